@@ -1,0 +1,1 @@
+//! One browser's tabs, frames, refs, input, settling and network.

@@ -1,0 +1,1 @@
+//! The background process that browsers and agents connect to.

@@ -1,0 +1,40 @@
+use serde::{Deserialize, Serialize};
+
+/// The word in brackets that opens a failure. Programs match on these, so they never change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumIter)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ErrorCode {
+    BadArguments,
+    NoBrowser,
+    BrowserReconnecting,
+    BrowserError,
+    NoTab,
+    TabNotFound,
+    TabClosed,
+    TabBusy,
+    TabCrashed,
+    PageUnresponsive,
+    RestrictedPage,
+    NotFound,
+    Ambiguous,
+    StaleRef,
+    Covered,
+    NotVisible,
+    Disabled,
+    ValueRejected,
+    DialogOpen,
+    UnsavedChanges,
+    NavigationFailed,
+    ScriptError,
+    Timeout,
+    Cancelled,
+    OutcomeUnknown,
+    NeedsPermission,
+    NeedsUser,
+    Denied,
+    Paused,
+    QueueFull,
+    TooLarge,
+    StorageError,
+}

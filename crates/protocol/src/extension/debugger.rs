@@ -1,0 +1,69 @@
+//! The relay to `chrome.debugger`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use ts_rs::TS;
+
+use super::{Extension, tabs::ChromeTabId};
+use crate::calls::calls;
+
+calls!(DebuggerCalls for Extension {
+    Attach => (),
+    Detach => (),
+    SendCommand => CommandResult,
+    OpenScriptWorlds => (),
+});
+
+/// Starts a fresh DevTools session. One left by an earlier worker or hub is dropped first, since it would replay
+/// none of its state.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Attach {
+    pub tab_id: ChromeTabId,
+    /// Only these DevTools events are relayed.
+    pub events: Vec<&'static str>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Detach {
+    pub tab_id: ChromeTabId,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SendCommand {
+    pub tab_id: ChromeTabId,
+    pub session_id: Option<String>,
+    pub method: &'static str,
+    #[ts(type = "Record<string, unknown>")]
+    pub params: Box<RawValue>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct CommandResult(#[ts(type = "unknown")] pub Box<RawValue>);
+
+/// Makes the extension's isolated world exist in every frame of the tab. Only that world sees into closed shadow roots.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct OpenScriptWorlds {
+    pub tab_id: ChromeTabId,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DevToolsEvent {
+    pub tab_id: ChromeTabId,
+    pub session_id: Option<String>,
+    pub method: String,
+    #[ts(type = "unknown")]
+    pub params: Box<RawValue>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DetachReason {
+    /// Also given when the tab lives on, but holds a frame that extensions may not debug.
+    TargetClosed,
+    CanceledByUser,
+}

@@ -1,0 +1,65 @@
+//! What passes between the hub and the extension once both have proved their secret.
+
+pub mod debugger;
+pub mod tabs;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use ts_rs::TS;
+
+use debugger::{DebuggerCalls, DetachReason, DevToolsEvent};
+use tabs::{ChromeTabId, TabCalls, TabInfo};
+
+/// Marks the calls that the extension answers.
+pub struct Extension;
+
+#[derive(TS)]
+pub struct ExtensionCalls {
+    #[ts(flatten)]
+    pub debugger: DebuggerCalls,
+    #[ts(flatten)]
+    pub tabs: TabCalls,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ToExtension<Params> {
+    pub id: u64,
+    pub method: &'static str,
+    pub params: Params,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum FromExtension {
+    Reply {
+        id: u64,
+        #[ts(type = "unknown")]
+        result: Box<RawValue>,
+    },
+    /// The call threw; `message` is Chrome's own text.
+    Failure {
+        id: u64,
+        message: String,
+    },
+    DevTools(DevToolsEvent),
+    Event(ExtensionEvent),
+    /// Traffic that keeps the extension's worker alive.
+    Ping,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ExtensionEvent {
+    Detached {
+        tab_id: ChromeTabId,
+        reason: DetachReason,
+    },
+    TabRemoved {
+        tab_id: ChromeTabId,
+    },
+    /// A page opened a tab or a window.
+    TabOpened {
+        opener_id: ChromeTabId,
+        tab: TabInfo,
+    },
+}

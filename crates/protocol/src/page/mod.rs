@@ -1,0 +1,44 @@
+//! What the hub asks of the page script, which runs once in each document.
+
+pub mod settling;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use settling::SettlingCalls;
+
+/// Marks the calls that the page script answers.
+pub struct PageScript;
+
+#[derive(TS)]
+pub struct PageCalls {
+    #[ts(flatten)]
+    pub settling: SettlingCalls,
+}
+
+/// An element, as one document's page script knows it. Agents never see these; the hub maps them to refs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub struct NodeId(pub u32);
+
+/// The page script's answer to any call.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum PageAnswer<Reply> {
+    Reply(Reply),
+    /// The call named an element that has left the document.
+    Gone(NodeId),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}

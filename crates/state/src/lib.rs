@@ -1,0 +1,1 @@
+//! What the hub knows of profiles, agents, their tabs and their queues.

@@ -1,0 +1,5 @@
+//! The home folder, `config.toml`, the database and stored secrets.
+
+mod home;
+
+pub use home::Home;

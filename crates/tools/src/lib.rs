@@ -1,0 +1,1 @@
+//! The tools, their dispatcher and the reply renderer.

@@ -1,0 +1,29 @@
+// The page script's entry. The hub evaluates the bundle once in each document and calls these exports.
+import { toWellFormedJson, type Handlers } from '../../handlers';
+import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
+import { elementOf, idOf, NodeGone } from './nodes';
+import { settling } from './settling';
+
+const handlers: Handlers<PageCalls> = { ...settling };
+
+/** Requests and answers travel as JSON text, which DevTools passes several times faster than objects. */
+export async function call(method: keyof PageCalls, request: string): Promise<string> {
+  let answer: PageAnswer<unknown>;
+  try {
+    answer = { reply: (await handlers[method](JSON.parse(request) as never)) ?? null };
+  } catch (error) {
+    if (!(error instanceof NodeGone)) throw error;
+    answer = { gone: error.node };
+  }
+  return toWellFormedJson(answer);
+}
+
+/** An element's DevTools handle, for commands that take an `objectId`. */
+export function element(node: NodeId): Element {
+  return elementOf(node);
+}
+
+/** The ids of elements that DevTools found. */
+export function identify(...found: Element[]): NodeId[] {
+  return found.map(idOf);
+}

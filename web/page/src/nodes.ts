@@ -1,0 +1,30 @@
+import type { NodeId } from '../../protocol';
+
+// Ids live here rather than in attributes, so that the page's DOM stays unmarked.
+const ids = new WeakMap<Element, NodeId>();
+const elements = new Map<NodeId, WeakRef<Element>>();
+const collected = new FinalizationRegistry<NodeId>((id) => elements.delete(id));
+let lastId = 0;
+
+export class NodeGone extends Error {
+  constructor(readonly node: NodeId) {
+    super(`node ${node} has left the document`);
+  }
+}
+
+export function idOf(element: Element): NodeId {
+  let id = ids.get(element);
+  if (id === undefined) {
+    id = ++lastId;
+    ids.set(element, id);
+    elements.set(id, new WeakRef(element));
+    collected.register(element, id);
+  }
+  return id;
+}
+
+export function elementOf(id: NodeId): Element {
+  const element = elements.get(id)?.deref();
+  if (!element?.isConnected) throw new NodeGone(id);
+  return element;
+}
