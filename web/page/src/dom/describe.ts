@@ -1,0 +1,21 @@
+import type { Described } from '../../../protocol';
+import { idOf } from '../nodes';
+import { hintOf } from './hints';
+import { nameOf } from './names';
+import { CONTROL_ROLES, roleOf } from './roles';
+import { shorten } from './text';
+import { tagOf } from './tree';
+
+const LONGEST_DESCRIPTION = 80;
+
+/** How a reply names an element. One with no role goes by its tag and its text, as in `div "Accept cookies"`. */
+export function describe(element: Element): Described {
+  const role = roleOf(element);
+  const name = nameOf(element, role) || (CONTROL_ROLES.has(role) ? '' : nameOf(element, role, true));
+  return {
+    node: idOf(element),
+    role: role === 'generic' ? shorten(tagOf(element), 40) : role,
+    name: shorten(name, LONGEST_DESCRIPTION) || hintOf(element),
+    guessed: !name,
+  };
+}

@@ -1,0 +1,94 @@
+// A guess at what a control with no name is for.
+import { shorten, tidy } from './text';
+import { attribute, parentNodeOf } from './tree';
+
+const LONGEST_HINT = 40;
+const MOST_INSIDE = 6;
+const FIELDS = 'input, select, textarea';
+const CONTROLS = `${FIELDS}, button`;
+
+/** Words in ids and classes that describe looks or machinery rather than purpose. */
+const FILLER = new Set(
+  `a active align app bg bi block border btn button center col container control css cursor d dark default disabled el
+  far fas fab fa field flex focus font form full fw glyphicon grid h has hover i ico icon icons image img inline inner
+  input is item items js justify large lg light link lucide material md mdi medium mui ng only outline outlined p png
+  pointer primary regular relative absolute root rounded row sc secondary shadow size sm small solid sprite svg symbols
+  text transition ui v w white gray black wrap wrapper x xl xs clickable mb ml mr mt mx my pb pl pr pt px py gap`.split(
+    /\s+/,
+  ),
+);
+
+function meaningfulWords(identifier: string | null | undefined): string {
+  const tokens = identifier?.slice(0, 300).split(/\s+/) ?? [];
+  const words = tokens
+    // Generated names and utility variants say nothing.
+    .filter((token) => !/[:[]|^(css|sc|jsx)-/.test(token))
+    .flatMap((token) => token.split(/[^\p{L}\d]+/u))
+    .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
+    .flatMap((part) =>
+      part
+        .replace(/([a-z])([A-Z])/g, '$1 $2')
+        .toLowerCase()
+        .split(/[ \d]+/),
+    )
+    .filter((word) => word.length > 1 && !FILLER.has(word));
+  return [...new Set(words)].slice(0, 4).join(' ');
+}
+
+function fileName(url: string | null | undefined): string | undefined {
+  if (!url || /^(data|blob|javascript):/.test(url)) return undefined;
+  return /([^/#]+?)(\.\w+)?\/?$/.exec(url.slice(0, 2000).replace(/\?[^#]*/, ''))?.[1];
+}
+
+/** The words just before a field, which a person reads as its label. */
+function textBefore(field: Element): string {
+  let at: Node | null = field;
+  for (let steps = 0; at && steps < 8; steps++) {
+    if (!at.previousSibling) {
+      at = parentNodeOf(at);
+      continue;
+    }
+    at = at.previousSibling;
+    if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
+    const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
+    const text = tidy((at instanceof Text ? at.data : shown).slice(0, 500));
+    if (text) return text.length <= LONGEST_HINT ? text : '';
+  }
+  return '';
+}
+
+function* guesses(element: Element): Generator<string | null | undefined, undefined> {
+  const inside = element.querySelectorAll('*').values().take(MOST_INSIDE);
+  const parts = [element, ...inside];
+  for (const part of parts) {
+    for (const name of ['title', 'aria-label', 'data-tooltip', 'data-bs-title', 'data-placeholder']) {
+      yield attribute(part, name);
+    }
+    if (part instanceof SVGTitleElement) yield part.textContent;
+  }
+  if (element.matches(FIELDS)) {
+    const after = element.matches('[type=checkbox], [type=radio]') && element.nextSibling;
+    if (after instanceof Text) yield after.data;
+    yield textBefore(element);
+  }
+  for (const name of ['data-testid', 'data-action', 'data-icon', 'name', 'id']) {
+    for (const part of parts) yield meaningfulWords(attribute(part, name));
+  }
+  for (const part of parts) {
+    yield meaningfulWords(fileName(attribute(part, 'src')));
+    if (part instanceof SVGUseElement) yield meaningfulWords(fileName(part.href.baseVal));
+  }
+  // An icon's own class says more than that of the button around it.
+  for (const part of parts.toReversed()) yield meaningfulWords(attribute(part, 'class'));
+  yield meaningfulWords(fileName(/url\("(.*?)"\)/.exec(getComputedStyle(element).backgroundImage)?.[1]));
+  yield meaningfulWords(fileName(attribute(element, 'href')));
+  // Text that is hidden from screen readers, such as the ligature of an icon font.
+  if (element instanceof HTMLElement && !element.isContentEditable && !element.matches(FIELDS)) {
+    yield element.innerText.replace(/\p{Co}/gu, '');
+  }
+}
+
+export function hintOf(element: Element): string {
+  const guess = guesses(element).find((text) => text?.trim());
+  return shorten(tidy(guess?.slice(0, 500) ?? ''), LONGEST_HINT);
+}

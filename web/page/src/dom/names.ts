@@ -1,0 +1,116 @@
+// Accessible names, after https://www.w3.org/TR/accname-1.2/ and Chrome's reading of it.
+import { NAMED_BY_CONTENT, roleOf } from './roles';
+import { maskedValue } from './sensitive';
+import { shorten, tidy } from './text';
+import { attribute, childrenOf, referencedBy, tagOf } from './tree';
+
+export const LONGEST_NAME = 300;
+const DEEPEST = 60;
+const MOST_NODES = 400;
+
+/** Containers whose content is no part of the name of an element around them. */
+const KEEPS_ITS_CONTENT = /^(menu|menubar|tree|treegrid|grid|group|dialog|tablist|tabpanel|toolbar|navigation|iframe)$/;
+const UNSPOKEN = /^(script|style|noscript|template|desc|title|datalist)$/;
+const CAPTION_OF: Partial<Record<string, string>> = { fieldset: 'legend', table: 'caption', svg: 'title' };
+const DEFAULT_LABEL: Partial<Record<string, string>> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
+
+interface Naming {
+  seen: Set<Node>;
+  /** Inside the target of `aria-labelledby`, which is not followed twice. */
+  referenced: boolean;
+  /** That target, or a label, is itself hidden, so that hidden text inside it counts. */
+  hiddenCounts: boolean;
+}
+
+function generatedText(element: Element, pseudo: string): string {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
+  // Text after a slash is the alternative for what is before it.
+  const tokens = [...content.matchAll(/url\(".*?"\)|"((?:\\.|[^"])*)"|\//gs)];
+  const spoken = tokens.slice(tokens.findIndex(([token]) => token === '/') + 1);
+  const text = spoken.map(([, quoted]) => quoted?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') ?? '').join('');
+  return style.display === 'inline' ? text : ` ${text} `;
+}
+
+function contentText(element: Element, naming: Naming, depth: number): string {
+  let text = generatedText(element, '::before');
+  for (const child of childrenOf(element)) {
+    if (text.length > LONGEST_NAME * 20 || naming.seen.size > MOST_NODES) break;
+    if (child instanceof Text) text += child.substringData(0, LONGEST_NAME * 20);
+    else if (child instanceof Element && depth < DEEPEST) text += innerName(child, naming, depth + 1);
+  }
+  return text + generatedText(element, '::after');
+}
+
+function embeddedValue(element: Element, role: string): string | undefined {
+  if (element instanceof HTMLSelectElement) {
+    return maskedValue(element, [...element.selectedOptions].map((option) => option.label).join(' '), false);
+  }
+  if (!/^(textbox|searchbox|combobox|slider|spinbutton)$/.test(role)) return undefined;
+  const typed = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element.value : null;
+  const value = attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? typed;
+  return value ? maskedValue(element, value, false) : undefined;
+}
+
+/** What an element adds to the name of another. */
+function innerName(element: Element, naming: Naming, depth: number): string {
+  const tag = tagOf(element);
+  if (naming.seen.has(element) || UNSPOKEN.test(tag)) return '';
+  naming.seen.add(element);
+  if (tag === 'br') return ' ';
+  const { display, visibility } = getComputedStyle(element);
+  const hidden = display === 'none' || visibility !== 'visible' || attribute(element, 'aria-hidden') === 'true';
+  if (hidden && !depth) naming = { ...naming, hiddenCounts: true };
+  if (hidden && !naming.hiddenCounts) return '';
+  const role = roleOf(element, tag);
+  const stated = embeddedValue(element, role) ?? statedName(element, tag, naming);
+  if (stated) return ` ${stated} `;
+  if (tag === 'textarea' || tag === 'select') return '';
+  const content =
+    depth && !naming.referenced && KEEPS_ITS_CONTENT.test(role) ? '' : contentText(element, naming, depth);
+  const text = content.trim() || role === 'generic' ? content : (attribute(element, 'title') ?? content);
+  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+}
+
+function nativeName(element: Element, tag: string, naming: Naming): string {
+  const { labels } = element as Partial<HTMLInputElement>;
+  if (labels instanceof NodeList && labels.length) {
+    const labelled = [...labels].map((label) => innerName(label, naming, 0)).join(' ');
+    if (labelled.trim()) return labelled;
+  }
+  if (element instanceof HTMLInputElement) {
+    if (!/^(button|submit|reset|image)$/.test(element.type)) return '';
+    const alt = element.type === 'image' && (attribute(element, 'alt') || attribute(element, 'title'));
+    return alt || (attribute(element, 'value') ?? DEFAULT_LABEL[element.type] ?? '');
+  }
+  if (tag === 'img' || tag === 'area') return attribute(element, 'alt') ?? '';
+  if (tag === 'option' || tag === 'optgroup') return attribute(element, 'label') ?? '';
+  const captionTag = CAPTION_OF[tag];
+  const caption = captionTag && [...element.children].find((child) => tagOf(child) === captionTag);
+  if (!caption) return '';
+  return tag === 'svg' ? caption.textContent : innerName(caption, naming, 0);
+}
+
+/** The name that the author gave, as opposed to the element's content. */
+function statedName(element: Element, tag: string, naming: Naming): string {
+  if (!naming.referenced && attribute(element, 'aria-labelledby') !== null) {
+    const inner = { ...naming, seen: new Set<Node>(), referenced: true };
+    const labels = element.ariaLabelledByElements ?? referencedBy(element, 'aria-labelledby');
+    const labelled = labels.map((label) => innerName(label, inner, 0)).join(' ');
+    if (labelled.trim()) return labelled;
+  }
+  return attribute(element, 'aria-label')?.trim() || nativeName(element, tag, naming).trim();
+}
+
+/** With `byContent`, an element whose role takes no name from its content gets one all the same. */
+export function nameOf(element: Element, role = roleOf(element), byContent = NAMED_BY_CONTENT.has(role)): string {
+  const naming = { seen: new Set<Node>([element]), referenced: false, hiddenCounts: false };
+  const name =
+    statedName(element, tagOf(element), naming) ||
+    (byContent && contentText(element, naming, 0).trim()) ||
+    attribute(element, 'title')?.trim() ||
+    (attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '');
+  // Icon fonts draw private-use characters, which say nothing as text.
+  return shorten(tidy(name.slice(0, LONGEST_NAME * 20).replace(/\p{Co}/gu, '')), LONGEST_NAME);
+}

@@ -1,0 +1,130 @@
+// ARIA roles, as Chrome's accessibility tree gives them.
+import { attribute, closest, parentOf, tagOf } from './tree';
+
+const words = (list: string) => new Set(list.split(/\s+/));
+
+/** Roles that a person operates. */
+export const CONTROL_ROLES = words(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option
+  radio searchbox slider spinbutton switch tab textbox treeitem`);
+
+export const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem`);
+
+const OTHER_ROLES =
+  words(`alert alertdialog application article banner blockquote caption code complementary contentinfo
+  definition dialog document feed figure form generic grid group image list listitem log main marquee math menu menubar
+  meter navigation note paragraph progressbar radiogroup region rowgroup scrollbar search separator status table tablist
+  tabpanel term timer toolbar tree treegrid`);
+
+const ROLE_OF_TAG = new Map(
+  Object.entries({
+    article: 'article',
+    aside: 'complementary',
+    audio: 'audio',
+    blockquote: 'blockquote',
+    button: 'button',
+    canvas: 'canvas',
+    dialog: 'dialog',
+    fieldset: 'group',
+    figure: 'figure',
+    form: 'form',
+    frame: 'iframe',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+    hr: 'separator',
+    iframe: 'iframe',
+    img: 'image',
+    li: 'listitem',
+    main: 'main',
+    menu: 'list',
+    meter: 'meter',
+    nav: 'navigation',
+    ol: 'list',
+    optgroup: 'group',
+    option: 'option',
+    output: 'status',
+    p: 'paragraph',
+    progress: 'progressbar',
+    search: 'search',
+    summary: 'button',
+    table: 'table',
+    td: 'cell',
+    textarea: 'textbox',
+    th: 'columnheader',
+    tr: 'row',
+    ul: 'list',
+    video: 'video',
+  }),
+);
+
+const ROLE_OF_INPUT: Partial<Record<string, string>> = {
+  button: 'button',
+  checkbox: 'checkbox',
+  file: 'button',
+  hidden: 'generic',
+  image: 'button',
+  number: 'spinbutton',
+  radio: 'radio',
+  range: 'slider',
+  reset: 'button',
+  search: 'searchbox',
+  submit: 'button',
+};
+
+const SECTIONING = words('article aside main nav section');
+
+/** The outermost element of a rich-text editor. */
+export function isEditingHost(element: Element): boolean {
+  if (attribute(element, 'contenteditable') === null) return element === document.body && document.designMode === 'on';
+  const parent = parentOf(element);
+  const editable = (it: Element | null) => it instanceof HTMLElement && it.isContentEditable;
+  return editable(element) && !editable(parent);
+}
+
+function nativeRole(element: Element, tag: string): string {
+  switch (tag) {
+    case 'a':
+    case 'area':
+      return (attribute(element, 'href') ?? attribute(element, 'xlink:href')) === null ? 'generic' : 'link';
+    case 'input': {
+      const { type, list } = element as HTMLInputElement;
+      if (list && /^(text|search|email|tel|url|number)$/.test(type)) return 'combobox';
+      return ROLE_OF_INPUT[type] ?? 'textbox';
+    }
+    case 'select': {
+      const { multiple, size } = element as HTMLSelectElement;
+      return multiple || size > 1 ? 'listbox' : 'combobox';
+    }
+    case 'header':
+    case 'footer':
+      if (closest(element, (around) => SECTIONING.has(tagOf(around)))) return 'generic';
+      return tag === 'header' ? 'banner' : 'contentinfo';
+    case 'section':
+      return (attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby')) ? 'region' : 'generic';
+    default:
+      return ROLE_OF_TAG.get(tag) ?? 'generic';
+  }
+}
+
+/** `generic` where the element has no role. */
+export function roleOf(element: Element, tag = tagOf(element)): string {
+  if (!Element.prototype.hasAttributes.call(element)) return nativeRole(element, tag);
+  for (const stated of attribute(element, 'role')?.toLowerCase().split(/\s+/) ?? []) {
+    if (stated === 'img') return 'image';
+    if (CONTROL_ROLES.has(stated) || NAMED_BY_CONTENT.has(stated) || OTHER_ROLES.has(stated)) return stated;
+    if (stated === 'none' || stated === 'presentation') {
+      const native = nativeRole(element, tag);
+      return CONTROL_ROLES.has(native) || native === 'iframe' ? native : 'generic';
+    }
+  }
+  return isEditingHost(element) ? 'textbox' : nativeRole(element, tag);
+}
+
+/** Natively, by a disabled fieldset, or by `aria-disabled` on it or around it. */
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || element.closest('[aria-disabled="true" i]') !== null;
+}

@@ -1,0 +1,82 @@
+// Fields whose values never leave the page unless the call says `reveal`.
+import { attribute, parentOf, referencedBy } from './tree';
+
+export const MASKED = '[masked]';
+
+export type SensitiveKind = 'password' | 'card' | 'code';
+
+const BY_AUTOCOMPLETE: [SensitiveKind, RegExp][] = [
+  ['password', /\b(current|new)-password\b/],
+  ['card', /\bcc-(number|csc|exp)/],
+  ['code', /\bone-time-code\b/],
+];
+
+const BY_WORDING: [SensitiveKind, RegExp][] = [
+  [
+    'card',
+    /\b((credit|debit) ?card|(card|cc) ?(number|num|no|code|verification|expiry)|cvv2?|cvc2?|csc)\b(?! ?(holder|name|type))/,
+  ],
+  ['password', /\b(pass ?(word|wd|phrase|code)|pwd|pin(?! ?code)|passwort|contraseña|mot de passe)\b(?! hint)/],
+  ['code', /\b(t?otp|2fa|mfa|one ?time (code|password)|(verification|security|auth\w*|sms|recovery|backup) ?code)\b/],
+];
+
+const HOLDS_NO_TEXT = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
+
+// A "show password" button turns the field into plain text; it stays a password.
+const knownPasswords = new WeakSet<Element>();
+
+function wordingOf(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement): string {
+  const labels = [...(field.labels ?? []), ...referencedBy(field, 'aria-labelledby')];
+  const attributes = ['name', 'id', 'aria-label', 'placeholder'].map((name) => attribute(field, name) ?? '');
+  return [...attributes, ...labels.map((label) => label.textContent.slice(0, 80))]
+    .join(' | ')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[-_]/g, ' ')
+    .toLowerCase();
+}
+
+function isCardNumber(value: string): boolean {
+  const digits = value.length < 30 ? value.replace(/[ -]/g, '') : '';
+  if (!/^(4\d{15}|5[1-5]\d{14}|2[2-7]\d{14}|3[47]\d{13}|35\d{14}|6\d{15})$/.test(digits)) return false;
+  const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (place % 2 ? 2 : 1));
+  return weighted.reduce((sum, n) => sum + (n > 9 ? n - 9 : n), 0) % 10 === 0;
+}
+
+/** One of a row of single-character boxes, in a group that asks for a code. */
+function isCodeBox(field: HTMLInputElement): boolean {
+  if (field.maxLength !== 1) return false;
+  const parent = parentOf(field);
+  return [parent, parent && parentOf(parent)].some((group) => {
+    const boxes = group?.querySelectorAll('input[maxlength="1"]').length ?? 0;
+    return boxes >= 4 && boxes <= 8;
+  });
+}
+
+export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
+  const input = element instanceof HTMLInputElement;
+  if (!input && !(element instanceof HTMLTextAreaElement) && !(element instanceof HTMLSelectElement)) return undefined;
+  if (HOLDS_NO_TEXT.test(element.type)) return undefined;
+  if (element.type === 'password') knownPasswords.add(element);
+
+  const autocomplete = attribute(element, 'autocomplete')?.toLowerCase() ?? '';
+  const stated = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
+  if (stated) return stated[0];
+  if (isCardNumber(element.value)) return 'card';
+  if (input) {
+    const wording = wordingOf(element);
+    const worded = BY_WORDING.find(([, pattern]) => pattern.test(wording));
+    if (worded) return worded[0];
+    if (isCodeBox(element)) return 'code';
+  }
+  const dotted = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+  return dotted || knownPasswords.has(element) ? 'password' : undefined;
+}
+
+export function isSensitive(element: Element): boolean {
+  return sensitiveKindOf(element) !== undefined;
+}
+
+/** `value`, which came from `element`, as it may leave the page. */
+export function maskedValue(element: Element, value: string, reveal: boolean): string {
+  return value && !reveal && isSensitive(element) ? MASKED : value;
+}

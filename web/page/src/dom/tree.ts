@@ -1,0 +1,99 @@
+// The tree as it is drawn: through open and closed shadow roots, with slots filled. Nothing here recurses, since pages
+// can nest deeper than the stack.
+
+// A form's fields shadow its properties (`<input name="parentNode">`), so those are read from the prototypes.
+function getter<Owner extends object, Key extends keyof Owner>(prototype: Owner, key: Key) {
+  const { get } = Object.getOwnPropertyDescriptor(prototype, key) as { get: (this: Owner) => Owner[Key] };
+  return (owner: Owner) => get.call(owner);
+}
+
+export const tagOf = getter(Element.prototype, 'localName');
+export const firstChildOf = getter(Node.prototype, 'firstChild');
+export const nextSiblingOf = getter(Node.prototype, 'nextSibling');
+export const parentNodeOf = getter(Node.prototype, 'parentNode');
+const openRootOf = getter(Element.prototype, 'shadowRoot');
+const openSlotOf = getter(Element.prototype, 'assignedSlot');
+
+export function attribute(element: Element, name: string): string | null {
+  return Element.prototype.getAttribute.call(element, name);
+}
+
+const SHADOW_HOSTS = new Set(
+  'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
+);
+
+// Absent where extensions have no content script, as on about:blank. Closed roots stay closed there.
+const extensionDom = (globalThis as { chrome?: Partial<typeof chrome> }).chrome?.dom;
+
+export function shadowRootOf(element: Element): ShadowRoot | null {
+  const tag = tagOf(element);
+  if (!SHADOW_HOSTS.has(tag) && !tag.includes('-')) return null;
+  const open = openRootOf(element);
+  if (open || !(element instanceof HTMLElement)) return open;
+  return extensionDom?.openOrClosedShadowRoot(element) ?? null;
+}
+
+/** The element that `node` is drawn inside: its slot, its shadow root's host, or its parent. */
+export function parentOf(node: Node): Element | null {
+  const parent = parentNodeOf(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = shadowRootOf(parent);
+  if (!root) return parent;
+  const slot = node instanceof Element ? openSlotOf(node) : null;
+  return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent;
+}
+
+/** The nodes drawn inside `element`. */
+export function childrenOf(element: Element, root = shadowRootOf(element)): Node[] {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children = [];
+  for (let child = firstChildOf(root ?? element); child; child = nextSiblingOf(child)) children.push(child);
+  return children;
+}
+
+/** `node` itself if it is an element, then the elements around it, innermost first. */
+export function* lineageOf(node: Node): Generator<Element, undefined> {
+  for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) yield at;
+}
+
+export function closest(node: Node, test: (element: Element) => boolean): Element | undefined {
+  return lineageOf(node).find(test);
+}
+
+/** Whether `inner` is `outer` or is drawn inside it. */
+export function encloses(outer: Element, inner: Node): boolean {
+  return lineageOf(inner).some((element) => element === outer);
+}
+
+/** The document or shadow root in which `node`'s ids and hit tests apply. */
+export function rootOf(node: Node): Document | ShadowRoot {
+  const root = Node.prototype.getRootNode.call(node);
+  return root instanceof ShadowRoot ? root : document;
+}
+
+/** The elements that an attribute such as `aria-labelledby` names. */
+export function referencedBy(element: Element, name: string): Element[] {
+  const ids = attribute(element, name)?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => rootOf(element).getElementById(id) ?? []);
+}
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  for (let inner; focused && (inner = shadowRootOf(focused)?.activeElement);) focused = inner;
+  return focused;
+}
+
+/** The innermost element at a point of the viewport. */
+export function elementAt(x: number, y: number): Element | null {
+  let found = document.elementFromPoint(x, y);
+  const entered = new Set<Element>();
+  while (found && !entered.has(found)) {
+    entered.add(found);
+    found = shadowRootOf(found)?.elementFromPoint(x, y) ?? found;
+  }
+  return found;
+}

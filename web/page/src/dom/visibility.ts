@@ -1,0 +1,154 @@
+// What a person can see. The outline applies `look` from the top down; `isVisible` does the same for one element.
+import { lineageOf, tagOf } from './tree';
+
+/** The part of the plane, in viewport coordinates, that can be seen or scrolled into sight. */
+export interface Clip {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** What an element passes on to those inside it. */
+export interface Sight {
+  clip: Clip;
+  /** The clip for absolutely positioned elements, which escape every ancestor that is not positioned. */
+  absoluteClip: Clip;
+  /** It or an ancestor is fully transparent. */
+  faded: boolean;
+}
+
+export interface Look extends Sight {
+  box: DOMRect;
+  /** Nothing clips the element away. It may still be faded or have `visibility: hidden`. */
+  inSight: boolean;
+}
+
+const EVERYWHERE: Clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
+/** Boxes this thin are how pages hide text that is meant for screen readers. */
+const SLIVER = 1.5;
+const FAINTEST = 0.02;
+
+export function pageSight(): Sight {
+  const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement);
+  const scrollsLeft = direction === 'rtl' || writingMode === 'vertical-rl';
+  const clip = { ...EVERYWHERE, left: scrollsLeft ? -Infinity : -scrollX, top: -scrollY };
+  return { clip, absoluteClip: clip, faded: false };
+}
+
+function overlaps(box: Clip, clip: Clip): boolean {
+  if (clip.right - clip.left < SLIVER || clip.bottom - clip.top < SLIVER) return false;
+  // A box with no extent can still have content that overflows it.
+  const across = box.left === box.right ? box.left >= clip.left : box.right > clip.left;
+  const down = box.top === box.bottom ? box.top >= clip.top : box.bottom > clip.top;
+  return across && down && box.left < clip.right && box.top < clip.bottom;
+}
+
+function isCutAway(style: CSSStyleDeclaration, positioned: boolean): boolean {
+  const path = style.clipPath;
+  if (path !== 'none' && /^(inset\((50|[5-9]\d|100)%\)|inset\(.*100%|circle\(0(px|%)?[ )])/.test(path)) return true;
+  if (!positioned) return false;
+  const edges = /^rect\((.+)\)/.exec(style.getPropertyValue('clip'))?.[1]?.split(',').map(parseFloat);
+  const [top = NaN, right = NaN, bottom = NaN, left = NaN] = edges ?? [];
+  return right - left < SLIVER || bottom - top < SLIVER;
+}
+
+function clipInside(clip: Clip, box: DOMRect, style: CSSStyleDeclaration): Clip {
+  if (box.width < SLIVER && style.overflowX !== 'visible') return NOWHERE;
+  if (box.height < SLIVER && style.overflowY !== 'visible') return NOWHERE;
+  const inner = { ...clip };
+  for (const [overflow, start, end] of [
+    [style.overflowX, 'left', 'right'],
+    [style.overflowY, 'top', 'bottom'],
+  ] as const) {
+    if (overflow === 'visible') continue;
+    const scrolls = overflow === 'auto' || overflow === 'scroll';
+    inner[start] = scrolls ? -Infinity : Math.max(clip[start], box[start]);
+    inner[end] = scrolls ? Infinity : Math.min(clip[end], box[end]);
+  }
+  return inner;
+}
+
+/** How `element` appears, given what its parent passes on. Its `display` is not `none`. */
+export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Look {
+  const box = Element.prototype.getBoundingClientRect.call(element);
+  let { clip, absoluteClip, faded } = outer;
+  if (display === 'contents') return { box, clip, absoluteClip, faded, inSight: clip !== NOWHERE };
+
+  const { position } = style;
+  const floats = position === 'absolute' || position === 'fixed';
+  if (floats && element.matches(':modal, :popover-open')) {
+    [clip, faded] = [EVERYWHERE, false];
+  } else if (position === 'fixed' && element instanceof HTMLElement && !element.offsetParent) {
+    clip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+    // What hangs out of a fixed box that is partly in view is usually brought in by the page's own scrolling.
+    if (overlaps(box, clip)) clip = { ...clip, top: -Infinity, bottom: Infinity };
+  } else if (floats) {
+    clip = absoluteClip;
+  }
+  faded ||= Number(style.opacity) < FAINTEST;
+  const flat = box.width < SLIVER || box.height < SLIVER;
+  const shrunk = flat && (/^matrix\((0, 0,|.*, 0, 0, [^,]+, [^,]+$)/.test(style.transform) || style.scale === '0');
+  if (shrunk || (display !== 'inline' && isCutAway(style, floats))) clip = absoluteClip = NOWHERE;
+
+  let inSight = overlaps(box, clip);
+  if (display !== 'inline' && style.overflow !== 'visible' && !isPageRoot(element)) {
+    clip = inSight ? clipInside(clip, box, style) : NOWHERE;
+    inSight &&= clip !== NOWHERE;
+  }
+  if (position !== 'static') absoluteClip = clip;
+  return { box, clip, absoluteClip, faded, inSight };
+}
+
+export function isPageRoot(element: Element): boolean {
+  return element === document.body || element === document.documentElement;
+}
+
+/** Whether text directly inside an element that is in sight leaves a mark. */
+export function drawsText(style: CSSStyleDeclaration, box: DOMRect, display: string): boolean {
+  if (box.height < 8 || display !== 'inline') {
+    if (parseFloat(style.fontSize) < 2) return false;
+    if (display !== 'inline' && parseFloat(style.textIndent) < -500) return false;
+  }
+  if (!/^rgba\(.*, 0(\.0[01]\d*)?\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
+  return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
+}
+
+/** Whether the browser lays the element out: nothing around it is `display: none` or a closed `<details>`. */
+export function isRendered(element: Element): boolean {
+  for (const at of lineageOf(element)) {
+    if (at.checkVisibility()) return true;
+    if (getComputedStyle(at).display !== 'contents') return false;
+  }
+  return false;
+}
+
+/** How a rendered element appears. */
+export function lookAt(element: Element): Look {
+  let sight = pageSight();
+  for (const at of [...lineageOf(element)].reverse()) {
+    const style = getComputedStyle(at);
+    sight = look(at, style, style.display, sight);
+  }
+  return sight as Look;
+}
+
+/** Whether a person can see the element, after scrolling if need be. Something else may still cover it. */
+export function isVisible(element: Element): boolean {
+  if (!isRendered(element)) return false;
+  const style = getComputedStyle(element);
+  const { box, inSight, faded } = lookAt(element);
+  if (!inSight || faded || style.visibility !== 'visible') return false;
+  if (box.width > 0 && box.height > 0) return true;
+  const content = document.createRange();
+  content.selectNodeContents(element);
+  return [...content.getClientRects()].some((part) => part.width > 0 && part.height > 0);
+}
+
+/** The visible label that a person uses in place of a native control that the page has hidden. */
+export function visibleLabelOf(element: Element): HTMLLabelElement | undefined {
+  if (tagOf(element) !== 'input') return undefined;
+  const { type, labels } = element as HTMLInputElement;
+  return ['checkbox', 'radio', 'file'].includes(type) ? [...(labels ?? [])].find(isVisible) : undefined;
+}
