@@ -2,9 +2,10 @@
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
 import { elementOf, idOf, NodeGone } from './nodes';
+import { seeing } from './seeing';
 import { settling } from './settling';
 
-const handlers: Handlers<PageCalls> = { ...settling };
+const handlers: Handlers<PageCalls> = { ...seeing, ...settling };
 
 /** Requests and answers travel as JSON text, which DevTools passes several times faster than objects. */
 export async function call(method: keyof PageCalls, request: string): Promise<string> {

@@ -1,10 +1,12 @@
 //! What the hub asks of the page script, which runs once in each document.
 
+pub mod seeing;
 pub mod settling;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use seeing::SeeingCalls;
 use settling::SettlingCalls;
 
 /// Marks the calls that the page script answers.
@@ -12,6 +14,8 @@ pub struct PageScript;
 
 #[derive(TS)]
 pub struct PageCalls {
+    #[ts(flatten)]
+    pub seeing: SeeingCalls,
     #[ts(flatten)]
     pub settling: SettlingCalls,
 }
