@@ -14,10 +14,38 @@ macro_rules! calls {
             type Reply = $reply;
         })+
 
-        #[derive(ts_rs::TS)]
-        #[allow(non_snake_case)]
-        pub struct $table {
-            $(pub $request: ($request, $reply),)+
+        pub struct $table;
+
+        // Not derived: a derived table that is flattened into another is left without a declaration of its own.
+        impl ts_rs::TS for $table {
+            type WithoutGenerics = Self;
+            type OptionInnerType = Self;
+
+            fn name(_: &ts_rs::Config) -> String {
+                stringify!($table).into()
+            }
+
+            fn inline(config: &ts_rs::Config) -> String {
+                let rows = [$(format!("{}: {},", stringify!($request), <($request, $reply)>::name(config))),+];
+                format!("{{ {} }}", rows.join(" "))
+            }
+
+            fn inline_flattened(config: &ts_rs::Config) -> String {
+                Self::name(config)
+            }
+
+            fn decl(config: &ts_rs::Config) -> String {
+                format!("type {} = {};", stringify!($table), Self::inline(config))
+            }
+
+            fn visit_dependencies(visitor: &mut impl ts_rs::TypeVisitor) {
+                visitor.visit::<Self>();
+                $(visitor.visit::<($request, $reply)>();)+
+            }
+
+            fn output_path() -> Option<std::path::PathBuf> {
+                Some("protocol.ts".into())
+            }
         }
     };
 }
