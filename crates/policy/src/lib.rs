@@ -1,1 +1,17 @@
-//! Pure decisions on sites, uploads and masking.
+//! Pure decisions on sites, uploads and masking. No I/O.
+
+mod address;
+mod consequence;
+pub mod masking;
+mod pattern;
+mod rules;
+mod sensitive;
+mod uploads;
+
+pub use address::{Address, Host, Restricted, Site};
+pub use consequence::Consequence;
+pub use masking::{MARK, Masked, Masker, mask};
+pub use pattern::{BadPattern, SitePattern};
+pub use rules::{Access, Grant, Rule, RuleSet, SiteRules, Verdict};
+pub use sensitive::Sensitive;
+pub use uploads::{UploadBounds, UploadRefusal};

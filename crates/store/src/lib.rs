@@ -1,5 +1,20 @@
 //! The home folder, `config.toml`, the database and stored secrets.
 
+mod config;
+mod database;
+mod error;
+pub mod files;
 mod home;
+mod secrets;
+mod uploads;
 
+pub use config::{
+    Config, ConfigError, ConfigFile, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor, Uploads,
+};
+pub use database::{
+    AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, UploadEntry,
+};
+pub use error::{Result, StoreError};
 pub use home::Home;
+pub use secrets::{Secret, SecretInfo, Secrets};
+pub use uploads::{Upload, UploadError};

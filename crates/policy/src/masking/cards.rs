@@ -1,0 +1,99 @@
+//! Card numbers. One long number in ten passes the Luhn check, so context decides between a card and a record id.
+
+use std::ops::Range;
+
+use super::{Findings, is_word_byte, run_end};
+
+const LENGTHS: Range<usize> = 13..20;
+const GROUPINGS: [&[usize]; 4] = [&[4, 4, 4, 4, 3], &[4, 4, 4, 4], &[4, 6, 5], &[4, 6, 4]];
+const SEPARATORS: [&str; 5] = [" ", "-", "+", "%20", "\u{a0}"];
+const CONTEXT_BYTES: usize = 40;
+const CARD_WORDS: &str = "card cards cardnumber creditcard cc pan visa mastercard amex credit debit";
+const ID_WORDS: &str = "id ids order invoice tracking ticket record serial reference transaction imei sku item";
+
+#[derive(Default)]
+pub(super) struct CardFinder {
+    /// Valid numbers with nothing around them to say what they are.
+    unlabelled: Vec<Range<usize>>,
+    /// The lengths at which the text has numbers that are not cards. Valid ones among those are ids as well.
+    id_lengths: [bool; LENGTHS.end],
+}
+
+impl CardFinder {
+    /// Looks at a word that starts with a digit.
+    pub(super) fn consider(&mut self, text: &str, word: Range<usize>, found: &mut Findings) {
+        let digits = word.start..run_end(text, word.start, |byte| byte.is_ascii_digit());
+        if digits.len() == 4 {
+            let mut numbers = GROUPINGS.iter().filter_map(|groups| grouped(text, word.start, groups));
+            let card = numbers.find(|number| is_card_number(&text[number.clone()].replace("%20", "")));
+            found.look_alikes.extend(card.filter(|_| label_before(text, word.start) != Some(Label::Id)));
+        } else if digits == word && LENGTHS.contains(&digits.len()) {
+            if !is_card_number(&text[digits.clone()]) {
+                self.id_lengths[digits.len()] = true;
+                return;
+            }
+            let before = &text[..digits.start];
+            if before.ends_with(['/', '#', '.']) {
+                return;
+            }
+            if before.trim_end_matches(' ').ends_with("\":") {
+                found.numbers.push(digits.clone());
+            }
+            match label_before(text, digits.start) {
+                Some(Label::Card) => found.look_alikes.push(digits),
+                Some(Label::Id) => {}
+                None => self.unlabelled.push(digits),
+            }
+        }
+    }
+
+    pub(super) fn finish(self, found: &mut Findings) {
+        found.look_alikes.extend(self.unlabelled.into_iter().filter(|number| !self.id_lengths[number.len()]));
+    }
+}
+
+#[derive(PartialEq)]
+enum Label {
+    Card,
+    Id,
+}
+
+/// The nearest telling word before a number, on its line.
+fn label_before(text: &str, number: usize) -> Option<Label> {
+    let context = &text[text.ceil_char_boundary(number.saturating_sub(CONTEXT_BYTES))..number];
+    let line = context.rsplit('\n').next()?;
+    line.rsplit(|c: char| !c.is_ascii_alphabetic()).find_map(|word| {
+        let is_among = |words: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+        is_among(CARD_WORDS).then_some(Label::Card).or_else(|| is_among(ID_WORDS).then_some(Label::Id))
+    })
+}
+
+/// The extent of a number written in groups of these sizes, with one separator throughout.
+fn grouped(text: &str, start: usize, groups: &[usize]) -> Option<Range<usize>> {
+    let mut end = start + groups[0];
+    let separator = SEPARATORS.into_iter().find(|separator| text[end..].starts_with(separator))?;
+    for &size in &groups[1..] {
+        let group = text[end..].starts_with(separator).then_some(end + separator.len())?;
+        end = run_end(text, group, |byte| byte.is_ascii_digit());
+        if end - group != size {
+            return None;
+        }
+    }
+    (!text.as_bytes().get(end).copied().is_some_and(is_word_byte)).then_some(start..end)
+}
+
+/// Whether the digits have a card network's prefix and length, and pass the Luhn check.
+fn is_card_number(number: &str) -> bool {
+    let digits: Vec<u32> = number.chars().filter_map(|c| c.to_digit(10)).collect();
+    let prefix = digits.iter().take(4).fold(0, |prefix, digit| prefix * 10 + digit);
+    let is_issued = matches!(
+        (prefix, digits.len()),
+        (4000..=4999, 13 | 16 | 19)
+            | (2200..=2720 | 5100..=5599, 16)
+            | (3400..=3499 | 3700..=3799, 15)
+            | (3000..=3059 | 3600..=3699 | 3800..=3999, 14 | 16)
+            | (3528..=3589 | 6011 | 6200..=6299 | 6440..=6599, 16 | 19)
+    );
+    let weigh = |(place, digit): (usize, &u32)| if place % 2 == 0 { *digit } else { digit * 2 % 10 + digit / 5 };
+    is_issued && digits.iter().rev().enumerate().map(weigh).sum::<u32>() % 10 == 0
+}

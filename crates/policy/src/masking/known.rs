@@ -1,0 +1,79 @@
+//! Particular values, such as a stored secret that an agent has typed.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::{Findings, MARK, is_handle, is_word_byte};
+
+/// What `encodeURIComponent` escapes.
+const URI_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'!')
+    .remove(b'~')
+    .remove(b'*')
+    .remove(b'\'')
+    .remove(b'(')
+    .remove(b')');
+
+#[derive(Clone)]
+pub(super) struct KnownValue {
+    text: String,
+    reach: Reach,
+}
+
+/// The likelier a value is to occur by chance, the fewer places it is masked in. Masking every "summer" would both
+/// spoil the page and give the password away.
+#[derive(Clone, Copy)]
+enum Reach {
+    Anywhere,
+    WholeWord,
+    /// Only in quotes, after `=`, or as the whole text.
+    WholeValue,
+}
+
+impl KnownValue {
+    pub(super) fn spellings(value: &str) -> Vec<Self> {
+        if value.len() < 3 || is_handle(value) || MARK.contains(value) {
+            return Vec::new();
+        }
+        let is_wordlike = value.chars().all(char::is_alphabetic);
+        let is_number = value.bytes().all(|byte| byte.is_ascii_digit());
+        let reach = match value.len() {
+            8.. if !is_wordlike && !is_number => Reach::Anywhere,
+            12.. => Reach::WholeWord,
+            6.. if !is_wordlike => Reach::WholeWord,
+            _ => Reach::WholeValue,
+        };
+        let json = serde_json::Value::from(value).to_string();
+        let mut spellings = vec![
+            value.to_owned(),
+            json[1..json.len() - 1].to_owned(),
+            utf8_percent_encode(value, URI_COMPONENT).to_string(),
+            url::form_urlencoded::byte_serialize(value.as_bytes()).collect(),
+        ];
+        spellings.sort();
+        spellings.dedup();
+        spellings.into_iter().map(|text| Self { text, reach }).collect()
+    }
+
+    pub(super) fn find(&self, text: &str, found: &mut Findings) {
+        for (start, value) in text.match_indices(&self.text) {
+            let end = start + value.len();
+            let (before, after) = (text[..start].bytes().next_back(), text[end..].bytes().next());
+            let is_masked = match self.reach {
+                Reach::Anywhere => true,
+                Reach::WholeWord => !before.is_some_and(is_word_byte) && !after.is_some_and(is_word_byte),
+                Reach::WholeValue => matches!(
+                    (before, after),
+                    (None, None)
+                        | (Some(b'"'), Some(b'"' | b'\\'))
+                        | (Some(b'='), None | Some(b'&' | b'"' | b' ' | b'\n'))
+                ),
+            };
+            if is_masked {
+                found.secrets.push(start..end);
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Replaces credentials in any text with [`MARK`], in time linear in its length.
+//!
+//! Each submodule finds one kind of credential and reports byte ranges. This one applies them.
+
+mod cards;
+mod formats;
+mod keys;
+mod known;
+mod pairs;
+
+use std::{borrow::Cow, ops::Range};
+
+use keys::Key;
+use known::KnownValue;
+
+pub const MARK: &str = "[masked]";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Masked<'a> {
+    pub text: Cow<'a, str>,
+    /// How many marks were added. Those already in the text are not counted.
+    pub count: usize,
+}
+
+/// Masks what is known by key or format. A [`Masker`] also masks particular values.
+pub fn mask(text: &str) -> Masked<'_> {
+    Masker::default().mask(text)
+}
+
+/// Whether a field, parameter or storage key of this name holds a credential whatever its value.
+pub fn is_credential_name(name: &str) -> bool {
+    matches!(Key::of(name), Key::Secret | Key::Authorization | Key::Cookie | Key::SetCookie)
+}
+
+/// Every cookie's value is masked: any of them may be the session.
+pub fn mask_cookie(value: &str) -> Masked<'_> {
+    apply(value, Findings { secrets: std::iter::once(0..value.len()).collect(), ..Findings::default() })
+}
+
+#[derive(Clone, Default)]
+pub struct Masker {
+    known: Vec<KnownValue>,
+}
+
+impl Masker {
+    /// Also masks these values, as typed and as they look in URLs and JSON.
+    pub fn knowing<S: AsRef<str>>(values: impl IntoIterator<Item = S>) -> Self {
+        Self { known: values.into_iter().flat_map(|value| KnownValue::spellings(value.as_ref())).collect() }
+    }
+
+    pub fn mask<'a>(&self, text: &'a str) -> Masked<'a> {
+        apply(text, self.find(text))
+    }
+
+    /// Masks a value that is held apart from its name: a storage entry, a form field, a cell of a column.
+    pub fn mask_named<'a>(&self, name: &str, value: &'a str) -> Masked<'a> {
+        let mut found = self.find(value);
+        pairs::judge(Key::of(name), value, 0..value.len(), &mut found);
+        apply(value, found)
+    }
+
+    /// Masks an HTTP header's value. Cookie names and the authorisation scheme stay readable.
+    pub fn mask_header<'a>(&self, name: &str, value: &'a str) -> Masked<'a> {
+        if Key::of(name) == Key::Cookie && !value.contains('=') {
+            mask_cookie(value)
+        } else {
+            self.mask_named(name, value)
+        }
+    }
+
+    fn find(&self, text: &str) -> Findings {
+        let mut found = Findings::default();
+        pairs::find(text, &mut found);
+        formats::find(text, &mut found);
+        for value in &self.known {
+            value.find(text, &mut found);
+        }
+        found
+    }
+}
+
+#[derive(Default)]
+struct Findings {
+    secrets: Vec<Range<usize>>,
+    /// JSON numbers, whose mark needs quotes for the document to stay valid.
+    numbers: Vec<Range<usize>>,
+    /// Known by their format alone, so they yield to `identifiers`.
+    look_alikes: Vec<Range<usize>>,
+    /// The values of keys such as `id` and `cursor`.
+    identifiers: Vec<Range<usize>>,
+}
+
+fn apply(text: &str, mut found: Findings) -> Masked<'_> {
+    found.identifiers.sort_by_key(|range| range.start);
+    found.numbers.sort_by_key(|range| range.start);
+    let is_identifier = |range: &Range<usize>| {
+        let after = found.identifiers.partition_point(|identifier| identifier.start <= range.start);
+        found.identifiers[..after].last().is_some_and(|identifier| identifier.end >= range.end)
+    };
+    let mut ranges = found.secrets;
+    ranges.extend(found.look_alikes.into_iter().filter(|range| !is_identifier(range)));
+    ranges.retain(|range| !range.is_empty() && !text[range.start..].starts_with(MARK));
+    if ranges.is_empty() {
+        return Masked { text: Cow::Borrowed(text), count: 0 };
+    }
+    ranges.sort_by_key(|range| range.start);
+
+    let (mut masked, mut copied, mut count) = (String::with_capacity(text.len()), 0, 0);
+    for range in ranges {
+        if range.start >= copied {
+            let is_number = found.numbers.binary_search_by_key(&range.start, |number| number.start).is_ok();
+            let quote = if is_number { "\"" } else { "" };
+            masked.extend([&text[copied..range.start], quote, MARK, quote]);
+            count += 1;
+        }
+        copied = copied.max(range.end);
+    }
+    masked.push_str(&text[copied..]);
+    Masked { text: Cow::Owned(masked), count }
+}
+
+/// Where the run of bytes that pass `test` from `start` ends.
+fn run_end(text: &str, start: usize, test: impl Fn(u8) -> bool) -> usize {
+    text.as_bytes()[start..].iter().position(|&byte| !test(byte)).map_or(text.len(), |length| start + length)
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    static WORD_BYTES: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+            byte += 1;
+        }
+        table
+    };
+    WORD_BYTES[usize::from(byte)]
+}
+
+/// Whether a value looks made by a machine: long, unbroken, and not just words.
+fn is_opaque(value: &str, min_length: usize) -> bool {
+    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
+    value.len() >= min_length
+        && value.bytes().all(|byte| is_word_byte(byte) || b".~+/=%:|!*$@\\".contains(&byte))
+        && !value.contains("://")
+        && !value.contains("::")
+        && !is_handle(value)
+        && (has(u8::is_ascii_digit) || value.bytes().filter(u8::is_ascii_uppercase).count() * 4 > value.len().max(20))
+}
+
+/// `ref_12` and its kin, which agents must get back intact.
+fn is_handle(value: &str) -> bool {
+    value.split_once('_').is_some_and(|(kind, number)| {
+        ["ref", "op", "req", "run", "job"].contains(&kind) && number.bytes().all(|byte| byte.is_ascii_digit())
+    })
+}

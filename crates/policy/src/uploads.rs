@@ -1,0 +1,77 @@
+//! Which files may be sent to a page. Every path here is already resolved: absolute, with no links or `..`.
+
+use std::path::{Component, Path, PathBuf};
+
+/// From the root of any drive, in lower case.
+const SYSTEM_FOLDERS: &str = "boot dev etc library private/etc private/library private/system private/var/db \
+    private/var/root proc programdata run/credentials run/secrets run/user sys system var/lib windows";
+
+/// In the person's home, beside its dot-folders: where applications keep their data, browser profiles included.
+const APPLICATION_FOLDERS: [&str; 4] = ["appdata", "library", "ntuser.dat", "snap"];
+
+/// Wherever they are, as in a backup or another user's home.
+const KEY_FOLDERS: [&str; 4] = [".aws", ".gnupg", ".ssh", ".tabwright"];
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum UploadRefusal {
+    #[error("Uploads are off. Ask the person to add a folder under Upload folders in Tabwright's options.")]
+    Off,
+    #[error(
+        "{} is outside the folders allowed for uploads. Ask the person to add its folder in Tabwright's options.",
+        .0.display()
+    )]
+    Outside(PathBuf),
+    #[error("{} is in {place}, which can never be uploaded from. Use another folder.", .path.display())]
+    Blocked { path: PathBuf, place: &'static str },
+}
+
+/// The places that no setting can open.
+#[derive(Debug, Clone)]
+pub struct UploadBounds {
+    pub user_home: PathBuf,
+    pub tabwright_home: PathBuf,
+}
+
+impl UploadBounds {
+    /// Refuses a file or folder in an always-blocked place.
+    pub fn check_place(&self, path: &Path) -> Result<(), UploadRefusal> {
+        self.blocked_place(&names(path))
+            .map_or(Ok(()), |place| Err(UploadRefusal::Blocked { path: path.into(), place }))
+    }
+
+    pub fn check_file(&self, file: &Path, allowed_folders: &[PathBuf]) -> Result<(), UploadRefusal> {
+        self.check_place(file)?;
+        match allowed_folders {
+            [] => Err(UploadRefusal::Off),
+            folders if folders.iter().any(|folder| file.starts_with(folder)) => Ok(()),
+            _ => Err(UploadRefusal::Outside(file.into())),
+        }
+    }
+
+    fn blocked_place(&self, path: &[String]) -> Option<&'static str> {
+        let in_home = path.strip_prefix(names(&self.user_home).as_slice()).and_then(<[_]>::first);
+        let starts_with = |folder: &str| folder.split('/').eq(path.iter().take(folder.split('/').count()));
+        if path.starts_with(&names(&self.tabwright_home)) {
+            Some("Tabwright's own folder")
+        } else if in_home.is_some_and(|name| name.starts_with('.')) {
+            Some("the home's hidden files")
+        } else if path.iter().any(|name| KEY_FOLDERS.contains(&name.as_str())) {
+            Some("a folder of keys")
+        } else if in_home.is_some_and(|name| APPLICATION_FOLDERS.contains(&name.as_str())) {
+            Some("a folder of application data")
+        } else if in_home.is_none() && SYSTEM_FOLDERS.split(' ').any(starts_with) {
+            Some("a system folder")
+        } else {
+            None
+        }
+    }
+}
+
+/// Lower case, since macOS and Windows ignore case.
+fn names(path: &Path) -> Vec<String> {
+    let name = |component| match component {
+        Component::Normal(name) => Some(name.to_string_lossy().to_lowercase()),
+        _ => None,
+    };
+    path.components().filter_map(name).collect()
+}

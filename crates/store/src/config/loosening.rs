@@ -1,0 +1,87 @@
+//! Which changes to the settings let agents do more, so that the person can be told.
+
+use std::{collections::BTreeSet, fmt, path::PathBuf};
+
+use tabwright_policy::{Host, RuleSet, SitePattern, Verdict};
+
+use super::Config;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Loosening {
+    Site {
+        set: RuleSet,
+        site: String,
+        now: Verdict,
+    },
+    UploadFolder(PathBuf),
+    HttpDoor,
+    /// MCP Center or an extension may now call, or the Center's address changed.
+    Door(RuleSet),
+    ScreenshotUploads,
+}
+
+impl Config {
+    /// Compares what the two decide, not how they are written: removing a read-only rule under `*` loosens too.
+    pub fn loosened_since(&self, before: &Self) -> Vec<Loosening> {
+        let mut found = Vec::new();
+        for set in self.rule_sets() {
+            if before.rules(&set).is_none() {
+                found.push(Loosening::Door(set.clone()));
+            }
+            found.extend(self.loosened_sites(before, &set));
+        }
+        let is_new = |folder: &&PathBuf| !before.uploads.folders.iter().any(|old| folder.starts_with(old));
+        found.extend(self.uploads.folders.iter().filter(is_new).cloned().map(Loosening::UploadFolder));
+        let (center, old_center) = (&self.mcp_center, &before.mcp_center);
+        let switches = [
+            (self.http.enabled && !before.http.enabled, Loosening::HttpDoor),
+            (center.url.is_some() && center.url != old_center.url, Loosening::Door(RuleSet::McpCenter)),
+            (center.upload_screenshots && !old_center.upload_screenshots, Loosening::ScreenshotUploads),
+        ];
+        found.extend(switches.into_iter().filter_map(|(opened, loosening)| opened.then_some(loosening)));
+        found
+    }
+
+    fn loosened_sites(&self, before: &Self, set: &RuleSet) -> Vec<Loosening> {
+        let rules = [self.rules(set), before.rules(set), Some(&before.sites)];
+        let named: BTreeSet<&SitePattern> =
+            rules.into_iter().flatten().flat_map(|rules| rules.iter().map(|(pattern, _)| pattern)).collect();
+        let is_looser = |host: &Host| {
+            let now = self.decide(set, host);
+            // A lifted denial is told once, under the agents' own rules.
+            (*set == RuleSet::Agents || now != Verdict::Ask) && now.is_looser_than(&before.decide(set, host))
+        };
+        let loosened: Vec<&SitePattern> =
+            named.into_iter().filter(|pattern| is_looser(&pattern.example_host())).collect();
+        let is_told = |host: &Host| {
+            loosened.iter().any(|pattern| {
+                pattern.covers(host) && (**pattern != SitePattern::Any || self.decide(set, host) == Verdict::Ask)
+            })
+        };
+        let sensitive = before.sensitive.hosts().filter(|host| is_looser(host) && !is_told(host));
+        let hosts = loosened.iter().map(|pattern| pattern.example_host()).chain(sensitive);
+        hosts
+            .map(|host| Loosening::Site { set: set.clone(), site: host.to_string(), now: self.decide(set, &host) })
+            .collect()
+    }
+}
+
+/// A sentence for the person.
+impl fmt::Display for Loosening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Site { set, site, now } => {
+                let site = if site == "*" { "Any site" } else { site };
+                let Verdict::Granted(grant) = now else { return write!(f, "{site} is no longer denied to {set}.") };
+                let verb = if grant.acts { "used" } else { "read" };
+                let unattended = if grant.unattended { ", with no question before payments" } else { "" };
+                let revealed = if grant.reveal_secrets { ", with secrets unmasked" } else { "" };
+                write!(f, "{site} can now be {verb} by {set}{unattended}{revealed}.")
+            }
+            Self::UploadFolder(folder) => write!(f, "Files in {} can now be uploaded.", folder.display()),
+            Self::HttpDoor => f.write_str("Agents can now connect over HTTP."),
+            Self::Door(set) => write!(f, "Calls from {set} are now accepted."),
+            Self::ScreenshotUploads => f.write_str("Screenshots are now uploaded to MCP Center."),
+        }
+    }
+}

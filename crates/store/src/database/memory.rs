@@ -1,0 +1,153 @@
+//! Site memory: notes, extraction recipes and macros, shared by all agents.
+
+use jiff::Timestamp;
+use rusqlite::{OptionalExtension, Row, params};
+use serde::{Serialize, de::DeserializeOwned};
+use tabwright_policy::{Site, mask};
+
+use super::{Database, time_in};
+use crate::{Result, StoreError};
+
+pub const MAX_NOTES_PER_SITE: u32 = 50;
+const MAX_NOTE_BYTES: usize = 4000;
+const MAX_SAVED_PER_SITE: u32 = 200;
+const MAX_NAME_BYTES: usize = 200;
+const MAX_SPEC_BYTES: usize = 1024 * 1024;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Note {
+    /// Never reused.
+    pub id: i64,
+    pub at: Timestamp,
+    pub obstacle: String,
+    pub solution: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SavedKind {
+    Recipe,
+    Macro,
+}
+
+impl SavedKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Recipe => "recipe",
+            Self::Macro => "macro",
+        }
+    }
+}
+
+/// A type that site memory keeps as JSON.
+pub trait Saved: Serialize + DeserializeOwned {
+    const KIND: SavedKind;
+    /// Raise it when the JSON changes in a way that older versions would misread.
+    const VERSION: u32;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SavedName {
+    pub site: Site,
+    pub name: String,
+    pub at: Timestamp,
+}
+
+impl Database {
+    /// Replaces the site's note on the same obstacle. Credentials are masked. Returns the note's id.
+    pub fn save_note(&self, site: &Site, obstacle: &str, solution: &str) -> Result<i64> {
+        within(obstacle.len() + solution.len(), MAX_NOTE_BYTES, "The note", "bytes")?;
+        let (obstacle, solution) = (mask(obstacle).text, mask(solution).text);
+        let connection = self.connection();
+        let others: u32 = connection.query_row(
+            "SELECT count(*) FROM notes WHERE site = ? AND obstacle != ?",
+            params![site.as_str(), obstacle],
+            |row| row.get(0),
+        )?;
+        within(others + 1, MAX_NOTES_PER_SITE, "This site's memory", "notes")?;
+        Ok(connection.query_row(
+            "INSERT INTO notes (at, site, obstacle, solution) VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT (site, obstacle) DO UPDATE SET at = ?1, solution = ?4 RETURNING id",
+            params![Timestamp::now().as_millisecond(), site.as_str(), obstacle, solution],
+            |row| row.get(0),
+        )?)
+    }
+
+    /// Oldest first.
+    pub fn notes(&self, site: &Site) -> Result<Vec<Note>> {
+        let connection = self.connection();
+        let mut select = connection.prepare_cached("SELECT * FROM notes WHERE site = ? ORDER BY id")?;
+        let rows = select.query_map([site.as_str()], |row| {
+            Ok(Note {
+                id: row.get("id")?,
+                at: time_in(row, "at")?,
+                obstacle: row.get("obstacle")?,
+                solution: row.get("solution")?,
+            })
+        })?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Says whether the site had that note.
+    pub fn forget_note(&self, site: &Site, id: i64) -> Result<bool> {
+        Ok(self.connection().execute("DELETE FROM notes WHERE site = ? AND id = ?", params![site.as_str(), id])? > 0)
+    }
+
+    /// Replaces the site's recipe or macro of that name.
+    pub fn save<T: Saved>(&self, site: &Site, name: &str, spec: &T) -> Result<()> {
+        let spec =
+            serde_json::to_string(spec).map_err(|cause| StoreError::Unreadable { what: title::<T>(name), cause })?;
+        within(name.len(), MAX_NAME_BYTES, "The name", "bytes")?;
+        within(spec.len(), MAX_SPEC_BYTES, "What is to be saved", "bytes")?;
+        let connection = self.connection();
+        let others: u32 = connection.query_row(
+            "SELECT count(*) FROM saved WHERE kind = ? AND site = ? AND name != ?",
+            [T::KIND.as_str(), site.as_str(), name],
+            |row| row.get(0),
+        )?;
+        within(others + 1, MAX_SAVED_PER_SITE, "This site's memory", &format!("{}s", T::KIND.as_str()))?;
+        connection.execute(
+            "INSERT OR REPLACE INTO saved (kind, site, name, at, version, spec) VALUES (?, ?, ?, ?, ?, ?)",
+            params![T::KIND.as_str(), site.as_str(), name, Timestamp::now().as_millisecond(), T::VERSION, spec],
+        )?;
+        Ok(())
+    }
+
+    pub fn load<T: Saved>(&self, site: &Site, name: &str) -> Result<Option<T>> {
+        let select = "SELECT version, spec FROM saved WHERE kind = ? AND site = ? AND name = ?";
+        let read = |row: &Row| Ok((row.get::<_, u32>(0)?, row.get::<_, String>(1)?));
+        let what = title::<T>(name);
+        match self.connection().query_row(select, [T::KIND.as_str(), site.as_str(), name], read).optional()? {
+            None => Ok(None),
+            Some((found, _)) if found > T::VERSION => Err(StoreError::TooNew { what, found }),
+            Some((_, spec)) => {
+                serde_json::from_str(&spec).map(Some).map_err(|cause| StoreError::Unreadable { what, cause })
+            }
+        }
+    }
+
+    /// The recipes or macros of one site, or of all, newest first.
+    pub fn saved_names(&self, kind: SavedKind, site: Option<&Site>) -> Result<Vec<SavedName>> {
+        let connection = self.connection();
+        let mut select = connection.prepare_cached(
+            "SELECT site, name, at FROM saved WHERE kind = ?1 AND (?2 IS NULL OR site = ?2) ORDER BY at DESC, rowid DESC",
+        )?;
+        let rows = select.query_map(params![kind.as_str(), site.map(Site::as_str)], |row| {
+            Ok(SavedName { site: Site::from_stored(row.get("site")?), name: row.get("name")?, at: time_in(row, "at")? })
+        })?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Says whether the site had a recipe or macro of that name.
+    pub fn forget_saved(&self, kind: SavedKind, site: &Site, name: &str) -> Result<bool> {
+        let delete = "DELETE FROM saved WHERE kind = ? AND site = ? AND name = ?";
+        Ok(self.connection().execute(delete, [kind.as_str(), site.as_str(), name])? > 0)
+    }
+}
+
+fn title<T: Saved>(name: &str) -> String {
+    format!("The {} {name:?}", T::KIND.as_str())
+}
+
+fn within<N: PartialOrd + std::fmt::Display>(size: N, limit: N, what: &'static str, unit: &str) -> Result<()> {
+    if size > limit { Err(StoreError::TooLarge { what, limit: format!("{limit} {unit}") }) } else { Ok(()) }
+}
