@@ -62,7 +62,7 @@ enum Label {
 fn label_before(text: &str, number: usize) -> Option<Label> {
     let context = &text[text.ceil_char_boundary(number.saturating_sub(CONTEXT_BYTES))..number];
     let line = context.rsplit('\n').next()?;
-    line.rsplit(|c: char| !c.is_ascii_alphabetic()).find_map(|word| {
+    line.rsplit(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).find_map(|word| {
         let is_among = |words: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
         is_among(CARD_WORDS).then_some(Label::Card).or_else(|| is_among(ID_WORDS).then_some(Label::Id))
     })

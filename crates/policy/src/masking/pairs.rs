@@ -10,8 +10,6 @@ use super::{
 
 /// How far a `value` may stand from the `name` that explains it.
 const MAX_NAME_GAP: usize = 80;
-/// Ids are skipped over, not consumed, so their length is bounded to keep the scan linear.
-const MAX_IDENTIFIER_BYTES: usize = 2048;
 const AUTHORIZATION_SCHEMES: [&str; 8] =
     ["basic", "bearer", "digest", "token", "negotiate", "ntlm", "oauth", "aws4-hmac-sha256"];
 
@@ -51,7 +49,8 @@ pub(super) fn find(text: &str, found: &mut Findings) {
             (key, _) => key,
         };
         let limit = match key {
-            Key::Identifier => separator.end + MAX_IDENTIFIER_BYTES,
+            // The scan goes on inside an id, since `next=` may hold a whole URL, but measures it only once.
+            Key::Identifier if found.identifiers.last().is_some_and(|last| last.contains(&at)) => continue,
             Key::Name => separator.end + MAX_KEY_BYTES,
             _ => text.len(),
         };
@@ -182,7 +181,9 @@ fn value_after(text: &str, separator: Range<usize>, key_is_quoted: bool) -> (Ran
             || (encoded && bytes[at..].starts_with(b"%26"))
     };
     let end = (start..text.len()).find(|&at| ends_value(at)).unwrap_or(text.len());
-    let value = text[start..end].trim_end_matches([')', ']', '}', ',', '.', '\'']);
+    // Punctuation at the very end belongs to the sentence or link around the pair.
+    let is_last = bytes.get(end) != Some(&b'&');
+    let value = text[start..end].trim_end_matches(|c| is_last && ")]},.'".contains(c));
     (start..start + value.len(), if is_tight { Syntax::Form { encoded } } else { Syntax::Loose })
 }
 

@@ -1,0 +1,220 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+use tabwright_policy::{MARK, Masker, mask, mask_cookie};
+
+const JWT: &str = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl";
+
+/// In each case, what stands between « and » must be masked, and nothing else.
+fn assert_masks(masker: &Masker, cases: &[&str]) {
+    let wrong: Vec<_> = cases
+        .iter()
+        .filter_map(|case| {
+            let input = case.replace(['«', '»'], "");
+            let expected: String =
+                case.split(['«', '»']).enumerate().map(|(i, part)| if i % 2 == 0 { part } else { MARK }).collect();
+            let masked = masker.mask(&input);
+            let is_right = masked.text == expected && masked.count == case.matches('«').count();
+            (!is_right || masker.mask(&expected).count > 0).then(|| format!("{case}\n  gave {}", masked.text))
+        })
+        .collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn credentials_are_known_by_their_key() {
+    assert_masks(
+        &Masker::default(),
+        &[
+            "https://a.example/cb?state=x&access_token=«abc»&page=2#top",
+            "https://a.example/cb?code=«4/0AX4XfWh8s7d6f5g4h3j2k»&state=1",
+            "[reset](https://a.example/reset?token=«9f8e7d6c»).",
+            "https://s3.example/f.pdf?X-Amz-Signature=«0a1b2c3d4e5f60718293»&X-Amz-Expires=60",
+            "/login?next=%2Fhome%3Fapi_key%3D«k1»%26tab%3D2",
+            "postgres://ada:«p@ss»@db.example:5432/app",
+            "user%5Bname%5D=ada&user%5Bpassword%5D=«hunter%202»&remember=1",
+            r#"{"user":"ada","password":"«a \"b\" c\\»","next":1}"#,
+            r#"{"clientSecret": "«x»", "APIKey": "«y»", "password_confirmation": "«z»", "auth.token": "«t»"}"#,
+            r#"{"body":"{\"refresh_token\":\"«a\\\"b»\",\"id\":\"7\"}"}"#,
+            r#"{"session":"{\"token\":\"«tok_123456»\"}"}"#,
+            r#"{"password":"«cut sho»"#,
+            "{password: '«hunter»', user: 'ada'}",
+            r#"[{"name":"password","value":"«x»"},{"name":"city","value":"Oslo"}]"#,
+            r#"<input type="hidden" name="authenticity_token" value="«Zm9v»"><input value="kept">"#,
+            r#"<meta name="csrf-token" content="«Zm9v»">"#,
+            "Content-Disposition: form-data; name=\"password\"\r\n\r\n«open sesame»\r\n--boundary",
+            "Authorization: Basic «YWRhOnB3»\nAccept: */*",
+            "cookie: sid=«1»; theme=«dark»\nHost: a.example",
+            "Set-Cookie: sid=«abc»; Path=/; HttpOnly",
+            "x-api-key: «k3y-0123456789»",
+            r#"{"headers":{"Authorization":"Bearer «abc»","Cookie":"a=«1»; b=«2»"}}"#,
+            "DB_PASSWORD=«s3cret»",
+        ],
+    );
+}
+
+#[test]
+fn credentials_are_known_by_their_format() {
+    let github = format!("ghp_{}", "a1B2".repeat(9));
+    assert_masks(
+        &Masker::default(),
+        &[
+            &format!("stored «{JWT}». Then"),
+            &format!("?h=Bearer%20«{JWT}»"),
+            &format!("Your new token is «{github}», copy it"),
+            "key «AKIAIOSFODNN7EXAMPLE» in use",
+            "curl -H 'X: Bearer «abcd1234efgh»'",
+            "-----BEGIN RSA PRIVATE KEY-----«\nMIIEowIBAAKCAQEA1234567890abcdef\nZm9v\n»-----END RSA PRIVATE KEY-----",
+        ],
+    );
+}
+
+#[test]
+fn card_numbers_are_told_from_record_ids() {
+    assert_masks(
+        &Masker::default(),
+        &[
+            "«4242424242424242»",
+            "paid with «4242 4242 4242 4242» 12/30",
+            "«3782-822463-10005»",
+            "n=«5555+5555+5555+4444»&x=1",
+            "Order 1234567890123456 paid by card «4111111111111111»",
+            "4242 4242 4242 4241",
+            "Order number: 4111111111111111",
+            "https://a.example/items/4111111111111111",
+            r#"{"id":4111111111111111,"userId":"4242424242424242"}"#,
+            "| 4111111111111111 | Ada |\n| 4111111111111112 | Bo |",
+            "0.4111111111111111 and 1700000000004 and x4111111111111111",
+        ],
+    );
+}
+
+#[test]
+fn masked_json_stays_valid() {
+    let masked = mask(r#"{"cvv":123,"card":4242424242424242,"password":null,"secret":true}"#);
+    assert_eq!(masked.text, r#"{"cvv":"[masked]","card":"[masked]","password":null,"secret":true}"#);
+}
+
+#[test]
+fn ids_cursors_documents_refs_and_prose_are_left_alone() {
+    assert_masks(
+        &Masker::default(),
+        &[
+            "https://docs.example/document/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit?key=1a2b3c4d5e6f7g8h9i",
+            "?pageToken=CiAKGjBpNDd2Nmp2&next_page_token=abc123456&cursor=eyJpZCI6MTIzNDU2Nzg5MH0&code=DE",
+            &format!(r#"{{"nextCursor":"{JWT}","continuationToken":"abc123456","key":"PROJ-12"}}"#),
+            r#"{"id":"550e8400-e29b-41d4-a716-446655440000","token":"ETH","max_tokens":100,"session_id":"12"}"#,
+            r#"{"token_type":"Bearer","code":"ERR_INVALID_ARGUMENT_42","has_password":"yes"}"#,
+            "textbox \"Password\" ref_12\nPassword: ref_13\nlink \"Forgot password\": \"here\"",
+            "Password: must be 8 characters. The secret: practice. Cookie: chocolate chip. Authorization: required",
+            "The Bearer authentication scheme. sk-hynix-results-for-2024-q3",
+            "fn next(token: TokenStream2) { if password == other { let secret = compute(); } }",
+            r#"<a href="/reset?token=">again</a> <a href="/b">b</a>"#,
+            "https://social.example:8443/@ada and mailto:ada@a.example",
+            "It starts with -----BEGIN PRIVATE KEY----- and goes on",
+            "password=[masked]&x=1",
+        ],
+    );
+}
+
+#[test]
+fn known_values_are_masked_in_every_spelling_without_spoiling_other_text() {
+    assert_masks(
+        &Masker::knowing(["p@ss \"w0rd\"", "summer", "123", "987654"]),
+        &[
+            "you typed «p@ss \"w0rd\"»!",
+            r#"x=«p%40ss+%22w0rd%22»&y=«p%40ss%20%22w0rd%22» "«p@ss \"w0rd\"»""#,
+            "A summer sale: ref_123, op_123, 123 items, ref_987654",
+            r#"textbox "«summer»" pin=«123» code «987654»"#,
+        ],
+    );
+}
+
+#[test]
+fn values_held_apart_from_their_names() {
+    let masker = Masker::default();
+    assert_eq!(masker.mask_header("Authorization", "opaque").text, MARK);
+    assert_eq!(masker.mask_header("set-cookie", "a=1; Path=/\nb=2").text, "a=[masked]; Path=/\nb=[masked]");
+    assert_eq!(masker.mask_header("Location", "/a?token=abc123").text, "/a?token=[masked]");
+    assert_eq!(masker.mask_header("Content-Type", "text/html; charset=utf-8").count, 0);
+    assert_eq!(masker.mask_named("app.accessToken", "abc").text, MARK);
+    assert_eq!(
+        masker.mask_named("sb-auth", r#"{"access_token":"a","n":1}"#).text,
+        r#"{"access_token":"[masked]","n":1}"#
+    );
+    assert_eq!(masker.mask_named("Order ID", "4111111111111111").count, 0);
+    assert_eq!(masker.mask_named("theme", "dark").count, 0);
+    assert_eq!(mask_cookie("dark").text, MARK);
+}
+
+/// Quadratic work on any of these would outlast the test runner's patience.
+#[test]
+fn repetitive_text_is_masked_in_one_pass() {
+    for unit in [
+        "id=",
+        "name=\"",
+        "token=",
+        "auth:\"",
+        "password=\\",
+        "a://",
+        "eyJa.",
+        "Bearer ",
+        "4242 ",
+        "\\",
+        "cookie: ",
+        "id: ",
+        "password=a,",
+        "sid=a.",
+        "code=",
+        "\"sid\":1",
+    ] {
+        let text = unit.repeat(300_000 / unit.len()) + "\npassword=last";
+        assert!(mask(&text).text.ends_with("\npassword=[masked]"), "{unit}");
+    }
+}
+
+fn fragments() -> impl Strategy<Value = String> {
+    let fragment = prop_oneof![
+        "password|token|id|name|value|cookie|authorization|Bearer |eyJ|ya29|://|%3D|-----BEGIN|4242|4242424242424242",
+        "[=:\"'\\\\ \n&;.@%\\[é😀-]",
+        "[a-z0-9]{1,9}",
+    ];
+    prop::collection::vec(fragment, 0..30).prop_map(|parts| parts.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn the_count_is_the_number_of_marks(text in fragments(), name in fragments()) {
+        let masker = Masker::knowing([&name]);
+        for masked in [masker.mask(&text), masker.mask_named(&name, &text), masker.mask_header(&name, &text)] {
+            prop_assert_eq!(masked.text.matches(MARK).count(), masked.count);
+            prop_assert_eq!(masked.count == 0, masked.text == text);
+        }
+    }
+
+    #[test]
+    fn any_password_is_masked_in_json_at_any_depth_of_quoting(password in "\\PC{1,20}", depth in 0..3usize) {
+        let nest = |password: &str| {
+            let json = serde_json::json!({ "id": "7", "password": password, "after": "x" }).to_string();
+            (0..depth).fold(json, |json, _| serde_json::json!({ "body": json }).to_string())
+        };
+        let json = nest(&password);
+        prop_assert_eq!(mask(&json).text, nest(MARK));
+    }
+
+    #[test]
+    fn any_password_is_masked_in_a_form(password in "\\PC{1,20}") {
+        let form = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("id", "7"), ("password", &password), ("page", "2")])
+            .finish();
+        prop_assert_eq!(mask(&form).text, "id=7&password=[masked]&page=2");
+    }
+
+    #[test]
+    fn record_ids_and_refs_are_never_touched(id in "[45][0-9]{15}", number in 100..10_000_000u32) {
+        let text = format!("{{\"id\":{id}}} /orders/{id}?user_id={id} password: ref_{number} op_{number}");
+        prop_assert_eq!(Masker::knowing([number.to_string()]).mask(&text).count, 0);
+    }
+}

@@ -1,0 +1,38 @@
+use std::path::{Path, PathBuf};
+
+use tabwright_policy::{UploadBounds, UploadRefusal};
+
+fn check(file: &str, allowed: &[&str]) -> Result<(), UploadRefusal> {
+    let bounds = UploadBounds { user_home: "/home/ada".into(), tabwright_home: "/srv/state".into() };
+    bounds.check_file(Path::new(file), &allowed.iter().map(PathBuf::from).collect::<Vec<_>>())
+}
+
+#[test]
+fn only_files_under_an_allowed_folder_pass() {
+    assert_eq!(check("/home/ada/docs/a.pdf", &[]), Err(UploadRefusal::Off));
+    assert_eq!(check("/home/ada/docs/2024/a.pdf", &["/home/ada/docs"]), Ok(()));
+    assert!(matches!(check("/home/ada/docs-private/a.pdf", &["/home/ada/docs"]), Err(UploadRefusal::Outside(_))));
+}
+
+#[test]
+fn blocked_places_stay_blocked_under_an_allowed_parent() {
+    for file in [
+        "/home/ada/.ssh/id_ed25519",
+        "/home/ada/.netrc",
+        "/home/ada/.mozilla/firefox/logins.json",
+        "/home/ada/Library/Keychains/login.keychain-db",
+        "/home/ada/AppData/Local/Google/Chrome/User Data/Default/Cookies",
+        "/home/ada/snap/chromium/common/chromium/Default/Cookies",
+        "/home/other/.ssh/id_rsa",
+        "/srv/state/secrets.json",
+        "/ETC/passwd",
+        "/private/etc/hosts",
+        "/proc/self/environ",
+        "/Windows/System32/config/SAM",
+    ] {
+        assert!(matches!(check(file, &["/"]), Err(UploadRefusal::Blocked { .. })), "{file}");
+    }
+    for file in ["/tmp/a.txt", "/private/tmp/a.txt", "/etcetera/a.txt", "/home/ada/code/library/a.txt"] {
+        assert_eq!(check(file, &["/"]), Ok(()), "{file}");
+    }
+}

@@ -1,0 +1,149 @@
+use std::{fs, sync::Arc, thread, time::Duration};
+
+use tabwright_policy::{Access, Grant, RuleSet, Verdict};
+use tabwright_store::{Config, ConfigError, ConfigFile, Home};
+use tempfile::TempDir;
+
+const VERSION_1: &str = include_str!("fixtures/config-1.toml");
+
+fn file_with(text: &str) -> (TempDir, ConfigFile) {
+    let folder = TempDir::new().unwrap();
+    let file = ConfigFile::new(&Home::at(&folder).unwrap());
+    fs::write(file.path(), text).unwrap();
+    (folder, file)
+}
+
+fn decide(config: &Config, set: &RuleSet, host: &str) -> Verdict {
+    config.decide(set, &host.parse().unwrap())
+}
+
+#[test]
+fn version_1_is_read() {
+    let config = file_with(VERSION_1).1.current().unwrap();
+    assert_eq!(config.port.unwrap().get(), 4100);
+    assert_eq!((config.limits.agents, config.limits.settle), (10, Duration::from_millis(2500)));
+    let unattended = Grant { acts: true, unattended: true, reveal_secrets: false };
+    assert_eq!(decide(&config, &RuleSet::Agents, "www.shop.example"), Verdict::Granted(unattended));
+    assert_eq!(decide(&config, &RuleSet::Agents, "my.clinic.example"), Verdict::Ask);
+}
+
+#[test]
+fn each_door_has_its_own_grants_and_shares_the_denials() {
+    let config = file_with(VERSION_1).1.current().unwrap();
+    let listed = RuleSet::Extension("abcdefghijklmnop".repeat(2));
+    assert!(matches!(decide(&config, &RuleSet::McpCenter, "news.example"), Verdict::Granted(Grant { acts: true, .. })));
+    assert_eq!(decide(&config, &RuleSet::McpCenter, "shop.example"), Verdict::Ask);
+    assert_eq!(decide(&config, &RuleSet::McpCenter, "private.example"), Verdict::Denied);
+    assert_eq!(decide(&config, &listed, "news.example"), Verdict::Ask);
+    assert_eq!(decide(&config, &RuleSet::Extension("p".repeat(32)), "news.example"), Verdict::Denied);
+}
+
+#[test]
+fn a_change_is_noticed_at_once() {
+    let (_folder, file) = file_with("port = 4100");
+    assert!(Arc::ptr_eq(&file.current().unwrap(), &file.current().unwrap()));
+    fs::write(file.path(), "port = 4101").unwrap();
+    assert_eq!(file.current().unwrap().port.unwrap().get(), 4101);
+    fs::remove_file(file.path()).unwrap();
+    assert_eq!(*file.current().unwrap(), Config::default());
+}
+
+#[test]
+fn a_mistake_names_its_line_closes_everything_and_is_not_overwritten() {
+    for (right, wrong, expected_line) in [
+        ("version = 1", "version = 2", 2),
+        ("agents = 10", "agents = 0", 7),
+        ("[sites]", "[site]", 13),
+        ("\"deny\"", "\"denny\"", 18),
+        ("\"deny\" }", "\"deny\"", 20),
+        ("{ access = \"deny\" }", "\"deny\"", 18),
+        ("\"private.example\" = { access = \"deny\"", "\"*.private.example\" = { access = \"deny\"", 18),
+        ("\"dev.example\"", "\"PRIVATE.example\"", 13),
+        ("folders = []", "folders = [\"docs\"]", 24),
+    ] {
+        let (_folder, file) = file_with(VERSION_1);
+        file.current().unwrap();
+        let text = VERSION_1.replace(right, wrong);
+        fs::write(file.path(), &text).unwrap();
+        let error = file.current().unwrap_err();
+        assert!(matches!(error, ConfigError::Mistake { line, .. } if line == expected_line), "{wrong}: {error}");
+
+        let closed = file.current_or_closed();
+        assert_eq!(decide(&closed, &RuleSet::Agents, "shop.example"), Verdict::Denied);
+        assert!(!closed.http.enabled && closed.mcp_center.url.is_none() && closed.port.is_some());
+        assert!(file.set_rule(&RuleSet::Agents, &"a.example".parse().unwrap(), Access::Allow.into()).is_err());
+        assert_eq!(fs::read_to_string(file.path()).unwrap(), text);
+    }
+}
+
+#[test]
+fn edits_keep_comments_spelling_and_line_ends() {
+    let original = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
+    let (_folder, file) = file_with(&original);
+    file.set_rule(&RuleSet::Agents, &"shop.example".parse().unwrap(), Access::Deny.into()).unwrap();
+    file.set_rule(&RuleSet::McpCenter, &"new.example".parse().unwrap(), Access::Allow.into()).unwrap();
+    assert!(file.forget_rule(&RuleSet::McpCenter, &"new.example".parse().unwrap()).unwrap());
+    assert!(file.set(&[], "port", 0).is_err());
+    assert_eq!(fs::read_to_string(file.path()).unwrap(), original.replace("\"allow\", unattended = true", "\"deny\""));
+}
+
+#[test]
+fn rules_can_be_added_however_the_table_is_written() {
+    for text in
+        ["", "sites = {}", "mcp_center = { upload_screenshots = false }", "[sites.'a.example']\naccess = 'deny'"]
+    {
+        let (_folder, file) = file_with(text);
+        for set in [RuleSet::Agents, RuleSet::McpCenter, RuleSet::Extension("a".repeat(32))] {
+            file.set_rule(&set, &"a.example".parse().unwrap(), Access::ReadOnly.into()).unwrap();
+            assert_eq!(
+                decide(&file.current().unwrap(), &set, "a.example"),
+                Verdict::Granted(Grant::default()),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn writers_do_not_lose_each_others_rules() {
+    let (folder, file) = file_with("");
+    thread::scope(|scope| {
+        for writer in 0..4 {
+            let file = ConfigFile::new(&Home::at(&folder).unwrap());
+            scope.spawn(move || {
+                for rule in 0..5 {
+                    let site = format!("w{writer}r{rule}.example").parse().unwrap();
+                    file.set_rule(&RuleSet::Agents, &site, Access::Deny.into()).unwrap();
+                }
+            });
+        }
+    });
+    assert_eq!(file.current().unwrap().sites.iter().count(), 20);
+}
+
+#[test]
+fn loosening_is_judged_by_effect() {
+    let told = |before: &str, after: &str| {
+        let [before, after] = [before, after].map(|text| file_with(text).1.current().unwrap());
+        after.loosened_since(&before).iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    };
+    let changed = |from: &str, to: &str| told(VERSION_1, &VERSION_1.replace(from, to));
+    assert_eq!(told(VERSION_1, VERSION_1), "");
+    assert_eq!(changed("\"allow\", unattended = true", "\"read-only\""), "");
+    assert_eq!(changed("\"read-only\"", "\"allow\""), "Any site can now be used by agents.");
+    assert_eq!(changed("[\"clinic.example\"]", "[]"), "clinic.example can now be read by agents.");
+    assert_eq!(
+        changed("unattended = true", "reveal_secrets = true"),
+        "shop.example can now be used by agents, with secrets unmasked."
+    );
+    assert_eq!(told("sites.'a.example'.access = 'deny'", ""), "a.example is no longer denied to agents.");
+    assert_eq!(told("sites.'*'.access = 'deny'", ""), "Any site is no longer denied to agents.");
+    assert_eq!(
+        told("[sites]\n'*'.access = 'allow'\n'a.example'.access = 'read-only'", "sites.'*'.access = 'allow'"),
+        "a.example can now be used by agents."
+    );
+    assert_eq!(
+        told("", "http.enabled = true\nmcp_center.sites.'a.example'.access = 'allow'"),
+        "a.example can now be used by MCP Center. Agents can now connect over HTTP."
+    );
+}

@@ -1,0 +1,127 @@
+use std::fs;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use tabwright_policy::Site;
+use tabwright_store::{AuditEntry, AuditQuery, Database, Home, MAX_NOTES_PER_SITE, Saved, SavedKind, StoreError};
+use tempfile::TempDir;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Recipe {
+    record: String,
+}
+
+impl Saved for Recipe {
+    const KIND: SavedKind = SavedKind::Recipe;
+    const VERSION: u32 = 1;
+}
+
+fn home() -> (TempDir, Home) {
+    let folder = TempDir::new().unwrap();
+    let home = Home::at(&folder).unwrap();
+    (folder, home)
+}
+
+fn run_sql(home: &Home, sql: &str) {
+    rusqlite::Connection::open(home.path().join("tabwright.db")).unwrap().execute_batch(sql).unwrap();
+}
+
+fn shop() -> Site {
+    "shop.example".parse().unwrap()
+}
+
+fn call(url: &str) -> AuditEntry {
+    let (agent, tool) = ("shell".into(), "navigate".into());
+    AuditEntry { at: Timestamp::now(), agent, tool, url: url.into(), detail: String::new(), failure: None }
+}
+
+fn everything() -> AuditQuery {
+    AuditQuery { limit: u32::MAX, ..AuditQuery::default() }
+}
+
+#[test]
+fn version_1_is_read() {
+    let (_folder, home) = home();
+    run_sql(&home, include_str!("fixtures/database-1.sql"));
+    let database = Database::open(&home).unwrap();
+    let refused = &database.audit(&everything()).unwrap()[0];
+    assert_eq!((refused.at.as_second(), refused.failure.as_deref()), (1_700_000_000, Some("denied")));
+    assert_eq!(database.uploads(10).unwrap()[0].bytes, Some(12));
+    assert_eq!(database.notes(&shop()).unwrap()[0].solution, "Press Escape");
+    assert_eq!(database.load(&shop(), "prices").unwrap(), Some(Recipe { record: "li".into() }));
+    assert_eq!(database.state::<u64>("next_ref/1").unwrap(), Some(42));
+    assert_eq!(database.state_keys("next_").unwrap(), ["next_ref/1"]);
+}
+
+#[test]
+fn newer_formats_are_refused_and_kept() {
+    let (_folder, home) = home();
+    run_sql(&home, include_str!("fixtures/database-1.sql"));
+    run_sql(&home, "UPDATE saved SET version = 2");
+    let loaded = Database::open(&home).unwrap().load::<Recipe>(&shop(), "prices");
+    assert!(matches!(loaded, Err(StoreError::TooNew { found: 2, .. })));
+    run_sql(&home, "PRAGMA user_version = 99");
+    assert!(matches!(Database::open(&home), Err(StoreError::TooNew { found: 99, .. })));
+    assert!(Database::damaged_copies(&home).is_empty());
+}
+
+#[test]
+fn a_damaged_database_is_set_aside_untouched() {
+    for damage in [0..100, 4096..8192] {
+        let (_folder, home) = home();
+        Database::open(&home).unwrap().record(call("https://shop.example/"));
+        let path = home.path().join("tabwright.db");
+        let mut bytes = fs::read(&path).unwrap();
+        bytes[damage].fill(0xAB);
+        fs::write(&path, &bytes).unwrap();
+
+        let database = Database::open(&home).unwrap();
+        let copy = database.set_aside().unwrap();
+        assert_eq!(fs::read(copy).unwrap(), bytes);
+        assert_eq!(Database::damaged_copies(&home), [copy]);
+        database.save_note(&shop(), "a", "b").unwrap();
+    }
+}
+
+/// Copying the files of an open database shows them as a kill would leave them.
+#[test]
+fn what_was_saved_survives_a_kill() {
+    let [(_folder, before), (_other, after)] = [home(), home()];
+    let database = Database::open(&before).unwrap();
+    database.put_state("next_ref/1", &7).unwrap();
+    database.save(&shop(), "prices", &Recipe { record: "tr".into() }).unwrap();
+    for name in ["tabwright.db", "tabwright.db-wal"] {
+        fs::copy(before.path().join(name), after.path().join(name)).unwrap();
+    }
+    let revived = Database::open(&after).unwrap();
+    assert_eq!(revived.state::<u32>("next_ref/1").unwrap(), Some(7));
+    assert_eq!(revived.saved_names(SavedKind::Recipe, None).unwrap()[0].name, "prices");
+}
+
+#[test]
+fn the_audit_log_keeps_its_newest_rows_masked_and_cut() {
+    let (_folder, home) = home();
+    let database = Database::open(&home).unwrap();
+    for page in 0..20_001 {
+        database.record(call(&format!("https://shop.example/{page}")));
+    }
+    database.record(call(&format!("https://shop.example/?password=hunter2&q={}", "é".repeat(9000))));
+    let rows = database.audit(&everything()).unwrap();
+    assert_eq!((rows.len(), rows[0].url.as_str()), (20_000, "https://shop.example/2"));
+    let last = &rows[19_999].url;
+    assert!(last.starts_with("https://shop.example/?password=[masked]&q=é") && last.len() < 510, "{last}");
+}
+
+#[test]
+fn notes_are_replaced_by_obstacle_and_never_pushed_out() {
+    let (_folder, home) = home();
+    let database = Database::open(&home).unwrap();
+    let ids: Vec<i64> =
+        (0..MAX_NOTES_PER_SITE).map(|n| database.save_note(&shop(), &n.to_string(), "old").unwrap()).collect();
+    assert!(matches!(database.save_note(&shop(), "one more", "x"), Err(StoreError::TooLarge { .. })));
+    assert_eq!(database.save_note(&shop(), "0", "use ?api_key=abc").unwrap(), ids[0]);
+    assert_eq!(database.notes(&shop()).unwrap()[0].solution, "use ?api_key=[masked]");
+    assert!(!database.forget_note(&"other.example".parse().unwrap(), ids[1]).unwrap());
+    assert!(database.forget_note(&shop(), ids[1]).unwrap());
+    database.save_note(&shop(), "one more", "x").unwrap();
+}
