@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 #[strum(serialize_all = "snake_case")]
 pub enum ErrorCode {
     BadArguments,
+    NoHub,
     NoBrowser,
     BrowserReconnecting,
     BrowserError,
