@@ -1,15 +1,73 @@
 // Builds the bundles that the binary embeds. They are committed, so that installing needs no Node.js.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { build } from 'esbuild';
 
-const shared = { bundle: true, target: 'chrome125', charset: 'utf8', absWorkingDir: import.meta.dirname };
+const inWeb = (...path) => join(import.meta.dirname, ...path);
+const filesIn = (folder) =>
+  (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
+    .filter((name) => statSync(join(folder, name)).isFile())
+    .sort();
 
-await build({
-  ...shared,
-  entryPoints: { page: 'page/src/index.ts' },
-  outdir: 'page/dist',
-  format: 'iife',
-  // The bundle evaluates to its exports and leaves no global behind.
-  globalName: 'tabwright',
-  banner: { js: '(() => {' },
-  footer: { js: 'return tabwright;\n})()' },
-});
+/** The bundles' contents by name. */
+async function bundle(options) {
+  const shared = { bundle: true, target: 'chrome140', charset: 'utf8', absWorkingDir: inWeb() };
+  const { outputFiles } = await build({ ...shared, ...options, outdir: 'out', write: false });
+  return new Map(outputFiles.map((file) => [relative(inWeb('out'), file.path), file.text]));
+}
+
+/** Leaves unchanged files untouched, since Cargo recompiles whatever embeds a newer one. */
+function publish(folder, files) {
+  for (const name of filesIn(folder)) if (!files.has(name)) rmSync(join(folder, name));
+  for (const [name, contents] of files) {
+    const path = join(folder, name);
+    if (existsSync(path) && readFileSync(path).equals(Buffer.from(contents))) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, contents);
+  }
+}
+
+function pageScript() {
+  return bundle({
+    entryPoints: { page: 'page/src/index.ts' },
+    format: 'iife',
+    // The bundle evaluates to its exports and leaves no global behind.
+    globalName: 'tabwright',
+    banner: { js: '(() => {' },
+    footer: { js: 'return tabwright;\n})()' },
+  });
+}
+
+function manifest() {
+  const [, version] = readFileSync(inWeb('../Cargo.toml'), 'utf8').match(/^version = "(.+)"$/m);
+  const source = JSON.parse(readFileSync(inWeb('extension/manifest.json'), 'utf8'));
+  // Chrome takes only numbers as a version, so a pre-release shows in the name alone.
+  return `${JSON.stringify({ ...source, version: version.split(/[-+]/)[0], version_name: version }, null, 2)}\n`;
+}
+
+/** The worker, `NAME.js` for each `src/NAME/main.ts`, and all of `static`. */
+async function extension() {
+  const pages = readdirSync(inWeb('extension/src')).filter((name) =>
+    existsSync(inWeb('extension/src', name, 'main.ts')),
+  );
+  const files = await bundle({
+    entryPoints: [
+      { in: 'extension/src/worker.ts', out: 'worker' },
+      ...pages.map((name) => ({ in: `extension/src/${name}/main.ts`, out: name })),
+    ],
+    format: 'esm',
+  });
+  for (const name of filesIn(inWeb('extension/static'))) files.set(name, readFileSync(inWeb('extension/static', name)));
+  files.set('manifest.json', manifest());
+
+  // A running worker compares the stamp inside it with the one on disk, to learn that it is outdated.
+  const digest = createHash('sha256');
+  for (const name of [...files.keys()].sort()) digest.update(files.get(name));
+  const stamp = digest.digest('hex').slice(0, 16);
+  files.set('worker.js', `const BUILD_STAMP = "${stamp}";\n${files.get('worker.js')}`);
+  return files.set('build.txt', stamp);
+}
+
+publish(inWeb('page/dist'), await pageScript());
+publish(inWeb('extension/dist'), await extension());

@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Shared by the scripts: moves to the repository's root, and installs what is missing.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+PATH="$PATH:$HOME/.cargo/bin"
+
+has() { command -v "$1" >/dev/null; }
+
+die() {
+  echo "$1" >&2
+  exit 1
+}
+
+# Asks before changing the machine, unless this is root or CI.
+agreed() {
+  if [[ $EUID == 0 || -n ${CI:-} ]]; then return; fi
+  [[ -t 0 ]] && read -rp "Run \`$1\`? [y/N] " answer && [[ $answer == [Yy]* ]]
+}
+
+# install_package DEBIAN_PACKAGES ADVICE_FOR_OTHER_SYSTEMS
+install_package() {
+  has apt-get || die "$2"
+  local sudo=
+  [[ $EUID == 0 ]] || sudo=sudo
+  agreed "$sudo apt-get install $1" || die "Run \`sudo apt-get install $1\`, then try again."
+  $sudo apt-get update -qq
+  # shellcheck disable=SC2086 # It is a list.
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $1
+}
+
+need_rust() {
+  has cargo || die "Install Rust 1.95 or later from https://rustup.rs, then try again."
+  has cc || install_package build-essential "Install a C compiler (on macOS: xcode-select --install), then try again."
+}
+
+need_node_packages() {
+  has npm || die "Install Node.js 20.19 or later from https://nodejs.org, then try again."
+  if [[ ! node_modules/.package-lock.json -nt package-lock.json ]] && ! npm ls >/dev/null 2>&1; then
+    agreed "npm ci" || die "Run \`npm ci\`, then try again."
+    npm ci --no-audit --no-fund
+  fi
+}

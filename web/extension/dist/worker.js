@@ -1,0 +1,329 @@
+const BUILD_STAMP = "add3177311889aba";
+// handlers.ts
+function toWellFormedJson(value) {
+  return JSON.stringify(value).replace(
+    /\\(?:ud[89a-f][0-9a-f]{2}|\\)/g,
+    (escape) => escape === "\\\\" ? escape : "�"
+  );
+}
+
+// extension/src/connection/handshake.ts
+var KNOCK_LIMIT_MS = 1e3;
+var HANDSHAKE_LIMIT_MS = 5e3;
+var toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+var fromHex = (text) => Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+async function knock(port) {
+  try {
+    const signal = AbortSignal.timeout(KNOCK_LIMIT_MS);
+    const response = await fetch(`http://127.0.0.1:${port}/knock`, {
+      method: "POST",
+      credentials: "omit",
+      redirect: "error",
+      signal
+    });
+    return response.ok && response.headers.get("server") === "tabwright";
+  } catch {
+    return false;
+  }
+}
+function nextMessage(socket2) {
+  return new Promise((resolve, reject) => {
+    socket2.onmessage = ({ data }) => resolve(data);
+    socket2.onclose = () => reject(new Error("The hub closed the connection."));
+  }).then((text) => JSON.parse(text));
+}
+async function dial(port, secret) {
+  const address = `127.0.0.1:${port}`;
+  const socket2 = new WebSocket(`ws://${address}/ws`);
+  const timer = setTimeout(() => socket2.close(), HANDSHAKE_LIMIT_MS);
+  try {
+    const challenge = await nextMessage(socket2);
+    const nonce = toHex(crypto.getRandomValues(new Uint8Array(32)));
+    const algorithm = { name: "HMAC", hash: "SHA-256" };
+    const key = await crypto.subtle.importKey("raw", fromHex(secret), algorithm, false, ["sign", "verify"]);
+    const statement = (speaker) => new TextEncoder().encode(`tabwright ${speaker} browser ${address} ${challenge.nonce} ${nonce}`);
+    const proof = toHex(new Uint8Array(await crypto.subtle.sign("HMAC", key, statement("client"))));
+    if (socket2.readyState !== WebSocket.OPEN) return void 0;
+    socket2.send(JSON.stringify({ role: "browser", nonce, proof }));
+    const welcome = await nextMessage(socket2);
+    if (await crypto.subtle.verify("HMAC", key, fromHex(welcome.proof), statement("hub"))) {
+      return { socket: socket2, port, version: welcome.version };
+    }
+  } catch {
+  } finally {
+    clearTimeout(timer);
+  }
+  socket2.close();
+  return void 0;
+}
+
+// extension/src/connection/identity.ts
+async function storedId(area, key) {
+  const stored = (await area.get(key))[key];
+  if (stored) return stored;
+  const id = crypto.randomUUID();
+  await area.set({ [key]: id });
+  return id;
+}
+function browserBrand() {
+  const { brands } = navigator.userAgentData;
+  const real = brands.filter(({ brand }) => !/not.*brand/i.test(brand));
+  return real.find(({ brand }) => brand !== "Chromium") ?? real[0] ?? { brand: "Chromium", version: "" };
+}
+async function identify() {
+  const [id, run, { profileName }] = await Promise.all([
+    storedId(chrome.storage.local, "profileId"),
+    storedId(chrome.storage.session, "run"),
+    chrome.storage.local.get("profileName")
+  ]);
+  return { id, run, name: profileName ?? null, ...browserBrand() };
+}
+
+// extension/src/connection/pairing.ts
+async function bundledPairing() {
+  try {
+    return await (await fetch("/pairing.json")).json();
+  } catch {
+    return void 0;
+  }
+}
+async function pairings() {
+  const { pairing } = await chrome.storage.local.get("pairing");
+  return [pairing, await bundledPairing()].filter((candidate) => candidate !== void 0);
+}
+
+// extension/src/connection/relay.ts
+var MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+var MAX_BYTES_PER_CODE_UNIT = 3;
+function isTooLarge(text) {
+  return text.length * MAX_BYTES_PER_CODE_UNIT > MAX_MESSAGE_BYTES && new Blob([text]).size > MAX_MESSAGE_BYTES;
+}
+function sendOn(socket2, message) {
+  if (socket2.readyState !== WebSocket.OPEN) return;
+  const text = toWellFormedJson(message);
+  if (!isTooLarge(text)) return socket2.send(text);
+  if (typeof message === "object" && "reply" in message) {
+    sendOn(socket2, { failure: { id: message.reply.id, message: "Message too large: the limit is 64 MB." } });
+  }
+}
+async function answer(socket2, text, handlers) {
+  const { id, method, params } = JSON.parse(text);
+  try {
+    if (!Object.hasOwn(handlers, method)) throw new Error(`The extension is too old to know ${method}. Update it.`);
+    const result = await handlers[method](params);
+    sendOn(socket2, { reply: { id, result: result ?? null } });
+  } catch (error) {
+    sendOn(socket2, { failure: { id, message: error instanceof Error ? error.message : String(error) } });
+  }
+}
+
+// extension/src/connection/upgrade.ts
+async function reloadIfOutdated() {
+  const onDisk = await fetch("/build.txt").then(
+    (response) => response.text(),
+    () => BUILD_STAMP
+  );
+  if (onDisk === BUILD_STAMP) return false;
+  const { reloadedFor } = await chrome.storage.local.get("reloadedFor");
+  if (reloadedFor === onDisk) return false;
+  await chrome.storage.local.set({ reloadedFor: onDisk });
+  chrome.runtime.reload();
+  return true;
+}
+
+// extension/src/connection/index.ts
+var KEEP_ALIVE_MS = 2e4;
+var FIRST_RETRY_MS = 50;
+var LONGEST_RETRY_MS = 1e3;
+var socket;
+var state = { kind: "noHub" };
+var watchers = [];
+function setState(next) {
+  if (JSON.stringify(next) === JSON.stringify(state)) return;
+  state = next;
+  for (const watcher of watchers) watcher(next);
+}
+function send(message) {
+  if (socket) sendOn(socket, message);
+}
+var emit = (event) => send({ event });
+async function findHub() {
+  const candidates = await pairings();
+  let outcome = { kind: candidates.length ? "noHub" : "unpaired" };
+  for (const { ports, secret } of candidates) {
+    for (const { port, answered } of ports.map((port2) => ({ port: port2, answered: knock(port2) }))) {
+      if (!await answered) continue;
+      const hub = await dial(port, secret);
+      if (hub) return hub;
+      outcome = { kind: "refused", port };
+    }
+  }
+  return outcome;
+}
+async function serve(hub, handlers) {
+  const { version_name, version } = chrome.runtime.getManifest();
+  const hello = { version: version_name ?? version, identity: await identify() };
+  if (await reloadIfOutdated() || hub.socket.readyState !== WebSocket.OPEN) return hub.socket.close();
+  const closed = new Promise((resolve) => hub.socket.onclose = resolve);
+  hub.socket.onmessage = ({ data }) => void answer(hub.socket, data, handlers);
+  hub.socket.send(toWellFormedJson(hello));
+  socket = hub.socket;
+  setState({ kind: "connected", port: hub.port, hubVersion: hub.version });
+  await closed;
+  socket = void 0;
+  setState({ kind: "noHub" });
+}
+async function connectForever({ handlers, release }) {
+  await release();
+  for (let pause = FIRST_RETRY_MS; ; pause = Math.min(pause * 1.5, LONGEST_RETRY_MS)) {
+    try {
+      const found = await findHub();
+      if ("socket" in found) {
+        const began = Date.now();
+        await serve(found, handlers);
+        await release();
+        if (Date.now() - began > LONGEST_RETRY_MS) pause = FIRST_RETRY_MS;
+      } else {
+        setState(found);
+      }
+    } catch (error) {
+      console.error("Tabwright could not connect:", error);
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+function stayConnected(service) {
+  chrome.runtime.onStartup.addListener(() => {
+  });
+  chrome.alarms.onAlarm.addListener(() => {
+  });
+  chrome.tabs.onActivated.addListener(() => {
+  });
+  chrome.tabs.onCreated.addListener(() => {
+  });
+  void chrome.alarms.create("wake", { periodInMinutes: 0.5 });
+  setInterval(() => socket ? send("ping") : void chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
+  void connectForever(service);
+}
+
+// extension/src/calls/debugger.ts
+var wantedEvents = /* @__PURE__ */ new Map();
+async function detach(tabId) {
+  wantedEvents.delete(tabId);
+  await chrome.debugger.detach({ tabId }).catch(() => void 0);
+}
+var debuggerCalls = {
+  async Attach({ tabId, events }) {
+    await detach(tabId);
+    await chrome.debugger.attach({ tabId }, "1.3");
+    wantedEvents.set(tabId, new Set(events));
+  },
+  Detach: ({ tabId }) => detach(tabId),
+  async SendCommand({ tabId, sessionId, method, params }) {
+    return await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? void 0 }, method, params) ?? {};
+  },
+  async OpenScriptWorlds({ tabId }) {
+    await chrome.scripting.executeScript({
+      target: { tabId, allFrames: true },
+      injectImmediately: true,
+      func: () => {
+      }
+    });
+  }
+};
+async function detachAll() {
+  const targets = await chrome.debugger.getTargets();
+  const attached = targets.flatMap(({ attached: attached2, tabId }) => attached2 && tabId !== void 0 ? [tabId] : []);
+  await Promise.all(attached.map(detach));
+}
+function relayDebuggerEvents() {
+  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+    if (tabId === void 0 || !wantedEvents.get(tabId)?.has(method)) return;
+    send({ devTools: { tabId, sessionId: sessionId ?? null, method, params: params ?? {} } });
+  });
+  chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+    if (tabId === void 0) return;
+    wantedEvents.delete(tabId);
+    emit({ type: "detached", tabId, reason });
+  });
+}
+
+// extension/src/calls/tabs.ts
+var COMMIT_LIMIT_MS = 6e4;
+function describeTab(tab) {
+  return {
+    id: tab.id ?? chrome.tabs.TAB_ID_NONE,
+    windowId: tab.windowId,
+    index: tab.index,
+    groupId: tab.groupId === chrome.tabGroups.TAB_GROUP_ID_NONE ? null : tab.groupId,
+    title: tab.title ?? "",
+    url: tab.url || (tab.pendingUrl ?? ""),
+    active: tab.active,
+    pinned: tab.pinned,
+    audible: tab.audible ?? false,
+    discarded: tab.discarded,
+    loading: tab.status === "loading",
+    incognito: tab.incognito
+  };
+}
+var findTab = (tabId) => chrome.tabs.get(tabId).then(describeTab, () => null);
+async function windowForNewTab(preferred) {
+  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window) => !window.incognito);
+  if (windows.some(({ id }) => id === preferred)) return preferred ?? void 0;
+  const focused = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => void 0);
+  return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
+}
+async function openBlankTab(preferredWindow, active) {
+  const windowId = await windowForNewTab(preferredWindow);
+  if (windowId !== void 0) return chrome.tabs.create({ windowId, active, url: "about:blank" });
+  const window = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
+  return window?.tabs?.[0];
+}
+async function untilCommitted(tabId, navigate) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const onSettled = (details) => {
+    if (details.tabId === tabId && details.frameId === 0) resolve();
+  };
+  const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_LIMIT_MS);
+  chrome.webNavigation.onCommitted.addListener(onSettled);
+  chrome.webNavigation.onErrorOccurred.addListener(onSettled);
+  try {
+    await Promise.all([navigate(), promise]);
+  } finally {
+    clearTimeout(timer);
+    chrome.webNavigation.onCommitted.removeListener(onSettled);
+    chrome.webNavigation.onErrorOccurred.removeListener(onSettled);
+  }
+}
+var tabCalls = {
+  ListTabs: async () => (await chrome.tabs.query({})).map(describeTab),
+  GetTab: ({ tabId }) => findTab(tabId),
+  async CreateTab({ windowId, active }) {
+    const tab = await openBlankTab(windowId, active);
+    if (tab?.id === void 0) throw new Error("The browser opened no tab.");
+    return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
+  },
+  CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
+  ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
+  NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }))
+};
+function relayTabEvents() {
+  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    void findTab(tabId).then((tab) => {
+      if (tab) emit({ type: "tabOpened", openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });
+    });
+  });
+}
+
+// extension/src/worker.ts
+void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
+relayDebuggerEvents();
+relayTabEvents();
+stayConnected({
+  handlers: {
+    ...debuggerCalls,
+    ...tabCalls
+  },
+  release: detachAll
+});

@@ -1,0 +1,54 @@
+import type { Handlers } from '../../../handlers';
+import type { DebuggerCalls } from '../../../protocol';
+import { emit, send } from '../connection';
+
+/** The DevTools events that the hub wants, for each tab that it is attached to. */
+const wantedEvents = new Map<number, Set<string>>();
+
+async function detach(tabId: number): Promise<void> {
+  wantedEvents.delete(tabId);
+  // It fails only where there is no session of ours to end.
+  await chrome.debugger.detach({ tabId }).catch(() => undefined);
+}
+
+export const debuggerCalls: Handlers<DebuggerCalls> = {
+  async Attach({ tabId, events }) {
+    await detach(tabId);
+    await chrome.debugger.attach({ tabId }, '1.3');
+    wantedEvents.set(tabId, new Set(events));
+  },
+
+  Detach: ({ tabId }) => detach(tabId),
+
+  async SendCommand({ tabId, sessionId, method, params }) {
+    return (await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? undefined }, method, params)) ?? {};
+  },
+
+  async OpenScriptWorlds({ tabId }) {
+    await chrome.scripting.executeScript({
+      target: { tabId, allFrames: true },
+      injectImmediately: true,
+      func: () => {},
+    });
+  },
+};
+
+/** Ends every session of ours, those of an earlier worker included. */
+export async function detachAll(): Promise<void> {
+  const targets = await chrome.debugger.getTargets();
+  const attached = targets.flatMap(({ attached, tabId }) => (attached && tabId !== undefined ? [tabId] : []));
+  await Promise.all(attached.map(detach));
+}
+
+export function relayDebuggerEvents(): void {
+  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+    if (tabId === undefined || !wantedEvents.get(tabId)?.has(method)) return;
+    send({ devTools: { tabId, sessionId: sessionId ?? null, method, params: params ?? {} } });
+  });
+
+  chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+    if (tabId === undefined) return;
+    wantedEvents.delete(tabId);
+    emit({ type: 'detached', tabId, reason });
+  });
+}

@@ -1,0 +1,87 @@
+import type { Handlers } from '../../../handlers';
+import type { TabCalls, TabInfo } from '../../../protocol';
+import { emit } from '../connection';
+
+/** The hub has its own, shorter limits. This one only keeps listeners from piling up. */
+const COMMIT_LIMIT_MS = 60_000;
+
+export function describeTab(tab: chrome.tabs.Tab): TabInfo {
+  return {
+    id: tab.id ?? chrome.tabs.TAB_ID_NONE,
+    windowId: tab.windowId,
+    index: tab.index,
+    groupId: tab.groupId === chrome.tabGroups.TAB_GROUP_ID_NONE ? null : tab.groupId,
+    title: tab.title ?? '',
+    url: tab.url || (tab.pendingUrl ?? ''),
+    active: tab.active,
+    pinned: tab.pinned,
+    audible: tab.audible ?? false,
+    discarded: tab.discarded,
+    loading: tab.status === 'loading',
+    incognito: tab.incognito,
+  };
+}
+
+const findTab = (tabId: number) => chrome.tabs.get(tabId).then(describeTab, () => null);
+
+async function windowForNewTab(preferred: number | null): Promise<number | undefined> {
+  const windows = (await chrome.windows.getAll({ windowTypes: ['normal'] })).filter((window) => !window.incognito);
+  if (windows.some(({ id }) => id === preferred)) return preferred ?? undefined;
+  const focused = await chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => undefined);
+  return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
+}
+
+async function openBlankTab(preferredWindow: number | null, active: boolean): Promise<chrome.tabs.Tab | undefined> {
+  const windowId = await windowForNewTab(preferredWindow);
+  if (windowId !== undefined) return chrome.tabs.create({ windowId, active, url: 'about:blank' });
+  // The browser can run with no window. A new one takes focus unless it is minimised.
+  const window = await chrome.windows.create({ url: 'about:blank', state: active ? 'normal' : 'minimized' });
+  return window?.tabs?.[0];
+}
+
+/** Runs `navigate`, and waits until the tab has a new document or an error page. */
+async function untilCommitted(tabId: number, navigate: () => Promise<unknown>): Promise<void> {
+  const { promise, resolve, reject } = Promise.withResolvers<void>();
+  const onSettled = (details: { tabId: number; frameId: number }) => {
+    if (details.tabId === tabId && details.frameId === 0) resolve();
+  };
+  const timer = setTimeout(() => reject(new Error('The tab did not load.')), COMMIT_LIMIT_MS);
+  chrome.webNavigation.onCommitted.addListener(onSettled);
+  chrome.webNavigation.onErrorOccurred.addListener(onSettled);
+  try {
+    await Promise.all([navigate(), promise]);
+  } finally {
+    clearTimeout(timer);
+    chrome.webNavigation.onCommitted.removeListener(onSettled);
+    chrome.webNavigation.onErrorOccurred.removeListener(onSettled);
+  }
+}
+
+export const tabCalls: Handlers<TabCalls> = {
+  ListTabs: async () => (await chrome.tabs.query({})).map(describeTab),
+
+  GetTab: ({ tabId }) => findTab(tabId),
+
+  async CreateTab({ windowId, active }) {
+    const tab = await openBlankTab(windowId, active);
+    if (tab?.id === undefined) throw new Error('The browser opened no tab.');
+    return describeTab((await chrome.tabs.update(tab.id, { autoDiscardable: false })) ?? tab);
+  },
+
+  CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
+
+  ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
+
+  NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url })),
+};
+
+export function relayTabEvents(): void {
+  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: 'tabRemoved', tabId }));
+
+  // A new tab's own `openerTabId` is often missing.
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    void findTab(tabId).then((tab) => {
+      if (tab) emit({ type: 'tabOpened', openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });
+    });
+  });
+}

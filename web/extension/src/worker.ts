@@ -1,0 +1,19 @@
+// The service worker: a relay between the hub and Chrome's APIs. Chrome wakes it only for listeners that are added
+// during its first turn, so nothing here waits.
+import { debuggerCalls, detachAll, relayDebuggerEvents } from './calls/debugger';
+import { relayTabEvents, tabCalls } from './calls/tabs';
+import { stayConnected } from './connection';
+
+// The page script's world can reach whatever content scripts can.
+void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+
+relayDebuggerEvents();
+relayTabEvents();
+
+stayConnected({
+  handlers: {
+    ...debuggerCalls,
+    ...tabCalls,
+  },
+  release: detachAll,
+});
