@@ -1,1 +1,40 @@
-//! One browser's tabs, frames, refs, input, settling and network.
+//! One browser's tabs, frames, refs, input, settling and network. It knows no MCP and no policy.
+
+mod browser;
+pub mod cdp;
+mod console;
+mod dialog;
+mod error;
+mod evaluate;
+mod failure;
+mod leaving;
+mod link;
+mod navigation;
+pub mod network;
+mod page;
+mod ref_counter;
+mod settle;
+mod tab;
+pub mod text;
+
+pub use browser::Browser;
+pub use console::{ConsoleEntry, ConsoleLevel};
+pub use dialog::{Dialog, DialogAnswer, DialogKind};
+pub use error::BrowserError;
+pub use failure::{Failure, Fault, Result};
+pub use navigation::{Arrival, Destination, Navigation, WaitUntil};
+pub use page::{Gate, Page};
+pub use ref_counter::RefCounter;
+pub use settle::{Action, ActionOptions, Pending, Settled};
+pub use tab::{Document, DocumentId, News, Tab};
+
+/// What a log holds, and what it does not.
+#[derive(Debug)]
+pub struct Recorded<T> {
+    pub entries: Vec<T>,
+    pub since: jiff::Timestamp,
+    /// Pushed out by the log's bounds.
+    pub dropped: u64,
+    /// Made by documents that the gate keeps closed.
+    pub withheld: usize,
+}

@@ -480,9 +480,157 @@ var tabwright = (() => {
     DescribeElement: ({ node }) => describe(elementOf(node))
   };
 
+  // page/src/watching.ts
+  var watching = new AbortController();
+  function untilIdle() {
+    return watching.signal;
+  }
+  function stopWatching() {
+    watching.abort();
+    watching = new AbortController();
+  }
+  var world = globalThis;
+  world.stopEarlierCopy?.();
+  world.stopEarlierCopy = stopWatching;
+
+  // trace-console.ts
+  function traceConsole() {
+    return console.context("tabwright");
+  }
+
+  // page/src/settling/input-marks.ts
+  var DISCRETE_EVENTS = [
+    ...["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"],
+    ...["keydown", "keypress", "keyup", "beforeinput", "input", "change", "paste", "cut", "copy"],
+    ...["focusin", "focusout", "dragstart", "drop", "dragend"]
+  ];
+  function markInputTasks(signal) {
+    const trace = traceConsole();
+    const watch = {};
+    let inTask = false;
+    const noteTarget = (event) => {
+      const [target] = event.composedPath();
+      if (target instanceof Element) watch.target = target;
+    };
+    const mark = (event) => {
+      noteTarget(event);
+      if (inTask) return;
+      inTask = true;
+      trace.debug("input-began");
+      const end = () => {
+        inTask = false;
+        trace.debug("input-ended");
+      };
+      void scheduler.postTask(end, { priority: "user-blocking" });
+    };
+    const options = { capture: true, passive: true, signal };
+    for (const type of DISCRETE_EVENTS) addEventListener(type, mark, options);
+    for (const type of ["pointermove", "wheel"]) addEventListener(type, noteTarget, options);
+    return watch;
+  }
+
+  // page/src/settling/leaving.ts
+  function objectsToLeaving() {
+    if (!navigator.userActivation.hasBeenActive) return false;
+    const event = document.createEvent("BeforeUnloadEvent");
+    event.initEvent("beforeunload", false, true);
+    dispatchEvent(event);
+    return event.defaultPrevented || Boolean(event.returnValue);
+  }
+  function holdNavigations(signal) {
+    let held = false;
+    const hold = (event) => {
+      const leaves = !event.destination.sameDocument && event.downloadRequest === null && !event.defaultPrevented;
+      if (leaves && event.cancelable && objectsToLeaving()) {
+        event.preventDefault();
+        held = true;
+      }
+    };
+    navigation.addEventListener("navigate", hold, { signal });
+    return {
+      take() {
+        const wasHeld = held;
+        held = false;
+        return wasHeld;
+      }
+    };
+  }
+
+  // page/src/settling/rendering.ts
+  var FRAME_LIMIT_MS = 200;
+  var BUSY_LIMIT_MS = 1e3;
+  async function atMost(milliseconds, signal) {
+    let timer;
+    await Promise.race([signal, new Promise((resolve) => timer = setTimeout(resolve, milliseconds))]);
+    clearTimeout(timer);
+  }
+  function nextFrame() {
+    return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+  }
+  function tasksDrained() {
+    return atMost(
+      BUSY_LIMIT_MS,
+      scheduler.postTask(() => {
+      }, { priority: "background" })
+    );
+  }
+
+  // page/src/settling/transitions.ts
+  var LONGEST_MS = 1050;
+  var REVEALING = /opacity|visibility|display|overlay|transform|translate|scale|height|width|clip|inset|left|right|top$|bottom$|margin|gridTemplate|flex/i;
+  var Transitions = class {
+    known = /* @__PURE__ */ new WeakSet();
+    /** Elements that were moving anyway, such as a carousel. */
+    restless = /* @__PURE__ */ new WeakSet();
+    constructor() {
+      for (const animation of document.getAnimations()) {
+        this.known.add(animation);
+        const { effect, playState } = animation;
+        if (playState === "running" && effect instanceof KeyframeEffect && effect.target) this.restless.add(effect.target);
+      }
+    }
+    /** Waits for those that are running, and says whether there were any. */
+    async finish(inputTarget) {
+      const roots = /* @__PURE__ */ new Set([document, inputTarget?.getRootNode()]);
+      const running = [...roots].flatMap((root) => root instanceof Document || root instanceof ShadowRoot ? root.getAnimations() : []).filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
+      for (const animation of running) this.known.add(animation);
+      await atMost(LONGEST_MS, Promise.allSettled(running.map((animation) => animation.finished)));
+      return running.length > 0;
+    }
+    matters({ effect, playState }, inputTarget) {
+      if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+      if (effect.pseudoElement && !effect.pseudoElement.startsWith("::view-transition")) return false;
+      if (this.restless.has(effect.target) || Number(effect.getComputedTiming().endTime) > LONGEST_MS) return false;
+      const pressed = inputTarget?.closest("a, button, label, [role]") ?? inputTarget;
+      if (pressed?.contains(effect.target) && !effect.target.textContent.trim()) return false;
+      return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
+    }
+  };
+
   // page/src/settling/index.ts
+  var action;
+  function endAction() {
+    action?.ended.abort();
+    action = void 0;
+  }
   var settling = {
-    DescribeDocument: () => ({ title: document.title, contentType: document.contentType })
+    DescribeDocument: () => ({ title: document.title, contentType: document.contentType }),
+    BeginAction({ mayLeave }) {
+      endAction();
+      const ended = new AbortController();
+      const signal = AbortSignal.any([ended.signal, untilIdle()]);
+      const hold = mayLeave ? void 0 : holdNavigations(signal);
+      action = { ended, input: markInputTasks(signal), hold, transitions: new Transitions() };
+    },
+    async AwaitQuiet() {
+      if (window === top || action?.input.target) await nextFrame();
+      await tasksDrained();
+      const wasAnimating = await action?.transitions.finish(action.input.target) ?? false;
+      return { wasAnimating, heldNavigation: action?.hold?.take() ?? false };
+    },
+    EndAction: endAction,
+    ObjectsToLeaving: objectsToLeaving,
+    StopWatching: stopWatching
   };
 
   // page/src/index.ts

@@ -8,6 +8,11 @@ use crate::calls::calls;
 
 calls!(SettlingCalls for PageScript {
     DescribeDocument => DocumentFacts,
+    BeginAction => (),
+    AwaitQuiet => Quiet,
+    EndAction => (),
+    ObjectsToLeaving => bool,
+    StopWatching => (),
 });
 
 #[derive(Debug, Serialize, TS)]
@@ -19,3 +24,34 @@ pub struct DocumentFacts {
     pub title: String,
     pub content_type: String,
 }
+
+/// From now until `EndAction`, the tasks of input events are marked in the DevTools event stream.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct BeginAction {
+    /// Otherwise a navigation that would open "Leave site?" is held back.
+    pub may_leave: bool,
+}
+
+/// Answers once the document has drawn a frame, run its queued tasks and finished the action's transitions.
+#[derive(Debug, Serialize, TS)]
+pub struct AwaitQuiet {}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Quiet {
+    /// Transitions ended during the wait, and the page may answer their end with more.
+    pub was_animating: bool,
+    pub held_navigation: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct EndAction {}
+
+/// Whether Chrome would ask "Leave site?".
+#[derive(Debug, Serialize, TS)]
+pub struct ObjectsToLeaving {}
+
+/// The tab is going idle: every observer and listener of ours is to go.
+#[derive(Debug, Serialize, TS)]
+pub struct StopWatching {}

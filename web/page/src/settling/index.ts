@@ -1,6 +1,45 @@
 import type { Handlers } from '../../../handlers';
 import type { SettlingCalls } from '../../../protocol';
+import { stopWatching, untilIdle } from '../watching';
+import { markInputTasks, type InputWatch } from './input-marks';
+import { holdNavigations, objectsToLeaving, type NavigationHold } from './leaving';
+import { nextFrame, tasksDrained } from './rendering';
+import { Transitions } from './transitions';
+
+interface RunningAction {
+  ended: AbortController;
+  input: InputWatch;
+  hold: NavigationHold | undefined;
+  transitions: Transitions;
+}
+
+let action: RunningAction | undefined;
+
+function endAction(): void {
+  action?.ended.abort();
+  action = undefined;
+}
 
 export const settling: Handlers<SettlingCalls> = {
   DescribeDocument: () => ({ title: document.title, contentType: document.contentType }),
+
+  BeginAction({ mayLeave }) {
+    endAction();
+    const ended = new AbortController();
+    const signal = AbortSignal.any([ended.signal, untilIdle()]);
+    const hold = mayLeave ? undefined : holdNavigations(signal);
+    action = { ended, input: markInputTasks(signal), hold, transitions: new Transitions() };
+  },
+
+  async AwaitQuiet() {
+    // Chrome draws no frames for an iframe that is out of sight, so only one that got input is worth the wait.
+    if (window === top || action?.input.target) await nextFrame();
+    await tasksDrained();
+    const wasAnimating = (await action?.transitions.finish(action.input.target)) ?? false;
+    return { wasAnimating, heldNavigation: action?.hold?.take() ?? false };
+  },
+
+  EndAction: endAction,
+  ObjectsToLeaving: objectsToLeaving,
+  StopWatching: stopWatching,
 };

@@ -1,0 +1,102 @@
+use std::{collections::HashMap, sync::Arc};
+
+use parking_lot::Mutex;
+use tabwright_protocol::{
+    Call,
+    extension::{Extension, ExtensionEvent, FromExtension, debugger::DetachReason, tabs::ChromeTabId},
+};
+use tokio::sync::{broadcast, mpsc};
+
+use crate::{
+    Result, Tab,
+    link::Link,
+    tab::{Loss, News},
+};
+
+const EVENT_BACKLOG: usize = 1024;
+
+/// One connection to one profile's extension. A reconnection makes a new `Browser`.
+pub struct Browser {
+    link: Arc<Link>,
+    tabs: Mutex<HashMap<ChromeTabId, Arc<Tab>>>,
+    events: broadcast::Sender<ExtensionEvent>,
+}
+
+impl Browser {
+    /// `outgoing` takes the text messages for the extension.
+    pub fn new(outgoing: mpsc::Sender<String>) -> Arc<Self> {
+        Arc::new(Self {
+            link: Link::new(outgoing),
+            tabs: Mutex::default(),
+            events: broadcast::Sender::new(EVENT_BACKLOG),
+        })
+    }
+
+    /// Sends at once, not when first polled.
+    pub fn request<C: Call<Extension>>(&self, call: &C) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
+        self.link.request(C::METHOD, call)
+    }
+
+    pub fn events(&self) -> broadcast::Receiver<ExtensionEvent> {
+        self.events.subscribe()
+    }
+
+    /// The one owner of that tab's DevTools state. Nothing is attached until a `Page` needs it.
+    pub fn tab(&self, id: ChromeTabId) -> Arc<Tab> {
+        self.tabs.lock().entry(id).or_insert_with(|| Tab::new(id, self.link.clone())).clone()
+    }
+
+    /// The tab, if an agent has used it.
+    pub fn known_tab(&self, id: ChromeTabId) -> Option<Arc<Tab>> {
+        self.tabs.lock().get(&id).cloned()
+    }
+
+    /// Takes one text message from the extension.
+    pub fn receive(&self, message: &str) -> serde_json::Result<()> {
+        match serde_json::from_str(message)? {
+            FromExtension::Reply { id, result } => self.link.answer(id, Ok(result)),
+            FromExtension::Failure { id, message } => self.link.answer(id, Err(message)),
+            FromExtension::DevTools(event) => {
+                if let Some(tab) = self.known_tab(event.tab_id) {
+                    tab.receive(event);
+                }
+            }
+            FromExtension::Event(event) => {
+                self.tell_tabs(&event);
+                drop(self.events.send(event));
+            }
+            FromExtension::Ping => {}
+        }
+        Ok(())
+    }
+
+    fn tell_tabs(&self, event: &ExtensionEvent) {
+        if let ExtensionEvent::Detached { tab_id, reason } = event
+            && let Some(tab) = self.known_tab(*tab_id)
+        {
+            tab.lose(match reason {
+                DetachReason::TargetClosed => Loss::Detached,
+                DetachReason::CanceledByUser => Loss::CancelledByPerson,
+            });
+        } else if let ExtensionEvent::TabRemoved { tab_id } = event {
+            let closed = self.tabs.lock().remove(tab_id);
+            closed.inspect(|tab| tab.lose(Loss::Closed));
+        } else if let ExtensionEvent::TabOpened { opener_id, tab } = event
+            && let Some(opener) = self.known_tab(*opener_id)
+        {
+            opener.report(News::TabOpened(tab.clone()));
+        }
+    }
+
+    /// Fails every call under way. The connection has ended.
+    pub fn disconnect(&self) {
+        self.link.close();
+        for tab in std::mem::take(&mut *self.tabs.lock()).into_values() {
+            tab.lose(Loss::Disconnected);
+        }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.link.is_open()
+    }
+}

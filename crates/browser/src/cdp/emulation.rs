@@ -1,0 +1,5 @@
+use super::{Done, commands};
+
+commands! {
+    "Emulation.setFocusEmulationEnabled" SetFocusEmulationEnabled { enabled: bool } => Done;
+}

@@ -1,0 +1,59 @@
+use super::{network, page, runtime, target};
+
+macro_rules! events {
+    ($($method:literal $name:ident($params:ty),)+) => {
+        pub(crate) enum Event {
+            $($name($params),)+
+        }
+
+        impl Event {
+            /// The events that the extension relays.
+            pub const METHODS: &[&str] = &[$($method),+];
+
+            pub fn parse(method: &str, params: &str) -> serde_json::Result<Option<Self>> {
+                Ok(match method {
+                    $($method => Some(Self::$name(serde_json::from_str(params)?)),)+
+                    _ => None,
+                })
+            }
+        }
+    };
+}
+
+events! {
+    "Inspector.targetCrashed" Crashed(super::Done),
+    "Target.attachedToTarget" SessionAttached(target::AttachedToTarget),
+    "Target.detachedFromTarget" SessionDetached(target::DetachedFromTarget),
+
+    "Page.frameAttached" FrameAttached(page::FrameAttached),
+    "Page.frameDetached" FrameDetached(page::FrameDetached),
+    "Page.frameRequestedNavigation" NavigationRequested(page::FrameRequestedNavigation),
+    "Page.frameStartedNavigating" NavigationStarted(page::FrameStartedNavigating),
+    "Page.frameStoppedLoading" LoadingStopped(page::OfFrame),
+    "Page.frameNavigated" FrameNavigated(page::FrameNavigated),
+    "Page.navigatedWithinDocument" NavigatedWithinDocument(page::NavigatedWithinDocument),
+    "Page.lifecycleEvent" Lifecycle(page::LifecycleEvent),
+    "Page.windowOpen" WindowOpen(super::Done),
+    "Page.javascriptDialogOpening" DialogOpening(page::JavascriptDialogOpening),
+    "Page.javascriptDialogClosed" DialogClosed(super::Done),
+
+    "Runtime.executionContextCreated" ContextCreated(runtime::ExecutionContextCreated),
+    "Runtime.executionContextDestroyed" ContextDestroyed(runtime::ExecutionContextDestroyed),
+    "Runtime.executionContextsCleared" ContextsCleared(super::Done),
+    "Runtime.consoleAPICalled" ConsoleCalled(runtime::ConsoleApiCalled),
+    "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
+    "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
+
+    "Network.requestWillBeSent" RequestSent(Box<network::RequestWillBeSent>),
+    "Network.requestWillBeSentExtraInfo" RequestHeaders(network::ExtraInfo),
+    "Network.responseReceived" ResponseReceived(Box<network::ResponseReceived>),
+    "Network.responseReceivedExtraInfo" ResponseHeaders(network::ExtraInfo),
+    "Network.loadingFinished" LoadingFinished(network::LoadingFinished),
+    "Network.loadingFailed" LoadingFailed(network::LoadingFailed),
+    "Network.eventSourceMessageReceived" ServerEvent(network::EventSourceMessage),
+    "Network.webSocketCreated" SocketCreated(network::WebSocketCreated),
+    "Network.webSocketHandshakeResponseReceived" SocketOpened(Box<network::ResponseReceived>),
+    "Network.webSocketFrameSent" SocketSent(network::WebSocketFrameEvent),
+    "Network.webSocketFrameReceived" SocketReceived(network::WebSocketFrameEvent),
+    "Network.webSocketClosed" SocketClosed(network::LoadingFinished),
+}

@@ -1,0 +1,53 @@
+//! The part of the DevTools protocol that we use. Replies and events name only the fields that we read, and tolerate
+//! the rest, since Chrome renames and adds fields between versions.
+
+pub mod debugger;
+pub mod dom;
+pub mod emulation;
+mod event;
+pub mod network;
+pub mod page;
+pub mod runtime;
+pub mod target;
+
+pub(crate) use event::Event;
+
+/// Marks the calls that DevTools answers.
+pub struct DevTools;
+
+/// A reply that holds nothing we read.
+pub type Done = serde::de::IgnoredAny;
+
+/// The tab's own session, or that of a cross-site frame.
+pub type Session = Option<std::sync::Arc<str>>;
+
+/// Declares commands as `"Domain.method" Name { parameters } => Reply;`. Chrome takes `null` as "not given".
+macro_rules! commands {
+    ($($(#[$doc:meta])* $method:literal $name:ident { $($field:ident: $type:ty),* $(,)? } => $reply:ty;)+) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Default, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
+        pub struct $name {
+            $(pub $field: $type,)*
+        }
+
+        impl tabwright_protocol::Call<$crate::cdp::DevTools> for $name {
+            const METHOD: &'static str = $method;
+            type Reply = $reply;
+        }
+    )+};
+}
+pub(crate) use commands;
+
+/// Declares replies and events. A missing field takes its default.
+macro_rules! received {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })+) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Default, serde::Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        pub struct $name {
+            $($(#[$attribute])* pub $field: $type,)*
+        }
+    )+};
+}
+pub(crate) use received;

@@ -1,0 +1,217 @@
+//! A tab's console: calls, uncaught errors and the browser's own log entries.
+
+use std::collections::VecDeque;
+
+use jiff::Timestamp;
+use serde_json::Value;
+use url::Url;
+
+use crate::{
+    Page, Recorded,
+    cdp::runtime::{ConsoleApiCalled, ExceptionThrown, LogEntry, RemoteObject, StackTrace},
+    text::shortened,
+};
+
+const MAX_ENTRIES: usize = 1000;
+const MAX_BYTES: usize = 256 << 10;
+const MAX_ENTRY_CHARS: usize = 4000;
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    strum::Display,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum ConsoleLevel {
+    Debug,
+    Info,
+    #[serde(alias = "warn")]
+    Warning,
+    Error,
+}
+
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct ConsoleEntry {
+    pub time: Timestamp,
+    pub level: ConsoleLevel,
+    pub text: String,
+    /// `url:line:column`, counted from 1.
+    pub source: Option<String>,
+    /// How many times in a row it was logged.
+    pub count: u64,
+    #[serde(skip)]
+    site: Option<Url>,
+    /// An error that a reply has yet to mention.
+    #[serde(skip)]
+    unreported: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct ConsoleLog {
+    entries: VecDeque<ConsoleEntry>,
+    bytes: usize,
+    dropped: u64,
+    since: Option<Timestamp>,
+    /// Chrome replays earlier messages on attaching. They are history, and ours already if we were attached before.
+    attached_at: Timestamp,
+}
+
+impl ConsoleLog {
+    pub fn start_recording(&mut self) {
+        self.attached_at = Timestamp::now();
+        self.since.get_or_insert(self.attached_at);
+    }
+
+    pub fn called(&mut self, site: Option<Url>, call: ConsoleApiCalled) {
+        let level = match call.r#type.as_str() {
+            "error" | "assert" => ConsoleLevel::Error,
+            "warning" => ConsoleLevel::Warning,
+            "debug" => ConsoleLevel::Debug,
+            "clear" | "endGroup" => return,
+            _ => ConsoleLevel::Info,
+        };
+        self.push(site, call.timestamp, level, &formatted(&call.args), top_of(call.stack_trace.as_ref()), true);
+    }
+
+    pub fn thrown(&mut self, site: Option<Url>, thrown: ExceptionThrown) {
+        let details = thrown.exception_details;
+        let source = top_of(details.stack_trace.as_ref())
+            .or_else(|| Some(position(details.url.as_ref()?, details.line_number, details.column_number)));
+        let text = format!("Uncaught {}", details.thrown());
+        self.push(site, thrown.timestamp, ConsoleLevel::Error, &text, source, true);
+    }
+
+    pub fn logged(&mut self, site: Option<Url>, entry: LogEntry) {
+        let level = match entry.level.as_str() {
+            "error" => ConsoleLevel::Error,
+            "warning" => ConsoleLevel::Warning,
+            "verbose" => ConsoleLevel::Debug,
+            _ => ConsoleLevel::Info,
+        };
+        let source = entry.url.map(|url| match entry.line_number {
+            Some(line) => format!("{url}:{}", line + 1),
+            None => url,
+        });
+        // A receipt shows a failed request among its requests.
+        self.push(site, entry.timestamp, level, &entry.text, source, entry.source != "network");
+    }
+
+    fn push(
+        &mut self,
+        site: Option<Url>,
+        millis: f64,
+        level: ConsoleLevel,
+        text: &str,
+        source: Option<String>,
+        is_news: bool,
+    ) {
+        let time = Timestamp::from_microsecond((millis * 1000.0) as i64).unwrap_or_default();
+        let replayed = time < self.attached_at;
+        if replayed && self.since != Some(self.attached_at) {
+            return;
+        }
+        let text = shortened(text, MAX_ENTRY_CHARS);
+        let source = source.map(|source| shortened(&source, 300));
+        let unreported = is_news && !replayed && level == ConsoleLevel::Error;
+        if let Some(last) = self.entries.back_mut()
+            && (last.level, &last.text, &last.source) == (level, &text, &source)
+        {
+            last.count += 1;
+            last.unreported |= unreported;
+            return;
+        }
+        self.bytes += text.len();
+        self.entries.push_back(ConsoleEntry { time, level, text, source, count: 1, site, unreported });
+        while (self.entries.len() > MAX_ENTRIES || self.bytes > MAX_BYTES)
+            && let Some(oldest) = self.entries.pop_front()
+        {
+            self.bytes -= oldest.text.len();
+            self.dropped += oldest.count;
+        }
+    }
+}
+
+impl Page {
+    pub fn console(&self) -> Recorded<ConsoleEntry> {
+        let (entries, since, dropped) = {
+            let log = &self.tab().live().console;
+            (log.entries.clone(), log.since.unwrap_or_default(), log.dropped)
+        };
+        let (entries, withheld): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| self.admits_site(&entry.site));
+        Recorded { entries, since, dropped, withheld: withheld.len() }
+    }
+
+    pub fn clear_console(&self) {
+        self.tab().update(|live| {
+            let attached_at = live.console.attached_at;
+            live.console = ConsoleLog { since: Some(Timestamp::now()), attached_at, ..Default::default() };
+        });
+        self.tab().post(&None, &crate::cdp::runtime::DiscardConsoleEntries {});
+    }
+
+    /// The errors that no reply has mentioned yet.
+    pub fn take_console_errors(&self) -> Vec<ConsoleEntry> {
+        let mut errors: Vec<_> = (self.tab().live().console.entries.iter_mut())
+            .filter_map(|entry| std::mem::take(&mut entry.unreported).then(|| entry.clone()))
+            .collect();
+        errors.retain(|error| self.admits_site(&error.site));
+        errors
+    }
+}
+
+fn position(url: &str, line: i64, column: i64) -> String {
+    format!("{url}:{}:{}", line + 1, column + 1)
+}
+
+fn top_of(stack: Option<&StackTrace>) -> Option<String> {
+    let frame = stack?.call_frames.iter().find(|frame| !frame.url.is_empty())?;
+    Some(position(&frame.url, frame.line_number, frame.column_number))
+}
+
+/// The arguments as a console shows them, with `%s` and its kin filled in.
+fn formatted(arguments: &[RemoteObject]) -> String {
+    let mut rest = arguments.iter().map(shown);
+    let mut text = rest.next().unwrap_or_default();
+    let mut searched = 0;
+    while let Some(at) = text[searched..].find('%').map(|offset| searched + offset) {
+        searched = at + 1;
+        if let Some(specifier @ ('s' | 'd' | 'i' | 'f' | 'o' | 'O' | 'c')) = text[searched..].chars().next()
+            && let Some(argument) = rest.next()
+        {
+            let filling = if specifier == 'c' { "" } else { &argument };
+            text.replace_range(at..at + 2, filling);
+            searched = at + filling.len();
+        }
+    }
+    rest.fold(text, |text, argument| text + " " + &argument)
+}
+
+fn shown(object: &RemoteObject) -> String {
+    match (&object.value, &object.preview, object.subtype.as_deref()) {
+        (Some(Value::String(text)), ..) => text.clone(),
+        (Some(value), ..) => value.to_string(),
+        (_, Some(preview), None | Some("array")) => {
+            let is_array = object.subtype.is_some();
+            let properties = preview.properties.iter().map(|property| {
+                let value = match property.r#type.as_str() {
+                    "string" => Value::from(property.value.as_str()).to_string(),
+                    _ => property.value.clone(),
+                };
+                if is_array { value } else { format!("{}: {value}", Value::from(property.name.as_str())) }
+            });
+            let listed = properties.chain(preview.overflow.then(|| "…".to_owned())).collect::<Vec<_>>().join(", ");
+            if is_array { format!("[{listed}]") } else { format!("{{{listed}}}") }
+        }
+        _ => object.description.clone().or_else(|| object.subtype.clone()).unwrap_or_else(|| object.r#type.clone()),
+    }
+}

@@ -1,0 +1,159 @@
+//! Alerts, confirms, prompts and "Leave site?".
+
+use std::{fmt, sync::Arc};
+
+use tabwright_protocol::{ErrorCode, extension::tabs::GetTab};
+
+use crate::{
+    Fault, News, Page, Result, Tab,
+    cdp::page::{HandleJavaScriptDialog, JavascriptDialogOpening},
+    text::quoted,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    BeforeUnload,
+}
+
+#[derive(Debug, Clone)]
+pub struct Dialog {
+    pub kind: DialogKind,
+    pub message: String,
+    pub default_text: String,
+    /// The document that opened it.
+    pub url: String,
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            DialogKind::BeforeUnload => f.write_str("the \"Leave site?\" dialog"),
+            kind => write!(f, "the {kind} dialog {}", quoted(&self.message, 500)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DialogAnswer {
+    /// With the text for a prompt; without one, the prompt's default stands.
+    Accept(Option<String>),
+    Dismiss,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("No dialog is open in this tab. There is nothing to answer.")]
+struct NoDialog;
+
+impl Fault for NoDialog {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::NotFound
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    /// We are answering it, or finding out whose it is. Commands wait for that.
+    Ours,
+    Agents,
+    Persons,
+}
+
+#[derive(Default)]
+pub(crate) struct Dialogs {
+    open: Option<(Dialog, Turn)>,
+    /// The running action's answer to a confirm or prompt.
+    pub planned: Option<DialogAnswer>,
+}
+
+impl Dialogs {
+    pub fn unanswered(&self) -> Option<&Dialog> {
+        self.open.as_ref().filter(|(_, turn)| *turn != Turn::Ours).map(|(dialog, _)| dialog)
+    }
+
+    pub fn closed(&mut self) {
+        self.open = None;
+    }
+}
+
+impl Tab {
+    pub(crate) fn dialog_opened(self: &Arc<Self>, opening: JavascriptDialogOpening) {
+        let dialog = Dialog {
+            kind: opening.r#type.parse().unwrap_or(DialogKind::Confirm),
+            message: opening.message,
+            default_text: opening.default_prompt,
+            url: opening.url,
+        };
+        let (acting, has_acted) = self.update(|live| {
+            live.dialogs.open = Some((dialog, Turn::Ours));
+            (live.causes.is_recent(), live.causes.has_acted())
+        });
+        if acting || !has_acted {
+            return self.decide_dialog(acting);
+        }
+        // Long after an action, a dialog is still the agent's doing if the person is not in the tab to have caused it.
+        let tab = self.clone();
+        tokio::spawn(async move {
+            let info = tab.ask_extension(&GetTab { tab_id: tab.id() }).await;
+            tab.decide_dialog(info.is_ok_and(|info| info.is_some_and(|info| !info.active)));
+        });
+    }
+
+    fn decide_dialog(self: &Arc<Self>, caused_by_agent: bool) {
+        let answer = self.update(|live| {
+            let (dialog, turn) = live.dialogs.open.as_mut()?;
+            let answer = match dialog.kind {
+                _ if !caused_by_agent => None,
+                DialogKind::Alert => Some(DialogAnswer::Accept(None)),
+                DialogKind::BeforeUnload => live.dialogs.planned.clone().or(Some(DialogAnswer::Dismiss)),
+                // One answer covers one question: a second "Are you really sure?" goes back to the agent.
+                DialogKind::Confirm | DialogKind::Prompt => live.dialogs.planned.take(),
+            };
+            if answer.is_none() {
+                *turn = if caused_by_agent { Turn::Agents } else { Turn::Persons };
+            }
+            answer
+        });
+        if let Some(answer) = answer {
+            drop(self.answer_dialog(answer));
+        }
+    }
+
+    /// Sends the answer at once.
+    fn answer_dialog(&self, answer: DialogAnswer) -> Result<impl Future<Output = Result<crate::cdp::Done>> + use<>> {
+        let dialog = self.update(|live| {
+            let (dialog, turn) = live.dialogs.open.as_mut()?;
+            *turn = Turn::Ours;
+            Some(dialog.clone())
+        });
+        let dialog = dialog.ok_or(NoDialog)?;
+        let (accept, prompt_text) = match answer {
+            DialogAnswer::Accept(text) => (true, text.or_else(|| Some(dialog.default_text.clone()))),
+            DialogAnswer::Dismiss => (false, None),
+        };
+        self.report(News::DialogAnswered { dialog, accepted: accept });
+        Ok(self.send_unguarded(&None, &HandleJavaScriptDialog { accept, prompt_text }))
+    }
+
+    pub(crate) async fn dismiss_abandoned_dialog(&self) {
+        let abandoned = matches!(self.live().dialogs.open, Some((_, Turn::Agents)));
+        if abandoned && let Ok(answered) = self.answer_dialog(DialogAnswer::Dismiss) {
+            drop(answered.await);
+        }
+    }
+}
+
+impl Page {
+    /// The dialog that waits for an answer.
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.tab().live().dialogs.unanswered().cloned()
+    }
+
+    pub async fn answer_dialog(&self, answer: DialogAnswer) -> Result<()> {
+        self.check(&self.top()?)?;
+        self.tab().answer_dialog(answer)?.await.map(drop)
+    }
+}

@@ -1,0 +1,81 @@
+//! Running an agent's script in the page's own world.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use tabwright_protocol::ErrorCode;
+
+use crate::{
+    BrowserError, Document, Failure, Fault, Page, Result,
+    cdp::runtime::{Argument, Evaluate, ExceptionDetails, RemoteObject, TerminateExecution},
+    page::{CALL_HANDLES, invocation},
+    settle::SCRIPT_URL,
+    tab::World,
+    text::shortened,
+};
+
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+
+#[derive(Debug, thiserror::Error)]
+enum ScriptError {
+    #[error(
+        "The script threw. What it did before that stands. Its value is that of its last expression, with no `return`."
+    )]
+    Threw(String),
+    #[error("The script did not finish in {} s. What it did so far stands; do less in one call.", TIME_LIMIT.as_secs())]
+    TooSlow,
+}
+
+impl Fault for ScriptError {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::Threw(_) => ErrorCode::ScriptError,
+            Self::TooSlow => ErrorCode::Timeout,
+        }
+    }
+
+    fn page_text(&self) -> Option<String> {
+        if let Self::Threw(thrown) = self { Some(shortened(thrown, 2000)) } else { None }
+    }
+}
+
+impl Page {
+    /// The value of the script's last expression, awaited, as plain data. `None` stands for `undefined`.
+    pub async fn evaluate(&self, document: &Document, script: &str) -> Result<Option<Value>> {
+        let evaluate = Evaluate {
+            expression: format!("{script}\n//# sourceURL={SCRIPT_URL}"),
+            unique_context_id: self.context(document, World::Main).await?.unique_id,
+            object_group: Some(CALL_HANDLES),
+            await_promise: true,
+            repl_mode: true,
+        };
+        self.tab().live().handles_in.insert(document.session.clone());
+        let evaluated = async {
+            let evaluated = self.send_within(document, &evaluate, TIME_LIMIT).await?;
+            match unless_thrown(evaluated.result, evaluated.exception_details)? {
+                RemoteObject { object_id: Some(object), .. } => self.plain_data(document, object).await,
+                RemoteObject { subtype: Some(_), .. } => Ok(Some(Value::Null)),
+                // NaN, the infinities and big integers have only a description.
+                primitive => Ok(primitive.value.or(primitive.description.map(Value::from))),
+            }
+        };
+        evaluated.await.map_err(|failure: Failure| match failure.browser() {
+            Some(BrowserError::Unresponsive) => {
+                self.tab().post(&document.session, &TerminateExecution {});
+                ScriptError::TooSlow.into()
+            }
+            _ => failure,
+        })
+    }
+
+    async fn plain_data(&self, document: &Document, object: String) -> Result<Option<Value>> {
+        let script = self.script(document, World::Main).await?;
+        let convert = invocation(script, "toPlainData", vec![Argument::ObjectId(object)], true);
+        let converted = self.send_within(document, &convert, TIME_LIMIT).await?;
+        Ok(unless_thrown(converted.result, converted.exception_details)?.value)
+    }
+}
+
+fn unless_thrown(result: RemoteObject, exception: Option<ExceptionDetails>) -> Result<RemoteObject> {
+    exception.map_or(Ok(result), |exception| Err(ScriptError::Threw(exception.thrown()).into()))
+}

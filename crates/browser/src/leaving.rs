@@ -1,0 +1,116 @@
+//! Leaving a page that has unsaved work. Chrome brings a tab to the front to ask "Leave site?", so that prompt must
+//! never open: we ask the page's handlers ourselves, and silence them to leave regardless.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::future::join_all;
+use tabwright_protocol::{ErrorCode, page::settling::ObjectsToLeaving};
+use tokio::time::timeout;
+use url::Url;
+
+use crate::{
+    BrowserError, DialogAnswer, Fault, Gate, Page, Result, Tab,
+    cdp::{Session, runtime::TerminateExecution},
+    page::invocation,
+    tab::World,
+};
+
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Debug, thiserror::Error)]
+#[error("The page says that it has unsaved work. Save it first, or pass force to lose it.")]
+struct UnsavedChanges;
+
+impl Fault for UnsavedChanges {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::UnsavedChanges
+    }
+}
+
+/// Any frame can object to leaving, and its answer tells the agent nothing else.
+struct EveryFrame;
+
+#[async_trait::async_trait]
+impl Gate for EveryFrame {
+    fn check(&self, _: &Url) -> Result<()> {
+        Ok(())
+    }
+
+    async fn request(&self, _: &[Url]) -> Result<()> {
+        Ok(())
+    }
+
+    fn reveals_secrets(&self, _: &Url) -> bool {
+        false
+    }
+}
+
+/// The main-world scripts that have silenced their document's handlers.
+#[derive(Default)]
+struct Silenced(Vec<(Session, String)>);
+
+impl Page {
+    fn ungated(&self) -> Page {
+        Page::unattached(self.tab().clone(), Arc::new(EveryFrame))
+    }
+
+    /// Call before navigating or closing the tab. Fails if that would lose work, unless forced.
+    pub async fn prepare_to_leave(&self, force: bool) -> Result<()> {
+        let page = self.ungated();
+        if force && page.dialog().is_some() {
+            drop(page.answer_dialog(DialogAnswer::Dismiss).await);
+        }
+        let mut objects = page.objects_to_leaving().await;
+        if force && objects.as_ref().is_err_and(|failure| failure.code() == ErrorCode::PageUnresponsive) {
+            drop(timeout(PATIENCE, self.tab().send_unguarded(&None, &TerminateExecution {})).await);
+            objects = page.objects_to_leaving().await;
+        }
+        match objects {
+            Ok(false) => Ok(()),
+            Ok(true) if !force => Err(UnsavedChanges.into()),
+            Ok(true) => Ok(self.silence_leave_prompts().await),
+            Err(failure) => {
+                if force {
+                    Ok(())
+                } else {
+                    Err(failure)
+                }
+            }
+        }
+    }
+
+    async fn objects_to_leaving(&self) -> Result<bool> {
+        // A page that is already on its way out has been asked, and answers nothing until it has gone.
+        let on_its_way = self.tab().live().frames.top().is_some_and(|top| top.navigating_to.is_some());
+        if on_its_way || !self.top().is_ok_and(|top| top.site.scheme() != "about") {
+            return Ok(false);
+        }
+        let asking = self.open_documents().into_iter().map(async |document| {
+            match timeout(PATIENCE, self.call(&document, &ObjectsToLeaving {})).await {
+                Ok(Err(failure)) if failure.code() == ErrorCode::DialogOpen => Err(failure),
+                Err(_) if document.parent.is_none() => Err(BrowserError::Unresponsive.into()),
+                answer => Ok(matches!(answer, Ok(Ok(true)))),
+            }
+        });
+        Ok(join_all(asking).await.into_iter().collect::<Result<Vec<_>>>()?.contains(&true))
+    }
+
+    pub(crate) async fn silence_leave_prompts(&self) {
+        let page = &self.ungated();
+        let silencing = page.open_documents().into_iter().map(async |document| {
+            let script = page.script(&document, World::Main).await?;
+            self.tab().state::<Silenced>().lock().0.push((document.session.clone(), script));
+            page.invoke(&document, World::Main, "silenceLeavePrompts", Vec::new(), true).await
+        });
+        drop(timeout(PATIENCE, join_all(silencing)).await);
+    }
+}
+
+impl Tab {
+    /// For a page that stayed after all, as when the link was a download.
+    pub(crate) fn restore_leave_prompts(&self) {
+        for (session, script) in std::mem::take(&mut self.state::<Silenced>().lock().0) {
+            self.post(&session, &invocation(script, "restoreLeavePrompts", Vec::new(), true));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+use std::{collections::VecDeque, fmt, sync::Arc};
+
+use jiff::Timestamp;
+use tokio::time::Instant;
+use url::Url;
+
+use super::Body;
+use crate::cdp::{
+    Session,
+    network::{Headers, Response},
+    page::FrameId,
+};
+
+/// The action that caused a request.
+#[derive(Debug, Clone)]
+pub struct Attribution {
+    pub op: Arc<str>,
+    /// No call chain leads back to the action: the request was only new, and unlike the page's background traffic.
+    pub inferred: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Outcome {
+    Pending,
+    Finished,
+    Failed(String),
+    /// Its document or our session ended first.
+    Abandoned,
+}
+
+/// One trip to a server. A request has one more for each redirect.
+#[derive(Debug, Clone)]
+pub struct Exchange {
+    pub method: String,
+    pub url: String,
+    pub started: Timestamp,
+    pub milliseconds: Option<f64>,
+    pub headers: Headers,
+    pub response: Option<Response>,
+    /// Seconds on Chrome's monotonic clock.
+    pub(super) started_tick: f64,
+}
+
+/// A WebSocket frame or a server-sent event.
+#[derive(Debug, Clone)]
+pub struct Message {
+    pub sent: bool,
+    pub time: Timestamp,
+    pub text: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub number: u64,
+    /// Chrome's resource type: `Document`, `Fetch`, `XHR`, `Script`, `WebSocket` and so on.
+    pub kind: String,
+    pub redirects: Vec<Exchange>,
+    pub exchange: Exchange,
+    pub outcome: Outcome,
+    pub transferred_bytes: u64,
+    pub messages: VecDeque<Message>,
+    pub dropped_messages: u64,
+    pub cause: Option<Attribution>,
+    /// The site of the document that made it; for a navigation, the site that it leads to.
+    pub site: Option<Url>,
+    pub(super) has_sent_body: bool,
+    pub(super) sent_body: Option<Body>,
+    pub(super) received_body: Option<Body>,
+    /// The headers as they crossed the wire, cookies included, for each exchange in turn.
+    pub(super) wire_sent: Vec<Headers>,
+    pub(super) wire_received: Vec<Headers>,
+    pub(super) devtools_id: String,
+    pub(crate) session: Session,
+    pub(crate) frame: FrameId,
+    pub(crate) loader_id: String,
+    pub(crate) seen_at: Instant,
+    pub(super) ended_at: Option<Instant>,
+    /// It recurs, or was there anyway, so nothing waits for it.
+    pub(crate) background: bool,
+}
+
+impl Request {
+    pub fn id(&self) -> String {
+        format!("req_{}", self.number)
+    }
+
+    pub fn status(&self) -> Option<u16> {
+        self.exchange.response.as_ref().map(|response| response.status)
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        if let Outcome::Failed(reason) = &self.outcome { Some(reason) } else { None }
+    }
+
+    pub fn is_document(&self) -> bool {
+        self.kind == "Document"
+    }
+
+    pub fn is_api_call(&self) -> bool {
+        matches!(self.kind.as_str(), "Fetch" | "XHR")
+    }
+
+    /// Sockets and event streams stay open for as long as the page does.
+    pub fn is_stream(&self) -> bool {
+        matches!(self.kind.as_str(), "WebSocket" | "EventSource" | "Media")
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.outcome == Outcome::Pending
+    }
+
+    /// Every exchange in order, with the headers that really crossed the wire where Chrome told them.
+    pub fn exchanges(&self) -> Vec<Exchange> {
+        let mut exchanges: Vec<_> = self.redirects.iter().chain([&self.exchange]).cloned().collect();
+        // A cached or internal redirect has no wire headers, and then we cannot tell whose the others are.
+        if self.wire_sent.len() == exchanges.len() {
+            exchanges.iter_mut().zip(&self.wire_sent).for_each(|(exchange, sent)| exchange.headers = sent.clone());
+        }
+        if self.wire_received.len() == exchanges.len() {
+            for (exchange, received) in exchanges.iter_mut().zip(&self.wire_received) {
+                if let Some(response) = &mut exchange.response {
+                    response.headers = received.clone();
+                }
+            }
+        }
+        exchanges
+    }
+
+    /// Roughly what the record holds in memory.
+    pub(super) fn bytes(&self) -> usize {
+        let of_headers =
+            |headers: &Headers| headers.iter().map(|(name, value)| name.len() + value.len() + 80).sum::<usize>();
+        let of_exchange = |exchange: &Exchange| {
+            let received = exchange.response.as_ref().map_or(0, |response| of_headers(&response.headers));
+            exchange.url.len() + of_headers(&exchange.headers) + received
+        };
+        size_of::<Self>()
+            + self.redirects.iter().chain([&self.exchange]).map(of_exchange).sum::<usize>()
+            + self.wire_sent.iter().chain(&self.wire_received).map(of_headers).sum::<usize>()
+            + self.sent_body.iter().chain(&self.received_body).map(Body::size).sum::<usize>()
+            + self.messages.iter().map(|message| message.text.len() + size_of::<Message>()).sum::<usize>()
+    }
+
+    /// The status, or what happened instead.
+    pub fn result(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| match (&self.outcome, self.status()) {
+            (Outcome::Failed(reason), None) => write!(f, "failed ({reason})"),
+            (Outcome::Pending, None) => f.write_str("pending"),
+            (Outcome::Pending, Some(status)) => write!(f, "{status} (open)"),
+            (_, Some(status)) => write!(f, "{status}"),
+            (_, None) => f.write_str("unanswered"),
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! A tab as one call may see it.
+
+mod frames;
+mod script;
+
+use std::{sync::Arc, time::Duration};
+
+use tabwright_protocol::Call;
+use url::Url;
+
+pub(crate) use script::{CALL_HANDLES, invocation};
+
+use crate::{
+    BrowserError, Document, News, RefCounter, Result, Tab,
+    cdp::DevTools,
+    tab::{InUse, PATIENCE},
+};
+
+/// Says which documents a call may touch. `Page` consults it before every command, so no tool can forget to.
+#[async_trait::async_trait]
+pub trait Gate: Send + Sync {
+    /// Decides at once, without asking anyone.
+    fn check(&self, site: &Url) -> Result<()>;
+
+    /// Like `check`, for sites that the call cannot do without. It may ask the person.
+    async fn request(&self, sites: &[Url]) -> Result<()>;
+
+    /// Whether the values of password, card and code fields may leave this site's pages.
+    fn reveals_secrets(&self, site: &Url) -> bool;
+}
+
+#[derive(Clone)]
+pub struct Page {
+    in_use: Arc<InUse>,
+    gate: Arc<dyn Gate>,
+}
+
+impl Page {
+    /// Attaches to the tab if need be, and keeps it at full speed while this value lives.
+    pub async fn open(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Result<Self> {
+        let page = Self::unattached(tab, gate);
+        page.tab().wake().await?;
+        Ok(page)
+    }
+
+    /// For `navigate`, which has ways of its own with a tab that is crashed, stuck or closed to the debugger.
+    pub fn unattached(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Self {
+        Self { in_use: Arc::new(InUse::new(tab)), gate }
+    }
+
+    pub fn tab(&self) -> &Arc<Tab> {
+        &self.in_use.0
+    }
+
+    pub fn gate(&self) -> &dyn Gate {
+        &*self.gate
+    }
+
+    /// The tab's top document, whether or not the gate admits it.
+    pub fn top(&self) -> Result<Document> {
+        let live = self.tab().live();
+        if let Some(error) = live.attachment.error() {
+            return Err(error.into());
+        }
+        if let Some(url) = live.frames.top().and_then(|top| top.unreachable_url.as_deref()) {
+            return Err(BrowserError::ErrorPage { url: crate::text::origin_of(url) }.into());
+        }
+        Ok(live.frames.top_document().ok_or(BrowserError::DocumentGone)?)
+    }
+
+    /// Every frame's document, whether or not the gate admits it.
+    pub fn documents(&self) -> Vec<Document> {
+        self.tab().live().frames.documents()
+    }
+
+    pub fn is_current(&self, document: &Document) -> bool {
+        self.tab().live().frames.holding(document).is_some()
+    }
+
+    pub fn admits(&self, document: &Document) -> bool {
+        self.gate.check(&document.site).is_ok()
+    }
+
+    /// For log entries, which outlive their document. One of unknown origin stays closed.
+    pub(crate) fn admits_site(&self, site: &Option<Url>) -> bool {
+        site.as_ref().is_some_and(|site| self.gate.check(site).is_ok())
+    }
+
+    pub fn reveals_secrets(&self, document: &Document) -> bool {
+        self.gate.reveals_secrets(&document.site)
+    }
+
+    /// Fails unless the document is still in its frame and the gate admits it.
+    pub fn check(&self, document: &Document) -> Result<()> {
+        let site = {
+            let live = self.tab().live();
+            if let Some(error) = live.attachment.error() {
+                return Err(error.into());
+            }
+            live.frames.holding(document).and_then(|_| live.frames.site_of(&document.frame))
+        };
+        self.gate.check(&site.ok_or(BrowserError::DocumentGone)?)
+    }
+
+    /// Sends a command to the document's session at once, not when first polled.
+    pub fn send<C: Call<DevTools>>(
+        &self,
+        document: &Document,
+        command: &C,
+    ) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
+        self.send_within(document, command, PATIENCE)
+    }
+
+    /// Like `send`, for a command that may rightly take long.
+    pub fn send_within<C: Call<DevTools>>(
+        &self,
+        document: &Document,
+        command: &C,
+        patience: Duration,
+    ) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
+        let sent = self.check(document).map(|()| self.tab().send(&document.session, command, patience));
+        async move { sent?.await }
+    }
+
+    /// What has happened in the tab that no reply has told yet.
+    pub fn take_news(&self) -> Vec<News> {
+        self.tab().live().news.take()
+    }
+}
+
+impl Tab {
+    pub fn next_ref(&self) -> u64 {
+        RefCounter::next()
+    }
+}

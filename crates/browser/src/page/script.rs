@@ -1,0 +1,176 @@
+//! Putting our scripts into documents, and calling them.
+
+use std::{sync::Arc, time::Duration};
+
+use serde_json::Value;
+use tabwright_protocol::{
+    Call,
+    extension::debugger::OpenScriptWorlds,
+    page::{NodeId, PageAnswer, PageScript, settling::StopWatching},
+};
+
+use super::Page;
+use crate::{
+    BrowserError, Document, Result, Tab,
+    cdp::{
+        dom::{BackendNodeId, ResolveNode},
+        page::CreateIsolatedWorld,
+        runtime::{Argument, CallFunctionOn, Evaluate, Evaluated, ExecutionContext, ReleaseObjectGroup, RemoteObject},
+    },
+    tab::{PATIENCE, SPARE_WORLD, World},
+};
+
+const PAGE_SCRIPT: &str = include_str!("../../../../web/page/dist/page.js");
+const MAIN_WORLD_SCRIPT: &str = include_str!("../../../../web/injected/dist/main-world.js");
+const INVOKE: &str = include_str!("../../../../web/injected/dist/invoke.js");
+
+/// DevTools handles in this group are released when the call that made them ends.
+pub(crate) const CALL_HANDLES: &str = "tabwright-call";
+
+/// Opening worlds covers all frames at once, so one stuck frame can hold up its answer.
+const WORLDS_PATIENCE: Duration = Duration::from_secs(2);
+
+impl Page {
+    /// Calls the page script in one document, putting it there first if need be.
+    pub async fn call<C: Call<PageScript>>(&self, document: &Document, call: &C) -> Result<C::Reply> {
+        let answer = self.invoke(document, World::Isolated, "call", call_arguments(call), true).await?;
+        let json = answer.value.as_ref().and_then(Value::as_str).unwrap_or_default();
+        match serde_json::from_str(json).map_err(|cause| BrowserError::Unreadable { method: C::METHOD, cause })? {
+            PageAnswer::Reply(reply) => Ok(reply),
+            PageAnswer::Gone(node) => Err(BrowserError::NodeGone(node).into()),
+        }
+    }
+
+    /// Whether the page script has been put into the document.
+    pub fn has_script(&self, document: &Document) -> bool {
+        self.tab().live().frames.holding(document).is_some_and(|frame| frame.script(World::Isolated).initialized())
+    }
+
+    /// An element's DevTools handle, good until this call ends.
+    pub async fn object_of(&self, document: &Document, node: NodeId) -> Result<String> {
+        let arguments = vec![Argument::Value(node.0.into())];
+        let element = self.invoke(document, World::Isolated, "element", arguments, false).await?;
+        Ok(element.object_id.ok_or(BrowserError::NodeGone(node))?)
+    }
+
+    /// The page script's ids for elements that DevTools found in this document. Any that have gone are left out.
+    pub async fn nodes_of(&self, document: &Document, found: &[BackendNodeId]) -> Result<Vec<NodeId>> {
+        let execution_context_id = self.context(document, World::Isolated).await?.id;
+        self.tab().live().handles_in.insert(document.session.clone());
+        let resolving = found.iter().map(|&backend_node_id| {
+            self.send(document, &ResolveNode { backend_node_id, execution_context_id, object_group: CALL_HANDLES })
+        });
+        let resolved = futures_util::future::join_all(resolving).await;
+        let handles = resolved.into_iter().filter_map(|node| node.ok()?.object.object_id).map(Argument::ObjectId);
+        let ids = self.invoke(document, World::Isolated, "identify", handles.collect(), true).await?;
+        serde_json::from_value(ids.value.unwrap_or_default())
+            .map_err(|cause| BrowserError::Unreadable { method: "identify", cause }.into())
+    }
+
+    /// Calls one export of our script for that world.
+    pub(crate) async fn invoke(
+        &self,
+        document: &Document,
+        world: World,
+        export: &str,
+        arguments: Vec<Argument>,
+        by_value: bool,
+    ) -> Result<RemoteObject> {
+        let script = self.script(document, world).await?;
+        if !by_value {
+            self.tab().live().handles_in.insert(document.session.clone());
+        }
+        returned(self.send(document, &invocation(script, export, arguments, by_value)).await?)
+    }
+
+    pub(crate) async fn script(&self, document: &Document, world: World) -> Result<String> {
+        self.check(document)?;
+        let cell = self.tab().live().frames.holding(document).map(|frame| frame.script(world).clone());
+        let inject = async || {
+            let evaluate = Evaluate {
+                expression: if world == World::Main { MAIN_WORLD_SCRIPT } else { PAGE_SCRIPT }.to_owned(),
+                unique_context_id: self.context(document, world).await?.unique_id,
+                ..Default::default()
+            };
+            let exports = returned(self.send(document, &evaluate).await?)?;
+            Ok(exports.object_id.ok_or(BrowserError::DocumentGone)?)
+        };
+        cell.ok_or(BrowserError::DocumentGone)?.get_or_try_init(inject).await.cloned()
+    }
+
+    pub(crate) async fn context(&self, document: &Document, world: World) -> Result<ExecutionContext> {
+        self.check(document)?;
+        let tab = self.tab();
+        let known = || {
+            tab.until(|live| match live.frames.holding(document) {
+                None => Some(Err(BrowserError::DocumentGone.into())),
+                Some(_) => live.frames.context(&document.frame, world).cloned().map(Ok),
+            })
+        };
+        let make_world = async {
+            if world == World::Isolated {
+                let open = OpenScriptWorlds { tab_id: tab.id() };
+                drop(tokio::time::timeout(WORLDS_PATIENCE, tab.ask_extension(&open)).await);
+                // Reached only where the extension may not run scripts, as on about:blank.
+                let spare = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: SPARE_WORLD };
+                self.send(document, &spare).await?;
+            }
+            known().await
+        };
+        let either = async {
+            tokio::select! {
+                biased;
+                context = known() => context,
+                context = make_world => context,
+            }
+        };
+        tab.guarded(either, PATIENCE).await
+    }
+}
+
+impl Tab {
+    /// Tells the page script in each document that has it, and awaits no answer.
+    pub(crate) fn tell_scripts<C: Call<PageScript>>(&self, call: &C) {
+        let scripts = self.live().frames.scripts(World::Isolated);
+        for (session, script) in scripts {
+            self.post(&session, &invocation(script, "call", call_arguments(call), true));
+        }
+    }
+
+    pub(crate) fn stop_watching(self: &Arc<Self>) {
+        self.tell_scripts(&StopWatching {});
+        let probed = self.live().causes.probed_sessions.clone();
+        probed.iter().for_each(|session| self.remove_probes(session));
+    }
+
+    pub(crate) fn release_handles(&self) {
+        let sessions = std::mem::take(&mut self.live().handles_in);
+        for session in sessions {
+            self.post(&session, &ReleaseObjectGroup { object_group: CALL_HANDLES });
+        }
+    }
+}
+
+fn call_arguments<C: Call<PageScript>>(call: &C) -> Vec<Argument> {
+    let request = serde_json::to_string(call).expect("requests are plain data");
+    vec![Argument::Value(C::METHOD.into()), Argument::Value(request.into())]
+}
+
+pub(crate) fn invocation(script: String, export: &str, mut arguments: Vec<Argument>, by_value: bool) -> CallFunctionOn {
+    arguments.insert(0, Argument::Value(export.into()));
+    CallFunctionOn {
+        object_id: script,
+        function_declaration: INVOKE,
+        arguments,
+        object_group: Some(CALL_HANDLES),
+        await_promise: true,
+        return_by_value: by_value,
+    }
+}
+
+fn returned(evaluated: Evaluated) -> Result<RemoteObject> {
+    match evaluated.exception_details {
+        Some(exception) => Err(BrowserError::ScriptFailed(exception.thrown()).into()),
+        None => Ok(evaluated.result),
+    }
+}

@@ -1,0 +1,173 @@
+//! The span of one action, from just before its input until the page has settled.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use futures_util::future::{join, join_all};
+use tabwright_protocol::page::settling::{AwaitQuiet, BeginAction, EndAction};
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::Pending;
+use crate::{
+    DialogAnswer, Document, News, Page, Result,
+    network::Request,
+    tab::{Alarm, Live},
+};
+
+/// A stuck advertisement must not hold up the page around it.
+const FRAME_PATIENCE: Duration = Duration::from_millis(1500);
+
+#[derive(Debug, Clone, Default)]
+pub struct ActionOptions {
+    /// The caller's own name for the action, instead of `op_N`.
+    pub opid: Option<String>,
+    /// The answer to a confirm or prompt. Accepting also lets the action leave a page with unsaved work.
+    pub dialog: Option<DialogAnswer>,
+}
+
+/// Tracing ends when this is dropped, settled or not.
+pub struct Action<'a> {
+    page: &'a Page,
+    op: Option<Arc<str>>,
+    began: Instant,
+}
+
+#[derive(Debug, Default)]
+pub struct Settled {
+    pub op: Option<Arc<str>>,
+    pub requests: Vec<Request>,
+    pub pending: Vec<Pending>,
+}
+
+impl Page {
+    /// Call just before sending input.
+    pub async fn begin_action(&self, options: ActionOptions) -> Result<Action<'_>> {
+        static LAST_OP: AtomicU64 = AtomicU64::new(0);
+        let op = options.opid.unwrap_or_else(|| format!("op_{}", LAST_OP.fetch_add(1, Ordering::Relaxed) + 1));
+        let may_leave = matches!(options.dialog, Some(DialogAnswer::Accept(_)));
+        let action = self.begin(Some(op.into()), options.dialog);
+
+        let top = self.top()?;
+        let mut traced_sessions = Vec::new();
+        let arming = self.open_documents().into_iter().map(|document| {
+            let first_of_session = !traced_sessions.contains(&document.session);
+            traced_sessions.push(document.session.clone());
+            async move {
+                let trace = async { if first_of_session { self.start_tracing(&document).await } else { Ok(()) } };
+                let arm = async { join(self.call(&document, &BeginAction { may_leave }), trace).await.0 };
+                if document.id == top.id {
+                    return arm.await;
+                }
+                drop(timeout(FRAME_PATIENCE, arm).await);
+                Ok(())
+            }
+        });
+        join_all(arming).await.into_iter().collect::<Result<()>>()?;
+        if may_leave {
+            self.silence_leave_prompts().await;
+        }
+        Ok(action)
+    }
+
+    pub(crate) fn begin(&self, op: Option<Arc<str>>, dialog: Option<DialogAnswer>) -> Action<'_> {
+        self.tab().update(|live| {
+            live.causes.begin(op.clone());
+            live.dialogs.planned = dialog;
+        });
+        Action { page: self, op, began: Instant::now() }
+    }
+
+    /// The top document and the admitted frames that the agent has seen into, parents first.
+    pub(crate) fn open_documents(&self) -> Vec<Document> {
+        let mut documents = self.documents();
+        documents.retain(|document| self.admits(document) && (document.parent.is_none() || self.has_script(document)));
+        documents
+    }
+}
+
+impl Action<'_> {
+    /// Waits, at most for `cap`, until nothing that the action caused is outstanding. It never fails: the action has
+    /// happened, whatever becomes of the page.
+    pub async fn settle(self, cap: Duration) -> Settled {
+        let settled = timeout_at(Instant::now() + cap, self.wait()).await.is_ok();
+        self.outcome(settled)
+    }
+
+    /// What is outstanding right now.
+    pub(crate) fn outcome(self, settled: bool) -> Settled {
+        let live = self.page.tab().live();
+        let blocked = live.obstacle().is_some();
+        let mut pending: Vec<_> = live.pending(&mut Alarm::default()).into_iter().map(|(pending, _)| pending).collect();
+        drop(live);
+        pending.retain(|pending| match pending {
+            Pending::Request(request) => self.page.admits_site(&request.site),
+            _ => !blocked,
+        });
+        if !settled && pending.is_empty() {
+            pending.push(Pending::Rendering);
+        }
+        let caused = |request: &Request| {
+            request.seen_at >= self.began
+                && request.cause.as_ref().is_some_and(|cause| Some(&cause.op) == self.op.as_ref())
+        };
+        Settled { op: self.op.clone(), requests: self.page.requests(caused).entries, pending }
+    }
+
+    /// Goes round until the page has drawn a frame and run its tasks without starting anything more.
+    pub(crate) async fn wait(&self) {
+        let tab = self.page.tab();
+        let activity = |live: &Live| live.causes.op.as_ref().map(|op| op.activity);
+        loop {
+            let before = tab
+                .until_timed(|live, alarm| match live.obstacle() {
+                    Some(_) => Some(None),
+                    None => live.pending(alarm).iter().all(|(_, awaited)| !awaited).then(|| activity(live)),
+                })
+                .await;
+            if before.is_none() {
+                return;
+            }
+            let busy = tokio::select! {
+                busy = join_all(self.page.open_documents().into_iter().map(|document| self.is_busy(document))) => busy,
+                // Commands are held back from here until the new document arrives.
+                () = tab.until(|live| live.frames.top()?.navigating_to.as_ref().filter(|_| activity(live) != before).map(drop)) => continue,
+            };
+            if !busy.contains(&true) && activity(&tab.live()) == before {
+                return;
+            }
+        }
+    }
+
+    async fn is_busy(&self, document: Document) -> bool {
+        let quiet = self.page.call(&document, &AwaitQuiet {});
+        let answer = if document.parent.is_none() { Ok(quiet.await) } else { timeout(FRAME_PATIENCE, quiet).await };
+        let Ok(Ok(quiet)) = answer else { return false };
+        if quiet.held_navigation {
+            self.page.tab().report(News::Line(
+                "the page has unsaved work, so it was not left; to leave anyway, repeat with dialog: \"accept\""
+                    .to_owned(),
+            ));
+        }
+        quiet.was_animating
+    }
+}
+
+impl Drop for Action<'_> {
+    fn drop(&mut self) {
+        let tab = self.page.tab();
+        tab.update(|live| {
+            live.causes.end();
+            live.dialogs.planned = None;
+        });
+        if self.op.is_some() {
+            tab.stop_tracing();
+            tab.tell_scripts(&EndAction {});
+        }
+        tab.restore_leave_prompts();
+    }
+}

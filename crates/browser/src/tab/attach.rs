@@ -1,0 +1,201 @@
+//! Attaching the debugger, and keeping a hidden tab at full speed only while it is used.
+
+use std::{sync::Arc, time::Duration};
+
+use tabwright_protocol::extension::{
+    debugger::{Attach, Detach},
+    tabs::{GetTab, ReloadTab},
+};
+
+use super::{PATIENCE, Tab};
+use crate::{
+    BrowserError, Result,
+    cdp::{Event, Session, emulation, network, page, runtime, target},
+};
+
+/// An animating page costs a third of a core while awake.
+const REST_AFTER: Duration = Duration::from_secs(30);
+
+/// Why the debugger is not attached.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Loss {
+    Detached,
+    CancelledByPerson,
+    Crashed,
+    Closed,
+    Disconnected,
+}
+
+pub(crate) struct Attachment {
+    pub loss: Option<Loss>,
+    awake: bool,
+    users: usize,
+    /// Counts uses, so that a rest timer can tell that it is out of date.
+    uses: u64,
+}
+
+impl Default for Attachment {
+    fn default() -> Self {
+        Self { loss: Some(Loss::Detached), awake: false, users: 0, uses: 0 }
+    }
+}
+
+impl Attachment {
+    pub fn error(&self) -> Option<BrowserError> {
+        self.loss.map(|loss| match loss {
+            Loss::Detached => BrowserError::Detached,
+            Loss::CancelledByPerson => BrowserError::CancelledByPerson,
+            Loss::Crashed => BrowserError::Crashed,
+            Loss::Closed => BrowserError::TabClosed,
+            Loss::Disconnected => BrowserError::Disconnected,
+        })
+    }
+}
+
+/// Keeps a tab from resting.
+pub(crate) struct InUse(pub Arc<Tab>);
+
+impl InUse {
+    pub fn new(tab: Arc<Tab>) -> Self {
+        tab.update(|live| {
+            live.attachment.users += 1;
+            live.attachment.uses += 1;
+        });
+        Self(tab)
+    }
+}
+
+impl Drop for InUse {
+    fn drop(&mut self) {
+        let last_use = self.0.update(|live| {
+            live.attachment.users -= 1;
+            (live.attachment.users == 0).then_some(live.attachment.uses)
+        });
+        let (Some(last_use), Ok(runtime)) = (last_use, tokio::runtime::Handle::try_current()) else { return };
+        let tab = self.0.clone();
+        tab.release_handles();
+        runtime.spawn(async move {
+            let used_again =
+                tab.until(|live| (live.attachment.uses != last_use || live.attachment.loss.is_some()).then_some(()));
+            if tokio::time::timeout(REST_AFTER, used_again).await.is_err() {
+                tab.rest();
+            }
+        });
+    }
+}
+
+impl Tab {
+    pub fn is_attached(&self) -> bool {
+        self.live().attachment.loss.is_none()
+    }
+
+    /// Attaches if need be, and makes the tab behave as if it were shown and focused.
+    pub(crate) async fn wake(self: &Arc<Self>) -> Result<()> {
+        let _once = self.waking.lock().await;
+        let loss = self.live().attachment.loss;
+        if matches!(loss, Some(Loss::Detached | Loss::CancelledByPerson)) {
+            self.attach().await?;
+        }
+        if let Some(error) = self.live().attachment.error() {
+            return Err(error.into());
+        }
+        if !std::mem::replace(&mut self.live().attachment.awake, true) {
+            self.post(&None, &emulation::SetFocusEmulationEnabled { enabled: true });
+            // Without a screencast a hidden tab draws one frame a second, and input waits for frames.
+            self.post(
+                &None,
+                &page::StartScreencast {
+                    format: "jpeg",
+                    quality: 1,
+                    max_width: 16,
+                    max_height: 16,
+                    every_nth_frame: 100_000,
+                },
+            );
+        }
+        self.guarded(async { Ok(self.until(|live| live.frames.top().map(drop)).await) }, PATIENCE).await
+    }
+
+    async fn attach(self: &Arc<Self>) -> Result<()> {
+        let tab_id = self.id;
+        let info = self.ask_extension(&GetTab { tab_id }).await?.ok_or(BrowserError::TabClosed)?;
+        if info.discarded {
+            self.ask_extension(&ReloadTab { tab_id }).await?;
+        }
+        self.ask_extension(&Attach { tab_id, events: Event::METHODS.to_vec() }).await?;
+        self.update(|live| {
+            live.attachment.loss = None;
+            live.network.start_recording();
+            live.console.start_recording();
+        });
+        self.start_session(&None);
+        Ok(())
+    }
+
+    /// Switches on what we listen to, in the tab's own session or a cross-site frame's.
+    pub(super) fn start_session(self: &Arc<Self>, session: &Session) {
+        self.post(session, &page::Enable {});
+        self.read_frames(session);
+        self.post(session, &page::SetLifecycleEventsEnabled { enabled: true });
+        self.post(session, &runtime::Enable {});
+        self.post(session, &runtime::EnableLog {});
+        self.post(
+            session,
+            &network::Enable {
+                max_total_buffer_size: 64 << 20,
+                max_resource_buffer_size: 32 << 20,
+                max_post_data_size: 64 << 10,
+            },
+        );
+        self.post(
+            session,
+            &target::SetAutoAttach {
+                auto_attach: true,
+                wait_for_debugger_on_start: true,
+                flatten: true,
+                filter: vec![target::Filter { r#type: "iframe" }],
+            },
+        );
+        if session.is_some() {
+            self.post(session, &runtime::RunIfWaitingForDebugger {});
+        }
+    }
+
+    pub(super) fn read_frames(self: &Arc<Self>, session: &Session) {
+        let owner = session.clone();
+        self.send_then(session, &page::GetFrameTree {}, move |live, got| live.frames.adopt(&owner, got.frame_tree));
+    }
+
+    /// Lets the tab be as slow and cheap as any hidden one. Its logs go on.
+    fn rest(self: &Arc<Self>) {
+        if std::mem::take(&mut self.live().attachment.awake) {
+            self.stop_watching();
+            self.post(&None, &page::StopScreencast {});
+            self.post(&None, &emulation::SetFocusEmulationEnabled { enabled: false });
+        }
+    }
+
+    /// Leaves the tab as the agent found it: no debugger, and no dialog of the agent's making.
+    pub async fn detach(self: &Arc<Self>) {
+        let _once = self.waking.lock().await;
+        if matches!(self.live().attachment.loss, None | Some(Loss::Crashed)) {
+            self.dismiss_abandoned_dialog().await;
+            self.rest();
+            // The page answers in order, so this marks the end of the commands above.
+            drop(self.send(&None, &page::GetFrameTree {}, Duration::from_millis(250)).await);
+            self.lose(Loss::Detached);
+            drop(self.ask_extension(&Detach { tab_id: self.id }).await);
+        }
+    }
+
+    pub(crate) fn lose(&self, loss: Loss) {
+        self.update(|live| {
+            live.attachment.loss = Some(loss);
+            live.attachment.awake = false;
+            live.frames = Default::default();
+            live.dialogs.closed();
+            live.causes.sessions_ended();
+            live.network.abandon(|_| true);
+        });
+    }
+}

@@ -1,0 +1,153 @@
+//! Hands each DevTools event to the part of the tab's state that it concerns.
+
+use std::sync::Arc;
+
+use tabwright_protocol::extension::debugger::DevToolsEvent;
+
+use super::{Live, Loaded, Loss, Tab};
+use crate::cdp::{Event, Session, page};
+
+impl Tab {
+    pub(crate) fn receive(self: &Arc<Self>, event: DevToolsEvent) {
+        let session: Session = event.session_id.map(Into::into);
+        match Event::parse(&event.method, event.params.get()) {
+            Ok(Some(parsed)) => self.react(&session, parsed),
+            Ok(None) => {}
+            Err(cause) => tracing::warn!("unreadable {} event: {cause}", event.method),
+        }
+    }
+
+    /// Takes the events that call for a command; the rest only change state.
+    fn react(self: &Arc<Self>, session: &Session, event: Event) {
+        match event {
+            Event::Crashed(_) if session.is_none() => self.lose(Loss::Crashed),
+            Event::SessionAttached(child) => self.start_session(&Some(child.session_id)),
+            Event::DialogOpening(opening) => self.dialog_opened(opening),
+            Event::FrameNavigated(navigated) => {
+                let restored = navigated.r#type == "BackForwardCacheRestore";
+                if self.update(|live| live.commit(session, navigated.frame)) {
+                    self.remove_probes(session);
+                }
+                if restored {
+                    self.read_frames(session);
+                    self.update(|live| live.frames.restored());
+                }
+            }
+            Event::ConsoleCalled(call) if crate::settle::is_probe(&call) => self.probe_fired(session, &call),
+            Event::LoadingFinished(finished) => {
+                self.update(|live| live.network.finished(session, &finished));
+                self.keep_body(&finished.request_id);
+            }
+            event => self.update(|live| live.apply(session, event)),
+        }
+    }
+}
+
+impl Live {
+    /// Returns whether the document is the topmost of its session.
+    fn commit(&mut self, session: &Session, frame: page::Frame) -> bool {
+        self.network.abandon(|request| {
+            (frame.parent_id.is_none() || request.frame == frame.id) && request.loader_id != frame.loader_id
+        });
+        self.causes.committed(&frame.id, frame.parent_id.is_none());
+        let parent = frame.parent_id.as_ref().and_then(|parent| self.frames.get(parent));
+        let topmost = parent.is_none_or(|parent| parent.session != *session);
+        self.frames.navigated(session, frame);
+        topmost
+    }
+
+    fn apply(&mut self, session: &Session, event: Event) {
+        match event {
+            Event::SessionDetached(child) => self.end_session(&Some(child.session_id)),
+            Event::Crashed(_) => self.end_session(session),
+            Event::FrameAttached(frame) => self.frames.attached(session, frame.frame_id, frame.parent_frame_id),
+            // A swap moves the frame to another process, whose session then reports it.
+            Event::FrameDetached(frame) if frame.reason == "swap" => {}
+            Event::FrameDetached(frame) => {
+                self.frames.detached(&frame.frame_id);
+                self.network.abandon(|request| request.frame == frame.frame_id);
+            }
+            Event::NavigationRequested(request) if request.disposition == "currentTab" => {
+                self.causes.navigation_requested(request.frame_id);
+            }
+            Event::NavigationStarted(started) => {
+                let Some(frame) = self.frames.get_mut(&started.frame_id) else { return };
+                if !matches!(started.navigation_type.as_str(), "sameDocument" | "historySameDocument") {
+                    frame.navigating_to = Some(started.url);
+                    self.causes.navigation_started(started.frame_id, frame.parent.is_none());
+                }
+            }
+            Event::NavigatedWithinDocument(navigated) => {
+                if let Some(frame) = self.frames.get_mut(&navigated.frame_id) {
+                    frame.url = navigated.url;
+                    frame.moves += 1;
+                }
+                self.causes.navigated_within_document(&navigated.frame_id);
+            }
+            Event::LoadingStopped(stopped) => {
+                if let Some(frame) = self.frames.get_mut(&stopped.frame_id)
+                    && !self.network.awaits_document(&stopped.frame_id)
+                {
+                    frame.navigating_to = None;
+                    frame.loaded = Loaded::Fully;
+                }
+            }
+            Event::Lifecycle(step) => {
+                let frame = self.frames.get_mut(&step.frame_id).filter(|frame| frame.loader_id == step.loader_id);
+                match (frame, step.name.as_str()) {
+                    (Some(frame), "DOMContentLoaded") => frame.loaded = frame.loaded.max(Loaded::Parsed),
+                    (Some(frame), "load") => frame.loaded = Loaded::Fully,
+                    _ => {}
+                }
+            }
+            Event::WindowOpen(_) => self.causes.window_requested(),
+            Event::DialogClosed(_) => self.dialogs.closed(),
+
+            Event::ContextCreated(created) => self.frames.context_created(session, created.context),
+            Event::ContextDestroyed(gone) => {
+                self.frames.contexts_destroyed(session, Some(&gone.execution_context_unique_id));
+            }
+            Event::ContextsCleared(_) => self.frames.contexts_destroyed(session, None),
+            Event::ConsoleCalled(call) => {
+                self.console.called(self.frames.site_in(session, Some(call.execution_context_id)), call);
+            }
+            Event::ExceptionThrown(thrown) => {
+                let site = self.frames.site_in(session, Some(thrown.exception_details.execution_context_id));
+                self.console.thrown(site, thrown);
+            }
+            Event::LogEntryAdded(added) => self.console.logged(self.frames.site_in(session, None), added.entry),
+
+            Event::RequestSent(sent) => self.request_sent(session, *sent),
+            Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.wire_headers(extra),
+            Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.responded(*received),
+            Event::LoadingFailed(failed) => {
+                // A download or a 204 ends a navigation with no new document and no other word.
+                if let Some(request) = self.network.failed(&failed)
+                    && request.is_document()
+                    && failed.canceled
+                    && let frame_id = request.frame.clone()
+                    && !self.network.awaits_document(&frame_id)
+                    && let Some(frame) = self.frames.get_mut(&frame_id)
+                {
+                    frame.navigating_to = None;
+                }
+            }
+            Event::ServerEvent(event) => self.network.server_event(event),
+            Event::SocketCreated(socket) => self.socket_created(session, socket),
+            Event::SocketSent(frame) => self.network.socket_frame(frame, true),
+            Event::SocketReceived(frame) => self.network.socket_frame(frame, false),
+            Event::SocketClosed(closed) => self.network.finished(session, &closed),
+            Event::NavigationRequested(_)
+            | Event::SessionAttached(_)
+            | Event::DialogOpening(_)
+            | Event::FrameNavigated(_)
+            | Event::LoadingFinished(_) => {}
+        }
+    }
+
+    fn end_session(&mut self, session: &Session) {
+        self.frames.session_ended(session);
+        self.causes.probed_sessions.remove(session);
+        self.network.abandon(|request| request.session == *session);
+    }
+}

@@ -1,0 +1,264 @@
+//! Which document each frame holds, and how scripts reach it.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+use indexmap::IndexMap;
+use tokio::sync::OnceCell;
+use url::Url;
+
+use crate::cdp::{
+    Session,
+    page::{self, FrameId},
+    runtime::ExecutionContext,
+};
+
+/// Never given to two documents.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DocumentId(u64);
+
+impl DocumentId {
+    fn next() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self(LAST.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// One document in one frame. It stays the same through `pushState`, and ends at the frame's next load.
+#[derive(Debug, Clone)]
+pub struct Document {
+    pub id: DocumentId,
+    pub url: String,
+    /// Whose document it is: its URL, or its maker's if it has none of its own (`about:blank`, `srcdoc`, `blob:`).
+    pub site: Url,
+    pub frame: FrameId,
+    pub parent: Option<FrameId>,
+    pub session: Session,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum World {
+    /// The page's own, where it can see and change what we do.
+    Main,
+    Isolated,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Loaded {
+    #[default]
+    Committed,
+    Parsed,
+    Fully,
+}
+
+pub(crate) struct Frame {
+    pub parent: Option<FrameId>,
+    pub session: Session,
+    pub document: DocumentId,
+    pub loader_id: String,
+    pub url: String,
+    /// The URL that failed, if the frame shows Chrome's error page.
+    pub unreachable_url: Option<String>,
+    pub loaded: Loaded,
+    /// How often the document has navigated within itself.
+    pub moves: u64,
+    /// Set from a navigation's start until it commits or ends.
+    pub navigating_to: Option<String>,
+    /// Handles on our scripts in this document, by world.
+    scripts: [Arc<OnceCell<String>>; 2],
+}
+
+impl Frame {
+    fn empty(parent: Option<FrameId>, session: Session) -> Self {
+        Self {
+            parent,
+            session,
+            document: DocumentId::next(),
+            loader_id: String::new(),
+            url: "about:blank".to_owned(),
+            unreachable_url: None,
+            loaded: Loaded::Committed,
+            moves: 0,
+            navigating_to: None,
+            scripts: Default::default(),
+        }
+    }
+
+    pub fn script(&self, world: World) -> &Arc<OnceCell<String>> {
+        &self.scripts[world as usize]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Frames {
+    frames: IndexMap<FrameId, Frame>,
+    /// Kept apart from frames: after a restore from the back-forward cache they are announced before their document.
+    contexts: Vec<(Session, World, ExecutionContext)>,
+}
+
+/// The name of the world that we make where the extension can have none, as on `about:blank`.
+pub(crate) const SPARE_WORLD: &str = "Tabwright";
+
+impl Frames {
+    pub fn top(&self) -> Option<&Frame> {
+        self.frames.values().find(|frame| frame.parent.is_none())
+    }
+
+    pub fn top_document(&self) -> Option<Document> {
+        self.document(self.frames.iter().find(|(_, frame)| frame.parent.is_none())?.0)
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Frame> {
+        self.frames.get(id)
+    }
+
+    pub fn get_mut(&mut self, id: &str) -> Option<&mut Frame> {
+        self.frames.get_mut(id)
+    }
+
+    /// The frame, as long as it holds that document.
+    pub fn holding(&self, document: &Document) -> Option<&Frame> {
+        self.get(&document.frame).filter(|frame| frame.document == document.id)
+    }
+
+    pub fn document(&self, id: &str) -> Option<Document> {
+        let (id, frame) = self.frames.get_key_value(id)?;
+        Some(Document {
+            id: frame.document,
+            url: frame.url.clone(),
+            site: self.site_of(id)?,
+            frame: id.clone(),
+            parent: frame.parent.clone(),
+            session: frame.session.clone(),
+        })
+    }
+
+    pub fn documents(&self) -> Vec<Document> {
+        self.frames.keys().filter_map(|id| self.document(id)).collect()
+    }
+
+    pub fn sessions(&self) -> Vec<Session> {
+        let distinct: indexmap::IndexSet<_> = self.frames.values().map(|frame| frame.session.clone()).collect();
+        distinct.into_iter().collect()
+    }
+
+    /// The handles on our script in every document that has it.
+    pub fn scripts(&self, world: World) -> Vec<(Session, String)> {
+        let handle = |frame: &Frame| Some((frame.session.clone(), frame.script(world).get()?.clone()));
+        self.frames.values().filter_map(handle).collect()
+    }
+
+    pub fn site_of(&self, id: &str) -> Option<Url> {
+        let frame = self.get(id)?;
+        let url = Url::parse(frame.unreachable_url.as_ref().unwrap_or(&frame.url)).ok()?;
+        if !matches!(url.scheme(), "about" | "blob") {
+            return Some(url);
+        }
+        let origin = self.context(id, World::Main).and_then(|context| Url::parse(&context.origin).ok());
+        let maker = origin.or_else(|| Url::parse(&url.origin().ascii_serialization()).ok());
+        Some(maker.or_else(|| self.site_of(frame.parent.as_ref()?)).unwrap_or(url))
+    }
+
+    /// The site of the frame that a script context belongs to, or else that of the session's topmost frame.
+    pub fn site_in(&self, session: &Session, context_id: Option<i64>) -> Option<Url> {
+        let context =
+            self.contexts.iter().find(|(owner, _, context)| owner == session && Some(context.id) == context_id);
+        let topmost = || self.frames.iter().find(|(_, frame)| frame.session == *session).map(|(id, _)| id);
+        self.site_of(context.map(|(_, _, context)| &context.aux_data.frame_id).or_else(topmost)?)
+    }
+
+    pub fn context(&self, id: &str, world: World) -> Option<&ExecutionContext> {
+        let session = &self.get(id)?.session;
+        self.contexts
+            .iter()
+            .filter(|(owner, kind, context)| owner == session && *kind == world && *context.aux_data.frame_id == *id)
+            .map(|(_, _, context)| context)
+            .max_by_key(|context| context.origin.starts_with("chrome-extension:"))
+    }
+
+    /// Takes in frames that were there before we listened.
+    pub fn adopt(&mut self, session: &Session, tree: page::FrameTree) {
+        let known = self.get(&tree.frame.id);
+        if known.is_none_or(|known| known.loader_id != tree.frame.loader_id || known.session != *session) {
+            let navigating_to = known.and_then(|known| known.navigating_to.clone());
+            self.navigated(session, tree.frame).navigating_to = navigating_to;
+        }
+        for child in tree.child_frames {
+            self.adopt(session, child);
+        }
+    }
+
+    pub fn attached(&mut self, session: &Session, id: FrameId, parent: FrameId) {
+        self.frames.entry(id).or_insert_with(|| Frame::empty(Some(parent), session.clone()));
+    }
+
+    pub fn navigated(&mut self, session: &Session, new: page::Frame) -> &mut Frame {
+        self.remove_where(|id, frame| {
+            let replaced_top = new.parent_id.is_none() && frame.parent.is_none() && *id != new.id;
+            replaced_top || frame.parent.as_ref() == Some(&new.id)
+        });
+        let mut frame = Frame::empty(new.parent_id, session.clone());
+        if !new.url.is_empty() && new.url != ":" {
+            frame.url = new.url + &new.url_fragment;
+        }
+        frame.loader_id = new.loader_id;
+        frame.unreachable_url = new.unreachable_url;
+        self.frames.entry(new.id).insert_entry(frame).into_mut()
+    }
+
+    /// A document from the back-forward cache fires no load event.
+    pub fn restored(&mut self) {
+        self.frames.values_mut().for_each(|frame| frame.loaded = Loaded::Fully);
+    }
+
+    pub fn navigation_ended(&mut self) {
+        self.frames.values_mut().filter(|frame| frame.parent.is_none()).for_each(|top| top.navigating_to = None);
+    }
+
+    pub fn detached(&mut self, id: &FrameId) {
+        self.remove_where(|candidate, _| candidate == id);
+    }
+
+    pub fn session_ended(&mut self, session: &Session) {
+        self.remove_where(|_, frame| frame.session == *session);
+        self.contexts.retain(|(owner, ..)| owner != session);
+    }
+
+    /// Removes the matching frames with all below them.
+    fn remove_where(&mut self, matches: impl Fn(&FrameId, &Frame) -> bool) {
+        let removed: Vec<_> = self.frames.extract_if(.., |id, frame| matches(id, frame)).map(|(id, _)| id).collect();
+        if !removed.is_empty() {
+            let is_orphan: &dyn Fn(&FrameId, &Frame) -> bool =
+                &|_, frame| frame.parent.as_ref().is_some_and(|parent| removed.contains(parent));
+            self.remove_where(is_orphan);
+        }
+    }
+
+    pub fn context_created(&mut self, session: &Session, context: ExecutionContext) {
+        let world = match context.aux_data.is_default {
+            true => World::Main,
+            // An extension's world bears the extension's name.
+            false if context.name == SPARE_WORLD => World::Isolated,
+            false => return,
+        };
+        self.contexts.push((session.clone(), world, context));
+    }
+
+    pub fn contexts_destroyed(&mut self, session: &Session, unique_id: Option<&str>) {
+        let destroyed = self.contexts.extract_if(.., |(owner, _, context)| {
+            owner == session && unique_id.is_none_or(|unique_id| context.unique_id == unique_id)
+        });
+        for (_, world, context) in destroyed {
+            // A `javascript:` URL replaces a document without any navigation event.
+            if let Some(frame) = self.frames.get_mut(&context.aux_data.frame_id)
+                && frame.session == *session
+                && frame.script(world).initialized()
+            {
+                frame.document = DocumentId::next();
+                frame.scripts = Default::default();
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+use tabwright_protocol::extension::tabs::TabInfo;
+
+use super::Tab;
+use crate::Dialog;
+
+const MAX_UNREPORTED: usize = 20;
+
+/// Something that happened in a tab. The next reply for that tab says so, once.
+#[derive(Debug, Clone)]
+pub enum News {
+    DialogAnswered {
+        dialog: Dialog,
+        accepted: bool,
+    },
+    TabOpened(TabInfo),
+    /// A feature's own line, with any page text in it quoted.
+    Line(String),
+}
+
+#[derive(Default)]
+pub(crate) struct Unreported {
+    news: Vec<News>,
+    dropped: usize,
+}
+
+impl Unreported {
+    pub fn push(&mut self, news: News) {
+        if self.news.len() < MAX_UNREPORTED {
+            self.news.push(news);
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    pub fn take(&mut self) -> Vec<News> {
+        let Self { mut news, dropped } = std::mem::take(self);
+        if dropped > 0 {
+            news.push(News::Line(format!("{dropped} more events were dropped")));
+        }
+        news
+    }
+}
+
+impl Tab {
+    pub fn report(&self, news: News) {
+        self.update(|live| {
+            if matches!(news, News::TabOpened(_)) {
+                live.causes.window_opened();
+            }
+            live.news.push(news);
+        });
+    }
+}

@@ -1,0 +1,23 @@
+//! Putting a page's words into a reply.
+
+/// At most `limit` characters of `text`, with an ellipsis where it was cut.
+pub fn shortened(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `text` on one line between quotes, so that it cannot pass for the reply's own words.
+pub fn quoted(text: &str, limit: usize) -> String {
+    serde_json::Value::from(shortened(text, limit)).to_string()
+}
+
+/// A URL without its path and query, which an agent may have no right to see.
+pub fn origin_of(url: &str) -> String {
+    match url::Url::parse(url) {
+        Ok(url) if url.origin().is_tuple() => url.origin().ascii_serialization(),
+        Ok(url) if url.scheme() != "about" => format!("{}:", url.scheme()),
+        _ => "about:blank".to_owned(),
+    }
+}

@@ -1,0 +1,9 @@
+(() => {
+// src/invoke.ts
+function invoke(name, ...args) {
+  return this[name]?.(...args);
+}
+return {
+  invoke
+};
+})().invoke

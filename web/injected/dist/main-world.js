@@ -1,0 +1,62 @@
+(() => {
+// src/leave-prompts.ts
+var restore;
+function silenceLeavePrompts() {
+  if (restore) return;
+  const prototype = BeforeUnloadEvent.prototype;
+  const returnValue = Object.getOwnPropertyDescriptor(prototype, "returnValue");
+  const handler = window.onbeforeunload;
+  Object.defineProperty(prototype, "preventDefault", { configurable: true, writable: true, value() {
+  } });
+  Object.defineProperty(prototype, "returnValue", { configurable: true, get: () => "", set() {
+  } });
+  if (handler) window.onbeforeunload = (event) => void handler.call(window, event);
+  restore = () => {
+    Reflect.deleteProperty(prototype, "preventDefault");
+    if (returnValue) Object.defineProperty(prototype, "returnValue", returnValue);
+    if (handler) window.onbeforeunload = handler;
+  };
+  addEventListener("pagehide", restoreLeavePrompts, { once: true });
+}
+function restoreLeavePrompts() {
+  restore?.();
+  restore = void 0;
+}
+
+// src/plain-data.ts
+var MAX_DEPTH = 30;
+var MAX_VALUES = 2e6;
+async function toPlainData(result) {
+  let values = 0;
+  function plain(value, ancestors) {
+    if (++values > MAX_VALUES) throw new RangeError(`the result has over ${MAX_VALUES} values`);
+    if (typeof value === "function") return `[function ${value.name}]`;
+    if (typeof value === "bigint" || typeof value === "symbol") return value.toString();
+    if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+    if (typeof value !== "object" || value === null) return value;
+    if (ancestors.includes(value)) return "[circular]";
+    if (ancestors.length >= MAX_DEPTH) return "[too deep]";
+    if ("window" in value && value.window === value) return "[window]";
+    if (value instanceof Element) return `<${value.localName}${value.id && `#${value.id}`}>`;
+    if (value instanceof Node) return value.nodeValue ?? value.nodeName;
+    if (value instanceof Error || value instanceof RegExp) return String(value);
+    const inner = (item) => plain(item, [...ancestors, value]);
+    if (value instanceof Map) return inner(Object.fromEntries(value));
+    if (Symbol.iterator in value) return Array.from(value, (item) => inner(item) ?? null);
+    if ("toJSON" in value && typeof value.toJSON === "function") return inner(value.toJSON());
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
+  }
+  return plain(await result, []);
+}
+
+// src/main-world.ts
+function globalFunction(name) {
+  return window[name];
+}
+return {
+  globalFunction,
+  restoreLeavePrompts,
+  silenceLeavePrompts,
+  toPlainData
+};
+})()

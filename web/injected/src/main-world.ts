@@ -1,0 +1,7 @@
+// The little that must run in the page's own world. Nothing here is trusted: the page can change what it calls.
+export { restoreLeavePrompts, silenceLeavePrompts } from './leave-prompts';
+export { toPlainData } from './plain-data';
+
+export function globalFunction(name: keyof Window): unknown {
+  return window[name];
+}

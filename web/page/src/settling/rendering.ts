@@ -1,0 +1,21 @@
+// These limits only end waits for signals that a throttled or never-idle page does not give.
+const FRAME_LIMIT_MS = 200;
+const BUSY_LIMIT_MS = 1000;
+
+export async function atMost(milliseconds: number, signal: Promise<unknown>): Promise<void> {
+  let timer: number | undefined;
+  await Promise.race([signal, new Promise((resolve) => (timer = setTimeout(resolve, milliseconds)))]);
+  clearTimeout(timer);
+}
+
+export function nextFrame(): Promise<void> {
+  return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+}
+
+/** The lowest priority runs only when nothing else is queued, so this outlasts a render that comes in slices. */
+export function tasksDrained(): Promise<void> {
+  return atMost(
+    BUSY_LIMIT_MS,
+    scheduler.postTask(() => {}, { priority: 'background' }),
+  );
+}

@@ -1,0 +1,41 @@
+import { atMost } from './rendering';
+
+const LONGEST_MS = 1050;
+/** Properties that decide whether something is there and where, unlike colours and shadows. */
+const REVEALING = /opacity|visibility|display|overlay|transform|translate|scale|height|width|clip|inset|left|right|top$|bottom$|margin|gridTemplate|flex/i;
+
+/** CSS transitions and animations that an action starts. */
+export class Transitions {
+  private readonly known = new WeakSet<Animation>();
+  /** Elements that were moving anyway, such as a carousel. */
+  private readonly restless = new WeakSet<Element>();
+
+  constructor() {
+    for (const animation of document.getAnimations()) {
+      this.known.add(animation);
+      const { effect, playState } = animation;
+      if (playState === 'running' && effect instanceof KeyframeEffect && effect.target) this.restless.add(effect.target);
+    }
+  }
+
+  /** Waits for those that are running, and says whether there were any. */
+  async finish(inputTarget: Element | undefined): Promise<boolean> {
+    const roots = new Set([document, inputTarget?.getRootNode()]);
+    const running = [...roots]
+      .flatMap((root) => (root instanceof Document || root instanceof ShadowRoot ? root.getAnimations() : []))
+      .filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
+    for (const animation of running) this.known.add(animation);
+    await atMost(LONGEST_MS, Promise.allSettled(running.map((animation) => animation.finished)));
+    return running.length > 0;
+  }
+
+  private matters({ effect, playState }: Animation, inputTarget: Element | undefined): boolean {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    if (effect.pseudoElement && !effect.pseudoElement.startsWith('::view-transition')) return false;
+    if (this.restless.has(effect.target) || Number(effect.getComputedTiming().endTime) > LONGEST_MS) return false;
+    // A ripple, or the knob of a switch.
+    const pressed = inputTarget?.closest('a, button, label, [role]') ?? inputTarget;
+    if (pressed?.contains(effect.target) && !effect.target.textContent.trim()) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
+  }
+}

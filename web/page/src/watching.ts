@@ -1,0 +1,16 @@
+let watching = new AbortController();
+
+/** Aborts when the tab goes idle. Every lasting listener and observer hangs on it. */
+export function untilIdle(): AbortSignal {
+  return watching.signal;
+}
+
+export function stopWatching(): void {
+  watching.abort();
+  watching = new AbortController();
+}
+
+// A hub that died could not stop its copy of this script. The page cannot see this world's globals.
+const world = globalThis as { stopEarlierCopy?: () => void };
+world.stopEarlierCopy?.();
+world.stopEarlierCopy = stopWatching;
