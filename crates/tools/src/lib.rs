@@ -1,1 +1,17 @@
 //! The tools, their dispatcher and the reply renderer.
+
+mod arguments;
+mod call;
+mod dispatcher;
+mod gate;
+mod jobs;
+mod output;
+mod receipt;
+mod render;
+mod reply;
+mod tool;
+mod tools;
+
+pub use call::Caller;
+pub use dispatcher::Dispatcher;
+pub use tool::{ToolSpec, catalog};

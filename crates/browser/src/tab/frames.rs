@@ -139,11 +139,6 @@ impl Frames {
         self.frames.keys().filter_map(|id| self.document(id)).collect()
     }
 
-    pub fn sessions(&self) -> Vec<Session> {
-        let distinct: indexmap::IndexSet<_> = self.frames.values().map(|frame| frame.session.clone()).collect();
-        distinct.into_iter().collect()
-    }
-
     /// The handles on our script in every document that has it.
     pub fn scripts(&self, world: World) -> Vec<(Session, String)> {
         let handle = |frame: &Frame| Some((frame.session.clone(), frame.script(world).get()?.clone()));

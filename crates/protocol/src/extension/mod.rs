@@ -63,3 +63,16 @@ pub enum ExtensionEvent {
         tab: TabInfo,
     },
 }
+
+/// Which browser profile an extension runs in.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct BrowserIdentity {
+    /// Stays the same for as long as the extension is installed in the profile.
+    pub id: String,
+    /// Changes when the browser restarts, after which its tab ids mean other tabs.
+    pub run: String,
+    /// What the person has named the profile.
+    pub name: Option<String>,
+    pub brand: String,
+    pub version: String,
+}

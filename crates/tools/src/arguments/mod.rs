@@ -1,0 +1,54 @@
+//! Reading a call's arguments: lenient about how a value is spelled, strict about what it means.
+
+mod schema;
+mod shared;
+mod values;
+
+pub use schema::Schema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+pub use shared::{Shared, SharedArguments};
+use tabwright_browser::{Failure, Fault, Result, text::shortened};
+use tabwright_protocol::ErrorCode;
+pub use values::{milliseconds, web_address};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArgumentError {
+    #[error("There is no tool {name:?}. The tools are: {}.", valid.join(", "))]
+    UnknownTool { name: String, valid: Vec<&'static str> },
+    #[error("There is no argument {name:?}. The arguments are: {}.", valid.join(", "))]
+    UnknownName { name: String, valid: Vec<String> },
+    #[error("`{path}` must be {expected}, not {}.{}", shortened(&given.to_string(), 60), hint(help))]
+    WrongType { path: String, expected: String, given: Value, help: Option<String> },
+    #[error("`{path}` is missing.{}", hint(help))]
+    Missing { path: String, help: Option<String> },
+    #[error("`{path}` is not valid: {}.", shortened(problem, 400))]
+    Invalid { path: String, problem: String },
+    /// Arguments that are each fine but make no sense together, said as a sentence with its remedy.
+    #[error("{0}")]
+    Mismatched(String),
+}
+
+fn hint(help: &Option<String>) -> String {
+    help.as_ref().map(|help| format!(" It takes: {help}")).unwrap_or_default()
+}
+
+impl Fault for ArgumentError {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::BadArguments
+    }
+}
+
+pub fn invalid(path: &str, problem: impl ToString) -> Failure {
+    ArgumentError::Invalid { path: path.to_owned(), problem: problem.to_string() }.into()
+}
+
+pub fn mismatched(sentence: impl Into<String>) -> Failure {
+    ArgumentError::Mismatched(sentence.into()).into()
+}
+
+/// Turns arguments that fit their schema into the tool's own type.
+pub fn read<T: DeserializeOwned>(arguments: Map<String, Value>) -> Result<T> {
+    serde_path_to_error::deserialize(Value::Object(arguments))
+        .map_err(|error| invalid(&error.path().to_string(), error.inner()))
+}

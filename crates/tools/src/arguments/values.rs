@@ -1,0 +1,80 @@
+//! Kinds of value that several tools take.
+
+use std::time::Duration;
+
+use tabwright_browser::Result;
+use tabwright_policy::{Address, Host};
+use url::Url;
+
+use super::invalid;
+use crate::gate::Refusal;
+
+const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+
+/// A URL that may be opened, read as an address bar would read it.
+pub fn web_address(argument: &str, text: &str) -> Result<Url> {
+    let text = text.trim();
+    // `localhost:3000` parses as a scheme with a path.
+    let has_port = text.split_once(':').is_some_and(|(_, rest)| {
+        let port = rest.split(['/', '?', '#']).next().unwrap_or_default();
+        port.parse::<u16>().is_ok()
+    });
+    let url = match Url::parse(text) {
+        Ok(url) if !has_port => Ok(url),
+        _ if text.contains("://") || text.starts_with(['/', '.']) => Url::parse(text),
+        _ => {
+            let is_local = Host::of_url(&format!("http://{text}")).is_some_and(|host| host.is_loopback());
+            Url::parse(&format!("{}://{text}", if is_local { "http" } else { "https" }))
+        }
+    };
+    let url =
+        url.map_err(|cause| invalid(argument, format!("{cause}; give a whole URL such as https://example.com")))?;
+    Address::to_open(&url).map_err(Refusal::from)?;
+    Ok(url)
+}
+
+pub fn milliseconds(argument: &str, given: Option<u64>, default: Duration) -> Result<Duration> {
+    match given.map_or(default, Duration::from_millis) {
+        duration if duration > LONGEST_WAIT => {
+            Err(invalid(argument, format!("it can be {} at most", LONGEST_WAIT.as_millis())))
+        }
+        duration => Ok(duration),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabwright_protocol::ErrorCode;
+
+    use super::*;
+
+    #[test]
+    fn addresses_are_read_as_an_address_bar_would() {
+        for (typed, meant) in [
+            ("example.com/a?b=c:d", "https://example.com/a?b=c:d"),
+            ("example.com:8443/a", "https://example.com:8443/a"),
+            (" localhost:3000 ", "http://localhost:3000/"),
+            ("127.0.0.1:8080/x", "http://127.0.0.1:8080/x"),
+            ("http://example.com", "http://example.com/"),
+            ("about:blank", "about:blank"),
+        ] {
+            assert_eq!(web_address("url", typed).unwrap().as_str(), meant);
+        }
+    }
+
+    #[test]
+    fn only_web_pages_can_be_opened() {
+        for url in [
+            "file:///etc/passwd",
+            "chrome://settings",
+            "javascript:alert(1)",
+            "data:text/html,x",
+            "view-source:http://a",
+        ] {
+            assert_eq!(web_address("url", url).unwrap_err().code(), ErrorCode::RestrictedPage, "{url}");
+        }
+        for url in ["/relative", "two words", "", "http://"] {
+            assert_eq!(web_address("url", url).unwrap_err().code(), ErrorCode::BadArguments, "{url}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What a running tool is given.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use tabwright_browser::{Page, Result};
+use tabwright_protocol::agent::Progress;
+use tabwright_state::{Agent, State, StateError, TabHandle};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Dispatcher, arguments::SharedArguments, gate::CallGate};
+
+/// Room in a reply for fences and a line or two of our own.
+const FRAMING_CHARS: usize = 150;
+
+/// The door's side of one call.
+#[derive(Clone)]
+pub struct Caller {
+    pub cancel: CancellationToken,
+    pub progress: Arc<dyn Fn(Progress) + Send + Sync>,
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub dispatcher: Dispatcher,
+    pub agent: Arc<Agent>,
+    pub caller: Caller,
+    pub gate: Arc<CallGate>,
+    pub shared: Arc<SharedArguments>,
+    pub(crate) tab: Option<(TabHandle, Page)>,
+    pub(crate) has_acted: Arc<AtomicBool>,
+}
+
+impl Call {
+    pub fn state(&self) -> &Arc<State> {
+        &self.dispatcher.state
+    }
+
+    /// Present for every scope but `Hub`.
+    pub fn page(&self) -> Result<&Page> {
+        Ok(&self.tab.as_ref().ok_or(StateError::NoTab)?.1)
+    }
+
+    pub fn tab(&self) -> Result<&TabHandle> {
+        Ok(&self.tab.as_ref().ok_or(StateError::NoTab)?.0)
+    }
+
+    /// How many characters of content the reply has room for.
+    pub fn budget(&self) -> usize {
+        self.shared.content_chars().saturating_sub(FRAMING_CHARS)
+    }
+
+    /// From here on, losing the browser leaves it unknown whether the call took effect.
+    pub fn about_to_act(&self) {
+        self.has_acted.store(true, Ordering::Relaxed);
+    }
+}

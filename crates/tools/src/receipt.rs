@@ -1,0 +1,150 @@
+//! Saying what an action caused, and what has happened in a tab since the last reply.
+
+use tabwright_browser::{
+    ActionOptions, Arrival, DialogAnswer, News, Page, Pending, Result, Settled,
+    network::Request,
+    text::{origin_of, quoted, shortened},
+};
+
+use crate::{call::Call, reply::Reply};
+
+const MAX_REQUESTS: usize = 6;
+const MAX_ERRORS: usize = 3;
+
+/// Reads the `dialog` argument of an action: `accept`, `dismiss`, or the text to answer a prompt with.
+pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOptions {
+    let dialog = dialog.map(|answer| match answer.as_str() {
+        "accept" => DialogAnswer::Accept(None),
+        "dismiss" => DialogAnswer::Dismiss,
+        _ => DialogAnswer::Accept(Some(answer)),
+    });
+    ActionOptions { opid: opid.map(|opid| shortened(&opid, 60)), dialog }
+}
+
+impl Call {
+    /// Runs `input`, waits for what it caused, and adds the receipt to its reply, whose first line says what was done.
+    pub async fn act(&self, options: ActionOptions, input: impl Future<Output = Result<Reply>>) -> Result<Reply> {
+        let page = self.page()?;
+        let earlier = self.events(page);
+        let action = page.begin_action(options).await?;
+        self.about_to_act();
+        let mut reply = input.await?;
+        let settled = action.settle(self.state().config.current_or_closed().limits.settle).await;
+
+        if let (Some(op), Some(headline)) = (&settled.op, reply.parts.first_mut()) {
+            headline.text_mut().push_str(&format!(" · {op}"));
+        }
+        let receipt = self.receipt(&settled, reply.chars() + earlier.chars()).await;
+        let reply = if receipt.is_empty() { reply.note("nothing changed") } else { reply.then(receipt) };
+        Ok(if earlier.is_empty() { reply } else { reply.note("before this action:").then(earlier) })
+    }
+
+    /// Never fails: the action has happened, whatever can be learned of it. `spent` characters of the budget are gone.
+    pub async fn receipt(&self, settled: &Settled, _spent: usize) -> Reply {
+        let Ok(page) = self.page() else { return Reply::default() };
+        let mut reply = Reply::default();
+        if let Some(arrival) = page.take_arrival() {
+            reply = reply.note(whereabouts(page, &arrival));
+        }
+        let base = page.arrival().map(|arrival| origin_of(&arrival.document.url)).unwrap_or_default();
+        let listed: Vec<_> = settled.requests.iter().filter(|request| is_worth_listing(request)).collect();
+        if !listed.is_empty() {
+            let lines = listed.iter().take(MAX_REQUESTS).map(|request| request_line(request, &base));
+            let more = (listed.len() > MAX_REQUESTS).then(|| format!("{} more", listed.len() - MAX_REQUESTS));
+            reply = reply.note(format!("requests: {}", lines.chain(more).collect::<Vec<_>>().join(", ")));
+        }
+        reply = reply.then(self.events(page));
+        if !settled.pending.is_empty() {
+            let pending: Vec<_> =
+                settled.pending.iter().take(MAX_REQUESTS).map(|pending| pending_line(pending, &base)).collect();
+            reply = reply.note(format!("still pending: {}", pending.join(", ")));
+        }
+        reply
+    }
+
+    /// Adds whatever has happened in the call's tab that no reply has told.
+    pub(crate) fn with_unreported(&self, reply: Reply) -> Reply {
+        match self.page() {
+            Ok(page) => reply.then(self.events(page)),
+            Err(_) => reply,
+        }
+    }
+
+    fn events(&self, page: &Page) -> Reply {
+        let mut reply = Reply::default();
+        if let Some(arrival) = page.take_arrival() {
+            reply = reply.note(whereabouts(page, &arrival));
+        }
+        for news in page.take_news() {
+            let line = match news {
+                News::Line(line) => line,
+                News::DialogAnswered { dialog, accepted } => {
+                    format!("{} {dialog}", if accepted { "accepted" } else { "dismissed" })
+                }
+                News::TabOpened(opened) => {
+                    let Ok(opener) = self.tab() else { continue };
+                    let origin = origin_of(&opened.url);
+                    format!("opened tab {} at {origin}", self.state().adopt_tab(&self.agent, opener, opened))
+                }
+            };
+            reply = reply.note(line);
+        }
+        let errors = page.take_console_errors();
+        for error in errors.iter().take(MAX_ERRORS) {
+            reply =
+                reply.note(format!("console error: {}", quoted(error.text.lines().next().unwrap_or_default(), 160)));
+        }
+        if errors.len() > MAX_ERRORS {
+            reply = reply.note(format!("{} more console errors", errors.len() - MAX_ERRORS));
+        }
+        reply
+    }
+}
+
+fn whereabouts(page: &Page, arrival: &Arrival) -> String {
+    let Arrival { document, status, .. } = arrival;
+    let origin = origin_of(document.site.as_str());
+    match (&arrival.failure, page.admits(document)) {
+        (Some(reason), _) => format!("could not load {origin}: {reason}"),
+        (None, false) => format!("now at {origin}, which this agent has not been allowed to read"),
+        (None, true) => {
+            let status =
+                status.filter(|_| arrival.is_new_document).map(|status| format!(" {status}")).unwrap_or_default();
+            format!("now at {}{status}", shortened(&document.url, 300))
+        }
+    }
+}
+
+/// Images, fonts and the like are in `read_network_requests`.
+fn is_worth_listing(request: &Request) -> bool {
+    request.is_api_call() || matches!(request.kind.as_str(), "Document" | "WebSocket" | "EventSource" | "Ping")
+}
+
+/// The method and URL, without the origin if it is `base`.
+fn request_name(request: &Request, base: &str) -> String {
+    let first = request.redirects.first().unwrap_or(&request.exchange);
+    let url = first.url.strip_prefix(base).filter(|path| path.starts_with('/')).unwrap_or(&first.url);
+    // Cut at the query, so that masking never meets half a credential.
+    let url = if url.len() > 100 {
+        url.split_once('?').map_or(url.to_owned(), |(path, _)| format!("{path}?…"))
+    } else {
+        url.to_owned()
+    };
+    format!("{} {}", first.method, shortened(&url, 140))
+}
+
+fn request_line(request: &Request, base: &str) -> String {
+    let inferred = if request.cause.as_ref().is_some_and(|cause| cause.inferred) { " (inferred)" } else { "" };
+    format!("{} {} {}{inferred}", request_name(request, base), request.result(), request.id())
+}
+
+fn pending_line(pending: &Pending, base: &str) -> String {
+    match pending {
+        Pending::Navigation(origin) => format!("navigation to {origin}"),
+        Pending::Loading => "the page's loading".to_owned(),
+        Pending::Request(request) => format!("{} {}", request_name(request, base), request.id()),
+        Pending::Timer => "a timer".to_owned(),
+        Pending::Window => "a new tab".to_owned(),
+        Pending::Rendering => "the page's rendering".to_owned(),
+    }
+}

@@ -1,0 +1,90 @@
+//! What a tool answers, before it is masked, fenced and cut to size.
+
+use serde_json::Value;
+use tabwright_browser::text::origin_of;
+use tabwright_protocol::agent::Image;
+
+#[derive(Debug, Default)]
+pub struct Reply {
+    pub(crate) parts: Vec<Part>,
+    pub(crate) images: Vec<Image>,
+    pub(crate) data: Option<Data>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Part {
+    /// Our own words. Any page text in them is short and quoted.
+    Note(String),
+    /// Text that strangers may have written.
+    Fenced { source: String, text: String },
+}
+
+/// What `output_file` writes, where that is not simply the reply's fenced text.
+#[derive(Debug)]
+pub enum Data {
+    Json(Value),
+    /// Already in the format that the file's ending names.
+    Bytes(Vec<u8>),
+}
+
+impl Reply {
+    pub fn saying(note: impl Into<String>) -> Self {
+        Self::default().note(note)
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.parts.push(Part::Note(note.into()));
+        self
+    }
+
+    /// Text from the page at `url`.
+    pub fn page(self, url: &str, text: impl Into<String>) -> Self {
+        self.fenced(origin_of(url), text)
+    }
+
+    /// Untrusted text from no one page, such as the titles of tabs. Empty text adds nothing.
+    pub fn fenced(mut self, source: impl Into<String>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        if !text.is_empty() {
+            self.parts.push(Part::Fenced { source: source.into(), text });
+        }
+        self
+    }
+
+    pub fn image(mut self, image: Image) -> Self {
+        self.images.push(image);
+        self
+    }
+
+    pub fn data(mut self, data: Data) -> Self {
+        self.data = Some(data);
+        self
+    }
+
+    pub fn then(mut self, next: Self) -> Self {
+        self.parts.extend(next.parts);
+        self.images.extend(next.images);
+        self.data = self.data.or(next.data);
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.images.is_empty()
+    }
+
+    pub fn chars(&self) -> usize {
+        self.parts.iter().map(|part| part.text().chars().count() + 1).sum()
+    }
+}
+
+impl Part {
+    pub fn text(&self) -> &str {
+        let (Self::Note(text) | Self::Fenced { text, .. }) = self;
+        text
+    }
+
+    pub fn text_mut(&mut self) -> &mut String {
+        let (Self::Note(text) | Self::Fenced { text, .. }) = self;
+        text
+    }
+}

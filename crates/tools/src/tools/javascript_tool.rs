@@ -1,0 +1,57 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use tabwright_browser::{ActionOptions, BrowserError, Result};
+use tabwright_protocol::agent::ToolSet;
+use tabwright_state::Effect;
+
+use crate::{
+    arguments::Shared,
+    call::Call,
+    reply::{Data, Reply},
+    tool::{Scope, Tool},
+};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct JavascriptTool {
+    /// The script. It may use `await` at its top level, and has 30 seconds.
+    text: String,
+    /// Accepted for agents that know another tool of this name; it changes nothing.
+    #[serde(rename = "action")]
+    _action: Option<String>,
+}
+
+impl Tool for JavascriptTool {
+    const NAME: &str = "javascript_tool";
+    const DESCRIPTION: &str = "Run JavaScript (text) in the page and get its last expression's value. Top-level await works.";
+    const SETS: &[ToolSet] = &[ToolSet::Core];
+    const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+
+    fn scope(&self) -> Result<Scope> {
+        Ok(Scope::Page(Effect::Acts))
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let page = call.page()?;
+        let top = page.top()?;
+        let script = async {
+            let value = match page.evaluate(&top, &self.text).await {
+                Ok(Some(value)) => value,
+                Ok(None) => return Ok(Reply::saying("returned undefined")),
+                Err(failure) => {
+                    return match failure.browser() {
+                        Some(BrowserError::DialogOpen(_)) => Ok(Reply::saying("the script waits on a dialog")),
+                        Some(BrowserError::DocumentGone) => Ok(Reply::saying("the page was left before the script returned")),
+                        _ => Err(failure),
+                    };
+                }
+            };
+            let text = match &value {
+                Value::String(text) if !text.is_empty() => text.clone(),
+                value => value.to_string(),
+            };
+            Ok(Reply::saying("returned").page(&top.url, text).data(Data::Json(value)))
+        };
+        call.act(ActionOptions::default(), script).await
+    }
+}

@@ -1,0 +1,18 @@
+//! One file for each tool, and one line here.
+
+macro_rules! tools {
+    ($($module:ident::$tool:ident,)+) => {
+        $(mod $module;)+
+
+        /// In the order in which agents see them.
+        pub(crate) const ALL: &[crate::tool::Declaration] = &[$(crate::tool::Declaration::of::<$module::$tool>()),+];
+    };
+}
+
+tools! {
+    tabs_context::TabsContext,
+
+    navigate::Navigate,
+
+    javascript_tool::JavascriptTool,
+}
