@@ -16,6 +16,6 @@ export default defineConfig(
   {
     files: ['web/*/src/**/*.ts', 'web/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { project: ['web/page/tsconfig.json', 'web/extension/tsconfig.json'] } },
+    languageOptions: { parserOptions: { project: ['web/*/tsconfig.json'] } },
   },
 );

@@ -586,7 +586,8 @@ var tabwright = (() => {
       for (const animation of document.getAnimations()) {
         this.known.add(animation);
         const { effect, playState } = animation;
-        if (playState === "running" && effect instanceof KeyframeEffect && effect.target) this.restless.add(effect.target);
+        if (playState === "running" && effect instanceof KeyframeEffect && effect.target)
+          this.restless.add(effect.target);
       }
     }
     /** Waits for those that are running, and says whether there were any. */

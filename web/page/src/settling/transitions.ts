@@ -2,7 +2,8 @@ import { atMost } from './rendering';
 
 const LONGEST_MS = 1050;
 /** Properties that decide whether something is there and where, unlike colours and shadows. */
-const REVEALING = /opacity|visibility|display|overlay|transform|translate|scale|height|width|clip|inset|left|right|top$|bottom$|margin|gridTemplate|flex/i;
+const REVEALING =
+  /opacity|visibility|display|overlay|transform|translate|scale|height|width|clip|inset|left|right|top$|bottom$|margin|gridTemplate|flex/i;
 
 /** CSS transitions and animations that an action starts. */
 export class Transitions {
@@ -14,7 +15,8 @@ export class Transitions {
     for (const animation of document.getAnimations()) {
       this.known.add(animation);
       const { effect, playState } = animation;
-      if (playState === 'running' && effect instanceof KeyframeEffect && effect.target) this.restless.add(effect.target);
+      if (playState === 'running' && effect instanceof KeyframeEffect && effect.target)
+        this.restless.add(effect.target);
     }
   }
 
