@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tabwright_protocol::{extension, page};
+use tabwright_protocol::{extension, handshake, page};
 use ts_rs::{Config, TS, TypeVisitor};
 
 struct Declarations {
@@ -30,6 +30,8 @@ fn main() {
     declarations.visit::<extension::ExtensionCalls>();
     declarations.visit::<extension::ToExtension<()>>();
     declarations.visit::<extension::FromExtension>();
+    declarations.visit::<(handshake::Challenge, handshake::Answer, handshake::Welcome)>();
+    declarations.visit::<(handshake::Pairing, handshake::BrowserHello)>();
     declarations.visit::<page::PageCalls>();
     declarations.visit::<page::PageAnswer<()>>();
 

@@ -1,5 +1,6 @@
 //! What passes between an agent's process and the hub.
 
+use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::ErrorCode;
@@ -47,4 +48,56 @@ pub struct Progress {
     pub done: u64,
     pub total: Option<u64>,
     pub message: String,
+}
+
+/// The first message of a client that holds the agents' secret.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AgentHello {
+    Join {
+        version: Version,
+        identity: AgentIdentity,
+        stay: Stay,
+    },
+    /// Ends the hub.
+    Stop,
+}
+
+/// When an agent leaves the hub.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stay {
+    WhileConnected,
+    /// For callers that connect anew for each call: the agent leaves after a long pause.
+    BetweenCalls,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Admission {
+    Joined,
+    /// The hub is older than the agent and is making way. The agent should start its own.
+    Retiring,
+    /// The agent may not join, and this is the reply to its call.
+    Refused(ToolResult),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub tool: String,
+    pub arguments: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToHub {
+    Call { id: u64, call: ToolCall },
+    Cancel { id: u64 },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FromHub {
+    Progress { id: u64, progress: Progress },
+    Result { id: u64, result: ToolResult },
 }

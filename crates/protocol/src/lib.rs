@@ -6,6 +6,7 @@ pub mod agent;
 mod calls;
 mod error_code;
 pub mod extension;
+pub mod handshake;
 pub mod page;
 
 pub use calls::Call;

@@ -1,1 +1,84 @@
-fn main() {}
+//! The command line. Each command is one file in `commands`.
+
+mod commands;
+mod context;
+mod demo;
+mod hub_process;
+mod launcher;
+mod platform;
+mod unpacked;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tabwright_hub::Ports;
+
+use context::Context;
+
+/// Lets any AI agent work in the browser you are already signed into.
+///
+/// With no command, runs the MCP server on standard input and output. TABWRIGHT_HOME moves all state.
+#[derive(Parser)]
+#[command(name = "tabwright", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    server: commands::serve::Args,
+    /// The hub's port, or a range to take the first free one from [default: 18742-18746]
+    #[arg(long, global = true, env = "TABWRIGHT_PORT")]
+    port: Option<Ports>,
+}
+
+/// Makes each module a command. Its `Args` carry the help text, and its `run` does the work.
+macro_rules! commands {
+    ($($name:ident => $module:ident,)+) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name(commands::$module::Args),)+
+        }
+
+        impl Command {
+            async fn run(self, context: Context) -> anyhow::Result<ExitCode> {
+                match self {
+                    $(Self::$name(args) => commands::$module::run(args, context).await,)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Extension => extension,
+    Browser => browser,
+    Demo => demo,
+    Call => call,
+    Pair => pair,
+    Hub => hub,
+    Stop => stop,
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        eprintln!("tabwright: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    anyhow::ensure!(
+        cli.command.is_none() || cli.server == Default::default(),
+        "--tools, --profile and --agent go after the command that they apply to"
+    );
+    let context = Context::locate(cli.port)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(async {
+        match cli.command {
+            Some(command) => command.run(context).await,
+            None => commands::serve::run(cli.server, context).await,
+        }
+    });
+    // A read of standard input cannot be interrupted, so it is not waited for.
+    runtime.shutdown_background();
+    outcome
+}

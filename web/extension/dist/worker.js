@@ -1,4 +1,4 @@
-const BUILD_STAMP = "add3177311889aba";
+const BUILD_STAMP = "9e846928b3f343b0";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -21,9 +21,10 @@ async function knock(port) {
       redirect: "error",
       signal
     });
-    return response.ok && response.headers.get("server") === "tabwright";
+    if (response.headers.get("server") !== "tabwright") return "noHub";
+    return response.ok ? "open" : "refused";
   } catch {
-    return false;
+    return "noHub";
   }
 }
 function nextMessage(socket2) {
@@ -152,8 +153,9 @@ async function findHub() {
   let outcome = { kind: candidates.length ? "noHub" : "unpaired" };
   for (const { ports, secret } of candidates) {
     for (const { port, answered } of ports.map((port2) => ({ port: port2, answered: knock(port2) }))) {
-      if (!await answered) continue;
-      const hub = await dial(port, secret);
+      const door = await answered;
+      if (door === "noHub") continue;
+      const hub = door === "open" && await dial(port, secret);
       if (hub) return hub;
       outcome = { kind: "refused", port };
     }

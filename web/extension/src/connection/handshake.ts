@@ -8,7 +8,7 @@ const toHex = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(1
 const fromHex = (text: string) => Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
 /** Whether a hub seems to listen. Chrome lists a refused WebSocket among the extension's errors, but not a fetch. */
-export async function knock(port: number): Promise<boolean> {
+export async function knock(port: number): Promise<'open' | 'refused' | 'noHub'> {
   try {
     const signal = AbortSignal.timeout(KNOCK_LIMIT_MS);
     const response = await fetch(`http://127.0.0.1:${port}/knock`, {
@@ -17,9 +17,10 @@ export async function knock(port: number): Promise<boolean> {
       redirect: 'error',
       signal,
     });
-    return response.ok && response.headers.get('server') === 'tabwright';
+    if (response.headers.get('server') !== 'tabwright') return 'noHub';
+    return response.ok ? 'open' : 'refused';
   } catch {
-    return false;
+    return 'noHub';
   }
 }
 

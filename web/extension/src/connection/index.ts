@@ -16,7 +16,7 @@ export type ConnectionState =
   | { kind: 'connected'; port: number; hubVersion: string }
   /** No hub is running. One starts with the first agent. */
   | { kind: 'noHub' }
-  /** A hub answers, but holds another secret. */
+  /** A hub answers, but this extension is not paired with it. */
   | { kind: 'refused'; port: number }
   | { kind: 'unpaired' };
 
@@ -58,8 +58,9 @@ async function findHub(): Promise<ProvenHub | ConnectionState> {
   for (const { ports, secret } of candidates) {
     // All at once, so that a silent stranger on one port does not hold up the others.
     for (const { port, answered } of ports.map((port) => ({ port, answered: knock(port) }))) {
-      if (!(await answered)) continue;
-      const hub = await dial(port, secret);
+      const door = await answered;
+      if (door === 'noHub') continue;
+      const hub = door === 'open' && (await dial(port, secret));
       if (hub) return hub;
       outcome = { kind: 'refused', port };
     }

@@ -1,5 +1,7 @@
 import type { Pairing } from '../../../protocol';
 
+const MAX_PORTS = 10;
+
 /** Written beside the worker by `tabwright extension`. A copy from a store has none. */
 async function bundledPairing(): Promise<Pairing | undefined> {
   try {
@@ -13,4 +15,14 @@ async function bundledPairing(): Promise<Pairing | undefined> {
 export async function pairings(): Promise<Pairing[]> {
   const { pairing } = await chrome.storage.local.get<{ pairing?: Pairing }>('pairing');
   return [pairing, await bundledPairing()].filter((candidate) => candidate !== undefined);
+}
+
+/** Keeps the pairing in a code from `tabwright pair`. False if the text is not such a code. */
+export async function savePairingCode(code: string): Promise<boolean> {
+  const [, first, last = first, secret] = /^tw1_(\d{1,5})(?:-(\d{1,5}))?_([0-9a-f]{64})$/.exec(code.trim()) ?? [];
+  const count = Number(last) - Number(first) + 1;
+  if (!secret || count < 1 || count > MAX_PORTS) return false;
+  const ports = Array.from({ length: count }, (_, offset) => Number(first) + offset);
+  await chrome.storage.local.set({ pairing: { format: 1, ports, secret } satisfies Pairing });
+  return true;
 }

@@ -1,0 +1,49 @@
+use std::io;
+
+use tabwright_protocol::{ErrorCode, agent::ToolResult};
+
+use crate::{MAX_CALL_BYTES, Ports};
+
+/// What can go wrong between an agent and the hub.
+#[derive(Debug, thiserror::Error)]
+pub enum LinkFault {
+    #[error("{0}")]
+    NotStarted(String),
+    #[error("Tabwright's hub is not answering on port {port} ({reason}). Try again; if it lasts, end process {pid}.")]
+    Unreachable { pid: u32, port: u16, reason: String },
+    #[error(
+        "Tabwright's hub is running on port {running}, but port {wanted} was asked for. Use one port everywhere, or run `tabwright stop`."
+    )]
+    OtherPort { running: u16, wanted: Ports },
+    #[error("Tabwright cannot use its home folder: {0}. Run `tabwright doctor`.")]
+    Home(#[from] io::Error),
+    #[error("{}", .0.text)]
+    Refused(ToolResult),
+    #[error("The arguments are over {} MB, so nothing was done. Send less at once.", MAX_CALL_BYTES >> 20)]
+    TooLarge,
+    #[error("The call was cancelled before it was sent.")]
+    Cancelled,
+    #[error(
+        "Tabwright's hub stopped answering during this call, which may or may not have taken effect. It was not sent again. Look at the page before you repeat it."
+    )]
+    Lost,
+    #[error(
+        "Tabwright hit a bug during this call, which may or may not have taken effect. Look at the page before you repeat it. hub.log in Tabwright's home has the details."
+    )]
+    Crashed,
+}
+
+impl From<LinkFault> for ToolResult {
+    fn from(fault: LinkFault) -> Self {
+        use LinkFault::*;
+        let code = match fault {
+            Refused(result) => return result,
+            NotStarted(_) | Unreachable { .. } | OtherPort { .. } => ErrorCode::NoHub,
+            Home(_) => ErrorCode::StorageError,
+            TooLarge => ErrorCode::TooLarge,
+            Cancelled => ErrorCode::Cancelled,
+            Lost | Crashed => ErrorCode::OutcomeUnknown,
+        };
+        Self { text: format!("[{code}] {fault}"), images: Vec::new(), error: Some(code) }
+    }
+}

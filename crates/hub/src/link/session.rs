@@ -1,0 +1,111 @@
+//! Calls in flight on one socket to the hub.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use futures_util::{SinkExt, StreamExt};
+use parking_lot::Mutex;
+use tabwright_protocol::agent::{FromHub, ToHub, ToolCall, ToolResult};
+use tabwright_tools::Caller;
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, timeout_at},
+};
+use tokio_tungstenite::tungstenite::Message;
+
+use super::{
+    LinkFault,
+    dial::{Socket, receive},
+};
+use crate::{MAX_CALL_BYTES, to_json};
+
+/// The hub answers every call within 55 s, and some clients give up at 60 s.
+const ANSWER_LIMIT: Duration = Duration::from_secs(58);
+const MAX_QUEUED_CALLS: usize = 16;
+
+type Waiting = Mutex<HashMap<u64, (Caller, oneshot::Sender<ToolResult>)>>;
+
+pub(super) struct Session {
+    outgoing: mpsc::Sender<String>,
+    waiting: Arc<Waiting>,
+    next_id: AtomicU64,
+}
+
+impl Session {
+    /// The socket closes when the session is dropped.
+    pub fn start(socket: Socket) -> Self {
+        let (outgoing, queue) = mpsc::channel(MAX_QUEUED_CALLS);
+        let waiting = Arc::<Waiting>::default();
+        tokio::spawn(pump(socket, queue, waiting.clone()));
+        Self { outgoing, waiting, next_id: AtomicU64::new(1) }
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.outgoing.is_closed()
+    }
+
+    pub async fn call(&self, call: ToolCall, caller: &Caller) -> Result<ToolResult, LinkFault> {
+        let id = self.next_id.fetch_add(1, Ordering::Relaxed);
+        let message = to_json(&ToHub::Call { id, call });
+        if message.len() > MAX_CALL_BYTES {
+            return Err(LinkFault::TooLarge);
+        }
+        let deadline = Instant::now() + ANSWER_LIMIT;
+        let (reply, mut answer) = oneshot::channel();
+        self.waiting.lock().insert(id, (caller.clone(), reply));
+        let exchange = async {
+            self.outgoing.send(message).await.ok()?;
+            if let Some(result) = caller.cancel.run_until_cancelled(&mut answer).await {
+                return result.ok();
+            }
+            // The hub still answers, and knows how far the call had got.
+            self.outgoing.send(to_json(&ToHub::Cancel { id })).await.ok()?;
+            answer.await.ok()
+        };
+        let result = timeout_at(deadline, exchange).await;
+        self.waiting.lock().remove(&id);
+        if result.is_err() {
+            // A hub that was only frozen must not act once it thaws.
+            self.outgoing.try_send(to_json(&ToHub::Cancel { id })).ok();
+        }
+        result.ok().flatten().ok_or(LinkFault::Lost)
+    }
+}
+
+async fn pump(socket: Socket, mut queue: mpsc::Receiver<String>, waiting: Arc<Waiting>) {
+    let (mut sink, mut stream) = socket.split();
+    let write = async {
+        while let Some(text) = queue.recv().await
+            && sink.send(Message::text(text)).await.is_ok()
+        {}
+        sink.close().await.ok();
+    };
+    let read = async {
+        while let Ok(message) = receive(&mut stream).await {
+            match message {
+                FromHub::Progress { id, progress } => {
+                    if let Some((caller, _)) = waiting.lock().get(&id) {
+                        (caller.progress)(progress);
+                    }
+                }
+                FromHub::Result { id, result } => {
+                    if let Some((_, reply)) = waiting.lock().remove(&id) {
+                        reply.send(result).ok();
+                    }
+                }
+            }
+        }
+    };
+    tokio::select! {
+        () = write => {}
+        () = read => {}
+    }
+    drop(queue);
+    waiting.lock().clear();
+}

@@ -1,0 +1,182 @@
+//! The one place that knows MCP. Every door puts this adapter in front of its own [`Backend`].
+
+#[cfg(test)]
+mod tests;
+
+use std::{
+    pin::Pin,
+    sync::{Arc, OnceLock},
+    task::{Context, Poll},
+};
+
+use async_trait::async_trait;
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+        PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    },
+    service::{RequestContext, ServerInitializeError},
+};
+use tabwright_protocol::agent::{Progress, ToolCall, ToolResult, ToolSet};
+use tabwright_tools::{Caller, catalog};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf},
+    sync::mpsc,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::link::Link;
+
+const INSTRUCTIONS: &str = include_str!("instructions.txt");
+const MAX_QUEUED_REPORTS: usize = 16;
+const MAX_NAME_CHARS: usize = 40;
+
+pub struct Client<'a> {
+    /// What the client calls itself.
+    pub name: String,
+    /// The request that carried the message, if it came by HTTP.
+    pub request: Option<&'a axum::http::request::Parts>,
+}
+
+/// What runs the calls.
+#[async_trait]
+pub trait Backend: Send + Sync + 'static {
+    async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult;
+
+    /// The client has listed the tools, so calls may follow.
+    fn expect_calls(&self, _client: &Client) {}
+}
+
+/// A link to the hub, made once the client's name is known.
+pub struct LinkBackend<MakeLink> {
+    make: MakeLink,
+    link: OnceLock<Arc<Link>>,
+}
+
+impl<MakeLink: Fn(&str) -> Link> LinkBackend<MakeLink> {
+    pub fn new(make: MakeLink) -> Self {
+        Self { make, link: OnceLock::new() }
+    }
+
+    fn link(&self, client: &Client) -> &Arc<Link> {
+        self.link.get_or_init(|| Arc::new((self.make)(&client.name)))
+    }
+}
+
+#[async_trait]
+impl<MakeLink: Fn(&str) -> Link + Send + Sync + 'static> Backend for LinkBackend<MakeLink> {
+    async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
+        self.link(client).call(call, caller).await
+    }
+
+    fn expect_calls(&self, client: &Client) {
+        let link = self.link(client).clone();
+        tokio::spawn(async move { link.warm_up().await });
+    }
+}
+
+#[derive(Clone)]
+pub struct Adapter {
+    tools: ToolSet,
+    backend: Arc<dyn Backend>,
+}
+
+impl Adapter {
+    pub fn new(tools: ToolSet, backend: impl Backend) -> Self {
+        Self { tools, backend: Arc::new(backend) }
+    }
+
+    /// Speaks one JSON-RPC message a line, until the input ends.
+    pub async fn serve_lines(
+        self,
+        input: impl AsyncRead + Send + Unpin + 'static,
+        output: impl AsyncWrite + Send + Unpin + 'static,
+    ) -> std::io::Result<()> {
+        let abandoned = CancellationToken::new();
+        let input = input.chain(CancelOnRead(abandoned.clone()));
+        match self.serve_with_ct((input, output), abandoned).await {
+            Ok(running) => Ok(running.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
+            Err(error) => Err(std::io::Error::other(error)),
+        }
+    }
+}
+
+/// Follows the real input. Left alone, rmcp lets the calls of a client that has gone run on for seconds.
+struct CancelOnRead(CancellationToken);
+
+impl AsyncRead for CancelOnRead {
+    fn poll_read(self: Pin<&mut Self>, _: &mut Context, _: &mut ReadBuf) -> Poll<std::io::Result<()>> {
+        self.0.cancel();
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl ServerHandler for Adapter {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("tabwright", tabwright_protocol::VERSION))
+            .with_instructions(INSTRUCTIONS.trim_end())
+    }
+
+    async fn list_tools(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools = catalog(self.tools).into_iter().map(|spec| {
+            Tool::new(spec.name, spec.description, spec.input_schema)
+                .annotate(ToolAnnotations::new().read_only(spec.read_only))
+        });
+        let listed = ListToolsResult::with_all_items(tools.collect());
+        self.backend.expect_calls(&client_of(&context));
+        Ok(listed)
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let call = ToolCall { tool: request.name.into_owned(), arguments: request.arguments.unwrap_or_default() };
+        let (reporter, mut reports) = mpsc::channel(MAX_QUEUED_REPORTS);
+        let caller =
+            Caller { cancel: context.ct.clone(), progress: Arc::new(move |report| drop(reporter.try_send(report))) };
+        let client = client_of(&context);
+        let mut running = self.backend.call(&client, call, caller);
+        let mut last_reported = None;
+        loop {
+            tokio::select! {
+                biased;
+                Some(report) = reports.recv() => {
+                    // MCP requires each figure to be greater than the last.
+                    if last_reported < Some(report.done) {
+                        last_reported = Some(report.done);
+                        notify(&context, report).await;
+                    }
+                }
+                result = &mut running => return Ok(to_mcp(result).into()),
+            }
+        }
+    }
+}
+
+fn client_of(context: &RequestContext<RoleServer>) -> Client<'_> {
+    let name = context.client_info().map(|client| client.title.unwrap_or(client.name)).unwrap_or_default();
+    let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_CHARS).collect();
+    Client { name: if name.is_empty() { "agent".into() } else { name }, request: context.extensions.get() }
+}
+
+async fn notify(context: &RequestContext<RoleServer>, report: Progress) {
+    let Some(token) = context.meta.get_progress_token() else { return };
+    let mut notification = ProgressNotificationParam::new(token, report.done as f64).with_message(report.message);
+    notification.total = report.total.map(|total| total as f64);
+    context.peer.notify_progress(notification).await.ok();
+}
+
+fn to_mcp(result: ToolResult) -> CallToolResult {
+    let images = result.images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime_type));
+    let content = std::iter::once(ContentBlock::text(result.text)).chain(images).collect();
+    if result.error.is_some() { CallToolResult::error(content) } else { CallToolResult::success(content) }
+}

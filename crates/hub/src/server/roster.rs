@@ -1,0 +1,76 @@
+//! The agents that are present, through whichever door.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use tabwright_protocol::agent::{AgentIdentity, Stay, ToolCall, ToolResult};
+use tabwright_state::Agent;
+use tabwright_tools::Caller;
+use tokio::task::AbortHandle;
+
+use super::{Hub, lifetime::Counted};
+
+const STAY_BETWEEN_CALLS: Duration = Duration::from_secs(600);
+
+#[derive(Default)]
+pub(super) struct Roster(Mutex<HashMap<String, Entry>>);
+
+struct Entry {
+    seat: Weak<Seat>,
+    /// A task that holds the seat for an agent that stays between calls.
+    keeper: Option<AbortHandle>,
+}
+
+/// An agent's place in the hub, shared by its connections and calls. The agent leaves when the last lets go.
+pub(super) struct Seat {
+    hub: Arc<Hub>,
+    id: String,
+    agent: Arc<Agent>,
+    _present: Counted,
+}
+
+impl Seat {
+    pub fn take(hub: &Arc<Hub>, identity: AgentIdentity) -> Result<Arc<Self>, ToolResult> {
+        let mut roster = hub.roster.0.lock();
+        if let Some(seat) = roster.get(&identity.id).and_then(|entry| entry.seat.upgrade()) {
+            return Ok(seat);
+        }
+        let id = identity.id.clone();
+        let agent = hub.state.join(identity);
+        let seat = Arc::new(Self { hub: hub.clone(), id: id.clone(), agent, _present: hub.lifetime.clients.enter() });
+        roster.insert(id, Entry { seat: Arc::downgrade(&seat), keeper: None });
+        Ok(seat)
+    }
+
+    /// Starts the agent's stay afresh.
+    pub fn stay(self: &Arc<Self>, stay: Stay) {
+        let keeper = (stay == Stay::BetweenCalls).then(|| {
+            let seat = self.clone();
+            let keep = async move { seat.hub.lifetime.bound(tokio::time::sleep(STAY_BETWEEN_CALLS)).await };
+            tokio::spawn(keep).abort_handle()
+        });
+        if let Some(entry) = self.hub.roster.0.lock().get_mut(&self.id)
+            && let Some(earlier) = std::mem::replace(&mut entry.keeper, keeper)
+        {
+            earlier.abort();
+        }
+    }
+
+    pub async fn call(&self, call: ToolCall, caller: Caller) -> ToolResult {
+        let _in_flight = self.hub.lifetime.calls.enter();
+        self.hub.dispatcher.call(&self.agent, &call.tool, call.arguments, caller).await
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.hub.roster.0.lock().retain(|_, entry| entry.seat.strong_count() > 0);
+        let (hub, agent) = (self.hub.clone(), self.agent.clone());
+        // An agent outlives a hub that ends, and finds its tabs again in the next.
+        tokio::spawn(async move { hub.lifetime.bound(hub.dispatcher.leave(&agent)).await });
+    }
+}

@@ -1,0 +1,70 @@
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+    sync::Arc,
+};
+
+use anyhow::Context as _;
+use base64::prelude::*;
+use tabwright_hub::link::Link;
+use tabwright_protocol::agent::{AgentIdentity, Image, Progress, Stay, ToolCall, ToolSet};
+use tabwright_store::Home;
+use tabwright_tools::Caller;
+
+use crate::Context;
+
+/// Makes one tool call from a shell
+///
+/// Prints the reply, and exits with 1 if it is a failure. Images are saved in the home's outputs folder.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The tool's name, such as navigate
+    tool: String,
+    /// Its arguments as a JSON object, or - to read them from standard input
+    #[arg(default_value = "{}", value_name = "JSON")]
+    arguments: String,
+    /// Calls under one name are one agent, which lives until `done` or ten idle minutes
+    #[arg(long, default_value = "shell", value_name = "NAME")]
+    agent: String,
+    /// The only browser profile that the agent may use
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+}
+
+pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
+    let json = if args.arguments == "-" { io::read_to_string(io::stdin())? } else { args.arguments };
+    let arguments = serde_json::from_str(&json)
+        .context(r#"the arguments must be one JSON object, such as '{"url": "https://example.com"}'"#)?;
+    let stay = if args.tool == "done" { Stay::WhileConnected } else { Stay::BetweenCalls };
+    // The profile is part of the id, or a pinned call would join an agent that is not pinned.
+    let id = format!("shell {:?} {}", args.profile.as_deref().unwrap_or_default(), args.agent);
+    let identity = AgentIdentity { id, name: args.agent, tools: ToolSet::All, profile: args.profile };
+
+    let link = Link::new(context.hub_finder(), identity, stay);
+    let caller = Caller { cancel: Default::default(), progress: Arc::new(show_progress) };
+    let result = link.call(ToolCall { tool: args.tool, arguments }, caller).await;
+
+    let mut text = result.text;
+    for image in &result.images {
+        text += &format!("\nimage: {}", save(&context.home, image)?.display());
+    }
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(if result.error.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS }),
+    }
+}
+
+fn show_progress(progress: Progress) {
+    if io::stderr().is_terminal() {
+        eprintln!("{}", progress.message);
+    }
+}
+
+fn save(home: &Home, image: &Image) -> anyhow::Result<std::path::PathBuf> {
+    let folder = home.path().join("outputs");
+    std::fs::create_dir_all(&folder)?;
+    let ending = image.mime_type.replace("image/", ".");
+    let mut file = tempfile::Builder::new().prefix("image-").suffix(&ending).tempfile_in(folder)?;
+    file.write_all(&BASE64_STANDARD.decode(&image.base64)?)?;
+    Ok(file.keep()?.1)
+}

@@ -1,0 +1,21 @@
+use std::{io::IsTerminal, process::ExitCode};
+
+use anyhow::Context as _;
+
+use crate::{Context, unpacked};
+
+/// Writes the paired, unpacked extension and prints its folder
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub async fn run(_: Args, context: Context) -> anyhow::Result<ExitCode> {
+    let folder =
+        unpacked::write(&context.home, context.ports.unwrap_or_default()).context("cannot write the extension")?;
+    println!("{}", folder.display());
+    if std::io::stdout().is_terminal() {
+        eprintln!(
+            "Open chrome://extensions, switch on Developer mode, press \"Load unpacked\" and choose this folder."
+        );
+    }
+    Ok(ExitCode::SUCCESS)
+}

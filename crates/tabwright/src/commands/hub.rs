@@ -1,0 +1,33 @@
+use std::{io::Write, process::ExitCode};
+
+use tabwright_hub::server::{Options, Server};
+
+use crate::{Context, hub_process::READY, platform, unpacked};
+
+/// Runs the hub in the foreground
+///
+/// You rarely need this: the first agent starts a hub, which ends after ten minutes with no agent and no browser.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Report the start on standard output, to the agent that is waiting for it
+    #[arg(long, hide = true)]
+    background: bool,
+}
+
+pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(false).with_target(false).init();
+    std::env::set_current_dir(context.home.path())?;
+    let bound = Server::bind(context.home.clone(), Options::new(context.ports.unwrap_or_default())).await;
+    if args.background {
+        let report = bound.as_ref().map_or_else(|error| error.to_string().replace('\n', " "), |_| READY.into());
+        // That agent may have gone already.
+        writeln!(std::io::stdout(), "{report}").ok();
+    }
+    let server = bound?;
+    if let Err(error) = unpacked::upgrade(&context.home) {
+        tracing::warn!("cannot upgrade the unpacked extension: {error}");
+    }
+    tracing::info!("Tabwright {} is listening on {}", tabwright_protocol::VERSION, server.address());
+    server.run(platform::interrupted()).await?;
+    Ok(ExitCode::SUCCESS)
+}

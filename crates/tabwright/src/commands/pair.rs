@@ -1,0 +1,33 @@
+use std::process::ExitCode;
+
+use tabwright_hub::{link::stop_hub, pairing};
+
+use crate::Context;
+
+/// Prints the code that pairs an extension from a store
+///
+/// The unpacked extension from `tabwright extension` needs no code.
+#[derive(clap::Args)]
+pub struct Args {
+    /// First replace every secret, and disconnect everything that holds an old one
+    #[arg(long)]
+    reset: bool,
+}
+
+pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
+    let ports = context.ports.unwrap_or_default();
+    if args.reset {
+        pairing::reset(&context.home, ports)?;
+        stop_hub(&context.home).await?;
+        eprintln!("Every secret is new. The unpacked extension and agents on this computer reconnect by themselves.");
+    }
+    let code = pairing::open(&context.home, ports)?;
+    // The extension must reach a hub while the pairing is open.
+    context.hub_finder().find_or_start().await?;
+    eprintln!(
+        "Paste this into Tabwright's options page within {} minutes. Keep it secret.",
+        pairing::OPEN_FOR.as_mins()
+    );
+    println!("{code}");
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,38 @@
+//! The MCP server on standard input and output.
+
+use std::process::ExitCode;
+
+use tabwright_hub::{
+    link::Link,
+    mcp::{Adapter, LinkBackend},
+};
+use tabwright_protocol::{
+    agent::{AgentIdentity, Stay, ToolSet},
+    handshake::Token,
+};
+
+use crate::Context;
+
+#[derive(clap::Args, Default, PartialEq)]
+#[group(id = "server")]
+pub struct Args {
+    /// Which tools to offer: all, core (reading and driving pages) or tabs (no page content)
+    #[arg(long, default_value_t, value_name = "SET")]
+    tools: ToolSet,
+    /// The only browser profile that the agent may use
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// The name that you see on the agent's tabs [default: its MCP client's]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+}
+
+pub async fn run(Args { tools, profile, agent }: Args, context: Context) -> anyhow::Result<ExitCode> {
+    let backend = LinkBackend::new(move |client: &str| {
+        let name = agent.as_deref().unwrap_or(client).to_owned();
+        let identity = AgentIdentity { id: Token::random().to_hex(), name, tools, profile: profile.clone() };
+        Link::new(context.hub_finder(), identity, Stay::WhileConnected)
+    });
+    Adapter::new(tools, backend).serve_lines(tokio::io::stdin(), tokio::io::stdout()).await?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,108 @@
+//! Everything in the command line that differs between operating systems.
+
+use std::{
+    io::{self, PipeReader, PipeWriter},
+    path::{Path, PathBuf},
+};
+
+use tokio::process::Command;
+
+/// Lets a child outlive this process, its terminal and signals sent to its group.
+pub fn detach(command: &mut Command) {
+    #[cfg(unix)]
+    command.process_group(0);
+    #[cfg(windows)]
+    {
+        const DETACHED_PROCESS: u32 = 0x8;
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+    }
+}
+
+/// Resolves on Ctrl-C, or when the system asks this process to end.
+pub async fn interrupted() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        };
+    }
+    tokio::signal::ctrl_c().await.ok();
+}
+
+/// Where Chrome, Chromium, Edge and Brave usually are: names to look for on PATH, then paths.
+pub fn browser_candidates() -> Vec<PathBuf> {
+    let on_path = [
+        "google-chrome",
+        "google-chrome-stable",
+        "chromium",
+        "chromium-browser",
+        "microsoft-edge",
+        "brave-browser",
+        "brave",
+    ];
+    let mut candidates = Vec::from(on_path.map(PathBuf::from));
+    if cfg!(target_os = "macos") {
+        for root in [Some("/".into()), std::env::home_dir()].into_iter().flatten() {
+            let apps = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
+            candidates.extend(apps.map(|app| root.join(format!("Applications/{app}.app/Contents/MacOS/{app}"))));
+        }
+    } else if cfg!(windows) {
+        for root in ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"].into_iter().filter_map(std::env::var_os) {
+            let programs = [
+                r"Google\Chrome\Application\chrome.exe",
+                r"Chromium\Application\chrome.exe",
+                r"Microsoft\Edge\Application\msedge.exe",
+                r"BraveSoftware\Brave-Browser\Application\brave.exe",
+            ];
+            candidates.extend(programs.map(|program| Path::new(&root).join(program)));
+        }
+    } else {
+        candidates.push("/opt/google/chrome/chrome".into());
+    }
+    candidates
+}
+
+pub fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(target_os = "macos", windows)) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+pub fn is_root() -> bool {
+    #[cfg(unix)]
+    return rustix::process::geteuid().is_root();
+    #[cfg(windows)]
+    return false;
+}
+
+/// A command for a browser that reads DevTools messages from `input` and answers on `output`.
+#[cfg(unix)]
+pub fn browser_with_pipes(program: &Path, input: &PipeReader, output: &PipeWriter) -> io::Result<Command> {
+    // Chrome expects them as descriptors 3 and 4, which only a shell can arrange without unsafe code.
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#]).arg(program);
+    command.stdin(input.try_clone()?).stdout(output.try_clone()?);
+    Ok(command)
+}
+
+#[cfg(windows)]
+#[allow(unsafe_code)]
+pub fn browser_with_pipes(program: &Path, input: &PipeReader, output: &PipeWriter) -> io::Result<Command> {
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+    const HANDLE_FLAG_INHERIT: u32 = 1;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
+    }
+    let handles = [input.as_raw_handle(), output.as_raw_handle()];
+    for handle in handles {
+        // SAFETY: the handle is borrowed from an open pipe.
+        if unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) } == 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    let mut command = Command::new(program);
+    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0] as usize, handles[1] as usize));
+    Ok(command)
+}

@@ -1,0 +1,58 @@
+//! The extension as a folder that Chrome can load, with its pairing inside.
+
+use std::{fs, io, path::PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+use semver::Version;
+use serde::Deserialize;
+use tabwright_hub::{Ports, pairing};
+use tabwright_store::Home;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/extension/dist");
+const FOLDER: &str = "extension";
+/// Differs whenever any other file does. A running extension reloads itself when it changes.
+const STAMP: &str = "build.txt";
+
+pub fn folder(home: &Home) -> PathBuf {
+    home.path().join(FOLDER)
+}
+
+/// Writes or repairs the folder.
+pub fn write(home: &Home, ports: Ports) -> io::Result<PathBuf> {
+    write_files(home, &FILES)?;
+    pairing::pair_unpacked(home, ports)?;
+    Ok(folder(home))
+}
+
+/// Brings an existing folder up to this build, unless a newer version wrote it.
+pub fn upgrade(home: &Home) -> io::Result<()> {
+    #[derive(Deserialize)]
+    struct Manifest {
+        version_name: Version,
+    }
+    let Ok(manifest) = fs::read(folder(home).join("manifest.json")) else { return Ok(()) };
+    if serde_json::from_slice::<Manifest>(&manifest)?.version_name <= tabwright_hub::version() {
+        write_files(home, &FILES)?;
+    }
+    Ok(())
+}
+
+fn write_files(home: &Home, files: &Dir) -> io::Result<()> {
+    fs::create_dir_all(folder(home).join(files.path()))?;
+    let mut entries: Vec<_> = files.entries().iter().collect();
+    entries.sort_by_key(|entry| entry.path().as_os_str() == STAMP);
+    for entry in entries {
+        match entry {
+            DirEntry::Dir(inner) => write_files(home, inner)?,
+            DirEntry::File(file) => put(home, &file.path().to_string_lossy(), file.contents())?,
+        }
+    }
+    Ok(())
+}
+
+fn put(home: &Home, name: &str, contents: &[u8]) -> io::Result<()> {
+    if fs::read(folder(home).join(name)).is_ok_and(|present| present == contents) {
+        return Ok(());
+    }
+    home.write(&format!("{FOLDER}/{name}"), contents)
+}
