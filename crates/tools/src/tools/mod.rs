@@ -11,6 +11,8 @@ macro_rules! tools {
 
 tools! {
     tabs_context::TabsContext,
+    tabs_create::TabsCreate,
+    tabs_close::TabsClose,
 
     navigate::Navigate,
 

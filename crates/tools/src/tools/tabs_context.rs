@@ -24,7 +24,8 @@ impl Tool for TabsContext {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let tabs = call.state().list_tabs(&call.agent).await?;
-        let lines: Vec<_> = tabs.iter().map(|tab| format!("{} {} {}", tab.id, quoted(&tab.info.title, 80), tab.info.url)).collect();
+        let lines: Vec<_> =
+            tabs.iter().map(|tab| format!("{} {} {}", tab.id, quoted(&tab.info.title, 80), tab.info.url)).collect();
         Ok(Reply::default().fenced("tabs", lines.join("\n")))
     }
 }
