@@ -6,6 +6,8 @@ mod demo;
 mod hub_process;
 mod launcher;
 mod platform;
+mod setup;
+mod table;
 mod unpacked;
 
 use std::process::ExitCode;
@@ -49,13 +51,19 @@ macro_rules! commands {
 }
 
 commands! {
+    Setup => setup,
     Extension => extension,
     Browser => browser,
     Demo => demo,
     Call => call,
+    Sites => sites,
+    Uploads => uploads,
+    Secrets => secrets,
+    Log => log,
     Pair => pair,
     Hub => hub,
     Stop => stop,
+    Completions => completions,
 }
 
 fn main() -> ExitCode {

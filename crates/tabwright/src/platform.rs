@@ -106,3 +106,35 @@ pub fn browser_with_pipes(program: &Path, input: &PipeReader, output: &PipeWrite
     command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0] as usize, handles[1] as usize));
     Ok(command)
 }
+
+/// What opens a field for a path in the system's file dialog.
+pub const GO_TO_FOLDER_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+Shift+G" } else { "Ctrl+L" };
+
+/// Where desktop applications keep a user's settings.
+pub fn application_settings(user_home: &Path) -> PathBuf {
+    if cfg!(target_os = "macos") {
+        user_home.join("Library/Application Support")
+    } else if cfg!(windows) {
+        folder_named_by("APPDATA").unwrap_or_else(|| user_home.join(r"AppData\Roaming"))
+    } else {
+        folder_named_by("XDG_CONFIG_HOME").unwrap_or_else(|| user_home.join(".config"))
+    }
+}
+
+/// Installed from the Microsoft Store, it sees a private copy of the usual folder.
+pub fn claude_desktop_folder(user_home: &Path) -> PathBuf {
+    let packages = folder_named_by("LOCALAPPDATA").filter(|_| cfg!(windows)).map(|local| local.join("Packages"));
+    let mut packages = packages.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    match packages.find(|package| package.file_name().to_string_lossy().starts_with("Claude_")) {
+        Some(package) => package.path().join(r"LocalCache\Roaming\Claude"),
+        None => application_settings(user_home).join("Claude"),
+    }
+}
+
+pub fn zed_folder(user_home: &Path) -> PathBuf {
+    if cfg!(target_os = "macos") { user_home.join(".config/zed") } else { application_settings(user_home).join("zed") }
+}
+
+pub fn folder_named_by(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}

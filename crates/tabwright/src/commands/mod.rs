@@ -1,8 +1,14 @@
 pub mod browser;
 pub mod call;
+pub mod completions;
 pub mod demo;
 pub mod extension;
 pub mod hub;
+pub mod log;
 pub mod pair;
+pub mod secrets;
 pub mod serve;
+pub mod setup;
+pub mod sites;
 pub mod stop;
+pub mod uploads;

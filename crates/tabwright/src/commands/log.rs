@@ -1,0 +1,45 @@
+use std::process::ExitCode;
+
+use tabwright_store::{AuditQuery, Database};
+
+use crate::{Context, table};
+
+/// Shows who did what, where and when, refusals included
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many of the newest entries
+    #[arg(long, short = 'n', default_value_t = 50)]
+    limit: u32,
+    /// Only agents whose name contains this
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Only pages whose URL contains this
+    #[arg(long)]
+    site: Option<String>,
+    /// Only calls that failed or were refused
+    #[arg(long)]
+    failures: bool,
+    /// One JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
+    let database = Database::open(&context.home)?;
+    if let Some(copy) = database.set_aside() {
+        eprintln!("The database was damaged. It is kept as {}, and the log starts anew.", copy.display());
+    }
+    let query = AuditQuery { agent: args.agent, url: args.site, only_failures: args.failures, limit: args.limit };
+    let entries = database.audit(&query)?;
+    if args.json {
+        table::print_lines(entries.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)?;
+    } else if entries.is_empty() {
+        eprintln!("Nothing is on record.");
+    } else {
+        table::print(entries.into_iter().map(|entry| {
+            let outcome = entry.failure.unwrap_or_else(|| "ok".into());
+            [table::local_time(entry.at), entry.agent, entry.tool, outcome, entry.url, entry.detail]
+        }))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,234 @@
+use std::{
+    collections::BTreeSet,
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{bail, ensure};
+use dialoguer::{Confirm, MultiSelect, Select};
+
+use crate::{
+    Context,
+    setup::{Change, Client, Direction, Launch, Part, Places, Scope, browser},
+    table::inert,
+};
+
+/// Registers Tabwright with your MCP clients and connects your browser
+///
+/// Safe to run again. Clients' files keep their comments and order, and one that cannot be parsed is left alone.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The clients to set up [default: those found on this machine]
+    #[arg(long = "client", value_name = "NAME", value_delimiter = ',')]
+    clients: Vec<Client>,
+    /// Where the registration applies [default: user]
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Leave these out
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    skip: Vec<Part>,
+    /// Accept every offer, and do not wait for the browser
+    #[arg(long, short)]
+    yes: bool,
+    /// Show the changes and make none
+    #[arg(long)]
+    dry_run: bool,
+    /// Undo what setup did to the clients
+    #[arg(long)]
+    remove: bool,
+}
+
+pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
+    let asks = !args.yes && !args.dry_run;
+    let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
+    ensure!(has_terminal || !asks, "there is no terminal to ask on; pass --yes, or --dry-run to see the changes");
+    let places = Places::locate(context.home.path().into())?;
+    let setup = Setup { launch: Launch::of(&context, &places), places, asks, args };
+
+    if setup.args.remove {
+        return setup.remove();
+    }
+    let is_complete = setup.install()?;
+    if setup.args.dry_run {
+        println!("\nNothing was changed. Setup would also write the extension to {}.", context.home.path().display());
+    } else {
+        browser::connect(&context, asks).await?;
+    }
+    Ok(exit_code(is_complete))
+}
+
+struct Setup {
+    args: Args,
+    asks: bool,
+    places: Places,
+    launch: Launch,
+}
+
+impl Setup {
+    /// Says whether every change could be made.
+    fn install(&self) -> anyhow::Result<bool> {
+        let clients = self.choose_clients()?;
+        if clients.is_empty() {
+            println!("No MCP client to set up. Name one with --client, or give any other this server:");
+            println!("  {}", self.launch.to_json());
+            return Ok(true);
+        }
+        let scope = self.choose_scope(&clients)?;
+        let mut plan: Vec<(Client, Vec<Change>)> = Vec::new();
+        for client in clients {
+            match self.changes(client, scope) {
+                changes if !changes.is_empty() => plan.push((client, changes)),
+                _ if self.args.clients.is_empty() => {
+                    println!("Skipped {}: it has no project settings.", client.title())
+                }
+                _ => bail!("{} has no project settings; use --scope user", client.title()),
+            }
+        }
+        self.offer(&mut plan, Part::Instructions, "Add a short section on Tabwright to")?;
+        self.offer(&mut plan, Part::DenyRules, "Keep agents' shells from loosening Tabwright's policy, by rules in")?;
+
+        let outcome = self.carry_out(&plan, Direction::Install);
+        if plan.iter().any(|(client, _)| *client == Client::Cursor) {
+            println!("\nCursor can also add the server from this link:\n  {}", self.launch.cursor_link());
+        }
+        if outcome.changed > 0 && !self.args.dry_run {
+            println!("\nRestart any of these clients that is running.");
+        }
+        Ok(outcome.failed == 0)
+    }
+
+    fn remove(&self) -> anyhow::Result<ExitCode> {
+        let scope = self.args.scope.unwrap_or(Scope::User);
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            Client::all().partition(|client| self.args.clients.is_empty() || self.args.clients.contains(client));
+        // Several clients read one AGENTS.md.
+        let still_used: BTreeSet<PathBuf> = others
+            .into_iter()
+            .filter(|client| matches!(client.registration(scope, &self.places), Ok(Some(_))))
+            .flat_map(|client| self.changes(client, scope))
+            .map(|change| change.path)
+            .collect();
+        let is_due = |change: &Change| {
+            !still_used.contains(&change.path) && !matches!(change.prepare(Direction::Remove), Ok(None))
+        };
+        let plan: Vec<(Client, Vec<Change>)> = chosen
+            .into_iter()
+            .map(|client| (client, self.changes(client, scope).into_iter().filter(is_due).collect::<Vec<_>>()))
+            .filter(|(_, changes)| !changes.is_empty())
+            .collect();
+        if plan.is_empty() {
+            let hint =
+                if scope == Scope::User { " For the current folder's clients, add --scope project." } else { "" };
+            println!("Nothing to remove.{hint}");
+            return Ok(ExitCode::SUCCESS);
+        }
+        let titles: Vec<_> = plan.iter().map(|(client, _)| client.title()).collect();
+        if !self.agrees(format!("Remove Tabwright from {}?", titles.join(", ")))? {
+            return Ok(ExitCode::SUCCESS);
+        }
+        let outcome = self.carry_out(&plan, Direction::Remove);
+        if self.args.dry_run {
+            println!("\nNothing was changed.");
+        } else {
+            println!("\nThe extension and your settings in {} are still there.", self.places.tabwright_home.display());
+        }
+        Ok(exit_code(outcome.failed == 0))
+    }
+
+    fn changes(&self, client: Client, scope: Scope) -> Vec<Change> {
+        let mut changes = client.changes(scope, &self.places, &self.launch);
+        changes.retain(|change| !self.args.skip.contains(&change.part));
+        changes
+    }
+
+    fn choose_clients(&self) -> anyhow::Result<Vec<Client>> {
+        if !self.args.clients.is_empty() {
+            return Ok(Client::all().filter(|client| self.args.clients.contains(client)).collect());
+        }
+        let mut clients: Vec<_> = Client::all().map(|client| (client, client.is_installed(&self.places))).collect();
+        if !self.asks {
+            return Ok(clients.into_iter().filter_map(|(client, is_found)| is_found.then_some(client)).collect());
+        }
+        clients.sort_by_key(|(_, is_found)| !is_found);
+        let chosen = MultiSelect::new()
+            .with_prompt("Which clients should use Tabwright? (Space marks, Enter goes on)")
+            .items_checked(clients.iter().map(|(client, is_found)| (client.title(), *is_found)))
+            .interact()?;
+        Ok(chosen.into_iter().map(|index| clients[index].0).collect())
+    }
+
+    fn choose_scope(&self, clients: &[Client]) -> anyhow::Result<Scope> {
+        let has_choice = clients.iter().all(|client| client.server_file(Scope::Project, &self.places).is_some());
+        if self.args.scope.is_some() || !self.asks || !has_choice {
+            return Ok(self.args.scope.unwrap_or(Scope::User));
+        }
+        let choices = ["In all my projects".into(), format!("Only in {}", self.places.project.display())];
+        Ok([Scope::User, Scope::Project][Select::new().with_prompt("Where?").items(&choices).default(0).interact()?])
+    }
+
+    /// Drops a part from the plan if the person declines it. One that is already in place is not asked about.
+    fn offer(&self, plan: &mut [(Client, Vec<Change>)], part: Part, question: &str) -> anyhow::Result<()> {
+        let files: BTreeSet<String> = plan
+            .iter()
+            .flat_map(|(_, changes)| changes)
+            .filter(|change| change.part == part && !matches!(change.prepare(Direction::Install), Ok(None)))
+            .map(|change| self.places.shorten(&change.path))
+            .collect();
+        if !files.is_empty() && !self.agrees(format!("{question} {}?", Vec::from_iter(files).join(", ")))? {
+            plan.iter_mut().for_each(|(_, changes)| changes.retain(|change| change.part != part));
+        }
+        Ok(())
+    }
+
+    fn agrees(&self, question: String) -> anyhow::Result<bool> {
+        Ok(!self.asks || Confirm::new().with_prompt(question).default(true).wait_for_newline(true).interact()?)
+    }
+
+    fn carry_out(&self, plan: &[(Client, Vec<Change>)], direction: Direction) -> Outcome {
+        let mut outcome = Outcome::default();
+        for (client, changes) in plan {
+            println!("\n{}", client.title());
+            for change in changes {
+                let line = format!("  {:<13}{}", change.part.title(), self.places.shorten(&change.path));
+                match self.apply(change, direction, &line) {
+                    Ok(changed) => outcome.changed += usize::from(changed),
+                    Err(error) => {
+                        outcome.failed += 1;
+                        println!("{line} was left alone: {error:#}. Correct that and run setup again.");
+                    }
+                }
+            }
+        }
+        outcome
+    }
+
+    /// Says whether there was anything to change.
+    fn apply(&self, change: &Change, direction: Direction, line: &str) -> anyhow::Result<bool> {
+        let Some(revision) = change.prepare(direction)? else {
+            println!("{line} (up to date)");
+            return Ok(false);
+        };
+        let verb = if direction == Direction::Install { "written" } else { "removed" };
+        if !self.args.dry_run {
+            change.commit(&revision, &self.places)?;
+            println!("{line} ({verb})");
+            return Ok(true);
+        }
+        println!("{line} (would be {verb})");
+        if change.part != Part::Skill {
+            revision.difference().iter().for_each(|line| println!("    {}", inert(line)));
+        }
+        Ok(true)
+    }
+}
+
+#[derive(Default)]
+struct Outcome {
+    changed: usize,
+    failed: usize,
+}
+
+fn exit_code(is_complete: bool) -> ExitCode {
+    if is_complete { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,6 @@
+//! The commands that need no browser, run as a person runs them.
+#![cfg(unix)]
+
+mod settings;
+mod setup;
+mod user;

@@ -1,0 +1,191 @@
+use std::{
+    collections::BTreeMap,
+    fs,
+    os::unix::fs::{PermissionsExt, symlink},
+    path::{Path, PathBuf},
+};
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+
+use crate::user::{PROGRAM, User, assert_has};
+
+const APPLICATIONS: &str = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
+
+/// Every file in the home but Tabwright's own.
+fn files(user: &User) -> BTreeMap<PathBuf, String> {
+    fn walk(folder: &Path, found: &mut BTreeMap<PathBuf, String>) {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_file() {
+                found.insert(path.clone(), fs::read_to_string(path).unwrap());
+            } else if !path.ends_with(".tabwright") {
+                walk(&path, found);
+            }
+        }
+    }
+    let mut found = BTreeMap::new();
+    walk(&user.path(""), &mut found);
+    found
+}
+
+fn settings(user: &User, file: &str) -> Value {
+    if file.ends_with(".toml") {
+        toml_edit::de::from_str(&user.read(file)).unwrap()
+    } else {
+        serde_json::from_str(&user.read(file)).unwrap()
+    }
+}
+
+#[test]
+fn each_client_is_registered_where_it_looks_and_removed_without_a_trace() {
+    let desktop = format!("{APPLICATIONS}/Claude/claude_desktop_config.json");
+    let vscode = format!("{APPLICATIONS}/Code/User/mcp.json");
+    for (options, file, list) in [
+        ("claude-code", ".claude.json", "mcpServers"),
+        ("claude-code --scope project", "project/.mcp.json", "mcpServers"),
+        ("claude-desktop", &desktop, "mcpServers"),
+        ("cursor", ".cursor/mcp.json", "mcpServers"),
+        ("cursor --scope project", "project/.cursor/mcp.json", "mcpServers"),
+        ("vscode", &vscode, "servers"),
+        ("vscode --scope project", "project/.vscode/mcp.json", "servers"),
+        ("codex", ".codex/config.toml", "mcp_servers"),
+        ("codex --scope project", "project/.codex/config.toml", "mcp_servers"),
+        ("gemini", ".gemini/settings.json", "mcpServers"),
+        ("antigravity", ".gemini/config/mcp_config.json", "mcpServers"),
+        ("windsurf", ".codeium/windsurf/mcp_config.json", "mcpServers"),
+        ("zed", ".config/zed/settings.json", "context_servers"),
+    ] {
+        let user = User::new();
+        user.succeeds(&format!("setup --yes --client {options}"));
+        let entry = &settings(&user, file)[list]["tabwright"];
+        assert_eq!((entry["command"].as_str(), entry.get("env")), (Some(PROGRAM), None), "{options}");
+        assert!(list != "servers" || entry["type"] == "stdio");
+        assert!(user.path(".tabwright/extension/manifest.json").exists());
+
+        let installed = files(&user);
+        assert!(!user.succeeds(&format!("setup --yes --client {options}")).contains("(written)"), "{options}");
+        assert_eq!(files(&user), installed);
+        user.succeeds(&format!("setup --yes --remove --client {options}"));
+        assert_eq!(files(&user), BTreeMap::new(), "{options}");
+        assert_eq!(fs::read_dir(user.path("project")).unwrap().count(), 0, "{options}");
+    }
+}
+
+fn user_with_clients() -> User {
+    let user = User::new();
+    user.write(
+        ".claude.json",
+        "{\n  \"z\": 1.50,\n  \"mcpServers\": {\n    \"other\": { \"command\": \"é\" }\n  },\n  \"a\": 2\n}",
+    );
+    user.write(
+        ".claude/settings.json",
+        "{\n\t\"permissions\": {\n\t\t\"deny\": [\n\t\t\t\"WebFetch\"\n\t\t]\n\t}\n}\n",
+    );
+    user.write(".claude/CLAUDE.md", "# Mine\r\n\r\nBe brief.\r\n");
+    user.write(".config/zed/settings.json", "\u{feff}// Zed\r\n{\r\n    \"theme\": \"One\", // dark\r\n}\r\n");
+    user.write(
+        ".codex/config.toml",
+        "# Codex\r\nmodel = \"x\"\r\n\r\n[mcp_servers.other] # keep\r\ncommand = \"o\"\r\n",
+    );
+    user.write(".gemini/antigravity/mcp_config.json", "{\"a\": 1}");
+    user
+}
+
+#[test]
+fn found_clients_keep_their_comments_and_line_ends_and_removal_restores_them() {
+    let user = user_with_clients();
+    let before = files(&user);
+    let report = user.succeeds("setup --yes");
+    assert!(!report.contains("Gemini CLI") && !report.contains("Cursor"), "{report}");
+    assert_has(&user.read(".gemini/antigravity/mcp_config.json"), PROGRAM);
+    assert_has(&user.read(".claude/skills/tabwright/SKILL.md"), "name: tabwright");
+    assert_has(&user.read(".claude/settings.json"), "\t\t\t\"Edit(~/.tabwright/config.toml)\"");
+    assert_has(&user.read(".codex/rules/tabwright.rules"), r#""sites", "allow"], decision = "forbidden""#);
+    for (file, kept) in
+        [(".config/zed/settings.json", "// dark"), (".codex/config.toml", "# keep"), (".claude/CLAUDE.md", "Be brief.")]
+    {
+        let text = user.read(file);
+        assert!(
+            text.contains(kept) && text.contains("tabwright") && !text.replace("\r\n", "").contains('\n'),
+            "{text:?}"
+        );
+    }
+    user.succeeds("setup --yes --remove");
+    let mut after = files(&user);
+    // A one-line object is spread over several when it gains a member.
+    let one_line = user.path(".gemini/antigravity/mcp_config.json");
+    assert_eq!(settings(&user, one_line.to_str().unwrap()), json!({ "a": 1 }));
+    after.insert(one_line.clone(), before[&one_line].clone());
+    assert_eq!(after, before);
+}
+
+#[test]
+fn a_dry_run_shows_the_lines_and_changes_nothing() {
+    let user = user_with_clients();
+    let before = files(&user);
+    assert_has(&user.succeeds("setup --dry-run"), "+ [mcp_servers.tabwright]");
+    assert_has(&user.fails("setup"), "pass --yes");
+    assert_eq!(files(&user), before);
+    assert!(!user.path(".tabwright/extension").exists());
+}
+
+#[test]
+fn a_file_that_cannot_be_edited_safely_is_left_alone_and_the_rest_go_on() {
+    for (client, file, text, reason) in [
+        ("cursor", ".cursor/mcp.json", "{\n  \"a\": 1\n  \"b\": 2\n}", "line 2"),
+        ("cursor", ".cursor/mcp.json", "{\"mcpServers\": []}", "not an object"),
+        ("cursor", ".cursor/mcp.json", "{\"mcpServers\": {}, \"mcpServers\": {}}", "twice"),
+        ("cursor", ".cursor/mcp.json", "{\"mcpServers\": {\"tabwright\": {\"url\": \"x\"}}}", "by URL"),
+        ("codex", ".codex/config.toml", "a = 1\n\nb = \n", "line 3"),
+        ("codex", ".codex/AGENTS.md", "Mine\n<!-- tabwright:start -->\nAlso mine\n", "line 2"),
+    ] {
+        let user = User::new();
+        user.write(file, text);
+        assert_has(&user.fails(&format!("setup --yes --client {client},zed")), reason);
+        assert_eq!(user.read(file), text);
+        assert_has(&user.read(".config/zed/settings.json"), PROGRAM);
+    }
+}
+
+#[test]
+fn an_entry_keeps_the_persons_options_and_gains_the_home_and_port() {
+    let mut user = User::new();
+    let home = user.path("elsewhere").display().to_string();
+    user.variables = vec![("TABWRIGHT_HOME", home.clone()), ("TABWRIGHT_PORT", "4321".into())];
+    let old = json!({ "command": "/old/tabwright", "args": ["--tools", "core"], "env": { "A": "1" } });
+    user.write("dotfiles/mcp.json", &json!({ "mcpServers": { "tabwright": old } }).to_string());
+    fs::set_permissions(user.path("dotfiles/mcp.json"), fs::Permissions::from_mode(0o640)).unwrap();
+    fs::create_dir(user.path(".cursor")).unwrap();
+    symlink(user.path("dotfiles/mcp.json"), user.path(".cursor/mcp.json")).unwrap();
+
+    let report = user.succeeds("setup --yes --client cursor,codex");
+    let env = json!({ "A": "1", "TABWRIGHT_HOME": home, "TABWRIGHT_PORT": "4321" });
+    let entry = json!({ "command": PROGRAM, "args": ["--tools", "core"], "env": env });
+    assert_eq!(settings(&user, "dotfiles/mcp.json")["mcpServers"]["tabwright"], entry);
+    assert_eq!(settings(&user, ".codex/config.toml")["mcp_servers"]["tabwright"]["env"]["TABWRIGHT_PORT"], "4321");
+    assert_eq!(user.path("dotfiles/mcp.json").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+
+    let link: url::Url = report.split_whitespace().find(|word| word.starts_with("cursor://")).unwrap().parse().unwrap();
+    let config = link.query_pairs().find(|(key, _)| key == "config").unwrap().1;
+    let linked: Value = serde_json::from_slice(&BASE64_STANDARD.decode(&*config).unwrap()).unwrap();
+    assert_eq!(linked["command"], PROGRAM);
+}
+
+#[test]
+fn a_shared_section_stays_while_another_client_uses_it() {
+    let user = User::new();
+    user.succeeds("setup --yes --scope project --client cursor,codex --skip skill,deny-rules");
+    assert_eq!(files(&user).len(), 3);
+    assert_eq!(user.read("project/AGENTS.md").matches("tabwright:start").count(), 1);
+    user.succeeds("setup --yes --scope project --client cursor --remove");
+    assert!(user.path("project/AGENTS.md").exists() && !user.path("project/.cursor").exists());
+    assert_has(&user.fails("setup --yes --scope project --client windsurf"), "no project settings");
+}
+
+#[test]
+fn geminis_deny_rules_are_valid_toml() {
+    let user = User::new();
+    user.succeeds("setup --yes --client gemini");
+    let rule = &settings(&user, ".gemini/policies/tabwright.toml")["rule"][0];
+    assert_eq!((&rule["decision"], &rule["commandPrefix"][0]), (&json!("deny"), &json!("tabwright sites allow")));
+}
