@@ -27,6 +27,24 @@ pub struct AgentIdentity {
     pub tools: ToolSet,
     /// The only browser profile that the agent may use.
     pub profile: Option<String>,
+    /// Set by the hub, never by the agent.
+    #[serde(skip)]
+    pub door: Door,
+}
+
+/// How an agent reaches the hub. The last two prove no secret, so each has site rules of its own.
+#[derive(Debug, Clone, Default, PartialEq, Eq, strum::Display)]
+pub enum Door {
+    #[default]
+    #[strum(to_string = "local")]
+    Local,
+    #[strum(to_string = "HTTP")]
+    Http,
+    #[strum(to_string = "MCP Center")]
+    McpCenter,
+    /// Another browser extension, by id.
+    #[strum(to_string = "extension {0}")]
+    Extension(String),
 }
 
 /// A rendered reply: masked, fenced and within its budget.
