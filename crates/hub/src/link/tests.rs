@@ -42,7 +42,13 @@ impl World {
         let version = Version::new(major_version, 0, 0);
         world.options.version = version.clone();
         let finder = HubFinder { home: self.home.clone(), ports: None, version, starter: Box::new(world) };
-        let identity = AgentIdentity { id: id.into(), name: id.into(), tools: ToolSet::All, profile: None, door: Default::default() };
+        let identity = AgentIdentity {
+            id: id.into(),
+            name: id.into(),
+            tools: ToolSet::All,
+            profile: None,
+            door: Default::default(),
+        };
         Link::new(finder, identity, Stay::WhileConnected)
     }
 

@@ -38,7 +38,8 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let stay = if args.tool == "done" { Stay::WhileConnected } else { Stay::BetweenCalls };
     // The profile is part of the id, or a pinned call would join an agent that is not pinned.
     let id = format!("shell {:?} {}", args.profile.as_deref().unwrap_or_default(), args.agent);
-    let identity = AgentIdentity { id, name: args.agent, tools: ToolSet::All, profile: args.profile, door: Default::default() };
+    let identity =
+        AgentIdentity { id, name: args.agent, tools: ToolSet::All, profile: args.profile, door: Default::default() };
 
     let link = Link::new(context.hub_finder(), identity, stay);
     let caller = Caller { cancel: Default::default(), progress: Arc::new(show_progress) };

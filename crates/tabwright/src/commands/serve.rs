@@ -30,7 +30,13 @@ pub struct Args {
 pub async fn run(Args { tools, profile, agent }: Args, context: Context) -> anyhow::Result<ExitCode> {
     let backend = LinkBackend::new(move |client: &str| {
         let name = agent.as_deref().unwrap_or(client).to_owned();
-        let identity = AgentIdentity { id: Token::random().to_hex(), name, tools, profile: profile.clone(), door: Default::default() };
+        let identity = AgentIdentity {
+            id: Token::random().to_hex(),
+            name,
+            tools,
+            profile: profile.clone(),
+            door: Default::default(),
+        };
         Link::new(context.hub_finder(), identity, Stay::WhileConnected)
     });
     Adapter::new(tools, backend).serve_lines(tokio::io::stdin(), tokio::io::stdout()).await?;

@@ -43,7 +43,8 @@ pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
 /// Each call waits for a browser, and answers the moment that one connects.
 async fn until_connected(context: &Context) -> anyhow::Result<()> {
     let id = format!("setup {}", std::process::id());
-    let identity = AgentIdentity { id, name: "setup".into(), tools: ToolSet::Tabs, profile: None };
+    let identity =
+        AgentIdentity { id, name: "setup".into(), tools: ToolSet::Tabs, profile: None, door: Default::default() };
     let link = Link::new(context.hub_finder(), identity, Stay::WhileConnected);
     loop {
         let call = ToolCall { tool: "tabs_context".into(), arguments: Default::default() };
