@@ -11,10 +11,13 @@ mod leaving;
 mod link;
 mod navigation;
 pub mod network;
+mod outline;
 mod page;
 mod ref_counter;
+mod refs;
 mod settle;
 mod tab;
+mod target;
 pub mod text;
 
 pub use browser::Browser;
@@ -23,10 +26,13 @@ pub use dialog::{Dialog, DialogAnswer, DialogKind};
 pub use error::BrowserError;
 pub use failure::{Failure, Fault, Result};
 pub use navigation::{Arrival, Destination, Navigation, WaitUntil};
+pub use outline::{Content, Cursor, Found, OutlineOptions};
 pub use page::{Gate, Page};
 pub use ref_counter::RefCounter;
+pub use refs::{Element, Ref};
 pub use settle::{Action, ActionOptions, Pending, Settled};
 pub use tab::{Document, DocumentId, News, Tab};
+pub use target::{Target, TargetError};
 
 /// What a log holds, and what it does not.
 #[derive(Debug)]

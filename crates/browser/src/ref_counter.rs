@@ -19,6 +19,10 @@ impl RefCounter {
         *COUNTER.lock() = Counter { last: used, reserved: used, reserve: Some(Box::new(reserve)) };
     }
 
+    pub fn last() -> u64 {
+        COUNTER.lock().last
+    }
+
     pub fn next() -> u64 {
         let mut counter = COUNTER.lock();
         counter.last += 1;

@@ -2,9 +2,11 @@
 import { NAMED_BY_CONTENT, roleOf } from './roles';
 import { maskedValue } from './sensitive';
 import { shorten, tidy } from './text';
-import { attribute, childrenOf, referencedBy, tagOf } from './tree';
+import { attribute, childrenOf, firstChildOf, referencedBy, tagOf } from './tree';
+import { drawsText, isRendered, lookAt } from './visibility';
 
 export const LONGEST_NAME = 300;
+const LONGEST_ASIDE = 80;
 const DEEPEST = 60;
 const MOST_NODES = 400;
 
@@ -20,6 +22,8 @@ interface Naming {
   referenced: boolean;
   /** That target, or a label, is itself hidden, so that hidden text inside it counts. */
   hiddenCounts: boolean;
+  /** That of the element being named. One that shows on hover has the name it will have then. */
+  visibility: string;
 }
 
 function generatedText(element: Element, pseudo: string): string {
@@ -53,20 +57,31 @@ function embeddedValue(element: Element, role: string): string | undefined {
   return value ? maskedValue(element, value, false) : undefined;
 }
 
+/** Unseen text that is not the few words by which pages explain a control to screen readers. */
+function isSmuggled(element: Element, style: CSSStyleDeclaration): boolean {
+  if (!(firstChildOf(element) instanceof Text)) return false;
+  if (style.opacity === '0' || !drawsText(style)) return true;
+  return element.textContent.length > LONGEST_ASIDE && isRendered(element) && !lookAt(element).inSight;
+}
+
 /** What an element adds to the name of another. */
 function innerName(element: Element, naming: Naming, depth: number): string {
   const tag = tagOf(element);
   if (naming.seen.has(element) || UNSPOKEN.test(tag)) return '';
   naming.seen.add(element);
   if (tag === 'br') return ' ';
-  const { display, visibility } = getComputedStyle(element);
-  const hidden = display === 'none' || visibility !== 'visible' || attribute(element, 'aria-hidden') === 'true';
+  const style = getComputedStyle(element);
+  const { display } = style;
+  const hidden =
+    display === 'none' ||
+    (style.visibility !== 'visible' && style.visibility !== naming.visibility) ||
+    attribute(element, 'aria-hidden') === 'true';
   if (hidden && !depth) naming = { ...naming, hiddenCounts: true };
   if (hidden && !naming.hiddenCounts) return '';
   const role = roleOf(element, tag);
   const stated = embeddedValue(element, role) ?? statedName(element, tag, naming);
   if (stated) return ` ${stated} `;
-  if (tag === 'textarea' || tag === 'select') return '';
+  if (tag === 'textarea' || tag === 'select' || (depth && isSmuggled(element, style))) return '';
   const content =
     depth && !naming.referenced && KEEPS_ITS_CONTENT.test(role) ? '' : contentText(element, naming, depth);
   const text = content.trim() || role === 'generic' ? content : (attribute(element, 'title') ?? content);
@@ -103,14 +118,23 @@ function statedName(element: Element, tag: string, naming: Naming): string {
   return attribute(element, 'aria-label')?.trim() || nativeName(element, tag, naming).trim();
 }
 
+function namingOf(element: Element): Naming {
+  const { visibility } = getComputedStyle(element);
+  return { seen: new Set([element]), referenced: false, hiddenCounts: false, visibility };
+}
+
 /** With `byContent`, an element whose role takes no name from its content gets one all the same. */
 export function nameOf(element: Element, role = roleOf(element), byContent = NAMED_BY_CONTENT.has(role)): string {
-  const naming = { seen: new Set<Node>([element]), referenced: false, hiddenCounts: false };
-  const name =
+  const naming = namingOf(element);
+  return asName(
     statedName(element, tagOf(element), naming) ||
-    (byContent && contentText(element, naming, 0).trim()) ||
-    attribute(element, 'title')?.trim() ||
-    (attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '');
+      (byContent && asName(contentText(element, naming, 0))) ||
+      attribute(element, 'title')?.trim() ||
+      (attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? ''),
+  );
+}
+
+export function asName(text: string): string {
   // Icon fonts draw private-use characters, which say nothing as text.
-  return shorten(tidy(name.slice(0, LONGEST_NAME * 20).replace(/\p{Co}/gu, '')), LONGEST_NAME);
+  return shorten(tidy(text.slice(0, LONGEST_NAME * 20).replace(/\p{Co}/gu, '')), LONGEST_NAME);
 }

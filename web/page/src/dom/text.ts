@@ -1,6 +1,15 @@
+// Control characters, zero-width ones, and Unicode tags outside a flag, which can spell out text that nobody sees.
+const UNDRAWN =
+  /[^\P{Cc}\s]|[\u00ad\u200b\u2060\ufeff]|(?<!\u{1f3f4}[\u{e0020}-\u{e007f}]{0,6})[\u{e0000}-\u{e007f}]/gu;
+const UNUSUAL = /[^ -~\n\t]/;
+
+export function withoutUndrawn(text: string): string {
+  return UNUSUAL.test(text) ? text.replace(UNDRAWN, '') : text;
+}
+
 /** Runs of white space become one space, and characters that draw nothing go. */
 export function collapse(text: string): string {
-  return text.replace(/[\u00ad\u200b\u2060\ufeff\u{e0000}-\u{e001f}]/gu, '').replace(/\s+/g, ' ');
+  return withoutUndrawn(text).replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
 export function tidy(text: string): string {

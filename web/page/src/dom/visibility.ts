@@ -27,7 +27,7 @@ export interface Look extends Sight {
 const EVERYWHERE: Clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Boxes this thin are how pages hide text that is meant for screen readers. */
-const SLIVER = 1.5;
+export const SLIVER = 1.5;
 const FAINTEST = 0.02;
 
 export function pageSight(): Sight {
@@ -106,11 +106,9 @@ export function isPageRoot(element: Element): boolean {
 }
 
 /** Whether text directly inside an element that is in sight leaves a mark. */
-export function drawsText(style: CSSStyleDeclaration, box: DOMRect, display: string): boolean {
-  if (box.height < 8 || display !== 'inline') {
-    if (parseFloat(style.fontSize) < 2) return false;
-    if (display !== 'inline' && parseFloat(style.textIndent) < -500) return false;
-  }
+export function drawsText(style: CSSStyleDeclaration): boolean {
+  if (parseFloat(style.fontSize) < 2) return false;
+  if (parseFloat(style.textIndent) < -500) return false;
   if (!/^rgba\(.*, 0(\.0[01]\d*)?\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }

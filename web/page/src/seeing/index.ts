@@ -1,8 +1,33 @@
 import type { Handlers } from '../../../handlers';
-import type { SeeingCalls } from '../../../protocol';
-import { describe } from '../dom';
+import type { NodeId, SeeingCalls } from '../../../protocol';
+import { describe, scopesIn } from '../dom';
 import { elementOf } from '../nodes';
+import { afterProbing, beginAction, readChanges, renewBaseline } from './baseline';
+import { noteListeners } from './clickable';
+import { readText } from './content';
+import { find } from './find';
+import { locatorsOf } from './locators';
+import { place } from './model';
+import { readAfresh, sendLines } from './outline';
+import { selectElements } from './select';
+import { successorsOf } from './successors';
+
+const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
 
 export const seeing: Handlers<SeeingCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
+  NoteListeners: ({ nodes }) => noteListeners(nodes),
+  ReadOutline: ({ terms, scope }) =>
+    afterProbing(terms, () => {
+      const element = scopeOf(scope);
+      return sendLines(element ? readAfresh(element, terms.reveal) : place(renewBaseline(terms.reveal)));
+    }),
+  WatchChanges: ({ terms }) => beginAction(terms),
+  ReadChanges: ({ terms, allIfNew }) => readChanges(terms, allIfNew),
+  SelectElements: selectElements,
+  FindElements: ({ terms, query, scope, limit }) =>
+    afterProbing(terms, () => find(query, scopeOf(scope), limit, terms.reveal)),
+  FindSuccessors: successorsOf,
+  ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],
+  ReadText: readText,
 };

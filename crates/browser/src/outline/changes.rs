@@ -1,0 +1,87 @@
+//! What has changed in the outline since it was last read.
+
+use tabwright_protocol::page::seeing::{WatchChanges, ChangeLine, Changes, ReadChanges};
+
+use super::{
+    Frame,
+    line::{fill, width},
+    ref_chars,
+};
+use crate::{Page, Result};
+
+/// Room for the line that counts what is left out.
+const NOTE_CHARS: usize = 60;
+
+impl Page {
+    /// Call before an action. It makes a baseline if there is none, and tells the page that changes from here on may be
+    /// the action's.
+    pub async fn watch_changes(&self) -> Result<()> {
+        self.through_frames(&self.top()?, &|document| {
+            Box::pin(async move { Ok(((), self.read(&document, |terms| WatchChanges { terms }).await?)) })
+        })
+        .await
+        .map(drop)
+    }
+
+    /// `+`, `-` and `~` lines for what has changed since the last outline or the last call of this. Empty if nothing
+    /// has, or if the top document has never been read.
+    pub async fn changes(&self, budget: usize) -> Result<String> {
+        let top = self.top()?;
+        if !self.has_script(&top) {
+            return Ok(String::new());
+        }
+        let frames = self
+            .through_frames(&top, &|document| {
+                let all_if_new = document.parent.is_some();
+                Box::pin(async move {
+                    let mut changes = self.read(&document, |terms| ReadChanges { terms, all_if_new }).await?;
+                    let frames = std::mem::take(&mut changes.frames);
+                    Ok((changes, frames))
+                })
+            })
+            .await?;
+
+        let (mut all, mut documents, mut unsent) = (Vec::new(), Vec::new(), 0);
+        for frame in frames.flattened() {
+            if let Frame::Read { document, value: Changes { lines, unsent: more, .. }, .. } = frame {
+                all.extend(lines.into_iter().map(|line| (documents.len(), line)));
+                documents.push(document);
+                unsent += more;
+            }
+        }
+        let total = all.len();
+        keep_weightiest(&mut all, budget, ref_chars(budget / 5), unsent > 0);
+        let mut out = String::new();
+        for (document, line) in &all {
+            fill(&mut out, &line.text, &line.marks, |mark| self.mint(&documents[*document], mark));
+            out.push('\n');
+        }
+        match unsent + total - all.len() {
+            0 => _ = out.pop(),
+            left_out => out += &format!("… {left_out} more changes; read_page shows the page as it is"),
+        }
+        Ok(out)
+    }
+}
+
+/// Drops the least important lines until the rest fit, and keeps their order.
+fn keep_weightiest(lines: &mut Vec<(usize, ChangeLine)>, budget: usize, ref_chars: usize, needs_note: bool) {
+    let cost = |(_, line): &(usize, ChangeLine)| width(&line.text, ref_chars) + 1;
+    if !needs_note && lines.iter().map(cost).sum::<usize>() <= budget {
+        return;
+    }
+    let mut order: Vec<_> = (0..lines.len()).collect();
+    order.sort_by_key(|&n| lines[n].1.weight);
+    let mut room = budget.saturating_sub(NOTE_CHARS);
+    let mut kept = vec![false; lines.len()];
+    for n in order {
+        match room.checked_sub(cost(&lines[n])) {
+            Some(left) => (room, kept[n]) = (left, true),
+            // Short lines from further on would read as if they came next.
+            None if room < budget / 2 => break,
+            None => {}
+        }
+    }
+    let mut kept = kept.into_iter();
+    lines.retain(|_| kept.next() == Some(true));
+}

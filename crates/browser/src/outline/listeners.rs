@@ -1,0 +1,85 @@
+//! Elements that are usable only through a listener, which no script can see but DevTools can.
+
+use std::collections::{HashMap, HashSet};
+
+use futures_util::future::join_all;
+use indexmap::IndexMap;
+use tabwright_protocol::{
+    Call,
+    page::{
+        NodeId, PageScript,
+        seeing::{NoteListeners, Reading, ReadingTerms},
+    },
+};
+
+use crate::{
+    BrowserError, Document, DocumentId, Page, Result,
+    cdp::{commands, dom::BackendNodeId, received},
+};
+
+commands! {
+    "DOMDebugger.getEventListeners" GetEventListeners { object_id: String, depth: i32, pierce: bool } => Listeners;
+}
+
+received! {
+    Listeners { listeners: Vec<Listener> }
+    Listener { r#type: String, backend_node_id: BackendNodeId }
+}
+
+const PRESSES: [&str; 7] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
+/// A framework that delegates events, as React does, listens for dozens of kinds on its root.
+const MOST_KINDS: usize = 20;
+/// Each element costs a command the first time it is met. The rest wait for the next reading.
+const MOST_NEW: usize = 600;
+const MOST_KNOWN: usize = 50_000;
+
+/// The listening elements that each document's script has been told of.
+#[derive(Default)]
+struct Told(HashMap<DocumentId, HashSet<BackendNodeId>>);
+
+impl Page {
+    /// Makes a call that reads the page, looking for listeners first if the page script asks for that.
+    pub(crate) async fn read<T, C>(&self, document: &Document, call: impl Fn(ReadingTerms) -> C) -> Result<T>
+    where
+        C: Call<PageScript, Reply = Reading<T>>,
+    {
+        let mut terms = ReadingTerms { reveal: self.reveals_secrets(document), probed: false };
+        loop {
+            match self.call(document, &call(terms)).await? {
+                Reading::Done(value) => return Ok(value),
+                Reading::Probe(_) if terms.probed => return Err(BrowserError::DocumentGone.into()),
+                // Without listeners the outline lacks a few refs, which is better than no outline.
+                Reading::Probe(scopes) => drop(self.probe(document, scopes).await),
+            }
+            terms.probed = true;
+        }
+    }
+
+    async fn probe(&self, document: &Document, scopes: Vec<NodeId>) -> Result<()> {
+        let search = |scope| async move {
+            let object_id = self.object_of(document, scope).await?;
+            self.send(document, &GetEventListeners { object_id, depth: -1, pierce: true }).await
+        };
+        let mut kinds: IndexMap<BackendNodeId, HashSet<String>> = IndexMap::new();
+        for found in join_all(scopes.into_iter().map(search)).await.into_iter().flatten() {
+            for listener in found.listeners {
+                kinds.entry(listener.backend_node_id).or_default().insert(listener.r#type);
+            }
+        }
+        kinds.retain(|_, kinds| kinds.len() <= MOST_KINDS && PRESSES.iter().any(|press| kinds.contains(*press)));
+
+        let new: Vec<_> = {
+            let current = self.documents();
+            let told = self.tab().state::<Told>();
+            let told = &mut told.lock().0;
+            told.retain(|id, known| known.len() < MOST_KNOWN && current.iter().any(|document| document.id == *id));
+            let known = told.entry(document.id).or_default();
+            kinds.into_keys().filter(|node| known.insert(*node)).take(MOST_NEW).collect()
+        };
+        if !new.is_empty() {
+            let nodes = self.nodes_of(document, &new).await?;
+            self.call(document, &NoteListeners { nodes }).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! The names by which agents know elements. A ref is minted when a reply first shows its element.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+    str::FromStr,
+};
+
+use indexmap::IndexMap;
+use tabwright_protocol::page::{
+    NodeId,
+    seeing::{Described, Mark},
+};
+use url::Url;
+
+use crate::{Document, DocumentId, Page, text::quoted};
+
+/// Past this many in one tab, the oldest refs are forgotten.
+const MOST_REFS: usize = 250_000;
+/// Refs into documents that have gone are kept only to suggest successors.
+const MOST_DEPARTED_DOCUMENTS: usize = 2;
+const MOST_DEPARTED_REFS: usize = 1_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Ref(pub u64);
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ref_{}", self.0)
+    }
+}
+
+impl FromStr for Ref {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let digits = text.strip_prefix("ref_").filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+        digits.and_then(|digits| digits.parse().ok()).map(Self).ok_or(())
+    }
+}
+
+/// Displays as `button "Add" ref_61`.
+#[derive(Debug, Clone)]
+pub struct Element {
+    pub document: Document,
+    pub node: NodeId,
+    pub reference: Ref,
+    pub role: String,
+    pub name: String,
+    /// `name` is only a hint from an id, class or image.
+    pub guessed: bool,
+}
+
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { role, name, reference, guessed, .. } = self;
+        match name.is_empty() {
+            true => write!(f, "{role} {reference}"),
+            false => write!(f, "{role} {}{} {reference}", if *guessed { "~" } else { "" }, defused(&quoted(name, 80))),
+        }
+    }
+}
+
+/// Page text in which nothing passes for a ref.
+pub(crate) fn defused(text: &str) -> std::borrow::Cow<'_, str> {
+    let mut found = text.match_indices("ref_").map(|(at, _)| at).filter(|&at| {
+        text[at + 4..].starts_with(|c: char| c.is_ascii_digit()) && !text[..at].ends_with(|c: char| c.is_alphanumeric())
+    });
+    let Some(first) = found.next() else { return text.into() };
+    let mut safe = String::new();
+    let mut copied = 0;
+    for at in std::iter::once(first).chain(found) {
+        safe.extend([&text[copied..at + 3], "\\"]);
+        copied = at + 3;
+    }
+    (safe + &text[copied..]).into()
+}
+
+/// An element as it was last shown.
+#[derive(Debug, Clone)]
+pub(crate) struct Remembered {
+    pub document: DocumentId,
+    pub node: NodeId,
+    pub role: Box<str>,
+    pub name: Box<str>,
+}
+
+struct DocumentRefs {
+    site: Url,
+    by_node: HashMap<NodeId, Ref>,
+}
+
+#[derive(Default)]
+pub(crate) struct RefTable {
+    by_ref: BTreeMap<Ref, Remembered>,
+    documents: IndexMap<DocumentId, DocumentRefs>,
+}
+
+impl RefTable {
+    fn forget_departed(&mut self, current: &[Document]) {
+        let mut departed = 0;
+        for (id, refs) in self.documents.iter_mut().rev() {
+            if current.iter().all(|document| document.id != *id) {
+                departed += 1;
+                let mut oldest_first: Vec<_> =
+                    refs.by_node.iter().map(|(&node, &reference)| (reference, node)).collect();
+                oldest_first.sort_unstable();
+                let kept = if departed <= MOST_DEPARTED_DOCUMENTS { MOST_DEPARTED_REFS } else { 0 };
+                for (reference, node) in oldest_first.into_iter().skip(kept) {
+                    self.by_ref.remove(&reference);
+                    refs.by_node.remove(&node);
+                }
+                refs.by_node.shrink_to_fit();
+            }
+        }
+        self.documents.retain(|_, refs| !refs.by_node.is_empty());
+    }
+}
+
+impl Page {
+    /// Gives an element its ref, or finds the one that it has.
+    pub fn element(&self, document: &Document, described: Described) -> Element {
+        let Described { node, role, name, guessed } = described;
+        let reference = self.mint(document, &Mark(node, role.clone(), name.clone()));
+        Element { document: document.clone(), node, reference, role, name, guessed }
+    }
+
+    pub(crate) fn mint(&self, document: &Document, Mark(node, role, name): &Mark) -> Ref {
+        let table = self.tab().state::<RefTable>();
+        let table = &mut *table.lock();
+        if !table.documents.contains_key(&document.id) {
+            table.forget_departed(&self.documents());
+        }
+        let new = || DocumentRefs { site: document.site.clone(), by_node: HashMap::new() };
+        let refs = table.documents.entry(document.id).or_insert_with(new);
+        let reference = *refs.by_node.entry(*node).or_insert_with(|| Ref(self.tab().next_ref()));
+        let remembered =
+            Remembered { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
+        table.by_ref.insert(reference, remembered);
+        if table.by_ref.len() > MOST_REFS
+            && let Some((_, oldest)) = table.by_ref.pop_first()
+            && let Some(refs) = table.documents.get_mut(&oldest.document)
+        {
+            refs.by_node.remove(&oldest.node);
+        }
+        reference
+    }
+
+    /// Fails if the gate does not admit the site that the ref is from.
+    pub(crate) fn remembered(&self, reference: Ref) -> crate::Result<Option<Remembered>> {
+        let table = self.tab().state::<RefTable>();
+        let table = table.lock();
+        let Some(remembered) = table.by_ref.get(&reference) else { return Ok(None) };
+        if let Some(refs) = table.documents.get(&remembered.document) {
+            self.gate().check(&refs.site)?;
+        }
+        Ok(Some(remembered.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_ref_parses() {
+        assert_eq!("ref_12".parse(), Ok(Ref(12)));
+        for text in ["ref_", "ref_+1", "ref_1x", "12", "ref_99999999999999999999"] {
+            assert_eq!(text.parse::<Ref>(), Err(()), "{text}");
+        }
+    }
+
+    #[test]
+    fn page_text_cannot_pass_for_a_ref() {
+        assert_eq!(defused("button \"Cancel\" ref_7, [x]ref_8"), "button \"Cancel\" ref\\_7, [x]ref\\_8");
+        assert_eq!(defused("href_1 ref_cell é"), "href_1 ref_cell é");
+    }
+}

@@ -1,0 +1,71 @@
+use tabwright_protocol::ErrorCode;
+
+use crate::{Fault, Ref, text::quoted};
+
+const LONGEST_SELECTOR: usize = 120;
+
+/// Why a selector or ref names no one element.
+#[derive(Debug, thiserror::Error)]
+pub enum TargetError {
+    #[error("{} cannot be read as a selector. {problem}.", quoted(.selector, LONGEST_SELECTOR))]
+    Invalid { selector: String, problem: String },
+    #[error(
+        "Nothing matches {}. Text must match exactly; find searches loosely.{}",
+        quoted(.selector, LONGEST_SELECTOR), unsearched(.closed)
+    )]
+    NotFound { selector: String, closed: Vec<String> },
+    #[error("{} has {total} {}, so there is no nth {nth}. nth counts from 0.", quoted(.selector, LONGEST_SELECTOR), matches(*.total))]
+    NoSuchMatch { selector: String, nth: usize, total: usize },
+    #[error("{} matches {total} elements. Use one of their refs, or nth (from 0).", quoted(.selector, LONGEST_SELECTOR))]
+    Ambiguous { selector: String, total: usize, listed: Vec<String> },
+    #[error("{0} has never been given out. Take a ref from read_page or find.")]
+    NeverMinted(Ref),
+    #[error("{0} is not in this tab: it belongs to another tab or an earlier page. Read the page for a fresh ref.")]
+    Forgotten(Ref),
+    #[error("{was} {}. {}", departure(*.with_document), advice(.successors))]
+    Stale { was: String, with_document: bool, successors: Vec<String> },
+}
+
+fn matches(total: usize) -> &'static str {
+    if total == 1 { "match" } else { "matches" }
+}
+
+fn unsearched(closed: &[String]) -> String {
+    match closed {
+        [] => String::new(),
+        _ => format!(" Frames not searched: {}. read_page with a frame's ref asks for access.", closed.join(", ")),
+    }
+}
+
+fn departure(with_document: bool) -> &'static str {
+    if with_document { "was on a page that has since been left or reloaded" } else { "has left the page" }
+}
+
+fn advice(successors: &[String]) -> &'static str {
+    match successors {
+        [] => "Nothing like it has taken its place; read the page again.",
+        [_] => "This is its likely successor; check it before you use its ref:",
+        _ => "These look like it; check before you use one:",
+    }
+}
+
+impl Fault for TargetError {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::Invalid { .. } => ErrorCode::BadArguments,
+            Self::NotFound { .. } | Self::NoSuchMatch { .. } | Self::NeverMinted(_) => ErrorCode::NotFound,
+            Self::Ambiguous { .. } => ErrorCode::Ambiguous,
+            Self::Forgotten(_) | Self::Stale { .. } => ErrorCode::StaleRef,
+        }
+    }
+
+    fn page_text(&self) -> Option<String> {
+        match self {
+            Self::Ambiguous { listed, total, .. } if *total > listed.len() => {
+                Some(format!("{}\n… and {} more", listed.join("\n"), total - listed.len()))
+            }
+            Self::Ambiguous { listed, .. } | Self::Stale { successors: listed, .. } => Some(listed.join("\n")),
+            _ => None,
+        }
+    }
+}

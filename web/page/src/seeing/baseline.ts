@@ -1,0 +1,92 @@
+// The outline that an agent last saw of this document, and what has happened to it since.
+import type { Changes, NodeId, Reading, ReadingTerms } from '../../../protocol';
+import { isVisible, parentOf } from '../dom';
+import { idOf } from '../nodes';
+import { untilIdle } from '../watching';
+import { Attention } from './attention';
+import { diff, type Change } from './diff';
+import { MOST_ELEMENTS } from './limits';
+import type { Block } from './model';
+import { report } from './report';
+import { Snapshot } from './snapshot';
+import { noteDepartures } from './successors';
+import { Watcher } from './watcher';
+
+/** With new elements in more places than this, one search of the whole document for listeners is quicker. */
+const MOST_PROBES = 8;
+
+let watcher: Watcher | undefined;
+let baseline: { snapshot: Snapshot; attention: Attention } | undefined;
+let acting = false;
+
+function watching(): Watcher {
+  // The baseline outlasts the watcher, so that the next call can still say what happened meanwhile.
+  if (!watcher) untilIdle().addEventListener('abort', () => (watcher = undefined));
+  return (watcher ??= new Watcher());
+}
+
+/** Has the hub look for listeners in the whole document before `read` runs. */
+export function afterProbing<T>({ probed }: ReadingTerms, read: () => T): Reading<T> {
+  const root = document.documentElement as Element | null;
+  if (probed || !root || root.getElementsByTagName('*').length > MOST_ELEMENTS) return { done: read() };
+  return { probe: [idOf(root)] };
+}
+
+export function renewBaseline(reveal: boolean): Block {
+  watching().take();
+  baseline = { snapshot: new Snapshot(reveal, (root) => watcher?.watch(root)), attention: new Attention(reveal) };
+  return baseline.snapshot.root;
+}
+
+function visibleFrames(): NodeId[] {
+  return [...(baseline?.snapshot.frames ?? [])].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
+}
+
+export function beginAction(terms: ReadingTerms): Reading<NodeId[]> {
+  const begin = () => {
+    acting = true;
+    watcher?.beginAction();
+    return visibleFrames();
+  };
+  if (watcher && baseline?.snapshot.reveal === terms.reveal) return { done: begin() };
+  return afterProbing(terms, () => {
+    renewBaseline(terms.reveal);
+    return begin();
+  });
+}
+
+export function readChanges(terms: ReadingTerms, allIfNew: boolean): Reading<Changes> {
+  if (!baseline && !allIfNew) return { done: { lines: [], unsent: 0, frames: [] } };
+  // A baseline made while secrets could be shown must not be quoted now.
+  if (!baseline || baseline.snapshot.reveal !== terms.reveal) {
+    return afterProbing(terms, () => {
+      const known = baseline !== undefined;
+      const root = renewBaseline(terms.reveal);
+      return finish(known ? [] : diff({ ...root, items: [] }, root));
+    });
+  }
+  const { snapshot } = baseline;
+  const update = () => {
+    const resumed = !watcher;
+    const { noise, handled } = watching();
+    const dirt = watching().take();
+    dirt.everything ||= resumed;
+    const changes = snapshot.update(dirt);
+    noteDepartures(changes);
+    return finish(noise.filter(changes, handled));
+  };
+  if (terms.probed || !watcher) return afterProbing(terms, update);
+  const { noise } = watcher;
+  const added = [...watcher.peek().added].filter((element) => element.isConnected && !noise.isNoisy(element));
+  const scopes = added.length > MOST_PROBES ? [...new Set(added.flatMap((it) => parentOf(it) ?? []))] : added;
+  if (scopes.length > MOST_PROBES) return afterProbing(terms, update);
+  return scopes.length ? { probe: scopes.map(idOf) } : { done: update() };
+}
+
+function finish(changes: Change[]): Changes {
+  const { lines, unsent } = report(changes);
+  lines.push(...(baseline?.attention.changes(acting, watcher?.handled) ?? []));
+  watcher?.noise.settle();
+  acting = false;
+  return { lines, unsent, frames: visibleFrames() };
+}

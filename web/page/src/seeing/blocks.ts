@@ -1,0 +1,170 @@
+// Gives a block its final form, once its content has been read.
+import { attribute, nameOf, shorten, tagOf } from '../dom';
+import { hintOf } from '../dom/hints';
+import type { Sign } from './clickable';
+import { isBlock, label, linesOf, linkLabel, plainText, quote, REF, type Block, type Line, type Mark } from './model';
+import { statesOf } from './states';
+
+/** Blocks of more elements than this are layout, whatever their role says, and keep their content as it is. */
+export const LARGEST_MERGED = 200;
+const LARGEST_CLICKABLE = 60;
+const MOST_LINES_IN_CELL = 6;
+const LONGEST_HOISTED = 150;
+
+const GROUPS =
+  /^(banner|navigation|main|complementary|contentinfo|search|form|region|article|feed|log|tablist|tabpanel|menu|menubar|toolbar|tree|treegrid|grid|listbox|radiogroup)$/;
+const GROUPS_IF_NAMED = /^(group|list|figure|application|table)$/;
+const NOTICES = /^(alert|status|tooltip|timer)$/;
+const CELLS = /^(cell|gridcell|columnheader|rowheader)$/;
+
+/** Roles that make a block even of an inline element. */
+export function needsBlock(role: string): boolean {
+  return (
+    role !== 'generic' &&
+    (GROUPS.test(role) || NOTICES.test(role) || CELLS.test(role) || /^(row|heading|dialog|alertdialog)$/.test(role))
+  );
+}
+
+/** Roles whose lines are made from their content's, so that a change inside means reading them again whole. */
+export function mergesContent(role: string): boolean {
+  return role === 'row' || role === 'heading' || NOTICES.test(role);
+}
+
+function joined(lines: Line[], separator: string): Pick<Line, 'text' | 'marks'> {
+  return { text: lines.map(({ text }) => text).join(separator), marks: lines.flatMap(({ marks }) => marks) };
+}
+
+export function shapeHeading(block: Block, inView: boolean): void {
+  const { element } = block;
+  const lines = linesOf(block);
+  const words = lines.filter(({ kind }) => kind === 'text');
+  const { text, marks } = joined(words, ' ');
+  const title = text || lines[0]?.marks[0]?.name;
+  if (!title) return;
+  const stated = Number(attribute(element, 'aria-level') ?? /^h(\d)$/.exec(tagOf(element))?.[1]);
+  const level = stated >= 1 ? Math.min(Math.trunc(stated), 6) : 2;
+  const heading: Line = { kind: 'heading', text: `${'#'.repeat(level)} ${title}`, marks, element, inView, level };
+  block.items = [heading, ...lines.filter(({ kind }) => kind !== 'text')];
+}
+
+/** A cell's words, with its controls moved to `below`. */
+function cellOf(lines: Line[], below: Line[]): Line[] {
+  const words = [];
+  for (const line of lines) {
+    const [mark] = line.marks;
+    if (line.kind !== 'control' || !mark) words.push(line);
+    else if (mark.role === 'clickable')
+      words.push({ ...line, text: line.text.replace(label(mark), () => linkLabel(mark)) });
+    else below.push(line);
+  }
+  const [first] = lines;
+  return words.length || !first ? words : [{ ...first, text: `(${first.marks[0]?.role})`, marks: [] }];
+}
+
+/** A row becomes one line, with its controls under it. Returns false for a row that only lays out a page. */
+export function shapeRow(block: Block, inView: boolean, clickable: boolean): boolean {
+  const { element } = block;
+  const cells = block.items.map((item) => ({ item, lines: linesOf(item) }));
+  const isPlain = (lines: Line[]) =>
+    lines.every(
+      ({ kind, text }) => kind === 'control' || kind === 'heading' || (kind === 'text' && !text.startsWith('| ')),
+    ) && lines.filter(({ kind }) => kind !== 'control').length <= MOST_LINES_IN_CELL;
+  if (cells.length < 2 || !cells.every(({ lines }) => isPlain(lines)) || cells.every(({ lines }) => !lines.length)) {
+    return false;
+  }
+  const below: Line[] = [];
+  const marks: Mark[] = [];
+  let text = '|';
+  for (const { item, lines } of cells) {
+    const cell = joined(cellOf(lines, below), ' ');
+    const order = isBlock(item) && /^(a|de)scending$/.exec(attribute(item.element, 'aria-sort') ?? '')?.[0];
+    const span = item.element instanceof HTMLTableCellElement ? Math.min(item.element.colSpan, 20) : 1;
+    text += `${cell.text && ' '}${cell.text.replaceAll('|', '\\|')}${order ? ` (${order})` : ''}${' |'.repeat(span)}`;
+    marks.push(...cell.marks);
+  }
+  const row: Line = { kind: 'text', text, marks, element, inView };
+  if (clickable) {
+    marks.push({ element, role: 'row', name: shorten(plainText(row), 80), guessed: false });
+    row.text += ` row ${REF}`;
+  }
+  if (element.hasAttributes()) row.text = [row.text, ...statesOf({ element, role: 'row' })].join(' ');
+  [block.head, block.items] = [row, below];
+  return true;
+}
+
+/** Puts a control's line above its content, and moves the content's first words up to be its name. */
+export function shapeControl(block: Block, role: string, details: (mark: Mark) => string, inView: boolean): void {
+  const { element } = block;
+  const editable = role === 'textbox' || role === 'searchbox';
+  const stated = editable || attribute(element, 'aria-label') || attribute(element, 'aria-labelledby');
+  const mark = { element, role, name: stated ? nameOf(element, role, false) : '', guessed: false };
+  const lines = block.size <= LARGEST_MERGED && !editable ? linesOf(block) : [];
+  const isWords = (line?: Line) => line && !line.marks.length && line.text.length <= LONGEST_HOISTED;
+  const title = role === 'link' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
+  const first = title ?? lines[0];
+  if (first && isWords(first) && (!mark.name || mark.name === plainText(first))) {
+    mark.name = plainText(first).replace(/^!\[(.*)\]$/, '$1');
+    block.items = withoutLine(block, first).items;
+  } else if (!mark.name && (editable || !linesOf(block).length)) {
+    const name = nameOf(element, role, !editable);
+    [mark.name, mark.guessed] = [name || hintOf(element), !name];
+  }
+  const head: Line = { kind: 'control', text: label(mark) + details(mark), marks: [mark], element, inView };
+  if (first === title && title?.level && mark.name === plainText(title)) {
+    Object.assign(head, {
+      kind: 'heading',
+      level: title.level,
+      text: `${'#'.repeat(title.level)} ${linkLabel(mark)}${details(mark)}`,
+    });
+  }
+  // The line shows no name, since the content follows; errors and `find` still need one.
+  if (!mark.name && lines[0]) mark.name = shorten(lines.slice(0, 3).map(plainText).join(' '), 80);
+  block.head = head;
+}
+
+function withoutLine(block: Block, line: Line): Block {
+  const items = block.items.flatMap((item) => (item === line ? [] : isBlock(item) ? withoutLine(item, line) : item));
+  if (block.head === line) return { ...block, head: undefined, items };
+  return { ...block, items };
+}
+
+/** Listeners and tab stops on large containers, or around a real control, are machinery rather than a target. */
+export function isRealTarget(block: Block, sign: Sign, box: DOMRect): boolean {
+  if (block.size > LARGEST_MERGED) return false;
+  const lines = linesOf(block);
+  if (!lines.length) return box.width > 1 && box.height > 1;
+  if (sign === 'draggable') return true;
+  if (lines.every((line) => line.kind === 'control' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)))))
+    return false;
+  return (
+    sign === 'pointer' || (block.size <= LARGEST_CLICKABLE && box.width * box.height < (innerWidth * innerHeight) / 2)
+  );
+}
+
+function withoutLinks({ text, marks }: Line): string {
+  return marks.reduce((rest, mark) => rest.replace(linkLabel(mark), ''), text);
+}
+
+/** Landmarks, dialogs, notices and whatever scrolls get a line that their content is indented under. */
+export function shapeGroup(block: Block, role: string, scrolls: boolean, inView: boolean): void {
+  const { element } = block;
+  if (NOTICES.test(role) && block.size <= LARGEST_MERGED) {
+    const [only, ...others] = linesOf(block);
+    if (only?.kind === 'text' && !only.marks.length && !others.length) {
+      block.items = [{ ...only, element, text: `${role} ${quote(only.text)}` }];
+      return;
+    }
+  }
+  const dialog = role === 'dialog' || role === 'alertdialog';
+  const always = dialog || GROUPS.test(role) || NOTICES.test(role);
+  if (!always && !scrolls && !GROUPS_IF_NAMED.test(role)) return;
+  const name = shorten(nameOf(element, role, false), 100);
+  const dataTable =
+    role === 'table' && (!(element instanceof HTMLTableElement) || element.querySelector(':scope > * > tr > th'));
+  if (!always && !scrolls && !name && !dataTable) return;
+
+  const mark = { element, role: role === 'generic' ? 'group' : role, name, guessed: false };
+  const modal = dialog && (element.matches(':modal') || attribute(element, 'aria-modal') === 'true');
+  const text = `${label(mark)}${modal ? ' modal' : ''}${scrolls ? ' scrollable' : ''}`;
+  block.head = { kind: dialog && inView ? 'dialog' : 'group', text, marks: [mark], element, inView };
+}

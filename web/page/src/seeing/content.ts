@@ -1,0 +1,47 @@
+// A page's text in the format asked for.
+import type { PageText, ReadText } from '../../../protocol';
+import { isVisible, queryAll, scopesIn } from '../dom';
+import { elementOf, idOf } from '../nodes';
+import { HtmlRenderer } from './html';
+import { metadataOf } from './metadata';
+import { TextRenderer } from './text';
+
+/** A `main` with less than this share of the page's text is probably a shell around something else. */
+const SMALLEST_MAIN = 0.1;
+const SMALLEST_ARTICLE = 0.4;
+
+/** The page's main content and any dialog over it, or nothing if the page does not mark what is main. */
+function mainContent(body: Element): Element[] {
+  const scopes = scopesIn(document);
+  const visible = (selector: string) => queryAll(selector, document, scopes).slice(0, 100).filter(isVisible);
+  const lengthOf = (element: Element) => (element instanceof HTMLElement ? element.innerText.length : 0);
+  const only = (selector: string, share: number) => {
+    const [first, ...others] = visible(selector);
+    if (!first || others.some((other) => !first.contains(other))) return undefined;
+    return lengthOf(first) > 2000 || first.querySelector('iframe, slot') || lengthOf(first) >= lengthOf(body) * share
+      ? first
+      : undefined;
+  };
+  const main =
+    only('main, [role=main]', SMALLEST_MAIN) ??
+    only('article', SMALLEST_ARTICLE) ??
+    only('#content, #main', SMALLEST_ARTICLE);
+  return main
+    ? [
+        ...visible('dialog, [role=dialog], [role=alertdialog]').filter(
+          (it) => !main.contains(it) && !it.contains(main),
+        ),
+        main,
+      ]
+    : [];
+}
+
+export function readText({ format, scope, main, reveal }: ReadText): PageText {
+  const chosen = scope === null ? undefined : elementOf(scope);
+  if (format === 'metadata') return { text: metadataOf(chosen), frames: [], partial: false };
+  const body = document.body ?? document.documentElement;
+  const parts = !chosen && main ? mainContent(body) : [];
+  const renderer = format === 'html' ? new HtmlRenderer(reveal) : new TextRenderer(format === 'markdown', reveal);
+  const text = (parts.length ? parts : [chosen ?? body]).map((part) => renderer.render(part)).join('\n\n');
+  return { text, frames: renderer.frames.map(idOf), partial: parts.length > 0 };
+}

@@ -1,0 +1,52 @@
+// Where an element is, in a few words that tell it from its look-alikes.
+import { attribute, closest, describe, isVisible, nameOf, roleOf, shorten, tagOf } from '../dom';
+import { isPageRoot } from '../dom/visibility';
+import type { Candidate } from '../../../protocol';
+import { quote } from './model';
+import { textOf } from './text';
+
+const LONGEST_CONTEXT = 70;
+const LARGEST_RECORD = 80;
+const LANDMARK =
+  /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
+
+/** The row, list item or card that an element belongs to: the nearest small thing around it that says more. */
+export function recordOf(element: Element): Element | undefined {
+  const own = element.textContent.trim().length;
+  let plain;
+  for (let around = element.parentElement; around && !isPageRoot(around); around = around.parentElement) {
+    if (around.childElementCount > LARGEST_RECORD || around.querySelectorAll('*').length > LARGEST_RECORD) break;
+    if (around.textContent.trim().length <= own) continue;
+    if (/^(row|listitem|article)$/.test(roleOf(around))) return around;
+    if (!plain && hasWordsBesideControls(around)) plain = around;
+  }
+  return plain;
+}
+
+function hasWordsBesideControls(element: Element): boolean {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode());) {
+    if (text.nodeValue?.trim() && !text.parentElement?.closest('a, button, select, script, style, [role=button]'))
+      return true;
+  }
+  return false;
+}
+
+export function contextOf(element: Element): string {
+  const record = recordOf(element);
+  const words = record && textOf(record);
+  if (words) return `in ${quote(shorten(words, LONGEST_CONTEXT))}`;
+  const landmark = closest(element, (around) => around !== element && LANDMARK.test(roleOf(around)));
+  if (!landmark) return '';
+  const name = shorten(nameOf(landmark), LONGEST_CONTEXT);
+  return `in ${roleOf(landmark)}${name && ` ${quote(name)}`}`;
+}
+
+export function candidateOf(element: Element, withContext: boolean): Candidate {
+  const described = describe(element);
+  if (!withContext) return { element: described, visible: true, context: '' };
+  const visible = isVisible(element);
+  // Listing an element must not be a way to read text that nobody can see.
+  if (!visible && described.role === tagOf(element)) described.name = shorten(attribute(element, 'id') ?? '', 40);
+  return { element: described, visible, context: contextOf(element) };
+}

@@ -1,0 +1,65 @@
+// The lines of links, buttons and fields.
+import { attribute, childrenOf, isVisible, nameOf, shadowRootOf, shorten, visibleLabelOf } from '../dom';
+import { hintOf } from '../dom/hints';
+import { asName, LONGEST_NAME } from '../dom/names';
+import { drawsText, type Look } from '../dom/visibility';
+import { linkLabel, type Mark } from './model';
+import { isField, statesOf } from './states';
+
+const OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
+  [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
+const SMALLEST_OVERLAY = 8;
+
+export function markOf(element: Element, role: string, name = nameOf(element, role)): Mark {
+  return { element, role, name: name || hintOf(element), guessed: !name };
+}
+
+/** Whether a control holds more than its name can say, so that its content needs lines of its own. */
+export function holdsMore(element: Element, role: string): boolean {
+  if (isField(element)) return false;
+  if (role === 'textbox' || role === 'searchbox') return true;
+  if (element.firstElementChild && element.querySelector(OWN_LINE)) return true;
+  return role !== 'combobox' && element.textContent.length > LONGEST_NAME && asName(element.textContent).endsWith('…');
+}
+
+export function linkMarkOf(element: Element, style: CSSStyleDeclaration): Mark {
+  const stated = attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby');
+  // Most links hold only text, and pages have thousands.
+  const plain = stated === null && !element.firstElementChild && !shadowRootOf(element) && asName(element.textContent);
+  if (!plain) return markOf(element, 'link');
+  if (drawsText(style)) return { element, role: 'link', name: plain, guessed: false };
+  return { element, role: 'link', name: shorten(plain, 40), guessed: plain.length > 40 };
+}
+
+export function linkText(mark: Mark, onHover: boolean): string {
+  const states = statesOf(mark);
+  if (onHover) states.push('on hover');
+  return states.length ? `${linkLabel(mark)} (${states.join(', ')})` : linkLabel(mark);
+}
+
+/** The `§` or `#` that appears beside a heading only leads to where the reader already is. */
+export function isPermalink({ element, name, guessed }: Mark): boolean {
+  return attribute(element, 'href')?.startsWith('#') === true && (guessed || !/[\p{L}\d]/u.test(name));
+}
+
+/** A control that is laid out with no size, and has nothing in it that could overflow. */
+export function isEmptyBox(element: Element, { box }: Look): boolean {
+  return (box.width === 0 || box.height === 0) && !childrenOf(element).some((child) => child instanceof Element);
+}
+
+/** A transparent native field laid over the page's own drawing of it. */
+export function isOverlay(element: Element, style: CSSStyleDeclaration, { box, inSight }: Look): boolean {
+  if (!isField(element) || !inSight || style.visibility !== 'visible' || visibleLabelOf(element)) return false;
+  if (attribute(element, 'aria-hidden') === 'true') return false;
+  if (attribute(element, 'role') === 'combobox') return true;
+  return style.pointerEvents !== 'none' && Math.min(box.width, box.height) >= SMALLEST_OVERLAY;
+}
+
+/** What a label means for the outline: it stands in for a hidden control, names a visible one, or is just text. */
+export function useOf(label: HTMLLabelElement): 'standsIn' | 'names' | 'text' {
+  const { control } = label;
+  if (!control) return 'text';
+  if (!isVisible(control)) return visibleLabelOf(control) === label ? 'standsIn' : 'text';
+  const overridden = attribute(control, 'aria-label') ?? attribute(control, 'aria-labelledby');
+  return overridden === null && label.textContent.length < LONGEST_NAME ? 'names' : 'text';
+}

@@ -1,0 +1,153 @@
+// What differs between two readings of a block. Pure: it never touches the DOM.
+import { headOf, isBlock, linesOf, type Block, type Item, type Line } from './model';
+
+export type Change =
+  | { kind: 'added'; line: Line; depth: number }
+  | { kind: 'removed'; line: Line; depth: number }
+  | { kind: 'changed'; line: Line; before: Line }
+  /** It reads the same, but its elements are new and so are their refs. */
+  | { kind: 'replaced'; line: Line; before: Line }
+  | { kind: 'moved'; line: Line; after?: Line };
+
+/** A line, or a whole block that both readings share. */
+interface Unit {
+  item: Item;
+  depth: number;
+  index: number;
+  twin?: Unit;
+}
+
+function unitsOf(block: Block, shared: ReadonlySet<Block>, depth = 0, units: Unit[] = []): Unit[] {
+  const head = headOf(block);
+  if (head) units.push({ item: head, depth, index: units.length });
+  const inner = head ? depth + 1 : depth;
+  for (const item of block.items) {
+    if (isBlock(item) && !shared.has(item)) unitsOf(item, shared, inner, units);
+    else units.push({ item, depth: inner, index: units.length });
+  }
+  return units;
+}
+
+function sameMarks(a: Line, b: Line): boolean {
+  return a.marks.length === b.marks.length && a.marks.every((mark, n) => mark.element === b.marks[n]?.element);
+}
+
+function isSame(a: Item, b: Item): boolean {
+  if (a === b) return true;
+  return !isBlock(a) && !isBlock(b) && a.element === b.element && a.text === b.text && sameMarks(a, b);
+}
+
+type Key = (item: Item) => unknown;
+
+/** Pairs the unpaired units whose key occurs once on each side. */
+function pairUnique(before: Unit[], after: Unit[], keyOf: Key): void {
+  const [old, now] = [before, after].map((units) =>
+    Map.groupBy(
+      units.filter(({ twin }) => !twin),
+      ({ item }) => keyOf(item),
+    ),
+  );
+  for (const [key, [unit, ...others]] of now ?? []) {
+    const [twin, ...rivals] = (key !== undefined && old?.get(key)) || [];
+    if (unit && twin && !others.length && !rivals.length) [unit.twin, twin.twin] = [twin, unit];
+  }
+}
+
+/** Pairs the unpaired units with equal keys, never crossing. */
+function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
+  const waiting = Map.groupBy(before.filter(({ twin }) => !twin).reverse(), ({ item }) => keyOf(item));
+  let reached = -1;
+  for (const unit of after) {
+    const queue = unit.twin ? undefined : waiting.get(keyOf(unit.item));
+    let twin = queue?.pop();
+    while (twin && twin.index < reached) twin = queue?.pop();
+    if (twin) [unit.twin, twin.twin, reached] = [twin, unit, twin.index];
+  }
+}
+
+/** The longest run of paired units that kept their order. */
+function steadiest(after: Unit[]): Set<Unit> {
+  const ends: Unit[] = [];
+  const previous = new Map<Unit, Unit | undefined>();
+  for (const unit of after) {
+    if (!unit.twin) continue;
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle]?.twin?.index ?? 0) < unit.twin.index) low = middle + 1;
+      else high = middle;
+    }
+    previous.set(unit, ends[low - 1]);
+    ends[low] = unit;
+  }
+  const run = new Set<Unit>();
+  for (let unit = ends.at(-1); unit; unit = previous.get(unit)) run.add(unit);
+  return run;
+}
+
+const textOf: Key = (item) => (isBlock(item) ? item : item.text);
+/** A shared block, or the element that a line is about. Lines of prose are known by their first link, if at all. */
+const identityOf: Key = (item) => (isBlock(item) ? item : item.marks[0]?.element);
+
+function differenceOf(before: Item, line: Item): Change[] {
+  if (isBlock(before) || isBlock(line)) return [];
+  if (before.text !== line.text) return [{ kind: 'changed', line, before }];
+  return sameMarks(before, line) ? [] : [{ kind: 'replaced', line, before }];
+}
+
+/** The line that a reader would point at to say where something now is. */
+function landmarkBefore(units: Unit[], index: number): Line | undefined {
+  const lines = units
+    .slice(Math.max(0, index - 8), index)
+    .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-8) : item));
+  return (
+    lines
+      .slice(-8)
+      .findLast(
+        ({ kind, marks }) => kind !== 'control' || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? ''),
+      ) ?? lines.at(-1)
+  );
+}
+
+/** `shared` holds the blocks that are in both readings, which are never looked into. */
+export function diff(oldBlock: Block, newBlock: Block, shared: ReadonlySet<Block> = new Set()): Change[] {
+  const [allBefore, allAfter] = [unitsOf(oldBlock, shared), unitsOf(newBlock, shared)];
+  const matches = (a?: Unit, b?: Unit) => a && b && isSame(a.item, b.item);
+  let [start, end] = [0, 0];
+  while (matches(allBefore[start], allAfter[start])) start++;
+  const room = Math.min(allBefore.length, allAfter.length) - start;
+  while (end < room && matches(allBefore.at(-1 - end), allAfter.at(-1 - end))) end++;
+  const before = allBefore.slice(start, allBefore.length - end);
+  const after = allAfter.slice(start, allAfter.length - end);
+
+  pairUnique(before, after, identityOf);
+  pairUnique(before, after, textOf);
+  pairUnique(before, after, (item) => item.element);
+  const steady = steadiest(after);
+
+  const changes: Change[] = [];
+  const report = (old: Unit[], now: Unit[]) => {
+    const moved = new Set(now.filter(({ twin }) => twin));
+    pairInOrder(old, now, textOf);
+    pairInOrder(old, now, (item) => item.element);
+    for (const { item, depth, twin } of old)
+      if (!twin && !isBlock(item)) changes.push({ kind: 'removed', line: item, depth });
+    for (const unit of now) {
+      const { item, depth, twin, index } = unit;
+      const line = isBlock(item) ? linesOf(item)[0] : item;
+      if (line && moved.has(unit)) changes.push({ kind: 'moved', line, after: landmarkBefore(allAfter, index) });
+      if (twin) changes.push(...differenceOf(twin.item, item));
+      else if (line) changes.push({ kind: 'added', line, depth });
+    }
+  };
+  let [oldAt, nowAt] = [0, 0];
+  for (const [n, unit] of after.entries()) {
+    if (!steady.has(unit) || !unit.twin) continue;
+    const twinAt = unit.twin.index - start;
+    if (twinAt > oldAt || n > nowAt) report(before.slice(oldAt, twinAt), after.slice(nowAt, n));
+    changes.push(...differenceOf(unit.twin.item, unit.item));
+    [oldAt, nowAt] = [twinAt + 1, n + 1];
+  }
+  report(before.slice(oldAt), after.slice(nowAt));
+  return changes;
+}

@@ -1,0 +1,68 @@
+// Visible content as HTML, for working out selectors. Scripts, styles and hidden elements are left out.
+import { maskedValue, shorten } from '../dom';
+import { withoutUndrawn } from '../dom/text';
+import { REF } from './model';
+import { isField } from './states';
+import { renderVisible, shownValue, type Renderer, type Visited } from './visible';
+
+const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const LONGEST_ATTRIBUTE = 500;
+
+const escapeText = (text: string) =>
+  withoutUndrawn(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export class HtmlRenderer implements Renderer {
+  readonly frames: Element[] = [];
+
+  constructor(private readonly reveal: boolean) {}
+
+  render(root: Element): string {
+    return renderVisible(root, this).trim();
+  }
+
+  text(text: string, { style }: Visited): string {
+    return escapeText(
+      style.whiteSpaceCollapse === 'collapse' ? text.replace(/\s+/g, (run) => (run.includes('\n') ? '\n' : ' ')) : text,
+    );
+  }
+
+  element({ element, tag, seen }: Visited, content: () => string): string {
+    let inner;
+    if (/^i?frame$/.test(tag) && seen) {
+      this.frames.push(element);
+      inner = REF;
+    } else if (element instanceof HTMLSelectElement) inner = this.options(element);
+    else if (tag === 'textarea') inner = escapeText(shownValue(element, this.reveal) ?? '');
+    else inner = tag === 'svg' && !element.querySelector('text') ? '' : content();
+    if (tag === 'slot' || (!seen && !(inner.trim() && !isField(element)))) return tag === 'slot' ? inner : '';
+    return `<${tag}${this.attributes(element)}>${VOID.test(tag) ? '' : `${inner}</${tag}>`}`;
+  }
+
+  private options(select: HTMLSelectElement): string {
+    const telling = maskedValue(select, 'chosen', this.reveal) === 'chosen';
+    const option = ({ value, label, selected }: HTMLOptionElement) =>
+      `<option${pair('value', value)}${selected && telling ? ' selected' : ''}>${escapeText(label)}</option>`;
+    return [...select.options].map(option).join('');
+  }
+
+  private attributes(element: Element): string {
+    const typed = element instanceof HTMLInputElement && !/^(checkbox|radio)$/.test(element.type);
+    // Frameworks copy what is typed into attributes of their own.
+    const secret =
+      typed && maskedValue(element, element.value, this.reveal) !== element.value ? element.value : undefined;
+    const pairs = Element.prototype.getAttributeNames.call(element).map((name) => {
+      const value = element.getAttribute(name) ?? '';
+      const skipped =
+        /^(on|style$|srcdoc$|checked$)/.test(name) || (typed && name === 'value') || (secret && value.includes(secret));
+      return skipped ? '' : pair(name, value);
+    });
+    if (typed && element.value) pairs.push(pair('value', maskedValue(element, element.value, this.reveal)));
+    if (element instanceof HTMLInputElement && element.checked) pairs.push(' checked');
+    return pairs.join('');
+  }
+}
+
+function pair(name: string, value: string): string {
+  const shown = shorten(value, value.startsWith('data:') ? 40 : LONGEST_ATTRIBUTE);
+  return ` ${withoutUndrawn(name)}="${escapeText(shown).replaceAll('"', '&quot;')}"`;
+}

@@ -1,0 +1,123 @@
+// The outline as the page keeps it: a tree of blocks that hold lines.
+import type { LineKind, Mark as SentMark } from '../../../protocol';
+import { shorten } from '../dom/text';
+import { idOf } from '../nodes';
+
+/** Stands in a line's text for the ref of the next of its marks. Page text never contains it. */
+export const REF = '\x7f';
+
+/** An element that has a ref in the outline. */
+export interface Mark {
+  element: Element;
+  role: string;
+  name: string;
+  guessed: boolean;
+}
+
+export interface Line {
+  kind: LineKind;
+  text: string;
+  marks: Mark[];
+  /** The control or group that the line is about, or the block that holds its text. */
+  element: Element;
+  /** It was in the viewport when it was read. */
+  inView: boolean;
+  /** A heading's level. */
+  level?: number;
+}
+
+export interface Block {
+  element: Element;
+  /** A line that the items are indented under. */
+  head?: Line;
+  items: Item[];
+  /** A list item. */
+  bullet?: boolean;
+  /** How many elements were read to make it. */
+  size: number;
+}
+
+export type Item = Line | Block;
+
+export function isBlock(item: Item): item is Block {
+  return 'items' in item;
+}
+
+function hasLines(item: Item): boolean {
+  return !isBlock(item) || headOf(item) !== undefined || item.items.some(hasLines);
+}
+
+/** A group with nothing in it is left out. */
+export function headOf({ head, items }: Block): Line | undefined {
+  return head && (head.kind !== 'group' || items.some(hasLines)) ? head : undefined;
+}
+
+export interface Placed {
+  line: Line;
+  depth: number;
+  bullet: boolean;
+}
+
+/** The lines of `item` in reading order. */
+export function place(item: Item, depth = 0, placed: Placed[] = []): Placed[] {
+  if (!isBlock(item)) {
+    placed.push({ line: item, depth, bullet: false });
+    return placed;
+  }
+  const start = placed.length;
+  const head = headOf(item);
+  if (head) placed.push({ line: head, depth, bullet: false });
+  for (const inner of item.items) place(inner, head || item.bullet ? depth + 1 : depth, placed);
+  const first = placed[start];
+  if (item.bullet && first && first.line.kind !== 'group') {
+    first.depth = depth;
+    // A list of links or buttons reads well enough without bullets.
+    first.bullet =
+      first.line.kind === 'text' ? !isOneLink(first.line) : first.line.kind === 'control' && placed.length > start + 1;
+  }
+  return placed;
+}
+
+export function linesOf(item: Item): Line[] {
+  return place(item).map(({ line }) => line);
+}
+
+function isOneLink({ text, marks }: Line): boolean {
+  return marks.length === 1 && text.startsWith('[') && text.endsWith(REF);
+}
+
+/** A line's words without its refs and markup. */
+export function plainText({ text, marks, kind }: Line): string {
+  const words = kind === 'heading' ? text.replace(/^#+ /, '') : text;
+  // eslint-disable-next-line no-control-regex
+  return marks.length ? words.replace(/\[([^[\x7f]*)\]\x7f/g, '$1').replace(/ ?\x7f/g, '') : words;
+}
+
+export function quote(text: string): string {
+  return JSON.stringify(text.replaceAll(REF, '').toWellFormed());
+}
+
+/** `button "Save" ref_1`, `button ~"trash" ref_2` or `form ref_3`. */
+export function label({ role, name, guessed }: Mark): string {
+  return name ? `${role} ${guessed ? '~' : ''}${quote(name)} ${REF}` : `${role} ${REF}`;
+}
+
+export function linkLabel({ name, guessed }: Mark): string {
+  return `[${guessed && name ? '~' : ''}${name}]${REF}`;
+}
+
+export function send({ element, role, name }: Mark): SentMark {
+  return [idOf(element), role, shorten(name, 80)];
+}
+
+/** The part of a line between two offsets in its text, with the marks that fall in it. */
+export function excerpt({ text, marks }: Line, from: number, to: number): Pick<Line, 'text' | 'marks'> {
+  const start = from <= 0 ? 0 : text.lastIndexOf(' ', from) + 1 || from;
+  const space = text.indexOf(' ', to);
+  const end = space < 0 ? Math.min(text.length, to + 30) : Math.min(space, to + 30);
+  const refsBefore = (offset: number) => text.slice(0, offset).split(REF).length - 1;
+  return {
+    text: `${start ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`,
+    marks: marks.slice(refsBefore(start), refsBefore(end)),
+  };
+}

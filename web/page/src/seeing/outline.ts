@@ -1,0 +1,61 @@
+// The outline as the hub receives it.
+import type { OutlineLine } from '../../../protocol';
+import { encloses, focusedElement, isRendered, roleOf } from '../dom';
+import { markOf } from './controls';
+import { label, place, plainText, send, type Block, type Item, type Placed } from './model';
+import { detailsOf } from './states';
+import { Walker } from './walker';
+
+export function sendLines(placed: Placed[]): OutlineLine[] {
+  const focused = focusedElement();
+  return placed.map(({ line, depth, bullet }) => {
+    const { kind, element, inView } = line;
+    const marks = line.marks.map(send);
+    if (kind === 'heading') marks.push(send({ element, role: 'heading', name: plainText(line), guessed: false }));
+    const text = `${bullet ? '• ' : ''}${line.text}${kind === 'control' && element === focused ? ' focused' : ''}`;
+    return [kind, depth, inView, text, marks];
+  });
+}
+
+/** A fresh reading of `scope`, or of the whole document, that leaves the baseline alone. */
+export function readAfresh(scope: Element | undefined, reveal: boolean): Placed[] {
+  const element = scope ?? document.documentElement;
+  const read = (root: Element) => place(blockOf(root, new Walker(reveal).read(root)));
+  if (!scope) return read(element);
+  if (roleOf(scope) === 'heading') {
+    const section = sectionOf(scope, read(document.documentElement));
+    if (section) return section;
+  }
+  const placed = read(scope);
+  return placed.length || !isRendered(scope) ? placed : aboutUnlisted(scope, reveal);
+}
+
+function blockOf(element: Element, items: Item[]): Block {
+  return { element, items, size: 0 };
+}
+
+/** A heading stands for all that follows it, up to the next of its rank or the end of its landmark. */
+function sectionOf(heading: Element, all: Placed[]): Placed[] | undefined {
+  const start = all.findIndex(({ line }) => line.element === heading && line.kind === 'heading');
+  const level = all[start]?.line.level;
+  if (!level) return undefined;
+  const isGroup = ({ line }: Placed) => line.kind === 'group' || line.kind === 'dialog';
+  const group = all.slice(0, start).findLast((above) => isGroup(above) && encloses(above.line.element, heading));
+  const inside = group ? group.depth + 1 : 0;
+  let innerGroup = Infinity;
+  const end = all.findIndex((below, n) => {
+    if (n <= start || below.depth > innerGroup) return false;
+    innerGroup = isGroup(below) ? below.depth : Infinity;
+    return below.depth < inside || (below.line.level ?? Infinity) <= level;
+  });
+  const section = all.slice(start, end < 0 ? undefined : end);
+  const shallowest = section.reduce((least, { depth }) => Math.min(least, depth), Infinity);
+  return section.map((it) => ({ ...it, depth: it.depth - shallowest }));
+}
+
+/** A field whose label stands in for it has no line where it is itself. */
+function aboutUnlisted(element: Element, reveal: boolean): Placed[] {
+  if (!(element instanceof HTMLInputElement)) return [];
+  const mark = markOf(element, roleOf(element));
+  return place({ kind: 'control', text: label(mark) + detailsOf(mark, reveal), marks: [mark], element, inView: true });
+}

@@ -1,0 +1,91 @@
+// How well an element answers a query in plain words. Pure.
+
+const FILLER = new Set('a an and at by for from in is of on or that the this to with'.split(' '));
+
+/** What people call each kind of element. */
+const ROLES_OF_WORD = new Map(
+  Object.entries({
+    'button btn icon': 'button clickable',
+    'link anchor': 'link',
+    'field input box bar textbox textarea editor': 'textbox searchbox combobox spinbutton',
+    search: 'searchbox search',
+    'dropdown select picker combobox': 'combobox listbox',
+    'checkbox toggle switch': 'checkbox switch menuitemcheckbox',
+    'menu menuitem': 'menu menubar menuitem navigation',
+    'nav navigation sidebar': 'navigation complementary',
+    'heading title section': 'heading',
+    'dialog modal popup': 'dialog alertdialog',
+    'table grid': 'table grid',
+    'frame iframe': 'iframe',
+    header: 'banner heading',
+    footer: 'contentinfo',
+  }).flatMap(([words, roles]) => words.split(' ').map((word) => [word, roles.split(' ')] as const)),
+);
+
+export function fold(text: string): string {
+  // eslint-disable-next-line no-control-regex
+  return (/[^\0-\x7f]/.test(text) ? text.normalize('NFKD').replace(/\p{M}/gu, '') : text).toLowerCase();
+}
+
+const wordsOf = (folded: string) => folded.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+const singular = (word: string) => (word.length > 3 ? word.replace(/(?<=x|ch|sh)es$|s$/, '') : word);
+
+export interface Subject {
+  role: string;
+  name: string;
+  /** Its id, placeholder, value, link target and the like. */
+  extras(): string;
+  /** The text of the row that it is in. */
+  surroundings: string;
+}
+
+export class Query {
+  private readonly phrase: string;
+  readonly words: string[];
+
+  constructor(query: string) {
+    this.phrase = fold(query)
+      .replace(/^["']|["']$/g, '')
+      .trim();
+    const all = wordsOf(this.phrase);
+    const telling = all.filter((word) => !FILLER.has(word));
+    this.words = (telling.length ? telling : all).slice(0, 20).map(singular);
+  }
+
+  /** Zero for no match; above one for a match of every word. */
+  score({ role, name, extras, surroundings }: Subject): number {
+    const folded = fold(name);
+    let rest: string | undefined;
+    let own: string[] | undefined;
+    let [sum, inName, byRole, elsewhere] = [0, 0, 0, 0];
+    for (const word of this.words) {
+      const isRole = word === role || ROLES_OF_WORD.get(word)?.includes(role);
+      if (folded.includes(word)) {
+        own ??= wordsOf(folded).map(singular);
+        // Scripts that have no spaces between words match anywhere.
+        const strength =
+          own.includes(word) || /[^\p{Script=Latin}\d]/u.test(word)
+            ? 1
+            : own.some((it) => it.startsWith(word))
+              ? 0.7
+              : word.length > 3
+                ? 0.4
+                : 0;
+        sum += isRole ? 1 : strength;
+        if (strength) inName++;
+      } else if (isRole) {
+        sum += 0.9;
+        byRole++;
+      } else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
+        sum += 0.6;
+        elsewhere++;
+      } else if (surroundings && wordsOf(fold(surroundings)).map(singular).includes(word)) sum += 0.8;
+    }
+    const whole = folded === this.phrase ? 1 : folded.includes(this.phrase) && (inName || !this.words.length) ? 0.4 : 0;
+    if (!whole && !inName && !elsewhere && (!byRole || sum < this.words.length * 0.75)) return 0;
+    const coverage = this.words.length ? sum / this.words.length : 1;
+    if (coverage < 0.4) return 0;
+    const brevity = own?.length ? Math.min(1, inName / own.length) : 0;
+    return coverage + whole + brevity * 0.3 + (role === 'text' ? 0 : role === 'heading' ? 0.1 : 0.15);
+  }
+}

@@ -1,0 +1,206 @@
+// The elements that a selector names: CSS, XPath, a role and name, or exact text.
+import type { Selected, SelectElements } from '../../../protocol';
+import {
+  CONTROL_ROLES,
+  isValidCss,
+  isVisible,
+  lineageOf,
+  nameOf,
+  queryAll,
+  queryXPath,
+  referencedBy,
+  roleOf,
+  scopesIn,
+  tagOf,
+  tidy,
+  visibleLabelOf,
+  type Scope,
+} from '../dom';
+import { showsOnHover } from '../dom/hover';
+import { isPageRoot } from '../dom/visibility';
+import { idOf } from '../nodes';
+import { candidateOf } from './context';
+import { UNDRAWN_TAGS } from './limits';
+import { textOf } from './text';
+
+const NAMED =
+  '[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)';
+const ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
+const MOST_LEVELS = 12;
+
+class InvalidSelector extends Error {}
+
+const isUsable = (element: Element) =>
+  isVisible(element) ||
+  visibleLabelOf(element) !== undefined ||
+  (CONTROL_ROLES.has(roleOf(element)) && showsOnHover(element));
+
+/** Elements whose text or name may be `wanted`. Cheap, and errs towards too many. */
+function suspectsFor(wanted: string, scopes: Scope[]): Set<Element> {
+  const folded = wanted.toLowerCase();
+  const suspects = new Set<Element>();
+  const isPart = (text: string | null) => {
+    const part = text && text.length < folded.length * 4 + 500 && text.trim() && tidy(text).toLowerCase();
+    return Boolean(part && folded.includes(part));
+  };
+  const addAround = (node: Node) => {
+    for (const around of lineageOf(node).take(MOST_LEVELS)) {
+      if (suspects.has(around) || UNDRAWN_TAGS.has(tagOf(around)) || isPageRoot(around)) break;
+      if (around.childElementCount > folded.length + 8) break;
+      suspects.add(around);
+    }
+  };
+  // A text that is wanted whole starts with the start of one text node, unless a label or an image comes first.
+  const starts = (text: string | null) => isPart(text) && folded.startsWith(tidy(text ?? '').toLowerCase());
+  for (const scope of scopes) {
+    const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode());) if (starts(text.nodeValue)) addAround(text);
+    for (const element of scope.querySelectorAll(NAMED)) {
+      const stated = ['aria-label', 'title', 'placeholder', 'alt'].map((name) => element.getAttribute(name));
+      if (element instanceof HTMLInputElement && /^(submit|reset|button)$/.test(element.type))
+        stated.push(nameOf(element));
+      if (element instanceof SVGElement) stated.push(element.textContent);
+      if (stated.some(isPart) || referencedBy(element, 'aria-labelledby').some((it) => isPart(it.textContent)))
+        addAround(element);
+    }
+  }
+  for (const element of [...suspects])
+    if (element instanceof HTMLLabelElement && element.control) suspects.add(element.control);
+  return suspects;
+}
+
+function reads(element: Element, wanted: string): boolean {
+  if (nameOf(element) === wanted || tidy(element.getAttribute('placeholder') ?? '') === wanted) return true;
+  if (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  )
+    return false;
+  const raw = element.textContent;
+  if (raw.length > wanted.length * 4 + 500) return false;
+  if (textOf(element) === wanted) return true;
+  // `innerText` has the capitals that a style sheet adds, and the source text of what is hidden.
+  return element instanceof HTMLElement && tidy(element.innerText) === wanted;
+}
+
+/** One element for each place where the text is: the control that it belongs to, or else the innermost. */
+function byText(text: string, scopes: Scope[]): Element[] {
+  const wanted = tidy(text);
+  if (!wanted) throw new InvalidSelector('It has no text');
+  const matching = [...suspectsFor(wanted, scopes)].filter((element) => reads(element, wanted));
+  const outer = new Set(matching.flatMap((element) => [...lineageOf(element).drop(1)]));
+  const all = new Set(matching);
+  const owners = matching.filter((element) => !outer.has(element)).map((element) => ownerOf(element, all));
+  const labelling = new Set(
+    owners.flatMap((element) =>
+      CONTROL_ROLES.has(roleOf(element)) ? referencedBy(element, 'aria-labelledby').filter((it) => it !== element) : [],
+    ),
+  );
+  // A dialog or section that is named after its heading is not a second place where the text is.
+  const borrows = (element: Element) =>
+    !CONTROL_ROLES.has(roleOf(element)) && referencedBy(element, 'aria-labelledby').some((it) => all.has(it));
+  return preferUsable(
+    [...new Set(owners)].filter((element) => !borrows(element) && !lineageOf(element).some((it) => labelling.has(it))),
+  );
+}
+
+function ownerOf(element: Element, matching: Set<Element>): Element {
+  for (const around of lineageOf(element).take(MOST_LEVELS)) {
+    if (around instanceof HTMLLabelElement && around.control) return around.control;
+    const role = roleOf(around);
+    if (role === 'option' && around instanceof HTMLOptionElement) return around;
+    if (CONTROL_ROLES.has(role) && (matching.has(around) || role === 'button' || role === 'link')) return around;
+  }
+  return element;
+}
+
+function byRole(selector: string, scopes: Scope[]): Element[] {
+  const [, role, quoted] = ROLE_SELECTOR.exec(selector) ?? [];
+  if (!role) throw new InvalidSelector('It should read like role=button[name="Save"]');
+  const name = quoted && quoted.slice(1, -1).replace(/\\(.)/g, '$1');
+  const suspects = name ? [...suspectsFor(name, scopes)] : queryAll('*', document, scopes);
+  return preferUsable(
+    suspects.filter((element) => roleOf(element) === role && (name === undefined || nameOf(element) === name)),
+  );
+}
+
+/** Hidden twins, such as those of a menu for small screens, do not count while a person can use another. */
+function preferUsable(elements: Element[]): Element[] {
+  const usable = elements.length > 1 ? elements.filter(isUsable) : [];
+  return inPageOrder(usable.length ? usable : elements);
+}
+
+function inPageOrder(elements: Element[]): Element[] {
+  if (elements.length < 2) return elements;
+  const paths = new Map(elements.map((element) => [element, [...lineageOf(element)].reverse()]));
+  return elements.sort((a, b) => {
+    const [ours = [], theirs = []] = [paths.get(a), paths.get(b)];
+    const fork = ours.findIndex((step, n) => step !== theirs[n]);
+    const [ourStep, theirStep] = [ours[fork], theirs[fork]];
+    if (!ourStep || !theirStep) return ours.length - theirs.length;
+    return follows(theirStep, ourStep) ? -1 : 1;
+  });
+}
+
+// `compareDocumentPosition` counts through the siblings each time, which is too slow for long lists.
+let positions = new WeakMap<Element, number>();
+
+function follows(later: Element, earlier: Element): boolean {
+  for (const element of [later, earlier]) {
+    if (positions.has(element)) continue;
+    for (const [n, sibling] of [...(element.parentNode?.children ?? [])].entries()) positions.set(sibling, n);
+  }
+  return (positions.get(later) ?? 0) > (positions.get(earlier) ?? 0);
+}
+
+function byCss(selector: string, scopes: Scope[]): Element[] {
+  if (!isValidCss(selector)) throw new InvalidSelector('It is not valid CSS');
+  const found = queryAll(selector, document, scopes);
+  return scopes.length > 1 ? inPageOrder(found) : found;
+}
+
+function byXPath(expression: string, scopes: Scope[]): Element[] {
+  try {
+    return queryXPath(expression, document, scopes);
+  } catch {
+    throw new InvalidSelector('It is not an XPath that selects nodes');
+  }
+}
+
+const READINGS = { css: byCss, xpath: byXPath, text: byText, role: byRole };
+
+export function select(selector: string, scopes: Scope[]): Element[] {
+  positions = new WeakMap();
+  const [, forced, rest = ''] = /^(css|xpath|text|role)=(.*)$/s.exec(selector) ?? [];
+  if (forced) return READINGS[forced as keyof typeof READINGS](rest, scopes);
+  const asText = byText(selector, scopes);
+  let asQuery: Element[] = [];
+  if (isValidCss(selector)) asQuery = byCss(selector, scopes);
+  else if (/^\(*\.?\//.test(selector)) {
+    try {
+      asQuery = byXPath(selector, scopes);
+    } catch (error) {
+      if (!asText.length) throw error;
+    }
+  }
+  // "Title" and "Menu" are labels far more often than they are the tags of things that nobody sees.
+  if (asText.length) asQuery = asQuery.filter(isUsable);
+  return asText.length && asQuery.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : [...asQuery, ...asText];
+}
+
+export function selectElements({ selector, limit, withFrames, withContext }: SelectElements): Selected {
+  const scopes = scopesIn(document);
+  let found;
+  try {
+    found = select(selector, scopes);
+  } catch (error) {
+    if (error instanceof InvalidSelector) return { invalid: error.message };
+    throw error;
+  }
+  // Every frame has a body, but `body` means the page's.
+  const frames =
+    withFrames && !found.some(isPageRoot) ? queryAll('iframe, frame, object, embed', document, scopes) : [];
+  const matches = found.slice(0, limit).map((element) => candidateOf(element, withContext));
+  return { matches: { matches, total: found.length, frames: frames.filter(isVisible).map(idOf) } };
+}

@@ -1,0 +1,113 @@
+// What follows a control's ref on its line: its value and its states.
+import { attribute, isDisabled, isEditingHost, isSensitive, MASKED, maskedValue, shorten, tagOf, tidy } from '../dom';
+import { withoutUndrawn } from '../dom/text';
+import { quote, type Mark } from './model';
+
+const LONGEST_VALUE = 1000;
+const MOST_OPTIONS = 12;
+
+const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+const RANGED = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
+/** Input types whose role does not tell what they take. */
+const TELLING_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+
+export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+export function isField(element: Element): element is Field {
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  );
+}
+
+function valueOf({ element, role, name }: Mark): string {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+    if (/^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return '';
+  }
+  if (isField(element)) return element.value;
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
+  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (RANGED.test(role)) return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';
+  if (role !== 'combobox' || !(element instanceof HTMLElement) || element.isContentEditable) return '';
+  const shown = tidy(element.innerText);
+  return shown === name ? '' : shorten(shown, 100);
+}
+
+function checkedState(element: Element): string {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
+    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked ? 'checked' : 'unchecked';
+  }
+  const stated = attribute(element, 'aria-checked');
+  return stated === 'mixed' ? 'mixed' : stated === 'true' ? 'checked' : 'unchecked';
+}
+
+function expandedState(element: Element): string | undefined {
+  const details = tagOf(element) === 'summary' && element.parentElement;
+  const popover = element instanceof HTMLButtonElement && element.popoverTargetElement;
+  let open = attribute(element, 'aria-expanded');
+  if (details instanceof HTMLDetailsElement) open = String(details.open);
+  else if (popover) open = String(popover.matches(':popover-open'));
+  return open === 'true' ? 'expanded' : open === 'false' ? 'collapsed' : undefined;
+}
+
+function rangeOf(element: Element): string | undefined {
+  const native = element instanceof HTMLInputElement;
+  const bound = (end: string) => Number.parseFloat(attribute(element, native ? end : `aria-value${end}`) ?? '');
+  const [min, max] = [bound('min'), element instanceof HTMLProgressElement ? element.max : bound('max')];
+  const ends = [Number.isNaN(min) ? '' : `min=${min}`, Number.isNaN(max) ? '' : `max=${max}`];
+  return ends.filter(Boolean).join(' ') || undefined;
+}
+
+function optionsOf({ options }: HTMLSelectElement): string {
+  const shown = Iterator.from(options)
+    .filter((option) => !option.hidden)
+    .take(MOST_OPTIONS);
+  const labels = [...shown].map((option) => quote(shorten(tidy(option.label), 60)));
+  const more = options.length > MOST_OPTIONS ? ` and ${options.length - labels.length} more` : '';
+  return `options: ${labels.join(', ')}${more}`;
+}
+
+export function statesOf({ element, role }: Pick<Mark, 'element' | 'role'>): string[] {
+  const states = [];
+  const is = (name: string) => attribute(element, `aria-${name}`) === 'true';
+  const field = isField(element) ? element : undefined;
+  if (CHECKABLE.test(role)) states.push(checkedState(element));
+  if (is('pressed')) states.push('pressed');
+  if (is('selected')) states.push('selected');
+  if (!/^(false)?$/.test(attribute(element, 'aria-current') ?? '')) states.push('current');
+  states.push(expandedState(element));
+  if (isDisabled(element)) states.push('disabled');
+  if (is('readonly') || (field && 'readOnly' in field && field.readOnly)) states.push('read-only');
+  if (isEditingHost(element)) states.push('editable');
+  if (is('required') || field?.required) states.push('required');
+  if (is('invalid') || field?.matches(':user-invalid')) states.push('invalid');
+  if (attribute(element, 'draggable') === 'true' && role !== 'draggable') states.push('draggable');
+  return states.filter((state) => state !== undefined);
+}
+
+/** Starts with a space, unless it is empty. */
+export function detailsOf(mark: Mark, reveal: boolean): string {
+  const { element, role, name } = mark;
+  const details = [];
+  const value = maskedValue(element, valueOf(mark), reveal);
+  const placeholder = isField(element) && tidy(attribute(element, 'placeholder') ?? '');
+  if (value === MASKED && isSensitive(element)) details.push(`= ${MASKED}`);
+  else if (value) details.push(`= ${quote(withoutUndrawn(shorten(value, LONGEST_VALUE)))}`);
+  else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
+  if (value.length > LONGEST_VALUE) details.push(`(${value.length} characters)`);
+  if (element instanceof HTMLInputElement && TELLING_TYPES.test(element.type)) details.push(`type=${element.type}`);
+  if (RANGED.test(role)) details.push(rangeOf(element));
+  if (isField(element) && 'multiple' in element && element.multiple) details.push('multiple');
+  details.push(...statesOf(mark));
+  if (element instanceof HTMLSelectElement) details.push(optionsOf(element));
+  return details.map((detail) => (detail ? ` ${detail}` : '')).join('');
+}
+
+/** Changes when a script alters a field, which fires no event and mutates nothing. */
+export function fingerprintOf(field: Field): string {
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
+  return field instanceof HTMLInputElement && field.checked ? 'checked' : field.value;
+}

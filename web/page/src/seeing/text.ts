@@ -1,0 +1,173 @@
+// Visible content as Markdown or plain text.
+import { attribute, nameOf, roleOf, tidy } from '../dom';
+import { collapse, withoutUndrawn } from '../dom/text';
+import { REF } from './model';
+import { renderVisible, shownValue, type Renderer, type Visited } from './visible';
+
+// Stand-ins that survive the tidying of white space. Page text has no control characters by then.
+const KEPT_BREAK = '\x01';
+const KEPT_SPACE = '\x02';
+const PARAGRAPH = '\x03';
+const CELL = '\x04';
+
+/* eslint-disable no-control-regex */
+function settle(text: string): string {
+  const breaks = (run: string) => (run.includes(PARAGRAPH) ? '\n\n' : run.includes('\n') ? '\n' : ' ');
+  return text.replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
+}
+const oneLine = (text: string) => text.replace(/[\s\x01-\x04]+/g, ' ').trim();
+const keep = (text: string) => text.replaceAll('\n', KEPT_BREAK).replaceAll(' ', KEPT_SPACE);
+const restore = (text: string) => text.replaceAll(KEPT_BREAK, '\n').replaceAll(KEPT_SPACE, ' ');
+const prefixed = (text: string, first: string, rest: string) =>
+  keep(first + restore(settle(text)).replaceAll('\n', `\n${rest}`));
+/* eslint-enable no-control-regex */
+
+const EMPHASIS: Partial<Record<string, string>> = {
+  strong: '**',
+  b: '**',
+  em: '*',
+  i: '*',
+  del: '~~',
+  s: '~~',
+  code: '`',
+  kbd: '`',
+};
+
+/** Puts markup around the words of `content`, leaving the spaces at its ends outside. */
+function around(content: string, mark: (words: string) => string): string {
+  const words = oneLine(content);
+  return words ? `${/^\s/.test(content) ? ' ' : ''}${mark(words)}${content.endsWith(' ') ? ' ' : ''}` : content;
+}
+
+export class TextRenderer implements Renderer {
+  readonly frames: Element[] = [];
+  private inCode = false;
+  private rowsInTable = 0;
+  private tablesSeen = 0;
+  private itemNumber?: number;
+
+  constructor(
+    private readonly markdown: boolean,
+    private readonly reveal: boolean,
+  ) {}
+
+  render(root: Element): string {
+    return restore(settle(renderVisible(root, this)));
+  }
+
+  text(text: string, { style }: Visited): string {
+    const spaces = style.whiteSpaceCollapse;
+    if (spaces === 'collapse') return collapse(text);
+    return spaces === 'preserve-breaks' ? text.split('\n').map(collapse).join(KEPT_BREAK) : keep(withoutUndrawn(text));
+  }
+
+  element(it: Visited, content: () => string): string {
+    const { element, tag, style, seen } = it;
+    if (tag === 'br') return KEPT_BREAK;
+    const value = shownValue(element, this.reveal);
+    if (value !== undefined) return seen ? ` ${keep(withoutUndrawn(value))} ` : '';
+    if (/^(i?frame|object|embed)$/.test(tag)) {
+      if (!seen || element.clientHeight < 4) return '';
+      this.frames.push(element);
+      return `${PARAGRAPH}${REF}${PARAGRAPH}`;
+    }
+    const { display } = style;
+    const text = this.structured(it, content);
+    if (display === 'inline' || display === 'contents' || display === 'table-cell') return text;
+    return display.startsWith('inline') ? ` ${text} ` : `\n${text}\n`;
+  }
+
+  private structured(it: Visited, content: () => string): string {
+    const { element, tag } = it;
+    const role = roleOf(element, tag);
+    if (role === 'row') return this.row(content);
+    if (/^(cell|gridcell|columnheader|rowheader)$/.test(role)) {
+      const span = element instanceof HTMLTableCellElement ? Math.min(element.colSpan, 20) : 1;
+      return content().replaceAll(CELL, '\n') + CELL.repeat(span);
+    }
+    if (/^(table|grid|treegrid)$/.test(role)) {
+      const outer = this.rowsInTable;
+      this.rowsInTable = 0;
+      const text = content();
+      this.rowsInTable = outer;
+      this.tablesSeen++;
+      return PARAGRAPH + text + PARAGRAPH;
+    }
+    if (role === 'list') {
+      const outer = this.itemNumber;
+      this.itemNumber = element instanceof HTMLOListElement ? element.start : undefined;
+      const text = content();
+      this.itemNumber = outer;
+      return element.parentElement?.closest('li') ? text : PARAGRAPH + text + PARAGRAPH;
+    }
+    if (role === 'listitem') {
+      const text = content();
+      if (!oneLine(text)) return '';
+      const bullet = this.itemNumber === undefined ? '- ' : `${this.itemNumber++}. `;
+      return `\n${prefixed(text, bullet, ' '.repeat(bullet.length))}\n`;
+    }
+    if (this.markdown && !this.inCode) return this.markedUp(it, role, content);
+    return /^(paragraph|heading|blockquote)$/.test(role) || tag === 'pre'
+      ? PARAGRAPH + content() + PARAGRAPH
+      : content();
+  }
+
+  private row(content: () => string): string {
+    const tables = this.tablesSeen;
+    const text = content();
+    const cells = text.split(CELL).slice(0, -1).map(oneLine);
+    // A row that holds tables or frames, or has one cell, only lays out the page.
+    if (this.tablesSeen > tables || cells.length < 2 || text.includes(REF)) return text.replaceAll(CELL, '\n');
+    if (!cells.some(Boolean)) return '';
+    if (!this.markdown) return `\n${keep(cells.join('\t'))}\n`;
+    const rule = this.rowsInTable++ ? '' : `|${' --- |'.repeat(cells.length)}\n`;
+    return `\n| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n${rule}`;
+  }
+
+  private markedUp({ element, tag, seen }: Visited, role: string, content: () => string): string {
+    if (role === 'image') {
+      const name = seen && nameOf(element, role);
+      const source =
+        element instanceof HTMLImageElement && /^https?:/.test(element.currentSrc) ? element.currentSrc : '';
+      return name ? `![${name}](${source})` : '';
+    }
+    const emphasis = EMPHASIS[tag];
+    this.inCode = tag === 'pre' || (emphasis === '`' && !element.querySelector('a'));
+    const text = content();
+    this.inCode = false;
+    if (role === 'separator') return seen ? `${PARAGRAPH}---${PARAGRAPH}` : '';
+    if (!/\S/.test(text)) return text;
+    if (tag === 'pre') {
+      const code = restore(settle(text)).trimEnd();
+      const fence = '`'.repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+      const language = /\blang(?:uage)?-(\w+)/.exec(
+        `${element.className} ${element.firstElementChild?.className}`,
+      )?.[1];
+      return PARAGRAPH + keep(`${fence}${language ?? ''}\n${code}\n${fence}`) + PARAGRAPH;
+    }
+    if (role === 'heading') {
+      const level = Number(attribute(element, 'aria-level') ?? tag.slice(1));
+      return `${PARAGRAPH}${'#'.repeat(level >= 1 && level <= 6 ? level : 2)} ${oneLine(text)}${PARAGRAPH}`;
+    }
+    if (role === 'paragraph') return PARAGRAPH + text + PARAGRAPH;
+    if (role === 'blockquote') return PARAGRAPH + prefixed(text, '> ', '> ') + PARAGRAPH;
+    if (element instanceof HTMLAnchorElement) {
+      const elsewhere =
+        /^(https?|mailto|tel):/.test(element.href) && element.href.split('#')[0] !== location.href.split('#')[0];
+      const target = element.href.replaceAll('(', '%28').replaceAll(')', '%29');
+      return elsewhere ? around(text, (words) => `[${words.replace(/^#+ /, '')}](${target})`) : text;
+    }
+    const plain = !emphasis || text.includes('\n') || (emphasis === '`' && element.querySelector('a'));
+    return plain ? text : around(text, (words) => emphasis + words + emphasis);
+  }
+}
+
+/** The visible words of a small element, on one line. */
+export function textOf(element: Element): string {
+  const renderer: Renderer = {
+    text: (text) => text,
+    element: ({ style, tag }, content) =>
+      tag === 'select' ? '' : style.display === 'inline' && tag !== 'br' ? content() : ` ${content()} `,
+  };
+  return tidy(renderVisible(element, renderer));
+}

@@ -1,0 +1,70 @@
+// The visible part of the tree, folded into a string by a renderer.
+import { childrenOf, isRendered, maskedValue, parentOf, tagOf } from '../dom';
+import { drawsText, look, lookAt, pageSight, type Sight } from '../dom/visibility';
+import { DEEPEST, isDrawnChild, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
+import { isField } from './states';
+
+export interface Visited {
+  element: Element;
+  tag: string;
+  style: CSSStyleDeclaration;
+  seen: boolean;
+}
+
+export interface Renderer {
+  text(text: string, parent: Visited): string;
+  /** `content` renders what is inside, if the renderer wants it. */
+  element(it: Visited, content: () => string): string;
+}
+
+const OPAQUE = /^(iframe|frame|object|embed|video|audio|canvas|textarea)$/;
+
+export function renderVisible(root: Element, renderer: Renderer): string {
+  let [elements, characters, cut] = [0, 0, false];
+
+  function visit(element: Element, outer: Sight, depth: number): string {
+    const tag = tagOf(element);
+    if (UNDRAWN_TAGS.has(tag)) return '';
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none') return '';
+    elements++;
+    const view = look(element, style, display, outer);
+    const it = { element, tag, style, seen: view.inSight && !view.faded && style.visibility === 'visible' };
+    return renderer.element(it, () => {
+      if (OPAQUE.test(tag) || style.contentVisibility === 'hidden') return '';
+      let content = '';
+      let drawn;
+      for (const child of childrenOf(element)) {
+        if (depth > DEEPEST || elements > MOST_ELEMENTS || characters >= MOST_CHARACTERS) {
+          cut = true;
+          break;
+        }
+        if (!isDrawnChild(element, child)) continue;
+        if (child instanceof Element) content += visit(child, view, depth + 1);
+        else if (child instanceof Text && it.seen && (drawn ??= drawsText(style))) {
+          const text = child.substringData(0, MOST_CHARACTERS - characters);
+          characters += text.length;
+          cut ||= text.length < child.length;
+          content += renderer.text(text, it);
+        }
+      }
+      return content;
+    });
+  }
+
+  const parent = parentOf(root);
+  const text = isRendered(root) ? visit(root, parent ? lookAt(parent) : pageSight(), 0) : '';
+  return cut ? `${text}\n… The page is larger or deeper than is read at once; select parts of it with ref.` : text;
+}
+
+/** What a field shows, or nothing for other elements. */
+export function shownValue(element: Element, reveal: boolean): string | undefined {
+  if (!isField(element)) return undefined;
+  if (element instanceof HTMLSelectElement) {
+    return maskedValue(element, [...element.selectedOptions].map(({ label }) => label).join(', '), reveal);
+  }
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
+    return element.checked ? '[x]' : '[ ]';
+  return maskedValue(element, element.value.slice(0, MOST_CHARACTERS), reveal);
+}
