@@ -6,7 +6,10 @@ use tabwright_protocol::{ErrorCode, extension::tabs::GetTab};
 
 use crate::{
     Fault, News, Page, Result, Tab,
-    cdp::page::{HandleJavaScriptDialog, JavascriptDialogOpening},
+    cdp::{
+        Done,
+        page::{HandleJavaScriptDialog, JavascriptDialogOpening},
+    },
     text::quoted,
 };
 
@@ -42,6 +45,18 @@ pub enum DialogAnswer {
     /// With the text for a prompt; without one, the prompt's default stands.
     Accept(Option<String>),
     Dismiss,
+}
+
+#[derive(Debug, Clone)]
+pub struct Answered {
+    pub dialog: Dialog,
+    pub accepted: bool,
+}
+
+impl fmt::Display for Answered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", if self.accepted { "accepted" } else { "dismissed" }, self.dialog)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -117,13 +132,13 @@ impl Tab {
             }
             answer
         });
-        if let Some(answer) = answer {
-            drop(self.answer_dialog(answer));
+        if let Some(Ok((answered, _))) = answer.map(|answer| self.answer_dialog(answer)) {
+            self.report(News::DialogAnswered(answered));
         }
     }
 
     /// Sends the answer at once.
-    fn answer_dialog(&self, answer: DialogAnswer) -> Result<impl Future<Output = Result<crate::cdp::Done>> + use<>> {
+    fn answer_dialog(&self, answer: DialogAnswer) -> Result<(Answered, impl Future<Output = Result<Done>> + use<>)> {
         let dialog = self.update(|live| {
             let (dialog, turn) = live.dialogs.open.as_mut()?;
             *turn = Turn::Ours;
@@ -134,14 +149,14 @@ impl Tab {
             DialogAnswer::Accept(text) => (true, text.or_else(|| Some(dialog.default_text.clone()))),
             DialogAnswer::Dismiss => (false, None),
         };
-        self.report(News::DialogAnswered { dialog, accepted: accept });
-        Ok(self.send_unguarded(&None, &HandleJavaScriptDialog { accept, prompt_text }))
+        let sent = self.send_unguarded(&None, &HandleJavaScriptDialog { accept, prompt_text });
+        Ok((Answered { dialog, accepted: accept }, sent))
     }
 
     pub(crate) async fn dismiss_abandoned_dialog(&self) {
         let abandoned = matches!(self.live().dialogs.open, Some((_, Turn::Agents)));
-        if abandoned && let Ok(answered) = self.answer_dialog(DialogAnswer::Dismiss) {
-            drop(answered.await);
+        if abandoned && let Ok((_, sent)) = self.answer_dialog(DialogAnswer::Dismiss) {
+            drop(sent.await);
         }
     }
 }
@@ -152,8 +167,9 @@ impl Page {
         self.tab().live().dialogs.unanswered().cloned()
     }
 
-    pub async fn answer_dialog(&self, answer: DialogAnswer) -> Result<()> {
+    pub async fn answer_dialog(&self, answer: DialogAnswer) -> Result<Answered> {
         self.check(&self.top()?)?;
-        self.tab().answer_dialog(answer)?.await.map(drop)
+        let (answered, sent) = self.tab().answer_dialog(answer)?;
+        sent.await.map(|_| answered)
     }
 }

@@ -70,9 +70,11 @@ impl Page {
 
     async fn plain_data(&self, document: &Document, object: String) -> Result<Option<Value>> {
         let script = self.script(document, World::Main).await?;
-        let convert = invocation(script, "toPlainData", vec![Argument::ObjectId(object)], true);
+        let convert = invocation(script, "toJson", vec![Argument::ObjectId(object)], true);
         let converted = self.send_within(document, &convert, TIME_LIMIT).await?;
-        Ok(unless_thrown(converted.result, converted.exception_details)?.value)
+        let json = unless_thrown(converted.result, converted.exception_details)?.value;
+        let parsed = json.as_ref().and_then(Value::as_str).map(serde_json::from_str).transpose();
+        Ok(parsed.map_err(|cause| BrowserError::Unreadable { method: "toJson", cause })?)
     }
 }
 

@@ -5,12 +5,14 @@ mod call;
 mod dispatcher;
 mod gate;
 mod jobs;
+mod masking;
 mod output;
 mod receipt;
 mod render;
 mod reply;
 mod tool;
 mod tools;
+mod traffic;
 
 pub use call::Caller;
 pub use dispatcher::Dispatcher;

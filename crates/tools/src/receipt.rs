@@ -54,6 +54,9 @@ impl Call {
             reply = reply.note(format!("requests: {}", lines.chain(more).collect::<Vec<_>>().join(", ")));
         }
         reply = reply.then(self.events(page));
+        if let Some(dialog) = page.dialog() {
+            reply = reply.note(format!("{dialog} is open; answer it with the dialog tool"));
+        }
         if !settled.pending.is_empty() {
             let pending: Vec<_> =
                 settled.pending.iter().take(MAX_REQUESTS).map(|pending| pending_line(pending, &base)).collect();
@@ -78,9 +81,7 @@ impl Call {
         for news in page.take_news() {
             let line = match news {
                 News::Line(line) => line,
-                News::DialogAnswered { dialog, accepted } => {
-                    format!("{} {dialog}", if accepted { "accepted" } else { "dismissed" })
-                }
+                News::DialogAnswered(answered) => answered.to_string(),
                 News::TabOpened(opened) => {
                     let Ok(opener) = self.tab() else { continue };
                     let origin = origin_of(&opened.url);

@@ -23,10 +23,18 @@ function restoreLeavePrompts() {
   restore = void 0;
 }
 
+// ../handlers.ts
+function toWellFormedJson(value) {
+  return JSON.stringify(value).replace(
+    /\\(?:ud[89a-f][0-9a-f]{2}|\\)/g,
+    (escape) => escape === "\\\\" ? escape : "\uFFFD"
+  );
+}
+
 // src/plain-data.ts
 var MAX_DEPTH = 30;
 var MAX_VALUES = 2e6;
-async function toPlainData(result) {
+async function toJson(result) {
   let values = 0;
   function plain(value, ancestors) {
     if (++values > MAX_VALUES) throw new RangeError(`the result has over ${MAX_VALUES} values`);
@@ -46,7 +54,8 @@ async function toPlainData(result) {
     if ("toJSON" in value && typeof value.toJSON === "function") return inner(value.toJSON());
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
   }
-  return plain(await result, []);
+  const data = plain(await result, []);
+  return data === void 0 ? void 0 : toWellFormedJson(data);
 }
 
 // src/main-world.ts
@@ -57,6 +66,6 @@ return {
   globalFunction,
   restoreLeavePrompts,
   silenceLeavePrompts,
-  toPlainData
+  toJson
 };
 })()

@@ -1,6 +1,6 @@
 // The little that must run in the page's own world. Nothing here is trusted: the page can change what it calls.
 export { restoreLeavePrompts, silenceLeavePrompts } from './leave-prompts';
-export { toPlainData } from './plain-data';
+export { toJson } from './plain-data';
 
 export function globalFunction(name: keyof Window): unknown {
   return window[name];

@@ -1,8 +1,13 @@
+import { toWellFormedJson } from '../../handlers';
+
 const MAX_DEPTH = 30;
 const MAX_VALUES = 2_000_000;
 
-/** A script's result as JSON can hold it, with a word in place of whatever it cannot. */
-export async function toPlainData(result: unknown): Promise<unknown> {
+/**
+ * A script's result as JSON, with a word in place of whatever that cannot hold. It goes as text, since Chrome sorts
+ * the keys of objects that pass through an extension.
+ */
+export async function toJson(result: unknown): Promise<string | undefined> {
   let values = 0;
 
   function plain(value: unknown, ancestors: unknown[]): unknown {
@@ -26,5 +31,6 @@ export async function toPlainData(result: unknown): Promise<unknown> {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
   }
 
-  return plain(await result, []);
+  const data = plain(await result, []);
+  return data === undefined ? undefined : toWellFormedJson(data);
 }

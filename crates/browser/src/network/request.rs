@@ -41,6 +41,37 @@ pub struct Exchange {
     pub(super) started_tick: f64,
 }
 
+impl Exchange {
+    /// Milliseconds by phase, named as in HAR. A phase that did not happen has -1, except the last three.
+    pub fn phases(&self) -> [(&'static str, f64); 7] {
+        let total = self.milliseconds.unwrap_or_default();
+        let Some(timing) = self.response.as_ref().and_then(|response| response.timing.as_ref()) else {
+            return [
+                ("blocked", -1.0),
+                ("dns", -1.0),
+                ("connect", -1.0),
+                ("ssl", -1.0),
+                ("send", 0.0),
+                ("wait", total),
+                ("receive", 0.0),
+            ];
+        };
+        let span = |start: f64, end: f64| if start < 0.0 { -1.0 } else { (end - start).max(0.0) };
+        let queued = ((timing.request_time - self.started_tick) * 1000.0).max(0.0);
+        let first_step =
+            [timing.dns_start, timing.connect_start, timing.send_start].into_iter().find(|start| *start >= 0.0);
+        [
+            ("blocked", queued + first_step.unwrap_or_default()),
+            ("dns", span(timing.dns_start, timing.dns_end)),
+            ("connect", span(timing.connect_start, timing.connect_end)),
+            ("ssl", span(timing.ssl_start, timing.ssl_end)),
+            ("send", span(timing.send_start, timing.send_end).max(0.0)),
+            ("wait", span(timing.send_end, timing.receive_headers_end).max(0.0)),
+            ("receive", (total - queued - timing.receive_headers_end).max(0.0)),
+        ]
+    }
+}
+
 /// A WebSocket frame or a server-sent event.
 #[derive(Debug, Clone)]
 pub struct Message {

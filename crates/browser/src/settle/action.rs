@@ -53,6 +53,10 @@ impl Page {
         let action = self.begin(Some(op.into()), options.dialog);
 
         let top = self.top()?;
+        if self.dialog().is_some() {
+            // Only its answer can follow, and the page takes no command before that.
+            return Ok(action);
+        }
         let mut traced_sessions = Vec::new();
         let arming = self.open_documents().into_iter().map(|document| {
             let first_of_session = !traced_sessions.contains(&document.session);

@@ -1,17 +1,14 @@
 use tabwright_protocol::extension::tabs::TabInfo;
 
 use super::Tab;
-use crate::Dialog;
+use crate::dialog::Answered;
 
 const MAX_UNREPORTED: usize = 20;
 
 /// Something that happened in a tab. The next reply for that tab says so, once.
 #[derive(Debug, Clone)]
 pub enum News {
-    DialogAnswered {
-        dialog: Dialog,
-        accepted: bool,
-    },
+    DialogAnswered(Answered),
     TabOpened(TabInfo),
     /// A feature's own line, with any page text in it quoted.
     Line(String),

@@ -15,9 +15,10 @@ const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 pub fn web_address(argument: &str, text: &str) -> Result<Url> {
     let text = text.trim();
     // `localhost:3000` parses as a scheme with a path.
-    let has_port = text.split_once(':').is_some_and(|(_, rest)| {
+    let has_port = text.split_once(':').is_some_and(|(host, rest)| {
         let port = rest.split(['/', '?', '#']).next().unwrap_or_default();
         port.parse::<u16>().is_ok()
+            && !["javascript", "data", "file", "tel", "sms"].contains(&host.to_lowercase().as_str())
     });
     let url = match Url::parse(text) {
         Ok(url) if !has_port => Ok(url),

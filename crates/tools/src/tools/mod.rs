@@ -16,5 +16,8 @@ tools! {
 
     navigate::Navigate,
 
+    dialog::Dialog,
     javascript_tool::JavascriptTool,
+    read_console_messages::ReadConsoleMessages,
+    read_network_requests::ReadNetworkRequests,
 }
