@@ -39,10 +39,8 @@ async function startWorld() {
   const tabwright = await Tabwright.create();
   cleanups.push(() => tabwright.killHub());
   const extension = await tabwright.ok('extension');
-  if ((await tabwright.run(['sites', '--help'])).code === 0) {
-    for (const site of settings.allow) {
-      await tabwright.ok('sites', 'allow', site, ...(settings.unattended ? ['--unattended'] : []));
-    }
+  for (const site of settings.allow) {
+    await tabwright.ok('sites', 'allow', site, ...(settings.unattended ? ['--unattended'] : []));
   }
   await settings.prepare?.(tabwright);
   // Listing the tools starts the hub, which is then ready when the browser is.

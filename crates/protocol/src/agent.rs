@@ -90,6 +90,13 @@ pub enum Stay {
     BetweenCalls,
 }
 
+impl Stay {
+    /// For such a caller, once it has called `tool`.
+    pub fn after(tool: &str) -> Self {
+        if tool == "done" { Self::WhileConnected } else { Self::BetweenCalls }
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Admission {

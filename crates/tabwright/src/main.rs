@@ -60,6 +60,7 @@ commands! {
     Uploads => uploads,
     Secrets => secrets,
     Log => log,
+    Doors => doors,
     Pair => pair,
     Hub => hub,
     Stop => stop,

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "9e846928b3f343b0";
+const BUILD_STAMP = "c8d2622637bc4911";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -139,6 +139,10 @@ var LONGEST_RETRY_MS = 1e3;
 var socket;
 var state = { kind: "noHub" };
 var watchers = [];
+var connectionState = () => state;
+function onConnectionChange(watcher) {
+  watchers.push(watcher);
+}
 function setState(next) {
   if (JSON.stringify(next) === JSON.stringify(state)) return;
   state = next;
@@ -250,6 +254,57 @@ function relayDebuggerEvents() {
   });
 }
 
+// extension/src/calls/external.ts
+var MAX_REQUEST_CHARS = 1 << 20;
+var MAX_WAITING_PER_CALLER = 32;
+var SERVER_ERROR = -32e3;
+var waiting = /* @__PURE__ */ new Map();
+var lastTicket = 0;
+function refuse({ id, respond }, message) {
+  respond({ jsonrpc: "2.0", id, error: { code: SERVER_ERROR, message } });
+}
+var externalCalls = {
+  AnswerExternal({ ticket, response }) {
+    waiting.get(ticket)?.respond(JSON.parse(response ?? "null"));
+    waiting.delete(ticket);
+  }
+};
+function obstacleTo(request, sender) {
+  if (sender.tab && sender.origin !== `chrome-extension://${sender.id}`) {
+    return "[denied] Call from your worker or one of your own pages, not from a content script.";
+  }
+  if (connectionState().kind !== "connected") return "[no_hub] Tabwright's hub is not running. Nothing was done.";
+  if (request.length > MAX_REQUEST_CHARS) return "[too_large] The request is over 1 MB. Nothing was done.";
+  if ([...waiting.values()].filter(({ caller }) => caller === sender.id).length >= MAX_WAITING_PER_CALLER) {
+    return `[queue_full] ${MAX_WAITING_PER_CALLER} of your calls are waiting already. Nothing was done.`;
+  }
+  return void 0;
+}
+function relayExternalRequests() {
+  chrome.runtime.onMessageExternal.addListener((message, sender, respond) => {
+    if (!sender.id) return false;
+    const call = { caller: sender.id, id: message?.id ?? null, respond };
+    const request = toWellFormedJson(message ?? null);
+    const obstacle = obstacleTo(request, sender);
+    if (obstacle) {
+      refuse(call, obstacle);
+      return false;
+    }
+    waiting.set(++lastTicket, call);
+    emit({ type: "externalRequest", ticket: lastTicket, sender: sender.id, request });
+    return true;
+  });
+  onConnectionChange(() => {
+    for (const call of waiting.values()) {
+      refuse(
+        call,
+        "[outcome_unknown] Tabwright's hub was lost during this call. Look at the page before repeating it."
+      );
+    }
+    waiting.clear();
+  });
+}
+
 // extension/src/calls/tabs.ts
 var COMMIT_LIMIT_MS = 6e4;
 function describeTab(tab) {
@@ -322,10 +377,12 @@ function relayTabEvents() {
 void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
 relayDebuggerEvents();
 relayTabEvents();
+relayExternalRequests();
 stayConnected({
   handlers: {
     ...debuggerCalls,
-    ...tabCalls
+    ...tabCalls,
+    ...externalCalls
   },
   release: detachAll
 });

@@ -1,6 +1,7 @@
 // The service worker: a relay between the hub and Chrome's APIs. Chrome wakes it only for listeners that are added
 // during its first turn, so nothing here waits.
 import { debuggerCalls, detachAll, relayDebuggerEvents } from './calls/debugger';
+import { externalCalls, relayExternalRequests } from './calls/external';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
 
@@ -9,11 +10,13 @@ void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
 relayDebuggerEvents();
 relayTabEvents();
+relayExternalRequests();
 
 stayConnected({
   handlers: {
     ...debuggerCalls,
     ...tabCalls,
+    ...externalCalls,
   },
   release: detachAll,
 });

@@ -1,6 +1,9 @@
 use std::io;
 
-use tabwright_protocol::{ErrorCode, agent::ToolResult};
+use tabwright_protocol::{
+    ErrorCode,
+    agent::{Door, ToolResult},
+};
 
 use crate::{MAX_CALL_BYTES, Ports};
 
@@ -19,6 +22,8 @@ pub enum LinkFault {
     Home(#[from] io::Error),
     #[error("{}", .0.text)]
     Refused(ToolResult),
+    #[error("Tabwright does not accept calls from this caller ({0}). Ask the person to allow it.")]
+    DoorShut(Door),
     #[error("The arguments are over {} MB, so nothing was done. Send less at once.", MAX_CALL_BYTES >> 20)]
     TooLarge,
     #[error("The call was cancelled before it was sent.")]
@@ -40,6 +45,7 @@ impl From<LinkFault> for ToolResult {
             Refused(result) => return result,
             NotStarted(_) | Unreachable { .. } | OtherPort { .. } => ErrorCode::NoHub,
             Home(_) => ErrorCode::StorageError,
+            DoorShut(_) => ErrorCode::Denied,
             TooLarge => ErrorCode::TooLarge,
             Cancelled => ErrorCode::Cancelled,
             Lost | Crashed => ErrorCode::OutcomeUnknown,

@@ -164,8 +164,13 @@ impl ServerHandler for Adapter {
 
 fn client_of(context: &RequestContext<RoleServer>) -> Client<'_> {
     let name = context.client_info().map(|client| client.title.unwrap_or(client.name)).unwrap_or_default();
-    let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_CHARS).collect();
-    Client { name: if name.is_empty() { "agent".into() } else { name }, request: context.extensions.get() }
+    Client { name: display_name(&name), request: context.extensions.get() }
+}
+
+/// A name that a caller chose, made fit for a label.
+pub(crate) fn display_name(chosen: &str) -> String {
+    let name: String = chosen.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_CHARS).collect();
+    if name.is_empty() { "agent".into() } else { name }
 }
 
 async fn notify(context: &RequestContext<RoleServer>, report: Progress) {

@@ -25,12 +25,14 @@ pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket, extension: &Ext
     let _present = hub.lifetime.clients.enter();
     let (outgoing, queue) = mpsc::channel(MAX_QUEUED_COMMANDS);
     let browser = Browser::new(outgoing);
+    let other_extensions = super::doors::extensions::serve(hub.clone(), browser.clone(), identity.id.clone());
     hub.state.browser_connected(identity, browser.clone());
 
     let (sink, stream) = socket.split();
     let ended = tokio::select! {
         ended = socket::drain(queue, sink) => ended,
         ended = listen(&browser, stream) => ended,
+        () = other_extensions => Ok(()),
     };
     browser.disconnect();
     ended

@@ -38,6 +38,11 @@ impl Lifetime {
         self.ended.cancel();
     }
 
+    /// Cancelled when the hub ends.
+    pub fn ending(&self) -> CancellationToken {
+        self.ended.child_token()
+    }
+
     /// Runs `work` unless the hub ends first.
     pub async fn bound<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         self.ended.run_until_cancelled(work).await

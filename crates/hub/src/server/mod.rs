@@ -2,6 +2,7 @@
 
 mod agents;
 mod browsers;
+mod doors;
 mod gate;
 mod lifetime;
 mod roster;
@@ -117,12 +118,14 @@ impl Server {
         let routes = Router::new()
             .route("/knock", post(gate::knock))
             .route("/ws", get(socket::upgrade))
+            .route("/mcp", doors::http::route(&hub))
             .layer(middleware::from_fn_with_state(hub.clone(), gate::check))
             .with_state(hub.clone());
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::select! {
             served = axum::serve(listener, routes) => served?,
             () = hub.lifetime.run_out() => {}
+            () = doors::keep(&hub) => {}
             () = interrupt => {}
         }
         hub.lifetime.end();

@@ -25,6 +25,19 @@ struct Entry {
     keeper: Option<AbortHandle>,
 }
 
+impl Roster {
+    /// Starts the stay of the agent with that id afresh, if it is present.
+    pub fn set_stay(&self, id: &str, stay: Stay) {
+        let mut roster = self.0.lock();
+        let Some(entry) = roster.get_mut(id) else { return };
+        let keeper = (stay == Stay::BetweenCalls).then(|| entry.seat.upgrade()).flatten().map(|seat| {
+            let keep = async move { seat.hub.lifetime.bound(tokio::time::sleep(STAY_BETWEEN_CALLS)).await };
+            tokio::spawn(keep).abort_handle()
+        });
+        std::mem::replace(&mut entry.keeper, keeper).inspect(AbortHandle::abort);
+    }
+}
+
 /// An agent's place in the hub, shared by its connections and calls. The agent leaves when the last lets go.
 pub(super) struct Seat {
     hub: Arc<Hub>,
@@ -46,18 +59,8 @@ impl Seat {
         Ok(seat)
     }
 
-    /// Starts the agent's stay afresh.
-    pub fn stay(self: &Arc<Self>, stay: Stay) {
-        let keeper = (stay == Stay::BetweenCalls).then(|| {
-            let seat = self.clone();
-            let keep = async move { seat.hub.lifetime.bound(tokio::time::sleep(STAY_BETWEEN_CALLS)).await };
-            tokio::spawn(keep).abort_handle()
-        });
-        if let Some(entry) = self.hub.roster.0.lock().get_mut(&self.id)
-            && let Some(earlier) = std::mem::replace(&mut entry.keeper, keeper)
-        {
-            earlier.abort();
-        }
+    pub fn stay(&self, stay: Stay) {
+        self.hub.roster.set_stay(&self.id, stay);
     }
 
     pub async fn call(&self, call: ToolCall, caller: Caller) -> ToolResult {

@@ -1,6 +1,7 @@
 //! What passes between the hub and the extension once both have proved their secret.
 
 pub mod debugger;
+pub mod external;
 pub mod tabs;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,8 @@ pub struct ExtensionCalls {
     pub debugger: DebuggerCalls,
     #[ts(flatten)]
     pub tabs: TabCalls,
+    #[ts(flatten)]
+    pub external: external::ExternalCalls,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -61,6 +64,12 @@ pub enum ExtensionEvent {
     TabOpened {
         opener_id: ChromeTabId,
         tab: TabInfo,
+    },
+    /// Another extension sent ours a message, here as JSON text. `sender` is its id, as Chrome vouches for it.
+    ExternalRequest {
+        ticket: u64,
+        sender: String,
+        request: String,
     },
 }
 

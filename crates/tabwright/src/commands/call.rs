@@ -35,7 +35,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let json = if args.arguments == "-" { io::read_to_string(io::stdin())? } else { args.arguments };
     let arguments = serde_json::from_str(&json)
         .context(r#"the arguments must be one JSON object, such as '{"url": "https://example.com"}'"#)?;
-    let stay = if args.tool == "done" { Stay::WhileConnected } else { Stay::BetweenCalls };
+    let stay = Stay::after(&args.tool);
     // The profile is part of the id, or a pinned call would join an agent that is not pinned.
     let id = format!("shell {:?} {}", args.profile.as_deref().unwrap_or_default(), args.agent);
     let identity =

@@ -1,0 +1,86 @@
+//! JSON-RPC calls from other extensions, which ours relays one at a time.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use rmcp::{
+    ErrorData, RoleServer,
+    model::{ClientJsonRpcMessage, ErrorCode, ServerJsonRpcMessage},
+    service::serve_directly,
+    transport::OneshotTransport,
+};
+use tabwright_browser::Browser;
+use tabwright_protocol::{
+    agent::{AgentIdentity, Door, ToolCall, ToolResult, ToolSet},
+    extension::{ExtensionEvent, external::AnswerExternal},
+};
+use tabwright_tools::Caller;
+use tokio::{sync::broadcast::error::RecvError, task::JoinSet};
+
+use super::{super::Hub, identity, is_open, visit};
+use crate::{
+    mcp::{Adapter, Backend, Client},
+    to_json,
+};
+
+const NOT_LISTED: ErrorCode = ErrorCode(-32000);
+
+/// Answers the callers in one browser profile. Dropping this cancels their calls.
+pub(in crate::server) fn serve(hub: Arc<Hub>, browser: Arc<Browser>, profile_id: String) -> impl Future<Output = ()> {
+    let mut events = browser.events();
+    async move {
+        let mut answering = JoinSet::new();
+        loop {
+            match events.recv().await {
+                Ok(ExtensionEvent::ExternalRequest { ticket, sender, request }) => {
+                    while answering.try_join_next().is_some() {}
+                    let name = format!("extension {}", sender.chars().take(8).collect::<String>());
+                    let identity = identity(Door::Extension(sender), &profile_id, name);
+                    let (backend, browser) = (ExtensionBackend { hub: hub.clone(), identity }, browser.clone());
+                    answering.spawn(async move {
+                        let response = answer(backend, &request).await.as_ref().map(to_json);
+                        browser.request(&AnswerExternal { ticket, response }).await.ok();
+                    });
+                }
+                Ok(_) | Err(RecvError::Lagged(_)) => {}
+                Err(RecvError::Closed) => return,
+            }
+        }
+    }
+}
+
+async fn answer(backend: ExtensionBackend, request: &str) -> Option<ServerJsonRpcMessage> {
+    let request = match serde_json::from_str(request) {
+        Ok(ClientJsonRpcMessage::Request(request)) => request,
+        Ok(ClientJsonRpcMessage::Notification(_)) => return None,
+        _ => {
+            let error = ErrorData::invalid_request("Send one JSON-RPC 2.0 request.", None);
+            return Some(ServerJsonRpcMessage::error(error, None));
+        }
+    };
+    let door = &backend.identity.door;
+    if !is_open(&backend.hub.config(), door) {
+        let refusal = crate::link::LinkFault::DoorShut(door.clone()).to_string();
+        return Some(ServerJsonRpcMessage::error(ErrorData::new(NOT_LISTED, refusal, None), Some(request.id)));
+    }
+    let (transport, mut messages) = OneshotTransport::<RoleServer>::new(ClientJsonRpcMessage::Request(request));
+    let _serving = serve_directly(Adapter::new(ToolSet::All, backend), transport, None);
+    // There is one reply to a message, so progress has no way back.
+    loop {
+        if let reply @ (ServerJsonRpcMessage::Response(_) | ServerJsonRpcMessage::Error(_)) = messages.recv().await? {
+            return Some(reply);
+        }
+    }
+}
+
+struct ExtensionBackend {
+    hub: Arc<Hub>,
+    identity: AgentIdentity,
+}
+
+#[async_trait]
+impl Backend for ExtensionBackend {
+    async fn call(&self, _: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
+        visit(&self.hub, self.identity.clone(), call, caller).await
+    }
+}

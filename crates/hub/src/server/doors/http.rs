@@ -1,0 +1,78 @@
+//! MCP over Streamable HTTP, at `/mcp`.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use axum::{
+    extract::Request,
+    http::{HeaderMap, Method, StatusCode},
+    response::{IntoResponse, Response},
+    routing::{MethodRouter, any},
+};
+use rmcp::transport::streamable_http_server::{
+    StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
+};
+use tabwright_protocol::agent::{AgentIdentity, Door, Stay, ToolCall, ToolResult, ToolSet};
+use tabwright_tools::Caller;
+
+use super::{
+    super::{Hub, gate},
+    identity, visit,
+};
+use crate::{
+    MAX_CALL_BYTES,
+    keys::Key,
+    mcp::{Adapter, Backend, Client, display_name},
+};
+
+const SESSION_HEADER: &str = "mcp-session-id";
+
+pub(in crate::server) fn route(hub: &Arc<Hub>) -> MethodRouter<Arc<Hub>> {
+    let adapter = Adapter::new(ToolSet::All, HttpBackend(hub.clone()));
+    let config = StreamableHttpServerConfig::default()
+        .with_max_request_body_bytes(MAX_CALL_BYTES)
+        .with_cancellation_token(hub.lifetime.ending());
+    let service =
+        StreamableHttpService::new(move || Ok(adapter.clone()), Arc::<LocalSessionManager>::default(), config);
+    let hub = hub.clone();
+    any(async move |request: Request| -> Response {
+        if !hub.config().http.enabled {
+            return (StatusCode::NOT_FOUND, "This door is shut. `tabwright doors open http` opens it.\n")
+                .into_response();
+        }
+        if !gate::bears(&hub, request.headers(), Key::Http) {
+            return gate::unauthorized(Key::Http);
+        }
+        if request.method() == Method::DELETE
+            && let Some(key) = session_key(request.headers())
+        {
+            hub.roster.set_stay(&identity(Door::Http, &key, String::new()).id, Stay::WhileConnected);
+        }
+        service.handle(request).await.into_response()
+    })
+}
+
+fn session_key(headers: &HeaderMap) -> Option<String> {
+    Some(format!("session {}", headers.get(SESSION_HEADER)?.to_str().ok()?))
+}
+
+struct HttpBackend(Arc<Hub>);
+
+#[async_trait]
+impl Backend for HttpBackend {
+    async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
+        visit(&self.0, identify(client), call, caller).await
+    }
+}
+
+/// An agent is known by the `agent` in its URL, else by its session, else (MCP 2026-07-28 has none) by its name.
+fn identify(client: &Client) -> AgentIdentity {
+    let query = client.request.and_then(|request| request.uri.query()).unwrap_or_default();
+    let parameter = |wanted| url::form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == wanted);
+    let profile = parameter("profile").map(|(_, profile)| profile.into_owned());
+    let chosen = parameter("agent").map(|(_, name)| display_name(&name));
+    let session = client.request.filter(|_| chosen.is_none()).and_then(|request| session_key(&request.headers));
+    let name = chosen.unwrap_or_else(|| client.name.clone());
+    let key = session.unwrap_or_else(|| format!("{:?} {name}", profile.as_deref().unwrap_or_default()));
+    AgentIdentity { profile, ..identity(Door::Http, &key, name) }
+}
