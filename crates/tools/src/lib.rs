@@ -7,6 +7,7 @@ mod gate;
 mod jobs;
 mod masking;
 mod output;
+mod reading;
 mod receipt;
 mod render;
 mod reply;

@@ -15,7 +15,9 @@ impl Call {
         let page = self.page()?;
         let element = page.resolve(&Target::new(selector)).await?;
         match read(Some(element.clone())).await {
-            Err(failure) if matches!(failure.browser(), Some(BrowserError::NodeGone(_))) => Err(page.stale(&element).await),
+            Err(failure) if matches!(failure.browser(), Some(BrowserError::NodeGone(_))) => {
+                Err(page.stale(&element).await)
+            }
             outcome => outcome,
         }
     }

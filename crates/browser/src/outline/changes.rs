@@ -1,6 +1,6 @@
 //! What has changed in the outline since it was last read.
 
-use tabwright_protocol::page::seeing::{WatchChanges, ChangeLine, Changes, ReadChanges};
+use tabwright_protocol::page::seeing::{ChangeLine, Changes, ReadChanges, WatchChanges};
 
 use super::{
     Frame,

@@ -15,6 +15,9 @@ tools! {
     tabs_close::TabsClose,
 
     navigate::Navigate,
+    read_page::ReadPage,
+    find::Find,
+    get_page_text::GetPageText,
 
     dialog::Dialog,
     javascript_tool::JavascriptTool,
