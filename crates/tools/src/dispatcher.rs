@@ -63,6 +63,9 @@ impl Parsed {
         (declaration.schema)().fit(&mut arguments, "")?;
         let shared = Arc::new(SharedArguments::take(declaration.shared, &mut arguments)?);
         let tool = (declaration.prepare)(arguments)?;
+        if let Some(name) = &shared.output_file {
+            name.check_among(tool.formats())?;
+        }
         Ok(Self { declaration, scope: tool.scope()?, tool, shared })
     }
 }
@@ -119,7 +122,7 @@ impl Dispatcher {
         };
         let mut reply = outcome.map_err(|failure| call.unless_fate_unknown(failure))?;
         if let Some(name) = &call.shared.output_file {
-            reply = output::save(reply, name, &self.state.home, Some(&Masker::default()))?;
+            reply = output::save(reply, name, &self.state.home, Some(&Masker::default())).await?;
         }
         Ok(call.with_unreported(reply))
     }

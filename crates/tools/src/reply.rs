@@ -4,6 +4,8 @@ use serde_json::Value;
 use tabwright_browser::text::origin_of;
 use tabwright_protocol::agent::Image;
 
+use crate::output::Table;
+
 #[derive(Debug, Default)]
 pub struct Reply {
     pub(crate) parts: Vec<Part>,
@@ -22,8 +24,10 @@ pub(crate) enum Part {
 /// What `output_file` writes, where that is not simply the reply's fenced text.
 #[derive(Debug)]
 pub enum Data {
+    /// A string is written as it is. A list of objects can become a table.
     Json(Value),
-    /// Already in the format that the file's ending names.
+    Table(Table),
+    /// Already in the format that the file's ending names, and not masked.
     Bytes(Vec<u8>),
 }
 

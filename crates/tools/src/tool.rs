@@ -12,6 +12,7 @@ use url::Url;
 use crate::{
     arguments::{self, Schema, Shared},
     call::Call,
+    output::Format,
     reply::Reply,
     tools::ALL,
 };
@@ -33,6 +34,11 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// What the call will touch. It also checks what types cannot, before anything has happened.
     fn scope(&self) -> Result<Scope>;
 
+    /// What `output_file` may end in. Any other ending is refused before anything has happened.
+    fn formats(&self) -> &'static [Format] {
+        Format::TEXT
+    }
+
     fn run(self, call: &Call) -> impl Future<Output = Result<Reply>> + Send;
 }
 
@@ -52,12 +58,17 @@ pub enum Scope {
 /// A call with its arguments read.
 pub(crate) trait Prepared: Send + Sync {
     fn scope(&self) -> Result<Scope>;
+    fn formats(&self) -> &'static [Format];
     fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Reply>>;
 }
 
 impl<T: Tool> Prepared for T {
     fn scope(&self) -> Result<Scope> {
         Tool::scope(self)
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        Tool::formats(self)
     }
 
     fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Reply>> {

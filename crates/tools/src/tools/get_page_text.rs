@@ -5,8 +5,9 @@ use tabwright_protocol::{agent::ToolSet, page::seeing::TextFormat};
 use tabwright_state::Effect;
 
 use crate::{
-    arguments::{Shared, invalid, mismatched},
+    arguments::{Shared, mismatched},
     call::Call,
+    output,
     reply::{Data, Reply},
     tool::{Scope, Tool},
 };
@@ -37,9 +38,6 @@ enum Format {
 impl GetPageText {
     fn format(&self, ending: Option<&str>) -> Result<TextFormat> {
         Ok(match (self.format, ending) {
-            (_, Some(other)) if !["md", "markdown", "txt", "html", "htm", "json"].contains(&other) => {
-                return Err(invalid("output_file", "it must end in .md, .txt, .html, .json or .pdf"));
-            }
             (Some(Format::Metadata), None | Some("json" | "txt")) | (None, Some("json")) => TextFormat::Metadata,
             (Some(Format::Html), None | Some("html" | "htm" | "txt")) | (None, Some("html" | "htm")) => TextFormat::Html,
             (Some(Format::Text), None | Some("txt" | "md" | "markdown")) | (None, Some("txt")) => TextFormat::Text,
@@ -59,6 +57,11 @@ impl Tool for GetPageText {
 
     fn scope(&self) -> Result<Scope> {
         Ok(Scope::Page(Effect::Reads))
+    }
+
+    fn formats(&self) -> &'static [output::Format] {
+        use output::Format::{Html, Json, Markdown, Pdf, Text};
+        &[Markdown, Text, Html, Json, Pdf]
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {

@@ -8,6 +8,7 @@ use tabwright_state::Effect;
 use crate::{
     arguments::Shared,
     call::Call,
+    output::Format,
     reply::{Data, Reply},
     tool::{Scope, Tool},
 };
@@ -29,6 +30,10 @@ impl Tool for JavascriptTool {
 
     fn scope(&self) -> Result<Scope> {
         Ok(Scope::Page(Effect::Acts))
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        Format::VALUE
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {

@@ -8,6 +8,7 @@ use tabwright_state::Effect;
 use crate::{
     arguments::{Shared, invalid},
     call::Call,
+    output::Format,
     reply::{Data, Reply},
     tool::{Scope, Tool},
     traffic::{clock, listing},
@@ -45,6 +46,10 @@ impl Tool for ReadConsoleMessages {
 
     fn scope(&self) -> Result<Scope> {
         self.pattern().map(|_| Scope::Tab(Effect::Reads))
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        &[Format::Json, Format::Jsonl, Format::Csv, Format::Xlsx, Format::Markdown, Format::Text]
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {

@@ -12,6 +12,7 @@ use tabwright_state::Effect;
 use crate::{
     arguments::{Shared, invalid},
     call::Call,
+    output::Format,
     reply::{Data, Reply},
     tool::{Scope, Tool},
     traffic::{
@@ -79,6 +80,10 @@ impl Tool for ReadNetworkRequests {
 
     fn scope(&self) -> Result<Scope> {
         self.filter().map(|_| Scope::Tab(Effect::Reads))
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        if self.request_id.is_some() { &[Format::Other] } else { &[Format::Har, Format::Text, Format::Markdown] }
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {

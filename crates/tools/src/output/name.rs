@@ -1,0 +1,166 @@
+//! An output file's name, which cannot lead out of its folder, and the format that its ending picks.
+
+use std::{
+    fs::{DirBuilder, File, OpenOptions},
+    io,
+    path::PathBuf,
+};
+
+use tabwright_browser::Result;
+use tabwright_store::Home;
+
+use crate::arguments::invalid;
+
+const MAX_NAME_BYTES: usize = 120;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Format {
+    Csv,
+    Xlsx,
+    Json,
+    Jsonl,
+    #[strum(to_string = "md", serialize = "markdown")]
+    Markdown,
+    #[strum(to_string = "txt", serialize = "log")]
+    Text,
+    #[strum(to_string = "html", serialize = "htm")]
+    Html,
+    Png,
+    #[strum(to_string = "jpg", serialize = "jpeg")]
+    Jpeg,
+    Gif,
+    Pdf,
+    Har,
+    /// Any other ending. Only a tool that saves what a server sent, whatever that is, lists it.
+    #[strum(disabled)]
+    Other,
+}
+
+impl Format {
+    pub const TEXT: &[Self] = &[Self::Text, Self::Markdown];
+    pub const TABLE: &[Self] = &[Self::Csv, Self::Xlsx, Self::Json, Self::Jsonl, Self::Markdown];
+    /// For a value that may turn out to be text, rows or any other JSON.
+    pub const VALUE: &[Self] =
+        &[Self::Json, Self::Jsonl, Self::Csv, Self::Xlsx, Self::Markdown, Self::Text, Self::Html];
+}
+
+/// A bare file name with an ending.
+#[derive(Debug, Clone, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct OutputName {
+    stem: String,
+    ending: String,
+}
+
+impl TryFrom<String> for OutputName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> std::result::Result<Self, Self::Error> {
+        // Beyond ASCII only controls and marks of direction are refused, since many scripts need combining marks.
+        let is_plain = |c: char| match c {
+            '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => false,
+            _ => c.is_ascii_alphanumeric() || " ._-()+,".contains(c) || !(c.is_ascii() || c.is_control()),
+        };
+        let is_bare = name.len() <= MAX_NAME_BYTES && name.chars().all(is_plain) && !name.starts_with(['.', ' ', '-']);
+        match name.rsplit_once('.').filter(|(_, ending)| is_bare && is_ending(ending)) {
+            Some(_) if is_device(&name) => Err("Windows keeps that name for a device; choose another"),
+            Some((stem, ending)) => Ok(Self { stem: stem.to_owned(), ending: ending.to_ascii_lowercase() }),
+            None => Err("it must be a bare file name with an ending and no folder, such as page.md"),
+        }
+    }
+}
+
+fn is_ending(ending: &str) -> bool {
+    !ending.is_empty() && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+fn is_device(name: &str) -> bool {
+    let base = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let port = base.strip_prefix("com").or(base.strip_prefix("lpt"));
+    ["con", "prn", "aux", "nul"].contains(&base.as_str())
+        || port.is_some_and(|port| port.chars().count() == 1 && port.chars().all(char::is_numeric))
+}
+
+impl OutputName {
+    /// In lower case.
+    pub fn ending(&self) -> &str {
+        &self.ending
+    }
+
+    pub fn format(&self) -> Format {
+        self.ending.parse().unwrap_or(Format::Other)
+    }
+
+    /// Refuses an ending that the call cannot write.
+    pub fn check_among(&self, formats: &[Format]) -> Result<()> {
+        if formats.contains(&self.format()) || formats.contains(&Format::Other) {
+            return Ok(());
+        }
+        let endings: Vec<_> = formats.iter().map(|format| format!(".{format}")).collect();
+        Err(invalid(
+            "output_file",
+            match endings.is_empty() {
+                true => "this call has nothing to write".to_owned(),
+                false => format!("this call cannot write .{}; end the name in {}", self.ending, endings.join(", ")),
+            },
+        ))
+    }
+
+    pub(super) fn with_format(&self, format: Format) -> Self {
+        Self { stem: self.stem.clone(), ending: format.to_string() }
+    }
+
+    /// A new file in `outputs/`, open to its owner alone. A name that is taken gets a number.
+    pub(super) fn create(&self, home: &Home) -> io::Result<(PathBuf, File)> {
+        let (mut private_folder, mut private_file) = (DirBuilder::new(), OpenOptions::new());
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::DirBuilderExt::mode(&mut private_folder, 0o700);
+            std::os::unix::fs::OpenOptionsExt::mode(&mut private_file, 0o600);
+        }
+        let folder = home.path().join("outputs");
+        private_folder.recursive(true).create(&folder)?;
+        let mut path = folder.join(format!("{}.{}", self.stem, self.ending));
+        let mut copy = 1;
+        loop {
+            match private_file.write(true).create_new(true).open(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copy += 1,
+                created => return Ok((path, created?)),
+            }
+            path = folder.join(format!("{}-{copy}.{}", self.stem, self.ending));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(text: &str) -> std::result::Result<OutputName, &'static str> {
+        text.to_owned().try_into()
+    }
+
+    #[test]
+    fn names_that_could_lead_elsewhere_are_refused() {
+        let long = format!("{}.csv", "a".repeat(200));
+        let paths = ["../a.csv", "a/b.csv", r"a\b.csv", "/a.csv", "C:a.csv", "a.csv:stream", ".csv", "..", "a\n.csv"];
+        let odd = ["a", "a.", "a.csv ", "-rf.csv", "a\u{202e}vsc.txt", "NUL.csv", "con .a.txt", "COM1.md", "lpt².md"];
+        for bad in paths.into_iter().chain(odd).chain([long.as_str()]) {
+            assert!(name(bad).is_err(), "{bad}");
+        }
+        for good in ["rows.csv", "Q1 (final), v2.1.XLSX", "ग्राहक.csv", "console.txt", "com10.md"] {
+            assert!(name(good).is_ok(), "{good}");
+        }
+    }
+
+    #[test]
+    fn an_ending_that_does_not_fit_lists_those_that_do() {
+        assert!(name("a.JPEG").unwrap().check_among(&[Format::Jpeg]).is_ok());
+        assert!(name("a.woff2").unwrap().check_among(&[Format::Other]).is_ok());
+        assert_eq!(
+            name("a.exe").unwrap().check_among(Format::TEXT).unwrap_err().to_string(),
+            "`output_file` is not valid: this call cannot write .exe; end the name in .txt, .md."
+        );
+    }
+}
