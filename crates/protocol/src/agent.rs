@@ -3,7 +3,10 @@
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::ErrorCode;
+use crate::{
+    ErrorCode,
+    question::{Asking, Decision, Question},
+};
 
 /// Which tools an agent may list and call.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
@@ -116,13 +119,15 @@ pub struct ToolCall {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ToHub {
-    Call { id: u64, call: ToolCall },
+    Call { id: u64, call: ToolCall, asking: Option<Asking> },
     Cancel { id: u64 },
+    Decide(Decision),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FromHub {
     Progress { id: u64, progress: Progress },
+    Question { id: u64, question: Question },
     Result { id: u64, result: ToolResult },
 }

@@ -8,6 +8,7 @@ mod error_code;
 pub mod extension;
 pub mod handshake;
 pub mod page;
+pub mod question;
 
 pub use calls::Call;
 pub use error_code::ErrorCode;

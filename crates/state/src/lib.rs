@@ -2,6 +2,7 @@
 
 mod agent;
 mod error;
+mod person;
 mod profiles;
 mod tabs;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 pub use agent::Agent;
 pub use error::StateError;
+pub use person::{Request, Via, Wish};
 pub use tabs::{Effect, TabHandle, TabId, Turn};
 use tabwright_browser::{Browser, RefCounter};
 use tabwright_protocol::{agent::AgentIdentity, extension::BrowserIdentity};
@@ -20,6 +22,7 @@ pub struct State {
     pub home: Home,
     pub config: ConfigFile,
     pub database: Arc<Database>,
+    person: person::Person,
     profiles: profiles::Profiles,
 }
 
@@ -32,7 +35,9 @@ impl State {
                 tracing::warn!("could not store the ref mark: {error}");
             }
         });
-        Ok(Arc::new(Self { config: ConfigFile::new(&home), home, database, profiles: Default::default() }))
+        let config = ConfigFile::new(&home);
+        let person = person::Person::restore(&database, &config)?;
+        Ok(Arc::new(Self { config, person, home, database, profiles: Default::default() }))
     }
 
     pub fn browser_connected(&self, identity: BrowserIdentity, browser: Arc<Browser>) {

@@ -1,16 +1,17 @@
 //! What a running tool is given.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::Arc;
 
 use tabwright_browser::{Page, Result};
 use tabwright_protocol::agent::Progress;
 use tabwright_state::{Agent, State, StateError, TabHandle};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Dispatcher, arguments::SharedArguments, gate::CallGate};
+use crate::{
+    Dispatcher,
+    arguments::SharedArguments,
+    gate::{Asker, CallGate},
+};
 
 /// Room in a reply for fences and a line or two of our own.
 const FRAMING_CHARS: usize = 150;
@@ -20,6 +21,15 @@ const FRAMING_CHARS: usize = 150;
 pub struct Caller {
     pub cancel: CancellationToken,
     pub progress: Arc<dyn Fn(Progress) + Send + Sync>,
+    /// Present if the client can put a question to the person.
+    pub asker: Option<Asker>,
+}
+
+/// One that never cancels, and hears nothing but the result.
+impl Default for Caller {
+    fn default() -> Self {
+        Self { cancel: CancellationToken::new(), progress: Arc::new(drop), asker: None }
+    }
 }
 
 #[derive(Clone)]
@@ -30,7 +40,6 @@ pub struct Call {
     pub gate: Arc<CallGate>,
     pub shared: Arc<SharedArguments>,
     pub(crate) tab: Option<(TabHandle, Page)>,
-    pub(crate) has_acted: Arc<AtomicBool>,
 }
 
 impl Call {
@@ -54,6 +63,6 @@ impl Call {
 
     /// From here on, losing the browser leaves it unknown whether the call took effect.
     pub fn about_to_act(&self) {
-        self.has_acted.store(true, Ordering::Relaxed);
+        self.gate.note_action();
     }
 }

@@ -1,20 +1,21 @@
 //! Every call, through any door and inside any workflow, goes this one way: parse, pick the tab, check policy, queue,
 //! run, render.
 
-use std::sync::{Arc, atomic::Ordering};
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use tabwright_browser::{BrowserError, Failure, Fault, Gate, Page, Result, text::shortened};
-use tabwright_policy::{Address, Masker};
-use tabwright_protocol::{ErrorCode, agent::ToolResult};
+use tabwright_protocol::{ErrorCode, agent::ToolResult, question::Asking};
 use tabwright_state::{Agent, Effect, State, TabHandle, TabId, Turn};
 
 use crate::{
     arguments::{ArgumentError, SharedArguments},
     call::{Call, Caller},
+    credentials::Credentials,
     gate::{CallGate, Refusal},
     jobs::Jobs,
     output,
+    record::{self, Record},
     render::render,
     reply::Reply,
     tool::{Declaration, Prepared, Scope},
@@ -24,6 +25,7 @@ use crate::{
 pub struct Dispatcher {
     pub(crate) state: Arc<State>,
     pub(crate) jobs: Arc<Jobs>,
+    pub(crate) credentials: Arc<Credentials>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +53,7 @@ pub(crate) struct Parsed {
     tool: Box<dyn Prepared>,
     scope: Scope,
     shared: Arc<SharedArguments>,
+    summary: String,
 }
 
 impl Parsed {
@@ -61,18 +64,19 @@ impl Parsed {
             valid: offered().map(|tool| tool.name).collect(),
         })?;
         (declaration.schema)().fit(&mut arguments, "")?;
+        let summary = record::summary(&arguments);
         let shared = Arc::new(SharedArguments::take(declaration.shared, &mut arguments)?);
         let tool = (declaration.prepare)(arguments)?;
         if let Some(name) = &shared.output_file {
             name.check_among(tool.formats())?;
         }
-        Ok(Self { declaration, scope: tool.scope()?, tool, shared })
+        Ok(Self { declaration, scope: tool.scope()?, tool, shared, summary })
     }
 }
 
 impl Dispatcher {
     pub fn new(state: Arc<State>) -> Self {
-        Self { state, jobs: Arc::default() }
+        Self { state, jobs: Arc::default(), credentials: Arc::default() }
     }
 
     pub async fn call(
@@ -82,60 +86,108 @@ impl Dispatcher {
         arguments: Map<String, Value>,
         caller: Caller,
     ) -> ToolResult {
+        self.state.begin_session(agent);
+        let gate = CallGate::new(&self.state, agent, caller.asker.clone());
         let parsed = Parsed::new(agent, name, arguments);
         let max_chars =
             parsed.as_ref().map_or(SharedArguments::default().reply_chars(), |call| call.shared.reply_chars());
         let outcome = match parsed {
             Ok(parsed) => {
-                let (dispatcher, owner) = (self.clone(), agent.clone());
-                self.jobs.start(agent, caller, async move |caller| dispatcher.run(&owner, parsed, caller).await).await
+                let (dispatcher, owner, gate) = (self.clone(), agent.clone(), gate.clone());
+                let work = async move |caller| dispatcher.run_through(gate, &owner, parsed, caller).await;
+                self.jobs.start(agent, caller, work).await
             }
-            Err(failure) => Err(failure),
+            Err(failure) => {
+                self.state.record_call(agent, &shortened(name, 60), String::new(), String::new(), Some(failure.code()));
+                Err(failure)
+            }
         };
-        render(outcome, max_chars, Some(&Masker::default()))
+        render(outcome, max_chars, self.credentials.masker_for_reply(agent, &gate.trail()).as_ref())
     }
 
-    /// Ends the agent's jobs and lets go of its tabs.
+    /// Ends the agent's jobs and its grants, and lets go of its tabs.
     pub async fn leave(&self, agent: &Agent) {
         self.jobs.abandon(agent);
+        self.state.end_session(agent);
         self.state.leave(agent).await;
     }
 
     /// All but the rendering, so that a workflow's steps come this way too.
     pub(crate) async fn run(&self, agent: &Arc<Agent>, parsed: Parsed, caller: Caller) -> Result<Reply> {
-        let Parsed { declaration, tool, scope, shared } = parsed;
-        let cancel = caller.cancel.clone();
-        let mut call = Call {
-            dispatcher: self.clone(),
-            agent: agent.clone(),
-            caller,
-            gate: Arc::new(CallGate),
-            shared,
-            tab: None,
-            has_acted: Arc::default(),
-        };
-        let _turn = cancel.run_until_cancelled(call.enter(&scope)).await.ok_or(Interruption::Cancelled)??;
+        // A client that asks by repeating the call would repeat the steps before this one.
+        let asker = caller.asker.clone().filter(|asker| asker.asking == Asking::Meanwhile);
+        self.run_through(CallGate::new(&self.state, agent, asker), agent, parsed, caller).await
+    }
 
-        let outcome = match declaration.winds_down {
-            true => tool.run(&call).await,
-            false => cancel.run_until_cancelled(tool.run(&call)).await.ok_or(Interruption::Cancelled)?,
+    async fn run_through(
+        &self,
+        gate: Arc<CallGate>,
+        agent: &Arc<Agent>,
+        parsed: Parsed,
+        caller: Caller,
+    ) -> Result<Reply> {
+        let Parsed { declaration, tool, scope, shared, summary } = parsed;
+        let stop = caller.cancel.child_token();
+        let caller = Caller { cancel: stop.clone(), ..caller };
+        let call =
+            Call { dispatcher: self.clone(), agent: agent.clone(), caller, gate: gate.clone(), shared, tab: None };
+        let mut record = Record::begin(&call, declaration.name, summary);
+
+        let mut pause = self.state.watch_pause();
+        let stop_on_pause = async {
+            drop(pause.wait_for(|pause| pause.cause.is_some()).await);
+            stop.cancel();
+            std::future::pending().await
         };
-        let mut reply = outcome.map_err(|failure| call.unless_fate_unknown(failure))?;
-        if let Some(name) = &call.shared.output_file {
-            reply = output::save(reply, name, &self.state.home, Some(&Masker::default())).await?;
+        let outcome = tokio::select! {
+            biased;
+            never = stop_on_pause => never,
+            outcome = call.carry_out(declaration, tool, &scope) => outcome,
+        };
+        let outcome = outcome.map_err(|failure| gate.explain(failure));
+        record.end(&outcome);
+        outcome
+    }
+}
+
+impl CallGate {
+    /// The truest account of why a call failed.
+    fn explain(&self, failure: Failure) -> Failure {
+        use BrowserError::{CancelledByPerson, Crashed, Detached, Disconnected};
+        let is_paused = self.check_not_paused().is_err() || matches!(failure.browser(), Some(CancelledByPerson));
+        match failure.browser() {
+            _ if is_paused && self.has_acted() => Refusal::PausedMidway.into(),
+            _ if is_paused => Refusal::Paused.into(),
+            Some(Disconnected | Detached | Crashed) if self.has_acted() => Interruption::OutcomeUnknown.into(),
+            _ => self.with_request(failure),
         }
-        Ok(call.with_unreported(reply))
     }
 }
 
 impl Call {
+    async fn carry_out(mut self, declaration: &Declaration, tool: Box<dyn Prepared>, scope: &Scope) -> Result<Reply> {
+        self.gate.check_not_paused()?;
+        let cancel = self.caller.cancel.clone();
+        let _turn = cancel.run_until_cancelled(self.enter(scope)).await.ok_or(Interruption::Cancelled)??;
+
+        let mut reply = match declaration.winds_down {
+            true => tool.run(&self).await?,
+            false => cancel.run_until_cancelled(tool.run(&self)).await.ok_or(Interruption::Cancelled)??,
+        };
+        if let Some(name) = &self.shared.output_file {
+            reply = output::save(reply, name, &self.state().home, self.masker().as_ref()).await?;
+        }
+        Ok(self.with_unreported(reply))
+    }
+
     /// Picks the tab that the scope asks for, and enters it.
     async fn enter(&mut self, scope: &Scope) -> Result<Option<Turn>> {
         let named = self.shared.tab_id.map(TabId);
+        let destination = if let Scope::Leaving { for_url } = scope { for_url.as_slice() } else { &[] };
+        self.gate.request(destination).await?;
         let handle = match scope {
             Scope::Hub => return Ok(None),
-            Scope::Leaving { for_url: Some(url) } if named.is_none() && self.agent.current_tab().is_none() => {
-                self.gate.request(std::slice::from_ref(url)).await?;
+            _ if !destination.is_empty() && named.is_none() && self.agent.current_tab().is_none() => {
                 self.state().open_tab(&self.agent, false).await?
             }
             _ => self.state().pick_tab(&self.agent, named).await?,
@@ -146,32 +198,31 @@ impl Call {
     /// Checks policy, waits for the tab's turn, and gives the call its page. Tools of scope `Hub` come here for each
     /// tab whose page they touch.
     pub(crate) async fn enter_tab(&mut self, handle: TabHandle, scope: &Scope) -> Result<Turn> {
-        Address::of(&handle.info.url).map_err(Refusal::from)?;
-        let effect = match scope {
-            Scope::Page(effect) | Scope::Tab(effect) => *effect,
-            Scope::Hub | Scope::Leaving { .. } => Effect::Acts,
+        self.gate.approach(&handle)?;
+        let (effect, uses_page) = match scope {
+            Scope::Page(effect) | Scope::Tab(effect) => (*effect, true),
+            Scope::Hub | Scope::Leaving { .. } => (Effect::Acts, false),
         };
+        // An agent may always take its own tab away from a site. To do so with the person's is to act on that site.
+        let needs_grant = uses_page || !self.agent.opened(handle.id);
+        if needs_grant {
+            self.gate.admit(&handle.info.url, effect).await?;
+        }
         let turn = self.state().take_turn(&self.agent, &handle, effect).await?;
-        let page = match scope {
-            Scope::Hub | Scope::Leaving { .. } => Page::unattached(handle.tab(), self.gate.clone()),
-            Scope::Page(_) | Scope::Tab(_) => Page::open(handle.tab(), self.gate.clone()).await?,
+        self.gate.approach(&handle)?;
+        let page = match uses_page {
+            true => Page::open(handle.tab(), self.gate.clone()).await?,
+            false => Page::unattached(handle.tab(), self.gate.clone()),
         };
-        match (scope, page.arrival()) {
-            (Scope::Page(_), _) => self.gate.request(&[page.top()?.site]).await?,
-            (Scope::Tab(_), Some(arrival)) => self.gate.request(&[arrival.document.site]).await?,
-            _ => {}
+        // The tab may have moved on while the call waited, and a blank page may belong to the site that made it.
+        let present = match scope {
+            Scope::Page(_) => Some(page.top()?),
+            _ => page.arrival().map(|arrival| arrival.document),
+        };
+        if needs_grant && let Some(document) = present {
+            self.gate.admit(document.site.as_str(), effect).await?;
         }
         self.tab = Some((handle, page));
         Ok(turn)
-    }
-
-    fn unless_fate_unknown(&self, failure: Failure) -> Failure {
-        use BrowserError::{CancelledByPerson, Crashed, Detached, Disconnected};
-        match failure.browser() {
-            Some(Disconnected | Detached | Crashed | CancelledByPerson) if self.has_acted.load(Ordering::Relaxed) => {
-                Interruption::OutcomeUnknown.into()
-            }
-            _ => failure,
-        }
     }
 }

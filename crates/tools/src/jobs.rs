@@ -65,8 +65,11 @@ impl Jobs {
     {
         let (report, progress) = watch::channel(None);
         let cancel = CancellationToken::new();
-        let jobs_caller =
-            Caller { cancel: cancel.clone(), progress: Arc::new(move |step| drop(report.send(Some(step)))) };
+        let jobs_caller = Caller {
+            cancel: cancel.clone(),
+            progress: Arc::new(move |step| drop(report.send(Some(step)))),
+            asker: caller.asker.clone(),
+        };
         let work = tokio::spawn(work(jobs_caller));
         let job = Job { owner: Arc::downgrade(agent), work, progress, _cancel_on_drop: cancel.drop_guard() };
         self.follow(job, None, &caller, ANSWER_WITHIN).await

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod credentials;
 mod dispatcher;
 mod gate;
 mod jobs;
@@ -9,6 +10,7 @@ mod masking;
 mod output;
 mod reading;
 mod receipt;
+mod record;
 mod render;
 mod reply;
 mod tool;
@@ -17,4 +19,5 @@ mod traffic;
 
 pub use call::Caller;
 pub use dispatcher::Dispatcher;
+pub use gate::Asker;
 pub use tool::{ToolSpec, catalog};

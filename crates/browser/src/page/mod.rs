@@ -22,6 +22,11 @@ pub trait Gate: Send + Sync {
     /// Decides at once, without asking anyone.
     fn check(&self, site: &Url) -> Result<()>;
 
+    /// Like `check`, before input is sent to the site or a value is put in its fields.
+    fn check_input(&self, site: &Url) -> Result<()> {
+        self.check(site)
+    }
+
     /// Like `check`, for sites that the call cannot do without. It may ask the person.
     async fn request(&self, sites: &[Url]) -> Result<()>;
 
@@ -118,7 +123,10 @@ impl Page {
         command: &C,
         patience: Duration,
     ) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
-        let sent = self.check(document).map(|()| self.tab().send(&document.session, command, patience));
+        let is_input = C::METHOD.starts_with("Input.");
+        let allowed =
+            self.check(document).and_then(|()| if is_input { self.gate.check_input(&document.site) } else { Ok(()) });
+        let sent = allowed.map(|()| self.tab().send(&document.session, command, patience));
         async move { sent?.await }
     }
 

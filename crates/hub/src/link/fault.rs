@@ -26,6 +26,10 @@ pub enum LinkFault {
     DoorShut(Door),
     #[error("The arguments are over {} MB, so nothing was done. Send less at once.", MAX_CALL_BYTES >> 20)]
     TooLarge,
+    #[error(
+        "The person declined, so nothing was done. Ask them before you try again; they decide in the Tabwright popup."
+    )]
+    Declined,
     #[error("The call was cancelled before it was sent.")]
     Cancelled,
     #[error(
@@ -46,6 +50,7 @@ impl From<LinkFault> for ToolResult {
             NotStarted(_) | Unreachable { .. } | OtherPort { .. } => ErrorCode::NoHub,
             Home(_) => ErrorCode::StorageError,
             DoorShut(_) => ErrorCode::Denied,
+            Declined => ErrorCode::Denied,
             TooLarge => ErrorCode::TooLarge,
             Cancelled => ErrorCode::Cancelled,
             Lost | Crashed => ErrorCode::OutcomeUnknown,

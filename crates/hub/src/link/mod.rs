@@ -117,6 +117,13 @@ impl Link {
         result
     }
 
+    /// Reaches the hub before any call that is made after it.
+    pub async fn decide(&self, decision: tabwright_protocol::question::Decision) {
+        if let Ok(session) = self.session().await {
+            session.decide(decision).await;
+        }
+    }
+
     async fn send(&self, call: ToolCall, caller: &Caller) -> Result<ToolResult, LinkFault> {
         let session = caller.cancel.run_until_cancelled(self.session()).await.ok_or(LinkFault::Cancelled)??;
         session.call(call, caller).await

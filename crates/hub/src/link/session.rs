@@ -11,7 +11,10 @@ use std::{
 
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
-use tabwright_protocol::agent::{FromHub, ToHub, ToolCall, ToolResult};
+use tabwright_protocol::{
+    agent::{FromHub, ToHub, ToolCall, ToolResult},
+    question::Decision,
+};
 use tabwright_tools::Caller;
 use tokio::{
     sync::{mpsc, oneshot},
@@ -50,9 +53,13 @@ impl Session {
         !self.outgoing.is_closed()
     }
 
+    pub async fn decide(&self, decision: Decision) {
+        self.outgoing.send(to_json(&ToHub::Decide(decision))).await.ok();
+    }
+
     pub async fn call(&self, call: ToolCall, caller: &Caller) -> Result<ToolResult, LinkFault> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
-        let message = to_json(&ToHub::Call { id, call });
+        let message = to_json(&ToHub::Call { id, call, asking: caller.asker.as_ref().map(|asker| asker.asking) });
         if message.len() > MAX_CALL_BYTES {
             return Err(LinkFault::TooLarge);
         }
@@ -92,6 +99,11 @@ async fn pump(socket: Socket, mut queue: mpsc::Receiver<String>, waiting: Arc<Wa
                 FromHub::Progress { id, progress } => {
                     if let Some((caller, _)) = waiting.lock().get(&id) {
                         (caller.progress)(progress);
+                    }
+                }
+                FromHub::Question { id, question } => {
+                    if let Some((Caller { asker: Some(asker), .. }, _)) = waiting.lock().get(&id) {
+                        (asker.ask)(question);
                     }
                 }
                 FromHub::Result { id, result } => {

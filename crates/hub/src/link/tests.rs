@@ -59,7 +59,7 @@ impl World {
 
 /// A hub answers this with no browser.
 async fn call(link: &Link) -> ToolResult {
-    let caller = Caller { cancel: Default::default(), progress: Arc::new(|_| {}) };
+    let caller = Caller::default();
     link.call(ToolCall { tool: "no_such_tool".into(), arguments: Default::default() }, caller).await
 }
 

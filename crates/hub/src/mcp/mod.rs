@@ -1,5 +1,6 @@
 //! The one place that knows MCP. Every door puts this adapter in front of its own [`Backend`].
 
+mod elicitation;
 #[cfg(test)]
 mod tests;
 
@@ -18,15 +19,19 @@ use rmcp::{
     },
     service::{RequestContext, ServerInitializeError},
 };
-use tabwright_protocol::agent::{Progress, ToolCall, ToolResult, ToolSet};
-use tabwright_tools::{Caller, catalog};
+use tabwright_protocol::{
+    ErrorCode,
+    agent::{Progress, ToolCall, ToolResult, ToolSet},
+    question::{Asking, Choice, Decision},
+};
+use tabwright_tools::{Asker, Caller, catalog};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf},
     sync::mpsc,
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::link::Link;
+use crate::link::{Link, LinkFault};
 
 const INSTRUCTIONS: &str = include_str!("instructions.txt");
 const MAX_QUEUED_REPORTS: usize = 16;
@@ -46,6 +51,9 @@ pub trait Backend: Send + Sync + 'static {
 
     /// The client has listed the tools, so calls may follow.
     fn expect_calls(&self, _client: &Client) {}
+
+    /// Takes what the person answered in the client. A door whose client proves no secret takes nothing.
+    async fn decide(&self, _decision: Decision) {}
 }
 
 /// A link to the hub, made once the client's name is known.
@@ -74,17 +82,24 @@ impl<MakeLink: Fn(&str) -> Link + Send + Sync + 'static> Backend for LinkBackend
         let link = self.link(client).clone();
         tokio::spawn(async move { link.warm_up().await });
     }
+
+    async fn decide(&self, decision: Decision) {
+        if let Some(link) = self.link.get() {
+            link.decide(decision).await;
+        }
+    }
 }
 
 #[derive(Clone)]
 pub struct Adapter {
     tools: ToolSet,
     backend: Arc<dyn Backend>,
+    forms: elicitation::Forms,
 }
 
 impl Adapter {
     pub fn new(tools: ToolSet, backend: impl Backend) -> Self {
-        Self { tools, backend: Arc::new(backend) }
+        Self { tools, backend: Arc::new(backend), forms: Default::default() }
     }
 
     /// Speaks one JSON-RPC message a line, until the input ends.
@@ -139,14 +154,29 @@ impl ServerHandler for Adapter {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let decision = elicitation::decision_in(&request);
+        // A form that was closed unanswered is not shown again: the call waits for the popup instead.
+        let asking = elicitation::asking_of(&context).filter(|_| decision.is_some() || request.request_state.is_none());
+        if let Some(decision) = decision {
+            let is_declined = decision.choice == Choice::Decline;
+            self.backend.decide(decision).await;
+            if is_declined {
+                return Ok(to_mcp(LinkFault::Declined.into()).into());
+            }
+        }
+
         let call = ToolCall { tool: request.name.into_owned(), arguments: request.arguments.unwrap_or_default() };
         let (reporter, mut reports) = mpsc::channel(MAX_QUEUED_REPORTS);
-        let caller =
-            Caller { cancel: context.ct.clone(), progress: Arc::new(move |report| drop(reporter.try_send(report))) };
+        let (questioner, mut questions) = mpsc::channel(MAX_QUEUED_REPORTS);
+        let caller = Caller {
+            cancel: context.ct.clone(),
+            progress: Arc::new(move |report| drop(reporter.try_send(report))),
+            asker: asking.map(|asking| Asker { asking, ask: Arc::new(move |asked| drop(questioner.try_send(asked))) }),
+        };
         let client = client_of(&context);
         let mut running = self.backend.call(&client, call, caller);
-        let mut last_reported = None;
-        loop {
+        let (mut last_reported, mut forms) = (None, Vec::new());
+        let result = loop {
             tokio::select! {
                 biased;
                 Some(report) = reports.recv() => {
@@ -156,9 +186,23 @@ impl ServerHandler for Adapter {
                         notify(&context, report).await;
                     }
                 }
-                result = &mut running => return Ok(to_mcp(result).into()),
+                Some(question) = questions.recv(), if asking == Some(Asking::Meanwhile) => {
+                    forms.push(self.forms.show(question, &context, self.backend.clone()).await);
+                }
+                result = &mut running => break result,
             }
+        };
+        match (result.error, questions.try_recv()) {
+            (Some(ErrorCode::NeedsPermission), Ok(question)) if asking == Some(Asking::ByRepeating) => {
+                return Ok(elicitation::input_required(question).into());
+            }
+            (Some(ErrorCode::NeedsPermission), Ok(question)) => {
+                self.forms.show(question, &context, self.backend.clone()).await;
+            }
+            (Some(ErrorCode::NeedsPermission), Err(_)) => {}
+            _ => forms.iter().for_each(CancellationToken::cancel),
         }
+        Ok(to_mcp(result).into())
     }
 }
 

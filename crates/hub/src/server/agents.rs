@@ -5,7 +5,8 @@ use std::{collections::HashMap, sync::Arc};
 use axum::extract::ws::WebSocket;
 use futures_util::StreamExt;
 use tabwright_protocol::agent::{Admission, AgentHello, FromHub, ToHub, ToolCall};
-use tabwright_tools::Caller;
+use tabwright_protocol::question::Asking;
+use tabwright_tools::{Asker, Caller};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -36,7 +37,7 @@ pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket) -> Result<(), H
                 tokio::select! {
                     _ = socket::drain(queue, sink) => {}
                     // An agent's process often ends with no goodbye, which is not worth a line in the log.
-                    Err(hangup) = take_calls(seat, stream, replies) => if !matches!(hangup, Hangup::Socket(_)) {
+                    Err(hangup) = take_calls(hub, seat, stream, replies) => if !matches!(hangup, Hangup::Socket(_)) {
                         return Err(hangup);
                     }
                 }
@@ -46,7 +47,12 @@ pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket) -> Result<(), H
     Ok(())
 }
 
-async fn take_calls(seat: Arc<Seat>, mut stream: impl Incoming, replies: mpsc::Sender<String>) -> Result<(), Hangup> {
+async fn take_calls(
+    hub: &Hub,
+    seat: Arc<Seat>,
+    mut stream: impl Incoming,
+    replies: mpsc::Sender<String>,
+) -> Result<(), Hangup> {
     // A call that nobody waits for must not run later.
     let connection = CancellationToken::new();
     let _cancel_all = connection.clone().drop_guard();
@@ -55,14 +61,15 @@ async fn take_calls(seat: Arc<Seat>, mut stream: impl Incoming, replies: mpsc::S
     loop {
         tokio::select! {
             message = socket::receive(&mut stream) => match message {
-                Ok(ToHub::Call { id, call }) => {
+                Ok(ToHub::Call { id, call, asking }) => {
                     let cancel = connection.child_token();
                     running.insert(id, cancel.clone());
                     // The call is a task apart, so that it winds itself up when the connection ends.
-                    let task = tokio::spawn(run(seat.clone(), id, call, cancel, replies.clone()));
+                    let task = tokio::spawn(run(seat.clone(), id, call, asking, cancel, replies.clone()));
                     tasks.spawn(async move { (id, task.await) });
                 }
                 Ok(ToHub::Cancel { id }) => running.remove(&id).iter().for_each(CancellationToken::cancel),
+                Ok(ToHub::Decide(decision)) => hub.decide_in_client(decision),
                 Err(hangup) => return Err(hangup),
             },
             Some(Ok((id, finished))) = tasks.join_next() => {
@@ -76,10 +83,20 @@ async fn take_calls(seat: Arc<Seat>, mut stream: impl Incoming, replies: mpsc::S
     }
 }
 
-async fn run(seat: Arc<Seat>, id: u64, call: ToolCall, cancel: CancellationToken, replies: mpsc::Sender<String>) {
+async fn run(
+    seat: Arc<Seat>,
+    id: u64,
+    call: ToolCall,
+    asking: Option<Asking>,
+    cancel: CancellationToken,
+    replies: mpsc::Sender<String>,
+) {
     let reports = replies.clone();
     // Progress that an agent is too slow to read is skipped; a later report replaces it.
     let progress = Arc::new(move |progress| drop(reports.try_send(to_json(&FromHub::Progress { id, progress }))));
-    let result = seat.call(call, Caller { cancel, progress }).await;
+    let questions = replies.clone();
+    let ask = Arc::new(move |question| drop(questions.try_send(to_json(&FromHub::Question { id, question }))));
+    let asker = asking.map(|asking| Asker { asking, ask });
+    let result = seat.call(call, Caller { cancel, progress, asker }).await;
     replies.send(to_json(&FromHub::Result { id, result })).await.ok();
 }

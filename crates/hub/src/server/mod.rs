@@ -5,6 +5,7 @@ mod browsers;
 mod doors;
 mod gate;
 mod lifetime;
+mod person;
 mod roster;
 mod socket;
 

@@ -2,6 +2,7 @@
 
 pub mod debugger;
 pub mod external;
+pub mod person;
 pub mod tabs;
 
 use serde::{Deserialize, Serialize};

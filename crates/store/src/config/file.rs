@@ -56,12 +56,12 @@ impl ConfigFile {
         self.current().unwrap_or_else(|_| Arc::new(self.last_good.lock().1.closed()))
     }
 
-    pub(super) fn read(&self) -> Result<Option<String>, ConfigError> {
+    pub fn read(&self) -> Result<Option<String>, ConfigError> {
         read_if_present(&self.path)
             .map_err(|cause| ConfigError::Unreadable { path: self.path.clone(), cause: cause.to_string() })
     }
 
-    pub(super) fn parse(&self, text: &str) -> Result<Config, ConfigError> {
+    pub fn parse(&self, text: &str) -> Result<Config, ConfigError> {
         toml_edit::de::from_str(text).map_err(|error| self.mistake(text, error.span(), error.message()))
     }
 

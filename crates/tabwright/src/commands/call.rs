@@ -42,7 +42,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         AgentIdentity { id, name: args.agent, tools: ToolSet::All, profile: args.profile, door: Default::default() };
 
     let link = Link::new(context.hub_finder(), identity, stay);
-    let caller = Caller { cancel: Default::default(), progress: Arc::new(show_progress) };
+    let caller = Caller { progress: Arc::new(show_progress), ..Caller::default() };
     let result = link.call(ToolCall { tool: args.tool, arguments }, caller).await;
 
     let mut text = result.text;

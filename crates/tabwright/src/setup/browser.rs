@@ -1,6 +1,6 @@
 //! The last step of setup: the extension, what to click, and the wait for it to connect.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use anyhow::{Context as _, bail};
 use indicatif::ProgressBar;
@@ -48,7 +48,7 @@ async fn until_connected(context: &Context) -> anyhow::Result<()> {
     let link = Link::new(context.hub_finder(), identity, Stay::WhileConnected);
     loop {
         let call = ToolCall { tool: "tabs_context".into(), arguments: Default::default() };
-        let result = link.call(call, Caller { cancel: Default::default(), progress: Arc::new(drop) }).await;
+        let result = link.call(call, Caller::default()).await;
         match result.error {
             None => return Ok(()),
             Some(ErrorCode::NoBrowser | ErrorCode::BrowserReconnecting) => {}

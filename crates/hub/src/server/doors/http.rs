@@ -63,6 +63,10 @@ impl Backend for HttpBackend {
     async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
         visit(&self.0, identify(client), call, caller).await
     }
+
+    async fn decide(&self, decision: tabwright_protocol::question::Decision) {
+        self.0.decide_in_client(decision);
+    }
 }
 
 /// An agent is known by the `agent` in its URL, else by its session, else (MCP 2026-07-28 has none) by its name.

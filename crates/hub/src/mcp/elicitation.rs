@@ -1,0 +1,103 @@
+//! Asking the person through their MCP client. Before MCP 2026-07-28 the server sends a request while the call waits;
+//! from then on it answers the call with the question, and the client repeats the call with the answer.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use rmcp::{
+    RoleServer,
+    model::{
+        CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
+        ElicitationSchema, EnumSchema, InputRequest, InputRequiredResult, LegacyEnumSchema, PrimitiveSchemaDefinition,
+        ProtocolVersion, ServerRequest,
+    },
+    service::{PeerRequestOptions, RequestContext},
+};
+use tabwright_protocol::question::{Asking, Choice, Decision, Question};
+use tokio_util::sync::CancellationToken;
+
+use super::Backend;
+
+const FIELD: &str = "choice";
+const DIALOG_LIFE: Duration = Duration::from_mins(10);
+
+/// `None` for a client that cannot show a form.
+pub(super) fn asking_of(context: &RequestContext<RoleServer>) -> Option<Asking> {
+    context.client_capabilities()?.elicitation.filter(|elicitation| elicitation.supports_form())?;
+    let repeats = context.protocol_version()?.as_str() >= ProtocolVersion::V_2026_07_28.as_str();
+    Some(if repeats { Asking::ByRepeating } else { Asking::Meanwhile })
+}
+
+/// The field has no default, so that a client that accepts every form by itself grants nothing.
+fn form(question: &Question) -> ElicitRequest {
+    let offered = || question.choices.iter().filter(|choice| **choice != Choice::Decline);
+    // The only way to label choices that clients of 2025-06-18 know.
+    let mut choices = LegacyEnumSchema::new(offered().map(Choice::to_string).collect());
+    choices.enum_names = Some(offered().map(|choice| choice.label().to_owned()).collect());
+    choices.title = Some("Your answer".into());
+    let field = PrimitiveSchemaDefinition::Enum(EnumSchema::Legacy(choices));
+    ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
+        meta: None,
+        message: question.message.clone(),
+        requested_schema: ElicitationSchema::new([(FIELD.into(), field)].into()).with_required(vec![FIELD.into()]),
+    })
+}
+
+/// `None` if the person closed the form without choosing.
+fn decision(question: String, result: ElicitResult) -> Option<Decision> {
+    let choice = match result.action {
+        ElicitationAction::Accept => result.content?.get(FIELD)?.as_str()?.parse().ok()?,
+        ElicitationAction::Decline => Choice::Decline,
+        _ => return None,
+    };
+    Some(Decision { question, choice })
+}
+
+pub(super) fn input_required(question: Question) -> InputRequiredResult {
+    let requests = [(FIELD.to_owned(), InputRequest::Elicitation(form(&question)))];
+    InputRequiredResult::new(Some(requests.into()), Some(question.id))
+}
+
+/// What a repeated call says that the person decided.
+pub(super) fn decision_in(request: &CallToolRequestParams) -> Option<Decision> {
+    let result = serde_json::from_value(request.input_responses.as_ref()?.get(FIELD)?.clone()).ok()?;
+    decision(request.request_state.clone()?, result)
+}
+
+/// The forms that a client is showing, by question. One stays up after its call has given up waiting.
+#[derive(Default, Clone)]
+pub(super) struct Forms(Arc<Mutex<HashMap<String, CancellationToken>>>);
+
+impl Forms {
+    /// Shows the form unless it is up already. Cancelling the token takes it down.
+    pub async fn show(
+        &self,
+        question: Question,
+        context: &RequestContext<RoleServer>,
+        backend: Arc<dyn Backend>,
+    ) -> CancellationToken {
+        let withdrawn = CancellationToken::new();
+        match self.0.lock().entry(question.id.clone()) {
+            std::collections::hash_map::Entry::Occupied(shown) => return shown.get().clone(),
+            vacant => drop(vacant.or_insert(withdrawn.clone())),
+        }
+        let request = ServerRequest::ElicitRequest(form(&question));
+        let sent = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await;
+        let (forms, token) = (self.clone(), withdrawn.clone());
+        tokio::spawn(async move {
+            if let Ok(mut form) = sent {
+                match token.run_until_cancelled(tokio::time::timeout(DIALOG_LIFE, &mut form.rx)).await {
+                    Some(Ok(Ok(Ok(ClientResult::ElicitResult(result))))) => {
+                        if let Some(decision) = decision(question.id.clone(), result) {
+                            backend.decide(decision).await;
+                        }
+                    }
+                    Some(Ok(_)) => {}
+                    None | Some(Err(_)) => drop(form.cancel(None).await),
+                }
+            }
+            forms.0.lock().remove(&question.id);
+        });
+        withdrawn
+    }
+}

@@ -1,0 +1,173 @@
+//! What the person is shown in the extension, and what they tell the hub from there.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Extension, tabs::ChromeTabId};
+use crate::{
+    calls::calls,
+    question::{Choice, Decision},
+};
+
+calls!(PersonCalls for Extension {
+    ShowAttention => (),
+    Notify => (),
+    AnswerPerson => (),
+});
+
+/// All that the badge and the notifications depend on. Sent on connecting and after each change.
+#[derive(Debug, Serialize, TS)]
+pub struct ShowAttention {
+    pub pause: Pause,
+    pub requests: Vec<PendingRequest>,
+}
+
+/// Says that the settings were loosened from outside the extension.
+#[derive(Debug, Serialize, TS)]
+pub struct Notify {
+    pub changes: Vec<String>,
+}
+
+/// Answers the `PersonCommand` with that ticket.
+#[derive(Debug, Serialize, TS)]
+pub struct AnswerPerson {
+    pub ticket: u64,
+    pub problem: Option<String>,
+    pub overview: Overview,
+}
+
+/// The switch that stops every agent. The hub and each extension store it, and the latest change wins.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Pause {
+    /// `None` while agents may work.
+    pub cause: Option<PauseCause>,
+    /// Milliseconds since 1970.
+    pub changed_at: i64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum PauseCause {
+    Switch,
+    DebuggerBar,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct PendingRequest {
+    pub id: String,
+    /// Who wants what, such as `Claude wants to use example.com`.
+    pub title: String,
+    pub detail: String,
+    pub choices: Vec<OfferedChoice>,
+    /// The tab in question, if it is in this profile.
+    pub tab: Option<ChromeTabId>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct OfferedChoice {
+    pub choice: Choice,
+    pub label: &'static str,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    /// This profile's name, as agents see it.
+    pub profile: String,
+    pub agents: Vec<AgentOverview>,
+    pub rule_sets: Vec<RuleSetOverview>,
+    pub upload_folders: Vec<String>,
+    /// The mistake in `config.toml` that keeps every site closed.
+    pub config_problem: Option<String>,
+    /// The program that an MCP client starts.
+    pub program: String,
+    /// What that program's environment must hold to find this hub.
+    pub environment: Vec<(String, String)>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentOverview {
+    pub id: String,
+    pub name: String,
+    pub is_active: bool,
+    /// Its tabs in this profile, the current one first.
+    pub tabs: Vec<ChromeTabId>,
+    /// The sites allowed for its session.
+    pub sites: Vec<String>,
+    /// Newest first.
+    pub actions: Vec<RecentAction>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct RecentAction {
+    /// Milliseconds since 1970.
+    pub at: i64,
+    pub what: String,
+    pub host: String,
+    /// The error code, if it failed or was refused.
+    pub failure: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RuleSetOverview {
+    /// Whom the rules are for: `agents`, `MCP Center` or `extension ID`.
+    pub name: String,
+    pub rules: Vec<SiteRule>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SiteRule {
+    pub site: String,
+    pub access: SiteAccess,
+    pub unattended: bool,
+    pub reveal_secrets: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SiteAccess {
+    Allow,
+    ReadOnly,
+    Deny,
+}
+
+/// The extension takes these only from its own pages and notifications.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum PersonCommand {
+    /// Changes nothing; the answer holds the overview.
+    Look,
+    Decide {
+        decision: Decision,
+    },
+    SetPause {
+        pause: Pause,
+    },
+    SetRule {
+        set: String,
+        rule: SiteRule,
+    },
+    ForgetRule {
+        set: String,
+        site: String,
+    },
+    EndSessionGrant {
+        agent: String,
+        site: String,
+    },
+    AllowUploads {
+        folder: String,
+    },
+    RevokeUploads {
+        folder: String,
+    },
+    GiveTab {
+        agent: String,
+        tab_id: ChromeTabId,
+    },
+    /// Replaces every secret, and ends the hub so that nothing stays connected under an old one.
+    ResetSecrets,
+}

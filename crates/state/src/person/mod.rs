@@ -1,0 +1,55 @@
+//! The person's say: what they have been asked, what they have granted, and whether they have stopped everything.
+
+mod grants;
+mod pause;
+mod record;
+mod requests;
+mod settings;
+mod wish;
+
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
+pub use requests::{Request, Via};
+use tabwright_protocol::extension::person::Pause;
+use tabwright_store::{ConfigFile, Database, StoreError};
+use tokio::sync::{broadcast, watch};
+pub use wish::Wish;
+
+use crate::{Agent, State};
+
+const NOTICE_BACKLOG: usize = 16;
+
+pub(crate) struct Person {
+    requests: watch::Sender<Vec<std::sync::Arc<Request>>>,
+    pause: watch::Sender<Pause>,
+    /// By agent id.
+    sessions: Mutex<HashMap<String, grants::Session>>,
+    /// The text of `config.toml` as the person last knew it.
+    known_settings: Mutex<String>,
+    notices: broadcast::Sender<Vec<String>>,
+}
+
+impl Person {
+    pub fn restore(database: &Database, config: &ConfigFile) -> Result<Self, StoreError> {
+        Ok(Self {
+            requests: watch::Sender::default(),
+            pause: watch::Sender::new(database.state(pause::KEY)?.unwrap_or_default()),
+            sessions: Mutex::default(),
+            known_settings: Mutex::new(settings::known(database, config)?),
+            notices: broadcast::Sender::new(NOTICE_BACKLOG),
+        })
+    }
+}
+
+impl State {
+    pub fn begin_session(&self, agent: &Agent) {
+        self.in_session(&agent.identity.id, |_| ());
+    }
+
+    /// Ends what the agent was granted for its session.
+    pub fn end_session(&self, agent: &Agent) {
+        self.person.sessions.lock().remove(&agent.identity.id);
+        self.orphan_requests(agent);
+    }
+}

@@ -1,0 +1,59 @@
+//! The record of what agents did and what the person decided.
+
+use jiff::Timestamp;
+use tabwright_policy::Host;
+use tabwright_protocol::{ErrorCode, extension::person::RecentAction};
+use tabwright_store::AuditEntry;
+
+use crate::{Agent, State};
+
+const RECENT_ACTIONS: usize = 3;
+
+impl State {
+    /// `detail` never holds text that was typed.
+    pub fn record_call(&self, agent: &Agent, tool: &str, url: String, detail: String, failure: Option<ErrorCode>) {
+        let (at, failure) = (Timestamp::now(), failure.map(|code| code.to_string()));
+        let action = RecentAction {
+            at: at.as_millisecond(),
+            what: format!("{tool} {detail}").trim_end().to_owned(),
+            host: Host::of_url(&url).map(|host| host.to_string()).unwrap_or_default(),
+            failure: failure.clone(),
+        };
+        // A call that ends after its agent has left must not bring the session back.
+        if let Some(session) = self.person.sessions.lock().get_mut(&agent.identity.id) {
+            session.actions.push_front(action);
+            session.actions.truncate(RECENT_ACTIONS);
+        }
+        self.database.record(AuditEntry { at, agent: agent.label(), tool: tool.to_owned(), url, detail, failure });
+    }
+
+    /// Newest first.
+    pub fn recent_actions(&self, agent_id: &str) -> Vec<RecentAction> {
+        self.person.sessions.lock().get(agent_id).iter().flat_map(|session| &session.actions).cloned().collect()
+    }
+
+    pub fn record_person(&self, kind: &str, place: &str, detail: String) {
+        self.record_by("person", kind, place, detail);
+    }
+
+    pub(super) fn record_by(&self, who: &str, kind: &str, place: &str, detail: String) {
+        let (agent, tool, url) = (who.to_owned(), kind.to_owned(), place.to_owned());
+        self.database.record(AuditEntry { at: Timestamp::now(), agent, tool, url, detail, failure: None });
+    }
+
+    pub(super) fn remember(&self, key: &str, value: &impl serde::Serialize) {
+        if let Err(error) = self.database.put_state(key, value) {
+            tracing::warn!("could not store {key}: {error}");
+        }
+    }
+}
+
+impl Agent {
+    /// Its name, which it chose itself, with the door that it came through, which it could not.
+    pub fn label(&self) -> String {
+        match &self.identity.door {
+            tabwright_protocol::agent::Door::Local if self.identity.name != "person" => self.identity.name.clone(),
+            door => format!("{} ({door})", self.identity.name),
+        }
+    }
+}

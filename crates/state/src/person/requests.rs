@@ -1,0 +1,204 @@
+//! Requests that wait for the person. They outlive the calls that made them, so that a late answer still counts.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use tabwright_browser::Fault;
+use tabwright_policy::{Access, RuleSet, Verdict};
+use tabwright_protocol::{
+    ErrorCode,
+    handshake::Token,
+    question::{Choice, Decision, Question},
+};
+use tabwright_store::{Config, StoreError};
+use tokio::sync::{Notify, watch};
+
+use super::Wish;
+use crate::{Agent, State, TabId};
+
+const MAX_PER_AGENT: usize = 8;
+const MAX_REQUESTS: usize = 50;
+
+#[derive(Debug, thiserror::Error)]
+#[error("Too many requests are waiting for the person already. Ask them to answer those in the Tabwright popup.")]
+pub struct TooManyRequests;
+
+impl Fault for TooManyRequests {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::NeedsPermission
+    }
+}
+
+/// Where the person gave an answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Via {
+    Extension,
+    Client,
+}
+
+pub struct Request {
+    pub id: String,
+    pub wish: Wish,
+    pub title: String,
+    pub detail: String,
+    agent_id: String,
+    rule_set: RuleSet,
+    /// Its agent has left. The person can still make a rule, for the next one.
+    is_orphan: AtomicBool,
+    /// Set when the request ends, to the person's choice if they made one.
+    ended: watch::Sender<Option<Option<Choice>>>,
+    declined_in_client: Notify,
+}
+
+impl Request {
+    pub fn choices(&self) -> Vec<Choice> {
+        let applies = |choice: &Choice| *choice != Choice::Session || !self.is_orphan();
+        self.wish.choices().iter().copied().filter(applies).collect()
+    }
+
+    pub fn question(&self) -> Question {
+        Question { id: self.id.clone(), message: format!("{}. {}", self.title, self.detail), choices: self.choices() }
+    }
+
+    /// `None` if it ended some other way, as when a rule came to cover it.
+    pub async fn answer(&self) -> Option<Choice> {
+        let mut ended = self.ended.subscribe();
+        tokio::select! {
+            ended = ended.wait_for(Option::is_some) => ended.ok()?.flatten(),
+            () = self.declined_in_client.notified() => Some(Choice::Decline),
+        }
+    }
+
+    fn is_orphan(&self) -> bool {
+        self.is_orphan.load(Ordering::Relaxed)
+    }
+
+    fn is_for_sites(&self) -> bool {
+        matches!(self.wish, Wish::Sites(_))
+    }
+
+    fn asks_for(&self, wish: &Wish) -> bool {
+        self.wish == *wish
+            || (self.is_for_sites() && matches!(wish, Wish::Sites(_)) && self.wish.sites() == wish.sites())
+    }
+}
+
+impl State {
+    /// Puts a wish before the person, unless it is there already.
+    pub fn ask(&self, agent: &Agent, wish: Wish) -> Result<Arc<Request>, TooManyRequests> {
+        let new = Arc::new(Request {
+            id: Token::random().to_hex(),
+            title: wish.title(&agent.label()),
+            detail: wish.detail(&self.config.current_or_closed().sensitive),
+            wish,
+            agent_id: agent.identity.id.clone(),
+            rule_set: agent.rule_set(),
+            is_orphan: AtomicBool::new(false),
+            ended: watch::Sender::default(),
+            declined_in_client: Notify::new(),
+        });
+        let mut outcome = Err(TooManyRequests);
+        self.person.requests.send_if_modified(|requests| {
+            let own = || requests.iter().filter(|request| request.agent_id == new.agent_id && !request.is_orphan());
+            if let Some(same) = own().find(|request| request.asks_for(&new.wish)) {
+                outcome = Ok(same.clone());
+                return false;
+            }
+            let has_room = own().count() < MAX_PER_AGENT;
+            let is_full = requests.len() >= MAX_REQUESTS;
+            requests.retain(|request| !(request.is_orphan() && (is_full || request.asks_for(&new.wish))));
+            if has_room && requests.len() < MAX_REQUESTS {
+                requests.push(new.clone());
+                outcome = Ok(new.clone());
+            }
+            true
+        });
+        outcome
+    }
+
+    pub fn watch_requests(&self) -> watch::Receiver<Vec<Arc<Request>>> {
+        self.person.requests.subscribe()
+    }
+
+    /// Whether an agent has handed this tab to the person, and not got it back.
+    pub fn is_with_person(&self, tab: TabId) -> bool {
+        let is_help = |request: &Arc<Request>| matches!(request.wish, Wish::Help { tab: given, .. } if given == tab);
+        self.person.requests.borrow().iter().any(is_help)
+    }
+
+    /// A decision on a request that has ended, or that it did not offer, changes nothing.
+    pub fn decide(&self, Decision { question, choice }: Decision, via: Via) -> Result<(), StoreError> {
+        let is_answered = |request: &&Arc<Request>| request.id == question && request.choices().contains(&choice);
+        let Some(request) = self.person.requests.borrow().iter().find(is_answered).cloned() else { return Ok(()) };
+        let sites = request.wish.sites();
+        let make_rules = |access: Access| {
+            let set = || {
+                sites
+                    .iter()
+                    .try_for_each(|site| self.config.set_rule(&request.rule_set, &site.clone().into(), access.into()))
+            };
+            // Only the extension is known to be the person, so a rule from elsewhere is announced there.
+            if via == Via::Extension { self.edit_settings(set) } else { set() }
+        };
+        match choice {
+            Choice::Session => sites.iter().for_each(|site| self.grant_for_session(&request.agent_id, site.clone())),
+            Choice::Always => make_rules(Access::Allow)?,
+            Choice::ReadOnly => make_rules(Access::ReadOnly)?,
+            Choice::Never => make_rules(Access::Deny)?,
+            Choice::Once => self.approve_once(&request.agent_id, request.wish.clone()),
+            Choice::HandBack | Choice::Decline => {}
+        }
+        let source = if via == Via::Extension { "the extension" } else { "the MCP client" };
+        self.record_person(
+            "decision",
+            &request.wish.place(),
+            format!("{}, in {source}: {}", choice.label(), request.title),
+        );
+        match (choice, via) {
+            // Some clients decline every form unseen, so the request stays in the popup.
+            (Choice::Decline, Via::Client) => request.declined_in_client.notify_waiters(),
+            _ => self.end_requests(Some(choice), |other| other.id == request.id),
+        }
+        self.end_settled_requests();
+        Ok(())
+    }
+
+    pub fn withdraw(&self, request: &Request) {
+        self.end_requests(None, |other| other.id == request.id);
+    }
+
+    /// Ends the requests for sites that no longer need an answer.
+    pub fn end_settled_requests(&self) {
+        if self.person.requests.borrow().is_empty() {
+            return;
+        }
+        let Ok(config) = self.config.current() else { return };
+        self.end_requests(None, |request| self.is_settled(request, &config));
+    }
+
+    fn is_settled(&self, request: &Request, config: &Config) -> bool {
+        let Wish::Sites(hosts) = &request.wish else { return false };
+        hosts.iter().all(|host| {
+            config.decide(&request.rule_set, host) != Verdict::Ask
+                || self.has_session_grant(&request.agent_id, &host.site())
+        })
+    }
+
+    pub(super) fn orphan_requests(&self, agent: &Agent) {
+        let is_own = |request: &Request| request.agent_id == agent.identity.id;
+        self.end_requests(None, |request| is_own(request) && !request.is_for_sites());
+        self.person.requests.send_if_modified(|requests| {
+            let own = requests.iter().filter(|request| is_own(request));
+            own.inspect(|request| request.is_orphan.store(true, Ordering::Relaxed)).count() > 0
+        });
+    }
+
+    fn end_requests(&self, choice: Option<Choice>, ends: impl Fn(&Request) -> bool) {
+        self.person.requests.send_if_modified(|requests| {
+            let ended = requests.extract_if(.., |request| ends(request));
+            ended.map(|request| request.ended.send_replace(Some(choice))).count() > 0
+        });
+    }
+}

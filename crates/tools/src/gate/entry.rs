@@ -1,0 +1,30 @@
+//! What a call needs of the site that a tab shows before it may have the tab.
+
+use std::sync::atomic::Ordering;
+
+use tabwright_browser::Result;
+use tabwright_policy::Address;
+use tabwright_state::{Effect, TabHandle};
+
+use super::{CallGate, Refusal};
+
+impl CallGate {
+    /// Fails for a tab that no grant opens.
+    pub(crate) fn approach(&self, tab: &TabHandle) -> Result<()> {
+        let mut trail = self.trail.lock();
+        trail.tab = Some(tab.id);
+        trail.url.clone_from(&tab.info.url);
+        Address::of(&tab.info.url).map_err(Refusal::from)?;
+        if self.state.is_with_person(tab.id) { Err(Refusal::WithPerson.into()) } else { Ok(()) }
+    }
+
+    /// Succeeds if the agent may have that effect on the page at `url`, asking the person if no rule says.
+    pub(crate) async fn admit(&self, url: &str, effect: Effect) -> Result<()> {
+        self.obtain(&[url]).await?;
+        if effect == Effect::Acts {
+            self.acts.store(true, Ordering::Relaxed);
+            self.check_acting(url)?;
+        }
+        Ok(())
+    }
+}

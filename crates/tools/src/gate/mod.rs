@@ -1,0 +1,147 @@
+//! The policy that one call's page is seen through.
+
+mod asking;
+mod entry;
+mod refusal;
+
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+pub use asking::Asker;
+use parking_lot::Mutex;
+pub use refusal::Refusal;
+use tabwright_browser::{Gate, Result};
+use tabwright_policy::{Address, Grant, Host, RuleSet, Verdict};
+use tabwright_state::{Agent, State, TabId};
+use tabwright_store::{Config, ConfigError};
+use url::Url;
+
+/// A quick call reads the settings once. A long one still follows a changed rule faster than a person can notice.
+const SNAPSHOT_LIFE: Duration = Duration::from_millis(50);
+
+type Settings = std::result::Result<Arc<Config>, ConfigError>;
+
+pub struct CallGate {
+    state: Arc<State>,
+    agent: Arc<Agent>,
+    asker: Option<Asker>,
+    snapshot: Mutex<Option<(Instant, Settings)>>,
+    /// The call is one that acts, so its input needs more than a read-only grant.
+    acts: AtomicBool,
+    /// The call has done something that repeating it would do again.
+    has_acted: AtomicBool,
+    trail: Mutex<Trail>,
+}
+
+/// Where the call has been.
+#[derive(Default, Clone)]
+pub(crate) struct Trail {
+    pub tab: Option<TabId>,
+    /// The page that it went to, or was refused at.
+    pub url: String,
+    /// The control that it pressed or filled.
+    pub control: Option<String>,
+    /// Each host whose content may be in its reply, and whether the person has lifted masking there.
+    pub hosts: BTreeMap<Host, bool>,
+}
+
+impl CallGate {
+    pub fn new(state: &Arc<State>, agent: &Arc<Agent>, asker: Option<Asker>) -> Arc<Self> {
+        Arc::new(Self {
+            state: state.clone(),
+            agent: agent.clone(),
+            // These callers prove nothing, so what they say of the person's answer counts for nothing.
+            asker: asker.filter(|_| agent.rule_set() == RuleSet::Agents),
+            snapshot: Mutex::default(),
+            acts: AtomicBool::default(),
+            has_acted: AtomicBool::default(),
+            trail: Mutex::default(),
+        })
+    }
+
+    pub(crate) fn trail(&self) -> Trail {
+        self.trail.lock().clone()
+    }
+
+    pub(crate) fn note_action(&self) {
+        self.has_acted.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn has_acted(&self) -> bool {
+        self.has_acted.load(Ordering::Relaxed)
+    }
+
+    /// Whether a list of tabs may show this URL and its title. Callers that prove no secret see only granted sites.
+    pub fn may_list(&self, url: &str) -> bool {
+        let is_trusted = self.agent.rule_set() == RuleSet::Agents;
+        match Host::of_url(url).map(|host| self.verdict(&host)) {
+            Some(Ok(Verdict::Granted(_))) => true,
+            Some(Ok(Verdict::Denied) | Err(_)) => false,
+            // `view-source:` and the like show a site under another scheme.
+            None if let Some((_, inner)) = url.split_once(':').filter(|(_, inner)| inner.starts_with("http")) => {
+                self.may_list(inner)
+            }
+            Some(Ok(Verdict::Ask)) | None => is_trusted || url == "about:blank",
+        }
+    }
+
+    fn settings(&self) -> Settings {
+        let mut snapshot = self.snapshot.lock();
+        snapshot.take_if(|(taken, _)| taken.elapsed() > SNAPSHOT_LIFE);
+        snapshot.get_or_insert_with(|| (Instant::now(), self.state.config.current())).1.clone()
+    }
+
+    fn verdict(&self, host: &Host) -> std::result::Result<Verdict, ConfigError> {
+        Ok(self.state.verdict(&self.agent, &*self.settings()?, host))
+    }
+
+    pub(crate) fn check_not_paused(&self) -> std::result::Result<(), Refusal> {
+        self.state.pause_cause().map_or(Ok(()), |_| Err(Refusal::Paused))
+    }
+
+    /// `None` for a blank page, which belongs to no site.
+    fn grant(&self, url: &str) -> std::result::Result<Option<(Host, Grant)>, Refusal> {
+        self.check_not_paused()?;
+        let Address::Web(host) = Address::of(url)? else { return Ok(None) };
+        match self.verdict(&host)? {
+            Verdict::Granted(grant) => Ok(Some((host, grant))),
+            Verdict::Ask => Err(Refusal::Ungranted(host)),
+            Verdict::Denied => Err(Refusal::Denied),
+        }
+    }
+
+    fn check_acting(&self, url: &str) -> std::result::Result<(), Refusal> {
+        match self.grant(url)? {
+            Some((host, grant)) if !grant.acts => Err(Refusal::ReadOnly(host)),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[async_trait::async_trait]
+impl Gate for CallGate {
+    fn check(&self, site: &Url) -> Result<()> {
+        if let Some((host, grant)) = self.grant(site.as_str())? {
+            self.trail.lock().hosts.insert(host, grant.reveal_secrets);
+        }
+        Ok(())
+    }
+
+    fn check_input(&self, site: &Url) -> Result<()> {
+        if self.acts.load(Ordering::Relaxed) { Ok(self.check_acting(site.as_str())?) } else { self.check(site) }
+    }
+
+    async fn request(&self, sites: &[Url]) -> Result<()> {
+        self.obtain(&sites.iter().map(Url::as_str).collect::<Vec<_>>()).await
+    }
+
+    fn reveals_secrets(&self, site: &Url) -> bool {
+        matches!(self.grant(site.as_str()), Ok(Some((_, grant))) if grant.reveal_secrets)
+    }
+}

@@ -1,0 +1,74 @@
+use tabwright_browser::Fault;
+use tabwright_policy::{Consequence, Host, Restricted, Site};
+use tabwright_protocol::ErrorCode;
+use tabwright_store::ConfigError;
+
+/// Remedies name the popup and never a command, since an agent may have a shell.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Restricted(#[from] Restricted),
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error("The person has paused all agents. Ask them to resume in the Tabwright popup; do not retry before that.")]
+    Paused,
+    #[error(
+        "The person paused all agents during this call, which may have taken effect. \
+         Ask them to resume in the Tabwright popup, and look at the page before repeating it."
+    )]
+    PausedMidway,
+    /// It names no site: the agent may not know what the tab shows.
+    #[error("The person has closed that site to agents. Do not look for a way round; tell them what you needed.")]
+    Denied,
+    #[error(
+        "{0} is read-only for agents: you may open and read its pages, but not act on them. \
+         The person can change that in Tabwright's settings."
+    )]
+    ReadOnly(Host),
+    /// The dispatcher turns this into a request.
+    #[error("The person has not allowed this agent on {}. Repeat the call to ask them.", .0.site())]
+    Ungranted(Host),
+    #[error(
+        "The person has not yet allowed this agent on {0}. Ask them to answer the request in the Tabwright popup \
+         (its button in the browser's toolbar), then repeat the call."
+    )]
+    Unanswered(String),
+    #[error(
+        "The person declined to allow {0} for now. Ask them before you try again; they decide in the Tabwright popup."
+    )]
+    Declined(String),
+    #[error(
+        "This seems to {0}, so it waits for the person, and was not done. Ask them to confirm it in the \
+         Tabwright popup (its button in the browser's toolbar), then repeat the call."
+    )]
+    Unconfirmed(Consequence),
+    #[error("This seems to {0}, and the person declined, so it was not done. Do not try it another way.")]
+    ConfirmationDeclined(Consequence),
+    #[error("The tab is with the person, and closed to agents until they hand it back. Wait for ask_user's answer.")]
+    WithPerson,
+    #[error(
+        "The page has a frame of {0} that this agent may not act on, and a script here could reach into it. \
+         Use the other tools on this page."
+    )]
+    ScriptNearClosedFrame(Site),
+    #[error("A stored secret has been typed into this page, so no script may run in it. Use the other tools.")]
+    ScriptNearSecret,
+}
+
+impl Fault for Refusal {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::Restricted(_) => ErrorCode::RestrictedPage,
+            Self::Paused | Self::PausedMidway => ErrorCode::Paused,
+            Self::Ungranted(_) | Self::Unanswered(_) | Self::Unconfirmed(_) => ErrorCode::NeedsPermission,
+            Self::WithPerson => ErrorCode::NeedsUser,
+            Self::Config(_)
+            | Self::Denied
+            | Self::ReadOnly(_)
+            | Self::Declined(_)
+            | Self::ConfirmationDeclined(_)
+            | Self::ScriptNearClosedFrame(_)
+            | Self::ScriptNearSecret => ErrorCode::Denied,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Every call goes on the record, however it ends.
+
+use serde_json::{Map, Value};
+use tabwright_browser::{Failure, Result, text::shortened};
+use tabwright_protocol::ErrorCode;
+
+use crate::{call::Call, reply::Reply};
+
+/// The arguments that say what a call does. None of them is text to type or a script.
+const TELLING_ARGUMENTS: [&str; 6] = ["action", "kind", "ref", "ref_id", "name", "output_file"];
+
+pub fn summary(arguments: &Map<String, Value>) -> String {
+    let words = TELLING_ARGUMENTS.iter().filter_map(|name| arguments.get(*name)?.as_str());
+    words.map(|word| shortened(word, 80)).collect::<Vec<_>>().join(" ")
+}
+
+/// Written when dropped, so that a call that is abandoned or panics is recorded too.
+pub struct Record {
+    /// Made before the call has a tab, so it keeps none awake.
+    call: Call,
+    tool: &'static str,
+    summary: String,
+    failure: Option<ErrorCode>,
+}
+
+impl Record {
+    pub fn begin(call: &Call, tool: &'static str, summary: String) -> Self {
+        Self { call: call.clone(), tool, summary, failure: Some(ErrorCode::Cancelled) }
+    }
+
+    pub fn end(&mut self, outcome: &Result<Reply>) {
+        self.failure = outcome.as_ref().err().map(Failure::code);
+    }
+}
+
+impl Drop for Record {
+    fn drop(&mut self) {
+        let Call { dispatcher, agent, gate, .. } = &self.call;
+        let trail = gate.trail();
+        let masker = dispatcher.credentials.masker(agent, &trail);
+        let detail = [self.summary.as_str(), trail.control.as_deref().unwrap_or_default()].join(" ");
+        let [url, detail] = [&trail.url, detail.trim()].map(|text| masker.mask(text).text.into_owned());
+        dispatcher.state.record_call(agent, self.tool, url, detail, self.failure);
+    }
+}
