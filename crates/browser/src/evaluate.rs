@@ -24,6 +24,10 @@ enum ScriptError {
     Threw(String),
     #[error("The script did not finish in {} s. What it did so far stands; do less in one call.", TIME_LIMIT.as_secs())]
     TooSlow,
+    #[error(
+        "Chrome gives this blank page the extension's own rights, so no script may run in it. Use a new tab from tabs_create."
+    )]
+    ExtensionsPage,
 }
 
 impl Fault for ScriptError {
@@ -31,6 +35,7 @@ impl Fault for ScriptError {
         match self {
             Self::Threw(_) => ErrorCode::ScriptError,
             Self::TooSlow => ErrorCode::Timeout,
+            Self::ExtensionsPage => ErrorCode::RestrictedPage,
         }
     }
 
@@ -42,9 +47,13 @@ impl Fault for ScriptError {
 impl Page {
     /// The value of the script's last expression, awaited, as plain data. `None` stands for `undefined`.
     pub async fn evaluate(&self, document: &Document, script: &str) -> Result<Option<Value>> {
+        let context = self.context(document, World::Main).await?;
+        if context.is_extensions() {
+            return Err(ScriptError::ExtensionsPage.into());
+        }
         let evaluate = Evaluate {
             expression: format!("{script}\n//# sourceURL={SCRIPT_URL}"),
-            unique_context_id: self.context(document, World::Main).await?.unique_id,
+            unique_context_id: context.unique_id,
             object_group: Some(CALL_HANDLES),
             await_promise: true,
             repl_mode: true,

@@ -19,13 +19,14 @@ mod settle;
 mod tab;
 mod target;
 pub mod text;
+mod waiting;
 
 pub use browser::Browser;
 pub use console::{ConsoleEntry, ConsoleLevel};
 pub use dialog::{Dialog, DialogAnswer, DialogKind};
 pub use error::BrowserError;
 pub use failure::{Failure, Fault, Result};
-pub use navigation::{Arrival, Destination, Navigation, WaitUntil};
+pub use navigation::{Arrival, Destination, NETWORK_IDLE, Navigation, WaitUntil};
 pub use outline::{Content, Cursor, Found, OutlineOptions};
 pub use page::{Gate, Page};
 pub use ref_counter::RefCounter;
@@ -33,6 +34,7 @@ pub use refs::{Element, Ref};
 pub use settle::{Action, ActionOptions, Pending, Settled};
 pub use tab::{Document, DocumentId, News, Tab};
 pub use target::{Target, TargetError};
+pub use waiting::{Condition, Presence};
 
 /// What a log holds, and what it does not.
 #[derive(Debug)]

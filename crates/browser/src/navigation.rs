@@ -17,7 +17,7 @@ use crate::{
     text::origin_of,
 };
 
-pub(crate) const NETWORK_IDLE: Duration = Duration::from_millis(500);
+pub const NETWORK_IDLE: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Destination {
@@ -180,10 +180,18 @@ impl Page {
         let place = |live: &Live| live.frames.top().map(|top| (top.document, top.moves));
         let before = place(&tab.live());
         match (to, history_entry) {
+            // A new tab's blank page can run scripts; one that we navigate to cannot.
+            (Destination::Url(url), _) if url.scheme() == "about" && self.top().is_ok_and(|top| top.site == *url) => {
+                return Ok(());
+            }
             (Destination::Url(url), _) => {
                 let navigated = tab.send_unguarded(&None, &Navigate { url: url.to_string() }).await;
                 let navigated = navigated.map_err(|failure| self.explain_detachment(url).unwrap_or(failure))?;
                 if let Some(reason) = navigated.error_text.filter(|reason| !reason.is_empty()) {
+                    if reason != "net::ERR_ABORTED" {
+                        // Chrome's error page follows the answer, and the next call must find it there.
+                        tab.until(|live| (place(live) != before || live.obstacle().is_some()).then_some(())).await;
+                    }
                     return self.refused(url, reason, navigated.is_download);
                 }
             }

@@ -1,14 +1,20 @@
 //! Saying what an action caused, and what has happened in a tab since the last reply.
 
+use futures_util::future::join;
 use tabwright_browser::{
-    ActionOptions, Arrival, DialogAnswer, News, Page, Pending, Result, Settled,
+    ActionOptions, Arrival, DialogAnswer, News, OutlineOptions, Page, Pending, Result, Settled,
     network::Request,
     text::{origin_of, quoted, shortened},
 };
 
 use crate::{call::Call, reply::Reply};
 
-const MAX_REQUESTS: usize = 6;
+const MAX_LISTED: usize = 6;
+/// A change that needs more is better read as a page.
+const CHANGE_CHARS: usize = 6000;
+const EARLIER_CHARS: usize = 1000;
+const LEAST_CHARS: usize = 300;
+const TITLE_CHARS: usize = 100;
 const MAX_ERRORS: usize = 3;
 
 /// Reads the `dialog` argument of an action: `accept`, `dismiss`, or the text to answer a prompt with.
@@ -25,8 +31,13 @@ impl Call {
     /// Runs `input`, waits for what it caused, and adds the receipt to its reply, whose first line says what was done.
     pub async fn act(&self, options: ActionOptions, input: impl Future<Output = Result<Reply>>) -> Result<Reply> {
         let page = self.page()?;
-        let earlier = self.events(page);
+        let mut earlier = Reply::default();
+        if page.dialog().is_none() {
+            earlier = earlier.page(&page.top()?.url, page.changes(EARLIER_CHARS).await?);
+            page.watch_changes().await?;
+        }
         let action = page.begin_action(options).await?;
+        let earlier = earlier.then(self.events(page));
         self.about_to_act();
         let mut reply = input.await?;
         let settled = action.settle(self.state().config.current_or_closed().limits.settle).await;
@@ -40,27 +51,65 @@ impl Call {
     }
 
     /// Never fails: the action has happened, whatever can be learned of it. `spent` characters of the budget are gone.
-    pub async fn receipt(&self, settled: &Settled, _spent: usize) -> Reply {
+    pub async fn receipt(&self, settled: &Settled, spent: usize) -> Reply {
         let Ok(page) = self.page() else { return Reply::default() };
-        let mut reply = Reply::default();
-        if let Some(arrival) = page.take_arrival() {
-            reply = reply.note(whereabouts(page, &arrival));
+        self.receipt_after(page, page.take_arrival(), settled, spent).await
+    }
+
+    /// A new document is outlined; in the same one, only changes are told.
+    pub(crate) async fn receipt_after(
+        &self,
+        page: &Page,
+        arrival: Option<Arrival>,
+        settled: &Settled,
+        spent: usize,
+    ) -> Reply {
+        let effects = self.effects(page, settled);
+        let is_readable = page.dialog().is_none()
+            && page.top().is_ok_and(|top| page.admits(&top))
+            && !settled.pending.iter().any(|pending| matches!(pending, Pending::Navigation(_)));
+        let mut headline = arrival.as_ref().map(|arrival| whereabouts(page, arrival));
+        if !is_readable {
+            let lost = page.top().err().filter(|_| headline.is_none()).map(|failure| format!("afterwards: {failure}"));
+            return headline.or(lost).map(Reply::saying).unwrap_or_default().then(effects);
         }
+
+        let spent = spent + effects.chars() + headline.as_ref().map_or(0, |headline| headline.len() + TITLE_CHARS);
+        let budget = self.budget().saturating_sub(spent).max(LEAST_CHARS);
+        let content = match (&mut headline, arrival.is_some_and(|arrival| arrival.is_new_document)) {
+            (Some(headline), true) => {
+                let (title, outline) = join(page.title(), page.outline(OutlineOptions::within(budget))).await;
+                if let Some(title) = title.ok().filter(|title| !title.is_empty()) {
+                    *headline += &format!(" {}", quoted(&title, TITLE_CHARS));
+                }
+                outline
+            }
+            _ => page.changes(budget.min(CHANGE_CHARS)).await,
+        };
+        let reply = headline.map(Reply::saying).unwrap_or_default();
+        let reply = match (content, page.top()) {
+            (Ok(content), Ok(top)) => reply.page(&top.url, content),
+            (Err(failure), _) | (_, Err(failure)) => {
+                reply.note(format!("the page could not be read afterwards: {failure}"))
+            }
+        };
+        reply.then(effects)
+    }
+
+    /// All of a receipt but the page's content.
+    fn effects(&self, page: &Page, settled: &Settled) -> Reply {
+        let mut reply = Reply::default();
         let base = page.arrival().map(|arrival| origin_of(&arrival.document.url)).unwrap_or_default();
-        let listed: Vec<_> = settled.requests.iter().filter(|request| is_worth_listing(request)).collect();
-        if !listed.is_empty() {
-            let lines = listed.iter().take(MAX_REQUESTS).map(|request| request_line(request, &base));
-            let more = (listed.len() > MAX_REQUESTS).then(|| format!("{} more", listed.len() - MAX_REQUESTS));
-            reply = reply.note(format!("requests: {}", lines.chain(more).collect::<Vec<_>>().join(", ")));
+        let requests = settled.requests.iter().filter(|request| is_worth_listing(request));
+        if let Some(requests) = listed(requests.map(|request| request_line(request, &base))) {
+            reply = reply.note(format!("requests: {requests}"));
         }
         reply = reply.then(self.events(page));
         if let Some(dialog) = page.dialog() {
             reply = reply.note(format!("{dialog} is open; answer it with the dialog tool"));
         }
-        if !settled.pending.is_empty() {
-            let pending: Vec<_> =
-                settled.pending.iter().take(MAX_REQUESTS).map(|pending| pending_line(pending, &base)).collect();
-            reply = reply.note(format!("still pending: {}", pending.join(", ")));
+        if let Some(pending) = listed(settled.pending.iter().map(|pending| pending_line(pending, &base))) {
+            reply = reply.note(format!("still pending: {pending}"));
         }
         reply
     }
@@ -114,6 +163,15 @@ fn whereabouts(page: &Page, arrival: &Arrival) -> String {
             format!("now at {}{status}", shortened(&document.url, 300))
         }
     }
+}
+
+fn listed(items: impl Iterator<Item = String>) -> Option<String> {
+    let mut items: Vec<_> = items.collect();
+    if items.len() > MAX_LISTED {
+        let more = items.drain(MAX_LISTED..).count();
+        items.push(format!("{more} more"));
+    }
+    (!items.is_empty()).then(|| items.join(", "))
 }
 
 /// Images, fonts and the like are in `read_network_requests`.

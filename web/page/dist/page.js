@@ -2951,6 +2951,48 @@ ${entries.join(",\n")}
     ReadText: readText
   };
 
+  // page/src/settling/rendering.ts
+  var FRAME_LIMIT_MS = 200;
+  var BUSY_LIMIT_MS = 1e3;
+  async function atMost(milliseconds, signal) {
+    let timer;
+    await Promise.race([signal, new Promise((resolve) => timer = setTimeout(resolve, milliseconds))]);
+    clearTimeout(timer);
+  }
+  function nextFrame() {
+    return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+  }
+  function tasksDrained() {
+    return atMost(
+      BUSY_LIMIT_MS,
+      scheduler.postTask(() => {
+      }, { priority: "background" })
+    );
+  }
+
+  // page/src/settling/changes.ts
+  var SILENT_CHANGE_MS = 1e3;
+  var EVENTS = ["transitionend", "animationend", "toggle", "load", "focusin", "change", "pointerover"];
+  var watch;
+  function watchForChange() {
+    watch?.stop.abort();
+    const stop = new AbortController();
+    const signal = AbortSignal.any([stop.signal, untilIdle()]);
+    const note2 = () => stop.abort();
+    const observer = new MutationObserver(note2);
+    for (const root of scopesIn(document)) {
+      observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+      for (const type of EVENTS) root.addEventListener(type, note2, { capture: true, passive: true, signal });
+    }
+    const changed = new Promise((resolve) => signal.addEventListener("abort", resolve)).then(() => observer.disconnect());
+    watch = { changed, stop };
+  }
+  async function awaitChange() {
+    await atMost(SILENT_CHANGE_MS, watch?.changed ?? new Promise(() => {
+    }));
+    await nextFrame();
+  }
+
   // trace-console.ts
   function traceConsole() {
     return console.context("tabwright");
@@ -2964,11 +3006,11 @@ ${entries.join(",\n")}
   ];
   function markInputTasks(signal) {
     const trace = traceConsole();
-    const watch = {};
+    const watch2 = {};
     let inTask = false;
     const noteTarget = (event) => {
       const [target] = event.composedPath();
-      if (target instanceof Element) watch.target = target;
+      if (target instanceof Element) watch2.target = target;
     };
     const mark = (event) => {
       noteTarget(event);
@@ -2984,7 +3026,7 @@ ${entries.join(",\n")}
     const options = { capture: true, passive: true, signal };
     for (const type of DISCRETE_EVENTS) addEventListener(type, mark, options);
     for (const type of ["pointermove", "wheel"]) addEventListener(type, noteTarget, options);
-    return watch;
+    return watch2;
   }
 
   // page/src/settling/leaving.ts
@@ -3012,25 +3054,6 @@ ${entries.join(",\n")}
         return wasHeld;
       }
     };
-  }
-
-  // page/src/settling/rendering.ts
-  var FRAME_LIMIT_MS = 200;
-  var BUSY_LIMIT_MS = 1e3;
-  async function atMost(milliseconds, signal) {
-    let timer;
-    await Promise.race([signal, new Promise((resolve) => timer = setTimeout(resolve, milliseconds))]);
-    clearTimeout(timer);
-  }
-  function nextFrame() {
-    return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
-  }
-  function tasksDrained() {
-    return atMost(
-      BUSY_LIMIT_MS,
-      scheduler.postTask(() => {
-      }, { priority: "background" })
-    );
   }
 
   // page/src/settling/transitions.ts
@@ -3088,6 +3111,12 @@ ${entries.join(",\n")}
       return { wasAnimating, heldNavigation: action?.hold?.take() ?? false };
     },
     EndAction: endAction,
+    WatchForChange: watchForChange,
+    AwaitChange: awaitChange,
+    AnyVisible({ nodes }) {
+      const index = nodes.findIndex((node) => isVisible(elementOf(node)));
+      return index < 0 ? null : index;
+    },
     ObjectsToLeaving: objectsToLeaving,
     StopWatching: stopWatching
   };

@@ -76,6 +76,12 @@ received! {
     LogEntry { source: String, level: String, text: String, timestamp: f64, url: Option<String>, line_number: Option<i64> }
 }
 
+impl ExecutionContext {
+    pub fn is_extensions(&self) -> bool {
+        self.origin.starts_with("chrome-extension:")
+    }
+}
+
 impl ExceptionDetails {
     /// What was thrown, with its stack if it has one.
     pub fn thrown(&self) -> String {

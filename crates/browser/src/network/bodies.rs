@@ -7,7 +7,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use super::{NetworkLog, Request};
 use crate::{
     Page, Tab,
-    cdp::network::{GetRequestPostData, GetResponseBody},
+    cdp::network::{GetRequestPostData, GetResponseBody, ResponseBody},
     tab::PATIENCE,
 };
 
@@ -38,6 +38,17 @@ impl Body {
     }
 }
 
+impl Request {
+    /// Chrome gives an empty body for one that it did not see, as when the page read it into a `Blob`.
+    fn body_from(&self, got: ResponseBody) -> Option<Body> {
+        let headers = self.exchange.response.iter().flat_map(|response| &response.headers);
+        let says_empty =
+            |(name, value): (&String, &String)| name.eq_ignore_ascii_case("content-length") && value == "0";
+        let is_real = !got.body.is_empty() || headers.into_iter().any(says_empty);
+        is_real.then(|| Body::from_devtools(got.body, got.base64_encoded))
+    }
+}
+
 impl Tab {
     pub(crate) fn keep_body(self: &Arc<Self>, request_id: &str) {
         let fits = |bytes: usize| bytes <= NetworkLog::byte_limit() / 4;
@@ -50,8 +61,7 @@ impl Tab {
         let request_id = request_id.to_owned();
         self.send_then(&session, &GetResponseBody { request_id: request_id.clone() }, move |live, got| {
             if fits(got.body.len()) {
-                let body = Body::from_devtools(got.body, got.base64_encoded);
-                live.network.change(&request_id, |request| request.received_body = Some(body));
+                live.network.change(&request_id, |request| request.received_body = request.body_from(got));
             }
         });
     }
@@ -65,7 +75,7 @@ impl Page {
         }
         let ask = GetResponseBody { request_id: request.devtools_id.clone() };
         let got = self.tab().send(&request.session, &ask, PATIENCE).await.ok()?;
-        Some(Body::from_devtools(got.body, got.base64_encoded))
+        request.body_from(got)
     }
 
     pub async fn sent_body(&self, request: &Request) -> Option<Body> {

@@ -120,7 +120,11 @@ impl Request {
     }
 
     pub fn failure(&self) -> Option<&str> {
-        if let Outcome::Failed(reason) = &self.outcome { Some(reason) } else { None }
+        match &self.outcome {
+            // Chrome also reports an answer as aborted when the page does not read its body.
+            Outcome::Failed(reason) if self.status().is_none() || reason != "net::ERR_ABORTED" => Some(reason),
+            _ => None,
+        }
     }
 
     pub fn is_document(&self) -> bool {

@@ -99,6 +99,11 @@ impl Page {
         }
     }
 
+    /// All the visible text, main content or not.
+    pub(crate) async fn whole_text(&self) -> Result<String> {
+        Ok(joined(self.texts(&self.top()?, TextFormat::Text, None, false).await?))
+    }
+
     /// The top document as Chrome prints it, frames and all.
     pub async fn print(&self) -> Result<Vec<u8>> {
         let top = self.top()?;

@@ -82,6 +82,7 @@ impl Page {
         self.tab().update(|live| {
             live.causes.begin(op.clone());
             live.dialogs.planned = dialog;
+            live.news.last_popup = None;
         });
         Action { page: self, op, began: Instant::now() }
     }

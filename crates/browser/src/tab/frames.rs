@@ -151,7 +151,10 @@ impl Frames {
         if !matches!(url.scheme(), "about" | "blob") {
             return Some(url);
         }
-        let origin = self.context(id, World::Main).and_then(|context| Url::parse(&context.origin).ok());
+        // A blank page that we navigate to gets our extension's origin. It is nobody's, and no script may run in it.
+        let context =
+            self.context(id, World::Main).filter(|context| !(context.is_extensions() && frame.parent.is_none()));
+        let origin = context.and_then(|context| Url::parse(&context.origin).ok());
         let maker = origin.or_else(|| Url::parse(&url.origin().ascii_serialization()).ok());
         Some(maker.or_else(|| self.site_of(frame.parent.as_ref()?)).unwrap_or(url))
     }
@@ -170,7 +173,7 @@ impl Frames {
             .iter()
             .filter(|(owner, kind, context)| owner == session && *kind == world && *context.aux_data.frame_id == *id)
             .map(|(_, _, context)| context)
-            .max_by_key(|context| context.origin.starts_with("chrome-extension:"))
+            .max_by_key(|context| context.is_extensions())
     }
 
     /// Takes in frames that were there before we listened.

@@ -18,6 +18,8 @@ pub enum News {
 pub(crate) struct Unreported {
     news: Vec<News>,
     dropped: usize,
+    /// The newest tab opened since the last action began, reported or not.
+    pub last_popup: Option<TabInfo>,
 }
 
 impl Unreported {
@@ -30,7 +32,7 @@ impl Unreported {
     }
 
     pub fn take(&mut self) -> Vec<News> {
-        let Self { mut news, dropped } = std::mem::take(self);
+        let (mut news, dropped) = (std::mem::take(&mut self.news), std::mem::take(&mut self.dropped));
         if dropped > 0 {
             news.push(News::Line(format!("{dropped} more events were dropped")));
         }
@@ -41,7 +43,8 @@ impl Unreported {
 impl Tab {
     pub fn report(&self, news: News) {
         self.update(|live| {
-            if matches!(news, News::TabOpened(_)) {
+            if let News::TabOpened(opened) = &news {
+                live.news.last_popup = Some(opened.clone());
                 live.causes.window_opened();
             }
             live.news.push(news);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::PageScript;
+use super::{NodeId, PageScript};
 use crate::calls::calls;
 
 calls!(SettlingCalls for PageScript {
@@ -11,6 +11,9 @@ calls!(SettlingCalls for PageScript {
     BeginAction => (),
     AwaitQuiet => Quiet,
     EndAction => (),
+    WatchForChange => (),
+    AwaitChange => (),
+    AnyVisible => Option<usize>,
     ObjectsToLeaving => bool,
     StopWatching => (),
 });
@@ -47,6 +50,19 @@ pub struct Quiet {
 
 #[derive(Debug, Serialize, TS)]
 pub struct EndAction {}
+
+#[derive(Debug, Serialize, TS)]
+pub struct WatchForChange {}
+
+/// Answers once the document may have changed since `WatchForChange`.
+#[derive(Debug, Serialize, TS)]
+pub struct AwaitChange {}
+
+/// The index of the first that a person can see.
+#[derive(Debug, Serialize, TS)]
+pub struct AnyVisible {
+    pub nodes: Vec<NodeId>,
+}
 
 /// Whether Chrome would ask "Leave site?".
 #[derive(Debug, Serialize, TS)]

@@ -19,6 +19,7 @@ tools! {
     find::Find,
     get_page_text::GetPageText,
 
+    wait_for::WaitFor,
     dialog::Dialog,
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Destination, Navigation, Result, WaitUntil};
+use tabwright_browser::{Arrival, Destination, Navigation, Result, WaitUntil};
 use tabwright_protocol::agent::ToolSet;
 
 use crate::{
@@ -61,8 +61,15 @@ impl Call {
     /// Sends the call's tab somewhere, and describes what it finds there.
     pub async fn navigate(&self, navigation: Navigation) -> Result<Reply> {
         self.about_to_act();
-        let settled = self.page()?.navigate(navigation).await?;
-        let reply = Reply::saying(format!("tab {}", self.tab()?.id));
-        Ok(reply.then(self.receipt(&settled, 0).await))
+        let page = self.page()?;
+        let settled = page.navigate(navigation).await?;
+        page.take_arrival();
+        // Outlined even if the document is the same, as after a jump to a fragment.
+        let arrival = page.arrival().map(|arrival| Arrival { is_new_document: true, ..arrival });
+        let mut reply = self.receipt_after(page, arrival, &settled, 0).await;
+        if let Some(headline) = reply.parts.first_mut() {
+            headline.text_mut().insert_str(0, &format!("tab {} ", self.tab()?.id));
+        }
+        Ok(reply)
     }
 }

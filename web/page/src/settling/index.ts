@@ -1,6 +1,9 @@
 import type { Handlers } from '../../../handlers';
 import type { SettlingCalls } from '../../../protocol';
+import { isVisible } from '../dom';
+import { elementOf } from '../nodes';
 import { stopWatching, untilIdle } from '../watching';
+import { awaitChange, watchForChange } from './changes';
 import { markInputTasks, type InputWatch } from './input-marks';
 import { holdNavigations, objectsToLeaving, type NavigationHold } from './leaving';
 import { nextFrame, tasksDrained } from './rendering';
@@ -40,6 +43,12 @@ export const settling: Handlers<SettlingCalls> = {
   },
 
   EndAction: endAction,
+  WatchForChange: watchForChange,
+  AwaitChange: awaitChange,
+  AnyVisible({ nodes }) {
+    const index = nodes.findIndex((node) => isVisible(elementOf(node)));
+    return index < 0 ? null : index;
+  },
   ObjectsToLeaving: objectsToLeaving,
   StopWatching: stopWatching,
 };
