@@ -80,16 +80,22 @@ var tabwright = (() => {
   }
 
   // page/src/dom/tree.ts
-  function getter(prototype, key) {
-    const { get } = Object.getOwnPropertyDescriptor(prototype, key);
-    return (owner) => get.call(owner);
+  function ofForm(form, key) {
+    return Reflect.get(Element.prototype, key, form);
   }
-  var tagOf = getter(Element.prototype, "localName");
-  var firstChildOf = getter(Node.prototype, "firstChild");
-  var nextSiblingOf = getter(Node.prototype, "nextSibling");
-  var parentNodeOf = getter(Node.prototype, "parentNode");
-  var openRootOf = getter(Element.prototype, "shadowRoot");
-  var openSlotOf = getter(Element.prototype, "assignedSlot");
+  function tagOf(element2) {
+    const tag = element2.localName;
+    return typeof tag === "string" ? tag : "form";
+  }
+  function firstChildOf(node) {
+    return node instanceof HTMLFormElement ? ofForm(node, "firstChild") : node.firstChild;
+  }
+  function nextSiblingOf(node) {
+    return node instanceof HTMLFormElement ? ofForm(node, "nextSibling") : node.nextSibling;
+  }
+  function parentNodeOf(node) {
+    return node instanceof HTMLFormElement ? ofForm(node, "parentNode") : node.parentNode;
+  }
   function attribute(element2, name) {
     return Element.prototype.getAttribute.call(element2, name);
   }
@@ -100,7 +106,7 @@ var tabwright = (() => {
   function shadowRootOf(element2) {
     const tag = tagOf(element2);
     if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
-    const open = openRootOf(element2);
+    const open = element2.shadowRoot;
     if (open || !(element2 instanceof HTMLElement)) return open;
     return extensionDom?.openOrClosedShadowRoot(element2) ?? null;
   }
@@ -110,7 +116,7 @@ var tabwright = (() => {
     if (!(parent instanceof Element)) return null;
     const root = shadowRootOf(parent);
     if (!root) return parent;
-    const slot = node instanceof Element ? openSlotOf(node) : null;
+    const slot = node instanceof Element && !(node instanceof HTMLFormElement) ? node.assignedSlot : null;
     return slot ?? [...root.querySelectorAll("slot")].find((s) => s.assignedNodes().includes(node)) ?? parent;
   }
   function childrenOf(element2, root = shadowRootOf(element2)) {

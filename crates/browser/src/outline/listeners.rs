@@ -14,11 +14,17 @@ use tabwright_protocol::{
 
 use crate::{
     BrowserError, Document, DocumentId, Page, Result,
-    cdp::{commands, dom::BackendNodeId, received},
+    cdp::{
+        Done, commands,
+        dom::{BackendNodeId, DescribeNode, Resolved},
+        received,
+    },
 };
 
 commands! {
     "DOMDebugger.getEventListeners" GetEventListeners { object_id: String, depth: i32, pierce: bool } => Listeners;
+    "DOM.resolveNode" ResolveInPage { backend_node_id: BackendNodeId } => Resolved;
+    "Runtime.releaseObject" ReleaseObject { object_id: String } => Done;
 }
 
 received! {
@@ -55,11 +61,21 @@ impl Page {
         }
     }
 
+    async fn listeners_under(&self, document: &Document, scope: NodeId) -> Result<Listeners> {
+        // The handle must be of the page's own world: with one of ours, Chrome 156 corrupts memory and the tab crashes.
+        // It must be in no object group, or Chrome also sends each listener's source, at five times the cost.
+        let ours = DescribeNode { object_id: self.object_of(document, scope).await? };
+        let backend_node_id = self.send(document, &ours).await?.node.backend_node_id;
+        let handle = self.send(document, &ResolveInPage { backend_node_id }).await?.object.object_id;
+        let object_id = handle.ok_or(BrowserError::NodeGone(scope))?;
+        let listeners =
+            self.send(document, &GetEventListeners { object_id: object_id.clone(), depth: -1, pierce: true });
+        self.tab().post(&document.session, &ReleaseObject { object_id });
+        listeners.await
+    }
+
     async fn probe(&self, document: &Document, scopes: Vec<NodeId>) -> Result<()> {
-        let search = |scope| async move {
-            let object_id = self.object_of(document, scope).await?;
-            self.send(document, &GetEventListeners { object_id, depth: -1, pierce: true }).await
-        };
+        let search = |scope| self.listeners_under(document, scope);
         let mut kinds: IndexMap<BackendNodeId, HashSet<String>> = IndexMap::new();
         for found in join_all(scopes.into_iter().map(search)).await.into_iter().flatten() {
             for listener in found.listeners {

@@ -1,18 +1,27 @@
 // The tree as it is drawn: through open and closed shadow roots, with slots filled. Nothing here recurses, since pages
 // can nest deeper than the stack.
 
-// A form's fields shadow its properties (`<input name="parentNode">`), so those are read from the prototypes.
-function getter<Owner extends object, Key extends keyof Owner>(prototype: Owner, key: Key) {
-  const { get } = Object.getOwnPropertyDescriptor(prototype, key) as { get: (this: Owner) => Owner[Key] };
-  return (owner: Owner) => get.call(owner);
+// A form's fields shadow its properties (`<input name="parentNode">`), so a form's are read from the prototype.
+function ofForm<Key extends keyof Element>(form: Element, key: Key): Element[Key] {
+  return Reflect.get(Element.prototype, key, form);
 }
 
-export const tagOf = getter(Element.prototype, 'localName');
-export const firstChildOf = getter(Node.prototype, 'firstChild');
-export const nextSiblingOf = getter(Node.prototype, 'nextSibling');
-export const parentNodeOf = getter(Node.prototype, 'parentNode');
-const openRootOf = getter(Element.prototype, 'shadowRoot');
-const openSlotOf = getter(Element.prototype, 'assignedSlot');
+export function tagOf(element: Element): string {
+  const tag: unknown = element.localName;
+  return typeof tag === 'string' ? tag : 'form';
+}
+
+export function firstChildOf(node: Node): Node | null {
+  return node instanceof HTMLFormElement ? ofForm(node, 'firstChild') : node.firstChild;
+}
+
+export function nextSiblingOf(node: Node): Node | null {
+  return node instanceof HTMLFormElement ? ofForm(node, 'nextSibling') : node.nextSibling;
+}
+
+export function parentNodeOf(node: Node): ParentNode | null {
+  return node instanceof HTMLFormElement ? ofForm(node, 'parentNode') : node.parentNode;
+}
 
 export function attribute(element: Element, name: string): string | null {
   return Element.prototype.getAttribute.call(element, name);
@@ -28,7 +37,7 @@ const extensionDom = (globalThis as { chrome?: Partial<typeof chrome> }).chrome?
 export function shadowRootOf(element: Element): ShadowRoot | null {
   const tag = tagOf(element);
   if (!SHADOW_HOSTS.has(tag) && !tag.includes('-')) return null;
-  const open = openRootOf(element);
+  const open = element.shadowRoot;
   if (open || !(element instanceof HTMLElement)) return open;
   return extensionDom?.openOrClosedShadowRoot(element) ?? null;
 }
@@ -40,7 +49,7 @@ export function parentOf(node: Node): Element | null {
   if (!(parent instanceof Element)) return null;
   const root = shadowRootOf(parent);
   if (!root) return parent;
-  const slot = node instanceof Element ? openSlotOf(node) : null;
+  const slot = node instanceof Element && !(node instanceof HTMLFormElement) ? node.assignedSlot : null;
   return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent;
 }
 
