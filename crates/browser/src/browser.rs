@@ -6,6 +6,7 @@ use tabwright_protocol::{
     extension::{Extension, ExtensionEvent, FromExtension, debugger::DetachReason, tabs::ChromeTabId},
 };
 use tokio::sync::{broadcast, mpsc};
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     Result, Tab,
@@ -20,6 +21,7 @@ pub struct Browser {
     link: Arc<Link>,
     tabs: Mutex<HashMap<ChromeTabId, Arc<Tab>>>,
     events: broadcast::Sender<ExtensionEvent>,
+    ended: CancellationToken,
 }
 
 impl Browser {
@@ -29,6 +31,7 @@ impl Browser {
             link: Link::new(outgoing),
             tabs: Mutex::default(),
             events: broadcast::Sender::new(EVENT_BACKLOG),
+            ended: CancellationToken::new(),
         })
     }
 
@@ -49,6 +52,11 @@ impl Browser {
     /// The tab, if an agent has used it.
     pub fn known_tab(&self, id: ChromeTabId) -> Option<Arc<Tab>> {
         self.tabs.lock().get(&id).cloned()
+    }
+
+    /// Drops the logs and refs of the tabs that the debugger has left.
+    pub fn forget_tabs(&self) {
+        self.tabs.lock().retain(|_, tab| tab.is_attached());
     }
 
     /// Takes one text message from the extension.
@@ -90,10 +98,15 @@ impl Browser {
 
     /// Fails every call under way. The connection has ended.
     pub fn disconnect(&self) {
+        self.ended.cancel();
         self.link.close();
         for tab in std::mem::take(&mut *self.tabs.lock()).into_values() {
             tab.lose(Loss::Disconnected);
         }
+    }
+
+    pub async fn disconnected(&self) {
+        self.ended.cancelled().await;
     }
 
     pub fn is_connected(&self) -> bool {

@@ -9,6 +9,7 @@ pub mod extension;
 pub mod handshake;
 pub mod page;
 pub mod question;
+pub mod status;
 
 pub use calls::Call;
 pub use error_code::ErrorCode;

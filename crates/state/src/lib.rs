@@ -1,22 +1,35 @@
 //! What the hub knows of profiles, agents, their tabs and their queues.
 
+mod activity;
 mod agent;
+mod directory;
 mod error;
+mod events;
+mod holds;
+mod labels;
 mod person;
+mod presence;
 mod profiles;
+mod schedule;
+mod status;
 mod tabs;
+mod turns;
 
 use std::sync::Arc;
 
-pub use agent::Agent;
+pub use activity::Working;
+pub use agent::{Agent, NamedTab, Tags};
+pub use directory::{GroupId, TabId, WindowId};
 pub use error::StateError;
+pub use labels::Label;
+use parking_lot::Mutex;
 pub use person::{Request, Via, Wish};
-pub use tabs::{Effect, TabHandle, TabId, Turn};
-use tabwright_browser::{Browser, RefCounter};
-use tabwright_protocol::{agent::AgentIdentity, extension::BrowserIdentity};
+pub use profiles::Profile;
+use serde::Serialize;
+pub use tabs::{NewTab, TabHandle};
 use tabwright_store::{ConfigFile, Database, Home, StoreError};
-
-const REF_MARK_KEY: &str = "refs";
+use tokio::sync::watch;
+pub use turns::{Effect, Turn};
 
 pub struct State {
     pub home: Home,
@@ -24,34 +37,33 @@ pub struct State {
     pub database: Arc<Database>,
     person: person::Person,
     profiles: profiles::Profiles,
+    presence: Mutex<presence::Presence>,
+    schedule: Mutex<schedule::Schedule>,
+    holds: holds::Holds,
+    changed: watch::Sender<()>,
 }
 
 impl State {
     pub fn open(home: Home) -> Result<Arc<Self>, StoreError> {
         let database = Arc::new(Database::open(&home)?);
-        let marks = Arc::downgrade(&database);
-        RefCounter::resume(database.state(REF_MARK_KEY)?.unwrap_or_default(), move |mark| {
-            if let Some(Err(error)) = marks.upgrade().map(|database| database.put_state(REF_MARK_KEY, &mark)) {
-                tracing::warn!("could not store the ref mark: {error}");
-            }
-        });
         let config = ConfigFile::new(&home);
-        let person = person::Person::restore(&database, &config)?;
-        Ok(Arc::new(Self { config, person, home, database, profiles: Default::default() }))
+        Ok(Arc::new(Self {
+            person: person::Person::restore(&database, &config)?,
+            profiles: profiles::Profiles::load(&database)?,
+            presence: presence::Presence::load(&database)?.into(),
+            schedule: Mutex::default(),
+            holds: holds::Holds::default(),
+            changed: watch::Sender::default(),
+            home,
+            config,
+            database,
+        }))
     }
+}
 
-    pub fn browser_connected(&self, identity: BrowserIdentity, browser: Arc<Browser>) {
-        self.profiles.connected(identity, browser);
-    }
-
-    pub fn join(&self, identity: AgentIdentity) -> Arc<Agent> {
-        Arc::new(Agent::new(identity))
-    }
-
-    /// Takes the debugger off the tabs that the agent used.
-    pub async fn leave(&self, agent: &Agent) {
-        for tab in agent.take_used_tabs() {
-            tab.detach().await;
-        }
+/// Keeps a value for the next hub. It waits for no disk sync, and a failure fails no call.
+fn keep(database: &Database, key: &str, value: &impl Serialize) {
+    if let Err(error) = database.put_state(key, value) {
+        tracing::warn!("could not store {key}: {error}");
     }
 }

@@ -5,8 +5,12 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use tabwright_browser::{BrowserError, Failure, Fault, Gate, Page, Result, text::shortened};
-use tabwright_protocol::{ErrorCode, agent::ToolResult, question::Asking};
-use tabwright_state::{Agent, Effect, State, TabHandle, TabId, Turn};
+use tabwright_protocol::{
+    ErrorCode,
+    agent::{AgentIdentity, ToolResult},
+    question::Asking,
+};
+use tabwright_state::{Agent, Effect, State, TabHandle, Turn};
 
 use crate::{
     arguments::{ArgumentError, SharedArguments},
@@ -79,6 +83,11 @@ impl Dispatcher {
         Self { state, jobs: Arc::default(), credentials: Arc::default() }
     }
 
+    /// A refusal is the reply to the agent's call.
+    pub fn join(&self, identity: AgentIdentity) -> std::result::Result<Arc<Agent>, ToolResult> {
+        self.state.join(identity).map_err(|full| render(Err(full), SharedArguments::default().reply_chars(), None))
+    }
+
     pub async fn call(
         &self,
         agent: &Arc<Agent>,
@@ -109,7 +118,8 @@ impl Dispatcher {
     pub async fn leave(&self, agent: &Agent) {
         self.jobs.abandon(agent);
         self.state.end_session(agent);
-        self.state.leave(agent).await;
+        self.state.dismiss(agent);
+        self.state.finish(agent).await;
     }
 
     /// All but the rendering, so that a workflow's steps come this way too.
@@ -127,6 +137,7 @@ impl Dispatcher {
         caller: Caller,
     ) -> Result<Reply> {
         let Parsed { declaration, tool, scope, shared, summary } = parsed;
+        let _working = self.state.begin_call(agent, declaration.name);
         let stop = caller.cancel.child_token();
         let caller = Caller { cancel: stop.clone(), ..caller };
         let call =
@@ -182,15 +193,11 @@ impl Call {
 
     /// Picks the tab that the scope asks for, and enters it.
     async fn enter(&mut self, scope: &Scope) -> Result<Option<Turn>> {
-        let named = self.shared.tab_id.map(TabId);
         let destination = if let Scope::Leaving { for_url } = scope { for_url.as_slice() } else { &[] };
         self.gate.request(destination).await?;
         let handle = match scope {
             Scope::Hub => return Ok(None),
-            _ if !destination.is_empty() && named.is_none() && self.agent.current_tab().is_none() => {
-                self.state().open_tab(&self.agent, false).await?
-            }
-            _ => self.state().pick_tab(&self.agent, named).await?,
+            _ => self.pick_tab(destination.first()).await?,
         };
         self.enter_tab(handle, scope).await.map(Some)
     }

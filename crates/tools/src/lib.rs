@@ -2,17 +2,20 @@
 
 mod arguments;
 mod call;
+mod closing;
 mod credentials;
 mod dispatcher;
 mod gate;
 mod jobs;
 mod masking;
+mod named_tabs;
 mod output;
 mod reading;
 mod receipt;
 mod record;
 mod render;
 mod reply;
+mod tab_list;
 mod tool;
 mod tools;
 mod traffic;

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "c8d2622637bc4911";
+const BUILD_STAMP = "3661583641fd860e";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -305,6 +305,36 @@ function relayExternalRequests() {
   });
 }
 
+// extension/src/calls/groups.ts
+var ACTIVE_LABEL = / · active$/;
+function describeGroup({ id, windowId, title = "", color, collapsed }) {
+  return { id, windowId, title, color, collapsed };
+}
+var some = (tabIds) => tabIds;
+var groupCalls = {
+  ListGroups: async () => (await chrome.tabGroups.query({})).map(describeGroup),
+  GetGroup: ({ groupId }) => chrome.tabGroups.get(groupId).then(describeGroup, () => null),
+  CreateGroup: ({ windowId, tabIds }) => chrome.tabs.group({ tabIds: some(tabIds), createProperties: { windowId } }),
+  async AddToGroup({ groupId, tabIds }) {
+    await chrome.tabs.group({ groupId, tabIds: some(tabIds) });
+  },
+  async UpdateGroup({ groupId, title, color, collapsed }) {
+    await chrome.tabGroups.update(groupId, {
+      title: title ?? void 0,
+      color: color ?? void 0,
+      collapsed: collapsed ?? void 0
+    });
+  },
+  UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(some(tabIds))
+};
+async function markGroupsIdle() {
+  const groups = await chrome.tabGroups.query({});
+  const relabelling = groups.filter(({ title = "" }) => ACTIVE_LABEL.test(title)).map(
+    ({ id, title }) => chrome.tabGroups.update(id, { title: title?.replace(ACTIVE_LABEL, " · idle"), color: "blue" })
+  );
+  await Promise.allSettled(relabelling);
+}
+
 // extension/src/calls/tabs.ts
 var COMMIT_LIMIT_MS = 6e4;
 function describeTab(tab) {
@@ -360,12 +390,23 @@ var tabCalls = {
     if (tab?.id === void 0) throw new Error("The browser opened no tab.");
     return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
   },
+  async ShowTab({ tabId }) {
+    const tab = await chrome.tabs.update(tabId, { active: true });
+    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+  },
+  async AllowDiscarding({ tabId }) {
+    await chrome.tabs.update(tabId, { autoDiscardable: true });
+  },
   CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
   ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
   NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }))
 };
 function relayTabEvents() {
   chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
+  chrome.tabs.onReplaced.addListener((newId, oldId) => {
+    emit({ type: "tabReplaced", oldId, newId });
+    emit({ type: "tabRemoved", tabId: oldId });
+  });
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     void findTab(tabId).then((tab) => {
       if (tab) emit({ type: "tabOpened", openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });
@@ -382,7 +423,10 @@ stayConnected({
   handlers: {
     ...debuggerCalls,
     ...tabCalls,
+    ...groupCalls,
     ...externalCalls
   },
-  release: detachAll
+  async release() {
+    await Promise.all([detachAll(), markGroupsIdle()]);
+  }
 });

@@ -2,6 +2,7 @@
 // during its first turn, so nothing here waits.
 import { debuggerCalls, detachAll, relayDebuggerEvents } from './calls/debugger';
 import { externalCalls, relayExternalRequests } from './calls/external';
+import { groupCalls, markGroupsIdle } from './calls/groups';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
 
@@ -16,7 +17,10 @@ stayConnected({
   handlers: {
     ...debuggerCalls,
     ...tabCalls,
+    ...groupCalls,
     ...externalCalls,
   },
-  release: detachAll,
+  async release() {
+    await Promise.all([detachAll(), markGroupsIdle()]);
+  },
 });

@@ -53,7 +53,7 @@ impl Seat {
             return Ok(seat);
         }
         let id = identity.id.clone();
-        let agent = hub.state.join(identity);
+        let agent = hub.dispatcher.join(identity)?;
         let seat = Arc::new(Self { hub: hub.clone(), id: id.clone(), agent, _present: hub.lifetime.clients.enter() });
         roster.insert(id, Entry { seat: Arc::downgrade(&seat), keeper: None });
         Ok(seat)

@@ -2,6 +2,7 @@
 
 pub mod debugger;
 pub mod external;
+pub mod groups;
 pub mod person;
 pub mod tabs;
 
@@ -21,6 +22,8 @@ pub struct ExtensionCalls {
     pub debugger: DebuggerCalls,
     #[ts(flatten)]
     pub tabs: TabCalls,
+    #[ts(flatten)]
+    pub groups: groups::GroupCalls,
     #[ts(flatten)]
     pub external: external::ExternalCalls,
 }
@@ -60,6 +63,11 @@ pub enum ExtensionEvent {
     },
     TabRemoved {
         tab_id: ChromeTabId,
+    },
+    /// Chrome gave a tab a new id, as it may when it discards one. `TabRemoved` follows for the old id.
+    TabReplaced {
+        old_id: ChromeTabId,
+        new_id: ChromeTabId,
     },
     /// A page opened a tab or a window.
     TabOpened {

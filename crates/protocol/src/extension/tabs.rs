@@ -10,6 +10,8 @@ calls!(TabCalls for Extension {
     ListTabs => Vec<TabInfo>,
     GetTab => Option<TabInfo>,
     CreateTab => TabInfo,
+    ShowTab => (),
+    AllowDiscarding => (),
     CloseTabs => (),
     ReloadTab => (),
     NavigateTab => (),
@@ -53,6 +55,19 @@ pub struct CreateTab {
     /// Used if it still exists; otherwise the last focused normal window is.
     pub window_id: Option<i32>,
     pub active: bool,
+}
+
+/// Brings the tab and its window to the front.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ShowTab {
+    pub tab_id: ChromeTabId,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AllowDiscarding {
+    pub tab_id: ChromeTabId,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -102,6 +102,9 @@ pub struct Limits {
     /// The longest that an action waits for what it caused.
     #[serde(rename = "settle_ms", deserialize_with = "settle_cap")]
     pub settle: Duration,
+    /// How long after its last call an agent counts as active, and holds its tabs.
+    #[serde(rename = "active_ms", deserialize_with = "active_span")]
+    pub active: Duration,
 }
 
 impl Default for Limits {
@@ -112,6 +115,7 @@ impl Default for Limits {
             queued_calls: 512,
             queued_calls_per_agent: 32,
             settle: Duration::from_secs(5),
+            active: Duration::from_secs(30),
         }
     }
 }
@@ -124,6 +128,13 @@ fn settle_cap<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D:
     match u64::deserialize(deserializer)? {
         milliseconds @ 100..=45_000 => Ok(Duration::from_millis(milliseconds)),
         _ => Err(de::Error::custom("settle_ms must be from 100 to 45000")),
+    }
+}
+
+fn active_span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    match u64::deserialize(deserializer)? {
+        milliseconds @ 1000..=3_600_000 => Ok(Duration::from_millis(milliseconds)),
+        _ => Err(de::Error::custom("active_ms must be from 1000 to 3600000")),
     }
 }
 

@@ -2,7 +2,7 @@
 
 macro_rules! tools {
     ($($module:ident::$tool:ident,)+) => {
-        $(mod $module;)+
+        $(pub(crate) mod $module;)+
 
         /// In the order in which agents see them.
         pub(crate) const ALL: &[crate::tool::Declaration] = &[$(crate::tool::Declaration::of::<$module::$tool>()),+];
@@ -12,7 +12,10 @@ macro_rules! tools {
 tools! {
     tabs_context::TabsContext,
     tabs_create::TabsCreate,
+    tabs_select::TabsSelect,
     tabs_close::TabsClose,
+    tab_groups::TabGroups,
+    done::Done,
 
     navigate::Navigate,
     read_page::ReadPage,

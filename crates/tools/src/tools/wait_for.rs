@@ -103,6 +103,7 @@ impl Tool for WaitFor {
             return call.dispatcher.jobs.rejoin(&call.agent, job, &call.caller, patience).await;
         }
         let (page, conditions) = (call.page()?, self.conditions()?);
+        call.step_aside();
         let met = page.wait_for(&conditions, milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?).await?;
 
         let mut headline = conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" and ");

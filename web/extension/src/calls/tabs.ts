@@ -68,6 +68,15 @@ export const tabCalls: Handlers<TabCalls> = {
     return describeTab((await chrome.tabs.update(tab.id, { autoDiscardable: false })) ?? tab);
   },
 
+  async ShowTab({ tabId }) {
+    const tab = await chrome.tabs.update(tabId, { active: true });
+    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+  },
+
+  async AllowDiscarding({ tabId }) {
+    await chrome.tabs.update(tabId, { autoDiscardable: true });
+  },
+
   CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
 
   ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
@@ -77,6 +86,10 @@ export const tabCalls: Handlers<TabCalls> = {
 
 export function relayTabEvents(): void {
   chrome.tabs.onRemoved.addListener((tabId) => emit({ type: 'tabRemoved', tabId }));
+  chrome.tabs.onReplaced.addListener((newId, oldId) => {
+    emit({ type: 'tabReplaced', oldId, newId });
+    emit({ type: 'tabRemoved', tabId: oldId });
+  });
 
   // A new tab's own `openerTabId` is often missing.
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
