@@ -133,6 +133,14 @@ export class Person {
     await this.devtools.send('Target.closeTarget', { targetId });
   }
 
+  /** Reloads Tabwright's extension, as its button on chrome://extensions does. */
+  async reloadExtension() {
+    const { targetId } = await until(() => this.#findWorker(this.extensionId), "Tabwright's worker");
+    await this.inWorker(() => void setTimeout(() => chrome.runtime.reload()));
+    const isNew = (worker) => worker && worker.targetId !== targetId;
+    await until(async () => isNew(await this.#findWorker(this.extensionId)), 'the new worker');
+  }
+
   /** Every tab, as `chrome.tabs` has it. */
   tabs() {
     return this.chrome(() => chrome.tabs.query({}));

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../handlers';
 import type { DebuggerCalls } from '../../../protocol';
 import { emit, send } from '../connection';
+import { noteRunWitnesses } from '../connection/identity';
 
 /** The DevTools events that the hub wants, for each tab that it is attached to. */
 const wantedEvents = new Map<number, Set<string>>();
@@ -16,6 +17,7 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
     await detach(tabId);
     await chrome.debugger.attach({ tabId }, '1.3');
     wantedEvents.set(tabId, new Set(events));
+    void noteRunWitnesses();
   },
 
   Detach: ({ tabId }) => detach(tabId),
