@@ -40,3 +40,11 @@ need_node_packages() {
     npm ci --no-audit --no-fund
   fi
 }
+
+need_browser_tests() {
+  [[ $(uname) == Linux ]] || die "The browser tests need Linux, with Chromium and Xvfb. \`cargo test\` runs anywhere."
+  need_rust
+  need_node_packages
+  has "${CHROMIUM:-chromium}" || install_package chromium "Install Chromium, or name it in CHROMIUM, then try again."
+  has Xvfb || install_package xvfb "Install Xvfb, then try again."
+}

@@ -25,7 +25,14 @@ test('the demo books a table, and leaves the home alone', async ({ t }) => {
 
 test('`browser` opens a paired profile, and closes it when told to end', async ({ site, t }) => {
   const tabwright = await freshHome(t);
-  const args = ['browser', '--headless', '--browser', TABWRIGHT_BROWSER, '--', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  const args = [
+    'browser',
+    '--headless',
+    '--browser',
+    TABWRIGHT_BROWSER,
+    '--',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ];
   const browser = startProcess(tabwright.binary, args, { env: tabwright.env });
   t.after(browser.end);
   assert.match(String(await within(once(browser.stdout, 'data'), 'the browser')), /is ready/);
@@ -57,7 +64,11 @@ test('a copy from a store is paired by a code, until the secrets are reset', asy
   const tabwright = await freshHome(t);
   const person = await newBrowser({ extension: storeCopyOf(await tabwright.ok('extension')) });
   const [, port, secret] = (await tabwright.ok('pair')).split('_');
-  await person.inWorker((pairing) => chrome.storage.local.set({ pairing }), { format: 1, ports: [Number(port)], secret });
+  await person.inWorker((pairing) => chrome.storage.local.set({ pairing }), {
+    format: 1,
+    ports: [Number(port)],
+    secret,
+  });
   await tabwright.ok('call', 'tabs_context');
   await assert.rejects(RawClient.open(port, { origin: `chrome-extension://${'a'.repeat(32)}` }), /403/);
   await tabwright.killHub();
@@ -87,7 +98,11 @@ test('the server lists its tools when no hub can start, and ends with its input'
     return JSON.parse(await once(server.stdout, 'data')).result;
   };
   await until(() => tabwright.hub());
-  await ask('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'raw', version: '1' } });
+  await ask('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'raw', version: '1' },
+  });
   const names = (await ask('tools/list')).tools.map(({ name }) => name);
   assert.ok(names.includes('tabs_context') && !names.includes('javascript_tool'));
   assert.match((await ask('tools/call', { name: 'tabs_context' })).content[0].text, /^\[no_hub\] Another program/);

@@ -31,7 +31,8 @@ const FAULTS = {
 for (const [fault, strike] of Object.entries(FAULTS)) {
   test(`when ${fault}, the agent keeps its tab and an old ref names no new element`, async (context) => {
     const { agent, site } = context;
-    const button = (name) => `<button onclick="fetch('/pressed', { method: 'POST', body: '${name}' })">${name}</button>`;
+    const button = (name) =>
+      `<button onclick="fetch('/pressed', { method: 'POST', body: '${name}' })">${name}</button>`;
     const old = refOf(await agent.open(`<title>Kept</title>${button('Old')}`), 'Old');
     await agent.ok('javascript_tool', { text: `document.body.innerHTML = ${JSON.stringify(button('New'))}` });
     await strike(context);
@@ -41,7 +42,10 @@ for (const [fault, strike] of Object.entries(FAULTS)) {
     await agent.fails('stale_ref', 'computer', { action: 'left_click', ref: old });
     await agent.click(fresh);
     await site.received('/pressed');
-    assert.deepEqual(site.requestsTo('/pressed').map(({ body }) => body), ['New']);
+    assert.deepEqual(
+      site.requestsTo('/pressed').map(({ body }) => body),
+      ['New'],
+    );
   });
 
   test(`when ${fault} during an action, its outcome is unknown and it is not sent again`, async (context) => {
@@ -83,7 +87,8 @@ test("a killed agent's queued call never runs, and its tab is let go", async ({ 
   agent.call('javascript_tool', { text: `await fetch('/queued', { method: 'POST' })` }).catch(() => {});
   await agent.client.ping();
   kill(agent.pid);
-  const isDebugged = async () => (await chrome.debugger.getTargets()).some((tab) => tab.attached && tab.title === 'Orphan');
+  const isDebugged = async () =>
+    (await chrome.debugger.getTargets()).some((tab) => tab.attached && tab.title === 'Orphan');
   await until(async () => !(await person.inWorker(isDebugged)));
   await (await newAgent()).open('Another agent works');
   assert.deepEqual(site.requestsTo('/queued'), []);
@@ -121,7 +126,10 @@ test('an outdated unpacked extension is rewritten and reloads itself', async ({ 
   const extension = await tabwright.ok('extension');
   const stamp = tabwright.read('extension/build.txt');
   for (const name of ['build.txt', 'worker.js', 'manifest.json']) {
-    const older = tabwright.read(`extension/${name}`).replace(stamp, 'old').replace(/("version(_name)?": )".*"/g, '$1"0.0.1"');
+    const older = tabwright
+      .read(`extension/${name}`)
+      .replace(stamp, 'old')
+      .replace(/("version(_name)?": )".*"/g, '$1"0.0.1"');
     writeFileSync(join(extension, name), older);
   }
   const person = await newBrowser({ extension });
@@ -135,7 +143,10 @@ test('with no hub, the worker stays awake and logs no errors', async ({ agent, p
   await agent.open('<title>Kept</title>');
   const settings = await person.openTab('chrome://extensions');
   const { extensionId } = person;
-  await settings.evaluate((extensionId) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId, errorCollection: true }), extensionId);
+  await settings.evaluate(
+    (extensionId) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId, errorCollection: true }),
+    extensionId,
+  );
   const errors = async () => {
     const info = await settings.evaluate((id) => chrome.developerPrivate.getExtensionInfo(id), extensionId);
     return [...info.manifestErrors, ...info.runtimeErrors].map(({ message }) => message);

@@ -1,0 +1,117 @@
+// Many agents at work while the parts die at random. docs/connection.md gives the method.
+import { readFileSync } from 'node:fs';
+import { assert } from '../harness/index.mjs';
+import { kill } from '../harness/processes.mjs';
+import { Ledger } from './ledger.mjs';
+import { servePages, Worker } from './worker.mjs';
+
+/** The hub is killed only in this first part of the run. One hub serves the rest, so that any growth shows. */
+const HUB_KILLING_SHARE = 0.3;
+/** What a call may truly say while a part is down. */
+const EXPECTED_OUTCOMES = [
+  'done',
+  'killed',
+  'outcome_unknown',
+  'browser_reconnecting',
+  'no_browser',
+  'tab_closed',
+  'no_tab',
+];
+
+function seeded(seed) {
+  let state = Math.imul(seed, 0x9e3779b1);
+  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+/** Resident memory in MB: all of it, and the part that is not the binary's code, which every process shares. */
+function memoryOf(pid) {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  const figure = (name) => Math.round(status.match(new RegExp(`${name}:\\s+(\\d+)`))[1] / 102.4) / 10;
+  return { resident: figure('VmRSS'), own: figure('RssAnon') };
+}
+
+const count = (tally, key) => (tally[key] = (tally[key] ?? 0) + 1);
+
+/** Runs the soak inside a harness test, checks the ledger, and returns the figures. */
+export async function soak({ agent: probe, newAgent, site, person, tabwright, t }, { agents, calls, faults, seed }) {
+  const [ledger, random, began] = [new Ledger(), seeded(seed), performance.now()];
+  const figures = { seed, agents, calls, outcomes: {}, faults: {}, slowestRecoveryMs: 0, hubMb: [] };
+  servePages(site, ledger);
+
+  let hired = 0;
+  const hire = async () => {
+    const number = ++hired;
+    const name = `agent${number}`;
+    return new Worker({ name, agent: await newAgent({ name }), site, ledger, random: seeded(seed * 1000 + number) });
+  };
+  const workers = await Promise.all(Array.from({ length: agents }, hire));
+
+  const strikes = {
+    'kill the hub': () => tabwright.killHub(),
+    'stop the worker': async () => {
+      await person.stopWorker();
+      await person.chrome(async () => chrome.tabs.remove((await chrome.tabs.create({ active: false })).id));
+    },
+    'reload the extension': () => person.reloadExtension(),
+    'kill the browser': async () => {
+      await person.assertUndisturbed();
+      await person.kill();
+      await person.start();
+    },
+    'kill an agent': () => {
+      const victim = workers[Math.floor(random() * agents)];
+      victim.isKilled = true;
+      kill(victim.agent.pid);
+    },
+  };
+
+  let made = 0;
+  let onCall = () => {};
+  const reached = (mark) => new Promise((done) => (onCall = () => made >= mark && done())());
+
+  async function work(slot) {
+    while (made < calls) {
+      const worker = workers[slot];
+      made++;
+      onCall();
+      count(
+        figures.outcomes,
+        await worker.step().catch((error) => (worker.isKilled ? 'killed' : Promise.reject(error))),
+      );
+      if (worker.isKilled) workers[slot] = await hire();
+    }
+  }
+
+  async function injectFaults() {
+    // Drawn as from a deck, so that even a short run meets every kind.
+    let deck = [];
+    for (let round = 0; round < faults; round++) {
+      await reached(Math.floor((calls * (round + 0.5 + random() / 2)) / (faults + 1)));
+      const mayKillHub = round < faults * HUB_KILLING_SHARE;
+      if (!mayKillHub) figures.hubMb.push({ atCall: made, ...memoryOf(tabwright.hub().pid) });
+      if (!deck.length) deck = Object.keys(strikes).slice(1);
+      const [fault] = mayKillHub && round % 2 === 0 ? ['kill the hub'] : deck.splice(random() * deck.length, 1);
+      count(figures.faults, fault);
+      await strikes[fault]();
+      const back = performance.now();
+      // A call that the fault itself caught may fail. The one after it may not.
+      if ((await probe.call('tabs_context')).failed) await probe.ok('tabs_context');
+      figures.slowestRecoveryMs = Math.max(figures.slowestRecoveryMs, Math.round(performance.now() - back));
+    }
+  }
+
+  await Promise.all([injectFaults(), ...workers.map((_, slot) => work(slot))]);
+  figures.hubMb.push({ atCall: made, ...memoryOf(tabwright.hub().pid) });
+  const survivors = workers.filter(({ isKilled }) => !isKilled).map(({ agent }) => memoryOf(agent.pid));
+  figures.largestAgentMb = survivors.sort((one, other) => other.resident - one.resident)[0];
+  Object.assign(figures, { actions: ledger.actions, seconds: Math.round((performance.now() - began) / 1000) });
+  t.diagnostic(JSON.stringify(figures));
+
+  for (const [kind, cases] of Object.entries(ledger.violations())) assert.deepEqual(cases.slice(0, 5), [], kind);
+  assert.deepEqual(
+    Object.keys(figures.outcomes).filter((outcome) => !EXPECTED_OUTCOMES.includes(outcome)),
+    [],
+  );
+  assert.ok(figures.outcomes.done > calls / 2, 'most calls must succeed');
+  return figures;
+}
