@@ -1,6 +1,6 @@
 // The commands that bring a browser and a hub together.
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assert, Tabwright, temporaryFolder, test, until, within } from '../harness/index.mjs';
 import { kill, startProcess } from '../harness/processes.mjs';
@@ -41,7 +41,8 @@ test('`browser` opens a paired profile, and closes it when told to end', async (
   await site.received('/seen');
   kill(browser.pid, 'SIGTERM');
   assert.deepEqual(await browser.exited, [0, null]);
-  assert.match((await tabwright.run(['call', 'tabs_context'])).stdout, /^\[(no_browser|browser_reconnecting)\]/);
+  // Chrome removes this link when it quits in good order.
+  assert.ok(!readdirSync(join(tabwright.home, 'profile')).includes('SingletonLock'));
 });
 
 test('a browser that is missing or does not start is named', async ({ t }) => {
