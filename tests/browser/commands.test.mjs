@@ -110,3 +110,40 @@ test('the server lists its tools when no hub can start, and ends with its input'
   server.stdin.end();
   assert.deepEqual(await server.exited, [0, null]);
 });
+
+test('status shows agents, profiles and waits, and only to holders of the secret', async ({ agent, tabwright }) => {
+  await agent.open('<title>Private title</title>');
+  const status = JSON.parse(await tabwright.ok('status', '--json'));
+  assert.equal(status.pid, tabwright.hub().pid);
+  assert.deepEqual(
+    status.agents.map(({ name, calls, tabs }) => [name, calls, tabs.length]),
+    [['tester', 1, 1]],
+  );
+  assert.deepEqual(status.extensionVersions, { chromium: status.version });
+  assert.ok(status.queue.waitMs.samples > 0);
+  const text = await tabwright.ok('status');
+  assert.match(text, /p50 .* p95 .* p99 [^]*^chromium +Chromium \d+[^]*^tester +active +1 +1 +0 +0 +navigate$/m);
+
+  const get = (token) =>
+    fetch(`http://127.0.0.1:${tabwright.port}/status`, { headers: { authorization: `Bearer ${token}` } });
+  const served = await (await get(tabwright.read('agent.secret'))).text();
+  assert.equal(JSON.parse(served).pid, status.pid);
+  assert.doesNotMatch(served, /Private title|page-1/);
+  for (const token of ['', tabwright.read('browser.secret')]) assert.equal((await get(token)).status, 401);
+
+  await tabwright.ok('stop');
+  assert.deepEqual(await tabwright.run(['status', '--json']), { code: 1, stdout: 'null\n', stderr: '' });
+  assert.equal(tabwright.hub(), undefined);
+});
+
+test('an extension of another version is said once to each agent, and in status', async ({ newBrowser, t }) => {
+  const tabwright = await freshHome(t);
+  const extension = temporaryFolder();
+  cpSync(await tabwright.ok('extension'), extension, { recursive: true });
+  const manifest = JSON.parse(readFileSync(join(extension, 'manifest.json')));
+  writeFileSync(join(extension, 'manifest.json'), JSON.stringify({ ...manifest, version_name: '0.0.1' }));
+  await newBrowser({ extension });
+  assert.match(await tabwright.ok('call', 'tabs_context'), /is 0\.0\.1\. Ask the person to update the extension/);
+  assert.doesNotMatch(await tabwright.ok('call', 'tabs_context'), /0\.0\.1/);
+  assert.match(await tabwright.ok('status'), /0\.0\.1 \(not the hub's version\)/);
+});

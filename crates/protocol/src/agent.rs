@@ -80,6 +80,8 @@ pub enum AgentHello {
         identity: AgentIdentity,
         stay: Stay,
     },
+    /// Asks for a `HubStatus`.
+    Status,
     /// Ends the hub.
     Stop,
 }

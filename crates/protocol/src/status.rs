@@ -1,5 +1,8 @@
 //! What the hub is doing, for `tabwright status` and the popup. It holds no page's title or URL.
 
+use std::collections::BTreeMap;
+
+use semver::Version;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -83,4 +86,17 @@ pub struct WaitPercentiles {
     pub p50: f64,
     pub p95: f64,
     pub p99: f64,
+}
+
+/// What `tabwright status --json` and `GET /status` give.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HubStatus {
+    pub pid: u32,
+    pub port: u16,
+    pub version: Version,
+    /// By the name of each connected profile.
+    pub extension_versions: BTreeMap<String, Version>,
+    #[serde(flatten)]
+    pub work: Status,
 }

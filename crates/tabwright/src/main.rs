@@ -62,6 +62,7 @@ commands! {
     Log => log,
     Doors => doors,
     Pair => pair,
+    Status => status,
     Hub => hub,
     Stop => stop,
     Completions => completions,

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "3661583641fd860e";
+const BUILD_STAMP = "ca4443b2867f3bfa";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -59,12 +59,25 @@ async function dial(port, secret) {
 }
 
 // extension/src/connection/identity.ts
-async function storedId(area, key) {
+var MAX_WITNESSES = 100;
+async function storedId(area, key, make) {
   const stored = (await area.get(key))[key];
   if (stored) return stored;
-  const id = crypto.randomUUID();
+  const id = await make();
   await area.set({ [key]: id });
   return id;
+}
+async function survivingRun() {
+  const { witnesses } = await chrome.storage.local.get("witnesses");
+  const targets = await chrome.debugger.getTargets();
+  return targets.some(({ id }) => witnesses?.targets.includes(id)) ? witnesses?.run : void 0;
+}
+var currentRun = () => storedId(chrome.storage.session, "run", async () => await survivingRun() ?? crypto.randomUUID());
+async function noteRunWitnesses() {
+  const tabs = (await chrome.debugger.getTargets()).filter(({ tabId }) => tabId !== void 0);
+  tabs.sort((one, other) => Number(other.attached) - Number(one.attached));
+  const targets = tabs.slice(0, MAX_WITNESSES).map(({ id }) => id);
+  await chrome.storage.local.set({ witnesses: { run: await currentRun(), targets } });
 }
 function browserBrand() {
   const { brands } = navigator.userAgentData;
@@ -73,10 +86,11 @@ function browserBrand() {
 }
 async function identify() {
   const [id, run, { profileName }] = await Promise.all([
-    storedId(chrome.storage.local, "profileId"),
-    storedId(chrome.storage.session, "run"),
+    storedId(chrome.storage.local, "profileId", () => crypto.randomUUID()),
+    currentRun(),
     chrome.storage.local.get("profileName")
   ]);
+  await noteRunWitnesses();
   return { id, run, name: profileName ?? null, ...browserBrand() };
 }
 
@@ -223,6 +237,7 @@ var debuggerCalls = {
     await detach(tabId);
     await chrome.debugger.attach({ tabId }, "1.3");
     wantedEvents.set(tabId, new Set(events));
+    void noteRunWitnesses();
   },
   Detach: ({ tabId }) => detach(tabId),
   async SendCommand({ tabId, sessionId, method, params }) {

@@ -12,6 +12,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use semver::Version;
 use tabwright_protocol::agent::{Admission, AgentHello, AgentIdentity, Stay, ToolCall, ToolResult};
+use tabwright_protocol::status::HubStatus;
 use tabwright_store::Home;
 use tabwright_tools::{Caller, catalog};
 
@@ -79,6 +80,13 @@ pub async fn stop_hub(home: &Home) -> Result<Option<HubRecord>, LinkFault> {
     }
     Lock::Hub.take(home, DYING_PATIENCE).await?;
     Ok(Some(hub))
+}
+
+/// What the running hub, if there is one, is doing.
+pub async fn hub_status(home: &Home) -> Result<Option<HubStatus>, LinkFault> {
+    let Some(hub) = running_hub(home)? else { return Ok(None) };
+    let (mut socket, _) = dial(home, &hub, &AgentHello::Status).await?;
+    in_time(receive(&mut socket)).await.map(Some).map_err(|broken| broken.at(&hub))
 }
 
 pub struct Link {

@@ -21,8 +21,9 @@ const MAX_QUEUED_REPLIES: usize = 16;
 
 pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket) -> Result<(), Hangup> {
     match socket::receive_hello(&mut socket).await? {
+        AgentHello::Status => socket::send(&mut socket, &hub.status()).await?,
         AgentHello::Stop => hub.lifetime.end(),
-        AgentHello::Join { version, .. } if version > hub.version && hub.lifetime.is_free_to_retire() => {
+        AgentHello::Join { version, .. } if version > hub.version && hub.lifetime.is_free_to_retire(hub.has_work()) => {
             tracing::info!("making way for version {version}");
             socket::send(&mut socket, &Admission::Retiring).await?;
             hub.lifetime.end();

@@ -25,14 +25,17 @@ pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket, extension: &Ext
     let _present = hub.lifetime.clients.enter();
     let (outgoing, queue) = mpsc::channel(MAX_QUEUED_COMMANDS);
     let browser = Browser::new(outgoing);
-    let other_extensions = super::doors::extensions::serve(hub.clone(), browser.clone(), identity.id.clone());
-    hub.state.browser_connected(identity, browser.clone());
+    let profile = hub.state.browser_connected(identity, browser.clone());
+    hub.extensions.add(&profile, version);
+    let other_extensions = super::doors::extensions::serve(hub.clone(), browser.clone(), profile.name.clone());
 
     let (sink, stream) = socket.split();
     let ended = tokio::select! {
         ended = socket::drain(queue, sink) => ended,
         ended = listen(&browser, stream) => ended,
         () = other_extensions => Ok(()),
+        // A newer connection from the same profile has taken its place.
+        () = browser.disconnected() => Ok(()),
     };
     browser.disconnect();
     ended

@@ -49,18 +49,25 @@ impl Lifetime {
     }
 
     /// Notes that a newer version has appeared. True if this hub is free to go at once.
-    pub fn is_free_to_retire(&self) -> bool {
-        let free = self.calls.has_been_zero_for(PAUSE_BEFORE_RETIRING);
+    pub fn is_free_to_retire(&self, has_work: bool) -> bool {
+        let free = !has_work && self.calls.has_been_zero_for(PAUSE_BEFORE_RETIRING);
         if !free {
             self.superseded.cancel();
         }
         free
     }
 
-    pub async fn run_out(&self) {
+    pub async fn run_out(&self, has_work: impl Fn() -> bool) {
         let replaced = async {
             self.superseded.cancelled().await;
-            self.calls.zero_for(PAUSE_BEFORE_RETIRING).await;
+            loop {
+                self.calls.zero_for(PAUSE_BEFORE_RETIRING).await;
+                if !has_work() {
+                    break;
+                }
+                // The pause starts again.
+                drop(self.calls.enter());
+            }
         };
         tokio::select! {
             () = self.ended.cancelled() => {}

@@ -8,6 +8,7 @@ mod lifetime;
 mod person;
 mod roster;
 mod socket;
+mod status;
 
 use std::{
     fs::File,
@@ -75,8 +76,16 @@ struct Hub {
     state: Arc<State>,
     dispatcher: Dispatcher,
     roster: Roster,
+    extensions: status::Extensions,
     lifetime: Lifetime,
     handshakes: Arc<Semaphore>,
+}
+
+impl Hub {
+    /// A job goes on in its tab with no call in flight.
+    fn has_work(&self) -> bool {
+        self.state.status().queue.running > 0
+    }
 }
 
 /// A hub that has won the election and holds its port.
@@ -103,6 +112,7 @@ impl Server {
             dispatcher: Dispatcher::new(state.clone()),
             state,
             roster: Roster::default(),
+            extensions: Default::default(),
             lifetime: Lifetime::new(options.idle_exit),
             handshakes: Arc::new(Semaphore::new(MAX_OPEN_HANDSHAKES)),
         };
@@ -119,13 +129,14 @@ impl Server {
         let routes = Router::new()
             .route("/knock", post(gate::knock))
             .route("/ws", get(socket::upgrade))
+            .route("/status", get(status::route))
             .route("/mcp", doors::http::route(&hub))
             .layer(middleware::from_fn_with_state(hub.clone(), gate::check))
             .with_state(hub.clone());
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::select! {
             served = axum::serve(listener, routes) => served?,
-            () = hub.lifetime.run_out() => {}
+            () = hub.lifetime.run_out(|| hub.has_work()) => {}
             () = doors::keep(&hub) => {}
             () = interrupt => {}
         }

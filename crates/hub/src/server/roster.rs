@@ -43,6 +43,7 @@ pub(super) struct Seat {
     hub: Arc<Hub>,
     id: String,
     agent: Arc<Agent>,
+    skew_said: Mutex<Option<String>>,
     _present: Counted,
 }
 
@@ -54,7 +55,13 @@ impl Seat {
         }
         let id = identity.id.clone();
         let agent = hub.dispatcher.join(identity)?;
-        let seat = Arc::new(Self { hub: hub.clone(), id: id.clone(), agent, _present: hub.lifetime.clients.enter() });
+        let seat = Arc::new(Self {
+            hub: hub.clone(),
+            id: id.clone(),
+            agent,
+            skew_said: Mutex::default(),
+            _present: hub.lifetime.clients.enter(),
+        });
         roster.insert(id, Entry { seat: Arc::downgrade(&seat), keeper: None });
         Ok(seat)
     }
@@ -65,7 +72,13 @@ impl Seat {
 
     pub async fn call(&self, call: ToolCall, caller: Caller) -> ToolResult {
         let _in_flight = self.hub.lifetime.calls.enter();
-        self.hub.dispatcher.call(&self.agent, &call.tool, call.arguments, caller).await
+        let mut result = self.hub.dispatcher.call(&self.agent, &call.tool, call.arguments, caller).await;
+        if let Some(skew) = self.hub.extension_skew()
+            && self.skew_said.lock().replace(skew.clone()).as_ref() != Some(&skew)
+        {
+            result.text += &skew;
+        }
+        result
     }
 }
 

@@ -11,5 +11,6 @@ pub mod secrets;
 pub mod serve;
 pub mod setup;
 pub mod sites;
+pub mod status;
 pub mod stop;
 pub mod uploads;

@@ -26,7 +26,7 @@ use crate::{
 const NOT_LISTED: ErrorCode = ErrorCode(-32000);
 
 /// Answers the callers in one browser profile. Dropping this cancels their calls.
-pub(in crate::server) fn serve(hub: Arc<Hub>, browser: Arc<Browser>, profile_id: String) -> impl Future<Output = ()> {
+pub(in crate::server) fn serve(hub: Arc<Hub>, browser: Arc<Browser>, profile: String) -> impl Future<Output = ()> {
     let mut events = browser.events();
     async move {
         let mut answering = JoinSet::new();
@@ -35,7 +35,8 @@ pub(in crate::server) fn serve(hub: Arc<Hub>, browser: Arc<Browser>, profile_id:
                 Ok(ExtensionEvent::ExternalRequest { ticket, sender, request }) => {
                     while answering.try_join_next().is_some() {}
                     let name = format!("extension {}", sender.chars().take(8).collect::<String>());
-                    let identity = identity(Door::Extension(sender), &profile_id, name);
+                    let unpinned = identity(Door::Extension(sender), &profile, name);
+                    let identity = AgentIdentity { profile: Some(profile.clone()), ..unpinned };
                     let (backend, browser) = (ExtensionBackend { hub: hub.clone(), identity }, browser.clone());
                     answering.spawn(async move {
                         let response = answer(backend, &request).await.as_ref().map(to_json);

@@ -55,10 +55,12 @@ fn identity(door: Door, key: &str, name: String) -> AgentIdentity {
 }
 
 /// Runs a call for an agent that has no connection of its own to say that it is still there.
-async fn visit(hub: &Arc<Hub>, identity: AgentIdentity, call: ToolCall, caller: Caller) -> ToolResult {
+async fn visit(hub: &Arc<Hub>, identity: AgentIdentity, call: ToolCall, mut caller: Caller) -> ToolResult {
     if !is_open(&hub.config(), &identity.door) {
         return crate::link::LinkFault::DoorShut(identity.door).into();
     }
+    // Only a client that has proved a secret can speak for the person.
+    caller.asker.take_if(|_| identity.door != Door::Http);
     match Seat::take(hub, identity) {
         Ok(seat) => {
             seat.stay(Stay::after(&call.tool));
