@@ -10,6 +10,7 @@ mod jobs;
 mod masking;
 mod named_tabs;
 mod output;
+mod oversight;
 mod reading;
 mod receipt;
 mod record;

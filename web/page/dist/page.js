@@ -114,18 +114,18 @@ var tabwright = (() => {
     const parent = parentNodeOf(node);
     if (parent instanceof ShadowRoot) return parent.host;
     if (!(parent instanceof Element)) return null;
-    const root = shadowRootOf(parent);
-    if (!root) return parent;
+    const root2 = shadowRootOf(parent);
+    if (!root2) return parent;
     const slot = node instanceof Element && !(node instanceof HTMLFormElement) ? node.assignedSlot : null;
-    return slot ?? [...root.querySelectorAll("slot")].find((s) => s.assignedNodes().includes(node)) ?? parent;
+    return slot ?? [...root2.querySelectorAll("slot")].find((s) => s.assignedNodes().includes(node)) ?? parent;
   }
-  function childrenOf(element2, root = shadowRootOf(element2)) {
+  function childrenOf(element2, root2 = shadowRootOf(element2)) {
     if (element2 instanceof HTMLSlotElement) {
       const assigned = element2.assignedNodes();
       if (assigned.length) return assigned;
     }
     const children = [];
-    for (let child = firstChildOf(root ?? element2); child; child = nextSiblingOf(child)) children.push(child);
+    for (let child = firstChildOf(root2 ?? element2); child; child = nextSiblingOf(child)) children.push(child);
     return children;
   }
   function* lineageOf(node) {
@@ -138,8 +138,8 @@ var tabwright = (() => {
     return lineageOf(inner).some((element2) => element2 === outer);
   }
   function rootOf(node) {
-    const root = Node.prototype.getRootNode.call(node);
-    return root instanceof ShadowRoot ? root : document;
+    const root2 = Node.prototype.getRootNode.call(node);
+    return root2 instanceof ShadowRoot ? root2 : document;
   }
   function referencedBy(element2, name) {
     const ids2 = attribute(element2, name)?.split(/\s+/) ?? [];
@@ -149,6 +149,15 @@ var tabwright = (() => {
     let focused = document.activeElement;
     for (let inner; focused && (inner = shadowRootOf(focused)?.activeElement); ) focused = inner;
     return focused;
+  }
+  function elementAt(x, y) {
+    let found = document.elementFromPoint(x, y);
+    const entered = /* @__PURE__ */ new Set();
+    while (found && !entered.has(found)) {
+      entered.add(found);
+      found = shadowRootOf(found)?.elementFromPoint(x, y) ?? found;
+    }
+    return found;
   }
 
   // page/src/dom/hints.ts
@@ -314,7 +323,7 @@ var tabwright = (() => {
       }
       case "header":
       case "footer":
-        if (closest(element2, (around2) => SECTIONING.has(tagOf(around2)))) return "generic";
+        if (closest(element2, (around3) => SECTIONING.has(tagOf(around3)))) return "generic";
         return tag === "header" ? "banner" : "contentinfo";
       case "section":
         return attribute(element2, "aria-label") ?? attribute(element2, "aria-labelledby") ? "region" : "generic";
@@ -395,8 +404,8 @@ var tabwright = (() => {
   function isSensitive(element2) {
     return sensitiveKindOf(element2) !== void 0;
   }
-  function maskedValue(element2, value, reveal) {
-    return value && !reveal && isSensitive(element2) ? MASKED : value;
+  function maskedValue(element2, value, reveal2) {
+    return value && !reveal2 && isSensitive(element2) ? MASKED : value;
   }
 
   // page/src/dom/visibility.ts
@@ -433,9 +442,9 @@ var tabwright = (() => {
       [style.overflowY, "top", "bottom"]
     ]) {
       if (overflow === "visible") continue;
-      const scrolls = overflow === "auto" || overflow === "scroll";
-      inner[start] = scrolls ? -Infinity : Math.max(clip[start], box[start]);
-      inner[end] = scrolls ? Infinity : Math.min(clip[end], box[end]);
+      const scrolls2 = overflow === "auto" || overflow === "scroll";
+      inner[start] = scrolls2 ? -Infinity : Math.max(clip[start], box[start]);
+      inner[end] = scrolls2 ? Infinity : Math.min(clip[end], box[end]);
     }
     return inner;
   }
@@ -624,8 +633,8 @@ var tabwright = (() => {
     for (const outer of scopes) {
       const walker = document.createTreeWalker(outer, NodeFilter.SHOW_ELEMENT);
       for (let node = outer instanceof Element ? outer : walker.nextNode(); node; node = walker.nextNode()) {
-        const root = shadowRootOf(node);
-        if (root) scopes.push(root);
+        const root2 = shadowRootOf(node);
+        if (root2) scopes.push(root2);
       }
     }
     return scopes;
@@ -657,9 +666,9 @@ var tabwright = (() => {
       const outer = selector.slice(0, space);
       const inner = selector.slice(space).replace(/^\s*>?/, "");
       if (!isValidCss(outer) || !isValidCss(inner)) return [];
-      const around2 = scopes.flatMap((scope) => [...scope.querySelectorAll(outer)]);
-      const roots = scopes.filter((root) => root instanceof ShadowRoot && around2.some((it) => it.contains(root.host)));
-      return roots.flatMap((root) => queryAll(inner, root));
+      const around3 = scopes.flatMap((scope) => [...scope.querySelectorAll(outer)]);
+      const roots = scopes.filter((root2) => root2 instanceof ShadowRoot && around3.some((it) => it.contains(root2.host)));
+      return roots.flatMap((root2) => queryAll(inner, root2));
     });
   }
   function queryAll(selector, scope = document, scopes = scopesIn(scope)) {
@@ -726,19 +735,164 @@ var tabwright = (() => {
   var HoverRules = class {
     byRoot = /* @__PURE__ */ new Map();
     reveal(element2) {
-      const root = rootOf(element2);
-      let selector = this.byRoot.get(root);
+      const root2 = rootOf(element2);
+      let selector = this.byRoot.get(root2);
       if (selector === void 0) {
-        const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].filter((sheet) => !sheet.disabled);
+        const sheets = [...root2.styleSheets, ...root2.adoptedStyleSheets].filter((sheet) => !sheet.disabled);
         selector = sheets.flatMap(selectorsOf).join();
-        this.byRoot.set(root, selector);
+        this.byRoot.set(root2, selector);
       }
       return selector !== "" && element2.matches(`:is(${selector})`);
     }
   };
   function showsOnHover(element2) {
     const rules = new HoverRules();
-    return closest(element2, (around2) => rules.reveal(around2)) !== void 0;
+    return closest(element2, (around3) => rules.reveal(around3)) !== void 0;
+  }
+
+  // page/src/acting/controls.ts
+  var PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
+  function isPressable(element2) {
+    return PRESSABLE.test(roleOf(element2));
+  }
+  function isControl(element2) {
+    return CONTROL_ROLES.has(roleOf(element2));
+  }
+  function labelsOf(element2) {
+    const { labels } = element2;
+    return labels instanceof NodeList ? [...labels] : [];
+  }
+  function controlAt(hit) {
+    for (const at of lineageOf(hit)) {
+      if (isControl(at)) return at;
+      if (at instanceof HTMLLabelElement && at.control) return at.control;
+    }
+    return void 0;
+  }
+  function reaches(hit, target) {
+    return encloses(target, hit) || labelsOf(target).length > 0 && controlAt(hit) === target;
+  }
+  function interceptor(hit, target) {
+    const labelled = target instanceof HTMLLabelElement ? target.control : null;
+    const acts = (at) => at !== labelled && (isControl(at) || attribute(at, "onclick") !== null);
+    const first = closest(hit, (at) => at === target || acts(at));
+    return first && first !== target && encloses(target, first) ? first : void 0;
+  }
+  function formOf(element2) {
+    const { form } = element2;
+    if (form instanceof HTMLFormElement) return form;
+    return closest(element2, (at) => at instanceof HTMLFormElement);
+  }
+  function isSubmitButton(element2) {
+    const isButton = element2 instanceof HTMLButtonElement || element2 instanceof HTMLInputElement;
+    return isButton && element2.form !== null && /^(submit|image)$/.test(element2.type);
+  }
+  function fieldsOf(form) {
+    return [...Reflect.get(HTMLFormElement.prototype, "elements", form)];
+  }
+  function describeControl(element2, submits = isSubmitButton(element2)) {
+    const form = formOf(element2);
+    const holdsCard = (field) => !!field.value && sensitiveKindOf(field) === "card";
+    return { element: describe(element2), submits, formHoldsCard: !!form && fieldsOf(form).some(holdsCard) };
+  }
+  function submitterOf(field) {
+    const form = formOf(field);
+    return form && fieldsOf(form).find(isSubmitButton);
+  }
+  function controlOnEnter(focused) {
+    const pressesItself = /^(button|link)$/.test(roleOf(focused));
+    const form = focused instanceof HTMLInputElement && !pressesItself ? focused.form : null;
+    return form ? describeControl(submitterOf(focused) ?? focused, true) : describeControl(focused);
+  }
+
+  // page/src/acting/geometry.ts
+  function boxOf(element2) {
+    return Element.prototype.getBoundingClientRect.call(element2);
+  }
+  function centreOf({ x, y, width, height }) {
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+  function holds({ x, y, width, height }, point) {
+    return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+  }
+  function overlap(one, other) {
+    const [x, y] = [Math.max(one.left, other.left), Math.max(one.top, other.top)];
+    const [width, height] = [Math.min(one.right, other.right) - x, Math.min(one.bottom, other.bottom) - y];
+    return width > 0 && height > 0 ? new DOMRect(x, y, width, height) : void 0;
+  }
+  function viewport() {
+    const { offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
+    return new DOMRect(offsetLeft, offsetTop, width, height);
+  }
+  function outward({ x, y }) {
+    const { left, top: top2 } = viewport();
+    return { x: x - left, y: y - top2 };
+  }
+  function inward({ x, y }) {
+    const { left, top: top2 } = viewport();
+    return { x: x + left, y: y + top2 };
+  }
+  function outwardRect(box) {
+    return { ...outward(box), width: box.width, height: box.height };
+  }
+  function partsOf(element2) {
+    const drawn = (boxes) => [...boxes].filter(({ width, height }) => width > 0 && height > 0);
+    const own = drawn(Element.prototype.getClientRects.call(element2));
+    if (own.length) return own;
+    const content = document.createRange();
+    content.selectNodeContents(element2);
+    return drawn(content.getClientRects());
+  }
+  function around(points) {
+    const [xs, ys] = [points.map(({ x: x2 }) => x2), points.map(({ y: y2 }) => y2)];
+    const [x, y] = [Math.min(...xs), Math.min(...ys)];
+    return new DOMRect(x, y, Math.max(...xs) - x, Math.max(...ys) - y);
+  }
+  function cornersOf({ x, y, width, height }) {
+    return [x, x + width].flatMap((across) => [y, y + height].map((down) => ({ x: across, y: down })));
+  }
+  function boundsOf(element2) {
+    const box = boxOf(element2);
+    const parts = box.width && box.height ? [] : partsOf(element2).slice(0, 1e3);
+    return parts.length ? around(parts.flatMap(cornersOf)) : box;
+  }
+  function isFrame(element2) {
+    if (element2 instanceof HTMLObjectElement) return element2.contentWindow !== null;
+    return element2.matches("iframe, frame, embed, fencedframe");
+  }
+  function linearTransformOf(element2) {
+    const { rotate, scale, transform } = getComputedStyle(element2);
+    const steps = [
+      /^\S+deg$/.test(rotate) ? `rotate(${rotate})` : "",
+      scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2).join()})`,
+      transform === "none" ? "" : transform
+    ];
+    const { a, b, c, d } = new DOMMatrix(steps.join(" ").trim());
+    return new DOMMatrix([a, b, c, d, 0, 0]);
+  }
+  function frameMatrix(frame) {
+    const linear = new DOMMatrix();
+    for (const at of lineageOf(frame)) {
+      linear.preMultiplySelf(linearTransformOf(at));
+      if (at.matches(":modal, :popover-open")) break;
+    }
+    const box = boxOf(frame);
+    const { offsetWidth, offsetHeight, clientLeft, clientTop } = frame;
+    const expected = Math.abs(linear.a) * offsetWidth + Math.abs(linear.c) * offsetHeight;
+    const zoom = expected && Math.abs(box.width - expected) > 1 ? box.width / expected : 1;
+    const { paddingLeft, paddingTop } = getComputedStyle(frame);
+    const centre = centreOf(box);
+    return new DOMMatrix().translate(centre.x, centre.y).multiply(linear.scale(zoom)).translate(
+      clientLeft + parseFloat(paddingLeft) - offsetWidth / 2,
+      clientTop + parseFloat(paddingTop) - offsetHeight / 2
+    );
+  }
+  function placeFrame(frame) {
+    const { a, b, c, d, e, f } = frameMatrix(frame);
+    const origin = outward({ x: e, y: f });
+    const drawn = frame.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    const matrix = [a, b, c, d, origin.x, origin.y].map((n) => n || 0);
+    return { matrix, bounds: outwardRect(boxOf(frame)), drawn };
   }
 
   // page/src/watching.ts
@@ -753,6 +907,1005 @@ var tabwright = (() => {
   var world = globalThis;
   world.stopEarlierCopy?.();
   world.stopEarlierCopy = stopWatching;
+
+  // page/src/acting/options.ts
+  var MOST_LABELS = 40;
+  var MOST_OPTIONS = 3e3;
+  var MOST_CHANGES = 500;
+  var NEARBY = 80;
+  var OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
+  var TOGGLES = "input[type=radio], input[type=checkbox], [role=radio], [role=checkbox]";
+  var changed = /* @__PURE__ */ new Set();
+  var observer;
+  function watchForOptions() {
+    observer?.disconnect();
+    changed = /* @__PURE__ */ new Set();
+    const watching3 = observer = new MutationObserver((records) => {
+      for (const { target, addedNodes, type } of records) {
+        for (const node of type === "childList" ? addedNodes : [target]) if (node instanceof Element) changed.add(node);
+      }
+      if (changed.size > MOST_CHANGES) watching3.disconnect();
+    });
+    watching3.observe(document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden", "open"] });
+    untilIdle().addEventListener("abort", stopWatchingForOptions);
+  }
+  function stopWatchingForOptions() {
+    observer?.disconnect();
+    changed.clear();
+  }
+  function isSelected(option) {
+    if (option instanceof HTMLInputElement) return option.checked;
+    const stated = ["aria-checked", "aria-pressed", "aria-selected"].map((name) => attribute(option, name));
+    return stated.find((state) => state !== null) === "true";
+  }
+  function optionsInside(list) {
+    const options = queryAll(OPTIONS, list);
+    const all = options.length ? options : queryAll(TOGGLES, list);
+    return all.slice(0, MOST_OPTIONS).filter((it) => attribute(it, "aria-hidden") !== "true" && (isVisible(it) || visibleLabelOf(it)));
+  }
+  function rowsNear(field) {
+    const home = boxOf(field);
+    const isNear = (it) => {
+      const box = boxOf(it);
+      const gap = Math.max(box.top - home.bottom, home.top - box.bottom, box.left - home.right, home.left - box.right);
+      return gap < NEARBY;
+    };
+    const fresh = [...changed].filter((it) => it.isConnected && !encloses(it, field) && !encloses(field, it));
+    const lists = fresh.filter(
+      (it) => isNear(it) || it.parentElement && !encloses(it.parentElement, field) && isNear(it.parentElement)
+    );
+    const isBlock2 = (it) => !getComputedStyle(it).display.startsWith("inline");
+    const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll("*")].slice(0, MOST_OPTIONS)).filter(isBlock2);
+    const isRow = (it) => it.matches("li") || ![...it.children].some(isBlock2);
+    const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
+    return rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
+  }
+  function optionsOf(field) {
+    const owner = closest(field, (at) => at.matches("[aria-controls], [aria-owns]")) ?? field;
+    const owned = ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(owner, name));
+    const stated = [field, ...owned].flatMap(optionsInside);
+    if (stated.length) return [...new Set(stated)];
+    const isFresh = (it) => rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field));
+    const fresh = queryAll(OPTIONS).slice(0, MOST_OPTIONS).filter((it) => isFresh(it) && isVisible(it));
+    return fresh.length ? fresh : rowsNear(field);
+  }
+  function bestMatches(candidates, wanted, textsOf) {
+    const fold2 = (text) => tidy(text).normalize("NFKC").toLowerCase();
+    const words2 = (text) => ` ${fold2(text).replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+    const texts = candidates.map(textsOf);
+    const tests = [
+      ([label2 = ""]) => tidy(label2) === tidy(wanted),
+      (all) => all.includes(wanted),
+      (all) => all.some((text) => fold2(text) === fold2(wanted)),
+      ([label2 = ""]) => words2(wanted).trim() !== "" && words2(label2).includes(words2(wanted))
+    ];
+    for (const [rank, test] of tests.entries()) {
+      const found = candidates.filter((_, n) => test(texts[n] ?? []));
+      if (found.length) return { found, exact: rank < tests.length - 1 };
+    }
+    return { found: [], exact: false };
+  }
+  function findOptions({ node, wanted }) {
+    const options = optionsOf(elementOf(node));
+    const labelOf = (option) => nameOf(option, void 0, true);
+    const textsOf = (option) => [
+      labelOf(option),
+      ...["value", "data-value"].flatMap((name) => attribute(option, name) ?? [])
+    ];
+    const choice = (option, exact) => ({
+      element: describe(option),
+      exact,
+      selected: isSelected(option)
+    });
+    const matched = wanted.map((text) => bestMatches(options, text, textsOf));
+    const isWanted = (option) => matched.some(({ found }) => found.includes(option));
+    return {
+      matches: matched.map(({ found, exact }) => found.slice(0, MOST_LABELS).map((option) => choice(option, exact))),
+      surplus: options.filter((option) => isSelected(option) && !isWanted(option)).map((option) => choice(option, true)),
+      labels: options.slice(0, MOST_LABELS).map((option) => shorten(labelOf(option), 80))
+    };
+  }
+
+  // page/src/settling/rendering.ts
+  var FRAME_LIMIT_MS = 200;
+  var BUSY_LIMIT_MS = 1e3;
+  async function atMost(milliseconds, signal) {
+    let timer;
+    await Promise.race([signal, new Promise((resolve) => timer = setTimeout(resolve, milliseconds))]);
+    clearTimeout(timer);
+  }
+  function nextFrame() {
+    return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+  }
+  function tasksDrained() {
+    return atMost(
+      BUSY_LIMIT_MS,
+      scheduler.postTask(() => {
+      }, { priority: "background" })
+    );
+  }
+
+  // page/src/acting/values.ts
+  var LONGEST_SHOWN = 200;
+  var earlier = /* @__PURE__ */ new WeakMap();
+  var intended = /* @__PURE__ */ new WeakMap();
+  var committed = /* @__PURE__ */ new WeakMap();
+  function valueOf(field) {
+    if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label: label2 }) => tidy(label2)).join(", ");
+    const { is } = kindOf(field);
+    if (is === "toggle") return String(isSelected(field));
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+      return (boxesFrom(field) ?? [field]).map(({ value }) => value).join("");
+    }
+    if (is === "slider") return attribute(field, "aria-valuenow") ?? "";
+    if (is === "editor" || is === "dropdown") return field.innerText.trim();
+    if (is !== "list" && !/^(group|generic)$/.test(roleOf(field))) return "";
+    return optionsInside(field).filter(isSelected).map((option) => nameOf(option)).join(", ");
+  }
+  function rememberValue(field) {
+    earlier.set(field, valueOf(field));
+  }
+  function intend(field, value) {
+    intended.set(field, value);
+  }
+  function likenessOf(field, value, wanted) {
+    const plain = (text) => isTextControl(field) ? text.replace(/\r\n?/g, "\n") : tidy(text);
+    const gist = (text) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+    const [held, asked] = [plain(value), plain(wanted)];
+    if (held === asked) return "same";
+    if (asked && held.includes(asked)) return "contains";
+    if (gist(asked) && gist(held) === gist(asked)) return "reformatted";
+    const isFull = isTextControl(field) && field.maxLength > 0 && value.length >= field.maxLength - 1;
+    return isFull && held && asked.startsWith(held) ? "cut" : "different";
+  }
+  function readValue(field, wanted, reveal2) {
+    const value = valueOf(field);
+    const masked = !reveal2 && isSensitive(field);
+    const { validationMessage, validity } = field;
+    const complaint = validity?.valid === false && value ? masked ? "not valid" : validationMessage : void 0;
+    return {
+      shown: masked && value ? MASKED : shorten(value, LONGEST_SHOWN),
+      masked,
+      length: value.length,
+      likeness: likenessOf(field, value, wanted ?? intended.get(field) ?? ""),
+      changed: value !== earlier.get(field),
+      complaint: complaint ? shorten(complaint, LONGEST_SHOWN) : null
+    };
+  }
+  function commit(field) {
+    field.dispatchEvent(new Event("change", { bubbles: true }));
+    committed.get(field)?.abort();
+    const done = new AbortController();
+    committed.set(field, done);
+    const options = { capture: true, signal: AbortSignal.any([done.signal, untilIdle()]) };
+    const dropRepeat = (event) => {
+      if (event.target !== field || !event.isTrusted) return;
+      event.stopImmediatePropagation();
+      done.abort();
+    };
+    const root2 = field.getRootNode();
+    (root2 instanceof ShadowRoot ? root2 : window).addEventListener("change", dropRepeat, options);
+    field.addEventListener("input", () => done.abort(), options);
+  }
+  async function readField({ node, wanted, commit: commits, reveal: reveal2 }) {
+    const field = elementOf(node);
+    if (commits && isTextControl(field) && valueOf(field) !== earlier.get(field)) commit(field);
+    const value = readValue(field, wanted, reveal2);
+    if (value.likeness === "same") return value;
+    await tasksDrained();
+    return readValue(field, wanted, reveal2);
+  }
+
+  // page/src/acting/fields.ts
+  var TEXT_TYPES = /^(text|search|email|tel|url|password|number)$/;
+  var NATIVE_TYPES = /^(color|date|datetime-local|month|range|time|week)$/;
+  var FIELDS2 = "input, textarea, select, [contenteditable], [role], [aria-haspopup]";
+  var WIDEST_BOX = 72;
+  function isTextControl(element2) {
+    return element2 instanceof HTMLTextAreaElement || element2 instanceof HTMLInputElement && TEXT_TYPES.test(element2.type);
+  }
+  function takesText(element2) {
+    return isTextControl(element2) || element2 instanceof HTMLElement && element2.isContentEditable;
+  }
+  function boxesFrom(field) {
+    const isBox = (it) => it instanceof HTMLInputElement && TEXT_TYPES.test(it.type) && (it.maxLength === 1 || it.maxLength < 0 && it.value.length < 2 && boxOf(it).width < WIDEST_BOX && /numeric|tel/.test(it.inputMode + it.type) || it.autocomplete === "one-time-code" && boxOf(it).width < WIDEST_BOX);
+    if (!isBox(field)) return void 0;
+    for (const group of lineageOf(field).drop(1).take(3)) {
+      const inputs = [...group.querySelectorAll("input:not([type=hidden])")].filter(isRendered);
+      const boxes = inputs.filter(isBox);
+      const inRow = boxes.every((box) => Math.abs(boxOf(box).y - boxOf(field).y) < 4);
+      if (boxes.length >= 4 && boxes.length <= 12 && inRow) return boxes[0] === field ? boxes : void 0;
+    }
+    return void 0;
+  }
+  function numberIn(element2, name) {
+    const value = parseFloat(attribute(element2, name) ?? "");
+    return Number.isFinite(value) ? value : null;
+  }
+  function opensList(element2) {
+    return roleOf(element2) === "combobox" || /^(listbox|menu|true|tree)$/.test(attribute(element2, "aria-haspopup") ?? "");
+  }
+  function kindOf(element2) {
+    if (element2 instanceof HTMLSelectElement) return { is: "native" };
+    if (element2 instanceof HTMLTextAreaElement) return { is: "lines" };
+    if (element2 instanceof HTMLInputElement) {
+      if (NATIVE_TYPES.test(element2.type)) return { is: "native" };
+      if (element2.type === "file") return { is: "file" };
+      if (TEXT_TYPES.test(element2.type)) {
+        if (element2.readOnly && opensList(element2)) return { is: "dropdown" };
+        const boxes = boxesFrom(element2);
+        if (boxes) return { is: "boxes", boxes: boxes.map(idOf) };
+        return { is: element2.type === "number" ? "number" : "line" };
+      }
+    }
+    if (isEditingHost(element2) || Reflect.get(element2, "editContext")) return { is: "editor" };
+    const role = roleOf(element2);
+    if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || attribute(element2, "aria-pressed") !== null) {
+      return { is: "toggle", radio: false };
+    }
+    if (/^(radio|menuitemradio)$/.test(role)) return { is: "toggle", radio: true };
+    if (/^(slider|spinbutton)$/.test(role)) {
+      return { is: "slider", min: numberIn(element2, "aria-valuemin"), max: numberIn(element2, "aria-valuemax") };
+    }
+    if (/^(listbox|radiogroup)$/.test(role)) {
+      return { is: "list", multiple: attribute(element2, "aria-multiselectable") === "true" };
+    }
+    if (opensList(element2)) return { is: "dropdown" };
+    return { is: isPressable(element2) ? "pressable" : "other" };
+  }
+  function fieldFor(element2) {
+    const isField2 = (it) => !/^(other|pressable)$/.test(kindOf(it).is);
+    const inside = () => queryAll(FIELDS2, element2).slice(0, 200).filter((it) => isRendered(it) && isField2(it));
+    if (kindOf(element2).is === "dropdown") {
+      return inside().find((it) => isTextControl(it) && !it.readOnly && isVisible(it)) ?? element2;
+    }
+    if (isField2(element2)) return element2;
+    const outer = closest(element2, (at) => at instanceof HTMLLabelElement || isEditingHost(at));
+    const stoodFor = outer instanceof HTMLLabelElement ? outer.control : outer;
+    if (stoodFor) return stoodFor;
+    const all = inside();
+    const seen = all.filter((it) => isVisible(it) || visibleLabelOf(it));
+    const [first, ...others] = seen.length ? seen : all;
+    return first && (!others.length || boxesFrom(first)?.length === others.length + 1) ? first : element2;
+  }
+  function groupKindOf(element2) {
+    const toggles = queryAll("input, [role=radio], [role=checkbox]", element2).slice(0, 500).map(kindOf);
+    const [first] = toggles;
+    if (first?.is !== "toggle" || !toggles.every((it) => it.is === "toggle" && it.radio === first.radio))
+      return void 0;
+    return { is: "list", multiple: !first.radio };
+  }
+  function describeField(element2, reveal2, kind = kindOf(element2)) {
+    rememberValue(element2);
+    const locked = isTextControl(element2) || element2 instanceof HTMLInputElement && kind.is === "native";
+    const readOnly = locked && element2.readOnly && kind.is !== "dropdown" || attribute(element2, "aria-readonly") === "true" || kind.is === "other" && roleOf(element2) === "textbox";
+    return {
+      element: describe(element2),
+      kind,
+      secret: sensitiveKindOf(element2) ?? null,
+      readOnly,
+      value: readValue(element2, null, reveal2)
+    };
+  }
+  function openField({ node, reveal: reveal2 }) {
+    const field = fieldFor(elementOf(node));
+    const own = kindOf(field);
+    const kind = own.is === "other" ? groupKindOf(field) ?? own : own;
+    const drawnByPage = field.checkVisibility({ visibilityProperty: true }) && lineageOf(field).drop(1).take(2).some(isVisible) && (kind.is !== "line" || roleOf(field) === "combobox" || sensitiveKindOf(field) === "code");
+    if (kind.is !== "file" && !isVisible(field) && !visibleLabelOf(field) && !drawnByPage)
+      return { blocked: { why: "hidden" } };
+    if (isDisabled(field)) return { blocked: { why: "disabled" } };
+    const modal = document.querySelector(":modal");
+    if (modal && !closest(field, (at) => at.matches(":modal")))
+      return { blocked: { why: "covered", by: describe(modal) } };
+    if (closest(field, (at) => at.matches("[inert]"))) return { blocked: { why: "unfocusable" } };
+    if (kind.is === "dropdown" || kind.is === "line" || kind.is === "lines" || kind.is === "editor") watchForOptions();
+    if (isTextControl(field) && field.readOnly && kind.is !== "dropdown") field.focus({ preventScroll: true });
+    return { ready: describeField(field, reveal2, kind) };
+  }
+
+  // page/src/acting/events.ts
+  function onTrusted(type, signal, listener) {
+    addEventListener(type, (event) => void (event.isTrusted && listener(event)), { capture: true, signal });
+  }
+  function swallow(event) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  function afterPage(event, last) {
+    const done = new AbortController();
+    for (const stop of event.composedPath()) {
+      for (const capture of [true, false]) {
+        const listener = (heard) => {
+          const stopped = Reflect.get(heard, "cancelBubble");
+          if (heard !== event || !(stopped || stop === window && !capture)) return;
+          done.abort();
+          last();
+        };
+        stop.addEventListener(event.type, listener, { capture, signal: done.signal });
+      }
+    }
+    setTimeout(() => done.abort());
+  }
+  function announceValue(field) {
+    field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    field.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  // page/src/acting/clipboard.ts
+  var LONGEST_COPY = 2e5;
+  function comparable(text) {
+    return text.slice(0, LONGEST_COPY).replace(/\s+/g, "").slice(0, LONGEST_COPY / 4);
+  }
+  function watchClipboard(signal, seen, pasteable, reveal2) {
+    const noteCopy = (event) => {
+      const focused = focusedElement();
+      const selected = getSelection()?.toString() ?? "";
+      afterPage(event, () => {
+        const text = event.defaultPrevented ? event.clipboardData?.getData("text/plain") ?? "" : selected;
+        seen.copied = (focused ? maskedValue(focused, text, reveal2) : text).slice(0, LONGEST_COPY);
+      });
+    };
+    onTrusted("copy", signal, noteCopy);
+    onTrusted("cut", signal, noteCopy);
+    onTrusted("paste", signal, (event) => {
+      const offered = event.clipboardData?.getData("text/plain") ?? "";
+      if (pasteable && offered && comparable(offered) === comparable(pasteable)) return;
+      seen.pasteRefused = true;
+      swallow(event);
+    });
+  }
+
+  // page/src/acting/native-ui.ts
+  function hasNativeList(element2) {
+    if (!(element2 instanceof HTMLSelectElement) || element2.multiple || element2.size > 1) return false;
+    return getComputedStyle(element2, "::picker(select)").appearance !== "base-select";
+  }
+  function hasPicker(element2) {
+    return element2 instanceof HTMLInputElement && /^(color|date|datetime-local|month|time|week)$/.test(element2.type);
+  }
+  function opensPicker({ key, altKey }, focused) {
+    const isArrow = key === "ArrowDown" || key === "ArrowUp";
+    const opensAny = key === " " || key === "F4" || altKey && isArrow;
+    if (hasPicker(focused)) return opensAny || key === "Enter" && focused.type === "color";
+    return hasNativeList(focused) && (opensAny || key === "Enter" || isArrow && navigator.userAgent.includes("Mac"));
+  }
+  function keepNativeUiClosed(signal, report2) {
+    const prevent = (event, kind, instead) => afterPage(event, () => {
+      if (event.defaultPrevented) return;
+      event.preventDefault();
+      instead?.();
+      report2(kind);
+    });
+    const under = ({ clientX, clientY }) => elementAt(clientX, clientY);
+    onTrusted("contextmenu", signal, (event) => prevent(event, "contextMenu"));
+    onTrusted("mousedown", signal, (event) => {
+      const hit = under(event);
+      const select2 = hit && closest(hit, hasNativeList);
+      if (hasNativeList(select2)) prevent(event, "picker", () => select2.focus());
+    });
+    onTrusted("mouseup", signal, (event) => {
+      const focused = focusedElement();
+      if (event.button === 1 && focused && takesText(focused)) afterPage(event, () => event.preventDefault());
+    });
+    onTrusted("keydown", signal, (event) => opensPicker(event, focusedElement()) && prevent(event, "picker"));
+    const onClick = (event) => {
+      const [first] = event.composedPath();
+      if (hasPicker(first) || hasPicker(under(event))) prevent(event, "picker");
+    };
+    addEventListener("click", onClick, { capture: true, signal });
+  }
+  function closeOpenPicker() {
+    const open = document.querySelector("select:open, input:open");
+    if (!hasPicker(open) && !hasNativeList(open)) return false;
+    open.focus({ preventScroll: true });
+    open.blur();
+    return true;
+  }
+
+  // page/src/acting/guard.ts
+  var GESTURE = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick"];
+  var LONGEST_WATCH_MS = 1e4;
+  var guard;
+  function nothingSeen() {
+    const flags = { buttonDown: false, slipped: false, pasteRefused: false };
+    return { presses: 0, stray: null, keptClosed: null, copied: null, ...flags };
+  }
+  function arm() {
+    guard?.ended.abort();
+    const ended = new AbortController();
+    const signal = AbortSignal.any([ended.signal, untilIdle(), AbortSignal.timeout(LONGEST_WATCH_MS)]);
+    addEventListener("pagehide", () => ended.abort(), { signal });
+    return guard = { ended, signal, seen: nothingSeen() };
+  }
+  function keepClosed({ seen, signal }) {
+    keepNativeUiClosed(signal, (kind) => seen.keptClosed = kind);
+  }
+  function hitOf(event) {
+    const [first] = event.composedPath();
+    const outer = first instanceof Element ? first : document.documentElement;
+    const inner = elementAt(event.clientX, event.clientY);
+    return inner && encloses(outer, inner) ? inner : outer;
+  }
+  function guardPress(target, point, purpose) {
+    const armed = arm();
+    const { seen, signal } = armed;
+    const home = centreOf(boundsOf(target));
+    armed.drift = () => {
+      const parts = target.isConnected ? partsOf(target) : [];
+      const now = centreOf(boundsOf(target));
+      const moved = { x: now.x - home.x, y: now.y - home.y };
+      return parts.length && (moved.x || moved.y) && !parts.some((part) => holds(part, point)) ? moved : void 0;
+    };
+    let judged = false;
+    const judge = (event) => {
+      if (!seen.stray && (event.type === "pointerdown" || !judged)) {
+        const hit = hitOf(event);
+        if (reaches(hit, target)) seen.presses++;
+        else seen.stray = describe(hit);
+        judged = true;
+      }
+      if (seen.stray) return swallow(event);
+      seen.buttonDown = event.type.endsWith("down");
+      if (purpose !== "press") return;
+      if (event.type === "pointerup") seen.slipped = !reaches(hitOf(event), target) && armed.drift?.() !== void 0;
+      else if (seen.slipped && event.type.endsWith("click")) swallow(event);
+    };
+    for (const type of [...GESTURE, "contextmenu"]) onTrusted(type, signal, judge);
+    keepClosed(armed);
+  }
+  function followPress() {
+    return guard?.drift?.() ?? { x: 0, y: 0 };
+  }
+  function guardKeys(pasteable, reveal2) {
+    const armed = arm();
+    keepClosed(armed);
+    watchClipboard(armed.signal, armed.seen, pasteable, reveal2);
+  }
+  function guardText(field) {
+    const { seen, signal } = arm();
+    const judge = (event) => {
+      const focused = focusedElement() ?? document.documentElement;
+      if (encloses(field, focused)) return;
+      seen.stray ??= describe(focused);
+      swallow(event);
+    };
+    for (const type of ["keydown", "keypress", "beforeinput"]) onTrusted(type, signal, judge);
+  }
+  function readGuard(disarm) {
+    if (!guard) return nothingSeen();
+    const { seen, ended } = guard;
+    if (disarm) {
+      if (closeOpenPicker()) seen.keptClosed = "picker";
+      ended.abort();
+      guard = void 0;
+    }
+    return seen;
+  }
+
+  // page/src/acting/waiting.ts
+  var LOOK_AGAIN_MS = 80;
+  async function frames(count) {
+    for (let drawn = 0; drawn < count; drawn++) await nextFrame();
+  }
+  async function nextChange() {
+    let observer2;
+    const changed2 = new Promise((resolve) => {
+      observer2 = new MutationObserver(resolve);
+      observer2.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    });
+    await atMost(LOOK_AGAIN_MS, changed2);
+    observer2?.disconnect();
+    await nextFrame();
+  }
+  function isAnimated(element2) {
+    return document.getAnimations().some(({ effect, playState, timeline }) => {
+      if (playState !== "running" || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return false;
+      const { target, pseudoElement } = effect;
+      if (!target || pseudoElement || effect.getComputedTiming().endTime === Infinity) return false;
+      const moves2 = (property) => /^(transform|translate|scale|rotate|top|left|right|bottom|margin)/.test(property);
+      return encloses(target, element2) && effect.getKeyframes().some((step) => Object.keys(step).some(moves2));
+    });
+  }
+  async function moves(element2) {
+    const before = boxOf(element2);
+    await frames(2);
+    const after = boxOf(element2);
+    return ["x", "y", "width", "height"].some((side) => Math.abs(after[side] - before[side]) > 0.1);
+  }
+
+  // page/src/acting/scrolling.ts
+  var MOST_FRAMES = 40;
+  var FRAMES_TO_START = 4;
+  var root = () => document.scrollingElement ?? document.documentElement;
+  var offsetOf = (box, vertical) => vertical ? box.scrollTop : box.scrollLeft;
+  var rangeOf = (box, vertical) => vertical ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
+  function scrolls(box, vertical) {
+    if (rangeOf(box, vertical) < 1) return false;
+    const overflow = (of) => getComputedStyle(of)[vertical ? "overflowY" : "overflowX"];
+    const passedUp = overflow(document.documentElement) === "visible" ? document.body : null;
+    if (box === root()) return !/hidden|clip/.test(overflow(passedUp ?? document.documentElement));
+    return box !== passedUp && /auto|scroll/.test(overflow(box));
+  }
+  function scrollersAround(element2, vertical) {
+    return [.../* @__PURE__ */ new Set([...lineageOf(element2), root()])].filter((box) => scrolls(box, vertical));
+  }
+  function shownPartOf(element2) {
+    let shown = viewport();
+    for (const at of lineageOf(element2).drop(1)) {
+      if (at === document.body || at === document.documentElement) break;
+      if (getComputedStyle(at).overflow !== "visible") shown = overlap(shown, boxOf(at)) ?? shown;
+    }
+    return shown;
+  }
+  function scrollPointTo(element2, place2, height) {
+    for (const box of /* @__PURE__ */ new Set([...scrollersAround(element2, true), ...scrollersAround(element2, false)])) {
+      const window2 = box === root() ? viewport() : boxOf(box);
+      const { x, y } = place2();
+      const left = x > window2.left && x < window2.right ? 0 : x - centreOf(window2).x;
+      box.scrollBy({ left, top: y - window2.top - window2.height * height, behavior: "instant" });
+    }
+  }
+  function reveal(element2) {
+    if (!isRendered(element2)) return { blocked: { why: "hidden" } };
+    const block = boundsOf(element2).height > viewport().height ? "start" : "center";
+    element2.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    const box = boundsOf(element2);
+    return overlap(box, viewport()) || holds(viewport(), box) ? { ready: null } : { blocked: { why: "outOfReach" } };
+  }
+  function mainScroller(vertical) {
+    const { width, height } = viewport();
+    const hits = [0.5, 0.2, 0.8].flatMap((x) => [0.5, 0.25, 0.75].flatMap((y) => elementAt(width * x, height * y) ?? []));
+    const area = (box) => box.clientWidth * box.clientHeight;
+    const panes = [...new Set(hits.flatMap((hit) => scrollersAround(hit, vertical)))].filter((box) => box !== root());
+    panes.sort((a, b) => area(b) - area(a));
+    const inDialog = panes.find((box) => box.closest(":modal, [aria-modal=true]"));
+    const pageScrolls = scrolls(root(), vertical);
+    const barely = rangeOf(root(), vertical) < 50;
+    return inDialog ?? (pageScrolls && !barely ? root() : panes[0] ?? (pageScrolls ? root() : void 0));
+  }
+  var watched;
+  function beginScroll({ node, vertical, by }) {
+    const main = node === null ? mainScroller(vertical) : void 0;
+    const boxes = node === null ? main ? [main] : [] : scrollersAround(elementOf(node), vertical);
+    watched = { vertical, byWheel: by === null, starts: boxes.map((box) => [box, offsetOf(box, vertical)]) };
+    if (by !== null) boxes[0]?.scrollBy({ [vertical ? "top" : "left"]: by, behavior: "instant" });
+    return boxes.length > 0;
+  }
+  async function endScroll() {
+    if (!watched?.starts[0]) return null;
+    const { vertical, byWheel, starts } = watched;
+    const nearest = watched.starts[0];
+    watched = void 0;
+    const offsets = () => starts.map(([box2]) => offsetOf(box2, vertical)).join();
+    const mover = () => starts.find(([box2, start2]) => offsetOf(box2, vertical) !== start2);
+    for (let frame = 0; byWheel && frame < MOST_FRAMES; frame++) {
+      const before = offsets();
+      await frames(1);
+      if (offsets() === before && (mover() || frame >= FRAMES_TO_START)) break;
+    }
+    const [box, start] = mover() ?? nearest;
+    const at = offsetOf(box, vertical);
+    const scroller = box === root() ? null : describe(box);
+    return { scroller, moved: Math.abs(at - start), at: Math.abs(at), most: rangeOf(box, vertical) };
+  }
+
+  // page/src/acting/aim.ts
+  var MOST_PARTS = 12;
+  var ALIGNMENTS = ["center", "end", "start"];
+  var SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((down, _, all) => all.map((across) => ({ across, down }))).sort((a, b) => Math.hypot(a.across - 0.5, a.down - 0.5) - Math.hypot(b.across - 0.5, b.down - 0.5));
+  function coveredBy(hit, target) {
+    const outside = [...lineageOf(hit).filter((at) => !encloses(at, target))];
+    const floats = (at) => /fixed|sticky/.test(getComputedStyle(at).position);
+    const dialog = outside.find((at) => at.matches("dialog, [role$=dialog]")) ?? document.querySelector(":modal");
+    const cover = dialog && !encloses(dialog, target) ? dialog : outside.find(floats) ?? controlAt(hit) ?? hit;
+    return { why: "covered", by: describe(cover) };
+  }
+  function* pointsOn(element2) {
+    const window2 = shownPartOf(element2);
+    const shown = partsOf(element2).flatMap((part) => overlap(part, window2) ?? overlap(part, viewport()) ?? []);
+    for (const { across, down } of SAMPLES) {
+      for (const { x, y, width, height } of shown.slice(0, MOST_PARTS)) {
+        yield { x: x + width * across, y: y + height * down };
+      }
+    }
+  }
+  function search(surface, target) {
+    let cover;
+    const inner = /* @__PURE__ */ new Map();
+    for (const point of pointsOn(surface)) {
+      const hit = elementAt(point.x, point.y);
+      if (hit && reaches(hit, target)) {
+        const control = interceptor(hit, target);
+        if (!control) return { point, hit };
+        if (!inner.has(control)) inner.set(control, { point, hit });
+      } else if (hit && (!cover || encloses(cover, target))) cover = hit;
+    }
+    const [only] = inner.values();
+    if (only && inner.size === 1 && !cover) return only;
+    if (inner.size > 1) return { obstruction: { why: "crowded" } };
+    if (!cover) return { obstruction: { why: "outOfReach" } };
+    if (!encloses(cover, target) || document.querySelector(":modal")) return { obstruction: coveredBy(cover, target) };
+    const ignores = getComputedStyle(surface).pointerEvents === "none" || closest(surface, (at) => at.matches("[inert]"));
+    return { obstruction: ignores ? { why: "ignoresPointer" } : coveredBy(cover, target) };
+  }
+  function isTransparentControl(element2) {
+    if (!element2.matches("input, select, textarea")) return false;
+    const parent = parentOf(element2);
+    return element2.checkVisibility({ visibilityProperty: true }) && parent !== null && isVisible(parent);
+  }
+  function surfacesOf(target) {
+    const label2 = visibleLabelOf(target);
+    if (isVisible(target)) return label2 ? [target, label2] : [target];
+    return [...label2 ? [label2] : [], ...isTransparentControl(target) ? [target] : []];
+  }
+  function whyUnseen(target) {
+    const over = showsOnHover(target) && closest(target, isVisible);
+    if (over) return { why: "needsHover", over: idOf(over) };
+    return { why: "hidden" };
+  }
+  function targetFor(element2) {
+    if (isControl(element2) || getComputedStyle(element2).pointerEvents !== "none") return element2;
+    return closest(element2, isPressable) ?? element2;
+  }
+  function isOff(element2) {
+    const control = controlAt(element2);
+    return isDisabled(element2) || control !== void 0 && isDisabled(control);
+  }
+  function spotOf(target, hit, point, purpose, scrolled) {
+    const inFrame = isFrame(hit);
+    if (purpose !== "hover" && !inFrame) guardPress(target, point, purpose);
+    const focused = focusedElement();
+    return {
+      sighting: { point: outward(point), bounds: outwardRect(boundsOf(target)), scrolled },
+      control: describeControl(controlAt(hit) ?? target),
+      inFrame,
+      leavesField: focused !== null && takesText(focused) && !encloses(target, focused)
+    };
+  }
+  async function aim({ node, purpose, wary }) {
+    const target = targetFor(elementOf(node));
+    if (wary && isRendered(target) && !partsOf(target).some((part) => overlap(part, viewport()))) {
+      target.scrollIntoView({ block: "center", behavior: "instant" });
+    }
+    const surfaces = surfacesOf(target);
+    if (!surfaces[0]) return { blocked: whyUnseen(target) };
+    if (purpose !== "hover" && isOff(target)) return { blocked: { why: "disabled" } };
+    if (isAnimated(target) || wary && await moves(surfaces[0])) return { blocked: { why: "moving" } };
+    let obstruction = { why: "outOfReach" };
+    for (const block of [void 0, ...ALIGNMENTS]) {
+      for (const surface of surfaces) {
+        if (block) surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+        let found = search(surface, target);
+        if (block && "point" in found) {
+          await frames(1);
+          elementOf(node);
+          found = search(surface, target);
+        }
+        if ("point" in found) return { ready: spotOf(target, found.hit, found.point, purpose, wary || !!block) };
+        if (obstruction.why === "outOfReach" || block === "center") obstruction = found.obstruction;
+      }
+    }
+    surfaces[0].scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    return { blocked: obstruction };
+  }
+  function aimThroughFrame({ frame: node, point: inner, bounds }) {
+    const frame = elementOf(node);
+    if (!isVisible(frame)) return { blocked: { why: "hidden" } };
+    if (isAnimated(frame)) return { blocked: { why: "moving" } };
+    const place2 = () => frameMatrix(frame).transformPoint(inner);
+    let obstruction = { why: "outOfReach" };
+    for (const height of [void 0, 0.5, 0.85, 0.15]) {
+      if (height) scrollPointTo(frame, place2, height);
+      const point = place2();
+      const hit = elementAt(point.x, point.y);
+      if (hit === frame) {
+        const matrix = frameMatrix(frame);
+        const outer = around(cornersOf(bounds).map((corner) => matrix.transformPoint(corner)));
+        return { ready: { point: outward(point), bounds: outwardRect(outer), scrolled: !!height } };
+      }
+      if (hit && obstruction.why === "outOfReach") obstruction = coveredBy(hit, frame);
+    }
+    return { blocked: obstruction };
+  }
+  function aimAtPoint({ point: shown, purpose }) {
+    const point = inward(shown);
+    const hit = elementAt(point.x, point.y);
+    if (!hit) return "nothing";
+    if (isFrame(hit)) {
+      const { x, y } = frameMatrix(hit).inverse().transformPoint(point);
+      return { frame: { frame: idOf(hit), point: { x, y } } };
+    }
+    const target = closest(hit, isPressable) ?? hit;
+    return { element: { spot: spotOf(target, hit, point, purpose, false), disabled: isOff(target) } };
+  }
+
+  // page/src/acting/drop.ts
+  var MOST_FRAMES2 = 40;
+  var FRACTION = { before: 0.2, after: 0.8 };
+  function siblingsHolding(one, other) {
+    const others = new Map(lineageOf(other).map((at) => [parentOf(at), at]));
+    const item = lineageOf(one).find((at) => others.has(parentOf(at)));
+    const otherItem = item && others.get(parentOf(item));
+    return item && otherItem && item !== otherItem ? [item, otherItem] : void 0;
+  }
+  function runsAcross(item) {
+    const box = boxOf(item);
+    const beside = (other) => other !== null && boxOf(other).width > 0 && Math.abs(boxOf(other).y - box.y) < 2 && Math.abs(boxOf(other).x - box.x) >= box.width / 2;
+    return beside(item.previousElementSibling) || beside(item.nextElementSibling);
+  }
+  function stillThere(node) {
+    try {
+      return node === null ? void 0 : elementOf(node);
+    } catch (error) {
+      if (error instanceof NodeGone) return void 0;
+      throw error;
+    }
+  }
+  async function aimDrop({ node, side, dragged }) {
+    const element2 = elementOf(node);
+    for (let frame = 0; frame < MOST_FRAMES2 && isAnimated(element2); frame++) await frames(1);
+    const source = stillThere(dragged);
+    const [moved, neighbour] = (source && siblingsHolding(source, element2)) ?? [];
+    const isPeer = moved && neighbour && moved.localName === neighbour.localName && neighbour.textContent === element2.textContent;
+    const item = side && isPeer ? neighbour : element2;
+    const across = runsAcross(item);
+    const place2 = () => {
+      const box = boundsOf(item);
+      if (!side) return centreOf(overlap(box, shownPartOf(item)) ?? box);
+      const reversed = across && getComputedStyle(item).direction === "rtl";
+      const along = reversed ? 1 - FRACTION[side] : FRACTION[side];
+      return { x: box.x + box.width * (across ? along : 0.5), y: box.y + box.height * (across ? 0.5 : along) };
+    };
+    if (!holds(shownPartOf(item), place2()))
+      item.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    const wrongSide = side === "before" ? neighbour?.nextElementSibling : neighbour?.previousElementSibling;
+    return { point: outward(place2()), misplaced: side !== null && moved !== void 0 && wrongSide === moved };
+  }
+
+  // page/src/acting/focus.ts
+  function hasFocus(element2) {
+    const focused = focusedElement();
+    if (focused === element2) return document.hasFocus() || window === top;
+    return focused !== null && encloses(element2, focused) && !isFrame(focused);
+  }
+  function placeCaret(field, caret) {
+    const selection = getSelection();
+    if (isTextControl(field)) {
+      field.select();
+      if (caret === "around") return;
+      if (field.selectionStart === null) selection?.modify("move", "forward", "documentboundary");
+      else field.setSelectionRange(field.value.length, field.value.length);
+    } else if (field instanceof HTMLElement && field.isContentEditable) {
+      selection?.selectAllChildren(field);
+      if (caret !== "around") selection?.collapseToEnd();
+    }
+  }
+  function takeFocus({ node, caret, exclusive }) {
+    const named = elementOf(node);
+    const field = isPressable(named) ? named : fieldFor(named);
+    if (!isRendered(field)) return { blocked: { why: "hidden" } };
+    if (isDisabled(field)) return { blocked: { why: "disabled" } };
+    const had = hasFocus(field);
+    const before = focusedElement();
+    if (!had) {
+      const holder = closest(field, (at) => isEditingHost(at) || isPressable(at));
+      for (const candidate of [field, holder]) {
+        if (hasFocus(field) || !(candidate instanceof HTMLElement || candidate instanceof SVGElement)) continue;
+        candidate.focus({ preventScroll: true });
+      }
+      field.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+      if (!hasFocus(field) && !(holder && hasFocus(holder))) {
+        const now = focusedElement();
+        const modal = document.querySelector(":modal");
+        if (modal && !encloses(modal, field)) return { blocked: { why: "covered", by: describe(modal) } };
+        const taken = now && now !== document.body && (now !== before || isTextControl(field));
+        return { blocked: taken ? { why: "focusTaken", by: describe(now) } : { why: "unfocusable" } };
+      }
+    }
+    if (!had || caret !== "kept") placeCaret(field, caret);
+    if (exclusive) guardText(field);
+    return { ready: null };
+  }
+  function readFocus({ pasteable, reveal: reveal2 }) {
+    const focused = focusedElement();
+    if (focused && isFrame(focused)) return { frame: idOf(focused) };
+    guardKeys(pasteable, reveal2);
+    if (!focused || focused === document.body && !isEditingHost(focused)) {
+      return { here: { field: null, onEnter: null, onSpace: null, submitter: null } };
+    }
+    const submitter = submitterOf(focused);
+    const onSpace = isPressable(focused) ? describeControl(focused) : null;
+    return {
+      here: {
+        field: describeField(focused, reveal2),
+        onEnter: controlOnEnter(focused),
+        onSpace,
+        submitter: submitter ? describe(submitter) : null
+      }
+    };
+  }
+
+  // page/src/acting/native-fields.ts
+  var EXAMPLES = {
+    color: "#1a73e8",
+    date: "2031-12-24",
+    "datetime-local": "2031-12-24T18:30",
+    month: "2031-12",
+    range: "42",
+    time: "18:30",
+    week: "2031-W52"
+  };
+  function setSelect(select2, values, append) {
+    const options = [...select2.options].filter((option) => !option.hidden || option.selected);
+    const labels = (some) => some.slice(0, MOST_LABELS).map(({ label: label2 }) => tidy(label2));
+    const matching = (wanted) => bestMatches(options, wanted, ({ label: label2, value }) => [label2, value]);
+    const [only, ...others] = values;
+    const isCommaList = select2.multiple && only !== void 0 && !others.length && !matching(only).exact;
+    const wantedOnes = isCommaList ? only.split(",").filter((part) => part.trim()) : values;
+    if (!select2.multiple && wantedOnes.length !== 1) return { why: "oneValueOnly" };
+    const chosen = new Set(append && select2.multiple ? select2.selectedOptions : []);
+    for (const asked of wantedOnes) {
+      const { found } = matching(asked);
+      const wanted = isSensitive(select2) ? "that" : asked;
+      const usable = found.filter((option) => !option.matches(":disabled"));
+      if (!found.length) return { why: "noSuchOption", wanted, options: labels(options) };
+      if (!usable[0]) return { why: "optionDisabled", wanted };
+      if (new Set(usable.map(({ value }) => value)).size > 1) {
+        const withValues = usable.slice(0, MOST_LABELS).map(({ label: label2, value }) => `${tidy(label2)} (value ${value})`);
+        return { why: "severalOptions", wanted, options: withValues };
+      }
+      chosen.add(usable[0]);
+    }
+    for (const option of select2.multiple ? select2.options : chosen) option.selected = chosen.has(option);
+    return null;
+  }
+  function normalised(type, text) {
+    if (type === "range") return text && Number.isFinite(Number(text)) ? String(Number(text)) : void 0;
+    if (type === "color") {
+      const pen = CSS.supports("color", text) ? new OffscreenCanvas(1, 1).getContext("2d") : null;
+      if (!pen) return void 0;
+      pen.fillStyle = text;
+      return pen.fillStyle.startsWith("#") ? pen.fillStyle : void 0;
+    }
+    const trial = document.createElement("input");
+    trial.type = type;
+    trial.value = text;
+    return trial.value || !text ? trial.value : void 0;
+  }
+  function setField({ node, values, append }) {
+    const field = elementOf(node);
+    field.focus({ preventScroll: true });
+    field.scrollIntoView({ block: "nearest", behavior: "instant" });
+    if (field instanceof HTMLSelectElement) {
+      const refusal = setSelect(field, values, append);
+      if (refusal) return refusal;
+      intend(field, valueOf(field));
+    } else {
+      if (values.length !== 1) return { why: "oneValueOnly" };
+      const value = normalised(field.type, values.join().trim());
+      if (value === void 0) return { why: "format", example: EXAMPLES[field.type] ?? "" };
+      field.value = value;
+      intend(field, value);
+    }
+    announceValue(field);
+    return null;
+  }
+
+  // page/src/acting/selection.ts
+  var MOST_CHARACTERS = 5e6;
+  function occurrences(text, wanted) {
+    const pattern = wanted.split(/\s+/).map((word2) => word2.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    return [...text.matchAll(new RegExp(pattern.join("\\s+"), "g"))];
+  }
+  function textUnder(scope) {
+    let text = "";
+    const starts = [];
+    const pending = [scope];
+    for (let next; text.length < MOST_CHARACTERS && (next = pending.pop()); ) {
+      if (typeof next === "string") text += next;
+      else if (next instanceof Text) {
+        starts.push([next, text.length]);
+        text += next.data;
+      } else if (next instanceof Element && !isTextControl(next) && isRendered(next)) {
+        const gap = next.localName === "br" || !getComputedStyle(next).display.startsWith("inline") ? ["\n"] : [];
+        for (const part of [...gap, ...childrenOf(next).reverse(), ...gap]) pending.push(part);
+      }
+    }
+    return { text, starts };
+  }
+  function selectInField(field, wanted) {
+    field.focus();
+    if (wanted === null) {
+      field.select();
+      return field.value ? 1 : 0;
+    }
+    const found = isSensitive(field) ? [] : occurrences(field.value, wanted);
+    if (!found[0]) return 0;
+    const [start, length] = [found[0].index, found[0][0].length];
+    if (field.selectionStart !== null) field.setSelectionRange(start, start + length);
+    else {
+      const step = (how, times) => {
+        for (let n = 0; n < times; n++) getSelection()?.modify(how, "forward", "character");
+      };
+      getSelection()?.modify("move", "backward", "documentboundary");
+      step("move", start);
+      step("extend", length);
+    }
+    return found.length;
+  }
+  function selectText({ node, text: wanted }) {
+    const scope = node === null ? document.documentElement : elementOf(node);
+    if (node !== null && !isVisible(scope)) return { blocked: { why: "hidden" } };
+    if (isTextControl(scope)) return { ready: selectInField(scope, wanted) };
+    const { text, starts } = textUnder(scope);
+    const locate = (offset) => starts.findLast(([, start]) => start <= offset);
+    const isSeen = ({ index }) => {
+      const [holder] = locate(index) ?? [];
+      const parent = holder && parentOf(holder);
+      return !!parent && isVisible(parent);
+    };
+    const found = wanted === null ? [...text.matchAll(/\S(.*\S)?/gs)] : occurrences(text, wanted).slice(0, 100).filter(isSeen);
+    if (!found[0]) return { ready: 0 };
+    const [from, to] = [found[0].index, found[0].index + found[0][0].length];
+    const [first, last] = [locate(from) ?? starts[0], locate(to - 1)];
+    if (!first || !last) return { ready: 0 };
+    const editor = closest(first[0], isEditingHost);
+    if (editor instanceof HTMLElement) editor.focus({ preventScroll: true });
+    else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    const within = ([holder, start], offset) => Math.max(0, Math.min(holder.length, offset - start));
+    getSelection()?.setBaseAndExtent(first[0], within(first, from), last[0], within(last, to));
+    parentOf(first[0])?.scrollIntoView({ block: "nearest", behavior: "instant" });
+    return { ready: found.length };
+  }
+
+  // page/src/acting/view.ts
+  function showsSecret(field) {
+    const { type, value } = field;
+    return value !== "" && isSensitive(field) && type !== "password" && field.checkVisibility({ visibilityProperty: true });
+  }
+  function surveyView(withSecrets) {
+    const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
+    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+    const shown = viewport();
+    const bars = scale === 1 ? { x: innerWidth - clientWidth, y: innerHeight - clientHeight } : { x: 0, y: 0 };
+    const fields = withSecrets ? queryAll("input, textarea, select").filter(showsSecret) : [];
+    return {
+      viewport: { x: pageLeft, y: pageTop, width: shown.width + bars.x, height: shown.height + bars.y },
+      pageWidth: scrollWidth,
+      pageHeight: scrollHeight,
+      scrollbar: bars.x,
+      pixelRatio: devicePixelRatio,
+      pinch: scale,
+      dark: matchMedia("(prefers-color-scheme: dark)").matches,
+      secrets: fields.map((field) => outwardRect(boxOf(field)))
+    };
+  }
+
+  // page/src/acting/index.ts
+  var acting = {
+    Aim: aim,
+    AimThroughFrame: aimThroughFrame,
+    AimAtPoint: aimAtPoint,
+    AimDrop: aimDrop,
+    FollowPress: followPress,
+    ReadGuard: ({ disarm }) => readGuard(disarm),
+    AwaitStir: nextChange,
+    AwaitFrames: ({ count }) => frames(count),
+    TakeFocus: takeFocus,
+    ReadFocus: readFocus,
+    SelectText: selectText,
+    Reveal: ({ node }) => reveal(elementOf(node)),
+    BeginScroll: beginScroll,
+    EndScroll: endScroll,
+    OpenField: openField,
+    SetField: setField,
+    ReadField: readField,
+    FindOptions: findOptions,
+    SurveyView: ({ withSecrets }) => surveyView(withSecrets),
+    PlaceFrame: ({ frame }) => placeFrame(elementOf(frame)),
+    MeasureElement: ({ node }) => outwardRect(boundsOf(elementOf(node)))
+  };
 
   // page/src/seeing/model.ts
   var REF = "";
@@ -816,20 +1969,20 @@ var tabwright = (() => {
 
   // page/src/seeing/attention.ts
   var LONGEST_SELECTION = 200;
-  function selectedText(focused, reveal) {
+  function selectedText(focused, reveal2) {
     if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
       const { value, selectionStart, selectionEnd } = focused;
       const text = selectionStart === null ? String(getSelection() ?? "") : value.slice(selectionStart, selectionEnd ?? 0);
-      return maskedValue(focused, text, reveal);
+      return maskedValue(focused, text, reveal2);
     }
-    const root = focused && rootOf(focused);
-    const selection = root?.getSelection?.() ?? getSelection();
+    const root2 = focused && rootOf(focused);
+    const selection = root2?.getSelection?.() ?? getSelection();
     return selection?.type === "Range" ? String(selection) : "";
   }
   var Attention = class {
-    constructor(reveal) {
-      this.reveal = reveal;
-      this.selected = selectedText(this.focused, reveal);
+    constructor(reveal2) {
+      this.reveal = reveal2;
+      this.selected = selectedText(this.focused, reveal2);
     }
     reveal;
     focused = focusedElement();
@@ -967,7 +2120,7 @@ var tabwright = (() => {
 
   // page/src/seeing/limits.ts
   var MOST_ELEMENTS = 3e5;
-  var MOST_CHARACTERS = 5e6;
+  var MOST_CHARACTERS2 = 5e6;
   var LONGEST_TEXT_NODE = 1e6;
   var DEEPEST2 = 600;
   var UNDRAWN_TAGS = new Set(
@@ -1063,14 +2216,14 @@ var tabwright = (() => {
 
   // page/src/seeing/states.ts
   var LONGEST_VALUE = 1e3;
-  var MOST_OPTIONS = 12;
+  var MOST_OPTIONS2 = 12;
   var CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
   var RANGED = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
   var TELLING_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
   function isField(element2) {
     return element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement || element2 instanceof HTMLSelectElement;
   }
-  function valueOf({ element: element2, role, name }) {
+  function valueOf2({ element: element2, role, name }) {
     if (element2 instanceof HTMLSelectElement) return [...element2.selectedOptions].map(({ label: label2 }) => label2).join(", ");
     if (element2 instanceof HTMLInputElement) {
       if (element2.type === "file") return [...element2.files ?? []].map((file) => file.name).join(", ");
@@ -1099,17 +2252,17 @@ var tabwright = (() => {
     else if (popover) open = String(popover.matches(":popover-open"));
     return open === "true" ? "expanded" : open === "false" ? "collapsed" : void 0;
   }
-  function rangeOf(element2) {
+  function rangeOf2(element2) {
     const native = element2 instanceof HTMLInputElement;
     const bound = (end) => Number.parseFloat(attribute(element2, native ? end : `aria-value${end}`) ?? "");
     const [min, max] = [bound("min"), element2 instanceof HTMLProgressElement ? element2.max : bound("max")];
     const ends = [Number.isNaN(min) ? "" : `min=${min}`, Number.isNaN(max) ? "" : `max=${max}`];
     return ends.filter(Boolean).join(" ") || void 0;
   }
-  function optionsOf({ options }) {
-    const shown = Iterator.from(options).filter((option) => !option.hidden).take(MOST_OPTIONS);
+  function optionsOf2({ options }) {
+    const shown = Iterator.from(options).filter((option) => !option.hidden).take(MOST_OPTIONS2);
     const labels = [...shown].map((option) => quote(shorten(tidy(option.label), 60)));
-    const more = options.length > MOST_OPTIONS ? ` and ${options.length - labels.length} more` : "";
+    const more = options.length > MOST_OPTIONS2 ? ` and ${options.length - labels.length} more` : "";
     return `options: ${labels.join(", ")}${more}`;
   }
   function statesOf({ element: element2, role }) {
@@ -1129,20 +2282,20 @@ var tabwright = (() => {
     if (attribute(element2, "draggable") === "true" && role !== "draggable") states.push("draggable");
     return states.filter((state) => state !== void 0);
   }
-  function detailsOf(mark, reveal) {
+  function detailsOf(mark, reveal2) {
     const { element: element2, role, name } = mark;
     const details = [];
-    const value = maskedValue(element2, valueOf(mark), reveal);
+    const value = maskedValue(element2, valueOf2(mark), reveal2);
     const placeholder = isField(element2) && tidy(attribute(element2, "placeholder") ?? "");
     if (value === MASKED && isSensitive(element2)) details.push(`= ${MASKED}`);
     else if (value) details.push(`= ${quote(withoutUndrawn(shorten(value, LONGEST_VALUE)))}`);
     else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
     if (value.length > LONGEST_VALUE) details.push(`(${value.length} characters)`);
     if (element2 instanceof HTMLInputElement && TELLING_TYPES.test(element2.type)) details.push(`type=${element2.type}`);
-    if (RANGED.test(role)) details.push(rangeOf(element2));
+    if (RANGED.test(role)) details.push(rangeOf2(element2));
     if (isField(element2) && "multiple" in element2 && element2.multiple) details.push("multiple");
     details.push(...statesOf(mark));
-    if (element2 instanceof HTMLSelectElement) details.push(optionsOf(element2));
+    if (element2 instanceof HTMLSelectElement) details.push(optionsOf2(element2));
     return details.map((detail) => detail ? ` ${detail}` : "").join("");
   }
   function fingerprintOf(field) {
@@ -1264,7 +2417,7 @@ var tabwright = (() => {
   function withoutLinks({ text, marks }) {
     return marks.reduce((rest, mark) => rest.replace(linkLabel(mark), ""), text);
   }
-  function shapeGroup(block, role, scrolls, inView) {
+  function shapeGroup(block, role, scrolls2, inView) {
     const { element: element2 } = block;
     if (NOTICES.test(role) && block.size <= LARGEST_MERGED) {
       const [only, ...others] = linesOf(block);
@@ -1275,13 +2428,13 @@ var tabwright = (() => {
     }
     const dialog = role === "dialog" || role === "alertdialog";
     const always = dialog || GROUPS.test(role) || NOTICES.test(role);
-    if (!always && !scrolls && !GROUPS_IF_NAMED.test(role)) return;
+    if (!always && !scrolls2 && !GROUPS_IF_NAMED.test(role)) return;
     const name = shorten(nameOf(element2, role, false), 100);
     const dataTable = role === "table" && (!(element2 instanceof HTMLTableElement) || element2.querySelector(":scope > * > tr > th"));
-    if (!always && !scrolls && !name && !dataTable) return;
+    if (!always && !scrolls2 && !name && !dataTable) return;
     const mark = { element: element2, role: role === "generic" ? "group" : role, name, guessed: false };
     const modal = dialog && (element2.matches(":modal") || attribute(element2, "aria-modal") === "true");
-    const text = `${label(mark)}${modal ? " modal" : ""}${scrolls ? " scrollable" : ""}`;
+    const text = `${label(mark)}${modal ? " modal" : ""}${scrolls2 ? " scrollable" : ""}`;
     block.head = { kind: dialog && inView ? "dialog" : "group", text, marks: [mark], element: element2, inView };
   }
 
@@ -1420,8 +2573,8 @@ var tabwright = (() => {
   var LARGEST_ICON = 48;
   var TOP = { muted: false, onHover: false, depth: 0 };
   var Walker = class {
-    constructor(reveal, memory) {
-      this.reveal = reveal;
+    constructor(reveal2, memory) {
+      this.reveal = reveal2;
       this.memory = memory;
     }
     reveal;
@@ -1435,12 +2588,12 @@ var tabwright = (() => {
     read(element2, manner = TOP) {
       const parent = parentOf(element2);
       if (parent && !manner.onHover && !isRendered(parent)) return [];
-      const around2 = parent && lookAt(parent);
+      const around3 = parent && lookAt(parent);
       const style = parent && getComputedStyle(parent);
-      const seen = !around2 || around2.inSight && !around2.faded && style?.visibility === "visible";
+      const seen = !around3 || around3.inSight && !around3.faded && style?.visibility === "visible";
       const flow = new Flow(element2);
       if (!parent || isDrawnChild(parent, element2)) {
-        this.visit(element2, flow, { ...manner, sight: around2 ?? pageSight(), seen, cursor: style?.cursor ?? "auto" });
+        this.visit(element2, flow, { ...manner, sight: around3 ?? pageSight(), seen, cursor: style?.cursor ?? "auto" });
       }
       return flow.finish();
     }
@@ -1558,8 +2711,8 @@ var tabwright = (() => {
       if (style.contentVisibility !== "hidden") this.readContent(it, flow);
       const block = { element: element2, items: flow.finish(), size: this.elements - before + 1 };
       const small = block.size <= LARGEST_MERGED;
-      const scrolls = context.seen && /auto|scroll/.test(style.overflowY) && !isPageRoot(element2) && element2.scrollHeight > element2.clientHeight + 4;
-      const container = scrolls || needsBlock(role) && !/cell|header|row|heading/.test(role);
+      const scrolls2 = context.seen && /auto|scroll/.test(style.overflowY) && !isPageRoot(element2) && element2.scrollHeight > element2.clientHeight + 4;
+      const container = scrolls2 || needsBlock(role) && !/cell|header|row|heading/.test(role);
       const clickable = sign !== void 0 && (!container || sign === "pointer") && isRealTarget(block, sign, view.box);
       const details = (mark) => this.details(mark, context);
       if (control) shapeControl(block, role, details, inView);
@@ -1567,20 +2720,20 @@ var tabwright = (() => {
       else if (clickable) shapeControl(block, sign === "draggable" ? sign : "clickable", details, inView);
       else if (role === "heading" && small) shapeHeading(block, inView);
       else if (role === "listitem") block.bullet = true;
-      else if (role !== "generic" || scrolls) shapeGroup(block, context.seen ? role : "generic", scrolls, inView);
+      else if (role !== "generic" || scrolls2) shapeGroup(block, context.seen ? role : "generic", scrolls2, inView);
       this.memory?.made(block, outer, small && (control || sign !== void 0 || mergesContent(role)));
       return block;
     }
     readContent(it, flow) {
       const { element: element2, tag, style, context } = it;
-      const root = shadowRootOf(element2);
-      if (root) this.memory?.noteRoot(root);
+      const root2 = shadowRootOf(element2);
+      if (root2) this.memory?.noteRoot(root2);
       if (context.depth > DEEPEST2)
         return flow.add(note(element2, "is nested too deeply; read_page with it as ref_id goes on"));
       let drawn;
       let spaces;
-      for (const child of childrenOf(element2, root)) {
-        if (this.elements > MOST_ELEMENTS || this.characters > MOST_CHARACTERS) {
+      for (const child of childrenOf(element2, root2)) {
+        if (this.elements > MOST_ELEMENTS || this.characters > MOST_CHARACTERS2) {
           if (!this.exhausted)
             flow.add(note(element2, "goes on past the most that is read at once; select parts of it by CSS"));
           this.exhausted = true;
@@ -1600,7 +2753,7 @@ var tabwright = (() => {
     readText(node, text, spaces, { element: element2, view, inView }, flow) {
       this.characters += text.length;
       const { height } = this.viewport;
-      const box = inView && view.box.height > 2 * height ? boxOf(node) : view.box;
+      const box = inView && view.box.height > 2 * height ? boxOf2(node) : view.box;
       const lines = spaces === "collapse" ? [text] : text.split("\n");
       const step = box.height / lines.length;
       for (const [n, line] of lines.entries()) {
@@ -1614,7 +2767,7 @@ var tabwright = (() => {
       if (node.length > text.length) flow.add(note(element2, `has ${node.length - text.length} more characters`));
     }
   };
-  function boxOf(node) {
+  function boxOf2(node) {
     const range = new Range();
     range.selectNode(node);
     return range.getBoundingClientRect();
@@ -1630,8 +2783,8 @@ var tabwright = (() => {
   var SIBLINGS = 6;
   var MOST_STIRRED = 50;
   var Snapshot = class {
-    constructor(reveal, noteRoot) {
-      this.reveal = reveal;
+    constructor(reveal2, noteRoot) {
+      this.reveal = reveal2;
       this.noteRoot = noteRoot;
       this.root = this.readAll();
     }
@@ -1712,16 +2865,16 @@ var tabwright = (() => {
     /** The block to read again for a change in `element`: the innermost that can be replaced alone. */
     keptAround(element2, added) {
       let found;
-      for (const around2 of lineageOf(element2)) {
-        const kept = this.kept.get(around2);
-        if (added?.has(around2)) found = void 0;
+      for (const around3 of lineageOf(element2)) {
+        const kept = this.kept.get(around3);
+        if (added?.has(around3)) found = void 0;
         else if (kept && (!found || kept.merges)) found = kept;
       }
       return found;
     }
     /** Replaces the block of `start`, or of the nearest element around it that still makes one. */
     readAgain(start) {
-      if (lineageOf(start).some((around2) => this.kept.get(around2)?.pass === this.pass)) return [];
+      if (lineageOf(start).some((around3) => this.kept.get(around3)?.pass === this.pass)) return [];
       for (let kept = this.keptAround(start); kept; ) {
         const { block, manner } = kept;
         [this.reuse, this.shared] = [true, /* @__PURE__ */ new Set()];
@@ -1754,7 +2907,7 @@ var tabwright = (() => {
     isUnderStale(element2) {
       const parent = parentOf(element2);
       if (this.lastParent?.parent !== parent || this.lastParent.pass !== this.pass) {
-        const stale = parent !== null && lineageOf(parent).some((around2) => this.stale.has(around2) || this.kept.get(around2)?.merges);
+        const stale = parent !== null && lineageOf(parent).some((around3) => this.stale.has(around3) || this.kept.get(around3)?.merges);
         this.lastParent = { parent, pass: this.pass, stale };
       }
       return this.lastParent.stale;
@@ -1763,14 +2916,14 @@ var tabwright = (() => {
     widen(element2, far) {
       if (!element2.isConnected) return;
       let near = isField(element2) || element2.childElementCount === 0 ? element2 : void 0;
-      for (const around2 of lineageOf(element2)) {
-        if ((this.kept.get(around2)?.block.size ?? 0) > NEIGHBOURHOOD) break;
-        if (this.kept.has(around2)) near = around2;
+      for (const around3 of lineageOf(element2)) {
+        if ((this.kept.get(around3)?.block.size ?? 0) > NEIGHBOURHOOD) break;
+        if (this.kept.has(around3)) near = around3;
       }
       if (near) this.stale.add(near);
       if (!far) return;
-      for (const around2 of lineageOf(near ?? element2)) {
-        for (const sibling of siblingsOf(around2)) {
+      for (const around3 of lineageOf(near ?? element2)) {
+        for (const sibling of siblingsOf(around3)) {
           const inside = sibling.childElementCount <= SIBLINGS ? childrenOf(sibling) : [];
           for (const other of [sibling, ...inside])
             if (other instanceof Element && this.hasFlipped(other)) this.stale.add(other);
@@ -1802,7 +2955,7 @@ var tabwright = (() => {
 
   // page/src/seeing/visible.ts
   var OPAQUE = /^(iframe|frame|object|embed|video|audio|canvas|textarea)$/;
-  function renderVisible(root, renderer) {
+  function renderVisible(root2, renderer) {
     let [elements2, characters, cut] = [0, 0, false];
     function visit(element2, outer, depth) {
       const tag = tagOf(element2);
@@ -1818,14 +2971,14 @@ var tabwright = (() => {
         let content = "";
         let drawn;
         for (const child of childrenOf(element2)) {
-          if (depth > DEEPEST2 || elements2 > MOST_ELEMENTS || characters >= MOST_CHARACTERS) {
+          if (depth > DEEPEST2 || elements2 > MOST_ELEMENTS || characters >= MOST_CHARACTERS2) {
             cut = true;
             break;
           }
           if (!isDrawnChild(element2, child)) continue;
           if (child instanceof Element) content += visit(child, view, depth + 1);
           else if (child instanceof Text && it.seen && (drawn ??= drawsText(style))) {
-            const text2 = child.substringData(0, MOST_CHARACTERS - characters);
+            const text2 = child.substringData(0, MOST_CHARACTERS2 - characters);
             characters += text2.length;
             cut ||= text2.length < child.length;
             content += renderer.text(text2, it);
@@ -1834,19 +2987,19 @@ var tabwright = (() => {
         return content;
       });
     }
-    const parent = parentOf(root);
-    const text = isRendered(root) ? visit(root, parent ? lookAt(parent) : pageSight(), 0) : "";
+    const parent = parentOf(root2);
+    const text = isRendered(root2) ? visit(root2, parent ? lookAt(parent) : pageSight(), 0) : "";
     return cut ? `${text}
 … The page is larger or deeper than is read at once; select parts of it with ref.` : text;
   }
-  function shownValue(element2, reveal) {
+  function shownValue(element2, reveal2) {
     if (!isField(element2)) return void 0;
     if (element2 instanceof HTMLSelectElement) {
-      return maskedValue(element2, [...element2.selectedOptions].map(({ label: label2 }) => label2).join(", "), reveal);
+      return maskedValue(element2, [...element2.selectedOptions].map(({ label: label2 }) => label2).join(", "), reveal2);
     }
     if (element2 instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element2.type))
       return element2.checked ? "[x]" : "[ ]";
-    return maskedValue(element2, element2.value.slice(0, MOST_CHARACTERS), reveal);
+    return maskedValue(element2, element2.value.slice(0, MOST_CHARACTERS2), reveal2);
   }
 
   // page/src/seeing/text.ts
@@ -1873,14 +3026,14 @@ ${rest}`));
     code: "`",
     kbd: "`"
   };
-  function around(content, mark) {
+  function around2(content, mark) {
     const words2 = oneLine(content);
     return words2 ? `${/^\s/.test(content) ? " " : ""}${mark(words2)}${content.endsWith(" ") ? " " : ""}` : content;
   }
   var TextRenderer = class {
-    constructor(markdown, reveal) {
+    constructor(markdown, reveal2) {
       this.markdown = markdown;
-      this.reveal = reveal;
+      this.reveal = reveal2;
     }
     markdown;
     reveal;
@@ -1889,8 +3042,8 @@ ${rest}`));
     rowsInTable = 0;
     tablesSeen = 0;
     itemNumber;
-    render(root) {
-      return restore(settle(renderVisible(root, this)));
+    render(root2) {
+      return restore(settle(renderVisible(root2, this)));
     }
     text(text, { style }) {
       const spaces = style.whiteSpaceCollapse;
@@ -1994,10 +3147,10 @@ ${fence}`) + PARAGRAPH;
       if (element2 instanceof HTMLAnchorElement) {
         const elsewhere = /^(https?|mailto|tel):/.test(element2.href) && element2.href.split("#")[0] !== location.href.split("#")[0];
         const target = element2.href.replaceAll("(", "%28").replaceAll(")", "%29");
-        return elsewhere ? around(text, (words2) => `[${words2.replace(/^#+ /, "")}](${target})`) : text;
+        return elsewhere ? around2(text, (words2) => `[${words2.replace(/^#+ /, "")}](${target})`) : text;
       }
       const plain = !emphasis || text.includes("\n") || emphasis === "`" && element2.querySelector("a");
-      return plain ? text : around(text, (words2) => emphasis + words2 + emphasis);
+      return plain ? text : around2(text, (words2) => emphasis + words2 + emphasis);
     }
   };
   function textOf2(element2) {
@@ -2015,11 +3168,11 @@ ${fence}`) + PARAGRAPH;
   function recordOf(element2) {
     const own = element2.textContent.trim().length;
     let plain;
-    for (let around2 = element2.parentElement; around2 && !isPageRoot(around2); around2 = around2.parentElement) {
-      if (around2.childElementCount > LARGEST_RECORD || around2.querySelectorAll("*").length > LARGEST_RECORD) break;
-      if (around2.textContent.trim().length <= own) continue;
-      if (/^(row|listitem|article)$/.test(roleOf(around2))) return around2;
-      if (!plain && hasWordsBesideControls(around2)) plain = around2;
+    for (let around3 = element2.parentElement; around3 && !isPageRoot(around3); around3 = around3.parentElement) {
+      if (around3.childElementCount > LARGEST_RECORD || around3.querySelectorAll("*").length > LARGEST_RECORD) break;
+      if (around3.textContent.trim().length <= own) continue;
+      if (/^(row|listitem|article)$/.test(roleOf(around3))) return around3;
+      if (!plain && hasWordsBesideControls(around3)) plain = around3;
     }
     return plain;
   }
@@ -2035,7 +3188,7 @@ ${fence}`) + PARAGRAPH;
     const record = recordOf(element2);
     const words2 = record && textOf2(record);
     if (words2) return `in ${quote(shorten(words2, LONGEST_CONTEXT))}`;
-    const landmark = closest(element2, (around2) => around2 !== element2 && LANDMARK.test(roleOf(around2)));
+    const landmark = closest(element2, (around3) => around3 !== element2 && LANDMARK.test(roleOf(around3)));
     if (!landmark) return "";
     const name = shorten(nameOf(landmark), LONGEST_CONTEXT);
     return `in ${roleOf(landmark)}${name && ` ${quote(name)}`}`;
@@ -2059,16 +3212,16 @@ ${fence}`) + PARAGRAPH;
       return [kind, depth, inView, text, marks];
     });
   }
-  function readAfresh(scope, reveal) {
+  function readAfresh(scope, reveal2) {
     const element2 = scope ?? document.documentElement;
-    const read = (root) => place(blockOf(root, new Walker(reveal).read(root)));
+    const read = (root2) => place(blockOf(root2, new Walker(reveal2).read(root2)));
     if (!scope) return read(element2);
     if (roleOf(scope) === "heading") {
       const section = sectionOf(scope, read(document.documentElement));
       if (section) return section;
     }
     const placed = read(scope);
-    return placed.length || !isRendered(scope) ? placed : aboutUnlisted(scope, reveal);
+    return placed.length || !isRendered(scope) ? placed : aboutUnlisted(scope, reveal2);
   }
   function blockOf(element2, items) {
     return { element: element2, items, size: 0 };
@@ -2090,10 +3243,10 @@ ${fence}`) + PARAGRAPH;
     const shallowest = section.reduce((least, { depth }) => Math.min(least, depth), Infinity);
     return section.map((it) => ({ ...it, depth: it.depth - shallowest }));
   }
-  function aboutUnlisted(element2, reveal) {
+  function aboutUnlisted(element2, reveal2) {
     if (!(element2 instanceof HTMLInputElement)) return [];
     const mark = markOf(element2, roleOf(element2));
-    return place({ kind: "control", text: label(mark) + detailsOf(mark, reveal), marks: [mark], element: element2, inView: true });
+    return place({ kind: "control", text: label(mark) + detailsOf(mark, reveal2), marks: [mark], element: element2, inView: true });
   }
 
   // page/src/seeing/successors.ts
@@ -2204,21 +3357,21 @@ ${fence}`) + PARAGRAPH;
       }
     }
     advance(beat, text, now) {
-      const changed = text !== beat.text;
+      const changed2 = text !== beat.text;
       if (beat.stretch !== this.stretch) [beat.stretch, beat.writes, beat.changes] = [this.stretch, 0, 0];
-      if (changed && beat.varies && beat.isLate(now)) [beat.varies, beat.changes] = [false, 0];
+      if (changed2 && beat.varies && beat.isLate(now)) [beat.varies, beat.changes] = [false, 0];
       if (this.acting) {
         const early = beat.period >= STEADY_MS && now - beat.changedAt < beat.period / 2;
-        beat.caused ||= changed && early;
+        beat.caused ||= changed2 && early;
       } else {
         const shape = shapeOf(text);
         if (beat.shapes.size >= MOST_SHAPES && !beat.shapes.has(shape)) beat.shapes.clear();
         beat.shapes.set(shape, (beat.shapes.get(shape) ?? 0) + 1);
         beat.rewrites ||= ++beat.writes >= 2;
-        if (changed && beat.text !== void 0) beat.varies ||= ++beat.changes >= 2;
-        if (changed) beat.period = now - beat.changedAt;
+        if (changed2 && beat.text !== void 0) beat.varies ||= ++beat.changes >= 2;
+        if (changed2) beat.period = now - beat.changedAt;
       }
-      if (changed) [beat.text, beat.changedAt, beat.changed] = [text, now, true];
+      if (changed2) [beat.text, beat.changedAt, beat.changed] = [text, now, true];
     }
     isNoisy(node) {
       const entry = this.written.get(node);
@@ -2230,11 +3383,11 @@ ${fence}`) + PARAGRAPH;
       if (!nodes.length) return changes;
       const touchedByHand = new Set(handled ? lineageOf(handled) : []);
       const isInNoise = ({ element: element2 }) => {
-        const written = lineageOf(element2).find((around2) => this.written.has(around2));
+        const written = lineageOf(element2).find((around3) => this.written.has(around3));
         return written !== void 0 && !touchedByHand.has(written) && this.isNoisy(written);
       };
       const textsIn = ({ element: element2 }) => nodes.filter(
-        (node) => lineageOf(node).take(8).some((around2) => around2 === element2)
+        (node) => lineageOf(node).take(8).some((around3) => around3 === element2)
       ).map((node) => tidy(sampleOf(node)));
       return changes.filter((change) => {
         if (change.kind !== "changed") return !isInNoise(change.line);
@@ -2320,10 +3473,10 @@ ${fence}`) + PARAGRAPH;
       addEventListener("hashchange", () => this.noteFragment(), { signal });
       this.noteFragment();
     }
-    watch(root) {
-      if (this.roots.has(root)) return;
-      this.roots.add(root);
-      this.observer.observe(root, {
+    watch(root2) {
+      if (this.roots.has(root2)) return;
+      this.roots.add(root2);
+      this.observer.observe(root2, {
         subtree: true,
         childList: true,
         characterData: true,
@@ -2332,7 +3485,7 @@ ${fence}`) + PARAGRAPH;
       });
       const options = { capture: true, passive: true, signal: this.signal };
       for (const type of [...INPUT_EVENTS, ...STATE_EVENTS, ...LOOK_EVENTS])
-        root.addEventListener(type, this.noteEvent, options);
+        root2.addEventListener(type, this.noteEvent, options);
     }
     beginAction() {
       this.peek();
@@ -2401,19 +3554,19 @@ ${fence}`) + PARAGRAPH;
   var MOST_PROBES = 8;
   var watcher;
   var baseline;
-  var acting = false;
+  var acting2 = false;
   function watching2() {
     if (!watcher) untilIdle().addEventListener("abort", () => watcher = void 0);
     return watcher ??= new Watcher();
   }
   function afterProbing({ probed }, read) {
-    const root = document.documentElement;
-    if (probed || !root || root.getElementsByTagName("*").length > MOST_ELEMENTS) return { done: read() };
-    return { probe: [idOf(root)] };
+    const root2 = document.documentElement;
+    if (probed || !root2 || root2.getElementsByTagName("*").length > MOST_ELEMENTS) return { done: read() };
+    return { probe: [idOf(root2)] };
   }
-  function renewBaseline(reveal) {
+  function renewBaseline(reveal2) {
     watching2().take();
-    baseline = { snapshot: new Snapshot(reveal, (root) => watcher?.watch(root)), attention: new Attention(reveal) };
+    baseline = { snapshot: new Snapshot(reveal2, (root2) => watcher?.watch(root2)), attention: new Attention(reveal2) };
     return baseline.snapshot.root;
   }
   function visibleFrames() {
@@ -2421,7 +3574,7 @@ ${fence}`) + PARAGRAPH;
   }
   function beginAction(terms) {
     const begin = () => {
-      acting = true;
+      acting2 = true;
       watcher?.beginAction();
       return visibleFrames();
     };
@@ -2436,8 +3589,8 @@ ${fence}`) + PARAGRAPH;
     if (!baseline || baseline.snapshot.reveal !== terms.reveal) {
       return afterProbing(terms, () => {
         const known = baseline !== void 0;
-        const root = renewBaseline(terms.reveal);
-        return finish(known ? [] : diff({ ...root, items: [] }, root));
+        const root2 = renewBaseline(terms.reveal);
+        return finish(known ? [] : diff({ ...root2, items: [] }, root2));
       });
     }
     const { snapshot } = baseline;
@@ -2459,9 +3612,9 @@ ${fence}`) + PARAGRAPH;
   }
   function finish(changes) {
     const { lines, unsent } = report(changes);
-    lines.push(...baseline?.attention.changes(acting, watcher?.handled) ?? []);
+    lines.push(...baseline?.attention.changes(acting2, watcher?.handled) ?? []);
     watcher?.noise.settle();
-    acting = false;
+    acting2 = false;
     return { lines, unsent, frames: visibleFrames() };
   }
 
@@ -2470,13 +3623,13 @@ ${fence}`) + PARAGRAPH;
   var LONGEST_ATTRIBUTE = 500;
   var escapeText = (text) => withoutUndrawn(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   var HtmlRenderer = class {
-    constructor(reveal) {
-      this.reveal = reveal;
+    constructor(reveal2) {
+      this.reveal = reveal2;
     }
     reveal;
     frames = [];
-    render(root) {
-      return renderVisible(root, this).trim();
+    render(root2) {
+      return renderVisible(root2, this).trim();
     }
     text(text, { style }) {
       return escapeText(
@@ -2589,12 +3742,12 @@ ${entries.join(",\n")}
       main
     ] : [];
   }
-  function readText({ format, scope, main, reveal }) {
+  function readText({ format, scope, main, reveal: reveal2 }) {
     const chosen = scope === null ? void 0 : elementOf(scope);
     if (format === "metadata") return { text: metadataOf(chosen), frames: [], partial: false };
     const body = document.body ?? document.documentElement;
     const parts = !chosen && main ? mainContent(body) : [];
-    const renderer = format === "html" ? new HtmlRenderer(reveal) : new TextRenderer(format === "markdown", reveal);
+    const renderer = format === "html" ? new HtmlRenderer(reveal2) : new TextRenderer(format === "markdown", reveal2);
     const text = (parts.length ? parts : [chosen ?? body]).map((part) => renderer.render(part)).join("\n\n");
     return { text, frames: renderer.frames.map(idOf), partial: parts.length > 0 };
   }
@@ -2614,10 +3767,10 @@ ${entries.join(",\n")}
       return Boolean(part && folded.includes(part));
     };
     const addAround = (node) => {
-      for (const around2 of lineageOf(node).take(MOST_LEVELS)) {
-        if (suspects.has(around2) || UNDRAWN_TAGS.has(tagOf(around2)) || isPageRoot(around2)) break;
-        if (around2.childElementCount > folded.length + 8) break;
-        suspects.add(around2);
+      for (const around3 of lineageOf(node).take(MOST_LEVELS)) {
+        if (suspects.has(around3) || UNDRAWN_TAGS.has(tagOf(around3)) || isPageRoot(around3)) break;
+        if (around3.childElementCount > folded.length + 8) break;
+        suspects.add(around3);
       }
     };
     const starts = (text) => isPart(text) && folded.startsWith(tidy(text ?? "").toLowerCase());
@@ -2664,11 +3817,11 @@ ${entries.join(",\n")}
     );
   }
   function ownerOf(element2, matching) {
-    for (const around2 of lineageOf(element2).take(MOST_LEVELS)) {
-      if (around2 instanceof HTMLLabelElement && around2.control) return around2.control;
-      const role = roleOf(around2);
-      if (role === "option" && around2 instanceof HTMLOptionElement) return around2;
-      if (CONTROL_ROLES.has(role) && (matching.has(around2) || role === "button" || role === "link")) return around2;
+    for (const around3 of lineageOf(element2).take(MOST_LEVELS)) {
+      if (around3 instanceof HTMLLabelElement && around3.control) return around3.control;
+      const role = roleOf(around3);
+      if (role === "option" && around3 instanceof HTMLOptionElement) return around3;
+      if (CONTROL_ROLES.has(role) && (matching.has(around3) || role === "button" || role === "link")) return around3;
     }
     return element2;
   }
@@ -2697,12 +3850,12 @@ ${entries.join(",\n")}
     });
   }
   var positions = /* @__PURE__ */ new WeakMap();
-  function follows(later, earlier) {
-    for (const element2 of [later, earlier]) {
+  function follows(later, earlier2) {
+    for (const element2 of [later, earlier2]) {
       if (positions.has(element2)) continue;
       for (const [n, sibling] of [...element2.parentNode?.children ?? []].entries()) positions.set(sibling, n);
     }
-    return (positions.get(later) ?? 0) > (positions.get(earlier) ?? 0);
+    return (positions.get(later) ?? 0) > (positions.get(earlier2) ?? 0);
   }
   function byCss(selector, scopes) {
     if (!isValidCss(selector)) throw new InvalidSelector("It is not valid CSS");
@@ -2743,9 +3896,9 @@ ${entries.join(",\n")}
       if (error instanceof InvalidSelector) return { invalid: error.message };
       throw error;
     }
-    const frames = withFrames && !found.some(isPageRoot) ? queryAll("iframe, frame, object, embed", document, scopes) : [];
+    const frames2 = withFrames && !found.some(isPageRoot) ? queryAll("iframe, frame, object, embed", document, scopes) : [];
     const matches = found.slice(0, limit).map((element2) => candidateOf(element2, withContext));
-    return { matches: { matches, total: found.length, frames: frames.filter(isVisible).map(idOf) } };
+    return { matches: { matches, total: found.length, frames: frames2.filter(isVisible).map(idOf) } };
   }
 
   // page/src/seeing/locators.ts
@@ -2781,9 +3934,9 @@ ${entries.join(",\n")}
       steps.unshift(CSS.escape(tag) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
       if (at === document.body) break;
     }
-    const root = rootOf(element2);
-    if (!(root instanceof ShadowRoot)) return steps.join(">");
-    const host = pathOf(root.host);
+    const root2 = rootOf(element2);
+    if (!(root2 instanceof ShadowRoot)) return steps.join(">");
+    const host = pathOf(root2.host);
     return host && `${host} ${steps.join(">")}`;
   }
   function* locatorsOf(element2, scopes, isNameUnique) {
@@ -2891,9 +4044,9 @@ ${entries.join(",\n")}
     const shown = `${start ? "…" : ""}${shorten(words2.slice(start), AROUND_MATCH * 2)}`;
     return `${line.kind === "heading" ? "heading" : "text"} ${quote(shown)} ${REF}`;
   }
-  function find(words2, scope, limit, reveal) {
+  function find(words2, scope, limit, reveal2) {
     const query = new Query(words2);
-    const placed = readAfresh(scope, reveal);
+    const placed = readAfresh(scope, reveal2);
     const namesakes = /* @__PURE__ */ new Map();
     const hits = [];
     let heading;
@@ -2931,8 +4084,8 @@ ${entries.join(",\n")}
         locator: mark && rank < MOST_LOCATORS ? locatorsOf(element2, scopes, unique).next().value ?? null : null
       };
     });
-    const frames = placed.filter(({ line }) => line.kind === "frame").map(({ line }) => idOf(line.element));
-    return { found, total: good.length, frames };
+    const frames2 = placed.filter(({ line }) => line.kind === "frame").map(({ line }) => idOf(line.element));
+    return { found, total: good.length, frames: frames2 };
   }
   function targetOf({ href, hash }) {
     if (!href || href.startsWith("javascript:")) return null;
@@ -2957,25 +4110,6 @@ ${entries.join(",\n")}
     ReadText: readText
   };
 
-  // page/src/settling/rendering.ts
-  var FRAME_LIMIT_MS = 200;
-  var BUSY_LIMIT_MS = 1e3;
-  async function atMost(milliseconds, signal) {
-    let timer;
-    await Promise.race([signal, new Promise((resolve) => timer = setTimeout(resolve, milliseconds))]);
-    clearTimeout(timer);
-  }
-  function nextFrame() {
-    return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
-  }
-  function tasksDrained() {
-    return atMost(
-      BUSY_LIMIT_MS,
-      scheduler.postTask(() => {
-      }, { priority: "background" })
-    );
-  }
-
   // page/src/settling/changes.ts
   var SILENT_CHANGE_MS = 1e3;
   var EVENTS = ["transitionend", "animationend", "toggle", "load", "focusin", "change", "pointerover"];
@@ -2985,13 +4119,13 @@ ${entries.join(",\n")}
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, untilIdle()]);
     const note2 = () => stop.abort();
-    const observer = new MutationObserver(note2);
-    for (const root of scopesIn(document)) {
-      observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-      for (const type of EVENTS) root.addEventListener(type, note2, { capture: true, passive: true, signal });
+    const observer2 = new MutationObserver(note2);
+    for (const root2 of scopesIn(document)) {
+      observer2.observe(root2, { subtree: true, childList: true, characterData: true, attributes: true });
+      for (const type of EVENTS) root2.addEventListener(type, note2, { capture: true, passive: true, signal });
     }
-    const changed = new Promise((resolve) => signal.addEventListener("abort", resolve)).then(() => observer.disconnect());
-    watch = { changed, stop };
+    const changed2 = new Promise((resolve) => signal.addEventListener("abort", resolve)).then(() => observer2.disconnect());
+    watch = { changed: changed2, stop };
   }
   async function awaitChange() {
     await atMost(SILENT_CHANGE_MS, watch?.changed ?? new Promise(() => {
@@ -3080,7 +4214,7 @@ ${entries.join(",\n")}
     /** Waits for those that are running, and says whether there were any. */
     async finish(inputTarget) {
       const roots = /* @__PURE__ */ new Set([document, inputTarget?.getRootNode()]);
-      const running = [...roots].flatMap((root) => root instanceof Document || root instanceof ShadowRoot ? root.getAnimations() : []).filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
+      const running = [...roots].flatMap((root2) => root2 instanceof Document || root2 instanceof ShadowRoot ? root2.getAnimations() : []).filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
       for (const animation of running) this.known.add(animation);
       await atMost(LONGEST_MS, Promise.allSettled(running.map((animation) => animation.finished)));
       return running.length > 0;
@@ -3128,7 +4262,7 @@ ${entries.join(",\n")}
   };
 
   // page/src/index.ts
-  var handlers = { ...seeing, ...settling };
+  var handlers = { ...acting, ...seeing, ...settling };
   async function call(method, request) {
     let answer;
     try {

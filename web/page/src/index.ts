@@ -1,11 +1,12 @@
 // The page script's entry. The hub evaluates the bundle once in each document and calls these exports.
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
+import { acting } from './acting';
 import { elementOf, idOf, NodeGone } from './nodes';
 import { seeing } from './seeing';
 import { settling } from './settling';
 
-const handlers: Handlers<PageCalls> = { ...seeing, ...settling };
+const handlers: Handlers<PageCalls> = { ...acting, ...seeing, ...settling };
 
 /** Requests and answers travel as JSON text, which DevTools passes several times faster than objects. */
 export async function call(method: keyof PageCalls, request: string): Promise<string> {

@@ -5,9 +5,11 @@ pub mod debugger;
 pub mod dom;
 pub mod emulation;
 mod event;
+pub mod input;
 pub mod network;
 pub mod page;
 pub mod runtime;
+pub mod screen;
 pub mod target;
 
 pub(crate) use event::Event;

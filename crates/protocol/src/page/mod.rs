@@ -1,11 +1,13 @@
 //! What the hub asks of the page script, which runs once in each document.
 
+pub mod acting;
 pub mod seeing;
 pub mod settling;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use acting::ActingCalls;
 use seeing::SeeingCalls;
 use settling::SettlingCalls;
 
@@ -14,6 +16,8 @@ pub struct PageScript;
 
 #[derive(TS)]
 pub struct PageCalls {
+    #[ts(flatten)]
+    pub acting: ActingCalls,
     #[ts(flatten)]
     pub seeing: SeeingCalls,
     #[ts(flatten)]

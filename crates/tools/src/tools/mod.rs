@@ -22,6 +22,9 @@ tools! {
     find::Find,
     get_page_text::GetPageText,
 
+    computer::Computer,
+    form_input::FormInput,
+    viewport::Viewport,
     wait_for::WaitFor,
     dialog::Dialog,
     javascript_tool::JavascriptTool,

@@ -1,0 +1,58 @@
+use tabwright_protocol::{ErrorCode, page::acting::ValueRefusal};
+
+use crate::{Fault, text::quoted};
+
+/// `field` is as replies name it. No variant holds a secret value.
+#[derive(Debug, thiserror::Error)]
+pub enum FormError {
+    #[error("{0} is not a field, and does not hold exactly one. Name the field itself; read_page lists them.")]
+    NotAField(String),
+    #[error("{0} takes files. Use upload_file.")]
+    TakesFiles(String),
+    #[error("{field} takes {expected}, so it was left as it was.")]
+    Format { field: String, expected: String },
+    #[error("{0} is a radio button, and cannot be switched off. Choose another of its group.")]
+    RadioOff(String),
+    #[error("{field} has no option {}. {}", quoted(.wanted, 80), advice(.options))]
+    NoSuchOption { field: String, wanted: String, options: Vec<String> },
+    #[error("Several options of {field} match {}. Give one in full, or click it.", quoted(.wanted, 80))]
+    SeveralOptions { field: String, wanted: String, options: Vec<String> },
+    #[error("The option {} of {field} is disabled. Choose another.", quoted(.wanted, 80))]
+    OptionDisabled { field: String, wanted: String },
+    #[error(
+        "The page refused the value: {field} holds {}. Read the page for a message, try another format, \
+         or use computer's type action.", quoted(.holds, 200)
+    )]
+    Refused { field: String, holds: String },
+}
+
+fn advice(options: &[String]) -> &'static str {
+    if options.is_empty() { "None appeared; read the page to see what it shows." } else { "Choose one of these." }
+}
+
+impl FormError {
+    pub(super) fn of(field: String, refusal: ValueRefusal) -> Self {
+        match refusal {
+            ValueRefusal::Format { example } => Self::Format { field, expected: format!("a value such as {example}") },
+            ValueRefusal::OneValueOnly => Self::Format { field, expected: "one value".into() },
+            ValueRefusal::NoSuchOption { wanted, options } => Self::NoSuchOption { field, wanted, options },
+            ValueRefusal::SeveralOptions { wanted, options } => Self::SeveralOptions { field, wanted, options },
+            ValueRefusal::OptionDisabled { wanted } => Self::OptionDisabled { field, wanted },
+        }
+    }
+}
+
+impl Fault for FormError {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::SeveralOptions { .. } => ErrorCode::Ambiguous,
+            _ => ErrorCode::ValueRejected,
+        }
+    }
+
+    fn page_text(&self) -> Option<String> {
+        let (Self::NoSuchOption { options, .. } | Self::SeveralOptions { options, .. }) = self else { return None };
+        let listed: Vec<_> = options.iter().map(|option| quoted(option, 80)).collect();
+        (!listed.is_empty()).then(|| crate::refs::defused(&listed.join(", ")).into_owned())
+    }
+}

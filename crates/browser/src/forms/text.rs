@@ -1,0 +1,95 @@
+//! Fields that are typed into. Controlled inputs and editors believe only real input.
+
+use tabwright_protocol::page::{
+    NodeId,
+    acting::{Caret, FieldKind, Likeness, ReadField, Readiness, TakeFocus},
+};
+
+use super::{Entry, Filled, Open};
+use crate::{
+    Result,
+    input::{Chord, Hands, InputError, Stroke},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Whole,
+    KeyByKey,
+}
+
+impl Hands<'_> {
+    pub(super) async fn fill_text(&self, mut open: Open, entry: &Entry) -> Result<Filled> {
+        let given = open.only(&entry.values)?;
+        let secret = self.overseer.before_typing(&open.element.document, &open.field, given).await?;
+        open.reveal &= secret.is_none();
+        let text = secret.as_deref().unwrap_or(given);
+        let (open, node) = (&open, open.element.node);
+        match &open.field.kind {
+            FieldKind::Boxes { boxes } => return self.fill_boxes(open, boxes, text).await,
+            FieldKind::Number if !text.is_empty() && !text.trim().parse::<f64>().is_ok_and(f64::is_finite) => {
+                return Err(open.takes("a number such as 12.5"));
+            }
+            FieldKind::Line if text.contains(['\n', '\r']) => {
+                return Err(open.takes("one line (submit presses Enter)"));
+            }
+            _ => {}
+        }
+
+        let caret = if entry.append { Caret::End } else { Caret::Around };
+        let manner = if entry.pick.is_some() { Manner::KeyByKey } else { Manner::Whole };
+        if !self.enter(open, node, caret, text, manner).await? {
+            return Ok(Filled::of(&open.element));
+        }
+        if let Some(pick) = &entry.pick {
+            return self.pick(open, pick).await;
+        }
+        let reading = open.reading(Some(text));
+        // A mask may take only one character for each event.
+        if open.field.kind == FieldKind::Line && !entry.append && text.chars().nth(1).is_some() {
+            let value = self.read(&open.element, &reading).await?;
+            if value.is_some_and(|value| value.likeness == Likeness::Different) {
+                self.enter(open, node, Caret::Around, "", Manner::Whole).await?;
+                self.enter(open, node, Caret::Kept, text, Manner::KeyByKey).await?;
+            }
+        }
+        self.read_back(&open.element, ReadField { commit: true, ..reading }).await
+    }
+
+    async fn fill_boxes(&self, open: &Open, boxes: &[NodeId], text: &str) -> Result<Filled> {
+        let code: String = text.chars().filter(|c| !c.is_whitespace() && *c != '-').collect();
+        if code.chars().count() != boxes.len() {
+            return Err(open.takes(&format!("{} characters, one for each box", boxes.len())));
+        }
+        for (&node, character) in boxes.iter().zip(code.chars()) {
+            self.enter(open, node, Caret::Around, &character.to_string(), Manner::KeyByKey).await?;
+        }
+        self.read_back(&open.element, open.reading(Some(&code))).await
+    }
+
+    /// Returns whether the page is still there to take more.
+    async fn enter(&self, open: &Open, node: NodeId, caret: Caret, text: &str, manner: Manner) -> Result<bool> {
+        let document = &open.element.document;
+        self.note_armed();
+        if let Readiness::Blocked(why) = self.page.call(document, &TakeFocus { node, caret, exclusive: true }).await? {
+            return Err(self.blocked(&open.element, document, why));
+        }
+        let press = async |keys| self.send_keys(document, self.key_events(&Chord::known(keys), Stroke::Press)).await;
+        // An editor may draw only part of its text, and keeps a selection of its own.
+        if open.field.kind == FieldKind::Editor {
+            let to_end = if cfg!(target_os = "macos") { "cmd+ArrowDown" } else { "ctrl+End" };
+            press(if caret == Caret::Around { "cmd+a" } else { to_end }).await?;
+        }
+        let there = match manner {
+            _ if text.is_empty() => caret != Caret::Around || press("Backspace").await?,
+            Manner::Whole => self.insert(document, text).await?,
+            Manner::KeyByKey => self.key_in(document, text).await?,
+        };
+        match self.witnessed(document).await?.and_then(|seen| seen.stray) {
+            Some(by) => {
+                let by = self.page.element(document, by).to_string();
+                Err(InputError::FocusTaken { target: open.element.to_string(), by }.into())
+            }
+            None => Ok(there),
+        }
+    }
+}

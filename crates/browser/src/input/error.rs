@@ -1,0 +1,131 @@
+use tabwright_protocol::{ErrorCode, page::acting::Obstruction};
+
+use super::Hands;
+use crate::{BrowserError, Document, Element, Failure, Fault, text::quoted};
+
+/// Elements are held as replies name them.
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    #[error("{0} is not visible, so nothing was done. Open or hover over what reveals it, or pick another element.")]
+    Hidden(String),
+    #[error(
+        "{0} cannot be scrolled into the viewport, so nothing was done. Open what holds it, or widen the viewport."
+    )]
+    OutOfReach(String),
+    #[error("{0} is disabled, so nothing was done. Complete what the page asks for first, or use wait_for.")]
+    Disabled(String),
+    #[error("{0} keeps moving, so nothing was pressed. Try again once it is still.")]
+    Moving(String),
+    #[error("{0} ignores the pointer at present, so nothing was done. Close what is open over the page, or wait.")]
+    IgnoresPointer(String),
+    #[error("{target} is covered by {by}, so nothing was done. Close or answer that first.")]
+    Covered { target: String, by: String },
+    #[error("{0} is filled by several controls, so nothing was pressed. Name one of them; read_page lists them.")]
+    Crowded(String),
+    #[error("{0} cannot take the focus, so nothing was typed. Click it first, or name a field.")]
+    Unfocusable(String),
+    #[error("The page gave the focus to {by} instead of {target}, so nothing was typed. Use or close that first.")]
+    FocusTaken { target: String, by: String },
+    #[error("That point is outside the viewport. Take a screenshot, and read the coordinate off it.")]
+    OutsideViewport,
+    #[error("That point is in embedded content that cannot be entered, such as a PDF viewer. Ask the person to do it.")]
+    OpaqueFrame,
+    #[error("{0} was pressed, but moved away before the release and got no click. Look at the page, then click again.")]
+    Slipped(String),
+    #[error("The press on {0} was sent, but was not seen to arrive. Look at the page before repeating it.")]
+    Unseen(String),
+    #[error(
+        "The input was sent, and the page has not answered since: a script is stuck, or paused in DevTools. \
+         Look at the page before repeating it."
+    )]
+    StuckAfterInput,
+    #[error("No field has the focus, so nothing was typed. Give ref, or use the key action for shortcuts.")]
+    NothingFocused,
+    #[error("{0} takes no text, so nothing was typed. Give the ref of a field, or use the key action.")]
+    TakesNoText(String),
+    #[error("{0} is read-only. Look for a control that edits it, or click it if it opens a picker.")]
+    ReadOnly(String),
+    #[error("The clipboard holds nothing that an agent copied, and the person's own is not pasted. Type the text.")]
+    PasteRefused,
+    #[error("No mouse button is held. Use mouse_down first.")]
+    NothingHeld,
+    #[error("{} is not in the visible text there. It must match exactly, case included.", quoted(.0, 80))]
+    NoSuchText(String),
+}
+
+impl InputError {
+    /// Nothing has been sent, and the page may yet get ready.
+    pub(super) fn may_pass(&self) -> bool {
+        use InputError::*;
+        matches!(self, Hidden(_) | OutOfReach(_) | Disabled(_) | Moving(_) | IgnoresPointer(_) | Covered { .. })
+    }
+}
+
+impl Fault for InputError {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::Hidden(_) | Self::OutOfReach(_) => ErrorCode::NotVisible,
+            Self::Disabled(_) | Self::IgnoresPointer(_) => ErrorCode::Disabled,
+            Self::Moving(_) => ErrorCode::Timeout,
+            Self::Covered { .. } | Self::FocusTaken { .. } => ErrorCode::Covered,
+            Self::Crowded(_) => ErrorCode::Ambiguous,
+            Self::OutsideViewport | Self::NothingHeld => ErrorCode::BadArguments,
+            Self::OpaqueFrame => ErrorCode::RestrictedPage,
+            Self::Slipped(_) | Self::Unseen(_) | Self::StuckAfterInput => ErrorCode::OutcomeUnknown,
+            Self::NothingFocused | Self::NoSuchText(_) => ErrorCode::NotFound,
+            Self::Unfocusable(_) | Self::TakesNoText(_) | Self::ReadOnly(_) => ErrorCode::ValueRejected,
+            Self::PasteRefused => ErrorCode::Denied,
+        }
+    }
+}
+
+/// A failure after part of the call has taken effect.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause} Before that: {done}.")]
+pub struct Partway {
+    done: String,
+    cause: Failure,
+}
+
+impl Partway {
+    /// `done` says what stands, if anything does.
+    pub fn after(done: Option<String>, cause: Failure) -> Failure {
+        use BrowserError::{CancelledByPerson, Crashed, Detached, Disconnected};
+        // The dispatcher must see these for what they are, to say that the outcome is unknown.
+        let lost = matches!(cause.browser(), Some(CancelledByPerson | Crashed | Detached | Disconnected));
+        match done {
+            Some(done) if !lost => Self { done, cause }.into(),
+            _ => cause,
+        }
+    }
+}
+
+impl Fault for Partway {
+    fn code(&self) -> ErrorCode {
+        self.cause.code()
+    }
+
+    fn page_text(&self) -> Option<String> {
+        self.cause.page_text()
+    }
+}
+
+impl Hands<'_> {
+    /// `document` is the one that found the obstruction: the element's own, or one around it.
+    pub(crate) fn blocked(&self, element: &Element, document: &Document, obstruction: Obstruction) -> Failure {
+        let target = element.to_string();
+        let named = |by| self.page.element(document, by).to_string();
+        match obstruction {
+            Obstruction::Hidden | Obstruction::NeedsHover { .. } => InputError::Hidden(target),
+            Obstruction::Disabled => InputError::Disabled(target),
+            Obstruction::Moving => InputError::Moving(target),
+            Obstruction::OutOfReach => InputError::OutOfReach(target),
+            Obstruction::IgnoresPointer => InputError::IgnoresPointer(target),
+            Obstruction::Covered { by } => InputError::Covered { target, by: named(by) },
+            Obstruction::Crowded => InputError::Crowded(target),
+            Obstruction::Unfocusable => InputError::Unfocusable(target),
+            Obstruction::FocusTaken { by } => InputError::FocusTaken { target, by: named(by) },
+        }
+        .into()
+    }
+}

@@ -1,0 +1,59 @@
+//! A viewport and colour scheme of the agent's choosing. They end when the agent leaves the tab.
+
+use tabwright_protocol::page::acting::AwaitFrames;
+
+use crate::{
+    Page, Result, Tab,
+    cdp::screen::{
+        ClearDeviceMetricsOverride, MediaFeature, SetDeviceMetricsOverride, SetEmulatedMedia, SetTouchEmulationEnabled,
+    },
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum ColorScheme {
+    Light,
+    Dark,
+}
+
+/// What is absent stays as the browser has it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Emulation {
+    pub width: Option<u32>,
+    pub height: Option<u32>,
+    pub pixel_ratio: Option<f64>,
+    pub mobile: bool,
+    pub color_scheme: Option<ColorScheme>,
+}
+
+impl Tab {
+    pub fn emulation(&self) -> Emulation {
+        *self.state::<Emulation>().lock()
+    }
+
+    pub(crate) fn apply_emulation(&self) {
+        let emulation @ Emulation { width, height, pixel_ratio, mobile, color_scheme } = self.emulation();
+        if emulation == (Emulation { color_scheme, ..Emulation::default() }) {
+            self.post(&None, &ClearDeviceMetricsOverride {});
+        } else {
+            let (width, height) = (width.unwrap_or_default(), height.unwrap_or_default());
+            let device_scale_factor = pixel_ratio.unwrap_or_default();
+            self.post(&None, &SetDeviceMetricsOverride { width, height, device_scale_factor, mobile });
+        }
+        self.post(&None, &SetTouchEmulationEnabled { enabled: mobile });
+        let scheme = color_scheme.map(|scheme| MediaFeature { name: "prefers-color-scheme", value: scheme.into() });
+        self.post(&None, &SetEmulatedMedia { features: Vec::from_iter(scheme) });
+    }
+}
+
+impl Page {
+    /// Returns once the page has been drawn that way.
+    pub async fn emulate(&self, emulation: Emulation) -> Result<()> {
+        let top = self.top()?;
+        self.check(&top)?;
+        *self.tab().state::<Emulation>().lock() = emulation;
+        self.tab().apply_emulation();
+        self.call(&top, &AwaitFrames { count: 3 }).await
+    }
+}

@@ -1,0 +1,228 @@
+//! Pictures of a tab that is not shown, and the coordinates that are read off them.
+
+mod emulation;
+mod masks;
+mod picture;
+mod placement;
+
+use std::time::Duration;
+
+pub use emulation::{ColorScheme, Emulation};
+pub use picture::{Format, Picture};
+use placement::overlap;
+use tabwright_protocol::{
+    ErrorCode,
+    page::{
+        Rect,
+        acting::{MeasureElement, View},
+    },
+};
+
+use crate::{
+    Element, Fault, Page, Result,
+    cdp::screen::{CaptureScreenshot, Clip, GetLayoutMetrics},
+};
+
+// Clients scale larger images, which would move coordinates, or refuse them.
+const LONGEST_SIDE: f64 = 1_568.0;
+const MOST_PIXELS: f64 = 1_150_000.0;
+const MOST_BASE64: usize = 700_000;
+const QUALITIES: [u8; 5] = [80, 55, 30, 12, 3];
+const MOST_TILES: usize = 4;
+/// Text is hard to read below this scale, so a taller page is tiled.
+const SMALLEST_SCALE: f64 = 0.6;
+const GREATEST_ZOOM: f64 = 4.0;
+
+const MOST_FILE_PIXELS: f64 = 40_000_000.0;
+/// JPEG allows 65,535.
+const LONGEST_FILE_SIDE: f64 = 65_000.0;
+/// Graphics cards draw no more than 16,384 rows at once.
+const TALLEST_STRIP: f64 = 16_000.0;
+const CAPTURE_PATIENCE: Duration = Duration::from_secs(20);
+
+#[derive(Debug, thiserror::Error)]
+pub enum ScreenshotError {
+    #[error("That area is empty or outside the viewport. Take a screenshot, and read the region off it.")]
+    EmptyArea,
+    #[error("Chrome's picture was unreadable ({0}). Try again.")]
+    Unreadable(#[from] image::ImageError),
+    #[error("Chrome's picture was garbled ({0}). Try again.")]
+    Garbled(#[from] base64::DecodeError),
+}
+
+impl Fault for ScreenshotError {
+    fn code(&self) -> ErrorCode {
+        if matches!(self, Self::EmptyArea) { ErrorCode::NotVisible } else { ErrorCode::BrowserError }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum Framing {
+    Viewport,
+    Element(Element),
+    /// In CSS pixels of the viewport. It is magnified.
+    Region(Rect),
+    FullPage,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ShotOptions {
+    pub device_pixels: bool,
+    /// One picture in this format, at full size, instead of pictures that fit a reply.
+    pub for_file: Option<Format>,
+}
+
+#[derive(Debug)]
+pub struct Shot {
+    /// From top to bottom.
+    pub pictures: Vec<Picture>,
+    /// In CSS pixels of the viewport.
+    pub area: Rect,
+    /// How many CSS pixels of height did not fit.
+    pub left_out: f64,
+    pub masks: usize,
+    pub view: View,
+}
+
+/// The scale of the last picture of the viewport, with the width that the viewport had.
+#[derive(Default)]
+struct LastShown(Option<(f64, f64)>);
+
+fn fitting(width: f64, height: f64) -> f64 {
+    // Chrome rounds each side.
+    ((LONGEST_SIDE - 0.5) / width.max(height)).min((MOST_PIXELS * 0.997 / (width * height)).sqrt())
+}
+
+/// One pixel for each CSS pixel, unless the page is drawn smaller than that.
+fn natural_scale(view: &View) -> f64 {
+    (view.pixel_ratio * view.pinch).min(1.0)
+}
+
+impl Page {
+    /// How many pixels of a coordinate make a CSS pixel: as in the last picture of the viewport, or else the next.
+    pub async fn coordinate_scale(&self) -> Result<f64> {
+        let view = self.view().await?;
+        let Rect { width, height, .. } = view.viewport;
+        let last = self.tab().state::<LastShown>().lock().0.filter(|(_, then)| *then == width);
+        Ok(last.map_or(natural_scale(&view).min(fitting(width, height)), |(scale, _)| scale))
+    }
+
+    pub async fn screenshot(&self, framing: &Framing, options: ShotOptions) -> Result<Shot> {
+        let view = self.view_with_masks().await?;
+        let whole = self.area_of(framing, &view).await?;
+        let mut scale = match framing {
+            Framing::Region(_) => GREATEST_ZOOM,
+            _ if options.device_pixels => view.pixel_ratio * view.pinch,
+            _ => natural_scale(&view),
+        };
+        let fit = fitting(whole.width, whole.height);
+        let (tile_height, most_height) = match (options.for_file, framing) {
+            (Some(_), _) => {
+                scale = scale.min(TALLEST_STRIP / whole.width);
+                let most = (MOST_FILE_PIXELS / (whole.width * scale)).min(LONGEST_FILE_SIDE) / scale;
+                (most, most)
+            }
+            (None, Framing::FullPage | Framing::Element(_)) if fit < scale.min(SMALLEST_SCALE) => {
+                scale = scale.min(fitting(whole.width, whole.width)).max(fit);
+                let tile = ((MOST_PIXELS * 0.99 / (whole.width * scale)).min(LONGEST_SIDE - 2.0) / scale).floor();
+                (tile, tile * MOST_TILES as f64)
+            }
+            (None, _) => {
+                scale = scale.min(fit);
+                (whole.height, whole.height)
+            }
+        };
+        let area = Rect { height: whole.height.min(most_height), ..whole };
+
+        let tiles = sliced(area, tile_height);
+        let room = if options.for_file.is_some() { usize::MAX } else { MOST_BASE64 / tiles.len() };
+        let format = options.for_file.unwrap_or(Format::Jpeg);
+        let mut pictures = Vec::new();
+        for tile in tiles {
+            for quality in QUALITIES {
+                let picture = self.masked_picture(&view, tile, scale, (format, quality)).await?;
+                if picture.base64.len() <= room || Some(&quality) == QUALITIES.last() {
+                    pictures.push(picture);
+                    break;
+                }
+            }
+        }
+        if let (Framing::Viewport, [picture], None) = (framing, &pictures[..], options.for_file) {
+            self.tab().state::<LastShown>().lock().0 = Some((f64::from(picture.width) / area.width, area.width));
+        }
+        let masks = view.secrets.iter().filter(|mask| overlap(**mask, area).is_some()).count();
+        Ok(Shot { pictures, area, left_out: whole.height - area.height, masks, view })
+    }
+
+    async fn area_of(&self, framing: &Framing, view: &View) -> Result<Rect> {
+        let viewport = Rect { x: 0.0, y: 0.0, ..view.viewport };
+        let page = Rect { x: -view.viewport.x, y: -view.viewport.y, width: view.page_width, height: view.page_height };
+        let area = match framing {
+            Framing::Viewport => Some(viewport),
+            Framing::FullPage => Some(page),
+            Framing::Region(region) => overlap(*region, viewport),
+            Framing::Element(Element { document, node, .. }) => {
+                let own = self.call(document, &MeasureElement { node: *node }).await?;
+                self.placement(document).await?.rect(own).and_then(|bounds| overlap(bounds, page))
+            }
+        };
+        Ok(area.filter(|area| area.width >= 1.0 && area.height >= 1.0).ok_or(ScreenshotError::EmptyArea)?)
+    }
+
+    async fn masked_picture(&self, view: &View, area: Rect, scale: f64, encoding: (Format, u8)) -> Result<Picture> {
+        let mut strips = Vec::new();
+        for strip in sliced(area, (TALLEST_STRIP / scale).floor()) {
+            strips.push(self.capture(view, strip, scale, encoding).await?);
+        }
+        // Whatever moved or arrived during the capture is masked in both places.
+        let mut masks = view.secrets.clone();
+        if !masks.is_empty() || self.documents().len() > 1 {
+            masks.extend(self.view_with_masks().await?.secrets);
+        }
+        // Beyond the viewport Chrome draws no scrollbar, and the page spreads into its room.
+        let slack = if is_within_viewport(area, view) { 0.0 } else { view.scrollbar };
+        masks.iter_mut().for_each(|mask| mask.width += slack);
+        masks.retain(|mask| overlap(*mask, area).is_some());
+        if masks.is_empty() && strips.len() == 1 {
+            return Ok(strips.remove(0));
+        }
+        let composing = tokio::task::spawn_blocking(move || Picture::composed(strips, area, &masks, encoding));
+        Ok(composing.await.expect("painting stays within the canvas")?)
+    }
+
+    async fn capture(&self, view: &View, area: Rect, scale: f64, (format, quality): (Format, u8)) -> Result<Picture> {
+        let top = self.top()?;
+        // A clip makes Chrome draw the page anew, which the plain viewport does not need.
+        let is_plain = area == Rect { x: 0.0, y: 0.0, ..view.viewport } && scale == view.pixel_ratio * view.pinch;
+        let mut clip = None;
+        if !is_plain {
+            let zoom = self.send(&top, &GetLayoutMetrics {}).await?.css_visual_viewport.zoom.unwrap_or(1.0);
+            clip = Some(Clip {
+                x: (view.viewport.x + area.x) * zoom,
+                y: (view.viewport.y + area.y) * zoom,
+                width: area.width * zoom,
+                height: area.height * zoom,
+                scale: scale / view.pixel_ratio,
+            });
+        }
+        let capture = CaptureScreenshot {
+            format: if format == Format::Png { "png" } else { "jpeg" },
+            quality: (format == Format::Jpeg).then_some(quality),
+            clip,
+            capture_beyond_viewport: !is_within_viewport(area, view),
+            optimize_for_speed: format == Format::Jpeg,
+        };
+        Ok(Picture::captured(format, self.send_within(&top, &capture, CAPTURE_PATIENCE).await?.data)?)
+    }
+}
+
+fn is_within_viewport(area: Rect, view: &View) -> bool {
+    let Rect { width, height, .. } = view.viewport;
+    area.x >= 0.0 && area.y >= 0.0 && area.x + area.width <= width + 0.5 && area.y + area.height <= height + 0.5
+}
+
+/// A remainder of under two pixels is dropped, since Chrome cannot capture it.
+fn sliced(area: Rect, height: f64) -> Vec<Rect> {
+    let tops = (0..).map(|n| f64::from(n) * height).take_while(|top| *top == 0.0 || area.height - top >= 2.0);
+    tops.map(|top| Rect { y: area.y + top, height: height.min(area.height - top), ..area }).collect()
+}

@@ -1,0 +1,73 @@
+// Which element a press really sets off.
+import type { Control } from '../../../protocol';
+import { attribute, closest, CONTROL_ROLES, describe, encloses, lineageOf, roleOf, sensitiveKindOf } from '../dom';
+
+const PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
+
+export function isPressable(element: Element): boolean {
+  return PRESSABLE.test(roleOf(element));
+}
+
+export function isControl(element: Element): boolean {
+  return CONTROL_ROLES.has(roleOf(element));
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const { labels } = element as Partial<HTMLInputElement>;
+  return labels instanceof NodeList ? [...labels] : [];
+}
+
+/** The control that a press on `hit` goes to: the one around it, or the one that its label stands for. */
+export function controlAt(hit: Element): Element | undefined {
+  for (const at of lineageOf(hit)) {
+    if (isControl(at)) return at;
+    if (at instanceof HTMLLabelElement && at.control) return at.control;
+  }
+  return undefined;
+}
+
+export function reaches(hit: Element, target: Element): boolean {
+  return encloses(target, hit) || (labelsOf(target).length > 0 && controlAt(hit) === target);
+}
+
+/** A control of its own, between `hit` and `target`, that would take the press: a row's Delete button. */
+export function interceptor(hit: Element, target: Element): Element | undefined {
+  const labelled = target instanceof HTMLLabelElement ? target.control : null;
+  const acts = (at: Element) => at !== labelled && (isControl(at) || attribute(at, 'onclick') !== null);
+  const first = closest(hit, (at) => at === target || acts(at));
+  return first && first !== target && encloses(target, first) ? first : undefined;
+}
+
+export function formOf(element: Element): HTMLFormElement | undefined {
+  const { form } = element as Partial<HTMLInputElement>;
+  if (form instanceof HTMLFormElement) return form;
+  return closest(element, (at) => at instanceof HTMLFormElement) as HTMLFormElement | undefined;
+}
+
+function isSubmitButton(element: Element): boolean {
+  const isButton = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
+  return isButton && element.form !== null && /^(submit|image)$/.test(element.type);
+}
+
+function fieldsOf(form: HTMLFormElement): Element[] {
+  // A field named "elements" hides the property.
+  return [...(Reflect.get(HTMLFormElement.prototype, 'elements', form) as HTMLFormControlsCollection)];
+}
+
+export function describeControl(element: Element, submits = isSubmitButton(element)): Control {
+  const form = formOf(element);
+  const holdsCard = (field: Element) => !!(field as HTMLInputElement).value && sensitiveKindOf(field) === 'card';
+  return { element: describe(element), submits, formHoldsCard: !!form && fieldsOf(form).some(holdsCard) };
+}
+
+export function submitterOf(field: Element): Element | undefined {
+  const form = formOf(field);
+  return form && fieldsOf(form).find(isSubmitButton);
+}
+
+/** Enter in a field presses its form's first submit button. */
+export function controlOnEnter(focused: Element): Control {
+  const pressesItself = /^(button|link)$/.test(roleOf(focused));
+  const form = focused instanceof HTMLInputElement && !pressesItself ? focused.form : null;
+  return form ? describeControl(submitterOf(focused) ?? focused, true) : describeControl(focused);
+}

@@ -1,0 +1,73 @@
+import type { Caret, Focus, ReadFocus, Readiness, TakeFocus } from '../../../protocol';
+import { closest, describe, encloses, focusedElement, isDisabled, isEditingHost, isRendered } from '../dom';
+import { elementOf, idOf } from '../nodes';
+import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
+import { describeField, fieldFor, isTextControl } from './fields';
+import { isFrame } from './geometry';
+import { guardKeys, guardText } from './guard';
+
+function hasFocus(element: Element): boolean {
+  const focused = focusedElement();
+  if (focused === element) return document.hasFocus() || window === top;
+  return focused !== null && encloses(element, focused) && !isFrame(focused);
+}
+
+function placeCaret(field: Element, caret: Caret): void {
+  const selection = getSelection();
+  if (isTextControl(field)) {
+    field.select();
+    if (caret === 'around') return;
+    // Email and number fields have no selection range.
+    if (field.selectionStart === null) selection?.modify('move', 'forward', 'documentboundary');
+    else field.setSelectionRange(field.value.length, field.value.length);
+  } else if (field instanceof HTMLElement && field.isContentEditable) {
+    selection?.selectAllChildren(field);
+    if (caret !== 'around') selection?.collapseToEnd();
+  }
+}
+
+export function takeFocus({ node, caret, exclusive }: TakeFocus): Readiness<null> {
+  const named = elementOf(node);
+  const field = isPressable(named) ? named : fieldFor(named);
+  if (!isRendered(field)) return { blocked: { why: 'hidden' } };
+  if (isDisabled(field)) return { blocked: { why: 'disabled' } };
+  const had = hasFocus(field);
+  const before = focusedElement();
+  if (!had) {
+    const holder = closest(field, (at) => isEditingHost(at) || isPressable(at));
+    for (const candidate of [field, holder]) {
+      if (hasFocus(field) || !(candidate instanceof HTMLElement || candidate instanceof SVGElement)) continue;
+      candidate.focus({ preventScroll: true });
+    }
+    field.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    if (!hasFocus(field) && !(holder && hasFocus(holder))) {
+      const now = focusedElement();
+      const modal = document.querySelector(':modal');
+      if (modal && !encloses(modal, field)) return { blocked: { why: 'covered', by: describe(modal) } };
+      const taken = now && now !== document.body && (now !== before || isTextControl(field));
+      return { blocked: taken ? { why: 'focusTaken', by: describe(now) } : { why: 'unfocusable' } };
+    }
+  }
+  if (!had || caret !== 'kept') placeCaret(field, caret);
+  if (exclusive) guardText(field);
+  return { ready: null };
+}
+
+export function readFocus({ pasteable, reveal }: ReadFocus): Focus {
+  const focused = focusedElement();
+  if (focused && isFrame(focused)) return { frame: idOf(focused) };
+  guardKeys(pasteable, reveal);
+  if (!focused || (focused === document.body && !isEditingHost(focused))) {
+    return { here: { field: null, onEnter: null, onSpace: null, submitter: null } };
+  }
+  const submitter = submitterOf(focused);
+  const onSpace = isPressable(focused) ? describeControl(focused) : null;
+  return {
+    here: {
+      field: describeField(focused, reveal),
+      onEnter: controlOnEnter(focused),
+      onSpace,
+      submitter: submitter ? describe(submitter) : null,
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import type { FramePlacement, Point, Rect } from '../../../protocol';
+import { lineageOf } from '../dom';
+
+export function boxOf(element: Element): DOMRect {
+  return Element.prototype.getBoundingClientRect.call(element);
+}
+
+export function centreOf({ x, y, width, height }: Rect): Point {
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+export function holds({ x, y, width, height }: Rect, point: Point): boolean {
+  return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+}
+
+export function overlap(one: DOMRect, other: DOMRect): DOMRect | undefined {
+  const [x, y] = [Math.max(one.left, other.left), Math.max(one.top, other.top)];
+  const [width, height] = [Math.min(one.right, other.right) - x, Math.min(one.bottom, other.bottom) - y];
+  return width > 0 && height > 0 ? new DOMRect(x, y, width, height) : undefined;
+}
+
+/** What shows of the document, without scrollbars. It is less than the layout's viewport while a phone is zoomed in. */
+export function viewport(): DOMRect {
+  const { offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  return new DOMRect(offsetLeft, offsetTop, width, height);
+}
+
+/** Input and screenshots count from the corner of what shows; the DOM counts from the layout's. */
+export function outward({ x, y }: Point): Point {
+  const { left, top } = viewport();
+  return { x: x - left, y: y - top };
+}
+
+export function inward({ x, y }: Point): Point {
+  const { left, top } = viewport();
+  return { x: x + left, y: y + top };
+}
+
+export function outwardRect(box: Rect): Rect {
+  return { ...outward(box), width: box.width, height: box.height };
+}
+
+/** The boxes that an element is drawn in: one for each line of a wrapped link, or its content's if it has none. */
+export function partsOf(element: Element): DOMRect[] {
+  const drawn = (boxes: DOMRectList) => [...boxes].filter(({ width, height }) => width > 0 && height > 0);
+  const own = drawn(Element.prototype.getClientRects.call(element));
+  if (own.length) return own;
+  const content = document.createRange();
+  content.selectNodeContents(element);
+  return drawn(content.getClientRects());
+}
+
+export function around(points: Point[]): DOMRect {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(x, y, Math.max(...xs) - x, Math.max(...ys) - y);
+}
+
+export function cornersOf({ x, y, width, height }: Rect): Point[] {
+  return [x, x + width].flatMap((across) => [y, y + height].map((down) => ({ x: across, y: down })));
+}
+
+export function boundsOf(element: Element): DOMRect {
+  const box = boxOf(element);
+  const parts = box.width && box.height ? [] : partsOf(element).slice(0, 1000);
+  return parts.length ? around(parts.flatMap(cornersOf)) : box;
+}
+
+export function isFrame(element: Element): boolean {
+  if (element instanceof HTMLObjectElement) return element.contentWindow !== null;
+  return element.matches('iframe, frame, embed, fencedframe');
+}
+
+function linearTransformOf(element: Element): DOMMatrix {
+  const { rotate, scale, transform } = getComputedStyle(element);
+  const steps = [
+    /^\S+deg$/.test(rotate) ? `rotate(${rotate})` : '',
+    scale === 'none' ? '' : `scale(${scale.split(' ').slice(0, 2).join()})`,
+    transform === 'none' ? '' : transform,
+  ];
+  const { a, b, c, d } = new DOMMatrix(steps.join(' ').trim());
+  return new DOMMatrix([a, b, c, d, 0, 0]);
+}
+
+/** From a frame's viewport to this document's. An affine transform keeps a box's centre, so its linear part is enough. */
+export function frameMatrix(frame: Element): DOMMatrix {
+  const linear = new DOMMatrix();
+  for (const at of lineageOf(frame)) {
+    linear.preMultiplySelf(linearTransformOf(at));
+    if (at.matches(':modal, :popover-open')) break;
+  }
+  const box = boxOf(frame);
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = frame as HTMLElement;
+  // What the transforms leave unexplained is `zoom`, unless it is only the rounding of `offsetWidth`.
+  const expected = Math.abs(linear.a) * offsetWidth + Math.abs(linear.c) * offsetHeight;
+  const zoom = expected && Math.abs(box.width - expected) > 1 ? box.width / expected : 1;
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const centre = centreOf(box);
+  return new DOMMatrix()
+    .translate(centre.x, centre.y)
+    .multiply(linear.scale(zoom))
+    .translate(
+      clientLeft + parseFloat(paddingLeft) - offsetWidth / 2,
+      clientTop + parseFloat(paddingTop) - offsetHeight / 2,
+    );
+}
+
+export function placeFrame(frame: Element): FramePlacement {
+  const { a, b, c, d, e, f } = frameMatrix(frame);
+  const origin = outward({ x: e, y: f });
+  const drawn = frame.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  const matrix = [a, b, c, d, origin.x, origin.y].map((n) => n || 0) as FramePlacement['matrix'];
+  return { matrix, bounds: outwardRect(boxOf(frame)), drawn };
+}

@@ -1,0 +1,114 @@
+// Watches our input arrive. It is armed just before the input is sent, and disarmed just after.
+import type { NativeUi, Point, Purpose, Witnessed } from '../../../protocol';
+import { describe, elementAt, encloses, focusedElement } from '../dom';
+import { untilIdle } from '../watching';
+import { watchClipboard } from './clipboard';
+import { reaches } from './controls';
+import { onTrusted, swallow } from './events';
+import { boundsOf, centreOf, holds, partsOf } from './geometry';
+import { closeOpenPicker, keepNativeUiClosed } from './native-ui';
+
+const GESTURE = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'] as const;
+
+/** A hub that dies cannot disarm its guard, which must not go on swallowing the person's input. */
+const LONGEST_WATCH_MS = 10_000;
+
+interface Guard {
+  ended: AbortController;
+  signal: AbortSignal;
+  seen: Witnessed;
+  /** How far the pressed element has moved from under the pointer. */
+  drift?: () => Point | undefined;
+}
+
+let guard: Guard | undefined;
+
+function nothingSeen(): Witnessed {
+  const flags = { buttonDown: false, slipped: false, pasteRefused: false };
+  return { presses: 0, stray: null, keptClosed: null, copied: null, ...flags };
+}
+
+function arm(): Guard {
+  guard?.ended.abort();
+  const ended = new AbortController();
+  const signal = AbortSignal.any([ended.signal, untilIdle(), AbortSignal.timeout(LONGEST_WATCH_MS)]);
+  // The back-forward cache would bring it back armed.
+  addEventListener('pagehide', () => ended.abort(), { signal });
+  return (guard = { ended, signal, seen: nothingSeen() });
+}
+
+function keepClosed({ seen, signal }: Guard): void {
+  keepNativeUiClosed(signal, (kind: NativeUi) => (seen.keptClosed = kind));
+}
+
+/** The window is shown only the host of a closed shadow root. */
+function hitOf(event: MouseEvent): Element {
+  const [first] = event.composedPath();
+  const outer = first instanceof Element ? first : document.documentElement;
+  const inner = elementAt(event.clientX, event.clientY);
+  return inner && encloses(outer, inner) ? inner : outer;
+}
+
+export function guardPress(target: Element, point: Point, purpose: Purpose): void {
+  const armed = arm();
+  const { seen, signal } = armed;
+  const home = centreOf(boundsOf(target));
+  armed.drift = () => {
+    const parts = target.isConnected ? partsOf(target) : [];
+    const now = centreOf(boundsOf(target));
+    const moved = { x: now.x - home.x, y: now.y - home.y };
+    return parts.length && (moved.x || moved.y) && !parts.some((part) => holds(part, point)) ? moved : undefined;
+  };
+
+  let judged = false;
+  const judge = (event: MouseEvent) => {
+    // The page may have stopped the gesture's earlier events, so whichever comes first is judged.
+    if (!seen.stray && (event.type === 'pointerdown' || !judged)) {
+      const hit = hitOf(event);
+      if (reaches(hit, target)) seen.presses++;
+      else seen.stray = describe(hit);
+      judged = true;
+    }
+    if (seen.stray) return swallow(event);
+    seen.buttonDown = event.type.endsWith('down');
+    if (purpose !== 'press') return;
+    if (event.type === 'pointerup') seen.slipped = !reaches(hitOf(event), target) && armed.drift?.() !== undefined;
+    // Chrome would give this click to whatever holds both the target and the place of the release.
+    else if (seen.slipped && event.type.endsWith('click')) swallow(event);
+  };
+  for (const type of [...GESTURE, 'contextmenu'] as const) onTrusted(type, signal, judge);
+  keepClosed(armed);
+}
+
+export function followPress(): Point {
+  return guard?.drift?.() ?? { x: 0, y: 0 };
+}
+
+export function guardKeys(pasteable: string | null, reveal: boolean): void {
+  const armed = arm();
+  keepClosed(armed);
+  watchClipboard(armed.signal, armed.seen, pasteable, reveal);
+}
+
+/** Keeps text from going to another field, should the page move the focus. */
+export function guardText(field: Element): void {
+  const { seen, signal } = arm();
+  const judge = (event: Event) => {
+    const focused = focusedElement() ?? document.documentElement;
+    if (encloses(field, focused)) return;
+    seen.stray ??= describe(focused);
+    swallow(event);
+  };
+  for (const type of ['keydown', 'keypress', 'beforeinput'] as const) onTrusted(type, signal, judge);
+}
+
+export function readGuard(disarm: boolean): Witnessed {
+  if (!guard) return nothingSeen();
+  const { seen, ended } = guard;
+  if (disarm) {
+    if (closeOpenPicker()) seen.keptClosed = 'picker';
+    ended.abort();
+    guard = undefined;
+  }
+  return seen;
+}

@@ -1,0 +1,77 @@
+// Selects, dates, colours and ranges. Their own interface is Chrome's, so they are set by script.
+import type { SetField, ValueRefusal } from '../../../protocol';
+import { isSensitive, tidy } from '../dom';
+import { elementOf } from '../nodes';
+import { announceValue } from './events';
+import { bestMatches, MOST_LABELS } from './options';
+import { intend, valueOf } from './values';
+
+const EXAMPLES: Partial<Record<string, string>> = {
+  color: '#1a73e8',
+  date: '2031-12-24',
+  'datetime-local': '2031-12-24T18:30',
+  month: '2031-12',
+  range: '42',
+  time: '18:30',
+  week: '2031-W52',
+};
+
+function setSelect(select: HTMLSelectElement, values: string[], append: boolean): ValueRefusal | null {
+  const options = [...select.options].filter((option) => !option.hidden || option.selected);
+  const labels = (some: HTMLOptionElement[]) => some.slice(0, MOST_LABELS).map(({ label }) => tidy(label));
+  const matching = (wanted: string) => bestMatches(options, wanted, ({ label, value }) => [label, value]);
+  const [only, ...others] = values;
+  const isCommaList = select.multiple && only !== undefined && !others.length && !matching(only).exact;
+  const wantedOnes = isCommaList ? only.split(',').filter((part) => part.trim()) : values;
+  if (!select.multiple && wantedOnes.length !== 1) return { why: 'oneValueOnly' };
+
+  const chosen = new Set(append && select.multiple ? select.selectedOptions : []);
+  for (const asked of wantedOnes) {
+    const { found } = matching(asked);
+    const wanted = isSensitive(select) ? 'that' : asked;
+    const usable = found.filter((option) => !option.matches(':disabled'));
+    if (!found.length) return { why: 'noSuchOption', wanted, options: labels(options) };
+    if (!usable[0]) return { why: 'optionDisabled', wanted };
+    if (new Set(usable.map(({ value }) => value)).size > 1) {
+      const withValues = usable.slice(0, MOST_LABELS).map(({ label, value }) => `${tidy(label)} (value ${value})`);
+      return { why: 'severalOptions', wanted, options: withValues };
+    }
+    chosen.add(usable[0]);
+  }
+  for (const option of select.multiple ? select.options : chosen) option.selected = chosen.has(option);
+  return null;
+}
+
+/** The value as a field of that type would hold it, if it can. */
+function normalised(type: string, text: string): string | undefined {
+  if (type === 'range') return text && Number.isFinite(Number(text)) ? String(Number(text)) : undefined;
+  if (type === 'color') {
+    const pen = CSS.supports('color', text) ? new OffscreenCanvas(1, 1).getContext('2d') : null;
+    if (!pen) return undefined;
+    pen.fillStyle = text;
+    return pen.fillStyle.startsWith('#') ? pen.fillStyle : undefined;
+  }
+  const trial = document.createElement('input');
+  trial.type = type;
+  trial.value = text;
+  return trial.value || !text ? trial.value : undefined;
+}
+
+export function setField({ node, values, append }: SetField): ValueRefusal | null {
+  const field = elementOf(node) as HTMLSelectElement | HTMLInputElement;
+  field.focus({ preventScroll: true });
+  field.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  if (field instanceof HTMLSelectElement) {
+    const refusal = setSelect(field, values, append);
+    if (refusal) return refusal;
+    intend(field, valueOf(field));
+  } else {
+    if (values.length !== 1) return { why: 'oneValueOnly' };
+    const value = normalised(field.type, values.join().trim());
+    if (value === undefined) return { why: 'format', example: EXAMPLES[field.type] ?? '' };
+    field.value = value;
+    intend(field, value);
+  }
+  announceValue(field);
+  return null;
+}

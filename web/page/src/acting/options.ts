@@ -1,0 +1,137 @@
+// The options of lists, dropdowns and suggestion boxes that pages draw themselves.
+import type { ListOption, FindOptions, Options } from '../../../protocol';
+import {
+  attribute,
+  closest,
+  describe,
+  encloses,
+  isVisible,
+  nameOf,
+  queryAll,
+  referencedBy,
+  shorten,
+  tidy,
+} from '../dom';
+import { rootOf, visibleLabelOf } from '../dom';
+import { elementOf } from '../nodes';
+import { untilIdle } from '../watching';
+import { boxOf } from './geometry';
+
+export const MOST_LABELS = 40;
+const MOST_OPTIONS = 3000;
+const MOST_CHANGES = 500;
+/** How far from its field a list without roles may be drawn. */
+const NEARBY = 80;
+const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
+const TOGGLES = 'input[type=radio], input[type=checkbox], [role=radio], [role=checkbox]';
+
+let changed = new Set<Element>();
+let observer: MutationObserver | undefined;
+
+/** From now on, notes where the page changes, since that is where options will appear. */
+export function watchForOptions(): void {
+  observer?.disconnect();
+  changed = new Set();
+  const watching = (observer = new MutationObserver((records) => {
+    for (const { target, addedNodes, type } of records) {
+      for (const node of type === 'childList' ? addedNodes : [target]) if (node instanceof Element) changed.add(node);
+    }
+    if (changed.size > MOST_CHANGES) watching.disconnect();
+  }));
+  watching.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
+  untilIdle().addEventListener('abort', stopWatchingForOptions);
+}
+
+function stopWatchingForOptions(): void {
+  observer?.disconnect();
+  changed.clear();
+}
+
+export function isSelected(option: Element): boolean {
+  if (option instanceof HTMLInputElement) return option.checked;
+  const stated = ['aria-checked', 'aria-pressed', 'aria-selected'].map((name) => attribute(option, name));
+  return stated.find((state) => state !== null) === 'true';
+}
+
+export function optionsInside(list: Element): Element[] {
+  const options = queryAll(OPTIONS, list);
+  const all = options.length ? options : queryAll(TOGGLES, list);
+  return all
+    .slice(0, MOST_OPTIONS)
+    .filter((it) => attribute(it, 'aria-hidden') !== 'true' && (isVisible(it) || visibleLabelOf(it)));
+}
+
+/** The rows of whatever has appeared beside the field. */
+function rowsNear(field: Element): Element[] {
+  const home = boxOf(field);
+  const isNear = (it: Element) => {
+    const box = boxOf(it);
+    const gap = Math.max(box.top - home.bottom, home.top - box.bottom, box.left - home.right, home.left - box.right);
+    return gap < NEARBY;
+  };
+  const fresh = [...changed].filter((it) => it.isConnected && !encloses(it, field) && !encloses(field, it));
+  const lists = fresh.filter(
+    (it) => isNear(it) || (it.parentElement && !encloses(it.parentElement, field) && isNear(it.parentElement)),
+  );
+  const isBlock = (it: Element) => !getComputedStyle(it).display.startsWith('inline');
+  const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll('*')].slice(0, MOST_OPTIONS)).filter(isBlock);
+  const isRow = (it: Element) => it.matches('li') || ![...it.children].some(isBlock);
+  const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
+  return rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
+}
+
+function optionsOf(field: Element): Element[] {
+  const owner = closest(field, (at) => at.matches('[aria-controls], [aria-owns]')) ?? field;
+  const owned = ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(owner, name));
+  const stated = [field, ...owned].flatMap(optionsInside);
+  if (stated.length) return [...new Set(stated)];
+  // The observer cannot see into shadow roots.
+  const isFresh = (it: Element) =>
+    rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field));
+  const fresh = queryAll(OPTIONS)
+    .slice(0, MOST_OPTIONS)
+    .filter((it) => isFresh(it) && isVisible(it));
+  return fresh.length ? fresh : rowsNear(field);
+}
+
+/** The candidates that fit `wanted` best: by a whole text, then without regard to case, then by whole words of the first. */
+export function bestMatches<T>(candidates: T[], wanted: string, textsOf: (candidate: T) => string[]) {
+  const fold = (text: string) => tidy(text).normalize('NFKC').toLowerCase();
+  const words = (text: string) =>
+    ` ${fold(text)
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim()} `;
+  const texts = candidates.map(textsOf);
+  const tests: ((texts: string[]) => boolean)[] = [
+    ([label = '']) => tidy(label) === tidy(wanted),
+    (all) => all.includes(wanted),
+    (all) => all.some((text) => fold(text) === fold(wanted)),
+    ([label = '']) => words(wanted).trim() !== '' && words(label).includes(words(wanted)),
+  ];
+  for (const [rank, test] of tests.entries()) {
+    const found = candidates.filter((_, n) => test(texts[n] ?? []));
+    if (found.length) return { found, exact: rank < tests.length - 1 };
+  }
+  return { found: [], exact: false };
+}
+
+export function findOptions({ node, wanted }: FindOptions): Options {
+  const options = optionsOf(elementOf(node));
+  const labelOf = (option: Element) => nameOf(option, undefined, true);
+  const textsOf = (option: Element) => [
+    labelOf(option),
+    ...['value', 'data-value'].flatMap((name) => attribute(option, name) ?? []),
+  ];
+  const choice = (option: Element, exact: boolean): ListOption => ({
+    element: describe(option),
+    exact,
+    selected: isSelected(option),
+  });
+  const matched = wanted.map((text) => bestMatches(options, text, textsOf));
+  const isWanted = (option: Element) => matched.some(({ found }) => found.includes(option));
+  return {
+    matches: matched.map(({ found, exact }) => found.slice(0, MOST_LABELS).map((option) => choice(option, exact))),
+    surplus: options.filter((option) => isSelected(option) && !isWanted(option)).map((option) => choice(option, true)),
+    labels: options.slice(0, MOST_LABELS).map((option) => shorten(labelOf(option), 80)),
+  };
+}

@@ -1,0 +1,96 @@
+import type { BeginScroll, Point, Readiness, ScrollPosition } from '../../../protocol';
+import { describe, elementAt, isRendered, lineageOf } from '../dom';
+import { elementOf } from '../nodes';
+import { boundsOf, boxOf, centreOf, holds, overlap, viewport } from './geometry';
+import { frames } from './waiting';
+
+const MOST_FRAMES = 40;
+/** The compositor scrolls first, and the page hears of it a frame or two later. */
+const FRAMES_TO_START = 4;
+
+const root = () => document.scrollingElement ?? document.documentElement;
+const offsetOf = (box: Element, vertical: boolean) => (vertical ? box.scrollTop : box.scrollLeft);
+const rangeOf = (box: Element, vertical: boolean) =>
+  vertical ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
+
+/** Whether a person can scroll it along that axis. */
+function scrolls(box: Element, vertical: boolean): boolean {
+  if (rangeOf(box, vertical) < 1) return false;
+  const overflow = (of: Element) => getComputedStyle(of)[vertical ? 'overflowY' : 'overflowX'];
+  const passedUp = overflow(document.documentElement) === 'visible' ? document.body : null;
+  if (box === root()) return !/hidden|clip/.test(overflow(passedUp ?? document.documentElement));
+  return box !== passedUp && /auto|scroll/.test(overflow(box));
+}
+
+function scrollersAround(element: Element, vertical: boolean): Element[] {
+  return [...new Set([...lineageOf(element), root()])].filter((box) => scrolls(box, vertical));
+}
+
+/** The part of the viewport that the boxes around `element` leave open. */
+export function shownPartOf(element: Element): DOMRect {
+  let shown = viewport();
+  for (const at of lineageOf(element).drop(1)) {
+    if (at === document.body || at === document.documentElement) break;
+    if (getComputedStyle(at).overflow !== 'visible') shown = overlap(shown, boxOf(at)) ?? shown;
+  }
+  return shown;
+}
+
+/** Scrolls the boxes around `element` until a point of it is at that fraction of each one's height. */
+export function scrollPointTo(element: Element, place: () => Point, height: number): void {
+  for (const box of new Set([...scrollersAround(element, true), ...scrollersAround(element, false)])) {
+    const window = box === root() ? viewport() : boxOf(box);
+    const { x, y } = place();
+    const left = x > window.left && x < window.right ? 0 : x - centreOf(window).x;
+    box.scrollBy({ left, top: y - window.top - window.height * height, behavior: 'instant' });
+  }
+}
+
+export function reveal(element: Element): Readiness<null> {
+  if (!isRendered(element)) return { blocked: { why: 'hidden' } };
+  const block = boundsOf(element).height > viewport().height ? 'start' : 'center';
+  element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  const box = boundsOf(element);
+  return overlap(box, viewport()) || holds(viewport(), box) ? { ready: null } : { blocked: { why: 'outOfReach' } };
+}
+
+/** An open dialog's, else the page's own, else the largest in view: applications scroll a pane and not the page. */
+function mainScroller(vertical: boolean): Element | undefined {
+  const { width, height } = viewport();
+  const hits = [0.5, 0.2, 0.8].flatMap((x) => [0.5, 0.25, 0.75].flatMap((y) => elementAt(width * x, height * y) ?? []));
+  const area = (box: Element) => box.clientWidth * box.clientHeight;
+  const panes = [...new Set(hits.flatMap((hit) => scrollersAround(hit, vertical)))].filter((box) => box !== root());
+  panes.sort((a, b) => area(b) - area(a));
+  const inDialog = panes.find((box) => box.closest(':modal, [aria-modal=true]'));
+  const pageScrolls = scrolls(root(), vertical);
+  const barely = rangeOf(root(), vertical) < 50;
+  return inDialog ?? (pageScrolls && !barely ? root() : (panes[0] ?? (pageScrolls ? root() : undefined)));
+}
+
+let watched: { vertical: boolean; byWheel: boolean; starts: [Element, number][] } | undefined;
+
+export function beginScroll({ node, vertical, by }: BeginScroll): boolean {
+  const main = node === null ? mainScroller(vertical) : undefined;
+  const boxes = node === null ? (main ? [main] : []) : scrollersAround(elementOf(node), vertical);
+  watched = { vertical, byWheel: by === null, starts: boxes.map((box) => [box, offsetOf(box, vertical)]) };
+  if (by !== null) boxes[0]?.scrollBy({ [vertical ? 'top' : 'left']: by, behavior: 'instant' });
+  return boxes.length > 0;
+}
+
+export async function endScroll(): Promise<ScrollPosition | null> {
+  if (!watched?.starts[0]) return null;
+  const { vertical, byWheel, starts } = watched;
+  const nearest = watched.starts[0];
+  watched = undefined;
+  const offsets = () => starts.map(([box]) => offsetOf(box, vertical)).join();
+  const mover = () => starts.find(([box, start]) => offsetOf(box, vertical) !== start);
+  for (let frame = 0; byWheel && frame < MOST_FRAMES; frame++) {
+    const before = offsets();
+    await frames(1);
+    if (offsets() === before && (mover() || frame >= FRAMES_TO_START)) break;
+  }
+  const [box, start] = mover() ?? nearest;
+  const at = offsetOf(box, vertical);
+  const scroller = box === root() ? null : describe(box);
+  return { scroller, moved: Math.abs(at - start), at: Math.abs(at), most: rangeOf(box, vertical) };
+}

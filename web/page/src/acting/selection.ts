@@ -1,0 +1,81 @@
+import type { Readiness, SelectText } from '../../../protocol';
+import { childrenOf, closest, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
+import { elementOf } from '../nodes';
+import { isTextControl } from './fields';
+
+const MOST_CHARACTERS = 5_000_000;
+
+/** White space is drawn collapsed, and between blocks there may be none. */
+function occurrences(text: string, wanted: string): RegExpExecArray[] {
+  const pattern = wanted.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return [...text.matchAll(new RegExp(pattern.join('\\s+'), 'g'))];
+}
+
+/** The drawn text under `scope`, and where each node's share of it starts. */
+function textUnder(scope: Element): { text: string; starts: [Text, number][] } {
+  let text = '';
+  const starts: [Text, number][] = [];
+  const pending: (Node | string)[] = [scope];
+  for (let next; text.length < MOST_CHARACTERS && (next = pending.pop());) {
+    if (typeof next === 'string') text += next;
+    else if (next instanceof Text) {
+      starts.push([next, text.length]);
+      text += next.data;
+    } else if (next instanceof Element && !isTextControl(next) && isRendered(next)) {
+      const gap = next.localName === 'br' || !getComputedStyle(next).display.startsWith('inline') ? ['\n'] : [];
+      for (const part of [...gap, ...childrenOf(next).reverse(), ...gap]) pending.push(part);
+    }
+  }
+  return { text, starts };
+}
+
+function selectInField(field: HTMLInputElement | HTMLTextAreaElement, wanted: string | null): number {
+  field.focus();
+  if (wanted === null) {
+    field.select();
+    return field.value ? 1 : 0;
+  }
+  // Whether a guess matches would give a secret away.
+  const found = isSensitive(field) ? [] : occurrences(field.value, wanted);
+  if (!found[0]) return 0;
+  const [start, length] = [found[0].index, found[0][0].length];
+  if (field.selectionStart !== null) field.setSelectionRange(start, start + length);
+  else {
+    const step = (how: string, times: number) => {
+      for (let n = 0; n < times; n++) getSelection()?.modify(how, 'forward', 'character');
+    };
+    getSelection()?.modify('move', 'backward', 'documentboundary');
+    step('move', start);
+    step('extend', length);
+  }
+  return found.length;
+}
+
+export function selectText({ node, text: wanted }: SelectText): Readiness<number> {
+  const scope = node === null ? document.documentElement : elementOf(node);
+  if (node !== null && !isVisible(scope)) return { blocked: { why: 'hidden' } };
+  if (isTextControl(scope)) return { ready: selectInField(scope, wanted) };
+
+  const { text, starts } = textUnder(scope);
+  const locate = (offset: number) => starts.findLast(([, start]) => start <= offset);
+  const isSeen = ({ index }: RegExpExecArray) => {
+    const [holder] = locate(index) ?? [];
+    const parent = holder && parentOf(holder);
+    return !!parent && isVisible(parent);
+  };
+  const found =
+    wanted === null ? [...text.matchAll(/\S(.*\S)?/gs)] : occurrences(text, wanted).slice(0, 100).filter(isSeen);
+  if (!found[0]) return { ready: 0 };
+  const [from, to] = [found[0].index, found[0].index + found[0][0].length];
+  const [first, last] = [locate(from) ?? starts[0], locate(to - 1)];
+  if (!first || !last) return { ready: 0 };
+
+  const editor = closest(first[0], isEditingHost);
+  if (editor instanceof HTMLElement) editor.focus({ preventScroll: true });
+  else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  const within = ([holder, start]: [Text, number], offset: number) =>
+    Math.max(0, Math.min(holder.length, offset - start));
+  getSelection()?.setBaseAndExtent(first[0], within(first, from), last[0], within(last, to));
+  parentOf(first[0])?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  return { ready: found.length };
+}

@@ -1,0 +1,93 @@
+// Reading a field's value back, and comparing it with what was wanted.
+import type { FieldValue, Likeness, ReadField } from '../../../protocol';
+import { attribute, isSensitive, MASKED, nameOf, roleOf, shorten, tidy } from '../dom';
+import { elementOf } from '../nodes';
+import { tasksDrained } from '../settling/rendering';
+import { untilIdle } from '../watching';
+import { boxesFrom, isTextControl, kindOf } from './fields';
+import { isSelected, optionsInside } from './options';
+
+const LONGEST_SHOWN = 200;
+
+const earlier = new WeakMap<Element, string>();
+const intended = new WeakMap<Element, string>();
+const committed = new WeakMap<Element, AbortController>();
+
+export function valueOf(field: Element): string {
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label }) => tidy(label)).join(', ');
+  const { is } = kindOf(field);
+  if (is === 'toggle') return String(isSelected(field));
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    return (boxesFrom(field) ?? [field]).map(({ value }) => value).join('');
+  }
+  if (is === 'slider') return attribute(field, 'aria-valuenow') ?? '';
+  if (is === 'editor' || is === 'dropdown') return (field as HTMLElement).innerText.trim();
+  if (is !== 'list' && !/^(group|generic)$/.test(roleOf(field))) return '';
+  return optionsInside(field)
+    .filter(isSelected)
+    .map((option) => nameOf(option))
+    .join(', ');
+}
+
+export function rememberValue(field: Element): void {
+  earlier.set(field, valueOf(field));
+}
+
+export function intend(field: Element, value: string): void {
+  intended.set(field, value);
+}
+
+function likenessOf(field: Element, value: string, wanted: string): Likeness {
+  // An editor's text comes back with its own spacing between blocks.
+  const plain = (text: string) => (isTextControl(field) ? text.replace(/\r\n?/g, '\n') : tidy(text));
+  const gist = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  const [held, asked] = [plain(value), plain(wanted)];
+  if (held === asked) return 'same';
+  if (asked && held.includes(asked)) return 'contains';
+  if (gist(asked) && gist(held) === gist(asked)) return 'reformatted';
+  const isFull = isTextControl(field) && field.maxLength > 0 && value.length >= field.maxLength - 1;
+  return isFull && held && asked.startsWith(held) ? 'cut' : 'different';
+}
+
+export function readValue(field: Element, wanted: string | null, reveal: boolean): FieldValue {
+  const value = valueOf(field);
+  const masked = !reveal && isSensitive(field);
+  const { validationMessage, validity } = field as Partial<HTMLInputElement>;
+  // Chrome's messages quote the value.
+  const complaint = validity?.valid === false && value ? (masked ? 'not valid' : validationMessage) : undefined;
+  return {
+    shown: masked && value ? MASKED : shorten(value, LONGEST_SHOWN),
+    masked,
+    length: value.length,
+    likeness: likenessOf(field, value, wanted ?? intended.get(field) ?? ''),
+    changed: value !== earlier.get(field),
+    complaint: complaint ? shorten(complaint, LONGEST_SHOWN) : null,
+  };
+}
+
+/** Fires `change` now and keeps the focus, so that suggestions stay open and Enter still goes to the field. */
+function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+  committed.get(field)?.abort();
+  const done = new AbortController();
+  committed.set(field, done);
+  const options = { capture: true, signal: AbortSignal.any([done.signal, untilIdle()]) };
+  const dropRepeat = (event: Event) => {
+    if (event.target !== field || !event.isTrusted) return;
+    event.stopImmediatePropagation();
+    done.abort();
+  };
+  const root = field.getRootNode();
+  (root instanceof ShadowRoot ? root : window).addEventListener('change', dropRepeat, options);
+  field.addEventListener('input', () => done.abort(), options);
+}
+
+export async function readField({ node, wanted, commit: commits, reveal }: ReadField): Promise<FieldValue> {
+  const field = elementOf(node);
+  if (commits && isTextControl(field) && valueOf(field) !== earlier.get(field)) commit(field);
+  const value = readValue(field, wanted, reveal);
+  if (value.likeness === 'same') return value;
+  // The page may render the value in a task of its own.
+  await tasksDrained();
+  return readValue(field, wanted, reveal);
+}

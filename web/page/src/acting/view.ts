@@ -1,0 +1,30 @@
+import type { View } from '../../../protocol';
+import { isSensitive, queryAll } from '../dom';
+import { boxOf, outwardRect, viewport } from './geometry';
+
+/** A password field draws dots, unless the page has turned it into a text field. */
+function showsSecret(field: Element): boolean {
+  const { type, value } = field as HTMLInputElement;
+  return (
+    value !== '' && isSensitive(field) && type !== 'password' && field.checkVisibility({ visibilityProperty: true })
+  );
+}
+
+export function surveyView(withSecrets: boolean): View {
+  const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
+  const { scrollWidth, scrollHeight, clientWidth, clientHeight } =
+    document.scrollingElement ?? document.documentElement;
+  const shown = viewport();
+  const bars = scale === 1 ? { x: innerWidth - clientWidth, y: innerHeight - clientHeight } : { x: 0, y: 0 };
+  const fields = withSecrets ? queryAll('input, textarea, select').filter(showsSecret) : [];
+  return {
+    viewport: { x: pageLeft, y: pageTop, width: shown.width + bars.x, height: shown.height + bars.y },
+    pageWidth: scrollWidth,
+    pageHeight: scrollHeight,
+    scrollbar: bars.x,
+    pixelRatio: devicePixelRatio,
+    pinch: scale,
+    dark: matchMedia('(prefers-color-scheme: dark)').matches,
+    secrets: fields.map((field) => outwardRect(boxOf(field))),
+  };
+}
