@@ -1,5 +1,6 @@
 import { on, once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { connect as dial, createServer } from 'node:net';
 import { join } from 'node:path';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { WebSocketServer } from 'ws';
@@ -41,8 +42,8 @@ async function openHttp(tabwright, t) {
         ...headers,
       },
     });
-  const connect = async (query, site) => {
-    const transport = new StreamableHTTPClientTransport(new URL(url + query), {
+  const connect = async (query, site, address = url) => {
+    const transport = new StreamableHTTPClientTransport(new URL(address + query), {
       requestInit: { headers: { authorization } },
     });
     const agent = await Agent.connect(transport, { site });
@@ -96,6 +97,21 @@ test('an HTTP client of 2026-07-28 keeps its tab with no session', async ({ site
   assert.match(await call('javascript_tool', { text: 'document.title' }), /Kept tab/);
 });
 
+test('HTTP works through a forwarded port', async ({ site, tabwright, t }) => {
+  const { connect } = await openHttp(tabwright, t);
+  const tunnel = createServer((near) => {
+    const far = dial(tabwright.port, '127.0.0.1');
+    near
+      .on('error', () => {})
+      .pipe(far.on('error', () => {}))
+      .pipe(near);
+  });
+  await once(tunnel.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => tunnel.close());
+  const agent = await connect('', site, `http://localhost:${tunnel.address().port}/mcp`);
+  assert.match(await agent.open('<h1>Through the tunnel</h1>'), /Through the tunnel/);
+});
+
 /** Behaves as MCP Center does: it waits to be dialled, and sends no `notifications/initialized`. */
 async function openCenter({ site, tabwright, t }, ...flags) {
   const server = new WebSocketServer({ server: site.servers[0], path: '/ws/tabwright' });
@@ -133,6 +149,57 @@ test('the hub serves MCP Center, redials it, and hangs up when the door closes',
   const closed = once(second.socket, 'close');
   await tabwright.ok('doors', 'close', 'mcp-center');
   await within(closed, 'the hub to hang up');
+});
+
+/** The agents may use this site. A caller with grants of its own can neither see it, use it nor grant it to itself. */
+async function assertHasNoGrant(ask, { site, person, tabwright }) {
+  await person.openTab(site.page('<title>Private title</title>', 'localhost'));
+  assert.doesNotMatch(textOf(await ask(toolCall('tabs_context'))), /Private title|localhost/);
+
+  const { method, params } = toolCall('navigate', { url: site.route('/wanted', 'Page', 'localhost') });
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+    'io.modelcontextprotocol/clientInfo': { name: 'caller', version: '1' },
+    'io.modelcontextprotocol/clientCapabilities': { elicitation: { form: {} } },
+  };
+  const reply = ask({ method, params: { ...params, _meta } });
+  const popup = await person.openExtensionPage('popup.html');
+  await popup.click('Never');
+  assert.match(textOf(await reply), /^\[denied\]/);
+  assert.deepEqual(site.requestsTo('/wanted'), []);
+  await tabwright.ok('call', 'navigate', JSON.stringify({ url: site.url('/wanted', 'localhost') }));
+}
+
+test("MCP Center has none of the agents' grants", async (context) => {
+  const { ask } = await (await openCenter(context))();
+  await assertHasNoGrant(ask, context);
+});
+
+test('screenshots are uploaded to MCP Center only when that is switched on', async (context) => {
+  const { site, tabwright } = context;
+  const { ask } = await (await openCenter(context))();
+  await tabwright.ok('sites', 'allow', '127.0.0.1', '--mcp-center');
+  await ask(toolCall('tabs_create', { url: site.page('<h1>A page</h1>') }));
+  const screenshot = () => ask(toolCall('computer', { action: 'screenshot' }));
+  await screenshot();
+  assert.deepEqual(site.requestsTo('/fs/upload'), []);
+
+  const config = tabwright
+    .read('config.toml')
+    .replace('upload_screenshots = false', 'upload_screenshots = true\nupload_token = "open-sesame"');
+  writeFileSync(join(tabwright.home, 'config.toml'), config);
+  site.route('/fs/upload', (_, response) => response.writeHead(201).end('{"path": "/files/1.jpeg"}'));
+  const reply = await screenshot();
+  assert.match(textOf(reply), /Center's machine: "\/files\/1.jpeg"/);
+  const { headers, bytes } = await site.received('/fs/upload');
+  assert.equal(headers.authorization, 'Bearer open-sesame');
+  const file = (await new Response(bytes, { headers }).formData()).get('file');
+  assert.equal(Buffer.from(await file.arrayBuffer()).toString('base64'), reply.result.content[1].data);
+
+  site.route('/fs/upload', (_, response) => response.writeHead(401).end());
+  const refused = await screenshot();
+  assert.deepEqual([refused.result.isError, refused.result.content[1].type], [false, 'image']);
+  assert.match(textOf(refused), /could not be uploaded.*401/);
 });
 
 const sendFrom = (caller, person, request) =>
@@ -173,4 +240,9 @@ test('only a listed extension can call, and not from a content script', async ({
 
   await tabwright.ok('doors', 'close', 'extension', listed.id);
   await until(() => isRefused(listed));
+});
+
+test("a listed extension has none of the agents' grants", async (context) => {
+  await context.tabwright.ok('doors', 'open', 'extension', listed.id);
+  await assertHasNoGrant((request) => sendFrom(listed, context.person, request), context);
 });

@@ -162,3 +162,14 @@ test('with no hub, the worker stays awake and logs no errors', async ({ agent, p
   assert.match(await titleOf(agent), /Kept/);
   assert.deepEqual(await errors(), ['errors are collected']);
 });
+
+test('after the extension reloads, an open page is still read into its closed shadow roots', async ({
+  agent,
+  person,
+}) => {
+  await agent.open(`<div><template shadowrootmode="closed"><button>Inside</button></template></div>`);
+  for (let round = 0; round < 2; round++) {
+    await person.reloadExtension();
+    assert.match(await agent.ok('read_page'), /button "Inside"/);
+  }
+});

@@ -23,6 +23,7 @@ export async function injectedBundles() {
   return new Map([
     ['main-world.js', `${await exportsOf('main-world')}\n`],
     ['invoke.js', `${await exportsOf('invoke')}.invoke\n`],
+    ['has-extension.js', `${await exportsOf('has-extension')}.hasExtension()\n`],
     ...conditions,
   ]);
 }

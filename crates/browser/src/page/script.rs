@@ -22,6 +22,7 @@ use crate::{
 
 const PAGE_SCRIPT: &str = include_str!("../../../../web/page/dist/page.js");
 const MAIN_WORLD_SCRIPT: &str = include_str!("../../../../web/injected/dist/main-world.js");
+const HAS_EXTENSION: &str = include_str!("../../../../web/injected/dist/has-extension.js");
 const INVOKE: &str = include_str!("../../../../web/injected/dist/invoke.js");
 
 /// DevTools handles in this group are released when the call that made them ends.
@@ -86,16 +87,40 @@ impl Page {
     pub(crate) async fn script(&self, document: &Document, world: World) -> Result<String> {
         self.check(document)?;
         let cell = self.tab().live().frames.holding(document).map(|frame| frame.script(world).clone());
-        let inject = async || {
-            let evaluate = Evaluate {
-                expression: if world == World::Main { MAIN_WORLD_SCRIPT } else { PAGE_SCRIPT }.to_owned(),
-                unique_context_id: self.context(document, world).await?.unique_id,
-                ..Default::default()
+        cell.ok_or(BrowserError::DocumentGone)?.get_or_try_init(|| self.inject(document, world)).await.cloned()
+    }
+
+    async fn inject(&self, document: &Document, world: World) -> Result<String> {
+        loop {
+            let context = self.context(document, world).await?;
+            let evaluate = async |source: &str| {
+                let unique_context_id = context.unique_id.clone();
+                let command = Evaluate { expression: source.to_owned(), unique_context_id, ..Default::default() };
+                returned(self.send(document, &command).await?)
             };
-            let exports = returned(self.send(document, &evaluate).await?)?;
-            Ok(exports.object_id.ok_or(BrowserError::DocumentGone)?)
-        };
-        cell.ok_or(BrowserError::DocumentGone)?.get_or_try_init(inject).await.cloned()
+            // A reload of the extension leaves its old world in the document, with every API broken.
+            let is_orphan = async {
+                let is_extensions = world == World::Isolated && context.is_extensions();
+                Ok(is_extensions && evaluate(HAS_EXTENSION).await?.value != Some(Value::Bool(true)))
+            };
+            let source = if world == World::Main { MAIN_WORLD_SCRIPT } else { PAGE_SCRIPT };
+            let (exports, is_orphan): (_, Result<bool>) = tokio::join!(evaluate(source), is_orphan);
+            if !is_orphan? {
+                return Ok(exports?.object_id.ok_or(BrowserError::DocumentGone)?);
+            }
+            self.tab().live().frames.contexts_destroyed(&document.session, Some(&context.unique_id));
+            self.make_isolated_world(document).await?;
+        }
+    }
+
+    async fn make_isolated_world(&self, document: &Document) -> Result<()> {
+        let tab = self.tab();
+        let open = OpenScriptWorlds { tab_id: tab.id() };
+        drop(tokio::time::timeout(WORLDS_PATIENCE, tab.ask_extension(&open)).await);
+        // Reached only where the extension may not run scripts, as on about:blank.
+        let spare = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: SPARE_WORLD };
+        self.send(document, &spare).await?;
+        Ok(())
     }
 
     pub(crate) async fn context(&self, document: &Document, world: World) -> Result<ExecutionContext> {
@@ -109,11 +134,7 @@ impl Page {
         };
         let make_world = async {
             if world == World::Isolated {
-                let open = OpenScriptWorlds { tab_id: tab.id() };
-                drop(tokio::time::timeout(WORLDS_PATIENCE, tab.ask_extension(&open)).await);
-                // Reached only where the extension may not run scripts, as on about:blank.
-                let spare = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: SPARE_WORLD };
-                self.send(document, &spare).await?;
+                self.make_isolated_world(document).await?;
             }
             known().await
         };

@@ -1,0 +1,9 @@
+(() => {
+// src/has-extension.ts
+function hasExtension() {
+  return Boolean(globalThis.chrome?.runtime?.id);
+}
+return {
+  hasExtension
+};
+})().hasExtension()
