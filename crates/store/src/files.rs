@@ -39,13 +39,23 @@ pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives edited text the line ends and byte-order mark of the text that it came from.
+/// Gives edited text the byte-order mark and line ends of the text that it came from. Where those are mixed, the
+/// lines before and after the edit keep their own.
 pub fn in_style_of(original: &str, edited: &str) -> String {
-    let mark = if original.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    let edited = edited.trim_start_matches('\u{feff}');
-    if original.contains("\r\n") {
-        format!("{mark}{}", edited.replace("\r\n", "\n").replace('\n', "\r\n"))
-    } else {
-        format!("{mark}{edited}")
+    let [old_text, edited] = [original, edited].map(|text| text.trim_start_matches('\u{feff}'));
+    let usual_end = if old_text.contains("\r\n") { "\r\n" } else { "\n" };
+    let old: Vec<&str> = old_text.split_inclusive('\n').collect();
+    let new: Vec<&str> = edited.lines().collect();
+    let is_kept = |(old, new): &(&&str, &&str)| old.strip_prefix(**new).is_some_and(|end| matches!(end, "\n" | "\r\n"));
+    let head = old.iter().zip(&new).take_while(is_kept).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_kept).count();
+
+    let mut text = String::from(&original[..original.len() - old_text.len()]);
+    text.extend(old[..head].iter().copied());
+    text.extend(new[head..new.len() - tail].iter().flat_map(|line| [line, usual_end]));
+    text.extend(old[old.len() - tail..].iter().copied());
+    if !old_text.is_empty() && !old_text.ends_with('\n') {
+        text.truncate(text.trim_end_matches(['\r', '\n']).len());
     }
+    text
 }

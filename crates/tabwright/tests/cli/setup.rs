@@ -120,6 +120,17 @@ fn found_clients_keep_their_comments_and_line_ends_and_removal_restores_them() {
 }
 
 #[test]
+fn mixed_line_ends_and_a_missing_last_one_survive() {
+    let user = User::new();
+    user.write(".codex/config.toml", "# Codex\nmodel = \"x\"\r\n\n[tui]\r\na = true");
+    user.write(".codex/AGENTS.md", "# Mine\r\n\nBe brief.\n");
+    let before = files(&user);
+    user.succeeds("setup --yes");
+    user.succeeds("setup --yes --remove");
+    assert_eq!(files(&user), before);
+}
+
+#[test]
 fn a_dry_run_shows_the_lines_and_changes_nothing() {
     let user = user_with_clients();
     let before = files(&user);
