@@ -3,9 +3,11 @@
 mod commands;
 mod context;
 mod demo;
+mod doctor;
 mod hub_process;
 mod launcher;
 mod platform;
+mod probe;
 mod setup;
 mod table;
 mod unpacked;
@@ -52,6 +54,7 @@ macro_rules! commands {
 
 commands! {
     Setup => setup,
+    Doctor => doctor,
     Extension => extension,
     Browser => browser,
     Demo => demo,

@@ -138,3 +138,11 @@ pub fn zed_folder(user_home: &Path) -> PathBuf {
 pub fn folder_named_by(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
+
+/// Whether other users of this machine may use a file or folder. On Windows, the profile's own access list decides.
+pub fn is_open_to_others(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0);
+    #[cfg(windows)]
+    return false;
+}

@@ -37,6 +37,11 @@ pub fn upgrade(home: &Home) -> io::Result<()> {
     Ok(())
 }
 
+/// Whether the folder is this build's.
+pub fn is_current(home: &Home) -> bool {
+    FILES.files().all(|file| fs::read(folder(home).join(file.path())).is_ok_and(|present| present == file.contents()))
+}
+
 fn write_files(home: &Home, files: &Dir) -> io::Result<()> {
     fs::create_dir_all(folder(home).join(files.path()))?;
     let mut entries: Vec<_> = files.entries().iter().collect();

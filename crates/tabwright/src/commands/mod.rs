@@ -2,6 +2,7 @@ pub mod browser;
 pub mod call;
 pub mod completions;
 pub mod demo;
+pub mod doctor;
 pub mod doors;
 pub mod extension;
 pub mod hub;

@@ -4,20 +4,20 @@ use std::time::Duration;
 
 use anyhow::{Context as _, bail};
 use indicatif::ProgressBar;
-use tabwright_hub::link::Link;
-use tabwright_protocol::{
-    ErrorCode,
-    agent::{AgentIdentity, Stay, ToolCall, ToolSet},
-};
-use tabwright_tools::Caller;
+use tabwright_hub::link::hub_status;
+use tabwright_protocol::ErrorCode;
 
-use crate::{Context, unpacked};
+use crate::{Context, platform, probe::Probe, table::inert, unpacked};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
 pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
     let folder =
         unpacked::write(&context.home, context.ports.unwrap_or_default()).context("cannot write the extension")?;
+    if let Some(profiles) = connected_profiles(context).await {
+        println!("\nYour browser is connected ({profiles}). To add a profile, load {} in it.", folder.display());
+        return Ok(());
+    }
     println!(
         "\nLoad the extension, once in each browser profile that agents should use:\n  \
          1. Open chrome://extensions (in Edge, edge://extensions; in Brave, brave://extensions).\n  \
@@ -25,7 +25,7 @@ pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
          3. Press \"Load unpacked\" and choose this folder:\n       {}\n     \
          The dialog may hide it. To paste the path there, press {}.\n",
         folder.display(),
-        crate::platform::GO_TO_FOLDER_KEYS,
+        platform::GO_TO_FOLDER_KEYS,
     );
     if !waits {
         println!("Then check it with `tabwright doctor`.");
@@ -35,24 +35,28 @@ pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
     spinner.enable_steady_tick(Duration::from_millis(120));
     let outcome = tokio::time::timeout(PATIENCE, until_connected(context)).await;
     spinner.finish_and_clear();
-    outcome.context("no browser connected; load the extension, then run `tabwright doctor`")??;
-    println!("Your browser is connected. Try asking your agent: \"Open example.com and tell me what it says.\"");
+    let profiles = outcome.context("no browser connected; load the extension, then run `tabwright doctor`")??;
+    println!(
+        "Your browser is connected ({profiles}).\n\
+         Pin Tabwright from its puzzle-piece menu: the popup is where you allow sites.\n\
+         Then ask your agent: \"Open example.com and tell me what it says.\""
+    );
     Ok(())
 }
 
-/// Each call waits for a browser, and answers the moment that one connects.
-async fn until_connected(context: &Context) -> anyhow::Result<()> {
-    let id = format!("setup {}", std::process::id());
-    let identity =
-        AgentIdentity { id, name: "setup".into(), tools: ToolSet::Tabs, profile: None, door: Default::default() };
-    let link = Link::new(context.hub_finder(), identity, Stay::WhileConnected);
+async fn until_connected(context: &Context) -> anyhow::Result<String> {
+    let probe = Probe::new(context, "setup", None);
     loop {
-        let call = ToolCall { tool: "tabs_context".into(), arguments: Default::default() };
-        let result = link.call(call, Caller::default()).await;
-        match result.error {
-            None => return Ok(()),
-            Some(ErrorCode::NoBrowser | ErrorCode::BrowserReconnecting) => {}
-            Some(_) => bail!(result.text),
+        let reply = probe.wait_for_browser().await;
+        match (connected_profiles(context).await, reply.error) {
+            (Some(profiles), _) => return Ok(profiles),
+            (None, None | Some(ErrorCode::NoBrowser | ErrorCode::BrowserReconnecting)) => {}
+            (None, Some(_)) => bail!(reply.text),
         }
     }
+}
+
+async fn connected_profiles(context: &Context) -> Option<String> {
+    let names: Vec<_> = hub_status(&context.home).await.ok()??.extension_versions.into_keys().collect();
+    (!names.is_empty()).then(|| inert(&names.join(", ")))
 }

@@ -5,8 +5,8 @@
 use super::{Launch, NAME, Places};
 
 /// The commands that grant something, reveal the browser's secret, or remove these rules.
-const COMMANDS: [&str; 7] =
-    ["sites allow", "sites forget", "uploads allow", "secrets set", "pair", "extension", "setup"];
+const COMMANDS: [&str; 8] =
+    ["sites allow", "sites forget", "uploads allow", "secrets set", "doors open", "pair", "extension", "setup"];
 const REASON: &str = "Only the person changes what Tabwright allows. Ask them.";
 
 pub fn claude_code(places: &Places) -> Vec<String> {

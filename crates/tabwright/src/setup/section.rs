@@ -26,10 +26,10 @@ pub fn add(text: &str) -> anyhow::Result<String> {
 pub fn remove(text: &str) -> anyhow::Result<String> {
     let Some(section) = find(text)? else { return Ok(text.into()) };
     let (before, after) = (&text[..section.start], &text[section.end..]);
-    Ok(match before.strip_suffix("\n\n").or_else(|| before.strip_suffix("\r\n\r\n")) {
-        Some(before) => [before, after].concat(),
-        None => [before, after.trim_start_matches(['\r', '\n'])].concat(),
-    })
+    // The blank line that `add` put before the section goes with it.
+    let without_blank = before.strip_suffix("\r\n").or(before.strip_suffix('\n')).filter(|rest| rest.ends_with('\n'));
+    let after = after.strip_prefix("\r\n").or(after.strip_prefix('\n')).unwrap_or(after);
+    Ok([without_blank.unwrap_or(before), after].concat())
 }
 
 /// With one mark missing there is no telling where the person's own text begins.
