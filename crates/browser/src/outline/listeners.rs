@@ -8,7 +8,7 @@ use tabwright_protocol::{
     Call,
     page::{
         NodeId, PageScript,
-        seeing::{NoteListeners, Reading, ReadingTerms},
+        seeing::{FlagControls, NoteListeners, Reading, ReadingTerms},
     },
 };
 
@@ -37,6 +37,8 @@ const PRESSES: [&str; 7] = ["click", "dblclick", "mousedown", "mouseup", "pointe
 const MOST_KINDS: usize = 20;
 /// Each element costs a command the first time it is met. The rest wait for the next reading.
 const MOST_NEW: usize = 600;
+const FEW: usize = 150;
+const FLAG: &str = "tabwright";
 const MOST_KNOWN: usize = 50_000;
 
 /// The listening elements that each document's script has been told of.
@@ -74,28 +76,43 @@ impl Page {
         listeners.await
     }
 
-    async fn probe(&self, document: &Document, scopes: Vec<NodeId>) -> Result<()> {
-        let search = |scope| self.listeners_under(document, scope);
-        let mut kinds: IndexMap<BackendNodeId, HashSet<String>> = IndexMap::new();
-        for found in join_all(scopes.into_iter().map(search)).await.into_iter().flatten() {
-            for listener in found.listeners {
-                kinds.entry(listener.backend_node_id).or_default().insert(listener.r#type);
-            }
+    /// The kinds of event that each element under `scopes` listens for.
+    async fn kinds_under(&self, document: &Document, scopes: &[NodeId]) -> IndexMap<BackendNodeId, HashSet<String>> {
+        let found = join_all(scopes.iter().map(|&scope| self.listeners_under(document, scope))).await;
+        let mut kinds: IndexMap<_, HashSet<_>> = IndexMap::new();
+        for listener in found.into_iter().flatten().flat_map(|found| found.listeners) {
+            kinds.entry(listener.backend_node_id).or_default().insert(listener.r#type);
         }
-        kinds.retain(|_, kinds| kinds.len() <= MOST_KINDS && PRESSES.iter().any(|press| kinds.contains(*press)));
+        kinds
+    }
 
-        let new: Vec<_> = {
-            let current = self.documents();
-            let told = self.tab().state::<Told>();
-            let told = &mut told.lock().0;
-            told.retain(|id, known| known.len() < MOST_KNOWN && current.iter().any(|document| document.id == *id));
-            let known = told.entry(document.id).or_default();
-            kinds.into_keys().filter(|node| known.insert(*node)).take(MOST_NEW).collect()
-        };
+    async fn probe(&self, document: &Document, scopes: Vec<NodeId>) -> Result<()> {
+        let mut kinds = self.kinds_under(document, &scopes).await;
+        kinds.retain(|_, kinds| kinds.len() <= MOST_KINDS && PRESSES.iter().any(|press| kinds.contains(*press)));
+        let mut new: Vec<_> =
+            self.told(document, |told| kinds.into_keys().filter(|node| !told.contains(node)).collect());
+
+        // Most listeners are on links and buttons, which have refs anyway.
+        if new.len() > FEW && self.call(document, &FlagControls { flag: Some(FLAG), suspects: new.len() }).await? {
+            let kinds = self.kinds_under(document, &scopes).await;
+            self.call(document, &FlagControls { flag: None, suspects: 0 }).await?;
+            let controls = new.extract_if(.., |node| kinds.get(node).is_some_and(|kinds| kinds.contains(FLAG)));
+            self.told(document, |told| told.extend(controls));
+        }
+        new.truncate(MOST_NEW);
         if !new.is_empty() {
             let nodes = self.nodes_of(document, &new).await?;
             self.call(document, &NoteListeners { nodes }).await?;
+            self.told(document, |told| told.extend(new));
         }
         Ok(())
+    }
+
+    fn told<T>(&self, document: &Document, work: impl FnOnce(&mut HashSet<BackendNodeId>) -> T) -> T {
+        let current = self.documents();
+        let told = self.tab().state::<Told>();
+        let told = &mut told.lock().0;
+        told.retain(|id, known| known.len() < MOST_KNOWN && current.iter().any(|document| document.id == *id));
+        work(told.entry(document.id).or_default())
     }
 }

@@ -9,6 +9,7 @@ use crate::calls::calls;
 calls!(SeeingCalls for PageScript {
     DescribeElement => Described,
     NoteListeners => (),
+    FlagControls => bool,
     ReadOutline => Reading<Vec<OutlineLine>>,
     WatchChanges => Reading<Vec<NodeId>>,
     ReadChanges => Reading<Changes>,
@@ -49,6 +50,13 @@ pub enum Reading<T> {
 #[derive(Debug, Serialize, TS)]
 pub struct NoteListeners {
     pub nodes: Vec<NodeId>,
+}
+
+/// Has every native control listen for `flag`, or with none, stop. Refused if looking up `suspects` elements is cheaper.
+#[derive(Debug, Serialize, TS)]
+pub struct FlagControls {
+    pub flag: Option<&'static str>,
+    pub suspects: usize,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, TS)]

@@ -34,8 +34,7 @@ const SHADOW_HOSTS = new Set(
 // Absent where extensions have no content script, as on about:blank. Closed roots stay closed there.
 const extensionDom = (globalThis as { chrome?: Partial<typeof chrome> }).chrome?.dom;
 
-export function shadowRootOf(element: Element): ShadowRoot | null {
-  const tag = tagOf(element);
+export function shadowRootOf(element: Element, tag = tagOf(element)): ShadowRoot | null {
   if (!SHADOW_HOSTS.has(tag) && !tag.includes('-')) return null;
   const open = element.shadowRoot;
   if (open || !(element instanceof HTMLElement)) return open;

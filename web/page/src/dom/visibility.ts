@@ -22,6 +22,8 @@ export interface Look extends Sight {
   box: DOMRect;
   /** Nothing clips the element away. It may still be faded or have `visibility: hidden`. */
   inSight: boolean;
+  /** It clips or scrolls what overflows it. */
+  overflows: boolean;
 }
 
 const EVERYWHERE: Clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
@@ -29,6 +31,8 @@ const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Boxes this thin are how pages hide text that is meant for screen readers. */
 export const SLIVER = 1.5;
 const FAINTEST = 0.02;
+/** Inline elements whose text is only a fallback. */
+const REPLACED = new Set(['iframe', 'object', 'canvas', 'video', 'audio', 'svg']);
 
 export function pageSight(): Sight {
   const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement);
@@ -74,7 +78,7 @@ function clipInside(clip: Clip, box: DOMRect, style: CSSStyleDeclaration): Clip 
 export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Look {
   const box = Element.prototype.getBoundingClientRect.call(element);
   let { clip, absoluteClip, faded } = outer;
-  if (display === 'contents') return { box, clip, absoluteClip, faded, inSight: clip !== NOWHERE };
+  if (display === 'contents') return { box, clip, absoluteClip, faded, inSight: clip !== NOWHERE, overflows: false };
 
   const { position } = style;
   const floats = position === 'absolute' || position === 'fixed';
@@ -93,12 +97,32 @@ export function look(element: Element, style: CSSStyleDeclaration, display: stri
   if (shrunk || (display !== 'inline' && isCutAway(style, floats))) clip = absoluteClip = NOWHERE;
 
   let inSight = overlaps(box, clip);
-  if (display !== 'inline' && style.overflow !== 'visible' && !isPageRoot(element)) {
+  const overflows = display !== 'inline' && style.overflow !== 'visible' && !isPageRoot(element);
+  if (overflows) {
     clip = inSight ? clipInside(clip, box, style) : NOWHERE;
     inSight &&= clip !== NOWHERE;
   }
   if (position !== 'static') absoluteClip = clip;
-  return { box, clip, absoluteClip, faded, inSight };
+  return { box, clip, absoluteClip, faded, inSight, overflows };
+}
+
+/**
+ * A short cut for the commonest element of all: inline text in a box that is wholly in sight. It takes that box for its
+ * own, which spares measuring it. Returns nothing where `look` is needed.
+ */
+export function lookInline(
+  element: Element,
+  style: CSSStyleDeclaration,
+  outer: Sight | Look,
+  tallest: number,
+): Look | undefined {
+  if (!('box' in outer) || !outer.inSight || outer.overflows || !(element.firstChild instanceof Text)) return undefined;
+  const { box, clip } = outer;
+  const whole = box.left >= clip.left && box.top >= clip.top && box.right <= clip.right && box.bottom <= clip.bottom;
+  if (!whole || box.height > tallest || box.height < SLIVER || box.width < SLIVER || REPLACED.has(tagOf(element)))
+    return undefined;
+  if (style.position !== 'static') return undefined;
+  return outer.faded || style.opacity === '1' ? outer : undefined;
 }
 
 export function isPageRoot(element: Element): boolean {
@@ -106,9 +130,9 @@ export function isPageRoot(element: Element): boolean {
 }
 
 /** Whether text directly inside an element that is in sight leaves a mark. */
-export function drawsText(style: CSSStyleDeclaration): boolean {
+export function drawsText(style: CSSStyleDeclaration, display = style.display): boolean {
   if (parseFloat(style.fontSize) < 2) return false;
-  if (parseFloat(style.textIndent) < -500) return false;
+  if (display !== 'inline' && parseFloat(style.textIndent) < -500) return false;
   if (!/^rgba\(.*, 0(\.0[01]\d*)?\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }

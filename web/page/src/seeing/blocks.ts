@@ -19,10 +19,12 @@ const CELLS = /^(cell|gridcell|columnheader|rowheader)$/;
 
 /** Roles that make a block even of an inline element. */
 export function needsBlock(role: string): boolean {
-  return (
-    role !== 'generic' &&
-    (GROUPS.test(role) || NOTICES.test(role) || CELLS.test(role) || /^(row|heading|dialog|alertdialog)$/.test(role))
-  );
+  return role !== 'generic' && (role === 'row' || role === 'heading' || CELLS.test(role) || isContainer(role));
+}
+
+/** Roles that hold other things rather than being one. */
+export function isContainer(role: string): boolean {
+  return GROUPS.test(role) || NOTICES.test(role) || role === 'dialog' || role === 'alertdialog';
 }
 
 /** Roles whose lines are made from their content's, so that a change inside means reading them again whole. */
@@ -129,8 +131,9 @@ function withoutLine(block: Block, line: Line): Block {
 }
 
 /** Listeners and tab stops on large containers, or around a real control, are machinery rather than a target. */
-export function isRealTarget(block: Block, sign: Sign, box: DOMRect): boolean {
+export function isRealTarget(block: Block, sign: Sign): boolean {
   if (block.size > LARGEST_MERGED) return false;
+  const box = block.element.getBoundingClientRect();
   const lines = linesOf(block);
   if (!lines.length) return box.width > 1 && box.height > 1;
   if (sign === 'draggable') return true;

@@ -1,5 +1,5 @@
 // Elements that have no control's role but that a person can use all the same.
-import type { NodeId } from '../../../protocol';
+import type { FlagControls, NodeId } from '../../../protocol';
 import { attribute } from '../dom';
 import { isPageRoot } from '../dom/visibility';
 import { elementOf, NodeGone } from '../nodes';
@@ -17,10 +17,30 @@ export function noteListeners(nodes: NodeId[]): void {
   }
 }
 
+const CONTROLS = 'a[href], button, summary, input, select, textarea';
+/** Telling a control apart costs about this share of looking up an element that DevTools found. */
+const CONTROLS_PER_LOOKUP = 10;
+let flagged: AbortController | undefined;
+
+/** Puts a listener for `flag` on each native control, by which the hub can tell them without looking each up. */
+export function flagControls({ flag, suspects }: FlagControls): boolean {
+  flagged?.abort();
+  const controls = flag === null ? [] : document.querySelectorAll(CONTROLS);
+  if (flag === null || controls.length > suspects * CONTROLS_PER_LOOKUP) return false;
+  const { signal } = (flagged = new AbortController());
+  for (const control of controls) control.addEventListener(flag, Boolean, { signal });
+  return true;
+}
+
 /** Why an element counts as clickable. A pointer cursor is meant for people; the other signs are often machinery. */
 export type Sign = 'pointer' | 'draggable' | 'listener' | 'focusable';
 
+function mayHaveSign(element: Element): boolean {
+  return Element.prototype.matches.call(element, '[draggable], [onclick], [tabindex]');
+}
+
 export function signOf(element: Element, role: string, ownCursor: string | undefined): Sign | undefined {
+  if (!ownCursor && !listening.has(element) && !mayHaveSign(element)) return undefined;
   if (isPageRoot(element)) return undefined;
   if (attribute(element, 'draggable') === 'true' || ownCursor === 'grab' || ownCursor === 'move') return 'draggable';
   if (ownCursor === 'pointer') return 'pointer';

@@ -3,7 +3,7 @@ import type { NodeId, SeeingCalls } from '../../../protocol';
 import { describe, scopesIn } from '../dom';
 import { elementOf } from '../nodes';
 import { afterProbing, beginAction, readChanges, renewBaseline } from './baseline';
-import { noteListeners } from './clickable';
+import { flagControls, noteListeners } from './clickable';
 import { readText } from './content';
 import { find } from './find';
 import { locatorsOf } from './locators';
@@ -17,6 +17,7 @@ const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(
 export const seeing: Handlers<SeeingCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
   NoteListeners: ({ nodes }) => noteListeners(nodes),
+  FlagControls: flagControls,
   ReadOutline: ({ terms, scope }) =>
     afterProbing(terms, () => {
       const element = scopeOf(scope);

@@ -4,7 +4,8 @@ import { isRendered, SLIVER } from '../dom/visibility';
 import { diff, type Change } from './diff';
 import { isBlock, type Block } from './model';
 import { fingerprintOf, isField, type Field } from './states';
-import { Walker, type Manner, type Memory } from './walker';
+import type { Manner, Memory } from './visit';
+import { Walker } from './walker';
 import type { Dirt } from './watcher';
 
 /** A page of no more elements than this is simply read again whole, which no style rule can get past. */

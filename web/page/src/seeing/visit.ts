@@ -1,0 +1,44 @@
+// What is known about an element while it is being read.
+import type { Look, Sight } from '../dom/visibility';
+import type { Block } from './model';
+
+/** What an element inherits from those around it. */
+export interface Manner {
+  /** Text is left out, since it is a control's name. */
+  muted: boolean;
+  /** It appears only on hover, so only controls are listed. */
+  onHover: boolean;
+  depth: number;
+}
+
+export interface Context extends Manner {
+  sight: Sight | Look;
+  seen: boolean;
+  cursor: string;
+}
+
+/** Lets a caller keep what a walk found, and spare the next one the parts that have not changed. */
+export interface Memory {
+  reusable(element: Element): Block | undefined;
+  made(block: Block, manner: Manner, merges: boolean): void;
+  noteConcealed(element: Element, concealed: boolean): void;
+  noteRoot(root: ShadowRoot): void;
+  noteField(field: Element): void;
+  noteFrame(frame: Element): void;
+}
+
+export interface Visit {
+  element: Element;
+  tag: string;
+  role: string;
+  style: CSSStyleDeclaration;
+  display: string;
+  view: Look;
+  inView: boolean;
+  /** It is seen, shows on hover, or is a transparent field over its own picture. */
+  usable: boolean;
+  /** Its cursor, unless it merely inherits that. */
+  ownCursor?: string;
+  /** What it passes on. */
+  context: Context;
+}
