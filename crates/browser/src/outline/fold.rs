@@ -113,6 +113,17 @@ impl<'a> Folder<'a> {
         self.take(skeleton.into_iter(), Form::Brief, (self.spent + self.share(SKELETON)).min(self.limits.budget));
 
         self.take(dialogs.into_iter().chain(central).chain(aside).chain(onward()), Form::Full, self.limits.budget);
+        self.close_small_gaps();
+    }
+
+    /// A line or two can be shorter than the note that stands for them.
+    fn close_small_gaps(&mut self) {
+        let shown: Vec<_> = self.shown.keys().copied().chain([self.lines.len()]).collect();
+        for gap in shown.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|gap| (1..=3).contains(&gap.len())) {
+            if gap.clone().all(|n| self.is_within_depth(n)) {
+                self.try_put(&gap.map(|n| (n, Form::Full)).collect::<Vec<_>>(), self.spent);
+            }
+        }
     }
 
     fn share(&self, percent: usize) -> usize {

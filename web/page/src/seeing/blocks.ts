@@ -33,14 +33,21 @@ export function mergesContent(role: string): boolean {
 }
 
 function joined(lines: Line[], separator: string): Pick<Line, 'text' | 'marks'> {
-  return { text: lines.map(({ text }) => text).join(separator), marks: lines.flatMap(({ marks }) => marks) };
+  return { text: lines.map(({ text }) => text.trim()).join(separator), marks: lines.flatMap(({ marks }) => marks) };
+}
+
+function isSelfLink(link: Element, heading: Element): boolean {
+  return [heading, link, heading.parentElement].some((it) => it?.id && attribute(link, 'href') === `#${it.id}`);
 }
 
 export function shapeHeading(block: Block, inView: boolean): void {
   const { element } = block;
   const lines = linesOf(block);
   const words = lines.filter(({ kind }) => kind === 'text');
-  const { text, marks } = joined(words, ' ');
+  let { text, marks } = joined(words, ' ');
+  // A heading that links to itself leads nowhere.
+  const [only] = marks;
+  if (only && text === linkLabel(only) && isSelfLink(only.element, element)) [text, marks] = [only.name, []];
   const title = text || lines[0]?.marks[0]?.name;
   if (!title) return;
   const stated = Number(attribute(element, 'aria-level') ?? /^h(\d)$/.exec(tagOf(element))?.[1]);
@@ -102,7 +109,7 @@ export function shapeControl(block: Block, role: string, details: (mark: Mark) =
   const mark = { element, role, name: stated ? nameOf(element, role, false) : '', guessed: false };
   const lines = block.size <= LARGEST_MERGED && !editable ? linesOf(block) : [];
   const isWords = (line?: Line) => line && !line.marks.length && line.text.length <= LONGEST_HOISTED;
-  const title = role === 'link' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
+  const title = role === 'link' || role === 'clickable' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
   const first = title ?? lines[0];
   if (first && isWords(first) && (!mark.name || mark.name === plainText(first))) {
     mark.name = plainText(first).replace(/^!\[(.*)\]$/, '$1');
@@ -139,9 +146,10 @@ export function isRealTarget(block: Block, sign: Sign): boolean {
   if (sign === 'draggable') return true;
   if (lines.every((line) => line.kind === 'control' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)))))
     return false;
-  return (
-    sign === 'pointer' || (block.size <= LARGEST_CLICKABLE && box.width * box.height < (innerWidth * innerHeight) / 2)
-  );
+  if (sign === 'pointer') return true;
+  // Code samples listen so as to show their copy buttons, and take focus so as to scroll.
+  if (block.size > LARGEST_CLICKABLE || block.element.matches('pre, pre > code, :has(> pre)')) return false;
+  return box.width * box.height < (innerWidth * innerHeight) / 2;
 }
 
 function withoutLinks({ text, marks }: Line): string {

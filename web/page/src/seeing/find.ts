@@ -28,8 +28,7 @@ function extrasOf({ element }: Mark, line: Line): string {
 }
 
 function textOf({ line, mark }: Hit, query: Query): string {
-  if (mark)
-    return line.kind !== 'text' && line.element === mark.element && line.kind !== 'heading' ? line.text : label(mark);
+  if (mark) return label(mark) + (line.kind === 'control' ? line.text.slice(line.text.indexOf(REF) + 1) : '');
   const words = plainText(line);
   const folded = fold(words);
   const at = query.words.map((word) => folded.indexOf(word)).filter((index) => index >= 0);

@@ -10,7 +10,8 @@ export class Flow {
   private text = '';
   private marks: Mark[] = [];
   private inView = false;
-  private last: 'space' | 'ref' | 'other' = 'space';
+ private atEdge = false;
+  private last: 'space' | 'ref' | 'bracket' | 'other' = 'space';
 
   constructor(private readonly element: Element) {}
 
@@ -35,6 +36,11 @@ export class Flow {
 
   space(): void {
     if (this.last !== 'space') this.append(' ', false);
+  }
+
+  /** The edge of an inline box, which parts two words but not a word from its comma. */
+  edge(): void {
+    this.atEdge = true;
   }
 
   add(item: Item): void {
@@ -62,10 +68,12 @@ export class Flow {
   private append(text: string, inView: boolean): void {
     if (!text) return;
     // A letter or digit would read as part of the ref before it.
-    this.text += this.last === 'ref' && /^\w/.test(text) ? ` ${text}` : text;
+    const parted = this.last === 'ref' ? /^\w/.test(text) : this.atEdge && this.last === 'other' && !/^[ ,.;:!?)’']/.test(text);
+    this.text += parted ? ` ${text}` : text;
+    this.atEdge = false;
     this.inView ||= inView && text !== ' ';
     const end = text[text.length - 1];
-    this.last = end === ' ' ? 'space' : end === REF ? 'ref' : 'other';
+    this.last = end === ' ' ? 'space' : end === REF ? 'ref' : end === '(' ? 'bracket' : 'other';
   }
 }
 

@@ -22,6 +22,9 @@ const ROLES_OF_WORD = new Map(
   }).flatMap(([words, roles]) => words.split(' ').map((word) => [word, roles.split(' ')] as const)),
 );
 
+/** Pages draw links as buttons, and buttons as links. */
+const ALIKE = new Map([['button', 'link'], ['link', 'button']]);
+
 export function fold(text: string): string {
   // eslint-disable-next-line no-control-regex
   return (/[^\0-\x7f]/.test(text) ? text.normalize('NFKD').replace(/\p{M}/gu, '') : text).toLowerCase();
@@ -76,7 +79,7 @@ export class Query {
       } else if (isRole) {
         sum += 0.9;
         byRole++;
-      } else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
+      } else if (ALIKE.get(word) === role) sum += 0.6; else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
         sum += 0.6;
         elsewhere++;
       } else if (surroundings && wordsOf(fold(surroundings)).map(singular).includes(word)) sum += 0.8;
@@ -86,6 +89,6 @@ export class Query {
     const coverage = this.words.length ? sum / this.words.length : 1;
     if (coverage < 0.4) return 0;
     const brevity = own?.length ? Math.min(1, inName / own.length) : 0;
-    return coverage + whole + brevity * 0.3 + (role === 'text' ? 0 : role === 'heading' ? 0.1 : 0.15);
+    return coverage + whole + brevity * 0.5 + (role === 'text' ? 0 : role === 'heading' ? 0.1 : 0.15);
   }
 }

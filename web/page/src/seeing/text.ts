@@ -1,5 +1,5 @@
 // Visible content as Markdown or plain text.
-import { attribute, nameOf, roleOf, tidy } from '../dom';
+import { attribute, nameOf, roleOf } from '../dom';
 import { collapse, withoutUndrawn } from '../dom/text';
 import { REF } from './model';
 import { renderVisible, shownValue, type Renderer, type Visited } from './visible';
@@ -9,13 +9,16 @@ const KEPT_BREAK = '\x01';
 const KEPT_SPACE = '\x02';
 const PARAGRAPH = '\x03';
 const CELL = '\x04';
+/** The edge of an inline box, which parts two words but not a word from its comma. */
+const EDGE = '\x05';
 
 /* eslint-disable no-control-regex */
+const parted = (text: string) => text.replace(/(?<=[(\x01\x02])\x05+|\x05+(?=[,.;:!?)’'\x01\x02])/g, '').replaceAll(EDGE, ' ');
 function settle(text: string): string {
   const breaks = (run: string) => (run.includes(PARAGRAPH) ? '\n\n' : run.includes('\n') ? '\n' : ' ');
-  return text.replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
+  return parted(text).replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
 }
-const oneLine = (text: string) => text.replace(/[\s\x01-\x04]+/g, ' ').trim();
+const oneLine = (text: string) => parted(text).replace(/[\s\x01-\x04]+/g, ' ').trim();
 const keep = (text: string) => text.replaceAll('\n', KEPT_BREAK).replaceAll(' ', KEPT_SPACE);
 const restore = (text: string) => text.replaceAll(KEPT_BREAK, '\n').replaceAll(KEPT_SPACE, ' ');
 const prefixed = (text: string, first: string, rest: string) =>
@@ -74,7 +77,7 @@ export class TextRenderer implements Renderer {
     const { display } = style;
     const text = this.structured(it, content);
     if (display === 'inline' || display === 'contents' || display === 'table-cell') return text;
-    return display.startsWith('inline') ? ` ${text} ` : `\n${text}\n`;
+    return display.startsWith('inline') ? EDGE + text + EDGE : `\n${text}\n`;
   }
 
   private structured(it: Visited, content: () => string): string {
@@ -165,9 +168,12 @@ export class TextRenderer implements Renderer {
 /** The visible words of a small element, on one line. */
 export function textOf(element: Element): string {
   const renderer: Renderer = {
-    text: (text) => text,
-    element: ({ style, tag }, content) =>
-      tag === 'select' ? '' : style.display === 'inline' && tag !== 'br' ? content() : ` ${content()} `,
+    text: collapse,
+    element({ style: { display }, tag }, content) {
+      if (tag === 'select' || tag === 'br') return ' ';
+      const border = display === 'inline' || display === 'contents' ? '' : display.startsWith('inline') ? EDGE : ' ';
+      return border + content() + border;
+    },
   };
-  return tidy(renderVisible(element, renderer));
+  return oneLine(renderVisible(element, renderer));
 }

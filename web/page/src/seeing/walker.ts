@@ -74,9 +74,9 @@ export class Walker {
       if (field) this.leaves.addControl(markOf(field, roleOf(field)), it, inner);
       flow.add(this.readBlock(it, inner, outer, control, sign));
     } else {
-      if (!flows) flow.space();
-      this.readContent(it, flow);
-      if (!flows) flow.space();
+      if (!flows) flow.edge();
+ this.readContent(it, flow);
+ if (!flows) flow.edge();
     }
   }
 
@@ -132,8 +132,10 @@ export class Walker {
     const details = (mark: Mark) => this.leaves.details(mark, it);
     if (control) shapeControl(block, role, details, inView);
     else if (role === 'row' && small && shapeRow(block, inView, clickable)) block.bullet = false;
-    else if (clickable) shapeControl(block, sign === 'draggable' ? sign : 'clickable', details, inView);
-    else if (role === 'heading' && small) shapeHeading(block, inView);
+    else if (clickable) {
+ if (role === 'heading') shapeHeading(block, inView);
+ shapeControl(block, sign === 'draggable' ? sign : 'clickable', details, inView);
+} else if (role === 'heading' && small) shapeHeading(block, inView);
     else if (role === 'listitem') block.bullet = true;
     else if (role !== 'generic' || scrolls) shapeGroup(block, context.seen ? role : 'generic', scrolls, inView);
     this.memory?.made(block, outer, small && (control || sign !== undefined || mergesContent(role)));

@@ -1,0 +1,182 @@
+import { readFileSync } from 'node:fs';
+import { assert, refOf, test } from '../harness/index.mjs';
+import { contentOf, lines } from '../harness/outline.mjs';
+
+const read = async (agent, ref_id) => contentOf(await agent.ok('read_page', { ref_id }));
+const run = (agent, text) => agent.ok('javascript_tool', { text });
+
+const PEOPLE = `<ul id=people></ul><script>
+  const draw = (...names) => people.innerHTML = names.map((name) => '<li>' + name + ' <button>Delete</button>').join('');
+  draw('Ann', 'Bob', 'Cy');
+</script>`;
+
+test('each form of selector finds its element', async ({ agent }) => {
+  await agent.open(`<label>E-mail address <input id=mail></label><input placeholder=Search>
+    <button style="text-transform:uppercase"><span>Save</span> <b>draft</b></button><button hidden>Save draft</button>
+    <a href="/x"><img alt="Our logo" width=9 height=9></a><input type=submit value=Send>
+    <span id=l>Volume</span><div role=slider aria-labelledby=l aria-valuenow=3 style="height:9px"></div>
+    <p>Plain <em>old</em> words</p><a href="/y">/docs/intro</a>`);
+  for (const [selector, line] of Object.entries({
+    '#mail': 'textbox "E-mail address" ref',
+    'css=label > input': 'textbox "E-mail address" ref',
+    'E-mail address': 'textbox "E-mail address" ref',
+    Search: 'textbox "Search" ref',
+    'Save draft': 'button "Save draft" ref',
+    'SAVE DRAFT': 'button "Save draft" ref',
+    'Our logo': '[Our logo]ref',
+    'text=Send': 'button "Send" ref',
+    Volume: 'slider "Volume" ref = "3"',
+    'Plain old words': 'Plain old words',
+    '//p[em]': 'Plain old words',
+    '(//input)[2]': 'textbox "Search" ref',
+    '/docs/intro': '[/docs/intro]ref',
+    'role=slider': 'slider "Volume" ref = "3"',
+  })) {
+    assert.equal(await read(agent, selector), line, selector);
+  }
+  await agent.fails('not_found', 'read_page', { ref_id: 'Plain old' });
+  await agent.fails('not_found', 'read_page', { ref_id: 'ref_99999999' });
+  for (const ref_id of ['css=a[', 'xpath=//[', 'xpath=1+1', 'text=', 'role=button[']) {
+    await agent.fails('bad_arguments', 'read_page', { ref_id });
+  }
+});
+
+test('several matches, or two readings that disagree, are listed with refs', async ({ agent }) => {
+  await agent.open(`${PEOPLE}<details open><summary>More</summary>Inside</details><button>Details</button>`);
+  assert.equal(
+    contentOf(await agent.fails('ambiguous', 'read_page', { ref_id: 'Delete' })),
+    ['Ann', 'Bob', 'Cy'].map((name) => `button "Delete" ref in "${name} Delete"`).join('\n'),
+  );
+  assert.match(await agent.fails('ambiguous', 'read_page', { ref_id: 'Details' }), /details .*\nbutton "Details"/);
+  assert.equal(await read(agent, 'text=Details'), 'button "Details" ref');
+});
+
+test('a ref lasts as long as its element, and means nothing in another tab', async ({ agent }) => {
+  const ref = refOf(await agent.open('<p><button id=b>One</button></p><div id=other></div>'), 'One');
+  await run(agent, `b.textContent = 'Two'; other.append(b)`);
+  await agent.ok('find', { query: 'two' });
+  assert.equal(refOf(await agent.ok('read_page'), 'Two'), ref);
+  await agent.ok('tabs_create');
+  await agent.open('<button>One</button>');
+  await agent.fails('stale_ref', 'read_page', { ref_id: ref });
+});
+
+test("a stale ref suggests its successor, and never another row's look-alike", async ({ agent }) => {
+  const [, bob] = (await agent.open(PEOPLE)).match(/ref_\d+/g);
+  await run(agent, `draw('Cy', 'Bob', 'Ann')`);
+  const redrawn = await agent.fails('stale_ref', 'read_page', { ref_id: bob });
+  assert.match(redrawn, /likely successor/);
+  assert.equal(contentOf(redrawn), 'button "Delete" ref in "Bob Delete"');
+
+  const newBob = refOf(redrawn.slice(redrawn.indexOf('<page')), 'Delete');
+  await run(agent, `draw('Cy')`);
+  assert.match(await agent.fails('stale_ref', 'read_page', { ref_id: newBob }), /Nothing like it/);
+});
+
+test('after a reload a ref is stale, and its successor has a new one', async ({ agent }) => {
+  const old = refOf(await agent.open('<button>Save</button>'), 'Save');
+  const fresh = refOf(await agent.ok('navigate', { url: 'reload' }), 'Save');
+  assert.notEqual(fresh, old);
+  assert.match(await agent.fails('stale_ref', 'read_page', { ref_id: old }), new RegExp(`reloaded[^]*"Save" ${fresh}`));
+});
+
+test('find ranks by words, kind and row', async ({ agent, site }) => {
+  await agent.open(`<input type=search aria-label="Find products"><a href="/cafés">Cafés nearby</a>${PEOPLE}
+    <h2>Returns</h2><p>You can send anything back within 30 days.</p><button>Search history</button>`);
+  const best = async (query, more) => contentOf(await agent.ok('find', { query, ...more })).split('\n')[0];
+  assert.match(await best('search box'), /^searchbox "Find products" ref/);
+  assert.match(await best('the delete button for Bob'), /^button "Delete" ref in "Bob Delete"/);
+  assert.ok((await best('cafe')).startsWith(`link "Cafés nearby" ref → ${site.url('/caf%C3%A9s')}`));
+  assert.equal(await best('30 days'), 'text "You can send anything back within 30 days." ref under "Returns"');
+  assert.match(await agent.ok('find', { query: 'button', ref: '#people', limit: 2 }), /^best 2 of 3 matches/);
+  await agent.fails('bad_arguments', 'find', { query: ' ' });
+});
+
+test('the locators that find prints name the same elements after a reload', async ({ agent }) => {
+  await agent.open(`<button data-testid=pay>Go</button><button>Go "on"</button><button id=stable>Go</button>
+    <p><button id=":r12:">Go</button></p><x-a></x-a>
+    <script>document.querySelector('x-a').attachShadow({ mode: 'closed' }).innerHTML = '<button>Go</button>'</script>`);
+  const locators = (await agent.ok('find', { query: 'go button' })).match(/(?<= · ).*/g);
+  assert.deepEqual(locators.toSorted(), [
+    'css=#stable',
+    'css=[data-testid="pay"]',
+    'css=body>p>button',
+    'css=body>x-a button',
+    'role=button[name="Go \\"on\\""]',
+  ]);
+  const all = (await agent.ok('navigate', { url: 'reload' })).match(/ref_\d+/g);
+  const found = [];
+  for (const ref_id of locators) found.push((await agent.ok('read_page', { ref_id })).match(/ref_\d+/)[0]);
+  assert.deepEqual(found.toSorted(), all.toSorted());
+});
+
+const ARTICLE = `<title>Tea</title><meta name=description content="All about tea"><meta name=csrf-token content=abc123>
+  <script type="application/ld+json">{"@type": "Product", "price": 4}</script><nav><a href="/home">Home</a></nav>
+  <main><h1>Tea</h1><p>It is <b>hot</b>, see <a href="/pots">pots</a> and <code>brew()</code>.</p>
+  <ol start=3><li>Boil<ul><li>Slowly</ul><li>Pour</ol><blockquote><p>Drink<p>it</blockquote>
+  <pre class=language-js>a(\n  1);</pre><table><tr><th>Kind<th>Time<tr><td>Green<td>2 | 3</table></main>`;
+
+test('get_page_text gives the main content in each format', async ({ agent, site }) => {
+  await agent.open(ARTICLE);
+  const text = async (args) => contentOf(await agent.ok('get_page_text', args));
+  assert.equal(
+    await text(),
+    lines`
+      # Tea
+
+      It is **hot**, see [pots](POTS) and \`brew()\`.
+
+      3. Boil
+         - Slowly
+      4. Pour
+
+      > Drink
+      >
+      > it
+
+      \`\`\`js
+      a(
+        1);
+      \`\`\`
+
+      | Kind | Time |
+      | --- | --- |
+      | Green | 2 \\| 3 |
+    `.replace('POTS', site.url('/pots')),
+  );
+  assert.match(await text({ format: 'text', ref: 'body' }), /^Home\n\nTea\n\nIt is hot, see pots and brew\(\)\.[^]*Green\t2 \| 3$/);
+  assert.equal(await text({ format: 'html', ref: 'nav' }), '<nav><a href="/home">Home</a></nav>');
+  const { url, ...metadata } = JSON.parse(await text({ format: 'metadata' }));
+  assert.ok(url.startsWith(site.url()));
+  assert.deepEqual(metadata, {
+    title: 'Tea',
+    meta: { description: 'All about tea' },
+    jsonLd: [{ '@type': 'Product', price: 4 }],
+    headings: [{ level: 1, text: 'Tea' }],
+    links: [
+      { text: 'Home', href: site.url('/home') },
+      { text: 'pots', href: site.url('/pots') },
+    ],
+  });
+});
+
+test('the cursors of get_page_text lead through all that a file of it holds', async ({ agent, site }) => {
+  await agent.ok('navigate', { url: site.rustDocs('book/ch04-01-what-is-ownership.html') });
+  const saved = readFileSync((await agent.ok('get_page_text', { output_file: 'ownership.md' })).match(/\/\S+\.md/)[0], 'utf8');
+  assert.match(saved, /^## What Is Ownership\?[^]*```rust\n[^]*too much ceremony/);
+  let read = '';
+  for (let cursor = '0'; cursor; ) {
+    const part = await agent.ok('get_page_text', { cursor });
+    read += contentOf(part);
+    cursor = part.match(/cursor=(\d+)/)?.[1];
+  }
+  assert.equal(read.replace(/\s/g, ''), saved.replace(/\s/g, ''));
+});
+
+test('a page is printed to PDF, unless that would show a secret', async ({ agent }) => {
+  await agent.open(`${ARTICLE}<input autocomplete=cc-number id=card>`);
+  const path = (await agent.ok('get_page_text', { output_file: 'tea.pdf' })).match(/\/\S+\.pdf/)[0];
+  assert.match(readFileSync(path, 'latin1'), /^%PDF-[^]*\/Title \(Tea\)[^]*%%EOF\s*$/);
+  await run(agent, `card.value = '4111111111111111'; 0`);
+  await agent.fails('denied', 'get_page_text', { output_file: 'tea.pdf' });
+});
