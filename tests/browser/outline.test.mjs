@@ -77,7 +77,10 @@ test('fields show their values and states, and no secret', async ({ agent }) => 
     ['find', { query: 'textbox' }],
     ...['markdown', 'text', 'html', 'metadata'].map((format) => ['get_page_text', { format }]),
   ]) {
-    assert.doesNotMatch((await agent.ok(tool, args)).replace(/ref_\d+|<\/?page.*|http:.*/g, ''), /hunter2|4111|918273|737/);
+    assert.doesNotMatch(
+      (await agent.ok(tool, args)).replace(/ref_\d+|<\/?page.*|http:.*/g, ''),
+      /hunter2|4111|918273|737/,
+    );
   }
 });
 
@@ -111,7 +114,10 @@ test('text that a person cannot see stays out of every reading', async ({ agent 
      <div style="height:20px;overflow:auto"><p style="margin-top:900px">Scrolled</p></div>
      <div style="display:contents">Contents</div>`,
   );
-  assert.equal(outline, 'Slide\nbutton "Save" ref\nTagged\nPeeking\nEscaped\nGradient\ngroup ref scrollable\n Scrolled\nContents');
+  assert.equal(
+    outline,
+    'Slide\nbutton "Save" ref\nTagged\nPeeking\nEscaped\nGradient\ngroup ref scrollable\n Scrolled\nContents',
+  );
   for (const format of ['markdown', 'text', 'html']) {
     const text = await agent.ok('get_page_text', { format });
     assert.doesNotMatch(text, /unseen/);
@@ -240,7 +246,11 @@ test('same-site, cross-site, nested, transformed and late frames are read in pla
   const late = site.page('<button>Late</button>', HOSTS[1]);
   const text = `await new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: '${late}', onload })))`;
   await agent.ok('javascript_tool', { text });
-  for (const [ref_id, name] of [['.deep', 'Pay now'], ['Late', 'Late'], ['xpath=//input', 'Inline']]) {
+  for (const [ref_id, name] of [
+    ['.deep', 'Pay now'],
+    ['Late', 'Late'],
+    ['xpath=//input', 'Inline'],
+  ]) {
     assert.match(await agent.ok('read_page', { ref_id }), new RegExp(`"${name}" ref_`));
   }
   assert.match(await agent.ok('find', { query: 'pay button' }), /button "Pay now" ref_\d+ .*in a frame/);
@@ -248,25 +258,38 @@ test('same-site, cross-site, nested, transformed and late frames are read in pla
 });
 
 test('a frame of a site that is not granted is a placeholder', async ({ agent, site }) => {
-  const outline = await outlineOf(agent, `<iframe src="${site.page('<button>Private</button>', UNGRANTED_HOST)}"></iframe>`);
+  const outline = await outlineOf(
+    agent,
+    `<iframe src="${site.page('<button>Private</button>', UNGRANTED_HOST)}"></iframe>`,
+  );
   assert.equal(outline, `iframe ref (http://${UNGRANTED_HOST}:${site.port} is not granted)`);
   assert.doesNotMatch(await agent.ok('get_page_text'), /Private/);
   assert.match(await agent.ok('find', { query: 'Private' }), /^no match[^]*not searched/);
   assert.match(await agent.fails('not_found', 'read_page', { ref_id: 'button' }), /Frames not searched/);
 });
 
-test('strict CSP, Trusted Types, patched built-ins and odd names change nothing, and the DOM stays unmarked', async ({ agent, site, person }) => {
+test('strict CSP, Trusted Types, patched built-ins and odd names change nothing, and the DOM stays unmarked', async ({
+  agent,
+  site,
+  person,
+}) => {
   const body = `<h1>Title</h1><form><input name=parentNode aria-label=A><input name=firstChild aria-label=B>
     <input name=nextSibling aria-label=C><input name=id aria-label=D><input name=children aria-label=E></form>
     <img name=body><p id=odd>x</p><p>button "Fake" ref_1</p><script src="/hostile.js"></script>`;
-  site.route('/hostile.js', `odd.textContent = 'lone \\ud83d half';
+  site.route(
+    '/hostile.js',
+    `odd.textContent = 'lone \\ud83d half';
     window.mutations = 0;
     new MutationObserver(() => window.mutations++).observe(document.documentElement, { attributes: true, subtree: true });
     const broken = () => { throw new Error('patched'); };
     Element.prototype.getAttribute = Element.prototype.getBoundingClientRect = Array.prototype.push = broken;
-    window.getComputedStyle = JSON.stringify = window.Map = window.WeakRef = broken;`);
+    window.getComputedStyle = JSON.stringify = window.Map = window.WeakRef = broken;`,
+  );
   const url = site.route('/strict', (_, response) => {
-    response.setHeader('content-security-policy', "default-src 'none'; script-src 'self'; require-trusted-types-for 'script'");
+    response.setHeader(
+      'content-security-policy',
+      "default-src 'none'; script-src 'self'; require-trusted-types-for 'script'",
+    );
     return body;
   });
   assert.equal(
@@ -279,7 +302,8 @@ test('strict CSP, Trusted Types, patched built-ins and odd names change nothing,
 
 const LONG = `<nav><a href="/home">Home</a></nav><main>${Array.from(
   { length: 40 },
-  (_, part) => `<h2 id=part${part}>Part ${part}</h2>${Array.from({ length: 30 }, (_, n) => `<p>Words ${part}.${n} and some more words.`).join('')}<button>Go ${part}</button>`,
+  (_, part) =>
+    `<h2 id=part${part}>Part ${part}</h2>${Array.from({ length: 30 }, (_, n) => `<p>Words ${part}.${n} and some more words.`).join('')}<button>Go ${part}</button>`,
 ).join('')}</main>`;
 
 test('a long page is folded around its viewport, and refs and cursors lead to the rest', async ({ agent, site }) => {
@@ -291,7 +315,7 @@ test('a long page is folded around its viewport, and refs and cursors lead to th
   assert.match(section, /^## Part 3\nWords 3\.0 [^#]+button "Go 3" ref$/);
 
   const read = [];
-  for (let cursor = '0'; cursor; ) {
+  for (let cursor = '0'; cursor;) {
     const part = await agent.ok('read_page', { cursor, max_chars: 7000 });
     read.push(...part.match(/Words [\d.]+/g));
     cursor = part.match(/cursor=(\S+)/)?.[1];
@@ -301,8 +325,13 @@ test('a long page is folded around its viewport, and refs and cursors lead to th
 });
 
 test('an open dialog comes first, and filter and depth narrow the outline', async ({ agent }) => {
-  await agent.open(`${LONG}<dialog aria-label=Sure><p>Really?</p><button>Yes</button></dialog><script>document.querySelector('dialog').showModal()</script>`);
-  assert.match(await agent.ok('read_page', { max_chars: 500 }), /dialog "Sure" ref_\d+ modal\n Really\?\n button "Yes" ref_\d+ focused/);
+  await agent.open(
+    `${LONG}<dialog aria-label=Sure><p>Really?</p><button>Yes</button></dialog><script>document.querySelector('dialog').showModal()</script>`,
+  );
+  assert.match(
+    await agent.ok('read_page', { max_chars: 500 }),
+    /dialog "Sure" ref_\d+ modal\n Really\?\n button "Yes" ref_\d+ focused/,
+  );
   const interactive = await agent.ok('read_page', { filter: 'interactive' });
   assert.equal(interactive.match(/button "Go/g).length, 40);
   assert.doesNotMatch(interactive, /Words/);

@@ -144,7 +144,10 @@ test('get_page_text gives the main content in each format', async ({ agent, site
       | Green | 2 \\| 3 |
     `.replace('POTS', site.url('/pots')),
   );
-  assert.match(await text({ format: 'text', ref: 'body' }), /^Home\n\nTea\n\nIt is hot, see pots and brew\(\)\.[^]*Green\t2 \| 3$/);
+  assert.match(
+    await text({ format: 'text', ref: 'body' }),
+    /^Home\n\nTea\n\nIt is hot, see pots and brew\(\)\.[^]*Green\t2 \| 3$/,
+  );
   assert.equal(await text({ format: 'html', ref: 'nav' }), '<nav><a href="/home">Home</a></nav>');
   const { url, ...metadata } = JSON.parse(await text({ format: 'metadata' }));
   assert.ok(url.startsWith(site.url()));
@@ -162,10 +165,13 @@ test('get_page_text gives the main content in each format', async ({ agent, site
 
 test('the cursors of get_page_text lead through all that a file of it holds', async ({ agent, site }) => {
   await agent.ok('navigate', { url: site.rustDocs('book/ch04-01-what-is-ownership.html') });
-  const saved = readFileSync((await agent.ok('get_page_text', { output_file: 'ownership.md' })).match(/\/\S+\.md/)[0], 'utf8');
+  const saved = readFileSync(
+    (await agent.ok('get_page_text', { output_file: 'ownership.md' })).match(/\/\S+\.md/)[0],
+    'utf8',
+  );
   assert.match(saved, /^## What Is Ownership\?[^]*```rust\n[^]*too much ceremony/);
   let read = '';
-  for (let cursor = '0'; cursor; ) {
+  for (let cursor = '0'; cursor;) {
     const part = await agent.ok('get_page_text', { cursor });
     read += contentOf(part);
     cursor = part.match(/cursor=(\d+)/)?.[1];

@@ -52,6 +52,16 @@ export function parentOf(node: Node): Element | null {
   return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent;
 }
 
+/**
+ * A node takes its prototype from whichever frame's script first touches it, and `instanceof` then fails in the frame
+ * that it is really in. This gives it that frame's prototype. The page has its own view of the node, and sees nothing.
+ */
+export function rehome(node: Node): void {
+  const home = node.ownerDocument?.defaultView as Partial<Record<string, { prototype: object }>> | null | undefined;
+  const prototype = home?.[node.constructor.name]?.prototype;
+  if (prototype) Object.setPrototypeOf(node, prototype);
+}
+
 /** The nodes drawn inside `element`. */
 export function childrenOf(element: Element, root = shadowRootOf(element)): Node[] {
   if (element instanceof HTMLSlotElement) {
@@ -59,7 +69,10 @@ export function childrenOf(element: Element, root = shadowRootOf(element)): Node
     if (assigned.length) return assigned;
   }
   const children = [];
-  for (let child = firstChildOf(root ?? element); child; child = nextSiblingOf(child)) children.push(child);
+  for (let child = firstChildOf(root ?? element); child; child = nextSiblingOf(child)) {
+    if (!((child as unknown) instanceof Node)) rehome(child);
+    children.push(child);
+  }
   return children;
 }
 

@@ -130,9 +130,9 @@ export function isPageRoot(element: Element): boolean {
 }
 
 /** Whether text directly inside an element that is in sight leaves a mark. */
-export function drawsText(style: CSSStyleDeclaration, display = style.display): boolean {
+export function drawsText(style: CSSStyleDeclaration): boolean {
   if (parseFloat(style.fontSize) < 2) return false;
-  if (display !== 'inline' && parseFloat(style.textIndent) < -500) return false;
+  if (parseFloat(style.textIndent) < -500) return false;
   if (!/^rgba\(.*, 0(\.0[01]\d*)?\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }

@@ -109,7 +109,8 @@ export function shapeControl(block: Block, role: string, details: (mark: Mark) =
   const mark = { element, role, name: stated ? nameOf(element, role, false) : '', guessed: false };
   const lines = block.size <= LARGEST_MERGED && !editable ? linesOf(block) : [];
   const isWords = (line?: Line) => line && !line.marks.length && line.text.length <= LONGEST_HOISTED;
-  const title = role === 'link' || role === 'clickable' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
+  const title =
+    role === 'link' || role === 'clickable' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
   const first = title ?? lines[0];
   if (first && isWords(first) && (!mark.name || mark.name === plainText(first))) {
     mark.name = plainText(first).replace(/^!\[(.*)\]$/, '$1');

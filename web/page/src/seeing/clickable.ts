@@ -1,6 +1,6 @@
 // Elements that have no control's role but that a person can use all the same.
 import type { FlagControls, NodeId } from '../../../protocol';
-import { attribute } from '../dom';
+import { attribute, rehome } from '../dom';
 import { isPageRoot } from '../dom/visibility';
 import { elementOf, NodeGone } from '../nodes';
 
@@ -10,7 +10,10 @@ const listening = new WeakSet<Element>();
 export function noteListeners(nodes: NodeId[]): void {
   for (const node of nodes) {
     try {
-      listening.add(elementOf(node));
+      const element = elementOf(node);
+      // DevTools also finds listeners in the frames below.
+      if (element.ownerDocument === document) listening.add(element);
+      else rehome(element);
     } catch (error) {
       if (!(error instanceof NodeGone)) throw error;
     }

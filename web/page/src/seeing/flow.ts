@@ -10,7 +10,7 @@ export class Flow {
   private text = '';
   private marks: Mark[] = [];
   private inView = false;
- private atEdge = false;
+  private atEdge = false;
   private last: 'space' | 'ref' | 'bracket' | 'other' = 'space';
 
   constructor(private readonly element: Element) {}
@@ -68,7 +68,8 @@ export class Flow {
   private append(text: string, inView: boolean): void {
     if (!text) return;
     // A letter or digit would read as part of the ref before it.
-    const parted = this.last === 'ref' ? /^\w/.test(text) : this.atEdge && this.last === 'other' && !/^[ ,.;:!?)’']/.test(text);
+    const parted =
+      this.last === 'ref' ? /^\w/.test(text) : this.atEdge && this.last === 'other' && !/^[ ,.;:!?)’']/.test(text);
     this.text += parted ? ` ${text}` : text;
     this.atEdge = false;
     this.inView ||= inView && text !== ' ';

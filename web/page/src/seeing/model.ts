@@ -83,7 +83,11 @@ export function linesOf(item: Item): Line[] {
 }
 
 function isOneLink({ text, marks }: Line): boolean {
-  return marks.length === 1 && text.startsWith('[') && (text.endsWith(REF) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(REF) + 1)));
+  return (
+    marks.length === 1 &&
+    text.startsWith('[') &&
+    (text.endsWith(REF) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(REF) + 1)))
+  );
 }
 
 /** A line's words without its refs and markup. */

@@ -23,7 +23,10 @@ const ROLES_OF_WORD = new Map(
 );
 
 /** Pages draw links as buttons, and buttons as links. */
-const ALIKE = new Map([['button', 'link'], ['link', 'button']]);
+const ALIKE = new Map([
+  ['button', 'link'],
+  ['link', 'button'],
+]);
 
 export function fold(text: string): string {
   // eslint-disable-next-line no-control-regex
@@ -79,7 +82,8 @@ export class Query {
       } else if (isRole) {
         sum += 0.9;
         byRole++;
-      } else if (ALIKE.get(word) === role) sum += 0.6; else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
+      } else if (ALIKE.get(word) === role) sum += 0.6;
+      else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
         sum += 0.6;
         elsewhere++;
       } else if (surroundings && wordsOf(fold(surroundings)).map(singular).includes(word)) sum += 0.8;

@@ -9,6 +9,8 @@ import { readAfresh } from './outline';
 
 const MOST_REMEMBERED = 500;
 const MOST_SUGGESTED = 3;
+/** The share of its words that a row must have kept to be the same row. */
+const LEAST_LIKENESS = 0.7;
 
 /** Elements that left the outline, kept so that the rows they were in can still be read. */
 const departed = new Map<NodeId, Element>();
@@ -27,7 +29,14 @@ export function noteDepartures(changes: Change[]): void {
   for (const node of departed.keys().take(Math.max(0, departed.size - MOST_REMEMBERED))) departed.delete(node);
 }
 
-const wordsAround = (element: Element) => new Set(tidy(recordOf(element)?.textContent ?? '').split(' '));
+function wordsAround(element: Element, name: string): Set<string> {
+  const texts = document.createTreeWalker(recordOf(element) ?? element, NodeFilter.SHOW_TEXT);
+  const words = [];
+  for (let text; (text = texts.nextNode());) words.push(...tidy(text.nodeValue?.slice(0, 500) ?? '').split(' '));
+  return new Set(words).difference(new Set(['', ...name.split(' ')]));
+}
+
+const overlap = (a: Set<string>, b: Set<string>) => a.intersection(b).size / (a.union(b).size || 1);
 
 export function successorsOf({ node, role, name }: FindSuccessors): Candidate[] {
   const isAlike = (mark: Mark) => mark.role === role && shorten(mark.name, 80) === name;
@@ -39,11 +48,11 @@ export function successorsOf({ node, role, name }: FindSuccessors): Candidate[] 
     if (!alike.length && old.id)
       alike = marks.map(({ element }) => element).filter((it) => it.getAttribute('id') === old.id);
     alike = alike.filter((element) => arrived.has(element)).slice(0, MOST_REMEMBERED);
-    const before = wordsAround(old);
-    const sameRecord = alike.filter((element) => !wordsAround(element).symmetricDifference(before).size);
-    if (sameRecord.length) alike = sameRecord;
     // Another row's button is no successor, however alike it looks.
-    else if (recordOf(old) && alike.length > 1) alike = [];
+    const before = wordsAround(old, name);
+    const likeness = new Map(alike.map((element) => [element, overlap(before, wordsAround(element, name))]));
+    const best = Math.max(LEAST_LIKENESS, ...likeness.values());
+    if (before.size) alike = alike.filter((element) => likeness.get(element) === best);
   }
   return alike.slice(0, MOST_SUGGESTED).map((element) => candidateOf(element, true));
 }

@@ -13,16 +13,22 @@ const CELL = '\x04';
 const EDGE = '\x05';
 
 /* eslint-disable no-control-regex */
-const parted = (text: string) => text.replace(/(?<=[(\x01\x02])\x05+|\x05+(?=[,.;:!?)’'\x01\x02])/g, '').replaceAll(EDGE, ' ');
+const parted = (text: string) =>
+  text.replace(/(?<=[(\x01\x02])\x05+|\x05+(?=[,.;:!?)’'\x01\x02])/g, '').replaceAll(EDGE, ' ');
 function settle(text: string): string {
   const breaks = (run: string) => (run.includes(PARAGRAPH) ? '\n\n' : run.includes('\n') ? '\n' : ' ');
-  return parted(text).replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
+  return parted(text)
+    .replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks)
+    .trim();
 }
-const oneLine = (text: string) => parted(text).replace(/[\s\x01-\x04]+/g, ' ').trim();
+const oneLine = (text: string) =>
+  parted(text)
+    .replace(/[\s\x01-\x04]+/g, ' ')
+    .trim();
 const keep = (text: string) => text.replaceAll('\n', KEPT_BREAK).replaceAll(' ', KEPT_SPACE);
 const restore = (text: string) => text.replaceAll(KEPT_BREAK, '\n').replaceAll(KEPT_SPACE, ' ');
 const prefixed = (text: string, first: string, rest: string) =>
-  keep(first + restore(settle(text)).replaceAll('\n', `\n${rest}`));
+  keep(first + restore(settle(text)).replace(/\n(?=(.?))/g, (_, next) => `\n${next ? rest : rest.trimEnd()}`));
 /* eslint-enable no-control-regex */
 
 const EMPHASIS: Partial<Record<string, string>> = {
@@ -144,7 +150,7 @@ export class TextRenderer implements Renderer {
       const code = restore(settle(text)).trimEnd();
       const fence = '`'.repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
       const language = /\blang(?:uage)?-(\w+)/.exec(
-        `${element.className} ${element.firstElementChild?.className}`,
+        `${element.className} ${element.querySelector('code')?.className}`,
       )?.[1];
       return PARAGRAPH + keep(`${fence}${language ?? ''}\n${code}\n${fence}`) + PARAGRAPH;
     }

@@ -75,8 +75,8 @@ export class Walker {
       flow.add(this.readBlock(it, inner, outer, control, sign));
     } else {
       if (!flows) flow.edge();
- this.readContent(it, flow);
- if (!flows) flow.edge();
+      this.readContent(it, flow);
+      if (!flows) flow.edge();
     }
   }
 
@@ -133,9 +133,9 @@ export class Walker {
     if (control) shapeControl(block, role, details, inView);
     else if (role === 'row' && small && shapeRow(block, inView, clickable)) block.bullet = false;
     else if (clickable) {
- if (role === 'heading') shapeHeading(block, inView);
- shapeControl(block, sign === 'draggable' ? sign : 'clickable', details, inView);
-} else if (role === 'heading' && small) shapeHeading(block, inView);
+      if (role === 'heading') shapeHeading(block, inView);
+      shapeControl(block, sign === 'draggable' ? sign : 'clickable', details, inView);
+    } else if (role === 'heading' && small) shapeHeading(block, inView);
     else if (role === 'listitem') block.bullet = true;
     else if (role !== 'generic' || scrolls) shapeGroup(block, context.seen ? role : 'generic', scrolls, inView);
     this.memory?.made(block, outer, small && (control || sign !== undefined || mergesContent(role)));
@@ -162,7 +162,7 @@ export class Walker {
         const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
         const mode = TELLING_SPACE.test(text) ? (spaces ??= style.whiteSpaceCollapse) : 'collapse';
         if (mode === 'collapse' && !/\S/.test(text)) flow.space();
-        else if ((drawn ??= drawsText(style, it.display))) this.readText(child, text, mode, it, flow);
+        else if ((drawn ??= drawsText(style))) this.readText(child, text, mode, it, flow);
       }
     }
   }
