@@ -103,8 +103,7 @@ var tabwright = (() => {
     "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" ")
   );
   var extensionDom = globalThis.chrome?.dom;
-  function shadowRootOf(element2) {
-    const tag = tagOf(element2);
+  function shadowRootOf(element2, tag = tagOf(element2)) {
     if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
     const open = element2.shadowRoot;
     if (open || !(element2 instanceof HTMLElement)) return open;
@@ -119,13 +118,21 @@ var tabwright = (() => {
     const slot = node instanceof Element && !(node instanceof HTMLFormElement) ? node.assignedSlot : null;
     return slot ?? [...root2.querySelectorAll("slot")].find((s) => s.assignedNodes().includes(node)) ?? parent;
   }
+  function rehome(node) {
+    const home = node.ownerDocument?.defaultView;
+    const prototype = home?.[node.constructor.name]?.prototype;
+    if (prototype) Object.setPrototypeOf(node, prototype);
+  }
   function childrenOf(element2, root2 = shadowRootOf(element2)) {
     if (element2 instanceof HTMLSlotElement) {
       const assigned = element2.assignedNodes();
       if (assigned.length) return assigned;
     }
     const children = [];
-    for (let child = firstChildOf(root2 ?? element2); child; child = nextSiblingOf(child)) children.push(child);
+    for (let child = firstChildOf(root2 ?? element2); child; child = nextSiblingOf(child)) {
+      if (!(child instanceof Node)) rehome(child);
+      children.push(child);
+    }
     return children;
   }
   function* lineageOf(node) {
@@ -413,6 +420,7 @@ var tabwright = (() => {
   var NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
   var SLIVER = 1.5;
   var FAINTEST = 0.02;
+  var REPLACED = /* @__PURE__ */ new Set(["iframe", "object", "canvas", "video", "audio", "svg"]);
   function pageSight() {
     const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement);
     const scrollsLeft = direction === "rtl" || writingMode === "vertical-rl";
@@ -451,7 +459,7 @@ var tabwright = (() => {
   function look(element2, style, display, outer) {
     const box = Element.prototype.getBoundingClientRect.call(element2);
     let { clip, absoluteClip, faded } = outer;
-    if (display === "contents") return { box, clip, absoluteClip, faded, inSight: clip !== NOWHERE };
+    if (display === "contents") return { box, clip, absoluteClip, faded, inSight: clip !== NOWHERE, overflows: false };
     const { position } = style;
     const floats = position === "absolute" || position === "fixed";
     if (floats && element2.matches(":modal, :popover-open")) {
@@ -467,12 +475,22 @@ var tabwright = (() => {
     const shrunk = flat && (/^matrix\((0, 0,|.*, 0, 0, [^,]+, [^,]+$)/.test(style.transform) || style.scale === "0");
     if (shrunk || display !== "inline" && isCutAway(style, floats)) clip = absoluteClip = NOWHERE;
     let inSight = overlaps(box, clip);
-    if (display !== "inline" && style.overflow !== "visible" && !isPageRoot(element2)) {
+    const overflows = display !== "inline" && style.overflow !== "visible" && !isPageRoot(element2);
+    if (overflows) {
       clip = inSight ? clipInside(clip, box, style) : NOWHERE;
       inSight &&= clip !== NOWHERE;
     }
     if (position !== "static") absoluteClip = clip;
-    return { box, clip, absoluteClip, faded, inSight };
+    return { box, clip, absoluteClip, faded, inSight, overflows };
+  }
+  function lookInline(element2, style, outer, tallest) {
+    if (!("box" in outer) || !outer.inSight || outer.overflows || !(element2.firstChild instanceof Text)) return void 0;
+    const { box, clip } = outer;
+    const whole = box.left >= clip.left && box.top >= clip.top && box.right <= clip.right && box.bottom <= clip.bottom;
+    if (!whole || box.height > tallest || box.height < SLIVER || box.width < SLIVER || REPLACED.has(tagOf(element2)))
+      return void 0;
+    if (style.position !== "static") return void 0;
+    return outer.faded || style.opacity === "1" ? outer : void 0;
   }
   function isPageRoot(element2) {
     return element2 === document.body || element2 === document.documentElement;
@@ -1938,7 +1956,7 @@ var tabwright = (() => {
     return place(item).map(({ line }) => line);
   }
   function isOneLink({ text, marks }) {
-    return marks.length === 1 && text.startsWith("[") && text.endsWith(REF);
+    return marks.length === 1 && text.startsWith("[") && (text.endsWith(REF) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(REF) + 1)));
   }
   function plainText({ text, marks, kind }) {
     const words2 = kind === "heading" ? text.replace(/^#+ /, "") : text;
@@ -2313,19 +2331,27 @@ var tabwright = (() => {
   var NOTICES = /^(alert|status|tooltip|timer)$/;
   var CELLS = /^(cell|gridcell|columnheader|rowheader)$/;
   function needsBlock(role) {
-    return role !== "generic" && (GROUPS.test(role) || NOTICES.test(role) || CELLS.test(role) || /^(row|heading|dialog|alertdialog)$/.test(role));
+    return role !== "generic" && (role === "row" || role === "heading" || CELLS.test(role) || isContainer(role));
+  }
+  function isContainer(role) {
+    return GROUPS.test(role) || NOTICES.test(role) || role === "dialog" || role === "alertdialog";
   }
   function mergesContent(role) {
     return role === "row" || role === "heading" || NOTICES.test(role);
   }
   function joined(lines, separator) {
-    return { text: lines.map(({ text }) => text).join(separator), marks: lines.flatMap(({ marks }) => marks) };
+    return { text: lines.map(({ text }) => text.trim()).join(separator), marks: lines.flatMap(({ marks }) => marks) };
+  }
+  function isSelfLink(link, heading) {
+    return [heading, link, heading.parentElement].some((it) => it?.id && attribute(link, "href") === `#${it.id}`);
   }
   function shapeHeading(block, inView) {
     const { element: element2 } = block;
     const lines = linesOf(block);
     const words2 = lines.filter(({ kind }) => kind === "text");
-    const { text, marks } = joined(words2, " ");
+    let { text, marks } = joined(words2, " ");
+    const [only] = marks;
+    if (only && text === linkLabel(only) && isSelfLink(only.element, element2)) [text, marks] = [only.name, []];
     const title = text || lines[0]?.marks[0]?.name;
     if (!title) return;
     const stated = Number(attribute(element2, "aria-level") ?? /^h(\d)$/.exec(tagOf(element2))?.[1]);
@@ -2380,7 +2406,7 @@ var tabwright = (() => {
     const mark = { element: element2, role, name: stated ? nameOf(element2, role, false) : "", guessed: false };
     const lines = block.size <= LARGEST_MERGED && !editable ? linesOf(block) : [];
     const isWords = (line) => line && !line.marks.length && line.text.length <= LONGEST_HOISTED;
-    const title = role === "link" ? lines.slice(0, 3).find(({ kind }) => kind === "heading") : void 0;
+    const title = role === "link" || role === "clickable" ? lines.slice(0, 3).find(({ kind }) => kind === "heading") : void 0;
     const first = title ?? lines[0];
     if (first && isWords(first) && (!mark.name || mark.name === plainText(first))) {
       mark.name = plainText(first).replace(/^!\[(.*)\]$/, "$1");
@@ -2405,14 +2431,17 @@ var tabwright = (() => {
     if (block.head === line) return { ...block, head: void 0, items };
     return { ...block, items };
   }
-  function isRealTarget(block, sign, box) {
+  function isRealTarget(block, sign) {
     if (block.size > LARGEST_MERGED) return false;
+    const box = block.element.getBoundingClientRect();
     const lines = linesOf(block);
     if (!lines.length) return box.width > 1 && box.height > 1;
     if (sign === "draggable") return true;
     if (lines.every((line) => line.kind === "control" || line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line))))
       return false;
-    return sign === "pointer" || block.size <= LARGEST_CLICKABLE && box.width * box.height < innerWidth * innerHeight / 2;
+    if (sign === "pointer") return true;
+    if (block.size > LARGEST_CLICKABLE || block.element.matches("pre, pre > code, :has(> pre)")) return false;
+    return box.width * box.height < innerWidth * innerHeight / 2;
   }
   function withoutLinks({ text, marks }) {
     return marks.reduce((rest, mark) => rest.replace(linkLabel(mark), ""), text);
@@ -2443,13 +2472,30 @@ var tabwright = (() => {
   function noteListeners(nodes) {
     for (const node of nodes) {
       try {
-        listening.add(elementOf(node));
+        const element2 = elementOf(node);
+        if (element2.ownerDocument === document) listening.add(element2);
+        else rehome(element2);
       } catch (error) {
         if (!(error instanceof NodeGone)) throw error;
       }
     }
   }
+  var CONTROLS2 = "a[href], button, summary, input, select, textarea";
+  var CONTROLS_PER_LOOKUP = 10;
+  var flagged;
+  function flagControls({ flag, suspects }) {
+    flagged?.abort();
+    const controls = flag === null ? [] : document.querySelectorAll(CONTROLS2);
+    if (flag === null || controls.length > suspects * CONTROLS_PER_LOOKUP) return false;
+    const { signal } = flagged = new AbortController();
+    for (const control of controls) control.addEventListener(flag, Boolean, { signal });
+    return true;
+  }
+  function mayHaveSign(element2) {
+    return Element.prototype.matches.call(element2, "[draggable], [onclick], [tabindex]");
+  }
   function signOf(element2, role, ownCursor) {
+    if (!ownCursor && !listening.has(element2) && !mayHaveSign(element2)) return void 0;
     if (isPageRoot(element2)) return void 0;
     if (attribute(element2, "draggable") === "true" || ownCursor === "grab" || ownCursor === "move") return "draggable";
     if (ownCursor === "pointer") return "pointer";
@@ -2514,6 +2560,7 @@ var tabwright = (() => {
     text = "";
     marks = [];
     inView = false;
+    atEdge = false;
     last = "space";
     get isAtLineStart() {
       return this.text === "";
@@ -2532,6 +2579,10 @@ var tabwright = (() => {
     }
     space() {
       if (this.last !== "space") this.append(" ", false);
+    }
+    /** The edge of an inline box, which parts two words but not a word from its comma. */
+    edge() {
+      this.atEdge = true;
     }
     add(item) {
       this.endLine();
@@ -2554,10 +2605,12 @@ var tabwright = (() => {
     }
     append(text, inView) {
       if (!text) return;
-      this.text += this.last === "ref" && /^\w/.test(text) ? ` ${text}` : text;
+      const parted2 = this.last === "ref" ? /^\w/.test(text) : this.atEdge && this.last === "other" && !/^[ ,.;:!?)’']/.test(text);
+      this.text += parted2 ? ` ${text}` : text;
+      this.atEdge = false;
       this.inView ||= inView && text !== " ";
       const end = text[text.length - 1];
-      this.last = end === " " ? "space" : end === REF ? "ref" : "other";
+      this.last = end === " " ? "space" : end === REF ? "ref" : end === "(" ? "bracket" : "other";
     }
   };
   function breakIn(text) {
@@ -2567,158 +2620,182 @@ var tabwright = (() => {
     return best ?? window2.replace(/[\ud800-\udbff]$/, "").length;
   }
 
-  // page/src/seeing/walker.ts
-  var FRAMES = /^(iframe|frame|object|embed)$/;
-  var MEDIA = /^(canvas|video|audio|progressbar|meter)$/;
+  // page/src/seeing/leaves.ts
+  var FRAMES = /* @__PURE__ */ new Set(["iframe", "frame", "object", "embed"]);
+  var MEDIA = /* @__PURE__ */ new Set(["canvas", "video", "audio", "progressbar", "meter"]);
   var LARGEST_ICON = 48;
-  var TOP = { muted: false, onHover: false, depth: 0 };
-  var Walker = class {
+  var SMALLEST_FRAME = 4;
+  var Leaves = class {
     constructor(reveal2, memory) {
       this.reveal = reveal2;
       this.memory = memory;
     }
     reveal;
     memory;
+    /** Adds the element if it is a leaf, and returns whether it was. */
+    read(it, flow) {
+      const { element: element2, tag, role, view, usable, context } = it;
+      if (FRAMES.has(tag)) {
+        if (context.seen && Math.min(view.box.width, view.box.height) >= SMALLEST_FRAME) this.addFrame(it, flow);
+        return true;
+      }
+      if (MEDIA.has(role)) {
+        const mark = { element: element2, role, name: shorten(nameOf(element2, role), 100), guessed: false };
+        if (context.seen && !isEmptyBox(element2, view)) this.addControl(mark, it, flow);
+        return true;
+      }
+      if (role === "image" || tag === "svg" && role === "generic" && view.box.width <= LARGEST_ICON) {
+        this.addImage(it, flow);
+        return true;
+      }
+      if (!CONTROL_ROLES.has(role) || role === "listbox" && tag !== "select") return false;
+      if (!usable) return isField(element2);
+      if (holdsMore(element2, role)) return false;
+      if (!context.onHover && it.display !== "contents" && isEmptyBox(element2, view)) return true;
+      if (role === "link") this.addLink(it, flow);
+      else this.addControl(markOf(element2, role), it, flow);
+      return true;
+    }
+    addControl(mark, it, flow) {
+      const { element: element2 } = mark;
+      if (isField(element2)) this.memory?.noteField(element2);
+      flow.add({
+        kind: "control",
+        text: label(mark) + this.details(mark, it),
+        marks: [mark],
+        element: element2,
+        inView: it.inView
+      });
+    }
+    details(mark, { context }) {
+      return detailsOf(mark, this.reveal) + (context.onHover ? " on hover" : "");
+    }
+    addFrame({ element: element2, inView }, flow) {
+      const mark = { element: element2, role: "iframe", name: shorten(nameOf(element2), 100), guessed: false };
+      this.memory?.noteFrame(element2);
+      flow.add({ kind: "frame", text: label(mark), marks: [mark], element: element2, inView });
+    }
+    addLink({ element: element2, style, display, inView, context }, flow) {
+      const mark = linkMarkOf(element2, style);
+      if (context.onHover && isPermalink(mark)) return;
+      const ownLine = !display.startsWith("inline") && display !== "contents";
+      if (ownLine) flow.endLine();
+      flow.writeLink(linkText(mark, context.onHover), mark, inView);
+      if (ownLine) flow.endLine();
+    }
+    addImage(it, flow) {
+      const { element: element2, role, view, inView, context } = it;
+      if (context.muted) return;
+      if (it.usable && signOf(element2, role, it.ownCursor)) {
+        this.addControl(markOf(element2, "clickable", nameOf(element2)), it, flow);
+      } else if (context.seen && view.box.width > SLIVER && attribute(element2, "aria-hidden") !== "true") {
+        const name = nameOf(element2, "image");
+        if (name) flow.write(new RegExp("\\p{L}", "u").test(name) ? `![${name}]` : name, inView);
+      }
+    }
+  };
+
+  // page/src/seeing/walker.ts
+  var TOP = { muted: false, onHover: false, depth: 0 };
+  var TELLING_SPACE = /[\n\t]| {2}|^ /;
+  var Walker = class {
+    constructor(reveal2, memory) {
+      this.memory = memory;
+      this.leaves = new Leaves(reveal2, memory);
+    }
+    memory;
     hoverRules = new HoverRules();
     viewport = { width: innerWidth, height: innerHeight };
+    leaves;
     elements = 0;
     characters = 0;
     exhausted = false;
     /** What `element` adds to the outline. */
     read(element2, manner = TOP) {
       const parent = parentOf(element2);
-      if (parent && !manner.onHover && !isRendered(parent)) return [];
+      if (parent && (!manner.onHover && !isRendered(parent) || !isDrawnChild(parent, element2))) return [];
       const around3 = parent && lookAt(parent);
       const style = parent && getComputedStyle(parent);
       const seen = !around3 || around3.inSight && !around3.faded && style?.visibility === "visible";
       const flow = new Flow(element2);
-      if (!parent || isDrawnChild(parent, element2)) {
-        this.visit(element2, flow, { ...manner, sight: around3 ?? pageSight(), seen, cursor: style?.cursor ?? "auto" });
-      }
+      this.visit(element2, flow, { ...manner, sight: around3 ?? pageSight(), seen, cursor: style?.cursor ?? "auto" });
       return flow.finish();
     }
     visit(element2, flow, outer) {
-      const tag = tagOf(element2);
-      if (UNDRAWN_TAGS.has(tag)) return;
       const kept = this.memory?.reusable(element2);
       this.elements += kept?.size ?? 1;
       if (kept) return flow.add(kept);
+      const it = this.inspect(element2, outer);
+      if (!it) return;
+      if (it.tag === "br") return flow.endLine();
+      if (this.leaves.read(it, flow)) return;
+      const { tag, role, display, usable, context } = it;
+      const control = usable && CONTROL_ROLES.has(role) && role !== "listbox";
+      const use = usable && tag === "label" && element2 instanceof HTMLLabelElement ? useOf(element2) : "text";
+      const sign = usable && !control && use === "text" && !outer.muted ? signOf(element2, role, it.ownCursor) : void 0;
+      context.muted ||= use !== "text" || (tag === "legend" || tag === "caption") && namesItsParent(element2);
+      const flows = display === "inline" || display === "contents";
+      if (control || sign || use === "standsIn" || needsBlock(role) || !(flows || /^(inline|ruby)/.test(display))) {
+        const inner = new Flow(element2);
+        const field = use === "standsIn" && element2.control;
+        if (field) this.leaves.addControl(markOf(field, roleOf(field)), it, inner);
+        flow.add(this.readBlock(it, inner, outer, control, sign));
+      } else {
+        if (!flows) flow.edge();
+        this.readContent(it, flow);
+        if (!flows) flow.edge();
+      }
+    }
+    /** Nothing for an element that can add nothing, nor can anything inside it. */
+    inspect(element2, outer) {
+      const tag = tagOf(element2);
+      if (UNDRAWN_TAGS.has(tag)) return void 0;
       const style = getComputedStyle(element2);
       const { display } = style;
       let { onHover } = outer;
       if (display === "none") {
         this.memory?.noteConcealed(element2, true);
-        if (!(outer.seen || onHover) || !this.hoverRules.reveal(element2)) return;
+        if (!(outer.seen || onHover) || !this.hoverRules.reveal(element2)) return void 0;
         onHover = true;
       }
-      if (tag === "br") return flow.endLine();
-      const view = look(element2, style, display, outer.sight);
+      const { width, height } = this.viewport;
+      const view = display === "inline" && lookInline(element2, style, outer.sight, height) || look(element2, style, display, outer.sight);
+      const { box } = view;
       const drawn = !view.faded && style.visibility === "visible";
       const seen = drawn && view.inSight && !onHover;
-      this.memory?.noteConcealed(element2, !drawn || view.box.height < SLIVER);
+      this.memory?.noteConcealed(element2, !drawn || box.height < SLIVER);
       const overlay = view.faded && outer.seen && isOverlay(element2, style, view);
       onHover ||= !drawn && !overlay && outer.seen && view.inSight && this.hoverRules.reveal(element2);
-      const { box } = view;
-      const { width, height } = this.viewport;
-      const inView = box.bottom > 0 && box.top < height && box.right > 0 && box.left < width;
-      const context = { sight: view, seen, cursor: style.cursor, muted: outer.muted, onHover, depth: outer.depth + 1 };
-      const it = { element: element2, tag, role: roleOf(element2, tag), style, view, inView, context };
-      const usable = seen || onHover || overlay;
-      if (this.readLeaf(it, flow, usable, display)) return;
-      const control = usable && CONTROL_ROLES.has(it.role) && it.role !== "listbox";
-      const labelUse = usable && element2 instanceof HTMLLabelElement ? useOf(element2) : "text";
-      const ownCursor = context.cursor === outer.cursor ? void 0 : context.cursor;
-      const sign = usable && !control && labelUse === "text" && !outer.muted ? signOf(element2, it.role, ownCursor) : void 0;
-      if (labelUse !== "text" || tag === "legend" || tag === "caption") context.muted = this.namesAnother(it, labelUse);
-      if (labelUse === "standsIn") this.addStandIn(it, flow);
-      if (control || sign || needsBlock(it.role) || !/^(inline|contents|ruby)/.test(display)) {
-        flow.add(this.readBlock(it, outer, control, sign));
-      } else {
-        const apart = display !== "inline" && display !== "contents";
-        if (apart) flow.space();
-        this.readContent(it, flow);
-        if (apart) flow.space();
-      }
+      const { cursor } = style;
+      return {
+        element: element2,
+        tag,
+        role: roleOf(element2, tag),
+        style,
+        display,
+        view,
+        inView: box.bottom > 0 && box.top < height && box.right > 0 && box.left < width,
+        usable: seen || onHover || overlay,
+        ownCursor: cursor === outer.cursor ? void 0 : cursor,
+        context: { sight: view, seen, cursor, muted: outer.muted, onHover, depth: outer.depth + 1 }
+      };
     }
-    namesAnother({ element: element2, tag }, labelUse) {
-      if (labelUse !== "text") return true;
-      const named = element2.parentElement;
-      return named !== null && roleOf(named) === (tag === "legend" ? "group" : "table") && nameOf(named) === nameOf(element2, "", true) && element2.textContent.length <= 100;
-    }
-    addStandIn({ element: element2, inView, context }, flow) {
-      const { control } = element2;
-      if (control) flow.add(this.controlLine(markOf(control, roleOf(control)), inView, context));
-    }
-    controlLine(mark, inView, context) {
-      const { element: element2 } = mark;
-      if (isField(element2)) this.memory?.noteField(element2);
-      return { kind: "control", text: label(mark) + this.details(mark, context), marks: [mark], element: element2, inView };
-    }
-    details(mark, { onHover }) {
-      return detailsOf(mark, this.reveal) + (onHover ? " on hover" : "");
-    }
-    /** Adds an element whose content needs no reading. Returns whether it was one. */
-    readLeaf(it, flow, usable, display) {
-      const { element: element2, tag, role, style, view, inView, context } = it;
-      if (role === "generic" && tag !== "svg" && !FRAMES.test(tag) && tag !== "input") return false;
-      if (FRAMES.test(tag)) {
-        if (!context.seen || Math.min(view.box.width, view.box.height) < 4) return true;
-        const mark2 = { element: element2, role: "iframe", name: shorten(nameOf(element2), 100), guessed: false };
-        this.memory?.noteFrame(element2);
-        flow.add({ kind: "frame", text: label(mark2), marks: [mark2], element: element2, inView });
-        return true;
-      }
-      if (MEDIA.test(role)) {
-        const mark2 = { element: element2, role, name: shorten(nameOf(element2, role), 100), guessed: false };
-        if (context.seen && !isEmptyBox(element2, view)) flow.add(this.controlLine(mark2, inView, context));
-        return true;
-      }
-      if (role === "image" || tag === "svg" && role === "generic") return this.readImage(it, flow, usable);
-      if (!CONTROL_ROLES.has(role) || role === "listbox" && tag !== "select") return false;
-      if (!usable) return isField(element2);
-      if (holdsMore(element2, role)) return false;
-      if (!context.onHover && display !== "contents" && isEmptyBox(element2, view)) return true;
-      if (role !== "link") {
-        flow.add(this.controlLine(markOf(element2, role), inView, context));
-        return true;
-      }
-      const mark = linkMarkOf(element2, style);
-      if (context.onHover && isPermalink(mark)) return true;
-      const ownLine = !display.startsWith("inline") && display !== "contents";
-      if (ownLine) flow.endLine();
-      flow.writeLink(linkText(mark, context.onHover), mark, inView);
-      if (ownLine) flow.endLine();
-      return true;
-    }
-    readImage(it, flow, usable) {
-      const { element: element2, tag, role, view, inView, context } = it;
-      const parent = parentOf(element2);
-      const ownCursor = parent && getComputedStyle(parent).cursor !== context.cursor ? context.cursor : void 0;
-      const drawing = tag === "svg" && role !== "image" && view.box.width > LARGEST_ICON;
-      if (drawing) return false;
-      if (usable && !context.muted && signOf(element2, role, ownCursor)) {
-        flow.add(this.controlLine(markOf(element2, "clickable", nameOf(element2)), inView, context));
-      } else if (context.seen && !context.muted && view.box.width > SLIVER && attribute(element2, "aria-hidden") !== "true") {
-        const name = nameOf(element2, "image");
-        if (name) flow.write(new RegExp("\\p{L}", "u").test(name) ? `![${name}]` : name, inView);
-      }
-      return true;
-    }
-    readBlock(it, outer, control, sign) {
+    readBlock(it, flow, outer, control, sign) {
       const { element: element2, role, style, view, inView, context } = it;
       const before = this.elements;
-      const flow = new Flow(element2);
       if (style.contentVisibility !== "hidden") this.readContent(it, flow);
       const block = { element: element2, items: flow.finish(), size: this.elements - before + 1 };
       const small = block.size <= LARGEST_MERGED;
-      const scrolls2 = context.seen && /auto|scroll/.test(style.overflowY) && !isPageRoot(element2) && element2.scrollHeight > element2.clientHeight + 4;
-      const container = scrolls2 || needsBlock(role) && !/cell|header|row|heading/.test(role);
-      const clickable = sign !== void 0 && (!container || sign === "pointer") && isRealTarget(block, sign, view.box);
-      const details = (mark) => this.details(mark, context);
+      const scrolls2 = context.seen && view.overflows && scrollsDown(element2, style);
+      const container = scrolls2 || isContainer(role);
+      const clickable = sign !== void 0 && (!container || sign === "pointer") && isRealTarget(block, sign);
+      const details = (mark) => this.leaves.details(mark, it);
       if (control) shapeControl(block, role, details, inView);
       else if (role === "row" && small && shapeRow(block, inView, clickable)) block.bullet = false;
-      else if (clickable) shapeControl(block, sign === "draggable" ? sign : "clickable", details, inView);
-      else if (role === "heading" && small) shapeHeading(block, inView);
+      else if (clickable) {
+        if (role === "heading") shapeHeading(block, inView);
+        shapeControl(block, sign === "draggable" ? sign : "clickable", details, inView);
+      } else if (role === "heading" && small) shapeHeading(block, inView);
       else if (role === "listitem") block.bullet = true;
       else if (role !== "generic" || scrolls2) shapeGroup(block, context.seen ? role : "generic", scrolls2, inView);
       this.memory?.made(block, outer, small && (control || sign !== void 0 || mergesContent(role)));
@@ -2726,16 +2803,14 @@ var tabwright = (() => {
     }
     readContent(it, flow) {
       const { element: element2, tag, style, context } = it;
-      const root2 = shadowRootOf(element2);
+      const root2 = shadowRootOf(element2, tag);
       if (root2) this.memory?.noteRoot(root2);
-      if (context.depth > DEEPEST2)
-        return flow.add(note(element2, "is nested too deeply; read_page with it as ref_id goes on"));
+      if (context.depth > DEEPEST2) return flow.add(note(element2, "is nested too deeply; read on with it as ref_id"));
       let drawn;
       let spaces;
       for (const child of childrenOf(element2, root2)) {
         if (this.elements > MOST_ELEMENTS || this.characters > MOST_CHARACTERS2) {
-          if (!this.exhausted)
-            flow.add(note(element2, "goes on past the most that is read at once; select parts of it by CSS"));
+          if (!this.exhausted) flow.add(note(element2, "goes on past the most that is read at once; select parts by CSS"));
           this.exhausted = true;
           return;
         }
@@ -2744,9 +2819,9 @@ var tabwright = (() => {
         } else if (child instanceof Element) this.visit(child, flow, context);
         else if (child instanceof Text && context.seen && !context.muted) {
           const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
-          spaces ??= style.whiteSpaceCollapse;
-          if (spaces === "collapse" && !/\S/.test(text)) flow.space();
-          else if (drawn ??= drawsText(style)) this.readText(child, text, spaces, it, flow);
+          const mode = TELLING_SPACE.test(text) ? spaces ??= style.whiteSpaceCollapse : "collapse";
+          if (mode === "collapse" && !/\S/.test(text)) flow.space();
+          else if (drawn ??= drawsText(style)) this.readText(child, text, mode, it, flow);
         }
       }
     }
@@ -2754,19 +2829,32 @@ var tabwright = (() => {
       this.characters += text.length;
       const { height } = this.viewport;
       const box = inView && view.box.height > 2 * height ? boxOf2(node) : view.box;
-      const lines = spaces === "collapse" ? [text] : text.split("\n");
-      const step = box.height / lines.length;
-      for (const [n, line] of lines.entries()) {
-        if (n) flow.endLine();
-        const top2 = box.top + n * step * node.length / text.length;
-        const shown = inView && top2 < height && top2 + step > 0;
-        if (spaces === "collapse" || spaces === "preserve-breaks") flow.write(line, shown);
-        else flow.writeExact(line, shown);
+      if (spaces === "collapse") flow.write(text, inView && box.top < height && box.bottom > 0);
+      else {
+        const lines = text.split("\n");
+        const step = box.height / lines.length * (text.length / node.length);
+        for (const [n, line] of lines.entries()) {
+          if (n) flow.endLine();
+          const top2 = box.top + n * step;
+          const shown = inView && top2 < height && top2 + step > 0;
+          if (spaces === "preserve-breaks") flow.write(line, shown);
+          else flow.writeExact(line, shown);
+        }
+        this.elements += lines.length - 1;
       }
-      this.elements += lines.length - 1;
-      if (node.length > text.length) flow.add(note(element2, `has ${node.length - text.length} more characters`));
+      if (text.length === LONGEST_TEXT_NODE && node.length > text.length) {
+        flow.add(note(element2, `has ${node.length - text.length} more characters`));
+      }
     }
   };
+  function scrollsDown(element2, style) {
+    return /auto|scroll/.test(style.overflowY) && !isPageRoot(element2) && element2.scrollHeight > element2.clientHeight + 4;
+  }
+  function namesItsParent(element2) {
+    const parent = element2.parentElement;
+    if (!parent || !/^(group|table|radiogroup)$/.test(roleOf(parent)) || element2.textContent.length > 100) return false;
+    return nameOf(parent) === nameOf(element2, "", true);
+  }
   function boxOf2(node) {
     const range = new Range();
     range.selectNode(node);
@@ -3007,15 +3095,17 @@ var tabwright = (() => {
   var KEPT_SPACE = "";
   var PARAGRAPH = "";
   var CELL = "";
+  var EDGE = "";
+  var parted = (text) => text.replace(/(?<=[(\x01\x02])\x05+|\x05+(?=[,.;:!?)’'\x01\x02])/g, "").replaceAll(EDGE, " ");
   function settle(text) {
     const breaks = (run) => run.includes(PARAGRAPH) ? "\n\n" : run.includes("\n") ? "\n" : " ";
-    return text.replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
+    return parted(text).replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
   }
-  var oneLine = (text) => text.replace(/[\s\x01-\x04]+/g, " ").trim();
+  var oneLine = (text) => parted(text).replace(/[\s\x01-\x04]+/g, " ").trim();
   var keep = (text) => text.replaceAll("\n", KEPT_BREAK).replaceAll(" ", KEPT_SPACE);
   var restore = (text) => text.replaceAll(KEPT_BREAK, "\n").replaceAll(KEPT_SPACE, " ");
-  var prefixed = (text, first, rest) => keep(first + restore(settle(text)).replaceAll("\n", `
-${rest}`));
+  var prefixed = (text, first, rest) => keep(first + restore(settle(text)).replace(/\n(?=(.?))/g, (_, next) => `
+${next ? rest : rest.trimEnd()}`));
   var EMPHASIS = {
     strong: "**",
     b: "**",
@@ -3063,7 +3153,7 @@ ${rest}`));
       const { display } = style;
       const text = this.structured(it, content);
       if (display === "inline" || display === "contents" || display === "table-cell") return text;
-      return display.startsWith("inline") ? ` ${text} ` : `
+      return display.startsWith("inline") ? EDGE + text + EDGE : `
 ${text}
 `;
     }
@@ -3132,7 +3222,7 @@ ${rule}`;
         const code = restore(settle(text)).trimEnd();
         const fence = "`".repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
         const language = /\blang(?:uage)?-(\w+)/.exec(
-          `${element2.className} ${element2.firstElementChild?.className}`
+          `${element2.className} ${element2.querySelector("code")?.className}`
         )?.[1];
         return PARAGRAPH + keep(`${fence}${language ?? ""}
 ${code}
@@ -3155,10 +3245,14 @@ ${fence}`) + PARAGRAPH;
   };
   function textOf2(element2) {
     const renderer = {
-      text: (text) => text,
-      element: ({ style, tag }, content) => tag === "select" ? "" : style.display === "inline" && tag !== "br" ? content() : ` ${content()} `
+      text: collapse,
+      element({ style: { display }, tag }, content) {
+        if (tag === "select" || tag === "br") return " ";
+        const border = display === "inline" || display === "contents" ? "" : display.startsWith("inline") ? EDGE : " ";
+        return border + content() + border;
+      }
     };
-    return tidy(renderVisible(element2, renderer));
+    return oneLine(renderVisible(element2, renderer));
   }
 
   // page/src/seeing/context.ts
@@ -3252,6 +3346,7 @@ ${fence}`) + PARAGRAPH;
   // page/src/seeing/successors.ts
   var MOST_REMEMBERED = 500;
   var MOST_SUGGESTED = 3;
+  var LEAST_LIKENESS = 0.7;
   var departed = /* @__PURE__ */ new Map();
   var arrived = /* @__PURE__ */ new WeakSet();
   function noteDepartures(changes) {
@@ -3265,7 +3360,13 @@ ${fence}`) + PARAGRAPH;
     }
     for (const node of departed.keys().take(Math.max(0, departed.size - MOST_REMEMBERED))) departed.delete(node);
   }
-  var wordsAround = (element2) => new Set(tidy(recordOf(element2)?.textContent ?? "").split(" "));
+  function wordsAround(element2, name) {
+    const texts = document.createTreeWalker(recordOf(element2) ?? element2, NodeFilter.SHOW_TEXT);
+    const words2 = [];
+    for (let text; text = texts.nextNode(); ) words2.push(...tidy(text.nodeValue?.slice(0, 500) ?? "").split(" "));
+    return new Set(words2).difference(/* @__PURE__ */ new Set(["", ...name.split(" ")]));
+  }
+  var overlap2 = (a, b) => a.intersection(b).size / (a.union(b).size || 1);
   function successorsOf({ node, role, name }) {
     const isAlike = (mark) => mark.role === role && shorten(mark.name, 80) === name;
     const marks = readAfresh(void 0, false).flatMap(({ line }) => line.marks);
@@ -3275,10 +3376,10 @@ ${fence}`) + PARAGRAPH;
       if (!alike.length && old.id)
         alike = marks.map(({ element: element2 }) => element2).filter((it) => it.getAttribute("id") === old.id);
       alike = alike.filter((element2) => arrived.has(element2)).slice(0, MOST_REMEMBERED);
-      const before = wordsAround(old);
-      const sameRecord = alike.filter((element2) => !wordsAround(element2).symmetricDifference(before).size);
-      if (sameRecord.length) alike = sameRecord;
-      else if (recordOf(old) && alike.length > 1) alike = [];
+      const before = wordsAround(old, name);
+      const likeness = new Map(alike.map((element2) => [element2, overlap2(before, wordsAround(element2, name))]));
+      const best = Math.max(LEAST_LIKENESS, ...likeness.values());
+      if (before.size) alike = alike.filter((element2) => likeness.get(element2) === best);
     }
     return alike.slice(0, MOST_SUGGESTED).map((element2) => candidateOf(element2, true));
   }
@@ -3981,6 +4082,10 @@ ${entries.join(",\n")}
       footer: "contentinfo"
     }).flatMap(([words2, roles]) => words2.split(" ").map((word2) => [word2, roles.split(" ")]))
   );
+  var ALIKE = /* @__PURE__ */ new Map([
+    ["button", "link"],
+    ["link", "button"]
+  ]);
   function fold(text) {
     return (/[^\0-\x7f]/.test(text) ? text.normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "") : text).toLowerCase();
   }
@@ -4011,7 +4116,8 @@ ${entries.join(",\n")}
         } else if (isRole) {
           sum += 0.9;
           byRole2++;
-        } else if (word2.length > 2 && (rest ??= fold(extras())).includes(word2)) {
+        } else if (ALIKE.get(word2) === role) sum += 0.6;
+        else if (word2.length > 2 && (rest ??= fold(extras())).includes(word2)) {
           sum += 0.6;
           elsewhere++;
         } else if (surroundings && wordsOf(fold(surroundings)).map(singular).includes(word2)) sum += 0.8;
@@ -4021,7 +4127,7 @@ ${entries.join(",\n")}
       const coverage = this.words.length ? sum / this.words.length : 1;
       if (coverage < 0.4) return 0;
       const brevity = own?.length ? Math.min(1, inName / own.length) : 0;
-      return coverage + whole + brevity * 0.3 + (role === "text" ? 0 : role === "heading" ? 0.1 : 0.15);
+      return coverage + whole + brevity * 0.5 + (role === "text" ? 0 : role === "heading" ? 0.1 : 0.15);
     }
   };
 
@@ -4035,8 +4141,7 @@ ${entries.join(",\n")}
     return `${attributes.join(" ")} ${line.kind === "control" ? line.text.slice(line.text.indexOf(REF)) : ""}`;
   }
   function textOf3({ line, mark }, query) {
-    if (mark)
-      return line.kind !== "text" && line.element === mark.element && line.kind !== "heading" ? line.text : label(mark);
+    if (mark) return label(mark) + (line.kind === "control" ? line.text.slice(line.text.indexOf(REF) + 1) : "");
     const words2 = plainText(line);
     const folded = fold(words2);
     const at = query.words.map((word2) => folded.indexOf(word2)).filter((index) => index >= 0);
@@ -4097,6 +4202,7 @@ ${entries.join(",\n")}
   var seeing = {
     DescribeElement: ({ node }) => describe(elementOf(node)),
     NoteListeners: ({ nodes }) => noteListeners(nodes),
+    FlagControls: flagControls,
     ReadOutline: ({ terms, scope }) => afterProbing(terms, () => {
       const element2 = scopeOf(scope);
       return sendLines(element2 ? readAfresh(element2, terms.reveal) : place(renewBaseline(terms.reveal)));
