@@ -47,6 +47,9 @@ fn credentials_are_known_by_their_key() {
             "x-api-key: «k3y-0123456789»",
             r#"{"headers":{"Authorization":"Bearer «abc»","Cookie":"a=«1»; b=«2»"}}"#,
             "DB_PASSWORD=«s3cret»",
+            "<user>ada</user><wsse:Password Type=\"text\">«a b»</wsse:Password><token>Plus</token>",
+            "variables=%7B%22user%22%3A%22ada%22%2C%22password%22%3A%22«a%20b»%22%7D",
+            "<div data-state=\"{&quot;csrfToken&quot;:&quot;«Zm9v»&quot;,&quot;tab&quot;:&quot;a&quot;}\">",
         ],
     );
 }
@@ -77,6 +80,8 @@ fn card_numbers_are_told_from_record_ids() {
             "«3782-822463-10005»",
             "n=«5555+5555+5555+4444»&x=1",
             "Order 1234567890123456 paid by card «4111111111111111»",
+            "Order 12 paid with «4242 4242 4242 4242»",
+            r#"{"id":1,"number":"«4242424242424242»"}"#,
             "4242 4242 4242 4241",
             "Order number: 4111111111111111",
             "https://a.example/items/4111111111111111",
@@ -164,6 +169,8 @@ fn repetitive_text_is_masked_in_one_pass() {
         "password=a,",
         "sid=a.",
         "code=",
+        "<a></",
+        "%22%3A%22",
         "\"sid\":1",
     ] {
         let text = unit.repeat(300_000 / unit.len()) + "\npassword=last";
@@ -173,7 +180,7 @@ fn repetitive_text_is_masked_in_one_pass() {
 
 fn fragments() -> impl Strategy<Value = String> {
     let fragment = prop_oneof![
-        "password|token|id|name|value|cookie|authorization|Bearer |eyJ|ya29|://|%3D|-----BEGIN|4242|4242424242424242",
+        "</?password>|%22%3A%22|password|token|id|name|value|cookie|authorization|Bearer |eyJ|ya29|://|%3D|-----BEGIN|4242|4242424242424242",
         "[=:\"'\\\\ \n&;.@%\\[é😀-]",
         "[a-z0-9]{1,9}",
     ];

@@ -8,8 +8,23 @@ const LENGTHS: Range<usize> = 13..20;
 const GROUPINGS: [&[usize]; 4] = [&[4, 4, 4, 4, 3], &[4, 4, 4, 4], &[4, 6, 5], &[4, 6, 4]];
 const SEPARATORS: [&str; 5] = [" ", "-", "+", "%20", "\u{a0}"];
 const CONTEXT_BYTES: usize = 40;
-const CARD_WORDS: &str = "card cards cardnumber creditcard cc pan visa mastercard amex credit debit";
-const ID_WORDS: &str = "id ids order invoice tracking ticket record serial reference transaction imei sku item";
+const CARD_WORDS: &[&str] =
+    &["card", "cards", "cardnumber", "creditcard", "cc", "pan", "visa", "mastercard", "amex", "credit", "debit"];
+const ID_WORDS: &[&str] = &[
+    "id",
+    "ids",
+    "order",
+    "invoice",
+    "tracking",
+    "ticket",
+    "record",
+    "serial",
+    "reference",
+    "transaction",
+    "imei",
+    "sku",
+    "item",
+];
 
 #[derive(Default)]
 pub(super) struct CardFinder {
@@ -58,14 +73,17 @@ enum Label {
     Id,
 }
 
-/// The nearest telling word before a number, on its line.
+/// An id's label must stand right before the number. A word for a card may be anywhere near, on the same line.
 fn label_before(text: &str, number: usize) -> Option<Label> {
     let context = &text[text.ceil_char_boundary(number.saturating_sub(CONTEXT_BYTES))..number];
     let line = context.rsplit('\n').next()?;
-    line.rsplit(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).find_map(|word| {
-        let is_among = |words: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
-        is_among(CARD_WORDS).then_some(Label::Card).or_else(|| is_among(ID_WORDS).then_some(Label::Id))
-    })
+    let mut words = line.rsplit(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let is_among = |word: &str, known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(word));
+    if words.clone().find(|word| !is_among(word, &["number", "no", "nr"])).is_some_and(|word| is_among(word, ID_WORDS))
+    {
+        return Some(Label::Id);
+    }
+    words.any(|word| is_among(word, CARD_WORDS)).then_some(Label::Card)
 }
 
 /// The extent of a number written in groups of these sizes, with one separator throughout.

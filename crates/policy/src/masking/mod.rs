@@ -6,6 +6,7 @@ mod cards;
 mod formats;
 mod keys;
 mod known;
+mod markup;
 mod pairs;
 
 use std::{borrow::Cow, ops::Range};
@@ -71,6 +72,7 @@ impl Masker {
     fn find(&self, text: &str) -> Findings {
         let mut found = Findings::default();
         pairs::find(text, &mut found);
+        markup::find(text, &mut found);
         formats::find(text, &mut found);
         for value in &self.known {
             value.find(text, &mut found);
