@@ -146,9 +146,13 @@ impl Page {
             let log = &self.tab().live().console;
             (log.entries.clone(), log.since.unwrap_or_default(), log.dropped)
         };
-        let (entries, withheld): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|entry| self.admits_site(&entry.site));
+        let (entries, withheld): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| self.admits_entry(entry));
         Recorded { entries, since, dropped, withheld: withheld.len() }
+    }
+
+    /// Chrome does not say which frame its own entries are about, but their source tells.
+    fn admits_entry(&self, entry: &ConsoleEntry) -> bool {
+        self.admits_site(&entry.site) && !entry.source.as_ref().is_some_and(|source| self.gate().denies(source))
     }
 
     pub fn clear_console(&self) {
@@ -164,7 +168,7 @@ impl Page {
         let mut errors: Vec<_> = (self.tab().live().console.entries.iter_mut())
             .filter_map(|entry| std::mem::take(&mut entry.unreported).then(|| entry.clone()))
             .collect();
-        errors.retain(|error| self.admits_site(&error.site));
+        errors.retain(|error| self.admits_entry(error));
         errors
     }
 }

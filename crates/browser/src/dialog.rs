@@ -3,9 +3,10 @@
 use std::{fmt, sync::Arc};
 
 use tabwright_protocol::{ErrorCode, extension::tabs::GetTab};
+use url::Url;
 
 use crate::{
-    Fault, News, Page, Result, Tab,
+    BrowserError, Fault, Gate, News, Page, Result, Tab,
     cdp::{
         Done,
         page::{HandleJavaScriptDialog, JavascriptDialogOpening},
@@ -27,14 +28,27 @@ pub struct Dialog {
     pub kind: DialogKind,
     pub message: String,
     pub default_text: String,
-    /// The document that opened it.
-    pub url: String,
+    /// The site of the document that opened it.
+    site: Option<Url>,
+    /// Until a gate has admitted that site, the dialog is spoken of without its words.
+    is_disclosed: bool,
+}
+
+impl Dialog {
+    /// Dismissing only frees the page, so even a closed frame's dialog may be dismissed.
+    fn check_answer(&self, gate: &dyn Gate, answer: &DialogAnswer) -> Result<()> {
+        match answer {
+            DialogAnswer::Accept(_) => gate.check_input(self.site.as_ref().ok_or(BrowserError::DocumentGone)?),
+            DialogAnswer::Dismiss => Ok(()),
+        }
+    }
 }
 
 impl fmt::Display for Dialog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {
             DialogKind::BeforeUnload => f.write_str("the \"Leave site?\" dialog"),
+            kind if !self.is_disclosed => write!(f, "the {kind} dialog"),
             kind => write!(f, "the {kind} dialog {}", quoted(&self.message, 500)),
         }
     }
@@ -80,8 +94,8 @@ enum Turn {
 #[derive(Default)]
 pub(crate) struct Dialogs {
     open: Option<(Dialog, Turn)>,
-    /// The running action's answer to a confirm or prompt.
-    pub planned: Option<DialogAnswer>,
+    /// The running action's answer to a confirm or prompt, and the gate that says whom it may answer.
+    pub planned: Option<(DialogAnswer, Arc<dyn Gate>)>,
 }
 
 impl Dialogs {
@@ -100,7 +114,8 @@ impl Tab {
             kind: opening.r#type.parse().unwrap_or(DialogKind::Confirm),
             message: opening.message,
             default_text: opening.default_prompt,
-            url: opening.url,
+            site: self.live().frames.site_of(&opening.frame_id).or_else(|| Url::parse(&opening.url).ok()),
+            is_disclosed: false,
         };
         let (acting, has_acted) = self.update(|live| {
             live.dialogs.open = Some((dialog, Turn::Ours));
@@ -123,9 +138,15 @@ impl Tab {
             let answer = match dialog.kind {
                 _ if !caused_by_agent => None,
                 DialogKind::Alert => Some(DialogAnswer::Accept(None)),
-                DialogKind::BeforeUnload => live.dialogs.planned.clone().or(Some(DialogAnswer::Dismiss)),
+                DialogKind::BeforeUnload => {
+                    Some(live.dialogs.planned.clone().map_or(DialogAnswer::Dismiss, |(answer, _)| answer))
+                }
                 // One answer covers one question: a second "Are you really sure?" goes back to the agent.
-                DialogKind::Confirm | DialogKind::Prompt => live.dialogs.planned.take(),
+                DialogKind::Confirm | DialogKind::Prompt => {
+                    let planned =
+                        live.dialogs.planned.take_if(|(answer, gate)| dialog.check_answer(&**gate, answer).is_ok());
+                    planned.map(|(answer, _)| answer)
+                }
             };
             if answer.is_none() {
                 *turn = if caused_by_agent { Turn::Agents } else { Turn::Persons };
@@ -164,12 +185,22 @@ impl Tab {
 impl Page {
     /// The dialog that waits for an answer.
     pub fn dialog(&self) -> Option<Dialog> {
-        self.tab().live().dialogs.unanswered().cloned()
+        let dialog = self.tab().live().dialogs.unanswered().cloned();
+        dialog.map(|dialog| self.disclose(dialog))
+    }
+
+    /// The dialog with its words if the gate admits its site, and otherwise with none.
+    pub fn disclose(&self, dialog: Dialog) -> Dialog {
+        match self.admits_site(&dialog.site) {
+            true => Dialog { is_disclosed: true, ..dialog },
+            false => Dialog { message: String::new(), default_text: String::new(), is_disclosed: false, ..dialog },
+        }
     }
 
     pub async fn answer_dialog(&self, answer: DialogAnswer) -> Result<Answered> {
         self.check(&self.top()?)?;
+        self.dialog().ok_or(NoDialog)?.check_answer(self.gate(), &answer)?;
         let (answered, sent) = self.tab().answer_dialog(answer)?;
-        sent.await.map(|_| answered)
+        sent.await.map(|_| Answered { dialog: self.disclose(answered.dialog), ..answered })
     }
 }

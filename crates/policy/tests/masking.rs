@@ -225,3 +225,19 @@ proptest! {
         prop_assert_eq!(Masker::knowing([number.to_string()]).mask(&text).count, 0);
     }
 }
+
+#[test]
+fn what_a_cut_left_of_a_credential_is_masked() {
+    assert_masks(
+        &Masker::knowing(["tr0ub4dor&3-horse"]),
+        &[
+            "console error: \"sign-in failed for «tr0ub4dor&»…\"",
+            "paid with «4242 4242 4242 42»…",
+            "got «eyJhbGciOiJIUzI1NiJ9.eyJzdWIi»…",
+            "a tr0…",
+            "call 555 0100 123…",
+            "https://a.example/orders/4242424242…",
+            "on 2026-01-31 14…",
+        ],
+    );
+}

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use ts_rs::TS;
 
-use crate::extension::BrowserIdentity;
+use crate::extension::{BrowserIdentity, person::Pause};
 
 /// Each role has a secret of its own, so that an agent cannot pose as the person's browser.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, strum::Display)]
@@ -92,6 +92,9 @@ pub struct BrowserHello {
     #[ts(type = "string")]
     pub version: Version,
     pub identity: BrowserIdentity,
+    /// The switch can be thrown while no hub runs.
+    #[serde(default)]
+    pub pause: Pause,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -11,7 +11,7 @@ impl Home {
     pub fn locate() -> io::Result<Self> {
         match std::env::var_os("TABWRIGHT_HOME").filter(|path| !path.is_empty()) {
             Some(path) => Self::at(path),
-            None => Self::at(etcetera::home_dir().map_err(io::Error::other)?.join(".tabwright")),
+            None => Self::at(default_path()?),
         }
     }
 
@@ -22,6 +22,11 @@ impl Home {
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(&path)?;
         dunce::canonicalize(path).map(Self)
+    }
+
+    /// Whether a program finds this home without `TABWRIGHT_HOME`.
+    pub fn is_default(&self) -> bool {
+        default_path().and_then(dunce::canonicalize).is_ok_and(|default| default == self.0)
     }
 
     pub fn path(&self) -> &Path {
@@ -36,4 +41,8 @@ impl Home {
         file.persist(self.0.join(name))?;
         Ok(())
     }
+}
+
+fn default_path() -> io::Result<PathBuf> {
+    Ok(etcetera::home_dir().map_err(io::Error::other)?.join(".tabwright"))
 }

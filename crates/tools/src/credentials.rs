@@ -11,6 +11,7 @@ use crate::gate::Trail;
 
 const MAX_PER_AGENT: usize = 64;
 const MAX_VALUES: usize = 1024;
+const MAX_VALUE_BYTES: usize = 1280;
 /// A shorter value, such as a card's three digits, is likely to be a record's id on some other site.
 const DISTINCTIVE_BYTES: usize = 8;
 
@@ -37,7 +38,17 @@ struct Known {
 pub struct Credentials(Mutex<VecDeque<Known>>);
 
 impl Credentials {
-    pub fn learn(&self, agent: &Agent, tab: TabId, url: &str, source: Source, value: String) {
+    pub fn learn(&self, agent: &Agent, tab: TabId, url: &str, source: Source, value: &str) {
+        // A card's number is shown in groups, and sent without them.
+        let digits = value.replace([' ', '-'], "");
+        let is_grouped_number = digits != value && digits.bytes().all(|byte| byte.is_ascii_digit());
+        let spellings = [value.to_owned()].into_iter().chain(is_grouped_number.then_some(digits));
+        for value in spellings.filter(|value| (1..=MAX_VALUE_BYTES).contains(&value.len())) {
+            self.insert(agent, tab, url, source, value);
+        }
+    }
+
+    fn insert(&self, agent: &Agent, tab: TabId, url: &str, source: Source, value: String) {
         let new = Known { value, source, agent_id: agent.identity.id.clone(), tab, site: Site::of_url(url) };
         let mut known = self.0.lock();
         let is_same = |old: &Known| {

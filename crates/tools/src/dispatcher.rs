@@ -181,10 +181,25 @@ impl Call {
         let cancel = self.caller.cancel.clone();
         let _turn = cancel.run_until_cancelled(self.enter(scope)).await.ok_or(Interruption::Cancelled)??;
 
-        let mut reply = match declaration.winds_down {
-            true => tool.run(&self).await?,
-            false => cancel.run_until_cancelled(tool.run(&self)).await.ok_or(Interruption::Cancelled)??,
+        let work = async {
+            if let Scope::Tab(_) = scope {
+                self.learn_credentials().await;
+            }
+            match scope {
+                Scope::Page(_) => self.learning_credentials(tool.run(&self)).await,
+                _ => tool.run(&self).await,
+            }
         };
+        let outcome = match declaration.winds_down {
+            true => work.await,
+            false => cancel.run_until_cancelled(work).await.ok_or(Interruption::Cancelled)?,
+        };
+        let mut reply = outcome.map_err(|failure| match (failure.browser(), self.page()) {
+            (Some(BrowserError::DialogOpen(dialog)), Ok(page)) => {
+                BrowserError::DialogOpen(page.disclose(dialog.clone())).into()
+            }
+            _ => failure,
+        })?;
         if let Some(name) = &self.shared.output_file {
             reply = output::save(reply, name, &self.state().home, self.masker().as_ref()).await?;
         }
@@ -216,6 +231,7 @@ impl Call {
             self.gate.admit(&handle.info.url, effect).await?;
         }
         let turn = self.state().take_turn(&self.agent, &handle, effect).await?;
+        self.gate.note_turn(&handle);
         self.gate.approach(&handle)?;
         let page = match uses_page {
             true => Page::open(handle.tab(), self.gate.clone()).await?,

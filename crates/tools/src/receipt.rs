@@ -156,7 +156,15 @@ fn whereabouts(page: &Page, arrival: &Arrival) -> String {
     let origin = origin_of(document.site.as_str());
     match (&arrival.failure, page.admits(document)) {
         (Some(reason), _) => format!("could not load {origin}: {reason}"),
-        (None, false) => format!("now at {origin}, which this agent has not been allowed to read"),
+        (None, false) if page.gate().denies(document.site.as_str()) => {
+            "now at a site that the person has closed to agents".to_owned()
+        }
+        (None, false) if !document.site.scheme().starts_with("http") => {
+            format!("now at {origin}, which is closed to agents")
+        }
+        (None, false) => {
+            format!("now at {origin}, which this agent has not been allowed to read; read_page asks the person")
+        }
         (None, true) => {
             let status =
                 status.filter(|_| arrival.is_new_document).map(|status| format!(" {status}")).unwrap_or_default();

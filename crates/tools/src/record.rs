@@ -7,7 +7,7 @@ use tabwright_protocol::ErrorCode;
 use crate::{call::Call, reply::Reply};
 
 /// The arguments that say what a call does. None of them is text to type or a script.
-const TELLING_ARGUMENTS: [&str; 6] = ["action", "kind", "ref", "ref_id", "name", "output_file"];
+const TELLING_ARGUMENTS: [&str; 4] = ["action", "kind", "name", "output_file"];
 
 pub fn summary(arguments: &Map<String, Value>) -> String {
     let words = TELLING_ARGUMENTS.iter().filter_map(|name| arguments.get(*name)?.as_str());
@@ -38,7 +38,7 @@ impl Drop for Record {
         let Call { dispatcher, agent, gate, .. } = &self.call;
         let trail = gate.trail();
         let masker = dispatcher.credentials.masker(agent, &trail);
-        let detail = [self.summary.as_str(), trail.control.as_deref().unwrap_or_default()].join(" ");
+        let detail = format!("{} {}", self.summary, trail.controls.join(", "));
         let [url, detail] = [&trail.url, detail.trim()].map(|text| masker.mask(text).text.into_owned());
         dispatcher.state.record_call(agent, self.tool, url, detail, self.failure);
     }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, fmt, sync::Arc};
 
 use serde::Serialize;
 use tabwright_browser::text::{quoted, shortened};
-use tabwright_policy::{Address, Masker};
+use tabwright_policy::Address;
 use tabwright_protocol::extension::groups::GroupInfo;
 use tabwright_state::{Agent, GroupId, TabHandle, TabId, WindowId};
 
@@ -13,7 +13,8 @@ use crate::call::Call;
 const MAX_TITLE_CHARS: usize = 80;
 const MAX_URL_CHARS: usize = 200;
 
-/// Both are `None` for a site that is closed to the agent.
+/// Both are `None` for a site that is closed to the agent. They are masked already, or queries could spell out a
+/// credential letter by letter.
 #[derive(Default, Serialize)]
 pub struct TitleAndUrl {
     title: Option<String>,
@@ -21,13 +22,8 @@ pub struct TitleAndUrl {
 }
 
 impl TitleAndUrl {
-    /// It looks at the masked text, or queries could spell out a credential letter by letter.
     pub fn contains(&self, lowercase: &str) -> bool {
-        let holds = |text: &str| text.to_lowercase().contains(lowercase);
-        [&self.title, &self.url]
-            .into_iter()
-            .flatten()
-            .any(|text| holds(text) && holds(&Masker::default().mask(text).text))
+        [&self.title, &self.url].into_iter().flatten().any(|text| text.to_lowercase().contains(lowercase))
     }
 }
 
@@ -90,9 +86,12 @@ impl Call {
         let (title, url) = (&tab.info.title, &tab.info.url);
         match Address::of(url) {
             _ if !self.gate.may_list(url) => TitleAndUrl::default(),
-            Ok(_) => {
-                TitleAndUrl { title: Some(title.clone()).filter(|title| !title.is_empty()), url: Some(url.clone()) }
-            }
+            // A blank page's title is written by the site that opened it, which may be a denied one.
+            Ok(Address::Blank) => TitleAndUrl { title: None, url: Some("about:blank".into()) },
+            Ok(Address::Web(_)) => TitleAndUrl {
+                title: Some(self.masked(title)).filter(|title| !title.is_empty()),
+                url: Some(self.masked(url)),
+            },
             // Extensions' pages, files and the like are closed to agents, and so is what they show.
             Err(_) => TitleAndUrl { title: None, url: Some(format!("{}:", url.split(':').next().unwrap_or_default())) },
         }

@@ -1,10 +1,24 @@
-const BUILD_STAMP = "ca4443b2867f3bfa";
+const BUILD_STAMP = "e5b88075d5e8f717";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
     /\\(?:ud[89a-f][0-9a-f]{2}|\\)/g,
     (escape) => escape === "\\\\" ? escape : "�"
   );
+}
+
+// extension/src/person/stored-pause.ts
+var pause = { cause: null, changedAt: 0 };
+var restored = chrome.storage.local.get("pause").then((stored) => {
+  if (stored.pause && stored.pause.changedAt > pause.changedAt) pause = stored.pause;
+});
+var currentPause = () => restored.then(() => pause);
+var knownPause = () => pause;
+async function storePause(told) {
+  if (told.changedAt <= pause.changedAt) return false;
+  pause = told;
+  await chrome.storage.local.set({ pause: await currentPause() });
+  return true;
 }
 
 // extension/src/connection/handshake.ts
@@ -103,8 +117,9 @@ async function bundledPairing() {
   }
 }
 async function pairings() {
-  const { pairing } = await chrome.storage.local.get("pairing");
-  return [pairing, await bundledPairing()].filter((candidate) => candidate !== void 0);
+  const { pairing, port } = await chrome.storage.local.get(["pairing", "port"]);
+  const known = [pairing, await bundledPairing()].filter((candidate) => candidate !== void 0);
+  return known.map((pairing2) => port ? { ...pairing2, ports: [.../* @__PURE__ */ new Set([port, ...pairing2.ports])] } : pairing2);
 }
 
 // extension/src/connection/relay.ts
@@ -166,6 +181,7 @@ function send(message) {
   if (socket) sendOn(socket, message);
 }
 var emit = (event) => send({ event });
+var reconnect = () => socket?.close();
 async function findHub() {
   const candidates = await pairings();
   let outcome = { kind: candidates.length ? "noHub" : "unpaired" };
@@ -182,7 +198,11 @@ async function findHub() {
 }
 async function serve(hub, handlers) {
   const { version_name, version } = chrome.runtime.getManifest();
-  const hello = { version: version_name ?? version, identity: await identify() };
+  const hello = {
+    version: version_name ?? version,
+    identity: await identify(),
+    pause: await currentPause()
+  };
   if (await reloadIfOutdated() || hub.socket.readyState !== WebSocket.OPEN) return hub.socket.close();
   const closed = new Promise((resolve) => hub.socket.onclose = resolve);
   hub.socket.onmessage = ({ data }) => void answer(hub.socket, data, handlers);
@@ -195,21 +215,21 @@ async function serve(hub, handlers) {
 }
 async function connectForever({ handlers, release }) {
   await release();
-  for (let pause = FIRST_RETRY_MS; ; pause = Math.min(pause * 1.5, LONGEST_RETRY_MS)) {
+  for (let pause2 = FIRST_RETRY_MS; ; pause2 = Math.min(pause2 * 1.5, LONGEST_RETRY_MS)) {
     try {
       const found = await findHub();
       if ("socket" in found) {
         const began = Date.now();
         await serve(found, handlers);
         await release();
-        if (Date.now() - began > LONGEST_RETRY_MS) pause = FIRST_RETRY_MS;
+        if (Date.now() - began > LONGEST_RETRY_MS) pause2 = FIRST_RETRY_MS;
       } else {
         setState(found);
       }
     } catch (error) {
       console.error("Tabwright could not connect:", error);
     }
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    await new Promise((resolve) => setTimeout(resolve, pause2));
   }
 }
 function stayConnected(service) {
@@ -429,17 +449,158 @@ function relayTabEvents() {
   });
 }
 
+// extension/src/pages/tabs.ts
+async function showTab(tabId) {
+  const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+}
+
+// extension/src/person/attention.ts
+var ICON = "/icons/128.png";
+var SETTINGS_NOTICE = "settings:";
+var requests = [];
+var pendingRequests = () => requests;
+async function badge() {
+  const { kind } = connectionState();
+  if ((await currentPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
+  if (requests.length) return { text: String(requests.length), color: "#b45309", title: "an agent is waiting for you" };
+  if (kind === "refused" || kind === "unpaired") return { text: "!", color: "#b42318", title: "not paired" };
+  return { text: "", color: "#57606a", title: "" };
+}
+async function updateBadge() {
+  const { text, color, title } = await badge();
+  await Promise.all([
+    chrome.action.setBadgeText({ text }),
+    chrome.action.setBadgeBackgroundColor({ color }),
+    chrome.action.setBadgeTextColor({ color: "#ffffff" }),
+    chrome.action.setTitle({ title: title ? `Tabwright: ${title}` : "Tabwright" })
+  ]);
+}
+function buttonsOf(request) {
+  const handBack = request.choices.find(({ choice }) => choice === "hand_back");
+  if (!handBack || request.tab === null) return [];
+  return [{ title: "Show the tab" }, { title: handBack.label, choice: handBack.choice }];
+}
+function notify(id, title, message, buttons = []) {
+  const titles = buttons.map(({ title: title2 }) => ({ title: title2 }));
+  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, buttons: titles }).catch(() => {
+  });
+}
+async function showRequests(next) {
+  const lacks = (list) => (request) => !list.some(({ id }) => id === request.id);
+  for (const { id } of requests.filter(lacks(next))) void chrome.notifications.clear(id);
+  for (const request of next.filter(lacks(requests))) {
+    notify(request.id, request.title, request.detail, buttonsOf(request));
+  }
+  requests = next;
+  await updateBadge();
+}
+function announceLoosening(changes) {
+  notify(SETTINGS_NOTICE + crypto.randomUUID(), "Tabwright's settings were loosened", changes.join("\n"));
+}
+function answerNotifications(decide) {
+  chrome.notifications.onClicked.addListener((id) => {
+    if (id.startsWith(SETTINGS_NOTICE)) return void chrome.runtime.openOptionsPage();
+    chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
+  });
+  chrome.notifications.onButtonClicked.addListener((id, index) => {
+    const request = requests.find((request2) => request2.id === id);
+    if (!request || request.tab === null) return;
+    const choice = buttonsOf(request)[index]?.choice;
+    if (choice) decide(id, choice);
+    else void showTab(request.tab);
+  });
+}
+
+// extension/src/person/pause.ts
+async function adoptPause(told) {
+  if (await storePause(told) && knownPause().cause) await letGoOfTabs();
+}
+function setPause(cause) {
+  const next = { cause, changedAt: Math.max(Date.now(), knownPause().changedAt + 1) };
+  emit({ type: "person", ticket: 0, command: { do: "setPause", pause: next } });
+  return adoptPause(next);
+}
+async function letGoOfTabs() {
+  for (const { attached, tabId } of await chrome.debugger.getTargets()) {
+    if (attached && tabId !== void 0) emit({ type: "detached", tabId, reason: "canceled_by_user" });
+  }
+  await detachAll();
+}
+function unlessPaused(calls) {
+  const refuseIfPaused = () => {
+    if (knownPause().cause) throw new Error("The person has paused agents.");
+  };
+  return {
+    ...calls,
+    Attach: (request) => (refuseIfPaused(), calls.Attach(request)),
+    SendCommand: (request) => (refuseIfPaused(), calls.SendCommand(request))
+  };
+}
+
+// extension/src/person/index.ts
+var ANSWER_LIMIT_MS = 15e3;
+var waiting2 = /* @__PURE__ */ new Map();
+var lastTicket2 = 0;
+var personCalls = {
+  ShowAttention: ({ pause: pause2, requests: requests2 }) => Promise.all([adoptPause(pause2), showRequests(requests2)]),
+  Notify: ({ changes }) => announceLoosening(changes),
+  AnswerPerson: (answer2) => waiting2.get(answer2.ticket)?.(answer2)
+};
+async function tellHub(command) {
+  if (connectionState().kind !== "connected") return void 0;
+  const ticket = ++lastTicket2;
+  const { promise, resolve } = Promise.withResolvers();
+  const timer = setTimeout(resolve, ANSWER_LIMIT_MS);
+  waiting2.set(ticket, resolve);
+  emit({ type: "person", ticket, command });
+  return promise.finally(() => (clearTimeout(timer), waiting2.delete(ticket)));
+}
+async function carryOut(message) {
+  if (message.do === "switch") await setPause(message.paused ? "switch" : null).then(updateBadge);
+  if (message.do === "reconnect") reconnect();
+  const command = message.do === "switch" || message.do === "reconnect" ? { do: "look" } : message;
+  const answer2 = await tellHub(command);
+  const unanswered = command.do === "look" ? void 0 : "Tabwright is not running, or did not answer. Try again.";
+  return {
+    connection: connectionState(),
+    pause: await currentPause(),
+    requests: pendingRequests(),
+    overview: answer2?.overview,
+    problem: answer2 ? answer2.problem ?? void 0 : unanswered
+  };
+}
+function servePerson() {
+  chrome.runtime.onMessage.addListener((message, sender, respond) => {
+    if (sender.id !== chrome.runtime.id || sender.origin !== location.origin) return false;
+    void carryOut(message).then(respond);
+    return true;
+  });
+  chrome.debugger.onDetach.addListener((_, reason) => {
+    if (reason === "canceled_by_user") void setPause("debuggerBar").then(updateBadge);
+  });
+  answerNotifications((question, choice) => void tellHub({ do: "decide", decision: { question, choice } }));
+  onConnectionChange(({ kind }) => {
+    if (kind === "connected") return void updateBadge();
+    for (const giveUp of waiting2.values()) giveUp();
+    void showRequests([]);
+  });
+  void updateBadge();
+}
+
 // extension/src/worker.ts
 void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
+servePerson();
 relayDebuggerEvents();
 relayTabEvents();
 relayExternalRequests();
 stayConnected({
   handlers: {
-    ...debuggerCalls,
+    ...unlessPaused(debuggerCalls),
     ...tabCalls,
     ...groupCalls,
-    ...externalCalls
+    ...externalCalls,
+    ...personCalls
   },
   async release() {
     await Promise.all([detachAll(), markGroupsIdle()]);

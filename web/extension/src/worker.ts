@@ -5,20 +5,24 @@ import { externalCalls, relayExternalRequests } from './calls/external';
 import { groupCalls, markGroupsIdle } from './calls/groups';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
+import { personCalls, servePerson } from './person';
+import { unlessPaused } from './person/pause';
 
 // The page script's world can reach whatever content scripts can.
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
+servePerson();
 relayDebuggerEvents();
 relayTabEvents();
 relayExternalRequests();
 
 stayConnected({
   handlers: {
-    ...debuggerCalls,
+    ...unlessPaused(debuggerCalls),
     ...tabCalls,
     ...groupCalls,
     ...externalCalls,
+    ...personCalls,
   },
   async release() {
     await Promise.all([detachAll(), markGroupsIdle()]);

@@ -390,7 +390,7 @@ var tabwright = (() => {
       return boxes >= 4 && boxes <= 8;
     });
   }
-  function sensitiveKindOf(element2) {
+  function judge(element2) {
     const input = element2 instanceof HTMLInputElement;
     if (!input && !(element2 instanceof HTMLTextAreaElement) && !(element2 instanceof HTMLSelectElement)) return void 0;
     if (HOLDS_NO_TEXT.test(element2.type)) return void 0;
@@ -407,6 +407,18 @@ var tabwright = (() => {
     }
     const dotted = /disc|circle|square/.test(getComputedStyle(element2).getPropertyValue("-webkit-text-security"));
     return dotted || knownPasswords.has(element2) ? "password" : void 0;
+  }
+  var MAX_REMEMBERED = 64;
+  var met = /* @__PURE__ */ new Set();
+  var metSensitiveFields = () => met.values();
+  function sensitiveKindOf(element2) {
+    const kind = judge(element2);
+    if (kind && element2 instanceof HTMLInputElement) {
+      met.delete(element2);
+      met.add(element2);
+      for (const oldest of met.values().take(Math.max(0, met.size - MAX_REMEMBERED))) met.delete(oldest);
+    }
+    return kind;
   }
   function isSensitive(element2) {
     return sensitiveKindOf(element2) !== void 0;
@@ -1129,8 +1141,8 @@ var tabwright = (() => {
     const isBox = (it) => it instanceof HTMLInputElement && TEXT_TYPES.test(it.type) && (it.maxLength === 1 || it.maxLength < 0 && it.value.length < 2 && boxOf(it).width < WIDEST_BOX && /numeric|tel/.test(it.inputMode + it.type) || it.autocomplete === "one-time-code" && boxOf(it).width < WIDEST_BOX);
     if (!isBox(field)) return void 0;
     for (const group of lineageOf(field).drop(1).take(3)) {
-      const inputs = [...group.querySelectorAll("input:not([type=hidden])")].filter(isRendered);
-      const boxes = inputs.filter(isBox);
+      const inputs2 = [...group.querySelectorAll("input:not([type=hidden])")].filter(isRendered);
+      const boxes = inputs2.filter(isBox);
       const inRow = boxes.every((box) => Math.abs(boxOf(box).y - boxOf(field).y) < 4);
       if (boxes.length >= 4 && boxes.length <= 12 && inRow) return boxes[0] === field ? boxes : void 0;
     }
@@ -1356,7 +1368,7 @@ var tabwright = (() => {
       return parts.length && (moved.x || moved.y) && !parts.some((part) => holds(part, point)) ? moved : void 0;
     };
     let judged = false;
-    const judge = (event) => {
+    const judge2 = (event) => {
       if (!seen.stray && (event.type === "pointerdown" || !judged)) {
         const hit = hitOf(event);
         if (reaches(hit, target)) seen.presses++;
@@ -1369,7 +1381,7 @@ var tabwright = (() => {
       if (event.type === "pointerup") seen.slipped = !reaches(hitOf(event), target) && armed.drift?.() !== void 0;
       else if (seen.slipped && event.type.endsWith("click")) swallow(event);
     };
-    for (const type of [...GESTURE, "contextmenu"]) onTrusted(type, signal, judge);
+    for (const type of [...GESTURE, "contextmenu"]) onTrusted(type, signal, judge2);
     keepClosed(armed);
   }
   function followPress() {
@@ -1382,13 +1394,13 @@ var tabwright = (() => {
   }
   function guardText(field) {
     const { seen, signal } = arm();
-    const judge = (event) => {
+    const judge2 = (event) => {
       const focused = focusedElement() ?? document.documentElement;
       if (encloses(field, focused)) return;
       seen.stray ??= describe(focused);
       swallow(event);
     };
-    for (const type of ["keydown", "keypress", "beforeinput"]) onTrusted(type, signal, judge);
+    for (const type of ["keydown", "keypress", "beforeinput"]) onTrusted(type, signal, judge2);
   }
   function readGuard(disarm) {
     if (!guard) return nothingSeen();
@@ -1923,6 +1935,38 @@ var tabwright = (() => {
     SurveyView: ({ withSecrets }) => surveyView(withSecrets),
     PlaceFrame: ({ frame }) => placeFrame(elementOf(frame)),
     MeasureElement: ({ node }) => outwardRect(boundsOf(elementOf(node)))
+  };
+
+  // page/src/guarding/index.ts
+  var MAX_FIELDS = 200;
+  var MAX_VALUES = 16;
+  var MAX_VALUE_CHARS = 1280;
+  var MAX_BUTTONS = 500;
+  var world2 = globalThis;
+  var inputs = document.getElementsByTagName("input");
+  var verdicts = /* @__PURE__ */ new WeakMap();
+  function kindOf2(field) {
+    const known = verdicts.get(field);
+    if (known?.value === field.value) return known.kind;
+    const kind = sensitiveKindOf(field);
+    verdicts.set(field, { value: field.value, kind });
+    return kind;
+  }
+  function filledSensitiveFields() {
+    const fields = /* @__PURE__ */ new Set([...metSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
+    return [...fields].filter((field) => field.value && kindOf2(field));
+  }
+  var guarding = {
+    ListCredentials() {
+      const fields = filledSensitiveFields().filter((field) => !field.autocomplete.includes("cc-exp"));
+      const values = new Set(fields.map((field) => field.value).filter((value) => value.length <= MAX_VALUE_CHARS));
+      return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf2(field) === "card") };
+    },
+    Reserve: ({ reservation }) => (world2.tabwrightReservation ??= reservation) === reservation,
+    ListButtons() {
+      const buttons = queryAll("button, [role=button], input[type=submit], input[type=button]");
+      return buttons.slice(0, MAX_BUTTONS).filter(isVisible).map((button) => describe(button).name);
+    }
   };
 
   // page/src/seeing/model.ts
@@ -4368,7 +4412,7 @@ ${entries.join(",\n")}
   };
 
   // page/src/index.ts
-  var handlers = { ...acting, ...seeing, ...settling };
+  var handlers = { ...acting, ...seeing, ...settling, ...guarding };
   async function call(method, request) {
     let answer;
     try {

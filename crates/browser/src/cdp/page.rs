@@ -42,5 +42,5 @@ received! {
     FrameNavigated { frame: Frame, r#type: String }
     NavigatedWithinDocument { frame_id: FrameId, url: String }
     LifecycleEvent { frame_id: FrameId, loader_id: String, name: String }
-    JavascriptDialogOpening { url: String, message: String, r#type: String, default_prompt: String }
+    JavascriptDialogOpening { frame_id: FrameId, url: String, message: String, r#type: String, default_prompt: String }
 }

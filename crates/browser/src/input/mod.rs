@@ -169,6 +169,7 @@ impl<'a> Hands<'a> {
     /// Fails if input sent now would not reach the document. After this, input counts as sent.
     pub(crate) fn about_to_send(&self, document: &Document) -> Result<()> {
         self.page.check(document)?;
+        self.page.gate().check_input(&document.site)?;
         if let Some(obstacle) = self.page.tab().live().obstacle() {
             return Err(obstacle.into());
         }

@@ -13,6 +13,7 @@ pub(crate) use script::{CALL_HANDLES, invocation};
 use crate::{
     BrowserError, Document, News, RefCounter, Result, Tab,
     cdp::DevTools,
+    dialog::Answered,
     tab::{InUse, PATIENCE},
 };
 
@@ -30,6 +31,11 @@ pub trait Gate: Send + Sync {
     /// Like `check`, for sites that the call cannot do without. It may ask the person.
     async fn request(&self, sites: &[Url]) -> Result<()>;
 
+    /// Whether the person has closed the site outright, as against not having been asked.
+    fn denies(&self, _url: &str) -> bool {
+        false
+    }
+
     /// Whether the values of password, card and code fields may leave this site's pages.
     fn reveals_secrets(&self, site: &Url) -> bool;
 }
@@ -37,7 +43,7 @@ pub trait Gate: Send + Sync {
 #[derive(Clone)]
 pub struct Page {
     in_use: Arc<InUse>,
-    gate: Arc<dyn Gate>,
+    pub(crate) gate: Arc<dyn Gate>,
 }
 
 impl Page {
@@ -132,7 +138,14 @@ impl Page {
 
     /// What has happened in the tab that no reply has told yet.
     pub fn take_news(&self) -> Vec<News> {
-        self.tab().live().news.take()
+        let news = self.tab().live().news.take();
+        let disclose = |news| match news {
+            News::DialogAnswered(answered) => {
+                News::DialogAnswered(Answered { dialog: self.disclose(answered.dialog), ..answered })
+            }
+            other => other,
+        };
+        news.into_iter().map(disclose).collect()
     }
 }
 

@@ -81,7 +81,7 @@ impl Page {
     pub(crate) fn begin(&self, op: Option<Arc<str>>, dialog: Option<DialogAnswer>) -> Action<'_> {
         self.tab().update(|live| {
             live.causes.begin(op.clone());
-            live.dialogs.planned = dialog;
+            live.dialogs.planned = dialog.map(|answer| (answer, self.gate.clone()));
             live.news.last_popup = None;
         });
         Action { page: self, op, began: Instant::now() }
@@ -109,8 +109,8 @@ impl Action<'_> {
         let blocked = live.obstacle().is_some();
         let mut pending: Vec<_> = live.pending(&mut Alarm::default()).into_iter().map(|(pending, _)| pending).collect();
         drop(live);
-        pending.retain(|pending| match pending {
-            Pending::Request(request) => self.page.admits_site(&request.site),
+        pending.retain_mut(|pending| match pending {
+            Pending::Request(request) => self.page.admit_request(request),
             _ => !blocked,
         });
         if !settled && pending.is_empty() {

@@ -72,6 +72,7 @@ pub enum StartError {
 struct Hub {
     home: Home,
     address: SocketAddr,
+    ports: Ports,
     version: Version,
     state: Arc<State>,
     dispatcher: Dispatcher,
@@ -108,6 +109,7 @@ impl Server {
         let hub = Hub {
             home,
             address,
+            ports: options.ports,
             version: options.version,
             dispatcher: Dispatcher::new(state.clone()),
             state,

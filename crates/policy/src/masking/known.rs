@@ -2,7 +2,10 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Findings, MARK, is_handle, is_word_byte};
+use super::{Findings, MARK, cut::ELLIPSIS, is_handle, is_word_byte};
+
+/// A shorter start of a value gives little away, and is often the start of a word too.
+const MIN_CUT_BYTES: usize = 4;
 
 /// What `encodeURIComponent` escapes.
 const URI_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
@@ -58,6 +61,11 @@ impl KnownValue {
     }
 
     pub(super) fn find(&self, text: &str, found: &mut Findings) {
+        for (end, _) in text.match_indices(ELLIPSIS) {
+            let mut lengths = (MIN_CUT_BYTES..self.text.len()).rev();
+            let kept = lengths.find(|&length| text.as_bytes()[..end].ends_with(&self.text.as_bytes()[..length]));
+            found.secrets.extend(kept.map(|length| end - length..end));
+        }
         for (start, value) in text.match_indices(&self.text) {
             let end = start + value.len();
             let (before, after) = (text[..start].bytes().next_back(), text[end..].bytes().next());

@@ -3,6 +3,7 @@
 //! Each submodule finds one kind of credential and reports byte ranges. This one applies them.
 
 mod cards;
+mod cut;
 mod formats;
 mod keys;
 mod known;
@@ -74,6 +75,7 @@ impl Masker {
         pairs::find(text, &mut found);
         markup::find(text, &mut found);
         formats::find(text, &mut found);
+        cut::find(text, &mut found);
         for value in &self.known {
             value.find(text, &mut found);
         }

@@ -26,6 +26,8 @@ pub struct ExtensionCalls {
     pub groups: groups::GroupCalls,
     #[ts(flatten)]
     pub external: external::ExternalCalls,
+    #[ts(flatten)]
+    pub person: person::PersonCalls,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -73,6 +75,11 @@ pub enum ExtensionEvent {
     TabOpened {
         opener_id: ChromeTabId,
         tab: TabInfo,
+    },
+    /// The person said something in one of the extension's own pages.
+    Person {
+        ticket: u64,
+        command: person::PersonCommand,
     },
     /// Another extension sent ours a message, here as JSON text. `sender` is its id, as Chrome vouches for it.
     ExternalRequest {

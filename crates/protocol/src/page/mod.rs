@@ -1,6 +1,7 @@
 //! What the hub asks of the page script, which runs once in each document.
 
 pub mod acting;
+pub mod guarding;
 pub mod seeing;
 pub mod settling;
 
@@ -22,6 +23,8 @@ pub struct PageCalls {
     pub seeing: SeeingCalls,
     #[ts(flatten)]
     pub settling: SettlingCalls,
+    #[ts(flatten)]
+    pub guarding: guarding::GuardingCalls,
 }
 
 /// An element, as one document's page script knows it. Agents never see these; the hub maps them to refs.

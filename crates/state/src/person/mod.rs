@@ -11,12 +11,12 @@ use std::collections::HashMap;
 
 use parking_lot::Mutex;
 pub use requests::{Request, Via};
-use tabwright_protocol::extension::person::Pause;
+use tabwright_protocol::extension::{person::Pause, tabs::ChromeTabId};
 use tabwright_store::{ConfigFile, Database, StoreError};
 use tokio::sync::{broadcast, watch};
 pub use wish::Wish;
 
-use crate::{Agent, State};
+use crate::{Agent, Profile, State, TabId, directory::ChromeId};
 
 const NOTICE_BACKLOG: usize = 16;
 
@@ -51,5 +51,13 @@ impl State {
     pub fn end_session(&self, agent: &Agent) {
         self.person.sessions.lock().remove(&agent.identity.id);
         self.orphan_requests(agent);
+    }
+
+    /// What that profile's extension knows the tab as, if the tab is there.
+    pub fn chrome_id(&self, profile: &Profile, tab: TabId) -> Option<ChromeTabId> {
+        match self.profiles.resolve(tab.0, None)? {
+            (key, ChromeId::Tab(id)) if key == profile.key => Some(id),
+            _ => None,
+        }
     }
 }

@@ -1,7 +1,7 @@
 use tabwright_protocol::extension::person::{Pause, PauseCause};
 use tokio::sync::watch;
 
-use crate::State;
+use crate::{State, keep};
 
 pub(super) const KEY: &str = "pause/1";
 
@@ -24,7 +24,7 @@ impl State {
             is_later
         });
         if is_news {
-            self.remember(KEY, &told);
+            keep(&self.database, KEY, &told);
             let what = match told.cause {
                 Some(PauseCause::Switch) => "paused agents",
                 Some(PauseCause::DebuggerBar) => "paused agents by cancelling the debugging bar",

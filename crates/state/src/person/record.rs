@@ -2,12 +2,15 @@
 
 use jiff::Timestamp;
 use tabwright_policy::Host;
-use tabwright_protocol::{ErrorCode, extension::person::RecentAction};
+use tabwright_protocol::{ErrorCode, agent::Door, extension::person::RecentAction};
 use tabwright_store::AuditEntry;
 
 use crate::{Agent, State};
 
 const RECENT_ACTIONS: usize = 3;
+/// The names on the record that are no agent's.
+const PERSON: &str = "person";
+pub(super) const SETTINGS_FILE: &str = "config.toml";
 
 impl State {
     /// `detail` never holds text that was typed.
@@ -33,18 +36,12 @@ impl State {
     }
 
     pub fn record_person(&self, kind: &str, place: &str, detail: String) {
-        self.record_by("person", kind, place, detail);
+        self.record_by(PERSON, kind, place, detail);
     }
 
     pub(super) fn record_by(&self, who: &str, kind: &str, place: &str, detail: String) {
         let (agent, tool, url) = (who.to_owned(), kind.to_owned(), place.to_owned());
         self.database.record(AuditEntry { at: Timestamp::now(), agent, tool, url, detail, failure: None });
-    }
-
-    pub(super) fn remember(&self, key: &str, value: &impl serde::Serialize) {
-        if let Err(error) = self.database.put_state(key, value) {
-            tracing::warn!("could not store {key}: {error}");
-        }
     }
 }
 
@@ -52,8 +49,8 @@ impl Agent {
     /// Its name, which it chose itself, with the door that it came through, which it could not.
     pub fn label(&self) -> String {
         match &self.identity.door {
-            tabwright_protocol::agent::Door::Local if self.identity.name != "person" => self.identity.name.clone(),
-            door => format!("{} ({door})", self.identity.name),
+            Door::Local if ![PERSON, SETTINGS_FILE].contains(&self.name.as_str()) => self.name.clone(),
+            door => format!("{} ({door})", self.name),
         }
     }
 }

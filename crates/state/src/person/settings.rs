@@ -3,7 +3,8 @@
 use tabwright_store::{ConfigFile, Database, StoreError};
 use tokio::sync::broadcast;
 
-use crate::State;
+use super::record::SETTINGS_FILE;
+use crate::{State, keep};
 
 const KEY: &str = "known-settings/1";
 
@@ -43,7 +44,7 @@ impl State {
             return;
         }
         let changes = self.catch_up(known);
-        changes.iter().for_each(|change| self.record_by("config.toml", "settings", "", change.clone()));
+        changes.iter().for_each(|change| self.record_by(SETTINGS_FILE, "settings", "", change.clone()));
         if !changes.is_empty() {
             drop(self.person.notices.send(changes));
         }
@@ -54,7 +55,7 @@ impl State {
         let text = self.config.read().ok().map(Option::unwrap_or_default).filter(|text| text != known);
         let Some((Ok(now), text)) = text.map(|text| (self.config.parse(&text), text)) else { return Vec::new() };
         let before = self.config.parse(known).unwrap_or_default();
-        self.remember(KEY, &text);
+        keep(&self.database, KEY, &text);
         *known = text;
         now.loosened_since(&before).iter().map(ToString::to_string).collect()
     }

@@ -1,11 +1,15 @@
 //! Putting a question to the person, and waiting a while for the answer.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
-use tabwright_browser::{Failure, Result};
-use tabwright_policy::Host;
+use tabwright_browser::{Document, Failure, Result};
+use tabwright_policy::{Consequence, Host};
 use tabwright_protocol::question::{Asking, Choice, Question};
-use tabwright_state::Wish;
+use tabwright_state::{TabId, Wish};
 
 use super::{CallGate, Refusal};
 
@@ -21,7 +25,7 @@ pub struct Asker {
     pub ask: Arc<dyn Fn(Question) + Send + Sync>,
 }
 
-pub(super) enum Answer {
+enum Answer {
     /// The person agreed or made a rule, or the question no longer arises.
     Settled,
     Declined,
@@ -53,10 +57,29 @@ impl CallGate {
         Ok(urls.iter().try_for_each(|url| self.grant(url).map(drop))?)
     }
 
+    /// Succeeds once the person has agreed to this one deed. `deed` completes "wants to".
+    pub(crate) async fn confirm(
+        &self,
+        tab: TabId,
+        document: &Document,
+        consequence: Consequence,
+        deed: String,
+    ) -> Result<()> {
+        let wish = Wish::Confirmation { tab, url: document.site.to_string(), deed, consequence };
+        if self.state.take_approval(&self.agent, &wish) {
+            return Ok(());
+        }
+        match self.ask(wish.clone(), !self.has_sent_input.load(Ordering::Relaxed)).await? {
+            Answer::Settled if self.state.take_approval(&self.agent, &wish) => Ok(()),
+            Answer::Declined => Err(Refusal::ConfirmationDeclined(consequence).into()),
+            Answer::Settled | Answer::Outstanding => Err(Refusal::Unconfirmed(consequence).into()),
+        }
+    }
+
     /// `can_be_repeated`: running the whole call again would do nothing twice.
-    pub(super) async fn ask(&self, wish: Wish, can_be_repeated: bool) -> Result<Answer> {
+    async fn ask(&self, wish: Wish, can_be_repeated: bool) -> Result<Answer> {
         // With no browser there is no popup to answer in, and that is the thing to say.
-        self.state.list_tabs(&self.agent).await?;
+        self.state.profiles_for(&self.agent).await?;
         let request = self.state.ask(&self.agent, wish)?;
         match &self.asker {
             Some(Asker { asking: Asking::Meanwhile, ask }) => ask(request.question()),
@@ -66,6 +89,7 @@ impl CallGate {
             }
             _ => {}
         }
+        self.turn.lock().inspect(|&tab| self.state.step_aside(tab));
         let answer = tokio::time::timeout(PATIENCE, request.answer()).await;
         *self.snapshot.lock() = None;
         Ok(match answer {

@@ -18,6 +18,10 @@ impl CallGate {
         if self.state.is_with_person(tab.id) { Err(Refusal::WithPerson.into()) } else { Ok(()) }
     }
 
+    pub(crate) fn note_turn(&self, tab: &TabHandle) {
+        *self.turn.lock() = Some(tab.id);
+    }
+
     /// Succeeds if the agent may have that effect on the page at `url`, asking the person if no rule says.
     pub(crate) async fn admit(&self, url: &str, effect: Effect) -> Result<()> {
         self.obtain(&[url]).await?;

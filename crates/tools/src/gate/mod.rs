@@ -25,6 +25,8 @@ use url::Url;
 /// A quick call reads the settings once. A long one still follows a changed rule faster than a person can notice.
 const SNAPSHOT_LIFE: Duration = Duration::from_millis(50);
 
+const MAX_CONTROLS: usize = 8;
+
 type Settings = std::result::Result<Arc<Config>, ConfigError>;
 
 pub struct CallGate {
@@ -36,6 +38,9 @@ pub struct CallGate {
     acts: AtomicBool,
     /// The call has done something that repeating it would do again.
     has_acted: AtomicBool,
+    has_sent_input: AtomicBool,
+    /// The tab whose turn the call has.
+    turn: Mutex<Option<TabId>>,
     trail: Mutex<Trail>,
 }
 
@@ -45,8 +50,10 @@ pub(crate) struct Trail {
     pub tab: Option<TabId>,
     /// The page that it went to, or was refused at.
     pub url: String,
-    /// The control that it pressed or filled.
-    pub control: Option<String>,
+    /// The first controls that it pressed or filled.
+    pub controls: Vec<String>,
+    /// Some field of the page held card details.
+    pub has_card: bool,
     /// Each host whose content may be in its reply, and whether the person has lifted masking there.
     pub hosts: BTreeMap<Host, bool>,
 }
@@ -61,12 +68,25 @@ impl CallGate {
             snapshot: Mutex::default(),
             acts: AtomicBool::default(),
             has_acted: AtomicBool::default(),
+            has_sent_input: AtomicBool::default(),
+            turn: Mutex::default(),
             trail: Mutex::default(),
         })
     }
 
     pub(crate) fn trail(&self) -> Trail {
         self.trail.lock().clone()
+    }
+
+    pub(crate) fn note_card(&self) {
+        self.trail.lock().has_card = true;
+    }
+
+    pub(crate) fn note_control(&self, control: String) {
+        let controls = &mut self.trail.lock().controls;
+        if controls.len() < MAX_CONTROLS && !controls.contains(&control) {
+            controls.push(control);
+        }
     }
 
     pub(crate) fn note_action(&self) {
@@ -83,12 +103,16 @@ impl CallGate {
         match Host::of_url(url).map(|host| self.verdict(&host)) {
             Some(Ok(Verdict::Granted(_))) => true,
             Some(Ok(Verdict::Denied) | Err(_)) => false,
-            // `view-source:` and the like show a site under another scheme.
-            None if let Some((_, inner)) = url.split_once(':').filter(|(_, inner)| inner.starts_with("http")) => {
-                self.may_list(inner)
-            }
             Some(Ok(Verdict::Ask)) | None => is_trusted || url == "about:blank",
         }
+    }
+
+    pub(crate) fn may_read(&self, url: &str) -> bool {
+        self.grant(url).is_ok()
+    }
+
+    pub(crate) fn is_unattended(&self, site: &Url) -> bool {
+        matches!(self.grant(site.as_str()), Ok(Some((_, grant))) if grant.unattended)
     }
 
     fn settings(&self) -> Settings {
@@ -116,7 +140,7 @@ impl CallGate {
         }
     }
 
-    fn check_acting(&self, url: &str) -> std::result::Result<(), Refusal> {
+    pub(crate) fn check_acting(&self, url: &str) -> std::result::Result<(), Refusal> {
         match self.grant(url)? {
             Some((host, grant)) if !grant.acts => Err(Refusal::ReadOnly(host)),
             _ => Ok(()),
@@ -134,11 +158,18 @@ impl Gate for CallGate {
     }
 
     fn check_input(&self, site: &Url) -> Result<()> {
+        self.has_sent_input.store(true, Ordering::Relaxed);
         if self.acts.load(Ordering::Relaxed) { Ok(self.check_acting(site.as_str())?) } else { self.check(site) }
     }
 
     async fn request(&self, sites: &[Url]) -> Result<()> {
         self.obtain(&sites.iter().map(Url::as_str).collect::<Vec<_>>()).await
+    }
+
+    fn denies(&self, url: &str) -> bool {
+        // A WebSocket belongs to the site of its host, like a page.
+        let url = url.strip_prefix("ws").map_or(url.to_owned(), |rest| format!("http{rest}"));
+        matches!(self.grant(&url), Err(Refusal::Denied | Refusal::Config(_)))
     }
 
     fn reveals_secrets(&self, site: &Url) -> bool {

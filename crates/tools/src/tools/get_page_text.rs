@@ -76,7 +76,9 @@ impl Tool for GetPageText {
         let format = self.format(ending)?;
         let content = call.read_within(self.r#ref.as_deref(), async |scope| page.content(format, scope.as_ref()).await).await?;
         let start = self.cursor.unwrap_or(0);
-        let (part, rest) = portion(&content.text, start, call.budget().saturating_sub(NOTE_CHARS).max(NOTE_CHARS));
+        // Masked whole, or a cursor could start in the middle of a credential.
+        let text = call.masked(&content.text);
+        let (part, rest) = portion(&text, start, call.budget().saturating_sub(NOTE_CHARS).max(NOTE_CHARS));
 
         let mut reply = Reply::default().page(&page.top()?.url, part);
         if part.is_empty() {

@@ -39,8 +39,11 @@ impl Tool for JavascriptTool {
     async fn run(self, call: &Call) -> Result<Reply> {
         let page = call.page()?;
         let top = page.top()?;
+        call.admit_script(&top, &self.text).await?;
         let script = async {
-            let value = match page.evaluate(&top, &self.text).await {
+            let evaluated = page.evaluate(&top, &self.text).await;
+            call.check_reach(&top)?;
+            let value = match evaluated {
                 Ok(Some(value)) => value,
                 Ok(None) => return Ok(Reply::saying("returned undefined")),
                 Err(failure) => {

@@ -27,6 +27,7 @@ tools! {
     viewport::Viewport,
     wait_for::WaitFor,
     dialog::Dialog,
+    ask_user::AskUser,
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,
     read_network_requests::ReadNetworkRequests,

@@ -60,13 +60,13 @@ impl Tool for Navigate {
 impl Call {
     /// Sends the call's tab somewhere, and describes what it finds there.
     pub async fn navigate(&self, navigation: Navigation) -> Result<Reply> {
-        self.about_to_act();
         let page = self.page()?;
-        let settled = page.navigate(navigation).await?;
+        let settled = self.leave_page(navigation).await?;
         page.take_arrival();
         // Outlined even if the document is the same, as after a jump to a fragment.
         let arrival = page.arrival().map(|arrival| Arrival { is_new_document: true, ..arrival });
         let mut reply = self.receipt_after(page, arrival, &settled, 0).await;
+        self.learn_credentials().await;
         if let Some(headline) = reply.parts.first_mut() {
             headline.text_mut().insert_str(0, &format!("tab {} ", self.tab()?.id));
         }

@@ -1,6 +1,7 @@
 // Keeps one connection to the hub for as long as the worker lives, and keeps the worker alive.
 import { toWellFormedJson } from '../../../handlers';
 import type { BrowserHello, ExtensionEvent, FromExtension } from '../../../protocol';
+import { currentPause } from '../person/stored-pause';
 import { dial, knock, type ProvenHub } from './handshake';
 import { identify } from './identity';
 import { pairings } from './pairing';
@@ -70,7 +71,11 @@ async function findHub(): Promise<ProvenHub | ConnectionState> {
 
 async function serve(hub: ProvenHub, handlers: ExtensionHandlers): Promise<void> {
   const { version_name, version } = chrome.runtime.getManifest();
-  const hello: BrowserHello = { version: version_name ?? version, identity: await identify() };
+  const hello: BrowserHello = {
+    version: version_name ?? version,
+    identity: await identify(),
+    pause: await currentPause(),
+  };
   if ((await reloadIfOutdated()) || hub.socket.readyState !== WebSocket.OPEN) return hub.socket.close();
   const closed = new Promise((resolve) => (hub.socket.onclose = resolve));
   hub.socket.onmessage = ({ data }: MessageEvent<string>) => void answer(hub.socket, data, handlers);

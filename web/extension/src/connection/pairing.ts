@@ -13,8 +13,9 @@ async function bundledPairing(): Promise<Pairing | undefined> {
 
 /** Every pairing worth trying, the person's own first. */
 export async function pairings(): Promise<Pairing[]> {
-  const { pairing } = await chrome.storage.local.get<{ pairing?: Pairing }>('pairing');
-  return [pairing, await bundledPairing()].filter((candidate) => candidate !== undefined);
+  const { pairing, port } = await chrome.storage.local.get<{ pairing?: Pairing; port?: number }>(['pairing', 'port']);
+  const known = [pairing, await bundledPairing()].filter((candidate) => candidate !== undefined);
+  return known.map((pairing) => (port ? { ...pairing, ports: [...new Set([port, ...pairing.ports])] } : pairing));
 }
 
 /** Keeps the pairing in a code from `tabwright pair`. False if the text is not such a code. */

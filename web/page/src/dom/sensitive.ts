@@ -52,7 +52,7 @@ function isCodeBox(field: HTMLInputElement): boolean {
   });
 }
 
-export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
+function judge(element: Element): SensitiveKind | undefined {
   const input = element instanceof HTMLInputElement;
   if (!input && !(element instanceof HTMLTextAreaElement) && !(element instanceof HTMLSelectElement)) return undefined;
   if (HOLDS_NO_TEXT.test(element.type)) return undefined;
@@ -70,6 +70,22 @@ export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
   }
   const dotted = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
   return dotted || knownPasswords.has(element) ? 'password' : undefined;
+}
+
+const MAX_REMEMBERED = 64;
+/** The sensitive fields that were looked at last, wherever they are: no cheap search reaches into shadow roots. */
+const met = new Set<HTMLInputElement>();
+
+export const metSensitiveFields = () => met.values();
+
+export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
+  const kind = judge(element);
+  if (kind && element instanceof HTMLInputElement) {
+    met.delete(element);
+    met.add(element);
+    for (const oldest of met.values().take(Math.max(0, met.size - MAX_REMEMBERED))) met.delete(oldest);
+  }
+  return kind;
 }
 
 export function isSensitive(element: Element): boolean {

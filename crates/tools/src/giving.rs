@@ -1,0 +1,35 @@
+//! The person gives an agent the tab that they are looking at.
+
+use std::sync::Arc;
+
+use tabwright_browser::{Gate, News, Page, Result};
+use tabwright_policy::{Host, Verdict};
+use tabwright_state::{Agent, TabHandle};
+
+use crate::{
+    Dispatcher,
+    gate::{CallGate, Refusal},
+};
+
+impl Dispatcher {
+    /// Makes it the agent's current tab and starts its logs. Its site is granted for the session, unless a rule covers it.
+    pub async fn give_tab(&self, agent: &Arc<Agent>, tab: &TabHandle) -> Result<()> {
+        let gate = CallGate::new(&self.state, agent, None);
+        gate.check_not_paused()?;
+        gate.approach(tab)?;
+        let config = self.state.config.current().map_err(Refusal::from)?;
+        let verdict = Host::of_url(&tab.info.url).map(|host| (self.state.verdict(agent, &config, &host), host));
+        if let Some((Verdict::Denied, _)) = verdict {
+            return Err(Refusal::Denied.into());
+        }
+        self.state.hand_over(agent, tab)?;
+        if let Some((Verdict::Ask, host)) = verdict {
+            self.state.grant_for_session(&agent.identity.id, host.site());
+            self.state.end_settled_requests();
+        }
+        self.state.record_person("decision", &tab.info.url, format!("gave tab {} to {}", tab.id, agent.label()));
+        Page::open(tab.tab(), gate as Arc<dyn Gate>).await?;
+        tab.tab().report(News::Line(format!("the person gave you tab {}, which is now your current one", tab.id)));
+        Ok(())
+    }
+}

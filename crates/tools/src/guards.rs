@@ -1,0 +1,135 @@
+//! The guards that depend on what a page holds: its credentials, its buttons and its frames.
+
+use std::time::Duration;
+
+use futures_util::future::{join_all, try_join_all};
+use tabwright_browser::{Destination, Document, Navigation, Result, Settled, text::quoted};
+use tabwright_policy::{Consequence, Site};
+use tabwright_protocol::{
+    ErrorCode,
+    page::guarding::{ListButtons, ListCredentials, Reservation, Reserve},
+};
+use tabwright_state::Effect;
+
+use crate::{call::Call, credentials::Source, gate::Refusal};
+
+/// How long a page may hold up a reply that needs nothing else from it.
+const PATIENCE: Duration = Duration::from_millis(500);
+const PRESSING_WORDS: [&str; 3] = ["click", "submit", "dispatchevent"];
+
+impl Call {
+    /// Navigates, without that being a way to act on the page that is left: a reload can submit a form again, and
+    /// `force` answers dialogs and throws work away.
+    pub(crate) async fn leave_page(&self, mut navigation: Navigation) -> Result<Settled> {
+        let page = self.page()?;
+        let present = page.arrival().map_or(self.tab()?.info.url.clone(), |arrival| arrival.document.site.into());
+        if navigation.to == Destination::Reload {
+            self.gate.admit(&present, Effect::Acts).await?;
+        }
+        let refusal = self.gate.check_acting(&present).err().filter(|_| navigation.force);
+        navigation.force &= refusal.is_none();
+        self.about_to_act();
+        page.navigate(navigation).await.map_err(|failure| match (failure.code(), refusal) {
+            (ErrorCode::UnsavedChanges | ErrorCode::DialogOpen | ErrorCode::PageUnresponsive, Some(refusal)) => {
+                refusal.into()
+            }
+            _ => failure,
+        })
+    }
+
+    /// Notes what the page's credential fields hold, so that the reply masks it wherever it stands.
+    pub(crate) async fn learn_credentials(&self) {
+        drop(tokio::time::timeout(PATIENCE, self.survey_credentials()).await);
+    }
+
+    /// Like `learn_credentials`, at no cost in time: the page answers in order, so this is done before `work` acts.
+    pub(crate) async fn learning_credentials<T>(&self, work: impl Future<Output = T>) -> T {
+        let (mut survey, mut work) = (std::pin::pin!(self.survey_credentials()), std::pin::pin!(work));
+        tokio::select! {
+            biased;
+            () = &mut survey => work.await,
+            done = &mut work => {
+                drop(tokio::time::timeout(PATIENCE, survey).await);
+                done
+            }
+        }
+    }
+
+    async fn survey_credentials(&self) {
+        let Ok(page) = self.page() else { return };
+        let is_seen = |document: &&Document| document.parent.is_none() || page.has_script(document);
+        join_all(page.documents().iter().filter(is_seen).map(|document| self.survey_document(document))).await;
+    }
+
+    async fn survey_document(&self, document: &Document) {
+        let (Ok(page), Ok(tab)) = (self.page(), self.tab()) else { return };
+        if document.site.has_host() && page.admits(document) {
+            let found = page.call(document, &ListCredentials {}).await.unwrap_or_default();
+            if found.holds_card {
+                self.gate.note_card();
+            }
+            for value in found.values.into_iter().filter(|_| !page.reveals_secrets(document)) {
+                self.dispatcher.credentials.learn(&self.agent, tab.id, document.site.as_str(), Source::Page, &value);
+            }
+        }
+    }
+
+    /// The documents that a script in this one may be able to reach, itself included.
+    fn same_site_documents(&self, document: &Document) -> Result<Vec<Document>> {
+        let site = Site::of_url(document.site.as_str());
+        let mut documents = self.page()?.documents();
+        documents.retain(|other| site.is_some() && Site::of_url(other.site.as_str()) == site);
+        Ok(documents)
+    }
+
+    /// False if one of the documents has been given to the other use.
+    pub(crate) async fn reserve(&self, document: &Document, reservation: Reservation) -> Result<bool> {
+        let (page, reachable) = (self.page()?, self.same_site_documents(document)?);
+        let reserving = reachable.iter().filter(|other| page.admits(other)).map(async |other| {
+            // A frame that has gone holds nothing.
+            page.call(other, &Reserve { reservation }).await.or_else(|failure| match page.is_current(other) {
+                true => Err(failure),
+                false => Ok(true),
+            })
+        });
+        Ok(try_join_all(reserving).await?.into_iter().all(|is_free| is_free))
+    }
+
+    /// Checks before an agent's script runs in the document.
+    pub(crate) async fn admit_script(&self, document: &Document, script: &str) -> Result<()> {
+        self.check_reach(document)?;
+        if !self.reserve(document, Reservation::Scripts).await? {
+            return Err(Refusal::ScriptNearSecret.into());
+        }
+        join_all(self.same_site_documents(document)?.iter().map(|other| self.survey_document(other))).await;
+
+        let lowercase = script.to_lowercase();
+        if self.gate.is_unattended(&document.site) || !PRESSING_WORDS.iter().any(|word| lowercase.contains(word)) {
+            return Ok(());
+        }
+        let buttons = self.page()?.call(document, &ListButtons {}).await?;
+        let pressing = buttons
+            .iter()
+            .find_map(|name| Some((Consequence::of_control(name)?, format!("press {}", quoted(name, 80)))));
+        let submitting = self.gate.trail().has_card.then(|| (Consequence::Payment, "submit card details".to_owned()));
+        match pressing.or(submitting) {
+            Some((consequence, deed)) => {
+                let deed = format!("run a script that could {deed}");
+                self.gate.confirm(self.tab()?.id, document, consequence, deed).await
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Fails while a frame of the same site is closed to actions. Checked after a script too, which can add one.
+    pub(crate) fn check_reach(&self, document: &Document) -> Result<()> {
+        let reachable = self.same_site_documents(document)?;
+        let closed = reachable
+            .iter()
+            .find(|other| other.id != document.id && self.gate.check_acting(other.site.as_str()).is_err());
+        match closed.and_then(|closed| Site::of_url(closed.site.as_str())) {
+            Some(site) => Err(Refusal::ScriptNearClosedFrame(site).into()),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+import type { Handlers } from '../../../handlers';
+import type { GuardingCalls, Reservation } from '../../../protocol';
+import { describe, isVisible, queryAll, sensitiveKindOf } from '../dom';
+import { metSensitiveFields, type SensitiveKind } from '../dom/sensitive';
+
+const MAX_FIELDS = 200;
+const MAX_VALUES = 16;
+const MAX_VALUE_CHARS = 1280;
+const MAX_BUTTONS = 500;
+
+/** On the isolated world's global, which a second copy of this script shares and the page cannot see. */
+const world = globalThis as { tabwrightReservation?: Reservation };
+
+// This runs with every call. The collection is live, so it costs no search of an unchanged page.
+const inputs = document.getElementsByTagName('input');
+const verdicts = new WeakMap<Element, { value: string; kind: SensitiveKind | undefined }>();
+
+function kindOf(field: HTMLInputElement): SensitiveKind | undefined {
+  const known = verdicts.get(field);
+  if (known?.value === field.value) return known.kind;
+  const kind = sensitiveKindOf(field);
+  verdicts.set(field, { value: field.value, kind });
+  return kind;
+}
+
+/** Those in shadow roots count once an outline or an action has met them. */
+function filledSensitiveFields(): HTMLInputElement[] {
+  const fields = new Set([...metSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
+  return [...fields].filter((field) => field.value && kindOf(field));
+}
+
+export const guarding: Handlers<GuardingCalls> = {
+  ListCredentials() {
+    // A card's month or year is too common a text to hide everywhere.
+    const fields = filledSensitiveFields().filter((field) => !field.autocomplete.includes('cc-exp'));
+    const values = new Set(fields.map((field) => field.value).filter((value) => value.length <= MAX_VALUE_CHARS));
+    return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf(field) === 'card') };
+  },
+
+  Reserve: ({ reservation }) => (world.tabwrightReservation ??= reservation) === reservation,
+
+  ListButtons() {
+    const buttons = queryAll('button, [role=button], input[type=submit], input[type=button]');
+    return buttons
+      .slice(0, MAX_BUTTONS)
+      .filter(isVisible)
+      .map((button) => describe(button).name);
+  },
+};
