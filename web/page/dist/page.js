@@ -1088,18 +1088,21 @@ var tabwright = (() => {
     const isFull = isTextControl(field) && field.maxLength > 0 && value.length >= field.maxLength - 1;
     return isFull && held && asked.startsWith(held) ? "cut" : "different";
   }
+  function complaintOf(field, masked) {
+    const { validationMessage = "", validity } = field;
+    if (validity?.valid !== false) return null;
+    return masked && !validity.valueMissing ? "not valid" : shorten(validationMessage, LONGEST_SHOWN);
+  }
   function readValue(field, wanted, reveal2) {
     const value = valueOf(field);
     const masked = !reveal2 && isSensitive(field);
-    const { validationMessage, validity } = field;
-    const complaint = validity?.valid === false && value ? masked ? "not valid" : validationMessage : void 0;
     return {
       shown: masked && value ? MASKED : shorten(value, LONGEST_SHOWN),
       masked,
       length: value.length,
       likeness: likenessOf(field, value, wanted ?? intended.get(field) ?? ""),
       changed: value !== earlier.get(field),
-      complaint: complaint ? shorten(complaint, LONGEST_SHOWN) : null
+      complaint: value ? complaintOf(field, masked) : null
     };
   }
   function commit(field) {
@@ -1339,7 +1342,7 @@ var tabwright = (() => {
   var guard;
   function nothingSeen() {
     const flags = { buttonDown: false, slipped: false, pasteRefused: false };
-    return { presses: 0, stray: null, keptClosed: null, copied: null, ...flags };
+    return { presses: 0, stray: null, keptClosed: null, copied: null, invalid: null, ...flags };
   }
   function arm() {
     guard?.ended.abort();
@@ -1350,6 +1353,14 @@ var tabwright = (() => {
   }
   function keepClosed({ seen, signal }) {
     keepNativeUiClosed(signal, (kind) => seen.keptClosed = kind);
+  }
+  function noteRefusedForm({ seen, signal }) {
+    onTrusted("invalid", signal, ({ target }) => {
+      const field = target;
+      if (field.form?.noValidate === false)
+        seen.invalid ??= [describe(field), complaintOf(field, isSensitive(field)) ?? ""];
+    });
+    onTrusted("submit", signal, () => seen.invalid = null);
   }
   function hitOf(event) {
     const [first] = event.composedPath();
@@ -1383,6 +1394,7 @@ var tabwright = (() => {
     };
     for (const type of [...GESTURE, "contextmenu"]) onTrusted(type, signal, judge2);
     keepClosed(armed);
+    noteRefusedForm(armed);
   }
   function followPress() {
     return guard?.drift?.() ?? { x: 0, y: 0 };
@@ -1390,6 +1402,7 @@ var tabwright = (() => {
   function guardKeys(pasteable, reveal2) {
     const armed = arm();
     keepClosed(armed);
+    noteRefusedForm(armed);
     watchClipboard(armed.signal, armed.seen, pasteable, reveal2);
   }
   function guardText(field) {
@@ -1696,7 +1709,6 @@ var tabwright = (() => {
   // page/src/acting/focus.ts
   function hasFocus(element2) {
     const focused = focusedElement();
-    if (focused === element2) return document.hasFocus() || window === top;
     return focused !== null && encloses(element2, focused) && !isFrame(focused);
   }
   function placeCaret(field, caret) {
@@ -1718,6 +1730,7 @@ var tabwright = (() => {
     if (isDisabled(field)) return { blocked: { why: "disabled" } };
     const had = hasFocus(field);
     const before = focusedElement();
+    if (had && !document.hasFocus()) window.focus();
     if (!had) {
       const holder = closest(field, (at) => isEditingHost(at) || isPressable(at));
       for (const candidate of [field, holder]) {

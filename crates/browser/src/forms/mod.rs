@@ -55,6 +55,7 @@ impl Open {
 
 impl Hands<'_> {
     pub async fn fill(&self, subject: &mut Subject, entry: &Entry) -> Result<Filled> {
+        self.page.gate().check_input(&subject.element.document.site)?;
         let reveals = |element: &Element| self.page.reveals_secrets(&element.document);
         let field = self.when_ready(subject, |it| OpenField { node: it.node, reveal: reveals(it) }).await?;
         let element = self.page.element(&subject.element.document, field.element.clone());
@@ -130,17 +131,20 @@ impl Hands<'_> {
         filled.refusal().map_or(Ok(differs), |refusal| Err(refusal.into()))
     }
 
-    /// Presses Enter in the field. Where that would not submit, it clicks the form's submit button.
-    pub async fn submit(&self, filled: &Filled) -> Result<()> {
+    /// Presses Enter in the field. Where that would not submit, it clicks the form's submit button, and returns it.
+    pub async fn submit(&self, filled: &Filled) -> Result<Option<Element>> {
         let mut subject = Subject::from(filled.field.clone());
         self.focus(&mut subject).await?;
         let (document, focused) = self.focused().await?;
         let is_line =
             |field: &Field| matches!(field.kind, FieldKind::Line | FieldKind::Number | FieldKind::Boxes { .. });
-        match focused.submitter.filter(|_| !focused.field.as_ref().is_some_and(is_line)) {
-            Some(button) => self.click_on(&self.page.element(&document, button)).await,
-            None => self.strike(&Chord::known("Enter"), Stroke::Press).await.map(drop),
+        let button = focused.submitter.filter(|_| !focused.field.as_ref().is_some_and(is_line));
+        let button = button.map(|button| self.page.element(&document, button));
+        match &button {
+            Some(button) => self.click_on(button).await?,
+            None => drop(self.strike(&Chord::known("Enter"), Stroke::Press).await?),
         }
+        self.refused_form().map_or(Ok(button), |refusal| Err(refusal.into()))
     }
 }
 

@@ -23,6 +23,9 @@ impl Hands<'_> {
         let secret = self.overseer.before_typing(&open.element.document, &open.field, given).await?;
         open.reveal &= secret.is_none();
         let text = secret.as_deref().unwrap_or(given);
+        if self.spans_processes() {
+            self.move_focus(&mut open.element.clone().into()).await?;
+        }
         let (open, node) = (&open, open.element.node);
         match &open.field.kind {
             FieldKind::Boxes { boxes } => return self.fill_boxes(open, boxes, text).await,

@@ -88,7 +88,7 @@ impl Hands<'_> {
 
     /// Chrome routes input among processes by where they were last drawn.
     pub(super) async fn let_routing_catch_up(&self) -> Result<()> {
-        if self.page.documents().iter().any(|document| document.session.is_some()) {
+        if self.spans_processes() {
             self.page.call(&self.page.top()?, &AwaitFrames { count: 3 }).await?;
         }
         Ok(())
@@ -102,6 +102,7 @@ impl Hands<'_> {
                 AtPoint::Nothing => return Err(InputError::OutsideViewport.into()),
                 AtPoint::Frame { frame, point: inner } => {
                     let child = self.page.child_document(&document, frame).await?.ok_or(InputError::OpaqueFrame)?;
+                    self.page.gate().check_input(&child.site)?;
                     if child.session != document.session {
                         in_session = inner;
                     }
@@ -120,7 +121,11 @@ impl Hands<'_> {
         }
     }
 
+    pub(crate) fn spans_processes(&self) -> bool {
+        self.page.documents().iter().any(|document| document.session.is_some())
+    }
+
     pub(super) fn has_closed_frames(&self) -> bool {
-        self.page.documents().iter().any(|document| !self.page.admits(document))
+        self.page.documents().iter().any(|document| self.page.gate().check_input(&document.site).is_err())
     }
 }

@@ -47,6 +47,8 @@ pub enum InputError {
     ReadOnly(String),
     #[error("The clipboard holds nothing that an agent copied, and the person's own is not pasted. Type the text.")]
     PasteRefused,
+    #[error("The form was not sent: {field} is invalid, {}. Correct it first.", quoted(.message, 200))]
+    FormInvalid { field: String, message: String },
     #[error("No mouse button is held. Use mouse_down first.")]
     NothingHeld,
     #[error("{} is not in the visible text there. It must match exactly, case included.", quoted(.0, 80))]
@@ -73,7 +75,9 @@ impl Fault for InputError {
             Self::OpaqueFrame => ErrorCode::RestrictedPage,
             Self::Slipped(_) | Self::Unseen(_) | Self::StuckAfterInput => ErrorCode::OutcomeUnknown,
             Self::NothingFocused | Self::NoSuchText(_) => ErrorCode::NotFound,
-            Self::Unfocusable(_) | Self::TakesNoText(_) | Self::ReadOnly(_) => ErrorCode::ValueRejected,
+            Self::Unfocusable(_) | Self::TakesNoText(_) | Self::ReadOnly(_) | Self::FormInvalid { .. } => {
+                ErrorCode::ValueRejected
+            }
             Self::PasteRefused => ErrorCode::Denied,
         }
     }

@@ -2,9 +2,10 @@
 
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
-use tabwright_protocol::page::acting::{Caret, Focus, Focused, ReadFocus, TakeFocus};
+use tabwright_protocol::page::acting::{AwaitFrames, Caret, Focus, Focused, ReadFocus, TakeFocus};
+use tokio::time::Instant;
 
-use super::{Chord, Hands, InputError, Modifiers, Subject};
+use super::{Chord, Hands, InputError, Modifiers, READY_WITHIN, Subject};
 use crate::{Document, Result, cdp::input::DispatchKeyEvent};
 
 /// What an agent last copied. Like the clipboard itself, it is shared by all tabs.
@@ -37,8 +38,24 @@ impl Hands<'_> {
     }
 
     pub async fn focus(&self, subject: &mut Subject) -> Result<()> {
-        self.when_ready(subject, |it| TakeFocus { node: it.node, caret: Caret::Kept, exclusive: false }).await?;
+        self.move_focus(subject).await?;
         self.overseer.aimed(&subject.element, None).await;
+        Ok(())
+    }
+
+    /// Other processes hear of the move a moment later, and until then keys would go where the focus was.
+    pub(crate) async fn move_focus(&self, subject: &mut Subject) -> Result<()> {
+        self.page.gate().check_input(&subject.element.document.site)?;
+        self.when_ready(subject, |it| TakeFocus { node: it.node, caret: Caret::Kept, exclusive: false }).await?;
+        let deadline = Instant::now() + READY_WITHIN;
+        while self.spans_processes()
+            && !self.focused().await.is_ok_and(|(now, _)| now.id == subject.element.document.id)
+        {
+            if Instant::now() >= deadline {
+                return Err(InputError::Unfocusable(subject.element.to_string()).into());
+            }
+            self.page.call(&self.page.top()?, &AwaitFrames { count: 1 }).await?;
+        }
         Ok(())
     }
 

@@ -87,11 +87,12 @@ pub struct Hands<'a> {
     /// Whether some document's guard may be armed.
     armed: Mutex<bool>,
     intercepting: Mutex<HashSet<Session>>,
+    refused_form: Mutex<Option<InputError>>,
 }
 
 impl<'a> Hands<'a> {
     pub fn new(page: &'a Page, overseer: &'a dyn Overseer) -> Self {
-        Self { page, overseer, armed: Mutex::default(), intercepting: Mutex::default() }
+        Self { page, overseer, armed: Mutex::default(), intercepting: Mutex::default(), refused_form: Mutex::default() }
     }
 
     /// Waits for `target` to match.
@@ -211,6 +212,10 @@ impl<'a> Hands<'a> {
     pub(crate) async fn witnessed(&self, document: &Document) -> Result<Option<Witnessed>> {
         let seen = self.unless_interrupted(document, self.page.call(document, &ReadGuard { disarm: true })).await?;
         *self.armed.lock() = seen.is_none();
+        if let Some((field, message)) = seen.as_ref().and_then(|seen| seen.invalid.clone()) {
+            let field = self.page.element(document, field).to_string();
+            *self.refused_form.lock() = Some(InputError::FormInvalid { field, message });
+        }
         let line = match seen.as_ref().and_then(|seen| seen.kept_closed) {
             Some(NativeUi::ContextMenu) => "the page has no menu of its own there, and Chrome's was kept closed",
             Some(NativeUi::Picker) => "Chrome's picker was kept closed; set the value with form_input",
@@ -218,6 +223,11 @@ impl<'a> Hands<'a> {
         };
         self.page.tab().report(News::Line(line.to_owned()));
         Ok(seen)
+    }
+
+    /// Why Chrome would not send a form that the input submitted.
+    pub fn refused_form(&self) -> Option<InputError> {
+        self.refused_form.lock().take()
     }
 
     fn disarm(&self) {

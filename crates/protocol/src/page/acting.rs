@@ -183,6 +183,8 @@ pub struct Witnessed {
     pub kept_closed: Option<NativeUi>,
     pub copied: Option<String>,
     pub paste_refused: bool,
+    /// The field that kept its form from being sent, and the message of Chrome's bubble, which no outline shows.
+    pub invalid: Option<(Described, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]

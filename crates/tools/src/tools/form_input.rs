@@ -117,6 +117,7 @@ impl Tool for FormInput {
                 let one = fill.await.map_err(|cause| Partway::after(so_far(&filled), cause))?;
                 filled.push(one);
             }
+            let mut submission = None;
             if self.submit {
                 let submit = async {
                     // A form is not sent with a value that the page has taken back.
@@ -125,9 +126,10 @@ impl Tool for FormInput {
                     }
                     hands.submit(&filled[filled.len() - 1]).await
                 };
-                submit.await.map_err(|cause| Partway::after(so_far(&filled), cause))?;
+                let button = submit.await.map_err(|cause| Partway::after(so_far(&filled), cause))?;
+                submission = Some(button.map_or("pressed Enter".to_owned(), |button| format!("clicked {button}")));
             }
-            let lines = filled.iter().map(|one| line(one, self.append)).chain(self.submit.then(|| "submitted".into()));
+            let lines = filled.iter().map(|one| line(one, self.append)).chain(submission);
             Ok(lines.fold(Reply::default(), Reply::note))
         };
         let mut reply = call.act(action_options(self.opid.clone(), self.dialog.clone()), input).await?;

@@ -8,7 +8,6 @@ import { guardKeys, guardText } from './guard';
 
 function hasFocus(element: Element): boolean {
   const focused = focusedElement();
-  if (focused === element) return document.hasFocus() || window === top;
   return focused !== null && encloses(element, focused) && !isFrame(focused);
 }
 
@@ -33,6 +32,7 @@ export function takeFocus({ node, caret, exclusive }: TakeFocus): Readiness<null
   if (isDisabled(field)) return { blocked: { why: 'disabled' } };
   const had = hasFocus(field);
   const before = focusedElement();
+  if (had && !document.hasFocus()) window.focus();
   if (!had) {
     const holder = closest(field, (at) => isEditingHost(at) || isPressable(at));
     for (const candidate of [field, holder]) {

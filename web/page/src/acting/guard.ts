@@ -1,12 +1,13 @@
 // Watches our input arrive. It is armed just before the input is sent, and disarmed just after.
 import type { NativeUi, Point, Purpose, Witnessed } from '../../../protocol';
-import { describe, elementAt, encloses, focusedElement } from '../dom';
+import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
 import { untilIdle } from '../watching';
 import { watchClipboard } from './clipboard';
 import { reaches } from './controls';
 import { onTrusted, swallow } from './events';
 import { boundsOf, centreOf, holds, partsOf } from './geometry';
 import { closeOpenPicker, keepNativeUiClosed } from './native-ui';
+import { complaintOf } from './values';
 
 const GESTURE = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'] as const;
 
@@ -25,7 +26,7 @@ let guard: Guard | undefined;
 
 function nothingSeen(): Witnessed {
   const flags = { buttonDown: false, slipped: false, pasteRefused: false };
-  return { presses: 0, stray: null, keptClosed: null, copied: null, ...flags };
+  return { presses: 0, stray: null, keptClosed: null, copied: null, invalid: null, ...flags };
 }
 
 function arm(): Guard {
@@ -39,6 +40,16 @@ function arm(): Guard {
 
 function keepClosed({ seen, signal }: Guard): void {
   keepNativeUiClosed(signal, (kind: NativeUi) => (seen.keptClosed = kind));
+}
+
+function noteRefusedForm({ seen, signal }: Guard): void {
+  onTrusted('invalid', signal, ({ target }) => {
+    const field = target as HTMLInputElement;
+    // Without validation by Chrome, the event comes from a script's own check.
+    if (field.form?.noValidate === false)
+      seen.invalid ??= [describe(field), complaintOf(field, isSensitive(field)) ?? ''];
+  });
+  onTrusted('submit', signal, () => (seen.invalid = null));
 }
 
 /** The window is shown only the host of a closed shadow root. */
@@ -78,6 +89,7 @@ export function guardPress(target: Element, point: Point, purpose: Purpose): voi
   };
   for (const type of [...GESTURE, 'contextmenu'] as const) onTrusted(type, signal, judge);
   keepClosed(armed);
+  noteRefusedForm(armed);
 }
 
 export function followPress(): Point {
@@ -87,6 +99,7 @@ export function followPress(): Point {
 export function guardKeys(pasteable: string | null, reveal: boolean): void {
   const armed = arm();
   keepClosed(armed);
+  noteRefusedForm(armed);
   watchClipboard(armed.signal, armed.seen, pasteable, reveal);
 }
 

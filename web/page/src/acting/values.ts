@@ -49,19 +49,23 @@ function likenessOf(field: Element, value: string, wanted: string): Likeness {
   return isFull && held && asked.startsWith(held) ? 'cut' : 'different';
 }
 
+export function complaintOf(field: Element, masked: boolean): string | null {
+  const { validationMessage = '', validity } = field as Partial<HTMLInputElement>;
+  if (validity?.valid !== false) return null;
+  // Chrome's messages quote the value.
+  return masked && !validity.valueMissing ? 'not valid' : shorten(validationMessage, LONGEST_SHOWN);
+}
+
 export function readValue(field: Element, wanted: string | null, reveal: boolean): FieldValue {
   const value = valueOf(field);
   const masked = !reveal && isSensitive(field);
-  const { validationMessage, validity } = field as Partial<HTMLInputElement>;
-  // Chrome's messages quote the value.
-  const complaint = validity?.valid === false && value ? (masked ? 'not valid' : validationMessage) : undefined;
   return {
     shown: masked && value ? MASKED : shorten(value, LONGEST_SHOWN),
     masked,
     length: value.length,
     likeness: likenessOf(field, value, wanted ?? intended.get(field) ?? ''),
     changed: value !== earlier.get(field),
-    complaint: complaint ? shorten(complaint, LONGEST_SHOWN) : null,
+    complaint: value ? complaintOf(field, masked) : null,
   };
 }
 

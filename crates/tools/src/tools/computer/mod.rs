@@ -15,6 +15,7 @@ use tabwright_state::Effect;
 use crate::{
     arguments::Shared,
     call::Call,
+    output::Format,
     receipt::action_options,
     reply::Reply,
     tool::{Scope, Tool},
@@ -129,6 +130,10 @@ impl Tool for Computer {
         Ok(Scope::Page(if reads { Effect::Reads } else { Effect::Acts }))
     }
 
+    fn formats(&self) -> &'static [Format] {
+        if matches!(self.action, Action::Screenshot | Action::Zoom) { &[Format::Png, Format::Jpeg] } else { Format::TEXT }
+    }
+
     async fn run(self, call: &Call) -> Result<Reply> {
         use Action::*;
         let hands = &call.hands()?;
@@ -139,14 +144,15 @@ impl Tool for Computer {
         let place = locate(call, hands, self.target(), self.coordinate).await?;
         let start = locate(call, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
         let input = async {
-            match self.action {
+            let reply = match self.action {
                 Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(hands, place).await,
                 Wait => {
                     tokio::time::sleep(self.duration()).await;
                     Ok(Reply::saying(format!("waited {} s", self.duration().as_secs_f64())))
                 }
                 _ => self.use_pointer(hands, place, start).await,
-            }
+            }?;
+            Ok(hands.refused_form().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
         };
         call.act(action_options(self.opid.clone(), self.dialog.clone()), input).await
     }

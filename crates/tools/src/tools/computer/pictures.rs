@@ -7,8 +7,8 @@ use tabwright_protocol::{agent::Image, page::Rect};
 
 use super::Computer;
 use crate::{
-    arguments::invalid,
     call::Call,
+    output::{self, OutputName},
     reply::{Data, Reply},
 };
 
@@ -17,12 +17,8 @@ const OUTLINE_CHARS: usize = 2_000;
 impl Computer {
     pub(super) async fn picture(&self, call: &Call, hands: &Hands<'_>) -> Result<Reply> {
         let page = call.page()?;
-        let for_file = match call.shared.output_file.as_ref().map(|name| name.ending()) {
-            None => None,
-            Some("png") => Some(Format::Png),
-            Some("jpg" | "jpeg") => Some(Format::Jpeg),
-            Some(_) => return Err(invalid("output_file", "a screenshot's must end in .png or .jpg")),
-        };
+        let is_png = |name: &OutputName| name.format() == output::Format::Png;
+        let for_file = call.shared.output_file.as_ref().map(|name| if is_png(name) { Format::Png } else { Format::Jpeg });
         let framing = match (self.target(), self.region) {
             (Some(target), _) => {
                 let mut subject = hands.find(target).await?;

@@ -1,0 +1,296 @@
+import { assert, bundle, HOSTS, test } from '../harness/index.mjs';
+import { LOG, logOf, valueOf } from './page-log.mjs';
+
+const fill = (agent, ref, value, more) => agent.ok('form_input', { ref, value, ...more });
+const key = (agent, text, more) => agent.ok('computer', { action: 'key', text, ...more });
+const type = (agent, text, more) => agent.ok('computer', { action: 'type', text, ...more });
+const ANY_SCRIPT = 'Zoë 日本語 مرحبا 👩‍👩‍👧 a.b-c';
+
+async function openApp({ agent, site }, source) {
+  site.route('/app.js', await bundle(source));
+  await agent.open(`${LOG}<div id="root"></div><script src="/app.js"></script>`);
+}
+
+test('every native control reaches the server with its value', async ({ agent, site }) => {
+  await agent.open(`<form method="post" action="/sent">
+    <label>Name <input name="name" value="Autofilled"></label><textarea name="note">old</textarea>
+    <input name="n" type="number" step="any"><input name="day" type="date"><input name="at" type="time"><input name="tint" type="color">
+    <input name="level" type="range"><input name="news" type="checkbox" checked><input name="terms" type="checkbox">
+    <select name="land"><option value="de">Germany<option value="fr">France<option value="Germany">Trap</select>
+    <select name="none"><option value="x">Something<option value="">Nothing</select>
+    <select name="tags" multiple><option selected>a<option>b<option>c</select>
+    <fieldset id="size"><label><input type="radio" name="size" value="s" checked>Small</label><label><input type="radio" name="size" value="l">Large</label></fieldset>
+    <button>Send</button></form>`);
+  const values = {
+    note: 'one\ntwo',
+    n: 12.5,
+    day: '2031-12-24',
+    at: '18:30',
+    tint: 'red',
+    level: 70,
+    news: false,
+    terms: true,
+  };
+  const fields = Object.entries({ ...values, land: 'fr', none: 'Nothing', tags: ['b', 'c'] }).map(([name, value]) => ({
+    ref: `[name=${name}]`,
+    value,
+  }));
+  const reply = await agent.ok('form_input', { fields: [{ ref: 'text=Name', value: ANY_SCRIPT }, ...fields] });
+  assert.match(reply, /set combobox .* to "France"/);
+  await fill(agent, '[name=land]', 'Germany');
+  await fill(agent, '[name=note]', '!', { append: true });
+  await fill(agent, '#size', 'Large');
+  await fill(agent, '[name=tags]', 'a', { append: true, submit: true });
+  const sent = [...new URLSearchParams((await site.received('/sent')).body)].map((pair) => pair.join('='));
+  assert.deepEqual(sent, [
+    `name=${ANY_SCRIPT}`,
+    'note=one\r\ntwo!',
+    'n=12.5',
+    'day=2031-12-24',
+    'at=18:30',
+    'tint=#ff0000',
+    'level=70',
+    'terms=on',
+    'land=de',
+    'none=',
+    'tags=a',
+    'tags=b',
+    'tags=c',
+    'size=l',
+  ]);
+});
+
+test('a value that cannot go in fails with what to try, and loses nothing', async ({ agent }) => {
+  await agent.open(`<input id="ro" readonly value="r"><input id="day" type="date" value="2030-01-01"><input id="n" type="number" value="3">
+    <select id="s"><option>Red<option disabled>Blue<option>Dark green<option>Light green</select><input id="line" value="l"><input id="file" type="file">
+    <input id="deaf" value="d" onbeforeinput="return false"><input id="locked" type="checkbox" onclick="return false"><p id="p">Text</p>
+    <input id="late" value="x" oninput="setTimeout(() => (this.value = 'x'), 40)">`);
+  for (const [ref, value, says] of [
+    ['#ro', 'x', /read-only/],
+    ['#day', '24/12/2031', /such as 2031-12-24/],
+    ['#n', 'many', /a number/],
+    ['#s', 'Pink', /no option "Pink"[^]*"Red", "Blue"/],
+    ['#s', 'Blue', /disabled/],
+    ['#line', 'a\n', /one line/],
+    ['#file', 'a.txt', /upload_file/],
+    ['#deaf', 'new', /refused the value.*holds "d"/],
+    ['#locked', true, /refused the value/],
+    ['#late', 'new', /refused the value/],
+    ['#p', 'x', /not a field/],
+  ]) {
+    assert.match(await agent.fails('value_rejected', 'form_input', { ref, value }), says);
+  }
+  await agent.fails('ambiguous', 'form_input', { ref: '#s', value: 'green' });
+  assert.deepEqual(await valueOf(agent, '[ro, day, n, s, line, deaf].map((field) => field.value)'), [
+    'r',
+    '2030-01-01',
+    '3',
+    'Red',
+    'l',
+    'd',
+  ]);
+  const fields = [
+    { ref: '#line', value: 'done' },
+    { ref: '#ro', value: 'x' },
+  ];
+  assert.match(await agent.fails('value_rejected', 'form_input', { fields }), /Before that: filled textbox/);
+});
+
+test('the reply shows what the page made of a value', async ({ agent }) => {
+  await agent.open(`${LOG}<input id="short" maxlength="3"><input id="upper" onchange="log('change'); this.value = this.value.toUpperCase()"><input id="mail" type="email">
+    <input id="phone" onbeforeinput="event.preventDefault(); if (/^\\d$/.test(event.data)) this.value += (this.value.length === 3 ? '-' : '') + event.data">`);
+  assert.match(await fill(agent, '#short', 'abcdef'), /only 3 characters and holds "abc"/);
+  assert.match(await fill(agent, '#upper', 'abc'), /made it "ABC"/);
+  assert.match(await fill(agent, '#phone', '5551234'), /made it "555-1234"/);
+  assert.match(await fill(agent, '#mail', 'nobody'), /invalid: /);
+  assert.deepEqual(await logOf(agent), ['change']);
+});
+
+test('a form that Chrome will not send is not reported as sent', async ({ agent, site }) => {
+  await agent.open('<form action="/sent"><input id="a"><input aria-label="Town" required><button>Send</button></form>');
+  const reason = /not sent: textbox "Town" ref_\d+ is invalid/;
+  assert.match(await agent.fails('value_rejected', 'form_input', { ref: '#a', value: 'x', submit: true }), reason);
+  assert.match(await agent.click('Send'), reason);
+  assert.deepEqual(site.requestsTo('/sent'), []);
+});
+
+test('text never follows the focus into another field', async ({ agent }) => {
+  await agent.open(
+    `<input id="a" onkeydown="thief.focus()"><input id="b" onfocus="thief.focus()"><input id="thief" aria-label="Search">`,
+  );
+  for (const ref of ['#a', '#b'])
+    assert.match(await agent.fails('covered', 'form_input', { ref, value: 'private' }), /focus to textbox "Search"/);
+  assert.equal(await valueOf(agent, 'thief.value'), '');
+});
+
+test('secrets go in, split boxes too, and no reply shows them', async ({ agent }) => {
+  const box = '<input maxlength="1" size="1" oninput="this.nextElementSibling?.focus()">';
+  await agent.open(
+    `<input id="pw" type="password"><input id="card" autocomplete="cc-number" maxlength="12"><div id="code">${box.repeat(6)}</div>`,
+  );
+  const replies = [
+    await fill(agent, '#pw', 'hunter'),
+    await type(agent, 'two'),
+    await key(agent, 'q z'),
+    await key(agent, 'cmd+a cmd+c', { ref: '#card' }),
+    await fill(agent, '#card', '4242424242424242'),
+    await key(agent, 'cmd+a cmd+c'),
+    await fill(agent, '#code', '975 318'),
+  ];
+  assert.doesNotMatch(replies.join('\n'), /hunter|two|q z|4242|975/);
+  assert.deepEqual(
+    await valueOf(agent, '[pw.value, card.value, [...code.children].map((box) => box.value).join("")]'),
+    ['huntertwoqz', '424242424242', '975318'],
+  );
+});
+
+test('keys, chords and editing shortcuts behave as on a keyboard', async ({ agent }) => {
+  await agent.open(`${LOG}<textarea id="a"></textarea><input id="b"><button id="c" onclick="log('click')">Go</button><p id="p">One <b>two
+    three</b> four</p>`);
+  await type(agent, `${ANY_SCRIPT}\nsecond`, { ref: '#a' });
+  assert.equal(await valueOf(agent, 'a.value'), `${ANY_SCRIPT}\nsecond`);
+  await key(agent, 'Backspace', { repeat: 3 });
+  assert.match(await key(agent, 'shift+Home cmd+x'), /copied:[^]*\nsec\n/);
+  await key(agent, 'cmd+z Tab cmd+v shift+1');
+  assert.deepEqual(await valueOf(agent, '[a.value, b.value]'), [`${ANY_SCRIPT}\nsec`, 'sec!']);
+
+  await agent.ok('computer', { action: 'select_text', ref: '#b', text: 'ec' });
+  await type(agent, 'o');
+  await agent.ok('javascript_tool', {
+    text: 'onkeydown = onkeyup = (e) => log([e.type, e.key, e.keyCode, e.shiftKey].join())',
+  });
+  await agent.ok('computer', { action: 'key_down', text: 'shift' });
+  await key(agent, 'x');
+  await agent.ok('computer', { action: 'key_up', text: 'shift' });
+  assert.deepEqual(await logOf(agent), [
+    'keydown,Shift,16,true',
+    'keydown,X,88,true',
+    'keyup,X,88,true',
+    'keyup,Shift,16,false',
+  ]);
+  assert.equal(await valueOf(agent, 'b.value'), 'soX!');
+
+  await agent.fails('value_rejected', 'computer', { action: 'type', ref: '#c', text: 'a b' });
+  await agent.ok('computer', { action: 'select_text', text: 'ne two thr' });
+  assert.equal(await valueOf(agent, 'getSelection().toString()'), 'ne two thr');
+  await agent.fails('not_found', 'computer', { action: 'type', text: 'nowhere' });
+  await agent.fails('not_found', 'computer', { action: 'select_text', ref: '#p', text: 'five' });
+});
+
+test('what an agent did not copy is not pasted', async ({ agent }) => {
+  await agent.open(
+    `<input id="a" value="from elsewhere"><input id="b"><button onclick="a.select(); document.execCommand('copy')">Copy</button>`,
+  );
+  await agent.click('Copy');
+  await agent.fails('denied', 'computer', { action: 'key', ref: '#b', text: 'cmd+v' });
+  assert.equal(await valueOf(agent, 'b.value'), '');
+});
+
+test('fields in cross-site frames and closed shadow roots are filled and submitted', async ({ agent, site }) => {
+  const form = '<form action="/found"><input name="q" aria-label="Query"></form>';
+  await agent.open(`<input id="first"><div id="host"></div><iframe src="${site.page(form, HOSTS[1])}"></iframe>
+    <script>window.inner = host.attachShadow({ mode: 'closed' }); inner.innerHTML = '<input aria-label="Inner">'</script>`);
+  await fill(agent, 'Query', 'one');
+  await fill(agent, 'Inner', 'shadowed');
+  await type(agent, '!', { ref: 'Query' });
+  await fill(agent, '#first', 'top');
+  await fill(agent, 'Query', ' two', { append: true, submit: true });
+  assert.equal((await site.received('/found')).query.q, 'one! two');
+  assert.deepEqual(await valueOf(agent, '[first.value, inner.firstChild.value]'), ['top', 'shadowed']);
+});
+
+test('pick chooses among suggestions that arrive late and have no roles', async ({ agent }) => {
+  await agent.open(`${LOG}<h1>Paris</h1><input id="city"><div id="list"></div><script>let timer;
+    city.onkeyup = () => { clearTimeout(timer); timer = setTimeout(() => {
+      list.innerHTML = ['Paris, Texas', 'Paris', 'Parma'].map((name) => '<div><b>Par</b>' + name.slice(3) + '</div>').join('') }, 120) };
+    list.onclick = (e) => { log(city.value = e.target.closest('div').textContent); list.innerHTML = '' }</script>`);
+  assert.match(await fill(agent, '#city', 'Par', { pick: 'Paris' }), /chose "Paris"/);
+  await fill(agent, '#city', 'Par', { pick: 'texas' });
+  assert.deepEqual(await logOf(agent), ['Paris', 'Paris, Texas']);
+});
+
+test('React state follows, in controlled inputs and in a component library with portals', async (world) => {
+  await openApp(
+    world,
+    `import { useState } from 'react'; import { createRoot } from 'react-dom/client';
+    import { Checkbox, ContextMenu, Dialog, RadioGroup, Select, Slider, Switch, unstable_OneTimePasswordField as Code } from 'radix-ui';
+    function App() {
+      const [state, setState] = useState({ name: 'old', day: '', digits: '1', level: [10] });
+      window.state = state;
+      const set = (key) => (value) => setState((state) => ({ ...state, [key]: value }));
+      const bind = (key) => ({ 'aria-label': key, value: state[key], onChange: (e) => set(key)(e.target.value) });
+      return <>
+        <input {...bind('name')} /><input type="date" {...bind('day')} />
+        <input {...bind('digits')} onChange={(e) => /^\\d+$/.test(e.target.value) && set('digits')(e.target.value)} />
+        <Select.Root onValueChange={set('fruit')}><Select.Trigger aria-label="fruit"><Select.Value placeholder="None" /></Select.Trigger>
+          <Select.Portal><Select.Content style={{ background: 'white' }}><Select.Viewport>{['Apple', 'Pear', 'Plum'].map((name) =>
+            <Select.Item key={name} value={name}><Select.ItemText>{name}</Select.ItemText></Select.Item>)}</Select.Viewport></Select.Content></Select.Portal></Select.Root>
+        <Slider.Root value={state.level} step={5} onValueChange={set('level')} style={{ position: 'relative', display: 'flex', width: 200, height: 20 }}>
+          <Slider.Track /><Slider.Thumb aria-label="level" style={{ display: 'block', width: 20, height: 20 }} /></Slider.Root>
+        <Switch.Root aria-label="wifi" onCheckedChange={set('wifi')}>w</Switch.Root><Checkbox.Root aria-label="terms" onCheckedChange={set('terms')}>t</Checkbox.Root>
+        <RadioGroup.Root aria-label="plan" onValueChange={set('plan')}><RadioGroup.Item value="f">Free</RadioGroup.Item><RadioGroup.Item value="p">Paid</RadioGroup.Item></RadioGroup.Root>
+        <Code.Root id="code" onValueChange={set('code')}>{[0, 1, 2, 3].map((n) => <Code.Input key={n} style={{ width: 30 }} />)}</Code.Root>
+        <ContextMenu.Root><ContextMenu.Trigger>File</ContextMenu.Trigger><ContextMenu.Portal><ContextMenu.Content>
+          <ContextMenu.Item onSelect={() => set('menu')(true)}>Rename</ContextMenu.Item></ContextMenu.Content></ContextMenu.Portal></ContextMenu.Root>
+        <Dialog.Root><Dialog.Trigger>Edit</Dialog.Trigger><Dialog.Portal><Dialog.Content><Dialog.Title>Profile</Dialog.Title><input {...bind('nick')} /></Dialog.Content></Dialog.Portal></Dialog.Root>
+      </>;
+    }
+    createRoot(root).render(<App />);`,
+  );
+  const { agent } = world;
+  const values = {
+    name: ANY_SCRIPT,
+    day: '2031-12-24',
+    fruit: 'Plum',
+    level: 65,
+    wifi: true,
+    terms: true,
+    plan: 'Paid',
+  };
+  const fields = Object.entries(values).map(([name, value]) => ({ ref: `[aria-label=${name}]`, value }));
+  await agent.ok('form_input', { fields: [...fields, { ref: '#code', value: '4071' }] });
+  await agent.fails('value_rejected', 'form_input', { ref: 'digits', value: 'abc' });
+  await agent.ok('computer', { action: 'right_click', ref: 'File' });
+  await agent.click('Rename');
+  await agent.click('Edit');
+  await fill(agent, 'nick', 'Zed');
+  await agent.fails('covered', 'form_input', { ref: '[aria-label=name]', value: 'behind the dialog' });
+  assert.deepEqual(await valueOf(agent, 'state'), {
+    ...values,
+    level: [65],
+    plan: 'p',
+    digits: '1',
+    code: '4071',
+    menu: true,
+    nick: 'Zed',
+  });
+});
+
+test("ProseMirror's and CodeMirror's own documents take the text", async (world) => {
+  await openApp(
+    world,
+    `import { EditorState } from 'prosemirror-state'; import { EditorView } from 'prosemirror-view';
+    import { schema } from 'prosemirror-schema-basic'; import { keymap } from 'prosemirror-keymap'; import { baseKeymap, toggleMark } from 'prosemirror-commands';
+    import * as code from 'codemirror';
+    const plugins = [keymap({ ...baseKeymap, 'Mod-b': toggleMark(schema.marks.strong) })];
+    window.prose = new EditorView(root, { state: EditorState.create({ schema, plugins }), attributes: { style: 'white-space: pre-wrap' } });
+    window.code = new code.EditorView({ parent: root, doc: 'old line\\n'.repeat(3000), extensions: [code.basicSetup] });`,
+  );
+  const { agent } = world;
+  await fill(agent, '.ProseMirror', 'draft');
+  assert.match(await fill(agent, '.ProseMirror', `${ANY_SCRIPT}\nsecond part`), /^set /);
+  await fill(agent, '.ProseMirror', '!', { append: true });
+  await agent.ok('computer', { action: 'select_text', ref: '.ProseMirror', text: 'part' });
+  await key(agent, 'cmd+b');
+  assert.equal(
+    await valueOf(agent, 'String(prose.state.doc)'),
+    `doc(paragraph("${ANY_SCRIPT}"), paragraph("second ", strong("part"), "!"))`,
+  );
+
+  const source = 'if (a) {\n  b("👍");\n}';
+  await fill(agent, '.cm-content', source);
+  await fill(agent, '.cm-content', ' // end', { append: true });
+  assert.equal(await valueOf(agent, 'code.state.doc.toString()'), `${source} // end`);
+  await fill(agent, '.cm-content', '');
+  assert.equal(await valueOf(agent, 'code.state.doc.length'), 0);
+});
