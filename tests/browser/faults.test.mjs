@@ -48,6 +48,14 @@ for (const [fault, strike] of Object.entries(FAULTS)) {
     );
   });
 
+  test(`when ${fault}, an open page is still read into its closed shadow roots`, async (context) => {
+    await context.agent.open(`<div><template shadowrootmode="closed"><button>Inside</button></template></div>`);
+    for (let round = 0; round < 2; round++) {
+      await strike(context);
+      assert.match(await context.agent.ok('read_page'), /button "Inside"/);
+    }
+  });
+
   test(`when ${fault} during an action, its outcome is unknown and it is not sent again`, async (context) => {
     const { agent, site } = context;
     await agent.open('<title>Kept</title>');
@@ -161,15 +169,4 @@ test('with no hub, the worker stays awake and logs no errors', async ({ agent, p
   assert.equal(await person.inWorker(() => globalThis.isSameWorker), true);
   assert.match(await titleOf(agent), /Kept/);
   assert.deepEqual(await errors(), ['errors are collected']);
-});
-
-test('after the extension reloads, an open page is still read into its closed shadow roots', async ({
-  agent,
-  person,
-}) => {
-  await agent.open(`<div><template shadowrootmode="closed"><button>Inside</button></template></div>`);
-  for (let round = 0; round < 2; round++) {
-    await person.reloadExtension();
-    assert.match(await agent.ok('read_page'), /button "Inside"/);
-  }
 });

@@ -92,7 +92,12 @@ impl Page {
 
     async fn inject(&self, document: &Document, world: World) -> Result<String> {
         loop {
-            let context = self.context(document, world).await?;
+            let mut context = self.context(document, world).await?;
+            // A spare world from an earlier session may be announced first, and it sees into no closed shadow root.
+            if world == World::Isolated && !context.is_extensions() {
+                self.make_isolated_world(document).await?;
+                context = self.context(document, world).await?;
+            }
             let evaluate = async |source: &str| {
                 let unique_context_id = context.unique_id.clone();
                 let command = Evaluate { expression: source.to_owned(), unique_context_id, ..Default::default() };
@@ -109,7 +114,6 @@ impl Page {
                 return Ok(exports?.object_id.ok_or(BrowserError::DocumentGone)?);
             }
             self.tab().live().frames.contexts_destroyed(&document.session, Some(&context.unique_id));
-            self.make_isolated_world(document).await?;
         }
     }
 
