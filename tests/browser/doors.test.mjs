@@ -167,7 +167,7 @@ async function assertHasNoGrant(ask, { site, person, tabwright }) {
   await popup.click('Never');
   assert.match(textOf(await reply), /^\[denied\]/);
   assert.deepEqual(site.requestsTo('/wanted'), []);
-  await tabwright.ok('call', 'navigate', JSON.stringify({ url: site.url('/wanted', 'localhost') }));
+  await tabwright.ok('call', 'tabs_create', JSON.stringify({ url: site.url('/wanted', 'localhost') }));
 }
 
 test("MCP Center has none of the agents' grants", async (context) => {

@@ -34,6 +34,15 @@ function commandOf(pid) {
   }
 }
 
+/** A dying process loses its command line before its sockets, which close with its last thread. */
+function isDead(pid) {
+  try {
+    return /State:\tZ[^]*Threads:\t1\n/.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+  } catch {
+    return true;
+  }
+}
+
 export class Tabwright {
   binary = BINARY;
 
@@ -85,6 +94,6 @@ export class Tabwright {
     const hub = this.hub();
     if (!hub) return;
     kill(hub.pid);
-    await until(() => !commandOf(hub.pid), 'the hub to die');
+    await until(() => isDead(hub.pid), 'the hub to die');
   }
 }
