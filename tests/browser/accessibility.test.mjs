@@ -21,8 +21,19 @@ const DOCS = [
 const MOST_LINKS = 25;
 const MOST_OTHERS = 50;
 
-const CONTROL = /^(button|checkbox|combobox|link|listbox|menuitem\w*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)$/;
-const STATES = ['checked', 'unchecked', 'mixed', 'pressed', 'selected', 'expanded', 'collapsed', 'disabled', 'read-only'];
+const CONTROL =
+  /^(button|checkbox|combobox|link|listbox|menuitem\w*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)$/;
+const STATES = [
+  'checked',
+  'unchecked',
+  'mixed',
+  'pressed',
+  'selected',
+  'expanded',
+  'collapsed',
+  'disabled',
+  'read-only',
+];
 
 function chromeSays({ role, name, properties }) {
   const has = Object.fromEntries(properties.map(({ name, value }) => [name, String(value.value)]));
@@ -36,7 +47,10 @@ function chromeSays({ role, name, properties }) {
   ];
   return {
     role: role.value.startsWith('DisclosureTriangle') ? 'button' : role.value,
-    name: name.value.replace(/\p{Co}/gu, '').replace(/\s+/g, ' ').trim(),
+    name: name.value
+      .replace(/\p{Co}/gu, '')
+      .replace(/\s+/g, ' ')
+      .trim(),
     states: states.filter(Boolean).join(),
   };
 }
@@ -57,7 +71,8 @@ function outlineSays(outline) {
 /** A control that holds links or headings has its words on lines under it, rather than in its name. */
 function agrees(chrome, ours) {
   const letters = (text) => text.replace(/[^\p{L}\d]/gu, '');
-  const named = chrome.name === ours.name || (ours.content && letters(chrome.name) === letters(ours.name + ours.content));
+  const spread = [ours.name + ours.content, ours.content + ours.name].map(letters);
+  const named = chrome.name === ours.name || (ours.content && spread.includes(letters(chrome.name)));
   return chrome.role === ours.role && chrome.states === ours.states && Boolean(named);
 }
 
@@ -82,9 +97,19 @@ async function compare(agent, person, url) {
   const spread = (all, most) => all.filter((_, n) => n % Math.ceil(all.length / most) === 0);
   const isLink = (node) => node.role.value === 'link';
   const results = [];
-  for (const node of [...spread(controls.filter(isLink), MOST_LINKS), ...spread(controls.filter((it) => !isLink(it)), MOST_OTHERS)]) {
+  for (const node of [
+    ...spread(controls.filter(isLink), MOST_LINKS),
+    ...spread(
+      controls.filter((it) => !isLink(it)),
+      MOST_OTHERS,
+    ),
+  ]) {
     const { object } = await session.send('DOM.resolveNode', { backendNodeId: node.backendDOMNodeId });
-    const call = { objectId: object.objectId, functionDeclaration: String(tagIfSeen), arguments: [{ value: node.nodeId }] };
+    const call = {
+      objectId: object.objectId,
+      functionDeclaration: String(tagIfSeen),
+      arguments: [{ value: node.nodeId }],
+    };
     if (!(await session.send('Runtime.callFunctionOn', call)).result.value) continue;
     const outline = contentOf(await agent.ok('read_page', { ref_id: `css=[data-probe="${node.nodeId}"]` }));
     const chrome = chromeSays(node);
@@ -99,22 +124,27 @@ async function radixPage(site) {
   return site.route('/radix', '<div id=root></div><script src="/radix.js"></script>');
 }
 
-test('roles, names and states agree with Chrome on 98% of controls', { timeout: 180_000 }, async ({ agent, site, person, t }) => {
-  site.folder('/bootstrap/', join(ROOT, 'node_modules/bootstrap/dist'));
-  const radix = await radixPage(site);
-  const results = [];
-  for (const url of [
-    site.page(fixture('bootstrap-gallery.html')),
-    ...['Controls', 'Menu', 'Options'].map((page) => `${radix}?${page}`),
-    ...DOCS.map((path) => site.rustDocs(path)),
-  ]) {
-    results.push(...(await compare(agent, person, url)));
-  }
-  const wrong = results.filter(({ agrees }) => !agrees);
-  t.diagnostic(`${results.length - wrong.length} of ${results.length} agree`);
-  for (const { url, chrome, outline } of wrong) t.diagnostic(`${new URL(url).pathname} ${JSON.stringify([chrome, outline])}`);
-  assert.ok(results.length > 300 && wrong.length <= results.length * 0.02);
-});
+test(
+  'roles, names and states agree with Chrome on 98% of controls',
+  { timeout: 180_000 },
+  async ({ agent, site, person, t }) => {
+    site.folder('/bootstrap/', join(ROOT, 'node_modules/bootstrap/dist'));
+    const radix = await radixPage(site);
+    const results = [];
+    for (const url of [
+      site.page(fixture('bootstrap-gallery.html')),
+      ...['Controls', 'Menu', 'Options'].map((page) => `${radix}?${page}`),
+      ...DOCS.map((path) => site.rustDocs(path)),
+    ]) {
+      results.push(...(await compare(agent, person, url)));
+    }
+    const wrong = results.filter(({ agrees }) => !agrees);
+    t.diagnostic(`${results.length - wrong.length} of ${results.length} agree`);
+    for (const { url, chrome, outline } of wrong)
+      t.diagnostic(`${new URL(url).pathname} ${JSON.stringify([chrome, outline])}`);
+    assert.ok(results.length > 300 && wrong.length <= results.length * 0.02);
+  },
+);
 
 test("React's handlers earn refs, and its root does not", async ({ agent, site }) => {
   const outline = await agent.ok('navigate', { url: `${await radixPage(site)}?Controls` });

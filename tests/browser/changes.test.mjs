@@ -78,8 +78,8 @@ test('clocks and pollers stay out of receipts, but not what an action does to th
   await agent.open(`<p>Time <span id=clock></span>, basket <span id=basket>0</span></p><p id=count></p><ul id=feed></ul>
     <p id=unread></p><button onclick="n += 1000; draw()">Jump</button>
     <script>
-      let [n, waiting] = [0, 5];
-      const draw = () => (count.textContent = 'Count ' + n);
+      let [n, waiting, most] = [0, 5, 7];
+      const draw = () => (count.textContent = 'Count ' + n + ' of ' + most);
       setInterval(() => {
         clock.textContent = new Date().toISOString();
         feed.insertAdjacentHTML('beforeend', '<li><a href=/x>Tick ' + ++n + '</a>');
@@ -102,6 +102,7 @@ test('clocks and pollers stay out of receipts, but not what an action does to th
   );
   assert.equal(await slowly(''), '');
   assert.match(await slowly('basket.textContent = 1'), /^~ Time \S+ basket 1 \(was .*\)$/);
+  assert.match(await slowly('most = 8'), /^~ Count \d+ of 8 /);
   assert.equal(await slowly('waiting = 4'), '~ Unread: 4 (was 5)');
   assert.equal(await slowly(`feed.insertAdjacentHTML('afterend', '<p>Mine')`), '+ Mine');
   assert.match(await afterTicks(() => changesByClick(agent, 'Jump')), /^~ Count 1\d{3} /m);

@@ -4,7 +4,8 @@ import { test } from 'node:test';
 import { bundle } from '../harness/bundle.mjs';
 
 // Chrome has this; Node.js 20 does not.
-Map.groupBy ??= (items, keyOf) => items.reduce((map, it) => map.set(keyOf(it), [...(map.get(keyOf(it)) ?? []), it]), new Map());
+Map.groupBy ??= (items, keyOf) =>
+  items.reduce((map, it) => map.set(keyOf(it), [...(map.get(keyOf(it)) ?? []), it]), new Map());
 
 new Function(await bundle(`import { diff } from '../web/page/src/seeing/diff'; globalThis.diff = diff;`))();
 const { diff } = globalThis;

@@ -297,7 +297,15 @@ test('strict CSP, Trusted Types, patched built-ins and odd names change nothing,
     `# Title\nform ref\n${[...'ABCDE'].map((name) => ` textbox "${name}" ref\n`).join('')}lone \ufffd half\nbutton "Fake" ref\\_1`,
   );
   assert.match(await agent.ok('find', { query: 'textbox C' }), /textbox "C"/);
+  await agent.fails('ambiguous', 'read_page', { ref_id: 'role=textbox' });
   assert.equal(await (await person.tab('/strict')).evaluate('window.mutations'), 0);
+});
+
+test('text that is scrolled away is read, and a pane that clips text says so', async ({ agent }) => {
+  await agent.open(`<html style="overflow:hidden;height:100%"><body style="overflow:auto;height:100%">
+    <p style="height:3000px">Top</p><div style="height:100px;overflow:hidden">${'<div style="height:100px">Row</div>'.repeat(5)}</div>
+    <script>document.body.scrollTop = 9999</script>`);
+  assert.equal(contentOf(await agent.ok('read_page')), 'Top\ngroup ref clipped\n Row');
 });
 
 const LONG = `<nav><a href="/home">Home</a></nav><main>${Array.from(

@@ -96,6 +96,10 @@ var tabwright = (() => {
   function parentNodeOf(node) {
     return node instanceof HTMLFormElement ? ofForm(node, "parentNode") : node.parentNode;
   }
+  function withSiblings(element2) {
+    const parent = parentNodeOf(element2);
+    return [...parent instanceof HTMLFormElement ? ofForm(parent, "children") : parent?.children ?? [element2]];
+  }
   function attribute(element2, name) {
     return Element.prototype.getAttribute.call(element2, name);
   }
@@ -434,9 +438,14 @@ var tabwright = (() => {
   var FAINTEST = 0.02;
   var REPLACED = /* @__PURE__ */ new Set(["iframe", "object", "canvas", "video", "audio", "svg"]);
   function pageSight() {
-    const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement);
+    const body = document.body ?? document.documentElement;
+    const { direction, writingMode } = getComputedStyle(body);
     const scrollsLeft = direction === "rtl" || writingMode === "vertical-rl";
-    const clip = { ...EVERYWHERE, left: scrollsLeft ? -Infinity : -scrollX, top: -scrollY };
+    const clip = {
+      ...EVERYWHERE,
+      left: scrollsLeft ? -Infinity : -scrollX - body.scrollLeft,
+      top: -scrollY - body.scrollTop
+    };
     return { clip, absoluteClip: clip, faded: false };
   }
   function overlaps(box, clip) {
@@ -639,6 +648,9 @@ var tabwright = (() => {
     return asName(
       statedName(element2, tagOf(element2), naming) || byContent && asName(contentText(element2, naming, 0)) || attribute(element2, "title")?.trim() || (attribute(element2, "placeholder") ?? attribute(element2, "aria-placeholder") ?? "")
     );
+  }
+  function generatedName(element2) {
+    return asName(`${generatedText(element2, "::before")} ${generatedText(element2, "::after")}`);
   }
   function asName(text) {
     return shorten(tidy(text.slice(0, LONGEST_NAME * 20).replace(new RegExp("\\p{Co}", "gu"), "")), LONGEST_NAME);
@@ -2370,6 +2382,9 @@ var tabwright = (() => {
     if (RANGED.test(role)) details.push(rangeOf2(element2));
     if (isField(element2) && "multiple" in element2 && element2.multiple) details.push("multiple");
     details.push(...statesOf(mark));
+    if (isField(element2) && element2.matches(":user-invalid") && value !== MASKED) {
+      details.push(`(${quote(shorten(tidy(element2.validationMessage), 120))})`);
+    }
     if (element2 instanceof HTMLSelectElement) details.push(optionsOf2(element2));
     return details.map((detail) => detail ? ` ${detail}` : "").join("");
   }
@@ -2472,7 +2487,9 @@ var tabwright = (() => {
       const name = nameOf(element2, role, !editable);
       [mark.name, mark.guessed] = [name || hintOf(element2), !name];
     }
-    const head = { kind: "control", text: label(mark) + details(mark), marks: [mark], element: element2, inView };
+    const drawn = mark.name ? "" : generatedName(element2);
+    const shown = new RegExp("\\p{L}", "u").test(drawn) ? { ...mark, name: drawn } : mark;
+    const head = { kind: "control", text: label(shown) + details(mark), marks: [mark], element: element2, inView };
     if (first === title && title?.level && mark.name === plainText(title)) {
       Object.assign(head, {
         kind: "heading",
@@ -2503,7 +2520,7 @@ var tabwright = (() => {
   function withoutLinks({ text, marks }) {
     return marks.reduce((rest, mark) => rest.replace(linkLabel(mark), ""), text);
   }
-  function shapeGroup(block, role, scrolls2, inView) {
+  function shapeGroup(block, role, overflow, inView) {
     const { element: element2 } = block;
     if (NOTICES.test(role) && block.size <= LARGEST_MERGED) {
       const [only, ...others] = linesOf(block);
@@ -2514,13 +2531,13 @@ var tabwright = (() => {
     }
     const dialog = role === "dialog" || role === "alertdialog";
     const always = dialog || GROUPS.test(role) || NOTICES.test(role);
-    if (!always && !scrolls2 && !GROUPS_IF_NAMED.test(role)) return;
+    if (!always && !overflow && !GROUPS_IF_NAMED.test(role)) return;
     const name = shorten(nameOf(element2, role, false), 100);
     const dataTable = role === "table" && (!(element2 instanceof HTMLTableElement) || element2.querySelector(":scope > * > tr > th"));
-    if (!always && !scrolls2 && !name && !dataTable) return;
+    if (!always && !overflow && !name && !dataTable) return;
     const mark = { element: element2, role: role === "generic" ? "group" : role, name, guessed: false };
     const modal = dialog && (element2.matches(":modal") || attribute(element2, "aria-modal") === "true");
-    const text = `${label(mark)}${modal ? " modal" : ""}${scrolls2 ? " scrollable" : ""}`;
+    const text = `${label(mark)}${modal ? " modal" : ""}${overflow ? ` ${overflow}` : ""}`;
     block.head = { kind: dialog && inView ? "dialog" : "group", text, marks: [mark], element: element2, inView };
   }
 
@@ -2548,6 +2565,9 @@ var tabwright = (() => {
     for (const control of controls) control.addEventListener(flag, Boolean, { signal });
     return true;
   }
+  function listens(element2) {
+    return listening.has(element2) || attribute(element2, "onclick") !== null;
+  }
   function mayHaveSign(element2) {
     return Element.prototype.matches.call(element2, "[draggable], [onclick], [tabindex]");
   }
@@ -2556,7 +2576,7 @@ var tabwright = (() => {
     if (isPageRoot(element2)) return void 0;
     if (attribute(element2, "draggable") === "true" || ownCursor === "grab" || ownCursor === "move") return "draggable";
     if (ownCursor === "pointer") return "pointer";
-    if (listening.has(element2) || attribute(element2, "onclick") !== null) return "listener";
+    if (listens(element2)) return "listener";
     const tabIndex = attribute(element2, "tabindex");
     return tabIndex !== null && (Number.parseInt(tabIndex) >= 0 || role === "gridcell") ? "focusable" : void 0;
   }
@@ -2753,6 +2773,7 @@ var tabwright = (() => {
   };
 
   // page/src/seeing/walker.ts
+  var SMALLEST_PANE = 100;
   var TOP = { muted: false, onHover: false, depth: 0 };
   var TELLING_SPACE = /[\n\t]| {2}|^ /;
   var Walker = class {
@@ -2766,6 +2787,7 @@ var tabwright = (() => {
     leaves;
     elements = 0;
     characters = 0;
+    unseenTexts = 0;
     exhausted = false;
     /** What `element` adds to the outline. */
     read(element2, manner = TOP) {
@@ -2824,10 +2846,11 @@ var tabwright = (() => {
       const overlay = view.faded && outer.seen && isOverlay(element2, style, view);
       onHover ||= !drawn && !overlay && outer.seen && view.inSight && this.hoverRules.reveal(element2);
       const { cursor } = style;
+      const role = roleOf(element2, tag);
       return {
         element: element2,
         tag,
-        role: roleOf(element2, tag),
+        role: tag === "a" && role === "generic" && listens(element2) ? "link" : role,
         style,
         display,
         view,
@@ -2839,12 +2862,12 @@ var tabwright = (() => {
     }
     readBlock(it, flow, outer, control, sign) {
       const { element: element2, role, style, view, inView, context } = it;
-      const before = this.elements;
+      const [before, unseenBefore] = [this.elements, this.unseenTexts];
       if (style.contentVisibility !== "hidden") this.readContent(it, flow);
       const block = { element: element2, items: flow.finish(), size: this.elements - before + 1 };
       const small = block.size <= LARGEST_MERGED;
-      const scrolls2 = context.seen && view.overflows && scrollsDown(element2, style);
-      const container = scrolls2 || isContainer(role);
+      const overflow = context.seen && view.overflows ? overflowOf(it, this.unseenTexts - unseenBefore) : void 0;
+      const container = overflow === "scrollable" || isContainer(role);
       const clickable = sign !== void 0 && (!container || sign === "pointer") && isRealTarget(block, sign);
       const details = (mark) => this.leaves.details(mark, it);
       if (control) shapeControl(block, role, details, inView);
@@ -2854,7 +2877,7 @@ var tabwright = (() => {
         shapeControl(block, sign === "draggable" ? sign : "clickable", details, inView);
       } else if (role === "heading" && small) shapeHeading(block, inView);
       else if (role === "listitem") block.bullet = true;
-      else if (role !== "generic" || scrolls2) shapeGroup(block, context.seen ? role : "generic", scrolls2, inView);
+      else if (role !== "generic" || overflow) shapeGroup(block, context.seen ? role : "generic", overflow, inView);
       this.memory?.made(block, outer, small && (control || sign !== void 0 || mergesContent(role)));
       return block;
     }
@@ -2874,7 +2897,9 @@ var tabwright = (() => {
         if (tag === "details" && !isDrawnChild(element2, child)) {
           if (child instanceof Element) this.memory?.noteConcealed(child, true);
         } else if (child instanceof Element) this.visit(child, flow, context);
-        else if (child instanceof Text && context.seen && !context.muted) {
+        else if (child instanceof Text && !context.seen) {
+          if (!it.view.inSight && child.length < 1e3 && /\S/.test(child.data)) this.unseenTexts++;
+        } else if (child instanceof Text && !context.muted) {
           const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
           const mode = TELLING_SPACE.test(text) ? spaces ??= style.whiteSpaceCollapse : "collapse";
           if (mode === "collapse" && !/\S/.test(text)) flow.space();
@@ -2904,8 +2929,12 @@ var tabwright = (() => {
       }
     }
   };
-  function scrollsDown(element2, style) {
-    return /auto|scroll/.test(style.overflowY) && !isPageRoot(element2) && element2.scrollHeight > element2.clientHeight + 4;
+  function overflowOf({ element: element2, style, view, display }, unseenTexts) {
+    if (display.startsWith("inline") && view.box.height < SMALLEST_PANE) return void 0;
+    const scrolls2 = /auto|scroll/.test(style.overflowY);
+    if (!scrolls2 && (unseenTexts < 3 || view.box.height < SMALLEST_PANE)) return void 0;
+    if (element2.scrollHeight <= element2.clientHeight + 4) return void 0;
+    return scrolls2 ? "scrollable" : "clipped";
   }
   function namesItsParent(element2) {
     const parent = element2.parentElement;
@@ -3458,9 +3487,11 @@ ${fence}`) + PARAGRAPH;
     /** It writes of its own accord; what it writes varies of its own accord. */
     rewrites = false;
     varies = false;
+    /** The figures in its text that have been seen to move by themselves. */
+    restless = /* @__PURE__ */ new Set();
     changedAt = 0;
     period = 0;
-    /** Since the last report: the text changed; an action plainly did it. */
+    /** Since the last report: the text changed; it did so in a way that is not its habit. */
     changed = false;
     caused = false;
     nodes = [];
@@ -3472,7 +3503,12 @@ ${fence}`) + PARAGRAPH;
       return this.changed ? this.varies && !this.isLate(now) : this.rewrites;
     }
   };
-  var shapeOf = (text) => text.replace(/[-+]?\d[\d.,]*/g, "0");
+  var FIGURE = /[-+]?\d(?:[-\d.,:/]|T\d)*/g;
+  var shapeOf = (text) => text.replace(FIGURE, "0");
+  function movedFigures(before, after) {
+    const earlier2 = before.match(FIGURE) ?? [];
+    return (after.match(FIGURE) ?? []).flatMap((figure, n) => figure === earlier2[n] ? [] : n);
+  }
   function sampleOf(node) {
     if (node instanceof Text) return node.substringData(0, LONGEST_SAMPLE);
     return node instanceof Element ? node.textContent : "";
@@ -3490,12 +3526,9 @@ ${fence}`) + PARAGRAPH;
     /** `byInput`: the mutations happened while an input event was being handled. */
     record(records, byInput) {
       const now = performance.now();
-      const byTarget = Map.groupBy(
-        records,
-        ({ type, target }) => type === "characterData" ? target.parentNode : target
-      );
+      const byTarget = Map.groupBy(records, ({ target }) => target);
       for (const [target, group] of byTarget) {
-        if (!target || this.touched.size >= MOST_BEATS && !this.beats.has(target)) continue;
+        if (this.touched.size >= MOST_BEATS && !this.beats.has(target)) continue;
         const content = group.filter(({ type }) => type !== "attributes");
         const added = content.flatMap((it) => it.type === "characterData" ? it.target : [...it.addedNodes]);
         const removed = content.flatMap((it) => [...it.removedNodes]);
@@ -3518,6 +3551,11 @@ ${fence}`) + PARAGRAPH;
       const changed2 = text !== beat.text;
       if (beat.stretch !== this.stretch) [beat.stretch, beat.writes, beat.changes] = [this.stretch, 0, 0];
       if (changed2 && beat.varies && beat.isLate(now)) [beat.varies, beat.changes] = [false, 0];
+      if (changed2 && beat.text !== void 0 && shapeOf(beat.text) === shapeOf(text)) {
+        const moved = movedFigures(beat.text, text).filter((figure) => !beat.restless.has(figure));
+        beat.caused ||= beat.varies && moved.length > 0;
+        if (!this.acting && !beat.varies) for (const figure of moved) beat.restless.add(figure);
+      }
       if (this.acting) {
         const early = beat.period >= STEADY_MS && now - beat.changedAt < beat.period / 2;
         beat.caused ||= changed2 && early;
@@ -4011,7 +4049,7 @@ ${entries.join(",\n")}
   function follows(later, earlier2) {
     for (const element2 of [later, earlier2]) {
       if (positions.has(element2)) continue;
-      for (const [n, sibling] of [...element2.parentNode?.children ?? []].entries()) positions.set(sibling, n);
+      for (const [n, sibling] of withSiblings(element2).entries()) positions.set(sibling, n);
     }
     return (positions.get(later) ?? 0) > (positions.get(earlier2) ?? 0);
   }
@@ -4088,7 +4126,7 @@ ${entries.join(",\n")}
         break;
       }
       const tag = tagOf(at);
-      const twins = [...at.parentNode?.children ?? []].filter((sibling) => tagOf(sibling) === tag);
+      const twins = withSiblings(at).filter((sibling) => tagOf(sibling) === tag);
       steps.unshift(CSS.escape(tag) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
       if (at === document.body) break;
     }

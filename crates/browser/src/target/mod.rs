@@ -116,7 +116,7 @@ impl Page {
         match self.call(&document, &DescribeElement { node: remembered.node }).await {
             Ok(mut described) => {
                 // The outline's word for it says more than its tag.
-                if matches!(&*remembered.role, "clickable" | "draggable") {
+                if matches!(&*remembered.role, "clickable" | "draggable") || described.role == "a" {
                     described.role = remembered.role.into();
                 }
                 Ok(Ok(self.element(&document, described)))

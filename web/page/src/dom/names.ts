@@ -134,6 +134,11 @@ export function nameOf(element: Element, role = roleOf(element), byContent = NAM
   );
 }
 
+/** The words that a style sheet adds to an element. */
+export function generatedName(element: Element): string {
+  return asName(`${generatedText(element, '::before')} ${generatedText(element, '::after')}`);
+}
+
 export function asName(text: string): string {
   // Icon fonts draw private-use characters, which say nothing as text.
   return shorten(tidy(text.slice(0, LONGEST_NAME * 20).replace(/\p{Co}/gu, '')), LONGEST_NAME);

@@ -23,6 +23,12 @@ export function parentNodeOf(node: Node): ParentNode | null {
   return node instanceof HTMLFormElement ? ofForm(node, 'parentNode') : node.parentNode;
 }
 
+/** The element and its siblings, in order. */
+export function withSiblings(element: Element): Element[] {
+  const parent = parentNodeOf(element);
+  return [...(parent instanceof HTMLFormElement ? ofForm(parent, 'children') : (parent?.children ?? [element]))];
+}
+
 export function attribute(element: Element, name: string): string | null {
   return Element.prototype.getAttribute.call(element, name);
 }

@@ -35,9 +35,15 @@ const FAINTEST = 0.02;
 const REPLACED = new Set(['iframe', 'object', 'canvas', 'video', 'audio', 'svg']);
 
 export function pageSight(): Sight {
-  const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement);
+  const body = document.body ?? document.documentElement;
+  const { direction, writingMode } = getComputedStyle(body);
   const scrollsLeft = direction === 'rtl' || writingMode === 'vertical-rl';
-  const clip = { ...EVERYWHERE, left: scrollsLeft ? -Infinity : -scrollX, top: -scrollY };
+  // Some pages scroll their body rather than the window.
+  const clip = {
+    ...EVERYWHERE,
+    left: scrollsLeft ? -Infinity : -scrollX - body.scrollLeft,
+    top: -scrollY - body.scrollTop,
+  };
   return { clip, absoluteClip: clip, faded: false };
 }
 

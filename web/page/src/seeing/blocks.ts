@@ -1,6 +1,7 @@
 // Gives a block its final form, once its content has been read.
 import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
+import { generatedName } from '../dom/names';
 import type { Sign } from './clickable';
 import { isBlock, label, linesOf, linkLabel, plainText, quote, REF, type Block, type Line, type Mark } from './model';
 import { statesOf } from './states';
@@ -119,7 +120,9 @@ export function shapeControl(block: Block, role: string, details: (mark: Mark) =
     const name = nameOf(element, role, !editable);
     [mark.name, mark.guessed] = [name || hintOf(element), !name];
   }
-  const head: Line = { kind: 'control', text: label(mark) + details(mark), marks: [mark], element, inView };
+  const drawn = mark.name ? '' : generatedName(element);
+  const shown = /\p{L}/u.test(drawn) ? { ...mark, name: drawn } : mark;
+  const head: Line = { kind: 'control', text: label(shown) + details(mark), marks: [mark], element, inView };
   if (first === title && title?.level && mark.name === plainText(title)) {
     Object.assign(head, {
       kind: 'heading',
@@ -157,8 +160,11 @@ function withoutLinks({ text, marks }: Line): string {
   return marks.reduce((rest, mark) => rest.replace(linkLabel(mark), ''), text);
 }
 
+/** A `clipped` box has more text than it shows, and no scroll bar: the page may bring it in by other means. */
+export type Overflow = 'scrollable' | 'clipped' | undefined;
+
 /** Landmarks, dialogs, notices and whatever scrolls get a line that their content is indented under. */
-export function shapeGroup(block: Block, role: string, scrolls: boolean, inView: boolean): void {
+export function shapeGroup(block: Block, role: string, overflow: Overflow, inView: boolean): void {
   const { element } = block;
   if (NOTICES.test(role) && block.size <= LARGEST_MERGED) {
     const [only, ...others] = linesOf(block);
@@ -169,14 +175,14 @@ export function shapeGroup(block: Block, role: string, scrolls: boolean, inView:
   }
   const dialog = role === 'dialog' || role === 'alertdialog';
   const always = dialog || GROUPS.test(role) || NOTICES.test(role);
-  if (!always && !scrolls && !GROUPS_IF_NAMED.test(role)) return;
+  if (!always && !overflow && !GROUPS_IF_NAMED.test(role)) return;
   const name = shorten(nameOf(element, role, false), 100);
   const dataTable =
     role === 'table' && (!(element instanceof HTMLTableElement) || element.querySelector(':scope > * > tr > th'));
-  if (!always && !scrolls && !name && !dataTable) return;
+  if (!always && !overflow && !name && !dataTable) return;
 
   const mark = { element, role: role === 'generic' ? 'group' : role, name, guessed: false };
   const modal = dialog && (element.matches(':modal') || attribute(element, 'aria-modal') === 'true');
-  const text = `${label(mark)}${modal ? ' modal' : ''}${scrolls ? ' scrollable' : ''}`;
+  const text = `${label(mark)}${modal ? ' modal' : ''}${overflow ? ` ${overflow}` : ''}`;
   block.head = { kind: dialog && inView ? 'dialog' : 'group', text, marks: [mark], element, inView };
 }

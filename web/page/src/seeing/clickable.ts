@@ -38,6 +38,10 @@ export function flagControls({ flag, suspects }: FlagControls): boolean {
 /** Why an element counts as clickable. A pointer cursor is meant for people; the other signs are often machinery. */
 export type Sign = 'pointer' | 'draggable' | 'listener' | 'focusable';
 
+export function listens(element: Element): boolean {
+  return listening.has(element) || attribute(element, 'onclick') !== null;
+}
+
 function mayHaveSign(element: Element): boolean {
   return Element.prototype.matches.call(element, '[draggable], [onclick], [tabindex]');
 }
@@ -47,7 +51,7 @@ export function signOf(element: Element, role: string, ownCursor: string | undef
   if (isPageRoot(element)) return undefined;
   if (attribute(element, 'draggable') === 'true' || ownCursor === 'grab' || ownCursor === 'move') return 'draggable';
   if (ownCursor === 'pointer') return 'pointer';
-  if (listening.has(element) || attribute(element, 'onclick') !== null) return 'listener';
+  if (listens(element)) return 'listener';
   const tabIndex = attribute(element, 'tabindex');
   return tabIndex !== null && (Number.parseInt(tabIndex) >= 0 || role === 'gridcell') ? 'focusable' : undefined;
 }

@@ -1,5 +1,5 @@
 // Selectors that should find the same element after the page is loaded again, or rebuilt.
-import { attribute, nameOf, queryAll, roleOf, rootOf, tagOf, type Scope } from '../dom';
+import { attribute, nameOf, queryAll, roleOf, rootOf, tagOf, withSiblings, type Scope } from '../dom';
 import { isField } from './states';
 import { select } from './select';
 import { textOf } from './text';
@@ -43,7 +43,7 @@ function pathOf(element: Element): string | undefined {
       break;
     }
     const tag = tagOf(at);
-    const twins = [...(at.parentNode?.children ?? [])].filter((sibling) => tagOf(sibling) === tag);
+    const twins = withSiblings(at).filter((sibling) => tagOf(sibling) === tag);
     steps.unshift(CSS.escape(tag) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ''));
     if (at === document.body) break;
   }

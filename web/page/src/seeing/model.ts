@@ -93,7 +93,6 @@ function isOneLink({ text, marks }: Line): boolean {
 /** A line's words without its refs and markup. */
 export function plainText({ text, marks, kind }: Line): string {
   const words = kind === 'heading' ? text.replace(/^#+ /, '') : text;
-  // eslint-disable-next-line no-control-regex
   return marks.length ? words.replace(/\[([^[\x7f]*)\]\x7f/g, '$1').replace(/ ?\x7f/g, '') : words;
 }
 

@@ -26,9 +26,11 @@ class Beat {
   /** It writes of its own accord; what it writes varies of its own accord. */
   rewrites = false;
   varies = false;
+  /** The figures in its text that have been seen to move by themselves. */
+  readonly restless = new Set<number>();
   changedAt = 0;
   period = 0;
-  /** Since the last report: the text changed; an action plainly did it. */
+  /** Since the last report: the text changed; it did so in a way that is not its habit. */
   changed = false;
   caused = false;
   nodes: Node[] = [];
@@ -43,7 +45,15 @@ class Beat {
   }
 }
 
-const shapeOf = (text: string) => text.replace(/[-+]?\d[\d.,]*/g, '0');
+/** A number, a time or a date. */
+const FIGURE = /[-+]?\d(?:[-\d.,:/]|T\d)*/g;
+const shapeOf = (text: string) => text.replace(FIGURE, '0');
+
+/** Which of a text's figures differ from those of an earlier text of the same shape. */
+function movedFigures(before: string, after: string): number[] {
+  const earlier = before.match(FIGURE) ?? [];
+  return (after.match(FIGURE) ?? []).flatMap((figure, n) => (figure === earlier[n] ? [] : n));
+}
 
 function sampleOf(node: Node): string {
   if (node instanceof Text) return node.substringData(0, LONGEST_SAMPLE);
@@ -65,11 +75,9 @@ export class Noise {
   /** `byInput`: the mutations happened while an input event was being handled. */
   record(records: MutationRecord[], byInput: boolean): void {
     const now = performance.now();
-    const byTarget = Map.groupBy(records, ({ type, target }) =>
-      type === 'characterData' ? target.parentNode : target,
-    );
+    const byTarget = Map.groupBy(records, ({ target }) => target);
     for (const [target, group] of byTarget) {
-      if (!target || (this.touched.size >= MOST_BEATS && !this.beats.has(target))) continue;
+      if (this.touched.size >= MOST_BEATS && !this.beats.has(target)) continue;
       const content = group.filter(({ type }) => type !== 'attributes');
       const added = content.flatMap((it) => (it.type === 'characterData' ? it.target : [...it.addedNodes]));
       const removed = content.flatMap((it) => [...it.removedNodes]);
@@ -95,6 +103,11 @@ export class Noise {
     const changed = text !== beat.text;
     if (beat.stretch !== this.stretch) [beat.stretch, beat.writes, beat.changes] = [this.stretch, 0, 0];
     if (changed && beat.varies && beat.isLate(now)) [beat.varies, beat.changes] = [false, 0];
+    if (changed && beat.text !== undefined && shapeOf(beat.text) === shapeOf(text)) {
+      const moved = movedFigures(beat.text, text).filter((figure) => !beat.restless.has(figure));
+      beat.caused ||= beat.varies && moved.length > 0;
+      if (!this.acting && !beat.varies) for (const figure of moved) beat.restless.add(figure);
+    }
     if (this.acting) {
       const early = beat.period >= STEADY_MS && now - beat.changedAt < beat.period / 2;
       beat.caused ||= changed && early;

@@ -29,7 +29,6 @@ const ALIKE = new Map([
 ]);
 
 export function fold(text: string): string {
-  // eslint-disable-next-line no-control-regex
   return (/[^\0-\x7f]/.test(text) ? text.normalize('NFKD').replace(/\p{M}/gu, '') : text).toLowerCase();
 }
 
@@ -40,7 +39,7 @@ export interface Subject {
   role: string;
   name: string;
   /** Its id, placeholder, value, link target and the like. */
-  extras(): string;
+  extras: () => string;
   /** The text of the row that it is in. */
   surroundings: string;
 }

@@ -14,6 +14,7 @@ import {
   tagOf,
   tidy,
   visibleLabelOf,
+  withSiblings,
   type Scope,
 } from '../dom';
 import { showsOnHover } from '../dom/hover';
@@ -149,7 +150,7 @@ let positions = new WeakMap<Element, number>();
 function follows(later: Element, earlier: Element): boolean {
   for (const element of [later, earlier]) {
     if (positions.has(element)) continue;
-    for (const [n, sibling] of [...(element.parentNode?.children ?? [])].entries()) positions.set(sibling, n);
+    for (const [n, sibling] of withSiblings(element).entries()) positions.set(sibling, n);
   }
   return (positions.get(later) ?? 0) > (positions.get(earlier) ?? 0);
 }

@@ -102,6 +102,10 @@ export function detailsOf(mark: Mark, reveal: boolean): string {
   if (RANGED.test(role)) details.push(rangeOf(element));
   if (isField(element) && 'multiple' in element && element.multiple) details.push('multiple');
   details.push(...statesOf(mark));
+  // The browser's own message is in a bubble that no outline holds. It may quote the value.
+  if (isField(element) && element.matches(':user-invalid') && value !== MASKED) {
+    details.push(`(${quote(shorten(tidy(element.validationMessage), 120))})`);
+  }
   if (element instanceof HTMLSelectElement) details.push(optionsOf(element));
   return details.map((detail) => (detail ? ` ${detail}` : '')).join('');
 }

@@ -1,7 +1,7 @@
 // Reads elements into blocks and lines.
 import { childrenOf, CONTROL_ROLES, nameOf, parentOf, roleOf, shadowRootOf, tagOf } from '../dom';
 import { HoverRules } from '../dom/hover';
-import { drawsText, isPageRoot, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
+import { drawsText, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
 import {
   isContainer,
   isRealTarget,
@@ -12,8 +12,9 @@ import {
   shapeGroup,
   shapeHeading,
   shapeRow,
+  type Overflow,
 } from './blocks';
-import { signOf, type Sign } from './clickable';
+import { listens, signOf, type Sign } from './clickable';
 import { isOverlay, markOf, useOf } from './controls';
 import { Flow } from './flow';
 import { Leaves } from './leaves';
@@ -21,6 +22,7 @@ import { DEEPEST, isDrawnChild, LONGEST_TEXT_NODE, MOST_CHARACTERS, MOST_ELEMENT
 import { REF, type Block, type Item, type Line, type Mark } from './model';
 import type { Context, Manner, Memory, Visit } from './visit';
 
+const SMALLEST_PANE = 100;
 const TOP: Manner = { muted: false, onHover: false, depth: 0 };
 /** Text in which this does not occur reads the same however its white space is treated. */
 const TELLING_SPACE = /[\n\t]| {2}|^ /;
@@ -31,6 +33,7 @@ export class Walker {
   private readonly leaves: Leaves;
   private elements = 0;
   private characters = 0;
+  private unseenTexts = 0;
   private exhausted = false;
 
   constructor(
@@ -105,10 +108,11 @@ export class Walker {
     onHover ||= !drawn && !overlay && outer.seen && view.inSight && this.hoverRules.reveal(element);
 
     const { cursor } = style;
+    const role = roleOf(element, tag);
     return {
       element,
       tag,
-      role: roleOf(element, tag),
+      role: tag === 'a' && role === 'generic' && listens(element) ? 'link' : role,
       style,
       display,
       view,
@@ -121,13 +125,13 @@ export class Walker {
 
   private readBlock(it: Visit, flow: Flow, outer: Context, control: boolean, sign?: Sign): Block {
     const { element, role, style, view, inView, context } = it;
-    const before = this.elements;
+    const [before, unseenBefore] = [this.elements, this.unseenTexts];
     if (style.contentVisibility !== 'hidden') this.readContent(it, flow);
     const block: Block = { element, items: flow.finish(), size: this.elements - before + 1 };
 
     const small = block.size <= LARGEST_MERGED;
-    const scrolls = context.seen && view.overflows && scrollsDown(element, style);
-    const container = scrolls || isContainer(role);
+    const overflow = context.seen && view.overflows ? overflowOf(it, this.unseenTexts - unseenBefore) : undefined;
+    const container = overflow === 'scrollable' || isContainer(role);
     const clickable = sign !== undefined && (!container || sign === 'pointer') && isRealTarget(block, sign);
     const details = (mark: Mark) => this.leaves.details(mark, it);
     if (control) shapeControl(block, role, details, inView);
@@ -137,7 +141,7 @@ export class Walker {
       shapeControl(block, sign === 'draggable' ? sign : 'clickable', details, inView);
     } else if (role === 'heading' && small) shapeHeading(block, inView);
     else if (role === 'listitem') block.bullet = true;
-    else if (role !== 'generic' || scrolls) shapeGroup(block, context.seen ? role : 'generic', scrolls, inView);
+    else if (role !== 'generic' || overflow) shapeGroup(block, context.seen ? role : 'generic', overflow, inView);
     this.memory?.made(block, outer, small && (control || sign !== undefined || mergesContent(role)));
     return block;
   }
@@ -158,7 +162,9 @@ export class Walker {
       if (tag === 'details' && !isDrawnChild(element, child)) {
         if (child instanceof Element) this.memory?.noteConcealed(child, true);
       } else if (child instanceof Element) this.visit(child, flow, context);
-      else if (child instanceof Text && context.seen && !context.muted) {
+      else if (child instanceof Text && !context.seen) {
+        if (!it.view.inSight && child.length < 1000 && /\S/.test(child.data)) this.unseenTexts++;
+      } else if (child instanceof Text && !context.muted) {
         const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
         const mode = TELLING_SPACE.test(text) ? (spaces ??= style.whiteSpaceCollapse) : 'collapse';
         if (mode === 'collapse' && !/\S/.test(text)) flow.space();
@@ -191,8 +197,12 @@ export class Walker {
   }
 }
 
-function scrollsDown(element: Element, style: CSSStyleDeclaration): boolean {
-  return /auto|scroll/.test(style.overflowY) && !isPageRoot(element) && element.scrollHeight > element.clientHeight + 4;
+function overflowOf({ element, style, view, display }: Visit, unseenTexts: number): Overflow {
+  if (display.startsWith('inline') && view.box.height < SMALLEST_PANE) return undefined;
+  const scrolls = /auto|scroll/.test(style.overflowY);
+  if (!scrolls && (unseenTexts < 3 || view.box.height < SMALLEST_PANE)) return undefined;
+  if (element.scrollHeight <= element.clientHeight + 4) return undefined;
+  return scrolls ? 'scrollable' : 'clipped';
 }
 
 /** A legend or caption whose words are already on its group's line. */
