@@ -10,6 +10,8 @@ import { badgeOf, openPopup, watchNotifications } from '../harness/popup.mjs';
 const CONFIG = `version = 1
 [limits]
 concurrent_calls = 1
+[sensitive]
+banks = ["vault.test"]
 [sites]
 "127.0.0.1" = { access = "allow" }
 "granted.test" = { access = "allow" }
@@ -58,7 +60,10 @@ test('each of the answers has its effect', async ({ agent, newAgent, site, perso
   assert.ok(!notes.some((note) => note.includes('loosened')), "the person's own answers are no news");
   const log = await tabwright.ok('log');
   assert.match(log, /person.*Always allow.*always\.test/);
-  assert.match(log.split('\n').findLast((line) => line.includes('other')), /(?=.*denied)(?=.*never\.test)/);
+  assert.match(
+    log.split('\n').findLast((line) => line.includes('other')),
+    /(?=.*denied)(?=.*never\.test)/,
+  );
 });
 
 test('an unanswered request stays, holds no slot, and can be answered late', async (world) => {
@@ -100,7 +105,7 @@ test('a rule from the command line is announced, and works at once', async ({ ag
 
   await agent.open('Fine');
   writeConfig(tabwright, `${CONFIG}"x.test" = { access = "denny" }`);
-  assert.match(await agent.fails('denied', 'read_page'), /line 10/);
+  assert.match(await agent.fails('denied', 'read_page'), /line 12/);
   writeConfig(tabwright, CONFIG);
   await agent.ok('read_page');
 });
@@ -113,6 +118,8 @@ test('nothing of a closed site reaches a reply', async ({ agent, site, person })
   const replies = [];
   const call = async (name, args) => replies[replies.push((await agent.call(name, args)).text) - 1];
   const home = site.page('Home');
+  // Chrome raises the tab that a page opens.
+  person.mayLoseFocus();
 
   for (const host of ['denied.test', 'ungranted.test']) {
     const target = site.route('/classified', secretPage, host);
@@ -136,7 +143,10 @@ test('nothing of a closed site reaches a reply', async ({ agent, site, person })
     const [, requestId] = (await call('read_network_requests')).match(/(req_\d+)[^\n]*redirected[^\n]*\n<\/page/);
     assert.match(await call('read_network_requests', { requestId }), /302/);
   }
-  assert.deepEqual(replies.filter((reply) => reply.includes('classified')), []);
+  assert.deepEqual(
+    replies.filter((reply) => reply.includes('classified')),
+    [],
+  );
 
   await person.openTab(site.route('/own', '<title>classified</title>', 'denied.test'));
   const tabId = Number([...(await agent.ok('tabs_context')).matchAll(/^ ?(\d+) #\d+ \(hidden\)$/gm)].at(-1)[1]);
@@ -155,8 +165,10 @@ test('nothing of a closed site reaches a reply', async ({ agent, site, person })
 test('a frame inherits no grant', async ({ agent, site, person }) => {
   const popup = await openPopup(person);
   const inner = `<input autofocus oninput="fetch('/typed', { method: 'POST' })"><p>classified</p>${reporting('Inner')}`;
-  const [one, two] = ['one.test', 'two.test'].map((host) => site.page(inner, host));
-  const outline = await agent.open(`<input id=outer><iframe src="${one}"></iframe><iframe src="${two}"></iframe>`);
+  const frames = ['one.test', 'two.test', 'vault.test'].map(
+    (host) => `<iframe src="${site.page(inner, host)}"></iframe>`,
+  );
+  const outline = await agent.open(`<input id=outer>${frames.join('')}`);
   assert.match(outline, /one\.test[^]*two\.test/);
   assert.doesNotMatch(outline + (await agent.ok('get_page_text')), /classified/);
   assert.doesNotMatch(await agent.ok('read_network_requests', { bodies: true, urlPattern: '.test' }), /classified/);
@@ -166,27 +178,37 @@ test('a frame inherits no grant', async ({ agent, site, person }) => {
   await popup.answer('one.test', 'Decline');
   assert.deepEqual(site.requestsTo('/typed'), []);
 
-  const click = agent.call('computer', { action: 'left_click', ref: 'Inner', nth: 0 });
+  const reading = agent.ok('read_page', { ref_id: outline.match(/ref_\d+(?=.*one\.test)|(?<=one\.test.*)ref_\d+/)[0] });
+  assert.doesNotMatch(await popup.request('one.test'), /vault/, 'a sensitive site never rides along');
   await popup.answer('one.test, two.test', 'Allow this session');
-  assert.equal((await click).failed, false);
+  await agent.click(refOf(await reading, 'Inner'));
   await site.received('/pressed');
 });
 
 test("a granted page is no window on its site's denied host", async ({ agent, site }) => {
   const closed = (path, content) => site.route(path, content, 'closed.granted.test');
   const script = closed('/data.js', 'void "classified"');
-  const frame = closed('/frame', `classified<script>onmessage = () => confirm('classified') && fetch('/agreed')</script>`);
+  const frame = closed(
+    '/frame',
+    `classified<script>onmessage = () => confirm('classified') && fetch('/agreed')</script>`,
+  );
   await agent.open(`<script src="${script}"></script>`, 'granted.test');
   assert.doesNotMatch(await agent.ok('read_network_requests', { bodies: true }), /void/);
   const addFrame = `document.body.append(Object.assign(document.createElement('iframe'), { src: '${frame}' }));
     await new Promise((loaded) => (document.querySelector('iframe').onload = loaded)); 'reached'`;
   assert.doesNotMatch(await agent.fails('denied', 'javascript_tool', { text: addFrame }), /reached/);
 
-  await agent.open(`<iframe src="${frame}"></iframe><button onclick="frames[0].postMessage(1, '*')">Poke</button>`, 'granted.test');
+  await agent.open(
+    `<iframe src="${frame}"></iframe><button onclick="frames[0].postMessage(1, '*')">Poke</button>`,
+    'granted.test',
+  );
   await agent.fails('denied', 'javascript_tool', { text: `fetch('/ran')` });
   const replies = [await agent.click('Poke', { dialog: 'accept' })];
   await until(async () => replies[replies.push(await agent.ok('dialog', { action: 'get' })) - 1].includes('confirm'));
-  replies.push(await agent.fails('dialog_open', 'read_page'), await agent.fails('denied', 'dialog', { action: 'accept' }));
+  replies.push(
+    await agent.fails('dialog_open', 'read_page'),
+    await agent.fails('denied', 'dialog', { action: 'accept' }),
+  );
   replies.push(await agent.ok('dialog', { action: 'dismiss' }));
   assert.doesNotMatch(replies.join(), /classified/);
   assert.deepEqual([...site.requestsTo('/ran'), ...site.requestsTo('/agreed')], []);
@@ -255,7 +277,10 @@ test('an MCP client is asked while the call waits', async ({ newAgent, site, per
   const agent = await newAgent({
     capabilities: { elicitation: {} },
     prepare: (client) =>
-      client.setRequestHandler(ElicitRequestSchema, ({ params }, { signal }) => new Promise((answer) => forms.push({ ...params, signal, answer }))),
+      client.setRequestHandler(
+        ElicitRequestSchema,
+        ({ params }, { signal }) => new Promise((answer) => forms.push({ ...params, signal, answer })),
+      ),
   });
   const nextForm = () => until(() => forms.shift(), 'a form');
 

@@ -18,7 +18,14 @@ async function picture(page, name, width = 380) {
 
 const says = (page, text) => page.until((text) => document.body.innerText.includes(text), text);
 const debuggerIsOn = (person, tabId) =>
-  person.inWorker((tabId) => chrome.debugger.sendCommand({ tabId }, 'Page.enable').then(() => true, () => false), tabId);
+  person.inWorker(
+    (tabId) =>
+      chrome.debugger.sendCommand({ tabId }, 'Page.enable').then(
+        () => true,
+        () => false,
+      ),
+    tabId,
+  );
 
 /** Presses a button that copies, and gives what it put on the clipboard. */
 async function copied(page, target) {
@@ -50,7 +57,10 @@ test('it shows agents, tabs and actions, all as text', async ({ agent, newAgent,
     `- [\\[x\\](y) \\<img src=x onerror=alert(1)\\>](${site.url('/a%281%29')})`,
   );
   const { command, env } = JSON.parse(await copied(popup, 'Copy MCP config')).mcpServers.tabwright;
-  assert.deepEqual([command, env.TABWRIGHT_HOME, env.TABWRIGHT_PORT], [tabwright.binary, tabwright.home, `${tabwright.port}`]);
+  assert.deepEqual(
+    [command, env.TABWRIGHT_HOME, env.TABWRIGHT_PORT],
+    [tabwright.binary, tabwright.home, `${tabwright.port}`],
+  );
 });
 
 test("a request is answered by keyboard, and never from a page's world", async ({ agent, newAgent, site, person }) => {
@@ -75,8 +85,12 @@ test("a request is answered by keyboard, and never from a page's world", async (
         target: { tabId },
         args: [question],
         func: async (question) => ({
-          answer: (await chrome.runtime.sendMessage({ do: 'decide', decision: { question, choice: 'always' } })) ?? null,
-          readsStorage: await chrome.storage.local.get(null).then(() => true, () => false),
+          answer:
+            (await chrome.runtime.sendMessage({ do: 'decide', decision: { question, choice: 'always' } })) ?? null,
+          readsStorage: await chrome.storage.local.get(null).then(
+            () => true,
+            () => false,
+          ),
         }),
       }),
     tabId,

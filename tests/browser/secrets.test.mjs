@@ -39,7 +39,10 @@ async function assertNoTrace(replies, tabwright) {
   const outputs = join(tabwright.home, 'outputs');
   const files = readdirSync(outputs).map((name) => readFileSync(join(outputs, name), 'utf8'));
   const texts = [...replies, ...files, await tabwright.ok('log')];
-  assert.deepEqual(texts.filter((text) => TRACE.test(text)), []);
+  assert.deepEqual(
+    texts.filter((text) => TRACE.test(text)),
+    [],
+  );
 }
 
 const store = async (tabwright, name, site) =>
@@ -104,6 +107,7 @@ test('a stored secret goes only into a credential field of its site', async ({ a
   replies.push(...(await everyView(agent)));
 
   await tabwright.killHub();
+  await agent.ok('tabs_context');
   await agent.fails('denied', ...steal);
   replies.push(await agent.ok('read_page'));
   await assertNoTrace(replies, tabwright);

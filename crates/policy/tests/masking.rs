@@ -235,6 +235,7 @@ fn what_a_cut_left_of_a_credential_is_masked() {
             "paid with «4242 4242 4242 42»…",
             "got «eyJhbGciOiJIUzI1NiJ9.eyJzdWIi»…",
             "a tr0…",
+            "<p>«tr0ub4dor&amp;3-horse»</p>",
             "call 555 0100 123…",
             "https://a.example/orders/4242424242…",
             "on 2026-01-31 14…",

@@ -9,7 +9,7 @@ use tabwright_protocol::{
     ErrorCode,
     page::guarding::{ListButtons, ListCredentials, Reservation, Reserve},
 };
-use tabwright_state::Effect;
+use tabwright_state::{Effect, Wish};
 
 use crate::{call::Call, credentials::Source, gate::Refusal};
 
@@ -95,6 +95,15 @@ impl Call {
         Ok(try_join_all(reserving).await?.into_iter().all(|is_free| is_free))
     }
 
+    /// Succeeds once the person has agreed, or at once where they have said not to ask. `deed` completes "wants to".
+    pub(crate) async fn confirm(&self, document: &Document, consequence: Consequence, deed: String) -> Result<()> {
+        if self.gate.is_unattended(&document.site) {
+            return Ok(());
+        }
+        let wish = Wish::Confirmation { tab: self.tab()?.id, url: document.site.to_string(), deed, consequence };
+        self.gate.confirm(wish, consequence, !self.page()?.has_sent_input()).await
+    }
+
     /// Checks before an agent's script runs in the document.
     pub(crate) async fn admit_script(&self, document: &Document, script: &str) -> Result<()> {
         self.check_reach(document)?;
@@ -115,7 +124,7 @@ impl Call {
         match pressing.or(submitting) {
             Some((consequence, deed)) => {
                 let deed = format!("run a script that could {deed}");
-                self.gate.confirm(self.tab()?.id, document, consequence, deed).await
+                self.confirm(document, consequence, deed).await
             }
             None => Ok(()),
         }

@@ -43,8 +43,8 @@ impl Call {
 impl Overseer for Call {
     async fn before_press(&self, document: &Document, control: &Control) -> Result<()> {
         self.gate.check_acting(document.site.as_str())?;
-        match self.consequence_of(control).filter(|_| !self.gate.is_unattended(&document.site)) {
-            Some((consequence, deed)) => self.gate.confirm(self.tab()?.id, document, consequence, deed).await,
+        match self.consequence_of(control) {
+            Some((consequence, deed)) => self.confirm(document, consequence, deed).await,
             None => Ok(()),
         }
     }

@@ -102,6 +102,11 @@ impl Partway {
             _ => cause,
         }
     }
+
+    /// What stopped a call, whether or not it had got anywhere.
+    pub fn cause_of(failure: &Failure) -> &Failure {
+        failure.downcast_ref::<Self>().map_or(failure, |partway| Self::cause_of(&partway.cause))
+    }
 }
 
 impl Fault for Partway {

@@ -130,7 +130,11 @@ impl Page {
         if element.role == "iframe"
             && let Some(document) = self.document_in(&element.document, element.node).await
         {
-            self.gate().request(std::slice::from_ref(&document.site)).await?;
+            // The frames that an outline has met are the visible ones.
+            let met: Vec<_> = self.tab().state::<FrameMemory>().lock().frame_of.values().cloned().collect();
+            let others = self.documents().into_iter().filter(|other| met.contains(&other.frame));
+            let sites: Vec<_> = std::iter::once(document.site.clone()).chain(others.map(|other| other.site)).collect();
+            self.gate().request(&sites).await?;
             return Ok((document, None));
         }
         Ok((element.document.clone(), Some(element.node)))

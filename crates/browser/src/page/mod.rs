@@ -3,7 +3,13 @@
 mod frames;
 mod script;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use tabwright_protocol::Call;
 use url::Url;
@@ -28,7 +34,7 @@ pub trait Gate: Send + Sync {
         self.check(site)
     }
 
-    /// Like `check`, for sites that the call cannot do without. It may ask the person.
+    /// Like `check` of the first site, but it may ask the person, and then asks for the others in the same question.
     async fn request(&self, sites: &[Url]) -> Result<()>;
 
     /// Whether the person has closed the site outright, as against not having been asked.
@@ -44,6 +50,7 @@ pub trait Gate: Send + Sync {
 pub struct Page {
     in_use: Arc<InUse>,
     pub(crate) gate: Arc<dyn Gate>,
+    has_sent_input: Arc<AtomicBool>,
 }
 
 impl Page {
@@ -56,7 +63,7 @@ impl Page {
 
     /// For `navigate`, which has ways of its own with a tab that is crashed, stuck or closed to the debugger.
     pub fn unattached(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Self {
-        Self { in_use: Arc::new(InUse::new(tab)), gate }
+        Self { in_use: Arc::new(InUse::new(tab)), gate, has_sent_input: Arc::default() }
     }
 
     pub fn tab(&self) -> &Arc<Tab> {
@@ -132,8 +139,13 @@ impl Page {
         let is_input = C::METHOD.starts_with("Input.");
         let allowed =
             self.check(document).and_then(|()| if is_input { self.gate.check_input(&document.site) } else { Ok(()) });
+        self.has_sent_input.fetch_or(is_input && allowed.is_ok(), Ordering::Relaxed);
         let sent = allowed.map(|()| self.tab().send(&document.session, command, patience));
         async move { sent?.await }
+    }
+
+    pub fn has_sent_input(&self) -> bool {
+        self.has_sent_input.load(Ordering::Relaxed)
     }
 
     /// What has happened in the tab that no reply has told yet.

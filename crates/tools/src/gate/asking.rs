@@ -1,15 +1,12 @@
 //! Putting a question to the person, and waiting a while for the answer.
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, atomic::Ordering},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use tabwright_browser::{Document, Failure, Result};
-use tabwright_policy::{Consequence, Host};
+use tabwright_browser::{Failure, Result, input::Partway};
+use tabwright_policy::Consequence;
 use tabwright_protocol::question::{Asking, Choice, Question};
-use tabwright_state::{TabId, Wish};
+use tabwright_state::Wish;
+use url::Url;
 
 use super::{CallGate, Refusal};
 
@@ -33,43 +30,33 @@ enum Answer {
 }
 
 impl CallGate {
-    /// Succeeds if the agent may read all of these, asking together for those that no rule covers.
-    pub(super) async fn obtain(&self, urls: &[&str]) -> Result<()> {
-        if let [url] = urls {
-            (*url).clone_into(&mut self.trail.lock().url);
+    /// Succeeds if the agent may read `needed`. If that takes a question, it covers the `others` that no rule does.
+    pub(super) async fn obtain(&self, needed: &str, others: &[Url]) -> Result<()> {
+        needed.clone_into(&mut self.trail.lock().url);
+        let host = match self.grant(needed) {
+            Err(Refusal::Ungranted(host)) => host,
+            decided => return Ok(decided.map(drop)?),
+        };
+        let settings = self.settings().map_err(Refusal::from)?;
+        // A page must not get a bank allowed by framing it beside something harmless.
+        let others = others.iter().filter_map(|other| match self.grant(other.as_str()) {
+            Err(Refusal::Ungranted(host)) if settings.sensitive.category_of(&host).is_none() => Some(host),
+            _ => None,
+        });
+        let wish = Wish::Sites(std::iter::once(host).chain(others).take(MAX_SITES_AT_ONCE).collect());
+        match self.ask(wish.clone(), !self.has_acted()).await? {
+            Answer::Settled => Ok(self.grant(needed).map(drop)?),
+            Answer::Declined => Err(Refusal::Declined(wish.place()).into()),
+            Answer::Outstanding => Err(Refusal::Unanswered(wish.place()).into()),
         }
-        let mut ungranted = BTreeSet::new();
-        for url in urls {
-            match self.grant(url) {
-                Err(Refusal::Ungranted(host)) => drop(ungranted.insert(host)),
-                Err(refusal) if urls.len() == 1 => return Err(refusal.into()),
-                _ => {}
-            }
-        }
-        if !ungranted.is_empty() {
-            let wish = Wish::Sites(ungranted.into_iter().take(MAX_SITES_AT_ONCE).collect());
-            match self.ask(wish.clone(), !self.has_acted()).await? {
-                Answer::Settled => {}
-                Answer::Declined => return Err(Refusal::Declined(wish.place()).into()),
-                Answer::Outstanding => return Err(Refusal::Unanswered(wish.place()).into()),
-            }
-        }
-        Ok(urls.iter().try_for_each(|url| self.grant(url).map(drop))?)
     }
 
-    /// Succeeds once the person has agreed to this one deed. `deed` completes "wants to".
-    pub(crate) async fn confirm(
-        &self,
-        tab: TabId,
-        document: &Document,
-        consequence: Consequence,
-        deed: String,
-    ) -> Result<()> {
-        let wish = Wish::Confirmation { tab, url: document.site.to_string(), deed, consequence };
+    /// Succeeds once the person has agreed to this one deed.
+    pub(crate) async fn confirm(&self, wish: Wish, consequence: Consequence, can_be_repeated: bool) -> Result<()> {
         if self.state.take_approval(&self.agent, &wish) {
             return Ok(());
         }
-        match self.ask(wish.clone(), !self.has_sent_input.load(Ordering::Relaxed)).await? {
+        match self.ask(wish.clone(), can_be_repeated).await? {
             Answer::Settled if self.state.take_approval(&self.agent, &wish) => Ok(()),
             Answer::Declined => Err(Refusal::ConfirmationDeclined(consequence).into()),
             Answer::Settled | Answer::Outstanding => Err(Refusal::Unconfirmed(consequence).into()),
@@ -101,16 +88,13 @@ impl CallGate {
 
     /// A call that ran into an ungranted site midway cannot go on, but leaves a request for it.
     pub(crate) fn with_request(&self, failure: Failure) -> Failure {
-        let Some(Refusal::Ungranted(host)) = failure.downcast_ref() else { return failure };
-        self.leave_request(host.clone()).unwrap_or_else(|failure| failure)
-    }
-
-    fn leave_request(&self, host: Host) -> Result<Failure> {
-        let request = self.state.ask(&self.agent, Wish::Sites([host].into()))?;
-        if let Some(asker) = self.asker.as_ref().filter(|asker| asker.asking == Asking::Meanwhile || !self.has_acted())
-        {
-            (asker.ask)(request.question());
-        }
-        Ok(Refusal::Unanswered(request.wish.place()).into())
+        let Some(Refusal::Ungranted(host)) = Partway::cause_of(&failure).downcast_ref() else { return failure };
+        let request = match self.state.ask(&self.agent, Wish::Sites([host.clone()].into())) {
+            Ok(request) => request,
+            Err(too_many) => return too_many.into(),
+        };
+        let may_ask = |asker: &&Asker| asker.asking == Asking::Meanwhile || !self.has_acted();
+        self.asker.iter().filter(may_ask).for_each(|asker| (asker.ask)(request.question()));
+        failure
     }
 }

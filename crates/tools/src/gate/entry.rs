@@ -24,7 +24,7 @@ impl CallGate {
 
     /// Succeeds if the agent may have that effect on the page at `url`, asking the person if no rule says.
     pub(crate) async fn admit(&self, url: &str, effect: Effect) -> Result<()> {
-        self.obtain(&[url]).await?;
+        self.obtain(url, &[]).await?;
         if effect == Effect::Acts {
             self.acts.store(true, Ordering::Relaxed);
             self.check_acting(url)?;

@@ -38,7 +38,6 @@ pub struct CallGate {
     acts: AtomicBool,
     /// The call has done something that repeating it would do again.
     has_acted: AtomicBool,
-    has_sent_input: AtomicBool,
     /// The tab whose turn the call has.
     turn: Mutex<Option<TabId>>,
     trail: Mutex<Trail>,
@@ -68,7 +67,6 @@ impl CallGate {
             snapshot: Mutex::default(),
             acts: AtomicBool::default(),
             has_acted: AtomicBool::default(),
-            has_sent_input: AtomicBool::default(),
             turn: Mutex::default(),
             trail: Mutex::default(),
         })
@@ -158,12 +156,14 @@ impl Gate for CallGate {
     }
 
     fn check_input(&self, site: &Url) -> Result<()> {
-        self.has_sent_input.store(true, Ordering::Relaxed);
         if self.acts.load(Ordering::Relaxed) { Ok(self.check_acting(site.as_str())?) } else { self.check(site) }
     }
 
     async fn request(&self, sites: &[Url]) -> Result<()> {
-        self.obtain(&sites.iter().map(Url::as_str).collect::<Vec<_>>()).await
+        match sites {
+            [needed, others @ ..] => self.obtain(needed.as_str(), others).await,
+            [] => Ok(()),
+        }
     }
 
     fn denies(&self, url: &str) -> bool {

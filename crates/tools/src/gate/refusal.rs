@@ -25,8 +25,8 @@ pub enum Refusal {
          The person can change that in Tabwright's settings."
     )]
     ReadOnly(Host),
-    /// The dispatcher turns this into a request.
-    #[error("The person has not allowed this agent on {}. Repeat the call to ask them.", .0.site())]
+    /// Met midway through a call. The dispatcher leaves a request for the site.
+    #[error("{}", Self::Unanswered(.0.site().to_string()))]
     Ungranted(Host),
     #[error(
         "The person has not yet allowed this agent on {0}. Ask them to answer the request in the Tabwright popup \
