@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { har } from 'har-validator';
 import { WebSocketServer } from 'ws';
+import { held } from '../harness/held.mjs';
 import { assert, test } from '../harness/index.mjs';
 
 const run = (agent, text) => agent.ok('javascript_tool', { text });
@@ -150,6 +151,22 @@ test('the console has calls, uncaught errors and browser entries, with positions
   await agent.fails('bad_arguments', 'read_console_messages', { pattern: '(' });
   await agent.ok('read_console_messages', { clear: true });
   assert.match(await agent.ok('read_console_messages'), /messages: 0/);
+});
+
+test('a page that floods between calls is not listened to, and works again at the next', async ({ agent, site }) => {
+  const start = held();
+  site.route('/start', start.route);
+  await agent.ok('navigate', {
+    waitUntil: 'load',
+    url: site.page(`<p>Noisy</p><script>fetch('/start').then(async () => {
+      for (let n = 0; n < 30000; n++) { console.log(n); if (n % 500 === 0) await new Promise((r) => setTimeout(r, 20)) }
+      fetch('/over') })</script>`),
+  });
+  start.release();
+  await site.received('/over');
+  assert.match(await agent.ok('read_page'), /Noisy[^]*flooded its logs/);
+  assert.match(await run(agent, `console.log('Heard again'); await fetch('/again'); 0`), /GET \/again 404/);
+  assert.match(await agent.ok('read_console_messages', { pattern: 'heard' }), /messages: 1 /);
 });
 
 test('flooded logs keep their newest entries and say what they dropped', async ({ agent }) => {

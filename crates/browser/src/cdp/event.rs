@@ -48,6 +48,7 @@ events! {
     "Network.requestWillBeSentExtraInfo" RequestHeaders(network::ExtraInfo),
     "Network.responseReceived" ResponseReceived(Box<network::ResponseReceived>),
     "Network.responseReceivedExtraInfo" ResponseHeaders(network::ExtraInfo),
+    "Network.dataReceived" DataReceived(network::DataReceived),
     "Network.loadingFinished" LoadingFinished(network::LoadingFinished),
     "Network.loadingFailed" LoadingFailed(network::LoadingFailed),
     "Network.eventSourceMessageReceived" ServerEvent(network::EventSourceMessage),

@@ -7,6 +7,7 @@ pub type Headers = IndexMap<String, String>;
 
 commands! {
     "Network.enable" Enable { max_total_buffer_size: usize, max_resource_buffer_size: usize, max_post_data_size: usize } => Done;
+    "Network.disable" Disable {} => Done;
     "Network.getResponseBody" GetResponseBody { request_id: String } => ResponseBody;
     "Network.getRequestPostData" GetRequestPostData { request_id: String } => PostData;
 }
@@ -51,6 +52,7 @@ received! {
         send_end: f64,
         receive_headers_end: f64,
     }
+    DataReceived { request_id: String, data_length: u64 }
     LoadingFinished { request_id: String, timestamp: f64, encoded_data_length: f64 }
     LoadingFailed { request_id: String, timestamp: f64, error_text: String, canceled: bool }
     EventSourceMessage { request_id: String, event_name: String, data: String }

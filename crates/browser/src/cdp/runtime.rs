@@ -4,7 +4,9 @@ use super::{Done, commands, page::FrameId, received};
 
 commands! {
     "Runtime.enable" Enable {} => Done;
+    "Runtime.disable" Disable {} => Done;
     "Log.enable" EnableLog {} => Done;
+    "Log.disable" DisableLog {} => Done;
     "Runtime.runIfWaitingForDebugger" RunIfWaitingForDebugger {} => Done;
     "Runtime.setAsyncCallStackDepth" SetAsyncCallStackDepth { max_depth: u32 } => Done;
     "Runtime.terminateExecution" TerminateExecution {} => Done;

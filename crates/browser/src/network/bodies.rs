@@ -41,10 +41,7 @@ impl Body {
 impl Request {
     /// Chrome gives an empty body for one that it did not see, as when the page read it into a `Blob`.
     fn body_from(&self, got: ResponseBody) -> Option<Body> {
-        let headers = self.exchange.response.iter().flat_map(|response| &response.headers);
-        let says_empty =
-            |(name, value): (&String, &String)| name.eq_ignore_ascii_case("content-length") && value == "0";
-        let is_real = !got.body.is_empty() || headers.into_iter().any(says_empty);
+        let is_real = !got.body.is_empty() || self.response_header("content-length") == Some("0");
         is_real.then(|| Body::from_devtools(got.body, got.base64_encoded))
     }
 }

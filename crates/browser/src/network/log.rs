@@ -134,6 +134,8 @@ fn new_request(devtools_id: String, session: &Session, kind: String, exchange: E
         loader_id: String::new(),
         seen_at: Instant::now(),
         ended_at: None,
+        body_bytes: 0,
+        unread_from: None,
         background: false,
     }
 }
@@ -175,8 +177,9 @@ impl NetworkLog {
     /// Whether nothing has begun, ended or been under way for `quiet`. Streams and pollers never stop, so they do not count.
     pub fn is_idle(&self, quiet: Duration, alarm: &mut Alarm) -> bool {
         let mut counted = self.iter().filter(|request| !request.is_stream() && !request.background);
-        counted
-            .all(|request| !request.is_pending() && !request.ended_at.is_some_and(|ended| alarm.before(ended + quiet)))
+        counted.all(|request| {
+            !request.is_under_way(alarm) && !request.ended_at.is_some_and(|ended| alarm.before(ended + quiet))
+        })
     }
 
     pub fn byte_limit() -> usize {
@@ -232,7 +235,16 @@ impl NetworkLog {
     }
 
     pub fn responded(&mut self, received: cdp::ResponseReceived) {
-        self.change(&received.request_id, |request| request.exchange.response = Some(received.response));
+        self.change(&received.request_id, |request| {
+            request.exchange.response = Some(received.response);
+            request.expect_more_body(0);
+        });
+    }
+
+    pub fn data_received(&mut self, data: &cdp::DataReceived) {
+        if let Some(request) = self.numbers.get(&data.request_id).and_then(|number| self.requests.get_mut(number)) {
+            request.expect_more_body(data.data_length);
+        }
     }
 
     pub fn finished(&mut self, session: &Session, finished: &cdp::LoadingFinished) {

@@ -1,4 +1,4 @@
-use std::{collections::VecDeque, fmt, sync::Arc};
+use std::{collections::VecDeque, fmt, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 use tokio::time::Instant;
@@ -10,6 +10,10 @@ use crate::cdp::{
     network::{Headers, Response},
     page::FrameId,
 };
+use crate::tab::Alarm;
+
+const WHOLE_BODY_PATIENCE: Duration = Duration::from_millis(30);
+const SILENT_BODY_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The action that caused a request.
 #[derive(Debug, Clone)]
@@ -106,6 +110,9 @@ pub struct Request {
     pub(crate) loader_id: String,
     pub(crate) seen_at: Instant,
     pub(super) ended_at: Option<Instant>,
+    pub(super) body_bytes: u64,
+    /// If nothing more has come by then, the page is taken not to want the body.
+    pub(super) unread_from: Option<Instant>,
     /// It recurs, or was there anyway, so nothing waits for it.
     pub(crate) background: bool,
 }
@@ -142,6 +149,27 @@ impl Request {
 
     pub fn is_pending(&self) -> bool {
         self.outcome == Outcome::Pending
+    }
+
+    /// Chrome says that a `no-store` answer has ended only once the page reads it, which the page may never do.
+    pub(super) fn expect_more_body(&mut self, just_received: u64) {
+        self.body_bytes += just_received;
+        let has = |name, word| self.response_header(name).is_some_and(|value| value.contains(word));
+        if self.is_api_call() && has("cache-control", "no-store") && !has("content-type", "stream") {
+            let length = self.response_header("content-length").and_then(|length| length.parse().ok());
+            let is_whole = length.is_some_and(|length: u64| self.body_bytes >= length);
+            self.unread_from = Some(Instant::now() + if is_whole { WHOLE_BODY_PATIENCE } else { SILENT_BODY_PATIENCE });
+        }
+    }
+
+    /// Whether the page may still be waiting for it.
+    pub(crate) fn is_under_way(&self, alarm: &mut Alarm) -> bool {
+        self.is_pending() && self.unread_from.is_none_or(|moment| alarm.before(moment))
+    }
+
+    pub(super) fn response_header(&self, name: &str) -> Option<&str> {
+        let mut headers = self.exchange.response.as_ref()?.headers.iter();
+        headers.find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
     /// Every exchange in order, with the headers that really crossed the wire where Chrome told them.
@@ -181,7 +209,7 @@ impl Request {
         fmt::from_fn(|f| match (&self.outcome, self.status()) {
             (Outcome::Failed(reason), None) => write!(f, "failed ({reason})"),
             (Outcome::Pending, None) => f.write_str("pending"),
-            (Outcome::Pending, Some(status)) => write!(f, "{status} (open)"),
+            (Outcome::Pending, Some(status)) if self.unread_from.is_none() => write!(f, "{status} (open)"),
             (_, Some(status)) => write!(f, "{status}"),
             (_, None) => f.write_str("unanswered"),
         })

@@ -15,6 +15,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::Pending;
 use crate::{
     DialogAnswer, Document, News, Page, Result,
+    cdp::input::DispatchKeyEvent,
     network::Request,
     tab::{Alarm, Live},
 };
@@ -157,6 +158,12 @@ impl Action<'_> {
                 "the page has unsaved work, so it was not left; to leave anyway, repeat with dialog: \"accept\""
                     .to_owned(),
             ));
+        }
+        if quiet.held_link {
+            const CTRL_AND_COMMAND: u8 = 2 | 4;
+            self.page.tab().update(|live| live.causes.window_requested());
+            let release = DispatchKeyEvent { r#type: "keyUp", modifiers: CTRL_AND_COMMAND, ..Default::default() };
+            drop(self.page.send(&document, &release).await);
         }
         quiet.was_animating
     }

@@ -85,18 +85,8 @@ impl Places {
         }
     }
 
-    /// Lines and columns to the nearest known place in a function of the same name. A chain names the place of its
-    /// `await` or `then`, which is near the call that we saw but not the same.
-    pub fn distance_to(&self, place: &CallFrame) -> Option<(u64, u64)> {
-        let same_function = self
-            .0
-            .iter()
-            .filter(|known| known.script_id == place.script_id && known.function_name == place.function_name);
-        same_function
-            .map(|known| {
-                (known.line_number.abs_diff(place.line_number), known.column_number.abs_diff(place.column_number))
-            })
-            .min()
+    pub fn contains(&self, place: &CallFrame) -> bool {
+        self.0.contains(place)
     }
 }
 

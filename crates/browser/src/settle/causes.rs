@@ -1,7 +1,7 @@
 //! Telling an action's timers, requests and navigations from the page's own.
 //!
-//! Work begun inside the task of an input event is the action's, and the place where that task began is remembered.
-//! Later work is the action's if its call chain starts at such a place. Where the chain is broken, a request that is
+//! Work begun inside the task of an input event is the action's, and the handler's function is remembered.
+//! Later work is the action's if its call chain starts in such a function. Where the chain is broken, a request that is
 //! unlike the page's background traffic is inferred to be.
 
 use std::{
@@ -13,7 +13,8 @@ use std::{
 use tokio::time::Instant;
 
 use super::{
-    background::{Background, Places, Rounds, Signature},
+    background::{Background, Rounds, Signature},
+    handlers::Handlers,
     probes::{Probe, TimerId, Work},
 };
 use crate::{
@@ -55,10 +56,10 @@ pub(super) struct Op {
     pub expected_navigations: HashMap<FrameId, Instant>,
     /// Frames that the action sent somewhere, with the time at which they got there.
     pub navigations: HashMap<FrameId, Option<Instant>>,
-    pub expected_windows: Vec<Instant>,
+    pub expected_window: Option<Instant>,
     long_timers: Vec<Instant>,
     in_input: HashSet<Session>,
-    roots: Places,
+    pub handlers: Handlers,
     /// When each place in the code first scheduled work.
     loops: HashMap<CallFrame, Instant>,
     inferred_rounds: Rounds,
@@ -93,10 +94,10 @@ impl Causes {
             timers: HashMap::new(),
             expected_navigations: HashMap::new(),
             navigations: HashMap::new(),
-            expected_windows: Vec::new(),
+            expected_window: None,
             long_timers: Vec::new(),
             in_input: HashSet::new(),
-            roots: Places::default(),
+            handlers: Handlers::default(),
             loops: HashMap::new(),
             inferred_rounds: Rounds::default(),
             inferred: Vec::new(),
@@ -174,13 +175,13 @@ impl Causes {
     pub fn window_requested(&mut self) {
         if let Some(op) = self.running() {
             op.activity += 1;
-            op.expected_windows.push(Instant::now() + SHORT);
+            op.expected_window = Some(Instant::now() + SHORT);
         }
     }
 
     pub fn window_opened(&mut self) {
         if let Some(op) = self.running() {
-            op.expected_windows.pop();
+            op.expected_window = None;
         }
     }
 
@@ -195,7 +196,7 @@ impl Causes {
             Probe::Scheduled { work, in_input_handler } => {
                 let in_input = in_input_handler || op.in_input.contains(session);
                 match (op.origin(&self.background, stack, in_input), work) {
-                    (Origin::Action, _) | (Origin::Unknown, Work::Timeout(..)) => op.schedule(work, stack),
+                    (Origin::Action, _) | (Origin::Unknown, Work::Timeout(..)) => op.schedule(work, stack, in_input),
                     (Origin::Unchained, _) => {
                         root_of(stack).into_iter().for_each(|root| self.background.roots.learn(root))
                     }
@@ -266,26 +267,23 @@ impl Op {
     fn origin(&mut self, background: &Background, stack: Option<&StackTrace>, in_input: bool) -> Origin {
         let root = root_of(stack);
         if in_input || root.is_some_and(|root| root.url == SCRIPT_URL) {
-            root.into_iter().for_each(|root| self.roots.learn(root));
+            root.filter(|_| in_input).into_iter().for_each(|root| self.handlers.learn(root));
             return Origin::Action;
         }
         let (Some(stack), Some(root)) = (stack, root) else { return Origin::Unchained };
-        match (&stack.parent, &first_task(stack).parent_id) {
-            (_, Some(_)) => return Origin::Unknown,
-            (None, None) => return Origin::Unchained,
-            (Some(_), None) => {}
+        if first_task(stack).parent_id.is_some() {
+            return Origin::Unknown;
         }
-        match (self.roots.distance_to(root), background.roots.distance_to(root)) {
-            (Some(ours), Some(theirs)) if ours == theirs => Origin::Unknown,
-            (ours, Some(theirs)) if ours.is_none_or(|ours| theirs < ours) && is_near(root, theirs) => {
-                Origin::Background
-            }
-            (Some(ours), _) if is_near(root, ours) => Origin::Action,
-            _ => Origin::Unknown,
+        // After an `await` in the handler itself there is no chain, only the handler's own frame.
+        match (self.handlers.contain(root), background.roots.contains(root), stack.parent.is_some()) {
+            (Some(true), false, _) => Origin::Action,
+            (Some(false), true, true) => Origin::Background,
+            (None, false, _) | (_, _, true) => Origin::Unknown,
+            (_, _, false) => Origin::Unchained,
         }
     }
 
-    fn schedule(&mut self, work: Work, stack: Option<&StackTrace>) {
+    fn schedule(&mut self, work: Work, stack: Option<&StackTrace>, in_input: bool) {
         let now = Instant::now();
         let (timer, delay) = match work {
             Work::Timeout(timer, delay) => (Some(timer), delay),
@@ -297,7 +295,8 @@ impl Op {
             self.long_timers.extend(now.checked_add(delay));
             return;
         }
-        if let Some(place) = stack.filter(|stack| stack.parent.is_some()).and_then(caller_of_probe)
+        // A debounce is set anew by each key, for as long as the typing lasts; that is no loop.
+        if let Some(place) = stack.filter(|_| !in_input).and_then(caller_of_probe)
             && now + delay > *self.loops.entry(place.clone()).or_insert(now) + SHORT
         {
             return;
@@ -305,11 +304,6 @@ impl Op {
         self.activity += 1;
         self.timers.insert(timer, now + delay);
     }
-}
-
-/// Any two anonymous functions share a name, so for them only the same line counts.
-fn is_near(place: &CallFrame, (lines, _): (u64, u64)) -> bool {
-    lines == 0 || !place.function_name.is_empty()
 }
 
 fn first_task(mut stack: &StackTrace) -> &StackTrace {

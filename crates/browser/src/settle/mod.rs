@@ -6,6 +6,7 @@
 mod action;
 mod background;
 mod causes;
+mod handlers;
 mod pending;
 mod probes;
 

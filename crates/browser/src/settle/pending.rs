@@ -42,7 +42,7 @@ impl Live {
                     pending.push((Pending::Loading, awaited));
                 }
                 for request in self.network.iter().filter(|request| request.loader_id == frame.loader_id) {
-                    if request.is_pending() && !request.background && holds_up_a_new_page(request) {
+                    if request.is_under_way(alarm) && !request.background && holds_up_a_new_page(request) {
                         let awaited = alarm.before(request.seen_at + PAGE_DATA_PATIENCE);
                         pending.push((Pending::Request(Box::new(request.clone())), awaited));
                     }
@@ -54,7 +54,7 @@ impl Live {
             |request: &&Request| request.cause.as_ref().is_some_and(|cause| Some(&cause.op) == op.id.as_ref());
         let changes_the_page = |request: &&Request| holds_up_a_new_page(request) || request.kind == "Stylesheet";
         let requests =
-            self.network.iter().filter(|request| request.is_pending()).filter(is_ours).filter(changes_the_page);
+            self.network.iter().filter(|request| request.is_under_way(alarm)).filter(is_ours).filter(changes_the_page);
         pending.extend(requests.map(|request| (Pending::Request(Box::new(request.clone())), true)));
 
         if op.timers.values().max().is_some_and(|&due| alarm.before(due)) {
@@ -63,7 +63,7 @@ impl Live {
         if op.expected_navigations.values().max().is_some_and(|&latest| alarm.before(latest)) {
             pending.push((Pending::Loading, true));
         }
-        if op.expected_windows.last().is_some_and(|&latest| alarm.before(latest)) {
+        if op.expected_window.is_some_and(|latest| alarm.before(latest)) {
             pending.push((Pending::Window, true));
         }
         pending

@@ -98,6 +98,7 @@ impl Tab {
         if self.update(|live| live.causes.probed(session, probe, call.stack_trace.as_ref())) == MAX_PROBES_PER_ACTION {
             self.stop_tracing();
         }
+        self.measure_handlers(session);
     }
 
     /// Call chains slow promise-heavy code about thirty times, so they are on only around actions. Switching them off

@@ -41,6 +41,10 @@ impl Default for Attachment {
 }
 
 impl Attachment {
+    pub fn is_in_use(&self) -> bool {
+        self.users > 0
+    }
+
     pub fn error(&self) -> Option<BrowserError> {
         self.loss.map(|loss| match loss {
             Loss::Detached => BrowserError::Detached,
@@ -99,6 +103,7 @@ impl Tab {
         if let Some(error) = self.live().attachment.error() {
             return Err(error.into());
         }
+        self.unmute().await;
         if !std::mem::replace(&mut self.live().attachment.awake, true) {
             self.post(&None, &emulation::SetFocusEmulationEnabled { enabled: true });
             // Without a screencast a hidden tab draws one frame a second, and input waits for frames.
@@ -138,15 +143,7 @@ impl Tab {
         self.read_frames(session);
         self.post(session, &page::SetLifecycleEventsEnabled { enabled: true });
         self.post(session, &runtime::Enable {});
-        self.post(session, &runtime::EnableLog {});
-        self.post(
-            session,
-            &network::Enable {
-                max_total_buffer_size: 64 << 20,
-                max_resource_buffer_size: 32 << 20,
-                max_post_data_size: 64 << 10,
-            },
-        );
+        self.record_logs(session);
         self.post(
             session,
             &target::SetAutoAttach {
@@ -159,6 +156,18 @@ impl Tab {
         if session.is_some() {
             self.post(session, &runtime::RunIfWaitingForDebugger {});
         }
+    }
+
+    pub(super) fn record_logs(&self, session: &Session) {
+        self.post(session, &runtime::EnableLog {});
+        self.post(
+            session,
+            &network::Enable {
+                max_total_buffer_size: 64 << 20,
+                max_resource_buffer_size: 32 << 20,
+                max_post_data_size: 64 << 10,
+            },
+        );
     }
 
     pub(super) fn read_frames(self: &Arc<Self>, session: &Session) {
@@ -193,6 +202,7 @@ impl Tab {
             live.attachment.loss = Some(loss);
             live.attachment.awake = false;
             live.frames = Default::default();
+            live.flood = Default::default();
             live.dialogs.closed();
             live.causes.sessions_ended();
             live.network.abandon(|_| true);

@@ -9,6 +9,7 @@ use crate::cdp::{Event, Session, page};
 
 impl Tab {
     pub(crate) fn receive(self: &Arc<Self>, event: DevToolsEvent) {
+        self.count_event();
         let session: Session = event.session_id.map(Into::into);
         match Event::parse(&event.method, event.params.get()) {
             Ok(Some(parsed)) => self.react(&session, parsed),
@@ -34,6 +35,10 @@ impl Tab {
                 }
             }
             Event::ConsoleCalled(call) if crate::settle::is_probe(&call) => self.probe_fired(session, &call),
+            Event::RequestSent(sent) => {
+                self.update(|live| live.request_sent(session, *sent));
+                self.measure_handlers(session);
+            }
             Event::LoadingFinished(finished) => {
                 self.update(|live| live.network.finished(session, &finished));
                 self.keep_body(&finished.request_id);
@@ -117,9 +122,9 @@ impl Live {
             }
             Event::LogEntryAdded(added) => self.console.logged(self.frames.site_in(session, None), added.entry),
 
-            Event::RequestSent(sent) => self.request_sent(session, *sent),
             Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.wire_headers(extra),
             Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.responded(*received),
+            Event::DataReceived(data) => self.network.data_received(&data),
             Event::LoadingFailed(failed) => {
                 // A download or a 204 ends a navigation with no new document and no other word.
                 if let Some(request) = self.network.failed(&failed)
@@ -141,6 +146,7 @@ impl Live {
             | Event::SessionAttached(_)
             | Event::DialogOpening(_)
             | Event::FrameNavigated(_)
+            | Event::RequestSent(_)
             | Event::LoadingFinished(_) => {}
         }
     }

@@ -221,7 +221,16 @@ impl Frames {
 
     pub fn session_ended(&mut self, session: &Session) {
         self.remove_where(|_, frame| frame.session == *session);
+        self.forget_contexts(session);
+    }
+
+    pub fn forget_contexts(&mut self, session: &Session) {
         self.contexts.retain(|(owner, ..)| owner != session);
+    }
+
+    pub fn sessions(&self) -> Vec<Session> {
+        let distinct: indexmap::IndexSet<_> = self.frames.values().map(|frame| frame.session.clone()).collect();
+        distinct.into_iter().collect()
     }
 
     /// Removes the matching frames with all below them.

@@ -3,6 +3,7 @@
 mod attach;
 mod commands;
 mod events;
+mod flood;
 mod frames;
 mod news;
 
@@ -44,6 +45,7 @@ pub(crate) struct Live {
     pub console: ConsoleLog,
     pub causes: Causes,
     pub news: news::Unreported,
+    pub flood: flood::Flood,
     /// The top document and URL that the last reply for this tab spoke of.
     pub reported: Option<(DocumentId, String)>,
     /// Sessions that hold DevTools handles made for the current call.

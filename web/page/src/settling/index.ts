@@ -6,6 +6,7 @@ import { stopWatching, untilIdle } from '../watching';
 import { awaitChange, watchForChange } from './changes';
 import { markInputTasks, type InputWatch } from './input-marks';
 import { holdNavigations, objectsToLeaving, type NavigationHold } from './leaving';
+import { holdNewTabLinks, type HeldLink } from './new-tabs';
 import { nextFrame, tasksDrained } from './rendering';
 import { Transitions } from './transitions';
 
@@ -13,6 +14,7 @@ interface RunningAction {
   ended: AbortController;
   input: InputWatch;
   hold: NavigationHold | undefined;
+  link: HeldLink;
   transitions: Transitions;
 }
 
@@ -31,7 +33,8 @@ export const settling: Handlers<SettlingCalls> = {
     const ended = new AbortController();
     const signal = AbortSignal.any([ended.signal, untilIdle()]);
     const hold = mayLeave ? undefined : holdNavigations(signal);
-    action = { ended, input: markInputTasks(signal), hold, transitions: new Transitions() };
+    const link = holdNewTabLinks(signal);
+    action = { ended, input: markInputTasks(signal), hold, link, transitions: new Transitions() };
   },
 
   async AwaitQuiet() {
@@ -39,7 +42,7 @@ export const settling: Handlers<SettlingCalls> = {
     if (window === top || action?.input.target) await nextFrame();
     await tasksDrained();
     const wasAnimating = (await action?.transitions.finish(action.input.target)) ?? false;
-    return { wasAnimating, heldNavigation: action?.hold?.take() ?? false };
+    return { wasAnimating, heldNavigation: action?.hold?.take() ?? false, heldLink: action?.link.waits() ?? false };
   },
 
   EndAction: endAction,
