@@ -1,4 +1,4 @@
-const BUILD_STAMP = "e5b88075d5e8f717";
+const BUILD_STAMP = "3588a1673ebde941";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -248,6 +248,7 @@ function stayConnected(service) {
 
 // extension/src/calls/debugger.ts
 var wantedEvents = /* @__PURE__ */ new Map();
+var isAttached = (tabId) => wantedEvents.has(tabId);
 async function detach(tabId) {
   wantedEvents.delete(tabId);
   await chrome.debugger.detach({ tabId }).catch(() => void 0);
@@ -449,6 +450,29 @@ function relayTabEvents() {
   });
 }
 
+// extension/src/focus.ts
+var focusedWindows = [];
+function giveFocusBack() {
+  chrome.windows.onFocusChanged.addListener((windowId) => focusedWindows = [windowId, ...focusedWindows.slice(0, 3)]);
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
+    if (isAttached(sourceTabId)) putBack(sourceTabId, tabId).catch(() => {
+    });
+  });
+}
+async function putBack(openerId, openedId) {
+  const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
+  if (!opened.active) return;
+  const others = (await chrome.tabs.query({ windowId: opener.windowId })).filter(({ id }) => id !== openedId);
+  const shownBefore = others.find(({ active }) => active) ?? others.sort((a, b) => lastShown(b) - lastShown(a))[0];
+  if (shownBefore?.id === void 0 || shownBefore.id === openerId) return;
+  if (opened.windowId === opener.windowId) await chrome.tabs.update(shownBefore.id, { active: true });
+  const windowBefore = focusedWindows.find((id) => id !== opened.windowId) ?? opener.windowId;
+  if (opened.windowId !== opener.windowId && windowBefore !== chrome.windows.WINDOW_ID_NONE) {
+    await chrome.windows.update(windowBefore, { focused: true });
+  }
+}
+var lastShown = (tab) => tab.lastAccessed ?? 0;
+
 // extension/src/pages/tabs.ts
 async function showTab(tabId) {
   const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
@@ -593,6 +617,7 @@ void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
 servePerson();
 relayDebuggerEvents();
 relayTabEvents();
+giveFocusBack();
 relayExternalRequests();
 stayConnected({
   handlers: {

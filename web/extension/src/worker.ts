@@ -5,6 +5,7 @@ import { externalCalls, relayExternalRequests } from './calls/external';
 import { groupCalls, markGroupsIdle } from './calls/groups';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
+import { giveFocusBack } from './focus';
 import { personCalls, servePerson } from './person';
 import { unlessPaused } from './person/pause';
 
@@ -14,6 +15,7 @@ void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 servePerson();
 relayDebuggerEvents();
 relayTabEvents();
+giveFocusBack();
 relayExternalRequests();
 
 stayConnected({

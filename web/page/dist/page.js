@@ -4397,6 +4397,33 @@ ${entries.join(",\n")}
     };
   }
 
+  // page/src/settling/new-tabs.ts
+  function holdNewTabLinks(signal) {
+    let held;
+    const hold = (event) => {
+      const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+      const isPlain = event.isTrusted && !event.defaultPrevented && !(event.ctrlKey || event.metaKey || event.altKey);
+      if (!link || !isPlain || !opensUnrelatedTab(link)) return;
+      event.preventDefault();
+      const { href, rel, referrerPolicy, ping } = link;
+      held = Object.assign(document.createElement("a"), { href, rel, referrerPolicy, ping, target: "_blank" });
+    };
+    const follow = (event) => {
+      if (!held || !event.isTrusted || !event.ctrlKey || !event.metaKey) return;
+      event.stopImmediatePropagation();
+      const link = held;
+      held = void 0;
+      link.dispatchEvent(new MouseEvent("click", { ctrlKey: true, metaKey: true }));
+    };
+    addEventListener("click", hold, { signal });
+    addEventListener("keyup", follow, { capture: true, signal });
+    return { waits: () => held !== void 0 };
+  }
+  function opensUnrelatedTab(link) {
+    const target = link.target || document.querySelector("base[target]")?.getAttribute("target");
+    return target?.toLowerCase() === "_blank" && /^https?:$/.test(link.protocol) && !link.hasAttribute("download") && !link.relList.contains("opener");
+  }
+
   // page/src/settling/transitions.ts
   var LONGEST_MS = 1050;
   var REVEALING = /opacity|visibility|display|overlay|transform|translate|scale|height|width|clip|inset|left|right|top$|bottom$|margin|gridTemplate|flex/i;
@@ -4443,13 +4470,14 @@ ${entries.join(",\n")}
       const ended = new AbortController();
       const signal = AbortSignal.any([ended.signal, untilIdle()]);
       const hold = mayLeave ? void 0 : holdNavigations(signal);
-      action = { ended, input: markInputTasks(signal), hold, transitions: new Transitions() };
+      const link = holdNewTabLinks(signal);
+      action = { ended, input: markInputTasks(signal), hold, link, transitions: new Transitions() };
     },
     async AwaitQuiet() {
       if (window === top || action?.input.target) await nextFrame();
       await tasksDrained();
       const wasAnimating = await action?.transitions.finish(action.input.target) ?? false;
-      return { wasAnimating, heldNavigation: action?.hold?.take() ?? false };
+      return { wasAnimating, heldNavigation: action?.hold?.take() ?? false, heldLink: action?.link.waits() ?? false };
     },
     EndAction: endAction,
     WatchForChange: watchForChange,

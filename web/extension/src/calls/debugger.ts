@@ -6,6 +6,8 @@ import { noteRunWitnesses } from '../connection/identity';
 /** The DevTools events that the hub wants, for each tab that it is attached to. */
 const wantedEvents = new Map<number, Set<string>>();
 
+export const isAttached = (tabId: number) => wantedEvents.has(tabId);
+
 async function detach(tabId: number): Promise<void> {
   wantedEvents.delete(tabId);
   // It fails only where there is no session of ours to end.
