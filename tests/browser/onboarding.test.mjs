@@ -46,7 +46,7 @@ test('setup asks, waits for the browser, and leaves a client entry that works', 
   assert.match(screen, /Your browser is connected/);
 
   assert.throws(() => readFileSync(join(home, '.claude/CLAUDE.md')));
-  assert.match(readFileSync(join(home, '.claude/settings.json'), 'utf8'), /tabwright sites allow/);
+  assert.match(readFileSync(join(home, '.claude/settings.json'), 'utf8'), /tabwright sites/);
   const entry = JSON.parse(readFileSync(join(home, '.claude.json'), 'utf8')).mcpServers.tabwright;
   const agent = await Agent.connect(new StdioClientTransport({ ...entry, env: { ...entry.env, HOME: home } }), {
     site,

@@ -22,7 +22,7 @@ pub enum StoreError {
     BadSecretName(String),
     #[error("A secret belongs to one site. Name that site instead of *.")]
     SecretForAnySite,
-    #[error("The system keyring failed: {0}. Unlock it and try again.")]
+    #[error("The system keyring is locked or not running ({0}). Unlock it in the desktop session, then try again.")]
     Keyring(keyring::Error),
 }
 

@@ -4,9 +4,9 @@
 
 use super::{Launch, NAME, Places};
 
-/// The commands that grant something, reveal the browser's secret, or remove these rules.
-const COMMANDS: [&str; 8] =
-    ["sites allow", "sites forget", "uploads allow", "secrets set", "doors open", "pair", "extension", "setup"];
+/// The commands that can grant something, reveal the browser's secret, or remove these rules. Each is refused whole,
+/// as is a leading `--port`, since an option in between would defeat a longer prefix.
+const COMMANDS: [&str; 8] = ["sites", "uploads", "secrets", "doors", "pair", "extension", "setup", "--port"];
 const REASON: &str = "Only the person changes what Tabwright allows. Ask them.";
 
 pub fn claude_code(places: &Places) -> Vec<String> {
@@ -28,9 +28,8 @@ pub fn claude_code(places: &Places) -> Vec<String> {
 pub fn codex(launch: &Launch) -> String {
     let programs = quoted_list([NAME, &launch.command]);
     let rule = |command: &str| {
-        let words = quoted_list(command.split(' '));
         format!(
-            "prefix_rule(pattern = [[{programs}], {words}], decision = \"forbidden\", justification = {REASON:?})\n"
+            "prefix_rule(pattern = [[{programs}], {command:?}], decision = \"forbidden\", justification = {REASON:?})\n"
         )
     };
     format!("# Written by `tabwright setup`.\n{}", COMMANDS.map(rule).concat())

@@ -100,7 +100,7 @@ fn found_clients_keep_their_comments_and_line_ends_and_removal_restores_them() {
     assert_has(&user.read(".gemini/antigravity/mcp_config.json"), PROGRAM);
     assert_has(&user.read(".claude/skills/tabwright/SKILL.md"), "name: tabwright");
     assert_has(&user.read(".claude/settings.json"), "\t\t\t\"Edit(~/.tabwright/config.toml)\"");
-    assert_has(&user.read(".codex/rules/tabwright.rules"), r#""sites", "allow"], decision = "forbidden""#);
+    assert_has(&user.read(".codex/rules/tabwright.rules"), r#""sites"], decision = "forbidden""#);
     for (file, kept) in
         [(".config/zed/settings.json", "// dark"), (".codex/config.toml", "# keep"), (".claude/CLAUDE.md", "Be brief.")]
     {
@@ -198,5 +198,5 @@ fn geminis_deny_rules_are_valid_toml() {
     let user = User::new();
     user.succeeds("setup --yes --client gemini");
     let rule = &settings(&user, ".gemini/policies/tabwright.toml")["rule"][0];
-    assert_eq!((&rule["decision"], &rule["commandPrefix"][0]), (&json!("deny"), &json!("tabwright sites allow")));
+    assert_eq!((&rule["decision"], &rule["commandPrefix"][0]), (&json!("deny"), &json!("tabwright sites")));
 }
