@@ -3,6 +3,7 @@
 mod browser;
 pub mod cdp;
 mod console;
+mod cursor;
 mod dialog;
 mod error;
 mod evaluate;
@@ -11,6 +12,7 @@ pub mod forms;
 pub mod input;
 mod leaving;
 mod link;
+mod locating;
 mod navigation;
 pub mod network;
 mod outline;
@@ -26,9 +28,11 @@ mod waiting;
 
 pub use browser::Browser;
 pub use console::{ConsoleEntry, ConsoleLevel};
+pub use cursor::CURSOR_SHAPE;
 pub use dialog::{Dialog, DialogAnswer, DialogKind};
 pub use error::BrowserError;
 pub use failure::{Failure, Fault, Result};
+pub use locating::{Located, describe_locator};
 pub use navigation::{Arrival, Destination, NETWORK_IDLE, Navigation, WaitUntil};
 pub use outline::{Content, Cursor, Found, OutlineOptions};
 pub use page::{Gate, Page};

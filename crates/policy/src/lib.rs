@@ -10,7 +10,7 @@ mod uploads;
 
 pub use address::{Address, Host, Restricted, Site};
 pub use consequence::Consequence;
-pub use masking::{MARK, Masked, Masker, mask, mask_cookie};
+pub use masking::{MARK, Masked, Masker, is_credential_name, mask, mask_cookie};
 pub use pattern::{BadPattern, SitePattern};
 pub use rules::{Access, Grant, Rule, RuleSet, SiteRules, Verdict};
 pub use sensitive::Sensitive;

@@ -56,6 +56,10 @@ pub struct ToolResult {
     pub text: String,
     pub images: Vec<Image>,
     pub error: Option<ErrorCode>,
+    /// For programs: the call may have done something that repeating it would do again.
+    pub acted: bool,
+    /// For programs: the call goes on as this job.
+    pub job: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ use crate::{
     Dispatcher,
     arguments::SharedArguments,
     gate::{Asker, CallGate},
+    workflow::Take,
 };
 
 /// Room in a reply for fences and a line or two of our own.
@@ -39,6 +40,7 @@ pub struct Call {
     pub caller: Caller,
     pub gate: Arc<CallGate>,
     pub shared: Arc<SharedArguments>,
+    pub(crate) take: Arc<Take>,
     pub(crate) tab: Option<(TabHandle, Page)>,
 }
 

@@ -23,6 +23,7 @@ use crate::{
     render::render,
     reply::Reply,
     tool::{Declaration, Prepared, Scope},
+    workflow::{History, Take},
 };
 
 #[derive(Clone)]
@@ -30,6 +31,7 @@ pub struct Dispatcher {
     pub(crate) state: Arc<State>,
     pub(crate) jobs: Arc<Jobs>,
     pub(crate) credentials: Arc<Credentials>,
+    pub(crate) history: Arc<History>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +60,7 @@ pub(crate) struct Parsed {
     scope: Scope,
     shared: Arc<SharedArguments>,
     summary: String,
+    take: Arc<Take>,
 }
 
 impl Parsed {
@@ -68,19 +71,20 @@ impl Parsed {
             valid: offered().map(|tool| tool.name).collect(),
         })?;
         (declaration.schema)().fit(&mut arguments, "")?;
+        let take = Take::single(name, &arguments);
         let summary = record::summary(&arguments);
         let shared = Arc::new(SharedArguments::take(declaration.shared, &mut arguments)?);
         let tool = (declaration.prepare)(arguments)?;
         if let Some(name) = &shared.output_file {
             name.check_among(tool.formats())?;
         }
-        Ok(Self { declaration, scope: tool.scope()?, tool, shared, summary })
+        Ok(Self { declaration, scope: tool.scope()?, tool, shared, summary, take })
     }
 }
 
 impl Dispatcher {
     pub fn new(state: Arc<State>) -> Self {
-        Self { state, jobs: Arc::default(), credentials: Arc::default() }
+        Self { state, jobs: Arc::default(), credentials: Arc::default(), history: Arc::default() }
     }
 
     /// A refusal is the reply to the agent's call.
@@ -111,22 +115,29 @@ impl Dispatcher {
                 Err(failure)
             }
         };
-        render(outcome, max_chars, self.credentials.masker_for_reply(agent, &gate.trail()).as_ref())
+        let masker = self.credentials.masker_for_reply(agent, &gate.trail());
+        ToolResult { acted: gate.has_acted(), ..render(outcome, max_chars, masker.as_ref()) }
     }
 
     /// Ends the agent's jobs and its grants, and lets go of its tabs.
     pub async fn leave(&self, agent: &Agent) {
         self.jobs.abandon(agent);
         self.state.end_session(agent);
+        self.history.forget(agent);
         self.state.dismiss(agent);
         self.state.finish(agent).await;
     }
 
-    /// All but the rendering, so that a workflow's steps come this way too.
-    pub(crate) async fn run(&self, agent: &Arc<Agent>, parsed: Parsed, caller: Caller) -> Result<Reply> {
+    /// All but the rendering, for a step of the `workflow` call. Also says whether the step acted.
+    pub(crate) async fn run_step(&self, workflow: &Call, parsed: Parsed, take: Arc<Take>) -> (Result<Reply>, bool) {
+        // The workflow reports its own progress.
+        let caller = Caller { progress: Arc::new(drop), ..workflow.caller.clone() };
         // A client that asks by repeating the call would repeat the steps before this one.
         let asker = caller.asker.clone().filter(|asker| asker.asking == Asking::Meanwhile);
-        self.run_through(CallGate::new(&self.state, agent, asker), agent, parsed, caller).await
+        let gate = CallGate::new(&self.state, &workflow.agent, asker);
+        let outcome = self.run_through(gate.clone(), &workflow.agent, Parsed { take, ..parsed }, caller).await;
+        workflow.gate.note_step(&gate);
+        (outcome, gate.has_acted())
     }
 
     async fn run_through(
@@ -136,12 +147,19 @@ impl Dispatcher {
         parsed: Parsed,
         caller: Caller,
     ) -> Result<Reply> {
-        let Parsed { declaration, tool, scope, shared, summary } = parsed;
+        let Parsed { declaration, tool, scope, shared, summary, take } = parsed;
         let _working = self.state.begin_call(agent, declaration.name);
         let stop = caller.cancel.child_token();
         let caller = Caller { cancel: stop.clone(), ..caller };
-        let call =
-            Call { dispatcher: self.clone(), agent: agent.clone(), caller, gate: gate.clone(), shared, tab: None };
+        let call = Call {
+            dispatcher: self.clone(),
+            agent: agent.clone(),
+            caller,
+            gate: gate.clone(),
+            shared,
+            take: take.clone(),
+            tab: None,
+        };
         let mut record = Record::begin(&call, declaration.name, summary);
 
         let mut pause = self.state.watch_pause();
@@ -157,6 +175,9 @@ impl Dispatcher {
         };
         let outcome = outcome.map_err(|failure| gate.explain(failure));
         record.end(&outcome);
+        if outcome.is_ok() {
+            self.history.note_call(agent, &take);
+        }
         outcome
     }
 }
@@ -182,6 +203,7 @@ impl Call {
         let _turn = cancel.run_until_cancelled(self.enter(scope)).await.ok_or(Interruption::Cancelled)??;
 
         let work = async {
+            self.note_refs().await;
             if let Scope::Tab(_) = scope {
                 self.learn_credentials().await;
             }
@@ -245,6 +267,7 @@ impl Call {
         if needs_grant && let Some(document) = present {
             self.gate.admit(document.site.as_str(), effect).await?;
         }
+        self.take.entered(&handle);
         self.tab = Some((handle, page));
         Ok(turn)
     }

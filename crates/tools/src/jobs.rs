@@ -109,6 +109,7 @@ impl Jobs {
         let so_far = job.progress.borrow().as_ref().map(|step| format!(" ({})", step.message)).unwrap_or_default();
         let reply =
             Reply::saying(format!("still running as {id}{so_far}. Call wait_for with job: \"{id}\" for its result."));
+        let reply = Reply { job: Some(id.clone()), ..reply };
         let mut waiting = self.waiting.lock();
         if waiting.len() == MAX_JOBS {
             waiting.shift_remove_index(0);

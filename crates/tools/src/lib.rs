@@ -23,8 +23,11 @@ mod tab_list;
 mod tool;
 mod tools;
 mod traffic;
+mod workflow;
 
 pub use call::Caller;
 pub use dispatcher::Dispatcher;
 pub use gate::Asker;
+pub use output::inert;
 pub use tool::{ToolSpec, catalog};
+pub use workflow::{Input, Macro};

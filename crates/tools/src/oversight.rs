@@ -1,7 +1,7 @@
 //! The one place that all input passes just before it is sent.
 
 use tabwright_browser::{
-    Document, Element, Result,
+    Document, Element, Result, Target,
     input::{Hands, Overseer},
     text::quoted,
 };
@@ -51,6 +51,9 @@ impl Overseer for Call {
 
     async fn before_typing(&self, document: &Document, field: &Field, text: &str) -> Result<Option<String>> {
         self.gate.check_acting(document.site.as_str())?;
+        if field.secret.is_some() {
+            self.take.typed_secret(text);
+        }
         let secret = self.stored_secret(document, field, text).await?;
         let credential = match &secret {
             Some(secret) => Some((Source::Store, secret.as_str())),
@@ -64,7 +67,12 @@ impl Overseer for Call {
         Ok(secret)
     }
 
-    async fn aimed(&self, element: &Element, _: Option<(Point, Rect)>) {
+    async fn found(&self, target: &Target, element: &Element) {
+        self.note_found(target, element).await;
+    }
+
+    async fn aimed(&self, element: &Element, at: Option<(Point, Rect)>) {
         self.gate.note_control(format!("{} {}", element.role, quoted(&element.name, 60)));
+        self.note_aim(element, at).await;
     }
 }

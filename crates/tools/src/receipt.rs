@@ -33,7 +33,9 @@ impl Call {
         let page = self.page()?;
         let mut earlier = Reply::default();
         if page.dialog().is_none() {
-            earlier = earlier.page(&page.top()?.url, page.changes(EARLIER_CHARS).await?);
+            if !self.take.defers_receipt() {
+                earlier = earlier.page(&page.top()?.url, page.changes(EARLIER_CHARS).await?);
+            }
             page.watch_changes().await?;
         }
         let action = page.begin_action(options).await?;
@@ -46,7 +48,11 @@ impl Call {
             headline.text_mut().push_str(&format!(" · {op}"));
         }
         let receipt = self.receipt(&settled, reply.chars() + earlier.chars()).await;
-        let reply = if receipt.is_empty() { reply.note("nothing changed") } else { reply.then(receipt) };
+        let reply = if receipt.is_empty() && !self.take.defers_receipt() {
+            reply.note("nothing changed")
+        } else {
+            reply.then(receipt)
+        };
         Ok(if earlier.is_empty() { reply } else { reply.note("before this action:").then(earlier) })
     }
 
@@ -64,12 +70,13 @@ impl Call {
         settled: &Settled,
         spent: usize,
     ) -> Reply {
+        self.take.settled(page, arrival.as_ref(), settled);
         let effects = self.effects(page, settled);
         let is_readable = page.dialog().is_none()
             && page.top().is_ok_and(|top| page.admits(&top))
             && !settled.pending.iter().any(|pending| matches!(pending, Pending::Navigation(_)));
         let mut headline = arrival.as_ref().map(|arrival| whereabouts(page, arrival));
-        if !is_readable {
+        if !is_readable || self.take.defers_receipt() {
             let lost = page.top().err().filter(|_| headline.is_none()).map(|failure| format!("afterwards: {failure}"));
             return headline.or(lost).map(Reply::saying).unwrap_or_default().then(effects);
         }

@@ -44,7 +44,7 @@ pub fn render(outcome: Result<Reply>, max_chars: usize, masker: Option<&Masker>)
         cut(reply.parts[index].text_mut(), excess + 1);
         text = joined(&reply.parts, &nonce);
     }
-    ToolResult { text, images: reply.images, error }
+    ToolResult { text, images: reply.images, error, acted: false, job: reply.job }
 }
 
 /// A page cannot close the fence, because it cannot know the nonce.

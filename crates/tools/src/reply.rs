@@ -11,6 +11,8 @@ pub struct Reply {
     pub(crate) parts: Vec<Part>,
     pub(crate) images: Vec<Image>,
     pub(crate) data: Option<Data>,
+    /// The job that the call goes on as.
+    pub(crate) job: Option<String>,
 }
 
 #[derive(Debug)]

@@ -987,14 +987,14 @@ var tabwright = (() => {
   }
   function rowsNear(field) {
     const home = boxOf(field);
-    const isNear = (it) => {
+    const isNear2 = (it) => {
       const box = boxOf(it);
       const gap = Math.max(box.top - home.bottom, home.top - box.bottom, box.left - home.right, home.left - box.right);
       return gap < NEARBY;
     };
     const fresh = [...changed].filter((it) => it.isConnected && !encloses(it, field) && !encloses(field, it));
     const lists = fresh.filter(
-      (it) => isNear(it) || it.parentElement && !encloses(it.parentElement, field) && isNear(it.parentElement)
+      (it) => isNear2(it) || it.parentElement && !encloses(it.parentElement, field) && isNear2(it.parentElement)
     );
     const isBlock2 = (it) => !getComputedStyle(it).display.startsWith("inline");
     const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll("*")].slice(0, MOST_OPTIONS)).filter(isBlock2);
@@ -1029,9 +1029,9 @@ var tabwright = (() => {
   }
   function findOptions({ node, wanted }) {
     const options = optionsOf(elementOf(node));
-    const labelOf = (option) => nameOf(option, void 0, true);
+    const labelOf2 = (option) => nameOf(option, void 0, true);
     const textsOf = (option) => [
-      labelOf(option),
+      labelOf2(option),
       ...["value", "data-value"].flatMap((name) => attribute(option, name) ?? [])
     ];
     const choice = (option, exact) => ({
@@ -1044,7 +1044,7 @@ var tabwright = (() => {
     return {
       matches: matched.map(({ found, exact }) => found.slice(0, MOST_LABELS).map((option) => choice(option, exact))),
       surplus: options.filter((option) => isSelected(option) && !isWanted(option)).map((option) => choice(option, true)),
-      labels: options.slice(0, MOST_LABELS).map((option) => shorten(labelOf(option), 80))
+      labels: options.slice(0, MOST_LABELS).map((option) => shorten(labelOf2(option), 80))
     };
   }
 
@@ -2054,6 +2054,706 @@ var tabwright = (() => {
     };
   }
 
+  // page/src/seeing/limits.ts
+  var MOST_ELEMENTS = 3e5;
+  var MOST_CHARACTERS2 = 5e6;
+  var LONGEST_TEXT_NODE = 1e6;
+  var DEEPEST2 = 600;
+  var UNDRAWN_TAGS = new Set(
+    "head script style noscript template title desc defs metadata symbol clipPath mask annotation".split(" ")
+  );
+  function isDrawnChild(parent, child) {
+    if (!(parent instanceof HTMLDetailsElement) || parent.open) return true;
+    return child instanceof Element && child.checkVisibility();
+  }
+
+  // page/src/seeing/states.ts
+  var LONGEST_VALUE = 1e3;
+  var MOST_OPTIONS2 = 12;
+  var CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+  var RANGED = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
+  var TELLING_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+  function isField(element2) {
+    return element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement || element2 instanceof HTMLSelectElement;
+  }
+  function valueOf2({ element: element2, role, name }) {
+    if (element2 instanceof HTMLSelectElement) return [...element2.selectedOptions].map(({ label: label2 }) => label2).join(", ");
+    if (element2 instanceof HTMLInputElement) {
+      if (element2.type === "file") return [...element2.files ?? []].map((file) => file.name).join(", ");
+      if (/^(checkbox|radio|button|submit|reset|image)$/.test(element2.type)) return "";
+    }
+    if (isField(element2)) return element2.value;
+    if (element2 instanceof HTMLProgressElement) return element2.position < 0 ? "" : String(element2.value);
+    if (element2 instanceof HTMLMeterElement) return String(element2.value);
+    if (RANGED.test(role)) return attribute(element2, "aria-valuetext") ?? attribute(element2, "aria-valuenow") ?? "";
+    if (role !== "combobox" || !(element2 instanceof HTMLElement) || element2.isContentEditable) return "";
+    const shown = tidy(element2.innerText);
+    return shown === name ? "" : shorten(shown, 100);
+  }
+  function checkedState(element2) {
+    if (element2 instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element2.type)) {
+      return element2.indeterminate && element2.type === "checkbox" ? "mixed" : element2.checked ? "checked" : "unchecked";
+    }
+    const stated = attribute(element2, "aria-checked");
+    return stated === "mixed" ? "mixed" : stated === "true" ? "checked" : "unchecked";
+  }
+  function expandedState(element2) {
+    const details = tagOf(element2) === "summary" && element2.parentElement;
+    const popover = element2 instanceof HTMLButtonElement && element2.popoverTargetElement;
+    let open = attribute(element2, "aria-expanded");
+    if (details instanceof HTMLDetailsElement) open = String(details.open);
+    else if (popover) open = String(popover.matches(":popover-open"));
+    return open === "true" ? "expanded" : open === "false" ? "collapsed" : void 0;
+  }
+  function rangeOf2(element2) {
+    const native = element2 instanceof HTMLInputElement;
+    const bound = (end) => Number.parseFloat(attribute(element2, native ? end : `aria-value${end}`) ?? "");
+    const [min, max] = [bound("min"), element2 instanceof HTMLProgressElement ? element2.max : bound("max")];
+    const ends = [Number.isNaN(min) ? "" : `min=${min}`, Number.isNaN(max) ? "" : `max=${max}`];
+    return ends.filter(Boolean).join(" ") || void 0;
+  }
+  function optionsOf2({ options }) {
+    const shown = Iterator.from(options).filter((option) => !option.hidden).take(MOST_OPTIONS2);
+    const labels = [...shown].map((option) => quote(shorten(tidy(option.label), 60)));
+    const more = options.length > MOST_OPTIONS2 ? ` and ${options.length - labels.length} more` : "";
+    return `options: ${labels.join(", ")}${more}`;
+  }
+  function statesOf({ element: element2, role }) {
+    const states = [];
+    const is = (name) => attribute(element2, `aria-${name}`) === "true";
+    const field = isField(element2) ? element2 : void 0;
+    if (CHECKABLE.test(role)) states.push(checkedState(element2));
+    if (is("pressed")) states.push("pressed");
+    if (is("selected")) states.push("selected");
+    if (!/^(false)?$/.test(attribute(element2, "aria-current") ?? "")) states.push("current");
+    states.push(expandedState(element2));
+    if (isDisabled(element2)) states.push("disabled");
+    if (is("readonly") || field && "readOnly" in field && field.readOnly) states.push("read-only");
+    if (isEditingHost(element2)) states.push("editable");
+    if (is("required") || field?.required) states.push("required");
+    if (is("invalid") || field?.matches(":user-invalid")) states.push("invalid");
+    if (attribute(element2, "draggable") === "true" && role !== "draggable") states.push("draggable");
+    return states.filter((state) => state !== void 0);
+  }
+  function detailsOf(mark, reveal2) {
+    const { element: element2, role, name } = mark;
+    const details = [];
+    const value = maskedValue(element2, valueOf2(mark), reveal2);
+    const placeholder = isField(element2) && tidy(attribute(element2, "placeholder") ?? "");
+    if (value === MASKED && isSensitive(element2)) details.push(`= ${MASKED}`);
+    else if (value) details.push(`= ${quote(withoutUndrawn(shorten(value, LONGEST_VALUE)))}`);
+    else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
+    if (value.length > LONGEST_VALUE) details.push(`(${value.length} characters)`);
+    if (element2 instanceof HTMLInputElement && TELLING_TYPES.test(element2.type)) details.push(`type=${element2.type}`);
+    if (RANGED.test(role)) details.push(rangeOf2(element2));
+    if (isField(element2) && "multiple" in element2 && element2.multiple) details.push("multiple");
+    details.push(...statesOf(mark));
+    if (isField(element2) && element2.matches(":user-invalid") && value !== MASKED) {
+      details.push(`(${quote(shorten(tidy(element2.validationMessage), 120))})`);
+    }
+    if (element2 instanceof HTMLSelectElement) details.push(optionsOf2(element2));
+    return details.map((detail) => detail ? ` ${detail}` : "").join("");
+  }
+  function fingerprintOf(field) {
+    if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
+    return field instanceof HTMLInputElement && field.checked ? "checked" : field.value;
+  }
+
+  // page/src/seeing/visible.ts
+  var OPAQUE = /^(iframe|frame|object|embed|video|audio|canvas|textarea)$/;
+  function renderVisible(root2, renderer) {
+    let [elements2, characters, cut] = [0, 0, false];
+    function visit(element2, outer, depth) {
+      const tag = tagOf(element2);
+      if (UNDRAWN_TAGS.has(tag)) return "";
+      const style = getComputedStyle(element2);
+      const { display } = style;
+      if (display === "none") return "";
+      elements2++;
+      const view = look(element2, style, display, outer);
+      const it = { element: element2, tag, style, seen: view.inSight && !view.faded && style.visibility === "visible" };
+      return renderer.element(it, () => {
+        if (OPAQUE.test(tag) || style.contentVisibility === "hidden") return "";
+        let content = "";
+        let drawn;
+        for (const child of childrenOf(element2)) {
+          if (depth > DEEPEST2 || elements2 > MOST_ELEMENTS || characters >= MOST_CHARACTERS2) {
+            cut = true;
+            break;
+          }
+          if (!isDrawnChild(element2, child)) continue;
+          if (child instanceof Element) content += visit(child, view, depth + 1);
+          else if (child instanceof Text && it.seen && (drawn ??= drawsText(style))) {
+            const text2 = child.substringData(0, MOST_CHARACTERS2 - characters);
+            characters += text2.length;
+            cut ||= text2.length < child.length;
+            content += renderer.text(text2, it);
+          }
+        }
+        return content;
+      });
+    }
+    const parent = parentOf(root2);
+    const text = isRendered(root2) ? visit(root2, parent ? lookAt(parent) : pageSight(), 0) : "";
+    return cut ? `${text}
+… The page is larger or deeper than is read at once; select parts of it with ref.` : text;
+  }
+  function shownValue(element2, reveal2) {
+    if (!isField(element2)) return void 0;
+    if (element2 instanceof HTMLSelectElement) {
+      return maskedValue(element2, [...element2.selectedOptions].map(({ label: label2 }) => label2).join(", "), reveal2);
+    }
+    if (element2 instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element2.type))
+      return element2.checked ? "[x]" : "[ ]";
+    return maskedValue(element2, element2.value.slice(0, MOST_CHARACTERS2), reveal2);
+  }
+
+  // page/src/seeing/text.ts
+  var KEPT_BREAK = "";
+  var KEPT_SPACE = "";
+  var PARAGRAPH = "";
+  var CELL = "";
+  var EDGE = "";
+  var parted = (text) => text.replace(/(?<=[(\x01\x02])\x05+|\x05+(?=[,.;:!?)’'\x01\x02])/g, "").replaceAll(EDGE, " ");
+  function settle(text) {
+    const breaks = (run) => run.includes(PARAGRAPH) ? "\n\n" : run.includes("\n") ? "\n" : " ";
+    return parted(text).replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
+  }
+  var oneLine = (text) => parted(text).replace(/[\s\x01-\x04]+/g, " ").trim();
+  var keep = (text) => text.replaceAll("\n", KEPT_BREAK).replaceAll(" ", KEPT_SPACE);
+  var restore = (text) => text.replaceAll(KEPT_BREAK, "\n").replaceAll(KEPT_SPACE, " ");
+  var prefixed = (text, first, rest) => keep(first + restore(settle(text)).replace(/\n(?=(.?))/g, (_, next) => `
+${next ? rest : rest.trimEnd()}`));
+  var EMPHASIS = {
+    strong: "**",
+    b: "**",
+    em: "*",
+    i: "*",
+    del: "~~",
+    s: "~~",
+    code: "`",
+    kbd: "`"
+  };
+  function around2(content, mark) {
+    const words2 = oneLine(content);
+    return words2 ? `${/^\s/.test(content) ? " " : ""}${mark(words2)}${content.endsWith(" ") ? " " : ""}` : content;
+  }
+  var TextRenderer = class {
+    constructor(markdown, reveal2) {
+      this.markdown = markdown;
+      this.reveal = reveal2;
+    }
+    markdown;
+    reveal;
+    frames = [];
+    inCode = false;
+    rowsInTable = 0;
+    tablesSeen = 0;
+    itemNumber;
+    render(root2) {
+      return restore(settle(renderVisible(root2, this)));
+    }
+    text(text, { style }) {
+      const spaces = style.whiteSpaceCollapse;
+      if (spaces === "collapse") return collapse(text);
+      return spaces === "preserve-breaks" ? text.split("\n").map(collapse).join(KEPT_BREAK) : keep(withoutUndrawn(text));
+    }
+    element(it, content) {
+      const { element: element2, tag, style, seen } = it;
+      if (tag === "br") return KEPT_BREAK;
+      const value = shownValue(element2, this.reveal);
+      if (value !== void 0) return seen ? ` ${keep(withoutUndrawn(value))} ` : "";
+      if (/^(i?frame|object|embed)$/.test(tag)) {
+        if (!seen || element2.clientHeight < 4) return "";
+        this.frames.push(element2);
+        return `${PARAGRAPH}${REF}${PARAGRAPH}`;
+      }
+      const { display } = style;
+      const text = this.structured(it, content);
+      if (display === "inline" || display === "contents" || display === "table-cell") return text;
+      return display.startsWith("inline") ? EDGE + text + EDGE : `
+${text}
+`;
+    }
+    structured(it, content) {
+      const { element: element2, tag } = it;
+      const role = roleOf(element2, tag);
+      if (role === "row") return this.row(content);
+      if (/^(cell|gridcell|columnheader|rowheader)$/.test(role)) {
+        const span = element2 instanceof HTMLTableCellElement ? Math.min(element2.colSpan, 20) : 1;
+        return content().replaceAll(CELL, "\n") + CELL.repeat(span);
+      }
+      if (/^(table|grid|treegrid)$/.test(role)) {
+        const outer = this.rowsInTable;
+        this.rowsInTable = 0;
+        const text = content();
+        this.rowsInTable = outer;
+        this.tablesSeen++;
+        return PARAGRAPH + text + PARAGRAPH;
+      }
+      if (role === "list") {
+        const outer = this.itemNumber;
+        this.itemNumber = element2 instanceof HTMLOListElement ? element2.start : void 0;
+        const text = content();
+        this.itemNumber = outer;
+        return element2.parentElement?.closest("li") ? text : PARAGRAPH + text + PARAGRAPH;
+      }
+      if (role === "listitem") {
+        const text = content();
+        if (!oneLine(text)) return "";
+        const bullet = this.itemNumber === void 0 ? "- " : `${this.itemNumber++}. `;
+        return `
+${prefixed(text, bullet, " ".repeat(bullet.length))}
+`;
+      }
+      if (this.markdown && !this.inCode) return this.markedUp(it, role, content);
+      return /^(paragraph|heading|blockquote)$/.test(role) || tag === "pre" ? PARAGRAPH + content() + PARAGRAPH : content();
+    }
+    row(content) {
+      const tables = this.tablesSeen;
+      const text = content();
+      const cells = text.split(CELL).slice(0, -1).map(oneLine);
+      if (this.tablesSeen > tables || cells.length < 2 || text.includes(REF)) return text.replaceAll(CELL, "\n");
+      if (!cells.some(Boolean)) return "";
+      if (!this.markdown) return `
+${keep(cells.join("	"))}
+`;
+      const rule = this.rowsInTable++ ? "" : `|${" --- |".repeat(cells.length)}
+`;
+      return `
+| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |
+${rule}`;
+    }
+    markedUp({ element: element2, tag, seen }, role, content) {
+      if (role === "image") {
+        const name = seen && nameOf(element2, role);
+        const source = element2 instanceof HTMLImageElement && /^https?:/.test(element2.currentSrc) ? element2.currentSrc : "";
+        return name ? `![${name}](${source})` : "";
+      }
+      const emphasis = EMPHASIS[tag];
+      this.inCode = tag === "pre" || emphasis === "`" && !element2.querySelector("a");
+      const text = content();
+      this.inCode = false;
+      if (role === "separator") return seen ? `${PARAGRAPH}---${PARAGRAPH}` : "";
+      if (!/\S/.test(text)) return text;
+      if (tag === "pre") {
+        const code = restore(settle(text)).trimEnd();
+        const fence = "`".repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+        const language = /\blang(?:uage)?-(\w+)/.exec(
+          `${element2.className} ${element2.querySelector("code")?.className}`
+        )?.[1];
+        return PARAGRAPH + keep(`${fence}${language ?? ""}
+${code}
+${fence}`) + PARAGRAPH;
+      }
+      if (role === "heading") {
+        const level = Number(attribute(element2, "aria-level") ?? tag.slice(1));
+        return `${PARAGRAPH}${"#".repeat(level >= 1 && level <= 6 ? level : 2)} ${oneLine(text)}${PARAGRAPH}`;
+      }
+      if (role === "paragraph") return PARAGRAPH + text + PARAGRAPH;
+      if (role === "blockquote") return PARAGRAPH + prefixed(text, "> ", "> ") + PARAGRAPH;
+      if (element2 instanceof HTMLAnchorElement) {
+        const elsewhere = /^(https?|mailto|tel):/.test(element2.href) && element2.href.split("#")[0] !== location.href.split("#")[0];
+        const target = element2.href.replaceAll("(", "%28").replaceAll(")", "%29");
+        return elsewhere ? around2(text, (words2) => `[${words2.replace(/^#+ /, "")}](${target})`) : text;
+      }
+      const plain = !emphasis || text.includes("\n") || emphasis === "`" && element2.querySelector("a");
+      return plain ? text : around2(text, (words2) => emphasis + words2 + emphasis);
+    }
+  };
+  function textOf(element2) {
+    const renderer = {
+      text: collapse,
+      element({ style: { display }, tag }, content) {
+        if (tag === "select" || tag === "br") return " ";
+        const border = display === "inline" || display === "contents" ? "" : display.startsWith("inline") ? EDGE : " ";
+        return border + content() + border;
+      }
+    };
+    return oneLine(renderVisible(element2, renderer));
+  }
+
+  // page/src/seeing/context.ts
+  var LONGEST_CONTEXT = 70;
+  var LARGEST_RECORD = 80;
+  var LANDMARK = /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
+  function recordOf(element2) {
+    const own = element2.textContent.trim().length;
+    let plain;
+    for (let around3 = element2.parentElement; around3 && !isPageRoot(around3); around3 = around3.parentElement) {
+      if (around3.childElementCount > LARGEST_RECORD || around3.querySelectorAll("*").length > LARGEST_RECORD) break;
+      if (around3.textContent.trim().length <= own) continue;
+      if (/^(row|listitem|article)$/.test(roleOf(around3))) return around3;
+      if (!plain && hasWordsBesideControls(around3)) plain = around3;
+    }
+    return plain;
+  }
+  function hasWordsBesideControls(element2) {
+    const texts = document.createTreeWalker(element2, NodeFilter.SHOW_TEXT);
+    for (let text; text = texts.nextNode(); ) {
+      if (text.nodeValue?.trim() && !text.parentElement?.closest("a, button, select, script, style, [role=button]"))
+        return true;
+    }
+    return false;
+  }
+  function contextOf(element2) {
+    const record = recordOf(element2);
+    const words2 = record && textOf(record);
+    if (words2) return `in ${quote(shorten(words2, LONGEST_CONTEXT))}`;
+    const landmark = closest(element2, (around3) => around3 !== element2 && LANDMARK.test(roleOf(around3)));
+    if (!landmark) return "";
+    const name = shorten(nameOf(landmark), LONGEST_CONTEXT);
+    return `in ${roleOf(landmark)}${name && ` ${quote(name)}`}`;
+  }
+  function candidateOf(element2, withContext) {
+    const described = describe(element2);
+    if (!withContext) return { element: described, visible: true, context: "" };
+    const visible = isVisible(element2);
+    if (!visible && described.role === tagOf(element2)) described.name = shorten(attribute(element2, "id") ?? "", 40);
+    return { element: described, visible, context: contextOf(element2) };
+  }
+
+  // page/src/seeing/select.ts
+  var NAMED = "[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)";
+  var ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
+  var MOST_LEVELS = 12;
+  var InvalidSelector = class extends Error {
+  };
+  var isUsable = (element2) => isVisible(element2) || visibleLabelOf(element2) !== void 0 || CONTROL_ROLES.has(roleOf(element2)) && showsOnHover(element2);
+  function suspectsFor(wanted, scopes) {
+    const folded = wanted.toLowerCase();
+    const suspects = /* @__PURE__ */ new Set();
+    const isPart = (text) => {
+      const part = text && text.length < folded.length * 4 + 500 && text.trim() && tidy(text).toLowerCase();
+      return Boolean(part && folded.includes(part));
+    };
+    const addAround = (node) => {
+      for (const around3 of lineageOf(node).take(MOST_LEVELS)) {
+        if (suspects.has(around3) || UNDRAWN_TAGS.has(tagOf(around3)) || isPageRoot(around3)) break;
+        if (around3.childElementCount > folded.length + 8) break;
+        suspects.add(around3);
+      }
+    };
+    const starts = (text) => isPart(text) && folded.startsWith(tidy(text ?? "").toLowerCase());
+    for (const scope of scopes) {
+      const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+      for (let text; text = texts.nextNode(); ) if (starts(text.nodeValue)) addAround(text);
+      for (const element2 of scope.querySelectorAll(NAMED)) {
+        const stated = ["aria-label", "title", "placeholder", "alt"].map((name) => element2.getAttribute(name));
+        if (element2 instanceof HTMLInputElement && /^(submit|reset|button)$/.test(element2.type))
+          stated.push(nameOf(element2));
+        if (element2 instanceof SVGElement) stated.push(element2.textContent);
+        if (stated.some(isPart) || referencedBy(element2, "aria-labelledby").some((it) => isPart(it.textContent)))
+          addAround(element2);
+      }
+    }
+    for (const element2 of [...suspects])
+      if (element2 instanceof HTMLLabelElement && element2.control) suspects.add(element2.control);
+    return suspects;
+  }
+  function reads(element2, wanted) {
+    if (nameOf(element2) === wanted || tidy(element2.getAttribute("placeholder") ?? "") === wanted) return true;
+    if (element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement || element2 instanceof HTMLSelectElement)
+      return false;
+    const raw = element2.textContent;
+    if (raw.length > wanted.length * 4 + 500) return false;
+    if (textOf(element2) === wanted) return true;
+    return element2 instanceof HTMLElement && tidy(element2.innerText) === wanted;
+  }
+  function byText(text, scopes) {
+    const wanted = tidy(text);
+    if (!wanted) throw new InvalidSelector("It has no text");
+    const matching = [...suspectsFor(wanted, scopes)].filter((element2) => reads(element2, wanted));
+    const outer = new Set(matching.flatMap((element2) => [...lineageOf(element2).drop(1)]));
+    const all = new Set(matching);
+    const owners = matching.filter((element2) => !outer.has(element2)).map((element2) => ownerOf(element2, all));
+    const labelling = new Set(
+      owners.flatMap(
+        (element2) => CONTROL_ROLES.has(roleOf(element2)) ? referencedBy(element2, "aria-labelledby").filter((it) => it !== element2) : []
+      )
+    );
+    const borrows = (element2) => !CONTROL_ROLES.has(roleOf(element2)) && referencedBy(element2, "aria-labelledby").some((it) => all.has(it));
+    return preferUsable(
+      [...new Set(owners)].filter((element2) => !borrows(element2) && !lineageOf(element2).some((it) => labelling.has(it)))
+    );
+  }
+  function ownerOf(element2, matching) {
+    for (const around3 of lineageOf(element2).take(MOST_LEVELS)) {
+      if (around3 instanceof HTMLLabelElement && around3.control) return around3.control;
+      const role = roleOf(around3);
+      if (role === "option" && around3 instanceof HTMLOptionElement) return around3;
+      if (CONTROL_ROLES.has(role) && (matching.has(around3) || role === "button" || role === "link")) return around3;
+    }
+    return element2;
+  }
+  function byRole(selector, scopes) {
+    const [, role, quoted] = ROLE_SELECTOR.exec(selector) ?? [];
+    if (!role) throw new InvalidSelector('It should read like role=button[name="Save"]');
+    const name = quoted && quoted.slice(1, -1).replace(/\\(.)/g, "$1");
+    const suspects = name ? [...suspectsFor(name, scopes)] : queryAll("*", document, scopes);
+    return preferUsable(
+      suspects.filter((element2) => roleOf(element2) === role && (name === void 0 || nameOf(element2) === name))
+    );
+  }
+  function preferUsable(elements2) {
+    const usable = elements2.length > 1 ? elements2.filter(isUsable) : [];
+    return inPageOrder(usable.length ? usable : elements2);
+  }
+  function inPageOrder(elements2) {
+    if (elements2.length < 2) return elements2;
+    const paths = new Map(elements2.map((element2) => [element2, [...lineageOf(element2)].reverse()]));
+    return elements2.sort((a, b) => {
+      const [ours = [], theirs = []] = [paths.get(a), paths.get(b)];
+      const fork = ours.findIndex((step, n) => step !== theirs[n]);
+      const [ourStep, theirStep] = [ours[fork], theirs[fork]];
+      if (!ourStep || !theirStep) return ours.length - theirs.length;
+      return follows(theirStep, ourStep) ? -1 : 1;
+    });
+  }
+  var positions = /* @__PURE__ */ new WeakMap();
+  function follows(later, earlier2) {
+    for (const element2 of [later, earlier2]) {
+      if (positions.has(element2)) continue;
+      for (const [n, sibling] of withSiblings(element2).entries()) positions.set(sibling, n);
+    }
+    return (positions.get(later) ?? 0) > (positions.get(earlier2) ?? 0);
+  }
+  function byCss(selector, scopes) {
+    if (!isValidCss(selector)) throw new InvalidSelector("It is not valid CSS");
+    const found = queryAll(selector, document, scopes);
+    return scopes.length > 1 ? inPageOrder(found) : found;
+  }
+  function byXPath(expression, scopes) {
+    try {
+      return queryXPath(expression, document, scopes);
+    } catch {
+      throw new InvalidSelector("It is not an XPath that selects nodes");
+    }
+  }
+  var READINGS = { css: byCss, xpath: byXPath, text: byText, role: byRole };
+  function select(selector, scopes) {
+    positions = /* @__PURE__ */ new WeakMap();
+    const [, forced, rest = ""] = /^(css|xpath|text|role)=(.*)$/s.exec(selector) ?? [];
+    if (forced) return READINGS[forced](rest, scopes);
+    const asText = byText(selector, scopes);
+    let asQuery = [];
+    if (isValidCss(selector)) asQuery = byCss(selector, scopes);
+    else if (/^\(*\.?\//.test(selector)) {
+      try {
+        asQuery = byXPath(selector, scopes);
+      } catch (error) {
+        if (!asText.length) throw error;
+      }
+    }
+    if (asText.length) asQuery = asQuery.filter(isUsable);
+    return asText.length && asQuery.length ? inPageOrder([.../* @__PURE__ */ new Set([...asQuery, ...asText])]) : [...asQuery, ...asText];
+  }
+  function selectElements({ selector, limit, withFrames, withContext }) {
+    const scopes = scopesIn(document);
+    let found;
+    try {
+      found = select(selector, scopes);
+    } catch (error) {
+      if (error instanceof InvalidSelector) return { invalid: error.message };
+      throw error;
+    }
+    const frames2 = withFrames && !found.some(isPageRoot) ? queryAll("iframe, frame, object, embed", document, scopes) : [];
+    const matches = found.slice(0, limit).map((element2) => candidateOf(element2, withContext));
+    return { matches: { matches, total: found.length, frames: frames2.filter(isVisible).map(idOf) } };
+  }
+
+  // page/src/seeing/locators.ts
+  var TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"];
+  var LONGEST_NAME2 = 100;
+  var MOST_STEPS = 30;
+  var inQuotes = (text) => `"${text.replace(/["\\]/g, "\\$&")}"`;
+  function isStable(id) {
+    return id !== null && /^[a-z][\w.-]{0,60}$/i.test(id) && !/\d{3}|^(radix|react|headlessui|ember|mui|mat|ng|rc)[-_\d]|[a-z]\d+[a-z]+\d|_r_/i.test(id);
+  }
+  function anchorOf(element2) {
+    for (const name of TEST_IDS) {
+      const value = attribute(element2, name);
+      if (value && !value.includes("\n")) return `[${name}=${inQuotes(value)}]`;
+    }
+    return void 0;
+  }
+  function idSelector(element2) {
+    const id = attribute(element2, "id");
+    return isStable(id) ? `#${CSS.escape(id)}` : void 0;
+  }
+  function pathOf(element2) {
+    const steps = [];
+    for (let at = element2; at; at = at.parentElement) {
+      if (steps.length > MOST_STEPS) return void 0;
+      const anchor = anchorOf(at) ?? idSelector(at);
+      if (anchor && rootOf(at).querySelectorAll(anchor).length === 1) {
+        steps.unshift(anchor);
+        break;
+      }
+      const tag = tagOf(at);
+      const twins = withSiblings(at).filter((sibling) => tagOf(sibling) === tag);
+      steps.unshift(CSS.escape(tag) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
+      if (at === document.body) break;
+    }
+    const root2 = rootOf(element2);
+    if (!(root2 instanceof ShadowRoot)) return steps.join(">");
+    const host = pathOf(root2.host);
+    return host && `${host} ${steps.join(">")}`;
+  }
+  function* locatorsOf(element2, scopes, isNameUnique) {
+    const only = (found) => found.length === 1 && found[0] === element2;
+    function* css(selector) {
+      if (selector && only(queryAll(selector, document, scopes))) yield `css=${selector}`;
+    }
+    yield* css(anchorOf(element2));
+    const role = roleOf(element2);
+    const name = nameOf(element2, role);
+    if (isNameUnique !== false) {
+      const text = role === "generic" || role === "paragraph" ? textOf(element2) : name;
+      const named = [name && role !== "generic" && `role=${role}[name=${inQuotes(name)}]`, text && `text=${text}`];
+      for (const selector of text.length <= LONGEST_NAME2 ? named : []) {
+        if (selector && only(select(selector, scopes))) yield selector;
+      }
+    }
+    yield* css(idSelector(element2));
+    const key = isField(element2) ? "name" : "href";
+    const value = attribute(element2, key);
+    if (value && /^[^\n?]{1,100}$/.test(value)) yield* css(`${tagOf(element2)}[${key}=${inQuotes(value)}]`);
+    yield* css(pathOf(element2));
+  }
+
+  // page/src/locating/fingerprint.ts
+  var LONGEST_NAME3 = 100;
+  var ATTRIBUTES = ["id", "name", "href", "placeholder", "autocomplete", "title", "type"];
+  var MOST_ROW_TEXTS = 12;
+  var HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
+  var NOT_ROW_TEXT = "button, select, textarea, script, style, time, [role=button], [contenteditable]";
+  var PASSING = /\bago\b|\d:\d\d|^(today|yesterday|just now)$/i;
+  function kindOf3(element2) {
+    const role = roleOf(element2);
+    return role === "generic" ? tagOf(element2) : role;
+  }
+  function labelOf(element2) {
+    const role = roleOf(element2);
+    const isShortText = !CONTROL_ROLES.has(role) && element2.childElementCount < 20 && element2.textContent.length < 300;
+    return shorten(nameOf(element2, role) || (isShortText ? textOf(element2) : ""), LONGEST_NAME3);
+  }
+  function sectionOf(element2) {
+    for (const around3 of lineageOf(element2).take(12)) {
+      const label2 = around3 === element2 ? null : attribute(around3, "aria-label");
+      if (label2) return shorten(tidy(label2), LONGEST_NAME3);
+      let before = around3.previousElementSibling;
+      for (let steps = 0; before && steps < 30; steps++, before = before.previousElementSibling) {
+        const heading = tagOf(before) === "header" ? before.querySelector(HEADING) : before;
+        if (heading?.matches(HEADING) && isVisible(heading)) return shorten(textOf(heading), LONGEST_NAME3);
+      }
+    }
+    return "";
+  }
+  function rowTextsOf(element2, row = recordOf(element2)) {
+    const texts = /* @__PURE__ */ new Set();
+    const nodes = row && document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+    for (let node; texts.size < MOST_ROW_TEXTS && (node = nodes?.nextNode()); ) {
+      const [parent, text] = [node.parentElement, shorten(tidy(node.nodeValue ?? ""), LONGEST_NAME3)];
+      if (!parent || !/[\p{L}\p{N}]/u.test(text) || PASSING.test(text) || element2.contains(parent)) continue;
+      const isOwn = parent.closest("label")?.control === element2;
+      if (!isOwn && !parent.closest(NOT_ROW_TEXT) && isVisible(parent)) texts.add(text);
+    }
+    return [...texts];
+  }
+  function isNear(element2, near) {
+    if (!near.length) return true;
+    const inRow = rowTextsOf(element2);
+    return near.every((text) => inRow.includes(text) || text === sectionOf(element2));
+  }
+  function fingerprintOf2(element2) {
+    const attributes = {};
+    for (const name of ATTRIBUTES) {
+      const value = attribute(element2, name);
+      const isLasting = name === "id" ? isStable(value) : name !== "href" || !value?.includes("?");
+      if (value && isLasting && value.length <= LONGEST_NAME3) attributes[name] = value;
+    }
+    return { role: kindOf3(element2), name: labelOf(element2), section: sectionOf(element2), attributes };
+  }
+
+  // page/src/locating/index.ts
+  var MOST_SEARCHED_UNASKED = 5e3;
+  var MOST_SUSPECTS = 1e3;
+  var MOST_WITH_CONTEXT = 8;
+  var FIRST_ROW_TEXTS = 3;
+  var DESTROYS = /delete|remove|trash|discard|revoke/i;
+  function selectorFor({ role, name }) {
+    if (!name || name.endsWith("…")) return void 0;
+    return CONTROL_ROLES.has(role) ? `role=${role}[name=${inQuotes(name)}]` : `text=${name}`;
+  }
+  function ofRole({ role }, scopes) {
+    return queryAll("*", document, scopes).filter((element2) => kindOf3(element2) === role);
+  }
+  function lookAlikesOf(fingerprint, scopes) {
+    const selector = selectorFor(fingerprint);
+    if (!fingerprint.name && !CONTROL_ROLES.has(fingerprint.role)) return [];
+    const found = selector ? select(selector, scopes) : ofRole(fingerprint, scopes).filter(isUsable);
+    return found.filter((element2) => kindOf3(element2) === fingerprint.role && labelOf(element2) === fingerprint.name);
+  }
+  function nearOf(element2, name, others) {
+    const row = recordOf(element2);
+    const texts = rowTextsOf(element2, row).filter((text) => text !== name);
+    const first = texts.slice(0, FIRST_ROW_TEXTS);
+    const least = row && (/^(row|listitem)$/.test(roleOf(row)) || DESTROYS.test(name)) ? first : [];
+    const section = [sectionOf(element2)].filter(Boolean);
+    const choices = [least, first, [...least, ...section], texts, [...texts, ...section]];
+    return choices.find((near) => !others.some((other) => isNear(other, near))) ?? least;
+  }
+  function portray(element2, thorough) {
+    const fingerprint = fingerprintOf2(element2);
+    const locators = [];
+    if (thorough || document.getElementsByTagName("*").length <= MOST_SEARCHED_UNASKED) {
+      const scopes = scopesIn(document);
+      const alike = lookAlikesOf(fingerprint, scopes);
+      const others = alike.filter((other) => other !== element2).slice(0, MOST_SUSPECTS);
+      const near = fingerprint.near = nearOf(element2, fingerprint.name, others);
+      fingerprint.lookAlikes = 1 + others.filter((other) => isNear(other, near)).length;
+      locators.push(...new Set(locatorsOf(element2, scopes, false)));
+      const byName = alike.length === 1 && !others.length && selectorFor(fingerprint);
+      if (byName) locators.splice(locators[0] === `css=${anchorOf(element2)}` ? 1 : 0, 0, byName);
+    } else {
+      fingerprint.near = nearOf(element2, fingerprint.name, []);
+    }
+    const { width, height } = element2.getBoundingClientRect();
+    const isSurface = /^(canvas|slider|scrollbar|video)$/.test(fingerprint.role) || tagOf(element2) === "canvas";
+    const isOneTarget = !isSurface && (CONTROL_ROLES.has(roleOf(element2)) || fingerprint.name !== "" || width * height < 5e3);
+    return { locator: { locators, fingerprint }, sensitive: isSensitive(element2), isOneTarget };
+  }
+  function listSuspects({ locator: { locators, fingerprint }, widely }) {
+    const scopes = scopesIn(document);
+    const spared = fingerprint && selectorFor(fingerprint);
+    const matches = locators.map((selector) => new Set(selector === spared ? [] : select(selector, scopes)));
+    const alike = !fingerprint ? [] : widely ? ofRole(fingerprint, scopes) : lookAlikesOf(fingerprint, scopes);
+    const all = /* @__PURE__ */ new Set([...matches.flatMap((found) => [...found]), ...alike]);
+    const near = all.values().filter((element2) => isNear(element2, fingerprint?.near ?? []));
+    const taken = near.take(MOST_SUSPECTS + 1).toArray();
+    const listed = taken.slice(0, MOST_SUSPECTS).map((element2, index) => {
+      const visible = isUsable(element2);
+      const context = visible && taken.length > 1 && index < MOST_WITH_CONTEXT ? contextOf(element2) : "";
+      return {
+        candidate: { element: describe(element2), visible, context },
+        fingerprint: fingerprintOf2(element2),
+        matchedBy: matches.flatMap((found, at) => found.has(element2) ? [at] : [])
+      };
+    });
+    return { listed, more: taken.length > MOST_SUSPECTS };
+  }
+  var locating = {
+    PortrayElement: ({ node, thorough }) => portray(elementOf(node), thorough),
+    ListSuspects: listSuspects,
+    CountSignInFields() {
+      const typed = "input:not([type=hidden], [type=checkbox], [type=submit], [type=button]), textarea, select";
+      const fields = queryAll(typed, document).filter(isVisible);
+      const passwords = fields.filter((field) => field.matches("[type=password]:not([autocomplete~=new-password])"));
+      return { passwords: passwords.length, others: fields.length - passwords.length };
+    }
+  };
+
   // page/src/seeing/attention.ts
   var LONGEST_SELECTION = 200;
   function selectedText(focused, reveal2) {
@@ -2152,7 +2852,7 @@ var tabwright = (() => {
     for (let unit = ends.at(-1); unit; unit = previous.get(unit)) run.add(unit);
     return run;
   }
-  var textOf = (item) => isBlock(item) ? item : item.text;
+  var textOf2 = (item) => isBlock(item) ? item : item.text;
   var identityOf = (item) => isBlock(item) ? item : item.marks[0]?.element;
   function differenceOf(before, line) {
     if (isBlock(before) || isBlock(line)) return [];
@@ -2175,13 +2875,13 @@ var tabwright = (() => {
     const before = allBefore.slice(start, allBefore.length - end);
     const after = allAfter.slice(start, allAfter.length - end);
     pairUnique(before, after, identityOf);
-    pairUnique(before, after, textOf);
+    pairUnique(before, after, textOf2);
     pairUnique(before, after, (item) => item.element);
     const steady = steadiest(after);
     const changes = [];
     const report2 = (old, now) => {
       const moved = new Set(now.filter(({ twin }) => twin));
-      pairInOrder(old, now, textOf);
+      pairInOrder(old, now, textOf2);
       pairInOrder(old, now, (item) => item.element);
       for (const { item, depth, twin } of old)
         if (!twin && !isBlock(item)) changes.push({ kind: "removed", line: item, depth });
@@ -2203,19 +2903,6 @@ var tabwright = (() => {
     }
     report2(before.slice(oldAt), after.slice(nowAt));
     return changes;
-  }
-
-  // page/src/seeing/limits.ts
-  var MOST_ELEMENTS = 3e5;
-  var MOST_CHARACTERS2 = 5e6;
-  var LONGEST_TEXT_NODE = 1e6;
-  var DEEPEST2 = 600;
-  var UNDRAWN_TAGS = new Set(
-    "head script style noscript template title desc defs metadata symbol clipPath mask annotation".split(" ")
-  );
-  function isDrawnChild(parent, child) {
-    if (!(parent instanceof HTMLDetailsElement) || parent.open) return true;
-    return child instanceof Element && child.checkVisibility();
   }
 
   // page/src/seeing/report.ts
@@ -2299,98 +2986,6 @@ var tabwright = (() => {
     ]);
     const sent = chosen.slice(0, MOST_LINES).sort((a, b) => a - b).flatMap((n) => worded[n]?.() ?? []);
     return { lines: sent.map((it) => ({ ...it, marks: it.marks.map(send) })), unsent: worded.length - sent.length };
-  }
-
-  // page/src/seeing/states.ts
-  var LONGEST_VALUE = 1e3;
-  var MOST_OPTIONS2 = 12;
-  var CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
-  var RANGED = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
-  var TELLING_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
-  function isField(element2) {
-    return element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement || element2 instanceof HTMLSelectElement;
-  }
-  function valueOf2({ element: element2, role, name }) {
-    if (element2 instanceof HTMLSelectElement) return [...element2.selectedOptions].map(({ label: label2 }) => label2).join(", ");
-    if (element2 instanceof HTMLInputElement) {
-      if (element2.type === "file") return [...element2.files ?? []].map((file) => file.name).join(", ");
-      if (/^(checkbox|radio|button|submit|reset|image)$/.test(element2.type)) return "";
-    }
-    if (isField(element2)) return element2.value;
-    if (element2 instanceof HTMLProgressElement) return element2.position < 0 ? "" : String(element2.value);
-    if (element2 instanceof HTMLMeterElement) return String(element2.value);
-    if (RANGED.test(role)) return attribute(element2, "aria-valuetext") ?? attribute(element2, "aria-valuenow") ?? "";
-    if (role !== "combobox" || !(element2 instanceof HTMLElement) || element2.isContentEditable) return "";
-    const shown = tidy(element2.innerText);
-    return shown === name ? "" : shorten(shown, 100);
-  }
-  function checkedState(element2) {
-    if (element2 instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element2.type)) {
-      return element2.indeterminate && element2.type === "checkbox" ? "mixed" : element2.checked ? "checked" : "unchecked";
-    }
-    const stated = attribute(element2, "aria-checked");
-    return stated === "mixed" ? "mixed" : stated === "true" ? "checked" : "unchecked";
-  }
-  function expandedState(element2) {
-    const details = tagOf(element2) === "summary" && element2.parentElement;
-    const popover = element2 instanceof HTMLButtonElement && element2.popoverTargetElement;
-    let open = attribute(element2, "aria-expanded");
-    if (details instanceof HTMLDetailsElement) open = String(details.open);
-    else if (popover) open = String(popover.matches(":popover-open"));
-    return open === "true" ? "expanded" : open === "false" ? "collapsed" : void 0;
-  }
-  function rangeOf2(element2) {
-    const native = element2 instanceof HTMLInputElement;
-    const bound = (end) => Number.parseFloat(attribute(element2, native ? end : `aria-value${end}`) ?? "");
-    const [min, max] = [bound("min"), element2 instanceof HTMLProgressElement ? element2.max : bound("max")];
-    const ends = [Number.isNaN(min) ? "" : `min=${min}`, Number.isNaN(max) ? "" : `max=${max}`];
-    return ends.filter(Boolean).join(" ") || void 0;
-  }
-  function optionsOf2({ options }) {
-    const shown = Iterator.from(options).filter((option) => !option.hidden).take(MOST_OPTIONS2);
-    const labels = [...shown].map((option) => quote(shorten(tidy(option.label), 60)));
-    const more = options.length > MOST_OPTIONS2 ? ` and ${options.length - labels.length} more` : "";
-    return `options: ${labels.join(", ")}${more}`;
-  }
-  function statesOf({ element: element2, role }) {
-    const states = [];
-    const is = (name) => attribute(element2, `aria-${name}`) === "true";
-    const field = isField(element2) ? element2 : void 0;
-    if (CHECKABLE.test(role)) states.push(checkedState(element2));
-    if (is("pressed")) states.push("pressed");
-    if (is("selected")) states.push("selected");
-    if (!/^(false)?$/.test(attribute(element2, "aria-current") ?? "")) states.push("current");
-    states.push(expandedState(element2));
-    if (isDisabled(element2)) states.push("disabled");
-    if (is("readonly") || field && "readOnly" in field && field.readOnly) states.push("read-only");
-    if (isEditingHost(element2)) states.push("editable");
-    if (is("required") || field?.required) states.push("required");
-    if (is("invalid") || field?.matches(":user-invalid")) states.push("invalid");
-    if (attribute(element2, "draggable") === "true" && role !== "draggable") states.push("draggable");
-    return states.filter((state) => state !== void 0);
-  }
-  function detailsOf(mark, reveal2) {
-    const { element: element2, role, name } = mark;
-    const details = [];
-    const value = maskedValue(element2, valueOf2(mark), reveal2);
-    const placeholder = isField(element2) && tidy(attribute(element2, "placeholder") ?? "");
-    if (value === MASKED && isSensitive(element2)) details.push(`= ${MASKED}`);
-    else if (value) details.push(`= ${quote(withoutUndrawn(shorten(value, LONGEST_VALUE)))}`);
-    else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
-    if (value.length > LONGEST_VALUE) details.push(`(${value.length} characters)`);
-    if (element2 instanceof HTMLInputElement && TELLING_TYPES.test(element2.type)) details.push(`type=${element2.type}`);
-    if (RANGED.test(role)) details.push(rangeOf2(element2));
-    if (isField(element2) && "multiple" in element2 && element2.multiple) details.push("multiple");
-    details.push(...statesOf(mark));
-    if (isField(element2) && element2.matches(":user-invalid") && value !== MASKED) {
-      details.push(`(${quote(shorten(tidy(element2.validationMessage), 120))})`);
-    }
-    if (element2 instanceof HTMLSelectElement) details.push(optionsOf2(element2));
-    return details.map((detail) => detail ? ` ${detail}` : "").join("");
-  }
-  function fingerprintOf(field) {
-    if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
-    return field instanceof HTMLInputElement && field.checked ? "checked" : field.value;
   }
 
   // page/src/seeing/blocks.ts
@@ -3127,260 +3722,6 @@ var tabwright = (() => {
     return a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
   }
 
-  // page/src/seeing/visible.ts
-  var OPAQUE = /^(iframe|frame|object|embed|video|audio|canvas|textarea)$/;
-  function renderVisible(root2, renderer) {
-    let [elements2, characters, cut] = [0, 0, false];
-    function visit(element2, outer, depth) {
-      const tag = tagOf(element2);
-      if (UNDRAWN_TAGS.has(tag)) return "";
-      const style = getComputedStyle(element2);
-      const { display } = style;
-      if (display === "none") return "";
-      elements2++;
-      const view = look(element2, style, display, outer);
-      const it = { element: element2, tag, style, seen: view.inSight && !view.faded && style.visibility === "visible" };
-      return renderer.element(it, () => {
-        if (OPAQUE.test(tag) || style.contentVisibility === "hidden") return "";
-        let content = "";
-        let drawn;
-        for (const child of childrenOf(element2)) {
-          if (depth > DEEPEST2 || elements2 > MOST_ELEMENTS || characters >= MOST_CHARACTERS2) {
-            cut = true;
-            break;
-          }
-          if (!isDrawnChild(element2, child)) continue;
-          if (child instanceof Element) content += visit(child, view, depth + 1);
-          else if (child instanceof Text && it.seen && (drawn ??= drawsText(style))) {
-            const text2 = child.substringData(0, MOST_CHARACTERS2 - characters);
-            characters += text2.length;
-            cut ||= text2.length < child.length;
-            content += renderer.text(text2, it);
-          }
-        }
-        return content;
-      });
-    }
-    const parent = parentOf(root2);
-    const text = isRendered(root2) ? visit(root2, parent ? lookAt(parent) : pageSight(), 0) : "";
-    return cut ? `${text}
-… The page is larger or deeper than is read at once; select parts of it with ref.` : text;
-  }
-  function shownValue(element2, reveal2) {
-    if (!isField(element2)) return void 0;
-    if (element2 instanceof HTMLSelectElement) {
-      return maskedValue(element2, [...element2.selectedOptions].map(({ label: label2 }) => label2).join(", "), reveal2);
-    }
-    if (element2 instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element2.type))
-      return element2.checked ? "[x]" : "[ ]";
-    return maskedValue(element2, element2.value.slice(0, MOST_CHARACTERS2), reveal2);
-  }
-
-  // page/src/seeing/text.ts
-  var KEPT_BREAK = "";
-  var KEPT_SPACE = "";
-  var PARAGRAPH = "";
-  var CELL = "";
-  var EDGE = "";
-  var parted = (text) => text.replace(/(?<=[(\x01\x02])\x05+|\x05+(?=[,.;:!?)’'\x01\x02])/g, "").replaceAll(EDGE, " ");
-  function settle(text) {
-    const breaks = (run) => run.includes(PARAGRAPH) ? "\n\n" : run.includes("\n") ? "\n" : " ";
-    return parted(text).replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks).trim();
-  }
-  var oneLine = (text) => parted(text).replace(/[\s\x01-\x04]+/g, " ").trim();
-  var keep = (text) => text.replaceAll("\n", KEPT_BREAK).replaceAll(" ", KEPT_SPACE);
-  var restore = (text) => text.replaceAll(KEPT_BREAK, "\n").replaceAll(KEPT_SPACE, " ");
-  var prefixed = (text, first, rest) => keep(first + restore(settle(text)).replace(/\n(?=(.?))/g, (_, next) => `
-${next ? rest : rest.trimEnd()}`));
-  var EMPHASIS = {
-    strong: "**",
-    b: "**",
-    em: "*",
-    i: "*",
-    del: "~~",
-    s: "~~",
-    code: "`",
-    kbd: "`"
-  };
-  function around2(content, mark) {
-    const words2 = oneLine(content);
-    return words2 ? `${/^\s/.test(content) ? " " : ""}${mark(words2)}${content.endsWith(" ") ? " " : ""}` : content;
-  }
-  var TextRenderer = class {
-    constructor(markdown, reveal2) {
-      this.markdown = markdown;
-      this.reveal = reveal2;
-    }
-    markdown;
-    reveal;
-    frames = [];
-    inCode = false;
-    rowsInTable = 0;
-    tablesSeen = 0;
-    itemNumber;
-    render(root2) {
-      return restore(settle(renderVisible(root2, this)));
-    }
-    text(text, { style }) {
-      const spaces = style.whiteSpaceCollapse;
-      if (spaces === "collapse") return collapse(text);
-      return spaces === "preserve-breaks" ? text.split("\n").map(collapse).join(KEPT_BREAK) : keep(withoutUndrawn(text));
-    }
-    element(it, content) {
-      const { element: element2, tag, style, seen } = it;
-      if (tag === "br") return KEPT_BREAK;
-      const value = shownValue(element2, this.reveal);
-      if (value !== void 0) return seen ? ` ${keep(withoutUndrawn(value))} ` : "";
-      if (/^(i?frame|object|embed)$/.test(tag)) {
-        if (!seen || element2.clientHeight < 4) return "";
-        this.frames.push(element2);
-        return `${PARAGRAPH}${REF}${PARAGRAPH}`;
-      }
-      const { display } = style;
-      const text = this.structured(it, content);
-      if (display === "inline" || display === "contents" || display === "table-cell") return text;
-      return display.startsWith("inline") ? EDGE + text + EDGE : `
-${text}
-`;
-    }
-    structured(it, content) {
-      const { element: element2, tag } = it;
-      const role = roleOf(element2, tag);
-      if (role === "row") return this.row(content);
-      if (/^(cell|gridcell|columnheader|rowheader)$/.test(role)) {
-        const span = element2 instanceof HTMLTableCellElement ? Math.min(element2.colSpan, 20) : 1;
-        return content().replaceAll(CELL, "\n") + CELL.repeat(span);
-      }
-      if (/^(table|grid|treegrid)$/.test(role)) {
-        const outer = this.rowsInTable;
-        this.rowsInTable = 0;
-        const text = content();
-        this.rowsInTable = outer;
-        this.tablesSeen++;
-        return PARAGRAPH + text + PARAGRAPH;
-      }
-      if (role === "list") {
-        const outer = this.itemNumber;
-        this.itemNumber = element2 instanceof HTMLOListElement ? element2.start : void 0;
-        const text = content();
-        this.itemNumber = outer;
-        return element2.parentElement?.closest("li") ? text : PARAGRAPH + text + PARAGRAPH;
-      }
-      if (role === "listitem") {
-        const text = content();
-        if (!oneLine(text)) return "";
-        const bullet = this.itemNumber === void 0 ? "- " : `${this.itemNumber++}. `;
-        return `
-${prefixed(text, bullet, " ".repeat(bullet.length))}
-`;
-      }
-      if (this.markdown && !this.inCode) return this.markedUp(it, role, content);
-      return /^(paragraph|heading|blockquote)$/.test(role) || tag === "pre" ? PARAGRAPH + content() + PARAGRAPH : content();
-    }
-    row(content) {
-      const tables = this.tablesSeen;
-      const text = content();
-      const cells = text.split(CELL).slice(0, -1).map(oneLine);
-      if (this.tablesSeen > tables || cells.length < 2 || text.includes(REF)) return text.replaceAll(CELL, "\n");
-      if (!cells.some(Boolean)) return "";
-      if (!this.markdown) return `
-${keep(cells.join("	"))}
-`;
-      const rule = this.rowsInTable++ ? "" : `|${" --- |".repeat(cells.length)}
-`;
-      return `
-| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |
-${rule}`;
-    }
-    markedUp({ element: element2, tag, seen }, role, content) {
-      if (role === "image") {
-        const name = seen && nameOf(element2, role);
-        const source = element2 instanceof HTMLImageElement && /^https?:/.test(element2.currentSrc) ? element2.currentSrc : "";
-        return name ? `![${name}](${source})` : "";
-      }
-      const emphasis = EMPHASIS[tag];
-      this.inCode = tag === "pre" || emphasis === "`" && !element2.querySelector("a");
-      const text = content();
-      this.inCode = false;
-      if (role === "separator") return seen ? `${PARAGRAPH}---${PARAGRAPH}` : "";
-      if (!/\S/.test(text)) return text;
-      if (tag === "pre") {
-        const code = restore(settle(text)).trimEnd();
-        const fence = "`".repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-        const language = /\blang(?:uage)?-(\w+)/.exec(
-          `${element2.className} ${element2.querySelector("code")?.className}`
-        )?.[1];
-        return PARAGRAPH + keep(`${fence}${language ?? ""}
-${code}
-${fence}`) + PARAGRAPH;
-      }
-      if (role === "heading") {
-        const level = Number(attribute(element2, "aria-level") ?? tag.slice(1));
-        return `${PARAGRAPH}${"#".repeat(level >= 1 && level <= 6 ? level : 2)} ${oneLine(text)}${PARAGRAPH}`;
-      }
-      if (role === "paragraph") return PARAGRAPH + text + PARAGRAPH;
-      if (role === "blockquote") return PARAGRAPH + prefixed(text, "> ", "> ") + PARAGRAPH;
-      if (element2 instanceof HTMLAnchorElement) {
-        const elsewhere = /^(https?|mailto|tel):/.test(element2.href) && element2.href.split("#")[0] !== location.href.split("#")[0];
-        const target = element2.href.replaceAll("(", "%28").replaceAll(")", "%29");
-        return elsewhere ? around2(text, (words2) => `[${words2.replace(/^#+ /, "")}](${target})`) : text;
-      }
-      const plain = !emphasis || text.includes("\n") || emphasis === "`" && element2.querySelector("a");
-      return plain ? text : around2(text, (words2) => emphasis + words2 + emphasis);
-    }
-  };
-  function textOf2(element2) {
-    const renderer = {
-      text: collapse,
-      element({ style: { display }, tag }, content) {
-        if (tag === "select" || tag === "br") return " ";
-        const border = display === "inline" || display === "contents" ? "" : display.startsWith("inline") ? EDGE : " ";
-        return border + content() + border;
-      }
-    };
-    return oneLine(renderVisible(element2, renderer));
-  }
-
-  // page/src/seeing/context.ts
-  var LONGEST_CONTEXT = 70;
-  var LARGEST_RECORD = 80;
-  var LANDMARK = /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
-  function recordOf(element2) {
-    const own = element2.textContent.trim().length;
-    let plain;
-    for (let around3 = element2.parentElement; around3 && !isPageRoot(around3); around3 = around3.parentElement) {
-      if (around3.childElementCount > LARGEST_RECORD || around3.querySelectorAll("*").length > LARGEST_RECORD) break;
-      if (around3.textContent.trim().length <= own) continue;
-      if (/^(row|listitem|article)$/.test(roleOf(around3))) return around3;
-      if (!plain && hasWordsBesideControls(around3)) plain = around3;
-    }
-    return plain;
-  }
-  function hasWordsBesideControls(element2) {
-    const texts = document.createTreeWalker(element2, NodeFilter.SHOW_TEXT);
-    for (let text; text = texts.nextNode(); ) {
-      if (text.nodeValue?.trim() && !text.parentElement?.closest("a, button, select, script, style, [role=button]"))
-        return true;
-    }
-    return false;
-  }
-  function contextOf(element2) {
-    const record = recordOf(element2);
-    const words2 = record && textOf2(record);
-    if (words2) return `in ${quote(shorten(words2, LONGEST_CONTEXT))}`;
-    const landmark = closest(element2, (around3) => around3 !== element2 && LANDMARK.test(roleOf(around3)));
-    if (!landmark) return "";
-    const name = shorten(nameOf(landmark), LONGEST_CONTEXT);
-    return `in ${roleOf(landmark)}${name && ` ${quote(name)}`}`;
-  }
-  function candidateOf(element2, withContext) {
-    const described = describe(element2);
-    if (!withContext) return { element: described, visible: true, context: "" };
-    const visible = isVisible(element2);
-    if (!visible && described.role === tagOf(element2)) described.name = shorten(attribute(element2, "id") ?? "", 40);
-    return { element: described, visible, context: contextOf(element2) };
-  }
-
   // page/src/seeing/outline.ts
   function sendLines(placed) {
     const focused = focusedElement();
@@ -3397,7 +3738,7 @@ ${fence}`) + PARAGRAPH;
     const read = (root2) => place(blockOf(root2, new Walker(reveal2).read(root2)));
     if (!scope) return read(element2);
     if (roleOf(scope) === "heading") {
-      const section = sectionOf(scope, read(document.documentElement));
+      const section = sectionOf2(scope, read(document.documentElement));
       if (section) return section;
     }
     const placed = read(scope);
@@ -3406,7 +3747,7 @@ ${fence}`) + PARAGRAPH;
   function blockOf(element2, items) {
     return { element: element2, items, size: 0 };
   }
-  function sectionOf(heading, all) {
+  function sectionOf2(heading, all) {
     const start = all.findIndex(({ line }) => line.element === heading && line.kind === "heading");
     const level = all[start]?.line.level;
     if (!level) return void 0;
@@ -3948,215 +4289,6 @@ ${entries.join(",\n")}
     return { text, frames: renderer.frames.map(idOf), partial: parts.length > 0 };
   }
 
-  // page/src/seeing/select.ts
-  var NAMED = "[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)";
-  var ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
-  var MOST_LEVELS = 12;
-  var InvalidSelector = class extends Error {
-  };
-  var isUsable = (element2) => isVisible(element2) || visibleLabelOf(element2) !== void 0 || CONTROL_ROLES.has(roleOf(element2)) && showsOnHover(element2);
-  function suspectsFor(wanted, scopes) {
-    const folded = wanted.toLowerCase();
-    const suspects = /* @__PURE__ */ new Set();
-    const isPart = (text) => {
-      const part = text && text.length < folded.length * 4 + 500 && text.trim() && tidy(text).toLowerCase();
-      return Boolean(part && folded.includes(part));
-    };
-    const addAround = (node) => {
-      for (const around3 of lineageOf(node).take(MOST_LEVELS)) {
-        if (suspects.has(around3) || UNDRAWN_TAGS.has(tagOf(around3)) || isPageRoot(around3)) break;
-        if (around3.childElementCount > folded.length + 8) break;
-        suspects.add(around3);
-      }
-    };
-    const starts = (text) => isPart(text) && folded.startsWith(tidy(text ?? "").toLowerCase());
-    for (const scope of scopes) {
-      const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
-      for (let text; text = texts.nextNode(); ) if (starts(text.nodeValue)) addAround(text);
-      for (const element2 of scope.querySelectorAll(NAMED)) {
-        const stated = ["aria-label", "title", "placeholder", "alt"].map((name) => element2.getAttribute(name));
-        if (element2 instanceof HTMLInputElement && /^(submit|reset|button)$/.test(element2.type))
-          stated.push(nameOf(element2));
-        if (element2 instanceof SVGElement) stated.push(element2.textContent);
-        if (stated.some(isPart) || referencedBy(element2, "aria-labelledby").some((it) => isPart(it.textContent)))
-          addAround(element2);
-      }
-    }
-    for (const element2 of [...suspects])
-      if (element2 instanceof HTMLLabelElement && element2.control) suspects.add(element2.control);
-    return suspects;
-  }
-  function reads(element2, wanted) {
-    if (nameOf(element2) === wanted || tidy(element2.getAttribute("placeholder") ?? "") === wanted) return true;
-    if (element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement || element2 instanceof HTMLSelectElement)
-      return false;
-    const raw = element2.textContent;
-    if (raw.length > wanted.length * 4 + 500) return false;
-    if (textOf2(element2) === wanted) return true;
-    return element2 instanceof HTMLElement && tidy(element2.innerText) === wanted;
-  }
-  function byText(text, scopes) {
-    const wanted = tidy(text);
-    if (!wanted) throw new InvalidSelector("It has no text");
-    const matching = [...suspectsFor(wanted, scopes)].filter((element2) => reads(element2, wanted));
-    const outer = new Set(matching.flatMap((element2) => [...lineageOf(element2).drop(1)]));
-    const all = new Set(matching);
-    const owners = matching.filter((element2) => !outer.has(element2)).map((element2) => ownerOf(element2, all));
-    const labelling = new Set(
-      owners.flatMap(
-        (element2) => CONTROL_ROLES.has(roleOf(element2)) ? referencedBy(element2, "aria-labelledby").filter((it) => it !== element2) : []
-      )
-    );
-    const borrows = (element2) => !CONTROL_ROLES.has(roleOf(element2)) && referencedBy(element2, "aria-labelledby").some((it) => all.has(it));
-    return preferUsable(
-      [...new Set(owners)].filter((element2) => !borrows(element2) && !lineageOf(element2).some((it) => labelling.has(it)))
-    );
-  }
-  function ownerOf(element2, matching) {
-    for (const around3 of lineageOf(element2).take(MOST_LEVELS)) {
-      if (around3 instanceof HTMLLabelElement && around3.control) return around3.control;
-      const role = roleOf(around3);
-      if (role === "option" && around3 instanceof HTMLOptionElement) return around3;
-      if (CONTROL_ROLES.has(role) && (matching.has(around3) || role === "button" || role === "link")) return around3;
-    }
-    return element2;
-  }
-  function byRole(selector, scopes) {
-    const [, role, quoted] = ROLE_SELECTOR.exec(selector) ?? [];
-    if (!role) throw new InvalidSelector('It should read like role=button[name="Save"]');
-    const name = quoted && quoted.slice(1, -1).replace(/\\(.)/g, "$1");
-    const suspects = name ? [...suspectsFor(name, scopes)] : queryAll("*", document, scopes);
-    return preferUsable(
-      suspects.filter((element2) => roleOf(element2) === role && (name === void 0 || nameOf(element2) === name))
-    );
-  }
-  function preferUsable(elements2) {
-    const usable = elements2.length > 1 ? elements2.filter(isUsable) : [];
-    return inPageOrder(usable.length ? usable : elements2);
-  }
-  function inPageOrder(elements2) {
-    if (elements2.length < 2) return elements2;
-    const paths = new Map(elements2.map((element2) => [element2, [...lineageOf(element2)].reverse()]));
-    return elements2.sort((a, b) => {
-      const [ours = [], theirs = []] = [paths.get(a), paths.get(b)];
-      const fork = ours.findIndex((step, n) => step !== theirs[n]);
-      const [ourStep, theirStep] = [ours[fork], theirs[fork]];
-      if (!ourStep || !theirStep) return ours.length - theirs.length;
-      return follows(theirStep, ourStep) ? -1 : 1;
-    });
-  }
-  var positions = /* @__PURE__ */ new WeakMap();
-  function follows(later, earlier2) {
-    for (const element2 of [later, earlier2]) {
-      if (positions.has(element2)) continue;
-      for (const [n, sibling] of withSiblings(element2).entries()) positions.set(sibling, n);
-    }
-    return (positions.get(later) ?? 0) > (positions.get(earlier2) ?? 0);
-  }
-  function byCss(selector, scopes) {
-    if (!isValidCss(selector)) throw new InvalidSelector("It is not valid CSS");
-    const found = queryAll(selector, document, scopes);
-    return scopes.length > 1 ? inPageOrder(found) : found;
-  }
-  function byXPath(expression, scopes) {
-    try {
-      return queryXPath(expression, document, scopes);
-    } catch {
-      throw new InvalidSelector("It is not an XPath that selects nodes");
-    }
-  }
-  var READINGS = { css: byCss, xpath: byXPath, text: byText, role: byRole };
-  function select(selector, scopes) {
-    positions = /* @__PURE__ */ new WeakMap();
-    const [, forced, rest = ""] = /^(css|xpath|text|role)=(.*)$/s.exec(selector) ?? [];
-    if (forced) return READINGS[forced](rest, scopes);
-    const asText = byText(selector, scopes);
-    let asQuery = [];
-    if (isValidCss(selector)) asQuery = byCss(selector, scopes);
-    else if (/^\(*\.?\//.test(selector)) {
-      try {
-        asQuery = byXPath(selector, scopes);
-      } catch (error) {
-        if (!asText.length) throw error;
-      }
-    }
-    if (asText.length) asQuery = asQuery.filter(isUsable);
-    return asText.length && asQuery.length ? inPageOrder([.../* @__PURE__ */ new Set([...asQuery, ...asText])]) : [...asQuery, ...asText];
-  }
-  function selectElements({ selector, limit, withFrames, withContext }) {
-    const scopes = scopesIn(document);
-    let found;
-    try {
-      found = select(selector, scopes);
-    } catch (error) {
-      if (error instanceof InvalidSelector) return { invalid: error.message };
-      throw error;
-    }
-    const frames2 = withFrames && !found.some(isPageRoot) ? queryAll("iframe, frame, object, embed", document, scopes) : [];
-    const matches = found.slice(0, limit).map((element2) => candidateOf(element2, withContext));
-    return { matches: { matches, total: found.length, frames: frames2.filter(isVisible).map(idOf) } };
-  }
-
-  // page/src/seeing/locators.ts
-  var TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"];
-  var LONGEST_NAME2 = 100;
-  var MOST_STEPS = 30;
-  var inQuotes = (text) => `"${text.replace(/["\\]/g, "\\$&")}"`;
-  function isStable(id) {
-    return id !== null && /^[a-z][\w.-]{0,60}$/i.test(id) && !/\d{3}|^(radix|react|headlessui|ember|mui|mat|ng|rc)[-_\d]|[a-z]\d+[a-z]+\d|_r_/i.test(id);
-  }
-  function anchorOf(element2) {
-    for (const name of TEST_IDS) {
-      const value = attribute(element2, name);
-      if (value && !value.includes("\n")) return `[${name}=${inQuotes(value)}]`;
-    }
-    return void 0;
-  }
-  function idSelector(element2) {
-    const id = attribute(element2, "id");
-    return isStable(id) ? `#${CSS.escape(id)}` : void 0;
-  }
-  function pathOf(element2) {
-    const steps = [];
-    for (let at = element2; at; at = at.parentElement) {
-      if (steps.length > MOST_STEPS) return void 0;
-      const anchor = anchorOf(at) ?? idSelector(at);
-      if (anchor && rootOf(at).querySelectorAll(anchor).length === 1) {
-        steps.unshift(anchor);
-        break;
-      }
-      const tag = tagOf(at);
-      const twins = withSiblings(at).filter((sibling) => tagOf(sibling) === tag);
-      steps.unshift(CSS.escape(tag) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
-      if (at === document.body) break;
-    }
-    const root2 = rootOf(element2);
-    if (!(root2 instanceof ShadowRoot)) return steps.join(">");
-    const host = pathOf(root2.host);
-    return host && `${host} ${steps.join(">")}`;
-  }
-  function* locatorsOf(element2, scopes, isNameUnique) {
-    const only = (found) => found.length === 1 && found[0] === element2;
-    function* css(selector) {
-      if (selector && only(queryAll(selector, document, scopes))) yield `css=${selector}`;
-    }
-    yield* css(anchorOf(element2));
-    const role = roleOf(element2);
-    const name = nameOf(element2, role);
-    if (isNameUnique !== false) {
-      const text = role === "generic" || role === "paragraph" ? textOf2(element2) : name;
-      const named = [name && role !== "generic" && `role=${role}[name=${inQuotes(name)}]`, text && `text=${text}`];
-      for (const selector of text.length <= LONGEST_NAME2 ? named : []) {
-        if (selector && only(select(selector, scopes))) yield selector;
-      }
-    }
-    yield* css(idSelector(element2));
-    const key = isField(element2) ? "name" : "href";
-    const value = attribute(element2, key);
-    if (value && /^[^\n?]{1,100}$/.test(value)) yield* css(`${tagOf(element2)}[${key}=${inQuotes(value)}]`);
-    yield* css(pathOf(element2));
-  }
-
   // page/src/seeing/ranking.ts
   var FILLER2 = new Set("a an and at by for from in is of on or that the this to with".split(" "));
   var ROLES_OF_WORD = new Map(
@@ -4491,7 +4623,7 @@ ${entries.join(",\n")}
   };
 
   // page/src/index.ts
-  var handlers = { ...acting, ...seeing, ...settling, ...guarding };
+  var handlers = { ...acting, ...seeing, ...settling, ...guarding, ...locating };
   async function call(method, request) {
     let answer;
     try {

@@ -3,11 +3,12 @@ import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
 import { acting } from './acting';
 import { guarding } from './guarding';
+import { locating } from './locating';
 import { elementOf, idOf, NodeGone } from './nodes';
 import { seeing } from './seeing';
 import { settling } from './settling';
 
-const handlers: Handlers<PageCalls> = { ...acting, ...seeing, ...settling, ...guarding };
+const handlers: Handlers<PageCalls> = { ...acting, ...seeing, ...settling, ...guarding, ...locating };
 
 /** Requests and answers travel as JSON text, which DevTools passes several times faster than objects. */
 export async function call(method: keyof PageCalls, request: string): Promise<string> {

@@ -48,6 +48,9 @@ pub trait Overseer: Send + Sync {
     /// Just before `text` goes into `field`. It may give a secret to enter instead, which no reply will show.
     async fn before_typing(&self, document: &Document, field: &Field, text: &str) -> Result<Option<String>>;
 
+    /// `target` has turned out to be `element`, which has had no input yet.
+    async fn found(&self, target: &Target, element: &Element);
+
     /// An action has found its target, and is about to use it. `at` is in the top document's viewport.
     async fn aimed(&self, element: &Element, at: Option<(Point, Rect)>);
 }
@@ -99,6 +102,7 @@ impl<'a> Hands<'a> {
     pub async fn find(&self, target: Target) -> Result<Subject> {
         let deadline = Instant::now() + READY_WITHIN;
         let element = self.resolve_by(&target, deadline).await?;
+        self.overseer.found(&target, &element).await;
         let patience = deadline.saturating_duration_since(Instant::now()).max(READY_WITHIN / 3);
         Ok(Subject { element, target: target.reference().is_none().then_some(target), patience })
     }

@@ -68,6 +68,8 @@ pub enum Framing {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ShotOptions {
     pub device_pixels: bool,
+    /// With an arrow where the agent last acted.
+    pub cursor: bool,
     /// One picture in this format, at full size, instead of pictures that fit a reply.
     pub for_file: Option<Format>,
 }
@@ -109,6 +111,7 @@ impl Page {
 
     pub async fn screenshot(&self, framing: &Framing, options: ShotOptions) -> Result<Shot> {
         let view = self.view_with_masks().await?;
+        self.pose_cursor(options.cursor, view.pixel_ratio).await?;
         let whole = self.area_of(framing, &view).await?;
         let mut scale = match framing {
             Framing::Region(_) => GREATEST_ZOOM,

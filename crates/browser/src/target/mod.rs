@@ -143,7 +143,7 @@ impl Page {
         TargetError::Stale { was: format!("{role}{named} {reference}"), with_document, successors }.into()
     }
 
-    fn list(&self, document: &Document, Candidate { element, visible, context }: Candidate) -> String {
+    pub(crate) fn list(&self, document: &Document, Candidate { element, visible, context }: Candidate) -> String {
         let hidden = if visible { "" } else { " (not visible)" };
         let frame = if document.parent.is_some() { " (in a frame)" } else { "" };
         let space = if context.is_empty() { "" } else { " " };

@@ -55,6 +55,12 @@ impl From<LinkFault> for ToolResult {
             Cancelled => ErrorCode::Cancelled,
             Lost | Crashed => ErrorCode::OutcomeUnknown,
         };
-        Self { text: format!("[{code}] {fault}"), images: Vec::new(), error: Some(code) }
+        Self {
+            text: format!("[{code}] {fault}"),
+            images: Vec::new(),
+            error: Some(code),
+            acted: code == ErrorCode::OutcomeUnknown,
+            job: None,
+        }
     }
 }

@@ -35,6 +35,8 @@ impl Backend for Echo {
             text: format!("{} {} {}", client.name, call.tool, Value::Object(call.arguments)),
             images: vec![Image { mime_type: "image/png".into(), base64: "AAAA".into() }],
             error: (call.tool == "fail").then_some(ErrorCode::NotFound),
+            acted: false,
+            job: None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod acting;
 pub mod guarding;
+pub mod locating;
 pub mod seeing;
 pub mod settling;
 
@@ -19,6 +20,8 @@ pub struct PageScript;
 pub struct PageCalls {
     #[ts(flatten)]
     pub acting: ActingCalls,
+    #[ts(flatten)]
+    pub locating: locating::LocatingCalls,
     #[ts(flatten)]
     pub seeing: SeeingCalls,
     #[ts(flatten)]

@@ -76,6 +76,11 @@ impl CallGate {
         self.trail.lock().clone()
     }
 
+    /// A workflow's reply holds the content of its steps' sites.
+    pub(crate) fn note_step(&self, step: &Self) {
+        self.trail.lock().hosts.extend(step.trail().hosts);
+    }
+
     pub(crate) fn note_card(&self) {
         self.trail.lock().has_card = true;
     }

@@ -31,7 +31,7 @@ pub fn write_csv(table: &Table, mut out: impl Write) -> io::Result<()> {
 }
 
 /// A cell that no spreadsheet will evaluate.
-fn inert(cell: &str) -> Cow<'_, str> {
+pub fn inert(cell: &str) -> Cow<'_, str> {
     let is_phone_number =
         || cell.starts_with('+') && cell[1..].chars().all(|c| c.is_ascii_digit() || " \u{a0}().-/".contains(c));
     if !cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || SIGNED_NUMBER.is_match(cell)

@@ -10,6 +10,7 @@ mod workbook;
 
 use std::io::{self, BufWriter, Write};
 
+pub use delimited::inert;
 pub use masking::Masking;
 pub use name::{Format, OutputName};
 use serde::Serialize;

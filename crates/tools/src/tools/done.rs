@@ -29,6 +29,7 @@ impl Tool for Done {
     async fn run(self, call: &Call) -> Result<Reply> {
         // First, since a job holds its tab's turn.
         call.dispatcher.jobs.abandon(&call.agent);
+        call.dispatcher.history.forget_actions(&call.agent);
         let closed = if self.close { close_opened(call).await } else { Ok(Reply::default()) };
         call.state().finish(&call.agent).await;
         let headline = match call.agent.opened_tabs().as_slice() {

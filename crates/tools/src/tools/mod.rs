@@ -28,6 +28,7 @@ tools! {
     wait_for::WaitFor,
     dialog::Dialog,
     ask_user::AskUser,
+    workflow::Workflow,
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,
     read_network_requests::ReadNetworkRequests,

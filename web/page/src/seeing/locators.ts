@@ -8,10 +8,10 @@ const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-qa', 'data-c
 const LONGEST_NAME = 100;
 const MOST_STEPS = 30;
 
-const inQuotes = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`;
+export const inQuotes = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`;
 
 /** Ids that frameworks count up or hash differ from one build or visit to the next. */
-function isStable(id: string | null): id is string {
+export function isStable(id: string | null): id is string {
   return (
     id !== null &&
     /^[a-z][\w.-]{0,60}$/i.test(id) &&
@@ -19,7 +19,7 @@ function isStable(id: string | null): id is string {
   );
 }
 
-function anchorOf(element: Element): string | undefined {
+export function anchorOf(element: Element): string | undefined {
   for (const name of TEST_IDS) {
     const value = attribute(element, name);
     if (value && !value.includes('\n')) return `[${name}=${inQuotes(value)}]`;

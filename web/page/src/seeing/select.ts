@@ -31,7 +31,7 @@ const MOST_LEVELS = 12;
 
 class InvalidSelector extends Error {}
 
-const isUsable = (element: Element) =>
+export const isUsable = (element: Element) =>
   isVisible(element) ||
   visibleLabelOf(element) !== undefined ||
   (CONTROL_ROLES.has(roleOf(element)) && showsOnHover(element));

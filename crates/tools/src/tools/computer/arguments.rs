@@ -35,7 +35,7 @@ impl Action {
             Scroll => (&[], "ref coordinate modifiers scroll_direction scroll_amount"),
             ScrollTo => (&["ref"], ""),
             Wait => (&["duration"], ""),
-            Screenshot => (&[], "ref region full_page device_pixels"),
+            Screenshot => (&[], "ref region full_page device_pixels cursor"),
             Zoom => (&["region or ref"], "device_pixels"),
         }
     }
@@ -58,6 +58,7 @@ impl Computer {
             ("position", self.position.is_some()),
             ("full_page", self.full_page),
             ("device_pixels", self.device_pixels),
+            ("cursor", self.cursor),
         ];
         let given: Vec<_> = given.into_iter().filter_map(|(name, is_given)| is_given.then_some(name)).collect();
         let (action, (needed, optional)) = (self.action, self.action.arguments());

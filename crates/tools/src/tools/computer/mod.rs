@@ -56,6 +56,9 @@ pub struct Computer {
     /// One pixel for each of the screen's instead of each CSS pixel, as far as the limit on size allows.
     #[serde(default)]
     device_pixels: bool,
+    /// Draws an arrow in the screenshot where the last action was.
+    #[serde(default)]
+    cursor: bool,
     /// The answer to a confirm or prompt that the action opens: `accept`, `dismiss`, or the text to enter.
     dialog: Option<String>,
     /// Your own name for the action, instead of `op_N`.

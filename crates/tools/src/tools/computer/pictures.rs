@@ -33,7 +33,7 @@ impl Computer {
             (None, None) if self.full_page => Framing::FullPage,
             (None, None) => Framing::Viewport,
         };
-        let options = ShotOptions { device_pixels: self.device_pixels || self.action == super::Action::Zoom, for_file };
+        let options = ShotOptions { cursor: self.cursor, device_pixels: self.device_pixels || self.action == super::Action::Zoom, for_file };
         let shot = page.screenshot(&framing, options).await?;
 
         let mut reply = Reply::saying(caption(call, &framing, &shot).await?);

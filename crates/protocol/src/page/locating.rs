@@ -1,0 +1,109 @@
+//! Describing an element so that it can be found in a later visit, and finding what fits that description.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{NodeId, PageScript, seeing::Candidate};
+use crate::calls::calls;
+
+calls!(LocatingCalls for PageScript {
+    PortrayElement => Portrait,
+    ListSuspects => Suspects,
+    CountSignInFields => SignInFields,
+});
+
+/// An element of a page, described so that a later visit finds it again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Locator {
+    /// Selectors that matched only this element when it was recorded, the most portable first.
+    pub locators: Vec<String>,
+    /// Picks among a selector's visible matches, from 0. Only for a locator with no fingerprint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub nth: Option<usize>,
+    /// What the element was like. A match must agree with it, and a near miss may be healed by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub fingerprint: Option<Fingerprint>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Fingerprint {
+    /// Its ARIA role, or its tag if it has none.
+    pub role: String,
+    /// Its accessible name or its text.
+    #[serde(default)]
+    pub name: String,
+    /// Texts that must all be in its row or card, or be its section's heading.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub near: Vec<String>,
+    /// The heading that it was under.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[ts(as = "Option<String>", optional)]
+    pub section: String,
+    /// Those of `id`, `name`, `href`, `placeholder`, `autocomplete`, `title` and `type` that it had.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[ts(as = "Option<IndexMap<String, String>>", optional)]
+    pub attributes: IndexMap<String, String>,
+    /// How many elements, this one included, had the same role, name and `near`. Absent if they were not counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub look_alikes: Option<usize>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PortrayElement {
+    pub node: NodeId,
+    /// Search even a large document, to check locators and count look-alikes.
+    pub thorough: bool,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Portrait {
+    pub locator: Locator,
+    /// It is a password, card or one-time-code field.
+    pub sensitive: bool,
+    /// Where in it a click lands makes no difference.
+    pub is_one_target: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ListSuspects {
+    pub locator: Locator,
+    /// Every element of the fingerprint's role, whatever its name.
+    pub widely: bool,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct Suspects {
+    pub listed: Vec<Suspect>,
+    /// There were too many to list.
+    pub more: bool,
+}
+
+/// An element that a selector matches or that resembles the fingerprint, and that has its `near`.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Suspect {
+    pub candidate: Candidate,
+    pub fingerprint: Fingerprint,
+    /// The indexes of the selectors that match it.
+    pub matched_by: Vec<usize>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct CountSignInFields {}
+
+/// The visible fields of a document.
+#[derive(Debug, Deserialize, TS)]
+pub struct SignInFields {
+    /// For an existing password.
+    pub passwords: usize,
+    pub others: usize,
+}

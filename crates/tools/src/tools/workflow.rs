@@ -1,0 +1,187 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use tabwright_browser::{Gate, Result, text::quoted};
+use tabwright_policy::Site;
+use tabwright_state::TabId;
+use tabwright_store::SavedKind;
+
+use crate::{
+    arguments::{Shared, invalid, mismatched, web_address},
+    call::Call,
+    named_tabs::check_label,
+    output::{self, Format, OutputName},
+    reply::{Data, Reply},
+    tool::{Scope, Tool},
+    workflow::{Macro, MacroError, Recording, Run, read_steps, texts_of},
+};
+
+const OF_A_RUN: &[Format] = &[Format::Html, Format::Gif, Format::Jsonl];
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+enum Action {
+    #[default]
+    Run,
+    Export,
+    Save,
+    List,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Workflow {
+    /// `run` by default.
+    action: Option<Action>,
+    /// Up to 200 of `{"do": {"tool": NAME, …}}`, `{"waitFor": {…}}`, `{"if": {when, then, else}}` and
+    /// `{"while": {when, maxIterations, steps}}`. `waitFor` and `when` take the arguments of `wait_for`.
+    steps: Option<Vec<Map<String, Value>>>,
+    /// A macro as `export` gives it, or one of BrowserTrace's, to run or to save.
+    r#macro: Option<Map<String, Value>>,
+    /// The saved macro to run, as `NAME` or `SITE/NAME`; or the name to export or save under.
+    name: Option<String>,
+    /// The run to export or save, or `last`. Without it, this agent's recent actions in one tab.
+    #[serde(rename = "runId")]
+    run_id: Option<String>,
+    /// For `run`, the value of each `{{input:NAME}}`. For `export` and `save`, a name for each typed value that
+    /// should become an input, as `{NAME: value}`.
+    inputs: Option<Map<String, Value>>,
+    /// A run as a report (`.html`), a film (`.gif`) or its trace (`.jsonl`); for `export`, also the macro (`.json`).
+    #[schemars(with = "Option<String>")]
+    output_file: Option<OutputName>,
+}
+
+impl Tool for Workflow {
+    const NAME: &str = "workflow";
+    const DESCRIPTION: &str = "Run steps in one call: {do:{tool,…arguments}}, {waitFor:{…}}, {if:{when,then,else}}, \
+        {while:{when,maxIterations,steps}}; when is like wait_for. export or save turns a runId, or your recent \
+        actions, into a macro; inputs {name:typed value} makes parameters. Replay by name or macro, with inputs. \
+        output_file .html or .gif films a run.";
+    const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars];
+    const WINDS_DOWN: bool = true;
+
+    fn scope(&self) -> Result<Scope> {
+        let action = self.action.unwrap_or_default();
+        let given = [self.steps.is_some(), self.r#macro.is_some(), self.name.is_some(), self.run_id.is_some()];
+        let (fits, takes, formats): (_, _, &[Format]) = match (action, given) {
+            (Action::Run, [steps, inline, name, run]) => {
+                (!run && [steps, inline, name].iter().filter(|is| **is).count() == 1, "one of steps, macro and name", OF_A_RUN)
+            }
+            (Action::Export, [steps, inline, _, run]) => {
+                let formats: &[Format] = if run { &[Format::Json, Format::Html, Format::Gif, Format::Jsonl] } else { &[Format::Json] };
+                (!steps && !inline, "no steps or macro; run them first, and give the runId", formats)
+            }
+            (Action::Save, [steps, inline, name, run]) => {
+                (name && !steps && !(inline && (run || self.inputs.is_some())), "a name, and a runId or a macro or neither", &[])
+            }
+            (Action::List, _) => (given == [false; 4], "nothing else", &[]),
+        };
+        if !fits {
+            return Err(mismatched(format!("{action} takes {takes}.")));
+        }
+        if action != Action::Run {
+            check_label("name", self.name.as_deref())?;
+        }
+        self.output_file.iter().try_for_each(|name| name.check_among(formats)).map(|()| Scope::Hub)
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        match self.action.unwrap_or_default() {
+            Action::Run => self.perform(call).await,
+            Action::Export => self.export(call).await,
+            Action::Save => self.save(call).await,
+            Action::List => list(call),
+        }
+    }
+}
+
+impl Workflow {
+    async fn perform(self, call: &Call) -> Result<Reply> {
+        let workflow = match (self.steps, self.r#macro) {
+            (Some(steps), _) => Macro::of(read_steps(steps.into())?),
+            (_, Some(inline)) => Macro::read(inline.into())?,
+            _ => Macro::saved(&call.state().database, &self.name.unwrap_or_default(), |site| is_open(call, site))?,
+        };
+        let inputs = workflow.bind(texts_of(self.inputs.unwrap_or_default())?)?;
+        let is_filmed = self.output_file.as_ref().is_some_and(|name| name.format() != Format::Jsonl);
+        let mut run = Run::perform(call, workflow, inputs, is_filmed).await?;
+        let answer = run.answer(call, self.output_file.as_ref()).await;
+        call.dispatcher.history.note_run(&call.agent, run);
+        answer
+    }
+
+    /// The macro, and a note on what it takes.
+    fn recorded(&mut self, call: &Call) -> Result<(Macro, Reply)> {
+        let history = &call.dispatcher.history;
+        let recording = match (self.r#macro.take(), &self.run_id) {
+            (Some(inline), _) => Recording::from(Macro::read(inline.into())?),
+            (None, Some(id)) => Recording::from(&*history.run(&call.agent, id)?),
+            (None, None) => history.recent(&call.agent, call.shared.tab_id.map(TabId))?,
+        };
+        let mut made = recording.export(texts_of(self.inputs.take().unwrap_or_default())?, &call.strict_masker())?;
+        made.name = self.name.clone().or(made.name);
+        made.check()?;
+        let headline = Reply::saying(summary(&made));
+        Ok((made, recording.caveat.into_iter().fold(headline, Reply::note)))
+    }
+
+    async fn export(mut self, call: &Call) -> Result<Reply> {
+        if let (Some(file), Some(id)) = (&self.output_file, &self.run_id)
+            && OF_A_RUN.contains(&file.format())
+        {
+            return call.dispatcher.history.run(&call.agent, id)?.save(call, file).await;
+        }
+        let (made, reply) = self.recorded(call)?;
+        let json = serde_json::json!(made);
+        if let Some(file) = &self.output_file {
+            let reply = reply.data(Data::Bytes(format!("{json:#}\n").into_bytes()));
+            return output::save(reply, file, &call.state().home, None).await;
+        }
+        let text = json.to_string();
+        if reply.chars() + text.chars().count() > call.budget() {
+            // Half a macro is of no use.
+            return Err(MacroError::TooLongToShow(text.chars().count()).into());
+        }
+        Ok(reply.fenced("macro", text))
+    }
+
+    async fn save(mut self, call: &Call) -> Result<Reply> {
+        let (made, reply) = self.recorded(call)?;
+        let start = made.start_url.as_ref().and_then(|url| web_address("startUrl", url).ok());
+        let Some((site, start)) = start.and_then(|url| Some((Site::of_url(url.as_str())?, url))) else {
+            return Err(invalid("startUrl", "a macro is saved under its start URL's site, and this one has none; export it to a file"));
+        };
+        call.gate.request(&[start]).await?;
+        let name = self.name.unwrap_or_default();
+        call.state().database.save(&site, &name, &made).map_err(MacroError::from)?;
+        Ok(Reply::saying(format!("saved {} for {site}", quoted(&name, 60))).then(reply))
+    }
+}
+
+fn is_open(call: &Call, site: &Site) -> bool {
+    call.gate.may_list(&format!("https://{site}/"))
+}
+
+fn summary(made: &Macro) -> String {
+    let describe = |(name, input): (String, crate::workflow::Input)| match (input.secret, input.default) {
+        (true, _) => format!("{} (secret)", quoted(&name, 60)),
+        (false, Some(_)) => format!("{} (optional)", quoted(&name, 60)),
+        (false, None) => quoted(&name, 60),
+    };
+    let inputs: Vec<_> = made.all_inputs().into_iter().map(describe).collect();
+    let inputs = if inputs.is_empty() { "no inputs".to_owned() } else { format!("inputs {}", inputs.join(", ")) };
+    format!("{} step{}, {inputs}", made.steps.len(), if made.steps.len() == 1 { "" } else { "s" })
+}
+
+fn list(call: &Call) -> Result<Reply> {
+    let database = &call.state().database;
+    let mut lines = Vec::new();
+    for saved in database.saved_names(SavedKind::Macro, None).map_err(MacroError::from)? {
+        if is_open(call, &saved.site) {
+            let loaded = database.load::<Macro>(&saved.site, &saved.name).ok().flatten();
+            let about = loaded.map_or("not readable by this version".to_owned(), |made| summary(&made));
+            lines.push(format!("{}/{}: {about}", saved.site, saved.name));
+        }
+    }
+    Ok(Reply::saying(format!("saved macros: {}", lines.len())).fenced("macros", lines.join("\n")))
+}

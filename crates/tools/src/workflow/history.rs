@@ -1,0 +1,157 @@
+//! Each agent's latest actions and runs, kept in memory for `export`.
+
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use parking_lot::Mutex;
+use tabwright_browser::{Fault, Result, text::shortened};
+use tabwright_protocol::ErrorCode;
+use tabwright_state::Agent;
+
+use super::{
+    Recording, Run, Take,
+    format::{Action, Macro, Step},
+    take::Notes,
+};
+
+const MAX_ACTIONS: usize = 100;
+const MAX_RUNS: usize = 20;
+/// Over all agents, for actions and for runs each.
+const MAX_BYTES: usize = 8 << 20;
+/// About what a step's notes weigh.
+const NOTES_BYTES: usize = 2048;
+
+#[derive(Debug, thiserror::Error)]
+enum HistoryError {
+    #[error("There is no run {0:?} of this agent's. Only its latest runs are kept, until the hub restarts.")]
+    NoRun(String),
+    #[error("This agent has done nothing in that tab since its last `done`. Act first, or give a runId.")]
+    NoActions,
+}
+
+impl Fault for HistoryError {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::NotFound
+    }
+}
+
+struct Entry<T> {
+    agent: u64,
+    bytes: usize,
+    item: T,
+}
+
+/// The oldest make way for new ones.
+struct Shelf<T>(Mutex<VecDeque<Entry<T>>>);
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Shelf<T> {
+    fn put(&self, agent: &Agent, bytes: usize, item: T, max_per_agent: usize) {
+        let mut entries = self.0.lock();
+        let own = || entries.iter().enumerate().filter(|(_, entry)| entry.agent == agent.number).map(|(at, _)| at);
+        if let Some(oldest) = own().next().filter(|_| own().count() >= max_per_agent) {
+            entries.remove(oldest);
+        }
+        let mut total = bytes + entries.iter().map(|entry| entry.bytes).sum::<usize>();
+        while total > MAX_BYTES
+            && let Some(oldest) = entries.pop_front()
+        {
+            total -= oldest.bytes;
+        }
+        entries.push_back(Entry { agent: agent.number, bytes, item });
+    }
+
+    fn of(&self, agent: &Agent) -> Vec<T> {
+        self.0.lock().iter().filter(|entry| entry.agent == agent.number).map(|entry| entry.item.clone()).collect()
+    }
+
+    fn clear(&self, agent: &Agent) {
+        self.0.lock().retain(|entry| entry.agent != agent.number);
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    actions: Shelf<Arc<(Action, Notes)>>,
+    runs: Shelf<Arc<Run>>,
+    last_run: AtomicU64,
+}
+
+impl History {
+    pub(super) fn next_run_id(&self) -> String {
+        format!("run_{}", self.last_run.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    /// The call succeeded.
+    pub fn note_call(&self, agent: &Agent, take: &Take) {
+        if let Some(action) = take.action.clone() {
+            let bytes = NOTES_BYTES + serde_json::to_vec(&action).map_or(0, |json| json.len());
+            self.actions.put(agent, bytes, Arc::new((action, Notes { still: None, ..take.notes() })), MAX_ACTIONS);
+        }
+    }
+
+    pub fn note_run(&self, agent: &Agent, mut run: Run) {
+        let mut bytes = serde_json::to_vec(&run.workflow).map_or(0, |json| json.len());
+        for step in &mut run.trace {
+            (step.reply.images, step.reply.data) = Default::default();
+            bytes += NOTES_BYTES
+                + step.reply.chars()
+                + step.notes.still.as_ref().map_or(0, |still| still.picture.base64.len());
+        }
+        self.runs.put(agent, bytes, Arc::new(run), MAX_RUNS);
+    }
+
+    /// `last` is the latest.
+    pub fn run(&self, agent: &Agent, id: &str) -> Result<Arc<Run>> {
+        let run = self.runs.of(agent).into_iter().rfind(|run| run.id == id || id == "last");
+        Ok(run.ok_or_else(|| HistoryError::NoRun(shortened(id, 40)))?)
+    }
+
+    /// The agent's actions in one tab: the given one, or that of its last action.
+    pub fn recent(&self, agent: &Agent, tab: Option<tabwright_state::TabId>) -> Result<Recording> {
+        let mut actions = self.actions.of(agent);
+        let tab = tab.or_else(|| actions.iter().rev().find_map(|action| action.1.tab));
+        let elsewhere = actions.extract_if(.., |action| action.1.tab.is_some() && action.1.tab != tab).count();
+        if actions.is_empty() {
+            return Err(HistoryError::NoActions.into());
+        }
+        let step = |action: &Action| match &*action.tool {
+            "wait_for" => Step::WaitFor(action.arguments.clone()),
+            _ => Step::Do(action.clone()),
+        };
+        Ok(Recording {
+            workflow: Macro::of(actions.iter().map(|action| step(&action.0)).collect()),
+            notes: actions
+                .iter()
+                .enumerate()
+                .map(|(index, action)| (format!("steps[{index}]"), action.1.clone()))
+                .collect(),
+            refs: Vec::new(),
+            caveat: match (elsewhere, actions.len() + elsewhere) {
+                (_, MAX_ACTIONS) => Some(format!("only the last {MAX_ACTIONS} actions were kept")),
+                (0, _) => None,
+                _ => Some(format!("actions in other tabs are left out: {elsewhere}")),
+            },
+        })
+    }
+
+    /// The agent's task is over, so its next actions begin a new macro.
+    pub fn forget_actions(&self, agent: &Agent) {
+        self.actions.clear(agent);
+    }
+
+    pub fn forget(&self, agent: &Agent) {
+        self.actions.clear(agent);
+        self.runs.clear(agent);
+    }
+}

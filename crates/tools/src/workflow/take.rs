@@ -1,0 +1,220 @@
+//! What one call notes as it runs, so that it can become a macro's step or a page of a report.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tabwright_browser::{Arrival, Element, Page, Settled, Target};
+use tabwright_protocol::page::{Point, Rect, locating::Portrait};
+use tabwright_state::{TabHandle, TabId};
+
+use super::{
+    film::Still,
+    format::{Action, Arguments, each_text},
+    inputs::SELECTORS,
+    validate::step_tools,
+};
+use crate::call::Call;
+
+/// These only look, so they are no part of "what the agent did" unless they write a file.
+const LOOKING_TOOLS: [&str; 5] =
+    ["read_page", "find", "get_page_text", "read_console_messages", "read_network_requests"];
+const LOOKING_ACTIONS: [&str; 4] = ["screenshot", "zoom", "get", "list"];
+const MAX_REQUESTS: usize = 30;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// An agent's own call.
+    #[default]
+    Single,
+    /// A workflow's step, whose changes to the page are told with the whole.
+    Step,
+    /// A step with a picture and a receipt of its own.
+    Filmed,
+}
+
+#[derive(Default)]
+pub struct Take {
+    mode: Mode,
+    /// The call as a step, if it belongs in a macro of the agent's recent actions.
+    pub(super) action: Option<Action>,
+    notes: Mutex<Notes>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Notes {
+    pub tab: Option<TabId>,
+    pub url_before: String,
+    pub url_after: String,
+    /// What each selector or ref turned out to be.
+    pub found: Vec<(Target, Portrait)>,
+    /// What was at the coordinates that the call was given.
+    pub pointed: Vec<Portrait>,
+    /// Texts that went into credential fields.
+    pub secrets: Vec<String>,
+    pub spot: Option<Spot>,
+    pub still: Option<Arc<Still>>,
+    pub requests: Vec<String>,
+    /// What it changed in the page has not been told.
+    pub receipt_is_deferred: bool,
+    pub loaded_a_page: bool,
+    pub was_healed: bool,
+    /// A request that it caused was answered with 401.
+    pub was_turned_away: bool,
+}
+
+/// Where a step acted, in CSS pixels of the viewport.
+#[derive(Debug, Clone, Copy, serde::Serialize)]
+pub(super) struct Spot {
+    pub point: Point,
+    pub bounds: Rect,
+}
+
+impl Take {
+    pub fn single(tool: &str, arguments: &Arguments) -> Arc<Self> {
+        Self::of(Mode::Single, tool, arguments)
+    }
+
+    pub(super) fn of(mode: Mode, tool: &str, arguments: &Arguments) -> Arc<Self> {
+        let only_looks = LOOKING_TOOLS.contains(&tool)
+            || arguments
+                .get("action")
+                .and_then(|action| action.as_str())
+                .is_some_and(|action| LOOKING_ACTIONS.contains(&action));
+        let action = match (tool, arguments.get("url")) {
+            ("tabs_create", Some(url)) => Some(Action::visit(url.clone())),
+            _ if arguments.contains_key("job") || (only_looks && !arguments.contains_key("output_file")) => None,
+            _ => step_tools()
+                .any(|known| known.name == tool)
+                .then(|| Action { tool: tool.into(), arguments: arguments.clone() }),
+        };
+        Arc::new(Self { mode, action, notes: Mutex::default() })
+    }
+
+    pub(super) fn notes(&self) -> Notes {
+        self.notes.lock().clone()
+    }
+
+    pub fn defers_receipt(&self) -> bool {
+        self.mode == Mode::Step
+    }
+
+    pub fn entered(&self, handle: &TabHandle) {
+        let mut notes = self.notes.lock();
+        (notes.tab, notes.url_before) = (Some(handle.id), handle.info.url.clone());
+    }
+
+    pub fn typed_secret(&self, text: &str) {
+        self.notes.lock().secrets.push(text.to_owned());
+    }
+
+    pub fn settled(&self, page: &Page, arrival: Option<&Arrival>, settled: &Settled) {
+        let mut notes = self.notes.lock();
+        notes.receipt_is_deferred = self.defers_receipt();
+        notes.loaded_a_page |= arrival.is_some_and(|arrival| arrival.is_new_document);
+        notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
+        notes.was_turned_away = settled.requests.iter().any(|request| request.status() == Some(401));
+        if self.mode != Mode::Single {
+            let requests = settled.requests.iter().filter(|request| request.is_api_call() || request.is_document());
+            // Without the query, so that no half of a credential is left by a cut.
+            let line = |request: &tabwright_browser::network::Request| {
+                let first = request.redirects.first().unwrap_or(&request.exchange);
+                let path = first.url.split(['?', '#']).next().unwrap_or_default();
+                format!("{} {} {}", first.method, tabwright_browser::text::shortened(path, 200), request.result())
+            };
+            notes.requests = requests.take(MAX_REQUESTS).map(line).collect();
+        }
+    }
+
+    fn has_argument(&self, key: &str) -> bool {
+        self.action.as_ref().is_some_and(|action| action.arguments.contains_key(key))
+    }
+}
+
+impl Action {
+    pub(super) fn visit(url: serde_json::Value) -> Self {
+        Self { tool: "navigate".into(), arguments: Arguments::from_iter([("url".into(), url)]) }
+    }
+}
+
+/// The refs among a call's selectors.
+pub(super) fn refs_in(arguments: &Arguments) -> Vec<Target> {
+    let mut refs = Vec::new();
+    let Ok(()) = each_text::<std::convert::Infallible>("", &mut arguments.clone().into(), &mut |key, text| {
+        refs.extend(
+            Some(Target::new(&*text)).filter(|target| SELECTORS.contains(&key) && target.reference().is_some()),
+        );
+        Ok(())
+    });
+    refs
+}
+
+// All of this is bookkeeping: a failure costs the macro a locator, and the call nothing.
+impl Call {
+    async fn portrait_of(&self, element: &Element) -> Option<Portrait> {
+        self.page().ok()?.portray(element, self.take.mode != Mode::Single).await.ok()
+    }
+
+    /// An action has found its target, and has sent no input to it yet.
+    pub(crate) async fn note_found(&self, target: &Target, element: &Element) {
+        let is_known = self.take.notes.lock().found.iter().any(|(known, _)| known == target);
+        let is_wanted = self.take.action.is_some() || self.take.mode != Mode::Single;
+        if is_wanted
+            && !is_known
+            && let Some(portrait) = self.portrait_of(element).await
+        {
+            self.take.notes.lock().found.push((target.clone(), portrait));
+        }
+    }
+
+    /// For the tools that find their elements without `Hands`.
+    pub(crate) async fn note_refs(&self) {
+        let Some(action) =
+            self.take.action.as_ref().filter(|action| !matches!(&*action.tool, "computer" | "form_input"))
+        else {
+            return;
+        };
+        let found = self.portray_refs(refs_in(&action.arguments)).await;
+        self.take.notes.lock().found.extend(found);
+    }
+
+    pub(super) async fn portray_refs(&self, refs: Vec<Target>) -> Vec<(Target, Portrait)> {
+        let mut found = Vec::new();
+        for target in refs {
+            let portrait = async {
+                let page = self.page().ok()?;
+                page.portray(&page.resolve(&target).await.ok()?, true).await.ok()
+            };
+            found.extend(portrait.await.map(|portrait| (target, portrait)));
+        }
+        found
+    }
+
+    /// Input is about to go to `element`.
+    pub(crate) async fn note_aim(&self, element: &Element, at: Option<(Point, Rect)>) {
+        let (Ok(page), Ok(handle), take) = (self.page(), self.tab(), &self.take) else { return };
+        let wanted = ["start_coordinate", "coordinate"].iter().filter(|key| take.has_argument(key)).count();
+        if wanted > 0
+            && at.is_some()
+            && take.notes.lock().pointed.len() < 2
+            && let Some(portrait) = self.portrait_of(element).await
+        {
+            take.notes.lock().pointed.push(portrait);
+        }
+
+        let is_first = take.mode != Mode::Single && take.notes.lock().spot.is_none();
+        let spot = match at {
+            Some((point, bounds)) => Spot { point, bounds },
+            None if is_first || handle.info.active => {
+                let Ok(Some(bounds)) = page.bounds_of(element).await else { return };
+                Spot { point: Point { x: bounds.x + bounds.width / 2.0, y: bounds.y + bounds.height / 2.0 }, bounds }
+            }
+            None => return,
+        };
+        if is_first {
+            let still = if take.mode == Mode::Filmed { Still::of(self).await } else { None };
+            let mut notes = take.notes.lock();
+            (notes.spot, notes.still) = (Some(spot), still);
+        }
+        page.move_cursor(spot.point, handle.info.active);
+    }
+}
