@@ -71,7 +71,8 @@ test('a shared block is never looked into', () => {
     },
   };
   const [kept, added] = linesOf(2);
-  assert.deepEqual(diff(blockOf([shared, kept]), blockOf([shared, kept, added]), new Set([shared])), [
-    { kind: 'added', line: added, depth: 0 },
-  ]);
+  assert.deepEqual(
+    diff(blockOf([shared, kept]), blockOf([shared, kept, added]), (block) => block === shared),
+    [{ kind: 'added', line: added, depth: 0 }],
+  );
 });

@@ -2795,12 +2795,13 @@ ${fence}`) + PARAGRAPH;
   };
 
   // page/src/seeing/diff.ts
-  function unitsOf(block, shared, depth = 0, units = []) {
+  var LOOKBACK = 8;
+  function unitsOf(block, isShared, depth = 0, units = []) {
     const head = headOf(block);
     if (head) units.push({ item: head, depth, index: units.length });
     const inner = head ? depth + 1 : depth;
     for (const item of block.items) {
-      if (isBlock(item) && !shared.has(item)) unitsOf(item, shared, inner, units);
+      if (isBlock(item) && !isShared(item)) unitsOf(item, isShared, inner, units);
       else units.push({ item, depth: inner, index: units.length });
     }
     return units;
@@ -2860,13 +2861,24 @@ ${fence}`) + PARAGRAPH;
     return sameMarks(before, line) ? [] : [{ kind: "replaced", line, before }];
   }
   function landmarkBefore(units, index) {
-    const lines = units.slice(Math.max(0, index - 8), index).flatMap(({ item }) => isBlock(item) ? linesOf(item).slice(-8) : item);
-    return lines.slice(-8).findLast(
+    const lines = units.slice(Math.max(0, index - LOOKBACK), index).flatMap(({ item }) => isBlock(item) ? linesOf(item).slice(-LOOKBACK) : item);
+    return lines.slice(-LOOKBACK).findLast(
       ({ kind, marks }) => kind !== "control" || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? "")
     ) ?? lines.at(-1);
   }
-  function diff(oldBlock, newBlock, shared = /* @__PURE__ */ new Set()) {
-    const [allBefore, allAfter] = [unitsOf(oldBlock, shared), unitsOf(newBlock, shared)];
+  function trimmed(a, b) {
+    let [start, end] = [0, 0];
+    const room = Math.min(a.items.length, b.items.length);
+    while (start < room && a.items[start] === b.items[start]) start++;
+    while (end < room - start && a.items.at(-1 - end) === b.items.at(-1 - end)) end++;
+    const middle = (block) => ({
+      ...block,
+      items: block.items.slice(Math.max(0, start - LOOKBACK), block.items.length - end + LOOKBACK)
+    });
+    return [middle(a), middle(b)];
+  }
+  function diff(oldBlock, newBlock, isShared = () => false) {
+    const [allBefore = [], allAfter = []] = trimmed(oldBlock, newBlock).map((block) => unitsOf(block, isShared));
     const matches = (a, b) => a && b && isSame(a.item, b.item);
     let [start, end] = [0, 0];
     while (matches(allBefore[start], allAfter[start])) start++;
@@ -3396,9 +3408,7 @@ ${fence}`) + PARAGRAPH;
       return flow.finish();
     }
     visit(element2, flow, outer) {
-      const kept = this.memory?.reusable(element2);
-      this.elements += kept?.size ?? 1;
-      if (kept) return flow.add(kept);
+      this.elements++;
       const it = this.inspect(element2, outer);
       if (!it) return;
       if (it.tag === "br") return flow.endLine();
@@ -3481,6 +3491,7 @@ ${fence}`) + PARAGRAPH;
       const root2 = shadowRootOf(element2, tag);
       if (root2) this.memory?.noteRoot(root2);
       if (context.depth > DEEPEST2) return flow.add(note(element2, "is nested too deeply; read on with it as ref_id"));
+      const reuse = this.memory?.mayReuseIn(element2);
       let drawn;
       let spaces;
       for (const child of childrenOf(element2, root2)) {
@@ -3491,8 +3502,13 @@ ${fence}`) + PARAGRAPH;
         }
         if (tag === "details" && !isDrawnChild(element2, child)) {
           if (child instanceof Element) this.memory?.noteConcealed(child, true);
-        } else if (child instanceof Element) this.visit(child, flow, context);
-        else if (child instanceof Text && !context.seen) {
+        } else if (child instanceof Element) {
+          const kept = reuse && this.memory?.reusable(child);
+          if (kept) {
+            this.elements += kept.size;
+            flow.add(kept);
+          } else this.visit(child, flow, context);
+        } else if (child instanceof Text && !context.seen) {
           if (!it.view.inSight && child.length < 1e3 && /\S/.test(child.data)) this.unseenTexts++;
         } else if (child instanceof Text && !context.muted) {
           const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
@@ -3569,12 +3585,15 @@ ${fence}`) + PARAGRAPH;
     reuse = false;
     touched = /* @__PURE__ */ new Set();
     stale = /* @__PURE__ */ new Set();
-    shared = /* @__PURE__ */ new Set();
+    reading = 0;
+    isShared = (block) => block.sharedIn === this.reading;
+    mayReuseIn(parent) {
+      if (!this.reuse) return false;
+      return !lineageOf(parent).some((around3) => this.stale.has(around3) || this.kept.get(around3)?.merges);
+    }
     reusable(element2) {
-      if (!this.reuse || this.touched.has(element2)) return void 0;
-      const block = this.kept.get(element2)?.block;
-      if (!block || this.isUnderStale(element2)) return void 0;
-      this.shared.add(block);
+      const block = this.touched.has(element2) ? void 0 : this.kept.get(element2)?.block;
+      if (block) block.sharedIn = this.reading;
       return block;
     }
     made(block, { muted, onHover, depth }, merges) {
@@ -3612,7 +3631,7 @@ ${fence}`) + PARAGRAPH;
         if (!found) return [...changes.flat(), ...this.renew()];
         changes.push(found);
       }
-      [this.reuse, this.touched, this.stale, this.shared] = [false, /* @__PURE__ */ new Set(), /* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+      [this.reuse, this.touched, this.stale] = [false, /* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
       return changes.flat();
     }
     renew() {
@@ -3646,10 +3665,11 @@ ${fence}`) + PARAGRAPH;
       if (lineageOf(start).some((around3) => this.kept.get(around3)?.pass === this.pass)) return [];
       for (let kept = this.keptAround(start); kept; ) {
         const { block, manner } = kept;
-        [this.reuse, this.shared] = [true, /* @__PURE__ */ new Set()];
+        this.reuse = true;
+        this.reading++;
         const [fresh, ...others] = new Walker(this.reveal, this).read(block.element, manner);
         if (fresh && isBlock(fresh) && fresh.element === block.element && !others.length) {
-          const changes = diff(block, fresh, this.shared);
+          const changes = diff(block, fresh, this.isShared);
           this.forgetInside(block);
           this.root.size += fresh.size - block.size;
           Object.assign(block, { head: void 0, bullet: void 0 }, fresh);
@@ -3666,20 +3686,11 @@ ${fence}`) + PARAGRAPH;
       for (const item of block.items) {
         if (!isBlock(item)) {
           if (isField(item.element) && !item.element.isConnected) this.fields.delete(item.element);
-        } else if (!this.shared.has(item)) {
+        } else if (!this.isShared(item)) {
           if (this.kept.get(item.element)?.pass !== this.pass) this.kept.delete(item.element);
           this.forgetInside(item);
         }
       }
-    }
-    lastParent;
-    isUnderStale(element2) {
-      const parent = parentOf(element2);
-      if (this.lastParent?.parent !== parent || this.lastParent.pass !== this.pass) {
-        const stale = parent !== null && lineageOf(parent).some((around3) => this.stale.has(around3) || this.kept.get(around3)?.merges);
-        this.lastParent = { parent, pass: this.pass, stale };
-      }
-      return this.lastParent.stale;
     }
     /** Rules such as `:checked ~ .panel` and `:hover > .menu` restyle what is near an element whose state changed. */
     widen(element2, far) {

@@ -9,6 +9,9 @@ export type Change =
   | { kind: 'replaced'; line: Line; before: Line }
   | { kind: 'moved'; line: Line; after?: Line };
 
+/** How far back to look for a line that says where something has moved to. */
+const LOOKBACK = 8;
+
 /** A line, or a whole block that both readings share. */
 interface Unit {
   item: Item;
@@ -17,12 +20,14 @@ interface Unit {
   twin?: Unit;
 }
 
-function unitsOf(block: Block, shared: ReadonlySet<Block>, depth = 0, units: Unit[] = []): Unit[] {
+type IsShared = (block: Block) => boolean;
+
+function unitsOf(block: Block, isShared: IsShared, depth = 0, units: Unit[] = []): Unit[] {
   const head = headOf(block);
   if (head) units.push({ item: head, depth, index: units.length });
   const inner = head ? depth + 1 : depth;
   for (const item of block.items) {
-    if (isBlock(item) && !shared.has(item)) unitsOf(item, shared, inner, units);
+    if (isBlock(item) && !isShared(item)) unitsOf(item, isShared, inner, units);
     else units.push({ item, depth: inner, index: units.length });
   }
   return units;
@@ -98,20 +103,33 @@ function differenceOf(before: Item, line: Item): Change[] {
 /** The line that a reader would point at to say where something now is. */
 function landmarkBefore(units: Unit[], index: number): Line | undefined {
   const lines = units
-    .slice(Math.max(0, index - 8), index)
-    .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-8) : item));
+    .slice(Math.max(0, index - LOOKBACK), index)
+    .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK) : item));
   return (
     lines
-      .slice(-8)
+      .slice(-LOOKBACK)
       .findLast(
         ({ kind, marks }) => kind !== 'control' || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? ''),
       ) ?? lines.at(-1)
   );
 }
 
-/** `shared` holds the blocks that are in both readings, which are never looked into. */
-export function diff(oldBlock: Block, newBlock: Block, shared: ReadonlySet<Block> = new Set()): Change[] {
-  const [allBefore, allAfter] = [unitsOf(oldBlock, shared), unitsOf(newBlock, shared)];
+/** Both blocks without the items that they share at either end, but for a few that say where the rest are. */
+function trimmed(a: Block, b: Block): [Block, Block] {
+  let [start, end] = [0, 0];
+  const room = Math.min(a.items.length, b.items.length);
+  while (start < room && a.items[start] === b.items[start]) start++;
+  while (end < room - start && a.items.at(-1 - end) === b.items.at(-1 - end)) end++;
+  const middle = (block: Block) => ({
+    ...block,
+    items: block.items.slice(Math.max(0, start - LOOKBACK), block.items.length - end + LOOKBACK),
+  });
+  return [middle(a), middle(b)];
+}
+
+/** Blocks that `isShared` accepts are in both readings, and are never looked into. */
+export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () => false): Change[] {
+  const [allBefore = [], allAfter = []] = trimmed(oldBlock, newBlock).map((block) => unitsOf(block, isShared));
   const matches = (a?: Unit, b?: Unit) => a && b && isSame(a.item, b.item);
   let [start, end] = [0, 0];
   while (matches(allBefore[start], allAfter[start])) start++;

@@ -35,6 +35,8 @@ export interface Block {
   bullet?: boolean;
   /** How many elements were read to make it. */
   size: number;
+  /** The last partial reading that took it over unread. */
+  sharedIn?: number;
 }
 
 export type Item = Line | Block;

@@ -35,7 +35,8 @@ export class Snapshot implements Memory {
   private reuse = false;
   private touched = new Set<Element>();
   private stale = new Set<Element>();
-  private shared = new Set<Block>();
+  private reading = 0;
+  private readonly isShared = (block: Block) => block.sharedIn === this.reading;
 
   constructor(
     readonly reveal: boolean,
@@ -44,11 +45,14 @@ export class Snapshot implements Memory {
     this.root = this.readAll();
   }
 
+  mayReuseIn(parent: Element): boolean {
+    if (!this.reuse) return false;
+    return !lineageOf(parent).some((around) => this.stale.has(around) || this.kept.get(around)?.merges);
+  }
+
   reusable(element: Element): Block | undefined {
-    if (!this.reuse || this.touched.has(element)) return undefined;
-    const block = this.kept.get(element)?.block;
-    if (!block || this.isUnderStale(element)) return undefined;
-    this.shared.add(block);
+    const block = this.touched.has(element) ? undefined : this.kept.get(element)?.block;
+    if (block) block.sharedIn = this.reading;
     return block;
   }
 
@@ -93,7 +97,7 @@ export class Snapshot implements Memory {
       if (!found) return [...changes.flat(), ...this.renew()];
       changes.push(found);
     }
-    [this.reuse, this.touched, this.stale, this.shared] = [false, new Set(), new Set(), new Set()];
+    [this.reuse, this.touched, this.stale] = [false, new Set(), new Set()];
     return changes.flat();
   }
 
@@ -131,10 +135,11 @@ export class Snapshot implements Memory {
     if (lineageOf(start).some((around) => this.kept.get(around)?.pass === this.pass)) return [];
     for (let kept = this.keptAround(start); kept;) {
       const { block, manner } = kept;
-      [this.reuse, this.shared] = [true, new Set()];
+      this.reuse = true;
+      this.reading++;
       const [fresh, ...others] = new Walker(this.reveal, this).read(block.element, manner);
       if (fresh && isBlock(fresh) && fresh.element === block.element && !others.length) {
-        const changes = diff(block, fresh, this.shared);
+        const changes = diff(block, fresh, this.isShared);
         this.forgetInside(block);
         this.root.size += fresh.size - block.size;
         // The block around it holds the old object, so that takes on the new content.
@@ -153,23 +158,11 @@ export class Snapshot implements Memory {
     for (const item of block.items) {
       if (!isBlock(item)) {
         if (isField(item.element) && !item.element.isConnected) this.fields.delete(item.element);
-      } else if (!this.shared.has(item)) {
+      } else if (!this.isShared(item)) {
         if (this.kept.get(item.element)?.pass !== this.pass) this.kept.delete(item.element);
         this.forgetInside(item);
       }
     }
-  }
-
-  private lastParent?: { parent: Element | null; pass: number; stale: boolean };
-
-  private isUnderStale(element: Element): boolean {
-    const parent = parentOf(element);
-    if (this.lastParent?.parent !== parent || this.lastParent.pass !== this.pass) {
-      const stale =
-        parent !== null && lineageOf(parent).some((around) => this.stale.has(around) || this.kept.get(around)?.merges);
-      this.lastParent = { parent, pass: this.pass, stale };
-    }
-    return this.lastParent.stale;
   }
 
   /** Rules such as `:checked ~ .panel` and `:hover > .menu` restyle what is near an element whose state changed. */

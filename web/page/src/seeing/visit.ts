@@ -19,6 +19,8 @@ export interface Context extends Manner {
 
 /** Lets a caller keep what a walk found, and spare the next one the parts that have not changed. */
 export interface Memory {
+  /** Whether blocks directly inside `parent` may be reused at all. */
+  mayReuseIn(parent: Element): boolean;
   reusable(element: Element): Block | undefined;
   made(block: Block, manner: Manner, merges: boolean): void;
   noteConcealed(element: Element, concealed: boolean): void;

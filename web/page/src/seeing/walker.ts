@@ -56,9 +56,7 @@ export class Walker {
   }
 
   private visit(element: Element, flow: Flow, outer: Context): void {
-    const kept = this.memory?.reusable(element);
-    this.elements += kept?.size ?? 1;
-    if (kept) return flow.add(kept);
+    this.elements++;
     const it = this.inspect(element, outer);
     if (!it) return;
     if (it.tag === 'br') return flow.endLine();
@@ -151,6 +149,7 @@ export class Walker {
     const root = shadowRootOf(element, tag);
     if (root) this.memory?.noteRoot(root);
     if (context.depth > DEEPEST) return flow.add(note(element, 'is nested too deeply; read on with it as ref_id'));
+    const reuse = this.memory?.mayReuseIn(element);
     let drawn: boolean | undefined;
     let spaces: string | undefined;
     for (const child of childrenOf(element, root)) {
@@ -161,8 +160,13 @@ export class Walker {
       }
       if (tag === 'details' && !isDrawnChild(element, child)) {
         if (child instanceof Element) this.memory?.noteConcealed(child, true);
-      } else if (child instanceof Element) this.visit(child, flow, context);
-      else if (child instanceof Text && !context.seen) {
+      } else if (child instanceof Element) {
+        const kept = reuse && this.memory?.reusable(child);
+        if (kept) {
+          this.elements += kept.size;
+          flow.add(kept);
+        } else this.visit(child, flow, context);
+      } else if (child instanceof Text && !context.seen) {
         if (!it.view.inSight && child.length < 1000 && /\S/.test(child.data)) this.unseenTexts++;
       } else if (child instanceof Text && !context.muted) {
         const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
