@@ -149,6 +149,19 @@ test('nothing of a closed site reaches a reply', async ({ agent, site, person })
   );
 
   await person.openTab(site.route('/own', '<title>classified</title>', 'denied.test'));
+  const opener = await person.openTab(site.page('', 'denied.test'));
+  await opener.session.send('Runtime.evaluate', {
+    expression: `open().document.write('<title>written</title>written')`,
+    userGesture: true,
+  });
+  const listed = await agent.ok('tabs_context');
+  const blank = Number([...listed.matchAll(/^ ?(\d+) #\d+ about:blank/gm)].at(-1)[1]);
+  for (const args of [
+    ['read_page', { tabId: blank }],
+    ['computer', { tabId: blank, action: 'screenshot' }],
+  ]) {
+    assert.doesNotMatch(listed + (await agent.fails('denied', ...args)), /written/, "a blank tab is its maker's");
+  }
   const tabId = Number([...(await agent.ok('tabs_context')).matchAll(/^ ?(\d+) #\d+ \(hidden\)$/gm)].at(-1)[1]);
   for (const [name, args] of [
     ['read_page', {}],

@@ -71,6 +71,15 @@ test('nor does what the person typed, even to a script', async ({ agent, site, p
     ...(await everyView(agent, { tabId })),
   ];
   await assertNoTrace(replies, tabwright);
+  const hidden = await person.openTab(site.route('/shadow', '<p id=host></p>'));
+  await hidden.evaluate(
+    () => (window.host.attachShadow({ mode: 'open' }).innerHTML = '<input type=password value=Quince-4-ever>'),
+  );
+  const inShadow = {
+    tabId: Number((await agent.ok('tabs_context', { query: 'shadow' })).match(/^(\d+) #/m)[1]),
+    text: 'host.shadowRoot.firstChild.value',
+  };
+  assert.match(await agent.ok('javascript_tool', inShadow), /^\[masked\]$/m);
   assert.doesNotMatch(await run(`card.value`), /\b737\b/);
   await agent.open('<a href="/item?id=737">Item</a>', HOSTS[1]);
   assert.match(await agent.ok('get_page_text'), /id=737/, 'a short value is masked only on its own site');

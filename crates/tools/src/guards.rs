@@ -58,13 +58,13 @@ impl Call {
     async fn survey_credentials(&self) {
         let Ok(page) = self.page() else { return };
         let is_seen = |document: &&Document| document.parent.is_none() || page.has_script(document);
-        join_all(page.documents().iter().filter(is_seen).map(|document| self.survey_document(document))).await;
+        join_all(page.documents().iter().filter(is_seen).map(|document| self.survey_document(document, false))).await;
     }
 
-    async fn survey_document(&self, document: &Document) {
+    async fn survey_document(&self, document: &Document, thorough: bool) {
         let (Ok(page), Ok(tab)) = (self.page(), self.tab()) else { return };
         if document.site.has_host() && page.admits(document) {
-            let found = page.call(document, &ListCredentials {}).await.unwrap_or_default();
+            let found = page.call(document, &ListCredentials { thorough }).await.unwrap_or_default();
             if found.holds_card {
                 self.gate.note_card();
             }
@@ -110,7 +110,7 @@ impl Call {
         if !self.reserve(document, Reservation::Scripts).await? {
             return Err(Refusal::ScriptNearSecret.into());
         }
-        join_all(self.same_site_documents(document)?.iter().map(|other| self.survey_document(other))).await;
+        join_all(self.same_site_documents(document)?.iter().map(|other| self.survey_document(other, true))).await;
 
         let lowercase = script.to_lowercase();
         if self.gate.is_unattended(&document.site) || !PRESSING_WORDS.iter().any(|word| lowercase.contains(word)) {

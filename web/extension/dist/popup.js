@@ -159,6 +159,7 @@ async function showTab(tabId) {
 // extension/src/popup/agents.ts
 var TABS_SHOWN = 4;
 var clock = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
+var spaced = (name) => name.replaceAll("_", " ");
 function tabRow({ id, title, url }) {
   const host = URL.parse(url ?? "")?.hostname;
   const label = h("span", { class: "line" }, h("span", { class: "clip" }, title || url), h("small", {}, host));
@@ -173,8 +174,8 @@ function actionRow({ at, what, host, failure }) {
     "li",
     { class: "line", title: host ? `${what} on ${host}` : what },
     h("time", {}, clock.format(at)),
-    h("span", { class: "clip" }, what),
-    failure ? h("span", { class: "failure" }, failure.replaceAll("_", " ")) : h("small", {}, host)
+    h("span", { class: "clip" }, what.replace(/^computer (left_)?(?=.)/, "").replace(/^\w+/, spaced)),
+    failure ? h("span", { class: "failure" }, spaced(failure)) : h("small", {}, host)
   );
 }
 function grantChip(agent, site) {
@@ -205,7 +206,7 @@ function card(agent, open, offered) {
       "div",
       { class: "line" },
       h("h3", { class: "clip" }, agent.name),
-      h("span", { class: agent.isActive ? "pill good" : "pill" }, agent.isActive ? "working" : "idle"),
+      h("span", { class: agent.isActive ? "pill good" : "pill" }, agent.isActive ? "active" : "idle"),
       offered !== void 0 && offered !== agent.tabs[0] && giveButton(agent, offered)
     ),
     list("tabs", "Its tabs", [...tabs.slice(0, TABS_SHOWN).map(tabRow), more]),
@@ -226,7 +227,11 @@ async function showAgents({ overview, pause }) {
   const agents = overview?.agents ?? [];
   region("agents-section").hidden = !overview;
   const none = agents.length === 0 && h("li", { class: "empty" }, "No agent is connected. Ask yours to use the browser.");
-  show(region("agents"), none, ...agents.map((agent) => card(agent, open, offered)));
+  show(
+    region("agents"),
+    none,
+    ...agents.map((agent) => card({ ...agent, isActive: agent.isActive && !pause.cause }, open, offered))
+  );
 }
 
 // extension/src/popup/groups.ts

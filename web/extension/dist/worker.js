@@ -1,4 +1,4 @@
-const BUILD_STAMP = "3588a1673ebde941";
+const BUILD_STAMP = "04561a1fd848d154";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(

@@ -1981,8 +1981,16 @@ var tabwright = (() => {
     const fields = /* @__PURE__ */ new Set([...metSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
     return [...fields].filter((field) => field.value && kindOf2(field));
   }
+  var hasSearchedShadows = false;
+  function meetUnseenFields() {
+    const fields = hasSearchedShadows ? [...document.querySelectorAll("input[type=password]")] : queryAll("input");
+    hasSearchedShadows = true;
+    const isUnlisted = (field) => field.matches("[type=password]") || field.getRootNode() !== document;
+    fields.filter(isUnlisted).slice(0, MAX_FIELDS).forEach(sensitiveKindOf);
+  }
   var guarding = {
-    ListCredentials() {
+    ListCredentials({ thorough }) {
+      if (thorough) meetUnseenFields();
       const fields = filledSensitiveFields().filter((field) => !field.autocomplete.includes("cc-exp"));
       const values = new Set(fields.map((field) => field.value).filter((value) => value.length <= MAX_VALUE_CHARS));
       return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf2(field) === "card") };

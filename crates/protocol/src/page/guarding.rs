@@ -14,7 +14,10 @@ calls!(GuardingCalls for PageScript {
 
 /// The values now in password, card and code fields. They go to the masker, and never into a reply.
 #[derive(Debug, Serialize, TS)]
-pub struct ListCredentials {}
+pub struct ListCredentials {
+    /// Also search where no outline has looked yet, since a script is about to.
+    pub thorough: bool,
+}
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

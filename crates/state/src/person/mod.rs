@@ -5,6 +5,8 @@ mod pause;
 mod record;
 mod requests;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod wish;
 
 use std::collections::HashMap;

@@ -48,9 +48,11 @@ impl State {
 impl Agent {
     /// Its name, which it chose itself, with the door that it came through, which it could not.
     pub fn label(&self) -> String {
+        // These could turn the text after the name, and so a site's, back to front.
+        let name = self.name.replace(|letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "");
         match &self.identity.door {
-            Door::Local if ![PERSON, SETTINGS_FILE].contains(&self.name.as_str()) => self.name.clone(),
-            door => format!("{} ({door})", self.name),
+            Door::Local if ![PERSON, SETTINGS_FILE].contains(&name.as_str()) => name,
+            door => format!("{name} ({door})"),
         }
     }
 }

@@ -38,7 +38,7 @@ function offerNewSecrets(): void {
   const dialog = byId('reset-dialog', HTMLDialogElement);
   region('reset').onclick = () => dialog.showModal();
   region('reset-confirm').onclick = async () => {
-    if (await tell({ do: 'resetSecrets' })) toast('Every secret is new.');
+    if (await tell({ do: 'resetSecrets' })) toast('The connection secrets are new.');
   };
 }
 

@@ -7,6 +7,8 @@ import type { View } from '../person/messages';
 const TABS_SHOWN = 4;
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 
+const spaced = (name: string) => name.replaceAll('_', ' ');
+
 function tabRow({ id, title, url }: chrome.tabs.Tab): HTMLElement {
   const host = URL.parse(url ?? '')?.hostname;
   const label = h('span', { class: 'line' }, h('span', { class: 'clip' }, title || url), h('small', {}, host));
@@ -22,8 +24,8 @@ function actionRow({ at, what, host, failure }: RecentAction): HTMLElement {
     'li',
     { class: 'line', title: host ? `${what} on ${host}` : what },
     h('time', {}, clock.format(at)),
-    h('span', { class: 'clip' }, what),
-    failure ? h('span', { class: 'failure' }, failure.replaceAll('_', ' ')) : h('small', {}, host),
+    h('span', { class: 'clip' }, what.replace(/^computer (left_)?(?=.)/, '').replace(/^\w+/, spaced)),
+    failure ? h('span', { class: 'failure' }, spaced(failure)) : h('small', {}, host),
   );
 }
 
@@ -58,7 +60,7 @@ function card(agent: AgentOverview, open: chrome.tabs.Tab[], offered: number | u
       'div',
       { class: 'line' },
       h('h3', { class: 'clip' }, agent.name),
-      h('span', { class: agent.isActive ? 'pill good' : 'pill' }, agent.isActive ? 'working' : 'idle'),
+      h('span', { class: agent.isActive ? 'pill good' : 'pill' }, agent.isActive ? 'active' : 'idle'),
       offered !== undefined && offered !== agent.tabs[0] && giveButton(agent, offered),
     ),
     list('tabs', 'Its tabs', [...tabs.slice(0, TABS_SHOWN).map(tabRow), more]),
@@ -81,5 +83,9 @@ export async function showAgents({ overview, pause }: View): Promise<void> {
   region('agents-section').hidden = !overview;
   const none =
     agents.length === 0 && h('li', { class: 'empty' }, 'No agent is connected. Ask yours to use the browser.');
-  show(region('agents'), none, ...agents.map((agent) => card(agent, open, offered)));
+  show(
+    region('agents'),
+    none,
+    ...agents.map((agent) => card({ ...agent, isActive: agent.isActive && !pause.cause }, open, offered)),
+  );
 }

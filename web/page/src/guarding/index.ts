@@ -29,8 +29,19 @@ function filledSensitiveFields(): HTMLInputElement[] {
   return [...fields].filter((field) => field.value && kindOf(field));
 }
 
+let hasSearchedShadows = false;
+
+/** Reaching into shadow roots takes a walk over the whole page, so it is done once. */
+function meetUnseenFields(): void {
+  const fields = hasSearchedShadows ? [...document.querySelectorAll('input[type=password]')] : queryAll('input');
+  hasSearchedShadows = true;
+  const isUnlisted = (field: Element) => field.matches('[type=password]') || field.getRootNode() !== document;
+  fields.filter(isUnlisted).slice(0, MAX_FIELDS).forEach(sensitiveKindOf);
+}
+
 export const guarding: Handlers<GuardingCalls> = {
-  ListCredentials() {
+  ListCredentials({ thorough }) {
+    if (thorough) meetUnseenFields();
     // A card's month or year is too common a text to hide everywhere.
     const fields = filledSensitiveFields().filter((field) => !field.autocomplete.includes('cc-exp'));
     const values = new Set(fields.map((field) => field.value).filter((value) => value.length <= MAX_VALUE_CHARS));

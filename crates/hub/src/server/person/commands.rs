@@ -66,7 +66,7 @@ impl Hub {
             PersonCommand::GiveTab { agent, tab_id } => self.give_tab(profile, &agent, tab_id).await?,
             PersonCommand::ResetSecrets => {
                 pairing::reset(&self.home, self.ports)?;
-                state.record_person("settings", "", "replaced every secret".into());
+                state.record_person("settings", "", "replaced the connection secrets".into());
                 return Ok(Next::End);
             }
         }
