@@ -1,4 +1,4 @@
-const BUILD_STAMP = "04561a1fd848d154";
+const BUILD_STAMP = "f3f39cb1a4ca1d20";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -451,9 +451,15 @@ function relayTabEvents() {
 }
 
 // extension/src/focus.ts
+var REMEMBERED = 20;
+var shownTabs = [];
 var focusedWindows = [];
 function giveFocusBack() {
-  chrome.windows.onFocusChanged.addListener((windowId) => focusedWindows = [windowId, ...focusedWindows.slice(0, 3)]);
+  void chrome.tabs.query({ active: true }).then((tabs) => {
+    for (const { id, windowId } of tabs) if (id !== void 0) shownTabs.push({ tabId: id, windowId });
+  });
+  chrome.tabs.onActivated.addListener((shown) => shownTabs = [shown, ...shownTabs.slice(0, REMEMBERED)]);
+  chrome.windows.onFocusChanged.addListener((id) => focusedWindows = [id, ...focusedWindows.slice(0, REMEMBERED)]);
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
     if (isAttached(sourceTabId)) putBack(sourceTabId, tabId).catch(() => {
     });
@@ -461,17 +467,12 @@ function giveFocusBack() {
 }
 async function putBack(openerId, openedId) {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
-  if (!opened.active) return;
-  const others = (await chrome.tabs.query({ windowId: opener.windowId })).filter(({ id }) => id !== openedId);
-  const shownBefore = others.find(({ active }) => active) ?? others.sort((a, b) => lastShown(b) - lastShown(a))[0];
-  if (shownBefore?.id === void 0 || shownBefore.id === openerId) return;
-  if (opened.windowId === opener.windowId) await chrome.tabs.update(shownBefore.id, { active: true });
-  const windowBefore = focusedWindows.find((id) => id !== opened.windowId) ?? opener.windowId;
-  if (opened.windowId !== opener.windowId && windowBefore !== chrome.windows.WINDOW_ID_NONE) {
-    await chrome.windows.update(windowBefore, { focused: true });
-  }
+  const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
+  if (!opened.active || !before || before.tabId === openerId) return;
+  if (opened.windowId === opener.windowId) await chrome.tabs.update(before.tabId, { active: true });
+  const others = focusedWindows.filter((id) => id !== opened.windowId && id !== chrome.windows.WINDOW_ID_NONE);
+  if (opened.windowId !== opener.windowId) await chrome.windows.update(others[0] ?? opener.windowId, { focused: true });
 }
-var lastShown = (tab) => tab.lastAccessed ?? 0;
 
 // extension/src/pages/tabs.ts
 async function showTab(tabId) {

@@ -2,10 +2,18 @@
 // person's tab and window are put back at once.
 import { isAttached } from './calls/debugger';
 
+const REMEMBERED = 20;
+
+/** Newest first. */
+let shownTabs: { tabId: number; windowId: number }[] = [];
 let focusedWindows: number[] = [];
 
 export function giveFocusBack(): void {
-  chrome.windows.onFocusChanged.addListener((windowId) => (focusedWindows = [windowId, ...focusedWindows.slice(0, 3)]));
+  void chrome.tabs.query({ active: true }).then((tabs) => {
+    for (const { id, windowId } of tabs) if (id !== undefined) shownTabs.push({ tabId: id, windowId });
+  });
+  chrome.tabs.onActivated.addListener((shown) => (shownTabs = [shown, ...shownTabs.slice(0, REMEMBERED)]));
+  chrome.windows.onFocusChanged.addListener((id) => (focusedWindows = [id, ...focusedWindows.slice(0, REMEMBERED)]));
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
     // Either tab can close meanwhile, and then there is nothing to put back.
     if (isAttached(sourceTabId)) putBack(sourceTabId, tabId).catch(() => {});
@@ -14,17 +22,11 @@ export function giveFocusBack(): void {
 
 async function putBack(openerId: number, openedId: number): Promise<void> {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
-  if (!opened.active) return;
-  const others = (await chrome.tabs.query({ windowId: opener.windowId })).filter(({ id }) => id !== openedId);
-  const shownBefore = others.find(({ active }) => active) ?? others.sort((a, b) => lastShown(b) - lastShown(a))[0];
+  const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
   // A person who is watching the agent's tab expects to follow it.
-  if (shownBefore?.id === undefined || shownBefore.id === openerId) return;
+  if (!opened.active || !before || before.tabId === openerId) return;
 
-  if (opened.windowId === opener.windowId) await chrome.tabs.update(shownBefore.id, { active: true });
-  const windowBefore = focusedWindows.find((id) => id !== opened.windowId) ?? opener.windowId;
-  if (opened.windowId !== opener.windowId && windowBefore !== chrome.windows.WINDOW_ID_NONE) {
-    await chrome.windows.update(windowBefore, { focused: true });
-  }
+  if (opened.windowId === opener.windowId) await chrome.tabs.update(before.tabId, { active: true });
+  const others = focusedWindows.filter((id) => id !== opened.windowId && id !== chrome.windows.WINDOW_ID_NONE);
+  if (opened.windowId !== opener.windowId) await chrome.windows.update(others[0] ?? opener.windowId, { focused: true });
 }
-
-const lastShown = (tab: chrome.tabs.Tab) => tab.lastAccessed ?? 0;
