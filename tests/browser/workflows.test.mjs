@@ -60,7 +60,7 @@ test('steps, branches and loops run in one call, with one receipt', async ({ age
   assert.deepEqual(posted(site, '/more'), ['2', '3', '2', '3']);
 });
 
-test('a mistake anywhere runs nothing, and a failure keeps the trace', async ({ agent, site }) => {
+test('a mistake anywhere runs nothing, and a failure keeps the trace', async ({ agent, site, tabwright }) => {
   await agent.open(PAGER);
   const nested = (depth) => (depth ? { if: { when: { text: 'a' }, then: [nested(depth - 1)] } } : click('More'));
   for (const [code, step, said] of [
@@ -85,6 +85,11 @@ test('a mistake anywhere runs nothing, and a failure keeps the trace', async ({ 
   });
   assert.match(failure, /run_\d+ failed in tab \d+ at step 2 \(steps\[1\]\)[^]*^1 clicked button "More"[^]*Page 2/m);
   assert.deepEqual(posted(site, '/more'), ['2']);
+  await tabwright.ok('sites', 'deny', 'denied.test');
+  await agent.fails('denied', 'workflow', {
+    steps: [{ do: { tool: 'navigate', url: site.url('/secret', 'denied.test') } }],
+  });
+  assert.deepEqual(site.requestsTo('/secret'), []);
   const endless = { while: { when: { text: 'Pager' }, maxIterations: 2, steps: [fill('Note', 'x')] } };
   assert.match(await agent.fails('too_large', 'workflow', { steps: [endless] }), /after 2 rounds/);
 });

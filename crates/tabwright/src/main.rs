@@ -1,5 +1,6 @@
 //! The command line. Each command is one file in `commands`.
 
+mod batch;
 mod commands;
 mod context;
 mod demo;
@@ -8,6 +9,7 @@ mod hub_process;
 mod launcher;
 mod platform;
 mod probe;
+mod replay;
 mod setup;
 mod table;
 mod unpacked;
@@ -59,6 +61,7 @@ commands! {
     Browser => browser,
     Demo => demo,
     Call => call,
+    Run => run,
     Sites => sites,
     Uploads => uploads,
     Secrets => secrets,

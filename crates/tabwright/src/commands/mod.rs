@@ -8,6 +8,7 @@ pub mod extension;
 pub mod hub;
 pub mod log;
 pub mod pair;
+pub mod run;
 pub mod secrets;
 pub mod serve;
 pub mod setup;

@@ -104,8 +104,9 @@ pub(super) fn convert(file: Value) -> Result<Macro, MacroError> {
         return Err(MacroError::Version(schema_version.into()));
     }
     let mut converted = Macro::of(steps(&workflow.steps, "workflow.steps")?);
-    // Their files do not say whether they sign in, and one that starts on a sign-in page surely does.
-    converted.expects_sign_in = start_url.as_deref().is_some_and(super::sign_in::is_sign_in_address);
+    // Their files do not say whether they sign in.
+    converted.expects_sign_in = start_url.as_deref().is_some_and(super::sign_in::is_sign_in_address)
+        || json!(converted.steps).to_string().to_lowercase().contains("password");
     (converted.name, converted.start_url) = (name, start_url.filter(|url| !url.is_empty()));
     Ok(converted)
 }

@@ -150,6 +150,7 @@ impl Tool for Computer {
             let reply = match self.action {
                 Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(hands, place).await,
                 Wait => {
+                    call.step_aside();
                     tokio::time::sleep(self.duration()).await;
                     Ok(Reply::saying(format!("waited {} s", self.duration().as_secs_f64())))
                 }

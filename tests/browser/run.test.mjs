@@ -1,0 +1,128 @@
+// `tabwright run`: replaying a macro from a shell, once or for each row of a table.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { assert, temporaryFolder, test } from '../harness/index.mjs';
+
+const FORM = `<form method="post" action="/book"><input name="guest" aria-label="Guest">
+  <select name="table" aria-label="Table"><option>Window<option>Bar</select><button>Book</button></form>`;
+
+function fileWith(name, content, folder = temporaryFolder()) {
+  writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  return join(folder, name);
+}
+
+const guestsOf = (site) => site.requestsTo('/book').map(({ body }) => new URLSearchParams(body).get('guest'));
+
+function booking(site) {
+  site.route('/book', '<h1>Booked</h1>');
+  return fileWith('book.json', {
+    kind: 'tabwright-macro',
+    version: 1,
+    startUrl: site.route('/form', FORM),
+    inputs: { table: { default: 'Window' } },
+    steps: [
+      { do: { tool: 'form_input', ref: 'Guest', value: '{{input:guest}}' } },
+      { do: { tool: 'form_input', ref: 'Table', value: '{{input:table}}', submit: true } },
+      { waitFor: { text: 'Booked' } },
+    ],
+  });
+}
+
+const statusesIn = (rows) =>
+  [
+    ...readFileSync(rows.replace('.csv', '.book.results.csv'), 'utf8').matchAll(
+      /^\d+,.*?,(done|failed|unknown|pending),/gm,
+    ),
+  ].map(([, status]) => status);
+
+test('a saved macro and a BrowserTrace file replay, and the exit code tells how it went', async ({
+  agent,
+  site,
+  person,
+  tabwright,
+}) => {
+  const file = booking(site);
+  await agent.ok('workflow', { action: 'save', name: 'book', macro: JSON.parse(readFileSync(file)) });
+  const printed = await tabwright.ok(
+    'run',
+    'book',
+    '--input',
+    'guest=Zoë = "Z"',
+    '--save',
+    'a.jsonl',
+    '--save',
+    'a.html',
+  );
+  assert.match(printed, /finished[^]*a\.html[^]*a\.jsonl/);
+  assert.equal((await person.tabs()).length, 1);
+
+  const css = (value) => ({
+    strategies: [
+      { kind: 'css', value: '#gone' },
+      { kind: 'css', value },
+    ],
+  });
+  const steps = [
+    { do: { type: 'type', target: css('input'), text: 'Theirs' } },
+    { do: { type: 'click', locator: { strategies: [{ kind: 'xpath', value: '//button' }] } } },
+    { waitFor: { state: 'visible', locator: css('h1') } },
+  ];
+  await tabwright.ok(
+    'run',
+    fileWith('theirs.json', {
+      kind: 'browser-macro',
+      schemaVersion: 1,
+      startUrl: site.url('/form'),
+      workflow: { steps },
+    }),
+  );
+
+  const codeOf = async (...args) => (await tabwright.run(['run', ...args])).code;
+  assert.deepEqual([await codeOf(file), await codeOf('unsaved'), await codeOf(file, '--input', 'gest=x')], [2, 2, 2]);
+  assert.equal(await codeOf(file, '--input', 'guest=x', '--input', 'table=Roof'), 1);
+  assert.deepEqual(guestsOf(site), ['Zoë = "Z"', 'Theirs']);
+});
+
+test('a batch that is killed resumes without repeating a row', async ({ site, tabwright }) => {
+  const file = booking(site);
+  const rows = fileWith('rows.csv', '\ufeffGuest;Table\r\nAda;Bar\r\n;\r\n=1+1;Roof\r\nHeld;Bar\r\nAda;Bar\r\n');
+  site.route('/book', ({ body }) => (body.includes('Held') ? undefined : '<h1>Booked</h1>'));
+  const first = spawn(tabwright.binary, ['run', file, '--inputs', rows], { env: tabwright.env, stdio: 'ignore' });
+  await site.received('/book', 2);
+  assert.match((await tabwright.run(['run', file, '--inputs', rows])).stderr, /another `tabwright run`/);
+  first.kill('SIGKILL');
+  await once(first, 'exit');
+
+  assert.equal((await tabwright.run(['run', file, '--inputs', rows])).code, 5);
+  assert.deepEqual(guestsOf(site), ['Ada', 'Held', 'Ada']);
+  assert.deepEqual(statusesIn(rows), ['done', 'failed', 'unknown', 'done']);
+  assert.match(readFileSync(rows.replace('.csv', '.book.results.csv'), 'utf8'), /^4,Roof,'=1\+1,failed,/m);
+
+  site.route('/book', '<h1>Booked</h1>');
+  writeFileSync(rows, 'table,guest\nBar,Held\nBar,Ada\nBar,Ada\n');
+  assert.equal((await tabwright.run(['run', file, '--inputs', rows, '--retry'])).code, 0);
+  assert.deepEqual(guestsOf(site), ['Ada', 'Held', 'Ada', 'Held']);
+});
+
+test('an expired sign-in halts a batch, which goes on afterwards', async ({ site, tabwright }) => {
+  const file = booking(site);
+  const rows = fileWith('rows.csv', 'guest\nAda\nBo\nCy\n');
+  // Its field is named like the macro's, and must not be filled.
+  site.route(
+    '/welcome',
+    '<form method="post" action="/book"><input name="guest" aria-label="Guest"><input type="password"></form>',
+  );
+  site.route('/form', (_, response) =>
+    guestsOf(site).length ? response.writeHead(302, { location: '/welcome' }).end() : FORM,
+  );
+  const halted = await tabwright.run(['run', file, '--inputs', rows]);
+  assert.equal(halted.code, 3, halted.stderr);
+  assert.match(halted.stderr, /line 3: \[needs_user\]/);
+  assert.deepEqual(statusesIn(rows), ['done', 'pending', 'pending']);
+
+  site.route('/form', FORM);
+  await tabwright.ok('run', file, '--inputs', rows);
+  assert.deepEqual(guestsOf(site), ['Ada', 'Bo', 'Cy']);
+});
