@@ -92,6 +92,7 @@ impl Browser {
         } else if let ExtensionEvent::TabOpened { opener_id, tab } = event
             && let Some(opener) = self.known_tab(*opener_id)
         {
+            opener.download_began(tab.url.clone(), Some(tab.id));
             opener.report(News::TabOpened(tab.clone()));
         }
     }

@@ -38,4 +38,5 @@ pub enum ErrorCode {
     QueueFull,
     TooLarge,
     StorageError,
+    DownloadFailed,
 }

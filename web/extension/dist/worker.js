@@ -1,4 +1,4 @@
-const BUILD_STAMP = "f3f39cb1a4ca1d20";
+const BUILD_STAMP = "58df33b64d79d5e9";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -341,6 +341,75 @@ function relayExternalRequests() {
   });
 }
 
+// extension/src/calls/downloads.ts
+var JUST_NOW_MS = 3e3;
+var SERVER_PATIENCE_MS = 6e4;
+var MOST_CLAIMED = 200;
+var claimed = [];
+var waiters = /* @__PURE__ */ new Set();
+function stateOf({ state: state2, error, danger }) {
+  if (state2 === "complete") return "complete";
+  if (state2 === "interrupted") return error === "USER_CANCELED" ? "cancelled" : { failed: error ?? "interrupted" };
+  return /^(safe|accepted|allowlistedByPolicy|deepScannedSafe)$|Scanning$/.test(danger) ? "running" : "held";
+}
+function describe(item) {
+  const { id, filename: path, bytesReceived: receivedBytes, totalBytes } = item;
+  return { id, path, state: stateOf(item), receivedBytes, totalBytes: totalBytes > 0 ? totalBytes : null };
+}
+async function until(look, stop) {
+  for (; ; ) {
+    const { promise: changed, resolve } = Promise.withResolvers();
+    const wake = () => resolve();
+    waiters.add(wake);
+    stop.addEventListener("abort", wake);
+    try {
+      const found = await look();
+      if (found !== void 0 || stop.aborted) return found;
+      await changed;
+    } finally {
+      waiters.delete(wake);
+      stop.removeEventListener("abort", wake);
+    }
+  }
+}
+var withoutFragment = (url) => url.split("#")[0];
+var downloadCalls = {
+  async ClaimDownload({ url, inNewTab }) {
+    const asked = Date.now();
+    const gotPage = new AbortController();
+    const onCommitted = ({ tabId }) => tabId === inNewTab && gotPage.abort();
+    const distance = (item) => Math.abs(Date.parse(item.startTime) - asked);
+    const claim = async () => {
+      if (inNewTab !== null && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url) return null;
+      const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
+      const [item] = recent.filter((item2) => withoutFragment(inNewTab === null ? item2.finalUrl : item2.url) === withoutFragment(url)).filter((item2) => !claimed.includes(item2.id)).sort((a, b) => distance(a) - distance(b));
+      if (item && claimed.push(item.id) > MOST_CLAIMED) claimed.shift();
+      return item;
+    };
+    chrome.webNavigation.onCommitted.addListener(onCommitted);
+    try {
+      const patience = AbortSignal.timeout(inNewTab === null ? JUST_NOW_MS : SERVER_PATIENCE_MS);
+      const item = await until(claim, AbortSignal.any([gotPage.signal, patience]));
+      return item ? describe(item) : null;
+    } finally {
+      chrome.webNavigation.onCommitted.removeListener(onCommitted);
+    }
+  },
+  async WatchDownload({ id, waitMs }) {
+    let item;
+    await until(async () => {
+      [item] = await chrome.downloads.search({ id });
+      return item && stateOf(item) === "running" ? void 0 : true;
+    }, AbortSignal.timeout(waitMs));
+    return item ? describe(item) : null;
+  },
+  CancelDownload: ({ id }) => chrome.downloads.cancel(id)
+};
+function watchDownloads() {
+  const { onCreated, onChanged, onErased } = chrome.downloads;
+  for (const event of [onCreated, onChanged, onErased]) event.addListener(() => waiters.forEach((wake) => wake()));
+}
+
 // extension/src/calls/groups.ts
 var ACTIVE_LABEL = / · active$/;
 function describeGroup({ id, windowId, title = "", color, collapsed }) {
@@ -617,12 +686,14 @@ function servePerson() {
 void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
 servePerson();
 relayDebuggerEvents();
+watchDownloads();
 relayTabEvents();
 giveFocusBack();
 relayExternalRequests();
 stayConnected({
   handlers: {
     ...unlessPaused(debuggerCalls),
+    ...downloadCalls,
     ...tabCalls,
     ...groupCalls,
     ...externalCalls,

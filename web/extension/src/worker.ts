@@ -2,6 +2,7 @@
 // during its first turn, so nothing here waits.
 import { debuggerCalls, detachAll, relayDebuggerEvents } from './calls/debugger';
 import { externalCalls, relayExternalRequests } from './calls/external';
+import { downloadCalls, watchDownloads } from './calls/downloads';
 import { groupCalls, markGroupsIdle } from './calls/groups';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
@@ -14,6 +15,7 @@ void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
 servePerson();
 relayDebuggerEvents();
+watchDownloads();
 relayTabEvents();
 giveFocusBack();
 relayExternalRequests();
@@ -21,6 +23,7 @@ relayExternalRequests();
 stayConnected({
   handlers: {
     ...unlessPaused(debuggerCalls),
+    ...downloadCalls,
     ...tabCalls,
     ...groupCalls,
     ...externalCalls,

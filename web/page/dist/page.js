@@ -2169,7 +2169,7 @@ var tabwright = (() => {
 
   // page/src/seeing/visible.ts
   var OPAQUE = /^(iframe|frame|object|embed|video|audio|canvas|textarea)$/;
-  function renderVisible(root2, renderer) {
+  function renderVisible(root2, renderer, around3) {
     let [elements2, characters, cut] = [0, 0, false];
     function visit(element2, outer, depth) {
       const tag = tagOf(element2);
@@ -2202,7 +2202,7 @@ var tabwright = (() => {
       });
     }
     const parent = parentOf(root2);
-    const text = isRendered(root2) ? visit(root2, parent ? lookAt(parent) : pageSight(), 0) : "";
+    const text = isRendered(root2) ? visit(root2, around3 ?? (parent ? lookAt(parent) : pageSight()), 0) : "";
     return cut ? `${text}
 … The page is larger or deeper than is read at once; select parts of it with ref.` : text;
   }
@@ -4462,6 +4462,17 @@ ${entries.join(",\n")}
     ReadText: readText
   };
 
+  // page/src/files/downloads.ts
+  function watchDownloadLinks(signal) {
+    let asked = false;
+    navigation.addEventListener("navigate", (event) => asked ||= event.downloadRequest !== null, { signal });
+    return () => {
+      const wasAsked = asked;
+      asked = false;
+      return wasAsked;
+    };
+  }
+
   // page/src/settling/changes.ts
   var SILENT_CHANGE_MS = 1e3;
   var EVENTS = ["transitionend", "animationend", "toggle", "load", "focusin", "change", "pointerover"];
@@ -4622,13 +4633,25 @@ ${entries.join(",\n")}
       const signal = AbortSignal.any([ended.signal, untilIdle()]);
       const hold = mayLeave ? void 0 : holdNavigations(signal);
       const link = holdNewTabLinks(signal);
-      action = { ended, input: markInputTasks(signal), hold, link, transitions: new Transitions() };
+      action = {
+        ended,
+        input: markInputTasks(signal),
+        hold,
+        link,
+        transitions: new Transitions(),
+        askedForDownload: watchDownloadLinks(signal)
+      };
     },
     async AwaitQuiet() {
       if (window === top || action?.input.target) await nextFrame();
       await tasksDrained();
       const wasAnimating = await action?.transitions.finish(action.input.target) ?? false;
-      return { wasAnimating, heldNavigation: action?.hold?.take() ?? false, heldLink: action?.link.waits() ?? false };
+      return {
+        wasAnimating,
+        heldNavigation: action?.hold?.take() ?? false,
+        askedForDownload: action?.askedForDownload() ?? false,
+        heldLink: action?.link.waits() ?? false
+      };
     },
     EndAction: endAction,
     WatchForChange: watchForChange,

@@ -23,6 +23,11 @@ export function idOf(element: Element): NodeId {
   return id;
 }
 
+/** For a file input that a script made only to click it. */
+export function elementEvenIfDetached(id: NodeId): Element {
+  return elements.get(id)?.deref() ?? elementOf(id);
+}
+
 export function elementOf(id: NodeId): Element {
   const element = elements.get(id)?.deref();
   if (!element?.isConnected) throw new NodeGone(id);

@@ -34,6 +34,7 @@ events! {
     "Page.navigatedWithinDocument" NavigatedWithinDocument(page::NavigatedWithinDocument),
     "Page.lifecycleEvent" Lifecycle(page::LifecycleEvent),
     "Page.windowOpen" WindowOpen(super::Done),
+    "Page.downloadWillBegin" DownloadBegan(page::DownloadWillBegin),
     "Page.javascriptDialogOpening" DialogOpening(page::JavascriptDialogOpening),
     "Page.javascriptDialogClosed" DialogClosed(super::Done),
 

@@ -143,7 +143,8 @@ impl Action<'_> {
                 // Commands are held back from here until the new document arrives.
                 () = tab.until(|live| live.frames.top()?.navigating_to.as_ref().filter(|_| activity(live) != before).map(drop)) => continue,
             };
-            if !busy.contains(&true) && activity(&tab.live()) == before {
+            let awaits_download = tab.live().downloads.is_starting(&mut Alarm::default());
+            if !busy.contains(&true) && !awaits_download && activity(&tab.live()) == before {
                 return;
             }
         }
@@ -164,6 +165,9 @@ impl Action<'_> {
             self.page.tab().update(|live| live.causes.window_requested());
             let release = DispatchKeyEvent { r#type: "keyUp", modifiers: CTRL_AND_COMMAND, ..Default::default() };
             drop(self.page.send(&document, &release).await);
+        }
+        if quiet.asked_for_download {
+            self.page.tab().live().downloads.expect_unless_begun(self.began);
         }
         quiet.was_animating
     }

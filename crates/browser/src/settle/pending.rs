@@ -66,6 +66,9 @@ impl Live {
         if op.expected_window.is_some_and(|latest| alarm.before(latest)) {
             pending.push((Pending::Window, true));
         }
+        if self.downloads.is_starting(alarm) {
+            pending.push((Pending::Loading, true));
+        }
         pending
     }
 }

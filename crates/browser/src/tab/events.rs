@@ -23,6 +23,7 @@ impl Tab {
         match event {
             Event::Crashed(_) if session.is_none() => self.lose(Loss::Crashed),
             Event::SessionAttached(child) => self.start_session(&Some(child.session_id)),
+            Event::DownloadBegan(download) => self.download_began(download.url, None),
             Event::DialogOpening(opening) => self.dialog_opened(opening),
             Event::FrameNavigated(navigated) => {
                 let restored = navigated.r#type == "BackForwardCacheRestore";
@@ -126,6 +127,9 @@ impl Live {
             Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.responded(*received),
             Event::DataReceived(data) => self.network.data_received(&data),
             Event::LoadingFailed(failed) => {
+                if let Some(request) = self.network.get(&failed.request_id).filter(|_| failed.canceled) {
+                    self.downloads.load_cancelled(request);
+                }
                 // A download or a 204 ends a navigation with no new document and no other word.
                 if let Some(request) = self.network.failed(&failed)
                     && request.is_document()
@@ -144,6 +148,7 @@ impl Live {
             Event::SocketClosed(closed) => self.network.finished(session, &closed),
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
+            | Event::DownloadBegan(_)
             | Event::DialogOpening(_)
             | Event::FrameNavigated(_)
             | Event::RequestSent(_)

@@ -2,6 +2,7 @@
 
 mod attach;
 mod commands;
+mod downloads;
 mod events;
 mod flood;
 mod frames;
@@ -19,6 +20,7 @@ use tokio::{sync::Notify, time::Instant};
 
 pub(crate) use attach::{Attachment, InUse, Loss};
 pub(crate) use commands::PATIENCE;
+pub use downloads::{Download, DownloadOwner, Downloads};
 pub use frames::{Document, DocumentId};
 pub(crate) use frames::{Frames, Loaded, SPARE_WORLD, World};
 pub use news::News;
@@ -44,6 +46,7 @@ pub(crate) struct Live {
     pub network: NetworkLog,
     pub console: ConsoleLog,
     pub causes: Causes,
+    pub downloads: downloads::TabDownloads,
     pub news: news::Unreported,
     pub flood: flood::Flood,
     /// The top document and URL that the last reply for this tab spoke of.

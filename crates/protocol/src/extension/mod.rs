@@ -2,6 +2,7 @@
 
 pub mod debugger;
 pub mod external;
+pub mod downloads;
 pub mod groups;
 pub mod person;
 pub mod tabs;
@@ -11,6 +12,7 @@ use serde_json::value::RawValue;
 use ts_rs::TS;
 
 use debugger::{DebuggerCalls, DetachReason, DevToolsEvent};
+use downloads::DownloadCalls;
 use tabs::{ChromeTabId, TabCalls, TabInfo};
 
 /// Marks the calls that the extension answers.
@@ -20,6 +22,8 @@ pub struct Extension;
 pub struct ExtensionCalls {
     #[ts(flatten)]
     pub debugger: DebuggerCalls,
+    #[ts(flatten)]
+    pub downloads: DownloadCalls,
     #[ts(flatten)]
     pub tabs: TabCalls,
     #[ts(flatten)]

@@ -46,6 +46,8 @@ pub struct Quiet {
     /// Transitions ended during the wait, and the page may answer their end with more.
     pub was_animating: bool,
     pub held_navigation: bool,
+    /// A link with `download` was followed, of which DevTools says nothing until the file begins to arrive.
+    pub asked_for_download: bool,
     /// A link to a new tab waits for a key event with Ctrl and Command down, which makes it open in the background.
     pub held_link: bool,
 }

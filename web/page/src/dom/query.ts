@@ -26,7 +26,7 @@ export function isValidCss(selector: string): boolean {
 }
 
 /** The places where `selector` has a character outside brackets and quotes that `wanted` accepts. */
-function topLevel(selector: string, wanted: RegExp): number[] {
+export function topLevel(selector: string, wanted: RegExp): number[] {
   const places = [];
   let depth = 0;
   for (const { 0: token, index } of selector.matchAll(/\\.|"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gs)) {

@@ -19,7 +19,8 @@ export interface Renderer {
 
 const OPAQUE = /^(iframe|frame|object|embed|video|audio|canvas|textarea)$/;
 
-export function renderVisible(root: Element, renderer: Renderer): string {
+/** `around` is what the parent of `root` passes on, for callers that know it. */
+export function renderVisible(root: Element, renderer: Renderer, around?: Sight): string {
   let [elements, characters, cut] = [0, 0, false];
 
   function visit(element: Element, outer: Sight, depth: number): string {
@@ -54,7 +55,7 @@ export function renderVisible(root: Element, renderer: Renderer): string {
   }
 
   const parent = parentOf(root);
-  const text = isRendered(root) ? visit(root, parent ? lookAt(parent) : pageSight(), 0) : '';
+  const text = isRendered(root) ? visit(root, around ?? (parent ? lookAt(parent) : pageSight()), 0) : '';
   return cut ? `${text}\n… The page is larger or deeper than is read at once; select parts of it with ref.` : text;
 }
 

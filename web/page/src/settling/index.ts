@@ -2,6 +2,7 @@ import type { Handlers } from '../../../handlers';
 import type { SettlingCalls } from '../../../protocol';
 import { isVisible } from '../dom';
 import { elementOf } from '../nodes';
+import { watchDownloadLinks } from '../files/downloads';
 import { stopWatching, untilIdle } from '../watching';
 import { awaitChange, watchForChange } from './changes';
 import { markInputTasks, type InputWatch } from './input-marks';
@@ -16,6 +17,7 @@ interface RunningAction {
   hold: NavigationHold | undefined;
   link: HeldLink;
   transitions: Transitions;
+  askedForDownload: () => boolean;
 }
 
 let action: RunningAction | undefined;
@@ -34,7 +36,14 @@ export const settling: Handlers<SettlingCalls> = {
     const signal = AbortSignal.any([ended.signal, untilIdle()]);
     const hold = mayLeave ? undefined : holdNavigations(signal);
     const link = holdNewTabLinks(signal);
-    action = { ended, input: markInputTasks(signal), hold, link, transitions: new Transitions() };
+    action = {
+      ended,
+      input: markInputTasks(signal),
+      hold,
+      link,
+      transitions: new Transitions(),
+      askedForDownload: watchDownloadLinks(signal),
+    };
   },
 
   async AwaitQuiet() {
@@ -42,7 +51,12 @@ export const settling: Handlers<SettlingCalls> = {
     if (window === top || action?.input.target) await nextFrame();
     await tasksDrained();
     const wasAnimating = (await action?.transitions.finish(action.input.target)) ?? false;
-    return { wasAnimating, heldNavigation: action?.hold?.take() ?? false, heldLink: action?.link.waits() ?? false };
+    return {
+      wasAnimating,
+      heldNavigation: action?.hold?.take() ?? false,
+      askedForDownload: action?.askedForDownload() ?? false,
+      heldLink: action?.link.waits() ?? false,
+    };
   },
 
   EndAction: endAction,
