@@ -33,10 +33,10 @@ function pageScript() {
   return bundle({
     entryPoints: { page: 'page/src/index.ts' },
     format: 'iife',
-    // The bundle evaluates to its exports and leaves no global behind.
+    // The bundle evaluates to its exports. The page cannot see the global, from which a later session takes them.
     globalName: 'tabwright',
     banner: { js: '(() => {' },
-    footer: { js: 'return tabwright;\n})()' },
+    footer: { js: 'return (globalThis.latestCopy = tabwright);\n})()' },
   });
 }
 

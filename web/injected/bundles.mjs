@@ -24,6 +24,7 @@ export async function injectedBundles() {
     ['main-world.js', `${await exportsOf('main-world')}\n`],
     ['invoke.js', `${await exportsOf('invoke')}.invoke\n`],
     ['has-extension.js', `${await exportsOf('has-extension')}.hasExtension()\n`],
+    ['latest-copy.js', `${await exportsOf('latest-copy')}.latestCopy()\n`],
     ...conditions,
   ]);
 }

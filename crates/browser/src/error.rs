@@ -1,6 +1,10 @@
 use tabwright_protocol::{ErrorCode, page::NodeId};
 
-use crate::{Dialog, Failure, Fault, text::quoted};
+use crate::{
+    Dialog, Failure, Fault,
+    navigation::{SIGN_IN_PROMPT, load_remedy},
+    text::quoted,
+};
 
 /// What can go wrong between the hub and a document.
 #[derive(Debug, thiserror::Error)]
@@ -24,8 +28,8 @@ pub enum BrowserError {
     Unattachable,
     #[error("Another extension has put a frame in this page, which keeps the debugger out. Reload the page.")]
     ForeignFrame,
-    #[error("The tab shows Chrome's error page for {url}. Call navigate with \"reload\" or another URL.")]
-    ErrorPage { url: String },
+    #[error("The tab shows Chrome's error page for {url}: {reason}. {}", load_remedy(reason))]
+    ErrorPage { url: String, reason: String },
     #[error("The page was replaced during the call. Read it again.")]
     DocumentGone,
     #[error("The element has left the page. Read the page again for a fresh ref.")]
@@ -92,6 +96,7 @@ impl Fault for BrowserError {
             Self::Crashed => ErrorCode::TabCrashed,
             Self::CancelledByPerson => ErrorCode::Paused,
             Self::Unattachable | Self::ForeignFrame => ErrorCode::RestrictedPage,
+            Self::ErrorPage { reason, .. } if reason == SIGN_IN_PROMPT => ErrorCode::NeedsUser,
             Self::ErrorPage { .. } => ErrorCode::NavigationFailed,
             Self::DocumentGone | Self::NodeGone(_) => ErrorCode::StaleRef,
             Self::DialogOpen(_) => ErrorCode::DialogOpen,

@@ -8,12 +8,7 @@ use tabwright_protocol::{ErrorCode, page::settling::ObjectsToLeaving};
 use tokio::time::timeout;
 use url::Url;
 
-use crate::{
-    BrowserError, DialogAnswer, Fault, Gate, Page, Result, Tab,
-    cdp::{Session, runtime::TerminateExecution},
-    page::invocation,
-    tab::World,
-};
+use crate::{BrowserError, DialogAnswer, Fault, Gate, Page, Result, Tab, cdp::Session, page::invocation, tab::World};
 
 const PATIENCE: Duration = Duration::from_secs(3);
 
@@ -54,29 +49,25 @@ impl Page {
         Page::unattached(self.tab().clone(), Arc::new(EveryFrame))
     }
 
-    /// Call before navigating or closing the tab. Fails if that would lose work, unless forced.
+    /// Call before closing the tab. Fails if that would lose work, unless forced.
     pub async fn prepare_to_leave(&self, force: bool) -> Result<()> {
+        self.prepare_to_navigate(force).await.or_else(|failure| if force { Ok(()) } else { Err(failure) })
+    }
+
+    /// Like `prepare_to_leave`, but a stuck page fails even when forced, since it cannot take part in a navigation.
+    pub(crate) async fn prepare_to_navigate(&self, force: bool) -> Result<()> {
         let page = self.ungated();
         if force && page.dialog().is_some() {
             drop(page.answer_dialog(DialogAnswer::Dismiss).await);
         }
-        let mut objects = page.objects_to_leaving().await;
-        if force && objects.as_ref().is_err_and(|failure| failure.code() == ErrorCode::PageUnresponsive) {
-            drop(timeout(PATIENCE, self.tab().send_unguarded(&None, &TerminateExecution {})).await);
-            objects = page.objects_to_leaving().await;
+        match page.objects_to_leaving().await {
+            Ok(false) => {}
+            Ok(true) if !force => return Err(UnsavedChanges.into()),
+            Ok(true) => self.silence_leave_prompts().await,
+            Err(failure) if force && failure.code() != ErrorCode::PageUnresponsive => {}
+            Err(failure) => return Err(failure),
         }
-        match objects {
-            Ok(false) => Ok(()),
-            Ok(true) if !force => Err(UnsavedChanges.into()),
-            Ok(true) => Ok(self.silence_leave_prompts().await),
-            Err(failure) => {
-                if force {
-                    Ok(())
-                } else {
-                    Err(failure)
-                }
-            }
-        }
+        Ok(())
     }
 
     async fn objects_to_leaving(&self) -> Result<bool> {

@@ -58,7 +58,7 @@ pub struct Arrival {
 
 #[derive(Debug, thiserror::Error)]
 enum NavigationError {
-    #[error("Could not load {origin}: {reason}. {}", remedy(reason))]
+    #[error("Could not load {origin}: {reason}. {}", load_remedy(reason))]
     Failed { origin: String, reason: String },
     #[error("{0} asks for a user name and password in the browser's own prompt. Hand the tab over with ask_user.")]
     SignInPrompt(String),
@@ -78,9 +78,14 @@ impl Fault for NavigationError {
     }
 }
 
-fn remedy(network_error: &str) -> &'static str {
+pub(crate) const SIGN_IN_PROMPT: &str = "net::ERR_INVALID_AUTH_CREDENTIALS";
+
+pub(crate) fn load_remedy(network_error: &str) -> &'static str {
     match network_error.trim_start_matches("net::ERR_") {
         "NAME_NOT_RESOLVED" => "Check the spelling of the host name.",
+        "INVALID_AUTH_CREDENTIALS" => {
+            "It asks for a password in the browser's own prompt; hand the tab over with ask_user."
+        }
         "CONNECTION_REFUSED" => "Check the port, and that the server is running.",
         "HTTP_RESPONSE_CODE_FAILURE" => "The server sent an error status with no page; check the URL.",
         reason if reason.starts_with("CERT_") => "Its certificate is not trusted; only the person can choose to go on.",
@@ -88,8 +93,28 @@ fn remedy(network_error: &str) -> &'static str {
     }
 }
 
+impl Arrival {
+    /// Why the page did not load, and what to do about it.
+    pub fn trouble(&self) -> Option<String> {
+        self.failure.as_ref().map(|reason| format!("{reason}. {}", load_remedy(reason)))
+    }
+}
+
 impl Page {
     pub async fn navigate(&self, navigation: Navigation) -> Result<Settled> {
+        let outcome = self.navigate_once(&navigation).await;
+        let is_stuck = outcome.as_ref().is_err_and(|failure| failure.code() == ErrorCode::PageUnresponsive);
+        if !(is_stuck && navigation.force && matches!(navigation.to, Destination::Url(_) | Destination::Reload)) {
+            return outcome;
+        }
+        let to = match (self.abandon_stuck_page().await?, navigation.to) {
+            (Some(left), Destination::Reload) => Destination::Url(left),
+            (_, to) => to,
+        };
+        self.navigate_once(&Navigation { to, ..navigation }).await
+    }
+
+    async fn navigate_once(&self, navigation: &Navigation) -> Result<Settled> {
         if let Destination::Url(url) = &navigation.to {
             self.gate().request(std::slice::from_ref(url)).await?;
         }
@@ -97,7 +122,7 @@ impl Page {
         let tab = self.tab();
         let action = match tab.wake().await {
             Err(failure) if navigation.force && failure.code() == ErrorCode::DialogOpen => None,
-            Err(failure) if !is_way_out(&navigation, failure.browser()) => return Err(failure),
+            Err(failure) if !is_way_out(navigation, failure.browser()) => return Err(failure),
             Err(_) => Some(self.navigate_without_debugger(&navigation.to).await?),
             Ok(()) => None,
         };
@@ -106,7 +131,7 @@ impl Page {
             None => {
                 let entry = self.history_entry(&navigation.to).await?;
                 if !self.is_fragment_jump(&navigation.to) {
-                    self.prepare_to_leave(navigation.force).await?;
+                    self.prepare_to_navigate(navigation.force).await?;
                 }
                 let action = self.begin(None, navigation.force.then_some(DialogAnswer::Accept(None)));
                 let committed = self.go(&navigation.to, entry);
@@ -138,6 +163,7 @@ impl Page {
             None => timeout_at(deadline, action.wait()).await,
             Some(_) => timeout_at(deadline, tab.until_timed(reached)).await,
         };
+        self.regain().await;
         self.loaded_or_failed()?;
         Ok(action.outcome(settled.is_ok()))
     }
@@ -218,7 +244,7 @@ impl Page {
             ("net::ERR_ABORTED", Some(status @ (204 | 205))) => {
                 self.tab().report(News::Line(format!("the server answered {status} with no page, so the page stayed")));
             }
-            ("net::ERR_INVALID_AUTH_CREDENTIALS", _) => return Err(NavigationError::SignInPrompt(origin).into()),
+            (SIGN_IN_PROMPT, _) => return Err(NavigationError::SignInPrompt(origin).into()),
             _ => return Err(NavigationError::Failed { origin, reason }.into()),
         }
         self.tab().update(|live| live.frames.navigation_ended());
@@ -273,7 +299,7 @@ fn is_way_out(navigation: &Navigation, error: Option<&BrowserError>) -> bool {
     matches!(navigation.to, Destination::Url(_) | Destination::Reload)
         && match error {
             Some(BrowserError::Crashed | BrowserError::Unattachable | BrowserError::ForeignFrame) => true,
-            Some(BrowserError::Unresponsive | BrowserError::StillLoading { .. }) => navigation.force,
+            Some(BrowserError::StillLoading { .. }) => navigation.force,
             _ => false,
         }
 }

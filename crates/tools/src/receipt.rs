@@ -59,6 +59,7 @@ impl Call {
     /// Never fails: the action has happened, whatever can be learned of it. `spent` characters of the budget are gone.
     pub async fn receipt(&self, settled: &Settled, spent: usize) -> Reply {
         let Ok(page) = self.page() else { return Reply::default() };
+        page.regain().await;
         self.receipt_after(page, page.take_arrival(), settled, spent).await
     }
 
@@ -161,7 +162,7 @@ impl Call {
 fn whereabouts(page: &Page, arrival: &Arrival) -> String {
     let Arrival { document, status, .. } = arrival;
     let origin = origin_of(document.site.as_str());
-    match (&arrival.failure, page.admits(document)) {
+    match (arrival.trouble(), page.admits(document)) {
         (Some(reason), _) => format!("could not load {origin}: {reason}"),
         (None, false) if page.gate().denies(document.site.as_str()) => {
             "now at a site that the person has closed to agents".to_owned()

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "58df33b64d79d5e9";
+const BUILD_STAMP = "5013efc1227eb924";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -246,7 +246,22 @@ function stayConnected(service) {
   void connectForever(service);
 }
 
+// extension/src/calls/foreign-frames.ts
+function removeForeignFrames() {
+  const roots = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+      if (inner) roots.push(inner);
+      if (element.matches('iframe[src^="chrome-extension:"]') && document.contentType !== "application/pdf") {
+        element.remove();
+      }
+    }
+  }
+}
+
 // extension/src/calls/debugger.ts
+var USUAL_SIZE = [1280, 800];
 var wantedEvents = /* @__PURE__ */ new Map();
 var isAttached = (tabId) => wantedEvents.has(tabId);
 async function detach(tabId) {
@@ -263,6 +278,16 @@ var debuggerCalls = {
   Detach: ({ tabId }) => detach(tabId),
   async SendCommand({ tabId, sessionId, method, params }) {
     return await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? void 0 }, method, params) ?? {};
+  },
+  async RemoveForeignFrames({ tabId }) {
+    const target = { tabId, allFrames: true };
+    await chrome.scripting.executeScript({ target, injectImmediately: true, func: removeForeignFrames });
+  },
+  async FindMissingSize({ tabId }) {
+    const { width, windowId } = await chrome.tabs.get(tabId);
+    if (width) return null;
+    const [shown] = await chrome.tabs.query({ windowId, active: true });
+    return shown?.width && shown.height ? [shown.width, shown.height] : USUAL_SIZE;
   },
   async OpenScriptWorlds({ tabId }) {
     await chrome.scripting.executeScript({

@@ -4684,5 +4684,5 @@ ${entries.join(",\n")}
   }
   return __toCommonJS(src_exports);
 })();
-return tabwright;
+return (globalThis.latestCopy = tabwright);
 })()

@@ -1,4 +1,4 @@
-use super::{network, page, runtime, target};
+use super::{input, network, page, runtime, target};
 
 macro_rules! events {
     ($($method:literal $name:ident($params:ty),)+) => {
@@ -37,6 +37,9 @@ events! {
     "Page.downloadWillBegin" DownloadBegan(page::DownloadWillBegin),
     "Page.javascriptDialogOpening" DialogOpening(page::JavascriptDialogOpening),
     "Page.javascriptDialogClosed" DialogClosed(super::Done),
+
+    "Page.fileChooserOpened" ChooserOpened(input::FileChooserOpened),
+    "Input.dragIntercepted" DragIntercepted(input::DragIntercepted),
 
     "Runtime.executionContextCreated" ContextCreated(runtime::ExecutionContextCreated),
     "Runtime.executionContextDestroyed" ContextDestroyed(runtime::ExecutionContextDestroyed),

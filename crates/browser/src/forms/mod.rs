@@ -112,7 +112,7 @@ impl Hands<'_> {
     }
 
     async fn read(&self, field: &Element, read: &ReadField) -> Result<Option<FieldValue>> {
-        self.unless_interrupted(&field.document, self.page.call(&field.document, read)).await
+        self.ask_after_input(&field.document, read).await
     }
 
     async fn read_back(&self, field: &Element, read: ReadField) -> Result<Filled> {

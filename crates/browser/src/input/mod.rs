@@ -202,10 +202,26 @@ impl<'a> Hands<'a> {
             Ok(value) => Ok(Some(value)),
             Err(failure) => match failure.browser() {
                 Some(BrowserError::DialogOpen(_) | BrowserError::DocumentGone | BrowserError::NodeGone(_)) => Ok(None),
+                Some(BrowserError::Detached) if self.page.regain().await => Ok(None),
                 Some(BrowserError::Unresponsive) => Err(InputError::StuckAfterInput.into()),
                 _ => Err(failure),
             },
         }
+    }
+
+    /// The page script outlives a dropped debugger, so it can still say what the input did.
+    pub(crate) async fn ask_after_input<C: Call<PageScript>>(
+        &self,
+        document: &Document,
+        call: &C,
+    ) -> Result<Option<C::Reply>> {
+        let ask = async {
+            match self.page.call(document, call).await {
+                Err(_) if self.page.regain().await => self.page.call(document, call).await,
+                answer => answer,
+            }
+        };
+        self.unless_interrupted(document, ask).await
     }
 
     pub(crate) fn note_armed(&self) {
@@ -214,7 +230,7 @@ impl<'a> Hands<'a> {
 
     /// Disarms the guard, and reports what it kept closed.
     pub(crate) async fn witnessed(&self, document: &Document) -> Result<Option<Witnessed>> {
-        let seen = self.unless_interrupted(document, self.page.call(document, &ReadGuard { disarm: true })).await?;
+        let seen = self.ask_after_input(document, &ReadGuard { disarm: true }).await?;
         *self.armed.lock() = seen.is_none();
         if let Some((field, message)) = seen.as_ref().and_then(|seen| seen.invalid.clone()) {
             let field = self.page.element(document, field).to_string();

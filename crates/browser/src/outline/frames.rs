@@ -39,6 +39,9 @@ impl<T> Frame<T> {
     pub fn excuse(&self) -> Option<String> {
         match self {
             Self::Read { .. } => None,
+            Self::Closed(document) if document.is_pdf_viewer() => {
+                Some("(this is a PDF: take a screenshot to read it; add #page=N to its URL for a page)".to_owned())
+            }
             Self::Closed(document) => {
                 Some(format!("({} is not granted)", crate::text::origin_of(document.site.as_str())))
             }

@@ -1,6 +1,7 @@
 //! A tab as one call may see it.
 
 mod frames;
+mod recovery;
 mod script;
 
 use std::{
@@ -81,7 +82,9 @@ impl Page {
             return Err(error.into());
         }
         if let Some(url) = live.frames.top().and_then(|top| top.unreachable_url.as_deref()) {
-            return Err(BrowserError::ErrorPage { url: crate::text::origin_of(url) }.into());
+            let reason = live.network.last_navigation().and_then(|request| request.failure());
+            let reason = reason.unwrap_or("it failed to load").to_owned();
+            return Err(BrowserError::ErrorPage { url: crate::text::origin_of(url), reason }.into());
         }
         Ok(live.frames.top_document().ok_or(BrowserError::DocumentGone)?)
     }

@@ -23,6 +23,7 @@ use crate::{
 const PAGE_SCRIPT: &str = include_str!("../../../../web/page/dist/page.js");
 const MAIN_WORLD_SCRIPT: &str = include_str!("../../../../web/injected/dist/main-world.js");
 const HAS_EXTENSION: &str = include_str!("../../../../web/injected/dist/has-extension.js");
+const LATEST_COPY: &str = include_str!("../../../../web/injected/dist/latest-copy.js");
 const INVOKE: &str = include_str!("../../../../web/injected/dist/invoke.js");
 
 /// DevTools handles in this group are released when the call that made them ends.
@@ -44,7 +45,11 @@ impl Page {
 
     /// Whether the page script has been put into the document.
     pub fn has_script(&self, document: &Document) -> bool {
-        self.tab().live().frames.holding(document).is_some_and(|frame| frame.script(World::Isolated).initialized())
+        self.tab()
+            .live()
+            .frames
+            .holding(document)
+            .is_some_and(|frame| frame.resumed || frame.script(World::Isolated).initialized())
     }
 
     /// An element's DevTools handle, good until this call ends.
@@ -103,6 +108,13 @@ impl Page {
                 let command = Evaluate { expression: source.to_owned(), unique_context_id, ..Default::default() };
                 returned(self.send(document, &command).await?)
             };
+            if world == World::Isolated && self.tab().live().frames.holding(document).is_some_and(|frame| frame.resumed)
+            {
+                return evaluate(LATEST_COPY).await?.object_id.ok_or_else(|| {
+                    self.tab().live().frames.disown(&document.frame);
+                    BrowserError::DocumentGone.into()
+                });
+            }
             // A reload of the extension leaves its old world in the document, with every API broken.
             let is_orphan = async {
                 let is_extensions = world == World::Isolated && context.is_extensions();

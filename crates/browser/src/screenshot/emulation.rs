@@ -27,14 +27,32 @@ pub struct Emulation {
     pub color_scheme: Option<ColorScheme>,
 }
 
+/// The size given to a tab that has none of its own.
+#[derive(Default)]
+struct StandInSize(Option<(u32, u32)>);
+
 impl Tab {
+    /// A new DevTools session starts with none.
+    pub(crate) fn restore_emulation(&self, missing_size: Option<(u32, u32)>) {
+        self.state::<StandInSize>().lock().0 = missing_size;
+        if missing_size.is_some() || self.emulation() != Emulation::default() {
+            self.apply_emulation();
+        }
+    }
+
+    pub(crate) fn forget_emulation(&self) {
+        *self.state::<Emulation>().lock() = Emulation::default();
+    }
+
     pub fn emulation(&self) -> Emulation {
         *self.state::<Emulation>().lock()
     }
 
-    pub(crate) fn apply_emulation(&self) {
-        let emulation @ Emulation { width, height, pixel_ratio, mobile, color_scheme } = self.emulation();
-        if emulation == (Emulation { color_scheme, ..Emulation::default() }) {
+    fn apply_emulation(&self) {
+        let Emulation { width, height, pixel_ratio, mobile, color_scheme } = self.emulation();
+        let stand_in = self.state::<StandInSize>().lock().0.unzip();
+        let (width, height) = (width.or(stand_in.0), height.or(stand_in.1));
+        if (width, height, pixel_ratio, mobile) == (None, None, None, false) {
             self.post(&None, &ClearDeviceMetricsOverride {});
         } else {
             let (width, height) = (width.unwrap_or_default(), height.unwrap_or_default());

@@ -20,6 +20,7 @@ impl Page {
         let is_reachable = |document: &&Document| {
             let parent = |of: &Document| documents.iter().find(|it| Some(&it.frame) == of.parent.as_ref());
             document.parent.is_some()
+                && !document.is_pdf_viewer()
                 && std::iter::successors(parent(document), |it| parent(it)).all(|around| is_open(&around.frame))
         };
         let in_frames = try_join_all(documents.iter().filter(is_reachable).map(|document| self.masks_in(document)));

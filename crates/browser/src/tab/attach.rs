@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use tabwright_protocol::extension::{
-    debugger::{Attach, Detach},
+    debugger::{Attach, Detach, FindMissingSize, RemoveForeignFrames},
     tabs::{GetTab, ReloadTab},
 };
 
@@ -127,13 +127,21 @@ impl Tab {
         if info.discarded {
             self.ask_extension(&ReloadTab { tab_id }).await?;
         }
-        self.ask_extension(&Attach { tab_id, events: Event::METHODS.to_vec() }).await?;
+        let attach = Attach { tab_id, events: Event::METHODS.to_vec() };
+        match self.ask_extension(&attach).await {
+            Err(failure) if matches!(failure.browser(), Some(BrowserError::ForeignFrame)) => {
+                self.ask_extension(&RemoveForeignFrames { tab_id }).await.map_err(|_| failure)?;
+                self.ask_extension(&attach).await?;
+            }
+            attached => attached?,
+        }
         self.update(|live| {
             live.attachment.loss = None;
             live.network.start_recording();
             live.console.start_recording();
         });
         self.start_session(&None);
+        self.restore_emulation(self.ask_extension(&FindMissingSize { tab_id }).await?);
         Ok(())
     }
 
@@ -189,6 +197,7 @@ impl Tab {
         let _once = self.waking.lock().await;
         if matches!(self.live().attachment.loss, None | Some(Loss::Crashed)) {
             self.dismiss_abandoned_dialog().await;
+            self.forget_emulation();
             self.rest();
             // The page answers in order, so this marks the end of the commands above.
             drop(self.send(&None, &page::GetFrameTree {}, Duration::from_millis(250)).await);
@@ -198,10 +207,11 @@ impl Tab {
     }
 
     pub(crate) fn lose(&self, loss: Loss) {
+        self.forget_held_input();
         self.update(|live| {
             live.attachment.loss = Some(loss);
             live.attachment.awake = false;
-            live.frames = Default::default();
+            live.frames.lost(loss == Loss::Detached);
             live.flood = Default::default();
             live.dialogs.closed();
             live.causes.sessions_ended();

@@ -25,6 +25,8 @@ impl Tab {
             Event::SessionAttached(child) => self.start_session(&Some(child.session_id)),
             Event::DownloadBegan(download) => self.download_began(download.url, None),
             Event::DialogOpening(opening) => self.dialog_opened(opening),
+            Event::ChooserOpened(opened) => self.chooser_opened(opened),
+            Event::DragIntercepted(drag) => self.drag_intercepted(drag),
             Event::FrameNavigated(navigated) => {
                 let restored = navigated.r#type == "BackForwardCacheRestore";
                 if self.update(|live| live.commit(session, navigated.frame)) {
@@ -150,6 +152,8 @@ impl Live {
             | Event::SessionAttached(_)
             | Event::DownloadBegan(_)
             | Event::DialogOpening(_)
+            | Event::ChooserOpened(_)
+            | Event::DragIntercepted(_)
             | Event::FrameNavigated(_)
             | Event::RequestSent(_)
             | Event::LoadingFinished(_) => {}

@@ -66,6 +66,8 @@ pub(crate) struct Frame {
     pub moves: u64,
     /// Set from a navigation's start until it commits or ends.
     pub navigating_to: Option<String>,
+    /// The page script is there from an earlier DevTools session, with the node ids that refs stand for.
+    pub resumed: bool,
     /// Handles on our scripts in this document, by world.
     scripts: [Arc<OnceCell<String>>; 2],
 }
@@ -82,6 +84,7 @@ impl Frame {
             loaded: Loaded::Committed,
             moves: 0,
             navigating_to: None,
+            resumed: false,
             scripts: Default::default(),
         }
     }
@@ -93,6 +96,8 @@ impl Frame {
 
 #[derive(Default)]
 pub(crate) struct Frames {
+    /// The frames, loaders and documents that had the page script when the debugger was last dropped.
+    former: Vec<(FrameId, String, DocumentId)>,
     frames: IndexMap<FrameId, Frame>,
     /// Kept apart from frames: after a restore from the back-forward cache they are announced before their document.
     contexts: Vec<(Session, World, ExecutionContext)>,
@@ -176,12 +181,40 @@ impl Frames {
             .max_by_key(|context| context.is_extensions())
     }
 
+    /// The DevTools session has ended. If the page lives on, the next may find the same documents.
+    pub fn lost(&mut self, page_lives: bool) {
+        let lasting = self.frames.iter().filter(|(id, frame)| {
+            let in_lasting_world = self.context(id, World::Isolated).is_some_and(ExecutionContext::is_extensions);
+            frame.resumed || (in_lasting_world && frame.script(World::Isolated).initialized())
+        });
+        let mut former: Vec<_> =
+            lasting.map(|(id, frame)| (id.clone(), frame.loader_id.clone(), frame.document)).collect();
+        if self.frames.is_empty() {
+            former.append(&mut self.former);
+        }
+        *self = Self { former: if page_lives { former } else { Vec::new() }, ..Self::default() };
+    }
+
+    /// The page script was not there after all, so the document's old refs must name nothing.
+    pub fn disown(&mut self, id: &str) {
+        if let Some(frame) = self.get_mut(id) {
+            (frame.document, frame.resumed) = (DocumentId::next(), false);
+        }
+    }
+
     /// Takes in frames that were there before we listened.
     pub fn adopt(&mut self, session: &Session, tree: page::FrameTree) {
         let known = self.get(&tree.frame.id);
         if known.is_none_or(|known| known.loader_id != tree.frame.loader_id || known.session != *session) {
             let navigating_to = known.and_then(|known| known.navigating_to.clone());
-            self.navigated(session, tree.frame).navigating_to = navigating_to;
+            let is_same =
+                |(id, loader, _): &mut (_, String, _)| *id == tree.frame.id && *loader == tree.frame.loader_id;
+            let former = self.former.extract_if(.., is_same).next();
+            let frame = self.navigated(session, tree.frame);
+            frame.navigating_to = navigating_to;
+            if let Some((_, _, document)) = former {
+                (frame.document, frame.resumed) = (document, true);
+            }
         }
         for child in tree.child_frames {
             self.adopt(session, child);
@@ -264,6 +297,7 @@ impl Frames {
                 && frame.script(world).initialized()
             {
                 frame.document = DocumentId::next();
+                frame.resumed = false;
                 frame.scripts = Default::default();
             }
         }

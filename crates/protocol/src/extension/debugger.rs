@@ -12,6 +12,8 @@ calls!(DebuggerCalls for Extension {
     Detach => (),
     SendCommand => CommandResult,
     OpenScriptWorlds => (),
+    RemoveForeignFrames => (),
+    FindMissingSize => Option<(u32, u32)>,
 });
 
 /// Starts a fresh DevTools session. One left by an earlier worker or hub is dropped first, since it would replay
@@ -47,6 +49,20 @@ pub struct CommandResult(#[ts(type = "unknown")] pub Box<RawValue>);
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct OpenScriptWorlds {
+    pub tab_id: ChromeTabId,
+}
+
+/// Takes other extensions' frames out of the tab, since Chrome lets no debugger in beside them.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RemoveForeignFrames {
+    pub tab_id: ChromeTabId,
+}
+
+/// A tab that was discarded has no size until it is shown. For such a tab, this gives the size that it would have.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FindMissingSize {
     pub tab_id: ChromeTabId,
 }
 

@@ -1,8 +1,8 @@
 //! What passes between the hub and the extension once both have proved their secret.
 
 pub mod debugger;
-pub mod external;
 pub mod downloads;
+pub mod external;
 pub mod groups;
 pub mod person;
 pub mod tabs;

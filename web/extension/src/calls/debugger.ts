@@ -2,6 +2,9 @@ import type { Handlers } from '../../../handlers';
 import type { DebuggerCalls } from '../../../protocol';
 import { emit, send } from '../connection';
 import { noteRunWitnesses } from '../connection/identity';
+import { removeForeignFrames } from './foreign-frames';
+
+const USUAL_SIZE: [number, number] = [1280, 800];
 
 /** The DevTools events that the hub wants, for each tab that it is attached to. */
 const wantedEvents = new Map<number, Set<string>>();
@@ -26,6 +29,18 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
 
   async SendCommand({ tabId, sessionId, method, params }) {
     return (await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? undefined }, method, params)) ?? {};
+  },
+
+  async RemoveForeignFrames({ tabId }) {
+    const target = { tabId, allFrames: true };
+    await chrome.scripting.executeScript({ target, injectImmediately: true, func: removeForeignFrames });
+  },
+
+  async FindMissingSize({ tabId }) {
+    const { width, windowId } = await chrome.tabs.get(tabId);
+    if (width) return null;
+    const [shown] = await chrome.tabs.query({ windowId, active: true });
+    return shown?.width && shown.height ? [shown.width, shown.height] : USUAL_SIZE;
   },
 
   async OpenScriptWorlds({ tabId }) {

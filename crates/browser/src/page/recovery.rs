@@ -1,0 +1,59 @@
+//! Getting back into a tab that threw the debugger out, and getting out of a page that no longer answers.
+
+use std::time::Duration;
+
+use tabwright_protocol::extension::tabs::{GetTab, NavigateTab};
+use tokio::time::{Instant, sleep};
+use url::Url;
+
+use super::Page;
+use crate::{
+    BrowserError, Document, Result,
+    tab::{Loss, PATIENCE},
+};
+
+/// Chrome gives no word when a tab may be attached to again, nor, without the debugger, when it has left a page.
+const ASK_AGAIN_AFTER: Duration = Duration::from_millis(25);
+const REGAIN_WITHIN: Duration = Duration::from_secs(1);
+const PDF_VIEWER: &str = "mhjfbmdgcfjbbpaeojofohoefgiehjai";
+
+impl Document {
+    /// Chrome's viewer is an extension's page. It shows the document of the frame around it.
+    pub(crate) fn is_pdf_viewer(&self) -> bool {
+        self.site.scheme() == "chrome-extension" && self.site.host_str() == Some(PDF_VIEWER)
+    }
+}
+
+impl Page {
+    /// Attaches again if Chrome has dropped the debugger from a tab that lives on, as it does for another extension's
+    /// frame, an unknown scheme or a PDF. Returns whether it did. Documents that are still there keep their refs.
+    pub async fn regain(&self) -> bool {
+        let deadline = Instant::now() + REGAIN_WITHIN;
+        while self.tab().live().attachment.loss == Some(Loss::Detached) && Instant::now() < deadline {
+            if self.tab().wake().await.is_ok() {
+                return true;
+            }
+            sleep(ASK_AGAIN_AFTER).await;
+        }
+        false
+    }
+
+    /// Extensions may not end a script, and a same-site navigation would wait for it. A blank page needs nothing of
+    /// the stuck process, which Chrome then ends. Returns the URL that the tab had.
+    pub(crate) async fn abandon_stuck_page(&self) -> Result<Option<Url>> {
+        let (tab, tab_id) = (self.tab(), self.tab().id());
+        let info = async || tab.ask_extension(&GetTab { tab_id }).await?.ok_or(BrowserError::TabClosed.into());
+        let before: Result<_> = info().await;
+        let left = Url::parse(&before?.url).ok();
+        tab.detach().await;
+        tab.ask_extension(&NavigateTab { tab_id, url: "about:blank".to_owned() }).await?;
+        let deadline = Instant::now() + PATIENCE;
+        while info().await.map(|now| now.loading || now.url != "about:blank")? {
+            if Instant::now() >= deadline {
+                return Err(BrowserError::Unresponsive.into());
+            }
+            sleep(ASK_AGAIN_AFTER).await;
+        }
+        tab.wake().await.map(|()| left)
+    }
+}

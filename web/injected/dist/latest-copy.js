@@ -1,0 +1,9 @@
+(() => {
+// src/latest-copy.ts
+function latestCopy() {
+  return globalThis.latestCopy;
+}
+return {
+  latestCopy
+};
+})().latestCopy()
