@@ -23,7 +23,7 @@ test('the demo books a table, and leaves the home alone', async ({ t }) => {
   assert.ok(!existsSync(join(tabwright.home, 'config.toml')));
 });
 
-test('`browser` opens a paired profile, and closes it when told to end', async ({ site, t }) => {
+test('`browser` opens a paired profile, follows an upgrade, and closes when told to', async ({ site, t }) => {
   const tabwright = await freshHome(t);
   const args = [
     'browser',
@@ -39,6 +39,18 @@ test('`browser` opens a paired profile, and closes it when told to end', async (
   await tabwright.ok('sites', 'allow', '127.0.0.1');
   await tabwright.ok('call', 'navigate', JSON.stringify({ url: site.route('/seen', 'A page') }));
   await site.received('/seen');
+
+  await tabwright.ok('stop');
+  const stamp = tabwright.read('extension/build.txt');
+  for (const name of ['worker.js', 'manifest.json', 'build.txt']) {
+    const newer = tabwright
+      .read(`extension/${name}`)
+      .replace(stamp, 'new')
+      .replace(/("version_name": )".*"/, '$1"99.0.0"');
+    writeFileSync(join(tabwright.home, 'extension', name), newer);
+  }
+  assert.match(await tabwright.ok('call', 'tabs_context'), /its extension in profile "chromium" is 99\.0\.0/);
+
   kill(browser.pid, 'SIGTERM');
   assert.deepEqual(await browser.exited, [0, null]);
   // Chrome removes this link when it quits in good order.

@@ -2,10 +2,16 @@
 import { assert, test } from '../harness/index.mjs';
 import { soak } from './soak.mjs';
 
-const [seed = 1, calls = 10_000] = process.argv.slice(2).map(Number);
+const [seed = 1, calls = 10_000, seconds = Infinity] = process.argv.slice(2).map(Number);
 
-test(`fifty agents make ${calls} calls while the parts die`, { timeout: Infinity }, async (context) => {
-  const { hubMb, largestAgentMb, slowestRecoveryMs } = await soak(context, { agents: 50, calls, faults: 20, seed });
+test('fifty agents work while the parts die', { timeout: Infinity }, async (context) => {
+  const { hubMb, largestAgentMb, slowestRecoveryMs } = await soak(context, {
+    agents: 50,
+    calls,
+    faults: 20,
+    seed,
+    seconds,
+  });
   const resident = hubMb.map(({ resident }) => resident);
   assert.ok(Math.max(...resident) < 50, 'the hub stays under 50 MB');
   assert.ok(resident.at(-1) < resident[1] * 1.25, "the hub's memory stays level");

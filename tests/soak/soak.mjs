@@ -33,9 +33,10 @@ function memoryOf(pid) {
 const count = (tally, key) => (tally[key] = (tally[key] ?? 0) + 1);
 
 /** Runs the soak inside a harness test, checks the ledger, and returns the figures. */
-export async function soak({ agent: probe, newAgent, site, person, tabwright, t }, { agents, calls, faults, seed }) {
+export async function soak({ agent: probe, newAgent, site, person, tabwright, t }, plan) {
+  const { agents, calls, faults, seed, seconds = Infinity } = plan;
   const [ledger, random, began] = [new Ledger(), seeded(seed), performance.now()];
-  const figures = { seed, agents, calls, outcomes: {}, faults: {}, slowestRecoveryMs: 0, hubMb: [] };
+  const figures = { seed, agents, outcomes: {}, faults: {}, slowestRecoveryMs: 0, hubMb: [] };
   servePages(site, ledger);
 
   let hired = 0;
@@ -67,10 +68,12 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
 
   let made = 0;
   let onCall = () => {};
-  const reached = (mark) => new Promise((done) => (onCall = () => made >= mark && done())());
+  // A time limit shortens the run, and every fault still falls within it.
+  const progress = () => Math.max(made / calls, (performance.now() - began) / 1000 / seconds);
+  const reached = (share) => new Promise((done) => (onCall = () => progress() >= share && done())());
 
   async function work(slot) {
-    while (made < calls) {
+    while (progress() < 1) {
       const worker = workers[slot];
       made++;
       onCall();
@@ -80,13 +83,14 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
       );
       if (worker.isKilled) workers[slot] = await hire();
     }
+    onCall();
   }
 
   async function injectFaults() {
     // Drawn as from a deck, so that even a short run meets every kind.
     let deck = [];
     for (let round = 0; round < faults; round++) {
-      await reached(Math.floor((calls * (round + 0.5 + random() / 2)) / (faults + 1)));
+      await reached((round + 0.5 + random() / 2) / (faults + 1));
       const mayKillHub = round < faults * HUB_KILLING_SHARE;
       if (!mayKillHub) figures.hubMb.push({ atCall: made, ...memoryOf(tabwright.hub().pid) });
       if (!deck.length) deck = Object.keys(strikes).slice(1);
@@ -104,7 +108,11 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
   figures.hubMb.push({ atCall: made, ...memoryOf(tabwright.hub().pid) });
   const survivors = workers.filter(({ isKilled }) => !isKilled).map(({ agent }) => memoryOf(agent.pid));
   figures.largestAgentMb = survivors.sort((one, other) => other.resident - one.resident)[0];
-  Object.assign(figures, { actions: ledger.actions, seconds: Math.round((performance.now() - began) / 1000) });
+  Object.assign(figures, {
+    calls: made,
+    actions: ledger.actions,
+    seconds: Math.round((performance.now() - began) / 1000),
+  });
   t.diagnostic(JSON.stringify(figures));
 
   for (const [kind, cases] of Object.entries(ledger.violations())) assert.deepEqual(cases.slice(0, 5), [], kind);
@@ -112,6 +120,6 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
     Object.keys(figures.outcomes).filter((outcome) => !EXPECTED_OUTCOMES.includes(outcome)),
     [],
   );
-  assert.ok(figures.outcomes.done > calls / 2, 'most calls must succeed');
+  assert.ok(figures.outcomes.done > made / 2, 'most calls must succeed');
   return figures;
 }

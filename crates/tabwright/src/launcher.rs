@@ -5,7 +5,7 @@
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::Duration,
 };
 
@@ -17,6 +17,7 @@ use tokio::{process::Child, time::timeout};
 use crate::{Context, platform, unpacked};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
+const STAMP_POLL: Duration = Duration::from_millis(500);
 const QUIT_LIMIT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
@@ -33,8 +34,8 @@ pub struct Launch {
 pub struct Launched {
     pub program: PathBuf,
     process: Child,
-    commands: PipeWriter,
-    _replies: BufReader<PipeReader>,
+    extension: PathBuf,
+    pipe: Option<Pipe>,
 }
 
 impl Launch {
@@ -54,7 +55,7 @@ impl Launch {
     pub async fn start(&self, program: PathBuf, context: &Context, flags: &[&str]) -> anyhow::Result<Launched> {
         let extension = unpacked::write(&context.home, context.ports.unwrap_or_default())?;
         let log = context.home.path().join("browser.log");
-        let ((input, mut commands), (replies, output)) = (io::pipe()?, io::pipe()?);
+        let ((input, commands), (replies, output)) = (io::pipe()?, io::pipe()?);
         let process = platform::browser_with_pipes(&program, &input, &output)?
             .arg(format!("--user-data-dir={}", context.home.path().join("profile").display()))
             .args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"])
@@ -68,26 +69,33 @@ impl Launch {
             .spawn()?;
         drop((input, output));
 
-        let loading = tokio::task::spawn_blocking(move || {
-            let mut replies = BufReader::new(replies);
-            load_extension(&extension, &mut commands, &mut replies).map(|()| (commands, replies))
-        });
-        let loaded = async { timeout(START_LIMIT, loading).await?? }.await;
-        let (commands, _replies) = loaded.with_context(|| {
+        let pipe = Pipe { commands, replies: BufReader::new(replies) }.load(extension.clone()).await;
+        let pipe = pipe.with_context(|| {
             let said = std::fs::read_to_string(&log).unwrap_or_default();
             format!("{} did not load the extension. {}", program.display(), said.lines().last().unwrap_or_default())
         })?;
-        Ok(Launched { program, process, commands, _replies })
+        Ok(Launched { program, process, extension, pipe: Some(pipe) })
     }
 }
 
 impl Launched {
-    pub async fn closed(&mut self) {
-        self.process.wait().await.ok();
+    /// Keeps the extension up to date until the browser closes. An extension that was loaded by DevTools does not
+    /// survive reloading itself, so it is loaded again whenever its files change.
+    pub async fn tend(&mut self) -> anyhow::Result<()> {
+        let stamp = || std::fs::read(self.extension.join(unpacked::STAMP)).ok();
+        let mut loaded = stamp();
+        while timeout(STAMP_POLL, self.process.wait()).await.is_err() {
+            let on_disk = stamp();
+            if let Some(pipe) = self.pipe.take_if(|_| on_disk.is_some() && on_disk != loaded) {
+                self.pipe = Some(pipe.load(self.extension.clone()).await?);
+                loaded = on_disk;
+            }
+        }
+        Ok(())
     }
 
     pub async fn quit(mut self) -> io::Result<()> {
-        drop(self.commands);
+        drop(self.pipe);
         match timeout(QUIT_LIMIT, self.process.wait()).await {
             Ok(ended) => ended.map(drop),
             Err(_) => self.process.kill().await,
@@ -95,23 +103,32 @@ impl Launched {
     }
 }
 
-fn load_extension(folder: &Path, commands: &mut PipeWriter, replies: &mut impl BufRead) -> anyhow::Result<()> {
-    #[derive(Deserialize)]
-    struct Reply {
-        error: Option<Refusal>,
-    }
-    #[derive(Deserialize)]
-    struct Refusal {
-        message: String,
-    }
-    write!(
-        commands,
-        "{}\0",
-        serde_json::json!({"id": 1, "method": "Extensions.loadUnpacked", "params": {"path": folder}})
-    )?;
-    let reply = replies.split(0).next().context("It ended at once; is this profile open already?")??;
-    match serde_json::from_slice::<Reply>(&reply)?.error {
-        Some(refusal) => bail!(refusal.message),
-        None => Ok(()),
+struct Pipe {
+    commands: PipeWriter,
+    replies: BufReader<PipeReader>,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    error: Option<Refusal>,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+}
+
+impl Pipe {
+    async fn load(mut self, folder: PathBuf) -> anyhow::Result<Self> {
+        let exchange = tokio::task::spawn_blocking(move || {
+            let command = serde_json::json!({"id": 1, "method": "Extensions.loadUnpacked", "params": {"path": folder}});
+            write!(self.commands, "{command}\0")?;
+            let reply = (&mut self.replies).split(0).next().context("It ended; is this profile open already?")??;
+            match serde_json::from_slice::<Reply>(&reply)?.error {
+                Some(refusal) => bail!(refusal.message),
+                None => Ok(self),
+            }
+        });
+        timeout(START_LIMIT, exchange).await??
     }
 }

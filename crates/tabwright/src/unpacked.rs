@@ -11,7 +11,7 @@ use tabwright_store::Home;
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/extension/dist");
 const FOLDER: &str = "extension";
 /// Differs whenever any other file does. A running extension reloads itself when it changes.
-const STAMP: &str = "build.txt";
+pub const STAMP: &str = "build.txt";
 
 pub fn folder(home: &Home) -> PathBuf {
     home.path().join(FOLDER)

@@ -18,10 +18,10 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let flags: Vec<_> = args.flags.iter().map(String::as_str).collect();
     let mut browser = args.launch.start(args.launch.find(&context)?, &context, &flags).await?;
     println!("{} is ready for agents. Ctrl-C closes it.", browser.program.display());
-    tokio::select! {
-        () = browser.closed() => {}
-        () = platform::interrupted() => {}
-    }
+    let ended = tokio::select! {
+        ended = browser.tend() => ended,
+        () = platform::interrupted() => Ok(()),
+    };
     browser.quit().await?;
-    Ok(ExitCode::SUCCESS)
+    ended.map(|()| ExitCode::SUCCESS)
 }
