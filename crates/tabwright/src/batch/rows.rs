@@ -10,6 +10,7 @@ const MAX_FILE_BYTES: u64 = 20 << 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A title may come before the header.
 const HEADER_WITHIN: usize = 20;
+const SUMS: [&str; 5] = ["total", "totals", "subtotal", "grandtotal", "sum"];
 
 type Values = IndexMap<String, String>;
 
@@ -100,6 +101,11 @@ fn parse(text: &str, inputs: &IndexMap<String, Input>, given: &Values) -> anyhow
             cells.len(),
             delimiter as char
         );
+        let label = cells.iter().find(|cell| !cell.is_empty()).map(|cell| plain(cell)).unwrap_or_default();
+        ensure!(
+            !SUMS.contains(&label.as_str()) || columns.values().all(|&index| !cells[index].is_empty()),
+            "line {line} looks like a sum of other rows, not a row to run. Remove it, or fill in its empty cells"
+        );
         let mut values = given.clone();
         values.extend(columns.iter().map(|(name, &index)| ((*name).clone(), cells[index].clone())));
         rows.push(Row { line, values });
@@ -139,6 +145,7 @@ mod tests {
             ("first_name,town\nZoë,Paris\n", "no column is named \"city\""),
             ("first_name,First name\na,b\n", "two columns"),
             ("Zoë,Paris\n", "no header names an input"),
+            ("first_name,city\nBo,Rome\nTotal:,\n", "line 3 looks like a sum"),
             ("first_name,city\n", "no rows"),
         ] {
             let error = read(text).unwrap_err().to_string();

@@ -17,7 +17,7 @@ const LAST_PAUSE: u16 = 250;
 /// From 1, the best, to 30, the fastest.
 const QUANTISING_SPEED: i32 = 10;
 /// A smaller difference between two pictures is JPEG's noise.
-const NOISE: u8 = 10;
+const NOISE: u8 = 2;
 const ACCENT: Rgb<u8> = Rgb([234, 88, 12]);
 
 #[derive(Debug, thiserror::Error)]
