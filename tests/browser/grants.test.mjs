@@ -118,7 +118,7 @@ test('nothing of a closed site reaches a reply', async ({ agent, site, person })
   const replies = [];
   const call = async (name, args) => replies[replies.push((await agent.call(name, args)).text) - 1];
   const home = site.page('Home');
-  // Chrome raises the tab that a page opens.
+  // The person's own page opens a tab below.
   person.mayLoseFocus();
 
   for (const host of ['denied.test', 'ungranted.test']) {
@@ -263,6 +263,11 @@ test('paying, transferring and deleting wait for the person, each time', async (
   for (const [about, name, args] of [
     ['delete an account', 'computer', { action: 'left_click', ref: 'Delete my account' }],
     ['delete an account', 'computer', { action: 'key', ref: 'Delete my account', text: 'Enter' }],
+    [
+      'delete an account',
+      'workflow',
+      { action: 'run', steps: [{ do: { tool: 'computer', action: 'left_click', ref: 'Delete my account' } }] },
+    ],
     ['run a script', 'javascript_tool', { text: `document.querySelector('button').click()` }],
     ['card details', 'form_input', { ref: 'Number', value: '4242424242424242', submit: true }],
     ['card details', 'computer', { action: 'type', ref: 'Number', text: '\n' }],

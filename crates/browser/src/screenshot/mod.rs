@@ -215,7 +215,10 @@ impl Page {
             capture_beyond_viewport: !is_within_viewport(area, view),
             optimize_for_speed: format == Format::Jpeg,
         };
-        Ok(Picture::captured(format, self.send_within(&top, &capture, CAPTURE_PATIENCE).await?.data)?)
+        let captured = self.send_within(&top, &capture, CAPTURE_PATIENCE).await?;
+        // Chrome pictures whatever the tab shows by then, which may be another site.
+        self.check(&self.top()?)?;
+        Ok(Picture::captured(format, captured.data)?)
     }
 }
 
