@@ -16,6 +16,7 @@ use crate::{
     arguments::{ArgumentError, SharedArguments},
     call::{Call, Caller},
     credentials::Credentials,
+    downloading::AgentDownloads,
     gate::{CallGate, Refusal},
     jobs::Jobs,
     output,
@@ -29,6 +30,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Dispatcher {
     pub(crate) state: Arc<State>,
+    pub(crate) downloads: Arc<AgentDownloads>,
     pub(crate) jobs: Arc<Jobs>,
     pub(crate) credentials: Arc<Credentials>,
     pub(crate) history: Arc<History>,
@@ -84,7 +86,13 @@ impl Parsed {
 
 impl Dispatcher {
     pub fn new(state: Arc<State>) -> Self {
-        Self { state, jobs: Arc::default(), credentials: Arc::default(), history: Arc::default() }
+        Self {
+            state,
+            jobs: Arc::default(),
+            downloads: Arc::default(),
+            credentials: Arc::default(),
+            history: Arc::default(),
+        }
     }
 
     /// A refusal is the reply to the agent's call.
@@ -121,6 +129,7 @@ impl Dispatcher {
 
     /// Ends the agent's jobs and its grants, and lets go of its tabs.
     pub async fn leave(&self, agent: &Agent) {
+        self.downloads.forget(agent);
         self.jobs.abandon(agent);
         self.state.end_session(agent);
         self.history.forget(agent);
@@ -268,6 +277,9 @@ impl Call {
             self.gate.admit(document.site.as_str(), effect).await?;
         }
         self.take.entered(&handle);
+        if effect == Effect::Acts {
+            self.dispatcher.downloads.expect_in(&handle, &self.agent);
+        }
         self.tab = Some((handle, page));
         Ok(turn)
     }

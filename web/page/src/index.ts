@@ -4,11 +4,21 @@ import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
 import { acting } from './acting';
 import { guarding } from './guarding';
 import { locating } from './locating';
+import { extraction } from './extraction';
+import { files } from './files';
 import { elementOf, idOf, NodeGone } from './nodes';
 import { seeing } from './seeing';
 import { settling } from './settling';
 
-const handlers: Handlers<PageCalls> = { ...acting, ...seeing, ...settling, ...guarding, ...locating };
+const handlers: Handlers<PageCalls> = {
+  ...acting,
+  ...extraction,
+  ...files,
+  ...seeing,
+  ...settling,
+  ...guarding,
+  ...locating,
+};
 
 /** Requests and answers travel as JSON text, which DevTools passes several times faster than objects. */
 export async function call(method: keyof PageCalls, request: string): Promise<string> {

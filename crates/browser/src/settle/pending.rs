@@ -22,6 +22,7 @@ pub enum Pending {
     Request(Box<Request>),
     Timer,
     Window,
+    Download,
     /// Transitions, or scripts that keep the page busy.
     Rendering,
 }

@@ -3,6 +3,8 @@
 pub mod acting;
 pub mod guarding;
 pub mod locating;
+pub mod extraction;
+pub mod files;
 pub mod seeing;
 pub mod settling;
 
@@ -10,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use acting::ActingCalls;
+use extraction::ExtractionCalls;
+use files::FileCalls;
 use seeing::SeeingCalls;
 use settling::SettlingCalls;
 
@@ -22,6 +26,10 @@ pub struct PageCalls {
     pub acting: ActingCalls,
     #[ts(flatten)]
     pub locating: locating::LocatingCalls,
+    #[ts(flatten)]
+    pub extraction: ExtractionCalls,
+    #[ts(flatten)]
+    pub files: FileCalls,
     #[ts(flatten)]
     pub seeing: SeeingCalls,
     #[ts(flatten)]

@@ -15,7 +15,7 @@ pub use masking::Masking;
 pub use name::{Format, OutputName};
 use serde::Serialize;
 use serde_json::Value;
-pub use table::Table;
+pub use table::{Table, is_filled};
 use tabwright_browser::{Fault, Result};
 use tabwright_policy::Masker;
 use tabwright_protocol::ErrorCode;
@@ -35,7 +35,9 @@ impl Fault for Unwritable {
 
 /// Moves the reply's content into the file, and leaves its notes.
 pub async fn save(mut reply: Reply, name: &OutputName, home: &Home, masker: Option<&Masker>) -> Result<Reply> {
-    let fenced: Vec<_> = reply.parts.extract_if(.., |part| matches!(part, Part::Fenced { .. })).collect();
+    // A tool that makes a table for the file has no other copy of it in the reply.
+    let has_table = matches!(reply.data, Some(Data::Table(_)));
+    let fenced: Vec<_> = reply.parts.extract_if(.., |part| matches!(part, Part::Fenced { .. }) && !has_table).collect();
     let text = || Data::Json(fenced.iter().map(Part::text).collect::<Vec<_>>().join("\n").into());
     let data = reply.data.take().unwrap_or_else(text);
     reply.images.clear();

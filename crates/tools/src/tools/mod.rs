@@ -32,4 +32,10 @@ tools! {
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,
     read_network_requests::ReadNetworkRequests,
+
+    extract::Extract,
+    upload_file::UploadFile,
+    downloads::Downloads,
+    site_data::SiteData,
+    site_memory::SiteMemory,
 }

@@ -70,6 +70,6 @@ impl Call {
         if let Some(headline) = reply.parts.first_mut() {
             headline.text_mut().insert_str(0, &format!("tab {} ", self.tab()?.id));
         }
-        Ok(reply)
+        Ok(self.site_knowledge().into_iter().fold(reply, Reply::note))
     }
 }

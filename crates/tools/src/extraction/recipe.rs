@@ -1,0 +1,100 @@
+//! Specs that site memory keeps, with the fill rates that they once had.
+
+use serde::{Deserialize, Serialize};
+use tabwright_browser::{Fault, Result, text::quoted};
+use tabwright_policy::Site;
+use tabwright_protocol::{ErrorCode, page::extraction::RecordSpec};
+use tabwright_store::{Database, Saved, SavedKind, StoreError};
+use url::Url;
+
+use super::{Plan, Source};
+use crate::{arguments::invalid, call::Call, memory::Unstored};
+
+const MAX_NAME_CHARS: usize = 60;
+/// Learned recipes have names of their own, so that they never replace one that an agent saved.
+const LEARNED: &str = "learned-";
+const MOST_LEARNED: usize = 10;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Recipe {
+    pub spec: RecordSpec,
+    pub key: Option<String>,
+    /// One for each field, from 0 to 1.
+    pub fill_rates: Vec<f64>,
+    /// The path of the page that it was made on.
+    pub path: String,
+    /// The paging argument that went with it. It is only shown, since whether a call acts is up to its own arguments.
+    pub paging: Option<String>,
+}
+
+impl Saved for Recipe {
+    const KIND: SavedKind = SavedKind::Recipe;
+    const VERSION: u32 = 1;
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("This site has no recipe {}. {}", quoted(.name, MAX_NAME_CHARS), known_recipes(.known))]
+struct UnknownRecipe {
+    name: String,
+    known: Vec<String>,
+}
+
+fn known_recipes(names: &[String]) -> String {
+    match names {
+        [] => "Give a spec, and save it with remember.".to_owned(),
+        _ => format!("It has: {}.", names.join(", ")),
+    }
+}
+
+impl Fault for UnknownRecipe {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::NotFound
+    }
+}
+
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = |c: char| c.is_alphanumeric() || " ._-".contains(c);
+    if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS || !name.chars().all(is_plain) {
+        return Err(invalid(
+            "remember",
+            format!("it is the recipe's name: up to {MAX_NAME_CHARS} letters, digits and dashes"),
+        ));
+    }
+    Ok(())
+}
+
+impl Recipe {
+    /// The recipe that the plan asks for, of the site that it will read.
+    pub(super) fn named_in(call: &Call, plan: &Plan) -> Result<Option<Self>> {
+        let Source::Recipe(name) = &plan.source else { return Ok(None) };
+        let first_page = plan.paging.as_ref().map(|paging| paging.url_of(plan.start_page)).transpose()?.flatten();
+        let url = first_page.map_or_else(|| call.page()?.top().map(|top| top.site), Ok)?;
+        let (database, mut known) = (&call.state().database, Vec::new());
+        if let Some(site) = Site::of_url(url.as_str()) {
+            if let Some(recipe) = database.load(&site, name).map_err(Unstored)? {
+                return Ok(Some(recipe));
+            }
+            known = database.saved_names(Self::KIND, Some(&site)).map_err(Unstored)?;
+        }
+        Err(UnknownRecipe { name: name.clone(), known: known.into_iter().take(20).map(|saved| saved.name).collect() }
+            .into())
+    }
+
+    /// Keeps it under a name made from its page's path, in place of the oldest learned one if there are many.
+    pub(super) fn learn(&self, database: &Database, site: &Site) -> std::result::Result<(), StoreError> {
+        let words = self.path.split(|c: char| !c.is_ascii_alphanumeric());
+        let is_word =
+            |word: &&str| (2..=12).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let words: Vec<_> =
+            words.filter(is_word).filter(|word| !["html", "php", "index"].contains(word)).take(3).collect();
+        let topic = if words.is_empty() { "home".to_owned() } else { words.join("-").to_lowercase() };
+        database.save(site, &format!("{LEARNED}{topic}"), self)?;
+        let learned =
+            database.saved_names(Self::KIND, Some(site))?.into_iter().filter(|saved| saved.name.starts_with(LEARNED));
+        learned.skip(MOST_LEARNED).try_for_each(|old| database.forget_saved(Self::KIND, site, &old.name).map(drop))
+    }
+}
+
+pub(super) fn path_of(url: &str) -> String {
+    Url::parse(url).map(|url| url.path().chars().take(200).collect()).unwrap_or_default()
+}

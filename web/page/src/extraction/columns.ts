@@ -1,0 +1,73 @@
+// A table's columns as they are drawn, which `:nth-child` misses wherever a cell spans rows or columns.
+import { closest, isRendered, queryAll, tidy } from '../dom';
+import type { View } from './view';
+
+export const ARIA_CELLS = '[role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
+const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+const MOST_COLUMNS = 500;
+
+type Cells = (Element | undefined)[];
+
+export function isHeaderRow(row: Element): boolean {
+  if (!(row instanceof HTMLTableRowElement)) return row.querySelector('[role=columnheader]') !== null;
+  return row.parentElement?.localName === 'thead' || [...row.cells].every((cell) => cell.localName === 'th');
+}
+
+export class Columns {
+  private readonly cells = new Map<Element, Cells>();
+  private readonly headings = new Map<Element, string[]>();
+
+  constructor(private readonly view: View) {}
+
+  /** A cell that spans rows is in each of them; one that spans columns is in the first, or for headings in all. */
+  cellsOf(row: Element): Cells {
+    if (!(row instanceof HTMLTableRowElement)) return queryAll(ARIA_CELLS, row);
+    if (!this.cells.has(row)) this.layOut(row.parentElement?.children ?? [row]);
+    return this.cells.get(row) ?? [];
+  }
+
+  private layOut(rows: Iterable<Element>): void {
+    const above: { cell: Element | undefined; rowsLeft: number }[] = [];
+    for (const row of rows) {
+      if (!(row instanceof HTMLTableRowElement) || !isRendered(row)) continue;
+      const cells: Cells = above.map(({ cell, rowsLeft }) => (rowsLeft > 0 ? cell : undefined));
+      const isHeader = isHeaderRow(row);
+      let column = 0;
+      for (const cell of row.cells) {
+        while ((above[column]?.rowsLeft ?? 0) > 0) column++;
+        for (let n = 0; n < cell.colSpan && column < MOST_COLUMNS; n++, column++) {
+          cells[column] = n === 0 || isHeader ? cell : undefined;
+          above[column] = { cell: cells[column], rowsLeft: cell.rowSpan || Infinity };
+        }
+      }
+      for (const span of above) span.rowsLeft--;
+      this.cells.set(row, cells);
+    }
+  }
+
+  /** One for each column of the row's table. Those of several header rows are joined. */
+  headingsFor(row: Element): string[] {
+    const table = closest(row, (around) => around.matches(TABLES));
+    if (!table) return [];
+    let headings = this.headings.get(table);
+    if (!headings) {
+      const rows = table instanceof HTMLTableElement ? [...table.rows] : queryAll('[role=row]', table);
+      const firstOfData = rows.findIndex((row) => !isHeaderRow(row));
+      const headers = rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
+      // A header that is one cell across is a title.
+      const titled = headers.filter((cells) => new Set(cells).size > 1 || cells.length === 1);
+      const wordsOf = (cell: Element | undefined) => (cell ? this.view.textOf(cell) : '');
+      headings = Array.from({ length: Math.max(0, ...titled.map((cells) => cells.length)) }, (_, column) =>
+        tidy([...new Set(titled.map((cells) => cells[column]))].map(wordsOf).join(' ')),
+      );
+      this.headings.set(table, headings);
+    }
+    return headings;
+  }
+
+  /** `column` is a number from 1, or a heading. */
+  cellIn(row: Element, column: string): Element | undefined {
+    const index = /^\d+$/.test(column) ? Number(column) - 1 : this.headingsFor(row).indexOf(column);
+    return this.cellsOf(row)[index];
+  }
+}

@@ -1,0 +1,96 @@
+// The sets of like elements that could be a page's records, and a selector for each.
+import { attribute, lineageOf, queryAll, tagOf } from '../dom';
+import { UNDRAWN_TAGS } from '../seeing/limits';
+import { isHeaderRow } from './columns';
+import type { View } from './view';
+
+export interface Group {
+  /** The members' own part of the selector. */
+  step: string;
+  members: Element[];
+}
+
+const NEVER_RECORDS = /^(td|th|dd|br|hr|col|option|thead|tbody|tfoot|body|b|i|em|strong|code|path|g|use|source)$/;
+const MOST_CLASSES = 8;
+const MOST_LEVELS = 12;
+
+export const classesOf = (element: Element) => [...element.classList].slice(0, MOST_CLASSES);
+export const stepOf = (element: Element, className?: string) =>
+  CSS.escape(tagOf(element)) + (className === undefined ? '' : `.${CSS.escape(className)}`);
+
+function stepsOf(element: Element): string[] {
+  if (attribute(element, 'role') === 'row')
+    return isHeaderRow(element) ? [] : ['[role=row]:not(:has([role=columnheader]))'];
+  if (element instanceof HTMLTableRowElement) return isHeaderRow(element) ? [] : ['tr:has(> td)'];
+  if (NEVER_RECORDS.test(tagOf(element)) || UNDRAWN_TAGS.has(tagOf(element))) return [];
+  return [stepOf(element), ...classesOf(element).map((name) => stepOf(element, name))];
+}
+
+/** Like elements under like parents are one group, as the cards in a grid's rows are. Each table stands alone. */
+export function groupsIn(view: View): Group[] {
+  const groups = new Map<unknown, Map<string, Element[]>>();
+  const kindOf = (element: Element | null) => (element ? `${tagOf(element)}.${attribute(element, 'class')}` : '');
+  for (const element of queryAll('*', document, view.scopes)) {
+    const steps = stepsOf(element);
+    if (!steps.length) continue;
+    const parent = element.parentElement;
+    if (parent?.localName === 'tfoot') continue;
+    const table = element instanceof HTMLTableRowElement ? element.closest('table') : null;
+    const place = table ?? `${kindOf(parent?.parentElement ?? null)} > ${kindOf(parent)}`;
+    const byStep = groups.get(place) ?? new Map<string, Element[]>();
+    groups.set(place, byStep);
+    for (const step of steps) {
+      const members = byStep.get(step);
+      if (members) members.push(element);
+      else byStep.set(step, [element]);
+    }
+  }
+  return [...groups.values()].flatMap((byStep) => {
+    const found = [...byStep].filter(([, members]) => members.length > 1).map(([step, members]) => ({ step, members }));
+    // Of steps that pick the same elements, the first with a class says most.
+    const ranked = found.sort((a, b) => Number(b.step.includes('.')) - Number(a.step.includes('.')));
+    const isSame = (a: Group, b: Group) => a.members.length === b.members.length && a.members[0] === b.members[0];
+    const few = ranked.slice(0, 50);
+    return few.filter((group) => few.find((other) => isSame(group, other)) === group);
+  });
+}
+
+/** What the elements of one level have in common. */
+function sharedStep(level: Element[], byPosition: boolean): string {
+  const [first] = level;
+  if (!first || level.some((element) => tagOf(element) !== tagOf(first))) return '*';
+  // Ids with numbers in them tend to differ on the next page.
+  const id = attribute(first, 'id');
+  if (level.length === 1 && id && !/\d{2}|:/.test(id)) return `#${CSS.escape(id)}`;
+  const shared = classesOf(first).find((name) => level.every((element) => element.classList.contains(name)));
+  const step = stepOf(first, shared);
+  const alike = [...(first.parentNode?.children ?? [])].filter((sibling) => tagOf(sibling) === tagOf(first));
+  return byPosition && level.length === 1 && alike.length > 1
+    ? `${step}:nth-of-type(${alike.indexOf(first) + 1})`
+    : step;
+}
+
+/** The shortest chain of ancestors that picks the group and nothing else, or failing that the fewest others. */
+export function selectorFor({ step, members }: Group, view: View): string {
+  let best = { selector: step, matches: Infinity };
+  for (const byPosition of [false, true]) {
+    let [selector, level] = [step, members];
+    for (let depth = 0; depth < MOST_LEVELS; depth++) {
+      // A bare tag would match too much on the list's other pages.
+      const isSpecific = /[.#]|^\[|table/.test(selector) || selector.startsWith('body');
+      const matches = queryAll(selector, document, view.scopes).length;
+      if (matches === members.length && isSpecific) return selector;
+      if (matches >= members.length && matches < best.matches) best = { selector, matches };
+      if (level.some((element) => !element.parentElement)) break;
+      level = [...new Set(level.flatMap((element) => element.parentElement ?? []))];
+      selector = `${sharedStep(level, byPosition)} > ${selector}`;
+    }
+  }
+  return best.selector;
+}
+
+/** Menus and footers repeat too, but are not what a page is about. */
+export function isPeripheral(element: Element): boolean {
+  const around = 'nav, aside, footer, body > header, [role=navigation], [role=menu], [role=contentinfo], [role=banner]';
+  return lineageOf(element).some((at) => at.matches(around));
+}

@@ -1,0 +1,120 @@
+// Reading rows in batches, each small enough to pass on and short enough not to freeze the page.
+import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
+import { untilIdle } from '../watching';
+import { Fields, type Cell } from './fields';
+import { InvalidSelector, matchesOf, Records } from './records';
+import { contentTopOf, scrollerOf } from './scroll';
+import { View } from './view';
+
+const BATCH_CHARACTERS = 1_500_000;
+const BATCH_MS = 1500;
+
+/** What has been read of a list that grows or recycles its rows. A row is known by its place and its values. */
+class Seen {
+  constructor(readonly spec = '') {}
+
+  readonly rows = new Set<string>();
+  /** Spares reading an element again that has neither moved nor changed. */
+  readonly markup = new WeakMap<Element, string>();
+}
+
+class Reading {
+  private readonly fields: Fields;
+  private readonly readers: ((record: Element) => Cell)[];
+  private readonly records: Records;
+  private readonly queue: Element[];
+  private readonly top: number;
+  private next = 0;
+
+  constructor(
+    private readonly request: ReadRecords,
+    private readonly seen: Seen | undefined,
+  ) {
+    const view = new View(request.reveal);
+    this.records = new Records(matchesOf(request.spec.record, view), view);
+    this.fields = new Fields(this.records);
+    this.readers = request.spec.fields.map(([, field]) => this.fields.reader(field));
+    this.queue = this.records.all.filter((record) => view.shows(record));
+    const [first] = this.queue;
+    this.top = first ? contentTopOf(scrollerOf(first)) : 0;
+    // A list that recycles its rows leaves them in any order, and places them by style.
+    if (first && getComputedStyle(first).position === 'absolute') {
+      this.queue.sort((a, b) => view.lookAt(a).box.top - view.lookAt(b).box.top);
+    }
+  }
+
+  batch(most: number): RecordBatch {
+    const { queue, records, request } = this;
+    const anchor = request.spec.fields.findIndex(([name]) => name === request.spec.anchor);
+    const deadline = performance.now() + BATCH_MS;
+    const rows: Cell[][] = [];
+    const isFirst = this.next === 0;
+    let [characters, dropped] = [0, 0];
+    this.fields.cut = 0;
+    for (let record; (record = queue[this.next]); this.next++) {
+      const isLate = this.next % 64 === 63 && rows.length > 0 && performance.now() > deadline;
+      if (rows.length >= most || characters > BATCH_CHARACTERS || isLate) break;
+      const row = this.unseenRow(record);
+      if (!row) continue;
+      if (anchor >= 0 && !row[anchor]?.length) dropped++;
+      else rows.push(row);
+      for (const cell of row) characters += String(cell).length + 3;
+    }
+    const [visible, remaining] = [queue.length, queue.length - this.next];
+    const frames = isFirst ? records.view.frames() : [];
+    return { rows, visible, hidden: records.all.length - visible, dropped, cut: this.fields.cut, remaining, frames };
+  }
+
+  private unseenRow(record: Element): Cell[] | undefined {
+    const { seen, records } = this;
+    if (!seen) return this.readers.map((read) => read(record));
+    const { top, left } = records.view.lookAt(record).box;
+    const place = `${Math.round(top - this.top)} ${Math.round(left)}`;
+    if (!this.fields.looksOutside && !records.view.hasShadows) {
+      const markup = place + record.outerHTML;
+      if (seen.markup.get(record) === markup) return undefined;
+      seen.markup.set(record, markup);
+    }
+    const row = this.readers.map((read) => read(record));
+    const known = seen.rows.size;
+    return seen.rows.add(place + JSON.stringify(row)).size > known ? row : undefined;
+  }
+
+  /** Resolves at the document's first change. */
+  changed(signal: AbortSignal): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const observer = new MutationObserver(() => resolve());
+    const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+    for (const scope of this.records.view.scopes) observer.observe(scope, everything);
+    signal.addEventListener('abort', () => resolve(), { once: true });
+    return promise.finally(() => observer.disconnect());
+  }
+}
+
+let reading: Reading | undefined;
+let seen = new Seen();
+let watch = { changed: Promise.resolve(), ended: new AbortController() };
+
+export function readRecords(request: ReadRecords): RecordsRead {
+  const { wanted, most } = request;
+  if (wanted !== 'remaining' || !reading) {
+    const spec = JSON.stringify(request.spec);
+    if (wanted !== 'unseen' || spec !== seen.spec) seen = new Seen(spec);
+    try {
+      reading = new Reading(request, wanted === 'all' ? undefined : seen);
+    } catch (error) {
+      if (error instanceof InvalidSelector) return { invalidSelector: error.message };
+      throw error;
+    }
+    watch.ended.abort();
+    const ended = new AbortController();
+    watch = { changed: reading.changed(AbortSignal.any([ended.signal, untilIdle()])), ended };
+  }
+  const batch = reading.batch(most);
+  if (!batch.remaining) reading = undefined;
+  return { batch };
+}
+
+export function awaitRecords(): Promise<void> {
+  return watch.changed;
+}

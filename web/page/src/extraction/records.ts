@@ -1,0 +1,74 @@
+// Which elements are records, and which elements belong to each.
+import { childrenOf, isValidCss, lineageOf, parentOf, queryAll, queryXPath } from '../dom';
+import type { View } from './view';
+
+export class InvalidSelector extends Error {}
+
+/** The expression, if `selector` is an XPath. */
+export function asXPath(selector: string): string | undefined {
+  const isXPath = /^(xpath=|\(*\.{0,2}\/|\.\.$|[a-z-]+::)/.test(selector) && !isValidCss(selector);
+  if (!isXPath) return undefined;
+  const expression = selector.replace(/^xpath=/, '');
+  try {
+    document.evaluate(expression, document.createElement('p'), null, XPathResult.ORDERED_NODE_ITERATOR_TYPE);
+  } catch {
+    throw new InvalidSelector(selector);
+  }
+  return expression;
+}
+
+export function asCss(selector: string, prefix = ''): string {
+  const css = selector.replace(/^css=/, '');
+  if (!isValidCss(prefix + css)) throw new InvalidSelector(selector);
+  return css;
+}
+
+/** Queries list each shadow root's matches apart. One pass over the page merges any number of them. */
+function inDrawnOrder(found: Element[]): Element[] {
+  const [unplaced, ordered] = [new Set(found), [] as Element[]];
+  const stack: Element[] = [document.documentElement];
+  for (let element; unplaced.size && (element = stack.pop());) {
+    if (unplaced.delete(element)) ordered.push(element);
+    for (const child of childrenOf(element).reverse()) if (child instanceof Element) stack.push(child);
+  }
+  return [...ordered, ...unplaced];
+}
+
+export function matchesOf(selector: string, view: View): Element[] {
+  const xpath = asXPath(selector);
+  const found = xpath ? queryXPath(xpath, document, view.scopes) : queryAll(asCss(selector), document, view.scopes);
+  return view.hasShadows ? inDrawnOrder(found) : found;
+}
+
+export class Records {
+  private readonly members: Set<Element>;
+  /** Every element with a record somewhere inside it. */
+  private readonly holders = new Set<Element>();
+
+  constructor(
+    readonly all: Element[],
+    readonly view: View,
+  ) {
+    this.members = new Set(this.all);
+    for (const record of this.all) {
+      for (let at = parentOf(record); at && !this.holders.has(at); at = parentOf(at)) this.holders.add(at);
+    }
+  }
+
+  /** Leaves out what belongs to a record nested in this one, such as a reply to a comment. */
+  ownedBy(record: Element, found: Element[]): Element[] {
+    if (!this.holders.has(record)) return found;
+    const ownerOf = (element: Element) => lineageOf(element).find((at) => at !== element && this.members.has(at));
+    return found.filter((element) => element === record || ownerOf(element) === record);
+  }
+
+  /** The siblings after a record, up to the next record. */
+  tailOf(record: Element): Element[] {
+    const tail = [];
+    for (let at = record.nextElementSibling; at; at = at.nextElementSibling) {
+      if (this.members.has(at) || this.holders.has(at)) break;
+      tail.push(at);
+    }
+    return tail;
+  }
+}

@@ -1,0 +1,52 @@
+// Moving through a list that loads or draws its rows as it is scrolled.
+import type { ScrollRecords } from '../../../protocol';
+import { closest } from '../dom';
+import { isPageRoot } from '../dom/visibility';
+import { nextFrame } from '../settling/rendering';
+import { matchesOf } from './records';
+import { View } from './view';
+
+/** Of the list's height, so that steps overlap. */
+const STEP = 0.8;
+
+const pageScroller = () => document.scrollingElement ?? document.documentElement;
+
+export function scrollerOf(record: Element): Element {
+  const scrolls = (box: Element) =>
+    box !== record &&
+    box.scrollHeight > box.clientHeight + 1 &&
+    /auto|scroll/.test(getComputedStyle(box).overflowY) &&
+    // The body's overflow is the page's, unless the root has one too.
+    (!isPageRoot(box) || getComputedStyle(document.documentElement).overflowY !== 'visible');
+  return closest(record, scrolls) ?? pageScroller();
+}
+
+/** Where the top of the scroller's content is in the viewport. */
+export function contentTopOf(scroller: Element): number {
+  return (scroller === pageScroller() ? 0 : scroller.getBoundingClientRect().top) - scroller.scrollTop;
+}
+
+export async function scrollRecords({ record, to }: ScrollRecords): Promise<boolean> {
+  const view = new View();
+  const topOf = (element: Element) => view.lookAt(element).box.top;
+  const records = matchesOf(record, view).filter((element) => view.shows(element));
+  const last = records.length ? records.reduce((a, b) => (topOf(b) >= topOf(a) ? b : a)) : undefined;
+  const scroller = last ? scrollerOf(last) : pageScroller();
+  const before = scroller.scrollTop;
+  const scrollTo = (top: number) => scroller.scrollTo({ top, behavior: 'instant' });
+
+  if (to === 'top') {
+    scrollTo(0);
+  } else if (to === 'endAgain') {
+    scrollTo(before - 3 * scroller.clientHeight);
+    // An intersection observer hears of the first frame during the second.
+    await nextFrame();
+    await nextFrame();
+    scrollTo(before);
+  } else {
+    // The last row stays drawn, so that no row between it and the next batch can be missed.
+    last?.scrollIntoView({ block: 'start', inline: 'nearest', behavior: 'instant' });
+    if (scroller.scrollTop <= before + 1) scrollTo(before + scroller.clientHeight * STEP);
+  }
+  return Math.abs(scroller.scrollTop - before) >= 1;
+}

@@ -1,0 +1,81 @@
+// Files arrive as bytes, since Chrome lets an extension name a path only if the person has given it all their files.
+import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
+import { closest, elementAt, encloses, isDisabled } from '../dom';
+import { elementEvenIfDetached, elementOf, idOf } from '../nodes';
+
+/** Blobs live in the browser's own store, so a large file does not fill the page's memory. */
+let staged: (StageFile & { parts: Blob[] })[] = [];
+
+export function stageFile(file: StageFile): void {
+  staged.push({ ...file, parts: [] });
+}
+
+export function stageBytes({ base64 }: StageBytes): void {
+  staged.at(-1)?.parts.push(new Blob([Uint8Array.fromBase64(base64)]));
+}
+
+export function unstageFiles(): void {
+  staged = [];
+}
+
+function takeStaged(): DataTransfer {
+  const transfer = new DataTransfer();
+  for (const { name, mimeType, modifiedMs, parts } of staged.splice(0)) {
+    transfer.items.add(new File(parts, name, { type: mimeType, lastModified: modifiedMs }));
+  }
+  return transfer;
+}
+
+function isFileInput(element: Element | null | undefined): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && element.type === 'file';
+}
+
+export function findFileInput({ node }: FindFileInput): FileInput | null {
+  const element = elementEvenIfDetached(node);
+  const label = closest(element, (around) => around instanceof HTMLLabelElement) as HTMLLabelElement | undefined;
+  const input = [element, label?.control].find(isFileInput);
+  if (!input) return null;
+  const { multiple, webkitdirectory: folder, accept } = input;
+  return { node: idOf(input), multiple, disabled: isDisabled(input), folder, accept };
+}
+
+function fill(input: HTMLInputElement, transfer: DataTransfer): void {
+  input.files = transfer.files;
+  input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  input.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+export function chooseFiles({ input }: ChooseFiles): void {
+  fill(elementEvenIfDetached(input) as HTMLInputElement, takeStaged());
+}
+
+export async function dropFiles({ node }: DropFiles): Promise<boolean> {
+  const zone = elementOf(node);
+  const dataTransfer = takeStaged();
+  zone.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const box = zone.getBoundingClientRect();
+  const clientX = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
+  const clientY = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+  // Zones often put up an overlay when a drag enters, and that is what takes the drop.
+  const target = () => {
+    const hit = elementAt(clientX, clientY);
+    return hit && encloses(zone, hit) ? hit : zone;
+  };
+  const isTaken = (type: string) => {
+    const init = { bubbles: true, cancelable: true, composed: true, dataTransfer, clientX, clientY };
+    return !target().dispatchEvent(new DragEvent(type, init));
+  };
+
+  isTaken('dragenter');
+  await scheduler.postTask(() => {}, { priority: 'user-visible' });
+  const wasInvited = isTaken('dragover');
+  const landing = target();
+  if (isTaken('drop')) return true;
+  // A zone may be no more than a transparent input, which Chrome itself would fill.
+  if (!isFileInput(landing) || landing.disabled || (dataTransfer.files.length > 1 && !landing.multiple)) {
+    if (!wasInvited) isTaken('dragleave');
+    return wasInvited;
+  }
+  fill(landing, dataTransfer);
+  return true;
+}
