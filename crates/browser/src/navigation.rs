@@ -78,6 +78,7 @@ impl Fault for NavigationError {
     }
 }
 
+const UNEXPLAINED_OVER_HTTPS: &str = "Chrome gave no reason";
 pub(crate) const SIGN_IN_PROMPT: &str = "net::ERR_INVALID_AUTH_CREDENTIALS";
 
 pub(crate) fn load_remedy(network_error: &str) -> &'static str {
@@ -86,10 +87,29 @@ pub(crate) fn load_remedy(network_error: &str) -> &'static str {
         "INVALID_AUTH_CREDENTIALS" => {
             "It asks for a password in the browser's own prompt; hand the tab over with ask_user."
         }
+        UNEXPLAINED_OVER_HTTPS => "Try again; if it is a certificate warning, only the person can choose to go on.",
         "CONNECTION_REFUSED" => "Check the port, and that the server is running.",
         "HTTP_RESPONSE_CODE_FAILURE" => "The server sent an error status with no page; check the URL.",
         reason if reason.starts_with("CERT_") => "Its certificate is not trusted; only the person can choose to go on.",
         _ => "Check the URL, or try again.",
+    }
+}
+
+impl Live {
+    /// Why the tab shows Chrome's error page, if it does.
+    pub(crate) fn load_failure(&self) -> Option<String> {
+        let url = self.frames.top()?.unreachable_url.as_deref()?;
+        let request = self.network.iter().rev().find(|request| request.is_document() && request.exchange.url == url);
+        Some(
+            match request.map(|request| (request.status(), request.failure())) {
+                Some((Some(401 | 407), _)) => SIGN_IN_PROMPT,
+                Some((_, Some(reason))) => reason,
+                // A certificate warning throws the debugger out before Chrome gives its reason.
+                _ if url.starts_with("https:") => UNEXPLAINED_OVER_HTTPS,
+                _ => "it failed to load",
+            }
+            .to_owned(),
+        )
     }
 }
 
@@ -272,11 +292,10 @@ impl Page {
         let (top, document) = (live.frames.top()?, live.frames.top_document()?);
         let request =
             live.network.iter().rev().find(|request| request.is_document() && request.loader_id == top.loader_id);
-        let reason = || request.and_then(|request| request.failure()).unwrap_or("it failed to load").to_owned();
         Some(Arrival {
             is_new_document: live.reported.as_ref().is_none_or(|(id, _)| *id != document.id),
             status: request.and_then(|request| request.status()),
-            failure: top.unreachable_url.as_ref().map(|_| reason()),
+            failure: live.load_failure(),
             document,
         })
     }

@@ -57,6 +57,9 @@ var tabwright = (() => {
     }
     return id;
   }
+  function elementEvenIfDetached(id) {
+    return elements.get(id)?.deref() ?? elementOf(id);
+  }
   function elementOf(id) {
     const element2 = elements.get(id)?.deref();
     if (!element2?.isConnected) throw new NodeGone(id);
@@ -109,8 +112,8 @@ var tabwright = (() => {
   var extensionDom = globalThis.chrome?.dom;
   function shadowRootOf(element2, tag = tagOf(element2)) {
     if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
-    const open = element2.shadowRoot;
-    if (open || !(element2 instanceof HTMLElement)) return open;
+    const open2 = element2.shadowRoot;
+    if (open2 || !(element2 instanceof HTMLElement)) return open2;
     return extensionDom?.openOrClosedShadowRoot(element2) ?? null;
   }
   function parentOf(node) {
@@ -196,8 +199,8 @@ var tabwright = (() => {
     if (!url || /^(data|blob|javascript):/.test(url)) return void 0;
     return /([^/#]+?)(\.\w+)?\/?$/.exec(url.slice(0, 2e3).replace(/\?[^#]*/, ""))?.[1];
   }
-  function textBefore(field) {
-    let at = field;
+  function textBefore(field2) {
+    let at = field2;
     for (let steps = 0; at && steps < 8; steps++) {
       if (!at.previousSibling) {
         at = parentNodeOf(at);
@@ -375,9 +378,9 @@ var tabwright = (() => {
   ];
   var HOLDS_NO_TEXT = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
   var knownPasswords = /* @__PURE__ */ new WeakSet();
-  function wordingOf(field) {
-    const labels = [...field.labels ?? [], ...referencedBy(field, "aria-labelledby")];
-    const attributes = ["name", "id", "aria-label", "placeholder"].map((name) => attribute(field, name) ?? "");
+  function wordingOf(field2) {
+    const labels = [...field2.labels ?? [], ...referencedBy(field2, "aria-labelledby")];
+    const attributes = ["name", "id", "aria-label", "placeholder"].map((name) => attribute(field2, name) ?? "");
     return [...attributes, ...labels.map((label2) => label2.textContent.slice(0, 80))].join(" | ").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ").toLowerCase();
   }
   function isCardNumber(value) {
@@ -386,9 +389,9 @@ var tabwright = (() => {
     const weighted = [...digits].reverse().map((digit, place2) => Number(digit) * (place2 % 2 ? 2 : 1));
     return weighted.reduce((sum, n) => sum + (n > 9 ? n - 9 : n), 0) % 10 === 0;
   }
-  function isCodeBox(field) {
-    if (field.maxLength !== 1) return false;
-    const parent = parentOf(field);
+  function isCodeBox(field2) {
+    if (field2.maxLength !== 1) return false;
+    const parent = parentOf(field2);
     return [parent, parent && parentOf(parent)].some((group) => {
       const boxes = group?.querySelectorAll('input[maxlength="1"]').length ?? 0;
       return boxes >= 4 && boxes <= 8;
@@ -834,11 +837,11 @@ var tabwright = (() => {
   }
   function describeControl(element2, submits = isSubmitButton(element2)) {
     const form = formOf(element2);
-    const holdsCard = (field) => !!field.value && sensitiveKindOf(field) === "card";
+    const holdsCard = (field2) => !!field2.value && sensitiveKindOf(field2) === "card";
     return { element: describe(element2), submits, formHoldsCard: !!form && fieldsOf(form).some(holdsCard) };
   }
-  function submitterOf(field) {
-    const form = formOf(field);
+  function submitterOf(field2) {
+    const form = formOf(field2);
     return form && fieldsOf(form).find(isSubmitButton);
   }
   function controlOnEnter(focused) {
@@ -985,16 +988,16 @@ var tabwright = (() => {
     const all = options.length ? options : queryAll(TOGGLES, list);
     return all.slice(0, MOST_OPTIONS).filter((it) => attribute(it, "aria-hidden") !== "true" && (isVisible(it) || visibleLabelOf(it)));
   }
-  function rowsNear(field) {
-    const home = boxOf(field);
+  function rowsNear(field2) {
+    const home = boxOf(field2);
     const isNear2 = (it) => {
       const box = boxOf(it);
       const gap = Math.max(box.top - home.bottom, home.top - box.bottom, box.left - home.right, home.left - box.right);
       return gap < NEARBY;
     };
-    const fresh = [...changed].filter((it) => it.isConnected && !encloses(it, field) && !encloses(field, it));
+    const fresh = [...changed].filter((it) => it.isConnected && !encloses(it, field2) && !encloses(field2, it));
     const lists = fresh.filter(
-      (it) => isNear2(it) || it.parentElement && !encloses(it.parentElement, field) && isNear2(it.parentElement)
+      (it) => isNear2(it) || it.parentElement && !encloses(it.parentElement, field2) && isNear2(it.parentElement)
     );
     const isBlock2 = (it) => !getComputedStyle(it).display.startsWith("inline");
     const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll("*")].slice(0, MOST_OPTIONS)).filter(isBlock2);
@@ -1002,14 +1005,14 @@ var tabwright = (() => {
     const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
     return rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
   }
-  function optionsOf(field) {
-    const owner = closest(field, (at) => at.matches("[aria-controls], [aria-owns]")) ?? field;
+  function optionsOf(field2) {
+    const owner = closest(field2, (at) => at.matches("[aria-controls], [aria-owns]")) ?? field2;
     const owned = ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(owner, name));
-    const stated = [field, ...owned].flatMap(optionsInside);
+    const stated = [field2, ...owned].flatMap(optionsInside);
     if (stated.length) return [...new Set(stated)];
-    const isFresh = (it) => rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field));
+    const isFresh = (it) => rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field2));
     const fresh = queryAll(OPTIONS).slice(0, MOST_OPTIONS).filter((it) => isFresh(it) && isVisible(it));
-    return fresh.length ? fresh : rowsNear(field);
+    return fresh.length ? fresh : rowsNear(field2);
   }
   function bestMatches(candidates, wanted, textsOf) {
     const fold2 = (text) => tidy(text).normalize("NFKC").toLowerCase();
@@ -1072,73 +1075,73 @@ var tabwright = (() => {
   var earlier = /* @__PURE__ */ new WeakMap();
   var intended = /* @__PURE__ */ new WeakMap();
   var committed = /* @__PURE__ */ new WeakMap();
-  function valueOf(field) {
-    if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label: label2 }) => tidy(label2)).join(", ");
-    const { is } = kindOf(field);
-    if (is === "toggle") return String(isSelected(field));
-    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-      return (boxesFrom(field) ?? [field]).map(({ value }) => value).join("");
+  function valueOf(field2) {
+    if (field2 instanceof HTMLSelectElement) return [...field2.selectedOptions].map(({ label: label2 }) => tidy(label2)).join(", ");
+    const { is } = kindOf(field2);
+    if (is === "toggle") return String(isSelected(field2));
+    if (field2 instanceof HTMLInputElement || field2 instanceof HTMLTextAreaElement) {
+      return (boxesFrom(field2) ?? [field2]).map(({ value }) => value).join("");
     }
-    if (is === "slider") return attribute(field, "aria-valuenow") ?? "";
-    if (is === "editor" || is === "dropdown") return field.innerText.trim();
-    if (is !== "list" && !/^(group|generic)$/.test(roleOf(field))) return "";
-    return optionsInside(field).filter(isSelected).map((option) => nameOf(option)).join(", ");
+    if (is === "slider") return attribute(field2, "aria-valuenow") ?? "";
+    if (is === "editor" || is === "dropdown") return field2.innerText.trim();
+    if (is !== "list" && !/^(group|generic)$/.test(roleOf(field2))) return "";
+    return optionsInside(field2).filter(isSelected).map((option) => nameOf(option)).join(", ");
   }
-  function rememberValue(field) {
-    earlier.set(field, valueOf(field));
+  function rememberValue(field2) {
+    earlier.set(field2, valueOf(field2));
   }
-  function intend(field, value) {
-    intended.set(field, value);
+  function intend(field2, value) {
+    intended.set(field2, value);
   }
-  function likenessOf(field, value, wanted) {
-    const plain = (text) => isTextControl(field) ? text.replace(/\r\n?/g, "\n") : tidy(text);
+  function likenessOf(field2, value, wanted) {
+    const plain = (text) => isTextControl(field2) ? text.replace(/\r\n?/g, "\n") : tidy(text);
     const gist = (text) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
     const [held, asked] = [plain(value), plain(wanted)];
     if (held === asked) return "same";
     if (asked && held.includes(asked)) return "contains";
     if (gist(asked) && gist(held) === gist(asked)) return "reformatted";
-    const isFull = isTextControl(field) && field.maxLength > 0 && value.length >= field.maxLength - 1;
+    const isFull = isTextControl(field2) && field2.maxLength > 0 && value.length >= field2.maxLength - 1;
     return isFull && held && asked.startsWith(held) ? "cut" : "different";
   }
-  function complaintOf(field, masked) {
-    const { validationMessage = "", validity } = field;
+  function complaintOf(field2, masked) {
+    const { validationMessage = "", validity } = field2;
     if (validity?.valid !== false) return null;
     return masked && !validity.valueMissing ? "not valid" : shorten(validationMessage, LONGEST_SHOWN);
   }
-  function readValue(field, wanted, reveal2) {
-    const value = valueOf(field);
-    const masked = !reveal2 && isSensitive(field);
+  function readValue(field2, wanted, reveal2) {
+    const value = valueOf(field2);
+    const masked = !reveal2 && isSensitive(field2);
     return {
       shown: masked && value ? MASKED : shorten(value, LONGEST_SHOWN),
       masked,
       length: value.length,
-      likeness: likenessOf(field, value, wanted ?? intended.get(field) ?? ""),
-      changed: value !== earlier.get(field),
-      complaint: value ? complaintOf(field, masked) : null
+      likeness: likenessOf(field2, value, wanted ?? intended.get(field2) ?? ""),
+      changed: value !== earlier.get(field2),
+      complaint: value ? complaintOf(field2, masked) : null
     };
   }
-  function commit(field) {
-    field.dispatchEvent(new Event("change", { bubbles: true }));
-    committed.get(field)?.abort();
+  function commit(field2) {
+    field2.dispatchEvent(new Event("change", { bubbles: true }));
+    committed.get(field2)?.abort();
     const done = new AbortController();
-    committed.set(field, done);
+    committed.set(field2, done);
     const options = { capture: true, signal: AbortSignal.any([done.signal, untilIdle()]) };
     const dropRepeat = (event) => {
-      if (event.target !== field || !event.isTrusted) return;
+      if (event.target !== field2 || !event.isTrusted) return;
       event.stopImmediatePropagation();
       done.abort();
     };
-    const root2 = field.getRootNode();
+    const root2 = field2.getRootNode();
     (root2 instanceof ShadowRoot ? root2 : window).addEventListener("change", dropRepeat, options);
-    field.addEventListener("input", () => done.abort(), options);
+    field2.addEventListener("input", () => done.abort(), options);
   }
   async function readField({ node, wanted, commit: commits, reveal: reveal2 }) {
-    const field = elementOf(node);
-    if (commits && isTextControl(field) && valueOf(field) !== earlier.get(field)) commit(field);
-    const value = readValue(field, wanted, reveal2);
+    const field2 = elementOf(node);
+    if (commits && isTextControl(field2) && valueOf(field2) !== earlier.get(field2)) commit(field2);
+    const value = readValue(field2, wanted, reveal2);
     if (value.likeness === "same") return value;
     await tasksDrained();
-    return readValue(field, wanted, reveal2);
+    return readValue(field2, wanted, reveal2);
   }
 
   // page/src/acting/fields.ts
@@ -1152,14 +1155,14 @@ var tabwright = (() => {
   function takesText(element2) {
     return isTextControl(element2) || element2 instanceof HTMLElement && element2.isContentEditable;
   }
-  function boxesFrom(field) {
+  function boxesFrom(field2) {
     const isBox = (it) => it instanceof HTMLInputElement && TEXT_TYPES.test(it.type) && (it.maxLength === 1 || it.maxLength < 0 && it.value.length < 2 && boxOf(it).width < WIDEST_BOX && /numeric|tel/.test(it.inputMode + it.type) || it.autocomplete === "one-time-code" && boxOf(it).width < WIDEST_BOX);
-    if (!isBox(field)) return void 0;
-    for (const group of lineageOf(field).drop(1).take(3)) {
+    if (!isBox(field2)) return void 0;
+    for (const group of lineageOf(field2).drop(1).take(3)) {
       const inputs2 = [...group.querySelectorAll("input:not([type=hidden])")].filter(isRendered);
       const boxes = inputs2.filter(isBox);
-      const inRow = boxes.every((box) => Math.abs(boxOf(box).y - boxOf(field).y) < 4);
-      if (boxes.length >= 4 && boxes.length <= 12 && inRow) return boxes[0] === field ? boxes : void 0;
+      const inRow = boxes.every((box) => Math.abs(boxOf(box).y - boxOf(field2).y) < 4);
+      if (boxes.length >= 4 && boxes.length <= 12 && inRow) return boxes[0] === field2 ? boxes : void 0;
     }
     return void 0;
   }
@@ -1209,8 +1212,8 @@ var tabwright = (() => {
     const stoodFor = outer instanceof HTMLLabelElement ? outer.control : outer;
     if (stoodFor) return stoodFor;
     const all = inside();
-    const seen = all.filter((it) => isVisible(it) || visibleLabelOf(it));
-    const [first, ...others] = seen.length ? seen : all;
+    const seen2 = all.filter((it) => isVisible(it) || visibleLabelOf(it));
+    const [first, ...others] = seen2.length ? seen2 : all;
     return first && (!others.length || boxesFrom(first)?.length === others.length + 1) ? first : element2;
   }
   function groupKindOf(element2) {
@@ -1233,20 +1236,20 @@ var tabwright = (() => {
     };
   }
   function openField({ node, reveal: reveal2 }) {
-    const field = fieldFor(elementOf(node));
-    const own = kindOf(field);
-    const kind = own.is === "other" ? groupKindOf(field) ?? own : own;
-    const drawnByPage = field.checkVisibility({ visibilityProperty: true }) && lineageOf(field).drop(1).take(2).some(isVisible) && (kind.is !== "line" || roleOf(field) === "combobox" || sensitiveKindOf(field) === "code");
-    if (kind.is !== "file" && !isVisible(field) && !visibleLabelOf(field) && !drawnByPage)
+    const field2 = fieldFor(elementOf(node));
+    const own = kindOf(field2);
+    const kind = own.is === "other" ? groupKindOf(field2) ?? own : own;
+    const drawnByPage = field2.checkVisibility({ visibilityProperty: true }) && lineageOf(field2).drop(1).take(2).some(isVisible) && (kind.is !== "line" || roleOf(field2) === "combobox" || sensitiveKindOf(field2) === "code");
+    if (kind.is !== "file" && !isVisible(field2) && !visibleLabelOf(field2) && !drawnByPage)
       return { blocked: { why: "hidden" } };
-    if (isDisabled(field)) return { blocked: { why: "disabled" } };
+    if (isDisabled(field2)) return { blocked: { why: "disabled" } };
     const modal = document.querySelector(":modal");
-    if (modal && !closest(field, (at) => at.matches(":modal")))
+    if (modal && !closest(field2, (at) => at.matches(":modal")))
       return { blocked: { why: "covered", by: describe(modal) } };
-    if (closest(field, (at) => at.matches("[inert]"))) return { blocked: { why: "unfocusable" } };
+    if (closest(field2, (at) => at.matches("[inert]"))) return { blocked: { why: "unfocusable" } };
     if (kind.is === "dropdown" || kind.is === "line" || kind.is === "lines" || kind.is === "editor") watchForOptions();
-    if (isTextControl(field) && field.readOnly && kind.is !== "dropdown") field.focus({ preventScroll: true });
-    return { ready: describeField(field, reveal2, kind) };
+    if (isTextControl(field2) && field2.readOnly && kind.is !== "dropdown") field2.focus({ preventScroll: true });
+    return { ready: describeField(field2, reveal2, kind) };
   }
 
   // page/src/acting/events.ts
@@ -1272,9 +1275,9 @@ var tabwright = (() => {
     }
     setTimeout(() => done.abort());
   }
-  function announceValue(field) {
-    field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-    field.dispatchEvent(new Event("change", { bubbles: true }));
+  function announceValue(field2) {
+    field2.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    field2.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
   // page/src/acting/clipboard.ts
@@ -1282,13 +1285,13 @@ var tabwright = (() => {
   function comparable(text) {
     return text.slice(0, LONGEST_COPY).replace(/\s+/g, "").slice(0, LONGEST_COPY / 4);
   }
-  function watchClipboard(signal, seen, pasteable, reveal2) {
+  function watchClipboard(signal, seen2, pasteable, reveal2) {
     const noteCopy = (event) => {
       const focused = focusedElement();
       const selected = getSelection()?.toString() ?? "";
       afterPage(event, () => {
         const text = event.defaultPrevented ? event.clipboardData?.getData("text/plain") ?? "" : selected;
-        seen.copied = (focused ? maskedValue(focused, text, reveal2) : text).slice(0, LONGEST_COPY);
+        seen2.copied = (focused ? maskedValue(focused, text, reveal2) : text).slice(0, LONGEST_COPY);
       });
     };
     onTrusted("copy", signal, noteCopy);
@@ -1296,7 +1299,7 @@ var tabwright = (() => {
     onTrusted("paste", signal, (event) => {
       const offered = event.clipboardData?.getData("text/plain") ?? "";
       if (pasteable && offered && comparable(offered) === comparable(pasteable)) return;
-      seen.pasteRefused = true;
+      seen2.pasteRefused = true;
       swallow(event);
     });
   }
@@ -1341,10 +1344,10 @@ var tabwright = (() => {
     addEventListener("click", onClick, { capture: true, signal });
   }
   function closeOpenPicker() {
-    const open = document.querySelector("select:open, input:open");
-    if (!hasPicker(open) && !hasNativeList(open)) return false;
-    open.focus({ preventScroll: true });
-    open.blur();
+    const open2 = document.querySelector("select:open, input:open");
+    if (!hasPicker(open2) && !hasNativeList(open2)) return false;
+    open2.focus({ preventScroll: true });
+    open2.blur();
     return true;
   }
 
@@ -1353,7 +1356,7 @@ var tabwright = (() => {
   var LONGEST_WATCH_MS = 1e4;
   var guard;
   function nothingSeen() {
-    const flags = { buttonDown: false, slipped: false, pasteRefused: false };
+    const flags = { buttonDown: false, slipped: false, dropped: false, pasteRefused: false };
     return { presses: 0, stray: null, keptClosed: null, copied: null, invalid: null, ...flags };
   }
   function arm() {
@@ -1363,16 +1366,16 @@ var tabwright = (() => {
     addEventListener("pagehide", () => ended.abort(), { signal });
     return guard = { ended, signal, seen: nothingSeen() };
   }
-  function keepClosed({ seen, signal }) {
-    keepNativeUiClosed(signal, (kind) => seen.keptClosed = kind);
+  function keepClosed({ seen: seen2, signal }) {
+    keepNativeUiClosed(signal, (kind) => seen2.keptClosed = kind);
   }
-  function noteRefusedForm({ seen, signal }) {
+  function noteRefusedForm({ seen: seen2, signal }) {
     onTrusted("invalid", signal, ({ target }) => {
-      const field = target;
-      if (field.form?.noValidate === false)
-        seen.invalid ??= [describe(field), complaintOf(field, isSensitive(field)) ?? ""];
+      const field2 = target;
+      if (field2.form?.noValidate === false)
+        seen2.invalid ??= [describe(field2), complaintOf(field2, isSensitive(field2)) ?? ""];
     });
-    onTrusted("submit", signal, () => seen.invalid = null);
+    onTrusted("submit", signal, () => seen2.invalid = null);
   }
   function hitOf(event) {
     const [first] = event.composedPath();
@@ -1382,7 +1385,7 @@ var tabwright = (() => {
   }
   function guardPress(target, point, purpose) {
     const armed = arm();
-    const { seen, signal } = armed;
+    const { seen: seen2, signal } = armed;
     const home = centreOf(boundsOf(target));
     armed.drift = () => {
       const parts = target.isConnected ? partsOf(target) : [];
@@ -1391,18 +1394,22 @@ var tabwright = (() => {
       return parts.length && (moved.x || moved.y) && !parts.some((part) => holds(part, point)) ? moved : void 0;
     };
     let judged = false;
+    armed.isUntouched = () => {
+      const hit = judged ? null : elementAt(point.x, point.y);
+      return hit !== null && reaches(hit, target) && !hit.matches(":hover");
+    };
     const judge2 = (event) => {
-      if (!seen.stray && (event.type === "pointerdown" || !judged)) {
+      if (!seen2.stray && (event.type === "pointerdown" || !judged)) {
         const hit = hitOf(event);
-        if (reaches(hit, target)) seen.presses++;
-        else seen.stray = describe(hit);
+        if (reaches(hit, target)) seen2.presses++;
+        else seen2.stray = describe(hit);
         judged = true;
       }
-      if (seen.stray) return swallow(event);
-      seen.buttonDown = event.type.endsWith("down");
+      if (seen2.stray) return swallow(event);
+      seen2.buttonDown = event.type.endsWith("down");
       if (purpose !== "press") return;
-      if (event.type === "pointerup") seen.slipped = !reaches(hitOf(event), target) && armed.drift?.() !== void 0;
-      else if (seen.slipped && event.type.endsWith("click")) swallow(event);
+      if (event.type === "pointerup") seen2.slipped = !reaches(hitOf(event), target) && armed.drift?.() !== void 0;
+      else if (seen2.slipped && event.type.endsWith("click")) swallow(event);
     };
     for (const type of [...GESTURE, "contextmenu"]) onTrusted(type, signal, judge2);
     keepClosed(armed);
@@ -1415,27 +1422,29 @@ var tabwright = (() => {
     const armed = arm();
     keepClosed(armed);
     noteRefusedForm(armed);
+    for (const type of ["keydown", "keyup"]) onTrusted(type, armed.signal, () => armed.seen.presses++);
     watchClipboard(armed.signal, armed.seen, pasteable, reveal2);
   }
-  function guardText(field) {
-    const { seen, signal } = arm();
+  function guardText(field2) {
+    const { seen: seen2, signal } = arm();
     const judge2 = (event) => {
       const focused = focusedElement() ?? document.documentElement;
-      if (encloses(field, focused)) return;
-      seen.stray ??= describe(focused);
+      if (encloses(field2, focused)) return;
+      seen2.stray ??= describe(focused);
       swallow(event);
     };
     for (const type of ["keydown", "keypress", "beforeinput"]) onTrusted(type, signal, judge2);
   }
   function readGuard(disarm) {
     if (!guard) return nothingSeen();
-    const { seen, ended } = guard;
+    const { seen: seen2, ended } = guard;
+    seen2.dropped = guard.isUntouched?.() ?? false;
     if (disarm) {
-      if (closeOpenPicker()) seen.keptClosed = "picker";
+      if (closeOpenPicker()) seen2.keptClosed = "picker";
       ended.abort();
       guard = void 0;
     }
-    return seen;
+    return seen2;
   }
 
   // page/src/acting/waiting.ts
@@ -1723,43 +1732,43 @@ var tabwright = (() => {
     const focused = focusedElement();
     return focused !== null && encloses(element2, focused) && !isFrame(focused);
   }
-  function placeCaret(field, caret) {
+  function placeCaret(field2, caret) {
     const selection = getSelection();
-    if (isTextControl(field)) {
-      field.select();
+    if (isTextControl(field2)) {
+      field2.select();
       if (caret === "around") return;
-      if (field.selectionStart === null) selection?.modify("move", "forward", "documentboundary");
-      else field.setSelectionRange(field.value.length, field.value.length);
-    } else if (field instanceof HTMLElement && field.isContentEditable) {
-      selection?.selectAllChildren(field);
+      if (field2.selectionStart === null) selection?.modify("move", "forward", "documentboundary");
+      else field2.setSelectionRange(field2.value.length, field2.value.length);
+    } else if (field2 instanceof HTMLElement && field2.isContentEditable) {
+      selection?.selectAllChildren(field2);
       if (caret !== "around") selection?.collapseToEnd();
     }
   }
   function takeFocus({ node, caret, exclusive }) {
-    const named = elementOf(node);
-    const field = isPressable(named) ? named : fieldFor(named);
-    if (!isRendered(field)) return { blocked: { why: "hidden" } };
-    if (isDisabled(field)) return { blocked: { why: "disabled" } };
-    const had = hasFocus(field);
+    const named2 = elementOf(node);
+    const field2 = isPressable(named2) ? named2 : fieldFor(named2);
+    if (!isRendered(field2)) return { blocked: { why: "hidden" } };
+    if (isDisabled(field2)) return { blocked: { why: "disabled" } };
+    const had = hasFocus(field2);
     const before = focusedElement();
     if (had && !document.hasFocus()) window.focus();
     if (!had) {
-      const holder = closest(field, (at) => isEditingHost(at) || isPressable(at));
-      for (const candidate of [field, holder]) {
-        if (hasFocus(field) || !(candidate instanceof HTMLElement || candidate instanceof SVGElement)) continue;
+      const holder = closest(field2, (at) => isEditingHost(at) || isPressable(at));
+      for (const candidate of [field2, holder]) {
+        if (hasFocus(field2) || !(candidate instanceof HTMLElement || candidate instanceof SVGElement)) continue;
         candidate.focus({ preventScroll: true });
       }
-      field.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-      if (!hasFocus(field) && !(holder && hasFocus(holder))) {
+      field2.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+      if (!hasFocus(field2) && !(holder && hasFocus(holder))) {
         const now = focusedElement();
         const modal = document.querySelector(":modal");
-        if (modal && !encloses(modal, field)) return { blocked: { why: "covered", by: describe(modal) } };
-        const taken = now && now !== document.body && (now !== before || isTextControl(field));
+        if (modal && !encloses(modal, field2)) return { blocked: { why: "covered", by: describe(modal) } };
+        const taken = now && now !== document.body && (now !== before || isTextControl(field2));
         return { blocked: taken ? { why: "focusTaken", by: describe(now) } : { why: "unfocusable" } };
       }
     }
-    if (!had || caret !== "kept") placeCaret(field, caret);
-    if (exclusive) guardText(field);
+    if (!had || caret !== "kept") placeCaret(field2, caret);
+    if (exclusive) guardText(field2);
     return { ready: null };
   }
   function readFocus({ pasteable, reveal: reveal2 }) {
@@ -1829,21 +1838,21 @@ var tabwright = (() => {
     return trial.value || !text ? trial.value : void 0;
   }
   function setField({ node, values, append }) {
-    const field = elementOf(node);
-    field.focus({ preventScroll: true });
-    field.scrollIntoView({ block: "nearest", behavior: "instant" });
-    if (field instanceof HTMLSelectElement) {
-      const refusal = setSelect(field, values, append);
+    const field2 = elementOf(node);
+    field2.focus({ preventScroll: true });
+    field2.scrollIntoView({ block: "nearest", behavior: "instant" });
+    if (field2 instanceof HTMLSelectElement) {
+      const refusal = setSelect(field2, values, append);
       if (refusal) return refusal;
-      intend(field, valueOf(field));
+      intend(field2, valueOf(field2));
     } else {
       if (values.length !== 1) return { why: "oneValueOnly" };
-      const value = normalised(field.type, values.join().trim());
-      if (value === void 0) return { why: "format", example: EXAMPLES[field.type] ?? "" };
-      field.value = value;
-      intend(field, value);
+      const value = normalised(field2.type, values.join().trim());
+      if (value === void 0) return { why: "format", example: EXAMPLES[field2.type] ?? "" };
+      field2.value = value;
+      intend(field2, value);
     }
-    announceValue(field);
+    announceValue(field2);
     return null;
   }
 
@@ -1869,16 +1878,16 @@ var tabwright = (() => {
     }
     return { text, starts };
   }
-  function selectInField(field, wanted) {
-    field.focus();
+  function selectInField(field2, wanted) {
+    field2.focus();
     if (wanted === null) {
-      field.select();
-      return field.value ? 1 : 0;
+      field2.select();
+      return field2.value ? 1 : 0;
     }
-    const found = isSensitive(field) ? [] : occurrences(field.value, wanted);
+    const found = isSensitive(field2) ? [] : occurrences(field2.value, wanted);
     if (!found[0]) return 0;
     const [start, length] = [found[0].index, found[0][0].length];
-    if (field.selectionStart !== null) field.setSelectionRange(start, start + length);
+    if (field2.selectionStart !== null) field2.setSelectionRange(start, start + length);
     else {
       const step = (how, times) => {
         for (let n = 0; n < times; n++) getSelection()?.modify(how, "forward", "character");
@@ -1915,9 +1924,9 @@ var tabwright = (() => {
   }
 
   // page/src/acting/view.ts
-  function showsSecret(field) {
-    const { type, value } = field;
-    return value !== "" && isSensitive(field) && type !== "password" && field.checkVisibility({ visibilityProperty: true });
+  function showsSecret(field2) {
+    const { type, value } = field2;
+    return value !== "" && isSensitive(field2) && type !== "password" && field2.checkVisibility({ visibilityProperty: true });
   }
   function surveyView(withSecrets) {
     const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
@@ -1933,7 +1942,7 @@ var tabwright = (() => {
       pixelRatio: devicePixelRatio,
       pinch: scale,
       dark: matchMedia("(prefers-color-scheme: dark)").matches,
-      secrets: fields.map((field) => outwardRect(boxOf(field)))
+      secrets: fields.map((field2) => outwardRect(boxOf(field2)))
     };
   }
 
@@ -1970,30 +1979,30 @@ var tabwright = (() => {
   var world2 = globalThis;
   var inputs = document.getElementsByTagName("input");
   var verdicts = /* @__PURE__ */ new WeakMap();
-  function kindOf2(field) {
-    const known = verdicts.get(field);
-    if (known?.value === field.value) return known.kind;
-    const kind = sensitiveKindOf(field);
-    verdicts.set(field, { value: field.value, kind });
+  function kindOf2(field2) {
+    const known = verdicts.get(field2);
+    if (known?.value === field2.value) return known.kind;
+    const kind = sensitiveKindOf(field2);
+    verdicts.set(field2, { value: field2.value, kind });
     return kind;
   }
   function filledSensitiveFields() {
     const fields = /* @__PURE__ */ new Set([...metSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
-    return [...fields].filter((field) => field.value && kindOf2(field));
+    return [...fields].filter((field2) => field2.value && kindOf2(field2));
   }
   var hasSearchedShadows = false;
   function meetUnseenFields() {
     const fields = hasSearchedShadows ? [...document.querySelectorAll("input[type=password]")] : queryAll("input");
     hasSearchedShadows = true;
-    const isUnlisted = (field) => field.matches("[type=password]") || field.getRootNode() !== document;
+    const isUnlisted = (field2) => field2.matches("[type=password]") || field2.getRootNode() !== document;
     fields.filter(isUnlisted).slice(0, MAX_FIELDS).forEach(sensitiveKindOf);
   }
   var guarding = {
     ListCredentials({ thorough }) {
       if (thorough) meetUnseenFields();
-      const fields = filledSensitiveFields().filter((field) => !field.autocomplete.includes("cc-exp"));
-      const values = new Set(fields.map((field) => field.value).filter((value) => value.length <= MAX_VALUE_CHARS));
-      return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf2(field) === "card") };
+      const fields = filledSensitiveFields().filter((field2) => !field2.autocomplete.includes("cc-exp"));
+      const values = new Set(fields.map((field2) => field2.value).filter((value) => value.length <= MAX_VALUE_CHARS));
+      return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field2) => kindOf2(field2) === "card") };
     },
     Reserve: ({ reservation }) => (world2.tabwrightReservation ??= reservation) === reservation,
     ListButtons() {
@@ -2108,10 +2117,10 @@ var tabwright = (() => {
   function expandedState(element2) {
     const details = tagOf(element2) === "summary" && element2.parentElement;
     const popover = element2 instanceof HTMLButtonElement && element2.popoverTargetElement;
-    let open = attribute(element2, "aria-expanded");
-    if (details instanceof HTMLDetailsElement) open = String(details.open);
-    else if (popover) open = String(popover.matches(":popover-open"));
-    return open === "true" ? "expanded" : open === "false" ? "collapsed" : void 0;
+    let open2 = attribute(element2, "aria-expanded");
+    if (details instanceof HTMLDetailsElement) open2 = String(details.open);
+    else if (popover) open2 = String(popover.matches(":popover-open"));
+    return open2 === "true" ? "expanded" : open2 === "false" ? "collapsed" : void 0;
   }
   function rangeOf2(element2) {
     const native = element2 instanceof HTMLInputElement;
@@ -2129,17 +2138,17 @@ var tabwright = (() => {
   function statesOf({ element: element2, role }) {
     const states = [];
     const is = (name) => attribute(element2, `aria-${name}`) === "true";
-    const field = isField(element2) ? element2 : void 0;
+    const field2 = isField(element2) ? element2 : void 0;
     if (CHECKABLE.test(role)) states.push(checkedState(element2));
     if (is("pressed")) states.push("pressed");
     if (is("selected")) states.push("selected");
     if (!/^(false)?$/.test(attribute(element2, "aria-current") ?? "")) states.push("current");
     states.push(expandedState(element2));
     if (isDisabled(element2)) states.push("disabled");
-    if (is("readonly") || field && "readOnly" in field && field.readOnly) states.push("read-only");
+    if (is("readonly") || field2 && "readOnly" in field2 && field2.readOnly) states.push("read-only");
     if (isEditingHost(element2)) states.push("editable");
-    if (is("required") || field?.required) states.push("required");
-    if (is("invalid") || field?.matches(":user-invalid")) states.push("invalid");
+    if (is("required") || field2?.required) states.push("required");
+    if (is("invalid") || field2?.matches(":user-invalid")) states.push("invalid");
     if (attribute(element2, "draggable") === "true" && role !== "draggable") states.push("draggable");
     return states.filter((state) => state !== void 0);
   }
@@ -2162,9 +2171,9 @@ var tabwright = (() => {
     if (element2 instanceof HTMLSelectElement) details.push(optionsOf2(element2));
     return details.map((detail) => detail ? ` ${detail}` : "").join("");
   }
-  function fingerprintOf(field) {
-    if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
-    return field instanceof HTMLInputElement && field.checked ? "checked" : field.value;
+  function fingerprintOf(field2) {
+    if (field2 instanceof HTMLSelectElement) return [...field2.selectedOptions].map(({ index }) => index).join();
+    return field2 instanceof HTMLInputElement && field2.checked ? "checked" : field2.value;
   }
 
   // page/src/seeing/visible.ts
@@ -2267,12 +2276,12 @@ ${next ? rest : rest.trimEnd()}`));
       return spaces === "preserve-breaks" ? text.split("\n").map(collapse).join(KEPT_BREAK) : keep(withoutUndrawn(text));
     }
     element(it, content) {
-      const { element: element2, tag, style, seen } = it;
+      const { element: element2, tag, style, seen: seen2 } = it;
       if (tag === "br") return KEPT_BREAK;
       const value = shownValue(element2, this.reveal);
-      if (value !== void 0) return seen ? ` ${keep(withoutUndrawn(value))} ` : "";
+      if (value !== void 0) return seen2 ? ` ${keep(withoutUndrawn(value))} ` : "";
       if (/^(i?frame|object|embed)$/.test(tag)) {
-        if (!seen || element2.clientHeight < 4) return "";
+        if (!seen2 || element2.clientHeight < 4) return "";
         this.frames.push(element2);
         return `${PARAGRAPH}${REF}${PARAGRAPH}`;
       }
@@ -2332,9 +2341,9 @@ ${keep(cells.join("	"))}
 | ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |
 ${rule}`;
     }
-    markedUp({ element: element2, tag, seen }, role, content) {
+    markedUp({ element: element2, tag, seen: seen2 }, role, content) {
       if (role === "image") {
-        const name = seen && nameOf(element2, role);
+        const name = seen2 && nameOf(element2, role);
         const source = element2 instanceof HTMLImageElement && /^https?:/.test(element2.currentSrc) ? element2.currentSrc : "";
         return name ? `![${name}](${source})` : "";
       }
@@ -2342,7 +2351,7 @@ ${rule}`;
       this.inCode = tag === "pre" || emphasis === "`" && !element2.querySelector("a");
       const text = content();
       this.inCode = false;
-      if (role === "separator") return seen ? `${PARAGRAPH}---${PARAGRAPH}` : "";
+      if (role === "separator") return seen2 ? `${PARAGRAPH}---${PARAGRAPH}` : "";
       if (!/\S/.test(text)) return text;
       if (tag === "pre") {
         const code = restore(settle(text)).trimEnd();
@@ -2618,8 +2627,8 @@ ${fence}`) + PARAGRAPH;
     const name = nameOf(element2, role);
     if (isNameUnique !== false) {
       const text = role === "generic" || role === "paragraph" ? textOf(element2) : name;
-      const named = [name && role !== "generic" && `role=${role}[name=${inQuotes(name)}]`, text && `text=${text}`];
-      for (const selector of text.length <= LONGEST_NAME2 ? named : []) {
+      const named2 = [name && role !== "generic" && `role=${role}[name=${inQuotes(name)}]`, text && `text=${text}`];
+      for (const selector of text.length <= LONGEST_NAME2 ? named2 : []) {
         if (selector && only(select(selector, scopes))) yield selector;
       }
     }
@@ -2757,9 +2766,889 @@ ${fence}`) + PARAGRAPH;
     CountSignInFields() {
       const typed = "input:not([type=hidden], [type=checkbox], [type=submit], [type=button]), textarea, select";
       const fields = queryAll(typed, document).filter(isVisible);
-      const passwords = fields.filter((field) => field.matches("[type=password]:not([autocomplete~=new-password])"));
+      const passwords = fields.filter((field2) => field2.matches("[type=password]:not([autocomplete~=new-password])"));
       return { passwords: passwords.length, others: fields.length - passwords.length };
     }
+  };
+
+  // page/src/extraction/columns.ts
+  var ARIA_CELLS = "[role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
+  var TABLES = "table, [role=table], [role=grid], [role=treegrid]";
+  var MOST_COLUMNS = 500;
+  function isHeaderRow(row) {
+    if (!(row instanceof HTMLTableRowElement)) return row.querySelector("[role=columnheader]") !== null;
+    return row.parentElement?.localName === "thead" || [...row.cells].every((cell) => cell.localName === "th");
+  }
+  var Columns = class {
+    constructor(view) {
+      this.view = view;
+    }
+    view;
+    cells = /* @__PURE__ */ new Map();
+    headings = /* @__PURE__ */ new Map();
+    /** A cell that spans rows is in each of them; one that spans columns is in the first, or for headings in all. */
+    cellsOf(row) {
+      if (!(row instanceof HTMLTableRowElement)) return queryAll(ARIA_CELLS, row);
+      if (!this.cells.has(row)) this.layOut(row.parentElement?.children ?? [row]);
+      return this.cells.get(row) ?? [];
+    }
+    layOut(rows) {
+      const above = [];
+      for (const row of rows) {
+        if (!(row instanceof HTMLTableRowElement) || !isRendered(row)) continue;
+        const cells = above.map(({ cell, rowsLeft }) => rowsLeft > 0 ? cell : void 0);
+        const isHeader = isHeaderRow(row);
+        let column = 0;
+        for (const cell of row.cells) {
+          while ((above[column]?.rowsLeft ?? 0) > 0) column++;
+          for (let n = 0; n < cell.colSpan && column < MOST_COLUMNS; n++, column++) {
+            cells[column] = n === 0 || isHeader ? cell : void 0;
+            above[column] = { cell: cells[column], rowsLeft: cell.rowSpan || Infinity };
+          }
+        }
+        for (const span of above) span.rowsLeft--;
+        this.cells.set(row, cells);
+      }
+    }
+    /** One for each column of the row's table. Those of several header rows are joined. */
+    headingsFor(row) {
+      const table = closest(row, (around3) => around3.matches(TABLES));
+      if (!table) return [];
+      let headings = this.headings.get(table);
+      if (!headings) {
+        const rows = table instanceof HTMLTableElement ? [...table.rows] : queryAll("[role=row]", table);
+        const firstOfData = rows.findIndex((row2) => !isHeaderRow(row2));
+        const headers = rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
+        const titled = headers.filter((cells) => new Set(cells).size > 1 || cells.length === 1);
+        const wordsOf2 = (cell) => cell ? this.view.textOf(cell) : "";
+        headings = Array.from(
+          { length: Math.max(0, ...titled.map((cells) => cells.length)) },
+          (_, column) => tidy([...new Set(titled.map((cells) => cells[column]))].map(wordsOf2).join(" "))
+        );
+        this.headings.set(table, headings);
+      }
+      return headings;
+    }
+    /** `column` is a number from 1, or a heading. */
+    cellIn(row, column) {
+      const index = /^\d+$/.test(column) ? Number(column) - 1 : this.headingsFor(row).indexOf(column);
+      return this.cellsOf(row)[index];
+    }
+  };
+
+  // page/src/extraction/records.ts
+  var InvalidSelector2 = class extends Error {
+  };
+  function asXPath(selector) {
+    const isXPath = /^(xpath=|\(*\.{0,2}\/|\.\.$|[a-z-]+::)/.test(selector) && !isValidCss(selector);
+    if (!isXPath) return void 0;
+    const expression = selector.replace(/^xpath=/, "");
+    try {
+      document.evaluate(expression, document.createElement("p"), null, XPathResult.ORDERED_NODE_ITERATOR_TYPE);
+    } catch {
+      throw new InvalidSelector2(selector);
+    }
+    return expression;
+  }
+  function asCss(selector, prefix = "") {
+    const css = selector.replace(/^css=/, "");
+    if (!isValidCss(prefix + css)) throw new InvalidSelector2(selector);
+    return css;
+  }
+  function inDrawnOrder(found) {
+    const [unplaced, ordered] = [new Set(found), []];
+    const stack = [document.documentElement];
+    for (let element2; unplaced.size && (element2 = stack.pop()); ) {
+      if (unplaced.delete(element2)) ordered.push(element2);
+      for (const child of childrenOf(element2).reverse()) if (child instanceof Element) stack.push(child);
+    }
+    return [...ordered, ...unplaced];
+  }
+  function matchesOf(selector, view) {
+    const xpath = asXPath(selector);
+    const found = xpath ? queryXPath(xpath, document, view.scopes) : queryAll(asCss(selector), document, view.scopes);
+    return view.hasShadows ? inDrawnOrder(found) : found;
+  }
+  var Records = class {
+    constructor(all, view) {
+      this.all = all;
+      this.view = view;
+      this.members = new Set(this.all);
+      for (const record of this.all) {
+        for (let at = parentOf(record); at && !this.holders.has(at); at = parentOf(at)) this.holders.add(at);
+      }
+    }
+    all;
+    view;
+    members;
+    /** Every element with a record somewhere inside it. */
+    holders = /* @__PURE__ */ new Set();
+    /** Leaves out what belongs to a record nested in this one, such as a reply to a comment. */
+    ownedBy(record, found) {
+      if (!this.holders.has(record)) return found;
+      const ownerOf2 = (element2) => lineageOf(element2).find((at) => at !== element2 && this.members.has(at));
+      return found.filter((element2) => element2 === record || ownerOf2(element2) === record);
+    }
+    /** The siblings after a record, up to the next record. */
+    tailOf(record) {
+      const tail = [];
+      for (let at = record.nextElementSibling; at; at = at.nextElementSibling) {
+        if (this.members.has(at) || this.holders.has(at)) break;
+        tail.push(at);
+      }
+      return tail;
+    }
+  };
+
+  // page/src/extraction/fields.ts
+  var LONGEST_VALUE2 = 1e5;
+  var MOST_VALUES = 1e3;
+  var BOOLEAN_ATTRIBUTES = /^(checked|disabled|selected|open|required|readonly|hidden)$/;
+  var Fields = class {
+    constructor(records) {
+      this.records = records;
+      this.columns = new Columns(records.view);
+    }
+    records;
+    /** How many values were too long, or lists too full, to be kept whole. */
+    cut = 0;
+    /** Some field is found outside its record's own markup. */
+    looksOutside = false;
+    columns;
+    reader({ sel, get, many, strip }) {
+      const find2 = this.finder(sel);
+      return (record) => {
+        const values = [];
+        for (const element2 of find2(record)) {
+          let value = this.valueOf(element2, get ?? "text");
+          if (strip) value = value.replaceAll(strip, "").trim();
+          if (!value) continue;
+          if (value.length > LONGEST_VALUE2 || values.length === MOST_VALUES) this.cut++;
+          if (values.length === MOST_VALUES) break;
+          if (!many) return value.slice(0, LONGEST_VALUE2);
+          values.push(value.slice(0, LONGEST_VALUE2));
+        }
+        return many ? values : null;
+      };
+    }
+    finder(selector) {
+      const sel = selector?.trim();
+      if (!sel || sel === ".") return (record) => [record];
+      if (sel.startsWith("column=")) {
+        this.looksOutside = true;
+        const column = sel.slice("column=".length).trim();
+        return (record) => [this.columns.cellIn(record, column) ?? []].flat();
+      }
+      const xpath = asXPath(sel);
+      if (xpath) return this.xpathFinder(xpath.replace(/^(\(*)\//, "$1./"));
+      const finders = /(^|,)\s*[+~>]/.test(sel) ? splitSelectors(sel).map((one) => this.cssFinder(one)) : [this.cssFinder(sel)];
+      const [only] = finders;
+      return only && finders.length === 1 ? only : (record) => [...new Set(finders.flatMap((find2) => find2(record)))];
+    }
+    xpathFinder(xpath) {
+      this.looksOutside = true;
+      const goesOn = /^\(*(\.\/)?following-sibling::/.test(xpath);
+      return (record) => {
+        const found = queryXPath(xpath, record, [record]);
+        if (!goesOn) return this.records.ownedBy(record, found);
+        const tail = this.records.tailOf(record);
+        return found.filter((element2) => tail.some((sibling) => sibling.contains(element2)));
+      };
+    }
+    cssFinder(selector) {
+      const isRelative = /^[+~>]/.test(selector);
+      const css = asCss(selector, isRelative ? ":scope " : "");
+      if (/^[+~]/.test(css)) {
+        this.looksOutside = true;
+        const after2 = this.siblingFinder(css);
+        return (record) => after2(this.records.tailOf(record));
+      }
+      const scoped = isRelative ? `:scope ${css}` : css;
+      const inside = (record) => this.records.ownedBy(record, this.below(record, scoped));
+      if (isRelative || this.records.all[0]?.localName !== "dt") return inside;
+      const after = this.finder(
+        splitSelectors(css).map((one) => `~ ${one}, ~ * ${one}`).join()
+      );
+      return (record) => [...inside(record), ...after(record)];
+    }
+    /** For a selector that starts with `+` or `~`. It takes the siblings that may be looked at. */
+    siblingFinder(css) {
+      const selector = css.slice(1).trim();
+      const [end = selector.length] = topLevel(selector, /[\s>+~]/);
+      const [first, rest] = [selector.slice(0, end), selector.slice(end).trim()];
+      const further = /^[+~]/.test(rest) ? this.siblingFinder(rest) : void 0;
+      return (tail) => (css.startsWith("+") ? tail.slice(0, 1) : tail).flatMap((sibling, n) => {
+        if (!sibling.matches(first)) return [];
+        if (further) return further(tail.slice(n + 1));
+        return rest ? this.below(sibling, rest.startsWith(">") ? `:scope ${rest}` : rest) : [sibling];
+      });
+    }
+    below(element2, css) {
+      return queryAll(css, element2, this.records.view.hasShadows ? scopesIn(element2) : [element2]);
+    }
+    /** Empty if the element has none. */
+    valueOf(element2, get) {
+      const { view } = this.records;
+      if (get === "text") return view.textOf(element2);
+      if (get === "href" || get === "src") return this.addressOf(element2, get);
+      if (get === "textContent") return maskedValue(element2, tidy(element2.textContent), view.reveal);
+      const isField2 = element2.matches("input, select, textarea");
+      const value = get === "value" && isField2 ? element2.value : attribute(element2, get);
+      if (value === "" && BOOLEAN_ATTRIBUTES.test(get)) return "true";
+      return maskedValue(element2, value?.trim() ?? "", view.reveal || !isField2 || !/value/i.test(get));
+    }
+    addressOf(element2, name) {
+      const holder = attribute(element2, name) === null ? this.below(element2, `[${name}]`)[0] : element2;
+      const address = holder && attribute(holder, name)?.trim();
+      if (!address) return "";
+      return /^(tel|mailto|sms):/i.test(address) ? address : URL.parse(address, holder.baseURI)?.href ?? address;
+    }
+  };
+
+  // page/src/extraction/groups.ts
+  var NEVER_RECORDS = /^(td|th|dd|br|hr|col|option|thead|tbody|tfoot|body|b|i|em|strong|code|path|g|use|source)$/;
+  var MOST_CLASSES = 8;
+  var MOST_LEVELS2 = 12;
+  var classesOf = (element2) => [...element2.classList].slice(0, MOST_CLASSES);
+  var stepOf = (element2, className) => CSS.escape(tagOf(element2)) + (className === void 0 ? "" : `.${CSS.escape(className)}`);
+  function stepsOf(element2) {
+    if (attribute(element2, "role") === "row")
+      return isHeaderRow(element2) ? [] : ["[role=row]:not(:has([role=columnheader]))"];
+    if (element2 instanceof HTMLTableRowElement) return isHeaderRow(element2) ? [] : ["tr:has(> td)"];
+    if (NEVER_RECORDS.test(tagOf(element2)) || UNDRAWN_TAGS.has(tagOf(element2))) return [];
+    return [stepOf(element2), ...classesOf(element2).map((name) => stepOf(element2, name))];
+  }
+  function groupsIn(view) {
+    const groups = /* @__PURE__ */ new Map();
+    const kindOf4 = (element2) => element2 ? `${tagOf(element2)}.${attribute(element2, "class")}` : "";
+    for (const element2 of queryAll("*", document, view.scopes)) {
+      const steps = stepsOf(element2);
+      if (!steps.length) continue;
+      const parent = element2.parentElement;
+      if (parent?.localName === "tfoot") continue;
+      const table = element2 instanceof HTMLTableRowElement ? element2.closest("table") : null;
+      const place2 = table ?? `${kindOf4(parent?.parentElement ?? null)} > ${kindOf4(parent)}`;
+      const byStep = groups.get(place2) ?? /* @__PURE__ */ new Map();
+      groups.set(place2, byStep);
+      for (const step of steps) {
+        const members = byStep.get(step);
+        if (members) members.push(element2);
+        else byStep.set(step, [element2]);
+      }
+    }
+    return [...groups.values()].flatMap((byStep) => {
+      const found = [...byStep].filter(([, members]) => members.length > 1).map(([step, members]) => ({ step, members }));
+      const ranked = found.sort((a, b) => Number(b.step.includes(".")) - Number(a.step.includes(".")));
+      const isSame2 = (a, b) => a.members.length === b.members.length && a.members[0] === b.members[0];
+      const few = ranked.slice(0, 50);
+      return few.filter((group) => few.find((other) => isSame2(group, other)) === group);
+    });
+  }
+  function sharedStep(level, byPosition) {
+    const [first] = level;
+    if (!first || level.some((element2) => tagOf(element2) !== tagOf(first))) return "*";
+    const id = attribute(first, "id");
+    if (level.length === 1 && id && !/\d{2}|:/.test(id)) return `#${CSS.escape(id)}`;
+    const shared = classesOf(first).find((name) => level.every((element2) => element2.classList.contains(name)));
+    const step = stepOf(first, shared);
+    const alike = [...first.parentNode?.children ?? []].filter((sibling) => tagOf(sibling) === tagOf(first));
+    return byPosition && level.length === 1 && alike.length > 1 ? `${step}:nth-of-type(${alike.indexOf(first) + 1})` : step;
+  }
+  function selectorFor2({ step, members }, view) {
+    let best = { selector: step, matches: Infinity };
+    for (const byPosition of [false, true]) {
+      let [selector, level] = [step, members];
+      for (let depth = 0; depth < MOST_LEVELS2; depth++) {
+        const isSpecific = /[.#]|^\[|table/.test(selector) || selector.startsWith("body");
+        const matches = queryAll(selector, document, view.scopes).length;
+        if (matches === members.length && isSpecific) return selector;
+        if (matches >= members.length && matches < best.matches) best = { selector, matches };
+        if (level.some((element2) => !element2.parentElement)) break;
+        level = [...new Set(level.flatMap((element2) => element2.parentElement ?? []))];
+        selector = `${sharedStep(level, byPosition)} > ${selector}`;
+      }
+    }
+    return best.selector;
+  }
+  function isPeripheral(element2) {
+    const around3 = "nav, aside, footer, body > header, [role=navigation], [role=menu], [role=contentinfo], [role=banner]";
+    return lineageOf(element2).some((at) => at.matches(around3));
+  }
+
+  // page/src/extraction/shape.ts
+  var DEEPEST3 = 12;
+  var MOST_FIELDS = 40;
+  var MOST_POSITIONS = 20;
+  var NOT_DATA = /^(button|svg|br|hr|iframe|video|canvas)$/;
+  var NAMES = { a: "link", img: "image", time: "time", dt: "term", code: "code" };
+  var field = (name, sel, more = {}) => ({
+    ...{ name, sel, get: null, many: false, strip: null },
+    ...more
+  });
+  var hasOwnText = (element2) => element2.matches("input, select, textarea") || childrenOf(element2).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
+  function nameFor(element2, className) {
+    const word2 = attribute(element2, "itemprop") ?? className?.split(/__|--/).at(-1);
+    const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc)(-|$)/;
+    if (word2 && word2.length > 1 && !isStyling.test(word2)) return word2.replaceAll("-", "_");
+    return /^h\d$/.test(tagOf(element2)) ? "title" : NAMES[tagOf(element2)];
+  }
+  function childrenByStep(parents) {
+    const families = parents.map(
+      (parent) => [...shadowRootOf(parent)?.children ?? [], ...parent.children].filter((child) => !UNDRAWN_TAGS.has(tagOf(child)))
+    );
+    const uses = /* @__PURE__ */ new Map();
+    for (const family of families) {
+      const steps = family.flatMap((child) => classesOf(child).map((name) => stepOf(child, name)));
+      for (const [step, { length }] of Map.groupBy(steps, (step2) => step2)) {
+        const use = uses.get(step) ?? { families: 0, repeats: false };
+        uses.set(step, { families: use.families + 1, repeats: use.repeats || length > 1 });
+      }
+    }
+    const merit = (step) => {
+      const { families: families2 = 0, repeats = false } = uses.get(step) ?? {};
+      return repeats || families2 * 5 < parents.length ? families2 / (parents.length + 1) : families2;
+    };
+    const sole = /* @__PURE__ */ new Set();
+    for (const [tag, alike] of Map.groupBy(families.flat(), tagOf)) {
+      const isOnceEach = new Set(alike.map((child) => child.parentNode)).size === alike.length;
+      const isSameKind = alike.some(
+        (child) => classesOf(child).some((name) => merit(stepOf(child, name)) === alike.length)
+      );
+      if (isOnceEach && !isSameKind && alike.length >= parents.length * 0.9) sole.add(tag);
+    }
+    const chosen = (child) => sole.has(tagOf(child)) ? void 0 : classesOf(child).sort((a, b) => merit(stepOf(child, b)) - merit(stepOf(child, a)))[0];
+    const fullStep = (child) => stepOf(child, chosen(child)) + (child.classList.length || sole.has(tagOf(child)) ? "" : ":not([class])");
+    const byStep = /* @__PURE__ */ new Map();
+    for (const family of families) {
+      for (const [step, alike] of Map.groupBy(family, fullStep)) {
+        const entry = byStep.get(step) ?? { className: alike[0] && chosen(alike[0]), families: [] };
+        byStep.set(step, entry);
+        entry.families.push(alike);
+      }
+    }
+    return byStep;
+  }
+  function* descend(place2) {
+    const { path, elements: elements2, many } = place2;
+    const [first] = elements2;
+    if (!first || NOT_DATA.test(tagOf(first)) || path.length > DEEPEST3) return;
+    const propose = (name2, get = null) => ({
+      ...field(name2, null, { get, many }),
+      path,
+      isDetail: place2.isRead
+    });
+    const isWhole = elements2.some(hasOwnText) || /^h\d$/.test(tagOf(first)) || many && !place2.isRead;
+    const isRead = place2.isRead || isWhole && path.length > 0;
+    const name = place2.name ?? "text";
+    if (isWhole && !place2.isRead) yield propose(name);
+    if (tagOf(first) === "a" && !(many && place2.isRead))
+      yield propose(/^(link|text|title|name)$/.test(name) ? "url" : `${name}_url`, "href");
+    if (tagOf(first) === "img") yield propose("image", "src");
+    if (many) return;
+    const crossesShadow = (child) => child?.parentNode instanceof ShadowRoot;
+    for (const [step, { className, families }] of childrenByStep(elements2)) {
+      const [sample = []] = families;
+      const [child] = sample;
+      if (!child) continue;
+      const ownName = nameFor(child, className);
+      const name2 = ownName === "link" ? place2.name ?? ownName : ownName ?? place2.name;
+      const inner = (last, elements3, many2 = false) => descend({ path: crossesShadow(child) ? [last] : [...path, `> ${last}`], elements: elements3, name: name2, many: many2, isRead });
+      if (families.every((family) => family.length === 1)) {
+        yield* inner(step, families.flat());
+      } else if (!isRead && sample.length <= MOST_POSITIONS && families.every(({ length }) => length === sample.length)) {
+        for (const n of sample.keys()) {
+          yield* inner(
+            `:nth-child(${n + 1} of ${step})`,
+            families.flatMap((family) => family[n] ?? [])
+          );
+        }
+      } else {
+        yield* inner(step, families.flat(), true);
+      }
+    }
+  }
+  function shortest(path, fields, sample) {
+    if (!path.length) return null;
+    const full = path.join(" ");
+    const findFully = fields.finder(full);
+    const isSame2 = (selector) => {
+      const find2 = fields.finder(selector);
+      return sample.every((record) => {
+        const [found, meant] = [find2(record), findFully(record)];
+        return found.length === meant.length && found.every((element2, n) => element2 === meant[n]);
+      });
+    };
+    const endings = [1, 2].map((steps) => path.slice(-steps).join(" ").replace(/^> /, ""));
+    const plain = (selector) => selector.replaceAll(":not([class])", "");
+    return [...endings, full].flatMap((selector) => [plain(selector), selector]).find(isSame2) ?? full;
+  }
+  function columnFields(sample, fields) {
+    const headings = sample[0] ? fields.columns.headingsFor(sample[0]) : [];
+    const rows = sample.map((row) => fields.columns.cellsOf(row));
+    return Array.from({ length: Math.max(...rows.map((cells) => cells.length)) }).flatMap((_, n) => {
+      const heading = headings[n] ?? "";
+      const isDistinct = /\D/.test(heading) && heading.length <= 40 && headings.indexOf(heading) === headings.lastIndexOf(heading);
+      const sel = `column=${isDistinct ? heading : n + 1}`;
+      const name = heading.slice(0, 60) || `column_${n + 1}`;
+      const links = rows.filter((cells) => cells[n]?.querySelectorAll("a[href]").length === 1);
+      return [field(name, sel), ...links.length * 2 > rows.length ? [field(`${name}_url`, sel, { get: "href" })] : []];
+    });
+  }
+  function proposeFields(records, sample, isFinal) {
+    const fields = new Fields(records);
+    const [first] = sample;
+    if (!first) return [];
+    if (first.matches("tr, [role=row]")) return columnFields(sample, fields);
+    const root2 = { path: [], elements: sample, name: nameFor(first, void 0), many: false, isRead: false };
+    const found = [...descend(root2).take(MOST_FIELDS)];
+    const isSentence = found.some(({ path, get }) => !path.length && !get);
+    const proposed = found.map(({ path, isDetail, ...rest }) => ({
+      ...rest,
+      isDetail: isDetail || isSentence && path.length > 0,
+      sel: isFinal ? shortest(path, fields, sample) : path.join(" ") || null
+    }));
+    if (tagOf(first) === "dt") {
+      const many = sample.some((term) => records.tailOf(term).length > 1);
+      proposed.push(field("description", "~ dd", { many }));
+    }
+    return proposed.length ? proposed : [field("text", null)];
+  }
+
+  // page/src/extraction/view.ts
+  var View = class {
+    constructor(reveal2 = false) {
+      this.reveal = reveal2;
+    }
+    reveal;
+    scopes = scopesIn(document);
+    page = pageSight();
+    looks = /* @__PURE__ */ new Map();
+    get hasShadows() {
+      return this.scopes.length > 1;
+    }
+    lookAt(element2) {
+      const unknown = [];
+      let sight;
+      for (let at = element2; at && !(sight = this.looks.get(at)); at = parentOf(at)) unknown.push(at);
+      for (const at of unknown.reverse()) {
+        const style = getComputedStyle(at);
+        const seen2 = look(at, style, style.display, sight ?? this.page);
+        this.looks.set(at, seen2);
+        sight = seen2;
+      }
+      return sight;
+    }
+    shows(element2) {
+      if (!element2.checkVisibility({ visibilityProperty: true })) {
+        if (!isRendered(element2) || getComputedStyle(element2).visibility !== "visible") return false;
+      }
+      const { inSight, faded } = this.lookAt(element2);
+      return inSight && !faded;
+    }
+    /** The words that a person sees in the element, on one line. */
+    textOf(element2) {
+      const parent = parentOf(element2);
+      return tidy(renderVisible(element2, this.renderer, parent ? this.lookAt(parent) : this.page));
+    }
+    renderer = {
+      text: (text) => text,
+      element: ({ element: element2, tag, style, seen: seen2 }, content) => {
+        const value = /^(input|select|textarea)$/.test(tag) ? shownValue(element2, this.reveal) : void 0;
+        if (value !== void 0) return seen2 ? ` ${value} ` : "";
+        return tag !== "br" && /^(inline|contents)$/.test(style.display) ? content() : ` ${content()} `;
+      }
+    };
+    frames() {
+      return queryAll("iframe, frame", document, this.scopes).filter(isVisible).map(idOf);
+    }
+  };
+
+  // page/src/extraction/infer.ts
+  var MOST_CANDIDATES = 40;
+  var ROUGH_SAMPLE = 12;
+  var FULL_SAMPLE = 300;
+  var FULL_VALUE = 40;
+  var WHOLE_TEXT = [["text", { sel: null, get: null, many: false, strip: null }]];
+  function spread(items, size) {
+    if (items.length <= size) return items;
+    const step = items.length / size;
+    return Array.from({ length: size }, (_, n) => items[Math.floor((n + n * 0.618 % 1) * step)] ?? []).flat();
+  }
+  function valuesOf(field2, records, sample) {
+    const read = new Fields(records).reader(field2);
+    return sample.map((record) => String(read(record) ?? ""));
+  }
+  function withoutInnerRecords(proposed) {
+    const positionOf = ({ sel }) => Number(/nth-child\((\d+) of/.exec(sel ?? "")?.[1] ?? 0);
+    const positions2 = Math.max(...proposed.map(positionOf));
+    const alike = Map.groupBy(proposed, ({ sel, get }) => `${sel?.replace(/\d+ of/, "")} ${get}`);
+    const atEach = [...alike.values()].filter(({ length }) => length === positions2);
+    return positions2 > 1 && atEach.length > 1 ? proposed.filter((field2) => positionOf(field2) <= 1) : proposed;
+  }
+  function scoreOf(members, view) {
+    const tried = spread(members, ROUGH_SAMPLE);
+    const sample = tried.filter((member) => view.shows(member));
+    const [first] = sample;
+    if (!first || sample.length < 2) return 0;
+    const records = new Records(members, view);
+    let [fieldCount, substance] = [0, 0];
+    for (const field2 of withoutInnerRecords(proposeFields(records, sample, false))) {
+      const values = valuesOf(field2, records, sample).filter(Boolean);
+      if (values.length * 2 < sample.length || new Set(values).size < Math.min(2, sample.length)) continue;
+      const weight = values.length / sample.length * (field2.get ? 0.3 : field2.many ? 0.5 : 1);
+      const length = values.reduce((sum, value) => sum + Math.min(value.length, FULL_VALUE), 0) / values.length;
+      fieldCount += weight;
+      substance += weight * Math.sqrt(length);
+    }
+    const count = members.length * sample.length / tried.length;
+    const kind = first.matches("tr, [role=row], dt") ? 2 : first.matches("p, span, pre, h2, h3, h4") ? 0.3 : 1;
+    return (count - 0.9) * substance * Math.min(fieldCount, 6) * kind * (isPeripheral(first) ? 0.05 : 1);
+  }
+  function bestGroup(view) {
+    const bulkOf = ({ members }) => {
+      const sample = spread(members, 5).filter((member) => view.shows(member));
+      const lengths = sample.map((member) => Math.min(view.hasShadows ? 100 : member.textContent.length, 200));
+      return members.length * lengths.reduce((sum, length) => sum + length, 0) / Math.min(members.length, 5);
+    };
+    const bulkiest = groupsIn(view).map((group) => ({ group, bulk: bulkOf(group) })).sort((a, b) => b.bulk - a.bulk).slice(0, MOST_CANDIDATES);
+    const scored = bulkiest.map(({ group }) => ({ ...group, score: scoreOf(group.members, view) }));
+    return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0];
+  }
+  function named(proposed, records, sample) {
+    const [fields, columns] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Set()];
+    for (const { name, isDetail, ...field2 } of proposed) {
+      const values = valuesOf(field2, records, sample);
+      const isHeaded = field2.sel?.startsWith("column=") && !field2.get && !name.startsWith("column_");
+      const isRare = values.filter(Boolean).length < (isDetail ? sample.length / 2 : 1);
+      if (!isHeaded && (isRare || columns.has(values.join("\n")))) continue;
+      columns.add(values.join("\n"));
+      let free = name;
+      for (let n = 2; fields.has(free); n++) free = `${name}_${n}`;
+      fields.set(free, field2);
+    }
+    return fields.size ? [...fields] : WHOLE_TEXT;
+  }
+  function inferRecords(request) {
+    const view = new View();
+    const nothing = { spec: null, score: 0, frames: view.frames() };
+    const group = request.record === null ? bestGroup(view) : void 0;
+    const record = request.record ?? (group && selectorFor2(group, view));
+    if (record === void 0) return nothing;
+    try {
+      const records = new Records(matchesOf(record, view), view);
+      const sample = spread(records.all, FULL_SAMPLE).filter((member) => view.shows(member));
+      if (!sample.length) return nothing;
+      const fields = named(proposeFields(records, sample, true), records, sample);
+      return { ...nothing, spec: { record, fields, anchor: null }, score: group?.score ?? records.all.length };
+    } catch (error) {
+      if (error instanceof InvalidSelector2) return { ...nothing, spec: { record, fields: WHOLE_TEXT, anchor: null } };
+      throw error;
+    }
+  }
+
+  // page/src/extraction/scroll.ts
+  var STEP = 0.8;
+  var pageScroller = () => document.scrollingElement ?? document.documentElement;
+  function scrollerOf(record) {
+    const scrolls2 = (box) => box !== record && box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY) && // The body's overflow is the page's, unless the root has one too.
+    (!isPageRoot(box) || getComputedStyle(document.documentElement).overflowY !== "visible");
+    return closest(record, scrolls2) ?? pageScroller();
+  }
+  function contentTopOf(scroller) {
+    return (scroller === pageScroller() ? 0 : scroller.getBoundingClientRect().top) - scroller.scrollTop;
+  }
+  async function scrollRecords({ record, to }) {
+    const view = new View();
+    const topOf = (element2) => view.lookAt(element2).box.top;
+    const records = matchesOf(record, view).filter((element2) => view.shows(element2));
+    const last = records.length ? records.reduce((a, b) => topOf(b) >= topOf(a) ? b : a) : void 0;
+    const scroller = last ? scrollerOf(last) : pageScroller();
+    const before = scroller.scrollTop;
+    const scrollTo = (top2) => scroller.scrollTo({ top: top2, behavior: "instant" });
+    if (to === "top") {
+      scrollTo(0);
+    } else if (to === "endAgain") {
+      scrollTo(before - 3 * scroller.clientHeight);
+      await nextFrame();
+      await nextFrame();
+      scrollTo(before);
+    } else {
+      last?.scrollIntoView({ block: "start", inline: "nearest", behavior: "instant" });
+      if (scroller.scrollTop <= before + 1) scrollTo(before + scroller.clientHeight * STEP);
+    }
+    return Math.abs(scroller.scrollTop - before) >= 1;
+  }
+
+  // page/src/extraction/probe.ts
+  var SAMPLE = 500;
+  function examine(field2, records, sample) {
+    const fields = new Fields(records);
+    const fills = (changed2) => {
+      const read = fields.reader({ ...field2, ...changed2 });
+      return sample.some((record) => read(record)?.length);
+    };
+    if (fills({})) return void 0;
+    const find2 = fields.finder(field2.sel);
+    if (sample.some((record) => find2(record).length)) {
+      return (field2.get ?? "text") === "text" && fills({ get: "textContent" }) ? "hidden" : "valueless";
+    }
+    const sel = field2.sel?.replace(/^\s*[+~>]/, "") ?? "";
+    if (sel.startsWith("column=")) return "nowhere";
+    if (isValidCss(sel)) {
+      if (sample.some((record) => record.matches(sel))) return "recordItself";
+      if (fills({ sel: `~ :is(${sel}), ~ * :is(${sel})` })) return "afterRecord";
+    }
+    const { length } = matchesOf(sel, records.view);
+    return length ? { pageWide: length } : "nowhere";
+  }
+  function seemsVirtual(visible, view) {
+    const [first] = visible;
+    if (!first || visible.length > SAMPLE) return false;
+    const scroller = scrollerOf(first);
+    const boxes = visible.map((record) => view.lookAt(record).box);
+    const extent = Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map((box) => box.top));
+    const rowText = visible.reduce((length, record) => length + record.textContent.length, 0);
+    const isInner = scroller !== document.scrollingElement;
+    const isAlone = isInner ? scroller.textContent.length < rowText * 2 : getComputedStyle(first).position === "absolute";
+    return isAlone && scroller.scrollHeight > 2 * Math.max(extent, scroller.clientHeight);
+  }
+  function probeRecords({ spec, empty }) {
+    const view = new View();
+    const records = new Records(matchesOf(spec.record, view), view);
+    const shown = records.all.values().filter((record) => view.shows(record));
+    const sample = [...shown.take(SAMPLE + 1)];
+    const findings = spec.fields.flatMap(([name, field2]) => {
+      const finding = empty.includes(name) && examine(field2, records, sample);
+      return finding ? [[name, finding]] : [];
+    });
+    return { findings, seemsVirtual: seemsVirtual(sample, view) };
+  }
+
+  // page/src/extraction/read.ts
+  var BATCH_CHARACTERS = 15e5;
+  var BATCH_MS = 1500;
+  var Seen = class {
+    constructor(spec = "") {
+      this.spec = spec;
+    }
+    spec;
+    rows = /* @__PURE__ */ new Set();
+    /** Spares reading an element again that has neither moved nor changed. */
+    markup = /* @__PURE__ */ new WeakMap();
+  };
+  var Reading = class {
+    constructor(request, seen2) {
+      this.request = request;
+      this.seen = seen2;
+      const view = new View(request.reveal);
+      this.records = new Records(matchesOf(request.spec.record, view), view);
+      this.fields = new Fields(this.records);
+      this.readers = request.spec.fields.map(([, field2]) => this.fields.reader(field2));
+      this.queue = this.records.all.filter((record) => view.shows(record));
+      const [first] = this.queue;
+      this.top = first ? contentTopOf(scrollerOf(first)) : 0;
+      if (first && getComputedStyle(first).position === "absolute") {
+        this.queue.sort((a, b) => view.lookAt(a).box.top - view.lookAt(b).box.top);
+      }
+    }
+    request;
+    seen;
+    fields;
+    readers;
+    records;
+    queue;
+    top;
+    next = 0;
+    batch(most) {
+      const { queue, records, request } = this;
+      const anchor = request.spec.fields.findIndex(([name]) => name === request.spec.anchor);
+      const deadline = performance.now() + BATCH_MS;
+      const rows = [];
+      const isFirst = this.next === 0;
+      let [characters, dropped] = [0, 0];
+      this.fields.cut = 0;
+      for (let record; record = queue[this.next]; this.next++) {
+        const isLate = this.next % 64 === 63 && rows.length > 0 && performance.now() > deadline;
+        if (rows.length >= most || characters > BATCH_CHARACTERS || isLate) break;
+        const row = this.unseenRow(record);
+        if (!row) continue;
+        if (anchor >= 0 && !row[anchor]?.length) dropped++;
+        else rows.push(row);
+        for (const cell of row) characters += String(cell).length + 3;
+      }
+      const [visible, remaining] = [queue.length, queue.length - this.next];
+      const frames2 = isFirst ? records.view.frames() : [];
+      return { rows, visible, hidden: records.all.length - visible, dropped, cut: this.fields.cut, remaining, frames: frames2 };
+    }
+    unseenRow(record) {
+      const { seen: seen2, records } = this;
+      if (!seen2) return this.readers.map((read) => read(record));
+      const { top: top2, left } = records.view.lookAt(record).box;
+      const place2 = `${Math.round(top2 - this.top)} ${Math.round(left)}`;
+      if (!this.fields.looksOutside && !records.view.hasShadows) {
+        const markup = place2 + record.outerHTML;
+        if (seen2.markup.get(record) === markup) return void 0;
+        seen2.markup.set(record, markup);
+      }
+      const row = this.readers.map((read) => read(record));
+      const known = seen2.rows.size;
+      return seen2.rows.add(place2 + JSON.stringify(row)).size > known ? row : void 0;
+    }
+    /** Resolves at the document's first change. */
+    changed(signal) {
+      const { promise, resolve } = Promise.withResolvers();
+      const observer2 = new MutationObserver(() => resolve());
+      const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+      for (const scope of this.records.view.scopes) observer2.observe(scope, everything);
+      signal.addEventListener("abort", () => resolve(), { once: true });
+      return promise.finally(() => observer2.disconnect());
+    }
+  };
+  var reading;
+  var seen = new Seen();
+  var watch = { changed: Promise.resolve(), ended: new AbortController() };
+  function readRecords(request) {
+    const { wanted, most } = request;
+    if (wanted !== "remaining" || !reading) {
+      const spec = JSON.stringify(request.spec);
+      if (wanted !== "unseen" || spec !== seen.spec) seen = new Seen(spec);
+      try {
+        reading = new Reading(request, wanted === "all" ? void 0 : seen);
+      } catch (error) {
+        if (error instanceof InvalidSelector2) return { invalidSelector: error.message };
+        throw error;
+      }
+      watch.ended.abort();
+      const ended = new AbortController();
+      watch = { changed: reading.changed(AbortSignal.any([ended.signal, untilIdle()])), ended };
+    }
+    const batch = reading.batch(most);
+    if (!batch.remaining) reading = void 0;
+    return { batch };
+  }
+  function awaitRecords() {
+    return watch.changed;
+  }
+
+  // page/src/extraction/index.ts
+  var extraction = {
+    ReadRecords: readRecords,
+    InferRecords: inferRecords,
+    ProbeRecords: probeRecords,
+    ScrollRecords: scrollRecords,
+    AwaitRecords: awaitRecords
+  };
+
+  // page/src/files/storage.ts
+  function open(storage) {
+    try {
+      return storage === "local" ? localStorage : sessionStorage;
+    } catch {
+      return void 0;
+    }
+  }
+  function readStorage({ storage, key }) {
+    const area = open(storage);
+    if (!area) return null;
+    const keys = key === null ? Array.from({ length: area.length }, (_, n) => area.key(n) ?? "").sort() : [key];
+    return keys.flatMap((name) => {
+      const value = area.getItem(name);
+      return value === null ? [] : [[name, value]];
+    });
+  }
+  function writeStorage({ storage, key, value }) {
+    const area = open(storage);
+    if (!area) return "unavailable";
+    const before = area.length;
+    if (key === null) area.clear();
+    else if (value === null) area.removeItem(key);
+    else {
+      try {
+        area.setItem(key, value);
+        return { changed: 1 };
+      } catch {
+        return "full";
+      }
+    }
+    return { changed: before - area.length };
+  }
+
+  // page/src/files/uploads.ts
+  var staged = [];
+  function stageFile(file) {
+    staged.push({ ...file, parts: [] });
+  }
+  function stageBytes({ base64 }) {
+    staged.at(-1)?.parts.push(new Blob([Uint8Array.fromBase64(base64)]));
+  }
+  function unstageFiles() {
+    staged = [];
+  }
+  function takeStaged() {
+    const transfer = new DataTransfer();
+    for (const { name, mimeType, modifiedMs, parts } of staged.splice(0)) {
+      transfer.items.add(new File(parts, name, { type: mimeType, lastModified: modifiedMs }));
+    }
+    return transfer;
+  }
+  function isFileInput(element2) {
+    return element2 instanceof HTMLInputElement && element2.type === "file";
+  }
+  function findFileInput({ node }) {
+    const element2 = elementEvenIfDetached(node);
+    const label2 = closest(element2, (around3) => around3 instanceof HTMLLabelElement);
+    const input = [element2, label2?.control].find(isFileInput);
+    if (!input) return null;
+    const { multiple, webkitdirectory: folder, accept } = input;
+    return { node: idOf(input), multiple, disabled: isDisabled(input), folder, accept };
+  }
+  function fill(input, transfer) {
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  function chooseFiles({ input }) {
+    fill(elementEvenIfDetached(input), takeStaged());
+  }
+  async function dropFiles({ node }) {
+    const zone = elementOf(node);
+    const dataTransfer = takeStaged();
+    zone.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    const box = zone.getBoundingClientRect();
+    const clientX = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
+    const clientY = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+    const target = () => {
+      const hit = elementAt(clientX, clientY);
+      return hit && encloses(zone, hit) ? hit : zone;
+    };
+    const isTaken = (type) => {
+      const init = { bubbles: true, cancelable: true, composed: true, dataTransfer, clientX, clientY };
+      return !target().dispatchEvent(new DragEvent(type, init));
+    };
+    isTaken("dragenter");
+    await scheduler.postTask(() => {
+    }, { priority: "user-visible" });
+    const wasInvited = isTaken("dragover");
+    const landing = target();
+    if (isTaken("drop")) return true;
+    if (!isFileInput(landing) || landing.disabled || dataTransfer.files.length > 1 && !landing.multiple) {
+      if (!wasInvited) isTaken("dragleave");
+      return wasInvited;
+    }
+    fill(landing, dataTransfer);
+    return true;
+  }
+
+  // page/src/files/index.ts
+  var files = {
+    FindFileInput: findFileInput,
+    StageFile: stageFile,
+    StageBytes: stageBytes,
+    UnstageFiles: unstageFiles,
+    ChooseFiles: chooseFiles,
+    DropFiles: dropFiles,
+    ReadStorage: readStorage,
+    WriteStorage: writeStorage
   };
 
   // page/src/seeing/attention.ts
@@ -3410,9 +4299,9 @@ ${fence}`) + PARAGRAPH;
       if (parent && (!manner.onHover && !isRendered(parent) || !isDrawnChild(parent, element2))) return [];
       const around3 = parent && lookAt(parent);
       const style = parent && getComputedStyle(parent);
-      const seen = !around3 || around3.inSight && !around3.faded && style?.visibility === "visible";
+      const seen2 = !around3 || around3.inSight && !around3.faded && style?.visibility === "visible";
       const flow = new Flow(element2);
-      this.visit(element2, flow, { ...manner, sight: around3 ?? pageSight(), seen, cursor: style?.cursor ?? "auto" });
+      this.visit(element2, flow, { ...manner, sight: around3 ?? pageSight(), seen: seen2, cursor: style?.cursor ?? "auto" });
       return flow.finish();
     }
     visit(element2, flow, outer) {
@@ -3429,8 +4318,8 @@ ${fence}`) + PARAGRAPH;
       const flows = display === "inline" || display === "contents";
       if (control || sign || use === "standsIn" || needsBlock(role) || !(flows || /^(inline|ruby)/.test(display))) {
         const inner = new Flow(element2);
-        const field = use === "standsIn" && element2.control;
-        if (field) this.leaves.addControl(markOf(field, roleOf(field)), it, inner);
+        const field2 = use === "standsIn" && element2.control;
+        if (field2) this.leaves.addControl(markOf(field2, roleOf(field2)), it, inner);
         flow.add(this.readBlock(it, inner, outer, control, sign));
       } else {
         if (!flows) flow.edge();
@@ -3454,7 +4343,7 @@ ${fence}`) + PARAGRAPH;
       const view = display === "inline" && lookInline(element2, style, outer.sight, height) || look(element2, style, display, outer.sight);
       const { box } = view;
       const drawn = !view.faded && style.visibility === "visible";
-      const seen = drawn && view.inSight && !onHover;
+      const seen2 = drawn && view.inSight && !onHover;
       this.memory?.noteConcealed(element2, !drawn || box.height < SLIVER);
       const overlay = view.faded && outer.seen && isOverlay(element2, style, view);
       onHover ||= !drawn && !overlay && outer.seen && view.inSight && this.hoverRules.reveal(element2);
@@ -3468,9 +4357,9 @@ ${fence}`) + PARAGRAPH;
         display,
         view,
         inView: box.bottom > 0 && box.top < height && box.right > 0 && box.left < width,
-        usable: seen || onHover || overlay,
+        usable: seen2 || onHover || overlay,
         ownCursor: cursor === outer.cursor ? void 0 : cursor,
-        context: { sight: view, seen, cursor, muted: outer.muted, onHover, depth: outer.depth + 1 }
+        context: { sight: view, seen: seen2, cursor, muted: outer.muted, onHover, depth: outer.depth + 1 }
       };
     }
     readBlock(it, flow, outer, control, sign) {
@@ -3611,8 +4500,8 @@ ${fence}`) + PARAGRAPH;
       if (concealed) this.concealed.add(element2);
       else if (this.pass > 1) this.concealed.delete(element2);
     }
-    noteField(field) {
-      if (isField(field)) this.fields.set(field, fingerprintOf(field));
+    noteField(field2) {
+      if (isField(field2)) this.fields.set(field2, fingerprintOf(field2));
     }
     noteFrame(frame) {
       this.frames.add(frame);
@@ -3621,8 +4510,8 @@ ${fence}`) + PARAGRAPH;
     update(dirt) {
       if (dirt.everything || this.root.size <= SMALL_PAGE || dirt.stirred.size > MOST_STIRRED * 10) return this.renew();
       this.stale = /* @__PURE__ */ new Set([...dirt.restyled, ...dirt.added]);
-      for (const [field, fingerprint] of this.fields) {
-        if (fingerprintOf(field) !== fingerprint) this.stale.add(field);
+      for (const [field2, fingerprint] of this.fields) {
+        if (fingerprintOf(field2) !== fingerprint) this.stale.add(field2);
       }
       for (const [n, element2] of [...dirt.stirred].reverse().entries()) this.widen(element2, n < MOST_STIRRED);
       const places = [...this.stale, ...dirt.content].filter((element2) => element2.isConnected);
@@ -4192,15 +5081,15 @@ ${fence}`) + PARAGRAPH;
         style.whiteSpaceCollapse === "collapse" ? text.replace(/\s+/g, (run) => run.includes("\n") ? "\n" : " ") : text
       );
     }
-    element({ element: element2, tag, seen }, content) {
+    element({ element: element2, tag, seen: seen2 }, content) {
       let inner;
-      if (/^i?frame$/.test(tag) && seen) {
+      if (/^i?frame$/.test(tag) && seen2) {
         this.frames.push(element2);
         inner = REF;
       } else if (element2 instanceof HTMLSelectElement) inner = this.options(element2);
       else if (tag === "textarea") inner = escapeText(shownValue(element2, this.reveal) ?? "");
       else inner = tag === "svg" && !element2.querySelector("text") ? "" : content();
-      if (tag === "slot" || !seen && !(inner.trim() && !isField(element2))) return tag === "slot" ? inner : "";
+      if (tag === "slot" || !seen2 && !(inner.trim() && !isField(element2))) return tag === "slot" ? inner : "";
       return `<${tag}${this.attributes(element2)}>${VOID.test(tag) ? "" : `${inner}</${tag}>`}`;
     }
     options(select2) {
@@ -4227,13 +5116,13 @@ ${fence}`) + PARAGRAPH;
   }
 
   // page/src/seeing/metadata.ts
-  var LONGEST_VALUE2 = 1e3;
+  var LONGEST_VALUE3 = 1e3;
   var LONGEST_JSON_LD = 5e5;
   var CREDENTIAL = /csrf|xsrf|token|nonce|secret/i;
   function metaTags() {
     const tags = [...document.querySelectorAll("meta[content]")].flatMap((tag) => {
       const key = attribute(tag, "property") ?? attribute(tag, "name") ?? attribute(tag, "itemprop");
-      return key && !CREDENTIAL.test(key) ? { key, value: shorten(attribute(tag, "content") ?? "", LONGEST_VALUE2) } : [];
+      return key && !CREDENTIAL.test(key) ? { key, value: shorten(attribute(tag, "content") ?? "", LONGEST_VALUE3) } : [];
     });
     const grouped = [...Map.groupBy(tags, ({ key }) => key)].map(
       ([key, all]) => [key, all.map(({ value }) => value)]
@@ -4245,7 +5134,7 @@ ${fence}`) + PARAGRAPH;
       try {
         return JSON.parse(textContent.slice(0, LONGEST_JSON_LD));
       } catch {
-        return { unreadable: shorten(textContent.trim(), LONGEST_VALUE2) };
+        return { unreadable: shorten(textContent.trim(), LONGEST_VALUE3) };
       }
     });
   }
@@ -4476,9 +5365,9 @@ ${entries.join(",\n")}
   // page/src/settling/changes.ts
   var SILENT_CHANGE_MS = 1e3;
   var EVENTS = ["transitionend", "animationend", "toggle", "load", "focusin", "change", "pointerover"];
-  var watch;
+  var watch2;
   function watchForChange() {
-    watch?.stop.abort();
+    watch2?.stop.abort();
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, untilIdle()]);
     const note2 = () => stop.abort();
@@ -4488,10 +5377,10 @@ ${entries.join(",\n")}
       for (const type of EVENTS) root2.addEventListener(type, note2, { capture: true, passive: true, signal });
     }
     const changed2 = new Promise((resolve) => signal.addEventListener("abort", resolve)).then(() => observer2.disconnect());
-    watch = { changed: changed2, stop };
+    watch2 = { changed: changed2, stop };
   }
   async function awaitChange() {
-    await atMost(SILENT_CHANGE_MS, watch?.changed ?? new Promise(() => {
+    await atMost(SILENT_CHANGE_MS, watch2?.changed ?? new Promise(() => {
     }));
     await nextFrame();
   }
@@ -4509,11 +5398,11 @@ ${entries.join(",\n")}
   ];
   function markInputTasks(signal) {
     const trace = traceConsole();
-    const watch2 = {};
+    const watch3 = {};
     let inTask = false;
     const noteTarget = (event) => {
       const [target] = event.composedPath();
-      if (target instanceof Element) watch2.target = target;
+      if (target instanceof Element) watch3.target = target;
     };
     const mark = (event) => {
       noteTarget(event);
@@ -4529,7 +5418,7 @@ ${entries.join(",\n")}
     const options = { capture: true, passive: true, signal };
     for (const type of DISCRETE_EVENTS) addEventListener(type, mark, options);
     for (const type of ["pointermove", "wheel"]) addEventListener(type, noteTarget, options);
-    return watch2;
+    return watch3;
   }
 
   // page/src/settling/leaving.ts
@@ -4665,7 +5554,15 @@ ${entries.join(",\n")}
   };
 
   // page/src/index.ts
-  var handlers = { ...acting, ...seeing, ...settling, ...guarding, ...locating };
+  var handlers = {
+    ...acting,
+    ...extraction,
+    ...files,
+    ...seeing,
+    ...settling,
+    ...guarding,
+    ...locating
+  };
   async function call(method, request) {
     let answer;
     try {

@@ -40,7 +40,17 @@ impl Hands<'_> {
 
         let caret = if entry.append { Caret::End } else { Caret::Around };
         let manner = if entry.pick.is_some() { Manner::KeyByKey } else { Manner::Whole };
-        if !self.enter(open, node, caret, text, manner).await? {
+        let regains = *self.regains.lock();
+        let mut there = self.enter(open, node, caret, text, manner).await;
+        self.regain().await;
+        if *self.regains.lock() > regains && !entry.append {
+            // The text may have been lost with the debugger. Only the field can tell.
+            there = match self.read(&open.element, &open.reading(Some(text))).await? {
+                Some(value) if value.likeness != Likeness::Same => self.enter(open, node, caret, text, manner).await,
+                value => Ok(value.is_some()),
+            };
+        }
+        if !there? {
             return Ok(Filled::of(&open.element));
         }
         if let Some(pick) = &entry.pick {
@@ -73,7 +83,7 @@ impl Hands<'_> {
     async fn enter(&self, open: &Open, node: NodeId, caret: Caret, text: &str, manner: Manner) -> Result<bool> {
         let document = &open.element.document;
         self.note_armed();
-        if let Readiness::Blocked(why) = self.page.call(document, &TakeFocus { node, caret, exclusive: true }).await? {
+        if let Readiness::Blocked(why) = self.ask(document, &TakeFocus { node, caret, exclusive: true }).await? {
             return Err(self.blocked(&open.element, document, why));
         }
         let press = async |keys| self.send_keys(document, self.key_events(&Chord::known(keys), Stroke::Press)).await;

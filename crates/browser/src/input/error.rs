@@ -32,8 +32,16 @@ pub enum InputError {
     OpaqueFrame,
     #[error("{0} was pressed, but moved away before the release and got no click. Look at the page, then click again.")]
     Slipped(String),
-    #[error("The press on {0} was sent, but was not seen to arrive. Look at the page before repeating it.")]
+    #[error(
+        "The press on {0} was sent, but was not seen to arrive. Look at the page before repeating it. \
+         If Chrome shows a prompt of its own over the tab, reload or ask the person."
+    )]
     Unseen(String),
+    #[error(
+        "Chrome passes no input to this tab, so nothing was pressed. It probably shows a prompt of its own, \
+         such as one to open an app. Reload the page, or hand the tab over with ask_user."
+    )]
+    Dropped,
     #[error(
         "The input was sent, and the page has not answered since: a script is stuck, or paused in DevTools. \
          Look at the page before repeating it."
@@ -78,6 +86,7 @@ impl Fault for InputError {
             Self::Unfocusable(_) | Self::TakesNoText(_) | Self::ReadOnly(_) | Self::FormInvalid { .. } => {
                 ErrorCode::ValueRejected
             }
+            Self::Dropped => ErrorCode::NeedsUser,
             Self::PasteRefused => ErrorCode::Denied,
         }
     }

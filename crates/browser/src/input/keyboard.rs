@@ -61,12 +61,13 @@ impl Hands<'_> {
 
     /// Fails if the focus is in a frame that the gate keeps closed. Arms that document's guard.
     pub(crate) async fn focused(&self) -> Result<(Document, Focused)> {
+        self.regain().await;
         let mut document = self.page.top()?;
         self.note_armed();
         loop {
             let pasteable = LAST_COPIED.lock().clone();
             let read = ReadFocus { pasteable, reveal: self.page.reveals_secrets(&document) };
-            match self.page.call(&document, &read).await? {
+            match self.ask(&document, &read).await? {
                 Focus::Here(focused) => return Ok((document, *focused)),
                 Focus::Frame(frame) => {
                     document = self.page.child_document(&document, frame).await?.ok_or(InputError::OpaqueFrame)?;
@@ -91,9 +92,14 @@ impl Hands<'_> {
             }
             allowed = asked;
         };
-        self.send_keys(&document, self.key_events(chord, stroke)).await?;
+        let events = self.key_events(chord, stroke);
+        let expected = !events.is_empty();
+        self.send_keys(&document, events).await?;
 
         let seen = self.witnessed(&document).await?;
+        if expected && seen.as_ref().is_some_and(|seen| seen.presses == 0) {
+            return Err(InputError::Unseen("the key".into()).into());
+        }
         let interrupted = seen.is_none();
         let seen = seen.unwrap_or_default();
         if seen.paste_refused {

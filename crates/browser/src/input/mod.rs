@@ -91,11 +91,20 @@ pub struct Hands<'a> {
     armed: Mutex<bool>,
     intercepting: Mutex<HashSet<Session>>,
     refused_form: Mutex<Option<InputError>>,
+    /// How often the debugger was dropped and regained. Input under way at such a time may have been lost.
+    pub(crate) regains: Mutex<u32>,
 }
 
 impl<'a> Hands<'a> {
     pub fn new(page: &'a Page, overseer: &'a dyn Overseer) -> Self {
-        Self { page, overseer, armed: Mutex::default(), intercepting: Mutex::default(), refused_form: Mutex::default() }
+        Self {
+            page,
+            overseer,
+            armed: Mutex::default(),
+            intercepting: Mutex::default(),
+            refused_form: Mutex::default(),
+            regains: Mutex::default(),
+        }
     }
 
     /// Waits for `target` to match.
@@ -126,6 +135,7 @@ impl<'a> Hands<'a> {
                 {
                     self.next_change().await?;
                 }
+                Err(_) if Instant::now() < deadline && self.regain().await => {}
                 outcome => return outcome,
             }
         }
@@ -167,6 +177,7 @@ impl<'a> Hands<'a> {
             }
             _ if has_gone(&failure) => Err(self.page.stale(&subject.element).await),
             _ if in_time && may_pass => self.next_change().await,
+            _ if in_time && self.regain().await => Ok(()),
             _ => Err(failure),
         }
     }
@@ -202,26 +213,37 @@ impl<'a> Hands<'a> {
             Ok(value) => Ok(Some(value)),
             Err(failure) => match failure.browser() {
                 Some(BrowserError::DialogOpen(_) | BrowserError::DocumentGone | BrowserError::NodeGone(_)) => Ok(None),
-                Some(BrowserError::Detached) if self.page.regain().await => Ok(None),
+                Some(BrowserError::Detached) if self.regain().await => Ok(None),
                 Some(BrowserError::Unresponsive) => Err(InputError::StuckAfterInput.into()),
                 _ => Err(failure),
             },
         }
     }
 
-    /// The page script outlives a dropped debugger, so it can still say what the input did.
+    /// Password managers make Chrome drop the debugger whenever a field gets the focus.
+    pub(crate) async fn regain(&self) -> bool {
+        let regained = self.page.regain().await;
+        if regained {
+            self.intercepting.lock().clear();
+            *self.regains.lock() += 1;
+        }
+        regained
+    }
+
+    /// For a call that may be made twice. The page script outlives a dropped debugger, and so does its guard.
+    pub(crate) async fn ask<C: Call<PageScript>>(&self, document: &Document, call: &C) -> Result<C::Reply> {
+        match self.page.call(document, call).await {
+            Err(_) if self.regain().await => self.page.call(document, call).await,
+            answer => answer,
+        }
+    }
+
     pub(crate) async fn ask_after_input<C: Call<PageScript>>(
         &self,
         document: &Document,
         call: &C,
     ) -> Result<Option<C::Reply>> {
-        let ask = async {
-            match self.page.call(document, call).await {
-                Err(_) if self.page.regain().await => self.page.call(document, call).await,
-                answer => answer,
-            }
-        };
-        self.unless_interrupted(document, ask).await
+        self.unless_interrupted(document, self.ask(document, call)).await
     }
 
     pub(crate) fn note_armed(&self) {

@@ -50,11 +50,19 @@ impl Hands<'_> {
             let whole = secret.is_some() && !matches!(field.kind, FieldKind::Boxes { .. });
             let reveal = secret.is_none() && self.page.reveals_secrets(&document);
             let text = secret.as_deref().unwrap_or(text);
-            let there = if whole { self.insert(&document, text).await? } else { self.key_in(&document, text).await? };
+            if whole {
+                self.insert(&document, text).await?
+            } else {
+                self.key_in(&document, text).await?
+            };
+            // Keys that follow the focus into another frame are heard only there.
+            if self.witnessed(&document).await?.is_some_and(|seen| seen.presses == 0) && !self.has_closed_frames() {
+                return Err(InputError::Unseen("the keys".into()).into());
+            }
             let holds_text = matches!(field.kind, FieldKind::Line | FieldKind::Lines | FieldKind::Number);
-            if there && reads_back && holds_text && run == text {
+            if reads_back && holds_text && run == text {
                 let read = ReadField { node: element.node, wanted: Some(text.into()), commit: false, reveal };
-                value = self.unless_interrupted(&document, self.page.call(&document, &read)).await?;
+                value = self.ask_after_input(&document, &read).await?;
             }
         }
         if text.len() < run.len() {

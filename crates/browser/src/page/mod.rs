@@ -82,8 +82,7 @@ impl Page {
             return Err(error.into());
         }
         if let Some(url) = live.frames.top().and_then(|top| top.unreachable_url.as_deref()) {
-            let reason = live.network.last_navigation().and_then(|request| request.failure());
-            let reason = reason.unwrap_or("it failed to load").to_owned();
+            let reason = live.load_failure().unwrap_or_default();
             return Err(BrowserError::ErrorPage { url: crate::text::origin_of(url), reason }.into());
         }
         Ok(live.frames.top_document().ok_or(BrowserError::DocumentGone)?)

@@ -173,8 +173,10 @@ pub struct ReadGuard {
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Witnessed {
-    /// Presses that reached the target.
+    /// Presses that reached the target, or key events that reached the document.
     pub presses: u32,
+    /// Nothing came, and the target is not even hovered: Chrome dropped the input.
+    pub dropped: bool,
     /// What a press or text would have reached instead, had it not been swallowed.
     pub stray: Option<Described>,
     pub button_down: bool,

@@ -20,12 +20,13 @@ interface Guard {
   seen: Witnessed;
   /** How far the pressed element has moved from under the pointer. */
   drift?: () => Point | undefined;
+  isUntouched?: () => boolean;
 }
 
 let guard: Guard | undefined;
 
 function nothingSeen(): Witnessed {
-  const flags = { buttonDown: false, slipped: false, pasteRefused: false };
+  const flags = { buttonDown: false, slipped: false, dropped: false, pasteRefused: false };
   return { presses: 0, stray: null, keptClosed: null, copied: null, invalid: null, ...flags };
 }
 
@@ -72,6 +73,10 @@ export function guardPress(target: Element, point: Point, purpose: Purpose): voi
   };
 
   let judged = false;
+  armed.isUntouched = () => {
+    const hit = judged ? null : elementAt(point.x, point.y);
+    return hit !== null && reaches(hit, target) && !hit.matches(':hover');
+  };
   const judge = (event: MouseEvent) => {
     // The page may have stopped the gesture's earlier events, so whichever comes first is judged.
     if (!seen.stray && (event.type === 'pointerdown' || !judged)) {
@@ -100,6 +105,7 @@ export function guardKeys(pasteable: string | null, reveal: boolean): void {
   const armed = arm();
   keepClosed(armed);
   noteRefusedForm(armed);
+  for (const type of ['keydown', 'keyup'] as const) onTrusted(type, armed.signal, () => armed.seen.presses++);
   watchClipboard(armed.signal, armed.seen, pasteable, reveal);
 }
 
@@ -118,6 +124,7 @@ export function guardText(field: Element): void {
 export function readGuard(disarm: boolean): Witnessed {
   if (!guard) return nothingSeen();
   const { seen, ended } = guard;
+  seen.dropped = guard.isUntouched?.() ?? false;
   if (disarm) {
     if (closeOpenPicker()) seen.keptClosed = 'picker';
     ended.abort();
