@@ -123,7 +123,10 @@ var tabwright = (() => {
     const root2 = shadowRootOf(parent);
     if (!root2) return parent;
     const slot = node instanceof Element && !(node instanceof HTMLFormElement) ? node.assignedSlot : null;
-    return slot ?? [...root2.querySelectorAll("slot")].find((s) => s.assignedNodes().includes(node)) ?? parent;
+    if (slot) return slot;
+    const name = node instanceof Element && attribute(node, "slot") || "";
+    const takes = (it) => root2.slotAssignment === "named" ? it.name === name : it.assignedNodes().includes(node);
+    return [...root2.querySelectorAll("slot")].find(takes) ?? parent;
   }
   function rehome(node) {
     const home = node.ownerDocument?.defaultView;
@@ -245,6 +248,25 @@ var tabwright = (() => {
   function hintOf(element2) {
     const guess = guesses(element2).find((text) => text?.trim());
     return shorten(tidy(guess?.slice(0, 500) ?? ""), LONGEST_HINT);
+  }
+
+  // page/src/dom/labels.ts
+  var indexes = /* @__PURE__ */ new Map();
+  function labelsFor(id, root2) {
+    let index = indexes.get(root2);
+    if (!index) {
+      index = Map.groupBy(root2.querySelectorAll("label[for]"), (label2) => label2.htmlFor);
+      indexes.set(root2, index);
+      queueMicrotask(() => indexes.delete(root2));
+    }
+    return index.get(id) ?? [];
+  }
+  function labelsOf(element2) {
+    if (!("labels" in element2)) return [];
+    const id = attribute(element2, "id");
+    const around3 = element2.closest("label:not([for])");
+    const labels = [...around3 ? [around3] : [], ...id ? labelsFor(id, rootOf(element2)) : []];
+    return labels.filter((label2) => label2.control === element2);
   }
 
   // page/src/dom/roles.ts
@@ -379,7 +401,7 @@ var tabwright = (() => {
   var HOLDS_NO_TEXT = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
   var knownPasswords = /* @__PURE__ */ new WeakSet();
   function wordingOf(field2) {
-    const labels = [...field2.labels ?? [], ...referencedBy(field2, "aria-labelledby")];
+    const labels = [...labelsOf(field2), ...referencedBy(field2, "aria-labelledby")];
     const attributes = ["name", "id", "aria-label", "placeholder"].map((name) => attribute(field2, name) ?? "");
     return [...attributes, ...labels.map((label2) => label2.textContent.slice(0, 80))].join(" | ").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ").toLowerCase();
   }
@@ -552,8 +574,8 @@ var tabwright = (() => {
   }
   function visibleLabelOf(element2) {
     if (tagOf(element2) !== "input") return void 0;
-    const { type, labels } = element2;
-    return ["checkbox", "radio", "file"].includes(type) ? [...labels ?? []].find(isVisible) : void 0;
+    const { type } = element2;
+    return ["checkbox", "radio", "file"].includes(type) ? labelsOf(element2).find(isVisible) : void 0;
   }
 
   // page/src/dom/names.ts
@@ -616,9 +638,9 @@ var tabwright = (() => {
     return display === "inline" || display === "contents" ? text : ` ${text} `;
   }
   function nativeName(element2, tag, naming) {
-    const { labels } = element2;
-    if (labels instanceof NodeList && labels.length) {
-      const labelled = [...labels].map((label2) => innerName(label2, naming, 0)).join(" ");
+    const labels = labelsOf(element2);
+    if (labels.length) {
+      const labelled = labels.map((label2) => innerName(label2, naming, 0)).join(" ");
       if (labelled.trim()) return labelled;
     }
     if (element2 instanceof HTMLInputElement) {
@@ -803,7 +825,7 @@ var tabwright = (() => {
   function isControl(element2) {
     return CONTROL_ROLES.has(roleOf(element2));
   }
-  function labelsOf(element2) {
+  function labelsOf2(element2) {
     const { labels } = element2;
     return labels instanceof NodeList ? [...labels] : [];
   }
@@ -815,7 +837,7 @@ var tabwright = (() => {
     return void 0;
   }
   function reaches(hit, target) {
-    return encloses(target, hit) || labelsOf(target).length > 0 && controlAt(hit) === target;
+    return encloses(target, hit) || labelsOf2(target).length > 0 && controlAt(hit) === target;
   }
   function interceptor(hit, target) {
     const labelled = target instanceof HTMLLabelElement ? target.control : null;
@@ -2480,8 +2502,15 @@ ${fence}`) + PARAGRAPH;
   function byText(text, scopes) {
     const wanted = tidy(text);
     if (!wanted) throw new InvalidSelector("It has no text");
-    const matching = [...suspectsFor(wanted, scopes)].filter((element2) => reads(element2, wanted));
-    const outer = new Set(matching.flatMap((element2) => [...lineageOf(element2).drop(1)]));
+    const outer = /* @__PURE__ */ new Set();
+    const matching = [...suspectsFor(wanted, scopes)].filter((element2) => {
+      if (outer.has(element2) && !CONTROL_ROLES.has(roleOf(element2)) || !reads(element2, wanted)) return false;
+      for (const around3 of lineageOf(element2).drop(1)) {
+        if (outer.has(around3)) break;
+        outer.add(around3);
+      }
+      return true;
+    });
     const all = new Set(matching);
     const owners = matching.filter((element2) => !outer.has(element2)).map((element2) => ownerOf(element2, all));
     const labelling = new Set(
@@ -4088,6 +4117,7 @@ ${fence}`) + PARAGRAPH;
   // page/src/seeing/controls.ts
   var OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
+  var STATEFUL = `[aria-current], [aria-expanded], [aria-pressed], [aria-selected], [draggable], [aria-disabled], [aria-disabled] *`;
   var SMALLEST_OVERLAY = 8;
   function markOf(element2, role, name = nameOf(element2, role)) {
     return { element: element2, role, name: name || hintOf(element2), guessed: !name };
@@ -4106,7 +4136,7 @@ ${fence}`) + PARAGRAPH;
     return { element: element2, role: "link", name: shorten(plain, 40), guessed: plain.length > 40 };
   }
   function linkText(mark, onHover) {
-    const states = statesOf(mark);
+    const states = mark.element.matches(STATEFUL) ? statesOf(mark) : [];
     if (onHover) states.push("on hover");
     return states.length ? `${linkLabel(mark)} (${states.join(", ")})` : linkLabel(mark);
   }
@@ -4506,13 +4536,19 @@ ${fence}`) + PARAGRAPH;
     noteFrame(frame) {
       this.frames.add(frame);
     }
+    /** Whether a script has altered a field, which fires no event and mutates nothing. */
+    hasAlteredFields() {
+      return this.alteredFields().length > 0;
+    }
+    alteredFields() {
+      const altered = [];
+      this.fields.forEach((fingerprint, field2) => fingerprintOf(field2) !== fingerprint && altered.push(field2));
+      return altered;
+    }
     /** Reads what `dirt` puts in doubt, and says how it differs. */
     update(dirt) {
       if (dirt.everything || this.root.size <= SMALL_PAGE || dirt.stirred.size > MOST_STIRRED * 10) return this.renew();
-      this.stale = /* @__PURE__ */ new Set([...dirt.restyled, ...dirt.added]);
-      for (const [field2, fingerprint] of this.fields) {
-        if (fingerprintOf(field2) !== fingerprint) this.stale.add(field2);
-      }
+      this.stale = /* @__PURE__ */ new Set([...dirt.restyled, ...dirt.added, ...this.alteredFields()]);
       for (const [n, element2] of [...dirt.stirred].reverse().entries()) this.widen(element2, n < MOST_STIRRED);
       const places = [...this.stale, ...dirt.content].filter((element2) => element2.isConnected);
       for (const element2 of places.flatMap(namesakesOf)) {
@@ -4623,7 +4659,7 @@ ${fence}`) + PARAGRAPH;
   }
   function namesakesOf(element2) {
     const control = element2.closest("label")?.control;
-    const labels = isField(element2) ? [...element2.labels ?? []] : [];
+    const labels = isField(element2) ? labelsOf(element2) : [];
     return [...labels, ...control ? [control] : [], ...referencedBy(element2, "popovertarget")];
   }
   function inDocumentOrder(a, b) {
@@ -4894,6 +4930,9 @@ ${fence}`) + PARAGRAPH;
     stirred = /* @__PURE__ */ new Set();
     /** New elements, which may have listeners. */
     added = /* @__PURE__ */ new Set();
+    get isEmpty() {
+      return !this.everything && !this.content.size && !this.restyled.size && !this.stirred.size;
+    }
     mark(set, element2) {
       if (set.size < MOST_PLACES) set.add(element2);
       else this.everything = true;
@@ -5044,7 +5083,7 @@ ${fence}`) + PARAGRAPH;
       const { noise: noise2, handled } = watching2();
       const dirt = watching2().take();
       dirt.everything ||= resumed;
-      const changes = snapshot.update(dirt);
+      const changes = !acting2 && dirt.isEmpty && !snapshot.hasAlteredFields() ? [] : snapshot.update(dirt);
       noteDepartures(changes);
       return finish(noise2.filter(changes, handled));
     };

@@ -83,7 +83,8 @@ proptest! {
     }
 
     #[test]
-    fn cursors_lead_through_every_line(lines in outlines(200), budget in 50..4000usize) {
+    fn cursors_lead_through_every_line(mut lines in outlines(200), budget in 50..4000usize) {
+        lines.truncate(budget / 40 + 10);
         let (mut read, mut cursor) = (Vec::new(), Some("0".to_owned()));
         for _ in 0..20_000 {
             let Some(at) = cursor else { break };

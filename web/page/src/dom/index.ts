@@ -1,6 +1,7 @@
 // What every part of the page script needs to know about elements.
 export { describe } from './describe';
 export { showsOnHover } from './hover';
+export { labelsOf } from './labels';
 export { nameOf } from './names';
 export { isValidCss, queryAll, queryXPath, scopesIn, type Scope } from './query';
 export { CONTROL_ROLES, isDisabled, isEditingHost, roleOf } from './roles';

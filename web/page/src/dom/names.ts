@@ -1,4 +1,5 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/ and Chrome's reading of it.
+import { labelsOf } from './labels';
 import { NAMED_BY_CONTENT, roleOf } from './roles';
 import { maskedValue } from './sensitive';
 import { shorten, tidy } from './text';
@@ -89,9 +90,9 @@ function innerName(element: Element, naming: Naming, depth: number): string {
 }
 
 function nativeName(element: Element, tag: string, naming: Naming): string {
-  const { labels } = element as Partial<HTMLInputElement>;
-  if (labels instanceof NodeList && labels.length) {
-    const labelled = [...labels].map((label) => innerName(label, naming, 0)).join(' ');
+  const labels = labelsOf(element);
+  if (labels.length) {
+    const labelled = labels.map((label) => innerName(label, naming, 0)).join(' ');
     if (labelled.trim()) return labelled;
   }
   if (element instanceof HTMLInputElement) {

@@ -1,4 +1,5 @@
 // Fields whose values never leave the page unless the call says `reveal`.
+import { labelsOf } from './labels';
 import { attribute, parentOf, referencedBy } from './tree';
 
 export const MASKED = '[masked]';
@@ -26,7 +27,7 @@ const HOLDS_NO_TEXT = /^(button|checkbox|color|file|image|radio|range|reset|subm
 const knownPasswords = new WeakSet<Element>();
 
 function wordingOf(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement): string {
-  const labels = [...(field.labels ?? []), ...referencedBy(field, 'aria-labelledby')];
+  const labels = [...labelsOf(field), ...referencedBy(field, 'aria-labelledby')];
   const attributes = ['name', 'id', 'aria-label', 'placeholder'].map((name) => attribute(field, name) ?? '');
   return [...attributes, ...labels.map((label) => label.textContent.slice(0, 80))]
     .join(' | ')

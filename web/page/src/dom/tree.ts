@@ -55,7 +55,11 @@ export function parentOf(node: Node): Element | null {
   const root = shadowRootOf(parent);
   if (!root) return parent;
   const slot = node instanceof Element && !(node instanceof HTMLFormElement) ? node.assignedSlot : null;
-  return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent;
+  if (slot) return slot;
+  const name = (node instanceof Element && attribute(node, 'slot')) || '';
+  const takes = (it: HTMLSlotElement) =>
+    root.slotAssignment === 'named' ? it.name === name : it.assignedNodes().includes(node);
+  return [...root.querySelectorAll('slot')].find(takes) ?? parent;
 }
 
 /**

@@ -1,4 +1,5 @@
 // What a person can see. The outline applies `look` from the top down; `isVisible` does the same for one element.
+import { labelsOf } from './labels';
 import { lineageOf, tagOf } from './tree';
 
 /** The part of the plane, in viewport coordinates, that can be seen or scrolled into sight. */
@@ -177,6 +178,6 @@ export function isVisible(element: Element): boolean {
 /** The visible label that a person uses in place of a native control that the page has hidden. */
 export function visibleLabelOf(element: Element): HTMLLabelElement | undefined {
   if (tagOf(element) !== 'input') return undefined;
-  const { type, labels } = element as HTMLInputElement;
-  return ['checkbox', 'radio', 'file'].includes(type) ? [...(labels ?? [])].find(isVisible) : undefined;
+  const { type } = element as HTMLInputElement;
+  return ['checkbox', 'radio', 'file'].includes(type) ? labelsOf(element).find(isVisible) : undefined;
 }

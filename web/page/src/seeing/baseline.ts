@@ -71,7 +71,7 @@ export function readChanges(terms: ReadingTerms, allIfNew: boolean): Reading<Cha
     const { noise, handled } = watching();
     const dirt = watching().take();
     dirt.everything ||= resumed;
-    const changes = snapshot.update(dirt);
+    const changes = !acting && dirt.isEmpty && !snapshot.hasAlteredFields() ? [] : snapshot.update(dirt);
     noteDepartures(changes);
     return finish(noise.filter(changes, handled));
   };

@@ -8,6 +8,8 @@ import { isField, statesOf } from './states';
 
 const OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
+/** Most links have no state, and one test is quicker than asking after each. */
+const STATEFUL = `[aria-current], [aria-expanded], [aria-pressed], [aria-selected], [draggable], [aria-disabled], [aria-disabled] *`;
 const SMALLEST_OVERLAY = 8;
 
 export function markOf(element: Element, role: string, name = nameOf(element, role)): Mark {
@@ -32,7 +34,7 @@ export function linkMarkOf(element: Element, style: CSSStyleDeclaration): Mark {
 }
 
 export function linkText(mark: Mark, onHover: boolean): string {
-  const states = statesOf(mark);
+  const states = mark.element.matches(STATEFUL) ? statesOf(mark) : [];
   if (onHover) states.push('on hover');
   return states.length ? `${linkLabel(mark)} (${states.join(', ')})` : linkLabel(mark);
 }

@@ -89,8 +89,16 @@ function reads(element: Element, wanted: string): boolean {
 function byText(text: string, scopes: Scope[]): Element[] {
   const wanted = tidy(text);
   if (!wanted) throw new InvalidSelector('It has no text');
-  const matching = [...suspectsFor(wanted, scopes)].filter((element) => reads(element, wanted));
-  const outer = new Set(matching.flatMap((element) => [...lineageOf(element).drop(1)]));
+  const outer = new Set<Element>();
+  const matching = [...suspectsFor(wanted, scopes)].filter((element) => {
+    // What is around a match matters only if it is a control, and rows are slow to read.
+    if ((outer.has(element) && !CONTROL_ROLES.has(roleOf(element))) || !reads(element, wanted)) return false;
+    for (const around of lineageOf(element).drop(1)) {
+      if (outer.has(around)) break;
+      outer.add(around);
+    }
+    return true;
+  });
   const all = new Set(matching);
   const owners = matching.filter((element) => !outer.has(element)).map((element) => ownerOf(element, all));
   const labelling = new Set(

@@ -1,5 +1,5 @@
 // The last outline of a document, kept up to date by reading again only the blocks that may have changed.
-import { childrenOf, lineageOf, parentOf, referencedBy } from '../dom';
+import { childrenOf, labelsOf, lineageOf, parentOf, referencedBy } from '../dom';
 import { isRendered, SLIVER } from '../dom/visibility';
 import { diff, type Change } from './diff';
 import { isBlock, type Block } from './model';
@@ -73,13 +73,21 @@ export class Snapshot implements Memory {
     this.frames.add(frame);
   }
 
+  /** Whether a script has altered a field, which fires no event and mutates nothing. */
+  hasAlteredFields(): boolean {
+    return this.alteredFields().length > 0;
+  }
+
+  private alteredFields(): Field[] {
+    const altered: Field[] = [];
+    this.fields.forEach((fingerprint, field) => fingerprintOf(field) !== fingerprint && altered.push(field));
+    return altered;
+  }
+
   /** Reads what `dirt` puts in doubt, and says how it differs. */
   update(dirt: Dirt): Change[] {
     if (dirt.everything || this.root.size <= SMALL_PAGE || dirt.stirred.size > MOST_STIRRED * 10) return this.renew();
-    this.stale = new Set([...dirt.restyled, ...dirt.added]);
-    for (const [field, fingerprint] of this.fields) {
-      if (fingerprintOf(field) !== fingerprint) this.stale.add(field);
-    }
+    this.stale = new Set([...dirt.restyled, ...dirt.added, ...this.alteredFields()]);
     for (const [n, element] of [...dirt.stirred].reverse().entries()) this.widen(element, n < MOST_STIRRED);
     const places = [...this.stale, ...dirt.content].filter((element) => element.isConnected);
     for (const element of places.flatMap(namesakesOf)) {
@@ -203,7 +211,7 @@ function* siblingsOf(element: Element): Generator<Element> {
 /** Elements elsewhere whose lines depend on this one: a field's labels, a label's field, what a button controls. */
 function namesakesOf(element: Element): Element[] {
   const control = element.closest('label')?.control;
-  const labels = isField(element) ? [...(element.labels ?? [])] : [];
+  const labels = isField(element) ? labelsOf(element) : [];
   return [...labels, ...(control ? [control] : []), ...referencedBy(element, 'popovertarget')];
 }
 

@@ -38,6 +38,10 @@ export class Dirt {
   /** New elements, which may have listeners. */
   readonly added = new Set<Element>();
 
+  get isEmpty(): boolean {
+    return !this.everything && !this.content.size && !this.restyled.size && !this.stirred.size;
+  }
+
   mark(set: Set<Element>, element: Element): void {
     if (set.size < MOST_PLACES) set.add(element);
     else this.everything = true;

@@ -1,0 +1,23 @@
+// An element's own `labels` searches the whole document each time, which on a long form takes quadratic time.
+import { attribute, rootOf } from './tree';
+
+const indexes = new Map<Document | ShadowRoot, Map<string, HTMLLabelElement[]>>();
+
+function labelsFor(id: string, root: Document | ShadowRoot): HTMLLabelElement[] {
+  let index = indexes.get(root);
+  if (!index) {
+    index = Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor);
+    indexes.set(root, index);
+    // The page cannot change before then.
+    queueMicrotask(() => indexes.delete(root));
+  }
+  return index.get(id) ?? [];
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!('labels' in element)) return [];
+  const id = attribute(element, 'id');
+  const around = element.closest<HTMLLabelElement>('label:not([for])');
+  const labels = [...(around ? [around] : []), ...(id ? labelsFor(id, rootOf(element)) : [])];
+  return labels.filter((label) => label.control === element);
+}
