@@ -49,3 +49,10 @@ need_browser_tests() {
   has Xvfb || install_package xvfb "Install Xvfb, then try again."
   { has zip && has unzip; } || install_package "zip unzip" "Install zip and unzip, then try again."
 }
+
+need_release_build() {
+  if [[ -z ${TABWRIGHT_BIN:-} ]]; then
+    cargo build --workspace --release --locked
+    export TABWRIGHT_BIN=${CARGO_TARGET_DIR:-target}/release/tabwright
+  fi
+}

@@ -92,7 +92,7 @@ test('an unanswered request stays, holds no slot, and can be answered late', asy
   await site.received('/pressed');
 });
 
-test('a rule from the command line is announced, and works at once', async ({ agent, site, person, tabwright }) => {
+test('a rule from the command line is announced, and works at once', async ({ agent, person, tabwright }) => {
   const notified = await watchNotifications(person);
   const opening = agent.open('Opened', 'shell.test');
   await until(async () => (await notified()).length);

@@ -231,7 +231,7 @@ test('the person sees a cursor that the page and screenshots do not', async ({ a
     <script>changes = 0; new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true })</script>`);
   const tab = await person.openTab(url, { active: true });
   await agent.ok('tabs_select', { tabId: await idOf(agent, 'Watched') });
-  const before = await tab.evaluate(() => changes);
+  const before = await tab.evaluate(() => window.changes);
   const onScreen = async () =>
     orangePixels({
       bytes: Buffer.from((await tab.session.send('Page.captureScreenshot', { format: 'jpeg' })).data, 'base64'),
@@ -245,5 +245,5 @@ test('the person sees a cursor that the page and screenshots do not', async ({ a
   assert.equal(await screenshot(), 0);
   assert.ok((await screenshot({ cursor: true })) > 50);
   await until(async () => (await onScreen()) === 0, 'the cursor to go');
-  assert.equal(await tab.evaluate(() => changes), before);
+  assert.equal(await tab.evaluate(() => window.changes), before);
 });

@@ -3,8 +3,8 @@
 mod browser;
 pub mod cdp;
 mod console;
-mod cursor;
 mod cookies;
+mod cursor;
 mod dialog;
 mod error;
 mod evaluate;
@@ -30,8 +30,8 @@ mod waiting;
 
 pub use browser::Browser;
 pub use console::{ConsoleEntry, ConsoleLevel};
-pub use cursor::CURSOR_SHAPE;
 pub use cookies::Cookie;
+pub use cursor::CURSOR_SHAPE;
 pub use dialog::{Dialog, DialogAnswer, DialogKind};
 pub use error::BrowserError;
 pub use failure::{Failure, Fault, Result};
@@ -43,7 +43,7 @@ pub use records::FirstBatches;
 pub use ref_counter::RefCounter;
 pub use refs::{Element, Ref};
 pub use settle::{Action, ActionOptions, Pending, Settled};
-pub use tab::{Download, DownloadOwner, Downloads, Document, DocumentId, News, Tab};
+pub use tab::{Document, DocumentId, Download, DownloadOwner, Downloads, News, Tab};
 pub use target::{Target, TargetError};
 pub use waiting::{Condition, Presence};
 

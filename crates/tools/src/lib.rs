@@ -12,13 +12,15 @@ mod giving;
 mod guards;
 mod jobs;
 mod masking;
-mod named_tabs;
 mod memory;
+mod named_tabs;
 mod output;
 mod oversight;
 mod reading;
 mod receipt;
 mod record;
+#[cfg(test)]
+mod reference;
 mod render;
 mod reply;
 mod stored_secrets;

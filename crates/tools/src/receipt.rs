@@ -220,6 +220,7 @@ fn pending_line(pending: &Pending, base: &str) -> String {
         Pending::Request(request) => format!("{} {}", request_name(request, base), request.id()),
         Pending::Timer => "a timer".to_owned(),
         Pending::Window => "a new tab".to_owned(),
+        Pending::Download => "the start of a download".to_owned(),
         Pending::Rendering => "the page's rendering".to_owned(),
     }
 }

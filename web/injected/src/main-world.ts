@@ -2,6 +2,6 @@
 export { restoreLeavePrompts, silenceLeavePrompts } from './leave-prompts';
 export { toJson } from './plain-data';
 
-export function globalFunction(name: keyof Window): unknown {
-  return window[name];
+export function globalFunction(name: string): unknown {
+  return (window as unknown as Record<string, unknown>)[name];
 }

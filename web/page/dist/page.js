@@ -262,7 +262,7 @@ var tabwright = (() => {
     return index.get(id) ?? [];
   }
   function labelsOf(element2) {
-    if (!("labels" in element2)) return [];
+    if (!Reflect.has(element2, "labels")) return [];
     const id = attribute(element2, "id");
     const around3 = element2.closest("label:not([for])");
     const labels = [...around3 ? [around3] : [], ...id ? labelsFor(id, rootOf(element2)) : []];

@@ -68,7 +68,7 @@ impl Live {
             pending.push((Pending::Window, true));
         }
         if self.downloads.is_starting(alarm) {
-            pending.push((Pending::Loading, true));
+            pending.push((Pending::Download, true));
         }
         pending
     }

@@ -1,10 +1,10 @@
 //! What the hub asks of the page script, which runs once in each document.
 
 pub mod acting;
-pub mod guarding;
-pub mod locating;
 pub mod extraction;
 pub mod files;
+pub mod guarding;
+pub mod locating;
 pub mod seeing;
 pub mod settling;
 

@@ -51,7 +51,7 @@ function isSubmitButton(element: Element): boolean {
 
 function fieldsOf(form: HTMLFormElement): Element[] {
   // A field named "elements" hides the property.
-  return [...(Reflect.get(HTMLFormElement.prototype, 'elements', form) as HTMLFormControlsCollection)];
+  return [...Reflect.get<HTMLFormElement, 'elements'>(HTMLFormElement.prototype, 'elements', form)];
 }
 
 export function describeControl(element: Element, submits = isSubmitButton(element)): Control {

@@ -15,7 +15,7 @@ function labelsFor(id: string, root: Document | ShadowRoot): HTMLLabelElement[] 
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  if (!('labels' in element)) return [];
+  if (!Reflect.has(element, 'labels')) return [];
   const id = attribute(element, 'id');
   const around = element.closest<HTMLLabelElement>('label:not([for])');
   const labels = [...(around ? [around] : []), ...(id ? labelsFor(id, rootOf(element)) : [])];

@@ -1,0 +1,14 @@
+// Every benchmark, or those named as arguments. docs/performance.md has the current figures.
+import { test } from '../tests/harness/index.mjs';
+import { benchmarkCalls } from './calls.mjs';
+import { benchmarkExtract } from './extract.mjs';
+import { benchmarkFloods, benchmarkScale } from './scale.mjs';
+
+const BENCHMARKS = { calls: benchmarkCalls, scale: benchmarkScale, floods: benchmarkFloods, extract: benchmarkExtract };
+
+const named = process.argv.slice(2);
+for (const name of named.length ? named : Object.keys(BENCHMARKS)) {
+  if (!BENCHMARKS[name])
+    throw new Error(`There is no benchmark ${name}. They are: ${Object.keys(BENCHMARKS).join(', ')}.`);
+  test(name, { timeout: 600_000 }, async (context) => console.table(await BENCHMARKS[name](context)));
+}

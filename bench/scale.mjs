@@ -1,0 +1,58 @@
+// How costs grow with the page, and what a flooding page does to its neighbours.
+import { assert, refOf } from '../tests/harness/index.mjs';
+import { megabytesOf, timed, typical } from './measure.mjs';
+
+const COUNTER = `<button onclick="count.textContent = 'Count ' + ++count.dataset.n">Add</button><p id="count" data-n="0"></p>`;
+const row = (n) => `<li><a href="/item/${n}">Item ${n}</a> <span>In stock</span> <b>${n % 90} EUR</b></li>`;
+/** Sections of 100 rows, with four elements to a row. */
+const list = (elements) =>
+  Array.from({ length: elements / 400 }, (_, section) => {
+    const rows = Array.from({ length: 100 }, (_, n) => row(section * 100 + n));
+    return `<h2>Section ${section}</h2><ul>${rows.join('')}</ul>`;
+  }).join('');
+
+async function clickMs(agent, outline) {
+  const add = refOf(outline, 'Add');
+  const { ms, result } = await typical(15, () => agent.click(add));
+  assert.match(result, /Count 15/);
+  return ms;
+}
+
+export async function benchmarkScale({ agent }) {
+  const figures = {};
+  for (const elements of [400, 20_000, 200_000]) {
+    const outline = await agent.open(COUNTER + list(elements));
+    figures[`${elements} elements`] = {
+      'outline ms': (await typical(3, () => agent.ok('read_page'))).ms,
+      'find ms': (await typical(3, () => agent.ok('find', { query: 'Item 99' }))).ms,
+      'click ms': await clickMs(agent, outline),
+    };
+  }
+  return figures;
+}
+
+const FLOODS = {
+  none: '',
+  console: `setInterval(() => { for (let n = 0; n < 100; n++) console.log('x'.repeat(500), Math.random()) }, 4)`,
+  network: `for (let n = 0; n < 6; n++) (async () => { for (;;) await (await fetch('/noise.txt?' + Math.random())).text() })()`,
+};
+const FLOOD_MS = 5000;
+
+export async function benchmarkFloods({ agent, site, newAgent, tabwright }) {
+  site.route('/noise.txt', 'x'.repeat(2000));
+  const [figures, neighbour] = [{}, await newAgent()];
+  for (const [name, script] of Object.entries(FLOODS)) {
+    await neighbour.ok('navigate', { url: site.page(`<script>${script}</script>`, 'localhost'), waitUntil: 'load' });
+    const times = [];
+    for (let spent = 0; spent < FLOOD_MS;) {
+      spent += (await timed(async () => times.push(await clickMs(agent, await agent.open(COUNTER))))).ms;
+    }
+    figures[`flood: ${name}`] = {
+      'first click ms': times[0],
+      'later click ms': times.at(-1),
+      'hub MB': megabytesOf(tabwright.hub().pid),
+    };
+    await neighbour.ok('navigate', { url: 'about:blank', force: true });
+  }
+  return figures;
+}
