@@ -154,7 +154,16 @@ test('the hub serves MCP Center, redials it, and hangs up when the door closes',
 /** The agents may use this site. A caller with grants of its own can neither see it, use it nor grant it to itself. */
 async function assertHasNoGrant(ask, { site, person, tabwright }) {
   await person.openTab(site.page('<title>Private title</title>', 'localhost'));
-  assert.doesNotMatch(textOf(await ask(toolCall('tabs_context'))), /Private title|localhost/);
+  const listed = textOf(await ask(toolCall('tabs_context')));
+  assert.doesNotMatch(listed, /Private title|localhost/);
+  const tabId = Number(listed.match(/^ ?(\d+) #\d+ \(hidden\)/m)[1]);
+  for (const [name, args] of [
+    ['read_page', { tabId }],
+    ['tabs_select', { tabId, show: true }],
+    ['tab_groups', { action: 'create', tabIds: [tabId] }],
+  ]) {
+    assert.match(textOf(await ask(toolCall(name, args))), /^\[tab_not_found\]/);
+  }
 
   const { method, params } = toolCall('navigate', { url: site.route('/wanted', 'Page', 'localhost') });
   const _meta = {

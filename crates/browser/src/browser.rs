@@ -90,9 +90,9 @@ impl Browser {
             let closed = self.tabs.lock().remove(tab_id);
             closed.inspect(|tab| tab.lose(Loss::Closed));
         } else if let ExtensionEvent::TabOpened { opener_id, tab } = event
-            && let Some(opener) = self.known_tab(*opener_id)
+            && let Some(opener) = self.known_tab(*opener_id).filter(|opener| opener.is_agents_doing())
         {
-            opener.download_began(tab.url.clone(), Some(tab.id));
+            opener.download_began(tab.url.clone(), None, Some(tab.id));
             opener.report(News::TabOpened(tab.clone()));
         }
     }

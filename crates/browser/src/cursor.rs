@@ -76,7 +76,10 @@ impl Page {
                 self.erase_cursor_later();
                 self.draw_cursor(at, pixel_ratio).await
             }
-            None => Ok(self.tab().erase_cursor()),
+            None => {
+                self.tab().erase_cursor();
+                Ok(())
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use tabwright_protocol::page::{
 };
 use url::Url;
 
-use crate::{Document, DocumentId, Page, text::quoted};
+use crate::{Document, DocumentId, Page, RefCounter, text::quoted};
 
 /// Past this many in one tab, the oldest refs are forgotten.
 const MOST_REFS: usize = 250_000;
@@ -133,7 +133,7 @@ impl Page {
         }
         let new = || DocumentRefs { site: document.site.clone(), by_node: HashMap::new() };
         let refs = table.documents.entry(document.id).or_insert_with(new);
-        let reference = *refs.by_node.entry(*node).or_insert_with(|| Ref(self.tab().next_ref()));
+        let reference = *refs.by_node.entry(*node).or_insert_with(|| Ref(RefCounter::next()));
         let remembered =
             Remembered { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
         table.by_ref.insert(reference, remembered);

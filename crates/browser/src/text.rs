@@ -21,3 +21,11 @@ pub fn origin_of(url: &str) -> String {
         _ => "about:blank".to_owned(),
     }
 }
+
+/// A URL of at most about `limit` characters. It is cut at its query, so that masking never meets half a credential.
+pub fn shortened_url(url: &str, limit: usize) -> String {
+    match url.split_once(['?', '#']) {
+        Some((path, _)) if url.len() > limit => format!("{}?…", shortened(path, limit)),
+        _ => shortened(url, limit),
+    }
+}

@@ -29,7 +29,11 @@ impl Paired {
     const NONE: Self = Self { format: FORMAT, ids: Vec::new(), open_until: Timestamp::UNIX_EPOCH };
 
     fn read(home: &Home) -> io::Result<Self> {
-        read_if_present(&home.path().join(RECORD))?.map_or(Ok(Self::NONE), |text| Ok(serde_json::from_str(&text)?))
+        let Some(text) = read_if_present(&home.path().join(RECORD))? else { return Ok(Self::NONE) };
+        match serde_json::from_str(&text)? {
+            paired @ Self { format: FORMAT, .. } => Ok(paired),
+            _ => Err(io::Error::other(format!("{RECORD} is from a newer Tabwright; upgrade this one"))),
+        }
     }
 
     fn write(&self, home: &Home) -> io::Result<()> {

@@ -47,6 +47,7 @@ fn credentials_are_known_by_their_key() {
             "x-api-key: «k3y-0123456789»",
             r#"{"headers":{"Authorization":"Bearer «abc»","Cookie":"a=«1»; b=«2»"}}"#,
             "DB_PASSWORD=«s3cret»",
+            r#"{"access_token_v2":"«abc»","oneTimeCode":"«12»"} connect(password=«my.pass1»)"#,
             "<user>ada</user><wsse:Password Type=\"text\">«a b»</wsse:Password><token>Plus</token>",
             "variables=%7B%22user%22%3A%22ada%22%2C%22password%22%3A%22«a%20b»%22%7D",
             "<div data-state=\"{&quot;csrfToken&quot;:&quot;«Zm9v»&quot;,&quot;tab&quot;:&quot;a&quot;}\">",
@@ -116,6 +117,10 @@ fn ids_cursors_documents_refs_and_prose_are_left_alone() {
             "https://social.example:8443/@ada and mailto:ada@a.example",
             "It starts with -----BEGIN PRIVATE KEY----- and goes on",
             "password=[masked]&x=1",
+            r#"{"last_session":"2026-01-31T14:03:07Z","time_code":"00:01:23","order_number":"4111111111111111"}"#,
+            "PWD=/home/runner/work",
+            "connect(pad_token=tokenizer.eos_token, password=args.password)",
+            "4006381333924",
         ],
     );
 }

@@ -39,4 +39,5 @@ pub enum ErrorCode {
     TooLarge,
     StorageError,
     DownloadFailed,
+    Incomplete,
 }

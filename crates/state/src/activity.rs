@@ -52,7 +52,6 @@ impl State {
             pulse.countdown = Some(AbortOnDropHandle::new(tokio::spawn(self.clone().count_down(agent.clone()))));
             self.relabel_soon(agent);
         }
-        self.announce();
         Working(agent.clone())
     }
 
@@ -72,6 +71,5 @@ impl State {
         }
         self.holds.release_all(&agent);
         self.relabel_soon(&agent);
-        self.announce();
     }
 }

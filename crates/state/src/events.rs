@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use tabwright_browser::Browser;
 use tabwright_protocol::extension::{BrowserIdentity, ExtensionEvent, tabs::ChromeTabId};
-use tokio::sync::broadcast::{Receiver, error::RecvError};
+use tokio::sync::{
+    broadcast::{Receiver, error::RecvError},
+    watch,
+};
 
 use crate::{Profile, State, TabId, directory::ChromeId};
 
@@ -13,13 +16,12 @@ impl State {
     pub fn browser_connected(self: &Arc<Self>, identity: BrowserIdentity, browser: Arc<Browser>) -> Arc<Profile> {
         let events = browser.events();
         let profile = self.profiles.connect(identity, browser);
-        self.announce();
+        self.tab_closures.send_replace(());
         let (state, followed) = (self.clone(), profile.clone());
         tokio::spawn(async move {
             let serving = async { tokio::join!(state.follow(&followed, events), state.tend_groups(&followed)) };
             tokio::select! { biased; () = followed.browser.disconnected() => {} _ = serving => {} }
             state.profiles.lose(&followed);
-            state.announce();
         });
         profile
     }
@@ -59,12 +61,17 @@ impl State {
         }
     }
 
+    /// Fires when a tab has closed, or a browser has come back without its tabs.
+    pub fn tab_closures(&self) -> watch::Receiver<()> {
+        self.tab_closures.subscribe()
+    }
+
     pub(crate) fn tab_closed(&self, tab: TabId) {
         self.schedule.lock().close(tab);
         self.holds.release(tab);
         for agent in self.agents() {
             agent.forget_tab(tab);
         }
-        self.announce();
+        self.tab_closures.send_replace(());
     }
 }

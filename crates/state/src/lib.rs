@@ -40,7 +40,7 @@ pub struct State {
     presence: Mutex<presence::Presence>,
     schedule: Mutex<schedule::Schedule>,
     holds: holds::Holds,
-    changed: watch::Sender<()>,
+    tab_closures: watch::Sender<()>,
 }
 
 impl State {
@@ -53,7 +53,7 @@ impl State {
             presence: presence::Presence::load(&database)?.into(),
             schedule: Mutex::default(),
             holds: holds::Holds::default(),
-            changed: watch::Sender::default(),
+            tab_closures: watch::Sender::default(),
             home,
             config,
             database,

@@ -87,7 +87,6 @@ impl State {
         presence.last_number += 1;
         let agent = Arc::new(Agent::new(identity, presence.last_number, memory, self.database.clone()));
         presence.present.push(agent.clone());
-        self.announce();
         Ok(agent)
     }
 
@@ -95,7 +94,6 @@ impl State {
     pub async fn finish(self: &Arc<Self>, agent: &Agent) {
         agent.pulse.lock().finish();
         self.holds.release_all(agent);
-        self.announce();
         let used = std::mem::take(&mut *agent.used.lock());
         let detaching = used.into_iter().filter_map(|(id, tab)| Some(self.detach_if_unused(agent, id, tab.upgrade()?)));
         tokio::join!(join_all(detaching), self.retire_groups_of(agent), self.let_chrome_discard(agent));
@@ -113,7 +111,6 @@ impl State {
         }
         drop(presence);
         self.schedule.lock().forget(agent.number);
-        self.announce();
     }
 
     /// In the order in which they joined.

@@ -1,4 +1,4 @@
-//! A snapshot of the hub, and the signal that it has changed.
+//! A snapshot of the hub.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,7 +6,6 @@ use tabwright_protocol::{
     extension::tabs::ChromeTabId,
     status::{AgentStatus, AgentTabStatus, ProfileStatus, Status},
 };
-use tokio::sync::watch;
 
 use crate::{Agent, State, TabId};
 
@@ -21,15 +20,6 @@ impl State {
     /// The profiles that are connected, and those that were a moment ago.
     pub fn profile_status(&self) -> Vec<ProfileStatus> {
         self.profiles.status()
-    }
-
-    /// Fires whenever `status` may have changed, which is several times a call: pace whatever follows it.
-    pub fn changes(&self) -> watch::Receiver<()> {
-        self.changed.subscribe()
-    }
-
-    pub fn announce(&self) {
-        self.changed.send_replace(());
     }
 
     fn status_of(&self, agent: &Agent, places: &HashMap<TabId, (String, ChromeTabId)>) -> AgentStatus {

@@ -160,7 +160,6 @@ impl State {
             (memory.current, memory.knows_current_is_closed) = (Some(handle.id), false);
             (memory.profile, memory.window) = (Some(handle.profile.key.clone()), Some(handle.window));
         });
-        self.announce();
     }
 
     /// The person gives a tab to an agent, whoever was working in it. The debugger may stay on it until the agent is done.
@@ -222,7 +221,6 @@ impl State {
         let handle = self.handle_of(&opener.profile, opened);
         let (id, tags) = (handle.id, agent.tags_of(opener.id).unwrap_or_default());
         agent.remember(|memory| memory.opened.insert(id, Opened { tags, retired: false }));
-        self.announce();
         let (state, agent) = (self.clone(), agent.clone());
         tokio::spawn(async move { state.gather(&agent, &handle).await });
         id

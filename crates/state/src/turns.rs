@@ -22,7 +22,6 @@ struct Place(Arc<State>, Ticket);
 impl Drop for Place {
     fn drop(&mut self) {
         self.0.schedule.lock().withdraw(self.1);
-        self.0.announce();
     }
 }
 
@@ -60,7 +59,6 @@ impl State {
         }
         agent.used.lock().insert(tab, Arc::downgrade(&handle.tab()));
         self.works_in(agent, handle);
-        self.announce();
 
         tokio::select! {
             biased;

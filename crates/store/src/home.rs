@@ -33,6 +33,11 @@ impl Home {
         &self.0
     }
 
+    /// The folder of output files, made if need be.
+    pub fn outputs(&self) -> io::Result<PathBuf> {
+        Self::at(self.0.join("outputs")).map(|folder| folder.0)
+    }
+
     /// Replaces a file atomically, open to its owner alone.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.0)?;

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use tabwright_policy::{UploadBounds, UploadRefusal};
@@ -71,7 +71,9 @@ impl ConfigFile {
         let bounds = bounds(&self.home)?;
         let path = resolve(asked).or_else(|error| {
             // Whether a file exists outside the allowed folders is not the agent's to learn.
-            if asked.is_absolute() {
+            if asked.components().any(|part| part == Component::ParentDir) {
+                return Err(UploadRefusal::Outside(asked.into()).into());
+            } else if asked.is_absolute() {
                 bounds.check_file(asked, &[folders.as_slice(), listed].concat())?;
             }
             Err(error)

@@ -53,7 +53,7 @@ impl Launch {
     }
 
     pub async fn start(&self, program: PathBuf, context: &Context, flags: &[&str]) -> anyhow::Result<Launched> {
-        let extension = unpacked::write(&context.home, context.ports.unwrap_or_default())?;
+        let extension = unpacked::write(&context.home, context.ports()?)?;
         let log = context.home.path().join("browser.log");
         let ((input, commands), (replies, output)) = (io::pipe()?, io::pipe()?);
         let process = platform::browser_with_pipes(&program, &input, &output)?

@@ -82,9 +82,12 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    // Clients' deny rules know a command by the word that follows the program's name.
+    let leads_with_option =
+        std::env::args_os().nth(1).is_some_and(|word| word != "--port" && word.as_encoded_bytes().starts_with(b"-"));
     anyhow::ensure!(
-        cli.command.is_none() || cli.server == Default::default(),
-        "--tools, --profile and --agent go after the command that they apply to"
+        cli.command.is_none() || (cli.server == Default::default() && !leads_with_option),
+        "options go after the command that they apply to"
     );
     let context = Context::locate(cli.port)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

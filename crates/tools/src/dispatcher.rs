@@ -278,7 +278,7 @@ impl Call {
         }
         self.take.entered(&handle);
         if effect == Effect::Acts {
-            self.dispatcher.downloads.expect_in(&handle, &self.agent);
+            self.dispatcher.downloads.expect_in(&handle, &self.agent, self.gate.clone());
         }
         self.tab = Some((handle, page));
         Ok(turn)

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use tabwright_browser::{DownloadOwner, Downloads};
+use tabwright_browser::{DownloadOwner, Downloads, Gate};
 use tabwright_state::{Agent, TabHandle};
 use tokio::time::Instant;
 
@@ -19,13 +19,14 @@ impl AgentDownloads {
     }
 
     /// Call before the agent acts in the tab.
-    pub fn expect_in(&self, tab: &TabHandle, agent: &Agent) {
+    pub fn expect_in(&self, tab: &TabHandle, agent: &Agent, gate: Arc<dyn Gate>) {
         let list = self.of(agent);
         list.send_modify(|list| list.iter_mut().for_each(|download| download.is_old |= download.has_ended()));
         tab.tab().credit_downloads_to(DownloadOwner {
             list: Arc::downgrade(&list),
             profile: tab.profile.name.clone(),
             until: (!agent.opened(tab.id)).then(|| Instant::now() + AFTER_ACTING),
+            gate,
         });
     }
 

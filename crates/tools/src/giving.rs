@@ -16,7 +16,7 @@ impl Dispatcher {
     pub async fn give_tab(&self, agent: &Arc<Agent>, tab: &TabHandle) -> Result<()> {
         let gate = CallGate::new(&self.state, agent, None);
         gate.check_not_paused()?;
-        gate.approach(tab)?;
+        gate.check_reachable(tab)?;
         let config = self.state.config.current().map_err(Refusal::from)?;
         let verdict = Host::of_url(&tab.info.url).map(|host| (self.state.verdict(agent, &config, &host), host));
         if let Some((Verdict::Denied, _)) = verdict {

@@ -1,20 +1,16 @@
-//! The guards that depend on what a page holds: its credentials, its buttons and its frames.
-
-use std::time::Duration;
+//! The guards that depend on what a page holds: its buttons and its frames.
 
 use futures_util::future::{join_all, try_join_all};
 use tabwright_browser::{Destination, Document, Navigation, Result, Settled, text::quoted};
 use tabwright_policy::{Consequence, Site};
 use tabwright_protocol::{
     ErrorCode,
-    page::guarding::{ListButtons, ListCredentials, Reservation, Reserve},
+    page::guarding::{ListButtons, Reservation, Reserve},
 };
 use tabwright_state::{Effect, Wish};
 
-use crate::{call::Call, credentials::Source, gate::Refusal};
+use crate::{call::Call, gate::Refusal};
 
-/// How long a page may hold up a reply that needs nothing else from it.
-const PATIENCE: Duration = Duration::from_millis(500);
 const PRESSING_WORDS: [&str; 3] = ["click", "submit", "dispatchevent"];
 
 impl Call {
@@ -35,43 +31,6 @@ impl Call {
             }
             _ => failure,
         })
-    }
-
-    /// Notes what the page's credential fields hold, so that the reply masks it wherever it stands.
-    pub(crate) async fn learn_credentials(&self) {
-        drop(tokio::time::timeout(PATIENCE, self.survey_credentials()).await);
-    }
-
-    /// Like `learn_credentials`, at no cost in time: the page answers in order, so this is done before `work` acts.
-    pub(crate) async fn learning_credentials<T>(&self, work: impl Future<Output = T>) -> T {
-        let (mut survey, mut work) = (std::pin::pin!(self.survey_credentials()), std::pin::pin!(work));
-        tokio::select! {
-            biased;
-            () = &mut survey => work.await,
-            done = &mut work => {
-                drop(tokio::time::timeout(PATIENCE, survey).await);
-                done
-            }
-        }
-    }
-
-    async fn survey_credentials(&self) {
-        let Ok(page) = self.page() else { return };
-        let is_seen = |document: &&Document| document.parent.is_none() || page.has_script(document);
-        join_all(page.documents().iter().filter(is_seen).map(|document| self.survey_document(document, false))).await;
-    }
-
-    async fn survey_document(&self, document: &Document, thorough: bool) {
-        let (Ok(page), Ok(tab)) = (self.page(), self.tab()) else { return };
-        if document.site.has_host() && page.admits(document) {
-            let found = page.call(document, &ListCredentials { thorough }).await.unwrap_or_default();
-            if found.holds_card {
-                self.gate.note_card();
-            }
-            for value in found.values.into_iter().filter(|_| !page.reveals_secrets(document)) {
-                self.dispatcher.credentials.learn(&self.agent, tab.id, document.site.as_str(), Source::Page, &value);
-            }
-        }
     }
 
     /// The documents that a script in this one may be able to reach, itself included.

@@ -2,12 +2,17 @@
 
 use tabwright_policy::Masker;
 
-use crate::call::Call;
+use crate::{call::Call, gate::Trail};
 
 impl Call {
     /// `None` where the person has lifted masking.
     pub fn masker(&self) -> Option<Masker> {
         self.dispatcher.credentials.masker_for_reply(&self.agent, &self.gate.trail())
+    }
+
+    /// For what is kept or passed on: it masks also where the person has lifted masking.
+    pub fn strict_masker(&self) -> Masker {
+        self.dispatcher.credentials.masker(&self.agent, &Trail::default())
     }
 
     pub fn masked(&self, text: &str) -> String {

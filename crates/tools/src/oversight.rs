@@ -8,7 +8,7 @@ use tabwright_browser::{
 use tabwright_policy::Consequence;
 use tabwright_protocol::page::{
     Point, Rect,
-    acting::{Control, Field},
+    acting::{Control, Field, SecretKind},
 };
 
 use crate::{call::Call, credentials::Source};
@@ -51,8 +51,8 @@ impl Overseer for Call {
 
     async fn before_typing(&self, document: &Document, field: &Field, text: &str) -> Result<Option<String>> {
         self.gate.check_acting(document.site.as_str())?;
-        if field.secret.is_some() {
-            self.take.typed_secret(text);
+        if let Some(kind) = &field.secret {
+            self.take.typed_secret(text, *kind == SecretKind::Card);
         }
         let secret = self.stored_secret(document, field, text).await?;
         let credential = match &secret {

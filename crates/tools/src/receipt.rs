@@ -4,7 +4,7 @@ use futures_util::future::join;
 use tabwright_browser::{
     ActionOptions, Arrival, DialogAnswer, News, OutlineOptions, Page, Pending, Result, Settled,
     network::Request,
-    text::{origin_of, quoted, shortened},
+    text::{origin_of, quoted, shortened, shortened_url},
 };
 
 use crate::{call::Call, reply::Reply};
@@ -16,6 +16,7 @@ const EARLIER_CHARS: usize = 1000;
 const LEAST_CHARS: usize = 300;
 const TITLE_CHARS: usize = 100;
 const MAX_ERRORS: usize = 3;
+const CLOSED_SITE: &str = "a site that the person has closed to agents";
 
 /// Reads the `dialog` argument of an action: `accept`, `dismiss`, or the text to answer a prompt with.
 pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOptions {
@@ -41,7 +42,7 @@ impl Call {
         let action = page.begin_action(options).await?;
         let earlier = earlier.then(self.events(page));
         self.about_to_act();
-        let mut reply = input.await?;
+        let mut reply = input.await?.report();
         let settled = action.settle(self.state().config.current_or_closed().limits.settle).await;
 
         if let (Some(op), Some(headline)) = (&settled.op, reply.parts.first_mut()) {
@@ -141,7 +142,8 @@ impl Call {
                 News::DialogAnswered(answered) => answered.to_string(),
                 News::TabOpened(opened) => {
                     let Ok(opener) = self.tab() else { continue };
-                    let origin = origin_of(&opened.url);
+                    let origin =
+                        if page.gate().denies(&opened.url) { CLOSED_SITE.to_owned() } else { origin_of(&opened.url) };
                     format!("opened tab {} at {origin}", self.state().adopt_tab(&self.agent, opener, opened))
                 }
             };
@@ -164,9 +166,7 @@ fn whereabouts(page: &Page, arrival: &Arrival) -> String {
     let origin = origin_of(document.site.as_str());
     match (arrival.trouble(), page.admits(document)) {
         (Some(reason), _) => format!("could not load {origin}: {reason}"),
-        (None, false) if page.gate().denies(document.site.as_str()) => {
-            "now at a site that the person has closed to agents".to_owned()
-        }
+        (None, false) if page.gate().denies(document.site.as_str()) => format!("now at {CLOSED_SITE}"),
         (None, false) if !document.site.scheme().starts_with("http") => {
             format!("now at {origin}, which is closed to agents")
         }
@@ -199,13 +199,7 @@ fn is_worth_listing(request: &Request) -> bool {
 fn request_name(request: &Request, base: &str) -> String {
     let first = request.redirects.first().unwrap_or(&request.exchange);
     let url = first.url.strip_prefix(base).filter(|path| path.starts_with('/')).unwrap_or(&first.url);
-    // Cut at the query, so that masking never meets half a credential.
-    let url = if url.len() > 100 {
-        url.split_once('?').map_or(url.to_owned(), |(path, _)| format!("{path}?…"))
-    } else {
-        url.to_owned()
-    };
-    format!("{} {}", first.method, shortened(&url, 140))
+    format!("{} {}", first.method, shortened_url(url, 120))
 }
 
 fn request_line(request: &Request, base: &str) -> String {

@@ -7,11 +7,18 @@ use tabwright_protocol::ErrorCode;
 use crate::{call::Call, reply::Reply};
 
 /// The arguments that say what a call does. None of them is text to type or a script.
-const TELLING_ARGUMENTS: [&str; 4] = ["action", "kind", "name", "output_file"];
+const TELLING_ARGUMENTS: [&str; 9] =
+    ["action", "kind", "key", "name", "id", "obstacle", "forget", "paths", "output_file"];
 
 pub fn summary(arguments: &Map<String, Value>) -> String {
-    let words = TELLING_ARGUMENTS.iter().filter_map(|name| arguments.get(*name)?.as_str());
-    words.map(|word| shortened(word, 80)).collect::<Vec<_>>().join(" ")
+    let word = |name: &&str| match (*name, arguments.get(*name)?) {
+        // A note may quote a credential.
+        ("obstacle", _) => Some("save a note".to_owned()),
+        ("forget", Value::String(what)) => Some(format!("forget {}", shortened(what, 80))),
+        (_, Value::String(word)) => Some(shortened(word, 80)),
+        (_, other) => Some(shortened(&other.to_string(), 300)),
+    };
+    TELLING_ARGUMENTS.iter().filter_map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// Written when dropped, so that a call that is abandoned or panics is recorded too.

@@ -77,7 +77,7 @@ fn cut(text: &mut String, excess: usize) {
     // Half a ref would name another element.
     let end = text[..limit].trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let left_out = text[end..].chars().count();
-    text.replace_range(end.., &format!("… ({left_out} more characters; raise max_chars or use output_file)"));
+    text.replace_range(end.., &format!("… ({left_out} more characters; raise max_chars, or ask for less)"));
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ pub struct Reply {
     pub(crate) data: Option<Data>,
     /// The job that the call goes on as.
     pub(crate) job: Option<String>,
+    /// Its fenced text says what happened, so it stays in the reply when `data` goes to a file.
+    pub(crate) is_report: bool,
 }
 
 #[derive(Debug)]
@@ -65,6 +67,10 @@ impl Reply {
     pub fn data(mut self, data: Data) -> Self {
         self.data = Some(data);
         self
+    }
+
+    pub fn report(self) -> Self {
+        Self { is_report: true, ..self }
     }
 
     pub fn then(mut self, next: Self) -> Self {

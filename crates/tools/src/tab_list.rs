@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fmt, sync::Arc};
 
 use serde::Serialize;
-use tabwright_browser::text::{quoted, shortened};
+use tabwright_browser::text::{quoted, shortened_url};
 use tabwright_policy::Address;
 use tabwright_protocol::extension::groups::GroupInfo;
 use tabwright_state::{Agent, GroupId, TabHandle, TabId, WindowId};
@@ -38,11 +38,7 @@ impl fmt::Display for TitleAndUrl {
         {
             write!(f, "{} ", quoted(title, MAX_TITLE_CHARS))?;
         }
-        // Cut at the query, so that masking never meets half a credential.
-        match url.split_once(['?', '#']) {
-            Some((path, _)) if url.len() > MAX_URL_CHARS => write!(f, "{}?…", shortened(path, MAX_URL_CHARS)),
-            _ => f.write_str(&shortened(url, MAX_URL_CHARS)),
-        }
+        f.write_str(&shortened_url(url, MAX_URL_CHARS))
     }
 }
 

@@ -3464,7 +3464,12 @@ ${fence}`) + PARAGRAPH;
     rows = /* @__PURE__ */ new Set();
     /** Spares reading an element again that has neither moved nor changed. */
     markup = /* @__PURE__ */ new WeakMap();
+    latest = /* @__PURE__ */ new WeakMap();
   };
+  function isSameRecord(before, after) {
+    const kept = before.flatMap((cell, n) => cell?.length ? String(cell) === String(after[n]) : []);
+    return kept.length > 0 && kept.filter(Boolean).length * 2 >= kept.length;
+  }
   var Reading = class {
     constructor(request, seen2) {
       this.request = request;
@@ -3475,7 +3480,9 @@ ${fence}`) + PARAGRAPH;
       this.readers = request.spec.fields.map(([, field2]) => this.fields.reader(field2));
       this.queue = this.records.all.filter((record) => view.shows(record));
       const [first] = this.queue;
-      this.top = first ? contentTopOf(scrollerOf(first)) : 0;
+      const scroller = first && scrollerOf(first);
+      this.top = scroller ? contentTopOf(scroller) : 0;
+      this.drift = Math.min(scroller?.clientHeight ?? 0, innerHeight) / 2;
       if (first && getComputedStyle(first).position === "absolute") {
         this.queue.sort((a, b) => view.lookAt(a).box.top - view.lookAt(b).box.top);
       }
@@ -3487,6 +3494,9 @@ ${fence}`) + PARAGRAPH;
     records;
     queue;
     top;
+    /** An element that has moved further than this has been recycled. */
+    drift;
+    revised = [];
     next = 0;
     batch(most) {
       const { queue, records, request } = this;
@@ -3507,7 +3517,8 @@ ${fence}`) + PARAGRAPH;
       }
       const [visible, remaining] = [queue.length, queue.length - this.next];
       const frames2 = isFirst ? records.view.frames() : [];
-      return { rows, visible, hidden: records.all.length - visible, dropped, cut: this.fields.cut, remaining, frames: frames2 };
+      const [revised, hidden] = [this.revised.splice(0), records.all.length - visible];
+      return { rows, revised, visible, hidden, dropped, cut: this.fields.cut, remaining, frames: frames2 };
     }
     unseenRow(record) {
       const { seen: seen2, records } = this;
@@ -3520,8 +3531,13 @@ ${fence}`) + PARAGRAPH;
         seen2.markup.set(record, markup);
       }
       const row = this.readers.map((read) => read(record));
-      const known = seen2.rows.size;
-      return seen2.rows.add(place2 + JSON.stringify(row)).size > known ? row : void 0;
+      const [known, before] = [seen2.rows.size, seen2.latest.get(record)];
+      seen2.latest.set(record, { row, top: top2 - this.top, left });
+      if (seen2.rows.add(place2 + JSON.stringify(row)).size === known) return void 0;
+      const stayed = before?.left === left && Math.abs(before.top - (top2 - this.top)) < this.drift;
+      if (!this.request.revises || !stayed || !isSameRecord(before.row, row)) return row;
+      this.revised.push([before.row, row]);
+      return void 0;
     }
     /** Resolves at the document's first change. */
     changed(signal) {

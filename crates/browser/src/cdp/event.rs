@@ -55,7 +55,7 @@ events! {
     "Network.dataReceived" DataReceived(network::DataReceived),
     "Network.loadingFinished" LoadingFinished(network::LoadingFinished),
     "Network.loadingFailed" LoadingFailed(network::LoadingFailed),
-    "Network.eventSourceMessageReceived" ServerEvent(network::EventSourceMessage),
+    "Network.eventSourceMessageReceived" Streamed(network::EventSourceMessage),
     "Network.webSocketCreated" SocketCreated(network::WebSocketCreated),
     "Network.webSocketHandshakeResponseReceived" SocketOpened(Box<network::ResponseReceived>),
     "Network.webSocketFrameSent" SocketSent(network::WebSocketFrameEvent),

@@ -42,6 +42,6 @@ received! {
     FrameNavigated { frame: Frame, r#type: String }
     NavigatedWithinDocument { frame_id: FrameId, url: String }
     LifecycleEvent { frame_id: FrameId, loader_id: String, name: String }
-    DownloadWillBegin { url: String }
+    DownloadWillBegin { url: String, frame_id: FrameId }
     JavascriptDialogOpening { frame_id: FrameId, url: String, message: String, r#type: String, default_prompt: String }
 }

@@ -246,8 +246,10 @@ impl<'a> Hands<'a> {
         self.unless_interrupted(document, self.ask(document, call)).await
     }
 
+    /// Input does not queue behind commands, so pickers are shut now: the page's answer to arming shows that they are.
     pub(crate) fn note_armed(&self) {
         *self.armed.lock() = true;
+        self.page.open_documents().iter().for_each(|document| self.intercept_choosers(&document.session));
     }
 
     /// Disarms the guard, and reports what it kept closed.

@@ -40,7 +40,7 @@ pub struct Content {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("The page shows a filled password, card or code field, which a PDF cannot mask. Save it as Markdown instead.")]
+#[error("The page shows a credential, which a PDF cannot mask. Save it as Markdown instead.")]
 struct SecretInSight;
 
 impl Fault for SecretInSight {
@@ -79,7 +79,7 @@ impl Page {
     }
 
     /// A print shows every frame and field, so it needs all their sites, and no secret in sight.
-    async fn check_printable(&self, top: &Document) -> Result<()> {
+    async fn check_printable(&self, top: &Document, holds_secret: impl Fn(&str) -> bool) -> Result<()> {
         let texts = || async { Result::Ok(self.texts(top, TextFormat::Text, None, false).await?.flattened()) };
         let mut frames = texts().await?;
         loop {
@@ -93,7 +93,7 @@ impl Page {
             closed.iter().try_for_each(|site| self.gate().check(site))?;
             frames = texts().await?;
         }
-        match frames.iter().any(|frame| matches!(frame, Frame::Read { value, .. } if value.text.contains("[masked]"))) {
+        match frames.iter().any(|frame| matches!(frame, Frame::Read { value, .. } if holds_secret(&value.text))) {
             true => Err(SecretInSight.into()),
             false => Ok(()),
         }
@@ -105,9 +105,9 @@ impl Page {
     }
 
     /// The top document as Chrome prints it, frames and all.
-    pub async fn print(&self) -> Result<Vec<u8>> {
+    pub async fn print(&self, holds_secret: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
         let top = self.top()?;
-        self.check_printable(&top).await?;
+        self.check_printable(&top, holds_secret).await?;
         let print = PrintToPdf { print_background: true, transfer_mode: "ReturnAsStream" };
         let handle = self.send_within(&top, &print, PRINTING_PATIENCE).await?.stream;
         let mut pdf = Vec::new();

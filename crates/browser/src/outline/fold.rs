@@ -151,7 +151,7 @@ impl<'a> Folder<'a> {
             let mut together: Vec<_> = above.map(|above| (above, Form::Brief)).collect();
             together.retain(|&(above, _)| self.is_within_depth(above));
             together.push((n, form));
-            if !self.try_put(&together, ceiling) && !(self.shown.is_empty() && self.try_put(&[(n, form)], ceiling)) {
+            if !(self.try_put(&together, ceiling) || (self.shown.is_empty() && self.try_put(&[(n, form)], ceiling))) {
                 return;
             }
         }

@@ -18,7 +18,7 @@ use url::Url;
 pub(crate) use script::{CALL_HANDLES, invocation};
 
 use crate::{
-    BrowserError, Document, News, RefCounter, Result, Tab,
+    BrowserError, Document, News, Result, Tab,
     cdp::DevTools,
     dialog::Answered,
     tab::{InUse, PATIENCE},
@@ -160,11 +160,5 @@ impl Page {
             other => other,
         };
         news.into_iter().map(disclose).collect()
-    }
-}
-
-impl Tab {
-    pub fn next_ref(&self) -> u64 {
-        RefCounter::next()
     }
 }

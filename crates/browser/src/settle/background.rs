@@ -9,9 +9,11 @@ use std::{
 use indexmap::IndexSet;
 use tokio::time::Instant;
 
-use crate::cdp::runtime::CallFrame;
+use crate::cdp::runtime::{CallFrame, StackTrace};
 
 const MAX_KNOWN: usize = 500;
+const TELLING_FRAMES: usize = 4;
+pub(super) const ROUNDS_OF_A_POLLER: u32 = 3;
 /// Requests closer together than this are one burst, not rounds of a poller.
 const ROUND_GAP: Duration = Duration::from_millis(10);
 
@@ -36,6 +38,11 @@ impl Signature {
         Self::of((method, url, body))
     }
 
+    /// The same request from the same code.
+    pub fn at(self, stack: Option<&StackTrace>) -> Self {
+        Self::of((self, stack.map(|stack| &stack.call_frames[..stack.call_frames.len().min(TELLING_FRAMES)])))
+    }
+
     fn of(parts: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         parts.hash(&mut hasher);
@@ -49,25 +56,43 @@ fn without_digits(text: &str) -> String {
 
 /// Counts how often each kind of request has come round.
 #[derive(Default)]
-pub(super) struct Rounds(HashMap<Signature, (u32, Instant)>);
+pub(super) struct Rounds(HashMap<Signature, Beat>);
+
+struct Beat {
+    rounds: u32,
+    last: Instant,
+    /// The mean time between two rounds.
+    period: Duration,
+}
 
 impl Rounds {
     pub fn of(&self, signature: Signature) -> u32 {
-        self.0.get(&signature).map_or(0, |(rounds, _)| *rounds)
+        self.0.get(&signature).map_or(0, |beat| beat.rounds)
+    }
+
+    /// Whether it is a poller's, and its next round is to be expected about now.
+    pub fn is_due(&self, signature: Signature) -> bool {
+        self.0.get(&signature).is_some_and(|beat| {
+            beat.rounds >= ROUNDS_OF_A_POLLER
+                && (beat.period.mul_f32(0.75)..beat.period * 5).contains(&beat.last.elapsed())
+        })
     }
 
     pub fn count(&mut self, signature: Signature) -> u32 {
         if self.0.len() >= MAX_KNOWN {
-            self.0.retain(|_, (rounds, last)| *rounds > 1 && last.elapsed() < Duration::from_secs(120));
+            self.0.retain(|_, beat| beat.rounds > 1 && beat.last.elapsed() < Duration::from_secs(120));
             if self.0.len() >= MAX_KNOWN {
                 self.0.clear();
             }
         }
         let now = Instant::now();
-        let (rounds, last) = self.0.entry(signature).or_insert((1, now));
-        *rounds += u32::from(now - *last >= ROUND_GAP);
-        *last = now;
-        *rounds
+        let beat = self.0.entry(signature).or_insert(Beat { rounds: 1, last: now, period: Duration::ZERO });
+        if now - beat.last >= ROUND_GAP {
+            (beat.rounds, beat.period) =
+                (beat.rounds + 1, (beat.period * (beat.rounds - 1) + (now - beat.last)) / beat.rounds);
+        }
+        beat.last = now;
+        beat.rounds
     }
 }
 
@@ -93,6 +118,7 @@ impl Places {
 #[derive(Default)]
 pub(super) struct Background {
     pub requests: Rounds,
+    pub requests_by_place: Rounds,
     pub roots: Places,
 }
 

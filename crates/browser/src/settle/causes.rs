@@ -13,7 +13,7 @@ use std::{
 use tokio::time::Instant;
 
 use super::{
-    background::{Background, Rounds, Signature},
+    background::{Background, ROUNDS_OF_A_POLLER, Rounds, Signature},
     handlers::Handlers,
     probes::{Probe, TimerId, Work},
 };
@@ -36,7 +36,6 @@ const SHORT: Duration = Duration::from_millis(1050);
 const AFTERMATH: Duration = Duration::from_millis(1500);
 /// How long the browser may take to start a navigation, or open a window, that the page asked for.
 const BROWSER_LAG: Duration = Duration::from_millis(300);
-const ROUNDS_OF_A_POLLER: u32 = 3;
 
 #[derive(Default)]
 pub(crate) struct Causes {
@@ -119,6 +118,10 @@ impl Causes {
 
     pub fn has_acted(&self) -> bool {
         self.op.is_some()
+    }
+
+    pub fn has_acted_within(&self, span: Duration) -> bool {
+        self.op.as_ref().is_some_and(|op| op.ended.is_none_or(|ended| ended.elapsed() < span))
     }
 
     /// Whether an action is running, has only just ended, or has a timer going off about now.
@@ -223,6 +226,8 @@ impl Causes {
             let origin = match is_navigation {
                 true => Origin::Action,
                 false if in_new_document => Origin::Background,
+                // React runs the effects that are waiting, a poller's among them, inside the next input's task.
+                false if background.requests_by_place.is_due(signature.at(stack)) => Origin::Background,
                 false => op.origin(background, stack, op.in_input.contains(&request.session)),
             };
             let seen_anyway = background.requests.of(signature);
@@ -248,6 +253,7 @@ impl Causes {
             op.activity += u64::from(in_new_document && seen_anyway == 0 && holds_up_a_new_page(request));
         }
 
+        background.requests_by_place.count(signature.at(stack));
         unclaimed.background = background.requests.count(signature) > 1 || !unclaimed.recurring.is_empty();
         if unclaimed.background
             && let Some(root) = root_of(stack)

@@ -118,7 +118,7 @@ impl Tab {
                 },
             );
         }
-        self.guarded(async { Ok(self.until(|live| live.frames.top().map(drop)).await) }, PATIENCE).await
+        self.guarded(self.until(|live| live.frames.top().map(|_| Ok(()))), PATIENCE).await
     }
 
     async fn attach(self: &Arc<Self>) -> Result<()> {
@@ -195,6 +195,7 @@ impl Tab {
     /// Leaves the tab as the agent found it: no debugger, and no dialog of the agent's making.
     pub async fn detach(self: &Arc<Self>) {
         let _once = self.waking.lock().await;
+        self.live().downloads.disown();
         if matches!(self.live().attachment.loss, None | Some(Loss::Crashed)) {
             self.dismiss_abandoned_dialog().await;
             self.forget_emulation();

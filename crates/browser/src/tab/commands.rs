@@ -69,7 +69,10 @@ impl Tab {
         patience: Duration,
     ) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
         let obstacle = self.live().obstacle();
-        let sent = obstacle.map_or_else(|| Ok(self.send_unguarded(session, command)), Err);
+        let sent = match obstacle {
+            Some(obstacle) => Err(obstacle),
+            None => Ok(self.send_unguarded(session, command)),
+        };
         let tab = self.clone();
         async move { tab.guarded(sent?, patience).await }
     }

@@ -16,13 +16,15 @@ use tabwright_protocol::extension::{
 };
 use tokio::{sync::watch, time::Instant};
 
-use crate::{News, Tab, network::Request, tab::Alarm, text::quoted};
+use crate::{Gate, News, Tab, network::Request, tab::Alarm, text::quoted};
 
 const MOST_KEPT: usize = 200;
 /// A small file is complete by then, so the receipt can give its path.
 const QUICK_DOWNLOAD_MS: u32 = 400;
 /// How long an action waits for a download that the page asked for.
 const START_PATIENCE: Duration = Duration::from_millis(1500);
+/// For this long after input, Chrome lets a page open a tab.
+const ACTIVATION_LASTS: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone)]
 pub struct Download {
@@ -70,6 +72,7 @@ pub struct DownloadOwner {
     pub profile: String,
     /// For a tab that is really the person's.
     pub until: Option<Instant>,
+    pub gate: Arc<dyn Gate>,
 }
 
 #[derive(Default)]
@@ -96,6 +99,10 @@ impl TabDownloads {
         }
     }
 
+    pub fn disown(&mut self) {
+        self.owner = None;
+    }
+
     pub fn is_starting(&self, alarm: &mut Alarm) -> bool {
         self.expected_until.is_some_and(|latest| alarm.before(latest))
     }
@@ -106,8 +113,27 @@ impl Tab {
         self.live().downloads.owner = Some(owner);
     }
 
+    /// Whether a tab that this one opens now comes of an agent's work, and not of the person's.
+    pub(crate) fn is_agents_doing(&self) -> bool {
+        let live = self.live();
+        let is_agents_own = live.downloads.owner.as_ref().is_some_and(|owner| owner.until.is_none());
+        live.attachment.loss.is_none() && (is_agents_own || live.causes.has_acted_within(ACTIVATION_LASTS))
+    }
+
     /// `in_new_tab` is a tab that this one opened at `url`, which may yet turn out to be a page.
-    pub(crate) fn download_began(self: &Arc<Self>, url: String, in_new_tab: Option<ChromeTabId>) {
+    pub(crate) fn download_began(self: &Arc<Self>, url: String, frame: Option<&str>, in_new_tab: Option<ChromeTabId>) {
+        let (site, owner) = {
+            let live = self.live();
+            (frame.and_then(|frame| live.frames.site_of(frame)), live.downloads.owner.clone())
+        };
+        if owner.is_some_and(|DownloadOwner { gate, .. }| {
+            gate.denies(&url) || site.is_some_and(|site| gate.check(&site).is_err())
+        }) {
+            if in_new_tab.is_none() {
+                self.report(News::Line("a site that is closed to this agent started a download".to_owned()));
+            }
+            return;
+        }
         let owner = self.update(|live| {
             let downloads = &mut live.downloads;
             let owner = downloads.owner.clone().filter(|owner| owner.until.is_none_or(|end| Instant::now() < end));

@@ -23,7 +23,7 @@ impl Tab {
         match event {
             Event::Crashed(_) if session.is_none() => self.lose(Loss::Crashed),
             Event::SessionAttached(child) => self.start_session(&Some(child.session_id)),
-            Event::DownloadBegan(download) => self.download_began(download.url, None),
+            Event::DownloadBegan(download) => self.download_began(download.url, Some(&download.frame_id), None),
             Event::DialogOpening(opening) => self.dialog_opened(opening),
             Event::ChooserOpened(opened) => self.chooser_opened(opened),
             Event::DragIntercepted(drag) => self.drag_intercepted(drag),
@@ -143,7 +143,7 @@ impl Live {
                     frame.navigating_to = None;
                 }
             }
-            Event::ServerEvent(event) => self.network.server_event(event),
+            Event::Streamed(event) => self.network.server_event(event),
             Event::SocketCreated(socket) => self.socket_created(session, socket),
             Event::SocketSent(frame) => self.network.socket_frame(frame, true),
             Event::SocketReceived(frame) => self.network.socket_frame(frame, false),

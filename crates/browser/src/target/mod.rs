@@ -8,7 +8,8 @@ use tabwright_protocol::page::seeing::{
 };
 
 use crate::{
-    BrowserError, Document, Element, Failure, Page, Ref, RefCounter, Result,
+    Document, Element, Failure, Page, Ref, RefCounter, Result,
+    input::has_gone,
     outline::Frame,
     refs::{Remembered, defused},
     text::{origin_of, quoted},
@@ -29,6 +30,10 @@ pub struct Target {
 impl Target {
     pub fn new(selector: impl Into<String>) -> Self {
         Self { selector: selector.into(), nth: None }
+    }
+
+    pub fn by_role(role: &str, name: &str) -> Self {
+        Self::new(format!("role={role}[name={}]", serde_json::Value::from(name)))
     }
 
     pub fn reference(&self) -> Option<Ref> {
@@ -185,8 +190,4 @@ impl Page {
         all.closed.truncate(MOST_LISTED);
         Ok(all)
     }
-}
-
-fn has_gone(failure: &Failure) -> bool {
-    matches!(failure.browser(), Some(BrowserError::NodeGone(_) | BrowserError::DocumentGone))
 }

@@ -15,6 +15,7 @@ use tabwright_protocol::agent::{Admission, AgentHello, AgentIdentity, Stay, Tool
 use tabwright_protocol::status::HubStatus;
 use tabwright_store::Home;
 use tabwright_tools::{Caller, catalog};
+use tokio::time::Instant;
 
 use crate::{
     HubRecord, Ports,
@@ -24,6 +25,8 @@ use dial::{dial, in_time, receive};
 pub use fault::LinkFault;
 use session::Session;
 
+/// The hub answers every call within 55 s, and some clients give up at 60 s.
+const ANSWER_LIMIT: Duration = Duration::from_secs(58);
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 /// Time for a hub that dropped a connection to finish dying.
 const DYING_PATIENCE: Duration = Duration::from_millis(500);
@@ -38,7 +41,7 @@ pub trait HubStarter: Send + Sync {
 /// How to find this home's hub, or start it.
 pub struct HubFinder {
     pub home: Home,
-    /// Set if the user chose them. A hub on any other port is then an error.
+    /// Set if this process was given them. A hub on any other port is then an error.
     pub ports: Option<Ports>,
     pub version: Version,
     pub starter: Box<dyn HubStarter>,
@@ -114,9 +117,10 @@ impl Link {
     }
 
     pub async fn call(&self, call: ToolCall, caller: Caller) -> ToolResult {
-        let result = match self.send(call.clone(), &caller).await {
+        let deadline = Instant::now() + ANSWER_LIMIT;
+        let result = match self.send(call.clone(), &caller, deadline).await {
             Err(LinkFault::Lost) if !self.is_open().await && self.only_reads(&call.tool) => {
-                self.send(call, &caller).await
+                self.send(call, &caller, deadline).await
             }
             result => result,
         };
@@ -132,9 +136,9 @@ impl Link {
         }
     }
 
-    async fn send(&self, call: ToolCall, caller: &Caller) -> Result<ToolResult, LinkFault> {
+    async fn send(&self, call: ToolCall, caller: &Caller, deadline: Instant) -> Result<ToolResult, LinkFault> {
         let session = caller.cancel.run_until_cancelled(self.session()).await.ok_or(LinkFault::Cancelled)??;
-        session.call(call, caller).await
+        session.call(call, caller, deadline).await
     }
 
     fn only_reads(&self, tool: &str) -> bool {

@@ -6,7 +6,6 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering},
     },
-    time::Duration,
 };
 
 use futures_util::{SinkExt, StreamExt};
@@ -28,8 +27,6 @@ use super::{
 };
 use crate::{MAX_CALL_BYTES, to_json};
 
-/// The hub answers every call within 55 s, and some clients give up at 60 s.
-const ANSWER_LIMIT: Duration = Duration::from_secs(58);
 const MAX_QUEUED_CALLS: usize = 16;
 
 type Waiting = Mutex<HashMap<u64, (Caller, oneshot::Sender<ToolResult>)>>;
@@ -57,13 +54,13 @@ impl Session {
         self.outgoing.send(to_json(&ToHub::Decide(decision))).await.ok();
     }
 
-    pub async fn call(&self, call: ToolCall, caller: &Caller) -> Result<ToolResult, LinkFault> {
+    pub async fn call(&self, call: ToolCall, caller: &Caller, deadline: Instant) -> Result<ToolResult, LinkFault> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let message = to_json(&ToHub::Call { id, call, asking: caller.asker.as_ref().map(|asker| asker.asking) });
         if message.len() > MAX_CALL_BYTES {
             return Err(LinkFault::TooLarge);
         }
-        let deadline = Instant::now() + ANSWER_LIMIT;
+
         let (reply, mut answer) = oneshot::channel();
         self.waiting.lock().insert(id, (caller.clone(), reply));
         let exchange = async {

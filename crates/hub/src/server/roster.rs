@@ -7,14 +7,17 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tabwright_protocol::agent::{AgentIdentity, Stay, ToolCall, ToolResult};
+use tabwright_protocol::{
+    agent::{AgentIdentity, Stay, ToolCall, ToolResult},
+    status::Activity,
+};
 use tabwright_state::Agent;
 use tabwright_tools::Caller;
 use tokio::task::AbortHandle;
 
 use super::{Hub, lifetime::Counted};
 
-const STAY_BETWEEN_CALLS: Duration = Duration::from_secs(600);
+pub(super) const STAY_BETWEEN_CALLS: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 pub(super) struct Roster(Mutex<HashMap<String, Entry>>);
@@ -31,7 +34,7 @@ impl Roster {
         let mut roster = self.0.lock();
         let Some(entry) = roster.get_mut(id) else { return };
         let keeper = (stay == Stay::BetweenCalls).then(|| entry.seat.upgrade()).flatten().map(|seat| {
-            let keep = async move { seat.hub.lifetime.bound(tokio::time::sleep(STAY_BETWEEN_CALLS)).await };
+            let keep = async move { seat.hub.lifetime.bound(seat.until_long_idle()).await };
             tokio::spawn(keep).abort_handle()
         });
         std::mem::replace(&mut entry.keeper, keeper).inspect(AbortHandle::abort);
@@ -64,6 +67,16 @@ impl Seat {
         });
         roster.insert(id, Entry { seat: Arc::downgrade(&seat), keeper: None });
         Ok(seat)
+    }
+
+    /// A job counts as work, although no call waits for it.
+    async fn until_long_idle(&self) {
+        loop {
+            tokio::time::sleep(STAY_BETWEEN_CALLS).await;
+            if self.agent.activity() != Activity::Active {
+                return;
+            }
+        }
     }
 
     pub fn stay(&self, stay: Stay) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Findings, is_word_byte, run_end};
 
-const LENGTHS: Range<usize> = 13..20;
+const LENGTHS: Range<usize> = 14..20;
 const GROUPINGS: [&[usize]; 4] = [&[4, 4, 4, 4, 3], &[4, 4, 4, 4], &[4, 6, 5], &[4, 6, 4]];
 const SEPARATORS: [&str; 5] = [" ", "-", "+", "%20", "\u{a0}"];
 const CONTEXT_BYTES: usize = 40;
@@ -106,7 +106,7 @@ fn is_card_number(number: &str) -> bool {
     let prefix = digits.iter().take(4).fold(0, |prefix, digit| prefix * 10 + digit);
     let is_issued = matches!(
         (prefix, digits.len()),
-        (4000..=4999, 13 | 16 | 19)
+        (4000..=4999, 16 | 19)
             | (2200..=2720 | 5100..=5599, 16)
             | (3400..=3499 | 3700..=3799, 15)
             | (3000..=3059 | 3600..=3699 | 3800..=3999, 14 | 16)

@@ -32,8 +32,11 @@ impl Key {
         lower.make_ascii_lowercase();
         let mut words = LastWords { name, lower: &lower, end: name.len() };
         let (mut last, mut before) = (words.previous(), words.previous());
-        if matches!(last, b"confirmation" | b"confirm" | b"repeat" | b"again" | b"hash") {
+        if matches!(last, b"confirmation" | b"confirm" | b"repeat" | b"again" | b"hash" | b"v") {
             (last, before) = (before, words.previous());
+        }
+        if (before, last) == (b"time", b"code") && words.previous() == b"one" {
+            return Self::Secret;
         }
         Self::of_words(before, last)
     }
@@ -58,7 +61,7 @@ impl Key {
             )
             | (b"api" | b"secret" | b"private" | b"access" | b"auth" | b"signing" | b"subscription", b"key")
             | (b"card" | b"cc", b"number" | b"num" | b"no" | b"code" | b"csc" | b"pin")
-            | (b"security" | b"verification" | b"otp" | b"mfa" | b"fa" | b"totp" | b"recovery" | b"time", b"code")
+            | (b"security" | b"verification" | b"otp" | b"mfa" | b"fa" | b"totp" | b"recovery", b"code")
             | (b"code", b"verifier")
             | (b"client", b"assertion")
             | (b"saml", b"response")
@@ -94,9 +97,15 @@ impl Key {
             (_, b"authorization") => Self::Authorization,
             (b"set", b"cookie") => Self::SetCookie,
             (_, b"cookie" | b"cookies") => Self::Cookie,
-            (_, b"id" | b"ids" | b"uuid" | b"guid" | b"sku" | b"ean" | b"imei" | b"order" | b"timestamp") => {
-                Self::Identifier
-            }
+            (
+                _,
+                b"id" | b"ids" | b"uuid" | b"guid" | b"sku" | b"ean" | b"gtin" | b"barcode" | b"imei" | b"timestamp",
+            )
+            | (_, b"order" | b"invoice" | b"tracking" | b"ticket" | b"serial" | b"reference")
+            | (
+                b"order" | b"invoice" | b"tracking" | b"ticket" | b"serial" | b"reference" | b"item" | b"transaction",
+                b"number" | b"no" | b"nr",
+            ) => Self::Identifier,
             (b"", b"name") => Self::Name,
             (b"", b"value" | b"content") => Self::Value,
             _ => Self::Other,

@@ -148,6 +148,7 @@ fn is_opaque(value: &str, min_length: usize) -> bool {
         && !value.contains("://")
         && !value.contains("::")
         && !is_handle(value)
+        && !is_date(value)
         && (has(u8::is_ascii_digit) || value.bytes().filter(u8::is_ascii_uppercase).count() * 4 > value.len().max(20))
 }
 
@@ -156,4 +157,10 @@ fn is_handle(value: &str) -> bool {
     value.split_once('_').is_some_and(|(kind, number)| {
         ["ref", "op", "req", "run", "job"].contains(&kind) && number.bytes().all(|byte| byte.is_ascii_digit())
     })
+}
+
+/// It begins as `2026-01-31` does.
+fn is_date(value: &str) -> bool {
+    let fits = |(byte, shape): (u8, u8)| if shape == b'0' { byte.is_ascii_digit() } else { byte == shape };
+    value.len() >= 10 && value.bytes().zip(*b"0000-00-00T00:").all(fits)
 }

@@ -85,6 +85,7 @@ fn judge_in_context(key: Key, syntax: Syntax, text: &str, value: Range<usize>, f
                 return line.end;
             }
         }
+        (Key::Secret | Key::Token, Syntax::Form { .. }) if is_code(text, &value) => {}
         (Key::Code, Syntax::Form { .. }) => judge(Key::Doubtful, text, value.clone(), found),
         (Key::Secret, Syntax::Number) => {
             found.numbers.push(value.clone());
@@ -116,6 +117,18 @@ pub(super) fn judge(key: Key, text: &str, value: Range<usize>, found: &mut Findi
         Key::Identifier => found.identifiers.push(value),
         _ => {}
     }
+}
+
+/// As in `connect(password=args.password)`, which names a variable, and a shell's `PWD=/home`.
+fn is_code(text: &str, value: &Range<usize>) -> bool {
+    let content = &text[value.clone()];
+    let names_variable = content.rsplit_once('.').is_some_and(|(object, member)| {
+        !object.is_empty()
+            && Key::of(member) != Key::Other
+            && content.bytes().all(|byte| byte.is_ascii_alphabetic() || b"._".contains(&byte))
+    });
+    let is_argument = text[value.end..].starts_with([')', ',']);
+    (names_variable && is_argument) || (text[..value.start].ends_with("PWD=") && content.starts_with('/'))
 }
 
 fn is_token(value: &str) -> bool {

@@ -56,6 +56,8 @@ pub struct ReadRecords {
     pub wanted: Wanted,
     pub most: usize,
     pub reveal: bool,
+    /// The list is being scrolled, so a record that changes where it stands is the same record.
+    pub revises: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -70,6 +72,9 @@ pub struct RecordBatch {
     /// One cell for each field: null, a text, or a list of texts.
     #[ts(type = "(string | string[] | null)[][]")]
     pub rows: Vec<Vec<serde_json::Value>>,
+    /// Rows that were given before, each with what it has become.
+    #[ts(type = "[(string | string[] | null)[], (string | string[] | null)[]][]")]
+    pub revised: Vec<(Vec<serde_json::Value>, Vec<serde_json::Value>)>,
     /// Visible records in the document, read before or not.
     pub visible: usize,
     pub hidden: usize,

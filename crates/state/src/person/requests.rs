@@ -198,7 +198,7 @@ impl State {
     fn end_requests(&self, choice: Option<Choice>, ends: impl Fn(&Request) -> bool) {
         self.person.requests.send_if_modified(|requests| {
             let ended = requests.extract_if(.., |request| ends(request));
-            ended.map(|request| request.ended.send_replace(Some(choice))).count() > 0
+            ended.inspect(|request| _ = request.ended.send_replace(Some(choice))).count() > 0
         });
     }
 }

@@ -21,6 +21,8 @@ const FIRST_LINE: &str = "{\"kind\":\"tabwright-batch\",\"version\":1}\n";
 pub struct Key {
     /// Without the secret ones.
     pub values: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secrets_digest: Option<String>,
     /// How many rows with the same values come before it.
     pub copy: usize,
 }
@@ -107,7 +109,7 @@ mod tests {
     fn a_torn_line_is_dropped_and_a_second_runner_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("rows.journal");
-        let key = |copy| Key { values: BTreeMap::new(), copy };
+        let key = |copy| Key { values: BTreeMap::new(), secrets_digest: None, copy };
         let entry =
             |copy, outcome| Entry { row: key(copy), outcome, error: None, at: Timestamp::now(), text: "é".into() };
         let mut journal = Journal::open(&path, false).unwrap();

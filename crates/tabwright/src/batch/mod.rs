@@ -14,7 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use journal::{Entry, Journal, Key, Outcome};
 pub use rows::{Row, read_rows, read_text};
 use tabwright_protocol::{ErrorCode, agent::ToolResult};
-use tabwright_tools::inert;
+use tabwright_tools::{csv_writer, inert};
 use tokio_util::sync::CancellationToken;
 
 use crate::replay::{Exit, Replay};
@@ -70,10 +70,8 @@ impl<'a> Batch<'a> {
         );
         let journal =
             Journal::open(&journal_path, again == Again::All).with_context(|| journal_path.display().to_string())?;
-        let mut file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        // Without the mark Excel reads UTF-8 as the system's code page.
-        std::io::Write::write_all(&mut file, "\u{feff}".as_bytes())?;
-        let results = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);
+        let results =
+            File::create(path).and_then(csv_writer).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { replay, journal, results, path, again })
     }
 
@@ -90,9 +88,12 @@ impl<'a> Batch<'a> {
 
         for row in rows {
             let shown = row.shown(&inputs);
-            let values: std::collections::BTreeMap<_, _> = shown.clone().into_iter().collect();
-            let copy = *seen.entry(values.clone()).and_modify(|copy| *copy += 1).or_insert(0);
-            let key = Key { values, copy };
+            let first = Key {
+                values: shown.clone().into_iter().collect(),
+                secrets_digest: row.secrets_digest.clone(),
+                copy: 0,
+            };
+            let key = Key { copy: *seen.entry(first.clone()).and_modify(|copy| *copy += 1).or_insert(0), ..first };
             if halt.is_none() && interrupt.is_cancelled() {
                 halt = Some((Exit::Interrupted, "interrupted".to_owned()));
             }

@@ -1,9 +1,10 @@
 //! Reading a batch's rows from a CSV file, as spreadsheets save it.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{bail, ensure};
 use indexmap::IndexMap;
+use sha2::{Digest, Sha256};
 use tabwright_tools::Input;
 
 const MAX_FILE_BYTES: u64 = 20 << 20;
@@ -18,6 +19,8 @@ type Values = IndexMap<String, String>;
 pub struct Row {
     pub line: u64,
     pub values: Values,
+    /// Tells apart rows that differ only in secret columns, and is too short to give those away.
+    pub secrets_digest: Option<String>,
 }
 
 impl Row {
@@ -108,7 +111,19 @@ fn parse(text: &str, inputs: &IndexMap<String, Input>, given: &Values) -> anyhow
         );
         let mut values = given.clone();
         values.extend(columns.iter().map(|(name, &index)| ((*name).clone(), cells[index].clone())));
-        rows.push(Row { line, values });
+        let secrets: Vec<_> = columns
+            .iter()
+            .filter(|(name, _)| inputs[**name].secret)
+            .map(|(name, &index)| (*name, &cells[index]))
+            .collect();
+        let digest = Sha256::digest(serde_json::json!(BTreeMap::from_iter(secrets.iter().copied())).to_string());
+        let secrets_digest = (!secrets.is_empty()).then(|| hex::encode(&digest[..4]));
+        rows.push(Row { line, values, secrets_digest });
+    }
+    // An open quote takes in all that follows it, a line that is added at the end included.
+    let last_line = |text: &str| records(text, delimiter).last().map(|(line, _)| line);
+    if let Some(line) = last_line(text).filter(|line| last_line(&format!("{text}\nend")) == Some(*line)) {
+        bail!("line {line} has a quote that is never closed");
     }
     ensure!(!rows.is_empty(), "it has a header and no rows");
     Ok(rows)
@@ -147,6 +162,7 @@ mod tests {
             ("Zoë,Paris\n", "no header names an input"),
             ("first_name,city\nBo,Rome\nTotal:,\n", "line 3 looks like a sum"),
             ("first_name,city\n", "no rows"),
+            ("first_name,city\nZoë,\"Paris\nBo,Rome\n", "line 2 has a quote that is never closed"),
         ] {
             let error = read(text).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");

@@ -11,7 +11,7 @@ use tabwright_protocol::agent::{AgentIdentity, Image, Progress, Stay, ToolCall, 
 use tabwright_store::Home;
 use tabwright_tools::Caller;
 
-use crate::Context;
+use crate::{Context, table::print_lines};
 
 /// Makes one tool call from a shell
 ///
@@ -49,10 +49,8 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     for image in &result.images {
         text += &format!("\nimage: {}", save(&context.home, image)?.display());
     }
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(if result.error.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS }),
-    }
+    print_lines([text])?;
+    Ok(if result.error.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn show_progress(progress: Progress) {
@@ -62,10 +60,8 @@ fn show_progress(progress: Progress) {
 }
 
 fn save(home: &Home, image: &Image) -> anyhow::Result<std::path::PathBuf> {
-    let folder = home.path().join("outputs");
-    std::fs::create_dir_all(&folder)?;
     let ending = image.mime_type.replace("image/", ".");
-    let mut file = tempfile::Builder::new().prefix("image-").suffix(&ending).tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new().prefix("image-").suffix(&ending).tempfile_in(home.outputs()?)?;
     file.write_all(&BASE64_STANDARD.decode(&image.base64)?)?;
     Ok(file.keep()?.1)
 }

@@ -35,7 +35,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let program = args.launch.find(&context)?;
     let folder = tempfile::Builder::new().prefix("tabwright-demo-").tempdir()?;
     let free_port = std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
-    let context = Context { home: Home::at(folder.path())?, ports: Some(Ports::only(free_port)), ..context };
+    let context = Context { home: Home::at(folder.path())?, given_ports: Some(Ports::only(free_port)), ..context };
     let allowed = context.command().args(["sites", "allow", "127.0.0.1"]).output().await?;
     ensure!(allowed.status.success(), "{}", String::from_utf8_lossy(&allowed.stderr));
 

@@ -9,8 +9,7 @@ use crate::{Context, unpacked};
 pub struct Args {}
 
 pub async fn run(_: Args, context: Context) -> anyhow::Result<ExitCode> {
-    let folder =
-        unpacked::write(&context.home, context.ports.unwrap_or_default()).context("cannot write the extension")?;
+    let folder = unpacked::write(&context.home, context.ports()?).context("cannot write the extension")?;
     println!("{}", folder.display());
     if std::io::stdout().is_terminal() {
         eprintln!(

@@ -17,7 +17,7 @@ pub struct Args {
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(false).with_target(false).init();
     std::env::set_current_dir(context.home.path())?;
-    let bound = Server::bind(context.home.clone(), Options::new(context.ports.unwrap_or_default())).await;
+    let bound = async { anyhow::Ok(Server::bind(context.home.clone(), Options::new(context.ports()?)).await?) }.await;
     if args.background {
         let report = bound.as_ref().map_or_else(|error| error.to_string().replace('\n', " "), |_| READY.into());
         // That agent may have gone already.

@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
-    let ports = context.ports.unwrap_or_default();
+    let ports = context.ports()?;
     if args.reset {
         pairing::reset(&context.home, ports)?;
         stop_hub(&context.home).await?;

@@ -71,7 +71,7 @@ async fn replay(args: Args, context: &Context) -> anyhow::Result<Exit> {
         Some(path) => {
             batch::read_rows(path, &workflow.all_inputs(), &given).with_context(|| path.display().to_string())?
         }
-        None => vec![batch::Row { line: 1, values: given }],
+        None => vec![batch::Row { line: 1, values: given, secrets_digest: None }],
     };
     rows.iter().try_for_each(|row| workflow.bind(row.values.clone()).map(drop))?;
     if args.dry_run {
@@ -80,7 +80,7 @@ async fn replay(args: Args, context: &Context) -> anyhow::Result<Exit> {
         }
         return Ok(Exit::Done);
     }
-    if workflow.start_url.is_none() && !workflow.opens_a_page() {
+    if workflow.first_url().is_none() {
         bail!("the macro has no startUrl, so there is no page to run it in");
     }
 

@@ -6,9 +6,11 @@ use super::Finding;
 use crate::Context;
 
 pub fn check(context: &Context) -> Finding {
-    let wanted = context.ports.unwrap_or_default();
+    // A mistake in the settings has a check of its own.
+    let chosen = context.chosen_ports().unwrap_or_default();
+    let wanted = chosen.unwrap_or_default();
     if let Ok(Some(hub)) = running_hub(&context.home) {
-        return match context.ports {
+        return match chosen {
             Some(wanted) if !wanted.range().contains(&hub.port) => Finding::failure(
                 format!("The hub is on port {}, but {wanted} is set.", hub.port),
                 "Use one port in every client, then run `tabwright stop`.",

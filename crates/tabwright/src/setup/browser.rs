@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, bail};
 use indicatif::ProgressBar;
-use tabwright_hub::link::hub_status;
+use tabwright_hub::link::{hub_status, stop_hub};
 use tabwright_protocol::ErrorCode;
 
 use crate::{Context, platform, probe::Probe, table::inert, unpacked};
@@ -12,9 +12,14 @@ use crate::{Context, platform, probe::Probe, table::inert, unpacked};
 const PATIENCE: Duration = Duration::from_secs(600);
 
 pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
-    let folder =
-        unpacked::write(&context.home, context.ports.unwrap_or_default()).context("cannot write the extension")?;
-    if let Some(profiles) = connected_profiles(context).await {
+    let is_update = unpacked::folder(&context.home).exists() && !unpacked::is_current(&context.home);
+    let folder = unpacked::write(&context.home, context.ports()?).context("cannot write the extension")?;
+    let profiles = connected_profiles(context).await;
+    // The extension reloads itself when it next connects.
+    if is_update && stop_hub(&context.home).await?.is_some() {
+        context.hub_finder().find_or_start().await?;
+    }
+    if let Some(profiles) = profiles {
         println!("\nYour browser is connected ({profiles}). To add a profile, load {} in it.", folder.display());
         return Ok(());
     }

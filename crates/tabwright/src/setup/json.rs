@@ -6,7 +6,10 @@ use jsonc_parser::{
     cst::{CstInputValue, CstNode, CstObject, CstRootNode},
 };
 
-use super::{Launch, NAME};
+use super::{
+    Launch, NAME,
+    server::{OWN_VARIABLES, check_unwrapped},
+};
 
 /// Comments and trailing commas, which several clients allow, and nothing looser.
 const SYNTAX: ParseOptions = ParseOptions {
@@ -32,8 +35,9 @@ pub fn server(text: &str, list: &str) -> anyhow::Result<Option<Launch>> {
 pub fn add_server(text: &str, list: &str, is_typed: bool, launch: &Launch) -> anyhow::Result<String> {
     let root = parse(text)?;
     let entry = object_in(&object_in(&top_of(&root)?, list)?, NAME)?;
-    let is_remote = ["url", "httpUrl", "serverUrl"].iter().any(|key| entry.get(key).is_some());
-    ensure!(!is_remote, "it already reaches Tabwright by URL; remove that entry to have it started instead");
+    ensure!(!is_remote(&entry), "it already reaches Tabwright by URL; remove that entry to have it started instead");
+    let command = entry.get("command").and_then(|command| string_of(&command.value()?));
+    check_unwrapped(command.as_deref(), entry.array_value("args").is_some_and(|args| !args.elements().is_empty()))?;
     if is_typed {
         set_string(&entry, "type", "stdio");
     }
@@ -42,13 +46,27 @@ pub fn add_server(text: &str, list: &str, is_typed: bool, launch: &Launch) -> an
     for (name, value) in &launch.env {
         set_string(&object_in(&entry, "env")?, name, value);
     }
+    for name in OWN_VARIABLES.into_iter().filter(|name| !launch.env.contains_key(*name)) {
+        if let Some(stale) = entry.object_value("env").and_then(|env| env.get(name)) {
+            stale.remove();
+            remove_if_empty(&entry, "env");
+        }
+    }
     Ok(root.to_string())
+}
+
+/// Setup never writes such an entry, so it is the person's.
+fn is_remote(entry: &CstObject) -> bool {
+    ["url", "httpUrl", "serverUrl"].iter().any(|key| entry.get(key).is_some())
 }
 
 pub fn remove_server(text: &str, list: &str) -> anyhow::Result<String> {
     let root = parse(text)?;
     let Some(top) = root.object_value() else { return Ok(text.into()) };
     let Some(entry) = top.object_value(list).and_then(|servers| servers.get(NAME)) else { return Ok(text.into()) };
+    if entry.object_value().is_some_and(|entry| is_remote(&entry)) {
+        return Ok(text.into());
+    }
     entry.remove();
     remove_if_empty(&top, list);
     Ok(unless_empty(&root))

@@ -5,8 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use anyhow::Context as _;
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
-use tabwright_hub::Ports;
-use tabwright_store::{ConfigFile, files::read_if_present};
+use tabwright_store::files::read_if_present;
 use url::Url;
 
 use super::{NAME, Places, json, toml};
@@ -22,14 +21,24 @@ pub struct Launch {
     pub env: BTreeMap<String, String>,
 }
 
+/// The variables that setup writes, and so also takes away.
+pub const OWN_VARIABLES: [&str; 2] = ["TABWRIGHT_HOME", "TABWRIGHT_PORT"];
+
+/// Fails for an entry that starts Tabwright through another program, whose arguments a new command would get.
+pub fn check_unwrapped(command: Option<&str>, has_arguments: bool) -> anyhow::Result<()> {
+    let program = command.and_then(|command| command.rsplit(['/', '\\']).next());
+    let is_wrapper = has_arguments && program.is_some_and(|program| !program.starts_with(NAME));
+    anyhow::ensure!(!is_wrapper, "it starts Tabwright through another program; remove that entry to have it replaced");
+    Ok(())
+}
+
 impl Launch {
     /// This program, with the home and port that it was given, which a client would not know of.
     pub fn of(context: &Context, places: &Places) -> Self {
         let usual_home = dunce::canonicalize(places.user_home.join(".tabwright"));
         let home = Some(context.home.path()).filter(|home| !usual_home.is_ok_and(|usual| usual == *home));
         // A port from config.toml is not copied, or a later change there would not reach the client.
-        let configured = ConfigFile::new(&context.home).current_or_closed().port.map(|port| Ports::only(port.get()));
-        let ports = context.ports.filter(|ports| Some(*ports) != configured);
+        let ports = context.given_ports;
         let env = [
             home.map(|home| ("TABWRIGHT_HOME".into(), home.display().to_string())),
             ports.map(|ports| ("TABWRIGHT_PORT".into(), ports.to_string())),

@@ -6,7 +6,10 @@ use anyhow::{Context as _, anyhow, ensure};
 use serde::Deserialize;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
-use super::{Launch, NAME};
+use super::{
+    Launch, NAME,
+    server::{OWN_VARIABLES, check_unwrapped},
+};
 
 const LIST: &str = "mcp_servers";
 
@@ -32,6 +35,11 @@ pub fn add_server(text: &str, launch: &Launch) -> anyhow::Result<String> {
         entry.get("url").is_none(),
         "it already reaches Tabwright by URL; remove that entry to have it started instead"
     );
+    let has_arguments = entry.get("args").and_then(Item::as_array).is_some_and(|args| !args.is_empty());
+    check_unwrapped(entry.get("command").and_then(Item::as_str), has_arguments)?;
+    if let Some(env) = entry.as_table_like_mut().and_then(|entry| entry.get_mut("env")?.as_table_like_mut()) {
+        OWN_VARIABLES.iter().filter(|name| !launch.env.contains_key(**name)).for_each(|name| drop(env.remove(name)));
+    }
     set_strings(entry, &BTreeMap::from([("command".into(), launch.command.clone())]));
     if !launch.env.is_empty() {
         set_strings(table_in(entry, "env")?, &launch.env);
@@ -41,6 +49,9 @@ pub fn add_server(text: &str, launch: &Launch) -> anyhow::Result<String> {
 
 pub fn remove_server(text: &str) -> anyhow::Result<String> {
     let mut document = parse(text)?;
+    if document.get(LIST).and_then(|servers| servers.get(NAME)?.get("url")).is_some() {
+        return Ok(text.into());
+    }
     let removed = document.get_mut(LIST).and_then(|servers| servers.as_table_like_mut()?.remove(NAME));
     Ok(if removed.is_some() { document.to_string() } else { text.into() })
 }

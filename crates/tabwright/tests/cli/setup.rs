@@ -200,3 +200,32 @@ fn geminis_deny_rules_are_valid_toml() {
     let rule = &settings(&user, ".gemini/policies/tabwright.toml")["rule"][0];
     assert_eq!((&rule["decision"], &rule["commandPrefix"][0]), (&json!("deny"), &json!("tabwright sites")));
 }
+
+#[test]
+fn an_entry_that_the_person_wrote_another_way_is_left_alone() {
+    let wrapped = json!({"command": "cmd", "args": ["/c", "tabwright"]});
+    let remote = json!({"url": "http://127.0.0.1:1/mcp", "headers": {"Authorization": "Bearer x"}});
+    for (entry, removes) in [(wrapped, ""), (remote.clone(), ""), (remote, "--remove")] {
+        let (user, text) = (User::new(), json!({"mcpServers": {"tabwright": entry}}).to_string());
+        user.write(".cursor/mcp.json", &text);
+        user.run_with_input(format!("setup --yes --client cursor {removes}").trim(), "");
+        assert_eq!(user.read(".cursor/mcp.json"), text);
+    }
+}
+
+#[test]
+fn a_home_that_is_no_longer_set_leaves_the_entry() {
+    let user = User::new();
+    let entry = json!({"command": "tabwright", "env": {"TABWRIGHT_HOME": "/old", "LANG": "C"}});
+    user.write(".cursor/mcp.json", &json!({"mcpServers": {"tabwright": entry}}).to_string());
+    user.succeeds("setup --yes --client cursor");
+    assert_eq!(settings(&user, ".cursor/mcp.json")["mcpServers"]["tabwright"]["env"], json!({"LANG": "C"}));
+}
+
+#[test]
+fn no_option_can_hide_a_command_from_a_deny_rule() {
+    let user = User::new();
+    for options in ["--tools all", "--port=18742"] {
+        assert_has(&user.fails(&format!("{options} sites allow example.com")), "options go after the command");
+    }
+}

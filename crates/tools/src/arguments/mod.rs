@@ -18,8 +18,8 @@ pub enum ArgumentError {
     UnknownTool { name: String, valid: Vec<&'static str> },
     #[error("There is no argument {name:?}. The arguments are: {}.", valid.join(", "))]
     UnknownName { name: String, valid: Vec<String> },
-    #[error("`{path}` must be {expected}, not {}.{}", shortened(&given.to_string(), 60), hint(help))]
-    WrongType { path: String, expected: String, given: Value, help: Option<String> },
+    #[error("`{path}` must be {expected}, not {}.{}", shortened(given, 60), hint(help))]
+    WrongType { path: String, expected: String, given: String, help: Option<String> },
     #[error("`{path}` is missing.{}", hint(help))]
     Missing { path: String, help: Option<String> },
     #[error("`{path}` is not valid: {}.", shortened(problem, 400))]

@@ -137,7 +137,7 @@ impl Schema {
                     "{} {expected}",
                     if matches!(expected, Type::Number | Type::Boolean) { "a" } else { "an" }
                 ),
-                given: value.take(),
+                given: value.to_string(),
                 help: self.help.clone(),
             }),
         }

@@ -33,6 +33,11 @@ impl From<Failure> for Halt {
 }
 
 impl Halt {
+    /// Whether something went wrong, as against the list or the caller's own limit having ended.
+    pub fn is_trouble(&self) -> bool {
+        self.leaves_more() && !matches!(self, Self::LimitReached | Self::MaxPages)
+    }
+
     /// Whether the list may hold rows that were not read.
     pub fn leaves_more(&self) -> bool {
         !matches!(self, Self::Done | Self::EmptyPage | Self::DuplicatePage | Self::LastPage | Self::EndOfList)

@@ -62,9 +62,8 @@ pub struct Harvest {
 impl Harvest {
     /// Says whether the row was new. Rows without a key may repeat within one page, as a ledger's do.
     pub fn add(&mut self, row: Vec<Value>, page: u32) -> bool {
-        let key = self.key.map(|column| &row[column]).filter(|key| is_filled(key));
-        let identity = key.map_or_else(|| self.hasher.hash_one(&row), |key| self.hasher.hash_one(key));
-        if self.met_on.get(&identity).is_some_and(|&first| key.is_some() || first != page) {
+        let (identity, has_key) = self.identity(&row);
+        if self.met_on.get(&identity).is_some_and(|&first| has_key || first != page) {
             self.duplicates += 1;
             return false;
         }
@@ -73,6 +72,24 @@ impl Harvest {
         self.bytes += row.iter().map(bytes_of).sum::<usize>();
         self.table.rows.push(row);
         true
+    }
+
+    fn identity(&self, row: &[Value]) -> (u64, bool) {
+        match self.key.map(|column| &row[column]).filter(|key| is_filled(key)) {
+            Some(key) => (self.hasher.hash_one(key), true),
+            None => (self.hasher.hash_one(row), false),
+        }
+    }
+
+    /// Puts `new` in the place of `old`, or gives it back if that was never kept.
+    pub fn revise(&mut self, old: &[Value], new: Vec<Value>) -> Option<Vec<Value>> {
+        let Some(at) = self.table.rows.iter().rposition(|row| row == old) else { return Some(new) };
+        self.met_on.entry(self.identity(&new).0).or_default();
+        for ((filled, old), new) in self.fill.filled.iter_mut().zip(old).zip(&new) {
+            *filled = *filled + usize::from(is_filled(new)) - usize::from(is_filled(old));
+        }
+        self.table.rows[at] = new;
+        None
     }
 
     pub fn count(&self) -> usize {

@@ -103,7 +103,7 @@ impl NextControl {
             let element = page.resolve(&target).await?;
             self.selector = match element.guessed || element.name.is_empty() {
                 true => page.locators(&element).await?.into_iter().next().unwrap_or(target.selector),
-                false => format!("role={}[name={}]", element.role, serde_json::Value::from(&*element.name)),
+                false => Target::by_role(&element.role, &element.name).selector,
             };
             self.name = Some(element.name.clone());
             return Ok(vec![element]);

@@ -8,7 +8,7 @@ use tabwright_protocol::page::extraction::{AwaitRecords, ProbeRecords, ReadRecor
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
-    Source,
+    Paging, Source,
     halt::Halt,
     harvest::MAX_ROWS,
     run::{Run, Step},
@@ -59,7 +59,8 @@ impl Run<'_> {
         }
         let Some(spec) = self.spec.clone() else { return Ok(None) };
         let may_reveal = |document: &Document| !self.page.admits(document) || self.page.reveals_secrets(document);
-        let request = ReadRecords { spec, wanted, most, reveal: self.page.documents().iter().all(may_reveal) };
+        let revises = matches!(self.plan.paging, Some(Paging::Scroll));
+        let request = ReadRecords { spec, wanted, most, revises, reveal: self.page.documents().iter().all(may_reveal) };
         let FirstBatches { batches, closed, silent } = self.page.first_records(&request).await?;
 
         let hidden = batches.iter().map(|(_, batch)| batch.hidden).sum();
@@ -71,7 +72,8 @@ impl Run<'_> {
         Ok(Some((request, batches)))
     }
 
-    fn take(&mut self, RecordBatch { mut rows, mut dropped, cut, .. }: RecordBatch) -> Step<()> {
+    fn take(&mut self, RecordBatch { mut rows, mut dropped, cut, revised, .. }: RecordBatch) -> Step<()> {
+        rows.extend(revised.into_iter().filter_map(|(old, new)| self.harvest.revise(&old, new)));
         // While a page loads its data, its list often holds blank rows.
         if self.plan.paging.is_some() && !rows.iter().flatten().any(is_filled) {
             dropped += rows.drain(..).count();

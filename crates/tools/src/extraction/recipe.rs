@@ -7,13 +7,14 @@ use tabwright_protocol::{ErrorCode, page::extraction::RecordSpec};
 use tabwright_store::{Database, Saved, SavedKind, StoreError};
 use url::Url;
 
-use super::{Plan, Source};
+use super::{Plan, Source, halt::Halt, report::names, run::Run};
 use crate::{arguments::invalid, call::Call, memory::Unstored};
 
 const MAX_NAME_CHARS: usize = 60;
 /// Learned recipes have names of their own, so that they never replace one that an agent saved.
 const LEARNED: &str = "learned-";
 const MOST_LEARNED: usize = 10;
+const FEWEST_ROWS_LEARNED_FROM: usize = 3;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Recipe {
@@ -81,7 +82,7 @@ impl Recipe {
     }
 
     /// Keeps it under a name made from its page's path, in place of the oldest learned one if there are many.
-    pub(super) fn learn(&self, database: &Database, site: &Site) -> std::result::Result<(), StoreError> {
+    fn learn(&self, database: &Database, site: &Site) -> std::result::Result<(), StoreError> {
         let words = self.path.split(|c: char| !c.is_ascii_alphanumeric());
         let is_word =
             |word: &&str| (2..=12).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_alphabetic());
@@ -95,6 +96,59 @@ impl Recipe {
     }
 }
 
-pub(super) fn path_of(url: &str) -> String {
+fn path_of(url: &str) -> String {
     Url::parse(url).map(|url| url.path().chars().take(200).collect()).unwrap_or_default()
+}
+
+impl Run<'_> {
+    pub fn staleness(&self) -> Option<String> {
+        let (Source::Recipe(name), Some(recipe)) = (&self.plan.source, &self.recipe) else { return None };
+        let collapsed = self.harvest.fill.collapsed_against(&recipe.fill_rates);
+        let fields: Vec<_> = collapsed.iter().map(|&column| self.harvest.table.columns[column].clone()).collect();
+        let symptom = match self.harvest.count() {
+            0 if self.plan.start_page <= 1 => {
+                format!("it finds no records, as it did at {}", quoted(&recipe.path, 100))
+            }
+            _ if fields.is_empty() => return None,
+            _ => format!("{} used to be filled", names(&fields)),
+        };
+        Some(format!("recipe {} is stale: {symptom}. Make a new spec, and remember it", quoted(name, 60)))
+    }
+
+    /// Saves the spec if asked to, and learns it if it was the agent's own and worked well.
+    pub fn memorise(&self, halt: &Halt) -> Option<String> {
+        let (fill, database) = (&self.harvest.fill, &self.call.state().database);
+        if self.plan.remember.is_some() && (fill.rows == 0 || self.staleness().is_some()) {
+            return Some("no recipe was saved, since the spec did not work".into());
+        }
+        let top = self.documents.first()?;
+        let site = Site::of_url(top.site.as_str())?;
+        let recipe = Recipe {
+            spec: self.spec.clone()?,
+            key: self.harvest.key.map(|column| self.harvest.table.columns[column].clone()),
+            fill_rates: self.baseline.clone().unwrap_or_else(|| fill.rates()),
+            path: tabwright_policy::mask(&path_of(&top.url)).text.into_owned(),
+            paging: self
+                .plan
+                .paging
+                .as_ref()
+                .map(|paging| tabwright_policy::mask(&paging.to_string()).text.into_owned()),
+        };
+        if let Some(name) = &self.plan.remember {
+            return Some(match database.save(&site, name, &recipe) {
+                Ok(()) => format!("saved as recipe {} of {site}", quoted(name, 60)),
+                Err(error) => format!("the recipe was not saved: {error}"),
+            });
+        }
+        let is_good = fill.rows >= FEWEST_ROWS_LEARNED_FROM
+            && !fill.filled.contains(&0)
+            && !matches!(halt, Halt::FillRateDeviation(_));
+        if is_good
+            && matches!(self.plan.source, Source::Given(_))
+            && let Err(error) = recipe.learn(database, &site)
+        {
+            tracing::warn!("could not learn a recipe: {error}");
+        }
+        None
+    }
 }

@@ -4,14 +4,12 @@ use tabwright_browser::{
     Fault, Result,
     text::{origin_of, quoted},
 };
-use tabwright_policy::Site;
 use tabwright_protocol::{ErrorCode, page::extraction::FieldFinding};
 
 use super::{
     Paging, Source,
     halt::Halt,
     harvest::{MAX_MEGABYTES, MAX_ROWS},
-    recipe::{Recipe, path_of},
     run::Run,
     spec::as_arguments,
 };
@@ -21,7 +19,6 @@ use crate::{
 };
 
 const MOST_WARNINGS: usize = 10;
-const FEWEST_ROWS_LEARNED_FROM: usize = 3;
 /// Room for the notes that follow the rows.
 const CLOSING_CHARS: usize = 450;
 const RESCUE_FILE: &str = "extracted.jsonl";
@@ -53,6 +50,8 @@ impl Fault for Nothing {
 
 impl Run<'_> {
     pub async fn report(mut self, halt: Halt) -> Result<Reply> {
+        let is_doubtful = halt.is_trouble() || self.staleness().is_some();
+        self.call.take.extracted(self.page, is_doubtful, matches!(halt, Halt::HttpError(401)));
         let halt = match (halt, &self.plan.source) {
             (Halt::Error(failure), _) if self.harvest.count() == 0 => return Err(failure),
             (Halt::HttpError(status), _) if self.harvest.count() == 0 => return Err(Nothing::Served(status).into()),
@@ -70,7 +69,7 @@ impl Run<'_> {
         }
         let table = std::mem::take(&mut self.harvest.table);
         match &self.call.shared.output_file {
-            Some(_) => Ok(reply.data(Data::Table(table))),
+            Some(_) => Ok(reply.report().data(Data::Table(table))),
             None => Ok(self.with_rows(reply, table, &origin, &halt).await),
         }
     }
@@ -127,6 +126,9 @@ impl Run<'_> {
             }
             Paging::Template(_) => Some(self.number.to_string()),
             // Above 1 it means: from where the tab is, without the rows already given.
+            Paging::Next(_) if self.page.arrival().is_some_and(|arrival| matches!(arrival.status, Some(400..))) => {
+                Some(format!("{}, once a reload shows the page", self.number.max(2)))
+            }
             Paging::Next(_) | Paging::Scroll => Some(format!("{}, leaving the tab as it is", self.number.max(2))),
         }
     }
@@ -162,57 +164,6 @@ impl Run<'_> {
         warnings.into_iter().map(|warning| format!("warning: {warning}")).collect()
     }
 
-    fn staleness(&self) -> Option<String> {
-        let (Source::Recipe(name), Some(recipe)) = (&self.plan.source, &self.recipe) else { return None };
-        let collapsed = self.harvest.fill.collapsed_against(&recipe.fill_rates);
-        let fields: Vec<_> = collapsed.iter().map(|&column| self.harvest.table.columns[column].clone()).collect();
-        let symptom = match self.harvest.count() {
-            0 if self.plan.start_page <= 1 => {
-                format!("it finds no records, as it did at {}", quoted(&recipe.path, 100))
-            }
-            _ if fields.is_empty() => return None,
-            _ => format!("{} used to be filled", names(&fields)),
-        };
-        Some(format!("recipe {} is stale: {symptom}. Make a new spec, and remember it", quoted(name, 60)))
-    }
-
-    /// Saves the spec if asked to, and learns it if it was the agent's own and worked well.
-    fn memorise(&self, halt: &Halt) -> Option<String> {
-        let (fill, database) = (&self.harvest.fill, &self.call.state().database);
-        if self.plan.remember.is_some() && (fill.rows == 0 || self.staleness().is_some()) {
-            return Some("no recipe was saved, since the spec did not work".into());
-        }
-        let top = self.documents.first()?;
-        let site = Site::of_url(top.site.as_str())?;
-        let recipe = Recipe {
-            spec: self.spec.clone()?,
-            key: self.harvest.key.map(|column| self.harvest.table.columns[column].clone()),
-            fill_rates: self.baseline.clone().unwrap_or_else(|| fill.rates()),
-            path: tabwright_policy::mask(&path_of(&top.url)).text.into_owned(),
-            paging: self
-                .plan
-                .paging
-                .as_ref()
-                .map(|paging| tabwright_policy::mask(&paging.to_string()).text.into_owned()),
-        };
-        if let Some(name) = &self.plan.remember {
-            return Some(match database.save(&site, name, &recipe) {
-                Ok(()) => format!("saved as recipe {} of {site}", quoted(name, 60)),
-                Err(error) => format!("the recipe was not saved: {error}"),
-            });
-        }
-        let is_good = fill.rows >= FEWEST_ROWS_LEARNED_FROM
-            && !fill.filled.contains(&0)
-            && !matches!(halt, Halt::FillRateDeviation(_));
-        if is_good
-            && matches!(self.plan.source, Source::Given(_))
-            && let Err(error) = recipe.learn(database, &site)
-        {
-            tracing::warn!("could not learn a recipe: {error}");
-        }
-        None
-    }
-
     /// As many rows as fit. Those of several pages cannot simply be read again, so they also go to a file if some do
     /// not fit, or if nobody may be left to hear the reply.
     async fn with_rows(&self, reply: Reply, table: Table, origin: &str, halt: &Halt) -> Reply {
@@ -245,7 +196,7 @@ impl Run<'_> {
     }
 }
 
-fn names(fields: &[String]) -> String {
+pub(super) fn names(fields: &[String]) -> String {
     fields.iter().take(MOST_WARNINGS).map(|name| quoted(name, 40)).collect::<Vec<_>>().join(", ")
 }
 

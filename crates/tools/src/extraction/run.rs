@@ -188,8 +188,8 @@ impl Run<'_> {
 
     /// Waits without holding up other tabs.
     pub async fn pause(&self, duration: Duration) {
-        if let (false, Ok(tab)) = (duration.is_zero(), self.call.tab()) {
-            self.call.state().step_aside(tab.id);
+        if !duration.is_zero() {
+            self.call.step_aside();
             sleep(duration).await;
         }
     }

@@ -82,7 +82,8 @@ impl Run<'_> {
 
     /// The last API call that the server could not serve.
     fn refused_call_since(&self, since: Instant) -> Option<Request> {
-        let is_refused = |request: &Request| request.is_api_call() && matches!(request.status(), Some(429 | 500..));
+        let is_refused =
+            |request: &Request| request.is_api_call() && matches!(request.status(), Some(401 | 403 | 429 | 500..));
         self.page.loads_since(since).into_iter().rfind(is_refused)
     }
 

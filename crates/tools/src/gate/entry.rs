@@ -3,14 +3,26 @@
 use std::sync::atomic::Ordering;
 
 use tabwright_browser::Result;
-use tabwright_policy::Address;
-use tabwright_state::{Effect, TabHandle};
+use tabwright_policy::{Address, RuleSet};
+use tabwright_state::{Effect, StateError, TabHandle};
 
 use super::{CallGate, Refusal};
 
 impl CallGate {
+    /// To a caller that proves no secret, a tab of a site that it has not been granted does not exist.
+    pub(crate) fn check_known(&self, tab: &TabHandle) -> Result<()> {
+        let is_known =
+            self.agent.rule_set() == RuleSet::Agents || self.agent.opened(tab.id) || self.may_list(&tab.info.url);
+        if is_known { Ok(()) } else { Err(StateError::TabNotFound(tab.id).into()) }
+    }
+
     /// Fails for a tab that no grant opens.
     pub(crate) fn approach(&self, tab: &TabHandle) -> Result<()> {
+        self.check_known(tab)?;
+        self.check_reachable(tab)
+    }
+
+    pub(crate) fn check_reachable(&self, tab: &TabHandle) -> Result<()> {
         let mut trail = self.trail.lock();
         trail.tab = Some(tab.id);
         trail.url.clone_from(&tab.info.url);

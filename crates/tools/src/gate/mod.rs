@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 pub use refusal::Refusal;
 use tabwright_browser::{Gate, Result};
 use tabwright_policy::{Address, Grant, Host, RuleSet, Verdict};
+use tabwright_protocol::agent::Door;
 use tabwright_state::{Agent, State, TabId};
 use tabwright_store::{Config, ConfigError};
 use url::Url;
@@ -62,8 +63,8 @@ impl CallGate {
         Arc::new(Self {
             state: state.clone(),
             agent: agent.clone(),
-            // These callers prove nothing, so what they say of the person's answer counts for nothing.
-            asker: asker.filter(|_| agent.rule_set() == RuleSet::Agents),
+            // Whoever holds another door's token could answer for the person, an agent in a sandbox included.
+            asker: asker.filter(|_| agent.identity.door == Door::Local),
             snapshot: Mutex::default(),
             acts: AtomicBool::default(),
             has_acted: AtomicBool::default(),
@@ -79,6 +80,14 @@ impl CallGate {
     /// A workflow's reply holds the content of its steps' sites.
     pub(crate) fn note_step(&self, step: &Self) {
         self.trail.lock().hosts.extend(step.trail().hosts);
+    }
+
+    /// The reply may hold what was sent to this URL's host, granted or not.
+    pub(crate) fn note_host(&self, url: &str) {
+        if let Some(host) = Host::of_url(&as_http(url)) {
+            let reveals = matches!(self.verdict(&host), Ok(Verdict::Granted(grant)) if grant.reveal_secrets);
+            self.trail.lock().hosts.insert(host, reveals);
+        }
     }
 
     pub(crate) fn note_card(&self) {
@@ -172,12 +181,15 @@ impl Gate for CallGate {
     }
 
     fn denies(&self, url: &str) -> bool {
-        // A WebSocket belongs to the site of its host, like a page.
-        let url = url.strip_prefix("ws").map_or(url.to_owned(), |rest| format!("http{rest}"));
-        matches!(self.grant(&url), Err(Refusal::Denied | Refusal::Config(_)))
+        matches!(self.grant(&as_http(url)), Err(Refusal::Denied | Refusal::Config(_)))
     }
 
     fn reveals_secrets(&self, site: &Url) -> bool {
         matches!(self.grant(site.as_str()), Ok(Some((_, grant))) if grant.reveal_secrets)
     }
+}
+
+/// A WebSocket belongs to the site of its host, like a page.
+fn as_http(url: &str) -> String {
+    url.strip_prefix("ws").map_or(url.to_owned(), |rest| format!("http{rest}"))
 }

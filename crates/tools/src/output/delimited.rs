@@ -17,9 +17,14 @@ static SIGNED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^[-+][$€£¥]?[0-9.,]*(?:[0-9][eE][-+]?[0-9]+)? ?[%$€£¥]?$").expect("the pattern is valid")
 });
 
-pub fn write_csv(table: &Table, mut out: impl Write) -> io::Result<()> {
+/// Writes CSV as Excel reads it.
+pub fn csv_writer<W: Write>(mut out: W) -> io::Result<csv::Writer<W>> {
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-    let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    Ok(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out))
+}
+
+pub fn write_csv(table: &Table, out: impl Write) -> io::Result<()> {
+    let mut csv = csv_writer(out)?;
     csv.write_record(table.columns.iter().map(|name| inert(name).into_owned()))?;
     for row in &table.rows {
         for cell in row {

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use serde_json::Value;
-use tabwright_policy::{Masked, Masker, mask_cookie};
+use tabwright_policy::{MARK, Masked, Masker, mask_cookie};
 
 use super::Table;
 
-/// Counts the marks that it adds. With no masker it changes nothing.
+/// Counts the marks, those that were there already too. With no masker it changes nothing.
 pub struct Masking<'a> {
     masker: Option<&'a Masker>,
     pub count: usize,
@@ -47,7 +47,7 @@ impl<'a> Masking<'a> {
             Value::Array(items) => return items.iter_mut().for_each(|item| self.json(name, item)),
             Value::Object(fields) => {
                 // Headers, cookies and form fields are listed as `{"name": …, "value": …}`.
-                let own_name = fields.get("name").and_then(Value::as_str).map(str::to_owned);
+                let own_name = fields.get("name").or(fields.get("key")).and_then(Value::as_str).map(str::to_owned);
                 for (mut key, mut field) in std::mem::take(fields) {
                     match (&own_name, &mut field) {
                         (Some(_), Value::String(text)) if key == "value" && name == "cookies" => {
@@ -69,7 +69,7 @@ impl<'a> Masking<'a> {
     }
 
     fn changed(&mut self, masked: Masked) -> Option<String> {
-        self.count += masked.count;
+        self.count += masked.text.matches(MARK).count();
         if let Cow::Owned(text) = masked.text { Some(text) } else { None }
     }
 }

@@ -10,14 +10,14 @@ mod workbook;
 
 use std::io::{self, BufWriter, Write};
 
-pub use delimited::inert;
+pub use delimited::{csv_writer, inert};
 pub use masking::Masking;
 pub use name::{Format, OutputName};
 use serde::Serialize;
 use serde_json::Value;
 pub use table::{Table, is_filled};
 use tabwright_browser::{Fault, Result};
-use tabwright_policy::Masker;
+use tabwright_policy::{MARK, Masker};
 use tabwright_protocol::ErrorCode;
 use tabwright_store::Home;
 
@@ -35,9 +35,11 @@ impl Fault for Unwritable {
 
 /// Moves the reply's content into the file, and leaves its notes.
 pub async fn save(mut reply: Reply, name: &OutputName, home: &Home, masker: Option<&Masker>) -> Result<Reply> {
-    // A tool that makes a table for the file has no other copy of it in the reply.
-    let has_table = matches!(reply.data, Some(Data::Table(_)));
-    let fenced: Vec<_> = reply.parts.extract_if(.., |part| matches!(part, Part::Fenced { .. }) && !has_table).collect();
+    if reply.is_report && reply.data.is_none() {
+        return Ok(reply.note("there was nothing to write, so no file was made"));
+    }
+    let is_report = reply.is_report;
+    let fenced: Vec<_> = reply.parts.extract_if(.., |part| matches!(part, Part::Fenced { .. }) && !is_report).collect();
     let text = || Data::Json(fenced.iter().map(Part::text).collect::<Vec<_>>().join("\n").into());
     let data = reply.data.take().unwrap_or_else(text);
     reply.images.clear();
@@ -95,7 +97,7 @@ fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&
 
 fn mask(data: &mut Data, format: Format, masking: &mut Masking) {
     match data {
-        Data::Bytes(_) => {}
+        Data::Bytes(bytes) => masking.count += str::from_utf8(bytes).map_or(0, |text| text.matches(MARK).count()),
         Data::Table(table) => masking.table(table),
         Data::Json(Value::String(text)) => {
             let should_stay_json = matches!(format, Format::Json | Format::Har);

@@ -1,7 +1,7 @@
 //! An output file's name, which cannot lead out of its folder, and the format that its ending picks.
 
 use std::{
-    fs::{DirBuilder, File, OpenOptions},
+    fs::{File, OpenOptions},
     io,
     path::PathBuf,
 };
@@ -113,14 +113,9 @@ impl OutputName {
 
     /// A new file in `outputs/`, open to its owner alone. A name that is taken gets a number.
     pub(super) fn create(&self, home: &Home) -> io::Result<(PathBuf, File)> {
-        let (mut private_folder, mut private_file) = (DirBuilder::new(), OpenOptions::new());
+        let (folder, mut private_file) = (home.outputs()?, OpenOptions::new());
         #[cfg(unix)]
-        {
-            std::os::unix::fs::DirBuilderExt::mode(&mut private_folder, 0o700);
-            std::os::unix::fs::OpenOptionsExt::mode(&mut private_file, 0o600);
-        }
-        let folder = home.path().join("outputs");
-        private_folder.recursive(true).create(&folder)?;
+        std::os::unix::fs::OpenOptionsExt::mode(&mut private_file, 0o600);
         let mut path = folder.join(format!("{}.{}", self.stem, self.ending));
         let mut copy = 1;
         loop {

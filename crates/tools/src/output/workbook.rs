@@ -8,6 +8,7 @@ use super::table::{Table, is_filled, text_of};
 
 /// Excel counts UTF-16 units.
 pub const MAX_CELL_UNITS: usize = 32_767;
+const MAX_DECIMALS: usize = 15;
 
 /// The file's bytes, and how many cells had to be cut.
 pub fn workbook(table: &Table) -> Result<(Vec<u8>, usize), XlsxError> {
@@ -40,7 +41,7 @@ pub fn workbook(table: &Table) -> Result<(Vec<u8>, usize), XlsxError> {
 fn number_format<'a>(cells: impl Iterator<Item = &'a Value>) -> Option<Format> {
     let texts = cells.filter(|cell| is_filled(cell)).map(text_of);
     let numbers: Vec<_> = texts.map(|text| Some((plain_number(&text)?, text))).collect::<Option<_>>()?;
-    let decimals = numbers.first()?.1.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let decimals = numbers.first()?.1.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MAX_DECIMALS));
     if numbers.iter().all(|(number, text)| number.to_string() == **text) {
         Some(Format::new())
     } else {

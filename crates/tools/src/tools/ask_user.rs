@@ -61,7 +61,8 @@ impl Drop for Handover {
 
 impl Tool for AskUser {
     const NAME: &str = "ask_user";
-    const DESCRIPTION: &str = "Hand the tab to the person for a sign-in, code or CAPTCHA, and wait until they hand it back.";
+    const DESCRIPTION: &str =
+        "Hand the tab to the person for a sign-in, code or CAPTCHA, and wait until they hand it back.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
 
@@ -79,11 +80,11 @@ impl Tool for AskUser {
         let handover = hand_over(call, &handle, &self.message).await?;
         (call.caller.progress)(Progress { done: 0, total: None, message: "waiting for the person".into() });
 
-        let mut changes = call.state().changes();
+        let mut closures = call.state().tab_closures();
         let answered = async {
             tokio::select! {
                 choice = handover.1.answer() => choice,
-                _ = changes.wait_for(|()| !call.state().is_open(handle.id)) => None,
+                _ = closures.wait_for(|()| !call.state().is_open(handle.id)) => None,
             }
         };
         match tokio::time::timeout(timeout, answered).await.map_err(|_| HelpError::NoAnswer(timeout))? {
@@ -102,7 +103,8 @@ async fn hand_over(call: &Call, handle: &TabHandle, message: &str) -> Result<Han
     }
     let _turn = call.state().take_turn(&call.agent, handle, Effect::Acts).await?;
     let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    let request = call.state().ask(&call.agent, Wish::Help { tab: handle.id, url: handle.info.url.clone(), message })?;
+    let request =
+        call.state().ask(&call.agent, Wish::Help { tab: handle.id, url: handle.info.url.clone(), message })?;
     let handover = Handover(call.state().clone(), request);
     if !handle.tab().is_attached() {
         // On a first attachment Chrome would replay the console, the person's part included.

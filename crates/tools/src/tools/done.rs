@@ -19,7 +19,8 @@ pub struct Done {
 
 impl Tool for Done {
     const NAME: &str = "done";
-    const DESCRIPTION: &str = "Call when the task is finished, to let go of your tabs. close also closes those you opened.";
+    const DESCRIPTION: &str =
+        "Call when the task is finished, to let go of your tabs. close also closes those you opened.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
 
     fn scope(&self) -> Result<Scope> {

@@ -10,7 +10,7 @@ use tabwright_protocol::{
 };
 
 use crate::{
-    arguments::mismatched,
+    arguments::{Shared, mismatched},
     call::Call,
     reply::Reply,
     tool::{Scope, Tool},
@@ -63,6 +63,7 @@ impl Fault for DownloadError {
 impl Tool for Downloads {
     const NAME: &str = "downloads";
     const DESCRIPTION: &str = "Downloads that your tabs started. wait returns the saved file's path.";
+    const SHARED: &[Shared] = &[Shared::MaxChars];
 
     fn scope(&self) -> Result<Scope> {
         match (self.action, self.id) {

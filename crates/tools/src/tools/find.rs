@@ -46,7 +46,9 @@ impl Tool for Find {
     async fn run(self, call: &Call) -> Result<Reply> {
         let page = call.page()?;
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let mut found = call.read_within(self.r#ref.as_deref(), async |scope| page.find(&self.query, scope.as_ref(), limit).await).await?;
+        let mut found = call
+            .read_within(self.r#ref.as_deref(), async |scope| page.find(&self.query, scope.as_ref(), limit).await)
+            .await?;
 
         let mut spent = 0;
         found.lines.retain(|line| {
@@ -62,7 +64,9 @@ impl Tool for Find {
         let reply = Reply::saying(summary).page(&page.top()?.url, found.lines.join("\n"));
         Ok(match found.closed.is_empty() {
             true => reply,
-            false => reply.note(format!("frames not searched, as their sites are not granted: {}", found.closed.join(", "))),
+            false => {
+                reply.note(format!("frames not searched, as their sites are not granted: {}", found.closed.join(", ")))
+            }
         })
     }
 }

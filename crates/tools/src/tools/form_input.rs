@@ -68,7 +68,9 @@ impl FormInput {
                 vec![FieldEntry { r#ref: r#ref.clone(), value: value.clone(), pick: self.pick.clone() }]
             }
             (None, None, Some(fields)) if self.pick.is_none() && self.nth.is_none() => fields.clone(),
-            _ => return Err(mismatched("Give either ref and value, or fields, each with its own ref, value and pick.")),
+            _ => {
+                return Err(mismatched("Give either ref and value, or fields, each with its own ref, value and pick."));
+            }
         };
         if !(1..=MOST_FIELDS).contains(&fields.len()) {
             return Err(invalid("fields", format!("it must hold from 1 to {MOST_FIELDS} entries")));

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::Result;
+use tabwright_policy::MARK;
 use tabwright_protocol::{agent::ToolSet, page::seeing::TextFormat};
 use tabwright_state::Effect;
 
@@ -39,7 +40,9 @@ impl GetPageText {
     fn format(&self, ending: Option<&str>) -> Result<TextFormat> {
         Ok(match (self.format, ending) {
             (Some(Format::Metadata), None | Some("json" | "txt")) | (None, Some("json")) => TextFormat::Metadata,
-            (Some(Format::Html), None | Some("html" | "htm" | "txt")) | (None, Some("html" | "htm")) => TextFormat::Html,
+            (Some(Format::Html), None | Some("html" | "htm" | "txt")) | (None, Some("html" | "htm")) => {
+                TextFormat::Html
+            }
             (Some(Format::Text), None | Some("txt" | "md" | "markdown")) | (None, Some("txt")) => TextFormat::Text,
             (Some(Format::Markdown), None | Some("txt" | "md" | "markdown")) | (None, _) => TextFormat::Markdown,
             _ => return Err(mismatched("The ending of `output_file` does not fit `format`. Leave `format` out.")),
@@ -71,10 +74,12 @@ impl Tool for GetPageText {
             if self.r#ref.is_some() || self.format.is_some() || self.cursor.is_some() {
                 return Err(mismatched("A PDF is of the whole page. Leave out `ref`, `format` and `cursor`."));
             }
-            return Ok(Reply::default().data(Data::Bytes(page.print().await?)));
+            let pdf = page.print(|text| call.masked(text).contains(MARK)).await?;
+            return Ok(Reply::default().data(Data::Bytes(pdf)));
         }
         let format = self.format(ending)?;
-        let content = call.read_within(self.r#ref.as_deref(), async |scope| page.content(format, scope.as_ref()).await).await?;
+        let content =
+            call.read_within(self.r#ref.as_deref(), async |scope| page.content(format, scope.as_ref()).await).await?;
         let start = self.cursor.unwrap_or(0);
         // Masked whole, or a cursor could start in the middle of a credential.
         let text = call.masked(&content.text);
@@ -82,13 +87,18 @@ impl Tool for GetPageText {
 
         let mut reply = Reply::default().page(&page.top()?.url, part);
         if part.is_empty() {
-            reply = reply.note(if start == 0 { "no text is visible there" } else { "the text ends before that cursor" });
+            reply =
+                reply.note(if start == 0 { "no text is visible there" } else { "the text ends before that cursor" });
         }
         if content.partial && start == 0 {
             reply = reply.note("main content only; ref=body has the rest");
         }
         if !rest.is_empty() {
-            reply = reply.note(format!("{} more characters, cursor={}", rest.chars().count(), start + part.chars().count()));
+            reply = reply.note(format!(
+                "{} more characters, cursor={}",
+                rest.chars().count(),
+                start + part.chars().count()
+            ));
         }
         Ok(reply)
     }

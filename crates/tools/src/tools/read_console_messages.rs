@@ -39,10 +39,11 @@ impl ReadConsoleMessages {
 
 impl Tool for ReadConsoleMessages {
     const NAME: &str = "read_console_messages";
-    const DESCRIPTION: &str = "Read the tab's console and uncaught errors. pattern is a regex; level is the least severe to list.";
+    const DESCRIPTION: &str =
+        "Read the tab's console and uncaught errors. pattern is a regex; level is the least severe to list.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
-    const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
+    const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
 
     fn scope(&self) -> Result<Scope> {
         self.pattern().map(|_| Scope::Tab(Effect::Reads))
@@ -58,12 +59,17 @@ impl Tool for ReadConsoleMessages {
         let mut log = page.console();
         // Masked before it is matched, or a pattern could spell a secret out letter by letter.
         log.entries.iter_mut().for_each(|entry| entry.text = call.masked(&entry.text));
-        log.entries.retain(|entry| entry.level >= least && pattern.as_ref().is_none_or(|pattern| pattern.is_match(&entry.text)));
+        log.entries.retain(|entry| {
+            entry.level >= least && pattern.as_ref().is_none_or(|pattern| pattern.is_match(&entry.text))
+        });
         page.take_console_errors();
         if self.clear {
             page.clear_console();
         }
         let (reply, shown) = listing(call, log, "messages", self.limit, line);
+        if call.shared.output_file.as_ref().is_none_or(|name| name.format() == Format::Text) {
+            return Ok(reply);
+        }
         Ok(reply.data(Data::Json(serde_json::to_value(shown).expect("entries are plain data"))))
     }
 }

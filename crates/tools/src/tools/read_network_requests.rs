@@ -59,7 +59,9 @@ pub struct ReadNetworkRequests {
 enum RequestError {
     #[error("This tab's log has no request {0:?}; it may have been dropped. List the requests to see what is there.")]
     Unknown(String),
-    #[error("Chrome has no body for {0}: it had none, is still arriving, or belongs to an earlier page. Request it again.")]
+    #[error(
+        "Chrome has no body for {0}: it had none, is still arriving, or belongs to an earlier page. Request it again."
+    )]
     NoBody(String),
 }
 
@@ -93,12 +95,15 @@ impl Tool for ReadNetworkRequests {
             // Masked before it is matched, or a pattern could spell a secret out letter by letter.
             log.entries.retain(|request| request.exchanges().iter().any(|trip| call.masked(&trip.url).contains(part)));
         }
+        // Where masking is lifted, that does not go for the cookies that the page's requests carry to other sites.
+        log.entries.iter().flat_map(Request::exchanges).for_each(|trip| call.gate.note_host(&trip.url));
         let reply = match (&self.request_id, call.shared.output_file.as_ref().map(|name| name.ending())) {
             (Some(id), _) if log.entries.is_empty() => return Err(RequestError::Unknown(shortened(id, 40)).into()),
             (_, Some("har")) => {
                 traffic::newest(call, &mut log.entries, self.limit);
                 let requests = with_bodies(page, log.entries).await;
-                Reply::saying(format!("requests: {}", requests.len())).data(Data::Bytes(har::archive(call, &requests)))
+                let summary = format!("requests: {}{}", requests.len(), traffic::gaps(log.dropped, log.withheld));
+                Reply::saying(summary).then(note_unread(&requests)).data(Data::Bytes(har::archive(call, &requests)))
             }
             (Some(_), to_file) => one_in_full(call, with_bodies(page, log.entries).await.remove(0), to_file.is_some())?,
             (None, _) if self.bodies => self.list_with_bodies(call, log).await?,
@@ -122,7 +127,8 @@ impl ReadNetworkRequests {
             self.request_id.as_ref().is_none_or(|id| *id == request.id())
                 && self.opid.as_ref().is_none_or(|op| request.cause.as_ref().is_some_and(|cause| *cause.op == **op))
                 && self.method.as_ref().is_none_or(|method| method.eq_ignore_ascii_case(&first.method))
-                && (self.resource_types.is_empty() || self.resource_types.iter().any(|kind| kind.eq_ignore_ascii_case(&request.kind)))
+                && (self.resource_types.is_empty()
+                    || self.resource_types.iter().any(|kind| kind.eq_ignore_ascii_case(&request.kind)))
                 && status.as_ref().is_none_or(|matches| matches(request))
                 && since.is_none_or(|since| began >= since.as_millisecond())
                 && until.is_none_or(|until| began <= until.as_millisecond())
@@ -134,7 +140,7 @@ impl ReadNetworkRequests {
         let limit = self.limit.or(call.shared.output_file.is_none().then(|| call.budget() / SHORTEST_BODY));
         let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
         let body_chars = (call.budget() / wanted.len().max(1)).saturating_sub(SHORTEST_BODY).max(SHORTEST_BODY);
-        let unloaded = entries.into_iter().map(|request| Loaded { request, sent: None, received: None });
+        let unloaded = entries.into_iter().map(Loaded::without_bodies);
         let entries = unloaded.chain(with_bodies(call.page()?, wanted).await).collect();
         let log = Recorded { entries, since, dropped, withheld };
         Ok(listing(call, log, "requests", limit, |loaded| details::with_bodies(call, loaded, body_chars)).0)
@@ -144,14 +150,25 @@ impl ReadNetworkRequests {
 async fn with_bodies(page: &Page, requests: Vec<Request>) -> Vec<Loaded> {
     let (mut loaded, mut bytes) = (Vec::new(), 0);
     for request in requests {
-        let (sent, received) = match bytes < MAX_BODY_BYTES {
-            true => (page.sent_body(&request).await, page.received_body(&request).await),
-            false => (None, None),
-        };
+        if bytes >= MAX_BODY_BYTES {
+            loaded.push(Loaded::without_bodies(request));
+            continue;
+        }
+        let (sent, received) = (page.sent_body(&request).await, page.received_body(&request).await);
         bytes += sent.iter().chain(&received).map(Body::size).sum::<usize>();
-        loaded.push(Loaded { request, sent, received });
+        loaded.push(Loaded { request, sent, received, is_unread: false });
     }
     loaded
+}
+
+fn note_unread(requests: &[Loaded]) -> Reply {
+    match requests.iter().filter(|loaded| loaded.is_unread).count() {
+        0 => Reply::default(),
+        count => Reply::saying(format!(
+            "the last {count} have no bodies, since one call reads {} MB; narrow the filter",
+            MAX_BODY_BYTES >> 20
+        )),
+    }
 }
 
 fn one_in_full(call: &Call, loaded: Loaded, to_file: bool) -> Result<Reply> {
@@ -169,13 +186,17 @@ fn moment(argument: &str, text: &str) -> Result<Timestamp> {
     let today = || format!("{}T{text}Z", Timestamp::now().strftime("%F")).parse().ok();
     let from_number = || Timestamp::from_millisecond(text.parse().ok()?).ok();
     let moment = text.parse().ok().or_else(from_number).or_else(today);
-    moment.ok_or_else(|| invalid(argument, "give a time such as 14:03:07.250, 2026-01-31T14:03:07Z or milliseconds since 1970"))
+    moment.ok_or_else(|| {
+        invalid(argument, "give a time such as 14:03:07.250, 2026-01-31T14:03:07Z or milliseconds since 1970")
+    })
 }
 
 fn status_filter(text: &str) -> Result<impl Fn(&Request) -> bool + use<>> {
     let wanted = text.to_lowercase();
     let code = wanted.strip_suffix("xx").map_or_else(|| wanted.clone(), |class| format!("{class}00"));
-    if !matches!(wanted.as_str(), "failed" | "pending") && !code.parse().is_ok_and(|code: u16| (100..600).contains(&code)) {
+    if !matches!(wanted.as_str(), "failed" | "pending")
+        && !code.parse().is_ok_and(|code: u16| (100..600).contains(&code))
+    {
         return Err(invalid("status", "give a code such as 404, a class such as 4xx, failed or pending"));
     }
     Ok(move |request: &Request| match wanted.as_str() {

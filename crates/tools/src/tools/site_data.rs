@@ -83,7 +83,7 @@ impl Fault for SiteDataError {
 impl Tool for SiteData {
     const NAME: &str = "site_data";
     const DESCRIPTION: &str = "Cookies, localStorage or sessionStorage of the tab's origin. get without key lists all.";
-    const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
+    const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
 
     fn scope(&self) -> Result<Scope> {
         match (self.action, &self.key, self.text()) {
@@ -178,9 +178,9 @@ impl SiteData {
                 }
                 for cookie in &cookies {
                     let set = page.set_cookie(top, Cookie { value: value.clone(), ..cookie.clone() }).await;
-                    set.or_else(|failure| match failure.browser() {
-                        Some(BrowserError::Refused { .. }) => Err(SiteDataError::CookieRefused.into()),
-                        _ => Err(failure),
+                    set.map_err(|failure| match failure.browser() {
+                        Some(BrowserError::Refused { .. }) => SiteDataError::CookieRefused.into(),
+                        _ => failure,
                     })?;
                 }
                 match named().await?.iter().filter(|cookie| cookie.value == value).count() {

@@ -3,10 +3,11 @@ use serde::Deserialize;
 use tabwright_browser::{Fault, Result, text::quoted};
 use tabwright_policy::Site;
 use tabwright_protocol::ErrorCode;
+use tabwright_state::Effect;
 use tabwright_store::{Database, SavedKind, StoreError};
 
 use crate::{
-    arguments::{invalid, mismatched, web_address},
+    arguments::{Shared, invalid, mismatched, web_address},
     call::Call,
     extraction::{recipe::Recipe, spec::as_arguments},
     memory::Unstored,
@@ -43,6 +44,7 @@ impl Tool for SiteMemory {
     const NAME: &str = "site_memory";
     const DESCRIPTION: &str = "Read a site's notes, recipes and macros (default: current site), or save an obstacle \
         and its solution for later agents. forget: a note's number or a name.";
+    const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
 
     fn scope(&self) -> Result<Scope> {
         let is_said = |text: &String| !text.trim().is_empty();
@@ -60,12 +62,15 @@ impl Tool for SiteMemory {
         };
         let site = Site::of_url(url.as_str()).ok_or_else(|| invalid("site", "name one, such as example.com"))?;
         // Notes tell of what is on a site, and steer the agents that go there.
-        tabwright_browser::Gate::request(&*call.gate, &[url]).await?;
+        let writes = self.obstacle.is_some() || self.forget.is_some();
+        call.gate.admit(url.as_str(), if writes { Effect::Acts } else { Effect::Reads }).await?;
 
         let database = &call.state().database;
         let reply = match (self.obstacle.zip(self.solution), self.forget) {
             (Some((obstacle, solution)), _) => {
-                let id = database.save_note(&site, obstacle.trim(), solution.trim()).map_err(Unstored)?;
+                let masker = call.strict_masker();
+                let [obstacle, solution] = [&obstacle, &solution].map(|text| masker.mask(text.trim()).text);
+                let id = database.save_note(&site, &obstacle, &solution).map_err(Unstored)?;
                 Reply::saying(format!("saved note {id} for {site}"))
             }
             (None, Some(name)) => match forget(database, &site, &name).map_err(Unstored)? {
@@ -103,10 +108,6 @@ fn forget(database: &Database, site: &Site, name: &str) -> std::result::Result<O
 
 fn listing(database: &Database, site: &Site) -> std::result::Result<Vec<String>, StoreError> {
     let mut lines = Vec::new();
-    for note in database.notes(site)?.iter().rev() {
-        let (obstacle, solution) = (quoted(&note.obstacle, usize::MAX), quoted(&note.solution, usize::MAX));
-        lines.push(format!("note {} ({}): {obstacle} → {solution}", note.id, note.at.strftime("%F")));
-    }
     let macros = database.saved_names(SavedKind::Macro, Some(site))?;
     lines.extend(macros.iter().map(|saved| format!("macro {}", quoted(&saved.name, 200))));
     for saved in database.saved_names(SavedKind::Recipe, Some(site))? {
@@ -119,6 +120,11 @@ fn listing(database: &Database, site: &Site) -> std::result::Result<Vec<String>,
             Err(error) => error.to_string(),
         };
         lines.push(format!("recipe {} {described}", quoted(&saved.name, 200)));
+    }
+    // Last, since they can be long.
+    for note in database.notes(site)?.iter().rev() {
+        let (obstacle, solution) = (quoted(&note.obstacle, usize::MAX), quoted(&note.solution, usize::MAX));
+        lines.push(format!("note {} ({}): {obstacle} → {solution}", note.id, note.at.strftime("%F")));
     }
     Ok(lines)
 }

@@ -66,9 +66,9 @@ impl Tool for TabGroups {
         }
         let has_looks = self.title.is_some() || self.color.is_some() || self.collapsed.is_some();
         match (self.action, !self.tab_ids.is_empty(), self.group_id.is_some(), has_looks) {
-            (Action::Create, true, false, _) | (Action::Update, false, true, true) | (Action::Add, true, true, false) => {
-                Ok(Scope::Hub)
-            }
+            (Action::Create, true, false, _)
+            | (Action::Update, false, true, true)
+            | (Action::Add, true, true, false) => Ok(Scope::Hub),
             (Action::Ungroup, has_tabs, has_group, false) if has_tabs != has_group => Ok(Scope::Hub),
             (Action::Create, ..) => Err(mismatched("create takes tabIds, and may take title, color and collapsed.")),
             (Action::Update, ..) => Err(mismatched("update takes groupId, and title, color or collapsed.")),
@@ -84,10 +84,15 @@ impl Tool for TabGroups {
         self.tab_ids.dedup();
         let mut given = try_join_all(self.tab_ids.iter().map(|id| state.pick_tab(agent, Some(TabId(*id))))).await?;
         given.sort_by_key(|tab| tab.info.index);
-        given.iter().try_for_each(|tab| state.check_hold(agent, tab.id))?;
+        let check = |tab: &TabHandle| call.gate.check_known(tab).and_then(|()| Ok(state.check_hold(agent, tab.id)?));
+        given.iter().try_for_each(check)?;
 
         let Some(id) = self.group_id.map(GroupId) else {
-            return if self.action == Action::Create { self.create(call, &given).await } else { ungroup(call, &given).await };
+            return if self.action == Action::Create {
+                self.create(call, &given).await
+            } else {
+                ungroup(call, &given).await
+            };
         };
         let (profile, group) = state.pick_group(agent, id).await?;
         if self.action == Action::Add {
@@ -99,7 +104,7 @@ impl Tool for TabGroups {
         }
         let mut members = state.list_tabs(agent).await?;
         members.retain(|tab| tab.group == Some(id));
-        members.iter().try_for_each(|tab| state.check_hold(agent, tab.id))?;
+        members.iter().try_for_each(check)?;
         if self.action == Action::Ungroup {
             return ungroup(call, &members).await;
         }
@@ -138,7 +143,10 @@ async fn ungroup(call: &Call, given: &[TabHandle]) -> Result<Reply> {
 fn check_groupable(given: &[TabHandle], profile: &Arc<Profile>, window_id: i32) -> Result<()> {
     for tab in given {
         if !Arc::ptr_eq(&tab.profile, profile) || tab.info.window_id != window_id {
-            return Err(mismatched(format!("Tab {} is in another window, so nothing changed. A group has one window.", tab.id)));
+            return Err(mismatched(format!(
+                "Tab {} is in another window, so nothing changed. A group has one window.",
+                tab.id
+            )));
         }
         if tab.info.pinned {
             return Err(mismatched(format!("Tab {} is pinned, so nothing changed. Leave it out.", tab.id)));

@@ -51,7 +51,9 @@ impl Tool for TabsClose {
         let (state, agent) = (call.state(), &call.agent);
         let handles = match (call.shared.tab_id, &self.name, &self.group, &self.owner) {
             (given, None, None, None) => vec![state.pick_tab(agent, given.map(TabId)).await?],
-            (None, Some(name), None, None) => state.find_tab(agent, agent.named(name)?.tab).await?.into_iter().collect(),
+            (None, Some(name), None, None) => {
+                state.find_tab(agent, agent.named(name)?.tab).await?.into_iter().collect()
+            }
             (None, None, Some(title), None) => at_least_one(in_groups_titled(call, title).await?, "group", title)?,
             (None, None, None, Some(owner)) => {
                 let mut tabs = state.list_tabs(agent).await?;

@@ -51,7 +51,8 @@ impl TabsContext {
 
 impl Tool for TabsContext {
     const NAME: &str = "tabs_context";
-    const DESCRIPTION: &str = "List tabs (id #position title URL) and groups of every browser profile. query matches title or URL.";
+    const DESCRIPTION: &str =
+        "List tabs (id #position title URL) and groups of every browser profile. query matches title or URL.";
     const SETS: &[ToolSet] = &[ToolSet::Tabs, ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
@@ -65,7 +66,8 @@ impl Tool for TabsContext {
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (all, groups) = tokio::try_join!(call.state().list_tabs(&call.agent), call.state().list_groups(&call.agent))?;
+        let (all, groups) =
+            tokio::try_join!(call.state().list_tabs(&call.agent), call.state().list_groups(&call.agent))?;
         let rows = self.filtered(call, &all)?;
         let mut reply = summary(call, rows.len(), &all);
         if call.shared.output_file.is_some() {

@@ -39,7 +39,8 @@ impl TabsCreate {
     async fn open(self, call: &Call, url: Option<&Url>) -> Result<TabHandle> {
         let Self { active, profile, name, group, owner, .. } = self;
         name.iter().try_for_each(|name| call.agent.check_room_for(name))?;
-        let handle = call.state().open_tab(&call.agent, NewTab { active, profile, tags: Tags { group, owner } }).await?;
+        let handle =
+            call.state().open_tab(&call.agent, NewTab { active, profile, tags: Tags { group, owner } }).await?;
         name.inspect(|name| call.agent.give_name(&handle, name, url.map_or("about:blank", Url::as_str)));
         Ok(handle)
     }
@@ -47,7 +48,10 @@ impl TabsCreate {
     async fn reuse(&self, call: &Call, name: &str) -> Result<TabHandle> {
         let handle = call.named_tab(name, self.url.is_none()).await?;
         if self.profile.as_ref().is_some_and(|profile| profile.to_lowercase() != handle.profile.name.to_lowercase()) {
-            return Err(mismatched(format!("That name is in use in the profile {:?}. Choose another.", handle.profile.name)));
+            return Err(mismatched(format!(
+                "That name is in use in the profile {:?}. Choose another.",
+                handle.profile.name
+            )));
         }
         call.state().select_tab(&call.agent, &handle);
         if self.active {

@@ -61,7 +61,9 @@ impl WaitFor {
         };
         let shown = matches!(presence, Presence::Visible | Presence::Present);
         if self.url.is_some() && !shown && self.r#ref.is_none() && self.text.is_none() {
-            return Err(mismatched("`url` waits for a URL to be reached. `hidden` and `absent` need a `ref` or `text`."));
+            return Err(mismatched(
+                "`url` waits for a URL to be reached. `hidden` and `absent` need a `ref` or `text`.",
+            ));
         }
         let conditions = [
             self.url.clone().map(Condition::Url),
@@ -70,9 +72,9 @@ impl WaitFor {
             self.text.clone().map(|words| Condition::Text { words, shown }),
         ];
         match conditions.into_iter().flatten().collect::<Vec<_>>() {
-            none if none.is_empty() => {
-                Err(mismatched("Say what to wait for: `ref`, `text`, `url`, `job`, or the state `network_idle` or `popup`."))
-            }
+            none if none.is_empty() => Err(mismatched(
+                "Say what to wait for: `ref`, `text`, `url`, `job`, or the state `network_idle` or `popup`.",
+            )),
             conditions => Ok(conditions),
         }
     }
@@ -89,7 +91,9 @@ impl Tool for WaitFor {
     fn scope(&self) -> Result<Scope> {
         milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?;
         match (&self.job, self.conditions()) {
-            (Some(_), Ok(_)) => Err(mismatched("`job` cannot be combined with a condition on the page. Wait for one at a time.")),
+            (Some(_), Ok(_)) => {
+                Err(mismatched("`job` cannot be combined with a condition on the page. Wait for one at a time."))
+            }
             (Some(_), Err(_)) => Ok(Scope::Hub),
             (None, conditions) => conditions.map(|_| Scope::Tab(Effect::Reads)),
         }

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use tabwright_browser::{Gate, Result, text::quoted};
+use tabwright_browser::{Result, text::quoted};
 use tabwright_policy::Site;
-use tabwright_state::TabId;
+use tabwright_state::{Effect, TabId};
 use tabwright_store::SavedKind;
 
 use crate::{
@@ -64,16 +64,21 @@ impl Tool for Workflow {
         let action = self.action.unwrap_or_default();
         let given = [self.steps.is_some(), self.r#macro.is_some(), self.name.is_some(), self.run_id.is_some()];
         let (fits, takes, formats): (_, _, &[Format]) = match (action, given) {
-            (Action::Run, [steps, inline, name, run]) => {
-                (!run && [steps, inline, name].iter().filter(|is| **is).count() == 1, "one of steps, macro and name", OF_A_RUN)
-            }
+            (Action::Run, [steps, inline, name, run]) => (
+                !run && [steps, inline, name].iter().filter(|is| **is).count() == 1,
+                "one of steps, macro and name",
+                OF_A_RUN,
+            ),
             (Action::Export, [steps, inline, _, run]) => {
-                let formats: &[Format] = if run { &[Format::Json, Format::Html, Format::Gif, Format::Jsonl] } else { &[Format::Json] };
+                let formats: &[Format] =
+                    if run { &[Format::Json, Format::Html, Format::Gif, Format::Jsonl] } else { &[Format::Json] };
                 (!steps && !inline, "no steps or macro; run them first, and give the runId", formats)
             }
-            (Action::Save, [steps, inline, name, run]) => {
-                (name && !steps && !(inline && (run || self.inputs.is_some())), "a name, and a runId or a macro or neither", &[])
-            }
+            (Action::Save, [steps, inline, name, run]) => (
+                name && !steps && !(inline && (run || self.inputs.is_some())),
+                "a name, and a runId or a macro or neither",
+                &[],
+            ),
             (Action::List, _) => (given == [false; 4], "nothing else", &[]),
         };
         if !fits {
@@ -147,11 +152,14 @@ impl Workflow {
 
     async fn save(mut self, call: &Call) -> Result<Reply> {
         let (made, reply) = self.recorded(call)?;
-        let start = made.start_url.as_ref().and_then(|url| web_address("startUrl", url).ok());
+        let start = made.first_url().and_then(|url| web_address("startUrl", url).ok());
         let Some((site, start)) = start.and_then(|url| Some((Site::of_url(url.as_str())?, url))) else {
-            return Err(invalid("startUrl", "a macro is saved under its start URL's site, and this one has none; export it to a file"));
+            return Err(invalid(
+                "startUrl",
+                "a macro is saved under its start URL's site, and this one has none; export it to a file",
+            ));
         };
-        call.gate.request(&[start]).await?;
+        call.gate.admit(start.as_str(), Effect::Acts).await?;
         let name = self.name.unwrap_or_default();
         call.state().database.save(&site, &name, &made).map_err(MacroError::from)?;
         Ok(Reply::saying(format!("saved {} for {site}", quoted(&name, 60))).then(reply))

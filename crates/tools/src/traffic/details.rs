@@ -19,6 +19,14 @@ pub struct Loaded {
     pub request: Request,
     pub sent: Option<Body>,
     pub received: Option<Body>,
+    /// The call had no room left for its bodies.
+    pub is_unread: bool,
+}
+
+impl Loaded {
+    pub fn without_bodies(request: Request) -> Self {
+        Self { request, sent: None, received: None, is_unread: true }
+    }
 }
 
 pub fn line(call: &Call, request: &Request) -> String {
@@ -71,7 +79,7 @@ fn headers(call: &Call, headers: &Headers) -> String {
     header_pairs(call, headers).iter().map(|(name, value)| format!("\n  {name}: {}", shortened(value, 500))).collect()
 }
 
-fn contents(call: &Call, Loaded { request, sent, received }: &Loaded, body_chars: usize) -> String {
+fn contents(call: &Call, Loaded { request, sent, received, is_unread }: &Loaded, body_chars: usize) -> String {
     let mime_type = request.exchange.response.as_ref().map_or("", |response| &response.mime_type);
     let mut text = String::new();
     if let Some(sent) = sent {
@@ -79,6 +87,7 @@ fn contents(call: &Call, Loaded { request, sent, received }: &Loaded, body_chars
     }
     match received {
         Some(received) => write!(text, "\nreceived: {}", body(call, received, mime_type, body_chars)).ok(),
+        None if *is_unread => write!(text, "\nreceived: (not read, past the limit of one call)").ok(),
         None if request.is_pending() || request.is_stream() || request.status().is_none() => None,
         None => write!(text, "\nreceived: (no body, or Chrome no longer has it)").ok(),
     };

@@ -20,7 +20,7 @@ pub fn archive(call: &Call, requests: &[Loaded]) -> Vec<u8> {
 
 /// One entry for each redirect, and one for the end.
 fn entries(call: &Call, loaded: &Loaded) -> Vec<Value> {
-    let Loaded { request, sent, received } = loaded;
+    let Loaded { request, sent, received, .. } = loaded;
     let exchanges = request.exchanges();
     let entry = |(index, exchange): (usize, &Exchange)| {
         let next = exchanges.get(index + 1);

@@ -51,11 +51,14 @@ pub fn listing<T>(
         count => format!("{what}: the newest {count} of {matching}; narrow the filter, or use output_file for all"),
     };
     summary += &format!(" · recording since {:.0}", log.since);
-    if log.dropped > 0 {
-        summary += &format!(" · {} were dropped from the full log", log.dropped);
-    }
-    if log.withheld > 0 {
-        summary += &format!(" · {} from sites that this agent may not read are left out", log.withheld);
-    }
+    summary += &gaps(log.dropped, log.withheld);
     (Reply::saying(summary).fenced("log", lines.join("\n")), shown)
+}
+
+/// What a log lacks, as the end of a summary.
+pub fn gaps(dropped: u64, withheld: usize) -> String {
+    let dropped = (dropped > 0).then(|| format!(" · {dropped} were dropped from the full log"));
+    let withheld =
+        (withheld > 0).then(|| format!(" · {withheld} from sites that this agent may not read are left out"));
+    dropped.into_iter().chain(withheld).collect()
 }

@@ -8,7 +8,6 @@ use tabwright_protocol::ErrorCode;
 use super::{Run, run::Executed};
 use crate::{
     call::Call,
-    gate::Trail,
     output::{self, Format, OutputName},
     reply::{Data, Part, Reply},
 };
@@ -57,12 +56,6 @@ pub(super) struct Censor([Masker; 2]);
 impl Censor {
     pub fn mask(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, masker| masker.mask(&text).text.into_owned())
-    }
-}
-
-impl Call {
-    pub(crate) fn strict_masker(&self) -> Masker {
-        self.dispatcher.credentials.masker(&self.agent, &Trail::default())
     }
 }
 

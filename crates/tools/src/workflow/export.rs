@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use serde_json::Value;
 use tabwright_browser::{Fault, Result, Target};
-use tabwright_policy::Masker;
+use tabwright_policy::{Masker, is_credential_name};
 use tabwright_protocol::{
     ErrorCode,
     page::locating::{Locator, Portrait},
@@ -13,14 +13,15 @@ use tabwright_protocol::{
 
 use super::{
     Run,
-    format::{Action, Arguments, Input, Macro, Step, TARGETS, each_text},
+    format::{Action, Arguments, Input, Macro, Step, TARGETS},
     inputs::{SELECTORS, names_in, placeholder},
     naming::{input_name, name_inputs},
     sign_in::is_sign_in_address,
     take::Notes,
 };
+use crate::json::each_text;
 
-const PASSING_ARGUMENTS: [&str; 2] = ["tabId", "opid"];
+const PASSING_ARGUMENTS: [&str; 3] = ["tabId", "opid", "remember"];
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{path}` cannot go into a macro: {reason}")]
@@ -67,17 +68,17 @@ impl Recording {
         let mut made = self.workflow.clone();
         let mut exporter = Exporter { recording: self, masker, inputs: std::mem::take(&mut made.inputs) };
         made.steps = exporter.steps(&self.workflow.steps, "steps", false)?;
-        if made.start_url.is_none() {
-            // Of several visits in a row, only the last matters.
-            while let Some(url) = made.steps.first().and_then(plain_visit).filter(|_| made.steps.len() > 1) {
-                made.start_url = Some(url.to_owned());
-                made.steps.remove(0);
-            }
+        if let (None, [first, _, ..]) = (&made.start_url, &made.steps[..])
+            && let Some(url) = plain_visit(first)
+        {
+            made.start_url = Some(url.to_owned());
+            made.steps.remove(0);
         }
         let began_at = self.notes.get("steps[0]").map(|notes| &notes.url_before).filter(|url| url.starts_with("http"));
+        let began_at = began_at.filter(|_| made.first_url().is_none());
         made.start_url = made.start_url.or(began_at.cloned()).map(|url| exporter.unless_secret(url, "start_url"));
         made.expects_sign_in |= self.notes.values().any(|notes| {
-            !notes.secrets.is_empty() || is_sign_in_address(&notes.url_before) || is_sign_in_address(&notes.url_after)
+            notes.typed_password || is_sign_in_address(&notes.url_before) || is_sign_in_address(&notes.url_after)
         });
         made.inputs = exporter.inputs;
         for input in made.inputs.values_mut() {
@@ -156,8 +157,9 @@ impl Exporter<'_> {
         for key in TARGETS.into_iter().filter(|_| tool != "wait_for") {
             if let Some(portrait) = self.portrait_for(key, &mut arguments, at)? {
                 let selector = arguments.get(key).and_then(Value::as_str).map(Target::new);
+                let repeats = at.in_loop || arguments.get("repeat").and_then(Value::as_u64) > Some(1);
                 let stays = selector
-                    .is_some_and(|it| it.reference().is_none() && (at.in_loop || names_in(&it.selector).count() > 0));
+                    .is_some_and(|it| it.reference().is_none() && (repeats || names_in(&it.selector).count() > 0));
                 if !stays {
                     arguments.retain(|other, _| other != "nth" || key != "ref");
                     arguments.insert(key.into(), serde_json::json!(self.without_secrets(portrait.locator.clone())));
@@ -167,7 +169,11 @@ impl Exporter<'_> {
         }
 
         let label = field.as_ref().and_then(|field| field.locator.fingerprint.as_ref()).map_or("secret", |it| &it.name);
-        let is_secret_field = field.as_ref().is_some_and(|field| field.sensitive) || tool == "site_data";
+        // Of a step that never ran, only its selector tells what field it fills.
+        let is_secret_field = match &field {
+            Some(field) => field.sensitive,
+            None => tool == "site_data" || arguments.get("ref").is_some_and(sounds_secret),
+        };
         let enters_text = tool != "computer" || arguments.get("action").is_some_and(|action| action == "type");
         for (key, value) in
             arguments.iter_mut().filter(|(key, value)| !(TARGETS.contains(&key.as_str()) && value.is_object()))
@@ -181,7 +187,7 @@ impl Exporter<'_> {
                     && ((is_secret_field && enters_text)
                         || (!at.notes.secrets.is_empty() && (tool == "computer" || at.notes.secrets.contains(text))));
                 if SELECTORS.contains(&key) && Target::new(&*text).reference().is_some() {
-                    *text = self.selector_for(text, at)?;
+                    *text = self.selector_for(key, text, at)?;
                 } else if went_into_secret {
                     *text = self.as_secret(std::mem::take(text), label);
                 } else if self.holds_secret(text) {
@@ -223,9 +229,15 @@ impl Exporter<'_> {
     }
 
     /// For arguments that take one selector and no locator.
-    fn selector_for(&self, reference: &str, at: &Context) -> Result<String> {
+    fn selector_for(&self, key: &str, reference: &str, at: &Context) -> Result<String> {
         let locator = self.found(reference, at).map(|portrait| self.without_secrets(portrait.locator.clone()));
-        let selector = locator.and_then(|locator| locator.locators.into_iter().next());
+        let selector = locator.and_then(|locator| match locator.fingerprint {
+            // A pager's links change places from page to page, and it may stand both above and below its list.
+            Some(was) if key == "next" && !was.name.is_empty() && matches!(&*was.role, "link" | "button") => {
+                Some(Target::by_role(&was.role, &was.name).selector)
+            }
+            _ => locator.locators.into_iter().next(),
+        });
         selector.ok_or_else(|| at.refuse("its ref's element could not be described. Use a selector there."))
     }
 
@@ -259,6 +271,12 @@ impl Exporter<'_> {
         }
         locator
     }
+}
+
+fn sounds_secret(target: &Value) -> bool {
+    let wording = target.as_str().or(target["fingerprint"]["name"].as_str()).unwrap_or_default();
+    let mut endings = wording.match_indices(|c: char| !c.is_alphanumeric()).map(|(at, _)| &wording[..at]);
+    is_credential_name(wording) || endings.any(is_credential_name)
 }
 
 fn is_stored_secret(text: &str) -> bool {

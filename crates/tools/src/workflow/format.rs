@@ -184,9 +184,16 @@ impl Macro {
         }
     }
 
-    /// Whether its first step goes to a page.
-    pub fn opens_a_page(&self) -> bool {
-        matches!(self.steps.first(), Some(Step::Do(action)) if action.tool == "navigate")
+    /// Where it begins: its start URL, or else the address that its first step goes to.
+    pub fn first_url(&self) -> Option<&str> {
+        let of_first_step = || match self.steps.first()? {
+            Step::Do(Action { tool, arguments }) if tool == "navigate" || tool == "extract" => {
+                let url = arguments.get("url").or(arguments.get("url_template"))?.as_str()?;
+                (!matches!(url.trim(), "back" | "forward" | "reload")).then_some(url)
+            }
+            _ => None,
+        };
+        self.start_url.as_deref().or_else(of_first_step)
     }
 
     pub fn json_schema() -> schemars::Schema {
@@ -248,20 +255,6 @@ pub(super) fn all_steps<'a>(steps: &'a [Step], list: &str, depth: usize) -> Vec<
     all
 }
 
-/// Visits every text in a value, with the key that it is under.
-pub(super) fn each_text<E>(
-    key: &str,
-    value: &mut Value,
-    visit: &mut impl FnMut(&str, &mut String) -> Result<(), E>,
-) -> Result<(), E> {
-    match value {
-        Value::String(text) => visit(key, text),
-        Value::Array(items) => items.iter_mut().try_for_each(|item| each_text(key, item, visit)),
-        Value::Object(fields) => fields.iter_mut().try_for_each(|(key, field)| each_text(key, field, visit)),
-        _ => Ok(()),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -274,8 +267,11 @@ mod tests {
         let schema = Macro::json_schema();
         let published = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
         if published.as_ref() != Some(schema.as_value()) {
+            assert!(
+                std::env::var_os("UPDATE_DOCS").is_some(),
+                "{path} is out of date. Run `UPDATE_DOCS=1 cargo test`."
+            );
             std::fs::write(path, format!("{:#}\n", schema.as_value())).unwrap();
-            panic!("docs/macro.schema.json was stale. It is rewritten now: format and commit it.");
         }
     }
 

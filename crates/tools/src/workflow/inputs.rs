@@ -8,12 +8,13 @@ use regex::Regex;
 use serde_json::Value;
 use tabwright_policy::is_credential_name;
 
-use super::format::{Arguments, Input, Macro, MacroError, each_text};
+use super::format::{Arguments, Input, Macro, MacroError};
+use crate::json::{each_text, for_each_text};
 
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{input:([^{}]{1,60})\}\}").expect("the pattern is valid"));
 /// The arguments that are selectors.
-pub(super) const SELECTORS: [&str; 8] = ["ref", "start_ref", "ref_id", "locators", "record", "anchor", "next", "sel"];
+pub(super) const SELECTORS: [&str; 7] = ["ref", "start_ref", "ref_id", "locators", "record", "next", "sel"];
 
 pub(super) fn placeholder(name: &str) -> String {
     format!("{{{{input:{name}}}}}")
@@ -32,12 +33,11 @@ impl Macro {
     pub fn all_inputs(&self) -> IndexMap<String, Input> {
         let mut inputs = self.inputs.clone();
         let mut whole = serde_json::json!([self.start_url, self.steps]);
-        let Ok(()) = each_text::<std::convert::Infallible>("", &mut whole, &mut |_, text| {
+        for_each_text(&mut whole, |_, text| {
             for name in names_in(text) {
                 let secret = is_credential_name(name);
                 inputs.entry(name.to_owned()).or_insert(Input { default: None, secret });
             }
-            Ok(())
         });
         inputs
     }
@@ -64,7 +64,10 @@ impl Inputs {
     pub(super) fn fill(&self, tool: &str, arguments: &Arguments, path: &str) -> Result<Arguments, MacroError> {
         let mut filled = arguments.clone();
         for (key, value) in &mut filled {
+            let is_spec = tool == "extract" && key == "fields";
             each_text(key, value, &mut |key, text| {
+                // A field's selector may stand directly under its column's name.
+                let key = if is_spec && !matches!(key, "get" | "strip") { "sel" } else { key };
                 *text = self
                     .fill_text(tool, key, text)
                     .map_err(|problem| MacroError::at(&format!("{path}.{key}"), problem))?;
@@ -85,7 +88,9 @@ impl Inputs {
             text += &match (tool, key) {
                 ("javascript_tool", "text") => script_literal(value),
                 ("navigate" | "extract", "url" | "url_template") if !is_whole => url_part(value),
-                _ if SELECTORS.contains(&key) && is_whole => format!("text={value}"),
+                _ if SELECTORS.contains(&key) && is_whole && !matches!(key, "record" | "sel") => {
+                    format!("text={value}")
+                }
                 _ if SELECTORS.contains(&key) => selector_part(&template[..span.start], value).ok_or_else(|| {
                     format!("the value of the input {name:?} would change what the selector means; put it after text=")
                 })?,
@@ -96,7 +101,7 @@ impl Inputs {
     }
 }
 
-fn url_part(value: &str) -> String {
+pub(super) fn url_part(value: &str) -> String {
     const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
     utf8_percent_encode(value, ESCAPED).to_string()
 }

@@ -6,13 +6,14 @@ use serde_json::Value;
 use tabwright_protocol::page::locating::Locator;
 
 use super::{
-    format::{Action, Input, Macro, MacroError, Step, TARGETS},
-    inputs::{names_in, placeholder},
+    format::{Action, Arguments, Input, Macro, MacroError, Step, TARGETS},
+    inputs::{names_in, placeholder, url_part},
 };
 
 const MAX_NAME_CHARS: usize = 40;
+const URL_SEPARATORS: [char; 5] = ['/', '?', '&', '=', '#'];
 /// A shorter value, such as a quantity, turns up in names and rows by chance.
-const DISTINCTIVE_CHARS: usize = 3;
+const DISTINCTIVE_BYTES: usize = 3;
 
 /// An input's name made from a field's label.
 pub(super) fn input_name(label: &str, is_free: impl Fn(&str) -> bool) -> String {
@@ -37,8 +38,9 @@ pub(super) fn name_inputs(made: &mut Macro, named: IndexMap<String, String>) -> 
             return Err(refuse("the macro has that input already; secrets become inputs by themselves"));
         }
         let edge = |c: Option<char>| if c.is_some_and(char::is_alphanumeric) { r"\b" } else { "" };
-        let pattern = format!("{}{}{}", edge(value.chars().next()), regex::escape(&value), edge(value.chars().last()));
-        let mention = Regex::new(&pattern).ok().filter(|_| value.chars().count() >= DISTINCTIVE_CHARS);
+        let pattern =
+            format!("(?i){}{}{}", edge(value.chars().next()), regex::escape(&value), edge(value.chars().last()));
+        let mention = Regex::new(&pattern).ok().filter(|_| value.len() >= DISTINCTIVE_BYTES);
         let mut naming = Naming { value: &value, placeholder: placeholder(&name), mention, was_typed: false };
         naming.steps(&mut made.steps);
         if !naming.was_typed {
@@ -61,14 +63,14 @@ impl Naming<'_> {
         for step in steps {
             match step {
                 Step::Do(action) => self.action(action),
-                Step::WaitFor(when) => self.in_condition(when.get_mut("text")),
+                Step::WaitFor(when) => self.in_condition(when),
                 Step::If { when, then, r#else } => {
-                    self.in_condition(when.get_mut("text"));
+                    self.in_condition(when);
                     self.steps(then);
                     self.steps(r#else);
                 }
                 Step::While { when, steps, .. } => {
-                    self.in_condition(when.get_mut("text"));
+                    self.in_condition(when);
                     self.steps(steps);
                 }
             }
@@ -82,6 +84,7 @@ impl Naming<'_> {
                 *target = serde_json::json!(self.in_locator(locator));
             }
         }
+        self.in_places(arguments);
         let types = tool == "computer" && arguments.get("action").is_some_and(|action| action == "type");
         let entering: &[&str] = if types {
             &["text"]
@@ -109,9 +112,29 @@ impl Naming<'_> {
         does
     }
 
-    fn in_condition(&self, text: Option<&mut Value>) {
-        if let Some(Value::String(text)) = text {
+    fn in_condition(&self, when: &mut Arguments) {
+        if let Some(Value::String(text)) = when.get_mut("text") {
             self.in_text(text);
+        }
+        self.in_places(when);
+    }
+
+    /// Where the value is a whole selector, or a whole part of a URL's path or query.
+    fn in_places(&self, arguments: &mut Arguments) {
+        let encoded = url_part(self.value);
+        let spellings = [self.value.to_owned(), encoded.replace("%20", "+"), encoded];
+        for (key, value) in arguments.iter_mut().filter(|_| self.was_typed && self.mention.is_some()) {
+            let Value::String(text) = value else { continue };
+            if TARGETS.contains(&key.as_str()) && text.strip_prefix("text=").unwrap_or(text) == self.value {
+                text.clone_from(&self.placeholder);
+            } else if key == "url" || key == "url_template" {
+                let parts = text.split_inclusive(URL_SEPARATORS).map(|part| {
+                    let word = part.trim_end_matches(URL_SEPARATORS);
+                    let is_value = !part.ends_with('=') && spellings.iter().any(|spelling| spelling == word);
+                    if is_value { part.replacen(word, &self.placeholder, 1) } else { part.to_owned() }
+                });
+                *text = parts.collect();
+            }
         }
     }
 
@@ -119,7 +142,7 @@ impl Naming<'_> {
     fn in_locator(&self, mut locator: Locator) -> Locator {
         let Some(was) = &mut locator.fingerprint else { return locator };
         let is_named = self.in_text(&mut was.name);
-        let is_near = was.near.iter_mut().fold(false, |any, text| self.in_text(text) || any);
+        let is_near = was.near.iter_mut().map(|text| usize::from(self.in_text(text))).sum::<usize>() > 0;
         if is_named || is_near {
             was.near.retain(|text| names_in(text).count() > 0);
             was.attributes.clear();

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use super::{
     film::Still,
     format::{Action, Arguments, Macro, MacroError, Step, TARGETS, all_steps},
-    inputs::Inputs,
+    inputs::{Inputs, names_in},
     sign_in::{SignedOut, is_elsewhere, is_sign_in_address, shows_sign_in_form},
     take::{Mode, Notes, Take, refs_in},
     validate::{locator_in, step_tools, validate},
@@ -35,6 +35,10 @@ enum RunError {
     Endless(u32),
     #[error("The run was cancelled. The steps before this one stand.")]
     Cancelled,
+    #[error("The extraction broke off, or its rows are in doubt. Its line says why; the rows so far are kept.")]
+    Incomplete,
+    #[error("{0} is not on the page. It is named after an input, so nothing like it was used instead.")]
+    NamedIsMissing(String),
 }
 
 impl Fault for RunError {
@@ -42,6 +46,8 @@ impl Fault for RunError {
         match self {
             Self::Endless(_) => ErrorCode::TooLarge,
             Self::Cancelled => ErrorCode::Cancelled,
+            Self::Incomplete => ErrorCode::Incomplete,
+            Self::NamedIsMissing(_) => ErrorCode::NotFound,
         }
     }
 }
@@ -81,6 +87,7 @@ struct Runner<'a> {
     /// The step under way.
     at: Position,
     watches_sign_in: bool,
+    secret_inputs: Vec<String>,
 }
 
 impl Run {
@@ -92,7 +99,9 @@ impl Run {
             Parsed::new(&call.agent, &start.tool, inputs.fill(&start.tool, &start.arguments, "startUrl")?)?;
         }
         let steps = workflow.steps.clone();
-        let watches_sign_in = start.is_some() && !workflow.expects_sign_in;
+        let secret_inputs =
+            workflow.all_inputs().into_iter().filter_map(|(name, input)| input.secret.then_some(name)).collect();
+        let watches_sign_in = workflow.first_url().is_some() && !workflow.expects_sign_in;
         let run = Self {
             id: call.dispatcher.history.next_run_id(),
             workflow,
@@ -105,7 +114,7 @@ impl Run {
             failure: None,
             last_still: None,
         };
-        let mut runner = Runner { call, run, at: Position::default(), watches_sign_in };
+        let mut runner = Runner { call, run, at: Position::default(), watches_sign_in, secret_inputs };
         if let Err(failure) = runner.all(start, &steps).await {
             let failure = runner.explained(failure).await;
             runner.run.failure = Some((runner.at.clone(), failure));
@@ -223,10 +232,10 @@ impl Runner<'_> {
         let began = Instant::now();
         let arguments = self.run.inputs.fill(&action.tool, &action.arguments, &self.at.path)?;
         let has_locator = TARGETS.iter().any(|key| arguments.get(*key).is_some_and(serde_json::Value::is_object));
-        let (reply, mut notes) = match self.attempt(&action.tool, arguments.clone()).await {
+        let (reply, mut notes) = match self.attempt(action, arguments.clone()).await {
             // The page replaced the element between finding and using it, so no input was sent.
             Err(failure) if has_locator && matches!(failure.downcast_ref(), Some(TargetError::Stale { .. })) => {
-                self.attempt(&action.tool, arguments.clone()).await?
+                self.attempt(action, arguments.clone()).await?
             }
             outcome => outcome?,
         };
@@ -239,26 +248,32 @@ impl Runner<'_> {
         let has_moved = !notes.url_after.is_empty() && is_elsewhere(meant, &notes.url_after);
         // An anonymous visit may well get a 401 as it loads. An action that gets one was refused.
         let was_refused = notes.was_turned_away && action.tool != "navigate";
-        let url = notes.url_after.clone();
+        let (url, is_incomplete) = (notes.url_after.clone(), notes.is_incomplete);
         self.run.trace.push(Executed { at: self.at.clone(), reply, notes, took });
         if self.watches_sign_in && (was_refused || (has_moved && self.is_at_sign_in().await.is_some())) {
             return Err(SignedOut::at(&url).into());
         }
-        Ok(())
+        if is_incomplete { Err(RunError::Incomplete.into()) } else { Ok(()) }
     }
 
-    async fn attempt(&mut self, tool: &str, mut arguments: Arguments) -> Result<(Reply, Notes)> {
-        let mut healings = Reply::default();
+    async fn attempt(&mut self, written: &Action, mut arguments: Arguments) -> Result<(Reply, Notes)> {
+        let (tool, mut healings) = (&*written.tool, Reply::default());
         for key in TARGETS {
             let Some(locator) = locator_in(&arguments, key, &self.at.path)? else { continue };
             let (call, _turn) = self.look(Scope::Page(Effect::Reads)).await?;
             let located = call.page()?.locate(&locator).await?;
             if located.healed {
+                // "Ann Lee Jr" is much like "Ann Lee", and is someone else.
+                if written.arguments[key]["fingerprint"]["name"].as_str().is_some_and(|name| names_in(name).count() > 0)
+                {
+                    return Err(RunError::NamedIsMissing(describe_locator(&locator)).into());
+                }
                 healings = healings.note(format!("healed: it was recorded as {}", describe_locator(&locator)));
             }
             arguments[key] = located.element.reference.to_string().into();
         }
-        let take = Take::of(if self.has_film_left() { Mode::Filmed } else { Mode::Step }, tool, &arguments);
+        let mode = if self.has_film_left() { Mode::Filmed } else { Mode::Step };
+        let take = Take::of(mode, tool, &self.without_secret_inputs(written, &arguments));
         let takes_tab = step_tools().any(|known| known.name == tool && known.shared.contains(&Shared::TabId));
         arguments.extend(self.run.tab.filter(|_| takes_tab).map(|tab| ("tabId".to_owned(), tab.0.into())));
 
@@ -271,6 +286,13 @@ impl Runner<'_> {
         let notes = Notes { was_healed: !healings.is_empty(), ..take.notes() };
         self.run.tab = self.run.tab.or(notes.tab);
         Ok((outcome?.then(healings), notes))
+    }
+
+    /// The step as it goes among the agent's recent actions, from which a later macro may be made.
+    fn without_secret_inputs(&self, written: &Action, filled: &Arguments) -> Arguments {
+        let is_secret = |name: &str| self.secret_inputs.iter().any(|secret| secret == name);
+        let secret = written.arguments.iter().filter(|(_, value)| names_in(&value.to_string()).any(is_secret));
+        filled.iter().chain(secret).map(|(key, value)| (key.clone(), value.clone())).collect()
     }
 
     fn has_film_left(&self) -> bool {

@@ -9,11 +9,11 @@ use tabwright_state::{TabHandle, TabId};
 
 use super::{
     film::Still,
-    format::{Action, Arguments, each_text},
+    format::{Action, Arguments},
     inputs::SELECTORS,
     validate::step_tools,
 };
-use crate::call::Call;
+use crate::{call::Call, json::for_each_text};
 
 /// These only look, so they are no part of "what the agent did" unless they write a file.
 const LOOKING_TOOLS: [&str; 5] =
@@ -51,6 +51,8 @@ pub(super) struct Notes {
     pub pointed: Vec<Portrait>,
     /// Texts that went into credential fields.
     pub secrets: Vec<String>,
+    /// One of them was no card's.
+    pub typed_password: bool,
     pub spot: Option<Spot>,
     pub still: Option<Arc<Still>>,
     pub requests: Vec<String>,
@@ -60,6 +62,8 @@ pub(super) struct Notes {
     pub was_healed: bool,
     /// A request that it caused was answered with 401.
     pub was_turned_away: bool,
+    /// It gave rows, but broke off or has reason to doubt them.
+    pub is_incomplete: bool,
 }
 
 /// Where a step acted, in CSS pixels of the viewport.
@@ -75,7 +79,9 @@ impl Take {
     }
 
     pub(super) fn of(mode: Mode, tool: &str, arguments: &Arguments) -> Arc<Self> {
+        let turns_pages = ["url_template", "next", "scroll"].iter().any(|key| arguments.contains_key(*key));
         let only_looks = LOOKING_TOOLS.contains(&tool)
+            || (tool == "extract" && !turns_pages)
             || arguments
                 .get("action")
                 .and_then(|action| action.as_str())
@@ -103,8 +109,16 @@ impl Take {
         (notes.tab, notes.url_before) = (Some(handle.id), handle.info.url.clone());
     }
 
-    pub fn typed_secret(&self, text: &str) {
-        self.notes.lock().secrets.push(text.to_owned());
+    pub fn typed_secret(&self, text: &str, is_card: bool) {
+        let mut notes = self.notes.lock();
+        notes.secrets.push(text.to_owned());
+        notes.typed_password |= !is_card;
+    }
+
+    pub fn extracted(&self, page: &Page, is_incomplete: bool, was_turned_away: bool) {
+        let mut notes = self.notes.lock();
+        notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
+        (notes.is_incomplete, notes.was_turned_away) = (is_incomplete, was_turned_away);
     }
 
     pub fn settled(&self, page: &Page, arrival: Option<&Arrival>, settled: &Settled) {
@@ -139,11 +153,10 @@ impl Action {
 /// The refs among a call's selectors.
 pub(super) fn refs_in(arguments: &Arguments) -> Vec<Target> {
     let mut refs = Vec::new();
-    let Ok(()) = each_text::<std::convert::Infallible>("", &mut arguments.clone().into(), &mut |key, text| {
+    for_each_text(&mut arguments.clone().into(), |key, text| {
         refs.extend(
             Some(Target::new(&*text)).filter(|target| SELECTORS.contains(&key) && target.reference().is_some()),
         );
-        Ok(())
     });
     refs
 }

@@ -16,6 +16,13 @@ class Seen {
   readonly rows = new Set<string>();
   /** Spares reading an element again that has neither moved nor changed. */
   readonly markup = new WeakMap<Element, string>();
+  readonly latest = new WeakMap<Element, { row: Cell[]; top: number; left: number }>();
+}
+
+/** At least half of the values that it had are as they were. */
+function isSameRecord(before: Cell[], after: Cell[]): boolean {
+  const kept = before.flatMap((cell, n) => (cell?.length ? String(cell) === String(after[n]) : []));
+  return kept.length > 0 && kept.filter(Boolean).length * 2 >= kept.length;
 }
 
 class Reading {
@@ -24,6 +31,9 @@ class Reading {
   private readonly records: Records;
   private readonly queue: Element[];
   private readonly top: number;
+  /** An element that has moved further than this has been recycled. */
+  private readonly drift: number;
+  private readonly revised: [Cell[], Cell[]][] = [];
   private next = 0;
 
   constructor(
@@ -36,7 +46,9 @@ class Reading {
     this.readers = request.spec.fields.map(([, field]) => this.fields.reader(field));
     this.queue = this.records.all.filter((record) => view.shows(record));
     const [first] = this.queue;
-    this.top = first ? contentTopOf(scrollerOf(first)) : 0;
+    const scroller = first && scrollerOf(first);
+    this.top = scroller ? contentTopOf(scroller) : 0;
+    this.drift = Math.min(scroller?.clientHeight ?? 0, innerHeight) / 2;
     // A list that recycles its rows leaves them in any order, and places them by style.
     if (first && getComputedStyle(first).position === 'absolute') {
       this.queue.sort((a, b) => view.lookAt(a).box.top - view.lookAt(b).box.top);
@@ -62,7 +74,8 @@ class Reading {
     }
     const [visible, remaining] = [queue.length, queue.length - this.next];
     const frames = isFirst ? records.view.frames() : [];
-    return { rows, visible, hidden: records.all.length - visible, dropped, cut: this.fields.cut, remaining, frames };
+    const [revised, hidden] = [this.revised.splice(0), records.all.length - visible];
+    return { rows, revised, visible, hidden, dropped, cut: this.fields.cut, remaining, frames };
   }
 
   private unseenRow(record: Element): Cell[] | undefined {
@@ -76,8 +89,14 @@ class Reading {
       seen.markup.set(record, markup);
     }
     const row = this.readers.map((read) => read(record));
-    const known = seen.rows.size;
-    return seen.rows.add(place + JSON.stringify(row)).size > known ? row : undefined;
+    const [known, before] = [seen.rows.size, seen.latest.get(record)];
+    seen.latest.set(record, { row, top: top - this.top, left });
+    if (seen.rows.add(place + JSON.stringify(row)).size === known) return undefined;
+    // Pictures and prices often arrive only once their row is in view.
+    const stayed = before?.left === left && Math.abs(before.top - (top - this.top)) < this.drift;
+    if (!this.request.revises || !stayed || !isSameRecord(before.row, row)) return row;
+    this.revised.push([before.row, row]);
+    return undefined;
   }
 
   /** Resolves at the document's first change. */

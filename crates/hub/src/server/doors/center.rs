@@ -11,7 +11,7 @@ use rmcp::{
     service::serve_directly_with_ct,
 };
 use serde::Deserialize;
-use tabwright_protocol::agent::{Door, Image, Stay, ToolCall, ToolResult, ToolSet};
+use tabwright_protocol::agent::{AgentIdentity, Door, Image, ToolCall, ToolResult, ToolSet};
 use tabwright_tools::Caller;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_tungstenite::{
@@ -74,6 +74,11 @@ async fn serve(hub: &Arc<Hub>, url: &Url) -> tungstenite::Result<()> {
     Ok(())
 }
 
+/// The agent outlasts a redial, and a Center at another address is another agent.
+pub(super) fn identity_at(url: &Url) -> AgentIdentity {
+    identity(Door::McpCenter, &url.origin().ascii_serialization(), "MCP Center".into())
+}
+
 struct CenterBackend {
     hub: Arc<Hub>,
     url: Url,
@@ -82,7 +87,7 @@ struct CenterBackend {
 #[async_trait]
 impl Backend for CenterBackend {
     async fn call(&self, _: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
-        let mut result = visit(&self.hub, identity(Door::McpCenter, "", "MCP Center".into()), call, caller).await;
+        let mut result = visit(&self.hub, identity_at(&self.url), call, caller).await;
         let settings = self.hub.config().mcp_center.clone();
         if settings.upload_screenshots {
             let uploads = result.images.iter().map(|image| self.upload(image, settings.upload_token.as_deref()));
@@ -94,15 +99,6 @@ impl Backend for CenterBackend {
             }
         }
         result
-    }
-}
-
-impl Drop for CenterBackend {
-    fn drop(&mut self) {
-        // While the door is open the agent stays, to find its tab again after a redial.
-        if self.hub.config().mcp_center.url.as_ref() != Some(&self.url) {
-            self.hub.roster.set_stay(&identity(Door::McpCenter, "", String::new()).id, Stay::WhileConnected);
-        }
     }
 }
 

@@ -60,7 +60,7 @@ async fn answer(backend: ExtensionBackend, request: &str) -> Option<ServerJsonRp
         }
     };
     let door = &backend.identity.door;
-    if !is_open(&backend.hub.config(), door) {
+    if !is_open(&backend.hub.config(), &backend.identity) {
         let refusal = crate::link::LinkFault::DoorShut(door.clone()).to_string();
         return Some(ServerJsonRpcMessage::error(ErrorData::new(NOT_LISTED, refusal, None), Some(request.id)));
     }

@@ -16,7 +16,7 @@ use tabwright_protocol::agent::{AgentIdentity, Door, Stay, ToolCall, ToolResult,
 use tabwright_tools::Caller;
 
 use super::{
-    super::{Hub, gate},
+    super::{Hub, gate, roster::STAY_BETWEEN_CALLS},
     identity, visit,
 };
 use crate::{
@@ -32,8 +32,9 @@ pub(in crate::server) fn route(hub: &Arc<Hub>) -> MethodRouter<Arc<Hub>> {
     let config = StreamableHttpServerConfig::default()
         .with_max_request_body_bytes(MAX_CALL_BYTES)
         .with_cancellation_token(hub.lifetime.ending());
-    let service =
-        StreamableHttpService::new(move || Ok(adapter.clone()), Arc::<LocalSessionManager>::default(), config);
+    let mut sessions = LocalSessionManager::default();
+    sessions.session_config.keep_alive = Some(STAY_BETWEEN_CALLS);
+    let service = StreamableHttpService::new(move || Ok(adapter.clone()), Arc::new(sessions), config);
     let hub = hub.clone();
     any(async move |request: Request| -> Response {
         if !hub.config().http.enabled {
@@ -62,10 +63,6 @@ struct HttpBackend(Arc<Hub>);
 impl Backend for HttpBackend {
     async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
         visit(&self.0, identify(client), call, caller).await
-    }
-
-    async fn decide(&self, decision: tabwright_protocol::question::Decision) {
-        self.0.decide_in_client(decision);
     }
 }
 

@@ -24,6 +24,9 @@ pub(super) async fn keep(hub: &Arc<Hub>) {
         let config = hub.config();
         // Nothing that comes by these two doors can start a hub, so this one stays.
         _needed = (config.http.enabled || config.mcp_center.url.is_some()).then(|| hub.lifetime.clients.enter());
+        for agent in hub.state.agents().iter().filter(|agent| !is_open(&config, &agent.identity)) {
+            hub.roster.set_stay(&agent.identity.id, Stay::WhileConnected);
+        }
         if center.as_ref().map(|(url, _)| url) != config.mcp_center.url.as_ref() {
             center = config.mcp_center.url.clone().map(|url| {
                 let shut = CancellationToken::new();
@@ -41,11 +44,11 @@ impl Hub {
     }
 }
 
-fn is_open(config: &Config, door: &Door) -> bool {
-    match door {
+fn is_open(config: &Config, agent: &AgentIdentity) -> bool {
+    match &agent.door {
         Door::Local => true,
         Door::Http => config.http.enabled,
-        Door::McpCenter => config.mcp_center.url.is_some(),
+        Door::McpCenter => config.mcp_center.url.as_ref().is_some_and(|url| center::identity_at(url).id == agent.id),
         Door::Extension(id) => config.extensions.keys().any(|listed| listed.as_str() == id),
     }
 }
@@ -56,15 +59,25 @@ fn identity(door: Door, key: &str, name: String) -> AgentIdentity {
 
 /// Runs a call for an agent that has no connection of its own to say that it is still there.
 async fn visit(hub: &Arc<Hub>, identity: AgentIdentity, call: ToolCall, mut caller: Caller) -> ToolResult {
-    if !is_open(&hub.config(), &identity.door) {
+    if !is_open(&hub.config(), &identity) {
         return crate::link::LinkFault::DoorShut(identity.door).into();
     }
-    // Only a client that has proved a secret can speak for the person.
-    caller.asker.take_if(|_| identity.door != Door::Http);
+    caller.cancel = caller.cancel.child_token();
+    let (cancel, visitor) = (caller.cancel.clone(), identity.clone());
+    let cancel_once_shut = async {
+        while is_open(&hub.config(), &visitor) {
+            tokio::time::sleep(CONFIG_POLL).await;
+        }
+        cancel.cancel();
+        std::future::pending().await
+    };
     match Seat::take(hub, identity) {
         Ok(seat) => {
             seat.stay(Stay::after(&call.tool));
-            seat.call(call, caller).await
+            tokio::select! {
+                result = seat.call(call, caller) => result,
+                never = cancel_once_shut => never,
+            }
         }
         Err(refusal) => refusal,
     }

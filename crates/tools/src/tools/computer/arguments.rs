@@ -96,7 +96,8 @@ impl Computer {
             return Err(invalid("region", "it is [x0, y0, x1, y1], the top left corner and then the bottom right"));
         }
         if text.len() > LONGEST_TEXT || text.matches(['\n', '\t']).count() > MOST_LINES {
-            let limits = format!("it can be {LONGEST_TEXT} bytes and {MOST_LINES} lines at most; form_input takes more");
+            let limits =
+                format!("it can be {LONGEST_TEXT} bytes and {MOST_LINES} lines at most; form_input takes more");
             return Err(invalid("text", limits));
         }
         if matches!(self.action, Action::Key | Action::KeyDown | Action::KeyUp)

@@ -3,15 +3,16 @@ use tabwright_browser::{
     input::{Hands, Partway, Place, Stroke, Subject, Typed},
     text::{quoted, shortened},
 };
+use tabwright_policy::MARK;
 use tabwright_protocol::page::acting::Likeness;
 
 use super::{Action, Computer, subject_of};
-use crate::reply::Reply;
+use crate::{call::Call, reply::Reply};
 
 const LONGEST_COPY_SHOWN: usize = 4_000;
 
 impl Computer {
-    pub(super) async fn use_keyboard(&self, hands: &Hands<'_>, place: Option<Place>) -> Result<Reply> {
+    pub(super) async fn use_keyboard(&self, call: &Call, hands: &Hands<'_>, place: Option<Place>) -> Result<Reply> {
         let mut subject = subject_of(place);
         if self.action == Action::SelectText {
             return self.select_text(hands, subject).await;
@@ -21,30 +22,33 @@ impl Computer {
         }
         match self.action {
             Action::Type => Ok(typed(hands.type_text(self.text.as_deref().unwrap_or_default()).await?)),
-            Action::KeyDown => self.strike(hands, Stroke::Down, "holding").await,
-            Action::KeyUp => self.strike(hands, Stroke::Up, "released").await,
-            _ => self.strike(hands, Stroke::Press, "pressed").await,
+            Action::KeyDown => self.strike(call, hands, Stroke::Down, "holding").await,
+            Action::KeyUp => self.strike(call, hands, Stroke::Up, "released").await,
+            _ => self.strike(call, hands, Stroke::Press, "pressed").await,
         }
     }
 
-    async fn strike(&self, hands: &Hands<'_>, stroke: Stroke, verb: &str) -> Result<Reply> {
+    async fn strike(&self, call: &Call, hands: &Hands<'_>, stroke: Stroke, verb: &str) -> Result<Reply> {
         let (chords, times) = (self.chords()?, self.repeat.unwrap_or(1) as usize);
         let total = chords.len() * times;
         let (mut spells_secret, mut copy) = (false, Reply::default());
         for (done, chord) in chords.iter().cycle().take(total).enumerate() {
             let so_far = || (done > 0).then(|| format!("{verb} {done} of {total} keys"));
             let struck = hands.strike(chord, stroke).await.map_err(|cause| Partway::after(so_far(), cause))?;
-            spells_secret |= struck.in_secret_field && chord.prints();
+            if struck.in_secret_field && chord.prints() && !std::mem::replace(&mut spells_secret, true) {
+                call.take.typed_secret(self.text.as_deref().unwrap_or_default(), false);
+            }
             if let Some(text) = struck.copied {
                 copy = Reply::saying("copied:").page(&struck.document.url, shortened(&text, LONGEST_COPY_SHOWN));
             }
             // The rest was meant for the page that was there.
             if struck.interrupted && done + 1 < total {
-                let stopped = format!("{verb} only {} of {total} keys: the page then left or opened a dialog", done + 1);
+                let stopped =
+                    format!("{verb} only {} of {total} keys: the page then left or opened a dialog", done + 1);
                 return Ok(Reply::saying(stopped).then(copy));
             }
         }
-        let keys = if spells_secret { "[masked]".into() } else { shortened(self.text.as_deref().unwrap_or_default(), 80) };
+        let keys = if spells_secret { MARK.into() } else { shortened(self.text.as_deref().unwrap_or_default(), 80) };
         let repeats = if times > 1 { format!(" {times} times") } else { String::new() };
         Ok(Reply::saying(format!("{verb} {keys}{repeats}")).then(copy))
     }

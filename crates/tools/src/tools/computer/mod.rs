@@ -134,7 +134,7 @@ impl Tool for Computer {
     }
 
     fn formats(&self) -> &'static [Format] {
-        if matches!(self.action, Action::Screenshot | Action::Zoom) { &[Format::Png, Format::Jpeg] } else { Format::TEXT }
+        if matches!(self.action, Action::Screenshot | Action::Zoom) { &[Format::Png, Format::Jpeg] } else { &[] }
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -148,7 +148,7 @@ impl Tool for Computer {
         let start = locate(call, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
         let input = async {
             let reply = match self.action {
-                Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(hands, place).await,
+                Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(call, hands, place).await,
                 Wait => {
                     call.step_aside();
                     tokio::time::sleep(self.duration()).await;

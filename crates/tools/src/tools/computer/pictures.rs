@@ -18,7 +18,8 @@ impl Computer {
     pub(super) async fn picture(&self, call: &Call, hands: &Hands<'_>) -> Result<Reply> {
         let page = call.page()?;
         let is_png = |name: &OutputName| name.format() == output::Format::Png;
-        let for_file = call.shared.output_file.as_ref().map(|name| if is_png(name) { Format::Png } else { Format::Jpeg });
+        let for_file =
+            call.shared.output_file.as_ref().map(|name| if is_png(name) { Format::Png } else { Format::Jpeg });
         let framing = match (self.target(), self.region) {
             (Some(target), _) => {
                 let mut subject = hands.find(target).await?;
@@ -33,7 +34,11 @@ impl Computer {
             (None, None) if self.full_page => Framing::FullPage,
             (None, None) => Framing::Viewport,
         };
-        let options = ShotOptions { cursor: self.cursor, device_pixels: self.device_pixels || self.action == super::Action::Zoom, for_file };
+        let options = ShotOptions {
+            cursor: self.cursor,
+            device_pixels: self.device_pixels || self.action == super::Action::Zoom,
+            for_file,
+        };
         let shot = page.screenshot(&framing, options).await?;
 
         let mut reply = Reply::saying(caption(call, &framing, &shot).await?);
@@ -49,7 +54,8 @@ impl Computer {
         }
         if let Framing::Element(element) = framing {
             let url = element.document.url.clone();
-            let outline = page.outline(OutlineOptions { scope: Some(element), ..OutlineOptions::within(OUTLINE_CHARS) });
+            let outline =
+                page.outline(OutlineOptions { scope: Some(element), ..OutlineOptions::within(OUTLINE_CHARS) });
             reply = reply.page(&url, outline.await.unwrap_or_default());
         }
         let images = shot.pictures.into_iter().map(|it| Image { mime_type: "image/jpeg".into(), base64: it.base64 });

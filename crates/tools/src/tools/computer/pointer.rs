@@ -11,7 +11,12 @@ const TICK: f64 = 100.0;
 const DEFAULT_TICKS: f64 = 3.0;
 
 impl Computer {
-    pub(super) async fn use_pointer(&self, hands: &Hands<'_>, place: Option<Place>, start: Option<Place>) -> Result<Reply> {
+    pub(super) async fn use_pointer(
+        &self,
+        hands: &Hands<'_>,
+        place: Option<Place>,
+        start: Option<Place>,
+    ) -> Result<Reply> {
         let drag = Drag { duration: self.duration(), modifiers: self.modifiers()? };
         let side = self.position.map(|position| match position {
             Position::Before => Side::Before,
@@ -23,7 +28,9 @@ impl Computer {
             (Action::MouseDown, place, _) => {
                 format!("holding the button on {}", hands.mouse_down(place, drag.modifiers).await?)
             }
-            (Action::MouseUp, place, _) => format!("released the button on {}", hands.mouse_up(place, side, drag).await?),
+            (Action::MouseUp, place, _) => {
+                format!("released the button on {}", hands.mouse_up(place, side, drag).await?)
+            }
             (Action::ScrollTo, Some(Place::On(mut subject)), _) => {
                 hands.scroll_to(&mut subject).await?;
                 format!("scrolled to {}", subject.element)
@@ -75,6 +82,10 @@ impl Computer {
         };
         let what = scroller.map_or("the page".to_owned(), |scroller| scroller.to_string());
         let at = format!("{:.0} of {:.0} px", position.at, position.most);
-        Ok(if position.moved > 0.0 { format!("scrolled {what} to {at}") } else { format!("{what} did not move from {at}") })
+        Ok(if position.moved > 0.0 {
+            format!("scrolled {what} to {at}")
+        } else {
+            format!("{what} did not move from {at}")
+        })
     }
 }
