@@ -49,7 +49,9 @@ test('`browser` opens a paired profile, follows an upgrade, and closes when told
       .replace(/("version_name": )".*"/, '$1"99.0.0"');
     writeFileSync(join(tabwright.home, 'extension', name), newer);
   }
-  assert.match(await tabwright.ok('call', 'tabs_context'), /its extension in profile "chromium" is 99\.0\.0/);
+  const saysSkew = async () =>
+    /its extension in profile "chromium" is 99\.0\.0/.test((await tabwright.run(['call', 'tabs_context'])).stdout);
+  await until(saysSkew, 'the new extension');
 
   kill(browser.pid, 'SIGTERM');
   assert.deepEqual(await browser.exited, [0, null]);

@@ -34,16 +34,21 @@ test('a subframe that goes to an unknown scheme does not lose the click or the r
   assert.equal(refOf(await agent.ok('read_page'), 'Add'), refOf(outline, 'Add'));
 
   // Chrome now asks whether to open an app, and passes the page no input meanwhile.
-  assert.match(await agent.fails('needs_user', 'computer', click('Add')), /Reload/);
+  assert.match(await agent.fails('needs_user', 'computer', click('Add')), /about:blank and back/);
   await agent.fails('outcome_unknown', 'computer', { action: 'key', text: 'a' });
-  await agent.ok('navigate', { url: 'reload' });
+  await agent.ok('navigate', { url: 'about:blank' });
+  await agent.ok('navigate', { url: 'back' });
   assert.match(await agent.click('Add'), /Count 1/);
 });
 
-test('a discarded tab is loaded again', async ({ agent, person }) => {
+test('a discarded tab is loaded again, and takes input once it has been shown', async ({ agent, person }) => {
   await agent.open(COUNTER);
   const { id } = (await person.tabs()).find(({ url }) => url.includes('/page-1'));
   assert.ok((await person.chrome((id) => chrome.tabs.discard(id), id)).discarded);
+  await agent.ok('wait_for', { ref: 'Add' });
+  assert.match(await agent.fails('not_visible', 'computer', click('Add')), /tabs_create/);
+  await agent.fails('not_visible', 'computer', { action: 'screenshot' });
+  await person.movesFocus(() => agent.ok('tabs_select', { show: true }));
   assert.match(await agent.click('Add'), /Count 1/);
 });
 

@@ -28,6 +28,11 @@ pub enum BrowserError {
     Unattachable,
     #[error("Another extension has put a frame in this page, which keeps the debugger out. Reload the page.")]
     ForeignFrame,
+    #[error(
+        "Chrome discarded this tab, and draws it again only once it has been shown. It can be read, but takes no input \
+         and gives no picture. Open its URL with tabs_create, or show it with tabs_select."
+    )]
+    Undrawn,
     #[error("The tab shows Chrome's error page for {url}: {reason}. {}", load_remedy(reason))]
     ErrorPage { url: String, reason: String },
     #[error("The page was replaced during the call. Read it again.")]
@@ -103,6 +108,7 @@ impl Fault for BrowserError {
             Self::Unresponsive => ErrorCode::PageUnresponsive,
             Self::StillLoading { .. } => ErrorCode::Timeout,
             Self::TooLarge => ErrorCode::TooLarge,
+            Self::Undrawn => ErrorCode::NotVisible,
             Self::Detached | Self::ScriptFailed(_) | Self::Unreadable { .. } | Self::Refused { .. } => {
                 ErrorCode::BrowserError
             }
@@ -114,5 +120,10 @@ impl Failure {
     /// The fault, if it arose between the hub and a document.
     pub fn browser(&self) -> Option<&BrowserError> {
         self.downcast_ref()
+    }
+
+    /// Whether the tab holds a page or frame that is closed to extensions.
+    pub(crate) fn shuts_out(&self) -> bool {
+        matches!(self.browser(), Some(BrowserError::ForeignFrame | BrowserError::Unattachable))
     }
 }

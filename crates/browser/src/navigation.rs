@@ -13,7 +13,7 @@ use url::Url;
 use crate::{
     BrowserError, DialogAnswer, Document, Fault, News, Page, Result, Settled,
     cdp::page::{GetNavigationHistory, Navigate, NavigateToHistoryEntry, Reload, StopLoading},
-    tab::{Alarm, Live, Loaded},
+    tab::{Alarm, Live, Loaded, Loss},
     text::origin_of,
 };
 
@@ -122,7 +122,12 @@ impl Arrival {
 
 impl Page {
     pub async fn navigate(&self, navigation: Navigation) -> Result<Settled> {
-        let outcome = self.navigate_once(&navigation).await;
+        let mut outcome = self.navigate_once(&navigation).await;
+        // Chrome refused the command, so nothing has happened yet.
+        if outcome.as_ref().is_err_and(|failure| failure.shuts_out()) && self.tab().is_attached() {
+            self.tab().lose(Loss::Detached);
+            outcome = self.navigate_once(&navigation).await;
+        }
         let is_stuck = outcome.as_ref().is_err_and(|failure| failure.code() == ErrorCode::PageUnresponsive);
         if !(is_stuck && navigation.force && matches!(navigation.to, Destination::Url(_) | Destination::Reload)) {
             return outcome;
@@ -232,7 +237,9 @@ impl Page {
             }
             (Destination::Url(url), _) => {
                 let navigated = tab.send_unguarded(&None, &Navigate { url: url.to_string() }).await;
-                let navigated = navigated.map_err(|failure| self.explain_detachment(url).unwrap_or(failure))?;
+                let navigated = navigated.map_err(|failure| {
+                    self.explain_detachment(url).filter(|_| !failure.shuts_out()).unwrap_or(failure)
+                })?;
                 if let Some(reason) = navigated.error_text.filter(|reason| !reason.is_empty()) {
                     if reason != "net::ERR_ABORTED" {
                         // Chrome's error page follows the answer, and the next call must find it there.

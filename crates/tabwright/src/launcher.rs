@@ -69,7 +69,8 @@ impl Launch {
             .spawn()?;
         drop((input, output));
 
-        let pipe = Pipe { commands, replies: BufReader::new(replies) }.load(extension.clone()).await;
+        let pipe =
+            Pipe { commands, replies: BufReader::new(replies) }.load(unpacked::copy_without_stamp(&extension)?).await;
         let pipe = pipe.with_context(|| {
             let said = std::fs::read_to_string(&log).unwrap_or_default();
             format!("{} did not load the extension. {}", program.display(), said.lines().last().unwrap_or_default())
@@ -79,15 +80,14 @@ impl Launch {
 }
 
 impl Launched {
-    /// Keeps the extension up to date until the browser closes. An extension that was loaded by DevTools does not
-    /// survive reloading itself, so it is loaded again whenever its files change.
+    /// Loads the extension again whenever it is upgraded or paired anew, until the browser closes.
     pub async fn tend(&mut self) -> anyhow::Result<()> {
-        let stamp = || std::fs::read(self.extension.join(unpacked::STAMP)).ok();
+        let stamp = || [unpacked::STAMP, "pairing.json"].map(|name| std::fs::read(self.extension.join(name)).ok());
         let mut loaded = stamp();
         while timeout(STAMP_POLL, self.process.wait()).await.is_err() {
             let on_disk = stamp();
-            if let Some(pipe) = self.pipe.take_if(|_| on_disk.is_some() && on_disk != loaded) {
-                self.pipe = Some(pipe.load(self.extension.clone()).await?);
+            if let Some(pipe) = self.pipe.take_if(|_| !on_disk.contains(&None) && on_disk != loaded) {
+                self.pipe = Some(pipe.load(unpacked::copy_without_stamp(&self.extension)?).await?);
                 loaded = on_disk;
             }
         }

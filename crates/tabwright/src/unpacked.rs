@@ -1,6 +1,9 @@
 //! The extension as a folder that Chrome can load, with its pairing inside.
 
-use std::{fs, io, path::PathBuf};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use include_dir::{Dir, DirEntry, include_dir};
 use semver::Version;
@@ -40,6 +43,20 @@ pub fn upgrade(home: &Home) -> io::Result<()> {
 /// Whether the folder is this build's.
 pub fn is_current(home: &Home) -> bool {
     FILES.files().all(|file| fs::read(folder(home).join(file.path())).is_ok_and(|present| present == file.contents()))
+}
+
+/// A copy that never reloads itself. Chrome disables an extension that DevTools loaded if it does.
+pub fn copy_without_stamp(folder: &Path) -> io::Result<PathBuf> {
+    fn copy(from: &Path, to: &Path) -> io::Result<()> {
+        if from.is_file() {
+            return fs::copy(from, to).map(drop);
+        }
+        fs::create_dir_all(to)?;
+        let names = fs::read_dir(from)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+        names.iter().filter(|name| *name != STAMP).try_for_each(|name| copy(&from.join(name), &to.join(name)))
+    }
+    let in_profile = folder.with_file_name("profile").join(FOLDER);
+    copy(folder, &in_profile).map(|()| in_profile)
 }
 
 fn write_files(home: &Home, files: &Dir) -> io::Result<()> {

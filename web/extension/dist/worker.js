@@ -1,4 +1,4 @@
-const BUILD_STAMP = "5013efc1227eb924";
+const BUILD_STAMP = "573d4f1d8cc266ae";
 // handlers.ts
 function toWellFormedJson(value) {
   return JSON.stringify(value).replace(
@@ -247,17 +247,44 @@ function stayConnected(service) {
 }
 
 // extension/src/calls/foreign-frames.ts
-function removeForeignFrames() {
-  const roots = [document];
-  for (const root of roots) {
-    for (const element of root.querySelectorAll("*")) {
-      const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
-      if (inner) roots.push(inner);
-      if (element.matches('iframe[src^="chrome-extension:"]') && document.contentType !== "application/pdf") {
-        element.remove();
+var LONGEST_WATCH_MS = 3e4;
+var watchedTabs = /* @__PURE__ */ new Set();
+function watchInFrame(milliseconds) {
+  const world = globalThis;
+  world.foreignFrames?.disconnect();
+  if (!milliseconds || document.contentType === "application/pdf") return;
+  const sweep = (start) => {
+    const roots = [start];
+    for (const root of roots) {
+      if (!(root instanceof Element))
+        observer.observe(root, { subtree: true, childList: true, attributeFilter: ["src"] });
+      for (const element of [...root instanceof Element ? [root] : [], ...root.querySelectorAll("*")]) {
+        const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+        if (inner) roots.push(inner);
+        if (element.matches('iframe[src^="chrome-extension:"]')) element.remove();
       }
     }
-  }
+  };
+  const observer = new MutationObserver((records) => {
+    const changed = records.flatMap(
+      ({ type, target, addedNodes }) => type === "attributes" ? target : [...addedNodes]
+    );
+    changed.filter((node) => node instanceof Element).forEach(sweep);
+  });
+  world.foreignFrames = observer;
+  setTimeout(() => observer.disconnect(), milliseconds);
+  sweep(document);
+}
+async function watch(tabId, milliseconds) {
+  const target = { tabId, allFrames: true };
+  await chrome.scripting.executeScript({ target, injectImmediately: true, func: watchInFrame, args: [milliseconds] });
+}
+async function keepForeignFramesOut(tabId) {
+  watchedTabs.add(tabId);
+  await watch(tabId, LONGEST_WATCH_MS);
+}
+function letForeignFramesIn(tabId) {
+  if (watchedTabs.delete(tabId)) watch(tabId, 0).catch(() => void 0);
 }
 
 // extension/src/calls/debugger.ts
@@ -275,14 +302,14 @@ var debuggerCalls = {
     wantedEvents.set(tabId, new Set(events));
     void noteRunWitnesses();
   },
-  Detach: ({ tabId }) => detach(tabId),
+  Detach({ tabId }) {
+    letForeignFramesIn(tabId);
+    return detach(tabId);
+  },
   async SendCommand({ tabId, sessionId, method, params }) {
     return await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? void 0 }, method, params) ?? {};
   },
-  async RemoveForeignFrames({ tabId }) {
-    const target = { tabId, allFrames: true };
-    await chrome.scripting.executeScript({ target, injectImmediately: true, func: removeForeignFrames });
-  },
+  RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
   async FindMissingSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;

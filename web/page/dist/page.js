@@ -1081,8 +1081,15 @@ var tabwright = (() => {
     await Promise.race([signal, new Promise((resolve) => timer = setTimeout(resolve, milliseconds))]);
     clearTimeout(timer);
   }
-  function nextFrame() {
-    return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+  var hasBeenDrawn = false;
+  async function nextFrame() {
+    await atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+    hasBeenDrawn = true;
+  }
+  async function firstFrame() {
+    if (hasBeenDrawn || window !== top) return;
+    await nextFrame();
+    await nextFrame();
   }
   function tasksDrained() {
     return atMost(
@@ -1460,11 +1467,11 @@ var tabwright = (() => {
   function readGuard(disarm) {
     if (!guard) return nothingSeen();
     const { seen: seen2, ended } = guard;
+    if (ended.signal.aborted) return seen2;
     seen2.dropped = guard.isUntouched?.() ?? false;
     if (disarm) {
       if (closeOpenPicker()) seen2.keptClosed = "picker";
       ended.abort();
-      guard = void 0;
     }
     return seen2;
   }
@@ -5585,6 +5592,7 @@ ${entries.join(",\n")}
         transitions: new Transitions(),
         askedForDownload: watchDownloadLinks(signal)
       };
+      return firstFrame();
     },
     async AwaitQuiet() {
       if (window === top || action?.input.target) await nextFrame();

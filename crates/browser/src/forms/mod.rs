@@ -56,6 +56,7 @@ impl Open {
 impl Hands<'_> {
     pub async fn fill(&self, subject: &mut Subject, entry: &Entry) -> Result<Filled> {
         self.page.gate().check_input(&subject.element.document.site)?;
+        self.page.check_drawn().await?;
         let reveals = |element: &Element| self.page.reveals_secrets(&element.document);
         let field = self.when_ready(subject, |it| OpenField { node: it.node, reveal: reveals(it) }).await?;
         let element = self.page.element(&subject.element.document, field.element.clone());

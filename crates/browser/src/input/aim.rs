@@ -24,6 +24,7 @@ type Attempt = std::result::Result<Aimed, (Document, Obstruction)>;
 
 impl Hands<'_> {
     pub(super) async fn aim(&self, place: &mut Place, purpose: Purpose, wary: bool) -> Result<Aimed> {
+        self.page.check_drawn().await?;
         if purpose != Purpose::Hover {
             self.note_armed();
         }

@@ -50,7 +50,7 @@ impl Hands<'_> {
                 self.unless_interrupted(&document, self.page.send(&document, &release)).await?;
             }
             match (seen.presses, seen.stray) {
-                // A tab that has only just got a size takes no input until it has been drawn.
+                // A page that has only just been shown takes no input until it has been drawn.
                 (0, None) if seen.dropped && Instant::now() < deadline => wary = true,
                 (0, None) if seen.dropped => return Err(InputError::Dropped.into()),
                 (0, None) => return Err(InputError::Unseen(element.to_string()).into()),

@@ -34,12 +34,12 @@ pub enum InputError {
     Slipped(String),
     #[error(
         "The press on {0} was sent, but was not seen to arrive. Look at the page before repeating it. \
-         If Chrome shows a prompt of its own over the tab, reload or ask the person."
+         If Chrome shows a prompt of its own over the tab, ask the person."
     )]
     Unseen(String),
     #[error(
         "Chrome passes no input to this tab, so nothing was pressed. It probably shows a prompt of its own, \
-         such as one to open an app. Reload the page, or hand the tab over with ask_user."
+         such as one to open an app. Navigate to about:blank and back, or hand the tab over with ask_user."
     )]
     Dropped,
     #[error(

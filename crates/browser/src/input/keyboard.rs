@@ -62,6 +62,7 @@ impl Hands<'_> {
     /// Fails if the focus is in a frame that the gate keeps closed. Arms that document's guard.
     pub(crate) async fn focused(&self) -> Result<(Document, Focused)> {
         self.regain().await;
+        self.page.check_drawn().await?;
         let mut document = self.page.top()?;
         self.note_armed();
         loop {

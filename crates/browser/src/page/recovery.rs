@@ -30,8 +30,12 @@ impl Page {
     pub async fn regain(&self) -> bool {
         let deadline = Instant::now() + REGAIN_WITHIN;
         while self.tab().live().attachment.loss == Some(Loss::Detached) && Instant::now() < deadline {
-            if self.tab().wake().await.is_ok() {
-                return true;
+            match self.tab().wake().await {
+                Ok(()) => return true,
+                Err(failure) => {
+                    self.tab().live().attachment.is_barred =
+                        matches!(failure.browser(), Some(BrowserError::Unattachable))
+                }
             }
             sleep(ASK_AGAIN_AFTER).await;
         }

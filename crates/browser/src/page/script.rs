@@ -117,7 +117,8 @@ impl Page {
             }
             // A reload of the extension leaves its old world in the document, with every API broken.
             let is_orphan = async {
-                let is_extensions = world == World::Isolated && context.is_extensions();
+                // A blank page that we navigate to has our origin in every world, and no API in any.
+                let is_extensions = world == World::Isolated && context.is_extensions() && document.site.has_host();
                 Ok(is_extensions && evaluate(HAS_EXTENSION).await?.value != Some(Value::Bool(true)))
             };
             let source = if world == World::Main { MAIN_WORLD_SCRIPT } else { PAGE_SCRIPT };

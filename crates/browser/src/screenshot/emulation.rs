@@ -1,9 +1,9 @@
 //! A viewport and colour scheme of the agent's choosing. They end when the agent leaves the tab.
 
-use tabwright_protocol::page::acting::AwaitFrames;
+use tabwright_protocol::{extension::debugger::FindMissingSize, page::acting::AwaitFrames};
 
 use crate::{
-    Page, Result, Tab,
+    BrowserError, Page, Result, Tab,
     cdp::screen::{
         ClearDeviceMetricsOverride, MediaFeature, SetDeviceMetricsOverride, SetEmulatedMedia, SetTouchEmulationEnabled,
     },
@@ -66,6 +66,20 @@ impl Tab {
 }
 
 impl Page {
+    /// Fails for a tab that has no size of its own, in which Chrome drops presses and never finishes a picture.
+    pub(crate) async fn check_drawn(&self) -> Result<()> {
+        let tab = self.tab();
+        if tab.state::<StandInSize>().lock().0.is_none() {
+            return Ok(());
+        }
+        if tab.ask_extension(&FindMissingSize { tab_id: tab.id() }).await?.is_some() {
+            return Err(BrowserError::Undrawn.into());
+        }
+        tab.state::<StandInSize>().lock().0 = None;
+        tab.apply_emulation();
+        Ok(())
+    }
+
     /// Returns once the page has been drawn that way.
     pub async fn emulate(&self, emulation: Emulation) -> Result<()> {
         let top = self.top()?;

@@ -110,6 +110,7 @@ impl Page {
     }
 
     pub async fn screenshot(&self, framing: &Framing, options: ShotOptions) -> Result<Shot> {
+        self.check_drawn().await?;
         let view = self.view_with_masks().await?;
         self.pose_cursor(options.cursor, view.pixel_ratio).await?;
         let whole = self.area_of(framing, &view).await?;

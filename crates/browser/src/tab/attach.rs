@@ -28,6 +28,8 @@ pub(crate) enum Loss {
 
 pub(crate) struct Attachment {
     pub loss: Option<Loss>,
+    /// The last attempt to attach again met a page that is closed to extensions.
+    pub is_barred: bool,
     awake: bool,
     users: usize,
     /// Counts uses, so that a rest timer can tell that it is out of date.
@@ -36,7 +38,7 @@ pub(crate) struct Attachment {
 
 impl Default for Attachment {
     fn default() -> Self {
-        Self { loss: Some(Loss::Detached), awake: false, users: 0, uses: 0 }
+        Self { loss: Some(Loss::Detached), is_barred: false, awake: false, users: 0, uses: 0 }
     }
 }
 
@@ -47,6 +49,7 @@ impl Attachment {
 
     pub fn error(&self) -> Option<BrowserError> {
         self.loss.map(|loss| match loss {
+            Loss::Detached if self.is_barred => BrowserError::Unattachable,
             Loss::Detached => BrowserError::Detached,
             Loss::CancelledByPerson => BrowserError::CancelledByPerson,
             Loss::Crashed => BrowserError::Crashed,
@@ -136,7 +139,7 @@ impl Tab {
             attached => attached?,
         }
         self.update(|live| {
-            live.attachment.loss = None;
+            (live.attachment.loss, live.attachment.is_barred) = (None, false);
             live.network.start_recording();
             live.console.start_recording();
         });

@@ -7,15 +7,16 @@ use tabwright_protocol::{
     extension::{Extension, debugger::SendCommand},
 };
 
-use super::{Live, Tab};
+use super::{Live, Loss, Tab};
 use crate::{
-    BrowserError, Result,
+    BrowserError, Failure, Result,
     cdp::{DevTools, Session},
     link,
 };
 
 /// How long a page may take over an ordinary command before it counts as stuck.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+const REASON_PATIENCE: Duration = Duration::from_millis(500);
 
 impl Tab {
     pub(crate) async fn ask_extension<C: Call<Extension>>(&self, call: &C) -> Result<C::Reply> {
@@ -74,7 +75,25 @@ impl Tab {
             None => Ok(self.send_unguarded(session, command)),
         };
         let tab = self.clone();
-        async move { tab.guarded(sent?, patience).await }
+        async move {
+            match tab.guarded(sent?, patience).await {
+                Err(failure) => Err(tab.learn_from(failure).await),
+                answer => answer,
+            }
+        }
+    }
+
+    /// Brings the tab's state in line with what a failed command shows.
+    async fn learn_from(&self, failure: Failure) -> Failure {
+        // Chrome may keep a session and refuse its every command, which has the same cure as a dropped debugger.
+        if failure.shuts_out() {
+            self.lose(Loss::Detached);
+        } else if !matches!(failure.browser(), Some(BrowserError::Detached)) {
+            return failure;
+        }
+        // The event that says why comes after the failures.
+        let reason = tokio::time::timeout(REASON_PATIENCE, self.until(|live| live.attachment.error())).await;
+        reason.map_or(failure, Failure::from)
     }
 
     /// Awaits `work` until it is done, the page cannot go on, or `patience` is used up.

@@ -20,7 +20,7 @@ pub fn claude_code(places: &Places) -> Vec<String> {
     }
     .replace('\\', "/");
     let commands = COMMANDS.map(|command| format!("Bash(*{NAME} {command}*)"));
-    let reads = ["*.secret", "secrets.json", "extension/**"].map(|file| format!("Read({home}/{file})"));
+    let reads = ["*.secret", "secrets.json", "extension/**", "profile/**"].map(|file| format!("Read({home}/{file})"));
     let edits = ["config.toml", "*.secret", "secrets.json", "extension/**"].map(|file| format!("Edit({home}/{file})"));
     [commands.as_slice(), &reads, &edits].concat()
 }

@@ -2,7 +2,7 @@ import type { Handlers } from '../../../handlers';
 import type { DebuggerCalls } from '../../../protocol';
 import { emit, send } from '../connection';
 import { noteRunWitnesses } from '../connection/identity';
-import { removeForeignFrames } from './foreign-frames';
+import { keepForeignFramesOut, letForeignFramesIn } from './foreign-frames';
 
 const USUAL_SIZE: [number, number] = [1280, 800];
 
@@ -25,16 +25,16 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
     void noteRunWitnesses();
   },
 
-  Detach: ({ tabId }) => detach(tabId),
+  Detach({ tabId }) {
+    letForeignFramesIn(tabId);
+    return detach(tabId);
+  },
 
   async SendCommand({ tabId, sessionId, method, params }) {
     return (await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? undefined }, method, params)) ?? {};
   },
 
-  async RemoveForeignFrames({ tabId }) {
-    const target = { tabId, allFrames: true };
-    await chrome.scripting.executeScript({ target, injectImmediately: true, func: removeForeignFrames });
-  },
+  RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
 
   async FindMissingSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);

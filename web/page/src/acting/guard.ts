@@ -121,14 +121,15 @@ export function guardText(field: Element): void {
   for (const type of ['keydown', 'keypress', 'beforeinput'] as const) onTrusted(type, signal, judge);
 }
 
+/** It can be asked again, since a dropped debugger loses the answer. */
 export function readGuard(disarm: boolean): Witnessed {
   if (!guard) return nothingSeen();
   const { seen, ended } = guard;
+  if (ended.signal.aborted) return seen;
   seen.dropped = guard.isUntouched?.() ?? false;
   if (disarm) {
     if (closeOpenPicker()) seen.keptClosed = 'picker';
     ended.abort();
-    guard = undefined;
   }
   return seen;
 }

@@ -8,7 +8,7 @@ import { awaitChange, watchForChange } from './changes';
 import { markInputTasks, type InputWatch } from './input-marks';
 import { holdNavigations, objectsToLeaving, type NavigationHold } from './leaving';
 import { holdNewTabLinks, type HeldLink } from './new-tabs';
-import { nextFrame, tasksDrained } from './rendering';
+import { firstFrame, nextFrame, tasksDrained } from './rendering';
 import { Transitions } from './transitions';
 
 interface RunningAction {
@@ -44,6 +44,7 @@ export const settling: Handlers<SettlingCalls> = {
       transitions: new Transitions(),
       askedForDownload: watchDownloadLinks(signal),
     };
+    return firstFrame();
   },
 
   async AwaitQuiet() {

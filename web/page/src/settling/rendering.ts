@@ -8,8 +8,18 @@ export async function atMost(milliseconds: number, signal: Promise<unknown>): Pr
   clearTimeout(timer);
 }
 
-export function nextFrame(): Promise<void> {
-  return atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+let hasBeenDrawn = false;
+
+export async function nextFrame(): Promise<void> {
+  await atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+  hasBeenDrawn = true;
+}
+
+/** Chrome drops the presses and keys that come before a page's first frame. */
+export async function firstFrame(): Promise<void> {
+  if (hasBeenDrawn || window !== top) return;
+  await nextFrame();
+  await nextFrame();
 }
 
 /** The lowest priority runs only when nothing else is queued, so this outlasts a render that comes in slices. */
