@@ -3,8 +3,17 @@ import { test } from '../tests/harness/index.mjs';
 import { benchmarkCalls } from './calls.mjs';
 import { benchmarkExtract } from './extract.mjs';
 import { benchmarkFloods, benchmarkScale } from './scale.mjs';
+import { benchmarkTabs } from './tabs.mjs';
+import { benchmarkWorkflow } from './workflow.mjs';
 
-const BENCHMARKS = { calls: benchmarkCalls, scale: benchmarkScale, floods: benchmarkFloods, extract: benchmarkExtract };
+const BENCHMARKS = {
+  calls: benchmarkCalls,
+  scale: benchmarkScale,
+  floods: benchmarkFloods,
+  extract: benchmarkExtract,
+  workflow: benchmarkWorkflow,
+  tabs: benchmarkTabs,
+};
 
 const named = process.argv.slice(2);
 for (const name of named.length ? named : Object.keys(BENCHMARKS)) {

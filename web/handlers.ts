@@ -14,7 +14,7 @@ export type Handlers<Calls extends CallTable> = {
 /** JSON that Rust can read: `serde_json` refuses the lone surrogates that pages can hold. */
 export function toWellFormedJson(value: unknown): string {
   // `JSON.stringify` escapes surrogates only when they are alone.
-  return JSON.stringify(value).replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) =>
-    escape === '\\\\' ? escape : '\ufffd',
-  );
+  const json = JSON.stringify(value);
+  if (!json.includes('\\ud')) return json;
+  return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => (escape === '\\\\' ? escape : '\ufffd'));
 }

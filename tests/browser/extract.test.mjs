@@ -226,7 +226,7 @@ test('notes and recipes are shared, outlive the hub, and say when they are stale
   assert.match(arrival, /^site_memory has 1 note; recipes "prices", "learned-shop-items"$/m);
   assert.match(
     await other.ok('site_memory', { site: host }),
-    /<page \w+ site_memory>\nnote \d+ .*"Banner" → "Press Escape"/,
+    /<page \w+ site_memory>\n(recipe .*\n)+note \d+ .*"Banner" → "Press Escape"/,
   );
   for (const recipe of ['prices', 'learned-shop-items']) {
     const reply = await other.ok('extract', { recipe });

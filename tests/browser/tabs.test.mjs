@@ -216,3 +216,14 @@ test('tabs_context pages through every tab, wakes none, and hides what is closed
     assert.match(await agent.ok('tabs_context', { query }), /^0 of 12/);
   assert.equal(site.requests.length, loads);
 });
+
+test('the core set lists and runs no other tool', async ({ newAgent }) => {
+  const core = await newAgent({ args: ['--tools', 'core'] });
+  const names = (await core.client.listTools()).tools.map(({ name }) => name);
+  assert.deepEqual(
+    ['computer', 'extract'].filter((name) => names.includes(name)),
+    ['computer'],
+  );
+  await core.open('<ul><li>One<li>Two</ul>');
+  await core.fails('bad_arguments', 'extract');
+});

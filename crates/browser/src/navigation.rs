@@ -157,6 +157,8 @@ impl Page {
                 let entry = self.history_entry(&navigation.to).await?;
                 if !self.is_fragment_jump(&navigation.to) {
                     self.prepare_to_navigate(navigation.force).await?;
+                    // Otherwise the new document would pay for starting the debugger, only to have it stopped.
+                    tab.remove_probes(&None);
                 }
                 let action = self.begin(None, navigation.force.then_some(DialogAnswer::Accept(None)));
                 let committed = self.go(&navigation.to, entry);
@@ -184,10 +186,13 @@ impl Page {
             };
             (reached || live.obstacle().is_some()).then_some(())
         };
-        let settled = match navigation.wait_until {
-            None => timeout_at(deadline, action.wait()).await,
-            Some(_) => timeout_at(deadline, tab.until_timed(reached)).await,
+        let settling = async {
+            match navigation.wait_until {
+                None => timeout_at(deadline, action.wait()).await,
+                Some(_) => timeout_at(deadline, tab.until_timed(reached)).await,
+            }
         };
+        let settled = self.injecting_meanwhile(settling).await;
         self.regain().await;
         self.loaded_or_failed()?;
         Ok(action.outcome(settled.is_ok()))

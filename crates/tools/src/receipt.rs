@@ -7,6 +7,8 @@ use tabwright_browser::{
     text::{origin_of, quoted, shortened, shortened_url},
 };
 
+use tabwright_protocol::{ErrorCode, page::seeing::Moment};
+
 use crate::{call::Call, reply::Reply};
 
 const MAX_LISTED: usize = 6;
@@ -32,14 +34,25 @@ impl Call {
     /// Runs `input`, waits for what it caused, and adds the receipt to its reply, whose first line says what was done.
     pub async fn act(&self, options: ActionOptions, input: impl Future<Output = Result<Reply>>) -> Result<Reply> {
         let page = self.page()?;
-        let mut earlier = Reply::default();
-        if page.dialog().is_none() {
-            if !self.take.defers_receipt() {
-                earlier = earlier.page(&page.top()?.url, page.changes(EARLIER_CHARS).await?);
-            }
-            page.watch_changes().await?;
+        // A page that cannot be traced can still be acted on.
+        if let Err(failure) = page.prepare_tracing(&page.top()?).await
+            && failure.code() == ErrorCode::PageUnresponsive
+        {
+            return Err(failure);
         }
-        let action = page.begin_action(options).await?;
+        let moment = if self.take.defers_receipt() { Moment::BeforeStep } else { Moment::BeforeAction };
+        let earlier = async {
+            if page.dialog().is_none() { page.changes(moment, EARLIER_CHARS).await } else { Ok(String::new()) }
+        };
+        // Reading finds the frames that are to be traced, so only on a page without any can both go at once.
+        let preparing = async {
+            match page.documents().len() {
+                1 => tokio::try_join!(earlier, page.begin_action(options)),
+                _ => Ok((earlier.await?, page.begin_action(options).await?)),
+            }
+        };
+        let (earlier, action) = join(self.portray_found(), preparing).await.1?;
+        let earlier = Reply::default().page(&page.top()?.url, earlier);
         let earlier = earlier.then(self.events(page));
         self.about_to_act();
         let mut reply = input.await?.report();
@@ -93,7 +106,7 @@ impl Call {
                 }
                 outline
             }
-            _ => page.changes(budget.min(CHANGE_CHARS)).await,
+            _ => page.changes(Moment::Afterwards, budget.min(CHANGE_CHARS)).await,
         };
         let reply = headline.map(Reply::saying).unwrap_or_default();
         let reply = match (content, page.top()) {

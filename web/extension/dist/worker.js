@@ -1,10 +1,9 @@
-const BUILD_STAMP = "573d4f1d8cc266ae";
+const BUILD_STAMP = "f198ad4ab6ed68fc";
 // handlers.ts
 function toWellFormedJson(value) {
-  return JSON.stringify(value).replace(
-    /\\(?:ud[89a-f][0-9a-f]{2}|\\)/g,
-    (escape) => escape === "\\\\" ? escape : "�"
-  );
+  const json = JSON.stringify(value);
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "�");
 }
 
 // extension/src/person/stored-pause.ts

@@ -25,10 +25,9 @@ function restoreLeavePrompts() {
 
 // ../handlers.ts
 function toWellFormedJson(value) {
-  return JSON.stringify(value).replace(
-    /\\(?:ud[89a-f][0-9a-f]{2}|\\)/g,
-    (escape) => escape === "\\\\" ? escape : "\uFFFD"
-  );
+  const json = JSON.stringify(value);
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "\uFFFD");
 }
 
 // src/plain-data.ts

@@ -29,10 +29,9 @@ var tabwright = (() => {
 
   // handlers.ts
   function toWellFormedJson(value) {
-    return JSON.stringify(value).replace(
-      /\\(?:ud[89a-f][0-9a-f]{2}|\\)/g,
-      (escape) => escape === "\\\\" ? escape : "�"
-    );
+    const json = JSON.stringify(value);
+    if (!json.includes("\\ud")) return json;
+    return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "�");
   }
 
   // page/src/nodes.ts
@@ -337,8 +336,8 @@ var tabwright = (() => {
     submit: "button"
   };
   var SECTIONING = words("article aside main nav section");
-  function isEditingHost(element2) {
-    if (attribute(element2, "contenteditable") === null) return element2 === document.body && document.designMode === "on";
+  function isEditingHost(element2, tag = tagOf(element2)) {
+    if (attribute(element2, "contenteditable") === null) return tag === "body" && document.designMode === "on";
     const parent = parentOf(element2);
     const editable = (it) => it instanceof HTMLElement && it.isContentEditable;
     return editable(element2) && !editable(parent);
@@ -377,7 +376,7 @@ var tabwright = (() => {
         return CONTROL_ROLES.has(native) || native === "iframe" ? native : "generic";
       }
     }
-    return isEditingHost(element2) ? "textbox" : nativeRole(element2, tag);
+    return isEditingHost(element2, tag) ? "textbox" : nativeRole(element2, tag);
   }
   function isDisabled(element2) {
     return element2.matches(":disabled") || element2.closest('[aria-disabled="true" i]') !== null;
@@ -541,9 +540,11 @@ var tabwright = (() => {
   function isPageRoot(element2) {
     return element2 === document.body || element2 === document.documentElement;
   }
-  function drawsText(style) {
-    if (parseFloat(style.fontSize) < 2) return false;
-    if (parseFloat(style.textIndent) < -500) return false;
+  function indentsAway(style) {
+    return parseFloat(style.textIndent) < -500;
+  }
+  function drawsText(style, isIndentedAway = indentsAway(style)) {
+    if (isIndentedAway || parseFloat(style.fontSize) < 2) return false;
     if (!/^rgba\(.*, 0(\.0[01]\d*)?\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
     return style.backgroundClip === "text" || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
   }
@@ -1166,11 +1167,16 @@ var tabwright = (() => {
   }
   async function readField({ node, wanted, commit: commits, reveal: reveal2 }) {
     const field2 = elementOf(node);
-    if (commits && isTextControl(field2) && valueOf(field2) !== earlier.get(field2)) commit(field2);
-    const value = readValue(field2, wanted, reveal2);
-    if (value.likeness === "same") return value;
-    await tasksDrained();
-    return readValue(field2, wanted, reveal2);
+    const read = async () => {
+      const value = readValue(field2, wanted, reveal2);
+      if (value.likeness === "same") return value;
+      await tasksDrained();
+      return readValue(field2, wanted, reveal2);
+    };
+    const before = commits === "unlessDifferent" ? await read() : void 0;
+    if (before?.likeness === "different") return before;
+    if (commits !== "no" && isTextControl(field2) && valueOf(field2) !== earlier.get(field2)) commit(field2);
+    return read();
   }
 
   // page/src/acting/fields.ts
@@ -4141,6 +4147,7 @@ ${fence}`) + PARAGRAPH;
   var OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
   var STATEFUL = `[aria-current], [aria-expanded], [aria-pressed], [aria-selected], [draggable], [aria-disabled], [aria-disabled] *`;
+  var BARE = ":not([aria-label], [aria-labelledby], [title], :has(*))";
   var SMALLEST_OVERLAY = 8;
   function markOf(element2, role, name = nameOf(element2, role)) {
     return { element: element2, role, name: name || hintOf(element2), guessed: !name };
@@ -4163,8 +4170,9 @@ ${fence}`) + PARAGRAPH;
     if (onHover) states.push("on hover");
     return states.length ? `${linkLabel(mark)} (${states.join(", ")})` : linkLabel(mark);
   }
-  function isPermalink({ element: element2, name, guessed }) {
-    return attribute(element2, "href")?.startsWith("#") === true && (guessed || !/[\p{L}\d]/u.test(name));
+  function isPermalink(link) {
+    if (!attribute(link, "href")?.startsWith("#")) return false;
+    return !/[\p{L}\d]/u.test(link.matches(BARE) ? link.textContent : nameOf(link, "link"));
   }
   function isEmptyBox(element2, { box }) {
     return (box.width === 0 || box.height === 0) && !childrenOf(element2).some((child) => child instanceof Element);
@@ -4310,8 +4318,8 @@ ${fence}`) + PARAGRAPH;
       flow.add({ kind: "frame", text: label(mark), marks: [mark], element: element2, inView });
     }
     addLink({ element: element2, style, display, inView, context }, flow) {
+      if (context.onHover && isPermalink(element2)) return;
       const mark = linkMarkOf(element2, style);
-      if (context.onHover && isPermalink(mark)) return;
       const ownLine = !display.startsWith("inline") && display !== "contents";
       if (ownLine) flow.endLine();
       flow.writeLink(linkText(mark, context.onHover), mark, inView);
@@ -4354,7 +4362,13 @@ ${fence}`) + PARAGRAPH;
       const style = parent && getComputedStyle(parent);
       const seen2 = !around3 || around3.inSight && !around3.faded && style?.visibility === "visible";
       const flow = new Flow(element2);
-      this.visit(element2, flow, { ...manner, sight: around3 ?? pageSight(), seen: seen2, cursor: style?.cursor ?? "auto" });
+      this.visit(element2, flow, {
+        ...manner,
+        sight: around3 ?? pageSight(),
+        seen: seen2,
+        cursor: style?.cursor ?? "auto",
+        lines: { style: style ?? getComputedStyle(element2) }
+      });
       return flow.finish();
     }
     visit(element2, flow, outer) {
@@ -4412,7 +4426,15 @@ ${fence}`) + PARAGRAPH;
         inView: box.bottom > 0 && box.top < height && box.right > 0 && box.left < width,
         usable: seen2 || onHover || overlay,
         ownCursor: cursor === outer.cursor ? void 0 : cursor,
-        context: { sight: view, seen: seen2, cursor, muted: outer.muted, onHover, depth: outer.depth + 1 }
+        context: {
+          sight: view,
+          seen: seen2,
+          cursor,
+          lines: display === "inline" ? outer.lines : { style },
+          muted: outer.muted,
+          onHover,
+          depth: outer.depth + 1
+        }
       };
     }
     readBlock(it, flow, outer, control, sign) {
@@ -4464,7 +4486,8 @@ ${fence}`) + PARAGRAPH;
           const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
           const mode = TELLING_SPACE.test(text) ? spaces ??= style.whiteSpaceCollapse : "collapse";
           if (mode === "collapse" && !/\S/.test(text)) flow.space();
-          else if (drawn ??= drawsText(style)) this.readText(child, text, mode, it, flow);
+          else if (drawn ??= drawsText(style, context.lines.indentAway ??= indentsAway(context.lines.style)))
+            this.readText(child, text, mode, it, flow);
         }
       }
     }
@@ -5079,25 +5102,25 @@ ${fence}`) + PARAGRAPH;
   function visibleFrames() {
     return [...baseline?.snapshot.frames ?? []].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
   }
-  function beginAction(terms) {
-    const begin = () => {
+  function readChanges({ terms, allIfNew, moment }) {
+    const isCurrent = watcher && baseline?.snapshot.reveal === terms.reveal;
+    const reading2 = moment === "beforeStep" && isCurrent ? { done: noChanges(false) } : changesSinceBaseline(terms, allIfNew, moment !== "afterwards");
+    if ("done" in reading2 && moment !== "afterwards") {
       acting2 = true;
       watcher?.beginAction();
-      return visibleFrames();
-    };
-    if (watcher && baseline?.snapshot.reveal === terms.reveal) return { done: begin() };
-    return afterProbing(terms, () => {
-      renewBaseline(terms.reveal);
-      return begin();
-    });
+    }
+    return reading2;
   }
-  function readChanges(terms, allIfNew) {
-    if (!baseline && !allIfNew) return { done: { lines: [], unsent: 0, frames: [] } };
+  function noChanges(isFirst) {
+    return { isFirst, lines: [], unsent: 0, frames: visibleFrames() };
+  }
+  function changesSinceBaseline(terms, allIfNew, needsBaseline) {
+    if (!baseline && !allIfNew && !needsBaseline) return { done: noChanges(true) };
     if (!baseline || baseline.snapshot.reveal !== terms.reveal) {
       return afterProbing(terms, () => {
         const known = baseline !== void 0;
         const root2 = renewBaseline(terms.reveal);
-        return finish(known ? [] : diff({ ...root2, items: [] }, root2));
+        return { ...finish(known || !allIfNew ? [] : diff({ ...root2, items: [] }, root2)), isFirst: !known };
       });
     }
     const { snapshot } = baseline;
@@ -5122,7 +5145,7 @@ ${fence}`) + PARAGRAPH;
     lines.push(...baseline?.attention.changes(acting2, watcher?.handled) ?? []);
     watcher?.noise.settle();
     acting2 = false;
-    return { lines, unsent, frames: visibleFrames() };
+    return { ...noChanges(false), lines, unsent };
   }
 
   // page/src/seeing/html.ts
@@ -5404,8 +5427,7 @@ ${entries.join(",\n")}
       const element2 = scopeOf(scope);
       return sendLines(element2 ? readAfresh(element2, terms.reveal) : place(renewBaseline(terms.reveal)));
     }),
-    WatchChanges: ({ terms }) => beginAction(terms),
-    ReadChanges: ({ terms, allIfNew }) => readChanges(terms, allIfNew),
+    ReadChanges: readChanges,
     SelectElements: selectElements,
     FindElements: ({ terms, query, scope, limit }) => afterProbing(terms, () => find(query, scopeOf(scope), limit, terms.reveal)),
     FindSuccessors: successorsOf,
@@ -5460,14 +5482,24 @@ ${entries.join(",\n")}
   ];
   function markInputTasks(signal) {
     const trace = traceConsole();
-    const watch3 = {};
+    let frame;
+    const watch3 = {
+      takeFrame() {
+        const taken = frame;
+        frame = void 0;
+        return taken;
+      }
+    };
     let inTask = false;
     const noteTarget = (event) => {
       const [target] = event.composedPath();
       if (target instanceof Element) watch3.target = target;
+      frame = void 0;
     };
     const mark = (event) => {
+      const pending = inTask ? frame : void 0;
       noteTarget(event);
+      frame = pending ?? nextFrame();
       if (inTask) return;
       inTask = true;
       trace.debug("input-began");
@@ -5594,8 +5626,9 @@ ${entries.join(",\n")}
       };
       return firstFrame();
     },
-    async AwaitQuiet() {
-      if (window === top || action?.input.target) await nextFrame();
+    async AwaitQuiet({ onlyInput }) {
+      const drawn = action?.input.takeFrame();
+      if (window === top || action?.input.target) await (onlyInput && drawn || nextFrame());
       await tasksDrained();
       const wasAnimating = await action?.transitions.finish(action.input.target) ?? false;
       return {

@@ -6,7 +6,9 @@ mod slider;
 mod text;
 
 pub use error::FormError;
-use tabwright_protocol::page::acting::{Field, FieldKind, FieldValue, Likeness, OpenField, ReadField, SetField};
+use tabwright_protocol::page::acting::{
+    Commit, Field, FieldKind, FieldValue, Likeness, OpenField, ReadField, SetField,
+};
 
 use crate::{
     Element, Result,
@@ -41,7 +43,12 @@ struct Open {
 
 impl Open {
     fn reading(&self, wanted: Option<&str>) -> ReadField {
-        ReadField { node: self.element.node, wanted: wanted.map(str::to_owned), commit: false, reveal: self.reveal }
+        ReadField {
+            node: self.element.node,
+            wanted: wanted.map(str::to_owned),
+            commit: Commit::No,
+            reveal: self.reveal,
+        }
     }
 
     fn takes(&self, expected: &str) -> crate::Failure {
@@ -118,7 +125,7 @@ impl Hands<'_> {
 
     async fn read_back(&self, field: &Element, read: ReadField) -> Result<Filled> {
         let value = self.read(field, &read).await?;
-        Filled { value, check: Some(ReadField { commit: false, ..read }), ..Filled::of(field) }.unless_refused()
+        Filled::checked(field, value, read)
     }
 
     /// Reads the value once more, now that the page has had time to answer it. Returns whether it has changed since.
@@ -152,6 +159,10 @@ impl Hands<'_> {
 impl Filled {
     fn of(field: &Element) -> Self {
         Self { field: field.clone(), value: None, chosen: Vec::new(), check: None }
+    }
+
+    fn checked(field: &Element, value: Option<FieldValue>, read: ReadField) -> Result<Self> {
+        Self { value, check: Some(ReadField { commit: Commit::No, ..read }), ..Self::of(field) }.unless_refused()
     }
 
     fn refusal(&self) -> Option<FormError> {

@@ -2,7 +2,7 @@
 
 use tabwright_protocol::page::{
     NodeId,
-    acting::{Caret, FieldKind, Likeness, ReadField, Readiness, TakeFocus},
+    acting::{Caret, Commit, FieldKind, Likeness, ReadField, Readiness, TakeFocus},
 };
 
 use super::{Entry, Filled, Open};
@@ -56,16 +56,17 @@ impl Hands<'_> {
         if let Some(pick) = &entry.pick {
             return self.pick(open, pick).await;
         }
-        let reading = open.reading(Some(text));
+        let reading = |commit| ReadField { commit, ..open.reading(Some(text)) };
         // A mask may take only one character for each event.
         if open.field.kind == FieldKind::Line && !entry.append && text.chars().nth(1).is_some() {
-            let value = self.read(&open.element, &reading).await?;
-            if value.is_some_and(|value| value.likeness == Likeness::Different) {
-                self.enter(open, node, Caret::Around, "", Manner::Whole).await?;
-                self.enter(open, node, Caret::Kept, text, Manner::KeyByKey).await?;
+            let value = self.read(&open.element, &reading(Commit::UnlessDifferent)).await?;
+            if value.as_ref().is_none_or(|value| value.likeness != Likeness::Different) {
+                return Filled::checked(&open.element, value, reading(Commit::No));
             }
+            self.enter(open, node, Caret::Around, "", Manner::Whole).await?;
+            self.enter(open, node, Caret::Kept, text, Manner::KeyByKey).await?;
         }
-        self.read_back(&open.element, ReadField { commit: true, ..reading }).await
+        self.read_back(&open.element, reading(Commit::Yes)).await
     }
 
     async fn fill_boxes(&self, open: &Open, boxes: &[NodeId], text: &str) -> Result<Filled> {

@@ -1,6 +1,6 @@
 //! Keeping the system's file picker shut while our input runs.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use super::Hands;
 use crate::{
@@ -20,6 +20,10 @@ pub struct FileChooser {
     pub input: Option<BackendNodeId>,
 }
 
+/// The sessions in which pickers are kept shut.
+#[derive(Default)]
+struct Intercepting(HashSet<Session>);
+
 #[derive(Default)]
 struct Choosers {
     expected: bool,
@@ -27,6 +31,17 @@ struct Choosers {
 }
 
 impl Tab {
+    pub(crate) fn stop_intercepting_choosers(&self) {
+        for session in self.state::<Intercepting>().lock().0.drain() {
+            self.post(&session, &SetInterceptFileChooserDialog { enabled: false });
+        }
+    }
+
+    /// A new DevTools session intercepts none.
+    pub(crate) fn forget_choosers(&self) {
+        self.state::<Intercepting>().lock().0.clear();
+    }
+
     pub(crate) fn chooser_opened(&self, opened: FileChooserOpened) {
         let choosers = self.state::<Choosers>();
         if !choosers.lock().expected {
@@ -51,15 +66,12 @@ impl Hands<'_> {
     }
 
     pub(super) fn intercept_choosers(&self, session: &Session) {
-        if self.intercepting.lock().insert(session.clone()) {
+        if self.page.tab().state::<Intercepting>().lock().0.insert(session.clone()) {
             self.page.tab().post(session, &SetInterceptFileChooserDialog { enabled: true });
         }
     }
 
-    pub(super) fn stop_intercepting_choosers(&self) {
+    pub(super) fn expect_no_chooser(&self) {
         *self.page.tab().state::<Choosers>().lock() = Choosers::default();
-        for session in self.intercepting.lock().drain() {
-            self.page.tab().post(&session, &SetInterceptFileChooserDialog { enabled: false });
-        }
     }
 }

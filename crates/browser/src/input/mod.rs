@@ -11,7 +11,7 @@ mod mouse;
 mod scroll;
 mod typing;
 
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
 
 pub use chooser::FileChooser;
 pub use click::Click;
@@ -34,7 +34,7 @@ use tabwright_protocol::{
 use tokio::time::Instant;
 pub use typing::Typed;
 
-use crate::{BrowserError, Document, Element, Failure, News, Page, Result, Tab, Target, cdp::Session};
+use crate::{BrowserError, Document, Element, Failure, News, Page, Result, Tab, Target};
 
 /// How long an action waits for its target to exist and be ready.
 pub(crate) const READY_WITHIN: Duration = Duration::from_secs(3);
@@ -83,13 +83,13 @@ impl From<Subject> for Place {
     }
 }
 
-/// One call's mouse and keyboard. Keep it until the action has settled: file pickers stay shut while it lives.
+/// One call's mouse and keyboard.
 pub struct Hands<'a> {
     pub(crate) page: &'a Page,
     pub(crate) overseer: &'a dyn Overseer,
     /// Whether some document's guard may be armed.
     armed: Mutex<bool>,
-    intercepting: Mutex<HashSet<Session>>,
+
     refused_form: Mutex<Option<InputError>>,
     /// How often the debugger was dropped and regained. Input under way at such a time may have been lost.
     pub(crate) regains: Mutex<u32>,
@@ -97,14 +97,7 @@ pub struct Hands<'a> {
 
 impl<'a> Hands<'a> {
     pub fn new(page: &'a Page, overseer: &'a dyn Overseer) -> Self {
-        Self {
-            page,
-            overseer,
-            armed: Mutex::default(),
-            intercepting: Mutex::default(),
-            refused_form: Mutex::default(),
-            regains: Mutex::default(),
-        }
+        Self { page, overseer, armed: Mutex::default(), refused_form: Mutex::default(), regains: Mutex::default() }
     }
 
     /// Waits for `target` to match.
@@ -224,7 +217,6 @@ impl<'a> Hands<'a> {
     pub(crate) async fn regain(&self) -> bool {
         let regained = self.page.regain().await;
         if regained {
-            self.intercepting.lock().clear();
             *self.regains.lock() += 1;
         }
         regained
@@ -295,7 +287,7 @@ impl Drop for Hands<'_> {
     fn drop(&mut self) {
         self.abandon_gesture();
         self.disarm();
-        self.stop_intercepting_choosers();
+        self.expect_no_chooser();
     }
 }
 

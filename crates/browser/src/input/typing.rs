@@ -1,7 +1,7 @@
 //! Entering and selecting text.
 
 use futures_util::future::try_join3;
-use tabwright_protocol::page::acting::{Field, FieldKind, FieldValue, ReadField, Readiness, SelectText};
+use tabwright_protocol::page::acting::{Commit, Field, FieldKind, FieldValue, ReadField, Readiness, SelectText};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Chord, Hands, InputError, Modifiers, Partway, Stroke, Subject, keys::Key};
@@ -61,7 +61,7 @@ impl Hands<'_> {
             }
             let holds_text = matches!(field.kind, FieldKind::Line | FieldKind::Lines | FieldKind::Number);
             if reads_back && holds_text && run == text {
-                let read = ReadField { node: element.node, wanted: Some(text.into()), commit: false, reveal };
+                let read = ReadField { node: element.node, wanted: Some(text.into()), commit: Commit::No, reveal };
                 value = self.ask_after_input(&document, &read).await?;
             }
         }

@@ -1,6 +1,8 @@
 //! What has changed in the outline since it was last read.
 
-use tabwright_protocol::page::seeing::{ChangeLine, Changes, ReadChanges, WatchChanges};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tabwright_protocol::page::seeing::{ChangeLine, Changes, Moment, ReadChanges};
 
 use super::{
     Frame,
@@ -13,28 +15,21 @@ use crate::{Page, Result};
 const NOTE_CHARS: usize = 60;
 
 impl Page {
-    /// Call before an action. It makes a baseline if there is none, and tells the page that changes from here on may be
-    /// the action's.
-    pub async fn watch_changes(&self) -> Result<()> {
-        self.through_frames(&self.top()?, &|document| {
-            Box::pin(async move { Ok(((), self.read(&document, |terms| WatchChanges { terms }).await?)) })
-        })
-        .await
-        .map(drop)
-    }
-
     /// `+`, `-` and `~` lines for what has changed since the last outline or the last call of this. Empty if nothing
     /// has, or if the top document has never been read.
-    pub async fn changes(&self, budget: usize) -> Result<String> {
+    pub async fn changes(&self, moment: Moment, budget: usize) -> Result<String> {
         let top = self.top()?;
-        if !self.has_script(&top) {
+        if moment == Moment::Afterwards && !self.has_script(&top) {
             return Ok(String::new());
         }
+        // A frame is news only on a page that has been read.
+        let top_was_read = &AtomicBool::new(false);
         let frames = self
             .through_frames(&top, &|document| {
-                let all_if_new = document.parent.is_some();
+                let all_if_new = document.parent.is_some() && top_was_read.load(Ordering::Relaxed);
                 Box::pin(async move {
-                    let mut changes = self.read(&document, |terms| ReadChanges { terms, all_if_new }).await?;
+                    let mut changes = self.read(&document, |terms| ReadChanges { terms, all_if_new, moment }).await?;
+                    top_was_read.fetch_or(document.parent.is_none() && !changes.is_first, Ordering::Relaxed);
                     let frames = std::mem::take(&mut changes.frames);
                     Ok((changes, frames))
                 })

@@ -45,6 +45,10 @@ const MOST_KNOWN: usize = 50_000;
 #[derive(Default)]
 struct Told(HashMap<DocumentId, HashSet<BackendNodeId>>);
 
+/// DevTools' id for the element that was searched last, which is nearly always a document's root.
+#[derive(Default)]
+struct LastScope(Option<((DocumentId, NodeId), BackendNodeId)>);
+
 impl Page {
     /// Makes a call that reads the page, looking for listeners first if the page script asks for that.
     pub(crate) async fn read<T, C>(&self, document: &Document, call: impl Fn(ReadingTerms) -> C) -> Result<T>
@@ -66,8 +70,18 @@ impl Page {
     async fn listeners_under(&self, document: &Document, scope: NodeId) -> Result<Listeners> {
         // The handle must be of the page's own world: with one of ours, Chrome 156 corrupts memory and the tab crashes.
         // It must be in no object group, or Chrome also sends each listener's source, at five times the cost.
-        let ours = DescribeNode { object_id: self.object_of(document, scope).await? };
-        let backend_node_id = self.send(document, &ours).await?.node.backend_node_id;
+        let last = self.tab().state::<LastScope>();
+        let known = last.lock().0.filter(|(of, _)| *of == (document.id, scope));
+        let backend_node_id = match known {
+            Some((_, known)) => known,
+            None => {
+                self.send(document, &DescribeNode { object_id: self.object_of(document, scope).await? })
+                    .await?
+                    .node
+                    .backend_node_id
+            }
+        };
+        last.lock().0 = Some(((document.id, scope), backend_node_id));
         let handle = self.send(document, &ResolveInPage { backend_node_id }).await?.object.object_id;
         let object_id = handle.ok_or(BrowserError::NodeGone(scope))?;
         let listeners =

@@ -8,6 +8,8 @@ use tabwright_protocol::{
     extension::debugger::OpenScriptWorlds,
     page::{NodeId, PageAnswer, PageScript, settling::StopWatching},
 };
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Page;
 use crate::{
@@ -31,6 +33,8 @@ pub(crate) const CALL_HANDLES: &str = "tabwright-call";
 
 /// Opening worlds covers all frames at once, so one stuck frame can hold up its answer.
 const WORLDS_PATIENCE: Duration = Duration::from_secs(2);
+/// DevTools announces a world by another way than the extension's answer, which may overtake it.
+const ANNOUNCED_WITHIN: Duration = Duration::from_millis(30);
 
 impl Page {
     /// Calls the page script in one document, putting it there first if need be.
@@ -41,6 +45,16 @@ impl Page {
             PageAnswer::Reply(reply) => Ok(reply),
             PageAnswer::Gone(node) => Err(BrowserError::NodeGone(node).into()),
         }
+    }
+
+    /// Puts the page script into the top document while `loading` goes on, rather than afterwards.
+    pub(crate) async fn injecting_meanwhile<T>(&self, loading: impl Future<Output = T>) -> T {
+        let page = self.clone();
+        let _injecting = AbortOnDropHandle::new(tokio::spawn(async move {
+            page.tab().until(|live| live.frames.top()?.navigating_to.is_none().then_some(())).await;
+            page.script(&page.top()?, World::Isolated).await
+        }));
+        loading.await
     }
 
     /// Whether the page script has been put into the document.
@@ -133,7 +147,14 @@ impl Page {
     async fn make_isolated_world(&self, document: &Document) -> Result<()> {
         let tab = self.tab();
         let open = OpenScriptWorlds { tab_id: tab.id() };
-        drop(tokio::time::timeout(WORLDS_PATIENCE, tab.ask_extension(&open)).await);
+        if let Ok(Ok(())) = timeout(WORLDS_PATIENCE, tab.ask_extension(&open)).await {
+            let announced = tab.until(|live| {
+                live.frames.context(&document.frame, World::Isolated).filter(|it| it.is_extensions()).map(drop)
+            });
+            if timeout(ANNOUNCED_WITHIN, announced).await.is_ok() {
+                return Ok(());
+            }
+        }
         // Reached only where the extension may not run scripts, as on about:blank.
         let spare = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: SPARE_WORLD };
         self.send(document, &spare).await?;

@@ -13,8 +13,8 @@ impl Page {
         self.call(&self.top()?, &SurveyView { with_secrets: false }).await
     }
 
-    /// The top document's view, whose `secrets` then cover all frames.
-    pub(super) async fn view_with_masks(&self) -> Result<View> {
+    /// Those of all frames, in the top document's viewport.
+    pub(super) async fn masks(&self) -> Result<Vec<Rect>> {
         let (top, documents) = (self.top()?, self.documents());
         let is_open = |frame: &str| documents.iter().any(|document| *document.frame == *frame && self.admits(document));
         let is_reachable = |document: &&Document| {
@@ -24,9 +24,8 @@ impl Page {
                 && std::iter::successors(parent(document), |it| parent(it)).all(|around| is_open(&around.frame))
         };
         let in_frames = try_join_all(documents.iter().filter(is_reachable).map(|document| self.masks_in(document)));
-        let (mut view, in_frames) = tokio::try_join!(self.survey(&top), in_frames)?;
-        view.secrets.extend(in_frames.into_iter().flatten());
-        Ok(view)
+        let (view, in_frames) = tokio::try_join!(self.survey(&top), in_frames)?;
+        Ok([view.secrets, in_frames.concat()].concat())
     }
 
     async fn survey(&self, document: &Document) -> Result<View> {

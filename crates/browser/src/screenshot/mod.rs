@@ -111,7 +111,7 @@ impl Page {
 
     pub async fn screenshot(&self, framing: &Framing, options: ShotOptions) -> Result<Shot> {
         self.check_drawn().await?;
-        let view = self.view_with_masks().await?;
+        let view = self.view().await?;
         self.pose_cursor(options.cursor, view.pixel_ratio).await?;
         let whole = self.area_of(framing, &view).await?;
         let mut scale = match framing {
@@ -141,12 +141,13 @@ impl Page {
         let tiles = sliced(area, tile_height);
         let room = if options.for_file.is_some() { usize::MAX } else { MOST_BASE64 / tiles.len() };
         let format = options.for_file.unwrap_or(Format::Jpeg);
-        let mut pictures = Vec::new();
+        let (mut pictures, mut masks) = (Vec::new(), 0);
         for tile in tiles {
             for quality in QUALITIES {
-                let picture = self.masked_picture(&view, tile, scale, (format, quality)).await?;
+                let (picture, painted) = self.masked_picture(&view, tile, scale, (format, quality)).await?;
                 if picture.base64.len() <= room || Some(&quality) == QUALITIES.last() {
                     pictures.push(picture);
+                    masks += painted;
                     break;
                 }
             }
@@ -154,7 +155,7 @@ impl Page {
         if let (Framing::Viewport, [picture], None) = (framing, &pictures[..], options.for_file) {
             self.tab().state::<LastShown>().lock().0 = Some((f64::from(picture.width) / area.width, area.width));
         }
-        let masks = view.secrets.iter().filter(|mask| overlap(**mask, area).is_some()).count();
+
         Ok(Shot { pictures, area, left_out: whole.height - area.height, masks, view })
     }
 
@@ -173,33 +174,48 @@ impl Page {
         Ok(area.filter(|area| area.width >= 1.0 && area.height >= 1.0).ok_or(ScreenshotError::EmptyArea)?)
     }
 
-    async fn masked_picture(&self, view: &View, area: Rect, scale: f64, encoding: (Format, u8)) -> Result<Picture> {
-        let mut strips = Vec::new();
-        for strip in sliced(area, (TALLEST_STRIP / scale).floor()) {
-            strips.push(self.capture(view, strip, scale, encoding).await?);
-        }
+    /// Also says how many places it has painted over.
+    async fn masked_picture(
+        &self,
+        view: &View,
+        area: Rect,
+        scale: f64,
+        encoding: (Format, u8),
+    ) -> Result<(Picture, usize)> {
+        let capturing = async {
+            let mut strips = Vec::new();
+            for strip in sliced(area, (TALLEST_STRIP / scale).floor()) {
+                strips.push(self.capture(view, strip, scale, encoding).await?);
+            }
+            Ok(strips)
+        };
+        // The page is surveyed while Chrome draws it, unless the capture itself will lay it out anew.
+        let (mut strips, mut masks) = if is_plain(area, view, scale) {
+            tokio::try_join!(capturing, self.masks())?
+        } else {
+            let masks = self.masks().await?;
+            (capturing.await?, masks)
+        };
+        let painted = masks.iter().filter(|mask| overlap(**mask, area).is_some()).count();
         // Whatever moved or arrived during the capture is masked in both places.
-        let mut masks = view.secrets.clone();
         if !masks.is_empty() || self.documents().len() > 1 {
-            masks.extend(self.view_with_masks().await?.secrets);
+            masks.extend(self.masks().await?);
         }
         // Beyond the viewport Chrome draws no scrollbar, and the page spreads into its room.
         let slack = if is_within_viewport(area, view) { 0.0 } else { view.scrollbar };
         masks.iter_mut().for_each(|mask| mask.width += slack);
         masks.retain(|mask| overlap(*mask, area).is_some());
         if masks.is_empty() && strips.len() == 1 {
-            return Ok(strips.remove(0));
+            return Ok((strips.remove(0), 0));
         }
         let composing = tokio::task::spawn_blocking(move || Picture::composed(strips, area, &masks, encoding));
-        Ok(composing.await.expect("painting stays within the canvas")?)
+        Ok((composing.await.expect("painting stays within the canvas")?, painted))
     }
 
     async fn capture(&self, view: &View, area: Rect, scale: f64, (format, quality): (Format, u8)) -> Result<Picture> {
         let top = self.top()?;
-        // A clip makes Chrome draw the page anew, which the plain viewport does not need.
-        let is_plain = area == Rect { x: 0.0, y: 0.0, ..view.viewport } && scale == view.pixel_ratio * view.pinch;
         let mut clip = None;
-        if !is_plain {
+        if !is_plain(area, view, scale) {
             let zoom = self.send(&top, &GetLayoutMetrics {}).await?.css_visual_viewport.zoom.unwrap_or(1.0);
             clip = Some(Clip {
                 x: (view.viewport.x + area.x) * zoom,
@@ -221,6 +237,11 @@ impl Page {
         self.check(&self.top()?)?;
         Ok(Picture::captured(format, captured.data)?)
     }
+}
+
+/// A clip makes Chrome draw the page anew, which the plain viewport does not need.
+fn is_plain(area: Rect, view: &View, scale: f64) -> bool {
+    area == Rect { x: 0.0, y: 0.0, ..view.viewport } && scale == view.pixel_ratio * view.pinch
 }
 
 fn is_within_viewport(area: Rect, view: &View) -> bool {

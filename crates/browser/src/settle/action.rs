@@ -99,13 +99,13 @@ impl Page {
 impl Action<'_> {
     /// Waits, at most for `cap`, until nothing that the action caused is outstanding. It never fails: the action has
     /// happened, whatever becomes of the page.
-    pub async fn settle(self, cap: Duration) -> Settled {
+    pub async fn settle(&self, cap: Duration) -> Settled {
         let settled = timeout_at(Instant::now() + cap, self.wait()).await.is_ok();
         self.outcome(settled)
     }
 
-    /// What is outstanding right now.
-    pub(crate) fn outcome(self, settled: bool) -> Settled {
+    /// Ends the action, and says what is outstanding.
+    pub(crate) fn outcome(&self, settled: bool) -> Settled {
         let live = self.page.tab().live();
         let blocked = live.obstacle().is_some();
         let mut pending: Vec<_> = live.pending(&mut Alarm::default()).into_iter().map(|(pending, _)| pending).collect();
@@ -121,7 +121,16 @@ impl Action<'_> {
             request.seen_at >= self.began
                 && request.cause.as_ref().is_some_and(|cause| Some(&cause.op) == self.op.as_ref())
         };
-        Settled { op: self.op.clone(), requests: self.page.requests(caused).entries, pending }
+        let requests = self.page.requests(caused).entries;
+        self.end();
+        Settled { op: self.op.clone(), requests, pending }
+    }
+
+    fn end(&self) {
+        self.page.tab().update(|live| {
+            live.causes.end();
+            live.dialogs.planned = None;
+        });
     }
 
     /// Goes round until the page has drawn a frame and run its tasks without starting anything more.
@@ -139,7 +148,7 @@ impl Action<'_> {
                 return;
             }
             let busy = tokio::select! {
-                busy = join_all(self.page.open_documents().into_iter().map(|document| self.is_busy(document))) => busy,
+                busy = join_all(self.page.open_documents().into_iter().map(|document| self.is_busy(document, before == Some(0)))) => busy,
                 // Commands are held back from here until the new document arrives.
                 () = tab.until(|live| live.frames.top()?.navigating_to.as_ref().filter(|_| activity(live) != before).map(drop)) => continue,
             };
@@ -150,8 +159,9 @@ impl Action<'_> {
         }
     }
 
-    async fn is_busy(&self, document: Document) -> bool {
-        let quiet = self.page.call(&document, &AwaitQuiet {});
+    async fn is_busy(&self, document: Document, only_input: bool) -> bool {
+        let call = AwaitQuiet { only_input };
+        let quiet = self.page.call(&document, &call);
         let answer = if document.parent.is_none() { Ok(quiet.await) } else { timeout(FRAME_PATIENCE, quiet).await };
         let Ok(Ok(quiet)) = answer else { return false };
         if quiet.held_navigation {
@@ -176,10 +186,7 @@ impl Action<'_> {
 impl Drop for Action<'_> {
     fn drop(&mut self) {
         let tab = self.page.tab();
-        tab.update(|live| {
-            live.causes.end();
-            live.dialogs.planned = None;
-        });
+        self.end();
         if self.op.is_some() {
             tab.stop_tracing();
             tab.tell_scripts(&EndAction {});

@@ -42,6 +42,8 @@ pub(crate) struct Causes {
     pub(super) op: Option<Op>,
     background: Background,
     pub probed_sessions: HashSet<Session>,
+    /// Those whose probes are switched on.
+    pub listening_sessions: HashSet<Session>,
 }
 
 /// The running action, or the last one.
@@ -135,6 +137,7 @@ impl Causes {
 
     pub fn sessions_ended(&mut self) {
         self.probed_sessions.clear();
+        self.listening_sessions.clear();
     }
 
     pub fn navigation_requested(&mut self, frame: FrameId) {
@@ -270,6 +273,10 @@ pub(super) fn holds_up_a_new_page(request: &Request) -> bool {
 }
 
 impl Op {
+    pub fn has_ended(&self) -> bool {
+        self.ended.is_some()
+    }
+
     fn origin(&mut self, background: &Background, stack: Option<&StackTrace>, in_input: bool) -> Origin {
         let root = root_of(stack);
         if in_input || root.is_some_and(|root| root.url == SCRIPT_URL) {

@@ -67,12 +67,20 @@ impl Probe {
 }
 
 impl Page {
-    /// Switches probes and call chains on in the document's session.
-    pub(super) async fn start_tracing(&self, document: &Document) -> Result<()> {
+    /// The first action on a page needs this, and it takes long enough for the page to change meanwhile.
+    pub async fn prepare_tracing(&self, document: &Document) -> Result<()> {
         if self.tab().live().causes.probed_sessions.insert(document.session.clone()) {
             self.install_probes(document).await.inspect_err(|_| self.tab().remove_probes(&document.session))?;
         }
-        self.tab().post(&document.session, &debugger::SetBreakpointsActive { active: true });
+        Ok(())
+    }
+
+    /// Switches probes and call chains on in the document's session.
+    pub(super) async fn start_tracing(&self, document: &Document) -> Result<()> {
+        self.prepare_tracing(document).await?;
+        if self.tab().live().causes.listening_sessions.insert(document.session.clone()) {
+            self.tab().post(&document.session, &debugger::SetBreakpointsActive { active: true });
+        }
         self.send(document, &SetAsyncCallStackDepth { max_depth: CHAIN_DEPTH }).await.map(drop)
     }
 
@@ -95,8 +103,13 @@ impl Page {
 impl Tab {
     pub(crate) fn probe_fired(self: &Arc<Self>, session: &Session, call: &ConsoleApiCalled) {
         let Some(probe) = Probe::read(call) else { return };
+        // A page that is busy with timers pays for each, so for it the probes do not linger.
+        if self.live().causes.op.as_ref().is_some_and(|op| op.has_ended()) {
+            return self.mute_probes();
+        }
         if self.update(|live| live.causes.probed(session, probe, call.stack_trace.as_ref())) == MAX_PROBES_PER_ACTION {
             self.stop_tracing();
+            self.mute_probes();
         }
         self.measure_handlers(session);
     }
@@ -107,12 +120,17 @@ impl Tab {
         let probed = self.live().causes.probed_sessions.clone();
         for session in &probed {
             self.post(session, &SetAsyncCallStackDepth { max_depth: 0 });
-            self.post(session, &debugger::SetBreakpointsActive { active: false });
         }
+    }
+
+    pub(crate) fn mute_probes(&self) {
+        let listening = std::mem::take(&mut self.live().causes.listening_sessions);
+        listening.iter().for_each(|session| self.post(session, &debugger::SetBreakpointsActive { active: false }));
     }
 
     /// Also due at each navigation, where Chrome forgets that pauses are to be skipped.
     pub(crate) fn remove_probes(&self, session: &Session) {
+        self.live().causes.listening_sessions.remove(session);
         if self.live().causes.probed_sessions.remove(session) {
             self.post(session, &SetAsyncCallStackDepth { max_depth: 0 });
             self.post(session, &debugger::Disable {});

@@ -15,6 +15,8 @@ use crate::{
 
 /// An animating page costs a third of a core while awake.
 const REST_AFTER: Duration = Duration::from_secs(30);
+/// Calls often come in runs, which spare themselves switching the same things off and on.
+const LINGER: Duration = Duration::from_millis(100);
 
 /// Why the debugger is not attached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,9 +85,12 @@ impl Drop for InUse {
         tab.release_handles();
         runtime.spawn(async move {
             let used_again =
-                tab.until(|live| (live.attachment.uses != last_use || live.attachment.loss.is_some()).then_some(()));
-            if tokio::time::timeout(REST_AFTER, used_again).await.is_err() {
-                tab.rest();
+                || tab.until(|live| (live.attachment.uses != last_use || live.attachment.loss.is_some()).then_some(()));
+            if tokio::time::timeout(LINGER, used_again()).await.is_err() {
+                tab.stand_down();
+                if tokio::time::timeout(REST_AFTER, used_again()).await.is_err() {
+                    tab.rest();
+                }
             }
         });
     }
@@ -186,6 +191,12 @@ impl Tab {
         self.send_then(session, &page::GetFrameTree {}, move |live, got| live.frames.adopt(&owner, got.frame_tree));
     }
 
+    /// Switches off what only an action needs.
+    fn stand_down(&self) {
+        self.stop_intercepting_choosers();
+        self.mute_probes();
+    }
+
     /// Lets the tab be as slow and cheap as any hidden one. Its logs go on.
     fn rest(self: &Arc<Self>) {
         if std::mem::take(&mut self.live().attachment.awake) {
@@ -212,6 +223,7 @@ impl Tab {
 
     pub(crate) fn lose(&self, loss: Loss) {
         self.forget_held_input();
+        self.forget_choosers();
         self.update(|live| {
             live.attachment.loss = Some(loss);
             live.attachment.awake = false;

@@ -163,6 +163,7 @@ impl Live {
     fn end_session(&mut self, session: &Session) {
         self.frames.session_ended(session);
         self.causes.probed_sessions.remove(session);
+        self.causes.listening_sessions.remove(session);
         self.network.abandon(|request| request.session == *session);
     }
 }

@@ -363,9 +363,18 @@ pub struct ReadField {
     pub node: NodeId,
     /// Without it, the value that `SetField` gave the field.
     pub wanted: Option<String>,
-    /// Fire `change` first, as leaving the field would.
-    pub commit: bool,
+    pub commit: Commit,
     pub reveal: bool,
+}
+
+/// Whether to fire `change` first, as leaving the field would.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Commit {
+    No,
+    Yes,
+    /// A value that differs from the wanted one is left for another try.
+    UnlessDifferent,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]

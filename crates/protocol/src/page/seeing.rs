@@ -11,7 +11,7 @@ calls!(SeeingCalls for PageScript {
     NoteListeners => (),
     FlagControls => bool,
     ReadOutline => Reading<Vec<OutlineLine>>,
-    WatchChanges => Reading<Vec<NodeId>>,
+
     ReadChanges => Reading<Changes>,
     SelectElements => Selected,
     FindElements => Reading<Findings>,
@@ -94,22 +94,30 @@ pub struct Mark(pub NodeId, pub String, pub String);
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct OutlineLine(pub LineKind, pub usize, pub bool, pub String, pub Vec<Mark>);
 
-/// Makes a baseline if there is none. Replies with the document's visible frames.
-#[derive(Debug, Serialize, TS)]
-pub struct WatchChanges {
-    pub terms: ReadingTerms,
-}
-
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadChanges {
     pub terms: ReadingTerms,
     /// With no baseline, everything counts as added rather than nothing.
     pub all_if_new: bool,
+    pub moment: Moment,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Moment {
+    /// An action follows. A baseline is made if there is none, and changes from here on may be the action's.
+    BeforeAction,
+    /// Like `BeforeAction`, but the changes so far are kept for later.
+    BeforeStep,
+    Afterwards,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Changes {
+    /// The document had not been read before.
+    pub is_first: bool,
     pub lines: Vec<ChangeLine>,
     /// Lines past the most that are sent.
     pub unsent: usize,

@@ -38,7 +38,11 @@ pub struct BeginAction {
 
 /// Answers once the document has drawn a frame, run its queued tasks and finished the action's transitions.
 #[derive(Debug, Serialize, TS)]
-pub struct AwaitQuiet {}
+#[serde(rename_all = "camelCase")]
+pub struct AwaitQuiet {
+    /// The input has set nothing else going, so the frame that followed it is the one that counts.
+    pub only_input: bool,
+}
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

@@ -38,6 +38,8 @@ pub struct Take {
     /// The call as a step, if it belongs in a macro of the agent's recent actions.
     pub(super) action: Option<Action>,
     notes: Mutex<Notes>,
+    /// Targets that were found before the action began.
+    unportrayed: Mutex<Vec<(Target, Element)>>,
 }
 
 #[derive(Clone, Default)]
@@ -93,7 +95,7 @@ impl Take {
                 .any(|known| known.name == tool)
                 .then(|| Action { tool: tool.into(), arguments: arguments.clone() }),
         };
-        Arc::new(Self { mode, action, notes: Mutex::default() })
+        Arc::new(Self { mode, action, ..Self::default() })
     }
 
     pub(super) fn notes(&self) -> Notes {
@@ -170,12 +172,20 @@ impl Call {
     /// An action has found its target, and has sent no input to it yet.
     pub(crate) async fn note_found(&self, target: &Target, element: &Element) {
         let is_known = self.take.notes.lock().found.iter().any(|(known, _)| known == target);
-        let is_wanted = self.take.action.is_some() || self.take.mode != Mode::Single;
-        if is_wanted
-            && !is_known
-            && let Some(portrait) = self.portrait_of(element).await
-        {
-            self.take.notes.lock().found.push((target.clone(), portrait));
+        if !is_known && (self.take.action.is_some() || self.take.mode != Mode::Single) {
+            self.take.unportrayed.lock().push((target.clone(), element.clone()));
+        }
+        // Until the action begins, this can wait and go along with its other preparations.
+        if self.gate.has_acted() {
+            self.portray_found().await;
+        }
+    }
+
+    pub(crate) async fn portray_found(&self) {
+        let found = std::mem::take(&mut *self.take.unportrayed.lock());
+        for (target, element) in found {
+            let portrait = self.portrait_of(&element).await;
+            self.take.notes.lock().found.extend(portrait.map(|portrait| (target, portrait)));
         }
     }
 

@@ -88,10 +88,15 @@ function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
 
 export async function readField({ node, wanted, commit: commits, reveal }: ReadField): Promise<FieldValue> {
   const field = elementOf(node);
-  if (commits && isTextControl(field) && valueOf(field) !== earlier.get(field)) commit(field);
-  const value = readValue(field, wanted, reveal);
-  if (value.likeness === 'same') return value;
-  // The page may render the value in a task of its own.
-  await tasksDrained();
-  return readValue(field, wanted, reveal);
+  const read = async () => {
+    const value = readValue(field, wanted, reveal);
+    if (value.likeness === 'same') return value;
+    // The page may render the value in a task of its own.
+    await tasksDrained();
+    return readValue(field, wanted, reveal);
+  };
+  const before = commits === 'unlessDifferent' ? await read() : undefined;
+  if (before?.likeness === 'different') return before;
+  if (commits !== 'no' && isTextControl(field) && valueOf(field) !== earlier.get(field)) commit(field);
+  return read();
 }

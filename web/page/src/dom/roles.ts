@@ -78,8 +78,8 @@ const ROLE_OF_INPUT: Partial<Record<string, string>> = {
 const SECTIONING = words('article aside main nav section');
 
 /** The outermost element of a rich-text editor. */
-export function isEditingHost(element: Element): boolean {
-  if (attribute(element, 'contenteditable') === null) return element === document.body && document.designMode === 'on';
+export function isEditingHost(element: Element, tag = tagOf(element)): boolean {
+  if (attribute(element, 'contenteditable') === null) return tag === 'body' && document.designMode === 'on';
   const parent = parentOf(element);
   const editable = (it: Element | null) => it instanceof HTMLElement && it.isContentEditable;
   return editable(element) && !editable(parent);
@@ -121,7 +121,7 @@ export function roleOf(element: Element, tag = tagOf(element)): string {
       return CONTROL_ROLES.has(native) || native === 'iframe' ? native : 'generic';
     }
   }
-  return isEditingHost(element) ? 'textbox' : nativeRole(element, tag);
+  return isEditingHost(element, tag) ? 'textbox' : nativeRole(element, tag);
 }
 
 /** Natively, by a disabled fieldset, or by `aria-disabled` on it or around it. */

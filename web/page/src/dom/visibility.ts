@@ -136,10 +136,13 @@ export function isPageRoot(element: Element): boolean {
   return element === document.body || element === document.documentElement;
 }
 
+export function indentsAway(style: CSSStyleDeclaration): boolean {
+  return parseFloat(style.textIndent) < -500;
+}
+
 /** Whether text directly inside an element that is in sight leaves a mark. */
-export function drawsText(style: CSSStyleDeclaration): boolean {
-  if (parseFloat(style.fontSize) < 2) return false;
-  if (parseFloat(style.textIndent) < -500) return false;
+export function drawsText(style: CSSStyleDeclaration, isIndentedAway = indentsAway(style)): boolean {
+  if (isIndentedAway || parseFloat(style.fontSize) < 2) return false;
   if (!/^rgba\(.*, 0(\.0[01]\d*)?\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }

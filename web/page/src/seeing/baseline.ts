@@ -1,5 +1,5 @@
 // The outline that an agent last saw of this document, and what has happened to it since.
-import type { Changes, NodeId, Reading, ReadingTerms } from '../../../protocol';
+import type { Changes, NodeId, ReadChanges, Reading, ReadingTerms } from '../../../protocol';
 import { isVisible, parentOf } from '../dom';
 import { idOf } from '../nodes';
 import { untilIdle } from '../watching';
@@ -42,27 +42,31 @@ function visibleFrames(): NodeId[] {
   return [...(baseline?.snapshot.frames ?? [])].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
 }
 
-export function beginAction(terms: ReadingTerms): Reading<NodeId[]> {
-  const begin = () => {
+export function readChanges({ terms, allIfNew, moment }: ReadChanges): Reading<Changes> {
+  const isCurrent = watcher && baseline?.snapshot.reveal === terms.reveal;
+  const reading =
+    moment === 'beforeStep' && isCurrent
+      ? { done: noChanges(false) }
+      : changesSinceBaseline(terms, allIfNew, moment !== 'afterwards');
+  if ('done' in reading && moment !== 'afterwards') {
     acting = true;
     watcher?.beginAction();
-    return visibleFrames();
-  };
-  if (watcher && baseline?.snapshot.reveal === terms.reveal) return { done: begin() };
-  return afterProbing(terms, () => {
-    renewBaseline(terms.reveal);
-    return begin();
-  });
+  }
+  return reading;
 }
 
-export function readChanges(terms: ReadingTerms, allIfNew: boolean): Reading<Changes> {
-  if (!baseline && !allIfNew) return { done: { lines: [], unsent: 0, frames: [] } };
+function noChanges(isFirst: boolean): Changes {
+  return { isFirst, lines: [], unsent: 0, frames: visibleFrames() };
+}
+
+function changesSinceBaseline(terms: ReadingTerms, allIfNew: boolean, needsBaseline: boolean): Reading<Changes> {
+  if (!baseline && !allIfNew && !needsBaseline) return { done: noChanges(true) };
   // A baseline made while secrets could be shown must not be quoted now.
   if (!baseline || baseline.snapshot.reveal !== terms.reveal) {
     return afterProbing(terms, () => {
       const known = baseline !== undefined;
       const root = renewBaseline(terms.reveal);
-      return finish(known ? [] : diff({ ...root, items: [] }, root));
+      return { ...finish(known || !allIfNew ? [] : diff({ ...root, items: [] }, root)), isFirst: !known };
     });
   }
   const { snapshot } = baseline;
@@ -88,5 +92,5 @@ function finish(changes: Change[]): Changes {
   lines.push(...(baseline?.attention.changes(acting, watcher?.handled) ?? []));
   watcher?.noise.settle();
   acting = false;
-  return { lines, unsent, frames: visibleFrames() };
+  return { ...noChanges(false), lines, unsent };
 }

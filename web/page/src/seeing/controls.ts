@@ -10,6 +10,8 @@ const OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, i
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
 /** Most links have no state, and one test is quicker than asking after each. */
 const STATEFUL = `[aria-current], [aria-expanded], [aria-pressed], [aria-selected], [draggable], [aria-disabled], [aria-disabled] *`;
+/** It has no name but its text. */
+const BARE = ':not([aria-label], [aria-labelledby], [title], :has(*))';
 const SMALLEST_OVERLAY = 8;
 
 export function markOf(element: Element, role: string, name = nameOf(element, role)): Mark {
@@ -40,8 +42,9 @@ export function linkText(mark: Mark, onHover: boolean): string {
 }
 
 /** The `§` or `#` that appears beside a heading only leads to where the reader already is. */
-export function isPermalink({ element, name, guessed }: Mark): boolean {
-  return attribute(element, 'href')?.startsWith('#') === true && (guessed || !/[\p{L}\d]/u.test(name));
+export function isPermalink(link: Element): boolean {
+  if (!attribute(link, 'href')?.startsWith('#')) return false;
+  return !/[\p{L}\d]/u.test(link.matches(BARE) ? link.textContent : nameOf(link, 'link'));
 }
 
 /** A control that is laid out with no size, and has nothing in it that could overflow. */

@@ -2,7 +2,7 @@ import type { Handlers } from '../../../handlers';
 import type { NodeId, SeeingCalls } from '../../../protocol';
 import { describe, scopesIn } from '../dom';
 import { elementOf } from '../nodes';
-import { afterProbing, beginAction, readChanges, renewBaseline } from './baseline';
+import { afterProbing, readChanges, renewBaseline } from './baseline';
 import { flagControls, noteListeners } from './clickable';
 import { readText } from './content';
 import { find } from './find';
@@ -23,8 +23,7 @@ export const seeing: Handlers<SeeingCalls> = {
       const element = scopeOf(scope);
       return sendLines(element ? readAfresh(element, terms.reveal) : place(renewBaseline(terms.reveal)));
     }),
-  WatchChanges: ({ terms }) => beginAction(terms),
-  ReadChanges: ({ terms, allIfNew }) => readChanges(terms, allIfNew),
+  ReadChanges: readChanges,
   SelectElements: selectElements,
   FindElements: ({ terms, query, scope, limit }) =>
     afterProbing(terms, () => find(query, scopeOf(scope), limit, terms.reveal)),

@@ -67,8 +67,8 @@ export class Leaves {
   }
 
   private addLink({ element, style, display, inView, context }: Visit, flow: Flow): void {
+    if (context.onHover && isPermalink(element)) return;
     const mark = linkMarkOf(element, style);
-    if (context.onHover && isPermalink(mark)) return;
     const ownLine = !display.startsWith('inline') && display !== 'contents';
     if (ownLine) flow.endLine();
     flow.writeLink(linkText(mark, context.onHover), mark, inView);

@@ -15,6 +15,8 @@ export interface Context extends Manner {
   sight: Sight | Look;
   seen: boolean;
   cursor: string;
+  /** The box whose lines hold the element's text, and which alone can indent it. */
+  lines: { style: CSSStyleDeclaration; indentAway?: boolean };
 }
 
 /** Lets a caller keep what a walk found, and spare the next one the parts that have not changed. */

@@ -1,7 +1,7 @@
 // Reads elements into blocks and lines.
 import { childrenOf, CONTROL_ROLES, nameOf, parentOf, roleOf, shadowRootOf, tagOf } from '../dom';
 import { HoverRules } from '../dom/hover';
-import { drawsText, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
+import { drawsText, indentsAway, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
 import {
   isContainer,
   isRealTarget,
@@ -51,7 +51,13 @@ export class Walker {
     const style = parent && getComputedStyle(parent);
     const seen = !around || (around.inSight && !around.faded && style?.visibility === 'visible');
     const flow = new Flow(element);
-    this.visit(element, flow, { ...manner, sight: around ?? pageSight(), seen, cursor: style?.cursor ?? 'auto' });
+    this.visit(element, flow, {
+      ...manner,
+      sight: around ?? pageSight(),
+      seen,
+      cursor: style?.cursor ?? 'auto',
+      lines: { style: style ?? getComputedStyle(element) },
+    });
     return flow.finish();
   }
 
@@ -117,7 +123,15 @@ export class Walker {
       inView: box.bottom > 0 && box.top < height && box.right > 0 && box.left < width,
       usable: seen || onHover || overlay,
       ownCursor: cursor === outer.cursor ? undefined : cursor,
-      context: { sight: view, seen, cursor, muted: outer.muted, onHover, depth: outer.depth + 1 },
+      context: {
+        sight: view,
+        seen,
+        cursor,
+        lines: display === 'inline' ? outer.lines : { style },
+        muted: outer.muted,
+        onHover,
+        depth: outer.depth + 1,
+      },
     };
   }
 
@@ -172,7 +186,8 @@ export class Walker {
         const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
         const mode = TELLING_SPACE.test(text) ? (spaces ??= style.whiteSpaceCollapse) : 'collapse';
         if (mode === 'collapse' && !/\S/.test(text)) flow.space();
-        else if ((drawn ??= drawsText(style))) this.readText(child, text, mode, it, flow);
+        else if ((drawn ??= drawsText(style, (context.lines.indentAway ??= indentsAway(context.lines.style)))))
+          this.readText(child, text, mode, it, flow);
       }
     }
   }

@@ -47,9 +47,10 @@ export const settling: Handlers<SettlingCalls> = {
     return firstFrame();
   },
 
-  async AwaitQuiet() {
+  async AwaitQuiet({ onlyInput }) {
+    const drawn = action?.input.takeFrame();
     // Chrome draws no frames for an iframe that is out of sight, so only one that got input is worth the wait.
-    if (window === top || action?.input.target) await nextFrame();
+    if (window === top || action?.input.target) await ((onlyInput && drawn) || nextFrame());
     await tasksDrained();
     const wasAnimating = (await action?.transitions.finish(action.input.target)) ?? false;
     return {

@@ -1,4 +1,5 @@
 import { traceConsole } from '../../../trace-console';
+import { nextFrame } from './rendering';
 
 // Events that Chrome dispatches in a task of their own. Moves and wheels share theirs with the page's animation frames.
 const DISCRETE_EVENTS = [
@@ -10,6 +11,8 @@ const DISCRETE_EVENTS = [
 export interface InputWatch {
   /** Where the latest input went. */
   target?: Element;
+  /** The frame after the latest input, if that had a task of its own. It is given once. */
+  takeFrame(): Promise<void> | undefined;
 }
 
 /**
@@ -18,15 +21,25 @@ export interface InputWatch {
  */
 export function markInputTasks(signal: AbortSignal): InputWatch {
   const trace = traceConsole();
-  const watch: InputWatch = {};
+  let frame: Promise<void> | undefined;
+  const watch: InputWatch = {
+    takeFrame() {
+      const taken = frame;
+      frame = undefined;
+      return taken;
+    },
+  };
   let inTask = false;
 
   const noteTarget = (event: Event) => {
     const [target] = event.composedPath();
     if (target instanceof Element) watch.target = target;
+    frame = undefined;
   };
   const mark = (event: Event) => {
+    const pending = inTask ? frame : undefined;
     noteTarget(event);
+    frame = pending ?? nextFrame();
     if (inTask) return;
     inTask = true;
     trace.debug('input-began');

@@ -23,6 +23,7 @@ impl Computer {
         let framing = match (self.target(), self.region) {
             (Some(target), _) => {
                 let mut subject = hands.find(target).await?;
+                call.portray_found().await;
                 hands.scroll_to(&mut subject).await?;
                 Framing::Element(subject.element)
             }
