@@ -18,6 +18,18 @@ async function clickMs(agent, outline) {
   return ms;
 }
 
+/** What the page itself takes to draw a click's change, which any receipt must wait for. */
+const OWN_FRAME = `const times = [];
+  for (let round = 0; round < 5; round++) {
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+    await new Promise(requestAnimationFrame);
+    const began = performance.now();
+    count.textContent = round;
+    await new Promise((drawn) => setTimeout(drawn));
+    times.push(Math.round(performance.now() - began));
+  }
+  times.sort((a, b) => a - b)[2]`;
+
 export async function benchmarkScale({ agent }) {
   const figures = {};
   for (const elements of [400, 20_000, 200_000]) {
@@ -26,6 +38,7 @@ export async function benchmarkScale({ agent }) {
       'outline ms': (await typical(3, () => agent.ok('read_page'))).ms,
       'find ms': (await typical(3, () => agent.ok('find', { query: 'Item 99' }))).ms,
       'click ms': await clickMs(agent, outline),
+      "the page's own frame ms": Number((await agent.ok('javascript_tool', { text: OWN_FRAME })).match(/^\d+$/m)),
     };
   }
   return figures;

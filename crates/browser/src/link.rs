@@ -47,7 +47,7 @@ impl Link {
         let sent = self.request_then(call, |answer| drop(answered.send(answer)));
         async move {
             sent?;
-            parse(name, answer.await.map_err(|_| BrowserError::Disconnected)?)
+            parse(name, &answer.await.map_err(|_| BrowserError::Disconnected)?)
         }
     }
 
@@ -90,7 +90,7 @@ impl Link {
     }
 }
 
-pub(crate) fn parse<Reply: DeserializeOwned>(method: &'static str, answer: Answer) -> Result<Reply> {
-    let result = answer.map_err(|message| BrowserError::from_chrome(method, message))?;
+pub(crate) fn parse<Reply: DeserializeOwned>(method: &'static str, answer: &Answer) -> Result<Reply> {
+    let result = answer.as_ref().map_err(|message| BrowserError::from_chrome(method, message.clone()))?;
     Ok(serde_json::from_str(result.get()).map_err(|cause| BrowserError::Unreadable { method, cause })?)
 }

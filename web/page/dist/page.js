@@ -109,7 +109,16 @@ var tabwright = (() => {
     "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" ")
   );
   var extensionDom = globalThis.chrome?.dom;
+  var allRoots;
+  function knownRoots() {
+    return allRoots;
+  }
+  function rememberRoots(roots) {
+    allRoots = new Map(roots.map((root2) => [root2.host, root2]));
+    queueMicrotask(() => allRoots = void 0);
+  }
   function shadowRootOf(element2, tag = tagOf(element2)) {
+    if (allRoots) return allRoots.get(element2) ?? null;
     if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
     const open2 = element2.shadowRoot;
     if (open2 || !(element2 instanceof HTMLElement)) return open2;
@@ -697,6 +706,8 @@ var tabwright = (() => {
 
   // page/src/dom/query.ts
   function scopesIn(scope) {
+    const known = scope === document && knownRoots();
+    if (known) return [scope, ...known.values()];
     const scopes = [scope];
     for (const outer of scopes) {
       const walker = document.createTreeWalker(outer, NodeFilter.SHOW_ELEMENT);
@@ -705,6 +716,7 @@ var tabwright = (() => {
         if (root2) scopes.push(root2);
       }
     }
+    if (scope === document) rememberRoots(scopes.filter((it) => it instanceof ShadowRoot));
     return scopes;
   }
   function isValidCss(selector) {
@@ -1267,7 +1279,8 @@ var tabwright = (() => {
       kind,
       secret: sensitiveKindOf(element2) ?? null,
       readOnly,
-      value: readValue(element2, null, reveal2)
+      value: readValue(element2, null, reveal2),
+      bounds: outwardRect(boundsOf(element2))
     };
   }
   function openField({ node, reveal: reveal2 }) {
@@ -1379,7 +1392,7 @@ var tabwright = (() => {
     addEventListener("click", onClick, { capture: true, signal });
   }
   function closeOpenPicker() {
-    const open2 = document.querySelector("select:open, input:open");
+    const open2 = document.querySelector("select:open") ?? document.querySelector("input:open");
     if (!hasPicker(open2) && !hasNativeList(open2)) return false;
     open2.focus({ preventScroll: true });
     open2.blur();
@@ -2222,7 +2235,7 @@ var tabwright = (() => {
       const { display } = style;
       if (display === "none") return "";
       elements2++;
-      const view = look(element2, style, display, outer);
+      const view = display === "inline" && lookInline(element2, style, outer, Infinity) || look(element2, style, display, outer);
       const it = { element: element2, tag, style, seen: view.inSight && !view.faded && style.visibility === "visible" };
       return renderer.element(it, () => {
         if (OPAQUE.test(tag) || style.contentVisibility === "hidden") return "";
@@ -5659,15 +5672,16 @@ ${entries.join(",\n")}
     ...guarding,
     ...locating
   };
-  async function call(method, request) {
-    let answer;
+  async function answer(method, request) {
     try {
-      answer = { reply: await handlers[method](JSON.parse(request)) ?? null };
+      return { reply: await handlers[method](JSON.parse(request)) ?? null };
     } catch (error) {
-      if (!(error instanceof NodeGone)) throw error;
-      answer = { gone: error.node };
+      return error instanceof NodeGone ? { gone: error.node } : { failed: String(error) };
     }
-    return toWellFormedJson(answer);
+  }
+  async function call(...calls) {
+    const answers = calls.flatMap((request, n) => n % 2 ? answer(calls[n - 1], request) : []);
+    return (await Promise.all(answers)).map(toWellFormedJson).join("\n");
   }
   function element(node) {
     return elementOf(node);

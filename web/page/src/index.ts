@@ -20,16 +20,21 @@ const handlers: Handlers<PageCalls> = {
   ...locating,
 };
 
-/** Requests and answers travel as JSON text, which DevTools passes several times faster than objects. */
-export async function call(method: keyof PageCalls, request: string): Promise<string> {
-  let answer: PageAnswer<unknown>;
+async function answer(method: keyof PageCalls, request: string): Promise<PageAnswer<unknown>> {
   try {
-    answer = { reply: (await handlers[method](JSON.parse(request) as never)) ?? null };
+    return { reply: (await handlers[method](JSON.parse(request) as never)) ?? null };
   } catch (error) {
-    if (!(error instanceof NodeGone)) throw error;
-    answer = { gone: error.node };
+    return error instanceof NodeGone ? { gone: error.node } : { failed: String(error) };
   }
-  return toWellFormedJson(answer);
+}
+
+/**
+ * Takes a method and its request, any number of times, and gives a line for each. Both travel as JSON text, which
+ * DevTools passes several times faster than objects.
+ */
+export async function call(...calls: string[]): Promise<string> {
+  const answers = calls.flatMap((request, n) => (n % 2 ? answer(calls[n - 1] as keyof PageCalls, request) : []));
+  return (await Promise.all(answers)).map(toWellFormedJson).join('\n');
 }
 
 /** An element's DevTools handle, for commands that take an `objectId`. */

@@ -70,7 +70,8 @@ impl Hands<'_> {
         if field.read_only {
             return Err(InputError::ReadOnly(element.to_string()).into());
         }
-        self.overseer.aimed(&element, None).await;
+        let is_on_top = element.document.parent.is_none();
+        self.overseer.aimed(&element, is_on_top.then(|| (field.bounds.centre(), field.bounds))).await;
         let open = Open { reveal: reveals(&element), element, field };
         match &open.field.kind {
             FieldKind::Line | FieldKind::Number | FieldKind::Lines | FieldKind::Editor | FieldKind::Boxes { .. } => {

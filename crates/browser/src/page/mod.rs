@@ -15,7 +15,7 @@ use std::{
 use tabwright_protocol::Call;
 use url::Url;
 
-pub(crate) use script::{CALL_HANDLES, invocation};
+pub(crate) use script::{CALL_HANDLES, invocation, returned};
 
 use crate::{
     BrowserError, Document, News, Result, Tab,

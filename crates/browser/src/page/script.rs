@@ -39,9 +39,14 @@ const ANNOUNCED_WITHIN: Duration = Duration::from_millis(30);
 impl Page {
     /// Calls the page script in one document, putting it there first if need be.
     pub async fn call<C: Call<PageScript>>(&self, document: &Document, call: &C) -> Result<C::Reply> {
-        let answer = self.invoke(document, World::Isolated, "call", call_arguments(call), true).await?;
-        let json = answer.value.as_ref().and_then(Value::as_str).unwrap_or_default();
-        match serde_json::from_str(json).map_err(|cause| BrowserError::Unreadable { method: C::METHOD, cause })? {
+        let (tab, script) = (self.tab(), self.script(document, World::Isolated).await?);
+        self.check(document)?;
+        if let Some(obstacle) = tab.live().obstacle() {
+            return Err(obstacle.into());
+        }
+        let json = tab.answer_to(tab.call_script(&document.session, script, call), PATIENCE).await?;
+        match serde_json::from_str(&json).map_err(|cause| BrowserError::Unreadable { method: C::METHOD, cause })? {
+            PageAnswer::Failed(thrown) => Err(BrowserError::ScriptFailed(thrown).into()),
             PageAnswer::Reply(reply) => Ok(reply),
             PageAnswer::Gone(node) => Err(BrowserError::NodeGone(node).into()),
         }
@@ -189,10 +194,10 @@ impl Page {
 
 impl Tab {
     /// Tells the page script in each document that has it, and awaits no answer.
-    pub(crate) fn tell_scripts<C: Call<PageScript>>(&self, call: &C) {
+    pub(crate) fn tell_scripts<C: Call<PageScript>>(self: &Arc<Self>, call: &C) {
         let scripts = self.live().frames.scripts(World::Isolated);
         for (session, script) in scripts {
-            self.post(&session, &invocation(script, "call", call_arguments(call), true));
+            drop(self.call_script(&session, script, call));
         }
     }
 
@@ -210,11 +215,6 @@ impl Tab {
     }
 }
 
-fn call_arguments<C: Call<PageScript>>(call: &C) -> Vec<Argument> {
-    let request = serde_json::to_string(call).expect("requests are plain data");
-    vec![Argument::Value(C::METHOD.into()), Argument::Value(request.into())]
-}
-
 pub(crate) fn invocation(script: String, export: &str, mut arguments: Vec<Argument>, by_value: bool) -> CallFunctionOn {
     arguments.insert(0, Argument::Value(export.into()));
     CallFunctionOn {
@@ -227,7 +227,7 @@ pub(crate) fn invocation(script: String, export: &str, mut arguments: Vec<Argume
     }
 }
 
-fn returned(evaluated: Evaluated) -> Result<RemoteObject> {
+pub(crate) fn returned(evaluated: Evaluated) -> Result<RemoteObject> {
     match evaluated.exception_details {
         Some(exception) => Err(BrowserError::ScriptFailed(exception.thrown()).into()),
         None => Ok(evaluated.result),

@@ -20,11 +20,13 @@ const REASON_PATIENCE: Duration = Duration::from_millis(500);
 
 impl Tab {
     pub(crate) async fn ask_extension<C: Call<Extension>>(&self, call: &C) -> Result<C::Reply> {
+        self.send_outbox();
         let answer = tokio::time::timeout(PATIENCE, self.link.request(C::METHOD, call)).await;
         answer.map_err(|_| BrowserError::Unresponsive)?
     }
 
-    fn envelope<C: Call<DevTools>>(&self, session: &Session, command: &C) -> SendCommand {
+    pub(super) fn envelope<C: Call<DevTools>>(&self, session: &Session, command: &C) -> SendCommand {
+        self.send_outbox();
         SendCommand {
             tab_id: self.id,
             session_id: session.as_deref().map(str::to_owned),
@@ -56,7 +58,7 @@ impl Tab {
     ) {
         let tab = self.clone();
         drop(self.link.request_then(&self.envelope(session, command), move |answer| {
-            if let Ok(reply) = link::parse(C::METHOD, answer) {
+            if let Ok(reply) = link::parse(C::METHOD, &answer) {
                 tab.update(|live| apply(live, reply));
             }
         }));
@@ -75,12 +77,15 @@ impl Tab {
             None => Ok(self.send_unguarded(session, command)),
         };
         let tab = self.clone();
-        async move {
-            match tab.guarded(sent?, patience).await {
-                Err(failure) => Err(tab.learn_from(failure).await),
-                answer => answer,
-            }
-        }
+        async move { tab.answer_to(sent?, patience).await }
+    }
+
+    pub(crate) async fn answer_to<T>(&self, sent: impl Future<Output = Result<T>>, patience: Duration) -> Result<T> {
+        let failure = match self.guarded(sent, patience).await {
+            Ok(answer) => return Ok(answer),
+            Err(failure) => failure,
+        };
+        Err(self.learn_from(failure).await)
     }
 
     /// Brings the tab's state in line with what a failed command shows.

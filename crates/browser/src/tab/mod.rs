@@ -7,6 +7,7 @@ mod events;
 mod flood;
 mod frames;
 mod news;
+mod outbox;
 
 use std::{
     any::{Any, TypeId},
@@ -32,6 +33,7 @@ pub struct Tab {
     pub(crate) link: Arc<Link>,
     live: Mutex<Live>,
     changed: Notify,
+    outbox: Mutex<Option<outbox::Outbox>>,
     /// Held while attaching or waking, so that two calls do it once.
     waking: tokio::sync::Mutex<()>,
     slots: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
@@ -62,6 +64,7 @@ impl Tab {
             link,
             live: Mutex::default(),
             changed: Notify::new(),
+            outbox: Mutex::default(),
             waking: tokio::sync::Mutex::default(),
             slots: Mutex::default(),
         })

@@ -297,6 +297,7 @@ pub struct Field {
     pub secret: Option<SecretKind>,
     pub read_only: bool,
     pub value: FieldValue,
+    pub bounds: Rect,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]

@@ -49,6 +49,8 @@ pub enum PageAnswer<Reply> {
     Reply(Reply),
     /// The call named an element that has left the document.
     Gone(NodeId),
+    /// With what it threw.
+    Failed(String),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -63,4 +65,10 @@ pub struct Rect {
     pub y: f64,
     pub width: f64,
     pub height: f64,
+}
+
+impl Rect {
+    pub fn centre(&self) -> Point {
+        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+    }
 }

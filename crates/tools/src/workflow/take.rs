@@ -229,7 +229,7 @@ impl Call {
             Some((point, bounds)) => Spot { point, bounds },
             None if is_first || handle.info.active => {
                 let Ok(Some(bounds)) = page.bounds_of(element).await else { return };
-                Spot { point: Point { x: bounds.x + bounds.width / 2.0, y: bounds.y + bounds.height / 2.0 }, bounds }
+                Spot { point: bounds.centre(), bounds }
             }
             None => return,
         };

@@ -3,6 +3,7 @@ import type { Field, FieldKind, OpenField, Readiness } from '../../../protocol';
 import { attribute, closest, describe, isDisabled, isEditingHost, isRendered, isVisible, lineageOf } from '../dom';
 import { queryAll, roleOf, sensitiveKindOf, visibleLabelOf } from '../dom';
 import { elementOf, idOf } from '../nodes';
+import { boundsOf, outwardRect } from './geometry';
 import { isPressable } from './controls';
 import { boxOf } from './geometry';
 import { watchForOptions } from './options';
@@ -123,6 +124,7 @@ export function describeField(element: Element, reveal: boolean, kind = kindOf(e
     secret: sensitiveKindOf(element) ?? null,
     readOnly,
     value: readValue(element, null, reveal),
+    bounds: outwardRect(boundsOf(element)),
   };
 }
 

@@ -53,7 +53,8 @@ export function keepNativeUiClosed(signal: AbortSignal, report: (kind: NativeUi)
 
 /** Closes a picker that the page opened with `showPicker()`, which no event announces. */
 export function closeOpenPicker(): boolean {
-  const open = document.querySelector('select:open, input:open');
+  // One selector at a time, Chrome searches by the tag alone, which is several times faster.
+  const open = document.querySelector('select:open') ?? document.querySelector('input:open');
   if (!hasPicker(open) && !hasNativeList(open)) return false;
   open.focus({ preventScroll: true });
   open.blur();

@@ -1,10 +1,12 @@
 // Selector queries that reach into shadow roots.
-import { shadowRootOf } from './tree';
+import { knownRoots, rememberRoots, shadowRootOf } from './tree';
 
 export type Scope = Document | ShadowRoot | Element;
 
 /** `scope` and every shadow root at any depth below it. */
 export function scopesIn(scope: Scope): Scope[] {
+  const known = scope === document && knownRoots();
+  if (known) return [scope, ...known.values()];
   const scopes = [scope];
   for (const outer of scopes) {
     const walker = document.createTreeWalker(outer, NodeFilter.SHOW_ELEMENT);
@@ -13,6 +15,7 @@ export function scopesIn(scope: Scope): Scope[] {
       if (root) scopes.push(root);
     }
   }
+  if (scope === document) rememberRoots(scopes.filter((it) => it instanceof ShadowRoot));
   return scopes;
 }
 

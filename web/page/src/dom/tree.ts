@@ -40,7 +40,21 @@ const SHADOW_HOSTS = new Set(
 // Absent where extensions have no content script, as on about:blank. Closed roots stay closed there.
 const extensionDom = (globalThis as { chrome?: Partial<typeof chrome> }).chrome?.dom;
 
+let allRoots: Map<Element, ShadowRoot> | undefined;
+
+/** All the document's shadow roots, by their hosts, if they have been listed since the page last ran. */
+export function knownRoots(): Map<Element, ShadowRoot> | undefined {
+  return allRoots;
+}
+
+/** Asking an element for a closed root is slow, and a list of them all spares it. */
+export function rememberRoots(roots: ShadowRoot[]): void {
+  allRoots = new Map(roots.map((root) => [root.host, root]));
+  queueMicrotask(() => (allRoots = undefined));
+}
+
 export function shadowRootOf(element: Element, tag = tagOf(element)): ShadowRoot | null {
+  if (allRoots) return allRoots.get(element) ?? null;
   if (!SHADOW_HOSTS.has(tag) && !tag.includes('-')) return null;
   const open = element.shadowRoot;
   if (open || !(element instanceof HTMLElement)) return open;

@@ -1,6 +1,6 @@
 // The visible part of the tree, folded into a string by a renderer.
 import { childrenOf, isRendered, maskedValue, parentOf, tagOf } from '../dom';
-import { drawsText, look, lookAt, pageSight, type Sight } from '../dom/visibility';
+import { drawsText, look, lookAt, lookInline, pageSight, type Sight } from '../dom/visibility';
 import { DEEPEST, isDrawnChild, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
 import { isField } from './states';
 
@@ -30,7 +30,8 @@ export function renderVisible(root: Element, renderer: Renderer, around?: Sight)
     const { display } = style;
     if (display === 'none') return '';
     elements++;
-    const view = look(element, style, display, outer);
+    const view =
+      (display === 'inline' && lookInline(element, style, outer, Infinity)) || look(element, style, display, outer);
     const it = { element, tag, style, seen: view.inSight && !view.faded && style.visibility === 'visible' };
     return renderer.element(it, () => {
       if (OPAQUE.test(tag) || style.contentVisibility === 'hidden') return '';
