@@ -186,3 +186,18 @@ test('a page is printed to PDF, unless that would show a secret', async ({ agent
   await run(agent, `card.value = '4111111111111111'; 0`);
   await agent.fails('denied', 'get_page_text', { output_file: 'tea.pdf' });
 });
+
+test('look-alikes are told apart by more than their own label, and a heading ends with its landmark', async ({
+  agent,
+}) => {
+  const choice = (title) => `<div><p>${title}</p><label><input type="radio" name="${title}"> dark</label></div>`;
+  await agent.open(
+    `<nav><h3>Crates</h3><a href="/a">core</a></nav><main><a href="/b">Entry</a>${choice('Day')}${choice('Night')}</main>`,
+  );
+  assert.match(
+    await agent.fails('ambiguous', 'form_input', { ref: 'dark', value: true }),
+    /"Day dark"[^]*"Night dark"/,
+  );
+  assert.match(await agent.ok('find', { query: 'core' }), /under "Crates"/);
+  assert.doesNotMatch(await agent.ok('find', { query: 'Entry' }), /Crates/);
+});

@@ -2443,7 +2443,7 @@ ${fence}`) + PARAGRAPH;
   var LARGEST_RECORD = 80;
   var LANDMARK = /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
   function recordOf(element2) {
-    const own = element2.textContent.trim().length;
+    const own = [element2, ...labelsOf(element2)].map((it) => it.textContent.trim()).join("").length;
     let plain;
     for (let around3 = element2.parentElement; around3 && !isPageRoot(around3); around3 = around3.parentElement) {
       if (around3.childElementCount > LARGEST_RECORD || around3.querySelectorAll("*").length > LARGEST_RECORD) break;
@@ -5389,7 +5389,10 @@ ${entries.join(",\n")}
     const hits = [];
     let heading;
     let surroundings = "";
-    for (const { line } of placed) {
+    const groups = [];
+    for (const { line, depth } of placed) {
+      while (depth <= (groups.at(-1)?.depth ?? -1)) heading = groups.pop()?.outerHeading;
+      if (line.kind === "group" || line.kind === "dialog") groups.push({ depth, outerHeading: heading });
       const prose = line.kind === "text" || line.kind === "heading";
       const name = prose ? plainText(line) : "";
       if (prose) surroundings = name.length < 200 ? name : "";

@@ -93,8 +93,10 @@ impl FormInput {
 
 impl Tool for FormInput {
     const NAME: &str = "form_input";
-    const DESCRIPTION: &str = "Set any field, editor, select, checkbox or slider (or several, by fields) and read it \
-        back. Options go by label, several by commas. pick chooses a suggestion after typing.";
+    const DESCRIPTION: &str = "\
+        Set any field, editor, select, checkbox (true or false) or slider, and read it back. fields sets several in \
+        one call, and submit then sends the form. Options go by label, several by commas; dates are ISO. pick \
+        chooses a suggestion after typing. {{secret:NAME}} enters a password that the person has stored.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
 

@@ -54,7 +54,9 @@ pub struct TabGroups {
 
 impl Tool for TabGroups {
     const NAME: &str = "tab_groups";
-    const DESCRIPTION: &str = "Organise tabs of one window into groups. One bad id changes nothing.";
+    const DESCRIPTION: &str = "\
+        Organise tabs of one window into groups. create takes tabIds, add takes groupId and tabIds, update takes \
+        groupId, and ungroup takes either. One bad id changes nothing.";
     const SETS: &[ToolSet] = &[ToolSet::Tabs];
 
     fn scope(&self) -> Result<Scope> {

@@ -91,8 +91,9 @@ impl Fault for NotUploaded {
 
 impl Tool for UploadFile {
     const NAME: &str = "upload_file";
-    const DESCRIPTION: &str = "Give local files (full paths) to a file input, the button that opens its picker, \
-        or a drop zone.";
+    const DESCRIPTION: &str = "\
+        Give local files (full paths, in folders that the person has allowed) to ref: a file input, the button that \
+        opens its picker, or with method drop a drop zone.";
     const SHARED: &[Shared] = &[Shared::TabId];
 
     fn scope(&self) -> Result<Scope> {

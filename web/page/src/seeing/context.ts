@@ -1,5 +1,5 @@
 // Where an element is, in a few words that tell it from its look-alikes.
-import { attribute, closest, describe, isVisible, nameOf, roleOf, shorten, tagOf } from '../dom';
+import { attribute, closest, describe, isVisible, labelsOf, nameOf, roleOf, shorten, tagOf } from '../dom';
 import { isPageRoot } from '../dom/visibility';
 import type { Candidate } from '../../../protocol';
 import { quote } from './model';
@@ -12,7 +12,7 @@ const LANDMARK =
 
 /** The row, list item or card that an element belongs to: the nearest small thing around it that says more. */
 export function recordOf(element: Element): Element | undefined {
-  const own = element.textContent.trim().length;
+  const own = [element, ...labelsOf(element)].map((it) => it.textContent.trim()).join('').length;
   let plain;
   for (let around = element.parentElement; around && !isPageRoot(around); around = around.parentElement) {
     if (around.childElementCount > LARGEST_RECORD || around.querySelectorAll('*').length > LARGEST_RECORD) break;

@@ -44,7 +44,11 @@ export function find(words: string, scope: Element | undefined, limit: number, r
   const hits: Hit[] = [];
   let heading: Line | undefined;
   let surroundings = '';
-  for (const { line } of placed) {
+  // A heading's section ends with the landmark or group that it is in.
+  const groups: { depth: number; outerHeading?: Line }[] = [];
+  for (const { line, depth } of placed) {
+    while (depth <= (groups.at(-1)?.depth ?? -1)) heading = groups.pop()?.outerHeading;
+    if (line.kind === 'group' || line.kind === 'dialog') groups.push({ depth, outerHeading: heading });
     const prose = line.kind === 'text' || line.kind === 'heading';
     const name = prose ? plainText(line) : '';
     if (prose) surroundings = name.length < 200 ? name : '';

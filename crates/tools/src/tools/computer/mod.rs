@@ -117,10 +117,14 @@ enum Position {
 
 impl Tool for Computer {
     const NAME: &str = "computer";
-    const DESCRIPTION: &str = "Mouse, keyboard and screenshots. ref is a ref_N, CSS, XPath or exact text; \
-        coordinate is [x,y] on a viewport screenshot. Actions wait for their effects and report what changed, so \
-        don't reread. key takes text like \"cmd+a Backspace\". Drag from start_ref to ref. dialog answers a confirm \
-        or prompt: accept, dismiss or text. duration is in seconds, scroll_amount in 100px.";
+    const DESCRIPTION: &str = "\
+        Mouse, keyboard and screenshots. ref is a ref_N, CSS, XPath or exact text, and nth (from 0) picks among its \
+        matches; coordinate is [x,y] on a viewport screenshot. Actions wait for their effects and report what \
+        changed, so don't reread. type enters text at the caret; form_input replaces a value. key takes text like \
+        \"cmd+a Backspace\"; modifiers is like \"ctrl+shift\". Drag from start_ref to ref, with position to drop \
+        beside it. select_text selects text within ref. screenshot takes ref or full_page, and zoom a region \
+        [x0,y0,x1,y1]. dialog answers a confirm or prompt: accept, dismiss or text. duration is in seconds, \
+        scroll_amount in 100px.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
 
