@@ -109,6 +109,11 @@ fn parse(text: &str, inputs: &IndexMap<String, Input>, given: &Values) -> anyhow
             !SUMS.contains(&label.as_str()) || columns.values().all(|&index| !cells[index].is_empty()),
             "line {line} looks like a sum of other rows, not a row to run. Remove it, or fill in its empty cells"
         );
+        let is_unit = |cell: &String| !cell.contains(char::is_alphanumeric) || cell.starts_with(['(', '[']);
+        ensure!(
+            !rows.is_empty() || !cells.contains(&String::new()) || !cells.iter().all(is_unit),
+            "line {line} looks like the columns' units, not a row to run. Remove it, or fill in its empty cells"
+        );
         let mut values = given.clone();
         values.extend(columns.iter().map(|(name, &index)| ((*name).clone(), cells[index].clone())));
         let secrets: Vec<_> = columns
@@ -162,6 +167,7 @@ mod tests {
             ("Zoë,Paris\n", "no header names an input"),
             ("first_name,city\nBo,Rome\nTotal:,\n", "line 3 looks like a sum"),
             ("first_name,city\n", "no rows"),
+            ("first_name,city\n,(EU)\nBo,Rome\n", "line 2 looks like the columns' units"),
             ("first_name,city\nZoë,\"Paris\nBo,Rome\n", "line 2 has a quote that is never closed"),
         ] {
             let error = read(text).unwrap_err().to_string();

@@ -163,7 +163,11 @@ impl Macro {
     pub fn read(file: Value) -> Result<Self, MacroError> {
         check_size(&file)?;
         match file["kind"].as_str() {
-            Some("tabwright-macro") if file["version"] != VERSION => Err(MacroError::Version(file["version"].clone())),
+            Some("tabwright-macro")
+                if file["version"].as_u64().is_some_and(|version| version != u64::from(VERSION)) =>
+            {
+                Err(MacroError::Version(file["version"].clone()))
+            }
             Some("tabwright-macro") => typed(file, ""),
             Some("browser-macro") => browser_trace::convert(file),
             _ => Err(MacroError::NotAMacro),
