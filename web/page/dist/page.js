@@ -113,8 +113,8 @@ var tabwright = (() => {
   function knownRoots() {
     return allRoots;
   }
-  function rememberRoots(roots) {
-    allRoots = new Map(roots.map((root2) => [root2.host, root2]));
+  function rememberRoots(scopes) {
+    allRoots = new Map(scopes.filter((it) => it instanceof ShadowRoot).map((root2) => [root2.host, root2]));
     queueMicrotask(() => allRoots = void 0);
   }
   function shadowRootOf(element2, tag = tagOf(element2)) {
@@ -716,7 +716,7 @@ var tabwright = (() => {
         if (root2) scopes.push(root2);
       }
     }
-    if (scope === document) rememberRoots(scopes.filter((it) => it instanceof ShadowRoot));
+    if (scope === document) rememberRoots(scopes);
     return scopes;
   }
   function isValidCss(selector) {
@@ -3526,6 +3526,7 @@ ${fence}`) + PARAGRAPH;
     next = 0;
     batch(most) {
       const { queue, records, request } = this;
+      rememberRoots(records.view.scopes);
       const anchor = request.spec.fields.findIndex(([name]) => name === request.spec.anchor);
       const deadline = performance.now() + BATCH_MS;
       const rows = [];

@@ -15,7 +15,7 @@ export function scopesIn(scope: Scope): Scope[] {
       if (root) scopes.push(root);
     }
   }
-  if (scope === document) rememberRoots(scopes.filter((it) => it instanceof ShadowRoot));
+  if (scope === document) rememberRoots(scopes);
   return scopes;
 }
 

@@ -48,8 +48,8 @@ export function knownRoots(): Map<Element, ShadowRoot> | undefined {
 }
 
 /** Asking an element for a closed root is slow, and a list of them all spares it. */
-export function rememberRoots(roots: ShadowRoot[]): void {
-  allRoots = new Map(roots.map((root) => [root.host, root]));
+export function rememberRoots(scopes: Node[]): void {
+  allRoots = new Map(scopes.filter((it) => it instanceof ShadowRoot).map((root) => [root.host, root]));
   queueMicrotask(() => (allRoots = undefined));
 }
 

@@ -1,5 +1,6 @@
 // Reading rows in batches, each small enough to pass on and short enough not to freeze the page.
 import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
+import { rememberRoots } from '../dom/tree';
 import { untilIdle } from '../watching';
 import { Fields, type Cell } from './fields';
 import { InvalidSelector, matchesOf, Records } from './records';
@@ -57,6 +58,7 @@ class Reading {
 
   batch(most: number): RecordBatch {
     const { queue, records, request } = this;
+    rememberRoots(records.view.scopes);
     const anchor = request.spec.fields.findIndex(([name]) => name === request.spec.anchor);
     const deadline = performance.now() + BATCH_MS;
     const rows: Cell[][] = [];
