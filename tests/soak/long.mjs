@@ -15,6 +15,6 @@ test('fifty agents work while the parts die', { timeout: Infinity }, async (cont
   const resident = hubMb.map(({ resident }) => resident);
   assert.ok(Math.max(...resident) < 50, 'the hub stays under 50 MB');
   assert.ok(resident.at(-1) < resident[1] * 1.25, "the hub's memory stays level");
-  assert.ok(largestAgentMb.resident < 8, 'each agent stays under 8 MB');
+  assert.ok(largestAgentMb.share < 8, 'each agent takes under 8 MB of the machine');
   assert.ok(slowestRecoveryMs < 3000, 'a call works within 3 s of the parts being back');
 });

@@ -1,4 +1,4 @@
-// Many agents at work while the parts die at random. docs/connection.md gives the method.
+// Many agents at work while the parts die at random. docs/performance.md gives the method.
 import { readFileSync } from 'node:fs';
 import { assert } from '../harness/index.mjs';
 import { kill } from '../harness/processes.mjs';
@@ -23,11 +23,11 @@ function seeded(seed) {
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 
-/** Resident memory in MB: all of it, and the part that is not the binary's code, which every process shares. */
+/** In MB. `resident` counts the binary's code in full in each process that shares it, `share` once among them, `own` not at all. */
 function memoryOf(pid) {
-  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  const status = readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8');
   const figure = (name) => Math.round(status.match(new RegExp(`${name}:\\s+(\\d+)`))[1] / 102.4) / 10;
-  return { resident: figure('VmRSS'), own: figure('RssAnon') };
+  return { resident: figure('Rss'), share: figure('Pss'), own: figure('Anonymous') };
 }
 
 const count = (tally, key) => (tally[key] = (tally[key] ?? 0) + 1);
@@ -107,7 +107,7 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
   await Promise.all([injectFaults(), ...workers.map((_, slot) => work(slot))]);
   figures.hubMb.push({ atCall: made, ...memoryOf(tabwright.hub().pid) });
   const survivors = workers.filter(({ isKilled }) => !isKilled).map(({ agent }) => memoryOf(agent.pid));
-  figures.largestAgentMb = survivors.sort((one, other) => other.resident - one.resident)[0];
+  figures.largestAgentMb = survivors.sort((one, other) => other.share - one.share)[0];
   Object.assign(figures, {
     calls: made,
     actions: ledger.actions,

@@ -70,6 +70,8 @@ impl BrowserError {
             Self::ForeignFrame
         } else if says(&["Cannot attach to this target", "Cannot access", "cannot be scripted"]) {
             Self::Unattachable
+        } else if says(&["No SW"]) {
+            Self::Disconnected
         } else if says(&["Target crashed"]) {
             Self::Crashed
         } else if says(&[
@@ -122,8 +124,39 @@ impl Failure {
         self.downcast_ref()
     }
 
+    /// Whether a command that failed this way may still have reached the page.
+    pub fn leaves_doubt(&self) -> bool {
+        use BrowserError::*;
+        matches!(
+            self.browser(),
+            Some(
+                CancelledByPerson
+                    | Crashed
+                    | Detached
+                    | Disconnected
+                    | Backlog
+                    | Refused { .. }
+                    | Unreadable { .. }
+                    | ScriptFailed(_)
+            )
+        )
+    }
+
     /// Whether the tab holds a page or frame that is closed to extensions.
     pub(crate) fn shuts_out(&self) -> bool {
         matches!(self.browser(), Some(BrowserError::ForeignFrame | BrowserError::Unattachable))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_that_is_not_understood_leaves_doubt() {
+        let failure = |message: &str| Failure::from(BrowserError::from_chrome("Input.insertText", message.into()));
+        assert_eq!(failure("No SW").code(), ErrorCode::BrowserReconnecting);
+        assert!(failure("No SW").leaves_doubt() && failure("Something new").leaves_doubt());
+        assert!(!failure("No tab with given id 7").leaves_doubt());
     }
 }

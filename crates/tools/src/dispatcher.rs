@@ -44,13 +44,15 @@ enum Interruption {
         "The browser was lost after the action was sent, so it may have happened. Look at the page before repeating it."
     )]
     OutcomeUnknown,
+    #[error("The action may have happened, so look at the page before repeating it. Then came: {0}")]
+    FailedMidway(Failure),
 }
 
 impl Fault for Interruption {
     fn code(&self) -> ErrorCode {
         match self {
             Self::Cancelled => ErrorCode::Cancelled,
-            Self::OutcomeUnknown => ErrorCode::OutcomeUnknown,
+            Self::OutcomeUnknown | Self::FailedMidway(_) => ErrorCode::OutcomeUnknown,
         }
     }
 }
@@ -200,6 +202,7 @@ impl CallGate {
             _ if is_paused && self.has_acted() => Refusal::PausedMidway.into(),
             _ if is_paused => Refusal::Paused.into(),
             Some(Disconnected | Detached | Crashed) if self.has_acted() => Interruption::OutcomeUnknown.into(),
+            _ if failure.leaves_doubt() && self.has_acted() => Interruption::FailedMidway(failure).into(),
             _ => self.with_request(failure),
         }
     }

@@ -1,7 +1,7 @@
 use tabwright_protocol::{ErrorCode, page::acting::Obstruction};
 
 use super::Hands;
-use crate::{BrowserError, Document, Element, Failure, Fault, text::quoted};
+use crate::{Document, Element, Failure, Fault, text::quoted};
 
 /// Elements are held as replies name them.
 #[derive(Debug, thiserror::Error)]
@@ -103,11 +103,10 @@ pub struct Partway {
 impl Partway {
     /// `done` says what stands, if anything does.
     pub fn after(done: Option<String>, cause: Failure) -> Failure {
-        use BrowserError::{CancelledByPerson, Crashed, Detached, Disconnected};
         // The dispatcher must see these for what they are, to say that the outcome is unknown.
-        let lost = matches!(cause.browser(), Some(CancelledByPerson | Crashed | Detached | Disconnected));
+
         match done {
-            Some(done) if !lost => Self { done, cause }.into(),
+            Some(done) if !cause.leaves_doubt() => Self { done, cause }.into(),
             _ => cause,
         }
     }

@@ -19,7 +19,7 @@ use crate::{
 
 const MAX_REQUESTS: usize = 1000;
 /// All tabs share this, so that fifty busy ones do not grow the hub.
-const BYTES_FOR_ALL_TABS: usize = 12 << 20;
+const BYTES_FOR_ALL_TABS: usize = 8 << 20;
 const MAX_BYTES_FOR_ONE_TAB: usize = 6 << 20;
 const MAX_URL_CHARS: usize = 8000;
 const MAX_MESSAGES: usize = 100;

@@ -1,7 +1,7 @@
 //! Each agent's latest actions and runs, kept in memory for `export`.
 
 use std::{
-    collections::VecDeque,
+    collections::{HashSet, VecDeque},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -21,8 +21,9 @@ use super::{
 
 const MAX_ACTIONS: usize = 100;
 const MAX_RUNS: usize = 20;
-/// Over all agents, for actions and for runs each.
-const MAX_BYTES: usize = 8 << 20;
+// These two are over all agents.
+const MAX_ACTION_BYTES: usize = 3 << 20;
+const MAX_RUN_BYTES: usize = 8 << 20;
 /// About what a step's notes weigh.
 const NOTES_BYTES: usize = 2048;
 
@@ -47,36 +48,43 @@ struct Entry<T> {
 }
 
 /// The oldest make way for new ones.
-struct Shelf<T>(Mutex<VecDeque<Entry<T>>>);
+struct Shelf<T> {
+    entries: Mutex<VecDeque<Entry<T>>>,
+    /// The agents that have lost an entry that way.
+    shortened: Mutex<HashSet<u64>>,
+}
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self { entries: Mutex::default(), shortened: Mutex::default() }
     }
 }
 
 impl<T: Clone> Shelf<T> {
-    fn put(&self, agent: &Agent, bytes: usize, item: T, max_per_agent: usize) {
-        let mut entries = self.0.lock();
+    fn put(&self, agent: &Agent, bytes: usize, item: T, max_per_agent: usize, max_bytes: usize) {
+        let mut entries = self.entries.lock();
         let own = || entries.iter().enumerate().filter(|(_, entry)| entry.agent == agent.number).map(|(at, _)| at);
         if let Some(oldest) = own().next().filter(|_| own().count() >= max_per_agent) {
             entries.remove(oldest);
+            self.shortened.lock().insert(agent.number);
         }
         let mut total = bytes + entries.iter().map(|entry| entry.bytes).sum::<usize>();
-        while total > MAX_BYTES
+        while total > max_bytes
             && let Some(oldest) = entries.pop_front()
         {
             total -= oldest.bytes;
+            self.shortened.lock().insert(oldest.agent);
         }
         entries.push_back(Entry { agent: agent.number, bytes, item });
     }
 
     fn of(&self, agent: &Agent) -> Vec<T> {
-        self.0.lock().iter().filter(|entry| entry.agent == agent.number).map(|entry| entry.item.clone()).collect()
+        self.entries.lock().iter().filter(|entry| entry.agent == agent.number).map(|entry| entry.item.clone()).collect()
     }
 
     fn clear(&self, agent: &Agent) {
-        self.0.lock().retain(|entry| entry.agent != agent.number);
+        self.shortened.lock().remove(&agent.number);
+        self.entries.lock().retain(|entry| entry.agent != agent.number);
     }
 }
 
@@ -96,7 +104,13 @@ impl History {
     pub fn note_call(&self, agent: &Agent, take: &Take) {
         if let Some(action) = take.action.clone() {
             let bytes = NOTES_BYTES + serde_json::to_vec(&action).map_or(0, |json| json.len());
-            self.actions.put(agent, bytes, Arc::new((action, Notes { still: None, ..take.notes() })), MAX_ACTIONS);
+            self.actions.put(
+                agent,
+                bytes,
+                Arc::new((action, Notes { still: None, ..take.notes() })),
+                MAX_ACTIONS,
+                MAX_ACTION_BYTES,
+            );
         }
     }
 
@@ -108,7 +122,7 @@ impl History {
                 + step.reply.chars()
                 + step.notes.still.as_ref().map_or(0, |still| still.picture.base64.len());
         }
-        self.runs.put(agent, bytes, Arc::new(run), MAX_RUNS);
+        self.runs.put(agent, bytes, Arc::new(run), MAX_RUNS, MAX_RUN_BYTES);
     }
 
     /// `last` is the latest.
@@ -137,8 +151,8 @@ impl History {
                 .map(|(index, action)| (format!("steps[{index}]"), action.1.clone()))
                 .collect(),
             refs: Vec::new(),
-            caveat: match (elsewhere, actions.len() + elsewhere) {
-                (_, MAX_ACTIONS) => Some(format!("only the last {MAX_ACTIONS} actions were kept")),
+            caveat: match (elsewhere, self.actions.shortened.lock().contains(&agent.number)) {
+                (_, true) => Some(format!("only the last {} actions were kept", actions.len() + elsewhere)),
                 (0, _) => None,
                 _ => Some(format!("actions in other tabs are left out: {elsewhere}")),
             },
