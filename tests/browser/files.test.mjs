@@ -21,14 +21,16 @@ const got = (site) => site.requestsTo('/got').map(({ query, body }) => [query.na
 
 /** `--load-extension` grants what a person's copy does not have. */
 async function withoutFileAccess(person) {
-  const hasAccess = () => person.inWorker(() => chrome.extension.isAllowedFileSchemeAccess()).catch(() => true);
+  const hasAccess = () => person.inWorker(() => chrome.extension.isAllowedFileSchemeAccess());
   if (!(await hasAccess())) return;
   const settings = await person.openTab('chrome://extensions');
-  await settings.evaluate(
-    (extensionId) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId, fileAccess: false }),
-    person.extensionId,
+  await person.restartsWorker(() =>
+    settings.evaluate(
+      (extensionId) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId, fileAccess: false }),
+      person.extensionId,
+    ),
   );
-  await until(async () => !(await hasAccess()), 'the extension to restart without file access');
+  assert.equal(await hasAccess(), false);
 }
 
 test('uploads are off until a folder is allowed, and every attempt is logged', async (context) => {

@@ -134,9 +134,14 @@ export class Person {
   }
 
   /** Reloads Tabwright's extension, as its button on chrome://extensions does. */
-  async reloadExtension() {
+  reloadExtension() {
+    return this.restartsWorker(() => this.inWorker(() => void setTimeout(() => chrome.runtime.reload())));
+  }
+
+  /** Runs something that ends Tabwright's worker, and waits for the next. A dying one never answers. */
+  async restartsWorker(action) {
     const { targetId } = await until(() => this.#findWorker(this.extensionId), "Tabwright's worker");
-    await this.inWorker(() => void setTimeout(() => chrome.runtime.reload()));
+    await action();
     const isNew = (worker) => worker && worker.targetId !== targetId;
     await until(async () => isNew(await this.#findWorker(this.extensionId)), 'the new worker');
   }
