@@ -108,6 +108,26 @@ test('clocks and pollers stay out of receipts, but not what an action does to th
   assert.match(await afterTicks(() => changesByClick(agent, 'Jump')), /^~ Count 1\d{3} /m);
 });
 
+test('a ticker stays out when the page stalls, or draws its step along with a click', async ({ agent, site }) => {
+  await agent.open(`<p id=ticks></p><p id=out></p>
+    <button onclick="for (const end = Date.now() + 600; Date.now() < end; ); setTimeout(say, 150, 'Stalled')">Stall</button>
+    <button onclick="tick(); say('Flushed')">Flush</button><button onclick="tick()">Add</button>
+    <button onclick="n += 500; tick(); say('Jumped')">Jump</button>
+    <script>
+      let n = 0;
+      const [tick, say] = [() => (ticks.textContent = 'Ticks: ' + ++n), (text) => (out.textContent = text)];
+      setInterval(() => tick() && navigator.sendBeacon('/tick'), 50);
+    </script>`);
+  const changesOf = async (name) => {
+    await site.received('/tick', site.requestsTo('/tick').length + 5);
+    return changesByClick(agent, name);
+  };
+  assert.equal(await changesOf('Stall'), '+ Stalled');
+  assert.equal(await changesOf('Flush'), '~ Flushed (was Stalled)');
+  assert.match(await changesOf('Add'), /^~ Ticks: \d+ /);
+  assert.match(await changesOf('Jump'), /^~ Ticks: [5-9]\d\d /);
+});
+
 test('a counter that only actions change is never taken for a clock', async ({ agent }) => {
   await agent.open(
     `<button onclick="setTimeout(() => out.textContent = 'Holds ' + (window.n = (window.n ?? 0) + 1), 20)">Add</button><p id=out>`,

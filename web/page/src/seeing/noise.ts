@@ -3,6 +3,7 @@
 // An element is restless once it has changed twice between two actions. What it does after that is noise only while
 // it keeps its pace, and only if the new text differs from what it has shown before in nothing but digits.
 import { lineageOf, tidy } from '../dom';
+import { runningTime, keepRunningTime } from './running-time';
 import type { Change } from './diff';
 import { plainText, type Line } from './model';
 
@@ -13,6 +14,8 @@ const MOST_BEATS = 200;
 const PATIENCE = 2.5;
 /** Timers faster than this are too uneven for an early beat to mean anything. */
 const STEADY_MS = 400;
+/** A busy page draws several steps of a counter at once. */
+const MOST_STEPS_AT_ONCE = 4;
 
 /** The history of one element's content. */
 class Beat {
@@ -30,13 +33,22 @@ class Beat {
   readonly restless = new Set<number>();
   changedAt = 0;
   period = 0;
+  /** How far its figures moved with the last beat. */
+  step = 0;
   /** Since the last report: the text changed; it did so in a way that is not its habit. */
   changed = false;
   caused = false;
+  /** It took its usual step while input was being handled, which is when React draws any update that is waiting. */
+  doubtful = false;
   nodes: Node[] = [];
 
   isLate(now: number): boolean {
     return now - this.changedAt > Math.max(this.period * PATIENCE, STEADY_MS);
+  }
+
+  takesUsualStep(text: string, now: number): boolean {
+    const isRunning = this.varies && this.period < STEADY_MS && !this.isLate(now);
+    return isRunning && distance(this.text ?? '', text) <= this.step * MOST_STEPS_AT_ONCE;
   }
 
   isNoise(shape: string, now: number): boolean {
@@ -53,6 +65,12 @@ const shapeOf = (text: string) => text.replace(FIGURE, '0');
 function movedFigures(before: string, after: string): number[] {
   const earlier = before.match(FIGURE) ?? [];
   return (after.match(FIGURE) ?? []).flatMap((figure, n) => (figure === earlier[n] ? [] : n));
+}
+
+/** How far the figures of two texts are apart in all. Not a number, unless each that moved is a plain number. */
+function distance(before: string, after: string): number {
+  const [earlier, later] = [before.match(FIGURE) ?? [], after.match(FIGURE) ?? []];
+  return movedFigures(before, after).reduce((sum, n) => sum + Math.abs(Number(later[n]) - Number(earlier[n])), 0);
 }
 
 function sampleOf(node: Node): string {
@@ -74,7 +92,7 @@ export class Noise {
 
   /** `byInput`: the mutations happened while an input event was being handled. */
   record(records: MutationRecord[], byInput: boolean): void {
-    const now = performance.now();
+    const now = runningTime();
     const byTarget = Map.groupBy(records, ({ target }) => target);
     for (const [target, group] of byTarget) {
       if (this.touched.size >= MOST_BEATS && !this.beats.has(target)) continue;
@@ -91,8 +109,9 @@ export class Noise {
       this.beats.set(target, beat);
       this.touched.add(beat);
       // A long text is never noise, rather than noise by its first part alone.
-      if (text.length > LONGEST_SAMPLE * 10 || byInput) beat.caused = true;
+      if (text.length > LONGEST_SAMPLE * 10 || (byInput && !beat.takesUsualStep(text, now))) beat.caused = true;
       else this.advance(beat, text, now);
+      beat.doubtful ||= byInput;
       beat.nodes = content.length ? added : [target];
       const entry = { beat, shape: shapeOf(text.slice(0, LONGEST_SAMPLE * 10)) };
       for (const node of [...beat.nodes, ...removed]) this.written.set(node, entry);
@@ -118,18 +137,27 @@ export class Noise {
       beat.rewrites ||= ++beat.writes >= 2;
       // The first write only shows what the text is; it takes two more to show that it varies.
       if (changed && beat.text !== undefined) beat.varies ||= ++beat.changes >= 2;
-      if (changed) beat.period = now - beat.changedAt;
+      if (changed) [beat.period, beat.step] = [now - beat.changedAt, distance(beat.text ?? text, text)];
+      if (beat.varies) keepRunningTime();
     }
     if (changed) [beat.text, beat.changedAt, beat.changed] = [text, now, true];
   }
 
   isNoisy(node: Node): boolean {
     const entry = this.written.get(node);
-    return entry !== undefined && entry.beat.isNoise(entry.shape, performance.now());
+    return entry !== undefined && entry.beat.isNoise(entry.shape, runningTime());
   }
 
   /** `changes` without the noise. `handled` is the element that the action's input went to. */
   filter(changes: Change[], handled?: Element): Change[] {
+    const kept = this.withoutNoise(changes, handled);
+    if (kept.length) return kept;
+    // "Nothing changed" must never be said of an action that may have moved a figure.
+    for (const beat of this.touched) beat.caused ||= beat.doubtful;
+    return this.withoutNoise(changes, handled);
+  }
+
+  private withoutNoise(changes: Change[], handled?: Element): Change[] {
     const nodes = [...this.touched].flatMap((beat) => beat.nodes).filter((node) => this.isNoisy(node));
     if (!nodes.length) return changes;
     const touchedByHand = new Set(handled ? lineageOf(handled) : []);
@@ -155,7 +183,7 @@ export class Noise {
 
   /** Ends the action, if there is one, and forgets what has been reported. */
   settle(): void {
-    for (const beat of this.touched) [beat.changed, beat.caused, beat.nodes] = [false, false, []];
+    for (const beat of this.touched) Object.assign(beat, { changed: false, caused: false, doubtful: false, nodes: [] });
     this.touched = new Set();
     this.written = new WeakMap();
     this.acting = false;
