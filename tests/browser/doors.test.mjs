@@ -97,6 +97,19 @@ test('an HTTP client of 2026-07-28 keeps its tab with no session', async ({ site
   assert.match(await call('javascript_tool', { text: 'document.title' }), /Kept tab/);
 });
 
+test('shutting a door ends the calls that came through it', async ({ site, tabwright, t }) => {
+  const agent = await (await openHttp(tabwright, t)).connect('', site);
+  await agent.open(`<button onclick="fetch('/began', { method: 'POST' })">Begin</button>`);
+  const steps = [
+    { do: { tool: 'computer', action: 'left_click', ref: 'Begin' } },
+    { waitFor: { text: 'Never', timeoutMs: 40_000 } },
+  ];
+  const ended = agent.fails('cancelled', 'workflow', { steps });
+  await site.received('/began');
+  await tabwright.ok('doors', 'close', 'http');
+  await ended;
+});
+
 test('HTTP works through a forwarded port', async ({ site, tabwright, t }) => {
   const { connect } = await openHttp(tabwright, t);
   const tunnel = createServer((near) => {

@@ -354,3 +354,15 @@ test('an MCP client of 2026-07-28 is asked by repeating the call', async ({ site
   assert.equal((await repeat(pay, requestState, 'once')).resultType, 'input_required', 'an answer counts once');
   assert.equal(site.requestsTo('/pressed').length, 1);
 });
+
+test('an incognito tab is not listed, so no agent has an id for it', async ({ agent, site, person }) => {
+  await person.openTab(site.page('<title>Ordinary</title>'));
+  const url = site.page('<title>Private</title><script>fetch("/opened")</script>');
+  person.mayLoseFocus();
+  await person.chrome((url) => chrome.windows.create({ url, incognito: true }), url);
+  await site.received('/opened');
+  const listed = await agent.ok('tabs_context');
+  assert.match(listed, /Ordinary/);
+  assert.doesNotMatch(listed, /Private|incognito/);
+  await person.restart();
+});

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { assert, temporaryFolder, test } from '../harness/index.mjs';
+import { assert, temporaryFolder, test, until } from '../harness/index.mjs';
 
 const FORM = `<form method="post" action="/book"><input name="guest" aria-label="Guest">
   <select name="table" aria-label="Table"><option>Window<option>Bar</select><button>Book</button></form>`;
@@ -125,4 +125,25 @@ test('an expired sign-in halts a batch, which goes on afterwards', async ({ site
   site.route('/form', FORM);
   await tabwright.ok('run', file, '--inputs', rows);
   assert.deepEqual(guestsOf(site), ['Ada', 'Bo', 'Cy']);
+});
+
+test('Ctrl-C ends a batch after its row, and --restart runs every row again', async ({ site, tabwright }) => {
+  const file = booking(site);
+  const rows = fileWith('rows.csv', 'guest\nAda\nBo\n');
+  let answer;
+  site.route('/book', (_, response) => void (answer = () => response.end('<!doctype html><h1>Booked</h1>')));
+  const batch = spawn(tabwright.binary, ['run', file, '--inputs', rows], { env: tabwright.env });
+  const ended = once(batch, 'exit');
+  await site.received('/book');
+  let said = '';
+  batch.stderr.on('data', (text) => (said += text));
+  batch.kill('SIGINT');
+  await until(() => said.includes('Stopping after this row'), 'the batch to hear of it');
+  answer();
+  assert.equal((await ended)[0], 130);
+  assert.deepEqual(statusesIn(rows), ['done', 'pending']);
+
+  site.route('/book', '<h1>Booked</h1>');
+  await tabwright.ok('run', file, '--inputs', rows, '--restart');
+  assert.deepEqual(guestsOf(site), ['Ada', 'Ada', 'Bo']);
 });
