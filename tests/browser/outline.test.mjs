@@ -348,3 +348,24 @@ test('an open dialog comes first, and filter and depth narrow the outline', asyn
     'navigation ref … 1 line\nmain ref … 1280 lines, 40 controls\ndialog "Sure" ref modal … 2 lines, 1 control',
   );
 });
+
+test('a second reading shows changes that mutate nothing and fire no event', async ({ agent, site, person }) => {
+  const url = site.page(`<style></style><p id=offer>Offer</p><div id=host></div><p id=later>Later</p>
+    <p id=fading>Fading</p><input aria-label=Town id=town><input type=checkbox aria-label=All id=all>`);
+  await agent.ok('navigate', { url });
+  const tab = await person.tab(url);
+  const changes = [
+    [`document.styleSheets[0].insertRule('#offer { visibility: hidden }')`, 'Offer', /^(?![^]*(\nOffer|"Offer" ref))/],
+    [`void (host.attachShadow({ mode: 'closed' }).innerHTML = '<button>Inside</button>')`, 'Inside', /button "Inside"/],
+    [`later.addEventListener('click', () => {})`, 'Later', /clickable "Later"/],
+    [`town.value = 'Leeds'`, 'Town', /= "Leeds"/],
+    [`all.indeterminate = true`, 'All', /mixed/],
+    [`void fading.animate({ opacity: [0, 0] }, 1e6)`, 'Fading', /^(?![^]*(\nFading|"Fading" ref))/],
+  ];
+  for (const [script, query, expected] of changes) {
+    assert.doesNotMatch(await agent.ok('read_page'), expected);
+    await tab.evaluate(script);
+    assert.match(await agent.ok('find', { query }), expected);
+    assert.match(await agent.ok('read_page'), expected);
+  }
+});

@@ -2220,8 +2220,11 @@ var tabwright = (() => {
     return details.map((detail) => detail ? ` ${detail}` : "").join("");
   }
   function fingerprintOf(field2) {
-    if (field2 instanceof HTMLSelectElement) return [...field2.selectedOptions].map(({ index }) => index).join();
-    return field2 instanceof HTMLInputElement && field2.checked ? "checked" : field2.value;
+    const complaint = field2.validity.customError ? field2.validationMessage : "";
+    if (field2 instanceof HTMLSelectElement)
+      return [...field2.selectedOptions].map(({ index }) => index).join() + complaint;
+    const ticks = field2 instanceof HTMLInputElement ? `${field2.checked} ${field2.indeterminate}` : "";
+    return `${ticks} ${field2.value} ${complaint}`;
   }
 
   // page/src/seeing/visible.ts
@@ -3763,6 +3766,49 @@ ${fence}`) + PARAGRAPH;
     }
   };
 
+  // page/src/seeing/clickable.ts
+  var listening = /* @__PURE__ */ new WeakSet();
+  var noted = 0;
+  var listenersNoted = () => noted;
+  function noteListeners(nodes) {
+    noted += nodes.length;
+    for (const node of nodes) {
+      try {
+        const element2 = elementOf(node);
+        if (element2.ownerDocument === document) listening.add(element2);
+        else rehome(element2);
+      } catch (error) {
+        if (!(error instanceof NodeGone)) throw error;
+      }
+    }
+  }
+  var CONTROLS2 = "a[href], button, summary, input, select, textarea";
+  var CONTROLS_PER_LOOKUP = 10;
+  var flagged;
+  function flagControls({ flag, suspects }) {
+    flagged?.abort();
+    const controls = flag === null ? [] : document.querySelectorAll(CONTROLS2);
+    if (flag === null || controls.length > suspects * CONTROLS_PER_LOOKUP) return false;
+    const { signal } = flagged = new AbortController();
+    for (const control of controls) control.addEventListener(flag, Boolean, { signal });
+    return true;
+  }
+  function listens(element2) {
+    return listening.has(element2) || attribute(element2, "onclick") !== null;
+  }
+  function mayHaveSign(element2) {
+    return Element.prototype.matches.call(element2, "[draggable], [onclick], [tabindex]");
+  }
+  function signOf(element2, role, ownCursor) {
+    if (!ownCursor && !listening.has(element2) && !mayHaveSign(element2)) return void 0;
+    if (isPageRoot(element2)) return void 0;
+    if (attribute(element2, "draggable") === "true" || ownCursor === "grab" || ownCursor === "move") return "draggable";
+    if (ownCursor === "pointer") return "pointer";
+    if (listens(element2)) return "listener";
+    const tabIndex = attribute(element2, "tabindex");
+    return tabIndex !== null && (Number.parseInt(tabIndex) >= 0 || role === "gridcell") ? "focusable" : void 0;
+  }
+
   // page/src/seeing/diff.ts
   var LOOKBACK = 8;
   function unitsOf(block, isShared, depth = 0, units = []) {
@@ -4115,46 +4161,6 @@ ${fence}`) + PARAGRAPH;
     const modal = dialog && (element2.matches(":modal") || attribute(element2, "aria-modal") === "true");
     const text = `${label(mark)}${modal ? " modal" : ""}${overflow ? ` ${overflow}` : ""}`;
     block.head = { kind: dialog && inView ? "dialog" : "group", text, marks: [mark], element: element2, inView };
-  }
-
-  // page/src/seeing/clickable.ts
-  var listening = /* @__PURE__ */ new WeakSet();
-  function noteListeners(nodes) {
-    for (const node of nodes) {
-      try {
-        const element2 = elementOf(node);
-        if (element2.ownerDocument === document) listening.add(element2);
-        else rehome(element2);
-      } catch (error) {
-        if (!(error instanceof NodeGone)) throw error;
-      }
-    }
-  }
-  var CONTROLS2 = "a[href], button, summary, input, select, textarea";
-  var CONTROLS_PER_LOOKUP = 10;
-  var flagged;
-  function flagControls({ flag, suspects }) {
-    flagged?.abort();
-    const controls = flag === null ? [] : document.querySelectorAll(CONTROLS2);
-    if (flag === null || controls.length > suspects * CONTROLS_PER_LOOKUP) return false;
-    const { signal } = flagged = new AbortController();
-    for (const control of controls) control.addEventListener(flag, Boolean, { signal });
-    return true;
-  }
-  function listens(element2) {
-    return listening.has(element2) || attribute(element2, "onclick") !== null;
-  }
-  function mayHaveSign(element2) {
-    return Element.prototype.matches.call(element2, "[draggable], [onclick], [tabindex]");
-  }
-  function signOf(element2, role, ownCursor) {
-    if (!ownCursor && !listening.has(element2) && !mayHaveSign(element2)) return void 0;
-    if (isPageRoot(element2)) return void 0;
-    if (attribute(element2, "draggable") === "true" || ownCursor === "grab" || ownCursor === "move") return "draggable";
-    if (ownCursor === "pointer") return "pointer";
-    if (listens(element2)) return "listener";
-    const tabIndex = attribute(element2, "tabindex");
-    return tabIndex !== null && (Number.parseInt(tabIndex) >= 0 || role === "gridcell") ? "focusable" : void 0;
   }
 
   // page/src/seeing/controls.ts
@@ -4815,12 +4821,33 @@ ${fence}`) + PARAGRAPH;
     return alike.slice(0, MOST_SUGGESTED).map((element2) => candidateOf(element2, true));
   }
 
+  // page/src/seeing/running-time.ts
+  var TICK_MS = 100;
+  var LONGEST_GAP_MS = 150;
+  var [stalled, lastTick] = [0, 0];
+  var ticking;
+  function runningTime() {
+    const now = performance.now();
+    if (ticking !== void 0) stalled += Math.max(0, now - lastTick - LONGEST_GAP_MS);
+    lastTick = now;
+    return now - stalled;
+  }
+  function keepRunningTime() {
+    if (ticking !== void 0) return;
+    ticking = setInterval(runningTime, TICK_MS);
+    untilIdle().addEventListener("abort", () => {
+      clearInterval(ticking);
+      ticking = void 0;
+    });
+  }
+
   // page/src/seeing/noise.ts
   var LONGEST_SAMPLE = 2e3;
   var MOST_SHAPES = 50;
   var MOST_BEATS = 200;
   var PATIENCE = 2.5;
   var STEADY_MS = 400;
+  var MOST_STEPS_AT_ONCE = 4;
   var Beat = class {
     text;
     /** How often each text, without its digits, has been written between actions. */
@@ -4836,12 +4863,20 @@ ${fence}`) + PARAGRAPH;
     restless = /* @__PURE__ */ new Set();
     changedAt = 0;
     period = 0;
+    /** How far its figures moved with the last beat. */
+    step = 0;
     /** Since the last report: the text changed; it did so in a way that is not its habit. */
     changed = false;
     caused = false;
+    /** It took its usual step while input was being handled, which is when React draws any update that is waiting. */
+    doubtful = false;
     nodes = [];
     isLate(now) {
       return now - this.changedAt > Math.max(this.period * PATIENCE, STEADY_MS);
+    }
+    takesUsualStep(text, now) {
+      const isRunning = this.varies && this.period < STEADY_MS && !this.isLate(now);
+      return isRunning && distance(this.text ?? "", text) <= this.step * MOST_STEPS_AT_ONCE;
     }
     isNoise(shape, now) {
       if (this.caused || (this.shapes.get(shape) ?? 0) < 2) return false;
@@ -4853,6 +4888,10 @@ ${fence}`) + PARAGRAPH;
   function movedFigures(before, after) {
     const earlier2 = before.match(FIGURE) ?? [];
     return (after.match(FIGURE) ?? []).flatMap((figure, n) => figure === earlier2[n] ? [] : n);
+  }
+  function distance(before, after) {
+    const [earlier2, later] = [before.match(FIGURE) ?? [], after.match(FIGURE) ?? []];
+    return movedFigures(before, after).reduce((sum, n) => sum + Math.abs(Number(later[n]) - Number(earlier2[n])), 0);
   }
   function sampleOf(node) {
     if (node instanceof Text) return node.substringData(0, LONGEST_SAMPLE);
@@ -4870,7 +4909,7 @@ ${fence}`) + PARAGRAPH;
     }
     /** `byInput`: the mutations happened while an input event was being handled. */
     record(records, byInput) {
-      const now = performance.now();
+      const now = runningTime();
       const byTarget = Map.groupBy(records, ({ target }) => target);
       for (const [target, group] of byTarget) {
         if (this.touched.size >= MOST_BEATS && !this.beats.has(target)) continue;
@@ -4885,8 +4924,9 @@ ${fence}`) + PARAGRAPH;
         const beat = this.beats.get(target) ?? new Beat();
         this.beats.set(target, beat);
         this.touched.add(beat);
-        if (text.length > LONGEST_SAMPLE * 10 || byInput) beat.caused = true;
+        if (text.length > LONGEST_SAMPLE * 10 || byInput && !beat.takesUsualStep(text, now)) beat.caused = true;
         else this.advance(beat, text, now);
+        beat.doubtful ||= byInput;
         beat.nodes = content.length ? added : [target];
         const entry = { beat, shape: shapeOf(text.slice(0, LONGEST_SAMPLE * 10)) };
         for (const node of [...beat.nodes, ...removed]) this.written.set(node, entry);
@@ -4910,16 +4950,23 @@ ${fence}`) + PARAGRAPH;
         beat.shapes.set(shape, (beat.shapes.get(shape) ?? 0) + 1);
         beat.rewrites ||= ++beat.writes >= 2;
         if (changed2 && beat.text !== void 0) beat.varies ||= ++beat.changes >= 2;
-        if (changed2) beat.period = now - beat.changedAt;
+        if (changed2) [beat.period, beat.step] = [now - beat.changedAt, distance(beat.text ?? text, text)];
+        if (beat.varies) keepRunningTime();
       }
       if (changed2) [beat.text, beat.changedAt, beat.changed] = [text, now, true];
     }
     isNoisy(node) {
       const entry = this.written.get(node);
-      return entry !== void 0 && entry.beat.isNoise(entry.shape, performance.now());
+      return entry !== void 0 && entry.beat.isNoise(entry.shape, runningTime());
     }
     /** `changes` without the noise. `handled` is the element that the action's input went to. */
     filter(changes, handled) {
+      const kept = this.withoutNoise(changes, handled);
+      if (kept.length) return kept;
+      for (const beat of this.touched) beat.caused ||= beat.doubtful;
+      return this.withoutNoise(changes, handled);
+    }
+    withoutNoise(changes, handled) {
       const nodes = [...this.touched].flatMap((beat) => beat.nodes).filter((node) => this.isNoisy(node));
       if (!nodes.length) return changes;
       const touchedByHand = new Set(handled ? lineageOf(handled) : []);
@@ -4939,7 +4986,7 @@ ${fence}`) + PARAGRAPH;
     }
     /** Ends the action, if there is one, and forgets what has been reported. */
     settle() {
-      for (const beat of this.touched) [beat.changed, beat.caused, beat.nodes] = [false, false, []];
+      for (const beat of this.touched) Object.assign(beat, { changed: false, caused: false, doubtful: false, nodes: [] });
       this.touched = /* @__PURE__ */ new Set();
       this.written = /* @__PURE__ */ new WeakMap();
       this.acting = false;
@@ -4999,6 +5046,8 @@ ${fence}`) + PARAGRAPH;
     }
   };
   var holdsStyles = (node) => node instanceof HTMLStyleElement || node instanceof HTMLLinkElement && node.relList.contains("stylesheet");
+  var stirred = 0;
+  var stirrings = () => stirred;
   var Watcher = class {
     noise = new Noise();
     /** The element that input last went to. */
@@ -5010,6 +5059,7 @@ ${fence}`) + PARAGRAPH;
     signal = untilIdle();
     observer = new MutationObserver((records) => this.noteMutations(records));
     constructor() {
+      stirred++;
       this.watch(document);
       const { signal } = this;
       signal.addEventListener("abort", () => this.observer.disconnect());
@@ -5053,6 +5103,7 @@ ${fence}`) + PARAGRAPH;
       this.dirt.mark(this.dirt.stirred, element2);
     }
     noteEvent = (event) => {
+      stirred++;
       const { type, target } = event;
       if (!(target instanceof Element)) return;
       if (LOOK_EVENTS.includes(type)) {
@@ -5068,6 +5119,7 @@ ${fence}`) + PARAGRAPH;
     };
     noteMutations(records) {
       if (!records.length) return;
+      stirred++;
       if (records.length <= MOST_PLACES) this.noise.record(records, Boolean(this.input?.eventPhase));
       for (const record of records) {
         if (this.dirt.everything && this.dirt.added.size >= MOST_PLACES) return;
@@ -5106,12 +5158,25 @@ ${fence}`) + PARAGRAPH;
   function afterProbing({ probed }, read) {
     const root2 = document.documentElement;
     if (probed || !root2 || root2.getElementsByTagName("*").length > MOST_ELEMENTS) return { done: read() };
+    root2.getBoundingClientRect();
     return { probe: [idOf(root2)] };
   }
-  function renewBaseline(reveal2) {
+  function stampOf({ layoutStamp, reveal: reveal2 }) {
+    return watcher && layoutStamp ? [layoutStamp, reveal2, stirrings(), listenersNoted(), scrollX, scrollY].join() : void 0;
+  }
+  function unchangedSnapshot(terms) {
+    watcher?.peek();
+    const isUnchanged = baseline?.stamp && baseline.stamp === stampOf(terms) && !baseline.snapshot.hasAlteredFields();
+    return isUnchanged ? baseline?.snapshot : void 0;
+  }
+  function unchangedOutline(terms) {
+    return unchangedSnapshot(terms)?.root;
+  }
+  function renewBaseline(terms) {
     watching2().take();
-    baseline = { snapshot: new Snapshot(reveal2, (root2) => watcher?.watch(root2)), attention: new Attention(reveal2) };
-    return baseline.snapshot.root;
+    const snapshot = unchangedSnapshot(terms) ?? new Snapshot(terms.reveal, (root2) => watcher?.watch(root2));
+    baseline = { snapshot, attention: new Attention(terms.reveal), stamp: stampOf(terms) };
+    return snapshot.root;
   }
   function visibleFrames() {
     return [...baseline?.snapshot.frames ?? []].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
@@ -5133,7 +5198,7 @@ ${fence}`) + PARAGRAPH;
     if (!baseline || baseline.snapshot.reveal !== terms.reveal) {
       return afterProbing(terms, () => {
         const known = baseline !== void 0;
-        const root2 = renewBaseline(terms.reveal);
+        const root2 = renewBaseline(terms);
         return { ...finish(known || !allIfNew ? [] : diff({ ...root2, items: [] }, root2)), isFirst: !known };
       });
     }
@@ -5383,9 +5448,8 @@ ${entries.join(",\n")}
     const shown = `${start ? "…" : ""}${shorten(words2.slice(start), AROUND_MATCH * 2)}`;
     return `${line.kind === "heading" ? "heading" : "text"} ${quote(shown)} ${REF}`;
   }
-  function find(words2, scope, limit, reveal2) {
+  function find(words2, placed, limit) {
     const query = new Query(words2);
-    const placed = readAfresh(scope, reveal2);
     const namesakes = /* @__PURE__ */ new Map();
     const hits = [];
     let heading;
@@ -5442,11 +5506,14 @@ ${entries.join(",\n")}
     FlagControls: flagControls,
     ReadOutline: ({ terms, scope }) => afterProbing(terms, () => {
       const element2 = scopeOf(scope);
-      return sendLines(element2 ? readAfresh(element2, terms.reveal) : place(renewBaseline(terms.reveal)));
+      return sendLines(element2 ? readAfresh(element2, terms.reveal) : place(renewBaseline(terms)));
     }),
     ReadChanges: readChanges,
     SelectElements: selectElements,
-    FindElements: ({ terms, query, scope, limit }) => afterProbing(terms, () => find(query, scopeOf(scope), limit, terms.reveal)),
+    FindElements: ({ terms, query, scope, limit }) => afterProbing(terms, () => {
+      const known = scope === null && unchangedOutline(terms);
+      return find(query, known ? place(known) : readAfresh(scopeOf(scope), terms.reveal), limit);
+    }),
     FindSuccessors: successorsOf,
     ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],
     ReadText: readText

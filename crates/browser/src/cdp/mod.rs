@@ -8,6 +8,7 @@ mod event;
 pub mod input;
 pub mod network;
 pub mod page;
+pub mod performance;
 pub mod runtime;
 pub mod screen;
 pub mod target;

@@ -4,12 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::future::join_all;
 use indexmap::IndexMap;
-use tabwright_protocol::{
-    Call,
-    page::{
-        NodeId, PageScript,
-        seeing::{FlagControls, NoteListeners, Reading, ReadingTerms},
-    },
+use tabwright_protocol::page::{
+    NodeId,
+    seeing::{FlagControls, NoteListeners},
 };
 
 use crate::{
@@ -50,23 +47,6 @@ struct Told(HashMap<DocumentId, HashSet<BackendNodeId>>);
 struct LastScope(Option<((DocumentId, NodeId), BackendNodeId)>);
 
 impl Page {
-    /// Makes a call that reads the page, looking for listeners first if the page script asks for that.
-    pub(crate) async fn read<T, C>(&self, document: &Document, call: impl Fn(ReadingTerms) -> C) -> Result<T>
-    where
-        C: Call<PageScript, Reply = Reading<T>>,
-    {
-        let mut terms = ReadingTerms { reveal: self.reveals_secrets(document), probed: false };
-        loop {
-            match self.call(document, &call(terms)).await? {
-                Reading::Done(value) => return Ok(value),
-                Reading::Probe(_) if terms.probed => return Err(BrowserError::DocumentGone.into()),
-                // Without listeners the outline lacks a few refs, which is better than no outline.
-                Reading::Probe(scopes) => drop(self.probe(document, scopes).await),
-            }
-            terms.probed = true;
-        }
-    }
-
     async fn listeners_under(&self, document: &Document, scope: NodeId) -> Result<Listeners> {
         // The handle must be of the page's own world: with one of ours, Chrome 156 corrupts memory and the tab crashes.
         // It must be in no object group, or Chrome also sends each listener's source, at five times the cost.
@@ -100,7 +80,7 @@ impl Page {
         kinds
     }
 
-    async fn probe(&self, document: &Document, scopes: Vec<NodeId>) -> Result<()> {
+    pub(super) async fn probe(&self, document: &Document, scopes: Vec<NodeId>) -> Result<()> {
         let mut kinds = self.kinds_under(document, &scopes).await;
         kinds.retain(|_, kinds| kinds.len() <= MOST_KINDS && PRESSES.iter().any(|press| kinds.contains(*press)));
         let mut new: Vec<_> =

@@ -8,6 +8,7 @@ mod fold;
 mod frames;
 mod line;
 mod listeners;
+mod reading;
 mod sections;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,7 @@ use tabwright_protocol::extension::{
 use super::{PATIENCE, Tab};
 use crate::{
     BrowserError, Result,
-    cdp::{Event, Session, emulation, network, page, runtime, target},
+    cdp::{Event, Session, emulation, network, page, performance, runtime, target},
 };
 
 /// An animating page costs a third of a core while awake.
@@ -32,6 +32,8 @@ pub(crate) struct Attachment {
     pub loss: Option<Loss>,
     /// The last attempt to attach again met a page that is closed to extensions.
     pub is_barred: bool,
+    /// How often the debugger has been attached.
+    pub count: u32,
     awake: bool,
     users: usize,
     /// Counts uses, so that a rest timer can tell that it is out of date.
@@ -40,7 +42,7 @@ pub(crate) struct Attachment {
 
 impl Default for Attachment {
     fn default() -> Self {
-        Self { loss: Some(Loss::Detached), is_barred: false, awake: false, users: 0, uses: 0 }
+        Self { loss: Some(Loss::Detached), is_barred: false, count: 0, awake: false, users: 0, uses: 0 }
     }
 }
 
@@ -145,6 +147,7 @@ impl Tab {
         }
         self.update(|live| {
             (live.attachment.loss, live.attachment.is_barred) = (None, false);
+            live.attachment.count += 1;
             live.network.start_recording();
             live.console.start_recording();
         });
@@ -159,6 +162,7 @@ impl Tab {
         self.read_frames(session);
         self.post(session, &page::SetLifecycleEventsEnabled { enabled: true });
         self.post(session, &runtime::Enable {});
+        self.post(session, &performance::Enable {});
         self.record_logs(session);
         self.post(
             session,

@@ -11,7 +11,6 @@ calls!(SeeingCalls for PageScript {
     NoteListeners => (),
     FlagControls => bool,
     ReadOutline => Reading<Vec<OutlineLine>>,
-
     ReadChanges => Reading<Changes>,
     SelectElements => Selected,
     FindElements => Reading<Findings>,
@@ -59,11 +58,14 @@ pub struct FlagControls {
     pub suspects: usize,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ReadingTerms {
     /// The values of sensitive fields may leave the page.
     pub reveal: bool,
     pub probed: bool,
+    /// Stays the same until Chrome next works out the document's styles or layout. It comes with `probed`.
+    pub layout_stamp: Option<String>,
 }
 
 /// Without a `scope`, what it reads becomes the baseline for `ReadChanges`.

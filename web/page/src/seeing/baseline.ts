@@ -4,19 +4,20 @@ import { isVisible, parentOf } from '../dom';
 import { idOf } from '../nodes';
 import { untilIdle } from '../watching';
 import { Attention } from './attention';
+import { listenersNoted } from './clickable';
 import { diff, type Change } from './diff';
 import { MOST_ELEMENTS } from './limits';
 import type { Block } from './model';
 import { report } from './report';
 import { Snapshot } from './snapshot';
 import { noteDepartures } from './successors';
-import { Watcher } from './watcher';
+import { stirrings, Watcher } from './watcher';
 
 /** With new elements in more places than this, one search of the whole document for listeners is quicker. */
 const MOST_PROBES = 8;
 
 let watcher: Watcher | undefined;
-let baseline: { snapshot: Snapshot; attention: Attention } | undefined;
+let baseline: { snapshot: Snapshot; attention: Attention; stamp: string | undefined } | undefined;
 let acting = false;
 
 function watching(): Watcher {
@@ -29,13 +30,34 @@ function watching(): Watcher {
 export function afterProbing<T>({ probed }: ReadingTerms, read: () => T): Reading<T> {
   const root = document.documentElement as Element | null;
   if (probed || !root || root.getElementsByTagName('*').length > MOST_ELEMENTS) return { done: read() };
+  // Styles and layout that are still due must be worked out now, to count in the layout stamp.
+  root.getBoundingClientRect();
   return { probe: [idOf(root)] };
 }
 
-export function renewBaseline(reveal: boolean): Block {
+/** Differs after anything that could make a reading differ, but for a field that a script has altered. */
+function stampOf({ layoutStamp, reveal }: ReadingTerms): string | undefined {
+  return watcher && layoutStamp
+    ? [layoutStamp, reveal, stirrings(), listenersNoted(), scrollX, scrollY].join()
+    : undefined;
+}
+
+function unchangedSnapshot(terms: ReadingTerms): Snapshot | undefined {
+  watcher?.peek();
+  const isUnchanged = baseline?.stamp && baseline.stamp === stampOf(terms) && !baseline.snapshot.hasAlteredFields();
+  return isUnchanged ? baseline?.snapshot : undefined;
+}
+
+/** The last whole reading, if another would give the same. */
+export function unchangedOutline(terms: ReadingTerms): Block | undefined {
+  return unchangedSnapshot(terms)?.root;
+}
+
+export function renewBaseline(terms: ReadingTerms): Block {
   watching().take();
-  baseline = { snapshot: new Snapshot(reveal, (root) => watcher?.watch(root)), attention: new Attention(reveal) };
-  return baseline.snapshot.root;
+  const snapshot = unchangedSnapshot(terms) ?? new Snapshot(terms.reveal, (root) => watcher?.watch(root));
+  baseline = { snapshot, attention: new Attention(terms.reveal), stamp: stampOf(terms) };
+  return snapshot.root;
 }
 
 function visibleFrames(): NodeId[] {
@@ -65,7 +87,7 @@ function changesSinceBaseline(terms: ReadingTerms, allIfNew: boolean, needsBasel
   if (!baseline || baseline.snapshot.reveal !== terms.reveal) {
     return afterProbing(terms, () => {
       const known = baseline !== undefined;
-      const root = renewBaseline(terms.reveal);
+      const root = renewBaseline(terms);
       return { ...finish(known || !allIfNew ? [] : diff({ ...root, items: [] }, root)), isFirst: !known };
     });
   }

@@ -7,7 +7,12 @@ import { elementOf, NodeGone } from '../nodes';
 /** Only DevTools can see listeners; the hub passes on what it found. */
 const listening = new WeakSet<Element>();
 
+let noted = 0;
+
+export const listenersNoted = () => noted;
+
 export function noteListeners(nodes: NodeId[]): void {
+  noted += nodes.length;
   for (const node of nodes) {
     try {
       const element = elementOf(node);

@@ -4,8 +4,7 @@ import { attribute, describe, scopesIn, shorten } from '../dom';
 import { idOf } from '../nodes';
 import { contextOf } from './context';
 import { locatorsOf } from './locators';
-import { label, plainText, quote, REF, send, type Line, type Mark } from './model';
-import { readAfresh } from './outline';
+import { label, plainText, quote, REF, send, type Line, type Mark, type Placed } from './model';
 import { fold, Query } from './ranking';
 
 /** Matches this much weaker than the best are more noise than help. */
@@ -37,9 +36,9 @@ function textOf({ line, mark }: Hit, query: Query): string {
   return `${line.kind === 'heading' ? 'heading' : 'text'} ${quote(shown)} ${REF}`;
 }
 
-export function find(words: string, scope: Element | undefined, limit: number, reveal: boolean): Findings {
+export function find(words: string, placed: Placed[], limit: number): Findings {
   const query = new Query(words);
-  const placed = readAfresh(scope, reveal);
+
   const namesakes = new Map<string, number>();
   const hits: Hit[] = [];
   let heading: Line | undefined;

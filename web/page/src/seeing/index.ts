@@ -2,7 +2,7 @@ import type { Handlers } from '../../../handlers';
 import type { NodeId, SeeingCalls } from '../../../protocol';
 import { describe, scopesIn } from '../dom';
 import { elementOf } from '../nodes';
-import { afterProbing, readChanges, renewBaseline } from './baseline';
+import { afterProbing, readChanges, renewBaseline, unchangedOutline } from './baseline';
 import { flagControls, noteListeners } from './clickable';
 import { readText } from './content';
 import { find } from './find';
@@ -21,12 +21,15 @@ export const seeing: Handlers<SeeingCalls> = {
   ReadOutline: ({ terms, scope }) =>
     afterProbing(terms, () => {
       const element = scopeOf(scope);
-      return sendLines(element ? readAfresh(element, terms.reveal) : place(renewBaseline(terms.reveal)));
+      return sendLines(element ? readAfresh(element, terms.reveal) : place(renewBaseline(terms)));
     }),
   ReadChanges: readChanges,
   SelectElements: selectElements,
   FindElements: ({ terms, query, scope, limit }) =>
-    afterProbing(terms, () => find(query, scopeOf(scope), limit, terms.reveal)),
+    afterProbing(terms, () => {
+      const known = scope === null && unchangedOutline(terms);
+      return find(query, known ? place(known) : readAfresh(scopeOf(scope), terms.reveal), limit);
+    }),
   FindSuccessors: successorsOf,
   ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],
   ReadText: readText,

@@ -112,6 +112,9 @@ export function detailsOf(mark: Mark, reveal: boolean): string {
 
 /** Changes when a script alters a field, which fires no event and mutates nothing. */
 export function fingerprintOf(field: Field): string {
-  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
-  return field instanceof HTMLInputElement && field.checked ? 'checked' : field.value;
+  const complaint = field.validity.customError ? field.validationMessage : '';
+  if (field instanceof HTMLSelectElement)
+    return [...field.selectedOptions].map(({ index }) => index).join() + complaint;
+  const ticks = field instanceof HTMLInputElement ? `${field.checked} ${field.indeterminate}` : '';
+  return `${ticks} ${field.value} ${complaint}`;
 }

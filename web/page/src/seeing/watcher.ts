@@ -51,6 +51,11 @@ export class Dirt {
 const holdsStyles = (node: Node) =>
   node instanceof HTMLStyleElement || (node instanceof HTMLLinkElement && node.relList.contains('stylesheet'));
 
+let stirred = 0;
+
+/** Grows with every mutation and event that a watcher meets, and with each new watcher. */
+export const stirrings = () => stirred;
+
 export class Watcher {
   readonly noise = new Noise();
   /** The element that input last went to. */
@@ -63,6 +68,7 @@ export class Watcher {
   private readonly observer = new MutationObserver((records) => this.noteMutations(records));
 
   constructor() {
+    stirred++;
     this.watch(document);
     const { signal } = this;
     signal.addEventListener('abort', () => this.observer.disconnect());
@@ -113,6 +119,7 @@ export class Watcher {
   }
 
   private readonly noteEvent = (event: Event): void => {
+    stirred++;
     const { type, target } = event;
     if (!(target instanceof Element)) return;
     if (LOOK_EVENTS.includes(type)) {
@@ -130,6 +137,7 @@ export class Watcher {
 
   private noteMutations(records: MutationRecord[]): void {
     if (!records.length) return;
+    stirred++;
     // Observers run after each listener, while its event is still being dispatched.
     if (records.length <= MOST_PLACES) this.noise.record(records, Boolean(this.input?.eventPhase));
     for (const record of records) {
