@@ -1,6 +1,6 @@
 //! Saying what an action caused, and what has happened in a tab since the last reply.
 
-use futures_util::future::join;
+use futures_util::future::{join, join3};
 use tabwright_browser::{
     ActionOptions, Arrival, DialogAnswer, News, OutlineOptions, Page, Pending, Result, Settled,
     network::Request,
@@ -32,10 +32,24 @@ pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOpt
 
 impl Call {
     /// Runs `input`, waits for what it caused, and adds the receipt to its reply, whose first line says what was done.
-    pub async fn act(&self, options: ActionOptions, input: impl Future<Output = Result<Reply>>) -> Result<Reply> {
+    pub fn act(
+        &self,
+        options: ActionOptions,
+        input: impl Future<Output = Result<Reply>>,
+    ) -> impl Future<Output = Result<Reply>> {
+        self.act_after(options, async {}, Box::pin(input))
+    }
+
+    /// Like `act`, with a `first_look` at the target that travels with the preparations.
+    pub async fn act_after(
+        &self,
+        options: ActionOptions,
+        first_look: impl Future<Output = ()>,
+        input: impl Future<Output = Result<Reply>>,
+    ) -> Result<Reply> {
         let page = self.page()?;
         // A page that cannot be traced can still be acted on.
-        if let Err(failure) = page.prepare_tracing(&page.top()?).await
+        if let Err(failure) = page.start_tracing(&page.top()?).await
             && failure.code() == ErrorCode::PageUnresponsive
         {
             return Err(failure);
@@ -51,12 +65,13 @@ impl Call {
                 _ => Ok((earlier.await?, page.begin_action(options).await?)),
             }
         };
-        let (earlier, action) = join(self.portray_found(), preparing).await.1?;
+        let (earlier, action) = join3(self.portray_found(), preparing, first_look).await.1?;
         let earlier = Reply::default().page(&page.top()?.url, earlier);
         let earlier = earlier.then(self.events(page));
         self.about_to_act();
         let mut reply = input.await?.report();
         let settled = action.settle(self.state().config.current_or_closed().limits.settle).await;
+        drop(action);
 
         if let (Some(op), Some(headline)) = (&settled.op, reply.parts.first_mut()) {
             headline.text_mut().push_str(&format!(" · {op}"));

@@ -1494,6 +1494,12 @@ var tabwright = (() => {
     }
     return seen2;
   }
+  function isGuardContent() {
+    if (!guard) return false;
+    const { presses, stray, slipped, buttonDown, keptClosed, invalid } = guard.seen;
+    const awaitedPress = guard.drift !== void 0;
+    return (presses > 0 || !awaitedPress) && !(stray || slipped || buttonDown || keptClosed || invalid);
+  }
 
   // page/src/acting/waiting.ts
   var LOOK_AGAIN_MS = 80;
@@ -5519,15 +5525,21 @@ ${entries.join(",\n")}
     ReadText: readText
   };
 
+  // page/src/settling/flag.ts
+  var Flag = class {
+    isRaised = false;
+    take() {
+      const { isRaised } = this;
+      this.isRaised = false;
+      return isRaised;
+    }
+  };
+
   // page/src/files/downloads.ts
   function watchDownloadLinks(signal) {
-    let asked = false;
-    navigation.addEventListener("navigate", (event) => asked ||= event.downloadRequest !== null, { signal });
-    return () => {
-      const wasAsked = asked;
-      asked = false;
-      return wasAsked;
-    };
+    const asked = new Flag();
+    navigation.addEventListener("navigate", (event) => asked.isRaised ||= event.downloadRequest !== null, { signal });
+    return asked;
   }
 
   // page/src/settling/changes.ts
@@ -5566,24 +5578,17 @@ ${entries.join(",\n")}
   ];
   function markInputTasks(signal) {
     const trace = traceConsole();
-    let frame;
-    const watch3 = {
-      takeFrame() {
-        const taken = frame;
-        frame = void 0;
-        return taken;
-      }
-    };
+    const watch3 = {};
     let inTask = false;
     const noteTarget = (event) => {
       const [target] = event.composedPath();
       if (target instanceof Element) watch3.target = target;
-      frame = void 0;
+      watch3.frame = void 0;
     };
     const mark = (event) => {
-      const pending = inTask ? frame : void 0;
+      const pending = inTask ? watch3.frame : void 0;
       noteTarget(event);
-      frame = pending ?? nextFrame();
+      watch3.frame = pending ?? nextFrame();
       if (inTask) return;
       inTask = true;
       trace.debug("input-began");
@@ -5608,22 +5613,16 @@ ${entries.join(",\n")}
     return event.defaultPrevented || Boolean(event.returnValue);
   }
   function holdNavigations(signal) {
-    let held = false;
+    const held = new Flag();
     const hold = (event) => {
       const leaves = !event.destination.sameDocument && event.downloadRequest === null && !event.defaultPrevented;
       if (leaves && event.cancelable && objectsToLeaving()) {
         event.preventDefault();
-        held = true;
+        held.isRaised = true;
       }
     };
     navigation.addEventListener("navigate", hold, { signal });
-    return {
-      take() {
-        const wasHeld = held;
-        held = false;
-        return wasHeld;
-      }
-    };
+    return held;
   }
 
   // page/src/settling/new-tabs.ts
@@ -5668,10 +5667,13 @@ ${entries.join(",\n")}
           this.restless.add(effect.target);
       }
     }
+    running(inputTarget) {
+      const roots = /* @__PURE__ */ new Set([document, inputTarget?.getRootNode()]);
+      return [...roots].flatMap((root2) => root2 instanceof Document || root2 instanceof ShadowRoot ? root2.getAnimations() : []).filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
+    }
     /** Waits for those that are running, and says whether there were any. */
     async finish(inputTarget) {
-      const roots = /* @__PURE__ */ new Set([document, inputTarget?.getRootNode()]);
-      const running = [...roots].flatMap((root2) => root2 instanceof Document || root2 instanceof ShadowRoot ? root2.getAnimations() : []).filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
+      const running = this.running(inputTarget);
       for (const animation of running) this.known.add(animation);
       await atMost(LONGEST_MS, Promise.allSettled(running.map((animation) => animation.finished)));
       return running.length > 0;
@@ -5687,10 +5689,25 @@ ${entries.join(",\n")}
   };
 
   // page/src/settling/index.ts
+  var PROOF_LIMIT_MS = 100;
   var action;
   function endAction() {
     action?.ended.abort();
     action = void 0;
+  }
+  async function proveQuiet({ input, hold, link, transitions, askedForDownload }) {
+    const hasNews = () => hold?.isRaised || link.waits() || askedForDownload.isRaised;
+    if (hasNews() || !isGuardContent()) return false;
+    let isDrained = false;
+    const drain = async () => {
+      for (let rounds = 0, awaited; rounds < 2 && !isDrained; rounds++) {
+        await ((awaited = input.frame) ?? nextFrame());
+        await tasksDrained();
+        isDrained = input.frame === awaited;
+      }
+    };
+    await atMost(PROOF_LIMIT_MS, drain());
+    return isDrained && !hasNews() && !transitions.running(input.target).length;
   }
   var settling = {
     DescribeDocument: () => ({ title: document.title, contentType: document.contentType }),
@@ -5711,17 +5728,19 @@ ${entries.join(",\n")}
       return firstFrame();
     },
     async AwaitQuiet({ onlyInput }) {
-      const drawn = action?.input.takeFrame();
+      const drawn = action?.input.frame;
+      if (action) action.input.frame = void 0;
       if (window === top || action?.input.target) await (onlyInput && drawn || nextFrame());
       await tasksDrained();
       const wasAnimating = await action?.transitions.finish(action.input.target) ?? false;
       return {
         wasAnimating,
         heldNavigation: action?.hold?.take() ?? false,
-        askedForDownload: action?.askedForDownload() ?? false,
+        askedForDownload: action?.askedForDownload.take() ?? false,
         heldLink: action?.link.waits() ?? false
       };
     },
+    ProveQuiet: () => action !== void 0 && proveQuiet(action),
     EndAction: endAction,
     WatchForChange: watchForChange,
     AwaitChange: awaitChange,

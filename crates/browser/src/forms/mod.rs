@@ -12,7 +12,7 @@ use tabwright_protocol::page::acting::{
 
 use crate::{
     Element, Result,
-    input::{Chord, Click, Hands, InputError, Stroke, Subject},
+    input::{Chord, Click, Hands, InputError, Sight, Stroke, Subject},
 };
 
 #[derive(Debug, Clone, Default)]
@@ -22,6 +22,8 @@ pub struct Entry {
     pub append: bool,
     /// The suggestion to choose once the value has been typed.
     pub pick: Option<String>,
+    /// The action ends with it.
+    pub is_last: bool,
 }
 
 pub struct Filled {
@@ -65,7 +67,10 @@ impl Hands<'_> {
         self.page.gate().check_input(&subject.element.document.site)?;
         self.page.check_drawn().await?;
         let reveals = |element: &Element| self.page.reveals_secrets(&element.document);
-        let field = self.when_ready(subject, |it| OpenField { node: it.node, reveal: reveals(it) }).await?;
+        let field = match self.early_sight_of(subject.element.node) {
+            Some(Sight::ToFill(field)) => field,
+            _ => self.when_ready(subject, |it| OpenField { node: it.node, reveal: reveals(it) }).await?,
+        };
         let element = self.page.element(&subject.element.document, field.element.clone());
         if field.read_only {
             return Err(InputError::ReadOnly(element.to_string()).into());

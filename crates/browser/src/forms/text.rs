@@ -1,8 +1,9 @@
 //! Fields that are typed into. Controlled inputs and editors believe only real input.
 
+use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
-    acting::{Caret, Commit, FieldKind, Likeness, ReadField, Readiness, TakeFocus},
+    acting::{Caret, Commit, FieldKind, FieldValue, Likeness, ReadField, Readiness, TakeFocus},
 };
 
 use super::{Entry, Filled, Open};
@@ -40,32 +41,43 @@ impl Hands<'_> {
 
         let caret = if entry.append { Caret::End } else { Caret::Around };
         let manner = if entry.pick.is_some() { Manner::KeyByKey } else { Manner::Whole };
+        // A mask may take only one character for each event.
+        let may_be_masked = open.field.kind == FieldKind::Line && !entry.append && text.chars().nth(1).is_some();
+        let reading = |commit| ReadField { commit, ..open.reading(Some(text)) };
+        let first_reading = reading(if may_be_masked { Commit::UnlessDifferent } else { Commit::Yes });
+        let attempt = async || -> Result<(bool, Option<FieldValue>)> {
+            let there = self.send_text(open, node, caret, text, manner).await?;
+            let read = async {
+                if there && entry.pick.is_none() { self.read(&open.element, &first_reading).await } else { Ok(None) }
+            };
+            let checks = join(self.check_focus_stayed(open), read);
+            let (stayed, value) =
+                self.checking(&open.element.document, entry.is_last && entry.pick.is_none(), checks).await;
+            stayed.and(value).map(|value| (there, value))
+        };
+
         let regains = *self.regains.lock();
-        let mut there = self.enter(open, node, caret, text, manner).await;
+        let mut outcome = attempt().await;
         self.regain().await;
-        if *self.regains.lock() > regains && !entry.append {
+        let is_same = |value: &FieldValue| value.likeness == Likeness::Same;
+        let has_arrived = outcome.as_ref().is_ok_and(|(_, value)| value.as_ref().is_some_and(is_same));
+        if *self.regains.lock() > regains && !entry.append && !has_arrived {
             // The text may have been lost with the debugger. Only the field can tell.
-            there = match self.read(&open.element, &open.reading(Some(text))).await? {
-                Some(value) if value.likeness != Likeness::Same => self.enter(open, node, caret, text, manner).await,
-                value => Ok(value.is_some()),
+            outcome = match self.read(&open.element, &open.reading(Some(text))).await? {
+                Some(value) if !is_same(&value) => attempt().await,
+                Some(_) if entry.pick.is_none() => Ok((true, self.read(&open.element, &first_reading).await?)),
+                value => Ok((value.is_some(), None)),
             };
         }
-        if !there? {
-            return Ok(Filled::of(&open.element));
-        }
+        let (true, value) = outcome? else { return Ok(Filled::of(&open.element)) };
         if let Some(pick) = &entry.pick {
             return self.pick(open, pick).await;
         }
-        let reading = |commit| ReadField { commit, ..open.reading(Some(text)) };
-        // A mask may take only one character for each event.
-        if open.field.kind == FieldKind::Line && !entry.append && text.chars().nth(1).is_some() {
-            let value = self.read(&open.element, &reading(Commit::UnlessDifferent)).await?;
-            if value.as_ref().is_none_or(|value| value.likeness != Likeness::Different) {
-                return Filled::checked(&open.element, value, reading(Commit::No));
-            }
-            self.enter(open, node, Caret::Around, "", Manner::Whole).await?;
-            self.enter(open, node, Caret::Kept, text, Manner::KeyByKey).await?;
+        if !may_be_masked || value.as_ref().is_none_or(|value| value.likeness != Likeness::Different) {
+            return Filled::checked(&open.element, value, first_reading);
         }
+        self.enter(open, node, Caret::Around, "", Manner::Whole).await?;
+        self.enter(open, node, Caret::Kept, text, Manner::KeyByKey).await?;
         self.read_back(&open.element, reading(Commit::Yes)).await
     }
 
@@ -80,8 +92,13 @@ impl Hands<'_> {
         self.read_back(&open.element, open.reading(Some(&code))).await
     }
 
+    async fn enter(&self, open: &Open, node: NodeId, caret: Caret, text: &str, manner: Manner) -> Result<()> {
+        self.send_text(open, node, caret, text, manner).await?;
+        self.check_focus_stayed(open).await
+    }
+
     /// Returns whether the page is still there to take more.
-    async fn enter(&self, open: &Open, node: NodeId, caret: Caret, text: &str, manner: Manner) -> Result<bool> {
+    async fn send_text(&self, open: &Open, node: NodeId, caret: Caret, text: &str, manner: Manner) -> Result<bool> {
         let document = &open.element.document;
         self.note_armed();
         if let Readiness::Blocked(why) = self.ask(document, &TakeFocus { node, caret, exclusive: true }).await? {
@@ -93,17 +110,21 @@ impl Hands<'_> {
             let to_end = if cfg!(target_os = "macos") { "cmd+ArrowDown" } else { "ctrl+End" };
             press(if caret == Caret::Around { "cmd+a" } else { to_end }).await?;
         }
-        let there = match manner {
+        Ok(match manner {
             _ if text.is_empty() => caret != Caret::Around || press("Backspace").await?,
             Manner::Whole => self.insert(document, text).await?,
             Manner::KeyByKey => self.key_in(document, text).await?,
-        };
+        })
+    }
+
+    async fn check_focus_stayed(&self, open: &Open) -> Result<()> {
+        let document = &open.element.document;
         match self.witnessed(document).await?.and_then(|seen| seen.stray) {
             Some(by) => {
                 let by = self.page.element(document, by).to_string();
                 Err(InputError::FocusTaken { target: open.element.to_string(), by }.into())
             }
-            None => Ok(there),
+            None => Ok(()),
         }
     }
 }

@@ -6,7 +6,7 @@ use tabwright_protocol::page::{
 };
 use tokio::time::Instant;
 
-use super::{Hands, InputError, Place, Subject};
+use super::{Hands, InputError, Place, Sight, Subject};
 use crate::{Document, Element, Result};
 
 pub(super) struct Aimed {
@@ -61,7 +61,11 @@ impl Hands<'_> {
 
     async fn try_aim(&self, element: &Element, node: NodeId, purpose: Purpose, wary: bool) -> Result<Attempt> {
         let home = &element.document;
-        let spot = match self.page.call(home, &Aim { node, purpose, wary }).await? {
+        let readiness = match self.early_sight_of(node) {
+            Some(Sight::ToPress(spot)) if purpose == Purpose::Press => Readiness::Ready(spot),
+            _ => self.page.call(home, &Aim { node, purpose, wary }).await?,
+        };
+        let spot = match readiness {
             Readiness::Ready(spot) => spot,
             Readiness::Blocked(obstruction) => return Ok(Err((home.clone(), obstruction))),
         };

@@ -20,11 +20,13 @@ pub struct Click {
     /// 2 for a double click.
     pub count: u8,
     pub modifiers: Modifiers,
+    /// The action ends with it.
+    pub is_last: bool,
 }
 
 impl Default for Click {
     fn default() -> Self {
-        Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE }
+        Self { button: Button::Left, count: 1, modifiers: Modifiers::NONE, is_last: false }
     }
 }
 
@@ -42,7 +44,7 @@ impl Hands<'_> {
             let aimed = self.aim_with_consent(place, Purpose::Press, wary).await?;
             let release = self.send_click(&aimed, click).await?;
             let Aimed { element, document, .. } = aimed;
-            let Some(seen) = self.witnessed(&document).await? else {
+            let Some(seen) = self.checking(&document, click.is_last, self.witnessed(&document)).await? else {
                 self.release_after_dialog(document, release);
                 return Ok(element);
             };

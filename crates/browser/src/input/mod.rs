@@ -4,6 +4,7 @@ mod aim;
 mod chooser;
 mod click;
 mod drag;
+mod early;
 mod error;
 mod keyboard;
 mod keys;
@@ -16,7 +17,10 @@ use std::time::Duration;
 pub use chooser::FileChooser;
 pub use click::Click;
 pub use drag::Drag;
+use early::EarlyLook;
+pub(crate) use early::Sight;
 pub use error::{InputError, Partway};
+use futures_util::{FutureExt, future::join};
 use keyboard::Keyboard;
 pub use keyboard::{Stroke, Struck};
 pub use keys::{Chord, Modifiers, UnknownKey};
@@ -89,7 +93,7 @@ pub struct Hands<'a> {
     pub(crate) overseer: &'a dyn Overseer,
     /// Whether some document's guard may be armed.
     armed: Mutex<bool>,
-
+    early: Mutex<Option<EarlyLook>>,
     refused_form: Mutex<Option<InputError>>,
     /// How often the debugger was dropped and regained. Input under way at such a time may have been lost.
     pub(crate) regains: Mutex<u32>,
@@ -97,7 +101,14 @@ pub struct Hands<'a> {
 
 impl<'a> Hands<'a> {
     pub fn new(page: &'a Page, overseer: &'a dyn Overseer) -> Self {
-        Self { page, overseer, armed: Mutex::default(), refused_form: Mutex::default(), regains: Mutex::default() }
+        Self {
+            page,
+            overseer,
+            armed: Mutex::default(),
+            early: Mutex::default(),
+            refused_form: Mutex::default(),
+            regains: Mutex::default(),
+        }
     }
 
     /// Waits for `target` to match.
@@ -183,6 +194,7 @@ impl<'a> Hands<'a> {
             return Err(obstacle.into());
         }
         self.intercept_choosers(&document.session);
+        self.page.tab().live().causes.input_sent();
         Ok(())
     }
 
@@ -259,6 +271,22 @@ impl<'a> Hands<'a> {
         };
         self.page.tab().report(News::Line(line.to_owned()));
         Ok(seen)
+    }
+
+    /// Awaits the `checks` of an input. After an action's last, the wait for quiet travels with them.
+    pub(crate) fn checking<T>(
+        &self,
+        document: &Document,
+        is_last: bool,
+        checks: impl Future<Output = T>,
+    ) -> impl Future<Output = T> {
+        let proof = self.unless_interrupted(document, async move {
+            if is_last {
+                self.page.prove_quiet(document).await;
+            }
+            Ok(())
+        });
+        Box::pin(join(checks, proof)).map(|(checked, _)| checked)
     }
 
     /// Why Chrome would not send a form that the input submitted.

@@ -111,7 +111,10 @@ impl Page {
     pub(crate) async fn script(&self, document: &Document, world: World) -> Result<String> {
         self.check(document)?;
         let cell = self.tab().live().frames.holding(document).map(|frame| frame.script(world).clone());
-        cell.ok_or(BrowserError::DocumentGone)?.get_or_try_init(|| self.inject(document, world)).await.cloned()
+        cell.ok_or(BrowserError::DocumentGone)?
+            .get_or_try_init(|| Box::pin(self.inject(document, world)))
+            .await
+            .cloned()
     }
 
     async fn inject(&self, document: &Document, world: World) -> Result<String> {

@@ -8,16 +8,17 @@ use std::{
     time::Duration,
 };
 
-use futures_util::future::{join, join_all};
-use tabwright_protocol::page::settling::{AwaitQuiet, BeginAction, EndAction};
-use tokio::time::{Instant, timeout, timeout_at};
+use futures_util::future::join_all;
+use tabwright_protocol::page::settling::{AwaitQuiet, BeginAction, EndAction, ProveQuiet};
+use tokio::runtime::Handle;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::Pending;
 use crate::{
     DialogAnswer, Document, News, Page, Result,
     cdp::input::DispatchKeyEvent,
     network::Request,
-    tab::{Alarm, Live},
+    tab::{Alarm, LINGER, Live},
 };
 
 /// A stuck advertisement must not hold up the page around it.
@@ -63,8 +64,13 @@ impl Page {
             let first_of_session = !traced_sessions.contains(&document.session);
             traced_sessions.push(document.session.clone());
             async move {
-                let trace = async { if first_of_session { self.start_tracing(&document).await } else { Ok(()) } };
-                let arm = async { join(self.call(&document, &BeginAction { may_leave }), trace).await.0 };
+                let arm = async {
+                    // A page that cannot be traced can still be acted on.
+                    if first_of_session {
+                        drop(self.start_tracing(&document).await);
+                    }
+                    self.call(&document, &BeginAction { may_leave }).await
+                };
                 if document.id == top.id {
                     return arm.await;
                 }
@@ -86,6 +92,15 @@ impl Page {
             live.news.last_popup = None;
         });
         Action { page: self, op, began: Instant::now() }
+    }
+
+    /// For after an action's last input. Sent along with the calls that check the input, it spares `settle` its own.
+    pub(crate) async fn prove_quiet(&self, document: &Document) {
+        let is_only_input = || self.tab().live().causes.op.as_ref().is_some_and(|op| op.activity == 0);
+        if self.documents().len() == 1 && is_only_input() && self.call(document, &ProveQuiet {}).await.unwrap_or(false)
+        {
+            self.tab().live().causes.op.iter_mut().for_each(|op| op.is_proven_quiet = true);
+        }
     }
 
     /// The top document and the admitted frames that the agent has seen into, parents first.
@@ -144,7 +159,8 @@ impl Action<'_> {
                     None => live.pending(alarm).iter().all(|(_, awaited)| !awaited).then(|| activity(live)),
                 })
                 .await;
-            if before.is_none() {
+            let is_proven_quiet = tab.live().causes.op.as_ref().is_some_and(|op| op.is_proven_quiet);
+            if before.is_none() || (before == Some(0) && is_proven_quiet) {
                 return;
             }
             let busy = tokio::select! {
@@ -188,8 +204,17 @@ impl Drop for Action<'_> {
         let tab = self.page.tab();
         self.end();
         if self.op.is_some() {
-            tab.stop_tracing();
+            tab.cut_chains();
             tab.tell_scripts(&EndAction {});
+            let tab = tab.clone();
+            drop(Handle::try_current().map(|runtime| {
+                runtime.spawn(async move {
+                    sleep(LINGER).await;
+                    if !tab.live().causes.has_acted_within(LINGER) {
+                        tab.stop_tracing();
+                    }
+                })
+            }));
         }
         tab.restore_leave_prompts();
     }

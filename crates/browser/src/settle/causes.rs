@@ -44,6 +44,10 @@ pub(crate) struct Causes {
     pub probed_sessions: HashSet<Session>,
     /// Those whose probes are switched on.
     pub listening_sessions: HashSet<Session>,
+    /// Those whose call chains are switched on.
+    pub chained_sessions: HashSet<Session>,
+    /// A timer, frame or request has been asked for since chains were last switched off.
+    pub(super) has_chains: bool,
 }
 
 /// The running action, or the last one.
@@ -53,6 +57,8 @@ pub(super) struct Op {
     ended: Option<Instant>,
     /// Grows with each thing that the action sets going.
     pub activity: u64,
+    /// The page has gone quiet since the last input.
+    pub is_proven_quiet: bool,
     pub timers: HashMap<Option<TimerId>, Instant>,
     pub expected_navigations: HashMap<FrameId, Instant>,
     /// Frames that the action sent somewhere, with the time at which they got there.
@@ -92,6 +98,7 @@ impl Causes {
             id,
             ended: None,
             activity: 0,
+            is_proven_quiet: false,
             timers: HashMap::new(),
             expected_navigations: HashMap::new(),
             navigations: HashMap::new(),
@@ -138,6 +145,13 @@ impl Causes {
     pub fn sessions_ended(&mut self) {
         self.probed_sessions.clear();
         self.listening_sessions.clear();
+        self.chained_sessions.clear();
+    }
+
+    pub fn input_sent(&mut self) {
+        if let Some(op) = self.running() {
+            op.is_proven_quiet = false;
+        }
     }
 
     pub fn navigation_requested(&mut self, frame: FrameId) {
@@ -200,6 +214,7 @@ impl Causes {
             Probe::InputEnded => drop(op.in_input.remove(session)),
             Probe::Cleared(timer) => drop(op.timers.remove(&Some(timer))),
             Probe::Scheduled { work, in_input_handler } => {
+                self.has_chains = true;
                 let in_input = in_input_handler || op.in_input.contains(session);
                 match (op.origin(&self.background, stack, in_input), work) {
                     (Origin::Action, _) | (Origin::Unknown, Work::Timeout(..)) => op.schedule(work, stack, in_input),
@@ -214,6 +229,7 @@ impl Causes {
     }
 
     pub(crate) fn judge_request(&mut self, request: &Request, initiator: &Initiator, body: Option<&str>) -> Verdict {
+        self.has_chains = true;
         let stack = initiator.stack.as_ref();
         let (method, url) = (&request.exchange.method, &request.exchange.url);
         let signature = Signature::loose(method, url, body);

@@ -67,21 +67,21 @@ impl Probe {
 }
 
 impl Page {
-    /// The first action on a page needs this, and it takes long enough for the page to change meanwhile.
-    pub async fn prepare_tracing(&self, document: &Document) -> Result<()> {
-        if self.tab().live().causes.probed_sessions.insert(document.session.clone()) {
-            self.install_probes(document).await.inspect_err(|_| self.tab().remove_probes(&document.session))?;
+    /// Switches probes and call chains on in the document's session, for the commands that follow. The first time
+    /// takes long enough for the page to change meanwhile.
+    pub async fn start_tracing(&self, document: &Document) -> Result<()> {
+        let (tab, session) = (self.tab(), &document.session);
+        if tab.live().causes.probed_sessions.insert(session.clone()) {
+            self.install_probes(document).await.inspect_err(|_| tab.remove_probes(session))?;
+        }
+        tab.cut_chains();
+        if tab.live().causes.listening_sessions.insert(session.clone()) {
+            tab.post(session, &debugger::SetBreakpointsActive { active: true });
+        }
+        if tab.live().causes.chained_sessions.insert(session.clone()) {
+            tab.post(session, &SetAsyncCallStackDepth { max_depth: CHAIN_DEPTH });
         }
         Ok(())
-    }
-
-    /// Switches probes and call chains on in the document's session.
-    pub(super) async fn start_tracing(&self, document: &Document) -> Result<()> {
-        self.prepare_tracing(document).await?;
-        if self.tab().live().causes.listening_sessions.insert(document.session.clone()) {
-            self.tab().post(&document.session, &debugger::SetBreakpointsActive { active: true });
-        }
-        self.send(document, &SetAsyncCallStackDepth { max_depth: CHAIN_DEPTH }).await.map(drop)
     }
 
     async fn install_probes(&self, document: &Document) -> Result<()> {
@@ -105,25 +105,34 @@ impl Tab {
         let Some(probe) = Probe::read(call) else { return };
         // A page that is busy with timers pays for each, so for it the probes do not linger.
         if self.live().causes.op.as_ref().is_some_and(|op| op.has_ended()) {
-            return self.mute_probes();
+            return self.stop_tracing();
         }
         if self.update(|live| live.causes.probed(session, probe, call.stack_trace.as_ref())) == MAX_PROBES_PER_ACTION {
             self.stop_tracing();
-            self.mute_probes();
         }
         self.measure_handlers(session);
     }
 
-    /// Call chains slow promise-heavy code about thirty times, so they are on only around actions. Switching them off
-    /// also cuts the chains of this action from those of the next.
-    pub(super) fn stop_tracing(&self) {
-        let probed = self.live().causes.probed_sessions.clone();
-        for session in &probed {
-            self.post(session, &SetAsyncCallStackDepth { max_depth: 0 });
+    /// Switching chains off keeps those of one action from those of the next. With none, two commands are spared.
+    pub(super) fn cut_chains(&self) {
+        let has_old_chains = {
+            let causes = &self.live().causes;
+            causes.has_chains && causes.op.as_ref().is_none_or(|op| op.has_ended())
+        };
+        if has_old_chains {
+            self.stop_chains();
         }
     }
 
-    pub(crate) fn mute_probes(&self) {
+    fn stop_chains(&self) {
+        self.live().causes.has_chains = false;
+        let chained = std::mem::take(&mut self.live().causes.chained_sessions);
+        chained.iter().for_each(|session| self.post(session, &SetAsyncCallStackDepth { max_depth: 0 }));
+    }
+
+    /// Call chains slow promise-heavy code about thirty times, and each probe costs too.
+    pub(crate) fn stop_tracing(&self) {
+        self.stop_chains();
         let listening = std::mem::take(&mut self.live().causes.listening_sessions);
         listening.iter().for_each(|session| self.post(session, &debugger::SetBreakpointsActive { active: false }));
     }
@@ -131,6 +140,7 @@ impl Tab {
     /// Also due at each navigation, where Chrome forgets that pauses are to be skipped.
     pub(crate) fn remove_probes(&self, session: &Session) {
         self.live().causes.listening_sessions.remove(session);
+        self.live().causes.chained_sessions.remove(session);
         if self.live().causes.probed_sessions.remove(session) {
             self.post(session, &SetAsyncCallStackDepth { max_depth: 0 });
             self.post(session, &debugger::Disable {});

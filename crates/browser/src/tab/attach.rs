@@ -16,7 +16,7 @@ use crate::{
 /// An animating page costs a third of a core while awake.
 const REST_AFTER: Duration = Duration::from_secs(30);
 /// Calls often come in runs, which spare themselves switching the same things off and on.
-const LINGER: Duration = Duration::from_millis(100);
+pub(crate) const LINGER: Duration = Duration::from_millis(100);
 
 /// Why the debugger is not attached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -103,12 +103,16 @@ impl Tab {
         self.live().attachment.loss.is_none()
     }
 
+    pub fn is_attached_at(&self, url: &str) -> bool {
+        self.is_attached() && self.live().frames.top_document().is_some_and(|top| top.url == url)
+    }
+
     /// Attaches if need be, and makes the tab behave as if it were shown and focused.
     pub(crate) async fn wake(self: &Arc<Self>) -> Result<()> {
         let _once = self.waking.lock().await;
         let loss = self.live().attachment.loss;
         if matches!(loss, Some(Loss::Detached | Loss::CancelledByPerson)) {
-            self.attach().await?;
+            Box::pin(self.attach()).await?;
         }
         if let Some(error) = self.live().attachment.error() {
             return Err(error.into());
@@ -198,7 +202,7 @@ impl Tab {
     /// Switches off what only an action needs.
     fn stand_down(&self) {
         self.stop_intercepting_choosers();
-        self.mute_probes();
+        self.stop_tracing();
     }
 
     /// Lets the tab be as slow and cheap as any hidden one. Its logs go on.

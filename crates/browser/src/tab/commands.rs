@@ -85,7 +85,7 @@ impl Tab {
             Ok(answer) => return Ok(answer),
             Err(failure) => failure,
         };
-        Err(self.learn_from(failure).await)
+        Err(Box::pin(self.learn_from(failure)).await)
     }
 
     /// Brings the tab's state in line with what a failed command shows.

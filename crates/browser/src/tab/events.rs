@@ -164,6 +164,7 @@ impl Live {
         self.frames.session_ended(session);
         self.causes.probed_sessions.remove(session);
         self.causes.listening_sessions.remove(session);
+        self.causes.chained_sessions.remove(session);
         self.network.abandon(|request| request.session == *session);
     }
 }

@@ -19,7 +19,7 @@ use parking_lot::{Mutex, MutexGuard};
 use tabwright_protocol::extension::tabs::ChromeTabId;
 use tokio::{sync::Notify, time::Instant};
 
-pub(crate) use attach::{Attachment, InUse, Loss};
+pub(crate) use attach::{Attachment, InUse, LINGER, Loss};
 pub(crate) use commands::PATIENCE;
 pub use downloads::{Download, DownloadOwner, Downloads};
 pub use frames::{Document, DocumentId};

@@ -10,6 +10,7 @@ calls!(SettlingCalls for PageScript {
     DescribeDocument => DocumentFacts,
     BeginAction => (),
     AwaitQuiet => Quiet,
+    ProveQuiet => bool,
     EndAction => (),
     WatchForChange => (),
     AwaitChange => (),
@@ -55,6 +56,11 @@ pub struct Quiet {
     /// A link to a new tab waits for a key event with Ctrl and Command down, which makes it open in the background.
     pub held_link: bool,
 }
+
+/// Whether `AwaitQuiet` would soon answer with nothing to tell. It consumes nothing, and says no at once if the guard
+/// has seen something amiss, so that it can travel with `ReadGuard`.
+#[derive(Debug, Serialize, TS)]
+pub struct ProveQuiet {}
 
 #[derive(Debug, Serialize, TS)]
 pub struct EndAction {}

@@ -75,7 +75,8 @@ impl FormInput {
         if !(1..=MOST_FIELDS).contains(&fields.len()) {
             return Err(invalid("fields", format!("it must hold from 1 to {MOST_FIELDS} entries")));
         }
-        let entry = |FieldEntry { r#ref, value, pick }| {
+        let count = fields.len();
+        let entry = |(index, FieldEntry { r#ref, value, pick })| {
             let values = match value {
                 Value::One(value) => vec![value],
                 Value::Several(values) => values,
@@ -85,9 +86,10 @@ impl FormInput {
             }
             let pick = pick.filter(|pick| !matches!(pick.as_str(), "" | "false"));
             let pick = pick.map(|pick| if pick == "true" { values.concat() } else { pick });
-            Ok((Target { selector: r#ref, nth: self.nth }, Entry { values, append: self.append, pick }))
+            let is_last = index + 1 == count && !self.submit;
+            Ok((Target { selector: r#ref, nth: self.nth }, Entry { values, append: self.append, pick, is_last }))
         };
-        fields.into_iter().map(entry).collect()
+        fields.into_iter().enumerate().map(entry).collect()
     }
 }
 
@@ -107,7 +109,8 @@ impl Tool for FormInput {
     async fn run(self, call: &Call) -> Result<Reply> {
         let (hands, entries) = (call.hands()?, self.entries()?);
         // Found before the action begins, so that its frame is traced too. The others may not exist yet.
-        let mut first = Some(hands.find(entries[0].0.clone()).await?);
+        let found = hands.find(entries[0].0.clone()).await?;
+        let mut first = Some(found.clone());
         let mut filled: Vec<Filled> = Vec::new();
         let input = async {
             for (target, entry) in entries {
@@ -136,7 +139,8 @@ impl Tool for FormInput {
             let lines = filled.iter().map(|one| line(one, self.append)).chain(submission);
             Ok(lines.fold(Reply::default(), Reply::note))
         };
-        let mut reply = call.act(action_options(self.opid.clone(), self.dialog.clone()), input).await?;
+        let options = action_options(self.opid.clone(), self.dialog.clone());
+        let mut reply = call.act_after(options, hands.open_early(&found.element), Box::pin(input)).await?;
 
         let others = (filled.len() > 1).then(|| "entered every field".to_owned());
         for one in filled.iter_mut().filter(|_| !self.submit) {

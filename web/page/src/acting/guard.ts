@@ -133,3 +133,11 @@ export function readGuard(disarm: boolean): Witnessed {
   }
   return seen;
 }
+
+/** Whether the input went where it should, and the hub has nothing to mend or report. */
+export function isGuardContent(): boolean {
+  if (!guard) return false;
+  const { presses, stray, slipped, buttonDown, keptClosed, invalid } = guard.seen;
+  const awaitedPress = guard.drift !== undefined;
+  return (presses > 0 || !awaitedPress) && !(stray || slipped || buttonDown || keptClosed || invalid);
+}

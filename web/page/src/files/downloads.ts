@@ -1,11 +1,9 @@
-/** Returns a function that says whether a link with `download` has been followed since it was last asked. */
-export function watchDownloadLinks(signal: AbortSignal): () => boolean {
-  let asked = false;
+import { Flag } from '../settling/flag';
+
+/** The flag is raised when a link with `download` is followed. */
+export function watchDownloadLinks(signal: AbortSignal): Flag {
+  const asked = new Flag();
   // Unlike a click, this is also fired for a link that a script made and never put in the document.
-  navigation.addEventListener('navigate', (event) => (asked ||= event.downloadRequest !== null), { signal });
-  return () => {
-    const wasAsked = asked;
-    asked = false;
-    return wasAsked;
-  };
+  navigation.addEventListener('navigate', (event) => (asked.isRaised ||= event.downloadRequest !== null), { signal });
+  return asked;
 }

@@ -1,23 +1,28 @@
 import type { Handlers } from '../../../handlers';
 import type { SettlingCalls } from '../../../protocol';
+import { isGuardContent } from '../acting/guard';
 import { isVisible } from '../dom';
 import { elementOf } from '../nodes';
 import { watchDownloadLinks } from '../files/downloads';
 import { stopWatching, untilIdle } from '../watching';
 import { awaitChange, watchForChange } from './changes';
+import type { Flag } from './flag';
 import { markInputTasks, type InputWatch } from './input-marks';
-import { holdNavigations, objectsToLeaving, type NavigationHold } from './leaving';
+import { holdNavigations, objectsToLeaving } from './leaving';
 import { holdNewTabLinks, type HeldLink } from './new-tabs';
-import { firstFrame, nextFrame, tasksDrained } from './rendering';
+import { atMost, firstFrame, nextFrame, tasksDrained } from './rendering';
 import { Transitions } from './transitions';
+
+/** A page that takes longer to go quiet is left to `AwaitQuiet`, which the hub can cut short. */
+const PROOF_LIMIT_MS = 100;
 
 interface RunningAction {
   ended: AbortController;
   input: InputWatch;
-  hold: NavigationHold | undefined;
+  hold: Flag | undefined;
   link: HeldLink;
   transitions: Transitions;
-  askedForDownload: () => boolean;
+  askedForDownload: Flag;
 }
 
 let action: RunningAction | undefined;
@@ -25,6 +30,22 @@ let action: RunningAction | undefined;
 function endAction(): void {
   action?.ended.abort();
   action = undefined;
+}
+
+async function proveQuiet({ input, hold, link, transitions, askedForDownload }: RunningAction): Promise<boolean> {
+  const hasNews = () => hold?.isRaised || link.waits() || askedForDownload.isRaised;
+  if (hasNews() || !isGuardContent()) return false;
+  let isDrained = false;
+  const drain = async () => {
+    // A call that travels with this one may fire `change`, which has a frame of its own.
+    for (let rounds = 0, awaited; rounds < 2 && !isDrained; rounds++) {
+      await ((awaited = input.frame) ?? nextFrame());
+      await tasksDrained();
+      isDrained = input.frame === awaited;
+    }
+  };
+  await atMost(PROOF_LIMIT_MS, drain());
+  return isDrained && !hasNews() && !transitions.running(input.target).length;
 }
 
 export const settling: Handlers<SettlingCalls> = {
@@ -48,7 +69,8 @@ export const settling: Handlers<SettlingCalls> = {
   },
 
   async AwaitQuiet({ onlyInput }) {
-    const drawn = action?.input.takeFrame();
+    const drawn = action?.input.frame;
+    if (action) action.input.frame = undefined;
     // Chrome draws no frames for an iframe that is out of sight, so only one that got input is worth the wait.
     if (window === top || action?.input.target) await ((onlyInput && drawn) || nextFrame());
     await tasksDrained();
@@ -56,11 +78,12 @@ export const settling: Handlers<SettlingCalls> = {
     return {
       wasAnimating,
       heldNavigation: action?.hold?.take() ?? false,
-      askedForDownload: action?.askedForDownload() ?? false,
+      askedForDownload: action?.askedForDownload.take() ?? false,
       heldLink: action?.link.waits() ?? false,
     };
   },
 
+  ProveQuiet: () => action !== undefined && proveQuiet(action),
   EndAction: endAction,
   WatchForChange: watchForChange,
   AwaitChange: awaitChange,

@@ -11,8 +11,8 @@ const DISCRETE_EVENTS = [
 export interface InputWatch {
   /** Where the latest input went. */
   target?: Element;
-  /** The frame after the latest input, if that had a task of its own. It is given once. */
-  takeFrame(): Promise<void> | undefined;
+  /** The frame after the latest input, if that had a task of its own. */
+  frame?: Promise<void>;
 }
 
 /**
@@ -21,25 +21,18 @@ export interface InputWatch {
  */
 export function markInputTasks(signal: AbortSignal): InputWatch {
   const trace = traceConsole();
-  let frame: Promise<void> | undefined;
-  const watch: InputWatch = {
-    takeFrame() {
-      const taken = frame;
-      frame = undefined;
-      return taken;
-    },
-  };
+  const watch: InputWatch = {};
   let inTask = false;
 
   const noteTarget = (event: Event) => {
     const [target] = event.composedPath();
     if (target instanceof Element) watch.target = target;
-    frame = undefined;
+    watch.frame = undefined;
   };
   const mark = (event: Event) => {
-    const pending = inTask ? frame : undefined;
+    const pending = inTask ? watch.frame : undefined;
     noteTarget(event);
-    frame = pending ?? nextFrame();
+    watch.frame = pending ?? nextFrame();
     if (inTask) return;
     inTask = true;
     trace.debug('input-began');

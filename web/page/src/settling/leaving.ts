@@ -1,3 +1,5 @@
+import { Flag } from './flag';
+
 /** Asks the page's `beforeunload` handlers with a made-up event. Chrome heeds them only once the page has had input. */
 export function objectsToLeaving(): boolean {
   if (!navigator.userActivation.hasBeenActive) return false;
@@ -8,27 +10,16 @@ export function objectsToLeaving(): boolean {
   return event.defaultPrevented || Boolean(event.returnValue);
 }
 
-export interface NavigationHold {
-  /** Whether a navigation was held back since this was last asked. */
-  take(): boolean;
-}
-
 /** Cancels a navigation that would open "Leave site?", since that prompt brings the tab to the front. */
-export function holdNavigations(signal: AbortSignal): NavigationHold {
-  let held = false;
+export function holdNavigations(signal: AbortSignal): Flag {
+  const held = new Flag();
   const hold = (event: NavigateEvent) => {
     const leaves = !event.destination.sameDocument && event.downloadRequest === null && !event.defaultPrevented;
     if (leaves && event.cancelable && objectsToLeaving()) {
       event.preventDefault();
-      held = true;
+      held.isRaised = true;
     }
   };
   navigation.addEventListener('navigate', hold, { signal });
-  return {
-    take() {
-      const wasHeld = held;
-      held = false;
-      return wasHeld;
-    },
-  };
+  return held;
 }

@@ -20,12 +20,16 @@ export class Transitions {
     }
   }
 
-  /** Waits for those that are running, and says whether there were any. */
-  async finish(inputTarget: Element | undefined): Promise<boolean> {
+  running(inputTarget: Element | undefined): Animation[] {
     const roots = new Set([document, inputTarget?.getRootNode()]);
-    const running = [...roots]
+    return [...roots]
       .flatMap((root) => (root instanceof Document || root instanceof ShadowRoot ? root.getAnimations() : []))
       .filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
+  }
+
+  /** Waits for those that are running, and says whether there were any. */
+  async finish(inputTarget: Element | undefined): Promise<boolean> {
+    const running = this.running(inputTarget);
     for (const animation of running) this.known.add(animation);
     await atMost(LONGEST_MS, Promise.allSettled(running.map((animation) => animation.finished)));
     return running.length > 0;

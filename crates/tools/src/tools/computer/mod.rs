@@ -150,6 +150,13 @@ impl Tool for Computer {
         // Found before the action begins, so that their frames are traced too.
         let place = locate(call, hands, self.target(), self.coordinate).await?;
         let start = locate(call, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
+        let pressed = subject_of(place.clone())
+            .filter(|_| matches!(self.action, LeftClick | RightClick | MiddleClick | DoubleClick | TripleClick));
+        let first_look = async {
+            if let Some(subject) = pressed {
+                hands.aim_early(&subject.element).await;
+            }
+        };
         let input = async {
             let reply = match self.action {
                 Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(call, hands, place).await,
@@ -162,7 +169,7 @@ impl Tool for Computer {
             }?;
             Ok(hands.refused_form().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
         };
-        call.act(action_options(self.opid.clone(), self.dialog.clone()), input).await
+        call.act_after(action_options(self.opid.clone(), self.dialog.clone()), first_look, Box::pin(input)).await
     }
 }
 

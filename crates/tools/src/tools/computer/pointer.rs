@@ -53,9 +53,9 @@ impl Computer {
             Action::TripleClick => ("triple-clicked", Button::Left, 3),
             _ => ("clicked", Button::Left, 1),
         };
-        let click = Click { button, count, modifiers: self.modifiers()? };
-        let first = hands.click(&mut place, click).await?;
         let times = self.repeat.unwrap_or(1);
+        let click = Click { button, count, modifiers: self.modifiers()?, is_last: times == 1 };
+        let first = hands.click(&mut place, click).await?;
         for done in 1..times {
             let again = async {
                 hands.find_again(&mut place).await?;
