@@ -127,7 +127,7 @@ test('closed frames and secret fields are painted over, and the page is left unt
   for (const options of [{}, { full_page: true }, { action: 'zoom', region: [0, 0, 600, 300] }]) {
     const { picture, text } = await shoot(agent, options);
     assert.equal(find(picture, RED), undefined, text);
-    assert.ok(find(picture, GREY) && find(picture, BLUE));
+    assert.ok(find(picture, GREY) && find(picture, BLUE), JSON.stringify(options));
     assert.match(text, /painted grey/);
   }
   assert.deepEqual(await logOf(agent), []);

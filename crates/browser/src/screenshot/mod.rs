@@ -1,5 +1,6 @@
 //! Pictures of a tab that is not shown, and the coordinates that are read off them.
 
+mod blanks;
 mod emulation;
 mod masks;
 mod picture;
@@ -38,6 +39,8 @@ const MOST_FILE_PIXELS: f64 = 40_000_000.0;
 const LONGEST_FILE_SIDE: f64 = 65_000.0;
 /// Graphics cards draw no more than 16,384 rows at once.
 const TALLEST_STRIP: f64 = 16_000.0;
+/// A frame may really be blank.
+const MOST_RETAKES: usize = 3;
 const CAPTURE_PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Debug, thiserror::Error)]
@@ -185,7 +188,14 @@ impl Page {
         let capturing = async {
             let mut strips = Vec::new();
             for strip in sliced(area, (TALLEST_STRIP / scale).floor()) {
-                strips.push(self.capture(view, strip, scale, encoding).await?);
+                let mut picture = self.capture(view, strip, scale, encoding).await?;
+                for _ in 0..MOST_RETAKES {
+                    if is_within_viewport(strip, view) || !self.has_blank_frame(&picture, strip).await? {
+                        break;
+                    }
+                    picture = self.capture(view, strip, scale, encoding).await?;
+                }
+                strips.push(picture);
             }
             Ok(strips)
         };
