@@ -96,6 +96,19 @@ test('a value that cannot go in fails with what to try, and loses nothing', asyn
   assert.match(await agent.fails('value_rejected', 'form_input', { fields }), /Before that: filled textbox/);
 });
 
+test('a value that the page changes as it draws, with no timer or request, is reported', async ({ agent }) => {
+  await agent.open(`<input id=undone><input id=shouted><script>
+    const whenDrawn = (field, change) => new ResizeObserver(() => field.value && (field.value = change(field.value))).observe(field);
+    for (const field of [undone, shouted]) field.oninput = () => (field.style.width = field.offsetWidth + 9 + 'px');
+    whenDrawn(undone, () => '');
+    whenDrawn(shouted, (value) => value.toUpperCase())</script>`);
+  assert.match(
+    await agent.fails('value_rejected', 'form_input', { ref: '#undone', value: 'new' }),
+    /refused the value/,
+  );
+  assert.match(await agent.ok('form_input', { ref: '#shouted', value: 'new' }), /(now holds|the page made it) "NEW"/);
+});
+
 test('the reply shows what the page made of a value', async ({ agent }) => {
   await agent.open(`${LOG}<input id="short" maxlength="3"><input id="upper" onchange="log('change'); this.value = this.value.toUpperCase()"><input id="mail" type="email">
     <input id="phone" onbeforeinput="event.preventDefault(); if (/^\\d$/.test(event.data)) this.value += (this.value.length === 3 ? '-' : '') + event.data">`);

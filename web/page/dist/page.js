@@ -1177,8 +1177,20 @@ var tabwright = (() => {
     (root2 instanceof ShadowRoot ? root2 : window).addEventListener("change", dropRepeat, options);
     field2.addEventListener("input", () => done.abort(), options);
   }
-  async function readField({ node, wanted, commit: commits, reveal: reveal2 }) {
+  var isReadingCurrent;
+  function forgetReading() {
+    isReadingCurrent = void 0;
+  }
+  var hasOutdatedReading = () => isReadingCurrent?.() === false;
+  async function readField(request) {
+    const { node, wanted, reveal: reveal2 } = request;
     const field2 = elementOf(node);
+    isReadingCurrent = () => false;
+    const value = await readCommitting(field2, request);
+    isReadingCurrent = () => JSON.stringify(readValue(field2, wanted, reveal2)) === JSON.stringify(value);
+    return value;
+  }
+  async function readCommitting(field2, { wanted, commit: commits, reveal: reveal2 }) {
     const read = async () => {
       const value = readValue(field2, wanted, reveal2);
       if (value.likeness === "same") return value;
@@ -5580,15 +5592,15 @@ ${entries.join(",\n")}
     const trace = traceConsole();
     const watch3 = {};
     let inTask = false;
+    let comingFrame;
     const noteTarget = (event) => {
       const [target] = event.composedPath();
       if (target instanceof Element) watch3.target = target;
       watch3.frame = void 0;
     };
     const mark = (event) => {
-      const pending = inTask ? watch3.frame : void 0;
       noteTarget(event);
-      watch3.frame = pending ?? nextFrame();
+      watch3.frame = comingFrame ??= nextFrame().finally(() => comingFrame = void 0);
       if (inTask) return;
       inTask = true;
       trace.debug("input-began");
@@ -5707,12 +5719,13 @@ ${entries.join(",\n")}
       }
     };
     await atMost(PROOF_LIMIT_MS, drain());
-    return isDrained && !hasNews() && !transitions.running(input.target).length;
+    return isDrained && !hasNews() && !hasOutdatedReading() && !transitions.running(input.target).length;
   }
   var settling = {
     DescribeDocument: () => ({ title: document.title, contentType: document.contentType }),
     BeginAction({ mayLeave }) {
       endAction();
+      forgetReading();
       const ended = new AbortController();
       const signal = AbortSignal.any([ended.signal, untilIdle()]);
       const hold = mayLeave ? void 0 : holdNavigations(signal);

@@ -34,6 +34,8 @@ pub struct Filled {
     pub chosen: Vec<String>,
     /// How to read the value back, if it can be compared with what was wanted.
     check: Option<ReadField>,
+    /// A proof of quiet covers this reading, since it travelled with it.
+    is_last_read: bool,
 }
 
 /// A field that is ready to be filled.
@@ -137,6 +139,9 @@ impl Hands<'_> {
     /// Reads the value once more, now that the page has had time to answer it. Returns whether it has changed since.
     pub async fn confirm(&self, filled: &mut Filled) -> Result<bool> {
         let Some(check) = &filled.check else { return Ok(false) };
+        if filled.is_last_read && self.page.is_proven_quiet() {
+            return Ok(false);
+        }
         let now = self.read(&filled.field, check).await.ok().flatten();
         let differs = now.is_some() && now != filled.value;
         if differs {
@@ -164,7 +169,7 @@ impl Hands<'_> {
 
 impl Filled {
     fn of(field: &Element) -> Self {
-        Self { field: field.clone(), value: None, chosen: Vec::new(), check: None }
+        Self { field: field.clone(), value: None, chosen: Vec::new(), check: None, is_last_read: false }
     }
 
     fn checked(field: &Element, value: Option<FieldValue>, read: ReadField) -> Result<Self> {

@@ -74,7 +74,8 @@ impl Hands<'_> {
             return self.pick(open, pick).await;
         }
         if !may_be_masked || value.as_ref().is_none_or(|value| value.likeness != Likeness::Different) {
-            return Filled::checked(&open.element, value, first_reading);
+            let is_last_read = entry.is_last && *self.regains.lock() == regains;
+            return Ok(Filled { is_last_read, ..Filled::checked(&open.element, value, first_reading)? });
         }
         self.enter(open, node, Caret::Around, "", Manner::Whole).await?;
         self.enter(open, node, Caret::Kept, text, Manner::KeyByKey).await?;

@@ -103,6 +103,11 @@ impl Page {
         }
     }
 
+    /// Whether the latest action was proven quiet, and has caused nothing since.
+    pub(crate) fn is_proven_quiet(&self) -> bool {
+        self.tab().live().causes.op.as_ref().is_some_and(|op| op.is_proven_quiet && op.activity == 0)
+    }
+
     /// The top document and the admitted frames that the agent has seen into, parents first.
     pub(crate) fn open_documents(&self) -> Vec<Document> {
         let mut documents = self.documents();
@@ -159,8 +164,7 @@ impl Action<'_> {
                     None => live.pending(alarm).iter().all(|(_, awaited)| !awaited).then(|| activity(live)),
                 })
                 .await;
-            let is_proven_quiet = tab.live().causes.op.as_ref().is_some_and(|op| op.is_proven_quiet);
-            if before.is_none() || (before == Some(0) && is_proven_quiet) {
+            if before.is_none() || self.page.is_proven_quiet() {
                 return;
             }
             let busy = tokio::select! {

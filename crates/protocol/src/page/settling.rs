@@ -58,7 +58,8 @@ pub struct Quiet {
 }
 
 /// Whether `AwaitQuiet` would soon answer with nothing to tell. It consumes nothing, and says no at once if the guard
-/// has seen something amiss, so that it can travel with `ReadGuard`.
+/// has seen something amiss, so that it can travel with `ReadGuard`. A yes also says that the field which the action
+/// read last still holds what was read.
 #[derive(Debug, Serialize, TS)]
 pub struct ProveQuiet {}
 

@@ -86,8 +86,25 @@ function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
   field.addEventListener('input', () => done.abort(), options);
 }
 
-export async function readField({ node, wanted, commit: commits, reveal }: ReadField): Promise<FieldValue> {
+/** Whether the action's latest reading of a field is still true. */
+let isReadingCurrent: (() => boolean) | undefined;
+
+export function forgetReading(): void {
+  isReadingCurrent = undefined;
+}
+
+export const hasOutdatedReading = (): boolean => isReadingCurrent?.() === false;
+
+export async function readField(request: ReadField): Promise<FieldValue> {
+  const { node, wanted, reveal } = request;
   const field = elementOf(node);
+  isReadingCurrent = () => false;
+  const value = await readCommitting(field, request);
+  isReadingCurrent = () => JSON.stringify(readValue(field, wanted, reveal)) === JSON.stringify(value);
+  return value;
+}
+
+async function readCommitting(field: Element, { wanted, commit: commits, reveal }: ReadField): Promise<FieldValue> {
   const read = async () => {
     const value = readValue(field, wanted, reveal);
     if (value.likeness === 'same') return value;

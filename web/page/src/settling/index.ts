@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../handlers';
 import type { SettlingCalls } from '../../../protocol';
 import { isGuardContent } from '../acting/guard';
+import { forgetReading, hasOutdatedReading } from '../acting/values';
 import { isVisible } from '../dom';
 import { elementOf } from '../nodes';
 import { watchDownloadLinks } from '../files/downloads';
@@ -45,7 +46,7 @@ async function proveQuiet({ input, hold, link, transitions, askedForDownload }: 
     }
   };
   await atMost(PROOF_LIMIT_MS, drain());
-  return isDrained && !hasNews() && !transitions.running(input.target).length;
+  return isDrained && !hasNews() && !hasOutdatedReading() && !transitions.running(input.target).length;
 }
 
 export const settling: Handlers<SettlingCalls> = {
@@ -53,6 +54,7 @@ export const settling: Handlers<SettlingCalls> = {
 
   BeginAction({ mayLeave }) {
     endAction();
+    forgetReading();
     const ended = new AbortController();
     const signal = AbortSignal.any([ended.signal, untilIdle()]);
     const hold = mayLeave ? undefined : holdNavigations(signal);

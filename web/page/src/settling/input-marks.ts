@@ -23,6 +23,7 @@ export function markInputTasks(signal: AbortSignal): InputWatch {
   const trace = traceConsole();
   const watch: InputWatch = {};
   let inTask = false;
+  let comingFrame: Promise<void> | undefined;
 
   const noteTarget = (event: Event) => {
     const [target] = event.composedPath();
@@ -30,9 +31,8 @@ export function markInputTasks(signal: AbortSignal): InputWatch {
     watch.frame = undefined;
   };
   const mark = (event: Event) => {
-    const pending = inTask ? watch.frame : undefined;
     noteTarget(event);
-    watch.frame = pending ?? nextFrame();
+    watch.frame = comingFrame ??= nextFrame().finally(() => (comingFrame = undefined));
     if (inTask) return;
     inTask = true;
     trace.debug('input-began');
