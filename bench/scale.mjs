@@ -32,11 +32,14 @@ const OWN_FRAME = `const times = [];
 
 export async function benchmarkScale({ agent }) {
   const figures = {};
+  // A page that has not changed is not walked again.
+  const restyle = () => agent.ok('javascript_tool', { text: `document.body.classList.toggle('other')` });
   for (const elements of [400, 20_000, 200_000]) {
     const outline = await agent.open(COUNTER + list(elements));
     figures[`${elements} elements`] = {
-      'outline ms': (await typical(3, () => agent.ok('read_page'))).ms,
-      'find ms': (await typical(3, () => agent.ok('find', { query: 'Item 99' }))).ms,
+      'outline ms': (await typical(3, () => agent.ok('read_page'), restyle)).ms,
+      'unchanged outline ms': (await typical(3, () => agent.ok('read_page'))).ms,
+      'find ms': (await typical(3, () => agent.ok('find', { query: 'Item 99' }), restyle)).ms,
       'click ms': await clickMs(agent, outline),
       "the page's own frame ms": Number((await agent.ok('javascript_tool', { text: OWN_FRAME })).match(/^\d+$/m)),
     };

@@ -140,6 +140,7 @@ pub fn folder_named_by(variable: &str) -> Option<PathBuf> {
 }
 
 /// Whether other users of this machine may use a file or folder. On Windows, the profile's own access list decides.
+#[cfg_attr(windows, expect(unused_variables))]
 pub fn is_open_to_others(path: &Path) -> bool {
     #[cfg(unix)]
     return path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0);
