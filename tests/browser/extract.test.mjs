@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { readSheet } from 'read-excel-file/node';
 import { assert, HOSTS, test, UNGRANTED_HOST } from '../harness/index.mjs';
@@ -242,4 +243,17 @@ test('notes and recipes are shared, outlive the hub, and say when they are stale
   assert.match(await other.fails('not_found', 'extract', { recipe: 'prices' }), /It has: learned-shop-items/);
   await other.open(list('i'));
   await other.fails('not_found', 'extract', { recipe: 'learned-shop-items' });
+});
+
+test('a damaged database is set aside and reported, and memory starts anew', async ({ agent, tabwright }) => {
+  await agent.open('<p>Shop');
+  await tabwright.killHub();
+  const damage = 'This is no database. '.repeat(100);
+  for (const log of ['wal', 'shm']) rmSync(join(tabwright.home, `tabwright.db-${log}`), { force: true });
+  writeFileSync(join(tabwright.home, 'tabwright.db'), damage);
+
+  const site = HOSTS[0];
+  const saved = await agent.ok('site_memory', { site, obstacle: 'Banner', solution: 'Press Escape' });
+  assert.equal(readFileSync(saved.match(/set aside as (.+)/)[1], 'utf8'), damage);
+  assert.match(await agent.ok('site_memory', { site }), /"Banner" → "Press Escape"/);
 });
