@@ -22,6 +22,11 @@ for (const [size, ballast] of Object.entries({ small: '', large: BALLAST })) {
       'list.firstChild.remove()': '- Bob',
       'go.disabled = false': '~ button "Go" ref (was disabled)',
       "field.value = 'Uji'": '~ textbox "Town" ref = "Uji"',
+      "field.value = 'Old Town'": '~ textbox "Town" ref = "Old Town" (was "Uji")',
+      "field.value = 'New Town'": '~ textbox "Town" ref = "New Town" (was "Old Town")',
+      "field.value = 'New York'": '~ textbox "Town" ref = "New York" (was "New Town")',
+      "field.value = 'Fair ' + 'la '.repeat(20) + 'Isle'": `~ textbox "Town" ref = "Fair ${'la '.repeat(20)}Isle" (was "New York")`,
+      "field.value = field.value.replace('Fair', 'Far')": `~ textbox "Town" ref = "Far ${'la '.repeat(20)}Isle" (was Fair)`,
       "spot.innerHTML = '<p role=alert>Failed</p><p>Retry</p>'; spot.lastChild.addEventListener('click', Object)":
         '+ alert "Failed"\n+ clickable "Retry" ref',
       'spot.hidden = true': '- alert "Failed"\n- clickable "Retry"',

@@ -2896,10 +2896,10 @@ ${fence}`) + PARAGRAPH;
         const firstOfData = rows.findIndex((row2) => !isHeaderRow(row2));
         const headers = rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
         const titled = headers.filter((cells) => new Set(cells).size > 1 || cells.length === 1);
-        const wordsOf2 = (cell) => cell ? this.view.textOf(cell) : "";
+        const wordsOf3 = (cell) => cell ? this.view.textOf(cell) : "";
         headings = Array.from(
           { length: Math.max(0, ...titled.map((cells) => cells.length)) },
-          (_, column) => tidy([...new Set(titled.map((cells) => cells[column]))].map(wordsOf2).join(" "))
+          (_, column) => tidy([...new Set(titled.map((cells) => cells[column]))].map(wordsOf3).join(" "))
         );
         this.headings.set(table, headings);
       }
@@ -3956,6 +3956,7 @@ ${fence}`) + PARAGRAPH;
   var LONGEST_WHOLE = 240;
   var CONTEXT = 60;
   var IMPLIED = /^(checked|unchecked|expanded|collapsed|placeholder=.*)$/;
+  var QUOTATION = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
   function weightOf({ kind, text, inView }) {
     if (kind === "dialog" || /^(alert|status) /.test(text)) return "urgent";
     return inView ? "inView" : "outOfView";
@@ -3970,12 +3971,23 @@ ${fence}`) + PARAGRAPH;
     while (end && (!isEdge(before, before.length - end) || !isEdge(after, after.length - end))) end--;
     return [start, before.length - end, after.length - end];
   }
+  function wordsOf(text, start, end) {
+    for (const { 0: quotation, index: opens } of text.matchAll(QUOTATION)) {
+      const closes = opens + quotation.length;
+      if (opens >= end) break;
+      if (closes <= start) continue;
+      if (quotation.length <= CONTEXT) [start, end] = [Math.min(start, opens), Math.max(end, closes)];
+      else if (start === opens && end < closes) start++;
+      else if (start > opens && end === closes) end--;
+    }
+    return text.slice(start, end);
+  }
   function wordChanged(before, line) {
     const [start, oldEnd, newEnd] = differingWords(before.text, line.text);
     const long = line.text.length > LONGEST_WHOLE && line.kind === "text";
     const { text, marks } = long ? excerpt(line, start - CONTEXT, newEnd + CONTEXT) : line;
     const shown = text.replace(/ options: ".*/, (options) => before.text.endsWith(options) ? "" : options);
-    const was = before.text.slice(start, oldEnd).replaceAll(REF, "").trim();
+    const was = wordsOf(before.text, start, oldEnd).replaceAll(REF, "").trim();
     const hovering = line.text === `${before.text} on hover`;
     const history = was && !IMPLIED.test(was) ? ` (was ${shorten(was.replace(/^= /, ""), CONTEXT)})` : "";
     return { text: `~ ${shown}${history}`, marks, weight: hovering ? "minor" : weightOf(line) };
@@ -5406,14 +5418,14 @@ ${entries.join(",\n")}
   function fold(text) {
     return (/[^\0-\x7f]/.test(text) ? text.normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "") : text).toLowerCase();
   }
-  var wordsOf = (folded) => folded.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+  var wordsOf2 = (folded) => folded.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
   var singular = (word2) => word2.length > 3 ? word2.replace(/(?<=x|ch|sh)es$|s$/, "") : word2;
   var Query = class {
     phrase;
     words;
     constructor(query) {
       this.phrase = fold(query).replace(/^["']|["']$/g, "").trim();
-      const all = wordsOf(this.phrase);
+      const all = wordsOf2(this.phrase);
       const telling = all.filter((word2) => !FILLER2.has(word2));
       this.words = (telling.length ? telling : all).slice(0, 20).map(singular);
     }
@@ -5426,7 +5438,7 @@ ${entries.join(",\n")}
       for (const word2 of this.words) {
         const isRole = word2 === role || ROLES_OF_WORD.get(word2)?.includes(role);
         if (folded.includes(word2)) {
-          own ??= wordsOf(folded).map(singular);
+          own ??= wordsOf2(folded).map(singular);
           const strength = own.includes(word2) || /[^\p{Script=Latin}\d]/u.test(word2) ? 1 : own.some((it) => it.startsWith(word2)) ? 0.7 : word2.length > 3 ? 0.4 : 0;
           sum += isRole ? 1 : strength;
           if (strength) inName++;
@@ -5437,7 +5449,7 @@ ${entries.join(",\n")}
         else if (word2.length > 2 && (rest ??= fold(extras())).includes(word2)) {
           sum += 0.6;
           elsewhere++;
-        } else if (surroundings && wordsOf(fold(surroundings)).map(singular).includes(word2)) sum += 0.8;
+        } else if (surroundings && wordsOf2(fold(surroundings)).map(singular).includes(word2)) sum += 0.8;
       }
       const whole = folded === this.phrase ? 1 : folded.includes(this.phrase) && (inName || !this.words.length) ? 0.4 : 0;
       if (!whole && !inName && !elsewhere && (!byRole2 || sum < this.words.length * 0.75)) return 0;

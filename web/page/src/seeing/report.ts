@@ -10,6 +10,7 @@ const LONGEST_WHOLE = 240;
 const CONTEXT = 60;
 /** States whose opposite the new line shows. */
 const IMPLIED = /^(checked|unchecked|expanded|collapsed|placeholder=.*)$/;
+const QUOTATION = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
 interface Worded extends Pick<Line, 'text' | 'marks'> {
   weight: ChangeWeight;
@@ -32,12 +33,25 @@ function differingWords(before: string, after: string): [number, number, number]
   return [start, before.length - end, after.length - end];
 }
 
+/** The words from `start` to `end`. A quotation that they cut into is given whole, or if long without its mark. */
+function wordsOf(text: string, start: number, end: number): string {
+  for (const { 0: quotation, index: opens } of text.matchAll(QUOTATION)) {
+    const closes = opens + quotation.length;
+    if (opens >= end) break;
+    if (closes <= start) continue;
+    if (quotation.length <= CONTEXT) [start, end] = [Math.min(start, opens), Math.max(end, closes)];
+    else if (start === opens && end < closes) start++;
+    else if (start > opens && end === closes) end--;
+  }
+  return text.slice(start, end);
+}
+
 function wordChanged(before: Line, line: Line): Worded {
   const [start, oldEnd, newEnd] = differingWords(before.text, line.text);
   const long = line.text.length > LONGEST_WHOLE && line.kind === 'text';
   const { text, marks } = long ? excerpt(line, start - CONTEXT, newEnd + CONTEXT) : line;
   const shown = text.replace(/ options: ".*/, (options) => (before.text.endsWith(options) ? '' : options));
-  const was = before.text.slice(start, oldEnd).replaceAll(REF, '').trim();
+  const was = wordsOf(before.text, start, oldEnd).replaceAll(REF, '').trim();
   const hovering = line.text === `${before.text} on hover`;
   const history = was && !IMPLIED.test(was) ? ` (was ${shorten(was.replace(/^= /, ''), CONTEXT)})` : '';
   return { text: `~ ${shown}${history}`, marks, weight: hovering ? 'minor' : weightOf(line) };
