@@ -172,3 +172,11 @@ test('ask_user hands the tab over, and records nothing of it', async ({ agent, n
   await closed;
   await until(async () => (await popup.requests()).length === 0);
 });
+
+test('a label or link that reads like a key keeps its ref', async ({ agent }) => {
+  const outline = await agent.open(`<label>Password: <input type=password></label>
+    <p><a href=#done>https://a.example/reset?token=9f8e7d6c</a>`);
+  assert.match(outline, /textbox "Password:" ref_\d+ type=password\n\[https:\S+token=\[masked\]\]ref_\d+\n/);
+  const reply = await agent.ok('form_input', { ref: 'Password:', value: PASSWORD });
+  assert.match(reply, /^set textbox "Password:" ref_\d+ to \[masked\]/);
+});

@@ -103,6 +103,8 @@ fn apply(text: &str, mut found: Findings) -> Masked<'_> {
     };
     let mut ranges = found.secrets;
     ranges.extend(found.look_alikes.into_iter().filter(|range| !is_identifier(range)));
+    ranges.retain(|range| !text[range.start..].starts_with(MARK));
+    let mut ranges: Vec<_> = ranges.into_iter().flat_map(|range| around_refs(text, range)).collect();
     ranges.retain(|range| !range.is_empty() && !text[range.start..].starts_with(MARK));
     if ranges.is_empty() {
         return Masked { text: Cow::Borrowed(text), count: 0 };
@@ -121,6 +123,21 @@ fn apply(text: &str, mut found: Findings) -> Masked<'_> {
     }
     masked.push_str(&text[copied..]);
     Masked { text: Cow::Owned(masked), count }
+}
+
+/// A value that ends a link's words in an outline runs on into the link's ref, which is no part of it.
+fn around_refs(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    let (mut parts, mut start) = (Vec::new(), range.start);
+    for (offset, mark) in text[range.clone()].match_indices("]ref_") {
+        let digits = range.start + offset + mark.len();
+        let end = run_end(text, digits, |byte| byte.is_ascii_digit()).min(range.end);
+        if end > digits {
+            parts.push(start..range.start + offset);
+            start = end;
+        }
+    }
+    parts.push(start..range.end);
+    parts
 }
 
 /// Where the run of bytes that pass `test` from `start` ends.

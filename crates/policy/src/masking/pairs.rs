@@ -10,6 +10,8 @@ use super::{
 
 /// How far a `value` may stand from the `name` that explains it.
 const MAX_NAME_GAP: usize = 80;
+/// How long a quotation that ends in a key may be.
+const MAX_LABEL_BYTES: usize = 400;
 const AUTHORIZATION_SCHEMES: [&str; 8] =
     ["basic", "bearer", "digest", "token", "negotiate", "ntlm", "oauth", "aws4-hmac-sha256"];
 
@@ -177,7 +179,8 @@ fn value_after(text: &str, separator: Range<usize>, key_is_quoted: bool) -> (Ran
     let quote_at = run_end(text, start, |byte| byte == b'\\');
     // In `href="?token=">` the quote closes something else.
     let opens_quote = matches!(bytes.get(quote_at), Some(b'"' | b'\''))
-        && !(is_tight && bytes.get(quote_at + 1).is_none_or(|byte| b" \n>,})]".contains(byte)));
+        && !(is_tight && bytes.get(quote_at + 1).is_none_or(|byte| b" \n>,})]".contains(byte)))
+        && (key_is_quoted || !closes_label(bytes, start..quote_at + 1));
     if opens_quote {
         return (quote_at + 1..closing_quote(text, quote_at, quote_at - start), Syntax::Quoted);
     }
@@ -198,6 +201,16 @@ fn value_after(text: &str, separator: Range<usize>, key_is_quoted: bool) -> (Ran
     let is_last = bytes.get(end) != Some(&b'&');
     let value = text[start..end].trim_end_matches(|c| is_last && ")]},.'".contains(c));
     (start..start + value.len(), if is_tight { Syntax::Form { encoded } } else { Syntax::Loose })
+}
+
+/// Whether a quote, with the backslashes before it, ends a quotation that holds the key: `textbox "Password:" ref_7`.
+fn closes_label(bytes: &[u8], quote: Range<usize>) -> bool {
+    let before = &bytes[quote.start.saturating_sub(MAX_LABEL_BYTES)..quote.start];
+    let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or(before);
+    let mark = &bytes[quote.clone()];
+    let opening = (0..line.len()).rfind(|&at| line[at..].starts_with(mark) && !line[..at].ends_with(b"\\"));
+    opening.is_some_and(|at| line[..at].last().is_none_or(|byte| b" ([{,:=~".contains(byte)))
+        && bytes.get(quote.end).is_none_or(|byte| b" \r\n>,;:})]".contains(byte))
 }
 
 /// Where the string that opens at `open` ends. `escapes` backslashes stand before both its quotes, as they do when
