@@ -44,6 +44,26 @@ test('a template opens a tab, reports progress, and names each halt', async ({ a
   assert.deepEqual(await run(), ['error', range(5), '2']);
 });
 
+test('a redirect past the last page brings no rows twice, though their links differ', async ({ agent, site }) => {
+  const linked = (page, from) =>
+    pageOf(page)
+      .map((id) => `<li><b>${id}</b> <a href="/item?id=${id}&from=${from}">Open</a>`)
+      .join('');
+  const fields = { id: 'b', url: { sel: 'a', get: 'href' } };
+  const url_template = listAt(site, (page, response) => {
+    if (page > 2) return response.writeHead(302, { location: '/list?error' }).end();
+    return linked(page || 1, page);
+  });
+  const { reply, rows } = await extractAll(agent, { record: 'li', fields, url_template });
+  assert.match(reply, /halted: duplicate_page/);
+  assert.deepEqual(idsOf(rows), range(10));
+
+  site.route('/from', ({ query }) => (query.row < 30 ? linked(query.row / 10, 0) : '<p>No more'));
+  listAt(site, (page, response) => response.writeHead(302, { location: `/from?row=${page * 10}` }).end());
+  const links = await extractAll(agent, { record: 'li', fields: { url: fields.url }, url_template });
+  assert.equal(links.rows.length, 10);
+});
+
 test('a 429 is waited out, and the pace is kept', async ({ agent, site }) => {
   const arrivals = [];
   const url_template = listAt(site, (page, response) => {

@@ -257,3 +257,14 @@ test('a damaged database is set aside and reported, and memory starts anew', asy
   assert.equal(readFileSync(saved.match(/set aside as (.+)/)[1], 'utf8'), damage);
   assert.match(await agent.ok('site_memory', { site }), /"Banner" → "Press Escape"/);
 });
+
+test("an inferred table reads a cell's icon, and leaves out the column that selects rows", async ({ agent }) => {
+  const row = (name, isStaff) => `<tr><td><input type=checkbox><td>${name}<td><img alt=${isStaff} width=9 height=9>`;
+  await agent.open(`<table><thead><tr><th><input type=checkbox><th>Name<th>Staff</thead>
+    ${row('Ada', true)}${row('Bo', false)}${row('Cy', true)}</table>`);
+  assert.deepEqual(rowsIn(await agent.ok('extract', {})), [
+    { Name: 'Ada', Staff: 'true' },
+    { Name: 'Bo', Staff: 'false' },
+    { Name: 'Cy', Staff: 'true' },
+  ]);
+});

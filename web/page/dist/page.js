@@ -3065,13 +3065,19 @@ ${fence}`) + PARAGRAPH;
     /** Empty if the element has none. */
     valueOf(element2, get) {
       const { view } = this.records;
-      if (get === "text") return view.textOf(element2);
+      if (get === "text") return view.textOf(element2) || this.picturedIn(element2);
       if (get === "href" || get === "src") return this.addressOf(element2, get);
       if (get === "textContent") return maskedValue(element2, tidy(element2.textContent), view.reveal);
       const isField2 = element2.matches("input, select, textarea");
       const value = get === "value" && isField2 ? element2.value : attribute(element2, get);
       if (value === "" && BOOLEAN_ATTRIBUTES.test(get)) return "true";
       return maskedValue(element2, value?.trim() ?? "", view.reveal || !isField2 || !/value/i.test(get));
+    }
+    /** A table's cell may say yes or no with an icon alone. */
+    picturedIn(cell) {
+      if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return "";
+      const pictures = this.below(cell, "img, [role=img]").filter((picture) => this.records.view.shows(picture));
+      return tidy(pictures.map((it) => attribute(it, "aria-label") ?? attribute(it, "alt") ?? "").join(" "));
     }
     addressOf(element2, name) {
       const holder = attribute(element2, name) === null ? this.below(element2, `[${name}]`)[0] : element2;
@@ -3263,6 +3269,7 @@ ${fence}`) + PARAGRAPH;
     const rows = sample.map((row) => fields.columns.cellsOf(row));
     return Array.from({ length: Math.max(...rows.map((cells) => cells.length)) }).flatMap((_, n) => {
       const heading = headings[n] ?? "";
+      if (/^\[[ x]\]$/.test(heading)) return [];
       const isDistinct = /\D/.test(heading) && heading.length <= 40 && headings.indexOf(heading) === headings.lastIndexOf(heading);
       const sel = `column=${isDistinct ? heading : n + 1}`;
       const name = heading.slice(0, 60) || `column_${n + 1}`;

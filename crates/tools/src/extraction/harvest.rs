@@ -1,7 +1,7 @@
 //! The rows gathered so far, without repeats and within bounds.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     hash::{BuildHasher, RandomState},
 };
 
@@ -55,6 +55,8 @@ pub struct Harvest {
     pub duplicates: usize,
     /// The page on which each key, or each row without one, was first met.
     met_on: HashMap<u64, u32>,
+    /// Rows that count as repeats even if their links' queries differ.
+    likenesses: HashSet<u64>,
     hasher: RandomState,
     bytes: usize,
 }
@@ -63,7 +65,9 @@ impl Harvest {
     /// Says whether the row was new. Rows without a key may repeat within one page, as a ledger's do.
     pub fn add(&mut self, row: Vec<Value>, page: u32) -> bool {
         let (identity, has_key) = self.identity(&row);
-        if self.met_on.get(&identity).is_some_and(|&first| has_key || first != page) {
+        let is_alike =
+            !self.likenesses.is_empty() && self.likeness(&row).is_some_and(|like| self.likenesses.contains(&like));
+        if is_alike || self.met_on.get(&identity).is_some_and(|&first| has_key || first != page) {
             self.duplicates += 1;
             return false;
         }
@@ -79,6 +83,22 @@ impl Harvest {
             Some(key) => (self.hasher.hash_one(key), true),
             None => (self.hasher.hash_one(row), false),
         }
+    }
+
+    /// Says whether the coming page may be an earlier one again, on which links often carry another query.
+    pub fn expect_repeats(&mut self, is_likely: bool) {
+        self.likenesses =
+            self.table.rows.iter().take_while(|_| is_likely).filter_map(|row| self.likeness(row)).collect();
+    }
+
+    /// `None` for a row that has nothing but links, since their queries may be all that tells it from the next.
+    fn likeness(&self, row: &[Value]) -> Option<u64> {
+        fn link(cell: &Value) -> Option<&str> {
+            cell.as_str().filter(|text| text.starts_with("http://") || text.starts_with("https://"))
+        }
+        let cells = row.iter().map(|cell| link(cell).map(|url| url.split(['?', '#']).next()).ok_or(cell));
+        let has_words = row.iter().any(|cell| is_filled(cell) && link(cell).is_none());
+        has_words.then(|| self.hasher.hash_one(cells.collect::<Vec<_>>()))
     }
 
     /// Puts `new` in the place of `old`, or gives it back if that was never kept.

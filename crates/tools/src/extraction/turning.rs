@@ -6,6 +6,7 @@ use jiff::{Timestamp, fmt::rfc2822};
 use tabwright_browser::{Destination, network::Request};
 use tabwright_protocol::page::extraction::{ListPlace, Wanted};
 use tokio::time::Instant;
+use url::{Position, Url};
 
 use super::{
     Paging,
@@ -28,6 +29,7 @@ impl Run<'_> {
             let failed_page = self.page.page_load_since(since).filter(|load| matches!(load.status(), Some(400..)));
             if failed_page.is_none() {
                 let has_moved = turned?;
+                self.harvest.expect_repeats(paging.url_of(self.number)?.is_some_and(|url| self.was_led_off(&url)));
                 self.await_rows(since).await?;
                 if self.tally.added > 0 || self.refused_call_since(since).is_none() {
                     return self.check_nothing_skipped(paging, refused, began).map(|()| has_moved);
@@ -73,6 +75,13 @@ impl Run<'_> {
             (_, _, None) => return self.scroll(ListPlace::Onward).await,
         }
         Ok(true)
+    }
+
+    /// Asked for a page past its last, a site may redirect to an earlier one.
+    fn was_led_off(&self, asked: &Url) -> bool {
+        let Some(url) = self.page.top().ok().and_then(|top| top.url.parse::<Url>().ok()) else { return false };
+        let mut numbers = url[Position::BeforePath..].split(|c: char| !c.is_ascii_digit());
+        url != *asked && !numbers.any(|number| number.parse() == Ok(self.number))
     }
 
     pub async fn scroll(&self, to: ListPlace) -> Step<bool> {

@@ -2,7 +2,7 @@
 import type { FieldSpec } from '../../../protocol';
 import { attribute, maskedValue, queryAll, queryXPath, scopesIn, tidy } from '../dom';
 import { splitSelectors, topLevel } from '../dom/query';
-import { Columns } from './columns';
+import { ARIA_CELLS, Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
 
 export type Cell = string | string[] | null;
@@ -110,7 +110,7 @@ export class Fields {
   /** Empty if the element has none. */
   valueOf(element: Element, get: string): string {
     const { view } = this.records;
-    if (get === 'text') return view.textOf(element);
+    if (get === 'text') return view.textOf(element) || this.picturedIn(element);
     if (get === 'href' || get === 'src') return this.addressOf(element, get);
     if (get === 'textContent') return maskedValue(element, tidy(element.textContent), view.reveal);
     const isField = element.matches('input, select, textarea');
@@ -118,6 +118,13 @@ export class Fields {
     // An attribute such as `disabled` says everything by being there.
     if (value === '' && BOOLEAN_ATTRIBUTES.test(get)) return 'true';
     return maskedValue(element, value?.trim() ?? '', view.reveal || !isField || !/value/i.test(get));
+  }
+
+  /** A table's cell may say yes or no with an icon alone. */
+  private picturedIn(cell: Element): string {
+    if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return '';
+    const pictures = this.below(cell, 'img, [role=img]').filter((picture) => this.records.view.shows(picture));
+    return tidy(pictures.map((it) => attribute(it, 'aria-label') ?? attribute(it, 'alt') ?? '').join(' '));
   }
 
   private addressOf(element: Element, name: string): string {

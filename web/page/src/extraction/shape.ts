@@ -154,6 +154,8 @@ function columnFields(sample: Element[], fields: Fields): Proposed[] {
   const rows = sample.map((row) => fields.columns.cellsOf(row));
   return Array.from({ length: Math.max(...rows.map((cells) => cells.length)) }).flatMap((_, n) => {
     const heading = headings[n] ?? '';
+    // A column under a bare checkbox is for selecting rows.
+    if (/^\[[ x]\]$/.test(heading)) return [];
     const isDistinct =
       /\D/.test(heading) && heading.length <= 40 && headings.indexOf(heading) === headings.lastIndexOf(heading);
     const sel = `column=${isDistinct ? heading : n + 1}`;
