@@ -132,6 +132,19 @@ test('with no spec the main list is found, and the spec that comes back gives th
   assert.deepEqual(rowsIn(await agent.ok('extract', spec)), rows);
 });
 
+test("a record's heading and body are not taken for two records", async ({ agent }) => {
+  const issue = (n) => `<div class=item><div class=main>
+    <div class=head><a class=title href="/issues/${n}">Something is wrong with part ${n}</a></div>
+    <div class=body><a class=index href="/issues/${n}">#${n}</a> opened <time>${n} days ago</time> by <a href="/u/${n}">user${n}</a></div>
+    </div></div>`;
+  await agent.open(`<div id=issues>${range(5).map(issue).join('')}</div>`);
+  const rows = rowsIn(await agent.ok('extract', {}));
+  assert.deepEqual(
+    rows.map((row) => Object.values(row).filter((value) => value.includes(' ') && !value.endsWith('ago'))),
+    range(5).map((n) => [`Something is wrong with part ${n}`, `#${n} opened ${n} days ago by user${n}`]),
+  );
+});
+
 test("the toolchain's documentation is extracted with and without a spec", async ({ agent, site, person }) => {
   await agent.ok('navigate', { url: site.rustDocs('std/index.html') });
   const tab = await person.tab('std/index.html');

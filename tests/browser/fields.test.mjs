@@ -1,4 +1,5 @@
-import { assert, bundle, HOSTS, test } from '../harness/index.mjs';
+import { readFileSync } from 'node:fs';
+import { assert, bundle, HOSTS, refOf, test } from '../harness/index.mjs';
 import { LOG, logOf, valueOf } from './page-log.mjs';
 
 const fill = (agent, ref, value, more) => agent.ok('form_input', { ref, value, ...more });
@@ -222,6 +223,15 @@ test('pick chooses among suggestions that arrive late and have no roles', async 
   assert.deepEqual(await logOf(agent), ['Paris', 'Paris, Texas']);
 });
 
+test('a dropdown is known by its face, and its rows are chosen though they have no role', async ({ agent }) => {
+  await agent.open(`${LOG}<div id=box role=combobox tabindex=0 aria-controls=menu_12 onclick="menu_12.hidden = !menu_12.hidden">Assignees
+      <div id=menu_12 role=listbox hidden onclick="log(event.target.textContent)"><div>Ada</div><div>Bo</div></div></div>
+    <input id=town role=combobox oninput="setTimeout(() => (this.value = ''), 40)">`);
+  assert.match(await fill(agent, '#box', 'Bo'), /^chose "Bo" in combobox ~"Assignees"/);
+  assert.deepEqual(await logOf(agent), ['Bo']);
+  assert.match(await agent.fails('value_rejected', 'form_input', { ref: '#town', value: 'Uji' }), /with pick/);
+});
+
 test('React state follows, in controlled inputs and in a component library with portals', async (world) => {
   await openApp(
     world,
@@ -306,4 +316,20 @@ test("ProseMirror's and CodeMirror's own documents take the text", async (world)
   assert.equal(await valueOf(agent, 'code.state.doc.toString()'), `${source} // end`);
   await fill(agent, '.cm-content', '');
   assert.equal(await valueOf(agent, 'code.state.doc.length'), 0);
+});
+
+test('an editor that takes its keys through a hidden field has a ref, and is filled like any other', async (world) => {
+  const style = readFileSync(new URL(import.meta.resolve('codemirror5/lib/codemirror.css')), 'utf8');
+  await openApp(
+    world,
+    `import CodeMirror from 'codemirror5';
+    document.head.append(Object.assign(document.createElement('style'), { textContent: ${JSON.stringify(style)} }));
+    window.code = CodeMirror(root, { value: 'old line\\nand another', screenReaderLabel: 'Source' });`,
+  );
+  const { agent } = world;
+  const ref = refOf(await agent.ok('read_page'), 'Source');
+  assert.match(await fill(agent, ref, 'one\ntwo'), /^set textbox "Source"/);
+  await fill(agent, '.CodeMirror', '!', { append: true });
+  await agent.ok('computer', { action: 'type', text: '?' });
+  assert.equal(await valueOf(agent, 'code.getValue()'), 'one\ntwo!?');
 });

@@ -693,13 +693,17 @@ var tabwright = (() => {
 
   // page/src/dom/describe.ts
   var LONGEST_DESCRIPTION = 80;
+  function faceOf(element2, role) {
+    if (role !== "combobox" || !(element2 instanceof HTMLElement) || !element2.matches("div, span, button, a")) return "";
+    return element2.isContentEditable ? "" : shorten(tidy(element2.innerText.trim().split("\n", 1)[0] ?? ""), LONGEST_DESCRIPTION);
+  }
   function describe(element2) {
     const role = roleOf(element2);
     const name = nameOf(element2, role) || (CONTROL_ROLES.has(role) ? "" : nameOf(element2, role, true));
     return {
       node: idOf(element2),
       role: role === "generic" ? shorten(tagOf(element2), 40) : role,
-      name: shorten(name, LONGEST_DESCRIPTION) || hintOf(element2),
+      name: shorten(name, LONGEST_DESCRIPTION) || faceOf(element2, role) || hintOf(element2),
       guessed: !name
     };
   }
@@ -885,6 +889,24 @@ var tabwright = (() => {
     return form ? describeControl(submitterOf(focused) ?? focused, true) : describeControl(focused);
   }
 
+  // page/src/dom/editors.ts
+  var SMALLEST_SIDE = 8;
+  var MOST_LEVELS = 4;
+  function isTiny(element2) {
+    const { width, height } = element2.getBoundingClientRect();
+    return Math.min(width, height) < SMALLEST_SIDE;
+  }
+  function editorFedBy(element2) {
+    const takesCode = element2 instanceof HTMLTextAreaElement && !element2.spellcheck && attribute(element2, "autocorrect") === "off";
+    if (!(takesCode || Reflect.get(element2, "editContext")) || attribute(element2, "tabindex") === "-1") return void 0;
+    const { position, opacity } = getComputedStyle(element2);
+    if (position !== "absolute" || !element2.checkVisibility({ visibilityProperty: true })) return void 0;
+    const around3 = [...lineageOf(element2).drop(1).take(MOST_LEVELS)];
+    if (opacity !== "0" && !isTiny(element2) && !around3.slice(0, 1).some(isTiny)) return void 0;
+    const editor = around3.find((it) => !isTiny(it));
+    return editor instanceof HTMLElement && isVisible(editor) ? editor : void 0;
+  }
+
   // page/src/acting/geometry.ts
   function boxOf(element2) {
     return Element.prototype.getBoundingClientRect.call(element2);
@@ -1034,6 +1056,9 @@ var tabwright = (() => {
     const lists = fresh.filter(
       (it) => isNear2(it) || it.parentElement && !encloses(it.parentElement, field2) && isNear2(it.parentElement)
     );
+    return rowsIn(lists);
+  }
+  function rowsIn(lists) {
     const isBlock2 = (it) => !getComputedStyle(it).display.startsWith("inline");
     const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll("*")].slice(0, MOST_OPTIONS)).filter(isBlock2);
     const isRow = (it) => it.matches("li") || ![...it.children].some(isBlock2);
@@ -1047,7 +1072,9 @@ var tabwright = (() => {
     if (stated.length) return [...new Set(stated)];
     const isFresh = (it) => rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field2));
     const fresh = queryAll(OPTIONS).slice(0, MOST_OPTIONS).filter((it) => isFresh(it) && isVisible(it));
-    return fresh.length ? fresh : rowsNear(field2);
+    if (fresh.length) return fresh;
+    const unmarked = rowsIn(owned.filter((list) => list.matches("[role=listbox], [role=menu]")));
+    return unmarked.length ? unmarked : rowsNear(field2);
   }
   function bestMatches(candidates, wanted, textsOf) {
     const fold2 = (text) => tidy(text).normalize("NFKC").toLowerCase();
@@ -1119,6 +1146,8 @@ var tabwright = (() => {
   var committed = /* @__PURE__ */ new WeakMap();
   function valueOf(field2) {
     if (field2 instanceof HTMLSelectElement) return [...field2.selectedOptions].map(({ label: label2 }) => tidy(label2)).join(", ");
+    const editor = editorFedBy(field2);
+    if (editor) return editor.innerText.trim();
     const { is } = kindOf(field2);
     if (is === "toggle") return String(isSelected(field2));
     if (field2 instanceof HTMLInputElement || field2 instanceof HTMLTextAreaElement) {
@@ -1194,6 +1223,7 @@ var tabwright = (() => {
     const read = async () => {
       const value = readValue(field2, wanted, reveal2);
       if (value.likeness === "same") return value;
+      if (editorFedBy(field2)) await nextFrame();
       await tasksDrained();
       return readValue(field2, wanted, reveal2);
     };
@@ -1209,10 +1239,11 @@ var tabwright = (() => {
   var FIELDS2 = "input, textarea, select, [contenteditable], [role], [aria-haspopup]";
   var WIDEST_BOX = 72;
   function isTextControl(element2) {
-    return element2 instanceof HTMLTextAreaElement || element2 instanceof HTMLInputElement && TEXT_TYPES.test(element2.type);
+    if (element2 instanceof HTMLTextAreaElement) return !editorFedBy(element2);
+    return element2 instanceof HTMLInputElement && TEXT_TYPES.test(element2.type);
   }
   function takesText(element2) {
-    return isTextControl(element2) || element2 instanceof HTMLElement && element2.isContentEditable;
+    return isTextControl(element2) || element2 instanceof HTMLElement && element2.isContentEditable || editorFedBy(element2) !== void 0;
   }
   function boxesFrom(field2) {
     const isBox = (it) => it instanceof HTMLInputElement && TEXT_TYPES.test(it.type) && (it.maxLength === 1 || it.maxLength < 0 && it.value.length < 2 && boxOf(it).width < WIDEST_BOX && /numeric|tel/.test(it.inputMode + it.type) || it.autocomplete === "one-time-code" && boxOf(it).width < WIDEST_BOX);
@@ -1234,7 +1265,7 @@ var tabwright = (() => {
   }
   function kindOf(element2) {
     if (element2 instanceof HTMLSelectElement) return { is: "native" };
-    if (element2 instanceof HTMLTextAreaElement) return { is: "lines" };
+    if (element2 instanceof HTMLTextAreaElement) return { is: editorFedBy(element2) ? "editor" : "lines" };
     if (element2 instanceof HTMLInputElement) {
       if (NATIVE_TYPES.test(element2.type)) return { is: "native" };
       if (element2.type === "file") return { is: "file" };
@@ -1271,7 +1302,7 @@ var tabwright = (() => {
     const stoodFor = outer instanceof HTMLLabelElement ? outer.control : outer;
     if (stoodFor) return stoodFor;
     const all = inside();
-    const seen2 = all.filter((it) => isVisible(it) || visibleLabelOf(it));
+    const seen2 = all.filter((it) => isVisible(it) || visibleLabelOf(it) || editorFedBy(it));
     const [first, ...others] = seen2.length ? seen2 : all;
     return first && (!others.length || boxesFrom(first)?.length === others.length + 1) ? first : element2;
   }
@@ -2165,7 +2196,7 @@ var tabwright = (() => {
       if (element2.type === "file") return [...element2.files ?? []].map((file) => file.name).join(", ");
       if (/^(checkbox|radio|button|submit|reset|image)$/.test(element2.type)) return "";
     }
-    if (isField(element2)) return element2.value;
+    if (isField(element2)) return editorFedBy(element2) ? "" : element2.value;
     if (element2 instanceof HTMLProgressElement) return element2.position < 0 ? "" : String(element2.value);
     if (element2 instanceof HTMLMeterElement) return String(element2.value);
     if (RANGED.test(role)) return attribute(element2, "aria-valuetext") ?? attribute(element2, "aria-valuenow") ?? "";
@@ -2502,7 +2533,7 @@ ${fence}`) + PARAGRAPH;
   // page/src/seeing/select.ts
   var NAMED = "[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)";
   var ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
-  var MOST_LEVELS = 12;
+  var MOST_LEVELS2 = 12;
   var InvalidSelector = class extends Error {
   };
   var isUsable = (element2) => isVisible(element2) || visibleLabelOf(element2) !== void 0 || CONTROL_ROLES.has(roleOf(element2)) && showsOnHover(element2);
@@ -2514,7 +2545,7 @@ ${fence}`) + PARAGRAPH;
       return Boolean(part && folded.includes(part));
     };
     const addAround = (node) => {
-      for (const around3 of lineageOf(node).take(MOST_LEVELS)) {
+      for (const around3 of lineageOf(node).take(MOST_LEVELS2)) {
         if (suspects.has(around3) || UNDRAWN_TAGS.has(tagOf(around3)) || isPageRoot(around3)) break;
         if (around3.childElementCount > folded.length + 8) break;
         suspects.add(around3);
@@ -2571,7 +2602,7 @@ ${fence}`) + PARAGRAPH;
     );
   }
   function ownerOf(element2, matching) {
-    for (const around3 of lineageOf(element2).take(MOST_LEVELS)) {
+    for (const around3 of lineageOf(element2).take(MOST_LEVELS2)) {
       if (around3 instanceof HTMLLabelElement && around3.control) return around3.control;
       const role = roleOf(around3);
       if (role === "option" && around3 instanceof HTMLOptionElement) return around3;
@@ -3090,9 +3121,11 @@ ${fence}`) + PARAGRAPH;
   // page/src/extraction/groups.ts
   var NEVER_RECORDS = /^(td|th|dd|br|hr|col|option|thead|tbody|tfoot|body|b|i|em|strong|code|path|g|use|source)$/;
   var MOST_CLASSES = 8;
-  var MOST_LEVELS2 = 12;
+  var MOST_LEVELS3 = 12;
+  var FAMILY_SAMPLE = 24;
   var classesOf = (element2) => [...element2.classList].slice(0, MOST_CLASSES);
   var stepOf = (element2, className) => CSS.escape(tagOf(element2)) + (className === void 0 ? "" : `.${CSS.escape(className)}`);
+  var kindOf4 = (element2) => element2 ? `${tagOf(element2)}.${attribute(element2, "class")}` : "";
   function stepsOf(element2) {
     if (attribute(element2, "role") === "row")
       return isHeaderRow(element2) ? [] : ["[role=row]:not(:has([role=columnheader]))"];
@@ -3100,9 +3133,16 @@ ${fence}`) + PARAGRAPH;
     if (NEVER_RECORDS.test(tagOf(element2)) || UNDRAWN_TAGS.has(tagOf(element2))) return [];
     return [stepOf(element2), ...classesOf(element2).map((name) => stepOf(element2, name))];
   }
+  function areParts(members) {
+    const families = [...Map.groupBy(members.slice(0, FAMILY_SAMPLE), (member) => member.parentNode).values()];
+    const [first = [], second] = families;
+    if (!second || first.length < 2 || first[0] instanceof HTMLTableRowElement) return false;
+    const kindsOf = (elements2) => [...elements2].map(kindOf4).join();
+    const differ = (trait) => new Set(first.map(trait)).size === first.length;
+    return kindsOf(first) === kindsOf(second) && differ(kindOf4) && differ((member) => kindsOf(member.children));
+  }
   function groupsIn(view) {
     const groups = /* @__PURE__ */ new Map();
-    const kindOf4 = (element2) => element2 ? `${tagOf(element2)}.${attribute(element2, "class")}` : "";
     for (const element2 of queryAll("*", document, view.scopes)) {
       const steps = stepsOf(element2);
       if (!steps.length) continue;
@@ -3119,7 +3159,7 @@ ${fence}`) + PARAGRAPH;
       }
     }
     return [...groups.values()].flatMap((byStep) => {
-      const found = [...byStep].filter(([, members]) => members.length > 1).map(([step, members]) => ({ step, members }));
+      const found = [...byStep].filter(([, members]) => members.length > 1 && !areParts(members)).map(([step, members]) => ({ step, members }));
       const ranked = found.sort((a, b) => Number(b.step.includes(".")) - Number(a.step.includes(".")));
       const isSame2 = (a, b) => a.members.length === b.members.length && a.members[0] === b.members[0];
       const few = ranked.slice(0, 50);
@@ -3140,7 +3180,7 @@ ${fence}`) + PARAGRAPH;
     let best = { selector: step, matches: Infinity };
     for (const byPosition of [false, true]) {
       let [selector, level] = [step, members];
-      for (let depth = 0; depth < MOST_LEVELS2; depth++) {
+      for (let depth = 0; depth < MOST_LEVELS3; depth++) {
         const isSpecific = /[.#]|^\[|table/.test(selector) || selector.startsWith("body");
         const matches = queryAll(selector, document, view.scopes).length;
         if (matches === members.length && isSpecific) return selector;
@@ -3170,7 +3210,7 @@ ${fence}`) + PARAGRAPH;
   var hasOwnText = (element2) => element2.matches("input, select, textarea") || childrenOf(element2).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
   function nameFor(element2, className) {
     const word2 = attribute(element2, "itemprop") ?? className?.split(/__|--/).at(-1);
-    const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc)(-|$)/;
+    const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc|tw)(-|$)/;
     if (word2 && word2.length > 1 && !isStyling.test(word2)) return word2.replaceAll("-", "_");
     return /^h\d$/.test(tagOf(element2)) ? "title" : NAMES[tagOf(element2)];
   }
@@ -3395,7 +3435,13 @@ ${fence}`) + PARAGRAPH;
     };
     const bulkiest = groupsIn(view).map((group) => ({ group, bulk: bulkOf(group) })).sort((a, b) => b.bulk - a.bulk).slice(0, MOST_CANDIDATES);
     const scored = bulkiest.map(({ group }) => ({ ...group, score: scoreOf(group.members, view) }));
-    return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0];
+    const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+    const [best] = ranked;
+    if (!best) return void 0;
+    const holdsBest = ({ members }) => members.length === best.members.length && members.every((member, n) => member.contains(best.members[n] ?? null));
+    const wordsOf3 = ({ members }) => spread(members, ROUGH_SAMPLE).map((member) => view.textOf(member)).join("").length;
+    const whole = ranked.filter(holdsBest).reduce((most, group) => wordsOf3(group) > wordsOf3(most) ? group : most);
+    return { ...whole, score: best.score };
   }
   function named(proposed, records, sample) {
     const [fields, columns] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Set()];
@@ -4350,7 +4396,8 @@ ${fence}`) + PARAGRAPH;
       if (!CONTROL_ROLES.has(role) || role === "listbox" && tag !== "select") return false;
       if (!usable) return isField(element2);
       if (holdsMore(element2, role)) return false;
-      if (!context.onHover && it.display !== "contents" && isEmptyBox(element2, view)) return true;
+      if (!context.onHover && it.display !== "contents" && isEmptyBox(element2, view) && !editorFedBy(element2))
+        return true;
       if (role === "link") this.addLink(it, flow);
       else this.addControl(markOf(element2, role), it, flow);
       return true;
@@ -4481,7 +4528,7 @@ ${fence}`) + PARAGRAPH;
         display,
         view,
         inView: box.bottom > 0 && box.top < height && box.right > 0 && box.left < width,
-        usable: seen2 || onHover || overlay,
+        usable: seen2 || onHover || overlay || role === "textbox" && editorFedBy(element2) !== void 0,
         ownCursor: cursor === outer.cursor ? void 0 : cursor,
         context: {
           sight: view,

@@ -24,7 +24,8 @@ impl Hands<'_> {
         let refused = value.as_ref().filter(|value| !value.changed && chosen.iter().any(|choice| !choice.selected));
         match refused {
             Some(value) => {
-                Err(FormError::Refused { field: open.element.to_string(), holds: value.shown.clone() }.into())
+                Err(FormError::Refused { field: open.element.to_string(), holds: value.shown.clone(), suggests: false }
+                    .into())
             }
             None => Ok(Filled { value, chosen: labels(chosen), ..Filled::of(&open.element) }),
         }

@@ -20,10 +20,16 @@ pub enum FormError {
     #[error("The option {} of {field} is disabled. Choose another.", quoted(.wanted, 80))]
     OptionDisabled { field: String, wanted: String },
     #[error(
-        "The page refused the value: {field} holds {}. Read the page for a message, try another format, \
-         or use computer's type action.", quoted(.holds, 200)
+        "The page refused the value: {field} holds {}. {}", quoted(.holds, 200), remedy(*.suggests)
     )]
-    Refused { field: String, holds: String },
+    Refused { field: String, holds: String, suggests: bool },
+}
+
+fn remedy(suggests: bool) -> &'static str {
+    match suggests {
+        true => "It may keep only one of its suggestions: name that with pick.",
+        false => "Read the page for a message, try another format, or use computer's type action.",
+    }
 }
 
 fn advice(options: &[String]) -> &'static str {

@@ -182,7 +182,8 @@ impl Filled {
             Likeness::Same | Likeness::Reformatted | Likeness::Cut => false,
             Likeness::Contains | Likeness::Different => !value.changed || value.length == 0,
         };
-        refused.then(|| FormError::Refused { field: self.field.to_string(), holds: value.shown.clone() })
+        let suggests = self.field.role == "combobox";
+        refused.then(|| FormError::Refused { field: self.field.to_string(), holds: value.shown.clone(), suggests })
     }
 
     fn unless_refused(self) -> Result<Self> {

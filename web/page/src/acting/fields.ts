@@ -2,6 +2,7 @@
 import type { Field, FieldKind, OpenField, Readiness } from '../../../protocol';
 import { attribute, closest, describe, isDisabled, isEditingHost, isRendered, isVisible, lineageOf } from '../dom';
 import { queryAll, roleOf, sensitiveKindOf, visibleLabelOf } from '../dom';
+import { editorFedBy } from '../dom/editors';
 import { elementOf, idOf } from '../nodes';
 import { boundsOf, outwardRect } from './geometry';
 import { isPressable } from './controls';
@@ -15,13 +16,16 @@ const FIELDS = 'input, textarea, select, [contenteditable], [role], [aria-haspop
 const WIDEST_BOX = 72;
 
 export function isTextControl(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
-  return (
-    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && TEXT_TYPES.test(element.type))
-  );
+  if (element instanceof HTMLTextAreaElement) return !editorFedBy(element);
+  return element instanceof HTMLInputElement && TEXT_TYPES.test(element.type);
 }
 
 export function takesText(element: Element): boolean {
-  return isTextControl(element) || (element instanceof HTMLElement && element.isContentEditable);
+  return (
+    isTextControl(element) ||
+    (element instanceof HTMLElement && element.isContentEditable) ||
+    editorFedBy(element) !== undefined
+  );
 }
 
 /** The row of one-character boxes that starts with `field`. */
@@ -56,7 +60,7 @@ function opensList(element: Element): boolean {
 
 export function kindOf(element: Element): FieldKind {
   if (element instanceof HTMLSelectElement) return { is: 'native' };
-  if (element instanceof HTMLTextAreaElement) return { is: 'lines' };
+  if (element instanceof HTMLTextAreaElement) return { is: editorFedBy(element) ? 'editor' : 'lines' };
   if (element instanceof HTMLInputElement) {
     if (NATIVE_TYPES.test(element.type)) return { is: 'native' };
     if (element.type === 'file') return { is: 'file' };
@@ -98,7 +102,7 @@ export function fieldFor(element: Element): Element {
   const stoodFor = outer instanceof HTMLLabelElement ? outer.control : outer;
   if (stoodFor) return stoodFor;
   const all = inside();
-  const seen = all.filter((it) => isVisible(it) || visibleLabelOf(it));
+  const seen = all.filter((it) => isVisible(it) || visibleLabelOf(it) || editorFedBy(it));
   const [first, ...others] = seen.length ? seen : all;
   return first && (!others.length || boxesFrom(first)?.length === others.length + 1) ? first : element;
 }

@@ -73,6 +73,10 @@ function rowsNear(field: Element): Element[] {
   const lists = fresh.filter(
     (it) => isNear(it) || (it.parentElement && !encloses(it.parentElement, field) && isNear(it.parentElement)),
   );
+  return rowsIn(lists);
+}
+
+function rowsIn(lists: Element[]): Element[] {
   const isBlock = (it: Element) => !getComputedStyle(it).display.startsWith('inline');
   const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll('*')].slice(0, MOST_OPTIONS)).filter(isBlock);
   const isRow = (it: Element) => it.matches('li') || ![...it.children].some(isBlock);
@@ -91,7 +95,9 @@ function optionsOf(field: Element): Element[] {
   const fresh = queryAll(OPTIONS)
     .slice(0, MOST_OPTIONS)
     .filter((it) => isFresh(it) && isVisible(it));
-  return fresh.length ? fresh : rowsNear(field);
+  if (fresh.length) return fresh;
+  const unmarked = rowsIn(owned.filter((list) => list.matches('[role=listbox], [role=menu]')));
+  return unmarked.length ? unmarked : rowsNear(field);
 }
 
 /** The candidates that fit `wanted` best: by a whole text, then without regard to case, then by whole words of the first. */

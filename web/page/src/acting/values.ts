@@ -1,8 +1,9 @@
 // Reading a field's value back, and comparing it with what was wanted.
 import type { FieldValue, Likeness, ReadField } from '../../../protocol';
 import { attribute, isSensitive, MASKED, nameOf, roleOf, shorten, tidy } from '../dom';
+import { editorFedBy } from '../dom/editors';
 import { elementOf } from '../nodes';
-import { tasksDrained } from '../settling/rendering';
+import { nextFrame, tasksDrained } from '../settling/rendering';
 import { untilIdle } from '../watching';
 import { boxesFrom, isTextControl, kindOf } from './fields';
 import { isSelected, optionsInside } from './options';
@@ -15,6 +16,8 @@ const committed = new WeakMap<Element, AbortController>();
 
 export function valueOf(field: Element): string {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label }) => tidy(label)).join(', ');
+  const editor = editorFedBy(field);
+  if (editor) return editor.innerText.trim();
   const { is } = kindOf(field);
   if (is === 'toggle') return String(isSelected(field));
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
@@ -109,6 +112,7 @@ async function readCommitting(field: Element, { wanted, commit: commits, reveal 
     const value = readValue(field, wanted, reveal);
     if (value.likeness === 'same') return value;
     // The page may render the value in a task of its own.
+    if (editorFedBy(field)) await nextFrame();
     await tasksDrained();
     return readValue(field, wanted, reveal);
   };

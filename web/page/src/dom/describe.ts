@@ -3,10 +3,18 @@ import { idOf } from '../nodes';
 import { hintOf } from './hints';
 import { nameOf } from './names';
 import { CONTROL_ROLES, roleOf } from './roles';
-import { shorten } from './text';
+import { shorten, tidy } from './text';
 import { tagOf } from './tree';
 
 const LONGEST_DESCRIPTION = 80;
+
+/** A dropdown that the page draws is known by the first line that it shows. */
+function faceOf(element: Element, role: string): string {
+  if (role !== 'combobox' || !(element instanceof HTMLElement) || !element.matches('div, span, button, a')) return '';
+  return element.isContentEditable
+    ? ''
+    : shorten(tidy(element.innerText.trim().split('\n', 1)[0] ?? ''), LONGEST_DESCRIPTION);
+}
 
 /** How a reply names an element. One with no role goes by its tag and its text, as in `div "Accept cookies"`. */
 export function describe(element: Element): Described {
@@ -15,7 +23,7 @@ export function describe(element: Element): Described {
   return {
     node: idOf(element),
     role: role === 'generic' ? shorten(tagOf(element), 40) : role,
-    name: shorten(name, LONGEST_DESCRIPTION) || hintOf(element),
+    name: shorten(name, LONGEST_DESCRIPTION) || faceOf(element, role) || hintOf(element),
     guessed: !name,
   };
 }

@@ -13,10 +13,12 @@ export interface Group {
 const NEVER_RECORDS = /^(td|th|dd|br|hr|col|option|thead|tbody|tfoot|body|b|i|em|strong|code|path|g|use|source)$/;
 const MOST_CLASSES = 8;
 const MOST_LEVELS = 12;
+const FAMILY_SAMPLE = 24;
 
 export const classesOf = (element: Element) => [...element.classList].slice(0, MOST_CLASSES);
 export const stepOf = (element: Element, className?: string) =>
   CSS.escape(tagOf(element)) + (className === undefined ? '' : `.${CSS.escape(className)}`);
+const kindOf = (element: Element | null) => (element ? `${tagOf(element)}.${attribute(element, 'class')}` : '');
 
 function stepsOf(element: Element): string[] {
   if (attribute(element, 'role') === 'row')
@@ -26,10 +28,19 @@ function stepsOf(element: Element): string[] {
   return [stepOf(element), ...classesOf(element).map((name) => stepOf(element, name))];
 }
 
+/** Whether each parent holds the same few unlike members, such as a heading and a body. Then the parents are the records. */
+function areParts(members: Element[]): boolean {
+  const families = [...Map.groupBy(members.slice(0, FAMILY_SAMPLE), (member) => member.parentNode).values()];
+  const [first = [], second] = families;
+  if (!second || first.length < 2 || first[0] instanceof HTMLTableRowElement) return false;
+  const kindsOf = (elements: Iterable<Element>) => [...elements].map(kindOf).join();
+  const differ = (trait: (member: Element) => string) => new Set(first.map(trait)).size === first.length;
+  return kindsOf(first) === kindsOf(second) && differ(kindOf) && differ((member) => kindsOf(member.children));
+}
+
 /** Like elements under like parents are one group, as the cards in a grid's rows are. Each table stands alone. */
 export function groupsIn(view: View): Group[] {
   const groups = new Map<unknown, Map<string, Element[]>>();
-  const kindOf = (element: Element | null) => (element ? `${tagOf(element)}.${attribute(element, 'class')}` : '');
   for (const element of queryAll('*', document, view.scopes)) {
     const steps = stepsOf(element);
     if (!steps.length) continue;
@@ -46,7 +57,9 @@ export function groupsIn(view: View): Group[] {
     }
   }
   return [...groups.values()].flatMap((byStep) => {
-    const found = [...byStep].filter(([, members]) => members.length > 1).map(([step, members]) => ({ step, members }));
+    const found = [...byStep]
+      .filter(([, members]) => members.length > 1 && !areParts(members))
+      .map(([step, members]) => ({ step, members }));
     // Of steps that pick the same elements, the first with a class says most.
     const ranked = found.sort((a, b) => Number(b.step.includes('.')) - Number(a.step.includes('.')));
     const isSame = (a: Group, b: Group) => a.members.length === b.members.length && a.members[0] === b.members[0];

@@ -66,7 +66,18 @@ function bestGroup(view: View): (Group & { score: number }) | undefined {
     .sort((a, b) => b.bulk - a.bulk)
     .slice(0, MOST_CANDIDATES);
   const scored = bulkiest.map(({ group }) => ({ ...group, score: scoreOf(group.members, view) }));
-  return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0];
+  const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const [best] = ranked;
+  if (!best) return undefined;
+  // The richest part of each record can outscore the whole of it.
+  const holdsBest = ({ members }: Group) =>
+    members.length === best.members.length && members.every((member, n) => member.contains(best.members[n] ?? null));
+  const wordsOf = ({ members }: Group) =>
+    spread(members, ROUGH_SAMPLE)
+      .map((member) => view.textOf(member))
+      .join('').length;
+  const whole = ranked.filter(holdsBest).reduce((most, group) => (wordsOf(group) > wordsOf(most) ? group : most));
+  return { ...whole, score: best.score };
 }
 
 /** Leaves out fields that are empty, repeat another or are an occasional detail, and numbers those of one name. */

@@ -30,7 +30,7 @@ const hasOwnText = (element: Element) =>
 /** A word for what a class or tag says that an element is. Generated and styling classes say nothing. */
 function nameFor(element: Element, className: string | undefined): string | undefined {
   const word = attribute(element, 'itemprop') ?? className?.split(/__|--/).at(-1);
-  const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc)(-|$)/;
+  const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc|tw)(-|$)/;
   if (word && word.length > 1 && !isStyling.test(word)) return word.replaceAll('-', '_');
   return /^h\d$/.test(tagOf(element)) ? 'title' : NAMES[tagOf(element)];
 }

@@ -1,5 +1,6 @@
 // Elements whose content needs no reading: frames, media, images, and most links and controls.
 import { attribute, CONTROL_ROLES, nameOf, shorten } from '../dom';
+import { editorFedBy } from '../dom/editors';
 import { SLIVER } from '../dom/visibility';
 import { signOf } from './clickable';
 import { holdsMore, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
@@ -38,7 +39,8 @@ export class Leaves {
     if (!CONTROL_ROLES.has(role) || (role === 'listbox' && tag !== 'select')) return false;
     if (!usable) return isField(element);
     if (holdsMore(element, role)) return false;
-    if (!context.onHover && it.display !== 'contents' && isEmptyBox(element, view)) return true;
+    if (!context.onHover && it.display !== 'contents' && isEmptyBox(element, view) && !editorFedBy(element))
+      return true;
     if (role === 'link') this.addLink(it, flow);
     else this.addControl(markOf(element, role), it, flow);
     return true;

@@ -1,5 +1,6 @@
 // What follows a control's ref on its line: its value and its states.
 import { attribute, isDisabled, isEditingHost, isSensitive, MASKED, maskedValue, shorten, tagOf, tidy } from '../dom';
+import { editorFedBy } from '../dom/editors';
 import { withoutUndrawn } from '../dom/text';
 import { quote, type Mark } from './model';
 
@@ -27,7 +28,7 @@ function valueOf({ element, role, name }: Mark): string {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
     if (/^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return '';
   }
-  if (isField(element)) return element.value;
+  if (isField(element)) return editorFedBy(element) ? '' : element.value;
   if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
   if (element instanceof HTMLMeterElement) return String(element.value);
   if (RANGED.test(role)) return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';

@@ -1,5 +1,6 @@
 // Reads elements into blocks and lines.
 import { childrenOf, CONTROL_ROLES, nameOf, parentOf, roleOf, shadowRootOf, tagOf } from '../dom';
+import { editorFedBy } from '../dom/editors';
 import { HoverRules } from '../dom/hover';
 import { drawsText, indentsAway, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
 import {
@@ -121,7 +122,7 @@ export class Walker {
       display,
       view,
       inView: box.bottom > 0 && box.top < height && box.right > 0 && box.left < width,
-      usable: seen || onHover || overlay,
+      usable: seen || onHover || overlay || (role === 'textbox' && editorFedBy(element) !== undefined),
       ownCursor: cursor === outer.cursor ? undefined : cursor,
       context: {
         sight: view,
