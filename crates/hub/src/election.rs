@@ -30,12 +30,26 @@ impl Lock {
 
     /// The lock lasts as long as the file. `None` if another process kept it for all of `patience`.
     pub(crate) async fn take(self, home: &Home, patience: Duration) -> io::Result<Option<File>> {
+        self.hold(home, File::lock, patience).await
+    }
+
+    async fn hold(
+        self,
+        home: &Home,
+        lock: fn(&File) -> io::Result<()>,
+        patience: Duration,
+    ) -> io::Result<Option<File>> {
         let file = self.open(home)?;
         let (locked, wait) = oneshot::channel();
         // A thread of its own, since a runtime would wait for it on shutdown.
-        std::thread::spawn(move || locked.send(file.lock().map(|()| file)));
+        std::thread::spawn(move || locked.send(lock(&file).map(|()| file)));
         timeout(patience, wait).await.ok().and_then(Result::ok).transpose()
     }
+}
+
+/// Waits at most `patience` for the hub to be gone. The lock is only shared, or others would take this process for the hub.
+pub(crate) async fn await_hub_gone(home: &Home, patience: Duration) -> io::Result<()> {
+    Lock::Hub.hold(home, File::lock_shared, patience).await.map(drop)
 }
 
 /// Where the hub listens, as it wrote in `hub.json`.
@@ -70,5 +84,25 @@ pub fn running_hub(home: &Home) -> io::Result<Option<HubRecord>> {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error),
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn agents_that_wait_for_a_dead_hub_are_not_taken_for_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path()).unwrap();
+        HubRecord::publish(&home, 1, crate::version()).unwrap();
+        let looking = tokio::task::spawn_blocking({
+            let home = home.clone();
+            move || (0..20_000).filter(|_| running_hub(&home).unwrap().is_some()).count()
+        });
+        while !looking.is_finished() {
+            await_hub_gone(&home, Duration::from_secs(10)).await.unwrap();
+        }
+        assert_eq!(looking.await.unwrap(), 0);
     }
 }

@@ -19,7 +19,7 @@ use tokio::time::Instant;
 
 use crate::{
     HubRecord, Ports,
-    election::{Lock, running_hub},
+    election::{Lock, await_hub_gone, running_hub},
 };
 use dial::{dial, in_time, receive};
 pub use fault::LinkFault;
@@ -81,7 +81,7 @@ pub async fn stop_hub(home: &Home) -> Result<Option<HubRecord>, LinkFault> {
     if let Err(silent @ dial::Broken::Silent(_)) = in_time(receive::<()>(&mut socket)).await {
         return Err(silent.at(&hub));
     }
-    Lock::Hub.take(home, DYING_PATIENCE).await?;
+    await_hub_gone(home, DYING_PATIENCE).await?;
     Ok(Some(hub))
 }
 
@@ -160,7 +160,7 @@ impl Link {
                 Ok(session) => return Ok(current.insert(Arc::new(session)).clone()),
                 Err(LinkFault::Unreachable { .. }) if attempts < MAX_ATTEMPTS => {
                     attempts += 1;
-                    Lock::Hub.take(&self.finder.home, DYING_PATIENCE).await?;
+                    await_hub_gone(&self.finder.home, DYING_PATIENCE).await?;
                 }
                 Err(fault) => return Err(fault),
             }
