@@ -3108,7 +3108,7 @@ ${fence}`) + PARAGRAPH;
     picturedIn(cell) {
       if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return "";
       const pictures = this.below(cell, "img, [role=img]").filter((picture) => this.records.view.shows(picture));
-      return tidy(pictures.map((it) => attribute(it, "aria-label") ?? attribute(it, "alt") ?? "").join(" "));
+      return tidy(pictures.map((it) => nameOf(it, "image")).join(" "));
     }
     addressOf(element2, name) {
       const holder = attribute(element2, name) === null ? this.below(element2, `[${name}]`)[0] : element2;

@@ -23,10 +23,7 @@ impl Hands<'_> {
         let value = self.read(&open.element, &open.reading(None)).await?;
         let refused = value.as_ref().filter(|value| !value.changed && chosen.iter().any(|choice| !choice.selected));
         match refused {
-            Some(value) => {
-                Err(FormError::Refused { field: open.element.to_string(), holds: value.shown.clone(), suggests: false }
-                    .into())
-            }
+            Some(value) => Err(FormError::refused(&open.element, value).into()),
             None => Ok(Filled { value, chosen: labels(chosen), ..Filled::of(&open.element) }),
         }
     }

@@ -1,6 +1,9 @@
-use tabwright_protocol::{ErrorCode, page::acting::ValueRefusal};
+use tabwright_protocol::{
+    ErrorCode,
+    page::acting::{FieldValue, ValueRefusal},
+};
 
-use crate::{Fault, text::quoted};
+use crate::{Element, Fault, text::quoted};
 
 /// `field` is as replies name it. No variant holds a secret value.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +40,10 @@ fn advice(options: &[String]) -> &'static str {
 }
 
 impl FormError {
+    pub(super) fn refused(field: &Element, value: &FieldValue) -> Self {
+        Self::Refused { field: field.to_string(), holds: value.shown.clone(), suggests: field.role == "combobox" }
+    }
+
     pub(super) fn of(field: String, refusal: ValueRefusal) -> Self {
         match refusal {
             ValueRefusal::Format { example } => Self::Format { field, expected: format!("a value such as {example}") },

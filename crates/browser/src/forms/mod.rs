@@ -182,8 +182,7 @@ impl Filled {
             Likeness::Same | Likeness::Reformatted | Likeness::Cut => false,
             Likeness::Contains | Likeness::Different => !value.changed || value.length == 0,
         };
-        let suggests = self.field.role == "combobox";
-        refused.then(|| FormError::Refused { field: self.field.to_string(), holds: value.shown.clone(), suggests })
+        refused.then(|| FormError::refused(&self.field, value))
     }
 
     fn unless_refused(self) -> Result<Self> {

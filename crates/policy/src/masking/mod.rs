@@ -103,7 +103,6 @@ fn apply(text: &str, mut found: Findings) -> Masked<'_> {
     };
     let mut ranges = found.secrets;
     ranges.extend(found.look_alikes.into_iter().filter(|range| !is_identifier(range)));
-    ranges.retain(|range| !text[range.start..].starts_with(MARK));
     let mut ranges: Vec<_> = ranges.into_iter().flat_map(|range| around_refs(text, range)).collect();
     ranges.retain(|range| !range.is_empty() && !text[range.start..].starts_with(MARK));
     if ranges.is_empty() {

@@ -1,6 +1,6 @@
 // Finding a field's elements from its record, and reading their values.
 import type { FieldSpec } from '../../../protocol';
-import { attribute, maskedValue, queryAll, queryXPath, scopesIn, tidy } from '../dom';
+import { attribute, maskedValue, nameOf, queryAll, queryXPath, scopesIn, tidy } from '../dom';
 import { splitSelectors, topLevel } from '../dom/query';
 import { ARIA_CELLS, Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
@@ -124,7 +124,7 @@ export class Fields {
   private picturedIn(cell: Element): string {
     if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return '';
     const pictures = this.below(cell, 'img, [role=img]').filter((picture) => this.records.view.shows(picture));
-    return tidy(pictures.map((it) => attribute(it, 'aria-label') ?? attribute(it, 'alt') ?? '').join(' '));
+    return tidy(pictures.map((it) => nameOf(it, 'image')).join(' '));
   }
 
   private addressOf(element: Element, name: string): string {
