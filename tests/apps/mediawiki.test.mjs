@@ -1,0 +1,78 @@
+// MediaWiki draws its pages on the server, and loads its scripts after the page.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { assert, refOf, test } from '../harness/index.mjs';
+import { App } from './support/app.mjs';
+import { fromDebian } from './support/install.mjs';
+import { Task } from './support/task.mjs';
+
+const installed = join(fromDebian(['mediawiki', 'mediawiki-classes'], '1:1.39'), 'usr/share/mediawiki');
+
+const REVISIONS_QUERY = `
+  SELECT comment_text AS summary, old_text AS text
+  FROM page
+  JOIN revision ON rev_page = page_id
+  JOIN revision_comment_temp ON revcomment_rev = rev_id
+  JOIN comment ON comment_id = revcomment_comment_id
+  JOIN slots ON slot_revision_id = rev_id
+  JOIN content ON content_id = slot_content_id
+  JOIN text ON content_address = 'tt:' || old_id
+  WHERE page_title = 'Green_tea'
+  ORDER BY rev_id`;
+
+test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ agent, t }) => {
+  const app = await App.create();
+  const env = { MW_CONFIG_FILE: app.path('LocalSettings.php'), PHP_CLI_SERVER_WORKERS: 4 };
+  const php = (...args) => execFileSync('php', args, { env: { ...app.env, ...env }, encoding: 'utf8' });
+  php(
+    join(installed, 'maintenance/install.php'),
+    '--dbtype=sqlite',
+    '--dbname=wiki',
+    `--dbpath=${app.folder}`,
+    `--confpath=${app.folder}`,
+    `--server=${app.url()}`,
+    '--scriptpath=',
+    '--skins=Vector',
+    `--pass=${crypto.randomUUID()}`,
+    'Tea wiki',
+    'Admin',
+  );
+  const overrides = `$wgPingback = false; $wgCacheDirectory = __DIR__ . '/cache';`;
+  app.write('LocalSettings.php', `${app.read('LocalSettings.php')}\n${overrides}\n`);
+  await app.start(t, 'php', ['-S', `${app.host}:${app.port}`, '-t', installed], { readyPath: '/api.php', env });
+  const task = new Task(agent);
+
+  const home = await task.navigate(app.url('/index.php'), /MediaWiki has been installed/);
+  const results = await task.fill(
+    { ref: refOf(home, 'Search Tea wiki'), value: 'Green tea', submit: true },
+    /Create the page "\[Green tea\]/,
+  );
+  await task.click(refOf(results, '[Green tea]'), /# Creating Green tea/);
+  const write = (text, summary) =>
+    task.fill(
+      {
+        fields: [
+          { ref: '#wpTextbox1', value: text },
+          { ref: '#wpSummary', value: summary },
+        ],
+      },
+      new RegExp(`= "${summary}"`),
+    );
+  const text = '== Brewing ==\nSteep for {{formatnum:1200}} seconds.';
+  await write(text, 'Start the page');
+  const preview = await task.click('Show preview', /## Brewing/, /Steep for 1,200 seconds/);
+  const article = await task.click(refOf(preview, 'Save page'), /^ *# Green tea/m, /Steep for 1,200 seconds/);
+
+  const main = await task.click(refOf(article, '[Main page]'), /MediaWiki has been installed/);
+  const suggestions = await task.fill({ ref: refOf(main, 'Search Tea wiki'), value: 'Gre' }, /\[Green tea\]/);
+  const found = await task.click(refOf(suggestions, 'Green tea'), /Steep for 1,200 seconds/);
+  const editor = await task.click(refOf(found, '[Edit]'), /# Editing Green tea/);
+  await write('Steep for two minutes.', 'Correct the time');
+  await task.click(refOf(editor, 'Save changes'), /^ *# Green tea/m, /Steep for two minutes/);
+
+  const query = 'echo json_encode((new PDO("sqlite:$argv[1]"))->query($argv[2])->fetchAll(PDO::FETCH_ASSOC));';
+  assert.deepEqual(JSON.parse(php('-r', query, app.path('wiki.sqlite'), REVISIONS_QUERY)), [
+    { summary: 'Start the page', text },
+    { summary: 'Correct the time', text: 'Steep for two minutes.' },
+  ]);
+});
