@@ -33,6 +33,8 @@ function pageScript() {
   return bundle({
     entryPoints: { page: 'page/src/index.ts' },
     format: 'iife',
+    // It is sent to each document, and parsed there.
+    minify: true,
     // The bundle evaluates to its exports. The page cannot see the global, from which a later session takes them.
     globalName: 'tabwright',
     banner: { js: '(() => {' },

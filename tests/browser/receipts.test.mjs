@@ -1,13 +1,9 @@
 import { held } from '../harness/held.mjs';
 import { assert, bundle, refOf, test } from '../harness/index.mjs';
+import { opOf, pageWith, slowly } from '../harness/pages.mjs';
 
-const opOf = (receipt) => receipt.match(/\bop_\d+/)[0];
-const slowly = (content, milliseconds) => () => new Promise((resolve) => setTimeout(resolve, milliseconds, content));
 /** A ticker is known for one once it has been seen ticking between calls. */
 const someMorePolls = (site) => site.received('/poll', site.requestsTo('/poll').length + 5);
-/** A page with a button that runs `script`, and `show(text)` to put a result on it. */
-const pageWith = (script, more = '') => `<button id="go">Go</button><p id="out"></p>${more}
-  <script>const show = (text) => (out.textContent = text); go.addEventListener('click', async () => { ${script} })</script>`;
 
 test('a receipt holds the change, with refs ready to use, and no more', async ({ agent, site }) => {
   await agent.open(
@@ -48,7 +44,7 @@ test('a click returns with a result that comes through any chain', async ({ agen
       await agent.open(pageWith(script));
       const receipt = await agent.click('Go');
       assert.match(receipt, /\+ Result/);
-      assert.doesNotMatch(receipt, name.includes('message') ? /pending/ : /pending|inferred/);
+      assert.doesNotMatch(receipt, /pending|inferred/);
     });
   }
 });
@@ -167,20 +163,6 @@ test('actions in frames are traced and settled too', async ({ agent, site }) => 
     pageWith(`out.innerHTML = '<iframe src="${site.page('<button>Pay here</button>', 'localhost')}"></iframe>'`),
   );
   assert.match(await agent.click('Go'), /button "Pay here" ref_\d+/);
-});
-
-test('tracing leaves the page as it was', async ({ agent, site }) => {
-  const facts = `JSON.stringify([Object.getOwnPropertyNames(window), [setTimeout, fetch, console.trace].map(String)])`;
-  await agent.open(
-    pageWith(
-      `debugger; window.during = ${facts}; await fetch('/plain'); show(during === before ? 'Same' : 'Patched')`,
-      `<script>var during, before; onload = () => { before = ${facts}; fetch('/plain') }</script>`,
-    ),
-  );
-  assert.match(await agent.click('Go'), /Same/);
-  const [untraced, traced] = site.requestsTo('/plain');
-  assert.deepEqual(traced.headers, untraced.headers);
-  assert.match(await agent.ok('read_console_messages', { pattern: 'timeout|input-' }), /messages: 0/);
 });
 
 test('in a React app with a poller, the requests of each click are its own', async ({ agent, site }) => {

@@ -29,12 +29,14 @@ export class Agent {
 
   /** `{ text, images, failed, code }`. `options` are the SDK's: `signal`, `onprogress`, `timeout`. */
   async call(name, args = {}, options = undefined) {
+    const began = performance.now();
     const { content, isError } = await this.client.callTool({ name, arguments: args }, undefined, options);
     const text = content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
     const images = content
       .filter((part) => part.type === 'image')
       .map(({ mimeType, data }) => ({ mimeType, bytes: Buffer.from(data, 'base64') }));
-    if (process.env.SHOW_CALLS) console.log(`> ${name} ${JSON.stringify(args)}\n${text}\n`);
+    if (process.env.SHOW_CALLS)
+      console.log(`> ${name} ${JSON.stringify(args)} (${Math.round(performance.now() - began)} ms)\n${text}\n`);
     return { text, images, failed: Boolean(isError), code: isError ? text.match(/^\[(\w+)\]/)?.[1] : undefined };
   }
 

@@ -91,6 +91,10 @@ impl ConsoleLog {
     }
 
     pub fn logged(&mut self, site: Option<Url>, entry: LogEntry) {
+        // Chrome repeats here what the worker's own session has reported.
+        if entry.source == "worker" {
+            return;
+        }
         let level = match entry.level.as_str() {
             "error" => ConsoleLevel::Error,
             "warning" => ConsoleLevel::Warning,
@@ -178,7 +182,7 @@ fn position(url: &str, line: i64, column: i64) -> String {
 }
 
 fn top_of(stack: Option<&StackTrace>) -> Option<String> {
-    let frame = stack?.call_frames.iter().find(|frame| !frame.url.is_empty())?;
+    let frame = stack?.call_frames.iter().find(|frame| !frame.url.is_empty() && !crate::settle::is_trackers(frame))?;
     Some(position(&frame.url, frame.line_number, frame.column_number))
 }
 

@@ -11,6 +11,7 @@ use url::Url;
 use crate::{BrowserError, DialogAnswer, Fault, Gate, Page, Result, Tab, cdp::Session, page::invocation, tab::World};
 
 const PATIENCE: Duration = Duration::from_secs(3);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
 #[error("The page says that it has unsaved work. Save it first, or pass force to lose it.")]
@@ -76,19 +77,22 @@ impl Page {
         if on_its_way || !self.top().is_ok_and(|top| top.site.scheme() != "about") {
             return Ok(false);
         }
-        let asking = self.open_documents().into_iter().map(async |document| {
-            match timeout(PATIENCE, self.call(&document, &ObjectsToLeaving {})).await {
+        let asking = self.followed_documents().into_iter().map(async |document| {
+            let patience = if document.parent.is_none() { PATIENCE } else { FRAME_TIMEOUT };
+            match timeout(patience, self.call(&document, &ObjectsToLeaving {})).await {
                 Ok(Err(failure)) if failure.code() == ErrorCode::DialogOpen => Err(failure),
                 Err(_) if document.parent.is_none() => Err(BrowserError::Unresponsive.into()),
                 answer => Ok(matches!(answer, Ok(Ok(true)))),
             }
         });
-        Ok(join_all(asking).await.into_iter().collect::<Result<Vec<_>>>()?.contains(&true))
+        let leaving = self.tab().until(|live| live.frames.top()?.navigating_to.as_ref().map(drop));
+        let answers = tokio::select! { answers = join_all(asking) => answers, () = leaving => return Ok(false) };
+        Ok(answers.into_iter().collect::<Result<Vec<_>>>()?.contains(&true))
     }
 
     pub(crate) async fn silence_leave_prompts(&self) {
         let page = &self.ungated();
-        let silencing = page.open_documents().into_iter().map(async |document| {
+        let silencing = page.followed_documents().into_iter().map(async |document| {
             let script = page.script(&document, World::Main).await?;
             self.tab().state::<Silenced>().lock().0.push((document.session.clone(), script));
             page.invoke(&document, World::Main, "silenceLeavePrompts", Vec::new(), true).await

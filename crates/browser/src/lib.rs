@@ -1,5 +1,6 @@
 //! One browser's tabs, frames, refs, input, settling and network. It knows no MCP and no policy.
 
+pub mod awake;
 mod browser;
 pub mod cdp;
 mod console;
@@ -42,7 +43,7 @@ pub use page::{Gate, Page};
 pub use records::FirstBatches;
 pub use ref_counter::RefCounter;
 pub use refs::{Element, Ref};
-pub use settle::{Action, ActionOptions, Pending, Settled};
+pub use settle::{Action, ActionOptions, Pending, Settled, Startup};
 pub use tab::{Document, DocumentId, Download, DownloadOwner, Downloads, News, Tab};
 pub use target::{Target, TargetError};
 pub use waiting::{Condition, Presence};

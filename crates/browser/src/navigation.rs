@@ -7,16 +7,23 @@ use tabwright_protocol::{
     extension::tabs::{NavigateTab, ReloadTab},
     page::settling::DescribeDocument,
 };
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout, timeout_at};
 use url::Url;
 
 use crate::{
-    BrowserError, DialogAnswer, Document, Fault, News, Page, Result, Settled,
-    cdp::page::{GetNavigationHistory, Navigate, NavigateToHistoryEntry, Reload, StopLoading},
+    BrowserError, DialogAnswer, Document, Fault, News, Page, Result, Settled, Tab,
+    cdp::{
+        emulation::SetScriptExecutionDisabled,
+        page::{GetNavigationHistory, Navigate, NavigateToHistoryEntry, Reload, StopLoading},
+    },
+    network::Outcome,
     tab::{Alarm, Live, Loaded, Loss},
     text::origin_of,
 };
 
+const BLANK: &str = "about:blank";
+const MAX_STOP_ATTEMPTS: usize = 3;
+const STOP_TIMEOUT: Duration = Duration::from_secs(1);
 pub const NETWORK_IDLE: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, PartialEq)]
@@ -66,12 +73,14 @@ enum NavigationError {
     NoAnswer(Duration),
     #[error("The tab's history has no page in that direction. Navigate to a URL instead.")]
     EndOfHistory,
+    #[error("The page went somewhere else by itself, which cancelled this navigation. Try again.")]
+    Overtaken,
 }
 
 impl Fault for NavigationError {
     fn code(&self) -> ErrorCode {
         match self {
-            Self::Failed { .. } | Self::EndOfHistory => ErrorCode::NavigationFailed,
+            Self::Failed { .. } | Self::EndOfHistory | Self::Overtaken => ErrorCode::NavigationFailed,
             Self::SignInPrompt(_) => ErrorCode::NeedsUser,
             Self::NoAnswer(_) => ErrorCode::Timeout,
         }
@@ -120,9 +129,22 @@ impl Arrival {
     }
 }
 
+/// Stops the tab's loading if the wait for it is given up, as when the call is cancelled.
+struct StopsLoading<'a>(&'a Tab);
+
+impl Drop for StopsLoading<'_> {
+    fn drop(&mut self) {
+        self.0.post(&None, &StopLoading {});
+    }
+}
+
 impl Page {
     pub async fn navigate(&self, navigation: Navigation) -> Result<Settled> {
         let mut outcome = self.navigate_once(&navigation).await;
+        if outcome.as_ref().is_err_and(|failure| matches!(failure.downcast_ref(), Some(NavigationError::Overtaken))) {
+            self.stop_redirecting().await?;
+            outcome = self.navigate_once(&navigation).await;
+        }
         // Chrome refused the command, so nothing has happened yet.
         if outcome.as_ref().is_err_and(|failure| failure.shuts_out()) && self.tab().is_attached() {
             self.tab().lose(Loss::Detached);
@@ -155,10 +177,10 @@ impl Page {
             Some(action) => action,
             None => {
                 let entry = self.history_entry(&navigation.to).await?;
-                if !self.is_fragment_jump(&navigation.to) {
+                if tab.live().causes.is_redirect_loop() && matches!(navigation.to, Destination::Url(_)) {
+                    self.stop_redirecting().await?;
+                } else if !self.is_fragment_jump(&navigation.to) {
                     self.prepare_to_navigate(navigation.force).await?;
-                    // Otherwise the new document would pay for starting the debugger, only to have it stopped.
-                    tab.remove_probes(&None);
                 }
                 let action = self.begin(None, navigation.force.then_some(DialogAnswer::Accept(None)));
                 let committed = self.go(&navigation.to, entry);
@@ -167,10 +189,11 @@ impl Page {
                     tokio::select! { biased; committed = committed => committed?, () = started => {} }
                     return Ok(action.outcome(true));
                 }
-                timeout_at(deadline, committed).await.map_err(|_| {
-                    tab.post(&None, &StopLoading {});
-                    NavigationError::NoAnswer(navigation.timeout)
-                })??;
+                let loading = StopsLoading(tab);
+                let committed = timeout_at(deadline, committed).await;
+                let committed = committed.map_err(|_| NavigationError::NoAnswer(navigation.timeout))?;
+                std::mem::forget(loading);
+                committed?;
                 action
             }
         };
@@ -192,10 +215,31 @@ impl Page {
                 Some(_) => timeout_at(deadline, tab.until_timed(reached)).await,
             }
         };
+        let loading = StopsLoading(tab);
         let settled = self.injecting_meanwhile(settling).await;
+        std::mem::forget(loading);
         self.regain().await;
         self.loaded_or_failed()?;
         Ok(action.outcome(settled.is_ok()))
+    }
+
+    /// A page's own navigation cancels ours. With its scripts stopped it can start no more, and a blank page replaces it
+    /// at once.
+    async fn stop_redirecting(&self) -> Result<()> {
+        let tab = self.tab();
+        let is_blank =
+            |live: &mut Live| live.frames.top().filter(|top| top.url == BLANK && top.navigating_to.is_none()).map(drop);
+        for _ in 0..MAX_STOP_ATTEMPTS {
+            tab.post(&None, &StopLoading {});
+            tab.post(&None, &SetScriptExecutionDisabled { value: true });
+            tab.post(&None, &Navigate { url: BLANK.to_owned() });
+            let has_stopped = timeout(STOP_TIMEOUT, tab.until(is_blank)).await.is_ok();
+            tab.post(&None, &SetScriptExecutionDisabled { value: false });
+            if has_stopped {
+                return Ok(());
+            }
+        }
+        self.abandon_stuck_page().await.map(drop)
     }
 
     async fn navigate_without_debugger(&self, to: &Destination) -> Result<crate::Action<'_>> {
@@ -252,6 +296,9 @@ impl Page {
                     }
                     return self.refused(url, reason, navigated.is_download);
                 }
+                if let Some(loader_id) = navigated.loader_id {
+                    return self.await_commit(&loader_id).await;
+                }
             }
             (_, Some(entry_id)) => drop(tab.send_unguarded(&None, &NavigateToHistoryEntry { entry_id }).await?),
             (_, None) => drop(tab.send_unguarded(&None, &Reload {}).await?),
@@ -268,6 +315,18 @@ impl Page {
         Ok(())
     }
 
+    /// Fails if a navigation of the old page's own takes the place of the one with this loader.
+    async fn await_commit(&self, loader_id: &str) -> Result<()> {
+        let commit = self.tab().until(|live| {
+            let request = live.network.get(loader_id);
+            let has_committed = live.frames.has_committed(loader_id) || live.obstacle().is_some();
+            let is_cancelled =
+                request.is_some_and(|request| matches!(request.outcome, Outcome::Failed(_) | Outcome::Abandoned));
+            (has_committed || is_cancelled).then_some(has_committed)
+        });
+        if commit.await { Ok(()) } else { Err(NavigationError::Overtaken.into()) }
+    }
+
     fn refused(&self, url: &Url, reason: String, is_download: bool) -> Result<()> {
         let origin = origin_of(url.as_str());
         let status = self.tab().live().network.last_navigation().and_then(|request| request.status());
@@ -275,6 +334,9 @@ impl Page {
             _ if is_download => self.tab().report(News::Line("the URL is a download, so the page stayed".to_owned())),
             ("net::ERR_ABORTED", Some(status @ (204 | 205))) => {
                 self.tab().report(News::Line(format!("the server answered {status} with no page, so the page stayed")));
+            }
+            ("net::ERR_ABORTED", _) if self.tab().live().causes.has_page_navigated_itself() => {
+                return Err(NavigationError::Overtaken.into());
             }
             (SIGN_IN_PROMPT, _) => return Err(NavigationError::SignInPrompt(origin).into()),
             _ => return Err(NavigationError::Failed { origin, reason }.into()),

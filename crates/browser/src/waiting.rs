@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::{
     BrowserError, Element, Failure, Fault, Page, Result, Target,
+    settle::STABILITY_POLL,
     tab::{Alarm, Live},
     text::{origin_of, quoted},
 };
@@ -36,6 +37,8 @@ pub enum Condition {
     /// Part of the tab's URL.
     Url(String),
     NetworkIdle(Duration),
+    /// No content has changed for this long, clocks aside, and no spinner or request is outstanding.
+    Stable(Duration),
     /// The last action, or the page since then, has opened a tab.
     Popup,
 }
@@ -56,6 +59,7 @@ impl fmt::Display for Condition {
             }
             Self::Url(part) => write!(f, "the URL has {}", quoted(part, 100)),
             Self::NetworkIdle(_) => f.write_str("the network is idle"),
+            Self::Stable(_) => f.write_str("the page has stopped changing"),
             Self::Popup => f.write_str("a new tab has opened"),
         }
     }
@@ -81,6 +85,7 @@ impl Page {
         let deadline = Instant::now() + patience;
         let reads_page =
             conditions.iter().any(|condition| matches!(condition, Condition::Element(..) | Condition::Text { .. }));
+        let awaits_stability = conditions.iter().any(|condition| matches!(condition, Condition::Stable(_)));
         loop {
             let (began, before) = (Instant::now(), Signals::of(&self.tab().live(), conditions, &mut Alarm::default()));
             let documents = if reads_page && !before.navigating { self.open_documents() } else { Vec::new() };
@@ -100,11 +105,14 @@ impl Page {
                     .until_timed(|live, alarm| (Signals::of(live, conditions, alarm) != before).then_some(()));
                 tokio::select! {
                     () = signalled => {}
+                    () = tokio::time::sleep(STABILITY_POLL), if awaits_stability => {}
                     _ = async { select_all(changes).await }, if !documents.is_empty() => {}
                 }
             };
             if timeout_at(deadline, next_change).await.is_err() {
-                return Err(Unmet { condition: unmet.clone(), waited: patience, detail: self.detail_on(unmet) }.into());
+                return Err(
+                    Unmet { condition: unmet.clone(), waited: patience, detail: self.detail_on(unmet).await }.into()
+                );
             }
         }
     }
@@ -132,7 +140,8 @@ impl Page {
     async fn check_condition(&self, condition: &Condition, met: &mut Met) -> Result<bool> {
         let navigating = self.tab().live().frames.top().is_some_and(|top| top.navigating_to.is_some());
         Ok(match condition {
-            Condition::Element(..) | Condition::Text { .. } if navigating => false,
+            Condition::Element(..) | Condition::Text { .. } | Condition::Stable(_) if navigating => false,
+            Condition::Stable(quiet) => self.instability(*quiet).await?.is_none(),
             Condition::Element(target, presence) => {
                 let mut matches = self.resolve_all(target).await?;
                 met.element = match presence {
@@ -164,9 +173,14 @@ impl Page {
         Ok(None)
     }
 
-    fn detail_on(&self, unmet: &Condition) -> String {
+    async fn detail_on(&self, unmet: &Condition) -> String {
         if let Some(top) = self.top().ok().filter(|top| !self.admits(top)) {
             return format!(" (the tab is at {}, which this agent has not been allowed to read)", origin_of(&top.url));
+        }
+        if let Condition::Stable(quiet) = unmet
+            && let Ok(Ok(Some(reason))) = timeout(Duration::from_secs(1), self.instability(*quiet)).await
+        {
+            return format!(" ({reason})");
         }
         let busy = self.requests(|request| request.is_pending() && !request.is_stream() && !request.background).entries;
         match (unmet, busy.first()) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tabwright_browser::{Page, Result};
 use tabwright_protocol::agent::Progress;
 use tabwright_state::{Agent, State, StateError, TabHandle};
@@ -11,6 +12,7 @@ use crate::{
     Dispatcher,
     arguments::SharedArguments,
     gate::{Asker, CallGate},
+    reply::Reply,
     workflow::Take,
 };
 
@@ -42,6 +44,8 @@ pub struct Call {
     pub shared: Arc<SharedArguments>,
     pub(crate) take: Arc<Take>,
     pub(crate) tab: Option<(TabHandle, Page)>,
+    /// What goes with the error, should the call fail.
+    pub(crate) failure_receipt: Arc<Mutex<Reply>>,
 }
 
 impl Call {

@@ -22,7 +22,7 @@ use crate::{
     output,
     record::{self, Record},
     render::render,
-    reply::Reply,
+    reply::{FailureWithReceipt, Reply},
     tool::{Declaration, Prepared, Scope},
     workflow::{History, Take},
 };
@@ -132,7 +132,7 @@ impl Dispatcher {
     /// Ends the agent's jobs and its grants, and lets go of its tabs.
     pub async fn leave(&self, agent: &Agent) {
         self.downloads.forget(agent);
-        self.jobs.abandon(agent);
+        self.jobs.end_all(agent).await;
         self.state.end_session(agent);
         self.history.forget(agent);
         self.state.dismiss(agent);
@@ -170,7 +170,9 @@ impl Dispatcher {
             shared,
             take: take.clone(),
             tab: None,
+            failure_receipt: Arc::default(),
         };
+        let failure_receipt = call.failure_receipt.clone();
         let mut record = Record::begin(&call, declaration.name, summary);
 
         let mut pause = self.state.watch_pause();
@@ -189,7 +191,10 @@ impl Dispatcher {
         if outcome.is_ok() {
             self.history.note_call(agent, &take);
         }
-        outcome
+        outcome.map_err(|cause| match std::mem::take(&mut failure_receipt.lock().parts) {
+            receipt if receipt.is_empty() => cause,
+            receipt => FailureWithReceipt { cause, receipt }.into(),
+        })
     }
 }
 
@@ -228,6 +233,9 @@ impl Call {
             true => work.await,
             false => cancel.run_until_cancelled(work).await.ok_or(Interruption::Cancelled)?,
         };
+        if let Err(failure) = &outcome {
+            self.note_unreported(failure, matches!(scope, Scope::Page(Effect::Acts))).await;
+        }
         let mut reply = outcome.map_err(|failure| match (failure.browser(), self.page()) {
             (Some(BrowserError::DialogOpen(dialog)), Ok(page)) => {
                 BrowserError::DialogOpen(page.disclose(dialog.clone())).into()

@@ -9,7 +9,7 @@ use tabwright_browser::{Failure, Result};
 use tabwright_policy::{MARK, Masker};
 use tabwright_protocol::agent::ToolResult;
 
-use crate::reply::{Part, Reply};
+use crate::reply::{FailureWithReceipt, Part, Reply};
 
 /// Room for a note on what was cut.
 const CUT_NOTE_CHARS: usize = 70;
@@ -18,7 +18,10 @@ const CUT_NOTE_CHARS: usize = 70;
 pub fn render(outcome: Result<Reply>, max_chars: usize, masker: Option<&Masker>) -> ToolResult {
     let error = outcome.as_ref().err().map(Failure::code);
     let mut reply = outcome.unwrap_or_else(|failure| {
-        Reply::saying(format!("[{}] {failure}", failure.code())).fenced("", failure.page_text().unwrap_or_default())
+        let mut reply = Reply::saying(format!("[{}] {failure}", failure.code()))
+            .fenced("", failure.page_text().unwrap_or_default());
+        reply.parts.extend(failure.downcast_ref::<FailureWithReceipt>().into_iter().flat_map(|it| it.receipt.clone()));
+        reply
     });
 
     // Masking comes first: a cut could leave half of a secret that no longer looks like one.

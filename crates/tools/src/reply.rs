@@ -1,8 +1,8 @@
 //! What a tool answers, before it is masked, fenced and cut to size.
 
 use serde_json::Value;
-use tabwright_browser::text::origin_of;
-use tabwright_protocol::agent::Image;
+use tabwright_browser::{Failure, Fault, text::origin_of};
+use tabwright_protocol::{ErrorCode, agent::Image};
 
 use crate::output::Table;
 
@@ -17,7 +17,7 @@ pub struct Reply {
     pub(crate) is_report: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Part {
     /// Our own words. Any page text in them is short and quoted.
     Note(String),
@@ -80,6 +80,12 @@ impl Reply {
         self
     }
 
+    /// Without page text, pictures or data.
+    pub fn notes_only(mut self) -> Self {
+        self.parts.retain(|part| matches!(part, Part::Note(_)));
+        Self { parts: self.parts, ..Self::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.parts.is_empty() && self.images.is_empty()
     }
@@ -98,5 +104,23 @@ impl Part {
     pub fn text_mut(&mut self) -> &mut String {
         let (Self::Note(text) | Self::Fenced { text, .. }) = self;
         text
+    }
+}
+
+/// A failure, with what has happened in its tab that the agent must still be told.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub(crate) struct FailureWithReceipt {
+    pub cause: Failure,
+    pub receipt: Vec<Part>,
+}
+
+impl Fault for FailureWithReceipt {
+    fn code(&self) -> ErrorCode {
+        self.cause.code()
+    }
+
+    fn page_text(&self) -> Option<String> {
+        self.cause.page_text()
     }
 }

@@ -1,4 +1,5 @@
 (() => {
+'use strict';
 // src/has-extension.ts
 function hasExtension() {
   return Boolean(globalThis.chrome?.runtime?.id);

@@ -1,4 +1,5 @@
 (() => {
+'use strict';
 // src/invoke.ts
 function invoke(name, ...args) {
   return this[name]?.(...args);

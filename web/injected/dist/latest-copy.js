@@ -1,4 +1,5 @@
 (() => {
+'use strict';
 // src/latest-copy.ts
 function latestCopy() {
   return globalThis.latestCopy;

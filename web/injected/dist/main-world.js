@@ -1,4 +1,5 @@
 (() => {
+'use strict';
 // src/leave-prompts.ts
 var restore;
 function silenceLeavePrompts() {
@@ -56,13 +57,7 @@ async function toJson(result) {
   const data = plain(await result, []);
   return data === void 0 ? void 0 : toWellFormedJson(data);
 }
-
-// src/main-world.ts
-function globalFunction(name) {
-  return window[name];
-}
 return {
-  globalFunction,
   restoreLeavePrompts,
   silenceLeavePrompts,
   toJson

@@ -1,7 +1,3 @@
 // The little that must run in the page's own world. Nothing here is trusted: the page can change what it calls.
 export { restoreLeavePrompts, silenceLeavePrompts } from './leave-prompts';
 export { toJson } from './plain-data';
-
-export function globalFunction(name: string): unknown {
-  return (window as unknown as Record<string, unknown>)[name];
-}

@@ -5,6 +5,9 @@ export function untilIdle(): AbortSignal {
   return watching.signal;
 }
 
+/** They hear what the outline's observer hears, which spares a second one the search for every shadow root. */
+export const mutationListeners = new Set<(records: MutationRecord[]) => void>();
+
 export function stopWatching(): void {
   watching.abort();
   watching = new AbortController();

@@ -1,7 +1,6 @@
 //! The part of the DevTools protocol that we use. Replies and events name only the fields that we read, and tolerate
 //! the rest, since Chrome renames and adds fields between versions.
 
-pub mod debugger;
 pub mod dom;
 pub mod emulation;
 mod event;
@@ -21,7 +20,7 @@ pub struct DevTools;
 /// A reply that holds nothing we read.
 pub type Done = serde::de::IgnoredAny;
 
-/// The tab's own session, or that of a cross-site frame.
+/// The tab's own session, or that of a cross-site frame or a worker.
 pub type Session = Option<std::sync::Arc<str>>;
 
 /// Declares commands as `"Domain.method" Name { parameters } => Reply;`. Chrome takes `null` as "not given".

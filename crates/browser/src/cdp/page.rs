@@ -7,6 +7,7 @@ commands! {
     "Page.setLifecycleEventsEnabled" SetLifecycleEventsEnabled { enabled: bool } => Done;
     "Page.getFrameTree" GetFrameTree {} => GotFrameTree;
     "Page.createIsolatedWorld" CreateIsolatedWorld { frame_id: FrameId, world_name: &'static str } => Done;
+    "Page.addScriptToEvaluateOnNewDocument" AddScriptToEvaluateOnNewDocument { source: String, run_immediately: bool } => Done;
     "Page.startScreencast" StartScreencast {
         format: &'static str, quality: u8, max_width: u32, max_height: u32, every_nth_frame: u32,
     } => Done;
@@ -30,7 +31,7 @@ received! {
         url_fragment: String,
         unreachable_url: Option<String>,
     }
-    Navigated { error_text: Option<String>, is_download: bool }
+    Navigated { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
     NavigationHistory { current_index: usize, entries: Vec<HistoryEntry> }
     HistoryEntry { id: i64, url: String }
 

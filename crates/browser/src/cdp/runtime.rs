@@ -8,7 +8,6 @@ commands! {
     "Log.enable" EnableLog {} => Done;
     "Log.disable" DisableLog {} => Done;
     "Runtime.runIfWaitingForDebugger" RunIfWaitingForDebugger {} => Done;
-    "Runtime.setAsyncCallStackDepth" SetAsyncCallStackDepth { max_depth: u32 } => Done;
     "Runtime.terminateExecution" TerminateExecution {} => Done;
     "Runtime.releaseObjectGroup" ReleaseObjectGroup { object_group: &'static str } => Done;
     "Runtime.discardConsoleEntries" DiscardConsoleEntries {} => Done;
@@ -57,7 +56,7 @@ received! {
         stack_trace: Option<StackTrace>,
         execution_context_id: i64,
     }
-    StackTrace { call_frames: Vec<CallFrame>, parent: Option<Box<StackTrace>>, parent_id: Option<Done> }
+    StackTrace { call_frames: Vec<CallFrame> }
     #[derive(PartialEq, Eq, Hash)]
     CallFrame { function_name: String, script_id: String, url: String, line_number: i64, column_number: i64 }
 

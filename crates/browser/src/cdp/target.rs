@@ -6,12 +6,16 @@ commands! {
     } => Done;
 }
 
+/// The first entry that matches a target decides. One with no type matches any.
 #[derive(Debug, Clone, serde::Serialize)]
 pub struct Filter {
-    pub r#type: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub r#type: Option<&'static str>,
+    pub exclude: bool,
 }
 
 received! {
-    AttachedToTarget { session_id: std::sync::Arc<str> }
+    AttachedToTarget { session_id: std::sync::Arc<str>, target_info: TargetInfo }
+    TargetInfo { r#type: String, url: String }
     DetachedFromTarget { session_id: std::sync::Arc<str> }
 }

@@ -1,12 +1,15 @@
 //! Lists, dropdowns and suggestions that pages draw themselves. Their options are clicked.
 
-use tabwright_protocol::page::acting::{FindOptions, ListOption, Options};
+use tabwright_protocol::{
+    ErrorCode,
+    page::acting::{FindOptions, ListOption, Options},
+};
 use tokio::time::Instant;
 
 use super::{Entry, Filled, FormError, Open};
 use crate::{
     Result,
-    input::{Chord, Hands, READY_WITHIN, Stroke},
+    input::{Chord, Hands, Partway, READY_WITHIN, Stroke},
 };
 
 impl Hands<'_> {
@@ -61,11 +64,23 @@ impl Hands<'_> {
     }
 
     pub(super) async fn pick(&self, open: &Open, wanted: &str) -> Result<Filled> {
-        let choice = self.await_option(open, wanted).await.map_err(|failure| {
-            crate::input::Partway::after(Some(format!("typed the value into {}", open.element)), failure)
-        })?;
-        self.click_choice(open, &choice).await?;
+        let choice = self
+            .click_option(open, wanted)
+            .await
+            .map_err(|failure| Partway::after(Some(format!("typed the value into {}", open.element)), failure))?;
         self.after_choosing(open, vec![choice]).await
+    }
+
+    /// Suggestions are often drawn anew while they slide in, so one that has gone is looked for again.
+    async fn click_option(&self, open: &Open, wanted: &str) -> Result<ListOption> {
+        let deadline = Instant::now() + READY_WITHIN;
+        loop {
+            let choice = self.await_option(open, wanted).await?;
+            match self.click_choice(open, &choice).await {
+                Err(failure) if failure.code() == ErrorCode::StaleRef && Instant::now() < deadline => {}
+                clicked => return clicked.map(|()| choice),
+            }
+        }
     }
 
     /// A widget may show its choice anywhere, so the field's text proves nothing either way.

@@ -122,6 +122,8 @@ impl Hands<'_> {
         let document = &open.element.document;
         match self.witnessed(document).await?.and_then(|seen| seen.stray) {
             Some(by) => {
+                // The guard kept the text from the element that took the focus.
+                self.page.delivered.lock().characters = 0;
                 let by = self.page.element(document, by).to_string();
                 Err(InputError::FocusTaken { target: open.element.to_string(), by }.into())
             }

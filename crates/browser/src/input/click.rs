@@ -48,6 +48,7 @@ impl Hands<'_> {
                 self.release_after_dialog(document, release);
                 return Ok(element);
             };
+            self.page.delivered.lock().presses += seen.presses;
             if seen.button_down {
                 self.unless_interrupted(&document, self.page.send(&document, &release)).await?;
             }

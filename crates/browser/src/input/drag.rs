@@ -9,7 +9,7 @@ use tabwright_protocol::page::{
 use tokio::time::Instant;
 
 use super::{
-    Button, Hands, InputError, Modifiers, Place,
+    Button, Hands, InputError, Modifiers, Partway, Place,
     mouse::{Hold, moved, pressed, released},
 };
 use crate::{Element, Result, cdp::input::DispatchDragEvent};
@@ -34,7 +34,9 @@ impl Hands<'_> {
             self.aim(to, Purpose::Hover, false).await?;
         }
         let source = self.grab(from, drag.modifiers, false).await?;
-        let destination = self.carry(to, side, Some(&source), drag).await?;
+        let given_up = || Some(format!("pressed the button on {source} and moved, then let go without dropping it"));
+        let destination =
+            self.carry(to, side, Some(&source), drag).await.map_err(|cause| Partway::after(given_up(), cause))?;
         self.release(drag.modifiers).await?;
         Ok([source, destination])
     }
@@ -74,6 +76,7 @@ impl Hands<'_> {
                 Err(InputError::Covered { target, by: self.page.element(&aimed.document, by).to_string() }.into())
             }
             _ => {
+                self.page.delivered.lock().presses += 1;
                 self.mouse(|mouse| mouse.held.iter_mut().for_each(|hold| hold.lasting = lasting));
                 Ok(aimed.element)
             }

@@ -49,8 +49,7 @@ impl Hands<'_> {
         sight: fn(T) -> Sight,
     ) {
         let asked = Instant::now();
-        if self.page.documents().len() == 1
-            && self.page.gate().check_input(&document.site).is_ok()
+        if self.page.gate().check_input(&document.site).is_ok()
             && let Ok(Readiness::Ready(seen)) = look.await
         {
             *self.early.lock() = Some(EarlyLook { node: *node, asked, sight: sight(seen) });

@@ -94,17 +94,22 @@ impl Fault for InputError {
 
 /// A failure after part of the call has taken effect.
 #[derive(Debug, thiserror::Error)]
-#[error("{cause} Before that: {done}.")]
+#[error("{} Before that: {done}.", as_sentence(.cause))]
 pub struct Partway {
     done: String,
     cause: Failure,
 }
 
+/// A failure's text may end in a colon, for a list that comes after all of it.
+fn as_sentence(cause: &Failure) -> String {
+    let text = cause.to_string();
+    text.strip_suffix(':').map_or(text.clone(), |sentence| format!("{sentence}."))
+}
+
 impl Partway {
     /// `done` says what stands, if anything does.
     pub fn after(done: Option<String>, cause: Failure) -> Failure {
-        // The dispatcher must see these for what they are, to say that the outcome is unknown.
-
+        // The dispatcher must see a failure that leaves doubt for what it is, to say that the outcome is unknown.
         match done {
             Some(done) if !cause.leaves_doubt() => Self { done, cause }.into(),
             _ => cause,

@@ -101,6 +101,7 @@ impl Hands<'_> {
         if expected && seen.as_ref().is_some_and(|seen| seen.presses == 0) {
             return Err(InputError::Unseen("the key".into()).into());
         }
+        self.page.delivered.lock().keys += 1;
         let interrupted = seen.is_none();
         let seen = seen.unwrap_or_default();
         if seen.paste_refused {

@@ -3,6 +3,7 @@
 mod aim;
 mod chooser;
 mod click;
+mod delivered;
 mod drag;
 mod early;
 mod error;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 pub use chooser::FileChooser;
 pub use click::Click;
+pub(crate) use delivered::Delivered;
 pub use drag::Drag;
 use early::EarlyLook;
 pub(crate) use early::Sight;

@@ -83,7 +83,10 @@ impl Hands<'_> {
             }
             let there = match grapheme.chars().collect::<Vec<_>>()[..] {
                 [character] if character.len_utf16() == 1 && !character.is_control() => {
-                    self.send_keys(document, self.key_events(&Chord::typing(character), Stroke::Press)).await?
+                    let there =
+                        self.send_keys(document, self.key_events(&Chord::typing(character), Stroke::Press)).await?;
+                    self.page.delivered.lock().characters += 1;
+                    there
                 }
                 _ => self.insert(document, grapheme).await?,
             };
@@ -100,6 +103,7 @@ impl Hands<'_> {
     /// Enters text in one go, between key events for pages that listen only to those.
     pub(crate) async fn insert(&self, document: &Document, text: &str) -> Result<bool> {
         self.about_to_send(document)?;
+        self.page.delivered.lock().characters += text.chars().count();
         let (top, key) = (self.page.top()?, Key::unidentified());
         let sent = try_join3(
             self.page.send(&top, &key.down(Modifiers::NONE)),

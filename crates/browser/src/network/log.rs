@@ -12,7 +12,8 @@ use url::Url;
 
 use super::{Body, Exchange, Message, Outcome, Request};
 use crate::{
-    cdp::{Session, network as cdp},
+    cdp::{Session, network as cdp, page::FrameId},
+    settle::{Signature, is_heartbeat},
     tab::{Alarm, Live},
     text::shortened,
 };
@@ -25,6 +26,7 @@ const MAX_URL_CHARS: usize = 8000;
 const MAX_MESSAGES: usize = 100;
 const MAX_MESSAGE_CHARS: usize = 4000;
 const MAX_EARLY_HEADERS: usize = 32;
+const WORKER_SCRIPT_TIMEOUT: Duration = Duration::from_millis(300);
 
 static RECORDING_TABS: AtomicUsize = AtomicUsize::new(0);
 
@@ -73,7 +75,15 @@ impl Live {
             return;
         }
         let mut request = new_request(sent.request_id, session, sent.r#type, exchange);
-        request.site = if request.is_document() { Some(url) } else { self.frames.site_of(&sent.frame_id) };
+        request.site = match request.is_document() {
+            true => Some(url),
+            false if self.frames.is_worker(session) => self.frames.site_in(session, None),
+            false => self.frames.site_of(&sent.frame_id),
+        };
+        // A worker's own script has no loader. A shared worker's ends in a session that we do not have.
+        if sent.loader_id.is_empty() && request.kind == "Script" && !self.frames.is_worker(session) {
+            request.unread_from = Some(Instant::now() + WORKER_SCRIPT_TIMEOUT);
+        }
         request.frame = sent.frame_id;
         request.loader_id = sent.loader_id;
         request.has_sent_body = sent.request.has_post_data;
@@ -96,8 +106,51 @@ impl Live {
         self.record(request, &socket.initiator, None);
     }
 
+    pub(crate) fn server_event(&mut self, session: &Session, event: cdp::EventSourceMessage) {
+        let text = format!("{}: {}", event.event_name, event.data);
+        if self.is_in_action(session) {
+            self.causes.message_received(Signature::of_text(&text));
+        }
+        self.network.message(&event.request_id, false, &text);
+    }
+
+    /// Chrome also reports the frames of a socket that was opened before we listened, which is in no log.
+    pub(crate) fn socket_frame(&mut self, session: &Session, frame: cdp::WebSocketFrameEvent, sent: bool) {
+        const TEXT: u8 = 1;
+        let payload = frame.response.payload_data;
+        let (signature, text) = match frame.response.opcode {
+            TEXT => (Signature::of_text(&payload), payload),
+            _ => {
+                let bytes = payload.trim_end_matches('=').len() * 3 / 4;
+                (Signature::of_binary(&payload), format!("(binary, {bytes} bytes)"))
+            }
+        };
+        match sent {
+            _ if !self.is_in_action(session) || is_heartbeat(&text) => {}
+            true => self.causes.message_sent(signature),
+            false => self.causes.message_received(signature),
+        }
+        self.network.message(&frame.request_id, sent, &text);
+    }
+
+    pub(crate) fn data_received(&mut self, data: &cdp::DataReceived) {
+        let Some(request) = self.network.get_mut(&data.request_id) else { return };
+        request.expect_more_body(data.data_length);
+        if request.is_long_poll() {
+            self.causes.message_received(Signature::loose("", &request.exchange.url, None));
+        }
+    }
+
+    /// Whether the session is the top document's, a worker's, or that of a frame in which the action is followed.
+    fn is_in_action(&self, session: &Session) -> bool {
+        let is_of_session = |frame: &FrameId| self.frames.get(frame).is_some_and(|frame| frame.session == *session);
+        session.is_none() || self.frames.is_worker(session) || self.causes.followed_frames().any(is_of_session)
+    }
+
     fn record(&mut self, mut request: Request, initiator: &cdp::Initiator, body: Option<&str>) {
-        let verdict = self.causes.judge_request(&request, initiator, body);
+        let is_in_subframe = self.frames.get(&request.frame).is_some_and(|frame| frame.parent.is_some())
+            && !self.frames.is_worker(&request.session);
+        let verdict = self.causes.judge_request(&request, initiator.stack.as_ref(), body, is_in_subframe);
         request.cause = verdict.cause;
         request.background = verdict.background;
         for number in verdict.recurring {
@@ -162,6 +215,10 @@ impl NetworkLog {
 
     pub fn get(&self, devtools_id: &str) -> Option<&Request> {
         self.requests.get(self.numbers.get(devtools_id)?)
+    }
+
+    fn get_mut(&mut self, devtools_id: &str) -> Option<&mut Request> {
+        self.requests.get_mut(self.numbers.get(devtools_id)?)
     }
 
     pub fn awaits_document(&self, frame: &str) -> bool {
@@ -241,12 +298,6 @@ impl NetworkLog {
         });
     }
 
-    pub fn data_received(&mut self, data: &cdp::DataReceived) {
-        if let Some(request) = self.numbers.get(&data.request_id).and_then(|number| self.requests.get_mut(number)) {
-            request.expect_more_body(data.data_length);
-        }
-    }
-
     pub fn finished(&mut self, session: &Session, finished: &cdp::LoadingFinished) {
         self.end(&finished.request_id, finished.timestamp, Outcome::Finished);
         self.change(&finished.request_id, |request| {
@@ -275,20 +326,6 @@ impl NetworkLog {
         for request in self.requests.values_mut().filter(|request| request.is_pending() && matches(request)) {
             request.outcome = Outcome::Abandoned;
         }
-    }
-
-    pub fn server_event(&mut self, event: cdp::EventSourceMessage) {
-        self.message(&event.request_id, false, &format!("{}: {}", event.event_name, event.data));
-    }
-
-    pub fn socket_frame(&mut self, frame: cdp::WebSocketFrameEvent, sent: bool) {
-        const TEXT: u8 = 1;
-        let payload = frame.response.payload_data;
-        let text = match frame.response.opcode {
-            TEXT => payload,
-            _ => format!("(binary, {} bytes)", payload.trim_end_matches('=').len() * 3 / 4),
-        };
-        self.message(&frame.request_id, sent, &text);
     }
 
     fn message(&mut self, devtools_id: &str, sent: bool, text: &str) {

@@ -13,13 +13,17 @@ use crate::cdp::{
 use crate::tab::Alarm;
 
 const WHOLE_BODY_PATIENCE: Duration = Duration::from_millis(30);
+/// A request that has been open for this long, and that no action made, is how the server pushes its news.
+const LONG_POLL_AGE: Duration = Duration::from_secs(1);
+/// An answer of no more than this only acknowledges the request.
+const MAX_ACKNOWLEDGEMENT_BYTES: u64 = 64;
 const SILENT_BODY_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The action that caused a request.
 #[derive(Debug, Clone)]
 pub struct Attribution {
     pub op: Arc<str>,
-    /// No call chain leads back to the action: the request was only new, and unlike the page's background traffic.
+    /// No chain of tasks leads back to the action: the request was only new, and unlike the page's background traffic.
     pub inferred: bool,
 }
 
@@ -109,7 +113,7 @@ pub struct Request {
     pub(crate) frame: FrameId,
     pub(crate) loader_id: String,
     pub(crate) seen_at: Instant,
-    pub(super) ended_at: Option<Instant>,
+    pub(crate) ended_at: Option<Instant>,
     pub(super) body_bytes: u64,
     /// If nothing more has come by then, the page is taken not to want the body.
     pub(super) unread_from: Option<Instant>,
@@ -149,6 +153,20 @@ impl Request {
 
     pub fn is_pending(&self) -> bool {
         self.outcome == Outcome::Pending
+    }
+
+    pub(crate) fn is_long_poll(&self) -> bool {
+        self.is_api_call() && self.is_pending() && self.cause.is_none() && self.seen_at.elapsed() > LONG_POLL_AGE
+    }
+
+    /// When the server said that it has the request, if its answer holds no result.
+    pub(crate) fn acknowledged_at(&self) -> Option<Instant> {
+        let is_bare = match self.status()? {
+            202 => true,
+            200..300 => self.body_bytes <= MAX_ACKNOWLEDGEMENT_BYTES,
+            _ => false,
+        };
+        self.ended_at.or(self.unread_from).filter(|_| is_bare && self.is_api_call())
     }
 
     /// Chrome says that a `no-store` answer has ended only once the page reads it, which the page may never do.

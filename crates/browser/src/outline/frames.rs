@@ -13,7 +13,7 @@ use crate::{BrowserError, Document, DocumentId, Page, Result, cdp::page::FrameId
 const MOST_FRAMES: usize = 60;
 const DEEPEST: usize = 12;
 /// A stuck frame must not hold up the rest of the page, least of all again and again.
-const FRAME_PATIENCE: Duration = Duration::from_secs(5);
+const FRAME_PATIENCE: Duration = Duration::from_secs(2);
 const STALLED_PATIENCE: Duration = Duration::from_millis(250);
 
 pub(crate) enum Frame<T> {
@@ -79,6 +79,8 @@ impl Page {
             let frame = match document {
                 None => Frame::Unread,
                 Some(document) if !self.admits(&document) => Frame::Closed(document),
+                // Chrome holds its commands back until the next document is there.
+                Some(document) if self.is_navigating(&document) => Frame::Unread,
                 Some(document) => match self.within_patience(&document, visit(document.clone())).await {
                     Ok((value, frames)) => {
                         let inner = self.visit_inner(&document, frames, visit, depth + 1).await;
@@ -102,7 +104,14 @@ impl Page {
         }
         let memory = self.tab().state::<FrameMemory>();
         let patience = if memory.lock().stalled.contains(&document.id) { STALLED_PATIENCE } else { FRAME_PATIENCE };
-        let outcome = tokio::time::timeout(patience, work).await;
+        let leaving = self.tab().until(|live| {
+            live.frames.holding(document).is_none_or(|frame| frame.navigating_to.is_some()).then_some(())
+        });
+        let outcome = tokio::select! {
+            biased;
+            outcome = tokio::time::timeout(patience, work) => outcome,
+            () = leaving => return Err(BrowserError::DocumentGone.into()),
+        };
         let stalled = &mut memory.lock().stalled;
         match outcome {
             Ok(_) => stalled.remove(&document.id),

@@ -12,6 +12,7 @@ use std::{
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use tabwright_protocol::Call;
 use url::Url;
 
@@ -21,6 +22,7 @@ use crate::{
     BrowserError, Document, News, Result, Tab,
     cdp::DevTools,
     dialog::Answered,
+    input::Delivered,
     tab::{InUse, PATIENCE},
 };
 
@@ -52,6 +54,7 @@ pub struct Page {
     in_use: Arc<InUse>,
     pub(crate) gate: Arc<dyn Gate>,
     has_sent_input: Arc<AtomicBool>,
+    pub(crate) delivered: Arc<Mutex<Delivered>>,
 }
 
 impl Page {
@@ -64,7 +67,7 @@ impl Page {
 
     /// For `navigate`, which has ways of its own with a tab that is crashed, stuck or closed to the debugger.
     pub fn unattached(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Self {
-        Self { in_use: Arc::new(InUse::new(tab)), gate, has_sent_input: Arc::default() }
+        Self { in_use: Arc::new(InUse::new(tab)), gate, has_sent_input: Arc::default(), delivered: Arc::default() }
     }
 
     pub fn tab(&self) -> &Arc<Tab> {
@@ -148,6 +151,11 @@ impl Page {
 
     pub fn has_sent_input(&self) -> bool {
         self.has_sent_input.load(Ordering::Relaxed)
+    }
+
+    /// The presses, keys and text that have reached the page in this call, in words.
+    pub fn delivered_input(&self) -> Option<String> {
+        self.delivered.lock().in_words()
     }
 
     /// What has happened in the tab that no reply has told yet.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tabwright_protocol::{
     Call,
     extension::debugger::OpenScriptWorlds,
-    page::{NodeId, PageAnswer, PageScript, settling::StopWatching},
+    page::{NodeId, PageAnswer, PageScript},
 };
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
@@ -202,12 +202,6 @@ impl Tab {
         for (session, script) in scripts {
             drop(self.call_script(&session, script, call));
         }
-    }
-
-    pub(crate) fn stop_watching(self: &Arc<Self>) {
-        self.tell_scripts(&StopWatching {});
-        let probed = self.live().causes.probed_sessions.clone();
-        probed.iter().for_each(|session| self.remove_probes(session));
     }
 
     pub(crate) fn release_handles(&self) {

@@ -8,21 +8,31 @@ use std::{
     time::Duration,
 };
 
-use futures_util::future::join_all;
-use tabwright_protocol::page::settling::{AwaitQuiet, BeginAction, EndAction, ProveQuiet};
-use tokio::runtime::Handle;
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use futures_util::future::{join_all, select_all};
+use parking_lot::Mutex;
+use tabwright_protocol::page::settling::{
+    AwaitEffect, AwaitQuiet, BeginAction, EndAction, ProveQuiet, Quiet, ReadSideEffects, SideEffect, Work,
+};
+use tokio::time::{Instant, timeout, timeout_at};
 
-use super::Pending;
+use super::{Pending, Startup, pending::Outstanding};
 use crate::{
-    DialogAnswer, Document, News, Page, Result,
+    DialogAnswer, Document, DocumentId, News, Page, Result,
     cdp::input::DispatchKeyEvent,
     network::Request,
-    tab::{Alarm, LINGER, Live},
+    tab::{Alarm, Live},
+    text::quoted,
 };
 
 /// A stuck advertisement must not hold up the page around it.
-const FRAME_PATIENCE: Duration = Duration::from_millis(1500);
+const FRAME_TIMEOUT: Duration = Duration::from_millis(600);
+/// How long an action that shows no effect is watched, before its receipt says so.
+const NO_EFFECT_WATCH: Duration = Duration::from_millis(500);
+const LAST_LOOK: Duration = Duration::from_millis(200);
+/// A timer that is due later than this is housekeeping, such as the end of an idle session.
+const MAX_NAMED_TIMER: Duration = Duration::from_secs(30);
+/// Messages this close together are still a stream.
+const STREAM_PAUSE: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, Default)]
 pub struct ActionOptions {
@@ -30,19 +40,28 @@ pub struct ActionOptions {
     pub opid: Option<String>,
     /// The answer to a confirm or prompt. Accepting also lets the action leave a page with unsaved work.
     pub dialog: Option<DialogAnswer>,
+    /// The action is a script or the like, which no input event announces to the page.
+    pub is_without_input: bool,
 }
 
-/// Tracing ends when this is dropped, settled or not.
+/// The page's work is followed until this is dropped, settled or not.
 pub struct Action<'a> {
     page: &'a Page,
     op: Option<Arc<str>>,
     began: Instant,
+    begin: BeginAction,
+    /// What the documents last said is unfinished.
+    in_documents: Mutex<Vec<Pending>>,
+    startup: Mutex<Option<(DocumentId, Option<Startup>)>>,
+    /// When the action was first seen to have settled with no effect.
+    watched_since: Mutex<Option<Instant>>,
 }
 
 #[derive(Debug, Default)]
 pub struct Settled {
-    pub op: Option<Arc<str>>,
     pub requests: Vec<Request>,
+    /// How many messages it sent over WebSockets, and how many came back.
+    pub messages: (u32, u32),
     pub pending: Vec<Pending>,
 }
 
@@ -52,36 +71,18 @@ impl Page {
         static LAST_OP: AtomicU64 = AtomicU64::new(0);
         let op = options.opid.unwrap_or_else(|| format!("op_{}", LAST_OP.fetch_add(1, Ordering::Relaxed) + 1));
         let may_leave = matches!(options.dialog, Some(DialogAnswer::Accept(_)));
-        let action = self.begin(Some(op.into()), options.dialog);
+        let mut action = self.begin(Some(op.into()), options.dialog);
+        (action.begin.may_leave, action.begin.has_input) = (may_leave, !options.is_without_input);
 
         let top = self.top()?;
-        if self.dialog().is_some() {
-            // Only its answer can follow, and the page takes no command before that.
-            return Ok(action);
-        }
-        let mut traced_sessions = Vec::new();
-        let arming = self.open_documents().into_iter().map(|document| {
-            let first_of_session = !traced_sessions.contains(&document.session);
-            traced_sessions.push(document.session.clone());
-            async move {
-                let arm = async {
-                    // A page that cannot be traced can still be acted on.
-                    if first_of_session {
-                        drop(self.start_tracing(&document).await);
-                    }
-                    self.call(&document, &BeginAction { may_leave }).await
-                };
-                if document.id == top.id {
-                    return arm.await;
-                }
-                drop(timeout(FRAME_PATIENCE, arm).await);
-                Ok(())
+        // Only a dialog's answer can follow it, and the page takes no command before that.
+        if self.dialog().is_none() {
+            tokio::join!(self.call(&top, &action.begin), action.follow_new_frames()).0?;
+            if may_leave {
+                self.silence_leave_prompts().await;
             }
-        });
-        join_all(arming).await.into_iter().collect::<Result<()>>()?;
-        if may_leave {
-            self.silence_leave_prompts().await;
         }
+        self.tab().live().causes.running().into_iter().for_each(|op| op.is_armed = true);
         Ok(action)
     }
 
@@ -91,14 +92,22 @@ impl Page {
             live.dialogs.planned = dialog.map(|answer| (answer, self.gate.clone()));
             live.news.last_popup = None;
         });
-        Action { page: self, op, began: Instant::now() }
+        Action {
+            page: self,
+            op,
+            began: Instant::now(),
+            begin: BeginAction { channel: self.tab().tracker_channel.clone(), may_leave: false, has_input: true },
+            in_documents: Mutex::default(),
+            startup: Mutex::default(),
+            watched_since: Mutex::default(),
+        }
     }
 
     /// For after an action's last input. Sent along with the calls that check the input, it spares `settle` its own.
     pub(crate) async fn prove_quiet(&self, document: &Document) {
         let is_only_input = || self.tab().live().causes.op.as_ref().is_some_and(|op| op.activity == 0);
-        if self.documents().len() == 1 && is_only_input() && self.call(document, &ProveQuiet {}).await.unwrap_or(false)
-        {
+        let is_alone = self.followed_documents().len() == 1;
+        if is_alone && is_only_input() && self.call(document, &ProveQuiet {}).await.unwrap_or(false) {
             self.tab().live().causes.op.iter_mut().for_each(|op| op.is_proven_quiet = true);
         }
     }
@@ -111,25 +120,62 @@ impl Page {
     /// The top document and the admitted frames that the agent has seen into, parents first.
     pub(crate) fn open_documents(&self) -> Vec<Document> {
         let mut documents = self.documents();
-        documents.retain(|document| self.admits(document) && (document.parent.is_none() || self.has_script(document)));
+        documents.retain(|document| (document.parent.is_none() || self.has_script(document)) && self.admits(document));
         documents
+    }
+
+    /// The open documents, without the frames that are about to be replaced and so answer no command.
+    pub(crate) fn followed_documents(&self) -> Vec<Document> {
+        let mut documents = self.open_documents();
+        documents.retain(|document| document.parent.is_none() || !self.is_navigating(document));
+        documents
+    }
+
+    pub(crate) fn is_navigating(&self, document: &Document) -> bool {
+        self.tab().live().frames.get(&document.frame).is_some_and(|frame| frame.navigating_to.is_some())
     }
 }
 
 impl Action<'_> {
-    /// Waits, at most for `cap`, until nothing that the action caused is outstanding. It never fails: the action has
-    /// happened, whatever becomes of the page.
-    pub async fn settle(&self, cap: Duration) -> Settled {
-        let settled = timeout_at(Instant::now() + cap, self.wait()).await.is_ok();
+    pub fn op(&self) -> Option<&str> {
+        self.op.as_deref()
+    }
+
+    /// Begins the action in the frames that have been read since it began.
+    pub async fn follow_new_frames(&self) {
+        let page = self.page;
+        let is_new = |document: &Document| {
+            document.parent.is_some()
+                && page.tab().live().causes.running().is_some_and(|op| op.frames.insert(document.frame.clone()))
+        };
+        let frames: Vec<_> = page.followed_documents().into_iter().filter(is_new).collect();
+        join_all(frames.iter().map(|frame| timeout(FRAME_TIMEOUT, page.call(frame, &self.begin)))).await;
+    }
+
+    /// Waits until nothing that the action caused is outstanding, or until the deadline. It never fails: the action
+    /// has happened, whatever becomes of the page.
+    pub async fn settle_by(&self, deadline: Instant) -> Settled {
+        // A last look that begins just before the deadline is given time to finish.
+        let settled = timeout_at(deadline.max(Instant::now() + LAST_LOOK), self.wait()).await.is_ok();
         self.outcome(settled)
     }
 
-    /// Ends the action, and says what is outstanding.
+    fn outstanding(&self, live: &Live, alarm: &mut Alarm) -> Outstanding {
+        live.outstanding(&|site| self.page.gate().check(site).is_ok(), alarm)
+    }
+
+    /// What the action has caused so far, and what is outstanding.
     pub(crate) fn outcome(&self, settled: bool) -> Settled {
-        let live = self.page.tab().live();
+        let mut live = self.page.tab().live();
         let blocked = live.obstacle().is_some();
-        let mut pending: Vec<_> = live.pending(&mut Alarm::default()).into_iter().map(|(pending, _)| pending).collect();
+        let Outstanding { named: mut pending, acknowledged, .. } = self.outstanding(&live, &mut Alarm::default());
+        let messages = live.causes.running().map_or((0, 0), |op| {
+            op.messages.unanswered.extend(acknowledged);
+            if op.top_committed.is_some() { (0, 0) } else { (op.messages.sent, op.messages.received) }
+        });
         drop(live);
+        pending.extend(self.in_documents.lock().iter().cloned());
+        pending.extend(self.startup.lock().and_then(|(_, reason)| reason).map(Pending::Starting));
         pending.retain_mut(|pending| match pending {
             Pending::Request(request) => self.page.admit_request(request),
             _ => !blocked,
@@ -141,16 +187,7 @@ impl Action<'_> {
             request.seen_at >= self.began
                 && request.cause.as_ref().is_some_and(|cause| Some(&cause.op) == self.op.as_ref())
         };
-        let requests = self.page.requests(caused).entries;
-        self.end();
-        Settled { op: self.op.clone(), requests, pending }
-    }
-
-    fn end(&self) {
-        self.page.tab().update(|live| {
-            live.causes.end();
-            live.dialogs.planned = None;
-        });
+        Settled { requests: self.page.requests(caused).entries, messages, pending }
     }
 
     /// Goes round until the page has drawn a frame and run its tasks without starting anything more.
@@ -159,66 +196,139 @@ impl Action<'_> {
         let activity = |live: &Live| live.causes.op.as_ref().map(|op| op.activity);
         loop {
             let before = tab
-                .until_timed(|live, alarm| match live.obstacle() {
-                    Some(_) => Some(None),
-                    None => live.pending(alarm).iter().all(|(_, awaited)| !awaited).then(|| activity(live)),
+                .until_timed(|live, alarm| match live.obstacle().is_some() || live.causes.is_redirect_loop() {
+                    true => Some(None),
+                    false => (!self.outstanding(live, alarm).is_awaited).then(|| activity(live)),
                 })
                 .await;
             if before.is_none() || self.page.is_proven_quiet() {
                 return;
             }
-            let busy = tokio::select! {
-                busy = join_all(self.page.open_documents().into_iter().map(|document| self.is_busy(document, before == Some(0)))) => busy,
-                // Commands are held back from here until the new document arrives.
-                () = tab.until(|live| live.frames.top()?.navigating_to.as_ref().filter(|_| activity(live) != before).map(drop)) => continue,
+            // Commands are held back from here until the new document arrives.
+            let leaving = tab
+                .until(|live| live.frames.top()?.navigating_to.as_ref().filter(|_| activity(live) != before).map(drop));
+            let is_busy = tokio::select! {
+                is_busy = self.await_documents(before == Some(0)) => is_busy,
+                () = leaving => {
+                    self.in_documents.lock().clear();
+                    continue;
+                }
             };
-            let awaits_download = tab.live().downloads.is_starting(&mut Alarm::default());
-            if !busy.contains(&true) && !awaits_download && activity(&tab.live()) == before {
+            let live = tab.live();
+            if !is_busy && activity(&live) == before && !self.outstanding(&live, &mut Alarm::default()).is_awaited {
                 return;
             }
         }
     }
 
-    async fn is_busy(&self, document: Document, only_input: bool) -> bool {
-        let call = AwaitQuiet { only_input };
-        let quiet = self.page.call(&document, &call);
-        let answer = if document.parent.is_none() { Ok(quiet.await) } else { timeout(FRAME_PATIENCE, quiet).await };
-        let Ok(Ok(quiet)) = answer else { return false };
+    /// Returns whether any document has more to come.
+    async fn await_documents(&self, only_input: bool) -> bool {
+        let (is_new_page, is_streaming) = self.page.tab().live().causes.op.as_ref().map_or((false, false), |op| {
+            (op.top_committed.is_some(), op.messages.streamed_at.is_some_and(|last| last.elapsed() < STREAM_PAUSE))
+        });
+        let (documents, call) = (self.page.followed_documents(), AwaitQuiet { only_input, is_streaming });
+        let asking = join_all(documents.iter().map(async |document| {
+            let quiet = self.call_within_patience(document, self.page.call(document, &call)).await?;
+            self.follow_up(document, &quiet).await;
+            Some(quiet)
+        }));
+        let answers: Vec<_> = asking.await.into_iter().flatten().collect();
+        let unfinished = answers.iter().flat_map(|quiet| quiet.awaited.iter().chain(&quiet.overdue));
+        let distinct: indexmap::IndexSet<_> = unfinished.copied().collect();
+        *self.in_documents.lock() = distinct.into_iter().map(Pending::Work).collect();
+        if is_new_page {
+            self.await_startup().await;
+        }
+        let has_more = |quiet: &Quiet| quiet.was_animating || !quiet.awaited.is_empty();
+        answers.iter().any(|quiet| has_more(quiet) || (quiet.has_worked && documents.len() > 1))
+    }
+
+    /// Once for each new document.
+    async fn await_startup(&self) {
+        let Ok(top) = self.page.top() else { return };
+        if self.startup.lock().is_none_or(|(awaited, _)| awaited != top.id) {
+            self.page.await_startup(|reason| *self.startup.lock() = Some((top.id, reason))).await;
+        }
+    }
+
+    /// `None` if the document failed, or is a frame that is slow to answer.
+    async fn call_within_patience<T>(&self, document: &Document, call: impl Future<Output = Result<T>>) -> Option<T> {
+        match document.parent {
+            None => call.await.ok(),
+            Some(_) => timeout(FRAME_TIMEOUT * 2, call).await.ok()?.ok(),
+        }
+    }
+
+    /// Deals with what a document held back, or asked for.
+    async fn follow_up(&self, document: &Document, quiet: &Quiet) {
+        let tab = self.page.tab();
         if quiet.held_navigation {
-            self.page.tab().report(News::Line(
-                "the page has unsaved work, so it was not left; to leave anyway, repeat with dialog: \"accept\""
-                    .to_owned(),
-            ));
+            let line = "the page has unsaved work, so it was not left; to leave anyway, repeat with dialog: \"accept\"";
+            tab.report(News::Line(line.to_owned()));
+        }
+        for url in &quiet.held_app_links {
+            tab.report(News::Line(format!(
+                "the link is for another program, which was not opened: {}",
+                quoted(url, 300)
+            )));
         }
         if quiet.held_link {
             const CTRL_AND_COMMAND: u8 = 2 | 4;
-            self.page.tab().update(|live| live.causes.window_requested());
+            tab.update(|live| live.causes.window_requested());
             let release = DispatchKeyEvent { r#type: "keyUp", modifiers: CTRL_AND_COMMAND, ..Default::default() };
-            drop(self.page.send(&document, &release).await);
+            drop(self.page.send(document, &release).await);
         }
         if quiet.asked_for_download {
-            self.page.tab().live().downloads.expect_unless_begun(self.began);
+            tab.live().downloads.expect_unless_begun(self.began);
         }
-        quiet.was_animating
+    }
+
+    /// The effects that no outline shows, and the first of the timers that were too long to wait for.
+    pub async fn side_effects(&self) -> (Vec<SideEffect>, Option<Pending>) {
+        let documents = self.page.followed_documents();
+        let asking = documents
+            .iter()
+            .map(|document| self.call_within_patience(document, self.page.call(document, &ReadSideEffects {})));
+        let answers: Vec<_> = join_all(asking).await.into_iter().flatten().collect();
+        let timers =
+            answers.iter().filter_map(|answer| Duration::try_from_secs_f64(answer.later_timer_ms? / 1000.0).ok());
+        let timer = timers.min().filter(|due_in| *due_in <= MAX_NAMED_TIMER).map(Pending::LaterTimer);
+        let effects: std::collections::BTreeSet<_> = answers.into_iter().flat_map(|answer| answer.effects).collect();
+        (effects.into_iter().collect(), timer)
+    }
+
+    /// For an action that has settled with nothing to show. Waits for a sign of an effect, and returns whether to
+    /// settle and look again. That goes on for a short time, or until `deadline` while something is still to come.
+    pub async fn watch_for_effect(&self, pending: &[Pending], deadline: Instant) -> bool {
+        let now = Instant::now();
+        let is_to_come = |pending: &Pending| match pending {
+            Pending::LaterTimer(due_in) => now + *due_in < deadline,
+            Pending::Push | Pending::Frame(_) | Pending::Work(Work::Answer) => true,
+            _ => false,
+        };
+        let watched_since = *self.watched_since.lock().get_or_insert(now);
+        let end = if pending.iter().any(is_to_come) { deadline } else { deadline.min(watched_since + NO_EFFECT_WATCH) };
+        let documents = self.page.followed_documents();
+        if now >= end || documents.is_empty() {
+            return false;
+        }
+        let signs = documents.iter().map(|document| Box::pin(self.page.call(document, &AwaitEffect {})));
+        drop(timeout_at(end, select_all(signs)).await);
+        self.page.tab().live().causes.input_sent();
+        true
     }
 }
 
 impl Drop for Action<'_> {
     fn drop(&mut self) {
         let tab = self.page.tab();
-        self.end();
-        if self.op.is_some() {
-            tab.cut_chains();
+        tab.update(|live| {
+            live.causes.end();
+            live.dialogs.planned = None;
+        });
+        // A handler that waits for a dialog goes on when that is answered, and its work is then still to be followed.
+        if self.op.is_some() && self.page.dialog().is_none() {
             tab.tell_scripts(&EndAction {});
-            let tab = tab.clone();
-            drop(Handle::try_current().map(|runtime| {
-                runtime.spawn(async move {
-                    sleep(LINGER).await;
-                    if !tab.live().causes.has_acted_within(LINGER) {
-                        tab.stop_tracing();
-                    }
-                })
-            }));
         }
         tab.restore_leave_prompts();
     }

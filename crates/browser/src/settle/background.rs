@@ -9,26 +9,29 @@ use std::{
 use indexmap::IndexSet;
 use tokio::time::Instant;
 
-use crate::cdp::runtime::{CallFrame, StackTrace};
+use super::is_trackers;
+use crate::cdp::runtime::StackTrace;
 
 const MAX_KNOWN: usize = 500;
-const TELLING_FRAMES: usize = 4;
+/// How many of a stack's innermost frames say which code made a request.
+const CALLER_FRAMES: usize = 4;
 pub(super) const ROUNDS_OF_A_POLLER: u32 = 3;
 /// Requests closer together than this are one burst, not rounds of a poller.
-const ROUND_GAP: Duration = Duration::from_millis(10);
+const MIN_ROUND_GAP: Duration = Duration::from_millis(10);
 
-/// What the rounds of one poller have in common.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Signature(u64);
+/// What the rounds of one poller, or the messages of one ticker, have in common.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Signature(u64);
 
 impl Signature {
     /// Blind to every number, since pollers put counters and times anywhere.
     pub fn loose(method: &str, url: &str, body: Option<&str>) -> Self {
         let (path, query) = url.split_once('?').unwrap_or((url, ""));
-        // A value with a digit in it is taken for a cursor or a cache buster.
+        // A value with a digit in it is taken for a cursor or a cache buster, and so is a bare number.
         let query = query.split('&').map(|pair| match pair.split_once('=') {
             Some((name, value)) if value.contains(|c: char| c.is_ascii_digit()) => name,
-            _ => pair,
+            Some(_) => pair,
+            None => pair.trim_matches(|c: char| c.is_ascii_digit() || c == '.'),
         });
         Self::of((method, without_digits(path), query.collect::<Vec<_>>(), body.map(without_digits)))
     }
@@ -38,9 +41,19 @@ impl Signature {
         Self::of((method, url, body))
     }
 
+    pub fn of_text(message: &str) -> Self {
+        Self::of(without_digits(message))
+    }
+
+    /// Binary protocols put a message's type first.
+    pub fn of_binary(base64: &str) -> Self {
+        Self::of((base64.get(..2), base64.len().checked_ilog2()))
+    }
+
     /// The same request from the same code.
     pub fn at(self, stack: Option<&StackTrace>) -> Self {
-        Self::of((self, stack.map(|stack| &stack.call_frames[..stack.call_frames.len().min(TELLING_FRAMES)])))
+        let frames = stack.into_iter().flat_map(|stack| &stack.call_frames).filter(|frame| !is_trackers(frame));
+        Self::of((self, frames.take(CALLER_FRAMES).collect::<Vec<_>>()))
     }
 
     fn of(parts: impl Hash) -> Self {
@@ -51,14 +64,14 @@ impl Signature {
 }
 
 fn without_digits(text: &str) -> String {
-    text.chars().filter(|c| !c.is_ascii_digit()).take(120).collect()
+    text.chars().filter(|c| !c.is_ascii_digit() && !matches!(c, '.' | '-')).take(120).collect()
 }
 
-/// Counts how often each kind of request has come round.
+/// Counts how often each kind of request or message has come round.
 #[derive(Default)]
-pub(super) struct Rounds(HashMap<Signature, Beat>);
+pub(super) struct Rounds(HashMap<Signature, Series>);
 
-struct Beat {
+struct Series {
     rounds: u32,
     last: Instant,
     /// The mean time between two rounds.
@@ -67,59 +80,62 @@ struct Beat {
 
 impl Rounds {
     pub fn of(&self, signature: Signature) -> u32 {
-        self.0.get(&signature).map_or(0, |beat| beat.rounds)
+        self.0.get(&signature).map_or(0, |series| series.rounds)
     }
 
-    /// Whether it is a poller's, and its next round is to be expected about now.
-    pub fn is_due(&self, signature: Signature) -> bool {
-        self.0.get(&signature).is_some_and(|beat| {
-            beat.rounds >= ROUNDS_OF_A_POLLER
-                && (beat.period.mul_f32(0.75)..beat.period * 5).contains(&beat.last.elapsed())
+    /// Whether it has been coming round, and has not stopped. `slack` allows for a page that was held up.
+    pub fn is_recurring(&self, signature: Signature, slack: Duration) -> bool {
+        self.0.get(&signature).is_some_and(|series| {
+            series.rounds >= ROUNDS_OF_A_POLLER && series.last.elapsed() < series.period * 3 + slack
         })
     }
 
     pub fn count(&mut self, signature: Signature) -> u32 {
         if self.0.len() >= MAX_KNOWN {
-            self.0.retain(|_, beat| beat.rounds > 1 && beat.last.elapsed() < Duration::from_secs(120));
+            self.0.retain(|_, series| series.rounds > 1 && series.last.elapsed() < Duration::from_secs(120));
             if self.0.len() >= MAX_KNOWN {
                 self.0.clear();
             }
         }
         let now = Instant::now();
-        let beat = self.0.entry(signature).or_insert(Beat { rounds: 1, last: now, period: Duration::ZERO });
-        if now - beat.last >= ROUND_GAP {
-            (beat.rounds, beat.period) =
-                (beat.rounds + 1, (beat.period * (beat.rounds - 1) + (now - beat.last)) / beat.rounds);
+        let series = self.0.entry(signature).or_insert(Series { rounds: 1, last: now, period: Duration::ZERO });
+        let gap = now - series.last;
+        if gap >= MIN_ROUND_GAP {
+            series.period = (series.period * (series.rounds - 1) + gap) / series.rounds;
+            series.rounds += 1;
+            series.last = now;
         }
-        beat.last = now;
-        beat.rounds
+        series.rounds
     }
 }
 
-/// Places in the page's code where tasks began.
+/// The kinds of message and request after which, the last time, the server pushed nothing.
 #[derive(Default)]
-pub(super) struct Places(IndexSet<CallFrame>);
+pub(super) struct Unanswered(IndexSet<Signature>);
 
-impl Places {
-    pub fn learn(&mut self, place: &CallFrame) {
-        if !self.0.contains(place) {
-            if self.0.len() == MAX_KNOWN {
-                self.0.shift_remove_index(0);
-            }
-            self.0.insert(place.clone());
-        }
+impl Unanswered {
+    pub fn contains(&self, signature: Signature) -> bool {
+        self.0.contains(&signature)
     }
 
-    pub fn contains(&self, place: &CallFrame) -> bool {
-        self.0.contains(place)
+    pub fn learn(&mut self, signature: Signature, was_answered: bool) {
+        if was_answered {
+            self.0.shift_remove(&signature);
+        } else if self.0.insert(signature) && self.0.len() > MAX_KNOWN {
+            self.0.shift_remove_index(0);
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Background {
     pub requests: Rounds,
-    pub requests_by_place: Rounds,
-    pub roots: Places,
+    pub requests_by_caller: Rounds,
+    pub frame_navigations: Rounds,
+    pub messages: Rounds,
+    pub unanswered: Unanswered,
+    /// A message has come or gone, so the page has a socket or stream even if the log shows none.
+    pub has_messages: bool,
 }
 
 #[cfg(test)]
@@ -129,13 +145,14 @@ mod tests {
     #[test]
     fn a_pollers_counters_and_cursors_do_not_change_its_signature() {
         let signature = |url| Signature::loose("GET", url, None);
-        assert!(signature("http://a/poll/17?t=1699&after=f3a9") == signature("http://a/poll/180?t=1700&after=0bc"));
-        assert!(signature("http://a/api?op=poll") != signature("http://a/api?op=save"));
+        assert_eq!(signature("http://a/poll/17?t=1699&after=f3a9"), signature("http://a/poll/180?t=1700&after=0bc"));
+        assert_eq!(signature("http://a/kernels?1798879838088"), signature("http://a/kernels?1798879848090"));
+        assert_ne!(signature("http://a/api?op=poll"), signature("http://a/api?op=save"));
     }
 
     #[test]
     fn graphql_operations_differ_by_their_bodies() {
         let signature = |body| Signature::loose("POST", "http://a/graphql", Some(body));
-        assert!(signature(r#"{"operationName":"Inbox"}"#) != signature(r#"{"operationName":"Send"}"#));
+        assert_ne!(signature(r#"{"operationName":"Inbox"}"#), signature(r#"{"operationName":"Send"}"#));
     }
 }

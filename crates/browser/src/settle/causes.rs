@@ -1,8 +1,7 @@
-//! Telling an action's timers, requests and navigations from the page's own.
+//! Telling an action's requests, messages and navigations from the page's own.
 //!
-//! Work begun inside the task of an input event is the action's, and the handler's function is remembered.
-//! Later work is the action's if its call chain starts in such a function. Where the chain is broken, a request that is
-//! unlike the page's background traffic is inferred to be.
+//! A request that the tracker traced to the action is the action's. One that it could not trace is inferred to be, if
+//! it is unlike the page's background traffic.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -14,74 +13,69 @@ use tokio::time::Instant;
 
 use super::{
     background::{Background, ROUNDS_OF_A_POLLER, Rounds, Signature},
-    handlers::Handlers,
-    probes::{Probe, TimerId, Work},
+    messages::Exchange,
+    tracker::Origin,
 };
 use crate::{
-    cdp::{
-        Session,
-        network::Initiator,
-        page::FrameId,
-        runtime::{CallFrame, StackTrace},
-    },
+    cdp::{page::FrameId, runtime::StackTrace},
     network::{Attribution, Request},
 };
 
-/// The name under which an agent's script runs, and by which its chains are known.
-pub(crate) const SCRIPT_URL: &str = "tabwright-script";
-
-/// Timers up to this long are waited for. It also bounds the wait for a loop that the action starts.
-const SHORT: Duration = Duration::from_millis(1050);
 /// After its reply an action still claims new requests for this long, as when a poller drains its queue.
 const AFTERMATH: Duration = Duration::from_millis(1500);
-/// How long the browser may take to start a navigation, or open a window, that the page asked for.
-const BROWSER_LAG: Duration = Duration::from_millis(300);
+/// How long the browser may take to start a navigation that the page asked for.
+const NAVIGATION_LAG: Duration = Duration::from_millis(300);
+const WINDOW_LAG: Duration = Duration::from_secs(1);
+/// A poller or a reloading frame may be this much behind its pace, and still be running.
+const POLLER_SLACK: Duration = Duration::from_secs(2);
+const TICKER_SLACK: Duration = Duration::from_millis(250);
+const MAX_REMEMBERED: usize = 1000;
+/// This many documents in a row, each replaced within `QUICK_REDIRECT`, are a loop.
+const REDIRECTS_OF_A_LOOP: u32 = 8;
+const QUICK_REDIRECT: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 pub(crate) struct Causes {
     pub(super) op: Option<Op>,
-    background: Background,
-    pub probed_sessions: HashSet<Session>,
-    /// Those whose probes are switched on.
-    pub listening_sessions: HashSet<Session>,
-    /// Those whose call chains are switched on.
-    pub chained_sessions: HashSet<Session>,
-    /// A timer, frame or request has been asked for since chains were last switched off.
-    pub(super) has_chains: bool,
+    pub(super) background: Background,
+    /// When the top document came, and how many before it were each replaced at once by the page itself.
+    redirects: Option<(Instant, u32)>,
 }
 
 /// The running action, or the last one.
+#[derive(Default)]
 pub(super) struct Op {
     /// `None` for a navigation, which claims no requests.
     pub id: Option<Arc<str>>,
+    /// The trackers have been told of it. Until then, what they trace is the last action's.
+    pub is_armed: bool,
     ended: Option<Instant>,
     /// Grows with each thing that the action sets going.
     pub activity: u64,
     /// The page has gone quiet since the last input.
     pub is_proven_quiet: bool,
-    pub timers: HashMap<Option<TimerId>, Instant>,
+    /// The frames below the top in which it is followed.
+    pub frames: HashSet<FrameId>,
     pub expected_navigations: HashMap<FrameId, Instant>,
-    /// Frames that the action sent somewhere, with the time at which they got there.
-    pub navigations: HashMap<FrameId, Option<Instant>>,
+    pub navigations: HashMap<FrameId, FrameLoad>,
+    was_asked_to_leave: bool,
+    /// When the top document was replaced, if it was.
+    pub top_committed: Option<Instant>,
     pub expected_window: Option<Instant>,
-    long_timers: Vec<Instant>,
-    in_input: HashSet<Session>,
-    pub handlers: Handlers,
-    /// When each place in the code first scheduled work.
-    loops: HashMap<CallFrame, Instant>,
-    inferred_rounds: Rounds,
+    pub messages: Exchange,
+    /// Requests that look like a poller's but may be the action's. They are waited for, and not listed.
+    pub doubtful: HashMap<Signature, u64>,
+    /// The kind of each request that it claims.
+    pub claimed: HashMap<u64, Signature>,
+    claimed_rounds: Rounds,
     inferred: Vec<(Signature, u64)>,
-    probes: u32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    Action,
-    Background,
-    /// A chain that began during the action, in a place that we have not seen.
-    Unknown,
-    /// No chain: a task that was scheduled before the action, or through a link that V8 does not follow.
-    Unchained,
+/// A frame that the action sent somewhere.
+#[derive(Clone, Copy)]
+pub(super) struct FrameLoad {
+    pub started: Instant,
+    pub committed: Option<Instant>,
 }
 
 #[derive(Default)]
@@ -94,34 +88,21 @@ pub(crate) struct Verdict {
 
 impl Causes {
     pub(crate) fn begin(&mut self, id: Option<Arc<str>>) {
-        self.op = Some(Op {
-            id,
-            ended: None,
-            activity: 0,
-            is_proven_quiet: false,
-            timers: HashMap::new(),
-            expected_navigations: HashMap::new(),
-            navigations: HashMap::new(),
-            expected_window: None,
-            long_timers: Vec::new(),
-            in_input: HashSet::new(),
-            handlers: Handlers::default(),
-            loops: HashMap::new(),
-            inferred_rounds: Rounds::default(),
-            inferred: Vec::new(),
-            probes: 0,
-        });
+        if id.is_none() {
+            self.redirects = None;
+        }
+        self.op = Some(Op { is_armed: id.is_none(), id, ..Op::default() });
     }
 
     pub(crate) fn end(&mut self) {
         if let Some(op) = self.running() {
             op.ended = Some(Instant::now());
-            op.in_input.clear();
-            op.long_timers.extend(op.timers.drain().map(|(_, due)| due));
+            let (kinds, was_answered) = (op.messages.unanswered.clone(), op.messages.received > 0);
+            kinds.into_iter().for_each(|kind| self.background.unanswered.learn(kind, was_answered));
         }
     }
 
-    fn running(&mut self) -> Option<&mut Op> {
+    pub(super) fn running(&mut self) -> Option<&mut Op> {
         self.op.as_mut().filter(|op| op.ended.is_none())
     }
 
@@ -133,19 +114,23 @@ impl Causes {
         self.op.as_ref().is_some_and(|op| op.ended.is_none_or(|ended| ended.elapsed() < span))
     }
 
-    /// Whether an action is running, has only just ended, or has a timer going off about now.
+    /// Whether an action is running, or has only just ended.
     pub fn is_recent(&self) -> bool {
-        let now = Instant::now();
-        self.op.as_ref().is_some_and(|op| {
-            op.ended.is_none_or(|ended| now < ended + AFTERMATH)
-                || op.long_timers.iter().any(|&due| now + BROWSER_LAG > due && now < due + BROWSER_LAG)
-        })
+        self.has_acted_within(AFTERMATH)
     }
 
-    pub fn sessions_ended(&mut self) {
-        self.probed_sessions.clear();
-        self.listening_sessions.clear();
-        self.chained_sessions.clear();
+    pub fn followed_frames(&self) -> impl Iterator<Item = &FrameId> {
+        self.op.iter().flat_map(|op| op.frames.iter().chain(op.navigations.keys()))
+    }
+
+    /// Whether the page keeps replacing itself.
+    pub fn is_redirect_loop(&self) -> bool {
+        self.redirects.is_some_and(|(last, count)| count >= REDIRECTS_OF_A_LOOP && last.elapsed() < QUICK_REDIRECT)
+    }
+
+    /// Whether the page has asked to leave, or has left, since the running navigation began.
+    pub fn has_page_navigated_itself(&self) -> bool {
+        self.op.as_ref().is_some_and(|op| op.was_asked_to_leave || op.top_committed.is_some())
     }
 
     pub fn input_sent(&mut self) {
@@ -154,10 +139,17 @@ impl Causes {
         }
     }
 
-    pub fn navigation_requested(&mut self, frame: FrameId) {
-        if let Some(op) = self.running() {
+    pub fn navigation_requested(&mut self, frame: FrameId, url: &str, is_top: bool) {
+        let kind = Signature::loose("", url, None);
+        let reloads_anyway = !is_top && self.background.frame_navigations.is_recurring(kind, POLLER_SLACK);
+        // What frames do while the page loads is not the doing of an action.
+        if reloads_anyway || self.running().is_none_or(|op| op.top_committed.is_some()) {
+            self.background.frame_navigations.count(kind);
+        }
+        if let Some(op) = self.running().filter(|_| !reloads_anyway) {
             op.activity += 1;
-            op.expected_navigations.insert(frame, Instant::now() + BROWSER_LAG);
+            op.was_asked_to_leave |= is_top;
+            op.expected_navigations.insert(frame, Instant::now() + NAVIGATION_LAG);
         }
     }
 
@@ -166,7 +158,9 @@ impl Causes {
             && (op.expected_navigations.remove(&frame).is_some() || is_top)
         {
             op.activity += 1;
-            op.navigations.insert(frame, None);
+            // A frame that loads again and again is timed from its first load, so that the wait for it ends.
+            let started = op.navigations.get(&frame).map_or_else(Instant::now, |load| load.started);
+            op.navigations.insert(frame, FrameLoad { started, committed: None });
         }
     }
 
@@ -177,17 +171,23 @@ impl Causes {
     }
 
     pub fn committed(&mut self, frame: &FrameId, is_top: bool) {
+        let now = Instant::now();
         if is_top {
             self.background = Background::default();
+            let quick = self.redirects.filter(|(last, _)| now - *last < QUICK_REDIRECT);
+            // An action's own navigation is no redirect, however soon it comes.
+            let is_first_of_action = self.running().is_some_and(|op| op.top_committed.is_none());
+            self.redirects = Some((now, quick.map_or(0, |(_, count)| count + u32::from(!is_first_of_action))));
         }
         if let Some(op) = self.running()
             && (op.expected_navigations.remove(frame).is_some() || op.navigations.contains_key(frame) || is_top)
         {
             op.activity += 1;
-            op.navigations.insert(frame.clone(), Some(Instant::now()));
+            op.navigations.entry(frame.clone()).or_insert(FrameLoad { started: now, committed: None }).committed =
+                Some(now);
             if is_top {
-                op.timers.clear();
-                op.in_input.clear();
+                op.messages = Exchange::default();
+                op.top_committed = Some(now);
             }
         }
     }
@@ -195,7 +195,7 @@ impl Causes {
     pub fn window_requested(&mut self) {
         if let Some(op) = self.running() {
             op.activity += 1;
-            op.expected_window = Some(Instant::now() + SHORT);
+            op.expected_window = Some(Instant::now() + WINDOW_LAG);
         }
     }
 
@@ -205,150 +205,131 @@ impl Causes {
         }
     }
 
-    /// Returns how many probes the action has had.
-    pub(super) fn probed(&mut self, session: &Session, probe: Probe, stack: Option<&StackTrace>) -> u32 {
-        let Some(op) = self.op.as_mut().filter(|op| op.ended.is_none()) else { return 0 };
-        op.probes += 1;
-        match probe {
-            Probe::InputBegan => drop(op.in_input.insert(session.clone())),
-            Probe::InputEnded => drop(op.in_input.remove(session)),
-            Probe::Cleared(timer) => drop(op.timers.remove(&Some(timer))),
-            Probe::Scheduled { work, in_input_handler } => {
-                self.has_chains = true;
-                let in_input = in_input_handler || op.in_input.contains(session);
-                match (op.origin(&self.background, stack, in_input), work) {
-                    (Origin::Action, _) | (Origin::Unknown, Work::Timeout(..)) => op.schedule(work, stack, in_input),
-                    (Origin::Unchained, _) => {
-                        root_of(stack).into_iter().for_each(|root| self.background.roots.learn(root))
-                    }
-                    _ => {}
-                }
+    pub fn message_sent(&mut self, kind: Signature) {
+        let background = &mut self.background;
+        background.has_messages = true;
+        let is_habit = background.messages.is_recurring(kind, TICKER_SLACK);
+        match self.op.as_mut().filter(|op| op.is_armed && op.ended.is_none() && !is_habit) {
+            Some(op) => {
+                op.activity += 1;
+                op.messages.send(kind, background.unanswered.contains(kind));
             }
+            None => drop(background.messages.count(kind)),
         }
-        op.probes
     }
 
-    pub(crate) fn judge_request(&mut self, request: &Request, initiator: &Initiator, body: Option<&str>) -> Verdict {
-        self.has_chains = true;
-        let stack = initiator.stack.as_ref();
-        let (method, url) = (&request.exchange.method, &request.exchange.url);
-        let signature = Signature::loose(method, url, body);
+    pub fn message_received(&mut self, kind: Signature) {
         let is_recent = self.is_recent();
+        let background = &mut self.background;
+        background.has_messages = true;
+        let is_habit = background.messages.is_recurring(kind, TICKER_SLACK);
+        let has_asked = |op: &&mut Op| op.messages.sent > 0 || !op.claimed.is_empty() || op.top_committed.is_some();
+        match self.op.as_mut().filter(|_| is_recent && !is_habit).filter(has_asked) {
+            Some(op) if op.ended.is_none() => op.messages.receive(kind),
+            late => {
+                // The answer came after all, so the next one is worth the wait.
+                for asked in late.into_iter().flat_map(|op| op.messages.unanswered.drain(..)) {
+                    background.unanswered.learn(asked, true);
+                }
+                background.messages.count(kind);
+            }
+        }
+    }
+
+    pub(crate) fn judge_request(
+        &mut self,
+        request: &Request,
+        stack: Option<&StackTrace>,
+        body: Option<&str>,
+        is_in_subframe: bool,
+    ) -> Verdict {
+        let (method, url) = (&request.exchange.method, &request.exchange.url);
+        // The numbers in a script's name tell one chunk of an app from the next.
+        let kind = match request.kind.as_str() {
+            "Script" | "Stylesheet" => Signature::exact(method, url.split('?').next().unwrap_or_default(), None),
+            _ => Signature::loose(method, url, body),
+        };
+        let (is_recent, origin) = (self.is_recent(), Origin::of(stack));
         let background = &mut self.background;
         let mut unclaimed = Verdict::default();
 
-        if let Some(op) = self.op.as_mut().filter(|_| is_recent) {
-            let in_new_document = op.navigations.get(&request.frame).is_some_and(Option::is_some);
+        if let Some(op) = self.op.as_mut().filter(|op| op.is_armed && (is_recent || origin == Origin::Action)) {
+            let is_seen = background.requests.of(kind) > 0;
+            let in_new_document = op.top_committed.is_some()
+                || op.navigations.get(&request.frame).is_some_and(|load| load.committed.is_some());
             let is_navigation = request.is_document()
                 && (op.navigations.contains_key(&request.frame)
                     || op.expected_navigations.contains_key(&request.frame));
-            let origin = match is_navigation {
-                true => Origin::Action,
-                false if in_new_document => Origin::Background,
+            let is_followed = !is_in_subframe || op.frames.contains(&request.frame);
+            let claim = match origin {
+                _ if is_navigation && is_in_subframe && op.top_committed.is_some() => Claim::None,
+                _ if is_navigation && is_followed => Claim::Traced,
+                _ if is_navigation => Claim::Inferred,
+                _ if in_new_document || request.is_document() => Claim::None,
                 // React runs the effects that are waiting, a poller's among them, inside the next input's task.
-                false if background.requests_by_place.is_due(signature.at(stack)) => Origin::Background,
-                false => op.origin(background, stack, op.in_input.contains(&request.session)),
-            };
-            let seen_anyway = background.requests.of(signature);
-            let inferred = match origin {
-                Origin::Action => Some(false),
-                Origin::Unknown if seen_anyway < 2 => Some(true),
-                // A poller may also drain a queue that the action filled; that request is a new kind.
-                Origin::Unchained | Origin::Background if seen_anyway == 0 && !in_new_document => Some(true),
-                _ => None,
-            };
-            if let (Some(id), Some(inferred)) = (op.id.clone(), inferred) {
-                // Without a chain to vouch for them, rounds that differ only in a number are a poller's too.
-                let kind = if origin == Origin::Unknown { Signature::exact(method, url, body) } else { signature };
-                if !inferred || op.inferred_rounds.count(kind) < ROUNDS_OF_A_POLLER {
-                    op.activity += 1;
-                    if inferred && op.inferred.len() < 1000 {
-                        op.inferred.push((kind, request.number));
-                    }
-                    return Verdict { cause: Some(Attribution { op: id, inferred }), ..Default::default() };
+                Origin::Action if background.requests_by_caller.is_recurring(kind.at(stack), POLLER_SLACK) => {
+                    Claim::Doubtful
                 }
-                unclaimed.recurring = op.inferred.extract_if(.., |(other, _)| *other == kind).map(|(_, n)| n).collect();
+                Origin::Action => Claim::Traced,
+                _ if !is_followed => Claim::None,
+                Origin::Unknown if background.requests.is_recurring(kind, POLLER_SLACK) => Claim::Doubtful,
+                Origin::Unknown if op.ended.is_none() => Claim::Inferred,
+                // A poller may also drain a queue that the action filled. That request is of a new kind.
+                Origin::Unknown | Origin::Background if !is_seen => Claim::Inferred,
+                Origin::Unknown | Origin::Background => Claim::None,
+            };
+            match (claim, op.id.clone()) {
+                (Claim::Traced | Claim::Inferred, Some(id)) => {
+                    let inferred = claim == Claim::Inferred;
+                    // A chain vouches for requests that differ only in a number, and for any while the action runs.
+                    let series = if origin == Origin::Background || is_navigation {
+                        kind
+                    } else {
+                        Signature::exact(method, url, body)
+                    };
+                    if (!inferred && op.ended.is_none()) || op.claimed_rounds.count(series) < ROUNDS_OF_A_POLLER {
+                        op.claim(request, kind, inferred.then_some(series));
+                        return Verdict { cause: Some(Attribution { op: id, inferred }), ..Default::default() };
+                    }
+                    unclaimed.recurring =
+                        op.inferred.extract_if(.., |(other, _)| *other == series).map(|(_, n)| n).collect();
+                }
+                (Claim::Doubtful, _) if !op.doubtful.contains_key(&kind) && op.doubtful.len() < MAX_REMEMBERED => {
+                    op.activity += 1;
+                    op.doubtful.insert(kind, request.number);
+                }
+                _ => {
+                    op.activity +=
+                        u64::from(in_new_document && !is_in_subframe && !is_seen && holds_up_a_new_page(request))
+                }
             }
-            op.activity += u64::from(in_new_document && seen_anyway == 0 && holds_up_a_new_page(request));
         }
 
-        background.requests_by_place.count(signature.at(stack));
-        unclaimed.background = background.requests.count(signature) > 1 || !unclaimed.recurring.is_empty();
-        if unclaimed.background
-            && let Some(root) = root_of(stack)
-        {
-            background.roots.learn(root);
-        }
+        background.requests_by_caller.count(kind.at(stack));
+        unclaimed.background = background.requests.count(kind) > 1 || !unclaimed.recurring.is_empty();
         unclaimed
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Claim {
+    Traced,
+    Inferred,
+    Doubtful,
+    None,
+}
+
+impl Op {
+    fn claim(&mut self, request: &Request, kind: Signature, inferred_series: Option<Signature>) {
+        self.activity += 1;
+        if self.claimed.len() < MAX_REMEMBERED {
+            self.claimed.insert(request.number, kind);
+            self.inferred.extend(inferred_series.map(|series| (series, request.number)));
+        }
     }
 }
 
 /// A page that has loaded often still has its data, or the code that draws it, to fetch.
 pub(super) fn holds_up_a_new_page(request: &Request) -> bool {
     request.is_api_call() || request.kind == "Script"
-}
-
-impl Op {
-    pub fn has_ended(&self) -> bool {
-        self.ended.is_some()
-    }
-
-    fn origin(&mut self, background: &Background, stack: Option<&StackTrace>, in_input: bool) -> Origin {
-        let root = root_of(stack);
-        if in_input || root.is_some_and(|root| root.url == SCRIPT_URL) {
-            root.filter(|_| in_input).into_iter().for_each(|root| self.handlers.learn(root));
-            return Origin::Action;
-        }
-        let (Some(stack), Some(root)) = (stack, root) else { return Origin::Unchained };
-        if first_task(stack).parent_id.is_some() {
-            return Origin::Unknown;
-        }
-        // After an `await` in the handler itself there is no chain, only the handler's own frame.
-        match (self.handlers.contain(root), background.roots.contains(root), stack.parent.is_some()) {
-            (Some(true), false, _) => Origin::Action,
-            (Some(false), true, true) => Origin::Background,
-            (None, false, _) | (_, _, true) => Origin::Unknown,
-            (_, _, false) => Origin::Unchained,
-        }
-    }
-
-    fn schedule(&mut self, work: Work, stack: Option<&StackTrace>, in_input: bool) {
-        let now = Instant::now();
-        let (timer, delay) = match work {
-            Work::Timeout(timer, delay) => (Some(timer), delay),
-            // An interval is waited on until it is cleared, or has run for as long as a loop may.
-            Work::Interval(timer, delay) => (Some(timer), delay.max(SHORT)),
-            Work::Frame => (None, Duration::ZERO),
-        };
-        if delay > SHORT {
-            self.long_timers.extend(now.checked_add(delay));
-            return;
-        }
-        // A debounce is set anew by each key, for as long as the typing lasts; that is no loop.
-        if let Some(place) = stack.filter(|_| !in_input).and_then(caller_of_probe)
-            && now + delay > *self.loops.entry(place.clone()).or_insert(now) + SHORT
-        {
-            return;
-        }
-        self.activity += 1;
-        self.timers.insert(timer, now + delay);
-    }
-}
-
-fn first_task(mut stack: &StackTrace) -> &StackTrace {
-    while let Some(parent) = &stack.parent {
-        stack = parent;
-    }
-    stack
-}
-
-/// The outermost call of the task that began the chain.
-fn root_of(stack: Option<&StackTrace>) -> Option<&CallFrame> {
-    first_task(stack?).call_frames.last()
-}
-
-/// The page's own call, below the frames of the breakpoint's condition.
-fn caller_of_probe(stack: &StackTrace) -> Option<&CallFrame> {
-    let condition = &stack.call_frames.first()?.script_id;
-    stack.call_frames.iter().find(|frame| frame.script_id != *condition)
 }

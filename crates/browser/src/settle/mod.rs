@@ -1,16 +1,22 @@
 //! Waiting for what an action caused, and for nothing else.
 //!
-//! `probes` reports the timers and frames that a page asks for. `causes` judges those and each request by their call
-//! chains. `pending` says what is outstanding, and `action` waits it out.
+//! The `tracker` follows timers, storage and messages inside each document. `causes` judges the requests, socket
+//! `messages` and navigations that DevTools reports, against the page's `background`. `pending` says what is
+//! outstanding, and `action` waits it out. `stability` is for a page that is starting, where no action leads the way.
 
 mod action;
 mod background;
 mod causes;
-mod handlers;
+mod messages;
 mod pending;
-mod probes;
+mod stability;
+mod tracker;
 
 pub use action::{Action, ActionOptions, Settled};
-pub(crate) use causes::{Causes, SCRIPT_URL};
+pub(crate) use background::Signature;
+pub(crate) use causes::Causes;
+pub(crate) use messages::is_heartbeat;
 pub use pending::Pending;
-pub(crate) use probes::is_probe;
+pub(crate) use stability::STABILITY_POLL;
+pub use stability::Startup;
+pub(crate) use tracker::{SCRIPT_URL, is_trackers, new_tracker_channel};

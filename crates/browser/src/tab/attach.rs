@@ -2,9 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tabwright_protocol::extension::{
-    debugger::{Attach, Detach, FindMissingSize, RemoveForeignFrames},
-    tabs::{GetTab, ReloadTab},
+use tabwright_protocol::{
+    extension::{
+        debugger::{Attach, Detach, FindMissingSize, RemoveForeignFrames},
+        tabs::{GetTab, ReloadTab},
+    },
+    page::settling::StopWatching,
 };
 
 use super::{PATIENCE, Tab};
@@ -16,7 +19,7 @@ use crate::{
 /// An animating page costs a third of a core while awake.
 const REST_AFTER: Duration = Duration::from_secs(30);
 /// Calls often come in runs, which spare themselves switching the same things off and on.
-pub(crate) const LINGER: Duration = Duration::from_millis(100);
+const LINGER: Duration = Duration::from_millis(100);
 
 /// Why the debugger is not attached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,7 +92,7 @@ impl Drop for InUse {
             let used_again =
                 || tab.until(|live| (live.attachment.uses != last_use || live.attachment.loss.is_some()).then_some(()));
             if tokio::time::timeout(LINGER, used_again()).await.is_err() {
-                tab.stand_down();
+                tab.stop_intercepting_choosers();
                 if tokio::time::timeout(REST_AFTER, used_again()).await.is_err() {
                     tab.rest();
                 }
@@ -161,25 +164,48 @@ impl Tab {
     }
 
     /// Switches on what we listen to, in the tab's own session or a cross-site frame's.
-    pub(super) fn start_session(self: &Arc<Self>, session: &Session) {
+    fn start_session(self: &Arc<Self>, session: &Session) {
         self.post(session, &page::Enable {});
+        // Before the frames, for which a navigation waits. Otherwise the next document might start without it.
+        self.install_tracker(session);
         self.read_frames(session);
         self.post(session, &page::SetLifecycleEventsEnabled { enabled: true });
         self.post(session, &runtime::Enable {});
         self.post(session, &performance::Enable {});
         self.record_logs(session);
+        self.attach_to_children(session);
+    }
+
+    /// Chrome holds each new frame, worker and worklet until it is told to run, even one that the filter leaves
+    /// unattached. So the filter leaves out only the workers that several tabs share, which Chrome does not hold.
+    fn attach_to_children(&self, session: &Session) {
+        let excluded = ["service_worker", "shared_worker", "browser", "tab"].map(Some);
+        let filter =
+            excluded.into_iter().chain([None]).map(|r#type| target::Filter { r#type, exclude: r#type.is_some() });
         self.post(
             session,
             &target::SetAutoAttach {
                 auto_attach: true,
                 wait_for_debugger_on_start: true,
                 flatten: true,
-                filter: vec![target::Filter { r#type: "iframe" }],
+                filter: filter.collect(),
             },
         );
-        if session.is_some() {
-            self.post(session, &runtime::RunIfWaitingForDebugger {});
+    }
+
+    pub(super) fn child_attached(self: &Arc<Self>, parent: &Session, child: target::AttachedToTarget) {
+        let session = &Some(child.session_id);
+        match child.target_info.r#type.as_str() {
+            "iframe" => self.start_session(session),
+            "worker" => {
+                self.live().frames.worker_started(parent, session, &child.target_info.url);
+                self.post(session, &runtime::Enable {});
+                self.record_logs(session);
+                self.attach_to_children(session);
+            }
+            _ => {}
         }
+        self.post(session, &runtime::RunIfWaitingForDebugger {});
     }
 
     pub(super) fn record_logs(&self, session: &Session) {
@@ -199,16 +225,10 @@ impl Tab {
         self.send_then(session, &page::GetFrameTree {}, move |live, got| live.frames.adopt(&owner, got.frame_tree));
     }
 
-    /// Switches off what only an action needs.
-    fn stand_down(&self) {
-        self.stop_intercepting_choosers();
-        self.stop_tracing();
-    }
-
     /// Lets the tab be as slow and cheap as any hidden one. Its logs go on.
     fn rest(self: &Arc<Self>) {
         if std::mem::take(&mut self.live().attachment.awake) {
-            self.stop_watching();
+            self.tell_scripts(&StopWatching {});
             self.post(&None, &page::StopScreencast {});
             self.post(&None, &emulation::SetFocusEmulationEnabled { enabled: false });
         }
@@ -238,7 +258,6 @@ impl Tab {
             live.frames.lost(loss == Loss::Detached);
             live.flood = Default::default();
             live.dialogs.closed();
-            live.causes.sessions_ended();
             live.network.abandon(|_| true);
         });
     }

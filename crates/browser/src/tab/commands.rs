@@ -9,7 +9,7 @@ use tabwright_protocol::{
 
 use super::{Live, Loss, Tab};
 use crate::{
-    BrowserError, Failure, Result,
+    BrowserError, Failure, Result, awake,
     cdp::{DevTools, Session},
     link,
 };
@@ -21,8 +21,7 @@ const REASON_PATIENCE: Duration = Duration::from_millis(500);
 impl Tab {
     pub(crate) async fn ask_extension<C: Call<Extension>>(&self, call: &C) -> Result<C::Reply> {
         self.send_outbox();
-        let answer = tokio::time::timeout(PATIENCE, self.link.request(C::METHOD, call)).await;
-        answer.map_err(|_| BrowserError::Unresponsive)?
+        awake::timeout(PATIENCE, self.link.request(C::METHOD, call)).await.ok_or(BrowserError::Unresponsive)?
     }
 
     pub(super) fn envelope<C: Call<DevTools>>(&self, session: &Session, command: &C) -> SendCommand {
@@ -107,7 +106,7 @@ impl Tab {
             biased;
             done = work => done,
             obstacle = self.until(|live| live.obstacle()) => Err(obstacle.into()),
-            () = tokio::time::sleep(patience) => Err(self.live().reason_for_silence().into()),
+            () = awake::sleep(patience) => Err(self.live().reason_for_silence().into()),
         }
     }
 }

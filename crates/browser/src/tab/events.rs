@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tabwright_protocol::extension::debugger::DevToolsEvent;
 
-use super::{Live, Loaded, Loss, Tab};
+use super::{Live, Loaded, Loss, News, Tab};
 use crate::cdp::{Event, Session, page};
 
 impl Tab {
@@ -22,26 +22,20 @@ impl Tab {
     fn react(self: &Arc<Self>, session: &Session, event: Event) {
         match event {
             Event::Crashed(_) if session.is_none() => self.lose(Loss::Crashed),
-            Event::SessionAttached(child) => self.start_session(&Some(child.session_id)),
+            Event::SessionAttached(child) => self.child_attached(session, child),
             Event::DownloadBegan(download) => self.download_began(download.url, Some(&download.frame_id), None),
             Event::DialogOpening(opening) => self.dialog_opened(opening),
             Event::ChooserOpened(opened) => self.chooser_opened(opened),
             Event::DragIntercepted(drag) => self.drag_intercepted(drag),
             Event::FrameNavigated(navigated) => {
                 let restored = navigated.r#type == "BackForwardCacheRestore";
-                if self.update(|live| live.commit(session, navigated.frame)) {
-                    self.remove_probes(session);
-                }
+                self.update(|live| live.commit(session, navigated.frame));
                 if restored {
                     self.read_frames(session);
                     self.update(|live| live.frames.restored());
                 }
             }
-            Event::ConsoleCalled(call) if crate::settle::is_probe(&call) => self.probe_fired(session, &call),
-            Event::RequestSent(sent) => {
-                self.update(|live| live.request_sent(session, *sent));
-                self.measure_handlers(session);
-            }
+            Event::ConsoleCalled(call) if self.is_from_tracker(&call) => self.print_skipped(session, &call),
             Event::LoadingFinished(finished) => {
                 self.update(|live| live.network.finished(session, &finished));
                 self.keep_body(&finished.request_id);
@@ -52,16 +46,12 @@ impl Tab {
 }
 
 impl Live {
-    /// Returns whether the document is the topmost of its session.
-    fn commit(&mut self, session: &Session, frame: page::Frame) -> bool {
+    fn commit(&mut self, session: &Session, frame: page::Frame) {
         self.network.abandon(|request| {
             (frame.parent_id.is_none() || request.frame == frame.id) && request.loader_id != frame.loader_id
         });
         self.causes.committed(&frame.id, frame.parent_id.is_none());
-        let parent = frame.parent_id.as_ref().and_then(|parent| self.frames.get(parent));
-        let topmost = parent.is_none_or(|parent| parent.session != *session);
         self.frames.navigated(session, frame);
-        topmost
     }
 
     fn apply(&mut self, session: &Session, event: Event) {
@@ -76,7 +66,11 @@ impl Live {
                 self.network.abandon(|request| request.frame == frame.frame_id);
             }
             Event::NavigationRequested(request) if request.disposition == "currentTab" => {
-                self.causes.navigation_requested(request.frame_id);
+                let is_top = self.frames.get(&request.frame_id).is_some_and(|frame| frame.parent.is_none());
+                self.causes.navigation_requested(request.frame_id, &request.url, is_top);
+                if let Some(line) = app_link_line(&request.url).filter(|_| self.causes.is_recent()) {
+                    self.news.push(News::Line(line));
+                }
             }
             Event::NavigationStarted(started) => {
                 let Some(frame) = self.frames.get_mut(&started.frame_id) else { return };
@@ -125,9 +119,10 @@ impl Live {
             }
             Event::LogEntryAdded(added) => self.console.logged(self.frames.site_in(session, None), added.entry),
 
+            Event::RequestSent(sent) => self.request_sent(session, *sent),
             Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.wire_headers(extra),
             Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.responded(*received),
-            Event::DataReceived(data) => self.network.data_received(&data),
+            Event::DataReceived(data) => self.data_received(&data),
             Event::LoadingFailed(failed) => {
                 if let Some(request) = self.network.get(&failed.request_id).filter(|_| failed.canceled) {
                     self.downloads.load_cancelled(request);
@@ -143,10 +138,10 @@ impl Live {
                     frame.navigating_to = None;
                 }
             }
-            Event::Streamed(event) => self.network.server_event(event),
+            Event::Streamed(event) => self.server_event(session, event),
             Event::SocketCreated(socket) => self.socket_created(session, socket),
-            Event::SocketSent(frame) => self.network.socket_frame(frame, true),
-            Event::SocketReceived(frame) => self.network.socket_frame(frame, false),
+            Event::SocketSent(frame) => self.socket_frame(session, frame, true),
+            Event::SocketReceived(frame) => self.socket_frame(session, frame, false),
             Event::SocketClosed(closed) => self.network.finished(session, &closed),
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
@@ -155,16 +150,23 @@ impl Live {
             | Event::ChooserOpened(_)
             | Event::DragIntercepted(_)
             | Event::FrameNavigated(_)
-            | Event::RequestSent(_)
             | Event::LoadingFinished(_) => {}
         }
     }
 
     fn end_session(&mut self, session: &Session) {
         self.frames.session_ended(session);
-        self.causes.probed_sessions.remove(session);
-        self.causes.listening_sessions.remove(session);
-        self.causes.chained_sessions.remove(session);
         self.network.abandon(|request| request.session == *session);
     }
+}
+
+/// What to tell of a navigation to a scheme that Chrome hands to another program.
+fn app_link_line(url: &str) -> Option<String> {
+    const CHROMES_OWN: [&str; 9] =
+        ["http", "https", "about", "blob", "data", "file", "javascript", "chrome", "chrome-extension"];
+    let url = url::Url::parse(url).ok().filter(|url| !CHROMES_OWN.contains(&url.scheme()))?;
+    Some(format!(
+        "the page asked Chrome to open another program for a {}: link; only the person can allow that, by ask_user",
+        crate::text::shortened(url.scheme(), 40)
+    ))
 }

@@ -1,8 +1,11 @@
 //! Which document each frame holds, and how scripts reach it.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering},
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use indexmap::IndexMap;
@@ -101,6 +104,10 @@ pub(crate) struct Frames {
     frames: IndexMap<FrameId, Frame>,
     /// Kept apart from frames: after a restore from the back-forward cache they are announced before their document.
     contexts: Vec<(Session, World, ExecutionContext)>,
+    /// The loaders of the last few top documents, which may follow each other faster than a waiting call looks.
+    top_loaders: VecDeque<String>,
+    /// The site of each worker's session.
+    workers: IndexMap<Session, Option<Url>>,
 }
 
 /// The name of the world that we make where the extension can have none, as on `about:blank`.
@@ -166,10 +173,33 @@ impl Frames {
 
     /// The site of the frame that a script context belongs to, or else that of the session's topmost frame.
     pub fn site_in(&self, session: &Session, context_id: Option<i64>) -> Option<Url> {
+        if let Some(site) = self.workers.get(session) {
+            return site.clone();
+        }
         let context =
             self.contexts.iter().find(|(owner, _, context)| owner == session && Some(context.id) == context_id);
         let topmost = || self.frames.iter().find(|(_, frame)| frame.session == *session).map(|(id, _)| id);
         self.site_of(context.map(|(_, _, context)| &context.aux_data.frame_id).or_else(topmost)?)
+    }
+
+    /// A worker has the origin of the document that made it, unless its script is a `data:` URL.
+    pub fn worker_started(&mut self, parent: &Session, session: &Session, url: &str) {
+        let origin = Url::parse(url).ok().and_then(|url| Url::parse(&url.origin().ascii_serialization()).ok());
+        let site = origin.or_else(|| self.site_in(parent, None));
+        self.workers.insert(session.clone(), site);
+    }
+
+    pub fn unique_context_id(&self, session: &Session, id: i64) -> Option<String> {
+        let (.., context) = self.contexts.iter().find(|(owner, _, context)| owner == session && context.id == id)?;
+        Some(context.unique_id.clone())
+    }
+
+    pub fn has_committed(&self, loader_id: &str) -> bool {
+        self.top_loaders.iter().any(|committed| committed == loader_id)
+    }
+
+    pub fn is_worker(&self, session: &Session) -> bool {
+        self.workers.contains_key(session)
     }
 
     pub fn context(&self, id: &str, world: World) -> Option<&ExecutionContext> {
@@ -230,6 +260,10 @@ impl Frames {
             let replaced_top = new.parent_id.is_none() && frame.parent.is_none() && *id != new.id;
             replaced_top || frame.parent.as_ref() == Some(&new.id)
         });
+        if new.parent_id.is_none() {
+            self.top_loaders.truncate(8);
+            self.top_loaders.push_front(new.loader_id.clone());
+        }
         let mut frame = Frame::empty(new.parent_id, session.clone());
         if !new.url.is_empty() && new.url != ":" {
             frame.url = new.url + &new.url_fragment;
@@ -254,6 +288,7 @@ impl Frames {
 
     pub fn session_ended(&mut self, session: &Session) {
         self.remove_where(|_, frame| frame.session == *session);
+        self.workers.shift_remove(session);
         self.forget_contexts(session);
     }
 
@@ -263,7 +298,7 @@ impl Frames {
 
     pub fn sessions(&self) -> Vec<Session> {
         let distinct: indexmap::IndexSet<_> = self.frames.values().map(|frame| frame.session.clone()).collect();
-        distinct.into_iter().collect()
+        distinct.into_iter().chain(self.workers.keys().cloned()).collect()
     }
 
     /// Removes the matching frames with all below them.

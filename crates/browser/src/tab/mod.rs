@@ -19,11 +19,11 @@ use parking_lot::{Mutex, MutexGuard};
 use tabwright_protocol::extension::tabs::ChromeTabId;
 use tokio::{sync::Notify, time::Instant};
 
-pub(crate) use attach::{Attachment, InUse, LINGER, Loss};
+pub(crate) use attach::{Attachment, InUse, Loss};
 pub(crate) use commands::PATIENCE;
 pub use downloads::{Download, DownloadOwner, Downloads};
 pub use frames::{Document, DocumentId};
-pub(crate) use frames::{Frames, Loaded, SPARE_WORLD, World};
+pub(crate) use frames::{Frame, Frames, Loaded, SPARE_WORLD, World};
 pub use news::News;
 
 use crate::{console::ConsoleLog, dialog::Dialogs, link::Link, network::NetworkLog, settle::Causes};
@@ -31,6 +31,8 @@ use crate::{console::ConsoleLog, dialog::Dialogs, link::Link, network::NetworkLo
 pub struct Tab {
     id: ChromeTabId,
     pub(crate) link: Arc<Link>,
+    /// The name of the events by which this tab's page scripts reach its trackers. No page can guess it.
+    pub(crate) tracker_channel: String,
     live: Mutex<Live>,
     changed: Notify,
     outbox: Mutex<Option<outbox::Outbox>>,
@@ -62,6 +64,7 @@ impl Tab {
         Arc::new(Self {
             id,
             link,
+            tracker_channel: crate::settle::new_tracker_channel(),
             live: Mutex::default(),
             changed: Notify::new(),
             outbox: Mutex::default(),

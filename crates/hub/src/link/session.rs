@@ -10,6 +10,7 @@ use std::{
 
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
+use tabwright_browser::awake;
 use tabwright_protocol::{
     agent::{FromHub, ToHub, ToolCall, ToolResult},
     question::Decision,
@@ -17,7 +18,7 @@ use tabwright_protocol::{
 use tabwright_tools::Caller;
 use tokio::{
     sync::{mpsc, oneshot},
-    time::{Instant, timeout_at},
+    time::Instant,
 };
 use tokio_tungstenite::tungstenite::Message;
 
@@ -72,13 +73,13 @@ impl Session {
             self.outgoing.send(to_json(&ToHub::Cancel { id })).await.ok()?;
             answer.await.ok()
         };
-        let result = timeout_at(deadline, exchange).await;
+        let result = awake::timeout(deadline.saturating_duration_since(Instant::now()), exchange).await;
         self.waiting.lock().remove(&id);
-        if result.is_err() {
+        if result.is_none() {
             // A hub that was only frozen must not act once it thaws.
             self.outgoing.try_send(to_json(&ToHub::Cancel { id })).ok();
         }
-        result.ok().flatten().ok_or(LinkFault::Lost)
+        result.flatten().ok_or(LinkFault::Lost)
     }
 }
 

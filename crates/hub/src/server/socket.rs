@@ -16,7 +16,7 @@ use tabwright_protocol::handshake::{Answer, Challenge, Handshake, Role, Token, W
 use tabwright_store::ExtensionId;
 use tokio::{
     sync::{OwnedSemaphorePermit, mpsc},
-    time::{error::Elapsed, timeout},
+    time::timeout,
 };
 
 use super::{Hub, agents, browsers, gate};
@@ -30,7 +30,7 @@ pub(super) enum Hangup {
     #[error("closed")]
     Closed,
     #[error("silent for too long")]
-    Silent(#[from] Elapsed),
+    Silent,
     #[error("a binary message")]
     Binary,
     // The parser's own words may quote the message.
@@ -88,7 +88,7 @@ async fn prove(hub: &Hub, socket: &mut WebSocket, role: Role) -> Result<(), Hang
 }
 
 pub(super) async fn receive_hello<Hello: DeserializeOwned>(socket: &mut WebSocket) -> Result<Hello, Hangup> {
-    timeout(HANDSHAKE_LIMIT, receive(socket)).await?
+    timeout(HANDSHAKE_LIMIT, receive(socket)).await.map_err(|_| Hangup::Silent)?
 }
 
 pub(super) async fn send(socket: &mut WebSocket, message: &impl Serialize) -> Result<(), Hangup> {

@@ -11,6 +11,9 @@ calls!(SettlingCalls for PageScript {
     BeginAction => (),
     AwaitQuiet => Quiet,
     ProveQuiet => bool,
+    AwaitEffect => (),
+    ReadSideEffects => SideEffects,
+    ReadStability => Stability,
     EndAction => (),
     WatchForChange => (),
     AwaitChange => (),
@@ -29,32 +32,120 @@ pub struct DocumentFacts {
     pub content_type: String,
 }
 
-/// From now until `EndAction`, the tasks of input events are marked in the DevTools event stream.
+/// From now until `EndAction`, the work that input starts is followed.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct BeginAction {
+    /// The name of the events by which the tracker in the page's own world is reached.
+    pub channel: String,
     /// Otherwise a navigation that would open "Leave site?" is held back.
     pub may_leave: bool,
+    /// Otherwise the action is a script or the like, and any task with no other known cause is taken for its own.
+    pub has_input: bool,
 }
 
-/// Answers once the document has drawn a frame, run its queued tasks and finished the action's transitions.
+/// Something that an action has started in a document, and that ends later.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Work {
+    Timer,
+    Storage,
+    Computation,
+    /// An answer to a message, from a worker or a frame.
+    Answer,
+    Spinner,
+    /// Content that keeps arriving.
+    Stream,
+    /// The rest wait for the person, in a prompt of Chrome's own.
+    Location,
+    Notifications,
+    Clipboard,
+    Camera,
+    /// Of a screen, a device, a passkey or an app to share with.
+    Choice,
+}
+
+/// Answers once the document has drawn a frame, run its queued tasks and finished the action's work and transitions.
+/// While work goes on it answers several times a second, so that the hub always knows what is outstanding.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AwaitQuiet {
     /// The input has set nothing else going, so the frame that followed it is the one that counts.
     pub only_input: bool,
+    /// Messages that may belong to the action are still arriving, so changing content is waited for.
+    pub is_streaming: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Quiet {
+    /// Work that is still worth waiting for.
+    pub awaited: Vec<Work>,
+    /// Work that is unfinished, and no longer waited for.
+    pub overdue: Vec<Work>,
+    /// Work ended during the wait, and another document may be about to answer it.
+    pub has_worked: bool,
     /// Transitions ended during the wait, and the page may answer their end with more.
     pub was_animating: bool,
     pub held_navigation: bool,
+    /// The URLs of links to other programs, which were not followed.
+    pub held_app_links: Vec<String>,
     /// A link with `download` was followed, of which DevTools says nothing until the file begins to arrive.
     pub asked_for_download: bool,
     /// A link to a new tab waits for a key event with Ctrl and Command down, which makes it open in the background.
     pub held_link: bool,
+}
+
+/// Answers once the document's content has changed or new work has begun, and after a short time at the latest.
+#[derive(Debug, Serialize, TS)]
+pub struct AwaitEffect {}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ReadSideEffects {}
+
+/// An effect that no outline shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SideEffect {
+    Canvas,
+    /// Styles, sizes, formatting, or markup with no text.
+    Look,
+    Scroll,
+    Title,
+    Media,
+    Storage,
+    Clipboard,
+    Message,
+    /// A field that takes text got the focus.
+    Focus,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SideEffects {
+    pub effects: Vec<SideEffect>,
+    /// Time until the first of the action's timers that were too long to wait for.
+    pub later_timer_ms: Option<f64>,
+}
+
+/// The first of a run of these calls starts to watch the document.
+#[derive(Debug, Serialize, TS)]
+pub struct ReadStability {
+    pub channel: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Stability {
+    /// How long no content has been seen to change, clocks aside.
+    pub unchanged_ms: f64,
+    /// It waits for storage, a computation or a worker's answer that it asked for as it started.
+    pub is_working: bool,
+    /// It has scripts, and shows nothing to read or use.
+    pub is_blank: bool,
+    pub shows_spinner: bool,
+    /// Most of it was not in its HTML.
+    pub is_drawn_by_script: bool,
 }
 
 /// Whether `AwaitQuiet` would soon answer with nothing to tell. It consumes nothing, and says no at once if the guard

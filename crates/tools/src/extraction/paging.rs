@@ -10,6 +10,7 @@ use tabwright_protocol::{
     ErrorCode,
     page::extraction::{ListPlace, ScrollRecords},
 };
+use tokio::time::Instant;
 use url::Url;
 
 use crate::{
@@ -63,9 +64,9 @@ pub async fn load(page: &Page, to: Destination) -> Result<()> {
 /// Says whether the list moved.
 pub async fn scroll(page: &Page, list: &Document, record: &str, to: ListPlace) -> Result<bool> {
     page.gate().check_input(&list.site)?;
-    let action = page.begin_action(ActionOptions::default()).await?;
+    let action = page.begin_action(ActionOptions { is_without_input: true, ..ActionOptions::default() }).await?;
     let moved = page.call(list, &ScrollRecords { record: record.to_owned(), to }).await?;
-    action.settle(SETTLE_PATIENCE).await;
+    action.settle_by(Instant::now() + SETTLE_PATIENCE).await;
     Ok(moved)
 }
 
@@ -91,7 +92,7 @@ impl NextControl {
                 Err(failure) if failure.code() == ErrorCode::Disabled => break,
                 pressed => pressed?,
             };
-            action.settle(SETTLE_PATIENCE).await;
+            action.settle_by(Instant::now() + SETTLE_PATIENCE).await;
             return Ok(true);
         }
         Ok(false)

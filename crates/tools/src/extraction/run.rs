@@ -93,7 +93,7 @@ pub async fn extract(call: &Call, plan: &Plan) -> Result<Reply> {
     let halt = tokio::select! {
         biased;
         () = call.caller.cancel.cancelled() => Halt::Cancelled,
-        () = sleep(LONGEST_RUN) => Halt::TimeLimit,
+        () = tabwright_browser::awake::sleep(LONGEST_RUN) => Halt::TimeLimit,
         Err(halt) = run.gather() => halt,
     };
     run.report(halt).await

@@ -123,6 +123,6 @@ async fn take_back(call: &Call, handle: &TabHandle) -> Result<Reply> {
     let mut call = call.clone();
     let Ok(_turn) = call.enter_tab(handle, &Scope::Page(Effect::Reads)).await else { return Ok(reply) };
     call.learn_credentials().await;
-    let receipt = call.receipt(&Default::default(), reply.chars()).await;
+    let receipt = call.receipt_of_wait(reply.chars()).await;
     Ok(reply.then(receipt))
 }

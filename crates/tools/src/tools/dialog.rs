@@ -1,12 +1,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{ActionOptions, DialogAnswer, DialogKind, Result, text::quoted};
+use tabwright_browser::{DialogAnswer, DialogKind, Result, text::quoted};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
 use crate::{
     arguments::{Shared, mismatched},
     call::Call,
+    receipt::IfUnchanged,
     reply::Reply,
     tool::{Scope, Tool},
 };
@@ -54,6 +55,6 @@ impl Tool for Dialog {
             (Action::Dismiss, _) => DialogAnswer::Dismiss,
         };
         let answering = async { Ok(Reply::saying(page.answer_dialog(answer).await?.to_string())) };
-        call.act(ActionOptions::default(), answering).await
+        call.act(IfUnchanged::Watch, answering).await
     }
 }

@@ -29,7 +29,7 @@ impl Tool for Done {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         // First, since a job holds its tab's turn.
-        call.dispatcher.jobs.abandon(&call.agent);
+        let jobs = call.dispatcher.jobs.end_all(&call.agent).await;
         call.dispatcher.history.forget_actions(&call.agent);
         let closed = if self.close { close_opened(call).await } else { Ok(Reply::default()) };
         call.state().finish(&call.agent).await;
@@ -37,7 +37,7 @@ impl Tool for Done {
             [] => "done".to_owned(),
             open => format!("done, leaving {} open", tabs(open)),
         };
-        Ok(Reply::saying(headline).then(closed?))
+        Ok(Reply::saying(headline).then(jobs).then(closed?))
     }
 }
 

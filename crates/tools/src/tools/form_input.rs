@@ -12,7 +12,7 @@ use tabwright_state::Effect;
 use crate::{
     arguments::{Shared, invalid, mismatched},
     call::Call,
-    receipt::action_options,
+    receipt::{IfUnchanged, action_options},
     reply::Reply,
     tool::{Scope, Tool},
 };
@@ -139,8 +139,10 @@ impl Tool for FormInput {
             let lines = filled.iter().map(|one| line(one, self.append)).chain(submission);
             Ok(lines.fold(Reply::default(), Reply::note))
         };
+        let if_unchanged = if self.submit { IfUnchanged::Watch } else { IfUnchanged::KeepSilent };
         let options = action_options(self.opid.clone(), self.dialog.clone());
-        let mut reply = call.act_after(options, hands.open_early(&found.element), Box::pin(input)).await?;
+        let mut reply =
+            call.act_after(options, if_unchanged, hands.open_early(&found.element), Box::pin(input)).await?;
 
         let others = (filled.len() > 1).then(|| "entered every field".to_owned());
         for one in filled.iter_mut().filter(|_| !self.submit) {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use tabwright_browser::{ActionOptions, BrowserError, Cookie, Result};
+use tabwright_browser::{BrowserError, Cookie, Result};
 use tabwright_policy::MARK;
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
@@ -11,6 +11,7 @@ use crate::{
     call::Call,
     json::for_each_text,
     output::Format,
+    receipt::IfUnchanged,
     reply::{Data, Reply},
     tool::{Scope, Tool},
 };
@@ -74,7 +75,7 @@ impl Tool for JavascriptTool {
             };
             Ok(Reply::saying("returned").page(&top.url, text))
         };
-        call.act(ActionOptions::default(), script).await
+        call.act(IfUnchanged::KeepSilent, script).await
     }
 }
 

@@ -65,7 +65,7 @@ impl Call {
         page.take_arrival();
         // Outlined even if the document is the same, as after a jump to a fragment.
         let arrival = page.arrival().map(|arrival| Arrival { is_new_document: true, ..arrival });
-        let mut reply = self.receipt_after(page, arrival, &settled, 0).await;
+        let mut reply = self.receipt(page, arrival, &settled, 0).await;
         self.learn_credentials().await;
         if let Some(headline) = reply.parts.first_mut() {
             headline.text_mut().insert_str(0, &format!("tab {} ", self.tab()?.id));

@@ -54,8 +54,9 @@ impl Tool for ReadPage {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let page = call.page()?;
-        let outline = call
-            .read_within(self.ref_id.as_deref(), async |scope| {
+        let starting = page.await_first_look().await;
+        let outline = {
+            call.read_within(self.ref_id.as_deref(), async |scope| {
                 let options = OutlineOptions {
                     budget: call.budget(),
                     scope,
@@ -65,10 +66,13 @@ impl Tool for ReadPage {
                 };
                 page.outline(options).await
             })
-            .await?;
-        Ok(match outline.is_empty() {
-            true => Reply::saying("nothing to show: no such content is visible there"),
-            false => Reply::default().page(&page.top()?.url, outline),
-        })
+        };
+        let reply = match outline.await? {
+            outline if outline.is_empty() => Reply::saying("nothing to show: no such content is visible there"),
+            outline => Reply::default().page(&page.top()?.url, outline),
+        };
+        Ok(starting
+            .into_iter()
+            .fold(reply, |reply, reason| reply.note(format!("still pending: the page's start ({reason})"))))
     }
 }

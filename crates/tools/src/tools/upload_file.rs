@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{
-    ActionOptions, Document, Element, Fault, Page, Result, Target,
+    Document, Element, Fault, Page, Result, Target,
     input::{Click, Hands, Subject},
     text::quoted,
 };
@@ -21,6 +21,7 @@ use tokio::io::AsyncReadExt;
 use crate::{
     arguments::{Shared, invalid},
     call::Call,
+    receipt::IfUnchanged,
     reply::Reply,
     tool::{Scope, Tool},
 };
@@ -181,7 +182,7 @@ impl UploadFile {
             deliver(page, &document, input, &element).await?;
             Ok(unwanted.into_iter().fold(Reply::saying(headline), Reply::note))
         };
-        call.act(ActionOptions::default(), give).await
+        call.act(IfUnchanged::Watch, give).await
     }
 
     /// The document that is to get the files, and its input unless they are dropped.

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{
-    ActionOptions, Result,
+    Result,
     screenshot::{ColorScheme, Emulation},
 };
 use tabwright_state::Effect;
@@ -9,6 +9,7 @@ use tabwright_state::Effect;
 use crate::{
     arguments::{Shared, invalid},
     call::Call,
+    receipt::IfUnchanged,
     reply::Reply,
     tool::{Scope, Tool},
 };
@@ -64,7 +65,7 @@ impl Tool for Viewport {
             page.emulate(emulation).await?;
             report(call).await
         };
-        call.act(ActionOptions::default(), change).await
+        call.act(IfUnchanged::KeepSilent, change).await
     }
 }
 

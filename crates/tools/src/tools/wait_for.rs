@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Condition, NETWORK_IDLE, Presence, Result, Settled, Target};
+use tabwright_browser::{Condition, NETWORK_IDLE, Presence, Result, Target};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
@@ -19,7 +19,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WaitFor {
-    /// `visible` by default. `hidden` also holds for what is absent. `popup` is a tab opened since the last action.
+    /// `visible` by default. `hidden` also holds for what is absent. `stable` holds once the page has stopped
+    /// changing, clocks aside, and shows no spinner. `popup` is a tab opened since the last action.
     state: Option<State>,
     /// A ref or selector. Any one match is enough to be visible or present.
     r#ref: Option<String>,
@@ -31,7 +32,7 @@ pub struct WaitFor {
     job: Option<String>,
     /// 10,000 by default.
     timeout_ms: Option<u64>,
-    /// How long the network must be quiet; 500 by default. Sockets, streams and pollers do not count.
+    /// How long the page or the network must be quiet; 500 by default. Sockets, streams and pollers do not count.
     idle_ms: Option<u64>,
 }
 
@@ -43,6 +44,7 @@ enum State {
     Present,
     Absent,
     NetworkIdle,
+    Stable,
     Popup,
 }
 
@@ -55,6 +57,9 @@ impl WaitFor {
             State::Present => (Presence::Present, None),
             State::Absent => (Presence::Absent, None),
             State::Popup => (Presence::Visible, Some(Condition::Popup)),
+            State::Stable => {
+                (Presence::Visible, Some(Condition::Stable(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
+            }
             State::NetworkIdle => {
                 (Presence::Visible, Some(Condition::NetworkIdle(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
             }
@@ -73,7 +78,7 @@ impl WaitFor {
         ];
         match conditions.into_iter().flatten().collect::<Vec<_>>() {
             none if none.is_empty() => Err(mismatched(
-                "Say what to wait for: `ref`, `text`, `url`, `job`, or the state `network_idle` or `popup`.",
+                "Say what to wait for: `ref`, `text`, `url`, `job`, or the state `stable`, `network_idle` or `popup`.",
             )),
             conditions => Ok(conditions),
         }
@@ -118,7 +123,7 @@ impl Tool for WaitFor {
             headline += &format!(": tab {}", call.state().adopt_tab(&call.agent, call.tab()?, popup));
         }
         let reply = Reply::saying(headline);
-        let receipt = call.receipt(&Settled::default(), reply.chars()).await;
+        let receipt = call.receipt_of_wait(reply.chars()).await;
         Ok(reply.then(receipt))
     }
 }

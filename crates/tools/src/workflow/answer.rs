@@ -9,7 +9,7 @@ use super::{Run, run::Executed};
 use crate::{
     call::Call,
     output::{self, Format, OutputName},
-    reply::{Data, Part, Reply},
+    reply::{Data, FailureWithReceipt, Part, Reply},
 };
 
 const FIRST_STEPS: usize = 15;
@@ -92,6 +92,7 @@ impl Run {
         }
         let Some((_, cause)) = &self.failure else { return Ok(reply) };
         let listed = cause.page_text();
+        reply.parts.extend(cause.downcast_ref::<FailureWithReceipt>().into_iter().flat_map(|it| it.receipt.clone()));
         let page_text = listed.as_deref().into_iter().chain(texts(&reply, true)).collect::<Vec<_>>().join("\n\n");
         Err(RunFailed { code: cause.code(), text: texts(&reply, false).join("\n"), page_text }.into())
     }
@@ -154,9 +155,7 @@ impl Run {
             Format::Gif => Data::Bytes(self.gif().await?),
             _ => Data::Json(self.trace_as_json(&censor)),
         };
-        let mut saved = output::save(Reply::default().data(data), name, &call.state().home, None).await?;
-        saved.parts.retain(|part| matches!(part, Part::Note(_)));
-        Ok(saved)
+        Ok(output::save(Reply::default().data(data), name, &call.state().home, None).await?.notes_only())
     }
 
     fn trace_as_json(&self, censor: &Censor) -> Value {

@@ -20,7 +20,7 @@ use crate::{
     arguments::{self, Schema, Shared},
     call::Call,
     dispatcher::Parsed,
-    reply::Reply,
+    reply::{FailureWithReceipt, Reply},
     tool::Scope,
     tools::wait_for::WaitFor,
 };
@@ -50,6 +50,11 @@ impl Fault for RunError {
             Self::NamedIsMissing(_) => ErrorCode::NotFound,
         }
     }
+}
+
+fn is_stale(failure: &Failure) -> bool {
+    let cause = failure.downcast_ref::<FailureWithReceipt>().map_or(failure, |with_receipt| &with_receipt.cause);
+    matches!(cause.downcast_ref(), Some(TargetError::Stale { .. }))
 }
 
 /// Where a step is: `number` as people count, such as `3.1`, and `path` as in the JSON.
@@ -233,10 +238,9 @@ impl Runner<'_> {
         let arguments = self.run.inputs.fill(&action.tool, &action.arguments, &self.at.path)?;
         let has_locator = TARGETS.iter().any(|key| arguments.get(*key).is_some_and(serde_json::Value::is_object));
         let (reply, mut notes) = match self.attempt(action, arguments.clone()).await {
-            // The page replaced the element between finding and using it, so no input was sent.
-            Err(failure) if has_locator && matches!(failure.downcast_ref(), Some(TargetError::Stale { .. })) => {
-                self.attempt(action, arguments.clone()).await?
-            }
+            // The page replaced the element between finding and using it, before any input was sent. Afterwards the
+            // failure is a `Partway`.
+            Err(failure) if has_locator && is_stale(&failure) => self.attempt(action, arguments.clone()).await?,
             outcome => outcome?,
         };
         let took = began.elapsed();

@@ -27,7 +27,7 @@ export function afterPage(event: Event, last: () => unknown): void {
       stop.addEventListener(event.type, listener, { capture, signal: done.signal });
     }
   }
-  setTimeout(() => done.abort());
+  void scheduler.postTask(() => done.abort());
 }
 
 /** Tells the page of a value that was set by script. `input` comes first, since tracing starts from it. */

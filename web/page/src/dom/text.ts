@@ -20,3 +20,9 @@ export function tidy(text: string): string {
 export function shorten(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$|\s+$/, '')}…`;
 }
+
+/** A number, a time or a date. */
+export const FIGURE = /[-+]?\d(?:[-\d.,:/]|T\d)*/g;
+
+/** What all the texts of one clock or counter have in common. */
+export const shapeOf = (text: string) => text.replace(FIGURE, '0');

@@ -3,6 +3,7 @@
 // An element is restless once it has changed twice between two actions. What it does after that is noise only while
 // it keeps its pace, and only if the new text differs from what it has shown before in nothing but digits.
 import { lineageOf, tidy } from '../dom';
+import { FIGURE, shapeOf } from '../dom/text';
 import { runningTime, keepRunningTime } from './running-time';
 import type { Change } from './diff';
 import { plainText, type Line } from './model';
@@ -56,10 +57,6 @@ class Beat {
     return this.changed ? this.varies && !this.isLate(now) : this.rewrites;
   }
 }
-
-/** A number, a time or a date. */
-const FIGURE = /[-+]?\d(?:[-\d.,:/]|T\d)*/g;
-const shapeOf = (text: string) => text.replace(FIGURE, '0');
 
 /** Which of a text's figures differ from those of an earlier text of the same shape. */
 function movedFigures(before: string, after: string): number[] {

@@ -1,6 +1,6 @@
 // Notes where a document may have changed since it was last read.
 import { shadowRootOf } from '../dom';
-import { untilIdle } from '../watching';
+import { mutationListeners, untilIdle } from '../watching';
 import { Noise } from './noise';
 
 /** Past this many places it is as quick to read everything. */
@@ -138,6 +138,7 @@ export class Watcher {
   private noteMutations(records: MutationRecord[]): void {
     if (!records.length) return;
     stirred++;
+    mutationListeners.forEach((listener) => listener(records));
     // Observers run after each listener, while its event is still being dispatched.
     if (records.length <= MOST_PLACES) this.noise.record(records, Boolean(this.input?.eventPhase));
     for (const record of records) {

@@ -10,6 +10,28 @@ export function objectsToLeaving(): boolean {
   return event.defaultPrevented || Boolean(event.returnValue);
 }
 
+/** Chrome hands these to the person's mail or phone program without asking. */
+const OPENS_AT_ONCE = /^(mailto|tel|sms):/;
+
+/** Cancels a navigation that would start another program. The list gets its URL. */
+export function holdAppLinks(signal: AbortSignal): string[] {
+  const held: string[] = [];
+  const hold = (event: NavigateEvent) => {
+    if (!OPENS_AT_ONCE.test(event.destination.url) || !event.cancelable) return;
+    event.preventDefault();
+    held.push(event.destination.url);
+  };
+  const holdInNewTab = (event: MouseEvent) => {
+    const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    if (!link?.target || event.defaultPrevented || !OPENS_AT_ONCE.test(link.href)) return;
+    event.preventDefault();
+    held.push(link.href);
+  };
+  navigation.addEventListener('navigate', hold, { signal });
+  addEventListener('click', holdInNewTab, { signal });
+  return held;
+}
+
 /** Cancels a navigation that would open "Leave site?", since that prompt brings the tab to the front. */
 export function holdNavigations(signal: AbortSignal): Flag {
   const held = new Flag();

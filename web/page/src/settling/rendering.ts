@@ -2,10 +2,14 @@
 const FRAME_LIMIT_MS = 200;
 const BUSY_LIMIT_MS = 1000;
 
+/** Unlike `setTimeout`, this takes no id from the series that the page's own timers use. */
+export const delay = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
+  scheduler.postTask(() => {}, { delay: Math.max(0, Math.ceil(milliseconds)), signal }).catch(() => {});
+
 export async function atMost(milliseconds: number, signal: Promise<unknown>): Promise<void> {
-  let timer: number | undefined;
-  await Promise.race([signal, new Promise((resolve) => (timer = setTimeout(resolve, milliseconds)))]);
-  clearTimeout(timer);
+  const ended = new AbortController();
+  await Promise.race([signal, delay(milliseconds, ended.signal)]);
+  ended.abort();
 }
 
 let hasBeenDrawn = false;

@@ -16,7 +16,7 @@ use crate::{
     arguments::Shared,
     call::Call,
     output::Format,
-    receipt::action_options,
+    receipt::{IfUnchanged, action_options},
     reply::Reply,
     tool::{Scope, Tool},
 };
@@ -169,7 +169,13 @@ impl Tool for Computer {
             }?;
             Ok(hands.refused_form().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
         };
-        call.act_after(action_options(self.opid.clone(), self.dialog.clone()), first_look, Box::pin(input)).await
+        let if_unchanged = match self.action {
+            Wait => IfUnchanged::Say,
+            Scroll | ScrollTo | SelectText | KeyDown | KeyUp | MouseDown => IfUnchanged::KeepSilent,
+            _ => IfUnchanged::Watch,
+        };
+        let options = action_options(self.opid.clone(), self.dialog.clone());
+        call.act_after(options, if_unchanged, first_look, Box::pin(input)).await
     }
 }
 

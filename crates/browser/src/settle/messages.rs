@@ -1,0 +1,129 @@
+//! An action's exchange of messages with a server, over WebSockets, event streams and long polls.
+//!
+//! Nothing in a message says what it answers. So after the action has sent one, whatever arrives is taken for its
+//! answer, unless messages like it have been arriving anyway.
+
+use std::{collections::HashMap, time::Duration};
+
+use tokio::time::Instant;
+
+use super::Signature;
+
+const FIRST_ANSWER: Duration = Duration::from_millis(1500);
+/// For a message that follows an answer. Many only acknowledge it.
+const NEXT_ANSWER: Duration = Duration::from_millis(400);
+/// For a kind of message that got no answer the last time.
+const UNLIKELY_ANSWER: Duration = Duration::from_millis(150);
+/// The next part of an answer is expected at about the pace of those so far, within these bounds.
+const MIN_PAUSE: Duration = Duration::from_millis(200);
+const MAX_PAUSE: Duration = Duration::from_secs(1);
+/// Messages of one kind that keep coming for longer than this are a subscription, or a stream that the page shows.
+const MAX_SERIES: Duration = Duration::from_millis(1050);
+const MAX_KINDS: usize = 500;
+
+pub(crate) fn is_heartbeat(message: &str) -> bool {
+    let has_word = || {
+        ["ping", "pong", "heartbeat", "keepalive"]
+            .iter()
+            .any(|word| message.split(|c: char| !c.is_ascii_alphabetic()).any(|own| own.eq_ignore_ascii_case(word)))
+    };
+    // Socket.IO's ping and pong are the digits 2 and 3.
+    matches!(message, "" | "2" | "3") || (message.len() <= 80 && has_word())
+}
+
+#[derive(Default)]
+pub(super) struct Exchange {
+    pub sent: u32,
+    pub received: u32,
+    /// What the action sent, or asked for by a request, that nothing has come back for.
+    pub unanswered: Vec<Signature>,
+    /// Whether one of those is of a kind that should get an answer.
+    pub is_owed: bool,
+    pub awaited_until: Option<Instant>,
+    /// When the last message came that was no longer waited for.
+    pub streamed_at: Option<Instant>,
+    last_at: Option<Instant>,
+    first_seen: HashMap<Signature, Instant>,
+}
+
+impl Exchange {
+    pub fn send(&mut self, kind: Signature, was_unanswered_before: bool) {
+        self.sent += 1;
+        if self.is_series(kind) {
+            return;
+        }
+        let is_first = self.received == 0;
+        self.is_owed |= is_first && !was_unanswered_before;
+        self.unanswered.extend(is_first.then_some(kind));
+        let patience = match (was_unanswered_before, is_first) {
+            (true, _) => UNLIKELY_ANSWER,
+            (false, true) => FIRST_ANSWER,
+            (false, false) => NEXT_ANSWER,
+        };
+        let now = Instant::now();
+        (self.last_at, self.awaited_until) = (Some(now), self.awaited_until.max(Some(now + patience)));
+    }
+
+    pub fn receive(&mut self, kind: Signature) {
+        let now = Instant::now();
+        self.received += 1;
+        self.is_owed = false;
+        if self.is_series(kind) {
+            self.streamed_at = Some(now);
+            return;
+        }
+        let gap = self.last_at.replace(now).map_or(Duration::ZERO, |last| now - last);
+        // A quick message after a slow one does not shorten the wait, since parts often come in pairs.
+        let earlier = self.awaited_until.filter(|_| self.received > 1 && gap < MIN_PAUSE / 4);
+        self.awaited_until = earlier.max(Some(now + gap.mul_f32(1.5).clamp(MIN_PAUSE, MAX_PAUSE)));
+    }
+
+    fn is_series(&mut self, kind: Signature) -> bool {
+        if self.first_seen.len() >= MAX_KINDS {
+            return true;
+        }
+        self.first_seen.entry(kind).or_insert_with(Instant::now).elapsed() > MAX_SERIES
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::advance;
+
+    use super::*;
+
+    fn wait_left(exchange: &Exchange) -> Duration {
+        exchange.awaited_until.unwrap().saturating_duration_since(Instant::now())
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_answer_is_awaited_and_then_its_parts_at_their_own_pace() {
+        let mut exchange = Exchange::default();
+        exchange.send(Signature::of_text("ask"), false);
+        assert_eq!((wait_left(&exchange), exchange.is_owed), (FIRST_ANSWER, true));
+        advance(Duration::from_millis(20)).await;
+        exchange.receive(Signature::of_text("ack"));
+        assert_eq!((wait_left(&exchange), exchange.is_owed), (MIN_PAUSE, false));
+        advance(Duration::from_millis(180)).await;
+        exchange.receive(Signature::of_text("first part"));
+        assert!(wait_left(&exchange) > Duration::from_millis(260));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_subscription_is_not_awaited_without_end() {
+        let mut exchange = Exchange::default();
+        exchange.send(Signature::of_text("subscribe"), false);
+        for price in 0..20 {
+            advance(Duration::from_millis(100)).await;
+            exchange.receive(Signature::of_text(&format!("price {price}.5")));
+        }
+        assert_eq!(wait_left(&exchange), Duration::ZERO);
+        assert_eq!(exchange.streamed_at, Some(Instant::now()));
+    }
+
+    #[test]
+    fn heartbeats_are_known_by_their_words() {
+        assert!(["2", "PING", r#"{"type":"heartbeat","at":17}"#].into_iter().all(is_heartbeat));
+        assert!(!["1", "shopping", r#"{"type":"typing"}"#].into_iter().any(is_heartbeat));
+    }
+}

@@ -1,0 +1,102 @@
+//! The lines of a receipt.
+
+use tabwright_browser::{
+    Arrival, Page, Pending,
+    network::Request,
+    text::{origin_of, shortened, shortened_url},
+};
+use tabwright_protocol::page::settling::{SideEffect, Work};
+
+const MAX_LISTED: usize = 6;
+pub const CLOSED_SITE: &str = "a site that the person has closed to agents";
+
+pub fn whereabouts(page: &Page, arrival: &Arrival) -> String {
+    let Arrival { document, status, .. } = arrival;
+    let origin = origin_of(document.site.as_str());
+    match (arrival.trouble(), page.admits(document)) {
+        (Some(reason), _) => format!("could not load {origin}: {reason}"),
+        (None, false) if page.gate().denies(document.site.as_str()) => format!("now at {CLOSED_SITE}"),
+        (None, false) if !document.site.scheme().starts_with("http") => {
+            format!("now at {origin}, which is closed to agents")
+        }
+        (None, false) => {
+            format!("now at {origin}, which this agent has not been allowed to read; read_page asks the person")
+        }
+        (None, true) => {
+            let status =
+                status.filter(|_| arrival.is_new_document).map(|status| format!(" {status}")).unwrap_or_default();
+            format!("now at {}{status}", shortened(&document.url, 300))
+        }
+    }
+}
+
+pub fn listed(items: impl Iterator<Item = String>) -> Option<String> {
+    let mut items: Vec<_> = items.collect();
+    if items.len() > MAX_LISTED {
+        let more = items.drain(MAX_LISTED..).count();
+        items.push(format!("{more} more"));
+    }
+    (!items.is_empty()).then(|| items.join(", "))
+}
+
+/// Images, fonts and the like are in `read_network_requests`.
+pub fn is_worth_listing(request: &Request) -> bool {
+    request.is_api_call() || matches!(request.kind.as_str(), "Document" | "WebSocket" | "EventSource" | "Ping")
+}
+
+/// The method and URL, without the origin if it is `base`.
+fn request_name(request: &Request, base: &str) -> String {
+    let first = request.redirects.first().unwrap_or(&request.exchange);
+    let url = first.url.strip_prefix(base).filter(|path| path.starts_with('/')).unwrap_or(&first.url);
+    format!("{} {}", first.method, shortened_url(url, 120))
+}
+
+pub fn request_line(request: &Request, base: &str) -> String {
+    let inferred = if request.cause.as_ref().is_some_and(|cause| cause.inferred) { " (inferred)" } else { "" };
+    format!("{} {} {}{inferred}", request_name(request, base), request.result(), request.id())
+}
+
+pub fn pending_line(pending: &Pending, base: &str) -> String {
+    let prompt =
+        |what| format!("Chrome's prompt {what}, which only the person can answer; hand the tab over with ask_user");
+    match pending {
+        Pending::Navigation(origin) => format!("navigation to {origin}"),
+        Pending::RedirectLoop => "the page keeps redirecting itself".to_owned(),
+        Pending::Loading => "the page's loading".to_owned(),
+        Pending::Starting(reason) => format!("the page's start ({reason})"),
+        Pending::Frame(origin) => format!("a frame from {origin}"),
+        Pending::Request(request) => format!("{} {}", request_name(request, base), request.id()),
+        Pending::Push => "an answer over the page's open connection".to_owned(),
+        Pending::LaterTimer(due_in) => format!("a timer, due in {:.0} s", due_in.as_secs_f32().ceil()),
+        Pending::Window => "a new tab".to_owned(),
+        Pending::Download => "the start of a download".to_owned(),
+        Pending::Rendering => "the page's rendering".to_owned(),
+        Pending::Work(Work::Timer) => "a timer".to_owned(),
+        Pending::Work(Work::Storage) => "the browser's storage".to_owned(),
+        Pending::Work(Work::Computation) => "work that the page gave the browser".to_owned(),
+        Pending::Work(Work::Answer) => "an answer from a worker or frame".to_owned(),
+        Pending::Work(Work::Spinner) => "a spinner".to_owned(),
+        Pending::Work(Work::Stream) => "content that keeps arriving".to_owned(),
+        Pending::Work(Work::Location) => prompt("for the location"),
+        Pending::Work(Work::Notifications) => prompt("for notifications"),
+        Pending::Work(Work::Clipboard) => prompt("to read the clipboard"),
+        Pending::Work(Work::Camera) => prompt("for the camera or microphone"),
+        Pending::Work(Work::Choice) => prompt("to choose a screen, device or passkey"),
+    }
+}
+
+pub fn side_effects_line(effects: &[SideEffect]) -> Option<String> {
+    let word = |effect: &SideEffect| match effect {
+        SideEffect::Canvas => "drew on a canvas",
+        SideEffect::Look => "changed styles, sizes or formatting",
+        SideEffect::Scroll => "scrolled",
+        SideEffect::Title => "changed its title",
+        SideEffect::Media => "started or stopped playing",
+        SideEffect::Storage => "stored something in the browser",
+        SideEffect::Clipboard => "wrote to the clipboard",
+        SideEffect::Message => "sent a message to a worker or tab",
+        SideEffect::Focus => "put the caret there",
+    };
+    let words: Vec<_> = effects.iter().map(word).collect();
+    (!words.is_empty()).then(|| format!("no text or control changed, but the page {}", words.join(", ")))
+}

@@ -1,0 +1,10 @@
+(() => {
+'use strict';
+// src/print.ts
+function printAgain() {
+  print();
+}
+return {
+  printAgain
+};
+})().printAgain()

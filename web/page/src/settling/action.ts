@@ -1,0 +1,166 @@
+// One action in this document, from just before its input until the hub has its receipt.
+import type { AwaitQuiet, BeginAction, Quiet, SideEffects, Work } from '../../../protocol';
+import { isGuardContent } from '../acting/guard';
+import { hasOutdatedReading } from '../acting/values';
+import { watchDownloadLinks } from '../files/downloads';
+import { untilIdle } from '../watching';
+import { DomActivity } from './dom-activity';
+import type { Flag } from './flag';
+import { watchInput, type InputWatch } from './input';
+import { holdAppLinks, holdNavigations } from './leaving';
+import { holdNewTabLinks, type HeldLink } from './new-tabs';
+import { atMost, nextFrame, tasksDrained } from './rendering';
+import { Tracker } from './tracker';
+import { Transitions } from './transitions';
+
+/** A page that takes longer to go quiet is left to `AwaitQuiet`, which the hub can cut short. */
+const PROOF_LIMIT_MS = 100;
+/** The hub hears this often what is still outstanding. */
+const REPORT_EVERY_MS = 250;
+/** A spinner can go without any mutation, as at the end of a transition. */
+const LOOK_AGAIN_MS = 100;
+/** Streamed content that has paused for this long has ended. */
+const STREAM_PAUSE_MS = 400;
+
+const PERMISSIONS: Partial<Record<Work, string>> = {
+  location: 'geolocation',
+  notifications: 'notifications',
+  clipboard: 'clipboard-read',
+  camera: 'camera',
+};
+
+/** With the permission given, a slow answer is the device's, and Chrome shows no prompt. */
+async function isAllowed(work: Work): Promise<boolean> {
+  const name = PERMISSIONS[work] as PermissionName | undefined;
+  return name !== undefined && (await navigator.permissions.query({ name })).state === 'granted';
+}
+
+export class Action {
+  private readonly ended = new AbortController();
+  private readonly tracker: Tracker;
+  private readonly input: InputWatch;
+  private readonly dom: DomActivity;
+  private readonly transitions = new Transitions();
+  private readonly heldNavigation: Flag | undefined;
+  private readonly heldAppLinks: string[];
+  private readonly link: HeldLink;
+  private readonly askedForDownload: Flag;
+  /** Resolves when the DOM changes, or the tracker's work ends. */
+  private progress = Promise.withResolvers<void>();
+  /** How much work had been started when the hub was last told. */
+  private toldStarted = 0;
+
+  constructor({ channel, mayLeave, hasInput }: BeginAction) {
+    const signal = AbortSignal.any([this.ended.signal, untilIdle()]);
+    this.tracker = new Tracker(channel);
+    this.tracker.send(hasInput ? 'begin' : 'beginWithoutInput');
+    signal.addEventListener('abort', () => this.tracker.send('end'));
+    this.tracker.onIdle(() => this.progress.resolve(), signal);
+    this.input = watchInput(this.tracker, signal);
+    this.dom = new DomActivity(this.tracker, () => this.progress.resolve(), signal);
+    this.heldAppLinks = holdAppLinks(signal);
+    this.heldNavigation = mayLeave ? undefined : holdNavigations(signal);
+    this.link = holdNewTabLinks(signal);
+    this.askedForDownload = watchDownloadLinks(signal);
+  }
+
+  end(): void {
+    this.ended.abort();
+  }
+
+  private nextProgress(limitMs: number): Promise<void> {
+    this.progress = Promise.withResolvers();
+    return atMost(limitMs, this.progress.promise);
+  }
+
+  /** A spinner and a stream only matter once the work that is known has ended. */
+  private outstanding(isStreaming: boolean) {
+    const status = this.tracker.status();
+    const { awaited } = status;
+    const hasJustChanged = performance.now() < this.dom.content.lastAt + STREAM_PAUSE_MS;
+    if (!awaited.length && (isStreaming || status.isLooping) && hasJustChanged) awaited.push('stream');
+    if (!awaited.length && this.dom.showsSpinner(this.input.target)) awaited.push('spinner');
+    return status;
+  }
+
+  async proveQuiet(): Promise<boolean> {
+    const hasNews = () =>
+      this.heldNavigation?.isRaised || this.heldAppLinks.length || this.link.waits() || this.askedForDownload.isRaised;
+    if (hasNews() || !isGuardContent()) return false;
+    let isDrained = false;
+    const drain = async () => {
+      // A call that travels with this one may fire `change`, which has a frame of its own.
+      for (let rounds = 0, awaited; rounds < 2 && !isDrained; rounds++) {
+        await ((awaited = this.input.frame) ?? nextFrame());
+        await tasksDrained();
+        isDrained = this.input.frame === awaited;
+      }
+    };
+    await atMost(PROOF_LIMIT_MS, drain());
+    if (!isDrained || hasNews() || hasOutdatedReading() || this.transitions.running(this.input.target).length)
+      return false;
+    const { awaited, overdue } = this.outstanding(false);
+    return !awaited.length && !overdue.length;
+  }
+
+  async awaitQuiet({ onlyInput, isStreaming }: AwaitQuiet): Promise<Quiet> {
+    const reportAt = performance.now() + REPORT_EVERY_MS;
+    let drawn = onlyInput ? this.input.frame : undefined;
+    this.input.frame = undefined;
+    let status = this.tracker.status();
+    do {
+      while (status.awaited.length && performance.now() < reportAt) {
+        drawn = undefined;
+        await this.nextProgress(Math.min(status.awaitedMs || LOOK_AGAIN_MS, reportAt - performance.now()));
+        status = this.outstanding(isStreaming);
+      }
+      if (status.awaited.length) break;
+      // Chrome draws no frames for an iframe that is out of sight, so only one that got input is worth the wait.
+      if (window === top || this.input.target) await (drawn ?? nextFrame());
+      await tasksDrained();
+      status = this.outstanding(isStreaming);
+    } while (status.awaited.length);
+
+    const wasAnimating = !status.awaited.length && (await this.transitions.finish(this.input.target));
+    const allowed = await Promise.all(status.overdue.map(isAllowed));
+    const hasWorked = status.started !== this.toldStarted;
+    this.toldStarted = status.started;
+    if (allowed.includes(true)) await this.nextProgress(LOOK_AGAIN_MS);
+    return {
+      awaited: allowed.includes(true) ? ['computation'] : status.awaited,
+      overdue: status.overdue.filter((_, n) => !allowed[n]),
+      hasWorked,
+      wasAnimating,
+      heldNavigation: this.heldNavigation?.take() ?? false,
+      heldAppLinks: this.heldAppLinks.splice(0),
+      askedForDownload: this.askedForDownload.take(),
+      heldLink: this.link.waits(),
+    };
+  }
+
+  awaitEffect(): Promise<void> {
+    return this.nextProgress(LOOK_AGAIN_MS);
+  }
+
+  sideEffects(): SideEffects {
+    const { sideEffects, laterTimerMs } = this.tracker.status();
+    return {
+      effects: [...sideEffects, ...this.dom.sideEffects()],
+      laterTimerMs: laterTimerMs >= 0 ? laterTimerMs : null,
+    };
+  }
+}
+
+/** For a document that came after the action began. */
+export async function awaitRendering(): Promise<Quiet> {
+  if (window === top) await nextFrame();
+  await tasksDrained();
+  const flags = {
+    hasWorked: false,
+    wasAnimating: false,
+    heldNavigation: false,
+    askedForDownload: false,
+    heldLink: false,
+  };
+  return { awaited: [], overdue: [], heldAppLinks: [], ...flags };
+}

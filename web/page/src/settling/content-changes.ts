@@ -1,0 +1,50 @@
+// When a document's content last changed, clocks aside.
+import { shapeOf } from '../dom/text';
+
+/** A batch of more mutations than this is no clock's. */
+const MAX_CLOCK_RECORDS = 200;
+const MAX_SAMPLE_CHARS = 2000;
+const UNSHOWN = 'head, script, style, link, noscript, template';
+
+const textOf = (nodes: Iterable<Node>) =>
+  Array.from(nodes, (node) => node.textContent?.slice(0, MAX_SAMPLE_CHARS)).join('');
+
+function isShown(node: Node): boolean {
+  const element = node instanceof Element ? node : node.parentElement;
+  return !(node instanceof Comment) && !element?.closest(UNSHOWN);
+}
+
+export class ContentChanges {
+  /** On the clock of `performance.now()`. */
+  lastAt: number;
+  /** The shape of each text node that is rewritten in place. */
+  private readonly shapes = new WeakMap<Node, string>();
+
+  constructor(since: number) {
+    this.lastAt = since;
+  }
+
+  /** Returns whether content has changed. */
+  note(records: MutationRecord[]): boolean {
+    const content = records.filter(({ type }) => type !== 'attributes');
+    const byTarget = () => [...Map.groupBy(content, ({ target }) => target)];
+    // Every target is looked at, so that each one's shape is remembered.
+    const hasChanged =
+      content.length > MAX_CLOCK_RECORDS || byTarget().filter(([target, its]) => this.isChange(target, its)).length > 0;
+    if (hasChanged) this.lastAt = performance.now();
+    return hasChanged;
+  }
+
+  /** A clock replaces text with text of the same shape. */
+  private isChange(target: Node, records: MutationRecord[]): boolean {
+    if (!isShown(target)) return false;
+    if (target instanceof Text) {
+      const [before, now] = [this.shapes.get(target), shapeOf(target.data.slice(-MAX_SAMPLE_CHARS))];
+      this.shapes.set(target, now);
+      return before !== now;
+    }
+    const added = records.flatMap(({ addedNodes }) => [...addedNodes]).filter(isShown);
+    const removed = records.flatMap(({ removedNodes }) => [...removedNodes]).filter(isShown);
+    return added.length !== removed.length || shapeOf(textOf(added)) !== shapeOf(textOf(removed));
+  }
+}

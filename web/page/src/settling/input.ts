@@ -1,0 +1,40 @@
+import { nextFrame } from './rendering';
+import type { Tracker } from './tracker';
+
+/** Events that Chrome dispatches in a task of their own. */
+const DISCRETE_EVENTS = [
+  ...['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'],
+  ...['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change', 'paste', 'cut', 'copy'],
+  ...['focusin', 'focusout', 'dragstart', 'drop', 'dragend'],
+];
+/** Events that Chrome dispatches at the start of a frame. */
+const CONTINUOUS_EVENTS = ['pointerover', 'pointermove', 'wheel'];
+
+export interface InputWatch {
+  /** Where the latest input went. */
+  target?: Element;
+  /** The frame after the latest input, if that had a task of its own. */
+  frame?: Promise<void>;
+}
+
+/** Tells the tracker of each task that handles input, and notes where the input went. */
+export function watchInput(tracker: Tracker, signal: AbortSignal): InputWatch {
+  const watch: InputWatch = {};
+  let comingFrame: Promise<void> | undefined;
+
+  const noteInput = (event: Event) => {
+    tracker.send('input');
+    const [target] = event.composedPath();
+    if (target instanceof Element) watch.target = target;
+    watch.frame = undefined;
+  };
+  const noteDiscreteInput = (event: Event) => {
+    noteInput(event);
+    watch.frame = comingFrame ??= nextFrame().finally(() => (comingFrame = undefined));
+  };
+
+  const options = { capture: true, passive: true, signal };
+  for (const type of DISCRETE_EVENTS) addEventListener(type, noteDiscreteInput, options);
+  for (const type of CONTINUOUS_EVENTS) addEventListener(type, noteInput, options);
+  return watch;
+}

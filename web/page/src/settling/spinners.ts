@@ -1,0 +1,50 @@
+// The ways in which a page says that it is busy.
+import { attribute, closest, isDisabled, isVisible, tidy } from '../dom';
+
+const BUSY = '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])';
+const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|wait|typing|thinking/i;
+/** "Saving…", "Loading your orders...", "Please wait…". */
+const BUSY_TEXT = /^(\p{L}{2,}ing\b|please wait)[^.…!?]{0,50}(…|\.\.\.)$/iu;
+const MAX_BUSY_TEXT_CHARS = 200;
+const COMMANDS = 'a[href], button, option, label, [role^=menuitem], [role=option], [role=button], [contenteditable]';
+
+function isInView(element: Element): boolean {
+  const { top, bottom, left, right, width } = element.getBoundingClientRect();
+  return width > 0 && bottom >= 0 && right >= 0 && top < innerHeight && left < innerWidth && isVisible(element);
+}
+
+/** A pulsing dot or a blinking caret never ends either, so it must turn or be named for waiting. */
+function spinnerOf(animation: Animation): Element[] {
+  const { effect, playState } = animation;
+  if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return [];
+  if (effect.getComputedTiming().endTime !== Infinity) return [];
+  const name = `${attribute(effect.target, 'class')} ${animation instanceof CSSAnimation ? animation.animationName : ''}`;
+  const turns = () => effect.getKeyframes().some((step) => step.rotate ?? String(step.transform).includes('rotate'));
+  return BUSY_NAME.test(name) || turns() ? [effect.target] : [];
+}
+
+export function hasBusyText(element: Element): boolean {
+  const text = element.childElementCount <= 2 ? element.textContent : '';
+  if (text.length > MAX_BUSY_TEXT_CHARS || !BUSY_TEXT.test(tidy(text))) return false;
+  // A menu's "Spelling…" is a command, and what was typed into an editor says nothing of the page.
+  const command = closest(element, (around) => around.matches(COMMANDS));
+  return !command || (isDisabled(command) && command.localName === 'button');
+}
+
+export const isMarkedBusy = (element: Element) => element.matches(BUSY);
+
+/** The elements that are animated as spinners, whether or not they can be seen. */
+export function animatedSpinners(root: Document | ShadowRoot = document): Element[] {
+  return root.getAnimations().flatMap(spinnerOf);
+}
+
+/** Those of `element` and all inside it. Texts are searched only in a small part of a page. */
+export function spinnersIn(element: Element, maxElementsForText: number): Element[] {
+  const inside = element.getElementsByTagName('*');
+  const texts = inside.length <= maxElementsForText ? [element, ...inside].filter(hasBusyText) : [];
+  return [...(isMarkedBusy(element) ? [element] : []), ...element.querySelectorAll(BUSY), ...texts];
+}
+
+export function isShowing(spinner: Element): boolean {
+  return spinner.isConnected && isInView(spinner);
+}

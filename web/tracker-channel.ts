@@ -1,0 +1,42 @@
+// How the page script talks to the tracker, which runs in the page's own world. Both worlds share the `performance`
+// object, so they send each other events on it. The events' type is a random name that the page cannot list.
+import type { SideEffect, Work } from './protocol';
+
+export type TrackerCommand =
+  /** An action begins, and its input follows. */
+  | 'begin'
+  /** An action begins that sends no input event, such as an agent's script. */
+  | 'beginWithoutInput'
+  /** The running task is handling the action's input. */
+  | 'input'
+  | 'end'
+  /** Answered with a `TrackerStatus`. */
+  | 'status'
+  /** Answered by cancelling the event if the running task is known not to be the action's. */
+  | 'isBackground'
+  /** Answered by cancelling the event if an action is running or has just ended. */
+  | 'isActing';
+
+/** A list as one string, since a page can change how arrays are turned into JSON. */
+export type SpaceSeparated<Word extends string> = string & { readonly word?: Word };
+
+export interface TrackerStatus {
+  /** How many pieces of work the action has started. */
+  started: number;
+  /** Unfinished work that is worth waiting for, and how long that will be so at the least. */
+  awaited: SpaceSeparated<Work>;
+  awaitedMs: number;
+  /** Unfinished work that has taken too long to wait for. */
+  overdue: SpaceSeparated<Work>;
+  /** Time until the first of the timers that are too long to wait for, or -1. */
+  laterTimerMs: number;
+  /** The action started a loop, which is still running and no longer waited for. */
+  isLooping: boolean;
+  sideEffects: SpaceSeparated<SideEffect>;
+  /** How many elements the document had when its HTML was parsed, or -1 if the tracker came later. */
+  parsedElements: number;
+}
+
+export const statusEvent = (channel: string) => `${channel}.status`;
+/** Sent when the action's last piece of work ends. */
+export const idleEvent = (channel: string) => `${channel}.idle`;
