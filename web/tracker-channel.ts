@@ -33,6 +33,8 @@ export interface TrackerStatus {
   /** The action started a loop, which is still running and no longer waited for. */
   isLooping: boolean;
   sideEffects: SpaceSeparated<SideEffect>;
+  /** The page has asked for an animation frame, or observes sizes or visibility, so a frame may start more work. */
+  dependsOnFrames: boolean;
   /** How many elements the document had when its HTML was parsed, or -1 if the tracker came later. */
   parsedElements: number;
 }

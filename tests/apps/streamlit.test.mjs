@@ -37,7 +37,7 @@ if message := st.chat_input("Ask a question"):
     record(message=message)
     st.chat_message("user").write(message)
     # A model takes a while to answer.
-    time.sleep(0.5)
+    time.sleep(2.5)
     reply = f"You asked: {message.upper()}"
     st.chat_message("assistant").write(reply)
     history += [("user", message), ("assistant", reply)]

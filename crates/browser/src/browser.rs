@@ -1,9 +1,15 @@
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use parking_lot::Mutex;
 use tabwright_protocol::{
     Call,
-    extension::{Extension, ExtensionEvent, FromExtension, debugger::DetachReason, tabs::ChromeTabId},
+    extension::{Extension, ExtensionEvent, FromExtension, debugger::DetachReason, tabs::{ChromeTabId, GetTab, TabInfo}},
 };
 use tokio::sync::{broadcast, mpsc};
 use tokio_util::sync::CancellationToken;
@@ -22,7 +28,13 @@ pub struct Browser {
     tabs: Mutex<HashMap<ChromeTabId, Arc<Tab>>>,
     events: broadcast::Sender<ExtensionEvent>,
     ended: CancellationToken,
+    /// Grows whenever what Chrome says of some tab may have changed.
+    tab_changes: AtomicU64,
 }
+
+/// What Chrome last said of a tab, with the count of changes at that time.
+#[derive(Default)]
+struct KnownInfo(Option<(u64, TabInfo)>);
 
 impl Browser {
     /// `outgoing` takes the text messages for the extension.
@@ -32,11 +44,14 @@ impl Browser {
             tabs: Mutex::default(),
             events: broadcast::Sender::new(EVENT_BACKLOG),
             ended: CancellationToken::new(),
+            tab_changes: AtomicU64::new(0),
         })
     }
 
     /// Sends at once, not when first polled.
     pub fn request<C: Call<Extension>>(&self, call: &C) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
+        // The request may change a tab, and its reply may overtake the event that says so.
+        self.tab_changes.fetch_add(1, Ordering::Relaxed);
         self.link.request(C::METHOD, call)
     }
 
@@ -54,6 +69,22 @@ impl Browser {
         self.tabs.lock().get(&id).cloned()
     }
 
+    /// `None` if there is no such tab. While the debugger is on a tab, Chrome is asked only after it has reported a
+    /// change, which spares most calls a round trip.
+    pub async fn tab_info(&self, tab_id: ChromeTabId) -> Result<Option<TabInfo>> {
+        let (tab, changes) = (self.known_tab(tab_id), self.tab_changes.load(Ordering::Relaxed));
+        let known = tab.as_ref().and_then(|tab| tab.state::<KnownInfo>().lock().0.clone());
+        if let (Some(tab), Some((known_at, info))) = (&tab, known)
+            && known_at == changes
+            && tab.is_attached_at(&info.url)
+        {
+            return Ok(Some(info));
+        }
+        let info: Option<TabInfo> = self.link.request(GetTab::METHOD, &GetTab { tab_id }).await?;
+        tab.inspect(|tab| tab.state::<KnownInfo>().lock().0 = info.clone().map(|info| (changes, info)));
+        Ok(info)
+    }
+
     /// Drops the logs and refs of the tabs that the debugger has left.
     pub fn forget_tabs(&self) {
         self.tabs.lock().retain(|_, tab| tab.is_attached());
@@ -69,6 +100,7 @@ impl Browser {
                     tab.receive(event);
                 }
             }
+            FromExtension::Event(ExtensionEvent::TabsChanged) => drop(self.tab_changes.fetch_add(1, Ordering::Relaxed)),
             FromExtension::Event(event) => {
                 self.tell_tabs(&event);
                 drop(self.events.send(event));

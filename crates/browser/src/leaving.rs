@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
-use tabwright_protocol::{ErrorCode, page::settling::ObjectsToLeaving};
+use tabwright_protocol::{ErrorCode, page::settling::{EndAction, ObjectsToLeaving}};
 use tokio::time::timeout;
 use url::Url;
 
@@ -77,6 +77,8 @@ impl Page {
         if on_its_way || !self.top().is_ok_and(|top| top.site.scheme() != "about") {
             return Ok(false);
         }
+        // A page is kept as it is for the back button, and must not come back with an action running.
+        self.tab().tell_scripts(&EndAction {});
         let asking = self.followed_documents().into_iter().map(async |document| {
             let patience = if document.parent.is_none() { PATIENCE } else { FRAME_TIMEOUT };
             match timeout(patience, self.call(&document, &ObjectsToLeaving {})).await {

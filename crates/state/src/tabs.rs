@@ -3,14 +3,13 @@
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
-    time::{Duration, Instant},
 };
 
 use futures_util::future::{join_all, try_join_all};
 use tabwright_browser::{Browser, Result, Tab};
 use tabwright_protocol::extension::{
     groups::{GetGroup, GroupInfo, ListGroups, UngroupTabs},
-    tabs::{AllowDiscarding, CloseTabs, CreateTab, GetTab, ListTabs, TabInfo},
+    tabs::{AllowDiscarding, CloseTabs, CreateTab, ListTabs, TabInfo},
 };
 
 use crate::{
@@ -19,11 +18,6 @@ use crate::{
     directory::{ChromeId, Directory},
     profiles::Wanted,
 };
-
-const RECENT: Duration = Duration::from_millis(500);
-
-#[derive(Default)]
-struct LastFound(Option<(TabInfo, Instant)>);
 
 #[derive(Clone)]
 pub struct TabHandle {
@@ -119,23 +113,9 @@ impl State {
     /// `None` if there is no such tab, or no longer.
     pub async fn find_tab(&self, agent: &Agent, id: TabId) -> Result<Option<TabHandle>> {
         let Some((profile, ChromeId::Tab(tab_id))) = self.locate(agent, id.0).await? else { return Ok(None) };
-        let Some(info) = profile.browser.request(&GetTab { tab_id }).await? else { return Ok(None) };
+        let Some(info) = profile.browser.tab_info(tab_id).await? else { return Ok(None) };
         agent.saw(id, &info.url);
-        if let Some(tab) = profile.browser.known_tab(tab_id) {
-            tab.state::<LastFound>().lock().0 = Some((info.clone(), Instant::now()));
-        }
         Ok(Some(self.handle_of(&profile, info)))
-    }
-
-    /// The tab as it was found a moment ago, if it is still at that URL. It spares a workflow's steps a command each.
-    pub fn recently_found_tab(&self, agent: &Agent, id: TabId) -> Option<TabHandle> {
-        let (key, ChromeId::Tab(tab_id)) = self.profiles.resolve(id.0, agent.identity.profile.as_deref())? else {
-            return None;
-        };
-        let profile = self.profiles.connected_now(&key)?;
-        let tab = profile.browser.known_tab(tab_id)?;
-        let (info, found) = tab.state::<LastFound>().lock().0.clone()?;
-        (found.elapsed() < RECENT && tab.is_attached_at(&info.url)).then(|| self.handle_of(&profile, info))
     }
 
     pub async fn pick_group(&self, agent: &Agent, id: GroupId) -> Result<(Arc<Profile>, GroupInfo)> {

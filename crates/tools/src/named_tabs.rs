@@ -42,10 +42,6 @@ impl Call {
         if let (None, None, None, Some(_)) = (given, self.agent.current_tab(), &name, for_url) {
             return self.state().open_tab(&self.agent, NewTab::default()).await;
         }
-        let recent = given.filter(|_| self.take.defers_receipt());
-        if let Some(handle) = recent.and_then(|id| self.state().recently_found_tab(&self.agent, id)) {
-            return Ok(handle);
-        }
         match (self.state().pick_tab(&self.agent, given).await, name) {
             (Err(failure), Some(name)) if failure.code() == ErrorCode::TabClosed => {
                 self.named_tab(&name, for_url.is_none()).await

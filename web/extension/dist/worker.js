@@ -1,4 +1,4 @@
-const BUILD_STAMP = "f198ad4ab6ed68fc";
+const BUILD_STAMP = "d50df82466366b6a";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -558,6 +558,10 @@ var tabCalls = {
   NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }))
 };
 function relayTabEvents() {
+  const { onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved } = chrome.tabs;
+  for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
+    change.addListener(() => emit({ type: "tabsChanged" }));
+  }
   chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     emit({ type: "tabReplaced", oldId, newId });

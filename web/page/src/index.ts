@@ -46,3 +46,5 @@ export function element(node: NodeId): Element {
 export function identify(...found: Element[]): NodeId[] {
   return found.map(idOf);
 }
+
+export { noteListeners } from './seeing/clickable';

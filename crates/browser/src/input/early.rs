@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
     acting::{Aim, Field, OpenField, Purpose, Readiness, Spot},
 };
 use tokio::time::Instant;
 
-use super::Hands;
-use crate::Element;
+use super::{Hands, READY_WITHIN, Subject};
+use crate::{Element, Result, Target};
 
 /// Preparations can take long, and the page may change meanwhile.
 const GOOD_FOR: Duration = Duration::from_millis(50);
@@ -26,26 +27,42 @@ pub(super) struct EarlyLook {
 }
 
 impl Hands<'_> {
-    /// For a `click` that follows at once.
-    pub async fn aim_early(&self, element: &Element) {
-        let aim = async {
-            self.note_armed();
-            self.page.call(&element.document, &Aim { node: element.node, purpose: Purpose::Press, wary: false }).await
-        };
-        self.look_early(element, aim, Sight::ToPress).await;
+    /// Like `find`, except that a ref is only checked by the `aim_early` or `open_early` that must follow.
+    pub async fn find_early(&self, target: Target) -> Result<Subject> {
+        let Some(element) = self.page.recall(&target) else { return self.find(target).await };
+        self.overseer.found(&target, &element).await;
+        *self.unchecked.lock() = Some(target);
+        Ok(element.into())
     }
 
-    /// For a `fill` that follows at once.
-    pub async fn open_early(&self, element: &Element) {
+    /// For a `click` that follows at once. Gives the subject as it is now.
+    pub async fn aim_early(&self, subject: Subject) -> Result<Subject> {
+        let Element { document, node, .. } = subject.element.clone();
+        let aim = async {
+            self.note_armed();
+            self.page.call(&document, &Aim { node, purpose: Purpose::Press, wary: false }).await
+        };
+        join(self.check(subject.clone()), self.look_early(&subject.element, aim, Sight::ToPress)).await.0
+    }
+
+    /// For a `fill` that follows at once. Gives the subject as it is now.
+    pub async fn open_early(&self, subject: Subject) -> Result<Subject> {
+        let element = &subject.element;
         let open = OpenField { node: element.node, reveal: self.page.reveals_secrets(&element.document) };
-        self.look_early(element, self.page.call(&element.document, &open), Sight::ToFill).await;
+        let look = self.look_early(element, self.page.call(&element.document, &open), Sight::ToFill);
+        join(self.check(subject.clone()), look).await.0
+    }
+
+    async fn check(&self, subject: Subject) -> Result<Subject> {
+        let Some(target) = self.unchecked.lock().take() else { return Ok(subject) };
+        Ok(self.resolve_by(&target, Instant::now() + READY_WITHIN).await?.into())
     }
 
     /// Whatever is in the way is left for the action itself to meet.
     async fn look_early<T>(
         &self,
         Element { document, node, .. }: &Element,
-        look: impl Future<Output = crate::Result<Readiness<T>>>,
+        look: impl Future<Output = Result<Readiness<T>>>,
         sight: fn(T) -> Sight,
     ) {
         let asked = Instant::now();

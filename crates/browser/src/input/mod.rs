@@ -96,6 +96,8 @@ pub struct Hands<'a> {
     /// Whether some document's guard may be armed.
     armed: Mutex<bool>,
     early: Mutex<Option<EarlyLook>>,
+    /// A ref that `find_early` took from memory.
+    unchecked: Mutex<Option<Target>>,
     refused_form: Mutex<Option<InputError>>,
     /// How often the debugger was dropped and regained. Input under way at such a time may have been lost.
     pub(crate) regains: Mutex<u32>,
@@ -108,6 +110,7 @@ impl<'a> Hands<'a> {
             overseer,
             armed: Mutex::default(),
             early: Mutex::default(),
+            unchecked: Mutex::default(),
             refused_form: Mutex::default(),
             regains: Mutex::default(),
         }

@@ -1,15 +1,16 @@
 //! Giving the page script what only DevTools knows, before it reads a document.
 
-use futures_util::future::join;
+use futures_util::future::{join, join3};
 use tabwright_protocol::{
     Call,
     page::{
-        PageScript,
+        NodeId, PageScript,
         seeing::{Reading, ReadingTerms},
     },
 };
 
-use crate::{BrowserError, Document, Page, Result, cdp::performance::GetMetrics};
+use super::listeners::Kinds;
+use crate::{BrowserError, Document, Page, Result, cdp::performance::GetMetrics, tab::World};
 
 impl Page {
     /// Makes a call that reads the page, looking for listeners first if the page script asks for that.
@@ -17,15 +18,50 @@ impl Page {
     where
         C: Call<PageScript, Reply = Reading<T>>,
     {
-        let reveal = self.reveals_secrets(document);
-        let scopes =
-            match self.call(document, &call(ReadingTerms { reveal, probed: false, layout_stamp: None })).await? {
-                Reading::Done(value) => return Ok(value),
-                Reading::Probe(scopes) => scopes,
-            };
+        let first = call(self.terms(document, None));
+        match self.call(document, &first).await? {
+            Reading::Done(value) => Ok(value),
+            Reading::Probe(scopes) => {
+                let (kinds, stamp) = join(self.kinds_under(document, &scopes), self.layout_stamp(document)).await;
+                self.read_probed(document, call, &scopes, kinds, stamp).await
+            }
+        }
+    }
+
+    /// Like `read`, for a call that will ask for the whole document's listeners. It sends for them along with it.
+    pub(crate) async fn read_whole<T, C>(&self, document: &Document, call: impl Fn(ReadingTerms) -> C) -> Result<T>
+    where
+        C: Call<PageScript, Reply = Reading<T>>,
+    {
+        // With the script in place, the three are sent in this order. The first lays the page out for the stamp.
+        self.script(document, World::Isolated).await?;
+        let first = call(self.terms(document, None));
+        match join3(self.call(document, &first), self.layout_stamp(document), self.kinds_under(document, &[])).await {
+            (Err(failure), ..) => Err(failure),
+            (Ok(Reading::Done(value)), ..) => Ok(value),
+            (Ok(Reading::Probe(_)), stamp, kinds) => self.read_probed(document, call, &[], kinds, stamp).await,
+        }
+    }
+
+    /// `layout_stamp` is given once the listeners have been looked for.
+    fn terms(&self, document: &Document, layout_stamp: Option<Option<String>>) -> ReadingTerms {
+        ReadingTerms { reveal: self.reveals_secrets(document), probed: layout_stamp.is_some(), layout_stamp: layout_stamp.flatten() }
+    }
+
+    async fn read_probed<T, C>(
+        &self,
+        document: &Document,
+        call: impl Fn(ReadingTerms) -> C,
+        scopes: &[NodeId],
+        kinds: Kinds,
+        layout_stamp: Option<String>,
+    ) -> Result<T>
+    where
+        C: Call<PageScript, Reply = Reading<T>>,
+    {
         // Without listeners the outline lacks a few refs, which is better than no outline.
-        let (_, layout_stamp) = join(self.probe(document, scopes), self.layout_stamp(document)).await;
-        match self.call(document, &call(ReadingTerms { reveal, probed: true, layout_stamp })).await? {
+        drop(self.note_listeners(document, scopes, kinds).await);
+        match self.call(document, &call(self.terms(document, Some(layout_stamp)))).await? {
             Reading::Done(value) => Ok(value),
             Reading::Probe(_) => Err(BrowserError::DocumentGone.into()),
         }

@@ -57,7 +57,8 @@ impl Page {
         let page = self.clone();
         let _injecting = AbortOnDropHandle::new(tokio::spawn(async move {
             page.tab().until(|live| live.frames.top()?.navigating_to.is_none().then_some(())).await;
-            page.script(&page.top()?, World::Isolated).await
+            let top = page.top()?;
+            tokio::try_join!(page.script(&top, World::Isolated), page.document_handle(&top))
         }));
         loading.await
     }
@@ -78,16 +79,20 @@ impl Page {
         Ok(element.object_id.ok_or(BrowserError::NodeGone(node))?)
     }
 
-    /// The page script's ids for elements that DevTools found in this document. Any that have gone are left out.
-    pub async fn nodes_of(&self, document: &Document, found: &[BackendNodeId]) -> Result<Vec<NodeId>> {
+    /// The page script's handles on elements that DevTools found in this document. Any that have gone are left out.
+    pub(crate) async fn handles_of(&self, document: &Document, found: &[BackendNodeId]) -> Result<Vec<Argument>> {
         let execution_context_id = self.context(document, World::Isolated).await?.id;
         self.tab().live().handles_in.insert(document.session.clone());
         let resolving = found.iter().map(|&backend_node_id| {
             self.send(document, &ResolveNode { backend_node_id, execution_context_id, object_group: CALL_HANDLES })
         });
         let resolved = futures_util::future::join_all(resolving).await;
-        let handles = resolved.into_iter().filter_map(|node| node.ok()?.object.object_id).map(Argument::ObjectId);
-        let ids = self.invoke(document, World::Isolated, "identify", handles.collect(), true).await?;
+        Ok(resolved.into_iter().filter_map(|node| node.ok()?.object.object_id).map(Argument::ObjectId).collect())
+    }
+
+    /// Like `handles_of`, but gives the page script's ids.
+    pub async fn nodes_of(&self, document: &Document, found: &[BackendNodeId]) -> Result<Vec<NodeId>> {
+        let ids = self.invoke(document, World::Isolated, "identify", self.handles_of(document, found).await?, true).await?;
         serde_json::from_value(ids.value.unwrap_or_default())
             .map_err(|cause| BrowserError::Unreadable { method: "identify", cause }.into())
     }

@@ -13,9 +13,12 @@ use parking_lot::Mutex;
 use tabwright_protocol::page::settling::{
     AwaitEffect, AwaitQuiet, BeginAction, EndAction, ProveQuiet, Quiet, ReadSideEffects, SideEffect, Work,
 };
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::{
+    runtime::Handle,
+    time::{Instant, sleep, timeout, timeout_at},
+};
 
-use super::{Pending, Startup, pending::Outstanding};
+use super::{Pending, Startup, causes::Op, pending::Outstanding};
 use crate::{
     DialogAnswer, Document, DocumentId, News, Page, Result,
     cdp::input::DispatchKeyEvent,
@@ -28,6 +31,7 @@ use crate::{
 const FRAME_TIMEOUT: Duration = Duration::from_millis(600);
 /// How long an action that shows no effect is watched, before its receipt says so.
 const NO_EFFECT_WATCH: Duration = Duration::from_millis(500);
+const END_DELAY: Duration = Duration::from_millis(20);
 const LAST_LOOK: Duration = Duration::from_millis(200);
 /// A timer that is due later than this is housekeeping, such as the end of an idle session.
 const MAX_NAMED_TIMER: Duration = Duration::from_secs(30);
@@ -226,6 +230,9 @@ impl Action<'_> {
         let (is_new_page, is_streaming) = self.page.tab().live().causes.op.as_ref().map_or((false, false), |op| {
             (op.top_committed.is_some(), op.messages.streamed_at.is_some_and(|last| last.elapsed() < STREAM_PAUSE))
         });
+        if is_new_page && self.await_startup().await {
+            return false;
+        }
         let (documents, call) = (self.page.followed_documents(), AwaitQuiet { only_input, is_streaming });
         let asking = join_all(documents.iter().map(async |document| {
             let quiet = self.call_within_patience(document, self.page.call(document, &call)).await?;
@@ -236,19 +243,19 @@ impl Action<'_> {
         let unfinished = answers.iter().flat_map(|quiet| quiet.awaited.iter().chain(&quiet.overdue));
         let distinct: indexmap::IndexSet<_> = unfinished.copied().collect();
         *self.in_documents.lock() = distinct.into_iter().map(Pending::Work).collect();
-        if is_new_page {
-            self.await_startup().await;
-        }
         let has_more = |quiet: &Quiet| quiet.was_animating || !quiet.awaited.is_empty();
         answers.iter().any(|quiet| has_more(quiet) || (quiet.has_worked && documents.len() > 1))
     }
 
-    /// Once for each new document.
-    async fn await_startup(&self) {
-        let Ok(top) = self.page.top() else { return };
-        if self.startup.lock().is_none_or(|(awaited, _)| awaited != top.id) {
+    /// Returns false if the top document's start has been waited for already.
+    async fn await_startup(&self) -> bool {
+        let Ok(top) = self.page.top() else { return false };
+        let is_due = self.startup.lock().is_none_or(|(awaited, _)| awaited != top.id);
+        if is_due {
+            self.in_documents.lock().clear();
             self.page.await_startup(|reason| *self.startup.lock() = Some((top.id, reason))).await;
         }
+        is_due
     }
 
     /// `None` if the document failed, or is a frame that is slow to answer.
@@ -327,8 +334,16 @@ impl Drop for Action<'_> {
             live.dialogs.planned = None;
         });
         // A handler that waits for a dialog goes on when that is answered, and its work is then still to be followed.
-        if self.op.is_some() && self.page.dialog().is_none() {
-            tab.tell_scripts(&EndAction {});
+        if let (Some(op), None, Ok(runtime)) = (self.op.clone(), self.page.dialog(), Handle::try_current()) {
+            let tab = tab.clone();
+            // The beginning of the next action also ends this one, so a run of actions is spared a command each.
+            runtime.spawn(async move {
+                sleep(END_DELAY).await;
+                let is_over = |latest: &Op| latest.id.as_ref().is_none_or(|id| Arc::ptr_eq(id, &op));
+                if tab.live().causes.op.as_ref().is_some_and(is_over) {
+                    tab.tell_scripts(&EndAction {});
+                }
+            });
         }
         tab.restore_leave_prompts();
     }

@@ -18,10 +18,11 @@ use crate::{
 pub(crate) const STABILITY_POLL: Duration = Duration::from_millis(50);
 const FRAME_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// An app that has drawn itself is complete once it has been still for this long.
-const STILL_FOR: Duration = Duration::from_millis(300);
+/// An app that has drawn itself is complete once it has been still for a time between these.
+const MIN_STILLNESS: Duration = Duration::from_millis(300);
+const MAX_STILLNESS: Duration = Duration::from_millis(800);
 /// A page that shows something is given this long to become still.
-const DRAWING_TIMEOUT: Duration = Duration::from_secs(4);
+const DRAWING_TIMEOUT: Duration = Duration::from_secs(5);
 /// A blank one is given longer. Neither is waited for once it has shown no sign of work for a while.
 const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
 const NO_SIGN_OF_WORK: Duration = Duration::from_millis(1200);
@@ -44,7 +45,7 @@ pub enum Startup {
 struct Started(Option<DocumentId>);
 
 impl Live {
-    /// Whether data or code that the page needs is on its way, or has only just come.
+    /// Whether data or code that the page needs is on its way.
     fn is_fetching(&self, patience: Duration) -> bool {
         let is_needed = |request: &Request| {
             let is_connecting = request.kind == "WebSocket" && request.is_pending() && request.status().is_none();
@@ -54,6 +55,12 @@ impl Live {
         };
         let awaits_message = self.causes.op.as_ref().and_then(|op| op.messages.awaited_until);
         awaits_message.is_some_and(|latest| latest > Instant::now()) || self.network.iter().any(is_needed)
+    }
+
+    /// When the last such request ended. It may have come and gone between two looks.
+    fn last_fetched(&self) -> Option<Instant> {
+        let needed = self.network.iter().filter(|request| holds_up_a_new_page(request) && !request.background);
+        needed.filter_map(|request| request.ended_at).max()
     }
 }
 
@@ -89,20 +96,26 @@ impl Page {
         let (mut has_waited, mut drawn_at) = (false, None);
         let Ok(top) = self.top() else { return };
         self.tab().state::<Started>().lock().0 = Some(top.id);
-        while let Ok(stability) = self.stability(&top).await {
+        loop {
+            let asked = Instant::now();
+            let Ok(stability) = self.stability(&top).await else { return report(None) };
             let is_unready = stability.is_blank || stability.shows_spinner;
             let patience = if is_unready { STARTUP_TIMEOUT } else { PAGE_DATA_TIMEOUT };
             let is_fetching = self.tab().live().is_fetching(patience);
-            if is_fetching || stability.is_working {
+            // A page that is slow to answer is running its own code.
+            if is_fetching || stability.is_working || (has_waited && asked.elapsed() > STABILITY_POLL) {
                 last_work = Instant::now();
             }
+            last_work = self.tab().live().last_fetched().map_or(last_work, |fetched| fetched.max(last_work));
+            // An app that takes long to start also pauses for longer between its steps.
+            let enough = ((last_work - began) / 3).clamp(MIN_STILLNESS, MAX_STILLNESS);
             let still_for = last_work.elapsed().min(unchanged_for(&stability));
             let reason = match &stability {
                 Stability { is_blank: true, .. } => Startup::Blank,
                 Stability { shows_spinner: true, .. } => Startup::Spinner,
                 _ if is_fetching => Startup::Fetching,
                 Stability { is_working: true, .. } => Startup::Changing,
-                _ if (has_waited || stability.is_drawn_by_script) && still_for < STILL_FOR => Startup::Changing,
+                _ if (has_waited || stability.is_drawn_by_script) && still_for < enough => Startup::Changing,
                 _ => return report(None),
             };
             report(Some(reason));
@@ -114,7 +127,6 @@ impl Page {
             has_waited = true;
             sleep(STABILITY_POLL).await;
         }
-        report(None);
     }
 
     /// Call before reading a page. One that no reply has shown yet, as in a tab that a link opened, may still be

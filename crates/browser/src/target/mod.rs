@@ -83,6 +83,14 @@ impl Page {
         Ok(matches.map(|(document, candidate)| self.element(&document, candidate.element)).collect())
     }
 
+    /// The element that a ref named when it was last shown, without asking the page whether it is still there.
+    pub(crate) fn recall(&self, target: &Target) -> Option<Element> {
+        let reference = target.reference()?;
+        let Remembered { document, node, role, name } = self.remembered(reference).ok()??;
+        let document = self.documents().into_iter().find(|current| current.id == document)?;
+        Some(Element { document, node, reference, role: role.into(), name: name.into(), guessed: false })
+    }
+
     /// The error for an element that has left, with what may have replaced it.
     pub async fn stale(&self, element: &Element) -> Failure {
         let Element { document, node, reference, role, name, .. } = element;

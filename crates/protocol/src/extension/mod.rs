@@ -75,6 +75,8 @@ pub enum ExtensionEvent {
         old_id: ChromeTabId,
         new_id: ChromeTabId,
     },
+    /// Some tab was shown, moved, grouped or otherwise changed.
+    TabsChanged,
     /// A page opened a tab or a window.
     TabOpened {
         opener_id: ChromeTabId,

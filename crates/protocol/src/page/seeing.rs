@@ -8,7 +8,6 @@ use crate::calls::calls;
 
 calls!(SeeingCalls for PageScript {
     DescribeElement => Described,
-    NoteListeners => (),
     FlagControls => bool,
     ReadOutline => Reading<Vec<OutlineLine>>,
     ReadChanges => Reading<Changes>,
@@ -41,14 +40,10 @@ pub struct Described {
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Reading<T> {
-    /// Look for listeners under these elements, send `NoteListeners`, and call again with `probed`.
+    /// Look for listeners under these elements, or with none in the whole document. Pass what has them to the export
+    /// `noteListeners`, and call again with `probed`.
     Probe(Vec<NodeId>),
     Done(T),
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct NoteListeners {
-    pub nodes: Vec<NodeId>,
 }
 
 /// Has every native control listen for `flag`, or with none, stop. Refused if looking up `suspects` elements is cheaper.

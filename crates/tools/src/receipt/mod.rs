@@ -59,16 +59,16 @@ impl Call {
         input: impl Future<Output = Result<Reply>>,
     ) -> impl Future<Output = Result<Reply>> {
         let options = ActionOptions { is_without_input: true, ..ActionOptions::default() };
-        self.act_after(options, if_unchanged, async {}, Box::pin(input))
+        self.act_after(options, if_unchanged, async { Ok(()) }, |()| Box::pin(input))
     }
 
-    /// Like `act`, with a `first_look` at the target that travels with the preparations.
-    pub async fn act_after(
+    /// Like `act`, with a `first_look` at the target that travels with the preparations. `input` gets what it found.
+    pub async fn act_after<Found, Input: Future<Output = Result<Reply>>>(
         &self,
         options: ActionOptions,
         if_unchanged: IfUnchanged,
-        first_look: impl Future<Output = ()>,
-        input: impl Future<Output = Result<Reply>>,
+        first_look: impl Future<Output = Result<Found>>,
+        input: impl FnOnce(Found) -> Input,
     ) -> Result<Reply> {
         let page = self.page()?;
         let moment = if self.take.defers_receipt() { Moment::BeforeStep } else { Moment::BeforeAction };
@@ -76,13 +76,17 @@ impl Call {
             if page.dialog().is_none() { page.changes(moment, EARLIER_CHARS).await } else { Ok(String::new()) }
         };
         let preparing = try_join(earlier, page.begin_action(options));
-        let (earlier, action) = join3(self.portray_found(), preparing, first_look).await.1?;
-        action.follow_new_frames().await;
+        let ((), prepared, found) = join3(self.portray_found(), preparing, first_look).await;
+        let (earlier, action) = prepared?;
         let earlier = Reply::default().page(&page.top()?.url, earlier).then(self.events(page));
         let earlier = if earlier.is_empty() { earlier } else { Reply::saying("before this action:").then(earlier) };
-        self.about_to_act();
-
-        let mut reply = match input.await {
+        let outcome = async {
+            let found = found?;
+            action.follow_new_frames().await;
+            self.about_to_act();
+            input(found).await
+        };
+        let mut reply = match outcome.await {
             Ok(reply) => reply.report(),
             Err(cause) => {
                 let delivered = page.delivered_input();

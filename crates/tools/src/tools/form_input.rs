@@ -108,11 +108,11 @@ impl Tool for FormInput {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (hands, entries) = (call.hands()?, self.entries()?);
-        // Found before the action begins, so that its frame is traced too. The others may not exist yet.
-        let found = hands.find(entries[0].0.clone()).await?;
-        let mut first = Some(found.clone());
+        // Found before the action begins, so that the action is followed in its frame too. The others may not exist yet.
+        let found = hands.find_early(entries[0].0.clone()).await?;
         let mut filled: Vec<Filled> = Vec::new();
-        let input = async {
+        let input = async |found| {
+            let mut first = Some(found);
             for (target, entry) in entries {
                 let fill = async {
                     let mut subject = match first.take() {
@@ -142,7 +142,7 @@ impl Tool for FormInput {
         let if_unchanged = if self.submit { IfUnchanged::Watch } else { IfUnchanged::KeepSilent };
         let options = action_options(self.opid.clone(), self.dialog.clone());
         let mut reply =
-            call.act_after(options, if_unchanged, hands.open_early(&found.element), Box::pin(input)).await?;
+            call.act_after(options, if_unchanged, hands.open_early(found), |found| Box::pin(input(found))).await?;
 
         let others = (filled.len() > 1).then(|| "entered every field".to_owned());
         for one in filled.iter_mut().filter(|_| !self.submit) {

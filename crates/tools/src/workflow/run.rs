@@ -337,10 +337,7 @@ impl Runner<'_> {
 impl Run {
     async fn look(&self, call: &Call, scope: Scope) -> Result<(Call, Turn)> {
         let handle = match self.tab {
-            Some(tab) => match call.state().recently_found_tab(&call.agent, tab) {
-                Some(handle) => handle,
-                None => call.state().pick_tab(&call.agent, Some(tab)).await?,
-            },
+            Some(tab) => call.state().pick_tab(&call.agent, Some(tab)).await?,
             None => call.pick_tab(None).await?,
         };
         let mut call = call.clone();

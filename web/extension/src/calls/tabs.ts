@@ -85,6 +85,10 @@ export const tabCalls: Handlers<TabCalls> = {
 };
 
 export function relayTabEvents(): void {
+  const { onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved } = chrome.tabs;
+  for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
+    change.addListener(() => emit({ type: 'tabsChanged' }));
+  }
   chrome.tabs.onRemoved.addListener((tabId) => emit({ type: 'tabRemoved', tabId }));
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     emit({ type: 'tabReplaced', oldId, newId });

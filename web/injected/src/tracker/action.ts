@@ -16,7 +16,9 @@ export interface Cause {
 
 interface Unfinished {
   readonly work: Work;
-  readonly awaitedUntil: number;
+  readonly patienceMs: number;
+  /** For a timer, set when the status is first asked for. Reading the clock for each of a thousand timers would slow the page. */
+  awaitedUntil: number;
   /** Whether it is still reported once its time is up. */
   readonly becomesOverdue: boolean;
 }
@@ -49,7 +51,12 @@ export class Action {
   start(key: unknown, work: Work, patienceMs: number, becomesOverdue = false): void {
     if (this.endedAt !== undefined) return;
     this.started++;
-    this.unfinished.set(key, { work, awaitedUntil: now() + patienceMs, becomesOverdue });
+    this.unfinished.set(key, { work, patienceMs, awaitedUntil: work === 'timer' ? 0 : now() + patienceMs, becomesOverdue });
+  }
+
+  /** For work that needs no wait of its own, since it is done by the time that the page's task queue is empty. */
+  noteQueued(): undefined {
+    this.started++;
   }
 
   finish(key: unknown): void {
@@ -65,13 +72,15 @@ export class Action {
     this.laterTimers.clear();
   }
 
-  status(parsedElements: number): TrackerStatus {
+  status(parsedElements: number, dependsOnFrames: boolean): TrackerStatus {
     const time = now();
     const awaited = newMap<Work, true>();
     const overdue = newMap<Work, true>();
     let awaitedMs = 0;
     let laterTimerMs = -1;
-    this.unfinished.forEach(({ work, awaitedUntil, becomesOverdue }, key) => {
+    this.unfinished.forEach((unfinished, key) => {
+      const { work, patienceMs, becomesOverdue } = unfinished;
+      const awaitedUntil = (unfinished.awaitedUntil ||= time + patienceMs);
       awaitedMs = max(awaitedMs, awaitedUntil - time);
       if (awaitedUntil > time) awaited.set(work, true);
       else if (becomesOverdue) overdue.set(work, true);
@@ -88,6 +97,7 @@ export class Action {
       laterTimerMs,
       isLooping: this.isLooping,
       sideEffects: joined(this.sideEffects),
+      dependsOnFrames,
       parsedElements,
     });
   }

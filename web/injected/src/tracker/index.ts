@@ -9,7 +9,7 @@ import { trackOperations } from './operations';
 import { isActing, trackPrinting } from './printing';
 import { trackRequests } from './requests';
 import { trackSideEffects, watchDrawing } from './side-effects';
-import { trackTimers, watchUnseenTimers } from './timers';
+import { dependsOnFrames, trackTimers, watchUnseenTimers } from './timers';
 
 export function install(channel: string): void {
   const send = (type: string, detail?: string) =>
@@ -39,7 +39,7 @@ export function install(channel: string): void {
       if (action) findUnseenTimers();
       send(
         statusEvent(channel),
-        stringify((action ?? startupAction() ?? new Action(false, tellIdle)).status(parsedElements)),
+        stringify((action ?? startupAction() ?? new Action(false, tellIdle)).status(parsedElements, dependsOnFrames())),
       );
     }
   });

@@ -70,6 +70,7 @@ function sending(receiverFor: (sender: object) => object): Trap {
     const peer = peers.get(self as object);
     if (peer) eventCauses.set(peer, cause);
     const action = waitingAction();
+    action?.noteQueued();
     // A message with no content only wakes a scheduler.
     if (!action || !args[0]) return result;
     // A port that goes along with a message is where the answer will come.
@@ -109,6 +110,8 @@ export function trackMessages(): void {
   wrap(ownerNamed('Worker'), 'postMessage', () => waitingAction() && toSender);
   wrap(ownerNamed('RTCDataChannel'), 'send', () => causingAction() && toSender);
   wrap(ownerNamed('ServiceWorker'), 'postMessage', () => causingAction() && toServiceWorker);
+  // A trap here would change the `source` that the receiver sees.
+  wrap(window, 'postMessage', () => causingAction()?.noteQueued());
   wrap(ownerNamed('BroadcastChannel'), 'postMessage', () => noteSideEffect('message'));
   wrap(ownerNamed('HTMLIFrameElement'), 'contentWindow', expectAnswerFromFrame, 'get');
   wrap(window, 'frames', expectAnswerFromFrame, 'get');

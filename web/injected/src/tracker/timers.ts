@@ -2,7 +2,7 @@
 import { SHORT_MS, type Action, type Cause } from './action';
 import { bare, isLate, NativeProxy, now, sourceOf } from './builtins';
 import { BACKGROUND, currentCause, enter, isHandlingInput, runningAction } from './causes';
-import { callNative, wrap, type Native, type Trap } from './wrap';
+import { callNative, ownerNamed, wrap, type Native, type Trap } from './wrap';
 
 /** A timer is still waited for this long after it is due, since a busy page runs it late. */
 const LATENESS_MS = 1000;
@@ -27,7 +27,7 @@ class Callback {
   get apply(): undefined {
     const { action } = this.cause;
     enter(this.cause);
-    if (!action || now() < this.repeatsUntil) return undefined;
+    if (!action || (this.repeatsUntil && now() < this.repeatsUntil)) return undefined;
     action.finish(this.key);
     if (this.repeatsUntil) {
       action.isLooping = true;
@@ -60,10 +60,15 @@ const keyOf = (kind: Kind, id: unknown) => (kind === 'frame' || kind === 'idle' 
 /** How many ids of timers have been given out through our wrappers. */
 let timersSeen = 0;
 
+let usesFrames = isLate;
+
+export const dependsOnFrames = () => usesFrames;
+
 function scheduling(kind: Kind): Trap {
   const isTimer = kind === 'timeout' || kind === 'interval';
   return (native, self, args) => {
     if (isTimer) timersSeen++;
+    else usesFrames = true;
     const callback = args[0] as Native;
     if (typeof callback !== 'function') return callNative(native, self, args);
     const given = isTimer ? args[1] : 0;
@@ -118,6 +123,9 @@ export function watchUnseenTimers(action: Action): () => void {
 }
 
 export function trackTimers(): void {
+  const noteUse = () => void (usesFrames = true);
+  for (const observer of ['ResizeObserver', 'IntersectionObserver']) wrap(ownerNamed(observer), 'observe', noteUse);
+  for (const owner of ['Document', 'Element']) wrap(ownerNamed(owner), 'startViewTransition', noteUse);
   for (const [kind, schedule, cancel] of [
     ['timeout', 'setTimeout', 'clearTimeout'],
     ['interval', 'setInterval', 'clearInterval'],

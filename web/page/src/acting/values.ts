@@ -92,19 +92,27 @@ function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
 /** Whether the action's latest reading of a field is still true. */
 let isReadingCurrent: (() => boolean) | undefined;
 
+let reading: Promise<unknown> | undefined;
+
 export function forgetReading(): void {
-  isReadingCurrent = undefined;
+  isReadingCurrent = reading = undefined;
 }
+
+/** The action's latest reading of a field, which may still be under way. */
+export const latestReading = () => reading;
 
 export const hasOutdatedReading = (): boolean => isReadingCurrent?.() === false;
 
-export async function readField(request: ReadField): Promise<FieldValue> {
+export function readField(request: ReadField): Promise<FieldValue> {
   const { node, wanted, reveal } = request;
   const field = elementOf(node);
   isReadingCurrent = () => false;
-  const value = await readCommitting(field, request);
-  isReadingCurrent = () => JSON.stringify(readValue(field, wanted, reveal)) === JSON.stringify(value);
-  return value;
+  const read = readCommitting(field, request).then((value) => {
+    isReadingCurrent = () => JSON.stringify(readValue(field, wanted, reveal)) === JSON.stringify(value);
+    return value;
+  });
+  reading = read;
+  return read;
 }
 
 async function readCommitting(field: Element, { wanted, commit: commits, reveal }: ReadField): Promise<FieldValue> {

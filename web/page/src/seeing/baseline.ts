@@ -16,6 +16,9 @@ import { stirrings, Watcher } from './watcher';
 /** With new elements in more places than this, one search of the whole document for listeners is quicker. */
 const MOST_PROBES = 8;
 
+/** In a document of no more elements than this, it is always quicker. */
+const MAX_ELEMENTS_FOR_WHOLE_PROBE = 2000;
+
 let watcher: Watcher | undefined;
 let baseline: { snapshot: Snapshot; attention: Attention; stamp: string | undefined } | undefined;
 let acting = false;
@@ -32,7 +35,7 @@ export function afterProbing<T>({ probed }: ReadingTerms, read: () => T): Readin
   if (probed || !root || root.getElementsByTagName('*').length > MOST_ELEMENTS) return { done: read() };
   // Styles and layout that are still due must be worked out now, to count in the layout stamp.
   root.getBoundingClientRect();
-  return { probe: [idOf(root)] };
+  return { probe: [] };
 }
 
 /** Differs after anything that could make a reading differ, but for a field that a script has altered. */
@@ -105,7 +108,8 @@ function changesSinceBaseline(terms: ReadingTerms, allIfNew: boolean, needsBasel
   const { noise } = watcher;
   const added = [...watcher.peek().added].filter((element) => element.isConnected && !noise.isNoisy(element));
   const scopes = added.length > MOST_PROBES ? [...new Set(added.flatMap((it) => parentOf(it) ?? []))] : added;
-  if (scopes.length > MOST_PROBES) return afterProbing(terms, update);
+  const isSmall = snapshot.root.size <= MAX_ELEMENTS_FOR_WHOLE_PROBE;
+  if (scopes.length > (isSmall ? 0 : MOST_PROBES)) return afterProbing(terms, update);
   return scopes.length ? { probe: scopes.map(idOf) } : { done: update() };
 }
 

@@ -1,8 +1,7 @@
 // Elements that have no control's role but that a person can use all the same.
-import type { FlagControls, NodeId } from '../../../protocol';
+import type { FlagControls } from '../../../protocol';
 import { attribute, rehome } from '../dom';
 import { isPageRoot } from '../dom/visibility';
-import { elementOf, NodeGone } from '../nodes';
 
 /** Only DevTools can see listeners; the hub passes on what it found. */
 const listening = new WeakSet<Element>();
@@ -11,17 +10,12 @@ let noted = 0;
 
 export const listenersNoted = () => noted;
 
-export function noteListeners(nodes: NodeId[]): void {
-  noted += nodes.length;
-  for (const node of nodes) {
-    try {
-      const element = elementOf(node);
-      // DevTools also finds listeners in the frames below.
-      if (element.ownerDocument === document) listening.add(element);
-      else rehome(element);
-    } catch (error) {
-      if (!(error instanceof NodeGone)) throw error;
-    }
+export function noteListeners(...found: Node[]): void {
+  noted += found.length;
+  for (const node of found.filter((node) => node.nodeType === Node.ELEMENT_NODE)) {
+    // DevTools also finds listeners in the frames below.
+    if (node.ownerDocument === document) listening.add(node as Element);
+    else rehome(node);
   }
 }
 

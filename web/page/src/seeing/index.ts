@@ -3,7 +3,7 @@ import type { NodeId, SeeingCalls } from '../../../protocol';
 import { describe, scopesIn } from '../dom';
 import { elementOf } from '../nodes';
 import { afterProbing, readChanges, renewBaseline, unchangedOutline } from './baseline';
-import { flagControls, noteListeners } from './clickable';
+import { flagControls } from './clickable';
 import { readText } from './content';
 import { find } from './find';
 import { locatorsOf } from './locators';
@@ -16,7 +16,6 @@ const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(
 
 export const seeing: Handlers<SeeingCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
-  NoteListeners: ({ nodes }) => noteListeners(nodes),
   FlagControls: flagControls,
   ReadOutline: ({ terms, scope }) =>
     afterProbing(terms, () => {

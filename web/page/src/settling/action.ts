@@ -1,7 +1,7 @@
 // One action in this document, from just before its input until the hub has its receipt.
 import type { AwaitQuiet, BeginAction, Quiet, SideEffects, Work } from '../../../protocol';
 import { isGuardContent } from '../acting/guard';
-import { hasOutdatedReading } from '../acting/values';
+import { hasOutdatedReading, latestReading } from '../acting/values';
 import { watchDownloadLinks } from '../files/downloads';
 import { untilIdle } from '../watching';
 import { DomActivity } from './dom-activity';
@@ -15,6 +15,7 @@ import { Transitions } from './transitions';
 
 /** A page that takes longer to go quiet is left to `AwaitQuiet`, which the hub can cut short. */
 const PROOF_LIMIT_MS = 100;
+const PROMISE_TURNS = 100;
 /** The hub hears this often what is still outstanding. */
 const REPORT_EVERY_MS = 250;
 /** A spinner can go without any mutation, as at the end of a transition. */
@@ -49,6 +50,8 @@ export class Action {
   private progress = Promise.withResolvers<void>();
   /** How much work had been started when the hub was last told. */
   private toldStarted = 0;
+  private hasAnswered = false;
+  private isLeaving = false;
 
   constructor({ channel, mayLeave, hasInput }: BeginAction) {
     const signal = AbortSignal.any([this.ended.signal, untilIdle()]);
@@ -58,6 +61,8 @@ export class Action {
     this.tracker.onIdle(() => this.progress.resolve(), signal);
     this.input = watchInput(this.tracker, signal);
     this.dom = new DomActivity(this.tracker, () => this.progress.resolve(), signal);
+    navigation.addEventListener('navigate', () => (this.isLeaving = true), { signal });
+    addEventListener('formdata', () => (this.isLeaving = true), { capture: true, signal });
     this.heldAppLinks = holdAppLinks(signal);
     this.heldNavigation = mayLeave ? undefined : holdNavigations(signal);
     this.link = holdNewTabLinks(signal);
@@ -83,10 +88,27 @@ export class Action {
     return status;
   }
 
+  /**
+   * Whether text went into a plain field, and the page neither changed anything nor started anything. Then no frame
+   * and no queued task can bring more, and waiting for them would take longer than all the rest.
+   */
+  private async hasOnlyEditedField(): Promise<boolean> {
+    const { target, hasPressed } = this.input;
+    if (hasPressed || !(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)) return false;
+    // A call that travels with this one fires `change` first.
+    await latestReading();
+    // The promises that its listeners made run out within this many turns, unless they are a long chain.
+    for (let turn = 0; turn < PROMISE_TURNS; turn++) await Promise.resolve();
+    const { started, dependsOnFrames } = this.tracker.status();
+    const isUntouched = !started && !dependsOnFrames && !this.dom.hasMutations && !this.isLeaving;
+    return isUntouched && !hasOutdatedReading() && !this.transitions.running(target).length;
+  }
+
   async proveQuiet(): Promise<boolean> {
     const hasNews = () =>
       this.heldNavigation?.isRaised || this.heldAppLinks.length || this.link.waits() || this.askedForDownload.isRaised;
     if (hasNews() || !isGuardContent()) return false;
+    if (await this.hasOnlyEditedField()) return !hasNews() && !hasOutdatedReading();
     let isDrained = false;
     const drain = async () => {
       // A call that travels with this one may fire `change`, which has a frame of its own.
@@ -105,18 +127,21 @@ export class Action {
 
   async awaitQuiet({ onlyInput, isStreaming }: AwaitQuiet): Promise<Quiet> {
     const reportAt = performance.now() + REPORT_EVERY_MS;
-    let drawn = onlyInput ? this.input.frame : undefined;
-    this.input.frame = undefined;
     let status = this.tracker.status();
+    let isAfterInput = onlyInput && !this.hasAnswered;
+    this.hasAnswered = true;
     do {
       while (status.awaited.length && performance.now() < reportAt) {
-        drawn = undefined;
+        isAfterInput = false;
         await this.nextProgress(Math.min(status.awaitedMs || LOOK_AGAIN_MS, reportAt - performance.now()));
         status = this.outstanding(isStreaming);
       }
       if (status.awaited.length) break;
       // Chrome draws no frames for an iframe that is out of sight, so only one that got input is worth the wait.
-      if (window === top || this.input.target) await (drawn ?? nextFrame());
+      if (window === top || this.input.target) {
+        const needsAnother = !isAfterInput && status.dependsOnFrames;
+        await ((!needsAnother && this.input.frame) || nextFrame());
+      }
       await tasksDrained();
       status = this.outstanding(isStreaming);
     } while (status.awaited.length);
@@ -155,12 +180,6 @@ export class Action {
 export async function awaitRendering(): Promise<Quiet> {
   if (window === top) await nextFrame();
   await tasksDrained();
-  const flags = {
-    hasWorked: false,
-    wasAnimating: false,
-    heldNavigation: false,
-    askedForDownload: false,
-    heldLink: false,
-  };
+  const flags = { hasWorked: false, wasAnimating: false, heldNavigation: false, askedForDownload: false, heldLink: false };
   return { awaited: [], overdue: [], heldAppLinks: [], ...flags };
 }

@@ -26,7 +26,8 @@ export class DomActivity {
   private readonly attributes = new Map<Element, Map<string, string | null>>();
   private readonly addedElements = new Set<Node>();
   private readonly effects = new Set<SideEffect>();
-  private hasMutations = false;
+  /** Whether the action has changed the DOM at all. */
+  hasMutations = false;
   private wasPressed = false;
 
   constructor(

@@ -13,6 +13,8 @@ const CONTINUOUS_EVENTS = ['pointerover', 'pointermove', 'wheel'];
 export interface InputWatch {
   /** Where the latest input went. */
   target?: Element;
+  /** There was a press, or a key that may do more than enter text. */
+  hasPressed?: boolean;
   /** The frame after the latest input, if that had a task of its own. */
   frame?: Promise<void>;
 }
@@ -30,6 +32,7 @@ export function watchInput(tracker: Tracker, signal: AbortSignal): InputWatch {
   };
   const noteDiscreteInput = (event: Event) => {
     noteInput(event);
+    watch.hasPressed ||= event instanceof MouseEvent || (event instanceof KeyboardEvent && event.key !== 'Unidentified');
     watch.frame = comingFrame ??= nextFrame().finally(() => (comingFrame = undefined));
   };
 

@@ -12,18 +12,20 @@ export async function atMost(milliseconds: number, signal: Promise<unknown>): Pr
   ended.abort();
 }
 
-let hasBeenDrawn = false;
+export const nextFrame = (): Promise<void> => atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
 
-export async function nextFrame(): Promise<void> {
-  await atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
-  hasBeenDrawn = true;
-}
+let drawn: Promise<void> | undefined;
 
 /** Chrome drops the presses and keys that come before a page's first frame. */
-export async function firstFrame(): Promise<void> {
-  if (hasBeenDrawn || window !== top) return;
-  await nextFrame();
-  await nextFrame();
+export function firstFrame(): Promise<void> | undefined {
+  return window === top ? (drawn ??= nextFrame().then(nextFrame)) : undefined;
+}
+
+/** For a page that has loaded, whose next frame is the first or a later one. */
+export function frameAfterLoad(): Promise<void> {
+  const frame = nextFrame();
+  drawn ??= frame;
+  return frame;
 }
 
 /** The lowest priority runs only when nothing else is queued, so this outlasts a render that comes in slices. */

@@ -3,7 +3,7 @@ import type { Stability } from '../../../protocol';
 import { isVisible, scopesIn } from '../dom';
 import { untilIdle } from '../watching';
 import { ContentChanges } from './content-changes';
-import { delay } from './rendering';
+import { delay, frameAfterLoad, tasksDrained } from './rendering';
 import { animatedSpinners, isShowing, spinnersIn } from './spinners';
 import { Tracker } from './tracker';
 
@@ -40,14 +40,21 @@ function isBlank(): boolean {
   });
 }
 
-export function readStability(channel: string): Stability {
+export async function readStability(channel: string): Promise<Stability> {
+  const tracker = new Tracker(channel);
+  if (!watch && window === top) {
+    const frame = frameAfterLoad();
+    // Chrome gives `autofocus` its effect with a frame.
+    if (tracker.status().dependsOnFrames || document.querySelector('[autofocus]')) await frame;
+    await tasksDrained();
+  }
   const now = performance.now();
   const root = document.documentElement as Element | null;
   const elements = document.getElementsByTagName('*').length;
   const isShell = elements <= MAX_SHELL_ELEMENTS;
   if (watch) watch.askedAt = now;
   else void keepWatching((watch = { changes: new ContentChanges(now), askedAt: now }), isShell);
-  const { awaited, parsedElements } = new Tracker(channel).status();
+  const { awaited, parsedElements } = tracker.status();
   return {
     unchangedMs: now - watch.changes.lastAt,
     isWorking: awaited.length > 0,

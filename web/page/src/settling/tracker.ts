@@ -44,6 +44,7 @@ export class Tracker {
       laterTimerMs: Number(told.laterTimerMs ?? -1),
       isLooping: told.isLooping === true,
       sideEffects: wordsIn(told.sideEffects, SIDE_EFFECTS),
+      dependsOnFrames: told.dependsOnFrames !== false,
       parsedElements: Number(told.parsedElements ?? -1),
     };
   }

@@ -147,17 +147,20 @@ impl Tool for Computer {
         if matches!(self.action, Screenshot | Zoom) {
             return self.picture(call, hands).await;
         }
-        // Found before the action begins, so that their frames are traced too.
-        let place = locate(call, hands, self.target(), self.coordinate).await?;
+        // Found before the action begins, so that it is followed in their frames too.
+        let is_click = matches!(self.action, LeftClick | RightClick | MiddleClick | DoubleClick | TripleClick);
+        let place = match self.target().filter(|_| is_click) {
+            Some(target) => Some(hands.find_early(target).await?.into()),
+            None => locate(call, hands, self.target(), self.coordinate).await?,
+        };
         let start = locate(call, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
-        let pressed = subject_of(place.clone())
-            .filter(|_| matches!(self.action, LeftClick | RightClick | MiddleClick | DoubleClick | TripleClick));
         let first_look = async {
-            if let Some(subject) = pressed {
-                hands.aim_early(&subject.element).await;
+            match place {
+                Some(Place::On(subject)) if is_click => Ok(Some(hands.aim_early(*subject).await?.into())),
+                place => Ok(place),
             }
         };
-        let input = async {
+        let input = async |place| {
             let reply = match self.action {
                 Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(call, hands, place).await,
                 Wait => {
@@ -175,7 +178,7 @@ impl Tool for Computer {
             _ => IfUnchanged::Watch,
         };
         let options = action_options(self.opid.clone(), self.dialog.clone());
-        call.act_after(options, if_unchanged, first_look, Box::pin(input)).await
+        call.act_after(options, if_unchanged, first_look, |place| Box::pin(input(place))).await
     }
 }
 
