@@ -9,7 +9,11 @@ use std::{
 use parking_lot::Mutex;
 use tabwright_protocol::{
     Call,
-    extension::{Extension, ExtensionEvent, FromExtension, debugger::DetachReason, tabs::{ChromeTabId, GetTab, TabInfo}},
+    extension::{
+        Extension, ExtensionEvent, FromExtension,
+        debugger::DetachReason,
+        tabs::{ChromeTabId, GetTab, TabInfo},
+    },
 };
 use tokio::sync::{broadcast, mpsc};
 use tokio_util::sync::CancellationToken;

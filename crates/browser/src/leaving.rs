@@ -4,7 +4,10 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
-use tabwright_protocol::{ErrorCode, page::settling::{EndAction, ObjectsToLeaving}};
+use tabwright_protocol::{
+    ErrorCode,
+    page::settling::{EndAction, ObjectsToLeaving},
+};
 use tokio::time::timeout;
 use url::Url;
 

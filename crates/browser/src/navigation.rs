@@ -141,7 +141,13 @@ impl Drop for StopsLoading<'_> {
 impl Page {
     pub async fn navigate(&self, navigation: Navigation) -> Result<Settled> {
         let mut outcome = self.navigate_once(&navigation).await;
-        if outcome.as_ref().is_err_and(|failure| matches!(failure.downcast_ref(), Some(NavigationError::Overtaken))) {
+        for _ in 0..MAX_STOP_ATTEMPTS {
+            if !outcome
+                .as_ref()
+                .is_err_and(|failure| matches!(failure.downcast_ref(), Some(NavigationError::Overtaken)))
+            {
+                break;
+            }
             self.stop_redirecting().await?;
             outcome = self.navigate_once(&navigation).await;
         }
@@ -234,6 +240,8 @@ impl Page {
             tab.post(&None, &SetScriptExecutionDisabled { value: true });
             tab.post(&None, &Navigate { url: BLANK.to_owned() });
             let has_stopped = timeout(STOP_TIMEOUT, tab.until(is_blank)).await.is_ok();
+            // The old page may have got a last navigation off.
+            tab.post(&None, &StopLoading {});
             tab.post(&None, &SetScriptExecutionDisabled { value: false });
             if has_stopped {
                 return Ok(());

@@ -4,10 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::future::join_all;
 use indexmap::IndexMap;
-use tabwright_protocol::page::{
-    NodeId,
-    seeing::FlagControls,
-};
+use tabwright_protocol::page::{NodeId, seeing::FlagControls};
 
 use crate::{
     BrowserError, Document, DocumentId, Page, Result,
@@ -74,7 +71,8 @@ impl Page {
     async fn listeners_under(&self, document: &Document, scope: Option<NodeId>) -> Result<Listeners> {
         let search = |object_id| self.send(document, &GetEventListeners { object_id, depth: -1, pierce: true });
         let Some(scope) = scope else { return search(self.document_handle(document).await?).await };
-        let described = self.send(document, &DescribeNode { object_id: self.object_of(document, scope).await? }).await?;
+        let described =
+            self.send(document, &DescribeNode { object_id: self.object_of(document, scope).await? }).await?;
         let resolved = self.send(document, &ResolveInPage { backend_node_id: described.node.backend_node_id }).await?;
         let object_id = resolved.object.object_id.ok_or(BrowserError::NodeGone(scope))?;
         let listeners = search(object_id.clone());
@@ -108,7 +106,12 @@ impl Page {
         }
         new.truncate(MOST_NEW);
         if !new.is_empty() {
-            let note = invocation(self.script(document, World::Isolated).await?, "noteListeners", self.handles_of(document, &new).await?, true);
+            let note = invocation(
+                self.script(document, World::Isolated).await?,
+                "noteListeners",
+                self.handles_of(document, &new).await?,
+                true,
+            );
             // The page answers in order, so the reading that follows need not wait for this.
             self.tab().post(&document.session, &note);
             self.told(document, |told| told.extend(new));

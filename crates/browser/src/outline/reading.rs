@@ -45,7 +45,11 @@ impl Page {
 
     /// `layout_stamp` is given once the listeners have been looked for.
     fn terms(&self, document: &Document, layout_stamp: Option<Option<String>>) -> ReadingTerms {
-        ReadingTerms { reveal: self.reveals_secrets(document), probed: layout_stamp.is_some(), layout_stamp: layout_stamp.flatten() }
+        ReadingTerms {
+            reveal: self.reveals_secrets(document),
+            probed: layout_stamp.is_some(),
+            layout_stamp: layout_stamp.flatten(),
+        }
     }
 
     async fn read_probed<T, C>(

@@ -92,7 +92,8 @@ impl Page {
 
     /// Like `handles_of`, but gives the page script's ids.
     pub async fn nodes_of(&self, document: &Document, found: &[BackendNodeId]) -> Result<Vec<NodeId>> {
-        let ids = self.invoke(document, World::Isolated, "identify", self.handles_of(document, found).await?, true).await?;
+        let ids =
+            self.invoke(document, World::Isolated, "identify", self.handles_of(document, found).await?, true).await?;
         serde_json::from_value(ids.value.unwrap_or_default())
             .map_err(|cause| BrowserError::Unreadable { method: "identify", cause }.into())
     }

@@ -18,13 +18,14 @@ use crate::{
 pub(crate) const STABILITY_POLL: Duration = Duration::from_millis(50);
 const FRAME_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// An app that has drawn itself is complete once it has been still for a time between these.
-const MIN_STILLNESS: Duration = Duration::from_millis(300);
-const MAX_STILLNESS: Duration = Duration::from_millis(800);
+/// An app that has drawn itself is complete once it has been still for this long.
+const STILL_FOR: Duration = Duration::from_millis(300);
 /// A page that shows something is given this long to become still.
 const DRAWING_TIMEOUT: Duration = Duration::from_secs(5);
 /// A blank one is given longer. Neither is waited for once it has shown no sign of work for a while.
 const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
+/// A page that is still at work this long after its load starts in several steps.
+const SLOW_START: Duration = Duration::from_millis(500);
 const NO_SIGN_OF_WORK: Duration = Duration::from_millis(1200);
 
 /// Why a page does not seem ready.
@@ -103,19 +104,20 @@ impl Page {
             let patience = if is_unready { STARTUP_TIMEOUT } else { PAGE_DATA_TIMEOUT };
             let is_fetching = self.tab().live().is_fetching(patience);
             // A page that is slow to answer is running its own code.
-            if is_fetching || stability.is_working || (has_waited && asked.elapsed() > STABILITY_POLL) {
+            let is_running = has_waited && asked.elapsed() > STABILITY_POLL;
+            // Most pages set timers that have nothing to do with their start, so these count only in a slow one.
+            let awaits_timer = stability.has_timers && (is_unready || last_work > began + SLOW_START);
+            if is_fetching || stability.is_working || is_running || awaits_timer {
                 last_work = Instant::now();
             }
             last_work = self.tab().live().last_fetched().map_or(last_work, |fetched| fetched.max(last_work));
-            // An app that takes long to start also pauses for longer between its steps.
-            let enough = ((last_work - began) / 3).clamp(MIN_STILLNESS, MAX_STILLNESS);
             let still_for = last_work.elapsed().min(unchanged_for(&stability));
             let reason = match &stability {
                 Stability { is_blank: true, .. } => Startup::Blank,
                 Stability { shows_spinner: true, .. } => Startup::Spinner,
                 _ if is_fetching => Startup::Fetching,
                 Stability { is_working: true, .. } => Startup::Changing,
-                _ if (has_waited || stability.is_drawn_by_script) && still_for < enough => Startup::Changing,
+                _ if (has_waited || stability.is_drawn_by_script) && still_for < STILL_FOR => Startup::Changing,
                 _ => return report(None),
             };
             report(Some(reason));

@@ -141,6 +141,8 @@ pub struct Stability {
     pub unchanged_ms: f64,
     /// It waits for storage, a computation or a worker's answer that it asked for as it started.
     pub is_working: bool,
+    /// It has set a short timer that is still to fire, and that is no part of a loop.
+    pub has_timers: bool,
     /// It has scripts, and shows nothing to read or use.
     pub is_blank: bool,
     pub shows_spinner: bool,

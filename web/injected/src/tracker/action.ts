@@ -51,7 +51,12 @@ export class Action {
   start(key: unknown, work: Work, patienceMs: number, becomesOverdue = false): void {
     if (this.endedAt !== undefined) return;
     this.started++;
-    this.unfinished.set(key, { work, patienceMs, awaitedUntil: work === 'timer' ? 0 : now() + patienceMs, becomesOverdue });
+    this.unfinished.set(key, {
+      work,
+      patienceMs,
+      awaitedUntil: work === 'timer' ? 0 : now() + patienceMs,
+      becomesOverdue,
+    });
   }
 
   /** For work that needs no wait of its own, since it is done by the time that the page's task queue is empty. */

@@ -41,7 +41,7 @@ export const runningAction = () => (latest?.endedAt === undefined ? latest : und
 export const isHandlingInput = () => isInputTask;
 export const isInBackgroundTask = () => entered !== undefined && entered.action !== latest;
 
-/** For this long, the storage calls and worker messages of a new document count as part of its start. */
+/** For this long, the timers, storage calls and worker messages of a new document count as part of its start. */
 const STARTUP_MS = 15_000;
 const startupEndsAt = now() + STARTUP_MS;
 let startup = isLate ? undefined : new Action(false, () => {});

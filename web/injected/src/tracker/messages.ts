@@ -36,9 +36,9 @@ class Inbox {
     this.heardAt = time;
     this.isOneWay = false;
     if (!action || action.endedAt !== undefined) return;
-    if (time > this.sentAt + ANSWER_MS) action.isLooping = true;
     action.finish(this);
-    if (!action.isLooping) action.start(this, 'answer', min(max(gap * 1.5, MIN_FOLLOW_UP_MS), 400));
+    if (time > this.sentAt + ANSWER_MS) action.isLooping = true;
+    else action.start(this, 'answer', min(max(gap * 1.5, MIN_FOLLOW_UP_MS), 400));
   }
 
   /** The message went no further than this page, as a scheduler's does. */

@@ -1,7 +1,7 @@
 // Timers, animation frames and idle callbacks.
 import { SHORT_MS, type Action, type Cause } from './action';
 import { bare, isLate, NativeProxy, now, sourceOf } from './builtins';
-import { BACKGROUND, currentCause, enter, isHandlingInput, runningAction } from './causes';
+import { BACKGROUND, currentCause, enter, isHandlingInput, runningAction, startupAction } from './causes';
 import { callNative, ownerNamed, wrap, type Native, type Trap } from './wrap';
 
 /** A timer is still waited for this long after it is due, since a busy page runs it late. */
@@ -20,18 +20,21 @@ class Callback {
 
   constructor(
     private cause: Cause,
+    /** Who waits for it to run. */
+    private action: Action | undefined,
     /** For an interval: its first run after this moment is the last that counts as the action's. */
     private readonly repeatsUntil: number,
   ) {}
 
   get apply(): undefined {
-    const { action } = this.cause;
+    const { action } = this;
     enter(this.cause);
     if (!action || (this.repeatsUntil && now() < this.repeatsUntil)) return undefined;
     action.finish(this.key);
     if (this.repeatsUntil) {
       action.isLooping = true;
       this.cause = BACKGROUND;
+      this.action = undefined;
     }
     return undefined;
   }
@@ -74,11 +77,13 @@ function scheduling(kind: Kind): Trap {
     const given = isTimer ? args[1] : 0;
     const delay = (typeof given === 'number' || typeof given === 'string') && +given > 0 ? +given : 0;
     let cause = currentCause();
-    const isLoop = delay > SHORT_MS ? kind === 'interval' : cause.action && isEndless(cause.action, callback, delay);
-    if (isLoop) cause = BACKGROUND;
-    const { action } = cause;
+    let action = cause.action ?? (kind === 'timeout' ? startupAction() : undefined);
+    if (delay > SHORT_MS ? kind === 'interval' : action && isEndless(action, callback, delay)) {
+      cause = BACKGROUND;
+      action = undefined;
+    }
 
-    const handler = new Callback(cause, action && kind === 'interval' ? now() + SHORT_MS - delay : 0);
+    const handler = new Callback(cause, action, kind === 'interval' ? now() + SHORT_MS - delay : 0);
     args[0] = new NativeProxy(callback, handler);
     const id = callNative(native, self, args);
     if (!action) return id;
@@ -92,7 +97,8 @@ function scheduling(kind: Kind): Trap {
 
 function cancelling(kind: Kind): Trap {
   return (native, self, args) => {
-    if (typeof args[0] === 'number' || kind === 'timeout') runningAction()?.finish(keyOf(kind, args[0]));
+    if (typeof args[0] === 'number' || kind === 'timeout')
+      (runningAction() ?? startupAction())?.finish(keyOf(kind, args[0]));
     return callNative(native, self, args);
   };
 }
@@ -134,6 +140,6 @@ export function trackTimers(): void {
   ] as const) {
     const [onSchedule, onCancel] = [scheduling(kind), cancelling(kind)];
     wrap(window, schedule, () => onSchedule);
-    wrap(window, cancel, () => runningAction() && onCancel);
+    wrap(window, cancel, () => (runningAction() ?? startupAction()) && onCancel);
   }
 }

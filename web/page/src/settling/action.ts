@@ -180,6 +180,12 @@ export class Action {
 export async function awaitRendering(): Promise<Quiet> {
   if (window === top) await nextFrame();
   await tasksDrained();
-  const flags = { hasWorked: false, wasAnimating: false, heldNavigation: false, askedForDownload: false, heldLink: false };
+  const flags = {
+    hasWorked: false,
+    wasAnimating: false,
+    heldNavigation: false,
+    askedForDownload: false,
+    heldLink: false,
+  };
   return { awaited: [], overdue: [], heldAppLinks: [], ...flags };
 }

@@ -8,12 +8,13 @@ import { Action, awaitRendering } from './action';
 import { awaitChange, watchForChange } from './changes';
 import { objectsToLeaving } from './leaving';
 import { firstFrame } from './rendering';
-import { readStability } from './stability';
+import { forgetStillness, readStability } from './stability';
 
 let action: Action | undefined;
 
 function endAction(): void {
   action?.end();
+  forgetStillness();
   action = undefined;
 }
 

@@ -32,7 +32,8 @@ export function watchInput(tracker: Tracker, signal: AbortSignal): InputWatch {
   };
   const noteDiscreteInput = (event: Event) => {
     noteInput(event);
-    watch.hasPressed ||= event instanceof MouseEvent || (event instanceof KeyboardEvent && event.key !== 'Unidentified');
+    watch.hasPressed ||=
+      event instanceof MouseEvent || (event instanceof KeyboardEvent && event.key !== 'Unidentified');
     watch.frame = comingFrame ??= nextFrame().finally(() => (comingFrame = undefined));
   };
 

@@ -6,7 +6,8 @@ const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|wait|typing|thinking
 /** "Saving…", "Loading your orders...", "Please wait…". */
 const BUSY_TEXT = /^(\p{L}{2,}ing\b|please wait)[^.…!?]{0,50}(…|\.\.\.)$/iu;
 const MAX_BUSY_TEXT_CHARS = 200;
-const COMMANDS = 'a[href], button, option, label, [role^=menuitem], [role=option], [role=button], [contenteditable]';
+const COMMANDS =
+  'a[href], button, input, textarea, option, label, [role^=menuitem], [role=option], [role=button], [contenteditable]';
 
 function isInView(element: Element): boolean {
   const { top, bottom, left, right, width } = element.getBoundingClientRect();
@@ -24,7 +25,8 @@ function spinnerOf(animation: Animation): Element[] {
 }
 
 export function hasBusyText(element: Element): boolean {
-  const text = element.childElementCount <= 2 ? element.textContent : '';
+  const name = attribute(element, 'aria-label') ?? attribute(element, 'alt');
+  const text = name ?? (element.childElementCount <= 2 ? element.textContent : '');
   if (text.length > MAX_BUSY_TEXT_CHARS || !BUSY_TEXT.test(tidy(text))) return false;
   // A menu's "Spelling…" is a command, and what was typed into an editor says nothing of the page.
   const command = closest(element, (around) => around.matches(COMMANDS));

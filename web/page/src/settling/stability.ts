@@ -29,6 +29,11 @@ async function keepWatching(kept: NonNullable<typeof watch>, isShell: boolean): 
   watch = undefined;
 }
 
+/** What was still before an action says nothing of the page after it. */
+export function forgetStillness(): void {
+  if (watch) watch.changes.lastAt = performance.now();
+}
+
 function isBlank(): boolean {
   if (!document.scripts.length || !(document.body instanceof HTMLBodyElement)) return false;
   return scopesIn(document.body).every((scope) => {
@@ -57,7 +62,8 @@ export async function readStability(channel: string): Promise<Stability> {
   const { awaited, parsedElements } = tracker.status();
   return {
     unchangedMs: now - watch.changes.lastAt,
-    isWorking: awaited.length > 0,
+    isWorking: awaited.some((work) => work !== 'timer'),
+    hasTimers: awaited.includes('timer'),
     isBlank: isShell && isBlank(),
     showsSpinner: [...animatedSpinners(), ...(root ? spinnersIn(root, MAX_SHELL_ELEMENTS) : [])].some(isShowing),
     isDrawnByScript: parsedElements >= 0 && elements > parsedElements * 1.5 + 20,
