@@ -138,7 +138,7 @@ test('a macro outlives a rebuild of a React app, heals, and stops among look-ali
     mail: { default: 'ada@example.com' },
   });
   await agent.ok('workflow', { action: 'save', name: 'join', inputs: named });
-  assert.match(await agent.ok('workflow', { action: 'list' }), /127.0.0.1\/join: 6 steps.*"password" \(secret\)/);
+  assert.match(await agent.ok('workflow', { action: 'list' }), /127.0.0.1:\d+\/join: 6 steps.*"password" \(secret\)/);
   await agent.fails('bad_arguments', 'workflow', { name: 'join' });
 
   const replay = (build, who) => {

@@ -39,16 +39,22 @@ impl Address {
     /// Where a URL that an agent asks to open leads: http, https and `about:blank` only.
     pub fn to_open(url: &Url) -> Result<Self, Restricted> {
         match (url.scheme(), url.host_str()) {
-            ("http" | "https", Some(host)) => Ok(Self::Web(Host::from_canonical(host))),
+            ("http" | "https", Some(host)) => {
+                Ok(Self::Web(Host::from_canonical(host).on_port(url.port_or_known_default())))
+            }
             ("about", _) if url.path() == "blank" => Ok(Self::Blank),
             (scheme, _) => Err(Restricted::Scheme(scheme.into())),
         }
     }
 }
 
-/// A host name or IP address in its one spelling: lower case, punycode, no final dot, no port.
+/// A host name or IP address in its one spelling (lower case, punycode, no final dot), and its port.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Host(String);
+pub struct Host {
+    name: String,
+    /// A URL's host always has one. A host that a person typed has one only if they named it.
+    port: Option<u16>,
+}
 
 impl Host {
     /// The host of a web page or its `blob:`; `None` for any other URL.
@@ -60,45 +66,81 @@ impl Host {
     }
 
     /// Takes a host as `Url` spells it.
-    pub(crate) fn from_canonical(host: &str) -> Self {
-        let host = Self(host.trim_end_matches('.').into());
+    pub(crate) fn from_canonical(name: &str) -> Self {
+        let host = Self { name: name.trim_end_matches('.').into(), port: None };
         // `[::ffff:7f00:1]` is another way to write 127.0.0.1.
         match host.ip().map(|ip| ip.to_canonical()) {
-            Some(IpAddr::V4(ip)) => Self(ip.to_string()),
+            Some(IpAddr::V4(ip)) => Self { name: ip.to_string(), port: None },
             _ => host,
         }
     }
 
-    pub fn as_str(&self) -> &str {
-        &self.0
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
+    pub fn port(&self) -> Option<u16> {
+        self.port
+    }
+
+    pub fn on_port(&self, port: Option<u16>) -> Self {
+        Self { name: self.name.clone(), port }
+    }
+
+    /// Its site on every port, which is how far cookies and scripts can reach.
     pub fn site(&self) -> Site {
-        let domain = if self.ip().is_some() { None } else { psl::domain_str(&self.0) };
-        Site(domain.unwrap_or(&self.0).into())
+        let domain = if self.ip().is_some() { None } else { psl::domain_str(&self.name) };
+        Site(domain.unwrap_or(&self.name).into())
+    }
+
+    /// What the person is asked to allow. On this computer each port is a different app, so it has the port there.
+    pub fn site_to_grant(&self) -> Site {
+        self.site().on_port(self.port.filter(|_| self.is_this_computer()))
+    }
+
+    /// What site memory is saved under.
+    pub fn site_to_remember(&self) -> Site {
+        self.site().on_port(self.distinctive_port())
     }
 
     pub fn is_loopback(&self) -> bool {
         self.ip().map_or_else(|| self.is_within("localhost"), |ip| ip.is_loopback())
     }
 
+    /// Development servers often print their address as 0.0.0.0, which also leads to this computer.
+    fn is_this_computer(&self) -> bool {
+        self.is_loopback() || self.ip().is_some_and(|ip| ip.is_unspecified())
+    }
+
+    /// The port, unless it is just the usual one of a site on the web.
+    fn distinctive_port(&self) -> Option<u16> {
+        self.port.filter(|port| ![80, 443].contains(port) || self.is_this_computer())
+    }
+
     /// Whether this is `domain` or one of its subdomains.
     pub(crate) fn is_within(&self, domain: &str) -> bool {
-        self.0.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        self.name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     }
 
     fn ip(&self) -> Option<IpAddr> {
-        self.0.trim_matches(['[', ']']).parse().ok()
+        self.name.trim_matches(['[', ']']).parse().ok()
     }
 }
 
-/// A registrable domain with its subdomains, an IP address or `localhost`, on any port.
+/// A registrable domain with its subdomains, an IP address or `localhost`: on one port if it ends in `:PORT`, and
+/// otherwise on all.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Site(String);
 
 impl Site {
+    /// The URL's site on every port.
     pub fn of_url(url: &str) -> Option<Self> {
         Host::of_url(url).map(|host| host.site())
+    }
+
+    /// What site memory is saved under for a page at this URL.
+    pub fn to_remember(url: &str) -> Option<Self> {
+        Host::of_url(url).map(|host| host.site_to_remember())
     }
 
     /// Takes back what `as_str` gave.
@@ -109,11 +151,24 @@ impl Site {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    pub fn on_port(&self, port: Option<u16>) -> Self {
+        Self(with_port(self.name_and_port().0, port))
+    }
+
+    pub(crate) fn name_and_port(&self) -> (&str, Option<u16>) {
+        let split = self.0.rsplit_once(':').and_then(|(name, port)| Some((name, Some(port.parse().ok()?))));
+        split.unwrap_or((&self.0, None))
+    }
+}
+
+pub(crate) fn with_port(name: &str, port: Option<u16>) -> String {
+    port.map_or_else(|| name.to_owned(), |port| format!("{name}:{port}"))
 }
 
 impl fmt::Display for Host {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
+        f.pad(&with_port(&self.name, self.distinctive_port()))
     }
 }
 

@@ -106,15 +106,16 @@ impl Verdict {
 pub struct SiteRules(BTreeMap<SitePattern, Rule>);
 
 impl SiteRules {
-    /// A denial wins wherever it stands. Otherwise the narrowest rule decides: host, then site, then `*`.
+    /// A denial wins wherever it stands. Otherwise the narrowest rule decides: host, then site, then `*`, and of two
+    /// for the same name the one with a port.
     pub fn decide(&self, host: &Host, sensitive: &Sensitive) -> Verdict {
-        let [by_host, by_site, by_any] =
-            [SitePattern::Host(host.clone()), SitePattern::Site(host.site()), SitePattern::Any]
-                .map(|pattern| self.get(&pattern));
-        if [by_host, by_site, by_any].iter().flatten().any(|rule| rule.access == Access::Deny) {
+        let rules = SitePattern::covering(host).map(|pattern| self.get(&pattern));
+        if rules.iter().flatten().any(|rule| rule.access == Access::Deny) {
             return Verdict::Denied;
         }
-        let rule = by_host.or(by_site).or_else(|| by_any.filter(|_| sensitive.category_of(host).is_none()));
+        let [by_name @ .., by_any] = rules;
+        let by_name = by_name.into_iter().flatten().next();
+        let rule = by_name.or_else(|| by_any.filter(|_| sensitive.category_of(host).is_none()));
         rule.map_or(Verdict::Ask, |rule| {
             let acts = rule.access == Access::Allow;
             Verdict::Granted(Grant { acts, unattended: acts && rule.unattended, reveal_secrets: rule.reveal_secrets })
@@ -131,13 +132,6 @@ impl SiteRules {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-}
-
-impl SitePattern {
-    /// A host that this pattern covers and no narrower rule can, by which to compare two sets of rules.
-    pub fn example_host(&self) -> Host {
-        Host::from_canonical(self.as_str())
     }
 }
 

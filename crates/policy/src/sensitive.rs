@@ -48,7 +48,7 @@ impl Sensitive {
             .into_iter()
             .flat_map(|(category, domains)| domains.split_ascii_whitespace().map(move |domain| (category, domain)));
         let added =
-            self.0.iter().flat_map(|(category, hosts)| hosts.iter().map(|host| (category.as_str(), host.as_str())));
+            self.0.iter().flat_map(|(category, hosts)| hosts.iter().map(|host| (category.as_str(), host.name())));
         built_in.chain(added)
     }
 }

@@ -58,7 +58,7 @@ fn patterns_are_read_as_people_type_them() {
     for (typed, pattern) in
         [(" Example.COM ", "example.com"), ("https://mail.example.com/u/0", "mail.example.com"), ("::1", "[::1]")]
     {
-        assert_eq!(typed.parse::<SitePattern>().unwrap().as_str(), pattern);
+        assert_eq!(typed.parse::<SitePattern>().unwrap().to_string(), pattern);
     }
     for typed in ["", "*.example.com", ".example.com", "a.com,b.com", "a b", "me@example.com", "/tmp", "file:///a"] {
         assert!(typed.parse::<SitePattern>().is_err(), "{typed}");
@@ -76,6 +76,40 @@ fn the_narrowest_rule_decides_unless_one_denies() {
     for denied in ["*", "example.com"] {
         let rules = [(denied, Access::Deny), ("www.example.com", Access::Allow)];
         assert_eq!(decide(&rules, "https://www.example.com"), Verdict::Denied);
+    }
+}
+
+#[test]
+fn a_rule_keeps_to_a_port_that_it_names() {
+    for (rule, covered, not_covered) in [
+        ("localhost:3000", "http://localhost:3000/a", "http://localhost:3001"),
+        ("http://localhost:80/app", "http://localhost", "https://localhost"),
+        ("[::1]:3000", "http://[::1]:3000", "http://[::1]"),
+        ("https://example.com:443", "https://www.example.com", "https://example.com:8443"),
+        ("mail.example.com:8443", "blob:https://mail.example.com:8443/6a1f", "https://mail.example.com"),
+    ] {
+        assert_eq!(decide(&[(rule, Access::Allow)], covered), FULL, "{rule}");
+        assert_eq!(decide(&[(rule, Access::Allow)], not_covered), Verdict::Ask, "{rule}");
+    }
+    let rules = [("localhost", Access::Allow), ("localhost:1", Access::ReadOnly), ("localhost:2", Access::Deny)];
+    let verdicts = [1, 2, 3].map(|port| decide(&rules, &format!("http://localhost:{port}")));
+    assert_eq!(verdicts, [READS, Verdict::Denied, FULL]);
+    for typed in ["*:3000", "localhost:70000", "localhost:http"] {
+        assert!(typed.parse::<SitePattern>().is_err(), "{typed}");
+    }
+}
+
+#[test]
+fn on_this_computer_each_port_is_an_app_of_its_own() {
+    for (url, granted, remembered) in [
+        ("http://localhost:3000", "localhost:3000", "localhost:3000"),
+        ("http://127.0.0.1", "127.0.0.1:80", "127.0.0.1:80"),
+        ("http://0.0.0.0:8000", "0.0.0.0:8000", "0.0.0.0:8000"),
+        ("https://www.example.com:8443", "example.com", "example.com:8443"),
+        ("https://www.example.com", "example.com", "example.com"),
+    ] {
+        let host = Host::of_url(url).unwrap();
+        assert_eq!([host.site_to_grant().as_str(), host.site_to_remember().as_str()], [granted, remembered]);
     }
 }
 
@@ -124,7 +158,7 @@ proptest! {
     #[test]
     fn a_pattern_reads_back_as_itself(typed in "[a-zA-Z0-9.:/*é_-]{0,16}") {
         if let Ok(pattern) = typed.parse::<SitePattern>() {
-            prop_assert_eq!(pattern.as_str().parse::<SitePattern>(), Ok(pattern));
+            prop_assert_eq!(pattern.to_string().parse::<SitePattern>(), Ok(pattern));
         }
     }
 }

@@ -11,7 +11,7 @@ use tabwright_policy::{Host, SitePattern};
 use crate::{Home, Result, StoreError, files};
 
 const FILE: &str = "secrets.json";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_NAME_BYTES: usize = 64;
 /// The most that Windows' credential store takes.
 const MAX_VALUE_BYTES: usize = 1280;
@@ -133,7 +133,14 @@ impl Secrets {
         let what = path.display().to_string();
         match serde_json::from_str::<Index>(&text) {
             Ok(index) if index.version > VERSION => Err(StoreError::TooNew { what, found: index.version }),
-            index => index.map_err(|cause| StoreError::Unreadable { what, cause }),
+            Ok(mut index) => {
+                // In version 1 a secret's site covered every port, even if it named one.
+                if index.version < 2 {
+                    index.secrets.values_mut().for_each(|entry| entry.site = entry.site.on_every_port());
+                }
+                Ok(Index { version: VERSION, ..index })
+            }
+            Err(cause) => Err(StoreError::Unreadable { what, cause }),
         }
     }
 

@@ -51,7 +51,7 @@ fn a_change_is_noticed_at_once() {
 #[test]
 fn a_mistake_names_its_line_closes_everything_and_is_not_overwritten() {
     for (right, wrong, expected_line) in [
-        ("version = 1", "version = 2", 2),
+        ("version = 1", "version = 3", 2),
         ("agents = 10", "agents = 0", 7),
         ("[sites]", "[site]", 13),
         ("\"deny\"", "\"denny\"", 18),
@@ -84,7 +84,35 @@ fn edits_keep_comments_spelling_and_line_ends() {
     file.set_rule(&RuleSet::McpCenter, &"new.example".parse().unwrap(), Access::Allow.into()).unwrap();
     assert!(file.forget_rule(&RuleSet::McpCenter, &"new.example".parse().unwrap()).unwrap());
     assert!(file.set(&[], "port", 0).is_err());
-    assert_eq!(fs::read_to_string(file.path()).unwrap(), original.replace("\"allow\", unattended = true", "\"deny\""));
+    let expected = original.replace("\"allow\", unattended = true", "\"deny\"").replace("version = 1", "version = 2");
+    assert_eq!(fs::read_to_string(file.path()).unwrap(), expected);
+}
+
+#[test]
+fn a_port_in_a_version_1_rule_still_means_every_port_after_an_edit() {
+    let rules = "[sites]\n# Dev.\n\"localhost:3000\" = { access = \"deny\" } # mine\n'b.example'.access = 'allow'\n\
+        [mcp_center.sites.'http://a.example:81/x']\naccess = 'read-only'\n";
+    for text in [rules.to_owned(), format!("version = 1\n{rules}")] {
+        let (_folder, file) = file_with(&text);
+        let check = || {
+            let config = file.current().unwrap();
+            assert_eq!(decide(&config, &RuleSet::Agents, "localhost:4000"), Verdict::Denied);
+            assert_eq!(decide(&config, &RuleSet::McpCenter, "a.example:82"), Verdict::Granted(Grant::default()));
+            config
+        };
+        assert_eq!(check().port_warnings().count(), 2);
+
+        file.set_rule(&RuleSet::Agents, &"127.0.0.1:3000".parse().unwrap(), Access::Allow.into()).unwrap();
+        let config = check();
+        assert_eq!(config.port_warnings().count(), 0);
+        assert!(matches!(decide(&config, &RuleSet::Agents, "127.0.0.1:3000"), Verdict::Granted(_)));
+        assert_eq!(decide(&config, &RuleSet::Agents, "127.0.0.1:4000"), Verdict::Ask);
+        let migrated = fs::read_to_string(file.path()).unwrap();
+        let kept = "version = 2\n[sites]\n# Dev.\nlocalhost = { access = \"deny\" } # mine\n'b.example'.access";
+        assert!(migrated.starts_with(kept), "{migrated}");
+    }
+    let twice = file_with("[sites]\n'a:1'.access = 'deny'\n'a:2'.access = 'allow'").1.current();
+    assert!(matches!(twice, Err(ConfigError::Mistake { line: 2, .. })), "{twice:?}");
 }
 
 #[test]
@@ -141,6 +169,13 @@ fn loosening_is_judged_by_effect() {
     assert_eq!(
         told("[sites]\n'*'.access = 'allow'\n'a.example'.access = 'read-only'", "sites.'*'.access = 'allow'"),
         "a.example can now be used by agents."
+    );
+    let one_port = "version = 2\n[sites]\n'a.example:81'.access = 'allow'\n";
+    assert_eq!(told("", one_port), "a.example:81 can now be used by agents.");
+    assert_eq!(told(one_port, &one_port.replace(":81", "")), "a.example can now be used by agents.");
+    assert_eq!(
+        told(&format!("{one_port}'www.a.example'.access = 'read-only'"), one_port),
+        "www.a.example:81 can now be used by agents."
     );
     assert_eq!(
         told("", "http.enabled = true\nmcp_center.sites.'a.example'.access = 'allow'"),

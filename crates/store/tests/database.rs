@@ -125,3 +125,24 @@ fn notes_are_replaced_by_obstacle_and_never_pushed_out() {
     assert!(database.forget_note(&shop(), ids[1]).unwrap());
     database.save_note(&shop(), "one more", "x").unwrap();
 }
+
+#[test]
+fn a_port_has_its_own_memory_beside_what_version_1_saved_for_every_port() {
+    let (_folder, home) = home();
+    run_sql(&home, include_str!("fixtures/database-1.sql"));
+    let database = Database::open(&home).unwrap();
+    let [one, other] = [81, 82].map(|port| shop().on_port(Some(port)));
+    let id = database.save_note(&one, "A banner covers the list", "Scroll").unwrap();
+    database.save(&one, "prices", &Recipe { record: "tr".into() }).unwrap();
+
+    let seen = |site: &Site| {
+        let notes: Vec<_> = database.notes(site).unwrap().into_iter().map(|note| note.solution).collect();
+        assert_eq!(database.saved_names(SavedKind::Recipe, Some(site)).unwrap().len(), 1);
+        format!("{} {}", notes.join(","), database.load::<Recipe>(site, "prices").unwrap().unwrap().record)
+    };
+    assert_eq!([&one, &other, &shop()].map(seen), ["Scroll tr", "Press Escape li", "Press Escape li"]);
+    assert_eq!(database.ports_with_memory(&shop()).unwrap(), std::slice::from_ref(&one));
+    assert!(!database.forget_note(&other, id).unwrap());
+    assert!(database.forget_saved(SavedKind::Recipe, &one, "prices").unwrap());
+    assert_eq!(seen(&one), "Scroll li");
+}

@@ -24,7 +24,7 @@ impl Dispatcher {
         }
         self.state.hand_over(agent, tab)?;
         if let Some((Verdict::Ask, host)) = verdict {
-            self.state.grant_for_session(&agent.identity.id, host.site());
+            self.state.grant_for_session(&agent.identity.id, host.site_to_grant());
             self.state.end_settled_requests();
         }
         self.state.record_person("decision", &tab.info.url, format!("gave tab {} to {}", tab.id, agent.label()));

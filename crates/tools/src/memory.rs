@@ -28,7 +28,7 @@ impl Call {
     pub fn site_knowledge(&self) -> Option<String> {
         let page = self.page().ok()?;
         let top = page.top().ok().filter(|top| page.admits(top))?;
-        let site = Site::of_url(top.site.as_str())?;
+        let site = Site::to_remember(top.site.as_str())?;
         let line = summary(&self.state().database, &site).ok()??;
         let now = (self.agent.identity.id.clone(), site);
         let before = page.tab().state::<Mentioned>().lock().0.replace(now.clone());

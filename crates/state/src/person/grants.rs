@@ -37,7 +37,7 @@ impl State {
     /// Any rule outranks a session's grant, so that tightening one takes effect at once.
     pub fn verdict(&self, agent: &Agent, config: &Config, host: &Host) -> Verdict {
         match config.decide(&agent.rule_set(), host) {
-            Verdict::Ask if self.has_session_grant(&agent.identity.id, &host.site()) => {
+            Verdict::Ask if self.has_session_grant(&agent.identity.id, &host.site_to_grant()) => {
                 Verdict::Granted(Grant { acts: true, ..Grant::default() })
             }
             verdict => verdict,

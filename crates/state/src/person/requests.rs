@@ -182,7 +182,7 @@ impl State {
         let Wish::Sites(hosts) = &request.wish else { return false };
         hosts.iter().all(|host| {
             config.decide(&request.rule_set, host) != Verdict::Ask
-                || self.has_session_grant(&request.agent_id, &host.site())
+                || self.has_session_grant(&request.agent_id, &host.site_to_grant())
         })
     }
 

@@ -20,8 +20,10 @@ pub enum Wish {
 impl Wish {
     pub fn sites(&self) -> BTreeSet<Site> {
         match self {
-            Self::Sites(hosts) => hosts.iter().map(Host::site).collect(),
-            Self::Confirmation { url, .. } | Self::Help { url, .. } => Site::of_url(url).into_iter().collect(),
+            Self::Sites(hosts) => hosts.iter().map(Host::site_to_grant).collect(),
+            Self::Confirmation { url, .. } | Self::Help { url, .. } => {
+                Host::of_url(url).iter().map(Host::site_to_grant).collect()
+            }
         }
     }
 

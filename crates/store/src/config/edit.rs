@@ -5,11 +5,11 @@ use std::path::Path;
 use tabwright_policy::{Rule, RuleSet, SitePattern};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
-use super::ConfigFile;
+use super::{ConfigFile, version};
 use crate::{Result, StoreError, files};
 
 const NEW_FILE: &str =
-    "# Tabwright's settings. Changes take effect at once; `tabwright doctor` checks them.\nversion = 1\n";
+    "# Tabwright's settings. Changes take effect at once; `tabwright doctor` checks them.\nversion = 2\n";
 
 impl ConfigFile {
     /// Adds or replaces the rule for a pattern.
@@ -46,12 +46,7 @@ impl ConfigFile {
 
     /// Removes one value or table, and says whether it was there.
     pub fn unset(&self, tables: &[&str], key: &str) -> Result<bool> {
-        self.edit(|document| {
-            let table = tables.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |table, name| {
-                table.get_mut(name)?.as_table_like_mut()
-            });
-            table.and_then(|table| table.remove(key)).is_some()
-        })
+        self.edit(|document| existing_table(document, tables).and_then(|table| table.remove(key)).is_some())
     }
 
     /// Lets another extension call, with no site granted yet.
@@ -80,9 +75,10 @@ impl ConfigFile {
     fn edit<T>(&self, change: impl FnOnce(&mut DocumentMut) -> T) -> Result<T> {
         let _lock = files::lock_for_edit(&self.home)?;
         let before = self.read()?.unwrap_or_else(|| NEW_FILE.into());
-        self.parse(&before)?;
+        let config = self.parse(&before)?;
         let mut document =
             before.parse::<DocumentMut>().map_err(|error| self.mistake(&before, error.span(), error.message()))?;
+        version::migrate(&mut document, &config);
         let outcome = change(&mut document);
         let after = files::in_style_of(&before, &document.to_string());
         self.parse(&after)?;
@@ -91,12 +87,17 @@ impl ConfigFile {
     }
 }
 
-fn rules_path(set: &RuleSet) -> Vec<&str> {
+pub(super) fn rules_path(set: &RuleSet) -> Vec<&str> {
     match set {
         RuleSet::Agents => vec!["sites"],
         RuleSet::McpCenter => vec!["mcp_center", "sites"],
         RuleSet::Extension(id) => vec!["extensions", id, "sites"],
     }
+}
+
+pub(super) fn existing_table<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Option<&'a mut dyn TableLike> {
+    let root: &mut dyn TableLike = document.as_table_mut();
+    path.iter().try_fold(root, |table, name| table.get_mut(name)?.as_table_like_mut())
 }
 
 /// The table at a path, made if need be.
@@ -116,7 +117,7 @@ fn key_for(rules: &dyn TableLike, pattern: &SitePattern) -> Option<String> {
     rules.iter().map(|(key, _)| key).find(|key| key.parse().as_ref() == Ok(pattern)).map(String::from)
 }
 
-fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
+pub(super) fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
     match table.get_mut(key) {
         Some(Item::Value(old)) => {
             *value.decor_mut() = old.decor().clone();

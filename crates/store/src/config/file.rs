@@ -62,7 +62,15 @@ impl ConfigFile {
     }
 
     pub fn parse(&self, text: &str) -> Result<Config, ConfigError> {
-        toml_edit::de::from_str(text).map_err(|error| self.mistake(text, error.span(), error.message()))
+        let mut config: Config =
+            toml_edit::de::from_str(text).map_err(|error| self.mistake(text, error.span(), error.message()))?;
+        config.apply_version().map_err(|rule| {
+            let span = text.find(&rule.to_string()).map(|start| start..start);
+            let problem =
+                format!("there are two rules for {}; ports count only with `version = 2`", rule.on_every_port());
+            self.mistake(text, span, &problem)
+        })?;
+        Ok(config)
     }
 
     pub(super) fn mistake(&self, text: &str, span: Option<std::ops::Range<usize>>, problem: &str) -> ConfigError {

@@ -52,16 +52,24 @@ impl Config {
             (*set == RuleSet::Agents || now != Verdict::Ask) && now.is_looser_than(&before.decide(set, host))
         };
         let loosened: Vec<&SitePattern> =
-            named.into_iter().filter(|pattern| is_looser(&pattern.example_host())).collect();
+            named.iter().copied().filter(|pattern| is_looser(&pattern.example_host())).collect();
         let is_told = |host: &Host| {
             loosened.iter().any(|pattern| {
                 pattern.covers(host) && (**pattern != SitePattern::Any || self.decide(set, host) == Verdict::Ask)
             })
         };
-        let sensitive = before.sensitive.hosts().filter(|host| is_looser(host) && !is_told(host));
-        let hosts = loosened.iter().map(|pattern| pattern.example_host()).chain(sensitive);
+        // A host's rule and its site's rule for one port overlap where neither's example host is.
+        let ports: BTreeSet<u16> = named.iter().filter_map(|pattern| pattern.port()).collect();
+        let on_named_ports =
+            named.iter().flat_map(|pattern| ports.iter().map(|port| pattern.example_host().on_port(Some(*port))));
+        let others: BTreeSet<Host> =
+            before.sensitive.hosts().chain(on_named_ports).filter(|host| is_looser(host) && !is_told(host)).collect();
+        let hosts = loosened.iter().map(|pattern| pattern.example_host()).chain(others);
         hosts
-            .map(|host| Loosening::Site { set: set.clone(), site: host.to_string(), now: self.decide(set, &host) })
+            .map(|host| {
+                let now = self.decide(set, &host);
+                Loosening::Site { set: set.clone(), site: SitePattern::from(host).to_string(), now }
+            })
             .collect()
     }
 }

@@ -3,6 +3,7 @@
 mod edit;
 mod file;
 mod loosening;
+mod version;
 
 use std::{
     collections::BTreeMap,
@@ -18,6 +19,7 @@ pub use loosening::Loosening;
 use serde::{Deserialize, Deserializer, de};
 use tabwright_policy::{Access, Host, RuleSet, Sensitive, SitePattern, SiteRules, Verdict};
 use url::Url;
+use version::Version;
 
 /// Unknown keys are refused everywhere: a misspelt `deny` must not pass for nothing.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -36,6 +38,8 @@ pub struct Config {
     pub mcp_center: McpCenterDoor,
     /// The other extensions that may call. Listing one opens the door to it.
     pub extensions: BTreeMap<ExtensionId, ExtensionDoor>,
+    #[serde(skip)]
+    rules_with_ignored_port: Vec<SitePattern>,
 }
 
 impl Config {
@@ -70,18 +74,6 @@ impl Config {
             sites: [(SitePattern::Any, Access::Deny.into())].into_iter().collect(),
             ..Self::default()
         }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(try_from = "u32")]
-struct Version;
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        (version == 1).then_some(Self).ok_or_else(|| format!("this Tabwright reads version 1, not {version}"))
     }
 }
 

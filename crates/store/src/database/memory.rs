@@ -1,4 +1,6 @@
 //! Site memory: notes, extraction recipes and macros, shared by all agents.
+//!
+//! A site with a port sees its own entries, and those saved for every port unless it has one of the same name.
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, params};
@@ -13,6 +15,9 @@ const MAX_NOTE_BYTES: usize = 4000;
 const MAX_SAVED_PER_SITE: u32 = 200;
 const MAX_NAME_BYTES: usize = 200;
 const MAX_SPEC_BYTES: usize = 1024 * 1024;
+/// Finds a recipe or macro by kind, site, site on every port, and name. The one for the single port comes first.
+const SAVED_ROW: &str =
+    "SELECT rowid FROM saved WHERE kind = ? AND site IN (?, ?) AND name = ? ORDER BY length(site) DESC LIMIT 1";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Note {
@@ -75,8 +80,12 @@ impl Database {
     /// Oldest first.
     pub fn notes(&self, site: &Site) -> Result<Vec<Note>> {
         let connection = self.connection();
-        let mut select = connection.prepare_cached("SELECT * FROM notes WHERE site = ? ORDER BY id")?;
-        let rows = select.query_map([site.as_str()], |row| {
+        let mut select = connection.prepare_cached(
+            "SELECT * FROM notes
+             WHERE site = ?1 OR (site = ?2 AND obstacle NOT IN (SELECT obstacle FROM notes WHERE site = ?1))
+             ORDER BY id",
+        )?;
+        let rows = select.query_map([site.as_str(), site.on_port(None).as_str()], |row| {
             Ok(Note {
                 id: row.get("id")?,
                 at: time_in(row, "at")?,
@@ -89,7 +98,8 @@ impl Database {
 
     /// Says whether the site had that note.
     pub fn forget_note(&self, site: &Site, id: i64) -> Result<bool> {
-        Ok(self.connection().execute("DELETE FROM notes WHERE site = ? AND id = ?", params![site.as_str(), id])? > 0)
+        let delete = "DELETE FROM notes WHERE site IN (?, ?) AND id = ?";
+        Ok(self.connection().execute(delete, params![site.as_str(), site.on_port(None).as_str(), id])? > 0)
     }
 
     /// Replaces the site's recipe or macro of that name.
@@ -113,10 +123,15 @@ impl Database {
     }
 
     pub fn load<T: Saved>(&self, site: &Site, name: &str) -> Result<Option<T>> {
-        let select = "SELECT version, spec FROM saved WHERE kind = ? AND site = ? AND name = ?";
+        let select = format!("SELECT version, spec FROM saved WHERE rowid = ({SAVED_ROW})");
+        let every_port = site.on_port(None);
         let read = |row: &Row| Ok((row.get::<_, u32>(0)?, row.get::<_, String>(1)?));
         let what = title::<T>(name);
-        match self.connection().query_row(select, [T::KIND.as_str(), site.as_str(), name], read).optional()? {
+        match self
+            .connection()
+            .query_row(&select, [T::KIND.as_str(), site.as_str(), every_port.as_str(), name], read)
+            .optional()?
+        {
             None => Ok(None),
             Some((found, _)) if found > T::VERSION => Err(StoreError::TooNew { what, found }),
             Some((_, spec)) => {
@@ -129,9 +144,15 @@ impl Database {
     pub fn saved_names(&self, kind: SavedKind, site: Option<&Site>) -> Result<Vec<SavedName>> {
         let connection = self.connection();
         let mut select = connection.prepare_cached(
-            "SELECT site, name, at FROM saved WHERE kind = ?1 AND (?2 IS NULL OR site = ?2) ORDER BY at DESC, rowid DESC",
+            "SELECT site, name, at FROM saved
+             WHERE kind = ?1 AND (
+                 ?2 IS NULL OR site = ?2
+                 OR (site = ?3 AND name NOT IN (SELECT name FROM saved WHERE kind = ?1 AND site = ?2))
+             )
+             ORDER BY at DESC, rowid DESC",
         )?;
-        let rows = select.query_map(params![kind.as_str(), site.map(Site::as_str)], |row| {
+        let every_port = site.map(|site| site.on_port(None).to_string());
+        let rows = select.query_map(params![kind.as_str(), site.map(Site::as_str), every_port], |row| {
             Ok(SavedName { site: Site::from_stored(row.get("site")?), name: row.get("name")?, at: time_in(row, "at")? })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
@@ -139,8 +160,18 @@ impl Database {
 
     /// Says whether the site had a recipe or macro of that name.
     pub fn forget_saved(&self, kind: SavedKind, site: &Site, name: &str) -> Result<bool> {
-        let delete = "DELETE FROM saved WHERE kind = ? AND site = ? AND name = ?";
-        Ok(self.connection().execute(delete, [kind.as_str(), site.as_str(), name])? > 0)
+        let delete = format!("DELETE FROM saved WHERE rowid = ({SAVED_ROW})");
+        Ok(self.connection().execute(&delete, [kind.as_str(), site.as_str(), site.on_port(None).as_str(), name])? > 0)
+    }
+
+    /// The single ports of this site that have memory of their own.
+    pub fn ports_with_memory(&self, site: &Site) -> Result<Vec<Site>> {
+        let connection = self.connection();
+        let mut select = connection.prepare_cached(
+            "SELECT site FROM (SELECT site FROM notes UNION SELECT site FROM saved) WHERE instr(site, ? || ':') = 1",
+        )?;
+        let rows = select.query_map([site.as_str()], |row| row.get(0).map(Site::from_stored))?;
+        Ok(rows.collect::<Result<_, _>>()?)
     }
 }
 

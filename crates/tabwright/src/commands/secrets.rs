@@ -25,7 +25,7 @@ enum Action {
     /// Asks for a value, or reads it from standard input, and stores it
     Set {
         name: String,
-        /// The domain, or the one host, where it may be typed
+        /// The domain, or the one host, where it may be typed. With a port (localhost:3000), only on that port
         #[arg(long)]
         site: SitePattern,
     },

@@ -9,7 +9,8 @@ use crate::{Context, table};
 /// Lists and changes the sites that agents may use
 ///
 /// A site is a domain with its subdomains (example.com), one host (mail.example.com), an IP address, localhost, or '*'
-/// for any site that is not sensitive. A denial always wins. Changes take effect at once.
+/// for any site that is not sensitive. With a port (localhost:3000), a rule is for that port alone. A denial
+/// always wins. Changes take effect at once.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -72,6 +73,7 @@ fn list(config: &Config, set: &RuleSet) -> anyhow::Result<()> {
         Some(rules) => table::print(rules.iter().map(|(site, rule)| [site.to_string(), rule.to_string()]))?,
         None => eprintln!("No rules for {set} yet."),
     }
+    config.port_warnings().for_each(|warning| eprintln!("{warning}"));
     Ok(())
 }
 
@@ -83,7 +85,12 @@ fn put(file: &ConfigFile, set: &RuleSet, site: &SitePattern, rule: Rule) -> anyh
         SitePattern::Host(host) => format!(" (this host only, not the rest of {})", host.site()),
         SitePattern::Site(_) => String::new(),
     };
-    println!("{site}: {rule}{reach}");
+    let ports = match site.port() {
+        Some(_) => " (this port only)",
+        None if site.example_host().is_loopback() => " (every port, and so every app on this computer)",
+        None => "",
+    };
+    println!("{site}: {rule}{reach}{ports}");
     if rule.access != Access::Deny && file.current()?.decide(set, &site.example_host()) == Verdict::Denied {
         eprintln!("A wider rule still denies it, and a denial always wins. `tabwright sites list` shows the rules.");
     }

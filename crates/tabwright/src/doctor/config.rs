@@ -11,6 +11,8 @@ pub fn check(context: &Context) -> Vec<Finding> {
     };
     let (rules, folders) = (config.sites.iter().count(), config.uploads.folders.len());
     let mut findings = vec![Finding::Fine(format!("Site rules: {rules}. Upload folders: {folders}."))];
+    let fix = "Set `version = 2` at the top of the file to keep each rule to its port, or take the port off the rule.";
+    findings.extend(config.port_warnings().map(|warning| Finding::note(warning, fix)));
     for folder in config.uploads.folders.iter().filter(|folder| !folder.is_dir()) {
         findings.push(Finding::note(
             format!("The upload folder {} does not exist.", folder.display()),

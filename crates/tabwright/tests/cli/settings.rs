@@ -24,6 +24,16 @@ fn sites_are_allowed_denied_and_forgotten() {
 }
 
 #[test]
+fn a_rule_says_which_ports_it_covers() {
+    let user = User::new();
+    user.write(".tabwright/config.toml", "[sites]\n\"127.0.0.1:81\" = { access = \"deny\" }\n");
+    assert_has(&user.succeeds("sites list"), "127.0.0.1:81 covers every port");
+    assert_has(&user.succeeds("sites allow localhost:3000"), "localhost:3000: allow (this port only)");
+    assert_has(&user.succeeds("sites allow localhost --read-only"), "every port");
+    assert_eq!(user.succeeds("sites list"), "127.0.0.1       deny\nlocalhost       read-only\nlocalhost:3000  allow\n");
+}
+
+#[test]
 fn a_mistake_in_the_settings_is_named_and_left_alone() {
     let user = User::new();
     let text = "[sites]\n\"a.example\" = { access = \"denied\" }\n";

@@ -71,7 +71,7 @@ impl Recipe {
         let first_page = plan.paging.as_ref().map(|paging| paging.url_of(plan.start_page)).transpose()?.flatten();
         let url = first_page.map_or_else(|| call.page()?.top().map(|top| top.site), Ok)?;
         let (database, mut known) = (&call.state().database, Vec::new());
-        if let Some(site) = Site::of_url(url.as_str()) {
+        if let Some(site) = Site::to_remember(url.as_str()) {
             if let Some(recipe) = database.load(&site, name).map_err(Unstored)? {
                 return Ok(Some(recipe));
             }
@@ -90,8 +90,10 @@ impl Recipe {
             words.filter(is_word).filter(|word| !["html", "php", "index"].contains(word)).take(3).collect();
         let topic = if words.is_empty() { "home".to_owned() } else { words.join("-").to_lowercase() };
         database.save(site, &format!("{LEARNED}{topic}"), self)?;
-        let learned =
-            database.saved_names(Self::KIND, Some(site))?.into_iter().filter(|saved| saved.name.starts_with(LEARNED));
+        let learned = database
+            .saved_names(Self::KIND, Some(site))?
+            .into_iter()
+            .filter(|saved| saved.site == *site && saved.name.starts_with(LEARNED));
         learned.skip(MOST_LEARNED).try_for_each(|old| database.forget_saved(Self::KIND, site, &old.name).map(drop))
     }
 }
@@ -122,7 +124,7 @@ impl Run<'_> {
             return Some("no recipe was saved, since the spec did not work".into());
         }
         let top = self.documents.first()?;
-        let site = Site::of_url(top.site.as_str())?;
+        let site = Site::to_remember(top.site.as_str())?;
         let recipe = Recipe {
             spec: self.spec.clone()?,
             key: self.harvest.key.map(|column| self.harvest.table.columns[column].clone()),

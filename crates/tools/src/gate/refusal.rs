@@ -26,7 +26,7 @@ pub enum Refusal {
     )]
     ReadOnly(Host),
     /// Met midway through a call. The dispatcher leaves a request for the site.
-    #[error("{}", Self::Unanswered(.0.site().to_string()))]
+    #[error("{}", Self::Unanswered(.0.site_to_grant().to_string()))]
     Ungranted(Host),
     #[error(
         "The person has not yet allowed this agent on {0}. Ask them to answer the request in the Tabwright popup \

@@ -1,3 +1,5 @@
+use std::iter::once;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{Fault, Result, text::quoted};
@@ -17,7 +19,7 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SiteMemory {
-    /// A host or URL; by default the current tab's. Subdomains share their site's memory.
+    /// A host or URL; by default the current tab's. Subdomains share their site's memory, and a port has its own.
     site: Option<String>,
     /// What got in the way. A note on the same obstacle is replaced.
     obstacle: Option<String>,
@@ -60,12 +62,20 @@ impl Tool for SiteMemory {
             Some(site) => web_address("site", site)?,
             None => web_address("site", &call.state().pick_tab(&call.agent, None).await?.info.url)?,
         };
-        let site = Site::of_url(url.as_str()).ok_or_else(|| invalid("site", "name one, such as example.com"))?;
+        let site = Site::to_remember(url.as_str()).ok_or_else(|| invalid("site", "name one, such as example.com"))?;
+        // A bare `localhost` means every port, although as a URL it would mean port 80.
+        let is_bare = self.site.is_some_and(|typed| !typed.contains("://") && typed.parse() == Ok(site.on_port(None)));
+        let site = if is_bare { site.on_port(None) } else { site };
         // Notes tell of what is on a site, and steer the agents that go there.
         let writes = self.obstacle.is_some() || self.forget.is_some();
         call.gate.admit(url.as_str(), if writes { Effect::Acts } else { Effect::Reads }).await?;
 
         let database = &call.state().database;
+        let mut ports = if is_bare { database.ports_with_memory(&site).map_err(Unstored)? } else { Vec::new() };
+        ports.retain(|port| {
+            let url = format!("http://{port}");
+            if writes { call.gate.check_acting(&url).is_ok() } else { call.gate.may_read(&url) }
+        });
         let reply = match (self.obstacle.zip(self.solution), self.forget) {
             (Some((obstacle, solution)), _) => {
                 let masker = call.strict_masker();
@@ -73,11 +83,14 @@ impl Tool for SiteMemory {
                 let id = database.save_note(&site, &obstacle, &solution).map_err(Unstored)?;
                 Reply::saying(format!("saved note {id} for {site}"))
             }
-            (None, Some(name)) => match forget(database, &site, &name).map_err(Unstored)? {
-                Some(kind) => Reply::saying(format!("forgot {kind} {}", quoted(&name, 60))),
-                None => return Err(Unknown { site, name }.into()),
-            },
-            (None, None) => match listing(database, &site).map_err(Unstored)? {
+            (None, Some(name)) => {
+                let forgotten = once(&site).chain(&ports).find_map(|site| forget(database, site, &name).transpose());
+                match forgotten.transpose().map_err(Unstored)? {
+                    Some(kind) => Reply::saying(format!("forgot {kind} {}", quoted(&name, 60))),
+                    None => return Err(Unknown { site, name }.into()),
+                }
+            }
+            (None, None) => match listing_with_ports(database, &site, &ports).map_err(Unstored)? {
                 lines if lines.is_empty() => Reply::saying(format!("nothing is known of {site}")),
                 lines => Reply::saying(format!("memory of {site}")).fenced("site_memory", lines.join("\n")),
             },
@@ -104,6 +117,20 @@ fn forget(database: &Database, site: &Site, name: &str) -> std::result::Result<O
         }
     }
     Ok(None)
+}
+
+fn listing_with_ports(
+    database: &Database,
+    site: &Site,
+    ports: &[Site],
+) -> std::result::Result<Vec<String>, StoreError> {
+    let shared = listing(database, site)?;
+    let mut lines = shared.clone();
+    for port in ports {
+        let own = listing(database, port)?.into_iter().filter(|line| !shared.contains(line));
+        lines.extend(own.map(|line| format!("{line} ({port} only)")));
+    }
+    Ok(lines)
 }
 
 fn listing(database: &Database, site: &Site) -> std::result::Result<Vec<String>, StoreError> {

@@ -153,7 +153,7 @@ impl Workflow {
     async fn save(mut self, call: &Call) -> Result<Reply> {
         let (made, reply) = self.recorded(call)?;
         let start = made.first_url().and_then(|url| web_address("startUrl", url).ok());
-        let Some((site, start)) = start.and_then(|url| Some((Site::of_url(url.as_str())?, url))) else {
+        let Some((site, start)) = start.and_then(|url| Some((Site::to_remember(url.as_str())?, url))) else {
             return Err(invalid(
                 "startUrl",
                 "a macro is saved under its start URL's site, and this one has none; export it to a file",
@@ -161,7 +161,7 @@ impl Workflow {
         };
         call.gate.admit(start.as_str(), Effect::Acts).await?;
         let name = self.name.unwrap_or_default();
-        call.state().database.save(&site, &name, &made).map_err(MacroError::from)?;
+        made.save(&call.state().database, &site, &name)?;
         Ok(Reply::saying(format!("saved {} for {site}", quoted(&name, 60))).then(reply))
     }
 }

@@ -174,12 +174,30 @@ impl Macro {
         }
     }
 
-    /// The macro saved as `NAME` or `SITE/NAME`, among the sites that `is_open`.
+    /// Also replaces a macro of that name that is saved for every port but starts on this one.
+    pub fn save(&self, database: &Database, site: &Site, name: &str) -> Result<(), MacroError> {
+        database.save(site, name, self)?;
+        let every_port = site.on_port(None);
+        let earlier = database.load::<Self>(&every_port, name).ok().flatten().filter(|_| every_port != *site);
+        if earlier.is_some_and(|earlier| earlier.first_url().and_then(Site::to_remember).as_ref() == Some(site)) {
+            database.forget_saved(SavedKind::Macro, &every_port, name)?;
+        }
+        Ok(())
+    }
+
+    /// The macro saved as `NAME` or `SITE/NAME`, among the sites that `is_open`. The site's port can be left out.
     pub fn saved(database: &Database, name: &str, is_open: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
         let mut fitting = database.saved_names(SavedKind::Macro, None)?;
+        let is_named = |site: &Site, saved: &str| format!("{site}/{saved}") == name;
         fitting.retain(|saved| {
-            (saved.name == name || format!("{}/{}", saved.site, saved.name) == name) && is_open(&saved.site)
+            let fits = saved.name == name
+                || is_named(&saved.site, &saved.name)
+                || is_named(&saved.site.on_port(None), &saved.name);
+            fits && is_open(&saved.site)
         });
+        if let Some(exact) = fitting.iter().find(|saved| is_named(&saved.site, &saved.name)) {
+            fitting = vec![exact.clone()];
+        }
         let not_saved = || MacroError::NotSaved(shortened(name, 60));
         match &fitting[..] {
             [] => Err(not_saved()),

@@ -46,13 +46,13 @@ impl Hub {
             PersonCommand::SetRule { set, rule } => {
                 let (set, site, rule) = (self.rule_set(&set)?, rule.site.parse::<SitePattern>()?, to_rule(&rule));
                 state.edit_settings(|| config.set_rule(&set, &site, rule))?;
-                state.record_person("settings", site.as_str(), format!("set the rule for {set}: {rule}"));
+                state.record_person("settings", &site.to_string(), format!("set the rule for {set}: {rule}"));
                 state.end_settled_requests();
             }
             PersonCommand::ForgetRule { set, site } => {
                 let (set, site) = (self.rule_set(&set)?, site.parse::<SitePattern>()?);
                 state.edit_settings(|| config.forget_rule(&set, &site))?;
-                state.record_person("settings", site.as_str(), format!("forgot the rule for {set}"));
+                state.record_person("settings", &site.to_string(), format!("forgot the rule for {set}"));
             }
             PersonCommand::EndSessionGrant { agent, site } => state.end_session_grant(&agent, &Site::from_stored(site)),
             PersonCommand::AllowUploads { folder } => {
