@@ -207,10 +207,10 @@ test('the options page edits rules, folders, the name and the pairing', async ({
   await enter('#new-site', 'not a site!');
   await says(options, 'is not a site');
   await enter('#new-site', 'https://Typed.test/some/page');
-  await options.click('[aria-label="Pay without asking: typed.test"]');
+  await options.click('[aria-label="Skip confirmations: typed.test"]');
   await configHas(/"typed\.test" = \{ access = "allow", unattended = true \}/);
   await agent.open('Allowed', 'typed.test');
-  await options.until(() => document.querySelector('[aria-label="Pay without asking: typed.test"][checked]'));
+  await options.until(() => document.querySelector('[aria-label="Skip confirmations: typed.test"][checked]'));
   await options.evaluate(() => document.querySelector('[aria-label="Access: typed.test"]').focus());
   await options.press('ArrowDown');
   await configHas(/"typed\.test" = \{ access = "read-only" \}/);

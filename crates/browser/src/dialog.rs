@@ -29,12 +29,17 @@ pub struct Dialog {
     pub message: String,
     pub default_text: String,
     /// The site of the document that opened it.
-    site: Option<Url>,
+    pub site: Option<Url>,
     /// Until a gate has admitted that site, the dialog is spoken of without its words.
     is_disclosed: bool,
 }
 
 impl Dialog {
+    fn takes_planned(&self, gate: &dyn Gate, answer: &DialogAnswer) -> bool {
+        let is_harmless = self.site.as_ref().is_some_and(|site| gate.may_accept_unasked(site, &self.message));
+        self.check_answer(gate, answer).is_ok() && (*answer == DialogAnswer::Dismiss || is_harmless)
+    }
+
     /// Dismissing only frees the page, so even a closed frame's dialog may be dismissed.
     fn check_answer(&self, gate: &dyn Gate, answer: &DialogAnswer) -> Result<()> {
         match answer {
@@ -143,8 +148,7 @@ impl Tab {
                 }
                 // One answer covers one question: a second "Are you really sure?" goes back to the agent.
                 DialogKind::Confirm | DialogKind::Prompt => {
-                    let planned =
-                        live.dialogs.planned.take_if(|(answer, gate)| dialog.check_answer(&**gate, answer).is_ok());
+                    let planned = live.dialogs.planned.take_if(|(answer, gate)| dialog.takes_planned(&**gate, answer));
                     planned.map(|(answer, _)| answer)
                 }
             };

@@ -9,7 +9,7 @@ mod sensitive;
 mod uploads;
 
 pub use address::{Address, Host, Restricted, Site};
-pub use consequence::Consequence;
+pub use consequence::{BadWord, Consequence, ListedWord, Press};
 pub use masking::{MARK, Masked, Masker, is_credential_name, mask, mask_cookie};
 pub use pattern::{BadPattern, SitePattern};
 pub use rules::{Access, Grant, Rule, RuleSet, SiteRules, Verdict};

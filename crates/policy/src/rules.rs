@@ -28,7 +28,7 @@ impl Access {
 #[serde(deny_unknown_fields, expecting = "a rule such as { access = \"allow\" }")]
 pub struct Rule {
     pub access: Access,
-    /// Payments, transfers and account deletion go ahead without asking.
+    /// Nothing waits for a confirmation.
     #[serde(default)]
     pub unattended: bool,
     /// Credentials are not masked.

@@ -9,7 +9,8 @@ mod secrets;
 mod uploads;
 
 pub use config::{
-    Config, ConfigError, ConfigFile, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor, Uploads,
+    Config, ConfigError, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor,
+    Uploads,
 };
 pub use database::{
     AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, UploadEntry,

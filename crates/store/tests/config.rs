@@ -170,6 +170,8 @@ fn loosening_is_judged_by_effect() {
         told("[sites]\n'*'.access = 'allow'\n'a.example'.access = 'read-only'", "sites.'*'.access = 'allow'"),
         "a.example can now be used by agents."
     );
+    assert_eq!(told("confirm.words = ['deploy']", ""), "“deploy” is no longer on the “Ask first” list.");
+    assert_eq!(told("confirm.words = ['deploy now']", "confirm.words = ['Deploy']"), "");
     let one_port = "version = 2\n[sites]\n'a.example:81'.access = 'allow'\n";
     assert_eq!(told("", one_port), "a.example:81 can now be used by agents.");
     assert_eq!(told(one_port, &one_port.replace(":81", "")), "a.example can now be used by agents.");

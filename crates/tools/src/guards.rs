@@ -1,17 +1,15 @@
-//! The guards that depend on what a page holds: its buttons and its frames.
+//! The guards that depend on what a page holds: its frames and its secrets.
 
 use futures_util::future::{join_all, try_join_all};
-use tabwright_browser::{Destination, Document, Navigation, Result, Settled, text::quoted};
-use tabwright_policy::{Consequence, Site};
+use tabwright_browser::{Destination, Document, Navigation, Result, Settled};
+use tabwright_policy::Site;
 use tabwright_protocol::{
     ErrorCode,
-    page::guarding::{ListButtons, Reservation, Reserve},
+    page::guarding::{Reservation, Reserve},
 };
-use tabwright_state::{Effect, Wish};
+use tabwright_state::Effect;
 
 use crate::{call::Call, gate::Refusal};
-
-const PRESSING_WORDS: [&str; 3] = ["click", "submit", "dispatchevent"];
 
 impl Call {
     /// Navigates, without that being a way to act on the page that is left: a reload can submit a form again, and
@@ -54,15 +52,6 @@ impl Call {
         Ok(try_join_all(reserving).await?.into_iter().all(|is_free| is_free))
     }
 
-    /// Succeeds once the person has agreed, or at once where they have said not to ask. `deed` completes "wants to".
-    pub(crate) async fn confirm(&self, document: &Document, consequence: Consequence, deed: String) -> Result<()> {
-        if self.gate.is_unattended(&document.site) {
-            return Ok(());
-        }
-        let wish = Wish::Confirmation { tab: self.tab()?.id, url: document.site.to_string(), deed, consequence };
-        self.gate.confirm(wish, consequence, !self.page()?.has_sent_input()).await
-    }
-
     /// Checks before an agent's script runs in the document.
     pub(crate) async fn admit_script(&self, document: &Document, script: &str) -> Result<()> {
         self.check_reach(document)?;
@@ -70,23 +59,7 @@ impl Call {
             return Err(Refusal::ScriptNearSecret.into());
         }
         join_all(self.same_site_documents(document)?.iter().map(|other| self.survey_document(other, true))).await;
-
-        let lowercase = script.to_lowercase();
-        if self.gate.is_unattended(&document.site) || !PRESSING_WORDS.iter().any(|word| lowercase.contains(word)) {
-            return Ok(());
-        }
-        let buttons = self.page()?.call(document, &ListButtons {}).await?;
-        let pressing = buttons
-            .iter()
-            .find_map(|name| Some((Consequence::of_control(name)?, format!("press {}", quoted(name, 80)))));
-        let submitting = self.gate.trail().has_card.then(|| (Consequence::Payment, "submit card details".to_owned()));
-        match pressing.or(submitting) {
-            Some((consequence, deed)) => {
-                let deed = format!("run a script that could {deed}");
-                self.confirm(document, consequence, deed).await
-            }
-            None => Ok(()),
-        }
+        self.confirm_script(document, script).await
     }
 
     /// Fails while a frame of the same site is closed to actions. Checked after a script too, which can add one.

@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod closing;
+mod confirmation;
 mod credentials;
 mod dispatcher;
 mod downloading;

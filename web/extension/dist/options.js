@@ -204,7 +204,7 @@ function takeConnectionSettings() {
 
 // extension/src/options/sites.ts
 var ACCESS = { allow: "Allow", readOnly: "Read only", deny: "Deny" };
-var COLUMNS = ["Site", "Access", "Pay without asking", "Show secrets"];
+var COLUMNS = ["Site", "Access", "Skip confirmations", "Show secrets"];
 var refusals = 0;
 function row(set, rule) {
   const { site, access } = rule;
@@ -229,7 +229,7 @@ function row(set, rule) {
   const forget = () => tell({ do: "forgetRule", set, site });
   const controls = [
     select,
-    checkbox("Pay without asking", "unattended", access === "allow"),
+    checkbox("Skip confirmations", "unattended", access === "allow"),
     checkbox("Show secrets", "revealSecrets", access !== "deny"),
     button("Forget", `${set} ${site} forget`, forget, { class: "small", "aria-label": `Forget ${site}` })
   ];
@@ -277,8 +277,26 @@ function takeNewFolders() {
   };
 }
 
+// extension/src/options/words.ts
+function row3(word) {
+  const unlist = () => tell({ do: "setWordListed", word, isListed: false });
+  const remove = button("Remove", `unlist ${word}`, unlist, { class: "small", "aria-label": `Remove ${word}` });
+  return h("li", { class: "line" }, h("span", { class: "grow" }, word), remove);
+}
+function showWords(words) {
+  show(region("words"), ...words.map(row3));
+}
+function takeNewWords() {
+  const word = byId("new-word", HTMLInputElement);
+  region("add-word").onsubmit = async (event) => {
+    event.preventDefault();
+    if (await tell({ do: "setWordListed", word: word.value, isListed: true })) word.value = "";
+  };
+}
+
 // extension/src/options/main.ts
 takeNewRules();
+takeNewWords();
 takeNewFolders();
 takeConnectionSettings();
 void keepShowing((view) => {
@@ -286,6 +304,7 @@ void keepShowing((view) => {
   showStatus(view);
   document.body.classList.toggle("no-settings", !overview || overview.configProblem !== null);
   showSites(overview?.ruleSets ?? []);
+  showWords(overview?.listedWords ?? []);
   showUploads(overview?.uploadFolders ?? []);
   byId("reset", HTMLButtonElement).disabled = !overview;
   byId("profileName", HTMLInputElement).placeholder = overview?.profile ?? "";

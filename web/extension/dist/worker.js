@@ -1,4 +1,4 @@
-const BUILD_STAMP = "f198ad4ab6ed68fc";
+const BUILD_STAMP = "179e947974a31a2f";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);

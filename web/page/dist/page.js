@@ -834,6 +834,95 @@ var tabwright = (() => {
     return closest(element2, (around3) => rules.reveal(around3)) !== void 0;
   }
 
+  // page/src/acting/surroundings.ts
+  var MAX_NODES = 300;
+  var MAX_TEXT_CHARS = 600;
+  var MAX_HEADING_CHARS = 160;
+  var LEVELS_WITH_SMALL_PRINT = 2;
+  var DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
+  var HEADING = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
+  var BUTTON = "button, [role=button], input[type=submit], input[type=button]";
+  var UNRELATED = "nav, select, textarea, script, style, svg, [contenteditable]:not([contenteditable=false]), [role=menu], [role=menuitem], [role=tablist]";
+  var BOUNDARY = "li, tr, article, section, aside, nav, main, body, [role=row], [role=listitem], [role=menu]";
+  var is = (element2, selector) => Element.prototype.matches.call(element2, selector);
+  function isHidden(element2) {
+    const isDrawn = Element.prototype.checkVisibility.call(element2, { visibilityProperty: true });
+    return !isDrawn && getComputedStyle(element2).display !== "contents";
+  }
+  var Reader = class {
+    nodesLeft = MAX_NODES;
+    get isSpent() {
+      return this.nodesLeft <= 0;
+    }
+    /** The drawn text in `root`, with its first heading apart. */
+    read(root2) {
+      const passage = { heading: "", text: "", hasButton: false };
+      this.visit(root2, passage);
+      return passage;
+    }
+    /** The limit on nodes also bounds how deep this recurses. */
+    visit(node, passage) {
+      this.nodesLeft--;
+      if (node instanceof Text) passage.text += node.data.slice(0, MAX_TEXT_CHARS);
+      if (!(node instanceof Element) || is(node, UNRELATED) || isHidden(node)) return;
+      if (is(node, BUTTON)) {
+        passage.hasButton = true;
+      } else if (!passage.heading && is(node, HEADING)) {
+        const heading = { heading: " ", text: "", hasButton: false };
+        this.visitChildren(node, heading);
+        passage.heading = tidy(heading.text);
+      } else {
+        passage.text += " ";
+        this.visitChildren(node, passage);
+        passage.text += " ";
+      }
+    }
+    visitChildren(element2, passage) {
+      const slotted = element2 instanceof HTMLSlotElement ? element2.assignedNodes() : [];
+      for (const node of slotted) if (!this.isSpent) this.visit(node, passage);
+      let child = slotted.length ? null : firstChildOf(shadowRootOf(element2) ?? element2);
+      for (; child && !this.isSpent; child = nextSiblingOf(child)) this.visit(child, passage);
+    }
+  };
+  function inDialog(dialog, reader) {
+    const [title] = referencedBy(dialog, "aria-labelledby").map((label2) => reader.read(label2));
+    const passage = reader.read(dialog);
+    const heading = title?.heading || title?.text || passage.heading || attribute(dialog, "aria-label") || "";
+    return { ...passage, heading };
+  }
+  function previousSiblingOf(node) {
+    return Reflect.get(Node.prototype, "previousSibling", node);
+  }
+  function onPage(control, reader) {
+    const found = { heading: "", text: "", hasButton: false };
+    const explainsButton = ({ hasButton, heading, text }) => hasButton && (heading + text).trim() !== "";
+    let level = 0;
+    for (const at of lineageOf(control)) {
+      if (at !== control && is(at, BOUNDARY) || !parentNodeOf(at) || reader.isSpent) break;
+      const next = level++ < LEVELS_WITH_SMALL_PRINT && Reflect.get(Element.prototype, "nextElementSibling", at);
+      const smallPrint = next && is(next, "p, small, span") && reader.read(next);
+      if (smallPrint && !smallPrint.hasButton) found.text += smallPrint.text;
+      for (let node = previousSiblingOf(at); node && !reader.isSpent; node = previousSiblingOf(node)) {
+        const passage = reader.read(node);
+        if (explainsButton(passage)) return found;
+        found.text = passage.text + found.text;
+        if (passage.heading) return { ...found, heading: passage.heading };
+      }
+    }
+    return found;
+  }
+  function surroundingsOf(control) {
+    const dialog = closest(control, (at) => is(at, DIALOG));
+    const passage = dialog ? inDialog(dialog, new Reader()) : onPage(control, new Reader());
+    const text = tidy(passage.text);
+    return {
+      heading: shorten(tidy(passage.heading), MAX_HEADING_CHARS),
+      // A dialog says what matters first. On a page, that is what stands nearest to the control.
+      text: dialog ? shorten(text, MAX_TEXT_CHARS) : text.slice(-MAX_TEXT_CHARS).toWellFormed(),
+      inDialog: dialog !== void 0
+    };
+  }
+
   // page/src/acting/controls.ts
   var PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
   function isPressable(element2) {
@@ -877,7 +966,8 @@ var tabwright = (() => {
   function describeControl(element2, submits = isSubmitButton(element2)) {
     const form = formOf(element2);
     const holdsCard = (field2) => !!field2.value && sensitiveKindOf(field2) === "card";
-    return { element: describe(element2), submits, formHoldsCard: !!form && fieldsOf(form).some(holdsCard) };
+    const formHoldsCard = !!form && fieldsOf(form).some(holdsCard);
+    return { element: describe(element2), submits, formHoldsCard, surroundings: surroundingsOf(element2) };
   }
   function submitterOf(field2) {
     const form = formOf(field2);
@@ -1148,14 +1238,14 @@ var tabwright = (() => {
     if (field2 instanceof HTMLSelectElement) return [...field2.selectedOptions].map(({ label: label2 }) => tidy(label2)).join(", ");
     const editor = editorFedBy(field2);
     if (editor) return editor.innerText.trim();
-    const { is } = kindOf(field2);
-    if (is === "toggle") return String(isSelected(field2));
+    const { is: is2 } = kindOf(field2);
+    if (is2 === "toggle") return String(isSelected(field2));
     if (field2 instanceof HTMLInputElement || field2 instanceof HTMLTextAreaElement) {
       return (boxesFrom(field2) ?? [field2]).map(({ value }) => value).join("");
     }
-    if (is === "slider") return attribute(field2, "aria-valuenow") ?? "";
-    if (is === "editor" || is === "dropdown") return field2.innerText.trim();
-    if (is !== "list" && !/^(group|generic)$/.test(roleOf(field2))) return "";
+    if (is2 === "slider") return attribute(field2, "aria-valuenow") ?? "";
+    if (is2 === "editor" || is2 === "dropdown") return field2.innerText.trim();
+    if (is2 !== "list" && !/^(group|generic)$/.test(roleOf(field2))) return "";
     return optionsInside(field2).filter(isSelected).map((option) => nameOf(option)).join(", ");
   }
   function rememberValue(field2) {
@@ -1620,10 +1710,10 @@ var tabwright = (() => {
     const area = (box) => box.clientWidth * box.clientHeight;
     const panes = [...new Set(hits.flatMap((hit) => scrollersAround(hit, vertical)))].filter((box) => box !== root());
     panes.sort((a, b) => area(b) - area(a));
-    const inDialog = panes.find((box) => box.closest(":modal, [aria-modal=true]"));
+    const inDialog2 = panes.find((box) => box.closest(":modal, [aria-modal=true]"));
     const pageScrolls = scrolls(root(), vertical);
     const barely = rangeOf(root(), vertical) < 50;
-    return inDialog ?? (pageScrolls && !barely ? root() : panes[0] ?? (pageScrolls ? root() : void 0));
+    return inDialog2 ?? (pageScrolls && !barely ? root() : panes[0] ?? (pageScrolls ? root() : void 0));
   }
   var watched;
   function beginScroll({ node, vertical, by }) {
@@ -2234,18 +2324,18 @@ var tabwright = (() => {
   }
   function statesOf({ element: element2, role }) {
     const states = [];
-    const is = (name) => attribute(element2, `aria-${name}`) === "true";
+    const is2 = (name) => attribute(element2, `aria-${name}`) === "true";
     const field2 = isField(element2) ? element2 : void 0;
     if (CHECKABLE.test(role)) states.push(checkedState(element2));
-    if (is("pressed")) states.push("pressed");
-    if (is("selected")) states.push("selected");
+    if (is2("pressed")) states.push("pressed");
+    if (is2("selected")) states.push("selected");
     if (!/^(false)?$/.test(attribute(element2, "aria-current") ?? "")) states.push("current");
     states.push(expandedState(element2));
     if (isDisabled(element2)) states.push("disabled");
-    if (is("readonly") || field2 && "readOnly" in field2 && field2.readOnly) states.push("read-only");
+    if (is2("readonly") || field2 && "readOnly" in field2 && field2.readOnly) states.push("read-only");
     if (isEditingHost(element2)) states.push("editable");
-    if (is("required") || field2?.required) states.push("required");
-    if (is("invalid") || field2?.matches(":user-invalid")) states.push("invalid");
+    if (is2("required") || field2?.required) states.push("required");
+    if (is2("invalid") || field2?.matches(":user-invalid")) states.push("invalid");
     if (attribute(element2, "draggable") === "true" && role !== "draggable") states.push("draggable");
     return states.filter((state) => state !== void 0);
   }
@@ -2750,7 +2840,7 @@ ${fence}`) + PARAGRAPH;
   var LONGEST_NAME3 = 100;
   var ATTRIBUTES = ["id", "name", "href", "placeholder", "autocomplete", "title", "type"];
   var MOST_ROW_TEXTS = 12;
-  var HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
+  var HEADING2 = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
   var NOT_ROW_TEXT = "button, select, textarea, script, style, time, [role=button], [contenteditable]";
   var PASSING = /\bago\b|\d:\d\d|^(today|yesterday|just now)$/i;
   function kindOf3(element2) {
@@ -2768,8 +2858,8 @@ ${fence}`) + PARAGRAPH;
       if (label2) return shorten(tidy(label2), LONGEST_NAME3);
       let before = around3.previousElementSibling;
       for (let steps = 0; before && steps < 30; steps++, before = before.previousElementSibling) {
-        const heading = tagOf(before) === "header" ? before.querySelector(HEADING) : before;
-        if (heading?.matches(HEADING) && isVisible(heading)) return shorten(textOf(heading), LONGEST_NAME3);
+        const heading = tagOf(before) === "header" ? before.querySelector(HEADING2) : before;
+        if (heading?.matches(HEADING2) && isVisible(heading)) return shorten(textOf(heading), LONGEST_NAME3);
       }
     }
     return "";

@@ -38,6 +38,11 @@ pub trait Gate: Send + Sync {
     /// Like `check` of the first site, but it may ask the person, and then asks for the others in the same question.
     async fn request(&self, sites: &[Url]) -> Result<()>;
 
+    /// Whether an answer given in advance may accept a dialog with this message. If not, the dialog stays open.
+    fn may_accept_unasked(&self, _site: &Url, _message: &str) -> bool {
+        false
+    }
+
     /// Whether the person has closed the site outright, as against not having been asked.
     fn denies(&self, _url: &str) -> bool {
         false

@@ -78,6 +78,8 @@ pub struct Overview {
     pub agents: Vec<AgentOverview>,
     pub rule_sets: Vec<RuleSetOverview>,
     pub upload_folders: Vec<String>,
+    /// The words that the person wants to be asked about.
+    pub listed_words: Vec<String>,
     /// The mistake in `config.toml` that keeps every site closed.
     pub config_problem: Option<String>,
     /// The program that an MCP client starts.
@@ -163,6 +165,10 @@ pub enum PersonCommand {
     },
     RevokeUploads {
         folder: String,
+    },
+    SetWordListed {
+        word: String,
+        is_listed: bool,
     },
     GiveTab {
         agent: String,

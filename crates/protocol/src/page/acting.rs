@@ -107,6 +107,18 @@ pub struct Control {
     pub element: Described,
     pub submits: bool,
     pub form_holds_card: bool,
+    pub surroundings: Surroundings,
+}
+
+/// What a person would read before pressing a control. It decides whether they are asked, and no agent is told it.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Surroundings {
+    /// The title of its dialog, or the heading that it stands under.
+    pub heading: String,
+    /// Without the names of other controls and the values of fields.
+    pub text: String,
+    pub in_dialog: bool,
 }
 
 /// Carries a point in a frame's viewport out to this document, and clears the way to it here.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tabwright_policy::{Rule, RuleSet, SitePattern};
+use tabwright_policy::{ListedWord, Rule, RuleSet, SitePattern};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::{ConfigFile, version};
@@ -56,6 +56,15 @@ impl ConfigFile {
         })
     }
 
+    /// Adds a word to `confirm.words`, or takes it off.
+    pub fn set_word_listed(&self, word: &ListedWord, is_listed: bool) -> Result<()> {
+        self.edit(|document| {
+            let words = array_at(document, "confirm", "words");
+            words.retain(|listed| listed.as_str().map(str::trim) != Some(word.as_str()));
+            words.extend(is_listed.then_some(word.as_str()));
+        })
+    }
+
     pub(crate) fn add_upload_folder(&self, folder: &Path) -> Result<()> {
         self.edit_upload_folders(|folders| {
             if !folders.iter().any(|listed| listed.as_str().map(Path::new) == Some(folder)) {
@@ -65,10 +74,7 @@ impl ConfigFile {
     }
 
     pub(crate) fn edit_upload_folders<T>(&self, change: impl FnOnce(&mut Array) -> T) -> Result<T> {
-        self.edit(|document| {
-            let folders = table_at(document, &["uploads"]).entry("folders").or_insert(Array::new().into());
-            change(folders.as_array_mut().expect("the file was checked before the edit"))
-        })
+        self.edit(|document| change(array_at(document, "uploads", "folders")))
     }
 
     /// A file with a mistake is left alone, and no edit can put one in.
@@ -110,6 +116,11 @@ fn table_at<'a>(document: &'a mut DocumentMut, path: &[&str]) -> &'a mut dyn Tab
         item = item[name].or_insert(new);
     }
     item.as_table_like_mut().expect("the file was checked before the edit")
+}
+
+fn array_at<'a>(document: &'a mut DocumentMut, table: &str, key: &str) -> &'a mut Array {
+    let array = table_at(document, &[table]).entry(key).or_insert(Array::new().into());
+    array.as_array_mut().expect("the file was checked before the edit")
 }
 
 /// The pattern as the person spelt it.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt, path::PathBuf};
 
-use tabwright_policy::{Host, RuleSet, SitePattern, Verdict};
+use tabwright_policy::{Host, ListedWord, RuleSet, SitePattern, Verdict};
 
 use super::Config;
 
@@ -14,6 +14,7 @@ pub enum Loosening {
         now: Verdict,
     },
     UploadFolder(PathBuf),
+    UnlistedWord(ListedWord),
     HttpDoor,
     /// MCP Center or an extension may now call, or the Center's address changed.
     Door(RuleSet),
@@ -32,6 +33,8 @@ impl Config {
         }
         let is_new = |folder: &&PathBuf| !before.uploads.folders.iter().any(|old| folder.starts_with(old));
         found.extend(self.uploads.folders.iter().filter(is_new).cloned().map(Loosening::UploadFolder));
+        let is_gone = |old: &&ListedWord| !self.confirm.words.iter().any(|word| word.is_in(old.as_str()));
+        found.extend(before.confirm.words.iter().filter(is_gone).cloned().map(Loosening::UnlistedWord));
         let (center, old_center) = (&self.mcp_center, &before.mcp_center);
         let switches = [
             (self.http.enabled && !before.http.enabled, Loosening::HttpDoor),
@@ -82,11 +85,13 @@ impl fmt::Display for Loosening {
                 let site = if site == "*" { "Any site" } else { site };
                 let Verdict::Granted(grant) = now else { return write!(f, "{site} is no longer denied to {set}.") };
                 let verb = if grant.acts { "used" } else { "read" };
-                let unattended = if grant.unattended { ", with no question before payments" } else { "" };
+                let unattended =
+                    if grant.unattended { ", with no question before paying, deleting or giving access" } else { "" };
                 let revealed = if grant.reveal_secrets { ", with secrets unmasked" } else { "" };
                 write!(f, "{site} can now be {verb} by {set}{unattended}{revealed}.")
             }
             Self::UploadFolder(folder) => write!(f, "Files in {} can now be uploaded.", folder.display()),
+            Self::UnlistedWord(word) => write!(f, "“{word}” is no longer on the “Ask first” list."),
             Self::HttpDoor => f.write_str("Agents can now connect over HTTP."),
             Self::Door(set) => write!(f, "Calls from {set} are now accepted."),
             Self::ScreenshotUploads => f.write_str("Screenshots are now uploaded to MCP Center."),

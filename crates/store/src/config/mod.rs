@@ -17,7 +17,7 @@ use std::{
 pub use file::{ConfigError, ConfigFile};
 pub use loosening::Loosening;
 use serde::{Deserialize, Deserializer, de};
-use tabwright_policy::{Access, Host, RuleSet, Sensitive, SitePattern, SiteRules, Verdict};
+use tabwright_policy::{Access, Host, ListedWord, RuleSet, Sensitive, SitePattern, SiteRules, Verdict};
 use url::Url;
 use version::Version;
 
@@ -33,6 +33,7 @@ pub struct Config {
     pub limits: Limits,
     pub sites: SiteRules,
     pub sensitive: Sensitive,
+    pub confirm: Confirm,
     pub uploads: Uploads,
     pub http: HttpDoor,
     pub mcp_center: McpCenterDoor,
@@ -128,6 +129,13 @@ fn active_span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D
         milliseconds @ 1000..=3_600_000 => Ok(Duration::from_millis(milliseconds)),
         _ => Err(de::Error::custom("active_ms must be from 1000 to 3600000")),
     }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Confirm {
+    /// A control whose name holds one of these waits for the person, as a payment does.
+    pub words: Vec<ListedWord>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

@@ -33,7 +33,7 @@ enum Action {
         /// Let them read, but not click, type or run scripts
         #[arg(long, conflicts_with = "unattended")]
         read_only: bool,
-        /// Do not ask before payments, transfers or account deletion
+        /// Do not ask before paying, deleting for good or giving access
         #[arg(long)]
         unattended: bool,
         /// Do not mask passwords, cookies and tokens

@@ -1,6 +1,9 @@
 //! Putting a question to the person, and waiting a while for the answer.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use tabwright_browser::{Failure, Result, input::Partway};
 use tabwright_policy::Consequence;
@@ -53,14 +56,15 @@ impl CallGate {
 
     /// Succeeds once the person has agreed to this one deed.
     pub(crate) async fn confirm(&self, wish: Wish, consequence: Consequence, can_be_repeated: bool) -> Result<()> {
-        if self.state.take_approval(&self.agent, &wish) {
-            return Ok(());
+        if !self.state.take_approval(&self.agent, &wish) {
+            match self.ask(wish.clone(), can_be_repeated).await? {
+                Answer::Settled if self.state.take_approval(&self.agent, &wish) => {}
+                Answer::Declined => return Err(Refusal::ConfirmationDeclined(consequence).into()),
+                Answer::Settled | Answer::Outstanding => return Err(Refusal::Unconfirmed(consequence).into()),
+            }
         }
-        match self.ask(wish.clone(), can_be_repeated).await? {
-            Answer::Settled if self.state.take_approval(&self.agent, &wish) => Ok(()),
-            Answer::Declined => Err(Refusal::ConfirmationDeclined(consequence).into()),
-            Answer::Settled | Answer::Outstanding => Err(Refusal::Unconfirmed(consequence).into()),
-        }
+        self.is_confirmed.store(true, Ordering::Relaxed);
+        Ok(())
     }
 
     /// `can_be_repeated`: running the whole call again would do nothing twice.

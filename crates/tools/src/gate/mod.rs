@@ -17,7 +17,7 @@ pub use asking::Asker;
 use parking_lot::Mutex;
 pub use refusal::Refusal;
 use tabwright_browser::{Gate, Result};
-use tabwright_policy::{Address, Grant, Host, RuleSet, Verdict};
+use tabwright_policy::{Address, Consequence, Grant, Host, Press, RuleSet, Verdict};
 use tabwright_protocol::agent::Door;
 use tabwright_state::{Agent, State, TabId};
 use tabwright_store::{Config, ConfigError};
@@ -39,6 +39,8 @@ pub struct CallGate {
     acts: AtomicBool,
     /// The call has done something that repeating it would do again.
     has_acted: AtomicBool,
+    /// The person has confirmed something in this call.
+    is_confirmed: AtomicBool,
     /// The tab whose turn the call has.
     turn: Mutex<Option<TabId>>,
     trail: Mutex<Trail>,
@@ -68,6 +70,7 @@ impl CallGate {
             snapshot: Mutex::default(),
             acts: AtomicBool::default(),
             has_acted: AtomicBool::default(),
+            is_confirmed: AtomicBool::default(),
             turn: Mutex::default(),
             trail: Mutex::default(),
         })
@@ -127,6 +130,16 @@ impl CallGate {
         matches!(self.grant(site.as_str()), Ok(Some((_, grant))) if grant.unattended)
     }
 
+    pub(crate) fn consequence_of(&self, press: &Press) -> Option<Consequence> {
+        press.consequence(self.settings().as_ref().map_or(&[], |settings| &settings.confirm.words))
+    }
+
+    /// What the person must confirm before the dialog is accepted. One that follows a press they confirmed needs nothing.
+    pub(crate) fn consequence_of_dialog(&self, site: &Url, message: &str) -> Option<Consequence> {
+        let is_covered = self.is_confirmed.load(Ordering::Relaxed) || self.is_unattended(site);
+        if is_covered { None } else { self.consequence_of(&Press::accepting(message)) }
+    }
+
     fn settings(&self) -> Settings {
         let mut snapshot = self.snapshot.lock();
         snapshot.take_if(|(taken, _)| taken.elapsed() > SNAPSHOT_LIFE);
@@ -178,6 +191,10 @@ impl Gate for CallGate {
             [needed, others @ ..] => self.obtain(needed.as_str(), others).await,
             [] => Ok(()),
         }
+    }
+
+    fn may_accept_unasked(&self, site: &Url, message: &str) -> bool {
+        self.consequence_of_dialog(site, message).is_none()
     }
 
     fn denies(&self, url: &str) -> bool {

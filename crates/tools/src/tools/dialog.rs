@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{ActionOptions, DialogAnswer, DialogKind, Result, text::quoted};
-use tabwright_protocol::agent::ToolSet;
+use tabwright_browser::{ActionOptions, DialogAnswer, DialogKind, Fault, Result, text::quoted};
+use tabwright_protocol::{ErrorCode, agent::ToolSet};
 use tabwright_state::Effect;
 
 use crate::{
@@ -24,6 +24,16 @@ enum Action {
     Get,
     Accept,
     Dismiss,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Another dialog has taken that one's place, and was not answered. Read it with the action `get`.")]
+struct Replaced;
+
+impl Fault for Replaced {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::DialogOpen
+    }
 }
 
 impl Tool for Dialog {
@@ -50,7 +60,16 @@ impl Tool for Dialog {
                 )));
             }
             (Action::Get, Some(dialog)) => return Ok(Reply::saying(format!("{dialog} is open"))),
-            (Action::Accept, _) => DialogAnswer::Accept(self.text),
+            (Action::Accept, dialog) => {
+                if let Some(dialog) = dialog {
+                    call.confirm_dialog(&dialog).await?;
+                    // While the person decided, they may have answered it themselves, and another may have opened.
+                    if page.dialog().is_some_and(|now| now.message != dialog.message) {
+                        return Err(Replaced.into());
+                    }
+                }
+                DialogAnswer::Accept(self.text)
+            }
             (Action::Dismiss, _) => DialogAnswer::Dismiss,
         };
         let answering = async { Ok(Reply::saying(page.answer_dialog(answer).await?.to_string())) };

@@ -5,8 +5,10 @@ import { keepShowing } from '../pages/worker-link';
 import { takeConnectionSettings } from './connection';
 import { showSites, takeNewRules } from './sites';
 import { showUploads, takeNewFolders } from './uploads';
+import { showWords, takeNewWords } from './words';
 
 takeNewRules();
+takeNewWords();
 takeNewFolders();
 takeConnectionSettings();
 
@@ -16,6 +18,7 @@ void keepShowing((view) => {
   // With a mistake in the file, what the hub holds is not what the person wrote.
   document.body.classList.toggle('no-settings', !overview || overview.configProblem !== null);
   showSites(overview?.ruleSets ?? []);
+  showWords(overview?.listedWords ?? []);
   showUploads(overview?.uploadFolders ?? []);
   byId('reset', HTMLButtonElement).disabled = !overview;
   byId('profileName', HTMLInputElement).placeholder = overview?.profile ?? '';

@@ -3,7 +3,7 @@ import { button, byId, h, region, show } from '../pages/dom';
 import { tell } from '../pages/worker-link';
 
 const ACCESS: Record<SiteAccess, string> = { allow: 'Allow', readOnly: 'Read only', deny: 'Deny' };
-const COLUMNS = ['Site', 'Access', 'Pay without asking', 'Show secrets'];
+const COLUMNS = ['Site', 'Access', 'Skip confirmations', 'Show secrets'];
 
 /** Part of each control's attributes, so that a refused change has the control drawn afresh. */
 let refusals = 0;
@@ -31,7 +31,7 @@ function row(set: string, rule: SiteRule): HTMLElement {
   const forget = () => tell({ do: 'forgetRule', set, site });
   const controls = [
     select,
-    checkbox('Pay without asking', 'unattended', access === 'allow'),
+    checkbox('Skip confirmations', 'unattended', access === 'allow'),
     checkbox('Show secrets', 'revealSecrets', access !== 'deny'),
     button('Forget', `${set} ${site} forget`, forget, { class: 'small', 'aria-label': `Forget ${site}` }),
   ];

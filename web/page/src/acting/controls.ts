@@ -1,6 +1,7 @@
 // Which element a press really sets off.
 import type { Control } from '../../../protocol';
 import { attribute, closest, CONTROL_ROLES, describe, encloses, lineageOf, roleOf, sensitiveKindOf } from '../dom';
+import { surroundingsOf } from './surroundings';
 
 const PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
 
@@ -57,7 +58,8 @@ function fieldsOf(form: HTMLFormElement): Element[] {
 export function describeControl(element: Element, submits = isSubmitButton(element)): Control {
   const form = formOf(element);
   const holdsCard = (field: Element) => !!(field as HTMLInputElement).value && sensitiveKindOf(field) === 'card';
-  return { element: describe(element), submits, formHoldsCard: !!form && fieldsOf(form).some(holdsCard) };
+  const formHoldsCard = !!form && fieldsOf(form).some(holdsCard);
+  return { element: describe(element), submits, formHoldsCard, surroundings: surroundingsOf(element) };
 }
 
 export function submitterOf(field: Element): Element | undefined {

@@ -1,7 +1,7 @@
 use std::{io, path::Path, sync::Arc};
 
 use tabwright_browser::Failure;
-use tabwright_policy::{Access, BadPattern, Rule, RuleSet, Site, SitePattern};
+use tabwright_policy::{Access, BadPattern, BadWord, ListedWord, Rule, RuleSet, Site, SitePattern};
 use tabwright_protocol::extension::{
     person::{PersonCommand, SiteAccess, SiteRule},
     tabs::{ChromeTabId, GetTab},
@@ -17,6 +17,8 @@ use crate::pairing;
 pub(super) enum Problem {
     #[error(transparent)]
     Site(#[from] BadPattern),
+    #[error("{0}.")]
+    Word(#[from] BadWord),
     #[error(transparent)]
     Config(#[from] ConfigError),
     #[error(transparent)]
@@ -62,6 +64,12 @@ impl Hub {
             PersonCommand::RevokeUploads { folder } => {
                 state.edit_settings(|| config.revoke_upload_folder(Path::new(&folder)))?;
                 state.record_person("settings", "", format!("revoked uploads from {folder}"));
+            }
+            PersonCommand::SetWordListed { word, is_listed } => {
+                let word = ListedWord::try_from(word)?;
+                state.edit_settings(|| config.set_word_listed(&word, is_listed))?;
+                let change = if is_listed { "listed" } else { "unlisted" };
+                state.record_person("settings", "", format!("{change} the word “{word}”"));
             }
             PersonCommand::GiveTab { agent, tab_id } => self.give_tab(profile, &agent, tab_id).await?,
             PersonCommand::ResetSecrets => {

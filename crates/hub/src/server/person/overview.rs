@@ -32,6 +32,7 @@ impl Hub {
             agents: self.state.status().agents.into_iter().filter_map(describe).collect(),
             rule_sets: config.rule_sets().filter_map(|set| describe_rules(&config, &set)).collect(),
             upload_folders: config.uploads.folders.iter().map(|folder| folder.display().to_string()).collect(),
+            listed_words: config.confirm.words.iter().map(ToString::to_string).collect(),
             config_problem,
             program: PROGRAM.display().to_string(),
             environment: self.environment(&config),
