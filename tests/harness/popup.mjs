@@ -39,7 +39,15 @@ export async function watchNotifications(person) {
     chrome.notifications.create = async (id, options) => {
       await create(id, options);
       globalThis.notified.push(`${options.title}\n${options.message}`);
+      (globalThis.notifications ??= {})[id] = options;
     };
   });
   return () => person.inWorker(() => globalThis.notified);
+}
+
+/** The notifications that are up, of those made since `watchNotifications`, each with its `id`. */
+export function openNotifications(person) {
+  return person.inWorker(async () =>
+    Object.keys(await chrome.notifications.getAll()).map((id) => ({ id, ...globalThis.notifications?.[id] })),
+  );
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ErrorCode,
-    question::{Asking, Decision, Question},
+    question::{Asking, FormEvent, Question},
 };
 
 /// Which tools an agent may list and call.
@@ -127,7 +127,7 @@ pub struct ToolCall {
 pub enum ToHub {
     Call { id: u64, call: ToolCall, asking: Option<Asking> },
     Cancel { id: u64 },
-    Decide(Decision),
+    Form(FormEvent),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

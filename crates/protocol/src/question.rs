@@ -27,6 +27,20 @@ pub struct Decision {
     pub choice: Choice,
 }
 
+/// What an MCP client did with the form for a question.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FormEvent {
+    Shown {
+        question: String,
+    },
+    Answered(Decision),
+    /// It went with no answer.
+    Closed {
+        question: String,
+    },
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, strum::Display, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

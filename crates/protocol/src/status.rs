@@ -11,6 +11,9 @@ use crate::extension::tabs::ChromeTabId;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
+    /// The person has paused every agent.
+    #[serde(default)]
+    pub paused: bool,
     pub agents: Vec<AgentStatus>,
     pub profiles: Vec<ProfileStatus>,
     pub queue: QueueStatus,

@@ -14,7 +14,7 @@ impl State {
         let places = self.profiles.tab_places();
         let agents = self.agents().iter().map(|agent| self.status_of(agent, &places)).collect();
         let queue = self.schedule.lock().status(&self.config.current_or_closed().limits);
-        Status { agents, profiles: self.profile_status(), queue }
+        Status { paused: self.pause_cause().is_some(), agents, profiles: self.profile_status(), queue }
     }
 
     /// The profiles that are connected, and those that were a moment ago.

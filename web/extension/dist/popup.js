@@ -289,8 +289,12 @@ function card2({ id, title, detail, choices, tab }) {
   );
 }
 function showRequests(requests) {
-  region("requests-section").hidden = requests.length === 0;
-  show(region("requests"), ...requests.map(card2));
+  const awaited = requests.filter((request) => !request.agentHasLeft);
+  const leftovers = requests.filter((request) => request.agentHasLeft);
+  for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
+    region(`${id}-section`).hidden = listed.length === 0;
+    show(region(id), ...listed.map(card2));
+  }
 }
 
 // extension/src/popup/main.ts

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "179e947974a31a2f";
+const BUILD_STAMP = "84b07dda6764ee58";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -605,10 +605,12 @@ var ICON = "/icons/128.png";
 var SETTINGS_NOTICE = "settings:";
 var requests = [];
 var pendingRequests = () => requests;
+var awaited = () => requests.filter((request) => !request.agentHasLeft);
 async function badge() {
   const { kind } = connectionState();
   if ((await currentPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
-  if (requests.length) return { text: String(requests.length), color: "#b45309", title: "an agent is waiting for you" };
+  const { length } = awaited();
+  if (length) return { text: String(length), color: "#b45309", title: "an agent is waiting for you" };
   if (kind === "refused" || kind === "unpaired") return { text: "!", color: "#b42318", title: "not paired" };
   return { text: "", color: "#57606a", title: "" };
 }
@@ -621,23 +623,28 @@ async function updateBadge() {
     chrome.action.setTitle({ title: title ? `Tabwright: ${title}` : "Tabwright" })
   ]);
 }
-function buttonsOf(request) {
-  const handBack = request.choices.find(({ choice }) => choice === "hand_back");
-  if (!handBack || request.tab === null) return [];
-  return [{ title: "Show the tab" }, { title: handBack.label, choice: handBack.choice }];
+function openPopup() {
+  chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
+}
+function buttonsOf({ quickChoice, tab }) {
+  const review = { title: "Review…", press: openPopup };
+  const quick = quickChoice && { title: quickChoice.label, choice: quickChoice.choice };
+  if (quick?.choice !== "hand_back") return [quick ?? review, { title: "Decline", choice: "decline" }];
+  return [tab === null ? review : { title: "Show the tab", press: () => showTab(tab) }, quick];
 }
 function notify(id, title, message, buttons = []) {
-  const titles = buttons.map(({ title: title2 }) => ({ title: title2 }));
-  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, buttons: titles }).catch(() => {
+  const asking = { buttons: buttons.map(({ title: title2 }) => ({ title: title2 })), requireInteraction: buttons.length > 0 };
+  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, ...asking }).catch(() => {
   });
 }
 async function showRequests(next) {
+  const before = awaited();
+  requests = next;
   const lacks = (list) => (request) => !list.some(({ id }) => id === request.id);
-  for (const { id } of requests.filter(lacks(next))) void chrome.notifications.clear(id);
-  for (const request of next.filter(lacks(requests))) {
+  for (const { id } of before.filter(lacks(awaited()))) void chrome.notifications.clear(id);
+  for (const request of awaited().filter(lacks(before))) {
     notify(request.id, request.title, request.detail, buttonsOf(request));
   }
-  requests = next;
   await updateBadge();
 }
 function announceLoosening(changes) {
@@ -646,14 +653,14 @@ function announceLoosening(changes) {
 function answerNotifications(decide) {
   chrome.notifications.onClicked.addListener((id) => {
     if (id.startsWith(SETTINGS_NOTICE)) return void chrome.runtime.openOptionsPage();
-    chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
+    openPopup();
   });
   chrome.notifications.onButtonClicked.addListener((id, index) => {
     const request = requests.find((request2) => request2.id === id);
-    if (!request || request.tab === null) return;
-    const choice = buttonsOf(request)[index]?.choice;
-    if (choice) decide(id, choice);
-    else void showTab(request.tab);
+    const pressed = request && buttonsOf(request)[index];
+    if (!pressed) void chrome.notifications.clear(id);
+    else if ("choice" in pressed) decide(id, pressed.choice);
+    else pressed.press();
   });
 }
 

@@ -27,7 +27,7 @@ pub enum LinkFault {
     #[error("The arguments are over {} MB, so nothing was done. Send less at once.", MAX_CALL_BYTES >> 20)]
     TooLarge,
     #[error(
-        "The person declined, so nothing was done. Ask them before you try again; they decide in the Tabwright popup."
+        "The MCP client declined the question, so nothing was done. Some clients do that without showing it. Ask the person before you try again; they can still answer in the Tabwright popup."
     )]
     Declined,
     #[error("The call was cancelled before it was sent.")]

@@ -130,9 +130,9 @@ impl Link {
     }
 
     /// Reaches the hub before any call that is made after it.
-    pub async fn decide(&self, decision: tabwright_protocol::question::Decision) {
+    pub async fn report_form(&self, event: tabwright_protocol::question::FormEvent) {
         if let Ok(session) = self.session().await {
-            session.decide(decision).await;
+            session.report_form(event).await;
         }
     }
 

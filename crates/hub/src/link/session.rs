@@ -12,7 +12,7 @@ use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
 use tabwright_protocol::{
     agent::{FromHub, ToHub, ToolCall, ToolResult},
-    question::Decision,
+    question::FormEvent,
 };
 use tabwright_tools::Caller;
 use tokio::{
@@ -50,8 +50,8 @@ impl Session {
         !self.outgoing.is_closed()
     }
 
-    pub async fn decide(&self, decision: Decision) {
-        self.outgoing.send(to_json(&ToHub::Decide(decision))).await.ok();
+    pub async fn report_form(&self, event: FormEvent) {
+        self.outgoing.send(to_json(&ToHub::Form(event))).await.ok();
     }
 
     pub async fn call(&self, call: ToolCall, caller: &Caller, deadline: Instant) -> Result<ToolResult, LinkFault> {

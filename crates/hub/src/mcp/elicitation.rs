@@ -13,7 +13,7 @@ use rmcp::{
     },
     service::{PeerRequestOptions, RequestContext},
 };
-use tabwright_protocol::question::{Asking, Choice, Decision, Question};
+use tabwright_protocol::question::{Asking, Choice, Decision, FormEvent, Question};
 use tokio_util::sync::CancellationToken;
 
 use super::Backend;
@@ -66,10 +66,24 @@ pub(super) fn decision_in(request: &CallToolRequestParams) -> Option<Decision> {
 
 /// The forms that a client is showing, by question. One stays up after its call has given up waiting.
 #[derive(Default, Clone)]
-pub(super) struct Forms(Arc<Mutex<HashMap<String, CancellationToken>>>);
+pub(super) struct Forms {
+    shown: Arc<Mutex<HashMap<String, CancellationToken>>>,
+    /// The forms of calls that went on as jobs, so that they can be taken down when the job ends.
+    by_job: Arc<Mutex<HashMap<String, Vec<CancellationToken>>>>,
+}
 
 impl Forms {
-    /// Shows the form unless it is up already. Cancelling the token takes it down.
+    pub fn keep_for_job(&self, job: String, forms: Vec<CancellationToken>) {
+        let mut by_job = self.by_job.lock();
+        by_job.retain(|_, forms| !forms.iter().all(CancellationToken::is_cancelled));
+        by_job.insert(job, forms);
+    }
+
+    pub fn take_of_job(&self, job: Option<&str>) -> Vec<CancellationToken> {
+        job.and_then(|job| self.by_job.lock().remove(job)).unwrap_or_default()
+    }
+
+    /// Shows the form unless it is up already. Cancelling the token takes it down, and it is cancelled when the form goes.
     pub async fn show(
         &self,
         question: Question,
@@ -77,7 +91,7 @@ impl Forms {
         backend: Arc<dyn Backend>,
     ) -> CancellationToken {
         let withdrawn = CancellationToken::new();
-        match self.0.lock().entry(question.id.clone()) {
+        match self.shown.lock().entry(question.id.clone()) {
             std::collections::hash_map::Entry::Occupied(shown) => return shown.get().clone(),
             vacant => drop(vacant.or_insert(withdrawn.clone())),
         }
@@ -85,18 +99,20 @@ impl Forms {
         let sent = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await;
         let (forms, token) = (self.clone(), withdrawn.clone());
         tokio::spawn(async move {
+            let mut answer = None;
             if let Ok(mut form) = sent {
+                backend.report_form(FormEvent::Shown { question: question.id.clone() }).await;
                 match token.run_until_cancelled(tokio::time::timeout(DIALOG_LIFE, &mut form.rx)).await {
                     Some(Ok(Ok(Ok(ClientResult::ElicitResult(result))))) => {
-                        if let Some(decision) = decision(question.id.clone(), result) {
-                            backend.decide(decision).await;
-                        }
+                        answer = decision(question.id.clone(), result);
                     }
                     Some(Ok(_)) => {}
                     None | Some(Err(_)) => drop(form.cancel(None).await),
                 }
             }
-            forms.0.lock().remove(&question.id);
+            forms.shown.lock().remove(&question.id);
+            token.cancel();
+            backend.report_form(answer.map_or(FormEvent::Closed { question: question.id }, FormEvent::Answered)).await;
         });
         withdrawn
     }

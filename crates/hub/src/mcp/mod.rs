@@ -22,7 +22,7 @@ use rmcp::{
 use tabwright_protocol::{
     ErrorCode,
     agent::{Progress, ToolCall, ToolResult, ToolSet},
-    question::{Asking, Choice, Decision},
+    question::{Asking, Choice, FormEvent},
 };
 use tabwright_tools::{Asker, Caller, catalog};
 use tokio::{
@@ -52,8 +52,8 @@ pub trait Backend: Send + Sync + 'static {
     /// The client has listed the tools, so calls may follow.
     fn expect_calls(&self, _client: &Client) {}
 
-    /// Takes what the person answered in the client. A door whose client proves no secret takes nothing.
-    async fn decide(&self, _decision: Decision) {}
+    /// Takes what became of a form in the client. A door whose client proves no secret takes nothing.
+    async fn report_form(&self, _event: FormEvent) {}
 }
 
 /// A link to the hub, made once the client's name is known.
@@ -83,9 +83,9 @@ impl<MakeLink: Fn(&str) -> Link + Send + Sync + 'static> Backend for LinkBackend
         tokio::spawn(async move { link.warm_up().await });
     }
 
-    async fn decide(&self, decision: Decision) {
+    async fn report_form(&self, event: FormEvent) {
         if let Some(link) = self.link.get() {
-            link.decide(decision).await;
+            link.report_form(event).await;
         }
     }
 }
@@ -159,13 +159,14 @@ impl ServerHandler for Adapter {
         let asking = elicitation::asking_of(&context).filter(|_| decision.is_some() || request.request_state.is_none());
         if let Some(decision) = decision {
             let is_declined = decision.choice == Choice::Decline;
-            self.backend.decide(decision).await;
+            self.backend.report_form(FormEvent::Answered(decision)).await;
             if is_declined {
                 return Ok(to_mcp(LinkFault::Declined.into()).into());
             }
         }
 
         let call = ToolCall { tool: request.name.into_owned(), arguments: request.arguments.unwrap_or_default() };
+        let mut forms = self.forms.take_of_job(call.arguments.get("job").and_then(|job| job.as_str()));
         let (reporter, mut reports) = mpsc::channel(MAX_QUEUED_REPORTS);
         let (questioner, mut questions) = mpsc::channel(MAX_QUEUED_REPORTS);
         let caller = Caller {
@@ -175,8 +176,8 @@ impl ServerHandler for Adapter {
         };
         let client = client_of(&context);
         let mut running = self.backend.call(&client, call, caller);
-        let (mut last_reported, mut forms) = (None, Vec::new());
-        let result = loop {
+        let mut last_reported = None;
+        let mut result = loop {
             tokio::select! {
                 biased;
                 Some(report) = reports.recv() => {
@@ -192,6 +193,12 @@ impl ServerHandler for Adapter {
                 result = &mut running => break result,
             }
         };
+        forms.retain(|form| !form.is_cancelled());
+        if let Some(job) = result.job.clone().filter(|_| !forms.is_empty()) {
+            result.text += "\nIt is waiting for the person to answer the open form.";
+            self.forms.keep_for_job(job, forms);
+            return Ok(to_mcp(result).into());
+        }
         match (result.error, questions.try_recv()) {
             (Some(ErrorCode::NeedsPermission), Ok(question)) if asking == Some(Asking::ByRepeating) => {
                 return Ok(elicitation::input_required(question).into());

@@ -70,7 +70,7 @@ async fn take_calls(
                     tasks.spawn(async move { (id, task.await) });
                 }
                 Ok(ToHub::Cancel { id }) => running.remove(&id).iter().for_each(CancellationToken::cancel),
-                Ok(ToHub::Decide(decision)) => hub.decide_in_client(decision),
+                Ok(ToHub::Form(event)) => hub.follow_form(event),
                 Err(hangup) => return Err(hangup),
             },
             Some(Ok((id, finished))) = tasks.join_next() => {

@@ -54,12 +54,17 @@ pub enum PauseCause {
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct PendingRequest {
     pub id: String,
     /// Who wants what, such as `Claude wants to use example.com`.
     pub title: String,
     pub detail: String,
     pub choices: Vec<OfferedChoice>,
+    /// The answer, other than declining, that a notification may offer.
+    pub quick_choice: Option<OfferedChoice>,
+    /// Nobody waits for the answer, but it can still make a rule.
+    pub agent_has_left: bool,
     /// The tab in question, if it is in this profile.
     pub tab: Option<ChromeTabId>,
 }

@@ -10,6 +10,7 @@ use crate::{Agent, State};
 const RECENT_ACTIONS: usize = 3;
 /// The names on the record that are no agent's.
 const PERSON: &str = "person";
+pub(super) const MCP_CLIENT: &str = "MCP client";
 pub(super) const SETTINGS_FILE: &str = "config.toml";
 
 impl State {
@@ -51,7 +52,7 @@ impl Agent {
         // These could turn the text after the name, and so a site's, back to front.
         let name = self.name.replace(|letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "");
         match &self.identity.door {
-            Door::Local if ![PERSON, SETTINGS_FILE].contains(&name.as_str()) => name,
+            Door::Local if ![PERSON, MCP_CLIENT, SETTINGS_FILE].contains(&name.as_str()) => name,
             door => format!("{name} ({door})"),
         }
     }

@@ -15,11 +15,13 @@ use tabwright_protocol::{
 use tabwright_store::{Config, StoreError};
 use tokio::sync::{Notify, watch};
 
-use super::Wish;
+use super::{Wish, record::MCP_CLIENT};
 use crate::{Agent, State, TabId};
 
 const MAX_PER_AGENT: usize = 8;
 const MAX_REQUESTS: usize = 50;
+/// About as much of a notification's title as a desktop shows before it cuts the rest.
+const MAX_UNCUT_TITLE_CHARS: usize = 44;
 
 #[derive(Debug, thiserror::Error)]
 #[error("Too many requests are waiting for the person already. Ask them to answer those in the Tabwright popup.")]
@@ -44,12 +46,15 @@ pub struct Request {
     pub title: String,
     pub detail: String,
     agent_id: String,
+    agent_label: String,
+    names_sensitive_site: bool,
     rule_set: RuleSet,
     /// Its agent has left. The person can still make a rule, for the next one.
     is_orphan: AtomicBool,
     /// Set when the request ends, to the person's choice if they made one.
     ended: watch::Sender<Option<Option<Choice>>>,
     declined_in_client: Notify,
+    is_form_open: watch::Sender<bool>,
 }
 
 impl Request {
@@ -64,14 +69,31 @@ impl Request {
 
     /// `None` if it ended some other way, as when a rule came to cover it.
     pub async fn answer(&self) -> Option<Choice> {
-        let mut ended = self.ended.subscribe();
-        tokio::select! {
-            ended = ended.wait_for(Option::is_some) => ended.ok()?.flatten(),
-            () = self.declined_in_client.notified() => Some(Choice::Decline),
+        self.ended.subscribe().wait_for(Option::is_some).await.ok()?.flatten()
+    }
+
+    /// The request stays open after this, since some clients decline every form without showing it.
+    pub async fn declined_in_client(&self) {
+        self.declined_in_client.notified().await;
+    }
+
+    /// Ends once the agent's MCP client shows no form for this.
+    pub async fn form_closed(&self) {
+        drop(self.is_form_open.subscribe().wait_for(|is_open| !is_open).await);
+    }
+
+    /// The answer that is safe to offer in a notification, which may cut its text short. Nothing is granted there
+    /// unless the title alone says all that is being granted.
+    pub fn quick_choice(&self) -> Option<Choice> {
+        let is_plain = self.title.chars().count() <= MAX_UNCUT_TITLE_CHARS && !self.names_sensitive_site;
+        match &self.wish {
+            Wish::Sites(_) if is_plain && self.wish.sites().len() == 1 && !self.is_orphan() => Some(Choice::Session),
+            Wish::Help { .. } => Some(Choice::HandBack),
+            _ => None,
         }
     }
 
-    fn is_orphan(&self) -> bool {
+    pub fn is_orphan(&self) -> bool {
         self.is_orphan.load(Ordering::Relaxed)
     }
 
@@ -88,16 +110,20 @@ impl Request {
 impl State {
     /// Puts a wish before the person, unless it is there already.
     pub fn ask(&self, agent: &Agent, wish: Wish) -> Result<Arc<Request>, TooManyRequests> {
+        let sensitive = &self.config.current_or_closed().sensitive;
         let new = Arc::new(Request {
             id: Token::random().to_hex(),
             title: wish.title(&agent.label()),
-            detail: wish.detail(&self.config.current_or_closed().sensitive),
+            detail: wish.detail(sensitive),
+            names_sensitive_site: wish.sensitive_host(sensitive).is_some(),
             wish,
             agent_id: agent.identity.id.clone(),
+            agent_label: agent.label(),
             rule_set: agent.rule_set(),
             is_orphan: AtomicBool::new(false),
             ended: watch::Sender::default(),
             declined_in_client: Notify::new(),
+            is_form_open: watch::Sender::default(),
         });
         let mut outcome = Err(TooManyRequests);
         self.person.requests.send_if_modified(|requests| {
@@ -122,6 +148,12 @@ impl State {
         self.person.requests.subscribe()
     }
 
+    pub fn note_form(&self, question: &str, is_open: bool) {
+        if let Some(request) = self.person.requests.borrow().iter().find(|request| request.id == question) {
+            request.is_form_open.send_replace(is_open);
+        }
+    }
+
     /// Whether an agent has handed this tab to the person, and not got it back.
     pub fn is_with_person(&self, tab: TabId) -> bool {
         let is_help = |request: &Arc<Request>| matches!(request.wish, Wish::Help { tab: given, .. } if given == tab);
@@ -132,6 +164,12 @@ impl State {
     pub fn decide(&self, Decision { question, choice }: Decision, via: Via) -> Result<(), StoreError> {
         let is_answered = |request: &&Arc<Request>| request.id == question && request.choices().contains(&choice);
         let Some(request) = self.person.requests.borrow().iter().find(is_answered).cloned() else { return Ok(()) };
+        if (choice, via) == (Choice::Decline, Via::Client) {
+            let detail = format!("the client of {} declined its form: {}", request.agent_label, request.title);
+            self.record_by(MCP_CLIENT, "decision", &request.wish.place(), detail);
+            request.declined_in_client.notify_waiters();
+            return Ok(());
+        }
         let sites = request.wish.sites();
         let make_rules = |access: Access| {
             let set = || {
@@ -156,11 +194,7 @@ impl State {
             &request.wish.place(),
             format!("{}, in {source}: {}", choice.label(), request.title),
         );
-        match (choice, via) {
-            // Some clients decline every form unseen, so the request stays in the popup.
-            (Choice::Decline, Via::Client) => request.declined_in_client.notify_waiters(),
-            _ => self.end_requests(Some(choice), |other| other.id == request.id),
-        }
+        self.end_requests(Some(choice), |other| other.id == request.id);
         self.end_settled_requests();
         Ok(())
     }

@@ -57,10 +57,16 @@ impl Wish {
         }
     }
 
+    /// The first sensitive host that it asks for, with its category.
+    pub(super) fn sensitive_host<'a>(&self, sensitive: &'a Sensitive) -> Option<(&Host, &'a str)> {
+        let Self::Sites(hosts) = self else { return None };
+        hosts.iter().find_map(|host| Some((host, sensitive.category_of(host)?)))
+    }
+
     pub(super) fn detail(&self, sensitive: &Sensitive) -> String {
         match self {
-            Self::Sites(hosts) => {
-                let warning = hosts.iter().find_map(|host| Some((host, sensitive.category_of(host)?)));
+            Self::Sites(_) => {
+                let warning = self.sensitive_host(sensitive);
                 let warning = warning.map(|(host, category)| format!(" Take care: {host} is listed under {category}."));
                 format!("It could read pages and act there, signed in as you.{}", warning.unwrap_or_default())
             }

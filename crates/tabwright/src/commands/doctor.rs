@@ -26,8 +26,12 @@ pub async fn run(_: Args, context: Context) -> anyhow::Result<ExitCode> {
     if hub.is_some() {
         let (findings, profiles) = doctor::profiles::check(&context).await;
         report.add("browser", findings);
-        for profile in profiles {
-            report.add("round trip", [doctor::round_trip::check(&context, &profile).await]);
+        if let Some(paused) = doctor::pause::check(&context).await {
+            report.add("pause", [paused]);
+        } else {
+            for profile in profiles {
+                report.add("round trip", [doctor::round_trip::check(&context, &profile).await]);
+            }
         }
     }
     match report.failures {

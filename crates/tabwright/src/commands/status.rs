@@ -29,6 +29,7 @@ fn print(status: &HubStatus) -> io::Result<()> {
     let HubStatus { pid, port, version, extension_versions, work } = status;
     let own = tabwright_hub::version();
     let skew = if own == *version { String::new() } else { format!(" This program is {own}.") };
+    table::print_lines(work.paused.then(|| "Agents are paused. Resume them in the extension's popup.".into()))?;
     table::print_lines([
         format!("Hub {version}, process {pid}, port {port}.{skew}"),
         queue_line(&work.queue),

@@ -6,6 +6,7 @@ pub mod database;
 pub mod extension;
 pub mod home;
 pub mod hub;
+pub mod pause;
 pub mod permissions;
 pub mod port;
 pub mod profiles;

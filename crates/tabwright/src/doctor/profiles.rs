@@ -28,7 +28,7 @@ pub async fn check(context: &Context) -> (Vec<Finding>, Vec<String>) {
     }
     if status.extension_versions.is_empty() {
         findings.push(match reply.error {
-            None | Some(ErrorCode::NoBrowser | ErrorCode::BrowserReconnecting) => Finding::failure(
+            None | Some(ErrorCode::Paused | ErrorCode::NoBrowser | ErrorCode::BrowserReconnecting) => Finding::failure(
                 "No browser is connected.",
                 "Open the browser that has the extension; its popup says what is wrong. `tabwright setup` helps load it.",
             ),

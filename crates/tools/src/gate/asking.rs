@@ -15,6 +15,8 @@ use super::{CallGate, Refusal};
 
 /// After this the agent is told to fetch the person. The request stays open.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// How much longer a call waits while the MCP client still shows its form.
+const FORM_TIMEOUT: Duration = Duration::from_mins(5);
 /// A page can hold any number of frames, and nobody reads a longer list before agreeing to it.
 const MAX_SITES_AT_ONCE: usize = 8;
 
@@ -29,6 +31,8 @@ enum Answer {
     /// The person agreed or made a rule, or the question no longer arises.
     Settled,
     Declined,
+    /// By the person or by the client itself; there is no telling which.
+    DeclinedInClient,
     Outstanding,
 }
 
@@ -50,6 +54,7 @@ impl CallGate {
         match self.ask(wish.clone(), !self.has_acted()).await? {
             Answer::Settled => Ok(self.grant(needed).map(drop)?),
             Answer::Declined => Err(Refusal::Declined(wish.place()).into()),
+            Answer::DeclinedInClient => Err(Refusal::DeclinedInClient(format!("use {}", wish.place())).into()),
             Answer::Outstanding => Err(Refusal::Unanswered(wish.place()).into()),
         }
     }
@@ -60,6 +65,7 @@ impl CallGate {
             match self.ask(wish.clone(), can_be_repeated).await? {
                 Answer::Settled if self.state.take_approval(&self.agent, &wish) => {}
                 Answer::Declined => return Err(Refusal::ConfirmationDeclined(consequence).into()),
+                Answer::DeclinedInClient => return Err(Refusal::DeclinedInClient(consequence.to_string()).into()),
                 Answer::Settled | Answer::Outstanding => return Err(Refusal::Unconfirmed(consequence).into()),
             }
         }
@@ -81,13 +87,18 @@ impl CallGate {
             _ => {}
         }
         self.turn.lock().inspect(|&tab| self.state.step_aside(tab));
-        let answer = tokio::time::timeout(PATIENCE, request.answer()).await;
+        let give_up = async {
+            tokio::time::sleep(PATIENCE).await;
+            drop(tokio::time::timeout(FORM_TIMEOUT, request.form_closed()).await);
+        };
+        let answer = tokio::select! {
+            biased;
+            choice = request.answer() => if choice == Some(Choice::Decline) { Answer::Declined } else { Answer::Settled },
+            () = request.declined_in_client() => Answer::DeclinedInClient,
+            () = give_up => Answer::Outstanding,
+        };
         *self.snapshot.lock() = None;
-        Ok(match answer {
-            Ok(Some(Choice::Decline)) => Answer::Declined,
-            Ok(_) => Answer::Settled,
-            Err(_) => Answer::Outstanding,
-        })
+        Ok(answer)
     }
 
     /// A call that ran into an ungranted site midway cannot go on, but leaves a request for it.

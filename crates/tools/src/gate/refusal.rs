@@ -38,6 +38,11 @@ pub enum Refusal {
     )]
     Declined(String),
     #[error(
+        "The MCP client declined the question whether you may {0}, so that was not done. Some clients do so without \
+         showing it. Ask the person before you try again; they can still answer in the Tabwright popup."
+    )]
+    DeclinedInClient(String),
+    #[error(
         "This seems to {0}, so it waits for the person, and was not done. Ask them to confirm it in the \
          Tabwright popup (its button in the browser's toolbar), then repeat the call."
     )]
@@ -66,6 +71,7 @@ impl Fault for Refusal {
             | Self::Denied
             | Self::ReadOnly(_)
             | Self::Declined(_)
+            | Self::DeclinedInClient(_)
             | Self::ConfirmationDeclined(_)
             | Self::ScriptNearClosedFrame(_)
             | Self::ScriptNearSecret => ErrorCode::Denied,

@@ -11,10 +11,14 @@ let requests: PendingRequest[] = [];
 
 export const pendingRequests = () => requests;
 
+/** The requests that an agent still waits on. Only these call for attention. */
+const awaited = () => requests.filter((request) => !request.agentHasLeft);
+
 async function badge(): Promise<{ text: string; color: string; title: string }> {
   const { kind } = connectionState();
   if ((await currentPause()).cause) return { text: 'off', color: '#57606a', title: 'agents are paused' };
-  if (requests.length) return { text: String(requests.length), color: '#b45309', title: 'an agent is waiting for you' };
+  const { length } = awaited();
+  if (length) return { text: String(length), color: '#b45309', title: 'an agent is waiting for you' };
   if (kind === 'refused' || kind === 'unpaired') return { text: '!', color: '#b42318', title: 'not paired' };
   return { text: '', color: '#57606a', title: '' };
 }
@@ -29,26 +33,35 @@ export async function updateBadge(): Promise<void> {
   ]);
 }
 
-/** A notification may cut its text short, so nothing is granted from one. */
-function buttonsOf(request: PendingRequest): { title: string; choice?: PersonChoice }[] {
-  const handBack = request.choices.find(({ choice }) => choice === 'hand_back');
-  if (!handBack || request.tab === null) return [];
-  return [{ title: 'Show the tab' }, { title: handBack.label, choice: handBack.choice }];
+function openPopup(): void {
+  // The popup opens only in a window that has focus.
+  chrome.action.openPopup().catch(() => chrome.tabs.create({ url: '/popup.html' }));
+}
+
+type NotificationButton = { title: string } & ({ choice: PersonChoice } | { press: () => unknown });
+
+/** Chrome shows two at most. */
+function buttonsOf({ quickChoice, tab }: PendingRequest): NotificationButton[] {
+  const review = { title: 'Review…', press: openPopup };
+  const quick = quickChoice && { title: quickChoice.label, choice: quickChoice.choice };
+  if (quick?.choice !== 'hand_back') return [quick ?? review, { title: 'Decline', choice: 'decline' }];
+  return [tab === null ? review : { title: 'Show the tab', press: () => showTab(tab) }, quick];
 }
 
 /** The system may have notifications switched off, and the badge is there regardless. */
-function notify(id: string, title: string, message: string, buttons: { title: string }[] = []): void {
-  const titles = buttons.map(({ title }) => ({ title }));
-  chrome.notifications.create(id, { type: 'basic', iconUrl: ICON, title, message, buttons: titles }).catch(() => {});
+function notify(id: string, title: string, message: string, buttons: NotificationButton[] = []): void {
+  const asking = { buttons: buttons.map(({ title }) => ({ title })), requireInteraction: buttons.length > 0 };
+  chrome.notifications.create(id, { type: 'basic', iconUrl: ICON, title, message, ...asking }).catch(() => {});
 }
 
 export async function showRequests(next: PendingRequest[]): Promise<void> {
+  const before = awaited();
+  requests = next;
   const lacks = (list: PendingRequest[]) => (request: PendingRequest) => !list.some(({ id }) => id === request.id);
-  for (const { id } of requests.filter(lacks(next))) void chrome.notifications.clear(id);
-  for (const request of next.filter(lacks(requests))) {
+  for (const { id } of before.filter(lacks(awaited()))) void chrome.notifications.clear(id);
+  for (const request of awaited().filter(lacks(before))) {
     notify(request.id, request.title, request.detail, buttonsOf(request));
   }
-  requests = next;
   await updateBadge();
 }
 
@@ -59,15 +72,14 @@ export function announceLoosening(changes: string[]): void {
 export function answerNotifications(decide: (question: string, choice: PersonChoice) => void): void {
   chrome.notifications.onClicked.addListener((id) => {
     if (id.startsWith(SETTINGS_NOTICE)) return void chrome.runtime.openOptionsPage();
-    // The popup opens only in a window that has focus.
-    chrome.action.openPopup().catch(() => chrome.tabs.create({ url: '/popup.html' }));
+    openPopup();
   });
 
   chrome.notifications.onButtonClicked.addListener((id, index) => {
     const request = requests.find((request) => request.id === id);
-    if (!request || request.tab === null) return;
-    const choice = buttonsOf(request)[index]?.choice;
-    if (choice) decide(id, choice);
-    else void showTab(request.tab);
+    const pressed = request && buttonsOf(request)[index];
+    if (!pressed) void chrome.notifications.clear(id);
+    else if ('choice' in pressed) decide(id, pressed.choice);
+    else pressed.press();
   });
 }

@@ -26,6 +26,10 @@ function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement 
 }
 
 export function showRequests(requests: PendingRequest[]): void {
-  region('requests-section').hidden = requests.length === 0;
-  show(region('requests'), ...requests.map(card));
+  const awaited = requests.filter((request) => !request.agentHasLeft);
+  const leftovers = requests.filter((request) => request.agentHasLeft);
+  for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
+    region(`${id}-section`).hidden = listed.length === 0;
+    show(region(id), ...listed.map(card));
+  }
 }

@@ -10,7 +10,7 @@ use tabwright_protocol::{
         ExtensionEvent,
         person::{AnswerPerson, Notify, OfferedChoice, PendingRequest, PersonCommand, ShowAttention},
     },
-    question::{Choice, Decision},
+    question::{Choice, FormEvent},
 };
 use tabwright_state::{Profile, Request, Via};
 use tokio::{
@@ -55,9 +55,17 @@ pub(super) fn serve(hub: Arc<Hub>, profile: Arc<Profile>) -> impl Future<Output 
 }
 
 impl Hub {
-    pub(super) fn decide_in_client(&self, decision: Decision) {
-        if let Err(error) = self.state.decide(decision, Via::Client) {
-            tracing::warn!("could not keep the person's decision: {error}");
+    pub(super) fn follow_form(&self, event: FormEvent) {
+        match event {
+            FormEvent::Shown { question } => self.state.note_form(&question, true),
+            FormEvent::Closed { question } => self.state.note_form(&question, false),
+            FormEvent::Answered(decision) => {
+                let question = decision.question.clone();
+                if let Err(error) = self.state.decide(decision, Via::Client) {
+                    tracing::warn!("could not keep the person's decision: {error}");
+                }
+                self.state.note_form(&question, false);
+            }
         }
     }
 
@@ -67,6 +75,8 @@ impl Hub {
             title: request.title.clone(),
             detail: request.detail.clone(),
             choices: request.choices().into_iter().map(offer).collect(),
+            quick_choice: request.quick_choice().map(offer),
+            agent_has_left: request.is_orphan(),
             tab: request.wish.tab().and_then(|tab| self.state.chrome_id(profile, tab)),
         };
         let requests = self.state.watch_requests().borrow().clone();
