@@ -2,30 +2,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { assert, HOSTS, temporaryFolder, test, until } from '../harness/index.mjs';
-import { badgeOf, openPopup } from '../harness/popup.mjs';
-
-async function picture(page, name, width = 380) {
-  if (!process.env.SCREENSHOTS) return;
-  const resize = (height) =>
-    page.session.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
-  await resize(600);
-  await resize(await page.evaluate(() => document.body.offsetHeight));
-  for (const value of ['light', 'dark']) {
-    await page.session.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value }] });
-    await page.screenshot(join(process.env.SCREENSHOTS, `${name}-${value}.png`));
-  }
-}
+import { badgeOf, cutOff, debuggerIsOn, openPopup, picture } from '../harness/popup.mjs';
 
 const says = (page, text) => page.until((text) => document.body.innerText.includes(text), text);
-const debuggerIsOn = (person, tabId) =>
-  person.inWorker(
-    (tabId) =>
-      chrome.debugger.sendCommand({ tabId }, 'Page.enable').then(
-        () => true,
-        () => false,
-      ),
-    tabId,
-  );
 
 /** Presses a button that copies, and gives what it put on the clipboard. */
 async function copied(page, target) {
@@ -47,7 +26,8 @@ test('it shows agents, tabs and actions, all as text', async ({ agent, newAgent,
   await agent.open('<title>Your basket</title><button>Add to basket</button>');
   await agent.click('Add to basket');
   await agent.fails('ambiguous', 'computer', { action: 'left_click', ref: 'css=html, button' });
-  for (const text of ['Your basket', 'Add to basket', 'ambiguous', `[x](y) ${markup}`]) await popup.shows(text);
+  for (const text of ['Your basket', 'Add to basket', 'more than one match', `[x](y) ${markup}`])
+    await popup.shows(text);
   assert.equal(await popup.evaluate(() => document.querySelectorAll('main img').length), 0);
   await picture(popup, 'agents');
 
@@ -61,6 +41,18 @@ test('it shows agents, tabs and actions, all as text', async ({ agent, newAgent,
     [command, env.TABWRIGHT_HOME, env.TABWRIGHT_PORT],
     [tabwright.binary, tabwright.home, `${tabwright.port}`],
   );
+});
+
+test('no name, site or step is cut off in the popup', async ({ newAgent, person, tabwright }) => {
+  const popup = await openPopup(person);
+  const host = 'accounts.a-rather-long-name-for-a-company.test';
+  await tabwright.ok('sites', 'allow', host);
+  const agent = await newAgent({ name: 'Visual Studio Code - Insiders' });
+  await agent.open('<title>Invoices</title><button>Download the statement for the last quarter</button>', host);
+  await agent.click('Download the statement for the last quarter');
+  await popup.shows('last quarter');
+  await picture(popup, 'long');
+  assert.deepEqual(await cutOff(popup), []);
 });
 
 test("a request is answered by keyboard, and never from a page's world", async ({ agent, newAgent, site, person }) => {
@@ -204,6 +196,7 @@ test('the options page edits rules, folders, the name and the pairing', async ({
   };
   const configHas = (pattern) => until(() => pattern.test(tabwright.read('config.toml')), `${pattern} in the config`);
 
+  await says(options, "goes to its model's provider");
   await enter('#new-site', 'not a site!');
   await says(options, 'is not a site');
   await enter('#new-site', 'https://Typed.test/some/page');

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { until } from './wait.mjs';
 
-/** The extension's popup, open in a background tab, with ways to answer the requests in it. */
-export async function openPopup(person) {
-  const popup = await person.openExtensionPage('popup.html');
+/** The extension's popup or side panel, open in a background tab, with ways to answer the requests in it. */
+export async function openPopup(person, page = 'popup.html') {
+  const popup = await person.openExtensionPage(page);
   const requests = () => popup.evaluate(() => [...document.querySelectorAll('.request')].map((card) => card.innerText));
   const request = (part) =>
     until(async () => (await requests()).find((text) => text.includes(part)), `a request about ${part}`);
@@ -51,3 +52,39 @@ export function openNotifications(person) {
     Object.keys(await chrome.notifications.getAll()).map((id) => ({ id, ...globalThis.notifications?.[id] })),
   );
 }
+
+/** With SCREENSHOTS=FOLDER, saves the page in light and dark. */
+export async function picture(page, name, width = 380) {
+  if (!process.env.SCREENSHOTS) return;
+  const resize = (height) =>
+    page.session.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
+  await resize(600);
+  await resize(
+    await page.evaluate(() => {
+      const main = document.querySelector('main');
+      return document.body.offsetHeight + main.scrollHeight - main.clientHeight;
+    }),
+  );
+  for (const value of ['light', 'dark']) {
+    await page.session.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value }] });
+    await page.screenshot(join(process.env.SCREENSHOTS, `${name}-${value}.png`));
+  }
+}
+
+export const debuggerIsOn = (person, tabId) =>
+  person.inWorker(
+    (tabId) =>
+      chrome.debugger.sendCommand({ tabId }, 'Page.enable').then(
+        () => true,
+        () => false,
+      ),
+    tabId,
+  );
+
+/** The text of each element that is wider than its box. */
+export const cutOff = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll('body *')]
+      .filter((element) => element.clientWidth > 0 && element.scrollWidth > element.clientWidth)
+      .map((element) => element.innerText),
+  );

@@ -39,6 +39,9 @@ pub struct AgentStatus {
     /// Unique among the agents present.
     pub name: String,
     pub activity: Activity,
+    /// The person has stopped this agent alone.
+    #[serde(default)]
+    pub stopped: bool,
     /// The profile that the agent is pinned to.
     pub profile: Option<String>,
     pub last_tool: Option<String>,

@@ -24,6 +24,8 @@ pub struct Agent {
     pub name: String,
     /// Stands for the agent while this hub runs.
     pub number: u64,
+    /// Marks its rows in the record, and no other agent's.
+    pub session: i64,
     pub(crate) memory: Mutex<Memory>,
     /// Where the memory is kept, until the agent leaves.
     pub(crate) database: Mutex<Option<Arc<Database>>>,
@@ -50,6 +52,9 @@ pub(crate) struct Memory {
     pub opened: IndexMap<TabId, Opened>,
     /// Its groups, and their titles without the activity.
     pub groups: IndexMap<GroupId, String>,
+    /// The person has stopped it.
+    #[serde(default)]
+    pub is_stopped: bool,
     /// When a hub first found this with no agent to go with it.
     pub absent_since: Option<Timestamp>,
 }
@@ -85,6 +90,7 @@ impl Agent {
             identity,
             name: memory.name.clone(),
             number,
+            session: new_session_number(),
             memory: memory.into(),
             database: Some(database).into(),
             pulse: Mutex::default(),
@@ -98,6 +104,10 @@ impl Agent {
     pub fn current_tab(&self) -> Option<TabId> {
         let memory = self.memory.lock();
         memory.current.filter(|_| !memory.knows_current_is_closed)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.memory.lock().is_stopped
     }
 
     pub fn opened(&self, tab: TabId) -> bool {
@@ -195,6 +205,14 @@ impl Memory {
         self.opened.values_mut().for_each(|opened| opened.retired = true);
         self.groups.drain(..).map(|(group, _)| group).collect()
     }
+}
+
+/// The time in microseconds, so that no earlier hub has used it. JavaScript can still hold it exactly.
+fn new_session_number() -> i64 {
+    static LAST: Mutex<i64> = Mutex::new(0);
+    let mut last = LAST.lock();
+    *last = Timestamp::now().as_microsecond().max(*last + 1);
+    *last
 }
 
 pub(crate) fn key_of(agent_id: &str) -> String {

@@ -69,6 +69,7 @@ impl State {
     pub(crate) fn tab_closed(&self, tab: TabId) {
         self.schedule.lock().close(tab);
         self.holds.release(tab);
+        self.set_taken(tab, false);
         for agent in self.agents() {
             agent.forget_tab(tab);
         }

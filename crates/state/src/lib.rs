@@ -23,7 +23,7 @@ pub use directory::{GroupId, TabId, WindowId};
 pub use error::StateError;
 pub use labels::Label;
 use parking_lot::Mutex;
-pub use person::{Request, Via, Wish};
+pub use person::{Request, RunningCall, Via, Wish};
 pub use profiles::Profile;
 use serde::Serialize;
 pub use tabs::{NewTab, TabHandle};

@@ -118,6 +118,10 @@ impl State {
         self.presence.lock().present.clone()
     }
 
+    pub fn agent_by_id(&self, id: &str) -> Option<Arc<Agent>> {
+        self.presence.lock().present.iter().find(|agent| agent.identity.id == id).cloned()
+    }
+
     /// The groups of every agent, present or not.
     pub(crate) fn claimed_groups(&self) -> Vec<GroupId> {
         let presence = self.presence.lock();

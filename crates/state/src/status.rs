@@ -33,10 +33,12 @@ impl State {
         });
         let tabs = tabs.collect();
         let (running, queued) = self.schedule.lock().calls_of(agent.number);
+        let stopped = agent.is_stopped();
         let pulse = agent.pulse.lock();
         AgentStatus {
             number: agent.number,
             name: agent.name.clone(),
+            stopped,
             activity: pulse.activity,
             profile: agent.identity.profile.clone(),
             last_tool: pulse.last_tool.map(str::to_owned),

@@ -13,7 +13,8 @@ pub use config::{
     Uploads,
 };
 pub use database::{
-    AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, UploadEntry,
+    AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, SessionSummary,
+    UploadEntry,
 };
 pub use error::{Result, StoreError};
 pub use home::Home;

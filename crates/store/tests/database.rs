@@ -32,7 +32,15 @@ fn shop() -> Site {
 
 fn call(url: &str) -> AuditEntry {
     let (agent, tool) = ("shell".into(), "navigate".into());
-    AuditEntry { at: Timestamp::now(), agent, tool, url: url.into(), detail: String::new(), failure: None }
+    AuditEntry {
+        at: Timestamp::now(),
+        agent,
+        tool,
+        url: url.into(),
+        detail: String::new(),
+        failure: None,
+        session: None,
+    }
 }
 
 fn everything() -> AuditQuery {
@@ -145,4 +153,27 @@ fn a_port_has_its_own_memory_beside_what_version_1_saved_for_every_port() {
     assert!(!database.forget_note(&other, id).unwrap());
     assert!(database.forget_saved(SavedKind::Recipe, &one, "prices").unwrap());
     assert_eq!(seen(&one), "Scroll li");
+}
+
+#[test]
+fn the_calls_of_version_1_are_sorted_into_sessions() {
+    let (_folder, home) = home();
+    run_sql(&home, include_str!("fixtures/database-1.sql"));
+    run_sql(
+        &home,
+        "INSERT INTO audit VALUES
+            (2, 1700000001000, 'other', 'tabs_context', '', '', NULL),
+            (3, 1700000002000, 'person', 'settings', 'shop.example', 'set the rule', NULL),
+            (4, 1700000003000, 'shell', 'navigate', 'http://localhost:3000/?to=https://a.example/', '', NULL),
+            (5, 1700009000000, 'shell', 'read_page', 'about:blank', '', NULL)",
+    );
+    let database = Database::open(&home).unwrap();
+    let sessions = database.sessions().unwrap();
+    let summed_up = sessions.iter().map(|session| {
+        let hosts: Vec<_> = session.hosts.iter().map(ToString::to_string).collect();
+        format!("{} {} {} {}", session.agent, session.calls, session.failures, hosts.join(","))
+    });
+    assert_eq!(summed_up.collect::<Vec<_>>(), ["shell 1 0 ", "shell 2 1 localhost:3000,shop.example", "other 1 0 "]);
+    assert_eq!(database.audit(&AuditQuery { session: Some(sessions[1].session), ..everything() }).unwrap().len(), 2);
+    assert_eq!(database.audit(&everything()).unwrap().len(), 5);
 }

@@ -201,6 +201,7 @@ impl CallGate {
         match failure.browser() {
             _ if is_paused && self.has_acted() => Refusal::PausedMidway.into(),
             _ if is_paused => Refusal::Paused.into(),
+            _ if let Some(refusal) = self.takeover() => refusal.into(),
             Some(Disconnected | Detached | Crashed) if self.has_acted() => Interruption::OutcomeUnknown.into(),
             _ if failure.leaves_doubt() && self.has_acted() => Interruption::FailedMidway(failure).into(),
             _ => self.with_request(failure),

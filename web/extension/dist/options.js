@@ -78,7 +78,7 @@ async function tell(message) {
   }
   const problem = view ? view.problem : "The extension did not answer. Try again.";
   if (problem && message.do !== "look") toast(problem, "problem");
-  return !problem;
+  return problem ? void 0 : view;
 }
 async function keepShowing(renderView) {
   render = renderView;

@@ -52,15 +52,30 @@ function copy(text, what) {
   );
 }
 
-// extension/src/pages/mcp-config.ts
-var KEY = "mcpConfig";
-function mcpConfig(overview) {
-  const entry = (tabwright) => JSON.stringify({ mcpServers: { tabwright } }, null, 2);
-  if (!overview) return localStorage.getItem(KEY) ?? entry({ command: "tabwright" });
-  const env = overview.environment.length ? Object.fromEntries(overview.environment) : void 0;
-  const config = entry({ command: overview.program, env });
-  localStorage.setItem(KEY, config);
-  return config;
+// extension/src/pages/steps.ts
+var clock = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
+function row({ at, what, site, state, outcome }) {
+  const result = outcome && h("span", { class: "outcome" }, outcome);
+  return h(
+    "li",
+    { class: `step ${state}` },
+    h("time", {}, clock.format(at)),
+    h("p", { class: "what" }, what),
+    state !== "decision" && h("p", { class: "about" }, result, site && h("span", { class: "site" }, site))
+  );
+}
+function stepList(steps, label) {
+  return steps.length > 0 && h("ul", { class: "steps", "aria-label": label }, ...steps.map(row));
+}
+
+// extension/src/pages/tabs.ts
+async function showTab(tabId) {
+  const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+}
+async function showTabWithPanel(tabId) {
+  const tab = await chrome.tabs.get(tabId).catch(() => void 0);
+  if (tab) await Promise.allSettled([chrome.sidePanel.open({ windowId: tab.windowId }), showTab(tabId)]);
 }
 
 // extension/src/pages/worker-link.ts
@@ -78,13 +93,141 @@ async function tell(message) {
   }
   const problem = view ? view.problem : "The extension did not answer. Try again.";
   if (problem && message.do !== "look") toast(problem, "problem");
-  return !problem;
+  return problem ? void 0 : view;
 }
 async function keepShowing(renderView) {
   render = renderView;
   for (; ; ) {
     await tell({ do: "look" });
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  }
+}
+
+// extension/src/pages/agents.ts
+var expanded = /* @__PURE__ */ new Set();
+function tabRow({ id, title, url }, isTaken) {
+  if (id === void 0) return false;
+  const name = title || url;
+  const label = h("span", {}, h("span", { class: "title" }, name), h("small", {}, URL.parse(url ?? "")?.host));
+  const toggle = () => {
+    void tell({ do: "setTabTaken", tabId: id, isTaken: !isTaken });
+    if (!isTaken) void showTab(id);
+  };
+  const action = isTaken ? "Hand back" : "Take over";
+  return h(
+    "li",
+    { class: "line" },
+    button(label, `tab ${id}`, () => showTab(id), { class: "tab", title: `Show this tab: ${name}` }),
+    button(action, `${action} ${id}`, toggle, { class: "small", "aria-label": `${action}: ${name}` })
+  );
+}
+function grantChip(agent, site) {
+  const end = () => tell({ do: "endSessionGrant", agent: agent.id, site });
+  const label = `Stop allowing ${site} for this session`;
+  return h(
+    "li",
+    { class: "chip" },
+    site,
+    button("×", `end ${agent.id} ${site}`, end, { "aria-label": label, title: label })
+  );
+}
+function giveButton(agent, tabId) {
+  const give = async () => {
+    if (await tell({ do: "giveTab", agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
+  };
+  const title = "Make the tab you are looking at its current one, and allow its site for this session";
+  return button("Give it this tab", `give ${agent.id} ${tabId}`, give, { class: "small", title });
+}
+function stopButton({ id, name, isStopped }) {
+  const action = isStopped ? "Resume" : "Stop";
+  const toggle = () => tell({ do: "setAgentStopped", agent: id, isStopped: !isStopped });
+  const attributes = { class: isStopped ? "small" : "small danger", "aria-label": `${action} ${name}` };
+  return button(action, `stop ${id}`, toggle, attributes);
+}
+function moreButton({ id }) {
+  const isExpanded = expanded.has(id);
+  const toggle = () => {
+    if (!expanded.delete(id)) expanded.add(id);
+    return tell({ do: "look" });
+  };
+  const attributes = { class: "small link", "aria-expanded": String(isExpanded) };
+  return button(isExpanded ? "Show less" : "Show more", `more ${id}`, toggle, attributes);
+}
+function statePill({ isStopped, isActive }) {
+  const [tone, state] = isStopped ? ["bad", "stopped"] : isActive ? ["good", "active"] : ["off", "idle"];
+  return h("span", { class: `pill ${tone}` }, state);
+}
+function card(agent, tabs, offered, room) {
+  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : room;
+  const tabRows = tabs.slice(0, shown.tabs).map((tab) => tabRow(tab, false));
+  const chips = agent.sites.map((site) => grantChip(agent, site));
+  const give = offered !== void 0 && offered !== agent.tabs[0] && !agent.isStopped && giveButton(agent, offered);
+  const more = (tabs.length > room.tabs || agent.steps.length > room.steps) && moreButton(agent);
+  return h(
+    "li",
+    { class: "card agent" },
+    h("div", { class: "line" }, h("h3", {}, agent.name), statePill(agent), stopButton(agent)),
+    tabRows.length > 0 && h("ul", { class: "tabs", "aria-label": "Its tabs" }, ...tabRows),
+    chips.length > 0 && h("ul", { class: "chips", "aria-label": "Sites allowed for its session" }, ...chips),
+    give && h("div", {}, give),
+    stepList(agent.steps.slice(0, shown.steps), "Its latest steps, newest first"),
+    more
+  );
+}
+async function showAgents({ overview, pause }, room) {
+  const [open, [current]] = await Promise.all([
+    chrome.tabs.query({}),
+    chrome.tabs.query({ active: true, currentWindow: true })
+  ]);
+  const tabsOf = (ids) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
+  const { agents = [], takenTabs = [] } = overview ?? {};
+  const isFree = (id) => id !== void 0 && !takenTabs.includes(id);
+  const offered = !pause.cause && /^https?:/.test(current?.url ?? "") && isFree(current?.id) ? current?.id : void 0;
+  region("taken-section").hidden = takenTabs.length === 0;
+  show(region("taken"), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
+  region("agents-section").hidden = !overview;
+  const none = agents.length === 0 && h("li", { class: "empty" }, "No agent is connected. Ask yours to use the browser.");
+  const cards = agents.map(
+    (agent) => card({ ...agent, isActive: agent.isActive && !pause.cause }, tabsOf(agent.tabs.filter(isFree)), offered, room)
+  );
+  show(region("agents"), none, ...cards);
+}
+
+// extension/src/pages/mcp-config.ts
+var KEY = "mcpConfig";
+function mcpConfig(overview) {
+  const entry = (tabwright) => JSON.stringify({ mcpServers: { tabwright } }, null, 2);
+  if (!overview) return localStorage.getItem(KEY) ?? entry({ command: "tabwright" });
+  const env = overview.environment.length ? Object.fromEntries(overview.environment) : void 0;
+  const config = entry({ command: overview.program, env });
+  localStorage.setItem(KEY, config);
+  return config;
+}
+
+// extension/src/pages/requests.ts
+var STYLES = { session: "primary", once: "primary", never: "danger" };
+function card2({ id, title, detail, choices, tab }) {
+  const answers = choices.map(({ choice, label }) => {
+    const decide = () => tell({ do: "decide", decision: { question: id, choice } });
+    return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
+  });
+  const isHandover = choices.some(({ choice }) => choice === "hand_back");
+  const [reveal, style] = isHandover ? [showTabWithPanel, "primary"] : [showTab, void 0];
+  const look = tab !== null && button("Show the tab", `${id} tab`, () => reveal(tab), { class: style });
+  return h(
+    "li",
+    { class: "card request" },
+    h("h3", { id: `title-${id}` }, title),
+    h("p", { class: isHandover ? "message" : "detail" }, detail),
+    h("div", { class: "choices", role: "group", "aria-labelledby": `title-${id}` }, look, ...answers)
+  );
+}
+function showRequests(requests) {
+  const awaited = requests.filter((request) => !request.agentHasLeft);
+  const leftovers = requests.filter((request) => request.agentHasLeft);
+  for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
+    region(`${id}-section`).hidden = listed.length === 0;
+    show(region(id), ...listed.map(card2));
   }
 }
 
@@ -150,90 +293,6 @@ function showStatus(view) {
   control.onclick = () => tell({ do: "switch", paused: isOn });
 }
 
-// extension/src/pages/tabs.ts
-async function showTab(tabId) {
-  const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
-  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
-}
-
-// extension/src/popup/agents.ts
-var TABS_SHOWN = 4;
-var clock = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
-var spaced = (name) => name.replaceAll("_", " ");
-function tabRow({ id, title, url }) {
-  const host = URL.parse(url ?? "")?.hostname;
-  const label = h("span", { class: "line" }, h("span", { class: "clip" }, title || url), h("small", {}, host));
-  return h(
-    "li",
-    {},
-    button(label, `tab ${id}`, () => id && showTab(id), { class: "tab", title: "Show this tab" })
-  );
-}
-function actionRow({ at, what, host, failure }) {
-  return h(
-    "li",
-    { class: "line", title: host ? `${what} on ${host}` : what },
-    h("time", {}, clock.format(at)),
-    h("span", { class: "clip" }, what.replace(/^computer (left_)?(?=.)/, "").replace(/^\w+/, spaced)),
-    failure ? h("span", { class: "failure" }, spaced(failure)) : h("small", {}, host)
-  );
-}
-function grantChip(agent, site) {
-  const end = () => tell({ do: "endSessionGrant", agent: agent.id, site });
-  const label = `Stop allowing ${site} for this session`;
-  return h(
-    "li",
-    { class: "chip" },
-    site,
-    button("×", `end ${agent.id} ${site}`, end, { "aria-label": label, title: label })
-  );
-}
-function giveButton(agent, tabId) {
-  const give = async () => {
-    if (await tell({ do: "giveTab", agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
-  };
-  const title = "Make the tab you are looking at its current one, and allow its site for this session";
-  return button("Give it this tab", `give ${agent.id} ${tabId}`, give, { class: "small", title });
-}
-function card(agent, open, offered) {
-  const tabs = agent.tabs.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
-  const more = tabs.length > TABS_SHOWN && h("li", { class: "more" }, `and ${tabs.length - TABS_SHOWN} more tabs`);
-  const list = (name, label, rows) => rows.some(Boolean) && h("ul", { class: name, "aria-label": label }, ...rows);
-  return h(
-    "li",
-    { class: "card agent" },
-    h(
-      "div",
-      { class: "line" },
-      h("h3", { class: "clip" }, agent.name),
-      h("span", { class: agent.isActive ? "pill good" : "pill" }, agent.isActive ? "active" : "idle"),
-      offered !== void 0 && offered !== agent.tabs[0] && giveButton(agent, offered)
-    ),
-    list("tabs", "Its tabs", [...tabs.slice(0, TABS_SHOWN).map(tabRow), more]),
-    list("actions", "Its latest actions", agent.actions.map(actionRow)),
-    list(
-      "chips",
-      "Sites allowed for its session",
-      agent.sites.map((site) => grantChip(agent, site))
-    )
-  );
-}
-async function showAgents({ overview, pause }) {
-  const [open, [current]] = await Promise.all([
-    chrome.tabs.query({}),
-    chrome.tabs.query({ active: true, currentWindow: true })
-  ]);
-  const offered = !pause.cause && /^https?:/.test(current?.url ?? "") ? current?.id : void 0;
-  const agents = overview?.agents ?? [];
-  region("agents-section").hidden = !overview;
-  const none = agents.length === 0 && h("li", { class: "empty" }, "No agent is connected. Ask yours to use the browser.");
-  show(
-    region("agents"),
-    none,
-    ...agents.map((agent) => card({ ...agent, isActive: agent.isActive && !pause.cause }, open, offered))
-  );
-}
-
 // extension/src/popup/groups.ts
 function markdownLink({ title, url = "" }) {
   const text = (title || url).replace(/[\\`*_[\]<>&~|!]/g, "\\$&");
@@ -244,7 +303,7 @@ var FORMATS = {
   URLs: ({ url = "" }) => url,
   Markdown: markdownLink
 };
-function row({ id, title, color }) {
+function row2({ id, title, color }) {
   const name = title || "Unnamed group";
   const buttons = Object.entries(FORMATS).map(([format, line]) => {
     const copyLinks = async () => {
@@ -257,52 +316,26 @@ function row({ id, title, color }) {
     "li",
     { class: "line" },
     h("span", { class: `dot ${color}` }),
-    h("span", { class: "clip" }, name),
+    h("span", { class: "grow" }, name),
     ...buttons
   );
 }
 async function showGroups() {
   const groups = await chrome.tabGroups.query({});
   region("groups-section").hidden = groups.length === 0;
-  show(region("groups"), ...groups.map(row));
-}
-
-// extension/src/popup/requests.ts
-var STYLES = {
-  session: "primary",
-  once: "primary",
-  hand_back: "primary",
-  never: "danger"
-};
-function card2({ id, title, detail, choices, tab }) {
-  const answers = choices.map(({ choice, label }) => {
-    const decide = () => tell({ do: "decide", decision: { question: id, choice } });
-    return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
-  });
-  const look = tab !== null && button("Show the tab", `${id} tab`, () => showTab(tab));
-  return h(
-    "li",
-    { class: "card request" },
-    h("h3", { id: `title-${id}` }, title),
-    h("p", { class: "detail" }, detail),
-    h("div", { class: "choices", role: "group", "aria-labelledby": `title-${id}` }, look, ...answers)
-  );
-}
-function showRequests(requests) {
-  const awaited = requests.filter((request) => !request.agentHasLeft);
-  const leftovers = requests.filter((request) => request.agentHasLeft);
-  for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
-    region(`${id}-section`).hidden = listed.length === 0;
-    show(region(id), ...listed.map(card2));
-  }
+  show(region("groups"), ...groups.map(row2));
 }
 
 // extension/src/popup/main.ts
 region("settings").onclick = () => chrome.runtime.openOptionsPage();
+region("open-panel").onclick = async () => {
+  const { id } = await chrome.windows.getCurrent();
+  if (id !== void 0) await chrome.sidePanel.open({ windowId: id });
+};
 void keepShowing((view) => {
   showStatus(view);
   showRequests(view.requests);
   const config = mcpConfig(view.overview);
   region("copy-config").onclick = () => copy(config, "the MCP config");
-  return Promise.all([showAgents(view), showGroups()]);
+  return Promise.all([showAgents(view, { tabs: 3, steps: 3 }), showGroups()]);
 });

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "84b07dda6764ee58";
+const BUILD_STAMP = "8da7d500b079b2e4";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -719,6 +719,7 @@ async function carryOut(message) {
     pause: await currentPause(),
     requests: pendingRequests(),
     overview: answer2?.overview,
+    history: answer2?.history ?? void 0,
     problem: answer2 ? answer2.problem ?? void 0 : unanswered
   };
 }

@@ -34,6 +34,8 @@ pub struct AnswerPerson {
     pub ticket: u64,
     pub problem: Option<String>,
     pub overview: Overview,
+    /// Only for `ReadHistory`.
+    pub history: Option<SessionHistory>,
 }
 
 /// The switch that stops every agent. The hub and each extension store it, and the latest change wins.
@@ -81,6 +83,8 @@ pub struct Overview {
     /// This profile's name, as agents see it.
     pub profile: String,
     pub agents: Vec<AgentOverview>,
+    /// The tabs of this profile that the person has taken over.
+    pub taken_tabs: Vec<ChromeTabId>,
     pub rule_sets: Vec<RuleSetOverview>,
     pub upload_folders: Vec<String>,
     /// The words that the person wants to be asked about.
@@ -103,18 +107,66 @@ pub struct AgentOverview {
     pub tabs: Vec<ChromeTabId>,
     /// The sites allowed for its session.
     pub sites: Vec<String>,
-    /// Newest first.
-    pub actions: Vec<RecentAction>,
+    /// The person has stopped this agent alone.
+    pub is_stopped: bool,
+    /// Its latest steps, newest first.
+    pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct RecentAction {
+/// A call or a decision, in the person's words.
+#[derive(Debug, Serialize, TS)]
+pub struct Step {
     /// Milliseconds since 1970.
     pub at: i64,
     pub what: String,
-    pub host: String,
-    /// The error code, if it failed or was refused.
-    pub failure: Option<String>,
+    pub site: String,
+    pub state: StepState,
+    /// Empty for a decision.
+    pub outcome: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum StepState {
+    Running,
+    Done,
+    /// A guard or the person stopped it.
+    Refused,
+    Failed,
+    Decision,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+pub struct HistoryQuery {
+    /// Part of a host's name. If empty, all sessions that have ended.
+    pub site: String,
+    pub limit: usize,
+    /// The session whose steps are wanted.
+    pub open: Option<i64>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionHistory {
+    /// The latest to end first.
+    pub sessions: Vec<PastSession>,
+    pub has_more: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PastSession {
+    pub id: i64,
+    pub agent: String,
+    /// Milliseconds since 1970.
+    pub began: i64,
+    pub calls: u32,
+    pub failures: u32,
+    pub sites: Vec<String>,
+    /// If it is the open one: its latest steps on the sites searched for, newest first.
+    pub steps: Vec<Step>,
+    /// How many earlier steps are left out.
+    pub steps_left_out: usize,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -161,6 +213,11 @@ pub enum PersonCommand {
         set: String,
         site: String,
     },
+    /// Like `ForgetRule`, but refused if a wider rule would still grant the site.
+    TakeBackRule {
+        set: String,
+        site: String,
+    },
     EndSessionGrant {
         agent: String,
         site: String,
@@ -178,6 +235,18 @@ pub enum PersonCommand {
     GiveTab {
         agent: String,
         tab_id: ChromeTabId,
+    },
+    SetAgentStopped {
+        agent: String,
+        is_stopped: bool,
+    },
+    /// Closes a tab to every agent, or hands it back.
+    SetTabTaken {
+        tab_id: ChromeTabId,
+        is_taken: bool,
+    },
+    ReadHistory {
+        query: HistoryQuery,
     },
     /// Replaces every secret, and ends the hub so that nothing stays connected under an old one.
     ResetSecrets,

@@ -2,15 +2,16 @@
 
 use std::{
     collections::{BTreeSet, VecDeque},
+    sync::Weak,
     time::Duration,
 };
 
 use tabwright_policy::{Grant, Host, RuleSet, Site, Verdict};
-use tabwright_protocol::{agent::Door, extension::person::RecentAction};
-use tabwright_store::Config;
+use tabwright_protocol::agent::Door;
+use tabwright_store::{AuditEntry, Config};
 use tokio::time::Instant;
 
-use super::Wish;
+use super::{RunningCall, Wish};
 use crate::{Agent, State};
 
 /// A call that gave up waiting can be repeated for this long after the person's "once".
@@ -20,7 +21,10 @@ const APPROVAL_LIFE: Duration = Duration::from_mins(5);
 pub(super) struct Session {
     sites: BTreeSet<Site>,
     approvals: Vec<(Wish, Instant)>,
-    pub actions: VecDeque<RecentAction>,
+    /// Its latest rows of the record, newest first.
+    pub recent: VecDeque<AuditEntry>,
+    /// Its calls that are under way, oldest first.
+    pub running: Vec<Weak<dyn RunningCall>>,
 }
 
 impl Agent {
@@ -58,7 +62,7 @@ impl State {
 
     pub fn end_session_grant(&self, agent_id: &str, site: &Site) {
         if self.person.sessions.lock().get_mut(agent_id).is_some_and(|session| session.sites.remove(site)) {
-            self.record_person("decision", site.as_str(), "ended a session's grant".into());
+            self.record_decision(agent_id, site.as_str(), "ended a session's grant".into());
         }
     }
 

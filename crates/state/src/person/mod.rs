@@ -5,13 +5,15 @@ mod pause;
 mod record;
 mod requests;
 mod settings;
+mod stopping;
 #[cfg(test)]
 mod tests;
 mod wish;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use parking_lot::Mutex;
+pub use record::RunningCall;
 pub use requests::{Request, Via};
 use tabwright_protocol::extension::{person::Pause, tabs::ChromeTabId};
 use tabwright_store::{ConfigFile, Database, StoreError};
@@ -25,6 +27,8 @@ const NOTICE_BACKLOG: usize = 16;
 pub(crate) struct Person {
     requests: watch::Sender<Vec<std::sync::Arc<Request>>>,
     pause: watch::Sender<Pause>,
+    /// The tabs that the person has taken over.
+    taken_tabs: Mutex<BTreeSet<TabId>>,
     /// By agent id.
     sessions: Mutex<HashMap<String, grants::Session>>,
     /// The text of `config.toml` as the person last knew it.
@@ -37,6 +41,7 @@ impl Person {
         Ok(Self {
             requests: watch::Sender::default(),
             pause: watch::Sender::new(database.state(pause::KEY)?.unwrap_or_default()),
+            taken_tabs: Mutex::new(database.state(stopping::TAKEN_TABS_KEY)?.unwrap_or_default()),
             sessions: Mutex::default(),
             known_settings: Mutex::new(settings::known(database, config)?),
             notices: broadcast::Sender::new(NOTICE_BACKLOG),

@@ -166,7 +166,7 @@ impl State {
         let Some(request) = self.person.requests.borrow().iter().find(is_answered).cloned() else { return Ok(()) };
         if (choice, via) == (Choice::Decline, Via::Client) {
             let detail = format!("the client of {} declined its form: {}", request.agent_label, request.title);
-            self.record_by(MCP_CLIENT, "decision", &request.wish.place(), detail);
+            self.record_decision_by(MCP_CLIENT, &request.agent_id, &request.wish.place(), detail);
             request.declined_in_client.notify_waiters();
             return Ok(());
         }
@@ -189,8 +189,8 @@ impl State {
             Choice::HandBack | Choice::Decline => {}
         }
         let source = if via == Via::Extension { "the extension" } else { "the MCP client" };
-        self.record_person(
-            "decision",
+        self.record_decision(
+            &request.agent_id,
             &request.wish.place(),
             format!("{}, in {source}: {}", choice.label(), request.title),
         );
@@ -218,6 +218,14 @@ impl State {
             config.decide(&request.rule_set, host) != Verdict::Ask
                 || self.has_session_grant(&request.agent_id, &host.site_to_grant())
         })
+    }
+
+    pub(super) fn withdraw_requests_of(&self, agent: &Agent) {
+        self.end_requests(None, |request| request.agent_id == agent.identity.id);
+    }
+
+    pub(super) fn withdraw_requests_in(&self, tab: TabId) {
+        self.end_requests(None, |request| request.wish.tab() == Some(tab));
     }
 
     pub(super) fn orphan_requests(&self, agent: &Agent) {

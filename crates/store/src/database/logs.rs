@@ -24,6 +24,8 @@ pub struct AuditEntry {
     pub detail: String,
     /// The error code, if the call failed or was refused.
     pub failure: Option<String>,
+    /// The same for all that an agent did between connecting and leaving, and for decisions about it.
+    pub session: Option<i64>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -32,6 +34,7 @@ pub struct AuditQuery {
     /// Part of the URL.
     pub url: Option<String>,
     pub only_failures: bool,
+    pub session: Option<i64>,
     /// How many of the newest matches.
     pub limit: u32,
 }
@@ -54,8 +57,10 @@ impl Database {
         let [agent, tool, url, detail] = [entry.agent, entry.tool, entry.url, entry.detail].map(|text| tidy(&text));
         self.writer.submit(move |connection| {
             connection
-                .prepare_cached("INSERT INTO audit (at, agent, tool, url, detail, failure) VALUES (?, ?, ?, ?, ?, ?)")?
-                .execute(params![entry.at.as_millisecond(), agent, tool, url, detail, entry.failure])?;
+                .prepare_cached(
+                    "INSERT INTO audit (at, agent, tool, url, detail, failure, session) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                )?
+                .execute(params![entry.at.as_millisecond(), agent, tool, url, detail, entry.failure, entry.session])?;
             trim(connection, "DELETE FROM audit WHERE id <= ?")
         });
     }
@@ -68,20 +73,24 @@ impl Database {
             "SELECT * FROM (
                 SELECT * FROM audit
                 WHERE (?1 IS NULL OR instr(agent, ?1)) AND (?2 IS NULL OR instr(url, ?2))
-                  AND (NOT ?3 OR failure IS NOT NULL)
+                  AND (NOT ?3 OR failure IS NOT NULL) AND (?5 IS NULL OR session = ?5)
                 ORDER BY id DESC LIMIT ?4
             ) ORDER BY id",
         )?;
-        let rows = select.query_map(params![query.agent, query.url, query.only_failures, query.limit], |row| {
-            Ok(AuditEntry {
-                at: time_in(row, "at")?,
-                agent: row.get("agent")?,
-                tool: row.get("tool")?,
-                url: row.get("url")?,
-                detail: row.get("detail")?,
-                failure: row.get("failure")?,
-            })
-        })?;
+        let rows = select.query_map(
+            params![query.agent, query.url, query.only_failures, query.limit, query.session],
+            |row| {
+                Ok(AuditEntry {
+                    at: time_in(row, "at")?,
+                    agent: row.get("agent")?,
+                    tool: row.get("tool")?,
+                    url: row.get("url")?,
+                    detail: row.get("detail")?,
+                    session: row.get("session")?,
+                    failure: row.get("failure")?,
+                })
+            },
+        )?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
 

@@ -4,6 +4,7 @@ mod hub_state;
 mod logs;
 mod memory;
 mod open;
+mod sessions;
 mod writer;
 
 use std::{
@@ -16,6 +17,7 @@ pub use logs::{AuditEntry, AuditQuery, UploadEntry};
 pub use memory::{MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName};
 use parking_lot::{Mutex, MutexGuard};
 use rusqlite::{Connection, Row};
+pub use sessions::SessionSummary;
 use writer::Writer;
 
 use crate::{Home, Result};

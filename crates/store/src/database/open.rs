@@ -14,7 +14,7 @@ use crate::{Home, Result, StoreError, files};
 const FILE: &str = "tabwright.db";
 const DAMAGED_PREFIX: &str = "damaged-";
 /// `user_version` counts how many of these have run. Add to the list; never change an entry.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 pub(super) fn open_or_replace(home: &Home) -> Result<(Connection, Option<PathBuf>)> {
     let _lock = files::lock_for_edit(home)?;

@@ -29,7 +29,13 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     if let Some(copy) = database.set_aside() {
         eprintln!("The database was damaged. It is kept as {}, and the log starts anew.", copy.display());
     }
-    let query = AuditQuery { agent: args.agent, url: args.site, only_failures: args.failures, limit: args.limit };
+    let query = AuditQuery {
+        agent: args.agent,
+        url: args.site,
+        only_failures: args.failures,
+        session: None,
+        limit: args.limit,
+    };
     let entries = database.audit(&query)?;
     if args.json {
         table::print_lines(entries.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)?;

@@ -83,7 +83,7 @@ fn queue_line(
 fn agent_row(agent: &AgentStatus) -> [String; 7] {
     [
         agent.name.clone(),
-        agent.activity.to_string(),
+        if agent.stopped { "stopped".into() } else { agent.activity.to_string() },
         agent.tabs.len().to_string(),
         agent.calls.to_string(),
         agent.running.to_string(),

@@ -82,7 +82,7 @@ fn the_logs_are_filtered_and_cannot_drive_the_terminal() {
     let (at, url) = (Timestamp::UNIX_EPOCH, String::from("https://shop.example/"));
     for (agent, detail, failure) in [("ada", "click \u{1b}[2J\nforged", None), ("bo", "open", Some("denied".into()))] {
         let (agent, tool, detail) = (agent.into(), "computer".into(), detail.into());
-        database.record(AuditEntry { at, agent, tool, url: url.clone(), detail, failure });
+        database.record(AuditEntry { at, agent, tool, url: url.clone(), detail, failure, session: None });
     }
     database.record_upload(UploadEntry {
         at,

@@ -27,7 +27,18 @@ impl CallGate {
         trail.tab = Some(tab.id);
         trail.url.clone_from(&tab.info.url);
         Address::of(&tab.info.url).map_err(Refusal::from)?;
+        if self.state.is_taken_over(tab.id) {
+            return Err(Refusal::TakenOver.into());
+        }
         if self.state.is_with_person(tab.id) { Err(Refusal::WithPerson.into()) } else { Ok(()) }
+    }
+
+    /// Why the call failed, if the person has taken over its tab.
+    pub(crate) fn takeover(&self) -> Option<Refusal> {
+        let tab = self.trail.lock().tab?;
+        self.state
+            .is_taken_over(tab)
+            .then(|| if self.has_acted() { Refusal::TakenOverMidway } else { Refusal::TakenOver })
     }
 
     pub(crate) fn note_turn(&self, tab: &TabHandle) {

@@ -151,7 +151,7 @@ impl CallGate {
     }
 
     pub(crate) fn check_not_paused(&self) -> std::result::Result<(), Refusal> {
-        self.state.pause_cause().map_or(Ok(()), |_| Err(Refusal::Paused))
+        if self.state.pause_cause().is_some() || self.agent.is_stopped() { Err(Refusal::Paused) } else { Ok(()) }
     }
 
     /// `None` for a blank page, which belongs to no site.

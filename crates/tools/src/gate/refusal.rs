@@ -10,11 +10,13 @@ pub enum Refusal {
     Restricted(#[from] Restricted),
     #[error(transparent)]
     Config(#[from] ConfigError),
-    #[error("The person has paused all agents. Ask them to resume in the Tabwright popup; do not retry before that.")]
+    #[error(
+        "The person has paused this agent. Ask them to resume it in the Tabwright popup; do not retry before that."
+    )]
     Paused,
     #[error(
-        "The person paused all agents during this call, which may have taken effect. \
-         Ask them to resume in the Tabwright popup, and look at the page before repeating it."
+        "The person paused this agent during this call, which may have taken effect. \
+         Ask them to resume it in the Tabwright popup, and look at the page before repeating it."
     )]
     PausedMidway,
     /// It names no site: the agent may not know what the tab shows.
@@ -52,6 +54,15 @@ pub enum Refusal {
     #[error("The tab is with the person, and closed to agents until they hand it back. Wait for ask_user's answer.")]
     WithPerson,
     #[error(
+        "The person has taken over this tab, and it is closed to agents until they hand it back. Ask them, or use another."
+    )]
+    TakenOver,
+    #[error(
+        "The person took over the tab during this call, which may have taken effect. Once they have handed it back, \
+         look at the page before repeating it."
+    )]
+    TakenOverMidway,
+    #[error(
         "The page has a frame of {0} that this agent may not act on, and a script here could reach into it. \
          Use the other tools on this page."
     )]
@@ -66,7 +77,7 @@ impl Fault for Refusal {
             Self::Restricted(_) => ErrorCode::RestrictedPage,
             Self::Paused | Self::PausedMidway => ErrorCode::Paused,
             Self::Ungranted(_) | Self::Unanswered(_) | Self::Unconfirmed(_) => ErrorCode::NeedsPermission,
-            Self::WithPerson => ErrorCode::NeedsUser,
+            Self::WithPerson | Self::TakenOver | Self::TakenOverMidway => ErrorCode::NeedsUser,
             Self::Config(_)
             | Self::Denied
             | Self::ReadOnly(_)

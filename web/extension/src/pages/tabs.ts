@@ -3,3 +3,10 @@ export async function showTab(tabId: number): Promise<void> {
   const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => undefined);
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
+
+/** Also opens the side panel, so that the agent's message and "Hand back" stay in sight beside the tab. */
+export async function showTabWithPanel(tabId: number): Promise<void> {
+  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+  // Together, because either one closes the popup that runs this.
+  if (tab) await Promise.allSettled([chrome.sidePanel.open({ windowId: tab.windowId }), showTab(tabId)]);
+}

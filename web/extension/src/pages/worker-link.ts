@@ -8,8 +8,8 @@ let render: (view: View) => unknown = () => {};
 let lastSent = 0;
 let lastShown = 0;
 
-/** Says whether it was carried out. If not, the person has been told why. */
-export async function tell(message: PageMessage): Promise<boolean> {
+/** Gives the answer if it was carried out. If not, the person has been told why. */
+export async function tell(message: PageMessage): Promise<View | undefined> {
   const number = ++lastSent;
   // It fails while Chrome replaces the worker.
   const view = await chrome.runtime.sendMessage<PageMessage, View | undefined>(message).catch(() => undefined);
@@ -19,7 +19,7 @@ export async function tell(message: PageMessage): Promise<boolean> {
   }
   const problem = view ? view.problem : 'The extension did not answer. Try again.';
   if (problem && message.do !== 'look') toast(problem, 'problem');
-  return !problem;
+  return problem ? undefined : view;
 }
 
 export async function keepShowing(renderView: (view: View) => unknown): Promise<never> {

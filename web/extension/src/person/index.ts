@@ -40,6 +40,7 @@ async function carryOut(message: PageMessage): Promise<View> {
     pause: await currentPause(),
     requests: pendingRequests(),
     overview: answer?.overview,
+    history: answer?.history ?? undefined,
     problem: answer ? (answer.problem ?? undefined) : unanswered,
   };
 }

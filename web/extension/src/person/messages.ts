@@ -1,5 +1,5 @@
 // What passes between the extension's own pages and its worker.
-import type { Overview, Pause, PendingRequest, PersonCommand } from '../../../protocol';
+import type { Overview, Pause, PendingRequest, PersonCommand, SessionHistory } from '../../../protocol';
 import type { ConnectionState } from '../connection';
 
 export type PageMessage =
@@ -15,6 +15,8 @@ export interface View {
   requests: PendingRequest[];
   /** Absent while there is no hub. */
   overview?: Overview;
+  /** Only in the answer to `readHistory`. */
+  history?: SessionHistory;
   /** Why the message could not be carried out. */
   problem?: string;
 }

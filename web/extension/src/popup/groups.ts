@@ -26,7 +26,7 @@ function row({ id, title, color }: chrome.tabGroups.TabGroup): HTMLElement {
     'li',
     { class: 'line' },
     h('span', { class: `dot ${color}` }),
-    h('span', { class: 'clip' }, name),
+    h('span', { class: 'grow' }, name),
     ...buttons,
   );
 }

@@ -1,15 +1,15 @@
 use std::{io, path::Path, sync::Arc};
 
 use tabwright_browser::Failure;
-use tabwright_policy::{Access, BadPattern, BadWord, ListedWord, Rule, RuleSet, Site, SitePattern};
+use tabwright_policy::{Access, BadPattern, BadWord, ListedWord, Rule, RuleSet, Site, SitePattern, SiteRules, Verdict};
 use tabwright_protocol::extension::{
-    person::{PersonCommand, SiteAccess, SiteRule},
+    person::{PersonCommand, SessionHistory, SiteAccess, SiteRule},
     tabs::{ChromeTabId, GetTab},
 };
-use tabwright_state::{Profile, Via};
+use tabwright_state::{Agent, Profile, TabHandle, Via};
 use tabwright_store::{ConfigError, StoreError, UploadError};
 
-use super::Hub;
+use super::{Hub, history};
 use crate::pairing;
 
 /// Said to the person.
@@ -29,12 +29,15 @@ pub(super) enum Problem {
     Secrets(#[from] io::Error),
     #[error("That {0} is no longer there.")]
     Gone(&'static str),
-    #[error("The tab could not be given. {0}")]
+    #[error("A wider rule also allows {0}. Take that one back, or deny this site in the settings.")]
+    StillGranted(SitePattern),
+    #[error("That did not work. {0}")]
     Tab(Failure),
 }
 
 pub(super) enum Next {
     GoOn,
+    Show(SessionHistory),
     End,
 }
 
@@ -51,11 +54,8 @@ impl Hub {
                 state.record_person("settings", &site.to_string(), format!("set the rule for {set}: {rule}"));
                 state.end_settled_requests();
             }
-            PersonCommand::ForgetRule { set, site } => {
-                let (set, site) = (self.rule_set(&set)?, site.parse::<SitePattern>()?);
-                state.edit_settings(|| config.forget_rule(&set, &site))?;
-                state.record_person("settings", &site.to_string(), format!("forgot the rule for {set}"));
-            }
+            PersonCommand::ForgetRule { set, site } => self.forget_rule(&self.rule_set(&set)?, &site.parse()?)?,
+            PersonCommand::TakeBackRule { set, site } => self.take_back_rule(&self.rule_set(&set)?, site.parse()?)?,
             PersonCommand::EndSessionGrant { agent, site } => state.end_session_grant(&agent, &Site::from_stored(site)),
             PersonCommand::AllowUploads { folder } => {
                 let folder = state.edit_settings(|| config.allow_upload_folder(Path::new(&folder)))?;
@@ -71,7 +71,21 @@ impl Hub {
                 let change = if is_listed { "listed" } else { "unlisted" };
                 state.record_person("settings", "", format!("{change} the word “{word}”"));
             }
-            PersonCommand::GiveTab { agent, tab_id } => self.give_tab(profile, &agent, tab_id).await?,
+            PersonCommand::GiveTab { agent, tab_id } => {
+                let (agent, tab) = (self.agent(&agent)?, self.tab(profile, tab_id).await?);
+                self.dispatcher.give_tab(&agent, &tab).await.map_err(Problem::Tab)?;
+            }
+            PersonCommand::SetAgentStopped { agent, is_stopped: true } => state.stop_agent(&*self.agent(&agent)?).await,
+            PersonCommand::SetAgentStopped { agent, is_stopped: false } => state.resume_agent(&*self.agent(&agent)?),
+            PersonCommand::SetTabTaken { tab_id, is_taken } => {
+                let tab = self.tab(profile, tab_id).await?;
+                if is_taken { state.take_over(&tab).await } else { self.dispatcher.hand_back(&tab) }
+            }
+            PersonCommand::ReadHistory { query } => {
+                let state = state.clone();
+                let read = tokio::task::spawn_blocking(move || history::read(&state, &query)).await;
+                return Ok(Next::Show(read.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?));
+            }
             PersonCommand::ResetSecrets => {
                 pairing::reset(&self.home, self.ports)?;
                 state.record_person("settings", "", "replaced the connection secrets".into());
@@ -90,11 +104,30 @@ impl Hub {
             .ok_or(Problem::Gone("set of rules"))
     }
 
-    async fn give_tab(&self, profile: &Arc<Profile>, agent_id: &str, tab_id: ChromeTabId) -> Result<(), Problem> {
-        let agent = self.state.agents().into_iter().find(|agent| agent.identity.id == agent_id);
+    fn forget_rule(&self, set: &RuleSet, site: &SitePattern) -> Result<(), Problem> {
+        self.state.edit_settings(|| self.state.config.forget_rule(set, site))?;
+        self.state.record_person("settings", &site.to_string(), format!("forgot the rule for {set}"));
+        Ok(())
+    }
+
+    fn take_back_rule(&self, set: &RuleSet, site: SitePattern) -> Result<(), Problem> {
+        let config = self.state.config.current()?;
+        let rules = config.rules(set).into_iter().flat_map(SiteRules::iter);
+        let others: SiteRules =
+            rules.filter(|(other, _)| **other != site).map(|(other, rule)| (other.clone(), rule)).collect();
+        if let Verdict::Granted(_) = others.decide(&site.example_host(), &config.sensitive) {
+            return Err(Problem::StillGranted(site));
+        }
+        self.forget_rule(set, &site)
+    }
+
+    fn agent(&self, id: &str) -> Result<Arc<Agent>, Problem> {
+        self.state.agent_by_id(id).ok_or(Problem::Gone("agent"))
+    }
+
+    async fn tab(&self, profile: &Arc<Profile>, tab_id: ChromeTabId) -> Result<TabHandle, Problem> {
         let tab = profile.browser.request(&GetTab { tab_id }).await.map_err(Problem::Tab)?;
-        let tab = self.state.handle_of(profile, tab.ok_or(Problem::Gone("tab"))?);
-        self.dispatcher.give_tab(&agent.ok_or(Problem::Gone("agent"))?, &tab).await.map_err(Problem::Tab)
+        Ok(self.state.handle_of(profile, tab.ok_or(Problem::Gone("tab"))?))
     }
 }
 

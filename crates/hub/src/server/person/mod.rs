@@ -1,7 +1,9 @@
 //! The person's side of the hub: it keeps an extension's badge true, and carries out what they say there.
 
 mod commands;
+mod history;
 mod overview;
+mod wording;
 
 use std::{sync::Arc, time::Duration};
 
@@ -19,6 +21,7 @@ use tokio::{
     time::{MissedTickBehavior, interval},
 };
 
+use self::commands::Next;
 use super::Hub;
 
 /// The file is small, and no portable signal says that it changed.
@@ -87,10 +90,16 @@ impl Hub {
     async fn answer_person(&self, profile: &Arc<Profile>, ticket: u64, command: PersonCommand) {
         let outcome = self.carry_out(profile, command).await;
         let problem = outcome.as_ref().err().map(ToString::to_string);
+        let is_end = matches!(outcome, Ok(Next::End));
+        let history = if let Ok(Next::Show(history)) = outcome { Some(history) } else { None };
         // First, so that the page that gets the answer no longer shows a request that it settled.
         self.show_attention(profile);
-        profile.browser.request(&AnswerPerson { ticket, problem, overview: self.overview(profile) }).await.ok();
-        if matches!(outcome, Ok(commands::Next::End)) {
+        profile
+            .browser
+            .request(&AnswerPerson { ticket, problem, overview: self.overview(profile), history })
+            .await
+            .ok();
+        if is_end {
             self.lifetime.end();
         }
     }

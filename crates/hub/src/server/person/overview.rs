@@ -10,7 +10,7 @@ use tabwright_protocol::{
 use tabwright_state::{Agent, Profile};
 use tabwright_store::Config;
 
-use super::Hub;
+use super::{Hub, wording};
 use crate::Ports;
 
 /// Read once, since the system forgets a program's path when an upgrade replaces the file.
@@ -30,6 +30,12 @@ impl Hub {
         Overview {
             profile: profile.name.clone(),
             agents: self.state.status().agents.into_iter().filter_map(describe).collect(),
+            taken_tabs: self
+                .state
+                .taken_tabs()
+                .into_iter()
+                .filter_map(|tab| self.state.chrome_id(profile, tab))
+                .collect(),
             rule_sets: config.rule_sets().filter_map(|set| describe_rules(&config, &set)).collect(),
             upload_folders: config.uploads.folders.iter().map(|folder| folder.display().to_string()).collect(),
             listed_words: config.confirm.words.iter().map(ToString::to_string).collect(),
@@ -42,13 +48,16 @@ impl Hub {
     fn describe_agent(&self, agent: &Agent, mut status: AgentStatus, profile: &Profile) -> AgentOverview {
         let id = &agent.identity.id;
         status.tabs.sort_by_key(|tab| !tab.current);
+        let running = self.state.running_calls(id).into_iter().rev().map(|call| wording::running_step(&call.entry()));
+        let ended = self.state.recent_entries(id);
         AgentOverview {
             id: id.clone(),
             name: agent.label(),
             is_active: status.activity == Activity::Active,
             tabs: status.tabs.iter().filter(|tab| tab.profile == profile.name).map(|tab| tab.chrome_id).collect(),
             sites: self.state.session_grants(id).iter().map(ToString::to_string).collect(),
-            actions: self.state.recent_actions(id),
+            is_stopped: status.stopped,
+            steps: running.chain(ended.iter().map(wording::step)).collect(),
         }
     }
 

@@ -1,26 +1,24 @@
 import type { PersonChoice, PendingRequest } from '../../../protocol';
-import { button, h, region, show } from '../pages/dom';
-import { showTab } from '../pages/tabs';
-import { tell } from '../pages/worker-link';
+import { button, h, region, show } from './dom';
+import { showTab, showTabWithPanel } from './tabs';
+import { tell } from './worker-link';
 
-const STYLES: Partial<Record<PersonChoice, string>> = {
-  session: 'primary',
-  once: 'primary',
-  hand_back: 'primary',
-  never: 'danger',
-};
+const STYLES: Partial<Record<PersonChoice, string>> = { session: 'primary', once: 'primary', never: 'danger' };
 
 function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement {
   const answers = choices.map(({ choice, label }) => {
     const decide = () => tell({ do: 'decide', decision: { question: id, choice } });
     return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
   });
-  const look = tab !== null && button('Show the tab', `${id} tab`, () => showTab(tab));
+  // There is nothing to hand back before the person has been to the tab.
+  const isHandover = choices.some(({ choice }) => choice === 'hand_back');
+  const [reveal, style] = isHandover ? [showTabWithPanel, 'primary'] : [showTab, undefined];
+  const look = tab !== null && button('Show the tab', `${id} tab`, () => reveal(tab), { class: style });
   return h(
     'li',
     { class: 'card request' },
     h('h3', { id: `title-${id}` }, title),
-    h('p', { class: 'detail' }, detail),
+    h('p', { class: isHandover ? 'message' : 'detail' }, detail),
     h('div', { class: 'choices', role: 'group', 'aria-labelledby': `title-${id}` }, look, ...answers),
   );
 }
