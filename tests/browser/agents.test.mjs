@@ -124,7 +124,7 @@ test('with no hub a label says idle, and a killed agent is done', async ({ newAg
   await untilGroups(person, { 'ada · idle': ['A'] });
   await titleIn(agent);
   process.kill(agent.pid, 'SIGKILL');
-  await untilGroups(person, { 'ada · done': ['A'] });
+  await untilGroups(person, {});
 });
 
 test('calls go to the profile that owns the tab', async ({ agent, newAgent, newBrowser, site, person, tabwright }) => {

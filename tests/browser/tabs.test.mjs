@@ -112,15 +112,41 @@ test("a group's label follows its agent, and so does the hold on its tab", async
   await untilGroups(person, { 'ada · active': ['A', 'A'] });
 
   await ada.ok('done');
-  assert.deepEqual(await groupsOf(person), { 'ada · done': ['A', 'A'] });
+  assert.deepEqual(await groupsOf(person), {});
   assert.deepEqual(await debuggedTabs(person, ['Theirs', 'A']), { Theirs: 0, A: 1 });
   await openTab(bo, titled(site, 'B'));
   await bo.close();
-  await untilGroups(person, { 'Agents · done': ['A', 'A', 'B'] });
+  await untilGroups(person, {});
   await until(async () => (await debuggedTabs(person, ['A'])).A === 0, 'the debugger to leave');
 
   await titleIn(ada, { tabId });
-  await untilGroups(person, { 'Agents · done': ['A', 'B'], 'ada · active': ['A'] });
+  await untilGroups(person, { 'ada · active': ['A'] });
+});
+
+test('a long name or title never hides the activity', async ({ newAgent, site, person, tabwright }) => {
+  const agent = await newAgent({ name: 'Claude Code' });
+  await openTab(agent, titled(site, 'A'));
+  await openTab(agent, titled(site, 'B'), { group: 'Trip to Lisbon' });
+  await untilGroups(person, { 'Claude · active': ['A'], 'active · Trip to Lisbon': ['B'] });
+  await tabwright.killHub();
+  await untilGroups(person, { 'Claude · idle': ['A'], 'idle · Trip to Lisbon': ['B'] });
+  await agent.ok('tabs_close', { group: 'Claude Code' });
+  await untilGroups(person, { 'active · Trip to Lisbon': ['B'] });
+});
+
+test('ten finished sessions leave their tabs, and no group for Chrome to save', async ({ newAgent, site, person }) => {
+  const { id } = await person.openTab(titled(site, 'Theirs'));
+  await person.chrome(async (id) => {
+    await chrome.tabGroups.update(await chrome.tabs.group({ tabIds: [id] }), { title: 'Reading' });
+  }, id);
+  for (let session = 0; session < 10; session++) {
+    const agent = await newAgent();
+    await openTab(agent, titled(site, 'Left'), session % 3 ? {} : { group: 'A long piece of research' });
+    if (session % 2) await agent.ok('done');
+    await agent.close();
+  }
+  await untilGroups(person, { Reading: ['Theirs'] });
+  assert.equal((await titlesOf(person)).filter((title) => title === 'Left').length, 10);
 });
 
 test('new tabs open in the window where the agent last worked', async ({ agent, site, person }) => {

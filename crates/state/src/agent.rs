@@ -71,7 +71,7 @@ pub struct Tags {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Opened {
     pub tags: Tags,
-    /// Its group was marked done, so it moves to a live one if the agent comes back to it.
+    /// Its agent was done with it, so it has no group, and gets one again if the agent comes back to it.
     pub retired: bool,
 }
 
@@ -200,7 +200,7 @@ impl Agent {
 }
 
 impl Memory {
-    /// Gives up the groups, for them to be marked done.
+    /// Gives up the groups, for them to be dissolved.
     pub fn retire(&mut self) -> Vec<GroupId> {
         self.opened.values_mut().for_each(|opened| opened.retired = true);
         self.groups.drain(..).map(|(group, _)| group).collect()

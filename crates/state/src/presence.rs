@@ -90,7 +90,7 @@ impl State {
         Ok(agent)
     }
 
-    /// Marks the agent's groups done and lets go of its tabs. It may go on afterwards.
+    /// Dissolves the agent's groups and lets go of its tabs. It may go on afterwards.
     pub async fn finish(self: &Arc<Self>, agent: &Agent) {
         agent.pulse.lock().finish();
         self.holds.release_all(agent);

@@ -34,7 +34,7 @@ pub struct Profile {
     pub browser: Arc<Browser>,
     pub(crate) key: String,
     pub(crate) run: String,
-    /// Held while finished groups are merged.
+    /// Held while finished groups are dissolved.
     pub(crate) tidying: tokio::sync::Mutex<()>,
 }
 

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "8da7d500b079b2e4";
+const BUILD_STAMP = "78841658460c53a5";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -462,7 +462,7 @@ function watchDownloads() {
 }
 
 // extension/src/calls/groups.ts
-var ACTIVE_LABEL = / · active$/;
+var ACTIVE_LABEL = /(?<= · )active$|^active(?= · )/;
 function describeGroup({ id, windowId, title = "", color, collapsed }) {
   return { id, windowId, title, color, collapsed };
 }
@@ -484,9 +484,9 @@ var groupCalls = {
   UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(some(tabIds))
 };
 async function markGroupsIdle() {
-  const groups = await chrome.tabGroups.query({});
+  const groups = await chrome.tabGroups.query({ color: "orange" });
   const relabelling = groups.filter(({ title = "" }) => ACTIVE_LABEL.test(title)).map(
-    ({ id, title }) => chrome.tabGroups.update(id, { title: title?.replace(ACTIVE_LABEL, " · idle"), color: "blue" })
+    ({ id, title }) => chrome.tabGroups.update(id, { title: title?.replace(ACTIVE_LABEL, "idle"), color: "blue" })
   );
   await Promise.allSettled(relabelling);
 }

@@ -72,14 +72,15 @@ fn at_least_one(tabs: Vec<TabHandle>, what: &'static str, label: &str) -> Result
     if tabs.is_empty() { Err(NoneFits(what, shortened(label, 60)).into()) } else { Ok(tabs) }
 }
 
-/// An agent's group answers to its title with or without the activity, also after finished groups were merged.
+/// An agent's group answers to its title with or without the activity, also after it was dissolved.
 async fn in_groups_titled(call: &Call, title: &str) -> Result<Vec<TabHandle>> {
     let mut groups = call.state().list_groups(&call.agent).await?;
     groups.retain(|_, group| group.title == title || Label::of(group).is_some_and(|label| label.title == title));
     let groups: HashSet<_> = groups.into_keys().collect();
     let mut tabs = call.state().list_tabs(&call.agent).await?;
     tabs.retain(|tab| {
-        let is_tagged = call.agent.tags_of(tab.id).is_some_and(|tags| tags.group.as_deref() == Some(title));
+        let is_tagged =
+            call.agent.tags_of(tab.id).is_some_and(|tags| tags.group.as_ref().unwrap_or(&call.agent.name) == title);
         is_tagged || tab.group.is_some_and(|group| groups.contains(&group))
     });
     Ok(tabs)

@@ -1,8 +1,8 @@
 import type { Handlers } from '../../../handlers';
 import type { GroupCalls, GroupInfo } from '../../../protocol';
 
-/** How the hub ends the title of a group whose agent is at work. */
-const ACTIVE_LABEL = / · active$/;
+/** How the hub ends the title of a group whose agent is at work, or begins it if the title is long. */
+const ACTIVE_LABEL = /(?<= · )active$|^active(?= · )/;
 
 function describeGroup({ id, windowId, title = '', color, collapsed }: chrome.tabGroups.TabGroup): GroupInfo {
   return { id, windowId, title, color, collapsed };
@@ -33,13 +33,13 @@ export const groupCalls: Handlers<GroupCalls> = {
   UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(some(tabIds)),
 };
 
-/** With no hub, no agent is at work. The next hub says which are done. */
+/** With no hub, no agent is at work. The next hub dissolves the groups of those that are done. */
 export async function markGroupsIdle(): Promise<void> {
-  const groups = await chrome.tabGroups.query({});
+  const groups = await chrome.tabGroups.query({ color: 'orange' });
   const relabelling = groups
     .filter(({ title = '' }) => ACTIVE_LABEL.test(title))
     .map(({ id, title }) =>
-      chrome.tabGroups.update(id, { title: title?.replace(ACTIVE_LABEL, ' · idle'), color: 'blue' }),
+      chrome.tabGroups.update(id, { title: title?.replace(ACTIVE_LABEL, 'idle'), color: 'blue' }),
     );
   await Promise.allSettled(relabelling);
 }
