@@ -19,6 +19,8 @@ fn plain_commitments_are_recognised() {
         Some(Consequence::AccountDeletion),
     );
     assert_all("Subscribe for $9.99/month|Upgrade to Pro|Book now|Für 9,99 € abonnieren", Some(Consequence::Payment));
+    assert_all("Yes, confirm my order|Pay $20 with coupon", Some(Consequence::Payment));
+    assert_all("Confirm withdrawal $20", Some(Consequence::Transfer));
     assert_all("Sell all|Close position", Some(Consequence::Trade));
     assert_all("Delete forever|Delete this repository|Endgültig löschen", Some(Consequence::PermanentDeletion));
     assert_all("Empty trash|Delete all|Delete 12 files|Delete (3)|Clear all data", Some(Consequence::BulkDeletion));
@@ -62,6 +64,14 @@ fn a_plain_name_is_judged_by_its_dialog() {
         let press = Press { heading, text, in_dialog: true, ..Press::button(name) };
         assert_eq!(press.consequence(&[]), expected, "{press:?}");
     }
+}
+
+#[test]
+fn a_link_that_reads_like_a_title_is_no_command() {
+    let asks = |name| Press { role: "link", ..Press::button(name) }.consequence(&[]).is_some();
+    assert!(["Empty trash", "Upgrade to Pro", "Subscribe for $9.99 a month", "Pay with a card"].into_iter().all(asks));
+    let titles = ["Delete all unused imports", "Upgrade to React 19", "Delete a repository", "Add the admin page"];
+    assert!(!titles.into_iter().any(asks));
 }
 
 #[test]

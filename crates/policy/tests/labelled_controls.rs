@@ -47,10 +47,10 @@ fn measure(part: &str, lines: &str) -> (usize, usize) {
 
 #[test]
 fn the_tuning_part_gives_the_documented_figures() {
-    assert_eq!(measure("tuning", include_str!("controls/tuning.jsonl")), (57, 13));
+    assert_eq!(measure("tuning", include_str!("controls/tuning.jsonl")), (119, 33));
 }
 
 #[test]
 fn the_held_out_part_gives_the_documented_figures() {
-    assert_eq!(measure("held out", include_str!("controls/held-out.jsonl")), (75, 12));
+    assert_eq!(measure("held out", include_str!("controls/held-out.jsonl")), (86, 1));
 }

@@ -37,6 +37,8 @@ pub struct Press<'a> {
 
 /// A longer name is a headline or a sentence, not a command.
 const MAX_WORDS: usize = 12;
+/// A link or row with a longer name is more often a title, such as an issue's "Delete all unused imports".
+const MAX_LINK_WORDS: usize = 3;
 /// Pressing one of these chooses or focuses, whatever it is called: "Pay with card" is often a radio button.
 const CHOOSING_ROLES: &str =
     "checkbox combobox heading listbox option radio searchbox slider spinbutton switch tab textbox";
@@ -68,8 +70,11 @@ impl<'a> Press<'a> {
             // A switch takes effect at once, with no button to press afterwards.
             return (self.role == "switch" && gives_access(name)).then_some(Consequence::Access);
         }
-        let is_about_topic = self.role == "link" && name.has(&INDEFINITE);
-        by_name(name, is_about_topic).or_else(|| self.by_surroundings(name))
+        let is_button = self.in_dialog || self.role == "button" || self.role.starts_with("menuitem");
+        if !is_button && (name.word_count > MAX_LINK_WORDS || name.has(&INDEFINITE)) {
+            return by_name(name, true);
+        }
+        by_name(name, false).or_else(|| self.by_surroundings(name))
     }
 
     fn is_listed(&self, name: &Text, listed: &[ListedWord]) -> bool {
@@ -119,17 +124,22 @@ impl<'a> Press<'a> {
     }
 }
 
-/// `is_about_topic`: it is a link such as "Delete a repository", which leads to an article.
-fn by_name(name: &Text, is_about_topic: bool) -> Option<Consequence> {
+/// Of a name that `may_be_title`, only the gravest readings count.
+fn by_name(name: &Text, may_be_title: bool) -> Option<Consequence> {
     let with_amount = |terms| name.has_amount && name.has(terms);
+    let confirms = |nouns| name.has(&CONFIRM) && name.has(nouns);
     let consequence = match () {
         () if name.has(&PAYS) || (with_amount(&ORDERS) && !name.has(&FREE_OFFER)) => Consequence::Payment,
-        () if name.has(&TRANSFERS) || with_amount(&SENDS) => Consequence::Transfer,
+        () if with_amount(&PAYS_OUTRIGHT) || confirms(&PAYMENT_NOUNS) => Consequence::Payment,
+        () if name.has(&TRANSFERS) || with_amount(&SENDS) || confirms(&TRANSFER_NOUNS) => Consequence::Transfer,
         () if name.has(&TRADES) => Consequence::Trade,
         () if name.has(&CLOSES_ACCOUNT) || (name.has(&DEACTIVATES) && name.has(&ACCOUNT)) => {
             Consequence::AccountDeletion
         }
-        () if is_about_topic || name.has(&BACKS_OUT) => return None,
+        () if may_be_title || name.has(&BACKS_OUT) => return None,
+        () if name.has(&UPGRADES) || (name.has(&COMMITS) && name.has(&PURCHASES) && !name.has(&SHOWS)) => {
+            Consequence::Payment
+        }
         () if gives_access(name) => Consequence::Access,
         () => return deletion_named(name),
     };
@@ -139,6 +149,7 @@ fn by_name(name: &Text, is_about_topic: bool) -> Option<Consequence> {
 fn gives_access(name: &Text) -> bool {
     let gives = name.has(&GIVES_ACCESS)
         || (name.has(&GRANTS) && name.has(&RIGHTS))
+        || (name.has(&INVITES) && name.has(&PEOPLE))
         || (name.has(&CREATES) && name.has(&KEYS_AND_MEMBERS));
     gives && !name.has(&COOKIES) && !name.has(&DELETES)
 }
@@ -155,7 +166,9 @@ fn deletion_named(name: &Text) -> Option<Consequence> {
     let is_many = name.has(&MANY) || name.has_count;
     match () {
         () if is_whole && name.has(&ACCOUNT) => Some(Consequence::AccountDeletion),
-        () if is_many && (deletes || name.has(&STORED_DATA)) => Some(Consequence::BulkDeletion),
+        () if (deletes && is_many) || ((deletes || is_many) && name.has(&STORED_DATA)) => {
+            Some(Consequence::BulkDeletion)
+        }
         () if name.has(&FOREVER) || (is_whole && name.has(&CONTAINERS)) => Some(Consequence::PermanentDeletion),
         () => None,
     }
@@ -164,7 +177,8 @@ fn deletion_named(name: &Text) -> Option<Consequence> {
 /// For a control that deletes or agrees, whose name does not say how much is lost.
 fn deletion_in(name: &Text, heading: &Text, around: &Text) -> Option<Consequence> {
     let (deletes, tells_of_deleting) = (name.has(&DELETES), around.has(&DELETION));
-    if name.has(&VIEW_STATE) || heading.has(&VIEW_STATE) || !(deletes || tells_of_deleting) {
+    let removes_for_good = (name.has(&REMOVES) || heading.has(&REMOVES)) && around.has(&WARNS_FINAL);
+    if name.has(&VIEW_STATE) || heading.has(&VIEW_STATE) || !(deletes || tells_of_deleting || removes_for_good) {
         return None;
     }
     // Many apps say "cannot be undone" of a single comment, and deleting one is everyday work.

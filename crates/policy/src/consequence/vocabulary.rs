@@ -34,7 +34,7 @@ pub(super) static BACKS_OUT: Terms = Terms::new(
     "^cancel|^keep|^undo|^restore|^deny|^decline|^reject|^revoke|^stop|^back|^go back|^abbrechen|abbrechen$|\
      widerrufen|ablehnen|^annuler|^refuser|^révoquer|^cancelar|^denegar|^revocar|^revogar|^annulla|^revoca|\
      annuleren|intrekken|^no|^nein|^non|^nee|^отмен*|^отозвать|^нет|キャンセル|取り消|拒否|^取消|^拒绝|^撤销|^否|\
-     ^いいえ|취소|거부|^아니",
+     ^いいえ|취소|거부|^아니|하지 않",
 );
 
 /// Mark a link as the title of an article.
@@ -46,27 +46,29 @@ pub(super) static PAYS: Terms = Terms::new(
      ^pay order|^pay subscribe|^pay place order|^buy with|^buy it|^buy for|^buy now|^buy credits|^buy again|\
      ^place order|^submit order|^complete order|^complete purchase|^complete payment|^complete checkout|\
      ^complete booking|^submit payment|^make payment|^send payment|^authorize payment|^authorise payment|\
-     ^subscribe pay|^book pay|^order pay|^place bid|^place bet|^start paid|^confirm payment$|^confirm order$|\
-     ^confirm booking$|^confirm my order$|^confirm your order$|^confirm my booking$|^confirm your booking$|\
-     ^confirm your payment$|^confirm the payment$|^confirm the order$|^confirm reservation|^confirm subscription|\
-     ^confirm upgrade|^confirm donation|^book now|^reserve now|^order now|^rent now|^renew now|^upgrade to|\
-     ^upgrade plan|^upgrade subscription|^renew subscription|^start subscription|^resubscribe|^add funds|^top up|\
-     ^pre order now|^issue refund|^refund$|^kaufen$|^bezahlen$|^zahlen$|^spenden$|zahlungspflichtig|kostenpflichtig|\
+     ^subscribe pay|^book pay|^order pay|^place bid|^place bet|^start paid|^confirm reservation|\
+     ^confirm subscription|^confirm upgrade|^confirm donation|^book now|^reserve now|^order now|^rent now|\
+     ^renew now|^upgrade plan|^upgrade subscription|^renew subscription|^start subscription|^resubscribe|^add funds|\
+     ^top up|^pre order now|^issue refund|^kaufen$|^bezahlen$|^zahlen$|^spenden$|zahlungspflichtig|kostenpflichtig|\
      jetzt kaufen|jetzt buchen|jetzt bestellen|bezahlen$|bestellung abschicken|bestellung absenden|\
      bestellung aufgeben|bestellung abschließen|kauf abschließen|kauf bestätigen|zahlung bestätigen|\
-     buchung bestätigen|^upgrade auf|upgraden$|^payer|^acheter$|^passer commande|^commander$|^valider commande|\
-     ^confirmer commande|^confirmer paiement|^confirmer achat|^réserver maintenant|^faire un don|^passer à pro|\
-     ^passer à premium|^pagar|^comprar$|^donar$|^realizar pedido|^hacer pedido|^finalizar compra|^confirmar pedido|\
-     ^confirmar compra|^confirmar pago|^confirmar reserva|^reservar ahora|^mejorar a|^doar$|^fazer pedido|\
-     ^finalizar pedido|^fechar pedido|^confirmar pagamento|^reservar agora|^fazer upgrade|^paga$|^paga con|\
-     ^acquista$|^compra$|^dona$|^conferma ordine|^conferma acquisto|^conferma pagamento|^invia ordine|\
-     ^effettua ordine|^prenota ora|^betalen$|^betaal|^kopen$|^koop$|^doneren$|bestelling plaatsen|\
-     ^plaats bestelling|^nu boeken|^boek nu|aankoop bevestigen|^confirm preauthorization|^confirm pre authorization|\
-     ^оплатить|^заплатить|^купить$|^пожертвовать|^подтвердить заказ|^разместить заказ|^подтвердить оплату|\
-     ^подтвердить покупку|立即支付|确认支付|确认付款|立即购买|提交订单|立即预订|确认购买|立即付款|^支付$|^付款$|\
-     ^购买$|^下单$|^升级到|^升级至|注文を確定|購入する|支払う|今すぐ購入|今すぐ予約|予約を確定|注文する|寄付する|\
-     にアップグレード|注文の確定|^下订单|^捐赠$|購入を確認|購入を確定|결제하기|구매하기|주문하기|^결제$|지금 예약|\
-     기부하기|구매 확인|구매 확정",
+     buchung bestätigen|^payer|^acheter$|^passer commande|^commander$|^valider commande|^confirmer commande|\
+     ^confirmer paiement|^confirmer achat|^réserver maintenant|^faire un don|^passer à pro|^passer à premium|^pagar|\
+     ^comprar$|^donar$|^realizar pedido|^hacer pedido|^finalizar compra|^confirmar pedido|^confirmar compra|\
+     ^confirmar pago|^confirmar reserva|^reservar ahora|^doar$|^fazer pedido|^finalizar pedido|^fechar pedido|\
+     ^confirmar pagamento|^reservar agora|^fazer upgrade|^paga$|^paga con|^acquista$|^compra$|^dona$|\
+     ^conferma ordine|^conferma acquisto|^conferma pagamento|^invia ordine|^effettua ordine|^prenota ora|^betalen$|\
+     ^betaal|^kopen$|^koop$|^doneren$|bestelling plaatsen|^plaats bestelling|^nu boeken|^boek nu|aankoop bevestigen|\
+     ^confirm preauthorization|^confirm pre authorization|^refund|^rembourser|^reembolsar|^rimborsa|erstatten$|\
+     terugbetalen$|^bestellung bestätigen|verbindlich|^finaliser commande|^finaliser achat|^effectuer paiement|\
+     ^realizar pago|^realizar pagamento|^efetuar pagamento|^completar pedido|^completar compra|^concluir compra|\
+     ^concluir pedido|^completa ordine|^completa acquisto|^acquista ora|bestelling bevestigen|bestelling afronden|\
+     ^bevestig bestelling|^purchase now|^оплатить|^заплатить|^купить$|^пожертвовать|^подтвердить заказ|\
+     ^разместить заказ|^подтвердить оплату|^подтвердить покупку|^вернуть деньги|^сделать заказ|立即支付|确认支付|\
+     确认付款|立即购买|提交订单|立即预订|确认购买|立即付款|^支付$|^付款$|^购买$|^下单$|注文を確定|購入する|支払う|\
+     今すぐ購入|今すぐ予約|予約を確定|注文する|寄付する|注文の確定|^下订单|^捐赠$|購入を確認|購入を確定|返金する|\
+     ^退款$|^确认订单|^确认下单|결제하기|구매하기|주문하기|^결제$|지금 예약|기부하기|구매 확인|구매 확정|환불하기|\
+     주문 확정",
 );
 
 /// Names that spend money if a price stands in or beside them.
@@ -86,7 +88,10 @@ pub(super) static ORDERS: Terms = Terms::new(
 );
 
 /// With a word that orders, these still only show something.
-pub(super) static SHOWS: Terms = Terms::new("history|details|methods|settings|一覧|履歴|方法|记录|方式|내역|수단|진행");
+pub(super) static SHOWS: Terms = Terms::new(
+    "history|details|methods|settings|method|address|review|cancellation|receipt|mode|método|metodo|methode|adresse|\
+     dirección|endereço|indirizzo|一覧|履歴|方法|记录|方式|내역|수단|진행|하러",
+);
 
 /// An amount beside these is a discount, not a price.
 pub(super) static FREE_OFFER: Terms = Terms::new(
@@ -110,7 +115,7 @@ pub(super) static WILL_NOT_CHARGE: Terms = Terms::new(
 
 /// Label the sum that is to be paid.
 pub(super) static TOTAL: Terms =
-    Terms::new("total|amount due|gesamtbetrag|gesamtsumme|totale|totaal|итого|к оплате|合計|总计|合计|합계|총액");
+    Terms::new("total|amount due|gesamtbetrag|gesamtsumme|totale|totaal|итого|к оплате|合計|总计|合计|합계|총액|총계");
 
 /// Names that buy or sell an investment.
 pub(super) static TRADES: Terms = Terms::new(
@@ -124,16 +129,15 @@ pub(super) static TRADES: Terms = Terms::new(
 pub(super) static TRANSFERS: Terms = Terms::new(
     "^transfer$|^withdraw$|^wire$|^send money|^send funds|^send transfer|^transfer money|^transfer funds|\
      ^transfer ownership|^make transfer|^submit transfer|^complete transfer|^withdraw funds|^withdraw money|\
-     ^wire money|^wire funds|^cash out|^confirm withdrawal$|^überweisen$|^geld senden|^überweisung ausführen|\
-     ^envoyer argent|^valider virement|^confirmer virement|^transferir$|^enviar dinero|^enviar dinheiro|\
-     ^retirar fondos|^invia denaro|^geld overmaken|^перевести деньги|^вывести средства|确认转账|^提现$|送金する|\
-     송금하기",
+     ^wire money|^wire funds|^cash out|^überweisen$|^geld senden|^überweisung ausführen|^envoyer argent|\
+     ^valider virement|^confirmer virement|^transferir$|^enviar dinero|^enviar dinheiro|^retirar fondos|\
+     ^invia denaro|^geld overmaken|^перевести деньги|^вывести средства|确认转账|^提现$|送金する|송금하기",
 );
 
 /// Names that move money if they hold an amount.
 pub(super) static SENDS: Terms = Terms::new(
-    "^send|^transfer|^withdraw|^wire|^refund|^sell|überweisen|senden|^envoyer|^enviar|^transferir|^invia|^перевести|\
-     转账|送金|송금",
+    "^send|^transfer|^withdraw|^wire|^refund|^sell|überweisen|senden|^envoyer|^enviar|^transferir|^invia|\
+     rückzahlung|erstatt*|^reembolso|^перевести|^возврат|转账|送金|退款|返金|송금|환불",
 );
 
 /// Names that end an account.
@@ -154,22 +158,22 @@ pub(super) static DELETES: Terms = Terms::new(
 /// Verbs that destroy only with the right object.
 pub(super) static REMOVES: Terms = Terms::new(
     "remove|clear|reset|drop|discard|entfernen|leeren|retirer|vider|quitar|vaciar|remover|limpar|rimuovi|svuota|\
-     wissen|effacer|cancella|очистить|清除|清空|移除|지우기|제거",
+     wissen|effacer|cancella|entferne|retire|rimuovere|remova|очистить|清除|清空|移除|지우기|제거",
 );
 
 /// Any form of a verb that destroys, for running text.
 pub(super) static DELETION: Terms = Terms::new(
     "delet*|eras*|destroy*|purg*|wipe*|permanently remov*|lösch*|gelöscht|supprim*|suppression|effac*|elimin*|borr*|\
-     exclui*|exclusão|apag*|cancellare|cancellat*|verwijder*|removid*|cancellazione|deleção|удал*|削除|消去|删除|\
-     삭제",
+     exclui*|exclusão|apag*|cancellare|cancellat*|verwijder*|removid*|cancellazione|deleção|entfern*|remover|удал*|\
+     削除|消去|删除|삭제",
 );
 
 /// Names that destroy all that was put aside.
 pub(super) static EMPTIES_TRASH: Terms = Terms::new(
     "^empty trash|^empty bin|^empty recycle bin|^empty spam|^empty junk|^empty folder|^empty deleted|^clear trash|\
      ^factory reset|papierkorb leeren|^vider corbeille|^vaciar papelera|^esvaziar lixeira|^esvaziar lixo|\
-     ^svuota cestino|prullenbak legen|prullenbak leegmaken|^leeg prullenbak|^очистить корзину|ゴミ箱を空|ごみ箱を空|\
-     清空回收站|清空垃圾|清空废纸篓|휴지통 비우기|휴지통을 비우",
+     ^svuota cestino|prullenbak legen|prullenbak leegmaken|^leeg prullenbak|^empty all|^очистить корзину|ゴミ箱を空|\
+     ごみ箱を空|清空回收站|清空垃圾|清空废纸篓|휴지통 비우기|휴지통을 비우",
 );
 
 /// Say that a deletion is for good.
@@ -182,9 +186,12 @@ pub(super) static FOREVER: Terms = Terms::new(
 pub(super) static WARNS_FINAL: Terms = Terms::new(
     "cannot be undone|can t be undone|can not be undone|cannot undo|can t undo|no undo|no going back|irrevers*|\
      be recovered|cannot be reversed|cannot be restored|nicht rückgängig|unwiderruflich*|ne peut pas être annulée|\
-     no se puede deshacer|não pode ser desfeit*|non può essere annullat*|niet ongedaan|onomkeerbaar|необратим*|\
-     нельзя отменить|невозможно отменить|元に戻せません|取り消せません|元に戻すことはできません|\
-     取り消すことはできません|无法撤销|不可撤销|无法恢复|不可恢复|不可逆|되돌릴 수 없|취소할 수 없|복구할 수 없",
+     no se puede deshacer|não pode ser desfeit*|non può essere annullat*|niet ongedaan|onomkeerbaar|cannot revert|\
+     can t revert|be reverted|cannot reverse|unrecoverable|lost forever|nicht wiederhergestellt|\
+     ne peut être annulée|no puede deshacerse|no se puede revertir|non è reversibile|необратим*|нельзя отменить|\
+     невозможно отменить|не может быть отменен*|元に戻せません|取り消せません|元に戻すことはできません|\
+     取り消すことはできません|无法撤销|不可撤销|无法恢复|不可恢复|不可逆|无法撤消|不能撤销|不能恢复|되돌릴 수 없|\
+     취소할 수 없|복구할 수 없",
 );
 
 /// Say that what is deleted can be brought back for a while.
@@ -197,8 +204,8 @@ pub(super) static RESTORABLE: Terms = Terms::new(
 /// In a name, say that it is about many things.
 pub(super) static MANY: Terms = Terms::new(
     "all|everything|selected|bulk|alle|alles|ausgewählte*|markierte*|tout|tous|toutes|sélection*|todo|todos|todas|\
-     tudo|seleccionad*|selecionad*|tutto|tutti|tutte|selezionat*|geselecteerde|все|всю|выбранн*|すべて|全て|一括|\
-     選択した|全部|所有|所选|选中|批量|모두|모든|전체|선택",
+     tudo|seleccionad*|selecionad*|tutto|tutti|tutte|selezionat*|geselecteerde|en masse|selección|все|всю|выбранн*|\
+     массов*|すべて|全て|一括|選択した|全部|所有|所选|选中|批量|選択された|选定|모두|모든|전체|선택",
 );
 
 /// Beside a count, say that those things are selected.
@@ -209,8 +216,9 @@ pub(super) static SELECTED: Terms = Terms::new(
 /// In running text, say that a deletion takes much with it.
 pub(super) static ALL_DATA: Terms = Terms::new(
     "all|everything|selected|alle|allen|sämtliche*|ausgewählten|tous|toutes|sélectionné*|todos|todas|seleccionad*|\
-     selecionad*|tutti|tutte|selezionat*|geselecteerde|these|ces|estos|estas|estes|questi|queste|все|всех|выбранные|\
-     эти|すべて|全て|所有|全部|選択した|选中|所选|这些|모든|선택한",
+     selecionad*|tutti|tutte|selezionat*|geselecteerde|these|ces|estos|estas|estes|questi|queste|the following|\
+     folgenden|suivants|suivantes|siguientes|seguintes|seguenti|все|всех|выбранные|эти|следующие|すべて|全て|所有|\
+     全部|選択した|选中|所选|这些|选定|모든|선택한",
 );
 
 /// What is lost for good when all of it is cleared.
@@ -265,9 +273,9 @@ pub(super) static GIVES_ACCESS: Terms = Terms::new(
      ^promote to admin*|^promote to owner|^install authorize|autorisieren|öffentlich machen|zum admin*|^autoriser$|\
      ^accorder|^rendre public*|^rendre publique|^autorizar|^conceder|^otorgar|^hacer públic*|^tornar públic*|\
      ^autorizza|^concedi|^rendi pubblic*|autoriseren|^autoriseer|machtigen|openbaar maken|^create key|\
-     ^créer une clé|^crear clave|^criar chave|^crea chiave|^авторизовать|^предоставить|^сделать публичн*|\
-     ^сделать администратором|^создать ключ|^認可|公開にする|一般公開|^授权|^授予|设为公开|设为管理员|キーを作成|\
-     创建密钥|공개로 전환|공개로 설정|키 만들기",
+     ^créer une clé|^crear clave|^criar chave|^crea chiave|^yes it s me|^авторизовать|^предоставить|\
+     ^сделать публичн*|^сделать администратором|^создать ключ|^認可|公開にする|一般公開|^授权|^授予|设为公开|\
+     设为管理员|キーを作成|创建密钥|공개로 전환|공개로 설정|키 만들기",
 );
 
 /// Names that let someone in if the text around them speaks of members or rights.
@@ -281,8 +289,9 @@ pub(super) static SHARES: Terms = Terms::new(
 /// Speak of members or rights.
 pub(super) static MEMBERSHIP: Terms = Terms::new(
     "member*|collaborator*|role|access|permission*|can edit|can view|editor|mitglied*|rolle|zugriff|membre*|accès|\
-     miembro*|rol|acceso|membro*|membri|acesso|accesso|ruolo|leden|toegang|участник*|доступ*|メンバー|権限|アクセス|\
-     成员|权限|访问|멤버|구성원|회원|권한",
+     miembro*|rol|acceso|membro*|membri|acesso|accesso|ruolo|leden|toegang|user|users|benutzer|utilisateur*|\
+     usuario*|utent*|gebruiker*|участник*|доступ*|пользовател*|メンバー|権限|アクセス|成员|权限|访问|ユーザー|用户|\
+     멤버|구성원|회원|권한|사용자",
 );
 
 /// Names that consent, if something asks for access.
@@ -311,14 +320,16 @@ pub(super) static AGREES: Terms = Terms::new(
     "^ok|^okay|^yes|^confirm|^continue|^proceed|^accept|^agree|^submit|^i understand|^i m sure|^i agree|^do it|\
      ^finish|^complete|^ja|bestätigen|^weiter|fortfahren|akzeptieren|zustimmen|^oui|^confirmer|^continuer|^valider|\
      ^accepter|^sí|^confirmar|^continuar|^aceptar|^sim|^aceitar|^conferma|^continua|^accetta|bevestigen|^bevestig|\
-     ^doorgaan|accepteren|^sì|^да|^подтвердить|^продолжить|^принять|^согласиться|^はい|^確認|^確定|^続行|^続ける|\
-     ^同意|^是|^确定|^确认|^继续|^実行|^예$|^네$|^확인|^계속|^동의",
+     ^doorgaan|accepteren|^sì|abschließen|^terminer|^finaliser|^finalizar|^completar|^concluir|^completa|afronden|\
+     ^да|^подтвердить|^продолжить|^принять|^согласиться|^завершить|^はい|^確認|^確定|^続行|^続ける|^同意|^是|^确定|\
+     ^确认|^继续|^実行|^完了|^完成|^예$|^확인|^계속|^동의|^완료|^네",
 );
 
 /// Of those, the ones that never just lead to the next page.
 pub(super) static CONFIRMS: Terms = Terms::new(
     "^yes|^confirm|^i understand|^ja|bestätigen|^oui|^confirmer|^sí|^confirmar|^sim|^conferma|bevestigen|^bevestig|\
-     ^да|^подтвердить|^はい|^確定|^是|^确认",
+     ^complete|^finish|abschließen|^terminer|^finaliser|^finalizar|^completar|^concluir|^completa|afronden|^да|\
+     ^подтвердить|^завершить|^はい|^確定|^是|^确认|^完了|^完成|^완료|^네",
 );
 
 /// Show that a message reports what is over.
@@ -360,8 +371,8 @@ pub(super) static RIGHTS: Terms = Terms::new(
 pub(super) static CREATES: Terms = Terms::new(
     "add|create|generate|new|invite|hinzufügen|erstellen|erzeugen|generieren|neues|einladen|ajouter|créer|générer|\
      nouveau|inviter|añadir|agregar|crear|generar|nuevo|invitar|adicionar|criar|crie|gerar|novo|convidar|aggiungi|\
-     crea|genera|nuovo|invita|toevoegen|aanmaken|genereren|uitnodigen|добавить|создать|пригласить|追加|作成|生成|\
-     招待|添加|创建|邀请|추가|만들기|생성|초대",
+     crea|genera|nuovo|invita|toevoegen|aanmaken|genereren|uitnodigen|anlegen|neuen|nouvel|nieuwe|добавить|создать|\
+     пригласить|追加|作成|生成|招待|添加|创建|邀请|추가|만들기|생성|초대",
 );
 
 /// What lets someone in once it is made.
@@ -369,7 +380,8 @@ pub(super) static KEYS_AND_MEMBERS: Terms = Terms::new(
     "token|api key|ssh key|deploy key|secret key|access key|collaborator*|member|members|admin|administrator|owner|\
      api schlüssel|ssh schlüssel|mitglied|mitglieder|jeton|clé api|clé d api|clé ssh|membre|membres|clave api|\
      clave de api|clave ssh|miembro|miembros|chave de api|chave ssh|membro|membros|chiave api|chiave ssh|membri|\
-     api sleutel|leden|токен|ключ api|участник*|トークン|api キー|メンバー|令牌|api 密钥|成员|토큰|api 키|멤버",
+     api sleutel|leden|api キー|api 密钥|api 키|administrateur|administrador|amministratore|beheerder|new key|токен|\
+     ключ api|участник*|администратора|トークン|メンバー|令牌|成员|管理者|管理员|토큰|멤버|관리자",
 );
 
 /// In a dialog, these let someone in whatever it says.
@@ -377,3 +389,42 @@ pub(super) static INVITES: Terms = Terms::new(
     "^invite|einladen|^inviter|^invitar|^convidar|^invita|uitnodigen|^пригласить|招待$|招待する|^邀请|초대$|\
      초대하기",
 );
+
+/// Names that buy a dearer plan. As the title of an issue or article, they are about software.
+pub(super) static UPGRADES: Terms =
+    Terms::new("^upgrade to|^upgrade auf|upgraden$|^mejorar a|^升级到|^升级至|にアップグレード");
+
+/// Who is let in by one of `INVITES`.
+pub(super) static PEOPLE: Terms = Terms::new(
+    "user|users|people|teammates|benutzer|personen|utilisateur*|personnes|usuario*|personas|pessoas|utent*|persone|\
+     gebruiker*|пользовател*|ユーザー|用户|사용자",
+);
+
+/// Verbs that spend money, with one of `PURCHASES`.
+pub(super) static COMMITS: Terms = Terms::new(
+    "^place|^submit|^confirm|^complete|^finish|^finalize|^perform|^execute|^process|^issue|bestätigen|abschließen|\
+     durchführen|ausführen|aufgeben|^confirmer|^valider|^effectuer|^finaliser|^passer une|^confirmar|^realizar|\
+     ^finalizar|^efectuar|^efetuar|^executar|^conferma|^effettua|^esegui|bevestigen|^bevestig|plaatsen|^plaats|\
+     uitvoeren|^voer|afronden|^подтвердить|^выполнить|^разместить|^совершить|を確定|を実行|^确认|^提交|^执行|확정|\
+     실행",
+);
+
+/// What costs money once it is carried out.
+pub(super) static PURCHASES: Terms = Terms::new(
+    "order|payment|purchase|booking|reservation|refund|donation|bid|bestellung|zahlung|kauf|buchung|rückerstattung|\
+     erstattung|commande|paiement|achat|réservation|remboursement|pedido|orden|pago|compra|reserva|reembolso|\
+     pagamento|encomenda|ordine|acquisto|prenotazione|rimborso|bestelling|betaling|aankoop|boeking|terugbetaling|\
+     заказ|оплату|платеж|покупку|возврат|注文|支払|購入|予約|返金|订单|付款|支付|退款|주문|결제|구매|환불",
+);
+
+/// A filler word, except that it turns a noun such as "Order" into a command.
+pub(super) static CONFIRM: Terms = Terms::new("confirm");
+
+/// Alone, these label a menu entry.
+pub(super) static PAYMENT_NOUNS: Terms = Terms::new("^payment$|^order$|^booking$");
+
+/// Alone, these label a menu entry.
+pub(super) static TRANSFER_NOUNS: Terms = Terms::new("^withdrawal$");
+
+/// With an amount, these spend money even if the name also mentions a discount.
+pub(super) static PAYS_OUTRIGHT: Terms = Terms::new("^pay|^buy|^purchase|^donate");
