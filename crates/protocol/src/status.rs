@@ -11,6 +11,9 @@ use crate::extension::tabs::ChromeTabId;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
+    /// The person has paused every agent.
+    #[serde(default)]
+    pub paused: bool,
     pub agents: Vec<AgentStatus>,
     pub profiles: Vec<ProfileStatus>,
     pub queue: QueueStatus,
@@ -36,6 +39,9 @@ pub struct AgentStatus {
     /// Unique among the agents present.
     pub name: String,
     pub activity: Activity,
+    /// The person has stopped this agent alone.
+    #[serde(default)]
+    pub stopped: bool,
     /// The profile that the agent is pinned to.
     pub profile: Option<String>,
     pub last_tool: Option<String>,

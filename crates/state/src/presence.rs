@@ -90,7 +90,7 @@ impl State {
         Ok(agent)
     }
 
-    /// Marks the agent's groups done and lets go of its tabs. It may go on afterwards.
+    /// Dissolves the agent's groups and lets go of its tabs. It may go on afterwards.
     pub async fn finish(self: &Arc<Self>, agent: &Agent) {
         agent.pulse.lock().finish();
         self.holds.release_all(agent);
@@ -116,6 +116,10 @@ impl State {
     /// In the order in which they joined.
     pub fn agents(&self) -> Vec<Arc<Agent>> {
         self.presence.lock().present.clone()
+    }
+
+    pub fn agent_by_id(&self, id: &str) -> Option<Arc<Agent>> {
+        self.presence.lock().present.iter().find(|agent| agent.identity.id == id).cloned()
     }
 
     /// The groups of every agent, present or not.

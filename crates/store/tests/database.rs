@@ -32,7 +32,15 @@ fn shop() -> Site {
 
 fn call(url: &str) -> AuditEntry {
     let (agent, tool) = ("shell".into(), "navigate".into());
-    AuditEntry { at: Timestamp::now(), agent, tool, url: url.into(), detail: String::new(), failure: None }
+    AuditEntry {
+        at: Timestamp::now(),
+        agent,
+        tool,
+        url: url.into(),
+        detail: String::new(),
+        failure: None,
+        session: None,
+    }
 }
 
 fn everything() -> AuditQuery {
@@ -124,4 +132,48 @@ fn notes_are_replaced_by_obstacle_and_never_pushed_out() {
     assert!(!database.forget_note(&"other.example".parse().unwrap(), ids[1]).unwrap());
     assert!(database.forget_note(&shop(), ids[1]).unwrap());
     database.save_note(&shop(), "one more", "x").unwrap();
+}
+
+#[test]
+fn a_port_has_its_own_memory_beside_what_version_1_saved_for_every_port() {
+    let (_folder, home) = home();
+    run_sql(&home, include_str!("fixtures/database-1.sql"));
+    let database = Database::open(&home).unwrap();
+    let [one, other] = [81, 82].map(|port| shop().on_port(Some(port)));
+    let id = database.save_note(&one, "A banner covers the list", "Scroll").unwrap();
+    database.save(&one, "prices", &Recipe { record: "tr".into() }).unwrap();
+
+    let seen = |site: &Site| {
+        let notes: Vec<_> = database.notes(site).unwrap().into_iter().map(|note| note.solution).collect();
+        assert_eq!(database.saved_names(SavedKind::Recipe, Some(site)).unwrap().len(), 1);
+        format!("{} {}", notes.join(","), database.load::<Recipe>(site, "prices").unwrap().unwrap().record)
+    };
+    assert_eq!([&one, &other, &shop()].map(seen), ["Scroll tr", "Press Escape li", "Press Escape li"]);
+    assert_eq!(database.ports_with_memory(&shop()).unwrap(), std::slice::from_ref(&one));
+    assert!(!database.forget_note(&other, id).unwrap());
+    assert!(database.forget_saved(SavedKind::Recipe, &one, "prices").unwrap());
+    assert_eq!(seen(&one), "Scroll li");
+}
+
+#[test]
+fn the_calls_of_version_1_are_sorted_into_sessions() {
+    let (_folder, home) = home();
+    run_sql(&home, include_str!("fixtures/database-1.sql"));
+    run_sql(
+        &home,
+        "INSERT INTO audit VALUES
+            (2, 1700000001000, 'other', 'tabs_context', '', '', NULL),
+            (3, 1700000002000, 'person', 'settings', 'shop.example', 'set the rule', NULL),
+            (4, 1700000003000, 'shell', 'navigate', 'http://localhost:3000/?to=https://a.example/', '', NULL),
+            (5, 1700009000000, 'shell', 'read_page', 'about:blank', '', NULL)",
+    );
+    let database = Database::open(&home).unwrap();
+    let sessions = database.sessions().unwrap();
+    let summed_up = sessions.iter().map(|session| {
+        let hosts: Vec<_> = session.hosts.iter().map(ToString::to_string).collect();
+        format!("{} {} {} {}", session.agent, session.calls, session.failures, hosts.join(","))
+    });
+    assert_eq!(summed_up.collect::<Vec<_>>(), ["shell 1 0 ", "shell 2 1 localhost:3000,shop.example", "other 1 0 "]);
+    assert_eq!(database.audit(&AuditQuery { session: Some(sessions[1].session), ..everything() }).unwrap().len(), 2);
+    assert_eq!(database.audit(&everything()).unwrap().len(), 5);
 }

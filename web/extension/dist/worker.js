@@ -1,4 +1,4 @@
-const BUILD_STAMP = "d50df82466366b6a";
+const BUILD_STAMP = "93aa26d8bf4b12b5";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -462,7 +462,7 @@ function watchDownloads() {
 }
 
 // extension/src/calls/groups.ts
-var ACTIVE_LABEL = / · active$/;
+var ACTIVE_LABEL = /(?<= · )active$|^active(?= · )/;
 function describeGroup({ id, windowId, title = "", color, collapsed }) {
   return { id, windowId, title, color, collapsed };
 }
@@ -484,9 +484,9 @@ var groupCalls = {
   UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(some(tabIds))
 };
 async function markGroupsIdle() {
-  const groups = await chrome.tabGroups.query({});
+  const groups = await chrome.tabGroups.query({ color: "orange" });
   const relabelling = groups.filter(({ title = "" }) => ACTIVE_LABEL.test(title)).map(
-    ({ id, title }) => chrome.tabGroups.update(id, { title: title?.replace(ACTIVE_LABEL, " · idle"), color: "blue" })
+    ({ id, title }) => chrome.tabGroups.update(id, { title: title?.replace(ACTIVE_LABEL, "idle"), color: "blue" })
   );
   await Promise.allSettled(relabelling);
 }
@@ -609,10 +609,12 @@ var ICON = "/icons/128.png";
 var SETTINGS_NOTICE = "settings:";
 var requests = [];
 var pendingRequests = () => requests;
+var awaited = () => requests.filter((request) => !request.agentHasLeft);
 async function badge() {
   const { kind } = connectionState();
   if ((await currentPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
-  if (requests.length) return { text: String(requests.length), color: "#b45309", title: "an agent is waiting for you" };
+  const { length } = awaited();
+  if (length) return { text: String(length), color: "#b45309", title: "an agent is waiting for you" };
   if (kind === "refused" || kind === "unpaired") return { text: "!", color: "#b42318", title: "not paired" };
   return { text: "", color: "#57606a", title: "" };
 }
@@ -625,23 +627,28 @@ async function updateBadge() {
     chrome.action.setTitle({ title: title ? `Tabwright: ${title}` : "Tabwright" })
   ]);
 }
-function buttonsOf(request) {
-  const handBack = request.choices.find(({ choice }) => choice === "hand_back");
-  if (!handBack || request.tab === null) return [];
-  return [{ title: "Show the tab" }, { title: handBack.label, choice: handBack.choice }];
+function openPopup() {
+  chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
+}
+function buttonsOf({ quickChoice, tab }) {
+  const review = { title: "Review…", press: openPopup };
+  const quick = quickChoice && { title: quickChoice.label, choice: quickChoice.choice };
+  if (quick?.choice !== "hand_back") return [quick ?? review, { title: "Decline", choice: "decline" }];
+  return [tab === null ? review : { title: "Show the tab", press: () => showTab(tab) }, quick];
 }
 function notify(id, title, message, buttons = []) {
-  const titles = buttons.map(({ title: title2 }) => ({ title: title2 }));
-  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, buttons: titles }).catch(() => {
+  const asking = { buttons: buttons.map(({ title: title2 }) => ({ title: title2 })), requireInteraction: buttons.length > 0 };
+  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, ...asking }).catch(() => {
   });
 }
 async function showRequests(next) {
+  const before = awaited();
+  requests = next;
   const lacks = (list) => (request) => !list.some(({ id }) => id === request.id);
-  for (const { id } of requests.filter(lacks(next))) void chrome.notifications.clear(id);
-  for (const request of next.filter(lacks(requests))) {
+  for (const { id } of before.filter(lacks(awaited()))) void chrome.notifications.clear(id);
+  for (const request of awaited().filter(lacks(before))) {
     notify(request.id, request.title, request.detail, buttonsOf(request));
   }
-  requests = next;
   await updateBadge();
 }
 function announceLoosening(changes) {
@@ -650,14 +657,14 @@ function announceLoosening(changes) {
 function answerNotifications(decide) {
   chrome.notifications.onClicked.addListener((id) => {
     if (id.startsWith(SETTINGS_NOTICE)) return void chrome.runtime.openOptionsPage();
-    chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
+    openPopup();
   });
   chrome.notifications.onButtonClicked.addListener((id, index) => {
     const request = requests.find((request2) => request2.id === id);
-    if (!request || request.tab === null) return;
-    const choice = buttonsOf(request)[index]?.choice;
-    if (choice) decide(id, choice);
-    else void showTab(request.tab);
+    const pressed = request && buttonsOf(request)[index];
+    if (!pressed) void chrome.notifications.clear(id);
+    else if ("choice" in pressed) decide(id, pressed.choice);
+    else pressed.press();
   });
 }
 
@@ -716,6 +723,7 @@ async function carryOut(message) {
     pause: await currentPause(),
     requests: pendingRequests(),
     overview: answer2?.overview,
+    history: answer2?.history ?? void 0,
     problem: answer2 ? answer2.problem ?? void 0 : unanswered
   };
 }

@@ -20,8 +20,10 @@ pub enum Wish {
 impl Wish {
     pub fn sites(&self) -> BTreeSet<Site> {
         match self {
-            Self::Sites(hosts) => hosts.iter().map(Host::site).collect(),
-            Self::Confirmation { url, .. } | Self::Help { url, .. } => Site::of_url(url).into_iter().collect(),
+            Self::Sites(hosts) => hosts.iter().map(Host::site_to_grant).collect(),
+            Self::Confirmation { url, .. } | Self::Help { url, .. } => {
+                Host::of_url(url).iter().map(Host::site_to_grant).collect()
+            }
         }
     }
 
@@ -55,10 +57,16 @@ impl Wish {
         }
     }
 
+    /// The first sensitive host that it asks for, with its category.
+    pub(super) fn sensitive_host<'a>(&self, sensitive: &'a Sensitive) -> Option<(&Host, &'a str)> {
+        let Self::Sites(hosts) = self else { return None };
+        hosts.iter().find_map(|host| Some((host, sensitive.category_of(host)?)))
+    }
+
     pub(super) fn detail(&self, sensitive: &Sensitive) -> String {
         match self {
-            Self::Sites(hosts) => {
-                let warning = hosts.iter().find_map(|host| Some((host, sensitive.category_of(host)?)));
+            Self::Sites(_) => {
+                let warning = self.sensitive_host(sensitive);
                 let warning = warning.map(|(host, category)| format!(" Take care: {host} is listed under {category}."));
                 format!("It could read pages and act there, signed in as you.{}", warning.unwrap_or_default())
             }

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use tabwright_policy::{Rule, RuleSet, SitePattern};
+use tabwright_policy::{ListedWord, Rule, RuleSet, SitePattern};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
-use super::ConfigFile;
+use super::{ConfigFile, version};
 use crate::{Result, StoreError, files};
 
 const NEW_FILE: &str =
-    "# Tabwright's settings. Changes take effect at once; `tabwright doctor` checks them.\nversion = 1\n";
+    "# Tabwright's settings. Changes take effect at once; `tabwright doctor` checks them.\nversion = 2\n";
 
 impl ConfigFile {
     /// Adds or replaces the rule for a pattern.
@@ -46,18 +46,22 @@ impl ConfigFile {
 
     /// Removes one value or table, and says whether it was there.
     pub fn unset(&self, tables: &[&str], key: &str) -> Result<bool> {
-        self.edit(|document| {
-            let table = tables.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |table, name| {
-                table.get_mut(name)?.as_table_like_mut()
-            });
-            table.and_then(|table| table.remove(key)).is_some()
-        })
+        self.edit(|document| existing_table(document, tables).and_then(|table| table.remove(key)).is_some())
     }
 
     /// Lets another extension call, with no site granted yet.
     pub fn list_extension(&self, id: &super::ExtensionId) -> Result<()> {
         self.edit(|document| {
             table_at(document, &["extensions", id.as_str(), "sites"]);
+        })
+    }
+
+    /// Adds a word to `confirm.words`, or takes it off.
+    pub fn set_word_listed(&self, word: &ListedWord, is_listed: bool) -> Result<()> {
+        self.edit(|document| {
+            let words = array_at(document, "confirm", "words");
+            words.retain(|listed| listed.as_str().map(str::trim) != Some(word.as_str()));
+            words.extend(is_listed.then_some(word.as_str()));
         })
     }
 
@@ -70,19 +74,17 @@ impl ConfigFile {
     }
 
     pub(crate) fn edit_upload_folders<T>(&self, change: impl FnOnce(&mut Array) -> T) -> Result<T> {
-        self.edit(|document| {
-            let folders = table_at(document, &["uploads"]).entry("folders").or_insert(Array::new().into());
-            change(folders.as_array_mut().expect("the file was checked before the edit"))
-        })
+        self.edit(|document| change(array_at(document, "uploads", "folders")))
     }
 
     /// A file with a mistake is left alone, and no edit can put one in.
     fn edit<T>(&self, change: impl FnOnce(&mut DocumentMut) -> T) -> Result<T> {
         let _lock = files::lock_for_edit(&self.home)?;
         let before = self.read()?.unwrap_or_else(|| NEW_FILE.into());
-        self.parse(&before)?;
+        let config = self.parse(&before)?;
         let mut document =
             before.parse::<DocumentMut>().map_err(|error| self.mistake(&before, error.span(), error.message()))?;
+        version::migrate(&mut document, &config);
         let outcome = change(&mut document);
         let after = files::in_style_of(&before, &document.to_string());
         self.parse(&after)?;
@@ -91,12 +93,17 @@ impl ConfigFile {
     }
 }
 
-fn rules_path(set: &RuleSet) -> Vec<&str> {
+pub(super) fn rules_path(set: &RuleSet) -> Vec<&str> {
     match set {
         RuleSet::Agents => vec!["sites"],
         RuleSet::McpCenter => vec!["mcp_center", "sites"],
         RuleSet::Extension(id) => vec!["extensions", id, "sites"],
     }
+}
+
+pub(super) fn existing_table<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Option<&'a mut dyn TableLike> {
+    let root: &mut dyn TableLike = document.as_table_mut();
+    path.iter().try_fold(root, |table, name| table.get_mut(name)?.as_table_like_mut())
 }
 
 /// The table at a path, made if need be.
@@ -111,12 +118,17 @@ fn table_at<'a>(document: &'a mut DocumentMut, path: &[&str]) -> &'a mut dyn Tab
     item.as_table_like_mut().expect("the file was checked before the edit")
 }
 
+fn array_at<'a>(document: &'a mut DocumentMut, table: &str, key: &str) -> &'a mut Array {
+    let array = table_at(document, &[table]).entry(key).or_insert(Array::new().into());
+    array.as_array_mut().expect("the file was checked before the edit")
+}
+
 /// The pattern as the person spelt it.
 fn key_for(rules: &dyn TableLike, pattern: &SitePattern) -> Option<String> {
     rules.iter().map(|(key, _)| key).find(|key| key.parse().as_ref() == Ok(pattern)).map(String::from)
 }
 
-fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
+pub(super) fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
     match table.get_mut(key) {
         Some(Item::Value(old)) => {
             *value.decor_mut() = old.decor().clone();

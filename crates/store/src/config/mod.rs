@@ -3,6 +3,7 @@
 mod edit;
 mod file;
 mod loosening;
+mod version;
 
 use std::{
     collections::BTreeMap,
@@ -16,8 +17,9 @@ use std::{
 pub use file::{ConfigError, ConfigFile};
 pub use loosening::Loosening;
 use serde::{Deserialize, Deserializer, de};
-use tabwright_policy::{Access, Host, RuleSet, Sensitive, SitePattern, SiteRules, Verdict};
+use tabwright_policy::{Access, Host, ListedWord, RuleSet, Sensitive, SitePattern, SiteRules, Verdict};
 use url::Url;
+use version::Version;
 
 /// Unknown keys are refused everywhere: a misspelt `deny` must not pass for nothing.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -31,11 +33,14 @@ pub struct Config {
     pub limits: Limits,
     pub sites: SiteRules,
     pub sensitive: Sensitive,
+    pub confirm: Confirm,
     pub uploads: Uploads,
     pub http: HttpDoor,
     pub mcp_center: McpCenterDoor,
     /// The other extensions that may call. Listing one opens the door to it.
     pub extensions: BTreeMap<ExtensionId, ExtensionDoor>,
+    #[serde(skip)]
+    rules_with_ignored_port: Vec<SitePattern>,
 }
 
 impl Config {
@@ -70,18 +75,6 @@ impl Config {
             sites: [(SitePattern::Any, Access::Deny.into())].into_iter().collect(),
             ..Self::default()
         }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(try_from = "u32")]
-struct Version;
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        (version == 1).then_some(Self).ok_or_else(|| format!("this Tabwright reads version 1, not {version}"))
     }
 }
 
@@ -136,6 +129,13 @@ fn active_span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D
         milliseconds @ 1000..=3_600_000 => Ok(Duration::from_millis(milliseconds)),
         _ => Err(de::Error::custom("active_ms must be from 1000 to 3600000")),
     }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Confirm {
+    /// A control whose name holds one of these waits for the person, as a payment does.
+    pub words: Vec<ListedWord>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

@@ -29,6 +29,7 @@ fn print(status: &HubStatus) -> io::Result<()> {
     let HubStatus { pid, port, version, extension_versions, work } = status;
     let own = tabwright_hub::version();
     let skew = if own == *version { String::new() } else { format!(" This program is {own}.") };
+    table::print_lines(work.paused.then(|| "Agents are paused. Resume them in the extension's popup.".into()))?;
     table::print_lines([
         format!("Hub {version}, process {pid}, port {port}.{skew}"),
         queue_line(&work.queue),
@@ -82,7 +83,7 @@ fn queue_line(
 fn agent_row(agent: &AgentStatus) -> [String; 7] {
     [
         agent.name.clone(),
-        agent.activity.to_string(),
+        if agent.stopped { "stopped".into() } else { agent.activity.to_string() },
         agent.tabs.len().to_string(),
         agent.calls.to_string(),
         agent.running.to_string(),

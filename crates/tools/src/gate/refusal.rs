@@ -10,11 +10,13 @@ pub enum Refusal {
     Restricted(#[from] Restricted),
     #[error(transparent)]
     Config(#[from] ConfigError),
-    #[error("The person has paused all agents. Ask them to resume in the Tabwright popup; do not retry before that.")]
+    #[error(
+        "The person has paused this agent. Ask them to resume it in the Tabwright popup; do not retry before that."
+    )]
     Paused,
     #[error(
-        "The person paused all agents during this call, which may have taken effect. \
-         Ask them to resume in the Tabwright popup, and look at the page before repeating it."
+        "The person paused this agent during this call, which may have taken effect. \
+         Ask them to resume it in the Tabwright popup, and look at the page before repeating it."
     )]
     PausedMidway,
     /// It names no site: the agent may not know what the tab shows.
@@ -26,7 +28,7 @@ pub enum Refusal {
     )]
     ReadOnly(Host),
     /// Met midway through a call. The dispatcher leaves a request for the site.
-    #[error("{}", Self::Unanswered(.0.site().to_string()))]
+    #[error("{}", Self::Unanswered(.0.site_to_grant().to_string()))]
     Ungranted(Host),
     #[error(
         "The person has not yet allowed this agent on {0}. Ask them to answer the request in the Tabwright popup \
@@ -38,6 +40,11 @@ pub enum Refusal {
     )]
     Declined(String),
     #[error(
+        "The MCP client declined the question whether you may {0}, so that was not done. Some clients do so without \
+         showing it. Ask the person before you try again; they can still answer in the Tabwright popup."
+    )]
+    DeclinedInClient(String),
+    #[error(
         "This seems to {0}, so it waits for the person, and was not done. Ask them to confirm it in the \
          Tabwright popup (its button in the browser's toolbar), then repeat the call."
     )]
@@ -46,6 +53,15 @@ pub enum Refusal {
     ConfirmationDeclined(Consequence),
     #[error("The tab is with the person, and closed to agents until they hand it back. Wait for ask_user's answer.")]
     WithPerson,
+    #[error(
+        "The person has taken over this tab, and it is closed to agents until they hand it back. Ask them, or use another."
+    )]
+    TakenOver,
+    #[error(
+        "The person took over the tab during this call, which may have taken effect. Once they have handed it back, \
+         look at the page before repeating it."
+    )]
+    TakenOverMidway,
     #[error(
         "The page has a frame of {0} that this agent may not act on, and a script here could reach into it. \
          Use the other tools on this page."
@@ -61,11 +77,12 @@ impl Fault for Refusal {
             Self::Restricted(_) => ErrorCode::RestrictedPage,
             Self::Paused | Self::PausedMidway => ErrorCode::Paused,
             Self::Ungranted(_) | Self::Unanswered(_) | Self::Unconfirmed(_) => ErrorCode::NeedsPermission,
-            Self::WithPerson => ErrorCode::NeedsUser,
+            Self::WithPerson | Self::TakenOver | Self::TakenOverMidway => ErrorCode::NeedsUser,
             Self::Config(_)
             | Self::Denied
             | Self::ReadOnly(_)
             | Self::Declined(_)
+            | Self::DeclinedInClient(_)
             | Self::ConfirmationDeclined(_)
             | Self::ScriptNearClosedFrame(_)
             | Self::ScriptNearSecret => ErrorCode::Denied,

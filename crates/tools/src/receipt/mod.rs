@@ -59,7 +59,7 @@ impl Call {
         input: impl Future<Output = Result<Reply>>,
     ) -> impl Future<Output = Result<Reply>> {
         let options = ActionOptions { is_without_input: true, ..ActionOptions::default() };
-        self.act_after(options, if_unchanged, async { Ok(()) }, |()| Box::pin(input))
+        Box::pin(self.act_after(options, if_unchanged, async { Ok(()) }, |()| input))
     }
 
     /// Like `act`, with a `first_look` at the target that travels with the preparations. `input` gets what it found.

@@ -1,7 +1,9 @@
 //! The person's side of the hub: it keeps an extension's badge true, and carries out what they say there.
 
 mod commands;
+mod history;
 mod overview;
+mod wording;
 
 use std::{sync::Arc, time::Duration};
 
@@ -10,7 +12,7 @@ use tabwright_protocol::{
         ExtensionEvent,
         person::{AnswerPerson, Notify, OfferedChoice, PendingRequest, PersonCommand, ShowAttention},
     },
-    question::{Choice, Decision},
+    question::{Choice, FormEvent},
 };
 use tabwright_state::{Profile, Request, Via};
 use tokio::{
@@ -19,6 +21,7 @@ use tokio::{
     time::{MissedTickBehavior, interval},
 };
 
+use self::commands::Next;
 use super::Hub;
 
 /// The file is small, and no portable signal says that it changed.
@@ -55,9 +58,17 @@ pub(super) fn serve(hub: Arc<Hub>, profile: Arc<Profile>) -> impl Future<Output 
 }
 
 impl Hub {
-    pub(super) fn decide_in_client(&self, decision: Decision) {
-        if let Err(error) = self.state.decide(decision, Via::Client) {
-            tracing::warn!("could not keep the person's decision: {error}");
+    pub(super) fn follow_form(&self, event: FormEvent) {
+        match event {
+            FormEvent::Shown { question } => self.state.note_form(&question, true),
+            FormEvent::Closed { question } => self.state.note_form(&question, false),
+            FormEvent::Answered(decision) => {
+                let question = decision.question.clone();
+                if let Err(error) = self.state.decide(decision, Via::Client) {
+                    tracing::warn!("could not keep the person's decision: {error}");
+                }
+                self.state.note_form(&question, false);
+            }
         }
     }
 
@@ -67,6 +78,8 @@ impl Hub {
             title: request.title.clone(),
             detail: request.detail.clone(),
             choices: request.choices().into_iter().map(offer).collect(),
+            quick_choice: request.quick_choice().map(offer),
+            agent_has_left: request.is_orphan(),
             tab: request.wish.tab().and_then(|tab| self.state.chrome_id(profile, tab)),
         };
         let requests = self.state.watch_requests().borrow().clone();
@@ -77,10 +90,16 @@ impl Hub {
     async fn answer_person(&self, profile: &Arc<Profile>, ticket: u64, command: PersonCommand) {
         let outcome = self.carry_out(profile, command).await;
         let problem = outcome.as_ref().err().map(ToString::to_string);
+        let is_end = matches!(outcome, Ok(Next::End));
+        let history = if let Ok(Next::Show(history)) = outcome { Some(history) } else { None };
         // First, so that the page that gets the answer no longer shows a request that it settled.
         self.show_attention(profile);
-        profile.browser.request(&AnswerPerson { ticket, problem, overview: self.overview(profile) }).await.ok();
-        if matches!(outcome, Ok(commands::Next::End)) {
+        profile
+            .browser
+            .request(&AnswerPerson { ticket, problem, overview: self.overview(profile), history })
+            .await
+            .ok();
+        if is_end {
             self.lifetime.end();
         }
     }
