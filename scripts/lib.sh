@@ -47,6 +47,8 @@ need_browser_tests() {
   need_node_packages
   has "${CHROMIUM:-chromium}" || install_package chromium "Install Chromium, or name it in CHROMIUM, then try again."
   has Xvfb || install_package xvfb "Install Xvfb, then try again."
+  { has openbox && has xdotool && has xev; } ||
+    install_package "openbox xdotool x11-utils" "Install openbox, xdotool and xev, then try again."
   { has zip && has unzip; } || install_package "zip unzip" "Install zip and unzip, then try again."
 }
 

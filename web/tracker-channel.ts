@@ -42,3 +42,8 @@ export interface TrackerStatus {
 export const statusEvent = (channel: string) => `${channel}.status`;
 /** Sent when the action's last piece of work ends. */
 export const idleEvent = (channel: string) => `${channel}.idle`;
+
+/** What the tracker asks of the page script during an action. An event's detail is this word, a space and a value. */
+export type TrackerRequest = 'copy' | 'paste' | 'open' | 'openWithoutReferrer';
+export const requestEvent = (channel: string) => `${channel}.request`;
+export const answerEvent = (channel: string) => `${channel}.answer`;

@@ -176,6 +176,7 @@ test("a request's result that is pushed is waited for", async ({ agent, site, t 
 });
 
 const SPINNERS = {
+  'a mark on the root': `document.documentElement.className = 'app-busy'`,
   'aria-busy': `out.ariaBusy = 'true'; show('Orders')`,
   'a turning icon': `out.innerHTML = '<i style="display: block; width: 9px; height: 9px; border: solid; animation: turn 1s infinite"></i>'`,
   'a progress bar': `out.innerHTML = '<progress></progress>'`,
@@ -188,7 +189,7 @@ test('a spinner that the action brings up is waited out, or named at the cap', a
     pageWith(
       `${script}; window.due = Date.now() + ${lastsMs}`,
       `<style>@keyframes turn { to { transform: rotate(1turn) } }</style>
-       <script>setInterval(() => { if (Date.now() > window.due) { out.ariaBusy = null; show('Result') } }, 50)</script>`,
+       <script>setInterval(() => { if (Date.now() > window.due) { out.ariaBusy = null; document.documentElement.className = ''; show('Result') } }, 50)</script>`,
     );
   for (const [name, script] of Object.entries(SPINNERS)) {
     await t.test(name, async () => {
@@ -260,6 +261,33 @@ test('a frame that the click adds, and that never loads, does not hide the chang
     pageWith(`show('Added'); document.body.appendChild(document.createElement('iframe')).src = '${never}'`),
   );
   assert.match(await agent.click('Go'), /\+ Added[^]*still pending: a frame from http:\/\/localhost/);
+});
+
+test('an app that draws itself out of sight is waited for until it shows', async ({ agent }) => {
+  const app = `<main id="app" style="visibility: hidden"><h1>Notebook</h1>${'<p><i></i>'.repeat(400)}</main>
+    <script>setTimeout(() => (app.style.visibility = ''), 1800)</script>`;
+  assert.match(await agent.open(app), /# Notebook/);
+});
+
+test('a chatter of messages with random ids is known from the start of a page', async ({ agent, site }) => {
+  onSocket(site, (socket) => {
+    const ticking = setInterval(() => socket.send(JSON.stringify({ id: crypto.randomUUID(), type: 'tick' })), 40);
+    socket.on('close', () => clearInterval(ticking));
+  });
+  const outline = await agent.open(`<div id="root"></div><script>const socket = new WebSocket('ws://' + location.host);
+    socket.onmessage = () => { root.innerHTML ||= '<button onclick="this.after(\\'Done\\')">Go</button>';
+      socket.send(JSON.stringify({ id: crypto.randomUUID(), type: 'seen' })) }</script>`);
+  assert.doesNotMatch(outline, /pending/);
+  assert.match(await agent.click('Go'), /\+ Done\n<\/page \w+>$/);
+});
+
+test('a frame without scripts adds no errors, and can be acted in', async ({ agent, site }) => {
+  const mail = `<h1>Mail</h1><label><input type=checkbox>Read</label><a href='${site.page('Linked')}'>Link</a>`;
+  await agent.open(pageWith(`show('Result')`, `<iframe sandbox="allow-same-origin" srcdoc="${mail}"></iframe>`));
+  assert.match(await agent.click('Go'), /\+ Result\n<\/page \w+>$/);
+  assert.match(await agent.click('Read'), /checkbox "Read".* checked.*\n<\/page \w+>$/);
+  assert.match(await agent.click('Link'), /Linked/);
+  assert.doesNotMatch(await agent.ok('read_console_messages'), /Blocked/);
 });
 
 test('a first look waits for an app that draws itself, or says that it has not', async ({ agent, person, site }) => {

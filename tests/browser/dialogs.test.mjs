@@ -115,8 +115,8 @@ for (const [name, opener] of Object.entries(OPENERS)) {
     const shown = async () =>
       (await person.chrome(() => chrome.tabs.query({ active: true, lastFocusedWindow: true })))[0].id;
     const before = await shown();
-    // Chrome shows all but a link's tab, and we can only put the person's back.
-    if (name !== 'a link') person.mayLoseFocus();
+    // Chrome shows a window that keeps its opener, and we can only put the person's tab back.
+    if (name === 'window.open' || name === 'a popup window') person.mayLoseFocus();
     await agent.open(opener(site.page('<h1>Opened</h1>')));
     const tabId = Number((await agent.click('Open')).match(/opened tab (\d+)/)[1]);
     assert.match(await agent.ok('wait_for', { state: 'popup' }), new RegExp(`tab ${tabId}`));

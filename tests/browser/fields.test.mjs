@@ -191,15 +191,6 @@ test('keys, chords and editing shortcuts behave as on a keyboard', async ({ agen
   await agent.fails('not_found', 'computer', { action: 'select_text', ref: '#p', text: 'five' });
 });
 
-test('what an agent did not copy is not pasted', async ({ agent }) => {
-  await agent.open(
-    `<input id="a" value="from elsewhere"><input id="b"><button onclick="a.select(); document.execCommand('copy')">Copy</button>`,
-  );
-  await agent.click('Copy');
-  await agent.fails('denied', 'computer', { action: 'key', ref: '#b', text: 'cmd+v' });
-  assert.equal(await valueOf(agent, 'b.value'), '');
-});
-
 test('fields in cross-site frames and closed shadow roots are filled and submitted', async ({ agent, site }) => {
   const form = '<form action="/found"><input name="q" aria-label="Query"></form>';
   await agent.open(`<input id="first"><div id="host"></div><iframe src="${site.page(form, HOSTS[1])}"></iframe>

@@ -108,7 +108,7 @@ const attachment = (name, content) => (_, response) =>
   response.writeHead(200, { 'content-disposition': `attachment; filename="${name}"` }).end(content);
 const savedIn = (reply) => readFileSync(JSON.parse(reply.match(/download \d+ complete: (".*"), \d+ bytes/)[1]), 'utf8');
 
-test('downloads from links, blobs, navigations and new tabs are in the receipt', async ({ agent, site, person }) => {
+test('downloads from links, blobs, navigations and new tabs are in the receipt', async ({ agent, site }) => {
   site.route('/plain.txt', 'by attribute');
   site.route('/report', attachment('report.txt', 'by header'));
   site.route('/moved', (_, response) => response.writeHead(302, { location: site.url('/report', HOSTS[1]) }).end());
@@ -123,8 +123,6 @@ test('downloads from links, blobs, navigations and new tabs are in the receipt',
   for (const [control, content] of Object.entries(expected))
     assert.equal(await finished(await agent.click(control)), content);
   assert.equal(await finished(await agent.ok('navigate', { url: site.url('/report') })), 'by header');
-  // Chrome itself shows a tab that a page opens.
-  person.mayLoseFocus();
   assert.equal(await finished(await agent.click('New tab')), 'by header');
 });
 

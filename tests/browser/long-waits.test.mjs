@@ -1,5 +1,6 @@
 // What happens only after half a minute or more.
 import { assert, test, until } from '../harness/index.mjs';
+import { idOf } from '../harness/tabs.mjs';
 
 test('a long call goes on as a job, and meanwhile an idle tab stops drawing', async ({
   agent,
@@ -25,4 +26,14 @@ test('a long call goes on as a job, and meanwhile an idle tab stops drawing', as
   await until(() => busy.evaluate(() => Date.now() - window.drawnAt > 5000), 'the drawing to have stopped');
   await agent.ok('read_page');
   await until(() => busy.evaluate(() => Date.now() - window.drawnAt < 1000), 'the drawing to go on');
+});
+
+test("one of the person's tabs is left soon after its last use", async ({ agent, site, person }) => {
+  const url = site.page('<p>Theirs');
+  const { id } = await person.openTab(url);
+  await agent.ok('read_page', { tabId: await idOf(agent, url) });
+  const badge = () => person.inWorker((tabId) => chrome.action.getBadgeText({ tabId }), id);
+  assert.equal(await badge(), 'on');
+  await until(async () => (await badge()) === '', 'the debugger to have left', 60_000);
+  assert.match(await agent.ok('read_page', { tabId: await idOf(agent, url) }), /Theirs/);
 });

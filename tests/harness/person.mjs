@@ -49,6 +49,7 @@ export class Person {
   /** `options`: folder, display, extension (Tabwright's folder), and optionally extensions, flags and preferences. */
   constructor(options) {
     this.#options = options;
+    this.display = options.display;
     this.extensionId = extensionIdOf(options.extension);
     this.downloads = join(options.folder, 'downloads');
     mkdirSync(this.downloads, { recursive: true });

@@ -61,14 +61,23 @@ pub(crate) struct ConsoleLog {
     bytes: usize,
     dropped: u64,
     since: Option<Timestamp>,
-    /// Chrome replays earlier messages on attaching. They are history, and ours already if we were attached before.
+    /// Entries of sites that no agent in the tab could read at the time. Only their number is kept.
+    withheld: usize,
     attached_at: Timestamp,
+    /// Chrome replays earlier messages on attaching. They are the person's own, unless they gave the tab to an agent.
+    takes_replay: bool,
 }
 
 impl ConsoleLog {
-    pub fn start_recording(&mut self) {
+    pub fn start_recording(&mut self, is_given: bool) {
+        self.takes_replay = is_given && self.since.is_none();
         self.attached_at = Timestamp::now();
         self.since.get_or_insert(self.attached_at);
+    }
+
+    pub fn drop_all(&mut self) {
+        self.dropped += self.entries.drain(..).map(|entry| entry.count).sum::<u64>();
+        self.bytes = 0;
     }
 
     pub fn called(&mut self, site: Option<Url>, call: ConsoleApiCalled) {
@@ -120,7 +129,11 @@ impl ConsoleLog {
     ) {
         let time = Timestamp::from_microsecond((millis * 1000.0) as i64).unwrap_or_default();
         let replayed = time < self.attached_at;
-        if replayed && self.since != Some(self.attached_at) {
+        if replayed && !self.takes_replay {
+            return;
+        }
+        if site.is_none() {
+            self.withheld += 1;
             return;
         }
         let text = shortened(text, MAX_ENTRY_CHARS);
@@ -146,15 +159,15 @@ impl ConsoleLog {
 
 impl Page {
     pub fn console(&self) -> Recorded<ConsoleEntry> {
-        let (entries, since, dropped) = {
+        let (entries, since, resumed, dropped, unrecorded) = {
             let log = &self.tab().live().console;
-            (log.entries.clone(), log.since.unwrap_or_default(), log.dropped)
+            let since = log.since.unwrap_or_default();
+            (log.entries.clone(), since, Some(log.attached_at).filter(|at| *at > since), log.dropped, log.withheld)
         };
         let (entries, withheld): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| self.admits_entry(entry));
-        Recorded { entries, since, dropped, withheld: withheld.len() }
+        Recorded { entries, since, resumed, dropped, withheld: withheld.len() + unrecorded }
     }
 
-    /// Chrome does not say which frame its own entries are about, but their source tells.
     fn admits_entry(&self, entry: &ConsoleEntry) -> bool {
         self.admits_site(&entry.site) && !entry.source.as_ref().is_some_and(|source| self.gate().denies(source))
     }

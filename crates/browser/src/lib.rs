@@ -44,7 +44,7 @@ pub use records::FirstBatches;
 pub use ref_counter::RefCounter;
 pub use refs::{Element, Ref};
 pub use settle::{Action, ActionOptions, Pending, Settled, Startup};
-pub use tab::{Document, DocumentId, Download, DownloadOwner, Downloads, News, Tab};
+pub use tab::{Document, DocumentId, Download, DownloadOwner, Downloads, News, Ownership, Tab};
 pub use target::{Target, TargetError};
 pub use waiting::{Condition, Presence};
 
@@ -53,6 +53,8 @@ pub use waiting::{Condition, Presence};
 pub struct Recorded<T> {
     pub entries: Vec<T>,
     pub since: jiff::Timestamp,
+    /// When recording began again, if the debugger has been off the tab meanwhile.
+    pub resumed: Option<jiff::Timestamp>,
     /// Pushed out by the log's bounds.
     pub dropped: u64,
     /// Made by documents that the gate keeps closed.

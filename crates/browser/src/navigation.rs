@@ -16,7 +16,7 @@ use crate::{
         emulation::SetScriptExecutionDisabled,
         page::{GetNavigationHistory, Navigate, NavigateToHistoryEntry, Reload, StopLoading},
     },
-    network::Outcome,
+    network::{Outcome, Request},
     tab::{Alarm, Live, Loaded, Loss},
     text::origin_of,
 };
@@ -108,7 +108,8 @@ impl Live {
     /// Why the tab shows Chrome's error page, if it does.
     pub(crate) fn load_failure(&self) -> Option<String> {
         let url = self.frames.top()?.unreachable_url.as_deref()?;
-        let request = self.network.iter().rev().find(|request| request.is_document() && request.exchange.url == url);
+        let is_its = |request: &&Request| request.exchange.url == url || request.exchange.url == origin_of(url);
+        let request = self.network.iter().rev().filter(|request| request.is_document()).find(is_its);
         Some(
             match request.map(|request| (request.status(), request.failure())) {
                 Some((Some(401 | 407), _)) => SIGN_IN_PROMPT,

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tabwright_browser::{Result, Tab, text::shortened};
 use tabwright_protocol::agent::AgentIdentity;
+use tabwright_protocol::page::settling::Clipboard;
 use tabwright_store::Database;
 
 use crate::{GroupId, StateError, TabHandle, TabId, WindowId, activity::Pulse, keep};
@@ -36,6 +37,8 @@ pub struct Agent {
     pub(crate) grouping: tokio::sync::Mutex<()>,
     /// Held while a named tab is reopened, so that calls side by side reopen it once.
     pub reopening: tokio::sync::Mutex<()>,
+    /// What it last copied. The person's clipboard is never read or written.
+    pub clipboard: Mutex<Option<Clipboard>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -97,6 +100,7 @@ impl Agent {
             used: Mutex::default(),
             grouping: Default::default(),
             reopening: Default::default(),
+            clipboard: Mutex::default(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use parking_lot::Mutex;
 use tabwright_policy::{Host, Masker, Site};
-use tabwright_state::{Agent, TabId};
+use tabwright_state::{Agent, State, TabId};
 
 use crate::gate::Trail;
 
@@ -65,6 +65,13 @@ impl Credentials {
             least_needed.and_then(|at| known.remove(at));
         }
         known.push_back(Known { source, ..new });
+    }
+
+    /// Drops the values that neither an agent nor a tab's logs can hold any more.
+    pub fn forget_unneeded(&self, state: &State) {
+        let agents = state.agents();
+        let is_present = |id: &str| agents.iter().any(|agent| agent.identity.id == id);
+        self.0.lock().retain(|known| is_present(&known.agent_id) || state.is_open(known.tab));
     }
 
     /// Masks the values that this agent has met, and those met in the call's tab.

@@ -1,16 +1,17 @@
 //! Every call, through any door and inside any workflow, goes this one way: parse, pick the tab, check policy, queue,
 //! run, render.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use serde_json::{Map, Value};
-use tabwright_browser::{BrowserError, Failure, Fault, Gate, Page, Result, text::shortened};
+use tabwright_browser::{BrowserError, Failure, Fault, Gate, Ownership, Page, Result, text::shortened};
 use tabwright_protocol::{
     ErrorCode,
     agent::{AgentIdentity, ToolResult},
     question::Asking,
 };
 use tabwright_state::{Agent, Effect, State, TabHandle, Turn};
+use tokio::sync::watch;
 
 use crate::{
     arguments::{ArgumentError, SharedArguments},
@@ -88,13 +89,13 @@ impl Parsed {
 
 impl Dispatcher {
     pub fn new(state: Arc<State>) -> Self {
-        Self {
-            state,
-            jobs: Arc::default(),
-            downloads: Arc::default(),
-            credentials: Arc::default(),
-            history: Arc::default(),
-        }
+        let credentials = Arc::<Credentials>::default();
+        tokio::spawn(forget_credentials_of_closed_tabs(
+            Arc::downgrade(&state),
+            credentials.clone(),
+            state.tab_closures(),
+        ));
+        Self { state, jobs: Arc::default(), downloads: Arc::default(), credentials, history: Arc::default() }
     }
 
     /// A refusal is the reply to the agent's call.
@@ -136,6 +137,7 @@ impl Dispatcher {
         self.state.end_session(agent);
         self.history.forget(agent);
         self.state.dismiss(agent);
+        self.credentials.forget_unneeded(&self.state);
         self.state.finish(agent).await;
     }
 
@@ -198,6 +200,16 @@ impl Dispatcher {
     }
 }
 
+async fn forget_credentials_of_closed_tabs(
+    state: Weak<State>,
+    credentials: Arc<Credentials>,
+    mut closures: watch::Receiver<()>,
+) {
+    while closures.changed().await.is_ok() {
+        state.upgrade().inspect(|state| credentials.forget_unneeded(state));
+    }
+}
+
 impl CallGate {
     /// The truest account of why a call failed.
     fn explain(&self, failure: Failure) -> Failure {
@@ -223,7 +235,7 @@ impl Call {
         let work = async {
             self.note_refs().await;
             if let Scope::Tab(_) = scope {
-                self.learn_credentials().await;
+                self.learn_credentials_for_logs(declaration.shows_logs).await?;
             }
             match scope {
                 Scope::Page(_) => self.learning_credentials(tool.run(&self)).await,
@@ -234,6 +246,7 @@ impl Call {
             true => work.await,
             false => cancel.run_until_cancelled(work).await.ok_or(Interruption::Cancelled)?,
         };
+        self.learn_entered_passwords();
         if let Err(failure) = &outcome {
             self.note_unreported(failure, matches!(scope, Scope::Page(Effect::Acts))).await;
         }
@@ -276,6 +289,8 @@ impl Call {
         let turn = self.state().take_turn(&self.agent, &handle, effect).await?;
         self.gate.note_turn(&handle);
         self.gate.approach(&handle)?;
+        let ownership = if self.agent.opened(handle.id) { Ownership::Agents } else { Ownership::Borrowed };
+        handle.tab().watch_for(&self.agent.identity.id, self.gate.clone(), ownership);
         let page = match uses_page {
             true => Page::open(handle.tab(), self.gate.clone()).await?,
             false => Page::unattached(handle.tab(), self.gate.clone()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tabwright_browser::{Gate, News, Page, Result};
+use tabwright_browser::{Gate, News, Ownership, Page, Result};
 use tabwright_policy::{Host, Verdict};
 use tabwright_state::{Agent, TabHandle};
 use url::Url;
@@ -33,6 +33,7 @@ impl Dispatcher {
             &tab.info.url,
             format!("gave tab {} to {}", tab.id, agent.label()),
         );
+        tab.tab().watch_for(&agent.identity.id, gate.clone(), Ownership::Given);
         Page::open(tab.tab(), gate as Arc<dyn Gate>).await?;
         tab.tab().report(News::Line(format!("the person gave you tab {}, which is now your current one", tab.id)));
         Ok(())

@@ -30,6 +30,8 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     const SHARED: &'static [Shared] = &[];
     /// True if it watches `caller.cancel` itself, to save its work. Otherwise cancelling drops it.
     const WINDS_DOWN: bool = false;
+    /// True if it shows a tab's logs, which are withheld unless the page has said what its credential fields hold.
+    const SHOWS_LOGS: bool = false;
 
     /// What the call will touch. It also checks what types cannot, before anything has happened.
     fn scope(&self) -> Result<Scope>;
@@ -86,6 +88,7 @@ pub(crate) struct Declaration {
     pub read_only: bool,
     pub shared: &'static [Shared],
     pub winds_down: bool,
+    pub shows_logs: bool,
     pub schema: fn() -> Schema,
     pub prepare: Prepare,
 }
@@ -99,6 +102,7 @@ impl Declaration {
             read_only: T::READ_ONLY,
             shared: T::SHARED,
             winds_down: T::WINDS_DOWN,
+            shows_logs: T::SHOWS_LOGS,
             schema: || Schema::of::<T>(T::SHARED),
             prepare: |arguments| Ok(Box::new(arguments::read::<T>(arguments)?)),
         }

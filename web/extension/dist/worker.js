@@ -1,4 +1,4 @@
-const BUILD_STAMP = "93aa26d8bf4b12b5";
+const BUILD_STAMP = "761fd0eb04b5cc5f";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -245,9 +245,265 @@ function stayConnected(service) {
   void connectForever(service);
 }
 
+// extension/src/pages/tabs.ts
+async function showTab(tabId) {
+  const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+}
+
+// extension/src/person/attention.ts
+var ICON = "/icons/128.png";
+var SETTINGS_NOTICE = "settings:";
+var requests = [];
+var pendingRequests = () => requests;
+var awaited = () => requests.filter((request) => !request.agentHasLeft);
+async function badge() {
+  const { kind } = connectionState();
+  if ((await currentPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
+  const { length } = awaited();
+  if (length) return { text: String(length), color: "#b45309", title: "an agent is waiting for you" };
+  if (kind === "refused" || kind === "unpaired") return { text: "!", color: "#b42318", title: "not paired" };
+  return { text: "", color: "#57606a", title: "" };
+}
+var watchedTabs = /* @__PURE__ */ new Set();
+async function updateTabBadge(tabId) {
+  const general = await badge();
+  const isShown = watchedTabs.has(tabId) && !general.text;
+  const text = isShown ? "on" : null;
+  const title = isShown ? "Tabwright: an agent is watching this tab" : "";
+  await Promise.all([chrome.action.setBadgeText({ tabId, text }), chrome.action.setTitle({ tabId, title })]).catch(
+    () => {
+    }
+  );
+}
+function markWatched(tabId, isWatched) {
+  if (isWatched) watchedTabs.add(tabId);
+  else if (!watchedTabs.delete(tabId)) return;
+  void updateTabBadge(tabId);
+}
+function keepWatchedTabsMarked() {
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+    if (frameId === 0 && watchedTabs.has(tabId)) void updateTabBadge(tabId);
+  });
+}
+async function updateBadge() {
+  for (const tabId of watchedTabs) void updateTabBadge(tabId);
+  const { text, color, title } = await badge();
+  await Promise.all([
+    chrome.action.setBadgeText({ text }),
+    chrome.action.setBadgeBackgroundColor({ color }),
+    chrome.action.setBadgeTextColor({ color: "#ffffff" }),
+    chrome.action.setTitle({ title: title ? `Tabwright: ${title}` : "Tabwright" })
+  ]);
+}
+function openPopup() {
+  chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
+}
+function buttonsOf({ quickChoice, tab }) {
+  const review = { title: "Review…", press: openPopup };
+  const quick = quickChoice && { title: quickChoice.label, choice: quickChoice.choice };
+  if (quick?.choice !== "hand_back") return [quick ?? review, { title: "Decline", choice: "decline" }];
+  return [tab === null ? review : { title: "Show the tab", press: () => showTab(tab) }, quick];
+}
+function notify(id, title, message, buttons = []) {
+  const asking = { buttons: buttons.map(({ title: title2 }) => ({ title: title2 })), requireInteraction: buttons.length > 0 };
+  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, ...asking }).catch(() => {
+  });
+}
+async function showRequests(next) {
+  const before = awaited();
+  requests = next;
+  const lacks = (list) => (request) => !list.some(({ id }) => id === request.id);
+  for (const { id } of before.filter(lacks(awaited()))) void chrome.notifications.clear(id);
+  for (const request of awaited().filter(lacks(before))) {
+    notify(request.id, request.title, request.detail, buttonsOf(request));
+  }
+  await updateBadge();
+}
+function announceLoosening(changes) {
+  notify(SETTINGS_NOTICE + crypto.randomUUID(), "Tabwright's settings were loosened", changes.join("\n"));
+}
+function answerNotifications(decide) {
+  chrome.notifications.onClicked.addListener((id) => {
+    if (id.startsWith(SETTINGS_NOTICE)) return void chrome.runtime.openOptionsPage();
+    openPopup();
+  });
+  chrome.notifications.onButtonClicked.addListener((id, index) => {
+    const request = requests.find((request2) => request2.id === id);
+    const pressed = request && buttonsOf(request)[index];
+    if (!pressed) void chrome.notifications.clear(id);
+    else if ("choice" in pressed) decide(id, pressed.choice);
+    else pressed.press();
+  });
+}
+
+// extension/src/calls/tabs.ts
+var COMMIT_LIMIT_MS = 6e4;
+function describeTab(tab) {
+  return {
+    id: tab.id ?? chrome.tabs.TAB_ID_NONE,
+    windowId: tab.windowId,
+    index: tab.index,
+    groupId: tab.groupId === chrome.tabGroups.TAB_GROUP_ID_NONE ? null : tab.groupId,
+    title: tab.title ?? "",
+    url: tab.url || (tab.pendingUrl ?? ""),
+    active: tab.active,
+    pinned: tab.pinned,
+    audible: tab.audible ?? false,
+    discarded: tab.discarded,
+    loading: tab.status === "loading",
+    incognito: tab.incognito
+  };
+}
+var findTab = (tabId) => chrome.tabs.get(tabId).then(describeTab, () => null);
+async function windowForNewTab(preferred) {
+  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window) => !window.incognito);
+  if (windows.some(({ id }) => id === preferred)) return preferred ?? void 0;
+  const focused = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => void 0);
+  return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
+}
+async function openBlankTab(preferredWindow, active) {
+  const windowId = await windowForNewTab(preferredWindow);
+  if (windowId !== void 0) return chrome.tabs.create({ windowId, active, url: "about:blank" });
+  const window = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
+  return window?.tabs?.[0];
+}
+async function untilCommitted(tabId, navigate, isStale = (url) => !url) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const onSettled = (details) => {
+    if (details.tabId === tabId && details.frameId === 0 && !isStale(details.url)) resolve(details.error);
+  };
+  const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_LIMIT_MS);
+  chrome.webNavigation.onCommitted.addListener(onSettled);
+  chrome.webNavigation.onErrorOccurred.addListener(onSettled);
+  try {
+    return (await Promise.all([navigate(), promise]))[1];
+  } finally {
+    clearTimeout(timer);
+    chrome.webNavigation.onCommitted.removeListener(onSettled);
+    chrome.webNavigation.onErrorOccurred.removeListener(onSettled);
+  }
+}
+var tabCalls = {
+  ListTabs: async () => (await chrome.tabs.query({})).map(describeTab),
+  GetTab: ({ tabId }) => findTab(tabId),
+  async CreateTab({ windowId, active }) {
+    const tab = await openBlankTab(windowId, active);
+    if (tab?.id === void 0) throw new Error("The browser opened no tab.");
+    return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
+  },
+  async ShowTab({ tabId }) {
+    const tab = await chrome.tabs.update(tabId, { active: true });
+    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+  },
+  async AllowDiscarding({ tabId }) {
+    await chrome.tabs.update(tabId, { autoDiscardable: true });
+  },
+  CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
+  async ReloadTab({ tabId }) {
+    await untilCommitted(tabId, () => chrome.tabs.reload(tabId));
+  },
+  async NavigateTab({ tabId, url }) {
+    await untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }));
+  }
+};
+function relayTabEvents() {
+  const { onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved } = chrome.tabs;
+  for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
+    change.addListener(() => emit({ type: "tabsChanged" }));
+  }
+  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
+  chrome.tabs.onReplaced.addListener((newId, oldId) => {
+    emit({ type: "tabReplaced", oldId, newId });
+    emit({ type: "tabRemoved", tabId: oldId });
+  });
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    void findTab(tabId).then((tab) => {
+      if (tab) emit({ type: "tabOpened", openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });
+    });
+  });
+}
+
+// extension/src/calls/background-tab.ts
+var CLAIMED_WITHIN_MS = 1e4;
+var standIns = /* @__PURE__ */ new Map();
+var standInOf = (tabId) => standIns.get(tabId);
+function goOn({ url, referrerPolicy, form }) {
+  document.head.append(Object.assign(document.createElement("meta"), { name: "referrer", content: referrerPolicy }));
+  if (!form) return location.replace(url);
+  const element = Object.assign(document.createElement("form"), {
+    action: url,
+    method: form.method,
+    enctype: form.encoding
+  });
+  const submit = element.submit.bind(element);
+  const inputs = form.fields.map(
+    ([name, value]) => Object.assign(document.createElement("input"), { type: "hidden", name, value })
+  );
+  element.append(...inputs);
+  document.body.append(element);
+  submit();
+}
+async function loadStandIn(tabId, url) {
+  const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
+  const answer2 = (source, method, params) => {
+    if (source.tabId !== tabId || method !== "Fetch.requestPaused") return;
+    const responseHeaders = [
+      { name: "Content-Type", value: "text/html; charset=utf-8" },
+      { name: "Cache-Control", value: "no-store" }
+    ];
+    const body = btoa('<!doctype html><link rel="icon" href="data:,"><body>');
+    const { requestId } = params;
+    send2("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body }).catch(() => {
+    });
+  };
+  await chrome.debugger.attach({ tabId }, "1.3");
+  chrome.debugger.onEvent.addListener(answer2);
+  try {
+    await Promise.all([
+      send2("Network.enable", {}),
+      send2("Network.setBypassServiceWorker", { bypass: true }),
+      send2("Fetch.enable", { patterns: [{ resourceType: "Document" }] })
+    ]);
+    await untilCommitted(
+      tabId,
+      () => send2("Page.navigate", { url }),
+      (loaded) => loaded === "about:blank"
+    );
+  } finally {
+    chrome.debugger.onEvent.removeListener(answer2);
+    await chrome.debugger.detach({ tabId });
+  }
+}
+async function closeIfNoPage(tabId, navigation) {
+  if (await navigation !== "net::ERR_ABORTED") return void standIns.delete(tabId);
+  setTimeout(() => standIns.delete(tabId), CLAIMED_WITHIN_MS);
+  await chrome.tabs.remove(tabId);
+}
+async function openInBackground(openerId, request) {
+  const { windowId, index } = await chrome.tabs.get(openerId);
+  const tab = describeTab(await chrome.tabs.create({ windowId, index: index + 1, active: false, url: "about:blank" }));
+  try {
+    const isSamePage = request.from.split("#")[0] === request.url.split("#")[0];
+    const standIn = isSamePage ? new URL("/?", request.from).href : request.from;
+    await loadStandIn(tab.id, standIn);
+    standIns.set(tab.id, standIn);
+    const script = { target: { tabId: tab.id }, func: goOn, args: [request] };
+    const { promise: started, resolve, reject } = Promise.withResolvers();
+    const navigation = untilCommitted(tab.id, () => chrome.scripting.executeScript(script).then(resolve, reject));
+    closeIfNoPage(tab.id, navigation).catch(() => {
+    });
+    await started;
+  } catch (error) {
+    await chrome.tabs.remove(tab.id);
+    throw error;
+  }
+  emit({ type: "tabOpened", openerId, tab: { ...tab, url: request.url } });
+}
+
 // extension/src/calls/foreign-frames.ts
 var LONGEST_WATCH_MS = 3e4;
-var watchedTabs = /* @__PURE__ */ new Set();
+var watchedTabs2 = /* @__PURE__ */ new Set();
 function watchInFrame(milliseconds) {
   const world = globalThis;
   world.foreignFrames?.disconnect();
@@ -279,11 +535,11 @@ async function watch(tabId, milliseconds) {
   await chrome.scripting.executeScript({ target, injectImmediately: true, func: watchInFrame, args: [milliseconds] });
 }
 async function keepForeignFramesOut(tabId) {
-  watchedTabs.add(tabId);
+  watchedTabs2.add(tabId);
   await watch(tabId, LONGEST_WATCH_MS);
 }
 function letForeignFramesIn(tabId) {
-  if (watchedTabs.delete(tabId)) watch(tabId, 0).catch(() => void 0);
+  if (watchedTabs2.delete(tabId)) watch(tabId, 0).catch(() => void 0);
 }
 
 // extension/src/calls/debugger.ts
@@ -292,6 +548,7 @@ var wantedEvents = /* @__PURE__ */ new Map();
 var isAttached = (tabId) => wantedEvents.has(tabId);
 async function detach(tabId) {
   wantedEvents.delete(tabId);
+  markWatched(tabId, false);
   await chrome.debugger.detach({ tabId }).catch(() => void 0);
 }
 var debuggerCalls = {
@@ -299,6 +556,7 @@ var debuggerCalls = {
     await detach(tabId);
     await chrome.debugger.attach({ tabId }, "1.3");
     wantedEvents.set(tabId, new Set(events));
+    markWatched(tabId, true);
     void noteRunWitnesses();
   },
   Detach({ tabId }) {
@@ -309,6 +567,7 @@ var debuggerCalls = {
     return await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? void 0 }, method, params) ?? {};
   },
   RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
+  OpenInBackground: ({ openerId, request }) => openInBackground(openerId, request),
   async FindMissingSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;
@@ -337,6 +596,7 @@ function relayDebuggerEvents() {
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
     if (tabId === void 0) return;
     wantedEvents.delete(tabId);
+    markWatched(tabId, false);
     emit({ type: "detached", tabId, reason });
   });
 }
@@ -431,9 +691,12 @@ var downloadCalls = {
     const onCommitted = ({ tabId }) => tabId === inNewTab && gotPage.abort();
     const distance = (item) => Math.abs(Date.parse(item.startTime) - asked);
     const claim = async () => {
-      if (inNewTab !== null && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url) return null;
+      const standIn = inNewTab === null ? void 0 : standInOf(inNewTab);
+      if (inNewTab !== null && !standIn && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url) return null;
       const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
-      const [item] = recent.filter((item2) => withoutFragment(inNewTab === null ? item2.finalUrl : item2.url) === withoutFragment(url)).filter((item2) => !claimed.includes(item2.id)).sort((a, b) => distance(a) - distance(b));
+      const [item] = recent.filter(
+        (item2) => withoutFragment(inNewTab === null ? item2.finalUrl : item2.url) === withoutFragment(standIn ?? url)
+      ).filter((item2) => !claimed.includes(item2.id)).sort((a, b) => distance(a) - distance(b));
       if (item && claimed.push(item.id) > MOST_CLAIMED) claimed.shift();
       return item;
     };
@@ -491,99 +754,14 @@ async function markGroupsIdle() {
   await Promise.allSettled(relabelling);
 }
 
-// extension/src/calls/tabs.ts
-var COMMIT_LIMIT_MS = 6e4;
-function describeTab(tab) {
-  return {
-    id: tab.id ?? chrome.tabs.TAB_ID_NONE,
-    windowId: tab.windowId,
-    index: tab.index,
-    groupId: tab.groupId === chrome.tabGroups.TAB_GROUP_ID_NONE ? null : tab.groupId,
-    title: tab.title ?? "",
-    url: tab.url || (tab.pendingUrl ?? ""),
-    active: tab.active,
-    pinned: tab.pinned,
-    audible: tab.audible ?? false,
-    discarded: tab.discarded,
-    loading: tab.status === "loading",
-    incognito: tab.incognito
-  };
-}
-var findTab = (tabId) => chrome.tabs.get(tabId).then(describeTab, () => null);
-async function windowForNewTab(preferred) {
-  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window) => !window.incognito);
-  if (windows.some(({ id }) => id === preferred)) return preferred ?? void 0;
-  const focused = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => void 0);
-  return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
-}
-async function openBlankTab(preferredWindow, active) {
-  const windowId = await windowForNewTab(preferredWindow);
-  if (windowId !== void 0) return chrome.tabs.create({ windowId, active, url: "about:blank" });
-  const window = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
-  return window?.tabs?.[0];
-}
-async function untilCommitted(tabId, navigate) {
-  const { promise, resolve, reject } = Promise.withResolvers();
-  const onSettled = (details) => {
-    if (details.tabId === tabId && details.frameId === 0) resolve();
-  };
-  const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_LIMIT_MS);
-  chrome.webNavigation.onCommitted.addListener(onSettled);
-  chrome.webNavigation.onErrorOccurred.addListener(onSettled);
-  try {
-    await Promise.all([navigate(), promise]);
-  } finally {
-    clearTimeout(timer);
-    chrome.webNavigation.onCommitted.removeListener(onSettled);
-    chrome.webNavigation.onErrorOccurred.removeListener(onSettled);
-  }
-}
-var tabCalls = {
-  ListTabs: async () => (await chrome.tabs.query({})).map(describeTab),
-  GetTab: ({ tabId }) => findTab(tabId),
-  async CreateTab({ windowId, active }) {
-    const tab = await openBlankTab(windowId, active);
-    if (tab?.id === void 0) throw new Error("The browser opened no tab.");
-    return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
-  },
-  async ShowTab({ tabId }) {
-    const tab = await chrome.tabs.update(tabId, { active: true });
-    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
-  },
-  async AllowDiscarding({ tabId }) {
-    await chrome.tabs.update(tabId, { autoDiscardable: true });
-  },
-  CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
-  ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
-  NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }))
-};
-function relayTabEvents() {
-  const { onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved } = chrome.tabs;
-  for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
-    change.addListener(() => emit({ type: "tabsChanged" }));
-  }
-  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
-  chrome.tabs.onReplaced.addListener((newId, oldId) => {
-    emit({ type: "tabReplaced", oldId, newId });
-    emit({ type: "tabRemoved", tabId: oldId });
-  });
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
-    void findTab(tabId).then((tab) => {
-      if (tab) emit({ type: "tabOpened", openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });
-    });
-  });
-}
-
 // extension/src/focus.ts
 var REMEMBERED = 20;
 var shownTabs = [];
-var focusedWindows = [];
 function giveFocusBack() {
   void chrome.tabs.query({ active: true }).then((tabs) => {
     for (const { id, windowId } of tabs) if (id !== void 0) shownTabs.push({ tabId: id, windowId });
   });
   chrome.tabs.onActivated.addListener((shown) => shownTabs = [shown, ...shownTabs.slice(0, REMEMBERED)]);
-  chrome.windows.onFocusChanged.addListener((id) => focusedWindows = [id, ...focusedWindows.slice(0, REMEMBERED)]);
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
     if (isAttached(sourceTabId)) putBack(sourceTabId, tabId).catch(() => {
     });
@@ -593,79 +771,9 @@ async function putBack(openerId, openedId) {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
   const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
   if (!opened.active || !before || before.tabId === openerId) return;
-  if (opened.windowId === opener.windowId) await chrome.tabs.update(before.tabId, { active: true });
-  const others = focusedWindows.filter((id) => id !== opened.windowId && id !== chrome.windows.WINDOW_ID_NONE);
-  if (opened.windowId !== opener.windowId) await chrome.windows.update(others[0] ?? opener.windowId, { focused: true });
-}
-
-// extension/src/pages/tabs.ts
-async function showTab(tabId) {
-  const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
-  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
-}
-
-// extension/src/person/attention.ts
-var ICON = "/icons/128.png";
-var SETTINGS_NOTICE = "settings:";
-var requests = [];
-var pendingRequests = () => requests;
-var awaited = () => requests.filter((request) => !request.agentHasLeft);
-async function badge() {
-  const { kind } = connectionState();
-  if ((await currentPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
-  const { length } = awaited();
-  if (length) return { text: String(length), color: "#b45309", title: "an agent is waiting for you" };
-  if (kind === "refused" || kind === "unpaired") return { text: "!", color: "#b42318", title: "not paired" };
-  return { text: "", color: "#57606a", title: "" };
-}
-async function updateBadge() {
-  const { text, color, title } = await badge();
-  await Promise.all([
-    chrome.action.setBadgeText({ text }),
-    chrome.action.setBadgeBackgroundColor({ color }),
-    chrome.action.setBadgeTextColor({ color: "#ffffff" }),
-    chrome.action.setTitle({ title: title ? `Tabwright: ${title}` : "Tabwright" })
-  ]);
-}
-function openPopup() {
-  chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
-}
-function buttonsOf({ quickChoice, tab }) {
-  const review = { title: "Review…", press: openPopup };
-  const quick = quickChoice && { title: quickChoice.label, choice: quickChoice.choice };
-  if (quick?.choice !== "hand_back") return [quick ?? review, { title: "Decline", choice: "decline" }];
-  return [tab === null ? review : { title: "Show the tab", press: () => showTab(tab) }, quick];
-}
-function notify(id, title, message, buttons = []) {
-  const asking = { buttons: buttons.map(({ title: title2 }) => ({ title: title2 })), requireInteraction: buttons.length > 0 };
-  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, ...asking }).catch(() => {
-  });
-}
-async function showRequests(next) {
-  const before = awaited();
-  requests = next;
-  const lacks = (list) => (request) => !list.some(({ id }) => id === request.id);
-  for (const { id } of before.filter(lacks(awaited()))) void chrome.notifications.clear(id);
-  for (const request of awaited().filter(lacks(before))) {
-    notify(request.id, request.title, request.detail, buttonsOf(request));
-  }
-  await updateBadge();
-}
-function announceLoosening(changes) {
-  notify(SETTINGS_NOTICE + crypto.randomUUID(), "Tabwright's settings were loosened", changes.join("\n"));
-}
-function answerNotifications(decide) {
-  chrome.notifications.onClicked.addListener((id) => {
-    if (id.startsWith(SETTINGS_NOTICE)) return void chrome.runtime.openOptionsPage();
-    openPopup();
-  });
-  chrome.notifications.onButtonClicked.addListener((id, index) => {
-    const request = requests.find((request2) => request2.id === id);
-    const pressed = request && buttonsOf(request)[index];
-    if (!pressed) void chrome.notifications.clear(id);
-    else if ("choice" in pressed) decide(id, pressed.choice);
-    else pressed.press();
-  });
+  if (opened.windowId !== opener.windowId)
+    await chrome.tabs.move(openedId, { windowId: opener.windowId, index: opener.index + 1 });
+  await chrome.tabs.update(before.tabId, { active: true });
 }
 
 // extension/src/person/pause.ts
@@ -752,6 +860,7 @@ relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();
 giveFocusBack();
+keepWatchedTabsMarked();
 relayExternalRequests();
 stayConnected({
   handlers: {

@@ -8,6 +8,7 @@ import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
 import { giveFocusBack } from './focus';
 import { personCalls, servePerson } from './person';
+import { keepWatchedTabsMarked } from './person/attention';
 import { unlessPaused } from './person/pause';
 
 // The page script's world can reach whatever content scripts can.
@@ -18,6 +19,7 @@ relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();
 giveFocusBack();
+keepWatchedTabsMarked();
 relayExternalRequests();
 
 stayConnected({

@@ -45,6 +45,7 @@ events! {
     "Runtime.executionContextDestroyed" ContextDestroyed(runtime::ExecutionContextDestroyed),
     "Runtime.executionContextsCleared" ContextsCleared(super::Done),
     "Runtime.consoleAPICalled" ConsoleCalled(runtime::ConsoleApiCalled),
+    "Runtime.bindingCalled" BindingCalled(runtime::BindingCalled),
     "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
     "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
 

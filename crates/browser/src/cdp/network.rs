@@ -26,6 +26,7 @@ received! {
         initiator: Initiator,
         redirect_response: Option<Response>,
         r#type: String,
+        has_user_gesture: bool,
     }
     Request { url: String, method: String, headers: Headers, post_data: Option<String>, has_post_data: bool }
     Initiator { r#type: String, stack: Option<StackTrace> }

@@ -8,6 +8,7 @@ commands! {
     "Log.enable" EnableLog {} => Done;
     "Log.disable" DisableLog {} => Done;
     "Runtime.runIfWaitingForDebugger" RunIfWaitingForDebugger {} => Done;
+    "Runtime.addBinding" AddBinding { name: String } => Done;
     "Runtime.terminateExecution" TerminateExecution {} => Done;
     "Runtime.releaseObjectGroup" ReleaseObjectGroup { object_group: &'static str } => Done;
     "Runtime.discardConsoleEntries" DiscardConsoleEntries {} => Done;
@@ -70,8 +71,8 @@ received! {
         execution_context_id: i64,
         timestamp: f64,
         stack_trace: Option<StackTrace>,
-        context: Option<String>,
     }
+    BindingCalled { payload: String, execution_context_id: i64 }
     ExceptionThrown { timestamp: f64, exception_details: ExceptionDetails }
     LogEntryAdded { entry: LogEntry }
     LogEntry { source: String, level: String, text: String, timestamp: f64, url: Option<String>, line_number: Option<i64> }

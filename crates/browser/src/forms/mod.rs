@@ -161,7 +161,7 @@ impl Hands<'_> {
         let button = button.map(|button| self.page.element(&document, button));
         match &button {
             Some(button) => self.click_on(button).await?,
-            None => drop(self.strike(&Chord::known("Enter"), Stroke::Press).await?),
+            None => _ = self.strike(&Chord::known("Enter"), Stroke::Press).await?,
         }
         self.refused_form().map_or(Ok(button), |refusal| Err(refusal.into()))
     }

@@ -53,7 +53,7 @@ pub enum InputError {
     TakesNoText(String),
     #[error("{0} is read-only. Look for a control that edits it, or click it if it opens a picker.")]
     ReadOnly(String),
-    #[error("The clipboard holds nothing that an agent copied, and the person's own is not pasted. Type the text.")]
+    #[error("This agent has copied nothing, and the person's clipboard is not pasted. Type the text.")]
     PasteRefused,
     #[error("The form was not sent: {field} is invalid, {}. Correct it first.", quoted(.message, 200))]
     FormInvalid { field: String, message: String },

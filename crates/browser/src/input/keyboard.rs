@@ -1,15 +1,11 @@
 //! Pressing keys in whichever document has the focus.
 
 use futures_util::future::try_join_all;
-use parking_lot::Mutex;
 use tabwright_protocol::page::acting::{AwaitFrames, Caret, Focus, Focused, ReadFocus, TakeFocus};
 use tokio::time::Instant;
 
 use super::{Chord, Hands, InputError, Modifiers, READY_WITHIN, Subject};
 use crate::{Document, Result, cdp::input::DispatchKeyEvent};
-
-/// What an agent last copied. Like the clipboard itself, it is shared by all tabs.
-static LAST_COPIED: Mutex<Option<String>> = Mutex::new(None);
 
 #[derive(Default)]
 pub(super) struct Keyboard {
@@ -25,9 +21,7 @@ pub enum Stroke {
 
 #[derive(Debug)]
 pub struct Struck {
-    pub document: Document,
     pub in_secret_field: bool,
-    pub copied: Option<String>,
     /// The page answered with a dialog, or by leaving.
     pub interrupted: bool,
 }
@@ -66,8 +60,7 @@ impl Hands<'_> {
         let mut document = self.page.top()?;
         self.note_armed();
         loop {
-            let pasteable = LAST_COPIED.lock().clone();
-            let read = ReadFocus { pasteable, reveal: self.page.reveals_secrets(&document) };
+            let read = ReadFocus { reveal: self.page.reveals_secrets(&document) };
             match self.ask(&document, &read).await? {
                 Focus::Here(focused) => return Ok((document, *focused)),
                 Focus::Frame(frame) => {
@@ -107,12 +100,8 @@ impl Hands<'_> {
         if seen.paste_refused {
             return Err(InputError::PasteRefused.into());
         }
-        let copied = seen.copied.filter(|text| !text.is_empty());
-        if copied.is_some() {
-            LAST_COPIED.lock().clone_from(&copied);
-        }
         let in_secret_field = focused.field.is_some_and(|field| field.secret.is_some());
-        Ok(Struck { document, in_secret_field, copied, interrupted })
+        Ok(Struck { in_secret_field, interrupted })
     }
 
     /// Also notes which modifiers the events leave held.

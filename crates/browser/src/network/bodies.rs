@@ -50,7 +50,9 @@ impl Tab {
     pub(crate) fn keep_body(self: &Arc<Self>, request_id: &str) {
         let fits = |bytes: usize| bytes <= NetworkLog::byte_limit() / 4;
         let session = match self.live().network.get(request_id) {
-            Some(request) if request.is_api_call() && fits(request.transferred_bytes as usize) => {
+            Some(request)
+                if request.is_api_call() && !request.is_unrecorded && fits(request.transferred_bytes as usize) =>
+            {
                 request.session.clone()
             }
             _ => return,

@@ -15,7 +15,7 @@ use crate::{
     cdp::{Session, network as cdp, page::FrameId},
     settle::{Signature, is_heartbeat},
     tab::{Alarm, Live},
-    text::shortened,
+    text::{origin_of, shortened},
 };
 
 const MAX_REQUESTS: usize = 1000;
@@ -39,6 +39,7 @@ pub(crate) struct NetworkLog {
     bytes: usize,
     pub dropped: u64,
     pub since: Option<Timestamp>,
+    pub resumed: Option<Timestamp>,
 }
 
 impl Drop for NetworkLog {
@@ -63,16 +64,29 @@ impl Live {
             started_tick: sent.timestamp,
         };
         if let Some(redirect) = sent.redirect_response {
+            let Some(known) = self.network.get(&sent.request_id) else { return };
+            let site = if known.is_document() { Some(url) } else { known.site.clone() };
+            let is_open = self.watching.permits_request(site.as_ref(), &exchange.url)
+                && (known.is_document() || !known.is_unrecorded);
             self.network.change(&sent.request_id, |request| {
                 let mut earlier = std::mem::replace(&mut request.exchange, exchange);
                 earlier.milliseconds = Some((sent.timestamp - earlier.started_tick) * 1000.0);
                 earlier.response = Some(redirect);
+                if request.is_unrecorded {
+                    earlier.keep_only_origin();
+                    // The next exchange names the page that it came from.
+                    request.exchange.headers.clear();
+                }
                 request.redirects.push(earlier);
-                if request.is_document() {
-                    request.site = Some(url);
+                (request.site, request.is_unrecorded) = (site, false);
+                if !is_open {
+                    leave_unrecorded(request);
                 }
             });
             return;
+        }
+        if sent.r#type == "Document" && self.frames.get(&sent.frame_id).is_some_and(|frame| frame.parent.is_none()) {
+            self.watching.navigation.has_user_gesture = sent.has_user_gesture;
         }
         let mut request = new_request(sent.request_id, session, sent.r#type, exchange);
         request.site = match request.is_document() {
@@ -111,7 +125,7 @@ impl Live {
         if self.is_in_action(session) {
             self.causes.message_received(Signature::of_text(&text));
         }
-        self.network.message(&event.request_id, false, &text);
+        self.log_message(&event.request_id, false, &text);
     }
 
     /// Chrome also reports the frames of a socket that was opened before we listened, which is in no log.
@@ -130,7 +144,14 @@ impl Live {
             true => self.causes.message_sent(signature),
             false => self.causes.message_received(signature),
         }
-        self.network.message(&frame.request_id, sent, &text);
+        self.log_message(&frame.request_id, sent, &text);
+    }
+
+    /// A connection can outlast its site's grant.
+    fn log_message(&mut self, devtools_id: &str, sent: bool, text: &str) {
+        if self.network.get(devtools_id).is_some_and(|request| self.watching.permits(request.site.as_ref())) {
+            self.network.message(devtools_id, sent, text);
+        }
     }
 
     pub(crate) fn data_received(&mut self, data: &cdp::DataReceived) {
@@ -151,6 +172,13 @@ impl Live {
         let is_in_subframe = self.frames.get(&request.frame).is_some_and(|frame| frame.parent.is_some())
             && !self.frames.is_worker(&request.session);
         let verdict = self.causes.judge_request(&request, initiator.stack.as_ref(), body, is_in_subframe);
+        if !self.watching.permits_request(request.site.as_ref(), &request.exchange.url) {
+            leave_unrecorded(&mut request);
+        } else if request.is_document() && !self.watching.permits(self.frames.site_of(&request.frame).as_ref()) {
+            // Its body and its referrer come from the closed page that is being left.
+            request.exchange.headers.clear();
+            (request.has_unrecorded_part, request.has_sent_body, request.sent_body) = (true, false, None);
+        }
         request.cause = verdict.cause;
         request.background = verdict.background;
         for number in verdict.recurring {
@@ -160,6 +188,16 @@ impl Live {
             }
         }
         self.network.insert(request);
+    }
+}
+
+fn leave_unrecorded(request: &mut Request) {
+    (request.is_unrecorded, request.has_unrecorded_part) = (true, true);
+    request.exchange.keep_only_origin();
+    request.site = request.site.as_ref().and_then(|site| Url::parse(&origin_of(site.as_str())).ok());
+    (request.wire_sent, request.wire_received) = Default::default();
+    if request.redirects.is_empty() {
+        (request.has_sent_body, request.sent_body) = (false, None);
     }
 }
 
@@ -189,12 +227,15 @@ fn new_request(devtools_id: String, session: &Session, kind: String, exchange: E
         ended_at: None,
         body_bytes: 0,
         unread_from: None,
+        is_unrecorded: false,
+        has_unrecorded_part: false,
         background: false,
     }
 }
 
 impl NetworkLog {
     pub fn start_recording(&mut self) {
+        self.resumed = self.since.map(|_| Timestamp::now());
         if self.since.is_none() {
             self.since = Some(Timestamp::now());
             RECORDING_TABS.fetch_add(1, Ordering::Relaxed);
@@ -205,8 +246,19 @@ impl NetworkLog {
     pub fn clear(&mut self) {
         let over: Vec<_> = self.iter().filter(|request| !request.is_pending()).map(|request| request.number).collect();
         over.into_iter().for_each(|number| self.remove(number));
-        self.dropped = 0;
+        (self.dropped, self.resumed) = (0, None);
         self.since = self.since.map(|_| Timestamp::now());
+    }
+
+    /// Leaves nothing of any request that an agent could read.
+    pub fn drop_all(&mut self) {
+        let all: Vec<_> = self.iter().map(|request| request.devtools_id.clone()).collect();
+        for id in all {
+            self.change(&id, |request| {
+                (request.redirects, request.messages, request.received_body) = Default::default();
+                leave_unrecorded(request);
+            });
+        }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Request> {
@@ -295,6 +347,9 @@ impl NetworkLog {
         self.change(&received.request_id, |request| {
             request.exchange.response = Some(received.response);
             request.expect_more_body(0);
+            if request.is_unrecorded {
+                request.exchange.keep_only_origin();
+            }
         });
     }
 
@@ -330,6 +385,9 @@ impl NetworkLog {
 
     fn message(&mut self, devtools_id: &str, sent: bool, text: &str) {
         self.change(devtools_id, |request| {
+            if request.is_unrecorded {
+                return;
+            }
             if request.messages.len() == MAX_MESSAGES {
                 request.messages.pop_front();
                 request.dropped_messages += 1;
@@ -345,5 +403,8 @@ impl NetworkLog {
 
 /// Only a response's extra info has a status.
 fn add_wire_headers(request: &mut Request, extra: cdp::ExtraInfo) {
+    if request.has_unrecorded_part {
+        return;
+    }
     if extra.status_code.is_some() { &mut request.wire_received } else { &mut request.wire_sent }.push(extra.headers);
 }

@@ -13,14 +13,14 @@ use crate::{Page, Recorded, cdp::network::Headers, text::origin_of};
 impl Page {
     /// The logged requests that `wanted` picks, oldest first.
     pub fn requests(&self, wanted: impl Fn(&Request) -> bool) -> Recorded<Request> {
-        let (mut entries, since, dropped) = {
+        let (mut entries, since, resumed, dropped) = {
             let log = &self.tab().live().network;
             let entries: Vec<_> = log.iter().filter(|request| wanted(request)).cloned().collect();
-            (entries, log.since.unwrap_or_default(), log.dropped)
+            (entries, log.since.unwrap_or_default(), log.resumed, log.dropped)
         };
         let logged = entries.len();
         entries.retain_mut(|request| self.admit_request(request));
-        Recorded { withheld: logged - entries.len(), entries, since, dropped }
+        Recorded { withheld: logged - entries.len(), entries, since, resumed, dropped }
     }
 
     /// Whether the agent may see the request, which is left with no more than it may see.
@@ -29,7 +29,7 @@ impl Page {
     /// the page does, so a granted page must not be a window on a denied site.
     pub(crate) fn admit_request(&self, request: &mut Request) -> bool {
         self.hide_closed_hops(request);
-        self.admits_site(&request.site) && !self.gate().denies(&request.exchange.url)
+        !request.is_unrecorded && self.admits_site(&request.site) && !self.gate().denies(&request.exchange.url)
     }
 
     /// Leaves only the origin and status of each redirect that came from a site closed to the agent.

@@ -10,7 +10,7 @@ use crate::cdp::{
     network::{Headers, Response},
     page::FrameId,
 };
-use crate::tab::Alarm;
+use crate::{tab::Alarm, text::origin_of};
 
 const WHOLE_BODY_PATIENCE: Duration = Duration::from_millis(30);
 /// A request that has been open for this long, and that no action made, is how the server pushes its news.
@@ -50,6 +50,12 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    pub(super) fn keep_only_origin(&mut self) {
+        self.url = origin_of(&self.url);
+        self.headers.clear();
+        self.response.iter_mut().for_each(|response| response.headers.clear());
+    }
+
     /// Milliseconds by phase, named as in HAR. A phase that did not happen has -1, except the last three.
     pub fn phases(&self) -> [(&'static str, f64); 7] {
         let total = self.milliseconds.unwrap_or_default();
@@ -117,6 +123,10 @@ pub struct Request {
     pub(super) body_bytes: u64,
     /// If nothing more has come by then, the page is taken not to want the body.
     pub(super) unread_from: Option<Instant>,
+    /// No agent in the tab could read its site at the time. Its origin and progress are kept, for waiting on it.
+    pub(super) is_unrecorded: bool,
+    /// One of its exchanges is unrecorded. Wire headers do not say which exchange they belong to, so none are kept.
+    pub(super) has_unrecorded_part: bool,
     /// It recurs, or was there anyway, so nothing waits for it.
     pub(crate) background: bool,
 }

@@ -32,6 +32,16 @@ pub trait Gate: Send + Sync {
     /// Decides at once, without asking anyone.
     fn check(&self, site: &Url) -> Result<()>;
 
+    /// Like `check`, when nothing of the site is about to reach a reply.
+    fn permits(&self, site: &Url) -> bool {
+        self.check(site).is_ok()
+    }
+
+    /// Whose call it is.
+    fn agent_id(&self) -> Option<&str> {
+        None
+    }
+
     /// Like `check`, before input is sent to the site or a value is put in its fields.
     fn check_input(&self, site: &Url) -> Result<()> {
         self.check(site)
@@ -165,7 +175,7 @@ impl Page {
 
     /// What has happened in the tab that no reply has told yet.
     pub fn take_news(&self) -> Vec<News> {
-        let news = self.tab().live().news.take();
+        let news = self.tab().live().news.take(self.gate.agent_id());
         let disclose = |news| match news {
             News::DialogAnswered(answered) => {
                 News::DialogAnswered(Answered { dialog: self.disclose(answered.dialog), ..answered })

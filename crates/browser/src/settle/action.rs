@@ -10,8 +10,9 @@ use std::{
 
 use futures_util::future::{join_all, select_all};
 use parking_lot::Mutex;
+use tabwright_protocol::extension::debugger::OpenInBackground;
 use tabwright_protocol::page::settling::{
-    AwaitEffect, AwaitQuiet, BeginAction, EndAction, ProveQuiet, Quiet, ReadSideEffects, SideEffect, Work,
+    AwaitEffect, AwaitQuiet, BeginAction, Clipboard, EndAction, ProveQuiet, Quiet, ReadSideEffects, SideEffect, Work,
 };
 use tokio::{
     runtime::Handle,
@@ -21,7 +22,6 @@ use tokio::{
 use super::{Pending, Startup, causes::Op, pending::Outstanding};
 use crate::{
     DialogAnswer, Document, DocumentId, News, Page, Result,
-    cdp::input::DispatchKeyEvent,
     network::Request,
     tab::{Alarm, Live},
     text::quoted,
@@ -46,6 +46,8 @@ pub struct ActionOptions {
     pub dialog: Option<DialogAnswer>,
     /// The action is a script or the like, which no input event announces to the page.
     pub is_without_input: bool,
+    /// What the agent last copied, which is all that a paste can give.
+    pub clipboard: Option<Clipboard>,
 }
 
 /// The page's work is followed until this is dropped, settled or not.
@@ -56,6 +58,7 @@ pub struct Action<'a> {
     begin: BeginAction,
     /// What the documents last said is unfinished.
     in_documents: Mutex<Vec<Pending>>,
+    copied: Mutex<Option<(String, Clipboard)>>,
     startup: Mutex<Option<(DocumentId, Option<Startup>)>>,
     /// When the action was first seen to have settled with no effect.
     watched_since: Mutex<Option<Instant>>,
@@ -77,11 +80,12 @@ impl Page {
         let may_leave = matches!(options.dialog, Some(DialogAnswer::Accept(_)));
         let mut action = self.begin(Some(op.into()), options.dialog);
         (action.begin.may_leave, action.begin.has_input) = (may_leave, !options.is_without_input);
+        action.begin.clipboard = options.clipboard;
 
         let top = self.top()?;
         // Only a dialog's answer can follow it, and the page takes no command before that.
         if self.dialog().is_none() {
-            tokio::join!(self.call(&top, &action.begin), action.follow_new_frames()).0?;
+            tokio::join!(action.begin_in(&top), action.follow_new_frames()).0?;
             if may_leave {
                 self.silence_leave_prompts().await;
             }
@@ -100,8 +104,9 @@ impl Page {
             page: self,
             op,
             began: Instant::now(),
-            begin: BeginAction { channel: self.tab().tracker_channel.clone(), may_leave: false, has_input: true },
+            begin: BeginAction { channel: self.tab().tracker_channel.clone(), ..BeginAction::default() },
             in_documents: Mutex::default(),
+            copied: Mutex::default(),
             startup: Mutex::default(),
             watched_since: Mutex::default(),
         }
@@ -145,6 +150,17 @@ impl Action<'_> {
         self.op.as_deref()
     }
 
+    /// What the action has copied since this was last asked, with the URL of the document that it came from.
+    pub fn take_copied(&self) -> Option<(String, Clipboard)> {
+        self.copied.lock().take()
+    }
+
+    async fn begin_in(&self, document: &Document) -> Result<()> {
+        self.page
+            .call(document, &BeginAction { reveal: self.page.reveals_secrets(document), ..self.begin.clone() })
+            .await
+    }
+
     /// Begins the action in the frames that have been read since it began.
     pub async fn follow_new_frames(&self) {
         let page = self.page;
@@ -153,7 +169,7 @@ impl Action<'_> {
                 && page.tab().live().causes.running().is_some_and(|op| op.frames.insert(document.frame.clone()))
         };
         let frames: Vec<_> = page.followed_documents().into_iter().filter(is_new).collect();
-        join_all(frames.iter().map(|frame| timeout(FRAME_TIMEOUT, page.call(frame, &self.begin)))).await;
+        join_all(frames.iter().map(|frame| timeout(FRAME_TIMEOUT, self.begin_in(frame)))).await;
     }
 
     /// Waits until nothing that the action caused is outstanding, or until the deadline. It never fails: the action
@@ -279,11 +295,15 @@ impl Action<'_> {
                 quoted(url, 300)
             )));
         }
-        if quiet.held_link {
-            const CTRL_AND_COMMAND: u8 = 2 | 4;
+        if let Some(copied) = &quiet.copied {
+            *self.copied.lock() = Some((document.url.clone(), copied.clone()));
+        }
+        for request in &quiet.new_tabs {
             tab.update(|live| live.causes.window_requested());
-            let release = DispatchKeyEvent { r#type: "keyUp", modifiers: CTRL_AND_COMMAND, ..Default::default() };
-            drop(self.page.send(document, &release).await);
+            let opening = OpenInBackground { opener_id: tab.id(), request: request.clone() };
+            if let Err(failure) = tab.ask_extension(&opening).await {
+                tab.report(News::Line(format!("the page asked for a new tab, which could not be opened: {failure}")));
+            }
         }
         if quiet.asked_for_download {
             tab.live().downloads.expect_unless_begun(self.began);

@@ -15,6 +15,8 @@ use crate::cdp::runtime::StackTrace;
 const MAX_KNOWN: usize = 500;
 /// How many of a stack's innermost frames say which code made a request.
 const CALLER_FRAMES: usize = 4;
+/// A message's first words say what kind it is.
+const WORDS_OF_A_MESSAGE: usize = 16;
 pub(super) const ROUNDS_OF_A_POLLER: u32 = 3;
 /// Requests closer together than this are one burst, not rounds of a poller.
 const MIN_ROUND_GAP: Duration = Duration::from_millis(10);
@@ -41,8 +43,11 @@ impl Signature {
         Self::of((method, url, body))
     }
 
+    /// A word with a digit in it is taken for a number or a random id.
     pub fn of_text(message: &str) -> Self {
-        Self::of(without_digits(message))
+        let words = message.split(|c: char| !c.is_alphanumeric());
+        let names = words.filter(|word| !word.is_empty() && !word.contains(|c: char| c.is_ascii_digit()));
+        Self::of(names.take(WORDS_OF_A_MESSAGE).collect::<Vec<_>>())
     }
 
     /// Binary protocols put a message's type first.
@@ -148,6 +153,13 @@ mod tests {
         assert_eq!(signature("http://a/poll/17?t=1699&after=f3a9"), signature("http://a/poll/180?t=1700&after=0bc"));
         assert_eq!(signature("http://a/kernels?1798879838088"), signature("http://a/kernels?1798879848090"));
         assert_ne!(signature("http://a/api?op=poll"), signature("http://a/api?op=save"));
+    }
+
+    #[test]
+    fn a_messages_random_id_does_not_change_its_signature() {
+        let signature = |id, kind| Signature::of_text(&format!(r#"{{"id":"{id}","type":"{kind}"}}"#));
+        assert_eq!(signature("9FA4C0DE", "patch"), signature("B41EEA07", "patch"));
+        assert_ne!(signature("9FA4C0DE", "patch"), signature("9FA4C0DE", "save"));
     }
 
     #[test]

@@ -209,6 +209,7 @@ impl Causes {
         let background = &mut self.background;
         background.has_messages = true;
         let is_habit = background.messages.is_recurring(kind, TICKER_SLACK);
+        let is_habit = is_habit || self.op.as_mut().is_some_and(|op| op.ticks_from_start(kind));
         match self.op.as_mut().filter(|op| op.is_armed && op.ended.is_none() && !is_habit) {
             Some(op) => {
                 op.activity += 1;
@@ -223,6 +224,7 @@ impl Causes {
         let background = &mut self.background;
         background.has_messages = true;
         let is_habit = background.messages.is_recurring(kind, TICKER_SLACK);
+        let is_habit = is_habit || self.op.as_mut().is_some_and(|op| op.ticks_from_start(kind));
         let has_asked = |op: &&mut Op| op.messages.sent > 0 || !op.claimed.is_empty() || op.top_committed.is_some();
         match self.op.as_mut().filter(|_| is_recent && !is_habit).filter(has_asked) {
             Some(op) if op.ended.is_none() => op.messages.receive(kind),
@@ -320,6 +322,11 @@ enum Claim {
 }
 
 impl Op {
+    /// What a new page keeps sending or getting is its own traffic, and is known as that to the first action.
+    fn ticks_from_start(&mut self, kind: Signature) -> bool {
+        self.top_committed.is_some() && self.ended.is_none() && self.messages.is_series(kind)
+    }
+
     fn claim(&mut self, request: &Request, kind: Signature, inferred_series: Option<Signature>) {
         self.activity += 1;
         if self.claimed.len() < MAX_REMEMBERED {

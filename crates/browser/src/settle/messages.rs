@@ -78,7 +78,7 @@ impl Exchange {
         self.awaited_until = earlier.max(Some(now + gap.mul_f32(1.5).clamp(MIN_PAUSE, MAX_PAUSE)));
     }
 
-    fn is_series(&mut self, kind: Signature) -> bool {
+    pub fn is_series(&mut self, kind: Signature) -> bool {
         if self.first_seen.len() >= MAX_KINDS {
             return true;
         }

@@ -80,8 +80,12 @@ impl Page {
         let frames = self.followed_documents().into_iter().filter(|document| document.parent.is_some());
         let in_frames = join_all(frames.map(async |frame| timeout(FRAME_TIMEOUT, self.stability(&frame)).await));
         let (in_top, in_frames) = tokio::join!(self.stability(&top), in_frames);
-        let all: Vec<_> = std::iter::once(in_top?).chain(in_frames.into_iter().flatten().flatten()).collect();
-        Ok(if all.iter().any(|document| document.shows_spinner) {
+        let in_top = in_top?;
+        let is_unshown = in_top.is_blank && (in_top.has_timers || in_top.is_working);
+        let all: Vec<_> = std::iter::once(in_top).chain(in_frames.into_iter().flatten().flatten()).collect();
+        Ok(if is_unshown {
+            Some(Startup::Blank)
+        } else if all.iter().any(|document| document.shows_spinner) {
             Some(Startup::Spinner)
         } else if self.tab().live().is_fetching(PAGE_DATA_TIMEOUT) {
             Some(Startup::Fetching)

@@ -10,7 +10,7 @@ use crate::{
     cdp::{
         Session,
         page::AddScriptToEvaluateOnNewDocument,
-        runtime::{CallFrame, ConsoleApiCalled, Evaluate, StackTrace},
+        runtime::{AddBinding, BindingCalled, CallFrame, Evaluate, StackTrace},
     },
 };
 
@@ -20,6 +20,21 @@ const PRINT: &str = include_str!("../../../../web/injected/dist/print.js");
 const TRACKER_URL: &str = "tabwright-tracker";
 /// The name under which an agent's script runs.
 pub(crate) const SCRIPT_URL: &str = "tabwright-script";
+
+/// What a tracker tells the hub unasked.
+#[derive(serde::Deserialize)]
+struct Told {
+    channel: String,
+    notice: Notice,
+    value: String,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Notice {
+    Print,
+    Password,
+}
 
 /// What the stack of a request says of its cause.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -47,28 +62,31 @@ pub(crate) fn is_trackers(frame: &CallFrame) -> bool {
 }
 
 pub(crate) fn new_tracker_channel() -> String {
-    format!("{:016x}", RandomState::new().hash_one(()))
+    [(); 2].map(|()| format!("{:016x}", RandomState::new().hash_one(()))).concat()
 }
 
 impl Tab {
     /// Puts the tracker into the session's documents, present and future.
     pub(crate) fn install_tracker(&self, session: &Session) {
         let source = format!("{TRACKER}({:?})", self.tracker_channel);
+        // The binding's name gives away only the start of the channel's.
+        self.post(session, &AddBinding { name: format!("tabwright{}", &self.tracker_channel[..8]) });
         self.post(session, &AddScriptToEvaluateOnNewDocument { source, run_immediately: true });
     }
 
-    pub(crate) fn is_from_tracker(&self, call: &ConsoleApiCalled) -> bool {
-        call.context.as_ref().is_some_and(|context| context.starts_with("tabwright#"))
+    pub(crate) fn tracker_told(self: &Arc<Self>, session: &Session, call: &BindingCalled) {
+        let Ok(Told { channel, notice, value }) = serde_json::from_str(&call.payload) else { return };
+        match notice {
+            _ if channel != self.tracker_channel => {}
+            Notice::Print => self.print_skipped(session, call),
+            Notice::Password => {
+                let live = &mut *self.live();
+                live.password_entered(live.frames.site_in(session, Some(call.execution_context_id)), value);
+            }
+        }
     }
 
-    /// The one thing that a tracker tells the hub unasked.
-    pub(crate) fn print_skipped(self: &Arc<Self>, session: &Session, call: &ConsoleApiCalled) {
-        let channel = call.args.first().and_then(|argument| argument.value.as_ref()?.as_str());
-        // Chrome repeats old messages to each new session.
-        let is_fresh = jiff::Timestamp::now().as_millisecond() as f64 - call.timestamp < 2000.0;
-        if channel != Some(&self.tracker_channel) || !is_fresh {
-            return;
-        }
+    fn print_skipped(self: &Arc<Self>, session: &Session, call: &BindingCalled) {
         if self.is_agents_doing() {
             let line = "the page asked to print; Chrome's print dialog was kept closed, and nothing was printed";
             return self.report(News::Line(line.to_owned()));

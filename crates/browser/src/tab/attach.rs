@@ -10,7 +10,7 @@ use tabwright_protocol::{
     page::settling::StopWatching,
 };
 
-use super::{PATIENCE, Tab};
+use super::{Ownership, PATIENCE, Tab, watching::ACTIVATION_LASTS};
 use crate::{
     BrowserError, Result,
     cdp::{Event, Session, emulation, network, page, performance, runtime, target},
@@ -93,8 +93,17 @@ impl Drop for InUse {
                 || tab.until(|live| (live.attachment.uses != last_use || live.attachment.loss.is_some()).then_some(()));
             if tokio::time::timeout(LINGER, used_again()).await.is_err() {
                 tab.stop_intercepting_choosers();
-                if tokio::time::timeout(REST_AFTER, used_again()).await.is_err() {
+                if tokio::time::timeout(ACTIVATION_LASTS, used_again()).await.is_ok() {
+                    return;
+                }
+                if !tab.shows_permitted_site() {
+                    return tab.leave_to_person();
+                }
+                if tokio::time::timeout(REST_AFTER - ACTIVATION_LASTS, used_again()).await.is_err() {
                     tab.rest();
+                    if tab.live().watching.ownership == Ownership::Borrowed {
+                        tab.leave_to_person();
+                    }
                 }
             }
         });
@@ -156,7 +165,7 @@ impl Tab {
             (live.attachment.loss, live.attachment.is_barred) = (None, false);
             live.attachment.count += 1;
             live.network.start_recording();
-            live.console.start_recording();
+            live.console.start_recording(live.watching.ownership == Ownership::Given);
         });
         self.start_session(&None);
         self.restore_emulation(self.ask_extension(&FindMissingSize { tab_id }).await?);
@@ -166,11 +175,12 @@ impl Tab {
     /// Switches on what we listen to, in the tab's own session or a cross-site frame's.
     fn start_session(self: &Arc<Self>, session: &Session) {
         self.post(session, &page::Enable {});
+        // The tracker's binding is defined only where the runtime is enabled.
+        self.post(session, &runtime::Enable {});
         // Before the frames, for which a navigation waits. Otherwise the next document might start without it.
         self.install_tracker(session);
         self.read_frames(session);
         self.post(session, &page::SetLifecycleEventsEnabled { enabled: true });
-        self.post(session, &runtime::Enable {});
         self.post(session, &performance::Enable {});
         self.record_logs(session);
         self.attach_to_children(session);
@@ -234,13 +244,42 @@ impl Tab {
         }
     }
 
+    fn shows_permitted_site(&self) -> bool {
+        let live = self.live();
+        live.frames.top_document().is_none_or(|top| live.watching.permits(Some(&top.site)))
+    }
+
+    /// Stops recording at once, and takes the debugger off until an agent's next call. That finds its viewport as it
+    /// left it. A tab whose dialog waits for an agent keeps the debugger, which alone can answer it.
+    pub(super) fn leave_to_person(self: &Arc<Self>) {
+        let uses = {
+            let live = &mut *self.live();
+            if live.dialogs.unanswered().is_some() {
+                return;
+            }
+            live.watching.end();
+            live.attachment.uses
+        };
+        let tab = self.clone();
+        tokio::spawn(async move {
+            let _once = tab.waking.lock().await;
+            if tab.live().attachment.uses == uses {
+                tab.take_debugger_off().await;
+            }
+        });
+    }
+
     /// Leaves the tab as the agent found it: no debugger, and no dialog of the agent's making.
     pub async fn detach(self: &Arc<Self>) {
         let _once = self.waking.lock().await;
         self.live().downloads.disown();
+        self.dismiss_abandoned_dialog().await;
+        self.forget_emulation();
+        self.take_debugger_off().await;
+    }
+
+    async fn take_debugger_off(self: &Arc<Self>) {
         if matches!(self.live().attachment.loss, None | Some(Loss::Crashed)) {
-            self.dismiss_abandoned_dialog().await;
-            self.forget_emulation();
             self.rest();
             // The page answers in order, so this marks the end of the commands above.
             drop(self.send(&None, &page::GetFrameTree {}, Duration::from_millis(250)).await);

@@ -16,15 +16,18 @@ use tabwright_protocol::extension::{
 };
 use tokio::{sync::watch, time::Instant};
 
-use crate::{Gate, News, Tab, network::Request, tab::Alarm, text::quoted};
+use crate::{
+    Gate, News, Tab,
+    network::Request,
+    tab::{Alarm, watching::ACTIVATION_LASTS},
+    text::quoted,
+};
 
 const MOST_KEPT: usize = 200;
 /// A small file is complete by then, so the receipt can give its path.
 const QUICK_DOWNLOAD_MS: u32 = 400;
 /// How long an action waits for a download that the page asked for.
 const START_PATIENCE: Duration = Duration::from_millis(1500);
-/// For this long after input, Chrome lets a page open a tab.
-const ACTIVATION_LASTS: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone)]
 pub struct Download {
@@ -145,10 +148,11 @@ impl Tab {
         });
         let Some(owner) = owner else { return };
         let tab = self.clone();
+        let agent_id = owner.gate.agent_id().unwrap_or_default().to_owned();
         tokio::spawn(async move {
             if let Some(download) = tab.claim(ClaimDownload { url, in_new_tab }, owner).await {
                 let advice = if download.has_ended() { "" } else { "; the downloads tool waits for it" };
-                tab.report(News::Line(format!("{download}{advice}")));
+                tab.report(News::Private { agent_id, line: format!("{download}{advice}") });
             }
             tab.update(|live| {
                 live.downloads.claims -= 1;

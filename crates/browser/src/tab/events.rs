@@ -29,13 +29,17 @@ impl Tab {
             Event::DragIntercepted(drag) => self.drag_intercepted(drag),
             Event::FrameNavigated(navigated) => {
                 let restored = navigated.r#type == "BackForwardCacheRestore";
+                if navigated.frame.parent_id.is_none() && self.update(|live| live.is_taken_elsewhere(&navigated.frame))
+                {
+                    self.leave_to_person();
+                }
                 self.update(|live| live.commit(session, navigated.frame));
                 if restored {
                     self.read_frames(session);
                     self.update(|live| live.frames.restored());
                 }
             }
-            Event::ConsoleCalled(call) if self.is_from_tracker(&call) => self.print_skipped(session, &call),
+            Event::BindingCalled(call) => self.tracker_told(session, &call),
             Event::LoadingFinished(finished) => {
                 self.update(|live| live.network.finished(session, &finished));
                 self.keep_body(&finished.request_id);
@@ -67,6 +71,7 @@ impl Live {
             }
             Event::NavigationRequested(request) if request.disposition == "currentTab" => {
                 let is_top = self.frames.get(&request.frame_id).is_some_and(|frame| frame.parent.is_none());
+                self.watching.navigation.is_requested_by_page |= is_top;
                 self.causes.navigation_requested(request.frame_id, &request.url, is_top);
                 if let Some(line) = app_link_line(&request.url).filter(|_| self.causes.is_recent()) {
                     self.news.push(News::Line(line));
@@ -76,6 +81,9 @@ impl Live {
                 let Some(frame) = self.frames.get_mut(&started.frame_id) else { return };
                 if !matches!(started.navigation_type.as_str(), "sameDocument" | "historySameDocument") {
                     frame.navigating_to = Some(started.url);
+                    if frame.parent.is_none() {
+                        self.watching.navigation.is_during_call = self.attachment.is_in_use();
+                    }
                     self.causes.navigation_started(started.frame_id, frame.parent.is_none());
                 }
             }
@@ -111,13 +119,19 @@ impl Live {
             }
             Event::ContextsCleared(_) => self.frames.contexts_destroyed(session, None),
             Event::ConsoleCalled(call) => {
-                self.console.called(self.frames.site_in(session, Some(call.execution_context_id)), call);
+                self.console.called(self.recorded_site(session, Some(call.execution_context_id)), call);
             }
             Event::ExceptionThrown(thrown) => {
-                let site = self.frames.site_in(session, Some(thrown.exception_details.execution_context_id));
+                let site = self.recorded_site(session, Some(thrown.exception_details.execution_context_id));
                 self.console.thrown(site, thrown);
             }
-            Event::LogEntryAdded(added) => self.console.logged(self.frames.site_in(session, None), added.entry),
+            Event::LogEntryAdded(added) => {
+                // Chrome does not say which frame its own entries are about, but their source tells.
+                let site = self.frames.site_in(session, None);
+                let is_open =
+                    self.watching.permits_request(site.as_ref(), added.entry.url.as_deref().unwrap_or_default());
+                self.console.logged(site.filter(|_| is_open), added.entry);
+            }
 
             Event::RequestSent(sent) => self.request_sent(session, *sent),
             Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.wire_headers(extra),
@@ -145,6 +159,7 @@ impl Live {
             Event::SocketClosed(closed) => self.network.finished(session, &closed),
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
+            | Event::BindingCalled(_)
             | Event::DownloadBegan(_)
             | Event::DialogOpening(_)
             | Event::ChooserOpened(_)
@@ -152,6 +167,11 @@ impl Live {
             | Event::FrameNavigated(_)
             | Event::LoadingFinished(_) => {}
         }
+    }
+
+    /// The site of a script context, if what it logs may be recorded.
+    fn recorded_site(&self, session: &Session, context_id: Option<i64>) -> Option<url::Url> {
+        self.frames.site_in(session, context_id).filter(|site| self.watching.permits(Some(site)))
     }
 
     fn end_session(&mut self, session: &Session) {

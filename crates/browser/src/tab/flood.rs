@@ -48,7 +48,7 @@ impl Tab {
         let listening = muted.iter().map(|session| {
             self.update(|live| {
                 live.frames.forget_contexts(session);
-                live.console.start_recording();
+                live.console.start_recording(false);
             });
             self.record_logs(session);
             // Its answer follows the contexts, which Chrome announces anew.

@@ -8,6 +8,7 @@ mod flood;
 mod frames;
 mod news;
 mod outbox;
+mod watching;
 
 use std::{
     any::{Any, TypeId},
@@ -25,6 +26,7 @@ pub use downloads::{Download, DownloadOwner, Downloads};
 pub use frames::{Document, DocumentId};
 pub(crate) use frames::{Frame, Frames, Loaded, SPARE_WORLD, World};
 pub use news::News;
+pub use watching::Ownership;
 
 use crate::{console::ConsoleLog, dialog::Dialogs, link::Link, network::NetworkLog, settle::Causes};
 
@@ -53,6 +55,7 @@ pub(crate) struct Live {
     pub downloads: downloads::TabDownloads,
     pub news: news::Unreported,
     pub flood: flood::Flood,
+    pub watching: watching::Watching,
     /// The top document and URL that the last reply for this tab spoke of.
     pub reported: Option<(DocumentId, String)>,
     /// Sessions that hold DevTools handles made for the current call.

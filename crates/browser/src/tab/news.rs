@@ -12,6 +12,11 @@ pub enum News {
     TabOpened(TabInfo),
     /// A feature's own line, with any page text in it quoted.
     Line(String),
+    /// A line that only this agent is told.
+    Private {
+        agent_id: String,
+        line: String,
+    },
 }
 
 #[derive(Default)]
@@ -31,12 +36,19 @@ impl Unreported {
         }
     }
 
-    pub fn take(&mut self) -> Vec<News> {
-        let (mut news, dropped) = (std::mem::take(&mut self.news), std::mem::take(&mut self.dropped));
+    pub fn take(&mut self, reader: Option<&str>) -> Vec<News> {
+        let is_for_reader =
+            |news: &mut News| !matches!(news, News::Private { agent_id, .. } if reader != Some(agent_id));
+        let mut news: Vec<_> = self.news.extract_if(.., is_for_reader).collect();
+        let dropped = std::mem::take(&mut self.dropped);
         if dropped > 0 {
             news.push(News::Line(format!("{dropped} more events were dropped")));
         }
         news
+    }
+
+    pub fn forget(&mut self, leaver: &str) {
+        self.news.retain(|news| !matches!(news, News::Private { agent_id, .. } if agent_id == leaver));
     }
 }
 

@@ -5,13 +5,14 @@ use serde_json::value::RawValue;
 use ts_rs::TS;
 
 use super::{Extension, tabs::ChromeTabId};
-use crate::calls::calls;
+use crate::{calls::calls, page::settling::NewTabRequest};
 
 calls!(DebuggerCalls for Extension {
     Attach => (),
     Detach => (),
     SendCommand => CommandResult,
     OpenScriptWorlds => (),
+    OpenInBackground => (),
     RemoveForeignFrames => (),
     FindMissingSize => Option<(u32, u32)>,
 });
@@ -44,6 +45,14 @@ pub struct SendCommand {
 
 #[derive(Debug, Deserialize, TS)]
 pub struct CommandResult(#[ts(type = "unknown")] pub Box<RawValue>);
+
+/// Opens a page's link or form in a new tab without raising the window. `TabOpened` follows.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct OpenInBackground {
+    pub opener_id: ChromeTabId,
+    pub request: NewTabRequest,
+}
 
 /// Makes the extension's isolated world exist in every frame of the tab. Only that world sees into closed shadow roots.
 #[derive(Debug, Serialize, TS)]

@@ -195,7 +195,6 @@ pub struct Witnessed {
     /// The target moved between the press and the release, and got no click.
     pub slipped: bool,
     pub kept_closed: Option<NativeUi>,
-    pub copied: Option<String>,
     pub paste_refused: bool,
     /// The field that kept its form from being sent, and the message of Chrome's bubble, which no outline shows.
     pub invalid: Option<(Described, String)>,
@@ -235,10 +234,9 @@ pub struct TakeFocus {
     pub exclusive: bool,
 }
 
-/// Arms the guard against native pickers, and against pasting anything but `pasteable`.
+/// Arms the guard against native pickers.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadFocus {
-    pub pasteable: Option<String>,
     pub reveal: bool,
 }
 

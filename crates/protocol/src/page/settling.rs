@@ -1,5 +1,7 @@
 //! Watching a document while an action takes effect.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -33,7 +35,7 @@ pub struct DocumentFacts {
 }
 
 /// From now until `EndAction`, the work that input starts is followed.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct BeginAction {
     /// The name of the events by which the tracker in the page's own world is reached.
@@ -42,6 +44,44 @@ pub struct BeginAction {
     pub may_leave: bool,
     /// Otherwise the action is a script or the like, and any task with no other known cause is taken for its own.
     pub has_input: bool,
+    /// What the agent last copied.
+    pub clipboard: Option<Clipboard>,
+    /// Whether the value of a password, card or code field may be copied.
+    pub reveal: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
+pub struct Clipboard {
+    /// By MIME type.
+    #[ts(type = "Record<string, string>")]
+    pub data: BTreeMap<String, String>,
+    /// Why the copy was not kept.
+    pub refusal: Option<CopyRefusal>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum CopyRefusal {
+    Secret,
+    TooLarge,
+}
+
+/// A link or form that would have opened a tab, and that the extension is to open in the background.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct NewTabRequest {
+    pub url: String,
+    /// The URL of the document that asked.
+    pub from: String,
+    pub referrer_policy: String,
+    pub form: Option<FormSubmission>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct FormSubmission {
+    pub method: String,
+    pub encoding: String,
+    pub fields: Vec<(String, String)>,
 }
 
 /// Something that an action has started in a document, and that ends later.
@@ -92,8 +132,8 @@ pub struct Quiet {
     pub held_app_links: Vec<String>,
     /// A link with `download` was followed, of which DevTools says nothing until the file begins to arrive.
     pub asked_for_download: bool,
-    /// A link to a new tab waits for a key event with Ctrl and Command down, which makes it open in the background.
-    pub held_link: bool,
+    pub new_tabs: Vec<NewTabRequest>,
+    pub copied: Option<Clipboard>,
 }
 
 /// Answers once the document's content has changed or new work has begun, and after a short time at the latest.
@@ -108,13 +148,13 @@ pub struct ReadSideEffects {}
 #[serde(rename_all = "camelCase")]
 pub enum SideEffect {
     Canvas,
+    Picture,
     /// Styles, sizes, formatting, or markup with no text.
     Look,
     Scroll,
     Title,
     Media,
     Storage,
-    Clipboard,
     Message,
     /// A field that takes text got the focus.
     Focus,

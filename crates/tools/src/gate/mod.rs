@@ -182,6 +182,14 @@ impl Gate for CallGate {
         Ok(())
     }
 
+    fn permits(&self, site: &Url) -> bool {
+        self.may_read(site.as_str())
+    }
+
+    fn agent_id(&self) -> Option<&str> {
+        Some(&self.agent.identity.id)
+    }
+
     fn check_input(&self, site: &Url) -> Result<()> {
         if self.acts.load(Ordering::Relaxed) { Ok(self.check_acting(site.as_str())?) } else { self.check(site) }
     }

@@ -12,7 +12,10 @@ use tabwright_browser::{
 };
 use tabwright_protocol::{
     ErrorCode,
-    page::{seeing::Moment, settling::SideEffect},
+    page::{
+        seeing::Moment,
+        settling::{CopyRefusal, SideEffect},
+    },
 };
 use tokio::time::{Instant, timeout};
 use wording::{CLOSED_SITE, is_worth_listing, listed, pending_line, request_line, side_effects_line, whereabouts};
@@ -26,6 +29,7 @@ const LEAST_CHARS: usize = 300;
 const TITLE_CHARS: usize = 100;
 /// Room for the lines on requests, dialogs and errors.
 const EFFECT_CHARS: usize = 400;
+const MAX_COPY_SHOWN: usize = 4000;
 const MAX_ERRORS: usize = 3;
 /// A failure is not held up for longer by reading the changes that go with it.
 const FAILURE_READ_TIMEOUT: Duration = Duration::from_secs(1);
@@ -37,7 +41,7 @@ pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOpt
         "dismiss" => DialogAnswer::Dismiss,
         _ => DialogAnswer::Accept(Some(answer)),
     });
-    ActionOptions { opid: opid.map(|opid| shortened(&opid, 60)), dialog, is_without_input: false }
+    ActionOptions { opid: opid.map(|opid| shortened(&opid, 60)), dialog, ..ActionOptions::default() }
 }
 
 /// What a receipt says when the action changed nothing in the outline.
@@ -75,7 +79,8 @@ impl Call {
         let earlier = async {
             if page.dialog().is_none() { page.changes(moment, EARLIER_CHARS).await } else { Ok(String::new()) }
         };
-        let preparing = try_join(earlier, page.begin_action(options));
+        let clipboard = self.agent.clipboard.lock().clone();
+        let preparing = try_join(earlier, page.begin_action(ActionOptions { clipboard, ..options }));
         let ((), prepared, found) = join3(self.portray_found(), preparing, first_look).await;
         let (earlier, action) = prepared?;
         let earlier = Reply::default().page(&page.top()?.url, earlier).then(self.events(page));
@@ -113,7 +118,9 @@ impl Call {
         let mut settled = action.settle_by(deadline).await;
         loop {
             page.regain().await;
-            let content = self.content(page, page.take_arrival(), &settled, spent).await;
+            let copied = self.keep_copied(action);
+            let content = self.content(page, page.take_arrival(), &settled, spent + copied.chars()).await;
+            let content = copied.then(content);
             let events = self.events(page);
             let has_effect = !content.is_empty() || !events.is_empty() || page.dialog().is_some();
             if has_effect || if_unchanged == IfUnchanged::KeepSilent || self.take.defers_receipt() {
@@ -137,6 +144,21 @@ impl Call {
                 side_effects_line(&side_effects).or_else(|| effects.is_empty().then(|| "nothing changed".to_owned()));
             return line.map(Reply::saying).unwrap_or_default().then(effects);
         }
+    }
+
+    /// Puts what the action copied on the agent's clipboard, and shows it.
+    fn keep_copied(&self, action: &Action<'_>) -> Reply {
+        let Some((url, copied)) = action.take_copied() else { return Reply::default() };
+        let reply = match (copied.refusal, copied.data.get("text/plain")) {
+            (Some(CopyRefusal::Secret), _) => Reply::saying("nothing was copied, since the field holds a secret"),
+            (Some(CopyRefusal::TooLarge), _) => {
+                Reply::saying("nothing was copied, since it has over 200,000 characters")
+            }
+            (None, Some(text)) => Reply::saying("copied:").page(&url, shortened(&self.masked(text), MAX_COPY_SHOWN)),
+            (None, None) => Reply::saying("copied something that is not plain text"),
+        };
+        *self.agent.clipboard.lock() = Some(copied);
+        reply
     }
 
     /// What has happened in the tab during a wait. `spent` characters of the budget are gone.
@@ -225,7 +247,7 @@ impl Call {
         }
         for news in page.take_news() {
             let line = match news {
-                News::Line(line) => line,
+                News::Line(line) | News::Private { line, .. } => line,
                 News::DialogAnswered(answered) => answered.to_string(),
                 News::TabOpened(opened) => {
                     let Ok(opener) = self.tab() else { continue };

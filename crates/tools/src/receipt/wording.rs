@@ -88,12 +88,12 @@ pub fn pending_line(pending: &Pending, base: &str) -> String {
 pub fn side_effects_line(effects: &[SideEffect]) -> Option<String> {
     let word = |effect: &SideEffect| match effect {
         SideEffect::Canvas => "drew on a canvas",
+        SideEffect::Picture => "replaced a picture",
         SideEffect::Look => "changed styles, sizes or formatting",
         SideEffect::Scroll => "scrolled",
         SideEffect::Title => "changed its title",
         SideEffect::Media => "started or stopped playing",
         SideEffect::Storage => "stored something in the browser",
-        SideEffect::Clipboard => "wrote to the clipboard",
         SideEffect::Message => "sent a message to a worker or tab",
         SideEffect::Focus => "put the caret there",
     };

@@ -43,6 +43,7 @@ impl Tool for ReadConsoleMessages {
         "Read the tab's console and uncaught errors. pattern is a regex; level is the least severe to list.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
+    const SHOWS_LOGS: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
 
     fn scope(&self) -> Result<Scope> {

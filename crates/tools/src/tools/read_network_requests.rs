@@ -78,6 +78,7 @@ impl Tool for ReadNetworkRequests {
         output_file may be .har.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
+    const SHOWS_LOGS: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
 
     fn scope(&self) -> Result<Scope> {
@@ -136,13 +137,13 @@ impl ReadNetworkRequests {
     }
 
     async fn list_with_bodies(&self, call: &Call, log: Recorded<Request>) -> Result<Reply> {
-        let Recorded { mut entries, since, dropped, withheld } = log;
+        let Recorded { mut entries, since, resumed, dropped, withheld } = log;
         let limit = self.limit.or(call.shared.output_file.is_none().then(|| call.budget() / SHORTEST_BODY));
         let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
         let body_chars = (call.budget() / wanted.len().max(1)).saturating_sub(SHORTEST_BODY).max(SHORTEST_BODY);
         let unloaded = entries.into_iter().map(Loaded::without_bodies);
         let entries = unloaded.chain(with_bodies(call.page()?, wanted).await).collect();
-        let log = Recorded { entries, since, dropped, withheld };
+        let log = Recorded { entries, since, resumed, dropped, withheld };
         Ok(listing(call, log, "requests", limit, |loaded| details::with_bodies(call, loaded, body_chars)).0)
     }
 }

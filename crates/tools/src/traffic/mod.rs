@@ -51,6 +51,7 @@ pub fn listing<T>(
         count => format!("{what}: the newest {count} of {matching}; narrow the filter, or use output_file for all"),
     };
     summary += &format!(" · recording since {:.0}", log.since);
+    summary.extend(log.resumed.map(|resumed| format!(", with a gap until {resumed:.0}")));
     summary += &gaps(log.dropped, log.withheld);
     (Reply::saying(summary).fenced("log", lines.join("\n")), shown)
 }

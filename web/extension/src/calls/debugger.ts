@@ -2,6 +2,8 @@ import type { Handlers } from '../../../handlers';
 import type { DebuggerCalls } from '../../../protocol';
 import { emit, send } from '../connection';
 import { noteRunWitnesses } from '../connection/identity';
+import { markWatched } from '../person/attention';
+import { openInBackground } from './background-tab';
 import { keepForeignFramesOut, letForeignFramesIn } from './foreign-frames';
 
 const USUAL_SIZE: [number, number] = [1280, 800];
@@ -13,6 +15,7 @@ export const isAttached = (tabId: number) => wantedEvents.has(tabId);
 
 async function detach(tabId: number): Promise<void> {
   wantedEvents.delete(tabId);
+  markWatched(tabId, false);
   // It fails only where there is no session of ours to end.
   await chrome.debugger.detach({ tabId }).catch(() => undefined);
 }
@@ -22,6 +25,7 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
     await detach(tabId);
     await chrome.debugger.attach({ tabId }, '1.3');
     wantedEvents.set(tabId, new Set(events));
+    markWatched(tabId, true);
     void noteRunWitnesses();
   },
 
@@ -35,6 +39,8 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
   },
 
   RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
+
+  OpenInBackground: ({ openerId, request }) => openInBackground(openerId, request),
 
   async FindMissingSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
@@ -68,6 +74,7 @@ export function relayDebuggerEvents(): void {
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
     if (tabId === undefined) return;
     wantedEvents.delete(tabId);
+    markWatched(tabId, false);
     emit({ type: 'detached', tabId, reason });
   });
 }

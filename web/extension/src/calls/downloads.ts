@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../handlers';
 import type { DownloadCalls, DownloadItem, DownloadState } from '../../../protocol';
+import { standInOf } from './background-tab';
 
 /** The hub hears of a download within this time of its start. Anything older is someone else's. */
 const JUST_NOW_MS = 3000;
@@ -49,11 +50,14 @@ export const downloadCalls: Handlers<DownloadCalls> = {
     const onCommitted = ({ tabId }: { tabId: number }) => tabId === inNewTab && gotPage.abort();
     const distance = (item: Item) => Math.abs(Date.parse(item.startTime) - asked);
     const claim = async () => {
+      const standIn = inNewTab === null ? undefined : standInOf(inNewTab);
       // A tab that holds a page by now was not opened for a download.
-      if (inNewTab !== null && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url) return null;
+      if (inNewTab !== null && !standIn && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url) return null;
       const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
       const [item] = recent
-        .filter((item) => withoutFragment(inNewTab === null ? item.finalUrl : item.url) === withoutFragment(url))
+        .filter(
+          (item) => withoutFragment(inNewTab === null ? item.finalUrl : item.url) === withoutFragment(standIn ?? url),
+        )
         .filter((item) => !claimed.includes(item.id))
         .sort((a, b) => distance(a) - distance(b));
       if (item && claimed.push(item.id) > MOST_CLAIMED) claimed.shift();

@@ -39,17 +39,24 @@ async function openBlankTab(preferredWindow: number | null, active: boolean): Pr
   return window?.tabs?.[0];
 }
 
-/** Runs `navigate`, and waits until the tab has a new document or an error page. */
-async function untilCommitted(tabId: number, navigate: () => Promise<unknown>): Promise<void> {
-  const { promise, resolve, reject } = Promise.withResolvers<void>();
-  const onSettled = (details: { tabId: number; frameId: number }) => {
-    if (details.tabId === tabId && details.frameId === 0) resolve();
+/**
+ * Runs `navigate`, and waits until the tab has a new document or an error. Gives Chrome's name for the error.
+ * `isStale` knows the end of an earlier load by its URL.
+ */
+export async function untilCommitted(
+  tabId: number,
+  navigate: () => Promise<unknown>,
+  isStale = (url: string) => !url,
+): Promise<string | undefined> {
+  const { promise, resolve, reject } = Promise.withResolvers<string | undefined>();
+  const onSettled = (details: { tabId: number; frameId: number; url: string; error?: string }) => {
+    if (details.tabId === tabId && details.frameId === 0 && !isStale(details.url)) resolve(details.error);
   };
   const timer = setTimeout(() => reject(new Error('The tab did not load.')), COMMIT_LIMIT_MS);
   chrome.webNavigation.onCommitted.addListener(onSettled);
   chrome.webNavigation.onErrorOccurred.addListener(onSettled);
   try {
-    await Promise.all([navigate(), promise]);
+    return (await Promise.all([navigate(), promise]))[1];
   } finally {
     clearTimeout(timer);
     chrome.webNavigation.onCommitted.removeListener(onSettled);
@@ -79,9 +86,13 @@ export const tabCalls: Handlers<TabCalls> = {
 
   CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
 
-  ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
+  async ReloadTab({ tabId }) {
+    await untilCommitted(tabId, () => chrome.tabs.reload(tabId));
+  },
 
-  NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url })),
+  async NavigateTab({ tabId, url }) {
+    await untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }));
+  },
 };
 
 export function relayTabEvents(): void {

@@ -23,7 +23,37 @@ async function badge(): Promise<{ text: string; color: string; title: string }> 
   return { text: '', color: '#57606a', title: '' };
 }
 
+const watchedTabs = new Set<number>();
+
+/** A tab's own badge hides the general one, so it is shown only while that has nothing to say. */
+async function updateTabBadge(tabId: number): Promise<void> {
+  const general = await badge();
+  const isShown = watchedTabs.has(tabId) && !general.text;
+  // Only `null` removes a tab's own badge, and Chrome's type definitions do not know that.
+  const text = (isShown ? 'on' : null) as string;
+  const title = isShown ? 'Tabwright: an agent is watching this tab' : '';
+  // The tab may have closed.
+  await Promise.all([chrome.action.setBadgeText({ tabId, text }), chrome.action.setTitle({ tabId, title })]).catch(
+    () => {},
+  );
+}
+
+/** Shows the person, on the toolbar's icon, that the debugger is on a tab. */
+export function markWatched(tabId: number, isWatched: boolean): void {
+  if (isWatched) watchedTabs.add(tabId);
+  else if (!watchedTabs.delete(tabId)) return;
+  void updateTabBadge(tabId);
+}
+
+/** Chrome clears a tab's badge at each navigation. */
+export function keepWatchedTabsMarked(): void {
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+    if (frameId === 0 && watchedTabs.has(tabId)) void updateTabBadge(tabId);
+  });
+}
+
 export async function updateBadge(): Promise<void> {
+  for (const tabId of watchedTabs) void updateTabBadge(tabId);
   const { text, color, title } = await badge();
   await Promise.all([
     chrome.action.setBadgeText({ text }),

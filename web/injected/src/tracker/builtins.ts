@@ -14,7 +14,7 @@ function unbound<Args extends unknown[], Result>(method: unknown): (self: unknow
 
 const methodOf = (owner: object, name: string): unknown => Reflect.get(owner, name);
 
-function getterOf<Result>(owner: object, name: string): (self: unknown) => Result {
+export function getterOf<Result>(owner: object, name: string): (self: unknown) => Result {
   const getter: unknown = Reflect.get(getOwnPropertyDescriptor(owner, name) ?? {}, 'get');
   // In a page that loaded before the tracker, a script may have put a plain value in the getter's place.
   return getter ? unbound(getter) : (self) => (self as Record<string, Result>)[name] as Result;
@@ -25,7 +25,7 @@ export const then = unbound<[(value: unknown) => unknown, (error: unknown) => un
   methodOf(nativePromise, 'then'),
 );
 export const sourceOf = unbound<[], string>(methodOf(Function.prototype, 'toString'));
-export const listen = unbound<[string, (event: Event) => void], void>(
+export const listen = unbound<[string, (event: Event) => void, capture?: boolean], void>(
   methodOf(EventTarget.prototype, 'addEventListener'),
 );
 export const dispatch = unbound<[Event], boolean>(methodOf(EventTarget.prototype, 'dispatchEvent'));

@@ -2,6 +2,7 @@
 // that an agent causes is skipped, and the hub is told.
 import { bare, dispatch, isLate, NativeEvent, now } from './builtins';
 import { causingAction, latestAction } from './causes';
+import type { Hub } from './hub';
 import { callNative, wrap, type Trap } from './wrap';
 
 /** For this long after an action, or after a document's start, a print may still come of it. */
@@ -12,10 +13,7 @@ export function isActing(): boolean {
   return action !== undefined && now() < (action.endedAt ?? Infinity) + AFTERMATH_MS;
 }
 
-export function trackPrinting(channel: string): void {
-  // The hub knows this console's messages by their context, which the page's own console does not have.
-  const own = (console as Console & { context(name: string): Console }).context('tabwright');
-  const tellHub = own.debug.bind(own, channel);
+export function trackPrinting(channel: string, hub: Hub): void {
   const installedAt = now();
   let isFirstPrint = true;
 
@@ -23,7 +21,7 @@ export function trackPrinting(channel: string): void {
     (view: Window): Trap =>
     () => {
       isFirstPrint = false;
-      tellHub('print');
+      hub.tell('print');
       dispatch(view, new Event('beforeprint'));
       dispatch(view, new Event('afterprint'));
     };

@@ -49,7 +49,6 @@ export function trackSideEffects(): void {
     ['storage', 'Storage', 'clear removeItem setItem'],
     ['storage', 'IDBObjectStore', 'add clear delete put'],
     ['storage', 'Cache', 'add addAll delete put'],
-    ['clipboard', 'Clipboard', 'write writeText'],
     ['look', 'CSSStyleSheet', 'deleteRule insertRule replace replaceSync'],
     ['media', 'HTMLMediaElement', 'pause play'],
     ['media', 'SpeechSynthesis', 'speak'],

@@ -30,7 +30,7 @@ export function afterPage(event: Event, last: () => unknown): void {
   void scheduler.postTask(() => done.abort());
 }
 
-/** Tells the page of a value that was set by script. `input` comes first, since tracing starts from it. */
+/** Tells the page of a value that was set by script. */
 export function announceValue(field: Element): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));

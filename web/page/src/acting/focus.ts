@@ -53,10 +53,10 @@ export function takeFocus({ node, caret, exclusive }: TakeFocus): Readiness<null
   return { ready: null };
 }
 
-export function readFocus({ pasteable, reveal }: ReadFocus): Focus {
+export function readFocus({ reveal }: ReadFocus): Focus {
   const focused = focusedElement();
   if (focused && isFrame(focused)) return { frame: idOf(focused) };
-  guardKeys(pasteable, reveal);
+  guardKeys();
   if (!focused || (focused === document.body && !isEditingHost(focused))) {
     return { here: { field: null, onEnter: null, onSpace: null, submitter: null } };
   }

@@ -2,7 +2,6 @@
 import type { NativeUi, Point, Purpose, Witnessed } from '../../../protocol';
 import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
 import { untilIdle } from '../watching';
-import { watchClipboard } from './clipboard';
 import { reaches } from './controls';
 import { onTrusted, swallow } from './events';
 import { boundsOf, centreOf, holds, partsOf } from './geometry';
@@ -27,7 +26,7 @@ let guard: Guard | undefined;
 
 function nothingSeen(): Witnessed {
   const flags = { buttonDown: false, slipped: false, dropped: false, pasteRefused: false };
-  return { presses: 0, stray: null, keptClosed: null, copied: null, invalid: null, ...flags };
+  return { presses: 0, stray: null, keptClosed: null, invalid: null, ...flags };
 }
 
 function arm(): Guard {
@@ -101,12 +100,15 @@ export function followPress(): Point {
   return guard?.drift?.() ?? { x: 0, y: 0 };
 }
 
-export function guardKeys(pasteable: string | null, reveal: boolean): void {
+export function guardKeys(): void {
   const armed = arm();
   keepClosed(armed);
   noteRefusedForm(armed);
   for (const type of ['keydown', 'keyup'] as const) onTrusted(type, armed.signal, () => armed.seen.presses++);
-  watchClipboard(armed.signal, armed.seen, pasteable, reveal);
+}
+
+export function notePasteRefused(): void {
+  if (guard) guard.seen.pasteRefused = true;
 }
 
 /** Keeps text from going to another field, should the page move the focus. */

@@ -29,6 +29,25 @@ function filledSensitiveFields(): HTMLInputElement[] {
   return [...fields].filter((field) => field.value && kindOf(field));
 }
 
+/** What was last entered into each sensitive field, which the page may empty before the hub next asks. */
+const entered = new Map<Element, string>();
+let isListening = false;
+
+function rememberEntries(): void {
+  if (isListening) return;
+  isListening = true;
+  const remember = (event: Event) => {
+    const [field] = event.composedPath();
+    if (!(field instanceof HTMLInputElement) || !field.value || !kindOf(field) || isExpiry(field)) return;
+    if (entered.has(field) || entered.size < MAX_VALUES) entered.set(field, field.value);
+  };
+  // It outlasts the idle time, since the logs do too.
+  addEventListener('input', remember, { capture: true, passive: true });
+}
+
+/** A card's month or year is too common a text to hide everywhere. */
+const isExpiry = (field: HTMLInputElement) => field.autocomplete.includes('cc-exp');
+
 let hasSearchedShadows = false;
 
 /** Reaching into shadow roots takes a walk over the whole page, so it is done once. */
@@ -42,9 +61,11 @@ function meetUnseenFields(): void {
 export const guarding: Handlers<GuardingCalls> = {
   ListCredentials({ thorough }) {
     if (thorough) meetUnseenFields();
-    // A card's month or year is too common a text to hide everywhere.
-    const fields = filledSensitiveFields().filter((field) => !field.autocomplete.includes('cc-exp'));
-    const values = new Set(fields.map((field) => field.value).filter((value) => value.length <= MAX_VALUE_CHARS));
+    rememberEntries();
+    const fields = filledSensitiveFields().filter((field) => !isExpiry(field));
+    const all = [...fields.map((field) => field.value), ...entered.values()];
+    const values = new Set(all.filter((value) => value.length <= MAX_VALUE_CHARS));
+    entered.clear();
     return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf(field) === 'card') };
   },
 

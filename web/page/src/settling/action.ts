@@ -4,11 +4,13 @@ import { isGuardContent } from '../acting/guard';
 import { hasOutdatedReading, latestReading } from '../acting/values';
 import { watchDownloadLinks } from '../files/downloads';
 import { untilIdle } from '../watching';
+import type { TrackerRequest } from '../../../tracker-channel';
+import { AgentClipboard } from './clipboard';
 import { DomActivity } from './dom-activity';
 import type { Flag } from './flag';
 import { watchInput, type InputWatch } from './input';
 import { holdAppLinks, holdNavigations } from './leaving';
-import { holdNewTabLinks, type HeldLink } from './new-tabs';
+import { NewTabs, visit } from './new-tabs';
 import { atMost, nextFrame, tasksDrained } from './rendering';
 import { Tracker } from './tracker';
 import { Transitions } from './transitions';
@@ -44,7 +46,8 @@ export class Action {
   private readonly transitions = new Transitions();
   private readonly heldNavigation: Flag | undefined;
   private readonly heldAppLinks: string[];
-  private readonly link: HeldLink;
+  private readonly newTabs: NewTabs;
+  private readonly clipboard: AgentClipboard;
   private readonly askedForDownload: Flag;
   /** Resolves when the DOM changes, or the tracker's work ends. */
   private progress = Promise.withResolvers<void>();
@@ -53,7 +56,7 @@ export class Action {
   private hasAnswered = false;
   private isLeaving = false;
 
-  constructor({ channel, mayLeave, hasInput }: BeginAction) {
+  constructor({ channel, mayLeave, hasInput, clipboard, reveal }: BeginAction) {
     const signal = AbortSignal.any([this.ended.signal, untilIdle()]);
     this.tracker = new Tracker(channel);
     this.tracker.send(hasInput ? 'begin' : 'beginWithoutInput');
@@ -65,12 +68,21 @@ export class Action {
     addEventListener('formdata', () => (this.isLeaving = true), { capture: true, signal });
     this.heldAppLinks = holdAppLinks(signal);
     this.heldNavigation = mayLeave ? undefined : holdNavigations(signal);
-    this.link = holdNewTabLinks(signal);
+    this.newTabs = new NewTabs(signal);
+    this.clipboard = new AgentClipboard(clipboard, reveal, signal);
+    this.tracker.onRequest((request, value) => this.serve(request, value), signal);
     this.askedForDownload = watchDownloadLinks(signal);
   }
 
   end(): void {
     this.ended.abort();
+  }
+
+  private serve(request: TrackerRequest, value: string): string | undefined {
+    if (request === 'paste') return this.clipboard.text;
+    if (request === 'copy') return void this.clipboard.write({ 'text/plain': value });
+    const url = URL.parse(value, document.baseURI)?.href ?? '';
+    return this.newTabs.hold(visit(url, request === 'open' ? '' : 'no-referrer')) ? '' : undefined;
   }
 
   private nextProgress(limitMs: number): Promise<void> {
@@ -106,7 +118,11 @@ export class Action {
 
   async proveQuiet(): Promise<boolean> {
     const hasNews = () =>
-      this.heldNavigation?.isRaised || this.heldAppLinks.length || this.link.waits() || this.askedForDownload.isRaised;
+      this.heldNavigation?.isRaised ||
+      this.heldAppLinks.length ||
+      this.newTabs.held.length ||
+      this.clipboard.copied ||
+      this.askedForDownload.isRaised;
     if (hasNews() || !isGuardContent()) return false;
     if (await this.hasOnlyEditedField()) return !hasNews() && !hasOutdatedReading();
     let isDrained = false;
@@ -151,6 +167,8 @@ export class Action {
     const hasWorked = status.started !== this.toldStarted;
     this.toldStarted = status.started;
     if (allowed.includes(true)) await this.nextProgress(LOOK_AGAIN_MS);
+    const { copied } = this.clipboard;
+    this.clipboard.copied = null;
     return {
       awaited: allowed.includes(true) ? ['computation'] : status.awaited,
       overdue: status.overdue.filter((_, n) => !allowed[n]),
@@ -159,7 +177,8 @@ export class Action {
       heldNavigation: this.heldNavigation?.take() ?? false,
       heldAppLinks: this.heldAppLinks.splice(0),
       askedForDownload: this.askedForDownload.take(),
-      heldLink: this.link.waits(),
+      newTabs: this.newTabs.held.splice(0),
+      copied,
     };
   }
 
@@ -185,7 +204,6 @@ export async function awaitRendering(): Promise<Quiet> {
     wasAnimating: false,
     heldNavigation: false,
     askedForDownload: false,
-    heldLink: false,
   };
-  return { awaited: [], overdue: [], heldAppLinks: [], ...flags };
+  return { awaited: [], overdue: [], heldAppLinks: [], newTabs: [], copied: null, ...flags };
 }

@@ -61,7 +61,8 @@ export class DomActivity {
     const element = target instanceof Element ? target : target.parentElement;
     if (!element) return;
     if (attributeName !== null) {
-      if (attributeName === 'aria-busy') this.noteSpinners([element]);
+      if (attributeName === 'src' && element instanceof HTMLImageElement) this.effects.add('picture');
+      if (attributeName === 'aria-busy' || element === document.body) this.noteSpinners([element]);
       // A spinner that was there all along is brought up by showing it.
       else if (/^(class|style|hidden)$/.test(attributeName) && element.childElementCount <= 2) {
         if (isMarkedBusy(element) || hasBusyText(element)) this.noteSpinners([element]);

@@ -1,7 +1,12 @@
 // The ways in which a page says that it is busy.
 import { attribute, closest, isDisabled, isVisible, tidy } from '../dom';
 
-const BUSY = '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])';
+const BUSY = [
+  '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])',
+  // A page marks its root to show the waiting cursor, or spinners that are pictures.
+  ':is(html, body):is([class~=busy], [class*="-busy "], [class$=-busy]):not([class*=not-busy])',
+  'img[src*=spinner i]',
+].join();
 const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|wait|typing|thinking/i;
 /** "Saving…", "Loading your orders...", "Please wait…". */
 const BUSY_TEXT = /^(\p{L}{2,}ing\b|please wait)[^.…!?]{0,50}(…|\.\.\.)$/iu;

@@ -11,6 +11,8 @@ import { Tracker } from './tracker';
 const FORGET_AFTER_MS = 1000;
 /** A page of more elements than this is no empty shell or splash screen. */
 const MAX_SHELL_ELEMENTS = 400;
+/** A blank page's timer that is due within this long may be what shows it. */
+const MAX_REVEAL_MS = 3000;
 const CONTENT = 'a[href], button, input, select, textarea, canvas, video, iframe, embed, object, [contenteditable]';
 
 let watch: { changes: ContentChanges; askedAt: number } | undefined;
@@ -34,15 +36,25 @@ export function forgetStillness(): void {
   if (watch) watch.changes.lastAt = performance.now();
 }
 
+/** Stops at the first thing that can be seen, so a large page costs no more than a small one. */
+function showsContent(scope: Node): boolean {
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    if (node instanceof Element) {
+      if (node.matches(CONTENT) && isVisible(node)) return true;
+    } else if (node.nodeValue?.trim()) {
+      const parent = node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+      if (parent && isVisible(parent)) return true;
+    }
+  }
+  return false;
+}
+
+/** Some apps draw all of themselves out of sight, and show it when it is complete. */
 function isBlank(): boolean {
-  if (!document.scripts.length || !(document.body instanceof HTMLBodyElement)) return false;
-  return scopesIn(document.body).every((scope) => {
-    const parts = scope instanceof HTMLElement ? [scope] : [...scope.children];
-    const hasText = parts.some(
-      (part) => part instanceof HTMLElement && part.checkVisibility() && part.innerText.trim(),
-    );
-    return !hasText && ![...scope.querySelectorAll(CONTENT)].some(isVisible);
-  });
+  const { body, scripts } = document;
+  if (!scripts.length || !(body instanceof HTMLBodyElement)) return false;
+  return !showsContent(body) && !scopesIn(body).some((scope) => scope !== body && showsContent(scope));
 }
 
 export async function readStability(channel: string): Promise<Stability> {
@@ -59,12 +71,13 @@ export async function readStability(channel: string): Promise<Stability> {
   const isShell = elements <= MAX_SHELL_ELEMENTS;
   if (watch) watch.askedAt = now;
   else void keepWatching((watch = { changes: new ContentChanges(now), askedAt: now }), isShell);
-  const { awaited, parsedElements } = tracker.status();
+  const { awaited, parsedElements, laterTimerMs } = tracker.status();
+  const blank = isBlank();
   return {
     unchangedMs: now - watch.changes.lastAt,
     isWorking: awaited.some((work) => work !== 'timer'),
-    hasTimers: awaited.includes('timer'),
-    isBlank: isShell && isBlank(),
+    hasTimers: awaited.includes('timer') || (blank && laterTimerMs >= 0 && laterTimerMs < MAX_REVEAL_MS),
+    isBlank: blank,
     showsSpinner: [...animatedSpinners(), ...(root ? spinnersIn(root, MAX_SHELL_ELEMENTS) : [])].some(isShowing),
     isDrawnByScript: parsedElements >= 0 && elements > parsedElements * 1.5 + 20,
   };

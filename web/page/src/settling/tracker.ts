@@ -1,8 +1,8 @@
 // The page script's end of the channel to the tracker. The page could imitate the tracker, so nothing that it says is
 // passed on but words from our own lists, and numbers.
 import type { SideEffect, Work } from '../../../protocol';
-import { idleEvent, statusEvent } from '../../../tracker-channel';
-import type { SpaceSeparated, TrackerCommand, TrackerStatus } from '../../../tracker-channel';
+import { answerEvent, idleEvent, requestEvent, statusEvent } from '../../../tracker-channel';
+import type { SpaceSeparated, TrackerCommand, TrackerRequest, TrackerStatus } from '../../../tracker-channel';
 
 const WORK: Work[] = [
   'timer',
@@ -15,7 +15,7 @@ const WORK: Work[] = [
   'camera',
   'choice',
 ];
-const SIDE_EFFECTS: SideEffect[] = ['canvas', 'look', 'media', 'storage', 'clipboard', 'message'];
+const SIDE_EFFECTS: SideEffect[] = ['canvas', 'look', 'media', 'storage', 'message'];
 
 function wordsIn<Word extends string>(text: SpaceSeparated<Word> | undefined, known: Word[]): Word[] {
   const words = String(text).split(' ');
@@ -47,6 +47,16 @@ export class Tracker {
       dependsOnFrames: told.dependsOnFrames !== false,
       parsedElements: Number(told.parsedElements ?? -1),
     };
+  }
+
+  /** `serve` gives the answer, or nothing to leave the call to the browser. */
+  onRequest(serve: (request: TrackerRequest, value: string) => string | undefined, signal: AbortSignal): void {
+    const hear = (event: Event) => {
+      const [request, value = ''] = String((event as CustomEvent).detail).split(/ (.*)/s);
+      const detail = serve(request as TrackerRequest, value);
+      if (detail !== undefined) performance.dispatchEvent(new CustomEvent(answerEvent(this.channel), { detail }));
+    };
+    performance.addEventListener(requestEvent(this.channel), hear, { signal });
   }
 
   onIdle(listener: () => void, signal: AbortSignal): void {

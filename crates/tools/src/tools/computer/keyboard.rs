@@ -9,8 +9,6 @@ use tabwright_protocol::page::acting::Likeness;
 use super::{Action, Computer, subject_of};
 use crate::{call::Call, reply::Reply};
 
-const LONGEST_COPY_SHOWN: usize = 4_000;
-
 impl Computer {
     pub(super) async fn use_keyboard(&self, call: &Call, hands: &Hands<'_>, place: Option<Place>) -> Result<Reply> {
         let mut subject = subject_of(place);
@@ -31,26 +29,23 @@ impl Computer {
     async fn strike(&self, call: &Call, hands: &Hands<'_>, stroke: Stroke, verb: &str) -> Result<Reply> {
         let (chords, times) = (self.chords()?, self.repeat.unwrap_or(1) as usize);
         let total = chords.len() * times;
-        let (mut spells_secret, mut copy) = (false, Reply::default());
+        let mut spells_secret = false;
         for (done, chord) in chords.iter().cycle().take(total).enumerate() {
             let so_far = || (done > 0).then(|| format!("{verb} {done} of {total} keys"));
             let struck = hands.strike(chord, stroke).await.map_err(|cause| Partway::after(so_far(), cause))?;
             if struck.in_secret_field && chord.prints() && !std::mem::replace(&mut spells_secret, true) {
                 call.take.typed_secret(self.text.as_deref().unwrap_or_default(), false);
             }
-            if let Some(text) = struck.copied {
-                copy = Reply::saying("copied:").page(&struck.document.url, shortened(&text, LONGEST_COPY_SHOWN));
-            }
             // The rest was meant for the page that was there.
             if struck.interrupted && done + 1 < total {
                 let stopped =
                     format!("{verb} only {} of {total} keys: the page then left or opened a dialog", done + 1);
-                return Ok(Reply::saying(stopped).then(copy));
+                return Ok(Reply::saying(stopped));
             }
         }
         let keys = if spells_secret { MARK.into() } else { shortened(self.text.as_deref().unwrap_or_default(), 80) };
         let repeats = if times > 1 { format!(" {times} times") } else { String::new() };
-        Ok(Reply::saying(format!("{verb} {keys}{repeats}")).then(copy))
+        Ok(Reply::saying(format!("{verb} {keys}{repeats}")))
     }
 
     async fn select_text(&self, hands: &Hands<'_>, mut within: Option<Subject>) -> Result<Reply> {
