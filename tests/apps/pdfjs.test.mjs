@@ -11,7 +11,7 @@ const PAGE = `
 <title>Lease</title>
 <link rel="stylesheet" href="/pdfjs/web/pdf_viewer.css">
 <style>
-  /* pdf.js lays transparent text over its canvas, and an outline leaves transparent text out. */
+  /* pdf.js lays transparent text over its canvas, which an outline leaves out: it may say anything. */
   .textLayer span { color: black !important }
 </style>
 <button id="next">Next page</button>

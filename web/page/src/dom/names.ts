@@ -1,10 +1,12 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/ and Chrome's reading of it.
+import { backgroundOf } from './backgrounds';
 import { labelsOf } from './labels';
+import { standsOut } from './legibility';
 import { NAMED_BY_CONTENT, roleOf } from './roles';
 import { maskedValue } from './sensitive';
 import { shorten, tidy } from './text';
 import { attribute, childrenOf, firstChildOf, referencedBy, tagOf } from './tree';
-import { drawsText, isRendered, lookAt } from './visibility';
+import { isRendered, lookAt } from './visibility';
 
 export const LONGEST_NAME = 300;
 const LONGEST_ASIDE = 80;
@@ -61,7 +63,7 @@ function embeddedValue(element: Element, role: string): string | undefined {
 /** Unseen text that is not the few words by which pages explain a control to screen readers. */
 function isSmuggled(element: Element, style: CSSStyleDeclaration): boolean {
   if (!(firstChildOf(element) instanceof Text)) return false;
-  if (style.opacity === '0' || !drawsText(style)) return true;
+  if (style.opacity === '0' || !standsOut(backgroundOf(element))) return true;
   return element.textContent.length > LONGEST_ASIDE && isRendered(element) && !lookAt(element).inSight;
 }
 

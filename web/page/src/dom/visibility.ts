@@ -1,4 +1,6 @@
 // What a person can see. The outline applies `look` from the top down; `isVisible` does the same for one element.
+import { boxOf, contains } from './boxes';
+import { parseColor } from './colors';
 import { labelsOf } from './labels';
 import { lineageOf, tagOf } from './tree';
 
@@ -25,6 +27,8 @@ export interface Look extends Sight {
   inSight: boolean;
   /** It clips or scrolls what overflows it. */
   overflows: boolean;
+  /** All of its box is in sight. `lookInline` works this out when it first needs it. */
+  isWhole?: boolean;
 }
 
 const EVERYWHERE: Clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
@@ -65,13 +69,14 @@ function isCutAway(style: CSSStyleDeclaration, positioned: boolean): boolean {
   return right - left < SLIVER || bottom - top < SLIVER;
 }
 
-function clipInside(clip: Clip, box: DOMRect, style: CSSStyleDeclaration): Clip {
-  if (box.width < SLIVER && style.overflowX !== 'visible') return NOWHERE;
-  if (box.height < SLIVER && style.overflowY !== 'visible') return NOWHERE;
+function clipInside(clip: Clip, box: DOMRect, overflows: string): Clip {
+  const [overflowX, overflowY = overflowX] = overflows.split(' ');
+  if (box.width < SLIVER && overflowX !== 'visible') return NOWHERE;
+  if (box.height < SLIVER && overflowY !== 'visible') return NOWHERE;
   const inner = { ...clip };
   for (const [overflow, start, end] of [
-    [style.overflowX, 'left', 'right'],
-    [style.overflowY, 'top', 'bottom'],
+    [overflowX, 'left', 'right'],
+    [overflowY, 'top', 'bottom'],
   ] as const) {
     if (overflow === 'visible') continue;
     const scrolls = overflow === 'auto' || overflow === 'scroll';
@@ -83,7 +88,7 @@ function clipInside(clip: Clip, box: DOMRect, style: CSSStyleDeclaration): Clip 
 
 /** How `element` appears, given what its parent passes on. Its `display` is not `none`. */
 export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Look {
-  const box = Element.prototype.getBoundingClientRect.call(element);
+  const box = boxOf(element);
   let { clip, absoluteClip, faded } = outer;
   if (display === 'contents') return { box, clip, absoluteClip, faded, inSight: clip !== NOWHERE, overflows: false };
 
@@ -104,13 +109,14 @@ export function look(element: Element, style: CSSStyleDeclaration, display: stri
   if (shrunk || (display !== 'inline' && isCutAway(style, floats))) clip = absoluteClip = NOWHERE;
 
   let inSight = overlaps(box, clip);
-  const overflows = display !== 'inline' && style.overflow !== 'visible' && !isPageRoot(element);
+  const overflow = display === 'inline' ? 'visible' : style.overflow;
+  const overflows = overflow !== 'visible' && !isPageRoot(element);
   if (overflows) {
-    clip = inSight ? clipInside(clip, box, style) : NOWHERE;
+    clip = inSight ? clipInside(clip, box, overflow) : NOWHERE;
     inSight &&= clip !== NOWHERE;
   }
   if (position !== 'static') absoluteClip = clip;
-  return { box, clip, absoluteClip, faded, inSight, overflows };
+  return { box, clip, absoluteClip, faded, inSight, overflows, isWhole: undefined };
 }
 
 /**
@@ -119,15 +125,15 @@ export function look(element: Element, style: CSSStyleDeclaration, display: stri
  */
 export function lookInline(
   element: Element,
+  tag: string,
   style: CSSStyleDeclaration,
   outer: Sight | Look,
   tallest: number,
 ): Look | undefined {
   if (!('box' in outer) || !outer.inSight || outer.overflows || !(element.firstChild instanceof Text)) return undefined;
   const { box, clip } = outer;
-  const whole = box.left >= clip.left && box.top >= clip.top && box.right <= clip.right && box.bottom <= clip.bottom;
-  if (!whole || box.height > tallest || box.height < SLIVER || box.width < SLIVER || REPLACED.has(tagOf(element)))
-    return undefined;
+  outer.isWhole ??= contains(clip, box, 0) && box.height >= SLIVER && box.width >= SLIVER;
+  if (!outer.isWhole || box.height > tallest || REPLACED.has(tag)) return undefined;
   if (style.position !== 'static') return undefined;
   return outer.faded || style.opacity === '1' ? outer : undefined;
 }
@@ -141,9 +147,13 @@ export function indentsAway(style: CSSStyleDeclaration): boolean {
 }
 
 /** Whether text directly inside an element that is in sight leaves a mark. */
-export function drawsText(style: CSSStyleDeclaration, isIndentedAway = indentsAway(style)): boolean {
+export function drawsText(
+  style: CSSStyleDeclaration,
+  isIndentedAway = indentsAway(style),
+  fill = parseColor(style.webkitTextFillColor),
+): boolean {
   if (isIndentedAway || parseFloat(style.fontSize) < 2) return false;
-  if (!/^rgba\(.*, 0(\.0[01]\d*)?\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
+  if (fill[3] >= FAINTEST) return true;
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }
 

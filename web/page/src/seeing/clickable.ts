@@ -42,7 +42,10 @@ export function listens(element: Element): boolean {
 }
 
 function mayHaveSign(element: Element): boolean {
-  return Element.prototype.matches.call(element, '[draggable], [onclick], [tabindex]');
+  return (
+    Element.prototype.hasAttributes.call(element) &&
+    Element.prototype.matches.call(element, '[draggable], [onclick], [tabindex]')
+  );
 }
 
 export function signOf(element: Element, role: string, ownCursor: string | undefined): Sign | undefined {

@@ -1,6 +1,7 @@
 // A page's text in the format asked for.
 import type { PageText, ReadText } from '../../../protocol';
 import { isVisible, queryAll, scopesIn } from '../dom';
+import { findCovers } from '../dom/legibility';
 import { elementOf, idOf } from '../nodes';
 import { HtmlRenderer } from './html';
 import { metadataOf } from './metadata';
@@ -41,6 +42,7 @@ export function readText({ format, scope, main, reveal }: ReadText): PageText {
   if (format === 'metadata') return { text: metadataOf(chosen), frames: [], partial: false };
   const body = document.body ?? document.documentElement;
   const parts = !chosen && main ? mainContent(body) : [];
+  if (chosen || parts.length) findCovers();
   const renderer = format === 'html' ? new HtmlRenderer(reveal) : new TextRenderer(format === 'markdown', reveal);
   const text = (parts.length ? parts : [chosen ?? body]).map((part) => renderer.render(part)).join('\n\n');
   return { text, frames: renderer.frames.map(idOf), partial: parts.length > 0 };

@@ -1,8 +1,8 @@
 // The lines of links, buttons and fields.
-import { attribute, childrenOf, isVisible, nameOf, shadowRootOf, shorten, visibleLabelOf } from '../dom';
+import { attribute, childrenOf, isVisible, nameOf, shadowRootOf, visibleLabelOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { asName, LONGEST_NAME } from '../dom/names';
-import { drawsText, type Look } from '../dom/visibility';
+import type { Look } from '../dom/visibility';
 import { linkLabel, type Mark } from './model';
 import { isField, statesOf } from './states';
 
@@ -26,13 +26,12 @@ export function holdsMore(element: Element, role: string): boolean {
   return role !== 'combobox' && element.textContent.length > LONGEST_NAME && asName(element.textContent).endsWith('…');
 }
 
-export function linkMarkOf(element: Element, style: CSSStyleDeclaration): Mark {
+export function linkMarkOf(element: Element, tag: string): Mark {
   const stated = attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby');
   // Most links hold only text, and pages have thousands.
-  const plain = stated === null && !element.firstElementChild && !shadowRootOf(element) && asName(element.textContent);
-  if (!plain) return markOf(element, 'link');
-  if (drawsText(style)) return { element, role: 'link', name: plain, guessed: false };
-  return { element, role: 'link', name: shorten(plain, 40), guessed: plain.length > 40 };
+  const plain =
+    stated === null && !element.firstElementChild && !shadowRootOf(element, tag) && asName(element.textContent);
+  return plain ? { element, role: 'link', name: plain, guessed: false } : markOf(element, 'link');
 }
 
 export function linkText(mark: Mark, onHover: boolean): string {

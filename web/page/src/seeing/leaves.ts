@@ -1,7 +1,10 @@
 // Elements whose content needs no reading: frames, media, images, and most links and controls.
 import { attribute, CONTROL_ROLES, nameOf, shorten } from '../dom';
+import { blendsIn, rememberBackground } from '../dom/backgrounds';
+import { parseColor } from '../dom/colors';
 import { editorFedBy } from '../dom/editors';
-import { SLIVER } from '../dom/visibility';
+import { standsOut, type Legibility } from '../dom/legibility';
+import { drawsText, SLIVER } from '../dom/visibility';
 import { signOf } from './clickable';
 import { holdsMore, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
 import type { Flow } from './flow';
@@ -13,10 +16,12 @@ const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
 const MEDIA = new Set(['canvas', 'video', 'audio', 'progressbar', 'meter']);
 const LARGEST_ICON = 48;
 const SMALLEST_FRAME = 4;
+const LONGEST_UNSEEN_NAME = 40;
 
 export class Leaves {
   constructor(
     private readonly reveal: boolean,
+    private readonly legibility: Legibility,
     private readonly memory?: Memory,
   ) {}
 
@@ -41,9 +46,25 @@ export class Leaves {
     if (holdsMore(element, role)) return false;
     if (!context.onHover && it.display !== 'contents' && isEmptyBox(element, view) && !editorFedBy(element))
       return true;
+    if (element.firstElementChild) rememberBackground(it.background);
     if (role === 'link') this.addLink(it, flow);
-    else this.addControl(markOf(element, role), it, flow);
+    else this.addControl(this.withSeenName(markOf(element, role), it), it, flow);
     return true;
+  }
+
+  /** Pages hide the text of a control that shows an icon instead. A few words of it still say what the control does. */
+  private withSeenName(mark: Mark, { element, background, view, context }: Visit): Mark {
+    if (mark.name.length <= LONGEST_UNSEEN_NAME || !context.seen || !element.firstChild || isField(element))
+      return mark;
+    if (standsOut(background) && !this.legibility.isCovered(element, background, view.box)) return mark;
+    return { ...mark, name: shorten(mark.name, LONGEST_UNSEEN_NAME), guessed: true };
+  }
+
+  /** A link of text alone that is drawn but cannot be read, as against one whose text makes way for an icon. */
+  private isUnreadableLink({ element, style, background, view, context }: Visit): boolean {
+    if (!context.seen || element.firstElementChild || !element.firstChild) return false;
+    const fill = parseColor(style.webkitTextFillColor);
+    return (this.legibility.isCovered(element, background, view.box) || blendsIn(background, fill)) && drawsText(style);
   }
 
   addControl(mark: Mark, it: Visit, flow: Flow): void {
@@ -68,9 +89,11 @@ export class Leaves {
     flow.add({ kind: 'frame', text: label(mark), marks: [mark], element, inView });
   }
 
-  private addLink({ element, style, display, inView, context }: Visit, flow: Flow): void {
+  private addLink(it: Visit, flow: Flow): void {
+    const { element, display, inView, context } = it;
     if (context.onHover && isPermalink(element)) return;
-    const mark = linkMarkOf(element, style);
+    if (this.isUnreadableLink(it)) return;
+    const mark = this.withSeenName(linkMarkOf(element, it.tag), it);
     const ownLine = !display.startsWith('inline') && display !== 'contents';
     if (ownLine) flow.endLine();
     flow.writeLink(linkText(mark, context.onHover), mark, inView);

@@ -1,10 +1,11 @@
 // The outline as the hub receives it.
 import type { OutlineLine } from '../../../protocol';
 import { encloses, focusedElement, isRendered, roleOf } from '../dom';
+import { findCovers } from '../dom/legibility';
 import { markOf } from './controls';
 import { label, place, plainText, send, type Block, type Item, type Placed } from './model';
 import { detailsOf } from './states';
-import { Walker } from './walker';
+import { walk } from './walker';
 
 export function sendLines(placed: Placed[]): OutlineLine[] {
   const focused = focusedElement();
@@ -20,12 +21,13 @@ export function sendLines(placed: Placed[]): OutlineLine[] {
 /** A fresh reading of `scope`, or of the whole document, that leaves the baseline alone. */
 export function readAfresh(scope: Element | undefined, reveal: boolean): Placed[] {
   const element = scope ?? document.documentElement;
-  const read = (root: Element) => place(blockOf(root, new Walker(reveal).read(root)));
+  const read = (root: Element) => place(blockOf(root, walk(root, reveal)));
   if (!scope) return read(element);
   if (roleOf(scope) === 'heading') {
     const section = sectionOf(scope, read(document.documentElement));
     if (section) return section;
   }
+  findCovers();
   const placed = read(scope);
   return placed.length || !isRendered(scope) ? placed : aboutUnlisted(scope, reveal);
 }

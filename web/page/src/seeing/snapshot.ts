@@ -1,11 +1,12 @@
 // The last outline of a document, kept up to date by reading again only the blocks that may have changed.
 import { childrenOf, labelsOf, lineageOf, parentOf, referencedBy } from '../dom';
+import { takeUncovered } from '../dom/legibility';
 import { isRendered, SLIVER } from '../dom/visibility';
 import { diff, type Change } from './diff';
 import { isBlock, type Block } from './model';
 import { fingerprintOf, isField, type Field } from './states';
 import type { Manner, Memory } from './visit';
-import { Walker } from './walker';
+import { walk } from './walker';
 import type { Dirt } from './watcher';
 
 /** A page of no more elements than this is simply read again whole, which no style rule can get past. */
@@ -86,8 +87,9 @@ export class Snapshot implements Memory {
 
   /** Reads what `dirt` puts in doubt, and says how it differs. */
   update(dirt: Dirt): Change[] {
+    const uncovered = takeUncovered();
     if (dirt.everything || this.root.size <= SMALL_PAGE || dirt.stirred.size > MOST_STIRRED * 10) return this.renew();
-    this.stale = new Set([...dirt.restyled, ...dirt.added, ...this.alteredFields()]);
+    this.stale = new Set([...dirt.restyled, ...dirt.added, ...this.alteredFields(), ...uncovered]);
     for (const [n, element] of [...dirt.stirred].reverse().entries()) this.widen(element, n < MOST_STIRRED);
     const places = [...this.stale, ...dirt.content].filter((element) => element.isConnected);
     for (const element of places.flatMap(namesakesOf)) {
@@ -122,7 +124,7 @@ export class Snapshot implements Memory {
     this.fields.clear();
     this.frames.clear();
     const element = document.documentElement as Element | null;
-    const items = element ? new Walker(this.reveal, this).read(element) : [];
+    const items = element ? walk(element, this.reveal, this) : [];
     const size = items.reduce((sum, item) => sum + (isBlock(item) ? item.size : 0), 0);
     return { element: element ?? document.createElement('html'), items, size };
   }
@@ -145,7 +147,7 @@ export class Snapshot implements Memory {
       const { block, manner } = kept;
       this.reuse = true;
       this.reading++;
-      const [fresh, ...others] = new Walker(this.reveal, this).read(block.element, manner);
+      const [fresh, ...others] = walk(block.element, this.reveal, this, manner);
       if (fresh && isBlock(fresh) && fresh.element === block.element && !others.length) {
         const changes = diff(block, fresh, this.isShared);
         this.forgetInside(block);

@@ -1,4 +1,5 @@
 // What is known about an element while it is being read.
+import type { Background } from '../dom/backgrounds';
 import type { Look, Sight } from '../dom/visibility';
 import type { Block } from './model';
 
@@ -13,6 +14,10 @@ export interface Manner {
 
 export interface Context extends Manner {
   sight: Sight | Look;
+  /** Absent above the root element. */
+  background?: Background;
+  /** Whether the box in `sight` reaches into the viewport, if that is known. */
+  inView?: boolean;
   seen: boolean;
   cursor: string;
   /** The box whose lines hold the element's text, and which alone can indent it. */
@@ -38,6 +43,7 @@ export interface Visit {
   style: CSSStyleDeclaration;
   display: string;
   view: Look;
+  background: Background;
   inView: boolean;
   /** It is seen, shows on hover, or is a transparent field over its own picture. */
   usable: boolean;

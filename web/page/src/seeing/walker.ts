@@ -1,8 +1,11 @@
 // Reads elements into blocks and lines.
 import { childrenOf, CONTROL_ROLES, nameOf, parentOf, roleOf, shadowRootOf, tagOf } from '../dom';
+import { Background, backgroundOf } from '../dom/backgrounds';
+import { rangeOf } from '../dom/boxes';
 import { editorFedBy } from '../dom/editors';
 import { HoverRules } from '../dom/hover';
-import { drawsText, indentsAway, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
+import { Legibility, standsOut } from '../dom/legibility';
+import { indentsAway, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
 import {
   isContainer,
   isRealTarget,
@@ -16,7 +19,7 @@ import {
   type Overflow,
 } from './blocks';
 import { listens, signOf, type Sign } from './clickable';
-import { isOverlay, markOf, useOf } from './controls';
+import { isOverlay, isPermalink, markOf, useOf } from './controls';
 import { Flow } from './flow';
 import { Leaves } from './leaves';
 import { DEEPEST, isDrawnChild, LONGEST_TEXT_NODE, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
@@ -28,7 +31,12 @@ const TOP: Manner = { muted: false, onHover: false, depth: 0 };
 /** Text in which this does not occur reads the same however its white space is treated. */
 const TELLING_SPACE = /[\n\t]| {2}|^ /;
 
-export class Walker {
+/** What `element` adds to the outline. */
+export function walk(element: Element, reveal: boolean, memory?: Memory, manner = TOP): Item[] {
+  return Legibility.around((legibility) => new Walker(reveal, legibility, memory).read(element, manner));
+}
+
+class Walker {
   private readonly hoverRules = new HoverRules();
   private readonly viewport = { width: innerWidth, height: innerHeight };
   private readonly leaves: Leaves;
@@ -39,13 +47,13 @@ export class Walker {
 
   constructor(
     reveal: boolean,
+    private readonly legibility: Legibility,
     private readonly memory?: Memory,
   ) {
-    this.leaves = new Leaves(reveal, memory);
+    this.leaves = new Leaves(reveal, legibility, memory);
   }
 
-  /** What `element` adds to the outline. */
-  read(element: Element, manner = TOP): Item[] {
+  read(element: Element, manner: Manner): Item[] {
     const parent = parentOf(element);
     if (parent && ((!manner.onHover && !isRendered(parent)) || !isDrawnChild(parent, element))) return [];
     const around = parent && lookAt(parent);
@@ -55,6 +63,7 @@ export class Walker {
     this.visit(element, flow, {
       ...manner,
       sight: around ?? pageSight(),
+      background: parent ? backgroundOf(parent) : undefined,
       seen,
       cursor: style?.cursor ?? 'auto',
       lines: { style: style ?? getComputedStyle(element) },
@@ -97,13 +106,16 @@ export class Walker {
     let { onHover } = outer;
     if (display === 'none') {
       this.memory?.noteConcealed(element, true);
+      // Documentation has one at each heading, and none is listed, so the style rules need not be asked.
+      if (tag === 'a' && !element.firstElementChild && roleOf(element, tag) === 'link' && isPermalink(element))
+        return undefined;
       if (!(outer.seen || onHover) || !this.hoverRules.reveal(element)) return undefined;
       onHover = true;
     }
 
     const { width, height } = this.viewport;
     const view =
-      (display === 'inline' && lookInline(element, style, outer.sight, height)) ||
+      (display === 'inline' && lookInline(element, tag, style, outer.sight, height)) ||
       look(element, style, display, outer.sight);
     const { box } = view;
     const drawn = !view.faded && style.visibility === 'visible';
@@ -112,8 +124,14 @@ export class Walker {
     const overlay = view.faded && outer.seen && isOverlay(element, style, view);
     onHover ||= !drawn && !overlay && outer.seen && view.inSight && this.hoverRules.reveal(element);
 
-    const { cursor } = style;
+    const background = new Background(element, style, outer.background);
+    this.legibility.enter(background, display, seen && view !== outer.sight ? box : undefined);
+    const inView =
+      (view === outer.sight ? outer.inView : undefined) ??
+      (box.bottom > 0 && box.top < height && box.right > 0 && box.left < width);
     const role = roleOf(element, tag);
+    // A link is a control whatever its cursor, which matters only to elements inside it.
+    const cursor = role === 'link' && !element.firstElementChild ? outer.cursor : style.cursor;
     return {
       element,
       tag,
@@ -121,11 +139,14 @@ export class Walker {
       style,
       display,
       view,
-      inView: box.bottom > 0 && box.top < height && box.right > 0 && box.left < width,
+      background,
+      inView,
       usable: seen || onHover || overlay || (role === 'textbox' && editorFedBy(element) !== undefined),
       ownCursor: cursor === outer.cursor ? undefined : cursor,
       context: {
         sight: view,
+        background,
+        inView,
         seen,
         cursor,
         lines: display === 'inline' ? outer.lines : { style },
@@ -160,7 +181,7 @@ export class Walker {
   }
 
   private readContent(it: Visit, flow: Flow): void {
-    const { element, tag, style, context } = it;
+    const { element, tag, style, background, context } = it;
     const root = shadowRootOf(element, tag);
     if (root) this.memory?.noteRoot(root);
     if (context.depth > DEEPEST) return flow.add(note(element, 'is nested too deeply; read on with it as ref_id'));
@@ -181,13 +202,18 @@ export class Walker {
           this.elements += kept.size;
           flow.add(kept);
         } else this.visit(child, flow, context);
-      } else if (child instanceof Text && !context.seen) {
+      } else if (!(child instanceof Text)) {
+        continue;
+      } else if (!context.seen) {
         if (!it.view.inSight && child.length < 1000 && /\S/.test(child.data)) this.unseenTexts++;
-      } else if (child instanceof Text && !context.muted) {
-        const text = child.length > LONGEST_TEXT_NODE ? child.substringData(0, LONGEST_TEXT_NODE) : child.data;
+      } else if (!context.muted) {
+        const text = child.substringData(0, LONGEST_TEXT_NODE);
         const mode = TELLING_SPACE.test(text) ? (spaces ??= style.whiteSpaceCollapse) : 'collapse';
         if (mode === 'collapse' && !/\S/.test(text)) flow.space();
-        else if ((drawn ??= drawsText(style, (context.lines.indentAway ??= indentsAway(context.lines.style)))))
+        else if (
+          (drawn ??= standsOut(background, (context.lines.indentAway ??= indentsAway(context.lines.style)))) &&
+          !this.legibility.isCovered(child, background, it.view.box)
+        )
           this.readText(child, text, mode, it, flow);
       }
     }
@@ -197,7 +223,7 @@ export class Walker {
     this.characters += text.length;
     const { height } = this.viewport;
     // A box much taller than the viewport says little about where its text is.
-    const box = inView && view.box.height > 2 * height ? boxOf(node) : view.box;
+    const box = inView && view.box.height > 2 * height ? rangeOf(node).getBoundingClientRect() : view.box;
     if (spaces === 'collapse') flow.write(text, inView && box.top < height && box.bottom > 0);
     else {
       const lines = text.split('\n');
@@ -230,12 +256,6 @@ function namesItsParent(element: Element): boolean {
   const parent = element.parentElement;
   if (!parent || !/^(group|table|radiogroup)$/.test(roleOf(parent)) || element.textContent.length > 100) return false;
   return nameOf(parent) === nameOf(element, '', true);
-}
-
-function boxOf(node: Text): DOMRect {
-  const range = new Range();
-  range.selectNode(node);
-  return range.getBoundingClientRect();
 }
 
 /** Says that a limit was reached. */

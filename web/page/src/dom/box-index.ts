@@ -1,0 +1,34 @@
+// Finds the boxes that reach into an area, by the horizontal bands that each one crosses.
+import type { Clip } from './visibility';
+
+const BAND_HEIGHT = 256;
+const MAX_BANDS = 400;
+
+export class BoxIndex<T> {
+  private readonly bands = new Map<number, (Clip & { value: T })[]>();
+
+  add(value: T, { left, top, right, bottom }: Clip): void {
+    const entry = { value, left, top, right, bottom };
+    const first = Math.floor(top / BAND_HEIGHT);
+    for (let n = first; n * BAND_HEIGHT < bottom && n < first + MAX_BANDS; n++) {
+      const band = this.bands.get(n);
+      if (band) band.push(entry);
+      else this.bands.set(n, [entry]);
+    }
+  }
+
+  /** Adds each to `found`, once. */
+  collect(area: Clip, found: T[]): void {
+    const { top, bottom } = area;
+    const first = Math.floor(top / BAND_HEIGHT);
+    for (let n = first; n * BAND_HEIGHT <= bottom && n < first + MAX_BANDS; n++) {
+      const band = this.bands.get(n);
+      if (!band) continue;
+      for (const box of band) {
+        const isInEarlierBand = n > first && box.top < n * BAND_HEIGHT;
+        if (isInEarlierBand || box.top >= bottom || box.bottom <= top) continue;
+        if (box.left < area.right && box.right > area.left) found.push(box.value);
+      }
+    }
+  }
+}

@@ -1,0 +1,20 @@
+// Rectangles in viewport coordinates.
+import type { Clip } from './visibility';
+
+export const boxOf = (element: Element) => Element.prototype.getBoundingClientRect.call(element);
+
+export function rangeOf(node: Node): Range {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range;
+}
+
+export function intersects(a: Clip, b: Clip): boolean {
+  return a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
+}
+
+/** Whether `inner` lies within `outer`, or sticks out by no more than `slack`. */
+export function contains(outer: Clip, inner: Clip, slack: number): boolean {
+  const across = inner.left >= outer.left - slack && inner.right <= outer.right + slack;
+  return across && inner.top >= outer.top - slack && inner.bottom <= outer.bottom + slack;
+}

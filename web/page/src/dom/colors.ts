@@ -1,0 +1,68 @@
+// Computed colours as numbers, and whether a person can tell two of them apart.
+
+/** Red, green and blue from 0 to 255, and alpha from 0 to 1. */
+export type Color = readonly [number, number, number, number];
+
+export const TRANSPARENT: Color = [0, 0, 0, 0];
+/** Colours that differ by no more than this in each channel look the same. */
+const SAME_WITHIN = 10;
+const MAX_CACHED = 2000;
+
+const parsed = new Map<string, Color>();
+const last = { css: '', color: TRANSPARENT };
+
+/** The pixels that `draw` leaves on a small square canvas, four numbers for each. */
+export function pixelsOf(size: number, draw: (context: OffscreenCanvasRenderingContext2D) => void): number[] {
+  const context = new OffscreenCanvas(size, size).getContext('2d', { willReadFrequently: true });
+  if (!context) return [];
+  draw(context);
+  return [...context.getImageData(0, 0, size, size).data];
+}
+
+function convert(css: string): Color {
+  if (css.startsWith('rgb')) {
+    const [red = 0, green = 0, blue = 0, alpha = 1] = css
+      .slice(css.indexOf('(') + 1)
+      .split(',')
+      .map(parseFloat);
+    return [red, green, blue, alpha];
+  }
+  // A computed style keeps `oklch()` and the like as written, and a canvas converts them all.
+  const [red = 0, green = 0, blue = 0, alpha = 0] = pixelsOf(1, (context) => {
+    context.fillStyle = css;
+    context.fillRect(0, 0, 1, 1);
+  });
+  return [red, green, blue, alpha / 255];
+}
+
+export function parseColor(css: string): Color {
+  if (css === 'rgba(0, 0, 0, 0)' || !css) return TRANSPARENT;
+  // Comparing is quicker than hashing, and neighbours mostly share their colour.
+  if (css === last.css) return last.color;
+  let color = parsed.get(css);
+  if (!color) {
+    if (parsed.size >= MAX_CACHED) parsed.clear();
+    parsed.set(css, (color = convert(css)));
+  }
+  last.css = css;
+  last.color = color;
+  return color;
+}
+
+/** The colours that a computed gradient or shadow names. */
+export function colorsIn(css: string): Color[] {
+  return css.match(/\b(rgba?|(ok)?l(ab|ch)|color)\([^)]*\)/g)?.map(parseColor) ?? [];
+}
+
+/** What `top` gives when painted over the opaque colour `below`. */
+export function blend(top: Color, below: Color): Color {
+  const alpha = top[3];
+  const mix = (channel: 0 | 1 | 2) => top[channel] * alpha + below[channel] * (1 - alpha);
+  return [mix(0), mix(1), mix(2), 1];
+}
+
+/** Whether painting `top` over the opaque colour `below` makes a difference that can be seen. */
+export function showsOn(top: Color, below: Color): boolean {
+  const gap = Math.max(Math.abs(top[0] - below[0]), Math.abs(top[1] - below[1]), Math.abs(top[2] - below[2]));
+  return gap * top[3] > SAME_WITHIN;
+}

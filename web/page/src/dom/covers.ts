@@ -1,0 +1,75 @@
+// Decides whether an opaque box hides a piece of text for good, rather than until the person scrolls or closes it.
+import type { Background } from './backgrounds';
+import { boxOf, contains, rangeOf } from './boxes';
+import { pixelsOf } from './colors';
+import { paintsOver } from './stacking';
+import { lookAt } from './visibility';
+
+const POPUPS = `dialog, [popover], [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu], [role=listbox],
+  [role=tooltip]`;
+const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=option], [role=menuitem]';
+/** A line's box is a little taller than its letters. */
+const SLACK = 2;
+const SAMPLE_SIZE = 16;
+
+function isOpaqueImage(image: Element): boolean {
+  if (!(image instanceof HTMLImageElement) || !image.complete || !image.naturalWidth) return false;
+  if (!/^(fill|cover)$/.test(getComputedStyle(image).objectFit)) return false;
+  try {
+    const pixels = pixelsOf(SAMPLE_SIZE, (context) => context.drawImage(image, 0, 0, SAMPLE_SIZE, SAMPLE_SIZE));
+    return pixels.every((value, n) => n % 4 !== 3 || value === 255);
+  } catch {
+    // The pixels of another origin's picture cannot be read, but a JPEG has no transparency.
+    return /\.jpe?g($|\?)/i.test(image.currentSrc);
+  }
+}
+
+/** Whether what is under the box may show through or around it. */
+function isSeeThrough({ style }: Background): boolean {
+  return (
+    Number(style.opacity) < 0.98 ||
+    style.mixBlendMode !== 'normal' ||
+    [style.filter, style.clipPath, style.maskImage, style.rotate].some((effect) => effect !== 'none') ||
+    style.getPropertyValue('clip') !== 'auto' ||
+    // A box that is turned or skewed does not fill its bounding rectangle.
+    !/^(none|matrix\([^,]+, 0, 0,)/.test(style.transform)
+  );
+}
+
+const staysInView = ({ style }: Background) => /fixed|sticky/.test(style.position);
+
+function scrolls({ element, style }: Background): boolean {
+  if (!/auto|scroll/.test(style.overflow)) return false;
+  return element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
+}
+
+/** Menus and dialogs often have no role, but they float and hold a control. */
+function isPopup({ element, style }: Background): boolean {
+  return element.matches(POPUPS) || (style.position === 'absolute' && element.querySelector(CONTROLS) !== null);
+}
+
+/** The boxes from below the common ancestor down to each of the two. */
+function pathsTo(cover: Background, holder: Background): [Background[], Background[]] {
+  const [toCover, toText] = [[...cover.lineage()], [...holder.lineage()]];
+  while (toCover.length && toCover.at(-1)?.element === toText.at(-1)?.element)
+    [toCover, toText].forEach((it) => it.pop());
+  return [toCover.reverse(), toText.reverse()];
+}
+
+/** Whether all of `text`, which is directly inside `holder`, is painted over by `cover`. */
+export function hides(cover: Background, holder: Background, text: Node): boolean {
+  const [toCover, toText] = pathsTo(cover, holder);
+  if (!toCover.length || !paintsOver(toCover, toText)) return false;
+  const box = boxOf(cover.element);
+  const lines = [...rangeOf(text).getClientRects()].filter(({ width }) => width > 0);
+  if (!lines.length || !lines.every((line) => contains(box, line, SLACK))) return false;
+  if (toCover.some((it) => isSeeThrough(it) || staysInView(it) || scrolls(it) || isPopup(it))) return false;
+  if (toText.some((it) => staysInView(it) || scrolls(it) || it.element.matches(':modal, :popover-open'))) return false;
+  const { element, style } = cover;
+  if (!element.checkVisibility({ visibilityProperty: true }) || style.backgroundClip !== 'border-box') return false;
+  // The far side of a card that flips is not painted.
+  if (toCover.some((it) => it.style.backfaceVisibility === 'hidden')) return false;
+  const { clip } = lookAt(element);
+  if (!lines.every((line) => contains(clip, line, SLACK))) return false;
+  return cover.own[3] === 1 || isOpaqueImage(element);
+}
