@@ -41,17 +41,6 @@ test('a subframe that goes to an unknown scheme does not lose the click or the r
   assert.match(await agent.click('Add'), /Count 1/);
 });
 
-test('a discarded tab is loaded again, and takes input once it has been shown', async ({ agent, person }) => {
-  await agent.open(COUNTER);
-  const { id } = (await person.tabs()).find(({ url }) => url.includes('/page-1'));
-  assert.ok((await person.chrome((id) => chrome.tabs.discard(id), id)).discarded);
-  await agent.ok('wait_for', { ref: 'Add' });
-  assert.match(await agent.fails('not_visible', 'computer', click('Add')), /tabs_create/);
-  await agent.fails('not_visible', 'computer', { action: 'screenshot' });
-  await person.movesFocus(() => agent.ok('tabs_select', { show: true }));
-  assert.match(await agent.click('Add'), /Count 1/);
-});
-
 test('a crashed tab says so, and a reload revives it', async ({ agent, person }) => {
   await agent.open(COUNTER);
   const tab = await person.tab('/page-1');

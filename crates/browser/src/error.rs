@@ -29,8 +29,8 @@ pub enum BrowserError {
     #[error("Another extension has put a frame in this page, which keeps the debugger out. Reload the page.")]
     ForeignFrame,
     #[error(
-        "Chrome discarded this tab, and draws it again only once it has been shown. It can be read, but takes no input \
-         and gives no picture. Open its URL with tabs_create, or show it with tabs_select."
+        "Chrome discarded this tab, and where it is now draws it again only once it has been shown. It can be read, but \
+         takes no input and gives no picture. Open its URL with tabs_create, or show it with tabs_select."
     )]
     Undrawn,
     #[error("The tab shows Chrome's error page for {url}: {reason}. {}", load_remedy(reason))]

@@ -215,14 +215,18 @@ impl Page {
             };
             (reached || live.obstacle().is_some()).then_some(())
         };
-        let settling = async {
+        let settling = || async {
             match navigation.wait_until {
                 None => timeout_at(deadline, action.wait()).await,
                 Some(_) => timeout_at(deadline, tab.until_timed(reached)).await,
             }
         };
         let loading = StopsLoading(tab);
-        let settled = self.injecting_meanwhile(settling).await;
+        let mut settled = self.injecting_meanwhile(settling()).await;
+        // Another extension's frame can drop the debugger before the page has loaded, which ends the wait early.
+        if self.regain().await && settled.is_ok() {
+            settled = Box::pin(settling()).await;
+        }
         std::mem::forget(loading);
         self.regain().await;
         self.loaded_or_failed()?;

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "93aa26d8bf4b12b5";
+const BUILD_STAMP = "2d9fbfa93c469839";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -246,12 +246,27 @@ function stayConnected(service) {
 }
 
 // extension/src/calls/foreign-frames.ts
-var LONGEST_WATCH_MS = 3e4;
-var watchedTabs = /* @__PURE__ */ new Set();
+var WATCH_MS = 3e4;
+var RENEW_AFTER_MS = 5e3;
+var watchedTabs = /* @__PURE__ */ new Map();
 function watchInFrame(milliseconds) {
+  const MAX_REMOVALS_AT_ONCE = 50;
   const world = globalThis;
-  world.foreignFrames?.disconnect();
+  if (world.foreignFrames) return world.foreignFrames.renew(milliseconds);
   if (!milliseconds || document.contentType === "application/pdf") return;
+  const holder = new DocumentFragment();
+  const places = /* @__PURE__ */ new Map();
+  let removals = 0;
+  let timer;
+  const setAside = (frame) => {
+    if (!removals++) setTimeout(() => removals = 0);
+    if (removals > MAX_REMOVALS_AT_ONCE) return;
+    const address = frame.src.replace(/[?#].*/, "");
+    const earlier = places.get(address)?.frame;
+    if (earlier?.parentNode === holder) earlier.remove();
+    places.set(address, { frame, parent: frame.parentNode, next: frame.nextSibling });
+    holder.append(frame);
+  };
   const sweep = (start) => {
     const roots = [start];
     for (const root of roots) {
@@ -260,7 +275,8 @@ function watchInFrame(milliseconds) {
       for (const element of [...root instanceof Element ? [root] : [], ...root.querySelectorAll("*")]) {
         const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
         if (inner) roots.push(inner);
-        if (element.matches('iframe[src^="chrome-extension:"]')) element.remove();
+        if (element instanceof HTMLIFrameElement && element.isConnected && element.src.startsWith("chrome-extension:"))
+          setAside(element);
       }
     }
   };
@@ -270,25 +286,199 @@ function watchInFrame(milliseconds) {
     );
     changed.filter((node) => node instanceof Element).forEach(sweep);
   });
-  world.foreignFrames = observer;
-  setTimeout(() => observer.disconnect(), milliseconds);
-  sweep(document);
+  const end = () => {
+    observer.disconnect();
+    delete world.foreignFrames;
+    for (const { frame, parent, next } of places.values()) {
+      if (frame.parentNode === holder) parent?.insertBefore(frame, next?.parentNode === parent ? next : null);
+    }
+  };
+  const renew = (milliseconds2) => {
+    clearTimeout(timer);
+    if (!milliseconds2) return end();
+    timer = setTimeout(end, milliseconds2);
+    sweep(document);
+  };
+  world.foreignFrames = { renew };
+  renew(milliseconds);
 }
 async function watch(tabId, milliseconds) {
   const target = { tabId, allFrames: true };
   await chrome.scripting.executeScript({ target, injectImmediately: true, func: watchInFrame, args: [milliseconds] });
 }
 async function keepForeignFramesOut(tabId) {
-  watchedTabs.add(tabId);
-  await watch(tabId, LONGEST_WATCH_MS);
+  watchedTabs.set(tabId, Date.now());
+  await watch(tabId, WATCH_MS);
+}
+function renewWatch(tabId) {
+  const renewed = watchedTabs.get(tabId);
+  if (renewed === void 0) return;
+  const age = Date.now() - renewed;
+  if (age > WATCH_MS) watchedTabs.delete(tabId);
+  else if (age > RENEW_AFTER_MS) keepForeignFramesOut(tabId).catch(() => void 0);
 }
 function letForeignFramesIn(tabId) {
   if (watchedTabs.delete(tabId)) watch(tabId, 0).catch(() => void 0);
+}
+function letForeignFramesInEverywhere() {
+  [...watchedTabs.keys()].forEach(letForeignFramesIn);
+}
+async function holdPageFocus(tabId) {
+  const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
+  await Promise.allSettled([
+    send2("Input.setIgnoreInputEvents", { ignore: true }),
+    send2("Input.dispatchKeyEvent", { type: "keyUp" }),
+    send2("Input.setIgnoreInputEvents", { ignore: false })
+  ]);
+}
+
+// extension/src/calls/tabs.ts
+var COMMIT_LIMIT_MS = 6e4;
+function describeTab(tab) {
+  return {
+    id: tab.id ?? chrome.tabs.TAB_ID_NONE,
+    windowId: tab.windowId,
+    index: tab.index,
+    groupId: tab.groupId === chrome.tabGroups.TAB_GROUP_ID_NONE ? null : tab.groupId,
+    title: tab.title ?? "",
+    url: tab.url || (tab.pendingUrl ?? ""),
+    active: tab.active,
+    pinned: tab.pinned,
+    audible: tab.audible ?? false,
+    discarded: tab.discarded,
+    loading: tab.status === "loading",
+    incognito: tab.incognito
+  };
+}
+var findTab = (tabId) => chrome.tabs.get(tabId).then(describeTab, () => null);
+async function windowForNewTab(preferred) {
+  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window) => !window.incognito);
+  if (windows.some(({ id }) => id === preferred)) return preferred ?? void 0;
+  const focused = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => void 0);
+  return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
+}
+async function openBlankTab(preferredWindow, active) {
+  const windowId = await windowForNewTab(preferredWindow);
+  if (windowId !== void 0) return chrome.tabs.create({ windowId, active, url: "about:blank" });
+  const window = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
+  return window?.tabs?.[0];
+}
+async function untilCommitted(tabId, navigate) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const onSettled = (details) => {
+    if (details.tabId === tabId && details.frameId === 0) resolve();
+  };
+  const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_LIMIT_MS);
+  chrome.webNavigation.onCommitted.addListener(onSettled);
+  chrome.webNavigation.onErrorOccurred.addListener(onSettled);
+  try {
+    await Promise.all([navigate(), promise]);
+  } finally {
+    clearTimeout(timer);
+    chrome.webNavigation.onCommitted.removeListener(onSettled);
+    chrome.webNavigation.onErrorOccurred.removeListener(onSettled);
+  }
+}
+var tabCalls = {
+  ListTabs: async () => (await chrome.tabs.query({})).map(describeTab),
+  GetTab: ({ tabId }) => findTab(tabId),
+  async CreateTab({ windowId, active }) {
+    const tab = await openBlankTab(windowId, active);
+    if (tab?.id === void 0) throw new Error("The browser opened no tab.");
+    return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
+  },
+  async ShowTab({ tabId }) {
+    letForeignFramesIn(tabId);
+    const tab = await chrome.tabs.update(tabId, { active: true });
+    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+  },
+  async AllowDiscarding({ tabId }) {
+    await chrome.tabs.update(tabId, { autoDiscardable: true });
+  },
+  CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
+  ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
+  NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }))
+};
+function relayTabEvents() {
+  const { onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved } = chrome.tabs;
+  for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
+    change.addListener(() => emit({ type: "tabsChanged" }));
+  }
+  onActivated.addListener(({ tabId }) => letForeignFramesIn(tabId));
+  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
+  chrome.tabs.onReplaced.addListener((newId, oldId) => {
+    emit({ type: "tabReplaced", oldId, newId });
+    emit({ type: "tabRemoved", tabId: oldId });
+  });
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    void findTab(tabId).then((tab) => {
+      if (tab) emit({ type: "tabOpened", openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });
+    });
+  });
+}
+
+// extension/src/calls/discarded.ts
+var BLANK = "about:blank";
+var CLOSE_TIMEOUT_MS = 2e3;
+var moving = Promise.resolve();
+async function untilClosed(windowId, empty) {
+  const { promise, resolve } = Promise.withResolvers();
+  const onRemoved = (id) => id === windowId && resolve();
+  const timer = setTimeout(resolve, CLOSE_TIMEOUT_MS);
+  chrome.windows.onRemoved.addListener(onRemoved);
+  try {
+    await Promise.all([empty(), promise]);
+  } finally {
+    clearTimeout(timer);
+    chrome.windows.onRemoved.removeListener(onRemoved);
+  }
+}
+async function putBack(tabId, { windowId, groupId, pinned }) {
+  await chrome.tabs.move(tabId, { windowId, index: -1 });
+  if (pinned) await chrome.tabs.update(tabId, { pinned });
+  if (groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE) await chrome.tabs.group({ tabIds: tabId, groupId });
+}
+async function holdGroup({ windowId, groupId, index }, blanks) {
+  if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || (await chrome.tabs.query({ groupId })).length > 1) return;
+  const { id } = await chrome.tabs.create({ windowId, index: index + 1, url: BLANK, active: false });
+  if (id === void 0) return;
+  blanks.push(id);
+  await chrome.tabs.group({ tabIds: id, groupId });
+}
+var lacksWindow = ({ width, active, splitViewId = -1 }) => !width && !active && splitViewId === -1;
+async function giveWindow(tabId) {
+  const tab = await chrome.tabs.get(tabId);
+  if (!lacksWindow(tab)) return;
+  const minimized = { state: "minimized", focused: false, incognito: tab.incognito };
+  const blanks = [];
+  try {
+    await holdGroup(tab, blanks);
+    const second = await chrome.windows.create({ ...minimized, url: BLANK });
+    blanks.push(...second?.tabs?.flatMap(({ id }) => id ?? []) ?? []);
+    const first = await chrome.windows.create({ ...minimized, tabId });
+    try {
+      await untilClosed(first?.id, () => chrome.tabs.move(tabId, { windowId: second?.id, index: -1 }));
+    } finally {
+      await putBack(tabId, tab);
+    }
+  } finally {
+    await chrome.tabs.remove(blanks);
+  }
+  await chrome.tabs.move(tabId, { index: tab.index });
+}
+async function reviveTab(tabId) {
+  const tab = await chrome.tabs.get(tabId);
+  const revive = async () => {
+    if (lacksWindow(tab)) await (moving = moving.then(() => giveWindow(tabId)).catch(() => void 0));
+    if (tab.discarded && (await chrome.tabs.get(tabId)).status === "unloaded") await chrome.tabs.reload(tabId);
+  };
+  await (tab.discarded ? untilCommitted(tabId, revive) : revive());
 }
 
 // extension/src/calls/debugger.ts
 var USUAL_SIZE = [1280, 800];
 var wantedEvents = /* @__PURE__ */ new Map();
+var droppedTabs = /* @__PURE__ */ new Set();
 var isAttached = (tabId) => wantedEvents.has(tabId);
 async function detach(tabId) {
   wantedEvents.delete(tabId);
@@ -300,15 +490,21 @@ var debuggerCalls = {
     await chrome.debugger.attach({ tabId }, "1.3");
     wantedEvents.set(tabId, new Set(events));
     void noteRunWitnesses();
+    if (droppedTabs.delete(tabId)) await holdPageFocus(tabId);
   },
   Detach({ tabId }) {
     letForeignFramesIn(tabId);
+    droppedTabs.delete(tabId);
     return detach(tabId);
   },
   async SendCommand({ tabId, sessionId, method, params }) {
+    renewWatch(tabId);
     return await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? void 0 }, method, params) ?? {};
   },
   RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
+  // Chrome may also keep a session and refuse its commands.
+  WasDropped: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
+  ReviveTab: ({ tabId }) => reviveTab(tabId),
   async FindMissingSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;
@@ -325,6 +521,7 @@ var debuggerCalls = {
   }
 };
 async function detachAll() {
+  letForeignFramesInEverywhere();
   const targets = await chrome.debugger.getTargets();
   const attached = targets.flatMap(({ attached: attached2, tabId }) => attached2 && tabId !== void 0 ? [tabId] : []);
   await Promise.all(attached.map(detach));
@@ -334,9 +531,12 @@ function relayDebuggerEvents() {
     if (tabId === void 0 || !wantedEvents.get(tabId)?.has(method)) return;
     send({ devTools: { tabId, sessionId: sessionId ?? null, method, params: params ?? {} } });
   });
+  chrome.tabs.onRemoved.addListener((tabId) => droppedTabs.delete(tabId));
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
     if (tabId === void 0) return;
     wantedEvents.delete(tabId);
+    if (reason === "target_closed") droppedTabs.add(tabId);
+    else letForeignFramesIn(tabId);
     emit({ type: "detached", tabId, reason });
   });
 }
@@ -491,89 +691,6 @@ async function markGroupsIdle() {
   await Promise.allSettled(relabelling);
 }
 
-// extension/src/calls/tabs.ts
-var COMMIT_LIMIT_MS = 6e4;
-function describeTab(tab) {
-  return {
-    id: tab.id ?? chrome.tabs.TAB_ID_NONE,
-    windowId: tab.windowId,
-    index: tab.index,
-    groupId: tab.groupId === chrome.tabGroups.TAB_GROUP_ID_NONE ? null : tab.groupId,
-    title: tab.title ?? "",
-    url: tab.url || (tab.pendingUrl ?? ""),
-    active: tab.active,
-    pinned: tab.pinned,
-    audible: tab.audible ?? false,
-    discarded: tab.discarded,
-    loading: tab.status === "loading",
-    incognito: tab.incognito
-  };
-}
-var findTab = (tabId) => chrome.tabs.get(tabId).then(describeTab, () => null);
-async function windowForNewTab(preferred) {
-  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window) => !window.incognito);
-  if (windows.some(({ id }) => id === preferred)) return preferred ?? void 0;
-  const focused = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => void 0);
-  return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
-}
-async function openBlankTab(preferredWindow, active) {
-  const windowId = await windowForNewTab(preferredWindow);
-  if (windowId !== void 0) return chrome.tabs.create({ windowId, active, url: "about:blank" });
-  const window = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
-  return window?.tabs?.[0];
-}
-async function untilCommitted(tabId, navigate) {
-  const { promise, resolve, reject } = Promise.withResolvers();
-  const onSettled = (details) => {
-    if (details.tabId === tabId && details.frameId === 0) resolve();
-  };
-  const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_LIMIT_MS);
-  chrome.webNavigation.onCommitted.addListener(onSettled);
-  chrome.webNavigation.onErrorOccurred.addListener(onSettled);
-  try {
-    await Promise.all([navigate(), promise]);
-  } finally {
-    clearTimeout(timer);
-    chrome.webNavigation.onCommitted.removeListener(onSettled);
-    chrome.webNavigation.onErrorOccurred.removeListener(onSettled);
-  }
-}
-var tabCalls = {
-  ListTabs: async () => (await chrome.tabs.query({})).map(describeTab),
-  GetTab: ({ tabId }) => findTab(tabId),
-  async CreateTab({ windowId, active }) {
-    const tab = await openBlankTab(windowId, active);
-    if (tab?.id === void 0) throw new Error("The browser opened no tab.");
-    return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
-  },
-  async ShowTab({ tabId }) {
-    const tab = await chrome.tabs.update(tabId, { active: true });
-    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
-  },
-  async AllowDiscarding({ tabId }) {
-    await chrome.tabs.update(tabId, { autoDiscardable: true });
-  },
-  CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
-  ReloadTab: ({ tabId }) => untilCommitted(tabId, () => chrome.tabs.reload(tabId)),
-  NavigateTab: ({ tabId, url }) => untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }))
-};
-function relayTabEvents() {
-  const { onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved } = chrome.tabs;
-  for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
-    change.addListener(() => emit({ type: "tabsChanged" }));
-  }
-  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
-  chrome.tabs.onReplaced.addListener((newId, oldId) => {
-    emit({ type: "tabReplaced", oldId, newId });
-    emit({ type: "tabRemoved", tabId: oldId });
-  });
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
-    void findTab(tabId).then((tab) => {
-      if (tab) emit({ type: "tabOpened", openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });
-    });
-  });
-}
-
 // extension/src/focus.ts
 var REMEMBERED = 20;
 var shownTabs = [];
@@ -585,11 +702,11 @@ function giveFocusBack() {
   chrome.tabs.onActivated.addListener((shown) => shownTabs = [shown, ...shownTabs.slice(0, REMEMBERED)]);
   chrome.windows.onFocusChanged.addListener((id) => focusedWindows = [id, ...focusedWindows.slice(0, REMEMBERED)]);
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-    if (isAttached(sourceTabId)) putBack(sourceTabId, tabId).catch(() => {
+    if (isAttached(sourceTabId)) putBack2(sourceTabId, tabId).catch(() => {
     });
   });
 }
-async function putBack(openerId, openedId) {
+async function putBack2(openerId, openedId) {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
   const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
   if (!opened.active || !before || before.tabId === openerId) return;

@@ -28,12 +28,25 @@ async function answer(method: keyof PageCalls, request: string): Promise<PageAns
   }
 }
 
+const MAX_KEPT_ANSWERS = 16;
+const recentAnswers = new Map<string, Promise<PageAnswer<unknown>>>();
+
+/** The hub sends a call again if Chrome dropped the debugger before the answer came. It must not be made twice. */
+function answerOnce(name: string, request: string): Promise<PageAnswer<unknown>> {
+  const known = recentAnswers.get(name);
+  if (known) return known;
+  const fresh = answer(name.slice(0, name.indexOf(' ')) as keyof PageCalls, request);
+  recentAnswers.set(name, fresh);
+  for (const old of recentAnswers.keys()) if (recentAnswers.size > MAX_KEPT_ANSWERS) recentAnswers.delete(old);
+  return fresh;
+}
+
 /**
- * Takes a method and its request, any number of times, and gives a line for each. Both travel as JSON text, which
+ * Takes a method with the call's id, and its request, any number of times, and gives a line for each. Both travel as JSON text, which
  * DevTools passes several times faster than objects.
  */
 export async function call(...calls: string[]): Promise<string> {
-  const answers = calls.flatMap((request, n) => (n % 2 ? answer(calls[n - 1] as keyof PageCalls, request) : []));
+  const answers = calls.flatMap((request, n) => (n % 2 ? answerOnce(calls[n - 1] ?? '', request) : []));
   return (await Promise.all(answers)).map(toWellFormedJson).join('\n');
 }
 

@@ -101,6 +101,8 @@ pub struct Hands<'a> {
     refused_form: Mutex<Option<InputError>>,
     /// How often the debugger was dropped and regained. Input under way at such a time may have been lost.
     pub(crate) regains: Mutex<u32>,
+    /// The tab's count of attachments when `regain` last looked.
+    attachments: Mutex<u32>,
 }
 
 impl<'a> Hands<'a> {
@@ -113,6 +115,7 @@ impl<'a> Hands<'a> {
             unchecked: Mutex::default(),
             refused_form: Mutex::default(),
             regains: Mutex::default(),
+            attachments: Mutex::new(page.attachments()),
         }
     }
 
@@ -232,7 +235,10 @@ impl<'a> Hands<'a> {
 
     /// Password managers make Chrome drop the debugger whenever a field gets the focus.
     pub(crate) async fn regain(&self) -> bool {
-        let regained = self.page.regain().await;
+        self.page.regain().await;
+        // A call to the page script may have attached again already.
+        let now = self.page.attachments();
+        let regained = std::mem::replace(&mut *self.attachments.lock(), now) != now && self.page.tab().is_attached();
         if regained {
             *self.regains.lock() += 1;
         }

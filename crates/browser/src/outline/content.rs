@@ -52,6 +52,10 @@ impl Fault for SecretInSight {
 impl Page {
     /// Without a scope, the main content if the page marks it.
     pub async fn content(&self, format: TextFormat, scope: Option<&Element>) -> Result<Content> {
+        self.retry_if_detached(|| self.content_once(format, scope)).await
+    }
+
+    async fn content_once(&self, format: TextFormat, scope: Option<&Element>) -> Result<Content> {
         let main = scope.is_none();
         let (start, scope) = self.starting_point(scope).await?;
         let frames = self.texts(&start, format, scope, main).await?;

@@ -16,6 +16,10 @@ pub struct Found {
 
 impl Page {
     pub async fn find(&self, query: &str, scope: Option<&Element>, limit: usize) -> Result<Found> {
+        self.retry_if_detached(|| self.find_once(query, scope, limit)).await
+    }
+
+    async fn find_once(&self, query: &str, scope: Option<&Element>, limit: usize) -> Result<Found> {
         let (start, scope) = self.starting_point(scope).await?;
         let first = start.id;
         let frames = self

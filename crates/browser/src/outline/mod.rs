@@ -44,6 +44,10 @@ impl OutlineOptions {
 impl Page {
     /// Empty if nothing is visible. Without a scope, it is also the baseline for `changes`.
     pub async fn outline(&self, options: OutlineOptions) -> Result<String> {
+        self.retry_if_detached(|| self.outline_once(options.clone())).await
+    }
+
+    async fn outline_once(&self, options: OutlineOptions) -> Result<String> {
         let (start, scope) = self.starting_point(options.scope.as_ref()).await?;
         let first = start.id;
         let frames = self

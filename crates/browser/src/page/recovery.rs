@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use tabwright_protocol::extension::tabs::{GetTab, NavigateTab};
+use tabwright_protocol::extension::{
+    debugger::WasDropped,
+    tabs::{GetTab, NavigateTab},
+};
 use tokio::time::{Instant, sleep};
 use url::Url;
 
@@ -15,6 +18,7 @@ use crate::{
 /// Chrome gives no word when a tab may be attached to again, nor, without the debugger, when it has left a page.
 const ASK_AGAIN_AFTER: Duration = Duration::from_millis(25);
 const REGAIN_WITHIN: Duration = Duration::from_secs(1);
+pub(super) const MAX_RETRIES: u32 = 5;
 const PDF_VIEWER: &str = "mhjfbmdgcfjbbpaeojofohoefgiehjai";
 
 impl Document {
@@ -40,6 +44,46 @@ impl Page {
             sleep(ASK_AGAIN_AFTER).await;
         }
         false
+    }
+
+    /// How often the debugger has been attached to the tab.
+    pub(crate) fn attachments(&self) -> u32 {
+        self.tab().live().attachment.count
+    }
+
+    /// Whether the debugger has been attached again since `attachments` was read. If Chrome has dropped it, that is
+    /// done now. It is never put back on a tab that was left on purpose, as when the person takes it over.
+    pub(super) async fn is_attached_anew(&self, attachments: u32) -> bool {
+        let tab = self.tab();
+        if tab.is_attached() && self.attachments() == attachments {
+            return false;
+        }
+        Box::pin(async {
+            tab.await_attachment_change().await;
+            let is_detached = tab.live().attachment.loss == Some(Loss::Detached);
+            if is_detached && tab.ask_extension(&WasDropped { tab_id: tab.id() }).await.unwrap_or(false) {
+                self.regain().await;
+            }
+        })
+        .await;
+        tab.is_attached() && self.attachments() != attachments
+    }
+
+    /// Runs `read`, which changes nothing, and again if Chrome drops the debugger meanwhile. Another extension can add
+    /// its frame at any moment.
+    pub(crate) async fn retry_if_detached<T, F>(&self, read: impl Fn() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        for _ in 0..MAX_RETRIES {
+            let attachments = self.attachments();
+            let outcome = Box::pin(read()).await;
+            // Also after a success, since the caller goes on to ask where the page is.
+            if !self.is_attached_anew(attachments).await || outcome.is_ok() {
+                return outcome;
+            }
+        }
+        Box::pin(read()).await
     }
 
     /// Extensions may not end a script, and a same-site navigation would wait for it. A blank page needs nothing of

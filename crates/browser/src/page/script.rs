@@ -1,6 +1,10 @@
 //! Putting our scripts into documents, and calling them.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+    time::Duration,
+};
 
 use serde_json::Value;
 use tabwright_protocol::{
@@ -11,7 +15,7 @@ use tabwright_protocol::{
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Page;
+use super::{Page, recovery::MAX_RETRIES};
 use crate::{
     BrowserError, Document, Result, Tab,
     cdp::{
@@ -36,15 +40,34 @@ const WORLDS_PATIENCE: Duration = Duration::from_secs(2);
 /// DevTools announces a world by another way than the extension's answer, which may overtake it.
 const ANNOUNCED_WITHIN: Duration = Duration::from_millis(30);
 
+/// Random rather than counted, since a page script outlives a hub.
+fn new_call_id() -> u64 {
+    RandomState::new().hash_one(())
+}
+
 impl Page {
-    /// Calls the page script in one document, putting it there first if need be.
+    /// Calls the page script in one document, putting it there first if need be. If Chrome drops the debugger meanwhile,
+    /// the call is sent again, and the page script still makes it only once.
     pub async fn call<C: Call<PageScript>>(&self, document: &Document, call: &C) -> Result<C::Reply> {
+        let id = new_call_id();
+        for _ in 0..MAX_RETRIES {
+            let attachments = self.attachments();
+            let outcome = self.call_once(document, call, id).await;
+            // Also after an answer, since the caller goes on to use the tab.
+            if !self.is_attached_anew(attachments).await || outcome.is_ok() {
+                return outcome;
+            }
+        }
+        self.call_once(document, call, id).await
+    }
+
+    async fn call_once<C: Call<PageScript>>(&self, document: &Document, call: &C, id: u64) -> Result<C::Reply> {
         let (tab, script) = (self.tab(), self.script(document, World::Isolated).await?);
         self.check(document)?;
         if let Some(obstacle) = tab.live().obstacle() {
             return Err(obstacle.into());
         }
-        let json = tab.answer_to(tab.call_script(&document.session, script, call), PATIENCE).await?;
+        let json = tab.answer_to(tab.call_script(&document.session, script, call, id), PATIENCE).await?;
         match serde_json::from_str(&json).map_err(|cause| BrowserError::Unreadable { method: C::METHOD, cause })? {
             PageAnswer::Failed(thrown) => Err(BrowserError::ScriptFailed(thrown).into()),
             PageAnswer::Reply(reply) => Ok(reply),
@@ -206,7 +229,7 @@ impl Tab {
     pub(crate) fn tell_scripts<C: Call<PageScript>>(self: &Arc<Self>, call: &C) {
         let scripts = self.live().frames.scripts(World::Isolated);
         for (session, script) in scripts {
-            drop(self.call_script(&session, script, call));
+            drop(self.call_script(&session, script, call, new_call_id()));
         }
     }
 

@@ -113,6 +113,10 @@ impl Page {
     }
 
     pub async fn screenshot(&self, framing: &Framing, options: ShotOptions) -> Result<Shot> {
+        self.retry_if_detached(|| self.screenshot_once(framing, options)).await
+    }
+
+    async fn screenshot_once(&self, framing: &Framing, options: ShotOptions) -> Result<Shot> {
         self.check_drawn().await?;
         let view = self.view().await?;
         self.pose_cursor(options.cursor, view.pixel_ratio).await?;

@@ -3,10 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use tabwright_protocol::{
-    extension::{
-        debugger::{Attach, Detach, FindMissingSize, RemoveForeignFrames},
-        tabs::{GetTab, ReloadTab},
-    },
+    extension::debugger::{Attach, Detach, FindMissingSize, RemoveForeignFrames, ReviveTab},
     page::settling::StopWatching,
 };
 
@@ -112,9 +109,28 @@ impl Tab {
 
     /// Attaches if need be, and makes the tab behave as if it were shown and focused.
     pub(crate) async fn wake(self: &Arc<Self>) -> Result<()> {
+        // Another extension may answer the page's new focus with a frame, for which Chrome drops the debugger again.
+        const MAX_ATTEMPTS: u32 = 4;
         let _once = self.waking.lock().await;
+        for _ in 1..MAX_ATTEMPTS {
+            match self.wake_once().await {
+                Err(failure)
+                    if matches!(failure.browser(), Some(BrowserError::Detached | BrowserError::ForeignFrame)) => {}
+                outcome => return outcome,
+            }
+        }
+        self.wake_once().await
+    }
+
+    /// Returns once nobody is attaching or detaching.
+    pub(crate) async fn await_attachment_change(&self) {
+        drop(self.waking.lock().await);
+    }
+
+    async fn wake_once(self: &Arc<Self>) -> Result<()> {
         let loss = self.live().attachment.loss;
-        if matches!(loss, Some(Loss::Detached | Loss::CancelledByPerson)) {
+        let is_detached = matches!(loss, Some(Loss::Detached | Loss::CancelledByPerson));
+        if is_detached {
             Box::pin(self.attach()).await?;
         }
         if let Some(error) = self.live().attachment.error() {
@@ -135,15 +151,18 @@ impl Tab {
                 },
             );
         }
-        self.guarded(self.until(|live| live.frames.top().map(|_| Ok(()))), PATIENCE).await
+        // Chrome may keep a new session but refuse its commands. Only an awaited command shows that.
+        let probe = async { Box::pin(self.send(&None, &page::GetFrameTree {}, PATIENCE)).await };
+        tokio::select! {
+            biased;
+            ready = self.guarded(self.until(|live| live.frames.top().map(|_| Ok(()))), PATIENCE) => ready,
+            Err(refusal) = probe, if is_detached => Err(refusal),
+        }
     }
 
     async fn attach(self: &Arc<Self>) -> Result<()> {
         let tab_id = self.id;
-        let info = self.ask_extension(&GetTab { tab_id }).await?.ok_or(BrowserError::TabClosed)?;
-        if info.discarded {
-            self.ask_extension(&ReloadTab { tab_id }).await?;
-        }
+        self.ask_extension(&ReviveTab { tab_id }).await?;
         let attach = Attach { tab_id, events: Event::METHODS.to_vec() };
         match self.ask_extension(&attach).await {
             Err(failure) if matches!(failure.browser(), Some(BrowserError::ForeignFrame)) => {

@@ -20,18 +20,19 @@ use crate::{
 pub(super) struct Outbox {
     session: Session,
     script: String,
-    /// Each call's method, and then its request.
+    /// Each call's method with its id, and then its request.
     arguments: Vec<Argument>,
     callers: Vec<oneshot::Sender<Result<String>>>,
 }
 
 impl Tab {
-    /// Queues the call at once. The answer is JSON.
+    /// Queues the call at once. The answer is JSON. A call with the `id` of a recent one only fetches its answer.
     pub(crate) fn call_script<C: Call<PageScript>>(
         self: &Arc<Self>,
         session: &Session,
         script: String,
         call: &C,
+        id: u64,
     ) -> impl Future<Output = Result<String>> + Send + use<C> {
         if self.outbox.lock().as_ref().is_some_and(|outbox| (&outbox.session, &outbox.script) != (session, &script)) {
             self.send_outbox();
@@ -44,7 +45,8 @@ impl Tab {
             drop(Handle::try_current().map(|runtime| runtime.spawn(async move { tab.send_outbox() })));
             Outbox { session: session.clone(), script, arguments: Vec::new(), callers: Vec::new() }
         });
-        outbox.arguments.extend([Argument::Value(C::METHOD.into()), Argument::Value(request.into())]);
+        let name = format!("{} {}", C::METHOD, id);
+        outbox.arguments.extend([Argument::Value(name.into()), Argument::Value(request.into())]);
         outbox.callers.push(caller);
         let link = self.link.clone();
         async move {

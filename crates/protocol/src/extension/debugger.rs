@@ -13,6 +13,8 @@ calls!(DebuggerCalls for Extension {
     SendCommand => CommandResult,
     OpenScriptWorlds => (),
     RemoveForeignFrames => (),
+    WasDropped => bool,
+    ReviveTab => (),
     FindMissingSize => Option<(u32, u32)>,
 });
 
@@ -52,14 +54,28 @@ pub struct OpenScriptWorlds {
     pub tab_id: ChromeTabId,
 }
 
-/// Takes other extensions' frames out of the tab, since Chrome lets no debugger in beside them.
+/// Takes other extensions' frames out of the tab for a while, since Chrome lets no debugger in beside them.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RemoveForeignFrames {
     pub tab_id: ChromeTabId,
 }
 
-/// A tab that was discarded has no size until it is shown. For such a tab, this gives the size that it would have.
+/// Whether the last session on the tab was ended by Chrome, rather than by the hub or the person.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct WasDropped {
+    pub tab_id: ChromeTabId,
+}
+
+/// Loads a discarded tab again, and makes Chrome draw it while it stays hidden. Answers at once for any other tab.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ReviveTab {
+    pub tab_id: ChromeTabId,
+}
+
+/// A discarded tab that `ReviveTab` could not move has no size until it is shown. This gives the size that it would have.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct FindMissingSize {

@@ -76,7 +76,7 @@ pub struct CloseTabs {
     pub tab_ids: Vec<ChromeTabId>,
 }
 
-/// Revives a discarded or crashed tab. Answers when the tab has a document again.
+/// Revives a crashed tab. Answers when the tab has a document again.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ReloadTab {

@@ -2,12 +2,22 @@ import type { Handlers } from '../../../handlers';
 import type { DebuggerCalls } from '../../../protocol';
 import { emit, send } from '../connection';
 import { noteRunWitnesses } from '../connection/identity';
-import { keepForeignFramesOut, letForeignFramesIn } from './foreign-frames';
+import { reviveTab } from './discarded';
+import {
+  holdPageFocus,
+  keepForeignFramesOut,
+  letForeignFramesIn,
+  letForeignFramesInEverywhere,
+  renewWatch,
+} from './foreign-frames';
 
 const USUAL_SIZE: [number, number] = [1280, 800];
 
 /** The DevTools events that the hub wants, for each tab that it is attached to. */
 const wantedEvents = new Map<number, Set<string>>();
+
+/** Tabs from which Chrome has dropped the debugger since it was last attached. */
+const droppedTabs = new Set<number>();
 
 export const isAttached = (tabId: number) => wantedEvents.has(tabId);
 
@@ -23,18 +33,26 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
     await chrome.debugger.attach({ tabId }, '1.3');
     wantedEvents.set(tabId, new Set(events));
     void noteRunWitnesses();
+    if (droppedTabs.delete(tabId)) await holdPageFocus(tabId);
   },
 
   Detach({ tabId }) {
     letForeignFramesIn(tabId);
+    droppedTabs.delete(tabId);
     return detach(tabId);
   },
 
   async SendCommand({ tabId, sessionId, method, params }) {
+    renewWatch(tabId);
     return (await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? undefined }, method, params)) ?? {};
   },
 
   RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
+
+  // Chrome may also keep a session and refuse its commands.
+  WasDropped: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
+
+  ReviveTab: ({ tabId }) => reviveTab(tabId),
 
   async FindMissingSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
@@ -54,6 +72,7 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
 
 /** Ends every session of ours, those of an earlier worker included. */
 export async function detachAll(): Promise<void> {
+  letForeignFramesInEverywhere();
   const targets = await chrome.debugger.getTargets();
   const attached = targets.flatMap(({ attached, tabId }) => (attached && tabId !== undefined ? [tabId] : []));
   await Promise.all(attached.map(detach));
@@ -65,9 +84,12 @@ export function relayDebuggerEvents(): void {
     send({ devTools: { tabId, sessionId: sessionId ?? null, method, params: params ?? {} } });
   });
 
+  chrome.tabs.onRemoved.addListener((tabId) => droppedTabs.delete(tabId));
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
     if (tabId === undefined) return;
     wantedEvents.delete(tabId);
+    if (reason === 'target_closed') droppedTabs.add(tabId);
+    else letForeignFramesIn(tabId);
     emit({ type: 'detached', tabId, reason });
   });
 }

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../handlers';
 import type { TabCalls, TabInfo } from '../../../protocol';
 import { emit } from '../connection';
+import { letForeignFramesIn } from './foreign-frames';
 
 /** The hub has its own, shorter limits. This one only keeps listeners from piling up. */
 const COMMIT_LIMIT_MS = 60_000;
@@ -40,7 +41,7 @@ async function openBlankTab(preferredWindow: number | null, active: boolean): Pr
 }
 
 /** Runs `navigate`, and waits until the tab has a new document or an error page. */
-async function untilCommitted(tabId: number, navigate: () => Promise<unknown>): Promise<void> {
+export async function untilCommitted(tabId: number, navigate: () => Promise<unknown>): Promise<void> {
   const { promise, resolve, reject } = Promise.withResolvers<void>();
   const onSettled = (details: { tabId: number; frameId: number }) => {
     if (details.tabId === tabId && details.frameId === 0) resolve();
@@ -69,6 +70,7 @@ export const tabCalls: Handlers<TabCalls> = {
   },
 
   async ShowTab({ tabId }) {
+    letForeignFramesIn(tabId);
     const tab = await chrome.tabs.update(tabId, { active: true });
     if (tab) await chrome.windows.update(tab.windowId, { focused: true });
   },
@@ -89,6 +91,7 @@ export function relayTabEvents(): void {
   for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
     change.addListener(() => emit({ type: 'tabsChanged' }));
   }
+  onActivated.addListener(({ tabId }) => letForeignFramesIn(tabId));
   chrome.tabs.onRemoved.addListener((tabId) => emit({ type: 'tabRemoved', tabId }));
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     emit({ type: 'tabReplaced', oldId, newId });

@@ -1,0 +1,2 @@
+document.querySelector('button').onclick = () => parent.postMessage({ login: 'saved-ada' }, '*');
+parent.postMessage({ ready: true }, '*');
