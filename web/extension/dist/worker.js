@@ -1,4 +1,4 @@
-const BUILD_STAMP = "761fd0eb04b5cc5f";
+const BUILD_STAMP = "585ecced241fe322";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -337,6 +337,93 @@ function answerNotifications(decide) {
   });
 }
 
+// extension/src/calls/foreign-frames.ts
+var WATCH_MS = 3e4;
+var RENEW_AFTER_MS = 5e3;
+var watchedTabs2 = /* @__PURE__ */ new Map();
+function watchInFrame(milliseconds) {
+  const MAX_REMOVALS_AT_ONCE = 50;
+  const world = globalThis;
+  if (world.foreignFrames) return world.foreignFrames.renew(milliseconds);
+  if (!milliseconds || document.contentType === "application/pdf") return;
+  const holder = new DocumentFragment();
+  const places = /* @__PURE__ */ new Map();
+  let removals = 0;
+  let timer;
+  const setAside = (frame) => {
+    if (!removals++) setTimeout(() => removals = 0);
+    if (removals > MAX_REMOVALS_AT_ONCE) return;
+    const address = frame.src.replace(/[?#].*/, "");
+    const earlier = places.get(address)?.frame;
+    if (earlier?.parentNode === holder) earlier.remove();
+    places.set(address, { frame, parent: frame.parentNode, next: frame.nextSibling });
+    holder.append(frame);
+  };
+  const sweep = (start) => {
+    const roots = [start];
+    for (const root of roots) {
+      if (!(root instanceof Element))
+        observer.observe(root, { subtree: true, childList: true, attributeFilter: ["src"] });
+      for (const element of [...root instanceof Element ? [root] : [], ...root.querySelectorAll("*")]) {
+        const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+        if (inner) roots.push(inner);
+        if (element instanceof HTMLIFrameElement && element.isConnected && element.src.startsWith("chrome-extension:"))
+          setAside(element);
+      }
+    }
+  };
+  const observer = new MutationObserver((records) => {
+    const changed = records.flatMap(
+      ({ type, target, addedNodes }) => type === "attributes" ? target : [...addedNodes]
+    );
+    changed.filter((node) => node instanceof Element).forEach(sweep);
+  });
+  const end = () => {
+    observer.disconnect();
+    delete world.foreignFrames;
+    for (const { frame, parent, next } of places.values()) {
+      if (frame.parentNode === holder) parent?.insertBefore(frame, next?.parentNode === parent ? next : null);
+    }
+  };
+  const renew = (milliseconds2) => {
+    clearTimeout(timer);
+    if (!milliseconds2) return end();
+    timer = setTimeout(end, milliseconds2);
+    sweep(document);
+  };
+  world.foreignFrames = { renew };
+  renew(milliseconds);
+}
+async function watch(tabId, milliseconds) {
+  const target = { tabId, allFrames: true };
+  await chrome.scripting.executeScript({ target, injectImmediately: true, func: watchInFrame, args: [milliseconds] });
+}
+async function keepForeignFramesOut(tabId) {
+  watchedTabs2.set(tabId, Date.now());
+  await watch(tabId, WATCH_MS);
+}
+function renewWatch(tabId) {
+  const renewed = watchedTabs2.get(tabId);
+  if (renewed === void 0) return;
+  const age = Date.now() - renewed;
+  if (age > WATCH_MS) watchedTabs2.delete(tabId);
+  else if (age > RENEW_AFTER_MS) keepForeignFramesOut(tabId).catch(() => void 0);
+}
+function letForeignFramesIn(tabId) {
+  if (watchedTabs2.delete(tabId)) watch(tabId, 0).catch(() => void 0);
+}
+function letForeignFramesInEverywhere() {
+  [...watchedTabs2.keys()].forEach(letForeignFramesIn);
+}
+async function holdPageFocus(tabId) {
+  const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
+  await Promise.allSettled([
+    send2("Input.setIgnoreInputEvents", { ignore: true }),
+    send2("Input.dispatchKeyEvent", { type: "keyUp" }),
+    send2("Input.setIgnoreInputEvents", { ignore: false })
+  ]);
+}
+
 // extension/src/calls/tabs.ts
 var COMMIT_LIMIT_MS = 6e4;
 function describeTab(tab) {
@@ -393,6 +480,7 @@ var tabCalls = {
     return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
   },
   async ShowTab({ tabId }) {
+    letForeignFramesIn(tabId);
     const tab = await chrome.tabs.update(tabId, { active: true });
     if (tab) await chrome.windows.update(tab.windowId, { focused: true });
   },
@@ -412,6 +500,7 @@ function relayTabEvents() {
   for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
     change.addListener(() => emit({ type: "tabsChanged" }));
   }
+  onActivated.addListener(({ tabId }) => letForeignFramesIn(tabId));
   chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     emit({ type: "tabReplaced", oldId, newId });
@@ -501,50 +590,68 @@ async function openInBackground(openerId, request) {
   emit({ type: "tabOpened", openerId, tab: { ...tab, url: request.url } });
 }
 
-// extension/src/calls/foreign-frames.ts
-var LONGEST_WATCH_MS = 3e4;
-var watchedTabs2 = /* @__PURE__ */ new Set();
-function watchInFrame(milliseconds) {
-  const world = globalThis;
-  world.foreignFrames?.disconnect();
-  if (!milliseconds || document.contentType === "application/pdf") return;
-  const sweep = (start) => {
-    const roots = [start];
-    for (const root of roots) {
-      if (!(root instanceof Element))
-        observer.observe(root, { subtree: true, childList: true, attributeFilter: ["src"] });
-      for (const element of [...root instanceof Element ? [root] : [], ...root.querySelectorAll("*")]) {
-        const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
-        if (inner) roots.push(inner);
-        if (element.matches('iframe[src^="chrome-extension:"]')) element.remove();
-      }
+// extension/src/calls/discarded.ts
+var BLANK = "about:blank";
+var CLOSE_TIMEOUT_MS = 2e3;
+var moving = Promise.resolve();
+async function untilClosed(windowId, empty) {
+  const { promise, resolve } = Promise.withResolvers();
+  const onRemoved = (id) => id === windowId && resolve();
+  const timer = setTimeout(resolve, CLOSE_TIMEOUT_MS);
+  chrome.windows.onRemoved.addListener(onRemoved);
+  try {
+    await Promise.all([empty(), promise]);
+  } finally {
+    clearTimeout(timer);
+    chrome.windows.onRemoved.removeListener(onRemoved);
+  }
+}
+async function putBack(tabId, { windowId, groupId, pinned }) {
+  await chrome.tabs.move(tabId, { windowId, index: -1 });
+  if (pinned) await chrome.tabs.update(tabId, { pinned });
+  if (groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE) await chrome.tabs.group({ tabIds: tabId, groupId });
+}
+async function holdGroup({ windowId, groupId, index }, blanks) {
+  if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || (await chrome.tabs.query({ groupId })).length > 1) return;
+  const { id } = await chrome.tabs.create({ windowId, index: index + 1, url: BLANK, active: false });
+  if (id === void 0) return;
+  blanks.push(id);
+  await chrome.tabs.group({ tabIds: id, groupId });
+}
+var lacksWindow = ({ width, active, splitViewId = -1 }) => !width && !active && splitViewId === -1;
+async function giveWindow(tabId) {
+  const tab = await chrome.tabs.get(tabId);
+  if (!lacksWindow(tab)) return;
+  const minimized = { state: "minimized", focused: false, incognito: tab.incognito };
+  const blanks = [];
+  try {
+    await holdGroup(tab, blanks);
+    const second = await chrome.windows.create({ ...minimized, url: BLANK });
+    blanks.push(...second?.tabs?.flatMap(({ id }) => id ?? []) ?? []);
+    const first = await chrome.windows.create({ ...minimized, tabId });
+    try {
+      await untilClosed(first?.id, () => chrome.tabs.move(tabId, { windowId: second?.id, index: -1 }));
+    } finally {
+      await putBack(tabId, tab);
     }
+  } finally {
+    await chrome.tabs.remove(blanks);
+  }
+  await chrome.tabs.move(tabId, { index: tab.index });
+}
+async function reviveTab(tabId) {
+  const tab = await chrome.tabs.get(tabId);
+  const revive = async () => {
+    if (lacksWindow(tab)) await (moving = moving.then(() => giveWindow(tabId)).catch(() => void 0));
+    if (tab.discarded && (await chrome.tabs.get(tabId)).status === "unloaded") await chrome.tabs.reload(tabId);
   };
-  const observer = new MutationObserver((records) => {
-    const changed = records.flatMap(
-      ({ type, target, addedNodes }) => type === "attributes" ? target : [...addedNodes]
-    );
-    changed.filter((node) => node instanceof Element).forEach(sweep);
-  });
-  world.foreignFrames = observer;
-  setTimeout(() => observer.disconnect(), milliseconds);
-  sweep(document);
-}
-async function watch(tabId, milliseconds) {
-  const target = { tabId, allFrames: true };
-  await chrome.scripting.executeScript({ target, injectImmediately: true, func: watchInFrame, args: [milliseconds] });
-}
-async function keepForeignFramesOut(tabId) {
-  watchedTabs2.add(tabId);
-  await watch(tabId, LONGEST_WATCH_MS);
-}
-function letForeignFramesIn(tabId) {
-  if (watchedTabs2.delete(tabId)) watch(tabId, 0).catch(() => void 0);
+  await (tab.discarded ? untilCommitted(tabId, revive) : revive());
 }
 
 // extension/src/calls/debugger.ts
 var USUAL_SIZE = [1280, 800];
 var wantedEvents = /* @__PURE__ */ new Map();
+var droppedTabs = /* @__PURE__ */ new Set();
 var isAttached = (tabId) => wantedEvents.has(tabId);
 async function detach(tabId) {
   wantedEvents.delete(tabId);
@@ -558,16 +665,22 @@ var debuggerCalls = {
     wantedEvents.set(tabId, new Set(events));
     markWatched(tabId, true);
     void noteRunWitnesses();
+    if (droppedTabs.delete(tabId)) await holdPageFocus(tabId);
   },
   Detach({ tabId }) {
     letForeignFramesIn(tabId);
+    droppedTabs.delete(tabId);
     return detach(tabId);
   },
   async SendCommand({ tabId, sessionId, method, params }) {
+    renewWatch(tabId);
     return await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? void 0 }, method, params) ?? {};
   },
   RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
   OpenInBackground: ({ openerId, request }) => openInBackground(openerId, request),
+  // Chrome may also keep a session and refuse its commands.
+  WasDropped: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
+  ReviveTab: ({ tabId }) => reviveTab(tabId),
   async FindMissingSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;
@@ -584,6 +697,7 @@ var debuggerCalls = {
   }
 };
 async function detachAll() {
+  letForeignFramesInEverywhere();
   const targets = await chrome.debugger.getTargets();
   const attached = targets.flatMap(({ attached: attached2, tabId }) => attached2 && tabId !== void 0 ? [tabId] : []);
   await Promise.all(attached.map(detach));
@@ -593,10 +707,13 @@ function relayDebuggerEvents() {
     if (tabId === void 0 || !wantedEvents.get(tabId)?.has(method)) return;
     send({ devTools: { tabId, sessionId: sessionId ?? null, method, params: params ?? {} } });
   });
+  chrome.tabs.onRemoved.addListener((tabId) => droppedTabs.delete(tabId));
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
     if (tabId === void 0) return;
     wantedEvents.delete(tabId);
     markWatched(tabId, false);
+    if (reason === "target_closed") droppedTabs.add(tabId);
+    else letForeignFramesIn(tabId);
     emit({ type: "detached", tabId, reason });
   });
 }
@@ -763,11 +880,11 @@ function giveFocusBack() {
   });
   chrome.tabs.onActivated.addListener((shown) => shownTabs = [shown, ...shownTabs.slice(0, REMEMBERED)]);
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-    if (isAttached(sourceTabId)) putBack(sourceTabId, tabId).catch(() => {
+    if (isAttached(sourceTabId)) putBack2(sourceTabId, tabId).catch(() => {
     });
   });
 }
-async function putBack(openerId, openedId) {
+async function putBack2(openerId, openedId) {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
   const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
   if (!opened.active || !before || before.tabId === openerId) return;

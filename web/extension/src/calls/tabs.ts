@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../handlers';
 import type { TabCalls, TabInfo } from '../../../protocol';
 import { emit } from '../connection';
+import { letForeignFramesIn } from './foreign-frames';
 
 /** The hub has its own, shorter limits. This one only keeps listeners from piling up. */
 const COMMIT_LIMIT_MS = 60_000;
@@ -76,6 +77,7 @@ export const tabCalls: Handlers<TabCalls> = {
   },
 
   async ShowTab({ tabId }) {
+    letForeignFramesIn(tabId);
     const tab = await chrome.tabs.update(tabId, { active: true });
     if (tab) await chrome.windows.update(tab.windowId, { focused: true });
   },
@@ -100,6 +102,7 @@ export function relayTabEvents(): void {
   for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
     change.addListener(() => emit({ type: 'tabsChanged' }));
   }
+  onActivated.addListener(({ tabId }) => letForeignFramesIn(tabId));
   chrome.tabs.onRemoved.addListener((tabId) => emit({ type: 'tabRemoved', tabId }));
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     emit({ type: 'tabReplaced', oldId, newId });
