@@ -131,7 +131,7 @@ test("a link to a new tab is followed once, as the page's own, unless its handle
   await agent.open(`<a href="${url}" target="_blank" onclick="out.append('ctrl ' + event.ctrlKey)">Follow</a>
     <a href="${url}?no" target="_blank" onclick="return false">Stay</a><p id="out" onkeyup="out.append('key')">`);
   assert.doesNotMatch(await agent.click('Stay'), /opened/);
-  assert.match(await agent.click('Follow'), /\+ ctrl false\n<[^]*opened tab/);
+  assert.match(await agent.click('Follow'), /\+ ctrl false\n<[^]*opened tab \d+ at \S+\/target$/m);
   const { headers } = await site.received('/target');
   assert.deepEqual([headers.referer, headers['sec-fetch-site']], [site.url('/page-1'), 'same-origin']);
   assert.equal(site.requestsTo('/target').length, 1);

@@ -17,7 +17,10 @@ export class PersonTab {
 
   /** Resolves with the first truthy result of `code` in the page. */
   until(code, ...args) {
-    return until(() => this.evaluate(code, ...args), String(code));
+    const unlessNavigating = (error) => {
+      if (!/navigated or closed/.test(error.message)) throw error;
+    };
+    return until(() => this.evaluate(code, ...args).catch(unlessNavigating), String(code));
   }
 
   async goTo(url) {

@@ -139,6 +139,10 @@ impl Drop for StopsLoading<'_> {
     }
 }
 
+/// When a redirecting page was last stopped. The stop may still cancel the load that follows it.
+#[derive(Default)]
+struct Stopped(Option<Instant>);
+
 impl Page {
     pub async fn navigate(&self, navigation: Navigation) -> Result<Settled> {
         let mut outcome = self.navigate_once(&navigation).await;
@@ -249,6 +253,7 @@ impl Page {
             tab.post(&None, &StopLoading {});
             tab.post(&None, &SetScriptExecutionDisabled { value: false });
             if has_stopped {
+                tab.state::<Stopped>().lock().0 = Some(Instant::now());
                 return Ok(());
             }
         }
@@ -343,12 +348,13 @@ impl Page {
     fn refused(&self, url: &Url, reason: String, is_download: bool) -> Result<()> {
         let origin = origin_of(url.as_str());
         let status = self.tab().live().network.last_navigation().and_then(|request| request.status());
+        let follows_stop = self.tab().state::<Stopped>().lock().0.is_some_and(|at| at.elapsed() < STOP_TIMEOUT);
         match (reason.as_str(), status) {
             _ if is_download => self.tab().report(News::Line("the URL is a download, so the page stayed".to_owned())),
             ("net::ERR_ABORTED", Some(status @ (204 | 205))) => {
                 self.tab().report(News::Line(format!("the server answered {status} with no page, so the page stayed")));
             }
-            ("net::ERR_ABORTED", _) if self.tab().live().causes.has_page_navigated_itself() => {
+            ("net::ERR_ABORTED", _) if follows_stop || self.tab().live().causes.has_page_navigated_itself() => {
                 return Err(NavigationError::Overtaken.into());
             }
             (SIGN_IN_PROMPT, _) => return Err(NavigationError::SignInPrompt(origin).into()),

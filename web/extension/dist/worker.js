@@ -1,4 +1,4 @@
-const BUILD_STAMP = "585ecced241fe322";
+const BUILD_STAMP = "314b5f1b7e7cde7c";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -891,6 +891,7 @@ async function putBack2(openerId, openedId) {
   if (opened.windowId !== opener.windowId)
     await chrome.tabs.move(openedId, { windowId: opener.windowId, index: opener.index + 1 });
   await chrome.tabs.update(before.tabId, { active: true });
+  if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }
 
 // extension/src/person/pause.ts

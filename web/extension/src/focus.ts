@@ -28,4 +28,5 @@ async function putBack(openerId: number, openedId: number): Promise<void> {
   if (opened.windowId !== opener.windowId)
     await chrome.tabs.move(openedId, { windowId: opener.windowId, index: opener.index + 1 });
   await chrome.tabs.update(before.tabId, { active: true });
+  if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }

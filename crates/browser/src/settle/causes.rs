@@ -29,6 +29,7 @@ const WINDOW_LAG: Duration = Duration::from_secs(1);
 /// A poller or a reloading frame may be this much behind its pace, and still be running.
 const POLLER_SLACK: Duration = Duration::from_secs(2);
 const TICKER_SLACK: Duration = Duration::from_millis(250);
+const ROUNDS_OF_A_LONG_HABIT: u32 = 10;
 const MAX_REMEMBERED: usize = 1000;
 /// This many documents in a row, each replaced within `QUICK_REDIRECT`, are a loop.
 const REDIRECTS_OF_A_LOOP: u32 = 8;
@@ -208,7 +209,9 @@ impl Causes {
     pub fn message_sent(&mut self, kind: Signature) {
         let background = &mut self.background;
         background.has_messages = true;
-        let is_habit = background.messages.is_recurring(kind, TICKER_SLACK);
+        // An action may hold the page up, and what it has long been sending by itself is still its own afterwards.
+        let slack = if background.messages.of(kind) >= ROUNDS_OF_A_LONG_HABIT { POLLER_SLACK } else { TICKER_SLACK };
+        let is_habit = background.messages.is_recurring(kind, slack);
         let is_habit = is_habit || self.op.as_mut().is_some_and(|op| op.ticks_from_start(kind));
         match self.op.as_mut().filter(|op| op.is_armed && op.ended.is_none() && !is_habit) {
             Some(op) => {

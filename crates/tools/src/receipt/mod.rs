@@ -29,6 +29,7 @@ const LEAST_CHARS: usize = 300;
 const TITLE_CHARS: usize = 100;
 /// Room for the lines on requests, dialogs and errors.
 const EFFECT_CHARS: usize = 400;
+const MAX_URL_CHARS: usize = 200;
 const MAX_COPY_SHOWN: usize = 4000;
 const MAX_ERRORS: usize = 3;
 /// A failure is not held up for longer by reading the changes that go with it.
@@ -251,9 +252,12 @@ impl Call {
                 News::DialogAnswered(answered) => answered.to_string(),
                 News::TabOpened(opened) => {
                     let Ok(opener) = self.tab() else { continue };
-                    let origin =
-                        if page.gate().denies(&opened.url) { CLOSED_SITE.to_owned() } else { origin_of(&opened.url) };
-                    format!("opened tab {} at {origin}", self.state().adopt_tab(&self.agent, opener, opened))
+                    let place = match url::Url::parse(&opened.url) {
+                        _ if page.gate().denies(&opened.url) => CLOSED_SITE.to_owned(),
+                        Ok(url) if page.gate().permits(&url) => shortened(&self.masked(url.as_str()), MAX_URL_CHARS),
+                        _ => origin_of(&opened.url),
+                    };
+                    format!("opened tab {} at {place}", self.state().adopt_tab(&self.agent, opener, opened))
                 }
             };
             reply = reply.note(line);
