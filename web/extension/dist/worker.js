@@ -1,4 +1,4 @@
-const BUILD_STAMP = "314b5f1b7e7cde7c";
+const BUILD_STAMP = "6b540434fb7fd5bf";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -888,8 +888,7 @@ async function putBack2(openerId, openedId) {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
   const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
   if (!opened.active || !before || before.tabId === openerId) return;
-  if (opened.windowId !== opener.windowId)
-    await chrome.tabs.move(openedId, { windowId: opener.windowId, index: opener.index + 1 });
+  if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
   await chrome.tabs.update(before.tabId, { active: true });
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }

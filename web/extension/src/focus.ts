@@ -25,8 +25,7 @@ async function putBack(openerId: number, openedId: number): Promise<void> {
   if (!opened.active || !before || before.tabId === openerId) return;
 
   // The emptied window closes, and the window manager gives the focus back to whichever program had it.
-  if (opened.windowId !== opener.windowId)
-    await chrome.tabs.move(openedId, { windowId: opener.windowId, index: opener.index + 1 });
+  if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
   await chrome.tabs.update(before.tabId, { active: true });
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }
