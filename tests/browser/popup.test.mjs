@@ -221,6 +221,8 @@ test('the options page edits rules, folders, the name and the pairing', async ({
   await says(options, 'No folders');
   await options.click('[aria-label="Forget typed.test"]');
   await until(() => !/typed\.test/.test(tabwright.read('config.toml')));
+  // What lies below the row moves up when it goes.
+  await options.until(() => !document.querySelector('[aria-label="Forget typed.test"]'));
 
   const secret = tabwright.read('browser.secret');
   await options.click('Replace…');
