@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build } from 'esbuild';
-import { injectedBundles } from './injected/bundles.mjs';
+import { mainWorldBundles } from './main-world/bundles.mjs';
 
 const inWeb = (...path) => join(import.meta.dirname, ...path);
 const filesIn = (folder) =>
@@ -73,5 +73,5 @@ async function extension() {
 }
 
 publish(inWeb('page/dist'), await pageScript());
-publish(inWeb('injected/dist'), await injectedBundles());
+publish(inWeb('main-world/dist'), await mainWorldBundles());
 publish(inWeb('extension/dist'), await extension());

@@ -7,7 +7,7 @@ import { bundle } from '../harness/bundle.mjs';
 Map.groupBy ??= (items, keyOf) =>
   items.reduce((map, it) => map.set(keyOf(it), [...(map.get(keyOf(it)) ?? []), it]), new Map());
 
-new Function(await bundle(`import { diff } from '../web/page/src/seeing/diff'; globalThis.diff = diff;`))();
+new Function(await bundle(`import { diff } from '../web/page/src/outline/diff'; globalThis.diff = diff;`))();
 const { diff } = globalThis;
 
 let seed = 7;

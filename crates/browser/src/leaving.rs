@@ -6,7 +6,7 @@ use std::{sync::Arc, time::Duration};
 use futures_util::future::join_all;
 use tabwright_protocol::{
     ErrorCode,
-    page::settling::{EndAction, ObjectsToLeaving},
+    page::settle::{EndAction, ObjectsToLeaving},
 };
 use tokio::time::timeout;
 use url::Url;

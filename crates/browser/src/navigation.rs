@@ -5,7 +5,7 @@ use std::time::Duration;
 use tabwright_protocol::{
     ErrorCode,
     extension::tabs::{NavigateTab, ReloadTab},
-    page::settling::DescribeDocument,
+    page::settle::DescribeDocument,
 };
 use tokio::time::{Instant, timeout, timeout_at};
 use url::Url;

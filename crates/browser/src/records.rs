@@ -2,7 +2,7 @@
 
 use tabwright_protocol::{
     ErrorCode,
-    page::extraction::{InferRecords, ReadRecords, RecordBatch, RecordSpec, RecordsRead},
+    page::extract::{InferRecords, ReadRecords, RecordBatch, RecordSpec, RecordsRead},
 };
 use tokio::time::Instant;
 

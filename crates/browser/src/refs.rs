@@ -9,7 +9,7 @@ use std::{
 use indexmap::IndexMap;
 use tabwright_protocol::page::{
     NodeId,
-    seeing::{Described, Mark},
+    outline::{Described, Mark},
 };
 use url::Url;
 

@@ -6,7 +6,7 @@ use futures_util::future::{join_all, select_all};
 use tabwright_protocol::{
     ErrorCode,
     extension::tabs::TabInfo,
-    page::settling::{AnyVisible, AwaitChange, WatchForChange},
+    page::settle::{AnyVisible, AwaitChange, WatchForChange},
 };
 use tokio::time::{Instant, timeout, timeout_at};
 

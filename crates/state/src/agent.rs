@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tabwright_browser::{Result, Tab, text::shortened};
 use tabwright_protocol::agent::AgentIdentity;
-use tabwright_protocol::page::settling::Clipboard;
+use tabwright_protocol::page::settle::Clipboard;
 use tabwright_store::Database;
 
 use crate::{GroupId, StateError, TabHandle, TabId, WindowId, activity::Pulse, keep};

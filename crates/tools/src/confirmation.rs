@@ -2,7 +2,7 @@
 
 use tabwright_browser::{Dialog, DialogKind, Document, Result, text::quoted};
 use tabwright_policy::{Consequence, Press};
-use tabwright_protocol::page::{acting::Control, guarding::ListButtons};
+use tabwright_protocol::page::{input::Control, secrets::ListButtons};
 use tabwright_state::Wish;
 use url::Url;
 

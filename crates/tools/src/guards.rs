@@ -5,7 +5,7 @@ use tabwright_browser::{Destination, Document, Navigation, Result, Settled};
 use tabwright_policy::Site;
 use tabwright_protocol::{
     ErrorCode,
-    page::guarding::{Reservation, Reserve},
+    page::secrets::{Reservation, Reserve},
 };
 use tabwright_state::Effect;
 

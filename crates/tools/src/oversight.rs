@@ -7,7 +7,7 @@ use tabwright_browser::{
 };
 use tabwright_protocol::page::{
     Point, Rect,
-    acting::{Control, Field, SecretKind},
+    input::{Control, Field, SecretKind},
 };
 
 use crate::{call::Call, credentials::Source};

@@ -5,8 +5,8 @@ use tabwright_policy::Host;
 use tabwright_protocol::{
     ErrorCode,
     page::{
-        acting::{Field, FieldKind, SecretKind},
-        guarding::Reservation,
+        input::{Field, FieldKind, SecretKind},
+        secrets::Reservation,
     },
 };
 use tabwright_store::{Secrets, StoreError};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use tabwright_browser::{Document, Fault, Result};
-use tabwright_protocol::{ErrorCode, page::guarding::ListCredentials};
+use tabwright_protocol::{ErrorCode, page::secrets::ListCredentials};
 
 use crate::{call::Call, credentials::Source};
 

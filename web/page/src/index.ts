@@ -1,23 +1,23 @@
 // The page script's entry. The hub evaluates the bundle once in each document and calls these exports.
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
-import { acting } from './acting';
-import { guarding } from './guarding';
-import { locating } from './locating';
-import { extraction } from './extraction';
-import { files } from './files';
+import { inputHandlers } from './input';
+import { secretHandlers } from './secrets';
+import { locatorHandlers } from './locators';
+import { extractHandlers } from './extract';
+import { fileHandlers } from './files';
 import { elementOf, idOf, NodeGone } from './nodes';
-import { seeing } from './seeing';
-import { settling } from './settling';
+import { outlineHandlers } from './outline';
+import { settleHandlers } from './settle';
 
 const handlers: Handlers<PageCalls> = {
-  ...acting,
-  ...extraction,
-  ...files,
-  ...seeing,
-  ...settling,
-  ...guarding,
-  ...locating,
+  ...inputHandlers,
+  ...extractHandlers,
+  ...fileHandlers,
+  ...outlineHandlers,
+  ...settleHandlers,
+  ...secretHandlers,
+  ...locatorHandlers,
 };
 
 async function answer(method: keyof PageCalls, request: string): Promise<PageAnswer<unknown>> {
@@ -60,4 +60,4 @@ export function identify(...found: Element[]): NodeId[] {
   return found.map(idOf);
 }
 
-export { noteListeners } from './seeing/clickable';
+export { noteListeners } from './outline/clickable';

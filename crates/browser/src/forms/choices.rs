@@ -2,7 +2,7 @@
 
 use tabwright_protocol::{
     ErrorCode,
-    page::acting::{FindOptions, ListOption, Options},
+    page::input::{FindOptions, ListOption, Options},
 };
 use tokio::time::Instant;
 

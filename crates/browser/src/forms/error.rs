@@ -1,6 +1,6 @@
 use tabwright_protocol::{
     ErrorCode,
-    page::acting::{FieldValue, ValueRefusal},
+    page::input::{FieldValue, ValueRefusal},
 };
 
 use crate::{Element, Fault, text::quoted};

@@ -6,9 +6,7 @@ mod slider;
 mod text;
 
 pub use error::FormError;
-use tabwright_protocol::page::acting::{
-    Commit, Field, FieldKind, FieldValue, Likeness, OpenField, ReadField, SetField,
-};
+use tabwright_protocol::page::input::{Commit, Field, FieldKind, FieldValue, Likeness, OpenField, ReadField, SetField};
 
 use crate::{
     Element, Result,

@@ -1,6 +1,6 @@
 //! Sliders and spin buttons that pages draw themselves. They are stepped with the arrow keys.
 
-use tabwright_protocol::page::acting::AwaitFrames;
+use tabwright_protocol::page::input::AwaitFrames;
 
 use super::{Entry, Filled, Open};
 use crate::{

@@ -3,7 +3,7 @@
 use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
-    acting::{Caret, Commit, FieldKind, FieldValue, Likeness, ReadField, Readiness, TakeFocus},
+    input::{Caret, Commit, FieldKind, FieldValue, Likeness, ReadField, Readiness, TakeFocus},
 };
 
 use super::{Entry, Filled, Open};

@@ -2,7 +2,7 @@
 
 use tabwright_protocol::page::{
     NodeId, Point, Rect,
-    acting::{Aim, AimAtPoint, AimThroughFrame, AtPoint, AwaitFrames, Obstruction, Purpose, Readiness, Spot},
+    input::{Aim, AimAtPoint, AimThroughFrame, AtPoint, AwaitFrames, Obstruction, Purpose, Readiness, Spot},
 };
 use tokio::time::Instant;
 

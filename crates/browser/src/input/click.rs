@@ -3,7 +3,7 @@
 use futures_util::future::try_join_all;
 use tabwright_protocol::page::{
     Point,
-    acting::{FollowPress, Purpose, ReadGuard},
+    input::{FollowPress, Purpose, ReadGuard},
 };
 use tokio::time::Instant;
 

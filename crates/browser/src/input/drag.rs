@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabwright_protocol::page::{
     Point,
-    acting::{AimDrop, AwaitFrames, Purpose, Side},
+    input::{AimDrop, AwaitFrames, Purpose, Side},
 };
 use tokio::time::Instant;
 

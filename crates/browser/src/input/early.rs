@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
-    acting::{Aim, Field, OpenField, Purpose, Readiness, Spot},
+    input::{Aim, Field, OpenField, Purpose, Readiness, Spot},
 };
 use tokio::time::Instant;
 

@@ -1,4 +1,4 @@
-use tabwright_protocol::{ErrorCode, page::acting::Obstruction};
+use tabwright_protocol::{ErrorCode, page::input::Obstruction};
 
 use super::Hands;
 use crate::{Document, Element, Failure, Fault, text::quoted};

@@ -1,7 +1,7 @@
 //! Pressing keys in whichever document has the focus.
 
 use futures_util::future::try_join_all;
-use tabwright_protocol::page::acting::{AwaitFrames, Caret, Focus, Focused, ReadFocus, TakeFocus};
+use tabwright_protocol::page::input::{AwaitFrames, Caret, Focus, Focused, ReadFocus, TakeFocus};
 use tokio::time::Instant;
 
 use super::{Chord, Hands, InputError, Modifiers, READY_WITHIN, Subject};

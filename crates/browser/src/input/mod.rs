@@ -34,7 +34,7 @@ use tabwright_protocol::{
     Call, ErrorCode,
     page::{
         PageScript, Point, Rect,
-        acting::{AwaitFrames, AwaitStir, Control, Field, NativeUi, ReadGuard, Readiness, Witnessed},
+        input::{AwaitFrames, AwaitStir, Control, Field, NativeUi, ReadGuard, Readiness, Witnessed},
     },
 };
 use tokio::time::Instant;

@@ -2,7 +2,7 @@
 
 use tabwright_protocol::page::{
     Point,
-    acting::{BeginScroll, EndScroll, Purpose, Reveal, ScrollPosition},
+    input::{BeginScroll, EndScroll, Purpose, Reveal, ScrollPosition},
 };
 
 use super::{Hands, Modifiers, Place, Subject, mouse::moved};

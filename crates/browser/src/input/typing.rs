@@ -1,7 +1,7 @@
 //! Entering and selecting text.
 
 use futures_util::future::try_join3;
-use tabwright_protocol::page::acting::{Commit, Field, FieldKind, FieldValue, ReadField, Readiness, SelectText};
+use tabwright_protocol::page::input::{Commit, Field, FieldKind, FieldValue, ReadField, Readiness, SelectText};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Chord, Hands, InputError, Modifiers, Partway, Stroke, Subject, keys::Key};

@@ -1,6 +1,6 @@
 //! Which of a page's elements a locator means, if it is clear. A wrong choice acts on the wrong thing, so doubt is no.
 
-use tabwright_protocol::page::locating::{Fingerprint, Locator, Suspect};
+use tabwright_protocol::page::locators::{Fingerprint, Locator, Suspect};
 
 use super::likeness::{contradicts, likeness};
 
@@ -106,7 +106,7 @@ pub fn heal(was: &Fingerprint, suspects: &[Suspect]) -> Choice {
 mod tests {
     use tabwright_protocol::page::{
         NodeId,
-        seeing::{Candidate, Described},
+        outline::{Candidate, Described},
     };
 
     use super::*;

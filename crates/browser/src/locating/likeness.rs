@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tabwright_protocol::page::locating::Fingerprint;
+use tabwright_protocol::page::locators::Fingerprint;
 
 /// Attributes that an author gives one control, and seldom changes along with its wording.
 const IDENTIFYING: [&str; 6] = ["name", "id", "href", "placeholder", "autocomplete", "title"];

@@ -11,8 +11,8 @@ use tabwright_protocol::{
     ErrorCode,
     page::{
         Rect,
-        acting::{AwaitStir, MeasureElement},
-        locating::{CountSignInFields, ListSuspects, Locator, Portrait, PortrayElement, SignInFields, Suspect},
+        input::{AwaitStir, MeasureElement},
+        locators::{CountSignInFields, ListSuspects, Locator, Portrait, PortrayElement, SignInFields, Suspect},
     },
 };
 use tokio::time::Instant;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tabwright_protocol::page::seeing::{ChangeLine, Changes, Moment, ReadChanges};
+use tabwright_protocol::page::outline::{ChangeLine, Changes, Moment, ReadChanges};
 
 use super::{
     Frame,

@@ -7,7 +7,7 @@ use tabwright_protocol::{
     ErrorCode,
     page::{
         NodeId,
-        seeing::{ReadText, SLOT, TextFormat},
+        outline::{ReadText, SLOT, TextFormat},
     },
 };
 

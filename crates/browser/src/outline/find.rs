@@ -1,6 +1,6 @@
 //! Searching the outline by plain words.
 
-use tabwright_protocol::page::seeing::{FindElements, Finding};
+use tabwright_protocol::page::outline::{FindElements, Finding};
 
 use super::{Frame, line::fill};
 use crate::{Element, Page, Result, refs::defused, text::origin_of};

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
-use tabwright_protocol::page::seeing::{LineKind, Mark, SLOT};
+use tabwright_protocol::page::outline::{LineKind, Mark, SLOT};
 
 use super::{
     cursor::Cursor,

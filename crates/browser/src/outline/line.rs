@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tabwright_protocol::page::seeing::{LineKind, Mark, SLOT};
+use tabwright_protocol::page::outline::{LineKind, Mark, SLOT};
 
 use crate::{Ref, refs::defused, text::shortened};
 

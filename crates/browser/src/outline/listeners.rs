@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::future::join_all;
 use indexmap::IndexMap;
-use tabwright_protocol::page::{NodeId, seeing::FlagControls};
+use tabwright_protocol::page::{NodeId, outline::FlagControls};
 
 use crate::{
     BrowserError, Document, DocumentId, Page, Result,

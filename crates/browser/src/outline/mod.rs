@@ -18,7 +18,7 @@ pub use cursor::Cursor;
 pub use find::Found;
 pub(crate) use frames::Frame;
 use line::Line;
-use tabwright_protocol::page::seeing::{LineKind, OutlineLine, ReadOutline};
+use tabwright_protocol::page::outline::{LineKind, OutlineLine, ReadOutline};
 
 use crate::{Document, Element, Page, Ref, RefCounter, Result};
 

@@ -5,7 +5,7 @@ use tabwright_protocol::{
     Call,
     page::{
         NodeId, PageScript,
-        seeing::{Reading, ReadingTerms},
+        outline::{Reading, ReadingTerms},
     },
 };
 

@@ -1,6 +1,6 @@
 //! How an outline's lines nest under its landmarks and headings.
 
-use tabwright_protocol::page::seeing::LineKind;
+use tabwright_protocol::page::outline::LineKind;
 
 use super::line::Line;
 

@@ -3,7 +3,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use tabwright_protocol::page::{
     NodeId,
-    seeing::{LineKind, Mark, SLOT},
+    outline::{LineKind, Mark, SLOT},
 };
 
 use super::{

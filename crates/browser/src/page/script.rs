@@ -27,10 +27,10 @@ use crate::{
 };
 
 const PAGE_SCRIPT: &str = include_str!("../../../../web/page/dist/page.js");
-const MAIN_WORLD_SCRIPT: &str = include_str!("../../../../web/injected/dist/main-world.js");
-const HAS_EXTENSION: &str = include_str!("../../../../web/injected/dist/has-extension.js");
-const LATEST_COPY: &str = include_str!("../../../../web/injected/dist/latest-copy.js");
-const INVOKE: &str = include_str!("../../../../web/injected/dist/invoke.js");
+const MAIN_WORLD_SCRIPT: &str = include_str!("../../../../web/main-world/dist/main-world.js");
+const HAS_EXTENSION: &str = include_str!("../../../../web/main-world/dist/has-extension.js");
+const LATEST_COPY: &str = include_str!("../../../../web/main-world/dist/latest-copy.js");
+const INVOKE: &str = include_str!("../../../../web/main-world/dist/invoke.js");
 
 /// DevTools handles in this group are released when the call that made them ends.
 pub(crate) const CALL_HANDLES: &str = "tabwright-call";

@@ -1,6 +1,6 @@
 //! A viewport and colour scheme of the agent's choosing. They end when the agent leaves the tab.
 
-use tabwright_protocol::{extension::debugger::FindMissingSize, page::acting::AwaitFrames};
+use tabwright_protocol::{extension::debugger::FindMissingSize, page::input::AwaitFrames};
 
 use crate::{
     BrowserError, Page, Result, Tab,

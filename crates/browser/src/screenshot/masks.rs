@@ -3,7 +3,7 @@
 use futures_util::future::try_join_all;
 use tabwright_protocol::page::{
     Rect,
-    acting::{SurveyView, View},
+    input::{SurveyView, View},
 };
 
 use crate::{BrowserError, Document, Page, Result, input::has_gone};

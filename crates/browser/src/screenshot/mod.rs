@@ -15,7 +15,7 @@ use tabwright_protocol::{
     ErrorCode,
     page::{
         Rect,
-        acting::{MeasureElement, View},
+        input::{MeasureElement, View},
     },
 };
 

@@ -1,6 +1,6 @@
 //! Where a frame's content is drawn in the top document's viewport.
 
-use tabwright_protocol::page::{Point, Rect, acting::PlaceFrame};
+use tabwright_protocol::page::{Point, Rect, input::PlaceFrame};
 
 use crate::{Document, Page, Result};
 

@@ -11,7 +11,7 @@ use std::{
 use futures_util::future::{join_all, select_all};
 use parking_lot::Mutex;
 use tabwright_protocol::extension::debugger::OpenInBackground;
-use tabwright_protocol::page::settling::{
+use tabwright_protocol::page::settle::{
     AwaitEffect, AwaitQuiet, BeginAction, Clipboard, EndAction, ProveQuiet, Quiet, ReadSideEffects, SideEffect, Work,
 };
 use tokio::{

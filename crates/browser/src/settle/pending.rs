@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabwright_protocol::page::settling::Work;
+use tabwright_protocol::page::settle::Work;
 use url::Url;
 
 use super::{

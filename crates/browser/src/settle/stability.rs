@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use parking_lot::Mutex;
-use tabwright_protocol::page::settling::{ReadStability, Stability};
+use tabwright_protocol::page::settle::{ReadStability, Stability};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{causes::holds_up_a_new_page, pending::PAGE_DATA_TIMEOUT};

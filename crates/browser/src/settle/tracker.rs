@@ -14,8 +14,8 @@ use crate::{
     },
 };
 
-const TRACKER: &str = include_str!("../../../../web/injected/dist/tracker.js");
-const PRINT: &str = include_str!("../../../../web/injected/dist/print.js");
+const TRACKER: &str = include_str!("../../../../web/main-world/dist/tracker.js");
+const PRINT: &str = include_str!("../../../../web/main-world/dist/print.js");
 /// The name that the tracker's frames have in a stack.
 const TRACKER_URL: &str = "tabwright-tracker";
 /// The name under which an agent's script runs.

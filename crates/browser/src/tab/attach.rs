@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tabwright_protocol::{
     extension::debugger::{Attach, Detach, FindMissingSize, RemoveForeignFrames, ReviveTab},
-    page::settling::StopWatching,
+    page::settle::StopWatching,
 };
 
 use super::{Ownership, PATIENCE, Tab, watching::ACTIVATION_LASTS};

@@ -3,7 +3,7 @@
 mod error;
 
 pub use error::TargetError;
-use tabwright_protocol::page::seeing::{
+use tabwright_protocol::page::outline::{
     Candidate, DescribeElement, FindSuccessors, ListLocators, SelectElements, Selected,
 };
 

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use ts_rs::TS;
 
 use super::{Extension, tabs::ChromeTabId};
-use crate::{calls::calls, page::settling::NewTabRequest};
+use crate::{calls::calls, page::settle::NewTabRequest};
 
 calls!(DebuggerCalls for Extension {
     Attach => (),

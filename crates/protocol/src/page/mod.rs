@@ -1,21 +1,21 @@
 //! What the hub asks of the page script, which runs once in each document.
 
-pub mod acting;
-pub mod extraction;
+pub mod extract;
 pub mod files;
-pub mod guarding;
-pub mod locating;
-pub mod seeing;
-pub mod settling;
+pub mod input;
+pub mod locators;
+pub mod outline;
+pub mod secrets;
+pub mod settle;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use acting::ActingCalls;
-use extraction::ExtractionCalls;
+use extract::ExtractionCalls;
 use files::FileCalls;
-use seeing::SeeingCalls;
-use settling::SettlingCalls;
+use input::ActingCalls;
+use outline::SeeingCalls;
+use settle::SettlingCalls;
 
 /// Marks the calls that the page script answers.
 pub struct PageScript;
@@ -23,19 +23,19 @@ pub struct PageScript;
 #[derive(TS)]
 pub struct PageCalls {
     #[ts(flatten)]
-    pub acting: ActingCalls,
+    pub input: ActingCalls,
     #[ts(flatten)]
-    pub locating: locating::LocatingCalls,
+    pub locators: locators::LocatingCalls,
     #[ts(flatten)]
-    pub extraction: ExtractionCalls,
+    pub extract: ExtractionCalls,
     #[ts(flatten)]
     pub files: FileCalls,
     #[ts(flatten)]
-    pub seeing: SeeingCalls,
+    pub outline: SeeingCalls,
     #[ts(flatten)]
-    pub settling: SettlingCalls,
+    pub settle: SettlingCalls,
     #[ts(flatten)]
-    pub guarding: guarding::GuardingCalls,
+    pub secrets: secrets::GuardingCalls,
 }
 
 /// An element, as one document's page script knows it. Agents never see these; the hub maps them to refs.

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub use paging::Paging;
 pub use run::extract;
-use tabwright_protocol::page::extraction::RecordSpec;
+use tabwright_protocol::page::extract::RecordSpec;
 
 /// A call's arguments, checked.
 pub struct Plan {

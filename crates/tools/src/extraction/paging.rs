@@ -8,7 +8,7 @@ use tabwright_browser::{
 };
 use tabwright_protocol::{
     ErrorCode,
-    page::extraction::{ListPlace, ScrollRecords},
+    page::extract::{ListPlace, ScrollRecords},
 };
 use tokio::time::Instant;
 use url::Url;

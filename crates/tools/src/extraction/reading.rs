@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::select_all;
 use tabwright_browser::{BrowserError, Document, FirstBatches};
-use tabwright_protocol::page::extraction::{AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, Wanted};
+use tabwright_protocol::page::extract::{AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, Wanted};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{

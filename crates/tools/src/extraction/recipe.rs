@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tabwright_browser::{Fault, Result, text::quoted};
 use tabwright_policy::Site;
-use tabwright_protocol::{ErrorCode, page::extraction::RecordSpec};
+use tabwright_protocol::{ErrorCode, page::extract::RecordSpec};
 use tabwright_store::{Database, Saved, SavedKind, StoreError};
 use url::Url;
 

@@ -4,7 +4,7 @@ use tabwright_browser::{
     Fault, Result,
     text::{origin_of, quoted},
 };
-use tabwright_protocol::{ErrorCode, page::extraction::FieldFinding};
+use tabwright_protocol::{ErrorCode, page::extract::FieldFinding};
 
 use super::{
     Paging, Source,

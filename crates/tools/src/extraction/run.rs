@@ -5,7 +5,7 @@ use std::{convert::Infallible, time::Duration};
 use tabwright_browser::{Document, Page, Result};
 use tabwright_protocol::{
     agent::Progress,
-    page::extraction::{ListPlace, RecordProbe, RecordSpec, Wanted},
+    page::extract::{ListPlace, RecordProbe, RecordSpec, Wanted},
 };
 use tokio::time::{Instant, sleep};
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 use tabwright_browser::{Result, text::quoted};
-use tabwright_protocol::page::extraction::{FieldSpec, RecordSpec};
+use tabwright_protocol::page::extract::{FieldSpec, RecordSpec};
 
 use crate::arguments::{invalid, mismatched};
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::{Timestamp, fmt::rfc2822};
 use tabwright_browser::{Destination, network::Request};
-use tabwright_protocol::page::extraction::{ListPlace, Wanted};
+use tabwright_protocol::page::extract::{ListPlace, Wanted};
 use tokio::time::Instant;
 use url::{Position, Url};
 

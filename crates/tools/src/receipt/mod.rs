@@ -13,8 +13,8 @@ use tabwright_browser::{
 use tabwright_protocol::{
     ErrorCode,
     page::{
-        seeing::Moment,
-        settling::{CopyRefusal, SideEffect},
+        outline::Moment,
+        settle::{CopyRefusal, SideEffect},
     },
 };
 use tokio::time::{Instant, timeout};

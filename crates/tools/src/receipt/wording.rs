@@ -5,7 +5,7 @@ use tabwright_browser::{
     network::Request,
     text::{origin_of, shortened, shortened_url},
 };
-use tabwright_protocol::page::settling::{SideEffect, Work};
+use tabwright_protocol::page::settle::{SideEffect, Work};
 
 const MAX_LISTED: usize = 6;
 pub const CLOSED_SITE: &str = "a site that the person has closed to agents";

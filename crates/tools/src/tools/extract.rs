@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use tabwright_browser::Result;
-use tabwright_protocol::page::extraction::RecordSpec;
+use tabwright_protocol::page::extract::RecordSpec;
 use tabwright_state::Effect;
 
 use crate::{

@@ -6,7 +6,7 @@ use tabwright_browser::{
     input::Partway,
     text::quoted,
 };
-use tabwright_protocol::{agent::ToolSet, page::acting::Likeness};
+use tabwright_protocol::{agent::ToolSet, page::input::Likeness};
 use tabwright_state::Effect;
 
 use crate::{

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::Result;
 use tabwright_policy::MARK;
-use tabwright_protocol::{agent::ToolSet, page::seeing::TextFormat};
+use tabwright_protocol::{agent::ToolSet, page::outline::TextFormat};
 use tabwright_state::Effect;
 
 use crate::{

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tabwright_browser::{Failure, Fault, OutlineOptions, Result};
 use tabwright_policy::Masker;
-use tabwright_protocol::{ErrorCode, page::seeing::Moment};
+use tabwright_protocol::{ErrorCode, page::outline::Moment};
 
 use super::{Run, run::Executed};
 use crate::{

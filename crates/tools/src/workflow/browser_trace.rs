@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabwright_protocol::page::locating::Locator;
+use tabwright_protocol::page::locators::Locator;
 
 use super::format::{Action, Arguments, Macro, MacroError, Step, typed};
 

@@ -8,7 +8,7 @@ use tabwright_browser::{Fault, Result, Target};
 use tabwright_policy::{Masker, is_credential_name};
 use tabwright_protocol::{
     ErrorCode,
-    page::locating::{Locator, Portrait},
+    page::locators::{Locator, Portrait},
 };
 
 use super::{

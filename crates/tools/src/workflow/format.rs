@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use tabwright_browser::{Fault, text::shortened};
 use tabwright_policy::Site;
-use tabwright_protocol::{ErrorCode, page::locating::Locator};
+use tabwright_protocol::{ErrorCode, page::locators::Locator};
 use tabwright_store::{Database, Saved, SavedKind, StoreError};
 
 use super::browser_trace;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use regex::{NoExpand, Regex};
 use serde_json::Value;
-use tabwright_protocol::page::locating::Locator;
+use tabwright_protocol::page::locators::Locator;
 
 use super::{
     format::{Action, Arguments, Input, Macro, MacroError, Step, TARGETS},

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use tabwright_browser::{Failure, Fault, Result, Target, TargetError, describe_locator};
-use tabwright_protocol::{ErrorCode, agent::Progress, page::locating::Portrait};
+use tabwright_protocol::{ErrorCode, agent::Progress, page::locators::Portrait};
 use tabwright_state::{Effect, TabId, Turn};
 use tokio::time::Instant;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tabwright_browser::{Arrival, Element, Page, Settled, Target};
-use tabwright_protocol::page::{Point, Rect, locating::Portrait};
+use tabwright_protocol::page::{Point, Rect, locators::Portrait};
 use tabwright_state::{TabHandle, TabId};
 
 use super::{

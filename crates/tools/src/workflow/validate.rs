@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use tabwright_browser::{Failure, Fault, Result};
-use tabwright_protocol::{ErrorCode, agent::ToolSet, page::locating::Locator};
+use tabwright_protocol::{ErrorCode, agent::ToolSet, page::locators::Locator};
 use tabwright_state::Agent;
 
 use super::{

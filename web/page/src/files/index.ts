@@ -3,7 +3,7 @@ import type { FileCalls } from '../../../protocol';
 import { readStorage, writeStorage } from './storage';
 import { chooseFiles, dropFiles, findFileInput, stageBytes, stageFile, unstageFiles } from './uploads';
 
-export const files: Handlers<FileCalls> = {
+export const fileHandlers: Handlers<FileCalls> = {
   FindFileInput: findFileInput,
   StageFile: stageFile,
   StageBytes: stageBytes,

@@ -4,7 +4,7 @@ use tabwright_browser::{
     text::{quoted, shortened},
 };
 use tabwright_policy::MARK;
-use tabwright_protocol::page::acting::Likeness;
+use tabwright_protocol::page::input::Likeness;
 
 use super::{Action, Computer, subject_of};
 use crate::{call::Call, reply::Reply};

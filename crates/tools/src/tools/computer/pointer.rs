@@ -2,7 +2,7 @@ use tabwright_browser::{
     Result,
     input::{Button, Click, Drag, Hands, Partway, Place, Scroll, Scrolled},
 };
-use tabwright_protocol::page::acting::Side;
+use tabwright_protocol::page::input::Side;
 
 use super::{Action, Computer, Direction, Position};
 use crate::{arguments::mismatched, reply::Reply};

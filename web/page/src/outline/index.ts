@@ -14,7 +14,7 @@ import { successorsOf } from './successors';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
 
-export const seeing: Handlers<SeeingCalls> = {
+export const outlineHandlers: Handlers<SeeingCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
   FlagControls: flagControls,
   ReadOutline: ({ terms, scope }) =>

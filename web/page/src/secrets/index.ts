@@ -58,7 +58,7 @@ function meetUnseenFields(): void {
   fields.filter(isUnlisted).slice(0, MAX_FIELDS).forEach(sensitiveKindOf);
 }
 
-export const guarding: Handlers<GuardingCalls> = {
+export const secretHandlers: Handlers<GuardingCalls> = {
   ListCredentials({ thorough }) {
     if (thorough) meetUnseenFields();
     rememberEntries();

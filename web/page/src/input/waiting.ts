@@ -1,5 +1,5 @@
 import { encloses } from '../dom';
-import { atMost, nextFrame } from '../settling/rendering';
+import { atMost, nextFrame } from '../settle/rendering';
 import { boxOf } from './geometry';
 
 /** Changes in shadow roots, frames and style sheets give the observer no signal. */

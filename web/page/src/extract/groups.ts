@@ -1,6 +1,6 @@
 // The sets of like elements that could be a page's records, and a selector for each.
 import { attribute, lineageOf, queryAll, tagOf } from '../dom';
-import { UNDRAWN_TAGS } from '../seeing/limits';
+import { UNDRAWN_TAGS } from '../outline/limits';
 import { isHeaderRow } from './columns';
 import type { View } from './view';
 

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{NodeId, PageScript, seeing::Candidate};
+use super::{NodeId, PageScript, outline::Candidate};
 use crate::calls::calls;
 
 calls!(LocatingCalls for PageScript {

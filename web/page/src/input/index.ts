@@ -15,7 +15,7 @@ import { readField } from './values';
 import { surveyView } from './view';
 import { frames, nextChange } from './waiting';
 
-export const acting: Handlers<ActingCalls> = {
+export const inputHandlers: Handlers<ActingCalls> = {
   Aim: aim,
   AimThroughFrame: aimThroughFrame,
   AimAtPoint: aimAtPoint,

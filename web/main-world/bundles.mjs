@@ -15,7 +15,7 @@ async function exportsOf(name, minifyWhitespace = false) {
   return `(() => {\n'use strict';\n${outputFiles[0].text.replace(/\bexport ?\{(?=[^{]*$)/, 'return {')}})()`;
 }
 
-export async function injectedBundles() {
+export async function mainWorldBundles() {
   return new Map([
     ['main-world.js', `${await exportsOf('main-world')}\n`],
     ['invoke.js', `${await exportsOf('invoke')}.invoke\n`],

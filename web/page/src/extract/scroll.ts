@@ -2,7 +2,7 @@
 import type { ScrollRecords } from '../../../protocol';
 import { closest } from '../dom';
 import { isPageRoot } from '../dom/visibility';
-import { nextFrame } from '../settling/rendering';
+import { nextFrame } from '../settle/rendering';
 import { matchesOf } from './records';
 import { View } from './view';
 

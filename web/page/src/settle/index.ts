@@ -1,6 +1,6 @@
 import type { Handlers } from '../../../handlers';
 import type { SettlingCalls } from '../../../protocol';
-import { forgetReading } from '../acting/values';
+import { forgetReading } from '../input/values';
 import { isVisible } from '../dom';
 import { elementOf } from '../nodes';
 import { stopWatching } from '../watching';
@@ -18,7 +18,7 @@ function endAction(): void {
   action = undefined;
 }
 
-export const settling: Handlers<SettlingCalls> = {
+export const settleHandlers: Handlers<SettlingCalls> = {
   DescribeDocument: () => ({ title: document.title, contentType: document.contentType }),
 
   BeginAction(request) {

@@ -1,5 +1,5 @@
 // A clock that stands still while the page is stalled, so that a ticker which was only held up is not taken to have stopped.
-import { delay } from '../settling/rendering';
+import { delay } from '../settle/rendering';
 import { untilIdle } from '../watching';
 
 const TICK_MS = 100;

@@ -1,7 +1,7 @@
 // One action in this document, from just before its input until the hub has its receipt.
 import type { AwaitQuiet, BeginAction, Quiet, SideEffects, Work } from '../../../protocol';
-import { isGuardContent } from '../acting/guard';
-import { hasOutdatedReading, latestReading } from '../acting/values';
+import { isGuardContent } from '../input/guard';
+import { hasOutdatedReading, latestReading } from '../input/values';
 import { watchDownloadLinks } from '../files/downloads';
 import { untilIdle } from '../watching';
 import type { TrackerRequest } from '../../../tracker-channel';

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{NodeId, PageScript, Point, Rect, seeing::Described};
+use super::{NodeId, PageScript, Point, Rect, outline::Described};
 use crate::calls::calls;
 
 calls!(ActingCalls for PageScript {

@@ -5,7 +5,7 @@ import { probeRecords } from './probe';
 import { awaitRecords, readRecords } from './read';
 import { scrollRecords } from './scroll';
 
-export const extraction: Handlers<ExtractionCalls> = {
+export const extractHandlers: Handlers<ExtractionCalls> = {
   ReadRecords: readRecords,
   InferRecords: inferRecords,
   ProbeRecords: probeRecords,

@@ -1,6 +1,6 @@
 // What one action does to the DOM, as far as settling needs to know.
 import type { SideEffect } from '../../../protocol';
-import { takesText } from '../acting/fields';
+import { takesText } from '../input/fields';
 import { focusedElement, rootOf } from '../dom';
 import { mutationListeners } from '../watching';
 import { ContentChanges } from './content-changes';

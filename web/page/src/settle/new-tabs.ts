@@ -1,7 +1,7 @@
 // Chrome raises its window for any tab that a page opens, even in the background. So the default action of a link or
 // form that would open one is held, and the extension opens the tab instead. The page's handlers see the plain click.
 import type { NewTabRequest } from '../../../protocol';
-import { afterPage } from '../acting/events';
+import { afterPage } from '../input/events';
 
 /** Chrome's popup blocker allows one for each press, and an action has few presses. */
 const MAX_NEW_TABS = 3;

@@ -1,9 +1,9 @@
 // What is worth remembering of an element: what a person would know it by, and nothing that a build generates.
 import type { Fingerprint } from '../../../protocol';
 import { attribute, CONTROL_ROLES, isVisible, lineageOf, nameOf, roleOf, shorten, tagOf, tidy } from '../dom';
-import { recordOf } from '../seeing/context';
-import { isStable } from '../seeing/locators';
-import { textOf } from '../seeing/text';
+import { recordOf } from '../outline/context';
+import { isStable } from '../outline/locators';
+import { textOf } from '../outline/text';
 
 export const LONGEST_NAME = 100;
 const ATTRIBUTES = ['id', 'name', 'href', 'placeholder', 'autocomplete', 'title', 'type'];

@@ -3,7 +3,7 @@ import type { FieldValue, Likeness, ReadField } from '../../../protocol';
 import { attribute, isSensitive, MASKED, nameOf, roleOf, shorten, tidy } from '../dom';
 import { editorFedBy } from '../dom/editors';
 import { elementOf } from '../nodes';
-import { nextFrame, tasksDrained } from '../settling/rendering';
+import { nextFrame, tasksDrained } from '../settle/rendering';
 import { untilIdle } from '../watching';
 import { boxesFrom, isTextControl, kindOf } from './fields';
 import { isSelected, optionsInside } from './options';

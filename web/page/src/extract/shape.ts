@@ -1,7 +1,7 @@
 // The fields that a sample of records have, found by descending through all of them together.
 import type { FieldSpec } from '../../../protocol';
 import { attribute, childrenOf, shadowRootOf, tagOf } from '../dom';
-import { UNDRAWN_TAGS } from '../seeing/limits';
+import { UNDRAWN_TAGS } from '../outline/limits';
 import { Fields } from './fields';
 import { classesOf, stepOf } from './groups';
 import type { Records } from './records';

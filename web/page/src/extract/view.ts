@@ -3,7 +3,7 @@ import type { NodeId } from '../../../protocol';
 import { isRendered, isVisible, parentOf, queryAll, scopesIn, tidy } from '../dom';
 import { look, pageSight, type Look, type Sight } from '../dom/visibility';
 import { idOf } from '../nodes';
-import { renderVisible, shownValue, type Renderer } from '../seeing/visible';
+import { renderVisible, shownValue, type Renderer } from '../outline/visible';
 
 export class View {
   readonly scopes = scopesIn(document);

@@ -2,9 +2,9 @@ import type { Handlers } from '../../../handlers';
 import type { Fingerprint, ListSuspects, LocatingCalls, Portrait, Suspects } from '../../../protocol';
 import { CONTROL_ROLES, describe, isSensitive, isVisible, queryAll, roleOf, scopesIn, tagOf, type Scope } from '../dom';
 import { elementOf } from '../nodes';
-import { contextOf, recordOf } from '../seeing/context';
-import { anchorOf, inQuotes, locatorsOf } from '../seeing/locators';
-import { isUsable, select } from '../seeing/select';
+import { contextOf, recordOf } from '../outline/context';
+import { anchorOf, inQuotes, locatorsOf } from '../outline/locators';
+import { isUsable, select } from '../outline/select';
 import { fingerprintOf, isNear, kindOf, labelOf, rowTextsOf, sectionOf } from './fingerprint';
 
 /** Every action is recorded, and must not wait for a search of a larger document. */
@@ -86,7 +86,7 @@ function listSuspects({ locator: { locators, fingerprint }, widely }: ListSuspec
   return { listed, more: taken.length > MOST_SUSPECTS };
 }
 
-export const locating: Handlers<LocatingCalls> = {
+export const locatorHandlers: Handlers<LocatingCalls> = {
   PortrayElement: ({ node, thorough }) => portray(elementOf(node), thorough),
   ListSuspects: listSuspects,
   CountSignInFields() {
