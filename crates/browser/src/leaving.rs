@@ -6,7 +6,7 @@ use std::{sync::Arc, time::Duration};
 use futures_util::future::join_all;
 use tabwright_protocol::{
     ErrorCode,
-    page::settle::{EndAction, ObjectsToLeaving},
+    page::settle::{BlocksUnload, EndAction},
 };
 use tokio::time::timeout;
 use url::Url;
@@ -84,7 +84,7 @@ impl Page {
         self.tab().tell_scripts(&EndAction {});
         let asking = self.followed_documents().into_iter().map(async |document| {
             let patience = if document.parent.is_none() { PATIENCE } else { FRAME_TIMEOUT };
-            match timeout(patience, self.call(&document, &ObjectsToLeaving {})).await {
+            match timeout(patience, self.call(&document, &BlocksUnload {})).await {
                 Ok(Err(failure)) if failure.code() == ErrorCode::DialogOpen => Err(failure),
                 Err(_) if document.parent.is_none() => Err(BrowserError::Unresponsive.into()),
                 answer => Ok(matches!(answer, Ok(Ok(true)))),

@@ -9,7 +9,7 @@ use std::{
 use indexmap::IndexMap;
 use tabwright_protocol::page::{
     NodeId,
-    outline::{Described, Mark},
+    outline::{ElementDescription, LineElement},
 };
 use url::Url;
 
@@ -119,13 +119,13 @@ impl RefTable {
 
 impl Page {
     /// Gives an element its ref, or finds the one that it has.
-    pub fn element(&self, document: &Document, described: Described) -> Element {
-        let Described { node, role, name, guessed } = described;
-        let reference = self.mint(document, &Mark(node, role.clone(), name.clone()));
+    pub fn element(&self, document: &Document, described: ElementDescription) -> Element {
+        let ElementDescription { node, role, name, guessed } = described;
+        let reference = self.mint(document, &LineElement(node, role.clone(), name.clone()));
         Element { document: document.clone(), node, reference, role, name, guessed }
     }
 
-    pub(crate) fn mint(&self, document: &Document, Mark(node, role, name): &Mark) -> Ref {
+    pub(crate) fn mint(&self, document: &Document, LineElement(node, role, name): &LineElement) -> Ref {
         let table = self.tab().state::<RefTable>();
         let table = &mut *table.lock();
         if !table.documents.contains_key(&document.id) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ErrorCode,
-    question::{Asking, FormEvent, Question},
+    question::{ElicitationMode, FormEvent, Question},
 };
 
 /// Which tools an agent may list and call.
@@ -82,7 +82,7 @@ pub enum AgentHello {
     Join {
         version: Version,
         identity: AgentIdentity,
-        stay: Stay,
+        stay: AgentLifetime,
     },
     /// Asks for a `HubStatus`.
     Status,
@@ -93,13 +93,13 @@ pub enum AgentHello {
 /// When an agent leaves the hub.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stay {
+pub enum AgentLifetime {
     WhileConnected,
     /// For callers that connect anew for each call: the agent leaves after a long pause.
     BetweenCalls,
 }
 
-impl Stay {
+impl AgentLifetime {
     /// For such a caller, once it has called `tool`.
     pub fn after(tool: &str) -> Self {
         if tool == "done" { Self::WhileConnected } else { Self::BetweenCalls }
@@ -108,7 +108,7 @@ impl Stay {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Admission {
+pub enum JoinResult {
     Joined,
     /// The hub is older than the agent and is making way. The agent should start its own.
     Retiring,
@@ -125,7 +125,7 @@ pub struct ToolCall {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ToHub {
-    Call { id: u64, call: ToolCall, asking: Option<Asking> },
+    Call { id: u64, call: ToolCall, asking: Option<ElicitationMode> },
     Cancel { id: u64 },
     Form(FormEvent),
 }

@@ -6,9 +6,10 @@ use ts_rs::TS;
 /// How an agent's client can put a question to the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Asking {
+pub enum ElicitationMode {
     /// While the call waits.
-    Meanwhile,
+    #[serde(rename = "meanwhile")]
+    DuringCall,
     /// By ending the call, and repeating it with the answer. That is safe only before the call has had any effect.
     ByRepeating,
 }

@@ -1,7 +1,7 @@
 //! A short-lived agent, by which `setup` and `doctor` try the path that real agents take.
 
 use tabwright_hub::link::Link;
-use tabwright_protocol::agent::{AgentIdentity, Stay, ToolCall, ToolResult, ToolSet};
+use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, ToolCall, ToolResult, ToolSet};
 use tabwright_tools::Caller;
 
 use crate::Context;
@@ -13,7 +13,7 @@ impl Probe {
         let id = format!("{name} {} {profile:?}", std::process::id());
         let profile = profile.map(Into::into);
         let identity = AgentIdentity { id, name: name.into(), tools: ToolSet::All, profile, door: Default::default() };
-        Self(Link::new(context.hub_finder(), identity, Stay::WhileConnected))
+        Self(Link::new(context.hub_finder(), identity, AgentLifetime::WhileConnected))
     }
 
     pub async fn call(&self, tool: &str, arguments: &[(&str, &str)]) -> ToolResult {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tabwright_hub::link::Link;
 use tabwright_protocol::{
     ErrorCode,
-    agent::{AgentIdentity, Progress, Stay, ToolCall, ToolResult, ToolSet},
+    agent::{AgentIdentity, AgentLifetime, Progress, ToolCall, ToolResult, ToolSet},
     handshake::Token,
 };
 use tabwright_tools::{Caller, Macro};
@@ -48,7 +48,7 @@ impl Replay {
     pub fn new(context: &Context, name: &str, workflow: Macro, profile: Option<String>) -> Self {
         let (id, name) = (Token::random().to_hex(), format!("run {name}"));
         let identity = AgentIdentity { id, name, tools: ToolSet::All, profile, door: Default::default() };
-        Self { workflow, link: Link::new(context.hub_finder(), identity, Stay::WhileConnected) }
+        Self { workflow, link: Link::new(context.hub_finder(), identity, AgentLifetime::WhileConnected) }
     }
 
     pub async fn run(&self, inputs: &IndexMap<String, String>, file: Option<&str>, shows_steps: bool) -> ToolResult {

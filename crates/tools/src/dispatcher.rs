@@ -8,7 +8,7 @@ use tabwright_browser::{BrowserError, Failure, Fault, Gate, Ownership, Page, Res
 use tabwright_protocol::{
     ErrorCode,
     agent::{AgentIdentity, ToolResult},
-    question::Asking,
+    question::ElicitationMode,
 };
 use tabwright_state::{Agent, Effect, State, TabHandle, Turn};
 use tokio::sync::watch;
@@ -146,7 +146,7 @@ impl Dispatcher {
         // The workflow reports its own progress.
         let caller = Caller { progress: Arc::new(drop), ..workflow.caller.clone() };
         // A client that asks by repeating the call would repeat the steps before this one.
-        let asker = caller.asker.clone().filter(|asker| asker.asking == Asking::Meanwhile);
+        let asker = caller.asker.clone().filter(|asker| asker.asking == ElicitationMode::DuringCall);
         let gate = CallGate::new(&self.state, &workflow.agent, asker);
         let outcome = self.run_through(gate.clone(), &workflow.agent, Parsed { take, ..parsed }, caller).await;
         workflow.gate.note_step(&gate);

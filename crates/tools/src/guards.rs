@@ -5,7 +5,7 @@ use tabwright_browser::{Destination, Document, Navigation, Result, Settled};
 use tabwright_policy::Site;
 use tabwright_protocol::{
     ErrorCode,
-    page::secrets::{Reservation, Reserve},
+    page::secrets::{Reservation, ReserveDocument},
 };
 use tabwright_state::Effect;
 
@@ -44,7 +44,7 @@ impl Call {
         let (page, reachable) = (self.page()?, self.same_site_documents(document)?);
         let reserving = reachable.iter().filter(|other| page.admits(other)).map(async |other| {
             // A frame that has gone holds nothing.
-            page.call(other, &Reserve { reservation }).await.or_else(|failure| match page.is_current(other) {
+            page.call(other, &ReserveDocument { reservation }).await.or_else(|failure| match page.is_current(other) {
                 true => Err(failure),
                 false => Ok(true),
             })

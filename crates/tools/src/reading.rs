@@ -6,10 +6,10 @@ use crate::call::Call;
 
 impl Call {
     /// Runs `read` on the element that `selector` names, or on the whole page without one.
-    pub async fn read_within<T, Reading: Future<Output = Result<T>>>(
+    pub async fn read_within<T, Read: Future<Output = Result<T>>>(
         &self,
         selector: Option<&str>,
-        read: impl FnOnce(Option<Element>) -> Reading,
+        read: impl FnOnce(Option<Element>) -> Read,
     ) -> Result<T> {
         let Some(selector) = selector.filter(|selector| !selector.trim().is_empty()) else { return read(None).await };
         let page = self.page()?;

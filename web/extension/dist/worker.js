@@ -1,4 +1,4 @@
-const BUILD_STAMP = "6b540434fb7fd5bf";
+const BUILD_STAMP = "1e835846bc8303b7";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -679,9 +679,9 @@ var debuggerCalls = {
   RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
   OpenInBackground: ({ openerId, request }) => openInBackground(openerId, request),
   // Chrome may also keep a session and refuse its commands.
-  WasDropped: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
-  ReviveTab: ({ tabId }) => reviveTab(tabId),
-  async FindMissingSize({ tabId }) {
+  WasDetachedByChrome: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
+  RestoreDiscardedTab: ({ tabId }) => reviveTab(tabId),
+  async ReadDiscardedTabSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;
     const [shown] = await chrome.tabs.query({ windowId, active: true });
@@ -924,7 +924,7 @@ var ANSWER_LIMIT_MS = 15e3;
 var waiting2 = /* @__PURE__ */ new Map();
 var lastTicket2 = 0;
 var personCalls = {
-  ShowAttention: ({ pause: pause2, requests: requests2 }) => Promise.all([adoptPause(pause2), showRequests(requests2)]),
+  ShowRequests: ({ pause: pause2, requests: requests2 }) => Promise.all([adoptPause(pause2), showRequests(requests2)]),
   Notify: ({ changes }) => announceLoosening(changes),
   AnswerPerson: (answer2) => waiting2.get(answer2.ticket)?.(answer2)
 };

@@ -19,8 +19,8 @@ impl Hands<'_> {
         }
         let mut options = self.options(open, &entry.values).await?;
         let chosen = chosen_among(open, &entry.values, &mut options)?;
-        let surplus = options.surplus.iter().filter(|_| multiple && !entry.append);
-        for choice in chosen.iter().filter(|choice| !choice.selected).chain(surplus) {
+        let extra_selected = options.extra_selected.iter().filter(|_| multiple && !entry.append);
+        for choice in chosen.iter().filter(|choice| !choice.selected).chain(extra_selected) {
             self.click_choice(open, choice).await?;
         }
         let value = self.read(&open.element, &open.reading(None)).await?;

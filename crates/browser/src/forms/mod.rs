@@ -6,7 +6,9 @@ mod slider;
 mod text;
 
 pub use error::FormError;
-use tabwright_protocol::page::input::{Commit, Field, FieldKind, FieldValue, Likeness, OpenField, ReadField, SetField};
+use tabwright_protocol::page::input::{
+    Commit, Field, FieldKind, FieldValue, InspectField, ReadField, SetField, ValueMatch,
+};
 
 use crate::{
     Element, Result,
@@ -69,7 +71,7 @@ impl Hands<'_> {
         let reveals = |element: &Element| self.page.reveals_secrets(&element.document);
         let field = match self.early_sight_of(subject.element.node) {
             Some(Sight::ToFill(field)) => field,
-            _ => self.when_ready(subject, |it| OpenField { node: it.node, reveal: reveals(it) }).await?,
+            _ => self.when_ready(subject, |it| InspectField { node: it.node, reveal: reveals(it) }).await?,
         };
         let element = self.page.element(&subject.element.document, field.element.clone());
         if field.read_only {
@@ -176,9 +178,9 @@ impl Filled {
 
     fn refusal(&self) -> Option<FormError> {
         let value = self.value.as_ref().filter(|_| self.check.is_some())?;
-        let refused = match value.likeness {
-            Likeness::Same | Likeness::Reformatted | Likeness::Cut => false,
-            Likeness::Contains | Likeness::Different => !value.changed || value.length == 0,
+        let refused = match value.value_match {
+            ValueMatch::Same | ValueMatch::Reformatted | ValueMatch::Cut => false,
+            ValueMatch::Contains | ValueMatch::Different => !value.changed || value.length == 0,
         };
         refused.then(|| FormError::refused(&self.field, value))
     }

@@ -3,7 +3,7 @@
 use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
-    input::{Caret, Commit, FieldKind, FieldValue, Likeness, ReadField, Readiness, TakeFocus},
+    input::{Actionability, Caret, Commit, FieldKind, FieldValue, FocusElement, ReadField, ValueMatch},
 };
 
 use super::{Entry, Filled, Open};
@@ -59,7 +59,7 @@ impl Hands<'_> {
         let regains = *self.regains.lock();
         let mut outcome = attempt().await;
         self.regain().await;
-        let is_same = |value: &FieldValue| value.likeness == Likeness::Same;
+        let is_same = |value: &FieldValue| value.value_match == ValueMatch::Same;
         let has_arrived = outcome.as_ref().is_ok_and(|(_, value)| value.as_ref().is_some_and(is_same));
         if *self.regains.lock() > regains && !entry.append && !has_arrived {
             // The text may have been lost with the debugger. Only the field can tell.
@@ -73,7 +73,7 @@ impl Hands<'_> {
         if let Some(pick) = &entry.pick {
             return self.pick(open, pick).await;
         }
-        if !may_be_masked || value.as_ref().is_none_or(|value| value.likeness != Likeness::Different) {
+        if !may_be_masked || value.as_ref().is_none_or(|value| value.value_match != ValueMatch::Different) {
             let is_last_read = entry.is_last && *self.regains.lock() == regains;
             return Ok(Filled { is_last_read, ..Filled::checked(&open.element, value, first_reading)? });
         }
@@ -102,7 +102,7 @@ impl Hands<'_> {
     async fn send_text(&self, open: &Open, node: NodeId, caret: Caret, text: &str, manner: Manner) -> Result<bool> {
         let document = &open.element.document;
         self.note_armed();
-        if let Readiness::Blocked(why) = self.ask(document, &TakeFocus { node, caret, exclusive: true }).await? {
+        if let Actionability::Blocked(why) = self.ask(document, &FocusElement { node, caret, exclusive: true }).await? {
             return Err(self.blocked(&open.element, document, why));
         }
         let press = async |keys| self.send_keys(document, self.key_events(&Chord::known(keys), Stroke::Press)).await;
@@ -120,7 +120,7 @@ impl Hands<'_> {
 
     async fn check_focus_stayed(&self, open: &Open) -> Result<()> {
         let document = &open.element.document;
-        match self.witnessed(document).await?.and_then(|seen| seen.stray) {
+        match self.witnessed(document).await?.and_then(|seen| seen.intercepted) {
             Some(by) => {
                 // The guard kept the text from the element that took the focus.
                 self.page.delivered.lock().characters = 0;

@@ -3,7 +3,7 @@
 use futures_util::future::try_join_all;
 use tabwright_protocol::page::{
     Point,
-    input::{FollowPress, Purpose, ReadGuard},
+    input::{PointerAction, ReadInterceptor, ReadTargetShift},
 };
 use tokio::time::Instant;
 
@@ -36,12 +36,12 @@ impl Hands<'_> {
         self.let_go();
         if let Place::At(point) = place {
             // The pointer's arrival may bring up something else at that point.
-            self.point_at(&self.aim_at_point(*point, Purpose::Hover).await?).await?;
+            self.point_at(&self.aim_at_point(*point, PointerAction::Hover).await?).await?;
         }
         let deadline = Instant::now() + READY_WITHIN;
-        let mut wary = false;
+        let mut check_stability = false;
         loop {
-            let aimed = self.aim_with_consent(place, Purpose::Press, wary).await?;
+            let aimed = self.aim_with_consent(place, PointerAction::Press, check_stability).await?;
             let release = self.send_click(&aimed, click).await?;
             let Aimed { element, document, .. } = aimed;
             let Some(seen) = self.checking(&document, click.is_last, self.witnessed(&document)).await? else {
@@ -52,17 +52,17 @@ impl Hands<'_> {
             if seen.button_down {
                 self.unless_interrupted(&document, self.page.send(&document, &release)).await?;
             }
-            match (seen.presses, seen.stray) {
+            match (seen.presses, seen.intercepted) {
                 // A page that has only just been shown takes no input until it has been drawn.
-                (0, None) if seen.dropped && Instant::now() < deadline => wary = true,
+                (0, None) if seen.dropped && Instant::now() < deadline => check_stability = true,
                 (0, None) if seen.dropped => return Err(InputError::Dropped.into()),
                 (0, None) => return Err(InputError::Unseen(element.to_string()).into()),
-                (0, Some(_)) if Instant::now() < deadline => wary = true,
+                (0, Some(_)) if Instant::now() < deadline => check_stability = true,
                 (0, Some(by)) => {
                     let by = self.page.element(&document, by).to_string();
                     return Err(InputError::Covered { target: element.to_string(), by }.into());
                 }
-                _ if seen.slipped => return Err(InputError::Slipped(element.to_string()).into()),
+                _ if seen.missed_click => return Err(InputError::Slipped(element.to_string()).into()),
                 (presses, _) => {
                     if presses < click.count.into() {
                         let line = format!("only {presses} of the {} presses reached it; then it moved", click.count);
@@ -74,10 +74,15 @@ impl Hands<'_> {
         }
     }
 
-    pub(super) async fn aim_with_consent(&self, place: &mut Place, purpose: Purpose, wary: bool) -> Result<Aimed> {
+    pub(super) async fn aim_with_consent(
+        &self,
+        place: &mut Place,
+        purpose: PointerAction,
+        check_stability: bool,
+    ) -> Result<Aimed> {
         let mut allowed = None;
         loop {
-            let aimed = self.aim(place, purpose, wary).await?;
+            let aimed = self.aim(place, purpose, check_stability).await?;
             let control = Some((aimed.document.id, aimed.spot.control.element.clone()));
             if control == allowed || !self.oversee_press(&aimed.document, &aimed.spot.control).await? {
                 self.overseer.aimed(&aimed.element, Some((aimed.on_top, aimed.bounds))).await;
@@ -102,7 +107,7 @@ impl Hands<'_> {
         if aimed.spot.leaves_field {
             let drift = async {
                 try_join_all(sent.drain(..)).await?;
-                self.page.call(document, &FollowPress {}).await
+                self.page.call(document, &ReadTargetShift {}).await
             };
             let drift = self.unless_interrupted(document, drift).await?.unwrap_or_default();
             point = Point { x: point.x + drift.x, y: point.y + drift.y };
@@ -124,7 +129,7 @@ impl Hands<'_> {
         let page = self.page.clone();
         tokio::spawn(async move {
             page.tab().until(|live| live.dialogs.unanswered().is_none().then_some(())).await;
-            if page.call(&document, &ReadGuard { disarm: true }).await.is_ok_and(|seen| seen.button_down) {
+            if page.call(&document, &ReadInterceptor { disarm: true }).await.is_ok_and(|seen| seen.button_down) {
                 drop(page.send(&document, &release).await);
             }
         });
@@ -135,7 +140,7 @@ impl Hands<'_> {
         if self.mouse(|mouse| mouse.held.is_some()) {
             return self.carry(place, None, None, Default::default()).await;
         }
-        let aimed = self.aim(place, Purpose::Hover, false).await?;
+        let aimed = self.aim(place, PointerAction::Hover, false).await?;
         self.overseer.aimed(&aimed.element, Some((aimed.on_top, aimed.bounds))).await;
         self.point_at(&aimed).await?;
         Ok(aimed.element)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabwright_protocol::page::{
     Point,
-    input::{AimDrop, AwaitFrames, Purpose, Side},
+    input::{AwaitFrames, FindDropPoint, PointerAction, Side},
 };
 use tokio::time::Instant;
 
@@ -31,7 +31,7 @@ impl Hands<'_> {
     pub async fn drag(&self, from: &mut Place, to: &mut Place, side: Option<Side>, drag: Drag) -> Result<[Element; 2]> {
         // Nothing is picked up unless there is somewhere to put it.
         if matches!(to, Place::At(_)) || matches!(from, Place::On(_)) {
-            self.aim(to, Purpose::Hover, false).await?;
+            self.aim(to, PointerAction::Hover, false).await?;
         }
         let source = self.grab(from, drag.modifiers, false).await?;
         let given_up = || Some(format!("pressed the button on {source} and moved, then let go without dropping it"));
@@ -51,7 +51,7 @@ impl Hands<'_> {
         let here = self.mouse(|mouse| mouse.held.as_ref().and(mouse.at)).ok_or(InputError::NothingHeld)?;
         let touched = match place {
             Some(mut place) => self.carry(&mut place, side, None, drag).await?,
-            None => self.aim_at_point(here, Purpose::Hover).await?.element,
+            None => self.aim_at_point(here, PointerAction::Hover).await?.element,
         };
         self.release(drag.modifiers).await?;
         Ok(touched)
@@ -59,7 +59,7 @@ impl Hands<'_> {
 
     async fn grab(&self, place: &mut Place, modifiers: Modifiers, lasting: bool) -> Result<Element> {
         self.let_go();
-        let aimed = self.aim_with_consent(place, Purpose::Grab, false).await?;
+        let aimed = self.aim_with_consent(place, PointerAction::Grab, false).await?;
         // A drag may cross frames, so all of it goes through the top document.
         self.let_routing_catch_up().await?;
         let (top, modifiers) = (self.page.top()?, modifiers | self.held_modifiers());
@@ -70,7 +70,7 @@ impl Hands<'_> {
         self.unless_interrupted(&top, self.page.send(&top, &pressed(aimed.on_top, modifiers, Button::Left, 1))).await?;
 
         let target = aimed.element.to_string();
-        match self.witnessed(&aimed.document).await?.map(|seen| (seen.presses, seen.stray)) {
+        match self.witnessed(&aimed.document).await?.map(|seen| (seen.presses, seen.intercepted)) {
             Some((0, None)) => Err(InputError::Unseen(target).into()),
             Some((0, Some(by))) => {
                 Err(InputError::Covered { target, by: self.page.element(&aimed.document, by).to_string() }.into())
@@ -93,7 +93,7 @@ impl Hands<'_> {
     ) -> Result<Element> {
         let element = match place {
             Place::At(point) => {
-                let element = self.aim_at_point(*point, Purpose::Hover).await?.element;
+                let element = self.aim_at_point(*point, PointerAction::Hover).await?.element;
                 self.glide(*point, drag).await?;
                 return Ok(element);
             }
@@ -106,7 +106,7 @@ impl Hands<'_> {
         }
         let dragged = dragged.filter(|it| it.document.id == element.document.id).map(|it| it.node);
         for round in 0..=MOST_CORRECTIONS {
-            let spot = self.page.call(&element.document, &AimDrop { node: element.node, side, dragged }).await;
+            let spot = self.page.call(&element.document, &FindDropPoint { node: element.node, side, dragged }).await;
             let spot = match spot {
                 Ok(spot) if round == 0 || spot.misplaced => spot,
                 Err(_) if round == 0 => return Err(self.page.stale(&element).await),
@@ -114,7 +114,7 @@ impl Hands<'_> {
             };
             let point = self.page.placement(&element.document).await?.point(spot.point);
             self.let_routing_catch_up().await?;
-            self.aim_at_point(point, Purpose::Hover).await?;
+            self.aim_at_point(point, PointerAction::Hover).await?;
             self.glide(point, if round == 0 { drag } else { Drag { duration: Duration::ZERO, ..drag } }).await?;
             if side.is_none() {
                 break;
@@ -139,7 +139,7 @@ impl Hands<'_> {
 
     /// Skips a point that is over a closed frame.
     async fn step(&self, point: Point, modifiers: Modifiers) -> Result<()> {
-        if self.has_closed_frames() && self.aim_at_point(point, Purpose::Hover).await.is_err() {
+        if self.has_closed_frames() && self.aim_at_point(point, PointerAction::Hover).await.is_err() {
             return Ok(());
         }
         let (top, modifiers) = (self.page.top()?, modifiers | self.held_modifiers());

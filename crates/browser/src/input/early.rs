@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
-    input::{Aim, Field, OpenField, Purpose, Readiness, Spot},
+    input::{ActionPoint, Actionability, CheckActionability, Field, InspectField, PointerAction},
 };
 use tokio::time::Instant;
 
@@ -16,7 +16,7 @@ use crate::{Element, Result, Target};
 const GOOD_FOR: Duration = Duration::from_millis(50);
 
 pub(crate) enum Sight {
-    ToPress(Spot),
+    ToPress(ActionPoint),
     ToFill(Field),
 }
 
@@ -40,7 +40,9 @@ impl Hands<'_> {
         let Element { document, node, .. } = subject.element.clone();
         let aim = async {
             self.note_armed();
-            self.page.call(&document, &Aim { node, purpose: Purpose::Press, wary: false }).await
+            self.page
+                .call(&document, &CheckActionability { node, purpose: PointerAction::Press, check_stability: false })
+                .await
         };
         join(self.check(subject.clone()), self.look_early(&subject.element, aim, Sight::ToPress)).await.0
     }
@@ -48,7 +50,7 @@ impl Hands<'_> {
     /// For a `fill` that follows at once. Gives the subject as it is now.
     pub async fn open_early(&self, subject: Subject) -> Result<Subject> {
         let element = &subject.element;
-        let open = OpenField { node: element.node, reveal: self.page.reveals_secrets(&element.document) };
+        let open = InspectField { node: element.node, reveal: self.page.reveals_secrets(&element.document) };
         let look = self.look_early(element, self.page.call(&element.document, &open), Sight::ToFill);
         join(self.check(subject.clone()), look).await.0
     }
@@ -62,12 +64,12 @@ impl Hands<'_> {
     async fn look_early<T>(
         &self,
         Element { document, node, .. }: &Element,
-        look: impl Future<Output = Result<Readiness<T>>>,
+        look: impl Future<Output = Result<Actionability<T>>>,
         sight: fn(T) -> Sight,
     ) {
         let asked = Instant::now();
         if self.page.gate().check_input(&document.site).is_ok()
-            && let Ok(Readiness::Ready(seen)) = look.await
+            && let Ok(Actionability::Ready(seen)) = look.await
         {
             *self.early.lock() = Some(EarlyLook { node: *node, asked, sight: sight(seen) });
         }

@@ -1,7 +1,7 @@
 //! Pressing keys in whichever document has the focus.
 
 use futures_util::future::try_join_all;
-use tabwright_protocol::page::input::{AwaitFrames, Caret, Focus, Focused, ReadFocus, TakeFocus};
+use tabwright_protocol::page::input::{AwaitFrames, Caret, Focus, FocusElement, Focused, ReadFocus};
 use tokio::time::Instant;
 
 use super::{Chord, Hands, InputError, Modifiers, READY_WITHIN, Subject};
@@ -40,7 +40,7 @@ impl Hands<'_> {
     /// Other processes hear of the move a moment later, and until then keys would go where the focus was.
     pub(crate) async fn move_focus(&self, subject: &mut Subject) -> Result<()> {
         self.page.gate().check_input(&subject.element.document.site)?;
-        self.when_ready(subject, |it| TakeFocus { node: it.node, caret: Caret::Kept, exclusive: false }).await?;
+        self.when_ready(subject, |it| FocusElement { node: it.node, caret: Caret::Kept, exclusive: false }).await?;
         let deadline = Instant::now() + READY_WITHIN;
         while self.spans_processes()
             && !self.focused().await.is_ok_and(|(now, _)| now.id == subject.element.document.id)

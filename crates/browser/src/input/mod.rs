@@ -34,7 +34,9 @@ use tabwright_protocol::{
     Call, ErrorCode,
     page::{
         PageScript, Point, Rect,
-        input::{AwaitFrames, AwaitStir, Control, Field, NativeUi, ReadGuard, Readiness, Witnessed},
+        input::{
+            Actionability, AwaitFrames, AwaitMutation, Control, Field, HitTargetResult, NativeUi, ReadInterceptor,
+        },
     },
 };
 use tokio::time::Instant;
@@ -154,7 +156,7 @@ impl<'a> Hands<'a> {
     }
 
     pub(crate) async fn next_change(&self) -> Result<()> {
-        match self.page.call(&self.page.top()?, &AwaitStir {}).await {
+        match self.page.call(&self.page.top()?, &AwaitMutation {}).await {
             Err(failure) if !has_gone(&failure) => Err(failure),
             _ => Ok(()),
         }
@@ -163,14 +165,14 @@ impl<'a> Hands<'a> {
     /// Makes `call` of the subject's document until nothing is in its way.
     pub(crate) async fn when_ready<T, C>(&self, subject: &mut Subject, call: impl Fn(&Element) -> C) -> Result<T>
     where
-        C: Call<PageScript, Reply = Readiness<T>>,
+        C: Call<PageScript, Reply = Actionability<T>>,
     {
         let deadline = Instant::now() + subject.patience;
         loop {
             let element = &subject.element;
             let failure = match self.page.call(&element.document, &call(element)).await {
-                Ok(Readiness::Ready(ready)) => return Ok(ready),
-                Ok(Readiness::Blocked(obstruction)) => self.blocked(element, &element.document, obstruction),
+                Ok(Actionability::Ready(ready)) => return Ok(ready),
+                Ok(Actionability::Blocked(obstruction)) => self.blocked(element, &element.document, obstruction),
                 Err(failure) => failure,
             };
             self.bear_with(failure, subject, deadline).await?;
@@ -268,14 +270,14 @@ impl<'a> Hands<'a> {
     }
 
     /// Disarms the guard, and reports what it kept closed.
-    pub(crate) async fn witnessed(&self, document: &Document) -> Result<Option<Witnessed>> {
-        let seen = self.ask_after_input(document, &ReadGuard { disarm: true }).await?;
+    pub(crate) async fn witnessed(&self, document: &Document) -> Result<Option<HitTargetResult>> {
+        let seen = self.ask_after_input(document, &ReadInterceptor { disarm: true }).await?;
         *self.armed.lock() = seen.is_none();
         if let Some((field, message)) = seen.as_ref().and_then(|seen| seen.invalid.clone()) {
             let field = self.page.element(document, field).to_string();
             *self.refused_form.lock() = Some(InputError::FormInvalid { field, message });
         }
-        let line = match seen.as_ref().and_then(|seen| seen.kept_closed) {
+        let line = match seen.as_ref().and_then(|seen| seen.suppressed_ui) {
             Some(NativeUi::ContextMenu) => "the page has no menu of its own there, and Chrome's was kept closed",
             Some(NativeUi::Picker) => "Chrome's picker was kept closed; set the value with form_input",
             None => return Ok(seen),
@@ -307,7 +309,7 @@ impl<'a> Hands<'a> {
 
     fn disarm(&self) {
         if std::mem::take(&mut *self.armed.lock()) {
-            self.page.tab().tell_scripts(&ReadGuard { disarm: true });
+            self.page.tab().tell_scripts(&ReadInterceptor { disarm: true });
         }
     }
 

@@ -2,7 +2,7 @@
 
 use tabwright_protocol::page::{
     Point,
-    input::{BeginScroll, EndScroll, Purpose, Reveal, ScrollPosition},
+    input::{BeginScroll, EndScroll, PointerAction, ScrollIntoView, ScrollPosition},
 };
 
 use super::{Hands, Modifiers, Place, Subject, mouse::moved};
@@ -43,7 +43,7 @@ impl Hands<'_> {
                 Place::At(Point { x: viewport.width / 2.0, y: viewport.height / 2.0 })
             }
         };
-        let aimed = self.aim(&mut place, Purpose::Hover, false).await?;
+        let aimed = self.aim(&mut place, PointerAction::Hover, false).await?;
         self.overseer.aimed(&aimed.element, Some((aimed.on_top, aimed.bounds))).await;
         let (document, node) = (&aimed.document, Some(aimed.element.node));
         self.page.call(document, &BeginScroll { node, vertical, by: by.filter(|_| distance.is_infinite()) }).await?;
@@ -66,7 +66,7 @@ impl Hands<'_> {
     }
 
     pub async fn scroll_to(&self, subject: &mut Subject) -> Result<()> {
-        self.when_ready(subject, |element| Reveal { node: element.node }).await?;
+        self.when_ready(subject, |element| ScrollIntoView { node: element.node }).await?;
         // A cross-site frame's parents scroll a moment after it.
         self.let_routing_catch_up().await?;
         self.overseer.aimed(&subject.element, None).await;

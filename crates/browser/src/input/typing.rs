@@ -1,7 +1,7 @@
 //! Entering and selecting text.
 
 use futures_util::future::try_join3;
-use tabwright_protocol::page::input::{Commit, Field, FieldKind, FieldValue, ReadField, Readiness, SelectText};
+use tabwright_protocol::page::input::{Actionability, Commit, Field, FieldKind, FieldValue, ReadField, SelectText};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Chord, Hands, InputError, Modifiers, Partway, Stroke, Subject, keys::Key};
@@ -123,8 +123,8 @@ impl Hands<'_> {
                 found
             }
             None => match self.page.call(&self.page.top()?, &select(None)).await? {
-                Readiness::Ready(found) => found,
-                Readiness::Blocked(_) => 0,
+                Actionability::Ready(found) => found,
+                Actionability::Blocked(_) => 0,
             },
         };
         if found == 0 { Err(InputError::NoSuchText(text.unwrap_or_default().into()).into()) } else { Ok(found) }

@@ -1,6 +1,6 @@
 //! Which of a page's elements a locator means, if it is clear. A wrong choice acts on the wrong thing, so doubt is no.
 
-use tabwright_protocol::page::locators::{Fingerprint, Locator, Suspect};
+use tabwright_protocol::page::locators::{Fingerprint, Locator, LocatorCandidate};
 
 use super::likeness::{contradicts, likeness};
 
@@ -18,7 +18,7 @@ pub enum Choice {
 }
 
 /// Hidden ones count only if there is no other, as with a file input.
-fn those(suspects: &[Suspect], fits: impl Fn(&Suspect) -> bool) -> Vec<usize> {
+fn those(suspects: &[LocatorCandidate], fits: impl Fn(&LocatorCandidate) -> bool) -> Vec<usize> {
     let mut fitting: Vec<_> = (0..suspects.len()).filter(|&index| fits(&suspects[index])).collect();
     if fitting.iter().any(|&index| suspects[index].candidate.visible) {
         fitting.retain(|&index| suspects[index].candidate.visible);
@@ -26,7 +26,7 @@ fn those(suspects: &[Suspect], fits: impl Fn(&Suspect) -> bool) -> Vec<usize> {
     fitting
 }
 
-pub fn choose(locator: &Locator, suspects: &[Suspect]) -> Choice {
+pub fn choose(locator: &Locator, suspects: &[LocatorCandidate]) -> Choice {
     let Some(was) = &locator.fingerprint else { return by_selectors(locator, suspects) };
     let selectors = || locator.locators.iter().enumerate();
     for (index, _) in selectors().filter(|(_, selector)| is_test_id(selector)) {
@@ -60,7 +60,7 @@ pub fn choose(locator: &Locator, suspects: &[Suspect]) -> Choice {
     }
 }
 
-fn is_another(was: &Fingerprint, suspect: &Suspect) -> bool {
+fn is_another(was: &Fingerprint, suspect: &LocatorCandidate) -> bool {
     let differs = |key: &str| was.attributes.get(key) != suspect.fingerprint.attributes.get(key);
     differs("name") || differs("type") || differs("href")
 }
@@ -74,7 +74,7 @@ fn is_path(selector: &str) -> bool {
 }
 
 /// The first selector that has exactly one visible match, or an `nth`.
-fn by_selectors(locator: &Locator, suspects: &[Suspect]) -> Choice {
+fn by_selectors(locator: &Locator, suspects: &[LocatorCandidate]) -> Choice {
     let mut choice = Choice::Missing;
     for index in 0..locator.locators.len() {
         let matches = those(suspects, |suspect| suspect.matched_by.contains(&index) && suspect.candidate.visible);
@@ -89,7 +89,7 @@ fn by_selectors(locator: &Locator, suspects: &[Suspect]) -> Choice {
 }
 
 /// For when nothing has the fingerprint's name any more.
-pub fn heal(was: &Fingerprint, suspects: &[Suspect]) -> Choice {
+pub fn heal(was: &Fingerprint, suspects: &[LocatorCandidate]) -> Choice {
     let visible = suspects.iter().enumerate().filter(|(_, suspect)| suspect.candidate.visible);
     let scores: Vec<_> = visible.map(|(index, suspect)| (index, likeness(was, &suspect.fingerprint))).collect();
     let best = scores.iter().map(|(_, score)| *score).fold(0.0, f64::max);
@@ -106,7 +106,7 @@ pub fn heal(was: &Fingerprint, suspects: &[Suspect]) -> Choice {
 mod tests {
     use tabwright_protocol::page::{
         NodeId,
-        outline::{Candidate, Described},
+        outline::{Candidate, ElementDescription},
     };
 
     use super::*;
@@ -118,10 +118,10 @@ mod tests {
         Fingerprint { role: "button".into(), name: name.into(), attributes, ..Fingerprint::default() }
     }
 
-    fn suspect(text: &str, matched_by: &[usize]) -> Suspect {
-        let element = Described { node: NodeId(1), role: "button".into(), name: text.into(), guessed: false };
+    fn suspect(text: &str, matched_by: &[usize]) -> LocatorCandidate {
+        let element = ElementDescription { node: NodeId(1), role: "button".into(), name: text.into(), guessed: false };
         let candidate = Candidate { element, visible: true, context: String::new() };
-        Suspect { candidate, fingerprint: button(text), matched_by: matched_by.into() }
+        LocatorCandidate { candidate, fingerprint: button(text), matched_by: matched_by.into() }
     }
 
     fn recorded(name: &str, look_alikes: usize, locators: &[&str]) -> Locator {

@@ -11,8 +11,11 @@ use tabwright_protocol::{
     ErrorCode,
     page::{
         Rect,
-        input::{AwaitStir, MeasureElement},
-        locators::{CountSignInFields, ListSuspects, Locator, Portrait, PortrayElement, SignInFields, Suspect},
+        input::{AwaitMutation, MeasureElement},
+        locators::{
+            CountSignInFields, ListLocatorCandidates, Locator, LocatorCandidate, RecordLocator, RecordedLocator,
+            SignInFields,
+        },
     },
 };
 use tokio::time::Instant;
@@ -65,8 +68,8 @@ pub fn describe_locator(locator: &Locator) -> String {
 
 impl Page {
     /// Unless `thorough`, a large document gives only a fingerprint.
-    pub async fn portray(&self, element: &Element, thorough: bool) -> Result<Portrait> {
-        let mut portrait = self.call(&element.document, &PortrayElement { node: element.node, thorough }).await?;
+    pub async fn portray(&self, element: &Element, thorough: bool) -> Result<RecordedLocator> {
+        let mut portrait = self.call(&element.document, &RecordLocator { node: element.node, thorough }).await?;
         if thorough {
             let locators = &mut portrait.locator.locators;
             let unique = join_all(locators.iter().map(|locator| self.is_unique_across_frames(locator))).await;
@@ -104,7 +107,7 @@ impl Page {
                 Choice::Missing if began.elapsed() >= APPEARS_WITHIN => {
                     return Err(LocateError::Missing(describe_locator(locator)).into());
                 }
-                Choice::Missing => match self.call(&self.top()?, &AwaitStir {}).await {
+                Choice::Missing => match self.call(&self.top()?, &AwaitMutation {}).await {
                     Err(failure) if !has_gone(&failure) => return Err(failure),
                     _ => {}
                 },
@@ -113,8 +116,12 @@ impl Page {
     }
 
     /// Those of every admitted frame, each with its document, and whether some were left out.
-    async fn suspects(&self, locator: &Locator, widely: bool) -> Result<(Vec<Document>, Vec<Suspect>, bool)> {
-        let (top, call) = (self.top()?, ListSuspects { locator: locator.clone(), widely });
+    async fn suspects(
+        &self,
+        locator: &Locator,
+        any_name: bool,
+    ) -> Result<(Vec<Document>, Vec<LocatorCandidate>, bool)> {
+        let (top, call) = (self.top()?, ListLocatorCandidates { locator: locator.clone(), any_name });
         let mut searched = self.documents();
         searched.retain(|document| document.id == top.id || self.admits(document));
         let answers =

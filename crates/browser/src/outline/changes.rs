@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tabwright_protocol::page::outline::{ChangeLine, Changes, Moment, ReadChanges};
+use tabwright_protocol::page::outline::{ChangeLine, ChangeTiming, Changes, ReadChanges};
 
 use super::{
     Frame,
@@ -17,9 +17,9 @@ const NOTE_CHARS: usize = 60;
 impl Page {
     /// `+`, `-` and `~` lines for what has changed since the last outline or the last call of this. Empty if nothing
     /// has, or if the top document has never been read.
-    pub async fn changes(&self, moment: Moment, budget: usize) -> Result<String> {
+    pub async fn changes(&self, moment: ChangeTiming, budget: usize) -> Result<String> {
         let top = self.top()?;
-        if moment == Moment::Afterwards && !self.has_script(&top) {
+        if moment == ChangeTiming::Afterwards && !self.has_script(&top) {
             return Ok(String::new());
         }
         // A frame is news only on a page that has been read.
@@ -28,7 +28,8 @@ impl Page {
             .through_frames(&top, &|document| {
                 let all_if_new = document.parent.is_some() && top_was_read.load(Ordering::Relaxed);
                 Box::pin(async move {
-                    let mut changes = self.read(&document, |terms| ReadChanges { terms, all_if_new, moment }).await?;
+                    let mut changes =
+                        self.read(&document, |settings| ReadChanges { settings, all_if_new, moment }).await?;
                     top_was_read.fetch_or(document.parent.is_none() && !changes.is_first, Ordering::Relaxed);
                     let frames = std::mem::take(&mut changes.frames);
                     Ok((changes, frames))

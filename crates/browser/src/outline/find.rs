@@ -1,6 +1,6 @@
 //! Searching the outline by plain words.
 
-use tabwright_protocol::page::outline::{FindElements, Finding};
+use tabwright_protocol::page::outline::{FindElements, FindResult};
 
 use super::{Frame, line::fill};
 use crate::{Element, Page, Result, refs::defused, text::origin_of};
@@ -26,7 +26,7 @@ impl Page {
             .through_frames(&start, &|document| {
                 let scope = scope.filter(|_| document.id == first);
                 Box::pin(async move {
-                    let call = |terms| FindElements { terms, query: query.to_owned(), scope, limit };
+                    let call = |settings| FindElements { settings, query: query.to_owned(), scope, limit };
                     let findings = self.read(&document, call).await?;
                     Ok(((findings.found, findings.total), findings.frames))
                 })
@@ -45,7 +45,7 @@ impl Page {
             }
         }
         findings.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
-        for (document, Finding { text, mark, context, href, locator, .. }) in findings.into_iter().take(limit) {
+        for (document, FindResult { text, mark, context, href, locator, .. }) in findings.into_iter().take(limit) {
             let mut line = String::new();
             fill(&mut line, &text, &[mark], |mark| self.mint(&document, mark));
             let locator = match locator {

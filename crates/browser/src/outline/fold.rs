@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
-use tabwright_protocol::page::outline::{LineKind, Mark, SLOT};
+use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
 
 use super::{
     cursor::Cursor,
@@ -46,7 +46,7 @@ struct Folder<'a> {
 }
 
 /// `mint` gives the ref for a mark of the document with that index.
-pub(super) fn fold(mut lines: Vec<Line>, limits: Limits, mut mint: impl FnMut(usize, &Mark) -> Ref) -> String {
+pub(super) fn fold(mut lines: Vec<Line>, limits: Limits, mut mint: impl FnMut(usize, &LineElement) -> Ref) -> String {
     let mut out = String::new();
     let whole: usize = lines.iter().map(|line| line.indent() + width(&line.text, limits.ref_chars) + 1).sum();
     if whole <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| line.depth < limits.depth) {
@@ -187,7 +187,7 @@ impl<'a> Folder<'a> {
     }
 
     /// A shown line, and the count of what is hidden between it and the `next` one.
-    fn stretch(&self, shown: Option<(usize, Form)>, next: usize) -> (String, Cow<'a, [Mark]>) {
+    fn stretch(&self, shown: Option<(usize, Form)>, next: usize) -> (String, Cow<'a, [LineElement]>) {
         let (mut text, mut marks, mut hidden) = (String::new(), Cow::from(&[][..]), self.start..next);
         if let Some((n, form)) = shown {
             let line = &self.lines[n];
@@ -196,7 +196,7 @@ impl<'a> Folder<'a> {
             // A section that is partly shown is better continued by cursor than read again by ref.
             let folds = !inside.is_empty() && self.limits.cursor.is_none() && inside.end == self.sections.end[n];
             match (&line.own, line.heading_level()) {
-                (Some(own @ Mark(_, _, name)), Some(level)) if form == Form::Brief && line.marks.len() > 1 => {
+                (Some(own @ LineElement(_, _, name)), Some(level)) if form == Form::Brief && line.marks.len() > 1 => {
                     text += &format!("{} {name} {SLOT}", "#".repeat(level));
                     marks = std::slice::from_ref(own).into();
                 }
@@ -229,7 +229,7 @@ impl<'a> Folder<'a> {
         }
     }
 
-    fn write(&self, out: &mut String, mut mint: impl FnMut(usize, &Mark) -> Ref) {
+    fn write(&self, out: &mut String, mut mint: impl FnMut(usize, &LineElement) -> Ref) {
         let shown = std::iter::once(None).chain(self.shown.iter().map(|(&n, &form)| Some((n, form))));
         for (shown, next) in shown.zip(self.shown.keys().copied().chain([self.lines.len()])) {
             let (text, marks) = self.stretch(shown, next);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tabwright_protocol::page::outline::{LineKind, Mark, SLOT};
+use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
 
 use crate::{Ref, refs::defused, text::shortened};
 
@@ -17,9 +17,9 @@ pub(super) struct Line {
     pub in_view: bool,
     /// With a slot for each of `marks`.
     pub text: String,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<LineElement>,
     /// A heading's own mark, shown only when its section is folded.
-    pub own: Option<Mark>,
+    pub own: Option<LineElement>,
     /// Which of the outline's documents it is from.
     pub document: usize,
 }
@@ -66,7 +66,7 @@ pub(super) fn width(text: &str, ref_chars: usize) -> usize {
 }
 
 /// Appends `text` with a ref in each slot.
-pub(super) fn fill(out: &mut String, text: &str, marks: &[Mark], mut mint: impl FnMut(&Mark) -> Ref) {
+pub(super) fn fill(out: &mut String, text: &str, marks: &[LineElement], mut mint: impl FnMut(&LineElement) -> Ref) {
     let mut marks = marks.iter();
     for (n, piece) in text.split(SLOT).enumerate() {
         if n > 0
@@ -90,7 +90,8 @@ pub(super) fn only_interactive(lines: Vec<Line>) -> Vec<Line> {
             LineKind::Text
                 if line.text.chars().count() > LONGEST_ROW_IN_BRIEF || !line.text.starts_with(['|', '[']) =>
             {
-                let links: Vec<_> = line.marks.iter().map(|Mark(_, _, name)| format!("[{name}]{SLOT}")).collect();
+                let links: Vec<_> =
+                    line.marks.iter().map(|LineElement(_, _, name)| format!("[{name}]{SLOT}")).collect();
                 line.text = links.join(" ");
             }
             LineKind::Group if !holds_next => continue,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::future::join_all;
 use indexmap::IndexMap;
-use tabwright_protocol::page::{NodeId, outline::FlagControls};
+use tabwright_protocol::page::{NodeId, outline::TagNativeControls};
 
 use crate::{
     BrowserError, Document, DocumentId, Page, Result,
@@ -98,9 +98,11 @@ impl Page {
             self.told(document, |told| kinds.into_keys().filter(|node| !told.contains(node)).collect());
 
         // Most listeners are on links and buttons, which have refs anyway.
-        if new.len() > FEW && self.call(document, &FlagControls { flag: Some(FLAG), suspects: new.len() }).await? {
+        if new.len() > FEW
+            && self.call(document, &TagNativeControls { flag: Some(FLAG), candidates: new.len() }).await?
+        {
             let kinds = self.kinds_under(document, scopes).await;
-            self.call(document, &FlagControls { flag: None, suspects: 0 }).await?;
+            self.call(document, &TagNativeControls { flag: None, candidates: 0 }).await?;
             let controls = new.extract_if(.., |node| kinds.get(node).is_some_and(|kinds| kinds.contains(FLAG)));
             self.told(document, |told| told.extend(controls));
         }

@@ -54,7 +54,7 @@ impl Page {
             .through_frames(&start, &|document| {
                 let scope = scope.filter(|_| document.id == first);
                 Box::pin(async move {
-                    let lines = self.read_whole(&document, |terms| ReadOutline { terms, scope }).await?;
+                    let lines = self.read_whole(&document, |settings| ReadOutline { settings, scope }).await?;
                     let frames = lines.iter().filter(|line| line.0 == LineKind::Frame);
                     let frames = frames.filter_map(|line| Some(line.4.first()?.0)).collect();
                     Ok((lines, frames))

@@ -5,7 +5,7 @@ use tabwright_protocol::{
     Call,
     page::{
         NodeId, PageScript,
-        outline::{Reading, ReadingTerms},
+        outline::{ReadResult, ReadSettings},
     },
 };
 
@@ -14,14 +14,14 @@ use crate::{BrowserError, Document, Page, Result, cdp::performance::GetMetrics, 
 
 impl Page {
     /// Makes a call that reads the page, looking for listeners first if the page script asks for that.
-    pub(crate) async fn read<T, C>(&self, document: &Document, call: impl Fn(ReadingTerms) -> C) -> Result<T>
+    pub(crate) async fn read<T, C>(&self, document: &Document, call: impl Fn(ReadSettings) -> C) -> Result<T>
     where
-        C: Call<PageScript, Reply = Reading<T>>,
+        C: Call<PageScript, Reply = ReadResult<T>>,
     {
-        let first = call(self.terms(document, None));
+        let first = call(self.settings(document, None));
         match self.call(document, &first).await? {
-            Reading::Done(value) => Ok(value),
-            Reading::Probe(scopes) => {
+            ReadResult::Done(value) => Ok(value),
+            ReadResult::Probe(scopes) => {
                 let (kinds, stamp) = join(self.kinds_under(document, &scopes), self.layout_stamp(document)).await;
                 self.read_probed(document, call, &scopes, kinds, stamp).await
             }
@@ -29,23 +29,23 @@ impl Page {
     }
 
     /// Like `read`, for a call that will ask for the whole document's listeners. It sends for them along with it.
-    pub(crate) async fn read_whole<T, C>(&self, document: &Document, call: impl Fn(ReadingTerms) -> C) -> Result<T>
+    pub(crate) async fn read_whole<T, C>(&self, document: &Document, call: impl Fn(ReadSettings) -> C) -> Result<T>
     where
-        C: Call<PageScript, Reply = Reading<T>>,
+        C: Call<PageScript, Reply = ReadResult<T>>,
     {
         // With the script in place, the three are sent in this order. The first lays the page out for the stamp.
         self.script(document, World::Isolated).await?;
-        let first = call(self.terms(document, None));
+        let first = call(self.settings(document, None));
         match join3(self.call(document, &first), self.layout_stamp(document), self.kinds_under(document, &[])).await {
             (Err(failure), ..) => Err(failure),
-            (Ok(Reading::Done(value)), ..) => Ok(value),
-            (Ok(Reading::Probe(_)), stamp, kinds) => self.read_probed(document, call, &[], kinds, stamp).await,
+            (Ok(ReadResult::Done(value)), ..) => Ok(value),
+            (Ok(ReadResult::Probe(_)), stamp, kinds) => self.read_probed(document, call, &[], kinds, stamp).await,
         }
     }
 
     /// `layout_stamp` is given once the listeners have been looked for.
-    fn terms(&self, document: &Document, layout_stamp: Option<Option<String>>) -> ReadingTerms {
-        ReadingTerms {
+    fn settings(&self, document: &Document, layout_stamp: Option<Option<String>>) -> ReadSettings {
+        ReadSettings {
             reveal: self.reveals_secrets(document),
             probed: layout_stamp.is_some(),
             layout_stamp: layout_stamp.flatten(),
@@ -55,19 +55,19 @@ impl Page {
     async fn read_probed<T, C>(
         &self,
         document: &Document,
-        call: impl Fn(ReadingTerms) -> C,
+        call: impl Fn(ReadSettings) -> C,
         scopes: &[NodeId],
         kinds: Kinds,
         layout_stamp: Option<String>,
     ) -> Result<T>
     where
-        C: Call<PageScript, Reply = Reading<T>>,
+        C: Call<PageScript, Reply = ReadResult<T>>,
     {
         // Without listeners the outline lacks a few refs, which is better than no outline.
         drop(self.note_listeners(document, scopes, kinds).await);
-        match self.call(document, &call(self.terms(document, Some(layout_stamp)))).await? {
-            Reading::Done(value) => Ok(value),
-            Reading::Probe(_) => Err(BrowserError::DocumentGone.into()),
+        match self.call(document, &call(self.settings(document, Some(layout_stamp)))).await? {
+            ReadResult::Done(value) => Ok(value),
+            ReadResult::Probe(_) => Err(BrowserError::DocumentGone.into()),
         }
     }
 

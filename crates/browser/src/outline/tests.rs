@@ -3,7 +3,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use tabwright_protocol::page::{
     NodeId,
-    outline::{LineKind, Mark, SLOT},
+    outline::{LineElement, LineKind, SLOT},
 };
 
 use super::{
@@ -15,7 +15,7 @@ use crate::Ref;
 
 /// Line `n` holds the word `w{n}w`, and its marks are for node `n`.
 fn line(n: usize, kind: LineKind, depth: usize, size: usize) -> Line {
-    let mark = || Mark(NodeId(n as u32), "link".into(), format!("w{n}w"));
+    let mark = || LineElement(NodeId(n as u32), "link".into(), format!("w{n}w"));
     let (text, marks) = match kind {
         LineKind::Heading => {
             (format!("{} w{n}w{}", "#".repeat(size % 4 + 1), format!(" [é]{SLOT}").repeat(size % 3)), size % 3)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tabwright_protocol::extension::{
-    debugger::WasDropped,
+    debugger::WasDetachedByChrome,
     tabs::{GetTab, NavigateTab},
 };
 use tokio::time::{Instant, sleep};
@@ -61,7 +61,7 @@ impl Page {
         Box::pin(async {
             tab.await_attachment_change().await;
             let is_detached = tab.live().attachment.loss == Some(Loss::Detached);
-            if is_detached && tab.ask_extension(&WasDropped { tab_id: tab.id() }).await.unwrap_or(false) {
+            if is_detached && tab.ask_extension(&WasDetachedByChrome { tab_id: tab.id() }).await.unwrap_or(false) {
                 self.regain().await;
             }
         })

@@ -1,6 +1,6 @@
 //! A viewport and colour scheme of the agent's choosing. They end when the agent leaves the tab.
 
-use tabwright_protocol::{extension::debugger::FindMissingSize, page::input::AwaitFrames};
+use tabwright_protocol::{extension::debugger::ReadDiscardedTabSize, page::input::AwaitFrames};
 
 use crate::{
     BrowserError, Page, Result, Tab,
@@ -72,7 +72,7 @@ impl Page {
         if tab.state::<StandInSize>().lock().0.is_none() {
             return Ok(());
         }
-        if tab.ask_extension(&FindMissingSize { tab_id: tab.id() }).await?.is_some() {
+        if tab.ask_extension(&ReadDiscardedTabSize { tab_id: tab.id() }).await?.is_some() {
             return Err(BrowserError::Undrawn.into());
         }
         tab.state::<StandInSize>().lock().0 = None;

@@ -3,14 +3,14 @@
 use futures_util::future::try_join_all;
 use tabwright_protocol::page::{
     Rect,
-    input::{SurveyView, View},
+    input::{ReadViewport, ViewportInfo},
 };
 
 use crate::{BrowserError, Document, Page, Result, input::has_gone};
 
 impl Page {
-    pub async fn view(&self) -> Result<View> {
-        self.call(&self.top()?, &SurveyView { with_secrets: false }).await
+    pub async fn view(&self) -> Result<ViewportInfo> {
+        self.call(&self.top()?, &ReadViewport { with_secrets: false }).await
     }
 
     /// Those of all frames, in the top document's viewport.
@@ -28,8 +28,8 @@ impl Page {
         Ok([view.secrets, in_frames.concat()].concat())
     }
 
-    async fn survey(&self, document: &Document) -> Result<View> {
-        self.call(document, &SurveyView { with_secrets: !self.reveals_secrets(document) }).await
+    async fn survey(&self, document: &Document) -> Result<ViewportInfo> {
+        self.call(document, &ReadViewport { with_secrets: !self.reveals_secrets(document) }).await
     }
 
     /// A frame that is closed, or that does not answer, is masked whole.

@@ -15,7 +15,7 @@ use tabwright_protocol::{
     ErrorCode,
     page::{
         Rect,
-        input::{MeasureElement, View},
+        input::{MeasureElement, ViewportInfo},
     },
 };
 
@@ -86,7 +86,7 @@ pub struct Shot {
     /// How many CSS pixels of height did not fit.
     pub left_out: f64,
     pub masks: usize,
-    pub view: View,
+    pub view: ViewportInfo,
 }
 
 /// The scale of the last picture of the viewport, with the width that the viewport had.
@@ -99,8 +99,8 @@ fn fitting(width: f64, height: f64) -> f64 {
 }
 
 /// One pixel for each CSS pixel, unless the page is drawn smaller than that.
-fn natural_scale(view: &View) -> f64 {
-    (view.pixel_ratio * view.pinch).min(1.0)
+fn natural_scale(view: &ViewportInfo) -> f64 {
+    (view.pixel_ratio * view.page_scale).min(1.0)
 }
 
 impl Page {
@@ -123,7 +123,7 @@ impl Page {
         let whole = self.area_of(framing, &view).await?;
         let mut scale = match framing {
             Framing::Region(_) => GREATEST_ZOOM,
-            _ if options.device_pixels => view.pixel_ratio * view.pinch,
+            _ if options.device_pixels => view.pixel_ratio * view.page_scale,
             _ => natural_scale(&view),
         };
         let fit = fitting(whole.width, whole.height);
@@ -166,7 +166,7 @@ impl Page {
         Ok(Shot { pictures, area, left_out: whole.height - area.height, masks, view })
     }
 
-    async fn area_of(&self, framing: &Framing, view: &View) -> Result<Rect> {
+    async fn area_of(&self, framing: &Framing, view: &ViewportInfo) -> Result<Rect> {
         let viewport = Rect { x: 0.0, y: 0.0, ..view.viewport };
         let page = Rect { x: -view.viewport.x, y: -view.viewport.y, width: view.page_width, height: view.page_height };
         let area = match framing {
@@ -184,7 +184,7 @@ impl Page {
     /// Also says how many places it has painted over.
     async fn masked_picture(
         &self,
-        view: &View,
+        view: &ViewportInfo,
         area: Rect,
         scale: f64,
         encoding: (Format, u8),
@@ -226,7 +226,13 @@ impl Page {
         Ok((composing.await.expect("painting stays within the canvas")?, painted))
     }
 
-    async fn capture(&self, view: &View, area: Rect, scale: f64, (format, quality): (Format, u8)) -> Result<Picture> {
+    async fn capture(
+        &self,
+        view: &ViewportInfo,
+        area: Rect,
+        scale: f64,
+        (format, quality): (Format, u8),
+    ) -> Result<Picture> {
         let top = self.top()?;
         let mut clip = None;
         if !is_plain(area, view, scale) {
@@ -254,11 +260,11 @@ impl Page {
 }
 
 /// A clip makes Chrome draw the page anew, which the plain viewport does not need.
-fn is_plain(area: Rect, view: &View, scale: f64) -> bool {
-    area == Rect { x: 0.0, y: 0.0, ..view.viewport } && scale == view.pixel_ratio * view.pinch
+fn is_plain(area: Rect, view: &ViewportInfo, scale: f64) -> bool {
+    area == Rect { x: 0.0, y: 0.0, ..view.viewport } && scale == view.pixel_ratio * view.page_scale
 }
 
-fn is_within_viewport(area: Rect, view: &View) -> bool {
+fn is_within_viewport(area: Rect, view: &ViewportInfo) -> bool {
     let Rect { width, height, .. } = view.viewport;
     area.x >= 0.0 && area.y >= 0.0 && area.x + area.width <= width + 0.5 && area.y + area.height <= height + 0.5
 }

@@ -1,6 +1,6 @@
 //! Where a frame's content is drawn in the top document's viewport.
 
-use tabwright_protocol::page::{Point, Rect, input::PlaceFrame};
+use tabwright_protocol::page::{Point, Rect, input::ReadFramePlacement};
 
 use crate::{Document, Page, Result};
 
@@ -52,7 +52,7 @@ impl Page {
         let mut placement = Placement { matrices: Vec::new(), bounds: None, drawn: true };
         let mut inner = document.clone();
         while let Some((parent, frame)) = self.owner_of(&inner).await? {
-            let placed = self.call(&parent, &PlaceFrame { frame }).await?;
+            let placed = self.call(&parent, &ReadFramePlacement { frame }).await?;
             let bounds = placement.bounds.map_or(placed.bounds, |bounds| transformed_rect(&placed.matrix, bounds));
             placement.bounds = Some(overlap(bounds, placed.bounds).unwrap_or_default());
             placement.drawn &= placed.drawn;

@@ -12,7 +12,7 @@ use futures_util::future::{join_all, select_all};
 use parking_lot::Mutex;
 use tabwright_protocol::extension::debugger::OpenInBackground;
 use tabwright_protocol::page::settle::{
-    AwaitEffect, AwaitQuiet, BeginAction, Clipboard, EndAction, ProveQuiet, Quiet, ReadSideEffects, SideEffect, Work,
+    AwaitEffect, AwaitIdle, BeginAction, CheckIdle, Clipboard, EndAction, IdleReport, ReadSideEffects, SideEffect, Work,
 };
 use tokio::{
     runtime::Handle,
@@ -116,7 +116,7 @@ impl Page {
     pub(crate) async fn prove_quiet(&self, document: &Document) {
         let is_only_input = || self.tab().live().causes.op.as_ref().is_some_and(|op| op.activity == 0);
         let is_alone = self.followed_documents().len() == 1;
-        if is_alone && is_only_input() && self.call(document, &ProveQuiet {}).await.unwrap_or(false) {
+        if is_alone && is_only_input() && self.call(document, &CheckIdle {}).await.unwrap_or(false) {
             self.tab().live().causes.op.iter_mut().for_each(|op| op.is_proven_quiet = true);
         }
     }
@@ -249,7 +249,7 @@ impl Action<'_> {
         if is_new_page && self.await_startup().await {
             return false;
         }
-        let (documents, call) = (self.page.followed_documents(), AwaitQuiet { only_input, is_streaming });
+        let (documents, call) = (self.page.followed_documents(), AwaitIdle { only_input, is_streaming });
         let asking = join_all(documents.iter().map(async |document| {
             let quiet = self.call_within_patience(document, self.page.call(document, &call)).await?;
             self.follow_up(document, &quiet).await;
@@ -259,7 +259,7 @@ impl Action<'_> {
         let unfinished = answers.iter().flat_map(|quiet| quiet.awaited.iter().chain(&quiet.overdue));
         let distinct: indexmap::IndexSet<_> = unfinished.copied().collect();
         *self.in_documents.lock() = distinct.into_iter().map(Pending::Work).collect();
-        let has_more = |quiet: &Quiet| quiet.was_animating || !quiet.awaited.is_empty();
+        let has_more = |quiet: &IdleReport| quiet.was_animating || !quiet.awaited.is_empty();
         answers.iter().any(|quiet| has_more(quiet) || (quiet.has_worked && documents.len() > 1))
     }
 
@@ -283,7 +283,7 @@ impl Action<'_> {
     }
 
     /// Deals with what a document held back, or asked for.
-    async fn follow_up(&self, document: &Document, quiet: &Quiet) {
+    async fn follow_up(&self, document: &Document, quiet: &IdleReport) {
         let tab = self.page.tab();
         if quiet.held_navigation {
             let line = "the page has unsaved work, so it was not left; to leave anyway, repeat with dialog: \"accept\"";

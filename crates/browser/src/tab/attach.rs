@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use tabwright_protocol::{
-    extension::debugger::{Attach, Detach, FindMissingSize, RemoveForeignFrames, ReviveTab},
+    extension::debugger::{Attach, Detach, ReadDiscardedTabSize, RemoveForeignFrames, RestoreDiscardedTab},
     page::settle::StopWatching,
 };
 
@@ -171,7 +171,7 @@ impl Tab {
 
     async fn attach(self: &Arc<Self>) -> Result<()> {
         let tab_id = self.id;
-        self.ask_extension(&ReviveTab { tab_id }).await?;
+        self.ask_extension(&RestoreDiscardedTab { tab_id }).await?;
         let attach = Attach { tab_id, events: Event::METHODS.to_vec() };
         match self.ask_extension(&attach).await {
             Err(failure) if matches!(failure.browser(), Some(BrowserError::ForeignFrame)) => {
@@ -187,7 +187,7 @@ impl Tab {
             live.console.start_recording(live.watching.ownership == Ownership::Given);
         });
         self.start_session(&None);
-        self.restore_emulation(self.ask_extension(&FindMissingSize { tab_id }).await?);
+        self.restore_emulation(self.ask_extension(&ReadDiscardedTabSize { tab_id }).await?);
         Ok(())
     }
 

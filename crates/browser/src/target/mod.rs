@@ -4,7 +4,7 @@ mod error;
 
 pub use error::TargetError;
 use tabwright_protocol::page::outline::{
-    Candidate, DescribeElement, FindSuccessors, ListLocators, SelectElements, Selected,
+    Candidate, DescribeElement, FindSuccessors, ListLocators, SelectElements, SelectorMatches,
 };
 
 use crate::{
@@ -175,8 +175,8 @@ impl Page {
                 let call = &call;
                 Box::pin(async move {
                     match self.call(&document, call).await? {
-                        Selected::Invalid(problem) => Err(invalid(&problem).into()),
-                        Selected::Matches { matches, total, frames } => Ok(((matches, total), frames)),
+                        SelectorMatches::Invalid(problem) => Err(invalid(&problem).into()),
+                        SelectorMatches::Matches { matches, total, frames } => Ok(((matches, total), frames)),
                     }
                 })
             })

@@ -11,7 +11,7 @@ use std::{sync::Arc, time::Duration};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use semver::Version;
-use tabwright_protocol::agent::{Admission, AgentHello, AgentIdentity, Stay, ToolCall, ToolResult};
+use tabwright_protocol::agent::{AgentHello, AgentIdentity, AgentLifetime, JoinResult, ToolCall, ToolResult};
 use tabwright_protocol::status::HubStatus;
 use tabwright_store::Home;
 use tabwright_tools::{Caller, catalog};
@@ -95,7 +95,7 @@ pub async fn hub_status(home: &Home) -> Result<Option<HubStatus>, LinkFault> {
 pub struct Link {
     finder: HubFinder,
     identity: AgentIdentity,
-    stay: Stay,
+    stay: AgentLifetime,
     session: tokio::sync::Mutex<Option<Arc<Session>>>,
     skew: Mutex<Skew>,
 }
@@ -107,7 +107,7 @@ struct Skew {
 }
 
 impl Link {
-    pub fn new(finder: HubFinder, identity: AgentIdentity, stay: Stay) -> Self {
+    pub fn new(finder: HubFinder, identity: AgentIdentity, stay: AgentLifetime) -> Self {
         Self { finder, identity, stay, session: Default::default(), skew: Default::default() }
     }
 
@@ -173,12 +173,12 @@ impl Link {
         let hello = AgentHello::Join { version, identity: self.identity.clone(), stay: self.stay };
         let (mut socket, hub_version) = dial(&self.finder.home, &hub, &hello).await?;
         match in_time(receive(&mut socket)).await.map_err(|broken| broken.at(&hub))? {
-            Admission::Joined => {
+            JoinResult::Joined => {
                 self.skew.lock().hub = Some(hub_version).filter(|version| *version != self.finder.version);
                 Ok(Session::start(socket))
             }
-            Admission::Retiring => Err(dial::Broken::Closed.at(&hub)),
-            Admission::Refused(result) => Err(LinkFault::Refused(result)),
+            JoinResult::Retiring => Err(dial::Broken::Closed.at(&hub)),
+            JoinResult::Refused(result) => Err(LinkFault::Refused(result)),
         }
     }
 

@@ -49,7 +49,7 @@ impl World {
             profile: None,
             door: Default::default(),
         };
-        Link::new(finder, identity, Stay::WhileConnected)
+        Link::new(finder, identity, AgentLifetime::WhileConnected)
     }
 
     fn hub(&self) -> Option<HubRecord> {

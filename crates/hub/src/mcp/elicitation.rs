@@ -13,7 +13,7 @@ use rmcp::{
     },
     service::{PeerRequestOptions, RequestContext},
 };
-use tabwright_protocol::question::{Asking, Choice, Decision, FormEvent, Question};
+use tabwright_protocol::question::{Choice, Decision, ElicitationMode, FormEvent, Question};
 use tokio_util::sync::CancellationToken;
 
 use super::Backend;
@@ -22,10 +22,10 @@ const FIELD: &str = "choice";
 const DIALOG_LIFE: Duration = Duration::from_mins(10);
 
 /// `None` for a client that cannot show a form.
-pub(super) fn asking_of(context: &RequestContext<RoleServer>) -> Option<Asking> {
+pub(super) fn asking_of(context: &RequestContext<RoleServer>) -> Option<ElicitationMode> {
     context.client_capabilities()?.elicitation.filter(|elicitation| elicitation.supports_form())?;
     let repeats = context.protocol_version()?.as_str() >= ProtocolVersion::V_2026_07_28.as_str();
-    Some(if repeats { Asking::ByRepeating } else { Asking::Meanwhile })
+    Some(if repeats { ElicitationMode::ByRepeating } else { ElicitationMode::DuringCall })
 }
 
 /// The field has no default, so that a client that accepts every form by itself grants nothing.

@@ -22,7 +22,7 @@ use rmcp::{
 use tabwright_protocol::{
     ErrorCode,
     agent::{Progress, ToolCall, ToolResult, ToolSet},
-    question::{Asking, Choice, FormEvent},
+    question::{Choice, ElicitationMode, FormEvent},
 };
 use tabwright_tools::{Asker, Caller, catalog};
 use tokio::{
@@ -187,7 +187,7 @@ impl ServerHandler for Adapter {
                         notify(&context, report).await;
                     }
                 }
-                Some(question) = questions.recv(), if asking == Some(Asking::Meanwhile) => {
+                Some(question) = questions.recv(), if asking == Some(ElicitationMode::DuringCall) => {
                     forms.push(self.forms.show(question, &context, self.backend.clone()).await);
                 }
                 result = &mut running => break result,
@@ -200,7 +200,7 @@ impl ServerHandler for Adapter {
             return Ok(to_mcp(result).into());
         }
         match (result.error, questions.try_recv()) {
-            (Some(ErrorCode::NeedsPermission), Ok(question)) if asking == Some(Asking::ByRepeating) => {
+            (Some(ErrorCode::NeedsPermission), Ok(question)) if asking == Some(ElicitationMode::ByRepeating) => {
                 return Ok(elicitation::input_required(question).into());
             }
             (Some(ErrorCode::NeedsPermission), Ok(question)) => {

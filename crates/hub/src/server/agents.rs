@@ -4,8 +4,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use axum::extract::ws::WebSocket;
 use futures_util::StreamExt;
-use tabwright_protocol::agent::{Admission, AgentHello, FromHub, ToHub, ToolCall};
-use tabwright_protocol::question::Asking;
+use tabwright_protocol::agent::{AgentHello, FromHub, JoinResult, ToHub, ToolCall};
+use tabwright_protocol::question::ElicitationMode;
 use tabwright_tools::{Asker, Caller};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -25,14 +25,14 @@ pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket) -> Result<(), H
         AgentHello::Stop => hub.lifetime.end(),
         AgentHello::Join { version, .. } if version > hub.version && hub.lifetime.is_free_to_retire(hub.has_work()) => {
             tracing::info!("making way for version {version}");
-            socket::send(&mut socket, &Admission::Retiring).await?;
+            socket::send(&mut socket, &JoinResult::Retiring).await?;
             hub.lifetime.end();
         }
         AgentHello::Join { identity, stay, .. } => match Seat::take(hub, identity) {
-            Err(refusal) => socket::send(&mut socket, &Admission::Refused(refusal)).await?,
+            Err(refusal) => socket::send(&mut socket, &JoinResult::Refused(refusal)).await?,
             Ok(seat) => {
                 seat.stay(stay);
-                socket::send(&mut socket, &Admission::Joined).await?;
+                socket::send(&mut socket, &JoinResult::Joined).await?;
                 let (sink, stream) = socket.split();
                 let (replies, queue) = mpsc::channel(MAX_QUEUED_REPLIES);
                 tokio::select! {
@@ -88,7 +88,7 @@ async fn run(
     seat: Arc<Seat>,
     id: u64,
     call: ToolCall,
-    asking: Option<Asking>,
+    asking: Option<ElicitationMode>,
     cancel: CancellationToken,
     replies: mpsc::Sender<String>,
 ) {

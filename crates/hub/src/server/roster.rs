@@ -8,7 +8,7 @@ use std::{
 
 use parking_lot::Mutex;
 use tabwright_protocol::{
-    agent::{AgentIdentity, Stay, ToolCall, ToolResult},
+    agent::{AgentIdentity, AgentLifetime, ToolCall, ToolResult},
     status::Activity,
 };
 use tabwright_state::Agent;
@@ -30,10 +30,10 @@ struct Entry {
 
 impl Roster {
     /// Starts the stay of the agent with that id afresh, if it is present.
-    pub fn set_stay(&self, id: &str, stay: Stay) {
+    pub fn set_stay(&self, id: &str, stay: AgentLifetime) {
         let mut roster = self.0.lock();
         let Some(entry) = roster.get_mut(id) else { return };
-        let keeper = (stay == Stay::BetweenCalls).then(|| entry.seat.upgrade()).flatten().map(|seat| {
+        let keeper = (stay == AgentLifetime::BetweenCalls).then(|| entry.seat.upgrade()).flatten().map(|seat| {
             let keep = async move { seat.hub.lifetime.bound(seat.until_long_idle()).await };
             tokio::spawn(keep).abort_handle()
         });
@@ -79,7 +79,7 @@ impl Seat {
         }
     }
 
-    pub fn stay(&self, stay: Stay) {
+    pub fn stay(&self, stay: AgentLifetime) {
         self.hub.roster.set_stay(&self.id, stay);
     }
 

@@ -14,9 +14,9 @@ calls!(DebuggerCalls for Extension {
     OpenScriptWorlds => (),
     OpenInBackground => (),
     RemoveForeignFrames => (),
-    WasDropped => bool,
-    ReviveTab => (),
-    FindMissingSize => Option<(u32, u32)>,
+    WasDetachedByChrome => bool,
+    RestoreDiscardedTab => (),
+    ReadDiscardedTabSize => Option<(u32, u32)>,
 });
 
 /// Starts a fresh DevTools session. One left by an earlier worker or hub is dropped first, since it would replay
@@ -73,21 +73,21 @@ pub struct RemoveForeignFrames {
 /// Whether the last session on the tab was ended by Chrome, rather than by the hub or the person.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct WasDropped {
+pub struct WasDetachedByChrome {
     pub tab_id: ChromeTabId,
 }
 
 /// Loads a discarded tab again, and makes Chrome draw it while it stays hidden. Answers at once for any other tab.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct ReviveTab {
+pub struct RestoreDiscardedTab {
     pub tab_id: ChromeTabId,
 }
 
-/// A discarded tab that `ReviveTab` could not move has no size until it is shown. This gives the size that it would have.
+/// A discarded tab that `RestoreDiscardedTab` could not move has no size until it is shown. This gives the size that it would have.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct FindMissingSize {
+pub struct ReadDiscardedTabSize {
     pub tab_id: ChromeTabId,
 }
 

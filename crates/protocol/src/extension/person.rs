@@ -10,14 +10,14 @@ use crate::{
 };
 
 calls!(PersonCalls for Extension {
-    ShowAttention => (),
+    ShowRequests => (),
     Notify => (),
     AnswerPerson => (),
 });
 
 /// All that the badge and the notifications depend on. Sent on connecting and after each change.
 #[derive(Debug, Serialize, TS)]
-pub struct ShowAttention {
+pub struct ShowRequests {
     pub pause: Pause,
     pub requests: Vec<PendingRequest>,
 }

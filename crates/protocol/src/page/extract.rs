@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::{NodeId, PageScript};
 use crate::calls::calls;
 
-calls!(ExtractionCalls for PageScript {
+calls!(ExtractCalls for PageScript {
     ReadRecords => RecordsRead,
     InferRecords => Inference,
     ProbeRecords => RecordProbe,
@@ -39,7 +39,7 @@ pub struct FieldSpec {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Wanted {
+pub enum RecordSelection {
     /// Every record, for a reading that will not come back to this list.
     All,
     /// Every record, remembering which were read.
@@ -53,8 +53,8 @@ pub enum Wanted {
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct ReadRecords {
     pub spec: RecordSpec,
-    pub wanted: Wanted,
-    pub most: usize,
+    pub wanted: RecordSelection,
+    pub max: usize,
     pub reveal: bool,
     /// The list is being scrolled, so a record that changes where it stands is the same record.
     pub revises: bool,
@@ -130,12 +130,12 @@ pub enum FieldFinding {
 #[derive(Debug, Serialize, TS)]
 pub struct ScrollRecords {
     pub record: String,
-    pub to: ListPlace,
+    pub to: ScrollTarget,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum ListPlace {
+pub enum ScrollTarget {
     Top,
     Onward,
     /// Away from the end and back, which asks a list for more once again.

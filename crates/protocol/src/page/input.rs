@@ -3,36 +3,36 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{NodeId, PageScript, Point, Rect, outline::Described};
+use super::{NodeId, PageScript, Point, Rect, outline::ElementDescription};
 use crate::calls::calls;
 
-calls!(ActingCalls for PageScript {
-    Aim => Readiness<Spot>,
-    AimThroughFrame => Readiness<Sighting>,
-    AimAtPoint => AtPoint,
-    AimDrop => DropSpot,
-    FollowPress => Point,
-    ReadGuard => Witnessed,
-    AwaitStir => (),
+calls!(InputCalls for PageScript {
+    CheckActionability => Actionability<ActionPoint>,
+    CheckFrameActionability => Actionability<ViewportPosition>,
+    HitTest => HitTestResult,
+    FindDropPoint => DropPoint,
+    ReadTargetShift => Point,
+    ReadInterceptor => HitTargetResult,
+    AwaitMutation => (),
     AwaitFrames => (),
-    TakeFocus => Readiness<()>,
+    FocusElement => Actionability<()>,
     ReadFocus => Focus,
-    SelectText => Readiness<usize>,
-    Reveal => Readiness<()>,
+    SelectText => Actionability<usize>,
+    ScrollIntoView => Actionability<()>,
     BeginScroll => bool,
     EndScroll => Option<ScrollPosition>,
-    OpenField => Readiness<Field>,
+    InspectField => Actionability<Field>,
     SetField => Option<ValueRefusal>,
     ReadField => FieldValue,
     FindOptions => Options,
-    SurveyView => View,
-    PlaceFrame => FramePlacement,
+    ReadViewport => ViewportInfo,
+    ReadFramePlacement => FramePlacement,
     MeasureElement => Rect,
 });
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Readiness<T> {
+pub enum Actionability<T> {
     Ready(T),
     Blocked(Obstruction),
 }
@@ -52,19 +52,19 @@ pub enum Obstruction {
     OutOfReach,
     IgnoresPointer,
     Covered {
-        by: Described,
+        by: ElementDescription,
     },
     /// Every point of it belongs to one of several controls inside it.
     Crowded,
     Unfocusable,
     FocusTaken {
-        by: Described,
+        by: ElementDescription,
     },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Purpose {
+pub enum PointerAction {
     /// The element must be enabled. Arms the guard, which swallows a press that lands anywhere else.
     Press,
     /// Like `Press`, but the release may land anywhere.
@@ -74,16 +74,17 @@ pub enum Purpose {
 
 /// Scrolls the element into the clear if need be, and picks a point that hits it.
 #[derive(Debug, Serialize, TS)]
-pub struct Aim {
+#[serde(rename_all = "camelCase")]
+pub struct CheckActionability {
     pub node: NodeId,
-    pub purpose: Purpose,
+    pub purpose: PointerAction,
     /// Watch it for a frame even if no animation moves it, since a script may.
-    pub wary: bool,
+    pub check_stability: bool,
 }
 
 /// Where something is in one document's viewport.
 #[derive(Debug, Clone, Copy, Deserialize, TS)]
-pub struct Sighting {
+pub struct ViewportPosition {
     pub point: Point,
     pub bounds: Rect,
     pub scrolled: bool,
@@ -91,8 +92,8 @@ pub struct Sighting {
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Spot {
-    pub sighting: Sighting,
+pub struct ActionPoint {
+    pub position: ViewportPosition,
     pub control: Control,
     /// The point is over a frame, whose own document gets the input.
     pub in_frame: bool,
@@ -104,7 +105,7 @@ pub struct Spot {
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Control {
-    pub element: Described,
+    pub element: ElementDescription,
     pub submits: bool,
     pub form_holds_card: bool,
     pub surroundings: Surroundings,
@@ -123,21 +124,21 @@ pub struct Surroundings {
 
 /// Carries a point in a frame's viewport out to this document, and clears the way to it here.
 #[derive(Debug, Serialize, TS)]
-pub struct AimThroughFrame {
+pub struct CheckFrameActionability {
     pub frame: NodeId,
     pub point: Point,
     pub bounds: Rect,
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct AimAtPoint {
+pub struct HitTest {
     pub point: Point,
-    pub purpose: Purpose,
+    pub purpose: PointerAction,
 }
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum AtPoint {
+pub enum HitTestResult {
     Nothing,
     /// With the point in the frame's own viewport.
     Frame {
@@ -145,7 +146,7 @@ pub enum AtPoint {
         point: Point,
     },
     Element {
-        spot: Spot,
+        spot: ActionPoint,
         disabled: bool,
     },
 }
@@ -159,7 +160,7 @@ pub enum Side {
 
 /// Where to let go of what is being dragged. It makes no hit test, since the dragged thing is in the way.
 #[derive(Debug, Serialize, TS)]
-pub struct AimDrop {
+pub struct FindDropPoint {
     pub node: NodeId,
     pub side: Option<Side>,
     /// If it is in this document.
@@ -167,7 +168,7 @@ pub struct AimDrop {
 }
 
 #[derive(Debug, Deserialize, TS)]
-pub struct DropSpot {
+pub struct DropPoint {
     pub point: Point,
     /// The list has already put the dragged item on the wrong side of the element.
     pub misplaced: bool,
@@ -175,29 +176,29 @@ pub struct DropSpot {
 
 /// How far the pressed element has moved from under the pointer.
 #[derive(Debug, Serialize, TS)]
-pub struct FollowPress {}
+pub struct ReadTargetShift {}
 
 #[derive(Debug, Serialize, TS)]
-pub struct ReadGuard {
+pub struct ReadInterceptor {
     pub disarm: bool,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Witnessed {
+pub struct HitTargetResult {
     /// Presses that reached the target, or key events that reached the document.
     pub presses: u32,
     /// Nothing came, and the target is not even hovered: Chrome dropped the input.
     pub dropped: bool,
     /// What a press or text would have reached instead, had it not been swallowed.
-    pub stray: Option<Described>,
+    pub intercepted: Option<ElementDescription>,
     pub button_down: bool,
     /// The target moved between the press and the release, and got no click.
-    pub slipped: bool,
-    pub kept_closed: Option<NativeUi>,
+    pub missed_click: bool,
+    pub suppressed_ui: Option<NativeUi>,
     pub paste_refused: bool,
     /// The field that kept its form from being sent, and the message of Chrome's bubble, which no outline shows.
-    pub invalid: Option<(Described, String)>,
+    pub invalid: Option<(ElementDescription, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
@@ -209,7 +210,7 @@ pub enum NativeUi {
 
 /// Answers once the document has changed, or after a moment, since not every change gives a signal.
 #[derive(Debug, Serialize, TS)]
-pub struct AwaitStir {}
+pub struct AwaitMutation {}
 
 #[derive(Debug, Serialize, TS)]
 pub struct AwaitFrames {
@@ -227,7 +228,7 @@ pub enum Caret {
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct TakeFocus {
+pub struct FocusElement {
     pub node: NodeId,
     pub caret: Caret,
     /// Arms the guard, which swallows text that would go to any other field.
@@ -255,7 +256,7 @@ pub struct Focused {
     pub on_enter: Option<Control>,
     pub on_space: Option<Control>,
     /// The first submit button of its form.
-    pub submitter: Option<Described>,
+    pub submitter: Option<ElementDescription>,
 }
 
 /// Selects the first occurrence of `text`, or all of the element's text. Replies with the number of occurrences.
@@ -267,7 +268,7 @@ pub struct SelectText {
 
 /// Scrolls the element to the middle of the viewport.
 #[derive(Debug, Serialize, TS)]
-pub struct Reveal {
+pub struct ScrollIntoView {
     pub node: NodeId,
 }
 
@@ -286,15 +287,15 @@ pub struct EndScroll {}
 #[derive(Debug, Deserialize, TS)]
 pub struct ScrollPosition {
     /// Absent for the page itself.
-    pub scroller: Option<Described>,
+    pub scroller: Option<ElementDescription>,
     pub moved: f64,
     pub at: f64,
-    pub most: f64,
+    pub max: f64,
 }
 
 /// Finds the control that `node` stands for, and says how to fill it.
 #[derive(Debug, Serialize, TS)]
-pub struct OpenField {
+pub struct InspectField {
     pub node: NodeId,
     pub reveal: bool,
 }
@@ -302,7 +303,7 @@ pub struct OpenField {
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Field {
-    pub element: Described,
+    pub element: ElementDescription,
     pub kind: FieldKind,
     pub secret: Option<SecretKind>,
     pub read_only: bool,
@@ -389,21 +390,22 @@ pub enum Commit {
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct FieldValue {
     /// Shortened, and masked if it is a secret.
     pub shown: String,
     pub masked: bool,
     pub length: usize,
-    pub likeness: Likeness,
-    /// It differs from what it was at `OpenField`.
+    pub value_match: ValueMatch,
+    /// It differs from what it was at `InspectField`.
     pub changed: bool,
     /// Why its form would not accept it.
-    pub complaint: Option<String>,
+    pub validation_message: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Likeness {
+pub enum ValueMatch {
     Same,
     /// It holds the wanted text and more.
     Contains,
@@ -414,7 +416,7 @@ pub enum Likeness {
     Different,
 }
 
-/// The options of a list, or those that have appeared since `OpenField`.
+/// The options of a list, or those that have appeared since `InspectField`.
 #[derive(Debug, Serialize, TS)]
 pub struct FindOptions {
     pub node: NodeId,
@@ -422,31 +424,32 @@ pub struct FindOptions {
 }
 
 #[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Options {
     /// For each wanted text, the options that match it best.
     pub matches: Vec<Vec<ListOption>>,
     /// Selected, and not wanted.
-    pub surplus: Vec<ListOption>,
+    pub extra_selected: Vec<ListOption>,
     pub labels: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct ListOption {
-    pub element: Described,
+    pub element: ElementDescription,
     pub exact: bool,
     pub selected: bool,
 }
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct SurveyView {
+pub struct ReadViewport {
     pub with_secrets: bool,
 }
 
 /// In CSS pixels.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct View {
+pub struct ViewportInfo {
     /// The part of the page that shows, scrollbars included.
     pub viewport: Rect,
     pub page_width: f64,
@@ -454,14 +457,14 @@ pub struct View {
     pub scrollbar: f64,
     pub pixel_ratio: f64,
     /// Below 1 where a phone shrinks a wide page to fit.
-    pub pinch: f64,
+    pub page_scale: f64,
     pub dark: bool,
     /// The fields that show a secret, in the viewport's coordinates.
     pub secrets: Vec<Rect>,
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct PlaceFrame {
+pub struct ReadFramePlacement {
     pub frame: NodeId,
 }
 

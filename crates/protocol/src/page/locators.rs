@@ -8,9 +8,9 @@ use ts_rs::TS;
 use super::{NodeId, PageScript, outline::Candidate};
 use crate::calls::calls;
 
-calls!(LocatingCalls for PageScript {
-    PortrayElement => Portrait,
-    ListSuspects => Suspects,
+calls!(LocatorCalls for PageScript {
+    RecordLocator => RecordedLocator,
+    ListLocatorCandidates => LocatorCandidates,
     CountSignInFields => SignInFields,
 });
 
@@ -57,7 +57,7 @@ pub struct Fingerprint {
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct PortrayElement {
+pub struct RecordLocator {
     pub node: NodeId,
     /// Search even a large document, to check locators and count look-alikes.
     pub thorough: bool,
@@ -65,7 +65,7 @@ pub struct PortrayElement {
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Portrait {
+pub struct RecordedLocator {
     pub locator: Locator,
     /// It is a password, card or one-time-code field.
     pub sensitive: bool,
@@ -74,15 +74,16 @@ pub struct Portrait {
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct ListSuspects {
+#[serde(rename_all = "camelCase")]
+pub struct ListLocatorCandidates {
     pub locator: Locator,
     /// Every element of the fingerprint's role, whatever its name.
-    pub widely: bool,
+    pub any_name: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
-pub struct Suspects {
-    pub listed: Vec<Suspect>,
+pub struct LocatorCandidates {
+    pub listed: Vec<LocatorCandidate>,
     /// There were too many to list.
     pub more: bool,
 }
@@ -90,7 +91,7 @@ pub struct Suspects {
 /// An element that a selector matches or that resembles the fingerprint, and that has its `near`.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Suspect {
+pub struct LocatorCandidate {
     pub candidate: Candidate,
     pub fingerprint: Fingerprint,
     /// The indexes of the selectors that match it.

@@ -11,11 +11,11 @@ pub mod settle;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use extract::ExtractionCalls;
+use extract::ExtractCalls;
 use files::FileCalls;
-use input::ActingCalls;
-use outline::SeeingCalls;
-use settle::SettlingCalls;
+use input::InputCalls;
+use outline::OutlineCalls;
+use settle::SettleCalls;
 
 /// Marks the calls that the page script answers.
 pub struct PageScript;
@@ -23,19 +23,19 @@ pub struct PageScript;
 #[derive(TS)]
 pub struct PageCalls {
     #[ts(flatten)]
-    pub input: ActingCalls,
+    pub input: InputCalls,
     #[ts(flatten)]
-    pub locators: locators::LocatingCalls,
+    pub locators: locators::LocatorCalls,
     #[ts(flatten)]
-    pub extract: ExtractionCalls,
+    pub extract: ExtractCalls,
     #[ts(flatten)]
     pub files: FileCalls,
     #[ts(flatten)]
-    pub outline: SeeingCalls,
+    pub outline: OutlineCalls,
     #[ts(flatten)]
-    pub settle: SettlingCalls,
+    pub settle: SettleCalls,
     #[ts(flatten)]
-    pub secrets: secrets::GuardingCalls,
+    pub secrets: secrets::SecretCalls,
 }
 
 /// An element, as one document's page script knows it. Agents never see these; the hub maps them to refs.

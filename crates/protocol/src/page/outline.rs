@@ -6,13 +6,13 @@ use ts_rs::TS;
 use super::{NodeId, PageScript};
 use crate::calls::calls;
 
-calls!(SeeingCalls for PageScript {
-    DescribeElement => Described,
-    FlagControls => bool,
-    ReadOutline => Reading<Vec<OutlineLine>>,
-    ReadChanges => Reading<Changes>,
-    SelectElements => Selected,
-    FindElements => Reading<Findings>,
+calls!(OutlineCalls for PageScript {
+    DescribeElement => ElementDescription,
+    TagNativeControls => bool,
+    ReadOutline => ReadResult<Vec<OutlineLine>>,
+    ReadChanges => ReadResult<Changes>,
+    SelectElements => SelectorMatches,
+    FindElements => ReadResult<FindResults>,
     FindSuccessors => Vec<Candidate>,
     ListLocators => Vec<String>,
     ReadText => PageText,
@@ -28,7 +28,7 @@ pub struct DescribeElement {
 
 /// An element with the words that a reply uses for it.
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
-pub struct Described {
+pub struct ElementDescription {
     pub node: NodeId,
     pub role: String,
     pub name: String,
@@ -39,23 +39,23 @@ pub struct Described {
 /// The reply to a call that needs to know which elements have listeners, which only DevTools can see.
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Reading<T> {
+pub enum ReadResult<T> {
     /// Look for listeners under these elements, or with none in the whole document. Pass what has them to the export
     /// `noteListeners`, and call again with `probed`.
     Probe(Vec<NodeId>),
     Done(T),
 }
 
-/// Has every native control listen for `flag`, or with none, stop. Refused if looking up `suspects` elements is cheaper.
+/// Has every native control listen for `flag`, or with none, stop. Refused if looking up `candidates` elements is cheaper.
 #[derive(Debug, Serialize, TS)]
-pub struct FlagControls {
+pub struct TagNativeControls {
     pub flag: Option<&'static str>,
-    pub suspects: usize,
+    pub candidates: usize,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct ReadingTerms {
+pub struct ReadSettings {
     /// The values of sensitive fields may leave the page.
     pub reveal: bool,
     pub probed: bool,
@@ -66,7 +66,7 @@ pub struct ReadingTerms {
 /// Without a `scope`, what it reads becomes the baseline for `ReadChanges`.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadOutline {
-    pub terms: ReadingTerms,
+    pub settings: ReadSettings,
     pub scope: Option<NodeId>,
 }
 
@@ -85,24 +85,24 @@ pub enum LineKind {
 
 /// Node, role and name. This and `OutlineLine` are tuples since a page has tens of thousands.
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
-pub struct Mark(pub NodeId, pub String, pub String);
+pub struct LineElement(pub NodeId, pub String, pub String);
 
 /// Kind, depth, whether it is in the viewport, text and marks. A heading's own mark comes last, and has no slot.
 #[derive(Debug, Clone, Deserialize, TS)]
-pub struct OutlineLine(pub LineKind, pub usize, pub bool, pub String, pub Vec<Mark>);
+pub struct OutlineLine(pub LineKind, pub usize, pub bool, pub String, pub Vec<LineElement>);
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadChanges {
-    pub terms: ReadingTerms,
+    pub settings: ReadSettings,
     /// With no baseline, everything counts as added rather than nothing.
     pub all_if_new: bool,
-    pub moment: Moment,
+    pub moment: ChangeTiming,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Moment {
+pub enum ChangeTiming {
     /// An action follows. A baseline is made if there is none, and changes from here on may be the action's.
     BeforeAction,
     /// Like `BeforeAction`, but the changes so far are kept for later.
@@ -124,7 +124,7 @@ pub struct Changes {
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct ChangeLine {
     pub text: String,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<LineElement>,
     pub weight: ChangeWeight,
 }
 
@@ -150,7 +150,7 @@ pub struct SelectElements {
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Selected {
+pub enum SelectorMatches {
     /// What is wrong with the selector.
     Invalid(String),
     Matches {
@@ -162,7 +162,7 @@ pub enum Selected {
 
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct Candidate {
-    pub element: Described,
+    pub element: ElementDescription,
     pub visible: bool,
     /// The row, heading or landmark that it is in.
     pub context: String,
@@ -170,25 +170,25 @@ pub struct Candidate {
 
 #[derive(Debug, Serialize, TS)]
 pub struct FindElements {
-    pub terms: ReadingTerms,
+    pub settings: ReadSettings,
     pub query: String,
     pub scope: Option<NodeId>,
     pub limit: usize,
 }
 
 #[derive(Debug, Deserialize, TS)]
-pub struct Findings {
-    pub found: Vec<Finding>,
+pub struct FindResults {
+    pub found: Vec<FindResult>,
     pub total: usize,
     pub frames: Vec<NodeId>,
 }
 
 #[derive(Debug, Deserialize, TS)]
-pub struct Finding {
+pub struct FindResult {
     pub score: f64,
     /// With one slot, for the ref of `mark`.
     pub text: String,
-    pub mark: Mark,
+    pub mark: LineElement,
     pub context: String,
     pub href: Option<String>,
     pub locator: Option<String>,

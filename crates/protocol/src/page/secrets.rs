@@ -6,9 +6,9 @@ use ts_rs::TS;
 use super::PageScript;
 use crate::calls::calls;
 
-calls!(GuardingCalls for PageScript {
+calls!(SecretCalls for PageScript {
     ListCredentials => Credentials,
-    Reserve => bool,
+    ReserveDocument => bool,
     ListButtons => Vec<String>,
 });
 
@@ -29,7 +29,7 @@ pub struct Credentials {
 /// A document takes either an agent's scripts or a stored secret, since one could read the other. The reply is false
 /// if it has had the other. The page script keeps the mark, which so outlasts the hub and the back-forward cache.
 #[derive(Debug, Serialize, TS)]
-pub struct Reserve {
+pub struct ReserveDocument {
     pub reservation: Reservation,
 }
 

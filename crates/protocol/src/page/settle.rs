@@ -8,11 +8,11 @@ use ts_rs::TS;
 use super::{NodeId, PageScript};
 use crate::calls::calls;
 
-calls!(SettlingCalls for PageScript {
-    DescribeDocument => DocumentFacts,
+calls!(SettleCalls for PageScript {
+    DescribeDocument => DocumentInfo,
     BeginAction => (),
-    AwaitQuiet => Quiet,
-    ProveQuiet => bool,
+    AwaitIdle => IdleReport,
+    CheckIdle => bool,
     AwaitEffect => (),
     ReadSideEffects => SideEffects,
     ReadStability => Stability,
@@ -20,7 +20,7 @@ calls!(SettlingCalls for PageScript {
     WatchForChange => (),
     AwaitChange => (),
     AnyVisible => Option<usize>,
-    ObjectsToLeaving => bool,
+    BlocksUnload => bool,
     StopWatching => (),
 });
 
@@ -29,7 +29,7 @@ pub struct DescribeDocument {}
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct DocumentFacts {
+pub struct DocumentInfo {
     pub title: String,
     pub content_type: String,
 }
@@ -109,7 +109,7 @@ pub enum Work {
 /// While work goes on it answers several times a second, so that the hub always knows what is outstanding.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct AwaitQuiet {
+pub struct AwaitIdle {
     /// The input has set nothing else going, so the frame that followed it is the one that counts.
     pub only_input: bool,
     /// Messages that may belong to the action are still arriving, so changing content is waited for.
@@ -118,7 +118,7 @@ pub struct AwaitQuiet {
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Quiet {
+pub struct IdleReport {
     /// Work that is still worth waiting for.
     pub awaited: Vec<Work>,
     /// Work that is unfinished, and no longer waited for.
@@ -190,11 +190,11 @@ pub struct Stability {
     pub is_drawn_by_script: bool,
 }
 
-/// Whether `AwaitQuiet` would soon answer with nothing to tell. It consumes nothing, and says no at once if the guard
-/// has seen something amiss, so that it can travel with `ReadGuard`. A yes also says that the field which the action
+/// Whether `AwaitIdle` would soon answer with nothing to tell. It consumes nothing, and says no at once if the guard
+/// has seen something amiss, so that it can travel with `ReadInterceptor`. A yes also says that the field which the action
 /// read last still holds what was read.
 #[derive(Debug, Serialize, TS)]
-pub struct ProveQuiet {}
+pub struct CheckIdle {}
 
 #[derive(Debug, Serialize, TS)]
 pub struct EndAction {}
@@ -214,7 +214,7 @@ pub struct AnyVisible {
 
 /// Whether Chrome would ask "Leave site?".
 #[derive(Debug, Serialize, TS)]
-pub struct ObjectsToLeaving {}
+pub struct BlocksUnload {}
 
 /// The tab is going idle: every observer and listener of ours is to go.
 #[derive(Debug, Serialize, TS)]

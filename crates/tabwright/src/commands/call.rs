@@ -7,7 +7,7 @@ use std::{
 use anyhow::Context as _;
 use base64::prelude::*;
 use tabwright_hub::link::Link;
-use tabwright_protocol::agent::{AgentIdentity, Image, Progress, Stay, ToolCall, ToolSet};
+use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Image, Progress, ToolCall, ToolSet};
 use tabwright_store::Home;
 use tabwright_tools::Caller;
 
@@ -35,7 +35,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let json = if args.arguments == "-" { io::read_to_string(io::stdin())? } else { args.arguments };
     let arguments = serde_json::from_str(&json)
         .context(r#"the arguments must be one JSON object, such as '{"url": "https://example.com"}'"#)?;
-    let stay = Stay::after(&args.tool);
+    let stay = AgentLifetime::after(&args.tool);
     // The profile is part of the id, or a pinned call would join an agent that is not pinned.
     let id = format!("shell {:?} {}", args.profile.as_deref().unwrap_or_default(), args.agent);
     let identity =

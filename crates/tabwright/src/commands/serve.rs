@@ -7,7 +7,7 @@ use tabwright_hub::{
     mcp::{Adapter, LinkBackend},
 };
 use tabwright_protocol::{
-    agent::{AgentIdentity, Stay, ToolSet},
+    agent::{AgentIdentity, AgentLifetime, ToolSet},
     handshake::Token,
 };
 
@@ -37,7 +37,7 @@ pub async fn run(Args { tools, profile, agent }: Args, context: Context) -> anyh
             profile: profile.clone(),
             door: Default::default(),
         };
-        Link::new(context.hub_finder(), identity, Stay::WhileConnected)
+        Link::new(context.hub_finder(), identity, AgentLifetime::WhileConnected)
     });
     Adapter::new(tools, backend).serve_lines(tokio::io::stdin(), tokio::io::stdout()).await?;
     Ok(ExitCode::SUCCESS)

@@ -8,7 +8,7 @@ use tabwright_browser::{
 };
 use tabwright_protocol::{
     ErrorCode,
-    page::extract::{ListPlace, ScrollRecords},
+    page::extract::{ScrollRecords, ScrollTarget},
 };
 use tokio::time::Instant;
 use url::Url;
@@ -62,7 +62,7 @@ pub async fn load(page: &Page, to: Destination) -> Result<()> {
 }
 
 /// Says whether the list moved.
-pub async fn scroll(page: &Page, list: &Document, record: &str, to: ListPlace) -> Result<bool> {
+pub async fn scroll(page: &Page, list: &Document, record: &str, to: ScrollTarget) -> Result<bool> {
     page.gate().check_input(&list.site)?;
     let action = page.begin_action(ActionOptions { is_without_input: true, ..ActionOptions::default() }).await?;
     let moved = page.call(list, &ScrollRecords { record: record.to_owned(), to }).await?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::select_all;
 use tabwright_browser::{BrowserError, Document, FirstBatches};
-use tabwright_protocol::page::extract::{AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, Wanted};
+use tabwright_protocol::page::extract::{AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, RecordSelection};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
@@ -25,9 +25,9 @@ const LONGEST_VIRTUAL_WINDOW: usize = 500;
 type Batches = Vec<(Document, RecordBatch)>;
 
 impl Run<'_> {
-    pub async fn read(&mut self, wanted: Wanted) -> Step<()> {
+    pub async fn read(&mut self, wanted: RecordSelection) -> Step<()> {
         let Some((mut request, first)) = self.first_batches(wanted, self.room()).await? else { return Ok(()) };
-        request.wanted = Wanted::Remaining;
+        request.wanted = RecordSelection::Remaining;
         for (document, mut batch) in first {
             loop {
                 let remaining = batch.remaining;
@@ -36,7 +36,7 @@ impl Run<'_> {
                     break;
                 }
                 self.check_room()?;
-                request.most = self.room();
+                request.max = self.room();
                 batch = self.page.records_in(&document, &request).await?;
             }
         }
@@ -45,11 +45,11 @@ impl Run<'_> {
 
     /// Learns where the records are, without taking any.
     pub async fn find_list(&mut self) -> Step<()> {
-        self.first_batches(Wanted::All, 0).await.map(drop)
+        self.first_batches(RecordSelection::All, 0).await.map(drop)
     }
 
     /// `None` while no spec can be inferred.
-    async fn first_batches(&mut self, wanted: Wanted, most: usize) -> Step<Option<(ReadRecords, Batches)>> {
+    async fn first_batches(&mut self, wanted: RecordSelection, max: usize) -> Step<Option<(ReadRecords, Batches)>> {
         let top = self.page.top()?;
         self.page.gate().request(std::slice::from_ref(&top.site)).await?;
         if let (None, Source::Inferred { record }) = (&self.spec, &self.plan.source)
@@ -60,7 +60,7 @@ impl Run<'_> {
         let Some(spec) = self.spec.clone() else { return Ok(None) };
         let may_reveal = |document: &Document| !self.page.admits(document) || self.page.reveals_secrets(document);
         let revises = matches!(self.plan.paging, Some(Paging::Scroll));
-        let request = ReadRecords { spec, wanted, most, revises, reveal: self.page.documents().iter().all(may_reveal) };
+        let request = ReadRecords { spec, wanted, max, revises, reveal: self.page.documents().iter().all(may_reveal) };
         let FirstBatches { batches, closed, silent } = self.page.first_records(&request).await?;
 
         let hidden = batches.iter().map(|(_, batch)| batch.hidden).sum();
@@ -119,7 +119,8 @@ impl Run<'_> {
 
     /// Reads at each change of the page, until there are new rows or no reason is left to expect any.
     pub async fn await_rows(&mut self, since: Instant) -> Step<()> {
-        let mut wanted = if self.documents.is_empty() { Wanted::AllRemembered } else { Wanted::Unseen };
+        let mut wanted =
+            if self.documents.is_empty() { RecordSelection::AllRemembered } else { RecordSelection::Unseen };
         for _ in 0..=MOST_LOAD_WAITS {
             let deadline = Instant::now() + GRACE;
             loop {
@@ -131,7 +132,7 @@ impl Run<'_> {
                 if self.tally.added > 0 {
                     return Ok(());
                 }
-                wanted = Wanted::Unseen;
+                wanted = RecordSelection::Unseen;
                 if Instant::now() >= deadline {
                     break;
                 }

@@ -5,7 +5,7 @@ use std::{convert::Infallible, time::Duration};
 use tabwright_browser::{Document, Page, Result};
 use tabwright_protocol::{
     agent::Progress,
-    page::extract::{ListPlace, RecordProbe, RecordSpec, Wanted},
+    page::extract::{RecordProbe, RecordSelection, RecordSpec, ScrollTarget},
 };
 use tokio::time::{Instant, sleep};
 
@@ -112,7 +112,7 @@ impl Run<'_> {
 
     async fn gather(&mut self) -> Step<Infallible> {
         let Some(paging) = &self.plan.paging else {
-            let read = self.read(Wanted::All).await;
+            let read = self.read(RecordSelection::All).await;
             self.probe().await;
             return Err(read.err().unwrap_or(Halt::Done));
         };
@@ -146,16 +146,16 @@ impl Run<'_> {
         let is_resumed = self.plan.start_page > 1;
         match paging {
             Paging::Template(_) => drop(self.turn_and_read(paging).await?),
-            _ if is_resumed => self.read(Wanted::Unseen).await?,
-            Paging::Next(_) => self.read(Wanted::AllRemembered).await?,
+            _ if is_resumed => self.read(RecordSelection::Unseen).await?,
+            Paging::Next(_) => self.read(RecordSelection::AllRemembered).await?,
             Paging::Scroll => {
                 self.find_list().await?;
                 let since = Instant::now();
-                if self.scroll(ListPlace::Top).await? {
+                if self.scroll(ScrollTarget::Top).await? {
                     // A virtual list draws its first rows in its own time.
                     self.await_change(since + GRACE).await;
                 }
-                self.read(Wanted::AllRemembered).await?;
+                self.read(RecordSelection::AllRemembered).await?;
             }
         }
         let is_empty = if matches!(paging, Paging::Template(_)) { self.tally.added } else { self.tally.visible } == 0;

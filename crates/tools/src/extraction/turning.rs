@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::{Timestamp, fmt::rfc2822};
 use tabwright_browser::{Destination, network::Request};
-use tabwright_protocol::page::extract::{ListPlace, Wanted};
+use tabwright_protocol::page::extract::{RecordSelection, ScrollTarget};
 use tokio::time::Instant;
 use url::{Position, Url};
 
@@ -44,7 +44,7 @@ impl Run<'_> {
             }
             // The page may have tried again by itself, and turning once more would then skip these rows.
             if request.is_api_call() {
-                self.read(Wanted::Unseen).await?;
+                self.read(RecordSelection::Unseen).await?;
                 if self.tally.added > 0 {
                     return Ok(true);
                 }
@@ -71,8 +71,8 @@ impl Run<'_> {
                     return Err(if refused.is_some() { Halt::RateLimited } else { Halt::LastPage });
                 }
             }
-            (_, _, Some(_)) => return self.scroll(ListPlace::EndAgain).await,
-            (_, _, None) => return self.scroll(ListPlace::Onward).await,
+            (_, _, Some(_)) => return self.scroll(ScrollTarget::EndAgain).await,
+            (_, _, None) => return self.scroll(ScrollTarget::Onward).await,
         }
         Ok(true)
     }
@@ -84,7 +84,7 @@ impl Run<'_> {
         url != *asked && !numbers.any(|number| number.parse() == Ok(self.number))
     }
 
-    pub async fn scroll(&self, to: ListPlace) -> Step<bool> {
+    pub async fn scroll(&self, to: ScrollTarget) -> Step<bool> {
         let (Some(list), Some(spec)) = (&self.list, &self.spec) else { return Ok(false) };
         Ok(paging::scroll(self.page, list, &spec.record, to).await?)
     }

@@ -7,7 +7,7 @@ use std::{
 
 use tabwright_browser::{Failure, Result, input::Partway};
 use tabwright_policy::Consequence;
-use tabwright_protocol::question::{Asking, Choice, Question};
+use tabwright_protocol::question::{Choice, ElicitationMode, Question};
 use tabwright_state::Wish;
 use url::Url;
 
@@ -23,7 +23,7 @@ const MAX_SITES_AT_ONCE: usize = 8;
 /// An MCP client's own way to the person.
 #[derive(Clone)]
 pub struct Asker {
-    pub asking: Asking,
+    pub asking: ElicitationMode,
     pub ask: Arc<dyn Fn(Question) + Send + Sync>,
 }
 
@@ -79,8 +79,8 @@ impl CallGate {
         self.state.profiles_for(&self.agent).await?;
         let request = self.state.ask(&self.agent, wish)?;
         match &self.asker {
-            Some(Asker { asking: Asking::Meanwhile, ask }) => ask(request.question()),
-            Some(Asker { asking: Asking::ByRepeating, ask }) if can_be_repeated => {
+            Some(Asker { asking: ElicitationMode::DuringCall, ask }) => ask(request.question()),
+            Some(Asker { asking: ElicitationMode::ByRepeating, ask }) if can_be_repeated => {
                 ask(request.question());
                 return Ok(Answer::Outstanding);
             }
@@ -108,7 +108,7 @@ impl CallGate {
             Ok(request) => request,
             Err(too_many) => return too_many.into(),
         };
-        let may_ask = |asker: &&Asker| asker.asking == Asking::Meanwhile || !self.has_acted();
+        let may_ask = |asker: &&Asker| asker.asking == ElicitationMode::DuringCall || !self.has_acted();
         self.asker.iter().filter(may_ask).for_each(|asker| (asker.ask)(request.question()));
         failure
     }

@@ -13,7 +13,7 @@ use tabwright_browser::{
 use tabwright_protocol::{
     ErrorCode,
     page::{
-        outline::Moment,
+        outline::ChangeTiming,
         settle::{CopyRefusal, SideEffect},
     },
 };
@@ -76,7 +76,7 @@ impl Call {
         input: impl FnOnce(Found) -> Input,
     ) -> Result<Reply> {
         let page = self.page()?;
-        let moment = if self.take.defers_receipt() { Moment::BeforeStep } else { Moment::BeforeAction };
+        let moment = if self.take.defers_receipt() { ChangeTiming::BeforeStep } else { ChangeTiming::BeforeAction };
         let earlier = async {
             if page.dialog().is_none() { page.changes(moment, EARLIER_CHARS).await } else { Ok(String::new()) }
         };
@@ -205,7 +205,7 @@ impl Call {
                 }
                 outline
             }
-            _ => page.changes(Moment::Afterwards, budget.min(CHANGE_CHARS)).await,
+            _ => page.changes(ChangeTiming::Afterwards, budget.min(CHANGE_CHARS)).await,
         };
         let reply = headline.map(Reply::saying).unwrap_or_default();
         match (content, page.top()) {
@@ -221,7 +221,7 @@ impl Call {
         let Ok(page) = self.page() else { return };
         let mut unreported = Reply::default();
         if with_changes && leaves_page_readable(failure) && !self.take.defers_receipt() {
-            let changes = timeout(FAILURE_READ_TIMEOUT, page.changes(Moment::Afterwards, EARLIER_CHARS)).await;
+            let changes = timeout(FAILURE_READ_TIMEOUT, page.changes(ChangeTiming::Afterwards, EARLIER_CHARS)).await;
             if let (Ok(Ok(changes)), Ok(top)) = (changes, page.top()) {
                 unreported = unreported.page(&top.url, changes);
             }

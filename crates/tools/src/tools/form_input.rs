@@ -6,7 +6,7 @@ use tabwright_browser::{
     input::Partway,
     text::quoted,
 };
-use tabwright_protocol::{agent::ToolSet, page::input::Likeness};
+use tabwright_protocol::{agent::ToolSet, page::input::ValueMatch};
 use tabwright_state::Effect;
 
 use crate::{
@@ -163,20 +163,20 @@ fn so_far(filled: &[Filled]) -> Option<String> {
 fn line(Filled { field, value, chosen, .. }: &Filled, appended: bool) -> String {
     if !chosen.is_empty() {
         let labels: Vec<_> = chosen.iter().map(|label| quoted(label, 80)).collect();
-        let shown = value.as_ref().filter(|value| value.likeness == Likeness::Different && value.length > 0);
+        let shown = value.as_ref().filter(|value| value.value_match == ValueMatch::Different && value.length > 0);
         let shown = shown.map(|value| format!("; it shows {}", quoted(&value.shown, 200))).unwrap_or_default();
         return format!("chose {} in {field}{shown}", labels.join(", "));
     }
     let Some(value) = value else { return format!("filled {field}, which could not be read back") };
     let holds = if value.masked { value.shown.clone() } else { quoted(&value.shown, 200) };
-    let line = match value.likeness {
-        Likeness::Same => format!("set {field} to {}", if value.masked { holds } else { quoted(&value.shown, 60) }),
-        Likeness::Contains if appended => format!("added to {field}"),
-        Likeness::Cut => format!("filled {field}, but it takes only {} characters and holds {holds}", value.length),
+    let line = match value.value_match {
+        ValueMatch::Same => format!("set {field} to {}", if value.masked { holds } else { quoted(&value.shown, 60) }),
+        ValueMatch::Contains if appended => format!("added to {field}"),
+        ValueMatch::Cut => format!("filled {field}, but it takes only {} characters and holds {holds}", value.length),
         _ => format!("filled {field}; the page made it {holds}"),
     };
-    match &value.complaint {
-        Some(complaint) => format!("{line}; invalid: {}", quoted(complaint, 200)),
+    match &value.validation_message {
+        Some(validation_message) => format!("{line}; invalid: {}", quoted(validation_message, 200)),
         None => line,
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tabwright_browser::{Failure, Fault, OutlineOptions, Result};
 use tabwright_policy::Masker;
-use tabwright_protocol::{ErrorCode, page::outline::Moment};
+use tabwright_protocol::{ErrorCode, page::outline::ChangeTiming};
 
 use super::{Run, run::Executed};
 use crate::{
@@ -139,7 +139,7 @@ impl Run {
         let (page, budget) = (call.page().ok()?, call.budget().saturating_sub(spent).max(LEAST_RECEIPT_CHARS));
         let content = match untold.iter().any(|step| step.notes.loaded_a_page) {
             true => page.outline(OutlineOptions::within(budget)).await,
-            false => page.changes(Moment::Afterwards, budget).await,
+            false => page.changes(ChangeTiming::Afterwards, budget).await,
         };
         Some(match content.ok()? {
             content if content.is_empty() => Reply::saying("the page is as it was"),

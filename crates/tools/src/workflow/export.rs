@@ -8,7 +8,7 @@ use tabwright_browser::{Fault, Result, Target};
 use tabwright_policy::{Masker, is_credential_name};
 use tabwright_protocol::{
     ErrorCode,
-    page::locators::{Locator, Portrait},
+    page::locators::{Locator, RecordedLocator},
 };
 
 use super::{
@@ -41,7 +41,7 @@ pub struct Recording {
     pub(super) workflow: Macro,
     /// By path.
     pub(super) notes: HashMap<String, Notes>,
-    pub(super) refs: Vec<(Target, Portrait)>,
+    pub(super) refs: Vec<(Target, RecordedLocator)>,
     /// What the agent should know of the macro.
     pub caveat: Option<String>,
 }
@@ -203,7 +203,7 @@ impl Exporter<'_> {
     }
 
     /// What the target under `key`, or the coordinate that stands in for it, turned out to be.
-    fn portrait_for(&self, key: &str, arguments: &mut Arguments, at: &Context) -> Result<Option<Portrait>> {
+    fn portrait_for(&self, key: &str, arguments: &mut Arguments, at: &Context) -> Result<Option<RecordedLocator>> {
         if let Some(selector) = arguments.get(key).and_then(Value::as_str) {
             return Ok(self.found(selector, at).cloned());
         }
@@ -223,7 +223,7 @@ impl Exporter<'_> {
         }
     }
 
-    fn found<'a>(&'a self, selector: &str, at: &Context<'a>) -> Option<&'a Portrait> {
+    fn found<'a>(&'a self, selector: &str, at: &Context<'a>) -> Option<&'a RecordedLocator> {
         let mut known = at.notes.found.iter().chain(&self.recording.refs);
         known.find(|(target, _)| target.selector == selector).map(|(_, portrait)| portrait)
     }

@@ -6,7 +6,7 @@ use image::{Rgb, RgbImage, imageops};
 use tabwright_browser::{CURSOR_SHAPE, Fault, Result};
 use tabwright_protocol::{ErrorCode, page::Point};
 
-use super::{Run, film::Still, take::Spot};
+use super::{Run, film::Still, take::StepTarget};
 
 const WIDEST: u32 = 800;
 const GLIDE_FRAMES: u32 = 6;
@@ -37,7 +37,7 @@ impl Fault for FilmError {
     }
 }
 
-type Scene = (Arc<Still>, Option<Spot>);
+type Scene = (Arc<Still>, Option<StepTarget>);
 type Encoded<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 impl Run {
@@ -71,7 +71,7 @@ fn encode(scenes: &[Scene]) -> Encoded<Vec<u8>> {
         let progress = f64::from(width) * (index + 1) as f64 / scenes.len() as f64;
         paint(&mut page, [0.0, f64::from(height) - 4.0, progress, f64::from(height)], ACCENT, |_, _| true);
 
-        if let Some(Spot { point, bounds }) = spot {
+        if let Some(StepTarget { point, bounds }) = spot {
             let to = Point { x: point.x * scale, y: point.y * scale };
             let from = arrow.replace(to).unwrap_or(Point { x: f64::from(width) / 2.0, y: f64::from(height) / 2.0 });
             for frame in 0..GLIDE_FRAMES {

@@ -1,6 +1,6 @@
 //! A run as one HTML file that loads nothing and runs nothing.
 
-use super::{Run, answer::Censor, film::Still, run::Executed, take::Spot};
+use super::{Run, answer::Censor, film::Still, run::Executed, take::StepTarget};
 
 const STYLE: &str = include_str!("report.css");
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -68,10 +68,10 @@ fn block(heading: &str, text: &str, censor: &Censor) -> String {
     if text.is_empty() { String::new() } else { format!("<h3>{heading}</h3><pre>{}</pre>", censor.html(text)) }
 }
 
-fn figure(still: &Still, spot: Option<Spot>) -> String {
+fn figure(still: &Still, spot: Option<StepTarget>) -> String {
     let across = |css: f64| format!("{:.2}%", css * 100.0 / still.width);
     let down = |css: f64| format!("{:.2}%", css * 100.0 / still.height);
-    let marks = spot.map(|Spot { point, bounds }| {
+    let marks = spot.map(|StepTarget { point, bounds }| {
         let (left, top, width, height) = (across(bounds.x), down(bounds.y), across(bounds.width), down(bounds.height));
         format!(
             "<i class=\"bounds\" style=\"left:{left};top:{top};width:{width};height:{height}\"></i>\

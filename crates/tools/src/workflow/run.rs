@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use tabwright_browser::{Failure, Fault, Result, Target, TargetError, describe_locator};
-use tabwright_protocol::{ErrorCode, agent::Progress, page::locators::Portrait};
+use tabwright_protocol::{ErrorCode, agent::Progress, page::locators::RecordedLocator};
 use tabwright_state::{Effect, TabId, Turn};
 use tokio::time::Instant;
 
@@ -80,7 +80,7 @@ pub struct Run {
     pub(super) is_filmed: bool,
     pub(super) tab: Option<TabId>,
     /// The refs that the steps were written with, as they were before the first.
-    pub(super) refs: Vec<(Target, Portrait)>,
+    pub(super) refs: Vec<(Target, RecordedLocator)>,
     pub(super) trace: Vec<Executed>,
     pub(super) failure: Option<(Position, Failure)>,
     pub(super) last_still: Option<Arc<Still>>,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tabwright_browser::{Arrival, Element, Page, Settled, Target};
-use tabwright_protocol::page::{Point, Rect, locators::Portrait};
+use tabwright_protocol::page::{Point, Rect, locators::RecordedLocator};
 use tabwright_state::{TabHandle, TabId};
 
 use super::{
@@ -48,14 +48,14 @@ pub(super) struct Notes {
     pub url_before: String,
     pub url_after: String,
     /// What each selector or ref turned out to be.
-    pub found: Vec<(Target, Portrait)>,
+    pub found: Vec<(Target, RecordedLocator)>,
     /// What was at the coordinates that the call was given.
-    pub pointed: Vec<Portrait>,
+    pub pointed: Vec<RecordedLocator>,
     /// Texts that went into credential fields.
     pub secrets: Vec<String>,
     /// One of them was no card's.
     pub typed_password: bool,
-    pub spot: Option<Spot>,
+    pub spot: Option<StepTarget>,
     pub still: Option<Arc<Still>>,
     pub requests: Vec<String>,
     /// What it changed in the page has not been told.
@@ -70,7 +70,7 @@ pub(super) struct Notes {
 
 /// Where a step acted, in CSS pixels of the viewport.
 #[derive(Debug, Clone, Copy, serde::Serialize)]
-pub(super) struct Spot {
+pub(super) struct StepTarget {
     pub point: Point,
     pub bounds: Rect,
 }
@@ -165,7 +165,7 @@ pub(super) fn refs_in(arguments: &Arguments) -> Vec<Target> {
 
 // All of this is bookkeeping: a failure costs the macro a locator, and the call nothing.
 impl Call {
-    async fn portrait_of(&self, element: &Element) -> Option<Portrait> {
+    async fn portrait_of(&self, element: &Element) -> Option<RecordedLocator> {
         self.page().ok()?.portray(element, self.take.mode != Mode::Single).await.ok()
     }
 
@@ -200,7 +200,7 @@ impl Call {
         self.take.notes.lock().found.extend(found);
     }
 
-    pub(super) async fn portray_refs(&self, refs: Vec<Target>) -> Vec<(Target, Portrait)> {
+    pub(super) async fn portray_refs(&self, refs: Vec<Target>) -> Vec<(Target, RecordedLocator)> {
         let mut found = Vec::new();
         for target in refs {
             let portrait = async {
@@ -226,10 +226,10 @@ impl Call {
 
         let is_first = take.mode != Mode::Single && take.notes.lock().spot.is_none();
         let spot = match at {
-            Some((point, bounds)) => Spot { point, bounds },
+            Some((point, bounds)) => StepTarget { point, bounds },
             None if is_first || handle.info.active => {
                 let Ok(Some(bounds)) = page.bounds_of(element).await else { return };
-                Spot { point: bounds.centre(), bounds }
+                StepTarget { point: bounds.centre(), bounds }
             }
             None => return,
         };

@@ -56,11 +56,11 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
   OpenInBackground: ({ openerId, request }) => openInBackground(openerId, request),
 
   // Chrome may also keep a session and refuse its commands.
-  WasDropped: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
+  WasDetachedByChrome: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
 
-  ReviveTab: ({ tabId }) => reviveTab(tabId),
+  RestoreDiscardedTab: ({ tabId }) => reviveTab(tabId),
 
-  async FindMissingSize({ tabId }) {
+  async ReadDiscardedTabSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;
     const [shown] = await chrome.tabs.query({ windowId, active: true });

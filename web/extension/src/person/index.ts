@@ -13,7 +13,7 @@ const waiting = new Map<number, (answer?: AnswerPerson) => void>();
 let lastTicket = 0;
 
 export const personCalls: Handlers<PersonCalls> = {
-  ShowAttention: ({ pause, requests }) => Promise.all([adoptPause(pause), showRequests(requests)]),
+  ShowRequests: ({ pause, requests }) => Promise.all([adoptPause(pause), showRequests(requests)]),
   Notify: ({ changes }) => announceLoosening(changes),
   AnswerPerson: (answer) => waiting.get(answer.ticket)?.(answer),
 };

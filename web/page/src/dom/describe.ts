@@ -1,4 +1,4 @@
-import type { Described } from '../../../protocol';
+import type { ElementDescription } from '../../../protocol';
 import { idOf } from '../nodes';
 import { hintOf } from './hints';
 import { nameOf } from './names';
@@ -17,7 +17,7 @@ function faceOf(element: Element, role: string): string {
 }
 
 /** How a reply names an element. One with no role goes by its tag and its text, as in `div "Accept cookies"`. */
-export function describe(element: Element): Described {
+export function describe(element: Element): ElementDescription {
   const role = roleOf(element);
   const name = nameOf(element, role) || (CONTROL_ROLES.has(role) ? '' : nameOf(element, role, true));
   return {

@@ -1,11 +1,11 @@
 import type { Handlers } from '../../../handlers';
-import type { ExtractionCalls } from '../../../protocol';
+import type { ExtractCalls } from '../../../protocol';
 import { inferRecords } from './infer';
 import { probeRecords } from './probe';
 import { awaitRecords, readRecords } from './read';
 import { scrollRecords } from './scroll';
 
-export const extractHandlers: Handlers<ExtractionCalls> = {
+export const extractHandlers: Handlers<ExtractCalls> = {
   ReadRecords: readRecords,
   InferRecords: inferRecords,
   ProbeRecords: probeRecords,

@@ -76,7 +76,7 @@ function bestGroup(view: View): (Group & { score: number }) | undefined {
     spread(members, ROUGH_SAMPLE)
       .map((member) => view.textOf(member))
       .join('').length;
-  const whole = ranked.filter(holdsBest).reduce((most, group) => (wordsOf(group) > wordsOf(most) ? group : most));
+  const whole = ranked.filter(holdsBest).reduce((max, group) => (wordsOf(group) > wordsOf(max) ? group : max));
   return { ...whole, score: best.score };
 }
 

@@ -26,7 +26,7 @@ function isSameRecord(before: Cell[], after: Cell[]): boolean {
   return kept.length > 0 && kept.filter(Boolean).length * 2 >= kept.length;
 }
 
-class Reading {
+class RecordReader {
   private readonly fields: Fields;
   private readonly readers: ((record: Element) => Cell)[];
   private readonly records: Records;
@@ -56,7 +56,7 @@ class Reading {
     }
   }
 
-  batch(most: number): RecordBatch {
+  batch(max: number): RecordBatch {
     const { queue, records, request } = this;
     rememberRoots(records.view.scopes);
     const anchor = request.spec.fields.findIndex(([name]) => name === request.spec.anchor);
@@ -67,7 +67,7 @@ class Reading {
     this.fields.cut = 0;
     for (let record; (record = queue[this.next]); this.next++) {
       const isLate = this.next % 64 === 63 && rows.length > 0 && performance.now() > deadline;
-      if (rows.length >= most || characters > BATCH_CHARACTERS || isLate) break;
+      if (rows.length >= max || characters > BATCH_CHARACTERS || isLate) break;
       const row = this.unseenRow(record);
       if (!row) continue;
       if (anchor >= 0 && !row[anchor]?.length) dropped++;
@@ -112,17 +112,17 @@ class Reading {
   }
 }
 
-let reading: Reading | undefined;
+let reading: RecordReader | undefined;
 let seen = new Seen();
 let watch = { changed: Promise.resolve(), ended: new AbortController() };
 
 export function readRecords(request: ReadRecords): RecordsRead {
-  const { wanted, most } = request;
+  const { wanted, max } = request;
   if (wanted !== 'remaining' || !reading) {
     const spec = JSON.stringify(request.spec);
     if (wanted !== 'unseen' || spec !== seen.spec) seen = new Seen(spec);
     try {
-      reading = new Reading(request, wanted === 'all' ? undefined : seen);
+      reading = new RecordReader(request, wanted === 'all' ? undefined : seen);
     } catch (error) {
       if (error instanceof InvalidSelector) return { invalidSelector: error.message };
       throw error;
@@ -131,7 +131,7 @@ export function readRecords(request: ReadRecords): RecordsRead {
     const ended = new AbortController();
     watch = { changed: reading.changed(AbortSignal.any([ended.signal, untilIdle()])), ended };
   }
-  const batch = reading.batch(most);
+  const batch = reading.batch(max);
   if (!batch.remaining) reading = undefined;
   return { batch };
 }

@@ -1,6 +1,13 @@
 // Choosing a point that really hits an element.
-import type { Aim, AimAtPoint, AimThroughFrame, AtPoint, Obstruction, Point } from '../../../protocol';
-import type { Purpose, Readiness, Sighting, Spot } from '../../../protocol';
+import type {
+  CheckActionability,
+  HitTest,
+  CheckFrameActionability,
+  HitTestResult,
+  Obstruction,
+  Point,
+} from '../../../protocol';
+import type { PointerAction, Actionability, ViewportPosition, ActionPoint } from '../../../protocol';
 import { closest, describe, elementAt, encloses, focusedElement, isDisabled, isRendered, isVisible } from '../dom';
 import { lineageOf, parentOf, showsOnHover, visibleLabelOf } from '../dom';
 import { elementOf, idOf } from '../nodes';
@@ -92,28 +99,28 @@ function isOff(element: Element): boolean {
   return isDisabled(element) || (control !== undefined && isDisabled(control));
 }
 
-function spotOf(target: Element, hit: Element, point: Point, purpose: Purpose, scrolled: boolean): Spot {
+function spotOf(target: Element, hit: Element, point: Point, purpose: PointerAction, scrolled: boolean): ActionPoint {
   const inFrame = isFrame(hit);
   if (purpose !== 'hover' && !inFrame) guardPress(target, point, purpose);
   const focused = focusedElement();
   return {
-    sighting: { point: outward(point), bounds: outwardRect(boundsOf(target)), scrolled },
+    position: { point: outward(point), bounds: outwardRect(boundsOf(target)), scrolled },
     control: describeControl(controlAt(hit) ?? target),
     inFrame,
     leavesField: focused !== null && takesText(focused) && !encloses(target, focused),
   };
 }
 
-export async function aim({ node, purpose, wary }: Aim): Promise<Readiness<Spot>> {
+export async function aim({ node, purpose, checkStability }: CheckActionability): Promise<Actionability<ActionPoint>> {
   const target = targetFor(elementOf(node));
   // Pages fade content in once it is scrolled to.
-  if (wary && isRendered(target) && !partsOf(target).some((part) => overlap(part, viewport()))) {
+  if (checkStability && isRendered(target) && !partsOf(target).some((part) => overlap(part, viewport()))) {
     target.scrollIntoView({ block: 'center', behavior: 'instant' });
   }
   const surfaces = surfacesOf(target);
   if (!surfaces[0]) return { blocked: whyUnseen(target) };
   if (purpose !== 'hover' && isOff(target)) return { blocked: { why: 'disabled' } };
-  if (isAnimated(target) || (wary && (await moves(surfaces[0])))) return { blocked: { why: 'moving' } };
+  if (isAnimated(target) || (checkStability && (await moves(surfaces[0])))) return { blocked: { why: 'moving' } };
 
   let obstruction: Obstruction = { why: 'outOfReach' };
   for (const block of [undefined, ...ALIGNMENTS]) {
@@ -126,7 +133,8 @@ export async function aim({ node, purpose, wary }: Aim): Promise<Readiness<Spot>
         elementOf(node);
         found = search(surface, target);
       }
-      if ('point' in found) return { ready: spotOf(target, found.hit, found.point, purpose, wary || !!block) };
+      if ('point' in found)
+        return { ready: spotOf(target, found.hit, found.point, purpose, checkStability || !!block) };
       if (obstruction.why === 'outOfReach' || block === 'center') obstruction = found.obstruction;
     }
   }
@@ -134,7 +142,11 @@ export async function aim({ node, purpose, wary }: Aim): Promise<Readiness<Spot>
   return { blocked: obstruction };
 }
 
-export function aimThroughFrame({ frame: node, point: inner, bounds }: AimThroughFrame): Readiness<Sighting> {
+export function aimThroughFrame({
+  frame: node,
+  point: inner,
+  bounds,
+}: CheckFrameActionability): Actionability<ViewportPosition> {
   const frame = elementOf(node);
   if (!isVisible(frame)) return { blocked: { why: 'hidden' } };
   if (isAnimated(frame)) return { blocked: { why: 'moving' } };
@@ -154,7 +166,7 @@ export function aimThroughFrame({ frame: node, point: inner, bounds }: AimThroug
   return { blocked: obstruction };
 }
 
-export function aimAtPoint({ point: shown, purpose }: AimAtPoint): AtPoint {
+export function aimAtPoint({ point: shown, purpose }: HitTest): HitTestResult {
   const point = inward(shown);
   const hit = elementAt(point.x, point.y);
   if (!hit) return 'nothing';

@@ -1,4 +1,4 @@
-import type { AimDrop, DropSpot } from '../../../protocol';
+import type { FindDropPoint, DropPoint } from '../../../protocol';
 import { lineageOf, parentOf } from '../dom';
 import { elementOf, NodeGone } from '../nodes';
 import { boundsOf, boxOf, centreOf, holds, outward, overlap } from './geometry';
@@ -35,7 +35,7 @@ function stillThere(node: number | null): Element | undefined {
   }
 }
 
-export async function aimDrop({ node, side, dragged }: AimDrop): Promise<DropSpot> {
+export async function aimDrop({ node, side, dragged }: FindDropPoint): Promise<DropPoint> {
   const element = elementOf(node);
   for (let frame = 0; frame < MOST_FRAMES && isAnimated(element); frame++) await frames(1);
   const source = stillThere(dragged);

@@ -1,5 +1,5 @@
 // What kind of field an element is.
-import type { Field, FieldKind, OpenField, Readiness } from '../../../protocol';
+import type { Field, FieldKind, InspectField, Actionability } from '../../../protocol';
 import { attribute, closest, describe, isDisabled, isEditingHost, isRendered, isVisible, lineageOf } from '../dom';
 import { queryAll, roleOf, sensitiveKindOf, visibleLabelOf } from '../dom';
 import { editorFedBy } from '../dom/editors';
@@ -132,7 +132,7 @@ export function describeField(element: Element, reveal: boolean, kind = kindOf(e
   };
 }
 
-export function openField({ node, reveal }: OpenField): Readiness<Field> {
+export function openField({ node, reveal }: InspectField): Actionability<Field> {
   const field = fieldFor(elementOf(node));
   const own = kindOf(field);
   const kind = own.is === 'other' ? (groupKindOf(field) ?? own) : own;

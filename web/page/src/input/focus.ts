@@ -1,4 +1,4 @@
-import type { Caret, Focus, ReadFocus, Readiness, TakeFocus } from '../../../protocol';
+import type { Caret, Focus, ReadFocus, Actionability, FocusElement } from '../../../protocol';
 import { closest, describe, encloses, focusedElement, isDisabled, isEditingHost, isRendered } from '../dom';
 import { elementOf, idOf } from '../nodes';
 import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
@@ -25,7 +25,7 @@ function placeCaret(field: Element, caret: Caret): void {
   }
 }
 
-export function takeFocus({ node, caret, exclusive }: TakeFocus): Readiness<null> {
+export function takeFocus({ node, caret, exclusive }: FocusElement): Actionability<null> {
   const named = elementOf(node);
   const field = isPressable(named) ? named : fieldFor(named);
   if (!isRendered(field)) return { blocked: { why: 'hidden' } };

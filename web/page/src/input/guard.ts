@@ -1,5 +1,5 @@
 // Watches our input arrive. It is armed just before the input is sent, and disarmed just after.
-import type { NativeUi, Point, Purpose, Witnessed } from '../../../protocol';
+import type { NativeUi, Point, PointerAction, HitTargetResult } from '../../../protocol';
 import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
 import { untilIdle } from '../watching';
 import { reaches } from './controls';
@@ -16,7 +16,7 @@ const LONGEST_WATCH_MS = 10_000;
 interface Guard {
   ended: AbortController;
   signal: AbortSignal;
-  seen: Witnessed;
+  seen: HitTargetResult;
   /** How far the pressed element has moved from under the pointer. */
   drift?: () => Point | undefined;
   isUntouched?: () => boolean;
@@ -24,9 +24,9 @@ interface Guard {
 
 let guard: Guard | undefined;
 
-function nothingSeen(): Witnessed {
-  const flags = { buttonDown: false, slipped: false, dropped: false, pasteRefused: false };
-  return { presses: 0, stray: null, keptClosed: null, invalid: null, ...flags };
+function nothingSeen(): HitTargetResult {
+  const flags = { buttonDown: false, missedClick: false, dropped: false, pasteRefused: false };
+  return { presses: 0, intercepted: null, suppressedUi: null, invalid: null, ...flags };
 }
 
 function arm(): Guard {
@@ -39,7 +39,7 @@ function arm(): Guard {
 }
 
 function keepClosed({ seen, signal }: Guard): void {
-  keepNativeUiClosed(signal, (kind: NativeUi) => (seen.keptClosed = kind));
+  keepNativeUiClosed(signal, (kind: NativeUi) => (seen.suppressedUi = kind));
 }
 
 function noteRefusedForm({ seen, signal }: Guard): void {
@@ -60,7 +60,7 @@ function hitOf(event: MouseEvent): Element {
   return inner && encloses(outer, inner) ? inner : outer;
 }
 
-export function guardPress(target: Element, point: Point, purpose: Purpose): void {
+export function guardPress(target: Element, point: Point, purpose: PointerAction): void {
   const armed = arm();
   const { seen, signal } = armed;
   const home = centreOf(boundsOf(target));
@@ -78,18 +78,18 @@ export function guardPress(target: Element, point: Point, purpose: Purpose): voi
   };
   const judge = (event: MouseEvent) => {
     // The page may have stopped the gesture's earlier events, so whichever comes first is judged.
-    if (!seen.stray && (event.type === 'pointerdown' || !judged)) {
+    if (!seen.intercepted && (event.type === 'pointerdown' || !judged)) {
       const hit = hitOf(event);
       if (reaches(hit, target)) seen.presses++;
-      else seen.stray = describe(hit);
+      else seen.intercepted = describe(hit);
       judged = true;
     }
-    if (seen.stray) return swallow(event);
+    if (seen.intercepted) return swallow(event);
     seen.buttonDown = event.type.endsWith('down');
     if (purpose !== 'press') return;
-    if (event.type === 'pointerup') seen.slipped = !reaches(hitOf(event), target) && armed.drift?.() !== undefined;
+    if (event.type === 'pointerup') seen.missedClick = !reaches(hitOf(event), target) && armed.drift?.() !== undefined;
     // Chrome would give this click to whatever holds both the target and the place of the release.
-    else if (seen.slipped && event.type.endsWith('click')) swallow(event);
+    else if (seen.missedClick && event.type.endsWith('click')) swallow(event);
   };
   for (const type of [...GESTURE, 'contextmenu'] as const) onTrusted(type, signal, judge);
   keepClosed(armed);
@@ -117,20 +117,20 @@ export function guardText(field: Element): void {
   const judge = (event: Event) => {
     const focused = focusedElement() ?? document.documentElement;
     if (encloses(field, focused)) return;
-    seen.stray ??= describe(focused);
+    seen.intercepted ??= describe(focused);
     swallow(event);
   };
   for (const type of ['keydown', 'keypress', 'beforeinput'] as const) onTrusted(type, signal, judge);
 }
 
 /** It can be asked again, since a dropped debugger loses the answer. */
-export function readGuard(disarm: boolean): Witnessed {
+export function readGuard(disarm: boolean): HitTargetResult {
   if (!guard) return nothingSeen();
   const { seen, ended } = guard;
   if (ended.signal.aborted) return seen;
   seen.dropped = guard.isUntouched?.() ?? false;
   if (disarm) {
-    if (closeOpenPicker()) seen.keptClosed = 'picker';
+    if (closeOpenPicker()) seen.suppressedUi = 'picker';
     ended.abort();
   }
   return seen;
@@ -139,7 +139,7 @@ export function readGuard(disarm: boolean): Witnessed {
 /** Whether the input went where it should, and the hub has nothing to mend or report. */
 export function isGuardContent(): boolean {
   if (!guard) return false;
-  const { presses, stray, slipped, buttonDown, keptClosed, invalid } = guard.seen;
+  const { presses, intercepted, missedClick, buttonDown, suppressedUi, invalid } = guard.seen;
   const awaitedPress = guard.drift !== undefined;
-  return (presses > 0 || !awaitedPress) && !(stray || slipped || buttonDown || keptClosed || invalid);
+  return (presses > 0 || !awaitedPress) && !(intercepted || missedClick || buttonDown || suppressedUi || invalid);
 }

@@ -1,5 +1,5 @@
 import type { Handlers } from '../../../handlers';
-import type { ActingCalls } from '../../../protocol';
+import type { InputCalls } from '../../../protocol';
 import { elementOf } from '../nodes';
 import { aim, aimAtPoint, aimThroughFrame } from './aim';
 import { aimDrop } from './drop';
@@ -9,32 +9,32 @@ import { boundsOf, outwardRect, placeFrame } from './geometry';
 import { followPress, readGuard } from './guard';
 import { setField } from './native-fields';
 import { findOptions } from './options';
-import { beginScroll, endScroll, reveal } from './scrolling';
+import { beginScroll, endScroll, scrollIntoView } from './scrolling';
 import { selectText } from './selection';
 import { readField } from './values';
 import { surveyView } from './view';
 import { frames, nextChange } from './waiting';
 
-export const inputHandlers: Handlers<ActingCalls> = {
-  Aim: aim,
-  AimThroughFrame: aimThroughFrame,
-  AimAtPoint: aimAtPoint,
-  AimDrop: aimDrop,
-  FollowPress: followPress,
-  ReadGuard: ({ disarm }) => readGuard(disarm),
-  AwaitStir: nextChange,
+export const inputHandlers: Handlers<InputCalls> = {
+  CheckActionability: aim,
+  CheckFrameActionability: aimThroughFrame,
+  HitTest: aimAtPoint,
+  FindDropPoint: aimDrop,
+  ReadTargetShift: followPress,
+  ReadInterceptor: ({ disarm }) => readGuard(disarm),
+  AwaitMutation: nextChange,
   AwaitFrames: ({ count }) => frames(count),
-  TakeFocus: takeFocus,
+  FocusElement: takeFocus,
   ReadFocus: readFocus,
   SelectText: selectText,
-  Reveal: ({ node }) => reveal(elementOf(node)),
+  ScrollIntoView: ({ node }) => scrollIntoView(elementOf(node)),
   BeginScroll: beginScroll,
   EndScroll: endScroll,
-  OpenField: openField,
+  InspectField: openField,
   SetField: setField,
   ReadField: readField,
   FindOptions: findOptions,
-  SurveyView: ({ withSecrets }) => surveyView(withSecrets),
-  PlaceFrame: ({ frame }) => placeFrame(elementOf(frame)),
+  ReadViewport: ({ withSecrets }) => surveyView(withSecrets),
+  ReadFramePlacement: ({ frame }) => placeFrame(elementOf(frame)),
   MeasureElement: ({ node }) => outwardRect(boundsOf(elementOf(node))),
 };

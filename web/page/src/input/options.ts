@@ -137,7 +137,9 @@ export function findOptions({ node, wanted }: FindOptions): Options {
   const isWanted = (option: Element) => matched.some(({ found }) => found.includes(option));
   return {
     matches: matched.map(({ found, exact }) => found.slice(0, MOST_LABELS).map((option) => choice(option, exact))),
-    surplus: options.filter((option) => isSelected(option) && !isWanted(option)).map((option) => choice(option, true)),
+    extraSelected: options
+      .filter((option) => isSelected(option) && !isWanted(option))
+      .map((option) => choice(option, true)),
     labels: options.slice(0, MOST_LABELS).map((option) => shorten(labelOf(option), 80)),
   };
 }

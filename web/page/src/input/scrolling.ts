@@ -1,4 +1,4 @@
-import type { BeginScroll, Point, Readiness, ScrollPosition } from '../../../protocol';
+import type { BeginScroll, Point, Actionability, ScrollPosition } from '../../../protocol';
 import { describe, elementAt, isRendered, lineageOf } from '../dom';
 import { elementOf } from '../nodes';
 import { boundsOf, boxOf, centreOf, holds, overlap, viewport } from './geometry';
@@ -46,7 +46,7 @@ export function scrollPointTo(element: Element, place: () => Point, height: numb
   }
 }
 
-export function reveal(element: Element): Readiness<null> {
+export function scrollIntoView(element: Element): Actionability<null> {
   if (!isRendered(element)) return { blocked: { why: 'hidden' } };
   const block = boundsOf(element).height > viewport().height ? 'start' : 'center';
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
@@ -92,5 +92,5 @@ export async function endScroll(): Promise<ScrollPosition | null> {
   const [box, start] = mover() ?? nearest;
   const at = offsetOf(box, vertical);
   const scroller = box === root() ? null : describe(box);
-  return { scroller, moved: Math.abs(at - start), at: Math.abs(at), most: rangeOf(box, vertical) };
+  return { scroller, moved: Math.abs(at - start), at: Math.abs(at), max: rangeOf(box, vertical) };
 }

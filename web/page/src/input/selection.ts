@@ -1,4 +1,4 @@
-import type { Readiness, SelectText } from '../../../protocol';
+import type { Actionability, SelectText } from '../../../protocol';
 import { childrenOf, closest, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
 import { elementOf } from '../nodes';
 import { isTextControl } from './fields';
@@ -51,7 +51,7 @@ function selectInField(field: HTMLInputElement | HTMLTextAreaElement, wanted: st
   return found.length;
 }
 
-export function selectText({ node, text: wanted }: SelectText): Readiness<number> {
+export function selectText({ node, text: wanted }: SelectText): Actionability<number> {
   const scope = node === null ? document.documentElement : elementOf(node);
   if (node !== null && !isVisible(scope)) return { blocked: { why: 'hidden' } };
   if (isTextControl(scope)) return { ready: selectInField(scope, wanted) };

@@ -1,5 +1,5 @@
 // Reading a field's value back, and comparing it with what was wanted.
-import type { FieldValue, Likeness, ReadField } from '../../../protocol';
+import type { FieldValue, ValueMatch, ReadField } from '../../../protocol';
 import { attribute, isSensitive, MASKED, nameOf, roleOf, shorten, tidy } from '../dom';
 import { editorFedBy } from '../dom/editors';
 import { elementOf } from '../nodes';
@@ -40,7 +40,7 @@ export function intend(field: Element, value: string): void {
   intended.set(field, value);
 }
 
-function likenessOf(field: Element, value: string, wanted: string): Likeness {
+function likenessOf(field: Element, value: string, wanted: string): ValueMatch {
   // An editor's text comes back with its own spacing between blocks.
   const plain = (text: string) => (isTextControl(field) ? text.replace(/\r\n?/g, '\n') : tidy(text));
   const gist = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
@@ -66,9 +66,9 @@ export function readValue(field: Element, wanted: string | null, reveal: boolean
     shown: masked && value ? MASKED : shorten(value, LONGEST_SHOWN),
     masked,
     length: value.length,
-    likeness: likenessOf(field, value, wanted ?? intended.get(field) ?? ''),
+    valueMatch: likenessOf(field, value, wanted ?? intended.get(field) ?? ''),
     changed: value !== earlier.get(field),
-    complaint: value ? complaintOf(field, masked) : null,
+    validationMessage: value ? complaintOf(field, masked) : null,
   };
 }
 
@@ -118,14 +118,14 @@ export function readField(request: ReadField): Promise<FieldValue> {
 async function readCommitting(field: Element, { wanted, commit: commits, reveal }: ReadField): Promise<FieldValue> {
   const read = async () => {
     const value = readValue(field, wanted, reveal);
-    if (value.likeness === 'same') return value;
+    if (value.valueMatch === 'same') return value;
     // The page may render the value in a task of its own.
     if (editorFedBy(field)) await nextFrame();
     await tasksDrained();
     return readValue(field, wanted, reveal);
   };
   const before = commits === 'unlessDifferent' ? await read() : undefined;
-  if (before?.likeness === 'different') return before;
+  if (before?.valueMatch === 'different') return before;
   if (commits !== 'no' && isTextControl(field) && valueOf(field) !== earlier.get(field)) commit(field);
   return read();
 }

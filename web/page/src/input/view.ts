@@ -1,4 +1,4 @@
-import type { View } from '../../../protocol';
+import type { ViewportInfo } from '../../../protocol';
 import { isSensitive, queryAll } from '../dom';
 import { boxOf, outwardRect, viewport } from './geometry';
 
@@ -10,7 +10,7 @@ function showsSecret(field: Element): boolean {
   );
 }
 
-export function surveyView(withSecrets: boolean): View {
+export function surveyView(withSecrets: boolean): ViewportInfo {
   const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
   const { scrollWidth, scrollHeight, clientWidth, clientHeight } =
     document.scrollingElement ?? document.documentElement;
@@ -23,7 +23,7 @@ export function surveyView(withSecrets: boolean): View {
     pageHeight: scrollHeight,
     scrollbar: bars.x,
     pixelRatio: devicePixelRatio,
-    pinch: scale,
+    pageScale: scale,
     dark: matchMedia('(prefers-color-scheme: dark)').matches,
     secrets: fields.map((field) => outwardRect(boxOf(field))),
   };

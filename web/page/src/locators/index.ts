@@ -1,5 +1,11 @@
 import type { Handlers } from '../../../handlers';
-import type { Fingerprint, ListSuspects, LocatingCalls, Portrait, Suspects } from '../../../protocol';
+import type {
+  Fingerprint,
+  ListLocatorCandidates,
+  LocatorCalls,
+  RecordedLocator,
+  LocatorCandidates,
+} from '../../../protocol';
 import { CONTROL_ROLES, describe, isSensitive, isVisible, queryAll, roleOf, scopesIn, tagOf, type Scope } from '../dom';
 import { elementOf } from '../nodes';
 import { contextOf, recordOf } from '../outline/context';
@@ -43,7 +49,7 @@ function nearOf(element: Element, name: string, others: Element[]): string[] {
   return choices.find((near) => !others.some((other) => isNear(other, near))) ?? least;
 }
 
-function portray(element: Element, thorough: boolean): Portrait {
+function portray(element: Element, thorough: boolean): RecordedLocator {
   const fingerprint = fingerprintOf(element);
   const locators = [];
   if (thorough || document.getElementsByTagName('*').length <= MOST_SEARCHED_UNASKED) {
@@ -65,12 +71,12 @@ function portray(element: Element, thorough: boolean): Portrait {
   return { locator: { locators, fingerprint }, sensitive: isSensitive(element), isOneTarget };
 }
 
-function listSuspects({ locator: { locators, fingerprint }, widely }: ListSuspects): Suspects {
+function listSuspects({ locator: { locators, fingerprint }, anyName }: ListLocatorCandidates): LocatorCandidates {
   const scopes = scopesIn(document);
   // The search for look-alikes is the search for this selector.
   const spared = fingerprint && selectorFor(fingerprint);
   const matches = locators.map((selector) => new Set(selector === spared ? [] : select(selector, scopes)));
-  const alike = !fingerprint ? [] : widely ? ofRole(fingerprint, scopes) : lookAlikesOf(fingerprint, scopes);
+  const alike = !fingerprint ? [] : anyName ? ofRole(fingerprint, scopes) : lookAlikesOf(fingerprint, scopes);
   const all = new Set([...matches.flatMap((found) => [...found]), ...alike]);
   const near = all.values().filter((element) => isNear(element, fingerprint?.near ?? []));
   const taken = near.take(MOST_SUSPECTS + 1).toArray();
@@ -86,9 +92,9 @@ function listSuspects({ locator: { locators, fingerprint }, widely }: ListSuspec
   return { listed, more: taken.length > MOST_SUSPECTS };
 }
 
-export const locatorHandlers: Handlers<LocatingCalls> = {
-  PortrayElement: ({ node, thorough }) => portray(elementOf(node), thorough),
-  ListSuspects: listSuspects,
+export const locatorHandlers: Handlers<LocatorCalls> = {
+  RecordLocator: ({ node, thorough }) => portray(elementOf(node), thorough),
+  ListLocatorCandidates: listSuspects,
   CountSignInFields() {
     const typed = 'input:not([type=hidden], [type=checkbox], [type=submit], [type=button]), textarea, select';
     const fields = queryAll(typed, document).filter(isVisible);

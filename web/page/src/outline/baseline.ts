@@ -1,5 +1,5 @@
 // The outline that an agent last saw of this document, and what has happened to it since.
-import type { Changes, NodeId, ReadChanges, Reading, ReadingTerms } from '../../../protocol';
+import type { Changes, NodeId, ReadChanges, ReadResult, ReadSettings } from '../../../protocol';
 import { isVisible, parentOf } from '../dom';
 import { idOf } from '../nodes';
 import { untilIdle } from '../watching';
@@ -30,7 +30,7 @@ function watching(): Watcher {
 }
 
 /** Has the hub look for listeners in the whole document before `read` runs. */
-export function afterProbing<T>({ probed }: ReadingTerms, read: () => T): Reading<T> {
+export function afterProbing<T>({ probed }: ReadSettings, read: () => T): ReadResult<T> {
   const root = document.documentElement as Element | null;
   if (probed || !root || root.getElementsByTagName('*').length > MOST_ELEMENTS) return { done: read() };
   // Styles and layout that are still due must be worked out now, to count in the layout stamp.
@@ -39,27 +39,27 @@ export function afterProbing<T>({ probed }: ReadingTerms, read: () => T): Readin
 }
 
 /** Differs after anything that could make a reading differ, but for a field that a script has altered. */
-function stampOf({ layoutStamp, reveal }: ReadingTerms): string | undefined {
+function stampOf({ layoutStamp, reveal }: ReadSettings): string | undefined {
   return watcher && layoutStamp
     ? [layoutStamp, reveal, stirrings(), listenersNoted(), scrollX, scrollY].join()
     : undefined;
 }
 
-function unchangedSnapshot(terms: ReadingTerms): Snapshot | undefined {
+function unchangedSnapshot(settings: ReadSettings): Snapshot | undefined {
   watcher?.peek();
-  const isUnchanged = baseline?.stamp && baseline.stamp === stampOf(terms) && !baseline.snapshot.hasAlteredFields();
+  const isUnchanged = baseline?.stamp && baseline.stamp === stampOf(settings) && !baseline.snapshot.hasAlteredFields();
   return isUnchanged ? baseline?.snapshot : undefined;
 }
 
 /** The last whole reading, if another would give the same. */
-export function unchangedOutline(terms: ReadingTerms): Block | undefined {
-  return unchangedSnapshot(terms)?.root;
+export function unchangedOutline(settings: ReadSettings): Block | undefined {
+  return unchangedSnapshot(settings)?.root;
 }
 
-export function renewBaseline(terms: ReadingTerms): Block {
+export function renewBaseline(settings: ReadSettings): Block {
   watching().take();
-  const snapshot = unchangedSnapshot(terms) ?? new Snapshot(terms.reveal, (root) => watcher?.watch(root));
-  baseline = { snapshot, attention: new Attention(terms.reveal), stamp: stampOf(terms) };
+  const snapshot = unchangedSnapshot(settings) ?? new Snapshot(settings.reveal, (root) => watcher?.watch(root));
+  baseline = { snapshot, attention: new Attention(settings.reveal), stamp: stampOf(settings) };
   return snapshot.root;
 }
 
@@ -67,12 +67,12 @@ function visibleFrames(): NodeId[] {
   return [...(baseline?.snapshot.frames ?? [])].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
 }
 
-export function readChanges({ terms, allIfNew, moment }: ReadChanges): Reading<Changes> {
-  const isCurrent = watcher && baseline?.snapshot.reveal === terms.reveal;
+export function readChanges({ settings, allIfNew, moment }: ReadChanges): ReadResult<Changes> {
+  const isCurrent = watcher && baseline?.snapshot.reveal === settings.reveal;
   const reading =
     moment === 'beforeStep' && isCurrent
       ? { done: noChanges(false) }
-      : changesSinceBaseline(terms, allIfNew, moment !== 'afterwards');
+      : changesSinceBaseline(settings, allIfNew, moment !== 'afterwards');
   if ('done' in reading && moment !== 'afterwards') {
     acting = true;
     watcher?.beginAction();
@@ -84,13 +84,13 @@ function noChanges(isFirst: boolean): Changes {
   return { isFirst, lines: [], unsent: 0, frames: visibleFrames() };
 }
 
-function changesSinceBaseline(terms: ReadingTerms, allIfNew: boolean, needsBaseline: boolean): Reading<Changes> {
+function changesSinceBaseline(settings: ReadSettings, allIfNew: boolean, needsBaseline: boolean): ReadResult<Changes> {
   if (!baseline && !allIfNew && !needsBaseline) return { done: noChanges(true) };
   // A baseline made while secrets could be shown must not be quoted now.
-  if (!baseline || baseline.snapshot.reveal !== terms.reveal) {
-    return afterProbing(terms, () => {
+  if (!baseline || baseline.snapshot.reveal !== settings.reveal) {
+    return afterProbing(settings, () => {
       const known = baseline !== undefined;
-      const root = renewBaseline(terms);
+      const root = renewBaseline(settings);
       return { ...finish(known || !allIfNew ? [] : diff({ ...root, items: [] }, root)), isFirst: !known };
     });
   }
@@ -104,12 +104,12 @@ function changesSinceBaseline(terms: ReadingTerms, allIfNew: boolean, needsBasel
     noteDepartures(changes);
     return finish(noise.filter(changes, handled));
   };
-  if (terms.probed || !watcher) return afterProbing(terms, update);
+  if (settings.probed || !watcher) return afterProbing(settings, update);
   const { noise } = watcher;
   const added = [...watcher.peek().added].filter((element) => element.isConnected && !noise.isNoisy(element));
   const scopes = added.length > MOST_PROBES ? [...new Set(added.flatMap((it) => parentOf(it) ?? []))] : added;
   const isSmall = snapshot.root.size <= MAX_ELEMENTS_FOR_WHOLE_PROBE;
-  if (scopes.length > (isSmall ? 0 : MOST_PROBES)) return afterProbing(terms, update);
+  if (scopes.length > (isSmall ? 0 : MOST_PROBES)) return afterProbing(settings, update);
   return scopes.length ? { probe: scopes.map(idOf) } : { done: update() };
 }
 

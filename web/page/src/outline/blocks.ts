@@ -3,7 +3,18 @@ import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import type { Sign } from './clickable';
-import { isBlock, label, linesOf, linkLabel, plainText, quote, REF, type Block, type Line, type Mark } from './model';
+import {
+  isBlock,
+  label,
+  linesOf,
+  linkLabel,
+  plainText,
+  quote,
+  REF,
+  type Block,
+  type Line,
+  type LineElement,
+} from './model';
 import { statesOf } from './states';
 
 /** Blocks of more elements than this are layout, whatever their role says, and keep their content as it is. */
@@ -83,7 +94,7 @@ export function shapeRow(block: Block, inView: boolean, clickable: boolean): boo
     return false;
   }
   const below: Line[] = [];
-  const marks: Mark[] = [];
+  const marks: LineElement[] = [];
   let text = '|';
   for (const { item, lines } of cells) {
     const cell = joined(cellOf(lines, below), ' ');
@@ -103,7 +114,12 @@ export function shapeRow(block: Block, inView: boolean, clickable: boolean): boo
 }
 
 /** Puts a control's line above its content, and moves the content's first words up to be its name. */
-export function shapeControl(block: Block, role: string, details: (mark: Mark) => string, inView: boolean): void {
+export function shapeControl(
+  block: Block,
+  role: string,
+  details: (mark: LineElement) => string,
+  inView: boolean,
+): void {
   const { element } = block;
   const editable = role === 'textbox' || role === 'searchbox';
   const stated = editable || attribute(element, 'aria-label') || attribute(element, 'aria-labelledby');

@@ -1,5 +1,5 @@
 // Elements that have no control's role but that a person can use all the same.
-import type { FlagControls } from '../../../protocol';
+import type { TagNativeControls } from '../../../protocol';
 import { attribute, rehome } from '../dom';
 import { isPageRoot } from '../dom/visibility';
 
@@ -25,10 +25,10 @@ const CONTROLS_PER_LOOKUP = 10;
 let flagged: AbortController | undefined;
 
 /** Puts a listener for `flag` on each native control, by which the hub can tell them without looking each up. */
-export function flagControls({ flag, suspects }: FlagControls): boolean {
+export function flagControls({ flag, candidates }: TagNativeControls): boolean {
   flagged?.abort();
   const controls = flag === null ? [] : document.querySelectorAll(CONTROLS);
-  if (flag === null || controls.length > suspects * CONTROLS_PER_LOOKUP) return false;
+  if (flag === null || controls.length > candidates * CONTROLS_PER_LOOKUP) return false;
   const { signal } = (flagged = new AbortController());
   for (const control of controls) control.addEventListener(flag, Boolean, { signal });
   return true;

@@ -3,7 +3,7 @@ import { attribute, childrenOf, isVisible, nameOf, shadowRootOf, visibleLabelOf 
 import { hintOf } from '../dom/hints';
 import { asName, LONGEST_NAME } from '../dom/names';
 import type { Look } from '../dom/visibility';
-import { linkLabel, type Mark } from './model';
+import { linkLabel, type LineElement } from './model';
 import { isField, statesOf } from './states';
 
 const OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
@@ -14,7 +14,7 @@ const STATEFUL = `[aria-current], [aria-expanded], [aria-pressed], [aria-selecte
 const BARE = ':not([aria-label], [aria-labelledby], [title], :has(*))';
 const SMALLEST_OVERLAY = 8;
 
-export function markOf(element: Element, role: string, name = nameOf(element, role)): Mark {
+export function markOf(element: Element, role: string, name = nameOf(element, role)): LineElement {
   return { element, role, name: name || hintOf(element), guessed: !name };
 }
 
@@ -26,7 +26,7 @@ export function holdsMore(element: Element, role: string): boolean {
   return role !== 'combobox' && element.textContent.length > LONGEST_NAME && asName(element.textContent).endsWith('…');
 }
 
-export function linkMarkOf(element: Element, tag: string): Mark {
+export function linkMarkOf(element: Element, tag: string): LineElement {
   const stated = attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby');
   // Most links hold only text, and pages have thousands.
   const plain =
@@ -34,7 +34,7 @@ export function linkMarkOf(element: Element, tag: string): Mark {
   return plain ? { element, role: 'link', name: plain, guessed: false } : markOf(element, 'link');
 }
 
-export function linkText(mark: Mark, onHover: boolean): string {
+export function linkText(mark: LineElement, onHover: boolean): string {
   const states = mark.element.matches(STATEFUL) ? statesOf(mark) : [];
   if (onHover) states.push('on hover');
   return states.length ? `${linkLabel(mark)} (${states.join(', ')})` : linkLabel(mark);

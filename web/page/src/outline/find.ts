@@ -1,10 +1,10 @@
 // Ranks what the outline holds against a query.
-import type { Finding, Findings } from '../../../protocol';
+import type { FindResult, FindResults } from '../../../protocol';
 import { attribute, describe, scopesIn, shorten } from '../dom';
 import { idOf } from '../nodes';
 import { contextOf } from './context';
 import { locatorsOf } from './locators';
-import { label, plainText, quote, REF, send, type Line, type Mark, type Placed } from './model';
+import { label, plainText, quote, REF, send, type Line, type LineElement, type Placed } from './model';
 import { fold, Query } from './ranking';
 
 /** Matches this much weaker than the best are more noise than help. */
@@ -17,11 +17,11 @@ const TELLING = ['id', 'name', 'placeholder', 'title', 'type', 'data-testid', 'h
 interface Hit {
   score: number;
   line: Line;
-  mark?: Mark;
+  mark?: LineElement;
   heading?: Line;
 }
 
-function extrasOf({ element }: Mark, line: Line): string {
+function extrasOf({ element }: LineElement, line: Line): string {
   const attributes = TELLING.map((name) => attribute(element, name)?.slice(0, 200) ?? '');
   return `${attributes.join(' ')} ${line.kind === 'control' ? line.text.slice(line.text.indexOf(REF)) : ''}`;
 }
@@ -36,7 +36,7 @@ function textOf({ line, mark }: Hit, query: Query): string {
   return `${line.kind === 'heading' ? 'heading' : 'text'} ${quote(shown)} ${REF}`;
 }
 
-export function find(words: string, placed: Placed[], limit: number): Findings {
+export function find(words: string, placed: Placed[], limit: number): FindResults {
   const query = new Query(words);
 
   const namesakes = new Map<string, number>();
@@ -67,7 +67,7 @@ export function find(words: string, placed: Placed[], limit: number): Findings {
   const good = hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * WEAKEST_SHARE);
   const scopes = good.length ? scopesIn(document) : [];
 
-  const found = good.slice(0, limit).map((hit, rank): Finding => {
+  const found = good.slice(0, limit).map((hit, rank): FindResult => {
     const { score, mark, line, heading } = hit;
     const element = mark?.element ?? line.element;
     const unique = mark && namesakes.get(`${mark.role} ${mark.name}`) === 1;

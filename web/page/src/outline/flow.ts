@@ -1,6 +1,6 @@
 // Gathers the inline content of one block into lines.
 import { collapse, withoutUndrawn } from '../dom/text';
-import { REF, type Item, type Mark } from './model';
+import { REF, type Item, type LineElement } from './model';
 
 /** Longer paragraphs are split, so that a reply's budget can fall between their parts. */
 const LONGEST_LINE = 2000;
@@ -8,7 +8,7 @@ const LONGEST_LINE = 2000;
 export class Flow {
   private readonly items: Item[] = [];
   private text = '';
-  private marks: Mark[] = [];
+  private marks: LineElement[] = [];
   private inView = false;
   private atEdge = false;
   private last: 'space' | 'ref' | 'bracket' | 'other' = 'space';
@@ -29,7 +29,7 @@ export class Flow {
     this.append(withoutUndrawn(raw).replace(/[^\S \t]/g, ' '), inView);
   }
 
-  writeLink(text: string, mark: Mark, inView: boolean): void {
+  writeLink(text: string, mark: LineElement, inView: boolean): void {
     this.append(this.last === 'ref' ? ` ${text}` : text, inView);
     this.marks.push(mark);
   }

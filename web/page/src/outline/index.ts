@@ -1,5 +1,5 @@
 import type { Handlers } from '../../../handlers';
-import type { NodeId, SeeingCalls } from '../../../protocol';
+import type { NodeId, OutlineCalls } from '../../../protocol';
 import { describe, scopesIn } from '../dom';
 import { elementOf } from '../nodes';
 import { afterProbing, readChanges, renewBaseline, unchangedOutline } from './baseline';
@@ -14,20 +14,20 @@ import { successorsOf } from './successors';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
 
-export const outlineHandlers: Handlers<SeeingCalls> = {
+export const outlineHandlers: Handlers<OutlineCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
-  FlagControls: flagControls,
-  ReadOutline: ({ terms, scope }) =>
-    afterProbing(terms, () => {
+  TagNativeControls: flagControls,
+  ReadOutline: ({ settings, scope }) =>
+    afterProbing(settings, () => {
       const element = scopeOf(scope);
-      return sendLines(element ? readAfresh(element, terms.reveal) : place(renewBaseline(terms)));
+      return sendLines(element ? readAfresh(element, settings.reveal) : place(renewBaseline(settings)));
     }),
   ReadChanges: readChanges,
   SelectElements: selectElements,
-  FindElements: ({ terms, query, scope, limit }) =>
-    afterProbing(terms, () => {
-      const known = scope === null && unchangedOutline(terms);
-      return find(query, known ? place(known) : readAfresh(scopeOf(scope), terms.reveal), limit);
+  FindElements: ({ settings, query, scope, limit }) =>
+    afterProbing(settings, () => {
+      const known = scope === null && unchangedOutline(settings);
+      return find(query, known ? place(known) : readAfresh(scopeOf(scope), settings.reveal), limit);
     }),
   FindSuccessors: successorsOf,
   ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],

@@ -8,7 +8,7 @@ import { drawsText, SLIVER } from '../dom/visibility';
 import { signOf } from './clickable';
 import { holdsMore, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
 import type { Flow } from './flow';
-import { label, type Mark } from './model';
+import { label, type LineElement } from './model';
 import { detailsOf, isField } from './states';
 import type { Memory, Visit } from './visit';
 
@@ -53,7 +53,7 @@ export class Leaves {
   }
 
   /** Pages hide the text of a control that shows an icon instead. A few words of it still say what the control does. */
-  private withSeenName(mark: Mark, { element, background, view, context }: Visit): Mark {
+  private withSeenName(mark: LineElement, { element, background, view, context }: Visit): LineElement {
     if (mark.name.length <= LONGEST_UNSEEN_NAME || !context.seen || !element.firstChild || isField(element))
       return mark;
     if (standsOut(background) && !this.legibility.isCovered(element, background, view.box)) return mark;
@@ -67,7 +67,7 @@ export class Leaves {
     return (this.legibility.isCovered(element, background, view.box) || blendsIn(background, fill)) && drawsText(style);
   }
 
-  addControl(mark: Mark, it: Visit, flow: Flow): void {
+  addControl(mark: LineElement, it: Visit, flow: Flow): void {
     const { element } = mark;
     if (isField(element)) this.memory?.noteField(element);
     flow.add({
@@ -79,7 +79,7 @@ export class Leaves {
     });
   }
 
-  details(mark: Mark, { context }: Visit): string {
+  details(mark: LineElement, { context }: Visit): string {
     return detailsOf(mark, this.reveal) + (context.onHover ? ' on hover' : '');
   }
 

@@ -1,5 +1,5 @@
 // The outline as the page keeps it: a tree of blocks that hold lines.
-import type { LineKind, Mark as SentMark } from '../../../protocol';
+import type { LineKind, LineElement as SentMark } from '../../../protocol';
 import { shorten } from '../dom/text';
 import { idOf } from '../nodes';
 
@@ -7,7 +7,7 @@ import { idOf } from '../nodes';
 export const REF = '\x7f';
 
 /** An element that has a ref in the outline. */
-export interface Mark {
+export interface LineElement {
   element: Element;
   role: string;
   name: string;
@@ -17,7 +17,7 @@ export interface Mark {
 export interface Line {
   kind: LineKind;
   text: string;
-  marks: Mark[];
+  marks: LineElement[];
   /** The control or group that the line is about, or the block that holds its text. */
   element: Element;
   /** It was in the viewport when it was read. */
@@ -103,15 +103,15 @@ export function quote(text: string): string {
 }
 
 /** `button "Save" ref_1`, `button ~"trash" ref_2` or `form ref_3`. */
-export function label({ role, name, guessed }: Mark): string {
+export function label({ role, name, guessed }: LineElement): string {
   return name ? `${role} ${guessed ? '~' : ''}${quote(name)} ${REF}` : `${role} ${REF}`;
 }
 
-export function linkLabel({ name, guessed }: Mark): string {
+export function linkLabel({ name, guessed }: LineElement): string {
   return `[${guessed && name ? '~' : ''}${name}]${REF}`;
 }
 
-export function send({ element, role, name }: Mark): SentMark {
+export function send({ element, role, name }: LineElement): SentMark {
   return [idOf(element), role, shorten(name, 80)];
 }
 

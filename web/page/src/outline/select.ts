@@ -1,5 +1,5 @@
 // The elements that a selector names: CSS, XPath, a role and name, or exact text.
-import type { Selected, SelectElements } from '../../../protocol';
+import type { SelectorMatches, SelectElements } from '../../../protocol';
 import {
   CONTROL_ROLES,
   isValidCss,
@@ -39,16 +39,16 @@ export const isUsable = (element: Element) =>
 /** Elements whose text or name may be `wanted`. Cheap, and errs towards too many. */
 function suspectsFor(wanted: string, scopes: Scope[]): Set<Element> {
   const folded = wanted.toLowerCase();
-  const suspects = new Set<Element>();
+  const candidates = new Set<Element>();
   const isPart = (text: string | null) => {
     const part = text && text.length < folded.length * 4 + 500 && text.trim() && tidy(text).toLowerCase();
     return Boolean(part && folded.includes(part));
   };
   const addAround = (node: Node) => {
     for (const around of lineageOf(node).take(MOST_LEVELS)) {
-      if (suspects.has(around) || UNDRAWN_TAGS.has(tagOf(around)) || isPageRoot(around)) break;
+      if (candidates.has(around) || UNDRAWN_TAGS.has(tagOf(around)) || isPageRoot(around)) break;
       if (around.childElementCount > folded.length + 8) break;
-      suspects.add(around);
+      candidates.add(around);
     }
   };
   // A text that is wanted whole starts with the start of one text node, unless a label or an image comes first.
@@ -65,9 +65,9 @@ function suspectsFor(wanted: string, scopes: Scope[]): Set<Element> {
         addAround(element);
     }
   }
-  for (const element of [...suspects])
-    if (element instanceof HTMLLabelElement && element.control) suspects.add(element.control);
-  return suspects;
+  for (const element of [...candidates])
+    if (element instanceof HTMLLabelElement && element.control) candidates.add(element.control);
+  return candidates;
 }
 
 function reads(element: Element, wanted: string): boolean {
@@ -128,9 +128,9 @@ function byRole(selector: string, scopes: Scope[]): Element[] {
   const [, role, quoted] = ROLE_SELECTOR.exec(selector) ?? [];
   if (!role) throw new InvalidSelector('It should read like role=button[name="Save"]');
   const name = quoted && quoted.slice(1, -1).replace(/\\(.)/g, '$1');
-  const suspects = name ? [...suspectsFor(name, scopes)] : queryAll('*', document, scopes);
+  const candidates = name ? [...suspectsFor(name, scopes)] : queryAll('*', document, scopes);
   return preferUsable(
-    suspects.filter((element) => roleOf(element) === role && (name === undefined || nameOf(element) === name)),
+    candidates.filter((element) => roleOf(element) === role && (name === undefined || nameOf(element) === name)),
   );
 }
 
@@ -198,7 +198,7 @@ export function select(selector: string, scopes: Scope[]): Element[] {
   return asText.length && asQuery.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : [...asQuery, ...asText];
 }
 
-export function selectElements({ selector, limit, withFrames, withContext }: SelectElements): Selected {
+export function selectElements({ selector, limit, withFrames, withContext }: SelectElements): SelectorMatches {
   const scopes = scopesIn(document);
   let found;
   try {

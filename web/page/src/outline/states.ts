@@ -2,7 +2,7 @@
 import { attribute, isDisabled, isEditingHost, isSensitive, MASKED, maskedValue, shorten, tagOf, tidy } from '../dom';
 import { editorFedBy } from '../dom/editors';
 import { withoutUndrawn } from '../dom/text';
-import { quote, type Mark } from './model';
+import { quote, type LineElement } from './model';
 
 const LONGEST_VALUE = 1000;
 const MOST_OPTIONS = 12;
@@ -22,7 +22,7 @@ export function isField(element: Element): element is Field {
   );
 }
 
-function valueOf({ element, role, name }: Mark): string {
+function valueOf({ element, role, name }: LineElement): string {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
@@ -71,7 +71,7 @@ function optionsOf({ options }: HTMLSelectElement): string {
   return `options: ${labels.join(', ')}${more}`;
 }
 
-export function statesOf({ element, role }: Pick<Mark, 'element' | 'role'>): string[] {
+export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'>): string[] {
   const states = [];
   const is = (name: string) => attribute(element, `aria-${name}`) === 'true';
   const field = isField(element) ? element : undefined;
@@ -90,7 +90,7 @@ export function statesOf({ element, role }: Pick<Mark, 'element' | 'role'>): str
 }
 
 /** Starts with a space, unless it is empty. */
-export function detailsOf(mark: Mark, reveal: boolean): string {
+export function detailsOf(mark: LineElement, reveal: boolean): string {
   const { element, role, name } = mark;
   const details = [];
   const value = maskedValue(element, valueOf(mark), reveal);
@@ -113,9 +113,9 @@ export function detailsOf(mark: Mark, reveal: boolean): string {
 
 /** Changes when a script alters a field, which fires no event and mutates nothing. */
 export function fingerprintOf(field: Field): string {
-  const complaint = field.validity.customError ? field.validationMessage : '';
+  const validationMessage = field.validity.customError ? field.validationMessage : '';
   if (field instanceof HTMLSelectElement)
-    return [...field.selectedOptions].map(({ index }) => index).join() + complaint;
+    return [...field.selectedOptions].map(({ index }) => index).join() + validationMessage;
   const ticks = field instanceof HTMLInputElement ? `${field.checked} ${field.indeterminate}` : '';
-  return `${ticks} ${field.value} ${complaint}`;
+  return `${ticks} ${field.value} ${validationMessage}`;
 }

@@ -4,7 +4,7 @@ import { shorten, tidy } from '../dom';
 import { idOf } from '../nodes';
 import { candidateOf, recordOf } from './context';
 import type { Change } from './diff';
-import type { Mark } from './model';
+import type { LineElement } from './model';
 import { readAfresh } from './outline';
 
 const MOST_REMEMBERED = 500;
@@ -39,7 +39,7 @@ function wordsAround(element: Element, name: string): Set<string> {
 const overlap = (a: Set<string>, b: Set<string>) => a.intersection(b).size / (a.union(b).size || 1);
 
 export function successorsOf({ node, role, name }: FindSuccessors): Candidate[] {
-  const isAlike = (mark: Mark) => mark.role === role && shorten(mark.name, 80) === name;
+  const isAlike = (mark: LineElement) => mark.role === role && shorten(mark.name, 80) === name;
   const marks = readAfresh(undefined, false).flatMap(({ line }) => line.marks);
   let alike = marks.filter(isAlike).map(({ element }) => element);
   const old = node === null ? undefined : departed.get(node);

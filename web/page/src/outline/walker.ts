@@ -23,7 +23,7 @@ import { isOverlay, isPermalink, markOf, useOf } from './controls';
 import { Flow } from './flow';
 import { Leaves } from './leaves';
 import { DEEPEST, isDrawnChild, LONGEST_TEXT_NODE, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
-import { REF, type Block, type Item, type Line, type Mark } from './model';
+import { REF, type Block, type Item, type Line, type LineElement } from './model';
 import type { Context, Manner, Memory, Visit } from './visit';
 
 const SMALLEST_PANE = 100;
@@ -167,7 +167,7 @@ class Walker {
     const overflow = context.seen && view.overflows ? overflowOf(it, this.unseenTexts - unseenBefore) : undefined;
     const container = overflow === 'scrollable' || isContainer(role);
     const clickable = sign !== undefined && (!container || sign === 'pointer') && isRealTarget(block, sign);
-    const details = (mark: Mark) => this.leaves.details(mark, it);
+    const details = (mark: LineElement) => this.leaves.details(mark, it);
     if (control) shapeControl(block, role, details, inView);
     else if (role === 'row' && small && shapeRow(block, inView, clickable)) block.bullet = false;
     else if (clickable) {

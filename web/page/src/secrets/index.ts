@@ -1,5 +1,5 @@
 import type { Handlers } from '../../../handlers';
-import type { GuardingCalls, Reservation } from '../../../protocol';
+import type { SecretCalls, Reservation } from '../../../protocol';
 import { describe, isVisible, queryAll, sensitiveKindOf } from '../dom';
 import { metSensitiveFields, type SensitiveKind } from '../dom/sensitive';
 
@@ -58,7 +58,7 @@ function meetUnseenFields(): void {
   fields.filter(isUnlisted).slice(0, MAX_FIELDS).forEach(sensitiveKindOf);
 }
 
-export const secretHandlers: Handlers<GuardingCalls> = {
+export const secretHandlers: Handlers<SecretCalls> = {
   ListCredentials({ thorough }) {
     if (thorough) meetUnseenFields();
     rememberEntries();
@@ -69,7 +69,7 @@ export const secretHandlers: Handlers<GuardingCalls> = {
     return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf(field) === 'card') };
   },
 
-  Reserve: ({ reservation }) => (world.tabwrightReservation ??= reservation) === reservation,
+  ReserveDocument: ({ reservation }) => (world.tabwrightReservation ??= reservation) === reservation,
 
   ListButtons() {
     const buttons = queryAll('button, [role=button], input[type=submit], input[type=button]');

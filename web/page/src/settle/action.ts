@@ -1,5 +1,5 @@
 // One action in this document, from just before its input until the hub has its receipt.
-import type { AwaitQuiet, BeginAction, Quiet, SideEffects, Work } from '../../../protocol';
+import type { AwaitIdle, BeginAction, IdleReport, SideEffects, Work } from '../../../protocol';
 import { isGuardContent } from '../input/guard';
 import { hasOutdatedReading, latestReading } from '../input/values';
 import { watchDownloadLinks } from '../files/downloads';
@@ -15,7 +15,7 @@ import { atMost, nextFrame, tasksDrained } from './rendering';
 import { Tracker } from './tracker';
 import { Transitions } from './transitions';
 
-/** A page that takes longer to go quiet is left to `AwaitQuiet`, which the hub can cut short. */
+/** A page that takes longer to go quiet is left to `AwaitIdle`, which the hub can cut short. */
 const PROOF_LIMIT_MS = 100;
 const PROMISE_TURNS = 100;
 /** The hub hears this often what is still outstanding. */
@@ -141,7 +141,7 @@ export class Action {
     return !awaited.length && !overdue.length;
   }
 
-  async awaitQuiet({ onlyInput, isStreaming }: AwaitQuiet): Promise<Quiet> {
+  async awaitQuiet({ onlyInput, isStreaming }: AwaitIdle): Promise<IdleReport> {
     const reportAt = performance.now() + REPORT_EVERY_MS;
     let status = this.tracker.status();
     let isAfterInput = onlyInput && !this.hasAnswered;
@@ -196,7 +196,7 @@ export class Action {
 }
 
 /** For a document that came after the action began. */
-export async function awaitRendering(): Promise<Quiet> {
+export async function awaitRendering(): Promise<IdleReport> {
   if (window === top) await nextFrame();
   await tasksDrained();
   const flags = {

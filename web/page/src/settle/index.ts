@@ -1,5 +1,5 @@
 import type { Handlers } from '../../../handlers';
-import type { SettlingCalls } from '../../../protocol';
+import type { SettleCalls } from '../../../protocol';
 import { forgetReading } from '../input/values';
 import { isVisible } from '../dom';
 import { elementOf } from '../nodes';
@@ -18,7 +18,7 @@ function endAction(): void {
   action = undefined;
 }
 
-export const settleHandlers: Handlers<SettlingCalls> = {
+export const settleHandlers: Handlers<SettleCalls> = {
   DescribeDocument: () => ({ title: document.title, contentType: document.contentType }),
 
   BeginAction(request) {
@@ -28,8 +28,8 @@ export const settleHandlers: Handlers<SettlingCalls> = {
     return firstFrame();
   },
 
-  AwaitQuiet: (request) => action?.awaitQuiet(request) ?? awaitRendering(),
-  ProveQuiet: () => action?.proveQuiet() ?? false,
+  AwaitIdle: (request) => action?.awaitQuiet(request) ?? awaitRendering(),
+  CheckIdle: () => action?.proveQuiet() ?? false,
   AwaitEffect: () => action?.awaitEffect() ?? awaitChange(),
   ReadSideEffects: () => action?.sideEffects() ?? { effects: [], laterTimerMs: null },
   ReadStability: ({ channel }) => readStability(channel),
@@ -40,6 +40,6 @@ export const settleHandlers: Handlers<SettlingCalls> = {
     const index = nodes.findIndex((node) => isVisible(elementOf(node)));
     return index < 0 ? null : index;
   },
-  ObjectsToLeaving: objectsToLeaving,
+  BlocksUnload: objectsToLeaving,
   StopWatching: stopWatching,
 };

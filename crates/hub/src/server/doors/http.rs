@@ -12,7 +12,7 @@ use axum::{
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
-use tabwright_protocol::agent::{AgentIdentity, Door, Stay, ToolCall, ToolResult, ToolSet};
+use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Door, ToolCall, ToolResult, ToolSet};
 use tabwright_tools::Caller;
 
 use super::{
@@ -47,7 +47,7 @@ pub(in crate::server) fn route(hub: &Arc<Hub>) -> MethodRouter<Arc<Hub>> {
         if request.method() == Method::DELETE
             && let Some(key) = session_key(request.headers())
         {
-            hub.roster.set_stay(&identity(Door::Http, &key, String::new()).id, Stay::WhileConnected);
+            hub.roster.set_stay(&identity(Door::Http, &key, String::new()).id, AgentLifetime::WhileConnected);
         }
         service.handle(request).await.into_response()
     })

@@ -6,7 +6,7 @@ pub(super) mod http;
 
 use std::{sync::Arc, time::Duration};
 
-use tabwright_protocol::agent::{AgentIdentity, Door, Stay, ToolCall, ToolResult, ToolSet};
+use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Door, ToolCall, ToolResult, ToolSet};
 use tabwright_store::Config;
 use tabwright_tools::Caller;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -25,7 +25,7 @@ pub(super) async fn keep(hub: &Arc<Hub>) {
         // Nothing that comes by these two doors can start a hub, so this one stays.
         _needed = (config.http.enabled || config.mcp_center.url.is_some()).then(|| hub.lifetime.clients.enter());
         for agent in hub.state.agents().iter().filter(|agent| !is_open(&config, &agent.identity)) {
-            hub.roster.set_stay(&agent.identity.id, Stay::WhileConnected);
+            hub.roster.set_stay(&agent.identity.id, AgentLifetime::WhileConnected);
         }
         if center.as_ref().map(|(url, _)| url) != config.mcp_center.url.as_ref() {
             center = config.mcp_center.url.clone().map(|url| {
@@ -73,7 +73,7 @@ async fn visit(hub: &Arc<Hub>, identity: AgentIdentity, call: ToolCall, mut call
     };
     match Seat::take(hub, identity) {
         Ok(seat) => {
-            seat.stay(Stay::after(&call.tool));
+            seat.stay(AgentLifetime::after(&call.tool));
             tokio::select! {
                 result = seat.call(call, caller) => result,
                 never = cancel_once_shut => never,

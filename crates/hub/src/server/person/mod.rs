@@ -10,7 +10,7 @@ use std::{sync::Arc, time::Duration};
 use tabwright_protocol::{
     extension::{
         ExtensionEvent,
-        person::{AnswerPerson, Notify, OfferedChoice, PendingRequest, PersonCommand, ShowAttention},
+        person::{AnswerPerson, Notify, OfferedChoice, PendingRequest, PersonCommand, ShowRequests},
     },
     question::{Choice, FormEvent},
 };
@@ -84,7 +84,7 @@ impl Hub {
         };
         let requests = self.state.watch_requests().borrow().clone();
         let pause = *self.state.watch_pause().borrow();
-        drop(profile.browser.request(&ShowAttention { pause, requests: requests.iter().map(pending).collect() }));
+        drop(profile.browser.request(&ShowRequests { pause, requests: requests.iter().map(pending).collect() }));
     }
 
     async fn answer_person(&self, profile: &Arc<Profile>, ticket: u64, command: PersonCommand) {

@@ -67,8 +67,11 @@ impl Computer {
         }
         let taken: Vec<_> =
             needed.iter().flat_map(|names| names.split(" or ")).chain(optional.split_whitespace()).collect();
-        if let Some(surplus) = given.iter().find(|name| !taken.contains(name)) {
-            return Err(mismatched(format!("{action} does not take {surplus}. It takes: {}.", taken.join(", "))));
+        if let Some(extra_selected) = given.iter().find(|name| !taken.contains(name)) {
+            return Err(mismatched(format!(
+                "{action} does not take {extra_selected}. It takes: {}.",
+                taken.join(", ")
+            )));
         }
         for rivals in [&["ref", "coordinate", "region", "full_page"][..], &["start_ref", "start_coordinate"]] {
             if let [one, other, ..] = rivals.iter().filter(|name| given.contains(name)).collect::<Vec<_>>()[..] {

@@ -4,7 +4,7 @@ use tabwright_browser::{
     text::{quoted, shortened},
 };
 use tabwright_policy::MARK;
-use tabwright_protocol::page::input::Likeness;
+use tabwright_protocol::page::input::ValueMatch;
 
 use super::{Action, Computer, subject_of};
 use crate::{call::Call, reply::Reply};
@@ -60,7 +60,7 @@ impl Computer {
 
 fn typed(Typed { field, value }: Typed) -> Reply {
     let reply = Reply::saying(format!("typed into {field}"));
-    match value.filter(|value| !matches!(value.likeness, Likeness::Same | Likeness::Contains)) {
+    match value.filter(|value| !matches!(value.value_match, ValueMatch::Same | ValueMatch::Contains)) {
         Some(value) => reply.note(format!("the page did not keep it as typed; it holds {}", quoted(&value.shown, 200))),
         None => reply,
     }

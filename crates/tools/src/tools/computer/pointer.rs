@@ -81,7 +81,7 @@ impl Computer {
             return Ok("turned the wheel, but nothing there scrolls that way".to_owned());
         };
         let what = scroller.map_or("the page".to_owned(), |scroller| scroller.to_string());
-        let at = format!("{:.0} of {:.0} px", position.at, position.most);
+        let at = format!("{:.0} of {:.0} px", position.at, position.max);
         Ok(if position.moved > 0.0 {
             format!("scrolled {what} to {at}")
         } else {
