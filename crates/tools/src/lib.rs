@@ -1,41 +1,20 @@
 //! The tools, their dispatcher and the reply renderer.
 
+mod access;
+mod action;
 mod arguments;
-mod call;
-mod closing;
-mod confirmation;
-mod credentials;
-mod dispatcher;
-mod downloading;
-mod extraction;
-mod gate;
-mod giving;
-mod guards;
-mod jobs;
+mod dispatch;
 mod json;
-mod masking;
-mod memory;
-mod named_tabs;
-mod output;
-mod oversight;
-mod reading;
-mod receipt;
-mod record;
-#[cfg(test)]
-mod reference;
-mod render;
-mod reply;
-mod stored_secrets;
-mod surveying;
-mod tab_list;
-mod tool;
+mod response;
+mod secrets;
 mod tools;
-mod traffic;
 mod workflow;
 
-pub use call::Caller;
-pub use dispatcher::Dispatcher;
-pub use gate::Asker;
-pub use output::{csv_writer, inert};
-pub use tool::{ToolSpec, catalog};
+pub use access::gate::Asker;
+pub use dispatch::{
+    context::Caller,
+    dispatcher::Dispatcher,
+    tool::{ToolSpec, catalog},
+};
+pub use response::output::{csv_writer, inert};
 pub use workflow::{Input, Macro};

@@ -7,7 +7,7 @@ use tabwright_policy::{Address, Host};
 use url::Url;
 
 use super::invalid;
-use crate::gate::Refusal;
+use crate::access::gate::Refusal;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 

@@ -8,11 +8,15 @@ use tabwright_store::SavedKind;
 
 use crate::{
     arguments::{Shared, invalid, mismatched, web_address},
-    call::Call,
-    named_tabs::check_label,
-    output::{self, Format, OutputName},
-    reply::{Data, Reply},
-    tool::{Scope, Tool},
+    dispatch::{
+        context::Call,
+        tabs::check_label,
+        tool::{Scope, Tool},
+    },
+    response::{
+        output::{self, Format, OutputName},
+        reply::{Data, Reply},
+    },
     workflow::{Macro, MacroError, Recording, Run, read_steps, texts_of},
 };
 

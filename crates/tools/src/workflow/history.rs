@@ -16,7 +16,7 @@ use tabwright_state::Agent;
 use super::{
     Recording, Run, Take,
     format::{Action, Macro, Step},
-    take::Notes,
+    record::Notes,
 };
 
 const MAX_ACTIONS: usize = 100;
@@ -96,7 +96,7 @@ pub struct History {
 }
 
 impl History {
-    pub(super) fn next_run_id(&self) -> String {
+    pub fn next_run_id(&self) -> String {
         format!("run_{}", self.last_run.fetch_add(1, Ordering::Relaxed) + 1)
     }
 

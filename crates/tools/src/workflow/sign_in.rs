@@ -13,7 +13,7 @@ const MOST_OTHER_FIELDS: usize = 2;
     "{0} asks to sign in, so the session seems to have expired. Have the person sign in, and run it again. \
      A macro that is meant to come here needs \"expectsSignIn\": true."
 )]
-pub(super) struct SignedOut(String);
+pub struct SignedOut(String);
 
 impl SignedOut {
     pub fn at(url: &str) -> Self {
@@ -27,7 +27,7 @@ impl Fault for SignedOut {
     }
 }
 
-pub(super) fn is_sign_in_address(url: &str) -> bool {
+pub fn is_sign_in_address(url: &str) -> bool {
     let Ok(url) = Url::parse(url) else { return false };
     let subdomain = url.host_str().and_then(|host| host.split('.').next());
     let route = url.fragment().and_then(|fragment| fragment.split('?').next()).unwrap_or_default();
@@ -35,12 +35,12 @@ pub(super) fn is_sign_in_address(url: &str) -> bool {
     parts.any(|part| SIGN_IN_WORDS.contains(&part.to_lowercase().replace(['-', '_'], "").as_str()))
 }
 
-pub(super) async fn shows_sign_in_form(page: &Page) -> bool {
+pub async fn shows_sign_in_form(page: &Page) -> bool {
     page.sign_in_fields().await.is_ok_and(|fields| fields.passwords == 1 && fields.others <= MOST_OTHER_FIELDS)
 }
 
 /// Whether the two are other pages, and not only other queries of one.
-pub(super) fn is_elsewhere(one: &str, other: &str) -> bool {
+pub fn is_elsewhere(one: &str, other: &str) -> bool {
     let place = |url: &str| {
         Url::parse(url)
             .ok()

@@ -1,0 +1,2 @@
+pub mod confirmations;
+pub mod gate;

@@ -1,0 +1,3 @@
+pub mod input_policy;
+pub mod receipt;
+pub mod scripts;

@@ -1,0 +1,9 @@
+pub mod audit;
+pub mod close_tabs;
+pub mod context;
+pub mod dispatcher;
+pub mod downloads;
+pub mod jobs;
+pub mod tab_handover;
+pub mod tabs;
+pub mod tool;

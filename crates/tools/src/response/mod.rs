@@ -1,0 +1,3 @@
+pub mod output;
+pub mod render;
+pub mod reply;

@@ -1,0 +1,126 @@
+//! What a tool answers, before it is masked, fenced and cut to size.
+
+use serde_json::Value;
+use tabwright_browser::{Failure, Fault, text::origin_of};
+use tabwright_protocol::{ErrorCode, agent::Image};
+
+use super::output::Table;
+
+#[derive(Debug, Default)]
+pub struct Reply {
+    pub(crate) parts: Vec<Part>,
+    pub(crate) images: Vec<Image>,
+    pub(crate) data: Option<Data>,
+    /// The job that the call goes on as.
+    pub(crate) job: Option<String>,
+    /// Its fenced text says what happened, so it stays in the reply when `data` goes to a file.
+    pub(crate) is_report: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Part {
+    /// Our own words. Any page text in them is short and quoted.
+    Note(String),
+    /// Text that strangers may have written.
+    Fenced { source: String, text: String },
+}
+
+/// What `output_file` writes, where that is not simply the reply's fenced text.
+#[derive(Debug)]
+pub enum Data {
+    /// A string is written as it is. A list of objects can become a table.
+    Json(Value),
+    Table(Table),
+    /// Already in the format that the file's ending names, and not masked.
+    Bytes(Vec<u8>),
+}
+
+impl Reply {
+    pub fn saying(note: impl Into<String>) -> Self {
+        Self::default().note(note)
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.parts.push(Part::Note(note.into()));
+        self
+    }
+
+    /// Text from the page at `url`.
+    pub fn page(self, url: &str, text: impl Into<String>) -> Self {
+        self.fenced(origin_of(url), text)
+    }
+
+    /// Untrusted text from no one page, such as the titles of tabs. Empty text adds nothing.
+    pub fn fenced(mut self, source: impl Into<String>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        if !text.is_empty() {
+            self.parts.push(Part::Fenced { source: source.into(), text });
+        }
+        self
+    }
+
+    pub fn image(mut self, image: Image) -> Self {
+        self.images.push(image);
+        self
+    }
+
+    pub fn data(mut self, data: Data) -> Self {
+        self.data = Some(data);
+        self
+    }
+
+    pub fn report(self) -> Self {
+        Self { is_report: true, ..self }
+    }
+
+    pub fn then(mut self, next: Self) -> Self {
+        self.parts.extend(next.parts);
+        self.images.extend(next.images);
+        self.data = self.data.or(next.data);
+        self
+    }
+
+    /// Without page text, pictures or data.
+    pub fn notes_only(mut self) -> Self {
+        self.parts.retain(|part| matches!(part, Part::Note(_)));
+        Self { parts: self.parts, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.images.is_empty()
+    }
+
+    pub fn chars(&self) -> usize {
+        self.parts.iter().map(|part| part.text().chars().count() + 1).sum()
+    }
+}
+
+impl Part {
+    pub fn text(&self) -> &str {
+        let (Self::Note(text) | Self::Fenced { text, .. }) = self;
+        text
+    }
+
+    pub fn text_mut(&mut self) -> &mut String {
+        let (Self::Note(text) | Self::Fenced { text, .. }) = self;
+        text
+    }
+}
+
+/// A failure, with what has happened in its tab that the agent must still be told.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub(crate) struct FailureWithReceipt {
+    pub cause: Failure,
+    pub receipt: Vec<Part>,
+}
+
+impl Fault for FailureWithReceipt {
+    fn code(&self) -> ErrorCode {
+        self.cause.code()
+    }
+
+    fn page_text(&self) -> Option<String> {
+        self.cause.page_text()
+    }
+}

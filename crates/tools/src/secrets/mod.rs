@@ -1,0 +1,4 @@
+pub mod known;
+pub mod masking;
+pub mod scan;
+pub mod stored;

@@ -1,0 +1,159 @@
+use std::iter::once;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::{Fault, Result, text::quoted};
+use tabwright_policy::Site;
+use tabwright_protocol::ErrorCode;
+use tabwright_state::Effect;
+use tabwright_store::{Database, SavedKind, StoreError};
+
+use super::memory::Unstored;
+use crate::{
+    arguments::{Shared, invalid, mismatched, web_address},
+    dispatch::{
+        context::Call,
+        tool::{Scope, Tool},
+    },
+    response::reply::Reply,
+    tools::extract::{recipe::Recipe, spec::as_arguments},
+};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SiteMemory {
+    /// A host or URL; by default the current tab's. Subdomains share their site's memory, and a port has its own.
+    site: Option<String>,
+    /// What got in the way. A note on the same obstacle is replaced.
+    obstacle: Option<String>,
+    /// What worked.
+    solution: Option<String>,
+    /// A note's number, or a recipe's or macro's name.
+    forget: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{site} has no note, recipe or macro {}. Call site_memory without `forget` to list them.", quoted(.name, 60))]
+struct Unknown {
+    site: Site,
+    name: String,
+}
+
+impl Fault for Unknown {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::NotFound
+    }
+}
+
+impl Tool for SiteMemory {
+    const NAME: &str = "site_memory";
+    const DESCRIPTION: &str = "Read a site's notes, recipes and macros (default: current site), or save an obstacle \
+        and its solution for later agents. forget: a note's number or a name.";
+    const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
+
+    fn scope(&self) -> Result<Scope> {
+        let is_said = |text: &String| !text.trim().is_empty();
+        match (&self.obstacle, &self.solution, &self.forget) {
+            (None, None, _) => Ok(Scope::Hub),
+            (Some(obstacle), Some(solution), None) if is_said(obstacle) && is_said(solution) => Ok(Scope::Hub),
+            _ => Err(mismatched("A note needs both `obstacle` and `solution`, and no `forget`.")),
+        }
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let url = match &self.site {
+            Some(site) => web_address("site", site)?,
+            None => web_address("site", &call.state().pick_tab(&call.agent, None).await?.info.url)?,
+        };
+        let site = Site::to_remember(url.as_str()).ok_or_else(|| invalid("site", "name one, such as example.com"))?;
+        // A bare `localhost` means every port, although as a URL it would mean port 80.
+        let is_bare = self.site.is_some_and(|typed| !typed.contains("://") && typed.parse() == Ok(site.on_port(None)));
+        let site = if is_bare { site.on_port(None) } else { site };
+        // Notes tell of what is on a site, and steer the agents that go there.
+        let writes = self.obstacle.is_some() || self.forget.is_some();
+        call.gate.admit(url.as_str(), if writes { Effect::Acts } else { Effect::Reads }).await?;
+
+        let database = &call.state().database;
+        let mut ports = if is_bare { database.ports_with_memory(&site).map_err(Unstored)? } else { Vec::new() };
+        ports.retain(|port| {
+            let url = format!("http://{port}");
+            if writes { call.gate.check_acting(&url).is_ok() } else { call.gate.may_read(&url) }
+        });
+        let reply = match (self.obstacle.zip(self.solution), self.forget) {
+            (Some((obstacle, solution)), _) => {
+                let masker = call.strict_masker();
+                let [obstacle, solution] = [&obstacle, &solution].map(|text| masker.mask(text.trim()).text);
+                let id = database.save_note(&site, &obstacle, &solution).map_err(Unstored)?;
+                Reply::saying(format!("saved note {id} for {site}"))
+            }
+            (None, Some(name)) => {
+                let forgotten = once(&site).chain(&ports).find_map(|site| forget(database, site, &name).transpose());
+                match forgotten.transpose().map_err(Unstored)? {
+                    Some(kind) => Reply::saying(format!("forgot {kind} {}", quoted(&name, 60))),
+                    None => return Err(Unknown { site, name }.into()),
+                }
+            }
+            (None, None) => match listing_with_ports(database, &site, &ports).map_err(Unstored)? {
+                lines if lines.is_empty() => Reply::saying(format!("nothing is known of {site}")),
+                lines => Reply::saying(format!("memory of {site}")).fenced("site_memory", lines.join("\n")),
+            },
+        };
+        Ok(match database.set_aside() {
+            Some(path) => {
+                reply.note(format!("earlier memory was damaged, and has been set aside as {}", path.display()))
+            }
+            None => reply,
+        })
+    }
+}
+
+/// Says what kind of thing was forgotten.
+fn forget(database: &Database, site: &Site, name: &str) -> std::result::Result<Option<&'static str>, StoreError> {
+    if let Ok(id) = name.trim_start_matches("note ").parse()
+        && database.forget_note(site, id)?
+    {
+        return Ok(Some("note"));
+    }
+    for kind in [SavedKind::Recipe, SavedKind::Macro] {
+        if database.forget_saved(kind, site, name)? {
+            return Ok(Some(kind.as_str()));
+        }
+    }
+    Ok(None)
+}
+
+fn listing_with_ports(
+    database: &Database,
+    site: &Site,
+    ports: &[Site],
+) -> std::result::Result<Vec<String>, StoreError> {
+    let shared = listing(database, site)?;
+    let mut lines = shared.clone();
+    for port in ports {
+        let own = listing(database, port)?.into_iter().filter(|line| !shared.contains(line));
+        lines.extend(own.map(|line| format!("{line} ({port} only)")));
+    }
+    Ok(lines)
+}
+
+fn listing(database: &Database, site: &Site) -> std::result::Result<Vec<String>, StoreError> {
+    let mut lines = Vec::new();
+    let macros = database.saved_names(SavedKind::Macro, Some(site))?;
+    lines.extend(macros.iter().map(|saved| format!("macro {}", quoted(&saved.name, 200))));
+    for saved in database.saved_names(SavedKind::Recipe, Some(site))? {
+        let described = match database.load::<Recipe>(site, &saved.name) {
+            Ok(Some(Recipe { spec, key, path, paging, .. })) => {
+                let paging = paging.map(|paging| format!(", paged by {paging}")).unwrap_or_default();
+                format!("for {path}{paging}: {}", as_arguments(&spec, key.as_deref()))
+            }
+            Ok(None) => continue,
+            Err(error) => error.to_string(),
+        };
+        lines.push(format!("recipe {} {described}", quoted(&saved.name, 200)));
+    }
+    // Last, since they can be long.
+    for note in database.notes(site)?.iter().rev() {
+        let (obstacle, solution) = (quoted(&note.obstacle, usize::MAX), quoted(&note.solution, usize::MAX));
+        lines.push(format!("note {} ({}): {obstacle} → {solution}", note.id, note.at.strftime("%F")));
+    }
+    Ok(lines)
+}

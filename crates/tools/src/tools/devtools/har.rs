@@ -1,0 +1,120 @@
+//! Requests as HAR 1.2, masked like any reply.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+use tabwright_browser::{
+    cdp::network::{Headers, Response},
+    network::{Body, Exchange},
+};
+use tabwright_protocol::VERSION;
+use url::Url;
+
+use super::request_text::{Loaded, header_pairs};
+use crate::dispatch::context::Call;
+
+pub fn archive(call: &Call, requests: &[Loaded]) -> Vec<u8> {
+    let entries: Vec<_> = requests.iter().flat_map(|loaded| entries(call, loaded)).collect();
+    let log = json!({ "version": "1.2", "creator": { "name": "Tabwright", "version": VERSION }, "entries": entries });
+    format!("{:#}\n", json!({ "log": log })).into_bytes()
+}
+
+/// One entry for each redirect, and one for the end.
+fn entries(call: &Call, loaded: &Loaded) -> Vec<Value> {
+    let Loaded { request, sent, received, .. } = loaded;
+    let exchanges = request.exchanges();
+    let entry = |(index, exchange): (usize, &Exchange)| {
+        let next = exchanges.get(index + 1);
+        let phases = exchange.phases();
+        // By the format, `ssl` is counted within `connect`.
+        let time: f64 = phases.iter().filter(|(name, _)| *name != "ssl").map(|(_, taken)| taken.max(0.0)).sum();
+        let mut entry = json!({
+            "startedDateTime": format!("{:.3}", exchange.started),
+            "time": time,
+            "request": har_request(call, exchange, sent.as_ref().filter(|_| exchange.method != "GET")),
+            "response": har_response(call, exchange, received.as_ref().filter(|_| next.is_none()), next),
+            "cache": {},
+            "timings": Value::from_iter(phases),
+            "_id": request.id(),
+            "_resourceType": request.kind.to_lowercase(),
+        });
+        if let Some(cause) = &request.cause {
+            entry["_action"] = json!({ "opid": cause.op, "inferred": cause.inferred });
+        }
+        if let Some(failure) = request.failure().filter(|_| next.is_none()) {
+            entry["response"]["_error"] = failure.into();
+        }
+        if !request.messages.is_empty() {
+            entry["_webSocketMessages"] = Value::from_iter(request.messages.iter().map(|message| {
+                let (kind, time) = (if message.sent { "send" } else { "receive" }, message.time.as_millisecond());
+                json!({ "type": kind, "time": time as f64 / 1000.0, "opcode": 1, "data": call.masked(&message.text) })
+            }));
+        }
+        entry
+    };
+    exchanges.iter().enumerate().map(entry).collect()
+}
+
+fn har_request(call: &Call, exchange: &Exchange, body: Option<&Body>) -> Value {
+    let url = masked_url(call, &exchange.url);
+    let query = Url::parse(&url).map(|url| named_values(url.query_pairs().into_owned())).unwrap_or_default();
+    let mut request = json!({
+        "method": exchange.method,
+        "url": url,
+        "httpVersion": http_version(exchange),
+        "cookies": [],
+        "headers": named_values(header_pairs(call, &exchange.headers)),
+        "queryString": query,
+        "headersSize": -1,
+        "bodySize": body.map_or(0, Body::size),
+    });
+    if let Some(Body::Text(text)) = body {
+        request["postData"] = json!({ "mimeType": content_type(&exchange.headers), "text": call.masked(text) });
+    }
+    request
+}
+
+fn har_response(call: &Call, exchange: &Exchange, body: Option<&Body>, redirected_to: Option<&Exchange>) -> Value {
+    let unanswered = Response::default();
+    let response = exchange.response.as_ref().unwrap_or(&unanswered);
+    let mut content = json!({ "size": body.map_or(0, Body::size), "mimeType": response.mime_type });
+    match body {
+        Some(Body::Text(text)) => content["text"] = call.masked(text).into(),
+        Some(Body::Binary(bytes)) => {
+            content["text"] = BASE64_STANDARD.encode(bytes).into();
+            content["encoding"] = "base64".into();
+        }
+        None => {}
+    }
+    json!({
+        "status": response.status,
+        "statusText": response.status_text,
+        "httpVersion": http_version(exchange),
+        "cookies": [],
+        "headers": named_values(header_pairs(call, &response.headers)),
+        "content": content,
+        "redirectURL": redirected_to.map(|next| masked_url(call, &next.url)).unwrap_or_default(),
+        "headersSize": -1,
+        "bodySize": -1,
+    })
+}
+
+/// Brackets, which the mark has and browsers let pass in a query, make a URI invalid.
+fn masked_url(call: &Call, url: &str) -> String {
+    let url = call.masked(url);
+    let (origin, rest) = url.split_at(url.match_indices('/').nth(2).map_or(0, |(at, _)| at));
+    const STRICT: &percent_encoding::AsciiSet =
+        &percent_encoding::CONTROLS.add(b'[').add(b']').add(b'|').add(b'{').add(b'}').add(b'^').add(b'`').add(b'\\');
+    format!("{origin}{}", percent_encoding::utf8_percent_encode(rest, STRICT))
+}
+
+fn named_values(pairs: impl IntoIterator<Item = (String, String)>) -> Vec<Value> {
+    pairs.into_iter().map(|(name, value)| json!({ "name": name, "value": value })).collect()
+}
+
+fn http_version(exchange: &Exchange) -> &str {
+    exchange.response.as_ref().map_or("", |response| &response.protocol)
+}
+
+fn content_type(headers: &Headers) -> &str {
+    headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type")).map_or("", |(_, value)| value)
+}

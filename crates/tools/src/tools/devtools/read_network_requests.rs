@@ -1,0 +1,212 @@
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::{
+    Fault, Page, Recorded, Result,
+    network::{Body, Request},
+    text::shortened,
+};
+use tabwright_protocol::{ErrorCode, agent::ToolSet};
+use tabwright_state::Effect;
+
+use super::{
+    har,
+    log_listing::{self, listing},
+    request_text::{self, Loaded},
+};
+use crate::{
+    arguments::{Shared, invalid},
+    dispatch::{
+        context::Call,
+        tool::{Scope, Tool},
+    },
+    response::{
+        output::Format,
+        reply::{Data, Reply},
+    },
+};
+
+/// Bodies are read from Chrome one by one, and held together.
+const MAX_BODY_BYTES: usize = 64 << 20;
+const SHORTEST_BODY: usize = 400;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadNetworkRequests {
+    /// Only what that action caused.
+    opid: Option<String>,
+    /// One request in full. With `output_file` the file is its response body, unless the name ends in `.har`.
+    request_id: Option<String>,
+    /// Part of the URL, or of a URL that redirected to it.
+    url_pattern: Option<String>,
+    method: Option<String>,
+    /// Such as `Fetch`, `XHR`, `Document`, `Script`, `Image`, `WebSocket` or `EventSource`.
+    #[serde(default)]
+    resource_types: Vec<String>,
+    /// A code such as `404`, a class such as `4xx`, `failed` or `pending`.
+    status: Option<String>,
+    /// Begun at or after this: a time as the list shows it, an ISO 8601 time, or milliseconds since 1970.
+    since: Option<String>,
+    /// Begun at or before this, in the same forms.
+    until: Option<String>,
+    /// Show each request's bodies, WebSocket frames and server-sent events.
+    #[serde(default)]
+    bodies: bool,
+    /// How many of the newest matches; 100 by default, and all for an output file.
+    limit: Option<usize>,
+    /// Empty the log after reading it.
+    #[serde(default)]
+    clear: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RequestError {
+    #[error("This tab's log has no request {0:?}; it may have been dropped. List the requests to see what is there.")]
+    Unknown(String),
+    #[error(
+        "Chrome has no body for {0}: it had none, is still arriving, or belongs to an earlier page. Request it again."
+    )]
+    NoBody(String),
+}
+
+impl Fault for RequestError {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::NotFound
+    }
+}
+
+impl Tool for ReadNetworkRequests {
+    const NAME: &str = "read_network_requests";
+    const DESCRIPTION: &str = "List the tab's requests; with opid, those an action caused; with requestId, one in full. \
+        bodies shows the JSON behind a page. urlPattern is a substring; status is like 404, 4xx or failed. \
+        output_file may be .har.";
+    const SETS: &[ToolSet] = &[ToolSet::Core];
+    const READ_ONLY: bool = true;
+    const SHOWS_LOGS: bool = true;
+    const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+
+    fn scope(&self) -> Result<Scope> {
+        self.filter().map(|_| Scope::Tab(Effect::Reads))
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        if self.request_id.is_some() { &[Format::Other] } else { &[Format::Har, Format::Text, Format::Markdown] }
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let page = call.page()?;
+        let mut log = page.requests(self.filter()?);
+        if let Some(part) = &self.url_pattern {
+            // Masked before it is matched, or a pattern could spell a secret out letter by letter.
+            log.entries.retain(|request| request.exchanges().iter().any(|trip| call.masked(&trip.url).contains(part)));
+        }
+        // Where masking is lifted, that does not go for the cookies that the page's requests carry to other sites.
+        log.entries.iter().flat_map(Request::exchanges).for_each(|trip| call.gate.note_host(&trip.url));
+        let reply = match (&self.request_id, call.shared.output_file.as_ref().map(|name| name.ending())) {
+            (Some(id), _) if log.entries.is_empty() => return Err(RequestError::Unknown(shortened(id, 40)).into()),
+            (_, Some("har")) => {
+                log_listing::newest(call, &mut log.entries, self.limit);
+                let requests = with_bodies(page, log.entries).await;
+                let summary = format!("requests: {}{}", requests.len(), log_listing::gaps(log.dropped, log.withheld));
+                Reply::saying(summary).then(note_unread(&requests)).data(Data::Bytes(har::archive(call, &requests)))
+            }
+            (Some(_), to_file) => one_in_full(call, with_bodies(page, log.entries).await.remove(0), to_file.is_some())?,
+            (None, _) if self.bodies => self.list_with_bodies(call, log).await?,
+            (None, _) => listing(call, log, "requests", self.limit, |request| request_text::line(call, request)).0,
+        };
+        if self.clear {
+            page.clear_requests();
+        }
+        Ok(reply)
+    }
+}
+
+impl ReadNetworkRequests {
+    fn filter(&self) -> Result<impl Fn(&Request) -> bool> {
+        let since = self.since.as_deref().map(|text| moment("since", text)).transpose()?;
+        let until = self.until.as_deref().map(|text| moment("until", text)).transpose()?;
+        let status = self.status.as_deref().map(status_filter).transpose()?;
+        Ok(move |request: &Request| {
+            let began = request.exchange.started.as_millisecond();
+            let first = request.redirects.first().unwrap_or(&request.exchange);
+            self.request_id.as_ref().is_none_or(|id| *id == request.id())
+                && self.opid.as_ref().is_none_or(|op| request.cause.as_ref().is_some_and(|cause| *cause.op == **op))
+                && self.method.as_ref().is_none_or(|method| method.eq_ignore_ascii_case(&first.method))
+                && (self.resource_types.is_empty()
+                    || self.resource_types.iter().any(|kind| kind.eq_ignore_ascii_case(&request.kind)))
+                && status.as_ref().is_none_or(|matches| matches(request))
+                && since.is_none_or(|since| began >= since.as_millisecond())
+                && until.is_none_or(|until| began <= until.as_millisecond())
+        })
+    }
+
+    async fn list_with_bodies(&self, call: &Call, log: Recorded<Request>) -> Result<Reply> {
+        let Recorded { mut entries, since, resumed, dropped, withheld } = log;
+        let limit = self.limit.or(call.shared.output_file.is_none().then(|| call.budget() / SHORTEST_BODY));
+        let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
+        let body_chars = (call.budget() / wanted.len().max(1)).saturating_sub(SHORTEST_BODY).max(SHORTEST_BODY);
+        let unloaded = entries.into_iter().map(Loaded::without_bodies);
+        let entries = unloaded.chain(with_bodies(call.page()?, wanted).await).collect();
+        let log = Recorded { entries, since, resumed, dropped, withheld };
+        Ok(listing(call, log, "requests", limit, |loaded| request_text::with_bodies(call, loaded, body_chars)).0)
+    }
+}
+
+async fn with_bodies(page: &Page, requests: Vec<Request>) -> Vec<Loaded> {
+    let (mut loaded, mut bytes) = (Vec::new(), 0);
+    for request in requests {
+        if bytes >= MAX_BODY_BYTES {
+            loaded.push(Loaded::without_bodies(request));
+            continue;
+        }
+        let (sent, received) = (page.sent_body(&request).await, page.received_body(&request).await);
+        bytes += sent.iter().chain(&received).map(Body::size).sum::<usize>();
+        loaded.push(Loaded { request, sent, received, is_unread: false });
+    }
+    loaded
+}
+
+fn note_unread(requests: &[Loaded]) -> Reply {
+    match requests.iter().filter(|loaded| loaded.is_unread).count() {
+        0 => Reply::default(),
+        count => Reply::saying(format!(
+            "the last {count} have no bodies, since one call reads {} MB; narrow the filter",
+            MAX_BODY_BYTES >> 20
+        )),
+    }
+}
+
+fn one_in_full(call: &Call, loaded: Loaded, to_file: bool) -> Result<Reply> {
+    let text = request_text::in_full(call, &loaded, call.budget());
+    let reply = Reply::default().page(&loaded.request.exchange.url, text);
+    Ok(match loaded.received {
+        _ if !to_file || loaded.request.is_stream() => reply,
+        Some(Body::Text(text)) => reply.data(Data::Bytes(call.masked(&text).into_bytes())),
+        Some(Body::Binary(bytes)) => reply.data(Data::Bytes(bytes.to_vec())),
+        None => return Err(RequestError::NoBody(loaded.request.id()).into()),
+    })
+}
+
+fn moment(argument: &str, text: &str) -> Result<Timestamp> {
+    let today = || format!("{}T{text}Z", Timestamp::now().strftime("%F")).parse().ok();
+    let from_number = || Timestamp::from_millisecond(text.parse().ok()?).ok();
+    let moment = text.parse().ok().or_else(from_number).or_else(today);
+    moment.ok_or_else(|| {
+        invalid(argument, "give a time such as 14:03:07.250, 2026-01-31T14:03:07Z or milliseconds since 1970")
+    })
+}
+
+fn status_filter(text: &str) -> Result<impl Fn(&Request) -> bool + use<>> {
+    let wanted = text.to_lowercase();
+    let code = wanted.strip_suffix("xx").map_or_else(|| wanted.clone(), |class| format!("{class}00"));
+    if !matches!(wanted.as_str(), "failed" | "pending")
+        && !code.parse().is_ok_and(|code: u16| (100..600).contains(&code))
+    {
+        return Err(invalid("status", "give a code such as 404, a class such as 4xx, failed or pending"));
+    }
+    Ok(move |request: &Request| match wanted.as_str() {
+        "failed" => request.failure().is_some() || request.status().is_some_and(|status| status >= 400),
+        "pending" => request.is_pending(),
+        _ => request.status().is_some_and(|status| status.to_string().starts_with(wanted.trim_end_matches('x'))),
+    })
+}

@@ -1,0 +1,205 @@
+mod arguments;
+mod keyboard;
+mod pointer;
+mod screenshot;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::{
+    Result, Target,
+    input::{Hands, Place, Subject},
+};
+use tabwright_protocol::{agent::ToolSet, page::Point};
+use tabwright_state::Effect;
+
+use crate::{
+    action::receipt::{IfUnchanged, action_options},
+    arguments::Shared,
+    dispatch::{
+        context::Call,
+        tool::{Scope, Tool},
+    },
+    response::{output::Format, reply::Reply},
+};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Computer {
+    action: Action,
+    /// The element: a ref, CSS, XPath, or its exact text or name. For a drag, where to drop.
+    r#ref: Option<String>,
+    /// Picks among several matches of `ref`, from 0.
+    nth: Option<usize>,
+    /// `[x, y]` in the pixels of a screenshot of the viewport, instead of `ref`.
+    coordinate: Option<[f64; 2]>,
+    /// What to drag.
+    start_ref: Option<String>,
+    /// Where a drag starts, instead of `start_ref`.
+    start_coordinate: Option<[f64; 2]>,
+    /// `[x0, y0, x1, y1]` in the pixels of a screenshot of the viewport, for `zoom`.
+    region: Option<[f64; 4]>,
+    /// The text to type or select, or keys such as `cmd+a Backspace`. `cmd` is Command on macOS and Control elsewhere.
+    text: Option<String>,
+    /// Held during the action: `ctrl`, `shift`, `alt`, `cmd` or `meta`, joined by `+`.
+    modifiers: Option<String>,
+    /// In seconds, 30 at most: how long to wait, or to take over a drag.
+    duration: Option<f64>,
+    /// `down` by default.
+    scroll_direction: Option<Direction>,
+    /// In ticks of 100 pixels, 3 by default.
+    scroll_amount: Option<f64>,
+    /// How often to click or to press the keys, 100 at most. The target is found anew each time.
+    repeat: Option<u32>,
+    /// Drops on that side of `ref` instead of on its middle.
+    position: Option<Position>,
+    /// Pictures the whole page. A tall one comes in tiles, or at full size with `output_file` (`.png` or `.jpg`).
+    #[serde(default)]
+    full_page: bool,
+    /// One pixel for each of the screen's instead of each CSS pixel, as far as the limit on size allows.
+    #[serde(default)]
+    device_pixels: bool,
+    /// Draws an arrow in the screenshot where the last action was.
+    #[serde(default)]
+    cursor: bool,
+    /// The answer to a confirm or prompt that the action opens: `accept`, `dismiss`, or the text to enter.
+    dialog: Option<String>,
+    /// Your own name for the action, instead of `op_N`.
+    opid: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+enum Action {
+    #[serde(alias = "click")]
+    LeftClick,
+    RightClick,
+    MiddleClick,
+    DoubleClick,
+    TripleClick,
+    #[serde(alias = "mouse_move")]
+    Hover,
+    LeftClickDrag,
+    #[serde(alias = "left_mouse_down")]
+    MouseDown,
+    #[serde(alias = "left_mouse_up")]
+    MouseUp,
+    Type,
+    Key,
+    KeyDown,
+    KeyUp,
+    SelectText,
+    Scroll,
+    ScrollTo,
+    Wait,
+    Screenshot,
+    Zoom,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+enum Direction {
+    Up,
+    #[default]
+    Down,
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+enum Position {
+    Before,
+    After,
+}
+
+impl Tool for Computer {
+    const NAME: &str = "computer";
+    const DESCRIPTION: &str = "\
+        Mouse, keyboard and screenshots. ref is a ref_N, CSS, XPath or exact text, and nth (from 0) picks among its \
+        matches; coordinate is [x,y] on a viewport screenshot. Actions wait for their effects and report what \
+        changed, so don't reread. type enters text at the caret; form_input replaces a value. key takes text like \
+        \"cmd+a Backspace\"; modifiers is like \"ctrl+shift\". Drag from start_ref to ref, with position to drop \
+        beside it. select_text selects text within ref. screenshot takes ref or full_page, and zoom a region \
+        [x0,y0,x1,y1]. dialog answers a confirm or prompt: accept, dismiss or text. duration is in seconds, \
+        scroll_amount in 100px.";
+    const SETS: &[ToolSet] = &[ToolSet::Core];
+    const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
+
+    fn scope(&self) -> Result<Scope> {
+        use Action::*;
+        self.check()?;
+        // A wheel at a point can turn a number field or a slider; the page's main scroller only shows more.
+        let only_scrolls = self.action == Scroll && self.r#ref.is_none() && self.coordinate.is_none();
+        let reads = matches!(self.action, Screenshot | Zoom | Wait | ScrollTo) || only_scrolls;
+        Ok(Scope::Page(if reads { Effect::Reads } else { Effect::Acts }))
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        if matches!(self.action, Action::Screenshot | Action::Zoom) { &[Format::Png, Format::Jpeg] } else { &[] }
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        use Action::*;
+        let hands = &call.hands()?;
+        if matches!(self.action, Screenshot | Zoom) {
+            return self.picture(call, hands).await;
+        }
+        // Found before the action begins, so that it is followed in their frames too.
+        let is_click = matches!(self.action, LeftClick | RightClick | MiddleClick | DoubleClick | TripleClick);
+        let place = match self.target().filter(|_| is_click) {
+            Some(target) => Some(hands.find_early(target).await?.into()),
+            None => locate(call, hands, self.target(), self.coordinate).await?,
+        };
+        let start = locate(call, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
+        let first_look = async {
+            match place {
+                Some(Place::On(subject)) if is_click => Ok(Some(hands.aim_early(*subject).await?.into())),
+                place => Ok(place),
+            }
+        };
+        let input = async |place| {
+            let reply = match self.action {
+                Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(call, hands, place).await,
+                Wait => {
+                    call.step_aside();
+                    tokio::time::sleep(self.duration()).await;
+                    Ok(Reply::saying(format!("waited {} s", self.duration().as_secs_f64())))
+                }
+                _ => self.use_pointer(hands, place, start).await,
+            }?;
+            Ok(hands.refused_form().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
+        };
+        let if_unchanged = match self.action {
+            Wait => IfUnchanged::Say,
+            Scroll | ScrollTo | SelectText | KeyDown | KeyUp | MouseDown => IfUnchanged::KeepSilent,
+            _ => IfUnchanged::Watch,
+        };
+        let options = action_options(self.opid.clone(), self.dialog.clone());
+        call.act_after(options, if_unchanged, first_look, |place| Box::pin(input(place))).await
+    }
+}
+
+impl Computer {
+    fn target(&self) -> Option<Target> {
+        self.r#ref.clone().map(|selector| Target { selector, nth: self.nth })
+    }
+}
+
+async fn locate(call: &Call, hands: &Hands<'_>, target: Option<Target>, at: Option<[f64; 2]>) -> Result<Option<Place>> {
+    Ok(match (target, at) {
+        (Some(target), _) => Some(hands.find(target).await?.into()),
+        (None, Some([x, y])) => {
+            let scale = call.page()?.coordinate_scale().await?;
+            Some(Place::At(Point { x: x / scale, y: y / scale }))
+        }
+        (None, None) => None,
+    })
+}
+
+fn subject_of(place: Option<Place>) -> Option<Subject> {
+    if let Some(Place::On(subject)) = place { Some(*subject) } else { None }
+}

@@ -1,0 +1,91 @@
+use tabwright_browser::{
+    Result,
+    input::{Button, Click, Drag, Hands, Partway, Place, Scroll, Scrolled},
+};
+use tabwright_protocol::page::input::Side;
+
+use super::{Action, Computer, Direction, Position};
+use crate::{arguments::mismatched, response::reply::Reply};
+
+const TICK: f64 = 100.0;
+const DEFAULT_TICKS: f64 = 3.0;
+
+impl Computer {
+    pub(super) async fn use_pointer(
+        &self,
+        hands: &Hands<'_>,
+        place: Option<Place>,
+        start: Option<Place>,
+    ) -> Result<Reply> {
+        let drag = Drag { duration: self.duration(), modifiers: self.modifiers()? };
+        let side = self.position.map(|position| match position {
+            Position::Before => Side::Before,
+            Position::After => Side::After,
+        });
+        let onto = self.position.map_or("to".to_owned(), |position| position.to_string());
+        Ok(Reply::saying(match (self.action, place, start) {
+            (Action::Scroll, place, _) => self.scroll(hands, place).await?,
+            (Action::MouseDown, place, _) => {
+                format!("holding the button on {}", hands.mouse_down(place, drag.modifiers).await?)
+            }
+            (Action::MouseUp, place, _) => {
+                format!("released the button on {}", hands.mouse_up(place, side, drag).await?)
+            }
+            (Action::ScrollTo, Some(Place::On(mut subject)), _) => {
+                hands.scroll_to(&mut subject).await?;
+                format!("scrolled to {}", subject.element)
+            }
+            (Action::Hover, Some(mut place), _) => format!("hovered over {}", hands.hover(&mut place).await?),
+            (Action::LeftClickDrag, Some(mut to), Some(mut from)) => {
+                let [source, destination] = hands.drag(&mut from, &mut to, side, drag).await?;
+                format!("dragged {source} {onto} {destination}")
+            }
+            (_, Some(place), _) => self.click(hands, place).await?,
+            (action, None, _) => return Err(mismatched(format!("{action} needs ref or coordinate."))),
+        }))
+    }
+
+    async fn click(&self, hands: &Hands<'_>, mut place: Place) -> Result<String> {
+        let (verb, button, count) = match self.action {
+            Action::RightClick => ("right-clicked", Button::Right, 1),
+            Action::MiddleClick => ("middle-clicked", Button::Middle, 1),
+            Action::DoubleClick => ("double-clicked", Button::Left, 2),
+            Action::TripleClick => ("triple-clicked", Button::Left, 3),
+            _ => ("clicked", Button::Left, 1),
+        };
+        let times = self.repeat.unwrap_or(1);
+        let click = Click { button, count, modifiers: self.modifiers()?, is_last: times == 1 };
+        let first = hands.click(&mut place, click).await?;
+        for done in 1..times {
+            let again = async {
+                hands.find_again(&mut place).await?;
+                hands.click(&mut place, click).await
+            };
+            again.await.map_err(|cause| Partway::after(Some(format!("{verb} {done} of {times} times")), cause))?;
+        }
+        Ok(if times == 1 { format!("{verb} {first}") } else { format!("{verb} {first} {times} times") })
+    }
+
+    async fn scroll(&self, hands: &Hands<'_>, place: Option<Place>) -> Result<String> {
+        let direction = self.scroll_direction.unwrap_or_default();
+        let pixels = self.scroll_amount.unwrap_or(DEFAULT_TICKS) * TICK;
+        let distance = match direction {
+            Direction::Up | Direction::Left => -pixels,
+            Direction::Down | Direction::Right => pixels,
+            Direction::Top => f64::NEG_INFINITY,
+            Direction::Bottom => f64::INFINITY,
+        };
+        let vertical = !matches!(direction, Direction::Left | Direction::Right);
+        let scrolled = hands.scroll(place, Scroll { vertical, distance, modifiers: self.modifiers()? }).await?;
+        let Some(Scrolled { scroller, position }) = scrolled else {
+            return Ok("turned the wheel, but nothing there scrolls that way".to_owned());
+        };
+        let what = scroller.map_or("the page".to_owned(), |scroller| scroller.to_string());
+        let at = format!("{:.0} of {:.0} px", position.at, position.max);
+        Ok(if position.moved > 0.0 {
+            format!("scrolled {what} to {at}")
+        } else {
+            format!("{what} did not move from {at}")
+        })
+    }
+}

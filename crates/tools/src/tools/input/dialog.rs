@@ -1,0 +1,81 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::{DialogAnswer, DialogKind, Fault, Result, text::quoted};
+use tabwright_protocol::{ErrorCode, agent::ToolSet};
+use tabwright_state::Effect;
+
+use crate::{
+    action::receipt::IfUnchanged,
+    arguments::{Shared, mismatched},
+    dispatch::{
+        context::Call,
+        tool::{Scope, Tool},
+    },
+    response::reply::Reply,
+};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Dialog {
+    action: Action,
+    /// The answer to a prompt. Without it, the prompt's default is accepted.
+    text: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Get,
+    Accept,
+    Dismiss,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Another dialog has taken that one's place, and was not answered. Read it with the action `get`.")]
+struct Replaced;
+
+impl Fault for Replaced {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::DialogOpen
+    }
+}
+
+impl Tool for Dialog {
+    const NAME: &str = "dialog";
+    const DESCRIPTION: &str = "Read or answer an open confirm or prompt; text is a prompt's answer.";
+    const SETS: &[ToolSet] = &[ToolSet::Core];
+    const SHARED: &[Shared] = &[Shared::TabId];
+
+    fn scope(&self) -> Result<Scope> {
+        if self.text.is_some() && self.action != Action::Accept {
+            return Err(mismatched("`text` goes only with the action `accept`."));
+        }
+        Ok(Scope::Tab(if self.action == Action::Get { Effect::Reads } else { Effect::Acts }))
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let page = call.page()?;
+        let answer = match (self.action, page.dialog()) {
+            (Action::Get, None) => return Ok(Reply::saying("no dialog is open")),
+            (Action::Get, Some(dialog)) if dialog.kind == DialogKind::Prompt => {
+                return Ok(Reply::saying(format!(
+                    "{dialog} is open, with the default {}",
+                    quoted(&dialog.default_text, 200)
+                )));
+            }
+            (Action::Get, Some(dialog)) => return Ok(Reply::saying(format!("{dialog} is open"))),
+            (Action::Accept, dialog) => {
+                if let Some(dialog) = dialog {
+                    call.confirm_dialog(&dialog).await?;
+                    // While the person decided, they may have answered it themselves, and another may have opened.
+                    if page.dialog().is_some_and(|now| now.message != dialog.message) {
+                        return Err(Replaced.into());
+                    }
+                }
+                DialogAnswer::Accept(self.text)
+            }
+            (Action::Dismiss, _) => DialogAnswer::Dismiss,
+        };
+        let answering = async { Ok(Reply::saying(page.answer_dialog(answer).await?.to_string())) };
+        call.act(IfUnchanged::Watch, answering).await
+    }
+}

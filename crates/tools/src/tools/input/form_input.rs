@@ -1,0 +1,184 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::{
+    Result, Target,
+    forms::{Entry, Filled},
+    input::Partway,
+    text::quoted,
+};
+use tabwright_protocol::{agent::ToolSet, page::input::ValueMatch};
+use tabwright_state::Effect;
+
+use crate::{
+    action::receipt::{IfUnchanged, action_options},
+    arguments::{Shared, invalid, mismatched},
+    dispatch::{
+        context::Call,
+        tool::{Scope, Tool},
+    },
+    response::reply::Reply,
+};
+
+const MOST_FIELDS: usize = 100;
+const LONGEST_VALUE: usize = 1_000_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct FormInput {
+    /// The control, its label, or an element that holds only it: a ref, CSS, XPath, or its exact text or name.
+    r#ref: Option<String>,
+    /// Picks among several matches of `ref`, from 0.
+    nth: Option<usize>,
+    /// Text, a number, `true` or `false`, an option's label or value, or a list of those for a multiple choice.
+    /// Dates and times are ISO 8601.
+    #[schemars(with = "Option<String>")]
+    value: Option<Value>,
+    /// Several controls, filled in order, instead of `ref` and `value`. At most 100.
+    fields: Option<Vec<FieldEntry>>,
+    /// Adds to the text or the choices instead of replacing them.
+    #[serde(default)]
+    append: bool,
+    /// The suggestion to choose once `value` has been typed; `true` chooses the one that matches `value`.
+    pick: Option<String>,
+    /// Then presses Enter in the last field, or its form's submit button where Enter would not submit.
+    #[serde(default)]
+    submit: bool,
+    /// The answer to a confirm or prompt that this opens: `accept`, `dismiss`, or the text to enter.
+    dialog: Option<String>,
+    /// Your own name for the action, instead of `op_N`.
+    opid: Option<String>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct FieldEntry {
+    r#ref: String,
+    #[schemars(with = "String")]
+    value: Value,
+    pick: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "it must be text or a list of texts")]
+enum Value {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl FormInput {
+    fn entries(&self) -> Result<Vec<(Target, Entry)>> {
+        let fields = match (&self.r#ref, &self.value, &self.fields) {
+            (Some(r#ref), Some(value), None) => {
+                vec![FieldEntry { r#ref: r#ref.clone(), value: value.clone(), pick: self.pick.clone() }]
+            }
+            (None, None, Some(fields)) if self.pick.is_none() && self.nth.is_none() => fields.clone(),
+            _ => {
+                return Err(mismatched("Give either ref and value, or fields, each with its own ref, value and pick."));
+            }
+        };
+        if !(1..=MOST_FIELDS).contains(&fields.len()) {
+            return Err(invalid("fields", format!("it must hold from 1 to {MOST_FIELDS} entries")));
+        }
+        let count = fields.len();
+        let entry = |(index, FieldEntry { r#ref, value, pick })| {
+            let values = match value {
+                Value::One(value) => vec![value],
+                Value::Several(values) => values,
+            };
+            if values.iter().map(String::len).sum::<usize>() > LONGEST_VALUE {
+                return Err(invalid("value", format!("it can be {LONGEST_VALUE} bytes at most")));
+            }
+            let pick = pick.filter(|pick| !matches!(pick.as_str(), "" | "false"));
+            let pick = pick.map(|pick| if pick == "true" { values.concat() } else { pick });
+            let is_last = index + 1 == count && !self.submit;
+            Ok((Target { selector: r#ref, nth: self.nth }, Entry { values, append: self.append, pick, is_last }))
+        };
+        fields.into_iter().enumerate().map(entry).collect()
+    }
+}
+
+impl Tool for FormInput {
+    const NAME: &str = "form_input";
+    const DESCRIPTION: &str = "\
+        Set any field, editor, select, checkbox (true or false) or slider, and read it back. fields sets several in \
+        one call, and submit then sends the form. Options go by label, several by commas; dates are ISO. pick \
+        chooses a suggestion after typing. {{secret:NAME}} enters a password that the person has stored.";
+    const SETS: &[ToolSet] = &[ToolSet::Core];
+    const SHARED: &[Shared] = &[Shared::TabId];
+
+    fn scope(&self) -> Result<Scope> {
+        self.entries().map(|_| Scope::Page(Effect::Acts))
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let (hands, entries) = (call.hands()?, self.entries()?);
+        // Found before the action begins, so that the action is followed in its frame too. The others may not exist yet.
+        let found = hands.find_early(entries[0].0.clone()).await?;
+        let mut filled: Vec<Filled> = Vec::new();
+        let input = async |found| {
+            let mut first = Some(found);
+            for (target, entry) in entries {
+                let fill = async {
+                    let mut subject = match first.take() {
+                        Some(subject) => subject,
+                        None => hands.find(target).await?,
+                    };
+                    hands.fill(&mut subject, &entry).await
+                };
+                let one = fill.await.map_err(|cause| Partway::after(so_far(&filled), cause))?;
+                filled.push(one);
+            }
+            let mut submission = None;
+            if self.submit {
+                let submit = async {
+                    // A form is not sent with a value that the page has taken back.
+                    for one in &mut filled {
+                        hands.confirm(one).await?;
+                    }
+                    hands.submit(&filled[filled.len() - 1]).await
+                };
+                let button = submit.await.map_err(|cause| Partway::after(so_far(&filled), cause))?;
+                submission = Some(button.map_or("pressed Enter".to_owned(), |button| format!("clicked {button}")));
+            }
+            let lines = filled.iter().map(|one| line(one, self.append)).chain(submission);
+            Ok(lines.fold(Reply::default(), Reply::note))
+        };
+        let if_unchanged = if self.submit { IfUnchanged::Watch } else { IfUnchanged::KeepSilent };
+        let options = action_options(self.opid.clone(), self.dialog.clone());
+        let mut reply =
+            call.act_after(options, if_unchanged, hands.open_early(found), |found| Box::pin(input(found))).await?;
+
+        let others = (filled.len() > 1).then(|| "entered every field".to_owned());
+        for one in filled.iter_mut().filter(|_| !self.submit) {
+            let changed = hands.confirm(one).await.map_err(|cause| Partway::after(others.clone(), cause))?;
+            if let (true, Some(value)) = (changed, &one.value) {
+                reply = reply.note(format!("{} now holds {}", one.field, quoted(&value.shown, 200)));
+            }
+        }
+        Ok(reply)
+    }
+}
+
+fn so_far(filled: &[Filled]) -> Option<String> {
+    let names: Vec<_> = filled.iter().map(|one| one.field.to_string()).collect();
+    (!names.is_empty()).then(|| format!("filled {}", names.join(", ")))
+}
+
+fn line(Filled { field, value, chosen, .. }: &Filled, appended: bool) -> String {
+    if !chosen.is_empty() {
+        let labels: Vec<_> = chosen.iter().map(|label| quoted(label, 80)).collect();
+        let shown = value.as_ref().filter(|value| value.value_match == ValueMatch::Different && value.length > 0);
+        let shown = shown.map(|value| format!("; it shows {}", quoted(&value.shown, 200))).unwrap_or_default();
+        return format!("chose {} in {field}{shown}", labels.join(", "));
+    }
+    let Some(value) = value else { return format!("filled {field}, which could not be read back") };
+    let holds = if value.masked { value.shown.clone() } else { quoted(&value.shown, 200) };
+    let line = match value.value_match {
+        ValueMatch::Same => format!("set {field} to {}", if value.masked { holds } else { quoted(&value.shown, 60) }),
+        ValueMatch::Contains if appended => format!("added to {field}"),
+        ValueMatch::Cut => format!("filled {field}, but it takes only {} characters and holds {holds}", value.length),
+        _ => format!("filled {field}; the page made it {holds}"),
+    };
+    match &value.validation_message {
+        Some(validation_message) => format!("{line}; invalid: {}", quoted(validation_message, 200)),
+        None => line,
+    }
+}

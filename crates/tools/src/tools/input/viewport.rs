@@ -1,0 +1,88 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::{
+    Result,
+    screenshot::{ColorScheme, Emulation},
+};
+use tabwright_state::Effect;
+
+use crate::{
+    action::receipt::IfUnchanged,
+    arguments::{Shared, invalid},
+    dispatch::{
+        context::Call,
+        tool::{Scope, Tool},
+    },
+    response::reply::Reply,
+};
+
+#[derive(Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Viewport {
+    /// In CSS pixels, from 100 to 4,000.
+    width: Option<u32>,
+    /// In CSS pixels, from 100 to 4,000.
+    height: Option<u32>,
+    /// Screen pixels for each CSS pixel, from 0.5 to 4.
+    device_scale_factor: Option<f64>,
+    /// Lays the page out as a phone would, with a touch screen. The user agent stays the same.
+    mobile: Option<bool>,
+    color_scheme: Option<ColorScheme>,
+    /// Goes back to the browser's own settings, before any others given here are applied.
+    #[serde(default)]
+    clear: bool,
+}
+
+impl Tool for Viewport {
+    const NAME: &str = "viewport";
+    const DESCRIPTION: &str = "Emulate a screen size or colour scheme in this tab. With no arguments, reports.";
+    const SHARED: &[Shared] = &[Shared::TabId];
+
+    fn scope(&self) -> Result<Scope> {
+        for (name, side) in [("width", self.width), ("height", self.height)] {
+            if side.is_some_and(|side| !(100..=4_000).contains(&side)) {
+                return Err(invalid(name, "it must be from 100 to 4000"));
+            }
+        }
+        if self.device_scale_factor.is_some_and(|factor| !(0.5..=4.0).contains(&factor)) {
+            return Err(invalid("deviceScaleFactor", "it must be from 0.5 to 4"));
+        }
+        Ok(Scope::Page(if *self == Self::default() { Effect::Reads } else { Effect::Acts }))
+    }
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        if self == Self::default() {
+            return report(call).await;
+        }
+        let page = call.page()?;
+        let earlier = if self.clear { Emulation::default() } else { page.tab().emulation() };
+        let emulation = Emulation {
+            width: self.width.or(earlier.width),
+            height: self.height.or(earlier.height),
+            pixel_ratio: self.device_scale_factor.or(earlier.pixel_ratio),
+            mobile: self.mobile.unwrap_or(earlier.mobile),
+            color_scheme: self.color_scheme.or(earlier.color_scheme),
+        };
+        let change = async {
+            page.emulate(emulation).await?;
+            report(call).await
+        };
+        call.act(IfUnchanged::KeepSilent, change).await
+    }
+}
+
+async fn report(call: &Call) -> Result<Reply> {
+    let page = call.page()?;
+    let (view, emulation) = (page.view().await?, page.tab().emulation());
+    Ok(Reply::saying(format!(
+        "viewport {:.0}×{:.0}, pixel ratio {}, {}{}{}; page {:.0}×{:.0}",
+        view.viewport.width,
+        view.viewport.height,
+        view.pixel_ratio as f32,
+        if view.dark { "dark" } else { "light" },
+        if emulation.mobile { ", mobile" } else { "" },
+        if emulation == Emulation::default() { "" } else { ", emulated" },
+        view.page_width,
+        view.page_height,
+    )))
+}

@@ -1,0 +1,128 @@
+//! Tabs as an agent may see them listed.
+
+use std::{collections::HashMap, fmt, sync::Arc};
+
+use serde::Serialize;
+use tabwright_browser::text::{quoted, shortened_url};
+use tabwright_policy::Address;
+use tabwright_protocol::extension::groups::GroupInfo;
+use tabwright_state::{Agent, GroupId, TabHandle, TabId, WindowId};
+
+use crate::dispatch::context::Call;
+
+const MAX_TITLE_CHARS: usize = 80;
+const MAX_URL_CHARS: usize = 200;
+
+/// Both are `None` for a site that is closed to the agent. They are masked already, or queries could spell out a
+/// credential letter by letter.
+#[derive(Default, Serialize)]
+pub struct TitleAndUrl {
+    title: Option<String>,
+    url: Option<String>,
+}
+
+impl TitleAndUrl {
+    pub fn contains(&self, lowercase: &str) -> bool {
+        [&self.title, &self.url].into_iter().flatten().any(|text| text.to_lowercase().contains(lowercase))
+    }
+}
+
+impl fmt::Display for TitleAndUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(url) = &self.url else { return f.write_str("(hidden)") };
+        // Chrome titles a page that has no title with its URL.
+        if let Some(title) = self
+            .title
+            .as_ref()
+            .filter(|title| !url.trim_end_matches('/').ends_with(&format!("//{title}")) && *title != url)
+        {
+            write!(f, "{} ", quoted(title, MAX_TITLE_CHARS))?;
+        }
+        f.write_str(&shortened_url(url, MAX_URL_CHARS))
+    }
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub id: TabId,
+    pub profile: String,
+    pub window: WindowId,
+    position: u32,
+    pub group: Option<GroupId>,
+    #[serde(flatten)]
+    pub page: TitleAndUrl,
+    state: String,
+    name: Option<String>,
+    owner: Option<String>,
+    /// The agent that opened it, if that is another.
+    agent: Option<String>,
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{} #{} {}", if self.group.is_some() { " " } else { "" }, self.id, self.position, self.page)?;
+        if !self.state.is_empty() {
+            write!(f, " {}", self.state)?;
+        }
+        for (key, value) in [("name", &self.name), ("owner", &self.owner), ("agent", &self.agent)] {
+            value.iter().try_for_each(|value| write!(f, " {key}={}", quoted(value, MAX_TITLE_CHARS)))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn group_line(id: GroupId, group: &GroupInfo, tabs: usize) -> String {
+    let collapsed = if group.collapsed { " collapsed" } else { "" };
+    let plural = if tabs == 1 { "" } else { "s" };
+    format!("group {id} {} {}{collapsed}, {tabs} tab{plural}", quoted(&group.title, MAX_TITLE_CHARS), group.color)
+}
+
+impl Call {
+    pub(crate) fn title_and_url(&self, tab: &TabHandle) -> TitleAndUrl {
+        let (title, url) = (&tab.info.title, &tab.info.url);
+        match Address::of(url) {
+            _ if !self.gate.may_list(url) => TitleAndUrl::default(),
+            // A blank page's title is written by the site that opened it, which may be a denied one.
+            Ok(Address::Blank) => TitleAndUrl { title: None, url: Some("about:blank".into()) },
+            Ok(Address::Web(_)) => TitleAndUrl {
+                title: Some(self.masked(title)).filter(|title| !title.is_empty()),
+                url: Some(self.masked(url)),
+            },
+            // Extensions' pages, files and the like are closed to agents, and so is what they show.
+            Err(_) => TitleAndUrl { title: None, url: Some(format!("{}:", url.split(':').next().unwrap_or_default())) },
+        }
+    }
+
+    pub(crate) fn rows(&self, tabs: &[TabHandle]) -> Vec<Row> {
+        let agents = self.state().agents();
+        let openers: HashMap<TabId, &Arc<Agent>> =
+            agents.iter().flat_map(|agent| agent.opened_tabs().into_iter().map(move |tab| (tab, agent))).collect();
+        let current = self.agent.current_tab();
+        let row = |tab: &TabHandle| {
+            let (info, tags) = (&tab.info, self.agent.tags_of(tab.id));
+            let states = [
+                (current == Some(tab.id), "current"),
+                (tags.is_some(), "yours"),
+                (info.active, "active"),
+                (info.pinned, "pinned"),
+                (info.audible, "audible"),
+                (info.loading, "loading"),
+                (info.discarded, "discarded"),
+                (info.incognito, "incognito"),
+            ];
+            Row {
+                id: tab.id,
+                profile: tab.profile.name.clone(),
+                window: tab.window,
+                position: info.index,
+                group: tab.group,
+                page: self.title_and_url(tab),
+                state: states.iter().filter_map(|(holds, word)| holds.then_some(*word)).collect::<Vec<_>>().join(" "),
+                name: self.agent.name_of(tab.id),
+                agent: openers.get(&tab.id).filter(|_| tags.is_none()).map(|agent| agent.name.clone()),
+                owner: tags.and_then(|tags| tags.owner),
+            }
+        };
+        tabs.iter().map(row).collect()
+    }
+}

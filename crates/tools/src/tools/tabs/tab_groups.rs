@@ -1,0 +1,179 @@
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::Result;
+use tabwright_protocol::{
+    agent::ToolSet,
+    extension::{
+        groups::{AddToGroup, CreateGroup, GroupColor, UngroupTabs, UpdateGroup},
+        tabs::ChromeTabId,
+    },
+};
+use tabwright_state::{GroupId, Profile, TabHandle, TabId};
+
+use crate::{
+    arguments::{invalid, mismatched},
+    dispatch::{
+        close_tabs::tabs,
+        context::Call,
+        tool::{Scope, Tool},
+    },
+    response::reply::Reply,
+};
+
+const MAX_TABS: usize = 500;
+const MAX_TITLE_CHARS: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Create,
+    Update,
+    Add,
+    Ungroup,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TabGroups {
+    /// `create` groups `tabIds`; `add` moves them into `groupId`; `update` changes `groupId`; `ungroup` frees
+    /// `tabIds`, or every tab of `groupId`.
+    action: Action,
+    /// Up to 500 tabs. To be grouped, they must be in one window and not pinned.
+    #[serde(default)]
+    tab_ids: Vec<i64>,
+    /// From `tabs_context`.
+    group_id: Option<i64>,
+    /// For `create` and `update`. What is left out stays as it is.
+    title: Option<String>,
+    /// For `create` and `update`.
+    color: Option<GroupColor>,
+    /// For `create` and `update`. The group of a window's active tab cannot be collapsed.
+    collapsed: Option<bool>,
+}
+
+impl Tool for TabGroups {
+    const NAME: &str = "tab_groups";
+    const DESCRIPTION: &str = "\
+        Organise tabs of one window into groups. create takes tabIds, add takes groupId and tabIds, update takes \
+        groupId, and ungroup takes either. One bad id changes nothing.";
+    const SETS: &[ToolSet] = &[ToolSet::Tabs];
+
+    fn scope(&self) -> Result<Scope> {
+        if self.tab_ids.len() > MAX_TABS {
+            return Err(invalid("tabIds", format!("it can hold {MAX_TABS} tabs at most")));
+        }
+        if self.title.as_ref().is_some_and(|title| title.chars().count() > MAX_TITLE_CHARS) {
+            return Err(invalid("title", format!("it can have {MAX_TITLE_CHARS} characters at most")));
+        }
+        let has_looks = self.title.is_some() || self.color.is_some() || self.collapsed.is_some();
+        match (self.action, !self.tab_ids.is_empty(), self.group_id.is_some(), has_looks) {
+            (Action::Create, true, false, _)
+            | (Action::Update, false, true, true)
+            | (Action::Add, true, true, false) => Ok(Scope::Hub),
+            (Action::Ungroup, has_tabs, has_group, false) if has_tabs != has_group => Ok(Scope::Hub),
+            (Action::Create, ..) => Err(mismatched("create takes tabIds, and may take title, color and collapsed.")),
+            (Action::Update, ..) => Err(mismatched("update takes groupId, and title, color or collapsed.")),
+            (Action::Add, ..) => Err(mismatched("add takes groupId and tabIds, and nothing else.")),
+            (Action::Ungroup, ..) => Err(mismatched("ungroup takes either tabIds or groupId, and nothing else.")),
+        }
+    }
+
+    /// Everything is looked up and checked before the first change.
+    async fn run(mut self, call: &Call) -> Result<Reply> {
+        let (state, agent) = (call.state(), &call.agent);
+        self.tab_ids.sort_unstable();
+        self.tab_ids.dedup();
+        let mut given = try_join_all(self.tab_ids.iter().map(|id| state.pick_tab(agent, Some(TabId(*id))))).await?;
+        given.sort_by_key(|tab| tab.info.index);
+        let check = |tab: &TabHandle| call.gate.check_known(tab).and_then(|()| Ok(state.check_hold(agent, tab.id)?));
+        given.iter().try_for_each(check)?;
+
+        let Some(id) = self.group_id.map(GroupId) else {
+            return if self.action == Action::Create {
+                self.create(call, &given).await
+            } else {
+                ungroup(call, &given).await
+            };
+        };
+        let (profile, group) = state.pick_group(agent, id).await?;
+        if self.action == Action::Add {
+            check_groupable(&given, &profile, group.window_id)?;
+            check_collapsible(&given, group.collapsed)?;
+            call.about_to_act();
+            profile.browser.request(&AddToGroup { group_id: group.id, tab_ids: chrome_ids(&given) }).await?;
+            return Ok(Reply::saying(format!("added {} to group {id}", listed(&given))));
+        }
+        let mut members = state.list_tabs(agent).await?;
+        members.retain(|tab| tab.group == Some(id));
+        members.iter().try_for_each(check)?;
+        if self.action == Action::Ungroup {
+            return ungroup(call, &members).await;
+        }
+        check_collapsible(&members, self.collapsed == Some(true))?;
+        call.about_to_act();
+        profile.browser.request(&self.looks_for(group.id)).await?;
+        Ok(Reply::saying(format!("updated group {id}")))
+    }
+}
+
+impl TabGroups {
+    fn looks_for(self, group_id: i32) -> UpdateGroup {
+        UpdateGroup { group_id, title: self.title, color: self.color, collapsed: self.collapsed }
+    }
+
+    async fn create(self, call: &Call, given: &[TabHandle]) -> Result<Reply> {
+        let (profile, window_id) = (&given[0].profile, given[0].info.window_id);
+        check_groupable(given, profile, window_id)?;
+        check_collapsible(given, self.collapsed == Some(true))?;
+        call.about_to_act();
+        let group = profile.browser.request(&CreateGroup { window_id, tab_ids: chrome_ids(given) }).await?;
+        profile.browser.request(&self.looks_for(group)).await?;
+        Ok(Reply::saying(format!("created group {} of {}", call.state().group_id(profile, group), listed(given))))
+    }
+}
+
+async fn ungroup(call: &Call, given: &[TabHandle]) -> Result<Reply> {
+    call.about_to_act();
+    for in_profile in given.chunk_by(|one, next| Arc::ptr_eq(&one.profile, &next.profile)) {
+        in_profile[0].browser.request(&UngroupTabs { tab_ids: chrome_ids(in_profile) }).await?;
+    }
+    Ok(Reply::saying(format!("ungrouped {}", listed(given))))
+}
+
+/// Chrome would move a tab from its window, or unpin it.
+fn check_groupable(given: &[TabHandle], profile: &Arc<Profile>, window_id: i32) -> Result<()> {
+    for tab in given {
+        if !Arc::ptr_eq(&tab.profile, profile) || tab.info.window_id != window_id {
+            return Err(mismatched(format!(
+                "Tab {} is in another window, so nothing changed. A group has one window.",
+                tab.id
+            )));
+        }
+        if tab.info.pinned {
+            return Err(mismatched(format!("Tab {} is pinned, so nothing changed. Leave it out.", tab.id)));
+        }
+    }
+    Ok(())
+}
+
+/// Chrome would take the person off the tab that they are looking at.
+fn check_collapsible(members: &[TabHandle], collapsed: bool) -> Result<()> {
+    match members.iter().find(|tab| collapsed && tab.info.active) {
+        Some(tab) => Err(mismatched(format!(
+            "Tab {} is its window's active tab and cannot be in a collapsed group, so nothing changed. Keep the group open.",
+            tab.id
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn chrome_ids(given: &[TabHandle]) -> Vec<ChromeTabId> {
+    given.iter().map(|tab| tab.info.id).collect()
+}
+
+fn listed(given: &[TabHandle]) -> String {
+    tabs(&given.iter().map(|tab| tab.id).collect::<Vec<_>>())
+}

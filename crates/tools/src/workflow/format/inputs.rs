@@ -1,0 +1,166 @@
+//! Putting values where a macro has `{{input:NAME}}`. A value stays text wherever it goes.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use regex::Regex;
+use serde_json::Value;
+use tabwright_policy::is_credential_name;
+
+use super::{Arguments, Input, Macro, MacroError};
+use crate::json::{each_text, for_each_text};
+
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\{\{input:([^{}]{1,60})\}\}").expect("the pattern is valid"));
+/// The arguments that are selectors.
+pub const SELECTORS: [&str; 7] = ["ref", "start_ref", "ref_id", "locators", "record", "next", "sel"];
+
+pub fn placeholder(name: &str) -> String {
+    format!("{{{{input:{name}}}}}")
+}
+
+pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    PLACEHOLDER.captures_iter(text).map(|found| found.extract::<1>().1[0])
+}
+
+/// A value for each of a macro's inputs.
+#[derive(Debug, Clone, Default)]
+pub struct Inputs(IndexMap<String, String>);
+
+impl Macro {
+    /// The declared inputs, and then any that the steps use without declaring them.
+    pub fn all_inputs(&self) -> IndexMap<String, Input> {
+        let mut inputs = self.inputs.clone();
+        let mut whole = serde_json::json!([self.start_url, self.steps]);
+        for_each_text(&mut whole, |_, text| {
+            for name in names_in(text) {
+                let secret = is_credential_name(name);
+                inputs.entry(name.to_owned()).or_insert(Input { default: None, secret });
+            }
+        });
+        inputs
+    }
+
+    pub fn bind(&self, mut given: IndexMap<String, String>) -> Result<Inputs, MacroError> {
+        let inputs = self.all_inputs();
+        if let Some(name) = given.keys().find(|name| !inputs.contains_key(*name)) {
+            let name = tabwright_browser::text::shortened(name, 60);
+            return Err(MacroError::UnknownInput { name, valid: inputs.into_keys().collect() });
+        }
+        let bind = |(name, input): (String, Input)| match given.swap_remove(&name).or(input.default) {
+            Some(value) => Ok((name, value)),
+            None => Err(MacroError::MissingInput(name)),
+        };
+        inputs.into_iter().map(bind).collect::<Result<_, _>>().map(Inputs)
+    }
+}
+
+impl Inputs {
+    pub fn get(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", String::as_str)
+    }
+
+    pub fn fill(&self, tool: &str, arguments: &Arguments, path: &str) -> Result<Arguments, MacroError> {
+        let mut filled = arguments.clone();
+        for (key, value) in &mut filled {
+            let is_spec = tool == "extract" && key == "fields";
+            each_text(key, value, &mut |key, text| {
+                // A field's selector may stand directly under its column's name.
+                let key = if is_spec && !matches!(key, "get" | "strip") { "sel" } else { key };
+                *text = self
+                    .fill_text(tool, key, text)
+                    .map_err(|problem| MacroError::at(&format!("{path}.{key}"), problem))?;
+                Ok::<_, MacroError>(())
+            })?;
+        }
+        Ok(filled)
+    }
+
+    fn fill_text(&self, tool: &str, key: &str, template: &str) -> Result<String, String> {
+        let mut text = String::new();
+        let mut copied = 0;
+        for found in PLACEHOLDER.captures_iter(template) {
+            let (span, name) = (found.get_match().range(), &found[1]);
+            let (value, is_whole) = (self.get(name), span.len() == template.len());
+            text += &template[copied..span.start];
+            copied = span.end;
+            text += &match (tool, key) {
+                ("javascript_tool", "text") => script_literal(value),
+                ("navigate" | "extract", "url" | "url_template") if !is_whole => url_part(value),
+                _ if SELECTORS.contains(&key) && is_whole && !matches!(key, "record" | "sel") => {
+                    format!("text={value}")
+                }
+                _ if SELECTORS.contains(&key) => selector_part(&template[..span.start], value).ok_or_else(|| {
+                    format!("the value of the input {name:?} would change what the selector means; put it after text=")
+                })?,
+                _ => value.to_owned(),
+            };
+        }
+        Ok(text + &template[copied..])
+    }
+}
+
+pub fn url_part(value: &str) -> String {
+    const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(value, ESCAPED).to_string()
+}
+
+/// A string literal that stays harmless even if the script has put it inside another.
+fn script_literal(value: &str) -> String {
+    let escaped: String = value.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect();
+    format!("\"{escaped}\"")
+}
+
+/// `value` as it can follow `before` in a selector and mean only itself.
+fn selector_part(before: &str, value: &str) -> Option<String> {
+    let open_quote = before.chars().fold(None, |open, c| match (open, c) {
+        (None, '"' | '\'') => Some(c),
+        (Some(quote), c) if quote == c => None,
+        _ => open,
+    });
+    let is_xpath = before.starts_with("xpath=") || before.trim_start_matches(['(', '.']).starts_with('/');
+    match open_quote {
+        _ if before.starts_with("text=") => Some(value.to_owned()),
+        Some(quote) if is_xpath => (!value.contains(quote)).then(|| value.to_owned()),
+        Some(quote) => Some(value.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"))),
+        None => value.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)).then(|| value.to_owned()),
+    }
+}
+
+/// Values from an agent, which may be numbers or booleans.
+pub(crate) fn texts_of(given: Arguments) -> Result<IndexMap<String, String>, MacroError> {
+    let text = |(name, value): (String, Value)| match value {
+        Value::String(text) => Ok((name, text)),
+        Value::Number(_) | Value::Bool(_) => Ok((name, value.to_string())),
+        _ => Err(MacroError::at(&format!("inputs.{name}"), "it must be text")),
+    };
+    given.into_iter().map(text).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_stays_text_wherever_it_goes() {
+        let inputs = Inputs([("a".into(), r#"x"&{{input:a}}"#.into()), ("n".into(), "7'".into())].into());
+        for (tool, key, template, expected) in [
+            ("form_input", "value", "<{{input:a}}>", Some(r#"<x"&{{input:a}}>"#)),
+            (
+                "navigate",
+                "url",
+                "https://a.example/?q={{input:a}}",
+                Some("https://a.example/?q=x%22%26%7B%7Binput%3Aa%7D%7D"),
+            ),
+            ("javascript_tool", "text", "f({{input:n}})", Some(r#"f("\u0037\u0027")"#)),
+            ("computer", "ref", "{{input:n}}", Some("text=7'")),
+            ("computer", "ref", r#"role=link[name="{{input:a}}"]"#, Some(r#"role=link[name="x\"&{{input:a}}"]"#)),
+            ("computer", "ref", r#"//a[.="{{input:n}}"]"#, Some(r#"//a[.="7'"]"#)),
+            ("computer", "ref", "//a[.='{{input:n}}']", None),
+            ("computer", "ref", "#row-{{input:a}}", None),
+        ] {
+            assert_eq!(inputs.fill_text(tool, key, template).ok().as_deref(), expected, "{template}");
+        }
+    }
+}

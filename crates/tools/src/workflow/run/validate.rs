@@ -1,0 +1,105 @@
+//! Checking a whole workflow before its first step.
+
+use serde_json::Value;
+use tabwright_browser::{Failure, Fault, Result};
+use tabwright_protocol::{ErrorCode, agent::ToolSet, page::locators::Locator};
+use tabwright_state::Agent;
+
+use crate::{
+    arguments::Shared,
+    dispatch::{dispatcher::Parsed, tool::Declaration},
+    workflow::format::{Arguments, Macro, MacroError, Step, TARGETS, all_steps, inputs::Inputs, typed},
+};
+
+const MAX_STEPS: usize = 200;
+const MAX_DEPTH: usize = 5;
+const MAX_ITERATIONS: u32 = 500;
+const MAX_LOCATORS: usize = 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("No step was run, because of `{path}`: {cause}")]
+struct BadStep {
+    path: String,
+    cause: Failure,
+}
+
+impl Fault for BadStep {
+    fn code(&self) -> ErrorCode {
+        self.cause.code()
+    }
+}
+
+/// The tools that work in a tab's page.
+pub fn step_tools() -> impl Iterator<Item = &'static Declaration> {
+    Declaration::in_set(ToolSet::All).filter(|tool| {
+        tool.name == "downloads"
+            || (tool.shared.contains(&Shared::TabId) && !tool.name.starts_with("tabs_") && tool.name != "workflow")
+    })
+}
+
+/// The locator under `key`, if it holds one rather than a selector.
+pub fn locator_in(arguments: &Arguments, key: &str, path: &str) -> std::result::Result<Option<Locator>, MacroError> {
+    let Some(target @ Value::Object(_)) = arguments.get(key) else { return Ok(None) };
+    let path = format!("{path}.{key}");
+    let locator: Locator = typed(target.clone(), &path)?;
+    match (locator.locators.len(), &locator.fingerprint, locator.nth) {
+        (0, None, _) => Err(MacroError::at(&path, "it needs a selector or a fingerprint")),
+        (count, ..) if count > MAX_LOCATORS => {
+            Err(MacroError::at(&path, format!("it can have {MAX_LOCATORS} selectors at most")))
+        }
+        (_, Some(_), Some(_)) => Err(MacroError::at(&path, "nth does not go with a fingerprint")),
+        _ => Ok(Some(locator)),
+    }
+}
+
+impl Macro {
+    /// Checks what can be checked without the inputs' values.
+    pub(crate) fn check(&self) -> Result<()> {
+        match all_steps(&self.steps, "steps", 0).len() {
+            0 => Err(MacroError::at("steps", "it is empty").into()),
+            count if count > MAX_STEPS => Err(MacroError::TooLarge(format!("{MAX_STEPS} steps")).into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn validate(agent: &Agent, workflow: &Macro, inputs: &Inputs) -> Result<()> {
+    workflow.check()?;
+    for (path, depth, step) in all_steps(&workflow.steps, "steps", 0) {
+        if depth > MAX_DEPTH {
+            return Err(MacroError::TooLarge(format!("{MAX_DEPTH} levels of `if` and `while`, at `{path}`")).into());
+        }
+        if let Step::While { max_iterations: Some(rounds), .. } = step
+            && !(1..=MAX_ITERATIONS).contains(rounds)
+        {
+            let problem = format!("it must be from 1 to {MAX_ITERATIONS}");
+            return Err(MacroError::at(&format!("{path}.while.maxIterations"), problem).into());
+        }
+        validate_call(agent, step, inputs, format!("{path}.{}", step.arguments().0))?;
+    }
+    Ok(())
+}
+
+fn validate_call(agent: &Agent, step: &Step, inputs: &Inputs, path: String) -> Result<()> {
+    let tool = if let Step::Do(action) = step { action.tool.as_str() } else { "wait_for" };
+    if step_tools().all(|known| known.name != tool) {
+        let valid: Vec<_> = step_tools().map(|known| known.name).collect();
+        return Err(
+            MacroError::at(&format!("{path}.tool"), format!("a step's tool is one of {}", valid.join(", "))).into()
+        );
+    }
+    let mut arguments = inputs.fill(tool, step.arguments().1, &path)?;
+    if let Some(key) = ["tabId", "job"].into_iter().find(|key| arguments.contains_key(*key)) {
+        return Err(MacroError::at(&format!("{path}.{key}"), "a step works in the workflow's own tab and call").into());
+    }
+    for key in TARGETS {
+        match (locator_in(&arguments, key, &path)?, tool) {
+            (Some(_), "wait_for") => {
+                return Err(MacroError::at(&format!("{path}.{key}"), "a condition takes one selector").into());
+            }
+            (Some(_), _) => arguments[key] = "ref_1".into(),
+            (None, _) => {}
+        }
+    }
+    Parsed::new(agent, tool, arguments).map(drop).map_err(|cause| BadStep { path, cause }.into())
+}
