@@ -1,4 +1,7 @@
-//! The tools, their dispatcher and the reply renderer.
+//! The tools, and the one dispatcher that every call of a tool passes through.
+//!
+//! Each module uses only those listed before it: `access`, `arguments`, `secrets`, `response`, `action`, `dispatch`,
+//! `workflow`, `tools`.
 
 mod access;
 mod action;
@@ -7,14 +10,20 @@ mod dispatch;
 mod json;
 mod response;
 mod secrets;
+#[cfg(test)]
+mod test_support;
 mod tools;
 mod workflow;
 
-pub use access::gate::Asker;
-pub use dispatch::{
-    context::Caller,
-    dispatcher::Dispatcher,
-    tool::{ToolSpec, catalog},
-};
+use std::sync::Arc;
+
+pub use access::Elicitor;
+pub use dispatch::{Caller, Dispatcher};
 pub use response::output::{csv_writer, inert};
+pub use tools::REGISTRY;
 pub use workflow::{Input, Macro};
+
+/// A dispatcher for all tools, which records each agent's actions so that they can be exported as macros.
+pub fn dispatcher(state: Arc<tabwright_state::State>) -> Dispatcher {
+    Dispatcher::new(state, &REGISTRY, Arc::new(workflow::History::default()))
+}

@@ -1,54 +1,91 @@
-//! The one place that all input passes just before it is sent.
+//! The checks that all input passes just before it is sent.
 
-use tabwright_browser::{
-    Document, Element, Result, Target,
-    input::{Hands, Overseer},
-    text::quoted,
-};
+use std::sync::Arc;
+
+use tabwright_browser::{Document, Element, Page, Result, Target, input::Overseer};
 use tabwright_protocol::page::{
     Point, Rect,
     input::{Control, Field, SecretKind},
 };
+use tabwright_state::TabHandle;
+use tabwright_store::Home;
+use url::Url;
 
-use crate::{dispatch::context::Call, secrets::known::Source};
+use super::CallObserver;
+use crate::{
+    access::{
+        SiteGate,
+        confirmations::{self, Confirmation},
+    },
+    secrets::{CallSecrets, Source, stored},
+};
 
-impl Call {
-    pub fn hands(&self) -> Result<Hands<'_>> {
-        Ok(Hands::new(self.page()?, self))
+#[derive(Clone)]
+pub(super) struct CallInputPolicy {
+    pub page: Page,
+    pub tab: TabHandle,
+    pub gate: Arc<SiteGate>,
+    pub secrets: CallSecrets,
+    pub observer: Arc<dyn CallObserver>,
+    pub home: Home,
+}
+
+impl CallInputPolicy {
+    /// Waits for the person to agree, if there is anything to confirm.
+    pub async fn confirm(&self, site: &Url, confirmation: Option<Confirmation>) -> Result<()> {
+        let Some(confirmation) = confirmation else { return Ok(()) };
+        self.gate.confirm(self.tab.id, site, confirmation, !self.page.has_sent_input()).await
     }
 }
 
 #[async_trait::async_trait]
-impl Overseer for Call {
+impl Overseer for CallInputPolicy {
     async fn before_press(&self, document: &Document, control: &Control) -> Result<()> {
-        self.gate.check_acting(document.site.as_str())?;
-        self.confirm_press(document, control).await
+        self.gate.check_may_act(document.site.as_str())?;
+        let confirmation =
+            confirmations::for_press(&self.gate, &document.site, control, || self.secrets.strict_masker());
+        if confirmation.is_some() {
+            // Recorded before asking, so that the audit log also names a control that the person declined.
+            self.gate.record_control(&control.element.role, &control.element.name);
+        }
+        self.confirm(&document.site, confirmation).await
     }
 
     async fn before_typing(&self, document: &Document, field: &Field, text: &str) -> Result<Option<String>> {
-        self.gate.check_acting(document.site.as_str())?;
-        if let Some(kind) = &field.secret {
-            self.take.typed_secret(text, *kind == SecretKind::Card);
+        let site = document.site.as_str();
+        self.gate.check_may_act(site)?;
+        if let Some(kind) = field.secret {
+            self.observer.secret_typed(text, kind == SecretKind::Card);
         }
-        let secret = self.stored_secret(document, field, text).await?;
-        let credential = match &secret {
-            Some(secret) => Some((Source::Store, secret.as_str())),
-            None => {
-                (field.secret.is_some() && !self.page()?.reveals_secrets(document)).then_some((Source::Agent, text))
-            }
-        };
-        if let Some((source, value)) = credential {
-            self.dispatcher.credentials.learn(&self.agent, self.tab()?.id, document.site.as_str(), source, value);
+        let stored = stored::resolve(&self.home, &self.gate, &self.page, document, field, text).await?;
+        if let Some(value) = &stored {
+            self.secrets.learn(self.tab.id, site, Source::Store, value);
+        } else if field.secret.is_some() && !self.page.reveals_secrets(document) {
+            self.secrets.learn(self.tab.id, site, Source::Agent, text);
         }
-        Ok(secret)
+        Ok(stored)
     }
 
     async fn found(&self, target: &Target, element: &Element) {
-        self.note_found(target, element).await;
+        self.observer.target_found(target, element);
+        // Before the action has begun, `Actions::run` does this in the same round trip as its other preparations.
+        if self.gate.has_acted() {
+            self.observer.examine_targets(&self.page).await;
+        }
     }
 
-    async fn aimed(&self, element: &Element, at: Option<(Point, Rect)>) {
-        self.gate.note_control(format!("{} {}", element.role, quoted(&element.name, 60)));
-        self.note_aim(element, at).await;
+    async fn aimed(&self, element: &Element, pointer: Option<(Point, Rect)>) {
+        self.gate.record_control(&element.role, &element.name);
+        let is_watched = self.tab.info.active;
+        let (point, bounds) = match pointer {
+            Some(pointer) => pointer,
+            None if is_watched || self.observer.wants_position() => {
+                let Ok(Some(bounds)) = self.page.bounds_of(element).await else { return };
+                (bounds.centre(), bounds)
+            }
+            None => return,
+        };
+        self.observer.before_input(&self.page, element, point, bounds, pointer.is_some()).await;
+        self.page.move_cursor(point, is_watched);
     }
 }

@@ -1,3 +1,235 @@
-pub mod input_policy;
-pub mod receipt;
-pub mod scripts;
+//! Acting on a page: check the input, send it, wait for what it caused, and write the receipt.
+
+mod input_policy;
+mod observer;
+mod receipt;
+mod scripts;
+
+use std::sync::Arc;
+
+use futures_util::future::{join3, try_join};
+use input_policy::CallInputPolicy;
+pub use observer::CallObserver;
+use parking_lot::Mutex;
+use receipt::{Receipts, leaves_page_readable};
+use serde_json::Value;
+use tabwright_browser::{
+    ActionOptions, Arrival, Destination, Dialog, DialogAnswer, DialogKind, Document, Failure, Navigation, Page, Result,
+    input::{Hands, Partway},
+    text::shortened,
+};
+use tabwright_protocol::ErrorCode;
+use tabwright_state::{Agent, Effect, State, TabHandle};
+
+use crate::{
+    access::{SiteGate, confirmations},
+    response::{FailureWithReceipt, Reply},
+    secrets::CallSecrets,
+};
+
+/// Reads an action's `opid` and `dialog` arguments. `dialog` is `accept`, `dismiss`, or the answer to a prompt.
+pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOptions {
+    let dialog = dialog.map(|answer| match answer.as_str() {
+        "accept" => DialogAnswer::Accept(None),
+        "dismiss" => DialogAnswer::Dismiss,
+        _ => DialogAnswer::Accept(Some(answer)),
+    });
+    ActionOptions { opid: opid.map(|opid| shortened(&opid, 60)), dialog, ..ActionOptions::default() }
+}
+
+/// What a receipt does when the action changed nothing in the outline.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfUnchanged {
+    /// The action was meant to have an effect, so watch the page a little longer before saying "nothing changed".
+    Watch,
+    /// The action was itself a wait, so say "nothing changed" at once.
+    Say,
+    /// The reply's first line already gives the effect, as for a scroll or a script, so add nothing.
+    KeepSilent,
+}
+
+/// What one call can do to the page of the tab that it has entered.
+#[derive(Clone)]
+pub struct Actions {
+    policy: CallInputPolicy,
+    receipts: Receipts,
+    agent: Arc<Agent>,
+    /// What a failed action did cause. It is added to the call's error.
+    failure_receipt: Arc<Mutex<Reply>>,
+}
+
+impl Actions {
+    pub fn new(
+        state: &Arc<State>,
+        agent: &Arc<Agent>,
+        gate: &Arc<SiteGate>,
+        secrets: &CallSecrets,
+        observer: &Arc<dyn CallObserver>,
+        (tab, page): (TabHandle, Page),
+        budget: usize,
+    ) -> Self {
+        let policy = CallInputPolicy {
+            page: page.clone(),
+            tab: tab.clone(),
+            gate: gate.clone(),
+            secrets: secrets.clone(),
+            observer: observer.clone(),
+            home: state.home.clone(),
+        };
+        let (state, secrets, observer) = (state.clone(), secrets.clone(), observer.clone());
+        let receipts = Receipts { state, agent: agent.clone(), tab, page, secrets, observer, budget };
+        Self { policy, receipts, agent: agent.clone(), failure_receipt: Arc::default() }
+    }
+
+    pub fn page(&self) -> &Page {
+        &self.policy.page
+    }
+
+    pub fn tab(&self) -> &TabHandle {
+        &self.policy.tab
+    }
+
+    /// The mouse and keyboard. All that they send passes the call's input policy.
+    pub fn input(&self) -> Hands<'_> {
+        Hands::new(self.page(), &self.policy)
+    }
+
+    /// Like `run`, for an action that needs no first look at a target, such as a script or a dialog's answer.
+    pub fn run_simple(
+        &self,
+        if_unchanged: IfUnchanged,
+        act: impl Future<Output = Result<Reply>>,
+    ) -> impl Future<Output = Result<Reply>> {
+        let options = ActionOptions { is_without_input: true, ..ActionOptions::default() };
+        Box::pin(self.run(options, if_unchanged, async { Ok(()) }, |()| act))
+    }
+
+    /// Runs `act`, waits for what it caused, and adds the receipt to its reply, whose first line says what was done.
+    ///
+    /// `first_look` examines the target, and `act` is given its result. It is a separate argument so that it can
+    /// share one round trip with the preparations.
+    pub async fn run<Found, Act: Future<Output = Result<Reply>>>(
+        &self,
+        options: ActionOptions,
+        if_unchanged: IfUnchanged,
+        first_look: impl Future<Output = Result<Found>>,
+        act: impl FnOnce(Found) -> Act,
+    ) -> Result<Reply> {
+        let (page, receipts) = (self.page(), &self.receipts);
+        let clipboard = self.agent.clipboard.lock().clone();
+        let preparing = try_join(receipts.take_baseline(), page.begin_action(ActionOptions { clipboard, ..options }));
+        let ((), prepared, found) = join3(self.policy.observer.examine_targets(page), preparing, first_look).await;
+        let (earlier_changes, action) = prepared?;
+        let earlier = receipts.before_action(earlier_changes)?;
+        let outcome = async {
+            let found = found?;
+            action.follow_new_frames().await;
+            self.policy.gate.mark_acted();
+            act(found).await
+        };
+        let mut reply = match outcome.await {
+            Ok(reply) => reply.report(),
+            Err(cause) => {
+                // Input that was sent before the failure may have had effects, which the agent must be told.
+                let delivered = page.delivered_input();
+                let receipt = match delivered.is_some() && leaves_page_readable(&cause) {
+                    true => Box::pin(receipts.after_action(&action, IfUnchanged::KeepSilent, earlier.chars())).await,
+                    false => Reply::default(),
+                };
+                *self.failure_receipt.lock() = receipt.then(earlier);
+                let mentions_input =
+                    cause.downcast_ref::<Partway>().is_some() || cause.code() == ErrorCode::OutcomeUnknown;
+                return Err(Partway::after(delivered.filter(|_| !mentions_input), cause));
+            }
+        };
+        if let (Some(op), Some(headline)) = (action.op(), reply.parts.first_mut()) {
+            headline.text_mut().push_str(&format!(" · {op}"));
+        }
+        let receipt = receipts.after_action(&action, if_unchanged, reply.chars() + earlier.chars()).await;
+        Ok(reply.then(receipt).then(earlier))
+    }
+
+    /// Navigates, and outlines the page that the tab arrives at.
+    ///
+    /// Leaving a site needs no right to act on it. Reloading does, since it can submit a form again, and so does
+    /// `force`, which answers dialogs and discards unsaved work.
+    pub async fn navigate(&self, mut navigation: Navigation) -> Result<Reply> {
+        let CallInputPolicy { page, tab, gate, secrets, .. } = &self.policy;
+        let current = page.arrival().map_or(tab.info.url.clone(), |arrival| arrival.document.site.into());
+        if navigation.to == Destination::Reload {
+            gate.require_grant(&current, Effect::Acts).await?;
+        }
+        let force_refusal = gate.check_may_act(&current).err().filter(|_| navigation.force);
+        navigation.force &= force_refusal.is_none();
+        gate.mark_acted();
+        let settled = page.navigate(navigation).await.map_err(|failure| match (failure.code(), force_refusal) {
+            (ErrorCode::UnsavedChanges | ErrorCode::DialogOpen | ErrorCode::PageUnresponsive, Some(refusal)) => {
+                refusal.into()
+            }
+            _ => failure,
+        })?;
+        page.take_arrival();
+        // The page is outlined even if the document is the same one, as after a jump to a fragment.
+        let result = page.arrival().map(|arrival| Arrival { is_new_document: true, ..arrival });
+        let reply = self.receipts.full(result, &settled, 0).await;
+        secrets.scan(page, tab.id).run().await;
+        Ok(reply)
+    }
+
+    /// Call before the agent accepts a dialog. It waits for the person if the dialog is about something costly.
+    pub async fn confirm_dialog(&self, dialog: &Dialog) -> Result<()> {
+        let CallInputPolicy { gate, secrets, .. } = &self.policy;
+        let Some(site) = dialog.site.as_ref().filter(|_| dialog.kind != DialogKind::BeforeUnload) else {
+            return Ok(());
+        };
+        let confirmation = confirmations::for_dialog(gate, site, &dialog.message, secrets.strict_masker());
+        if confirmation.is_some() {
+            gate.check_may_act(site.as_str())?;
+        }
+        self.policy.confirm(site, confirmation).await
+    }
+
+    /// Runs an agent's script as an action. `describe` turns the script's result into the reply.
+    pub async fn run_script<Described: Future<Output = Result<Reply>>>(
+        &self,
+        document: &Document,
+        script: &str,
+        describe: impl FnOnce(Result<Option<Value>>) -> Described,
+    ) -> Result<Reply> {
+        scripts::check_before(&self.policy, document, script).await?;
+        let evaluate = async {
+            let result = self.page().evaluate(document, script).await;
+            // The script may have added such a frame itself.
+            scripts::check_reachable_frames(&self.policy, document)?;
+            describe(result).await
+        };
+        self.run_simple(IfUnchanged::KeepSilent, evaluate).await
+    }
+
+    /// Adds what happened in the tab while the call was waiting.
+    pub async fn with_changes(&self, reply: Reply) -> Reply {
+        let receipt = self.receipts.after_wait(reply.chars()).await;
+        reply.then(receipt)
+    }
+
+    /// Adds the tab's events that no reply has reported yet.
+    pub fn with_events(&self, reply: Reply) -> Reply {
+        reply.then(self.receipts.events())
+    }
+
+    /// Collects what has happened in the tab that no reply has reported, for `with_failure_receipt`.
+    pub async fn collect_unreported(&self, failure: &Failure, with_changes: bool) {
+        let unreported = self.receipts.after_failure(with_changes && leaves_page_readable(failure)).await;
+        if !unreported.is_empty() {
+            let receipt = &mut *self.failure_receipt.lock();
+            *receipt = std::mem::take(receipt).note("meanwhile:").then(unreported);
+        }
+    }
+
+    pub fn with_failure_receipt(&self, cause: Failure) -> Failure {
+        match std::mem::take(&mut self.failure_receipt.lock().parts) {
+            receipt if receipt.is_empty() => cause,
+            receipt => FailureWithReceipt { cause, receipt }.into(),
+        }
+    }
+}

@@ -1,16 +1,20 @@
 //! Reading a call's arguments: lenient about how a value is spelled, strict about what it means.
 
+mod conditions;
+mod output_name;
 mod schema;
 mod shared;
 mod values;
 
+pub use conditions::WaitFor;
+pub use output_name::{Format, OutputName};
 pub use schema::Schema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 pub use shared::{Shared, SharedArguments};
 use tabwright_browser::{Failure, Fault, Result, text::shortened};
 use tabwright_protocol::ErrorCode;
-pub use values::{milliseconds, web_address};
+pub use values::{MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, check_label, history_move, milliseconds, web_address};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ArgumentError {

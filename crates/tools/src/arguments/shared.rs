@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use tabwright_browser::Result;
 
 use super::{invalid, read};
-use crate::response::output::OutputName;
+use crate::arguments::OutputName;
 
 const DEFAULT_CHARS: usize = 10_000;
 const CHARS: std::ops::RangeInclusive<usize> = 200..=5_000_000;

@@ -2,14 +2,38 @@
 
 use std::time::Duration;
 
-use tabwright_browser::Result;
+use tabwright_browser::{Result, Destination};
 use tabwright_policy::{Address, Host};
 use url::Url;
 
 use super::invalid;
-use crate::access::gate::Refusal;
+use crate::access::Refusal;
 
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+const MAX_WAIT: Duration = Duration::from_secs(3600);
+pub const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(30);
+pub const MAX_LABEL_CHARS: usize = 60;
+
+/// Checks a name, owner or group title, which is stored and shown to the person.
+pub fn check_label(argument: &str, label: Option<&str>) -> Result<()> {
+    match label {
+        Some(text)
+            if text.trim().is_empty() || text.chars().count() > MAX_LABEL_CHARS || text.contains(char::is_control) =>
+        {
+            Err(invalid(argument, format!("it must be one line of 1 to {MAX_LABEL_CHARS} characters")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Reads the words that can be given instead of a URL.
+pub fn history_move(text: &str) -> Option<Destination> {
+    match text.trim() {
+        "back" => Some(Destination::Back),
+        "forward" => Some(Destination::Forward),
+        "reload" => Some(Destination::Reload),
+        _ => None,
+    }
+}
 
 /// A URL that may be opened, read as an address bar would read it.
 pub fn web_address(argument: &str, text: &str) -> Result<Url> {
@@ -36,8 +60,8 @@ pub fn web_address(argument: &str, text: &str) -> Result<Url> {
 
 pub fn milliseconds(argument: &str, given: Option<u64>, default: Duration) -> Result<Duration> {
     match given.map_or(default, Duration::from_millis) {
-        duration if duration > LONGEST_WAIT => {
-            Err(invalid(argument, format!("it can be {} at most", LONGEST_WAIT.as_millis())))
+        duration if duration > MAX_WAIT => {
+            Err(invalid(argument, format!("it can be {} at most", MAX_WAIT.as_millis())))
         }
         duration => Ok(duration),
     }

@@ -1,53 +1,48 @@
-//! Every call goes on the record, however it ends.
+//! Writes every call to the audit log, however it ends.
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tabwright_browser::{Failure, Result, text::shortened};
 use tabwright_protocol::ErrorCode;
 use tabwright_state::{RunningCall, TabId};
 use tabwright_store::AuditEntry;
 
-use super::context::Call;
-use crate::response::reply::Reply;
+use super::{Arguments, ParsedCall, ToolContext};
+use crate::response::Reply;
 
-/// The arguments that say what a call does. None of them is text to type or a script.
-const TELLING_ARGUMENTS: [&str; 10] =
-    ["action", "url", "kind", "key", "name", "id", "obstacle", "forget", "paths", "output_file"];
-
-pub fn summary(arguments: &Map<String, Value>) -> String {
-    let word = |name: &&str| match (*name, arguments.get(*name)?) {
-        // Any other URL is recorded as the call's place.
-        ("url", url) => url.as_str().filter(|url| ["back", "forward", "reload"].contains(url)).map(str::to_owned),
-        // A note may quote a credential.
-        ("obstacle", _) => Some("save a note".to_owned()),
-        ("forget", Value::String(what)) => Some(format!("forget {}", shortened(what, 80))),
-        (_, Value::String(word)) => Some(shortened(word, 80)),
-        (_, other) => Some(shortened(&other.to_string(), 300)),
-    };
-    TELLING_ARGUMENTS.iter().filter_map(word).collect::<Vec<_>>().join(" ")
+/// The values of the named arguments, shortened and joined by spaces, for `Tool::audit_detail`.
+pub fn argument_words(arguments: &Arguments, names: &[&str]) -> String {
+    let word = |value: &Value| value.as_str().map_or_else(|| shortened(&value.to_string(), 300), |it| shortened(it, 80));
+    names.iter().filter_map(|name| arguments.get(*name)).map(word).collect::<Vec<_>>().join(" ")
 }
 
-/// Written when dropped, so that a call that is abandoned or panics is recorded too.
-pub struct Record {
-    running: Arc<Running>,
+pub(super) fn detail(ParsedCall { declaration, arguments, .. }: &ParsedCall) -> String {
+    let detail = format!("{} {}", (declaration.audit_detail)(arguments), argument_words(arguments, &["output_file"]));
+    detail.trim().to_owned()
+}
+
+/// The entry is written on drop, so that a call is logged even if it is abandoned or panics.
+pub(super) struct AuditRecord {
+    call: Arc<AuditedCall>,
     failure: Option<ErrorCode>,
 }
 
-struct Running {
-    /// Made before the call has a tab, so it keeps none awake.
-    call: Call,
+/// The side panel reads this while the call runs.
+struct AuditedCall {
+    /// Cloned before the call enters a tab, so that it does not keep the tab awake.
+    context: ToolContext,
     tool: &'static str,
-    summary: String,
+    detail: String,
     began: Timestamp,
 }
 
-impl Record {
-    pub fn begin(call: &Call, tool: &'static str, summary: String) -> Self {
-        let running = Arc::new(Running { call: call.clone(), tool, summary, began: Timestamp::now() });
-        call.state().note_running(&call.agent, Arc::<Running>::downgrade(&running));
-        Self { running, failure: Some(ErrorCode::Cancelled) }
+impl AuditRecord {
+    pub fn begin(context: &ToolContext, tool: &'static str, detail: String) -> Self {
+        let call = Arc::new(AuditedCall { context: context.clone(), tool, detail, began: Timestamp::now() });
+        context.dispatcher.state.note_running(&context.agent, Arc::<AuditedCall>::downgrade(&call));
+        Self { call, failure: Some(ErrorCode::Cancelled) }
     }
 
     pub fn end(&mut self, outcome: &Result<Reply>) {
@@ -55,28 +50,26 @@ impl Record {
     }
 }
 
-impl Drop for Record {
+impl Drop for AuditRecord {
     fn drop(&mut self) {
-        let (Running { call, tool, .. }, entry) = (&*self.running, self.running.entry());
-        call.state().record_call(&call.agent, tool, entry.url, entry.detail, self.failure);
+        let (AuditedCall { context, tool, .. }, entry) = (&*self.call, self.call.entry());
+        context.dispatcher.state.record_call(&context.agent, tool, entry.url, entry.detail, self.failure);
     }
 }
 
-impl RunningCall for Running {
+impl RunningCall for AuditedCall {
     fn entry(&self) -> AuditEntry {
-        let Call { dispatcher, agent, gate, .. } = &self.call;
-        let trail = gate.trail();
-        let masker = dispatcher.credentials.masker(agent, &trail);
-        let detail = format!("{} {}", self.summary, trail.controls.join(", "));
-        let [url, detail] = [&trail.url, detail.trim()].map(|text| masker.mask(text).text.into_owned());
-        AuditEntry { at: self.began, ..agent.entry(self.tool, url, detail) }
+        let (touched, masker) = (self.context.gate.audit_info(), self.context.secrets.audit_masker());
+        let detail = format!("{} {}", self.detail, touched.controls.join(", "));
+        let [url, detail] = [&touched.url, detail.trim()].map(|text| masker.mask(text).text.into_owned());
+        AuditEntry { at: self.began, ..self.context.agent.entry(self.tool, url, detail) }
     }
 
     fn tab(&self) -> Option<TabId> {
-        self.call.gate.trail().tab
+        self.context.gate.audit_info().tab
     }
 
     fn cancel(&self) {
-        self.call.caller.cancel.cancel();
+        self.context.caller.cancel.cancel();
     }
 }

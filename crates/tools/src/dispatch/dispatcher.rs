@@ -1,44 +1,52 @@
-//! Every call, through any door and inside any workflow, goes this one way: parse, pick the tab, check policy, queue,
-//! run, render.
+//! Every call takes this one path, whichever door it came through and also inside a workflow: parse the arguments,
+//! enter the tab, run the tool, render the reply.
 
-use std::sync::{Arc, Weak};
+use std::{
+    any::Any,
+    sync::{Arc, Weak},
+};
 
-use serde_json::{Map, Value};
-use tabwright_browser::{BrowserError, Failure, Fault, Gate, Ownership, Page, Result, text::shortened};
+use tabwright_browser::{BrowserError, Failure, Fault, Result, text::shortened};
 use tabwright_protocol::{
     ErrorCode,
     agent::{AgentIdentity, ToolResult},
-    question::ElicitationMode,
 };
-use tabwright_state::{Agent, Effect, State, TabHandle, Turn};
+use tabwright_state::{Agent, Effect, State};
 use tokio::sync::watch;
 
 use super::{
-    audit::{self, Record},
-    context::{Call, Caller},
-    downloads::AgentDownloads,
+    Arguments, Caller, Declaration, RecordAs, Registry, Scope, ToolContext,
+    audit::{self, AuditRecord},
+    downloads::DownloadLists,
     jobs::Jobs,
-    tool::{Declaration, Prepared, Scope},
+    registry::ErasedTool,
 };
 use crate::{
-    access::gate::{CallGate, Refusal},
+    access::{Refusal, SiteGate},
+    action::CallObserver,
     arguments::{ArgumentError, SharedArguments},
-    response::{
-        output,
-        render::render,
-        reply::{FailureWithReceipt, Reply},
-    },
-    secrets::known::Credentials,
-    workflow::{History, Take},
+    response::{Reply, render},
+    secrets::{CallSecrets, KnownCredentials},
 };
+
+/// Records what agents do, for macros. This is all that the dispatcher knows of workflows.
+pub trait Recorder: Any + Send + Sync {
+    /// Gives the observer for one of the agent's own calls.
+    fn observe(self: Arc<Self>, agent: &Agent, call: &ParsedCall) -> Arc<dyn CallObserver>;
+
+    fn task_ended(&self, agent: &Agent);
+
+    fn agent_left(&self, agent: &Agent);
+}
 
 #[derive(Clone)]
 pub struct Dispatcher {
-    pub(crate) state: Arc<State>,
-    pub(crate) downloads: Arc<AgentDownloads>,
-    pub(crate) jobs: Arc<Jobs>,
-    pub(crate) credentials: Arc<Credentials>,
-    pub(crate) history: Arc<History>,
+    pub(super) state: Arc<State>,
+    pub(super) registry: &'static Registry,
+    pub(super) recorder: Arc<dyn Recorder>,
+    pub(super) downloads: Arc<DownloadLists>,
+    pub(super) jobs: Arc<Jobs>,
+    credentials: Arc<KnownCredentials>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,67 +70,50 @@ impl Fault for Interruption {
     }
 }
 
-/// A call whose arguments have been read and checked. Nothing has happened yet.
-pub(crate) struct Parsed {
-    declaration: &'static Declaration,
-    tool: Box<dyn Prepared>,
+/// A call whose arguments have been read and validated. Nothing has happened yet.
+pub struct ParsedCall {
+    pub declaration: &'static Declaration,
+    pub arguments: Arguments,
+    pub record_as: RecordAs,
+    tool: Box<dyn ErasedTool>,
     scope: Scope,
     shared: Arc<SharedArguments>,
-    summary: String,
-    take: Arc<Take>,
-}
-
-impl Parsed {
-    pub fn new(agent: &Agent, name: &str, mut arguments: Map<String, Value>) -> Result<Self> {
-        let offered = || Declaration::in_set(agent.identity.tools);
-        let declaration = offered().find(|tool| tool.name == name).ok_or_else(|| ArgumentError::UnknownTool {
-            name: shortened(name, 60),
-            valid: offered().map(|tool| tool.name).collect(),
-        })?;
-        (declaration.schema)().fit(&mut arguments, "")?;
-        let take = Take::single(name, &arguments);
-        let summary = audit::summary(&arguments);
-        let shared = Arc::new(SharedArguments::take(declaration.shared, &mut arguments)?);
-        let tool = (declaration.prepare)(arguments)?;
-        if let Some(name) = &shared.output_file {
-            name.check_among(tool.formats())?;
-        }
-        Ok(Self { declaration, scope: tool.scope()?, tool, shared, summary, take })
-    }
 }
 
 impl Dispatcher {
-    pub fn new(state: Arc<State>) -> Self {
-        let credentials = Arc::<Credentials>::default();
-        tokio::spawn(forget_credentials_of_closed_tabs(
-            Arc::downgrade(&state),
-            credentials.clone(),
-            state.tab_closures(),
-        ));
-        Self { state, jobs: Arc::default(), downloads: Arc::default(), credentials, history: Arc::default() }
+    pub(crate) fn new(state: Arc<State>, registry: &'static Registry, recorder: Arc<dyn Recorder>) -> Self {
+        let credentials = Arc::<KnownCredentials>::default();
+        tokio::spawn(forget_credentials_as_tabs_close(Arc::downgrade(&state), credentials.clone(), state.tab_closures()));
+        Self { state, registry, recorder, downloads: Arc::default(), jobs: Arc::default(), credentials }
     }
 
-    /// A refusal is the reply to the agent's call.
+    /// If the agent may not join, the error is the reply to give to its call.
     pub fn join(&self, identity: AgentIdentity) -> std::result::Result<Arc<Agent>, ToolResult> {
         self.state.join(identity).map_err(|full| render(Err(full), SharedArguments::default().reply_chars(), None))
     }
 
-    pub async fn call(
-        &self,
-        agent: &Arc<Agent>,
-        name: &str,
-        arguments: Map<String, Value>,
-        caller: Caller,
-    ) -> ToolResult {
+    /// Ends the agent's jobs and session grants, and releases its tabs.
+    pub async fn leave(&self, agent: &Agent) {
+        self.downloads.forget(agent);
+        self.jobs.end_all(agent).await;
+        self.state.end_session(agent);
+        self.recorder.agent_left(agent);
+        self.state.dismiss(agent);
+        forget_unneeded_credentials(&self.state, &self.credentials);
+        self.state.finish(agent).await;
+    }
+
+    pub async fn call(&self, agent: &Arc<Agent>, name: &str, arguments: Arguments, caller: Caller) -> ToolResult {
         self.state.begin_session(agent);
-        let gate = CallGate::new(&self.state, agent, caller.asker.clone());
-        let parsed = Parsed::new(agent, name, arguments);
+        let gate = SiteGate::new(&self.state, agent, caller.elicitor.clone());
+        let parsed = self.parse(agent, name, arguments);
         let max_chars =
             parsed.as_ref().map_or(SharedArguments::default().reply_chars(), |call| call.shared.reply_chars());
         let outcome = match parsed {
-            Ok(parsed) => {
+            Ok(call) => {
+                let observer = self.recorder.clone().observe(agent, &call);
                 let (dispatcher, owner, gate) = (self.clone(), agent.clone(), gate.clone());
-                let work = async move |caller| dispatcher.run_through(gate, &owner, parsed, caller).await;
+                let work = async move |caller| dispatcher.run(&owner, call, gate, observer, caller).await;
                 self.jobs.start(agent, caller, work).await
             }
             Err(failure) => {
@@ -130,188 +121,158 @@ impl Dispatcher {
                 Err(failure)
             }
         };
-        let masker = self.credentials.masker_for_reply(agent, &gate.trail());
+        let masker = CallSecrets::new(&self.credentials, agent, &gate).masker();
         ToolResult { acted: gate.has_acted(), ..render(outcome, max_chars, masker.as_ref()) }
     }
 
-    /// Ends the agent's jobs and its grants, and lets go of its tabs.
-    pub async fn leave(&self, agent: &Agent) {
-        self.downloads.forget(agent);
-        self.jobs.end_all(agent).await;
-        self.state.end_session(agent);
-        self.history.forget(agent);
-        self.state.dismiss(agent);
-        self.credentials.forget_unneeded(&self.state);
-        self.state.finish(agent).await;
+    pub(super) fn parse(&self, agent: &Agent, name: &str, mut arguments: Arguments) -> Result<ParsedCall> {
+        let offered = || self.registry.in_set(agent.identity.tools);
+        let declaration = offered().find(|tool| tool.name == name).ok_or_else(|| ArgumentError::UnknownTool {
+            name: shortened(name, 60),
+            valid: offered().map(|tool| tool.name).collect(),
+        })?;
+        declaration.schema.fit(&mut arguments, "")?;
+        let mut own_arguments = arguments.clone();
+        let shared = Arc::new(SharedArguments::take(declaration.shared, &mut own_arguments)?);
+        let tool = (declaration.read_arguments)(own_arguments)?;
+        if let Some(name) = &shared.output_file {
+            name.check_among(tool.formats())?;
+        }
+        Ok(ParsedCall { declaration, arguments, record_as: tool.record_as(), scope: tool.scope()?, tool, shared })
     }
 
-    /// All but the rendering, for a step of the `workflow` call. Also says whether the step acted.
-    pub(crate) async fn run_step(&self, workflow: &Call, parsed: Parsed, take: Arc<Take>) -> (Result<Reply>, bool) {
-        // The workflow reports its own progress.
-        let caller = Caller { progress: Arc::new(drop), ..workflow.caller.clone() };
-        // A client that asks by repeating the call would repeat the steps before this one.
-        let asker = caller.asker.clone().filter(|asker| asker.asking == ElicitationMode::DuringCall);
-        let gate = CallGate::new(&self.state, &workflow.agent, asker);
-        let outcome = self.run_through(gate.clone(), &workflow.agent, Parsed { take, ..parsed }, caller).await;
-        workflow.gate.note_step(&gate);
-        (outcome, gate.has_acted())
-    }
-
-    async fn run_through(
+    /// Runs a call and writes it to the audit log. A pause cancels it.
+    pub(super) async fn run(
         &self,
-        gate: Arc<CallGate>,
         agent: &Arc<Agent>,
-        parsed: Parsed,
+        call: ParsedCall,
+        gate: Arc<SiteGate>,
+        observer: Arc<dyn CallObserver>,
         caller: Caller,
     ) -> Result<Reply> {
-        let Parsed { declaration, tool, scope, shared, summary, take } = parsed;
-        let _working = self.state.begin_call(agent, declaration.name);
-        let stop = caller.cancel.child_token();
-        let caller = Caller { cancel: stop.clone(), ..caller };
-        let call = Call {
-            dispatcher: self.clone(),
+        let _active = self.state.begin_call(agent, call.declaration.name);
+        let cancel = caller.cancel.child_token();
+        let mut context = ToolContext {
             agent: agent.clone(),
-            caller,
-            gate: gate.clone(),
-            shared,
-            take: take.clone(),
-            tab: None,
-            failure_receipt: Arc::default(),
+            caller: Caller { cancel: cancel.clone(), ..caller },
+            secrets: CallSecrets::new(&self.credentials, agent, &gate),
+            gate,
+            shared: call.shared.clone(),
+            observer,
+            dispatcher: self.clone(),
+            actions: None,
         };
-        let failure_receipt = call.failure_receipt.clone();
-        let mut record = Record::begin(&call, declaration.name, summary);
+        let mut record = AuditRecord::begin(&context, call.declaration.name, audit::detail(&call));
 
         let mut pause = self.state.watch_pause();
-        let stop_on_pause = async {
+        let cancel_on_pause = async {
             drop(pause.wait_for(|pause| pause.cause.is_some()).await);
-            stop.cancel();
+            cancel.cancel();
             std::future::pending().await
         };
         let outcome = tokio::select! {
             biased;
-            never = stop_on_pause => never,
-            outcome = call.carry_out(declaration, tool, &scope) => outcome,
+            never = cancel_on_pause => never,
+            outcome = run_tool(&mut context, call) => outcome,
         };
-        let outcome = outcome.map_err(|failure| gate.explain(failure));
+        let outcome = outcome.map_err(|failure| explain(&context.gate, failure));
         record.end(&outcome);
-        if outcome.is_ok() {
-            self.history.note_call(agent, &take);
+        match (outcome, &context.actions) {
+            (Err(failure), Some(actions)) => Err(actions.with_failure_receipt(failure)),
+            (outcome, _) => outcome.inspect(|_| context.observer.succeeded()),
         }
-        outcome.map_err(|cause| match std::mem::take(&mut failure_receipt.lock().parts) {
-            receipt if receipt.is_empty() => cause,
-            receipt => FailureWithReceipt { cause, receipt }.into(),
-        })
     }
 }
 
-async fn forget_credentials_of_closed_tabs(
+/// Enters the call's tab, runs the tool, and adds what the dispatcher does for every tool.
+async fn run_tool(context: &mut ToolContext, call: ParsedCall) -> Result<Reply> {
+    let ParsedCall { declaration, tool, scope, .. } = call;
+    context.gate.check_not_paused()?;
+    let cancel = context.caller.cancel.clone();
+    let _turn = cancel.run_until_cancelled(context.enter_scope(&scope)).await.ok_or(Interruption::Cancelled)??;
+    let (context, actions) = (&*context, context.actions.as_ref());
+    let scan = actions.map(|actions| context.secrets.scan(actions.page(), actions.tab().id));
+
+    let work = async {
+        if let Some(actions) = actions {
+            context.observer.before_tool(actions.page()).await;
+        }
+        match (&scope, scan) {
+            (Scope::Page(_), Some(scan)) => return scan.run_during(tool.run(context)).await,
+            (Scope::Tab(_), Some(scan)) if declaration.shows_logs => scan.run_for_logs().await?,
+            (Scope::Tab(_), Some(scan)) => scan.run().await,
+            _ => {}
+        }
+        tool.run(context).await
+    };
+    let outcome = match declaration.handles_cancellation {
+        true => work.await,
+        false => cancel.run_until_cancelled(work).await.ok_or(Interruption::Cancelled)?,
+    };
+    scan.inspect(|scan| scan.learn_reported_passwords());
+    let mut reply = match (outcome, actions) {
+        (Err(failure), Some(actions)) => {
+            actions.collect_unreported(&failure, matches!(scope, Scope::Page(Effect::Acts))).await;
+            return Err(match failure.browser() {
+                Some(BrowserError::DialogOpen(dialog)) => {
+                    BrowserError::DialogOpen(actions.page().disclose(dialog.clone())).into()
+                }
+                _ => failure,
+            });
+        }
+        (outcome, _) => outcome?,
+    };
+    if let Some(name) = &context.shared.output_file {
+        reply = context.save_output(reply, name, context.secrets.masker().as_ref()).await?;
+    }
+    Ok(actions.into_iter().fold(reply, |reply, actions| actions.with_events(reply)))
+}
+
+/// Replaces a failure with its underlying reason, if that is a pause or a takeover, and says so if the call may have
+/// taken effect all the same.
+fn explain(gate: &SiteGate, failure: Failure) -> Failure {
+    use BrowserError::{CancelledByPerson, Crashed, Detached, Disconnected};
+    let is_paused = gate.check_not_paused().is_err() || matches!(failure.browser(), Some(CancelledByPerson));
+    match failure.browser() {
+        _ if is_paused && gate.has_acted() => Refusal::PausedMidway.into(),
+        _ if is_paused => Refusal::Paused.into(),
+        _ if let Some(refusal) = gate.takeover_refusal() => refusal.into(),
+        Some(Disconnected | Detached | Crashed) if gate.has_acted() => Interruption::OutcomeUnknown.into(),
+        _ if failure.leaves_doubt() && gate.has_acted() => Interruption::FailedMidway(failure).into(),
+        _ => gate.request_missing_site(failure),
+    }
+}
+
+/// A value is needed while the agent that met it is present, or while its tab is open, since the logs may hold it.
+fn forget_unneeded_credentials(state: &State, credentials: &KnownCredentials) {
+    let agents = state.agents();
+    credentials.retain(|id, tab| agents.iter().any(|agent| agent.identity.id == id) || state.is_open(tab));
+}
+
+async fn forget_credentials_as_tabs_close(
     state: Weak<State>,
-    credentials: Arc<Credentials>,
+    credentials: Arc<KnownCredentials>,
     mut closures: watch::Receiver<()>,
 ) {
     while closures.changed().await.is_ok() {
-        state.upgrade().inspect(|state| credentials.forget_unneeded(state));
+        state.upgrade().inspect(|state| forget_unneeded_credentials(state, &credentials));
     }
 }
 
-impl CallGate {
-    /// The truest account of why a call failed.
-    fn explain(&self, failure: Failure) -> Failure {
-        use BrowserError::{CancelledByPerson, Crashed, Detached, Disconnected};
-        let is_paused = self.check_not_paused().is_err() || matches!(failure.browser(), Some(CancelledByPerson));
-        match failure.browser() {
-            _ if is_paused && self.has_acted() => Refusal::PausedMidway.into(),
-            _ if is_paused => Refusal::Paused.into(),
-            _ if let Some(refusal) = self.takeover() => refusal.into(),
-            Some(Disconnected | Detached | Crashed) if self.has_acted() => Interruption::OutcomeUnknown.into(),
-            _ if failure.leaves_doubt() && self.has_acted() => Interruption::FailedMidway(failure).into(),
-            _ => self.with_request(failure),
-        }
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::TestHub;
 
-impl Call {
-    async fn carry_out(mut self, declaration: &Declaration, tool: Box<dyn Prepared>, scope: &Scope) -> Result<Reply> {
-        self.gate.check_not_paused()?;
-        let cancel = self.caller.cancel.clone();
-        let _turn = cancel.run_until_cancelled(self.enter(scope)).await.ok_or(Interruption::Cancelled)??;
-
-        let work = async {
-            self.note_refs().await;
-            if let Scope::Tab(_) = scope {
-                self.learn_credentials_for_logs(declaration.shows_logs).await?;
-            }
-            match scope {
-                Scope::Page(_) => self.learning_credentials(tool.run(&self)).await,
-                _ => tool.run(&self).await,
-            }
-        };
-        let outcome = match declaration.winds_down {
-            true => work.await,
-            false => cancel.run_until_cancelled(work).await.ok_or(Interruption::Cancelled)?,
-        };
-        self.learn_entered_passwords();
-        if let Err(failure) = &outcome {
-            self.note_unreported(failure, matches!(scope, Scope::Page(Effect::Acts))).await;
-        }
-        let mut reply = outcome.map_err(|failure| match (failure.browser(), self.page()) {
-            (Some(BrowserError::DialogOpen(dialog)), Ok(page)) => {
-                BrowserError::DialogOpen(page.disclose(dialog.clone())).into()
-            }
-            _ => failure,
-        })?;
-        if let Some(name) = &self.shared.output_file {
-            reply = output::save(reply, name, &self.state().home, self.masker().as_ref()).await?;
-        }
-        Ok(self.with_unreported(reply))
-    }
-
-    /// Picks the tab that the scope asks for, and enters it.
-    async fn enter(&mut self, scope: &Scope) -> Result<Option<Turn>> {
-        let destination = if let Scope::Leaving { for_url } = scope { for_url.as_slice() } else { &[] };
-        self.gate.request(destination).await?;
-        let handle = match scope {
-            Scope::Hub => return Ok(None),
-            _ => self.pick_tab(destination.first()).await?,
-        };
-        self.enter_tab(handle, scope).await.map(Some)
-    }
-
-    /// Checks policy, waits for the tab's turn, and gives the call its page. Tools of scope `Hub` come here for each
-    /// tab whose page they touch.
-    pub(crate) async fn enter_tab(&mut self, handle: TabHandle, scope: &Scope) -> Result<Turn> {
-        self.gate.approach(&handle)?;
-        let (effect, uses_page) = match scope {
-            Scope::Page(effect) | Scope::Tab(effect) => (*effect, true),
-            Scope::Hub | Scope::Leaving { .. } => (Effect::Acts, false),
-        };
-        // An agent may always take its own tab away from a site. To do so with the person's is to act on that site.
-        let needs_grant = uses_page || !self.agent.opened(handle.id);
-        if needs_grant {
-            self.gate.admit(&handle.info.url, effect).await?;
-        }
-        let turn = self.state().take_turn(&self.agent, &handle, effect).await?;
-        self.gate.note_turn(&handle);
-        self.gate.approach(&handle)?;
-        let ownership = if self.agent.opened(handle.id) { Ownership::Agents } else { Ownership::Borrowed };
-        handle.tab().watch_for(&self.agent.identity.id, self.gate.clone(), ownership);
-        let page = match uses_page {
-            true => Page::open(handle.tab(), self.gate.clone()).await?,
-            false => Page::unattached(handle.tab(), self.gate.clone()),
-        };
-        // The tab may have moved on while the call waited, and a blank page may belong to the site that made it.
-        let present = match scope {
-            Scope::Page(_) => Some(page.top()?),
-            _ => page.arrival().map(|arrival| arrival.document),
-        };
-        if needs_grant && let Some(document) = present {
-            self.gate.admit(document.site.as_str(), effect).await?;
-        }
-        self.take.entered(&handle);
-        if effect == Effect::Acts {
-            self.dispatcher.downloads.expect_in(&handle, &self.agent, self.gate.clone());
-        }
-        self.tab = Some((handle, page));
-        Ok(turn)
+    #[tokio::test]
+    async fn losing_the_browser_makes_the_outcome_unknown_only_after_the_call_has_acted() {
+        let hub = TestHub::new("");
+        let gate = hub.gate(&hub.agent("agent"));
+        let code = |error: BrowserError| explain(&gate, error.into()).code();
+        assert_eq!(code(BrowserError::Crashed), ErrorCode::TabCrashed);
+        assert_eq!(code(BrowserError::CancelledByPerson), ErrorCode::Paused);
+        gate.mark_acted();
+        assert_eq!(code(BrowserError::Crashed), ErrorCode::OutcomeUnknown);
+        assert!(explain(&gate, BrowserError::CancelledByPerson.into()).to_string().contains("may have taken effect"));
     }
 }

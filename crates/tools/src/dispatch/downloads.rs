@@ -1,36 +1,73 @@
-//! Which agent a tab's downloads belong to.
+//! Each agent's own downloads. An agent can reach no others.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use tabwright_browser::{DownloadOwner, Downloads, Gate};
+use tabwright_browser::{Browser, BrowserError, Download, DownloadOwner, Downloads as DownloadList, Gate, Result};
+use tabwright_protocol::extension::downloads::{CancelDownload, DownloadState, WatchDownload};
 use tabwright_state::{Agent, TabHandle};
 use tokio::time::Instant;
 
-/// In a tab that the agent did not open, a download that begins later than this after its action is the person's.
-const AFTER_ACTING: Duration = Duration::from_secs(30);
+use super::ToolContext;
 
+/// In a tab that the agent did not open, a download that starts later than this after an action is the person's.
+const ATTRIBUTION_WINDOW: Duration = Duration::from_secs(30);
+
+/// By agent id.
 #[derive(Default)]
-pub struct AgentDownloads(Mutex<HashMap<String, Arc<Downloads>>>);
+pub(super) struct DownloadLists(Mutex<HashMap<String, Arc<DownloadList>>>);
 
-impl AgentDownloads {
-    pub fn of(&self, agent: &Agent) -> Arc<Downloads> {
+impl DownloadLists {
+    fn of(&self, agent: &Agent) -> Arc<DownloadList> {
         self.0.lock().entry(agent.identity.id.clone()).or_default().clone()
     }
 
-    /// Call before the agent acts in the tab.
+    /// Call before the agent acts in the tab, so that the downloads that it causes go on its list.
     pub fn expect_in(&self, tab: &TabHandle, agent: &Agent, gate: Arc<dyn Gate>) {
         let list = self.of(agent);
         list.send_modify(|list| list.iter_mut().for_each(|download| download.is_old |= download.has_ended()));
         tab.tab().credit_downloads_to(DownloadOwner {
             list: Arc::downgrade(&list),
             profile: tab.profile.name.clone(),
-            until: (!agent.opened(tab.id)).then(|| Instant::now() + AFTER_ACTING),
+            until: (!agent.opened(tab.id)).then(|| Instant::now() + ATTRIBUTION_WINDOW),
             gate,
         });
     }
 
     pub fn forget(&self, agent: &Agent) {
         self.0.lock().remove(&agent.identity.id);
+    }
+}
+
+pub struct Downloads<'a>(&'a ToolContext);
+
+impl<'a> Downloads<'a> {
+    pub(super) fn new(context: &'a ToolContext) -> Self {
+        Self(context)
+    }
+
+    pub fn list(&self) -> Arc<DownloadList> {
+        self.0.dispatcher.downloads.of(&self.0.agent)
+    }
+
+    pub async fn cancel(&self, download: &Download) -> Result<()> {
+        self.browser_of(download).await?.request(&CancelDownload { id: download.item.id }).await
+    }
+
+    /// Reads the download's state from Chrome, after waiting up to `wait_ms` for it to end.
+    pub async fn refresh(&self, download: &mut Download, wait_ms: u32) -> Result<()> {
+        if download.item.state != DownloadState::Complete {
+            match self.browser_of(download).await?.request(&WatchDownload { id: download.item.id, wait_ms }).await? {
+                Some(item) => download.item = item,
+                None => download.item.state = DownloadState::Failed("removed from Chrome's list".to_owned()),
+            }
+        }
+        Ok(())
+    }
+
+    async fn browser_of(&self, download: &Download) -> Result<Arc<Browser>> {
+        let profiles = self.0.dispatcher.state.profiles_for(&self.0.agent).await?;
+        let profile = profiles.iter().find(|profile| profile.name == download.profile);
+        Ok(profile.ok_or(BrowserError::Disconnected)?.browser.clone())
     }
 }

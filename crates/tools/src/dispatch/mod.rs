@@ -1,9 +1,20 @@
-pub mod audit;
-pub mod close_tabs;
-pub mod context;
-pub mod dispatcher;
-pub mod downloads;
-pub mod jobs;
-pub mod tab_handover;
-pub mod tabs;
-pub mod tool;
+//! Running a call: what a tool declares, what it is given, and the path from a door to its handler.
+
+mod audit;
+mod context;
+mod dispatcher;
+mod downloads;
+mod jobs;
+mod registry;
+mod steps;
+mod tab_handover;
+mod tabs;
+mod tool;
+
+pub use audit::argument_words;
+pub use context::{Caller, ToolContext};
+pub use dispatcher::{Dispatcher, ParsedCall, Recorder};
+pub use jobs::MAX_CALL_TIME;
+pub use registry::{Declaration, Registry};
+pub use tabs::{TabView, tab_list};
+pub use tool::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool};

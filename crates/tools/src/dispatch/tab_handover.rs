@@ -1,4 +1,4 @@
-//! The person gives an agent the tab that they are looking at, or hands back one that they took over.
+//! The person gives one of their tabs to an agent, or hands back a tab that they had taken over.
 
 use std::sync::Arc;
 
@@ -7,17 +7,16 @@ use tabwright_policy::{Host, Verdict};
 use tabwright_state::{Agent, TabHandle};
 use url::Url;
 
-use crate::{
-    Dispatcher,
-    access::gate::{CallGate, Refusal},
-};
+use super::Dispatcher;
+use crate::access::{SiteGate, Refusal};
 
 impl Dispatcher {
-    /// Makes it the agent's current tab and starts its logs. Its site is granted for the session, unless a rule covers it.
+    /// Makes it the agent's current tab and starts recording its logs. If no rule covers its site, the site is granted
+    /// for the agent's session.
     pub async fn give_tab(&self, agent: &Arc<Agent>, tab: &TabHandle) -> Result<()> {
-        let gate = CallGate::new(&self.state, agent, None);
+        let gate = SiteGate::new(&self.state, agent, None);
         gate.check_not_paused()?;
-        gate.check_reachable(tab)?;
+        gate.check_tab_is_available(tab)?;
         let config = self.state.config.current().map_err(Refusal::from)?;
         let verdict = Host::of_url(&tab.info.url).map(|host| (self.state.verdict(agent, &config, &host), host));
         if let Some((Verdict::Denied, _)) = verdict {
@@ -43,7 +42,7 @@ impl Dispatcher {
         if !self.state.is_taken_over(tab.id) {
             return;
         }
-        // When it is attached again, Chrome replays the console, the person's part included.
+        // On the next attachment Chrome replays the console, which would include what the person did.
         Page::unattached(tab.tab(), Arc::new(ClosedGate)).clear_console();
         tab.tab().report(News::Line(format!("the person took over tab {}, and has handed it back", tab.id)));
         self.state.hand_back(tab);

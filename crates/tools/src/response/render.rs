@@ -1,4 +1,5 @@
-//! The one way out: masks secrets, keeps to the budget and fences page text. It knows no feature.
+//! Every reply passes through here. It masks secrets, cuts the reply to its budget, and puts page text between
+//! `<page>` marks.
 
 use std::{
     borrow::Cow,
@@ -14,7 +15,7 @@ use super::reply::{FailureWithReceipt, Part, Reply};
 /// Room for a note on what was cut.
 const CUT_NOTE_CHARS: usize = 70;
 
-/// With no masker, the person has lifted masking for the site.
+/// `masker` is `None` if the person has turned masking off.
 pub fn render(outcome: Result<Reply>, max_chars: usize, masker: Option<&Masker>) -> ToolResult {
     let error = outcome.as_ref().err().map(Failure::code);
     let mut reply = outcome.unwrap_or_else(|failure| {
@@ -24,7 +25,7 @@ pub fn render(outcome: Result<Reply>, max_chars: usize, masker: Option<&Masker>)
         reply
     });
 
-    // Masking comes first: a cut could leave half of a secret that no longer looks like one.
+    // Mask before cutting, since half of a secret would no longer be recognised.
     if let Some(masker) = masker {
         for part in &mut reply.parts {
             if let Cow::Owned(masked) = masker.mask(part.text()).text {
@@ -50,11 +51,11 @@ pub fn render(outcome: Result<Reply>, max_chars: usize, masker: Option<&Masker>)
     ToolResult { text, images: reply.images, error, acted: false, job: reply.job }
 }
 
-/// A page cannot close the fence, because it cannot know the nonce.
+/// The `<page>` marks include a random nonce, so that page text cannot fake the closing mark.
 fn nonce_absent_from(parts: &[Part]) -> String {
     let candidates = std::iter::repeat_with(|| format!("{:04x}", RandomState::new().hash_one(()) as u16));
     let is_free = |nonce: &String| parts.iter().all(|part| !part.text().contains(&format!("page {nonce}")));
-    // A page can list all short nonces.
+    // A page could contain every short nonce, so a long one is the fallback.
     candidates.take(8).find(is_free).unwrap_or_else(|| format!("{:016x}", RandomState::new().hash_one(())))
 }
 
@@ -69,7 +70,7 @@ fn joined(parts: &[Part], nonce: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// Tools fold their own content to the budget; this is the net under them.
+/// Tools fit their own content to the budget, which they can do better. This cuts whatever is still too long.
 fn cut(text: &mut String, excess: usize) {
     let chars = text.chars().count();
     if chars <= CUT_NOTE_CHARS {
@@ -77,7 +78,7 @@ fn cut(text: &mut String, excess: usize) {
     }
     let keep = chars.saturating_sub(excess + CUT_NOTE_CHARS);
     let limit = text.char_indices().nth(keep).map_or(0, |(at, _)| at);
-    // Half a ref would name another element.
+    // Never cut inside a number: `ref_12` would become `ref_1`, which is another element.
     let end = text[..limit].trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let left_out = text[end..].chars().count();
     text.replace_range(end.., &format!("… ({left_out} more characters; raise max_chars, or ask for less)"));

@@ -1,4 +1,4 @@
-//! What a tool answers, before it is masked, fenced and cut to size.
+//! What a tool answers, before it is masked and cut to size.
 
 use serde_json::Value;
 use tabwright_browser::{Failure, Fault, text::origin_of};
@@ -11,17 +11,17 @@ pub struct Reply {
     pub(crate) parts: Vec<Part>,
     pub(crate) images: Vec<Image>,
     pub(crate) data: Option<Data>,
-    /// The job that the call goes on as.
+    /// Set if the call is still running, as the job with this id.
     pub(crate) job: Option<String>,
-    /// Its fenced text says what happened, so it stays in the reply when `data` goes to a file.
+    /// Its page text is a receipt and not the call's result, so it stays in the reply when `data` goes to a file.
     pub(crate) is_report: bool,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Part {
+pub enum Part {
     /// Our own words. Any page text in them is short and quoted.
     Note(String),
-    /// Text that strangers may have written.
+    /// Untrusted text, which the renderer puts between `<page>` marks.
     Fenced { source: String, text: String },
 }
 
@@ -50,7 +50,7 @@ impl Reply {
         self.fenced(origin_of(url), text)
     }
 
-    /// Untrusted text from no one page, such as the titles of tabs. Empty text adds nothing.
+    /// Untrusted text that belongs to no single page, such as the titles of tabs. Empty text adds nothing.
     pub fn fenced(mut self, source: impl Into<String>, text: impl Into<String>) -> Self {
         let text = text.into();
         if !text.is_empty() {
@@ -80,7 +80,7 @@ impl Reply {
         self
     }
 
-    /// Without page text, pictures or data.
+    /// Without page text, images or data.
     pub fn notes_only(mut self) -> Self {
         self.parts.retain(|part| matches!(part, Part::Note(_)));
         Self { parts: self.parts, ..Self::default() }
@@ -107,10 +107,10 @@ impl Part {
     }
 }
 
-/// A failure, with what has happened in its tab that the agent must still be told.
+/// A failure, together with what happened in the tab before or despite it.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
-pub(crate) struct FailureWithReceipt {
+pub struct FailureWithReceipt {
     pub cause: Failure,
     pub receipt: Vec<Part>,
 }

@@ -1,17 +1,12 @@
-//! `{{secret:NAME}}`: a value that an agent can have typed, and never sees.
+//! `{{secret:NAME}}`: a stored value that Tabwright types for an agent, which never sees it.
 
-use tabwright_browser::{Document, Fault, Result, text::shortened};
+use tabwright_browser::{Document, Fault, Result, text::shortened, Page};
 use tabwright_policy::Host;
-use tabwright_protocol::{
-    ErrorCode,
-    page::{
-        input::{Field, FieldKind, SecretKind},
-        secrets::Reservation,
-    },
-};
-use tabwright_store::{Secrets, StoreError};
+use tabwright_protocol::{ErrorCode, page::{input::{Field, FieldKind, SecretKind}, secrets::Reservation}};
+use tabwright_store::{Secrets, StoreError, Home};
 
-use crate::dispatch::context::Call;
+use super::reserve;
+use crate::access::SiteGate;
 
 const OPENING: &str = "{{secret:";
 
@@ -47,25 +42,25 @@ impl Fault for SecretError {
     }
 }
 
-impl Call {
-    /// The secret that `text` names, if it names one and may go into this field.
-    pub(crate) async fn stored_secret(&self, document: &Document, field: &Field, text: &str) -> Result<Option<String>> {
+/// The value of the secret that `text` names, or `None` if `text` is ordinary text. Fails if the secret may not go into
+/// this field.
+pub async fn resolve(home: &Home, gate: &SiteGate, page: &Page, document: &Document, field: &Field, text: &str) -> Result<Option<String>> {
         let name = text.trim().strip_prefix(OPENING).and_then(|rest| rest.strip_suffix("}}"));
         let Some(name) = name.map(|name| name.trim().to_owned()) else {
-            let is_botched = field.secret.is_some() && text.contains(OPENING);
-            return if is_botched { Err(SecretError::NotWhole.into()) } else { Ok(None) };
+            let is_malformed = field.secret.is_some() && text.contains(OPENING);
+            return if is_malformed { Err(SecretError::NotWhole.into()) } else { Ok(None) };
         };
         check_field(field)?;
 
-        // The list needs no keyring, which may ask the person to unlock it.
-        let (secrets, host) = (Secrets::new(&self.state().home), Host::of_url(document.site.as_str()));
+        // The name is checked against the list first, since reading the keyring may ask the person to unlock it.
+        let (secrets, host) = (Secrets::new(home), Host::of_url(document.site.as_str()));
         let mut stored = secrets.list().map_err(SecretError::Store)?;
         stored.retain(|secret| host.as_ref().is_some_and(|host| secret.site.covers(host)));
         let known: Vec<_> = stored.iter().map(|secret| secret.name.clone()).collect();
         let unknown = SecretError::Unknown { name: shortened(&name, 64), known };
         let Some(listed) = stored.into_iter().find(|secret| secret.name == name) else { return Err(unknown.into()) };
         if listed.in_keyring {
-            self.step_aside();
+            gate.release_slot();
         }
         let fetched = tokio::task::spawn_blocking(move || secrets.get(&listed.name)).await;
         let fetched = fetched.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
@@ -73,18 +68,18 @@ impl Call {
         if !secret.is_for(document.site.as_str()) {
             return Err(SecretError::Insecure.into());
         }
-        if !self.reserve(document, Reservation::Secrets).await? {
+        if !reserve(page, document, Reservation::Secrets).await? {
             return Err(SecretError::AfterScript.into());
         }
-        self.gate.note_control(format!("with the secret {name}"));
+        gate.record_detail(format!("with the secret {name}"));
         Ok(Some(secret.value))
-    }
 }
 
 fn check_field(field: &Field) -> std::result::Result<(), SecretError> {
     match (field.secret, &field.kind) {
         (None, _) | (_, FieldKind::Lines | FieldKind::Editor) => Err(SecretError::NotACredentialField),
-        // Any field counts as a card field while it holds a card's number, which an agent could have put there.
+        // Any field counts as a card field while it holds a card number. An agent could type one into a search box to
+        // make the box accept a secret, so only an empty card field does.
         (Some(SecretKind::Card), _) if field.value.length > 0 => Err(SecretError::CardFieldInUse),
         _ => Ok(()),
     }

@@ -1,32 +1,32 @@
-//! One file for each tool, and one line in its folder's `mod.rs`.
+//! The tools. To add one, write its file in one of the folders, and add its line to `tools!` in that folder's `mod.rs`.
 
+/// Declares each tool's module, and a function that lists the tools in this order.
 macro_rules! tools {
     ($($module:ident::$tool:ident,)+) => {
-        $(pub(crate) mod $module;)+
+        $(pub(super) mod $module;)+
 
-        pub const TOOLS: &[crate::dispatch::tool::Declaration] = &[$(crate::dispatch::tool::Declaration::of::<$module::$tool>()),+];
+        pub fn tools() -> Vec<crate::dispatch::Declaration> {
+            vec![$(crate::dispatch::Declaration::of::<$module::$tool>()),+]
+        }
     };
 }
 
-pub mod data;
+mod data;
 mod devtools;
 mod extract;
-pub mod input;
-pub mod page;
+mod input;
+mod page;
 #[cfg(test)]
 mod reference;
 mod tabs;
 mod workflow;
 
-use crate::dispatch::tool::Declaration;
+use std::sync::LazyLock;
 
-/// In the order in which agents see them.
-pub(crate) const ALL: &[&[Declaration]] = &[
-    tabs::TOOLS,
-    page::TOOLS,
-    input::TOOLS,
-    &[Declaration::of::<workflow::Workflow>()],
-    devtools::TOOLS,
-    &[Declaration::of::<extract::Extract>()],
-    data::TOOLS,
-];
+use crate::dispatch::{Declaration, Registry};
+
+pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    let (workflow, extract) = (Declaration::of::<workflow::Workflow>(), Declaration::of::<extract::Extract>());
+    let groups = [tabs::tools(), page::tools(), input::tools(), vec![workflow], devtools::tools(), vec![extract], data::tools()];
+    Registry(groups.into_iter().flatten().collect())
+});

@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use tabwright_protocol::agent::ToolSet;
 
-use crate::{arguments::Schema, dispatch::tool::Declaration};
+use crate::{arguments::Schema, dispatch::Declaration};
+use super::REGISTRY;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tools.md");
-/// What stands above this line is written by hand.
+/// The part of the page above this line is not generated.
 const MARKER: &str = "<!-- Generated from the tools' declarations by `UPDATE_DOCS=1 cargo test reference`. -->\n";
 
 fn entry(tool: &Declaration) -> String {
@@ -15,7 +16,7 @@ fn entry(tool: &Declaration) -> String {
     let effect = if tool.read_only { " It only reads." } else { "" };
     let mut entry = format!("\n### `{}`\n\n{}\n\nIn {}.{effect}\n\n", tool.name, tool.description, sets.join(", "));
     entry += "| Argument | Type | Meaning |\n|---|---|---|\n";
-    rows(&mut entry, &(tool.schema)(), "");
+    rows(&mut entry, &tool.schema, "");
     entry
 }
 
@@ -37,7 +38,7 @@ fn rows(table: &mut String, schema: &Schema, prefix: &str) {
 fn the_reference_matches_the_declarations() {
     let page = std::fs::read_to_string(PAGE).unwrap();
     let (introduction, _) = page.split_once(MARKER).unwrap();
-    let current = format!("{introduction}{MARKER}{}", Declaration::in_set(ToolSet::All).map(entry).collect::<String>());
+    let current = format!("{introduction}{MARKER}{}", REGISTRY.in_set(ToolSet::All).map(entry).collect::<String>());
     if std::env::var_os("UPDATE_DOCS").is_some() {
         return std::fs::write(PAGE, current).unwrap();
     }
@@ -46,11 +47,22 @@ fn the_reference_matches_the_declarations() {
 
 #[test]
 fn every_tool_suits_every_client() {
-    for tool in Declaration::in_set(ToolSet::All) {
+    for tool in REGISTRY.in_set(ToolSet::All) {
         // Limits of Claude Code, Cursor and Gemini.
         assert!(tool.description.len() < 2000 && "mcp__tabwright__".len() + tool.name.len() < 60, "{}", tool.name);
-        let schema = serde_json::to_string(&(tool.schema)().for_clients()).unwrap();
+        let schema = serde_json::to_string(&tool.input_schema()).unwrap();
         assert!(!["$ref", "anyOf", "additionalProperties", r#""type":["#].iter().any(|part| schema.contains(part)));
         assert_eq!(schema.matches(r#""type":"array""#).count(), schema.matches(r#""items":"#).count(), "{}", tool.name);
+    }
+}
+
+/// Without a role, a macro would keep a ref that means nothing on the next visit, and put inputs into it unescaped.
+#[test]
+fn every_step_declares_which_of_its_arguments_are_refs() {
+    for tool in REGISTRY.in_set(ToolSet::All).filter(|tool| tool.is_step) {
+        for name in tool.schema.properties.keys().filter(|name| name.split('_').any(|word| word == "ref")) {
+            let role = (tool.argument_role)(&[name], &Default::default());
+            assert!(role.is_some_and(|role| role.is_selector()), "{}.{name}", tool.name);
+        }
     }
 }

@@ -6,19 +6,7 @@ use tabwright_policy::Site;
 use tabwright_state::{Effect, TabId};
 use tabwright_store::SavedKind;
 
-use crate::{
-    arguments::{Shared, invalid, mismatched, web_address},
-    dispatch::{
-        context::Call,
-        tabs::check_label,
-        tool::{Scope, Tool},
-    },
-    response::{
-        output::{self, Format, OutputName},
-        reply::{Data, Reply},
-    },
-    workflow::{Macro, MacroError, Recording, Run, read_steps, texts_of},
-};
+use crate::{arguments::{Shared, invalid, mismatched, web_address, check_label, Format, OutputName}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::{Data, Reply}, workflow::{Macro, MacroError, Recording, Run, read_steps, texts_of, History}};
 
 const OF_A_RUN: &[Format] = &[Format::Html, Format::Gif, Format::Jsonl];
 
@@ -62,7 +50,8 @@ impl Tool for Workflow {
         actions, into a macro; inputs {name:typed value} makes parameters. Replay by name or macro, with inputs. \
         output_file .html or .gif films a run.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars];
-    const WINDS_DOWN: bool = true;
+    const HANDLES_CANCELLATION: bool = true;
+    const PANEL_WORDING: PanelWording = &[("export", "Export a macro {}"), ("save", "Save a macro {}"), ("list", "List saved macros"), ("run", "Run a series of steps {}"), ("", "Run a series of steps {}")];
 
     fn scope(&self) -> Result<Scope> {
         let action = self.action.unwrap_or_default();
@@ -94,84 +83,88 @@ impl Tool for Workflow {
         self.output_file.iter().try_for_each(|name| name.check_among(formats)).map(|()| Scope::Hub)
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
         match self.action.unwrap_or_default() {
-            Action::Run => self.perform(call).await,
-            Action::Export => self.export(call).await,
-            Action::Save => self.save(call).await,
-            Action::List => list(call),
+            Action::Run => self.perform(context).await,
+            Action::Export => self.export(context).await,
+            Action::Save => self.save(context).await,
+            Action::List => list(context),
         }
+    }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["action", "name"])
     }
 }
 
 impl Workflow {
-    async fn perform(self, call: &Call) -> Result<Reply> {
+    async fn perform(self, context: &ToolContext) -> Result<Reply> {
         let workflow = match (self.steps, self.r#macro) {
             (Some(steps), _) => Macro::of(read_steps(steps.into())?),
             (_, Some(inline)) => Macro::read(inline.into())?,
-            _ => Macro::saved(&call.state().database, &self.name.unwrap_or_default(), |site| is_open(call, site))?,
+            _ => Macro::saved(context.database(), &self.name.unwrap_or_default(), |site| is_open(context, site))?,
         };
         let inputs = workflow.bind(texts_of(self.inputs.unwrap_or_default())?)?;
         let is_filmed = self.output_file.as_ref().is_some_and(|name| name.format() != Format::Jsonl);
-        let mut run = Box::pin(Run::perform(call, workflow, inputs, is_filmed)).await?;
-        let answer = run.answer(call, self.output_file.as_ref()).await;
-        call.dispatcher.history.note_run(&call.agent, run);
+        let mut run = Box::pin(Run::perform(context, workflow, inputs, is_filmed)).await?;
+        let answer = run.answer(context, self.output_file.as_ref()).await;
+        History::of(context).note_run(&context.agent, run);
         answer
     }
 
     /// The macro, and a note on what it takes.
-    fn recorded(&mut self, call: &Call) -> Result<(Macro, Reply)> {
-        let history = &call.dispatcher.history;
+    fn recorded(&mut self, context: &ToolContext) -> Result<(Macro, Reply)> {
+        let history = History::of(context);
         let recording = match (self.r#macro.take(), &self.run_id) {
             (Some(inline), _) => Recording::from(Macro::read(inline.into())?),
-            (None, Some(id)) => Recording::from(&*history.run(&call.agent, id)?),
-            (None, None) => history.recent(&call.agent, call.shared.tab_id.map(TabId))?,
+            (None, Some(id)) => Recording::from(&*history.run(&context.agent, id)?),
+            (None, None) => history.recent(&context.agent, context.shared.tab_id.map(TabId))?,
         };
-        let mut made = recording.export(texts_of(self.inputs.take().unwrap_or_default())?, &call.strict_masker())?;
+        let mut made = recording.export(context.steps().registry(), texts_of(self.inputs.take().unwrap_or_default())?, &context.secrets.strict_masker())?;
         made.name = self.name.clone().or(made.name);
         made.check()?;
         let headline = Reply::saying(summary(&made));
         Ok((made, recording.caveat.into_iter().fold(headline, Reply::note)))
     }
 
-    async fn export(mut self, call: &Call) -> Result<Reply> {
+    async fn export(mut self, context: &ToolContext) -> Result<Reply> {
         if let (Some(file), Some(id)) = (&self.output_file, &self.run_id)
             && OF_A_RUN.contains(&file.format())
         {
-            return call.dispatcher.history.run(&call.agent, id)?.save(call, file).await;
+            return History::of(context).run(&context.agent, id)?.save(context, file).await;
         }
-        let (made, reply) = self.recorded(call)?;
+        let (made, reply) = self.recorded(context)?;
         let json = serde_json::json!(made);
         if let Some(file) = &self.output_file {
             let reply = reply.data(Data::Bytes(format!("{json:#}\n").into_bytes()));
-            return output::save(reply, file, &call.state().home, None).await;
+            return context.save_output(reply, file, None).await;
         }
         let text = json.to_string();
-        if reply.chars() + text.chars().count() > call.budget() {
+        if reply.chars() + text.chars().count() > context.budget() {
             // Half a macro is of no use.
             return Err(MacroError::TooLongToShow(text.chars().count()).into());
         }
         Ok(reply.fenced("macro", text))
     }
 
-    async fn save(mut self, call: &Call) -> Result<Reply> {
-        let (made, reply) = self.recorded(call)?;
-        let start = made.first_url().and_then(|url| web_address("startUrl", url).ok());
+    async fn save(mut self, context: &ToolContext) -> Result<Reply> {
+        let (made, reply) = self.recorded(context)?;
+        let start = made.first_url(context.steps().registry()).and_then(|url| web_address("startUrl", url).ok());
         let Some((site, start)) = start.and_then(|url| Some((Site::to_remember(url.as_str())?, url))) else {
             return Err(invalid(
                 "startUrl",
                 "a macro is saved under its start URL's site, and this one has none; export it to a file",
             ));
         };
-        call.gate.admit(start.as_str(), Effect::Acts).await?;
+        context.gate.require_grant(start.as_str(), Effect::Acts).await?;
         let name = self.name.unwrap_or_default();
-        made.save(&call.state().database, &site, &name)?;
+        made.save(context.steps().registry(), context.database(), &site, &name)?;
         Ok(Reply::saying(format!("saved {} for {site}", quoted(&name, 60))).then(reply))
     }
 }
 
-fn is_open(call: &Call, site: &Site) -> bool {
-    call.gate.may_list(&format!("https://{site}/"))
+fn is_open(context: &ToolContext, site: &Site) -> bool {
+    context.gate.may_list(&format!("https://{site}/"))
 }
 
 fn summary(made: &Macro) -> String {
@@ -185,11 +178,11 @@ fn summary(made: &Macro) -> String {
     format!("{} step{}, {inputs}", made.steps.len(), if made.steps.len() == 1 { "" } else { "s" })
 }
 
-fn list(call: &Call) -> Result<Reply> {
-    let database = &call.state().database;
+fn list(context: &ToolContext) -> Result<Reply> {
+    let database = context.database();
     let mut lines = Vec::new();
     for saved in database.saved_names(SavedKind::Macro, None).map_err(MacroError::from)? {
-        if is_open(call, &saved.site) {
+        if is_open(context, &saved.site) {
             let loaded = database.load::<Macro>(&saved.site, &saved.name).ok().flatten();
             let about = loaded.map_or("not readable by this version".to_owned(), |made| summary(&made));
             lines.push(format!("{}/{}: {about}", saved.site, saved.name));

@@ -1,23 +1,14 @@
 //! Each agent's latest actions and runs, kept in memory for `export`.
 
-use std::{
-    collections::{HashSet, VecDeque},
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-};
+use std::{collections::{HashSet, VecDeque}, sync::{Arc, atomic::{AtomicU64, Ordering}}};
 
 use parking_lot::Mutex;
 use tabwright_browser::{Fault, Result, text::shortened};
 use tabwright_protocol::ErrorCode;
 use tabwright_state::Agent;
 
-use super::{
-    Recording, Run, Take,
-    format::{Action, Macro, Step},
-    record::Notes,
-};
+use super::{Recording, Run, format::{Action, Macro, Step, WAIT_FOR}, record::{Notes, Mode, StepRecorder}};
+use crate::{dispatch::{Arguments, ParsedCall, Recorder, ToolContext}, action::CallObserver};
 
 const MAX_ACTIONS: usize = 100;
 const MAX_RUNS: usize = 20;
@@ -61,12 +52,12 @@ impl<T> Default for Shelf<T> {
 }
 
 impl<T: Clone> Shelf<T> {
-    fn put(&self, agent: &Agent, bytes: usize, item: T, max_per_agent: usize, max_bytes: usize) {
+    fn put(&self, agent: u64, bytes: usize, item: T, max_per_agent: usize, max_bytes: usize) {
         let mut entries = self.entries.lock();
-        let own = || entries.iter().enumerate().filter(|(_, entry)| entry.agent == agent.number).map(|(at, _)| at);
+        let own = || entries.iter().enumerate().filter(|(_, entry)| entry.agent == agent).map(|(at, _)| at);
         if let Some(oldest) = own().next().filter(|_| own().count() >= max_per_agent) {
             entries.remove(oldest);
-            self.shortened.lock().insert(agent.number);
+            self.shortened.lock().insert(agent);
         }
         let mut total = bytes + entries.iter().map(|entry| entry.bytes).sum::<usize>();
         while total > max_bytes
@@ -75,7 +66,7 @@ impl<T: Clone> Shelf<T> {
             total -= oldest.bytes;
             self.shortened.lock().insert(oldest.agent);
         }
-        entries.push_back(Entry { agent: agent.number, bytes, item });
+        entries.push_back(Entry { agent, bytes, item });
     }
 
     fn of(&self, agent: &Agent) -> Vec<T> {
@@ -100,18 +91,18 @@ impl History {
         format!("run_{}", self.last_run.fetch_add(1, Ordering::Relaxed) + 1)
     }
 
-    /// The call succeeded.
-    pub fn note_call(&self, agent: &Agent, take: &Take) {
-        if let Some(action) = take.action.clone() {
+    pub fn of(context: &ToolContext) -> Arc<Self> {
+        context.steps().recorder()
+    }
+
+    /// A recorder that adds the call to the agent's recent actions if it succeeds.
+    pub fn step_recorder(self: Arc<Self>, agent: &Agent, mode: Mode, context: &ParsedCall, arguments: Arguments) -> Arc<StepRecorder> {
+        let agent = agent.number;
+        let remember = move |action: Action, notes| {
             let bytes = NOTES_BYTES + serde_json::to_vec(&action).map_or(0, |json| json.len());
-            self.actions.put(
-                agent,
-                bytes,
-                Arc::new((action, Notes { still: None, ..take.notes() })),
-                MAX_ACTIONS,
-                MAX_ACTION_BYTES,
-            );
-        }
+            self.actions.put(agent, bytes, Arc::new((action, notes)), MAX_ACTIONS, MAX_ACTION_BYTES);
+        };
+        Arc::new(StepRecorder::new(mode, context, arguments, Box::new(remember)))
     }
 
     pub fn note_run(&self, agent: &Agent, mut run: Run) {
@@ -122,7 +113,7 @@ impl History {
                 + step.reply.chars()
                 + step.notes.still.as_ref().map_or(0, |still| still.picture.base64.len());
         }
-        self.runs.put(agent, bytes, Arc::new(run), MAX_RUNS, MAX_RUN_BYTES);
+        self.runs.put(agent.number, bytes, Arc::new(run), MAX_RUNS, MAX_RUN_BYTES);
     }
 
     /// `last` is the latest.
@@ -140,7 +131,7 @@ impl History {
             return Err(HistoryError::NoActions.into());
         }
         let step = |action: &Action| match &*action.tool {
-            "wait_for" => Step::WaitFor(action.arguments.clone()),
+            WAIT_FOR => Step::WaitFor(action.arguments.clone()),
             _ => Step::Do(action.clone()),
         };
         Ok(Recording {
@@ -158,13 +149,18 @@ impl History {
             },
         })
     }
+}
 
-    /// The agent's task is over, so its next actions begin a new macro.
-    pub fn forget_actions(&self, agent: &Agent) {
+impl Recorder for History {
+    fn observe(self: Arc<Self>, agent: &Agent, context: &ParsedCall) -> Arc<dyn CallObserver> {
+        self.step_recorder(agent, Mode::Single, context, context.arguments.clone())
+    }
+
+    fn task_ended(&self, agent: &Agent) {
         self.actions.clear(agent);
     }
 
-    pub fn forget(&self, agent: &Agent) {
+    fn agent_left(&self, agent: &Agent) {
         self.actions.clear(agent);
         self.runs.clear(agent);
     }

@@ -12,5 +12,4 @@ pub(crate) use format::inputs::texts_of;
 pub(crate) use format::read_steps;
 pub use format::{Input, Macro, MacroError};
 pub(crate) use history::History;
-pub(crate) use record::Take;
 pub(crate) use run::Run;

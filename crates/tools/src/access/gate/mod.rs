@@ -1,8 +1,9 @@
-//! The policy that one call's page is seen through.
+//! Applies the site rules and the agent's session grants to one call, and remembers what that call has touched.
 
-mod refusal;
 mod requests;
 mod tabs;
+#[cfg(test)]
+mod tests;
 
 use std::{
     collections::BTreeMap,
@@ -14,101 +15,107 @@ use std::{
 };
 
 use parking_lot::Mutex;
-pub use refusal::Refusal;
-pub use requests::Asker;
-use tabwright_browser::{Gate, Result};
+pub use requests::Elicitor;
+use tabwright_browser::{Gate, Result, text::quoted};
 use tabwright_policy::{Address, Consequence, Grant, Host, Press, RuleSet, Verdict};
 use tabwright_protocol::agent::Door;
 use tabwright_state::{Agent, State, TabId};
 use tabwright_store::{Config, ConfigError};
 use url::Url;
 
-/// A quick call reads the settings once. A long one still follows a changed rule faster than a person can notice.
-const SNAPSHOT_LIFE: Duration = Duration::from_millis(50);
+use super::Refusal;
 
-const MAX_CONTROLS: usize = 8;
+/// A short call reads `config.toml` only once, while a long call still notices a changed rule almost at once.
+const CONFIG_CACHE_TIME: Duration = Duration::from_millis(50);
+const MAX_AUDITED_CONTROLS: usize = 8;
 
-type Settings = std::result::Result<Arc<Config>, ConfigError>;
+type LoadedConfig = std::result::Result<Arc<Config>, ConfigError>;
 
-pub struct CallGate {
+pub struct SiteGate {
     state: Arc<State>,
     agent: Arc<Agent>,
-    asker: Option<Asker>,
-    snapshot: Mutex<Option<(Instant, Settings)>>,
-    /// The call is one that acts, so its input needs more than a read-only grant.
-    acts: AtomicBool,
-    /// The call has done something that repeating it would do again.
+    elicitor: Option<Elicitor>,
+    cached_config: Mutex<Option<(Instant, LoadedConfig)>>,
+    /// Set once the call has been granted the right to act. Until then, its only input is scrolling.
+    is_acting: AtomicBool,
+    /// The call has done something that repeating it would do a second time.
     has_acted: AtomicBool,
-    /// The person has confirmed something in this call.
+    /// The person has confirmed an action during this call.
     is_confirmed: AtomicBool,
-    /// The tab whose turn the call has.
-    turn: Mutex<Option<TabId>>,
-    trail: Mutex<Trail>,
+    /// The tab in which this call is the one that the scheduler lets run.
+    scheduled_tab: Mutex<Option<TabId>>,
+    audit_info: Mutex<AuditInfo>,
 }
 
-/// Where the call has been.
+/// What a call has touched. It goes into the audit log, and decides which secrets the reply must mask.
 #[derive(Default, Clone)]
-pub(crate) struct Trail {
+pub struct AuditInfo {
     pub tab: Option<TabId>,
-    /// The page that it went to, or was refused at.
+    /// The page that the call went to, or at which it was refused.
     pub url: String,
-    /// The first controls that it pressed or filled.
+    /// The first few controls that the call pressed or filled.
     pub controls: Vec<String>,
-    /// Some field of the page held card details.
+    /// A field on the page held card details.
     pub has_card: bool,
-    /// Each host whose content may be in its reply, and whether the person has lifted masking there.
+    /// Each host whose content may be in the reply, and whether the person has turned masking off for it.
     pub hosts: BTreeMap<Host, bool>,
 }
 
-impl CallGate {
-    pub fn new(state: &Arc<State>, agent: &Arc<Agent>, asker: Option<Asker>) -> Arc<Self> {
+impl SiteGate {
+    pub fn new(state: &Arc<State>, agent: &Arc<Agent>, elicitor: Option<Elicitor>) -> Arc<Self> {
         Arc::new(Self {
             state: state.clone(),
             agent: agent.clone(),
-            // Whoever holds another door's token could answer for the person, an agent in a sandbox included.
-            asker: asker.filter(|_| agent.identity.door == Door::Local),
-            snapshot: Mutex::default(),
-            acts: AtomicBool::default(),
+            // Behind any other door, whoever holds the token could answer for the person, even a sandboxed agent.
+            elicitor: elicitor.filter(|_| agent.identity.door == Door::Local),
+            cached_config: Mutex::default(),
+            is_acting: AtomicBool::default(),
             has_acted: AtomicBool::default(),
             is_confirmed: AtomicBool::default(),
-            turn: Mutex::default(),
-            trail: Mutex::default(),
+            scheduled_tab: Mutex::default(),
+            audit_info: Mutex::default(),
         })
     }
 
-    pub(crate) fn trail(&self) -> Trail {
-        self.trail.lock().clone()
+    pub fn audit_info(&self) -> AuditInfo {
+        self.audit_info.lock().clone()
     }
 
-    /// A workflow's reply holds the content of its steps' sites.
-    pub(crate) fn note_step(&self, step: &Self) {
-        self.trail.lock().hosts.extend(step.trail().hosts);
+    /// A workflow's reply includes content from every site that its steps touched.
+    pub fn record_step(&self, step: &Self) {
+        self.audit_info.lock().hosts.extend(step.audit_info().hosts);
     }
 
-    /// The reply may hold what was sent to this URL's host, granted or not.
-    pub(crate) fn note_host(&self, url: &str) {
+    /// Records that the reply may include data that was sent to this URL's host, whether or not that is granted.
+    pub fn record_host(&self, url: &str) {
         if let Some(host) = Host::of_url(&as_http(url)) {
             let reveals = matches!(self.verdict(&host), Ok(Verdict::Granted(grant)) if grant.reveal_secrets);
-            self.trail.lock().hosts.insert(host, reveals);
+            self.audit_info.lock().hosts.insert(host, reveals);
         }
     }
 
-    pub(crate) fn note_card(&self) {
-        self.trail.lock().has_card = true;
+    pub fn record_card(&self) {
+        self.audit_info.lock().has_card = true;
     }
 
-    pub(crate) fn note_control(&self, control: String) {
-        let controls = &mut self.trail.lock().controls;
-        if controls.len() < MAX_CONTROLS && !controls.contains(&control) {
-            controls.push(control);
+    pub fn record_control(&self, role: &str, name: &str) {
+        self.record_detail(format!("{role} {}", quoted(name, 60)));
+    }
+
+    pub fn record_detail(&self, detail: String) {
+        let controls = &mut self.audit_info.lock().controls;
+        if controls.len() < MAX_AUDITED_CONTROLS && !controls.contains(&detail) {
+            controls.push(detail);
         }
     }
 
-    pub(crate) fn note_action(&self) {
+    /// Call just before changing anything. If the browser is lost after this, the reply says that the outcome is
+    /// unknown.
+    pub fn mark_acted(&self) {
         self.has_acted.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn has_acted(&self) -> bool {
+    pub fn has_acted(&self) -> bool {
         self.has_acted.load(Ordering::Relaxed)
     }
 
@@ -122,39 +129,48 @@ impl CallGate {
         }
     }
 
-    pub(crate) fn may_read(&self, url: &str) -> bool {
+    pub fn may_read(&self, url: &str) -> bool {
         self.grant(url).is_ok()
     }
 
-    pub(crate) fn is_unattended(&self, site: &Url) -> bool {
-        matches!(self.grant(site.as_str()), Ok(Some((_, grant))) if grant.unattended)
+    pub fn check_may_act(&self, url: &str) -> std::result::Result<(), Refusal> {
+        match self.grant(url)? {
+            Some((host, grant)) if !grant.acts => Err(Refusal::ReadOnly(host)),
+            _ => Ok(()),
+        }
     }
 
-    pub(crate) fn consequence_of(&self, press: &Press) -> Option<Consequence> {
-        press.consequence(self.settings().as_ref().map_or(&[], |settings| &settings.confirm.words))
-    }
-
-    /// What the person must confirm before the dialog is accepted. One that follows a press they confirmed needs nothing.
-    pub(crate) fn consequence_of_dialog(&self, site: &Url, message: &str) -> Option<Consequence> {
-        let is_covered = self.is_confirmed.load(Ordering::Relaxed) || self.is_unattended(site);
-        if is_covered { None } else { self.consequence_of(&Press::accepting(message)) }
-    }
-
-    fn settings(&self) -> Settings {
-        let mut snapshot = self.snapshot.lock();
-        snapshot.take_if(|(taken, _)| taken.elapsed() > SNAPSHOT_LIFE);
-        snapshot.get_or_insert_with(|| (Instant::now(), self.state.config.current())).1.clone()
-    }
-
-    fn verdict(&self, host: &Host) -> std::result::Result<Verdict, ConfigError> {
-        Ok(self.state.verdict(&self.agent, &*self.settings()?, host))
-    }
-
-    pub(crate) fn check_not_paused(&self) -> std::result::Result<(), Refusal> {
+    pub fn check_not_paused(&self) -> std::result::Result<(), Refusal> {
         if self.state.pause_cause().is_some() || self.agent.is_stopped() { Err(Refusal::Paused) } else { Ok(()) }
     }
 
-    /// `None` for a blank page, which belongs to no site.
+    /// Whether the person has turned confirmations off for this site.
+    pub fn is_unattended(&self, site: &Url) -> bool {
+        matches!(self.grant(site.as_str()), Ok(Some((_, grant))) if grant.unattended)
+    }
+
+    pub(super) fn consequence_of(&self, press: &Press) -> Option<Consequence> {
+        press.consequence(self.config().as_ref().map_or(&[], |config| &config.confirm.words))
+    }
+
+    /// What accepting a dialog would bring about, if the person must confirm that. They are not asked about a dialog
+    /// that follows a press which they have just confirmed.
+    pub(super) fn consequence_of_dialog(&self, site: &Url, message: &str) -> Option<Consequence> {
+        let is_exempt = self.is_confirmed.load(Ordering::Relaxed) || self.is_unattended(site);
+        if is_exempt { None } else { self.consequence_of(&Press::accepting(message)) }
+    }
+
+    fn config(&self) -> LoadedConfig {
+        let mut cached = self.cached_config.lock();
+        cached.take_if(|(loaded, _)| loaded.elapsed() > CONFIG_CACHE_TIME);
+        cached.get_or_insert_with(|| (Instant::now(), self.state.config.current())).1.clone()
+    }
+
+    fn verdict(&self, host: &Host) -> std::result::Result<Verdict, ConfigError> {
+        Ok(self.state.verdict(&self.agent, &*self.config()?, host))
+    }
+
+    /// Gives `None` for a blank page, which belongs to no site and so needs no grant.
     fn grant(&self, url: &str) -> std::result::Result<Option<(Host, Grant)>, Refusal> {
         self.check_not_paused()?;
         let Address::Web(host) = Address::of(url)? else { return Ok(None) };
@@ -164,20 +180,13 @@ impl CallGate {
             Verdict::Denied => Err(Refusal::Denied),
         }
     }
-
-    pub(crate) fn check_acting(&self, url: &str) -> std::result::Result<(), Refusal> {
-        match self.grant(url)? {
-            Some((host, grant)) if !grant.acts => Err(Refusal::ReadOnly(host)),
-            _ => Ok(()),
-        }
-    }
 }
 
 #[async_trait::async_trait]
-impl Gate for CallGate {
+impl Gate for SiteGate {
     fn check(&self, site: &Url) -> Result<()> {
         if let Some((host, grant)) = self.grant(site.as_str())? {
-            self.trail.lock().hosts.insert(host, grant.reveal_secrets);
+            self.audit_info.lock().hosts.insert(host, grant.reveal_secrets);
         }
         Ok(())
     }
@@ -191,12 +200,12 @@ impl Gate for CallGate {
     }
 
     fn check_input(&self, site: &Url) -> Result<()> {
-        if self.acts.load(Ordering::Relaxed) { Ok(self.check_acting(site.as_str())?) } else { self.check(site) }
+        if self.is_acting.load(Ordering::Relaxed) { Ok(self.check_may_act(site.as_str())?) } else { self.check(site) }
     }
 
     async fn request(&self, sites: &[Url]) -> Result<()> {
         match sites {
-            [needed, others @ ..] => self.obtain(needed.as_str(), others).await,
+            [needed, others @ ..] => self.request_grant(needed.as_str(), others).await,
             [] => Ok(()),
         }
     }
@@ -214,7 +223,7 @@ impl Gate for CallGate {
     }
 }
 
-/// A WebSocket belongs to the site of its host, like a page.
+/// A WebSocket's URL falls under the same rules as a page on its host.
 fn as_http(url: &str) -> String {
     url.strip_prefix("ws").map_or(url.to_owned(), |rest| format!("http{rest}"))
 }

@@ -1,4 +1,4 @@
-//! Putting a question to the person, and waiting a while for the answer.
+//! Asking the person for a site or a confirmation, and waiting a limited time for the answer.
 
 use std::{
     sync::{Arc, atomic::Ordering},
@@ -6,110 +6,125 @@ use std::{
 };
 
 use tabwright_browser::{Failure, Result, input::Partway};
-use tabwright_policy::Consequence;
 use tabwright_protocol::question::{Choice, ElicitationMode, Question};
-use tabwright_state::Wish;
+use tabwright_state::{Effect, TabId, Wish};
 use url::Url;
 
-use super::{CallGate, Refusal};
+use super::{Refusal, SiteGate};
+use crate::access::confirmations::Confirmation;
 
-/// After this the agent is told to fetch the person. The request stays open.
-const PATIENCE: Duration = Duration::from_secs(20);
-/// How much longer a call waits while the MCP client still shows its form.
+/// After this the call fails, and tells the agent to ask the person. The request stays open.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
+/// How much longer a call waits while the MCP client is still showing its form.
 const FORM_TIMEOUT: Duration = Duration::from_mins(5);
-/// A page can hold any number of frames, and nobody reads a longer list before agreeing to it.
-const MAX_SITES_AT_ONCE: usize = 8;
+/// A page can have any number of frames, and nobody would read a longer list before agreeing to it.
+const MAX_SITES_PER_REQUEST: usize = 8;
 
-/// An MCP client's own way to the person.
+/// Shows a question to the person through the MCP client's elicitation form.
 #[derive(Clone)]
-pub struct Asker {
-    pub asking: ElicitationMode,
+pub struct Elicitor {
+    pub mode: ElicitationMode,
     pub ask: Arc<dyn Fn(Question) + Send + Sync>,
 }
 
 enum Answer {
-    /// The person agreed or made a rule, or the question no longer arises.
-    Settled,
+    /// The person agreed or made a rule, or the request became unnecessary. The caller must check the result.
+    Resolved,
     Declined,
-    /// By the person or by the client itself; there is no telling which.
+    /// Declined in the MCP client, which does not say whether it showed the form to the person.
     DeclinedInClient,
-    Outstanding,
+    Unanswered,
 }
 
-impl CallGate {
-    /// Succeeds if the agent may read `needed`. If that takes a question, it covers the `others` that no rule does.
-    pub(super) async fn obtain(&self, needed: &str, others: &[Url]) -> Result<()> {
-        needed.clone_into(&mut self.trail.lock().url);
+impl SiteGate {
+    /// Succeeds if the agent may have `effect` on the page at `url`. If no rule covers the site, the person is asked.
+    pub async fn require_grant(&self, url: &str, effect: Effect) -> Result<()> {
+        self.request_grant(url, &[]).await?;
+        if effect == Effect::Acts {
+            self.is_acting.store(true, Ordering::Relaxed);
+            self.check_may_act(url)?;
+        }
+        Ok(())
+    }
+
+    /// Succeeds if the agent may read `needed`. If the person must be asked, the same request also names those of
+    /// `others` that no rule covers.
+    pub(super) async fn request_grant(&self, needed: &str, others: &[Url]) -> Result<()> {
+        needed.clone_into(&mut self.audit_info.lock().url);
         let host = match self.grant(needed) {
             Err(Refusal::Ungranted(host)) => host,
             decided => return Ok(decided.map(drop)?),
         };
-        let settings = self.settings().map_err(Refusal::from)?;
-        // A page must not get a bank allowed by framing it beside something harmless.
+        let config = self.config().map_err(Refusal::from)?;
+        // Sensitive sites are left out, or a page could get a bank granted by framing it beside something harmless.
         let others = others.iter().filter_map(|other| match self.grant(other.as_str()) {
-            Err(Refusal::Ungranted(host)) if settings.sensitive.category_of(&host).is_none() => Some(host),
+            Err(Refusal::Ungranted(host)) if config.sensitive.category_of(&host).is_none() => Some(host),
             _ => None,
         });
-        let wish = Wish::Sites(std::iter::once(host).chain(others).take(MAX_SITES_AT_ONCE).collect());
-        match self.ask(wish.clone(), !self.has_acted()).await? {
-            Answer::Settled => Ok(self.grant(needed).map(drop)?),
-            Answer::Declined => Err(Refusal::Declined(wish.place()).into()),
-            Answer::DeclinedInClient => Err(Refusal::DeclinedInClient(format!("use {}", wish.place())).into()),
-            Answer::Outstanding => Err(Refusal::Unanswered(wish.place()).into()),
+        let request = Wish::Sites(std::iter::once(host).chain(others).take(MAX_SITES_PER_REQUEST).collect());
+        match self.ask(request.clone(), !self.has_acted()).await? {
+            Answer::Resolved => Ok(self.grant(needed).map(drop)?),
+            Answer::Declined => Err(Refusal::Declined(request.place()).into()),
+            Answer::DeclinedInClient => Err(Refusal::DeclinedInClient(format!("use {}", request.place())).into()),
+            Answer::Unanswered => Err(Refusal::Unanswered(request.place()).into()),
         }
     }
 
-    /// Succeeds once the person has agreed to this one deed.
-    pub(crate) async fn confirm(&self, wish: Wish, consequence: Consequence, can_be_repeated: bool) -> Result<()> {
-        if !self.state.take_approval(&self.agent, &wish) {
-            match self.ask(wish.clone(), can_be_repeated).await? {
-                Answer::Settled if self.state.take_approval(&self.agent, &wish) => {}
+    /// Succeeds once the person has agreed to this one action.
+    pub async fn confirm(&self, tab: TabId, site: &Url, confirmation: Confirmation, can_repeat: bool) -> Result<()> {
+        let Confirmation { consequence, action } = confirmation;
+        let request = Wish::Confirmation { tab, url: site.to_string(), deed: action, consequence };
+        if !self.state.take_approval(&self.agent, &request) {
+            match self.ask(request.clone(), can_repeat).await? {
+                Answer::Resolved if self.state.take_approval(&self.agent, &request) => {}
                 Answer::Declined => return Err(Refusal::ConfirmationDeclined(consequence).into()),
                 Answer::DeclinedInClient => return Err(Refusal::DeclinedInClient(consequence.to_string()).into()),
-                Answer::Settled | Answer::Outstanding => return Err(Refusal::Unconfirmed(consequence).into()),
+                Answer::Resolved | Answer::Unanswered => return Err(Refusal::Unconfirmed(consequence).into()),
             }
         }
         self.is_confirmed.store(true, Ordering::Relaxed);
         Ok(())
     }
 
-    /// `can_be_repeated`: running the whole call again would do nothing twice.
-    async fn ask(&self, wish: Wish, can_be_repeated: bool) -> Result<Answer> {
-        // With no browser there is no popup to answer in, and that is the thing to say.
+    /// `can_repeat` says that running the whole call again would do nothing twice.
+    async fn ask(&self, request: Wish, can_repeat: bool) -> Result<Answer> {
+        // Without a browser there is no popup to answer in, so the missing browser is the error to report.
         self.state.profiles_for(&self.agent).await?;
-        let request = self.state.ask(&self.agent, wish)?;
-        match &self.asker {
-            Some(Asker { asking: ElicitationMode::DuringCall, ask }) => ask(request.question()),
-            Some(Asker { asking: ElicitationMode::ByRepeating, ask }) if can_be_repeated => {
-                ask(request.question());
-                return Ok(Answer::Outstanding);
+        let pending = self.state.ask(&self.agent, request)?;
+        match &self.elicitor {
+            Some(Elicitor { mode: ElicitationMode::DuringCall, ask }) => ask(pending.question()),
+            Some(Elicitor { mode: ElicitationMode::ByRepeating, ask }) if can_repeat => {
+                ask(pending.question());
+                return Ok(Answer::Unanswered);
             }
             _ => {}
         }
-        self.turn.lock().inspect(|&tab| self.state.step_aside(tab));
-        let give_up = async {
-            tokio::time::sleep(PATIENCE).await;
-            drop(tokio::time::timeout(FORM_TIMEOUT, request.form_closed()).await);
+        self.release_slot();
+        let timed_out = async {
+            tokio::time::sleep(ANSWER_TIMEOUT).await;
+            drop(tokio::time::timeout(FORM_TIMEOUT, pending.form_closed()).await);
         };
         let answer = tokio::select! {
             biased;
-            choice = request.answer() => if choice == Some(Choice::Decline) { Answer::Declined } else { Answer::Settled },
-            () = request.declined_in_client() => Answer::DeclinedInClient,
-            () = give_up => Answer::Outstanding,
+            choice = pending.answer() => if choice == Some(Choice::Decline) { Answer::Declined } else { Answer::Resolved },
+            () = pending.declined_in_client() => Answer::DeclinedInClient,
+            () = timed_out => Answer::Unanswered,
         };
-        *self.snapshot.lock() = None;
+        // The answer may have added a rule.
+        *self.cached_config.lock() = None;
         Ok(answer)
     }
 
-    /// A call that ran into an ungranted site midway cannot go on, but leaves a request for it.
-    pub(crate) fn with_request(&self, failure: Failure) -> Failure {
+    /// If the call failed because it met an ungranted site midway, this leaves a request for that site, so that the
+    /// person can grant it before the agent tries again.
+    pub fn request_missing_site(&self, failure: Failure) -> Failure {
         let Some(Refusal::Ungranted(host)) = Partway::cause_of(&failure).downcast_ref() else { return failure };
-        let request = match self.state.ask(&self.agent, Wish::Sites([host.clone()].into())) {
-            Ok(request) => request,
+        let pending = match self.state.ask(&self.agent, Wish::Sites([host.clone()].into())) {
+            Ok(pending) => pending,
             Err(too_many) => return too_many.into(),
         };
-        let may_ask = |asker: &&Asker| asker.asking == ElicitationMode::DuringCall || !self.has_acted();
-        self.asker.iter().filter(may_ask).for_each(|asker| (asker.ask)(request.question()));
+        let may_ask = |elicitor: &&Elicitor| elicitor.mode == ElicitationMode::DuringCall || !self.has_acted();
+        self.elicitor.iter().filter(may_ask).for_each(|elicitor| (elicitor.ask)(pending.question()));
         failure
     }
 }

@@ -1,31 +1,30 @@
-//! What a call needs of the site that a tab shows before it may have the tab.
-
-use std::sync::atomic::Ordering;
+//! Whether a call may use a tab at all, whatever site the tab shows.
 
 use tabwright_browser::Result;
 use tabwright_policy::{Address, RuleSet};
-use tabwright_state::{Effect, StateError, TabHandle};
+use tabwright_state::{StateError, TabHandle};
 
-use super::{CallGate, Refusal};
+use super::{Refusal, SiteGate};
 
-impl CallGate {
-    /// To a caller that proves no secret, a tab of a site that it has not been granted does not exist.
-    pub(crate) fn check_known(&self, tab: &TabHandle) -> Result<()> {
-        let is_known =
+impl SiteGate {
+    /// Fails for a tab that no grant could open to this call.
+    pub fn check_tab(&self, tab: &TabHandle) -> Result<()> {
+        self.check_tab_is_visible(tab)?;
+        self.check_tab_is_available(tab)
+    }
+
+    /// A caller that proves no secret is told that a tab does not exist, unless it opened it or its site is granted.
+    pub fn check_tab_is_visible(&self, tab: &TabHandle) -> Result<()> {
+        let is_visible =
             self.agent.rule_set() == RuleSet::Agents || self.agent.opened(tab.id) || self.may_list(&tab.info.url);
-        if is_known { Ok(()) } else { Err(StateError::TabNotFound(tab.id).into()) }
+        if is_visible { Ok(()) } else { Err(StateError::TabNotFound(tab.id).into()) }
     }
 
-    /// Fails for a tab that no grant opens.
-    pub(crate) fn approach(&self, tab: &TabHandle) -> Result<()> {
-        self.check_known(tab)?;
-        self.check_reachable(tab)
-    }
-
-    pub(crate) fn check_reachable(&self, tab: &TabHandle) -> Result<()> {
-        let mut trail = self.trail.lock();
-        trail.tab = Some(tab.id);
-        trail.url.clone_from(&tab.info.url);
+    /// Fails for one of the browser's own pages, and for a tab that the person is using.
+    pub fn check_tab_is_available(&self, tab: &TabHandle) -> Result<()> {
+        let mut audit_info = self.audit_info.lock();
+        audit_info.tab = Some(tab.id);
+        audit_info.url.clone_from(&tab.info.url);
         Address::of(&tab.info.url).map_err(Refusal::from)?;
         if self.state.is_taken_over(tab.id) {
             return Err(Refusal::TakenOver.into());
@@ -33,25 +32,20 @@ impl CallGate {
         if self.state.is_with_person(tab.id) { Err(Refusal::WithPerson.into()) } else { Ok(()) }
     }
 
-    /// Why the call failed, if the person has taken over its tab.
-    pub(crate) fn takeover(&self) -> Option<Refusal> {
-        let tab = self.trail.lock().tab?;
+    /// The error to report if the person has taken over the call's tab since the call began.
+    pub fn takeover_refusal(&self) -> Option<Refusal> {
+        let tab = self.audit_info.lock().tab?;
         self.state
             .is_taken_over(tab)
             .then(|| if self.has_acted() { Refusal::TakenOverMidway } else { Refusal::TakenOver })
     }
 
-    pub(crate) fn note_turn(&self, tab: &TabHandle) {
-        *self.turn.lock() = Some(tab.id);
+    pub fn set_scheduled_tab(&self, tab: &TabHandle) {
+        *self.scheduled_tab.lock() = Some(tab.id);
     }
 
-    /// Succeeds if the agent may have that effect on the page at `url`, asking the person if no rule says.
-    pub(crate) async fn admit(&self, url: &str, effect: Effect) -> Result<()> {
-        self.obtain(url, &[]).await?;
-        if effect == Effect::Acts {
-            self.acts.store(true, Ordering::Relaxed);
-            self.check_acting(url)?;
-        }
-        Ok(())
+    /// Call before a long wait. The call keeps its tab, but no longer counts against the limit on concurrent calls.
+    pub fn release_slot(&self) {
+        self.scheduled_tab.lock().inspect(|&tab| self.state.step_aside(tab));
     }
 }

@@ -1,21 +1,19 @@
 //! The lines of a receipt.
 
-use tabwright_browser::{
-    Arrival, Page, Pending,
-    network::Request,
-    text::{origin_of, shortened, shortened_url},
-};
+use tabwright_browser::{Arrival, Page, Pending, network::Request, text::{origin_of, shortened_url}};
 use tabwright_protocol::page::settle::{SideEffect, Work};
 
-const MAX_LISTED: usize = 6;
-pub const CLOSED_SITE: &str = "a site that the person has closed to agents";
+use crate::secrets::CallSecrets;
 
-pub fn whereabouts(page: &Page, arrival: &Arrival) -> String {
+const MAX_LISTED: usize = 6;
+pub const DENIED_SITE: &str = "a site that the person has closed to agents";
+
+pub fn navigation_line(page: &Page, secrets: &CallSecrets, arrival: &Arrival) -> String {
     let Arrival { document, status, .. } = arrival;
     let origin = origin_of(document.site.as_str());
     match (arrival.trouble(), page.admits(document)) {
         (Some(reason), _) => format!("could not load {origin}: {reason}"),
-        (None, false) if page.gate().denies(document.site.as_str()) => format!("now at {CLOSED_SITE}"),
+        (None, false) if page.gate().denies(document.site.as_str()) => format!("now at {DENIED_SITE}"),
         (None, false) if !document.site.scheme().starts_with("http") => {
             format!("now at {origin}, which is closed to agents")
         }
@@ -25,38 +23,38 @@ pub fn whereabouts(page: &Page, arrival: &Arrival) -> String {
         (None, true) => {
             let status =
                 status.filter(|_| arrival.is_new_document).map(|status| format!(" {status}")).unwrap_or_default();
-            format!("now at {}{status}", shortened(&document.url, 300))
+            format!("now at {}{status}", secrets.shortened(&document.url, 300))
         }
     }
 }
 
-pub fn listed(items: impl Iterator<Item = String>) -> Option<String> {
-    let mut items: Vec<_> = items.collect();
-    if items.len() > MAX_LISTED {
-        let more = items.drain(MAX_LISTED..).count();
-        items.push(format!("{more} more"));
+/// Describes the first few items, and counts the rest.
+pub fn comma_list<T>(mut items: impl Iterator<Item = T>, describe: impl Fn(T) -> String) -> Option<String> {
+    let mut listed: Vec<_> = items.by_ref().take(MAX_LISTED).map(describe).collect();
+    if let more @ 1.. = items.count() {
+        listed.push(format!("{more} more"));
     }
-    (!items.is_empty()).then(|| items.join(", "))
+    (!listed.is_empty()).then(|| listed.join(", "))
 }
 
-/// Images, fonts and the like are in `read_network_requests`.
+/// A receipt leaves out images, fonts and the like. `read_network_requests` shows them.
 pub fn is_worth_listing(request: &Request) -> bool {
     request.is_api_call() || matches!(request.kind.as_str(), "Document" | "WebSocket" | "EventSource" | "Ping")
 }
 
 /// The method and URL, without the origin if it is `base`.
-fn request_name(request: &Request, base: &str) -> String {
+fn request_name(secrets: &CallSecrets, request: &Request, base: &str) -> String {
     let first = request.redirects.first().unwrap_or(&request.exchange);
     let url = first.url.strip_prefix(base).filter(|path| path.starts_with('/')).unwrap_or(&first.url);
-    format!("{} {}", first.method, shortened_url(url, 120))
+    format!("{} {}", first.method, shortened_url(&secrets.mask(url), 120))
 }
 
-pub fn request_line(request: &Request, base: &str) -> String {
+pub fn request_line(secrets: &CallSecrets, request: &Request, base: &str) -> String {
     let inferred = if request.cause.as_ref().is_some_and(|cause| cause.inferred) { " (inferred)" } else { "" };
-    format!("{} {} {}{inferred}", request_name(request, base), request.result(), request.id())
+    format!("{} {} {}{inferred}", request_name(secrets, request, base), request.result(), request.id())
 }
 
-pub fn pending_line(pending: &Pending, base: &str) -> String {
+pub fn pending_line(secrets: &CallSecrets, pending: &Pending, base: &str) -> String {
     let prompt =
         |what| format!("Chrome's prompt {what}, which only the person can answer; hand the tab over with ask_user");
     match pending {
@@ -65,7 +63,7 @@ pub fn pending_line(pending: &Pending, base: &str) -> String {
         Pending::Loading => "the page's loading".to_owned(),
         Pending::Starting(reason) => format!("the page's start ({reason})"),
         Pending::Frame(origin) => format!("a frame from {origin}"),
-        Pending::Request(request) => format!("{} {}", request_name(request, base), request.id()),
+        Pending::Request(request) => format!("{} {}", request_name(secrets, request, base), request.id()),
         Pending::Push => "an answer over the page's open connection".to_owned(),
         Pending::LaterTimer(due_in) => format!("a timer, due in {:.0} s", due_in.as_secs_f32().ceil()),
         Pending::Window => "a new tab".to_owned(),

@@ -1,15 +1,16 @@
-//! Saying what an action caused, and what has happened in a tab since the last reply.
+//! Saying what an action caused, and what else has happened in a tab since the last reply.
 
 mod lines;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use futures_util::future::{join, join3, try_join};
-use lines::{CLOSED_SITE, is_worth_listing, listed, pending_line, request_line, side_effects_line, whereabouts};
+use futures_util::future::join;
+use lines::{
+    DENIED_SITE, comma_list, is_worth_listing, navigation_line, pending_line, request_line, side_effects_line,
+};
 use tabwright_browser::{
-    Action, ActionOptions, Arrival, DialogAnswer, Failure, Fault, News, OutlineOptions, Page, Pending, Result, Settled,
-    input::Partway,
-    text::{origin_of, quoted, shortened},
+    Action, Arrival, Failure, Fault, News, OutlineOptions, Page, Pending, Result, Settled, input::Partway,
+    text::origin_of,
 };
 use tabwright_protocol::{
     ErrorCode,
@@ -18,119 +19,73 @@ use tabwright_protocol::{
         settle::{CopyRefusal, SideEffect},
     },
 };
+use tabwright_state::{Agent, State, TabHandle};
 use tokio::time::{Instant, timeout};
 
-use crate::{dispatch::context::Call, response::reply::Reply};
+use super::{CallObserver, IfUnchanged};
+use crate::{response::Reply, secrets::CallSecrets};
 
-/// A change that needs more is better read as a page.
-const CHANGE_CHARS: usize = 6000;
-const EARLIER_CHARS: usize = 1000;
-const LEAST_CHARS: usize = 300;
-const TITLE_CHARS: usize = 100;
-/// Room for the lines on requests, dialogs and errors.
-const EFFECT_CHARS: usize = 400;
+/// If a change needs more room than this, the agent is better served by reading the page.
+const MAX_CHANGE_CHARS: usize = 6000;
+/// For changes that the action did not cause.
+const MAX_EARLIER_CHARS: usize = 1000;
+const MIN_CONTENT_CHARS: usize = 300;
+/// Kept free for the lines about requests, dialogs and errors.
+const MIN_EFFECT_CHARS: usize = 400;
+const MAX_TITLE_CHARS: usize = 100;
 const MAX_URL_CHARS: usize = 200;
-const MAX_COPY_SHOWN: usize = 4000;
+const MAX_COPIED_CHARS: usize = 4000;
 const MAX_ERRORS: usize = 3;
-/// A failure is not held up for longer by reading the changes that go with it.
+const MAX_ERROR_CHARS: usize = 160;
+/// How long an error may be delayed by reading the changes that are reported with it.
 const FAILURE_READ_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Reads the `dialog` argument of an action: `accept`, `dismiss`, or the text to answer a prompt with.
-pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOptions {
-    let dialog = dialog.map(|answer| match answer.as_str() {
-        "accept" => DialogAnswer::Accept(None),
-        "dismiss" => DialogAnswer::Dismiss,
-        _ => DialogAnswer::Accept(Some(answer)),
-    });
-    ActionOptions { opid: opid.map(|opid| shortened(&opid, 60)), dialog, ..ActionOptions::default() }
+/// Writes the receipts of one call. Wherever a method takes `used`, that many characters of the budget are taken.
+#[derive(Clone)]
+pub(super) struct Receipts {
+    pub state: Arc<State>,
+    pub agent: Arc<Agent>,
+    pub tab: TabHandle,
+    pub page: Page,
+    pub secrets: CallSecrets,
+    pub observer: Arc<dyn CallObserver>,
+    /// How many characters the whole reply may have.
+    pub budget: usize,
 }
 
-/// What a receipt says when the action changed nothing in the outline.
-#[derive(Clone, Copy, PartialEq)]
-pub enum IfUnchanged {
-    /// The action was meant to have an effect, so the page is watched a little longer before "nothing changed".
-    Watch,
-    /// The action was itself a wait.
-    Say,
-    /// The action's first line tells its effect, as for a scroll or a script, so nothing is claimed.
-    KeepSilent,
-}
-
-impl Call {
-    /// Runs `input`, waits for what it caused, and adds the receipt to its reply, whose first line says what was done.
-    pub fn act(
-        &self,
-        if_unchanged: IfUnchanged,
-        input: impl Future<Output = Result<Reply>>,
-    ) -> impl Future<Output = Result<Reply>> {
-        let options = ActionOptions { is_without_input: true, ..ActionOptions::default() };
-        Box::pin(self.act_after(options, if_unchanged, async { Ok(()) }, |()| input))
+impl Receipts {
+    /// Makes the present outline the one that the action's changes are measured from, and gives the changes up to now.
+    pub async fn take_baseline(&self) -> Result<String> {
+        let timing = if self.observer.defers_receipt() { ChangeTiming::BeforeStep } else { ChangeTiming::BeforeAction };
+        if self.page.dialog().is_some() { Ok(String::new()) } else { self.page.changes(timing, MAX_EARLIER_CHARS).await }
     }
 
-    /// Like `act`, with a `first_look` at the target that travels with the preparations. `input` gets what it found.
-    pub async fn act_after<Found, Input: Future<Output = Result<Reply>>>(
-        &self,
-        options: ActionOptions,
-        if_unchanged: IfUnchanged,
-        first_look: impl Future<Output = Result<Found>>,
-        input: impl FnOnce(Found) -> Input,
-    ) -> Result<Reply> {
-        let page = self.page()?;
-        let moment = if self.take.defers_receipt() { ChangeTiming::BeforeStep } else { ChangeTiming::BeforeAction };
-        let earlier = async {
-            if page.dialog().is_none() { page.changes(moment, EARLIER_CHARS).await } else { Ok(String::new()) }
-        };
-        let clipboard = self.agent.clipboard.lock().clone();
-        let preparing = try_join(earlier, page.begin_action(ActionOptions { clipboard, ..options }));
-        let ((), prepared, found) = join3(self.portray_found(), preparing, first_look).await;
-        let (earlier, action) = prepared?;
-        let earlier = Reply::default().page(&page.top()?.url, earlier).then(self.events(page));
-        let earlier = if earlier.is_empty() { earlier } else { Reply::saying("before this action:").then(earlier) };
-        let outcome = async {
-            let found = found?;
-            action.follow_new_frames().await;
-            self.about_to_act();
-            input(found).await
-        };
-        let mut reply = match outcome.await {
-            Ok(reply) => reply.report(),
-            Err(cause) => {
-                let delivered = page.delivered_input();
-                let receipt = match delivered.is_some() && leaves_page_readable(&cause) {
-                    true => Box::pin(self.receipt_of(&action, IfUnchanged::KeepSilent, earlier.chars())).await,
-                    false => Reply::default(),
-                };
-                *self.failure_receipt.lock() = receipt.then(earlier);
-                let is_told = cause.downcast_ref::<Partway>().is_some() || cause.code() == ErrorCode::OutcomeUnknown;
-                return Err(Partway::after(delivered.filter(|_| !is_told), cause));
-            }
-        };
-        if let (Some(op), Some(headline)) = (action.op(), reply.parts.first_mut()) {
-            headline.text_mut().push_str(&format!(" · {op}"));
-        }
-        let receipt = self.receipt_of(&action, if_unchanged, reply.chars() + earlier.chars()).await;
-        Ok(reply.then(receipt).then(earlier))
+    /// Reports the `changes` from `take_baseline`, and earlier events, apart from what the action causes.
+    pub fn before_action(&self, changes: String) -> Result<Reply> {
+        let earlier = Reply::default().page(&self.page.top()?.url, changes).then(self.events());
+        Ok(if earlier.is_empty() { earlier } else { Reply::saying("before this action:").then(earlier) })
     }
 
-    /// Settles the action, and says what came of it. `spent` characters of the budget are gone.
-    async fn receipt_of(&self, action: &Action<'_>, if_unchanged: IfUnchanged, spent: usize) -> Reply {
-        let Ok(page) = self.page() else { return Reply::default() };
-        let deadline = Instant::now() + self.state().config.current_or_closed().limits.settle;
+    /// Waits for the action to settle, and says what it caused.
+    pub async fn after_action(&self, action: &Action<'_>, if_unchanged: IfUnchanged, used: usize) -> Reply {
+        let page = &self.page;
+        let deadline = Instant::now() + self.state.config.current_or_closed().limits.settle;
         let mut settled = action.settle_by(deadline).await;
         loop {
             page.regain().await;
-            let copied = self.keep_copied(action);
-            let content = self.content(page, page.take_arrival(), &settled, spent + copied.chars()).await;
+            let copied = self.store_copied(action);
+            let content = self.content(page.take_arrival(), &settled, used + copied.chars()).await;
             let content = copied.then(content);
-            let events = self.events(page);
+            let events = self.events();
             let has_effect = !content.is_empty() || !events.is_empty() || page.dialog().is_some();
-            if has_effect || if_unchanged == IfUnchanged::KeepSilent || self.take.defers_receipt() {
-                return content.then(effects(page, &settled, events));
+            if has_effect || if_unchanged == IfUnchanged::KeepSilent || self.observer.defers_receipt() {
+                return content.then(self.effects(&settled, events));
             }
 
             let (side_effects, later_timer) = action.side_effects().await;
             settled.pending.extend(later_timer);
-            // These are the whole point of the input. After the others, a result may well be on its way.
+            // Drawing, focusing or scrolling is usually all that the input was for. After any other side effect, such
+            // as a changed style, the real result may still be on its way.
             let is_complete =
                 side_effects.iter().any(|it| matches!(it, SideEffect::Canvas | SideEffect::Focus | SideEffect::Scroll));
             if if_unchanged == IfUnchanged::Watch
@@ -140,72 +95,101 @@ impl Call {
                 settled = action.settle_by(deadline).await;
                 continue;
             }
-            let effects = effects(page, &settled, events);
+            let effects = self.effects(&settled, events);
             let line =
                 side_effects_line(&side_effects).or_else(|| effects.is_empty().then(|| "nothing changed".to_owned()));
             return line.map(Reply::saying).unwrap_or_default().then(effects);
         }
     }
 
-    /// Puts what the action copied on the agent's clipboard, and shows it.
-    fn keep_copied(&self, action: &Action<'_>) -> Reply {
+    pub async fn after_wait(&self, used: usize) -> Reply {
+        self.page.regain().await;
+        self.full(self.page.take_arrival(), &Settled::default(), used).await
+    }
+
+    /// The page's content and the other effects. It cannot fail, because the navigation or wait has already succeeded.
+    pub async fn full(&self, navigation: Option<Arrival>, settled: &Settled, used: usize) -> Reply {
+        let content = self.content(navigation, settled, used).await;
+        content.then(self.effects(settled, self.events()))
+    }
+
+    pub async fn after_failure(&self, with_changes: bool) -> Reply {
+        let mut reply = Reply::default();
+        if with_changes && !self.observer.defers_receipt() {
+            let reading = self.page.changes(ChangeTiming::Afterwards, MAX_EARLIER_CHARS);
+            if let (Ok(Ok(changes)), Ok(top)) = (timeout(FAILURE_READ_TIMEOUT, reading).await, self.page.top()) {
+                reply = reply.page(&top.url, changes);
+            }
+        }
+        reply.then(self.events())
+    }
+
+    /// Takes the navigations, dialogs, downloads, new tabs and console errors that no reply has reported yet.
+    pub fn events(&self) -> Reply {
+        let (page, secrets) = (&self.page, &self.secrets);
+        let navigation = page.take_arrival().map(|navigation| navigation_line(page, secrets, &navigation));
+        let events = page.take_news().into_iter().map(|event| match event {
+            News::Line(line) | News::Private { line, .. } => line,
+            News::DialogAnswered(answered) => answered.to_string(),
+            News::TabOpened(opened) => {
+                let address = match url::Url::parse(&opened.url) {
+                    _ if page.gate().denies(&opened.url) => DENIED_SITE.to_owned(),
+                    Ok(url) if page.gate().permits(&url) => secrets.shortened(url.as_str(), MAX_URL_CHARS),
+                    _ => origin_of(&opened.url),
+                };
+                format!("opened tab {} at {address}", self.state.adopt_tab(&self.agent, &self.tab, opened))
+            }
+        });
+        let errors = page.take_console_errors();
+        let first_errors = errors.iter().take(MAX_ERRORS).map(|error| {
+            let first_line = error.text.lines().next().unwrap_or_default();
+            format!("console error: {}", secrets.quoted(first_line, MAX_ERROR_CHARS))
+        });
+        let more = (errors.len() > MAX_ERRORS).then(|| format!("{} more console errors", errors.len() - MAX_ERRORS));
+        navigation.into_iter().chain(events).chain(first_errors).chain(more).fold(Reply::default(), Reply::note)
+    }
+
+    /// Puts what the action copied on the agent's own clipboard, and shows it.
+    fn store_copied(&self, action: &Action<'_>) -> Reply {
         let Some((url, copied)) = action.take_copied() else { return Reply::default() };
         let reply = match (copied.refusal, copied.data.get("text/plain")) {
             (Some(CopyRefusal::Secret), _) => Reply::saying("nothing was copied, since the field holds a secret"),
             (Some(CopyRefusal::TooLarge), _) => {
                 Reply::saying("nothing was copied, since it has over 200,000 characters")
             }
-            (None, Some(text)) => Reply::saying("copied:").page(&url, shortened(&self.masked(text), MAX_COPY_SHOWN)),
+            (None, Some(text)) => Reply::saying("copied:").page(&url, self.secrets.shortened(text, MAX_COPIED_CHARS)),
             (None, None) => Reply::saying("copied something that is not plain text"),
         };
         *self.agent.clipboard.lock() = Some(copied);
         reply
     }
 
-    /// What has happened in the tab during a wait. `spent` characters of the budget are gone.
-    pub(crate) async fn receipt_of_wait(&self, spent: usize) -> Reply {
-        let Ok(page) = self.page() else { return Reply::default() };
-        page.regain().await;
-        self.receipt(page, page.take_arrival(), &Settled::default(), spent).await
-    }
-
-    /// Never fails: the page has been left or waited for, whatever can be learned of it.
-    pub(crate) async fn receipt(
-        &self,
-        page: &Page,
-        arrival: Option<Arrival>,
-        settled: &Settled,
-        spent: usize,
-    ) -> Reply {
-        let content = self.content(page, arrival, settled, spent).await;
-        content.then(effects(page, settled, self.events(page)))
-    }
-
-    /// A new document is outlined; in the same one, only changes are told.
-    async fn content(&self, page: &Page, arrival: Option<Arrival>, settled: &Settled, spent: usize) -> Reply {
-        self.take.settled(page, arrival.as_ref(), settled);
+    /// The outline of a new document, or else the changes to the present one.
+    async fn content(&self, navigation: Option<Arrival>, settled: &Settled, used: usize) -> Reply {
+        let page = &self.page;
+        self.observer.settled(page, navigation.as_ref(), settled);
         let is_leaving = |pending: &Pending| matches!(pending, Pending::Navigation(_) | Pending::RedirectLoop);
         let is_readable = page.dialog().is_none()
             && page.top().is_ok_and(|top| page.admits(&top))
             && !settled.pending.iter().any(is_leaving);
-        let mut headline = arrival.as_ref().map(|arrival| whereabouts(page, arrival));
-        if !is_readable || self.take.defers_receipt() {
-            let lost = page.top().err().filter(|_| headline.is_none()).map(|failure| format!("afterwards: {failure}"));
+        let mut headline = navigation.as_ref().map(|navigation| navigation_line(page, &self.secrets, navigation));
+        if !is_readable || self.observer.defers_receipt() {
+            let lost = page.top().err().map(|failure| format!("afterwards: {failure}"));
             return headline.or(lost).map(Reply::saying).unwrap_or_default();
         }
 
-        let effect_chars = effects(page, settled, Reply::default()).chars().max(EFFECT_CHARS);
-        let spent = spent + effect_chars + headline.as_ref().map_or(0, |headline| headline.len() + TITLE_CHARS);
-        let budget = self.budget().saturating_sub(spent).max(LEAST_CHARS);
-        let content = match (&mut headline, arrival.is_some_and(|arrival| arrival.is_new_document)) {
+        let effect_chars = self.effects(settled, Reply::default()).chars().max(MIN_EFFECT_CHARS);
+        let used = used + effect_chars + headline.as_ref().map_or(0, |headline| headline.len() + MAX_TITLE_CHARS);
+        let budget = self.budget.saturating_sub(used).max(MIN_CONTENT_CHARS);
+        let content = match (&mut headline, navigation.is_some_and(|navigation| navigation.is_new_document)) {
             (Some(headline), true) => {
                 let (title, outline) = join(page.title(), page.outline(OutlineOptions::within(budget))).await;
                 if let Some(title) = title.ok().filter(|title| !title.is_empty()) {
-                    *headline += &format!(" {}", quoted(&title, TITLE_CHARS));
+                    *headline += &format!(" {}", self.secrets.quoted(&title, MAX_TITLE_CHARS));
                 }
                 outline
             }
-            _ => page.changes(ChangeTiming::Afterwards, budget.min(CHANGE_CHARS)).await,
+            _ => page.changes(ChangeTiming::Afterwards, budget.min(MAX_CHANGE_CHARS)).await,
         };
         let reply = headline.map(Reply::saying).unwrap_or_default();
         match (content, page.top()) {
@@ -216,92 +200,36 @@ impl Call {
         }
     }
 
-    /// Keeps whatever has happened in the call's tab that no reply has told, to go with the call's failure.
-    pub(crate) async fn note_unreported(&self, failure: &Failure, with_changes: bool) {
-        let Ok(page) = self.page() else { return };
-        let mut unreported = Reply::default();
-        if with_changes && leaves_page_readable(failure) && !self.take.defers_receipt() {
-            let changes = timeout(FAILURE_READ_TIMEOUT, page.changes(ChangeTiming::Afterwards, EARLIER_CHARS)).await;
-            if let (Ok(Ok(changes)), Ok(top)) = (changes, page.top()) {
-                unreported = unreported.page(&top.url, changes);
-            }
-        }
-        let unreported = unreported.then(self.events(page));
-        if !unreported.is_empty() {
-            let receipt = &mut *self.failure_receipt.lock();
-            *receipt = std::mem::take(receipt).note("meanwhile:").then(unreported);
-        }
-    }
-
-    /// Adds whatever has happened in the call's tab that no reply has told.
-    pub(crate) fn with_unreported(&self, reply: Reply) -> Reply {
-        match self.page() {
-            Ok(page) => reply.then(self.events(page)),
-            Err(_) => reply,
-        }
-    }
-
-    fn events(&self, page: &Page) -> Reply {
+    /// Everything in a receipt except the page's content.
+    fn effects(&self, settled: &Settled, events: Reply) -> Reply {
         let mut reply = Reply::default();
-        if let Some(arrival) = page.take_arrival() {
-            reply = reply.note(whereabouts(page, &arrival));
+        let origin = self.page.arrival().map(|navigation| origin_of(&navigation.document.url)).unwrap_or_default();
+        let requests = settled.requests.iter().filter(|request| is_worth_listing(request));
+        if let Some(requests) = comma_list(requests, |request| request_line(&self.secrets, request, &origin)) {
+            reply = reply.note(format!("requests: {requests}"));
         }
-        for news in page.take_news() {
-            let line = match news {
-                News::Line(line) | News::Private { line, .. } => line,
-                News::DialogAnswered(answered) => answered.to_string(),
-                News::TabOpened(opened) => {
-                    let Ok(opener) = self.tab() else { continue };
-                    let place = match url::Url::parse(&opened.url) {
-                        _ if page.gate().denies(&opened.url) => CLOSED_SITE.to_owned(),
-                        Ok(url) if page.gate().permits(&url) => shortened(&self.masked(url.as_str()), MAX_URL_CHARS),
-                        _ => origin_of(&opened.url),
-                    };
-                    format!("opened tab {} at {place}", self.state().adopt_tab(&self.agent, opener, opened))
-                }
-            };
-            reply = reply.note(line);
+        if let (sent @ 1.., received) = settled.messages {
+            reply = reply.note(format!("WebSocket messages: {sent} sent, {received} received"));
         }
-        let errors = page.take_console_errors();
-        for error in errors.iter().take(MAX_ERRORS) {
-            reply =
-                reply.note(format!("console error: {}", quoted(error.text.lines().next().unwrap_or_default(), 160)));
+        reply = reply.then(events);
+        if let Some(dialog) = self.page.dialog() {
+            reply = reply.note(format!("{dialog} is open; answer it with the dialog tool"));
         }
-        if errors.len() > MAX_ERRORS {
-            reply = reply.note(format!("{} more console errors", errors.len() - MAX_ERRORS));
+        let pending: indexmap::IndexSet<_> =
+            settled.pending.iter().map(|pending| pending_line(&self.secrets, pending, &origin)).collect();
+        if let Some(pending) = comma_list(pending.into_iter(), |line| line) {
+            reply = reply.note(format!("still pending: {pending}"));
         }
         reply
     }
 }
 
-/// Whether the failure is about the action's target or value, and not about the page or the browser.
-fn leaves_page_readable(failure: &Failure) -> bool {
+/// Whether the failure concerns the action's target or value, so that the page itself can still be read.
+pub(super) fn leaves_page_readable(failure: &Failure) -> bool {
     use ErrorCode::*;
-    let is_of_target = matches!(
+    let concerns_target = matches!(
         failure.code(),
         NotFound | Ambiguous | StaleRef | NotVisible | Covered | Disabled | ValueRejected | Timeout | ScriptError
     );
-    is_of_target && Partway::cause_of(failure).browser().is_none_or(|error| error.code() == StaleRef)
-}
-
-/// All of a receipt but the page's content.
-fn effects(page: &Page, settled: &Settled, events: Reply) -> Reply {
-    let mut reply = Reply::default();
-    let base = page.arrival().map(|arrival| origin_of(&arrival.document.url)).unwrap_or_default();
-    let requests = settled.requests.iter().filter(|request| is_worth_listing(request));
-    if let Some(requests) = listed(requests.map(|request| request_line(request, &base))) {
-        reply = reply.note(format!("requests: {requests}"));
-    }
-    if let (sent @ 1.., received) = settled.messages {
-        reply = reply.note(format!("WebSocket messages: {sent} sent, {received} received"));
-    }
-    reply = reply.then(events);
-    if let Some(dialog) = page.dialog() {
-        reply = reply.note(format!("{dialog} is open; answer it with the dialog tool"));
-    }
-    let pending: indexmap::IndexSet<_> = settled.pending.iter().map(|pending| pending_line(pending, &base)).collect();
-    if let Some(pending) = listed(pending.into_iter()) {
-        reply = reply.note(format!("still pending: {pending}"));
-    }
-    reply
+    concerns_target && Partway::cause_of(failure).browser().is_none_or(|error| error.code() == StaleRef)
 }

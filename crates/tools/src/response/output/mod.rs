@@ -2,7 +2,6 @@
 
 mod delimited;
 mod masking;
-mod name;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,10 +17,10 @@ use tabwright_protocol::ErrorCode;
 use tabwright_store::Home;
 
 use super::reply::{Data, Part, Reply};
+use crate::arguments::{Format, OutputName};
 
 pub use delimited::{csv_writer, inert};
 pub use masking::Masking;
-pub use name::{Format, OutputName};
 pub use table::{Table, is_filled};
 
 #[derive(Debug, thiserror::Error)]

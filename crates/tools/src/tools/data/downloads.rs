@@ -1,22 +1,11 @@
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{collections::VecDeque, time::Duration};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Browser, BrowserError, Download, Fault, Result};
-use tabwright_protocol::{
-    ErrorCode,
-    agent::Progress,
-    extension::downloads::{CancelDownload, DownloadState, WatchDownload},
-};
+use tabwright_browser::{Download, Fault, Result};
+use tabwright_protocol::{ErrorCode, extension::downloads::DownloadState};
 
-use crate::{
-    arguments::{Shared, mismatched},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{arguments::{Shared, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs, argument_words}, response::Reply};
 
 const START_PATIENCE: Duration = Duration::from_secs(10);
 const PROGRESS_EVERY_MS: u32 = 2000;
@@ -66,6 +55,8 @@ impl Tool for Downloads {
     const NAME: &str = "downloads";
     const DESCRIPTION: &str = "Downloads that your tabs started. wait returns the saved file's path.";
     const SHARED: &[Shared] = &[Shared::MaxChars];
+    const PANEL_WORDING: PanelWording = &[("cancel", "Cancel a download"), ("", "Check downloads")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         match (self.action, self.id) {
@@ -76,20 +67,20 @@ impl Tool for Downloads {
         }
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let mut downloads = self.chosen(call).await?;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let mut downloads = self.chosen(context).await?;
         for download in &mut downloads {
             if self.action == Action::Cancel {
-                browser_of(call, download).await?.request(&CancelDownload { id: download.item.id }).await?;
+                context.downloads().cancel(download).await?;
             }
-            refresh(call, download, 0).await?;
+            context.downloads().refresh(download, 0).await?;
             while self.action == Action::Wait && download.item.state == DownloadState::Running {
                 let (done, total) = (download.item.received_bytes, download.item.total_bytes);
-                (call.caller.progress)(Progress { done, total, message: download.to_string() });
-                refresh(call, download, PROGRESS_EVERY_MS).await?;
+                context.report_progress(done, total, download.to_string());
+                context.downloads().refresh(download, PROGRESS_EVERY_MS).await?;
             }
         }
-        call.dispatcher.downloads.of(&call.agent).send_modify(|list| {
+        context.downloads().list().send_modify(|list| {
             for kept in list {
                 if let Some(download) = downloads.iter().find(|download| download.number == kept.number) {
                     kept.item = download.item.clone();
@@ -109,11 +100,23 @@ impl Tool for Downloads {
                 .fenced("downloads", downloads.iter().rev().map(|it| format!("{it}\n")).collect::<String>())),
         }
     }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["action", "id"])
+    }
+
+    fn record_as(&self) -> RecordAs {
+        RecordAs::step_unless(self.action == Action::List)
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+(path == ["id"]).then_some(ArgumentRole::VisitOnly)
+    }
 }
 
 impl Downloads {
-    async fn chosen(&self, call: &Call) -> Result<Vec<Download>> {
-        let mut list = call.dispatcher.downloads.of(&call.agent).subscribe();
+    async fn chosen(&self, context: &ToolContext) -> Result<Vec<Download>> {
+        let mut list = context.downloads().list().subscribe();
         let new =
             |list: &VecDeque<Download>| list.iter().filter(|download| !download.is_old).cloned().collect::<Vec<_>>();
         match (self.action, self.id) {
@@ -128,20 +131,4 @@ impl Downloads {
             (_, None) => Ok(list.borrow().iter().cloned().collect()),
         }
     }
-}
-
-async fn browser_of(call: &Call, download: &Download) -> Result<Arc<Browser>> {
-    let profiles = call.state().profiles_for(&call.agent).await?;
-    let profile = profiles.iter().find(|profile| profile.name == download.profile);
-    Ok(profile.ok_or(BrowserError::Disconnected)?.browser.clone())
-}
-
-async fn refresh(call: &Call, download: &mut Download, wait_ms: u32) -> Result<()> {
-    if download.item.state != DownloadState::Complete {
-        match browser_of(call, download).await?.request(&WatchDownload { id: download.item.id, wait_ms }).await? {
-            Some(item) => download.item = item,
-            None => download.item.state = DownloadState::Failed("removed from Chrome's list".to_owned()),
-        }
-    }
-    Ok(())
 }

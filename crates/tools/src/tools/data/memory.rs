@@ -5,7 +5,7 @@ use tabwright_policy::Site;
 use tabwright_protocol::ErrorCode;
 use tabwright_store::{Database, SavedKind, StoreError};
 
-use crate::dispatch::context::Call;
+use crate::dispatch::ToolContext;
 
 const MOST_NAMED: usize = 3;
 
@@ -23,17 +23,16 @@ impl Fault for Unstored {
 #[derive(Default)]
 struct Mentioned(Option<(String, Site)>);
 
-impl Call {
-    /// One line on what is known of the site that the tab has come to, unless it was there already.
-    pub fn site_knowledge(&self) -> Option<String> {
-        let page = self.page().ok()?;
-        let top = page.top().ok().filter(|top| page.admits(top))?;
-        let site = Site::to_remember(top.site.as_str())?;
-        let line = summary(&self.state().database, &site).ok()??;
-        let now = (self.agent.identity.id.clone(), site);
-        let before = page.tab().state::<Mentioned>().lock().0.replace(now.clone());
-        (before != Some(now)).then_some(line)
-    }
+/// One line about what site memory holds for the site that the tab has just arrived at. It is not repeated while the
+/// agent stays on that site.
+pub fn hint(context: &ToolContext) -> Option<String> {
+    let page = context.page().ok()?;
+    let top = page.top().ok().filter(|top| page.admits(top))?;
+    let site = Site::to_remember(top.site.as_str())?;
+    let line = summary(context.database(), &site).ok()??;
+    let now = (context.agent.identity.id.clone(), site);
+    let before = page.tab().state::<Mentioned>().lock().0.replace(now.clone());
+    (before != Some(now)).then_some(line)
 }
 
 fn summary(database: &Database, site: &Site) -> Result<Option<String>, StoreError> {

@@ -2,28 +2,12 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use tabwright_browser::{
-    BrowserError, Cookie, Document, Fault, Page, Result,
-    text::{origin_of, quoted, shortened},
-};
+use tabwright_browser::{BrowserError, Cookie, Document, Fault, Page, Result, text::{origin_of, quoted, shortened}};
 use tabwright_policy::{MARK, mask_cookie};
-use tabwright_protocol::{
-    ErrorCode,
-    page::files::{ReadStorage, StorageOutcome, WebStorage, WriteStorage},
-};
+use tabwright_protocol::{ErrorCode, page::files::{ReadStorage, StorageOutcome, WebStorage, WriteStorage}};
 use tabwright_state::Effect;
 
-use crate::{
-    arguments::{Shared, invalid, mismatched},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::{
-        output::Format,
-        reply::{Data, Reply},
-    },
-};
+use crate::{arguments::{Shared, invalid, mismatched, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs, argument_words}, response::{Data, Reply}};
 
 /// In a list of all keys, so that one large value does not push the others out.
 const LISTED_VALUE_CHARS: usize = 200;
@@ -88,6 +72,8 @@ impl Tool for SiteData {
     const NAME: &str = "site_data";
     const DESCRIPTION: &str = "Cookies, localStorage or sessionStorage of the tab's origin. get without key lists all.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("set", "Change cookies or stored data: {}"), ("remove", "Remove cookies or stored data: {}"), ("clear", "Clear cookies or stored data: {}"), ("", "Read cookies or stored data")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         match (self.action, &self.key, self.text()) {
@@ -107,15 +93,15 @@ impl Tool for SiteData {
         if self.action == Action::Get { &[Format::Json] } else { &[] }
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let page = call.page()?;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let page = context.page()?;
         let top = &page.top()?;
         if !top.site.origin().is_tuple() {
             return Err(SiteDataError::Unavailable.into());
         }
         if self.action != Action::Get {
             page.gate().check_input(&top.site)?;
-            call.about_to_act();
+            context.gate.mark_acted();
         }
         let storage = match self.kind {
             Kind::Cookies => return self.cookies(page, top).await,
@@ -123,13 +109,25 @@ impl Tool for SiteData {
             Kind::Session => WebStorage::Session,
         };
         if self.action == Action::Get {
-            return self.read_storage(call, top, storage).await;
+            return self.read_storage(context, top, storage).await;
         }
         match page.call(top, &WriteStorage { storage, key: self.key.clone(), value: self.text() }).await? {
             StorageOutcome::Changed(count) => Ok(self.done(count, top)),
             StorageOutcome::Full => Err(SiteDataError::Full.into()),
             StorageOutcome::Unavailable => Err(SiteDataError::Unavailable.into()),
         }
+    }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["action", "kind", "key"])
+    }
+
+    fn record_as(&self) -> RecordAs {
+        RecordAs::step_unless(self.action == Action::Get)
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+matches!(path, ["value", ..]).then_some(ArgumentRole::SecretValue)
     }
 }
 
@@ -150,9 +148,9 @@ impl SiteData {
         })
     }
 
-    async fn read_storage(&self, call: &Call, top: &Document, storage: WebStorage) -> Result<Reply> {
-        let entries = call.page()?.call(top, &ReadStorage { storage, key: self.key.clone() }).await?;
-        let (entries, masker) = (entries.ok_or(SiteDataError::Unavailable)?, call.masker());
+    async fn read_storage(&self, context: &ToolContext, top: &Document, storage: WebStorage) -> Result<Reply> {
+        let entries = context.page()?.context(top, &ReadStorage { storage, key: self.key.clone() }).await?;
+        let (entries, masker) = (entries.ok_or(SiteDataError::Unavailable)?, context.secrets.masker());
         let line = |(key, value): &(String, String)| {
             let value = masker.as_ref().map_or(value.into(), |masker| masker.mask_named(key, value).text);
             let value = if self.key.is_some() { value.into_owned() } else { shortened(&value, LISTED_VALUE_CHARS) };

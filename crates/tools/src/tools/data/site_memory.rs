@@ -9,15 +9,7 @@ use tabwright_state::Effect;
 use tabwright_store::{Database, SavedKind, StoreError};
 
 use super::memory::Unstored;
-use crate::{
-    arguments::{Shared, invalid, mismatched, web_address},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-    tools::extract::{recipe::Recipe, spec::as_arguments},
-};
+use crate::{arguments::{Shared, invalid, mismatched, web_address}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::Reply, tools::extract::{recipe::Recipe, spec::as_arguments}};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SiteMemory {
@@ -49,6 +41,7 @@ impl Tool for SiteMemory {
     const DESCRIPTION: &str = "Read a site's notes, recipes and macros (default: current site), or save an obstacle \
         and its solution for later agents. forget: a note's number or a name.";
     const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("save", "Save a note on the site"), ("forget", "Forget what was saved as {}"), ("", "Read notes on the site")];
 
     fn scope(&self) -> Result<Scope> {
         let is_said = |text: &String| !text.trim().is_empty();
@@ -59,10 +52,10 @@ impl Tool for SiteMemory {
         }
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
         let url = match &self.site {
             Some(site) => web_address("site", site)?,
-            None => web_address("site", &call.state().pick_tab(&call.agent, None).await?.info.url)?,
+            None => web_address("site", &context.tabs().get(None).await?.info().url)?,
         };
         let site = Site::to_remember(url.as_str()).ok_or_else(|| invalid("site", "name one, such as example.com"))?;
         // A bare `localhost` means every port, although as a URL it would mean port 80.
@@ -70,17 +63,17 @@ impl Tool for SiteMemory {
         let site = if is_bare { site.on_port(None) } else { site };
         // Notes tell of what is on a site, and steer the agents that go there.
         let writes = self.obstacle.is_some() || self.forget.is_some();
-        call.gate.admit(url.as_str(), if writes { Effect::Acts } else { Effect::Reads }).await?;
+        context.gate.require_grant(url.as_str(), if writes { Effect::Acts } else { Effect::Reads }).await?;
 
-        let database = &call.state().database;
+        let database = context.database();
         let mut ports = if is_bare { database.ports_with_memory(&site).map_err(Unstored)? } else { Vec::new() };
         ports.retain(|port| {
             let url = format!("http://{port}");
-            if writes { call.gate.check_acting(&url).is_ok() } else { call.gate.may_read(&url) }
+            if writes { context.gate.check_may_act(&url).is_ok() } else { context.gate.may_read(&url) }
         });
         let reply = match (self.obstacle.zip(self.solution), self.forget) {
             (Some((obstacle, solution)), _) => {
-                let masker = call.strict_masker();
+                let masker = context.secrets.strict_masker();
                 let [obstacle, solution] = [&obstacle, &solution].map(|text| masker.mask(text.trim()).text);
                 let id = database.save_note(&site, &obstacle, &solution).map_err(Unstored)?;
                 Reply::saying(format!("saved note {id} for {site}"))
@@ -103,6 +96,15 @@ impl Tool for SiteMemory {
             }
             None => reply,
         })
+    }
+
+    /// A note's text is left out, since it may quote a credential.
+    fn audit_detail(arguments: &Arguments) -> String {
+        match (arguments.contains_key("obstacle"), arguments.contains_key("forget")) {
+            (true, _) => "save a note".to_owned(),
+            (_, true) => format!("forget {}", argument_words(arguments, &["forget"])),
+            _ => String::new(),
+        }
     }
 }
 

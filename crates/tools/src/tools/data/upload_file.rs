@@ -4,29 +4,13 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{
-    Document, Element, Fault, Page, Result, Target,
-    input::{Click, Hands, Subject},
-    text::quoted,
-};
-use tabwright_protocol::{
-    ErrorCode,
-    agent::Progress,
-    page::files::{ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile, UnstageFiles},
-};
+use tabwright_browser::{Document, Element, Fault, Page, Result, Target, input::{Click, Hands, Subject}, text::quoted};
+use tabwright_protocol::{ErrorCode, page::files::{ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile, UnstageFiles}};
 use tabwright_state::Effect;
 use tabwright_store::{Upload, UploadEntry, UploadError};
 use tokio::io::AsyncReadExt;
 
-use crate::{
-    action::receipt::IfUnchanged,
-    arguments::{Shared, invalid},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{action::IfUnchanged, arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, argument_words}, response::Reply};
 
 const MAX_FILES: usize = 100;
 const MAX_MEGABYTES: u64 = 500;
@@ -98,6 +82,8 @@ impl Tool for UploadFile {
         Give local files (full paths, in folders that the person has allowed) to ref: a file input, the button that \
         opens its picker, or with method drop a drop zone.";
     const SHARED: &[Shared] = &[Shared::TabId];
+    const PANEL_WORDING: PanelWording = &[("", "Upload {}")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         match self.paths.len() {
@@ -106,35 +92,43 @@ impl Tool for UploadFile {
         }
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let mut attempt = Attempt::begin(call, &self.paths)?;
-        let outcome = self.upload(call, &mut attempt).await;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let mut attempt = Attempt::begin(context, &self.paths)?;
+        let outcome = self.upload(context, &mut attempt).await;
         if let (Some(failure), Err(cause)) = (&mut attempt.failure, &outcome) {
             *failure = cause.to_string();
         }
         outcome
     }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["paths"])
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+(path == ["ref"]).then_some(ArgumentRole::Target)
+    }
 }
 
 /// Logs each file when dropped, so that a cancelled call is on record too.
 struct Attempt<'a> {
-    call: &'a Call,
+    context: &'a ToolContext,
     url: String,
     files: Vec<(String, Option<u64>)>,
     failure: Option<String>,
 }
 
 impl<'a> Attempt<'a> {
-    fn begin(call: &'a Call, paths: &[String]) -> Result<Self> {
+    fn begin(context: &'a ToolContext, paths: &[String]) -> Result<Self> {
         let files = paths.iter().map(|path| (path.clone(), None)).collect();
-        Ok(Self { call, url: call.tab()?.info.url.clone(), files, failure: Some("cancelled".to_owned()) })
+        Ok(Self { context, url: context.tab()?.info().url.clone(), files, failure: Some("cancelled".to_owned()) })
     }
 
     /// Checks and opens every file before the page is touched.
     fn open(&mut self) -> std::result::Result<Vec<Upload>, NotUploaded> {
         let mut uploads = Vec::new();
         for file in &mut self.files {
-            let upload = self.call.state().config.open_upload(Path::new(&file.0))?;
+            let upload = self.context.open_upload(Path::new(&file.0))?;
             *file = (upload.path.display().to_string(), Some(upload.bytes));
             uploads.push(upload);
         }
@@ -145,8 +139,8 @@ impl<'a> Attempt<'a> {
 impl Drop for Attempt<'_> {
     fn drop(&mut self) {
         for (path, bytes) in self.files.drain(..) {
-            let (agent, url, failure) = (self.call.agent.name.clone(), self.url.clone(), self.failure.clone());
-            self.call.state().database.record_upload(UploadEntry {
+            let (agent, url, failure) = (self.context.agent.name.clone(), self.url.clone(), self.failure.clone());
+            self.context.database().record_upload(UploadEntry {
                 at: Timestamp::now(),
                 agent,
                 url,
@@ -159,9 +153,9 @@ impl Drop for Attempt<'_> {
 }
 
 impl UploadFile {
-    async fn upload(&self, call: &Call, attempt: &mut Attempt<'_>) -> Result<Reply> {
+    async fn upload(&self, context: &ToolContext, attempt: &mut Attempt<'_>) -> Result<Reply> {
         let uploads = attempt.open()?;
-        let (page, hands) = (call.page()?, call.hands()?);
+        let (page, hands) = (context.page()?, context.actions()?.input());
         let subject = hands.find(Target::new(&self.r#ref)).await?;
         let element = subject.element.clone();
         let named = match uploads.as_slice() {
@@ -178,13 +172,13 @@ impl UploadFile {
             }
             let unwanted = input.as_ref().and_then(|input| unwanted_by(input, &uploads));
             page.gate().check_input(&document.site)?;
-            stage(call, &document, uploads).await?;
+            stage(context, &document, uploads).await?;
             // From here the page has the files, whatever it does with them.
             attempt.failure = None;
             deliver(page, &document, input, &element).await?;
             Ok(unwanted.into_iter().fold(Reply::saying(headline), Reply::note))
         };
-        call.act(IfUnchanged::Watch, give).await
+        context.actions()?.run_simple(IfUnchanged::Watch, give).await
     }
 
     /// The document that is to get the files, and its input unless they are dropped.
@@ -234,8 +228,8 @@ fn unwanted_by(input: &FileInput, uploads: &[Upload]) -> Option<String> {
     Some(format!("the input asks for {}, which {} is not", quoted(&accept, 100), quoted(&name_of(unwanted), 120)))
 }
 
-async fn stage(call: &Call, document: &Document, uploads: Vec<Upload>) -> Result<()> {
-    let page = call.page()?;
+async fn stage(context: &ToolContext, document: &Document, uploads: Vec<Upload>) -> Result<()> {
+    let page = context.page()?;
     // An earlier call may have been cancelled halfway.
     page.call(document, &UnstageFiles {}).await?;
     let (mut done, total) = (0, Some(total_bytes(&uploads)));
@@ -257,7 +251,7 @@ async fn stage(call: &Call, document: &Document, uploads: Vec<Upload>) -> Result
                 bytes => (left, done) = (left - bytes, done + bytes),
             }
             page.call(document, &StageBytes { base64: BASE64_STANDARD.encode(chunk) }).await?;
-            (call.caller.progress)(Progress { done, total, message: format!("{} MB handed to the page", done >> 20) });
+            context.report_progress(done, total, format!("{} MB handed to the page", done >> 20));
         }
     }
     Ok(())

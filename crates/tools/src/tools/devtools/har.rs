@@ -2,24 +2,21 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
-use tabwright_browser::{
-    cdp::network::{Headers, Response},
-    network::{Body, Exchange},
-};
+use tabwright_browser::{cdp::network::{Headers, Response}, network::{Body, Exchange}};
 use tabwright_protocol::VERSION;
 use url::Url;
 
 use super::request_text::{Loaded, header_pairs};
-use crate::dispatch::context::Call;
+use crate::dispatch::ToolContext;
 
-pub fn archive(call: &Call, requests: &[Loaded]) -> Vec<u8> {
-    let entries: Vec<_> = requests.iter().flat_map(|loaded| entries(call, loaded)).collect();
+pub fn archive(context: &ToolContext, requests: &[Loaded]) -> Vec<u8> {
+    let entries: Vec<_> = requests.iter().flat_map(|loaded| entries(context, loaded)).collect();
     let log = json!({ "version": "1.2", "creator": { "name": "Tabwright", "version": VERSION }, "entries": entries });
     format!("{:#}\n", json!({ "log": log })).into_bytes()
 }
 
 /// One entry for each redirect, and one for the end.
-fn entries(call: &Call, loaded: &Loaded) -> Vec<Value> {
+fn entries(context: &ToolContext, loaded: &Loaded) -> Vec<Value> {
     let Loaded { request, sent, received, .. } = loaded;
     let exchanges = request.exchanges();
     let entry = |(index, exchange): (usize, &Exchange)| {
@@ -30,8 +27,8 @@ fn entries(call: &Call, loaded: &Loaded) -> Vec<Value> {
         let mut entry = json!({
             "startedDateTime": format!("{:.3}", exchange.started),
             "time": time,
-            "request": har_request(call, exchange, sent.as_ref().filter(|_| exchange.method != "GET")),
-            "response": har_response(call, exchange, received.as_ref().filter(|_| next.is_none()), next),
+            "request": har_request(context, exchange, sent.as_ref().filter(|_| exchange.method != "GET")),
+            "response": har_response(context, exchange, received.as_ref().filter(|_| next.is_none()), next),
             "cache": {},
             "timings": Value::from_iter(phases),
             "_id": request.id(),
@@ -46,7 +43,7 @@ fn entries(call: &Call, loaded: &Loaded) -> Vec<Value> {
         if !request.messages.is_empty() {
             entry["_webSocketMessages"] = Value::from_iter(request.messages.iter().map(|message| {
                 let (kind, time) = (if message.sent { "send" } else { "receive" }, message.time.as_millisecond());
-                json!({ "type": kind, "time": time as f64 / 1000.0, "opcode": 1, "data": call.masked(&message.text) })
+                json!({ "type": kind, "time": time as f64 / 1000.0, "opcode": 1, "data": context.secrets.mask(&message.text) })
             }));
         }
         entry
@@ -54,31 +51,31 @@ fn entries(call: &Call, loaded: &Loaded) -> Vec<Value> {
     exchanges.iter().enumerate().map(entry).collect()
 }
 
-fn har_request(call: &Call, exchange: &Exchange, body: Option<&Body>) -> Value {
-    let url = masked_url(call, &exchange.url);
+fn har_request(context: &ToolContext, exchange: &Exchange, body: Option<&Body>) -> Value {
+    let url = masked_url(context, &exchange.url);
     let query = Url::parse(&url).map(|url| named_values(url.query_pairs().into_owned())).unwrap_or_default();
     let mut request = json!({
         "method": exchange.method,
         "url": url,
         "httpVersion": http_version(exchange),
         "cookies": [],
-        "headers": named_values(header_pairs(call, &exchange.headers)),
+        "headers": named_values(header_pairs(context, &exchange.headers)),
         "queryString": query,
         "headersSize": -1,
         "bodySize": body.map_or(0, Body::size),
     });
     if let Some(Body::Text(text)) = body {
-        request["postData"] = json!({ "mimeType": content_type(&exchange.headers), "text": call.masked(text) });
+        request["postData"] = json!({ "mimeType": content_type(&exchange.headers), "text": context.secrets.mask(text) });
     }
     request
 }
 
-fn har_response(call: &Call, exchange: &Exchange, body: Option<&Body>, redirected_to: Option<&Exchange>) -> Value {
+fn har_response(context: &ToolContext, exchange: &Exchange, body: Option<&Body>, redirected_to: Option<&Exchange>) -> Value {
     let unanswered = Response::default();
     let response = exchange.response.as_ref().unwrap_or(&unanswered);
     let mut content = json!({ "size": body.map_or(0, Body::size), "mimeType": response.mime_type });
     match body {
-        Some(Body::Text(text)) => content["text"] = call.masked(text).into(),
+        Some(Body::Text(text)) => content["text"] = context.secrets.mask(text).into(),
         Some(Body::Binary(bytes)) => {
             content["text"] = BASE64_STANDARD.encode(bytes).into();
             content["encoding"] = "base64".into();
@@ -90,17 +87,17 @@ fn har_response(call: &Call, exchange: &Exchange, body: Option<&Body>, redirecte
         "statusText": response.status_text,
         "httpVersion": http_version(exchange),
         "cookies": [],
-        "headers": named_values(header_pairs(call, &response.headers)),
+        "headers": named_values(header_pairs(context, &response.headers)),
         "content": content,
-        "redirectURL": redirected_to.map(|next| masked_url(call, &next.url)).unwrap_or_default(),
+        "redirectURL": redirected_to.map(|next| masked_url(context, &next.url)).unwrap_or_default(),
         "headersSize": -1,
         "bodySize": -1,
     })
 }
 
 /// Brackets, which the mark has and browsers let pass in a query, make a URI invalid.
-fn masked_url(call: &Call, url: &str) -> String {
-    let url = call.masked(url);
+fn masked_url(context: &ToolContext, url: &str) -> String {
+    let url = context.secrets.mask(url);
     let (origin, rest) = url.split_at(url.match_indices('/').nth(2).map_or(0, |(at, _)| at));
     const STRICT: &percent_encoding::AsciiSet =
         &percent_encoding::CONTROLS.add(b'[').add(b']').add(b'|').add(b'{').add(b'}').add(b'^').add(b'`').add(b'\\');

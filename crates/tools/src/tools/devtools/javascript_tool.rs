@@ -6,19 +6,7 @@ use tabwright_policy::MARK;
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{
-    action::receipt::IfUnchanged,
-    arguments::Shared,
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    json::for_each_text,
-    response::{
-        output::Format,
-        reply::{Data, Reply},
-    },
-};
+use crate::{arguments::{Shared, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, json::for_each_text, response::{Data, Reply}};
 
 /// A shorter value is hidden only beside its name, since it may be an ordinary word.
 const DISTINCTIVE_COOKIE_BYTES: usize = 12;
@@ -38,6 +26,8 @@ impl Tool for JavascriptTool {
         "Run JavaScript (text) in the page and get its last expression's value. Top-level await works.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("", "Run a script in the page")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         Ok(Scope::Page(Effect::Acts))
@@ -47,13 +37,10 @@ impl Tool for JavascriptTool {
         Format::VALUE
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let page = call.page()?;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let page = context.page()?;
         let top = page.top()?;
-        call.admit_script(&top, &self.text).await?;
-        let script = async {
-            let evaluated = page.evaluate(&top, &self.text).await;
-            call.check_reach(&top)?;
+        let describe = async |evaluated: Result<Option<Value>>| {
             let mut value = match evaluated {
                 Ok(Some(value)) => value,
                 Ok(None) => return Ok(Reply::saying("returned undefined")),
@@ -70,7 +57,7 @@ impl Tool for JavascriptTool {
             if self.text.to_lowercase().contains("cookie") && !page.reveals_secrets(&top) {
                 hide_cookies(&mut value, &page.cookies(&top).await?);
             }
-            if call.shared.output_file.is_some() {
+            if context.shared.output_file.is_some() {
                 return Ok(Reply::saying("returned").data(Data::Json(value)));
             }
             let text = match &value {
@@ -79,7 +66,11 @@ impl Tool for JavascriptTool {
             };
             Ok(Reply::saying("returned").page(&top.url, text))
         };
-        call.act(IfUnchanged::KeepSilent, script).await
+        context.actions()?.run_script(&top, &self.text, |evaluated| describe(evaluated)).await
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+(path == ["text"]).then_some(ArgumentRole::Script)
     }
 }
 
@@ -87,7 +78,7 @@ impl Tool for JavascriptTool {
 fn hide_cookies(result: &mut Value, cookies: &[Cookie]) {
     let mut cookies: Vec<_> = cookies.iter().filter(|cookie| !cookie.value.is_empty()).collect();
     cookies.sort_by_key(|cookie| std::cmp::Reverse(cookie.value.len()));
-    for_each_text(result, |_, text| {
+    for_each_text(result, |text| {
         for Cookie { name, value, .. } in &cookies {
             *text = match value.len() >= DISTINCTIVE_COOKIE_BYTES {
                 true => text.replace(value, MARK),

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use tabwright_browser::Recorded;
 
-use crate::{dispatch::context::Call, response::reply::Reply};
+use crate::{dispatch::ToolContext, response::Reply};
 
 const DEFAULT_LIMIT: usize = 100;
 /// Room for the line that says what is listed.
@@ -15,22 +15,22 @@ pub fn clock(time: Timestamp) -> String {
 }
 
 /// The entries that `limit` leaves, newest last.
-pub fn newest<T>(call: &Call, entries: &mut Vec<T>, limit: Option<usize>) -> usize {
-    let limit = limit.unwrap_or(if call.shared.output_file.is_some() { usize::MAX } else { DEFAULT_LIMIT });
+pub fn newest<T>(context: &ToolContext, entries: &mut Vec<T>, limit: Option<usize>) -> usize {
+    let limit = limit.unwrap_or(if context.shared.output_file.is_some() { usize::MAX } else { DEFAULT_LIMIT });
     entries.drain(..entries.len().saturating_sub(limit)).count()
 }
 
 /// Lists the newest entries that fit, and says what the list leaves out. Also returns the entries shown.
 pub fn listing<T>(
-    call: &Call,
+    context: &ToolContext,
     mut log: Recorded<T>,
     what: &str,
     limit: Option<usize>,
     line: impl Fn(&T) -> String,
 ) -> (Reply, Vec<T>) {
     let matching = log.entries.len();
-    newest(call, &mut log.entries, limit);
-    let mut room = call.budget().saturating_sub(SUMMARY_CHARS);
+    newest(context, &mut log.entries, limit);
+    let mut room = context.budget().saturating_sub(SUMMARY_CHARS);
     let mut lines = Vec::new();
     for line in log.entries.iter().rev().map(line) {
         let chars = line.chars().count() + 1;

@@ -6,17 +6,7 @@ use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
 use super::log_listing::{clock, listing};
-use crate::{
-    arguments::{Shared, invalid},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::{
-        output::Format,
-        reply::{Data, Reply},
-    },
-};
+use crate::{arguments::{Shared, invalid, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording}, response::{Data, Reply}};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -49,6 +39,8 @@ impl Tool for ReadConsoleMessages {
     const READ_ONLY: bool = true;
     const SHOWS_LOGS: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("", "Read the page's console")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         self.pattern().map(|_| Scope::Tab(Effect::Reads))
@@ -58,12 +50,12 @@ impl Tool for ReadConsoleMessages {
         &[Format::Json, Format::Jsonl, Format::Csv, Format::Xlsx, Format::Markdown, Format::Text]
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let (page, pattern) = (call.page()?, self.pattern()?);
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (page, pattern) = (context.page()?, self.pattern()?);
         let least = if self.only_errors { ConsoleLevel::Error } else { self.level.unwrap_or(ConsoleLevel::Debug) };
         let mut log = page.console();
         // Masked before it is matched, or a pattern could spell a secret out letter by letter.
-        log.entries.iter_mut().for_each(|entry| entry.text = call.masked(&entry.text));
+        log.entries.iter_mut().for_each(|entry| entry.text = context.secrets.mask(&entry.text));
         log.entries.retain(|entry| {
             entry.level >= least && pattern.as_ref().is_none_or(|pattern| pattern.is_match(&entry.text))
         });
@@ -71,8 +63,8 @@ impl Tool for ReadConsoleMessages {
         if self.clear {
             page.clear_console();
         }
-        let (reply, shown) = listing(call, log, "messages", self.limit, line);
-        if call.shared.output_file.as_ref().is_none_or(|name| name.format() == Format::Text) {
+        let (reply, shown) = listing(context, log, "messages", self.limit, line);
+        if context.shared.output_file.as_ref().is_none_or(|name| name.format() == Format::Text) {
             return Ok(reply);
         }
         Ok(reply.data(Data::Json(serde_json::to_value(shown).expect("entries are plain data"))))

@@ -1,30 +1,12 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{
-    Fault, Page, Recorded, Result,
-    network::{Body, Request},
-    text::shortened,
-};
+use tabwright_browser::{Fault, Page, Recorded, Result, network::{Body, Request}, text::shortened};
 use tabwright_protocol::{ErrorCode, agent::ToolSet};
 use tabwright_state::Effect;
 
-use super::{
-    har,
-    log_listing::{self, listing},
-    request_text::{self, Loaded},
-};
-use crate::{
-    arguments::{Shared, invalid},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::{
-        output::Format,
-        reply::{Data, Reply},
-    },
-};
+use super::{har, log_listing::{self, listing}, request_text::{self, Loaded}};
+use crate::{arguments::{Shared, invalid, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::{Data, Reply}};
 
 /// Bodies are read from Chrome one by one, and held together.
 const MAX_BODY_BYTES: usize = 64 << 20;
@@ -84,6 +66,8 @@ impl Tool for ReadNetworkRequests {
     const READ_ONLY: bool = true;
     const SHOWS_LOGS: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("", "Read the page's network requests")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         self.filter().map(|_| Scope::Tab(Effect::Reads))
@@ -93,31 +77,39 @@ impl Tool for ReadNetworkRequests {
         if self.request_id.is_some() { &[Format::Other] } else { &[Format::Har, Format::Text, Format::Markdown] }
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let page = call.page()?;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let page = context.page()?;
         let mut log = page.requests(self.filter()?);
         if let Some(part) = &self.url_pattern {
             // Masked before it is matched, or a pattern could spell a secret out letter by letter.
-            log.entries.retain(|request| request.exchanges().iter().any(|trip| call.masked(&trip.url).contains(part)));
+            log.entries.retain(|request| request.exchanges().iter().any(|trip| context.secrets.mask(&trip.url).contains(part)));
         }
         // Where masking is lifted, that does not go for the cookies that the page's requests carry to other sites.
-        log.entries.iter().flat_map(Request::exchanges).for_each(|trip| call.gate.note_host(&trip.url));
-        let reply = match (&self.request_id, call.shared.output_file.as_ref().map(|name| name.ending())) {
+        log.entries.iter().flat_map(Request::exchanges).for_each(|trip| context.gate.record_host(&trip.url));
+        let reply = match (&self.request_id, context.shared.output_file.as_ref().map(|name| name.ending())) {
             (Some(id), _) if log.entries.is_empty() => return Err(RequestError::Unknown(shortened(id, 40)).into()),
             (_, Some("har")) => {
-                log_listing::newest(call, &mut log.entries, self.limit);
+                log_listing::newest(context, &mut log.entries, self.limit);
                 let requests = with_bodies(page, log.entries).await;
                 let summary = format!("requests: {}{}", requests.len(), log_listing::gaps(log.dropped, log.withheld));
-                Reply::saying(summary).then(note_unread(&requests)).data(Data::Bytes(har::archive(call, &requests)))
+                Reply::saying(summary).then(note_unread(&requests)).data(Data::Bytes(har::archive(context, &requests)))
             }
-            (Some(_), to_file) => one_in_full(call, with_bodies(page, log.entries).await.remove(0), to_file.is_some())?,
-            (None, _) if self.bodies => self.list_with_bodies(call, log).await?,
-            (None, _) => listing(call, log, "requests", self.limit, |request| request_text::line(call, request)).0,
+            (Some(_), to_file) => one_in_full(context, with_bodies(page, log.entries).await.remove(0), to_file.is_some())?,
+            (None, _) if self.bodies => self.list_with_bodies(context, log).await?,
+            (None, _) => listing(context, log, "requests", self.limit, |request| request_text::line(context, request)).0,
         };
         if self.clear {
             page.clear_requests();
         }
         Ok(reply)
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+match path {
+["requestId"] => Some(ArgumentRole::VisitOnly),
+["opid"] => Some(ArgumentRole::CallOnly),
+_ => None,
+}
     }
 }
 
@@ -140,15 +132,15 @@ impl ReadNetworkRequests {
         })
     }
 
-    async fn list_with_bodies(&self, call: &Call, log: Recorded<Request>) -> Result<Reply> {
+    async fn list_with_bodies(&self, context: &ToolContext, log: Recorded<Request>) -> Result<Reply> {
         let Recorded { mut entries, since, resumed, dropped, withheld } = log;
-        let limit = self.limit.or(call.shared.output_file.is_none().then(|| call.budget() / SHORTEST_BODY));
+        let limit = self.limit.or(context.shared.output_file.is_none().then(|| context.budget() / SHORTEST_BODY));
         let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
-        let body_chars = (call.budget() / wanted.len().max(1)).saturating_sub(SHORTEST_BODY).max(SHORTEST_BODY);
+        let body_chars = (context.budget() / wanted.len().max(1)).saturating_sub(SHORTEST_BODY).max(SHORTEST_BODY);
         let unloaded = entries.into_iter().map(Loaded::without_bodies);
-        let entries = unloaded.chain(with_bodies(call.page()?, wanted).await).collect();
+        let entries = unloaded.chain(with_bodies(context.page()?, wanted).await).collect();
         let log = Recorded { entries, since, resumed, dropped, withheld };
-        Ok(listing(call, log, "requests", limit, |loaded| request_text::with_bodies(call, loaded, body_chars)).0)
+        Ok(listing(context, log, "requests", limit, |loaded| request_text::with_bodies(context, loaded, body_chars)).0)
     }
 }
 
@@ -176,12 +168,12 @@ fn note_unread(requests: &[Loaded]) -> Reply {
     }
 }
 
-fn one_in_full(call: &Call, loaded: Loaded, to_file: bool) -> Result<Reply> {
-    let text = request_text::in_full(call, &loaded, call.budget());
+fn one_in_full(context: &ToolContext, loaded: Loaded, to_file: bool) -> Result<Reply> {
+    let text = request_text::in_full(context, &loaded, context.budget());
     let reply = Reply::default().page(&loaded.request.exchange.url, text);
     Ok(match loaded.received {
         _ if !to_file || loaded.request.is_stream() => reply,
-        Some(Body::Text(text)) => reply.data(Data::Bytes(call.masked(&text).into_bytes())),
+        Some(Body::Text(text)) => reply.data(Data::Bytes(context.secrets.mask(&text).into_bytes())),
         Some(Body::Binary(bytes)) => reply.data(Data::Bytes(bytes.to_vec())),
         None => return Err(RequestError::NoBody(loaded.request.id()).into()),
     })

@@ -23,14 +23,7 @@ use tabwright_browser::Result;
 use tabwright_protocol::page::extract::RecordSpec;
 use tabwright_state::Effect;
 
-use crate::{
-    arguments::{Shared, invalid, milliseconds, mismatched},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::{output::Format, reply::Reply},
-};
+use crate::{arguments::{Shared, invalid, milliseconds, mismatched, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs}, response::Reply};
 
 const DEFAULT_PAGES: u32 = 200;
 const DEFAULT_SCROLLS: u32 = 5000;
@@ -142,12 +135,14 @@ impl Tool for Extract {
         anchor: required field. key: field to dedupe by. Page by url_template (with {page}), next (control) or scroll. \
         remember names a recipe. For bulk use output_file (.csv .xlsx .jsonl).";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
-    const WINDS_DOWN: bool = true;
+    const HANDLES_CANCELLATION: bool = true;
+    const PANEL_WORDING: PanelWording = &[("", "Collect records from the page {}")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         let Plan { paging, start_page, .. } = self.plan()?;
         Ok(match paging {
-            Some(paging @ Paging::Template(_)) => Scope::Leaving { for_url: paging.url_of(start_page)? },
+            Some(paging @ Paging::Template(_)) => Scope::Navigation { url: paging.url_of(start_page)? },
             Some(Paging::Next(_) | Paging::Scroll) => Scope::Page(Effect::Acts),
             None => Scope::Page(Effect::Reads),
         })
@@ -157,7 +152,22 @@ impl Tool for Extract {
         Format::TABLE
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        run::extract(call, &self.plan()?).await
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        run::extract(context, &self.plan()?).await
+    }
+
+    fn record_as(&self) -> RecordAs {
+        RecordAs::step_unless(matches!(self.paging(), Ok(None)))
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+match path {
+["fields", "get" | "strip"] => None,
+["record"] | ["fields", ..] => Some(ArgumentRole::Css),
+["next"] => Some(ArgumentRole::Selector),
+["url_template"] => Some(ArgumentRole::Url),
+["remember"] => Some(ArgumentRole::CallOnly),
+_ => None,
+}
     }
 }

@@ -54,7 +54,7 @@ impl Run<'_> {
     }
 
     async fn turn(&mut self, paging: &Paging, refused: Option<&Request>) -> Step<bool> {
-        self.call.about_to_act();
+        self.context.gate.mark_acted();
         match (paging, paging.url_of(self.number)?, refused) {
             // Going to the fragment that the tab is at would load nothing.
             (_, Some(url), Some(_)) if url.fragment().is_some() => paging::load(self.page, Destination::Reload).await?,
@@ -66,7 +66,7 @@ impl Run<'_> {
             }
             (Paging::Next(selector), ..) => {
                 let control = self.next.get_or_insert_with(|| NextControl::new(selector));
-                if !control.press(self.call).await? {
+                if !control.press(self.context).await? {
                     return Err(if refused.is_some() { Halt::RateLimited } else { Halt::LastPage });
                 }
             }

@@ -2,21 +2,12 @@
 
 use std::{fmt, time::Duration};
 
-use tabwright_browser::{
-    ActionOptions, Destination, Document, Element, Navigation, Page, Result, Target, TargetError,
-    input::{Click, Subject},
-};
-use tabwright_protocol::{
-    ErrorCode,
-    page::extract::{ScrollRecords, ScrollTarget},
-};
+use tabwright_browser::{ActionOptions, Destination, Document, Element, Navigation, Page, Result, Target, TargetError, input::{Click, Subject}};
+use tabwright_protocol::{ErrorCode, page::extract::{ScrollRecords, ScrollTarget}};
 use tokio::time::Instant;
 use url::Url;
 
-use crate::{
-    arguments::{invalid, web_address},
-    dispatch::context::Call,
-};
+use crate::{arguments::{invalid, web_address}, dispatch::ToolContext};
 
 const PLACEHOLDER: &str = "{page}";
 const MOST_TWINS: usize = 4;
@@ -83,10 +74,10 @@ impl NextControl {
     }
 
     /// Says whether there was one to press.
-    pub async fn press(&mut self, call: &Call) -> Result<bool> {
-        let page = call.page()?;
+    pub async fn press(&mut self, context: &ToolContext) -> Result<bool> {
+        let page = context.page()?;
         for control in self.find(page).await?.into_iter().take(MOST_TWINS) {
-            let (hands, action) = (call.hands()?, page.begin_action(ActionOptions::default()).await?);
+            let (hands, action) = (context.actions()?.input(), page.begin_action(ActionOptions::default()).await?);
             match hands.click(&mut Subject::from(control).into(), Click::default()).await {
                 Err(failure) if failure.code() == ErrorCode::NotVisible => continue,
                 Err(failure) if failure.code() == ErrorCode::Disabled => break,

@@ -7,13 +7,8 @@ use tabwright_protocol::{ErrorCode, page::extract::RecordSpec};
 use tabwright_store::{Database, Saved, SavedKind, StoreError};
 use url::Url;
 
-use super::{
-    halt::Halt,
-    plan::{Plan, Source},
-    report::names,
-    run::Run,
-};
-use crate::{arguments::invalid, dispatch::context::Call, tools::data::memory::Unstored};
+use super::{halt::Halt, plan::{Plan, Source}, report::names, run::Run};
+use crate::{arguments::invalid, dispatch::ToolContext, tools::data::memory::Unstored};
 
 const MAX_NAME_CHARS: usize = 60;
 /// Learned recipes have names of their own, so that they never replace one that an agent saved.
@@ -71,11 +66,11 @@ pub fn check_name(name: &str) -> Result<()> {
 
 impl Recipe {
     /// The recipe that the plan asks for, of the site that it will read.
-    pub(super) fn named_in(call: &Call, plan: &Plan) -> Result<Option<Self>> {
+    pub(super) fn named_in(context: &ToolContext, plan: &Plan) -> Result<Option<Self>> {
         let Source::Recipe(name) = &plan.source else { return Ok(None) };
         let first_page = plan.paging.as_ref().map(|paging| paging.url_of(plan.start_page)).transpose()?.flatten();
-        let url = first_page.map_or_else(|| call.page()?.top().map(|top| top.site), Ok)?;
-        let (database, mut known) = (&call.state().database, Vec::new());
+        let url = first_page.map_or_else(|| context.page()?.top().map(|top| top.site), Ok)?;
+        let (database, mut known) = (context.database(), Vec::new());
         if let Some(site) = Site::to_remember(url.as_str()) {
             if let Some(recipe) = database.load(&site, name).map_err(Unstored)? {
                 return Ok(Some(recipe));
@@ -124,7 +119,7 @@ impl Run<'_> {
 
     /// Saves the spec if asked to, and learns it if it was the agent's own and worked well.
     pub fn memorise(&self, halt: &Halt) -> Option<String> {
-        let (fill, database) = (&self.harvest.fill, &self.call.state().database);
+        let (fill, database) = (&self.harvest.fill, self.context.database());
         if self.plan.remember.is_some() && (fill.rows == 0 || self.staleness().is_some()) {
             return Some("no recipe was saved, since the spec did not work".into());
         }

@@ -1,23 +1,10 @@
 //! What an extraction tells: its rows, why it ended, how to go on, and whatever makes the rows doubtful.
 
-use tabwright_browser::{
-    Fault, Result,
-    text::{origin_of, quoted},
-};
+use tabwright_browser::{Fault, Result, text::{origin_of, quoted}};
 use tabwright_protocol::{ErrorCode, page::extract::FieldFinding};
 
-use super::{
-    halt::Halt,
-    harvest::{MAX_MEGABYTES, MAX_ROWS},
-    paging::Paging,
-    plan::Source,
-    run::Run,
-    spec::as_arguments,
-};
-use crate::response::{
-    output::{self, Masking, Table},
-    reply::{Data, Reply},
-};
+use super::{halt::Halt, harvest::{MAX_MEGABYTES, MAX_ROWS}, paging::Paging, plan::Source, run::Run, spec::as_arguments};
+use crate::response::{output::{Masking, Table}, Data, Reply};
 
 const MOST_WARNINGS: usize = 10;
 /// Room for the notes that follow the rows.
@@ -52,7 +39,7 @@ impl Fault for Nothing {
 impl Run<'_> {
     pub async fn report(mut self, halt: Halt) -> Result<Reply> {
         let is_doubtful = halt.is_trouble() || self.staleness().is_some();
-        self.call.take.extracted(self.page, is_doubtful, matches!(halt, Halt::HttpError(401)));
+        self.context.observer.result_judged(self.page, is_doubtful, matches!(halt, Halt::HttpError(401)));
         let halt = match (halt, &self.plan.source) {
             (Halt::Error(failure), _) if self.harvest.count() == 0 => return Err(failure),
             (Halt::HttpError(status), _) if self.harvest.count() == 0 => return Err(Nothing::Served(status).into()),
@@ -69,7 +56,7 @@ impl Run<'_> {
             reply = reply.fenced(&origin, format!("inferred spec: {}", as_arguments(spec, None)));
         }
         let table = std::mem::take(&mut self.harvest.table);
-        match &self.call.shared.output_file {
+        match &self.context.shared.output_file {
             Some(_) => Ok(reply.report().data(Data::Table(table))),
             None => Ok(self.with_rows(reply, table, &origin, &halt).await),
         }
@@ -171,9 +158,9 @@ impl Run<'_> {
         if table.rows.is_empty() {
             return reply;
         }
-        let masker = self.call.masker();
+        let masker = self.context.secrets.masker();
         let mut text = table.fill_rates();
-        let mut room = self.call.budget().saturating_sub(reply.chars() + text.len() + CLOSING_CHARS);
+        let mut room = self.context.budget().saturating_sub(reply.chars() + text.len() + CLOSING_CHARS);
         let mut shown = 0;
         for row in &table.rows {
             let mut one = Table { columns: table.columns.clone(), rows: vec![row.clone()] };
@@ -186,8 +173,8 @@ impl Run<'_> {
         let left_out = table.rows.len() - shown;
         let mut reply = reply.fenced(origin, text);
         if self.pages > 1 && left_out > 0 || matches!(halt, Halt::Cancelled) {
-            let (name, home) = (RESCUE_FILE.to_owned().try_into().expect("it is a bare name"), &self.call.state().home);
-            let saved = output::save(Reply::default().data(Data::Table(table)), &name, home, masker.as_ref()).await;
+            let name = RESCUE_FILE.to_owned().try_into().expect("it is a bare name");
+            let saved = self.context.save_output(Reply::default().data(Data::Table(table)), &name, masker.as_ref()).await;
             let outcome = saved.map_or_else(|failure| failure.to_string(), |saved| saved.parts[0].text().to_owned());
             reply = reply.note(format!("{left_out} more rows; {outcome}"));
         } else if left_out > 0 {

@@ -3,22 +3,11 @@
 use std::{convert::Infallible, time::Duration};
 
 use tabwright_browser::{Document, Page, Result};
-use tabwright_protocol::{
-    agent::Progress,
-    page::extract::{RecordProbe, RecordSelection, RecordSpec, ScrollTarget},
-};
+use tabwright_protocol::{agent::Progress, page::extract::{RecordProbe, RecordSelection, RecordSpec, ScrollTarget}};
 use tokio::time::{Instant, sleep};
 
-use super::{
-    halt::Halt,
-    harvest::{Fill, Harvest},
-    paging::{NextControl, Paging},
-    plan::{Plan, Source},
-    reading::GRACE,
-    recipe::Recipe,
-    spec::column_of,
-};
-use crate::{dispatch::context::Call, response::reply::Reply};
+use super::{halt::Halt, harvest::{Fill, Harvest}, paging::{NextControl, Paging}, plan::{Plan, Source}, reading::GRACE, recipe::Recipe, spec::column_of};
+use crate::{dispatch::ToolContext, response::Reply};
 
 const LONGEST_RUN: Duration = Duration::from_secs(2 * 3600);
 /// A step of scrolling may bring only a few rows, which say little about fill rates.
@@ -48,7 +37,7 @@ pub(super) struct Asides {
 }
 
 pub(super) struct Run<'a> {
-    pub call: &'a Call,
+    pub context: &'a ToolContext,
     pub page: &'a Page,
     pub plan: &'a Plan,
     /// Absent until it has been inferred.
@@ -68,13 +57,13 @@ pub(super) struct Run<'a> {
     pub next: Option<NextControl>,
 }
 
-pub async fn extract(call: &Call, plan: &Plan) -> Result<Reply> {
+pub async fn extract(context: &ToolContext, plan: &Plan) -> Result<Reply> {
     let mut run = Run {
-        call,
-        page: call.page()?,
+        context,
+        page: context.page()?,
         plan,
         spec: None,
-        recipe: Recipe::named_in(call, plan)?,
+        recipe: Recipe::named_in(context, plan)?,
         harvest: Harvest::default(),
         asides: Asides::default(),
         number: plan.start_page,
@@ -92,7 +81,7 @@ pub async fn extract(call: &Call, plan: &Plan) -> Result<Reply> {
     }
     let halt = tokio::select! {
         biased;
-        () = call.caller.cancel.cancelled() => Halt::Cancelled,
+        () = context.caller.cancel.cancelled() => Halt::Cancelled,
         () = tabwright_browser::awake::sleep(LONGEST_RUN) => Halt::TimeLimit,
         Err(halt) = run.gather() => halt,
     };
@@ -165,7 +154,7 @@ impl Run<'_> {
     /// Takes stock once a page has been read.
     fn judge_page(&mut self, paging: &Paging) -> Step<()> {
         let (rows, fill) = (self.harvest.count(), &self.tally.fill);
-        (self.call.caller.progress)(Progress {
+        (self.context.caller.progress)(Progress {
             done: self.number.into(),
             total: None,
             message: format!("page {}, {rows} rows", self.number),
@@ -189,7 +178,7 @@ impl Run<'_> {
     /// Waits without holding up other tabs.
     pub async fn pause(&self, duration: Duration) {
         if !duration.is_zero() {
-            self.call.step_aside();
+            self.context.gate.release_slot();
             sleep(duration).await;
         }
     }

@@ -4,15 +4,7 @@ use tabwright_browser::{DialogAnswer, DialogKind, Fault, Result, text::quoted};
 use tabwright_protocol::{ErrorCode, agent::ToolSet};
 use tabwright_state::Effect;
 
-use crate::{
-    action::receipt::IfUnchanged,
-    arguments::{Shared, mismatched},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{action::IfUnchanged, arguments::{Shared, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, RecordAs, argument_words}, response::Reply};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Dialog {
@@ -44,6 +36,8 @@ impl Tool for Dialog {
     const DESCRIPTION: &str = "Read or answer an open confirm or prompt; text is a prompt's answer.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const PANEL_WORDING: PanelWording = &[("accept", "Accept the page's dialog"), ("dismiss", "Dismiss the page's dialog"), ("", "Read the page's dialog")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         if self.text.is_some() && self.action != Action::Accept {
@@ -52,8 +46,8 @@ impl Tool for Dialog {
         Ok(Scope::Tab(if self.action == Action::Get { Effect::Reads } else { Effect::Acts }))
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let page = call.page()?;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let page = context.page()?;
         let answer = match (self.action, page.dialog()) {
             (Action::Get, None) => return Ok(Reply::saying("no dialog is open")),
             (Action::Get, Some(dialog)) if dialog.kind == DialogKind::Prompt => {
@@ -65,7 +59,7 @@ impl Tool for Dialog {
             (Action::Get, Some(dialog)) => return Ok(Reply::saying(format!("{dialog} is open"))),
             (Action::Accept, dialog) => {
                 if let Some(dialog) = dialog {
-                    call.confirm_dialog(&dialog).await?;
+                    context.actions()?.confirm_dialog(&dialog).await?;
                     // While the person decided, they may have answered it themselves, and another may have opened.
                     if page.dialog().is_some_and(|now| now.message != dialog.message) {
                         return Err(Replaced.into());
@@ -76,6 +70,14 @@ impl Tool for Dialog {
             (Action::Dismiss, _) => DialogAnswer::Dismiss,
         };
         let answering = async { Ok(Reply::saying(page.answer_dialog(answer).await?.to_string())) };
-        call.act(IfUnchanged::Watch, answering).await
+        context.actions()?.run_simple(IfUnchanged::Watch, answering).await
+    }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["action"])
+    }
+
+    fn record_as(&self) -> RecordAs {
+        RecordAs::step_unless(self.action == Action::Get)
     }
 }

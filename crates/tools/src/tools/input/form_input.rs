@@ -1,23 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{
-    Result, Target,
-    forms::{Entry, Filled},
-    input::Partway,
-    text::quoted,
-};
+use tabwright_browser::{Result, Target, forms::{Entry, Filled}, input::Partway, text::quoted};
 use tabwright_protocol::{agent::ToolSet, page::input::ValueMatch};
 use tabwright_state::Effect;
 
-use crate::{
-    action::receipt::{IfUnchanged, action_options},
-    arguments::{Shared, invalid, mismatched},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{action::{IfUnchanged, action_options}, arguments::{Shared, invalid, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::Reply};
 
 const MOST_FIELDS: usize = 100;
 const LONGEST_VALUE: usize = 1_000_000;
@@ -103,13 +90,16 @@ impl Tool for FormInput {
         chooses a suggestion after typing. {{secret:NAME}} enters a password that the person has stored.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const PANEL_WORDING: PanelWording = &[("", "Fill in {}")];
+    const IS_STEP: bool = true;
+    const REPORTS_TARGETS: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         self.entries().map(|_| Scope::Page(Effect::Acts))
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let (hands, entries) = (call.hands()?, self.entries()?);
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (hands, entries) = (context.actions()?.input(), self.entries()?);
         // Found before the action begins, so that the action is followed in its frame too. The others may not exist yet.
         let found = hands.find_early(entries[0].0.clone()).await?;
         let mut filled: Vec<Filled> = Vec::new();
@@ -144,7 +134,7 @@ impl Tool for FormInput {
         let if_unchanged = if self.submit { IfUnchanged::Watch } else { IfUnchanged::KeepSilent };
         let options = action_options(self.opid.clone(), self.dialog.clone());
         let mut reply =
-            call.act_after(options, if_unchanged, hands.open_early(found), |found| Box::pin(input(found))).await?;
+            context.actions()?.run(options, if_unchanged, hands.open_early(found), |found| Box::pin(input(found))).await?;
 
         let others = (filled.len() > 1).then(|| "entered every field".to_owned());
         for one in filled.iter_mut().filter(|_| !self.submit) {
@@ -154,6 +144,32 @@ impl Tool for FormInput {
             }
         }
         Ok(reply)
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+match path {
+["ref"] => Some(ArgumentRole::Target),
+["fields", "ref"] => Some(ArgumentRole::Selector),
+[.., "value" | "pick"] => Some(ArgumentRole::FieldValue),
+["dialog"] => Some(ArgumentRole::DialogAnswer),
+["opid"] => Some(ArgumentRole::CallOnly),
+_ => None,
+}
+    }
+
+    /// A later field may exist only once an earlier one is filled, so a macro must locate each in a step of its own.
+    fn split_into_steps(arguments: &Arguments) -> Vec<Arguments> {
+        let mut common = arguments.clone();
+        let fields: Option<Vec<Arguments>> = match common.shift_remove("fields") {
+            Some(serde_json::Value::String(json)) => serde_json::from_str(&json).ok(),
+            fields => fields.and_then(|fields| serde_json::from_value(fields).ok()),
+        };
+        let Some(mut steps) = fields else { return vec![arguments.clone()] };
+        let count = steps.len();
+        for (index, step) in steps.iter_mut().enumerate() {
+            step.extend(common.clone().into_iter().filter(|(key, _)| key != "submit" || index + 1 == count));
+        }
+        steps
     }
 }
 

@@ -1,20 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{
-    Result,
-    screenshot::{ColorScheme, Emulation},
-};
+use tabwright_browser::{Result, screenshot::{ColorScheme, Emulation}};
 use tabwright_state::Effect;
 
-use crate::{
-    action::receipt::IfUnchanged,
-    arguments::{Shared, invalid},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{action::IfUnchanged, arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, RecordAs}, response::Reply};
 
 #[derive(Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -37,6 +26,8 @@ impl Tool for Viewport {
     const NAME: &str = "viewport";
     const DESCRIPTION: &str = "Emulate a screen size or colour scheme in this tab. With no arguments, reports.";
     const SHARED: &[Shared] = &[Shared::TabId];
+    const PANEL_WORDING: PanelWording = &[("", "Set the page's size or appearance")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         for (name, side) in [("width", self.width), ("height", self.height)] {
@@ -50,11 +41,11 @@ impl Tool for Viewport {
         Ok(Scope::Page(if *self == Self::default() { Effect::Reads } else { Effect::Acts }))
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
         if self == Self::default() {
-            return report(call).await;
+            return report(context).await;
         }
-        let page = call.page()?;
+        let page = context.page()?;
         let earlier = if self.clear { Emulation::default() } else { page.tab().emulation() };
         let emulation = Emulation {
             width: self.width.or(earlier.width),
@@ -65,14 +56,18 @@ impl Tool for Viewport {
         };
         let change = async {
             page.emulate(emulation).await?;
-            report(call).await
+            report(context).await
         };
-        call.act(IfUnchanged::KeepSilent, change).await
+        context.actions()?.run_simple(IfUnchanged::KeepSilent, change).await
+    }
+
+    fn record_as(&self) -> RecordAs {
+        RecordAs::step_unless(*self == Self::default())
     }
 }
 
-async fn report(call: &Call) -> Result<Reply> {
-    let page = call.page()?;
+async fn report(context: &ToolContext) -> Result<Reply> {
+    let page = context.page()?;
     let (view, emulation) = (page.view().await?, page.tab().emulation());
     Ok(Reply::saying(format!(
         "viewport {:.0}×{:.0}, pixel ratio {}, {}{}{}; page {:.0}×{:.0}",

@@ -4,14 +4,8 @@ use tabwright_browser::Result;
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{
-    arguments::{Shared, invalid},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::Reply};
+use super::scope::read_within;
 
 const DEFAULT_LIMIT: usize = 10;
 const MOST: usize = 200;
@@ -34,6 +28,8 @@ impl Tool for Find {
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("", "Search the page")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         if !(1..=LONGEST_QUERY).contains(&self.query.trim().chars().count()) {
@@ -45,17 +41,16 @@ impl Tool for Find {
         Ok(Scope::Page(Effect::Reads))
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let page = call.page()?;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let page = context.page()?;
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let mut found = call
-            .read_within(self.r#ref.as_deref(), async |scope| page.find(&self.query, scope.as_ref(), limit).await)
+        let mut found = read_within(page, self.r#ref.as_deref(), async |scope| page.find(&self.query, scope.as_ref(), limit).await)
             .await?;
 
         let mut spent = 0;
         found.lines.retain(|line| {
             spent += line.chars().count() + 1;
-            spent <= call.budget()
+            spent <= context.budget()
         });
         let summary = match (found.lines.len(), found.total) {
             (_, 0) => "no match among what is visible; try other words, or read_page".to_owned(),
@@ -70,5 +65,9 @@ impl Tool for Find {
                 reply.note(format!("frames not searched, as their sites are not granted: {}", found.closed.join(", ")))
             }
         })
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+(path == ["ref"]).then_some(ArgumentRole::Target)
     }
 }

@@ -5,17 +5,8 @@ use tabwright_policy::MARK;
 use tabwright_protocol::{agent::ToolSet, page::outline::TextFormat};
 use tabwright_state::Effect;
 
-use crate::{
-    arguments::{Shared, mismatched},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::{
-        output,
-        reply::{Data, Reply},
-    },
-};
+use crate::{arguments::{self, Shared, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::{Data, Reply}};
+use super::scope::read_within;
 
 /// Room for the notes on what was left out.
 const NOTE_CHARS: usize = 60;
@@ -61,33 +52,35 @@ impl Tool for GetPageText {
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("", "Read the page's text")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         Ok(Scope::Page(Effect::Reads))
     }
 
-    fn formats(&self) -> &'static [output::Format] {
-        use output::Format::{Html, Json, Markdown, Pdf, Text};
+    fn formats(&self) -> &'static [arguments::Format] {
+        use arguments::Format::{Html, Json, Markdown, Pdf, Text};
         &[Markdown, Text, Html, Json, Pdf]
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let page = call.page()?;
-        let ending = call.shared.output_file.as_ref().map(|name| name.ending());
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let page = context.page()?;
+        let ending = context.shared.output_file.as_ref().map(|name| name.ending());
         if ending == Some("pdf") {
             if self.r#ref.is_some() || self.format.is_some() || self.cursor.is_some() {
                 return Err(mismatched("A PDF is of the whole page. Leave out `ref`, `format` and `cursor`."));
             }
-            let pdf = page.print(|text| call.masked(text).contains(MARK)).await?;
+            let pdf = page.print(|text| context.secrets.mask(text).contains(MARK)).await?;
             return Ok(Reply::default().data(Data::Bytes(pdf)));
         }
         let format = self.format(ending)?;
         let content =
-            call.read_within(self.r#ref.as_deref(), async |scope| page.content(format, scope.as_ref()).await).await?;
+            read_within(page, self.r#ref.as_deref(), async |scope| page.content(format, scope.as_ref()).await).await?;
         let start = self.cursor.unwrap_or(0);
         // Masked whole, or a cursor could start in the middle of a credential.
-        let text = call.masked(&content.text);
-        let (part, rest) = portion(&text, start, call.budget().saturating_sub(NOTE_CHARS).max(NOTE_CHARS));
+        let text = context.secrets.mask(&content.text);
+        let (part, rest) = portion(&text, start, context.budget().saturating_sub(NOTE_CHARS).max(NOTE_CHARS));
 
         let mut reply = Reply::default().page(&page.top()?.url, part);
         if part.is_empty() {
@@ -105,6 +98,10 @@ impl Tool for GetPageText {
             ));
         }
         Ok(reply)
+    }
+
+    fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
+(path == ["ref"]).then_some(ArgumentRole::Target)
     }
 }
 

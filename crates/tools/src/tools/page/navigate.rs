@@ -1,20 +1,9 @@
-use std::time::Duration;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Arrival, Destination, Navigation, Result, WaitUntil};
+use tabwright_browser::{Destination, Navigation, Result, WaitUntil};
 use tabwright_protocol::agent::ToolSet;
 
-use crate::{
-    arguments::{Shared, milliseconds, web_address},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
-
-pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+use crate::{arguments::{Shared, milliseconds, web_address, NAVIGATION_TIMEOUT, history_move}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, argument_words}, response::Reply, tools::data::memory};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -32,13 +21,8 @@ pub struct Navigate {
 
 impl Navigate {
     fn navigation(&self) -> Result<Navigation> {
-        let to = match self.url.trim() {
-            "back" => Destination::Back,
-            "forward" => Destination::Forward,
-            "reload" => Destination::Reload,
-            url => Destination::Url(web_address("url", url)?),
-        };
-        let timeout = milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?;
+        let to = history_move(&self.url).map_or_else(|| web_address("url", &self.url).map(Destination::Url), Ok)?;
+        let timeout = milliseconds("timeoutMs", self.timeout_ms, NAVIGATION_TIMEOUT)?;
         Ok(Navigation { to, wait_until: self.wait_until, timeout, force: self.force })
     }
 }
@@ -49,29 +33,39 @@ impl Tool for Navigate {
         Returns the page's outline with refs. force discards unsaved work.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const PANEL_WORDING: PanelWording = &[("back", "Go back"), ("forward", "Go forward"), ("reload", "Reload the page"), ("", "Open {path}")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
-        Ok(Scope::Leaving { for_url: if let Destination::Url(url) = self.navigation()?.to { Some(url) } else { None } })
+        Ok(Scope::Navigation { url: if let Destination::Url(url) = self.navigation()?.to { Some(url) } else { None } })
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        call.navigate(self.navigation()?).await
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        navigate(context, self.navigation()?).await
+    }
+
+    /// A real URL is left out, since the audit log has a column for it.
+    fn audit_detail(arguments: &Arguments) -> String {
+        if is_history_move(arguments) { argument_words(arguments, &["url"]) } else { String::new() }
+    }
+
+    fn argument_role(path: &[&str], arguments: &Arguments) -> Option<ArgumentRole> {
+match path {
+["url"] if !is_history_move(arguments) => Some(ArgumentRole::Url),
+_ => None,
+}
     }
 }
 
-impl Call {
-    /// Sends the call's tab somewhere, and describes what it finds there.
-    pub async fn navigate(&self, navigation: Navigation) -> Result<Reply> {
-        let page = self.page()?;
-        let settled = self.leave_page(navigation).await?;
-        page.take_arrival();
-        // Outlined even if the document is the same, as after a jump to a fragment.
-        let arrival = page.arrival().map(|arrival| Arrival { is_new_document: true, ..arrival });
-        let mut reply = self.receipt(page, arrival, &settled, 0).await;
-        self.learn_credentials().await;
-        if let Some(headline) = reply.parts.first_mut() {
-            headline.text_mut().insert_str(0, &format!("tab {} ", self.tab()?.id));
-        }
-        Ok(self.site_knowledge().into_iter().fold(reply, Reply::note))
+fn is_history_move(arguments: &Arguments) -> bool {
+    arguments.get("url").and_then(|url| history_move(url.as_str()?)).is_some()
+}
+
+/// Navigates the call's tab, and describes the page that it arrives at.
+pub async fn navigate(context: &ToolContext, navigation: Navigation) -> Result<Reply> {
+    let mut reply = context.actions()?.navigate(navigation).await?;
+    if let Some(headline) = reply.parts.first_mut() {
+        headline.text_mut().insert_str(0, &format!("tab {} ", context.tab()?.id()));
     }
+    Ok(memory::hint(context).into_iter().fold(reply, Reply::note))
 }

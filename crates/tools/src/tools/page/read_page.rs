@@ -4,14 +4,8 @@ use tabwright_browser::{Cursor, OutlineOptions, Result};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{
-    arguments::{Shared, invalid},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::Reply};
+use super::scope::read_within;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadPage {
@@ -46,6 +40,8 @@ impl Tool for ReadPage {
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("", "Read the page")];
+    const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         if self.depth == Some(0) {
@@ -54,13 +50,13 @@ impl Tool for ReadPage {
         self.cursor().map(|_| Scope::Page(Effect::Reads))
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let page = call.page()?;
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let page = context.page()?;
         let starting = page.await_first_look().await;
         let outline = {
-            call.read_within(self.ref_id.as_deref(), async |scope| {
+            read_within(page, self.ref_id.as_deref(), async |scope| {
                 let options = OutlineOptions {
-                    budget: call.budget(),
+                    budget: context.budget(),
                     scope,
                     only_interactive: self.filter == Some(Filter::Interactive),
                     depth: self.depth,
@@ -76,5 +72,13 @@ impl Tool for ReadPage {
         Ok(starting
             .into_iter()
             .fold(reply, |reply, reason| reply.note(format!("still pending: the page's start ({reason})"))))
+    }
+
+    fn argument_role(path: &[&str], arguments: &Arguments) -> Option<ArgumentRole> {
+match path {
+["ref_id"] => Some(ArgumentRole::Target),
+["cursor"] if arguments["cursor"].is_string() => Some(ArgumentRole::VisitOnly),
+_ => None,
+}
     }
 }

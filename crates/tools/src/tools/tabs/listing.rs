@@ -1,14 +1,14 @@
 //! Tabs as an agent may see them listed.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::fmt;
 
 use serde::Serialize;
 use tabwright_browser::text::{quoted, shortened_url};
 use tabwright_policy::Address;
 use tabwright_protocol::extension::groups::GroupInfo;
-use tabwright_state::{Agent, GroupId, TabHandle, TabId, WindowId};
+use tabwright_state::{GroupId, TabId, WindowId};
 
-use crate::dispatch::context::Call;
+use crate::dispatch::{ToolContext, TabView};
 
 const MAX_TITLE_CHARS: usize = 80;
 const MAX_URL_CHARS: usize = 200;
@@ -77,31 +77,28 @@ pub fn group_line(id: GroupId, group: &GroupInfo, tabs: usize) -> String {
     format!("group {id} {} {}{collapsed}, {tabs} tab{plural}", quoted(&group.title, MAX_TITLE_CHARS), group.color)
 }
 
-impl Call {
-    pub(crate) fn title_and_url(&self, tab: &TabHandle) -> TitleAndUrl {
-        let (title, url) = (&tab.info.title, &tab.info.url);
+pub fn title_and_url(context: &ToolContext, tab: &TabView) -> TitleAndUrl {
+        let (title, url) = (&tab.info().title, &tab.info().url);
         match Address::of(url) {
-            _ if !self.gate.may_list(url) => TitleAndUrl::default(),
+            _ if !context.gate.may_list(url) => TitleAndUrl::default(),
             // A blank page's title is written by the site that opened it, which may be a denied one.
             Ok(Address::Blank) => TitleAndUrl { title: None, url: Some("about:blank".into()) },
             Ok(Address::Web(_)) => TitleAndUrl {
-                title: Some(self.masked(title)).filter(|title| !title.is_empty()),
-                url: Some(self.masked(url)),
+                title: Some(context.secrets.mask(title)).filter(|title| !title.is_empty()),
+                url: Some(context.secrets.mask(url)),
             },
             // Extensions' pages, files and the like are closed to agents, and so is what they show.
             Err(_) => TitleAndUrl { title: None, url: Some(format!("{}:", url.split(':').next().unwrap_or_default())) },
         }
     }
 
-    pub(crate) fn rows(&self, tabs: &[TabHandle]) -> Vec<Row> {
-        let agents = self.state().agents();
-        let openers: HashMap<TabId, &Arc<Agent>> =
-            agents.iter().flat_map(|agent| agent.opened_tabs().into_iter().map(move |tab| (tab, agent))).collect();
-        let current = self.agent.current_tab();
-        let row = |tab: &TabHandle| {
-            let (info, tags) = (&tab.info, self.agent.tags_of(tab.id));
+    pub fn rows(context: &ToolContext, tabs: &[TabView]) -> Vec<Row> {
+let openers = context.tabs().openers();
+        let current = context.agent.current_tab();
+        let row = |tab: &TabView| {
+            let (info, tags) = (tab.info(), context.agent.tags_of(tab.id()));
             let states = [
-                (current == Some(tab.id), "current"),
+                (current == Some(tab.id()), "current"),
                 (tags.is_some(), "yours"),
                 (info.active, "active"),
                 (info.pinned, "pinned"),
@@ -111,18 +108,17 @@ impl Call {
                 (info.incognito, "incognito"),
             ];
             Row {
-                id: tab.id,
-                profile: tab.profile.name.clone(),
-                window: tab.window,
+                id: tab.id(),
+                profile: tab.profile().to_owned(),
+                window: tab.window(),
                 position: info.index,
-                group: tab.group,
-                page: self.title_and_url(tab),
+                group: tab.group(),
+                page: title_and_url(context, tab),
                 state: states.iter().filter_map(|(holds, word)| holds.then_some(*word)).collect::<Vec<_>>().join(" "),
-                name: self.agent.name_of(tab.id),
-                agent: openers.get(&tab.id).filter(|_| tags.is_none()).map(|agent| agent.name.clone()),
+                name: context.agent.name_of(tab.id()),
+                agent: openers.get(&tab.id()).filter(|_| tags.is_none()).cloned(),
                 owner: tags.and_then(|tags| tags.owner),
             }
         };
         tabs.iter().map(row).collect()
-    }
 }

@@ -4,24 +4,10 @@ use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::Result;
-use tabwright_protocol::{
-    agent::ToolSet,
-    extension::{
-        groups::{AddToGroup, CreateGroup, GroupColor, UngroupTabs, UpdateGroup},
-        tabs::ChromeTabId,
-    },
-};
-use tabwright_state::{GroupId, Profile, TabHandle, TabId};
+use tabwright_protocol::{agent::ToolSet, extension::{groups::{AddToGroup, CreateGroup, GroupColor, UngroupTabs, UpdateGroup}, tabs::ChromeTabId}};
+use tabwright_state::{GroupId, TabHandle, TabId, StateError};
 
-use crate::{
-    arguments::{invalid, mismatched},
-    dispatch::{
-        close_tabs::tabs,
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{arguments::{invalid, mismatched}, dispatch::{tab_list, ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::Reply};
 
 const MAX_TABS: usize = 500;
 const MAX_TITLE_CHARS: usize = 200;
@@ -60,6 +46,7 @@ impl Tool for TabGroups {
         Organise tabs of one window into groups. create takes tabIds, add takes groupId and tabIds, update takes \
         groupId, and ungroup takes either. One bad id changes nothing.";
     const SETS: &[ToolSet] = &[ToolSet::Tabs];
+    const PANEL_WORDING: PanelWording = &[("", "Arrange tab groups")];
 
     fn scope(&self) -> Result<Scope> {
         if self.tab_ids.len() > MAX_TABS {
@@ -82,40 +69,44 @@ impl Tool for TabGroups {
     }
 
     /// Everything is looked up and checked before the first change.
-    async fn run(mut self, call: &Call) -> Result<Reply> {
-        let (state, agent) = (call.state(), &call.agent);
+    async fn run(mut self, context: &ToolContext) -> Result<Reply> {
+        let tabs = context.tabs();
         self.tab_ids.sort_unstable();
         self.tab_ids.dedup();
-        let mut given = try_join_all(self.tab_ids.iter().map(|id| state.pick_tab(agent, Some(TabId(*id))))).await?;
+        let given = try_join_all(self.tab_ids.iter().map(|id| tabs.get(Some(TabId(*id))))).await?;
+let mut given = tabs.for_grouping(given)?;
         given.sort_by_key(|tab| tab.info.index);
-        let check = |tab: &TabHandle| call.gate.check_known(tab).and_then(|()| Ok(state.check_hold(agent, tab.id)?));
-        given.iter().try_for_each(check)?;
 
         let Some(id) = self.group_id.map(GroupId) else {
             return if self.action == Action::Create {
-                self.create(call, &given).await
+                self.create(context, &given).await
             } else {
-                ungroup(call, &given).await
+                ungroup(context, &given).await
             };
         };
-        let (profile, group) = state.pick_group(agent, id).await?;
+        let (profile, group) = tabs.group(id).await?;
         if self.action == Action::Add {
             check_groupable(&given, &profile, group.window_id)?;
             check_collapsible(&given, group.collapsed)?;
-            call.about_to_act();
-            profile.browser.request(&AddToGroup { group_id: group.id, tab_ids: chrome_ids(&given) }).await?;
+            context.gate.mark_acted();
+            given[0].browser.request(&AddToGroup { group_id: group.id, tab_ids: chrome_ids(&given) }).await?;
             return Ok(Reply::saying(format!("added {} to group {id}", listed(&given))));
         }
-        let mut members = state.list_tabs(agent).await?;
-        members.retain(|tab| tab.group == Some(id));
-        members.iter().try_for_each(check)?;
+        let mut members = tabs.list().await?;
+        members.retain(|tab| tab.group() == Some(id));
+let members = tabs.for_grouping(members)?;
         if self.action == Action::Ungroup {
-            return ungroup(call, &members).await;
+            return ungroup(context, &members).await;
         }
         check_collapsible(&members, self.collapsed == Some(true))?;
-        call.about_to_act();
-        profile.browser.request(&self.looks_for(group.id)).await?;
+let browser = &members.first().ok_or(StateError::GroupNotFound(id))?.browser;
+        context.gate.mark_acted();
+        browser.request(&self.looks_for(group.id)).await?;
         Ok(Reply::saying(format!("updated group {id}")))
+    }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["action"])
     }
 }
 
@@ -124,19 +115,19 @@ impl TabGroups {
         UpdateGroup { group_id, title: self.title, color: self.color, collapsed: self.collapsed }
     }
 
-    async fn create(self, call: &Call, given: &[TabHandle]) -> Result<Reply> {
+    async fn create(self, context: &ToolContext, given: &[TabHandle]) -> Result<Reply> {
         let (profile, window_id) = (&given[0].profile, given[0].info.window_id);
-        check_groupable(given, profile, window_id)?;
+        check_groupable(given, &profile.name, window_id)?;
         check_collapsible(given, self.collapsed == Some(true))?;
-        call.about_to_act();
+        context.gate.mark_acted();
         let group = profile.browser.request(&CreateGroup { window_id, tab_ids: chrome_ids(given) }).await?;
         profile.browser.request(&self.looks_for(group)).await?;
-        Ok(Reply::saying(format!("created group {} of {}", call.state().group_id(profile, group), listed(given))))
+        Ok(Reply::saying(format!("created group {} of {}", context.tabs().group_id(profile, group), listed(given))))
     }
 }
 
-async fn ungroup(call: &Call, given: &[TabHandle]) -> Result<Reply> {
-    call.about_to_act();
+async fn ungroup(context: &ToolContext, given: &[TabHandle]) -> Result<Reply> {
+    context.gate.mark_acted();
     for in_profile in given.chunk_by(|one, next| Arc::ptr_eq(&one.profile, &next.profile)) {
         in_profile[0].browser.request(&UngroupTabs { tab_ids: chrome_ids(in_profile) }).await?;
     }
@@ -144,9 +135,9 @@ async fn ungroup(call: &Call, given: &[TabHandle]) -> Result<Reply> {
 }
 
 /// Chrome would move a tab from its window, or unpin it.
-fn check_groupable(given: &[TabHandle], profile: &Arc<Profile>, window_id: i32) -> Result<()> {
+fn check_groupable(given: &[TabHandle], profile: &str, window_id: i32) -> Result<()> {
     for tab in given {
-        if !Arc::ptr_eq(&tab.profile, profile) || tab.info.window_id != window_id {
+        if tab.profile.name != profile || tab.info.window_id != window_id {
             return Err(mismatched(format!(
                 "Tab {} is in another window, so nothing changed. A group has one window.",
                 tab.id
@@ -175,5 +166,5 @@ fn chrome_ids(given: &[TabHandle]) -> Vec<ChromeTabId> {
 }
 
 fn listed(given: &[TabHandle]) -> String {
-    tabs(&given.iter().map(|tab| tab.id).collect::<Vec<_>>())
+    tab_list(&given.iter().map(|tab| tab.id).collect::<Vec<_>>())
 }

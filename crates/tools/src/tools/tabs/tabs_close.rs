@@ -4,16 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{Fault, Result, text::shortened};
 use tabwright_protocol::{ErrorCode, agent::ToolSet};
-use tabwright_state::{Label, TabHandle, TabId};
+use tabwright_state::{Label, TabId};
 
-use crate::{
-    arguments::{Shared, mismatched},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{dispatch::{TabView, ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, arguments::{Shared, mismatched}, response::Reply};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsClose {
@@ -44,46 +37,51 @@ impl Tool for TabsClose {
         Tabs you did not open, and unsaved work, need force.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const PANEL_WORDING: PanelWording = &[("", "Close tabs")];
 
     fn scope(&self) -> Result<Scope> {
         Ok(Scope::Hub)
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let (state, agent) = (call.state(), &call.agent);
-        let handles = match (call.shared.tab_id, &self.name, &self.group, &self.owner) {
-            (given, None, None, None) => vec![state.pick_tab(agent, given.map(TabId)).await?],
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let agent = &context.agent;
+        let tabs = match (context.shared.tab_id, &self.name, &self.group, &self.owner) {
+            (given, None, None, None) => vec![context.tabs().get(given.map(TabId)).await?],
             (None, Some(name), None, None) => {
-                state.find_tab(agent, agent.named(name)?.tab).await?.into_iter().collect()
+                context.tabs().find(agent.named(name)?.tab).await?.into_iter().collect()
             }
-            (None, None, Some(title), None) => at_least_one(in_groups_titled(call, title).await?, "group", title)?,
+            (None, None, Some(title), None) => at_least_one(in_groups_titled(context, title).await?, "group", title)?,
             (None, None, None, Some(owner)) => {
-                let mut tabs = state.list_tabs(agent).await?;
-                tabs.retain(|tab| agent.tags_of(tab.id).is_some_and(|tags| tags.owner.as_ref() == Some(owner)));
+                let mut tabs = context.tabs().list().await?;
+                tabs.retain(|tab| agent.tags_of(tab.id()).is_some_and(|tags| tags.owner.as_ref() == Some(owner)));
                 at_least_one(tabs, "owner", owner)?
             }
             _ => return Err(mismatched("Give only one of tabId, name, group and owner.")),
         };
-        let reply = call.close_tabs(handles, self.force).await?;
+        let reply = context.tabs().close(tabs, self.force).await?;
         self.name.inspect(|name| agent.forget_name(name));
         Ok(reply)
     }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["name"])
+    }
 }
 
-fn at_least_one(tabs: Vec<TabHandle>, what: &'static str, label: &str) -> Result<Vec<TabHandle>> {
+fn at_least_one(tabs: Vec<TabView>, what: &'static str, label: &str) -> Result<Vec<TabView>> {
     if tabs.is_empty() { Err(NoneFits(what, shortened(label, 60)).into()) } else { Ok(tabs) }
 }
 
 /// An agent's group answers to its title with or without the activity, also after it was dissolved.
-async fn in_groups_titled(call: &Call, title: &str) -> Result<Vec<TabHandle>> {
-    let mut groups = call.state().list_groups(&call.agent).await?;
+async fn in_groups_titled(context: &ToolContext, title: &str) -> Result<Vec<TabView>> {
+    let mut groups = context.tabs().groups().await?;
     groups.retain(|_, group| group.title == title || Label::of(group).is_some_and(|label| label.title == title));
     let groups: HashSet<_> = groups.into_keys().collect();
-    let mut tabs = call.state().list_tabs(&call.agent).await?;
+    let mut tabs = context.tabs().list().await?;
     tabs.retain(|tab| {
         let is_tagged =
-            call.agent.tags_of(tab.id).is_some_and(|tags| tags.group.as_ref().unwrap_or(&call.agent.name) == title);
-        is_tagged || tab.group.is_some_and(|group| groups.contains(&group))
+            context.agent.tags_of(tab.id()).is_some_and(|tags| tags.group.as_ref().unwrap_or(&context.agent.name) == title);
+        is_tagged || tab.group().is_some_and(|group| groups.contains(&group))
     });
     Ok(tabs)
 }

@@ -2,20 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{Result, text::quoted};
 use tabwright_protocol::agent::ToolSet;
-use tabwright_state::{GroupId, StateError, TabHandle, TabId, WindowId};
+use tabwright_state::{GroupId, StateError, TabId, WindowId};
 
-use super::listing::{Row, group_line};
-use crate::{
-    arguments::{Shared, invalid},
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::{
-        output::Format,
-        reply::{Data, Reply},
-    },
-};
+use crate::{dispatch::{TabView, ToolContext, Scope, Tool, PanelWording}, arguments::{Shared, invalid, Format}, response::{Data, Reply}};
+use super::listing::{Row, group_line, rows};
 
 /// Room for the note on what was left out.
 const CURSOR_NOTE_CHARS: usize = 60;
@@ -34,16 +24,16 @@ pub struct TabsContext {
 }
 
 impl TabsContext {
-    fn filtered(&self, call: &Call, all: &[TabHandle]) -> Result<Vec<Row>> {
+    fn filtered(&self, context: &ToolContext, all: &[TabView]) -> Result<Vec<Row>> {
         let (window, group) = (self.window_id.map(WindowId), self.group_id.map(GroupId));
-        if let Some(window) = window.filter(|window| all.iter().all(|tab| tab.window != *window)) {
+        if let Some(window) = window.filter(|window| all.iter().all(|tab| tab.window() != *window)) {
             return Err(StateError::WindowNotFound(window).into());
         }
-        if let Some(group) = group.filter(|_| all.iter().all(|tab| tab.group != group)) {
+        if let Some(group) = group.filter(|_| all.iter().all(|tab| tab.group() != group)) {
             return Err(StateError::GroupNotFound(group).into());
         }
         let query = self.query.as_deref().map(str::to_lowercase).filter(|query| !query.is_empty());
-        let mut rows = call.rows(all);
+        let mut rows = rows(context, all);
         rows.retain(|row| {
             window.is_none_or(|window| row.window == window)
                 && group.is_none_or(|group| row.group == Some(group))
@@ -60,6 +50,7 @@ impl Tool for TabsContext {
     const SETS: &[ToolSet] = &[ToolSet::Tabs, ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("", "List your tabs")];
 
     fn scope(&self) -> Result<Scope> {
         Ok(Scope::Hub)
@@ -69,18 +60,18 @@ impl Tool for TabsContext {
         Format::TABLE
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
         let (all, groups) =
-            tokio::try_join!(call.state().list_tabs(&call.agent), call.state().list_groups(&call.agent))?;
-        let rows = self.filtered(call, &all)?;
-        let mut reply = summary(call, rows.len(), &all);
-        if call.shared.output_file.is_some() {
+            tokio::try_join!(context.tabs().list(), context.tabs().groups())?;
+        let rows = self.filtered(context, &all)?;
+        let mut reply = summary(context, rows.len(), &all);
+        if context.shared.output_file.is_some() {
             return Ok(reply.data(Data::Json(serde_json::to_value(rows).expect("rows are plain data"))));
         }
         let start = self.cursor.map_or(Some(0), |cursor| rows.iter().position(|row| row.id == TabId(cursor)));
         let start = start.ok_or_else(|| invalid("cursor", "its tab has left the list; start again without it"))?;
 
-        let mut room = call.budget().saturating_sub(reply.chars() + CURSOR_NOTE_CHARS);
+        let mut room = context.budget().saturating_sub(reply.chars() + CURSOR_NOTE_CHARS);
         let (mut text, mut previous, mut next) = (String::new(), None::<&Row>, None);
         for (index, row) in rows.iter().enumerate().skip(start) {
             let mut lines = String::new();
@@ -89,7 +80,7 @@ impl Tool for TabsContext {
             }
             let new_group = row.group.filter(|_| previous.is_none_or(|previous| previous.group != row.group));
             if let Some((id, group)) = new_group.and_then(|id| groups.get_key_value(&id)) {
-                lines += &(group_line(*id, group, all.iter().filter(|tab| tab.group == row.group).count()) + "\n");
+                lines += &(group_line(*id, group, all.iter().filter(|tab| tab.group() == row.group).count()) + "\n");
             }
             lines += &format!("{row}\n");
             let chars = lines.chars().count();
@@ -106,21 +97,20 @@ impl Tool for TabsContext {
     }
 }
 
-fn summary(call: &Call, listed: usize, all: &[TabHandle]) -> Reply {
-    let is_open = |id: &TabId| all.iter().any(|tab| tab.id == *id);
+fn summary(context: &ToolContext, listed: usize, all: &[TabView]) -> Reply {
+    let is_open = |id: &TabId| all.iter().any(|tab| tab.id() == *id);
     let share = if listed == all.len() { String::new() } else { format!("{listed} of ") };
     let plural = if all.len() == 1 { "" } else { "s" };
-    let current = call.agent.current_tab().filter(is_open).map(|tab| format!("; current: {tab}")).unwrap_or_default();
+    let current = context.agent.current_tab().filter(is_open).map(|tab| format!("; current: {tab}")).unwrap_or_default();
     let mut reply = Reply::saying(format!("{share}{} tab{plural}{current}", all.len()));
 
-    let names = call.agent.names();
+    let names = context.agent.names();
     let closed: Vec<_> = names.iter().filter(|(_, named)| !is_open(&named.tab)).map(|(name, _)| name).collect();
     if !closed.is_empty() {
         reply = reply.note(format!("closed, and reopened by tabs_select: {closed:?}"));
     }
-    let away = call.state().profile_status().into_iter().filter(|profile| !profile.connected);
-    for profile in away.filter(|_| call.agent.identity.profile.is_none()) {
-        reply = reply.note(format!("profile {} has disconnected, so its tabs are left out", quoted(&profile.name, 60)));
+    for profile in context.tabs().disconnected_profiles() {
+        reply = reply.note(format!("profile {} has disconnected, so its tabs are left out", quoted(&profile, 60)));
     }
     reply
 }

@@ -1,19 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Gate, Result};
-use tabwright_protocol::{agent::ToolSet, extension::tabs::ShowTab};
-use tabwright_state::{NewTab, TabHandle, Tags};
+use tabwright_browser::{Gate, Result, Destination, Navigation};
+use tabwright_protocol::agent::ToolSet;
+use tabwright_state::{NewTab, Tags};
 use url::Url;
 
-use crate::{
-    arguments::{mismatched, web_address},
-    dispatch::{
-        context::Call,
-        tabs::{check_label, plain_visit},
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{arguments::{mismatched, web_address, check_label, NAVIGATION_TIMEOUT}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, RecordAs, argument_words, TabView}, response::Reply, tools::page::navigate::navigate};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsCreate {
@@ -38,28 +30,26 @@ impl TabsCreate {
         self.url.as_ref().map(|url| web_address("url", url)).transpose()
     }
 
-    async fn open(self, call: &Call, url: Option<&Url>) -> Result<TabHandle> {
+    async fn open(self, context: &ToolContext, url: Option<&Url>) -> Result<TabView> {
         let Self { active, profile, name, group, owner, .. } = self;
-        name.iter().try_for_each(|name| call.agent.check_room_for(name))?;
-        let handle =
-            call.state().open_tab(&call.agent, NewTab { active, profile, tags: Tags { group, owner } }).await?;
-        name.inspect(|name| call.agent.give_name(&handle, name, url.map_or("about:blank", Url::as_str)));
-        Ok(handle)
+        name.iter().try_for_each(|name| context.agent.check_room_for(name))?;
+        let tab = context.tabs().open(NewTab { active, profile, tags: Tags { group, owner } }).await?;
+        if name.is_some() {
+            context.tabs().select(&tab, name.as_deref(), url.map_or("about:blank", Url::as_str))?;
+        }
+        Ok(tab)
     }
 
-    async fn reuse(&self, call: &Call, name: &str) -> Result<TabHandle> {
-        let handle = call.named_tab(name, self.url.is_none()).await?;
-        if self.profile.as_ref().is_some_and(|profile| profile.to_lowercase() != handle.profile.name.to_lowercase()) {
-            return Err(mismatched(format!(
-                "That name is in use in the profile {:?}. Choose another.",
-                handle.profile.name
-            )));
+    async fn reuse(&self, context: &ToolContext, name: &str) -> Result<TabView> {
+        let tab = context.tabs().named(name, self.url.is_none()).await?;
+        if self.profile.as_ref().is_some_and(|profile| profile.to_lowercase() != tab.profile().to_lowercase()) {
+            return Err(mismatched(format!("That name is in use in the profile {:?}. Choose another.", tab.profile())));
         }
-        call.state().select_tab(&call.agent, &handle);
+        context.tabs().select(&tab, None, &tab.info().url)?;
         if self.active {
-            handle.browser.request(&ShowTab { tab_id: handle.info.id }).await?;
+            context.tabs().show(&tab).await?;
         }
-        Ok(handle)
+        Ok(tab)
     }
 }
 
@@ -68,6 +58,7 @@ impl Tool for TabsCreate {
     const DESCRIPTION: &str = "Open a background tab and make it current. A tab with a name reopens if closed. \
         group and owner are labels for tabs_close. active shows it to the person.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
+    const PANEL_WORDING: PanelWording = &[("", "Open {path} in a new tab")];
 
     fn scope(&self) -> Result<Scope> {
         check_label("name", self.name.as_deref())?;
@@ -76,16 +67,24 @@ impl Tool for TabsCreate {
         self.url().map(|_| Scope::Hub)
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
         let url = self.url()?;
-        call.gate.request(url.as_slice()).await?;
-        let handle = match self.name.as_ref().filter(|name| call.agent.named(name).is_ok()) {
-            Some(name) => self.reuse(call, name).await?,
-            None => self.open(call, url.as_ref()).await?,
+        context.gate.request(url.as_slice()).await?;
+        let tab = match self.name.as_ref().filter(|name| context.agent.named(name).is_ok()) {
+            Some(name) => self.reuse(context, name).await?,
+            None => self.open(context, url.as_ref()).await?,
         };
-        let Some(url) = url else { return Ok(Reply::saying(format!("tab {}", handle.id))) };
-        let mut call = call.clone();
-        let _turn = call.enter_tab(handle, &Scope::Leaving { for_url: Some(url.clone()) }).await?;
-        call.navigate(plain_visit(url)).await
+        let Some(url) = url else { return Ok(Reply::saying(format!("tab {}", tab.id()))) };
+        let (context, _turn) = context.in_tab(tab, &Scope::Navigation { url: Some(url.clone()) }).await?;
+        let to = Destination::Url(url);
+        navigate(&context, Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false }).await
+    }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["name"])
+    }
+
+    fn record_as(&self) -> RecordAs {
+        self.url.clone().map_or(RecordAs::Nothing, RecordAs::Visit)
     }
 }

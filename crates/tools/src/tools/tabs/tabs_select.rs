@@ -1,17 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::Result;
-use tabwright_protocol::{agent::ToolSet, extension::tabs::ShowTab};
+use tabwright_protocol::agent::ToolSet;
 
-use crate::{
-    arguments::{Shared, mismatched},
-    dispatch::{
-        context::Call,
-        tabs::check_label,
-        tool::{Scope, Tool},
-    },
-    response::reply::Reply,
-};
+use crate::{arguments::{Shared, mismatched, check_label}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::Reply};
+use super::listing::title_and_url;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsSelect {
@@ -28,34 +21,35 @@ impl Tool for TabsSelect {
         "Make a tab current, by tabId or name; both together name it. show brings it in front of the person.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const PANEL_WORDING: PanelWording = &[("", "Switch to another tab")];
 
     fn scope(&self) -> Result<Scope> {
         check_label("name", self.name.as_deref()).map(|()| Scope::Hub)
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
-        let was = self.name.as_ref().and_then(|name| call.agent.named(name).ok()).map(|named| named.tab);
-        let handle = match (call.shared.tab_id, &self.name) {
-            (None, Some(name)) => call.named_tab(name, true).await?,
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
+        let was = self.name.as_ref().and_then(|name| context.agent.named(name).ok()).map(|named| named.tab);
+        let tabs = context.tabs();
+        let tab = match (context.shared.tab_id, &self.name) {
+            (None, Some(name)) => tabs.named(name, true).await?,
             (None, None) if !self.show => return Err(mismatched("Give a tabId from tabs_context, or a name.")),
-            _ => call.pick_tab(None).await?,
+            _ => tabs.pick(None).await?,
         };
-        call.gate.approach(&handle)?;
-        if let Some(name) = &self.name {
-            call.agent.check_room_for(name)?;
-            call.agent.give_name(&handle, name, &handle.info.url);
-        }
-        call.state().select_tab(&call.agent, &handle);
+        tabs.select(&tab, self.name.as_deref(), &tab.info().url)?;
         if self.show {
-            handle.browser.request(&ShowTab { tab_id: handle.info.id }).await?;
+            tabs.show(&tab).await?;
         }
-        let is_reopened = call.shared.tab_id.is_none() && was.is_some_and(|was| was != handle.id);
+        let is_reopened = context.shared.tab_id.is_none() && was.is_some_and(|was| was != tab.id());
         let headline = format!(
             "tab {} is current{}{}",
-            handle.id,
+            tab.id(),
             if is_reopened { ", reopened" } else { "" },
             if self.show { ", and shown" } else { "" }
         );
-        Ok(Reply::saying(headline).fenced("tabs", call.title_and_url(&handle).to_string()))
+        Ok(Reply::saying(headline).fenced("tabs", title_and_url(context, &tab).to_string()))
+    }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["name"])
     }
 }

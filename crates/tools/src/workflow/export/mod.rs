@@ -11,23 +11,10 @@ use named_inputs::{input_name, name_inputs};
 use serde_json::Value;
 use tabwright_browser::{Fault, Result, Target};
 use tabwright_policy::{Masker, is_credential_name};
-use tabwright_protocol::{
-    ErrorCode,
-    page::locators::{Locator, RecordedLocator},
-};
+use tabwright_protocol::{ErrorCode, page::locators::{Locator, RecordedLocator}};
 
-use super::{
-    Run,
-    format::{
-        Action, Arguments, Input, Macro, Step, TARGETS,
-        inputs::{SELECTORS, names_in, placeholder},
-    },
-    record::Notes,
-    sign_in::is_sign_in_address,
-};
-use crate::json::each_text;
-
-const PASSING_ARGUMENTS: [&str; 3] = ["tabId", "opid", "remember"];
+use super::{Run, format::{Action, Input, Macro, Step, TARGETS, inputs::{names_in, placeholder}, NAVIGATE, WAIT_FOR, roles::Roles}, record::Notes, sign_in::is_sign_in_address};
+use crate::dispatch::{ArgumentRole, Arguments, Registry};
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{path}` cannot go into a macro: {reason}")]
@@ -70,18 +57,18 @@ impl From<Macro> for Recording {
 
 impl Recording {
     /// `named` gives typed values the names of inputs.
-    pub fn export(&self, named: IndexMap<String, String>, masker: &Masker) -> Result<Macro> {
+    pub fn export(&self, tools: &Registry, named: IndexMap<String, String>, masker: &Masker) -> Result<Macro> {
         let mut made = self.workflow.clone();
-        let mut exporter = Exporter { recording: self, masker, inputs: std::mem::take(&mut made.inputs) };
+        let mut exporter = Exporter { recording: self, tools, masker, inputs: std::mem::take(&mut made.inputs) };
         made.steps = exporter.steps(&self.workflow.steps, "steps", false)?;
         if let (None, [first, _, ..]) = (&made.start_url, &made.steps[..])
-            && let Some(url) = plain_visit(first)
+            && let Some(url) = plain_visit(tools, first)
         {
             made.start_url = Some(url.to_owned());
             made.steps.remove(0);
         }
         let began_at = self.notes.get("steps[0]").map(|notes| &notes.url_before).filter(|url| url.starts_with("http"));
-        let began_at = began_at.filter(|_| made.first_url().is_none());
+        let began_at = began_at.filter(|_| made.first_url(tools).is_none());
         made.start_url = made.start_url.or(began_at.cloned()).map(|url| exporter.unless_secret(url, "start_url"));
         made.expects_sign_in |= self.notes.values().any(|notes| {
             notes.typed_password || is_sign_in_address(&notes.url_before) || is_sign_in_address(&notes.url_after)
@@ -91,19 +78,20 @@ impl Recording {
             input.secret |= input.default.as_ref().is_some_and(|value| masker.mask(value).count > 0);
             input.default.take_if(|_| input.secret);
         }
-        name_inputs(&mut made, named)?;
+        name_inputs(tools, &mut made, named)?;
         Ok(made)
     }
 }
 
-fn plain_visit(step: &Step) -> Option<&str> {
-    let Step::Do(Action { tool, arguments }) = step else { return None };
-    let url = arguments.get("url")?.as_str().filter(|url| !matches!(url.trim(), "back" | "forward" | "reload"))?;
-    (tool == "navigate" && arguments.len() == 1).then_some(url)
+/// The URL of a step that does nothing but navigate there.
+fn plain_visit<'a>(tools: &Registry, step: &'a Step) -> Option<&'a str> {
+    let Step::Do(action) = step else { return None };
+    action.url(tools).filter(|_| action.tool == NAVIGATE && action.arguments.len() == 1)
 }
 
 struct Exporter<'a> {
     recording: &'a Recording,
+    tools: &'a Registry,
     masker: &'a Masker,
     inputs: IndexMap<String, Input>,
 }
@@ -129,21 +117,22 @@ impl Exporter<'_> {
             let path = &format!("{list}[{index}]");
             let at = &Context { path, notes: recording.notes.get(path).unwrap_or(&untried), in_loop };
             match step {
-                Step::Do(action) => {
-                    for Action { tool, arguments } in one_field_each(action) {
-                        exported.push(Step::Do(Action { arguments: self.call(&tool, arguments, at)?, tool }));
+                Step::Do(Action { tool, arguments }) => {
+                    let split = self.tools.get(tool).map(|tool| (tool.split_into_steps)(arguments));
+                    for arguments in split.unwrap_or_else(|| vec![arguments.clone()]) {
+                        exported.push(Step::Do(Action { arguments: self.call(tool, arguments, at)?, tool: tool.clone() }));
                     }
                 }
                 Step::WaitFor(condition) => {
-                    exported.push(Step::WaitFor(self.call("wait_for", condition.clone(), at)?))
+                    exported.push(Step::WaitFor(self.call(WAIT_FOR, condition.clone(), at)?))
                 }
                 Step::If { when, then, r#else } => exported.push(Step::If {
-                    when: self.call("wait_for", when.clone(), at)?,
+                    when: self.call(WAIT_FOR, when.clone(), at)?,
                     then: self.steps(then, &format!("{path}.if.then"), in_loop)?,
                     r#else: self.steps(r#else, &format!("{path}.if.else"), in_loop)?,
                 }),
                 Step::While { when, max_iterations, steps } => exported.push(Step::While {
-                    when: self.call("wait_for", when.clone(), at)?,
+                    when: self.call(WAIT_FOR, when.clone(), at)?,
                     max_iterations: *max_iterations,
                     steps: self.steps(steps, &format!("{path}.while.steps"), true)?,
                 }),
@@ -153,15 +142,15 @@ impl Exporter<'_> {
     }
 
     fn call(&mut self, tool: &str, mut arguments: Arguments, at: &Context) -> Result<Arguments> {
-        arguments.retain(|key, value| !PASSING_ARGUMENTS.contains(&key.as_str()) && !value.is_null());
-        if ["region", "requestId", "id"].iter().any(|key| arguments.contains_key(*key))
-            || arguments.get("cursor").is_some_and(Value::is_string)
-        {
+        arguments.retain(|_, value| !value.is_null());
+        let roles = Roles::of(self.tools, tool, &arguments);
+        arguments.retain(|name, _| name != "tabId" && roles.of_argument(name) != Some(ArgumentRole::CallOnly));
+        if arguments.keys().any(|name| roles.of_argument(name) == Some(ArgumentRole::VisitOnly)) {
             return Err(at.refuse("its region, id or cursor holds for one visit only. Run the steps without it."));
         }
         let mut field = None;
-        for key in TARGETS.into_iter().filter(|_| tool != "wait_for") {
-            if let Some(portrait) = self.portrait_for(key, &mut arguments, at)? {
+        for key in TARGETS.into_iter().filter(|key| roles.of_argument(key) == Some(ArgumentRole::Target)) {
+            if let Some(portrait) = self.portrait_for(&roles, key, &mut arguments, at)? {
                 let selector = arguments.get(key).and_then(Value::as_str).map(Target::new);
                 let repeats = at.in_loop || arguments.get("repeat").and_then(Value::as_u64) > Some(1);
                 let stays = selector
@@ -178,29 +167,35 @@ impl Exporter<'_> {
         // Of a step that never ran, only its selector tells what field it fills.
         let is_secret_field = match &field {
             Some(field) => field.sensitive,
-            None => tool == "site_data" || arguments.get("ref").is_some_and(sounds_secret),
+            None => arguments.get("ref").is_some_and(sounds_secret),
         };
-        let enters_text = tool != "computer" || arguments.get("action").is_some_and(|action| action == "type");
-        for (key, value) in
-            arguments.iter_mut().filter(|(key, value)| !(TARGETS.contains(&key.as_str()) && value.is_object()))
+        let typed_secrets = &at.notes.secrets;
+        for (name, value) in
+            arguments.iter_mut().filter(|(name, value)| !(TARGETS.contains(&name.as_str()) && value.is_object()))
         {
-            let is_entered = matches!(&**key, "value" | "pick") || (key == "text" && tool == "computer");
-            if is_entered && value.is_number() {
+            use ArgumentRole::{FieldValue, Keys, Script, SecretValue, TypedText};
+            let is_entered = |role| matches!(role, Some(FieldValue | TypedText | Keys | SecretValue));
+            if is_entered(roles.of_argument(name)) && value.is_number() {
                 *value = value.to_string().into();
             }
-            each_text(key, value, &mut |key, text| {
-                let went_into_secret = is_entered
-                    && ((is_secret_field && enters_text)
-                        || (!at.notes.secrets.is_empty() && (tool == "computer" || at.notes.secrets.contains(text))));
-                if SELECTORS.contains(&key) && Target::new(&*text).reference().is_some() {
+            roles.try_each_text(name, value, |role, key, text| {
+                let went_into_secret = match role {
+                    Some(SecretValue) => true,
+                    Some(FieldValue) => is_secret_field || typed_secrets.contains(text),
+                    Some(TypedText) => is_secret_field || !typed_secrets.is_empty(),
+                    Some(Keys) => !typed_secrets.is_empty(),
+                    _ => false,
+                };
+                let is_selector = role.is_some_and(ArgumentRole::is_selector);
+                if is_selector && Target::new(&*text).reference().is_some() {
                     *text = self.selector_for(key, text, at)?;
                 } else if went_into_secret {
                     *text = self.as_secret(std::mem::take(text), label);
                 } else if self.holds_secret(text) {
-                    if tool == "javascript_tool" || SELECTORS.contains(&key) {
+                    if is_selector || role == Some(Script) {
                         return Err(at.refuse("it holds a credential. Pass that as {{input:NAME}} instead."));
                     }
-                    *text = self.as_secret(std::mem::take(text), if is_entered { label } else { key });
+                    *text = self.as_secret(std::mem::take(text), if is_entered(role) { label } else { key });
                 }
                 Ok(())
             })?;
@@ -209,21 +204,17 @@ impl Exporter<'_> {
     }
 
     /// What the target under `key`, or the coordinate that stands in for it, turned out to be.
-    fn portrait_for(&self, key: &str, arguments: &mut Arguments, at: &Context) -> Result<Option<RecordedLocator>> {
+    fn portrait_for(&self, roles: &Roles, key: &str, arguments: &mut Arguments, at: &Context) -> Result<Option<RecordedLocator>> {
         if let Some(selector) = arguments.get(key).and_then(Value::as_str) {
             return Ok(self.found(selector, at).cloned());
         }
-        let is_drag = arguments.get("action").is_some_and(|action| action == "left_click_drag");
-        let (coordinate, nth) = match key {
-            "start_ref" => ("start_coordinate", 0),
-            "ref" => ("coordinate", usize::from(is_drag)),
-            _ => return Ok(None),
-        };
-        if arguments.shift_remove(coordinate).is_none() {
-            return Ok(None);
-        }
-        let is_scroll = arguments.get("action").is_some_and(|action| action == "scroll");
-        match at.notes.pointed.get(nth).filter(|portrait| portrait.is_one_target || is_scroll) {
+        let coordinate = arguments.keys().find_map(|name| match roles.of_argument(name)? {
+            ArgumentRole::Coordinate { target, nth, any_element } if target == key => Some((name.clone(), nth, any_element)),
+            _ => None,
+        });
+        let Some((name, nth, any_element)) = coordinate else { return Ok(None) };
+        arguments.shift_remove(&name);
+        match at.notes.pointed.get(nth).filter(|portrait| portrait.is_one_target || any_element) {
             Some(portrait) => Ok(Some(portrait.clone())),
             None => Err(at.refuse("its coordinate is on no one control, and a macro holds none. Do the step by ref.")),
         }
@@ -287,20 +278,4 @@ fn sounds_secret(target: &Value) -> bool {
 
 fn is_stored_secret(text: &str) -> bool {
     text.strip_prefix("{{secret:").and_then(|rest| rest.strip_suffix("}}")).is_some_and(|name| !name.contains('}'))
-}
-
-/// A later field may exist only once an earlier one is filled, so each is located by a step of its own.
-fn one_field_each(action: &Action) -> Vec<Action> {
-    let mut shared = action.arguments.clone();
-    let fields = match shared.shift_remove("fields").filter(|_| action.tool == "form_input") {
-        Some(Value::String(json)) => serde_json::from_str(&json).ok(),
-        fields => fields.and_then(|fields| serde_json::from_value::<Vec<Arguments>>(fields).ok()),
-    };
-    let Some(fields) = fields else { return vec![action.clone()] };
-    let last = fields.len().saturating_sub(1);
-    let step = |(index, mut arguments): (usize, Arguments)| {
-        arguments.extend(shared.clone().into_iter().filter(|(key, _)| key != "submit" || index == last));
-        Action { tool: action.tool.clone(), arguments }
-    };
-    fields.into_iter().enumerate().map(step).collect()
 }

@@ -5,10 +5,7 @@ use regex::{NoExpand, Regex};
 use serde_json::Value;
 use tabwright_protocol::page::locators::Locator;
 
-use crate::workflow::format::{
-    Action, Arguments, Input, Macro, MacroError, Step, TARGETS,
-    inputs::{names_in, placeholder, url_part},
-};
+use crate::{workflow::format::{Input, Macro, MacroError, Step, TARGETS, inputs::{names_in, placeholder, url_part}, WAIT_FOR, roles::Roles}, dispatch::{ArgumentRole, Arguments, Registry}};
 
 const MAX_NAME_CHARS: usize = 40;
 const URL_SEPARATORS: [char; 5] = ['/', '?', '&', '=', '#'];
@@ -25,7 +22,7 @@ pub fn input_name(label: &str, is_free: impl Fn(&str) -> bool) -> String {
 }
 
 /// Each value becomes its input where it was typed, and where later steps wait for it or pick it from a list.
-pub fn name_inputs(made: &mut Macro, named: IndexMap<String, String>) -> Result<(), MacroError> {
+pub fn name_inputs(tools: &Registry, made: &mut Macro, named: IndexMap<String, String>) -> Result<(), MacroError> {
     for (name, value) in named {
         let refuse =
             |problem| MacroError::at(&format!("inputs.{}", tabwright_browser::text::shortened(&name, 60)), problem);
@@ -41,7 +38,7 @@ pub fn name_inputs(made: &mut Macro, named: IndexMap<String, String>) -> Result<
         let pattern =
             format!("(?i){}{}{}", edge(value.chars().next()), regex::escape(&value), edge(value.chars().last()));
         let mention = Regex::new(&pattern).ok().filter(|_| value.len() >= DISTINCTIVE_BYTES);
-        let mut naming = Naming { value: &value, placeholder: placeholder(&name), mention, was_typed: false };
+        let mut naming = Naming { tools, value: &value, placeholder: placeholder(&name), mention, was_typed: false };
         naming.steps(&mut made.steps);
         if !naming.was_typed {
             return Err(refuse("no step typed or chose exactly that value, other than into a secret field"));
@@ -52,6 +49,7 @@ pub fn name_inputs(made: &mut Macro, named: IndexMap<String, String>) -> Result<
 }
 
 struct Naming<'a> {
+    tools: &'a Registry,
     value: &'a str,
     placeholder: String,
     mention: Option<Regex>,
@@ -62,41 +60,39 @@ impl Naming<'_> {
     fn steps(&mut self, steps: &mut [Step]) {
         for step in steps {
             match step {
-                Step::Do(action) => self.action(action),
-                Step::WaitFor(when) => self.in_condition(when),
+                Step::Do(action) => self.call(&action.tool, &mut action.arguments),
+                Step::WaitFor(when) => self.call(WAIT_FOR, when),
                 Step::If { when, then, r#else } => {
-                    self.in_condition(when);
+                    self.call(WAIT_FOR, when);
                     self.steps(then);
                     self.steps(r#else);
                 }
                 Step::While { when, steps, .. } => {
-                    self.in_condition(when);
+                    self.call(WAIT_FOR, when);
                     self.steps(steps);
                 }
             }
         }
     }
 
-    fn action(&mut self, Action { tool, arguments }: &mut Action) {
+    fn call(&mut self, tool: &str, arguments: &mut Arguments) {
+let roles = Roles::of(self.tools, tool, arguments);
         for key in TARGETS {
             let Some(target) = arguments.get_mut(key) else { continue };
             if let Ok(locator) = serde_json::from_value(target.clone()) {
                 *target = serde_json::json!(self.in_locator(locator));
             }
         }
-        self.in_places(arguments);
-        let types = tool == "computer" && arguments.get("action").is_some_and(|action| action == "type");
-        let entering: &[&str] = if types {
-            &["text"]
-        } else if tool == "form_input" {
-            &["value", "pick"]
-        } else {
-            &["dialog"]
-        };
-        for key in entering {
-            if let Some(entered) = arguments.get_mut(*key).filter(|entered| **entered == self.value) {
-                *entered = self.placeholder.clone().into();
-                self.was_typed = true;
+        self.in_places(&roles, arguments);
+        for (name, value) in arguments {
+            use ArgumentRole::{DialogAnswer, ExpectedText, FieldValue, TypedText};
+            match (roles.of_argument(name), value) {
+                (Some(FieldValue | TypedText | DialogAnswer), Value::String(text)) if text == self.value => {
+                    text.clone_from(&self.placeholder);
+                    self.was_typed = true;
+                }
+                (Some(ExpectedText), Value::String(text)) => drop(self.in_text(text)),
+                _ => {}
             }
         }
     }
@@ -112,22 +108,15 @@ impl Naming<'_> {
         does
     }
 
-    fn in_condition(&self, when: &mut Arguments) {
-        if let Some(Value::String(text)) = when.get_mut("text") {
-            self.in_text(text);
-        }
-        self.in_places(when);
-    }
-
     /// Where the value is a whole selector, or a whole part of a URL's path or query.
-    fn in_places(&self, arguments: &mut Arguments) {
+    fn in_places(&self, roles: &Roles, arguments: &mut Arguments) {
         let encoded = url_part(self.value);
         let spellings = [self.value.to_owned(), encoded.replace("%20", "+"), encoded];
         for (key, value) in arguments.iter_mut().filter(|_| self.was_typed && self.mention.is_some()) {
             let Value::String(text) = value else { continue };
             if TARGETS.contains(&key.as_str()) && text.strip_prefix("text=").unwrap_or(text) == self.value {
                 text.clone_from(&self.placeholder);
-            } else if key == "url" || key == "url_template" {
+            } else if matches!(roles.of_argument(key), Some(ArgumentRole::Url | ArgumentRole::UrlPart)) {
                 let parts = text.split_inclusive(URL_SEPARATORS).map(|part| {
                     let word = part.trim_end_matches(URL_SEPARATORS);
                     let is_value = !part.ends_with('=') && spellings.iter().any(|spelling| spelling == word);

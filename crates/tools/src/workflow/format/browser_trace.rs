@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tabwright_protocol::page::locators::Locator;
 
-use super::{Action, Arguments, Macro, MacroError, Step, typed};
+use super::{Action, Macro, MacroError, Step, typed};
+use crate::dispatch::Arguments;
 
 const DEFAULT_WAIT_MS: f64 = 250.0;
 const PIXELS_PER_TICK: f64 = 100.0;

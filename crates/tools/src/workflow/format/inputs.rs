@@ -8,13 +8,11 @@ use regex::Regex;
 use serde_json::Value;
 use tabwright_policy::is_credential_name;
 
-use super::{Arguments, Input, Macro, MacroError};
-use crate::json::{each_text, for_each_text};
+use super::{Input, Macro, MacroError, roles::Roles};
+use crate::{json::for_each_text, dispatch::{ArgumentRole, Arguments, Registry}};
 
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{input:([^{}]{1,60})\}\}").expect("the pattern is valid"));
-/// The arguments that are selectors.
-pub const SELECTORS: [&str; 7] = ["ref", "start_ref", "ref_id", "locators", "record", "next", "sel"];
 
 pub fn placeholder(name: &str) -> String {
     format!("{{{{input:{name}}}}}")
@@ -33,7 +31,7 @@ impl Macro {
     pub fn all_inputs(&self) -> IndexMap<String, Input> {
         let mut inputs = self.inputs.clone();
         let mut whole = serde_json::json!([self.start_url, self.steps]);
-        for_each_text(&mut whole, |_, text| {
+        for_each_text(&mut whole, |text| {
             for name in names_in(text) {
                 let secret = is_credential_name(name);
                 inputs.entry(name.to_owned()).or_insert(Input { default: None, secret });
@@ -61,23 +59,19 @@ impl Inputs {
         self.0.get(name).map_or("", String::as_str)
     }
 
-    pub fn fill(&self, tool: &str, arguments: &Arguments, path: &str) -> Result<Arguments, MacroError> {
-        let mut filled = arguments.clone();
-        for (key, value) in &mut filled {
-            let is_spec = tool == "extract" && key == "fields";
-            each_text(key, value, &mut |key, text| {
-                // A field's selector may stand directly under its column's name.
-                let key = if is_spec && !matches!(key, "get" | "strip") { "sel" } else { key };
-                *text = self
-                    .fill_text(tool, key, text)
-                    .map_err(|problem| MacroError::at(&format!("{path}.{key}"), problem))?;
+    /// The step's arguments with each placeholder replaced by its input's value. `path` names the step in errors.
+    pub fn fill(&self, tools: &Registry, tool: &str, arguments: &Arguments, path: &str) -> Result<Arguments, MacroError> {
+        let (roles, mut filled) = (Roles::of(tools, tool, arguments), arguments.clone());
+        for (name, value) in &mut filled {
+            roles.try_each_text(name, value, |role, key, text| {
+                *text = self.fill_text(role, text).map_err(|problem| MacroError::at(&format!("{path}.{key}"), problem))?;
                 Ok::<_, MacroError>(())
             })?;
         }
         Ok(filled)
     }
 
-    fn fill_text(&self, tool: &str, key: &str, template: &str) -> Result<String, String> {
+    fn fill_text(&self, role: Option<ArgumentRole>, template: &str) -> Result<String, String> {
         let mut text = String::new();
         let mut copied = 0;
         for found in PLACEHOLDER.captures_iter(template) {
@@ -85,13 +79,11 @@ impl Inputs {
             let (value, is_whole) = (self.get(name), span.len() == template.len());
             text += &template[copied..span.start];
             copied = span.end;
-            text += &match (tool, key) {
-                ("javascript_tool", "text") => script_literal(value),
-                ("navigate" | "extract", "url" | "url_template") if !is_whole => url_part(value),
-                _ if SELECTORS.contains(&key) && is_whole && !matches!(key, "record" | "sel") => {
-                    format!("text={value}")
-                }
-                _ if SELECTORS.contains(&key) => selector_part(&template[..span.start], value).ok_or_else(|| {
+            text += &match role {
+                Some(ArgumentRole::Script) => script_literal(value),
+                Some(ArgumentRole::Url) if !is_whole => url_part(value),
+                Some(ArgumentRole::Target | ArgumentRole::Selector) if is_whole => format!("text={value}"),
+                Some(role) if role.is_selector() => selector_part(&template[..span.start], value).ok_or_else(|| {
                     format!("the value of the input {name:?} would change what the selector means; put it after text=")
                 })?,
                 _ => value.to_owned(),
@@ -160,7 +152,9 @@ mod tests {
             ("computer", "ref", "//a[.='{{input:n}}']", None),
             ("computer", "ref", "#row-{{input:a}}", None),
         ] {
-            assert_eq!(inputs.fill_text(tool, key, template).ok().as_deref(), expected, "{template}");
+            let arguments = Arguments::from_iter([(key.to_owned(), template.into())]);
+            let filled = inputs.fill(&crate::REGISTRY, tool, &arguments, "").ok();
+            assert_eq!(filled.as_ref().and_then(|filled| filled[key].as_str()), expected, "{template}");
         }
     }
 }

@@ -2,23 +2,28 @@
 
 mod browser_trace;
 pub mod inputs;
+pub mod roles;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tabwright_browser::{Fault, text::shortened};
 use tabwright_policy::Site;
 use tabwright_protocol::{ErrorCode, page::locators::Locator};
 use tabwright_store::{Database, Saved, SavedKind, StoreError};
+use roles::Roles;
+
+use crate::dispatch::{ArgumentRole, Arguments, Registry};
 
 const VERSION: u32 = 1;
 pub const MAX_BYTES: usize = 500_000;
-/// The arguments that can hold a `Locator` in place of a selector.
+/// The tool behind `startUrl`.
+pub const NAVIGATE: &str = "navigate";
+/// The tool behind `waitFor`, and behind the conditions of `if` and `while`.
+pub const WAIT_FOR: &str = "wait_for";
+/// The argument names under which the format allows a `Locator` in place of a selector.
 pub const TARGETS: [&str; 3] = ["start_ref", "ref", "ref_id"];
-
-/// A tool's arguments, which are the user's own until the tool reads them.
-pub type Arguments = Map<String, Value>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum MacroError {
@@ -142,6 +147,18 @@ pub struct Action {
     pub arguments: Arguments,
 }
 
+impl Action {
+    pub fn visit(url: impl Into<Value>) -> Self {
+        Self { tool: NAVIGATE.into(), arguments: Arguments::from_iter([("url".into(), url.into())]) }
+    }
+
+    /// The address that the call goes to, if it has one.
+    pub fn url(&self, tools: &Registry) -> Option<&str> {
+        let roles = Roles::of(tools, &self.tool, &self.arguments);
+        self.arguments.iter().find(|(name, _)| roles.of_argument(name) == Some(ArgumentRole::Url))?.1.as_str()
+    }
+}
+
 fn with_targets(schema: &mut schemars::Schema) {
     let target = serde_json::json!({"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Locator"}]});
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
@@ -176,11 +193,11 @@ impl Macro {
     }
 
     /// Also replaces a macro of that name that is saved for every port but starts on this one.
-    pub fn save(&self, database: &Database, site: &Site, name: &str) -> Result<(), MacroError> {
+    pub fn save(&self, tools: &Registry, database: &Database, site: &Site, name: &str) -> Result<(), MacroError> {
         database.save(site, name, self)?;
         let every_port = site.on_port(None);
         let earlier = database.load::<Self>(&every_port, name).ok().flatten().filter(|_| every_port != *site);
-        if earlier.is_some_and(|earlier| earlier.first_url().and_then(Site::to_remember).as_ref() == Some(site)) {
+        if earlier.is_some_and(|earlier| earlier.first_url(tools).and_then(Site::to_remember).as_ref() == Some(site)) {
             database.forget_saved(SavedKind::Macro, &every_port, name)?;
         }
         Ok(())
@@ -208,12 +225,9 @@ impl Macro {
     }
 
     /// Where it begins: its start URL, or else the address that its first step goes to.
-    pub fn first_url(&self) -> Option<&str> {
+    pub fn first_url(&self, tools: &Registry) -> Option<&str> {
         let of_first_step = || match self.steps.first()? {
-            Step::Do(Action { tool, arguments }) if tool == "navigate" || tool == "extract" => {
-                let url = arguments.get("url").or(arguments.get("url_template"))?.as_str()?;
-                (!matches!(url.trim(), "back" | "forward" | "reload")).then_some(url)
-            }
+            Step::Do(action) => action.url(tools),
             _ => None,
         };
         self.start_url.as_deref().or_else(of_first_step)
@@ -245,6 +259,11 @@ pub fn typed<T: DeserializeOwned>(value: Value, root: &str) -> Result<T, MacroEr
 }
 
 impl Step {
+    /// The tool that takes the step's own arguments.
+    pub fn tool(&self) -> &str {
+        if let Self::Do(action) = self { &action.tool } else { WAIT_FOR }
+    }
+
     /// The step's own arguments, and where they are within it.
     pub fn arguments(&self) -> (&'static str, &Arguments) {
         match self {

@@ -1,4 +1,4 @@
-//! What one call notes as it runs, so that it can become a macro's step or a page of a report.
+//! Records what one call does, so that it can become a step of a macro or a section of a report.
 
 pub mod screenshot;
 
@@ -6,41 +6,44 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use screenshot::Still;
-use tabwright_browser::{Arrival, Element, Page, Settled, Target};
+use tabwright_browser::{Arrival, Element, Page, Settled, Target, network::Request, text::shortened};
 use tabwright_protocol::page::{Point, Rect, locators::RecordedLocator};
 use tabwright_state::{TabHandle, TabId};
 
-use super::{
-    format::{Action, Arguments, inputs::SELECTORS},
-    run::validate::step_tools,
+use super::format::{Action, roles::Roles};
+use crate::{
+    action::CallObserver,
+    dispatch::{ArgumentRole, Arguments, ParsedCall, RecordAs},
 };
-use crate::{dispatch::context::Call, json::for_each_text};
 
-/// These only look, so they are no part of "what the agent did" unless they write a file.
-const LOOKING_TOOLS: [&str; 5] =
-    ["read_page", "find", "get_page_text", "read_console_messages", "read_network_requests"];
-const LOOKING_ACTIONS: [&str; 4] = ["screenshot", "zoom", "get", "list"];
 const MAX_REQUESTS: usize = 30;
+/// A drag has two.
+const MAX_POINTED: usize = 2;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// An agent's own call.
-    #[default]
+    /// One of the agent's own calls.
     Single,
-    /// A workflow's step, whose changes to the page are told with the whole.
+    /// A workflow's step. Its changes to the page are reported at the end of the workflow.
     Step,
-    /// A step with a picture and a receipt of its own.
-    Filmed,
+    /// A workflow's step that gets its own screenshot and receipt, for a report.
+    StepWithScreenshot,
 }
 
-#[derive(Default)]
-pub struct Take {
+/// Takes a successful call, to keep among the agent's recent actions.
+pub type OnSuccess = Box<dyn Fn(Action, Notes) + Send + Sync>;
+
+pub struct StepRecorder {
     mode: Mode,
     /// The call as a step, if it belongs in a macro of the agent's recent actions.
-    pub action: Option<Action>,
+    action: Option<Action>,
+    /// Refs that the tool will not report, and that must be looked up before it runs.
+    unreported_refs: Vec<Target>,
+    has_coordinates: bool,
+    on_success: OnSuccess,
     notes: Mutex<Notes>,
-    /// Targets that were found before the action began.
-    unportrayed: Mutex<Vec<(Target, Element)>>,
+    /// Targets that have been found, and whose locators are not yet recorded.
+    unexamined: Mutex<Vec<(Target, Element)>>,
 }
 
 #[derive(Clone, Default)]
@@ -76,169 +79,129 @@ pub struct StepTarget {
     pub bounds: Rect,
 }
 
-impl Take {
-    pub fn single(tool: &str, arguments: &Arguments) -> Arc<Self> {
-        Self::of(Mode::Single, tool, arguments)
-    }
-
-    pub fn of(mode: Mode, tool: &str, arguments: &Arguments) -> Arc<Self> {
-        let turns_pages = ["url_template", "next", "scroll"].iter().any(|key| arguments.contains_key(*key));
-        let only_looks = LOOKING_TOOLS.contains(&tool)
-            || (tool == "extract" && !turns_pages)
-            || arguments
-                .get("action")
-                .and_then(|action| action.as_str())
-                .is_some_and(|action| LOOKING_ACTIONS.contains(&action));
-        let action = match (tool, arguments.get("url")) {
-            ("tabs_create", Some(url)) => Some(Action::visit(url.clone())),
-            _ if arguments.contains_key("job") || (only_looks && !arguments.contains_key("output_file")) => None,
-            _ => step_tools()
-                .any(|known| known.name == tool)
-                .then(|| Action { tool: tool.into(), arguments: arguments.clone() }),
+impl StepRecorder {
+    /// `arguments` are the call's arguments as they should be remembered.
+    pub fn new(mode: Mode, call: &ParsedCall, arguments: Arguments, on_success: OnSuccess) -> Self {
+        let tool = call.declaration;
+        let action = match &call.record_as {
+            RecordAs::Visit(url) => Some(Action::visit(url.as_str())),
+            RecordAs::StepIfSaved if !arguments.contains_key("output_file") => None,
+            RecordAs::Step | RecordAs::StepIfSaved if tool.is_step => Some(Action { tool: tool.name.into(), arguments }),
+            _ => None,
         };
-        Arc::new(Self { mode, action, ..Self::default() })
+        let (mut unreported_refs, mut has_coordinates) = (Vec::new(), false);
+        if let Some(Action { arguments, .. }) = &action {
+            let role = |name: &String| (tool.argument_role)(&[name], arguments);
+            has_coordinates = arguments.keys().any(|name| matches!(role(name), Some(ArgumentRole::Coordinate { .. })));
+            if !tool.reports_targets {
+                unreported_refs = Roles::of_tool(tool, arguments).refs();
+            }
+        }
+        let (notes, unexamined) = Default::default();
+        Self { mode, action, unreported_refs, has_coordinates, on_success, notes, unexamined }
     }
 
     pub fn notes(&self) -> Notes {
         self.notes.lock().clone()
     }
 
-    pub fn defers_receipt(&self) -> bool {
+    /// A single call must stay fast, so only a workflow's steps have their locators checked on a large page.
+    async fn locator_of(&self, page: &Page, element: &Element) -> Option<RecordedLocator> {
+        page.portray(element, self.mode != Mode::Single).await.ok()
+    }
+}
+
+/// Records a locator for each ref that still names an element.
+pub async fn record_locators(page: &Page, refs: &[Target]) -> Vec<(Target, RecordedLocator)> {
+    let mut recorded = Vec::new();
+    for target in refs {
+        let Ok(element) = page.resolve(target).await else { continue };
+        recorded.extend(page.portray(&element, true).await.ok().map(|locator| (target.clone(), locator)));
+    }
+    recorded
+}
+
+#[async_trait::async_trait]
+impl CallObserver for StepRecorder {
+    fn defers_receipt(&self) -> bool {
         self.mode == Mode::Step
     }
 
-    pub fn entered(&self, handle: &TabHandle) {
-        let mut notes = self.notes.lock();
-        (notes.tab, notes.url_before) = (Some(handle.id), handle.info.url.clone());
+    fn wants_position(&self) -> bool {
+        self.mode != Mode::Single && self.notes.lock().spot.is_none()
     }
 
-    pub fn typed_secret(&self, text: &str, is_card: bool) {
+    fn tab_entered(&self, tab: &TabHandle) {
+        let mut notes = self.notes.lock();
+        (notes.tab, notes.url_before) = (Some(tab.id), tab.info.url.clone());
+    }
+
+    async fn before_tool(&self, page: &Page) {
+        let recorded = record_locators(page, &self.unreported_refs).await;
+        self.notes.lock().found.extend(recorded);
+    }
+
+    fn target_found(&self, target: &Target, element: &Element) {
+        let is_known = self.notes.lock().found.iter().any(|(known, _)| known == target);
+        if !is_known && (self.action.is_some() || self.mode != Mode::Single) {
+            self.unexamined.lock().push((target.clone(), element.clone()));
+        }
+    }
+
+    async fn examine_targets(&self, page: &Page) {
+        let unexamined = std::mem::take(&mut *self.unexamined.lock());
+        for (target, element) in unexamined {
+            let locator = self.locator_of(page, &element).await;
+            self.notes.lock().found.extend(locator.map(|locator| (target, locator)));
+        }
+    }
+
+    async fn before_input(&self, page: &Page, element: &Element, point: Point, bounds: Rect, is_pointer: bool) {
+        if self.has_coordinates && is_pointer && self.notes.lock().pointed.len() < MAX_POINTED {
+            let locator = self.locator_of(page, element).await;
+            self.notes.lock().pointed.extend(locator);
+        }
+        if self.wants_position() {
+            let still = if self.mode == Mode::StepWithScreenshot { Still::of(page).await } else { None };
+            let mut notes = self.notes.lock();
+            (notes.spot, notes.still) = (Some(StepTarget { point, bounds }), still);
+        }
+    }
+
+    fn secret_typed(&self, text: &str, is_card: bool) {
         let mut notes = self.notes.lock();
         notes.secrets.push(text.to_owned());
         notes.typed_password |= !is_card;
     }
 
-    pub fn extracted(&self, page: &Page, is_incomplete: bool, was_turned_away: bool) {
-        let mut notes = self.notes.lock();
-        notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
-        (notes.is_incomplete, notes.was_turned_away) = (is_incomplete, was_turned_away);
-    }
-
-    pub fn settled(&self, page: &Page, arrival: Option<&Arrival>, settled: &Settled) {
+    fn settled(&self, page: &Page, navigation: Option<&Arrival>, settled: &Settled) {
         let mut notes = self.notes.lock();
         notes.receipt_is_deferred = self.defers_receipt();
-        notes.loaded_a_page |= arrival.is_some_and(|arrival| arrival.is_new_document);
+        notes.loaded_a_page |= navigation.is_some_and(|navigation| navigation.is_new_document);
         notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
         notes.was_turned_away = settled.requests.iter().any(|request| request.status() == Some(401));
         if self.mode != Mode::Single {
             let requests = settled.requests.iter().filter(|request| request.is_api_call() || request.is_document());
-            // Without the query, so that no half of a credential is left by a cut.
-            let line = |request: &tabwright_browser::network::Request| {
-                let first = request.redirects.first().unwrap_or(&request.exchange);
-                let path = first.url.split(['?', '#']).next().unwrap_or_default();
-                format!("{} {} {}", first.method, tabwright_browser::text::shortened(path, 200), request.result())
-            };
-            notes.requests = requests.take(MAX_REQUESTS).map(line).collect();
+            notes.requests = requests.take(MAX_REQUESTS).map(request_line).collect();
         }
     }
 
-    fn has_argument(&self, key: &str) -> bool {
-        self.action.as_ref().is_some_and(|action| action.arguments.contains_key(key))
+    fn result_judged(&self, page: &Page, is_incomplete: bool, was_unauthorized: bool) {
+        let mut notes = self.notes.lock();
+        notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
+        (notes.is_incomplete, notes.was_turned_away) = (is_incomplete, was_unauthorized);
+    }
+
+    fn succeeded(&self) {
+        if let Some(action) = self.action.clone() {
+            (self.on_success)(action, Notes { still: None, ..self.notes() });
+        }
     }
 }
 
-impl Action {
-    pub fn visit(url: serde_json::Value) -> Self {
-        Self { tool: "navigate".into(), arguments: Arguments::from_iter([("url".into(), url)]) }
-    }
-}
-
-/// The refs among a call's selectors.
-pub fn refs_in(arguments: &Arguments) -> Vec<Target> {
-    let mut refs = Vec::new();
-    for_each_text(&mut arguments.clone().into(), |key, text| {
-        refs.extend(
-            Some(Target::new(&*text)).filter(|target| SELECTORS.contains(&key) && target.reference().is_some()),
-        );
-    });
-    refs
-}
-
-// All of this is bookkeeping: a failure costs the macro a locator, and the call nothing.
-impl Call {
-    async fn portrait_of(&self, element: &Element) -> Option<RecordedLocator> {
-        self.page().ok()?.portray(element, self.take.mode != Mode::Single).await.ok()
-    }
-
-    /// An action has found its target, and has sent no input to it yet.
-    pub(crate) async fn note_found(&self, target: &Target, element: &Element) {
-        let is_known = self.take.notes.lock().found.iter().any(|(known, _)| known == target);
-        if !is_known && (self.take.action.is_some() || self.take.mode != Mode::Single) {
-            self.take.unportrayed.lock().push((target.clone(), element.clone()));
-        }
-        // Until the action begins, this can wait and go along with its other preparations.
-        if self.gate.has_acted() {
-            self.portray_found().await;
-        }
-    }
-
-    pub(crate) async fn portray_found(&self) {
-        let found = std::mem::take(&mut *self.take.unportrayed.lock());
-        for (target, element) in found {
-            let portrait = self.portrait_of(&element).await;
-            self.take.notes.lock().found.extend(portrait.map(|portrait| (target, portrait)));
-        }
-    }
-
-    /// For the tools that find their elements without `Hands`.
-    pub(crate) async fn note_refs(&self) {
-        let Some(action) =
-            self.take.action.as_ref().filter(|action| !matches!(&*action.tool, "computer" | "form_input"))
-        else {
-            return;
-        };
-        let found = self.portray_refs(refs_in(&action.arguments)).await;
-        self.take.notes.lock().found.extend(found);
-    }
-
-    pub async fn portray_refs(&self, refs: Vec<Target>) -> Vec<(Target, RecordedLocator)> {
-        let mut found = Vec::new();
-        for target in refs {
-            let portrait = async {
-                let page = self.page().ok()?;
-                page.portray(&page.resolve(&target).await.ok()?, true).await.ok()
-            };
-            found.extend(portrait.await.map(|portrait| (target, portrait)));
-        }
-        found
-    }
-
-    /// Input is about to go to `element`.
-    pub(crate) async fn note_aim(&self, element: &Element, at: Option<(Point, Rect)>) {
-        let (Ok(page), Ok(handle), take) = (self.page(), self.tab(), &self.take) else { return };
-        let wanted = ["start_coordinate", "coordinate"].iter().filter(|key| take.has_argument(key)).count();
-        if wanted > 0
-            && at.is_some()
-            && take.notes.lock().pointed.len() < 2
-            && let Some(portrait) = self.portrait_of(element).await
-        {
-            take.notes.lock().pointed.push(portrait);
-        }
-
-        let is_first = take.mode != Mode::Single && take.notes.lock().spot.is_none();
-        let spot = match at {
-            Some((point, bounds)) => StepTarget { point, bounds },
-            None if is_first || handle.info.active => {
-                let Ok(Some(bounds)) = page.bounds_of(element).await else { return };
-                StepTarget { point: bounds.centre(), bounds }
-            }
-            None => return,
-        };
-        if is_first {
-            let still = if take.mode == Mode::Filmed { Still::of(self).await } else { None };
-            let mut notes = take.notes.lock();
-            (notes.spot, notes.still) = (Some(spot), still);
-        }
-        page.move_cursor(spot.point, handle.info.active);
-    }
+/// The query is left out, because cutting the line could leave half of a credential that masking would miss.
+fn request_line(request: &Request) -> String {
+    let first = request.redirects.first().unwrap_or(&request.exchange);
+    let path = first.url.split(['?', '#']).next().unwrap_or_default();
+    format!("{} {} {}", first.method, shortened(path, 200), request.result())
 }

@@ -2,13 +2,7 @@
 
 use std::sync::Arc;
 
-use tabwright_browser::{
-    Gate, Page, Result,
-    screenshot::{Framing, Picture, ShotOptions},
-};
-use url::Url;
-
-use crate::{access::gate::CallGate, dispatch::context::Call};
+use tabwright_browser::{Page, screenshot::{Framing, Picture, ShotOptions}};
 
 /// The viewport at one moment.
 pub struct Still {
@@ -18,28 +12,11 @@ pub struct Still {
     pub height: f64,
 }
 
-/// A report is made to be passed on, so it masks secret fields even where the person lets the agent see them.
-struct Masking(Arc<CallGate>);
-
-#[async_trait::async_trait]
-impl Gate for Masking {
-    fn check(&self, site: &Url) -> Result<()> {
-        self.0.check(site)
-    }
-
-    async fn request(&self, sites: &[Url]) -> Result<()> {
-        self.0.request(sites).await
-    }
-
-    fn reveals_secrets(&self, _: &Url) -> bool {
-        false
-    }
-}
-
 impl Still {
-    pub async fn of(call: &Call) -> Option<Arc<Self>> {
-        let page = Page::unattached(call.page().ok()?.tab().clone(), Arc::new(Masking(call.gate.clone())));
-        let mut shot = page.screenshot(&Framing::Viewport, ShotOptions::default()).await.ok()?;
+    /// A report is meant to be passed on, so secret fields are masked even where the agent may see them.
+    pub async fn of(page: &Page) -> Option<Arc<Self>> {
+        let options = ShotOptions { always_mask: true, ..ShotOptions::default() };
+        let mut shot = page.screenshot(&Framing::Viewport, options).await.ok()?;
         Some(Arc::new(Self { picture: shot.pictures.pop()?, width: shot.area.width, height: shot.area.height }))
     }
 }

@@ -7,25 +7,13 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use tabwright_browser::{Failure, Fault, Result, Target, TargetError, describe_locator};
-use tabwright_protocol::{ErrorCode, agent::Progress, page::locators::RecordedLocator};
+use tabwright_protocol::{ErrorCode, page::locators::RecordedLocator};
 use tabwright_state::{Effect, TabId, Turn};
 use tokio::time::Instant;
-use validate::{locator_in, step_tools, validate};
+use validate::{locator_in, validate};
 
-use super::{
-    format::{
-        Action, Arguments, Macro, MacroError, Step, TARGETS, all_steps,
-        inputs::{Inputs, names_in},
-    },
-    record::{Mode, Notes, Take, refs_in, screenshot::Still},
-    sign_in::{SignedOut, is_elsewhere, is_sign_in_address, shows_sign_in_form},
-};
-use crate::{
-    arguments::{self, Schema, Shared},
-    dispatch::{context::Call, dispatcher::Parsed, tool::Scope},
-    response::reply::{FailureWithReceipt, Reply},
-    tools::input::wait_for::WaitFor,
-};
+use super::{format::{Action, Macro, MacroError, Step, TARGETS, all_steps, inputs::{Inputs, names_in}, NAVIGATE, WAIT_FOR, roles::Roles}, record::{Mode, Notes, screenshot::Still, record_locators}, sign_in::{SignedOut, is_elsewhere, is_sign_in_address, shows_sign_in_form}, History};
+use crate::{arguments::{self, Schema, Shared, WaitFor}, dispatch::{ToolContext, Scope, Arguments, Registry}, response::{FailureWithReceipt, Reply}};
 
 const MAX_EXECUTED: usize = 1000;
 const MAX_STILLS: usize = 60;
@@ -89,7 +77,8 @@ pub struct Run {
 }
 
 struct Runner<'a> {
-    call: &'a Call,
+    context: &'a ToolContext,
+    tools: &'a Registry,
     run: Run,
     /// The step under way.
     at: Position,
@@ -99,29 +88,30 @@ struct Runner<'a> {
 
 impl Run {
     /// Fails only if the workflow is not valid, and then nothing has happened. A step's failure is in the run.
-    pub async fn perform(call: &Call, workflow: Macro, inputs: Inputs, is_filmed: bool) -> Result<Self> {
-        validate(&call.agent, &workflow, &inputs)?;
-        let start = workflow.start_url.clone().map(|url| Action::visit(url.into()));
+    pub async fn perform(context: &ToolContext, workflow: Macro, inputs: Inputs, is_filmed: bool) -> Result<Self> {
+        let tools = context.steps().registry();
+validate(context, &workflow, &inputs)?;
+        let start = workflow.start_url.clone().map(Action::visit);
         if let Some(start) = &start {
-            Parsed::new(&call.agent, &start.tool, inputs.fill(&start.tool, &start.arguments, "startUrl")?)?;
+            context.steps().parse(&start.tool, inputs.fill(tools, &start.tool, &start.arguments, "startUrl")?)?;
         }
         let steps = workflow.steps.clone();
         let secret_inputs =
             workflow.all_inputs().into_iter().filter_map(|(name, input)| input.secret.then_some(name)).collect();
-        let watches_sign_in = workflow.first_url().is_some() && !workflow.expects_sign_in;
+        let watches_sign_in = workflow.first_url(tools).is_some() && !workflow.expects_sign_in;
         let run = Self {
-            id: call.dispatcher.history.next_run_id(),
+            id: History::of(context).next_run_id(),
             workflow,
             inputs,
             began: jiff::Timestamp::now(),
             is_filmed,
-            tab: call.shared.tab_id.map(TabId),
+            tab: context.shared.tab_id.map(TabId),
             refs: Vec::new(),
             trace: Vec::new(),
             failure: None,
             last_still: None,
         };
-        let mut runner = Runner { call, run, at: Position::default(), watches_sign_in, secret_inputs };
+        let mut runner = Runner { context, tools, run, at: Position::default(), watches_sign_in, secret_inputs };
         if let Err(failure) = runner.all(start, &steps).await {
             let failure = runner.explained(failure).await;
             runner.run.failure = Some((runner.at.clone(), failure));
@@ -144,11 +134,11 @@ impl Runner<'_> {
         }
         // Branches that are not taken need locators too.
         let refs: Vec<_> =
-            all_steps(steps, "", 0).iter().flat_map(|(_, _, step)| refs_in(step.arguments().1)).collect();
+            all_steps(steps, "", 0).iter().flat_map(|(_, _, step)| Roles::of(self.tools, step.tool(), step.arguments().1).refs()).collect();
         if !refs.is_empty()
             && let Ok((looking, _turn)) = self.look(Scope::Page(Effect::Reads)).await
         {
-            self.run.refs = looking.portray_refs(refs).await;
+            self.run.refs = record_locators(looking.page()?, &refs).await;
         }
         self.steps(steps, Position { number: String::new(), path: "steps".into() }).await
     }
@@ -166,7 +156,7 @@ impl Runner<'_> {
                 match step {
                     Step::Do(action) => self.perform(action).await?,
                     Step::WaitFor(arguments) => {
-                        self.perform(&Action { tool: "wait_for".into(), arguments: arguments.clone() }).await?;
+                        self.perform(&Action { tool: WAIT_FOR.into(), arguments: arguments.clone() }).await?;
                     }
                     Step::If { when, then, r#else } => match self.test("if", when).await? {
                         true => self.steps(then, inside("if.then")).await?,
@@ -191,38 +181,38 @@ impl Runner<'_> {
 
     fn begin(&mut self, at: &Position) -> Result<()> {
         self.at = at.clone();
-        if self.call.caller.cancel.is_cancelled() {
+        if self.context.caller.cancel.is_cancelled() {
             return Err(RunError::Cancelled.into());
         }
         if self.run.trace.len() >= MAX_EXECUTED {
             return Err(MacroError::TooLarge(format!("{MAX_EXECUTED} executed steps")).into());
         }
         let message = format!("step {} of {}", at.number, self.run.workflow.steps.len());
-        (self.call.caller.progress)(Progress { done: self.run.trace.len() as u64, total: None, message });
+        self.context.report_progress(self.run.trace.len() as u64, None, message);
         Ok(())
     }
 
     /// A turn in the run's tab, for looking at it between steps.
-    async fn look(&mut self, scope: Scope) -> Result<(Call, Turn)> {
-        let looking = self.run.look(self.call, scope);
-        let (call, turn) = self.call.caller.cancel.run_until_cancelled(looking).await.ok_or(RunError::Cancelled)??;
-        self.run.tab = Some(call.tab()?.id);
-        Ok((call, turn))
+    async fn look(&mut self, scope: Scope) -> Result<(ToolContext, Turn)> {
+        let looking = self.run.look(self.context, scope);
+        let (context, turn) = self.context.caller.cancel.run_until_cancelled(looking).await.ok_or(RunError::Cancelled)??;
+        self.run.tab = Some(context.tab()?.id());
+        Ok((context, turn))
     }
 
     async fn test(&mut self, keyword: &str, when: &Arguments) -> Result<bool> {
         let began = Instant::now();
-        let mut arguments = self.run.inputs.fill("wait_for", when, &self.at.path)?;
+        let mut arguments = self.run.inputs.fill(self.tools, WAIT_FOR, when, &self.at.path)?;
         Schema::of::<WaitFor>(&[]).fit(&mut arguments, "")?;
         let patience = arguments.get("timeoutMs").and_then(serde_json::Value::as_u64).map(Duration::from_millis);
         let conditions = arguments::read::<WaitFor>(arguments)?.conditions()?;
-        let (call, _turn) = self.look(Scope::Tab(Effect::Reads)).await?;
+        let (context, _turn) = self.look(Scope::Tab(Effect::Reads)).await?;
         let holds = match patience {
-            None => call.page()?.holds(&conditions).await?,
+            None => context.page()?.holds(&conditions).await?,
             Some(patience) => {
-                call.step_aside();
-                let waiting = call.page()?.wait_for(&conditions, patience);
-                match call.caller.cancel.run_until_cancelled(waiting).await.ok_or(RunError::Cancelled)? {
+                context.gate.release_slot();
+                let waiting = context.page()?.wait_for(&conditions, patience);
+                match context.caller.cancel.run_until_cancelled(waiting).await.ok_or(RunError::Cancelled)? {
                     Err(failure) if failure.code() == ErrorCode::Timeout => false,
                     met => met.map(|_| true)?,
                 }
@@ -230,14 +220,14 @@ impl Runner<'_> {
         };
         let asked = conditions.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ");
         let reply = Reply::saying(format!("{keyword} {asked}: {}", if holds { "yes" } else { "no" }));
-        let notes = Notes { url_before: call.tab()?.info.url.clone(), ..Notes::default() };
+        let notes = Notes { url_before: context.tab()?.info().url.clone(), ..Notes::default() };
         self.run.trace.push(Executed { at: self.at.clone(), reply, notes, took: began.elapsed() });
         Ok(holds)
     }
 
     async fn perform(&mut self, action: &Action) -> Result<()> {
         let began = Instant::now();
-        let arguments = self.run.inputs.fill(&action.tool, &action.arguments, &self.at.path)?;
+        let arguments = self.run.inputs.fill(self.tools, &action.tool, &action.arguments, &self.at.path)?;
         let has_locator = TARGETS.iter().any(|key| arguments.get(*key).is_some_and(serde_json::Value::is_object));
         let (reply, mut notes) = match self.attempt(action, arguments.clone()).await {
             // The page replaced the element between finding and using it, before any input was sent. Afterwards the
@@ -250,10 +240,10 @@ impl Runner<'_> {
             notes.still = self.still().await;
         }
         let meant =
-            if action.tool == "navigate" { arguments["url"].as_str().unwrap_or_default() } else { &notes.url_before };
+            if action.tool == NAVIGATE { arguments["url"].as_str().unwrap_or_default() } else { &notes.url_before };
         let has_moved = !notes.url_after.is_empty() && is_elsewhere(meant, &notes.url_after);
         // An anonymous visit may well get a 401 as it loads. An action that gets one was refused.
-        let was_refused = notes.was_turned_away && action.tool != "navigate";
+        let was_refused = notes.was_turned_away && action.tool != NAVIGATE;
         let (url, is_incomplete) = (notes.url_after.clone(), notes.is_incomplete);
         self.run.trace.push(Executed { at: self.at.clone(), reply, notes, took });
         if self.watches_sign_in && (was_refused || (has_moved && self.is_at_sign_in().await.is_some())) {
@@ -266,8 +256,8 @@ impl Runner<'_> {
         let (tool, mut healings) = (&*written.tool, Reply::default());
         for key in TARGETS {
             let Some(locator) = locator_in(&arguments, key, &self.at.path)? else { continue };
-            let (call, _turn) = self.look(Scope::Page(Effect::Reads)).await?;
-            let located = call.page()?.locate(&locator).await?;
+            let (context, _turn) = self.look(Scope::Page(Effect::Reads)).await?;
+            let located = context.page()?.locate(&locator).await?;
             if located.healed {
                 // "Ann Lee Jr" is much like "Ann Lee", and is someone else.
                 if written.arguments[key]["fingerprint"]["name"].as_str().is_some_and(|name| names_in(name).count() > 0)
@@ -278,18 +268,19 @@ impl Runner<'_> {
             }
             arguments[key] = located.element.reference.to_string().into();
         }
-        let mode = if self.has_film_left() { Mode::Filmed } else { Mode::Step };
-        let take = Take::of(mode, tool, &self.without_secret_inputs(written, &arguments));
-        let takes_tab = step_tools().any(|known| known.name == tool && known.shared.contains(&Shared::TabId));
+        let mode = if self.has_film_left() { Mode::StepWithScreenshot } else { Mode::Step };
+        let remembered = self.without_secret_inputs(written, &arguments);
+        let takes_tab = self.tools.get(tool).is_some_and(|tool| tool.shared.contains(&Shared::TabId));
         arguments.extend(self.run.tab.filter(|_| takes_tab).map(|tab| ("tabId".to_owned(), tab.0.into())));
 
-        let parsed = Parsed::new(&self.call.agent, tool, arguments)?;
-        let (outcome, has_acted) = self.call.dispatcher.run_step(self.call, parsed, take.clone()).await;
+        let parsed = self.context.steps().parse(tool, arguments)?;
+let recorder = History::of(self.context).step_recorder(&self.context.agent, mode, &parsed, remembered);
+        let (outcome, has_acted) = self.context.steps().run(parsed, recorder.clone()).await;
         // Opening the start page again does nothing twice.
         if has_acted && self.at.path != "startUrl" {
-            self.call.about_to_act();
+            self.context.gate.mark_acted();
         }
-        let notes = Notes { was_healed: !healings.is_empty(), ..take.notes() };
+        let notes = Notes { was_healed: !healings.is_empty(), ..recorder.notes() };
         self.run.tab = self.run.tab.or(notes.tab);
         Ok((outcome?.then(healings), notes))
     }
@@ -309,18 +300,18 @@ impl Runner<'_> {
         if !self.has_film_left() {
             return None;
         }
-        let (call, _turn) = self.run.glance(self.call).await?;
-        Still::of(&call).await
+        let (context, _turn) = self.run.glance(self.context).await?;
+        Still::of(context.page().ok()?).await
     }
 
     /// The tab's URL, if it is a sign-in page.
     async fn is_at_sign_in(&self) -> Option<String> {
-        let url = self.call.state().find_tab(&self.call.agent, self.run.tab?).await.ok()??.info.url;
+        let url = self.context.tabs().find(self.run.tab?).await.ok()??.info().url.clone();
         if is_sign_in_address(&url) {
             return Some(url);
         }
-        let (call, _turn) = self.run.glance(self.call).await?;
-        shows_sign_in_form(call.page().ok()?).await.then_some(url)
+        let (context, _turn) = self.run.glance(self.context).await?;
+        shows_sign_in_form(context.page().ok()?).await.then_some(url)
     }
 
     /// A target that is missing from a sign-in page is not the macro's fault.
@@ -337,18 +328,16 @@ impl Runner<'_> {
 }
 
 impl Run {
-    async fn look(&self, call: &Call, scope: Scope) -> Result<(Call, Turn)> {
-        let handle = match self.tab {
-            Some(tab) => call.state().pick_tab(&call.agent, Some(tab)).await?,
-            None => call.pick_tab(None).await?,
+    async fn look(&self, context: &ToolContext, scope: Scope) -> Result<(ToolContext, Turn)> {
+        let tab = match self.tab {
+            Some(id) => context.tabs().get(Some(id)).await?,
+            None => context.tabs().pick(None).await?,
         };
-        let mut call = call.clone();
-        let turn = call.enter_tab(handle, &scope).await?;
-        Ok((call, turn))
+        context.in_tab(tab, &scope).await
     }
 
     /// Like `look`, for bookkeeping: it asks the person nothing, and waits for no browser.
-    pub async fn glance(&self, call: &Call) -> Option<(Call, Turn)> {
+    pub async fn glance(&self, context: &ToolContext) -> Option<(ToolContext, Turn)> {
         use tabwright_browser::Gate;
         let is_lost = self.failure.as_ref().is_some_and(|(_, failure)| {
             matches!(
@@ -360,10 +349,8 @@ impl Run {
                     | ErrorCode::PageUnresponsive
             )
         });
-        let handle = call.state().find_tab(&call.agent, self.tab.filter(|_| !is_lost)?).await.ok()??;
-        call.gate.check(&handle.info.url.parse().ok()?).ok()?;
-        let mut call = call.clone();
-        let turn = call.enter_tab(handle, &Scope::Tab(Effect::Reads)).await.ok()?;
-        Some((call, turn))
+        let tab = context.tabs().find(self.tab.filter(|_| !is_lost)?).await.ok()??;
+        context.gate.check(&tab.info().url.parse().ok()?).ok()?;
+        context.in_tab(tab, &Scope::Tab(Effect::Reads)).await.ok()
     }
 }

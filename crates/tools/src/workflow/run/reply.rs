@@ -6,14 +6,7 @@ use tabwright_policy::Masker;
 use tabwright_protocol::{ErrorCode, page::outline::ChangeTiming};
 
 use super::Executed;
-use crate::{
-    dispatch::context::Call,
-    response::{
-        output::{self, Format, OutputName},
-        reply::{Data, FailureWithReceipt, Part, Reply},
-    },
-    workflow::Run,
-};
+use crate::{dispatch::ToolContext, response::{Data, FailureWithReceipt, Part, Reply}, arguments::{Format, OutputName}, workflow::Run};
 
 const FIRST_STEPS: usize = 15;
 const LAST_STEPS: usize = 45;
@@ -69,18 +62,18 @@ impl Run {
         Masker::knowing(given.chain(self.trace.iter().flat_map(|step| &step.notes.secrets).map(String::as_str)))
     }
 
-    pub fn censor(&self, call: &Call) -> Censor {
-        Censor([self.own_secrets(), call.strict_masker()])
+    pub fn censor(&self, context: &ToolContext) -> Censor {
+        Censor([self.own_secrets(), context.secrets.strict_masker()])
     }
 
     /// Also writes the `file`, whether or not the run failed.
-    pub async fn answer(&mut self, call: &Call, file: Option<&OutputName>) -> Result<Reply> {
+    pub async fn answer(&mut self, context: &ToolContext, file: Option<&OutputName>) -> Result<Reply> {
         let mut reply = self.lines();
         let saved = match file {
-            Some(name) => self.save(call, name).await.unwrap_or_else(|failure| Reply::saying(failure.to_string())),
+            Some(name) => self.save(context, name).await.unwrap_or_else(|failure| Reply::saying(failure.to_string())),
             None => Reply::default(),
         };
-        let receipt = self.receipt(call, reply.chars() + saved.chars()).await.unwrap_or_default();
+        let receipt = self.receipt(context, reply.chars() + saved.chars()).await.unwrap_or_default();
         reply = reply.then(receipt).then(saved);
 
         let tab = self.tab.map(|tab| format!(" in tab {tab}")).unwrap_or_default();
@@ -133,13 +126,13 @@ impl Run {
     }
 
     /// What the steps changed, or the page that they ended on if that is new.
-    async fn receipt(&self, call: &Call, spent: usize) -> Option<Reply> {
+    async fn receipt(&self, context: &ToolContext, spent: usize) -> Option<Reply> {
         let untold: Vec<_> = self.trace.iter().filter(|step| step.notes.receipt_is_deferred).collect();
         if untold.is_empty() {
             return None;
         }
-        let (call, _turn) = self.glance(call).await?;
-        let (page, budget) = (call.page().ok()?, call.budget().saturating_sub(spent).max(LEAST_RECEIPT_CHARS));
+        let (context, _turn) = self.glance(context).await?;
+        let (page, budget) = (context.page().ok()?, context.budget().saturating_sub(spent).max(LEAST_RECEIPT_CHARS));
         let content = match untold.iter().any(|step| step.notes.loaded_a_page) {
             true => page.outline(OutlineOptions::within(budget)).await,
             false => page.changes(ChangeTiming::Afterwards, budget).await,
@@ -151,14 +144,14 @@ impl Run {
     }
 
     /// Writes the run as a report, a film or a line of JSON for each step.
-    pub async fn save(&self, call: &Call, name: &OutputName) -> Result<Reply> {
-        let censor = self.censor(call);
+    pub async fn save(&self, context: &ToolContext, name: &OutputName) -> Result<Reply> {
+        let censor = self.censor(context);
         let data = match name.format() {
             Format::Html => Data::Bytes(self.report(&censor).into_bytes()),
             Format::Gif => Data::Bytes(self.gif().await?),
             _ => Data::Json(self.trace_as_json(&censor)),
         };
-        Ok(output::save(Reply::default().data(data), name, &call.state().home, None).await?.notes_only())
+        Ok(context.save_output(Reply::default().data(data), name, None).await?.notes_only())
     }
 
     fn trace_as_json(&self, censor: &Censor) -> Value {

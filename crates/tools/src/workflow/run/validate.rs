@@ -3,13 +3,8 @@
 use serde_json::Value;
 use tabwright_browser::{Failure, Fault, Result};
 use tabwright_protocol::{ErrorCode, agent::ToolSet, page::locators::Locator};
-use tabwright_state::Agent;
 
-use crate::{
-    arguments::Shared,
-    dispatch::{dispatcher::Parsed, tool::Declaration},
-    workflow::format::{Arguments, Macro, MacroError, Step, TARGETS, all_steps, inputs::Inputs, typed},
-};
+use crate::{workflow::format::{Macro, MacroError, Step, TARGETS, all_steps, inputs::Inputs, typed, roles::Roles}, dispatch::{ArgumentRole, Arguments, ToolContext}};
 
 const MAX_STEPS: usize = 200;
 const MAX_DEPTH: usize = 5;
@@ -27,14 +22,6 @@ impl Fault for BadStep {
     fn code(&self) -> ErrorCode {
         self.cause.code()
     }
-}
-
-/// The tools that work in a tab's page.
-pub fn step_tools() -> impl Iterator<Item = &'static Declaration> {
-    Declaration::in_set(ToolSet::All).filter(|tool| {
-        tool.name == "downloads"
-            || (tool.shared.contains(&Shared::TabId) && !tool.name.starts_with("tabs_") && tool.name != "workflow")
-    })
 }
 
 /// The locator under `key`, if it holds one rather than a selector.
@@ -63,7 +50,7 @@ impl Macro {
     }
 }
 
-pub fn validate(agent: &Agent, workflow: &Macro, inputs: &Inputs) -> Result<()> {
+pub fn validate(context: &ToolContext, workflow: &Macro, inputs: &Inputs) -> Result<()> {
     workflow.check()?;
     for (path, depth, step) in all_steps(&workflow.steps, "steps", 0) {
         if depth > MAX_DEPTH {
@@ -75,31 +62,32 @@ pub fn validate(agent: &Agent, workflow: &Macro, inputs: &Inputs) -> Result<()> 
             let problem = format!("it must be from 1 to {MAX_ITERATIONS}");
             return Err(MacroError::at(&format!("{path}.while.maxIterations"), problem).into());
         }
-        validate_call(agent, step, inputs, format!("{path}.{}", step.arguments().0))?;
+        validate_call(context, step, inputs, format!("{path}.{}", step.arguments().0))?;
     }
     Ok(())
 }
 
-fn validate_call(agent: &Agent, step: &Step, inputs: &Inputs, path: String) -> Result<()> {
-    let tool = if let Step::Do(action) = step { action.tool.as_str() } else { "wait_for" };
-    if step_tools().all(|known| known.name != tool) {
-        let valid: Vec<_> = step_tools().map(|known| known.name).collect();
+fn validate_call(context: &ToolContext, step: &Step, inputs: &Inputs, path: String) -> Result<()> {
+    let (tools, tool) = (context.steps().registry(), step.tool());
+    if !tools.get(tool).is_some_and(|tool| tool.is_step) {
+        let valid: Vec<_> = tools.in_set(ToolSet::All).filter(|tool| tool.is_step).map(|tool| tool.name).collect();
         return Err(
             MacroError::at(&format!("{path}.tool"), format!("a step's tool is one of {}", valid.join(", "))).into()
         );
     }
-    let mut arguments = inputs.fill(tool, step.arguments().1, &path)?;
+    let mut arguments = inputs.fill(tools, tool, step.arguments().1, &path)?;
     if let Some(key) = ["tabId", "job"].into_iter().find(|key| arguments.contains_key(*key)) {
         return Err(MacroError::at(&format!("{path}.{key}"), "a step works in the workflow's own tab and call").into());
     }
+    let roles = Roles::of(tools, tool, &arguments);
     for key in TARGETS {
-        match (locator_in(&arguments, key, &path)?, tool) {
-            (Some(_), "wait_for") => {
+        match (locator_in(&arguments, key, &path)?, roles.of_argument(key)) {
+            (Some(_), Some(ArgumentRole::Selector)) => {
                 return Err(MacroError::at(&format!("{path}.{key}"), "a condition takes one selector").into());
             }
             (Some(_), _) => arguments[key] = "ref_1".into(),
             (None, _) => {}
         }
     }
-    Parsed::new(agent, tool, arguments).map(drop).map_err(|cause| BadStep { path, cause }.into())
+    context.steps().parse(tool, arguments).map(drop).map_err(|cause| BadStep { path, cause }.into())
 }

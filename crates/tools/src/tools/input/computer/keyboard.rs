@@ -1,16 +1,12 @@
-use tabwright_browser::{
-    Result,
-    input::{Hands, Partway, Place, Stroke, Subject, Typed},
-    text::{quoted, shortened},
-};
+use tabwright_browser::{Result, input::{Hands, Partway, Place, Stroke, Subject, Typed}, text::{quoted, shortened}};
 use tabwright_policy::MARK;
 use tabwright_protocol::page::input::ValueMatch;
 
 use super::{Action, Computer, subject_of};
-use crate::{dispatch::context::Call, response::reply::Reply};
+use crate::{dispatch::ToolContext, response::Reply};
 
 impl Computer {
-    pub(super) async fn use_keyboard(&self, call: &Call, hands: &Hands<'_>, place: Option<Place>) -> Result<Reply> {
+    pub(super) async fn use_keyboard(&self, context: &ToolContext, hands: &Hands<'_>, place: Option<Place>) -> Result<Reply> {
         let mut subject = subject_of(place);
         if self.action == Action::SelectText {
             return self.select_text(hands, subject).await;
@@ -20,13 +16,13 @@ impl Computer {
         }
         match self.action {
             Action::Type => Ok(typed(hands.type_text(self.text.as_deref().unwrap_or_default()).await?)),
-            Action::KeyDown => self.strike(call, hands, Stroke::Down, "holding").await,
-            Action::KeyUp => self.strike(call, hands, Stroke::Up, "released").await,
-            _ => self.strike(call, hands, Stroke::Press, "pressed").await,
+            Action::KeyDown => self.strike(context, hands, Stroke::Down, "holding").await,
+            Action::KeyUp => self.strike(context, hands, Stroke::Up, "released").await,
+            _ => self.strike(context, hands, Stroke::Press, "pressed").await,
         }
     }
 
-    async fn strike(&self, call: &Call, hands: &Hands<'_>, stroke: Stroke, verb: &str) -> Result<Reply> {
+    async fn strike(&self, context: &ToolContext, hands: &Hands<'_>, stroke: Stroke, verb: &str) -> Result<Reply> {
         let (chords, times) = (self.chords()?, self.repeat.unwrap_or(1) as usize);
         let total = chords.len() * times;
         let mut spells_secret = false;
@@ -34,7 +30,7 @@ impl Computer {
             let so_far = || (done > 0).then(|| format!("{verb} {done} of {total} keys"));
             let struck = hands.strike(chord, stroke).await.map_err(|cause| Partway::after(so_far(), cause))?;
             if struck.in_secret_field && chord.prints() && !std::mem::replace(&mut spells_secret, true) {
-                call.take.typed_secret(self.text.as_deref().unwrap_or_default(), false);
+                context.observer.secret_typed(self.text.as_deref().unwrap_or_default(), false);
             }
             // The rest was meant for the page that was there.
             if struck.interrupted && done + 1 < total {

@@ -5,22 +5,11 @@ mod screenshot;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{
-    Result, Target,
-    input::{Hands, Place, Subject},
-};
+use tabwright_browser::{Result, Target, input::{Hands, Place, Subject}};
 use tabwright_protocol::{agent::ToolSet, page::Point};
 use tabwright_state::Effect;
 
-use crate::{
-    action::receipt::{IfUnchanged, action_options},
-    arguments::Shared,
-    dispatch::{
-        context::Call,
-        tool::{Scope, Tool},
-    },
-    response::{output::Format, reply::Reply},
-};
+use crate::{action::{IfUnchanged, action_options}, arguments::{Shared, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs, argument_words}, response::Reply};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Computer {
@@ -128,6 +117,9 @@ impl Tool for Computer {
         scroll_amount in 100px.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
+    const PANEL_WORDING: PanelWording = &[("left_click", "Click {}"), ("right_click", "Right-click {}"), ("middle_click", "Middle-click {}"), ("double_click", "Double-click {}"), ("triple_click", "Triple-click {}"), ("hover", "Point at {}"), ("left_click_drag", "Drag {}"), ("mouse_down", "Hold the mouse button {}"), ("mouse_up", "Release the mouse button {}"), ("type", "Type text {}"), ("key", "Press keys {}"), ("key_down", "Hold a key {}"), ("key_up", "Release a key {}"), ("select_text", "Select text {}"), ("scroll", "Scroll {}"), ("scroll_to", "Scroll {}"), ("wait", "Wait"), ("screenshot", "Take a screenshot {}"), ("zoom", "Take a screenshot {}"), ("", "Use the mouse or keyboard {}")];
+    const IS_STEP: bool = true;
+    const REPORTS_TARGETS: bool = true;
 
     fn scope(&self) -> Result<Scope> {
         use Action::*;
@@ -142,19 +134,19 @@ impl Tool for Computer {
         if matches!(self.action, Action::Screenshot | Action::Zoom) { &[Format::Png, Format::Jpeg] } else { &[] }
     }
 
-    async fn run(self, call: &Call) -> Result<Reply> {
+    async fn run(self, context: &ToolContext) -> Result<Reply> {
         use Action::*;
-        let hands = &call.hands()?;
+        let hands = &context.actions()?.input();
         if matches!(self.action, Screenshot | Zoom) {
-            return self.picture(call, hands).await;
+            return self.picture(context, hands).await;
         }
         // Found before the action begins, so that it is followed in their frames too.
         let is_click = matches!(self.action, LeftClick | RightClick | MiddleClick | DoubleClick | TripleClick);
         let place = match self.target().filter(|_| is_click) {
             Some(target) => Some(hands.find_early(target).await?.into()),
-            None => locate(call, hands, self.target(), self.coordinate).await?,
+            None => locate(context, hands, self.target(), self.coordinate).await?,
         };
-        let start = locate(call, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
+        let start = locate(context, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
         let first_look = async {
             match place {
                 Some(Place::On(subject)) if is_click => Ok(Some(hands.aim_early(*subject).await?.into())),
@@ -163,9 +155,9 @@ impl Tool for Computer {
         };
         let input = async |place| {
             let reply = match self.action {
-                Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(call, hands, place).await,
+                Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(context, hands, place).await,
                 Wait => {
-                    call.step_aside();
+                    context.gate.release_slot();
                     tokio::time::sleep(self.duration()).await;
                     Ok(Reply::saying(format!("waited {} s", self.duration().as_secs_f64())))
                 }
@@ -179,7 +171,30 @@ impl Tool for Computer {
             _ => IfUnchanged::Watch,
         };
         let options = action_options(self.opid.clone(), self.dialog.clone());
-        call.act_after(options, if_unchanged, first_look, |place| Box::pin(input(place))).await
+        context.actions()?.run(options, if_unchanged, first_look, |place| Box::pin(input(place))).await
+    }
+
+    fn audit_detail(arguments: &Arguments) -> String {
+        argument_words(arguments, &["action"])
+    }
+
+    fn record_as(&self) -> RecordAs {
+        RecordAs::step_unless(matches!(self.action, Action::Screenshot | Action::Zoom))
+    }
+
+    fn argument_role(path: &[&str], arguments: &Arguments) -> Option<ArgumentRole> {
+let is = |action| arguments.get("action").is_some_and(|given| given == action);
+match path {
+["ref" | "start_ref"] => Some(ArgumentRole::Target),
+["start_coordinate"] => Some(ArgumentRole::Coordinate { target: "start_ref", nth: 0, any_element: false }),
+["coordinate"] => Some(ArgumentRole::Coordinate { target: "ref", nth: usize::from(is("left_click_drag")), any_element: is("scroll") }),
+["text"] if is("type") => Some(ArgumentRole::TypedText),
+["text"] => Some(ArgumentRole::Keys),
+["region"] => Some(ArgumentRole::VisitOnly),
+["dialog"] => Some(ArgumentRole::DialogAnswer),
+["opid"] => Some(ArgumentRole::CallOnly),
+_ => None,
+}
     }
 }
 
@@ -189,11 +204,11 @@ impl Computer {
     }
 }
 
-async fn locate(call: &Call, hands: &Hands<'_>, target: Option<Target>, at: Option<[f64; 2]>) -> Result<Option<Place>> {
+async fn locate(context: &ToolContext, hands: &Hands<'_>, target: Option<Target>, at: Option<[f64; 2]>) -> Result<Option<Place>> {
     Ok(match (target, at) {
         (Some(target), _) => Some(hands.find(target).await?.into()),
         (None, Some([x, y])) => {
-            let scale = call.page()?.coordinate_scale().await?;
+            let scale = context.page()?.coordinate_scale().await?;
             Some(Place::At(Point { x: x / scale, y: y / scale }))
         }
         (None, None) => None,

@@ -1,11 +1,8 @@
-use tabwright_browser::{
-    Result,
-    input::{Button, Click, Drag, Hands, Partway, Place, Scroll, Scrolled},
-};
+use tabwright_browser::{Result, input::{Button, Click, Drag, Hands, Partway, Place, Scroll, Scrolled}};
 use tabwright_protocol::page::input::Side;
 
 use super::{Action, Computer, Direction, Position};
-use crate::{arguments::mismatched, response::reply::Reply};
+use crate::{arguments::mismatched, response::Reply};
 
 const TICK: f64 = 100.0;
 const DEFAULT_TICKS: f64 = 3.0;

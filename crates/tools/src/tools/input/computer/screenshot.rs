@@ -1,31 +1,21 @@
-use tabwright_browser::{
-    OutlineOptions, Result,
-    input::Hands,
-    screenshot::{Format, Framing, Shot, ShotOptions},
-};
+use tabwright_browser::{OutlineOptions, Result, input::Hands, screenshot::{Format, Framing, Shot, ShotOptions}};
 use tabwright_protocol::{agent::Image, page::Rect};
 
 use super::Computer;
-use crate::{
-    dispatch::context::Call,
-    response::{
-        output::{self, OutputName},
-        reply::{Data, Reply},
-    },
-};
+use crate::{dispatch::ToolContext, arguments::{self, OutputName}, response::{Data, Reply}};
 
 const OUTLINE_CHARS: usize = 2_000;
 
 impl Computer {
-    pub(super) async fn picture(&self, call: &Call, hands: &Hands<'_>) -> Result<Reply> {
-        let page = call.page()?;
-        let is_png = |name: &OutputName| name.format() == output::Format::Png;
+    pub(super) async fn picture(&self, context: &ToolContext, hands: &Hands<'_>) -> Result<Reply> {
+        let page = context.page()?;
+        let is_png = |name: &OutputName| name.format() == arguments::Format::Png;
         let for_file =
-            call.shared.output_file.as_ref().map(|name| if is_png(name) { Format::Png } else { Format::Jpeg });
+            context.shared.output_file.as_ref().map(|name| if is_png(name) { Format::Png } else { Format::Jpeg });
         let framing = match (self.target(), self.region) {
             (Some(target), _) => {
                 let mut subject = hands.find(target).await?;
-                call.portray_found().await;
+                context.observer.examine_targets(page).await;
                 hands.scroll_to(&mut subject).await?;
                 Framing::Element(subject.element)
             }
@@ -44,7 +34,7 @@ impl Computer {
         };
         let shot = page.screenshot(&framing, options).await?;
 
-        let mut reply = Reply::saying(caption(call, &framing, &shot).await?);
+        let mut reply = Reply::saying(caption(context, &framing, &shot).await?);
         if shot.left_out >= 1.0 {
             let remedy = if for_file.is_some() { "" } else { "; output_file saves more, or scroll there" };
             reply = reply.note(format!("the last {:.0} px are left out{remedy}", shot.left_out));
@@ -67,7 +57,7 @@ impl Computer {
 }
 
 /// Only a picture of the viewport gives coordinates, so the others say where they lie in one.
-async fn caption(call: &Call, framing: &Framing, Shot { pictures, area, view, .. }: &Shot) -> Result<String> {
+async fn caption(context: &ToolContext, framing: &Framing, Shot { pictures, area, view, .. }: &Shot) -> Result<String> {
     let size = pictures.first().map(|first| format!("{}×{}", first.width, first.height)).unwrap_or_default();
     let size = if pictures.len() > 1 { format!("{} tiles of up to {size}", pictures.len()) } else { size };
     let what = match framing {
@@ -79,7 +69,7 @@ async fn caption(call: &Call, framing: &Framing, Shot { pictures, area, view, ..
         Framing::Element(element) => element.to_string(),
         Framing::Region(_) => "a region".to_owned(),
     };
-    let scale = call.page()?.coordinate_scale().await?;
+    let scale = context.page()?.coordinate_scale().await?;
     let corners = [area.x, area.y, area.x + area.width, area.y + area.height].map(|css| (css * scale).round() as i64);
     Ok(format!("screenshot of {what}, {size}; as coordinates it spans {corners:?}"))
 }

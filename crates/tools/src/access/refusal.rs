@@ -3,7 +3,8 @@ use tabwright_policy::{Consequence, Host, Restricted, Site};
 use tabwright_protocol::ErrorCode;
 use tabwright_store::ConfigError;
 
-/// Remedies name the popup and never a command, since an agent may have a shell.
+/// Why the gate refused a call. The messages point to the popup and never to a command, because an agent with a shell
+/// could run that command itself.
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
     #[error(transparent)]
@@ -19,7 +20,7 @@ pub enum Refusal {
          Ask them to resume it in the Tabwright popup, and look at the page before repeating it."
     )]
     PausedMidway,
-    /// It names no site: the agent may not know what the tab shows.
+    /// The site is not named, because the agent may not be allowed to know what the tab shows.
     #[error("The person has closed that site to agents. Do not look for a way round; tell them what you needed.")]
     Denied,
     #[error(
@@ -27,7 +28,7 @@ pub enum Refusal {
          The person can change that in Tabwright's settings."
     )]
     ReadOnly(Host),
-    /// Met midway through a call. The dispatcher leaves a request for the site.
+    /// The call met this site midway, too late to wait for the person. The dispatcher leaves a request for it.
     #[error("{}", Self::Unanswered(.0.site_to_grant().to_string()))]
     Ungranted(Host),
     #[error(

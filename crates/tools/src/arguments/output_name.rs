@@ -107,12 +107,12 @@ impl OutputName {
         ))
     }
 
-    pub(super) fn with_format(&self, format: Format) -> Self {
+    pub fn with_format(&self, format: Format) -> Self {
         Self { stem: self.stem.clone(), ending: format.to_string() }
     }
 
     /// A new file in `outputs/`, open to its owner alone. A name that is taken gets a number.
-    pub(super) fn create(&self, home: &Home) -> io::Result<(PathBuf, File)> {
+    pub fn create(&self, home: &Home) -> io::Result<(PathBuf, File)> {
         let (folder, mut private_file) = (home.outputs()?, OpenOptions::new());
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut private_file, 0o600);

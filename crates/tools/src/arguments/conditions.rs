@@ -1,0 +1,77 @@
+//! The arguments of `wait_for`, which a workflow's `waitFor`, `if` and `while` take too.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tabwright_browser::{Condition, NETWORK_IDLE, Presence, Result, Target};
+
+use super::{milliseconds, mismatched};
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WaitFor {
+    /// `visible` by default. `hidden` also holds for what is absent. `stable` holds once the page has stopped
+    /// changing, clocks aside, and shows no spinner. `popup` is a tab opened since the last action.
+    state: Option<State>,
+    /// A ref or selector. Any one match is enough to be visible or present.
+    r#ref: Option<String>,
+    /// Words anywhere in the visible text, in any letter case.
+    text: Option<String>,
+    /// Part of the tab's URL.
+    url: Option<String>,
+    /// A call that is still running, such as `job_3`. The reply is that call's own.
+    pub job: Option<String>,
+    /// 10,000 by default.
+    pub timeout_ms: Option<u64>,
+    /// How long the page or the network must be quiet; 500 by default. Sockets, streams and pollers do not count.
+    idle_ms: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum State {
+    Visible,
+    Hidden,
+    Present,
+    Absent,
+    NetworkIdle,
+    Stable,
+    Popup,
+}
+
+impl WaitFor {
+    /// The wait ends when all of these hold.
+    pub fn conditions(&self) -> Result<Vec<Condition>> {
+        let (presence, of_tab) = match self.state.unwrap_or(State::Visible) {
+            State::Visible => (Presence::Visible, None),
+            State::Hidden => (Presence::Hidden, None),
+            State::Present => (Presence::Present, None),
+            State::Absent => (Presence::Absent, None),
+            State::Popup => (Presence::Visible, Some(Condition::Popup)),
+            State::Stable => {
+                (Presence::Visible, Some(Condition::Stable(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
+            }
+            State::NetworkIdle => {
+                (Presence::Visible, Some(Condition::NetworkIdle(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
+            }
+        };
+        let shown = matches!(presence, Presence::Visible | Presence::Present);
+        if self.url.is_some() && !shown && self.r#ref.is_none() && self.text.is_none() {
+            return Err(mismatched(
+                "`url` waits for a URL to be reached. `hidden` and `absent` need a `ref` or `text`.",
+            ));
+        }
+        let conditions = [
+            self.url.clone().map(Condition::Url),
+            of_tab,
+            self.r#ref.as_ref().map(|selector| Condition::Element(Target::new(selector), presence)),
+            self.text.clone().map(|words| Condition::Text { words, shown }),
+        ];
+        match conditions.into_iter().flatten().collect::<Vec<_>>() {
+            none if none.is_empty() => Err(mismatched(
+                "Say what to wait for: `ref`, `text`, `url`, `job`, or the state `stable`, `network_idle` or `popup`.",
+            )),
+            conditions => Ok(conditions),
+        }
+    }
+}
+
