@@ -1,3 +1,5 @@
+//! One browser profile: its connection to the extension, and its tabs.
+
 use std::{
     collections::HashMap,
     sync::{
@@ -19,16 +21,16 @@ use tokio::sync::{broadcast, mpsc};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Result, Tab,
-    link::Link,
-    tab::{Loss, News},
+    connection::Connection,
+    error::Result,
+    tab::{self, DetachCause, Tab, TabEvent},
 };
 
 const EVENT_BACKLOG: usize = 1024;
 
 /// One connection to one profile's extension. A reconnection makes a new `Browser`.
 pub struct Browser {
-    link: Arc<Link>,
+    connection: Arc<Connection>,
     tabs: Mutex<HashMap<ChromeTabId, Arc<Tab>>>,
     events: broadcast::Sender<ExtensionEvent>,
     ended: CancellationToken,
@@ -38,13 +40,13 @@ pub struct Browser {
 
 /// What Chrome last said of a tab, with the count of changes at that time.
 #[derive(Default)]
-struct KnownInfo(Option<(u64, TabInfo)>);
+struct CachedTabInfo(Option<(u64, TabInfo)>);
 
 impl Browser {
     /// `outgoing` takes the text messages for the extension.
     pub fn new(outgoing: mpsc::Sender<String>) -> Arc<Self> {
         Arc::new(Self {
-            link: Link::new(outgoing),
+            connection: Connection::new(outgoing),
             tabs: Mutex::default(),
             events: broadcast::Sender::new(EVENT_BACKLOG),
             ended: CancellationToken::new(),
@@ -56,7 +58,7 @@ impl Browser {
     pub fn request<C: Call<Extension>>(&self, call: &C) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
         // The request may change a tab, and its reply may overtake the event that says so.
         self.tab_changes.fetch_add(1, Ordering::Relaxed);
-        self.link.request(C::METHOD, call)
+        self.connection.request(C::METHOD, call)
     }
 
     pub fn events(&self) -> broadcast::Receiver<ExtensionEvent> {
@@ -65,11 +67,11 @@ impl Browser {
 
     /// The one owner of that tab's DevTools state. Nothing is attached until a `Page` needs it.
     pub fn tab(&self, id: ChromeTabId) -> Arc<Tab> {
-        self.tabs.lock().entry(id).or_insert_with(|| Tab::new(id, self.link.clone())).clone()
+        self.tabs.lock().entry(id).or_insert_with(|| Tab::new(id, self.connection.clone())).clone()
     }
 
     /// The tab, if an agent has used it.
-    pub fn known_tab(&self, id: ChromeTabId) -> Option<Arc<Tab>> {
+    fn known_tab(&self, id: ChromeTabId) -> Option<Arc<Tab>> {
         self.tabs.lock().get(&id).cloned()
     }
 
@@ -77,15 +79,15 @@ impl Browser {
     /// change, which spares most calls a round trip.
     pub async fn tab_info(&self, tab_id: ChromeTabId) -> Result<Option<TabInfo>> {
         let (tab, changes) = (self.known_tab(tab_id), self.tab_changes.load(Ordering::Relaxed));
-        let known = tab.as_ref().and_then(|tab| tab.state::<KnownInfo>().lock().0.clone());
+        let known = tab.as_ref().and_then(|tab| tab.slot::<CachedTabInfo>().lock().0.clone());
         if let (Some(tab), Some((known_at, info))) = (&tab, known)
             && known_at == changes
             && tab.is_attached_at(&info.url)
         {
             return Ok(Some(info));
         }
-        let info: Option<TabInfo> = self.link.request(GetTab::METHOD, &GetTab { tab_id }).await?;
-        tab.inspect(|tab| tab.state::<KnownInfo>().lock().0 = info.clone().map(|info| (changes, info)));
+        let info: Option<TabInfo> = self.connection.request(GetTab::METHOD, &GetTab { tab_id }).await?;
+        tab.inspect(|tab| tab.slot::<CachedTabInfo>().lock().0 = info.clone().map(|info| (changes, info)));
         Ok(info)
     }
 
@@ -97,8 +99,8 @@ impl Browser {
     /// Takes one text message from the extension.
     pub fn receive(&self, message: &str) -> serde_json::Result<()> {
         match serde_json::from_str(message)? {
-            FromExtension::Reply { id, result } => self.link.answer(id, Ok(result)),
-            FromExtension::Failure { id, message } => self.link.answer(id, Err(message)),
+            FromExtension::Reply { id, result } => self.connection.handle_reply(id, Ok(result)),
+            FromExtension::Failure { id, message } => self.connection.handle_reply(id, Err(message)),
             FromExtension::DevTools(event) => {
                 if let Some(tab) = self.known_tab(event.tab_id) {
                     tab.receive(event);
@@ -106,7 +108,7 @@ impl Browser {
             }
             FromExtension::Event(ExtensionEvent::TabsChanged) => drop(self.tab_changes.fetch_add(1, Ordering::Relaxed)),
             FromExtension::Event(event) => {
-                self.tell_tabs(&event);
+                self.route_event(&event);
                 drop(self.events.send(event));
             }
             FromExtension::Ping => {}
@@ -114,31 +116,31 @@ impl Browser {
         Ok(())
     }
 
-    fn tell_tabs(&self, event: &ExtensionEvent) {
+    fn route_event(&self, event: &ExtensionEvent) {
         if let ExtensionEvent::Detached { tab_id, reason } = event
             && let Some(tab) = self.known_tab(*tab_id)
         {
-            tab.lose(match reason {
-                DetachReason::TargetClosed => Loss::Detached,
-                DetachReason::CanceledByUser => Loss::CancelledByPerson,
+            tab.mark_detached(match reason {
+                DetachReason::TargetClosed => DetachCause::Detached,
+                DetachReason::CanceledByUser => DetachCause::CancelledByPerson,
             });
         } else if let ExtensionEvent::TabRemoved { tab_id } = event {
             let closed = self.tabs.lock().remove(tab_id);
-            closed.inspect(|tab| tab.lose(Loss::Closed));
+            closed.inspect(|tab| tab.mark_detached(DetachCause::Closed));
         } else if let ExtensionEvent::TabOpened { opener_id, tab } = event
-            && let Some(opener) = self.known_tab(*opener_id).filter(|opener| opener.is_agents_doing())
+            && let Some(opener) = self.known_tab(*opener_id).filter(|opener| opener.is_agent_driven())
         {
-            opener.download_began(tab.url.clone(), None, Some(tab.id));
-            opener.report(News::TabOpened(tab.clone()));
+            tab::on_download_began(&opener, tab.url.clone(), None, Some(tab.id));
+            opener.report(TabEvent::TabOpened(tab.clone()));
         }
     }
 
     /// Fails every call under way. The connection has ended.
     pub fn disconnect(&self) {
         self.ended.cancel();
-        self.link.close();
+        self.connection.close();
         for tab in std::mem::take(&mut *self.tabs.lock()).into_values() {
-            tab.lose(Loss::Disconnected);
+            tab.mark_detached(DetachCause::Disconnected);
         }
     }
 
@@ -147,6 +149,6 @@ impl Browser {
     }
 
     pub fn is_connected(&self) -> bool {
-        self.link.is_open()
+        self.connection.is_open()
     }
 }

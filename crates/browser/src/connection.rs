@@ -1,3 +1,5 @@
+//! Sends requests to one extension and matches them with its replies.
+
 use std::{
     collections::HashMap,
     sync::{
@@ -15,23 +17,24 @@ use tabwright_protocol::{
 };
 use tokio::sync::{mpsc, oneshot};
 
-use crate::{BrowserError, Result};
+use crate::error::{BrowserError, Result};
 
 const MAX_UNANSWERED: usize = 10_000;
 
 /// The result, or Chrome's error text.
-pub(crate) type Answer = std::result::Result<Box<RawValue>, String>;
-type Listener = Box<dyn FnOnce(Answer) + Send>;
+pub(crate) type RawReply = std::result::Result<Box<RawValue>, String>;
+
+type Listener = Box<dyn FnOnce(RawReply) + Send>;
 
 /// Requests to one extension, matched with their answers.
-pub(crate) struct Link {
+pub(crate) struct Connection {
     outgoing: mpsc::Sender<String>,
     /// `None` once the connection has ended.
     unanswered: Mutex<Option<HashMap<u64, Listener>>>,
     last_id: AtomicU64,
 }
 
-impl Link {
+impl Connection {
     pub fn new(outgoing: mpsc::Sender<String>) -> Arc<Self> {
         Arc::new(Self { outgoing, unanswered: Mutex::new(Some(HashMap::new())), last_id: AtomicU64::new(0) })
     }
@@ -44,18 +47,18 @@ impl Link {
         call: &C,
     ) -> impl Future<Output = Result<Reply>> + Send + use<C, Reply> {
         let (answered, answer) = oneshot::channel();
-        let sent = self.request_then(call, |answer| drop(answered.send(answer)));
+        let sent = self.request_with_callback(call, |answer| drop(answered.send(answer)));
         async move {
             sent?;
-            parse(name, &answer.await.map_err(|_| BrowserError::Disconnected)?)
+            parse_reply(name, &answer.await.map_err(|_| BrowserError::Disconnected)?)
         }
     }
 
     /// `listener` runs in order with events, which a woken task would not.
-    pub fn request_then<C: Call<Extension>>(
+    pub fn request_with_callback<C: Call<Extension>>(
         &self,
         call: &C,
-        listener: impl FnOnce(Answer) + Send + 'static,
+        listener: impl FnOnce(RawReply) + Send + 'static,
     ) -> Result<()> {
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         let message = serde_json::to_string(&ToExtension { id, method: C::METHOD, params: call })
@@ -73,7 +76,7 @@ impl Link {
         Ok(())
     }
 
-    pub fn answer(&self, id: u64, answer: Answer) {
+    pub fn handle_reply(&self, id: u64, answer: RawReply) {
         let listener = self.unanswered.lock().as_mut().and_then(|unanswered| unanswered.remove(&id));
         if let Some(listener) = listener {
             listener(answer);
@@ -90,7 +93,7 @@ impl Link {
     }
 }
 
-pub(crate) fn parse<Reply: DeserializeOwned>(method: &'static str, answer: &Answer) -> Result<Reply> {
+pub(crate) fn parse_reply<Reply: DeserializeOwned>(method: &'static str, answer: &RawReply) -> Result<Reply> {
     let result = answer.as_ref().map_err(|message| BrowserError::from_chrome(method, message.clone()))?;
     Ok(serde_json::from_str(result.get()).map_err(|cause| BrowserError::Unreadable { method, cause })?)
 }

@@ -1,62 +1,38 @@
-//! One browser's tabs, frames, refs, input, settling and network. It knows no MCP and no policy.
+//! Drives one browser through its extension: tabs, elements, input, settling and logs. It knows no MCP and no policy.
+//!
+//! The modules form layers, and each uses only those below it:
+//!
+//! 1. Basics: `text`, `time`, `cdp`, `dialog`, `error`, `gate` and `connection`.
+//! 2. What events record: `network` and `causes`, which `tab` holds. `browser` owns the tabs.
+//! 3. `page`, which is a tab behind one call's gate.
+//! 4. Operations on a page: `dom`, `cookies`, `beforeunload`, `settle`, `navigation`, `outline`, `wait`, `input` and
+//!    `screenshot`.
 
-pub mod awake;
+pub mod beforeunload;
 mod browser;
+mod causes;
 pub mod cdp;
-mod console;
-mod cookies;
-mod cursor;
-mod dialog;
-mod error;
-mod evaluate;
-mod failure;
-pub mod forms;
+mod connection;
+pub mod cookies;
+pub mod dialog;
+pub mod dom;
+pub mod error;
+mod gate;
 pub mod input;
-mod leaving;
-mod link;
-mod locating;
-mod navigation;
+pub mod navigation;
 pub mod network;
-mod outline;
+pub mod outline;
 mod page;
-mod records;
-mod ref_counter;
-mod refs;
 pub mod screenshot;
-mod settle;
-mod tab;
-mod target;
+pub mod settle;
+pub mod tab;
 pub mod text;
-mod waiting;
+pub mod time;
+pub mod wait;
 
 pub use browser::Browser;
-pub use console::{ConsoleEntry, ConsoleLevel};
-pub use cookies::Cookie;
-pub use cursor::CURSOR_SHAPE;
-pub use dialog::{Dialog, DialogAnswer, DialogKind};
-pub use error::BrowserError;
-pub use failure::{Failure, Fault, Result};
-pub use locating::{Located, describe_locator};
-pub use navigation::{Arrival, Destination, NETWORK_IDLE, Navigation, WaitUntil};
-pub use outline::{Content, Cursor, Found, OutlineOptions};
-pub use page::{Gate, Page};
-pub use records::FirstBatches;
-pub use ref_counter::RefCounter;
-pub use refs::{Element, Ref};
-pub use settle::{Action, ActionOptions, Pending, Settled, Startup};
-pub use tab::{Document, DocumentId, Download, DownloadOwner, Downloads, News, Ownership, Tab};
-pub use target::{Target, TargetError};
-pub use waiting::{Condition, Presence};
-
-/// What a log holds, and what it does not.
-#[derive(Debug)]
-pub struct Recorded<T> {
-    pub entries: Vec<T>,
-    pub since: jiff::Timestamp,
-    /// When recording began again, if the debugger has been off the tab meanwhile.
-    pub resumed: Option<jiff::Timestamp>,
-    /// Pushed out by the log's bounds.
-    pub dropped: u64,
-    /// Made by documents that the gate keeps closed.
-    pub withheld: usize,
-}
+pub use dom::{Element, Ref, Target};
+pub use error::{BrowserError, Failure, Fault, Result};
+pub use gate::Gate;
+pub use page::Page;
+pub use tab::{Document, Tab};

@@ -1,5 +1,6 @@
-//! Time limits that do not run out while the computer sleeps. Otherwise each of them would expire at the moment of
-//! waking, before anything has had the chance to answer.
+//! Time limits that pause while the computer sleeps, and deadlines for decisions that read no clock.
+//!
+//! An ordinary timeout would expire at the moment of waking, before anything has had the chance to answer.
 
 use std::time::Duration;
 
@@ -23,6 +24,35 @@ pub async fn timeout<T>(limit: Duration, work: impl Future<Output = T>) -> Optio
         biased;
         done = work => Some(done),
         () = sleep(limit) => None,
+    }
+}
+
+/// Compares deadlines with a given time and remembers the earliest one that is still ahead. A decision that depends
+/// on time takes this instead of reading a clock, and its caller learns when to decide again.
+pub(crate) struct Deadlines {
+    now: Instant,
+    earliest: Option<Instant>,
+}
+
+impl Deadlines {
+    pub fn at(now: Instant) -> Self {
+        Self { now, earliest: None }
+    }
+
+    pub fn now(&self) -> Instant {
+        self.now
+    }
+
+    pub fn is_ahead(&mut self, deadline: Instant) -> bool {
+        let is_ahead = deadline > self.now;
+        if is_ahead {
+            self.earliest = Some(self.earliest.map_or(deadline, |earliest| earliest.min(deadline)));
+        }
+        is_ahead
+    }
+
+    pub fn earliest(&self) -> Option<Instant> {
+        self.earliest
     }
 }
 

@@ -9,15 +9,15 @@ use std::{
 use indexmap::IndexSet;
 use tokio::time::Instant;
 
-use super::is_trackers;
+use super::origin::is_tracker_frame;
 use crate::cdp::runtime::StackTrace;
 
 const MAX_KNOWN: usize = 500;
 /// How many of a stack's innermost frames say which code made a request.
 const CALLER_FRAMES: usize = 4;
 /// A message's first words say what kind it is.
-const WORDS_OF_A_MESSAGE: usize = 16;
-pub(super) const ROUNDS_OF_A_POLLER: u32 = 3;
+const MAX_SIGNATURE_WORDS: usize = 16;
+pub(super) const MIN_POLLER_ROUNDS: u32 = 3;
 /// Requests closer together than this are one burst, not rounds of a poller.
 const MIN_ROUND_GAP: Duration = Duration::from_millis(10);
 
@@ -47,7 +47,7 @@ impl Signature {
     pub fn of_text(message: &str) -> Self {
         let words = message.split(|c: char| !c.is_alphanumeric());
         let names = words.filter(|word| !word.is_empty() && !word.contains(|c: char| c.is_ascii_digit()));
-        Self::of(names.take(WORDS_OF_A_MESSAGE).collect::<Vec<_>>())
+        Self::of(names.take(MAX_SIGNATURE_WORDS).collect::<Vec<_>>())
     }
 
     /// Binary protocols put a message's type first.
@@ -56,8 +56,8 @@ impl Signature {
     }
 
     /// The same request from the same code.
-    pub fn at(self, stack: Option<&StackTrace>) -> Self {
-        let frames = stack.into_iter().flat_map(|stack| &stack.call_frames).filter(|frame| !is_trackers(frame));
+    pub fn with_caller(self, stack: Option<&StackTrace>) -> Self {
+        let frames = stack.into_iter().flat_map(|stack| &stack.call_frames).filter(|frame| !is_tracker_frame(frame));
         Self::of((self, frames.take(CALLER_FRAMES).collect::<Vec<_>>()))
     }
 
@@ -74,7 +74,7 @@ fn without_digits(text: &str) -> String {
 
 /// Counts how often each kind of request or message has come round.
 #[derive(Default)]
-pub(super) struct Rounds(HashMap<Signature, Series>);
+pub(crate) struct Recurrences(HashMap<Signature, Series>);
 
 struct Series {
     rounds: u32,
@@ -83,26 +83,25 @@ struct Series {
     period: Duration,
 }
 
-impl Rounds {
-    pub fn of(&self, signature: Signature) -> u32 {
+impl Recurrences {
+    pub fn rounds(&self, signature: Signature) -> u32 {
         self.0.get(&signature).map_or(0, |series| series.rounds)
     }
 
     /// Whether it has been coming round, and has not stopped. `slack` allows for a page that was held up.
-    pub fn is_recurring(&self, signature: Signature, slack: Duration) -> bool {
-        self.0.get(&signature).is_some_and(|series| {
-            series.rounds >= ROUNDS_OF_A_POLLER && series.last.elapsed() < series.period * 3 + slack
-        })
+    pub fn is_recurring(&self, signature: Signature, slack: Duration, now: Instant) -> bool {
+        self.0
+            .get(&signature)
+            .is_some_and(|series| series.rounds >= MIN_POLLER_ROUNDS && now - series.last < series.period * 3 + slack)
     }
 
-    pub fn count(&mut self, signature: Signature) -> u32 {
+    pub fn record(&mut self, signature: Signature, now: Instant) -> u32 {
         if self.0.len() >= MAX_KNOWN {
-            self.0.retain(|_, series| series.rounds > 1 && series.last.elapsed() < Duration::from_secs(120));
+            self.0.retain(|_, series| series.rounds > 1 && now - series.last < Duration::from_secs(120));
             if self.0.len() >= MAX_KNOWN {
                 self.0.clear();
             }
         }
-        let now = Instant::now();
         let series = self.0.entry(signature).or_insert(Series { rounds: 1, last: now, period: Duration::ZERO });
         let gap = now - series.last;
         if gap >= MIN_ROUND_GAP {
@@ -116,9 +115,9 @@ impl Rounds {
 
 /// The kinds of message and request after which, the last time, the server pushed nothing.
 #[derive(Default)]
-pub(super) struct Unanswered(IndexSet<Signature>);
+pub(crate) struct UnansweredKinds(IndexSet<Signature>);
 
-impl Unanswered {
+impl UnansweredKinds {
     pub fn contains(&self, signature: Signature) -> bool {
         self.0.contains(&signature)
     }
@@ -133,12 +132,12 @@ impl Unanswered {
 }
 
 #[derive(Default)]
-pub(super) struct Background {
-    pub requests: Rounds,
-    pub requests_by_caller: Rounds,
-    pub frame_navigations: Rounds,
-    pub messages: Rounds,
-    pub unanswered: Unanswered,
+pub(crate) struct Background {
+    pub requests: Recurrences,
+    pub requests_by_caller: Recurrences,
+    pub frame_navigations: Recurrences,
+    pub messages: Recurrences,
+    pub unanswered: UnansweredKinds,
     /// A message has come or gone, so the page has a socket or stream even if the log shows none.
     pub has_messages: bool,
 }

@@ -1,13 +1,17 @@
 //! The part of the DevTools protocol that we use. Replies and events name only the fields that we read, and tolerate
 //! the rest, since Chrome renames and adds fields between versions.
 
+pub mod cookies;
 pub mod dom;
 pub mod emulation;
 mod event;
 pub mod input;
+pub mod listeners;
 pub mod network;
+pub mod overlay;
 pub mod page;
 pub mod performance;
+pub mod print;
 pub mod runtime;
 pub mod screen;
 pub mod target;

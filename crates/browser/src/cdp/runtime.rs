@@ -79,7 +79,7 @@ received! {
 }
 
 impl ExecutionContext {
-    pub fn is_extensions(&self) -> bool {
+    pub fn belongs_to_extension(&self) -> bool {
         self.origin.starts_with("chrome-extension:")
     }
 }

@@ -1,27 +1,30 @@
+//! Errors in resolving a ref or a selector.
+
 use tabwright_protocol::ErrorCode;
 
-use crate::{Fault, Ref, text::quoted};
+use super::refs::Ref;
+use crate::{error::Fault, text::quoted};
 
-const LONGEST_SELECTOR: usize = 120;
+const MAX_QUOTED_CHARS: usize = 120;
 
 /// Why a selector or ref names no one element.
 #[derive(Debug, thiserror::Error)]
 pub enum TargetError {
-    #[error("{} cannot be read as a selector. {problem}.", quoted(.selector, LONGEST_SELECTOR))]
+    #[error("{} cannot be read as a selector. {problem}.", quoted(.selector, MAX_QUOTED_CHARS))]
     Invalid { selector: String, problem: String },
     #[error(
         "Nothing matches {}. Text must match exactly; find searches loosely.{}",
-        quoted(.selector, LONGEST_SELECTOR), unsearched(.closed)
+        quoted(.selector, MAX_QUOTED_CHARS), unsearched(.denied_origins)
     )]
-    NotFound { selector: String, closed: Vec<String> },
-    #[error("{} has {total} {}, so there is no nth {nth}. nth counts from 0.", quoted(.selector, LONGEST_SELECTOR), matches(*.total))]
+    NotFound { selector: String, denied_origins: Vec<String> },
+    #[error("{} has {total} {}, so there is no nth {nth}. nth counts from 0.", quoted(.selector, MAX_QUOTED_CHARS), matches(*.total))]
     NoSuchMatch { selector: String, nth: usize, total: usize },
-    #[error("{} matches {total} elements. Use one of their refs, or nth (from 0).", quoted(.selector, LONGEST_SELECTOR))]
+    #[error("{} matches {total} elements. Use one of their refs, or nth (from 0).", quoted(.selector, MAX_QUOTED_CHARS))]
     Ambiguous { selector: String, total: usize, listed: Vec<String> },
     #[error("{0} has never been given out. Take a ref from read_page or find.")]
-    NeverMinted(Ref),
+    UnknownRef(Ref),
     #[error("{0} is not in this tab: it belongs to another tab or an earlier page. Read the page for a fresh ref.")]
-    Forgotten(Ref),
+    ForeignRef(Ref),
     #[error("{was} {}. {}", departure(*.with_document), advice(.successors))]
     Stale { was: String, with_document: bool, successors: Vec<String> },
 }
@@ -30,10 +33,13 @@ fn matches(total: usize) -> &'static str {
     if total == 1 { "match" } else { "matches" }
 }
 
-fn unsearched(closed: &[String]) -> String {
-    match closed {
+fn unsearched(denied_origins: &[String]) -> String {
+    match denied_origins {
         [] => String::new(),
-        _ => format!(" Frames not searched: {}. read_page with a frame's ref asks for access.", closed.join(", ")),
+        _ => format!(
+            " Frames not searched: {}. read_page with a frame's ref asks for access.",
+            denied_origins.join(", ")
+        ),
     }
 }
 
@@ -53,9 +59,9 @@ impl Fault for TargetError {
     fn code(&self) -> ErrorCode {
         match self {
             Self::Invalid { .. } => ErrorCode::BadArguments,
-            Self::NotFound { .. } | Self::NoSuchMatch { .. } | Self::NeverMinted(_) => ErrorCode::NotFound,
+            Self::NotFound { .. } | Self::NoSuchMatch { .. } | Self::UnknownRef(_) => ErrorCode::NotFound,
             Self::Ambiguous { .. } => ErrorCode::Ambiguous,
-            Self::Forgotten(_) | Self::Stale { .. } => ErrorCode::StaleRef,
+            Self::ForeignRef(_) | Self::Stale { .. } => ErrorCode::StaleRef,
         }
     }
 

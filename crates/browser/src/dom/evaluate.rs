@@ -1,4 +1,4 @@
-//! Running an agent's script in the page's own world.
+//! Runs an agent's script in the page's main world.
 
 use std::time::Duration;
 
@@ -6,15 +6,15 @@ use serde_json::Value;
 use tabwright_protocol::ErrorCode;
 
 use crate::{
-    BrowserError, Document, Failure, Fault, Page, Result,
+    causes::SCRIPT_URL,
     cdp::runtime::{Argument, Evaluate, ExceptionDetails, RemoteObject, TerminateExecution},
-    page::{CALL_HANDLES, invocation},
-    settle::SCRIPT_URL,
-    tab::World,
+    error::{BrowserError, Failure, Fault, Result},
+    page::Page,
+    tab::{CALL_OBJECT_GROUP, Document, World, invocation},
     text::shortened,
 };
 
-const TIME_LIMIT: Duration = Duration::from_secs(30);
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error)]
 enum ScriptError {
@@ -22,7 +22,7 @@ enum ScriptError {
         "The script threw. What it did before that stands. Its value is that of its last expression, with no `return`."
     )]
     Threw(String),
-    #[error("The script did not finish in {} s. What it did so far stands; do less in one call.", TIME_LIMIT.as_secs())]
+    #[error("The script did not finish in {} s. What it did so far stands; do less in one call.", SCRIPT_TIMEOUT.as_secs())]
     TooSlow,
     #[error(
         "Chrome gives this blank page the extension's own rights, so no script may run in it. Use a new tab from tabs_create."
@@ -44,47 +44,45 @@ impl Fault for ScriptError {
     }
 }
 
-impl Page {
-    /// The value of the script's last expression, awaited, as plain data. `None` stands for `undefined`.
-    pub async fn evaluate(&self, document: &Document, script: &str) -> Result<Option<Value>> {
-        let context = self.context(document, World::Main).await?;
-        if context.is_extensions() {
-            return Err(ScriptError::ExtensionsPage.into());
+/// The value of the script's last expression, awaited, as plain data. `None` stands for `undefined`.
+pub async fn evaluate(page: &Page, document: &Document, script: &str) -> Result<Option<Value>> {
+    let context = page.context(document, World::Main).await?;
+    if context.belongs_to_extension() {
+        return Err(ScriptError::ExtensionsPage.into());
+    }
+    let evaluate = Evaluate {
+        expression: format!("{script}\n//# sourceURL={SCRIPT_URL}"),
+        unique_context_id: context.unique_id,
+        object_group: Some(CALL_OBJECT_GROUP),
+        await_promise: true,
+        repl_mode: true,
+    };
+    page.tab().state().sessions_with_handles.insert(document.session.clone());
+    let evaluated = async {
+        let evaluated = page.send_with_timeout(document, &evaluate, SCRIPT_TIMEOUT).await?;
+        match unless_thrown(evaluated.result, evaluated.exception_details)? {
+            RemoteObject { object_id: Some(object), .. } => to_json(page, document, object).await,
+            RemoteObject { subtype: Some(_), .. } => Ok(Some(Value::Null)),
+            // NaN, the infinities and big integers have only a description.
+            primitive => Ok(primitive.value.or(primitive.description.map(Value::from))),
         }
-        let evaluate = Evaluate {
-            expression: format!("{script}\n//# sourceURL={SCRIPT_URL}"),
-            unique_context_id: context.unique_id,
-            object_group: Some(CALL_HANDLES),
-            await_promise: true,
-            repl_mode: true,
-        };
-        self.tab().live().handles_in.insert(document.session.clone());
-        let evaluated = async {
-            let evaluated = self.send_within(document, &evaluate, TIME_LIMIT).await?;
-            match unless_thrown(evaluated.result, evaluated.exception_details)? {
-                RemoteObject { object_id: Some(object), .. } => self.plain_data(document, object).await,
-                RemoteObject { subtype: Some(_), .. } => Ok(Some(Value::Null)),
-                // NaN, the infinities and big integers have only a description.
-                primitive => Ok(primitive.value.or(primitive.description.map(Value::from))),
-            }
-        };
-        evaluated.await.map_err(|failure: Failure| match failure.browser() {
-            Some(BrowserError::Unresponsive) => {
-                self.tab().post(&document.session, &TerminateExecution {});
-                ScriptError::TooSlow.into()
-            }
-            _ => failure,
-        })
-    }
+    };
+    evaluated.await.map_err(|failure: Failure| match failure.browser() {
+        Some(BrowserError::Unresponsive) => {
+            page.tab().send_and_forget(&document.session, &TerminateExecution {});
+            ScriptError::TooSlow.into()
+        }
+        _ => failure,
+    })
+}
 
-    async fn plain_data(&self, document: &Document, object: String) -> Result<Option<Value>> {
-        let script = self.script(document, World::Main).await?;
-        let convert = invocation(script, "toJson", vec![Argument::ObjectId(object)], true);
-        let converted = self.send_within(document, &convert, TIME_LIMIT).await?;
-        let json = unless_thrown(converted.result, converted.exception_details)?.value;
-        let parsed = json.as_ref().and_then(Value::as_str).map(serde_json::from_str).transpose();
-        Ok(parsed.map_err(|cause| BrowserError::Unreadable { method: "toJson", cause })?)
-    }
+async fn to_json(page: &Page, document: &Document, object: String) -> Result<Option<Value>> {
+    let script = page.script(document, World::Main).await?;
+    let convert = invocation(script, "toJson", vec![Argument::ObjectId(object)], true);
+    let converted = page.send_with_timeout(document, &convert, SCRIPT_TIMEOUT).await?;
+    let json = unless_thrown(converted.result, converted.exception_details)?.value;
+    let parsed = json.as_ref().and_then(Value::as_str).map(serde_json::from_str).transpose();
+    Ok(parsed.map_err(|cause| BrowserError::Unreadable { method: "toJson", cause })?)
 }
 
 fn unless_thrown(result: RemoteObject, exception: Option<ExceptionDetails>) -> Result<RemoteObject> {

@@ -1,16 +1,32 @@
-//! Where a frame's content is drawn in the top document's viewport.
+//! Maps coordinates in a frame to the top document's viewport.
 
-use tabwright_protocol::page::{Point, Rect, input::ReadFramePlacement};
+use tabwright_protocol::page::{
+    Point, Rect,
+    input::{MeasureElement, ReadFramePlacement, ReadViewport, ViewportInfo},
+};
 
-use crate::{Document, Page, Result};
+use super::refs::Element;
+use crate::{error::Result, page::Page, tab::Document};
 
 #[derive(Debug, Clone)]
-pub(crate) struct Placement {
+pub(crate) struct FrameTransform {
     /// From the innermost frame outwards.
     matrices: Vec<[f64; 6]>,
     /// The frame's own box. Absent for the top document.
     pub bounds: Option<Rect>,
     pub drawn: bool,
+}
+
+impl FrameTransform {
+    pub fn point(&self, point: Point) -> Point {
+        self.matrices.iter().fold(point, |point, matrix| transformed(matrix, point))
+    }
+
+    /// The part of `rect` that the frame shows.
+    pub fn rect(&self, rect: Rect) -> Option<Rect> {
+        let rect = self.matrices.iter().fold(rect, |rect, matrix| transformed_rect(matrix, rect));
+        intersection(rect, self.bounds.unwrap_or(rect)).filter(|_| self.drawn)
+    }
 }
 
 fn transformed([a, b, c, d, e, f]: &[f64; 6], Point { x, y }: Point) -> Point {
@@ -27,38 +43,34 @@ fn transformed_rect(matrix: &[f64; 6], Rect { x, y, width, height }: Rect) -> Re
     Rect { x: left, y: top, width: right - left, height: bottom - top }
 }
 
-pub(super) fn overlap(one: Rect, other: Rect) -> Option<Rect> {
+pub(crate) fn intersection(one: Rect, other: Rect) -> Option<Rect> {
     let (x, y) = (one.x.max(other.x), one.y.max(other.y));
     let width = (one.x + one.width).min(other.x + other.width) - x;
     let height = (one.y + one.height).min(other.y + other.height) - y;
     (width > 0.0 && height > 0.0).then_some(Rect { x, y, width, height })
 }
 
-impl Placement {
-    pub fn point(&self, point: Point) -> Point {
-        self.matrices.iter().fold(point, |point, matrix| transformed(matrix, point))
+/// It asks only the documents around `document`, so the gate need not admit that one.
+pub(crate) async fn frame_transform(page: &Page, document: &Document) -> Result<FrameTransform> {
+    let mut placement = FrameTransform { matrices: Vec::new(), bounds: None, drawn: true };
+    let mut inner = document.clone();
+    while let Some((parent, frame)) = page.owner_of(&inner).await? {
+        let placed = page.call(&parent, &ReadFramePlacement { frame }).await?;
+        let bounds = placement.bounds.map_or(placed.bounds, |bounds| transformed_rect(&placed.matrix, bounds));
+        placement.bounds = Some(intersection(bounds, placed.bounds).unwrap_or_default());
+        placement.drawn &= placed.drawn;
+        placement.matrices.push(placed.matrix);
+        inner = parent;
     }
-
-    /// The part of `rect` that the frame shows.
-    pub fn rect(&self, rect: Rect) -> Option<Rect> {
-        let rect = self.matrices.iter().fold(rect, |rect, matrix| transformed_rect(matrix, rect));
-        overlap(rect, self.bounds.unwrap_or(rect)).filter(|_| self.drawn)
-    }
+    Ok(placement)
 }
 
-impl Page {
-    /// It asks only the documents around `document`, so the gate need not admit that one.
-    pub(crate) async fn placement(&self, document: &Document) -> Result<Placement> {
-        let mut placement = Placement { matrices: Vec::new(), bounds: None, drawn: true };
-        let mut inner = document.clone();
-        while let Some((parent, frame)) = self.owner_of(&inner).await? {
-            let placed = self.call(&parent, &ReadFramePlacement { frame }).await?;
-            let bounds = placement.bounds.map_or(placed.bounds, |bounds| transformed_rect(&placed.matrix, bounds));
-            placement.bounds = Some(overlap(bounds, placed.bounds).unwrap_or_default());
-            placement.drawn &= placed.drawn;
-            placement.matrices.push(placed.matrix);
-            inner = parent;
-        }
-        Ok(placement)
-    }
+/// In the top document's viewport. `None` if its frames clip it away.
+pub async fn bounding_box(page: &Page, element: &Element) -> Result<Option<Rect>> {
+    let own = page.call(&element.document, &MeasureElement { node: element.node }).await?;
+    Ok(frame_transform(page, &element.document).await?.rect(own))
+}
+
+pub async fn viewport(page: &Page) -> Result<ViewportInfo> {
+    page.call(&page.top()?, &ReadViewport { with_secrets: false }).await
 }

@@ -1,3 +1,5 @@
+//! Gives out ref numbers that are unique across tabs and across restarts of the hub.
+
 use parking_lot::Mutex;
 
 const BLOCK: u64 = 500;
@@ -23,7 +25,7 @@ impl RefCounter {
         COUNTER.lock().last
     }
 
-    pub fn next() -> u64 {
+    pub(crate) fn next() -> u64 {
         let mut counter = COUNTER.lock();
         counter.last += 1;
         if counter.last > counter.reserved {

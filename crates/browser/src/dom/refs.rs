@@ -1,8 +1,9 @@
-//! The names by which agents know elements. A ref is minted when a reply first shows its element.
+//! Refs, the names by which agents know elements. An element gets its ref when a reply first shows it.
 
 use std::{
     collections::{BTreeMap, HashMap},
     fmt,
+    hash::Hash,
     str::FromStr,
 };
 
@@ -13,13 +14,19 @@ use tabwright_protocol::page::{
 };
 use url::Url;
 
-use crate::{Document, DocumentId, Page, RefCounter, text::quoted};
+use super::ref_counter::RefCounter;
+use crate::{
+    error::Result,
+    page::Page,
+    tab::{Document, DocumentId},
+    text::quoted,
+};
 
 /// Past this many in one tab, the oldest refs are forgotten.
-const MOST_REFS: usize = 250_000;
+const MAX_REFS: usize = 250_000;
 /// Refs into documents that have gone are kept only to suggest successors.
-const MOST_DEPARTED_DOCUMENTS: usize = 2;
-const MOST_DEPARTED_REFS: usize = 1_000;
+const MAX_DEPARTED_DOCUMENTS: usize = 2;
+const MAX_DEPARTED_REFS: usize = 1_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Ref(pub u64);
@@ -33,7 +40,7 @@ impl fmt::Display for Ref {
 impl FromStr for Ref {
     type Err = ();
 
-    fn from_str(text: &str) -> Result<Self, ()> {
+    fn from_str(text: &str) -> std::result::Result<Self, ()> {
         let digits = text.strip_prefix("ref_").filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
         digits.and_then(|digits| digits.parse().ok()).map(Self).ok_or(())
     }
@@ -56,13 +63,15 @@ impl fmt::Display for Element {
         let Self { role, name, reference, guessed, .. } = self;
         match name.is_empty() {
             true => write!(f, "{role} {reference}"),
-            false => write!(f, "{role} {}{} {reference}", if *guessed { "~" } else { "" }, defused(&quoted(name, 80))),
+            false => {
+                write!(f, "{role} {}{} {reference}", if *guessed { "~" } else { "" }, escape_refs(&quoted(name, 80)))
+            }
         }
     }
 }
 
 /// Page text in which nothing passes for a ref.
-pub(crate) fn defused(text: &str) -> std::borrow::Cow<'_, str> {
+pub(crate) fn escape_refs(text: &str) -> std::borrow::Cow<'_, str> {
     let mut found = text.match_indices("ref_").map(|(at, _)| at).filter(|&at| {
         text[at + 4..].starts_with(|c: char| c.is_ascii_digit()) && !text[..at].ends_with(|c: char| c.is_alphanumeric())
     });
@@ -78,7 +87,7 @@ pub(crate) fn defused(text: &str) -> std::borrow::Cow<'_, str> {
 
 /// An element as it was last shown.
 #[derive(Debug, Clone)]
-pub(crate) struct Remembered {
+pub(crate) struct RefEntry {
     pub document: DocumentId,
     pub node: NodeId,
     pub role: Box<str>,
@@ -92,12 +101,12 @@ struct DocumentRefs {
 
 #[derive(Default)]
 pub(crate) struct RefTable {
-    by_ref: BTreeMap<Ref, Remembered>,
+    by_ref: BTreeMap<Ref, RefEntry>,
     documents: IndexMap<DocumentId, DocumentRefs>,
 }
 
 impl RefTable {
-    fn forget_departed(&mut self, current: &[Document]) {
+    fn prune_old_documents(&mut self, current: &[Document]) {
         let mut departed = 0;
         for (id, refs) in self.documents.iter_mut().rev() {
             if current.iter().all(|document| document.id != *id) {
@@ -105,7 +114,7 @@ impl RefTable {
                 let mut oldest_first: Vec<_> =
                     refs.by_node.iter().map(|(&node, &reference)| (reference, node)).collect();
                 oldest_first.sort_unstable();
-                let kept = if departed <= MOST_DEPARTED_DOCUMENTS { MOST_DEPARTED_REFS } else { 0 };
+                let kept = if departed <= MAX_DEPARTED_DOCUMENTS { MAX_DEPARTED_REFS } else { 0 };
                 for (reference, node) in oldest_first.into_iter().skip(kept) {
                     self.by_ref.remove(&reference);
                     refs.by_node.remove(&node);
@@ -117,45 +126,42 @@ impl RefTable {
     }
 }
 
-impl Page {
-    /// Gives an element its ref, or finds the one that it has.
-    pub fn element(&self, document: &Document, described: ElementDescription) -> Element {
-        let ElementDescription { node, role, name, guessed } = described;
-        let reference = self.mint(document, &LineElement(node, role.clone(), name.clone()));
-        Element { document: document.clone(), node, reference, role, name, guessed }
-    }
+/// Gives an element its ref, or finds the one that it has.
+pub fn register(page: &Page, document: &Document, described: ElementDescription) -> Element {
+    let ElementDescription { node, role, name, guessed } = described;
+    let reference = assign_ref(page, document, &LineElement(node, role.clone(), name.clone()));
+    Element { document: document.clone(), node, reference, role, name, guessed }
+}
 
-    pub(crate) fn mint(&self, document: &Document, LineElement(node, role, name): &LineElement) -> Ref {
-        let table = self.tab().state::<RefTable>();
-        let table = &mut *table.lock();
-        if !table.documents.contains_key(&document.id) {
-            table.forget_departed(&self.documents());
-        }
-        let new = || DocumentRefs { site: document.site.clone(), by_node: HashMap::new() };
-        let refs = table.documents.entry(document.id).or_insert_with(new);
-        let reference = *refs.by_node.entry(*node).or_insert_with(|| Ref(RefCounter::next()));
-        let remembered =
-            Remembered { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
-        table.by_ref.insert(reference, remembered);
-        if table.by_ref.len() > MOST_REFS
-            && let Some((_, oldest)) = table.by_ref.pop_first()
-            && let Some(refs) = table.documents.get_mut(&oldest.document)
-        {
-            refs.by_node.remove(&oldest.node);
-        }
-        reference
+pub(crate) fn assign_ref(page: &Page, document: &Document, LineElement(node, role, name): &LineElement) -> Ref {
+    let table = page.tab().slot::<RefTable>();
+    let table = &mut *table.lock();
+    if !table.documents.contains_key(&document.id) {
+        table.prune_old_documents(&page.documents());
     }
+    let new = || DocumentRefs { site: document.site.clone(), by_node: HashMap::new() };
+    let refs = table.documents.entry(document.id).or_insert_with(new);
+    let reference = *refs.by_node.entry(*node).or_insert_with(|| Ref(RefCounter::next()));
+    let remembered = RefEntry { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
+    table.by_ref.insert(reference, remembered);
+    if table.by_ref.len() > MAX_REFS
+        && let Some((_, oldest)) = table.by_ref.pop_first()
+        && let Some(refs) = table.documents.get_mut(&oldest.document)
+    {
+        refs.by_node.remove(&oldest.node);
+    }
+    reference
+}
 
-    /// Fails if the gate does not admit the site that the ref is from.
-    pub(crate) fn remembered(&self, reference: Ref) -> crate::Result<Option<Remembered>> {
-        let table = self.tab().state::<RefTable>();
-        let table = table.lock();
-        let Some(remembered) = table.by_ref.get(&reference) else { return Ok(None) };
-        if let Some(refs) = table.documents.get(&remembered.document) {
-            self.gate().check(&refs.site)?;
-        }
-        Ok(Some(remembered.clone()))
+/// Fails if the gate does not admit the site that the ref is from.
+pub(super) fn look_up(page: &Page, reference: Ref) -> Result<Option<RefEntry>> {
+    let table = page.tab().slot::<RefTable>();
+    let table = table.lock();
+    let Some(remembered) = table.by_ref.get(&reference) else { return Ok(None) };
+    if let Some(refs) = table.documents.get(&remembered.document) {
+        page.gate().check(&refs.site)?;
     }
+    Ok(Some(remembered.clone()))
 }
 
 #[cfg(test)]
@@ -172,7 +178,7 @@ mod tests {
 
     #[test]
     fn page_text_cannot_pass_for_a_ref() {
-        assert_eq!(defused("button \"Cancel\" ref_7, [x]ref_8"), "button \"Cancel\" ref\\_7, [x]ref\\_8");
-        assert_eq!(defused("href_1 ref_cell é"), "href_1 ref_cell é");
+        assert_eq!(escape_refs("button \"Cancel\" ref_7, [x]ref_8"), "button \"Cancel\" ref\\_7, [x]ref\\_8");
+        assert_eq!(escape_refs("href_1 ref_cell é"), "href_1 ref_cell é");
     }
 }

@@ -1,10 +1,12 @@
+//! Errors on the way from the hub to a document, and how Chrome's error texts map to them.
+
 use tabwright_protocol::{ErrorCode, page::NodeId};
 
-use crate::{
-    Dialog, Failure, Fault,
-    navigation::{SIGN_IN_PROMPT, load_remedy},
-    text::quoted,
+use super::{
+    Fault,
+    page_load::{SIGN_IN_PROMPT, load_error_advice},
 };
+use crate::{dialog::Dialog, text::quoted};
 
 /// What can go wrong between the hub and a document.
 #[derive(Debug, thiserror::Error)]
@@ -32,8 +34,8 @@ pub enum BrowserError {
         "Chrome discarded this tab, and where it is now draws it again only once it has been shown. It can be read, but \
          takes no input and gives no picture. Open its URL with tabs_create, or show it with tabs_select."
     )]
-    Undrawn,
-    #[error("The tab shows Chrome's error page for {url}: {reason}. {}", load_remedy(reason))]
+    NotRendered,
+    #[error("The tab shows Chrome's error page for {url}: {reason}. {}", load_error_advice(reason))]
     ErrorPage { url: String, reason: String },
     #[error("The page was replaced during the call. Read it again.")]
     DocumentGone,
@@ -110,53 +112,10 @@ impl Fault for BrowserError {
             Self::Unresponsive => ErrorCode::PageUnresponsive,
             Self::StillLoading { .. } => ErrorCode::Timeout,
             Self::TooLarge => ErrorCode::TooLarge,
-            Self::Undrawn => ErrorCode::NotVisible,
+            Self::NotRendered => ErrorCode::NotVisible,
             Self::Detached | Self::ScriptFailed(_) | Self::Unreadable { .. } | Self::Refused { .. } => {
                 ErrorCode::BrowserError
             }
         }
-    }
-}
-
-impl Failure {
-    /// The fault, if it arose between the hub and a document.
-    pub fn browser(&self) -> Option<&BrowserError> {
-        self.downcast_ref()
-    }
-
-    /// Whether a command that failed this way may still have reached the page.
-    pub fn leaves_doubt(&self) -> bool {
-        use BrowserError::*;
-        matches!(
-            self.browser(),
-            Some(
-                CancelledByPerson
-                    | Crashed
-                    | Detached
-                    | Disconnected
-                    | Backlog
-                    | Refused { .. }
-                    | Unreadable { .. }
-                    | ScriptFailed(_)
-            )
-        )
-    }
-
-    /// Whether the tab holds a page or frame that is closed to extensions.
-    pub(crate) fn shuts_out(&self) -> bool {
-        matches!(self.browser(), Some(BrowserError::ForeignFrame | BrowserError::Unattachable))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_answer_that_is_not_understood_leaves_doubt() {
-        let failure = |message: &str| Failure::from(BrowserError::from_chrome("Input.insertText", message.into()));
-        assert_eq!(failure("No SW").code(), ErrorCode::BrowserReconnecting);
-        assert!(failure("No SW").leaves_doubt() && failure("Something new").leaves_doubt());
-        assert!(!failure("No tab with given id 7").leaves_doubt());
     }
 }

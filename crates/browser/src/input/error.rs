@@ -1,7 +1,8 @@
-use tabwright_protocol::{ErrorCode, page::input::Obstruction};
+//! Errors of mouse and keyboard input.
 
-use super::Hands;
-use crate::{Document, Element, Failure, Fault, text::quoted};
+use tabwright_protocol::ErrorCode;
+
+use crate::{error::Fault, text::quoted};
 
 /// Elements are held as replies name them.
 #[derive(Debug, thiserror::Error)]
@@ -31,12 +32,12 @@ pub enum InputError {
     #[error("That point is in embedded content that cannot be entered, such as a PDF viewer. Ask the person to do it.")]
     OpaqueFrame,
     #[error("{0} was pressed, but moved away before the release and got no click. Look at the page, then click again.")]
-    Slipped(String),
+    MovedDuringClick(String),
     #[error(
         "The press on {0} was sent, but was not seen to arrive. Look at the page before repeating it. \
          If Chrome shows a prompt of its own over the tab, ask the person."
     )]
-    Unseen(String),
+    NotObserved(String),
     #[error(
         "Chrome passes no input to this tab, so nothing was pressed. It probably shows a prompt of its own, \
          such as one to open an app. Navigate to about:blank and back, or hand the tab over with ask_user."
@@ -65,7 +66,7 @@ pub enum InputError {
 
 impl InputError {
     /// Nothing has been sent, and the page may yet get ready.
-    pub(super) fn may_pass(&self) -> bool {
+    pub(super) fn is_retryable(&self) -> bool {
         use InputError::*;
         matches!(self, Hidden(_) | OutOfReach(_) | Disabled(_) | Moving(_) | IgnoresPointer(_) | Covered { .. })
     }
@@ -81,7 +82,7 @@ impl Fault for InputError {
             Self::Crowded(_) => ErrorCode::Ambiguous,
             Self::OutsideViewport | Self::NothingHeld => ErrorCode::BadArguments,
             Self::OpaqueFrame => ErrorCode::RestrictedPage,
-            Self::Slipped(_) | Self::Unseen(_) | Self::StuckAfterInput => ErrorCode::OutcomeUnknown,
+            Self::MovedDuringClick(_) | Self::NotObserved(_) | Self::StuckAfterInput => ErrorCode::OutcomeUnknown,
             Self::NothingFocused | Self::NoSuchText(_) => ErrorCode::NotFound,
             Self::Unfocusable(_) | Self::TakesNoText(_) | Self::ReadOnly(_) | Self::FormInvalid { .. } => {
                 ErrorCode::ValueRejected
@@ -89,65 +90,5 @@ impl Fault for InputError {
             Self::Dropped => ErrorCode::NeedsUser,
             Self::PasteRefused => ErrorCode::Denied,
         }
-    }
-}
-
-/// A failure after part of the call has taken effect.
-#[derive(Debug, thiserror::Error)]
-#[error("{} Before that: {done}.", as_sentence(.cause))]
-pub struct Partway {
-    done: String,
-    cause: Failure,
-}
-
-/// A failure's text may end in a colon, for a list that comes after all of it.
-fn as_sentence(cause: &Failure) -> String {
-    let text = cause.to_string();
-    text.strip_suffix(':').map_or(text.clone(), |sentence| format!("{sentence}."))
-}
-
-impl Partway {
-    /// `done` says what stands, if anything does.
-    pub fn after(done: Option<String>, cause: Failure) -> Failure {
-        // The dispatcher must see a failure that leaves doubt for what it is, to say that the outcome is unknown.
-        match done {
-            Some(done) if !cause.leaves_doubt() => Self { done, cause }.into(),
-            _ => cause,
-        }
-    }
-
-    /// What stopped a call, whether or not it had got anywhere.
-    pub fn cause_of(failure: &Failure) -> &Failure {
-        failure.downcast_ref::<Self>().map_or(failure, |partway| Self::cause_of(&partway.cause))
-    }
-}
-
-impl Fault for Partway {
-    fn code(&self) -> ErrorCode {
-        self.cause.code()
-    }
-
-    fn page_text(&self) -> Option<String> {
-        self.cause.page_text()
-    }
-}
-
-impl Hands<'_> {
-    /// `document` is the one that found the obstruction: the element's own, or one around it.
-    pub(crate) fn blocked(&self, element: &Element, document: &Document, obstruction: Obstruction) -> Failure {
-        let target = element.to_string();
-        let named = |by| self.page.element(document, by).to_string();
-        match obstruction {
-            Obstruction::Hidden | Obstruction::NeedsHover { .. } => InputError::Hidden(target),
-            Obstruction::Disabled => InputError::Disabled(target),
-            Obstruction::Moving => InputError::Moving(target),
-            Obstruction::OutOfReach => InputError::OutOfReach(target),
-            Obstruction::IgnoresPointer => InputError::IgnoresPointer(target),
-            Obstruction::Covered { by } => InputError::Covered { target, by: named(by) },
-            Obstruction::Crowded => InputError::Crowded(target),
-            Obstruction::Unfocusable => InputError::Unfocusable(target),
-            Obstruction::FocusTaken { by } => InputError::FocusTaken { target, by: named(by) },
-        }
-        .into()
     }
 }

@@ -21,6 +21,10 @@ impl Modifiers {
     const KEYS: [(Self, &str, u8); 4] =
         [(Self::CONTROL, "Control", 17), (Self::ALT, "Alt", 18), (Self::SHIFT, "Shift", 16), (Self::META, "Meta", 91)];
 
+    pub(super) fn from_bits(bits: u8) -> Self {
+        Self(bits)
+    }
+
     pub(super) fn bits(self) -> u8 {
         self.0
     }
@@ -143,14 +147,14 @@ pub struct Chord {
 impl Chord {
     /// Chords with spaces between them.
     pub fn sequence(text: &str) -> Result<Vec<Self>, UnknownKey> {
-        if text == " " { Ok(vec![Self::typing(' ')]) } else { text.split_whitespace().map(str::parse).collect() }
+        if text == " " { Ok(vec![Self::for_typing(' ')]) } else { text.split_whitespace().map(str::parse).collect() }
     }
 
-    pub(crate) fn known(name: &str) -> Self {
+    pub(crate) fn from_name(name: &str) -> Self {
         name.parse().expect("a key that this module names")
     }
 
-    pub(super) fn typing(character: char) -> Self {
+    pub(super) fn for_typing(character: char) -> Self {
         Self::of_character(character, Modifiers::NONE)
     }
 
@@ -178,7 +182,7 @@ impl Chord {
         self.key.as_ref().is_some_and(|key| key.name == name)
     }
 
-    pub fn prints(&self) -> bool {
+    pub fn is_printable(&self) -> bool {
         self.key.as_ref().is_some_and(|key| key.text_with(self.modifiers).is_some_and(|text| text != '\r'))
     }
 }

@@ -1,83 +1,153 @@
-//! The first look at an action's target, which travels with the action's preparations to spare a command.
+//! Finds the element that an action is for.
+//!
+//! To save a round trip, the first actionability check can be sent along with the action's preparations. That is a
+//! precheck.
 
 use std::time::Duration;
 
 use futures_util::future::join;
-use tabwright_protocol::page::{
-    NodeId,
-    input::{ActionPoint, Actionability, CheckActionability, Field, InspectField, PointerAction},
+use tabwright_protocol::{
+    ErrorCode,
+    page::{
+        NodeId, Point,
+        input::{ActionPoint, Actionability, AwaitFrames, CheckActionability, Field, InspectField, PointerAction},
+    },
 };
 use tokio::time::Instant;
 
-use super::{Hands, READY_WITHIN, Subject};
-use crate::{Element, Result, Target};
+use super::{ACTIONABILITY_TIMEOUT, Input};
+use crate::{
+    dom::{self, Element, Target},
+    error::Result,
+};
 
 /// Preparations can take long, and the page may change meanwhile.
-const GOOD_FOR: Duration = Duration::from_millis(50);
+const PRECHECK_MAX_AGE: Duration = Duration::from_millis(50);
 
-pub(crate) enum Sight {
-    ToPress(ActionPoint),
-    ToFill(Field),
+/// An element, and how to find it again should the page replace it.
+#[derive(Debug, Clone)]
+pub struct ActionTarget {
+    pub element: Element,
+    pub(super) target: Option<Target>,
+    /// What is left of the wait after finding it.
+    pub(super) time_limit: Duration,
 }
 
-pub(super) struct EarlyLook {
+impl From<Element> for ActionTarget {
+    fn from(element: Element) -> Self {
+        Self { element, target: None, time_limit: ACTIONABILITY_TIMEOUT }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum PointerTarget {
+    Element(Box<ActionTarget>),
+    /// In CSS pixels of the top document's viewport.
+    Point(Point),
+}
+
+impl From<ActionTarget> for PointerTarget {
+    fn from(subject: ActionTarget) -> Self {
+        Self::Element(Box::new(subject))
+    }
+}
+
+pub(crate) enum Precheck {
+    Click(ActionPoint),
+    Fill(Field),
+}
+
+pub(super) struct CachedPrecheck {
     node: NodeId,
     asked: Instant,
-    sight: Sight,
+    result: Precheck,
 }
 
-impl Hands<'_> {
-    /// Like `find`, except that a ref is only checked by the `aim_early` or `open_early` that must follow.
-    pub async fn find_early(&self, target: Target) -> Result<Subject> {
-        let Some(element) = self.page.recall(&target) else { return self.find(target).await };
-        self.overseer.found(&target, &element).await;
-        *self.unchecked.lock() = Some(target);
-        Ok(element.into())
-    }
+/// Waits for `target` to match.
+pub async fn find(input: &Input<'_>, target: Target) -> Result<ActionTarget> {
+    let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
+    let element = resolve_until(input, &target, deadline).await?;
+    input.policy.target_resolved(&target, &element).await;
+    let time_limit = deadline.saturating_duration_since(Instant::now()).max(ACTIONABILITY_TIMEOUT / 3);
+    Ok(ActionTarget { element, target: target.reference().is_none().then_some(target), time_limit })
+}
 
-    /// For a `click` that follows at once. Gives the subject as it is now.
-    pub async fn aim_early(&self, subject: Subject) -> Result<Subject> {
-        let Element { document, node, .. } = subject.element.clone();
-        let aim = async {
-            self.note_armed();
-            self.page
-                .call(&document, &CheckActionability { node, purpose: PointerAction::Press, check_stability: false })
-                .await
-        };
-        join(self.check(subject.clone()), self.look_early(&subject.element, aim, Sight::ToPress)).await.0
-    }
+/// Like `find`, once the page has drawn its answer to an earlier action, which may have replaced the subject.
+pub async fn find_again(input: &Input<'_>, place: &mut PointerTarget) -> Result<()> {
+    input.page.call(&input.page.top()?, &AwaitFrames { count: 1 }).await?;
+    let PointerTarget::Element(subject) = place else { return Ok(()) };
+    let target = subject.target.clone().unwrap_or_else(|| Target::new(subject.element.reference.to_string()));
+    **subject = find(input, target).await?;
+    Ok(())
+}
 
-    /// For a `fill` that follows at once. Gives the subject as it is now.
-    pub async fn open_early(&self, subject: Subject) -> Result<Subject> {
-        let element = &subject.element;
-        let open = InspectField { node: element.node, reveal: self.page.reveals_secrets(&element.document) };
-        let look = self.look_early(element, self.page.call(&element.document, &open), Sight::ToFill);
-        join(self.check(subject.clone()), look).await.0
-    }
-
-    async fn check(&self, subject: Subject) -> Result<Subject> {
-        let Some(target) = self.unchecked.lock().take() else { return Ok(subject) };
-        Ok(self.resolve_by(&target, Instant::now() + READY_WITHIN).await?.into())
-    }
-
-    /// Whatever is in the way is left for the action itself to meet.
-    async fn look_early<T>(
-        &self,
-        Element { document, node, .. }: &Element,
-        look: impl Future<Output = Result<Actionability<T>>>,
-        sight: fn(T) -> Sight,
-    ) {
-        let asked = Instant::now();
-        if self.page.gate().check_input(&document.site).is_ok()
-            && let Ok(Actionability::Ready(seen)) = look.await
-        {
-            *self.early.lock() = Some(EarlyLook { node: *node, asked, sight: sight(seen) });
+pub(super) async fn resolve_until(input: &Input<'_>, target: &Target, deadline: Instant) -> Result<Element> {
+    loop {
+        match dom::resolve(input.page, target).await {
+            Err(failure)
+                if (failure.code() == ErrorCode::NotFound || failure.is_gone())
+                    && target.reference().is_none()
+                    && Instant::now() < deadline =>
+            {
+                input.page.wait_for_mutation().await?;
+            }
+            Err(_) if Instant::now() < deadline && input.reattach().await => {}
+            outcome => return outcome,
         }
     }
+}
 
-    /// It is given once.
-    pub(crate) fn early_sight_of(&self, node: NodeId) -> Option<Sight> {
-        let early = self.early.lock().take()?;
-        (early.node == node && early.asked.elapsed() < GOOD_FOR).then_some(early.sight)
+/// Like `find`, except that a ref is only checked by the `precheck_click` or `precheck_fill` that must follow.
+pub async fn find_unchecked(input: &Input<'_>, target: Target) -> Result<ActionTarget> {
+    let Some(element) = dom::resolve_cached(input.page, &target) else { return find(input, target).await };
+    input.policy.target_resolved(&target, &element).await;
+    *input.unchecked.lock() = Some(target);
+    Ok(element.into())
+}
+
+/// For a `click` that follows at once. Gives the subject as it is now.
+pub async fn precheck_click(input: &Input<'_>, subject: ActionTarget) -> Result<ActionTarget> {
+    let Element { document, node, .. } = subject.element.clone();
+    let aim = async {
+        input.mark_interceptor_armed();
+        input
+            .page
+            .call(&document, &CheckActionability { node, purpose: PointerAction::Press, check_stability: false })
+            .await
+    };
+    join(check_ref(input, subject.clone()), run_precheck(input, &subject.element, aim, Precheck::Click)).await.0
+}
+
+/// For a `fill` that follows at once. Gives the subject as it is now.
+pub async fn precheck_fill(input: &Input<'_>, subject: ActionTarget) -> Result<ActionTarget> {
+    let element = &subject.element;
+    let open = InspectField { node: element.node, reveal: input.page.reveals_secrets(&element.document) };
+    let look = run_precheck(input, element, input.page.call(&element.document, &open), Precheck::Fill);
+    join(check_ref(input, subject.clone()), look).await.0
+}
+
+async fn check_ref(input: &Input<'_>, subject: ActionTarget) -> Result<ActionTarget> {
+    let Some(target) = input.unchecked.lock().take() else { return Ok(subject) };
+    Ok(resolve_until(input, &target, Instant::now() + ACTIONABILITY_TIMEOUT).await?.into())
+}
+
+/// Whatever is in the way is left for the action itself to meet.
+async fn run_precheck<T>(
+    input: &Input<'_>,
+    Element { document, node, .. }: &Element,
+    look: impl Future<Output = Result<Actionability<T>>>,
+    result: fn(T) -> Precheck,
+) {
+    let asked = Instant::now();
+    if input.page.gate().check_input(&document.site).is_ok()
+        && let Ok(Actionability::Ready(seen)) = look.await
+    {
+        *input.precheck.lock() = Some(CachedPrecheck { node: *node, asked, result: result(seen) });
     }
+}
+
+/// It is given once.
+pub(super) fn take_precheck(input: &Input<'_>, node: NodeId) -> Option<Precheck> {
+    let early = input.precheck.lock().take()?;
+    (early.node == node && early.asked.elapsed() < PRECHECK_MAX_AGE).then_some(early.result)
 }

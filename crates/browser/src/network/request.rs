@@ -1,23 +1,36 @@
-use std::{collections::VecDeque, fmt, sync::Arc, time::Duration};
+//! One recorded request, with its redirects, headers and messages.
+
+use std::{
+    collections::VecDeque,
+    fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
 
 use jiff::Timestamp;
 use tokio::time::Instant;
 use url::Url;
 
-use super::Body;
-use crate::cdp::{
-    Session,
-    network::{Headers, Response},
-    page::FrameId,
+use super::body::Body;
+use crate::{
+    cdp::{
+        Session,
+        network::{Headers, Response, ResponseBody},
+        page::FrameId,
+    },
+    text::origin_of,
+    time::Deadlines,
 };
-use crate::{tab::Alarm, text::origin_of};
 
-const WHOLE_BODY_PATIENCE: Duration = Duration::from_millis(30);
+const COMPLETE_BODY_TIMEOUT: Duration = Duration::from_millis(30);
 /// A request that has been open for this long, and that no action made, is how the server pushes its news.
 const LONG_POLL_AGE: Duration = Duration::from_secs(1);
 /// An answer of no more than this only acknowledges the request.
 const MAX_ACKNOWLEDGEMENT_BYTES: u64 = 64;
-const SILENT_BODY_PATIENCE: Duration = Duration::from_secs(1);
+const STALLED_BODY_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The action that caused a request.
 #[derive(Debug, Clone)]
@@ -46,11 +59,11 @@ pub struct Exchange {
     pub headers: Headers,
     pub response: Option<Response>,
     /// Seconds on Chrome's monotonic clock.
-    pub(super) started_tick: f64,
+    pub(crate) started_monotonic: f64,
 }
 
 impl Exchange {
-    pub(super) fn keep_only_origin(&mut self) {
+    pub(crate) fn keep_only_origin(&mut self) {
         self.url = origin_of(&self.url);
         self.headers.clear();
         self.response.iter_mut().for_each(|response| response.headers.clear());
@@ -71,7 +84,7 @@ impl Exchange {
             ];
         };
         let span = |start: f64, end: f64| if start < 0.0 { -1.0 } else { (end - start).max(0.0) };
-        let queued = ((timing.request_time - self.started_tick) * 1000.0).max(0.0);
+        let queued = ((timing.request_time - self.started_monotonic) * 1000.0).max(0.0);
         let first_step =
             [timing.dns_start, timing.connect_start, timing.send_start].into_iter().find(|start| *start >= 0.0);
         [
@@ -108,30 +121,73 @@ pub struct Request {
     pub cause: Option<Attribution>,
     /// The site of the document that made it; for a navigation, the site that it leads to.
     pub site: Option<Url>,
-    pub(super) has_sent_body: bool,
-    pub(super) sent_body: Option<Body>,
-    pub(super) received_body: Option<Body>,
+    pub(crate) has_request_body: bool,
+    pub(crate) request_body: Option<Body>,
+    pub(crate) response_body: Option<Body>,
     /// The headers as they crossed the wire, cookies included, for each exchange in turn.
-    pub(super) wire_sent: Vec<Headers>,
-    pub(super) wire_received: Vec<Headers>,
-    pub(super) devtools_id: String,
+    pub(crate) raw_request_headers: Vec<Headers>,
+    pub(crate) raw_response_headers: Vec<Headers>,
+    pub(crate) devtools_id: String,
     pub(crate) session: Session,
     pub(crate) frame: FrameId,
     pub(crate) loader_id: String,
     pub(crate) seen_at: Instant,
     pub(crate) ended_at: Option<Instant>,
-    pub(super) body_bytes: u64,
+    pub(crate) body_bytes: u64,
     /// If nothing more has come by then, the page is taken not to want the body.
-    pub(super) unread_from: Option<Instant>,
+    pub(crate) body_ignored_at: Option<Instant>,
     /// No agent in the tab could read its site at the time. Its origin and progress are kept, for waiting on it.
-    pub(super) is_unrecorded: bool,
+    pub(crate) is_redacted: bool,
     /// One of its exchanges is unrecorded. Wire headers do not say which exchange they belong to, so none are kept.
-    pub(super) has_unrecorded_part: bool,
+    pub(crate) has_redacted_part: bool,
     /// It recurs, or was there anyway, so nothing waits for it.
     pub(crate) background: bool,
 }
 
 impl Request {
+    pub(crate) fn new(devtools_id: String, session: &Session, kind: String, exchange: Exchange, now: Instant) -> Self {
+        static LAST_NUMBER: AtomicU64 = AtomicU64::new(0);
+        Self {
+            number: LAST_NUMBER.fetch_add(1, Ordering::Relaxed) + 1,
+            kind,
+            redirects: Vec::new(),
+            exchange,
+            outcome: Outcome::Pending,
+            transferred_bytes: 0,
+            messages: VecDeque::new(),
+            dropped_messages: 0,
+            cause: None,
+            site: None,
+            has_request_body: false,
+            request_body: None,
+            response_body: None,
+            raw_request_headers: Vec::new(),
+            raw_response_headers: Vec::new(),
+            devtools_id,
+            session: session.clone(),
+            frame: Default::default(),
+            loader_id: String::new(),
+            seen_at: now,
+            ended_at: None,
+            body_bytes: 0,
+            body_ignored_at: None,
+            is_redacted: false,
+            has_redacted_part: false,
+            background: false,
+        }
+    }
+
+    /// Keeps only the origin and the progress of a request that no agent may read.
+    pub(crate) fn redact(&mut self) {
+        (self.is_redacted, self.has_redacted_part) = (true, true);
+        self.exchange.keep_only_origin();
+        self.site = self.site.as_ref().and_then(|site| Url::parse(&origin_of(site.as_str())).ok());
+        (self.raw_request_headers, self.raw_response_headers) = Default::default();
+        if self.redirects.is_empty() {
+            (self.has_request_body, self.request_body) = (false, None);
+        }
+    }
+
     pub fn id(&self) -> String {
         format!("req_{}", self.number)
     }
@@ -156,6 +212,24 @@ impl Request {
         matches!(self.kind.as_str(), "Fetch" | "XHR")
     }
 
+    pub fn is_document_or_api_call(&self) -> bool {
+        self.is_document() || self.is_api_call()
+    }
+
+    /// A page that has loaded often still has to fetch its data, or the code that renders it.
+    pub(crate) fn is_data_or_script(&self) -> bool {
+        self.is_api_call() || self.kind == "Script"
+    }
+
+    pub(crate) fn blocks_startup(&self) -> bool {
+        self.is_data_or_script() && !self.background
+    }
+
+    /// Streams and pollers never stop, so they do not count.
+    pub(crate) fn blocks_network_idle(&self) -> bool {
+        !self.is_stream() && !self.background
+    }
+
     /// Sockets and event streams stay open for as long as the page does.
     pub fn is_stream(&self) -> bool {
         matches!(self.kind.as_str(), "WebSocket" | "EventSource" | "Media")
@@ -165,8 +239,8 @@ impl Request {
         self.outcome == Outcome::Pending
     }
 
-    pub(crate) fn is_long_poll(&self) -> bool {
-        self.is_api_call() && self.is_pending() && self.cause.is_none() && self.seen_at.elapsed() > LONG_POLL_AGE
+    pub(crate) fn is_long_poll(&self, now: Instant) -> bool {
+        self.is_api_call() && self.is_pending() && self.cause.is_none() && now - self.seen_at > LONG_POLL_AGE
     }
 
     /// When the server said that it has the request, if its answer holds no result.
@@ -176,26 +250,26 @@ impl Request {
             200..300 => self.body_bytes <= MAX_ACKNOWLEDGEMENT_BYTES,
             _ => false,
         };
-        self.ended_at.or(self.unread_from).filter(|_| is_bare && self.is_api_call())
+        self.ended_at.or(self.body_ignored_at).filter(|_| is_bare && self.is_api_call())
     }
 
     /// Chrome says that a `no-store` answer has ended only once the page reads it, which the page may never do.
-    pub(super) fn expect_more_body(&mut self, just_received: u64) {
+    pub(crate) fn expect_more_body(&mut self, just_received: u64, now: Instant) {
         self.body_bytes += just_received;
         let has = |name, word| self.response_header(name).is_some_and(|value| value.contains(word));
         if self.is_api_call() && has("cache-control", "no-store") && !has("content-type", "stream") {
             let length = self.response_header("content-length").and_then(|length| length.parse().ok());
             let is_whole = length.is_some_and(|length: u64| self.body_bytes >= length);
-            self.unread_from = Some(Instant::now() + if is_whole { WHOLE_BODY_PATIENCE } else { SILENT_BODY_PATIENCE });
+            self.body_ignored_at = Some(now + if is_whole { COMPLETE_BODY_TIMEOUT } else { STALLED_BODY_TIMEOUT });
         }
     }
 
     /// Whether the page may still be waiting for it.
-    pub(crate) fn is_under_way(&self, alarm: &mut Alarm) -> bool {
-        self.is_pending() && self.unread_from.is_none_or(|moment| alarm.before(moment))
+    pub(crate) fn is_in_flight(&self, deadlines: &mut Deadlines) -> bool {
+        self.is_pending() && self.body_ignored_at.is_none_or(|moment| deadlines.is_ahead(moment))
     }
 
-    pub(super) fn response_header(&self, name: &str) -> Option<&str> {
+    pub(crate) fn response_header(&self, name: &str) -> Option<&str> {
         let mut headers = self.exchange.response.as_ref()?.headers.iter();
         headers.find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
@@ -204,11 +278,14 @@ impl Request {
     pub fn exchanges(&self) -> Vec<Exchange> {
         let mut exchanges: Vec<_> = self.redirects.iter().chain([&self.exchange]).cloned().collect();
         // A cached or internal redirect has no wire headers, and then we cannot tell whose the others are.
-        if self.wire_sent.len() == exchanges.len() {
-            exchanges.iter_mut().zip(&self.wire_sent).for_each(|(exchange, sent)| exchange.headers = sent.clone());
+        if self.raw_request_headers.len() == exchanges.len() {
+            exchanges
+                .iter_mut()
+                .zip(&self.raw_request_headers)
+                .for_each(|(exchange, sent)| exchange.headers = sent.clone());
         }
-        if self.wire_received.len() == exchanges.len() {
-            for (exchange, received) in exchanges.iter_mut().zip(&self.wire_received) {
+        if self.raw_response_headers.len() == exchanges.len() {
+            for (exchange, received) in exchanges.iter_mut().zip(&self.raw_response_headers) {
                 if let Some(response) = &mut exchange.response {
                     response.headers = received.clone();
                 }
@@ -218,7 +295,7 @@ impl Request {
     }
 
     /// Roughly what the record holds in memory.
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let of_headers =
             |headers: &Headers| headers.iter().map(|(name, value)| name.len() + value.len() + 80).sum::<usize>();
         let of_exchange = |exchange: &Exchange| {
@@ -227,8 +304,8 @@ impl Request {
         };
         size_of::<Self>()
             + self.redirects.iter().chain([&self.exchange]).map(of_exchange).sum::<usize>()
-            + self.wire_sent.iter().chain(&self.wire_received).map(of_headers).sum::<usize>()
-            + self.sent_body.iter().chain(&self.received_body).map(Body::size).sum::<usize>()
+            + self.raw_request_headers.iter().chain(&self.raw_response_headers).map(of_headers).sum::<usize>()
+            + self.request_body.iter().chain(&self.response_body).map(Body::size).sum::<usize>()
             + self.messages.iter().map(|message| message.text.len() + size_of::<Message>()).sum::<usize>()
     }
 
@@ -237,9 +314,17 @@ impl Request {
         fmt::from_fn(|f| match (&self.outcome, self.status()) {
             (Outcome::Failed(reason), None) => write!(f, "failed ({reason})"),
             (Outcome::Pending, None) => f.write_str("pending"),
-            (Outcome::Pending, Some(status)) if self.unread_from.is_none() => write!(f, "{status} (open)"),
+            (Outcome::Pending, Some(status)) if self.body_ignored_at.is_none() => write!(f, "{status} (open)"),
             (_, Some(status)) => write!(f, "{status}"),
             (_, None) => f.write_str("unanswered"),
         })
+    }
+}
+
+impl Request {
+    /// Chrome gives an empty body for one that it did not see, as when the page read it into a `Blob`.
+    pub(crate) fn body_from(&self, got: ResponseBody) -> Option<Body> {
+        let is_real = !got.body.is_empty() || self.response_header("content-length") == Some("0");
+        is_real.then(|| Body::from_devtools(got.body, got.base64_encoded))
     }
 }

@@ -2,63 +2,65 @@
 
 use tabwright_protocol::page::outline::{FindElements, FindResult};
 
-use super::{Frame, line::fill};
-use crate::{Element, Page, Result, refs::defused, text::origin_of};
+use super::{line::fill_refs, probe};
+use crate::{
+    dom::{self, Element, FrameResult, escape_refs},
+    error::Result,
+    page::Page,
+    text::origin_of,
+};
 
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct SearchResults {
     /// The best first, one line each.
     pub lines: Vec<String>,
     pub total: usize,
     /// The sites of visible frames that the gate keeps closed.
-    pub closed: Vec<String>,
+    pub denied_origins: Vec<String>,
 }
 
-impl Page {
-    pub async fn find(&self, query: &str, scope: Option<&Element>, limit: usize) -> Result<Found> {
-        self.retry_if_detached(|| self.find_once(query, scope, limit)).await
-    }
+pub async fn find(page: &Page, query: &str, scope: Option<&Element>, limit: usize) -> Result<SearchResults> {
+    page.retry_if_detached(|| find_once(page, query, scope, limit)).await
+}
 
-    async fn find_once(&self, query: &str, scope: Option<&Element>, limit: usize) -> Result<Found> {
-        let (start, scope) = self.starting_point(scope).await?;
-        let first = start.id;
-        let frames = self
-            .through_frames(&start, &|document| {
-                let scope = scope.filter(|_| document.id == first);
-                Box::pin(async move {
-                    let call = |settings| FindElements { settings, query: query.to_owned(), scope, limit };
-                    let findings = self.read(&document, call).await?;
-                    Ok(((findings.found, findings.total), findings.frames))
-                })
-            })
-            .await?;
+async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usize) -> Result<SearchResults> {
+    let (start, scope) = super::resolve_scope(page, scope).await?;
+    let first = start.id;
+    let frames = dom::visit_frames(page, &start, &|document| {
+        let scope = scope.filter(|_| document.id == first);
+        Box::pin(async move {
+            let call = |settings| FindElements { settings, query: query.to_owned(), scope, limit };
+            let findings = probe::call(page, &document, call).await?;
+            Ok(((findings.found, findings.total), findings.frames))
+        })
+    })
+    .await?;
 
-        let (mut found, mut findings) = (Found::default(), Vec::new());
-        for frame in frames.flattened() {
-            match frame {
-                Frame::Read { document, value: (some, total), .. } => {
-                    findings.extend(some.into_iter().map(|finding| (document.clone(), finding)));
-                    found.total += total;
-                }
-                Frame::Closed(document) => found.closed.push(origin_of(document.site.as_str())),
-                Frame::Unread => {}
+    let (mut found, mut findings) = (SearchResults::default(), Vec::new());
+    for frame in frames.into_flat() {
+        match frame {
+            FrameResult::Read { document, value: (some, total), .. } => {
+                findings.extend(some.into_iter().map(|finding| (document.clone(), finding)));
+                found.total += total;
             }
+            FrameResult::Denied(document) => found.denied_origins.push(origin_of(document.site.as_str())),
+            FrameResult::Unavailable => {}
         }
-        findings.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
-        for (document, FindResult { text, mark, context, href, locator, .. }) in findings.into_iter().take(limit) {
-            let mut line = String::new();
-            fill(&mut line, &text, &[mark], |mark| self.mint(&document, mark));
-            let locator = match locator {
-                Some(locator) if self.is_unique_across_frames(&locator).await => Some(format!("· {locator}")),
-                _ => None,
-            };
-            let frame = document.parent.is_some().then(|| "(in a frame)".to_owned());
-            let parts = [href.map(|href| format!("→ {href}")), Some(context), frame, locator];
-            for part in parts.into_iter().flatten().filter(|part| !part.is_empty()) {
-                line.extend([" ", &defused(&part)]);
-            }
-            found.lines.push(line);
-        }
-        Ok(found)
     }
+    findings.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
+    for (document, FindResult { text, mark, context, href, locator, .. }) in findings.into_iter().take(limit) {
+        let mut line = String::new();
+        fill_refs(&mut line, &text, &[mark], |mark| dom::assign_ref(page, &document, mark));
+        let locator = match locator {
+            Some(locator) if dom::is_unique_across_frames(page, &locator).await => Some(format!("· {locator}")),
+            _ => None,
+        };
+        let frame = document.parent.is_some().then(|| "(in a frame)".to_owned());
+        let parts = [href.map(|href| format!("→ {href}")), Some(context), frame, locator];
+        for part in parts.into_iter().flatten().filter(|part| !part.is_empty()) {
+            line.extend([" ", &escape_refs(&part)]);
+        }
+        found.lines.push(line);
+    }
+    Ok(found)
 }

@@ -6,10 +6,10 @@ use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
 
 use super::{
     cursor::Cursor,
-    line::{Line, fill, width},
+    line::{Line, fill_refs, width},
     sections::Sections,
 };
-use crate::Ref;
+use crate::dom::Ref;
 
 /// The share of the budget, in percent, that may be spent by the end of each step.
 const AFTER_DIALOGS: usize = 85;
@@ -52,7 +52,7 @@ pub(super) fn fold(mut lines: Vec<Line>, limits: Limits, mut mint: impl FnMut(us
     if whole <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| line.depth < limits.depth) {
         for line in &lines {
             out.extend(std::iter::repeat_n(' ', line.indent()));
-            fill(&mut out, &line.text, &line.marks, |mark| mint(line.document, mark));
+            fill_refs(&mut out, &line.text, &line.marks, |mark| mint(line.document, mark));
             out.push('\n');
         }
     } else {
@@ -234,7 +234,7 @@ impl<'a> Folder<'a> {
         for (shown, next) in shown.zip(self.shown.keys().copied().chain([self.lines.len()])) {
             let (text, marks) = self.stretch(shown, next);
             let document = shown.map_or(0, |(n, _)| self.lines[n].document);
-            fill(out, &text, &marks, |mark| mint(document, mark));
+            fill_refs(out, &text, &marks, |mark| mint(document, mark));
         }
     }
 }

@@ -4,11 +4,14 @@ use std::fmt::Write;
 
 use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
 
-use crate::{Ref, refs::defused, text::shortened};
+use crate::{
+    dom::{Ref, escape_refs},
+    text::shortened,
+};
 
 /// Deeper lines are indented no further.
-const MOST_INDENT: usize = 12;
-const LONGEST_ROW_IN_BRIEF: usize = 100;
+const MAX_INDENT: usize = 12;
+const MAX_BRIEF_ROW_CHARS: usize = 100;
 
 #[derive(Debug, Clone)]
 pub(super) struct Line {
@@ -26,7 +29,7 @@ pub(super) struct Line {
 
 impl Line {
     pub fn indent(&self) -> usize {
-        self.depth.min(MOST_INDENT)
+        self.depth.min(MAX_INDENT)
     }
 
     pub fn heading_level(&self) -> Option<usize> {
@@ -66,7 +69,12 @@ pub(super) fn width(text: &str, ref_chars: usize) -> usize {
 }
 
 /// Appends `text` with a ref in each slot.
-pub(super) fn fill(out: &mut String, text: &str, marks: &[LineElement], mut mint: impl FnMut(&LineElement) -> Ref) {
+pub(super) fn fill_refs(
+    out: &mut String,
+    text: &str,
+    marks: &[LineElement],
+    mut mint: impl FnMut(&LineElement) -> Ref,
+) {
     let mut marks = marks.iter();
     for (n, piece) in text.split(SLOT).enumerate() {
         if n > 0
@@ -74,7 +82,7 @@ pub(super) fn fill(out: &mut String, text: &str, marks: &[LineElement], mut mint
         {
             write!(out, "{}", mint(mark)).expect("writing to a string");
         }
-        out.push_str(&defused(piece));
+        out.push_str(&escape_refs(piece));
     }
 }
 
@@ -86,10 +94,8 @@ pub(super) fn only_interactive(lines: Vec<Line>) -> Vec<Line> {
         let holds_control = holds_next && kept.last().is_some_and(|next| next.kind == LineKind::Control);
         match line.kind {
             LineKind::Text if line.marks.is_empty() && !holds_control => continue,
-            LineKind::Text if line.marks.is_empty() => line.text = shortened(&line.text, LONGEST_ROW_IN_BRIEF),
-            LineKind::Text
-                if line.text.chars().count() > LONGEST_ROW_IN_BRIEF || !line.text.starts_with(['|', '[']) =>
-            {
+            LineKind::Text if line.marks.is_empty() => line.text = shortened(&line.text, MAX_BRIEF_ROW_CHARS),
+            LineKind::Text if line.text.chars().count() > MAX_BRIEF_ROW_CHARS || !line.text.starts_with(['|', '[']) => {
                 let links: Vec<_> =
                     line.marks.iter().map(|LineElement(_, _, name)| format!("[{name}]{SLOT}")).collect();
                 line.text = links.join(" ");

@@ -11,7 +11,7 @@ use super::{
     fold::{Limits, fold},
     line::{Line, only_interactive},
 };
-use crate::Ref;
+use crate::dom::Ref;
 
 /// Line `n` holds the word `w{n}w`, and its marks are for node `n`.
 fn line(n: usize, kind: LineKind, depth: usize, size: usize) -> Line {

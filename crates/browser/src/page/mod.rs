@@ -1,8 +1,10 @@
-//! A tab as one call may see it.
+//! A tab as one call may use it: every command and every log passes the call's `Gate`.
 
 mod frames;
+mod logs;
 mod recovery;
 mod script;
+mod sent_input;
 
 use std::{
     sync::{
@@ -13,63 +15,25 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tabwright_protocol::Call;
+use tabwright_protocol::{Call, page::input::AwaitFrames};
 use url::Url;
 
-pub(crate) use script::{CALL_HANDLES, invocation, returned};
-
 use crate::{
-    BrowserError, Document, News, Result, Tab,
     cdp::DevTools,
-    dialog::Answered,
-    input::Delivered,
-    tab::{InUse, PATIENCE},
+    dialog::{AnsweredDialog, Dialog, DialogAnswer},
+    error::{BrowserError, Result},
+    gate::Gate,
+    tab::{self, COMMAND_TIMEOUT, Document, Emulation, NoDialog, Tab, UsageGuard},
+    text::origin_of,
 };
-
-/// Says which documents a call may touch. `Page` consults it before every command, so no tool can forget to.
-#[async_trait::async_trait]
-pub trait Gate: Send + Sync {
-    /// Decides at once, without asking anyone.
-    fn check(&self, site: &Url) -> Result<()>;
-
-    /// Like `check`, when nothing of the site is about to reach a reply.
-    fn permits(&self, site: &Url) -> bool {
-        self.check(site).is_ok()
-    }
-
-    /// Whose call it is.
-    fn agent_id(&self) -> Option<&str> {
-        None
-    }
-
-    /// Like `check`, before input is sent to the site or a value is put in its fields.
-    fn check_input(&self, site: &Url) -> Result<()> {
-        self.check(site)
-    }
-
-    /// Like `check` of the first site, but it may ask the person, and then asks for the others in the same question.
-    async fn request(&self, sites: &[Url]) -> Result<()>;
-
-    /// Whether an answer given in advance may accept a dialog with this message. If not, the dialog stays open.
-    fn may_accept_unasked(&self, _site: &Url, _message: &str) -> bool {
-        false
-    }
-
-    /// Whether the person has closed the site outright, as against not having been asked.
-    fn denies(&self, _url: &str) -> bool {
-        false
-    }
-
-    /// Whether the values of password, card and code fields may leave this site's pages.
-    fn reveals_secrets(&self, site: &Url) -> bool;
-}
+use sent_input::SentInput;
 
 #[derive(Clone)]
 pub struct Page {
-    in_use: Arc<InUse>,
+    usage: Arc<UsageGuard>,
     pub(crate) gate: Arc<dyn Gate>,
     has_sent_input: Arc<AtomicBool>,
-    pub(crate) delivered: Arc<Mutex<Delivered>>,
+    pub(crate) sent_input: Arc<Mutex<SentInput>>,
 }
 
 impl Page {
@@ -82,11 +46,11 @@ impl Page {
 
     /// For `navigate`, which has ways of its own with a tab that is crashed, stuck or closed to the debugger.
     pub fn unattached(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Self {
-        Self { in_use: Arc::new(InUse::new(tab)), gate, has_sent_input: Arc::default(), delivered: Arc::default() }
+        Self { usage: Arc::new(UsageGuard::new(tab)), gate, has_sent_input: Arc::default(), sent_input: Arc::default() }
     }
 
     pub fn tab(&self) -> &Arc<Tab> {
-        &self.in_use.0
+        &self.usage.0
     }
 
     pub fn gate(&self) -> &dyn Gate {
@@ -95,32 +59,32 @@ impl Page {
 
     /// The tab's top document, whether or not the gate admits it.
     pub fn top(&self) -> Result<Document> {
-        let live = self.tab().live();
-        if let Some(error) = live.attachment.error() {
+        let state = self.tab().state();
+        if let Some(error) = state.attachment.error() {
             return Err(error.into());
         }
-        if let Some(url) = live.frames.top().and_then(|top| top.unreachable_url.as_deref()) {
-            let reason = live.load_failure().unwrap_or_default();
-            return Err(BrowserError::ErrorPage { url: crate::text::origin_of(url), reason }.into());
+        if let Some(url) = state.frames.top().and_then(|top| top.unreachable_url.as_deref()) {
+            let reason = state.load_failure().unwrap_or_default();
+            return Err(BrowserError::ErrorPage { url: origin_of(url), reason }.into());
         }
-        Ok(live.frames.top_document().ok_or(BrowserError::DocumentGone)?)
+        Ok(state.frames.top_document().ok_or(BrowserError::DocumentGone)?)
     }
 
     /// Every frame's document, whether or not the gate admits it.
     pub fn documents(&self) -> Vec<Document> {
-        self.tab().live().frames.documents()
+        self.tab().state().frames.documents()
     }
 
     pub fn is_current(&self, document: &Document) -> bool {
-        self.tab().live().frames.holding(document).is_some()
+        self.tab().state().frames.frame_of(document).is_some()
     }
 
-    pub fn admits(&self, document: &Document) -> bool {
+    pub fn allows(&self, document: &Document) -> bool {
         self.gate.check(&document.site).is_ok()
     }
 
     /// For log entries, which outlive their document. One of unknown origin stays closed.
-    pub(crate) fn admits_site(&self, site: &Option<Url>) -> bool {
+    fn allows_site(&self, site: &Option<Url>) -> bool {
         site.as_ref().is_some_and(|site| self.gate.check(site).is_ok())
     }
 
@@ -131,11 +95,11 @@ impl Page {
     /// Fails unless the document is still in its frame and the gate admits it.
     pub fn check(&self, document: &Document) -> Result<()> {
         let site = {
-            let live = self.tab().live();
-            if let Some(error) = live.attachment.error() {
+            let state = self.tab().state();
+            if let Some(error) = state.attachment.error() {
                 return Err(error.into());
             }
-            live.frames.holding(document).and_then(|_| live.frames.site_of(&document.frame))
+            state.frames.frame_of(document).and_then(|_| state.frames.site_of(&document.frame))
         };
         self.gate.check(&site.ok_or(BrowserError::DocumentGone)?)
     }
@@ -146,21 +110,21 @@ impl Page {
         document: &Document,
         command: &C,
     ) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
-        self.send_within(document, command, PATIENCE)
+        self.send_with_timeout(document, command, COMMAND_TIMEOUT)
     }
 
     /// Like `send`, for a command that may rightly take long.
-    pub fn send_within<C: Call<DevTools>>(
+    pub(crate) fn send_with_timeout<C: Call<DevTools>>(
         &self,
         document: &Document,
         command: &C,
-        patience: Duration,
+        time_limit: Duration,
     ) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
         let is_input = C::METHOD.starts_with("Input.");
         let allowed =
             self.check(document).and_then(|()| if is_input { self.gate.check_input(&document.site) } else { Ok(()) });
         self.has_sent_input.fetch_or(is_input && allowed.is_ok(), Ordering::Relaxed);
-        let sent = allowed.map(|()| self.tab().send(&document.session, command, patience));
+        let sent = allowed.map(|()| self.tab().send(&document.session, command, time_limit));
         async move { sent?.await }
     }
 
@@ -169,19 +133,36 @@ impl Page {
     }
 
     /// The presses, keys and text that have reached the page in this call, in words.
-    pub fn delivered_input(&self) -> Option<String> {
-        self.delivered.lock().in_words()
+    pub fn sent_input_summary(&self) -> Option<String> {
+        self.sent_input.lock().summary()
     }
 
-    /// What has happened in the tab that no reply has told yet.
-    pub fn take_news(&self) -> Vec<News> {
-        let news = self.tab().live().news.take(self.gate.agent_id());
-        let disclose = |news| match news {
-            News::DialogAnswered(answered) => {
-                News::DialogAnswered(Answered { dialog: self.disclose(answered.dialog), ..answered })
-            }
-            other => other,
-        };
-        news.into_iter().map(disclose).collect()
+    /// The dialog that waits for an answer.
+    pub fn dialog(&self) -> Option<Dialog> {
+        let dialog = self.tab().state().dialogs.unanswered().cloned();
+        dialog.map(|dialog| self.filter_dialog(dialog))
+    }
+
+    /// The dialog with its words if the gate admits its site, and otherwise with none.
+    pub fn filter_dialog(&self, dialog: Dialog) -> Dialog {
+        match self.allows_site(&dialog.site) {
+            true => Dialog { is_disclosed: true, ..dialog },
+            false => Dialog { message: String::new(), default_text: String::new(), is_disclosed: false, ..dialog },
+        }
+    }
+
+    pub async fn answer_dialog(&self, answer: DialogAnswer) -> Result<AnsweredDialog> {
+        self.check(&self.top()?)?;
+        tab::check_answer(&self.dialog().ok_or(NoDialog)?, self.gate(), &answer)?;
+        let (answered, sent) = tab::send_dialog_answer(self.tab(), answer)?;
+        sent.await.map(|_| AnsweredDialog { dialog: self.filter_dialog(answered.dialog), ..answered })
+    }
+
+    /// Returns once the page has been drawn that way.
+    pub async fn emulate(&self, emulation: Emulation) -> Result<()> {
+        let top = self.top()?;
+        self.check(&top)?;
+        self.tab().set_emulation(emulation);
+        self.call(&top, &AwaitFrames { count: 3 }).await
     }
 }

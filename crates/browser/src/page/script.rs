@@ -1,10 +1,6 @@
-//! Putting our scripts into documents, and calling them.
+//! Injects our scripts into documents, and calls them.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashMap, time::Duration};
 
 use serde_json::Value;
 use tabwright_protocol::{
@@ -17,33 +13,31 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::{Page, recovery::MAX_RETRIES};
 use crate::{
-    BrowserError, Document, Result, Tab,
     cdp::{
         dom::{BackendNodeId, ResolveNode},
         page::CreateIsolatedWorld,
-        runtime::{Argument, CallFunctionOn, Evaluate, Evaluated, ExecutionContext, ReleaseObjectGroup, RemoteObject},
+        runtime::{Argument, Evaluate, ExecutionContext, RemoteObject},
     },
-    tab::{PATIENCE, SPARE_WORLD, World},
+    error::{BrowserError, Result},
+    tab::{
+        CALL_OBJECT_GROUP, COMMAND_TIMEOUT, Document, DocumentId, FALLBACK_WORLD, World, invocation, new_call_id,
+        result_of,
+    },
 };
 
 const PAGE_SCRIPT: &str = include_str!("../../../../web/page/dist/page.js");
 const MAIN_WORLD_SCRIPT: &str = include_str!("../../../../web/main-world/dist/main-world.js");
 const HAS_EXTENSION: &str = include_str!("../../../../web/main-world/dist/has-extension.js");
 const LATEST_COPY: &str = include_str!("../../../../web/main-world/dist/latest-copy.js");
-const INVOKE: &str = include_str!("../../../../web/main-world/dist/invoke.js");
-
-/// DevTools handles in this group are released when the call that made them ends.
-pub(crate) const CALL_HANDLES: &str = "tabwright-call";
 
 /// Opening worlds covers all frames at once, so one stuck frame can hold up its answer.
-const WORLDS_PATIENCE: Duration = Duration::from_secs(2);
+const OPEN_WORLDS_TIMEOUT: Duration = Duration::from_secs(2);
 /// DevTools announces a world by another way than the extension's answer, which may overtake it.
-const ANNOUNCED_WITHIN: Duration = Duration::from_millis(30);
+const WORLD_EVENT_TIMEOUT: Duration = Duration::from_millis(30);
 
-/// Random rather than counted, since a page script outlives a hub.
-fn new_call_id() -> u64 {
-    RandomState::new().hash_one(())
-}
+/// A handle on each document in the page's own world, kept for as long as the DevTools session.
+#[derive(Default)]
+struct DocumentHandles(HashMap<DocumentId, (u32, String)>);
 
 impl Page {
     /// Calls the page script in one document, putting it there first if need be. If Chrome drops the debugger meanwhile,
@@ -51,10 +45,10 @@ impl Page {
     pub async fn call<C: Call<PageScript>>(&self, document: &Document, call: &C) -> Result<C::Reply> {
         let id = new_call_id();
         for _ in 0..MAX_RETRIES {
-            let attachments = self.attachments();
+            let attachments = self.attach_count();
             let outcome = self.call_once(document, call, id).await;
             // Also after an answer, since the caller goes on to use the tab.
-            if !self.is_attached_anew(attachments).await || outcome.is_ok() {
+            if !self.was_reattached(attachments).await || outcome.is_ok() {
                 return outcome;
             }
         }
@@ -64,10 +58,10 @@ impl Page {
     async fn call_once<C: Call<PageScript>>(&self, document: &Document, call: &C, id: u64) -> Result<C::Reply> {
         let (tab, script) = (self.tab(), self.script(document, World::Isolated).await?);
         self.check(document)?;
-        if let Some(obstacle) = tab.live().obstacle() {
+        if let Some(obstacle) = tab.state().blocking_error() {
             return Err(obstacle.into());
         }
-        let json = tab.answer_to(tab.call_script(&document.session, script, call, id), PATIENCE).await?;
+        let json = tab.await_reply(tab.queue_script_call(&document.session, script, call, id), COMMAND_TIMEOUT).await?;
         match serde_json::from_str(&json).map_err(|cause| BrowserError::Unreadable { method: C::METHOD, cause })? {
             PageAnswer::Failed(thrown) => Err(BrowserError::ScriptFailed(thrown).into()),
             PageAnswer::Reply(reply) => Ok(reply),
@@ -76,10 +70,10 @@ impl Page {
     }
 
     /// Puts the page script into the top document while `loading` goes on, rather than afterwards.
-    pub(crate) async fn injecting_meanwhile<T>(&self, loading: impl Future<Output = T>) -> T {
+    pub(crate) async fn inject_during<T>(&self, loading: impl Future<Output = T>) -> T {
         let page = self.clone();
         let _injecting = AbortOnDropHandle::new(tokio::spawn(async move {
-            page.tab().until(|live| live.frames.top()?.navigating_to.is_none().then_some(())).await;
+            page.tab().wait_until(|state| state.frames.top()?.navigating_to.is_none().then_some(())).await;
             let top = page.top()?;
             tokio::try_join!(page.script(&top, World::Isolated), page.document_handle(&top))
         }));
@@ -87,16 +81,16 @@ impl Page {
     }
 
     /// Whether the page script has been put into the document.
-    pub fn has_script(&self, document: &Document) -> bool {
+    pub(crate) fn has_script(&self, document: &Document) -> bool {
         self.tab()
-            .live()
+            .state()
             .frames
-            .holding(document)
+            .frame_of(document)
             .is_some_and(|frame| frame.resumed || frame.script(World::Isolated).initialized())
     }
 
     /// An element's DevTools handle, good until this call ends.
-    pub async fn object_of(&self, document: &Document, node: NodeId) -> Result<String> {
+    pub(crate) async fn handle_of(&self, document: &Document, node: NodeId) -> Result<String> {
         let arguments = vec![Argument::Value(node.0.into())];
         let element = self.invoke(document, World::Isolated, "element", arguments, false).await?;
         Ok(element.object_id.ok_or(BrowserError::NodeGone(node))?)
@@ -105,9 +99,9 @@ impl Page {
     /// The page script's handles on elements that DevTools found in this document. Any that have gone are left out.
     pub(crate) async fn handles_of(&self, document: &Document, found: &[BackendNodeId]) -> Result<Vec<Argument>> {
         let execution_context_id = self.context(document, World::Isolated).await?.id;
-        self.tab().live().handles_in.insert(document.session.clone());
+        self.tab().state().sessions_with_handles.insert(document.session.clone());
         let resolving = found.iter().map(|&backend_node_id| {
-            self.send(document, &ResolveNode { backend_node_id, execution_context_id, object_group: CALL_HANDLES })
+            self.send(document, &ResolveNode { backend_node_id, execution_context_id, object_group: CALL_OBJECT_GROUP })
         });
         let resolved = futures_util::future::join_all(resolving).await;
         Ok(resolved.into_iter().filter_map(|node| node.ok()?.object.object_id).map(Argument::ObjectId).collect())
@@ -132,14 +126,14 @@ impl Page {
     ) -> Result<RemoteObject> {
         let script = self.script(document, world).await?;
         if !by_value {
-            self.tab().live().handles_in.insert(document.session.clone());
+            self.tab().state().sessions_with_handles.insert(document.session.clone());
         }
-        returned(self.send(document, &invocation(script, export, arguments, by_value)).await?)
+        result_of(self.send(document, &invocation(script, export, arguments, by_value)).await?)
     }
 
     pub(crate) async fn script(&self, document: &Document, world: World) -> Result<String> {
         self.check(document)?;
-        let cell = self.tab().live().frames.holding(document).map(|frame| frame.script(world).clone());
+        let cell = self.tab().state().frames.frame_of(document).map(|frame| frame.script(world).clone());
         cell.ok_or(BrowserError::DocumentGone)?
             .get_or_try_init(|| Box::pin(self.inject(document, world)))
             .await
@@ -150,26 +144,28 @@ impl Page {
         loop {
             let mut context = self.context(document, world).await?;
             // A spare world from an earlier session may be announced first, and it sees into no closed shadow root.
-            if world == World::Isolated && !context.is_extensions() {
+            if world == World::Isolated && !context.belongs_to_extension() {
                 self.make_isolated_world(document).await?;
                 context = self.context(document, world).await?;
             }
             let evaluate = async |source: &str| {
                 let unique_context_id = context.unique_id.clone();
                 let command = Evaluate { expression: source.to_owned(), unique_context_id, ..Default::default() };
-                returned(self.send(document, &command).await?)
+                result_of(self.send(document, &command).await?)
             };
-            if world == World::Isolated && self.tab().live().frames.holding(document).is_some_and(|frame| frame.resumed)
+            if world == World::Isolated
+                && self.tab().state().frames.frame_of(document).is_some_and(|frame| frame.resumed)
             {
                 return evaluate(LATEST_COPY).await?.object_id.ok_or_else(|| {
-                    self.tab().live().frames.disown(&document.frame);
+                    self.tab().state().frames.invalidate_document(&document.frame);
                     BrowserError::DocumentGone.into()
                 });
             }
             // A reload of the extension leaves its old world in the document, with every API broken.
             let is_orphan = async {
                 // A blank page that we navigate to has our origin in every world, and no API in any.
-                let is_extensions = world == World::Isolated && context.is_extensions() && document.site.has_host();
+                let is_extensions =
+                    world == World::Isolated && context.belongs_to_extension() && document.site.has_host();
                 Ok(is_extensions && evaluate(HAS_EXTENSION).await?.value != Some(Value::Bool(true)))
             };
             let source = if world == World::Main { MAIN_WORLD_SCRIPT } else { PAGE_SCRIPT };
@@ -177,23 +173,23 @@ impl Page {
             if !is_orphan? {
                 return Ok(exports?.object_id.ok_or(BrowserError::DocumentGone)?);
             }
-            self.tab().live().frames.contexts_destroyed(&document.session, Some(&context.unique_id));
+            self.tab().state().frames.contexts_destroyed(&document.session, Some(&context.unique_id));
         }
     }
 
     async fn make_isolated_world(&self, document: &Document) -> Result<()> {
         let tab = self.tab();
         let open = OpenScriptWorlds { tab_id: tab.id() };
-        if let Ok(Ok(())) = timeout(WORLDS_PATIENCE, tab.ask_extension(&open)).await {
-            let announced = tab.until(|live| {
-                live.frames.context(&document.frame, World::Isolated).filter(|it| it.is_extensions()).map(drop)
+        if let Ok(Ok(())) = timeout(OPEN_WORLDS_TIMEOUT, tab.call_extension(&open)).await {
+            let announced = tab.wait_until(|state| {
+                state.frames.context(&document.frame, World::Isolated).filter(|it| it.belongs_to_extension()).map(drop)
             });
-            if timeout(ANNOUNCED_WITHIN, announced).await.is_ok() {
+            if timeout(WORLD_EVENT_TIMEOUT, announced).await.is_ok() {
                 return Ok(());
             }
         }
         // Reached only where the extension may not run scripts, as on about:blank.
-        let spare = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: SPARE_WORLD };
+        let spare = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: FALLBACK_WORLD };
         self.send(document, &spare).await?;
         Ok(())
     }
@@ -202,9 +198,9 @@ impl Page {
         self.check(document)?;
         let tab = self.tab();
         let known = || {
-            tab.until(|live| match live.frames.holding(document) {
+            tab.wait_until(|state| match state.frames.frame_of(document) {
                 None => Some(Err(BrowserError::DocumentGone.into())),
-                Some(_) => live.frames.context(&document.frame, world).cloned().map(Ok),
+                Some(_) => state.frames.context(&document.frame, world).cloned().map(Ok),
             })
         };
         let make_world = async {
@@ -220,42 +216,23 @@ impl Page {
                 context = make_world => context,
             }
         };
-        tab.guarded(either, PATIENCE).await
+        tab.with_timeout(either, COMMAND_TIMEOUT).await
     }
-}
 
-impl Tab {
-    /// Tells the page script in each document that has it, and awaits no answer.
-    pub(crate) fn tell_scripts<C: Call<PageScript>>(self: &Arc<Self>, call: &C) {
-        let scripts = self.live().frames.scripts(World::Isolated);
-        for (session, script) in scripts {
-            drop(self.call_script(&session, script, call, new_call_id()));
+    // A handle that is searched must be of the page's own world: with one of ours, Chrome 156 corrupts memory and the tab
+    // crashes. It must be in no object group, or Chrome also sends each listener's source, at five times the cost.
+    pub(crate) async fn document_handle(&self, document: &Document) -> Result<String> {
+        let (handles, attachment) = (self.tab().slot::<DocumentHandles>(), self.tab().state().attachment.count);
+        if let Some((_, handle)) = handles.lock().0.get(&document.id).filter(|(of, _)| *of == attachment) {
+            return Ok(handle.clone());
         }
-    }
-
-    pub(crate) fn release_handles(&self) {
-        let sessions = std::mem::take(&mut self.live().handles_in);
-        for session in sessions {
-            self.post(&session, &ReleaseObjectGroup { object_group: CALL_HANDLES });
-        }
-    }
-}
-
-pub(crate) fn invocation(script: String, export: &str, mut arguments: Vec<Argument>, by_value: bool) -> CallFunctionOn {
-    arguments.insert(0, Argument::Value(export.into()));
-    CallFunctionOn {
-        object_id: script,
-        function_declaration: INVOKE,
-        arguments,
-        object_group: Some(CALL_HANDLES),
-        await_promise: true,
-        return_by_value: by_value,
-    }
-}
-
-pub(crate) fn returned(evaluated: Evaluated) -> Result<RemoteObject> {
-    match evaluated.exception_details {
-        Some(exception) => Err(BrowserError::ScriptFailed(exception.thrown()).into()),
-        None => Ok(evaluated.result),
+        let unique_context_id = self.context(document, World::Main).await?.unique_id;
+        let evaluate = Evaluate { expression: "document".to_owned(), unique_context_id, ..Default::default() };
+        let handle = self.send(document, &evaluate).await?.result.object_id.ok_or(BrowserError::DocumentGone)?;
+        let current = self.documents();
+        let handles = &mut handles.lock().0;
+        handles.retain(|id, _| current.iter().any(|document| document.id == *id));
+        handles.insert(document.id, (attachment, handle.clone()));
+        Ok(handle)
     }
 }

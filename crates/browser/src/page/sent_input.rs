@@ -1,14 +1,14 @@
-//! What a call's input has already done, for a failure that comes afterwards.
+//! Counts the input that a call has sent, so that a later failure can report it.
 
 #[derive(Default)]
-pub(crate) struct Delivered {
+pub(crate) struct SentInput {
     pub presses: u32,
     pub keys: usize,
     pub characters: usize,
 }
 
-impl Delivered {
-    pub fn in_words(&self) -> Option<String> {
+impl SentInput {
+    pub fn summary(&self) -> Option<String> {
         let counts = [
             (self.presses as usize, "press of the mouse button", "presses of the mouse button"),
             (self.characters, "character of text", "characters of text"),

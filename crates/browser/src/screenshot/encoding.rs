@@ -1,10 +1,11 @@
-//! Joining, painting over and encoding what Chrome captured.
+//! Joins, masks and encodes the images that Chrome captured.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use image::{ImageEncoder, Rgb, RgbImage, codecs};
 use tabwright_protocol::page::Rect;
 
-use super::{ScreenshotError, placement::overlap};
+use super::ScreenshotError;
+use crate::dom::intersection;
 
 const PAINT: Rgb<u8> = Rgb([96, 96, 96]);
 
@@ -15,19 +16,19 @@ pub enum Format {
 }
 
 #[derive(Debug)]
-pub struct Picture {
+pub struct EncodedImage {
     pub format: Format,
     pub base64: String,
     pub width: u32,
     pub height: u32,
 }
 
-impl Picture {
+impl EncodedImage {
     pub fn bytes(&self) -> Result<Vec<u8>, ScreenshotError> {
         Ok(STANDARD.decode(&self.base64)?)
     }
 
-    pub(super) fn captured(format: Format, base64: String) -> Result<Self, ScreenshotError> {
+    pub(super) fn from_capture(format: Format, base64: String) -> Result<Self, ScreenshotError> {
         let bytes = std::io::Cursor::new(STANDARD.decode(&base64)?);
         let kind = if format == Format::Png { image::ImageFormat::Png } else { image::ImageFormat::Jpeg };
         let (width, height) = image::ImageReader::with_format(bytes, kind).into_dimensions()?;
@@ -35,7 +36,7 @@ impl Picture {
     }
 
     /// Stacks `strips`, which together show `area`, and paints over `masks`.
-    pub(super) fn composed(
+    pub(super) fn compose(
         strips: Vec<Self>,
         area: Rect,
         masks: &[Rect],
@@ -53,7 +54,7 @@ impl Picture {
         let span = |start: f64, length: f64, scale: f64, most: u32| {
             (start * scale).floor() as u32..(((start + length) * scale).ceil() as u32).min(most)
         };
-        for mask in masks.iter().filter_map(|mask| overlap(*mask, area)) {
+        for mask in masks.iter().filter_map(|mask| intersection(*mask, area)) {
             for y in span(mask.y - area.y, mask.height, down, height) {
                 span(mask.x - area.x, mask.width, across, width).for_each(|x| canvas.put_pixel(x, y, PAINT));
             }

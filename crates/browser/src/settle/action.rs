@@ -10,33 +10,41 @@ use std::{
 
 use futures_util::future::{join_all, select_all};
 use parking_lot::Mutex;
-use tabwright_protocol::extension::debugger::OpenInBackground;
-use tabwright_protocol::page::settle::{
-    AwaitEffect, AwaitIdle, BeginAction, CheckIdle, Clipboard, EndAction, IdleReport, ReadSideEffects, SideEffect, Work,
+use tabwright_protocol::{
+    extension::debugger::OpenInBackground,
+    page::settle::{
+        AwaitEffect, AwaitIdle, BeginAction, CheckIdle, Clipboard, EndAction, IdleReport, ReadSideEffects, SideEffect,
+    },
 };
 use tokio::{
     runtime::Handle,
     time::{Instant, sleep, timeout, timeout_at},
 };
 
-use super::{Pending, Startup, causes::Op, pending::Outstanding};
+use super::{
+    pending::{Outstanding, Pending, effect_watch_end, has_more_work},
+    snapshot,
+    stability::BusyReason,
+    startup,
+};
 use crate::{
-    DialogAnswer, Document, DocumentId, News, Page, Result,
+    beforeunload,
+    causes::ActionRecord,
+    dialog::DialogAnswer,
+    error::Result,
     network::Request,
-    tab::{Alarm, Live},
+    page::Page,
+    tab::{Document, DocumentId, TabEvent, TabState},
     text::quoted,
+    time::Deadlines,
 };
 
 /// A stuck advertisement must not hold up the page around it.
 const FRAME_TIMEOUT: Duration = Duration::from_millis(600);
-/// How long an action that shows no effect is watched, before its receipt says so.
-const NO_EFFECT_WATCH: Duration = Duration::from_millis(500);
 const END_DELAY: Duration = Duration::from_millis(20);
-const LAST_LOOK: Duration = Duration::from_millis(200);
+const FINAL_CHECK_TIMEOUT: Duration = Duration::from_millis(200);
 /// A timer that is due later than this is housekeeping, such as the end of an idle session.
 const MAX_NAMED_TIMER: Duration = Duration::from_secs(30);
-/// Messages this close together are still a stream.
-const STREAM_PAUSE: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, Default)]
 pub struct ActionOptions {
@@ -59,7 +67,7 @@ pub struct Action<'a> {
     /// What the documents last said is unfinished.
     in_documents: Mutex<Vec<Pending>>,
     copied: Mutex<Option<(String, Clipboard)>>,
-    startup: Mutex<Option<(DocumentId, Option<Startup>)>>,
+    startup: Mutex<Option<(DocumentId, Option<BusyReason>)>>,
     /// When the action was first seen to have settled with no effect.
     watched_since: Mutex<Option<Instant>>,
 }
@@ -72,76 +80,51 @@ pub struct Settled {
     pub pending: Vec<Pending>,
 }
 
-impl Page {
-    /// Call just before sending input.
-    pub async fn begin_action(&self, options: ActionOptions) -> Result<Action<'_>> {
-        static LAST_OP: AtomicU64 = AtomicU64::new(0);
-        let op = options.opid.unwrap_or_else(|| format!("op_{}", LAST_OP.fetch_add(1, Ordering::Relaxed) + 1));
-        let may_leave = matches!(options.dialog, Some(DialogAnswer::Accept(_)));
-        let mut action = self.begin(Some(op.into()), options.dialog);
-        (action.begin.may_leave, action.begin.has_input) = (may_leave, !options.is_without_input);
-        action.begin.clipboard = options.clipboard;
+/// Call just before sending input.
+pub async fn begin_action(page: &Page, options: ActionOptions) -> Result<Action<'_>> {
+    static LAST_OP: AtomicU64 = AtomicU64::new(0);
+    let op = options.opid.unwrap_or_else(|| format!("op_{}", LAST_OP.fetch_add(1, Ordering::Relaxed) + 1));
+    let may_leave = matches!(options.dialog, Some(DialogAnswer::Accept(_)));
+    let mut action = start_action(page, Some(op.into()), options.dialog);
+    (action.begin.may_leave, action.begin.has_input) = (may_leave, !options.is_without_input);
+    action.begin.clipboard = options.clipboard;
 
-        let top = self.top()?;
-        // Only a dialog's answer can follow it, and the page takes no command before that.
-        if self.dialog().is_none() {
-            tokio::join!(action.begin_in(&top), action.follow_new_frames()).0?;
-            if may_leave {
-                self.silence_leave_prompts().await;
-            }
-        }
-        self.tab().live().causes.running().into_iter().for_each(|op| op.is_armed = true);
-        Ok(action)
-    }
-
-    pub(crate) fn begin(&self, op: Option<Arc<str>>, dialog: Option<DialogAnswer>) -> Action<'_> {
-        self.tab().update(|live| {
-            live.causes.begin(op.clone());
-            live.dialogs.planned = dialog.map(|answer| (answer, self.gate.clone()));
-            live.news.last_popup = None;
-        });
-        Action {
-            page: self,
-            op,
-            began: Instant::now(),
-            begin: BeginAction { channel: self.tab().tracker_channel.clone(), ..BeginAction::default() },
-            in_documents: Mutex::default(),
-            copied: Mutex::default(),
-            startup: Mutex::default(),
-            watched_since: Mutex::default(),
+    let top = page.top()?;
+    // Only a dialog's answer can follow it, and the page takes no command before that.
+    if page.dialog().is_none() {
+        tokio::join!(action.begin_in(&top), action.follow_new_frames()).0?;
+        if may_leave {
+            beforeunload::suppress_prompts(page).await;
         }
     }
+    page.tab().state().causes.running().into_iter().for_each(|op| op.is_armed = true);
+    Ok(action)
+}
 
-    /// For after an action's last input. Sent along with the calls that check the input, it spares `settle` its own.
-    pub(crate) async fn prove_quiet(&self, document: &Document) {
-        let is_only_input = || self.tab().live().causes.op.as_ref().is_some_and(|op| op.activity == 0);
-        let is_alone = self.followed_documents().len() == 1;
-        if is_alone && is_only_input() && self.call(document, &CheckIdle {}).await.unwrap_or(false) {
-            self.tab().live().causes.op.iter_mut().for_each(|op| op.is_proven_quiet = true);
-        }
+pub(crate) fn start_action(page: &Page, op: Option<Arc<str>>, dialog: Option<DialogAnswer>) -> Action<'_> {
+    page.tab().update(|state| {
+        state.causes.begin(op.clone());
+        state.dialogs.planned = dialog.map(|answer| (answer, page.gate.clone()));
+        state.events.last_popup = None;
+    });
+    Action {
+        page,
+        op,
+        began: Instant::now(),
+        begin: BeginAction { channel: page.tab().tracker_channel.clone(), ..BeginAction::default() },
+        in_documents: Mutex::default(),
+        copied: Mutex::default(),
+        startup: Mutex::default(),
+        watched_since: Mutex::default(),
     }
+}
 
-    /// Whether the latest action was proven quiet, and has caused nothing since.
-    pub(crate) fn is_proven_quiet(&self) -> bool {
-        self.tab().live().causes.op.as_ref().is_some_and(|op| op.is_proven_quiet && op.activity == 0)
-    }
-
-    /// The top document and the admitted frames that the agent has seen into, parents first.
-    pub(crate) fn open_documents(&self) -> Vec<Document> {
-        let mut documents = self.documents();
-        documents.retain(|document| (document.parent.is_none() || self.has_script(document)) && self.admits(document));
-        documents
-    }
-
-    /// The open documents, without the frames that are about to be replaced and so answer no command.
-    pub(crate) fn followed_documents(&self) -> Vec<Document> {
-        let mut documents = self.open_documents();
-        documents.retain(|document| document.parent.is_none() || !self.is_navigating(document));
-        documents
-    }
-
-    pub(crate) fn is_navigating(&self, document: &Document) -> bool {
-        self.tab().live().frames.get(&document.frame).is_some_and(|frame| frame.navigating_to.is_some())
+/// For after an action's last input. Sent along with the calls that check the input, it spares `settle` its own.
+pub(crate) async fn confirm_idle(page: &Page, document: &Document) {
+    let is_only_input = || page.tab().state().causes.action.as_ref().is_some_and(|op| op.activity == 0);
+    let is_alone = page.responsive_documents().len() == 1;
+    if is_alone && is_only_input() && page.call(document, &CheckIdle {}).await.unwrap_or(false) {
+        page.tab().state().causes.action.iter_mut().for_each(|op| op.is_idle_confirmed = true);
     }
 }
 
@@ -166,9 +149,9 @@ impl Action<'_> {
         let page = self.page;
         let is_new = |document: &Document| {
             document.parent.is_some()
-                && page.tab().live().causes.running().is_some_and(|op| op.frames.insert(document.frame.clone()))
+                && page.tab().state().causes.running().is_some_and(|op| op.frames.insert(document.frame.clone()))
         };
-        let frames: Vec<_> = page.followed_documents().into_iter().filter(is_new).collect();
+        let frames: Vec<_> = page.responsive_documents().into_iter().filter(is_new).collect();
         join_all(frames.iter().map(|frame| timeout(FRAME_TIMEOUT, self.begin_in(frame)))).await;
     }
 
@@ -176,28 +159,29 @@ impl Action<'_> {
     /// has happened, whatever becomes of the page.
     pub async fn settle_by(&self, deadline: Instant) -> Settled {
         // A last look that begins just before the deadline is given time to finish.
-        let settled = timeout_at(deadline.max(Instant::now() + LAST_LOOK), self.wait()).await.is_ok();
+        let settled = timeout_at(deadline.max(Instant::now() + FINAL_CHECK_TIMEOUT), self.wait()).await.is_ok();
         self.outcome(settled)
     }
 
-    fn outstanding(&self, live: &Live, alarm: &mut Alarm) -> Outstanding {
-        live.outstanding(&|site| self.page.gate().check(site).is_ok(), alarm)
+    fn outstanding(&self, state: &TabState, deadlines: &mut Deadlines) -> Outstanding {
+        snapshot(state).outstanding(&|site| self.page.gate().check(site).is_ok(), deadlines)
     }
 
     /// What the action has caused so far, and what is outstanding.
     pub(crate) fn outcome(&self, settled: bool) -> Settled {
-        let mut live = self.page.tab().live();
-        let blocked = live.obstacle().is_some();
-        let Outstanding { named: mut pending, acknowledged, .. } = self.outstanding(&live, &mut Alarm::default());
-        let messages = live.causes.running().map_or((0, 0), |op| {
+        let mut state = self.page.tab().state();
+        let blocked = state.blocking_error().is_some();
+        let Outstanding { mut pending, acknowledged, .. } =
+            self.outstanding(&state, &mut Deadlines::at(Instant::now()));
+        let messages = state.causes.running().map_or((0, 0), |op| {
             op.messages.unanswered.extend(acknowledged);
             if op.top_committed.is_some() { (0, 0) } else { (op.messages.sent, op.messages.received) }
         });
-        drop(live);
+        drop(state);
         pending.extend(self.in_documents.lock().iter().cloned());
         pending.extend(self.startup.lock().and_then(|(_, reason)| reason).map(Pending::Starting));
         pending.retain_mut(|pending| match pending {
-            Pending::Request(request) => self.page.admit_request(request),
+            Pending::Request(request) => self.page.filter_request(request),
             _ => !blocked,
         });
         if !settled && pending.is_empty() {
@@ -213,54 +197,64 @@ impl Action<'_> {
     /// Goes round until the page has drawn a frame and run its tasks without starting anything more.
     pub(crate) async fn wait(&self) {
         let tab = self.page.tab();
-        let activity = |live: &Live| live.causes.op.as_ref().map(|op| op.activity);
+        let activity = |state: &TabState| state.causes.action.as_ref().map(|op| op.activity);
         loop {
             let before = tab
-                .until_timed(|live, alarm| match live.obstacle().is_some() || live.causes.is_redirect_loop() {
-                    true => Some(None),
-                    false => (!self.outstanding(live, alarm).is_awaited).then(|| activity(live)),
+                .wait_until_timed(|state, deadlines| {
+                    match state.blocking_error().is_some() || state.causes.is_redirect_loop(Instant::now()) {
+                        true => Some(None),
+                        false => (!self.outstanding(state, deadlines).is_awaited).then(|| activity(state)),
+                    }
                 })
                 .await;
-            if before.is_none() || self.page.is_proven_quiet() {
+            if before.is_none() || self.page.tab().state().causes.is_idle_confirmed() {
                 return;
             }
             // Commands are held back from here until the new document arrives.
-            let leaving = tab
-                .until(|live| live.frames.top()?.navigating_to.as_ref().filter(|_| activity(live) != before).map(drop));
+            let leaving = tab.wait_until(|state| {
+                state.frames.top()?.navigating_to.as_ref().filter(|_| activity(state) != before).map(drop)
+            });
             let is_busy = tokio::select! {
-                is_busy = self.await_documents(before == Some(0)) => is_busy,
+                is_busy = self.wait_for_documents(before == Some(0)) => is_busy,
                 () = leaving => {
                     self.in_documents.lock().clear();
                     continue;
                 }
             };
-            let live = tab.live();
-            if !is_busy && activity(&live) == before && !self.outstanding(&live, &mut Alarm::default()).is_awaited {
+            let state = tab.state();
+            if !is_busy
+                && activity(&state) == before
+                && !self.outstanding(&state, &mut Deadlines::at(Instant::now())).is_awaited
+            {
                 return;
             }
         }
     }
 
     /// Returns whether any document has more to come.
-    async fn await_documents(&self, only_input: bool) -> bool {
-        let (is_new_page, is_streaming) = self.page.tab().live().causes.op.as_ref().map_or((false, false), |op| {
-            (op.top_committed.is_some(), op.messages.streamed_at.is_some_and(|last| last.elapsed() < STREAM_PAUSE))
-        });
+    async fn wait_for_documents(&self, only_input: bool) -> bool {
+        let (is_new_page, is_streaming) = self
+            .page
+            .tab()
+            .state()
+            .causes
+            .action
+            .as_ref()
+            .map_or((false, false), |op| (op.top_committed.is_some(), op.messages.is_streaming(Instant::now())));
         if is_new_page && self.await_startup().await {
             return false;
         }
-        let (documents, call) = (self.page.followed_documents(), AwaitIdle { only_input, is_streaming });
+        let (documents, call) = (self.page.responsive_documents(), AwaitIdle { only_input, is_streaming });
         let asking = join_all(documents.iter().map(async |document| {
-            let quiet = self.call_within_patience(document, self.page.call(document, &call)).await?;
-            self.follow_up(document, &quiet).await;
+            let quiet = self.with_frame_timeout(document, self.page.call(document, &call)).await?;
+            self.handle_report(document, &quiet).await;
             Some(quiet)
         }));
         let answers: Vec<_> = asking.await.into_iter().flatten().collect();
         let unfinished = answers.iter().flat_map(|quiet| quiet.awaited.iter().chain(&quiet.overdue));
         let distinct: indexmap::IndexSet<_> = unfinished.copied().collect();
         *self.in_documents.lock() = distinct.into_iter().map(Pending::Work).collect();
-        let has_more = |quiet: &IdleReport| quiet.was_animating || !quiet.awaited.is_empty();
-        answers.iter().any(|quiet| has_more(quiet) || (quiet.has_worked && documents.len() > 1))
+        has_more_work(&answers, documents.len())
     }
 
     /// Returns false if the top document's start has been waited for already.
@@ -269,13 +263,13 @@ impl Action<'_> {
         let is_due = self.startup.lock().is_none_or(|(awaited, _)| awaited != top.id);
         if is_due {
             self.in_documents.lock().clear();
-            self.page.await_startup(|reason| *self.startup.lock() = Some((top.id, reason))).await;
+            startup::wait_for_startup(self.page, |reason| *self.startup.lock() = Some((top.id, reason))).await;
         }
         is_due
     }
 
     /// `None` if the document failed, or is a frame that is slow to answer.
-    async fn call_within_patience<T>(&self, document: &Document, call: impl Future<Output = Result<T>>) -> Option<T> {
+    async fn with_frame_timeout<T>(&self, document: &Document, call: impl Future<Output = Result<T>>) -> Option<T> {
         match document.parent {
             None => call.await.ok(),
             Some(_) => timeout(FRAME_TIMEOUT * 2, call).await.ok()?.ok(),
@@ -283,14 +277,14 @@ impl Action<'_> {
     }
 
     /// Deals with what a document held back, or asked for.
-    async fn follow_up(&self, document: &Document, quiet: &IdleReport) {
+    async fn handle_report(&self, document: &Document, quiet: &IdleReport) {
         let tab = self.page.tab();
         if quiet.held_navigation {
             let line = "the page has unsaved work, so it was not left; to leave anyway, repeat with dialog: \"accept\"";
-            tab.report(News::Line(line.to_owned()));
+            tab.report(TabEvent::Line(line.to_owned()));
         }
         for url in &quiet.held_app_links {
-            tab.report(News::Line(format!(
+            tab.report(TabEvent::Line(format!(
                 "the link is for another program, which was not opened: {}",
                 quoted(url, 300)
             )));
@@ -299,23 +293,25 @@ impl Action<'_> {
             *self.copied.lock() = Some((document.url.clone(), copied.clone()));
         }
         for request in &quiet.new_tabs {
-            tab.update(|live| live.causes.window_requested());
+            tab.update(|state| state.causes.window_requested(Instant::now()));
             let opening = OpenInBackground { opener_id: tab.id(), request: request.clone() };
-            if let Err(failure) = tab.ask_extension(&opening).await {
-                tab.report(News::Line(format!("the page asked for a new tab, which could not be opened: {failure}")));
+            if let Err(failure) = tab.call_extension(&opening).await {
+                tab.report(TabEvent::Line(format!(
+                    "the page asked for a new tab, which could not be opened: {failure}"
+                )));
             }
         }
         if quiet.asked_for_download {
-            tab.live().downloads.expect_unless_begun(self.began);
+            tab.state().downloads.expect_unless_begun(self.began);
         }
     }
 
     /// The effects that no outline shows, and the first of the timers that were too long to wait for.
     pub async fn side_effects(&self) -> (Vec<SideEffect>, Option<Pending>) {
-        let documents = self.page.followed_documents();
+        let documents = self.page.responsive_documents();
         let asking = documents
             .iter()
-            .map(|document| self.call_within_patience(document, self.page.call(document, &ReadSideEffects {})));
+            .map(|document| self.with_frame_timeout(document, self.page.call(document, &ReadSideEffects {})));
         let answers: Vec<_> = join_all(asking).await.into_iter().flatten().collect();
         let timers =
             answers.iter().filter_map(|answer| Duration::try_from_secs_f64(answer.later_timer_ms? / 1000.0).ok());
@@ -328,20 +324,15 @@ impl Action<'_> {
     /// settle and look again. That goes on for a short time, or until `deadline` while something is still to come.
     pub async fn watch_for_effect(&self, pending: &[Pending], deadline: Instant) -> bool {
         let now = Instant::now();
-        let is_to_come = |pending: &Pending| match pending {
-            Pending::LaterTimer(due_in) => now + *due_in < deadline,
-            Pending::Push | Pending::Frame(_) | Pending::Work(Work::Answer) => true,
-            _ => false,
-        };
         let watched_since = *self.watched_since.lock().get_or_insert(now);
-        let end = if pending.iter().any(is_to_come) { deadline } else { deadline.min(watched_since + NO_EFFECT_WATCH) };
-        let documents = self.page.followed_documents();
+        let end = effect_watch_end(pending, watched_since, deadline, now);
+        let documents = self.page.responsive_documents();
         if now >= end || documents.is_empty() {
             return false;
         }
         let signs = documents.iter().map(|document| Box::pin(self.page.call(document, &AwaitEffect {})));
         drop(timeout_at(end, select_all(signs)).await);
-        self.page.tab().live().causes.input_sent();
+        self.page.tab().state().causes.input_sent();
         true
     }
 }
@@ -349,9 +340,9 @@ impl Action<'_> {
 impl Drop for Action<'_> {
     fn drop(&mut self) {
         let tab = self.page.tab();
-        tab.update(|live| {
-            live.causes.end();
-            live.dialogs.planned = None;
+        tab.update(|state| {
+            state.causes.end(Instant::now());
+            state.dialogs.planned = None;
         });
         // A handler that waits for a dialog goes on when that is answered, and its work is then still to be followed.
         if let (Some(op), None, Ok(runtime)) = (self.op.clone(), self.page.dialog(), Handle::try_current()) {
@@ -359,12 +350,12 @@ impl Drop for Action<'_> {
             // The beginning of the next action also ends this one, so a run of actions is spared a command each.
             runtime.spawn(async move {
                 sleep(END_DELAY).await;
-                let is_over = |latest: &Op| latest.id.as_ref().is_none_or(|id| Arc::ptr_eq(id, &op));
-                if tab.live().causes.op.as_ref().is_some_and(is_over) {
-                    tab.tell_scripts(&EndAction {});
+                let is_over = |latest: &ActionRecord| latest.id.as_ref().is_none_or(|id| Arc::ptr_eq(id, &op));
+                if tab.state().causes.action.as_ref().is_some_and(is_over) {
+                    tab.notify_scripts(&EndAction {});
                 }
             });
         }
-        tab.restore_leave_prompts();
+        beforeunload::restore_prompts(tab);
     }
 }

@@ -1,22 +1,28 @@
-//! Waiting for what an action caused, and for nothing else.
+//! Waits for what an action caused, and for nothing else.
 //!
-//! The `tracker` follows timers, storage and messages inside each document. `causes` judges the requests, socket
-//! `messages` and navigations that DevTools reports, against the page's `background`. `pending` says what is
-//! outstanding, and `action` waits it out. `stability` is for a page that is starting, where no action leads the way.
+//! `pending` and `stability` make the decisions, from a `Snapshot` and a time. `action` and `startup` ask the page and
+//! do the waiting. What counts as caused by the action is decided in the `causes` module.
 
 mod action;
-mod background;
-mod causes;
-mod messages;
 mod pending;
 mod stability;
-mod tracker;
+mod startup;
 
-pub use action::{Action, ActionOptions, Settled};
-pub(crate) use background::Signature;
-pub(crate) use causes::Causes;
-pub(crate) use messages::is_heartbeat;
+use crate::tab::TabState;
+pub use action::{Action, ActionOptions, Settled, begin_action};
+pub(crate) use action::{confirm_idle, start_action};
 pub use pending::Pending;
+use pending::Snapshot;
+pub use stability::BusyReason;
 pub(crate) use stability::STABILITY_POLL;
-pub use stability::Startup;
-pub(crate) use tracker::{SCRIPT_URL, is_trackers, new_tracker_channel};
+pub(crate) use startup::busy_reason;
+pub use startup::wait_for_first_read;
+
+fn snapshot(state: &TabState) -> Snapshot<'_> {
+    Snapshot {
+        causes: &state.causes,
+        frames: &state.frames,
+        network: &state.network,
+        download_expected_until: state.downloads.expected_until,
+    }
+}

@@ -7,20 +7,26 @@ use tabwright_protocol::{
     page::settle::StopWatching,
 };
 
-use super::{Ownership, PATIENCE, Tab, watching::ACTIVATION_LASTS};
+use super::{
+    Tab,
+    commands::COMMAND_TIMEOUT,
+    dialogs, emulation, input, rate_limit,
+    recording::{Ownership, USER_ACTIVATION_DURATION},
+    tracker,
+};
 use crate::{
-    BrowserError, Result,
-    cdp::{Event, Session, emulation, network, page, performance, runtime, target},
+    cdp::{Event, Session, emulation::SetFocusEmulationEnabled, network, page, performance, runtime, target},
+    error::{BrowserError, Result},
 };
 
 /// An animating page costs a third of a core while awake.
-const REST_AFTER: Duration = Duration::from_secs(30);
+const SLEEP_DELAY: Duration = Duration::from_secs(30);
 /// Calls often come in runs, which spare themselves switching the same things off and on.
-const LINGER: Duration = Duration::from_millis(100);
+const RELEASE_DELAY: Duration = Duration::from_millis(100);
 
 /// Why the debugger is not attached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Loss {
+pub(crate) enum DetachCause {
     Detached,
     CancelledByPerson,
     Crashed,
@@ -29,9 +35,9 @@ pub(crate) enum Loss {
 }
 
 pub(crate) struct Attachment {
-    pub loss: Option<Loss>,
+    pub detach_cause: Option<DetachCause>,
     /// The last attempt to attach again met a page that is closed to extensions.
-    pub is_barred: bool,
+    pub is_restricted: bool,
     /// How often the debugger has been attached.
     pub count: u32,
     awake: bool,
@@ -42,7 +48,14 @@ pub(crate) struct Attachment {
 
 impl Default for Attachment {
     fn default() -> Self {
-        Self { loss: Some(Loss::Detached), is_barred: false, count: 0, awake: false, users: 0, uses: 0 }
+        Self {
+            detach_cause: Some(DetachCause::Detached),
+            is_restricted: false,
+            count: 0,
+            awake: false,
+            users: 0,
+            uses: 0,
+        }
     }
 }
 
@@ -52,54 +65,57 @@ impl Attachment {
     }
 
     pub fn error(&self) -> Option<BrowserError> {
-        self.loss.map(|loss| match loss {
-            Loss::Detached if self.is_barred => BrowserError::Unattachable,
-            Loss::Detached => BrowserError::Detached,
-            Loss::CancelledByPerson => BrowserError::CancelledByPerson,
-            Loss::Crashed => BrowserError::Crashed,
-            Loss::Closed => BrowserError::TabClosed,
-            Loss::Disconnected => BrowserError::Disconnected,
+        self.detach_cause.map(|detach_cause| match detach_cause {
+            DetachCause::Detached if self.is_restricted => BrowserError::Unattachable,
+            DetachCause::Detached => BrowserError::Detached,
+            DetachCause::CancelledByPerson => BrowserError::CancelledByPerson,
+            DetachCause::Crashed => BrowserError::Crashed,
+            DetachCause::Closed => BrowserError::TabClosed,
+            DetachCause::Disconnected => BrowserError::Disconnected,
         })
     }
 }
 
 /// Keeps a tab from resting.
-pub(crate) struct InUse(pub Arc<Tab>);
+pub(crate) struct UsageGuard(pub Arc<Tab>);
 
-impl InUse {
+impl UsageGuard {
     pub fn new(tab: Arc<Tab>) -> Self {
-        tab.update(|live| {
-            live.attachment.users += 1;
-            live.attachment.uses += 1;
+        tab.update(|state| {
+            state.attachment.users += 1;
+            state.attachment.uses += 1;
         });
         Self(tab)
     }
 }
 
-impl Drop for InUse {
+impl Drop for UsageGuard {
     fn drop(&mut self) {
-        let last_use = self.0.update(|live| {
-            live.attachment.users -= 1;
-            (live.attachment.users == 0).then_some(live.attachment.uses)
+        let last_use = self.0.update(|state| {
+            state.attachment.users -= 1;
+            (state.attachment.users == 0).then_some(state.attachment.uses)
         });
         let (Some(last_use), Ok(runtime)) = (last_use, tokio::runtime::Handle::try_current()) else { return };
         let tab = self.0.clone();
         tab.release_handles();
         runtime.spawn(async move {
-            let used_again =
-                || tab.until(|live| (live.attachment.uses != last_use || live.attachment.loss.is_some()).then_some(()));
-            if tokio::time::timeout(LINGER, used_again()).await.is_err() {
-                tab.stop_intercepting_choosers();
-                if tokio::time::timeout(ACTIVATION_LASTS, used_again()).await.is_ok() {
+            let used_again = || {
+                tab.wait_until(|state| {
+                    (state.attachment.uses != last_use || state.attachment.detach_cause.is_some()).then_some(())
+                })
+            };
+            if tokio::time::timeout(RELEASE_DELAY, used_again()).await.is_err() {
+                input::stop_intercepting_file_choosers(&tab);
+                if tokio::time::timeout(USER_ACTIVATION_DURATION, used_again()).await.is_ok() {
                     return;
                 }
                 if !tab.shows_permitted_site() {
-                    return tab.leave_to_person();
+                    return tab.release_to_user();
                 }
-                if tokio::time::timeout(REST_AFTER - ACTIVATION_LASTS, used_again()).await.is_err() {
-                    tab.rest();
-                    if tab.live().watching.ownership == Ownership::Borrowed {
-                        tab.leave_to_person();
+                if tokio::time::timeout(SLEEP_DELAY - USER_ACTIVATION_DURATION, used_again()).await.is_err() {
+                    tab.suspend();
+                    if tab.state().recording.ownership == Ownership::Borrowed {
+                        tab.release_to_user();
                     }
                 }
             }
@@ -109,11 +125,11 @@ impl Drop for InUse {
 
 impl Tab {
     pub fn is_attached(&self) -> bool {
-        self.live().attachment.loss.is_none()
+        self.state().attachment.detach_cause.is_none()
     }
 
-    pub fn is_attached_at(&self, url: &str) -> bool {
-        self.is_attached() && self.live().frames.top_document().is_some_and(|top| top.url == url)
+    pub(crate) fn is_attached_at(&self, url: &str) -> bool {
+        self.is_attached() && self.state().frames.top_document().is_some_and(|top| top.url == url)
     }
 
     /// Attaches if need be, and makes the tab behave as if it were shown and focused.
@@ -132,24 +148,24 @@ impl Tab {
     }
 
     /// Returns once nobody is attaching or detaching.
-    pub(crate) async fn await_attachment_change(&self) {
+    pub(crate) async fn wait_for_attach_lock(&self) {
         drop(self.waking.lock().await);
     }
 
     async fn wake_once(self: &Arc<Self>) -> Result<()> {
-        let loss = self.live().attachment.loss;
-        let is_detached = matches!(loss, Some(Loss::Detached | Loss::CancelledByPerson));
+        let detach_cause = self.state().attachment.detach_cause;
+        let is_detached = matches!(detach_cause, Some(DetachCause::Detached | DetachCause::CancelledByPerson));
         if is_detached {
             Box::pin(self.attach()).await?;
         }
-        if let Some(error) = self.live().attachment.error() {
+        if let Some(error) = self.state().attachment.error() {
             return Err(error.into());
         }
-        self.unmute().await;
-        if !std::mem::replace(&mut self.live().attachment.awake, true) {
-            self.post(&None, &emulation::SetFocusEmulationEnabled { enabled: true });
+        rate_limit::unmute(self).await;
+        if !std::mem::replace(&mut self.state().attachment.awake, true) {
+            self.send_and_forget(&None, &SetFocusEmulationEnabled { enabled: true });
             // Without a screencast a hidden tab draws one frame a second, and input waits for frames.
-            self.post(
+            self.send_and_forget(
                 &None,
                 &page::StartScreencast {
                     format: "jpeg",
@@ -161,46 +177,46 @@ impl Tab {
             );
         }
         // Chrome may keep a new session but refuse its commands. Only an awaited command shows that.
-        let probe = async { Box::pin(self.send(&None, &page::GetFrameTree {}, PATIENCE)).await };
+        let probe = async { Box::pin(self.send(&None, &page::GetFrameTree {}, COMMAND_TIMEOUT)).await };
         tokio::select! {
             biased;
-            ready = self.guarded(self.until(|live| live.frames.top().map(|_| Ok(()))), PATIENCE) => ready,
+            ready = self.with_timeout(self.wait_until(|state| state.frames.top().map(|_| Ok(()))), COMMAND_TIMEOUT) => ready,
             Err(refusal) = probe, if is_detached => Err(refusal),
         }
     }
 
     async fn attach(self: &Arc<Self>) -> Result<()> {
         let tab_id = self.id;
-        self.ask_extension(&RestoreDiscardedTab { tab_id }).await?;
+        self.call_extension(&RestoreDiscardedTab { tab_id }).await?;
         let attach = Attach { tab_id, events: Event::METHODS.to_vec() };
-        match self.ask_extension(&attach).await {
+        match self.call_extension(&attach).await {
             Err(failure) if matches!(failure.browser(), Some(BrowserError::ForeignFrame)) => {
-                self.ask_extension(&RemoveForeignFrames { tab_id }).await.map_err(|_| failure)?;
-                self.ask_extension(&attach).await?;
+                self.call_extension(&RemoveForeignFrames { tab_id }).await.map_err(|_| failure)?;
+                self.call_extension(&attach).await?;
             }
             attached => attached?,
         }
-        self.update(|live| {
-            (live.attachment.loss, live.attachment.is_barred) = (None, false);
-            live.attachment.count += 1;
-            live.network.start_recording();
-            live.console.start_recording(live.watching.ownership == Ownership::Given);
+        self.update(|state| {
+            (state.attachment.detach_cause, state.attachment.is_restricted) = (None, false);
+            state.attachment.count += 1;
+            state.network.start_recording();
+            state.console.start_recording(state.recording.ownership == Ownership::Given);
         });
         self.start_session(&None);
-        self.restore_emulation(self.ask_extension(&ReadDiscardedTabSize { tab_id }).await?);
+        emulation::restore(self, self.call_extension(&ReadDiscardedTabSize { tab_id }).await?);
         Ok(())
     }
 
     /// Switches on what we listen to, in the tab's own session or a cross-site frame's.
     fn start_session(self: &Arc<Self>, session: &Session) {
-        self.post(session, &page::Enable {});
+        self.send_and_forget(session, &page::Enable {});
         // The tracker's binding is defined only where the runtime is enabled.
-        self.post(session, &runtime::Enable {});
+        self.send_and_forget(session, &runtime::Enable {});
         // Before the frames, for which a navigation waits. Otherwise the next document might start without it.
-        self.install_tracker(session);
+        tracker::install(self, session);
         self.read_frames(session);
-        self.post(session, &page::SetLifecycleEventsEnabled { enabled: true });
-        self.post(session, &performance::Enable {});
+        self.send_and_forget(session, &page::SetLifecycleEventsEnabled { enabled: true });
+        self.send_and_forget(session, &performance::Enable {});
         self.record_logs(session);
         self.attach_to_children(session);
     }
@@ -211,7 +227,7 @@ impl Tab {
         let excluded = ["service_worker", "shared_worker", "browser", "tab"].map(Some);
         let filter =
             excluded.into_iter().chain([None]).map(|r#type| target::Filter { r#type, exclude: r#type.is_some() });
-        self.post(
+        self.send_and_forget(
             session,
             &target::SetAutoAttach {
                 auto_attach: true,
@@ -227,19 +243,19 @@ impl Tab {
         match child.target_info.r#type.as_str() {
             "iframe" => self.start_session(session),
             "worker" => {
-                self.live().frames.worker_started(parent, session, &child.target_info.url);
-                self.post(session, &runtime::Enable {});
+                self.state().frames.worker_started(parent, session, &child.target_info.url);
+                self.send_and_forget(session, &runtime::Enable {});
                 self.record_logs(session);
                 self.attach_to_children(session);
             }
             _ => {}
         }
-        self.post(session, &runtime::RunIfWaitingForDebugger {});
+        self.send_and_forget(session, &runtime::RunIfWaitingForDebugger {});
     }
 
     pub(super) fn record_logs(&self, session: &Session) {
-        self.post(session, &runtime::EnableLog {});
-        self.post(
+        self.send_and_forget(session, &runtime::EnableLog {});
+        self.send_and_forget(
             session,
             &network::Enable {
                 max_total_buffer_size: 64 << 20,
@@ -251,39 +267,41 @@ impl Tab {
 
     pub(super) fn read_frames(self: &Arc<Self>, session: &Session) {
         let owner = session.clone();
-        self.send_then(session, &page::GetFrameTree {}, move |live, got| live.frames.adopt(&owner, got.frame_tree));
+        self.send_and_apply(session, &page::GetFrameTree {}, move |state, got| {
+            state.frames.add_tree(&owner, got.frame_tree)
+        });
     }
 
     /// Lets the tab be as slow and cheap as any hidden one. Its logs go on.
-    fn rest(self: &Arc<Self>) {
-        if std::mem::take(&mut self.live().attachment.awake) {
-            self.tell_scripts(&StopWatching {});
-            self.post(&None, &page::StopScreencast {});
-            self.post(&None, &emulation::SetFocusEmulationEnabled { enabled: false });
+    fn suspend(self: &Arc<Self>) {
+        if std::mem::take(&mut self.state().attachment.awake) {
+            self.notify_scripts(&StopWatching {});
+            self.send_and_forget(&None, &page::StopScreencast {});
+            self.send_and_forget(&None, &SetFocusEmulationEnabled { enabled: false });
         }
     }
 
     fn shows_permitted_site(&self) -> bool {
-        let live = self.live();
-        live.frames.top_document().is_none_or(|top| live.watching.permits(Some(&top.site)))
+        let state = self.state();
+        state.frames.top_document().is_none_or(|top| state.recording.permits(Some(&top.site)))
     }
 
     /// Stops recording at once, and takes the debugger off until an agent's next call. That finds its viewport as it
     /// left it. A tab whose dialog waits for an agent keeps the debugger, which alone can answer it.
-    pub(super) fn leave_to_person(self: &Arc<Self>) {
+    pub(super) fn release_to_user(self: &Arc<Self>) {
         let uses = {
-            let live = &mut *self.live();
-            if live.dialogs.unanswered().is_some() {
+            let state = &mut *self.state();
+            if state.dialogs.unanswered().is_some() {
                 return;
             }
-            live.watching.end();
-            live.attachment.uses
+            state.recording.end();
+            state.attachment.uses
         };
         let tab = self.clone();
         tokio::spawn(async move {
             let _once = tab.waking.lock().await;
-            if tab.live().attachment.uses == uses {
-                tab.take_debugger_off().await;
+            if tab.state().attachment.uses == uses {
+                tab.detach_debugger().await;
             }
         });
     }
@@ -291,33 +309,33 @@ impl Tab {
     /// Leaves the tab as the agent found it: no debugger, and no dialog of the agent's making.
     pub async fn detach(self: &Arc<Self>) {
         let _once = self.waking.lock().await;
-        self.live().downloads.disown();
-        self.dismiss_abandoned_dialog().await;
-        self.forget_emulation();
-        self.take_debugger_off().await;
+        self.state().downloads.clear_owner();
+        dialogs::dismiss_if_abandoned(self).await;
+        emulation::forget(self);
+        self.detach_debugger().await;
     }
 
-    async fn take_debugger_off(self: &Arc<Self>) {
-        if matches!(self.live().attachment.loss, None | Some(Loss::Crashed)) {
-            self.rest();
+    async fn detach_debugger(self: &Arc<Self>) {
+        if matches!(self.state().attachment.detach_cause, None | Some(DetachCause::Crashed)) {
+            self.suspend();
             // The page answers in order, so this marks the end of the commands above.
             drop(self.send(&None, &page::GetFrameTree {}, Duration::from_millis(250)).await);
-            self.lose(Loss::Detached);
+            self.mark_detached(DetachCause::Detached);
         }
         // Even where Chrome has dropped the debugger, this brings back other extensions' frames.
-        drop(self.ask_extension(&Detach { tab_id: self.id }).await);
+        drop(self.call_extension(&Detach { tab_id: self.id }).await);
     }
 
-    pub(crate) fn lose(&self, loss: Loss) {
-        self.forget_held_input();
-        self.forget_choosers();
-        self.update(|live| {
-            live.attachment.loss = Some(loss);
-            live.attachment.awake = false;
-            live.frames.lost(loss == Loss::Detached);
-            live.flood = Default::default();
-            live.dialogs.closed();
-            live.network.abandon(|_| true);
+    pub(crate) fn mark_detached(&self, detach_cause: DetachCause) {
+        input::forget_held_input(self);
+        input::forget_file_choosers(self);
+        self.update(|state| {
+            state.attachment.detach_cause = Some(detach_cause);
+            state.attachment.awake = false;
+            state.frames.reset_after_detach(detach_cause == DetachCause::Detached);
+            state.rate_limit = Default::default();
+            state.dialogs.closed();
+            state.network.abandon(|_| true);
         });
     }
 }

@@ -1,4 +1,4 @@
-//! A tab's console: calls, uncaught errors and the browser's own log entries.
+//! Records a tab's console calls, uncaught errors and the browser's own log entries.
 
 use std::collections::VecDeque;
 
@@ -6,8 +6,9 @@ use jiff::Timestamp;
 use serde_json::Value;
 use url::Url;
 
+use super::state::LogSnapshot;
 use crate::{
-    Page, Recorded,
+    causes::is_tracker_frame,
     cdp::runtime::{ConsoleApiCalled, ExceptionThrown, LogEntry, RemoteObject, StackTrace},
     text::shortened,
 };
@@ -49,7 +50,7 @@ pub struct ConsoleEntry {
     /// How many times in a row it was logged.
     pub count: u64,
     #[serde(skip)]
-    site: Option<Url>,
+    pub(crate) site: Option<Url>,
     /// An error that a reply has yet to mention.
     #[serde(skip)]
     unreported: bool,
@@ -75,12 +76,34 @@ impl ConsoleLog {
         self.since.get_or_insert(self.attached_at);
     }
 
-    pub fn drop_all(&mut self) {
+    pub fn snapshot(&self) -> LogSnapshot<ConsoleEntry> {
+        let since = self.since.unwrap_or_default();
+        LogSnapshot {
+            entries: self.entries.iter().cloned().collect(),
+            since,
+            resumed: Some(self.attached_at).filter(|at| *at > since),
+            dropped: self.dropped,
+            withheld: self.withheld,
+        }
+    }
+
+    pub fn take_unreported_errors(&mut self) -> Vec<ConsoleEntry> {
+        self.entries
+            .iter_mut()
+            .filter_map(|entry| std::mem::take(&mut entry.unreported).then(|| entry.clone()))
+            .collect()
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { since: Some(Timestamp::now()), attached_at: self.attached_at, ..Self::default() };
+    }
+
+    pub fn discard_all(&mut self) {
         self.dropped += self.entries.drain(..).map(|entry| entry.count).sum::<u64>();
         self.bytes = 0;
     }
 
-    pub fn called(&mut self, site: Option<Url>, call: ConsoleApiCalled) {
+    pub fn on_api_call(&mut self, site: Option<Url>, call: ConsoleApiCalled) {
         let level = match call.r#type.as_str() {
             "error" | "assert" => ConsoleLevel::Error,
             "warning" => ConsoleLevel::Warning,
@@ -91,7 +114,7 @@ impl ConsoleLog {
         self.push(site, call.timestamp, level, &formatted(&call.args), top_of(call.stack_trace.as_ref()), true);
     }
 
-    pub fn thrown(&mut self, site: Option<Url>, thrown: ExceptionThrown) {
+    pub fn on_exception(&mut self, site: Option<Url>, thrown: ExceptionThrown) {
         let details = thrown.exception_details;
         let source = top_of(details.stack_trace.as_ref())
             .or_else(|| Some(position(details.url.as_ref()?, details.line_number, details.column_number)));
@@ -99,7 +122,7 @@ impl ConsoleLog {
         self.push(site, thrown.timestamp, ConsoleLevel::Error, &text, source, true);
     }
 
-    pub fn logged(&mut self, site: Option<Url>, entry: LogEntry) {
+    pub fn on_log_entry(&mut self, site: Option<Url>, entry: LogEntry) {
         // Chrome repeats here what the worker's own session has reported.
         if entry.source == "worker" {
             return;
@@ -157,45 +180,12 @@ impl ConsoleLog {
     }
 }
 
-impl Page {
-    pub fn console(&self) -> Recorded<ConsoleEntry> {
-        let (entries, since, resumed, dropped, unrecorded) = {
-            let log = &self.tab().live().console;
-            let since = log.since.unwrap_or_default();
-            (log.entries.clone(), since, Some(log.attached_at).filter(|at| *at > since), log.dropped, log.withheld)
-        };
-        let (entries, withheld): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| self.admits_entry(entry));
-        Recorded { entries, since, resumed, dropped, withheld: withheld.len() + unrecorded }
-    }
-
-    fn admits_entry(&self, entry: &ConsoleEntry) -> bool {
-        self.admits_site(&entry.site) && !entry.source.as_ref().is_some_and(|source| self.gate().denies(source))
-    }
-
-    pub fn clear_console(&self) {
-        self.tab().update(|live| {
-            let attached_at = live.console.attached_at;
-            live.console = ConsoleLog { since: Some(Timestamp::now()), attached_at, ..Default::default() };
-        });
-        self.tab().post(&None, &crate::cdp::runtime::DiscardConsoleEntries {});
-    }
-
-    /// The errors that no reply has mentioned yet.
-    pub fn take_console_errors(&self) -> Vec<ConsoleEntry> {
-        let mut errors: Vec<_> = (self.tab().live().console.entries.iter_mut())
-            .filter_map(|entry| std::mem::take(&mut entry.unreported).then(|| entry.clone()))
-            .collect();
-        errors.retain(|error| self.admits_entry(error));
-        errors
-    }
-}
-
 fn position(url: &str, line: i64, column: i64) -> String {
     format!("{url}:{}:{}", line + 1, column + 1)
 }
 
 fn top_of(stack: Option<&StackTrace>) -> Option<String> {
-    let frame = stack?.call_frames.iter().find(|frame| !frame.url.is_empty() && !crate::settle::is_trackers(frame))?;
+    let frame = stack?.call_frames.iter().find(|frame| !frame.url.is_empty() && !is_tracker_frame(frame))?;
     Some(position(&frame.url, frame.line_number, frame.column_number))
 }
 

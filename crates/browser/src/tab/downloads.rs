@@ -16,18 +16,14 @@ use tabwright_protocol::extension::{
 };
 use tokio::{sync::watch, time::Instant};
 
-use crate::{
-    Gate, News, Tab,
-    network::Request,
-    tab::{Alarm, watching::ACTIVATION_LASTS},
-    text::quoted,
-};
+use super::{Tab, event_queue::TabEvent};
+use crate::{gate::Gate, network::Request, text::quoted};
 
-const MOST_KEPT: usize = 200;
+const MAX_DOWNLOADS: usize = 200;
 /// A small file is complete by then, so the receipt can give its path.
 const QUICK_DOWNLOAD_MS: u32 = 400;
 /// How long an action waits for a download that the page asked for.
-const START_PATIENCE: Duration = Duration::from_millis(1500);
+const START_TIMEOUT: Duration = Duration::from_millis(1500);
 
 #[derive(Debug, Clone)]
 pub struct Download {
@@ -80,9 +76,9 @@ pub struct DownloadOwner {
 
 #[derive(Default)]
 pub(crate) struct TabDownloads {
-    owner: Option<DownloadOwner>,
+    pub owner: Option<DownloadOwner>,
     /// Set from the first sign of a download until it has been reported.
-    expected_until: Option<Instant>,
+    pub expected_until: Option<Instant>,
     last_began: Option<Instant>,
     claims: usize,
 }
@@ -91,7 +87,7 @@ impl TabDownloads {
     /// For a download that the page asked for at some time after `moment`.
     pub fn expect_unless_begun(&mut self, moment: Instant) {
         if self.last_began.is_none_or(|began| began < moment) {
-            self.expected_until = Some(Instant::now() + START_PATIENCE);
+            self.expected_until = Some(Instant::now() + START_TIMEOUT);
         }
     }
 
@@ -102,80 +98,63 @@ impl TabDownloads {
         }
     }
 
-    pub fn disown(&mut self) {
+    pub fn clear_owner(&mut self) {
         self.owner = None;
-    }
-
-    pub fn is_starting(&self, alarm: &mut Alarm) -> bool {
-        self.expected_until.is_some_and(|latest| alarm.before(latest))
     }
 }
 
-impl Tab {
-    pub fn credit_downloads_to(&self, owner: DownloadOwner) {
-        self.live().downloads.owner = Some(owner);
-    }
-
-    /// Whether a tab that this one opens now comes of an agent's work, and not of the person's.
-    pub(crate) fn is_agents_doing(&self) -> bool {
-        let live = self.live();
-        let is_agents_own = live.downloads.owner.as_ref().is_some_and(|owner| owner.until.is_none());
-        live.attachment.loss.is_none() && (is_agents_own || live.causes.has_acted_within(ACTIVATION_LASTS))
-    }
-
-    /// `in_new_tab` is a tab that this one opened at `url`, which may yet turn out to be a page.
-    pub(crate) fn download_began(self: &Arc<Self>, url: String, frame: Option<&str>, in_new_tab: Option<ChromeTabId>) {
-        let (site, owner) = {
-            let live = self.live();
-            (frame.and_then(|frame| live.frames.site_of(frame)), live.downloads.owner.clone())
-        };
-        if owner.is_some_and(|DownloadOwner { gate, .. }| {
-            gate.denies(&url) || site.is_some_and(|site| gate.check(&site).is_err())
-        }) {
-            if in_new_tab.is_none() {
-                self.report(News::Line("a site that is closed to this agent started a download".to_owned()));
-            }
-            return;
+/// `in_new_tab` is a tab that this one opened at `url`, which may yet turn out to be a page.
+pub(crate) fn on_download_began(tab: &Arc<Tab>, url: String, frame: Option<&str>, in_new_tab: Option<ChromeTabId>) {
+    let (site, owner) = {
+        let state = tab.state();
+        (frame.and_then(|frame| state.frames.site_of(frame)), state.downloads.owner.clone())
+    };
+    if owner.is_some_and(|DownloadOwner { gate, .. }| {
+        gate.denies(&url) || site.is_some_and(|site| gate.check(&site).is_err())
+    }) {
+        if in_new_tab.is_none() {
+            tab.report(TabEvent::Line("a site that is closed to this agent started a download".to_owned()));
         }
-        let owner = self.update(|live| {
-            let downloads = &mut live.downloads;
-            let owner = downloads.owner.clone().filter(|owner| owner.until.is_none_or(|end| Instant::now() < end));
-            let owner = owner.filter(|_| downloads.claims < MOST_KEPT)?;
-            downloads.claims += 1;
-            downloads.last_began = Some(Instant::now());
-            downloads.expected_until = Some(Instant::now() + START_PATIENCE);
-            Some(owner)
-        });
-        let Some(owner) = owner else { return };
-        let tab = self.clone();
-        let agent_id = owner.gate.agent_id().unwrap_or_default().to_owned();
-        tokio::spawn(async move {
-            if let Some(download) = tab.claim(ClaimDownload { url, in_new_tab }, owner).await {
-                let advice = if download.has_ended() { "" } else { "; the downloads tool waits for it" };
-                tab.report(News::Private { agent_id, line: format!("{download}{advice}") });
-            }
-            tab.update(|live| {
-                live.downloads.claims -= 1;
-                live.downloads.expected_until.take_if(|_| live.downloads.claims == 0);
-            });
-        });
+        return;
     }
+    let owner = tab.update(|state| {
+        let downloads = &mut state.downloads;
+        let owner = downloads.owner.clone().filter(|owner| owner.until.is_none_or(|end| Instant::now() < end));
+        let owner = owner.filter(|_| downloads.claims < MAX_DOWNLOADS)?;
+        downloads.claims += 1;
+        downloads.last_began = Some(Instant::now());
+        downloads.expected_until = Some(Instant::now() + START_TIMEOUT);
+        Some(owner)
+    });
+    let Some(owner) = owner else { return };
+    let tab = tab.clone();
+    let agent_id = owner.gate.agent_id().unwrap_or_default().to_owned();
+    tokio::spawn(async move {
+        if let Some(download) = claim_download(&tab, ClaimDownload { url, in_new_tab }, owner).await {
+            let advice = if download.has_ended() { "" } else { "; the downloads tool waits for it" };
+            tab.report(TabEvent::Private { agent_id, line: format!("{download}{advice}") });
+        }
+        tab.update(|state| {
+            state.downloads.claims -= 1;
+            state.downloads.expected_until.take_if(|_| state.downloads.claims == 0);
+        });
+    });
+}
 
-    async fn claim(&self, claim: ClaimDownload, owner: DownloadOwner) -> Option<Download> {
-        let item: Option<DownloadItem> = self.link.request("ClaimDownload", &claim).await.ok()?;
-        let item = item?;
-        let soon = self.ask_extension(&WatchDownload { id: item.id, wait_ms: QUICK_DOWNLOAD_MS }).await;
-        let item = soon.ok().flatten().unwrap_or(item);
-        let mut download = Download { number: 0, profile: owner.profile, item, is_old: false };
-        owner.list.upgrade()?.send_modify(|list| {
-            download.number = list.back().map_or(1, |last| last.number + 1);
-            if list.len() == MOST_KEPT {
-                list.pop_front();
-            }
-            list.push_back(download.clone());
-        });
-        Some(download)
-    }
+async fn claim_download(tab: &Tab, claim: ClaimDownload, owner: DownloadOwner) -> Option<Download> {
+    let item: Option<DownloadItem> = tab.connection.request("ClaimDownload", &claim).await.ok()?;
+    let item = item?;
+    let soon = tab.call_extension(&WatchDownload { id: item.id, wait_ms: QUICK_DOWNLOAD_MS }).await;
+    let item = soon.ok().flatten().unwrap_or(item);
+    let mut download = Download { number: 0, profile: owner.profile, item, is_old: false };
+    owner.list.upgrade()?.send_modify(|list| {
+        download.number = list.back().map_or(1, |last| last.number + 1);
+        if list.len() == MAX_DOWNLOADS {
+            list.pop_front();
+        }
+        list.push_back(download.clone());
+    });
+    Some(download)
 }
 
 fn is_html(request: &Request) -> bool {

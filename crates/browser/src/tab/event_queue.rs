@@ -1,14 +1,15 @@
+//! Things that happened in a tab, queued until the next reply reports them.
+
 use tabwright_protocol::extension::tabs::TabInfo;
 
-use super::Tab;
-use crate::dialog::Answered;
+use crate::dialog::AnsweredDialog;
 
 const MAX_UNREPORTED: usize = 20;
 
 /// Something that happened in a tab. The next reply for that tab says so, once.
 #[derive(Debug, Clone)]
-pub enum News {
-    DialogAnswered(Answered),
+pub enum TabEvent {
+    DialogAnswered(AnsweredDialog),
     TabOpened(TabInfo),
     /// A feature's own line, with any page text in it quoted.
     Line(String),
@@ -20,46 +21,34 @@ pub enum News {
 }
 
 #[derive(Default)]
-pub(crate) struct Unreported {
-    news: Vec<News>,
+pub(crate) struct EventQueue {
+    events: Vec<TabEvent>,
     dropped: usize,
     /// The newest tab opened since the last action began, reported or not.
     pub last_popup: Option<TabInfo>,
 }
 
-impl Unreported {
-    pub fn push(&mut self, news: News) {
-        if self.news.len() < MAX_UNREPORTED {
-            self.news.push(news);
+impl EventQueue {
+    pub fn push(&mut self, news: TabEvent) {
+        if self.events.len() < MAX_UNREPORTED {
+            self.events.push(news);
         } else {
             self.dropped += 1;
         }
     }
 
-    pub fn take(&mut self, reader: Option<&str>) -> Vec<News> {
+    pub fn take(&mut self, reader: Option<&str>) -> Vec<TabEvent> {
         let is_for_reader =
-            |news: &mut News| !matches!(news, News::Private { agent_id, .. } if reader != Some(agent_id));
-        let mut news: Vec<_> = self.news.extract_if(.., is_for_reader).collect();
+            |news: &mut TabEvent| !matches!(news, TabEvent::Private { agent_id, .. } if reader != Some(agent_id));
+        let mut news: Vec<_> = self.events.extract_if(.., is_for_reader).collect();
         let dropped = std::mem::take(&mut self.dropped);
         if dropped > 0 {
-            news.push(News::Line(format!("{dropped} more events were dropped")));
+            news.push(TabEvent::Line(format!("{dropped} more events were dropped")));
         }
         news
     }
 
     pub fn forget(&mut self, leaver: &str) {
-        self.news.retain(|news| !matches!(news, News::Private { agent_id, .. } if agent_id == leaver));
-    }
-}
-
-impl Tab {
-    pub fn report(&self, news: News) {
-        self.update(|live| {
-            if let News::TabOpened(opened) = &news {
-                live.news.last_popup = Some(opened.clone());
-                live.causes.window_opened();
-            }
-            live.news.push(news);
-        });
+        self.events.retain(|news| !matches!(news, TabEvent::Private { agent_id, .. } if agent_id == leaver));
     }
 }

@@ -3,58 +3,68 @@
 use std::sync::Arc;
 
 use tabwright_protocol::extension::debugger::DevToolsEvent;
+use tokio::time::Instant;
 
-use super::{Live, Loaded, Loss, News, Tab};
-use crate::cdp::{Event, Session, page};
+use super::{
+    Tab, attach::DetachCause, dialogs, downloads, event_queue::TabEvent, frames::LoadState, input, rate_limit,
+    requests, state::TabState, tracker,
+};
+use crate::{
+    cdp::{Event, Session, page},
+    text::shortened,
+};
 
 impl Tab {
     pub(crate) fn receive(self: &Arc<Self>, event: DevToolsEvent) {
-        self.count_event();
+        rate_limit::count_event(self);
         let session: Session = event.session_id.map(Into::into);
         match Event::parse(&event.method, event.params.get()) {
-            Ok(Some(parsed)) => self.react(&session, parsed),
+            Ok(Some(parsed)) => self.dispatch(&session, parsed),
             Ok(None) => {}
             Err(cause) => tracing::warn!("unreadable {} event: {cause}", event.method),
         }
     }
 
     /// Takes the events that call for a command; the rest only change state.
-    fn react(self: &Arc<Self>, session: &Session, event: Event) {
+    fn dispatch(self: &Arc<Self>, session: &Session, event: Event) {
         match event {
-            Event::Crashed(_) if session.is_none() => self.lose(Loss::Crashed),
+            Event::Crashed(_) if session.is_none() => self.mark_detached(DetachCause::Crashed),
             Event::SessionAttached(child) => self.child_attached(session, child),
-            Event::DownloadBegan(download) => self.download_began(download.url, Some(&download.frame_id), None),
-            Event::DialogOpening(opening) => self.dialog_opened(opening),
-            Event::ChooserOpened(opened) => self.chooser_opened(opened),
-            Event::DragIntercepted(drag) => self.drag_intercepted(drag),
+            Event::DownloadBegan(download) => {
+                downloads::on_download_began(self, download.url, Some(&download.frame_id), None)
+            }
+            Event::DialogOpening(opening) => dialogs::on_opened(self, opening),
+            Event::ChooserOpened(opened) => input::on_file_chooser_opened(self, opened),
+            Event::DragIntercepted(drag) => input::on_drag_intercepted(self, drag),
             Event::FrameNavigated(navigated) => {
                 let restored = navigated.r#type == "BackForwardCacheRestore";
-                if navigated.frame.parent_id.is_none() && self.update(|live| live.is_taken_elsewhere(&navigated.frame))
+                if navigated.frame.parent_id.is_none()
+                    && self.update(|state| state.is_user_navigation(&navigated.frame))
                 {
-                    self.leave_to_person();
+                    self.release_to_user();
                 }
-                self.update(|live| live.commit(session, navigated.frame));
+                self.update(|state| state.commit(session, navigated.frame));
                 if restored {
                     self.read_frames(session);
-                    self.update(|live| live.frames.restored());
+                    self.update(|state| state.frames.restored());
                 }
             }
-            Event::BindingCalled(call) => self.tracker_told(session, &call),
+            Event::BindingCalled(call) => tracker::on_binding_called(self, session, &call),
             Event::LoadingFinished(finished) => {
-                self.update(|live| live.network.finished(session, &finished));
-                self.keep_body(&finished.request_id);
+                self.update(|state| state.network.on_finished(session, &finished));
+                requests::cache_response_body(self, &finished.request_id);
             }
-            event => self.update(|live| live.apply(session, event)),
+            event => self.update(|state| state.apply(session, event)),
         }
     }
 }
 
-impl Live {
+impl TabState {
     fn commit(&mut self, session: &Session, frame: page::Frame) {
         self.network.abandon(|request| {
             (frame.parent_id.is_none() || request.frame == frame.id) && request.loader_id != frame.loader_id
         });
-        self.causes.committed(&frame.id, frame.parent_id.is_none());
+        self.causes.committed(&frame.id, frame.parent_id.is_none(), Instant::now());
         self.frames.navigated(session, frame);
     }
 
@@ -71,10 +81,10 @@ impl Live {
             }
             Event::NavigationRequested(request) if request.disposition == "currentTab" => {
                 let is_top = self.frames.get(&request.frame_id).is_some_and(|frame| frame.parent.is_none());
-                self.watching.navigation.is_requested_by_page |= is_top;
-                self.causes.navigation_requested(request.frame_id, &request.url, is_top);
-                if let Some(line) = app_link_line(&request.url).filter(|_| self.causes.is_recent()) {
-                    self.news.push(News::Line(line));
+                self.recording.navigation.is_requested_by_page |= is_top;
+                self.causes.navigation_requested(request.frame_id, &request.url, is_top, Instant::now());
+                if let Some(line) = app_link_line(&request.url).filter(|_| self.causes.is_recent(Instant::now())) {
+                    self.events.push(TabEvent::Line(line));
                 }
             }
             Event::NavigationStarted(started) => {
@@ -82,15 +92,15 @@ impl Live {
                 if !matches!(started.navigation_type.as_str(), "sameDocument" | "historySameDocument") {
                     frame.navigating_to = Some(started.url);
                     if frame.parent.is_none() {
-                        self.watching.navigation.is_during_call = self.attachment.is_in_use();
+                        self.recording.navigation.is_during_call = self.attachment.is_in_use();
                     }
-                    self.causes.navigation_started(started.frame_id, frame.parent.is_none());
+                    self.causes.navigation_started(started.frame_id, frame.parent.is_none(), Instant::now());
                 }
             }
             Event::NavigatedWithinDocument(navigated) => {
                 if let Some(frame) = self.frames.get_mut(&navigated.frame_id) {
                     frame.url = navigated.url;
-                    frame.moves += 1;
+                    frame.same_document_navigations += 1;
                 }
                 self.causes.navigated_within_document(&navigated.frame_id);
             }
@@ -99,18 +109,18 @@ impl Live {
                     && !self.network.awaits_document(&stopped.frame_id)
                 {
                     frame.navigating_to = None;
-                    frame.loaded = Loaded::Fully;
+                    frame.loaded = LoadState::Load;
                 }
             }
             Event::Lifecycle(step) => {
                 let frame = self.frames.get_mut(&step.frame_id).filter(|frame| frame.loader_id == step.loader_id);
                 match (frame, step.name.as_str()) {
-                    (Some(frame), "DOMContentLoaded") => frame.loaded = frame.loaded.max(Loaded::Parsed),
-                    (Some(frame), "load") => frame.loaded = Loaded::Fully,
+                    (Some(frame), "DOMContentLoaded") => frame.loaded = frame.loaded.max(LoadState::DomContentLoaded),
+                    (Some(frame), "load") => frame.loaded = LoadState::Load,
                     _ => {}
                 }
             }
-            Event::WindowOpen(_) => self.causes.window_requested(),
+            Event::WindowOpen(_) => self.causes.window_requested(Instant::now()),
             Event::DialogClosed(_) => self.dialogs.closed(),
 
             Event::ContextCreated(created) => self.frames.context_created(session, created.context),
@@ -119,30 +129,30 @@ impl Live {
             }
             Event::ContextsCleared(_) => self.frames.contexts_destroyed(session, None),
             Event::ConsoleCalled(call) => {
-                self.console.called(self.recorded_site(session, Some(call.execution_context_id)), call);
+                self.console.on_api_call(self.recorded_site(session, Some(call.execution_context_id)), call);
             }
             Event::ExceptionThrown(thrown) => {
                 let site = self.recorded_site(session, Some(thrown.exception_details.execution_context_id));
-                self.console.thrown(site, thrown);
+                self.console.on_exception(site, thrown);
             }
             Event::LogEntryAdded(added) => {
                 // Chrome does not say which frame its own entries are about, but their source tells.
-                let site = self.frames.site_in(session, None);
+                let site = self.frames.site_of_context(session, None);
                 let is_open =
-                    self.watching.permits_request(site.as_ref(), added.entry.url.as_deref().unwrap_or_default());
-                self.console.logged(site.filter(|_| is_open), added.entry);
+                    self.recording.permits_request(site.as_ref(), added.entry.url.as_deref().unwrap_or_default());
+                self.console.on_log_entry(site.filter(|_| is_open), added.entry);
             }
 
             Event::RequestSent(sent) => self.request_sent(session, *sent),
-            Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.wire_headers(extra),
-            Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.responded(*received),
+            Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.add_extra_info(extra),
+            Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.on_response(*received),
             Event::DataReceived(data) => self.data_received(&data),
             Event::LoadingFailed(failed) => {
                 if let Some(request) = self.network.get(&failed.request_id).filter(|_| failed.canceled) {
                     self.downloads.load_cancelled(request);
                 }
                 // A download or a 204 ends a navigation with no new document and no other word.
-                if let Some(request) = self.network.failed(&failed)
+                if let Some(request) = self.network.on_failed(&failed)
                     && request.is_document()
                     && failed.canceled
                     && let frame_id = request.frame.clone()
@@ -156,7 +166,7 @@ impl Live {
             Event::SocketCreated(socket) => self.socket_created(session, socket),
             Event::SocketSent(frame) => self.socket_frame(session, frame, true),
             Event::SocketReceived(frame) => self.socket_frame(session, frame, false),
-            Event::SocketClosed(closed) => self.network.finished(session, &closed),
+            Event::SocketClosed(closed) => self.network.on_finished(session, &closed),
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
             | Event::BindingCalled(_)
@@ -171,7 +181,7 @@ impl Live {
 
     /// The site of a script context, if what it logs may be recorded.
     fn recorded_site(&self, session: &Session, context_id: Option<i64>) -> Option<url::Url> {
-        self.frames.site_in(session, context_id).filter(|site| self.watching.permits(Some(site)))
+        self.frames.site_of_context(session, context_id).filter(|site| self.recording.permits(Some(site)))
     }
 
     fn end_session(&mut self, session: &Session) {
@@ -187,6 +197,6 @@ fn app_link_line(url: &str) -> Option<String> {
     let url = url::Url::parse(url).ok().filter(|url| !CHROMES_OWN.contains(&url.scheme()))?;
     Some(format!(
         "the page asked Chrome to open another program for a {}: link; only the person can allow that, by ask_user",
-        crate::text::shortened(url.scheme(), 40)
+        shortened(url.scheme(), 40)
     ))
 }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::VecDeque,
+    hash::Hash,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -17,6 +18,10 @@ use crate::cdp::{
     page::{self, FrameId},
     runtime::ExecutionContext,
 };
+
+/// The name of the world that we make where the extension can have none, as on `about:blank`.
+pub(crate) const FALLBACK_WORLD: &str = "Tabwright";
+const PDF_VIEWER: &str = "mhjfbmdgcfjbbpaeojofohoefgiehjai";
 
 /// Never given to two documents.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,11 +54,11 @@ pub(crate) enum World {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Loaded {
+pub(crate) enum LoadState {
     #[default]
     Committed,
-    Parsed,
-    Fully,
+    DomContentLoaded,
+    Load,
 }
 
 pub(crate) struct Frame {
@@ -64,9 +69,9 @@ pub(crate) struct Frame {
     pub url: String,
     /// The URL that failed, if the frame shows Chrome's error page.
     pub unreachable_url: Option<String>,
-    pub loaded: Loaded,
+    pub loaded: LoadState,
     /// How often the document has navigated within itself.
-    pub moves: u64,
+    pub same_document_navigations: u64,
     /// Set from a navigation's start until it commits or ends.
     pub navigating_to: Option<String>,
     /// The page script is there from an earlier DevTools session, with the node ids that refs stand for.
@@ -84,8 +89,8 @@ impl Frame {
             loader_id: String::new(),
             url: "about:blank".to_owned(),
             unreachable_url: None,
-            loaded: Loaded::Committed,
-            moves: 0,
+            loaded: LoadState::Committed,
+            same_document_navigations: 0,
             navigating_to: None,
             resumed: false,
             scripts: Default::default(),
@@ -110,12 +115,13 @@ pub(crate) struct Frames {
     workers: IndexMap<Session, Option<Url>>,
 }
 
-/// The name of the world that we make where the extension can have none, as on `about:blank`.
-pub(crate) const SPARE_WORLD: &str = "Tabwright";
-
 impl Frames {
     pub fn top(&self) -> Option<&Frame> {
         self.frames.values().find(|frame| frame.parent.is_none())
+    }
+
+    pub fn is_top_navigating(&self) -> bool {
+        self.top().is_some_and(|top| top.navigating_to.is_some())
     }
 
     pub fn top_document(&self) -> Option<Document> {
@@ -131,7 +137,7 @@ impl Frames {
     }
 
     /// The frame, as long as it holds that document.
-    pub fn holding(&self, document: &Document) -> Option<&Frame> {
+    pub fn frame_of(&self, document: &Document) -> Option<&Frame> {
         self.get(&document.frame).filter(|frame| frame.document == document.id)
     }
 
@@ -165,14 +171,14 @@ impl Frames {
         }
         // A blank page that we navigate to gets our extension's origin. It is nobody's, and no script may run in it.
         let context =
-            self.context(id, World::Main).filter(|context| !(context.is_extensions() && frame.parent.is_none()));
+            self.context(id, World::Main).filter(|context| !(context.belongs_to_extension() && frame.parent.is_none()));
         let origin = context.and_then(|context| Url::parse(&context.origin).ok());
         let maker = origin.or_else(|| Url::parse(&url.origin().ascii_serialization()).ok());
         Some(maker.or_else(|| self.site_of(frame.parent.as_ref()?)).unwrap_or(url))
     }
 
     /// The site of the frame that a script context belongs to, or else that of the session's topmost frame.
-    pub fn site_in(&self, session: &Session, context_id: Option<i64>) -> Option<Url> {
+    pub fn site_of_context(&self, session: &Session, context_id: Option<i64>) -> Option<Url> {
         if let Some(site) = self.workers.get(session) {
             return site.clone();
         }
@@ -185,7 +191,7 @@ impl Frames {
     /// A worker has the origin of the document that made it, unless its script is a `data:` URL.
     pub fn worker_started(&mut self, parent: &Session, session: &Session, url: &str) {
         let origin = Url::parse(url).ok().and_then(|url| Url::parse(&url.origin().ascii_serialization()).ok());
-        let site = origin.or_else(|| self.site_in(parent, None));
+        let site = origin.or_else(|| self.site_of_context(parent, None));
         self.workers.insert(session.clone(), site);
     }
 
@@ -208,17 +214,18 @@ impl Frames {
             .iter()
             .filter(|(owner, kind, context)| owner == session && *kind == world && *context.aux_data.frame_id == *id)
             .map(|(_, _, context)| context)
-            .max_by_key(|context| context.is_extensions())
+            .max_by_key(|context| context.belongs_to_extension())
     }
 
     /// The DevTools session has ended. If the page lives on, the next may find the same documents.
-    pub fn lost(&mut self, page_lives: bool) {
-        let lasting = self.frames.iter().filter(|(id, frame)| {
-            let in_lasting_world = self.context(id, World::Isolated).is_some_and(ExecutionContext::is_extensions);
+    pub fn reset_after_detach(&mut self, page_lives: bool) {
+        let is_persistent = self.frames.iter().filter(|(id, frame)| {
+            let in_lasting_world =
+                self.context(id, World::Isolated).is_some_and(ExecutionContext::belongs_to_extension);
             frame.resumed || (in_lasting_world && frame.script(World::Isolated).initialized())
         });
         let mut former: Vec<_> =
-            lasting.map(|(id, frame)| (id.clone(), frame.loader_id.clone(), frame.document)).collect();
+            is_persistent.map(|(id, frame)| (id.clone(), frame.loader_id.clone(), frame.document)).collect();
         if self.frames.is_empty() {
             former.append(&mut self.former);
         }
@@ -226,14 +233,14 @@ impl Frames {
     }
 
     /// The page script was not there after all, so the document's old refs must name nothing.
-    pub fn disown(&mut self, id: &str) {
+    pub fn invalidate_document(&mut self, id: &str) {
         if let Some(frame) = self.get_mut(id) {
             (frame.document, frame.resumed) = (DocumentId::next(), false);
         }
     }
 
     /// Takes in frames that were there before we listened.
-    pub fn adopt(&mut self, session: &Session, tree: page::FrameTree) {
+    pub fn add_tree(&mut self, session: &Session, tree: page::FrameTree) {
         let known = self.get(&tree.frame.id);
         if known.is_none_or(|known| known.loader_id != tree.frame.loader_id || known.session != *session) {
             let navigating_to = known.and_then(|known| known.navigating_to.clone());
@@ -247,7 +254,7 @@ impl Frames {
             }
         }
         for child in tree.child_frames {
-            self.adopt(session, child);
+            self.add_tree(session, child);
         }
     }
 
@@ -275,7 +282,7 @@ impl Frames {
 
     /// A document from the back-forward cache fires no load event.
     pub fn restored(&mut self) {
-        self.frames.values_mut().for_each(|frame| frame.loaded = Loaded::Fully);
+        self.frames.values_mut().for_each(|frame| frame.loaded = LoadState::Load);
     }
 
     pub fn navigation_ended(&mut self) {
@@ -315,7 +322,7 @@ impl Frames {
         let world = match context.aux_data.is_default {
             true => World::Main,
             // An extension's world bears the extension's name.
-            false if context.name == SPARE_WORLD => World::Isolated,
+            false if context.name == FALLBACK_WORLD => World::Isolated,
             false => return,
         };
         self.contexts.push((session.clone(), world, context));
@@ -336,5 +343,12 @@ impl Frames {
                 frame.scripts = Default::default();
             }
         }
+    }
+}
+
+impl Document {
+    /// Chrome's viewer is an extension's page. It shows the document of the frame around it.
+    pub(crate) fn is_pdf_viewer(&self) -> bool {
+        self.site.scheme() == "chrome-extension" && self.site.host_str() == Some(PDF_VIEWER)
     }
 }

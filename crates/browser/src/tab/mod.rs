@@ -1,14 +1,22 @@
-//! One tab's DevTools state, kept current by events.
+//! One tab: its DevTools session, and the state that its events keep current. Nothing here checks a call's `Gate`
+//! before sending a command; `Page` does that.
 
 mod attach;
 mod commands;
+mod console;
+mod dialogs;
 mod downloads;
+mod emulation;
+mod event_queue;
 mod events;
-mod flood;
 mod frames;
-mod news;
-mod outbox;
-mod watching;
+mod input;
+mod rate_limit;
+mod recording;
+mod requests;
+mod scripts;
+mod state;
+mod tracker;
 
 use std::{
     any::{Any, TypeId},
@@ -19,58 +27,52 @@ use std::{
 use parking_lot::{Mutex, MutexGuard};
 use tabwright_protocol::extension::tabs::ChromeTabId;
 use tokio::{sync::Notify, time::Instant};
+use url::Url;
 
-pub(crate) use attach::{Attachment, InUse, Loss};
-pub(crate) use commands::PATIENCE;
+use crate::{connection::Connection, gate::Gate, time::Deadlines};
+pub(crate) use attach::{DetachCause, UsageGuard};
+pub(crate) use commands::COMMAND_TIMEOUT;
+use commands::CallBatch;
+pub use console::{ConsoleEntry, ConsoleLevel};
+pub(crate) use dialogs::{NoDialog, check_answer, send_dialog_answer};
+pub(crate) use downloads::on_download_began;
 pub use downloads::{Download, DownloadOwner, Downloads};
+pub(crate) use emulation::check_rendered;
+pub use emulation::{ColorScheme, Emulation};
+pub use event_queue::TabEvent;
 pub use frames::{Document, DocumentId};
-pub(crate) use frames::{Frame, Frames, Loaded, SPARE_WORLD, World};
-pub use news::News;
-pub use watching::Ownership;
-
-use crate::{console::ConsoleLog, dialog::Dialogs, link::Link, network::NetworkLog, settle::Causes};
+pub(crate) use frames::{FALLBACK_WORLD, Frame, Frames, LoadState, World};
+pub use input::FileChooser;
+pub(crate) use input::{FileChooserState, HeldButton, InterceptedSessions, KeyboardState, MouseState};
+pub use recording::Ownership;
+use recording::USER_ACTIVATION_DURATION;
+pub(crate) use scripts::{CALL_OBJECT_GROUP, invocation, new_call_id, result_of};
+pub use state::LogSnapshot;
+pub(crate) use state::TabState;
+use tracker::new_tracker_channel;
 
 pub struct Tab {
     id: ChromeTabId,
-    pub(crate) link: Arc<Link>,
+    pub(crate) connection: Arc<Connection>,
     /// The name of the events by which this tab's page scripts reach its trackers. No page can guess it.
     pub(crate) tracker_channel: String,
-    live: Mutex<Live>,
+    state: Mutex<TabState>,
     changed: Notify,
-    outbox: Mutex<Option<outbox::Outbox>>,
+    batch: Mutex<Option<CallBatch>>,
     /// Held while attaching or waking, so that two calls do it once.
     waking: tokio::sync::Mutex<()>,
     slots: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
-/// All that events change.
-#[derive(Default)]
-pub(crate) struct Live {
-    pub attachment: Attachment,
-    pub frames: Frames,
-    pub dialogs: Dialogs,
-    pub network: NetworkLog,
-    pub console: ConsoleLog,
-    pub causes: Causes,
-    pub downloads: downloads::TabDownloads,
-    pub news: news::Unreported,
-    pub flood: flood::Flood,
-    pub watching: watching::Watching,
-    /// The top document and URL that the last reply for this tab spoke of.
-    pub reported: Option<(DocumentId, String)>,
-    /// Sessions that hold DevTools handles made for the current call.
-    pub handles_in: std::collections::HashSet<crate::cdp::Session>,
-}
-
 impl Tab {
-    pub(crate) fn new(id: ChromeTabId, link: Arc<Link>) -> Arc<Self> {
+    pub(crate) fn new(id: ChromeTabId, connection: Arc<Connection>) -> Arc<Self> {
         Arc::new(Self {
             id,
-            link,
-            tracker_channel: crate::settle::new_tracker_channel(),
-            live: Mutex::default(),
+            connection,
+            tracker_channel: new_tracker_channel(),
+            state: Mutex::default(),
             changed: Notify::new(),
-            outbox: Mutex::default(),
+            batch: Mutex::default(),
             waking: tokio::sync::Mutex::default(),
             slots: Mutex::default(),
         })
@@ -81,54 +83,97 @@ impl Tab {
     }
 
     /// A feature's own state for this tab, made on first use and dropped with the tab.
-    pub fn state<T: Default + Send + 'static>(&self) -> Arc<Mutex<T>> {
+    pub fn slot<T: Default + Send + 'static>(&self) -> Arc<Mutex<T>> {
         let mut slots = self.slots.lock();
         let slot = slots.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(Mutex::new(T::default())));
         slot.clone().downcast().expect("slots are keyed by their type")
     }
 
     /// Never hold this across an `await`.
-    pub(crate) fn live(&self) -> MutexGuard<'_, Live> {
-        self.live.lock()
+    pub(crate) fn state(&self) -> MutexGuard<'_, TabState> {
+        self.state.lock()
     }
 
     /// Changes the state and wakes whoever waits on it.
-    pub(crate) fn update<T>(&self, change: impl FnOnce(&mut Live) -> T) -> T {
-        let result = change(&mut self.live.lock());
+    pub(crate) fn update<T>(&self, change: impl FnOnce(&mut TabState) -> T) -> T {
+        let result = change(&mut self.state.lock());
         self.changed.notify_waiters();
         result
     }
 
     /// Waits until `look` finds something in the state. It looks again after each event.
-    pub(crate) async fn until<T>(&self, mut look: impl FnMut(&mut Live) -> Option<T>) -> T {
-        self.until_timed(|live, _| look(live)).await
+    pub(crate) async fn wait_until<T>(&self, mut look: impl FnMut(&mut TabState) -> Option<T>) -> T {
+        self.wait_until_timed(|state, _| look(state)).await
     }
 
-    /// Like `until`, and also looks again at the first moment that `look` asked the alarm about.
-    pub(crate) async fn until_timed<T>(&self, mut look: impl FnMut(&mut Live, &mut Alarm) -> Option<T>) -> T {
+    /// Like `wait_until`, and also looks again at the first moment that `look` asked the alarm about.
+    pub(crate) async fn wait_until_timed<T>(
+        &self,
+        mut look: impl FnMut(&mut TabState, &mut Deadlines) -> Option<T>,
+    ) -> T {
         loop {
             let changed = self.changed.notified();
-            let mut alarm = Alarm::default();
-            let found = look(&mut self.live.lock(), &mut alarm);
-            match (found, alarm.0) {
+            let (found, deadlines) = {
+                let state = &mut self.state.lock();
+                let mut deadlines = Deadlines::at(Instant::now());
+                (look(state, &mut deadlines), deadlines)
+            };
+            match (found, deadlines.earliest()) {
                 (Some(found), _) => return found,
                 (None, Some(moment)) => drop(tokio::time::timeout_at(moment, changed).await),
                 (None, None) => changed.await,
             }
         }
     }
-}
 
-#[derive(Default)]
-pub(crate) struct Alarm(Option<Instant>);
+    pub fn emulation(&self) -> Emulation {
+        *self.slot::<Emulation>().lock()
+    }
 
-impl Alarm {
-    /// Whether the moment is still to come. If so, the alarm rings then at the latest.
-    pub fn before(&mut self, moment: Instant) -> bool {
-        let to_come = moment > Instant::now();
-        if to_come {
-            self.0 = Some(self.0.map_or(moment, |set| set.min(moment)));
+    pub(crate) fn set_emulation(&self, new: Emulation) {
+        *self.slot::<Emulation>().lock() = new;
+        emulation::apply(self);
+    }
+
+    pub fn set_download_owner(&self, owner: DownloadOwner) {
+        self.state().downloads.owner = Some(owner);
+    }
+
+    /// Whether a tab that this one opens now comes of an agent's work, and not of the person's.
+    pub(crate) fn is_agent_driven(&self) -> bool {
+        let state = self.state();
+        let is_agents_own = state.downloads.owner.as_ref().is_some_and(|owner| owner.until.is_none());
+        state.attachment.detach_cause.is_none()
+            && (is_agents_own || state.causes.has_acted_within(USER_ACTIVATION_DURATION, Instant::now()))
+    }
+
+    pub fn report(&self, news: TabEvent) {
+        self.update(|state| {
+            if let TabEvent::TabOpened(opened) = &news {
+                state.events.last_popup = Some(opened.clone());
+                state.causes.window_opened();
+            }
+            state.events.push(news);
+        });
+    }
+
+    /// Lets the tab record what this gate's agent may read, from now until the debugger leaves.
+    pub fn start_recording_for(&self, agent_id: &str, gate: Arc<dyn Gate>, ownership: Ownership) {
+        let recording = &mut self.state().recording;
+        recording.gates.insert(agent_id.to_owned(), gate);
+        if ownership != Ownership::Borrowed {
+            recording.ownership = ownership;
         }
-        to_come
+    }
+
+    pub fn stop_recording_for(&self, agent_id: &str) {
+        let mut state = self.state();
+        state.recording.gates.shift_remove(agent_id);
+        state.events.forget(agent_id);
+    }
+
+    /// Each with the site in whose field it stood.
+    pub fn entered_passwords(&self) -> Vec<(Url, String)> {
+        self.state().recording.passwords.iter().cloned().collect()
     }
 }

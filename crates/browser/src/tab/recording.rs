@@ -1,15 +1,16 @@
-//! When a tab is watched, and what of it is recorded. The person may use it too, and that is not the agents' business.
+//! Decides what of a tab is recorded. The person may use the tab too, and agents must not learn what they do.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use indexmap::IndexMap;
+use tokio::time::Instant;
 use url::Url;
 
-use super::{Live, Tab};
-use crate::{Gate, cdp::page::Frame, text::origin_of};
+use super::state::TabState;
+use crate::{cdp::page::Frame, gate::Gate, text::origin_of};
 
 /// For this long after input, Chrome counts a navigation as coming from it.
-pub(crate) const ACTIVATION_LASTS: Duration = Duration::from_secs(5);
+pub(super) const USER_ACTIVATION_DURATION: Duration = Duration::from_secs(5);
 const MAX_PASSWORDS: usize = 48;
 const MAX_PASSWORD_BYTES: usize = 1280;
 /// The first few characters of a password that is being typed give little away, and would be masked all over a page.
@@ -23,28 +24,28 @@ pub enum Ownership {
     Borrowed,
     /// The person's, which they gave to an agent.
     Given,
-    Agents,
+    Agent,
 }
 
 /// Who started the top frame's navigation, as far as is known.
 #[derive(Default)]
-pub(crate) struct NavigationSigns {
+pub(crate) struct NavigationSource {
     pub is_during_call: bool,
     pub is_requested_by_page: bool,
     pub has_user_gesture: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Watching {
+pub(crate) struct Recording {
     pub ownership: Ownership,
     /// The latest gate of each agent that uses the tab.
-    gates: IndexMap<String, Arc<dyn Gate>>,
-    pub navigation: NavigationSigns,
+    pub gates: IndexMap<String, Arc<dyn Gate>>,
+    pub navigation: NavigationSource,
     /// What has stood in its password fields. They are kept for as long as its logs, which may hold them.
-    passwords: VecDeque<(Url, String)>,
+    pub passwords: VecDeque<(Url, String)>,
 }
 
-impl Watching {
+impl Recording {
     /// Whether some agent in the tab may read that site at this moment.
     pub fn permits(&self, site: Option<&Url>) -> bool {
         site.is_some_and(|site| self.gates.values().any(|gate| gate.permits(site)))
@@ -64,29 +65,29 @@ impl Watching {
     }
 }
 
-impl Live {
+impl TabState {
     /// Whether the top document that is about to be replaced by `new` is being left by the person, not by an agent.
-    pub(super) fn is_taken_elsewhere(&mut self, new: &Frame) -> bool {
-        let signs = std::mem::take(&mut self.watching.navigation);
+    pub(super) fn is_user_navigation(&mut self, new: &Frame) -> bool {
+        let signs = std::mem::take(&mut self.recording.navigation);
         let Some(old) = self.frames.top().filter(|_| !signs.is_during_call && !self.attachment.is_in_use()) else {
             return false;
         };
-        let stays = match self.watching.ownership {
+        let stays = match self.recording.ownership {
             Ownership::Given => origin_of(&old.url) == origin_of(&new.url),
-            Ownership::Borrowed | Ownership::Agents => old.url.split('#').next() == Some(&new.url),
+            Ownership::Borrowed | Ownership::Agent => old.url.split('#').next() == Some(&new.url),
         };
-        let is_long_after_action = !self.causes.has_acted_within(ACTIVATION_LASTS);
+        let is_long_after_action = !self.causes.has_acted_within(USER_ACTIVATION_DURATION, Instant::now());
         let is_by_person = !signs.is_requested_by_page || (signs.has_user_gesture && is_long_after_action);
-        let is_closed = !self.watching.permits(Url::parse(&new.url).ok().as_ref());
+        let is_closed = !self.recording.permits(Url::parse(&new.url).ok().as_ref());
         !stays && (is_by_person || (is_closed && is_long_after_action))
     }
 
-    pub(crate) fn password_entered(&mut self, site: Option<Url>, value: String) {
-        let Some(site) = site.filter(|site| self.watching.permits(Some(site)) && value.len() <= MAX_PASSWORD_BYTES)
+    pub(super) fn password_entered(&mut self, site: Option<Url>, value: String) {
+        let Some(site) = site.filter(|site| self.recording.permits(Some(site)) && value.len() <= MAX_PASSWORD_BYTES)
         else {
             return;
         };
-        let passwords = &mut self.watching.passwords;
+        let passwords = &mut self.recording.passwords;
         passwords.retain(|(_, old)| *old != value && !(value.starts_with(old.as_str()) && old.len() < MIN_KEPT_PREFIX));
         passwords.push_back((site, value));
         if passwords.len() <= MAX_PASSWORDS {
@@ -99,31 +100,9 @@ impl Live {
             // A password that is forgotten can no longer be masked, so whatever may hold it goes too.
             None => {
                 passwords.pop_front();
-                self.network.drop_all();
-                self.console.drop_all();
+                self.network.redact_all();
+                self.console.discard_all();
             }
         }
-    }
-}
-
-impl Tab {
-    /// Lets the tab record what this gate's agent may read, from now until the debugger leaves.
-    pub fn watch_for(&self, agent_id: &str, gate: Arc<dyn Gate>, ownership: Ownership) {
-        let watching = &mut self.live().watching;
-        watching.gates.insert(agent_id.to_owned(), gate);
-        if ownership != Ownership::Borrowed {
-            watching.ownership = ownership;
-        }
-    }
-
-    pub fn stop_watching_for(&self, agent_id: &str) {
-        let mut live = self.live();
-        live.watching.gates.shift_remove(agent_id);
-        live.news.forget(agent_id);
-    }
-
-    /// Each with the site in whose field it stood.
-    pub fn entered_passwords(&self) -> Vec<(Url, String)> {
-        self.live().watching.passwords.iter().cloned().collect()
     }
 }

@@ -1,15 +1,15 @@
-//! Which of a page's elements a locator means, if it is clear. A wrong choice acts on the wrong thing, so doubt is no.
+//! Chooses the element that a locator means. A wrong choice would act on the wrong element, so near ties are refused.
 
 use tabwright_protocol::page::locators::{Fingerprint, Locator, LocatorCandidate};
 
-use super::likeness::{contradicts, likeness};
+use super::similarity::{contradicts, similarity};
 
-const LIKE_ENOUGH: f64 = 0.5;
-const CLEAR_MARGIN: f64 = 0.25;
+const MIN_SIMILARITY: f64 = 0.5;
+const MIN_MARGIN: f64 = 0.25;
 
 /// By index among the suspects.
 #[derive(Debug, PartialEq)]
-pub enum Choice {
+pub(super) enum Choice {
     Found(usize),
     /// It has changed, and is still clearly the one.
     Healed(usize),
@@ -18,20 +18,20 @@ pub enum Choice {
 }
 
 /// Hidden ones count only if there is no other, as with a file input.
-fn those(suspects: &[LocatorCandidate], fits: impl Fn(&LocatorCandidate) -> bool) -> Vec<usize> {
-    let mut fitting: Vec<_> = (0..suspects.len()).filter(|&index| fits(&suspects[index])).collect();
-    if fitting.iter().any(|&index| suspects[index].candidate.visible) {
-        fitting.retain(|&index| suspects[index].candidate.visible);
+fn those(candidates: &[LocatorCandidate], fits: impl Fn(&LocatorCandidate) -> bool) -> Vec<usize> {
+    let mut fitting: Vec<_> = (0..candidates.len()).filter(|&index| fits(&candidates[index])).collect();
+    if fitting.iter().any(|&index| candidates[index].candidate.visible) {
+        fitting.retain(|&index| candidates[index].candidate.visible);
     }
     fitting
 }
 
-pub fn choose(locator: &Locator, suspects: &[LocatorCandidate]) -> Choice {
-    let Some(was) = &locator.fingerprint else { return by_selectors(locator, suspects) };
+pub(super) fn choose(locator: &Locator, candidates: &[LocatorCandidate]) -> Choice {
+    let Some(was) = &locator.fingerprint else { return by_selectors(locator, candidates) };
     let selectors = || locator.locators.iter().enumerate();
     for (index, _) in selectors().filter(|(_, selector)| is_test_id(selector)) {
-        if let [only] = those(suspects, |suspect| suspect.matched_by.contains(&index))[..] {
-            let is = &suspects[only].fingerprint;
+        if let [only] = those(candidates, |suspect| suspect.matched_by.contains(&index))[..] {
+            let is = &candidates[only].fingerprint;
             if is.name == was.name {
                 return Choice::Found(only);
             } else if is.role == was.role && !contradicts(was, is) {
@@ -40,17 +40,20 @@ pub fn choose(locator: &Locator, suspects: &[LocatorCandidate]) -> Choice {
         }
     }
 
-    let alike = those(suspects, |suspect| suspect.fingerprint.role == was.role && suspect.fingerprint.name == was.name);
+    let alike =
+        those(candidates, |suspect| suspect.fingerprint.role == was.role && suspect.fingerprint.name == was.name);
     match (&alike[..], was.look_alikes) {
         ([], _) => Choice::Missing,
-        ([only], None | Some(1)) if !was.name.is_empty() || !is_another(was, &suspects[*only]) => Choice::Found(*only),
+        ([only], None | Some(1)) if !was.name.is_empty() || !is_another(was, &candidates[*only]) => {
+            Choice::Found(*only)
+        }
         // What was one of a kind has got a double, and an id or a position does not say which is meant.
         ([_, _, ..], Some(1)) => Choice::Ambiguous(alike),
         _ => {
             let is_same_crowd = was.look_alikes == Some(alike.len());
             let singled_out =
                 selectors().filter(|(_, selector)| is_same_crowd || !is_path(selector)).find_map(|(index, _)| {
-                    match those(suspects, |suspect| suspect.matched_by.contains(&index))[..] {
+                    match those(candidates, |suspect| suspect.matched_by.contains(&index))[..] {
                         [only] if alike.contains(&only) => Some(only),
                         _ => None,
                     }
@@ -74,10 +77,10 @@ fn is_path(selector: &str) -> bool {
 }
 
 /// The first selector that has exactly one visible match, or an `nth`.
-fn by_selectors(locator: &Locator, suspects: &[LocatorCandidate]) -> Choice {
+fn by_selectors(locator: &Locator, candidates: &[LocatorCandidate]) -> Choice {
     let mut choice = Choice::Missing;
     for index in 0..locator.locators.len() {
-        let matches = those(suspects, |suspect| suspect.matched_by.contains(&index) && suspect.candidate.visible);
+        let matches = those(candidates, |suspect| suspect.matched_by.contains(&index) && suspect.candidate.visible);
         match (locator.nth, &matches[..]) {
             (Some(nth), _) if nth < matches.len() => return Choice::Found(matches[nth]),
             (None, [only]) => return Choice::Found(*only),
@@ -89,14 +92,14 @@ fn by_selectors(locator: &Locator, suspects: &[LocatorCandidate]) -> Choice {
 }
 
 /// For when nothing has the fingerprint's name any more.
-pub fn heal(was: &Fingerprint, suspects: &[LocatorCandidate]) -> Choice {
-    let visible = suspects.iter().enumerate().filter(|(_, suspect)| suspect.candidate.visible);
-    let scores: Vec<_> = visible.map(|(index, suspect)| (index, likeness(was, &suspect.fingerprint))).collect();
+pub(super) fn heal(was: &Fingerprint, candidates: &[LocatorCandidate]) -> Choice {
+    let visible = candidates.iter().enumerate().filter(|(_, suspect)| suspect.candidate.visible);
+    let scores: Vec<_> = visible.map(|(index, suspect)| (index, similarity(was, &suspect.fingerprint))).collect();
     let best = scores.iter().map(|(_, score)| *score).fold(0.0, f64::max);
     let rivals: Vec<_> =
-        scores.iter().filter(|(_, score)| *score > best - CLEAR_MARGIN).map(|(index, _)| *index).collect();
+        scores.iter().filter(|(_, score)| *score > best - MIN_MARGIN).map(|(index, _)| *index).collect();
     match rivals[..] {
-        _ if best < LIKE_ENOUGH => Choice::Missing,
+        _ if best < MIN_SIMILARITY => Choice::Missing,
         [only] => Choice::Healed(only),
         _ => Choice::Ambiguous(rivals),
     }
@@ -169,8 +172,8 @@ mod tests {
             ("Start|id=toggle", &["Stop|id=toggle"], Choice::Missing),
             ("Phone|name=phone", &["Work phone|name=work"], Choice::Missing),
         ] {
-            let suspects: Vec<_> = page.iter().map(|text| suspect(text, &[])).collect();
-            assert_eq!(heal(&button(was), &suspects), expected, "{was} among {page:?}");
+            let candidates: Vec<_> = page.iter().map(|text| suspect(text, &[])).collect();
+            assert_eq!(heal(&button(was), &candidates), expected, "{was} among {page:?}");
         }
     }
 }

@@ -1,33 +1,38 @@
-//! Recording an element as a portable locator, and finding it again. Looking never acts.
+//! Records an element as a portable locator, and finds it again without acting on the page.
 
-mod choice;
-mod likeness;
+mod matching;
+mod similarity;
 
 use std::time::Duration;
 
-use choice::{Choice, choose, heal};
 use futures_util::future::join_all;
 use tabwright_protocol::{
     ErrorCode,
-    page::{
-        Rect,
-        input::{AwaitMutation, MeasureElement},
-        locators::{
-            CountSignInFields, ListLocatorCandidates, Locator, LocatorCandidate, RecordLocator, RecordedLocator,
-            SignInFields,
-        },
+    page::locators::{
+        CountSignInFields, ListLocatorCandidates, Locator, LocatorCandidate, RecordLocator, RecordedLocator,
+        SignInFields,
     },
 };
 use tokio::time::Instant;
 
-use crate::{Document, Element, Fault, Page, Result, input::has_gone, text::quoted};
+use super::{
+    refs::{self, Element},
+    target,
+};
+use crate::{
+    error::{Fault, Result},
+    page::Page,
+    tab::Document,
+    text::{quoted, shortened},
+};
+use matching::{Choice, choose, heal};
 
 /// The real target may still be on its way, so nothing is healed at once.
-const HEAL_AFTER: Duration = Duration::from_secs(1);
-const APPEARS_WITHIN: Duration = Duration::from_secs(3);
-const MOST_LISTED: usize = 8;
+const HEAL_DELAY: Duration = Duration::from_secs(1);
+const LOCATE_TIMEOUT: Duration = Duration::from_secs(3);
+const MAX_LISTED: usize = 8;
 
-pub struct Located {
+pub struct LocatedElement {
     pub element: Element,
     /// It is no longer as it was recorded.
     pub healed: bool,
@@ -58,90 +63,82 @@ impl Fault for LocateError {
 }
 
 /// As in `button "Delete" near "Ada"`.
-pub fn describe_locator(locator: &Locator) -> String {
+pub fn describe(locator: &Locator) -> String {
     let Some(was) = &locator.fingerprint else {
         return format!("match of {}", quoted(locator.locators.first().map_or("", String::as_str), 120));
     };
     let near = if was.near.is_empty() { String::new() } else { format!(" near {}", quoted(&was.near.join(", "), 80)) };
-    format!("{} {}{near}", crate::text::shortened(&was.role, 30).escape_debug(), quoted(&was.name, 80))
+    format!("{} {}{near}", shortened(&was.role, 30).escape_debug(), quoted(&was.name, 80))
 }
 
-impl Page {
-    /// Unless `thorough`, a large document gives only a fingerprint.
-    pub async fn portray(&self, element: &Element, thorough: bool) -> Result<RecordedLocator> {
-        let mut portrait = self.call(&element.document, &RecordLocator { node: element.node, thorough }).await?;
-        if thorough {
-            let locators = &mut portrait.locator.locators;
-            let unique = join_all(locators.iter().map(|locator| self.is_unique_across_frames(locator))).await;
-            let mut unique = unique.into_iter();
-            locators.retain(|_| unique.next() == Some(true));
+/// Unless `thorough`, a large document gives only a fingerprint.
+pub async fn record(page: &Page, element: &Element, thorough: bool) -> Result<RecordedLocator> {
+    let mut portrait = page.call(&element.document, &RecordLocator { node: element.node, thorough }).await?;
+    if thorough {
+        let locators = &mut portrait.locator.locators;
+        let unique = join_all(locators.iter().map(|locator| target::is_unique_across_frames(page, locator))).await;
+        let mut unique = unique.into_iter();
+        locators.retain(|_| unique.next() == Some(true));
+    }
+    Ok(portrait)
+}
+
+pub async fn locate(page: &Page, locator: &Locator) -> Result<LocatedElement> {
+    let began = Instant::now();
+    loop {
+        let (mut documents, mut candidates, _) = list_candidates(page, locator, false).await?;
+        let mut choice = choose(locator, &candidates);
+        if let (Choice::Missing, Some(was), true) = (&choice, &locator.fingerprint, began.elapsed() >= HEAL_DELAY) {
+            let is_partial;
+            (documents, candidates, is_partial) = list_candidates(page, locator, true).await?;
+            choice = if is_partial { Choice::Missing } else { heal(was, &candidates) };
         }
-        Ok(portrait)
-    }
-
-    /// In the top document's viewport. `None` if its frames clip it away.
-    pub async fn bounds_of(&self, element: &Element) -> Result<Option<Rect>> {
-        let own = self.call(&element.document, &MeasureElement { node: element.node }).await?;
-        Ok(self.placement(&element.document).await?.rect(own))
-    }
-
-    pub async fn locate(&self, locator: &Locator) -> Result<Located> {
-        let began = Instant::now();
-        loop {
-            let (mut documents, mut suspects, _) = self.suspects(locator, false).await?;
-            let mut choice = choose(locator, &suspects);
-            if let (Choice::Missing, Some(was), true) = (&choice, &locator.fingerprint, began.elapsed() >= HEAL_AFTER) {
-                let is_partial;
-                (documents, suspects, is_partial) = self.suspects(locator, true).await?;
-                choice = if is_partial { Choice::Missing } else { heal(was, &suspects) };
+        let element =
+            |index: usize| refs::register(page, &documents[index], candidates[index].candidate.element.clone());
+        match choice {
+            Choice::Found(index) => return Ok(LocatedElement { element: element(index), healed: false }),
+            Choice::Healed(index) => return Ok(LocatedElement { element: element(index), healed: true }),
+            Choice::Ambiguous(rivals) => {
+                let line = |&index: &usize| {
+                    target::describe_candidate(page, &documents[index], candidates[index].candidate.clone())
+                };
+                let listed = rivals.iter().take(MAX_LISTED).map(line).collect();
+                return Err(LocateError::Ambiguous { was: describe(locator), listed }.into());
             }
-            let element = |index: usize| self.element(&documents[index], suspects[index].candidate.element.clone());
-            match choice {
-                Choice::Found(index) => return Ok(Located { element: element(index), healed: false }),
-                Choice::Healed(index) => return Ok(Located { element: element(index), healed: true }),
-                Choice::Ambiguous(rivals) => {
-                    let line = |&index: &usize| self.list(&documents[index], suspects[index].candidate.clone());
-                    let listed = rivals.iter().take(MOST_LISTED).map(line).collect();
-                    return Err(LocateError::Ambiguous { was: describe_locator(locator), listed }.into());
-                }
-                Choice::Missing if began.elapsed() >= APPEARS_WITHIN => {
-                    return Err(LocateError::Missing(describe_locator(locator)).into());
-                }
-                Choice::Missing => match self.call(&self.top()?, &AwaitMutation {}).await {
-                    Err(failure) if !has_gone(&failure) => return Err(failure),
-                    _ => {}
-                },
+            Choice::Missing if began.elapsed() >= LOCATE_TIMEOUT => {
+                return Err(LocateError::Missing(describe(locator)).into());
             }
+            Choice::Missing => page.wait_for_mutation().await?,
         }
     }
+}
 
-    /// Those of every admitted frame, each with its document, and whether some were left out.
-    async fn suspects(
-        &self,
-        locator: &Locator,
-        any_name: bool,
-    ) -> Result<(Vec<Document>, Vec<LocatorCandidate>, bool)> {
-        let (top, call) = (self.top()?, ListLocatorCandidates { locator: locator.clone(), any_name });
-        let mut searched = self.documents();
-        searched.retain(|document| document.id == top.id || self.admits(document));
-        let answers =
-            join_all(searched.iter().map(|document| self.within_patience(document, self.call(document, &call))));
-        let (mut documents, mut suspects, mut is_partial) = (Vec::new(), Vec::new(), false);
-        for (document, answer) in searched.iter().zip(answers.await) {
-            match answer {
-                Ok(found) => {
-                    documents.extend(found.listed.iter().map(|_| document.clone()));
-                    suspects.extend(found.listed);
-                    is_partial |= found.more;
-                }
-                Err(failure) if document.id == top.id && !has_gone(&failure) => return Err(failure),
-                Err(_) => {}
+/// Those of every admitted frame, each with its document, and whether some were left out.
+async fn list_candidates(
+    page: &Page,
+    locator: &Locator,
+    any_name: bool,
+) -> Result<(Vec<Document>, Vec<LocatorCandidate>, bool)> {
+    let (top, call) = (page.top()?, ListLocatorCandidates { locator: locator.clone(), any_name });
+    let mut searched = page.documents();
+    searched.retain(|document| document.id == top.id || page.allows(document));
+    let answers =
+        join_all(searched.iter().map(|document| page.with_frame_timeout(document, page.call(document, &call))));
+    let (mut documents, mut candidates, mut is_partial) = (Vec::new(), Vec::new(), false);
+    for (document, answer) in searched.iter().zip(answers.await) {
+        match answer {
+            Ok(found) => {
+                documents.extend(found.listed.iter().map(|_| document.clone()));
+                candidates.extend(found.listed);
+                is_partial |= found.more;
             }
+            Err(failure) if document.id == top.id && !failure.is_gone() => return Err(failure),
+            Err(_) => {}
         }
-        Ok((documents, suspects, is_partial))
     }
+    Ok((documents, candidates, is_partial))
+}
 
-    pub async fn sign_in_fields(&self) -> Result<SignInFields> {
-        self.call(&self.top()?, &CountSignInFields {}).await
-    }
+pub async fn sign_in_fields(page: &Page) -> Result<SignInFields> {
+    page.call(&page.top()?, &CountSignInFields {}).await
 }

@@ -1,4 +1,4 @@
-//! How like its fingerprint an element is, when its name is no longer the same.
+//! Scores how similar an element is to a recorded fingerprint whose name no longer matches.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ fn words(name: &str) -> BTreeSet<String> {
 }
 
 /// Whether the change of name may have changed what the control does.
-pub fn contradicts(was: &Fingerprint, is: &Fingerprint) -> bool {
+pub(super) fn contradicts(was: &Fingerprint, is: &Fingerprint) -> bool {
     let (before, after) = (words(&was.name), words(&is.name));
     let is_decisive = |word: &String| DECISIVE.split(' ').any(|decisive| decisive == word);
     let is_negation = |word: &String| {
@@ -29,7 +29,7 @@ pub fn contradicts(was: &Fingerprint, is: &Fingerprint) -> bool {
 }
 
 /// From 0. The name alone can give 0.6, and so can the attributes.
-pub fn likeness(was: &Fingerprint, is: &Fingerprint) -> f64 {
+pub(super) fn similarity(was: &Fingerprint, is: &Fingerprint) -> f64 {
     if was.role != is.role || contradicts(was, is) {
         return 0.0;
     }

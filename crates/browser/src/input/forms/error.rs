@@ -1,13 +1,19 @@
+//! Errors in filling a field.
+
 use tabwright_protocol::{
     ErrorCode,
     page::input::{FieldValue, ValueRefusal},
 };
 
-use crate::{Element, Fault, text::quoted};
+use crate::{
+    dom::{Element, escape_refs},
+    error::Fault,
+    text::quoted,
+};
 
 /// `field` is as replies name it. No variant holds a secret value.
 #[derive(Debug, thiserror::Error)]
-pub enum FormError {
+pub(super) enum FormError {
     #[error("{0} is not a field, and does not hold exactly one. Name the field itself; read_page lists them.")]
     NotAField(String),
     #[error("{0} takes files. Use upload_file.")]
@@ -44,7 +50,7 @@ impl FormError {
         Self::Refused { field: field.to_string(), holds: value.shown.clone(), suggests: field.role == "combobox" }
     }
 
-    pub(super) fn of(field: String, refusal: ValueRefusal) -> Self {
+    pub(super) fn from_refusal(field: String, refusal: ValueRefusal) -> Self {
         match refusal {
             ValueRefusal::Format { example } => Self::Format { field, expected: format!("a value such as {example}") },
             ValueRefusal::OneValueOnly => Self::Format { field, expected: "one value".into() },
@@ -66,6 +72,6 @@ impl Fault for FormError {
     fn page_text(&self) -> Option<String> {
         let (Self::NoSuchOption { options, .. } | Self::SeveralOptions { options, .. }) = self else { return None };
         let listed: Vec<_> = options.iter().map(|option| quoted(option, 80)).collect();
-        (!listed.is_empty()).then(|| crate::refs::defused(&listed.join(", ")).into_owned())
+        (!listed.is_empty()).then(|| escape_refs(&listed.join(", ")).into_owned())
     }
 }

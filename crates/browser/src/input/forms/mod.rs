@@ -1,22 +1,31 @@
 //! Giving any control a value, and reading it back.
 
-mod choices;
 mod error;
+mod select;
 mod slider;
 mod text;
 
-pub use error::FormError;
 use tabwright_protocol::page::input::{
     Commit, Field, FieldKind, FieldValue, InspectField, ReadField, SetField, ValueMatch,
 };
 
-use crate::{
-    Element, Result,
-    input::{Chord, Click, Hands, InputError, Sight, Stroke, Subject},
+use super::{
+    Input, actionability,
+    error::InputError,
+    keyboard::{self, KeyAction},
+    keys::Chord,
+    mouse::{self, ClickOptions},
+    target::{self, ActionTarget, Precheck},
 };
+use crate::{
+    dom::{self, Element},
+    error::{Failure, Result},
+    tab,
+};
+use error::FormError;
 
 #[derive(Debug, Clone, Default)]
-pub struct Entry {
+pub struct FillOptions {
     /// Several only for a control that takes several.
     pub values: Vec<String>,
     pub append: bool,
@@ -26,7 +35,7 @@ pub struct Entry {
     pub is_last: bool,
 }
 
-pub struct Filled {
+pub struct FillResult {
     pub field: Element,
     /// Absent if the page answered with a dialog, by leaving, or by removing the field.
     pub value: Option<FieldValue>,
@@ -35,18 +44,18 @@ pub struct Filled {
     /// How to read the value back, if it can be compared with what was wanted.
     check: Option<ReadField>,
     /// A proof of quiet covers this reading, since it travelled with it.
-    is_last_read: bool,
+    is_final: bool,
 }
 
 /// A field that is ready to be filled.
-struct Open {
+struct ReadyField {
     element: Element,
     field: Field,
     reveal: bool,
 }
 
-impl Open {
-    fn reading(&self, wanted: Option<&str>) -> ReadField {
+impl ReadyField {
+    fn read_request(&self, wanted: Option<&str>) -> ReadField {
         ReadField {
             node: self.element.node,
             wanted: wanted.map(str::to_owned),
@@ -55,121 +64,128 @@ impl Open {
         }
     }
 
-    fn takes(&self, expected: &str) -> crate::Failure {
+    fn format_error(&self, expected: &str) -> Failure {
         FormError::Format { field: self.element.to_string(), expected: expected.to_owned() }.into()
     }
 
-    fn only<'a>(&self, values: &'a [String]) -> Result<&'a str> {
-        if let [only] = values { Ok(only) } else { Err(self.takes("one value")) }
+    fn single_value<'a>(&self, values: &'a [String]) -> Result<&'a str> {
+        if let [only] = values { Ok(only) } else { Err(self.format_error("one value")) }
     }
 }
 
-impl Hands<'_> {
-    pub async fn fill(&self, subject: &mut Subject, entry: &Entry) -> Result<Filled> {
-        self.page.gate().check_input(&subject.element.document.site)?;
-        self.page.check_drawn().await?;
-        let reveals = |element: &Element| self.page.reveals_secrets(&element.document);
-        let field = match self.early_sight_of(subject.element.node) {
-            Some(Sight::ToFill(field)) => field,
-            _ => self.when_ready(subject, |it| InspectField { node: it.node, reveal: reveals(it) }).await?,
-        };
-        let element = self.page.element(&subject.element.document, field.element.clone());
-        if field.read_only {
-            return Err(InputError::ReadOnly(element.to_string()).into());
+pub async fn fill(input: &Input<'_>, subject: &mut ActionTarget, entry: &FillOptions) -> Result<FillResult> {
+    input.page.gate().check_input(&subject.element.document.site)?;
+    tab::check_rendered(input.page.tab()).await?;
+    let reveals = |element: &Element| input.page.reveals_secrets(&element.document);
+    let field = match target::take_precheck(input, subject.element.node) {
+        Some(Precheck::Fill(field)) => field,
+        _ => {
+            actionability::call_when_actionable(input, subject, |it| InspectField {
+                node: it.node,
+                reveal: reveals(it),
+            })
+            .await?
         }
-        let is_on_top = element.document.parent.is_none();
-        self.overseer.aimed(&element, is_on_top.then(|| (field.bounds.centre(), field.bounds))).await;
-        let open = Open { reveal: reveals(&element), element, field };
-        match &open.field.kind {
-            FieldKind::Line | FieldKind::Number | FieldKind::Lines | FieldKind::Editor | FieldKind::Boxes { .. } => {
-                self.fill_text(open, entry).await
-            }
-            FieldKind::Native => self.set_native(open, entry).await,
-            FieldKind::Toggle { radio } => self.toggle(*radio, &open, entry).await,
-            FieldKind::List { multiple } => self.choose_in_list(*multiple, &open, entry).await,
-            FieldKind::Dropdown => self.choose_in_dropdown(&open, entry).await,
-            FieldKind::Slider { min, max } => self.slide(&open, (*min, *max), entry).await,
-            FieldKind::File => Err(FormError::TakesFiles(open.element.to_string()).into()),
-            FieldKind::Pressable | FieldKind::Other => Err(FormError::NotAField(open.element.to_string()).into()),
+    };
+    let element = dom::register(input.page, &subject.element.document, field.element.clone());
+    if field.read_only {
+        return Err(InputError::ReadOnly(element.to_string()).into());
+    }
+    let is_top = element.document.parent.is_none();
+    input.policy.before_action(&element, is_top.then(|| (field.bounds.centre(), field.bounds))).await;
+    let ready = ReadyField { reveal: reveals(&element), element, field };
+    match &ready.field.kind {
+        FieldKind::Line | FieldKind::Number | FieldKind::Lines | FieldKind::Editor | FieldKind::Boxes { .. } => {
+            text::fill(input, ready, entry).await
         }
-    }
-
-    async fn set_native(&self, open: Open, entry: &Entry) -> Result<Filled> {
-        let Element { document, node, .. } = &open.element;
-        self.about_to_send(document)?;
-        let set = SetField { node: *node, values: entry.values.clone(), append: entry.append };
-        if let Some(Some(refusal)) = self.unless_interrupted(document, self.page.call(document, &set)).await? {
-            return Err(FormError::of(open.element.to_string(), refusal).into());
-        }
-        self.read_back(&open.element, open.reading(None)).await
-    }
-
-    async fn toggle(&self, radio: bool, open: &Open, entry: &Entry) -> Result<Filled> {
-        let value = open.only(&entry.values)?.trim().to_lowercase();
-        let on = match value.as_str() {
-            "true" | "on" | "yes" | "1" | "checked" => true,
-            "false" | "off" | "no" | "0" | "unchecked" => false,
-            _ if radio && value == open.element.name.to_lowercase() => true,
-            _ => return Err(open.takes("true or false")),
-        };
-        if open.field.value.shown != on.to_string() {
-            if radio && !on {
-                return Err(FormError::RadioOff(open.element.to_string()).into());
-            }
-            self.click_on(&open.element).await?;
-        }
-        // Some switches wait for the server, so a refusal shows only once the page has settled.
-        let check = open.reading(Some(&on.to_string()));
-        Ok(Filled { value: self.read(&open.element, &check).await?, check: Some(check), ..Filled::of(&open.element) })
-    }
-
-    async fn click_on(&self, element: &Element) -> Result<()> {
-        self.click(&mut Subject::from(element.clone()).into(), Click::default()).await.map(drop)
-    }
-
-    async fn read(&self, field: &Element, read: &ReadField) -> Result<Option<FieldValue>> {
-        self.ask_after_input(&field.document, read).await
-    }
-
-    async fn read_back(&self, field: &Element, read: ReadField) -> Result<Filled> {
-        let value = self.read(field, &read).await?;
-        Filled::checked(field, value, read)
-    }
-
-    /// Reads the value once more, now that the page has had time to answer it. Returns whether it has changed since.
-    pub async fn confirm(&self, filled: &mut Filled) -> Result<bool> {
-        let Some(check) = &filled.check else { return Ok(false) };
-        if filled.is_last_read && self.page.is_proven_quiet() {
-            return Ok(false);
-        }
-        let now = self.read(&filled.field, check).await.ok().flatten();
-        let differs = now.is_some() && now != filled.value;
-        if differs {
-            filled.value = now;
-        }
-        filled.refusal().map_or(Ok(differs), |refusal| Err(refusal.into()))
-    }
-
-    /// Presses Enter in the field. Where that would not submit, it clicks the form's submit button, and returns it.
-    pub async fn submit(&self, filled: &Filled) -> Result<Option<Element>> {
-        let mut subject = Subject::from(filled.field.clone());
-        self.focus(&mut subject).await?;
-        let (document, focused) = self.focused().await?;
-        let is_line =
-            |field: &Field| matches!(field.kind, FieldKind::Line | FieldKind::Number | FieldKind::Boxes { .. });
-        let button = focused.submitter.filter(|_| !focused.field.as_ref().is_some_and(is_line));
-        let button = button.map(|button| self.page.element(&document, button));
-        match &button {
-            Some(button) => self.click_on(button).await?,
-            None => _ = self.strike(&Chord::known("Enter"), Stroke::Press).await?,
-        }
-        self.refused_form().map_or(Ok(button), |refusal| Err(refusal.into()))
+        FieldKind::Native => set_native(input, ready, entry).await,
+        FieldKind::Toggle { radio } => toggle(input, *radio, &ready, entry).await,
+        FieldKind::List { multiple } => select::choose_in_list(input, *multiple, &ready, entry).await,
+        FieldKind::Dropdown => select::choose_in_dropdown(input, &ready, entry).await,
+        FieldKind::Slider { min, max } => slider::fill(input, &ready, (*min, *max), entry).await,
+        FieldKind::File => Err(FormError::TakesFiles(ready.element.to_string()).into()),
+        FieldKind::Pressable | FieldKind::Other => Err(FormError::NotAField(ready.element.to_string()).into()),
     }
 }
 
-impl Filled {
+async fn set_native(input: &Input<'_>, ready: ReadyField, entry: &FillOptions) -> Result<FillResult> {
+    let Element { document, node, .. } = &ready.element;
+    input.before_send(document)?;
+    let set = SetField { node: *node, values: entry.values.clone(), append: entry.append };
+    if let Some(Some(refusal)) = input.unless_interrupted(document, input.page.call(document, &set)).await? {
+        return Err(FormError::from_refusal(ready.element.to_string(), refusal).into());
+    }
+    read_back(input, &ready.element, ready.read_request(None)).await
+}
+
+async fn toggle(input: &Input<'_>, radio: bool, ready: &ReadyField, entry: &FillOptions) -> Result<FillResult> {
+    let value = ready.single_value(&entry.values)?.trim().to_lowercase();
+    let on = match value.as_str() {
+        "true" | "on" | "yes" | "1" | "checked" => true,
+        "false" | "off" | "no" | "0" | "unchecked" => false,
+        _ if radio && value == ready.element.name.to_lowercase() => true,
+        _ => return Err(ready.format_error("true or false")),
+    };
+    if ready.field.value.shown != on.to_string() {
+        if radio && !on {
+            return Err(FormError::RadioOff(ready.element.to_string()).into());
+        }
+        click_element(input, &ready.element).await?;
+    }
+    // Some switches wait for the server, so a refusal shows only once the page has settled.
+    let check = ready.read_request(Some(&on.to_string()));
+    Ok(FillResult {
+        value: read_field(input, &ready.element, &check).await?,
+        check: Some(check),
+        ..FillResult::of(&ready.element)
+    })
+}
+
+async fn click_element(input: &Input<'_>, element: &Element) -> Result<()> {
+    mouse::click(input, &mut ActionTarget::from(element.clone()).into(), ClickOptions::default()).await.map(drop)
+}
+
+async fn read_field(input: &Input<'_>, field: &Element, read: &ReadField) -> Result<Option<FieldValue>> {
+    input.call_after_input(&field.document, read).await
+}
+
+async fn read_back(input: &Input<'_>, field: &Element, read: ReadField) -> Result<FillResult> {
+    let value = read_field(input, field, &read).await?;
+    FillResult::checked(field, value, read)
+}
+
+/// Reads the value once more, now that the page has had time to answer it. Returns whether it has changed since.
+pub async fn verify(input: &Input<'_>, filled: &mut FillResult) -> Result<bool> {
+    let Some(check) = &filled.check else { return Ok(false) };
+    if filled.is_final && input.page.tab().state().causes.is_idle_confirmed() {
+        return Ok(false);
+    }
+    let now = read_field(input, &filled.field, check).await.ok().flatten();
+    let differs = now.is_some() && now != filled.value;
+    if differs {
+        filled.value = now;
+    }
+    filled.refusal().map_or(Ok(differs), |refusal| Err(refusal.into()))
+}
+
+/// Presses Enter in the field. Where that would not submit, it clicks the form's submit button, and returns it.
+pub async fn submit(input: &Input<'_>, filled: &FillResult) -> Result<Option<Element>> {
+    let mut subject = ActionTarget::from(filled.field.clone());
+    keyboard::focus(input, &mut subject).await?;
+    let (document, focused) = keyboard::read_focus(input).await?;
+    let is_line = |field: &Field| matches!(field.kind, FieldKind::Line | FieldKind::Number | FieldKind::Boxes { .. });
+    let button = focused.submitter.filter(|_| !focused.field.as_ref().is_some_and(is_line));
+    let button = button.map(|button| dom::register(input.page, &document, button));
+    match &button {
+        Some(button) => click_element(input, button).await?,
+        None => _ = keyboard::press(input, &Chord::from_name("Enter"), KeyAction::Press).await?,
+    }
+    input.take_form_error().map_or(Ok(button), |refusal| Err(refusal.into()))
+}
+
+impl FillResult {
     fn of(field: &Element) -> Self {
-        Self { field: field.clone(), value: None, chosen: Vec::new(), check: None, is_last_read: false }
+        Self { field: field.clone(), value: None, chosen: Vec::new(), check: None, is_final: false }
     }
 
     fn checked(field: &Element, value: Option<FieldValue>, read: ReadField) -> Result<Self> {

@@ -1,0 +1,22 @@
+//! Finds elements and reads from documents, across frames.
+
+mod error;
+mod evaluate;
+mod frames;
+mod geometry;
+pub mod locators;
+pub mod records;
+mod ref_counter;
+mod refs;
+mod target;
+
+pub use error::TargetError;
+pub use evaluate::evaluate;
+pub(crate) use frames::{FrameResult, visit_frames};
+pub use geometry::{bounding_box, viewport};
+pub(crate) use geometry::{frame_transform, intersection};
+pub use ref_counter::RefCounter;
+pub use refs::{Element, Ref, register};
+pub(crate) use refs::{assign_ref, escape_refs};
+pub use target::{Target, resolve, resolve_all, stale_element_error, unique_selectors};
+pub(crate) use target::{is_unique_across_frames, resolve_cached};
