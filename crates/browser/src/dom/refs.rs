@@ -127,7 +127,7 @@ impl RefTable {
 }
 
 /// Gives an element its ref, or finds the one that it has.
-pub fn register(page: &Page, document: &Document, described: ElementDescription) -> Element {
+pub(crate) fn register(page: &Page, document: &Document, described: ElementDescription) -> Element {
     let ElementDescription { node, role, name, guessed } = described;
     let reference = assign_ref(page, document, &LineElement(node, role.clone(), name.clone()));
     Element { document: document.clone(), node, reference, role, name, guessed }
