@@ -1,0 +1,82 @@
+//! Runs one operation in a document and in every visible frame below it.
+
+use futures_util::future::{BoxFuture, join_all};
+use tabwright_protocol::page::NodeId;
+
+use crate::{error::Result, page::Page, tab::Document, text::origin_of};
+
+const MAX_FRAMES: usize = 60;
+const MAX_FRAME_DEPTH: usize = 12;
+
+pub(crate) enum FrameResult<T> {
+    Read {
+        document: Document,
+        value: T,
+        inner: Vec<(NodeId, FrameResult<T>)>,
+    },
+    /// The gate does not admit it.
+    Denied(Document),
+    /// It has no document, shows an error page or did not answer.
+    Unavailable,
+}
+
+impl<T> FrameResult<T> {
+    /// Each frame before those inside it.
+    pub fn into_flat(mut self) -> Vec<Self> {
+        let inner = if let Self::Read { inner, .. } = &mut self { std::mem::take(inner) } else { Vec::new() };
+        std::iter::once(self).chain(inner.into_iter().flat_map(|(_, frame)| frame.into_flat())).collect()
+    }
+
+    /// Why there is no content, in words that follow the frame's own line.
+    pub fn placeholder(&self) -> Option<String> {
+        match self {
+            Self::Read { .. } => None,
+            Self::Denied(document) if document.is_pdf_viewer() => {
+                Some("(this is a PDF: take a screenshot to read it; add #page=N to its URL for a page)".to_owned())
+            }
+            Self::Denied(document) => Some(format!("({} is not granted)", origin_of(document.site.as_str()))),
+            Self::Unavailable => Some("(not loaded, or not answering)".to_owned()),
+        }
+    }
+}
+
+/// Gives its result for one document, and the frame elements to go on into.
+type Visit<'a, T> = dyn Fn(Document) -> BoxFuture<'a, Result<(T, Vec<NodeId>)>> + Sync + 'a;
+
+/// Fails only if `start` does. Frames of one level are visited side by side.
+pub(crate) async fn visit_frames<'a, T: Send>(
+    page: &Page,
+    start: &Document,
+    visit: &Visit<'a, T>,
+) -> Result<FrameResult<T>> {
+    let (value, frames) = visit(start.clone()).await?;
+    Ok(FrameResult::Read { document: start.clone(), value, inner: visit_children(page, start, frames, visit, 1).await })
+}
+
+fn visit_children<'s, 'a: 's, T: Send + 's>(
+    page: &'s Page,
+    parent: &'s Document,
+    frames: Vec<NodeId>,
+    visit: &'s Visit<'a, T>,
+    depth: usize,
+) -> BoxFuture<'s, Vec<(NodeId, FrameResult<T>)>> {
+    let one = move |(n, node): (usize, NodeId)| async move {
+        let within_bounds = n < MAX_FRAMES && depth <= MAX_FRAME_DEPTH;
+        let document = if within_bounds { page.cached_child_document(parent, node).await } else { None };
+        let frame = match document {
+            None => FrameResult::Unavailable,
+            Some(document) if !page.allows(&document) => FrameResult::Denied(document),
+            // Chrome holds its commands back until the next document is there.
+            Some(document) if page.is_navigating(&document) => FrameResult::Unavailable,
+            Some(document) => match page.with_frame_timeout(&document, visit(document.clone())).await {
+                Ok((value, frames)) => {
+                    let inner = visit_children(page, &document, frames, visit, depth + 1).await;
+                    FrameResult::Read { document, value, inner }
+                }
+                Err(_) => FrameResult::Unavailable,
+            },
+        };
+        (node, frame)
+    };
+    Box::pin(join_all(frames.into_iter().enumerate().map(one)))
+}

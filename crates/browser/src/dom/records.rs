@@ -1,0 +1,80 @@
+//! Reading repeated records from all of a tab's visible frames.
+
+use tabwright_protocol::{
+    ErrorCode,
+    page::extract::{InferRecords, ReadRecords, RecordBatch, RecordSpec, RecordsRead},
+};
+
+use super::frames::{self, FrameResult};
+use crate::{
+    error::{Fault, Result},
+    page::Page,
+    tab::Document,
+    text::{origin_of, quoted},
+};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} is neither CSS nor XPath. Correct it, or leave the spec out to have one inferred.", quoted(.0, 120))]
+struct InvalidSelector(String);
+
+impl Fault for InvalidSelector {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::BadArguments
+    }
+}
+
+#[derive(Default)]
+pub struct FirstBatches {
+    /// One for each document, the top one first.
+    pub batches: Vec<(Document, RecordBatch)>,
+    /// The origins of visible frames that the gate keeps closed.
+    pub denied_origins: Vec<String>,
+    /// Visible frames that gave no answer.
+    pub unavailable_frames: usize,
+}
+
+pub async fn read_first(page: &Page, request: &ReadRecords) -> Result<FirstBatches> {
+    let frames = frames::visit_frames(page, &page.top()?, &|document| {
+        Box::pin(async move {
+            let mut batch = read(page, &document, request).await?;
+            let frames = std::mem::take(&mut batch.frames);
+            Ok((batch, frames))
+        })
+    })
+    .await?;
+    let mut first = FirstBatches::default();
+    for frame in frames.into_flat() {
+        match frame {
+            FrameResult::Read { document, value, .. } => first.batches.push((document, value)),
+            FrameResult::Denied(document) => first.denied_origins.push(origin_of(document.site.as_str())),
+            FrameResult::Unavailable => first.unavailable_frames += 1,
+        }
+    }
+    first.denied_origins.sort();
+    first.denied_origins.dedup();
+    Ok(first)
+}
+
+pub async fn read(page: &Page, document: &Document, request: &ReadRecords) -> Result<RecordBatch> {
+    match page.call(document, request).await? {
+        RecordsRead::Batch(batch) => Ok(batch),
+        RecordsRead::InvalidSelector(selector) => Err(InvalidSelector(selector).into()),
+    }
+}
+
+/// A spec for the tab's main list, or for the fields of `record`.
+pub async fn infer(page: &Page, record: Option<String>) -> Result<Option<RecordSpec>> {
+    let request = &InferRecords { record };
+    let frames = frames::visit_frames(page, &page.top()?, &|document| {
+        Box::pin(async move {
+            let inference = page.call(&document, request).await?;
+            Ok((inference.spec.map(|spec| (inference.score, spec)), inference.frames))
+        })
+    })
+    .await?;
+    let scored = frames.into_flat().into_iter().filter_map(|frame| match frame {
+        FrameResult::Read { value, .. } => value,
+        FrameResult::Denied(_) | FrameResult::Unavailable => None,
+    });
+    Ok(scored.max_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, spec)| spec))
+}
