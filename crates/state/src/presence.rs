@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use futures_util::future::join_all;
 use jiff::{SignedDuration, Timestamp};
-use tabwright_browser::{RefCounter, Result};
+use tabwright_browser::{Result, dom::RefCounter};
 use tabwright_protocol::agent::AgentIdentity;
 use tabwright_store::{Database, StoreError};
 

@@ -80,7 +80,7 @@ impl State {
 
     /// Takes the debugger off a tab that `leaver` has let go of, unless another agent uses it.
     pub(crate) async fn detach_if_unused(self: &Arc<Self>, leaver: &Agent, id: TabId, tab: Arc<Tab>) {
-        tab.stop_watching_for(&leaver.identity.id);
+        tab.stop_recording_for(&leaver.identity.id);
         let is_used = || self.agents().iter().any(|agent| agent.used.lock().contains_key(&id));
         if is_used() {
             return;

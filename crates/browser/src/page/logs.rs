@@ -1,16 +1,7 @@
 //! Reads a tab's console, requests and events, without what the gate refuses.
 
 use super::Page;
-use crate::{
-    cdp::{
-        network::{GetRequestPostData, GetResponseBody, Headers},
-        runtime::DiscardConsoleEntries,
-    },
-    dialog::AnsweredDialog,
-    network::{Body, Request},
-    tab::{COMMAND_TIMEOUT, ConsoleEntry, LogSnapshot, TabEvent},
-    text::origin_of,
-};
+use crate::{cdp::network::{GetRequestPostData, GetResponseBody, Headers}, dialog::AnsweredDialog, network::{Body, Request}, tab::{COMMAND_TIMEOUT, ConsoleEntry, LogSnapshot, TabEvent}, text::origin_of};
 
 impl Page {
     /// What has happened in the tab that no reply has told yet.
@@ -35,11 +26,6 @@ impl Page {
 
     fn allows_entry(&self, entry: &ConsoleEntry) -> bool {
         self.allows_site(&entry.site) && !entry.source.as_ref().is_some_and(|source| self.gate().denies(source))
-    }
-
-    pub fn clear_console(&self) {
-        self.tab().update(|state| state.console.clear());
-        self.tab().send_and_forget(&None, &DiscardConsoleEntries {});
     }
 
     /// The errors that no reply has mentioned yet.

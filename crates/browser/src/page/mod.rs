@@ -32,6 +32,8 @@ use sent_input::SentInput;
 pub struct Page {
     usage: Arc<UsageGuard>,
     pub(crate) gate: Arc<dyn Gate>,
+    /// Set by `always_masking`.
+    always_masks: bool,
     has_sent_input: Arc<AtomicBool>,
     pub(crate) sent_input: Arc<Mutex<SentInput>>,
 }
@@ -46,7 +48,12 @@ impl Page {
 
     /// For `navigate`, which has ways of its own with a tab that is crashed, stuck or closed to the debugger.
     pub fn unattached(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Self {
-        Self { usage: Arc::new(UsageGuard::new(tab)), gate, has_sent_input: Arc::default(), sent_input: Arc::default() }
+        Self { usage: Arc::new(UsageGuard::new(tab)), gate, always_masks: false, has_sent_input: Arc::default(), sent_input: Arc::default() }
+    }
+
+    /// The same page, with secret fields masked even on sites where the gate would reveal them.
+    pub fn always_masking(&self) -> Self {
+        Self { always_masks: true, ..self.clone() }
     }
 
     pub fn tab(&self) -> &Arc<Tab> {
@@ -89,7 +96,7 @@ impl Page {
     }
 
     pub fn reveals_secrets(&self, document: &Document) -> bool {
-        self.gate.reveals_secrets(&document.site)
+        !self.always_masks && self.gate.reveals_secrets(&document.site)
     }
 
     /// Fails unless the document is still in its frame and the gate admits it.

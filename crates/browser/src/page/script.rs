@@ -81,7 +81,7 @@ impl Page {
     }
 
     /// Whether the page script has been put into the document.
-    pub(crate) fn has_script(&self, document: &Document) -> bool {
+    pub fn has_script(&self, document: &Document) -> bool {
         self.tab()
             .state()
             .frames

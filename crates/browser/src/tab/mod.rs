@@ -18,21 +18,20 @@ mod scripts;
 mod state;
 mod tracker;
 
-use std::{
-    any::{Any, TypeId},
-    collections::HashMap,
-    sync::Arc,
-};
+use std::{any::{Any, TypeId}, collections::HashMap, sync::Arc};
 
 use parking_lot::{Mutex, MutexGuard};
 use tabwright_protocol::extension::tabs::ChromeTabId;
 use tokio::{sync::Notify, time::Instant};
 use url::Url;
+use commands::CallBatch;
+use recording::USER_ACTIVATION_DURATION;
+use tracker::new_tracker_channel;
 
-use crate::{connection::Connection, gate::Gate, time::Deadlines};
+use crate::{connection::Connection, gate::Gate, time::Deadlines, cdp::runtime::DiscardConsoleEntries};
+
 pub(crate) use attach::{DetachCause, UsageGuard};
 pub(crate) use commands::COMMAND_TIMEOUT;
-use commands::CallBatch;
 pub use console::{ConsoleEntry, ConsoleLevel};
 pub(crate) use dialogs::{NoDialog, check_answer, send_dialog_answer};
 pub(crate) use downloads::on_download_began;
@@ -45,11 +44,9 @@ pub(crate) use frames::{FALLBACK_WORLD, Frame, Frames, LoadState, World};
 pub use input::FileChooser;
 pub(crate) use input::{FileChooserState, HeldButton, InterceptedSessions, KeyboardState, MouseState};
 pub use recording::Ownership;
-use recording::USER_ACTIVATION_DURATION;
 pub(crate) use scripts::{CALL_OBJECT_GROUP, invocation, new_call_id, result_of};
 pub use state::LogSnapshot;
 pub(crate) use state::TabState;
-use tracker::new_tracker_channel;
 
 pub struct Tab {
     id: ChromeTabId,
@@ -124,6 +121,12 @@ impl Tab {
                 (None, None) => changed.await,
             }
         }
+    }
+
+    /// Empties our console log, and Chrome's own, which it would otherwise replay on the next attachment.
+    pub fn clear_console(&self) {
+        self.update(|state| state.console.clear());
+        self.send_and_forget(&None, &DiscardConsoleEntries {});
     }
 
     pub fn emulation(&self) -> Emulation {

@@ -10,7 +10,7 @@ use std::{
 
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
-use tabwright_browser::awake;
+use tabwright_browser::time;
 use tabwright_protocol::{
     agent::{FromHub, ToHub, ToolCall, ToolResult},
     question::FormEvent,
@@ -73,7 +73,7 @@ impl Session {
             self.outgoing.send(to_json(&ToHub::Cancel { id })).await.ok()?;
             answer.await.ok()
         };
-        let result = awake::timeout(deadline.saturating_duration_since(Instant::now()), exchange).await;
+        let result = time::timeout(deadline.saturating_duration_since(Instant::now()), exchange).await;
         self.waiting.lock().remove(&id);
         if result.is_none() {
             // A hub that was only frozen must not act once it thaws.

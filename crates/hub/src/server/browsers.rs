@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::extract::ws::WebSocket;
 use futures_util::StreamExt;
-use tabwright_browser::{Browser, awake};
+use tabwright_browser::{Browser, time};
 use tabwright_protocol::handshake::BrowserHello;
 use tabwright_store::ExtensionId;
 use tokio::sync::mpsc;
@@ -47,7 +47,7 @@ pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket, extension: &Ext
 
 async fn listen(browser: &Browser, mut stream: impl Incoming) -> Result<(), Hangup> {
     loop {
-        let message = awake::timeout(SILENCE_LIMIT, socket::receive_text(&mut stream)).await.ok_or(Hangup::Silent)?;
+        let message = time::timeout(SILENCE_LIMIT, socket::receive_text(&mut stream)).await.ok_or(Hangup::Silent)?;
         browser.receive(&message?)?;
         // Messages that are already buffered need no wait, so a flood of them would starve every other task.
         tokio::task::coop::consume_budget().await;

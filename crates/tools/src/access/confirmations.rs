@@ -46,8 +46,10 @@ pub fn for_press(gate: &SiteGate, site: &Url, control: &Control, masker: impl Fn
     let lowercase = element.name.to_lowercase();
     let is_worded_to_send = !press.only_chooses() && SENDING_WORDS.iter().any(|word| lowercase.starts_with(word));
     let sends_card = (*submits && *form_holds_card) || (is_worded_to_send && gate.audit_info().has_card);
-    sends_card
-        .then(|| Confirmation { consequence: Consequence::Payment, action: format!("submit card details, with {name}") })
+    sends_card.then(|| Confirmation {
+        consequence: Consequence::Payment,
+        action: format!("submit card details, with {name}"),
+    })
 }
 
 /// For accepting a `confirm()` or `prompt()` that shows `message`.

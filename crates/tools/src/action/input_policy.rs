@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tabwright_browser::{Document, Element, Page, Result, Target, input::Overseer};
+use tabwright_browser::{Document, Element, Page, Result, Target, dom, input::InputPolicy, screenshot::cursor};
 use tabwright_protocol::page::{
     Point, Rect,
     input::{Control, Field, SecretKind},
@@ -39,7 +39,7 @@ impl CallInputPolicy {
 }
 
 #[async_trait::async_trait]
-impl Overseer for CallInputPolicy {
+impl InputPolicy for CallInputPolicy {
     async fn before_press(&self, document: &Document, control: &Control) -> Result<()> {
         self.gate.check_may_act(document.site.as_str())?;
         let confirmation =
@@ -66,7 +66,7 @@ impl Overseer for CallInputPolicy {
         Ok(stored)
     }
 
-    async fn found(&self, target: &Target, element: &Element) {
+    async fn target_resolved(&self, target: &Target, element: &Element) {
         self.observer.target_found(target, element);
         // Before the action has begun, `Actions::run` does this in the same round trip as its other preparations.
         if self.gate.has_acted() {
@@ -74,18 +74,18 @@ impl Overseer for CallInputPolicy {
         }
     }
 
-    async fn aimed(&self, element: &Element, pointer: Option<(Point, Rect)>) {
+    async fn before_action(&self, element: &Element, pointer: Option<(Point, Rect)>) {
         self.gate.record_control(&element.role, &element.name);
         let is_watched = self.tab.info.active;
         let (point, bounds) = match pointer {
             Some(pointer) => pointer,
             None if is_watched || self.observer.wants_position() => {
-                let Ok(Some(bounds)) = self.page.bounds_of(element).await else { return };
+                let Ok(Some(bounds)) = dom::bounding_box(&self.page, element).await else { return };
                 (bounds.centre(), bounds)
             }
             None => return,
         };
         self.observer.before_input(&self.page, element, point, bounds, pointer.is_some()).await;
-        self.page.move_cursor(point, is_watched);
+        cursor::move_to(&self.page, point, is_watched);
     }
 }

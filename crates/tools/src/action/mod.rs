@@ -9,13 +9,17 @@ use std::sync::Arc;
 
 use futures_util::future::{join3, try_join};
 use input_policy::CallInputPolicy;
-pub use observer::CallObserver;
 use parking_lot::Mutex;
 use receipt::{Receipts, leaves_page_readable};
 use serde_json::Value;
 use tabwright_browser::{
-    ActionOptions, Arrival, Destination, Dialog, DialogAnswer, DialogKind, Document, Failure, Navigation, Page, Result,
-    input::{Hands, Partway},
+    Document, Failure, Page, Result,
+    dialog::{Dialog, DialogAnswer, DialogKind},
+    dom,
+    error::PartialFailure,
+    input::Input,
+    navigation::{self, Destination, Navigation, NavigationResult},
+    settle::{self, ActionOptions},
     text::shortened,
 };
 use tabwright_protocol::ErrorCode;
@@ -26,6 +30,8 @@ use crate::{
     response::{FailureWithReceipt, Reply},
     secrets::CallSecrets,
 };
+
+pub use observer::CallObserver;
 
 /// Reads an action's `opid` and `dialog` arguments. `dialog` is `accept`, `dismiss`, or the answer to a prompt.
 pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOptions {
@@ -90,8 +96,8 @@ impl Actions {
     }
 
     /// The mouse and keyboard. All that they send passes the call's input policy.
-    pub fn input(&self) -> Hands<'_> {
-        Hands::new(self.page(), &self.policy)
+    pub fn input(&self) -> Input<'_> {
+        Input::new(self.page(), &self.policy)
     }
 
     /// Like `run`, for an action that needs no first look at a target, such as a script or a dialog's answer.
@@ -117,7 +123,8 @@ impl Actions {
     ) -> Result<Reply> {
         let (page, receipts) = (self.page(), &self.receipts);
         let clipboard = self.agent.clipboard.lock().clone();
-        let preparing = try_join(receipts.take_baseline(), page.begin_action(ActionOptions { clipboard, ..options }));
+        let preparing =
+            try_join(receipts.take_baseline(), settle::begin_action(page, ActionOptions { clipboard, ..options }));
         let ((), prepared, found) = join3(self.policy.observer.examine_targets(page), preparing, first_look).await;
         let (earlier_changes, action) = prepared?;
         let earlier = receipts.before_action(earlier_changes)?;
@@ -131,15 +138,15 @@ impl Actions {
             Ok(reply) => reply.report(),
             Err(cause) => {
                 // Input that was sent before the failure may have had effects, which the agent must be told.
-                let delivered = page.delivered_input();
+                let delivered = page.sent_input_summary();
                 let receipt = match delivered.is_some() && leaves_page_readable(&cause) {
                     true => Box::pin(receipts.after_action(&action, IfUnchanged::KeepSilent, earlier.chars())).await,
                     false => Reply::default(),
                 };
                 *self.failure_receipt.lock() = receipt.then(earlier);
                 let mentions_input =
-                    cause.downcast_ref::<Partway>().is_some() || cause.code() == ErrorCode::OutcomeUnknown;
-                return Err(Partway::after(delivered.filter(|_| !mentions_input), cause));
+                    cause.downcast_ref::<PartialFailure>().is_some() || cause.code() == ErrorCode::OutcomeUnknown;
+                return Err(PartialFailure::after(delivered.filter(|_| !mentions_input), cause));
             }
         };
         if let (Some(op), Some(headline)) = (action.op(), reply.parts.first_mut()) {
@@ -155,22 +162,23 @@ impl Actions {
     /// `force`, which answers dialogs and discards unsaved work.
     pub async fn navigate(&self, mut navigation: Navigation) -> Result<Reply> {
         let CallInputPolicy { page, tab, gate, secrets, .. } = &self.policy;
-        let current = page.arrival().map_or(tab.info.url.clone(), |arrival| arrival.document.site.into());
+        let current = navigation::current(page).map_or(tab.info.url.clone(), |arrival| arrival.document.site.into());
         if navigation.to == Destination::Reload {
             gate.require_grant(&current, Effect::Acts).await?;
         }
         let force_refusal = gate.check_may_act(&current).err().filter(|_| navigation.force);
         navigation.force &= force_refusal.is_none();
         gate.mark_acted();
-        let settled = page.navigate(navigation).await.map_err(|failure| match (failure.code(), force_refusal) {
-            (ErrorCode::UnsavedChanges | ErrorCode::DialogOpen | ErrorCode::PageUnresponsive, Some(refusal)) => {
-                refusal.into()
-            }
-            _ => failure,
-        })?;
-        page.take_arrival();
+        let settled =
+            navigation::navigate(page, navigation).await.map_err(|failure| match (failure.code(), force_refusal) {
+                (ErrorCode::UnsavedChanges | ErrorCode::DialogOpen | ErrorCode::PageUnresponsive, Some(refusal)) => {
+                    refusal.into()
+                }
+                _ => failure,
+            })?;
+        navigation::take_change(page);
         // The page is outlined even if the document is the same one, as after a jump to a fragment.
-        let result = page.arrival().map(|arrival| Arrival { is_new_document: true, ..arrival });
+        let result = navigation::current(page).map(|arrival| NavigationResult { is_new_document: true, ..arrival });
         let reply = self.receipts.full(result, &settled, 0).await;
         secrets.scan(page, tab.id).run().await;
         Ok(reply)
@@ -198,7 +206,7 @@ impl Actions {
     ) -> Result<Reply> {
         scripts::check_before(&self.policy, document, script).await?;
         let evaluate = async {
-            let result = self.page().evaluate(document, script).await;
+            let result = dom::evaluate(self.page(), document, script).await;
             // The script may have added such a frame itself.
             scripts::check_reachable_frames(&self.policy, document)?;
             describe(result).await

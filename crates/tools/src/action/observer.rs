@@ -1,4 +1,4 @@
-use tabwright_browser::{Arrival, Element, Page, Settled, Target};
+use tabwright_browser::{Element, Page, Target, navigation::NavigationResult, settle::Settled};
 use tabwright_protocol::page::{Point, Rect};
 use tabwright_state::TabHandle;
 
@@ -29,7 +29,7 @@ pub trait CallObserver: Send + Sync {
     /// Text went into a password, card or code field.
     fn secret_typed(&self, text: &str, is_card: bool);
 
-    fn settled(&self, page: &Page, navigation: Option<&Arrival>, settled: &Settled);
+    fn settled(&self, page: &Page, navigation: Option<&NavigationResult>, settled: &Settled);
 
     /// For a tool that succeeds with a result that may be partial. `was_unauthorized` means that it met a 401.
     fn result_judged(&self, page: &Page, is_incomplete: bool, was_unauthorized: bool);

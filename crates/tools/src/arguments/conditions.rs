@@ -2,7 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Condition, NETWORK_IDLE, Presence, Result, Target};
+use tabwright_browser::{
+    Result, Target,
+    navigation::NETWORK_IDLE,
+    wait::{Condition, ElementState},
+};
 
 use super::{milliseconds, mismatched};
 
@@ -42,19 +46,20 @@ impl WaitFor {
     /// The wait ends when all of these hold.
     pub fn conditions(&self) -> Result<Vec<Condition>> {
         let (presence, of_tab) = match self.state.unwrap_or(State::Visible) {
-            State::Visible => (Presence::Visible, None),
-            State::Hidden => (Presence::Hidden, None),
-            State::Present => (Presence::Present, None),
-            State::Absent => (Presence::Absent, None),
-            State::Popup => (Presence::Visible, Some(Condition::Popup)),
+            State::Visible => (ElementState::Visible, None),
+            State::Hidden => (ElementState::Hidden, None),
+            State::Present => (ElementState::Present, None),
+            State::Absent => (ElementState::Absent, None),
+            State::Popup => (ElementState::Visible, Some(Condition::Popup)),
             State::Stable => {
-                (Presence::Visible, Some(Condition::Stable(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
+                (ElementState::Visible, Some(Condition::Stable(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
             }
-            State::NetworkIdle => {
-                (Presence::Visible, Some(Condition::NetworkIdle(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
-            }
+            State::NetworkIdle => (
+                ElementState::Visible,
+                Some(Condition::NetworkIdle(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)),
+            ),
         };
-        let shown = matches!(presence, Presence::Visible | Presence::Present);
+        let shown = matches!(presence, ElementState::Visible | ElementState::Present);
         if self.url.is_some() && !shown && self.r#ref.is_none() && self.text.is_none() {
             return Err(mismatched(
                 "`url` waits for a URL to be reached. `hidden` and `absent` need a `ref` or `text`.",
@@ -74,4 +79,3 @@ impl WaitFor {
         }
     }
 }
-

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabwright_browser::{Result, Destination};
+use tabwright_browser::{Result, navigation::Destination};
 use tabwright_policy::{Address, Host};
 use url::Url;
 

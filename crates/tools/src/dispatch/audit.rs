@@ -14,7 +14,8 @@ use crate::response::Reply;
 
 /// The values of the named arguments, shortened and joined by spaces, for `Tool::audit_detail`.
 pub fn argument_words(arguments: &Arguments, names: &[&str]) -> String {
-    let word = |value: &Value| value.as_str().map_or_else(|| shortened(&value.to_string(), 300), |it| shortened(it, 80));
+    let word =
+        |value: &Value| value.as_str().map_or_else(|| shortened(&value.to_string(), 300), |it| shortened(it, 80));
     names.iter().filter_map(|name| arguments.get(*name)).map(word).collect::<Vec<_>>().join(" ")
 }
 

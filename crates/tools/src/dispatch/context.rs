@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use tabwright_browser::{Gate, Ownership, Page, Result};
+use tabwright_browser::{Gate, Page, Result, navigation, tab::Ownership};
 use tabwright_policy::Masker;
 use tabwright_protocol::agent::Progress;
 use tabwright_state::{Agent, Effect, StateError, TabHandle, Turn};
@@ -150,8 +150,8 @@ impl ToolContext {
         gate.set_scheduled_tab(&tab);
         // The person may have taken the tab while the call was queued.
         gate.check_tab(&tab)?;
-        let ownership = if is_own { Ownership::Agents } else { Ownership::Borrowed };
-        tab.tab().watch_for(&agent.identity.id, gate.clone(), ownership);
+        let ownership = if is_own { Ownership::Agent } else { Ownership::Borrowed };
+        tab.tab().start_recording_for(&agent.identity.id, gate.clone(), ownership);
         let page = match uses_page {
             true => Page::open(tab.tab(), gate.clone()).await?,
             false => Page::unattached(tab.tab(), gate.clone()),
@@ -159,7 +159,7 @@ impl ToolContext {
         // The tab may have navigated while the call was queued, and a blank page belongs to the site that opened it.
         let current = match scope {
             Scope::Page(_) => Some(page.top()?),
-            _ => page.arrival().map(|navigation| navigation.document),
+            _ => navigation::current(&page).map(|navigation| navigation.document),
         };
         if needs_grant && let Some(document) = current {
             gate.require_grant(document.site.as_str(), effect).await?;

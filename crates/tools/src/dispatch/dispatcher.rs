@@ -83,7 +83,11 @@ pub struct ParsedCall {
 impl Dispatcher {
     pub(crate) fn new(state: Arc<State>, registry: &'static Registry, recorder: Arc<dyn Recorder>) -> Self {
         let credentials = Arc::<KnownCredentials>::default();
-        tokio::spawn(forget_credentials_as_tabs_close(Arc::downgrade(&state), credentials.clone(), state.tab_closures()));
+        tokio::spawn(forget_credentials_as_tabs_close(
+            Arc::downgrade(&state),
+            credentials.clone(),
+            state.tab_closures(),
+        ));
         Self { state, registry, recorder, downloads: Arc::default(), jobs: Arc::default(), credentials }
     }
 
@@ -215,7 +219,7 @@ async fn run_tool(context: &mut ToolContext, call: ParsedCall) -> Result<Reply> 
             actions.collect_unreported(&failure, matches!(scope, Scope::Page(Effect::Acts))).await;
             return Err(match failure.browser() {
                 Some(BrowserError::DialogOpen(dialog)) => {
-                    BrowserError::DialogOpen(actions.page().disclose(dialog.clone())).into()
+                    BrowserError::DialogOpen(actions.page().filter_dialog(dialog.clone())).into()
                 }
                 _ => failure,
             });
@@ -238,7 +242,7 @@ fn explain(gate: &SiteGate, failure: Failure) -> Failure {
         _ if is_paused => Refusal::Paused.into(),
         _ if let Some(refusal) = gate.takeover_refusal() => refusal.into(),
         Some(Disconnected | Detached | Crashed) if gate.has_acted() => Interruption::OutcomeUnknown.into(),
-        _ if failure.leaves_doubt() && gate.has_acted() => Interruption::FailedMidway(failure).into(),
+        _ if failure.is_outcome_unknown() && gate.has_acted() => Interruption::FailedMidway(failure).into(),
         _ => gate.request_missing_site(failure),
     }
 }

@@ -3,7 +3,10 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use tabwright_browser::{Browser, BrowserError, Download, DownloadOwner, Downloads as DownloadList, Gate, Result};
+use tabwright_browser::{
+    Browser, BrowserError, Gate, Result,
+    tab::{Download, DownloadOwner, Downloads as DownloadList},
+};
 use tabwright_protocol::extension::downloads::{CancelDownload, DownloadState, WatchDownload};
 use tabwright_state::{Agent, TabHandle};
 use tokio::time::Instant;
@@ -26,7 +29,7 @@ impl DownloadLists {
     pub fn expect_in(&self, tab: &TabHandle, agent: &Agent, gate: Arc<dyn Gate>) {
         let list = self.of(agent);
         list.send_modify(|list| list.iter_mut().for_each(|download| download.is_old |= download.has_ended()));
-        tab.tab().credit_downloads_to(DownloadOwner {
+        tab.tab().set_download_owner(DownloadOwner {
             list: Arc::downgrade(&list),
             profile: tab.profile.name.clone(),
             until: (!agent.opened(tab.id)).then(|| Instant::now() + ATTRIBUTION_WINDOW),

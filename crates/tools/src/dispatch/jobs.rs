@@ -1,7 +1,13 @@
 //! MCP clients give up on a call after a minute. A call that takes longer continues as a job, which the agent can
 //! wait for with a later call.
 
-use std::{sync::{Arc, Weak, atomic::{AtomicU64, Ordering}}, time::Duration};
+use std::{
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
 
 use futures_util::future::join_all;
 use indexmap::IndexMap;
@@ -99,16 +105,18 @@ impl Jobs {
             let is_own = waiting.get(id).is_some_and(|job| job.belongs_to(agent));
             is_own.then(|| waiting.shift_remove(id)).flatten()
         };
-        self.wait(job.ok_or_else(|| JobError::Unknown(id.chars().take(40).collect()))?, Some(id), caller, timeout)
-            .await
+        self.wait(job.ok_or_else(|| JobError::Unknown(id.chars().take(40).collect()))?, Some(id), caller, timeout).await
     }
 
     /// Cancels all of the agent's jobs. The reply says what each of them had done.
     pub async fn end_all(&self, agent: &Agent) -> Reply {
         let jobs: Vec<_> = self.waiting.lock().extract_if(.., |_, job| job.belongs_to(agent)).collect();
         let reports = jobs.into_iter().map(async |(id, mut job)| {
-            let headline =
-                if job.is_running() { format!("{id} was ended{}:", job.progress_note()) } else { format!("{id} had ended:") };
+            let headline = if job.is_running() {
+                format!("{id} was ended{}:", job.progress_note())
+            } else {
+                format!("{id} had ended:")
+            };
             job.cancel.cancel();
             Reply::saying(headline).then(match tokio::time::timeout(CANCEL_TIMEOUT, &mut job.work).await {
                 Ok(Ok(Ok(reply))) => reply.notes_only(),
@@ -122,7 +130,8 @@ impl Jobs {
     /// Stores a job for its owner to join later. The reply names any job that was cancelled or dropped to make room.
     fn store(&self, id: String, job: Job) -> Reply {
         let (owner, mut waiting, mut reply) = (job.owner.as_ptr(), self.waiting.lock(), Reply::default());
-        let running: Vec<_> = waiting.iter().filter(|(_, other)| other.belongs_to(owner) && other.is_running()).collect();
+        let running: Vec<_> =
+            waiting.iter().filter(|(_, other)| other.belongs_to(owner) && other.is_running()).collect();
         if let Some((oldest, job)) = running.first().filter(|_| running.len() >= MAX_RUNNING_PER_AGENT) {
             job.cancel.cancel();
             reply = reply.note(format!(
@@ -158,7 +167,8 @@ impl Jobs {
         }
         let id =
             id.map_or_else(|| format!("job_{}", self.last_number.fetch_add(1, Ordering::Relaxed) + 1), str::to_owned);
-        let line = format!("still running as {id}{}. Call wait_for with job: \"{id}\" for its result.", job.progress_note());
+        let line =
+            format!("still running as {id}{}. Call wait_for with job: \"{id}\" for its result.", job.progress_note());
         Ok(Reply { job: Some(id.clone()), ..Reply::saying(line) }.then(self.store(id, job)))
     }
 }
@@ -237,7 +247,8 @@ mod tests {
     #[tokio::test]
     async fn a_call_that_panics_has_an_unknown_outcome() {
         let hub = TestHub::new("");
-        let outcome = Jobs::default().start(&hub.agent("agent"), Caller::default(), async |_| panic!("on purpose")).await;
+        let outcome =
+            Jobs::default().start(&hub.agent("agent"), Caller::default(), async |_| panic!("on purpose")).await;
         assert_eq!(outcome.unwrap_err().code(), ErrorCode::OutcomeUnknown);
     }
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use tabwright_browser::{Gate, News, Ownership, Page, Result};
+use tabwright_browser::{Page, Result, tab::{Ownership, TabEvent}};
 use tabwright_policy::{Host, Verdict};
 use tabwright_state::{Agent, TabHandle};
-use url::Url;
 
 use super::Dispatcher;
-use crate::access::{SiteGate, Refusal};
+use crate::access::{Refusal, SiteGate};
 
 impl Dispatcher {
     /// Makes it the agent's current tab and starts recording its logs. If no rule covers its site, the site is granted
@@ -32,9 +31,9 @@ impl Dispatcher {
             &tab.info.url,
             format!("gave tab {} to {}", tab.id, agent.label()),
         );
-        tab.tab().watch_for(&agent.identity.id, gate.clone(), Ownership::Given);
-        Page::open(tab.tab(), gate as Arc<dyn Gate>).await?;
-        tab.tab().report(News::Line(format!("the person gave you tab {}, which is now your current one", tab.id)));
+        tab.tab().start_recording_for(&agent.identity.id, gate.clone(), Ownership::Given);
+        Page::open(tab.tab(), gate).await?;
+        tab.tab().report(TabEvent::Line(format!("the person gave you tab {}, which is now your current one", tab.id)));
         Ok(())
     }
 
@@ -43,26 +42,8 @@ impl Dispatcher {
             return;
         }
         // On the next attachment Chrome replays the console, which would include what the person did.
-        Page::unattached(tab.tab(), Arc::new(ClosedGate)).clear_console();
-        tab.tab().report(News::Line(format!("the person took over tab {}, and has handed it back", tab.id)));
+        tab.tab().clear_console();
+        tab.tab().report(TabEvent::Line(format!("the person took over tab {}, and has handed it back", tab.id)));
         self.state.hand_back(tab);
-    }
-}
-
-/// For tidying a tab on no agent's behalf. It admits nothing.
-struct ClosedGate;
-
-#[async_trait::async_trait]
-impl Gate for ClosedGate {
-    fn check(&self, _site: &Url) -> Result<()> {
-        Err(Refusal::TakenOver.into())
-    }
-
-    async fn request(&self, _sites: &[Url]) -> Result<()> {
-        Err(Refusal::TakenOver.into())
-    }
-
-    fn reveals_secrets(&self, _site: &Url) -> bool {
-        false
     }
 }

@@ -119,7 +119,11 @@ pub enum ArgumentRole {
     Css,
     /// A coordinate that is given instead of the argument `target`. The pointer goes there as its `nth` position in
     /// the call. With `any_element`, it does not matter where in the element under it the pointer is.
-    Coordinate { target: &'static str, nth: usize, any_element: bool },
+    Coordinate {
+        target: &'static str,
+        nth: usize,
+        any_element: bool,
+    },
     /// An address that the call goes to.
     Url,
     /// Part of an address that the call waits for.

@@ -16,7 +16,7 @@ pub fn same_site_documents(page: &Page, document: &Document) -> Vec<Document> {
 /// Reserves the document and its same-site frames. Gives false if one of them is already reserved for the other use.
 pub async fn reserve(page: &Page, document: &Document, reservation: Reservation) -> Result<bool> {
     let reachable = same_site_documents(page, document);
-    let reserving = reachable.iter().filter(|other| page.admits(other)).map(async |other| {
+    let reserving = reachable.iter().filter(|other| page.allows(other)).map(async |other| {
         // A frame that was removed meanwhile holds neither a script nor a secret.
         let reserved = page.call(other, &ReserveDocument { reservation }).await;
         reserved.or_else(|failure| if page.is_current(other) { Err(failure) } else { Ok(true) })

@@ -80,7 +80,7 @@ impl CredentialScan<'_> {
 
     /// With `thorough`, it also searches the shadow roots that no outline has visited.
     pub async fn scan_document(self, document: &Document, thorough: bool) {
-        if document.site.has_host() && self.page.admits(document) {
+        if document.site.has_host() && self.page.allows(document) {
             let found = self.page.call(document, &ListCredentials { thorough }).await.unwrap_or_default();
             if found.holds_card {
                 self.secrets.gate.record_card();

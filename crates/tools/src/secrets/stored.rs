@@ -1,9 +1,15 @@
 //! `{{secret:NAME}}`: a stored value that Tabwright types for an agent, which never sees it.
 
-use tabwright_browser::{Document, Fault, Result, text::shortened, Page};
+use tabwright_browser::{Document, Fault, Page, Result, text::shortened};
 use tabwright_policy::Host;
-use tabwright_protocol::{ErrorCode, page::{input::{Field, FieldKind, SecretKind}, secrets::Reservation}};
-use tabwright_store::{Secrets, StoreError, Home};
+use tabwright_protocol::{
+    ErrorCode,
+    page::{
+        input::{Field, FieldKind, SecretKind},
+        secrets::Reservation,
+    },
+};
+use tabwright_store::{Home, Secrets, StoreError};
 
 use super::reserve;
 use crate::access::SiteGate;
@@ -44,35 +50,42 @@ impl Fault for SecretError {
 
 /// The value of the secret that `text` names, or `None` if `text` is ordinary text. Fails if the secret may not go into
 /// this field.
-pub async fn resolve(home: &Home, gate: &SiteGate, page: &Page, document: &Document, field: &Field, text: &str) -> Result<Option<String>> {
-        let name = text.trim().strip_prefix(OPENING).and_then(|rest| rest.strip_suffix("}}"));
-        let Some(name) = name.map(|name| name.trim().to_owned()) else {
-            let is_malformed = field.secret.is_some() && text.contains(OPENING);
-            return if is_malformed { Err(SecretError::NotWhole.into()) } else { Ok(None) };
-        };
-        check_field(field)?;
+pub async fn resolve(
+    home: &Home,
+    gate: &SiteGate,
+    page: &Page,
+    document: &Document,
+    field: &Field,
+    text: &str,
+) -> Result<Option<String>> {
+    let name = text.trim().strip_prefix(OPENING).and_then(|rest| rest.strip_suffix("}}"));
+    let Some(name) = name.map(|name| name.trim().to_owned()) else {
+        let is_malformed = field.secret.is_some() && text.contains(OPENING);
+        return if is_malformed { Err(SecretError::NotWhole.into()) } else { Ok(None) };
+    };
+    check_field(field)?;
 
-        // The name is checked against the list first, since reading the keyring may ask the person to unlock it.
-        let (secrets, host) = (Secrets::new(home), Host::of_url(document.site.as_str()));
-        let mut stored = secrets.list().map_err(SecretError::Store)?;
-        stored.retain(|secret| host.as_ref().is_some_and(|host| secret.site.covers(host)));
-        let known: Vec<_> = stored.iter().map(|secret| secret.name.clone()).collect();
-        let unknown = SecretError::Unknown { name: shortened(&name, 64), known };
-        let Some(listed) = stored.into_iter().find(|secret| secret.name == name) else { return Err(unknown.into()) };
-        if listed.in_keyring {
-            gate.release_slot();
-        }
-        let fetched = tokio::task::spawn_blocking(move || secrets.get(&listed.name)).await;
-        let fetched = fetched.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-        let secret = fetched.map_err(SecretError::Store)?.ok_or(unknown)?;
-        if !secret.is_for(document.site.as_str()) {
-            return Err(SecretError::Insecure.into());
-        }
-        if !reserve(page, document, Reservation::Secrets).await? {
-            return Err(SecretError::AfterScript.into());
-        }
-        gate.record_detail(format!("with the secret {name}"));
-        Ok(Some(secret.value))
+    // The name is checked against the list first, since reading the keyring may ask the person to unlock it.
+    let (secrets, host) = (Secrets::new(home), Host::of_url(document.site.as_str()));
+    let mut stored = secrets.list().map_err(SecretError::Store)?;
+    stored.retain(|secret| host.as_ref().is_some_and(|host| secret.site.covers(host)));
+    let known: Vec<_> = stored.iter().map(|secret| secret.name.clone()).collect();
+    let unknown = SecretError::Unknown { name: shortened(&name, 64), known };
+    let Some(listed) = stored.into_iter().find(|secret| secret.name == name) else { return Err(unknown.into()) };
+    if listed.in_keyring {
+        gate.release_slot();
+    }
+    let fetched = tokio::task::spawn_blocking(move || secrets.get(&listed.name)).await;
+    let fetched = fetched.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+    let secret = fetched.map_err(SecretError::Store)?.ok_or(unknown)?;
+    if !secret.is_for(document.site.as_str()) {
+        return Err(SecretError::Insecure.into());
+    }
+    if !reserve(page, document, Reservation::Secrets).await? {
+        return Err(SecretError::AfterScript.into());
+    }
+    gate.record_detail(format!("with the secret {name}"));
+    Ok(Some(secret.value))
 }
 
 fn check_field(field: &Field) -> std::result::Result<(), SecretError> {

@@ -27,6 +27,7 @@ use crate::dispatch::{Declaration, Registry};
 
 pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let (workflow, extract) = (Declaration::of::<workflow::Workflow>(), Declaration::of::<extract::Extract>());
-    let groups = [tabs::tools(), page::tools(), input::tools(), vec![workflow], devtools::tools(), vec![extract], data::tools()];
+    let groups =
+        [tabs::tools(), page::tools(), input::tools(), vec![workflow], devtools::tools(), vec![extract], data::tools()];
     Registry(groups.into_iter().flatten().collect())
 });

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use tabwright_protocol::agent::ToolSet;
 
-use crate::{arguments::Schema, dispatch::Declaration};
 use super::REGISTRY;
+use crate::{arguments::Schema, dispatch::Declaration};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tools.md");
 /// The part of the page above this line is not generated.

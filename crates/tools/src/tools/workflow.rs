@@ -6,7 +6,12 @@ use tabwright_policy::Site;
 use tabwright_state::{Effect, TabId};
 use tabwright_store::SavedKind;
 
-use crate::{arguments::{Shared, invalid, mismatched, web_address, check_label, Format, OutputName}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::{Data, Reply}, workflow::{Macro, MacroError, Recording, Run, read_steps, texts_of, History}};
+use crate::{
+    arguments::{Format, OutputName, Shared, check_label, invalid, mismatched, web_address},
+    dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
+    response::{Data, Reply},
+    workflow::{History, Macro, MacroError, Recording, Run, read_steps, texts_of},
+};
 
 const OF_A_RUN: &[Format] = &[Format::Html, Format::Gif, Format::Jsonl];
 
@@ -51,7 +56,13 @@ impl Tool for Workflow {
         output_file .html or .gif films a run.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars];
     const HANDLES_CANCELLATION: bool = true;
-    const PANEL_WORDING: PanelWording = &[("export", "Export a macro {}"), ("save", "Save a macro {}"), ("list", "List saved macros"), ("run", "Run a series of steps {}"), ("", "Run a series of steps {}")];
+    const PANEL_WORDING: PanelWording = &[
+        ("export", "Export a macro {}"),
+        ("save", "Save a macro {}"),
+        ("list", "List saved macros"),
+        ("run", "Run a series of steps {}"),
+        ("", "Run a series of steps {}"),
+    ];
 
     fn scope(&self) -> Result<Scope> {
         let action = self.action.unwrap_or_default();
@@ -120,7 +131,11 @@ impl Workflow {
             (None, Some(id)) => Recording::from(&*history.run(&context.agent, id)?),
             (None, None) => history.recent(&context.agent, context.shared.tab_id.map(TabId))?,
         };
-        let mut made = recording.export(context.steps().registry(), texts_of(self.inputs.take().unwrap_or_default())?, &context.secrets.strict_masker())?;
+        let mut made = recording.export(
+            context.steps().registry(),
+            texts_of(self.inputs.take().unwrap_or_default())?,
+            &context.secrets.strict_masker(),
+        )?;
         made.name = self.name.clone().or(made.name);
         made.check()?;
         let headline = Reply::saying(summary(&made));

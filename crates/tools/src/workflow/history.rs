@@ -1,14 +1,27 @@
 //! Each agent's latest actions and runs, kept in memory for `export`.
 
-use std::{collections::{HashSet, VecDeque}, sync::{Arc, atomic::{AtomicU64, Ordering}}};
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use parking_lot::Mutex;
 use tabwright_browser::{Fault, Result, text::shortened};
 use tabwright_protocol::ErrorCode;
 use tabwright_state::Agent;
 
-use super::{Recording, Run, format::{Action, Macro, Step, WAIT_FOR}, record::{Notes, Mode, StepRecorder}};
-use crate::{dispatch::{Arguments, ParsedCall, Recorder, ToolContext}, action::CallObserver};
+use super::{
+    Recording, Run,
+    format::{Action, Macro, Step, WAIT_FOR},
+    record::{Mode, Notes, StepRecorder},
+};
+use crate::{
+    action::CallObserver,
+    dispatch::{Arguments, ParsedCall, Recorder, ToolContext},
+};
 
 const MAX_ACTIONS: usize = 100;
 const MAX_RUNS: usize = 20;
@@ -96,7 +109,13 @@ impl History {
     }
 
     /// A recorder that adds the call to the agent's recent actions if it succeeds.
-    pub fn step_recorder(self: Arc<Self>, agent: &Agent, mode: Mode, context: &ParsedCall, arguments: Arguments) -> Arc<StepRecorder> {
+    pub fn step_recorder(
+        self: Arc<Self>,
+        agent: &Agent,
+        mode: Mode,
+        context: &ParsedCall,
+        arguments: Arguments,
+    ) -> Arc<StepRecorder> {
         let agent = agent.number;
         let remember = move |action: Action, notes| {
             let bytes = NOTES_BYTES + serde_json::to_vec(&action).map_or(0, |json| json.len());

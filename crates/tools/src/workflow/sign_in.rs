@@ -1,6 +1,6 @@
 //! Noticing that a macro has been sent to a sign-in page. It is a heuristic.
 
-use tabwright_browser::{Fault, Page, text::origin_of};
+use tabwright_browser::{Fault, Page, dom::locators, text::origin_of};
 use tabwright_protocol::ErrorCode;
 use url::Url;
 
@@ -36,7 +36,7 @@ pub fn is_sign_in_address(url: &str) -> bool {
 }
 
 pub async fn shows_sign_in_form(page: &Page) -> bool {
-    page.sign_in_fields().await.is_ok_and(|fields| fields.passwords == 1 && fields.others <= MOST_OTHER_FIELDS)
+    locators::sign_in_fields(page).await.is_ok_and(|fields| fields.passwords == 1 && fields.others <= MOST_OTHER_FIELDS)
 }
 
 /// Whether the two are other pages, and not only other queries of one.

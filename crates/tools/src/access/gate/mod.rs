@@ -210,7 +210,7 @@ impl Gate for SiteGate {
         }
     }
 
-    fn may_accept_unasked(&self, site: &Url, message: &str) -> bool {
+    fn may_auto_accept(&self, site: &Url, message: &str) -> bool {
         self.consequence_of_dialog(site, message).is_none()
     }
 

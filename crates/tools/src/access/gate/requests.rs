@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use tabwright_browser::{Failure, Result, input::Partway};
+use tabwright_browser::{Failure, Result, error::PartialFailure};
 use tabwright_protocol::question::{Choice, ElicitationMode, Question};
 use tabwright_state::{Effect, TabId, Wish};
 use url::Url;
@@ -64,16 +64,16 @@ impl SiteGate {
         let request = Wish::Sites(std::iter::once(host).chain(others).take(MAX_SITES_PER_REQUEST).collect());
         match self.ask(request.clone(), !self.has_acted()).await? {
             Answer::Resolved => Ok(self.grant(needed).map(drop)?),
-            Answer::Declined => Err(Refusal::Declined(request.place()).into()),
-            Answer::DeclinedInClient => Err(Refusal::DeclinedInClient(format!("use {}", request.place())).into()),
-            Answer::Unanswered => Err(Refusal::Unanswered(request.place()).into()),
+            Answer::Declined => Err(Refusal::Declined(request.site_list()).into()),
+            Answer::DeclinedInClient => Err(Refusal::DeclinedInClient(format!("use {}", request.site_list())).into()),
+            Answer::Unanswered => Err(Refusal::Unanswered(request.site_list()).into()),
         }
     }
 
     /// Succeeds once the person has agreed to this one action.
     pub async fn confirm(&self, tab: TabId, site: &Url, confirmation: Confirmation, can_repeat: bool) -> Result<()> {
         let Confirmation { consequence, action } = confirmation;
-        let request = Wish::Confirmation { tab, url: site.to_string(), deed: action, consequence };
+        let request = Wish::Confirmation { tab, url: site.to_string(), action, consequence };
         if !self.state.take_approval(&self.agent, &request) {
             match self.ask(request.clone(), can_repeat).await? {
                 Answer::Resolved if self.state.take_approval(&self.agent, &request) => {}
@@ -118,7 +118,9 @@ impl SiteGate {
     /// If the call failed because it met an ungranted site midway, this leaves a request for that site, so that the
     /// person can grant it before the agent tries again.
     pub fn request_missing_site(&self, failure: Failure) -> Failure {
-        let Some(Refusal::Ungranted(host)) = Partway::cause_of(&failure).downcast_ref() else { return failure };
+        let Some(Refusal::Ungranted(host)) = PartialFailure::root_cause(&failure).downcast_ref() else {
+            return failure;
+        };
         let pending = match self.state.ask(&self.agent, Wish::Sites([host.clone()].into())) {
             Ok(pending) => pending,
             Err(too_many) => return too_many.into(),

@@ -1,4 +1,7 @@
-use tabwright_protocol::{ErrorCode, question::{Choice, Decision, ElicitationMode}};
+use tabwright_protocol::{
+    ErrorCode,
+    question::{Choice, Decision, ElicitationMode},
+};
 use tabwright_state::Effect;
 
 use super::*;
@@ -81,10 +84,11 @@ async fn meeting_an_ungranted_site_midway_leaves_a_request_that_the_person_can_g
     let hub = TestHub::new(RULES);
     let (questions, asked) = std::sync::mpsc::channel();
     let ask = Arc::new(move |question| questions.send(question).unwrap());
-    let gate = SiteGate::new(&hub.state, &hub.agent("agent"), Some(Elicitor { mode: ElicitationMode::DuringCall, ask }));
+    let gate =
+        SiteGate::new(&hub.state, &hub.agent("agent"), Some(Elicitor { mode: ElicitationMode::DuringCall, ask }));
     gate.request_missing_site(gate.check(&url("new.example")).unwrap_err());
     let decision = Decision { question: asked.try_recv().unwrap().id, choice: Choice::Session };
-    hub.state.decide(decision, tabwright_state::Via::Popup).unwrap();
+    hub.state.decide(decision, tabwright_state::DecisionSource::Extension).unwrap();
     assert!(gate.permits(&url("new.example")));
 }
 
@@ -93,9 +97,9 @@ async fn a_costly_dialog_or_script_needs_confirmation_unless_the_site_is_unatten
     let hub = TestHub::new(RULES);
     let gate = hub.gate(&hub.agent("agent"));
     let costly = "Delete your account forever?";
-    assert!(!gate.may_accept_unasked(&url("shop.example"), costly));
-    assert!(gate.may_accept_unasked(&url("shop.example"), "Save your changes?"));
-    assert!(gate.may_accept_unasked(&url("dev.example"), costly));
+    assert!(!gate.may_auto_accept(&url("shop.example"), costly));
+    assert!(gate.may_auto_accept(&url("shop.example"), "Save your changes?"));
+    assert!(gate.may_auto_accept(&url("dev.example"), costly));
 
     assert!(confirmations::script_may_press(&gate, &url("shop.example"), "button.click()"));
     assert!(!confirmations::script_may_press(&gate, &url("shop.example"), "document.title"));

@@ -1,6 +1,12 @@
 //! The lines of a receipt.
 
-use tabwright_browser::{Arrival, Page, Pending, network::Request, text::{origin_of, shortened_url}};
+use tabwright_browser::{
+    Page,
+    navigation::NavigationResult,
+    network::Request,
+    settle::Pending,
+    text::{origin_of, shortened_url},
+};
 use tabwright_protocol::page::settle::{SideEffect, Work};
 
 use crate::secrets::CallSecrets;
@@ -8,10 +14,10 @@ use crate::secrets::CallSecrets;
 const MAX_LISTED: usize = 6;
 pub const DENIED_SITE: &str = "a site that the person has closed to agents";
 
-pub fn navigation_line(page: &Page, secrets: &CallSecrets, arrival: &Arrival) -> String {
-    let Arrival { document, status, .. } = arrival;
+pub fn navigation_line(page: &Page, secrets: &CallSecrets, arrival: &NavigationResult) -> String {
+    let NavigationResult { document, status, .. } = arrival;
     let origin = origin_of(document.site.as_str());
-    match (arrival.trouble(), page.admits(document)) {
+    match (arrival.error_message(), page.allows(document)) {
         (Some(reason), _) => format!("could not load {origin}: {reason}"),
         (None, false) if page.gate().denies(document.site.as_str()) => format!("now at {DENIED_SITE}"),
         (None, false) if !document.site.scheme().starts_with("http") => {

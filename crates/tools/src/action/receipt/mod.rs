@@ -9,7 +9,12 @@ use lines::{
     DENIED_SITE, comma_list, is_worth_listing, navigation_line, pending_line, request_line, side_effects_line,
 };
 use tabwright_browser::{
-    Action, Arrival, Failure, Fault, News, OutlineOptions, Page, Pending, Result, Settled, input::Partway,
+    Failure, Fault, Page, Result,
+    error::PartialFailure,
+    navigation::{self, NavigationResult},
+    outline::{self, OutlineOptions},
+    settle::{Action, Pending, Settled},
+    tab::TabEvent,
     text::origin_of,
 };
 use tabwright_protocol::{
@@ -57,7 +62,11 @@ impl Receipts {
     /// Makes the present outline the one that the action's changes are measured from, and gives the changes up to now.
     pub async fn take_baseline(&self) -> Result<String> {
         let timing = if self.observer.defers_receipt() { ChangeTiming::BeforeStep } else { ChangeTiming::BeforeAction };
-        if self.page.dialog().is_some() { Ok(String::new()) } else { self.page.changes(timing, MAX_EARLIER_CHARS).await }
+        if self.page.dialog().is_some() {
+            Ok(String::new())
+        } else {
+            outline::changes(&self.page, timing, MAX_EARLIER_CHARS).await
+        }
     }
 
     /// Reports the `changes` from `take_baseline`, and earlier events, apart from what the action causes.
@@ -72,9 +81,9 @@ impl Receipts {
         let deadline = Instant::now() + self.state.config.current_or_closed().limits.settle;
         let mut settled = action.settle_by(deadline).await;
         loop {
-            page.regain().await;
+            page.reattach().await;
             let copied = self.store_copied(action);
-            let content = self.content(page.take_arrival(), &settled, used + copied.chars()).await;
+            let content = self.content(navigation::take_change(page), &settled, used + copied.chars()).await;
             let content = copied.then(content);
             let events = self.events();
             let has_effect = !content.is_empty() || !events.is_empty() || page.dialog().is_some();
@@ -103,12 +112,12 @@ impl Receipts {
     }
 
     pub async fn after_wait(&self, used: usize) -> Reply {
-        self.page.regain().await;
-        self.full(self.page.take_arrival(), &Settled::default(), used).await
+        self.page.reattach().await;
+        self.full(navigation::take_change(&self.page), &Settled::default(), used).await
     }
 
     /// The page's content and the other effects. It cannot fail, because the navigation or wait has already succeeded.
-    pub async fn full(&self, navigation: Option<Arrival>, settled: &Settled, used: usize) -> Reply {
+    pub async fn full(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
         let content = self.content(navigation, settled, used).await;
         content.then(self.effects(settled, self.events()))
     }
@@ -116,7 +125,7 @@ impl Receipts {
     pub async fn after_failure(&self, with_changes: bool) -> Reply {
         let mut reply = Reply::default();
         if with_changes && !self.observer.defers_receipt() {
-            let reading = self.page.changes(ChangeTiming::Afterwards, MAX_EARLIER_CHARS);
+            let reading = outline::changes(&self.page, ChangeTiming::Afterwards, MAX_EARLIER_CHARS);
             if let (Ok(Ok(changes)), Ok(top)) = (timeout(FAILURE_READ_TIMEOUT, reading).await, self.page.top()) {
                 reply = reply.page(&top.url, changes);
             }
@@ -127,11 +136,11 @@ impl Receipts {
     /// Takes the navigations, dialogs, downloads, new tabs and console errors that no reply has reported yet.
     pub fn events(&self) -> Reply {
         let (page, secrets) = (&self.page, &self.secrets);
-        let navigation = page.take_arrival().map(|navigation| navigation_line(page, secrets, &navigation));
-        let events = page.take_news().into_iter().map(|event| match event {
-            News::Line(line) | News::Private { line, .. } => line,
-            News::DialogAnswered(answered) => answered.to_string(),
-            News::TabOpened(opened) => {
+        let navigation = navigation::take_change(page).map(|navigation| navigation_line(page, secrets, &navigation));
+        let events = page.take_events().into_iter().map(|event| match event {
+            TabEvent::Line(line) | TabEvent::Private { line, .. } => line,
+            TabEvent::DialogAnswered(answered) => answered.to_string(),
+            TabEvent::TabOpened(opened) => {
                 let address = match url::Url::parse(&opened.url) {
                     _ if page.gate().denies(&opened.url) => DENIED_SITE.to_owned(),
                     Ok(url) if page.gate().permits(&url) => secrets.shortened(url.as_str(), MAX_URL_CHARS),
@@ -165,12 +174,12 @@ impl Receipts {
     }
 
     /// The outline of a new document, or else the changes to the present one.
-    async fn content(&self, navigation: Option<Arrival>, settled: &Settled, used: usize) -> Reply {
+    async fn content(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
         let page = &self.page;
         self.observer.settled(page, navigation.as_ref(), settled);
         let is_leaving = |pending: &Pending| matches!(pending, Pending::Navigation(_) | Pending::RedirectLoop);
         let is_readable = page.dialog().is_none()
-            && page.top().is_ok_and(|top| page.admits(&top))
+            && page.top().is_ok_and(|top| page.allows(&top))
             && !settled.pending.iter().any(is_leaving);
         let mut headline = navigation.as_ref().map(|navigation| navigation_line(page, &self.secrets, navigation));
         if !is_readable || self.observer.defers_receipt() {
@@ -183,13 +192,14 @@ impl Receipts {
         let budget = self.budget.saturating_sub(used).max(MIN_CONTENT_CHARS);
         let content = match (&mut headline, navigation.is_some_and(|navigation| navigation.is_new_document)) {
             (Some(headline), true) => {
-                let (title, outline) = join(page.title(), page.outline(OutlineOptions::within(budget))).await;
+                let (title, outline) =
+                    join(navigation::title(page), outline::read(page, OutlineOptions::within(budget))).await;
                 if let Some(title) = title.ok().filter(|title| !title.is_empty()) {
                     *headline += &format!(" {}", self.secrets.quoted(&title, MAX_TITLE_CHARS));
                 }
                 outline
             }
-            _ => page.changes(ChangeTiming::Afterwards, budget.min(MAX_CHANGE_CHARS)).await,
+            _ => outline::changes(page, ChangeTiming::Afterwards, budget.min(MAX_CHANGE_CHARS)).await,
         };
         let reply = headline.map(Reply::saying).unwrap_or_default();
         match (content, page.top()) {
@@ -203,7 +213,8 @@ impl Receipts {
     /// Everything in a receipt except the page's content.
     fn effects(&self, settled: &Settled, events: Reply) -> Reply {
         let mut reply = Reply::default();
-        let origin = self.page.arrival().map(|navigation| origin_of(&navigation.document.url)).unwrap_or_default();
+        let origin =
+            navigation::current(&self.page).map(|navigation| origin_of(&navigation.document.url)).unwrap_or_default();
         let requests = settled.requests.iter().filter(|request| is_worth_listing(request));
         if let Some(requests) = comma_list(requests, |request| request_line(&self.secrets, request, &origin)) {
             reply = reply.note(format!("requests: {requests}"));
@@ -231,5 +242,5 @@ pub(super) fn leaves_page_readable(failure: &Failure) -> bool {
         failure.code(),
         NotFound | Ambiguous | StaleRef | NotVisible | Covered | Disabled | ValueRejected | Timeout | ScriptError
     );
-    concerns_target && Partway::cause_of(failure).browser().is_none_or(|error| error.code() == StaleRef)
+    concerns_target && PartialFailure::root_cause(failure).browser().is_none_or(|error| error.code() == StaleRef)
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use tabwright_browser::{Gate, Page, Result};
+use tabwright_browser::{Gate, Result};
 use tabwright_protocol::question::Choice;
-use tabwright_state::{Effect, Request, State, TabId, Wish};
+use tabwright_state::{Effect, State, TabId, Wish, OpenRequest};
 
 use super::{TabView, Tabs};
 use crate::access::Refusal;
@@ -12,7 +12,7 @@ use crate::access::Refusal;
 /// The tab is closed to all agents until this is answered or dropped.
 pub struct HelpRequest {
     state: Arc<State>,
-    pending: Arc<Request>,
+    pending: Arc<OpenRequest>,
     tab: TabId,
 }
 
@@ -43,11 +43,12 @@ impl Tabs<'_> {
             return Err(Refusal::Denied.into());
         }
         let _turn = self.state.take_turn(self.agent, handle, Effect::Acts).await?;
-        let pending = self.state.ask(self.agent, Wish::Help { tab: handle.id, url: handle.info.url.clone(), message })?;
+        let pending =
+            self.state.ask(self.agent, Wish::Help { tab: handle.id, url: handle.info.url.clone(), message })?;
         let request = HelpRequest { state: self.state.clone(), pending, tab: handle.id };
         if !handle.tab().is_attached() {
             // On the first attachment Chrome replays the console, which would include what the person did.
-            Page::unattached(handle.tab(), gate.clone()).clear_console();
+            handle.tab().clear_console();
         }
         handle.tab().detach().await;
         Ok(request)

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use tabwright_browser::{BrowserError, Failure, Fault, Page, Result};
+use tabwright_browser::{BrowserError, Failure, Fault, Page, Result, beforeunload};
 use tabwright_policy::Address;
 use tabwright_protocol::ErrorCode;
 use tabwright_state::{Effect, TabHandle, TabId};
 
+use super::{TabView, Tabs};
 use crate::response::Reply;
-use super::{Tabs, TabView};
 
 const MAX_CONCURRENT_CLOSES: usize = 4;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -48,7 +48,7 @@ impl Tabs<'_> {
     /// Closes nothing unless the agent may close every one of the tabs. After that check, a page with unsaved work keeps
     /// only its own tab open.
     pub async fn close(self, tabs: Vec<TabView>, force: bool) -> Result<Reply> {
-let handles: Vec<_> = tabs.into_iter().map(|tab| tab.handle).collect();
+        let handles: Vec<_> = tabs.into_iter().map(|tab| tab.handle).collect();
         let foreign: Vec<_> = handles.iter().filter(|handle| !self.agent.opened(handle.id)).collect();
         if !force && !foreign.is_empty() {
             return Err(CloseError::NotOwn(foreign.iter().map(|handle| handle.id).collect()).into());
@@ -100,7 +100,7 @@ let handles: Vec<_> = tabs.into_iter().map(|tab| tab.handle).collect();
                 Ok(())
             }
             Err(failure) if !force => Err(failure),
-            _ => page.prepare_to_leave(force).await,
+            _ => beforeunload::prepare_to_close(&page, force).await,
         }
     }
 }

@@ -5,8 +5,12 @@ mod close;
 
 use std::{collections::HashMap, sync::Arc};
 
-pub use close::tab_list;
-use tabwright_browser::{Destination, Gate, Navigation, News, Result, text::quoted};
+use tabwright_browser::{
+    Gate, Result,
+    navigation::{self, Destination, Navigation},
+    tab::TabEvent,
+    text::quoted,
+};
 use tabwright_protocol::{
     ErrorCode,
     extension::{
@@ -19,6 +23,8 @@ use url::Url;
 
 use super::{Scope, ToolContext};
 use crate::arguments::{MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, web_address};
+
+pub use close::tab_list;
 
 /// A tab as it was when it was looked up. It gives no access to the browser.
 #[derive(Clone)]
@@ -110,10 +116,14 @@ impl<'a> Tabs<'a> {
         if let Some(url) = url {
             let (context, _turn) = self.context.in_tab(handle.clone().into(), &Scope::Hub).await?;
             let to = Destination::Url(url);
-            context.page()?.navigate(Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false }).await?;
+            navigation::navigate(
+                context.page()?,
+                Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false },
+            )
+            .await?;
         }
         let line = format!("{} had been closed, and was reopened as tab {}", quoted(name, MAX_LABEL_CHARS), handle.id);
-        handle.tab().report(News::Line(line));
+        handle.tab().report(TabEvent::Line(line));
         self.get(Some(handle.id)).await
     }
 

@@ -2,10 +2,14 @@ use std::{collections::VecDeque, time::Duration};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Download, Fault, Result};
+use tabwright_browser::{Fault, Result, tab::Download};
 use tabwright_protocol::{ErrorCode, extension::downloads::DownloadState};
 
-use crate::{arguments::{Shared, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs, argument_words}, response::Reply};
+use crate::{
+    arguments::{Shared, mismatched},
+    dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
+    response::Reply,
+};
 
 const START_PATIENCE: Duration = Duration::from_secs(10);
 const PROGRESS_EVERY_MS: u32 = 2000;
@@ -110,7 +114,7 @@ impl Tool for Downloads {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-(path == ["id"]).then_some(ArgumentRole::VisitOnly)
+        (path == ["id"]).then_some(ArgumentRole::VisitOnly)
     }
 }
 

@@ -27,11 +27,11 @@ struct Mentioned(Option<(String, Site)>);
 /// agent stays on that site.
 pub fn hint(context: &ToolContext) -> Option<String> {
     let page = context.page().ok()?;
-    let top = page.top().ok().filter(|top| page.admits(top))?;
+    let top = page.top().ok().filter(|top| page.allows(top))?;
     let site = Site::to_remember(top.site.as_str())?;
     let line = summary(context.database(), &site).ok()??;
     let now = (context.agent.identity.id.clone(), site);
-    let before = page.tab().state::<Mentioned>().lock().0.replace(now.clone());
+    let before = page.tab().slot::<Mentioned>().lock().0.replace(now.clone());
     (before != Some(now)).then_some(line)
 }
 

@@ -2,12 +2,23 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use tabwright_browser::{BrowserError, Cookie, Document, Fault, Page, Result, text::{origin_of, quoted, shortened}};
+use tabwright_browser::{
+    BrowserError, Document, Fault, Page, Result,
+    cookies::{self, Cookie},
+    text::{origin_of, quoted, shortened},
+};
 use tabwright_policy::{MARK, mask_cookie};
-use tabwright_protocol::{ErrorCode, page::files::{ReadStorage, StorageOutcome, WebStorage, WriteStorage}};
+use tabwright_protocol::{
+    ErrorCode,
+    page::files::{ReadStorage, StorageOutcome, WebStorage, WriteStorage},
+};
 use tabwright_state::Effect;
 
-use crate::{arguments::{Shared, invalid, mismatched, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs, argument_words}, response::{Data, Reply}};
+use crate::{
+    arguments::{Format, Shared, invalid, mismatched},
+    dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
+    response::{Data, Reply},
+};
 
 /// In a list of all keys, so that one large value does not push the others out.
 const LISTED_VALUE_CHARS: usize = 200;
@@ -72,7 +83,12 @@ impl Tool for SiteData {
     const NAME: &str = "site_data";
     const DESCRIPTION: &str = "Cookies, localStorage or sessionStorage of the tab's origin. get without key lists all.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
-    const PANEL_WORDING: PanelWording = &[("set", "Change cookies or stored data: {}"), ("remove", "Remove cookies or stored data: {}"), ("clear", "Clear cookies or stored data: {}"), ("", "Read cookies or stored data")];
+    const PANEL_WORDING: PanelWording = &[
+        ("set", "Change cookies or stored data: {}"),
+        ("remove", "Remove cookies or stored data: {}"),
+        ("clear", "Clear cookies or stored data: {}"),
+        ("", "Read cookies or stored data"),
+    ];
     const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
@@ -127,7 +143,7 @@ impl Tool for SiteData {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-matches!(path, ["value", ..]).then_some(ArgumentRole::SecretValue)
+        matches!(path, ["value", ..]).then_some(ArgumentRole::SecretValue)
     }
 }
 
@@ -149,7 +165,7 @@ impl SiteData {
     }
 
     async fn read_storage(&self, context: &ToolContext, top: &Document, storage: WebStorage) -> Result<Reply> {
-        let entries = context.page()?.context(top, &ReadStorage { storage, key: self.key.clone() }).await?;
+        let entries = context.page()?.call(top, &ReadStorage { storage, key: self.key.clone() }).await?;
         let (entries, masker) = (entries.ok_or(SiteDataError::Unavailable)?, context.secrets.masker());
         let line = |(key, value): &(String, String)| {
             let value = masker.as_ref().map_or(value.into(), |masker| masker.mask_named(key, value).text);
@@ -162,7 +178,7 @@ impl SiteData {
     }
 
     async fn named_cookies(&self, page: &Page, top: &Document) -> Result<Vec<Cookie>> {
-        let mut cookies = page.cookies(top).await?;
+        let mut cookies = cookies::list(page, top).await?;
         cookies.retain(|cookie| self.key.as_ref().is_none_or(|key| cookie.name == *key));
         Ok(cookies)
     }
@@ -179,7 +195,7 @@ impl SiteData {
                     cookies.push(Cookie { name, path: "/".into(), session: true, secure, ..Cookie::default() });
                 }
                 for cookie in &cookies {
-                    let set = page.set_cookie(top, Cookie { value: value.clone(), ..cookie.clone() }).await;
+                    let set = cookies::set(page, top, Cookie { value: value.clone(), ..cookie.clone() }).await;
                     set.map_err(|failure| match failure.browser() {
                         Some(BrowserError::Refused { .. }) => SiteDataError::CookieRefused.into(),
                         _ => failure,
@@ -192,7 +208,7 @@ impl SiteData {
             }
             (_, None) => {
                 for cookie in &cookies {
-                    page.remove_cookie(top, cookie.clone()).await?;
+                    cookies::remove(page, top, cookie.clone()).await?;
                 }
                 self.done(cookies.len().saturating_sub(named().await?.len()), top)
             }

@@ -9,7 +9,12 @@ use tabwright_state::Effect;
 use tabwright_store::{Database, SavedKind, StoreError};
 
 use super::memory::Unstored;
-use crate::{arguments::{Shared, invalid, mismatched, web_address}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::Reply, tools::extract::{recipe::Recipe, spec::as_arguments}};
+use crate::{
+    arguments::{Shared, invalid, mismatched, web_address},
+    dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
+    response::Reply,
+    tools::extract::{recipe::Recipe, spec::as_arguments},
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SiteMemory {
@@ -41,7 +46,11 @@ impl Tool for SiteMemory {
     const DESCRIPTION: &str = "Read a site's notes, recipes and macros (default: current site), or save an obstacle \
         and its solution for later agents. forget: a note's number or a name.";
     const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
-    const PANEL_WORDING: PanelWording = &[("save", "Save a note on the site"), ("forget", "Forget what was saved as {}"), ("", "Read notes on the site")];
+    const PANEL_WORDING: PanelWording = &[
+        ("save", "Save a note on the site"),
+        ("forget", "Forget what was saved as {}"),
+        ("", "Read notes on the site"),
+    ];
 
     fn scope(&self) -> Result<Scope> {
         let is_said = |text: &String| !text.trim().is_empty();

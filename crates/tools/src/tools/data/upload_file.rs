@@ -4,13 +4,29 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Document, Element, Fault, Page, Result, Target, input::{Click, Hands, Subject}, text::quoted};
-use tabwright_protocol::{ErrorCode, page::files::{ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile, UnstageFiles}};
+use tabwright_browser::{
+    Document, Element, Fault, Page, Result, Target,
+    input::{
+        Input, file_chooser,
+        mouse::{self, ClickOptions},
+        target::{self, ActionTarget},
+    },
+    text::quoted,
+};
+use tabwright_protocol::{
+    ErrorCode,
+    page::files::{ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile, UnstageFiles},
+};
 use tabwright_state::Effect;
 use tabwright_store::{Upload, UploadEntry, UploadError};
 use tokio::io::AsyncReadExt;
 
-use crate::{action::IfUnchanged, arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, argument_words}, response::Reply};
+use crate::{
+    action::IfUnchanged,
+    arguments::{Shared, invalid},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
+    response::Reply,
+};
 
 const MAX_FILES: usize = 100;
 const MAX_MEGABYTES: u64 = 500;
@@ -106,7 +122,7 @@ impl Tool for UploadFile {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-(path == ["ref"]).then_some(ArgumentRole::Target)
+        (path == ["ref"]).then_some(ArgumentRole::Target)
     }
 }
 
@@ -155,8 +171,8 @@ impl Drop for Attempt<'_> {
 impl UploadFile {
     async fn upload(&self, context: &ToolContext, attempt: &mut Attempt<'_>) -> Result<Reply> {
         let uploads = attempt.open()?;
-        let (page, hands) = (context.page()?, context.actions()?.input());
-        let subject = hands.find(Target::new(&self.r#ref)).await?;
+        let (page, hands) = (context.page()?, &context.actions()?.input());
+        let subject = target::find(hands, Target::new(&self.r#ref)).await?;
         let element = subject.element.clone();
         let named = match uploads.as_slice() {
             [one] => quoted(&name_of(one), 120),
@@ -165,7 +181,7 @@ impl UploadFile {
         let headline = format!("gave {named} ({} bytes) to {element}", total_bytes(&uploads));
 
         let give = async {
-            let (document, input) = self.receiver(page, &hands, subject).await?;
+            let (document, input) = self.receiver(page, hands, subject).await?;
             attempt.url.clone_from(&document.url);
             if let Some(input) = &input {
                 check_takes(input, uploads.len())?;
@@ -185,8 +201,8 @@ impl UploadFile {
     async fn receiver(
         &self,
         page: &Page,
-        hands: &Hands<'_>,
-        subject: Subject,
+        hands: &Input<'_>,
+        subject: ActionTarget,
     ) -> Result<(Document, Option<FileInput>)> {
         let Element { document, node, .. } = subject.element.clone();
         let own_input = page.call(&document, &FindFileInput { node }).await?;
@@ -195,9 +211,10 @@ impl UploadFile {
         } else if own_input.is_some() {
             return Ok((document, own_input));
         }
-        hands.expect_file_chooser();
-        let clicked = hands.click(&mut subject.into(), Click::default()).await?;
-        let chooser = hands.file_chooser(PICKER_PATIENCE).await.ok_or(NotUploaded::NoPicker(clicked.to_string()))?;
+        file_chooser::expect(hands);
+        let clicked = mouse::click(hands, &mut subject.into(), ClickOptions::default()).await?;
+        let chooser =
+            file_chooser::wait(hands, PICKER_PATIENCE).await.ok_or(NotUploaded::NoPicker(clicked.to_string()))?;
         let node = page.nodes_of(&chooser.document, chooser.input.as_slice()).await?.pop();
         let input =
             page.call(&chooser.document, &FindFileInput { node: node.ok_or(NotUploaded::PersonsPicker)? }).await?;

@@ -2,7 +2,10 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
-use tabwright_browser::{cdp::network::{Headers, Response}, network::{Body, Exchange}};
+use tabwright_browser::{
+    cdp::network::{Headers, Response},
+    network::{Body, Exchange},
+};
 use tabwright_protocol::VERSION;
 use url::Url;
 
@@ -65,12 +68,18 @@ fn har_request(context: &ToolContext, exchange: &Exchange, body: Option<&Body>) 
         "bodySize": body.map_or(0, Body::size),
     });
     if let Some(Body::Text(text)) = body {
-        request["postData"] = json!({ "mimeType": content_type(&exchange.headers), "text": context.secrets.mask(text) });
+        request["postData"] =
+            json!({ "mimeType": content_type(&exchange.headers), "text": context.secrets.mask(text) });
     }
     request
 }
 
-fn har_response(context: &ToolContext, exchange: &Exchange, body: Option<&Body>, redirected_to: Option<&Exchange>) -> Value {
+fn har_response(
+    context: &ToolContext,
+    exchange: &Exchange,
+    body: Option<&Body>,
+    redirected_to: Option<&Exchange>,
+) -> Value {
     let unanswered = Response::default();
     let response = exchange.response.as_ref().unwrap_or(&unanswered);
     let mut content = json!({ "size": body.map_or(0, Body::size), "mimeType": response.mime_type });

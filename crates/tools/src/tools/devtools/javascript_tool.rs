@@ -1,12 +1,20 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use tabwright_browser::{BrowserError, Cookie, Result};
+use tabwright_browser::{
+    BrowserError, Result,
+    cookies::{self, Cookie},
+};
 use tabwright_policy::MARK;
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{arguments::{Shared, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, json::for_each_text, response::{Data, Reply}};
+use crate::{
+    arguments::{Format, Shared},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
+    json::for_each_text,
+    response::{Data, Reply},
+};
 
 /// A shorter value is hidden only beside its name, since it may be an ordinary word.
 const DISTINCTIVE_COOKIE_BYTES: usize = 12;
@@ -55,7 +63,7 @@ impl Tool for JavascriptTool {
                 }
             };
             if self.text.to_lowercase().contains("cookie") && !page.reveals_secrets(&top) {
-                hide_cookies(&mut value, &page.cookies(&top).await?);
+                hide_cookies(&mut value, &cookies::list(page, &top).await?);
             }
             if context.shared.output_file.is_some() {
                 return Ok(Reply::saying("returned").data(Data::Json(value)));
@@ -70,7 +78,7 @@ impl Tool for JavascriptTool {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-(path == ["text"]).then_some(ArgumentRole::Script)
+        (path == ["text"]).then_some(ArgumentRole::Script)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Showing a tab's logs: lists, one request in full, and HAR.
 
 use jiff::Timestamp;
-use tabwright_browser::Recorded;
+use tabwright_browser::tab::LogSnapshot;
 
 use crate::{dispatch::ToolContext, response::Reply};
 
@@ -23,7 +23,7 @@ pub fn newest<T>(context: &ToolContext, entries: &mut Vec<T>, limit: Option<usiz
 /// Lists the newest entries that fit, and says what the list leaves out. Also returns the entries shown.
 pub fn listing<T>(
     context: &ToolContext,
-    mut log: Recorded<T>,
+    mut log: LogSnapshot<T>,
     what: &str,
     limit: Option<usize>,
     line: impl Fn(&T) -> String,

@@ -1,12 +1,19 @@
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{ConsoleEntry, ConsoleLevel, Result};
+use tabwright_browser::{
+    Result,
+    tab::{ConsoleEntry, ConsoleLevel},
+};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
 use super::log_listing::{clock, listing};
-use crate::{arguments::{Shared, invalid, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording}, response::{Data, Reply}};
+use crate::{
+    arguments::{Format, Shared, invalid},
+    dispatch::{PanelWording, Scope, Tool, ToolContext},
+    response::{Data, Reply},
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -61,7 +68,7 @@ impl Tool for ReadConsoleMessages {
         });
         page.take_console_errors();
         if self.clear {
-            page.clear_console();
+            page.tab().clear_console();
         }
         let (reply, shown) = listing(context, log, "messages", self.limit, line);
         if context.shared.output_file.as_ref().is_none_or(|name| name.format() == Format::Text) {

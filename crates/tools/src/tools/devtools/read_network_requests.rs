@@ -1,12 +1,25 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Fault, Page, Recorded, Result, network::{Body, Request}, text::shortened};
+use tabwright_browser::{
+    Fault, Page, Result,
+    network::{Body, Request},
+    tab::LogSnapshot,
+    text::shortened,
+};
 use tabwright_protocol::{ErrorCode, agent::ToolSet};
 use tabwright_state::Effect;
 
-use super::{har, log_listing::{self, listing}, request_text::{self, Loaded}};
-use crate::{arguments::{Shared, invalid, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::{Data, Reply}};
+use super::{
+    har,
+    log_listing::{self, listing},
+    request_text::{self, Loaded},
+};
+use crate::{
+    arguments::{Format, Shared, invalid},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
+    response::{Data, Reply},
+};
 
 /// Bodies are read from Chrome one by one, and held together.
 const MAX_BODY_BYTES: usize = 64 << 20;
@@ -82,7 +95,9 @@ impl Tool for ReadNetworkRequests {
         let mut log = page.requests(self.filter()?);
         if let Some(part) = &self.url_pattern {
             // Masked before it is matched, or a pattern could spell a secret out letter by letter.
-            log.entries.retain(|request| request.exchanges().iter().any(|trip| context.secrets.mask(&trip.url).contains(part)));
+            log.entries.retain(|request| {
+                request.exchanges().iter().any(|trip| context.secrets.mask(&trip.url).contains(part))
+            });
         }
         // Where masking is lifted, that does not go for the cookies that the page's requests carry to other sites.
         log.entries.iter().flat_map(Request::exchanges).for_each(|trip| context.gate.record_host(&trip.url));
@@ -94,9 +109,13 @@ impl Tool for ReadNetworkRequests {
                 let summary = format!("requests: {}{}", requests.len(), log_listing::gaps(log.dropped, log.withheld));
                 Reply::saying(summary).then(note_unread(&requests)).data(Data::Bytes(har::archive(context, &requests)))
             }
-            (Some(_), to_file) => one_in_full(context, with_bodies(page, log.entries).await.remove(0), to_file.is_some())?,
+            (Some(_), to_file) => {
+                one_in_full(context, with_bodies(page, log.entries).await.remove(0), to_file.is_some())?
+            }
             (None, _) if self.bodies => self.list_with_bodies(context, log).await?,
-            (None, _) => listing(context, log, "requests", self.limit, |request| request_text::line(context, request)).0,
+            (None, _) => {
+                listing(context, log, "requests", self.limit, |request| request_text::line(context, request)).0
+            }
         };
         if self.clear {
             page.clear_requests();
@@ -105,11 +124,11 @@ impl Tool for ReadNetworkRequests {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-match path {
-["requestId"] => Some(ArgumentRole::VisitOnly),
-["opid"] => Some(ArgumentRole::CallOnly),
-_ => None,
-}
+        match path {
+            ["requestId"] => Some(ArgumentRole::VisitOnly),
+            ["opid"] => Some(ArgumentRole::CallOnly),
+            _ => None,
+        }
     }
 }
 
@@ -132,14 +151,14 @@ impl ReadNetworkRequests {
         })
     }
 
-    async fn list_with_bodies(&self, context: &ToolContext, log: Recorded<Request>) -> Result<Reply> {
-        let Recorded { mut entries, since, resumed, dropped, withheld } = log;
+    async fn list_with_bodies(&self, context: &ToolContext, log: LogSnapshot<Request>) -> Result<Reply> {
+        let LogSnapshot { mut entries, since, resumed, dropped, withheld } = log;
         let limit = self.limit.or(context.shared.output_file.is_none().then(|| context.budget() / SHORTEST_BODY));
         let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
         let body_chars = (context.budget() / wanted.len().max(1)).saturating_sub(SHORTEST_BODY).max(SHORTEST_BODY);
         let unloaded = entries.into_iter().map(Loaded::without_bodies);
         let entries = unloaded.chain(with_bodies(context.page()?, wanted).await).collect();
-        let log = Recorded { entries, since, resumed, dropped, withheld };
+        let log = LogSnapshot { entries, since, resumed, dropped, withheld };
         Ok(listing(context, log, "requests", limit, |loaded| request_text::with_bodies(context, loaded, body_chars)).0)
     }
 }
@@ -151,7 +170,7 @@ async fn with_bodies(page: &Page, requests: Vec<Request>) -> Vec<Loaded> {
             loaded.push(Loaded::without_bodies(request));
             continue;
         }
-        let (sent, received) = (page.sent_body(&request).await, page.received_body(&request).await);
+        let (sent, received) = (page.request_body(&request).await, page.response_body(&request).await);
         bytes += sent.iter().chain(&received).map(Body::size).sum::<usize>();
         loaded.push(Loaded { request, sent, received, is_unread: false });
     }

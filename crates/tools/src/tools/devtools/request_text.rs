@@ -2,7 +2,11 @@
 
 use std::fmt::Write;
 
-use tabwright_browser::{cdp::network::Headers, network::{Body, Exchange, Request}, text::shortened};
+use tabwright_browser::{
+    cdp::network::Headers,
+    network::{Body, Exchange, Request},
+    text::shortened,
+};
 
 use super::log_listing::clock;
 use crate::dispatch::ToolContext;
@@ -72,10 +76,17 @@ pub fn header_pairs(context: &ToolContext, headers: &Headers) -> Vec<(String, St
 }
 
 fn headers(context: &ToolContext, headers: &Headers) -> String {
-    header_pairs(context, headers).iter().map(|(name, value)| format!("\n  {name}: {}", shortened(value, 500))).collect()
+    header_pairs(context, headers)
+        .iter()
+        .map(|(name, value)| format!("\n  {name}: {}", shortened(value, 500)))
+        .collect()
 }
 
-fn contents(context: &ToolContext, Loaded { request, sent, received, is_unread }: &Loaded, body_chars: usize) -> String {
+fn contents(
+    context: &ToolContext,
+    Loaded { request, sent, received, is_unread }: &Loaded,
+    body_chars: usize,
+) -> String {
     let mime_type = request.exchange.response.as_ref().map_or("", |response| &response.mime_type);
     let mut text = String::new();
     if let Some(sent) = sent {

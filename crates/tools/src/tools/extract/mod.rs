@@ -23,7 +23,11 @@ use tabwright_browser::Result;
 use tabwright_protocol::page::extract::RecordSpec;
 use tabwright_state::Effect;
 
-use crate::{arguments::{Shared, invalid, milliseconds, mismatched, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs}, response::Reply};
+use crate::{
+    arguments::{Format, Shared, invalid, milliseconds, mismatched},
+    dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext},
+    response::Reply,
+};
 
 const DEFAULT_PAGES: u32 = 200;
 const DEFAULT_SCROLLS: u32 = 5000;
@@ -161,13 +165,13 @@ impl Tool for Extract {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-match path {
-["fields", "get" | "strip"] => None,
-["record"] | ["fields", ..] => Some(ArgumentRole::Css),
-["next"] => Some(ArgumentRole::Selector),
-["url_template"] => Some(ArgumentRole::Url),
-["remember"] => Some(ArgumentRole::CallOnly),
-_ => None,
-}
+        match path {
+            ["fields", "get" | "strip"] => None,
+            ["record"] | ["fields", ..] => Some(ArgumentRole::Css),
+            ["next"] => Some(ArgumentRole::Selector),
+            ["url_template"] => Some(ArgumentRole::Url),
+            ["remember"] => Some(ArgumentRole::CallOnly),
+            _ => None,
+        }
     }
 }

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use jiff::{Timestamp, fmt::rfc2822};
-use tabwright_browser::{Destination, network::Request};
+use tabwright_browser::{
+    navigation::{self, Destination},
+    network::Request,
+};
 use tabwright_protocol::page::extract::{RecordSelection, ScrollTarget};
 use tokio::time::Instant;
 use url::{Position, Url};
@@ -25,7 +28,8 @@ impl Run<'_> {
         for retries in 0..=MOST_RETRIES {
             let since = Instant::now();
             let turned = self.turn(paging, refused.as_ref()).await;
-            let failed_page = self.page.page_load_since(since).filter(|load| matches!(load.status(), Some(400..)));
+            let failed_page =
+                navigation::page_load_since(self.page, since).filter(|load| matches!(load.status(), Some(400..)));
             if failed_page.is_none() {
                 let has_moved = turned?;
                 self.harvest.expect_repeats(paging.url_of(self.number)?.is_some_and(|url| self.was_led_off(&url)));
@@ -92,7 +96,7 @@ impl Run<'_> {
     fn refused_call_since(&self, since: Instant) -> Option<Request> {
         let is_refused =
             |request: &Request| request.is_api_call() && matches!(request.status(), Some(401 | 403 | 429 | 500..));
-        self.page.loads_since(since).into_iter().rfind(is_refused)
+        navigation::loads_since(self.page, since).into_iter().rfind(is_refused)
     }
 
     async fn back_off(&mut self, refused: &Request, retries: u32) -> Step<()> {
@@ -110,7 +114,7 @@ impl Run<'_> {
         let Some(refused) = refused.filter(|_| !matches!(paging, Paging::Template(_))) else { return Ok(()) };
         let is_repeat =
             |load: &Request| load.exchange.url == refused.exchange.url && matches!(load.status(), Some(200..400));
-        match self.page.loads_since(since).iter().any(is_repeat) {
+        match navigation::loads_since(self.page, since).iter().any(is_repeat) {
             true => Ok(()),
             false if self.tally.added > 0 => Err(Halt::PageSkipped),
             false => Err(Halt::RateLimited),

@@ -2,12 +2,27 @@
 
 use std::{fmt, time::Duration};
 
-use tabwright_browser::{ActionOptions, Destination, Document, Element, Navigation, Page, Result, Target, TargetError, input::{Click, Subject}};
-use tabwright_protocol::{ErrorCode, page::extract::{ScrollRecords, ScrollTarget}};
+use tabwright_browser::{
+    Document, Element, Page, Result, Target,
+    dom::{self, TargetError},
+    input::{
+        mouse::{self, ClickOptions},
+        target::ActionTarget,
+    },
+    navigation::{self, Destination, Navigation},
+    settle::{self, ActionOptions},
+};
+use tabwright_protocol::{
+    ErrorCode,
+    page::extract::{ScrollRecords, ScrollTarget},
+};
 use tokio::time::Instant;
 use url::Url;
 
-use crate::{arguments::{invalid, web_address}, dispatch::ToolContext};
+use crate::{
+    arguments::{invalid, web_address},
+    dispatch::ToolContext,
+};
 
 const PLACEHOLDER: &str = "{page}";
 const MOST_TWINS: usize = 4;
@@ -49,13 +64,16 @@ impl Paging {
 }
 
 pub async fn load(page: &Page, to: Destination) -> Result<()> {
-    page.navigate(Navigation { to, wait_until: None, timeout: LOAD_PATIENCE, force: false }).await.map(drop)
+    navigation::navigate(page, Navigation { to, wait_until: None, timeout: LOAD_PATIENCE, force: false })
+        .await
+        .map(drop)
 }
 
 /// Says whether the list moved.
 pub async fn scroll(page: &Page, list: &Document, record: &str, to: ScrollTarget) -> Result<bool> {
     page.gate().check_input(&list.site)?;
-    let action = page.begin_action(ActionOptions { is_without_input: true, ..ActionOptions::default() }).await?;
+    let action =
+        settle::begin_action(page, ActionOptions { is_without_input: true, ..ActionOptions::default() }).await?;
     let moved = page.call(list, &ScrollRecords { record: record.to_owned(), to }).await?;
     action.settle_by(Instant::now() + SETTLE_PATIENCE).await;
     Ok(moved)
@@ -77,8 +95,9 @@ impl NextControl {
     pub async fn press(&mut self, context: &ToolContext) -> Result<bool> {
         let page = context.page()?;
         for control in self.find(page).await?.into_iter().take(MOST_TWINS) {
-            let (hands, action) = (context.actions()?.input(), page.begin_action(ActionOptions::default()).await?);
-            match hands.click(&mut Subject::from(control).into(), Click::default()).await {
+            let (hands, action) =
+                (&context.actions()?.input(), settle::begin_action(page, ActionOptions::default()).await?);
+            match mouse::click(hands, &mut ActionTarget::from(control).into(), ClickOptions::default()).await {
                 Err(failure) if failure.code() == ErrorCode::NotVisible => continue,
                 Err(failure) if failure.code() == ErrorCode::Disabled => break,
                 pressed => pressed?,
@@ -92,15 +111,15 @@ impl NextControl {
     async fn find(&mut self, page: &Page) -> Result<Vec<Element>> {
         let target = Target::new(&self.selector);
         if target.reference().is_some() {
-            let element = page.resolve(&target).await?;
+            let element = dom::resolve(page, &target).await?;
             self.selector = match element.guessed || element.name.is_empty() {
-                true => page.locators(&element).await?.into_iter().next().unwrap_or(target.selector),
+                true => dom::unique_selectors(page, &element).await?.into_iter().next().unwrap_or(target.selector),
                 false => Target::by_role(&element.role, &element.name).selector,
             };
             self.name = Some(element.name.clone());
             return Ok(vec![element]);
         }
-        let mut found = page.resolve_all(&target).await?;
+        let mut found = dom::resolve_all(page, &target).await?;
         // On the last page another control may stand where this one did.
         if let Some(name) = &self.name {
             found.retain(|element| element.name == *name);

@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use futures_util::future::select_all;
-use tabwright_browser::{BrowserError, Document, FirstBatches};
+use tabwright_browser::{
+    BrowserError, Document,
+    dom::records::{self, FirstBatches},
+    navigation,
+};
 use tabwright_protocol::page::extract::{AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, RecordSelection};
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -38,7 +42,7 @@ impl Run<'_> {
                 }
                 self.check_room()?;
                 request.max = self.room();
-                batch = self.page.records_in(&document, &request).await?;
+                batch = records::read(self.page, &document, &request).await?;
             }
         }
         Ok(())
@@ -54,15 +58,15 @@ impl Run<'_> {
         let top = self.page.top()?;
         self.page.gate().request(std::slice::from_ref(&top.site)).await?;
         if let (None, Source::Inferred { record }) = (&self.spec, &self.plan.source)
-            && let Some(spec) = self.page.infer_records(record.clone()).await?
+            && let Some(spec) = records::infer(self.page, record.clone()).await?
         {
             self.adopt(spec)?;
         }
         let Some(spec) = self.spec.clone() else { return Ok(None) };
-        let may_reveal = |document: &Document| !self.page.admits(document) || self.page.reveals_secrets(document);
+        let may_reveal = |document: &Document| !self.page.allows(document) || self.page.reveals_secrets(document);
         let revises = matches!(self.plan.paging, Some(Paging::Scroll));
         let request = ReadRecords { spec, wanted, max, revises, reveal: self.page.documents().iter().all(may_reveal) };
-        let FirstBatches { batches, closed, silent } = self.page.first_records(&request).await?;
+        let FirstBatches { batches, denied_origins: closed, unavailable_frames: silent } = records::read_first(self.page, &request).await?;
 
         let hidden = batches.iter().map(|(_, batch)| batch.hidden).sum();
         self.asides.hidden = self.asides.hidden.max(hidden);
@@ -139,7 +143,7 @@ impl Run<'_> {
                 }
                 self.await_change(deadline).await;
             }
-            if timeout(LOAD_PATIENCE, self.page.finish_loads_since(since)).await == Ok(false) {
+            if timeout(LOAD_PATIENCE, navigation::wait_for_loads_since(self.page, since)).await == Ok(false) {
                 break;
             }
         }

@@ -7,7 +7,12 @@ use tabwright_protocol::{ErrorCode, page::extract::RecordSpec};
 use tabwright_store::{Database, Saved, SavedKind, StoreError};
 use url::Url;
 
-use super::{halt::Halt, plan::{Plan, Source}, report::names, run::Run};
+use super::{
+    halt::Halt,
+    plan::{Plan, Source},
+    report::names,
+    run::Run,
+};
 use crate::{arguments::invalid, dispatch::ToolContext, tools::data::memory::Unstored};
 
 const MAX_NAME_CHARS: usize = 60;

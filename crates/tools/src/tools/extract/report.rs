@@ -1,10 +1,23 @@
 //! What an extraction tells: its rows, why it ended, how to go on, and whatever makes the rows doubtful.
 
-use tabwright_browser::{Fault, Result, text::{origin_of, quoted}};
+use tabwright_browser::{
+    Fault, Result, navigation,
+    text::{origin_of, quoted},
+};
 use tabwright_protocol::{ErrorCode, page::extract::FieldFinding};
 
-use super::{halt::Halt, harvest::{MAX_MEGABYTES, MAX_ROWS}, paging::Paging, plan::Source, run::Run, spec::as_arguments};
-use crate::response::{output::{Masking, Table}, Data, Reply};
+use super::{
+    halt::Halt,
+    harvest::{MAX_MEGABYTES, MAX_ROWS},
+    paging::Paging,
+    plan::Source,
+    run::Run,
+    spec::as_arguments,
+};
+use crate::response::{
+    Data, Reply,
+    output::{Masking, Table},
+};
 
 const MOST_WARNINGS: usize = 10;
 /// Room for the notes that follow the rows.
@@ -114,7 +127,9 @@ impl Run<'_> {
             }
             Paging::Template(_) => Some(self.number.to_string()),
             // Above 1 it means: from where the tab is, without the rows already given.
-            Paging::Next(_) if self.page.arrival().is_some_and(|arrival| matches!(arrival.status, Some(400..))) => {
+            Paging::Next(_)
+                if navigation::current(self.page).is_some_and(|arrival| matches!(arrival.status, Some(400..))) =>
+            {
                 Some(format!("{}, once a reload shows the page", self.number.max(2)))
             }
             Paging::Next(_) | Paging::Scroll => Some(format!("{}, leaving the tab as it is", self.number.max(2))),
@@ -174,7 +189,8 @@ impl Run<'_> {
         let mut reply = reply.fenced(origin, text);
         if self.pages > 1 && left_out > 0 || matches!(halt, Halt::Cancelled) {
             let name = RESCUE_FILE.to_owned().try_into().expect("it is a bare name");
-            let saved = self.context.save_output(Reply::default().data(Data::Table(table)), &name, masker.as_ref()).await;
+            let saved =
+                self.context.save_output(Reply::default().data(Data::Table(table)), &name, masker.as_ref()).await;
             let outcome = saved.map_or_else(|failure| failure.to_string(), |saved| saved.parts[0].text().to_owned());
             reply = reply.note(format!("{left_out} more rows; {outcome}"));
         } else if left_out > 0 {

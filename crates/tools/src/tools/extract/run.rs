@@ -3,10 +3,21 @@
 use std::{convert::Infallible, time::Duration};
 
 use tabwright_browser::{Document, Page, Result};
-use tabwright_protocol::{agent::Progress, page::extract::{RecordProbe, RecordSelection, RecordSpec, ScrollTarget}};
+use tabwright_protocol::{
+    agent::Progress,
+    page::extract::{RecordProbe, RecordSelection, RecordSpec, ScrollTarget},
+};
 use tokio::time::{Instant, sleep};
 
-use super::{halt::Halt, harvest::{Fill, Harvest}, paging::{NextControl, Paging}, plan::{Plan, Source}, reading::GRACE, recipe::Recipe, spec::column_of};
+use super::{
+    halt::Halt,
+    harvest::{Fill, Harvest},
+    paging::{NextControl, Paging},
+    plan::{Plan, Source},
+    reading::GRACE,
+    recipe::Recipe,
+    spec::column_of,
+};
 use crate::{dispatch::ToolContext, response::Reply};
 
 const LONGEST_RUN: Duration = Duration::from_secs(2 * 3600);
@@ -82,7 +93,7 @@ pub async fn extract(context: &ToolContext, plan: &Plan) -> Result<Reply> {
     let halt = tokio::select! {
         biased;
         () = context.caller.cancel.cancelled() => Halt::Cancelled,
-        () = tabwright_browser::awake::sleep(LONGEST_RUN) => Halt::TimeLimit,
+        () = tabwright_browser::time::sleep(LONGEST_RUN) => Halt::TimeLimit,
         Err(halt) = run.gather() => halt,
     };
     run.report(halt).await

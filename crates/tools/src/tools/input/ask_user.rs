@@ -6,7 +6,11 @@ use tabwright_browser::{Fault, Result};
 use tabwright_protocol::{ErrorCode, agent::ToolSet, question::Choice};
 use tabwright_state::{Effect, TabId};
 
-use crate::{arguments::{Shared, invalid, milliseconds}, dispatch::{ToolContext, Scope, Tool, PanelWording}, response::Reply};
+use crate::{
+    arguments::{Shared, invalid, milliseconds},
+    dispatch::{PanelWording, Scope, Tool, ToolContext},
+    response::Reply,
+};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(5);
 const MAX_MESSAGE_CHARS: usize = 300;
@@ -59,7 +63,8 @@ impl Tool for AskUser {
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let timeout = milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?;
         let tab = context.tabs().pick(None).await?;
-        let request = context.tabs().ask_person(&tab, self.message.split_whitespace().collect::<Vec<_>>().join(" ")).await?;
+        let request =
+            context.tabs().ask_person(&tab, self.message.split_whitespace().collect::<Vec<_>>().join(" ")).await?;
         context.report_progress(0, None, "waiting for the person".into());
         match tokio::time::timeout(timeout, request.answer()).await.map_err(|_| HelpError::NoAnswer(timeout))? {
             Some(Choice::HandBack) => describe_returned_tab(context, tab.id()).await,

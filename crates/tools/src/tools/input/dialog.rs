@@ -1,10 +1,19 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{DialogAnswer, DialogKind, Fault, Result, text::quoted};
+use tabwright_browser::{
+    Fault, Result,
+    dialog::{DialogAnswer, DialogKind},
+    text::quoted,
+};
 use tabwright_protocol::{ErrorCode, agent::ToolSet};
 use tabwright_state::Effect;
 
-use crate::{action::IfUnchanged, arguments::{Shared, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, RecordAs, argument_words}, response::Reply};
+use crate::{
+    action::IfUnchanged,
+    arguments::{Shared, mismatched},
+    dispatch::{Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
+    response::Reply,
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Dialog {
@@ -36,7 +45,11 @@ impl Tool for Dialog {
     const DESCRIPTION: &str = "Read or answer an open confirm or prompt; text is a prompt's answer.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
-    const PANEL_WORDING: PanelWording = &[("accept", "Accept the page's dialog"), ("dismiss", "Dismiss the page's dialog"), ("", "Read the page's dialog")];
+    const PANEL_WORDING: PanelWording = &[
+        ("accept", "Accept the page's dialog"),
+        ("dismiss", "Dismiss the page's dialog"),
+        ("", "Read the page's dialog"),
+    ];
     const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {

@@ -1,10 +1,23 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Result, Target, forms::{Entry, Filled}, input::Partway, text::quoted};
+use tabwright_browser::{
+    Result, Target,
+    error::PartialFailure,
+    input::{
+        forms::{self, FillOptions, FillResult},
+        target,
+    },
+    text::quoted,
+};
 use tabwright_protocol::{agent::ToolSet, page::input::ValueMatch};
 use tabwright_state::Effect;
 
-use crate::{action::{IfUnchanged, action_options}, arguments::{Shared, invalid, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::Reply};
+use crate::{
+    action::{IfUnchanged, action_options},
+    arguments::{Shared, invalid, mismatched},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
+    response::Reply,
+};
 
 const MOST_FIELDS: usize = 100;
 const LONGEST_VALUE: usize = 1_000_000;
@@ -51,7 +64,7 @@ enum Value {
 }
 
 impl FormInput {
-    fn entries(&self) -> Result<Vec<(Target, Entry)>> {
+    fn entries(&self) -> Result<Vec<(Target, FillOptions)>> {
         let fields = match (&self.r#ref, &self.value, &self.fields) {
             (Some(r#ref), Some(value), None) => {
                 vec![FieldEntry { r#ref: r#ref.clone(), value: value.clone(), pick: self.pick.clone() }]
@@ -76,7 +89,7 @@ impl FormInput {
             let pick = pick.filter(|pick| !matches!(pick.as_str(), "" | "false"));
             let pick = pick.map(|pick| if pick == "true" { values.concat() } else { pick });
             let is_last = index + 1 == count && !self.submit;
-            Ok((Target { selector: r#ref, nth: self.nth }, Entry { values, append: self.append, pick, is_last }))
+            Ok((Target { selector: r#ref, nth: self.nth }, FillOptions { values, append: self.append, pick, is_last }))
         };
         fields.into_iter().enumerate().map(entry).collect()
     }
@@ -99,21 +112,21 @@ impl Tool for FormInput {
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
-        let (hands, entries) = (context.actions()?.input(), self.entries()?);
+        let (hands, entries) = (&context.actions()?.input(), self.entries()?);
         // Found before the action begins, so that the action is followed in its frame too. The others may not exist yet.
-        let found = hands.find_early(entries[0].0.clone()).await?;
-        let mut filled: Vec<Filled> = Vec::new();
+        let found = target::find_unchecked(hands, entries[0].0.clone()).await?;
+        let mut filled: Vec<FillResult> = Vec::new();
         let input = async |found| {
             let mut first = Some(found);
             for (target, entry) in entries {
                 let fill = async {
                     let mut subject = match first.take() {
                         Some(subject) => subject,
-                        None => hands.find(target).await?,
+                        None => target::find(hands, target).await?,
                     };
-                    hands.fill(&mut subject, &entry).await
+                    forms::fill(hands, &mut subject, &entry).await
                 };
-                let one = fill.await.map_err(|cause| Partway::after(so_far(&filled), cause))?;
+                let one = fill.await.map_err(|cause| PartialFailure::after(so_far(&filled), cause))?;
                 filled.push(one);
             }
             let mut submission = None;
@@ -121,11 +134,11 @@ impl Tool for FormInput {
                 let submit = async {
                     // A form is not sent with a value that the page has taken back.
                     for one in &mut filled {
-                        hands.confirm(one).await?;
+                        forms::verify(hands, one).await?;
                     }
-                    hands.submit(&filled[filled.len() - 1]).await
+                    forms::submit(hands, &filled[filled.len() - 1]).await
                 };
-                let button = submit.await.map_err(|cause| Partway::after(so_far(&filled), cause))?;
+                let button = submit.await.map_err(|cause| PartialFailure::after(so_far(&filled), cause))?;
                 submission = Some(button.map_or("pressed Enter".to_owned(), |button| format!("clicked {button}")));
             }
             let lines = filled.iter().map(|one| line(one, self.append)).chain(submission);
@@ -133,12 +146,15 @@ impl Tool for FormInput {
         };
         let if_unchanged = if self.submit { IfUnchanged::Watch } else { IfUnchanged::KeepSilent };
         let options = action_options(self.opid.clone(), self.dialog.clone());
-        let mut reply =
-            context.actions()?.run(options, if_unchanged, hands.open_early(found), |found| Box::pin(input(found))).await?;
+        let mut reply = context
+            .actions()?
+            .run(options, if_unchanged, target::precheck_fill(hands, found), |found| Box::pin(input(found)))
+            .await?;
 
         let others = (filled.len() > 1).then(|| "entered every field".to_owned());
         for one in filled.iter_mut().filter(|_| !self.submit) {
-            let changed = hands.confirm(one).await.map_err(|cause| Partway::after(others.clone(), cause))?;
+            let changed =
+                forms::verify(hands, one).await.map_err(|cause| PartialFailure::after(others.clone(), cause))?;
             if let (true, Some(value)) = (changed, &one.value) {
                 reply = reply.note(format!("{} now holds {}", one.field, quoted(&value.shown, 200)));
             }
@@ -147,14 +163,14 @@ impl Tool for FormInput {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-match path {
-["ref"] => Some(ArgumentRole::Target),
-["fields", "ref"] => Some(ArgumentRole::Selector),
-[.., "value" | "pick"] => Some(ArgumentRole::FieldValue),
-["dialog"] => Some(ArgumentRole::DialogAnswer),
-["opid"] => Some(ArgumentRole::CallOnly),
-_ => None,
-}
+        match path {
+            ["ref"] => Some(ArgumentRole::Target),
+            ["fields", "ref"] => Some(ArgumentRole::Selector),
+            [.., "value" | "pick"] => Some(ArgumentRole::FieldValue),
+            ["dialog"] => Some(ArgumentRole::DialogAnswer),
+            ["opid"] => Some(ArgumentRole::CallOnly),
+            _ => None,
+        }
     }
 
     /// A later field may exist only once an earlier one is filled, so a macro must locate each in a step of its own.
@@ -173,12 +189,12 @@ _ => None,
     }
 }
 
-fn so_far(filled: &[Filled]) -> Option<String> {
+fn so_far(filled: &[FillResult]) -> Option<String> {
     let names: Vec<_> = filled.iter().map(|one| one.field.to_string()).collect();
     (!names.is_empty()).then(|| format!("filled {}", names.join(", ")))
 }
 
-fn line(Filled { field, value, chosen, .. }: &Filled, appended: bool) -> String {
+fn line(FillResult { field, value, chosen, .. }: &FillResult, appended: bool) -> String {
     if !chosen.is_empty() {
         let labels: Vec<_> = chosen.iter().map(|label| quoted(label, 80)).collect();
         let shown = value.as_ref().filter(|value| value.value_match == ValueMatch::Different && value.length > 0);

@@ -1,9 +1,17 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Result, screenshot::{ColorScheme, Emulation}};
+use tabwright_browser::{
+    Result, dom,
+    tab::{ColorScheme, Emulation},
+};
 use tabwright_state::Effect;
 
-use crate::{action::IfUnchanged, arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, RecordAs}, response::Reply};
+use crate::{
+    action::IfUnchanged,
+    arguments::{Shared, invalid},
+    dispatch::{PanelWording, RecordAs, Scope, Tool, ToolContext},
+    response::Reply,
+};
 
 #[derive(Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -68,7 +76,7 @@ impl Tool for Viewport {
 
 async fn report(context: &ToolContext) -> Result<Reply> {
     let page = context.page()?;
-    let (view, emulation) = (page.view().await?, page.tab().emulation());
+    let (view, emulation) = (dom::viewport(page).await?, page.tab().emulation());
     Ok(Reply::saying(format!(
         "viewport {:.0}×{:.0}, pixel ratio {}, {}{}{}; page {:.0}×{:.0}",
         view.viewport.width,

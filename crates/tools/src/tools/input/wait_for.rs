@@ -1,10 +1,11 @@
 use std::time::Duration;
 
-use tabwright_browser::{Condition, Result};
+use tabwright_browser::{Result, wait::{self, Condition}};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{arguments::{Shared, milliseconds, mismatched, WaitFor}, dispatch::{ToolContext, Scope, Tool, MAX_CALL_TIME, PanelWording, ArgumentRole, Arguments, RecordAs}, response::Reply};
+use crate::{arguments::{Shared, milliseconds, mismatched}, dispatch::{ArgumentRole, Arguments, MAX_CALL_TIME, PanelWording, RecordAs, Scope, Tool, ToolContext}, response::Reply};
+pub use crate::arguments::WaitFor;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -38,7 +39,7 @@ impl Tool for WaitFor {
         }
         let (page, conditions) = (context.page()?, self.conditions()?);
         context.gate.release_slot();
-        let met = page.wait_for(&conditions, milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?).await?;
+        let met = wait::until(page, &conditions, milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?).await?;
 
         let mut headline = conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" and ");
         if let Some(element) = met.element {
@@ -47,7 +48,7 @@ impl Tool for WaitFor {
         if let Some(popup) = met.popup {
             headline += &format!(": tab {}", context.tabs().adopt(popup)?);
         }
-Ok(context.actions()?.with_changes(Reply::saying(headline)).await)
+        Ok(context.actions()?.with_changes(Reply::saying(headline)).await)
     }
 
     fn record_as(&self) -> RecordAs {
@@ -55,11 +56,11 @@ Ok(context.actions()?.with_changes(Reply::saying(headline)).await)
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-match path {
-["ref"] => Some(ArgumentRole::Selector),
-["text"] => Some(ArgumentRole::ExpectedText),
-["url"] => Some(ArgumentRole::UrlPart),
-_ => None,
-}
+        match path {
+            ["ref"] => Some(ArgumentRole::Selector),
+            ["text"] => Some(ArgumentRole::ExpectedText),
+            ["url"] => Some(ArgumentRole::UrlPart),
+            _ => None,
+        }
     }
 }

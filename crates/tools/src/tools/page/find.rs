@@ -1,11 +1,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::Result;
+use tabwright_browser::{Result, outline};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::Reply};
 use super::scope::read_within;
+use crate::{
+    arguments::{Shared, invalid},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
+    response::Reply,
+};
 
 const DEFAULT_LIMIT: usize = 10;
 const MOST: usize = 200;
@@ -44,8 +48,10 @@ impl Tool for Find {
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let page = context.page()?;
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let mut found = read_within(page, self.r#ref.as_deref(), async |scope| page.find(&self.query, scope.as_ref(), limit).await)
-            .await?;
+        let mut found = read_within(page, self.r#ref.as_deref(), async |scope| {
+            outline::find(page, &self.query, scope.as_ref(), limit).await
+        })
+        .await?;
 
         let mut spent = 0;
         found.lines.retain(|line| {
@@ -59,15 +65,15 @@ impl Tool for Find {
             (shown, total) => format!("best {shown} of {total} matches"),
         };
         let reply = Reply::saying(summary).page(&page.top()?.url, found.lines.join("\n"));
-        Ok(match found.closed.is_empty() {
+        Ok(match found.denied_origins.is_empty() {
             true => reply,
             false => {
-                reply.note(format!("frames not searched, as their sites are not granted: {}", found.closed.join(", ")))
+                reply.note(format!("frames not searched, as their sites are not granted: {}", found.denied_origins.join(", ")))
             }
         })
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-(path == ["ref"]).then_some(ArgumentRole::Target)
+        (path == ["ref"]).then_some(ArgumentRole::Target)
     }
 }

@@ -1,12 +1,16 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::Result;
+use tabwright_browser::{Result, outline};
 use tabwright_policy::MARK;
 use tabwright_protocol::{agent::ToolSet, page::outline::TextFormat};
 use tabwright_state::Effect;
 
-use crate::{arguments::{self, Shared, mismatched}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::{Data, Reply}};
 use super::scope::read_within;
+use crate::{
+    arguments::{self, Shared, mismatched},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
+    response::{Data, Reply},
+};
 
 /// Room for the notes on what was left out.
 const NOTE_CHARS: usize = 60;
@@ -71,12 +75,14 @@ impl Tool for GetPageText {
             if self.r#ref.is_some() || self.format.is_some() || self.cursor.is_some() {
                 return Err(mismatched("A PDF is of the whole page. Leave out `ref`, `format` and `cursor`."));
             }
-            let pdf = page.print(|text| context.secrets.mask(text).contains(MARK)).await?;
+            let pdf = outline::print_to_pdf(page, |text| context.secrets.mask(text).contains(MARK)).await?;
             return Ok(Reply::default().data(Data::Bytes(pdf)));
         }
         let format = self.format(ending)?;
-        let content =
-            read_within(page, self.r#ref.as_deref(), async |scope| page.content(format, scope.as_ref()).await).await?;
+        let content = read_within(page, self.r#ref.as_deref(), async |scope| {
+            outline::read_text(page, format, scope.as_ref()).await
+        })
+        .await?;
         let start = self.cursor.unwrap_or(0);
         // Masked whole, or a cursor could start in the middle of a credential.
         let text = context.secrets.mask(&content.text);
@@ -101,7 +107,7 @@ impl Tool for GetPageText {
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
-(path == ["ref"]).then_some(ArgumentRole::Target)
+        (path == ["ref"]).then_some(ArgumentRole::Target)
     }
 }
 

@@ -1,9 +1,17 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Destination, Navigation, Result, WaitUntil};
+use tabwright_browser::{
+    Result,
+    navigation::{Destination, Navigation, WaitUntil},
+};
 use tabwright_protocol::agent::ToolSet;
 
-use crate::{arguments::{Shared, milliseconds, web_address, NAVIGATION_TIMEOUT, history_move}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, argument_words}, response::Reply, tools::data::memory};
+use crate::{
+    arguments::{NAVIGATION_TIMEOUT, Shared, history_move, milliseconds, web_address},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
+    response::Reply,
+    tools::data::memory,
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -33,7 +41,8 @@ impl Tool for Navigate {
         Returns the page's outline with refs. force discards unsaved work.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
-    const PANEL_WORDING: PanelWording = &[("back", "Go back"), ("forward", "Go forward"), ("reload", "Reload the page"), ("", "Open {path}")];
+    const PANEL_WORDING: PanelWording =
+        &[("back", "Go back"), ("forward", "Go forward"), ("reload", "Reload the page"), ("", "Open {path}")];
     const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
@@ -50,10 +59,10 @@ impl Tool for Navigate {
     }
 
     fn argument_role(path: &[&str], arguments: &Arguments) -> Option<ArgumentRole> {
-match path {
-["url"] if !is_history_move(arguments) => Some(ArgumentRole::Url),
-_ => None,
-}
+        match path {
+            ["url"] if !is_history_move(arguments) => Some(ArgumentRole::Url),
+            _ => None,
+        }
     }
 }
 

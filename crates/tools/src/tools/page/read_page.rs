@@ -1,11 +1,19 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Cursor, OutlineOptions, Result};
+use tabwright_browser::{
+    Result,
+    outline::{self, Cursor, OutlineOptions},
+    settle,
+};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{arguments::{Shared, invalid}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments}, response::Reply};
 use super::scope::read_within;
+use crate::{
+    arguments::{Shared, invalid},
+    dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
+    response::Reply,
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadPage {
@@ -52,7 +60,7 @@ impl Tool for ReadPage {
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let page = context.page()?;
-        let starting = page.await_first_look().await;
+        let starting = settle::wait_for_first_read(page).await;
         let outline = {
             read_within(page, self.ref_id.as_deref(), async |scope| {
                 let options = OutlineOptions {
@@ -62,7 +70,7 @@ impl Tool for ReadPage {
                     depth: self.depth,
                     cursor: self.cursor()?,
                 };
-                page.outline(options).await
+                outline::read(page, options).await
             })
         };
         let reply = match outline.await? {
@@ -75,10 +83,10 @@ impl Tool for ReadPage {
     }
 
     fn argument_role(path: &[&str], arguments: &Arguments) -> Option<ArgumentRole> {
-match path {
-["ref_id"] => Some(ArgumentRole::Target),
-["cursor"] if arguments["cursor"].is_string() => Some(ArgumentRole::VisitOnly),
-_ => None,
-}
+        match path {
+            ["ref_id"] => Some(ArgumentRole::Target),
+            ["cursor"] if arguments["cursor"].is_string() => Some(ArgumentRole::VisitOnly),
+            _ => None,
+        }
     }
 }

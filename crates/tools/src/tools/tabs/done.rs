@@ -3,7 +3,10 @@ use serde::Deserialize;
 use tabwright_browser::Result;
 use tabwright_protocol::agent::ToolSet;
 
-use crate::{dispatch::{tab_list, ToolContext, Scope, Tool, PanelWording}, response::Reply};
+use crate::{
+    dispatch::{PanelWording, Scope, Tool, ToolContext, tab_list},
+    response::Reply,
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Done {

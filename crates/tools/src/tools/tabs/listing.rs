@@ -8,7 +8,7 @@ use tabwright_policy::Address;
 use tabwright_protocol::extension::groups::GroupInfo;
 use tabwright_state::{GroupId, TabId, WindowId};
 
-use crate::dispatch::{ToolContext, TabView};
+use crate::dispatch::{TabView, ToolContext};
 
 const MAX_TITLE_CHARS: usize = 80;
 const MAX_URL_CHARS: usize = 200;
@@ -78,47 +78,47 @@ pub fn group_line(id: GroupId, group: &GroupInfo, tabs: usize) -> String {
 }
 
 pub fn title_and_url(context: &ToolContext, tab: &TabView) -> TitleAndUrl {
-        let (title, url) = (&tab.info().title, &tab.info().url);
-        match Address::of(url) {
-            _ if !context.gate.may_list(url) => TitleAndUrl::default(),
-            // A blank page's title is written by the site that opened it, which may be a denied one.
-            Ok(Address::Blank) => TitleAndUrl { title: None, url: Some("about:blank".into()) },
-            Ok(Address::Web(_)) => TitleAndUrl {
-                title: Some(context.secrets.mask(title)).filter(|title| !title.is_empty()),
-                url: Some(context.secrets.mask(url)),
-            },
-            // Extensions' pages, files and the like are closed to agents, and so is what they show.
-            Err(_) => TitleAndUrl { title: None, url: Some(format!("{}:", url.split(':').next().unwrap_or_default())) },
-        }
+    let (title, url) = (&tab.info().title, &tab.info().url);
+    match Address::of(url) {
+        _ if !context.gate.may_list(url) => TitleAndUrl::default(),
+        // A blank page's title is written by the site that opened it, which may be a denied one.
+        Ok(Address::Blank) => TitleAndUrl { title: None, url: Some("about:blank".into()) },
+        Ok(Address::Web(_)) => TitleAndUrl {
+            title: Some(context.secrets.mask(title)).filter(|title| !title.is_empty()),
+            url: Some(context.secrets.mask(url)),
+        },
+        // Extensions' pages, files and the like are closed to agents, and so is what they show.
+        Err(_) => TitleAndUrl { title: None, url: Some(format!("{}:", url.split(':').next().unwrap_or_default())) },
     }
+}
 
-    pub fn rows(context: &ToolContext, tabs: &[TabView]) -> Vec<Row> {
-let openers = context.tabs().openers();
-        let current = context.agent.current_tab();
-        let row = |tab: &TabView| {
-            let (info, tags) = (tab.info(), context.agent.tags_of(tab.id()));
-            let states = [
-                (current == Some(tab.id()), "current"),
-                (tags.is_some(), "yours"),
-                (info.active, "active"),
-                (info.pinned, "pinned"),
-                (info.audible, "audible"),
-                (info.loading, "loading"),
-                (info.discarded, "discarded"),
-                (info.incognito, "incognito"),
-            ];
-            Row {
-                id: tab.id(),
-                profile: tab.profile().to_owned(),
-                window: tab.window(),
-                position: info.index,
-                group: tab.group(),
-                page: title_and_url(context, tab),
-                state: states.iter().filter_map(|(holds, word)| holds.then_some(*word)).collect::<Vec<_>>().join(" "),
-                name: context.agent.name_of(tab.id()),
-                agent: openers.get(&tab.id()).filter(|_| tags.is_none()).cloned(),
-                owner: tags.and_then(|tags| tags.owner),
-            }
-        };
-        tabs.iter().map(row).collect()
+pub fn rows(context: &ToolContext, tabs: &[TabView]) -> Vec<Row> {
+    let openers = context.tabs().openers();
+    let current = context.agent.current_tab();
+    let row = |tab: &TabView| {
+        let (info, tags) = (tab.info(), context.agent.tags_of(tab.id()));
+        let states = [
+            (current == Some(tab.id()), "current"),
+            (tags.is_some(), "yours"),
+            (info.active, "active"),
+            (info.pinned, "pinned"),
+            (info.audible, "audible"),
+            (info.loading, "loading"),
+            (info.discarded, "discarded"),
+            (info.incognito, "incognito"),
+        ];
+        Row {
+            id: tab.id(),
+            profile: tab.profile().to_owned(),
+            window: tab.window(),
+            position: info.index,
+            group: tab.group(),
+            page: title_and_url(context, tab),
+            state: states.iter().filter_map(|(holds, word)| holds.then_some(*word)).collect::<Vec<_>>().join(" "),
+            name: context.agent.name_of(tab.id()),
+            agent: openers.get(&tab.id()).filter(|_| tags.is_none()).cloned(),
+            owner: tags.and_then(|tags| tags.owner),
+        }
+    };
+    tabs.iter().map(row).collect()
 }

@@ -4,10 +4,20 @@ use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::Result;
-use tabwright_protocol::{agent::ToolSet, extension::{groups::{AddToGroup, CreateGroup, GroupColor, UngroupTabs, UpdateGroup}, tabs::ChromeTabId}};
-use tabwright_state::{GroupId, TabHandle, TabId, StateError};
+use tabwright_protocol::{
+    agent::ToolSet,
+    extension::{
+        groups::{AddToGroup, CreateGroup, GroupColor, UngroupTabs, UpdateGroup},
+        tabs::ChromeTabId,
+    },
+};
+use tabwright_state::{GroupId, StateError, TabHandle, TabId};
 
-use crate::{arguments::{invalid, mismatched}, dispatch::{tab_list, ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::Reply};
+use crate::{
+    arguments::{invalid, mismatched},
+    dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words, tab_list},
+    response::Reply,
+};
 
 const MAX_TABS: usize = 500;
 const MAX_TITLE_CHARS: usize = 200;
@@ -74,7 +84,7 @@ impl Tool for TabGroups {
         self.tab_ids.sort_unstable();
         self.tab_ids.dedup();
         let given = try_join_all(self.tab_ids.iter().map(|id| tabs.get(Some(TabId(*id))))).await?;
-let mut given = tabs.for_grouping(given)?;
+        let mut given = tabs.for_grouping(given)?;
         given.sort_by_key(|tab| tab.info.index);
 
         let Some(id) = self.group_id.map(GroupId) else {
@@ -94,12 +104,12 @@ let mut given = tabs.for_grouping(given)?;
         }
         let mut members = tabs.list().await?;
         members.retain(|tab| tab.group() == Some(id));
-let members = tabs.for_grouping(members)?;
+        let members = tabs.for_grouping(members)?;
         if self.action == Action::Ungroup {
             return ungroup(context, &members).await;
         }
         check_collapsible(&members, self.collapsed == Some(true))?;
-let browser = &members.first().ok_or(StateError::GroupNotFound(id))?.browser;
+        let browser = &members.first().ok_or(StateError::GroupNotFound(id))?.browser;
         context.gate.mark_acted();
         browser.request(&self.looks_for(group.id)).await?;
         Ok(Reply::saying(format!("updated group {id}")))

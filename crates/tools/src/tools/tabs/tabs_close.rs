@@ -6,7 +6,11 @@ use tabwright_browser::{Fault, Result, text::shortened};
 use tabwright_protocol::{ErrorCode, agent::ToolSet};
 use tabwright_state::{Label, TabId};
 
-use crate::{dispatch::{TabView, ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, arguments::{Shared, mismatched}, response::Reply};
+use crate::{
+    arguments::{Shared, mismatched},
+    dispatch::{Arguments, PanelWording, Scope, TabView, Tool, ToolContext, argument_words},
+    response::Reply,
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsClose {
@@ -47,9 +51,7 @@ impl Tool for TabsClose {
         let agent = &context.agent;
         let tabs = match (context.shared.tab_id, &self.name, &self.group, &self.owner) {
             (given, None, None, None) => vec![context.tabs().get(given.map(TabId)).await?],
-            (None, Some(name), None, None) => {
-                context.tabs().find(agent.named(name)?.tab).await?.into_iter().collect()
-            }
+            (None, Some(name), None, None) => context.tabs().find(agent.named(name)?.tab).await?.into_iter().collect(),
             (None, None, Some(title), None) => at_least_one(in_groups_titled(context, title).await?, "group", title)?,
             (None, None, None, Some(owner)) => {
                 let mut tabs = context.tabs().list().await?;
@@ -79,8 +81,10 @@ async fn in_groups_titled(context: &ToolContext, title: &str) -> Result<Vec<TabV
     let groups: HashSet<_> = groups.into_keys().collect();
     let mut tabs = context.tabs().list().await?;
     tabs.retain(|tab| {
-        let is_tagged =
-            context.agent.tags_of(tab.id()).is_some_and(|tags| tags.group.as_ref().unwrap_or(&context.agent.name) == title);
+        let is_tagged = context
+            .agent
+            .tags_of(tab.id())
+            .is_some_and(|tags| tags.group.as_ref().unwrap_or(&context.agent.name) == title);
         is_tagged || tab.group().is_some_and(|group| groups.contains(&group))
     });
     Ok(tabs)

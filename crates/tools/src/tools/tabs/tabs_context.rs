@@ -4,8 +4,12 @@ use tabwright_browser::{Result, text::quoted};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::{GroupId, StateError, TabId, WindowId};
 
-use crate::{dispatch::{TabView, ToolContext, Scope, Tool, PanelWording}, arguments::{Shared, invalid, Format}, response::{Data, Reply}};
 use super::listing::{Row, group_line, rows};
+use crate::{
+    arguments::{Format, Shared, invalid},
+    dispatch::{PanelWording, Scope, TabView, Tool, ToolContext},
+    response::{Data, Reply},
+};
 
 /// Room for the note on what was left out.
 const CURSOR_NOTE_CHARS: usize = 60;
@@ -61,8 +65,7 @@ impl Tool for TabsContext {
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
-        let (all, groups) =
-            tokio::try_join!(context.tabs().list(), context.tabs().groups())?;
+        let (all, groups) = tokio::try_join!(context.tabs().list(), context.tabs().groups())?;
         let rows = self.filtered(context, &all)?;
         let mut reply = summary(context, rows.len(), &all);
         if context.shared.output_file.is_some() {
@@ -101,7 +104,8 @@ fn summary(context: &ToolContext, listed: usize, all: &[TabView]) -> Reply {
     let is_open = |id: &TabId| all.iter().any(|tab| tab.id() == *id);
     let share = if listed == all.len() { String::new() } else { format!("{listed} of ") };
     let plural = if all.len() == 1 { "" } else { "s" };
-    let current = context.agent.current_tab().filter(is_open).map(|tab| format!("; current: {tab}")).unwrap_or_default();
+    let current =
+        context.agent.current_tab().filter(is_open).map(|tab| format!("; current: {tab}")).unwrap_or_default();
     let mut reply = Reply::saying(format!("{share}{} tab{plural}{current}", all.len()));
 
     let names = context.agent.names();

@@ -1,11 +1,19 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Gate, Result, Destination, Navigation};
+use tabwright_browser::{
+    Gate, Result,
+    navigation::{Destination, Navigation},
+};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::{NewTab, Tags};
 use url::Url;
 
-use crate::{arguments::{mismatched, web_address, check_label, NAVIGATION_TIMEOUT}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, RecordAs, argument_words, TabView}, response::Reply, tools::page::navigate::navigate};
+use crate::{
+    arguments::{NAVIGATION_TIMEOUT, check_label, mismatched, web_address},
+    dispatch::{Arguments, PanelWording, RecordAs, Scope, TabView, Tool, ToolContext, argument_words},
+    response::Reply,
+    tools::page::navigate::navigate,
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsCreate {

@@ -3,8 +3,12 @@ use serde::Deserialize;
 use tabwright_browser::Result;
 use tabwright_protocol::agent::ToolSet;
 
-use crate::{arguments::{Shared, mismatched, check_label}, dispatch::{ToolContext, Scope, Tool, PanelWording, Arguments, argument_words}, response::Reply};
 use super::listing::title_and_url;
+use crate::{
+    arguments::{Shared, check_label, mismatched},
+    dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
+    response::Reply,
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsSelect {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use image::{Rgb, RgbImage, imageops};
-use tabwright_browser::{CURSOR_SHAPE, Fault, Result};
+use tabwright_browser::{Fault, Result, screenshot::cursor::CURSOR_SHAPE};
 use tabwright_protocol::{ErrorCode, page::Point};
 
 use crate::workflow::{

@@ -11,9 +11,21 @@ use named_inputs::{input_name, name_inputs};
 use serde_json::Value;
 use tabwright_browser::{Fault, Result, Target};
 use tabwright_policy::{Masker, is_credential_name};
-use tabwright_protocol::{ErrorCode, page::locators::{Locator, RecordedLocator}};
+use tabwright_protocol::{
+    ErrorCode,
+    page::locators::{Locator, RecordedLocator},
+};
 
-use super::{Run, format::{Action, Input, Macro, Step, TARGETS, inputs::{names_in, placeholder}, NAVIGATE, WAIT_FOR, roles::Roles}, record::Notes, sign_in::is_sign_in_address};
+use super::{
+    Run,
+    format::{
+        Action, Input, Macro, NAVIGATE, Step, TARGETS, WAIT_FOR,
+        inputs::{names_in, placeholder},
+        roles::Roles,
+    },
+    record::Notes,
+    sign_in::is_sign_in_address,
+};
 use crate::dispatch::{ArgumentRole, Arguments, Registry};
 
 #[derive(Debug, thiserror::Error)]
@@ -120,12 +132,11 @@ impl Exporter<'_> {
                 Step::Do(Action { tool, arguments }) => {
                     let split = self.tools.get(tool).map(|tool| (tool.split_into_steps)(arguments));
                     for arguments in split.unwrap_or_else(|| vec![arguments.clone()]) {
-                        exported.push(Step::Do(Action { arguments: self.call(tool, arguments, at)?, tool: tool.clone() }));
+                        exported
+                            .push(Step::Do(Action { arguments: self.call(tool, arguments, at)?, tool: tool.clone() }));
                     }
                 }
-                Step::WaitFor(condition) => {
-                    exported.push(Step::WaitFor(self.call(WAIT_FOR, condition.clone(), at)?))
-                }
+                Step::WaitFor(condition) => exported.push(Step::WaitFor(self.call(WAIT_FOR, condition.clone(), at)?)),
                 Step::If { when, then, r#else } => exported.push(Step::If {
                     when: self.call(WAIT_FOR, when.clone(), at)?,
                     then: self.steps(then, &format!("{path}.if.then"), in_loop)?,
@@ -204,12 +215,20 @@ impl Exporter<'_> {
     }
 
     /// What the target under `key`, or the coordinate that stands in for it, turned out to be.
-    fn portrait_for(&self, roles: &Roles, key: &str, arguments: &mut Arguments, at: &Context) -> Result<Option<RecordedLocator>> {
+    fn portrait_for(
+        &self,
+        roles: &Roles,
+        key: &str,
+        arguments: &mut Arguments,
+        at: &Context,
+    ) -> Result<Option<RecordedLocator>> {
         if let Some(selector) = arguments.get(key).and_then(Value::as_str) {
             return Ok(self.found(selector, at).cloned());
         }
         let coordinate = arguments.keys().find_map(|name| match roles.of_argument(name)? {
-            ArgumentRole::Coordinate { target, nth, any_element } if target == key => Some((name.clone(), nth, any_element)),
+            ArgumentRole::Coordinate { target, nth, any_element } if target == key => {
+                Some((name.clone(), nth, any_element))
+            }
             _ => None,
         });
         let Some((name, nth, any_element)) = coordinate else { return Ok(None) };

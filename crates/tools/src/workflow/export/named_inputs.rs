@@ -5,7 +5,14 @@ use regex::{NoExpand, Regex};
 use serde_json::Value;
 use tabwright_protocol::page::locators::Locator;
 
-use crate::{workflow::format::{Input, Macro, MacroError, Step, TARGETS, inputs::{names_in, placeholder, url_part}, WAIT_FOR, roles::Roles}, dispatch::{ArgumentRole, Arguments, Registry}};
+use crate::{
+    dispatch::{ArgumentRole, Arguments, Registry},
+    workflow::format::{
+        Input, Macro, MacroError, Step, TARGETS, WAIT_FOR,
+        inputs::{names_in, placeholder, url_part},
+        roles::Roles,
+    },
+};
 
 const MAX_NAME_CHARS: usize = 40;
 const URL_SEPARATORS: [char; 5] = ['/', '?', '&', '=', '#'];
@@ -76,7 +83,7 @@ impl Naming<'_> {
     }
 
     fn call(&mut self, tool: &str, arguments: &mut Arguments) {
-let roles = Roles::of(self.tools, tool, arguments);
+        let roles = Roles::of(self.tools, tool, arguments);
         for key in TARGETS {
             let Some(target) = arguments.get_mut(key) else { continue };
             if let Ok(locator) = serde_json::from_value(target.clone()) {

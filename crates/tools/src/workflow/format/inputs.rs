@@ -9,7 +9,10 @@ use serde_json::Value;
 use tabwright_policy::is_credential_name;
 
 use super::{Input, Macro, MacroError, roles::Roles};
-use crate::{json::for_each_text, dispatch::{ArgumentRole, Arguments, Registry}};
+use crate::{
+    dispatch::{ArgumentRole, Arguments, Registry},
+    json::for_each_text,
+};
 
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{input:([^{}]{1,60})\}\}").expect("the pattern is valid"));
@@ -60,11 +63,18 @@ impl Inputs {
     }
 
     /// The step's arguments with each placeholder replaced by its input's value. `path` names the step in errors.
-    pub fn fill(&self, tools: &Registry, tool: &str, arguments: &Arguments, path: &str) -> Result<Arguments, MacroError> {
+    pub fn fill(
+        &self,
+        tools: &Registry,
+        tool: &str,
+        arguments: &Arguments,
+        path: &str,
+    ) -> Result<Arguments, MacroError> {
         let (roles, mut filled) = (Roles::of(tools, tool, arguments), arguments.clone());
         for (name, value) in &mut filled {
             roles.try_each_text(name, value, |role, key, text| {
-                *text = self.fill_text(role, text).map_err(|problem| MacroError::at(&format!("{path}.{key}"), problem))?;
+                *text =
+                    self.fill_text(role, text).map_err(|problem| MacroError::at(&format!("{path}.{key}"), problem))?;
                 Ok::<_, MacroError>(())
             })?;
         }

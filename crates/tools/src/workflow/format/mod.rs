@@ -5,6 +5,7 @@ pub mod inputs;
 pub mod roles;
 
 use indexmap::IndexMap;
+use roles::Roles;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -12,7 +13,6 @@ use tabwright_browser::{Fault, text::shortened};
 use tabwright_policy::Site;
 use tabwright_protocol::{ErrorCode, page::locators::Locator};
 use tabwright_store::{Database, Saved, SavedKind, StoreError};
-use roles::Roles;
 
 use crate::dispatch::{ArgumentRole, Arguments, Registry};
 

@@ -5,7 +5,10 @@ use std::convert::Infallible;
 use serde_json::Value;
 use tabwright_browser::Target;
 
-use crate::{dispatch::{ArgumentRole, Arguments, Declaration, Registry}, json::try_each_text};
+use crate::{
+    dispatch::{ArgumentRole, Arguments, Declaration, Registry},
+    json::try_each_text,
+};
 
 pub struct Roles<'a> {
     tool: Option<&'a Declaration>,

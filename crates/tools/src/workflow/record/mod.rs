@@ -6,7 +6,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use screenshot::Still;
-use tabwright_browser::{Arrival, Element, Page, Settled, Target, network::Request, text::shortened};
+use tabwright_browser::{
+    Element, Page, Target,
+    dom::{self, locators},
+    navigation::NavigationResult,
+    network::Request,
+    settle::Settled,
+    text::shortened,
+};
 use tabwright_protocol::page::{Point, Rect, locators::RecordedLocator};
 use tabwright_state::{TabHandle, TabId};
 
@@ -86,7 +93,9 @@ impl StepRecorder {
         let action = match &call.record_as {
             RecordAs::Visit(url) => Some(Action::visit(url.as_str())),
             RecordAs::StepIfSaved if !arguments.contains_key("output_file") => None,
-            RecordAs::Step | RecordAs::StepIfSaved if tool.is_step => Some(Action { tool: tool.name.into(), arguments }),
+            RecordAs::Step | RecordAs::StepIfSaved if tool.is_step => {
+                Some(Action { tool: tool.name.into(), arguments })
+            }
             _ => None,
         };
         let (mut unreported_refs, mut has_coordinates) = (Vec::new(), false);
@@ -107,7 +116,7 @@ impl StepRecorder {
 
     /// A single call must stay fast, so only a workflow's steps have their locators checked on a large page.
     async fn locator_of(&self, page: &Page, element: &Element) -> Option<RecordedLocator> {
-        page.portray(element, self.mode != Mode::Single).await.ok()
+        locators::record(page, element, self.mode != Mode::Single).await.ok()
     }
 }
 
@@ -115,8 +124,8 @@ impl StepRecorder {
 pub async fn record_locators(page: &Page, refs: &[Target]) -> Vec<(Target, RecordedLocator)> {
     let mut recorded = Vec::new();
     for target in refs {
-        let Ok(element) = page.resolve(target).await else { continue };
-        recorded.extend(page.portray(&element, true).await.ok().map(|locator| (target.clone(), locator)));
+        let Ok(element) = dom::resolve(page, target).await else { continue };
+        recorded.extend(locators::record(page, &element, true).await.ok().map(|locator| (target.clone(), locator)));
     }
     recorded
 }
@@ -174,14 +183,14 @@ impl CallObserver for StepRecorder {
         notes.typed_password |= !is_card;
     }
 
-    fn settled(&self, page: &Page, navigation: Option<&Arrival>, settled: &Settled) {
+    fn settled(&self, page: &Page, navigation: Option<&NavigationResult>, settled: &Settled) {
         let mut notes = self.notes.lock();
         notes.receipt_is_deferred = self.defers_receipt();
         notes.loaded_a_page |= navigation.is_some_and(|navigation| navigation.is_new_document);
         notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
         notes.was_turned_away = settled.requests.iter().any(|request| request.status() == Some(401));
         if self.mode != Mode::Single {
-            let requests = settled.requests.iter().filter(|request| request.is_api_call() || request.is_document());
+            let requests = settled.requests.iter().filter(|request| request.is_document_or_api_call());
             notes.requests = requests.take(MAX_REQUESTS).map(request_line).collect();
         }
     }

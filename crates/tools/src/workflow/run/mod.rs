@@ -6,14 +6,31 @@ pub mod validate;
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
-use tabwright_browser::{Failure, Fault, Result, Target, TargetError, describe_locator};
+use tabwright_browser::{
+    Failure, Fault, Result, Target,
+    dom::{TargetError, locators},
+    wait,
+};
 use tabwright_protocol::{ErrorCode, page::locators::RecordedLocator};
 use tabwright_state::{Effect, TabId, Turn};
 use tokio::time::Instant;
 use validate::{locator_in, validate};
 
-use super::{format::{Action, Macro, MacroError, Step, TARGETS, all_steps, inputs::{Inputs, names_in}, NAVIGATE, WAIT_FOR, roles::Roles}, record::{Mode, Notes, screenshot::Still, record_locators}, sign_in::{SignedOut, is_elsewhere, is_sign_in_address, shows_sign_in_form}, History};
-use crate::{arguments::{self, Schema, Shared, WaitFor}, dispatch::{ToolContext, Scope, Arguments, Registry}, response::{FailureWithReceipt, Reply}};
+use super::{
+    History,
+    format::{
+        Action, Macro, MacroError, NAVIGATE, Step, TARGETS, WAIT_FOR, all_steps,
+        inputs::{Inputs, names_in},
+        roles::Roles,
+    },
+    record::{Mode, Notes, record_locators, screenshot::Still},
+    sign_in::{SignedOut, is_elsewhere, is_sign_in_address, shows_sign_in_form},
+};
+use crate::{
+    arguments::{self, Schema, Shared, WaitFor},
+    dispatch::{Arguments, Registry, Scope, ToolContext},
+    response::{FailureWithReceipt, Reply},
+};
 
 const MAX_EXECUTED: usize = 1000;
 const MAX_STILLS: usize = 60;
@@ -90,7 +107,7 @@ impl Run {
     /// Fails only if the workflow is not valid, and then nothing has happened. A step's failure is in the run.
     pub async fn perform(context: &ToolContext, workflow: Macro, inputs: Inputs, is_filmed: bool) -> Result<Self> {
         let tools = context.steps().registry();
-validate(context, &workflow, &inputs)?;
+        validate(context, &workflow, &inputs)?;
         let start = workflow.start_url.clone().map(Action::visit);
         if let Some(start) = &start {
             context.steps().parse(&start.tool, inputs.fill(tools, &start.tool, &start.arguments, "startUrl")?)?;
@@ -133,8 +150,10 @@ impl Runner<'_> {
             self.perform(&start).await?;
         }
         // Branches that are not taken need locators too.
-        let refs: Vec<_> =
-            all_steps(steps, "", 0).iter().flat_map(|(_, _, step)| Roles::of(self.tools, step.tool(), step.arguments().1).refs()).collect();
+        let refs: Vec<_> = all_steps(steps, "", 0)
+            .iter()
+            .flat_map(|(_, _, step)| Roles::of(self.tools, step.tool(), step.arguments().1).refs())
+            .collect();
         if !refs.is_empty()
             && let Ok((looking, _turn)) = self.look(Scope::Page(Effect::Reads)).await
         {
@@ -195,7 +214,8 @@ impl Runner<'_> {
     /// A turn in the run's tab, for looking at it between steps.
     async fn look(&mut self, scope: Scope) -> Result<(ToolContext, Turn)> {
         let looking = self.run.look(self.context, scope);
-        let (context, turn) = self.context.caller.cancel.run_until_cancelled(looking).await.ok_or(RunError::Cancelled)??;
+        let (context, turn) =
+            self.context.caller.cancel.run_until_cancelled(looking).await.ok_or(RunError::Cancelled)??;
         self.run.tab = Some(context.tab()?.id());
         Ok((context, turn))
     }
@@ -208,10 +228,10 @@ impl Runner<'_> {
         let conditions = arguments::read::<WaitFor>(arguments)?.conditions()?;
         let (context, _turn) = self.look(Scope::Tab(Effect::Reads)).await?;
         let holds = match patience {
-            None => context.page()?.holds(&conditions).await?,
+            None => wait::check(context.page()?, &conditions).await?,
             Some(patience) => {
                 context.gate.release_slot();
-                let waiting = context.page()?.wait_for(&conditions, patience);
+                let waiting = wait::until(context.page()?, &conditions, patience);
                 match context.caller.cancel.run_until_cancelled(waiting).await.ok_or(RunError::Cancelled)? {
                     Err(failure) if failure.code() == ErrorCode::Timeout => false,
                     met => met.map(|_| true)?,
@@ -257,14 +277,14 @@ impl Runner<'_> {
         for key in TARGETS {
             let Some(locator) = locator_in(&arguments, key, &self.at.path)? else { continue };
             let (context, _turn) = self.look(Scope::Page(Effect::Reads)).await?;
-            let located = context.page()?.locate(&locator).await?;
+            let located = locators::locate(context.page()?, &locator).await?;
             if located.healed {
                 // "Ann Lee Jr" is much like "Ann Lee", and is someone else.
                 if written.arguments[key]["fingerprint"]["name"].as_str().is_some_and(|name| names_in(name).count() > 0)
                 {
-                    return Err(RunError::NamedIsMissing(describe_locator(&locator)).into());
+                    return Err(RunError::NamedIsMissing(locators::describe(&locator)).into());
                 }
-                healings = healings.note(format!("healed: it was recorded as {}", describe_locator(&locator)));
+                healings = healings.note(format!("healed: it was recorded as {}", locators::describe(&locator)));
             }
             arguments[key] = located.element.reference.to_string().into();
         }
@@ -274,7 +294,7 @@ impl Runner<'_> {
         arguments.extend(self.run.tab.filter(|_| takes_tab).map(|tab| ("tabId".to_owned(), tab.0.into())));
 
         let parsed = self.context.steps().parse(tool, arguments)?;
-let recorder = History::of(self.context).step_recorder(&self.context.agent, mode, &parsed, remembered);
+        let recorder = History::of(self.context).step_recorder(&self.context.agent, mode, &parsed, remembered);
         let (outcome, has_acted) = self.context.steps().run(parsed, recorder.clone()).await;
         // Opening the start page again does nothing twice.
         if has_acted && self.at.path != "startUrl" {

@@ -1,12 +1,20 @@
 //! A run as a reply: a line for each step, and one receipt for the whole.
 
 use serde_json::{Value, json};
-use tabwright_browser::{Failure, Fault, OutlineOptions, Result};
+use tabwright_browser::{
+    Failure, Fault, Result,
+    outline::{self, OutlineOptions},
+};
 use tabwright_policy::Masker;
 use tabwright_protocol::{ErrorCode, page::outline::ChangeTiming};
 
 use super::Executed;
-use crate::{dispatch::ToolContext, response::{Data, FailureWithReceipt, Part, Reply}, arguments::{Format, OutputName}, workflow::Run};
+use crate::{
+    arguments::{Format, OutputName},
+    dispatch::ToolContext,
+    response::{Data, FailureWithReceipt, Part, Reply},
+    workflow::Run,
+};
 
 const FIRST_STEPS: usize = 15;
 const LAST_STEPS: usize = 45;
@@ -134,8 +142,8 @@ impl Run {
         let (context, _turn) = self.glance(context).await?;
         let (page, budget) = (context.page().ok()?, context.budget().saturating_sub(spent).max(LEAST_RECEIPT_CHARS));
         let content = match untold.iter().any(|step| step.notes.loaded_a_page) {
-            true => page.outline(OutlineOptions::within(budget)).await,
-            false => page.changes(ChangeTiming::Afterwards, budget).await,
+            true => outline::read(page, OutlineOptions::within(budget)).await,
+            false => outline::changes(page, ChangeTiming::Afterwards, budget).await,
         };
         Some(match content.ok()? {
             content if content.is_empty() => Reply::saying("the page is as it was"),

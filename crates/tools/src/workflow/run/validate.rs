@@ -4,7 +4,10 @@ use serde_json::Value;
 use tabwright_browser::{Failure, Fault, Result};
 use tabwright_protocol::{ErrorCode, agent::ToolSet, page::locators::Locator};
 
-use crate::{workflow::format::{Macro, MacroError, Step, TARGETS, all_steps, inputs::Inputs, typed, roles::Roles}, dispatch::{ArgumentRole, Arguments, ToolContext}};
+use crate::{
+    dispatch::{ArgumentRole, Arguments, ToolContext},
+    workflow::format::{Macro, MacroError, Step, TARGETS, all_steps, inputs::Inputs, roles::Roles, typed},
+};
 
 const MAX_STEPS: usize = 200;
 const MAX_DEPTH: usize = 5;

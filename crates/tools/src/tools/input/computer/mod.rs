@@ -5,11 +5,11 @@ mod screenshot;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Result, Target, input::{Hands, Place, Subject}};
+use tabwright_browser::{Result, Target, input::{Input, target::{self, ActionTarget, PointerTarget}}, screenshot::coordinate_scale};
 use tabwright_protocol::{agent::ToolSet, page::Point};
 use tabwright_state::Effect;
 
-use crate::{action::{IfUnchanged, action_options}, arguments::{Shared, Format}, dispatch::{ToolContext, Scope, Tool, PanelWording, ArgumentRole, Arguments, RecordAs, argument_words}, response::Reply};
+use crate::{action::{IfUnchanged, action_options}, arguments::{Format, Shared}, dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words}, response::Reply};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Computer {
@@ -117,7 +117,28 @@ impl Tool for Computer {
         scroll_amount in 100px.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
-    const PANEL_WORDING: PanelWording = &[("left_click", "Click {}"), ("right_click", "Right-click {}"), ("middle_click", "Middle-click {}"), ("double_click", "Double-click {}"), ("triple_click", "Triple-click {}"), ("hover", "Point at {}"), ("left_click_drag", "Drag {}"), ("mouse_down", "Hold the mouse button {}"), ("mouse_up", "Release the mouse button {}"), ("type", "Type text {}"), ("key", "Press keys {}"), ("key_down", "Hold a key {}"), ("key_up", "Release a key {}"), ("select_text", "Select text {}"), ("scroll", "Scroll {}"), ("scroll_to", "Scroll {}"), ("wait", "Wait"), ("screenshot", "Take a screenshot {}"), ("zoom", "Take a screenshot {}"), ("", "Use the mouse or keyboard {}")];
+    const PANEL_WORDING: PanelWording = &[
+        ("left_click", "Click {}"),
+        ("right_click", "Right-click {}"),
+        ("middle_click", "Middle-click {}"),
+        ("double_click", "Double-click {}"),
+        ("triple_click", "Triple-click {}"),
+        ("hover", "Point at {}"),
+        ("left_click_drag", "Drag {}"),
+        ("mouse_down", "Hold the mouse button {}"),
+        ("mouse_up", "Release the mouse button {}"),
+        ("type", "Type text {}"),
+        ("key", "Press keys {}"),
+        ("key_down", "Hold a key {}"),
+        ("key_up", "Release a key {}"),
+        ("select_text", "Select text {}"),
+        ("scroll", "Scroll {}"),
+        ("scroll_to", "Scroll {}"),
+        ("wait", "Wait"),
+        ("screenshot", "Take a screenshot {}"),
+        ("zoom", "Take a screenshot {}"),
+        ("", "Use the mouse or keyboard {}"),
+    ];
     const IS_STEP: bool = true;
     const REPORTS_TARGETS: bool = true;
 
@@ -143,13 +164,15 @@ impl Tool for Computer {
         // Found before the action begins, so that it is followed in their frames too.
         let is_click = matches!(self.action, LeftClick | RightClick | MiddleClick | DoubleClick | TripleClick);
         let place = match self.target().filter(|_| is_click) {
-            Some(target) => Some(hands.find_early(target).await?.into()),
+            Some(target) => Some(target::find_unchecked(hands, target).await?.into()),
             None => locate(context, hands, self.target(), self.coordinate).await?,
         };
         let start = locate(context, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
         let first_look = async {
             match place {
-                Some(Place::On(subject)) if is_click => Ok(Some(hands.aim_early(*subject).await?.into())),
+                Some(PointerTarget::Element(subject)) if is_click => {
+                    Ok(Some(target::precheck_click(hands, *subject).await?.into()))
+                }
                 place => Ok(place),
             }
         };
@@ -163,7 +186,7 @@ impl Tool for Computer {
                 }
                 _ => self.use_pointer(hands, place, start).await,
             }?;
-            Ok(hands.refused_form().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
+            Ok(hands.take_form_error().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
         };
         let if_unchanged = match self.action {
             Wait => IfUnchanged::Say,
@@ -183,18 +206,22 @@ impl Tool for Computer {
     }
 
     fn argument_role(path: &[&str], arguments: &Arguments) -> Option<ArgumentRole> {
-let is = |action| arguments.get("action").is_some_and(|given| given == action);
-match path {
-["ref" | "start_ref"] => Some(ArgumentRole::Target),
-["start_coordinate"] => Some(ArgumentRole::Coordinate { target: "start_ref", nth: 0, any_element: false }),
-["coordinate"] => Some(ArgumentRole::Coordinate { target: "ref", nth: usize::from(is("left_click_drag")), any_element: is("scroll") }),
-["text"] if is("type") => Some(ArgumentRole::TypedText),
-["text"] => Some(ArgumentRole::Keys),
-["region"] => Some(ArgumentRole::VisitOnly),
-["dialog"] => Some(ArgumentRole::DialogAnswer),
-["opid"] => Some(ArgumentRole::CallOnly),
-_ => None,
-}
+        let is = |action| arguments.get("action").is_some_and(|given| given == action);
+        match path {
+            ["ref" | "start_ref"] => Some(ArgumentRole::Target),
+            ["start_coordinate"] => Some(ArgumentRole::Coordinate { target: "start_ref", nth: 0, any_element: false }),
+            ["coordinate"] => Some(ArgumentRole::Coordinate {
+                target: "ref",
+                nth: usize::from(is("left_click_drag")),
+                any_element: is("scroll"),
+            }),
+            ["text"] if is("type") => Some(ArgumentRole::TypedText),
+            ["text"] => Some(ArgumentRole::Keys),
+            ["region"] => Some(ArgumentRole::VisitOnly),
+            ["dialog"] => Some(ArgumentRole::DialogAnswer),
+            ["opid"] => Some(ArgumentRole::CallOnly),
+            _ => None,
+        }
     }
 }
 
@@ -204,17 +231,22 @@ impl Computer {
     }
 }
 
-async fn locate(context: &ToolContext, hands: &Hands<'_>, target: Option<Target>, at: Option<[f64; 2]>) -> Result<Option<Place>> {
+async fn locate(
+    context: &ToolContext,
+    hands: &Input<'_>,
+    target: Option<Target>,
+    at: Option<[f64; 2]>,
+) -> Result<Option<PointerTarget>> {
     Ok(match (target, at) {
-        (Some(target), _) => Some(hands.find(target).await?.into()),
+        (Some(target), _) => Some(target::find(hands, target).await?.into()),
         (None, Some([x, y])) => {
-            let scale = context.page()?.coordinate_scale().await?;
-            Some(Place::At(Point { x: x / scale, y: y / scale }))
+            let scale = coordinate_scale(context.page()?).await?;
+            Some(PointerTarget::Point(Point { x: x / scale, y: y / scale }))
         }
         (None, None) => None,
     })
 }
 
-fn subject_of(place: Option<Place>) -> Option<Subject> {
-    if let Some(Place::On(subject)) = place { Some(*subject) } else { None }
+fn subject_of(place: Option<PointerTarget>) -> Option<ActionTarget> {
+    if let Some(PointerTarget::Element(subject)) = place { Some(*subject) } else { None }
 }

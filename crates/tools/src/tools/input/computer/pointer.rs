@@ -1,4 +1,14 @@
-use tabwright_browser::{Result, input::{Button, Click, Drag, Hands, Partway, Place, Scroll, Scrolled}};
+use tabwright_browser::{
+    Result,
+    error::PartialFailure,
+    input::{
+        Input,
+        drag::{self, DragOptions},
+        mouse::{self, Button, ClickOptions},
+        scroll::{self, ScrollOptions, ScrollResult},
+        target::{self, PointerTarget},
+    },
+};
 use tabwright_protocol::page::input::Side;
 
 use super::{Action, Computer, Direction, Position};
@@ -10,11 +20,11 @@ const DEFAULT_TICKS: f64 = 3.0;
 impl Computer {
     pub(super) async fn use_pointer(
         &self,
-        hands: &Hands<'_>,
-        place: Option<Place>,
-        start: Option<Place>,
+        hands: &Input<'_>,
+        place: Option<PointerTarget>,
+        start: Option<PointerTarget>,
     ) -> Result<Reply> {
-        let drag = Drag { duration: self.duration(), modifiers: self.modifiers()? };
+        let drag = DragOptions { duration: self.duration(), modifiers: self.modifiers()? };
         let side = self.position.map(|position| match position {
             Position::Before => Side::Before,
             Position::After => Side::After,
@@ -23,18 +33,18 @@ impl Computer {
         Ok(Reply::saying(match (self.action, place, start) {
             (Action::Scroll, place, _) => self.scroll(hands, place).await?,
             (Action::MouseDown, place, _) => {
-                format!("holding the button on {}", hands.mouse_down(place, drag.modifiers).await?)
+                format!("holding the button on {}", drag::mouse_down(hands, place, drag.modifiers).await?)
             }
             (Action::MouseUp, place, _) => {
-                format!("released the button on {}", hands.mouse_up(place, side, drag).await?)
+                format!("released the button on {}", drag::mouse_up(hands, place, side, drag).await?)
             }
-            (Action::ScrollTo, Some(Place::On(mut subject)), _) => {
-                hands.scroll_to(&mut subject).await?;
+            (Action::ScrollTo, Some(PointerTarget::Element(mut subject)), _) => {
+                scroll::into_view(hands, &mut subject).await?;
                 format!("scrolled to {}", subject.element)
             }
-            (Action::Hover, Some(mut place), _) => format!("hovered over {}", hands.hover(&mut place).await?),
+            (Action::Hover, Some(mut place), _) => format!("hovered over {}", mouse::hover(hands, &mut place).await?),
             (Action::LeftClickDrag, Some(mut to), Some(mut from)) => {
-                let [source, destination] = hands.drag(&mut from, &mut to, side, drag).await?;
+                let [source, destination] = drag::drag_and_drop(hands, &mut from, &mut to, side, drag).await?;
                 format!("dragged {source} {onto} {destination}")
             }
             (_, Some(place), _) => self.click(hands, place).await?,
@@ -42,7 +52,7 @@ impl Computer {
         }))
     }
 
-    async fn click(&self, hands: &Hands<'_>, mut place: Place) -> Result<String> {
+    async fn click(&self, hands: &Input<'_>, mut place: PointerTarget) -> Result<String> {
         let (verb, button, count) = match self.action {
             Action::RightClick => ("right-clicked", Button::Right, 1),
             Action::MiddleClick => ("middle-clicked", Button::Middle, 1),
@@ -51,19 +61,21 @@ impl Computer {
             _ => ("clicked", Button::Left, 1),
         };
         let times = self.repeat.unwrap_or(1);
-        let click = Click { button, count, modifiers: self.modifiers()?, is_last: times == 1 };
-        let first = hands.click(&mut place, click).await?;
+        let click = ClickOptions { button, count, modifiers: self.modifiers()?, is_last: times == 1 };
+        let first = mouse::click(hands, &mut place, click).await?;
         for done in 1..times {
             let again = async {
-                hands.find_again(&mut place).await?;
-                hands.click(&mut place, click).await
+                target::find_again(hands, &mut place).await?;
+                mouse::click(hands, &mut place, click).await
             };
-            again.await.map_err(|cause| Partway::after(Some(format!("{verb} {done} of {times} times")), cause))?;
+            again
+                .await
+                .map_err(|cause| PartialFailure::after(Some(format!("{verb} {done} of {times} times")), cause))?;
         }
         Ok(if times == 1 { format!("{verb} {first}") } else { format!("{verb} {first} {times} times") })
     }
 
-    async fn scroll(&self, hands: &Hands<'_>, place: Option<Place>) -> Result<String> {
+    async fn scroll(&self, hands: &Input<'_>, place: Option<PointerTarget>) -> Result<String> {
         let direction = self.scroll_direction.unwrap_or_default();
         let pixels = self.scroll_amount.unwrap_or(DEFAULT_TICKS) * TICK;
         let distance = match direction {
@@ -73,8 +85,9 @@ impl Computer {
             Direction::Bottom => f64::INFINITY,
         };
         let vertical = !matches!(direction, Direction::Left | Direction::Right);
-        let scrolled = hands.scroll(place, Scroll { vertical, distance, modifiers: self.modifiers()? }).await?;
-        let Some(Scrolled { scroller, position }) = scrolled else {
+        let scrolled =
+            scroll::by(hands, place, ScrollOptions { vertical, distance, modifiers: self.modifiers()? }).await?;
+        let Some(ScrollResult { scroller, position }) = scrolled else {
             return Ok("turned the wheel, but nothing there scrolls that way".to_owned());
         };
         let what = scroller.map_or("the page".to_owned(), |scroller| scroller.to_string());
