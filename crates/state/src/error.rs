@@ -1,7 +1,7 @@
 use tabwright_browser::Fault;
 use tabwright_protocol::ErrorCode;
 
-use crate::{GroupId, TabId, WindowId};
+use crate::ids::{GroupId, TabId, WindowId};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
@@ -10,7 +10,7 @@ pub enum StateError {
          or to install it with `tabwright setup`."
     )]
     NoBrowser,
-    #[error("The browser profile {name:?} is not connected. Ask the person to open it.{}", others(connected))]
+    #[error("The browser profile {name:?} is not connected. Ask the person to open it.{}", connected_hint(connected))]
     NoSuchProfile { name: String, connected: Vec<String> },
     #[error(
         "The browser profile {0:?} disconnected a moment ago. It comes back by itself if the browser is running: \
@@ -32,7 +32,7 @@ pub enum StateError {
          Open another with tabs_create, or pick one with tabs_select."
     )]
     CurrentTabClosed(TabId),
-    #[error("This agent has no tab named {name:?}. {}", names(known))]
+    #[error("This agent has no tab named {name:?}. {}", names_hint(known))]
     UnknownName { name: String, known: Vec<String> },
     #[error("This agent has named {0} tabs, which is the limit. Reuse a name, or close a tab by its name.")]
     TooManyNames(usize),
@@ -52,14 +52,14 @@ pub enum StateError {
     TooManyAgents(usize),
 }
 
-fn others(connected: &[String]) -> String {
+fn connected_hint(connected: &[String]) -> String {
     match connected {
         [] => String::new(),
         _ => format!(" Connected: {connected:?}; tabs_create takes a `profile`."),
     }
 }
 
-fn names(known: &[String]) -> String {
+fn names_hint(known: &[String]) -> String {
     match known {
         [] => "Name one with tabs_create, or with tabs_select and its tabId.".to_owned(),
         _ => format!("Its names are {known:?}."),

@@ -1,75 +1,49 @@
-//! Whether an agent is active, idle or done.
+//! Tracks whether an agent is active, idle or done.
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use tabwright_protocol::status::Activity;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::{Agent, State};
-
 #[derive(Default)]
-pub(crate) struct Pulse {
+pub(crate) struct ActivityTracker {
     pub activity: Activity,
     pub last_tool: Option<&'static str>,
-    pub calls: u64,
-    under_way: usize,
-    last_ended: Option<Instant>,
-    countdown: Option<AbortOnDropHandle<()>>,
+    pub total_calls: u64,
+    /// The task that marks the agent as idle once it has stopped making calls.
+    pub idle_timer: Option<AbortOnDropHandle<()>>,
+    running_calls: usize,
+    last_call_ended: Option<Instant>,
 }
 
-impl Pulse {
-    pub fn finish(&mut self) {
+impl ActivityTracker {
+    /// Returns true if the agent was not active before this call.
+    pub fn begin_call(&mut self, tool: &'static str) -> bool {
+        self.running_calls += 1;
+        self.total_calls += 1;
+        self.last_tool = Some(tool);
+        std::mem::replace(&mut self.activity, Activity::Active) != Activity::Active
+    }
+
+    pub fn end_call(&mut self) {
+        self.running_calls -= 1;
+        self.last_call_ended = Some(Instant::now());
+    }
+
+    /// Marks the agent as idle if no call has run for `timeout`. Otherwise returns the time to check again.
+    pub fn check_idle(&mut self, timeout: Duration) -> Option<Instant> {
+        let now = Instant::now();
+        let idle_at = self.last_call_ended.filter(|_| self.running_calls == 0).unwrap_or(now) + timeout;
+        if idle_at > now {
+            return Some(idle_at);
+        }
+        self.activity = Activity::Idle;
+        None
+    }
+
+    pub fn mark_done(&mut self) {
         self.activity = Activity::Done;
-        self.countdown = None;
-    }
-}
-
-/// Keeps an agent active while one of its calls is under way.
-pub struct Working(Arc<Agent>);
-
-impl Drop for Working {
-    fn drop(&mut self) {
-        let mut pulse = self.0.pulse.lock();
-        pulse.under_way -= 1;
-        pulse.last_ended = Some(Instant::now());
-    }
-}
-
-impl Agent {
-    pub fn activity(&self) -> Activity {
-        self.pulse.lock().activity
-    }
-}
-
-impl State {
-    pub fn begin_call(self: &Arc<Self>, agent: &Arc<Agent>, tool: &'static str) -> Working {
-        let mut pulse = agent.pulse.lock();
-        pulse.under_way += 1;
-        pulse.calls += 1;
-        pulse.last_tool = Some(tool);
-        if std::mem::replace(&mut pulse.activity, Activity::Active) != Activity::Active {
-            pulse.countdown = Some(AbortOnDropHandle::new(tokio::spawn(self.clone().count_down(agent.clone()))));
-            self.relabel_soon(agent);
-        }
-        Working(agent.clone())
-    }
-
-    async fn count_down(self: Arc<Self>, agent: Arc<Agent>) {
-        loop {
-            let stays_active = self.config.current_or_closed().limits.active;
-            let idle_at = {
-                let (mut pulse, now) = (agent.pulse.lock(), Instant::now());
-                let idle_at = pulse.last_ended.filter(|_| pulse.under_way == 0).unwrap_or(now) + stays_active;
-                if idle_at <= now {
-                    pulse.activity = Activity::Idle;
-                    break;
-                }
-                idle_at
-            };
-            sleep_until(idle_at).await;
-        }
-        self.holds.release_all(&agent);
-        self.relabel_soon(&agent);
+        self.idle_timer = None;
     }
 }

@@ -1,5 +1,3 @@
-//! One agent, and what it must find again after the hub's death.
-
 use std::{
     collections::HashMap,
     sync::{Arc, Weak},
@@ -8,217 +6,219 @@ use std::{
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use tabwright_browser::{Result, Tab, text::shortened};
-use tabwright_protocol::agent::AgentIdentity;
-use tabwright_protocol::page::settle::Clipboard;
-use tabwright_store::Database;
+use tabwright_policy::RuleSet;
+use tabwright_protocol::{
+    agent::{AgentIdentity, Door},
+    page::settle::Clipboard,
+    status::Activity,
+};
+use tabwright_store::{AuditEntry, Database};
 
-use crate::{GroupId, StateError, TabHandle, TabId, WindowId, activity::Pulse, keep};
+use super::{
+    activity::ActivityTracker,
+    record::{AgentRecord, NamedTab, OpenedTab, Tags, record_key},
+};
+use crate::{error::StateError, ids::TabId, names, profiles::TabHandle, storage::persist};
 
-pub(crate) const KEY_PREFIX: &str = "agents/1/";
-const MAX_NAMES: usize = 200;
+const MAX_TAB_NAMES: usize = 200;
 
+/// One connected agent.
 pub struct Agent {
     pub identity: AgentIdentity,
-    /// What the person and other agents know it by: its own name, numbered if another has that.
+    /// The name that the person and other agents see. It gets a number if another agent already has that name.
     pub name: String,
-    /// Stands for the agent while this hub runs.
+    /// Identifies the agent for as long as this hub runs.
     pub number: u64,
-    /// Marks its rows in the record, and no other agent's.
-    pub session: i64,
-    pub(crate) memory: Mutex<Memory>,
-    /// Where the memory is kept, until the agent leaves.
-    pub(crate) database: Mutex<Option<Arc<Database>>>,
-    pub(crate) pulse: Mutex<Pulse>,
-    /// The tabs that it keeps the debugger on.
-    pub(crate) used: Mutex<HashMap<TabId, Weak<Tab>>>,
-    /// Held while its groups are made or labelled.
-    pub(crate) grouping: tokio::sync::Mutex<()>,
-    /// Held while a named tab is reopened, so that calls side by side reopen it once.
-    pub reopening: tokio::sync::Mutex<()>,
-    /// What it last copied. The person's clipboard is never read or written.
+    /// Identifies the agent's entries in the audit log. It is unique across restarts of the hub.
+    pub session_id: i64,
+    /// What the agent last copied. The person's clipboard is never read or written.
     pub clipboard: Mutex<Option<Clipboard>>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    pub name: String,
-    pub current: Option<TabId>,
-    /// The agent closed its current tab, or has been told that it is closed.
-    pub knows_current_is_closed: bool,
-    /// The key of the profile that its current tab is in.
-    pub profile: Option<String>,
-    /// Where it last worked.
-    pub window: Option<WindowId>,
-    pub names: IndexMap<String, NamedTab>,
-    pub opened: IndexMap<TabId, Opened>,
-    /// Its groups, and their titles without the activity.
-    pub groups: IndexMap<GroupId, String>,
-    /// The person has stopped it.
-    #[serde(default)]
-    pub is_stopped: bool,
-    /// When a hub first found this with no agent to go with it.
-    pub absent_since: Option<Timestamp>,
-}
-
-/// What an agent said of a tab when it opened it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tags {
-    /// The title of the tab's group, in place of the agent's name.
-    pub group: Option<String>,
-    /// A task's label, by which its tabs can be closed together.
-    pub owner: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Opened {
-    pub tags: Tags,
-    /// Its agent was done with it, so it has no group, and gets one again if the agent comes back to it.
-    pub retired: bool,
-}
-
-/// Enough to open the tab again.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct NamedTab {
-    pub tab: TabId,
-    pub url: String,
-    pub tags: Tags,
-    pub(crate) profile: String,
+    /// Held while a named tab is reopened, so that concurrent calls reopen it only once.
+    pub reopen_lock: tokio::sync::Mutex<()>,
+    /// Held while the agent's groups are created, labelled or dissolved.
+    pub(crate) group_lock: tokio::sync::Mutex<()>,
+    pub(crate) activity_tracker: Mutex<ActivityTracker>,
+    /// The tabs that the debugger stays attached to on this agent's behalf.
+    pub(crate) attached_tabs: Mutex<HashMap<TabId, Weak<Tab>>>,
+    record: Mutex<AgentRecord>,
+    /// `None` once the agent has left, so that the cleanup after it does not store its deleted record again.
+    database: Mutex<Option<Arc<Database>>>,
 }
 
 impl Agent {
-    pub(crate) fn new(identity: AgentIdentity, number: u64, memory: Memory, database: Arc<Database>) -> Self {
+    pub(super) fn new(identity: AgentIdentity, number: u64, record: AgentRecord, database: Arc<Database>) -> Self {
         Self {
             identity,
-            name: memory.name.clone(),
+            name: record.name.clone(),
             number,
-            session: new_session_number(),
-            memory: memory.into(),
-            database: Some(database).into(),
-            pulse: Mutex::default(),
-            used: Mutex::default(),
-            grouping: Default::default(),
-            reopening: Default::default(),
+            session_id: new_session_id(),
             clipboard: Mutex::default(),
+            reopen_lock: Default::default(),
+            group_lock: Default::default(),
+            activity_tracker: Mutex::default(),
+            attached_tabs: Mutex::default(),
+            record: record.into(),
+            database: Some(database).into(),
         }
     }
 
-    /// `None` also once the agent knows that it is closed.
-    pub fn current_tab(&self) -> Option<TabId> {
-        let memory = self.memory.lock();
-        memory.current.filter(|_| !memory.knows_current_is_closed)
+    /// The name to show in requests and in the audit log. An agent chooses its own name, so unless it is local, the
+    /// label also shows its door, which it cannot forge.
+    pub fn label(&self) -> String {
+        // Bidirectional control characters could reverse the text after the name, which may be the name of a site.
+        let name = self.name.replace(|c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "");
+        match &self.identity.door {
+            Door::Local if !names::RESERVED.contains(&name.as_str()) => name,
+            door => format!("{name} ({door})"),
+        }
+    }
+
+    pub fn rule_set(&self) -> RuleSet {
+        match &self.identity.door {
+            Door::Local | Door::Http => RuleSet::Agents,
+            Door::McpCenter => RuleSet::McpCenter,
+            Door::Extension(id) => RuleSet::Extension(id.clone()),
+        }
+    }
+
+    /// Builds an audit entry for a successful call by this agent, dated now.
+    pub fn audit_entry(&self, tool: &str, url: String, detail: String) -> AuditEntry {
+        let (at, session) = (Timestamp::now(), Some(self.session_id));
+        AuditEntry { at, agent: self.label(), tool: tool.to_owned(), url, detail, failure: None, session }
+    }
+
+    pub fn activity(&self) -> Activity {
+        self.activity_tracker.lock().activity
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.memory.lock().is_stopped
+        self.record.lock().is_stopped
+    }
+
+    /// `None` if the agent has no current tab, or knows that it is closed.
+    pub fn current_tab(&self) -> Option<TabId> {
+        self.read(|record| record.current.filter(|_| !record.knows_current_is_closed))
+    }
+
+    pub fn select_tab(&self, handle: &TabHandle) {
+        self.update(|record| {
+            (record.current, record.knows_current_is_closed) = (Some(handle.id), false);
+            (record.profile, record.window) = (Some(handle.profile.key.clone()), Some(handle.window));
+        });
     }
 
     pub fn opened(&self, tab: TabId) -> bool {
-        self.memory.lock().opened.contains_key(&tab)
+        self.record.lock().opened.contains_key(&tab)
     }
 
     pub fn opened_tabs(&self) -> Vec<TabId> {
-        self.memory.lock().opened.keys().copied().collect()
+        self.record.lock().opened.keys().copied().collect()
     }
 
     /// `None` for a tab that the agent did not open.
     pub fn tags_of(&self, tab: TabId) -> Option<Tags> {
-        self.memory.lock().opened.get(&tab).map(|opened| opened.tags.clone())
+        self.record.lock().opened.get(&tab).map(|opened| opened.tags.clone())
     }
 
     pub fn name_of(&self, tab: TabId) -> Option<String> {
-        self.memory.lock().names.iter().find(|(_, named)| named.tab == tab).map(|(name, _)| name.clone())
+        self.record.lock().names.iter().find(|(_, named)| named.tab == tab).map(|(name, _)| name.clone())
     }
 
     /// The current tab's name, even if the tab is closed.
     pub fn current_name(&self) -> Option<String> {
-        let current = self.memory.lock().current;
-        self.name_of(current?)
+        self.name_of(self.read(|record| record.current)?)
     }
 
     pub fn names(&self) -> IndexMap<String, NamedTab> {
-        self.memory.lock().names.clone()
+        self.record.lock().names.clone()
     }
 
     pub fn named(&self, name: &str) -> Result<NamedTab> {
-        let names = &self.memory.lock().names;
+        let names = &self.record.lock().names;
         let unknown = || StateError::UnknownName { name: shortened(name, 60), known: names.keys().cloned().collect() };
         Ok(names.get(name).cloned().ok_or_else(unknown)?)
     }
 
-    pub fn check_room_for(&self, name: &str) -> Result<()> {
-        let names = &self.memory.lock().names;
-        if names.len() < MAX_NAMES || names.contains_key(name) {
+    /// Fails if `name` is new and the agent already has as many tab names as it may.
+    pub fn check_name_limit(&self, name: &str) -> Result<()> {
+        let names = &self.record.lock().names;
+        if names.len() < MAX_TAB_NAMES || names.contains_key(name) {
             return Ok(());
         }
-        Err(StateError::TooManyNames(MAX_NAMES).into())
+        Err(StateError::TooManyNames(MAX_TAB_NAMES).into())
     }
 
-    /// A tab has one name, and a name one tab. `url` is where it would be reopened.
-    pub fn give_name(&self, handle: &TabHandle, name: &str, url: &str) {
+    /// Replaces the tab's earlier name, and takes the name from any other tab. `url` is where the tab would reopen.
+    pub fn name_tab(&self, handle: &TabHandle, name: &str, url: &str) {
         let tags = self.tags_of(handle.id).unwrap_or_default();
         let named = NamedTab { tab: handle.id, url: url.to_owned(), tags, profile: handle.profile.key.clone() };
-        self.remember(|memory| {
-            memory.names.retain(|other, named| other == name || named.tab != handle.id);
-            memory.names.insert(name.to_owned(), named);
+        self.update(|record| {
+            record.names.retain(|other, named| other == name || named.tab != handle.id);
+            record.names.insert(name.to_owned(), named);
         });
     }
 
     pub fn forget_name(&self, name: &str) {
-        self.remember(|memory| memory.names.shift_remove(name));
+        self.update(|record| record.names.shift_remove(name));
     }
 
-    /// Keeps a named tab's last URL. A tab is blank for a moment when it is opened.
-    pub(crate) fn saw(&self, tab: TabId, url: &str) {
+    /// Updates the URL at which a named tab would reopen. Only web URLs count, since a new tab is briefly blank.
+    pub(crate) fn note_url(&self, tab: TabId, url: &str) {
         if url.starts_with("http") && self.name_of(tab).is_some() {
-            self.remember(|memory| {
-                memory
-                    .names
-                    .values_mut()
-                    .filter(|named| named.tab == tab)
-                    .for_each(|named| url.clone_into(&mut named.url));
+            self.update(|record| {
+                record.names.values_mut().find(|named| named.tab == tab).map(|named| url.clone_into(&mut named.url))
             });
         }
     }
 
+    pub(crate) fn note_opened(&self, tab: TabId, tags: Tags) {
+        self.update(|record| record.opened.insert(tab, OpenedTab { tags, is_ungrouped: false }));
+    }
+
+    /// Notes that the agent itself has learned that the tab is closed.
+    pub(crate) fn note_known_closed(&self, tab: TabId) {
+        self.update(|record| record.knows_current_is_closed |= record.current == Some(tab));
+    }
+
+    pub(crate) fn keep_attached(&self, handle: &TabHandle) {
+        self.attached_tabs.lock().insert(handle.id, Arc::downgrade(&handle.tab()));
+    }
+
+    /// Forgets a closed tab, except for its name, under which it can be reopened.
     pub(crate) fn forget_tab(&self, tab: TabId) {
-        self.used.lock().remove(&tab);
+        self.attached_tabs.lock().remove(&tab);
         if self.opened(tab) {
-            self.remember(|memory| memory.opened.shift_remove(&tab));
+            self.update(|record| record.opened.shift_remove(&tab));
         }
     }
 
-    /// Changes the memory, and stores it if that made a difference.
-    pub(crate) fn remember<T>(&self, change: impl FnOnce(&mut Memory) -> T) -> T {
-        let mut memory = self.memory.lock();
-        let before = memory.clone();
-        let result = change(&mut memory);
-        if *memory != before
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&AgentRecord) -> T) -> T {
+        read(&self.record.lock())
+    }
+
+    /// Changes the record, and stores it if the change made a difference.
+    pub(crate) fn update<T>(&self, change: impl FnOnce(&mut AgentRecord) -> T) -> T {
+        let mut record = self.record.lock();
+        let before = record.clone();
+        let result = change(&mut record);
+        if *record != before
             && let Some(database) = &*self.database.lock()
         {
-            keep(database, &key_of(&self.identity.id), &*memory);
+            persist(database, &record_key(&self.identity.id), &*record);
         }
         result
     }
-}
 
-impl Memory {
-    /// Gives up the groups, for them to be dissolved.
-    pub fn retire(&mut self) -> Vec<GroupId> {
-        self.opened.values_mut().for_each(|opened| opened.retired = true);
-        self.groups.drain(..).map(|(group, _)| group).collect()
+    pub(super) fn stop_persisting(&self) {
+        self.database.lock().take();
     }
 }
 
-/// The time in microseconds, so that no earlier hub has used it. JavaScript can still hold it exactly.
-fn new_session_number() -> i64 {
+/// The id is the time in microseconds, so that no earlier hub has used it and a JavaScript number holds it exactly.
+fn new_session_id() -> i64 {
     static LAST: Mutex<i64> = Mutex::new(0);
     let mut last = LAST.lock();
     *last = Timestamp::now().as_microsecond().max(*last + 1);
     *last
-}
-
-pub(crate) fn key_of(agent_id: &str) -> String {
-    format!("{KEY_PREFIX}{agent_id}")
 }

@@ -1,193 +1,197 @@
-//! Agents joining and leaving, and those that an earlier hub knew and that may come back.
+//! The connected agents, and the absent ones: those that were connected to an earlier hub and may still reconnect.
+
+mod activity;
+mod agent;
+mod record;
 
 use std::{collections::HashMap, sync::Arc};
 
-use futures_util::future::join_all;
+pub use agent::Agent;
 use jiff::{SignedDuration, Timestamp};
-use tabwright_browser::{RefCounter, Result};
+use parking_lot::Mutex;
+use record::{AgentRecord, KEY_PREFIX, record_key};
+pub use record::{NamedTab, Tags};
+use tabwright_browser::RefCounter;
 use tabwright_protocol::agent::AgentIdentity;
 use tabwright_store::{Database, StoreError};
 
 use crate::{
-    Agent, GroupId, State, StateError,
-    agent::{KEY_PREFIX, Memory, key_of},
-    directory::{first_free, one_line},
-    keep,
+    error::StateError,
+    ids::GroupId,
+    names::{single_line, unique_name},
+    profiles::Profiles,
+    storage::persist,
 };
 
-const REF_MARK_KEY: &str = "refs/1";
-const DEPARTURE_KEY: &str = "last-departure/1";
+const REF_COUNTER_KEY: &str = "refs/1";
+const LAST_DEPARTURE_KEY: &str = "last-departure/1";
 const MAX_NAME_CHARS: usize = 30;
-/// An agent whose hub died connects again only with its next call.
-const ABSENT_ARE_KEPT: SignedDuration = SignedDuration::from_hours(24);
-/// A client that is restarted takes its conversation, and the refs in it, to a new agent.
-const REFS_OUTLIVE_AGENTS: SignedDuration = SignedDuration::from_hours(1);
+/// How long an absent agent's record is kept. After the hub dies, an agent reconnects only with its next call.
+const ABSENT_AGENT_TTL: SignedDuration = SignedDuration::from_hours(24);
+/// How long refs stay reserved after the last agent has left. A restarted MCP client joins as a new agent, but its
+/// conversation still contains the old refs.
+const REF_TTL: SignedDuration = SignedDuration::from_hours(1);
 
-pub(crate) struct Presence {
-    present: Vec<Arc<Agent>>,
-    /// By agent id.
-    absent: HashMap<String, Memory>,
+pub struct Agents {
+    database: Arc<Database>,
+    profiles: Arc<Profiles>,
+    list: Mutex<AgentList>,
+}
+
+struct AgentList {
+    connected: Vec<Arc<Agent>>,
+    /// Keyed by agent id.
+    absent: HashMap<String, AgentRecord>,
     last_number: u64,
     last_departure: Option<Timestamp>,
 }
 
-impl Presence {
-    pub fn load(database: &Arc<Database>) -> std::result::Result<Self, StoreError> {
-        number_refs_after(database.state(REF_MARK_KEY)?.unwrap_or_default(), database);
+impl Agents {
+    pub(crate) fn load(database: &Arc<Database>, profiles: &Arc<Profiles>) -> Result<Self, StoreError> {
+        resume_ref_counter(database.state(REF_COUNTER_KEY)?.unwrap_or_default(), database);
         let mut absent = HashMap::new();
         for key in database.state_keys(KEY_PREFIX)? {
-            let mut memory: Memory = database.state(&key)?.unwrap_or_default();
-            memory.absent_since.get_or_insert_with(Timestamp::now);
-            database.put_state(&key, &memory)?;
-            absent.insert(key[KEY_PREFIX.len()..].to_owned(), memory);
+            let mut record: AgentRecord = database.state(&key)?.unwrap_or_default();
+            record.absent_since.get_or_insert_with(Timestamp::now);
+            database.put_state(&key, &record)?;
+            absent.insert(key[KEY_PREFIX.len()..].to_owned(), record);
         }
-        Ok(Self { present: Vec::new(), absent, last_number: 0, last_departure: database.state(DEPARTURE_KEY)? })
+        let last_departure = database.state(LAST_DEPARTURE_KEY)?;
+        let list = AgentList { connected: Vec::new(), absent, last_number: 0, last_departure };
+        Ok(Self { database: database.clone(), profiles: profiles.clone(), list: list.into() })
     }
 
-    fn nobody_holds_refs(&self, now: Timestamp) -> bool {
-        self.present.is_empty()
-            && self.absent.is_empty()
-            && self.last_departure.is_some_and(|left| now.duration_since(left) > REFS_OUTLIVE_AGENTS)
+    /// The connected agents, in the order in which they joined.
+    pub fn all(&self) -> Vec<Arc<Agent>> {
+        self.list.lock().connected.clone()
     }
-}
 
-fn number_refs_after(used: u64, database: &Arc<Database>) {
-    let database = Arc::downgrade(database);
-    RefCounter::resume(used, move |mark| {
-        drop(database.upgrade().inspect(|database| keep(database, REF_MARK_KEY, &mark)))
-    });
-}
+    pub fn by_id(&self, id: &str) -> Option<Arc<Agent>> {
+        self.list.lock().connected.iter().find(|agent| agent.identity.id == id).cloned()
+    }
 
-impl State {
-    /// An agent that an earlier hub knew gets its tabs, names and groups back.
-    pub fn join(&self, identity: AgentIdentity) -> Result<Arc<Agent>> {
-        let limit = self.config.current_or_closed().limits.agents;
-        let mut presence = self.presence.lock();
-        if presence.present.len() >= limit {
-            return Err(StateError::TooManyAgents(limit).into());
+    pub(crate) fn add(&self, identity: AgentIdentity, limit: usize) -> Result<Arc<Agent>, StateError> {
+        let mut list = self.list.lock();
+        if list.connected.len() >= limit {
+            return Err(StateError::TooManyAgents(limit));
         }
-        let now = Timestamp::now();
-        let is_expired = |memory: &Memory| memory.absent_since.is_some_and(|t| now.duration_since(t) > ABSENT_ARE_KEPT);
-        for (id, _) in presence.absent.extract_if(|_, memory| is_expired(memory)) {
-            drop(self.database.remove_state(&key_of(&id)));
+        let is_older = |time: Option<Timestamp>, age| time.is_some_and(|t| Timestamp::now().duration_since(t) > age);
+        for (id, _) in list.absent.extract_if(|_, record| is_older(record.absent_since, ABSENT_AGENT_TTL)) {
+            drop(self.database.remove_state(&record_key(&id)));
         }
-        // Agents pay for each digit of each ref.
-        if presence.nobody_holds_refs(now) {
-            self.profiles.all_connected().iter().for_each(|profile| profile.browser.forget_tabs());
-            number_refs_after(0, &self.database);
+        // Longer refs cost agents more tokens, so numbering starts again once no agent can still hold an old ref.
+        if list.connected.is_empty() && list.absent.is_empty() && is_older(list.last_departure, REF_TTL) {
+            self.profiles.connected().iter().for_each(|profile| profile.browser.forget_tabs());
+            resume_ref_counter(0, &self.database);
         }
 
-        let mut memory = presence.absent.remove(&identity.id).unwrap_or_default();
-        memory.absent_since = None;
-        let wanted = [&memory.name, &identity.name].map(|name| one_line(name, MAX_NAME_CHARS));
-        let wanted = wanted.iter().find(|name| !name.is_empty()).map_or("agent", String::as_str);
-        memory.name = first_free(wanted, |name| presence.present.iter().all(|agent| agent.name != name));
-        keep(&self.database, &key_of(&identity.id), &memory);
+        let mut record = list.absent.remove(&identity.id).unwrap_or_default();
+        record.absent_since = None;
+        let candidates = [&record.name, &identity.name].map(|name| single_line(name, MAX_NAME_CHARS));
+        let base = candidates.iter().find(|name| !name.is_empty()).map_or("agent", String::as_str);
+        record.name = unique_name(base, |name| list.connected.iter().all(|agent| agent.name != name));
+        persist(&self.database, &record_key(&identity.id), &record);
 
-        presence.last_number += 1;
-        let agent = Arc::new(Agent::new(identity, presence.last_number, memory, self.database.clone()));
-        presence.present.push(agent.clone());
+        list.last_number += 1;
+        let agent = Arc::new(Agent::new(identity, list.last_number, record, self.database.clone()));
+        list.connected.push(agent.clone());
         Ok(agent)
     }
 
-    /// Dissolves the agent's groups and lets go of its tabs. It may go on afterwards.
-    pub async fn finish(self: &Arc<Self>, agent: &Agent) {
-        agent.pulse.lock().finish();
-        self.holds.release_all(agent);
-        let used = std::mem::take(&mut *agent.used.lock());
-        let detaching = used.into_iter().filter_map(|(id, tab)| Some(self.detach_if_unused(agent, id, tab.upgrade()?)));
-        tokio::join!(join_all(detaching), self.retire_groups_of(agent), self.let_chrome_discard(agent));
-    }
-
-    /// The agent has gone for good. Its place is free at once, and `finish` tidies up after it.
-    pub fn dismiss(&self, agent: &Agent) {
-        let mut presence = self.presence.lock();
-        presence.present.retain(|other| other.number != agent.number);
-        presence.last_departure = Some(Timestamp::now());
-        keep(&self.database, DEPARTURE_KEY, &presence.last_departure);
-        agent.database.lock().take();
-        if presence.present.iter().all(|other| other.identity.id != agent.identity.id) {
-            drop(self.database.remove_state(&key_of(&agent.identity.id)));
+    pub(crate) fn remove(&self, agent: &Agent) {
+        let mut list = self.list.lock();
+        list.connected.retain(|other| other.number != agent.number);
+        list.last_departure = Some(Timestamp::now());
+        persist(&self.database, LAST_DEPARTURE_KEY, &list.last_departure);
+        agent.stop_persisting();
+        // An agent with the same id may have joined in the meantime, and the stored record is then that agent's.
+        if list.connected.iter().all(|other| other.identity.id != agent.identity.id) {
+            drop(self.database.remove_state(&record_key(&agent.identity.id)));
         }
-        drop(presence);
-        self.schedule.lock().forget(agent.number);
     }
 
-    /// In the order in which they joined.
-    pub fn agents(&self) -> Vec<Arc<Agent>> {
-        self.presence.lock().present.clone()
+    /// The groups that belong to any agent, whether connected or absent.
+    pub(crate) fn owned_groups(&self) -> Vec<GroupId> {
+        let list = self.list.lock();
+        let groups_of = |record: &AgentRecord| record.groups.keys().copied().collect::<Vec<_>>();
+        let connected = list.connected.iter().flat_map(|agent| agent.read(groups_of));
+        connected.chain(list.absent.values().flat_map(groups_of)).collect()
     }
 
-    pub fn agent_by_id(&self, id: &str) -> Option<Arc<Agent>> {
-        self.presence.lock().present.iter().find(|agent| agent.identity.id == id).cloned()
-    }
-
-    /// The groups of every agent, present or not.
-    pub(crate) fn claimed_groups(&self) -> Vec<GroupId> {
-        let presence = self.presence.lock();
-        let groups_of = |memory: &Memory| memory.groups.keys().copied().collect::<Vec<_>>();
-        let present = presence.present.iter().flat_map(|agent| groups_of(&agent.memory.lock()));
-        present.chain(presence.absent.values().flat_map(groups_of)).collect()
-    }
-
-    pub(crate) fn give_up_on_absent_agents(&self) {
-        for (id, memory) in &mut self.presence.lock().absent {
-            if !memory.retire().is_empty() {
-                keep(&self.database, &key_of(id), memory);
+    pub(crate) fn release_groups_of_absent(&self) {
+        for (id, record) in &mut self.list.lock().absent {
+            if record.release_groups() {
+                persist(&self.database, &record_key(id), record);
             }
         }
     }
 }
 
+/// Numbers new refs from after `last_used`, and stores the counter so that the next hub does not reuse any.
+fn resume_ref_counter(last_used: u64, database: &Arc<Database>) {
+    let database = Arc::downgrade(database);
+    RefCounter::resume(last_used, move |mark| {
+        drop(database.upgrade().inspect(|database| persist(database, REF_COUNTER_KEY, &mark)))
+    });
+}
+
+/// The ref counter is global, and loading `Agents` resets it, so tests that do so must not run at the same time.
+#[cfg(test)]
+pub(crate) static REF_COUNTER_IN_USE: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+
 #[cfg(test)]
 mod tests {
+    use tabwright_browser::Fault;
     use tabwright_protocol::ErrorCode;
     use tabwright_store::Home;
 
     use super::*;
 
-    fn identity(id: &str) -> AgentIdentity {
+    /// Joins with a limit of two agents.
+    fn join(agents: &Agents, id: &str) -> Result<Arc<Agent>, StateError> {
         let (tools, door) = Default::default();
-        AgentIdentity { id: id.into(), name: "claude".into(), tools, profile: None, door }
+        agents.add(AgentIdentity { id: id.into(), name: "claude".into(), tools, profile: None, door }, 2)
     }
 
-    fn hub_in(folder: &tempfile::TempDir) -> Arc<State> {
-        State::open(Home::at(folder.path()).unwrap()).unwrap()
+    fn load(folder: &tempfile::TempDir) -> Agents {
+        let database = Arc::new(Database::open(&Home::at(folder.path()).unwrap()).unwrap());
+        Agents::load(&database, &Arc::new(Profiles::load(&database).unwrap())).unwrap()
     }
 
     #[test]
     fn refs_start_again_only_when_nobody_can_hold_one() {
+        let _ref_counter = REF_COUNTER_IN_USE.blocking_lock();
         let folder = tempfile::tempdir().unwrap();
-        let long_ago = Some(Timestamp::now() - REFS_OUTLIVE_AGENTS * 2);
-        let killed = hub_in(&folder);
-        killed.join(identity("a")).unwrap();
+        let long_ago = Some(Timestamp::now() - REF_TTL * 2);
+        let killed = load(&folder);
+        join(&killed, "a").unwrap();
         let held = RefCounter::next();
 
-        let state = hub_in(&folder);
-        state.presence.lock().last_departure = long_ago;
-        let newcomer = state.join(identity("b")).unwrap();
+        let agents = load(&folder);
+        agents.list.lock().last_departure = long_ago;
+        let newcomer = join(&agents, "b").unwrap();
         assert!(RefCounter::next() > held, "an agent of the killed hub may come back");
 
-        state.dismiss(&newcomer);
-        state.dismiss(&state.join(identity("a")).unwrap());
-        state.dismiss(&state.join(identity("c")).unwrap());
+        agents.remove(&newcomer);
+        agents.remove(&join(&agents, "a").unwrap());
+        agents.remove(&join(&agents, "c").unwrap());
         assert!(RefCounter::next() > held, "a conversation may go on in a restarted client");
 
-        state.presence.lock().last_departure = long_ago;
-        state.join(identity("d")).unwrap();
+        agents.list.lock().last_departure = long_ago;
+        join(&agents, "d").unwrap();
         assert_eq!(RefCounter::next(), 1);
     }
 
     #[test]
     fn agents_get_distinct_names_up_to_their_limit() {
+        let _ref_counter = REF_COUNTER_IN_USE.blocking_lock();
         let folder = tempfile::tempdir().unwrap();
-        let state = hub_in(&folder);
-        std::fs::write(state.config.path(), "[limits]\nagents = 2").unwrap();
-        let agents = ["a", "b"].map(|id| state.join(identity(id)).unwrap());
-        assert_eq!([&*agents[0].name, &*agents[1].name], ["claude", "claude-2"]);
-        assert_eq!(state.join(identity("c")).err().unwrap().code(), ErrorCode::QueueFull);
-        state.dismiss(&agents[0]);
-        assert_eq!(state.join(identity("c")).unwrap().name, "claude");
-        assert_eq!(hub_in(&folder).join(identity("b")).unwrap().name, "claude-2");
+        let agents = load(&folder);
+        let [first, second] = ["a", "b"].map(|id| join(&agents, id).unwrap());
+        assert_eq!([&*first.name, &*second.name], ["claude", "claude-2"]);
+        assert_eq!(join(&agents, "c").err().unwrap().code(), ErrorCode::QueueFull);
+        agents.remove(&first);
+        assert_eq!(join(&agents, "c").unwrap().name, "claude");
+        assert_eq!(join(&load(&folder), "b").unwrap().name, "claude-2");
     }
 }

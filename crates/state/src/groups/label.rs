@@ -1,4 +1,4 @@
-//! The title of an agent's tab group. Chrome shows only its first 18 or so characters.
+//! The label of an agent's tab group, such as "claude · active". Chrome shows only about 18 characters of it.
 
 use std::fmt;
 
@@ -7,43 +7,43 @@ use tabwright_protocol::{
     status::Activity,
 };
 
-/// The extension knows it too, to say that no agent is active once the hub has gone.
+/// The extension relies on this too: when the hub goes away, it rewrites the labels to show that no agent is active.
 const SEPARATOR: &str = " · ";
 /// How many average letters Chrome has room for in front of the activity.
 const MAX_TITLE_WIDTH: usize = 10;
 
-/// What a group of ours says. One that the person has retitled has no label, and is left alone.
+/// Tabwright recognizes its own groups by their label. One that the person has renamed has none, and is left alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Label<'a> {
+pub struct GroupLabel<'a> {
     pub title: &'a str,
     pub activity: Activity,
 }
 
-impl<'a> Label<'a> {
+impl<'a> GroupLabel<'a> {
     pub fn of(group: &'a GroupInfo) -> Option<Self> {
         let label = |title, activity: &str| Some(Self { title, activity: activity.parse().ok()? });
-        // The person could well call a group of their own "active · projects", so the colour must fit too.
+        // The person might name a group of their own "active · projects", so the colour must match too.
         let activity_first = group.title.split_once(SEPARATOR).and_then(|(activity, title)| label(title, activity));
         activity_first
             .filter(|label| !fits(label.title) && label.activity != Activity::Done && label.color() == group.color)
             .or_else(|| group.title.rsplit_once(SEPARATOR).and_then(|(title, activity)| label(title, activity)))
     }
 
-    pub(crate) fn color(self) -> GroupColor {
+    pub(super) fn color(self) -> GroupColor {
         if self.activity == Activity::Active { GroupColor::Orange } else { GroupColor::Blue }
     }
 }
 
-/// The activity goes first where a long title would push it out of sight.
-impl fmt::Display for Label<'_> {
+/// The activity comes first if a long title would otherwise push it out of view.
+impl fmt::Display for GroupLabel<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { title, activity } = self;
         if fits(title) { write!(f, "{title}{SEPARATOR}{activity}") } else { write!(f, "{activity}{SEPARATOR}{title}") }
     }
 }
 
-/// An agent's name, or if that is too long its first word, with the number that tells it from its namesakes.
-pub(crate) fn short_name(name: &str) -> String {
+/// Shortens a long agent name to its first word, and keeps the number that makes the name unique.
+pub(super) fn short_name(name: &str) -> String {
     let first_word = name.split([' ', '-', '_']).next().unwrap_or_default();
     let short = match name.rsplit_once('-') {
         Some((_, number)) if number.parse::<u32>().is_ok() => format!("{first_word}-{number}"),
@@ -66,7 +66,7 @@ mod tests {
     }
 
     #[test]
-    fn the_activity_is_always_in_sight() {
+    fn the_activity_is_always_visible() {
         for (name, shown) in [
             ("ada-2", "ada-2 · active"),
             ("Claude Code", "Claude · active"),
@@ -75,16 +75,16 @@ mod tests {
             ("旅行の計画と予約", "active · 旅行の計画と予約"),
         ] {
             let title = short_name(name);
-            let label = Label { title: &title, activity: Activity::Active };
+            let label = GroupLabel { title: &title, activity: Activity::Active };
             assert_eq!(label.to_string(), shown);
-            assert_eq!(Label::of(&group(shown, label.color())), Some(label));
+            assert_eq!(GroupLabel::of(&group(shown, label.color())), Some(label));
         }
     }
 
     #[test]
-    fn a_group_of_the_persons_has_no_label() {
+    fn the_persons_own_groups_have_no_label() {
         for (title, color) in [("active · work", GroupColor::Orange), ("active · long projects", GroupColor::Green)] {
-            assert_eq!(Label::of(&group(title, color)), None, "{title}");
+            assert_eq!(GroupLabel::of(&group(title, color)), None, "{title}");
         }
     }
 }

@@ -1,63 +1,103 @@
-//! A tab that one agent is acting in is closed to the actions of others.
-
 use std::{
     collections::HashMap,
     sync::{Arc, Weak},
-    time::Duration,
 };
 
 use parking_lot::Mutex;
+use tabwright_store::ConfigFile;
 use tokio::time::Instant;
 
-use crate::{Agent, State, StateError, TabId};
+use crate::{agents::Agent, error::StateError, ids::TabId, scheduler::Scheduler};
 
-#[derive(Default)]
-pub(crate) struct Holds(Mutex<HashMap<TabId, Hold>>);
-
-struct Hold {
-    holder: Weak<Agent>,
-    last_use: Instant,
+/// While one agent is acting in a tab, other agents may read the tab but not act in it.
+pub struct TabLocks {
+    config: Arc<ConfigFile>,
+    scheduler: Scheduler,
+    locks: Mutex<HashMap<TabId, Lock>>,
 }
 
-impl Hold {
-    fn is_by(&self, agent: &Agent) -> bool {
+#[derive(Clone)]
+struct Lock {
+    holder: Weak<Agent>,
+    last_used: Instant,
+}
+
+impl Lock {
+    fn is_held_by(&self, agent: &Agent) -> bool {
         std::ptr::eq(self.holder.as_ptr(), agent)
     }
 }
 
-impl Holds {
-    pub fn take(&self, agent: &Arc<Agent>, tab: TabId) {
-        self.0.lock().insert(tab, Hold { holder: Arc::downgrade(agent), last_use: Instant::now() });
+impl TabLocks {
+    pub(crate) fn new(config: &Arc<ConfigFile>, scheduler: &Scheduler) -> Self {
+        Self { config: config.clone(), scheduler: scheduler.clone(), locks: Mutex::default() }
     }
 
-    pub fn renew(&self, agent: &Agent, tab: TabId) {
-        if let Some(hold) = self.0.lock().get_mut(&tab).filter(|hold| hold.is_by(agent)) {
-            hold.last_use = Instant::now();
+    /// Fails if another agent is working in the tab. A lock stops counting once its holder has moved on to other tabs.
+    pub fn check(&self, agent: &Agent, tab: TabId) -> Result<(), StateError> {
+        let lock = self.locks.lock().get(&tab).filter(|lock| !lock.is_held_by(agent)).cloned();
+        let Some((Some(holder), last_used)) = lock.map(|lock| (lock.holder.upgrade(), lock.last_used)) else {
+            return Ok(());
+        };
+        let is_in_use = holder.current_tab() == Some(tab)
+            || last_used.elapsed() < self.config.current_or_closed().limits.active
+            || self.scheduler.has_call(holder.number, tab);
+        if is_in_use { Err(StateError::TabBusy { tab, holder: holder.name.clone() }) } else { Ok(()) }
+    }
+
+    pub(crate) fn acquire(&self, agent: &Arc<Agent>, tab: TabId) {
+        self.locks.lock().insert(tab, Lock { holder: Arc::downgrade(agent), last_used: Instant::now() });
+    }
+
+    pub(crate) fn renew(&self, agent: &Agent, tab: TabId) {
+        if let Some(lock) = self.locks.lock().get_mut(&tab).filter(|lock| lock.is_held_by(agent)) {
+            lock.last_used = Instant::now();
         }
     }
 
-    pub fn release(&self, tab: TabId) {
-        self.0.lock().remove(&tab);
+    pub(crate) fn release(&self, tab: TabId) {
+        self.locks.lock().remove(&tab);
     }
 
-    pub fn release_all(&self, agent: &Agent) {
-        self.0.lock().retain(|_, hold| !hold.is_by(agent));
-    }
-
-    fn other_than(&self, agent: &Agent, tab: TabId) -> Option<(Arc<Agent>, Duration)> {
-        let holds = self.0.lock();
-        let hold = holds.get(&tab).filter(|hold| !hold.is_by(agent))?;
-        Some((hold.holder.upgrade()?, hold.last_use.elapsed()))
+    pub(crate) fn release_all(&self, agent: &Agent) {
+        self.locks.lock().retain(|_, lock| !lock.is_held_by(agent));
     }
 }
 
-impl State {
-    /// Fails if another agent is working in the tab. One that has moved on to other tabs is not.
-    pub fn check_hold(&self, agent: &Agent, tab: TabId) -> Result<(), StateError> {
-        let Some((holder, unused_for)) = self.holds.other_than(agent, tab) else { return Ok(()) };
-        let is_working = holder.current_tab() == Some(tab)
-            || unused_for < self.config.current_or_closed().limits.active
-            || self.schedule.lock().has_call(holder.number, tab);
-        if is_working { Err(StateError::TabBusy { tab, holder: holder.name.clone() }) } else { Ok(()) }
+#[cfg(test)]
+mod tests {
+    use tabwright_protocol::agent::AgentIdentity;
+    use tabwright_store::{Database, Home, Limits};
+
+    use super::*;
+    use crate::{agents::Agents, profiles::Profiles};
+
+    #[tokio::test(start_paused = true)]
+    async fn a_lock_lasts_while_its_holder_uses_the_tab() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path()).unwrap();
+        let database = Arc::new(Database::open(&home).unwrap());
+        let _ref_counter = crate::agents::REF_COUNTER_IN_USE.lock().await;
+        let agents = Agents::load(&database, &Arc::new(Profiles::load(&database).unwrap())).unwrap();
+        let [holder, other] = ["holder", "other"].map(|id| {
+            let (tools, door) = Default::default();
+            agents.add(AgentIdentity { id: id.into(), name: id.into(), tools, profile: None, door }, 2).unwrap()
+        });
+        let (scheduler, limits, tab) = (Scheduler::default(), Limits::default(), TabId(1));
+        let locks = TabLocks::new(&Arc::new(ConfigFile::new(&home)), &scheduler);
+        let is_busy = || matches!(locks.check(&other, tab), Err(StateError::TabBusy { .. }));
+
+        locks.acquire(&holder, tab);
+        assert!(is_busy() && locks.check(&holder, tab).is_ok());
+        let call = scheduler.submit(holder.number, tab, &limits).unwrap();
+        tokio::time::advance(limits.active).await;
+        assert!(is_busy(), "a call is still running");
+        drop(call);
+        locks.renew(&other, tab);
+        assert!(!is_busy(), "the holder has moved on, and only it can renew the lock");
+        holder.update(|record| record.current = Some(tab));
+        assert!(is_busy(), "it is the holder's current tab");
+        locks.release_all(&holder);
+        assert!(!is_busy());
     }
 }

@@ -1,84 +1,81 @@
-//! What an agent may do on a site: the rules, and then what it was granted for its session.
+//! Permissions that the person gave an agent for its current session. Unlike site rules, they are never stored.
 
 use std::{
-    collections::{BTreeSet, VecDeque},
-    sync::Weak,
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use tabwright_policy::{Grant, Host, RuleSet, Site, Verdict};
-use tabwright_protocol::agent::Door;
-use tabwright_store::{AuditEntry, Config};
+use tabwright_store::Config;
 use tokio::time::Instant;
 
-use super::{RunningCall, Wish};
-use crate::{Agent, State};
+use super::request::PermissionRequest;
+use crate::{agents::Agent, audit::AuditLog};
 
-/// A call that gave up waiting can be repeated for this long after the person's "once".
-const APPROVAL_LIFE: Duration = Duration::from_mins(5);
+/// How long a one-time approval stays valid. The call that asked may have timed out, and needs time to be repeated.
+const APPROVAL_TTL: Duration = Duration::from_mins(5);
+
+pub struct Grants {
+    audit: Arc<AuditLog>,
+    /// Keyed by agent id.
+    sessions: Mutex<HashMap<String, SessionGrants>>,
+}
 
 #[derive(Default)]
-pub(super) struct Session {
+struct SessionGrants {
     sites: BTreeSet<Site>,
-    approvals: Vec<(Wish, Instant)>,
-    /// Its latest rows of the record, newest first.
-    pub recent: VecDeque<AuditEntry>,
-    /// Its calls that are under way, oldest first.
-    pub running: Vec<Weak<dyn RunningCall>>,
+    approvals: Vec<(PermissionRequest, Instant)>,
 }
 
-impl Agent {
-    pub fn rule_set(&self) -> RuleSet {
-        match &self.identity.door {
-            Door::Local | Door::Http => RuleSet::Agents,
-            Door::McpCenter => RuleSet::McpCenter,
-            Door::Extension(id) => RuleSet::Extension(id.clone()),
-        }
+impl Grants {
+    pub(crate) fn new(audit: &Arc<AuditLog>) -> Self {
+        Self { audit: audit.clone(), sessions: Mutex::default() }
     }
-}
 
-impl State {
-    /// Any rule outranks a session's grant, so that tightening one takes effect at once.
+    /// What the agent may do on the host. Any site rule overrides a session grant, so a stricter rule applies at once.
     pub fn verdict(&self, agent: &Agent, config: &Config, host: &Host) -> Verdict {
-        match config.decide(&agent.rule_set(), host) {
-            Verdict::Ask if self.has_session_grant(&agent.identity.id, &host.site_to_grant()) => {
+        self.verdict_for(&agent.identity.id, &agent.rule_set(), config, host)
+    }
+
+    pub(super) fn verdict_for(&self, agent_id: &str, rule_set: &RuleSet, config: &Config, host: &Host) -> Verdict {
+        let is_granted = |site| self.sessions.lock().get(agent_id).is_some_and(|grants| grants.sites.contains(&site));
+        match config.decide(rule_set, host) {
+            Verdict::Ask if is_granted(host.site_to_grant()) => {
                 Verdict::Granted(Grant { acts: true, ..Grant::default() })
             }
             verdict => verdict,
         }
     }
 
-    pub(super) fn has_session_grant(&self, agent_id: &str, site: &Site) -> bool {
-        self.person.sessions.lock().get(agent_id).is_some_and(|session| session.sites.contains(site))
+    pub fn sites(&self, agent_id: &str) -> Vec<Site> {
+        self.sessions.lock().get(agent_id).iter().flat_map(|grants| &grants.sites).cloned().collect()
     }
 
-    pub fn session_grants(&self, agent_id: &str) -> Vec<Site> {
-        self.person.sessions.lock().get(agent_id).iter().flat_map(|session| &session.sites).cloned().collect()
+    pub fn grant_site(&self, agent_id: &str, site: Site) {
+        self.sessions.lock().entry(agent_id.to_owned()).or_default().sites.insert(site);
     }
 
-    pub fn grant_for_session(&self, agent_id: &str, site: Site) {
-        self.in_session(agent_id, |session| session.sites.insert(site));
-    }
-
-    pub fn end_session_grant(&self, agent_id: &str, site: &Site) {
-        if self.person.sessions.lock().get_mut(agent_id).is_some_and(|session| session.sites.remove(site)) {
-            self.record_decision(agent_id, site.as_str(), "ended a session's grant".into());
+    pub fn revoke_site(&self, agent_id: &str, site: &Site) {
+        if self.sessions.lock().get_mut(agent_id).is_some_and(|grants| grants.sites.remove(site)) {
+            self.audit.record_decision(agent_id, site.as_str(), "ended a session's grant".into());
         }
     }
 
-    pub(super) fn approve_once(&self, agent_id: &str, wish: Wish) {
-        self.in_session(agent_id, |session| session.approvals.push((wish, Instant::now())));
+    pub(super) fn approve_once(&self, agent_id: &str, permission: PermissionRequest) {
+        self.sessions.lock().entry(agent_id.to_owned()).or_default().approvals.push((permission, Instant::now()));
     }
 
-    /// Uses up the person's approval of exactly this, if they gave one.
-    pub fn take_approval(&self, agent: &Agent, wish: &Wish) -> bool {
-        self.in_session(&agent.identity.id, |session| {
-            session.approvals.retain(|(_, given)| given.elapsed() < APPROVAL_LIFE);
-            session.approvals.extract_if(.., |(approved, _)| approved == wish).next().is_some()
+    /// Uses up the person's one-time approval of exactly this request. Returns false if there is none.
+    pub fn take_approval(&self, agent: &Agent, permission: &PermissionRequest) -> bool {
+        self.sessions.lock().get_mut(&agent.identity.id).is_some_and(|grants| {
+            grants.approvals.retain(|(_, given_at)| given_at.elapsed() < APPROVAL_TTL);
+            grants.approvals.extract_if(.., |(approved, _)| approved == permission).next().is_some()
         })
     }
 
-    pub(super) fn in_session<T>(&self, agent_id: &str, change: impl FnOnce(&mut Session) -> T) -> T {
-        change(self.person.sessions.lock().entry(agent_id.to_owned()).or_default())
+    pub(crate) fn end_session(&self, agent: &Agent) {
+        self.sessions.lock().remove(&agent.identity.id);
     }
 }

@@ -1,27 +1,27 @@
-//! Requests that wait for the person. They outlive the calls that made them, so that a late answer still counts.
+//! Asking the person for permission, and applying their answers.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+mod grants;
+mod open_request;
+mod request;
 
+use std::sync::{Arc, atomic::Ordering};
+
+pub use grants::Grants;
+pub use open_request::OpenRequest;
+pub use request::PermissionRequest;
 use tabwright_browser::Fault;
-use tabwright_policy::{Access, RuleSet, Verdict};
+use tabwright_policy::{Access, Site, Verdict};
 use tabwright_protocol::{
     ErrorCode,
-    handshake::Token,
-    question::{Choice, Decision, Question},
+    question::{Choice, Decision},
 };
-use tabwright_store::{Config, StoreError};
-use tokio::sync::{Notify, watch};
+use tabwright_store::{ConfigFile, StoreError};
+use tokio::sync::watch;
 
-use super::{Wish, record::MCP_CLIENT};
-use crate::{Agent, State, TabId};
+use crate::{agents::Agent, audit::AuditLog, ids::TabId, names::MCP_CLIENT, settings::Settings};
 
-const MAX_PER_AGENT: usize = 8;
+const MAX_REQUESTS_PER_AGENT: usize = 8;
 const MAX_REQUESTS: usize = 50;
-/// About as much of a notification's title as a desktop shows before it cuts the rest.
-const MAX_UNCUT_TITLE_CHARS: usize = 44;
 
 #[derive(Debug, thiserror::Error)]
 #[error("Too many requests are waiting for the person already. Ask them to answer those in the Tabwright popup.")]
@@ -33,214 +33,154 @@ impl Fault for TooManyRequests {
     }
 }
 
-/// Where the person gave an answer.
+/// Where an answer came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Via {
+pub enum DecisionSource {
     Extension,
-    Client,
+    McpClient,
 }
 
-pub struct Request {
-    pub id: String,
-    pub wish: Wish,
-    pub title: String,
-    pub detail: String,
-    agent_id: String,
-    agent_label: String,
-    names_sensitive_site: bool,
-    rule_set: RuleSet,
-    /// Its agent has left. The person can still make a rule, for the next one.
-    is_orphan: AtomicBool,
-    /// Set when the request ends, to the person's choice if they made one.
-    ended: watch::Sender<Option<Option<Choice>>>,
-    declined_in_client: Notify,
-    is_form_open: watch::Sender<bool>,
+/// The requests that are waiting for the person. A request outlives the call that made it, so a late answer counts.
+pub struct Requests {
+    config: Arc<ConfigFile>,
+    settings: Arc<Settings>,
+    grants: Arc<Grants>,
+    audit: Arc<AuditLog>,
+    open: watch::Sender<Vec<Arc<OpenRequest>>>,
 }
 
-impl Request {
-    pub fn choices(&self) -> Vec<Choice> {
-        let applies = |choice: &Choice| *choice != Choice::Session || !self.is_orphan();
-        self.wish.choices().iter().copied().filter(applies).collect()
+impl Requests {
+    pub(crate) fn new(
+        config: &Arc<ConfigFile>,
+        settings: &Arc<Settings>,
+        grants: &Arc<Grants>,
+        audit: &Arc<AuditLog>,
+    ) -> Self {
+        let (config, settings, grants, audit) = (config.clone(), settings.clone(), grants.clone(), audit.clone());
+        Self { config, settings, grants, audit, open: watch::Sender::default() }
     }
 
-    pub fn question(&self) -> Question {
-        Question { id: self.id.clone(), message: format!("{}. {}", self.title, self.detail), choices: self.choices() }
-    }
-
-    /// `None` if it ended some other way, as when a rule came to cover it.
-    pub async fn answer(&self) -> Option<Choice> {
-        self.ended.subscribe().wait_for(Option::is_some).await.ok()?.flatten()
-    }
-
-    /// The request stays open after this, since some clients decline every form without showing it.
-    pub async fn declined_in_client(&self) {
-        self.declined_in_client.notified().await;
-    }
-
-    /// Ends once the agent's MCP client shows no form for this.
-    pub async fn form_closed(&self) {
-        drop(self.is_form_open.subscribe().wait_for(|is_open| !is_open).await);
-    }
-
-    /// The answer that is safe to offer in a notification, which may cut its text short. Nothing is granted there
-    /// unless the title alone says all that is being granted.
-    pub fn quick_choice(&self) -> Option<Choice> {
-        let is_plain = self.title.chars().count() <= MAX_UNCUT_TITLE_CHARS && !self.names_sensitive_site;
-        match &self.wish {
-            Wish::Sites(_) if is_plain && self.wish.sites().len() == 1 && !self.is_orphan() => Some(Choice::Session),
-            Wish::Help { .. } => Some(Choice::HandBack),
-            _ => None,
-        }
-    }
-
-    pub fn is_orphan(&self) -> bool {
-        self.is_orphan.load(Ordering::Relaxed)
-    }
-
-    fn is_for_sites(&self) -> bool {
-        matches!(self.wish, Wish::Sites(_))
-    }
-
-    fn asks_for(&self, wish: &Wish) -> bool {
-        self.wish == *wish
-            || (self.is_for_sites() && matches!(wish, Wish::Sites(_)) && self.wish.sites() == wish.sites())
-    }
-}
-
-impl State {
-    /// Puts a wish before the person, unless it is there already.
-    pub fn ask(&self, agent: &Agent, wish: Wish) -> Result<Arc<Request>, TooManyRequests> {
-        let sensitive = &self.config.current_or_closed().sensitive;
-        let new = Arc::new(Request {
-            id: Token::random().to_hex(),
-            title: wish.title(&agent.label()),
-            detail: wish.detail(sensitive),
-            names_sensitive_site: wish.sensitive_host(sensitive).is_some(),
-            wish,
-            agent_id: agent.identity.id.clone(),
-            agent_label: agent.label(),
-            rule_set: agent.rule_set(),
-            is_orphan: AtomicBool::new(false),
-            ended: watch::Sender::default(),
-            declined_in_client: Notify::new(),
-            is_form_open: watch::Sender::default(),
-        });
-        let mut outcome = Err(TooManyRequests);
-        self.person.requests.send_if_modified(|requests| {
+    /// Opens a request. If the agent has already asked for the same thing, returns that request instead.
+    pub fn ask(&self, agent: &Agent, permission: PermissionRequest) -> Result<Arc<OpenRequest>, TooManyRequests> {
+        let new = Arc::new(OpenRequest::new(agent, permission, &self.config.current_or_closed().sensitive));
+        let is_duplicate = |request: &OpenRequest| request.permission.is_equivalent(&new.permission);
+        let mut result = Err(TooManyRequests);
+        self.open.send_if_modified(|requests| {
             let own = || requests.iter().filter(|request| request.agent_id == new.agent_id && !request.is_orphan());
-            if let Some(same) = own().find(|request| request.asks_for(&new.wish)) {
-                outcome = Ok(same.clone());
+            if let Some(existing) = own().find(|request| is_duplicate(request)) {
+                result = Ok(existing.clone());
                 return false;
             }
-            let has_room = own().count() < MAX_PER_AGENT;
+            let agent_has_room = own().count() < MAX_REQUESTS_PER_AGENT;
             let is_full = requests.len() >= MAX_REQUESTS;
-            requests.retain(|request| !(request.is_orphan() && (is_full || request.asks_for(&new.wish))));
-            if has_room && requests.len() < MAX_REQUESTS {
+            // Requests from agents that have left make room for those of connected agents.
+            requests.retain(|request| !(request.is_orphan() && (is_full || is_duplicate(request))));
+            if agent_has_room && requests.len() < MAX_REQUESTS {
                 requests.push(new.clone());
-                outcome = Ok(new.clone());
+                result = Ok(new.clone());
             }
             true
         });
-        outcome
+        result
     }
 
-    pub fn watch_requests(&self) -> watch::Receiver<Vec<Arc<Request>>> {
-        self.person.requests.subscribe()
+    pub fn all(&self) -> Vec<Arc<OpenRequest>> {
+        self.open.borrow().clone()
     }
 
-    pub fn note_form(&self, question: &str, is_open: bool) {
-        if let Some(request) = self.person.requests.borrow().iter().find(|request| request.id == question) {
-            request.is_form_open.send_replace(is_open);
-        }
+    pub fn subscribe(&self) -> watch::Receiver<Vec<Arc<OpenRequest>>> {
+        self.open.subscribe()
     }
 
-    /// Whether an agent has handed this tab to the person, and not got it back.
-    pub fn is_with_person(&self, tab: TabId) -> bool {
-        let is_help = |request: &Arc<Request>| matches!(request.wish, Wish::Help { tab: given, .. } if given == tab);
-        self.person.requests.borrow().iter().any(is_help)
+    fn by_id(&self, id: &str) -> Option<Arc<OpenRequest>> {
+        self.open.borrow().iter().find(|request| request.id == id).cloned()
     }
 
-    /// A decision on a request that has ended, or that it did not offer, changes nothing.
-    pub fn decide(&self, Decision { question, choice }: Decision, via: Via) -> Result<(), StoreError> {
-        let is_answered = |request: &&Arc<Request>| request.id == question && request.choices().contains(&choice);
-        let Some(request) = self.person.requests.borrow().iter().find(is_answered).cloned() else { return Ok(()) };
-        if (choice, via) == (Choice::Decline, Via::Client) {
-            let detail = format!("the client of {} declined its form: {}", request.agent_label, request.title);
-            self.record_decision_by(MCP_CLIENT, &request.agent_id, &request.wish.place(), detail);
+    /// Notes whether the agent's MCP client is showing a form for the request.
+    pub fn set_form_open(&self, id: &str, is_open: bool) {
+        self.by_id(id).inspect(|request| _ = request.is_form_open.send_replace(is_open));
+    }
+
+    /// Whether an agent has asked the person for help in this tab, and the person has not yet handed it back.
+    pub fn is_waiting_for_help(&self, tab: TabId) -> bool {
+        let mut requests = self.all().into_iter();
+        requests.any(|request| matches!(request.permission, PermissionRequest::Help { tab: asked, .. } if asked == tab))
+    }
+
+    /// Applies an answer. It is ignored if the request is already closed, or did not offer that choice.
+    pub fn decide(&self, Decision { question, choice }: Decision, source: DecisionSource) -> Result<(), StoreError> {
+        let Some(request) = self.by_id(&question).filter(|request| request.choices().contains(&choice)) else {
+            return Ok(());
+        };
+        let OpenRequest { agent_id, permission, title, .. } = &*request;
+        if (choice, source) == (Choice::Decline, DecisionSource::McpClient) {
+            let detail = format!("the client of {} declined its form: {title}", request.agent_label);
+            self.audit.record_decision_by(MCP_CLIENT, agent_id, &permission.site_list(), detail);
             request.declined_in_client.notify_waiters();
             return Ok(());
         }
-        let sites = request.wish.sites();
-        let make_rules = |access: Access| {
-            let set = || {
-                sites
-                    .iter()
-                    .try_for_each(|site| self.config.set_rule(&request.rule_set, &site.clone().into(), access.into()))
-            };
-            // Only the extension is known to be the person, so a rule from elsewhere is announced there.
-            if via == Via::Extension { self.edit_settings(set) } else { set() }
-        };
         match choice {
-            Choice::Session => sites.iter().for_each(|site| self.grant_for_session(&request.agent_id, site.clone())),
-            Choice::Always => make_rules(Access::Allow)?,
-            Choice::ReadOnly => make_rules(Access::ReadOnly)?,
-            Choice::Never => make_rules(Access::Deny)?,
-            Choice::Once => self.approve_once(&request.agent_id, request.wish.clone()),
+            Choice::Session => permission.sites().into_iter().for_each(|site| self.grants.grant_site(agent_id, site)),
+            Choice::Always => self.set_rules(&request, Access::Allow, source)?,
+            Choice::ReadOnly => self.set_rules(&request, Access::ReadOnly, source)?,
+            Choice::Never => self.set_rules(&request, Access::Deny, source)?,
+            Choice::Once => self.grants.approve_once(agent_id, permission.clone()),
             Choice::HandBack | Choice::Decline => {}
         }
-        let source = if via == Via::Extension { "the extension" } else { "the MCP client" };
-        self.record_decision(
-            &request.agent_id,
-            &request.wish.place(),
-            format!("{}, in {source}: {}", choice.label(), request.title),
-        );
-        self.end_requests(Some(choice), |other| other.id == request.id);
-        self.end_settled_requests();
+        let source = if source == DecisionSource::Extension { "the extension" } else { "the MCP client" };
+        let detail = format!("{}, in {source}: {title}", choice.label());
+        self.audit.record_decision(agent_id, &permission.site_list(), detail);
+        self.close_where(Some(choice), |other| other.id == request.id);
+        self.close_covered();
         Ok(())
     }
 
-    pub fn withdraw(&self, request: &Request) {
-        self.end_requests(None, |other| other.id == request.id);
+    fn set_rules(&self, request: &OpenRequest, access: Access, source: DecisionSource) -> Result<(), StoreError> {
+        let set_rule = |site: Site| self.config.set_rule(&request.rule_set, &site.into(), access.into());
+        let set_all = || request.permission.sites().into_iter().try_for_each(set_rule);
+        // Only an answer in the extension is certain to come from the person. A rule from an MCP client is therefore
+        // written like any outside edit, of which the person is notified.
+        if source == DecisionSource::Extension { self.settings.edit(set_all) } else { set_all() }
     }
 
-    /// Ends the requests for sites that no longer need an answer.
-    pub fn end_settled_requests(&self) {
-        if self.person.requests.borrow().is_empty() {
+    /// Closes the requests for sites that a rule or a session grant now covers.
+    pub fn close_covered(&self) {
+        if self.open.borrow().is_empty() {
             return;
         }
         let Ok(config) = self.config.current() else { return };
-        self.end_requests(None, |request| self.is_settled(request, &config));
+        self.close_where(None, |OpenRequest { permission, agent_id, rule_set, .. }| {
+            let PermissionRequest::Sites(hosts) = permission else { return false };
+            hosts.iter().all(|host| self.grants.verdict_for(agent_id, rule_set, &config, host) != Verdict::Ask)
+        });
     }
 
-    fn is_settled(&self, request: &Request, config: &Config) -> bool {
-        let Wish::Sites(hosts) = &request.wish else { return false };
-        hosts.iter().all(|host| {
-            config.decide(&request.rule_set, host) != Verdict::Ask
-                || self.has_session_grant(&request.agent_id, &host.site_to_grant())
-        })
+    pub fn withdraw(&self, request: &OpenRequest) {
+        self.close_where(None, |other| other.id == request.id);
     }
 
-    pub(super) fn withdraw_requests_of(&self, agent: &Agent) {
-        self.end_requests(None, |request| request.agent_id == agent.identity.id);
+    pub(crate) fn withdraw_for_agent(&self, agent: &Agent) {
+        self.close_where(None, |request| request.agent_id == agent.identity.id);
     }
 
-    pub(super) fn withdraw_requests_in(&self, tab: TabId) {
-        self.end_requests(None, |request| request.wish.tab() == Some(tab));
+    pub(crate) fn withdraw_for_tab(&self, tab: TabId) {
+        self.close_where(None, |request| request.permission.tab() == Some(tab));
     }
 
-    pub(super) fn orphan_requests(&self, agent: &Agent) {
-        let is_own = |request: &Request| request.agent_id == agent.identity.id;
-        self.end_requests(None, |request| is_own(request) && !request.is_for_sites());
-        self.person.requests.send_if_modified(|requests| {
+    /// Closes the requests of an agent that has left, except those for sites, which can still be answered with a rule.
+    pub(crate) fn end_session(&self, agent: &Agent) {
+        let is_own = |request: &OpenRequest| request.agent_id == agent.identity.id;
+        self.close_where(None, |request| is_own(request) && !matches!(request.permission, PermissionRequest::Sites(_)));
+        self.open.send_if_modified(|requests| {
             let own = requests.iter().filter(|request| is_own(request));
             own.inspect(|request| request.is_orphan.store(true, Ordering::Relaxed)).count() > 0
         });
     }
 
-    fn end_requests(&self, choice: Option<Choice>, ends: impl Fn(&Request) -> bool) {
-        self.person.requests.send_if_modified(|requests| {
-            let ended = requests.extract_if(.., |request| ends(request));
-            ended.inspect(|request| _ = request.ended.send_replace(Some(choice))).count() > 0
+    fn close_where(&self, choice: Option<Choice>, predicate: impl Fn(&OpenRequest) -> bool) {
+        self.open.send_if_modified(|requests| {
+            let closed = requests.extract_if(.., |request| predicate(request));
+            closed.inspect(|request| _ = request.outcome.send_replace(Some(choice))).count() > 0
         });
     }
 }

@@ -1,23 +1,23 @@
-//! What an agent can ask of the person, in the words that the person reads.
+//! What an agent can ask the person for, and the text that the person is shown.
 
 use std::collections::BTreeSet;
 
 use tabwright_policy::{Consequence, Host, Sensitive, Site};
 use tabwright_protocol::question::Choice;
 
-use crate::TabId;
+use crate::ids::TabId;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Wish {
-    /// To use the sites of these hosts.
+pub enum PermissionRequest {
+    /// The agent wants to use the sites that these hosts belong to.
     Sites(BTreeSet<Host>),
-    /// To do one thing that may not be undone. `deed` completes "wants to".
-    Confirmation { tab: TabId, url: String, deed: String, consequence: Consequence },
-    /// That the person take over a tab for a while.
+    /// The agent wants to do something that may be irreversible. `action` completes the sentence "It wants to".
+    Confirmation { tab: TabId, url: String, action: String, consequence: Consequence },
+    /// The agent wants the person to take over a tab for a while, for example to sign in.
     Help { tab: TabId, url: String, message: String },
 }
 
-impl Wish {
+impl PermissionRequest {
     pub fn sites(&self) -> BTreeSet<Site> {
         match self {
             Self::Sites(hosts) => hosts.iter().map(Host::site_to_grant).collect(),
@@ -27,8 +27,8 @@ impl Wish {
         }
     }
 
-    /// Its sites, as a list in a sentence.
-    pub fn place(&self) -> String {
+    /// The sites, separated by commas.
+    pub fn site_list(&self) -> String {
         self.sites().iter().map(Site::as_str).collect::<Vec<_>>().join(", ")
     }
 
@@ -36,6 +36,14 @@ impl Wish {
         match self {
             Self::Sites(_) => None,
             Self::Confirmation { tab, .. } | Self::Help { tab, .. } => Some(*tab),
+        }
+    }
+
+    /// Requests for different hosts of the same sites are equivalent, because access is granted by site.
+    pub(super) fn is_equivalent(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Sites(_), Self::Sites(_)) => self.sites() == other.sites(),
+            _ => self == other,
         }
     }
 
@@ -48,16 +56,16 @@ impl Wish {
     }
 
     pub(super) fn title(&self, agent: &str) -> String {
-        let place = self.place();
+        let site_list = self.site_list();
         match self {
-            Self::Sites(_) => format!("{agent} wants to use {place}"),
-            Self::Confirmation { consequence, .. } => format!("{agent} may be about to {consequence} on {place}"),
-            Self::Help { .. } if place.is_empty() => format!("{agent} needs your help"),
-            Self::Help { .. } => format!("{agent} needs your help on {place}"),
+            Self::Sites(_) => format!("{agent} wants to use {site_list}"),
+            Self::Confirmation { consequence, .. } => format!("{agent} may be about to {consequence} on {site_list}"),
+            Self::Help { .. } if site_list.is_empty() => format!("{agent} needs your help"),
+            Self::Help { .. } => format!("{agent} needs your help on {site_list}"),
         }
     }
 
-    /// The first sensitive host that it asks for, with its category.
+    /// The first requested host that is listed as sensitive, with its category.
     pub(super) fn sensitive_host<'a>(&self, sensitive: &'a Sensitive) -> Option<(&Host, &'a str)> {
         let Self::Sites(hosts) = self else { return None };
         hosts.iter().find_map(|host| Some((host, sensitive.category_of(host)?)))
@@ -70,7 +78,7 @@ impl Wish {
                 let warning = warning.map(|(host, category)| format!(" Take care: {host} is listed under {category}."));
                 format!("It could read pages and act there, signed in as you.{}", warning.unwrap_or_default())
             }
-            Self::Confirmation { deed, .. } => format!("It wants to {deed}."),
+            Self::Confirmation { action, .. } => format!("It wants to {action}."),
             Self::Help { message, .. } => format!("It says: “{message}”"),
         }
     }

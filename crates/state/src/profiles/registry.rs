@@ -1,29 +1,13 @@
-//! The names of profiles and the ids that agents know tabs, groups and windows by.
-//!
-//! Chrome's ids are long, repeat between profiles and are reused after a restart. Ours come from one stored counter.
-
-use std::fmt;
+//! The stored list of profiles, with their names and the mapping from Chrome's ids to public ids.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use tabwright_protocol::extension::{BrowserIdentity, tabs::ChromeTabId};
 
+use crate::names::{single_line, unique_name};
+
 const MAX_PROFILES: usize = 100;
 const MAX_NAME_CHARS: usize = 40;
-
-macro_rules! public_ids {
-    ($($name:ident),+) => {$(
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        pub struct $name(pub i64);
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(f)
-            }
-        }
-    )+};
-}
-public_ids!(TabId, GroupId, WindowId);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,104 +17,99 @@ pub(crate) enum ChromeId {
     Window(i32),
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Directory {
-    pub last_id: i64,
-    /// By key, in the order in which they first connected.
-    pub profiles: IndexMap<String, Known>,
+impl ChromeId {
+    pub fn tab(self) -> Option<ChromeTabId> {
+        if let Self::Tab(tab) = self { Some(tab) } else { None }
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Known {
+pub(super) struct Registry {
+    pub last_id: i64,
+    /// Keyed by profile key, in the order in which the profiles first connected.
+    pub profiles: IndexMap<String, ProfileRecord>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct ProfileRecord {
     pub name: String,
-    /// What `name` was made from: the person's choice, or the browser's brand.
+    /// The name before it was made unique: the one that the person chose, or else the browser's brand.
     wanted_name: String,
     pub browser: String,
-    /// Whether it was connected when last heard of, so that the next hub expects it.
+    /// This is stored so that a restarted hub knows which profiles to wait for.
     pub connected: bool,
+    /// The run of the browser that `ids` belongs to.
     run: String,
     #[serde(with = "indexmap::map::serde_seq")]
-    ids: IndexMap<ChromeId, i64>,
+    pub ids: IndexMap<ChromeId, i64>,
 }
 
-impl Directory {
+impl Registry {
     /// Records a connection, and returns the profile's name.
-    pub fn enter(&mut self, key: &str, identity: &BrowserIdentity) -> String {
+    pub fn register(&mut self, key: &str, identity: &BrowserIdentity) -> String {
         let chosen = identity.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         let brand = identity.brand.rsplit(' ').next().unwrap_or_default().to_lowercase();
-        let wanted = one_line(chosen.unwrap_or(&brand), MAX_NAME_CHARS);
-        if self.profiles.get(key).is_none_or(|known| known.wanted_name != wanted) {
+        let wanted = single_line(chosen.unwrap_or(&brand), MAX_NAME_CHARS);
+        if self.profiles.get(key).is_none_or(|record| record.wanted_name != wanted) {
             let name = self.claim_name(key, &wanted, chosen.is_some());
-            let known = self.profiles.entry(key.to_owned()).or_default();
-            (known.name, known.wanted_name) = (name, wanted);
+            let record = self.profiles.entry(key.to_owned()).or_default();
+            (record.name, record.wanted_name) = (name, wanted);
         }
-        let known = &mut self.profiles[key];
-        if known.run != identity.run {
-            known.run.clone_from(&identity.run);
-            known.ids.clear();
+        let record = &mut self.profiles[key];
+        if record.run != identity.run {
+            record.run.clone_from(&identity.run);
+            record.ids.clear();
         }
-        known.connected = true;
-        known.browser = one_line(&format!("{} {}", identity.brand, identity.version), MAX_NAME_CHARS);
-        let name = known.name.clone();
+        record.connected = true;
+        record.browser = single_line(&format!("{} {}", identity.brand, identity.version), MAX_NAME_CHARS);
+        let name = record.name.clone();
         if self.profiles.len() > MAX_PROFILES
-            && let Some(oldest) = self.profiles.values().position(|known| !known.connected)
+            && let Some(oldest) = self.profiles.values().position(|record| !record.connected)
         {
             self.profiles.shift_remove_index(oldest);
         }
         name
     }
 
-    /// A name that the person chose is taken from a profile that is away, as after reinstalling the extension.
+    /// Returns a unique name. If the person chose it, a disconnected profile of that name is forgotten, because that
+    /// is usually the same profile from before the extension was reinstalled.
     fn claim_name(&mut self, key: &str, wanted: &str, is_chosen: bool) -> String {
         if is_chosen {
-            self.profiles.retain(|other, known| other == key || known.connected || !known.is_named(wanted));
+            self.profiles.retain(|other, record| other == key || record.connected || !record.is_named(wanted));
         }
-        let is_free = |name: &str| self.profiles.iter().all(|(other, known)| other == key || !known.is_named(name));
-        first_free(wanted, is_free)
+        let is_free = |name: &str| self.profiles.iter().all(|(other, record)| other == key || !record.is_named(name));
+        unique_name(wanted, is_free)
     }
 
-    /// The public id of something in that run of a profile, given out on first sight.
-    pub fn id_of(&mut self, key: &str, run: &str, chrome: ChromeId) -> i64 {
+    /// Returns the public id for a Chrome id, and assigns one if there is none yet. A late reply from an earlier run of
+    /// the browser gets a fresh id that resolves to nothing.
+    pub fn public_id(&mut self, key: &str, run: &str, chrome: ChromeId) -> i64 {
         let mut next = || {
             self.last_id += 1;
             self.last_id
         };
-        match self.profiles.get_mut(key).filter(|known| known.run == run) {
-            Some(known) => *known.ids.entry(chrome).or_insert_with(next),
+        match self.profiles.get_mut(key).filter(|record| record.run == run) {
+            Some(record) => *record.ids.entry(chrome).or_insert_with(next),
             None => next(),
         }
     }
 
-    /// The profile's key, and Chrome's id there.
+    /// Returns the profile's key and Chrome's id.
     pub fn resolve(&self, id: i64) -> Option<(&str, ChromeId)> {
-        self.profiles.iter().find_map(|(key, known)| {
-            known.ids.iter().find_map(|(chrome, public)| (*public == id).then_some((key.as_str(), *chrome)))
+        self.profiles.iter().find_map(|(key, record)| {
+            record.ids.iter().find_map(|(chrome, public)| (*public == id).then_some((key.as_str(), *chrome)))
         })
     }
 
     pub fn ids_mut(&mut self, key: &str, run: &str) -> Option<&mut IndexMap<ChromeId, i64>> {
-        self.profiles.get_mut(key).filter(|known| known.run == run).map(|known| &mut known.ids)
+        self.profiles.get_mut(key).filter(|record| record.run == run).map(|record| &mut record.ids)
     }
 }
 
-impl Known {
+impl ProfileRecord {
     pub fn is_named(&self, name: &str) -> bool {
         self.name.to_lowercase() == name.to_lowercase()
     }
-
-    pub fn ids(&self) -> impl Iterator<Item = (ChromeId, i64)> {
-        self.ids.iter().map(|(chrome, public)| (*chrome, *public))
-    }
-}
-
-/// `wanted`, or else the first of `wanted-2`, `wanted-3`… that is free.
-pub(crate) fn first_free(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
-    let numbered = (2_u64..).map(|number| format!("{wanted}-{number}"));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| is_free(name)).expect("some number is free")
-}
-
-pub(crate) fn one_line(text: &str, max_chars: usize) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(max_chars).collect::<String>().trim().to_owned()
 }
 
 #[cfg(test)]
@@ -144,38 +123,38 @@ mod tests {
         BrowserIdentity { id: String::new(), run: run.into(), name: name.map(Into::into), brand, version }
     }
 
-    fn after_restart(directory: &Directory) -> Directory {
-        serde_json::from_str(&serde_json::to_string(directory).unwrap()).unwrap()
+    fn after_restart(registry: &Registry) -> Registry {
+        serde_json::from_str(&serde_json::to_string(registry).unwrap()).unwrap()
     }
 
     #[test]
-    fn one_chrome_id_is_another_tab_in_each_profile_and_run() {
-        let mut directory = Directory::default();
-        directory.enter("a", &browser("first", None));
-        directory.enter("b", &browser("first", None));
-        let (in_a, in_b) = (directory.id_of("a", "first", TAB), directory.id_of("b", "first", TAB));
-        assert_eq!((directory.resolve(in_a), directory.resolve(in_b)), (Some(("a", TAB)), Some(("b", TAB))));
+    fn the_same_chrome_id_is_a_different_tab_in_each_profile_and_run() {
+        let mut registry = Registry::default();
+        registry.register("a", &browser("first", None));
+        registry.register("b", &browser("first", None));
+        let (in_a, in_b) = (registry.public_id("a", "first", TAB), registry.public_id("b", "first", TAB));
+        assert_eq!((registry.resolve(in_a), registry.resolve(in_b)), (Some(("a", TAB)), Some(("b", TAB))));
 
-        let mut directory = after_restart(&directory);
-        directory.enter("a", &browser("second", None));
-        directory.enter("b", &browser("first", None));
-        assert_eq!(directory.resolve(in_a), None);
-        assert_eq!(directory.id_of("b", "first", TAB), in_b);
-        assert!(directory.id_of("a", "second", TAB) > in_b);
-        let late_answer = directory.id_of("a", "first", TAB);
-        assert_eq!(directory.resolve(late_answer), None);
+        let mut registry = after_restart(&registry);
+        registry.register("a", &browser("second", None));
+        registry.register("b", &browser("first", None));
+        assert_eq!(registry.resolve(in_a), None);
+        assert_eq!(registry.public_id("b", "first", TAB), in_b);
+        assert!(registry.public_id("a", "second", TAB) > in_b);
+        let late_answer = registry.public_id("a", "first", TAB);
+        assert_eq!(registry.resolve(late_answer), None);
     }
 
     #[test]
-    fn names_are_unique_and_stay_whatever_the_order_of_connecting() {
-        let mut directory = Directory::default();
-        assert_eq!(directory.enter("a", &browser("1", None)), "chrome");
-        assert_eq!(directory.enter("b", &browser("1", None)), "chrome-2");
-        let mut directory = after_restart(&directory);
-        assert_eq!(directory.enter("b", &browser("2", None)), "chrome-2");
-        assert_eq!(directory.enter("a", &browser("2", Some(" Work\n"))), "Work");
-        assert_eq!(directory.enter("b", &browser("2", Some("work"))), "work-2");
-        directory.profiles["a"].connected = false;
-        assert_eq!(directory.enter("reinstalled", &browser("1", Some("Work"))), "Work");
+    fn names_are_unique_and_do_not_depend_on_the_order_of_connecting() {
+        let mut registry = Registry::default();
+        assert_eq!(registry.register("a", &browser("1", None)), "chrome");
+        assert_eq!(registry.register("b", &browser("1", None)), "chrome-2");
+        let mut registry = after_restart(&registry);
+        assert_eq!(registry.register("b", &browser("2", None)), "chrome-2");
+        assert_eq!(registry.register("a", &browser("2", Some(" Work\n"))), "Work");
+        assert_eq!(registry.register("b", &browser("2", Some("work"))), "work-2");
+        registry.profiles["a"].connected = false;
+        assert_eq!(registry.register("reinstalled", &browser("1", Some("Work"))), "Work");
     }
 }
