@@ -1,5 +1,5 @@
-//! One hub for each home: it is whichever process holds the lock on `hub.lock`. The system frees that lock when its
-//! holder dies, however it dies.
+//! Ensures that each home has one hub: the process that holds the lock on `hub.lock`. The operating system releases
+//! that lock when its holder exits, even after a crash.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -12,13 +12,16 @@ use serde::{Deserialize, Serialize};
 use tabwright_store::Home;
 use tokio::{sync::oneshot, time::timeout};
 
-const RECORD: &str = "hub.json";
+use crate::wire::to_json;
+
+const RECORD_FILE: &str = "hub.json";
+const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy, strum::Display)]
 pub(crate) enum Lock {
     #[strum(to_string = "hub.lock")]
     Hub,
-    /// Held by the agent that is starting a hub, so that twenty agents start one process.
+    /// Held by the agent that is starting a hub, so that agents that start together launch only one process.
     #[strum(to_string = "start.lock")]
     Start,
 }
@@ -28,31 +31,32 @@ impl Lock {
         File::options().create(true).truncate(false).read(true).write(true).open(home.path().join(self.to_string()))
     }
 
-    /// The lock lasts as long as the file. `None` if another process kept it for all of `patience`.
-    pub(crate) async fn take(self, home: &Home, patience: Duration) -> io::Result<Option<File>> {
-        self.hold(home, File::lock, patience).await
+    /// The lock is held until the returned file is dropped. `None` if another process still holds it after `max_wait`.
+    pub(crate) async fn acquire(self, home: &Home, max_wait: Duration) -> io::Result<Option<File>> {
+        self.acquire_with(home, File::lock, max_wait).await
     }
 
-    async fn hold(
+    async fn acquire_with(
         self,
         home: &Home,
         lock: fn(&File) -> io::Result<()>,
-        patience: Duration,
+        max_wait: Duration,
     ) -> io::Result<Option<File>> {
         let file = self.open(home)?;
         let (locked, wait) = oneshot::channel();
-        // A thread of its own, since a runtime would wait for it on shutdown.
+        // This is a plain thread, because tokio would wait for a blocking task when it shuts down.
         std::thread::spawn(move || locked.send(lock(&file).map(|()| file)));
-        timeout(patience, wait).await.ok().and_then(Result::ok).transpose()
+        timeout(max_wait, wait).await.ok().and_then(Result::ok).transpose()
     }
 }
 
-/// Waits at most `patience` for the hub to be gone. The lock is only shared, or others would take this process for the hub.
-pub(crate) async fn await_hub_gone(home: &Home, patience: Duration) -> io::Result<()> {
-    Lock::Hub.hold(home, File::lock_shared, patience).await.map(drop)
+/// Waits briefly for a hub that is shutting down to exit. This takes the lock in shared mode, because other processes
+/// would mistake the holder of an exclusive lock for the hub.
+pub(crate) async fn wait_for_hub_exit(home: &Home) -> io::Result<()> {
+    Lock::Hub.acquire_with(home, File::lock_shared, EXIT_TIMEOUT).await.map(drop)
 }
 
-/// Where the hub listens, as it wrote in `hub.json`.
+/// The contents of `hub.json`, which tells clients where the hub listens.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct HubRecord {
     format: u32,
@@ -62,24 +66,24 @@ pub struct HubRecord {
 }
 
 impl HubRecord {
-    pub(crate) fn publish(home: &Home, port: u16, version: Version) -> io::Result<()> {
-        home.write(RECORD, crate::to_json(&Self { format: 1, pid: std::process::id(), port, version }))
+    pub(crate) fn write(home: &Home, port: u16, version: Version) -> io::Result<()> {
+        home.write(RECORD_FILE, to_json(&Self { format: 1, pid: std::process::id(), port, version }))
     }
 
-    pub(crate) fn withdraw(home: &Home) -> io::Result<()> {
-        match fs::remove_file(home.path().join(RECORD)) {
+    pub(crate) fn remove(home: &Home) -> io::Result<()> {
+        match fs::remove_file(home.path().join(RECORD_FILE)) {
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
             _ => Ok(()),
         }
     }
 }
 
-/// The record of a living hub. One that a killed hub left behind does not count.
+/// The record of the running hub. A record that a killed hub left behind is ignored.
 pub fn running_hub(home: &Home) -> io::Result<Option<HubRecord>> {
     match Lock::Hub.open(home)?.try_lock_shared() {
         Ok(()) => Ok(None),
         Err(TryLockError::Error(error)) => Err(error),
-        Err(TryLockError::WouldBlock) => match fs::read(home.path().join(RECORD)) {
+        Err(TryLockError::WouldBlock) => match fs::read(home.path().join(RECORD_FILE)) {
             Ok(record) => Ok(Some(serde_json::from_slice(&record)?)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error),
@@ -92,16 +96,16 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn agents_that_wait_for_a_dead_hub_are_not_taken_for_it() {
+    async fn agents_that_wait_for_a_dead_hub_are_not_mistaken_for_it() {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path()).unwrap();
-        HubRecord::publish(&home, 1, crate::version()).unwrap();
+        HubRecord::write(&home, 1, crate::wire::version()).unwrap();
         let looking = tokio::task::spawn_blocking({
             let home = home.clone();
             move || (0..20_000).filter(|_| running_hub(&home).unwrap().is_some()).count()
         });
         while !looking.is_finished() {
-            await_hub_gone(&home, Duration::from_secs(10)).await.unwrap();
+            wait_for_hub_exit(&home).await.unwrap();
         }
         assert_eq!(looking.await.unwrap(), 0);
     }

@@ -5,11 +5,11 @@ use tabwright_protocol::{
     agent::{Door, ToolResult},
 };
 
-use crate::{MAX_CALL_BYTES, Ports};
+use crate::{ports::Ports, wire::MAX_CALL_BYTES};
 
 /// What can go wrong between an agent and the hub.
 #[derive(Debug, thiserror::Error)]
-pub enum LinkFault {
+pub enum HubError {
     #[error("{0}")]
     NotStarted(String),
     #[error("Tabwright's hub is not answering on port {port} ({reason}). Try again; if it lasts, end process {pid}.")]
@@ -23,7 +23,7 @@ pub enum LinkFault {
     #[error("{}", .0.text)]
     Refused(ToolResult),
     #[error("Tabwright does not accept calls from this caller ({0}). Ask the person to allow it.")]
-    DoorShut(Door),
+    DoorClosed(Door),
     #[error("The arguments are over {} MB, so nothing was done. Send less at once.", MAX_CALL_BYTES >> 20)]
     TooLarge,
     #[error(
@@ -35,28 +35,27 @@ pub enum LinkFault {
     #[error(
         "Tabwright's hub stopped answering during this call, which may or may not have taken effect. It was not sent again. Look at the page before you repeat it."
     )]
-    Lost,
+    NoReply,
     #[error(
         "Tabwright hit a bug during this call, which may or may not have taken effect. Look at the page before you repeat it. hub.log in Tabwright's home has the details."
     )]
     Crashed,
 }
 
-impl From<LinkFault> for ToolResult {
-    fn from(fault: LinkFault) -> Self {
-        use LinkFault::*;
-        let code = match fault {
+impl From<HubError> for ToolResult {
+    fn from(error: HubError) -> Self {
+        use HubError::*;
+        let code = match error {
             Refused(result) => return result,
             NotStarted(_) | Unreachable { .. } | OtherPort { .. } => ErrorCode::NoHub,
             Home(_) => ErrorCode::StorageError,
-            DoorShut(_) => ErrorCode::Denied,
-            Declined => ErrorCode::Denied,
+            DoorClosed(_) | Declined => ErrorCode::Denied,
             TooLarge => ErrorCode::TooLarge,
             Cancelled => ErrorCode::Cancelled,
-            Lost | Crashed => ErrorCode::OutcomeUnknown,
+            NoReply | Crashed => ErrorCode::OutcomeUnknown,
         };
         Self {
-            text: format!("[{code}] {fault}"),
+            text: format!("[{code}] {error}"),
             images: Vec::new(),
             error: Some(code),
             acted: code == ErrorCode::OutcomeUnknown,

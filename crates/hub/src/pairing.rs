@@ -1,4 +1,4 @@
-//! Which extensions may connect as the person's browser, and how they get its secret.
+//! Which extensions may connect as the person's browser, and how they get the browser secret.
 
 use std::{fs, io};
 
@@ -7,74 +7,74 @@ use serde::{Deserialize, Serialize};
 use tabwright_protocol::handshake::Pairing;
 use tabwright_store::{ExtensionId, Home, files::read_if_present};
 
-use crate::{Ports, keys::Key, to_json};
+use crate::{ports::Ports, secrets::HubSecret, wire::to_json};
 
-/// Fixed by the `key` in the extension's manifest.
-pub const UNPACKED_ID: &str = "mdaikgakmklimodjaabkfhnencahkije";
-pub const OPEN_FOR: SignedDuration = SignedDuration::from_mins(10);
-const UNPACKED_PAIRING: &str = "extension/pairing.json";
-const RECORD: &str = "paired.json";
+/// The id of the unpacked extension, which is fixed by the `key` in its manifest.
+const UNPACKED_ID: &str = "mdaikgakmklimodjaabkfhnencahkije";
+pub const PAIRING_TIMEOUT: SignedDuration = SignedDuration::from_mins(10);
+const UNPACKED_PAIRING_FILE: &str = "extension/pairing.json";
+const PAIRED_FILE: &str = "paired.json";
 const FORMAT: u32 = 1;
 
-/// The copies from a store that have been paired. Their ids cannot be known in advance.
+/// The paired extensions that were installed from a web store. Their ids cannot be known in advance.
 #[derive(Serialize, Deserialize)]
-struct Paired {
+struct PairedExtensions {
     format: u32,
     ids: Vec<String>,
-    /// Until then, an unknown extension may try to prove the secret.
+    /// Until this time, an extension with an unknown id may attempt the handshake.
     open_until: Timestamp,
 }
 
-impl Paired {
+impl PairedExtensions {
     const NONE: Self = Self { format: FORMAT, ids: Vec::new(), open_until: Timestamp::UNIX_EPOCH };
 
     fn read(home: &Home) -> io::Result<Self> {
-        let Some(text) = read_if_present(&home.path().join(RECORD))? else { return Ok(Self::NONE) };
+        let Some(text) = read_if_present(&home.path().join(PAIRED_FILE))? else { return Ok(Self::NONE) };
         match serde_json::from_str(&text)? {
             paired @ Self { format: FORMAT, .. } => Ok(paired),
-            _ => Err(io::Error::other(format!("{RECORD} is from a newer Tabwright; upgrade this one"))),
+            _ => Err(io::Error::other(format!("{PAIRED_FILE} is from a newer Tabwright; upgrade this one"))),
         }
     }
 
     fn write(&self, home: &Home) -> io::Result<()> {
-        home.write(RECORD, to_json(self))
+        home.write(PAIRED_FILE, to_json(self))
     }
 }
 
-/// Pairs the unpacked extension, by a file inside it.
+/// Pairs the unpacked extension by writing the ports and the secret into its folder.
 pub fn pair_unpacked(home: &Home, ports: Ports) -> io::Result<()> {
-    let pairing = Pairing { format: FORMAT, ports: ports.range().collect(), secret: Key::Browser.read(home)? };
-    home.write(UNPACKED_PAIRING, to_json(&pairing))
+    let pairing = Pairing { format: FORMAT, ports: ports.range().collect(), secret: HubSecret::Browser.read(home)? };
+    home.write(UNPACKED_PAIRING_FILE, to_json(&pairing))
 }
 
-/// The code to paste into a copy from a store. The hub lets unknown extensions try for the next [`OPEN_FOR`].
-pub fn open(home: &Home, ports: Ports) -> io::Result<String> {
-    Paired { open_until: Timestamp::now() + OPEN_FOR, ..Paired::read(home)? }.write(home)?;
-    Ok(format!("tw{FORMAT}_{ports}_{}", Key::Browser.read(home)?.to_hex()))
+/// Returns the code to paste into an extension from a web store, and accepts unknown ids for [`PAIRING_TIMEOUT`].
+pub fn start(home: &Home, ports: Ports) -> io::Result<String> {
+    PairedExtensions { open_until: Timestamp::now() + PAIRING_TIMEOUT, ..PairedExtensions::read(home)? }.write(home)?;
+    Ok(format!("tw{FORMAT}_{ports}_{}", HubSecret::Browser.read(home)?.to_hex()))
 }
 
-/// Replaces every secret and forgets every paired copy. The unpacked extension is paired anew.
+/// Replaces every secret and forgets every paired extension. Only the unpacked extension is paired again.
 pub fn reset(home: &Home, ports: Ports) -> io::Result<()> {
-    for key in [Key::Browser, Key::Agent, Key::Http] {
-        key.replace(home)?;
+    for secret in [HubSecret::Browser, HubSecret::Agent, HubSecret::Http] {
+        secret.replace(home)?;
     }
-    Paired::NONE.write(home)?;
-    if fs::exists(home.path().join(UNPACKED_PAIRING))? { pair_unpacked(home, ports) } else { Ok(()) }
+    PairedExtensions::NONE.write(home)?;
+    if fs::exists(home.path().join(UNPACKED_PAIRING_FILE))? { pair_unpacked(home, ports) } else { Ok(()) }
 }
 
-pub(crate) fn may_try(home: &Home, extension: &ExtensionId) -> bool {
+pub(crate) fn may_connect(home: &Home, extension: &ExtensionId) -> bool {
     let id = extension.as_str();
     id == UNPACKED_ID
-        || Paired::read(home)
+        || PairedExtensions::read(home)
             .is_ok_and(|paired| paired.ids.iter().any(|known| known == id) || Timestamp::now() < paired.open_until)
 }
 
-/// Remembers an extension that has proved the secret.
-pub(crate) fn record(home: &Home, extension: &ExtensionId) -> io::Result<()> {
+/// Remembers an extension that has passed the handshake. If it is new, no further unknown ids are accepted.
+pub(crate) fn mark_paired(home: &Home, extension: &ExtensionId) -> io::Result<()> {
     if extension.as_str() == UNPACKED_ID {
         return Ok(());
     }
-    let mut paired = Paired::read(home)?;
+    let mut paired = PairedExtensions::read(home)?;
     if paired.ids.iter().any(|known| known == extension.as_str()) {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-/// The ports that the hub may take, in order. The extension tries them all.
+/// The ports that the hub may listen on. It takes the first that is free, and the extension tries all of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ports {
     first: u16,

@@ -1,4 +1,4 @@
-//! The secrets that open the hub. They are read at each use, so a new one takes effect at once.
+//! The secrets that clients authenticate with. Each use reads the file again, so a new secret takes effect at once.
 
 use std::{
     fs,
@@ -9,17 +9,17 @@ use tabwright_protocol::handshake::{Role, Token};
 use tabwright_store::Home;
 
 #[derive(Debug, Clone, Copy, strum::Display)]
-pub enum Key {
+pub enum HubSecret {
     #[strum(to_string = "browser.secret")]
     Browser,
     #[strum(to_string = "agent.secret")]
     Agent,
-    /// The bearer token of the HTTP door. Unlike the others, it crosses the wire and may leave this computer.
+    /// The bearer token of the HTTP door. Unlike the others, it is itself sent over the wire, and may leave this computer.
     #[strum(to_string = "http.secret")]
     Http,
 }
 
-impl From<Role> for Key {
+impl From<Role> for HubSecret {
     fn from(role: Role) -> Self {
         match role {
             Role::Browser => Self::Browser,
@@ -28,12 +28,12 @@ impl From<Role> for Key {
     }
 }
 
-impl Key {
+impl HubSecret {
     pub(crate) fn replace(self, home: &Home) -> io::Result<()> {
         home.write(&self.to_string(), Token::random().to_hex())
     }
 
-    /// Makes the secret on first use. Of several processes that do so at once, all get the same.
+    /// Creates the secret on first use. If several processes do so at once, they all get the same secret.
     pub fn read(self, home: &Home) -> io::Result<Token> {
         let path = home.path().join(self.to_string());
         if !path.try_exists()? {

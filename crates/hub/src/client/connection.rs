@@ -1,4 +1,4 @@
-//! Calls in flight on one socket to the hub.
+//! One open connection to the hub, which matches replies to the calls that are in flight.
 
 use std::{
     collections::HashMap,
@@ -22,29 +22,29 @@ use tokio::{
 };
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{
-    LinkFault,
-    dial::{Socket, receive},
+use super::socket::{Socket, receive};
+use crate::{
+    error::HubError,
+    wire::{MAX_CALL_BYTES, to_json},
 };
-use crate::{MAX_CALL_BYTES, to_json};
 
 const MAX_QUEUED_CALLS: usize = 16;
 
-type Waiting = Mutex<HashMap<u64, (Caller, oneshot::Sender<ToolResult>)>>;
+type PendingCalls = Mutex<HashMap<u64, (Caller, oneshot::Sender<ToolResult>)>>;
 
-pub(super) struct Session {
+pub(super) struct Connection {
     outgoing: mpsc::Sender<String>,
-    waiting: Arc<Waiting>,
+    pending: Arc<PendingCalls>,
     next_id: AtomicU64,
 }
 
-impl Session {
-    /// The socket closes when the session is dropped.
+impl Connection {
+    /// The socket closes when the connection is dropped.
     pub fn start(socket: Socket) -> Self {
         let (outgoing, queue) = mpsc::channel(MAX_QUEUED_CALLS);
-        let waiting = Arc::<Waiting>::default();
-        tokio::spawn(pump(socket, queue, waiting.clone()));
-        Self { outgoing, waiting, next_id: AtomicU64::new(1) }
+        let pending = Arc::<PendingCalls>::default();
+        tokio::spawn(run_socket(socket, queue, pending.clone()));
+        Self { outgoing, pending, next_id: AtomicU64::new(1) }
     }
 
     pub fn is_open(&self) -> bool {
@@ -55,35 +55,35 @@ impl Session {
         self.outgoing.send(to_json(&ToHub::Form(event))).await.ok();
     }
 
-    pub async fn call(&self, call: ToolCall, caller: &Caller, deadline: Instant) -> Result<ToolResult, LinkFault> {
+    pub async fn call(&self, call: ToolCall, caller: &Caller, deadline: Instant) -> Result<ToolResult, HubError> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let message = to_json(&ToHub::Call { id, call, asking: caller.asker.as_ref().map(|asker| asker.asking) });
         if message.len() > MAX_CALL_BYTES {
-            return Err(LinkFault::TooLarge);
+            return Err(HubError::TooLarge);
         }
 
         let (reply, mut answer) = oneshot::channel();
-        self.waiting.lock().insert(id, (caller.clone(), reply));
+        self.pending.lock().insert(id, (caller.clone(), reply));
         let exchange = async {
             self.outgoing.send(message).await.ok()?;
             if let Some(result) = caller.cancel.run_until_cancelled(&mut answer).await {
                 return result.ok();
             }
-            // The hub still answers, and knows how far the call had got.
+            // Keep waiting after cancelling, because only the hub's reply can say how far the call got.
             self.outgoing.send(to_json(&ToHub::Cancel { id })).await.ok()?;
             answer.await.ok()
         };
         let result = awake::timeout(deadline.saturating_duration_since(Instant::now()), exchange).await;
-        self.waiting.lock().remove(&id);
+        self.pending.lock().remove(&id);
         if result.is_none() {
-            // A hub that was only frozen must not act once it thaws.
+            // The hub may be suspended rather than dead, and must not run the call when it resumes.
             self.outgoing.try_send(to_json(&ToHub::Cancel { id })).ok();
         }
-        result.flatten().ok_or(LinkFault::Lost)
+        result.flatten().ok_or(HubError::NoReply)
     }
 }
 
-async fn pump(socket: Socket, mut queue: mpsc::Receiver<String>, waiting: Arc<Waiting>) {
+async fn run_socket(socket: Socket, mut queue: mpsc::Receiver<String>, pending: Arc<PendingCalls>) {
     let (mut sink, mut stream) = socket.split();
     let write = async {
         while let Some(text) = queue.recv().await
@@ -95,17 +95,17 @@ async fn pump(socket: Socket, mut queue: mpsc::Receiver<String>, waiting: Arc<Wa
         while let Ok(message) = receive(&mut stream).await {
             match message {
                 FromHub::Progress { id, progress } => {
-                    if let Some((caller, _)) = waiting.lock().get(&id) {
+                    if let Some((caller, _)) = pending.lock().get(&id) {
                         (caller.progress)(progress);
                     }
                 }
                 FromHub::Question { id, question } => {
-                    if let Some((Caller { asker: Some(asker), .. }, _)) = waiting.lock().get(&id) {
+                    if let Some((Caller { asker: Some(asker), .. }, _)) = pending.lock().get(&id) {
                         (asker.ask)(question);
                     }
                 }
                 FromHub::Result { id, result } => {
-                    if let Some((_, reply)) = waiting.lock().remove(&id) {
+                    if let Some((_, reply)) = pending.lock().remove(&id) {
                         reply.send(result).ok();
                     }
                 }
@@ -117,5 +117,5 @@ async fn pump(socket: Socket, mut queue: mpsc::Receiver<String>, waiting: Arc<Wa
         () = read => {}
     }
     drop(queue);
-    waiting.lock().clear();
+    pending.lock().clear();
 }

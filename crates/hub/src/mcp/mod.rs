@@ -1,4 +1,4 @@
-//! The one place that knows MCP. Every door puts this adapter in front of its own [`Backend`].
+//! The MCP server. Standard input and every door use the same [`Adapter`], each with its own [`Backend`].
 
 mod elicitation;
 #[cfg(test)]
@@ -6,7 +6,7 @@ mod tests;
 
 use std::{
     pin::Pin,
-    sync::{Arc, OnceLock},
+    sync::Arc,
     task::{Context, Poll},
 };
 
@@ -31,63 +31,29 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::link::{Link, LinkFault};
+use crate::error::HubError;
 
 const INSTRUCTIONS: &str = include_str!("instructions.txt");
-const MAX_QUEUED_REPORTS: usize = 16;
+const MAX_QUEUED_EVENTS: usize = 16;
 const MAX_NAME_CHARS: usize = 40;
 
-pub struct Client<'a> {
-    /// What the client calls itself.
+pub struct ClientInfo<'a> {
+    /// The name that the client reports for itself.
     pub name: String,
     /// The request that carried the message, if it came by HTTP.
     pub request: Option<&'a axum::http::request::Parts>,
 }
 
-/// What runs the calls.
+/// Runs the tool calls that the adapter receives.
 #[async_trait]
 pub trait Backend: Send + Sync + 'static {
-    async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult;
+    async fn call(&self, client: &ClientInfo<'_>, call: ToolCall, caller: Caller) -> ToolResult;
 
-    /// The client has listed the tools, so calls may follow.
-    fn expect_calls(&self, _client: &Client) {}
+    /// Called when the client lists the tools, since calls are likely to follow.
+    fn warm_up(&self, _client: &ClientInfo) {}
 
-    /// Takes what became of a form in the client. A door whose client proves no secret takes nothing.
+    /// Reports what the client did with a permission form. Only local agents may answer requests, so doors ignore this.
     async fn report_form(&self, _event: FormEvent) {}
-}
-
-/// A link to the hub, made once the client's name is known.
-pub struct LinkBackend<MakeLink> {
-    make: MakeLink,
-    link: OnceLock<Arc<Link>>,
-}
-
-impl<MakeLink: Fn(&str) -> Link> LinkBackend<MakeLink> {
-    pub fn new(make: MakeLink) -> Self {
-        Self { make, link: OnceLock::new() }
-    }
-
-    fn link(&self, client: &Client) -> &Arc<Link> {
-        self.link.get_or_init(|| Arc::new((self.make)(&client.name)))
-    }
-}
-
-#[async_trait]
-impl<MakeLink: Fn(&str) -> Link + Send + Sync + 'static> Backend for LinkBackend<MakeLink> {
-    async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
-        self.link(client).call(call, caller).await
-    }
-
-    fn expect_calls(&self, client: &Client) {
-        let link = self.link(client).clone();
-        tokio::spawn(async move { link.warm_up().await });
-    }
-
-    async fn report_form(&self, event: FormEvent) {
-        if let Some(link) = self.link.get() {
-            link.report_form(event).await;
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -102,15 +68,15 @@ impl Adapter {
         Self { tools, backend: Arc::new(backend), forms: Default::default() }
     }
 
-    /// Speaks one JSON-RPC message a line, until the input ends.
+    /// Serves newline-delimited JSON-RPC until the input ends.
     pub async fn serve_lines(
         self,
         input: impl AsyncRead + Send + Unpin + 'static,
         output: impl AsyncWrite + Send + Unpin + 'static,
     ) -> std::io::Result<()> {
-        let abandoned = CancellationToken::new();
-        let input = input.chain(CancelOnRead(abandoned.clone()));
-        match self.serve_with_ct((input, output), abandoned).await {
+        let input_ended = CancellationToken::new();
+        let input = input.chain(CancelOnRead(input_ended.clone()));
+        match self.serve_with_ct((input, output), input_ended).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
             Err(error) => Err(std::io::Error::other(error)),
@@ -118,7 +84,8 @@ impl Adapter {
     }
 }
 
-/// Follows the real input. Left alone, rmcp lets the calls of a client that has gone run on for seconds.
+/// Chained after the real input, this cancels the token when that input ends. Without it, rmcp would let the calls of
+/// a client that has gone keep running for several seconds.
 struct CancelOnRead(CancellationToken);
 
 impl AsyncRead for CancelOnRead {
@@ -145,7 +112,7 @@ impl ServerHandler for Adapter {
                 .annotate(ToolAnnotations::new().read_only(spec.read_only))
         });
         let listed = ListToolsResult::with_all_items(tools.collect());
-        self.backend.expect_calls(&client_of(&context));
+        self.backend.warm_up(&client_info(&context));
         Ok(listed)
     }
 
@@ -155,36 +122,37 @@ impl ServerHandler for Adapter {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let decision = elicitation::decision_in(&request);
-        // A form that was closed unanswered is not shown again: the call waits for the popup instead.
-        let asking = elicitation::asking_of(&context).filter(|_| decision.is_some() || request.request_state.is_none());
+        // If the person closed the form without answering, do not show it again. The call waits for the popup instead.
+        let asking = elicitation::mode_of(&context).filter(|_| decision.is_some() || request.request_state.is_none());
         if let Some(decision) = decision {
             let is_declined = decision.choice == Choice::Decline;
             self.backend.report_form(FormEvent::Answered(decision)).await;
             if is_declined {
-                return Ok(to_mcp(LinkFault::Declined.into()).into());
+                return Ok(to_mcp(HubError::Declined.into()).into());
             }
         }
 
         let call = ToolCall { tool: request.name.into_owned(), arguments: request.arguments.unwrap_or_default() };
-        let mut forms = self.forms.take_of_job(call.arguments.get("job").and_then(|job| job.as_str()));
-        let (reporter, mut reports) = mpsc::channel(MAX_QUEUED_REPORTS);
-        let (questioner, mut questions) = mpsc::channel(MAX_QUEUED_REPORTS);
+        let mut forms = self.forms.take_for_job(call.arguments.get("job").and_then(|job| job.as_str()));
+        let (progress_sender, mut reports) = mpsc::channel(MAX_QUEUED_EVENTS);
+        let (question_sender, mut questions) = mpsc::channel(MAX_QUEUED_EVENTS);
         let caller = Caller {
             cancel: context.ct.clone(),
-            progress: Arc::new(move |report| drop(reporter.try_send(report))),
-            asker: asking.map(|asking| Asker { asking, ask: Arc::new(move |asked| drop(questioner.try_send(asked))) }),
+            progress: Arc::new(move |report| drop(progress_sender.try_send(report))),
+            asker: asking
+                .map(|asking| Asker { asking, ask: Arc::new(move |asked| drop(question_sender.try_send(asked))) }),
         };
-        let client = client_of(&context);
+        let client = client_info(&context);
         let mut running = self.backend.call(&client, call, caller);
         let mut last_reported = None;
         let mut result = loop {
             tokio::select! {
                 biased;
                 Some(report) = reports.recv() => {
-                    // MCP requires each figure to be greater than the last.
+                    // MCP requires each progress value to be greater than the last.
                     if last_reported < Some(report.done) {
                         last_reported = Some(report.done);
-                        notify(&context, report).await;
+                        notify_progress(&context, report).await;
                     }
                 }
                 Some(question) = questions.recv(), if asking == Some(ElicitationMode::DuringCall) => {
@@ -193,10 +161,11 @@ impl ServerHandler for Adapter {
                 result = &mut running => break result,
             }
         };
+        // Forms stay open while a job or a repeated call can still use the answer. Otherwise they are closed.
         forms.retain(|form| !form.is_cancelled());
         if let Some(job) = result.job.clone().filter(|_| !forms.is_empty()) {
             result.text += "\nIt is waiting for the person to answer the open form.";
-            self.forms.keep_for_job(job, forms);
+            self.forms.store_for_job(job, forms);
             return Ok(to_mcp(result).into());
         }
         match (result.error, questions.try_recv()) {
@@ -213,18 +182,18 @@ impl ServerHandler for Adapter {
     }
 }
 
-fn client_of(context: &RequestContext<RoleServer>) -> Client<'_> {
+fn client_info(context: &RequestContext<RoleServer>) -> ClientInfo<'_> {
     let name = context.client_info().map(|client| client.title.unwrap_or(client.name)).unwrap_or_default();
-    Client { name: display_name(&name), request: context.extensions.get() }
+    ClientInfo { name: display_name(&name), request: context.extensions.get() }
 }
 
-/// A name that a caller chose, made fit for a label.
+/// Sanitizes a name that a caller chose, so that it can be shown to the person.
 pub(crate) fn display_name(chosen: &str) -> String {
     let name: String = chosen.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_CHARS).collect();
     if name.is_empty() { "agent".into() } else { name }
 }
 
-async fn notify(context: &RequestContext<RoleServer>, report: Progress) {
+async fn notify_progress(context: &RequestContext<RoleServer>, report: Progress) {
     let Some(token) = context.meta.get_progress_token() else { return };
     let mut notification = ProgressNotificationParam::new(token, report.done as f64).with_message(report.message);
     notification.total = report.total.map(|total| total as f64);

@@ -1,4 +1,4 @@
-//! The adapter against hand-written clients of both generations of MCP.
+//! Tests the adapter with minimal clients for both the older and the newer version of MCP.
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -14,16 +14,16 @@ use tokio::{
 
 use super::{Adapter, Backend};
 
-const GENERATIONS: [&str; 2] = ["2025-06-18", "2026-07-28"];
+const MCP_VERSIONS: [&str; 2] = ["2025-06-18", "2026-07-28"];
 
-/// Echoes each call. `stall` reports progress, and then says when it is cancelled.
+/// Echoes each call. `stall` reports progress, and then waits to be cancelled and signals that it was.
 struct Echo {
     cancellations: mpsc::Sender<()>,
 }
 
 #[async_trait]
 impl Backend for Echo {
-    async fn call(&self, client: &super::Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
+    async fn call(&self, client: &super::ClientInfo<'_>, call: ToolCall, caller: Caller) -> ToolResult {
         if call.tool == "stall" {
             for done in [1, 1, 2] {
                 (caller.progress)(Progress { done, total: Some(3), message: format!("page {done}") });
@@ -42,28 +42,28 @@ impl Backend for Echo {
 }
 
 struct Client {
-    generation: &'static str,
+    mcp_version: &'static str,
     input: DuplexStream,
     output: Lines<BufReader<DuplexStream>>,
     cancellations: mpsc::Receiver<()>,
 }
 
 impl Client {
-    async fn start(generation: &'static str) -> Self {
+    async fn start(mcp_version: &'static str) -> Self {
         let ((input, their_input), (their_output, output)) = (duplex(1 << 16), duplex(1 << 16));
         let (cancelled, cancellations) = mpsc::channel(1);
         let adapter = Adapter::new(ToolSet::All, Echo { cancellations: cancelled });
         tokio::spawn(adapter.serve_lines(their_input, their_output));
-        let mut client = Self { generation, input, output: BufReader::new(output).lines(), cancellations };
-        if generation == GENERATIONS[0] {
-            let hello = json!({"protocolVersion": generation, "capabilities": {}, "clientInfo": Self::info()});
+        let mut client = Self { mcp_version, input, output: BufReader::new(output).lines(), cancellations };
+        if mcp_version == MCP_VERSIONS[0] {
+            let hello = json!({"protocolVersion": mcp_version, "capabilities": {}, "clientInfo": Self::info()});
             let welcome = client.request("initialize", hello).await;
-            assert_eq!(welcome["protocolVersion"], generation);
+            assert_eq!(welcome["protocolVersion"], mcp_version);
             assert_eq!(welcome["serverInfo"]["name"], "tabwright");
             client.send(json!({"method": "notifications/initialized"})).await;
         } else {
             let offer = client.request("server/discover", json!({})).await;
-            assert!(offer["supportedVersions"].as_array().unwrap().contains(&json!(generation)));
+            assert!(offer["supportedVersions"].as_array().unwrap().contains(&json!(mcp_version)));
         }
         client
     }
@@ -74,9 +74,9 @@ impl Client {
 
     async fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
-        if self.generation == GENERATIONS[1] && message.get("id").is_some() {
+        if self.mcp_version == MCP_VERSIONS[1] && message.get("id").is_some() {
             let meta = &mut message["params"]["_meta"];
-            meta["io.modelcontextprotocol/protocolVersion"] = json!(self.generation);
+            meta["io.modelcontextprotocol/protocolVersion"] = json!(self.mcp_version);
             meta["io.modelcontextprotocol/clientInfo"] = Self::info();
             meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
         }
@@ -104,8 +104,8 @@ impl Client {
 
 #[tokio::test]
 async fn lists_and_calls_tools() {
-    for generation in GENERATIONS {
-        let mut client = Client::start(generation).await;
+    for mcp_version in MCP_VERSIONS {
+        let mut client = Client::start(mcp_version).await;
         let listed = client.request("tools/list", json!({})).await;
         let names: Vec<_> = listed["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
         assert_eq!(names, catalog(ToolSet::All).iter().map(|spec| spec.name).collect::<Vec<_>>());
@@ -120,8 +120,8 @@ async fn lists_and_calls_tools() {
 
 #[tokio::test]
 async fn passes_on_progress_and_cancellation() {
-    for generation in GENERATIONS {
-        let mut client = Client::start(generation).await;
+    for mcp_version in MCP_VERSIONS {
+        let mut client = Client::start(mcp_version).await;
         client.stall().await;
         client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 7}})).await;
         assert_eq!(client.cancellations.recv().await, Some(()));
@@ -130,7 +130,7 @@ async fn passes_on_progress_and_cancellation() {
 
 #[tokio::test]
 async fn cancels_the_calls_of_a_client_that_has_gone() {
-    let mut client = Client::start(GENERATIONS[0]).await;
+    let mut client = Client::start(MCP_VERSIONS[0]).await;
     client.stall().await;
     drop(client.input);
     assert_eq!(client.cancellations.recv().await, Some(()));
@@ -138,7 +138,7 @@ async fn cancels_the_calls_of_a_client_that_has_gone() {
 
 #[tokio::test]
 async fn survives_a_line_that_is_not_json() {
-    let mut client = Client::start(GENERATIONS[0]).await;
+    let mut client = Client::start(MCP_VERSIONS[0]).await;
     client.input.write_all(b"{oops\n").await.unwrap();
     client.send(json!({"id": 1, "method": "ping"})).await;
     while client.next().await["id"] != 1 {}

@@ -1,4 +1,4 @@
-//! When the hub ends.
+//! Decides when the hub exits: on request, after a time with no clients, or to make way for a newer version.
 
 use std::time::Duration;
 
@@ -8,112 +8,116 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-/// An agent that called this recently is in the middle of its work, and an upgrade waits for it.
-const PAUSE_BEFORE_RETIRING: Duration = Duration::from_secs(30);
+/// An upgrade waits until no call has been made for this long, so that it does not interrupt an agent's task.
+const UPGRADE_IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) struct Lifetime {
-    /// Browsers and agents.
-    pub clients: Count,
-    pub calls: Count,
-    idle_exit: Duration,
-    superseded: CancellationToken,
-    ended: CancellationToken,
+    /// Counts the connected browsers and agents.
+    pub clients: Counter,
+    pub calls: Counter,
+    idle_timeout: Duration,
+    upgrade_requested: CancellationToken,
+    shutdown: CancellationToken,
 }
 
 impl Lifetime {
-    pub fn new(idle_exit: Duration) -> Self {
+    pub fn new(idle_timeout: Duration) -> Self {
         let lifetime = Self {
-            clients: Count::default(),
-            calls: Count::default(),
-            idle_exit,
-            superseded: CancellationToken::new(),
-            ended: CancellationToken::new(),
+            clients: Counter::default(),
+            calls: Counter::default(),
+            idle_timeout,
+            upgrade_requested: CancellationToken::new(),
+            shutdown: CancellationToken::new(),
         };
-        // The idle time counts from the start.
+        // This starts the idle timeout now. Otherwise a hub that has had no client yet would exit at once.
         drop(lifetime.clients.enter());
         lifetime
     }
 
-    pub fn end(&self) {
-        self.ended.cancel();
+    pub fn shut_down(&self) {
+        self.shutdown.cancel();
     }
 
-    /// Cancelled when the hub ends.
-    pub fn ending(&self) -> CancellationToken {
-        self.ended.child_token()
+    /// A token that is cancelled when the hub shuts down.
+    pub fn shutdown_token(&self) -> CancellationToken {
+        self.shutdown.child_token()
     }
 
-    /// Runs `work` unless the hub ends first.
-    pub async fn bound<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        self.ended.run_until_cancelled(work).await
+    pub async fn run_until_shutdown<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        self.shutdown.run_until_cancelled(work).await
     }
 
-    /// Notes that a newer version has appeared. True if this hub is free to go at once.
-    pub fn is_free_to_retire(&self, has_work: bool) -> bool {
-        let free = !has_work && self.calls.has_been_zero_for(PAUSE_BEFORE_RETIRING);
-        if !free {
-            self.superseded.cancel();
+    /// Called when an agent of a newer version connects. Returns true if the hub can exit now. Otherwise it will exit
+    /// as soon as it is idle.
+    pub fn request_upgrade(&self, has_work: bool) -> bool {
+        let is_idle = !has_work && self.calls.has_been_zero_for(UPGRADE_IDLE_TIMEOUT);
+        if !is_idle {
+            self.upgrade_requested.cancel();
         }
-        free
+        is_idle
     }
 
-    pub async fn run_out(&self, has_work: impl Fn() -> bool) {
-        let replaced = async {
-            self.superseded.cancelled().await;
+    pub async fn wait_for_exit(&self, has_work: impl Fn() -> bool) {
+        let ready_for_upgrade = async {
+            self.upgrade_requested.cancelled().await;
             loop {
-                self.calls.zero_for(PAUSE_BEFORE_RETIRING).await;
+                self.calls.wait_until_zero_for(UPGRADE_IDLE_TIMEOUT).await;
                 if !has_work() {
                     break;
                 }
-                // The pause starts again.
+                // A job is still running, so start the wait again.
                 drop(self.calls.enter());
             }
         };
         tokio::select! {
-            () = self.ended.cancelled() => {}
-            () = self.clients.zero_for(self.idle_exit) => {}
-            () = replaced => {}
+            () = self.shutdown.cancelled() => {}
+            () = self.clients.wait_until_zero_for(self.idle_timeout) => {}
+            () = ready_for_upgrade => {}
         }
     }
 }
 
 #[derive(Default, Clone, Copy)]
-struct Tally {
-    inside: usize,
-    last_exit: Option<Instant>,
+struct CounterState {
+    count: usize,
+    last_decrement: Option<Instant>,
 }
 
 #[derive(Default)]
-pub(super) struct Count(watch::Sender<Tally>);
+pub(super) struct Counter(watch::Sender<CounterState>);
 
-/// Counts as one until it is dropped.
-pub(super) struct Counted(watch::Sender<Tally>);
+/// Adds one to its counter until it is dropped.
+pub(super) struct CounterGuard(watch::Sender<CounterState>);
 
-impl Count {
-    pub fn enter(&self) -> Counted {
-        self.0.send_modify(|tally| tally.inside += 1);
-        Counted(self.0.clone())
+impl Counter {
+    pub fn enter(&self) -> CounterGuard {
+        self.0.send_modify(|state| state.count += 1);
+        CounterGuard(self.0.clone())
     }
 
-    fn has_been_zero_for(&self, pause: Duration) -> bool {
-        let tally = *self.0.borrow();
-        tally.inside == 0 && tally.last_exit.is_none_or(|exit| exit.elapsed() >= pause)
+    fn has_been_zero_for(&self, duration: Duration) -> bool {
+        let state = *self.0.borrow();
+        state.count == 0 && state.last_decrement.is_none_or(|since| since.elapsed() >= duration)
     }
 
-    async fn zero_for(&self, pause: Duration) {
+    async fn wait_until_zero_for(&self, duration: Duration) {
         let mut changes = self.0.subscribe();
-        while !self.has_been_zero_for(pause) {
-            let tally = *changes.borrow_and_update();
-            match tally {
-                Tally { inside: 0, last_exit: Some(exit) } => drop(timeout_at(exit + pause, changes.changed()).await),
+        while !self.has_been_zero_for(duration) {
+            let state = *changes.borrow_and_update();
+            match state {
+                CounterState { count: 0, last_decrement: Some(since) } => {
+                    drop(timeout_at(since + duration, changes.changed()).await)
+                }
                 _ => drop(changes.changed().await),
             }
         }
     }
 }
 
-impl Drop for Counted {
+impl Drop for CounterGuard {
     fn drop(&mut self) {
-        self.0.send_modify(|tally| *tally = Tally { inside: tally.inside - 1, last_exit: Some(Instant::now()) });
+        self.0.send_modify(|state| {
+            *state = CounterState { count: state.count - 1, last_decrement: Some(Instant::now()) }
+        });
     }
 }

@@ -1,14 +1,14 @@
-//! The hub's process: it wins the election, listens on loopback, and ends when nobody needs it.
+//! The hub process. It takes the hub lock, listens on loopback, and exits when nobody needs it.
 
-mod agents;
-mod browsers;
+mod auth;
 mod doors;
-mod gate;
+mod hub;
 mod lifetime;
 mod person;
-mod roster;
-mod socket;
-mod status;
+mod routes;
+mod sessions;
+mod versions;
+mod websocket;
 
 use std::{
     fs::File,
@@ -18,39 +18,34 @@ use std::{
     time::Duration,
 };
 
-use axum::{
-    Router, middleware,
-    routing::{get, post},
-    serve::ListenerExt,
-};
+use axum::serve::ListenerExt;
+use hub::Hub;
+use lifetime::Lifetime;
 use semver::Version;
 use tabwright_state::State;
 use tabwright_store::Home;
-use tabwright_tools::Dispatcher;
-use tokio::{net::TcpListener, sync::Semaphore};
+use tokio::net::TcpListener;
 
 use crate::{
-    HubRecord, Ports,
-    election::{Lock, running_hub},
+    election::{HubRecord, Lock, running_hub},
+    ports::Ports,
+    wire,
 };
-use lifetime::Lifetime;
-use roster::Roster;
 
-/// Long enough for a hub that is ending to let go of the lock.
-const ELECTION_PATIENCE: Duration = Duration::from_secs(2);
-const MAX_OPEN_HANDSHAKES: usize = 256;
+/// How long a starting hub waits for one that is shutting down to release the lock.
+const ELECTION_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone)]
 pub struct Options {
     pub ports: Ports,
     pub version: Version,
-    /// The hub ends after this long with no agent and no browser.
-    pub idle_exit: Duration,
+    /// The hub exits after this long with no agent and no browser.
+    pub idle_timeout: Duration,
 }
 
 impl Options {
     pub fn new(ports: Ports) -> Self {
-        Self { ports, version: crate::version(), idle_exit: Duration::from_secs(600) }
+        Self { ports, version: wire::version(), idle_timeout: Duration::from_secs(600) }
     }
 }
 
@@ -68,28 +63,7 @@ pub enum StartError {
     Io(#[from] io::Error),
 }
 
-/// What every connection shares.
-struct Hub {
-    home: Home,
-    address: SocketAddr,
-    ports: Ports,
-    version: Version,
-    state: Arc<State>,
-    dispatcher: Dispatcher,
-    roster: Roster,
-    extensions: status::Extensions,
-    lifetime: Lifetime,
-    handshakes: Arc<Semaphore>,
-}
-
-impl Hub {
-    /// A job goes on in its tab with no call in flight.
-    fn has_work(&self) -> bool {
-        self.state.status().queue.running > 0
-    }
-}
-
-/// A hub that has won the election and holds its port.
+/// A hub that holds the lock and its port, and is ready to serve.
 pub struct Server {
     hub: Arc<Hub>,
     listener: TcpListener,
@@ -98,26 +72,15 @@ pub struct Server {
 
 impl Server {
     pub async fn bind(home: Home, options: Options) -> Result<Self, StartError> {
-        let Some(lock) = Lock::Hub.take(&home, ELECTION_PATIENCE).await? else {
+        let Some(lock) = Lock::Hub.acquire(&home, ELECTION_TIMEOUT).await? else {
             return Err(StartError::AlreadyRunning(running_hub(&home)?));
         };
-        HubRecord::withdraw(&home)?;
-        let listener = first_free(options.ports).await?;
+        HubRecord::remove(&home)?;
+        let listener = bind_first_free(options.ports).await?;
         let address = listener.local_addr()?;
         let state = State::open(home.clone()).map_err(|error| StartError::State(error.to_string()))?;
-        HubRecord::publish(&home, address.port(), options.version.clone())?;
-        let hub = Hub {
-            home,
-            address,
-            ports: options.ports,
-            version: options.version,
-            dispatcher: Dispatcher::new(state.clone()),
-            state,
-            roster: Roster::default(),
-            extensions: Default::default(),
-            lifetime: Lifetime::new(options.idle_exit),
-            handshakes: Arc::new(Semaphore::new(MAX_OPEN_HANDSHAKES)),
-        };
+        HubRecord::write(&home, address.port(), options.version.clone())?;
+        let hub = Hub::new(state, address, options.ports, options.version, Lifetime::new(options.idle_timeout));
         Ok(Self { hub: Arc::new(hub), listener, lock })
     }
 
@@ -125,31 +88,24 @@ impl Server {
         self.hub.address
     }
 
-    /// Serves until stopped, replaced or idle, or until `interrupt` resolves.
+    /// Serves until the hub is stopped, upgraded or idle, or until `interrupt` resolves.
     pub async fn run(self, interrupt: impl Future<Output = ()>) -> io::Result<()> {
         let Self { hub, listener, lock } = self;
-        let routes = Router::new()
-            .route("/knock", post(gate::knock))
-            .route("/ws", get(socket::upgrade))
-            .route("/status", get(status::route))
-            .route("/mcp", doors::http::route(&hub))
-            .layer(middleware::from_fn_with_state(hub.clone(), gate::check))
-            .with_state(hub.clone());
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::select! {
-            served = axum::serve(listener, routes) => served?,
-            () = hub.lifetime.run_out(|| hub.has_work()) => {}
-            () = doors::keep(&hub) => {}
+            served = axum::serve(listener, routes::router(&hub)) => served?,
+            () = hub.lifetime.wait_for_exit(|| hub.has_work()) => {}
+            () = doors::watch_config(&hub) => {}
             () = interrupt => {}
         }
-        hub.lifetime.end();
-        HubRecord::withdraw(&hub.home)?;
+        hub.lifetime.shut_down();
+        HubRecord::remove(&hub.state.home)?;
         drop(lock);
         Ok(())
     }
 }
 
-async fn first_free(ports: Ports) -> Result<TcpListener, StartError> {
+async fn bind_first_free(ports: Ports) -> Result<TcpListener, StartError> {
     for port in ports.range() {
         match TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await {
             // Windows answers "permission denied" for a port that it has reserved.

@@ -1,4 +1,4 @@
-//! The agents that are present, through whichever door.
+//! A session is one agent's time in the hub, whichever door it came through.
 
 use std::{
     collections::HashMap,
@@ -12,94 +12,113 @@ use tabwright_protocol::{
     status::Activity,
 };
 use tabwright_state::Agent;
-use tabwright_tools::Caller;
+use tabwright_tools::{Caller, Dispatcher};
 use tokio::task::AbortHandle;
 
-use super::{Hub, lifetime::Counted};
+use super::{
+    lifetime::{CounterGuard, Lifetime},
+    versions::ExtensionVersions,
+};
 
-pub(super) const STAY_BETWEEN_CALLS: Duration = Duration::from_secs(600);
+/// How long the session of an agent that has no lasting connection is kept after its last call.
+pub(super) const SESSION_IDLE_TIMEOUT: Duration = Duration::from_secs(600);
 
-#[derive(Default)]
-pub(super) struct Roster(Mutex<HashMap<String, Entry>>);
+pub(super) struct Sessions {
+    dispatcher: Dispatcher,
+    hub_lifetime: Arc<Lifetime>,
+    extension_versions: Arc<ExtensionVersions>,
+    /// Keyed by agent id.
+    entries: Mutex<HashMap<String, Entry>>,
+}
 
 struct Entry {
-    seat: Weak<Seat>,
-    /// A task that holds the seat for an agent that stays between calls.
-    keeper: Option<AbortHandle>,
+    session: Weak<Session>,
+    /// The task that holds the session between calls, for an agent that has no lasting connection.
+    keep_alive: Option<AbortHandle>,
 }
 
-impl Roster {
-    /// Starts the stay of the agent with that id afresh, if it is present.
-    pub fn set_stay(&self, id: &str, stay: AgentLifetime) {
-        let mut roster = self.0.lock();
-        let Some(entry) = roster.get_mut(id) else { return };
-        let keeper = (stay == AgentLifetime::BetweenCalls).then(|| entry.seat.upgrade()).flatten().map(|seat| {
-            let keep = async move { seat.hub.lifetime.bound(seat.until_long_idle()).await };
-            tokio::spawn(keep).abort_handle()
-        });
-        std::mem::replace(&mut entry.keeper, keeper).inspect(AbortHandle::abort);
+impl Sessions {
+    pub fn new(dispatcher: Dispatcher, hub_lifetime: Arc<Lifetime>, versions: Arc<ExtensionVersions>) -> Self {
+        Self { dispatcher, hub_lifetime, extension_versions: versions, entries: Mutex::default() }
     }
-}
 
-/// An agent's place in the hub, shared by its connections and calls. The agent leaves when the last lets go.
-pub(super) struct Seat {
-    hub: Arc<Hub>,
-    id: String,
-    agent: Arc<Agent>,
-    skew_said: Mutex<Option<String>>,
-    _present: Counted,
-}
-
-impl Seat {
-    pub fn take(hub: &Arc<Hub>, identity: AgentIdentity) -> Result<Arc<Self>, ToolResult> {
-        let mut roster = hub.roster.0.lock();
-        if let Some(seat) = roster.get(&identity.id).and_then(|entry| entry.seat.upgrade()) {
-            return Ok(seat);
-        }
+    /// Returns the agent's session, and starts one if it has none. An error is the reply to send to the agent.
+    pub fn join(
+        self: &Arc<Self>,
+        identity: AgentIdentity,
+        lifetime: AgentLifetime,
+    ) -> Result<Arc<Session>, ToolResult> {
         let id = identity.id.clone();
-        let agent = hub.dispatcher.join(identity)?;
-        let seat = Arc::new(Self {
-            hub: hub.clone(),
-            id: id.clone(),
-            agent,
-            skew_said: Mutex::default(),
-            _present: hub.lifetime.clients.enter(),
-        });
-        roster.insert(id, Entry { seat: Arc::downgrade(&seat), keeper: None });
-        Ok(seat)
+        let mut entries = self.entries.lock();
+        let session = match entries.get(&id).and_then(|entry| entry.session.upgrade()) {
+            Some(session) => session,
+            None => {
+                let session = Arc::new(Session {
+                    agent: self.dispatcher.join(identity)?,
+                    sessions: self.clone(),
+                    reported_mismatch: Mutex::default(),
+                    _client: self.hub_lifetime.clients.enter(),
+                });
+                entries.insert(id.clone(), Entry { session: Arc::downgrade(&session), keep_alive: None });
+                session
+            }
+        };
+        drop(entries);
+        self.set_lifetime(&id, lifetime);
+        Ok(session)
     }
 
-    /// A job counts as work, although no call waits for it.
-    async fn until_long_idle(&self) {
+    /// Restarts the idle timeout of the agent's session, or with `WhileConnected` stops keeping the session alive.
+    pub fn set_lifetime(&self, agent_id: &str, lifetime: AgentLifetime) {
+        let mut entries = self.entries.lock();
+        let Some(entry) = entries.get_mut(agent_id) else { return };
+        let session = if lifetime == AgentLifetime::BetweenCalls { entry.session.upgrade() } else { None };
+        let keep_alive = session.map(|session| {
+            let holding = self.hub_lifetime.shutdown_token().run_until_cancelled_owned(session.hold_until_idle());
+            tokio::spawn(holding).abort_handle()
+        });
+        std::mem::replace(&mut entry.keep_alive, keep_alive).inspect(AbortHandle::abort);
+    }
+}
+
+/// It is shared by all of an agent's connections and calls. The agent leaves the hub when the last of them drops it.
+pub(super) struct Session {
+    sessions: Arc<Sessions>,
+    agent: Arc<Agent>,
+    /// The last note on a version mismatch that the agent was given, so that it is not repeated in every reply.
+    reported_mismatch: Mutex<Option<String>>,
+    _client: CounterGuard,
+}
+
+impl Session {
+    /// An agent with a running job counts as active, even though no call is waiting for the job.
+    async fn hold_until_idle(self: Arc<Self>) {
         loop {
-            tokio::time::sleep(STAY_BETWEEN_CALLS).await;
+            tokio::time::sleep(SESSION_IDLE_TIMEOUT).await;
             if self.agent.activity() != Activity::Active {
                 return;
             }
         }
     }
 
-    pub fn stay(&self, stay: AgentLifetime) {
-        self.hub.roster.set_stay(&self.id, stay);
-    }
-
     pub async fn call(&self, call: ToolCall, caller: Caller) -> ToolResult {
-        let _in_flight = self.hub.lifetime.calls.enter();
-        let mut result = self.hub.dispatcher.call(&self.agent, &call.tool, call.arguments, caller).await;
-        if let Some(skew) = self.hub.extension_skew()
-            && self.skew_said.lock().replace(skew.clone()).as_ref() != Some(&skew)
+        let Sessions { dispatcher, hub_lifetime, extension_versions, .. } = &*self.sessions;
+        let _in_flight = hub_lifetime.calls.enter();
+        let mut result = dispatcher.call(&self.agent, &call.tool, call.arguments, caller).await;
+        if let Some(note) = extension_versions.mismatch_note()
+            && self.reported_mismatch.lock().replace(note.clone()).as_ref() != Some(&note)
         {
-            result.text += &skew;
+            result.text += &note;
         }
         result
     }
 }
 
-impl Drop for Seat {
+impl Drop for Session {
     fn drop(&mut self) {
-        self.hub.roster.0.lock().retain(|_, entry| entry.seat.strong_count() > 0);
-        let (hub, agent) = (self.hub.clone(), self.agent.clone());
-        // An agent outlives a hub that ends, and finds its tabs again in the next.
-        tokio::spawn(async move { hub.lifetime.bound(hub.dispatcher.leave(&agent)).await });
+        self.sessions.entries.lock().retain(|_, entry| entry.session.strong_count() > 0);
+        let (sessions, agent) = (self.sessions.clone(), self.agent.clone());
+        // When the hub shuts down the agent does not leave, so that it finds its tabs again in the next hub.
+        tokio::spawn(async move { sessions.hub_lifetime.run_until_shutdown(sessions.dispatcher.leave(&agent)).await });
     }
 }

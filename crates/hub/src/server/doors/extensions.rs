@@ -1,4 +1,4 @@
-//! JSON-RPC calls from other extensions, which ours relays one at a time.
+//! JSON-RPC calls from other browser extensions. The Tabwright extension relays each as one request with one reply.
 
 use std::sync::Arc;
 
@@ -17,15 +17,17 @@ use tabwright_protocol::{
 use tabwright_tools::Caller;
 use tokio::{sync::broadcast::error::RecvError, task::JoinSet};
 
-use super::{super::Hub, identity, is_open, visit};
+use super::{call_tool, identity, is_open};
 use crate::{
-    mcp::{Adapter, Backend, Client},
-    to_json,
+    error::HubError,
+    mcp::{Adapter, Backend, ClientInfo},
+    server::hub::Hub,
+    wire::to_json,
 };
 
 const NOT_LISTED: ErrorCode = ErrorCode(-32000);
 
-/// Answers the callers in one browser profile. Dropping this cancels their calls.
+/// Serves the other extensions in one browser profile. Dropping the future cancels their calls.
 pub(in crate::server) fn serve(hub: Arc<Hub>, browser: Arc<Browser>, profile: String) -> impl Future<Output = ()> {
     let mut events = browser.events();
     async move {
@@ -61,12 +63,12 @@ async fn answer(backend: ExtensionBackend, request: &str) -> Option<ServerJsonRp
     };
     let door = &backend.identity.door;
     if !is_open(&backend.hub.config(), &backend.identity) {
-        let refusal = crate::link::LinkFault::DoorShut(door.clone()).to_string();
+        let refusal = HubError::DoorClosed(door.clone()).to_string();
         return Some(ServerJsonRpcMessage::error(ErrorData::new(NOT_LISTED, refusal, None), Some(request.id)));
     }
     let (transport, mut messages) = OneshotTransport::<RoleServer>::new(ClientJsonRpcMessage::Request(request));
     let _serving = serve_directly(Adapter::new(ToolSet::All, backend), transport, None);
-    // There is one reply to a message, so progress has no way back.
+    // Only one reply can be sent back, so progress notifications are skipped.
     loop {
         if let reply @ (ServerJsonRpcMessage::Response(_) | ServerJsonRpcMessage::Error(_)) = messages.recv().await? {
             return Some(reply);
@@ -81,7 +83,7 @@ struct ExtensionBackend {
 
 #[async_trait]
 impl Backend for ExtensionBackend {
-    async fn call(&self, _: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
-        visit(&self.hub, self.identity.clone(), call, caller).await
+    async fn call(&self, _: &ClientInfo<'_>, call: ToolCall, caller: Caller) -> ToolResult {
+        call_tool(&self.hub, self.identity.clone(), call, caller).await
     }
 }

@@ -15,14 +15,12 @@ use rmcp::transport::streamable_http_server::{
 use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Door, ToolCall, ToolResult, ToolSet};
 use tabwright_tools::Caller;
 
-use super::{
-    super::{Hub, gate, roster::STAY_BETWEEN_CALLS},
-    identity, visit,
-};
+use super::{call_tool, identity};
 use crate::{
-    MAX_CALL_BYTES,
-    keys::Key,
-    mcp::{Adapter, Backend, Client, display_name},
+    mcp::{Adapter, Backend, ClientInfo, display_name},
+    secrets::HubSecret,
+    server::{auth, hub::Hub, sessions::SESSION_IDLE_TIMEOUT},
+    wire::MAX_CALL_BYTES,
 };
 
 const SESSION_HEADER: &str = "mcp-session-id";
@@ -31,9 +29,9 @@ pub(in crate::server) fn route(hub: &Arc<Hub>) -> MethodRouter<Arc<Hub>> {
     let adapter = Adapter::new(ToolSet::All, HttpBackend(hub.clone()));
     let config = StreamableHttpServerConfig::default()
         .with_max_request_body_bytes(MAX_CALL_BYTES)
-        .with_cancellation_token(hub.lifetime.ending());
+        .with_cancellation_token(hub.lifetime.shutdown_token());
     let mut sessions = LocalSessionManager::default();
-    sessions.session_config.keep_alive = Some(STAY_BETWEEN_CALLS);
+    sessions.session_config.keep_alive = Some(SESSION_IDLE_TIMEOUT);
     let service = StreamableHttpService::new(move || Ok(adapter.clone()), Arc::new(sessions), config);
     let hub = hub.clone();
     any(async move |request: Request| -> Response {
@@ -41,13 +39,13 @@ pub(in crate::server) fn route(hub: &Arc<Hub>) -> MethodRouter<Arc<Hub>> {
             return (StatusCode::NOT_FOUND, "This door is shut. `tabwright doors open http` opens it.\n")
                 .into_response();
         }
-        if !gate::bears(&hub, request.headers(), Key::Http) {
-            return gate::unauthorized(Key::Http);
+        if !auth::has_bearer_token(&hub.state.home, request.headers(), HubSecret::Http) {
+            return auth::unauthorized(HubSecret::Http);
         }
         if request.method() == Method::DELETE
             && let Some(key) = session_key(request.headers())
         {
-            hub.roster.set_stay(&identity(Door::Http, &key, String::new()).id, AgentLifetime::WhileConnected);
+            hub.sessions.set_lifetime(&identity(Door::Http, &key, String::new()).id, AgentLifetime::WhileConnected);
         }
         service.handle(request).await.into_response()
     })
@@ -61,13 +59,14 @@ struct HttpBackend(Arc<Hub>);
 
 #[async_trait]
 impl Backend for HttpBackend {
-    async fn call(&self, client: &Client<'_>, call: ToolCall, caller: Caller) -> ToolResult {
-        visit(&self.0, identify(client), call, caller).await
+    async fn call(&self, client: &ClientInfo<'_>, call: ToolCall, caller: Caller) -> ToolResult {
+        call_tool(&self.0, identify(client), call, caller).await
     }
 }
 
-/// An agent is known by the `agent` in its URL, else by its session, else (MCP 2026-07-28 has none) by its name.
-fn identify(client: &Client) -> AgentIdentity {
+/// An agent is identified by the `agent` parameter in its URL, or else by its MCP session. MCP 2026-07-28 has no
+/// sessions, so the last resort is the client's name.
+fn identify(client: &ClientInfo) -> AgentIdentity {
     let query = client.request.and_then(|request| request.uri.query()).unwrap_or_default();
     let parameter = |wanted| url::form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == wanted);
     let profile = parameter("profile").map(|(_, profile)| profile.into_owned());

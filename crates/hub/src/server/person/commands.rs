@@ -1,3 +1,5 @@
+//! Executes the commands that the person gives in the extension.
+
 use std::{io, path::Path, sync::Arc};
 
 use tabwright_browser::Failure;
@@ -6,15 +8,15 @@ use tabwright_protocol::extension::{
     person::{PersonCommand, SessionHistory, SiteAccess, SiteRule},
     tabs::{ChromeTabId, GetTab},
 };
-use tabwright_state::{Agent, Profile, TabHandle, Via};
-use tabwright_store::{ConfigError, StoreError, UploadError};
+use tabwright_state::{DecisionSource, Profile, State, TabHandle, control};
+use tabwright_store::{ConfigError, ConfigFile, StoreError, UploadError};
 
-use super::{Hub, history};
-use crate::pairing;
+use super::history;
+use crate::{pairing, server::hub::Hub};
 
-/// Said to the person.
+/// These messages are shown to the person, not to an agent.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Problem {
+pub(super) enum CommandError {
     #[error(transparent)]
     Site(#[from] BadPattern),
     #[error("{0}.")]
@@ -35,100 +37,99 @@ pub(super) enum Problem {
     Tab(Failure),
 }
 
-pub(super) enum Next {
-    GoOn,
-    Show(SessionHistory),
-    End,
+pub(super) enum Outcome {
+    Done,
+    History(SessionHistory),
+    ShutDown,
 }
 
-impl Hub {
-    pub(super) async fn carry_out(&self, profile: &Arc<Profile>, command: PersonCommand) -> Result<Next, Problem> {
-        let (state, config) = (&self.state, &self.state.config);
-        match command {
-            PersonCommand::Look => {}
-            PersonCommand::Decide { decision } => state.decide(decision, Via::Extension)?,
-            PersonCommand::SetPause { pause } => state.set_pause(pause),
-            PersonCommand::SetRule { set, rule } => {
-                let (set, site, rule) = (self.rule_set(&set)?, rule.site.parse::<SitePattern>()?, to_rule(&rule));
-                state.edit_settings(|| config.set_rule(&set, &site, rule))?;
-                state.record_person("settings", &site.to_string(), format!("set the rule for {set}: {rule}"));
-                state.end_settled_requests();
-            }
-            PersonCommand::ForgetRule { set, site } => self.forget_rule(&self.rule_set(&set)?, &site.parse()?)?,
-            PersonCommand::TakeBackRule { set, site } => self.take_back_rule(&self.rule_set(&set)?, site.parse()?)?,
-            PersonCommand::EndSessionGrant { agent, site } => state.end_session_grant(&agent, &Site::from_stored(site)),
-            PersonCommand::AllowUploads { folder } => {
-                let folder = state.edit_settings(|| config.allow_upload_folder(Path::new(&folder)))?;
-                state.record_person("settings", "", format!("allowed uploads from {}", folder.display()));
-            }
-            PersonCommand::RevokeUploads { folder } => {
-                state.edit_settings(|| config.revoke_upload_folder(Path::new(&folder)))?;
-                state.record_person("settings", "", format!("revoked uploads from {folder}"));
-            }
-            PersonCommand::SetWordListed { word, is_listed } => {
-                let word = ListedWord::try_from(word)?;
-                state.edit_settings(|| config.set_word_listed(&word, is_listed))?;
-                let change = if is_listed { "listed" } else { "unlisted" };
-                state.record_person("settings", "", format!("{change} the word “{word}”"));
-            }
-            PersonCommand::GiveTab { agent, tab_id } => {
-                let (agent, tab) = (self.agent(&agent)?, self.tab(profile, tab_id).await?);
-                self.dispatcher.give_tab(&agent, &tab).await.map_err(Problem::Tab)?;
-            }
-            PersonCommand::SetAgentStopped { agent, is_stopped: true } => state.stop_agent(&*self.agent(&agent)?).await,
-            PersonCommand::SetAgentStopped { agent, is_stopped: false } => state.resume_agent(&*self.agent(&agent)?),
-            PersonCommand::SetTabTaken { tab_id, is_taken } => {
-                let tab = self.tab(profile, tab_id).await?;
-                if is_taken { state.take_over(&tab).await } else { self.dispatcher.hand_back(&tab) }
-            }
-            PersonCommand::ReadHistory { query } => {
-                let state = state.clone();
-                let read = tokio::task::spawn_blocking(move || history::read(&state, &query)).await;
-                return Ok(Next::Show(read.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?));
-            }
-            PersonCommand::ResetSecrets => {
-                pairing::reset(&self.home, self.ports)?;
-                state.record_person("settings", "", "replaced the connection secrets".into());
-                return Ok(Next::End);
-            }
+pub(super) async fn execute(
+    hub: &Hub,
+    profile: &Arc<Profile>,
+    command: PersonCommand,
+) -> Result<Outcome, CommandError> {
+    let (state, config) = (&hub.state, &hub.state.config);
+    let record_setting = |site: &str, detail| state.audit.record_person_action("settings", site, detail);
+    let find_agent = |id: &str| state.agents.by_id(id).ok_or(CommandError::Gone("agent"));
+    match command {
+        PersonCommand::Look => {}
+        PersonCommand::Decide { decision } => state.requests.decide(decision, DecisionSource::Extension)?,
+        PersonCommand::SetPause { pause } => state.pause.set(pause),
+        PersonCommand::SetRule { set, rule } => {
+            let (set, site, rule) = (find_rule_set(config, &set)?, rule.site.parse::<SitePattern>()?, to_rule(&rule));
+            state.settings.edit(|| config.set_rule(&set, &site, rule))?;
+            record_setting(&site.to_string(), format!("set the rule for {set}: {rule}"));
+            state.requests.close_covered();
         }
-        Ok(Next::GoOn)
-    }
-
-    fn rule_set(&self, name: &str) -> Result<RuleSet, Problem> {
-        self.state
-            .config
-            .current()?
-            .rule_sets()
-            .find(|set| set.to_string() == name)
-            .ok_or(Problem::Gone("set of rules"))
-    }
-
-    fn forget_rule(&self, set: &RuleSet, site: &SitePattern) -> Result<(), Problem> {
-        self.state.edit_settings(|| self.state.config.forget_rule(set, site))?;
-        self.state.record_person("settings", &site.to_string(), format!("forgot the rule for {set}"));
-        Ok(())
-    }
-
-    fn take_back_rule(&self, set: &RuleSet, site: SitePattern) -> Result<(), Problem> {
-        let config = self.state.config.current()?;
-        let rules = config.rules(set).into_iter().flat_map(SiteRules::iter);
-        let others: SiteRules =
-            rules.filter(|(other, _)| **other != site).map(|(other, rule)| (other.clone(), rule)).collect();
-        if let Verdict::Granted(_) = others.decide(&site.example_host(), &config.sensitive) {
-            return Err(Problem::StillGranted(site));
+        PersonCommand::ForgetRule { set, site } => forget_rule(state, &find_rule_set(config, &set)?, &site.parse()?)?,
+        PersonCommand::TakeBackRule { set, site } => revoke_rule(state, &find_rule_set(config, &set)?, site.parse()?)?,
+        PersonCommand::EndSessionGrant { agent, site } => state.grants.revoke_site(&agent, &Site::from_stored(site)),
+        PersonCommand::AllowUploads { folder } => {
+            let folder = state.settings.edit(|| config.allow_upload_folder(Path::new(&folder)))?;
+            record_setting("", format!("allowed uploads from {}", folder.display()));
         }
-        self.forget_rule(set, &site)
+        PersonCommand::RevokeUploads { folder } => {
+            state.settings.edit(|| config.revoke_upload_folder(Path::new(&folder)))?;
+            record_setting("", format!("revoked uploads from {folder}"));
+        }
+        PersonCommand::SetWordListed { word, is_listed } => {
+            let word = ListedWord::try_from(word)?;
+            state.settings.edit(|| config.set_word_listed(&word, is_listed))?;
+            let change = if is_listed { "listed" } else { "unlisted" };
+            record_setting("", format!("{change} the word “{word}”"));
+        }
+        PersonCommand::GiveTab { agent, tab_id } => {
+            let (agent, tab) = (find_agent(&agent)?, find_tab(state, profile, tab_id).await?);
+            hub.dispatcher.give_tab(&agent, &tab).await.map_err(CommandError::Tab)?;
+        }
+        PersonCommand::SetAgentStopped { agent, is_stopped } => {
+            let agent = find_agent(&agent)?;
+            if is_stopped { control::stop_agent(state, &agent).await } else { control::resume_agent(state, &agent) }
+        }
+        PersonCommand::SetTabTaken { tab_id, is_taken } => {
+            let tab = find_tab(state, profile, tab_id).await?;
+            if is_taken { control::take_over_tab(state, &tab).await } else { hub.dispatcher.hand_back(&tab) }
+        }
+        PersonCommand::ReadHistory { query } => {
+            let state = state.clone();
+            let read = tokio::task::spawn_blocking(move || history::read(&state, &query)).await;
+            return Ok(Outcome::History(read.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?));
+        }
+        PersonCommand::ResetSecrets => {
+            pairing::reset(&state.home, hub.ports)?;
+            record_setting("", "replaced the connection secrets".into());
+            return Ok(Outcome::ShutDown);
+        }
     }
+    Ok(Outcome::Done)
+}
 
-    fn agent(&self, id: &str) -> Result<Arc<Agent>, Problem> {
-        self.state.agent_by_id(id).ok_or(Problem::Gone("agent"))
-    }
+fn find_rule_set(config: &ConfigFile, name: &str) -> Result<RuleSet, CommandError> {
+    config.current()?.rule_sets().find(|set| set.to_string() == name).ok_or(CommandError::Gone("set of rules"))
+}
 
-    async fn tab(&self, profile: &Arc<Profile>, tab_id: ChromeTabId) -> Result<TabHandle, Problem> {
-        let tab = profile.browser.request(&GetTab { tab_id }).await.map_err(Problem::Tab)?;
-        Ok(self.state.handle_of(profile, tab.ok_or(Problem::Gone("tab"))?))
+async fn find_tab(state: &State, profile: &Arc<Profile>, tab_id: ChromeTabId) -> Result<TabHandle, CommandError> {
+    let tab = profile.browser.request(&GetTab { tab_id }).await.map_err(CommandError::Tab)?;
+    Ok(state.profiles.tab_handle(profile, tab.ok_or(CommandError::Gone("tab"))?))
+}
+
+fn forget_rule(state: &State, set: &RuleSet, site: &SitePattern) -> Result<(), CommandError> {
+    state.settings.edit(|| state.config.forget_rule(set, site))?;
+    state.audit.record_person_action("settings", &site.to_string(), format!("forgot the rule for {set}"));
+    Ok(())
+}
+
+/// Removes a rule in order to end access to its site. It fails if a wider rule would still allow the site, so that
+/// the person is not misled into thinking that access has ended.
+fn revoke_rule(state: &State, set: &RuleSet, site: SitePattern) -> Result<(), CommandError> {
+    let config = state.config.current()?;
+    let rules = config.rules(set).into_iter().flat_map(SiteRules::iter);
+    let others: SiteRules =
+        rules.filter(|(other, _)| **other != site).map(|(other, rule)| (other.clone(), rule)).collect();
+    if let Verdict::Granted(_) = others.decide(&site.example_host(), &config.sensitive) {
+        return Err(CommandError::StillGranted(site));
     }
+    forget_rule(state, set, &site)
 }
 
 fn to_rule(shown: &SiteRule) -> Rule {
@@ -137,7 +138,8 @@ fn to_rule(shown: &SiteRule) -> Rule {
         SiteAccess::ReadOnly => Access::ReadOnly,
         SiteAccess::Deny => Access::Deny,
     };
-    // A box that the page has greyed out must not come back ticked with a later change of access.
+    // Options that do not apply at this access level are cleared. Otherwise a checkbox that the options page has
+    // disabled would come back ticked when the access level changes later.
     let (unattended, reveal_secrets) =
         (shown.unattended && access == Access::Allow, shown.reveal_secrets && access != Access::Deny);
     Rule { access, unattended, reveal_secrets }

@@ -1,4 +1,4 @@
-//! Earlier sessions, read from the record.
+//! Past sessions for the side panel, read from the audit log.
 
 use tabwright_policy::Host;
 use tabwright_protocol::extension::person::{HistoryQuery, PastSession, SessionHistory, Step};
@@ -10,15 +10,15 @@ use super::wording;
 const MAX_SESSIONS: usize = 500;
 const MAX_STEPS: usize = 500;
 
-/// It reads the whole record, so call it from a thread that may block.
+/// This reads the whole audit log, so call it from a thread that may block.
 pub(super) fn read(state: &State, query: &HistoryQuery) -> Result<SessionHistory, StoreError> {
     let typed = query.site.trim().to_lowercase();
     let wanted = Host::of_url(&typed).map_or(typed, |pasted| pasted.to_string());
-    let present: Vec<_> = state.agents().iter().map(|agent| agent.session).collect();
+    let connected: Vec<_> = state.agents.all().iter().map(|agent| agent.session_id).collect();
     let mut sessions = state.database.sessions()?;
-    // Agents that are present have their own place in the panel, but a search must not miss them.
+    // The panel shows connected agents separately, so they are left out here unless the person is searching.
     sessions.retain(|session| match wanted.as_str() {
-        "" => !present.contains(&session.session),
+        "" => !connected.contains(&session.session),
         wanted => session.hosts.iter().any(|host| host.to_string().contains(wanted)),
     });
     let limit = query.limit.min(MAX_SESSIONS);

@@ -1,4 +1,5 @@
-//! The person's side of the hub: it keeps an extension's badge true, and carries out what they say there.
+//! The hub's side of the extension's UI. It pushes open requests, the pause switch and notifications to a profile, and
+//! executes the commands that the person gives in the popup, the side panel and the options page.
 
 mod commands;
 mod history;
@@ -7,47 +8,44 @@ mod wording;
 
 use std::{sync::Arc, time::Duration};
 
-use tabwright_protocol::{
-    extension::{
-        ExtensionEvent,
-        person::{AnswerPerson, Notify, OfferedChoice, PendingRequest, PersonCommand, ShowRequests},
-    },
-    question::{Choice, FormEvent},
+use commands::Outcome;
+use tabwright_protocol::extension::{
+    ExtensionEvent,
+    person::{AnswerPerson, Notify, OfferedChoice, PendingRequest, PersonCommand, ShowRequests},
 };
-use tabwright_state::{Profile, Request, Via};
+use tabwright_state::{OpenRequest, Profile, State};
 use tokio::{
     sync::broadcast::error::RecvError,
     task::JoinSet,
     time::{MissedTickBehavior, interval},
 };
 
-use self::commands::Next;
-use super::Hub;
+use super::hub::Hub;
 
-/// The file is small, and no portable signal says that it changed.
-const SETTINGS_POLL: Duration = Duration::from_millis(250);
+/// `config.toml` is polled because it is small, and there is no portable way to be told that it changed.
+const CONFIG_POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Serves one profile until dropped.
+/// Serves one profile until the future is dropped. It subscribes before it returns, so that no event is missed.
 pub(super) fn serve(hub: Arc<Hub>, profile: Arc<Profile>) -> impl Future<Output = ()> {
     let mut events = profile.browser.events();
-    let (mut requests, mut pause, mut notices) =
-        (hub.state.watch_requests(), hub.state.watch_pause(), hub.state.notices());
+    let mut requests = hub.state.requests.subscribe();
+    let mut pause = hub.state.pause.subscribe();
+    let mut settings_changes = hub.state.settings.subscribe();
     requests.mark_changed();
     async move {
-        let mut poll = interval(SETTINGS_POLL);
+        let mut poll = interval(CONFIG_POLL_INTERVAL);
         poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut commands = JoinSet::new();
         loop {
             tokio::select! {
-                _ = requests.changed() => hub.show_attention(&profile),
-                _ = pause.changed() => hub.show_attention(&profile),
-                Ok(changes) = notices.recv() => drop(profile.browser.request(&Notify { changes })),
+                _ = requests.changed() => show_requests(&hub.state, &profile),
+                _ = pause.changed() => show_requests(&hub.state, &profile),
+                Ok(changes) = settings_changes.recv() => drop(profile.browser.request(&Notify { changes })),
                 _ = poll.tick() => hub.state.review_settings(),
                 Some(_) = commands.join_next() => {}
                 event = events.recv() => match event {
                     Ok(ExtensionEvent::Person { ticket, command }) => {
-                        let (hub, profile) = (hub.clone(), profile.clone());
-                        commands.spawn(async move { hub.answer_person(&profile, ticket, command).await });
+                        commands.spawn(handle_command(hub.clone(), profile.clone(), ticket, command));
                     }
                     Ok(_) | Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => return,
@@ -57,54 +55,31 @@ pub(super) fn serve(hub: Arc<Hub>, profile: Arc<Profile>) -> impl Future<Output 
     }
 }
 
-impl Hub {
-    pub(super) fn follow_form(&self, event: FormEvent) {
-        match event {
-            FormEvent::Shown { question } => self.state.note_form(&question, true),
-            FormEvent::Closed { question } => self.state.note_form(&question, false),
-            FormEvent::Answered(decision) => {
-                let question = decision.question.clone();
-                if let Err(error) = self.state.decide(decision, Via::Client) {
-                    tracing::warn!("could not keep the person's decision: {error}");
-                }
-                self.state.note_form(&question, false);
-            }
-        }
-    }
-
-    fn show_attention(&self, profile: &Profile) {
-        let pending = |request: &Arc<Request>| PendingRequest {
-            id: request.id.clone(),
-            title: request.title.clone(),
-            detail: request.detail.clone(),
-            choices: request.choices().into_iter().map(offer).collect(),
-            quick_choice: request.quick_choice().map(offer),
-            agent_has_left: request.is_orphan(),
-            tab: request.wish.tab().and_then(|tab| self.state.chrome_id(profile, tab)),
-        };
-        let requests = self.state.watch_requests().borrow().clone();
-        let pause = *self.state.watch_pause().borrow();
-        drop(profile.browser.request(&ShowRequests { pause, requests: requests.iter().map(pending).collect() }));
-    }
-
-    async fn answer_person(&self, profile: &Arc<Profile>, ticket: u64, command: PersonCommand) {
-        let outcome = self.carry_out(profile, command).await;
-        let problem = outcome.as_ref().err().map(ToString::to_string);
-        let is_end = matches!(outcome, Ok(Next::End));
-        let history = if let Ok(Next::Show(history)) = outcome { Some(history) } else { None };
-        // First, so that the page that gets the answer no longer shows a request that it settled.
-        self.show_attention(profile);
-        profile
-            .browser
-            .request(&AnswerPerson { ticket, problem, overview: self.overview(profile), history })
-            .await
-            .ok();
-        if is_end {
-            self.lifetime.end();
-        }
-    }
+fn show_requests(state: &State, profile: &Profile) {
+    let offer = |choice| OfferedChoice { choice, label: choice.label() };
+    let describe = |request: &Arc<OpenRequest>| PendingRequest {
+        id: request.id.clone(),
+        title: request.title.clone(),
+        detail: request.detail.clone(),
+        choices: request.choices().into_iter().map(offer).collect(),
+        quick_choice: request.quick_choice().map(offer),
+        agent_has_left: request.is_orphan(),
+        tab: request.permission.tab().and_then(|tab| state.profiles.chrome_tab_id(profile, tab)),
+    };
+    let requests = state.requests.all().iter().map(describe).collect();
+    drop(profile.browser.request(&ShowRequests { pause: state.pause.get(), requests }));
 }
 
-fn offer(choice: Choice) -> OfferedChoice {
-    OfferedChoice { choice, label: choice.label() }
+async fn handle_command(hub: Arc<Hub>, profile: Arc<Profile>, ticket: u64, command: PersonCommand) {
+    let outcome = commands::execute(&hub, &profile, command).await;
+    let problem = outcome.as_ref().err().map(ToString::to_string);
+    let shuts_down = matches!(outcome, Ok(Outcome::ShutDown));
+    let history = if let Ok(Outcome::History(history)) = outcome { Some(history) } else { None };
+    // This goes first, so that the page no longer shows a request by the time it hears that its answer was accepted.
+    show_requests(&hub.state, &profile);
+    let overview = overview::build(&hub.state, hub.ports, &profile);
+    profile.browser.request(&AnswerPerson { ticket, problem, overview, history }).await.ok();
+    if shuts_down {
+        hub.lifetime.shut_down();
+    }
 }

@@ -1,4 +1,4 @@
-//! One extension's connection.
+//! One connection from the extension in a browser profile.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,36 +6,38 @@ use axum::extract::ws::WebSocket;
 use futures_util::StreamExt;
 use tabwright_browser::{Browser, awake};
 use tabwright_protocol::handshake::BrowserHello;
+use tabwright_state::browsers;
 use tabwright_store::ExtensionId;
 use tokio::sync::mpsc;
 
-use super::{
-    Hub,
-    socket::{self, Hangup, Incoming},
+use super::transport::{self, ConnectionError, Incoming, Result};
+use crate::{
+    pairing,
+    server::{doors, hub::Hub, person},
 };
 
 const MAX_QUEUED_COMMANDS: usize = 1024;
 /// The extension pings every 20 s.
-const SILENCE_LIMIT: Duration = Duration::from_secs(65);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(65);
 
-pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket, extension: &ExtensionId) -> Result<(), Hangup> {
-    crate::pairing::record(&hub.home, extension)?;
-    let BrowserHello { version, identity, pause } = socket::receive_hello(&mut socket).await?;
+pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket, extension: &ExtensionId) -> Result {
+    pairing::mark_paired(&hub.state.home, extension)?;
+    let BrowserHello { version, identity, pause } = transport::receive_hello(&mut socket).await?;
     tracing::info!("{} connected, with extension {version}", identity.brand.escape_debug());
-    let _present = hub.lifetime.clients.enter();
+    let _client = hub.lifetime.clients.enter();
     let (outgoing, queue) = mpsc::channel(MAX_QUEUED_COMMANDS);
     let browser = Browser::new(outgoing);
-    // Before any call can reach the browser.
-    hub.state.set_pause(pause);
-    let profile = hub.state.browser_connected(identity, browser.clone());
-    hub.extensions.add(&profile, version);
-    let other_extensions = super::doors::extensions::serve(hub.clone(), browser.clone(), profile.name.clone());
-    let person = super::person::serve(hub.clone(), profile);
+    // The pause switch must be applied before the profile is registered and calls can reach it.
+    hub.state.pause.set(pause);
+    let profile = browsers::connect(&hub.state, identity, browser.clone());
+    hub.extension_versions.add(&profile, version);
+    let other_extensions = doors::extensions::serve(hub.clone(), browser.clone(), profile.name.clone());
+    let person = person::serve(hub.clone(), profile);
 
     let (sink, stream) = socket.split();
     let ended = tokio::select! {
-        ended = socket::drain(queue, sink) => ended,
-        ended = listen(&browser, stream) => ended,
+        ended = transport::send_queued(queue, sink) => ended,
+        ended = receive_messages(&browser, stream) => ended,
         () = other_extensions => Ok(()),
         () = person => Ok(()),
         // A newer connection from the same profile has taken its place.
@@ -45,11 +47,12 @@ pub(super) async fn serve(hub: &Arc<Hub>, mut socket: WebSocket, extension: &Ext
     ended
 }
 
-async fn listen(browser: &Browser, mut stream: impl Incoming) -> Result<(), Hangup> {
+async fn receive_messages(browser: &Browser, mut stream: impl Incoming) -> Result {
     loop {
-        let message = awake::timeout(SILENCE_LIMIT, socket::receive_text(&mut stream)).await.ok_or(Hangup::Silent)?;
+        let message =
+            awake::timeout(IDLE_TIMEOUT, transport::receive_text(&mut stream)).await.ok_or(ConnectionError::Timeout)?;
         browser.receive(&message?)?;
-        // Messages that are already buffered need no wait, so a flood of them would starve every other task.
+        // Reading a buffered message does not yield, so without this a flood of them would starve every other task.
         tokio::task::coop::consume_budget().await;
     }
 }

@@ -22,40 +22,44 @@ use tokio_tungstenite::{
     tungstenite::{self, Message, protocol::WebSocketConfig},
 };
 
-use super::LinkFault;
-use crate::{AGENT_BUFFER_BYTES, HubRecord, MAX_REPLY_BYTES, keys::Key, to_json};
+use crate::{
+    election::HubRecord,
+    error::HubError,
+    secrets::HubSecret,
+    wire::{AGENT_BUFFER_BYTES, MAX_REPLY_BYTES, to_json},
+};
 
-const DIAL_LIMIT: Duration = Duration::from_secs(5);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) type Socket = WebSocketStream<TcpStream>;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Broken {
+pub(super) enum SocketError {
     #[error("it closed the connection")]
     Closed,
     #[error("it stayed silent")]
-    Silent(#[from] Elapsed),
+    Timeout(#[from] Elapsed),
     #[error("its message was unreadable")]
     Malformed(#[from] serde_json::Error),
     #[error(transparent)]
-    Unproven(#[from] WrongProof),
+    Unauthenticated(#[from] WrongProof),
     #[error(transparent)]
     Socket(#[from] tungstenite::Error),
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }
 
-impl Broken {
-    pub fn at(self, hub: &HubRecord) -> LinkFault {
-        LinkFault::Unreachable { pid: hub.pid, port: hub.port, reason: self.to_string() }
+impl SocketError {
+    pub fn into_unreachable(self, hub: &HubRecord) -> HubError {
+        HubError::Unreachable { pid: hub.pid, port: hub.port, reason: self.to_string() }
     }
 }
 
-/// Says `hello` to a hub that has proved itself. Gives the socket and the hub's version.
-pub(super) async fn dial(home: &Home, hub: &HubRecord, hello: &AgentHello) -> Result<(Socket, Version), LinkFault> {
-    let secret = Key::Agent.read(home)?;
+/// Connects, and sends `hello` once the hub has proved that it knows the secret. Also returns the hub's version.
+pub(super) async fn connect(home: &Home, hub: &HubRecord, hello: &AgentHello) -> Result<(Socket, Version), HubError> {
+    let secret = HubSecret::Agent.read(home)?;
     let address = SocketAddr::from((Ipv4Addr::LOCALHOST, hub.port));
-    let greet = async {
+    let exchange = async {
         let stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
         let config = WebSocketConfig::default()
@@ -71,22 +75,24 @@ pub(super) async fn dial(home: &Home, hub: &HubRecord, hello: &AgentHello) -> Re
         send(&mut socket, hello).await?;
         Ok((socket, welcome.version))
     };
-    in_time(greet).await.map_err(|broken| broken.at(hub))
+    let result = timeout(REPLY_TIMEOUT, exchange).await.map_err(SocketError::from).flatten();
+    result.map_err(|error| error.into_unreachable(hub))
 }
 
-pub(super) async fn in_time<T>(exchange: impl Future<Output = Result<T, Broken>>) -> Result<T, Broken> {
-    timeout(DIAL_LIMIT, exchange).await?
+/// Receives the hub's answer to a hello.
+pub(super) async fn receive_reply<T: DeserializeOwned>(socket: &mut Socket) -> Result<T, SocketError> {
+    timeout(REPLY_TIMEOUT, receive(socket)).await?
 }
 
-async fn send(socket: &mut Socket, message: &impl Serialize) -> Result<(), Broken> {
+async fn send(socket: &mut Socket, message: &impl Serialize) -> Result<(), SocketError> {
     Ok(socket.send(Message::text(to_json(message))).await?)
 }
 
 pub(super) async fn receive<T: DeserializeOwned>(
     socket: &mut (impl Stream<Item = tungstenite::Result<Message>> + Unpin),
-) -> Result<T, Broken> {
+) -> Result<T, SocketError> {
     match socket.next().await.transpose()? {
         Some(Message::Text(text)) => Ok(serde_json::from_str(&text)?),
-        _ => Err(Broken::Closed),
+        _ => Err(SocketError::Closed),
     }
 }
