@@ -1,7 +1,13 @@
 //! Reads a tab's console, requests and events, without what the gate refuses.
 
 use super::Page;
-use crate::{cdp::network::{GetRequestPostData, GetResponseBody, Headers}, dialog::AnsweredDialog, network::{Body, Request}, tab::{COMMAND_TIMEOUT, ConsoleEntry, LogSnapshot, TabEvent}, text::origin_of};
+use crate::{
+    cdp::network::{GetRequestPostData, GetResponseBody, Headers},
+    dialog::AnsweredDialog,
+    network::{Body, Request},
+    tab::{COMMAND_TIMEOUT, ConsoleEntry, LogSnapshot, TabEvent},
+    text::origin_of,
+};
 
 impl Page {
     /// What has happened in the tab that no reply has told yet.

@@ -48,7 +48,13 @@ impl Page {
 
     /// For `navigate`, which has ways of its own with a tab that is crashed, stuck or closed to the debugger.
     pub fn unattached(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Self {
-        Self { usage: Arc::new(UsageGuard::new(tab)), gate, always_masks: false, has_sent_input: Arc::default(), sent_input: Arc::default() }
+        Self {
+            usage: Arc::new(UsageGuard::new(tab)),
+            gate,
+            always_masks: false,
+            has_sent_input: Arc::default(),
+            sent_input: Arc::default(),
+        }
     }
 
     /// The same page, with secret fields masked even on sites where the gate would reveal them.

@@ -18,17 +18,21 @@ mod scripts;
 mod state;
 mod tracker;
 
-use std::{any::{Any, TypeId}, collections::HashMap, sync::Arc};
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    sync::Arc,
+};
 
+use commands::CallBatch;
 use parking_lot::{Mutex, MutexGuard};
+use recording::USER_ACTIVATION_DURATION;
 use tabwright_protocol::extension::tabs::ChromeTabId;
 use tokio::{sync::Notify, time::Instant};
-use url::Url;
-use commands::CallBatch;
-use recording::USER_ACTIVATION_DURATION;
 use tracker::new_tracker_channel;
+use url::Url;
 
-use crate::{connection::Connection, gate::Gate, time::Deadlines, cdp::runtime::DiscardConsoleEntries};
+use crate::{cdp::runtime::DiscardConsoleEntries, connection::Connection, gate::Gate, time::Deadlines};
 
 pub(crate) use attach::{DetachCause, UsageGuard};
 pub(crate) use commands::COMMAND_TIMEOUT;

@@ -42,7 +42,7 @@ struct AuditedCall {
 impl AuditRecord {
     pub fn begin(context: &ToolContext, tool: &'static str, detail: String) -> Self {
         let call = Arc::new(AuditedCall { context: context.clone(), tool, detail, began: Timestamp::now() });
-        context.dispatcher.state.note_running(&context.agent, Arc::<AuditedCall>::downgrade(&call));
+        context.dispatcher.state.audit.track_call(&context.agent, Arc::<AuditedCall>::downgrade(&call));
         Self { call, failure: Some(ErrorCode::Cancelled) }
     }
 
@@ -54,7 +54,7 @@ impl AuditRecord {
 impl Drop for AuditRecord {
     fn drop(&mut self) {
         let (AuditedCall { context, tool, .. }, entry) = (&*self.call, self.call.entry());
-        context.dispatcher.state.record_call(&context.agent, tool, entry.url, entry.detail, self.failure);
+        context.dispatcher.state.audit.record_call(&context.agent, tool, entry.url, entry.detail, self.failure);
     }
 }
 
@@ -63,7 +63,7 @@ impl RunningCall for AuditedCall {
         let (touched, masker) = (self.context.gate.audit_info(), self.context.secrets.audit_masker());
         let detail = format!("{} {}", self.detail, touched.controls.join(", "));
         let [url, detail] = [&touched.url, detail.trim()].map(|text| masker.mask(text).text.into_owned());
-        AuditEntry { at: self.began, ..self.context.agent.entry(self.tool, url, detail) }
+        AuditEntry { at: self.began, ..self.context.agent.audit_entry(self.tool, url, detail) }
     }
 
     fn tab(&self) -> Option<TabId> {

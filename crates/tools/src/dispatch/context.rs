@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use tabwright_browser::{Gate, Page, Result, navigation, tab::Ownership};
 use tabwright_policy::Masker;
 use tabwright_protocol::agent::Progress;
-use tabwright_state::{Agent, Effect, StateError, TabHandle, Turn};
+use tabwright_state::{Agent, Effect, StateError, TabHandle, TabPermit, calls};
 use tabwright_store::{Database, Upload, UploadError};
 use tokio_util::sync::CancellationToken;
 use url::Url;
@@ -114,7 +114,7 @@ impl ToolContext {
     }
 
     /// Picks and enters the tab that the scope asks for.
-    pub(super) async fn enter_scope(&mut self, scope: &Scope) -> Result<Option<Turn>> {
+    pub(super) async fn enter_scope(&mut self, scope: &Scope) -> Result<Option<TabPermit>> {
         let destination: &[Url] = if let Scope::Navigation { url } = scope { url.as_slice() } else { &[] };
         self.gate.request(destination).await?;
         let tab = match scope {
@@ -126,14 +126,14 @@ impl ToolContext {
 
     /// A context for working in another tab, or in the first one for a tool of scope `Hub`. The tab is reserved for
     /// this call until the second value is dropped.
-    pub async fn in_tab(&self, tab: TabView, scope: &Scope) -> Result<(Self, Turn)> {
+    pub async fn in_tab(&self, tab: TabView, scope: &Scope) -> Result<(Self, TabPermit)> {
         let mut context = self.clone();
-        let turn = context.enter(tab.handle, scope).await?;
-        Ok((context, turn))
+        let permit = context.enter(tab.handle, scope).await?;
+        Ok((context, permit))
     }
 
     /// Checks the site rules, waits until the tab is free, and opens its page.
-    async fn enter(&mut self, tab: TabHandle, scope: &Scope) -> Result<Turn> {
+    async fn enter(&mut self, tab: TabHandle, scope: &Scope) -> Result<TabPermit> {
         let Self { agent, gate, dispatcher, .. } = &*self;
         gate.check_tab(&tab)?;
         let (effect, uses_page) = match scope {
@@ -146,7 +146,7 @@ impl ToolContext {
         if needs_grant {
             gate.require_grant(&tab.info.url, effect).await?;
         }
-        let turn = dispatcher.state.take_turn(agent, &tab, effect).await?;
+        let permit = calls::acquire_tab(&dispatcher.state, agent, &tab, effect).await?;
         gate.set_scheduled_tab(&tab);
         // The person may have taken the tab while the call was queued.
         gate.check_tab(&tab)?;
@@ -170,6 +170,6 @@ impl ToolContext {
         }
         let (state, budget) = (&dispatcher.state, self.budget());
         self.actions = Some(Actions::new(state, agent, gate, &self.secrets, &self.observer, (tab, page), budget));
-        Ok(turn)
+        Ok(permit)
     }
 }

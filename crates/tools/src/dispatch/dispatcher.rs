@@ -11,7 +11,7 @@ use tabwright_protocol::{
     ErrorCode,
     agent::{AgentIdentity, ToolResult},
 };
-use tabwright_state::{Agent, Effect, State};
+use tabwright_state::{Agent, Effect, State, calls};
 use tokio::sync::watch;
 
 use super::{
@@ -100,15 +100,13 @@ impl Dispatcher {
     pub async fn leave(&self, agent: &Agent) {
         self.downloads.forget(agent);
         self.jobs.end_all(agent).await;
-        self.state.end_session(agent);
         self.recorder.agent_left(agent);
-        self.state.dismiss(agent);
+        self.state.remove_agent(agent);
         forget_unneeded_credentials(&self.state, &self.credentials);
-        self.state.finish(agent).await;
+        calls::finish(&self.state, agent).await;
     }
 
     pub async fn call(&self, agent: &Arc<Agent>, name: &str, arguments: Arguments, caller: Caller) -> ToolResult {
-        self.state.begin_session(agent);
         let gate = SiteGate::new(&self.state, agent, caller.elicitor.clone());
         let parsed = self.parse(agent, name, arguments);
         let max_chars =
@@ -121,7 +119,13 @@ impl Dispatcher {
                 self.jobs.start(agent, caller, work).await
             }
             Err(failure) => {
-                self.state.record_call(agent, &shortened(name, 60), String::new(), String::new(), Some(failure.code()));
+                self.state.audit.record_call(
+                    agent,
+                    &shortened(name, 60),
+                    String::new(),
+                    String::new(),
+                    Some(failure.code()),
+                );
                 Err(failure)
             }
         };
@@ -154,7 +158,7 @@ impl Dispatcher {
         observer: Arc<dyn CallObserver>,
         caller: Caller,
     ) -> Result<Reply> {
-        let _active = self.state.begin_call(agent, call.declaration.name);
+        let _active = calls::begin(&self.state, agent, call.declaration.name);
         let cancel = caller.cancel.child_token();
         let mut context = ToolContext {
             agent: agent.clone(),
@@ -168,7 +172,7 @@ impl Dispatcher {
         };
         let mut record = AuditRecord::begin(&context, call.declaration.name, audit::detail(&call));
 
-        let mut pause = self.state.watch_pause();
+        let mut pause = self.state.pause.subscribe();
         let cancel_on_pause = async {
             drop(pause.wait_for(|pause| pause.cause.is_some()).await);
             cancel.cancel();
@@ -193,7 +197,7 @@ async fn run_tool(context: &mut ToolContext, call: ParsedCall) -> Result<Reply> 
     let ParsedCall { declaration, tool, scope, .. } = call;
     context.gate.check_not_paused()?;
     let cancel = context.caller.cancel.clone();
-    let _turn = cancel.run_until_cancelled(context.enter_scope(&scope)).await.ok_or(Interruption::Cancelled)??;
+    let _permit = cancel.run_until_cancelled(context.enter_scope(&scope)).await.ok_or(Interruption::Cancelled)??;
     let (context, actions) = (&*context, context.actions.as_ref());
     let scan = actions.map(|actions| context.secrets.scan(actions.page(), actions.tab().id));
 
@@ -249,8 +253,8 @@ fn explain(gate: &SiteGate, failure: Failure) -> Failure {
 
 /// A value is needed while the agent that met it is present, or while its tab is open, since the logs may hold it.
 fn forget_unneeded_credentials(state: &State, credentials: &KnownCredentials) {
-    let agents = state.agents();
-    credentials.retain(|id, tab| agents.iter().any(|agent| agent.identity.id == id) || state.is_open(tab));
+    let agents = state.agents.all();
+    credentials.retain(|id, tab| agents.iter().any(|agent| agent.identity.id == id) || state.profiles.is_tab_open(tab));
 }
 
 async fn forget_credentials_as_tabs_close(

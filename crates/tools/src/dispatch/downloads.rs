@@ -69,7 +69,7 @@ impl<'a> Downloads<'a> {
     }
 
     async fn browser_of(&self, download: &Download) -> Result<Arc<Browser>> {
-        let profiles = self.0.dispatcher.state.profiles_for(&self.0.agent).await?;
+        let profiles = self.0.dispatcher.state.profiles.usable_by(&self.0.agent.identity).await?;
         let profile = profiles.iter().find(|profile| profile.name == download.profile);
         Ok(profile.ok_or(BrowserError::Disconnected)?.browser.clone())
     }

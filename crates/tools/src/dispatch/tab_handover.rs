@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use tabwright_browser::{Page, Result, tab::{Ownership, TabEvent}};
+use tabwright_browser::{
+    Page, Result,
+    tab::{Ownership, TabEvent},
+};
 use tabwright_policy::{Host, Verdict};
-use tabwright_state::{Agent, TabHandle};
+use tabwright_state::{Agent, TabHandle, control};
 
 use super::Dispatcher;
 use crate::access::{Refusal, SiteGate};
@@ -17,16 +20,16 @@ impl Dispatcher {
         gate.check_not_paused()?;
         gate.check_tab_is_available(tab)?;
         let config = self.state.config.current().map_err(Refusal::from)?;
-        let verdict = Host::of_url(&tab.info.url).map(|host| (self.state.verdict(agent, &config, &host), host));
+        let verdict = Host::of_url(&tab.info.url).map(|host| (self.state.grants.verdict(agent, &config, &host), host));
         if let Some((Verdict::Denied, _)) = verdict {
             return Err(Refusal::Denied.into());
         }
-        self.state.hand_over(agent, tab)?;
+        control::give_tab(&self.state, agent, tab)?;
         if let Some((Verdict::Ask, host)) = verdict {
-            self.state.grant_for_session(&agent.identity.id, host.site_to_grant());
-            self.state.end_settled_requests();
+            self.state.grants.grant_site(&agent.identity.id, host.site_to_grant());
+            self.state.requests.close_covered();
         }
-        self.state.record_decision(
+        self.state.audit.record_decision(
             &agent.identity.id,
             &tab.info.url,
             format!("gave tab {} to {}", tab.id, agent.label()),
@@ -38,12 +41,12 @@ impl Dispatcher {
     }
 
     pub fn hand_back(&self, tab: &TabHandle) {
-        if !self.state.is_taken_over(tab.id) {
+        if !self.state.takeovers.contains(tab.id) {
             return;
         }
         // On the next attachment Chrome replays the console, which would include what the person did.
         tab.tab().clear_console();
         tab.tab().report(TabEvent::Line(format!("the person took over tab {}, and has handed it back", tab.id)));
-        self.state.hand_back(tab);
+        control::hand_back_tab(&self.state, tab);
     }
 }

@@ -141,7 +141,7 @@ impl SiteGate {
     }
 
     pub fn check_not_paused(&self) -> std::result::Result<(), Refusal> {
-        if self.state.pause_cause().is_some() || self.agent.is_stopped() { Err(Refusal::Paused) } else { Ok(()) }
+        if self.state.pause.cause().is_some() || self.agent.is_stopped() { Err(Refusal::Paused) } else { Ok(()) }
     }
 
     /// Whether the person has turned confirmations off for this site.
@@ -167,7 +167,7 @@ impl SiteGate {
     }
 
     fn verdict(&self, host: &Host) -> std::result::Result<Verdict, ConfigError> {
-        Ok(self.state.verdict(&self.agent, &*self.config()?, host))
+        Ok(self.state.grants.verdict(&self.agent, &*self.config()?, host))
     }
 
     /// Gives `None` for a blank page, which belongs to no site and so needs no grant.

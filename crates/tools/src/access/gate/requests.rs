@@ -7,7 +7,7 @@ use std::{
 
 use tabwright_browser::{Failure, Result, error::PartialFailure};
 use tabwright_protocol::question::{Choice, ElicitationMode, Question};
-use tabwright_state::{Effect, TabId, Wish};
+use tabwright_state::{Effect, PermissionRequest, TabId};
 use url::Url;
 
 use super::{Refusal, SiteGate};
@@ -61,7 +61,8 @@ impl SiteGate {
             Err(Refusal::Ungranted(host)) if config.sensitive.category_of(&host).is_none() => Some(host),
             _ => None,
         });
-        let request = Wish::Sites(std::iter::once(host).chain(others).take(MAX_SITES_PER_REQUEST).collect());
+        let request =
+            PermissionRequest::Sites(std::iter::once(host).chain(others).take(MAX_SITES_PER_REQUEST).collect());
         match self.ask(request.clone(), !self.has_acted()).await? {
             Answer::Resolved => Ok(self.grant(needed).map(drop)?),
             Answer::Declined => Err(Refusal::Declined(request.site_list()).into()),
@@ -73,10 +74,10 @@ impl SiteGate {
     /// Succeeds once the person has agreed to this one action.
     pub async fn confirm(&self, tab: TabId, site: &Url, confirmation: Confirmation, can_repeat: bool) -> Result<()> {
         let Confirmation { consequence, action } = confirmation;
-        let request = Wish::Confirmation { tab, url: site.to_string(), action, consequence };
-        if !self.state.take_approval(&self.agent, &request) {
+        let request = PermissionRequest::Confirmation { tab, url: site.to_string(), action, consequence };
+        if !self.state.grants.take_approval(&self.agent, &request) {
             match self.ask(request.clone(), can_repeat).await? {
-                Answer::Resolved if self.state.take_approval(&self.agent, &request) => {}
+                Answer::Resolved if self.state.grants.take_approval(&self.agent, &request) => {}
                 Answer::Declined => return Err(Refusal::ConfirmationDeclined(consequence).into()),
                 Answer::DeclinedInClient => return Err(Refusal::DeclinedInClient(consequence.to_string()).into()),
                 Answer::Resolved | Answer::Unanswered => return Err(Refusal::Unconfirmed(consequence).into()),
@@ -87,10 +88,10 @@ impl SiteGate {
     }
 
     /// `can_repeat` says that running the whole call again would do nothing twice.
-    async fn ask(&self, request: Wish, can_repeat: bool) -> Result<Answer> {
+    async fn ask(&self, request: PermissionRequest, can_repeat: bool) -> Result<Answer> {
         // Without a browser there is no popup to answer in, so the missing browser is the error to report.
-        self.state.profiles_for(&self.agent).await?;
-        let pending = self.state.ask(&self.agent, request)?;
+        self.state.profiles.usable_by(&self.agent.identity).await?;
+        let pending = self.state.requests.ask(&self.agent, request)?;
         match &self.elicitor {
             Some(Elicitor { mode: ElicitationMode::DuringCall, ask }) => ask(pending.question()),
             Some(Elicitor { mode: ElicitationMode::ByRepeating, ask }) if can_repeat => {
@@ -121,7 +122,7 @@ impl SiteGate {
         let Some(Refusal::Ungranted(host)) = PartialFailure::root_cause(&failure).downcast_ref() else {
             return failure;
         };
-        let pending = match self.state.ask(&self.agent, Wish::Sites([host.clone()].into())) {
+        let pending = match self.state.requests.ask(&self.agent, PermissionRequest::Sites([host.clone()].into())) {
             Ok(pending) => pending,
             Err(too_many) => return too_many.into(),
         };

@@ -26,17 +26,18 @@ impl SiteGate {
         audit_info.tab = Some(tab.id);
         audit_info.url.clone_from(&tab.info.url);
         Address::of(&tab.info.url).map_err(Refusal::from)?;
-        if self.state.is_taken_over(tab.id) {
+        if self.state.takeovers.contains(tab.id) {
             return Err(Refusal::TakenOver.into());
         }
-        if self.state.is_with_person(tab.id) { Err(Refusal::WithPerson.into()) } else { Ok(()) }
+        if self.state.requests.is_waiting_for_help(tab.id) { Err(Refusal::WithPerson.into()) } else { Ok(()) }
     }
 
     /// The error to report if the person has taken over the call's tab since the call began.
     pub fn takeover_refusal(&self) -> Option<Refusal> {
         let tab = self.audit_info.lock().tab?;
         self.state
-            .is_taken_over(tab)
+            .takeovers
+            .contains(tab)
             .then(|| if self.has_acted() { Refusal::TakenOverMidway } else { Refusal::TakenOver })
     }
 
@@ -46,6 +47,6 @@ impl SiteGate {
 
     /// Call before a long wait. The call keeps its tab, but no longer counts against the limit on concurrent calls.
     pub fn release_slot(&self) {
-        self.scheduled_tab.lock().inspect(|&tab| self.state.step_aside(tab));
+        self.scheduled_tab.lock().inspect(|&tab| self.state.scheduler.release_slot(tab));
     }
 }

@@ -35,7 +35,7 @@ async fn a_site_is_readable_only_if_a_rule_or_a_session_grant_says_so() {
     assert_eq!(code(gate.check(&"chrome://settings".parse().unwrap())), Some(ErrorCode::RestrictedPage));
 
     for host in ["new.example", "bank.example"] {
-        hub.state.grant_for_session("agent", host.parse::<Host>().unwrap().site_to_grant());
+        hub.state.grants.grant_site("agent", host.parse::<Host>().unwrap().site_to_grant());
     }
     assert!(gate.permits(&url("new.example")));
     assert!(!gate.permits(&url("bank.example")), "a rule outranks a session grant");
@@ -88,7 +88,7 @@ async fn meeting_an_ungranted_site_midway_leaves_a_request_that_the_person_can_g
         SiteGate::new(&hub.state, &hub.agent("agent"), Some(Elicitor { mode: ElicitationMode::DuringCall, ask }));
     gate.request_missing_site(gate.check(&url("new.example")).unwrap_err());
     let decision = Decision { question: asked.try_recv().unwrap().id, choice: Choice::Session };
-    hub.state.decide(decision, tabwright_state::DecisionSource::Extension).unwrap();
+    hub.state.requests.decide(decision, tabwright_state::DecisionSource::Extension).unwrap();
     assert!(gate.permits(&url("new.example")));
 }
 

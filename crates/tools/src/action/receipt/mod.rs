@@ -24,7 +24,7 @@ use tabwright_protocol::{
         settle::{CopyRefusal, SideEffect},
     },
 };
-use tabwright_state::{Agent, State, TabHandle};
+use tabwright_state::{Agent, State, TabHandle, tabs};
 use tokio::time::{Instant, timeout};
 
 use super::{CallObserver, IfUnchanged};
@@ -146,7 +146,7 @@ impl Receipts {
                     Ok(url) if page.gate().permits(&url) => secrets.shortened(url.as_str(), MAX_URL_CHARS),
                     _ => origin_of(&opened.url),
                 };
-                format!("opened tab {} at {address}", self.state.adopt_tab(&self.agent, &self.tab, opened))
+                format!("opened tab {} at {address}", tabs::adopt(&self.state, &self.agent, &self.tab, opened))
             }
         });
         let errors = page.take_console_errors();

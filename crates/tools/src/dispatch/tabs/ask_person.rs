@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tabwright_browser::{Gate, Result};
 use tabwright_protocol::question::Choice;
-use tabwright_state::{Effect, State, TabId, Wish, OpenRequest};
+use tabwright_state::{Effect, OpenRequest, PermissionRequest, State, TabId, calls};
 
 use super::{TabView, Tabs};
 use crate::access::Refusal;
@@ -22,14 +22,14 @@ impl HelpRequest {
         let mut closures = self.state.tab_closures();
         tokio::select! {
             choice = self.pending.answer() => choice,
-            _ = closures.wait_for(|()| !self.state.is_open(self.tab)) => None,
+            _ = closures.wait_for(|()| !self.state.profiles.is_tab_open(self.tab)) => None,
         }
     }
 }
 
 impl Drop for HelpRequest {
     fn drop(&mut self) {
-        self.state.withdraw(&self.pending);
+        self.state.requests.withdraw(&self.pending);
     }
 }
 
@@ -42,9 +42,11 @@ impl Tabs<'_> {
         if gate.denies(&handle.info.url) {
             return Err(Refusal::Denied.into());
         }
-        let _turn = self.state.take_turn(self.agent, handle, Effect::Acts).await?;
-        let pending =
-            self.state.ask(self.agent, Wish::Help { tab: handle.id, url: handle.info.url.clone(), message })?;
+        let _permit = calls::acquire_tab(self.state, self.agent, handle, Effect::Acts).await?;
+        let pending = self
+            .state
+            .requests
+            .ask(self.agent, PermissionRequest::Help { tab: handle.id, url: handle.info.url.clone(), message })?;
         let request = HelpRequest { state: self.state.clone(), pending, tab: handle.id };
         if !handle.tab().is_attached() {
             // On the first attachment Chrome replays the console, which would include what the person did.

@@ -6,7 +6,7 @@ use futures_util::{StreamExt, stream};
 use tabwright_browser::{BrowserError, Failure, Fault, Page, Result, beforeunload};
 use tabwright_policy::Address;
 use tabwright_protocol::ErrorCode;
-use tabwright_state::{Effect, TabHandle, TabId};
+use tabwright_state::{Effect, TabHandle, TabId, calls, tabs};
 
 use super::{TabView, Tabs};
 use crate::response::Reply;
@@ -53,7 +53,7 @@ impl Tabs<'_> {
         if !force && !foreign.is_empty() {
             return Err(CloseError::NotOwn(foreign.iter().map(|handle| handle.id).collect()).into());
         }
-        handles.iter().try_for_each(|handle| self.state.check_hold(self.agent, handle.id))?;
+        handles.iter().try_for_each(|handle| self.state.locks.check(self.agent, handle.id))?;
         for handle in foreign {
             self.context.gate.check_tab(handle)?;
             self.context.gate.require_grant(&handle.info.url, Effect::Acts).await?;
@@ -83,12 +83,12 @@ impl Tabs<'_> {
         if has_page {
             self.context.gate.check_tab(&handle)?;
         }
-        let _turn = self.state.take_turn(self.agent, &handle, Effect::Acts).await?;
+        let _permit = calls::acquire_tab(self.state, self.agent, &handle, Effect::Acts).await?;
         if has_page {
             self.prepare_to_unload(&handle, force).await?;
         }
         self.context.gate.mark_acted();
-        let closing = self.state.close_tab(self.agent, &handle);
+        let closing = tabs::close(self.state, self.agent, &handle);
         tokio::time::timeout(CLOSE_TIMEOUT, closing).await.map_err(|_| CloseError::TimedOut)?
     }
 

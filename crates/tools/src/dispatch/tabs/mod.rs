@@ -18,7 +18,7 @@ use tabwright_protocol::{
         tabs::{ShowTab, TabInfo},
     },
 };
-use tabwright_state::{Agent, GroupId, NewTab, Profile, State, TabHandle, TabId, WindowId};
+use tabwright_state::{Agent, GroupId, NewTab, Profile, State, TabHandle, TabId, WindowId, calls, tabs};
 use url::Url;
 
 use super::{Scope, ToolContext};
@@ -74,17 +74,17 @@ impl<'a> Tabs<'a> {
 
     /// Every tab of the profiles that the agent may use. Ask `SiteGate::may_list` before showing a title or URL.
     pub async fn list(self) -> Result<Vec<TabView>> {
-        Ok(self.state.list_tabs(self.agent).await?.into_iter().map(TabView::from).collect())
+        Ok(tabs::list(self.state, self.agent).await?.into_iter().map(TabView::from).collect())
     }
 
     /// The tab with that id, or without one the agent's current tab. Unlike `pick`, it never opens a tab.
     pub async fn get(self, id: Option<TabId>) -> Result<TabView> {
-        Ok(self.state.pick_tab(self.agent, id).await?.into())
+        Ok(tabs::get_or_current(self.state, self.agent, id).await?.into())
     }
 
     /// Like `get`, but gives `None` if the tab has been closed.
     pub async fn find(self, id: TabId) -> Result<Option<TabView>> {
-        Ok(self.state.find_tab(self.agent, id).await?.map(TabView::from))
+        Ok(tabs::find(self.state, self.agent, id).await?.map(TabView::from))
     }
 
     /// The tab that the call's `tabId` names, or else the agent's current one, which is reopened if it has a name.
@@ -105,16 +105,16 @@ impl<'a> Tabs<'a> {
     /// The agent's tab of that name. If it was closed, it is reopened: at its last URL with `restore`, or else blank.
     pub async fn named(self, name: &str, restore: bool) -> Result<TabView> {
         // Two calls at once must not both reopen it.
-        let _reopening = self.agent.reopening.lock().await;
+        let _reopening = self.agent.reopen_lock.lock().await;
         let named = self.agent.named(name)?;
         if let Some(tab) = self.find(named.tab).await? {
             return Ok(tab);
         }
         let url = web_address("url", &named.url).ok().filter(|url| restore && url.has_host());
         self.context.gate.request(url.as_slice()).await?;
-        let handle = self.state.reopen_tab(self.agent, name, named).await?;
+        let handle = tabs::reopen(self.state, self.agent, name, named).await?;
         if let Some(url) = url {
-            let (context, _turn) = self.context.in_tab(handle.clone().into(), &Scope::Hub).await?;
+            let (context, _permit) = self.context.in_tab(handle.clone().into(), &Scope::Hub).await?;
             let to = Destination::Url(url);
             navigation::navigate(
                 context.page()?,
@@ -129,22 +129,22 @@ impl<'a> Tabs<'a> {
 
     /// Opens a blank tab, which becomes the agent's current one.
     pub async fn open(self, options: NewTab) -> Result<TabView> {
-        Ok(self.state.open_tab(self.agent, options).await?.into())
+        Ok(tabs::open(self.state, self.agent, options).await?.into())
     }
 
     /// Makes a tab that the call's page has opened the agent's own.
     pub fn adopt(self, opened: TabInfo) -> Result<TabId> {
-        Ok(self.state.adopt_tab(self.agent, self.context.actions()?.tab(), opened))
+        Ok(tabs::adopt(self.state, self.agent, self.context.actions()?.tab(), opened))
     }
 
     /// Makes it the agent's current tab, and gives it the `name`, under which it would be reopened at `url`.
     pub fn select(self, tab: &TabView, name: Option<&str>, url: &str) -> Result<()> {
         self.context.gate.check_tab(&tab.handle)?;
         if let Some(name) = name {
-            self.agent.check_room_for(name)?;
-            self.agent.give_name(&tab.handle, name, url);
+            self.agent.check_name_limit(name)?;
+            self.agent.name_tab(&tab.handle, name, url);
         }
-        self.state.select_tab(self.agent, &tab.handle);
+        self.agent.select_tab(&tab.handle);
         Ok(())
     }
 
@@ -156,37 +156,37 @@ impl<'a> Tabs<'a> {
 
     /// Lets go of all of the agent's tabs, and leaves them open.
     pub async fn release_all(self) {
-        self.state.finish(self.agent).await;
+        calls::finish(self.state, self.agent).await;
     }
 
     pub fn is_open(self, id: TabId) -> bool {
-        self.state.is_open(id)
+        self.state.profiles.is_tab_open(id)
     }
 
     /// The name of the agent that opened each tab.
     pub fn openers(self) -> HashMap<TabId, String> {
         let opened_by = |agent: Arc<Agent>| agent.opened_tabs().into_iter().map(move |tab| (tab, agent.name.clone()));
-        self.state.agents().into_iter().flat_map(opened_by).collect()
+        self.state.agents.all().into_iter().flat_map(opened_by).collect()
     }
 
     /// The names of profiles that were connected a moment ago, and whose tabs are missing from `list`.
     pub fn disconnected_profiles(self) -> Vec<String> {
-        let profiles = self.state.profile_status().into_iter().filter(|_| self.agent.identity.profile.is_none());
+        let profiles = self.state.profiles.status().into_iter().filter(|_| self.agent.identity.profile.is_none());
         profiles.filter(|profile| !profile.connected).map(|profile| profile.name).collect()
     }
 
     pub async fn groups(self) -> Result<HashMap<GroupId, GroupInfo>> {
-        self.state.list_groups(self.agent).await
+        tabs::list_groups(self.state, self.agent).await
     }
 
     /// A group, and the name of its profile.
     pub async fn group(self, id: GroupId) -> Result<(String, GroupInfo)> {
-        self.state.pick_group(self.agent, id).await.map(|(profile, group)| (profile.name.clone(), group))
+        tabs::get_group(self.state, self.agent, id).await.map(|(profile, group)| (profile.name.clone(), group))
     }
 
     /// The id by which agents know a group that Chrome has just made.
     pub fn group_id(self, profile: &Profile, chrome_id: i32) -> GroupId {
-        self.state.group_id(profile, chrome_id)
+        self.state.profiles.group_id(profile, chrome_id)
     }
 
     /// Gives access to the tabs' browsers, in order to change their groups. That shows nothing of a page, so it needs
@@ -194,7 +194,7 @@ impl<'a> Tabs<'a> {
     pub fn for_grouping(self, tabs: Vec<TabView>) -> Result<Vec<TabHandle>> {
         let check = |TabView { handle }| {
             self.context.gate.check_tab_is_visible(&handle)?;
-            self.state.check_hold(self.agent, handle.id)?;
+            self.state.locks.check(self.agent, handle.id)?;
             Ok(handle)
         };
         tabs.into_iter().map(check).collect()

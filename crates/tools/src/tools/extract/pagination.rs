@@ -27,7 +27,7 @@ impl Run<'_> {
         let mut refused: Option<Request> = None;
         for retries in 0..=MOST_RETRIES {
             let since = Instant::now();
-            let turned = self.turn(paging, refused.as_ref()).await;
+            let turned = self.go_to_page(paging, refused.as_ref()).await;
             let failed_page =
                 navigation::page_load_since(self.page, since).filter(|load| matches!(load.status(), Some(400..)));
             if failed_page.is_none() {
@@ -57,7 +57,7 @@ impl Run<'_> {
         Err(Halt::RateLimited)
     }
 
-    async fn turn(&mut self, paging: &Paging, refused: Option<&Request>) -> Step<bool> {
+    async fn go_to_page(&mut self, paging: &Paging, refused: Option<&Request>) -> Step<bool> {
         self.context.gate.mark_acted();
         match (paging, paging.url_of(self.number)?, refused) {
             // Going to the fragment that the tab is at would load nothing.

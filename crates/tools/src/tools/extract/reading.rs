@@ -66,7 +66,8 @@ impl Run<'_> {
         let may_reveal = |document: &Document| !self.page.allows(document) || self.page.reveals_secrets(document);
         let revises = matches!(self.plan.paging, Some(Paging::Scroll));
         let request = ReadRecords { spec, wanted, max, revises, reveal: self.page.documents().iter().all(may_reveal) };
-        let FirstBatches { batches, denied_origins: closed, unavailable_frames: silent } = records::read_first(self.page, &request).await?;
+        let FirstBatches { batches, denied_origins: closed, unavailable_frames: silent } =
+            records::read_first(self.page, &request).await?;
 
         let hidden = batches.iter().map(|(_, batch)| batch.hidden).sum();
         self.asides.hidden = self.asides.hidden.max(hidden);

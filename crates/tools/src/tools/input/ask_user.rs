@@ -80,7 +80,7 @@ async fn describe_returned_tab(context: &ToolContext, id: TabId) -> Result<Reply
     if !context.gate.may_read(&tab.info().url) {
         return Ok(reply.note("it shows a site that this agent has not been allowed to read"));
     }
-    let Ok((context, _turn)) = context.in_tab(tab, &Scope::Page(Effect::Reads)).await else { return Ok(reply) };
+    let Ok((context, _permit)) = context.in_tab(tab, &Scope::Page(Effect::Reads)).await else { return Ok(reply) };
     context.secrets.scan(context.page()?, id).run().await;
     Ok(context.actions()?.with_changes(reply).await)
 }

@@ -1,11 +1,18 @@
 use std::time::Duration;
 
-use tabwright_browser::{Result, wait::{self, Condition}};
+use tabwright_browser::{
+    Result,
+    wait::{self, Condition},
+};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use crate::{arguments::{Shared, milliseconds, mismatched}, dispatch::{ArgumentRole, Arguments, MAX_CALL_TIME, PanelWording, RecordAs, Scope, Tool, ToolContext}, response::Reply};
 pub use crate::arguments::WaitFor;
+use crate::{
+    arguments::{Shared, milliseconds, mismatched},
+    dispatch::{ArgumentRole, Arguments, MAX_CALL_TIME, PanelWording, RecordAs, Scope, Tool, ToolContext},
+    response::Reply,
+};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 

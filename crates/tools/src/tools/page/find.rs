@@ -67,9 +67,10 @@ impl Tool for Find {
         let reply = Reply::saying(summary).page(&page.top()?.url, found.lines.join("\n"));
         Ok(match found.denied_origins.is_empty() {
             true => reply,
-            false => {
-                reply.note(format!("frames not searched, as their sites are not granted: {}", found.denied_origins.join(", ")))
-            }
+            false => reply.note(format!(
+                "frames not searched, as their sites are not granted: {}",
+                found.denied_origins.join(", ")
+            )),
         })
     }
 

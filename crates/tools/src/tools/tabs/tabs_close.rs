@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{Fault, Result, text::shortened};
 use tabwright_protocol::{ErrorCode, agent::ToolSet};
-use tabwright_state::{Label, TabId};
+use tabwright_state::{GroupLabel, TabId};
 
 use crate::{
     arguments::{Shared, mismatched},
@@ -77,7 +77,7 @@ fn at_least_one(tabs: Vec<TabView>, what: &'static str, label: &str) -> Result<V
 /// An agent's group answers to its title with or without the activity, also after it was dissolved.
 async fn in_groups_titled(context: &ToolContext, title: &str) -> Result<Vec<TabView>> {
     let mut groups = context.tabs().groups().await?;
-    groups.retain(|_, group| group.title == title || Label::of(group).is_some_and(|label| label.title == title));
+    groups.retain(|_, group| group.title == title || GroupLabel::of(group).is_some_and(|label| label.title == title));
     let groups: HashSet<_> = groups.into_keys().collect();
     let mut tabs = context.tabs().list().await?;
     tabs.retain(|tab| {

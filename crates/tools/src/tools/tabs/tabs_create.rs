@@ -40,7 +40,7 @@ impl TabsCreate {
 
     async fn open(self, context: &ToolContext, url: Option<&Url>) -> Result<TabView> {
         let Self { active, profile, name, group, owner, .. } = self;
-        name.iter().try_for_each(|name| context.agent.check_room_for(name))?;
+        name.iter().try_for_each(|name| context.agent.check_name_limit(name))?;
         let tab = context.tabs().open(NewTab { active, profile, tags: Tags { group, owner } }).await?;
         if name.is_some() {
             context.tabs().select(&tab, name.as_deref(), url.map_or("about:blank", Url::as_str))?;
@@ -83,7 +83,7 @@ impl Tool for TabsCreate {
             None => self.open(context, url.as_ref()).await?,
         };
         let Some(url) = url else { return Ok(Reply::saying(format!("tab {}", tab.id()))) };
-        let (context, _turn) = context.in_tab(tab, &Scope::Navigation { url: Some(url.clone()) }).await?;
+        let (context, _permit) = context.in_tab(tab, &Scope::Navigation { url: Some(url.clone()) }).await?;
         let to = Destination::Url(url);
         navigate(&context, Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false }).await
     }

@@ -18,7 +18,10 @@ pub struct Still {
 impl Still {
     /// A report is meant to be passed on, so secret fields are masked even where the agent may see them.
     pub async fn of(page: &Page) -> Option<Arc<Self>> {
-        let mut shot = screenshot::capture(&page.always_masking(), &ScreenshotArea::Viewport, ScreenshotOptions::default()).await.ok()?;
+        let mut shot =
+            screenshot::capture(&page.always_masking(), &ScreenshotArea::Viewport, ScreenshotOptions::default())
+                .await
+                .ok()?;
         Some(Arc::new(Self { picture: shot.images.pop()?, width: shot.area.width, height: shot.area.height }))
     }
 }

@@ -12,7 +12,7 @@ use tabwright_browser::{
     wait,
 };
 use tabwright_protocol::{ErrorCode, page::locators::RecordedLocator};
-use tabwright_state::{Effect, TabId, Turn};
+use tabwright_state::{Effect, TabId, TabPermit};
 use tokio::time::Instant;
 use validate::{locator_in, validate};
 
@@ -155,7 +155,7 @@ impl Runner<'_> {
             .flat_map(|(_, _, step)| Roles::of(self.tools, step.tool(), step.arguments().1).refs())
             .collect();
         if !refs.is_empty()
-            && let Ok((looking, _turn)) = self.look(Scope::Page(Effect::Reads)).await
+            && let Ok((looking, _permit)) = self.look(Scope::Page(Effect::Reads)).await
         {
             self.run.refs = record_locators(looking.page()?, &refs).await;
         }
@@ -212,12 +212,12 @@ impl Runner<'_> {
     }
 
     /// A turn in the run's tab, for looking at it between steps.
-    async fn look(&mut self, scope: Scope) -> Result<(ToolContext, Turn)> {
+    async fn look(&mut self, scope: Scope) -> Result<(ToolContext, TabPermit)> {
         let looking = self.run.look(self.context, scope);
-        let (context, turn) =
+        let (context, permit) =
             self.context.caller.cancel.run_until_cancelled(looking).await.ok_or(RunError::Cancelled)??;
         self.run.tab = Some(context.tab()?.id());
-        Ok((context, turn))
+        Ok((context, permit))
     }
 
     async fn test(&mut self, keyword: &str, when: &Arguments) -> Result<bool> {
@@ -226,7 +226,7 @@ impl Runner<'_> {
         Schema::of::<WaitFor>(&[]).fit(&mut arguments, "")?;
         let patience = arguments.get("timeoutMs").and_then(serde_json::Value::as_u64).map(Duration::from_millis);
         let conditions = arguments::read::<WaitFor>(arguments)?.conditions()?;
-        let (context, _turn) = self.look(Scope::Tab(Effect::Reads)).await?;
+        let (context, _permit) = self.look(Scope::Tab(Effect::Reads)).await?;
         let holds = match patience {
             None => wait::check(context.page()?, &conditions).await?,
             Some(patience) => {
@@ -276,7 +276,7 @@ impl Runner<'_> {
         let (tool, mut healings) = (&*written.tool, Reply::default());
         for key in TARGETS {
             let Some(locator) = locator_in(&arguments, key, &self.at.path)? else { continue };
-            let (context, _turn) = self.look(Scope::Page(Effect::Reads)).await?;
+            let (context, _permit) = self.look(Scope::Page(Effect::Reads)).await?;
             let located = locators::locate(context.page()?, &locator).await?;
             if located.healed {
                 // "Ann Lee Jr" is much like "Ann Lee", and is someone else.
@@ -320,7 +320,7 @@ impl Runner<'_> {
         if !self.has_film_left() {
             return None;
         }
-        let (context, _turn) = self.run.glance(self.context).await?;
+        let (context, _permit) = self.run.glance(self.context).await?;
         Still::of(context.page().ok()?).await
     }
 
@@ -330,7 +330,7 @@ impl Runner<'_> {
         if is_sign_in_address(&url) {
             return Some(url);
         }
-        let (context, _turn) = self.run.glance(self.context).await?;
+        let (context, _permit) = self.run.glance(self.context).await?;
         shows_sign_in_form(context.page().ok()?).await.then_some(url)
     }
 
@@ -348,7 +348,7 @@ impl Runner<'_> {
 }
 
 impl Run {
-    async fn look(&self, context: &ToolContext, scope: Scope) -> Result<(ToolContext, Turn)> {
+    async fn look(&self, context: &ToolContext, scope: Scope) -> Result<(ToolContext, TabPermit)> {
         let tab = match self.tab {
             Some(id) => context.tabs().get(Some(id)).await?,
             None => context.tabs().pick(None).await?,
@@ -357,7 +357,7 @@ impl Run {
     }
 
     /// Like `look`, for bookkeeping: it asks the person nothing, and waits for no browser.
-    pub async fn glance(&self, context: &ToolContext) -> Option<(ToolContext, Turn)> {
+    pub async fn glance(&self, context: &ToolContext) -> Option<(ToolContext, TabPermit)> {
         use tabwright_browser::Gate;
         let is_lost = self.failure.as_ref().is_some_and(|(_, failure)| {
             matches!(

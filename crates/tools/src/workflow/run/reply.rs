@@ -139,7 +139,7 @@ impl Run {
         if untold.is_empty() {
             return None;
         }
-        let (context, _turn) = self.glance(context).await?;
+        let (context, _permit) = self.glance(context).await?;
         let (page, budget) = (context.page().ok()?, context.budget().saturating_sub(spent).max(LEAST_RECEIPT_CHARS));
         let content = match untold.iter().any(|step| step.notes.loaded_a_page) {
             true => outline::read(page, OutlineOptions::within(budget)).await,

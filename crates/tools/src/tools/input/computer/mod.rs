@@ -5,11 +5,23 @@ mod screenshot;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Result, Target, input::{Input, target::{self, ActionTarget, PointerTarget}}, screenshot::coordinate_scale};
+use tabwright_browser::{
+    Result, Target,
+    input::{
+        Input,
+        target::{self, ActionTarget, PointerTarget},
+    },
+    screenshot::coordinate_scale,
+};
 use tabwright_protocol::{agent::ToolSet, page::Point};
 use tabwright_state::Effect;
 
-use crate::{action::{IfUnchanged, action_options}, arguments::{Format, Shared}, dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words}, response::Reply};
+use crate::{
+    action::{IfUnchanged, action_options},
+    arguments::{Format, Shared},
+    dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
+    response::Reply,
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Computer {
