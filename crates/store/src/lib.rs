@@ -6,11 +6,10 @@ mod error;
 pub mod files;
 mod home;
 mod secrets;
-mod uploads;
 
 pub use config::{
     Config, ConfigError, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor,
-    Uploads,
+    Upload, UploadError, Uploads,
 };
 pub use database::{
     AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, SessionSummary,
@@ -19,4 +18,3 @@ pub use database::{
 pub use error::{Result, StoreError};
 pub use home::Home;
 pub use secrets::{Secret, SecretInfo, Secrets};
-pub use uploads::{Upload, UploadError};

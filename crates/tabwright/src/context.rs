@@ -4,7 +4,7 @@ use anyhow::Context as _;
 use tabwright_hub::{Ports, link::HubFinder};
 use tabwright_store::{ConfigFile, Home};
 
-use crate::hub_process::HubProcess;
+use crate::hub::process::HubProcess;
 
 /// What every command starts from.
 #[derive(Clone)]

@@ -1,18 +1,12 @@
 //! The command line. Each command is one file in `commands`.
 
-mod batch;
+mod browser;
+mod clients;
 mod commands;
 mod context;
-mod demo;
-mod doctor;
-mod hub_process;
-mod launcher;
+mod hub;
 mod platform;
-mod probe;
-mod replay;
-mod setup;
-mod table;
-mod unpacked;
+mod terminal;
 
 use std::process::ExitCode;
 

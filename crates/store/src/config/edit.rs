@@ -5,7 +5,7 @@ use std::path::Path;
 use tabwright_policy::{ListedWord, Rule, RuleSet, SitePattern};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
-use super::{ConfigFile, version};
+use super::{ConfigFile, migration};
 use crate::{Result, StoreError, files};
 
 const NEW_FILE: &str =
@@ -84,7 +84,7 @@ impl ConfigFile {
         let config = self.parse(&before)?;
         let mut document =
             before.parse::<DocumentMut>().map_err(|error| self.mistake(&before, error.span(), error.message()))?;
-        version::migrate(&mut document, &config);
+        migration::migrate(&mut document, &config);
         let outcome = change(&mut document);
         let after = files::in_style_of(&before, &document.to_string());
         self.parse(&after)?;

@@ -3,7 +3,8 @@
 mod edit;
 mod file;
 mod loosening;
-mod version;
+mod migration;
+mod uploads;
 
 use std::{
     collections::BTreeMap,
@@ -16,10 +17,11 @@ use std::{
 
 pub use file::{ConfigError, ConfigFile};
 pub use loosening::Loosening;
+use migration::Version;
 use serde::{Deserialize, Deserializer, de};
 use tabwright_policy::{Access, Host, ListedWord, RuleSet, Sensitive, SitePattern, SiteRules, Verdict};
+pub use uploads::{Upload, UploadError};
 use url::Url;
-use version::Version;
 
 /// Unknown keys are refused everywhere: a misspelt `deny` must not pass for nothing.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

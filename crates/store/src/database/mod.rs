@@ -2,9 +2,9 @@
 
 mod hub_state;
 mod logs;
-mod memory;
 mod open;
 mod sessions;
+mod site_memory;
 mod writer;
 
 use std::{
@@ -14,10 +14,10 @@ use std::{
 
 use jiff::Timestamp;
 pub use logs::{AuditEntry, AuditQuery, UploadEntry};
-pub use memory::{MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName};
 use parking_lot::{Mutex, MutexGuard};
 use rusqlite::{Connection, Row};
 pub use sessions::SessionSummary;
+pub use site_memory::{MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName};
 use writer::Writer;
 
 use crate::{Home, Result};

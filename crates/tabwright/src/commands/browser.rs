@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use crate::{Context, launcher::Launch, platform};
+use crate::{Context, browser::launcher::Launch, platform};
 
 /// Opens a separate browser profile with the extension loaded
 ///

@@ -11,7 +11,7 @@ use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Image, Progress, T
 use tabwright_store::Home;
 use tabwright_tools::Caller;
 
-use crate::{Context, table::print_lines};
+use crate::{Context, terminal::print_lines};
 
 /// Makes one tool call from a shell
 ///

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Cli, Context, table};
+use crate::{Cli, Context, terminal};
 
 /// Prints a shell's completion script
 ///
@@ -16,6 +16,6 @@ pub struct Args {
 pub async fn run(args: Args, _: Context) -> anyhow::Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "tabwright", &mut script);
-    table::print_lines([String::from_utf8(script)?])?;
+    terminal::print_lines([String::from_utf8(script)?])?;
     Ok(ExitCode::SUCCESS)
 }

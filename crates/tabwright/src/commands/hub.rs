@@ -2,7 +2,7 @@ use std::{io::Write, process::ExitCode};
 
 use tabwright_hub::server::{Options, Server};
 
-use crate::{Context, hub_process::READY, platform, unpacked};
+use crate::{Context, browser::unpacked, hub::process::READY, platform};
 
 /// Runs the hub in the foreground
 ///

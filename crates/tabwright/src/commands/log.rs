@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use tabwright_store::{AuditQuery, Database};
 
-use crate::{Context, table};
+use crate::{Context, terminal};
 
 /// Shows who did what, where and when, refusals included
 #[derive(clap::Args)]
@@ -38,13 +38,13 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     };
     let entries = database.audit(&query)?;
     if args.json {
-        table::print_lines(entries.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)?;
+        terminal::print_lines(entries.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)?;
     } else if entries.is_empty() {
         eprintln!("Nothing is on record.");
     } else {
-        table::print(entries.into_iter().map(|entry| {
+        terminal::print(entries.into_iter().map(|entry| {
             let outcome = entry.failure.unwrap_or_else(|| "ok".into());
-            [table::local_time(entry.at), entry.agent, entry.tool, outcome, entry.url, entry.detail]
+            [terminal::local_time(entry.at), entry.agent, entry.tool, outcome, entry.url, entry.detail]
         }))?;
     }
     Ok(ExitCode::SUCCESS)

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use tabwright_policy::SitePattern;
 use tabwright_store::{SecretInfo, Secrets};
 
-use crate::{Context, table};
+use crate::{Context, terminal};
 
 /// Stores passwords that agents can type but never see
 ///
@@ -46,7 +46,7 @@ fn act(action: Action, secrets: &Secrets) -> anyhow::Result<()> {
             if stored.is_empty() {
                 eprintln!("No secrets yet. `tabwright secrets set NAME --site SITE` stores one.");
             }
-            table::print(
+            terminal::print(
                 stored.iter().map(|secret| [secret.name.clone(), secret.site.to_string(), place(secret).into()]),
             )?;
         }

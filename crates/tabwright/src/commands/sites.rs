@@ -4,7 +4,7 @@ use anyhow::ensure;
 use tabwright_policy::{Access, Rule, RuleSet, SitePattern, Verdict};
 use tabwright_store::{Config, ConfigFile, ExtensionId};
 
-use crate::{Context, table};
+use crate::{Context, terminal};
 
 /// Lists and changes the sites that agents may use
 ///
@@ -70,7 +70,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
 
 fn list(config: &Config, set: &RuleSet) -> anyhow::Result<()> {
     match config.rules(set).filter(|rules| !rules.is_empty()) {
-        Some(rules) => table::print(rules.iter().map(|(site, rule)| [site.to_string(), rule.to_string()]))?,
+        Some(rules) => terminal::print(rules.iter().map(|(site, rule)| [site.to_string(), rule.to_string()]))?,
         None => eprintln!("No rules for {set} yet."),
     }
     config.port_warnings().for_each(|warning| eprintln!("{warning}"));

@@ -3,7 +3,7 @@ use std::{io, iter::once, process::ExitCode};
 use tabwright_hub::link::hub_status;
 use tabwright_protocol::status::{AgentStatus, HubStatus, ProfileStatus, QueueStatus};
 
-use crate::{Context, table};
+use crate::{Context, terminal};
 
 /// Shows the hub's agents, profiles and queue
 ///
@@ -18,7 +18,7 @@ pub struct Args {
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let status = hub_status(&context.home).await?;
     match &status {
-        _ if args.json => table::print_lines([serde_json::to_string_pretty(&status)?])?,
+        _ if args.json => terminal::print_lines([serde_json::to_string_pretty(&status)?])?,
         Some(status) => print(status)?,
         None => println!("No hub is running. The next agent starts one."),
     }
@@ -29,8 +29,8 @@ fn print(status: &HubStatus) -> io::Result<()> {
     let HubStatus { pid, port, version, extension_versions, work } = status;
     let own = tabwright_hub::version();
     let skew = if own == *version { String::new() } else { format!(" This program is {own}.") };
-    table::print_lines(work.paused.then(|| "Agents are paused. Resume them in the extension's popup.".into()))?;
-    table::print_lines([
+    terminal::print_lines(work.paused.then(|| "Agents are paused. Resume them in the extension's popup.".into()))?;
+    terminal::print_lines([
         format!("Hub {version}, process {pid}, port {port}.{skew}"),
         queue_line(&work.queue),
         "".into(),
@@ -49,7 +49,7 @@ fn print(status: &HubStatus) -> io::Result<()> {
         work.profiles.iter().map(profile_row),
         "No browser is connected.",
     )?;
-    table::print_lines([String::new()])?;
+    terminal::print_lines([String::new()])?;
     let heading = ["AGENT", "STATE", "TABS", "CALLS", "RUNNING", "QUEUED", "LAST TOOL"];
     print_table(heading, work.agents.iter().map(agent_row), "No agent is connected.")
 }
@@ -60,8 +60,8 @@ fn print_table<const COLUMNS: usize>(
     if_empty: &str,
 ) -> io::Result<()> {
     match rows.len() {
-        0 => table::print_lines([if_empty.into()]),
-        _ => table::print(once(heading.map(String::from)).chain(rows)),
+        0 => terminal::print_lines([if_empty.into()]),
+        _ => terminal::print(once(heading.map(String::from)).chain(rows)),
     }
 }
 

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use tabwright_store::ConfigFile;
 use tokio::{process::Child, time::timeout};
 
-use crate::{Context, platform, unpacked};
+use crate::{Context, browser::unpacked, platform};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 const STAMP_POLL: Duration = Duration::from_millis(500);

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tabwright_protocol::ErrorCode;
 
-use crate::replay::Exit;
+use super::runner::Exit;
 
 const FIRST_LINE: &str = "{\"kind\":\"tabwright-batch\",\"version\":1}\n";
 

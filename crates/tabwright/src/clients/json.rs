@@ -8,7 +8,7 @@ use jsonc_parser::{
 
 use super::{
     Launch, NAME,
-    server::{OWN_VARIABLES, check_unwrapped},
+    server_entry::{OWN_VARIABLES, check_unwrapped},
 };
 
 /// Comments and trailing commas, which several clients allow, and nothing looser.

@@ -7,7 +7,7 @@ use std::{
 
 use clap::ValueEnum;
 
-use super::{Change, Edit, Launch, NAME, Part, ServerFormat, guards};
+use super::{Change, Edit, Launch, NAME, Part, ServerFormat, deny_rules};
 use crate::platform::{self, folder_named_by};
 
 const SKILL: &str = include_str!("../../../../skills/tabwright/SKILL.md");
@@ -181,10 +181,12 @@ impl Client {
             (_, Scope::Project) => Some(root.join("AGENTS.md")),
         };
         let guard = match (self, scope) {
-            (Self::ClaudeCode, _) => Some((folder.join("settings.json"), Edit::Denials(guards::claude_code(places)))),
-            (Self::Codex, _) => Some((folder.join("rules/tabwright.rules"), Edit::OwnFile(guards::codex(launch)))),
+            (Self::ClaudeCode, _) => {
+                Some((folder.join("settings.json"), Edit::Denials(deny_rules::claude_code(places))))
+            }
+            (Self::Codex, _) => Some((folder.join("rules/tabwright.rules"), Edit::OwnFile(deny_rules::codex(launch)))),
             (Self::Gemini, Scope::User) => {
-                Some((folder.join("policies/tabwright.toml"), Edit::OwnFile(guards::gemini(launch))))
+                Some((folder.join("policies/tabwright.toml"), Edit::OwnFile(deny_rules::gemini(launch))))
             }
             _ => None,
         };

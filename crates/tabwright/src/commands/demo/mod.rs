@@ -1,3 +1,6 @@
+mod client;
+mod site;
+
 use std::{process::ExitCode, time::Duration};
 
 use anyhow::{Context as _, ensure};
@@ -5,12 +8,8 @@ use serde_json::json;
 use tabwright_hub::{Ports, link::stop_hub};
 use tabwright_store::Home;
 
-use crate::{
-    Context,
-    demo::{client::Client, site::SampleSite},
-    launcher::Launch,
-    platform,
-};
+use self::{client::Client, site::SampleSite};
+use crate::{Context, browser::launcher::Launch, platform};
 
 /// Long enough for a person who is watching to follow each step.
 const PAUSE_FOR_VIEWER: Duration = Duration::from_millis(1500);

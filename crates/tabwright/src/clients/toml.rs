@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
 use super::{
     Launch, NAME,
-    server::{OWN_VARIABLES, check_unwrapped},
+    server_entry::{OWN_VARIABLES, check_unwrapped},
 };
 
 const LIST: &str = "mcp_servers";

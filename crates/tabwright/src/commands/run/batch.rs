@@ -1,23 +1,20 @@
 //! Running a macro once for each row of a table, so that an interruption repeats no row.
 
-mod journal;
-mod rows;
-
 use std::{
     collections::HashMap,
     fs::File,
     path::{Path, PathBuf},
 };
 
+use super::journal::{Entry, Journal, Key, Outcome};
+pub use super::rows::{Row, read_rows, read_text};
 use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
-use journal::{Entry, Journal, Key, Outcome};
-pub use rows::{Row, read_rows, read_text};
 use tabwright_protocol::{ErrorCode, agent::ToolResult};
 use tabwright_tools::{csv_writer, inert};
 use tokio_util::sync::CancellationToken;
 
-use crate::replay::{Exit, Replay};
+use super::runner::{Exit, Replay};
 
 /// Which rows with an earlier result are run again.
 #[derive(Clone, Copy, PartialEq)]

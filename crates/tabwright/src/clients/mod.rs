@@ -1,17 +1,16 @@
 //! Registering Tabwright with MCP clients: where each keeps its files, and how to change them and change them back.
 
-pub mod browser;
 mod change;
-mod clients;
-mod guards;
+mod client;
+mod deny_rules;
+mod instructions;
 mod json;
-mod section;
-mod server;
+mod server_entry;
 mod toml;
 
 pub use change::{Change, Direction, Edit, Part};
-pub use clients::{Client, Places, Scope};
-pub use server::{Launch, ServerFormat};
+pub use client::{Client, Places, Scope};
+pub use server_entry::{Launch, ServerFormat};
 
 /// What Tabwright is called in every client.
 const NAME: &str = "tabwright";

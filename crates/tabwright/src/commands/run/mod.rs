@@ -1,3 +1,8 @@
+mod batch;
+mod journal;
+mod rows;
+mod runner;
+
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
@@ -10,11 +15,11 @@ use tabwright_protocol::ErrorCode;
 use tabwright_store::Database;
 use tabwright_tools::Macro;
 
-use crate::{
-    Context,
-    batch::{self, Again, Batch},
-    replay::{Exit, Replay},
+use self::{
+    batch::{Again, Batch},
+    runner::{Exit, Replay},
 };
+use crate::Context;
 
 /// Replays a macro with no model, once or for each row of a CSV file
 ///

@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context as _, ensure};
 use tabwright_store::files::{in_style_of, read_if_present, replace_file};
 
-use super::{Client, Launch, Places, ServerFormat, json, section, toml};
+use super::{Client, Launch, Places, ServerFormat, instructions, json, toml};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Part {
@@ -103,7 +103,7 @@ impl Edit {
             }
             Self::Server(ServerFormat::Toml, launch) => toml::add_server(text, launch),
             Self::OwnFile(contents) => Ok(contents.clone()),
-            Self::Section => section::add(text),
+            Self::Section => instructions::add(text),
             Self::Denials(rules) => json::add_denials(text, rules),
         }
     }
@@ -113,7 +113,7 @@ impl Edit {
             Self::Server(ServerFormat::Json { list, .. }, _) => json::remove_server(text, list),
             Self::Server(ServerFormat::Toml, _) => toml::remove_server(text),
             Self::OwnFile(_) => Ok(String::new()),
-            Self::Section => section::remove(text),
+            Self::Section => instructions::remove(text),
             Self::Denials(rules) => json::remove_denials(text, rules),
         }
     }

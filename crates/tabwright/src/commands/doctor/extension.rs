@@ -4,7 +4,7 @@ use tabwright_hub::{HubRecord, keys::Key};
 use tabwright_protocol::handshake::Pairing;
 
 use super::Finding;
-use crate::{Context, unpacked};
+use crate::{Context, browser::unpacked};
 
 const REWRITE: &str = "Run `tabwright extension`, then reload the extension in chrome://extensions.";
 

@@ -6,7 +6,7 @@ use tokio::{process::Command, time::timeout};
 use super::Finding;
 use crate::{
     Context,
-    setup::{Client, Launch, Places, Scope},
+    clients::{Client, Launch, Places, Scope},
 };
 
 const VERSION_PATIENCE: Duration = Duration::from_secs(5);

@@ -1,10 +1,22 @@
+//! The checks of `tabwright doctor`, one a file. None changes a setting.
+
+mod clients;
+mod config;
+mod database;
+mod extension;
+mod finding;
+mod home;
+mod hub;
+mod pause;
+mod permissions;
+mod port;
+mod profiles;
+mod round_trip;
+
 use std::process::ExitCode;
 
-use crate::{
-    Context,
-    doctor::{self, Finding},
-    table::inert,
-};
+use self::finding::Finding;
+use crate::{Context, terminal::inert};
 
 /// Checks every link from the MCP clients to the browser, and says how to mend what is broken
 ///
@@ -14,23 +26,23 @@ pub struct Args {}
 
 pub async fn run(_: Args, context: Context) -> anyhow::Result<ExitCode> {
     let mut report = Report::default();
-    report.add("home", [doctor::home::check(&context)]);
-    report.add("permissions", [doctor::permissions::check(&context)]);
-    report.add("config", doctor::config::check(&context));
-    report.add("database", doctor::database::check(&context));
-    report.add("clients", doctor::clients::check(&context).await);
-    report.add("port", [doctor::port::check(&context)]);
-    let (finding, hub) = doctor::hub::check(&context).await;
+    report.add("home", [home::check(&context)]);
+    report.add("permissions", [permissions::check(&context)]);
+    report.add("config", config::check(&context));
+    report.add("database", database::check(&context));
+    report.add("clients", clients::check(&context).await);
+    report.add("port", [port::check(&context)]);
+    let (finding, hub) = hub::check(&context).await;
     report.add("hub", [finding]);
-    report.add("extension", [doctor::extension::check(&context, hub.as_ref())]);
+    report.add("extension", [extension::check(&context, hub.as_ref())]);
     if hub.is_some() {
-        let (findings, profiles) = doctor::profiles::check(&context).await;
+        let (findings, profiles) = profiles::check(&context).await;
         report.add("browser", findings);
-        if let Some(paused) = doctor::pause::check(&context).await {
+        if let Some(paused) = pause::check(&context).await {
             report.add("pause", [paused]);
         } else {
             for profile in profiles {
-                report.add("round trip", [doctor::round_trip::check(&context, &profile).await]);
+                report.add("round trip", [round_trip::check(&context, &profile).await]);
             }
         }
     }

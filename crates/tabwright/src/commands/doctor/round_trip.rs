@@ -1,7 +1,7 @@
 use std::time::Instant;
 
 use super::Finding;
-use crate::{Context, probe::Probe};
+use crate::{Context, hub::agent::Probe};
 
 /// Opens a blank background tab, which needs no grant, reads it, and closes it.
 pub async fn check(context: &Context, profile: &str) -> Finding {

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use tabwright_hub::link::{hub_status, stop_hub};
 use tabwright_protocol::ErrorCode;
 
-use crate::{Context, platform, probe::Probe, table::inert, unpacked};
+use crate::{Context, browser::unpacked, hub::agent::Probe, platform, terminal::inert};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 

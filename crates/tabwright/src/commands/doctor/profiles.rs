@@ -2,7 +2,7 @@ use tabwright_hub::link::hub_status;
 use tabwright_protocol::ErrorCode;
 
 use super::Finding;
-use crate::{Context, probe::Probe};
+use crate::{Context, hub::agent::Probe};
 
 /// Also gives the names of the connected profiles.
 pub async fn check(context: &Context) -> (Vec<Finding>, Vec<String>) {

@@ -1,3 +1,5 @@
+mod browser;
+
 use std::{
     collections::BTreeSet,
     io::{self, IsTerminal},
@@ -10,8 +12,8 @@ use dialoguer::{Confirm, MultiSelect, Select};
 
 use crate::{
     Context,
-    setup::{Change, Client, Direction, Launch, Part, Places, Scope, browser},
-    table::inert,
+    clients::{Change, Client, Direction, Launch, Part, Places, Scope},
+    terminal::inert,
 };
 
 /// Registers Tabwright with your MCP clients and connects your browser

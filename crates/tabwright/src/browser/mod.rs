@@ -1,0 +1,2 @@
+pub mod launcher;
+pub mod unpacked;
