@@ -1,4 +1,4 @@
-//! What passes between an agent's process and the hub.
+//! The messages between an agent's process and the hub.
 
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use crate::{
 pub enum ToolSet {
     /// Tabs and groups, with no page content.
     Tabs,
-    /// What reading and driving a page takes.
+    /// The tools for reading and driving a page.
     Core,
     #[default]
     All,
@@ -23,19 +23,20 @@ pub enum ToolSet {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AgentIdentity {
-    /// The same across reconnections, so that the agent finds its tabs again.
+    /// Stays the same when the agent reconnects, so that it gets its tabs back.
     pub id: String,
-    /// What the person sees.
+    /// The name that the person sees.
     pub name: String,
     pub tools: ToolSet,
     /// The only browser profile that the agent may use.
     pub profile: Option<String>,
-    /// Set by the hub, never by the agent.
+    /// The hub sets this. It is not serialized, so an agent cannot claim another door.
     #[serde(skip)]
     pub door: Door,
 }
 
-/// How an agent reaches the hub. The last two prove no secret, so each has site rules of its own.
+/// How an agent reaches the hub. MCP Center and other extensions do not authenticate with a secret, so each has
+/// site rules of its own.
 #[derive(Debug, Clone, Default, PartialEq, Eq, strum::Display)]
 pub enum Door {
     #[default]
@@ -50,15 +51,16 @@ pub enum Door {
     Extension(String),
 }
 
-/// A rendered reply: masked, fenced and within its budget.
+/// A finished reply. Its secrets are masked, its page text is marked as untrusted, and it fits the size limit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ToolResult {
     pub text: String,
     pub images: Vec<Image>,
     pub error: Option<ErrorCode>,
-    /// For programs: the call may have done something that repeating it would do again.
+    /// Whether the call may have had an effect, in which case repeating it is not safe. This is for programs that
+    /// cannot interpret the text.
     pub acted: bool,
-    /// For programs: the call goes on as this job.
+    /// The id of the job that continues the call, if the call has not finished.
     pub job: Option<String>,
 }
 
@@ -75,7 +77,7 @@ pub struct Progress {
     pub message: String,
 }
 
-/// The first message of a client that holds the agents' secret.
+/// The first message after the handshake from a client in the agent role.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AgentHello {
@@ -86,7 +88,7 @@ pub enum AgentHello {
     },
     /// Asks for a `HubStatus`.
     Status,
-    /// Ends the hub.
+    /// Stops the hub.
     Stop,
 }
 
@@ -95,12 +97,12 @@ pub enum AgentHello {
 #[serde(rename_all = "snake_case")]
 pub enum AgentLifetime {
     WhileConnected,
-    /// For callers that connect anew for each call: the agent leaves after a long pause.
+    /// For callers that open a new connection for each call. The agent stays until it has been idle for a long time.
     BetweenCalls,
 }
 
 impl AgentLifetime {
-    /// For such a caller, once it has called `tool`.
+    /// The lifetime for a caller that connects for each call, once it has called `tool`. Calling `done` lets it leave.
     pub fn after(tool: &str) -> Self {
         if tool == "done" { Self::WhileConnected } else { Self::BetweenCalls }
     }
@@ -110,7 +112,7 @@ impl AgentLifetime {
 #[serde(rename_all = "snake_case")]
 pub enum JoinResult {
     Joined,
-    /// The hub is older than the agent and is making way. The agent should start its own.
+    /// The hub is an older version than the agent and is shutting down. The agent should start a new hub.
     Retiring,
     /// The agent may not join, and this is the reply to its call.
     Refused(ToolResult),

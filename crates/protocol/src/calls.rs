@@ -1,12 +1,13 @@
 use serde::{Serialize, de::DeserializeOwned};
 
-/// A request with a typed reply. `Receiver` says who answers it: the extension, the page script or DevTools.
+/// A request with a typed reply. `Receiver` is a marker for who answers it: the extension, the page script or DevTools.
 pub trait Call<Receiver>: Serialize + Send + Sync {
     const METHOD: &'static str;
     type Reply: DeserializeOwned + Send + 'static;
 }
 
-/// Pairs requests with replies, for Rust as `Call` and for TypeScript as a table that its handlers must match.
+/// Declares the reply type of each request. In Rust this implements `Call`. In TypeScript it generates a type that maps
+/// each method to its request and reply, against which the handlers are checked.
 macro_rules! calls {
     ($table:ident for $receiver:ty { $($request:ident => $reply:ty,)+ }) => {
         $(impl $crate::Call<$receiver> for $request {
@@ -16,7 +17,8 @@ macro_rules! calls {
 
         pub struct $table;
 
-        // Not derived: a derived table that is flattened into another is left without a declaration of its own.
+        // This is written by hand because a derived type gets no declaration of its own when it is flattened into
+        // another.
         impl ts_rs::TS for $table {
             type WithoutGenerics = Self;
             type OptionInnerType = Self;

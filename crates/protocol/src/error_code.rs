@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// The word in brackets that opens a failure. Programs match on these, so they never change.
+/// The code in brackets at the start of a failed reply. Programs match on these names, so they must not change.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumIter, strum::EnumString,
 )]

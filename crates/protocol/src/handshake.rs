@@ -1,7 +1,8 @@
-//! How the hub and a client prove to each other that they hold one secret, which never crosses the wire.
+//! The handshake in which the hub and a client prove that they hold the same secret, without sending it.
 //!
-//! The hub sends a [`Challenge`], the client an [`Answer`], the hub a [`Welcome`]. Only then does the client say who it
-//! is. These three messages must stay readable by every version, since they are how versions learn of each other.
+//! The hub sends a [`Challenge`], the client replies with an [`Answer`], and the hub ends with a [`Welcome`]. Only then
+//! does the client identify itself. The format of these three messages must never change, because a client needs them
+//! to find out which version the hub is.
 
 use std::{fmt, net::SocketAddr};
 
@@ -92,7 +93,7 @@ pub struct BrowserHello {
     #[ts(type = "string")]
     pub version: Version,
     pub identity: BrowserIdentity,
-    /// The switch can be thrown while no hub runs.
+    /// The state of the pause switch, which the person can change while no hub is running.
     #[serde(default)]
     pub pause: Pause,
 }
@@ -101,46 +102,48 @@ pub struct BrowserHello {
 #[error("the other end did not prove that it holds the secret")]
 pub struct WrongProof;
 
+/// Who makes a proof. It is part of the proof, so that a client's proof cannot be sent back as the hub's.
 #[derive(Clone, Copy, strum::Display)]
 #[strum(serialize_all = "snake_case")]
-enum Speaker {
+enum Prover {
     Client,
     Hub,
 }
 
-/// One end's view of one handshake.
+/// The inputs to one handshake, as one of the two sides sees them.
 #[derive(Debug, Clone, Copy)]
 pub struct Handshake {
     pub secret: Token,
-    /// As dialled by the client, as bound by the hub. A program that relays from another port makes the two differ.
+    /// The address that the client connected to, or that the hub listens on. It is part of each proof, so a program
+    /// that relays the handshake from another port makes it fail.
     pub address: SocketAddr,
     pub challenge: Challenge,
 }
 
 impl Handshake {
     pub fn answer(&self, role: Role, nonce: Token) -> Answer {
-        Answer { role, nonce, proof: finish(self.mac(Speaker::Client, role, nonce)) }
+        Answer { role, nonce, proof: to_proof(self.mac(Prover::Client, role, nonce)) }
     }
 
-    /// The hub's side: proves the secret only to a client that has proved it.
+    /// Checks the client's proof, and only if that is right returns the hub's own.
     pub fn welcome(&self, answer: &Answer, version: Version) -> Result<Welcome, WrongProof> {
-        self.mac(Speaker::Client, answer.role, answer.nonce).verify_slice(&answer.proof.0).map_err(|_| WrongProof)?;
-        Ok(Welcome { proof: finish(self.mac(Speaker::Hub, answer.role, answer.nonce)), version })
+        self.mac(Prover::Client, answer.role, answer.nonce).verify_slice(&answer.proof.0).map_err(|_| WrongProof)?;
+        Ok(Welcome { proof: to_proof(self.mac(Prover::Hub, answer.role, answer.nonce)), version })
     }
 
     pub fn check_welcome(&self, answer: &Answer, welcome: &Welcome) -> Result<(), WrongProof> {
-        self.mac(Speaker::Hub, answer.role, answer.nonce).verify_slice(&welcome.proof.0).map_err(|_| WrongProof)
+        self.mac(Prover::Hub, answer.role, answer.nonce).verify_slice(&welcome.proof.0).map_err(|_| WrongProof)
     }
 
-    fn mac(&self, speaker: Speaker, role: Role, client_nonce: Token) -> Hmac<Sha256> {
+    fn mac(&self, prover: Prover, role: Role, client_nonce: Token) -> Hmac<Sha256> {
         let (hub_nonce, client_nonce) = (self.challenge.nonce.to_hex(), client_nonce.to_hex());
         Hmac::<Sha256>::new_from_slice(&self.secret.0)
             .expect("HMAC takes a key of any length")
-            .chain_update(format!("tabwright {speaker} {role} {} {hub_nonce} {client_nonce}", self.address))
+            .chain_update(format!("tabwright {prover} {role} {} {hub_nonce} {client_nonce}", self.address))
     }
 }
 
-fn finish(mac: Hmac<Sha256>) -> Token {
+fn to_proof(mac: Hmac<Sha256>) -> Token {
     Token(mac.finalize().into_bytes().into())
 }
 

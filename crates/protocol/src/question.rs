@@ -1,22 +1,23 @@
-//! A question for the person, as it is put through an MCP client, and their decision from there or from the popup.
+//! Questions for the person that are asked through an MCP client (elicitation), and the person's decisions, which come
+//! from that client or from the popup.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// How an agent's client can put a question to the person.
+/// How an agent's client can ask the person a question.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ElicitationMode {
-    /// While the call waits.
+    /// The client asks while the call is waiting.
     #[serde(rename = "meanwhile")]
     DuringCall,
-    /// By ending the call, and repeating it with the answer. That is safe only before the call has had any effect.
+    /// The call ends, and the client repeats it with the answer. That is safe only if the call has had no effect yet.
     ByRepeating,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Question {
-    /// Unguessable, and never part of a reply: knowing it is the right to answer.
+    /// Whoever knows this id can answer the question, so it is unguessable and never appears in a tool's reply.
     pub id: String,
     pub message: String,
     pub choices: Vec<Choice>,
@@ -36,7 +37,7 @@ pub enum FormEvent {
         question: String,
     },
     Answered(Decision),
-    /// It went with no answer.
+    /// The form was closed without an answer.
     Closed {
         question: String,
     },
@@ -53,7 +54,7 @@ pub enum Choice {
     Never,
     Once,
     HandBack,
-    /// No for now. Nothing is remembered.
+    /// Refuses this one request. No rule is saved.
     Decline,
 }
 

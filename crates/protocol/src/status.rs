@@ -1,4 +1,4 @@
-//! What the hub is doing, for `tabwright status` and the popup. It holds no page's title or URL.
+//! What the hub is doing, for `tabwright status` and the popup. It includes no page titles or URLs.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::extension::tabs::ChromeTabId;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
-    /// The person has paused every agent.
+    /// Whether the person has paused all agents.
     #[serde(default)]
     pub paused: bool,
     pub agents: Vec<AgentStatus>,
@@ -23,23 +23,23 @@ pub struct Status {
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Activity {
-    /// A call is running, or has lately.
+    /// The agent has a call running, or had one recently.
     Active,
     #[default]
     Idle,
-    /// The agent said so, or has gone.
+    /// The agent has called `done` or has left.
     Done,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AgentStatus {
-    /// Stands for the agent while this hub runs.
+    /// Identifies the agent for as long as this hub runs.
     pub number: u64,
-    /// Unique among the agents present.
+    /// Unique among the hub's current agents.
     pub name: String,
     pub activity: Activity,
-    /// The person has stopped this agent alone.
+    /// Whether the person has stopped this particular agent.
     #[serde(default)]
     pub stopped: bool,
     /// The profile that the agent is pinned to.
@@ -67,9 +67,9 @@ pub struct AgentTabStatus {
 #[serde(rename_all = "camelCase")]
 pub struct ProfileStatus {
     pub name: String,
-    /// Its brand and version.
+    /// The browser's brand and version.
     pub browser: String,
-    /// False for one that was lost a moment ago, and may come back.
+    /// False if the profile disconnected a moment ago and may still reconnect.
     pub connected: bool,
 }
 
@@ -80,12 +80,12 @@ pub struct QueueStatus {
     pub concurrency_limit: usize,
     pub queued: usize,
     pub queue_limit: usize,
-    /// Calls refused with `queue_full`.
+    /// How many calls were refused with `queue_full`.
     pub refused: u64,
     pub wait_ms: WaitPercentiles,
 }
 
-/// How long the latest calls waited for their turn.
+/// How long the most recent calls waited in the queue.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct WaitPercentiles {
     pub samples: usize,
@@ -94,14 +94,14 @@ pub struct WaitPercentiles {
     pub p99: f64,
 }
 
-/// What `tabwright status --json` and `GET /status` give.
+/// The output of `tabwright status --json` and `GET /status`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct HubStatus {
     pub pid: u32,
     pub port: u16,
     pub version: Version,
-    /// By the name of each connected profile.
+    /// The extension's version in each connected profile, by the profile's name.
     pub extension_versions: BTreeMap<String, Version>,
     #[serde(flatten)]
     pub work: Status,
