@@ -1,9 +1,9 @@
-// The loop behind scripts/dev. Its arguments go to `tabwright browser`.
+// The loop behind scripts/dev. Its arguments are passed to `tabwright browser`.
 import { spawn, spawnSync } from 'node:child_process';
 import { watch } from 'node:fs';
 
 const BINARY = `${process.env.CARGO_TARGET_DIR ?? 'target'}/debug/tabwright`;
-const SAVE_BURST_MS = 150;
+const DEBOUNCE_MS = 150;
 
 const succeeds = (command, ...args) => spawnSync(command, args, { stdio: 'inherit' }).status === 0;
 let hub;
@@ -29,7 +29,7 @@ for (const folder of ['crates', 'web']) {
   watch(folder, { recursive: true }, (_, name) => {
     if (/(^|[\\/])dist([\\/]|$)/.test(name)) return;
     clearTimeout(timer);
-    timer = setTimeout(rebuild, SAVE_BURST_MS);
+    timer = setTimeout(rebuild, DEBOUNCE_MS);
   });
 }
 process.on('SIGINT', quit).on('SIGTERM', quit);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by the scripts: moves to the repository's root, and installs what is missing.
+# Shared by the scripts: changes to the repository's root, and has functions that install missing tools.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 PATH="$PATH:$HOME/.cargo/bin"
@@ -11,8 +11,8 @@ die() {
   exit 1
 }
 
-# Asks before changing the machine, unless this is root or CI.
-agreed() {
+# Asks for permission to run a command that changes the machine. Root and CI are not asked.
+confirm() {
   if [[ $EUID == 0 || -n ${CI:-} ]]; then return; fi
   [[ -t 0 ]] && read -rp "Run \`$1\`? [y/N] " answer && [[ $answer == [Yy]* ]]
 }
@@ -22,10 +22,15 @@ install_package() {
   has apt-get || die "$2"
   local sudo=
   [[ $EUID == 0 ]] || sudo=sudo
-  agreed "$sudo apt-get install $1" || die "Run \`sudo apt-get install $1\`, then try again."
+  confirm "$sudo apt-get install $1" || die "Run \`sudo apt-get install $1\`, then try again."
   $sudo apt-get update -qq
-  # shellcheck disable=SC2086 # It is a list.
+  # shellcheck disable=SC2086 # $1 is a list of packages, so it must be split.
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $1
+}
+
+# `cargo fmt` misses the tools, because a macro declares their modules. Arguments are passed to rustfmt.
+format_tools() {
+  find crates/tools/src/tools -name '*.rs' -exec rustfmt "$@" {} +
 }
 
 need_rust() {
@@ -36,7 +41,7 @@ need_rust() {
 need_node_packages() {
   has npm || die "Install Node.js 20.19 or later from https://nodejs.org, then try again."
   if [[ ! node_modules/.package-lock.json -nt package-lock.json ]] && ! npm ls >/dev/null 2>&1; then
-    agreed "npm ci" || die "Run \`npm ci\`, then try again."
+    confirm "npm ci" || die "Run \`npm ci\`, then try again."
     npm ci --no-audit --no-fund
   fi
 }

@@ -1,4 +1,4 @@
-# A pushed tag publishes a release. Started by hand, it is a dry run: it builds and tries everything and publishes nothing.
+# Pushing a tag publishes a release. A manual run is a dry run, which builds and tests everything but publishes nothing.
 name: Release
 
 on:
@@ -49,7 +49,7 @@ jobs:
     needs: version
     strategy:
       matrix:
-        # The oldest Ubuntu on offer, since a binary needs a C library at least as new as its builder's.
+        # Use the oldest Ubuntu available, because a binary needs a glibc at least as new as the one it was built with.
         os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
