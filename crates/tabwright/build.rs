@@ -1,4 +1,4 @@
 fn main() {
-    // `include_dir!` does not notice a file that is added.
+    // `include_dir!` does not trigger a rebuild when a file is added to the folder.
     println!("cargo::rerun-if-changed=../../web/extension/dist");
 }

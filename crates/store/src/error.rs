@@ -1,8 +1,18 @@
 use std::{io, path::PathBuf};
 
-use crate::ConfigError;
-
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+/// Why `config.toml` cannot be used.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ConfigError {
+    #[error("{}, line {line}: {problem}. Every site is closed to agents until the person corrects it.", .path.display())]
+    Mistake { path: PathBuf, line: usize, problem: String },
+    #[error(
+        "Cannot read {}: {cause}. Every site is closed to agents until it is a readable UTF-8 file.",
+        .path.display()
+    )]
+    Unreadable { path: PathBuf, cause: String },
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -32,7 +42,7 @@ impl StoreError {
     }
 }
 
-// Not `#[from]`, which would make the cause print twice in a chain of errors.
+// `#[from]` would also make the cause the error's source, so a printed chain of errors would show it twice.
 impl From<rusqlite::Error> for StoreError {
     fn from(cause: rusqlite::Error) -> Self {
         Self::Database(cause)

@@ -1,20 +1,10 @@
-//! Changing a file that other processes also read and change.
+//! Helpers for editing text files that people and other programs also edit.
 
 use std::{
-    fs::{self, File},
+    fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
-
-use crate::{Home, Result, StoreError};
-
-/// Held while a file in the home is read, changed and written back. Released on drop, or when the process dies.
-pub(crate) fn lock_for_edit(home: &Home) -> Result<File> {
-    let path = home.path().join("edit.lock");
-    let file = File::create(&path).map_err(StoreError::file(&path))?;
-    file.lock().map_err(StoreError::file(&path))?;
-    Ok(file)
-}
 
 /// A file's text, or `None` if there is no such file.
 pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
@@ -24,9 +14,19 @@ pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
     }
 }
 
-/// Atomically replaces a file that a person also edits. It keeps its permissions, and a link to it stays a link.
+/// The canonical form of a path, or the path unchanged if it cannot be resolved.
+pub fn canonicalize_if_present(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// The number of the line that holds a byte offset, counting from 1.
+pub fn line_number(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Atomically replaces a file and keeps its permissions. If `path` is a symlink, its target is replaced.
 pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    let path = dunce::canonicalize(path).unwrap_or_else(|_| path.into());
+    let path = canonicalize_if_present(path);
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
@@ -39,11 +39,11 @@ pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives edited text the byte-order mark and line ends of the text that it came from. Where those are mixed, the
-/// lines before and after the edit keep their own.
-pub fn in_style_of(original: &str, edited: &str) -> String {
+/// Gives edited text the byte-order mark, line endings and final newline of the original, which a parser may have
+/// normalized. If the original mixes line endings, each line before and after the edit keeps its own.
+pub fn restore_text_style(original: &str, edited: &str) -> String {
     let [old_text, edited] = [original, edited].map(|text| text.trim_start_matches('\u{feff}'));
-    let usual_end = if old_text.contains("\r\n") { "\r\n" } else { "\n" };
+    let line_ending = if old_text.contains("\r\n") { "\r\n" } else { "\n" };
     let old: Vec<&str> = old_text.split_inclusive('\n').collect();
     let new: Vec<&str> = edited.lines().collect();
     let is_kept = |(old, new): &(&&str, &&str)| old.strip_prefix(**new).is_some_and(|end| matches!(end, "\n" | "\r\n"));
@@ -52,7 +52,7 @@ pub fn in_style_of(original: &str, edited: &str) -> String {
 
     let mut text = String::from(&original[..original.len() - old_text.len()]);
     text.extend(old[..head].iter().copied());
-    text.extend(new[head..new.len() - tail].iter().flat_map(|line| [line, usual_end]));
+    text.extend(new[head..new.len() - tail].iter().flat_map(|line| [line, line_ending]));
     text.extend(old[old.len() - tail..].iter().copied());
     if !old_text.is_empty() && !old_text.ends_with('\n') {
         text.truncate(text.trim_end_matches(['\r', '\n']).len());

@@ -1,7 +1,10 @@
 use std::{
+    fs::File,
     io::{self, Write},
     path::{Path, PathBuf},
 };
+
+use crate::{Result, StoreError};
 
 /// The folder that holds all of Tabwright's state: `TABWRIGHT_HOME`, or `~/.tabwright`.
 #[derive(Debug, Clone)]
@@ -15,7 +18,7 @@ impl Home {
         }
     }
 
-    /// Creates the folder if need be, open to its owner alone.
+    /// Creates the folder if it is missing, so that only its owner can access it.
     pub fn at(path: impl AsRef<Path>) -> io::Result<Self> {
         let mut folder = std::fs::DirBuilder::new();
         #[cfg(unix)]
@@ -24,7 +27,7 @@ impl Home {
         dunce::canonicalize(path).map(Self)
     }
 
-    /// Whether a program finds this home without `TABWRIGHT_HOME`.
+    /// Whether this is the home that is used when `TABWRIGHT_HOME` is not set.
     pub fn is_default(&self) -> bool {
         default_path().and_then(dunce::canonicalize).is_ok_and(|default| default == self.0)
     }
@@ -33,18 +36,25 @@ impl Home {
         &self.0
     }
 
-    /// The folder of output files, made if need be.
+    /// The folder for output files. It is created if it is missing.
     pub fn outputs(&self) -> io::Result<PathBuf> {
         Self::at(self.0.join("outputs")).map(|folder| folder.0)
     }
 
-    /// Replaces a file atomically, open to its owner alone.
+    /// Atomically writes a file in the home that only its owner can access.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
         file.write_all(contents.as_ref())?;
         file.as_file().sync_all()?;
         file.persist(self.0.join(name))?;
         Ok(())
+    }
+
+    /// Takes the lock that keeps two processes from editing the home's files at once. It is released when the returned
+    /// file is dropped or the process dies.
+    pub(crate) fn lock_for_edit(&self) -> Result<File> {
+        let path = self.0.join("edit.lock");
+        File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(StoreError::file(path))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The home folder, `config.toml`, the database and stored secrets.
+//! What Tabwright keeps on disk: the home folder, `config.toml`, the database and stored secrets.
 
 mod config;
 mod database;
@@ -8,13 +8,13 @@ mod home;
 mod secrets;
 
 pub use config::{
-    Config, ConfigError, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor,
-    Upload, UploadError, Uploads,
+    Config, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor, Upload,
+    UploadError, Uploads,
 };
 pub use database::{
     AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, SessionSummary,
     UploadEntry,
 };
-pub use error::{Result, StoreError};
+pub use error::{ConfigError, Result, StoreError};
 pub use home::Home;
 pub use secrets::{Secret, SecretInfo, Secrets};

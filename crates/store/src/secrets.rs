@@ -1,7 +1,7 @@
 //! Values that agents can type but never see.
 //!
-//! `secrets.json` (mode 0600) lists each name with its site. The value is in the system keyring, or beside the name
-//! where there is no keyring.
+//! `secrets.json` (mode 0600) lists each name with its site. The value is kept in the system keyring, or in that
+//! file if there is no keyring.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use crate::{Home, Result, StoreError, files};
 const FILE: &str = "secrets.json";
 const VERSION: u32 = 2;
 const MAX_NAME_BYTES: usize = 64;
-/// The most that Windows' credential store takes.
+/// The longest value that the Windows credential store accepts.
 const MAX_VALUE_BYTES: usize = 1280;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,14 +23,15 @@ pub struct SecretInfo {
     pub in_keyring: bool,
 }
 
-/// Not `Debug`, so that it cannot reach a log.
+/// This deliberately does not implement `Debug`, so that it cannot end up in a log.
 pub struct Secret {
     pub site: SitePattern,
     pub value: String,
 }
 
 impl Secret {
-    /// Whether it may be typed into the document at this URL or origin: its own site's, over https or loopback.
+    /// Whether the secret may be typed into a document with this URL or origin. The document must belong to the
+    /// secret's site, and be served over https or from loopback.
     pub fn is_for(&self, url: &str) -> bool {
         Host::of_url(url)
             .is_some_and(|host| self.site.covers(&host) && (url.starts_with("https:") || host.is_loopback()))
@@ -46,11 +47,12 @@ struct Index {
 #[derive(Serialize, Deserialize)]
 struct Entry {
     site: SitePattern,
+    /// `None` if the value is in the keyring.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     value: Option<String>,
 }
 
-/// The keyring blocks, and may ask the person to unlock it: from async code, use `spawn_blocking`.
+/// Calls to the keyring block, and may prompt the person to unlock it, so async code must use `spawn_blocking`.
 #[derive(Debug, Clone)]
 pub struct Secrets {
     home: Home,
@@ -61,7 +63,7 @@ impl Secrets {
         Self { home: home.clone() }
     }
 
-    /// Never touches the keyring.
+    /// This does not use the keyring, so it never prompts.
     pub fn list(&self) -> Result<Vec<SecretInfo>> {
         let info =
             |(name, entry): (String, Entry)| SecretInfo { name, in_keyring: entry.value.is_none(), site: entry.site };
@@ -88,7 +90,7 @@ impl Secrets {
         if value.len() > MAX_VALUE_BYTES {
             return Err(StoreError::TooLarge { what: "The secret", limit: format!("{MAX_VALUE_BYTES} bytes") });
         }
-        let _lock = files::lock_for_edit(&self.home)?;
+        let _lock = self.home.lock_for_edit()?;
         let mut index = self.read()?;
         let in_keyring = self.uses_keyring();
         if in_keyring {
@@ -99,9 +101,9 @@ impl Secrets {
         Ok(SecretInfo { name: name.into(), site, in_keyring })
     }
 
-    /// Says whether there was such a secret.
+    /// Returns whether there was such a secret.
     pub fn remove(&self, name: &str) -> Result<bool> {
-        let _lock = files::lock_for_edit(&self.home)?;
+        let _lock = self.home.lock_for_edit()?;
         let mut index = self.read()?;
         let Some(removed) = index.secrets.remove(name) else { return Ok(false) };
         if removed.value.is_none() {
@@ -114,11 +116,11 @@ impl Secrets {
         Ok(true)
     }
 
-    /// A throwaway home leaves nothing in the keyring, where it would outlive the home.
+    /// A home in the temporary folder does not use the keyring, because its entries would remain after it is deleted.
     fn uses_keyring(&self) -> bool {
-        let is_throwaway =
+        let is_temporary =
             dunce::canonicalize(std::env::temp_dir()).is_ok_and(|temp| self.home.path().starts_with(temp));
-        !is_throwaway && keyring::Entry::store_status().is_ok()
+        !is_temporary && keyring::Entry::store_status().is_ok()
     }
 
     fn keyring_entry(&self, name: &str) -> keyring::Result<keyring::Entry> {

@@ -49,7 +49,7 @@ fn a_change_is_noticed_at_once() {
 }
 
 #[test]
-fn a_mistake_names_its_line_closes_everything_and_is_not_overwritten() {
+fn an_invalid_file_names_its_line_denies_everything_and_is_not_overwritten() {
     for (right, wrong, expected_line) in [
         ("version = 1", "version = 3", 2),
         ("agents = 10", "agents = 0", 7),
@@ -77,7 +77,7 @@ fn a_mistake_names_its_line_closes_everything_and_is_not_overwritten() {
 }
 
 #[test]
-fn edits_keep_comments_spelling_and_line_ends() {
+fn edits_keep_comments_spelling_and_line_endings() {
     let original = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
     let (_folder, file) = file_with(&original);
     file.set_rule(&RuleSet::Agents, &"shop.example".parse().unwrap(), Access::Deny.into()).unwrap();
@@ -133,7 +133,7 @@ fn rules_can_be_added_however_the_table_is_written() {
 }
 
 #[test]
-fn writers_do_not_lose_each_others_rules() {
+fn concurrent_writers_do_not_lose_each_others_rules() {
     let (folder, file) = file_with("");
     thread::scope(|scope| {
         for writer in 0..4 {
@@ -151,12 +151,12 @@ fn writers_do_not_lose_each_others_rules() {
 
 #[test]
 fn loosening_is_judged_by_effect() {
-    let told = |before: &str, after: &str| {
+    let notices = |before: &str, after: &str| {
         let [before, after] = [before, after].map(|text| file_with(text).1.current().unwrap());
         after.loosened_since(&before).iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
     };
-    let changed = |from: &str, to: &str| told(VERSION_1, &VERSION_1.replace(from, to));
-    assert_eq!(told(VERSION_1, VERSION_1), "");
+    let changed = |from: &str, to: &str| notices(VERSION_1, &VERSION_1.replace(from, to));
+    assert_eq!(notices(VERSION_1, VERSION_1), "");
     assert_eq!(changed("\"allow\", unattended = true", "\"read-only\""), "");
     assert_eq!(changed("\"read-only\"", "\"allow\""), "Any site can now be used by agents.");
     assert_eq!(changed("[\"clinic.example\"]", "[]"), "clinic.example can now be read by agents.");
@@ -164,23 +164,23 @@ fn loosening_is_judged_by_effect() {
         changed("unattended = true", "reveal_secrets = true"),
         "shop.example can now be used by agents, with secrets unmasked."
     );
-    assert_eq!(told("sites.'a.example'.access = 'deny'", ""), "a.example is no longer denied to agents.");
-    assert_eq!(told("sites.'*'.access = 'deny'", ""), "Any site is no longer denied to agents.");
+    assert_eq!(notices("sites.'a.example'.access = 'deny'", ""), "a.example is no longer denied to agents.");
+    assert_eq!(notices("sites.'*'.access = 'deny'", ""), "Any site is no longer denied to agents.");
     assert_eq!(
-        told("[sites]\n'*'.access = 'allow'\n'a.example'.access = 'read-only'", "sites.'*'.access = 'allow'"),
+        notices("[sites]\n'*'.access = 'allow'\n'a.example'.access = 'read-only'", "sites.'*'.access = 'allow'"),
         "a.example can now be used by agents."
     );
-    assert_eq!(told("confirm.words = ['deploy']", ""), "“deploy” is no longer on the “Ask first” list.");
-    assert_eq!(told("confirm.words = ['deploy now']", "confirm.words = ['Deploy']"), "");
+    assert_eq!(notices("confirm.words = ['deploy']", ""), "“deploy” is no longer on the “Ask first” list.");
+    assert_eq!(notices("confirm.words = ['deploy now']", "confirm.words = ['Deploy']"), "");
     let one_port = "version = 2\n[sites]\n'a.example:81'.access = 'allow'\n";
-    assert_eq!(told("", one_port), "a.example:81 can now be used by agents.");
-    assert_eq!(told(one_port, &one_port.replace(":81", "")), "a.example can now be used by agents.");
+    assert_eq!(notices("", one_port), "a.example:81 can now be used by agents.");
+    assert_eq!(notices(one_port, &one_port.replace(":81", "")), "a.example can now be used by agents.");
     assert_eq!(
-        told(&format!("{one_port}'www.a.example'.access = 'read-only'"), one_port),
+        notices(&format!("{one_port}'www.a.example'.access = 'read-only'"), one_port),
         "www.a.example:81 can now be used by agents."
     );
     assert_eq!(
-        told("", "http.enabled = true\nmcp_center.sites.'a.example'.access = 'allow'"),
+        notices("", "http.enabled = true\nmcp_center.sites.'a.example'.access = 'allow'"),
         "a.example can now be used by MCP Center. Agents can now connect over HTTP."
     );
 }

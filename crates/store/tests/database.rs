@@ -91,7 +91,7 @@ fn a_damaged_database_is_set_aside_untouched() {
     }
 }
 
-/// Copying the files of an open database shows them as a kill would leave them.
+/// A copy of the files of an open database is in the state that killing the process would leave them in.
 #[test]
 fn what_was_saved_survives_a_kill() {
     let [(_folder, before), (_other, after)] = [home(), home()];
@@ -101,13 +101,13 @@ fn what_was_saved_survives_a_kill() {
     for name in ["tabwright.db", "tabwright.db-wal"] {
         fs::copy(before.path().join(name), after.path().join(name)).unwrap();
     }
-    let revived = Database::open(&after).unwrap();
-    assert_eq!(revived.state::<u32>("next_ref/1").unwrap(), Some(7));
-    assert_eq!(revived.saved_names(SavedKind::Recipe, None).unwrap()[0].name, "prices");
+    let reopened = Database::open(&after).unwrap();
+    assert_eq!(reopened.state::<u32>("next_ref/1").unwrap(), Some(7));
+    assert_eq!(reopened.saved_names(SavedKind::Recipe, None).unwrap()[0].name, "prices");
 }
 
 #[test]
-fn the_audit_log_keeps_its_newest_rows_masked_and_cut() {
+fn the_audit_log_keeps_its_newest_rows_masked_and_truncated() {
     let (_folder, home) = home();
     let database = Database::open(&home).unwrap();
     for page in 0..20_001 {
@@ -121,7 +121,7 @@ fn the_audit_log_keeps_its_newest_rows_masked_and_cut() {
 }
 
 #[test]
-fn notes_are_replaced_by_obstacle_and_never_pushed_out() {
+fn notes_are_replaced_by_obstacle_and_never_evicted() {
     let (_folder, home) = home();
     let database = Database::open(&home).unwrap();
     let ids: Vec<i64> =

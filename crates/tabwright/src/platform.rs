@@ -7,7 +7,7 @@ use std::{
 
 use tokio::process::Command;
 
-/// Lets a child outlive this process, its terminal and signals sent to its group.
+/// Lets a child outlive this process and its terminal, and shields it from signals sent to this process group.
 pub fn detach(command: &mut Command) {
     #[cfg(unix)]
     command.process_group(0);
@@ -20,7 +20,7 @@ pub fn detach(command: &mut Command) {
 }
 
 /// Resolves on Ctrl-C, or when the system asks this process to end.
-pub async fn interrupted() {
+pub async fn shutdown_signal() {
     #[cfg(unix)]
     if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
         return tokio::select! {
@@ -76,10 +76,10 @@ pub fn is_root() -> bool {
     return false;
 }
 
-/// A command for a browser that reads DevTools messages from `input` and answers on `output`.
+/// A command that starts a browser which reads DevTools messages from `input` and answers on `output`.
 #[cfg(unix)]
 pub fn browser_with_pipes(program: &Path, input: &PipeReader, output: &PipeWriter) -> io::Result<Command> {
-    // Chrome expects them as descriptors 3 and 4, which only a shell can arrange without unsafe code.
+    // Chrome expects the pipes as file descriptors 3 and 4. Setting those up without a shell would need unsafe code.
     let mut command = Command::new("/bin/sh");
     command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#]).arg(program);
     command.stdin(input.try_clone()?).stdout(output.try_clone()?);
@@ -107,7 +107,7 @@ pub fn browser_with_pipes(program: &Path, input: &PipeReader, output: &PipeWrite
     Ok(command)
 }
 
-/// What opens a field for a path in the system's file dialog.
+/// The shortcut that lets the person type a path in the system's file dialog.
 pub const GO_TO_FOLDER_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+Shift+G" } else { "Ctrl+L" };
 
 /// Where desktop applications keep a user's settings.
@@ -115,15 +115,15 @@ pub fn application_settings(user_home: &Path) -> PathBuf {
     if cfg!(target_os = "macos") {
         user_home.join("Library/Application Support")
     } else if cfg!(windows) {
-        folder_named_by("APPDATA").unwrap_or_else(|| user_home.join(r"AppData\Roaming"))
+        folder_from_env("APPDATA").unwrap_or_else(|| user_home.join(r"AppData\Roaming"))
     } else {
-        folder_named_by("XDG_CONFIG_HOME").unwrap_or_else(|| user_home.join(".config"))
+        folder_from_env("XDG_CONFIG_HOME").unwrap_or_else(|| user_home.join(".config"))
     }
 }
 
-/// Installed from the Microsoft Store, it sees a private copy of the usual folder.
+/// Claude Desktop's settings folder. When installed from the Microsoft Store, it uses a private copy of the usual one.
 pub fn claude_desktop_folder(user_home: &Path) -> PathBuf {
-    let packages = folder_named_by("LOCALAPPDATA").filter(|_| cfg!(windows)).map(|local| local.join("Packages"));
+    let packages = folder_from_env("LOCALAPPDATA").filter(|_| cfg!(windows)).map(|local| local.join("Packages"));
     let mut packages = packages.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     match packages.find(|package| package.file_name().to_string_lossy().starts_with("Claude_")) {
         Some(package) => package.path().join(r"LocalCache\Roaming\Claude"),
@@ -135,13 +135,14 @@ pub fn zed_folder(user_home: &Path) -> PathBuf {
     if cfg!(target_os = "macos") { user_home.join(".config/zed") } else { application_settings(user_home).join("zed") }
 }
 
-pub fn folder_named_by(variable: &str) -> Option<PathBuf> {
+pub fn folder_from_env(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
-/// Whether other users of this machine may use a file or folder. On Windows, the profile's own access list decides.
+/// Whether other users of this machine can access a file or folder. Always false on Windows, where the access control
+/// list of the user's profile folder protects it.
 #[cfg_attr(windows, expect(unused_variables))]
-pub fn is_open_to_others(path: &Path) -> bool {
+pub fn is_accessible_to_others(path: &Path) -> bool {
     #[cfg(unix)]
     return path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0);
     #[cfg(windows)]

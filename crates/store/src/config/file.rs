@@ -1,4 +1,4 @@
-//! Reading `config.toml` so that a change takes effect at once and a mistake opens nothing.
+//! Reads `config.toml`. A change takes effect at once, and an invalid file grants nothing.
 
 use std::{
     path::{Path, PathBuf},
@@ -8,54 +8,49 @@ use std::{
 use parking_lot::Mutex;
 
 use super::Config;
-use crate::{Home, files::read_if_present};
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum ConfigError {
-    #[error("{}, line {line}: {problem}. Every site is closed to agents until the person corrects it.", .path.display())]
-    Mistake { path: PathBuf, line: usize, problem: String },
-    #[error(
-        "Cannot read {}: {cause}. Every site is closed to agents until it is a readable UTF-8 file.",
-        .path.display()
-    )]
-    Unreadable { path: PathBuf, cause: String },
-}
+use crate::{
+    ConfigError, Home,
+    files::{line_number, read_if_present},
+};
 
 pub struct ConfigFile {
-    pub(crate) home: Home,
+    pub(super) home: Home,
     path: PathBuf,
-    /// The last text that had no mistake, and what it meant.
-    last_good: Mutex<(String, Arc<Config>)>,
+    /// The last valid text of the file, and the settings parsed from it.
+    last_valid: Mutex<(String, Arc<Config>)>,
 }
 
 impl ConfigFile {
-    /// Reads nothing yet. A missing file means the defaults.
+    /// The file is not read until it is needed. If it is missing, the defaults apply.
     pub fn new(home: &Home) -> Self {
-        Self { home: home.clone(), path: home.path().join("config.toml"), last_good: Mutex::default() }
+        Self { home: home.clone(), path: home.path().join("config.toml"), last_valid: Mutex::default() }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The settings as the file has them now. While its text is unchanged, this is the same `Arc`.
+    /// The settings that are in the file now. Returns the same `Arc` for as long as the text is unchanged.
     ///
-    /// It compares the text, which takes microseconds, because two edits can share a modification time.
+    /// Each call reads the file, which takes microseconds. Checking its modification time would not be enough, because
+    /// two edits can have the same one.
     pub fn current(&self) -> Result<Arc<Config>, ConfigError> {
         let text = self.read()?.unwrap_or_default();
-        let mut last_good = self.last_good.lock();
-        if last_good.0 != text {
+        let mut last_valid = self.last_valid.lock();
+        if last_valid.0 != text {
             let config = self.parse(&text)?;
-            *last_good = (text, Arc::new(config));
+            *last_valid = (text, Arc::new(config));
         }
-        Ok(last_good.1.clone())
+        Ok(last_valid.1.clone())
     }
 
-    /// For callers that cannot report a mistake: the last good port and limits, with every site, folder and door shut.
+    /// For callers that cannot report an error. If the file is invalid, this keeps the last valid port, browser and
+    /// limits, but denies every site and upload, and closes every door.
     pub fn current_or_closed(&self) -> Arc<Config> {
-        self.current().unwrap_or_else(|_| Arc::new(self.last_good.lock().1.closed()))
+        self.current().unwrap_or_else(|_| Arc::new(self.last_valid.lock().1.closed()))
     }
 
+    /// The file's text, or `None` if there is no file.
     pub fn read(&self) -> Result<Option<String>, ConfigError> {
         read_if_present(&self.path)
             .map_err(|cause| ConfigError::Unreadable { path: self.path.clone(), cause: cause.to_string() })
@@ -63,18 +58,18 @@ impl ConfigFile {
 
     pub fn parse(&self, text: &str) -> Result<Config, ConfigError> {
         let mut config: Config =
-            toml_edit::de::from_str(text).map_err(|error| self.mistake(text, error.span(), error.message()))?;
+            toml_edit::de::from_str(text).map_err(|error| self.invalid_at(text, error.span(), error.message()))?;
         config.apply_version().map_err(|rule| {
             let span = text.find(&rule.to_string()).map(|start| start..start);
             let problem =
                 format!("there are two rules for {}; ports count only with `version = 2`", rule.on_every_port());
-            self.mistake(text, span, &problem)
+            self.invalid_at(text, span, &problem)
         })?;
         Ok(config)
     }
 
-    pub(super) fn mistake(&self, text: &str, span: Option<std::ops::Range<usize>>, problem: &str) -> ConfigError {
-        let line = 1 + text.bytes().take(span.map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+    pub(super) fn invalid_at(&self, text: &str, span: Option<std::ops::Range<usize>>, problem: &str) -> ConfigError {
+        let line = line_number(text, span.map_or(0, |span| span.start));
         ConfigError::Mistake { path: self.path.clone(), line, problem: problem.trim_end_matches(['.', '\n']).into() }
     }
 }

@@ -1,4 +1,4 @@
-//! Which changes to the settings let agents do more, so that the person can be told.
+//! Finds the changes to the settings that give agents more access, so that the person can be notified of them.
 
 use std::{collections::BTreeSet, fmt, path::PathBuf};
 
@@ -22,7 +22,8 @@ pub enum Loosening {
 }
 
 impl Config {
-    /// Compares what the two decide, not how they are written: removing a read-only rule under `*` loosens too.
+    /// Compares the access that the two configurations give, not their text. For example, removing a read-only rule
+    /// gives more access if `*` is allowed.
     pub fn loosened_since(&self, before: &Self) -> Vec<Loosening> {
         let mut found = Vec::new();
         for set in self.rule_sets() {
@@ -51,22 +52,27 @@ impl Config {
             rules.into_iter().flatten().flat_map(|rules| rules.iter().map(|(pattern, _)| pattern)).collect();
         let is_looser = |host: &Host| {
             let now = self.decide(set, host);
-            // A lifted denial is told once, under the agents' own rules.
+            // Removing a denial from the agents' rules affects every set, but is reported only for the agents.
             (*set == RuleSet::Agents || now != Verdict::Ask) && now.is_looser_than(&before.decide(set, host))
         };
         let loosened: Vec<&SitePattern> =
             named.iter().copied().filter(|pattern| is_looser(&pattern.example_host())).collect();
-        let is_told = |host: &Host| {
+        let is_reported = |host: &Host| {
             loosened.iter().any(|pattern| {
                 pattern.covers(host) && (**pattern != SitePattern::Any || self.decide(set, host) == Verdict::Ask)
             })
         };
-        // A host's rule and its site's rule for one port overlap where neither's example host is.
+        // A rule for `www.a.example` and one for `a.example:81` overlap at `www.a.example:81`, which is the example
+        // host of neither. So each pattern is also tried on each port that any rule names.
         let ports: BTreeSet<u16> = named.iter().filter_map(|pattern| pattern.port()).collect();
         let on_named_ports =
             named.iter().flat_map(|pattern| ports.iter().map(|port| pattern.example_host().on_port(Some(*port))));
-        let others: BTreeSet<Host> =
-            before.sensitive.hosts().chain(on_named_ports).filter(|host| is_looser(host) && !is_told(host)).collect();
+        let others: BTreeSet<Host> = before
+            .sensitive
+            .hosts()
+            .chain(on_named_ports)
+            .filter(|host| is_looser(host) && !is_reported(host))
+            .collect();
         let hosts = loosened.iter().map(|pattern| pattern.example_host()).chain(others);
         hosts
             .map(|host| {
@@ -77,7 +83,7 @@ impl Config {
     }
 }
 
-/// A sentence for the person.
+/// The sentence that the person is shown.
 impl fmt::Display for Loosening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

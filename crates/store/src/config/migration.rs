@@ -1,12 +1,15 @@
-//! The versions of `config.toml`. In version 1 a rule covered every port, even if it named one.
+//! Reads and migrates version 1 of `config.toml`, in which a rule covered every port even if it named one.
 
 use serde::Deserialize;
 use tabwright_policy::{SitePattern, SiteRules};
 use toml_edit::{DocumentMut, Key, TableLike};
 
-use super::Config;
+use super::{
+    Config,
+    document::{existing_table, rules_path, set_value},
+};
 
-/// A file that names no version may have been written for the first.
+/// A file with no `version` key counts as version 1, since it may have been written for that.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(try_from = "u32")]
 pub(super) enum Version {
@@ -28,7 +31,7 @@ impl TryFrom<u32> for Version {
 }
 
 impl Config {
-    /// Gives the rules of a version 1 file the meaning that they had. Fails with a rule that then repeats another.
+    /// Makes the rules of a version 1 file cover every port. If two rules then collide, the error is one of them.
     pub(super) fn apply_version(&mut self) -> Result<(), SitePattern> {
         if self.version != Version::One {
             return Ok(());
@@ -47,7 +50,7 @@ impl Config {
         Ok(())
     }
 
-    /// A sentence for each rule that covers more than it seems to.
+    /// A warning for each rule that names a port but covers all of them.
     pub fn port_warnings(&self) -> impl Iterator<Item = String> {
         self.rules_with_ignored_port.iter().map(|pattern| {
             format!("The rule for {pattern} covers every port, because config.toml does not say `version = 2`.")
@@ -60,15 +63,16 @@ pub(super) fn migrate(document: &mut DocumentMut, config: &Config) {
     if config.version != Version::One {
         return;
     }
-    super::edit::put(document.as_table_mut(), "version", 2.into());
+    set_value(document.as_table_mut(), "version", 2.into());
     for set in config.rule_sets() {
-        if let Some(rules) = super::edit::existing_table(document, &super::edit::rules_path(&set)) {
+        if let Some(rules) = existing_table(document, &rules_path(&set)) {
             remove_ports(rules);
         }
     }
 }
 
-/// A key cannot be renamed in place, so every rule is put back in order, with its comments.
+/// `toml_edit` cannot rename a key in place, so this removes and re-inserts every rule, in order and with
+/// its comments.
 fn remove_ports(rules: &mut dyn TableLike) {
     let with_port = |key: &Key| key.get().parse::<SitePattern>().ok().filter(|pattern| pattern.port().is_some());
     let keys: Vec<Key> = rules.iter().filter_map(|(name, _)| rules.key(name).cloned()).collect();

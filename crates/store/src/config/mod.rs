@@ -1,5 +1,6 @@
-//! `config.toml`: its settings, and what they decide together.
+//! The settings in `config.toml`, and the access to sites that follows from them.
 
+mod document;
 mod edit;
 mod file;
 mod loosening;
@@ -10,12 +11,13 @@ use std::{
     collections::BTreeMap,
     fmt,
     num::{NonZeroU16, NonZeroUsize},
+    ops::RangeInclusive,
     path::PathBuf,
     str::FromStr,
     time::Duration,
 };
 
-pub use file::{ConfigError, ConfigFile};
+pub use file::ConfigFile;
 pub use loosening::Loosening;
 use migration::Version;
 use serde::{Deserialize, Deserializer, de};
@@ -23,12 +25,12 @@ use tabwright_policy::{Access, Host, ListedWord, RuleSet, Sensitive, SitePattern
 pub use uploads::{Upload, UploadError};
 use url::Url;
 
-/// Unknown keys are refused everywhere: a misspelt `deny` must not pass for nothing.
+/// Every table rejects unknown keys, so that a misspelt restriction is an error and is not silently ignored.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     version: Version,
-    /// When set, the hub takes this port or fails. `TABWRIGHT_PORT` overrides it.
+    /// If this is set, the hub uses this port or fails to start. `TABWRIGHT_PORT` overrides it.
     pub port: Option<NonZeroU16>,
     /// The browser that `tabwright browser` and `tabwright demo` start.
     pub browser: Option<PathBuf>,
@@ -39,14 +41,15 @@ pub struct Config {
     pub uploads: Uploads,
     pub http: HttpDoor,
     pub mcp_center: McpCenterDoor,
-    /// The other extensions that may call. Listing one opens the door to it.
+    /// The other extensions that may call. Listing one here is what lets it connect.
     pub extensions: BTreeMap<ExtensionId, ExtensionDoor>,
+    /// The rules of a version 1 file that name a port. They apply to every port, and the person is warned of that.
     #[serde(skip)]
     rules_with_ignored_port: Vec<SitePattern>,
 }
 
 impl Config {
-    /// A site denied to agents is denied through every door.
+    /// Decides access to a host under one rule set. A denial in the agents' rules also applies to every other set.
     pub fn decide(&self, set: &RuleSet, host: &Host) -> Verdict {
         match (set, self.sites.decide(host, &self.sensitive)) {
             (RuleSet::Agents, verdict) | (_, verdict @ Verdict::Denied) => verdict,
@@ -54,7 +57,7 @@ impl Config {
         }
     }
 
-    /// `None` for an extension that is not listed.
+    /// Returns `None` for an extension that is not listed.
     pub fn rules(&self, set: &RuleSet) -> Option<&SiteRules> {
         match set {
             RuleSet::Agents => Some(&self.sites),
@@ -68,7 +71,7 @@ impl Config {
         [RuleSet::Agents, RuleSet::McpCenter].into_iter().chain(extensions)
     }
 
-    /// These settings with every site, folder and door shut.
+    /// Keeps the settings that grant nothing, and denies or closes everything else.
     fn closed(&self) -> Self {
         Self {
             port: self.port,
@@ -83,22 +86,22 @@ impl Config {
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
-    /// Agents connected at once.
+    /// How many agents may be connected at once.
     #[serde(deserialize_with = "at_least_one")]
     pub agents: usize,
-    /// Calls running at once, over all agents.
+    /// How many calls may run at once, across all agents.
     #[serde(deserialize_with = "at_least_one")]
     pub concurrent_calls: usize,
-    /// Calls waiting, over all agents.
+    /// How many calls may be queued, across all agents.
     #[serde(deserialize_with = "at_least_one")]
     pub queued_calls: usize,
     #[serde(deserialize_with = "at_least_one")]
     pub queued_calls_per_agent: usize,
-    /// The longest that an action waits for what it caused.
-    #[serde(rename = "settle_ms", deserialize_with = "settle_cap")]
+    /// The longest time that an action waits for the page to settle.
+    #[serde(rename = "settle_ms", deserialize_with = "settle_ms")]
     pub settle: Duration,
-    /// How long after its last call an agent counts as active, and holds its tabs.
-    #[serde(rename = "active_ms", deserialize_with = "active_span")]
+    /// How long after its last call an agent still counts as active and keeps its hold on its tabs.
+    #[serde(rename = "active_ms", deserialize_with = "active_ms")]
     pub active: Duration,
 }
 
@@ -119,24 +122,23 @@ fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::
     NonZeroUsize::deserialize(deserializer).map(NonZeroUsize::get)
 }
 
-fn settle_cap<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
-    match u64::deserialize(deserializer)? {
-        milliseconds @ 100..=45_000 => Ok(Duration::from_millis(milliseconds)),
-        _ => Err(de::Error::custom("settle_ms must be from 100 to 45000")),
-    }
+fn settle_ms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    duration_in(100..=45_000, "settle_ms", u64::deserialize(deserializer)?)
 }
 
-fn active_span<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
-    match u64::deserialize(deserializer)? {
-        milliseconds @ 1000..=3_600_000 => Ok(Duration::from_millis(milliseconds)),
-        _ => Err(de::Error::custom("active_ms must be from 1000 to 3600000")),
-    }
+fn active_ms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    duration_in(1000..=3_600_000, "active_ms", u64::deserialize(deserializer)?)
+}
+
+fn duration_in<E: de::Error>(range: RangeInclusive<u64>, key: &str, milliseconds: u64) -> Result<Duration, E> {
+    let error = || E::custom(format!("{key} must be from {} to {}", range.start(), range.end()));
+    range.contains(&milliseconds).then(|| Duration::from_millis(milliseconds)).ok_or_else(error)
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Confirm {
-    /// A control whose name holds one of these waits for the person, as a payment does.
+    /// Pressing a control whose name contains one of these words needs the person's confirmation, as a payment does.
     pub words: Vec<ListedWord>,
 }
 
@@ -165,10 +167,10 @@ pub struct HttpDoor {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct McpCenterDoor {
-    /// `ws://HOST:3000/ws/NAME`. The door is shut without it.
+    /// For example `ws://HOST:3000/ws/NAME`. The door is closed if this is not set.
     pub url: Option<Url>,
     pub upload_screenshots: bool,
-    /// The bearer token of the Center's upload route.
+    /// The bearer token for uploading screenshots to the Center.
     pub upload_token: Option<String>,
     pub sites: SiteRules,
 }

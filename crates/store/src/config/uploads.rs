@@ -1,4 +1,6 @@
-//! Resolves paths for the upload policy, so that what is checked is what is read.
+//! The upload folders in `config.toml`, and opening a file from them.
+//!
+//! Symlinks are resolved before the upload policy sees a path, so that the file it checks is the file that is read.
 
 use std::{
     fs::File,
@@ -8,9 +10,10 @@ use std::{
 
 use tabwright_policy::{UploadBounds, UploadRefusal};
 
-use crate::{ConfigFile, Home, StoreError};
+use super::{ConfigFile, document::array_at};
+use crate::{Home, StoreError, files::canonicalize_if_present};
 
-/// A file of one of these names marks a folder of Chromium or Firefox profiles, wherever it was put.
+/// A folder that has one of these files holds Chromium or Firefox profile data, wherever that folder is.
 const PROFILE_MARKERS: [&str; 2] = ["Local State", "key4.db"];
 
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +32,7 @@ pub enum UploadError {
     Store(#[from] StoreError),
 }
 
-/// A file that may be uploaded. Read it through `file`: the path could be made to lead elsewhere after the check.
+/// A file that may be uploaded. Read it through `file`, because `path` could point elsewhere after the check.
 #[derive(Debug)]
 pub struct Upload {
     pub file: File,
@@ -38,7 +41,7 @@ pub struct Upload {
 }
 
 impl ConfigFile {
-    /// Allows uploads from a folder and those inside it. Returns it with links resolved.
+    /// Allows uploads from a folder and those inside it. Returns its path with symlinks resolved.
     pub fn allow_upload_folder(&self, folder: &Path) -> Result<PathBuf, UploadError> {
         let folder = resolve(folder)?;
         bounds(&self.home)?.check_place(&folder)?;
@@ -46,48 +49,57 @@ impl ConfigFile {
         if !folder.is_dir() {
             return Err(UploadError::NotAFolder(folder));
         }
-        self.add_upload_folder(&folder)?;
+        self.edit(|document| {
+            let folders = array_at(document, "uploads", "folders");
+            if !folders.iter().any(|listed| listed.as_str().map(Path::new) == Some(&folder)) {
+                folders.push(folder.to_string_lossy().as_ref());
+            }
+        })?;
         Ok(folder)
     }
 
-    /// Says whether the folder was listed. It need not exist any more.
+    /// Returns whether the folder was listed. This also works for a folder that no longer exists.
     pub fn revoke_upload_folder(&self, folder: &Path) -> Result<bool, StoreError> {
-        let resolved = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder = resolved(folder);
-        self.edit_upload_folders(|folders| {
-            let listed = folders.len();
-            folders.retain(|listed| listed.as_str().is_none_or(|listed| resolved(Path::new(listed)) != folder));
-            folders.len() < listed
+        let folder = canonicalize_if_present(folder);
+        self.edit(|document| {
+            let folders = array_at(document, "uploads", "folders");
+            let count = folders.len();
+            folders.retain(|listed| {
+                listed.as_str().is_none_or(|listed| canonicalize_if_present(Path::new(listed)) != folder)
+            });
+            folders.len() < count
         })
     }
 
     /// Resolves, checks and opens a file for upload.
-    pub fn open_upload(&self, asked: &Path) -> Result<Upload, UploadError> {
+    pub fn open_upload(&self, requested: &Path) -> Result<Upload, UploadError> {
         let listed = &self.current().map_err(StoreError::from)?.uploads.folders;
         if listed.is_empty() {
             return Err(UploadRefusal::Off.into());
         }
         let folders: Vec<PathBuf> = listed.iter().map(|folder| resolve(folder).unwrap_or(folder.clone())).collect();
         let bounds = bounds(&self.home)?;
-        let path = resolve(asked).or_else(|error| {
-            // Whether a file exists outside the allowed folders is not the agent's to learn.
-            if asked.components().any(|part| part == Component::ParentDir) {
-                return Err(UploadRefusal::Outside(asked.into()).into());
-            } else if asked.is_absolute() {
-                bounds.check_file(asked, &[folders.as_slice(), listed].concat())?;
+        let path = resolve(requested).or_else(|error| {
+            // Outside the allowed folders, refuse a missing file in the same way as an existing one, so that the agent
+            // cannot probe which files exist.
+            if requested.components().any(|part| part == Component::ParentDir) {
+                return Err(UploadRefusal::Outside(requested.into()).into());
+            } else if requested.is_absolute() {
+                bounds.check_file(requested, &[folders.as_slice(), listed].concat())?;
             }
             Err(error)
         })?;
         bounds.check_file(&path, &folders)?;
         check_not_in_profile(&path)?;
-        // Before opening, which on a named pipe would never return.
+        // Check this before opening, because opening a named pipe would block.
         if !path.is_file() {
             return Err(UploadError::NotAFile(path));
         }
         let unreadable = |cause| UploadError::Unreadable { path: path.clone(), cause };
         let file = File::open(&path).map_err(unreadable)?;
+        // A part of the path may have been replaced with a symlink since it was checked.
         if resolve(&path)? != path {
-            return Err(UploadRefusal::Outside(asked.into()).into());
+            return Err(UploadRefusal::Outside(requested.into()).into());
         }
         let bytes = file.metadata().map_err(unreadable)?.len();
         Ok(Upload { file, path, bytes })
@@ -103,8 +115,7 @@ fn resolve(path: &Path) -> Result<PathBuf, UploadError> {
 
 fn bounds(home: &Home) -> Result<UploadBounds, StoreError> {
     let user_home = etcetera::home_dir().map_err(io::Error::other).map_err(StoreError::file("~"))?;
-    let user_home = dunce::canonicalize(&user_home).unwrap_or(user_home);
-    Ok(UploadBounds { user_home, tabwright_home: home.path().into() })
+    Ok(UploadBounds { user_home: canonicalize_if_present(&user_home), tabwright_home: home.path().into() })
 }
 
 fn check_not_in_profile(path: &Path) -> Result<(), UploadRefusal> {

@@ -1,4 +1,6 @@
-//! Small values that must outlive the hub, as JSON. End each key with its format's version, as in `agents/1`.
+//! A key-value store for small JSON values that must outlive the hub.
+//!
+//! End each key with the version of its value's format, as in `agents/1`.
 
 use rusqlite::OptionalExtension;
 use serde::{Serialize, de::DeserializeOwned};
@@ -7,7 +9,7 @@ use super::Database;
 use crate::{Result, StoreError};
 
 impl Database {
-    /// Once this returns, the value survives a kill of the process.
+    /// Once this returns, the value survives even if the process is killed.
     pub fn put_state(&self, key: &str, value: &impl Serialize) -> Result<()> {
         let value = serde_json::to_string(value).map_err(unreadable(key))?;
         self.connection().prepare_cached("INSERT OR REPLACE INTO hub_state VALUES (?, ?)")?.execute([key, &value])?;
@@ -21,9 +23,8 @@ impl Database {
     }
 
     pub fn state_keys(&self, prefix: &str) -> Result<Vec<String>> {
-        let connection = self.connection();
-        let mut select = connection.prepare("SELECT key FROM hub_state WHERE instr(key, ?) = 1 ORDER BY key")?;
-        Ok(select.query_map([prefix], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        let sql = "SELECT key FROM hub_state WHERE instr(key, ?) = 1 ORDER BY key";
+        self.select_all(sql, [prefix], |row| row.get(0))
     }
 
     pub fn remove_state(&self, key: &str) -> Result<()> {

@@ -1,40 +1,61 @@
-//! Opening, checking and migrating the database file.
+//! Opens, checks and migrates the database file.
 
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, config::DbConfig, ffi};
 
-use crate::{Home, Result, StoreError, files};
+use super::{Database, Writer};
+use crate::{Home, Result, StoreError};
 
 const FILE: &str = "tabwright.db";
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 const DAMAGED_PREFIX: &str = "damaged-";
-/// `user_version` counts how many of these have run. Add to the list; never change an entry.
+/// `user_version` counts how many of these have run. Only append to this list, and never change a released file.
 const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
-pub(super) fn open_or_replace(home: &Home) -> Result<(Connection, Option<PathBuf>)> {
-    let _lock = files::lock_for_edit(home)?;
-    let path = home.path().join(FILE);
-    match open(&path) {
-        Err(StoreError::Database(error))
-            if matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)) =>
-        {
-            let copy = set_aside(home)?;
-            tracing::warn!("the database was damaged ({error}) and is now {}", copy.display());
-            Ok((open(&path)?, Some(copy)))
-        }
-        opened => Ok((opened?, None)),
+impl Database {
+    /// Opens the home's database, creating or migrating it. A damaged one is renamed and replaced by a new one.
+    pub fn open(home: &Home) -> Result<Self> {
+        let _lock = home.lock_for_edit()?;
+        let path = home.path().join(FILE);
+        let (connection, set_aside) = match connect(&path) {
+            Err(StoreError::Database(error))
+                if matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)) =>
+            {
+                let copy = set_aside(home)?;
+                tracing::warn!("the database was damaged ({error}) and is now {}", copy.display());
+                (connect(&path)?, Some(copy))
+            }
+            connection => (connection?, None),
+        };
+        let connection = Arc::new(Mutex::new(connection));
+        Ok(Self { writer: Writer::start(connection.clone()), connection, set_aside })
+    }
+
+    /// The new path of the old database, if `open` found it damaged.
+    pub fn set_aside(&self) -> Option<&Path> {
+        self.set_aside.as_deref()
+    }
+
+    /// The damaged databases that have been renamed in this home and not yet deleted.
+    pub fn damaged_copies(home: &Home) -> Vec<PathBuf> {
+        let is_copy = |name: &str| name.starts_with(DAMAGED_PREFIX) && name.ends_with(FILE);
+        let entries = fs::read_dir(home.path()).into_iter().flatten().flatten();
+        entries.filter(|entry| entry.file_name().to_str().is_some_and(is_copy)).map(|entry| entry.path()).collect()
     }
 }
 
-fn open(path: &Path) -> Result<Connection> {
+fn connect(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
-    connection.busy_timeout(Duration::from_secs(5))?;
-    // Until the file is known to be sound, closing must not write to it.
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    // Closing normally checkpoints the log into the file. That must not happen to a file that is damaged or too new.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let finding: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
     if finding != "ok" {
@@ -45,12 +66,12 @@ fn open(path: &Path) -> Result<Connection> {
         return Err(StoreError::TooNew { what: path.display().to_string(), found: version });
     }
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    // With a write-ahead log, a commit survives a kill without a disk sync.
+    // With a write-ahead log, a commit needs no disk sync to survive the process being killed.
     connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -512;")?;
-    for (reached, migration) in (1u32..).zip(MIGRATIONS).skip(version as usize) {
+    for (new_version, migration) in (1u32..).zip(MIGRATIONS).skip(version as usize) {
         let transaction = connection.transaction()?;
         transaction.execute_batch(migration)?;
-        transaction.pragma_update(None, "user_version", reached)?;
+        transaction.pragma_update(None, "user_version", new_version)?;
         transaction.commit()?;
     }
     Ok(connection)
@@ -58,7 +79,8 @@ fn open(path: &Path) -> Result<Connection> {
 
 fn set_aside(home: &Home) -> Result<PathBuf> {
     let name = format!("{DAMAGED_PREFIX}{}-{FILE}", Timestamp::now().strftime("%Y%m%dT%H%M%S%.3f"));
-    // The main file goes last, so that a kill in between never pairs a new database with the old log.
+    // The main file is moved last. Otherwise a crash partway could leave the old write-ahead log next to a new
+    // database.
     for suffix in ["-shm", "-wal", ""] {
         let from = home.path().join(format!("{FILE}{suffix}"));
         if from.exists() {
@@ -66,10 +88,4 @@ fn set_aside(home: &Home) -> Result<PathBuf> {
         }
     }
     Ok(home.path().join(name))
-}
-
-pub(super) fn damaged_copies(home: &Home) -> Vec<PathBuf> {
-    let is_copy = |name: &str| name.starts_with(DAMAGED_PREFIX) && name.ends_with(FILE);
-    let entries = fs::read_dir(home.path()).into_iter().flatten().flatten();
-    entries.filter(|entry| entry.file_name().to_str().is_some_and(is_copy)).map(|entry| entry.path()).collect()
 }

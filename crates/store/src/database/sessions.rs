@@ -1,11 +1,11 @@
-//! The record of calls, summed up by session.
+//! Summarizes the audit log by session.
 
 use std::collections::{BTreeSet, HashMap};
 
 use jiff::Timestamp;
 use tabwright_policy::Host;
 
-use super::{Database, time_in};
+use super::{Database, timestamp_in};
 use crate::Result;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,27 +16,25 @@ pub struct SessionSummary {
     pub ended: Timestamp,
     pub calls: u32,
     pub failures: u32,
-    /// Where it went, or was refused.
+    /// The hosts that the agent used or was refused.
     pub hosts: BTreeSet<Host>,
 }
 
 impl Database {
-    /// Every session that is still on record, the latest to end first.
+    /// Every session in the audit log, starting with the one that ended last.
     pub fn sessions(&self) -> Result<Vec<SessionSummary>> {
-        self.flush();
-        let connection = self.connection();
-        // `origin` is the URL up to the slash after its host. `decision` rows are the person's, not calls.
-        let mut select = connection.prepare_cached(
-            "SELECT session, agent, min(at) AS began, max(at) AS ended, count(*) AS calls, count(failure) AS failures,
-                    substr(url, 1, instr(url, '://') + 2 + instr(substr(url, instr(url, '://') + 3) || '/', '/')) AS origin
-             FROM audit WHERE session IS NOT NULL AND tool != 'decision' GROUP BY session, origin",
-        )?;
-        let parts = select.query_map([], |row| {
+        self.writer.flush();
+        // `origin` is the URL up to the slash after its host. `decision` rows record the person's choices, not calls.
+        let sql = "
+            SELECT session, agent, min(at) AS began, max(at) AS ended, count(*) AS calls, count(failure) AS failures,
+                substr(url, 1, instr(url, '://') + 2 + instr(substr(url, instr(url, '://') + 3) || '/', '/')) AS origin
+            FROM audit WHERE session IS NOT NULL AND tool != 'decision' GROUP BY session, origin";
+        let parts = self.select_all(sql, [], |row| {
             Ok(SessionSummary {
                 session: row.get("session")?,
                 agent: row.get("agent")?,
-                began: time_in(row, "began")?,
-                ended: time_in(row, "ended")?,
+                began: timestamp_in(row, "began")?,
+                ended: timestamp_in(row, "ended")?,
                 calls: row.get("calls")?,
                 failures: row.get("failures")?,
                 hosts: Host::of_url(&row.get::<_, String>("origin")?).into_iter().collect(),
@@ -44,7 +42,6 @@ impl Database {
         })?;
         let mut sessions = HashMap::<i64, SessionSummary>::new();
         for part in parts {
-            let part = part?;
             sessions.entry(part.session).and_modify(|session| session.add(&part)).or_insert(part);
         }
         let mut sessions: Vec<_> = sessions.into_values().collect();

@@ -8,7 +8,7 @@ use std::{
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
-const MAX_WAITING_ROWS: usize = 4096;
+const MAX_QUEUED_WRITES: usize = 4096;
 
 type Write = Box<dyn FnOnce(&Connection) -> rusqlite::Result<()> + Send>;
 
@@ -19,7 +19,7 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn start(connection: Arc<Mutex<Connection>>) -> Self {
-        let (queue, writes) = mpsc::sync_channel::<Write>(MAX_WAITING_ROWS);
+        let (queue, writes) = mpsc::sync_channel::<Write>(MAX_QUEUED_WRITES);
         let thread = thread::spawn(move || {
             for write in writes {
                 if let Err(error) = write(&connection.lock()) {
@@ -30,13 +30,14 @@ impl Writer {
         Self { running: Some((queue, thread)) }
     }
 
-    /// Returns at once, unless the queue is full: then it waits, since a flood must not push actions off the record.
+    /// Queues a write. If the queue is full this blocks, so that a flood of calls cannot make the log skip an action.
     pub(super) fn submit(&self, write: impl FnOnce(&Connection) -> rusqlite::Result<()> + Send + 'static) {
         if self.running.as_ref().is_none_or(|(queue, _)| queue.send(Box::new(write)).is_err()) {
             tracing::warn!("a log row was lost: the writer has stopped");
         }
     }
 
+    /// Waits until every write that is queued so far is done.
     pub(super) fn flush(&self) {
         let (reached, wait) = mpsc::channel::<()>();
         self.submit(move |_| {

@@ -1,6 +1,7 @@
-//! Opens a browser in a profile of Tabwright's own, with the extension loaded.
+//! Launches a browser with a separate profile in the home, and loads the extension into it.
 //!
-//! Branded Chrome ignores `--load-extension`. Every Chromium loads one by DevTools over a pipe, so that is the one way.
+//! Google Chrome ignores `--load-extension`, so the extension is loaded with the DevTools command
+//! `Extensions.loadUnpacked`. That works in every Chromium browser, provided it is sent over a pipe.
 
 use std::{
     fs::File,
@@ -14,14 +15,15 @@ use serde::Deserialize;
 use tabwright_store::ConfigFile;
 use tokio::{process::Child, time::timeout};
 
-use crate::{Context, browser::unpacked, platform};
+use super::unpacked;
+use crate::{context::Context, platform};
 
-const START_LIMIT: Duration = Duration::from_secs(60);
-const STAMP_POLL: Duration = Duration::from_millis(500);
-const QUIT_LIMIT: Duration = Duration::from_secs(10);
+const START_TIMEOUT: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const QUIT_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
-pub struct Launch {
+pub struct LaunchOptions {
     /// Show no window [default where there is no display]
     #[arg(long)]
     headless: bool,
@@ -30,20 +32,20 @@ pub struct Launch {
     browser: Option<PathBuf>,
 }
 
-/// The browser quits when this is dropped, since its pipe closes.
-pub struct Launched {
+/// A running browser. Dropping this closes the DevTools pipe, which makes the browser quit.
+pub struct BrowserProcess {
     pub program: PathBuf,
     process: Child,
     extension: PathBuf,
-    pipe: Option<Pipe>,
+    pipe: Option<DevToolsPipe>,
 }
 
-impl Launch {
+impl LaunchOptions {
     pub fn is_headless(&self) -> bool {
         self.headless || !platform::has_display()
     }
 
-    pub fn find(&self, context: &Context) -> anyhow::Result<PathBuf> {
+    pub fn find_program(&self, context: &Context) -> anyhow::Result<PathBuf> {
         match self.browser.as_ref().or(ConfigFile::new(&context.home).current_or_closed().browser.as_ref()) {
             Some(chosen) => which::which(chosen).with_context(|| format!("cannot run {}", chosen.display())),
             None => platform::browser_candidates().iter().find_map(|candidate| which::which(candidate).ok()).context(
@@ -52,7 +54,7 @@ impl Launch {
         }
     }
 
-    pub async fn start(&self, program: PathBuf, context: &Context, flags: &[&str]) -> anyhow::Result<Launched> {
+    pub async fn launch(&self, program: PathBuf, context: &Context, flags: &[&str]) -> anyhow::Result<BrowserProcess> {
         let extension = unpacked::write(&context.home, context.ports()?)?;
         let log = context.home.path().join("browser.log");
         let ((input, commands), (replies, output)) = (io::pipe()?, io::pipe()?);
@@ -67,27 +69,32 @@ impl Launch {
             .arg("about:blank")
             .stderr(File::create(&log)?)
             .spawn()?;
+        // With our copies of the browser's ends closed, a read sees end-of-file if the browser exits.
         drop((input, output));
 
-        let pipe =
-            Pipe { commands, replies: BufReader::new(replies) }.load(unpacked::copy_without_stamp(&extension)?).await;
+        let pipe = DevToolsPipe { commands, replies: BufReader::new(replies) }
+            .load_extension(unpacked::copy_without_stamp(&extension)?)
+            .await;
         let pipe = pipe.with_context(|| {
-            let said = std::fs::read_to_string(&log).unwrap_or_default();
-            format!("{} did not load the extension. {}", program.display(), said.lines().last().unwrap_or_default())
+            let stderr = std::fs::read_to_string(&log).unwrap_or_default();
+            format!("{} did not load the extension. {}", program.display(), stderr.lines().last().unwrap_or_default())
         })?;
-        Ok(Launched { program, process, extension, pipe: Some(pipe) })
+        Ok(BrowserProcess { program, process, extension, pipe: Some(pipe) })
     }
 }
 
-impl Launched {
-    /// Loads the extension again whenever it is upgraded or paired anew, until the browser closes.
-    pub async fn tend(&mut self) -> anyhow::Result<()> {
-        let stamp = || [unpacked::STAMP, "pairing.json"].map(|name| std::fs::read(self.extension.join(name)).ok());
-        let mut loaded = stamp();
-        while timeout(STAMP_POLL, self.process.wait()).await.is_err() {
-            let on_disk = stamp();
+impl BrowserProcess {
+    /// Reloads the extension whenever its build or its pairing changes on disk. Returns when the browser exits.
+    pub async fn reload_extension_until_exit(&mut self) -> anyhow::Result<()> {
+        let read_version = || {
+            [unpacked::BUILD_STAMP_FILE, unpacked::PAIRING_FILE]
+                .map(|name| std::fs::read(self.extension.join(name)).ok())
+        };
+        let mut loaded = read_version();
+        while timeout(POLL_INTERVAL, self.process.wait()).await.is_err() {
+            let on_disk = read_version();
             if let Some(pipe) = self.pipe.take_if(|_| !on_disk.contains(&None) && on_disk != loaded) {
-                self.pipe = Some(pipe.load(unpacked::copy_without_stamp(&self.extension)?).await?);
+                self.pipe = Some(pipe.load_extension(unpacked::copy_without_stamp(&self.extension)?).await?);
                 loaded = on_disk;
             }
         }
@@ -96,39 +103,39 @@ impl Launched {
 
     pub async fn quit(mut self) -> io::Result<()> {
         drop(self.pipe);
-        match timeout(QUIT_LIMIT, self.process.wait()).await {
-            Ok(ended) => ended.map(drop),
+        match timeout(QUIT_TIMEOUT, self.process.wait()).await {
+            Ok(status) => status.map(drop),
             Err(_) => self.process.kill().await,
         }
     }
 }
 
-struct Pipe {
+struct DevToolsPipe {
     commands: PipeWriter,
     replies: BufReader<PipeReader>,
 }
 
 #[derive(Deserialize)]
-struct Reply {
-    error: Option<Refusal>,
+struct CdpResponse {
+    error: Option<CdpError>,
 }
 
 #[derive(Deserialize)]
-struct Refusal {
+struct CdpError {
     message: String,
 }
 
-impl Pipe {
-    async fn load(mut self, folder: PathBuf) -> anyhow::Result<Self> {
+impl DevToolsPipe {
+    async fn load_extension(mut self, folder: PathBuf) -> anyhow::Result<Self> {
         let exchange = tokio::task::spawn_blocking(move || {
             let command = serde_json::json!({"id": 1, "method": "Extensions.loadUnpacked", "params": {"path": folder}});
             write!(self.commands, "{command}\0")?;
             let reply = (&mut self.replies).split(0).next().context("It ended; is this profile open already?")??;
-            match serde_json::from_slice::<Reply>(&reply)?.error {
-                Some(refusal) => bail!(refusal.message),
+            match serde_json::from_slice::<CdpResponse>(&reply)?.error {
+                Some(error) => bail!(error.message),
                 None => Ok(self),
             }
         });
-        timeout(START_LIMIT, exchange).await??
+        timeout(START_TIMEOUT, exchange).await??
     }
 }

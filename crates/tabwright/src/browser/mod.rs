@@ -1,2 +1,6 @@
-pub mod launcher;
+//! Gets the extension into a browser: writes it to the home, and can launch a browser that has it loaded.
+
+mod launcher;
 pub mod unpacked;
+
+pub use launcher::LaunchOptions;

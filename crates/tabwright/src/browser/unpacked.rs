@@ -1,11 +1,13 @@
-//! The extension as a folder that Chrome can load, with its pairing inside.
+//! The unpacked extension: a folder in the home that Chrome can load.
+//!
+//! The folder also holds the ports and the secret with which the extension connects to the hub.
 
 use std::{
     fs, io,
     path::{Path, PathBuf},
 };
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, DirEntry, File, include_dir};
 use semver::Version;
 use serde::Deserialize;
 use tabwright_hub::{Ports, pairing};
@@ -13,8 +15,9 @@ use tabwright_store::Home;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/extension/dist");
 const FOLDER: &str = "extension";
-/// Differs whenever any other file does. A running extension reloads itself when it changes.
-pub const STAMP: &str = "build.txt";
+/// Its content changes whenever any other file of the build does. A running extension then reloads itself.
+pub const BUILD_STAMP_FILE: &str = "build.txt";
+pub const PAIRING_FILE: &str = "pairing.json";
 
 pub fn folder(home: &Home) -> PathBuf {
     home.path().join(FOLDER)
@@ -27,7 +30,7 @@ pub fn write(home: &Home, ports: Ports) -> io::Result<PathBuf> {
     Ok(folder(home))
 }
 
-/// Brings an existing folder up to this build, unless a newer version wrote it.
+/// Updates an existing folder to this build, unless a newer version wrote it.
 pub fn upgrade(home: &Home) -> io::Result<()> {
     #[derive(Deserialize)]
     struct Manifest {
@@ -40,12 +43,13 @@ pub fn upgrade(home: &Home) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether the folder is this build's.
+/// Whether the folder's top-level files are those of this build.
 pub fn is_current(home: &Home) -> bool {
-    FILES.files().all(|file| fs::read(folder(home).join(file.path())).is_ok_and(|present| present == file.contents()))
+    FILES.files().all(|file| is_written(home, file))
 }
 
-/// A copy that never reloads itself. Chrome disables an extension that DevTools loaded if it does.
+/// Copies the extension into the launcher's profile without the build stamp, so that the copy never reloads itself.
+/// Chrome disables an extension that was loaded through DevTools if it does so.
 pub fn copy_without_stamp(folder: &Path) -> io::Result<PathBuf> {
     fn copy(from: &Path, to: &Path) -> io::Result<()> {
         if from.is_file() {
@@ -53,7 +57,10 @@ pub fn copy_without_stamp(folder: &Path) -> io::Result<PathBuf> {
         }
         fs::create_dir_all(to)?;
         let names = fs::read_dir(from)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
-        names.iter().filter(|name| *name != STAMP).try_for_each(|name| copy(&from.join(name), &to.join(name)))
+        names
+            .iter()
+            .filter(|name| *name != BUILD_STAMP_FILE)
+            .try_for_each(|name| copy(&from.join(name), &to.join(name)))
     }
     let in_profile = folder.with_file_name("profile").join(FOLDER);
     copy(folder, &in_profile).map(|()| in_profile)
@@ -62,19 +69,18 @@ pub fn copy_without_stamp(folder: &Path) -> io::Result<PathBuf> {
 fn write_files(home: &Home, files: &Dir) -> io::Result<()> {
     fs::create_dir_all(folder(home).join(files.path()))?;
     let mut entries: Vec<_> = files.entries().iter().collect();
-    entries.sort_by_key(|entry| entry.path().as_os_str() == STAMP);
+    // The build stamp goes last, so that the extension does not reload itself from a half-written folder.
+    entries.sort_by_key(|entry| entry.path().as_os_str() == BUILD_STAMP_FILE);
     for entry in entries {
         match entry {
             DirEntry::Dir(inner) => write_files(home, inner)?,
-            DirEntry::File(file) => put(home, &file.path().to_string_lossy(), file.contents())?,
+            DirEntry::File(file) if is_written(home, file) => {}
+            DirEntry::File(file) => home.write(&format!("{FOLDER}/{}", file.path().display()), file.contents())?,
         }
     }
     Ok(())
 }
 
-fn put(home: &Home, name: &str, contents: &[u8]) -> io::Result<()> {
-    if fs::read(folder(home).join(name)).is_ok_and(|present| present == contents) {
-        return Ok(());
-    }
-    home.write(&format!("{FOLDER}/{name}"), contents)
+fn is_written(home: &Home, file: &File) -> bool {
+    fs::read(folder(home).join(file.path())).is_ok_and(|on_disk| on_disk == file.contents())
 }

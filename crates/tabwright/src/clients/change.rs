@@ -1,11 +1,11 @@
-//! One change to one of a client's files, which can be shown, made and undone.
+//! A change to one of a client's files, which can be previewed, applied and undone.
 
 use std::{fs, path::PathBuf};
 
 use anyhow::{Context as _, ensure};
-use tabwright_store::files::{in_style_of, read_if_present, replace_file};
+use tabwright_store::files::{read_if_present, replace_file, restore_text_style};
 
-use super::{Client, Launch, Places, ServerFormat, instructions, json, toml};
+use super::{Client, Folders, ServerEntry, ServerFormat, instructions, json, toml};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Part {
@@ -31,12 +31,13 @@ impl Part {
 }
 
 pub enum Edit {
-    Server(ServerFormat, Launch),
-    /// A file that is wholly Tabwright's.
+    Server(ServerFormat, ServerEntry),
+    /// The content of a file that belongs to Tabwright alone.
     OwnFile(String),
-    Section,
+    /// The marked section in a file of instructions for agents.
+    Instructions,
     /// Entries of Claude Code's `permissions.deny`.
-    Denials(Vec<String>),
+    DenyRules(Vec<String>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,42 +52,43 @@ pub struct Change {
     pub edit: Edit,
 }
 
-/// A file's text before and after a change. A missing file is an empty one.
-pub struct Revision {
+/// A file's text before and after a change. An empty text stands for a missing file.
+pub struct FileUpdate {
     before: String,
     after: String,
 }
 
 impl Change {
-    /// `None` if the file is already as it should be.
-    pub fn prepare(&self, direction: Direction) -> anyhow::Result<Option<Revision>> {
+    /// Works out the file's new text without writing it. Returns `None` if nothing needs to change.
+    pub fn prepare(&self, direction: Direction) -> anyhow::Result<Option<FileUpdate>> {
         let before = read_if_present(&self.path).context("it cannot be read")?.unwrap_or_default();
         let after = match direction {
-            Direction::Install => self.edit.make(&before)?,
+            Direction::Install => self.edit.apply(&before)?,
             Direction::Remove => self.edit.undo(&before)?,
         };
         if after == before {
             return Ok(None);
         }
-        let after = if after.is_empty() { after } else { in_style_of(&before, &after) };
-        Ok((after != before).then_some(Revision { before, after }))
+        let after = if after.is_empty() { after } else { restore_text_style(&before, &after) };
+        Ok((after != before).then_some(FileUpdate { before, after }))
     }
 
-    pub fn commit(&self, revision: &Revision, places: &Places) -> anyhow::Result<()> {
+    /// Writes the new text. If that is empty, removes the file and any folders that this leaves empty.
+    pub fn commit(&self, update: &FileUpdate, folders: &Folders) -> anyhow::Result<()> {
         ensure!(!self.path.metadata().is_ok_and(|file| file.permissions().readonly()), "it is read-only");
-        if !revision.after.is_empty() {
-            return replace_file(&self.path, &revision.after).context("it cannot be written");
+        if !update.after.is_empty() {
+            return replace_file(&self.path, &update.after).context("it cannot be written");
         }
-        // A link belongs to the person's own arrangement of their files, so it stays, with nothing in it.
+        // The person made this symlink, perhaps to a dotfiles repository, so keep it and empty its target.
         if self.path.is_symlink() && !matches!(self.edit, Edit::OwnFile(_)) {
-            let is_json = self.path.extension().is_some_and(|ending| ending == "json");
+            let is_json = self.path.extension().is_some_and(|extension| extension == "json");
             return replace_file(&self.path, if is_json { "{}\n" } else { "" }).context("it cannot be written");
         }
         fs::remove_file(&self.path).context("it cannot be removed")?;
-        let mut kept: Vec<PathBuf> = Client::all().map(|client| client.user_folder(places)).collect();
-        kept.extend([places.user_home.clone(), places.project.clone()]);
+        let mut kept: Vec<PathBuf> = Client::all().map(|client| client.user_folder(folders)).collect();
+        kept.extend([folders.user_home.clone(), folders.project.clone()]);
         for folder in self.path.ancestors().skip(1) {
-            // Removing fails at the first folder that holds anything else.
+            // `remove_dir` fails on a folder that is not empty, which ends the loop.
             if kept.iter().any(|kept| kept == folder) || fs::remove_dir(folder).is_err() {
                 break;
             }
@@ -96,32 +98,33 @@ impl Change {
 }
 
 impl Edit {
-    fn make(&self, text: &str) -> anyhow::Result<String> {
+    fn apply(&self, text: &str) -> anyhow::Result<String> {
         match self {
-            Self::Server(ServerFormat::Json { list, is_typed }, launch) => {
-                json::add_server(text, list, *is_typed, launch)
+            Self::Server(ServerFormat::Json { servers_key, has_type_field }, server) => {
+                json::add_server(text, servers_key, *has_type_field, server)
             }
-            Self::Server(ServerFormat::Toml, launch) => toml::add_server(text, launch),
+            Self::Server(ServerFormat::Toml, server) => toml::add_server(text, server),
             Self::OwnFile(contents) => Ok(contents.clone()),
-            Self::Section => instructions::add(text),
-            Self::Denials(rules) => json::add_denials(text, rules),
+            Self::Instructions => instructions::add(text),
+            Self::DenyRules(rules) => json::add_deny_rules(text, rules),
         }
     }
 
     fn undo(&self, text: &str) -> anyhow::Result<String> {
         match self {
-            Self::Server(ServerFormat::Json { list, .. }, _) => json::remove_server(text, list),
+            Self::Server(ServerFormat::Json { servers_key, .. }, _) => json::remove_server(text, servers_key),
             Self::Server(ServerFormat::Toml, _) => toml::remove_server(text),
             Self::OwnFile(_) => Ok(String::new()),
-            Self::Section => instructions::remove(text),
-            Self::Denials(rules) => json::remove_denials(text, rules),
+            Self::Instructions => instructions::remove(text),
+            Self::DenyRules(rules) => json::remove_deny_rules(text, rules),
         }
     }
 }
 
-impl Revision {
-    /// The lines from the first that differs to the last, marked `-` and `+`, with other servers' credentials masked.
-    pub fn difference(&self) -> Vec<String> {
+impl FileUpdate {
+    /// The lines from the first difference to the last, marked `-` and `+`. They are masked, because they may include
+    /// the credentials of other servers.
+    pub fn diff(&self) -> Vec<String> {
         let [before, after] = [&self.before, &self.after].map(|text| text.lines().collect::<Vec<_>>());
         let start = before.iter().zip(&after).take_while(|(old, new)| old == new).count();
         let (before, after) = (&before[start..], &after[start..]);

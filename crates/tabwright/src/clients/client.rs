@@ -1,14 +1,11 @@
-//! What is known of each MCP client.
+//! Where each MCP client keeps its settings, and what `setup` changes there.
 
-use std::{
-    env, io,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::{Change, Edit, Launch, NAME, Part, ServerFormat, deny_rules};
-use crate::platform::{self, folder_named_by};
+use super::{Change, Edit, Folders, Part, SERVER_NAME, ServerEntry, ServerFormat, deny_rules};
+use crate::platform::{self, folder_from_env};
 
 const SKILL: &str = include_str!("../../../../skills/tabwright/SKILL.md");
 
@@ -33,28 +30,6 @@ pub enum Scope {
     Project,
 }
 
-/// The folders that clients' files are found from.
-pub struct Places {
-    pub user_home: PathBuf,
-    pub project: PathBuf,
-    pub tabwright_home: PathBuf,
-}
-
-impl Places {
-    pub fn locate(tabwright_home: PathBuf) -> io::Result<Self> {
-        let user_home = etcetera::home_dir().map_err(io::Error::other)?;
-        Ok(Self { user_home, project: env::current_dir()?, tabwright_home })
-    }
-
-    /// A path as a person would write it.
-    pub fn shorten(&self, path: &Path) -> String {
-        path.strip_prefix(&self.user_home)
-            .map_or(path.into(), |inside| Path::new("~").join(inside))
-            .display()
-            .to_string()
-    }
-}
-
 impl Client {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::value_variants().iter().copied()
@@ -74,35 +49,31 @@ impl Client {
         }
     }
 
-    /// As `--client` takes it.
+    /// The value that selects this client in `--client`.
     pub fn flag(self) -> String {
         self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
     }
 
-    pub fn is_installed(self, places: &Places) -> bool {
+    pub fn is_installed(self, folders: &Folders) -> bool {
         let program = match self {
             Self::ClaudeCode => "claude".into(),
             Self::Vscode => "code".into(),
             _ => self.flag(),
         };
-        let has_folder = match self {
-            // Antigravity lives inside Gemini CLI's folder.
-            Self::Gemini => false,
-            _ => self.user_folder(places).is_dir(),
-        };
-        has_folder
-            || self.server_file(Scope::User, places).is_some_and(|file| file.exists())
+        // Antigravity also creates `~/.gemini`, so that folder does not show that Gemini CLI is installed.
+        (self != Self::Gemini && self.user_folder(folders).is_dir())
+            || self.server_file(Scope::User, folders).is_some_and(|file| file.exists())
             || which::which(program).is_ok()
     }
 
-    pub fn user_folder(self, places: &Places) -> PathBuf {
-        let home = &places.user_home;
+    pub fn user_folder(self, folders: &Folders) -> PathBuf {
+        let home = &folders.user_home;
         match self {
-            Self::ClaudeCode => folder_named_by("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude")),
+            Self::ClaudeCode => folder_from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude")),
             Self::ClaudeDesktop => platform::claude_desktop_folder(home),
             Self::Cursor => home.join(".cursor"),
             Self::Vscode => platform::application_settings(home).join("Code/User"),
-            Self::Codex => folder_named_by("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
+            Self::Codex => folder_from_env("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
             Self::Gemini => home.join(".gemini"),
             Self::Antigravity => match [".gemini/config", ".gemini/antigravity"].map(|folder| home.join(folder)) {
                 [current, older] if older.is_dir() && !current.is_dir() => older,
@@ -113,10 +84,10 @@ impl Client {
         }
     }
 
-    /// `None` if the client has no settings for one project.
-    fn folder(self, scope: Scope, places: &Places) -> Option<PathBuf> {
+    /// The client's settings folder, or `None` if it has no settings for that scope.
+    fn folder(self, scope: Scope, folders: &Folders) -> Option<PathBuf> {
         let in_project = match (scope, self) {
-            (Scope::User, _) => return Some(self.user_folder(places)),
+            (Scope::User, _) => return Some(self.user_folder(folders)),
             (_, Self::ClaudeCode) => ".claude",
             (_, Self::Cursor) => ".cursor",
             (_, Self::Vscode) => ".vscode",
@@ -125,17 +96,17 @@ impl Client {
             (_, Self::Zed) => ".zed",
             (_, Self::ClaudeDesktop | Self::Antigravity | Self::Windsurf) => return None,
         };
-        Some(places.project.join(in_project))
+        Some(folders.project.join(in_project))
     }
 
     /// The file that lists the client's MCP servers.
-    pub fn server_file(self, scope: Scope, places: &Places) -> Option<PathBuf> {
-        let folder = self.folder(scope, places)?;
+    pub fn server_file(self, scope: Scope, folders: &Folders) -> Option<PathBuf> {
+        let folder = self.folder(scope, folders)?;
         Some(match (self, scope) {
             (Self::ClaudeCode, Scope::User) => {
-                folder_named_by("CLAUDE_CONFIG_DIR").unwrap_or_else(|| places.user_home.clone()).join(".claude.json")
+                folder_from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| folders.user_home.clone()).join(".claude.json")
             }
-            (Self::ClaudeCode, Scope::Project) => places.project.join(".mcp.json"),
+            (Self::ClaudeCode, Scope::Project) => folders.project.join(".mcp.json"),
             (Self::ClaudeDesktop, _) => folder.join("claude_desktop_config.json"),
             (Self::Cursor | Self::Vscode, _) => folder.join("mcp.json"),
             (Self::Codex, _) => folder.join("config.toml"),
@@ -144,26 +115,27 @@ impl Client {
         })
     }
 
-    /// How the client starts Tabwright now, if it does.
-    pub fn registration(self, scope: Scope, places: &Places) -> anyhow::Result<Option<Launch>> {
-        self.server_file(scope, places).map_or(Ok(None), |file| self.server_format().read(&file))
+    /// The client's current entry for Tabwright, if it has one.
+    pub fn server_entry(self, scope: Scope, folders: &Folders) -> anyhow::Result<Option<ServerEntry>> {
+        self.server_file(scope, folders).map_or(Ok(None), |file| self.server_format().read(&file))
     }
 
     fn server_format(self) -> ServerFormat {
         match self {
             Self::Codex => ServerFormat::Toml,
-            Self::Vscode => ServerFormat::Json { list: "servers", is_typed: true },
-            Self::Zed => ServerFormat::Json { list: "context_servers", is_typed: false },
-            _ => ServerFormat::Json { list: "mcpServers", is_typed: self == Self::ClaudeCode },
+            Self::Vscode => ServerFormat::Json { servers_key: "servers", has_type_field: true },
+            Self::Zed => ServerFormat::Json { servers_key: "context_servers", has_type_field: false },
+            _ => ServerFormat::Json { servers_key: "mcpServers", has_type_field: self == Self::ClaudeCode },
         }
     }
 
-    /// Everything that setup can do for this client, the registration first. Empty if it lacks the scope.
-    pub fn changes(self, scope: Scope, places: &Places, launch: &Launch) -> Vec<Change> {
-        let (Some(folder), Some(server_file)) = (self.folder(scope, places), self.server_file(scope, places)) else {
+    /// Every change that `setup` can make for this client, starting with the server entry. Empty if the client has no
+    /// settings for that scope.
+    pub fn changes(self, scope: Scope, folders: &Folders, server: &ServerEntry) -> Vec<Change> {
+        let (Some(folder), Some(server_file)) = (self.folder(scope, folders), self.server_file(scope, folders)) else {
             return Vec::new();
         };
-        let root = if scope == Scope::User { &places.user_home } else { &places.project };
+        let root = if scope == Scope::User { &folders.user_home } else { &folders.project };
         let skills = match (self, scope) {
             (Self::ClaudeDesktop | Self::Zed, _) => None,
             (Self::Codex, _) => Some(root.join(".agents")),
@@ -180,22 +152,23 @@ impl Client {
             (Self::Gemini, Scope::Project) => Some(root.join("GEMINI.md")),
             (_, Scope::Project) => Some(root.join("AGENTS.md")),
         };
-        let guard = match (self, scope) {
+        let deny_rules_file = match (self, scope) {
             (Self::ClaudeCode, _) => {
-                Some((folder.join("settings.json"), Edit::Denials(deny_rules::claude_code(places))))
+                Some((folder.join("settings.json"), Edit::DenyRules(deny_rules::claude_code(folders))))
             }
-            (Self::Codex, _) => Some((folder.join("rules/tabwright.rules"), Edit::OwnFile(deny_rules::codex(launch)))),
+            (Self::Codex, _) => Some((folder.join("rules/tabwright.rules"), Edit::OwnFile(deny_rules::codex(server)))),
             (Self::Gemini, Scope::User) => {
-                Some((folder.join("policies/tabwright.toml"), Edit::OwnFile(deny_rules::gemini(launch))))
+                Some((folder.join("policies/tabwright.toml"), Edit::OwnFile(deny_rules::gemini(server))))
             }
             _ => None,
         };
-        let skill = skills.map(|root| (root.join("skills").join(NAME).join("SKILL.md"), Edit::OwnFile(SKILL.into())));
+        let skill =
+            skills.map(|root| (root.join("skills").join(SERVER_NAME).join("SKILL.md"), Edit::OwnFile(SKILL.into())));
         let parts = [
-            (Part::Server, Some((server_file, Edit::Server(self.server_format(), launch.clone())))),
+            (Part::Server, Some((server_file, Edit::Server(self.server_format(), server.clone())))),
             (Part::Skill, skill),
-            (Part::Instructions, instructions.map(|file| (file, Edit::Section))),
-            (Part::DenyRules, guard),
+            (Part::Instructions, instructions.map(|file| (file, Edit::Instructions))),
+            (Part::DenyRules, deny_rules_file),
         ];
         parts.into_iter().filter_map(|(part, change)| change.map(|(path, edit)| Change { part, path, edit })).collect()
     }

@@ -1,32 +1,35 @@
-//! Clients' own deny rules, which keep an agent's shell from loosening Tabwright's policy.
+//! Deny rules, in each client's own format, that stop an agent from using its shell to loosen Tabwright's policy.
 //!
-//! They match how a command is written, so they stop a misled agent, not a determined program.
+//! The rules match the text of a command. They stop an agent that a page has misled, but a determined program can get
+//! around them.
 
-use super::{Launch, NAME, Places};
+use tabwright_store::files::canonicalize_if_present;
 
-/// The commands that can grant something, reveal the browser's secret, or remove these rules. Each is refused whole,
-/// as is a leading `--port`, since an option in between would defeat a longer prefix.
+use super::{Folders, SERVER_NAME, ServerEntry};
+
+/// The commands that can grant something, reveal the browser's secret, or remove these rules. Each is denied with
+/// all its subcommands, because a rule for `sites allow` would miss an option placed between the two words. A leading
+/// `--port` is denied for the same reason.
 const COMMANDS: [&str; 8] = ["sites", "uploads", "secrets", "doors", "pair", "extension", "setup", "--port"];
 const REASON: &str = "Only the person changes what Tabwright allows. Ask them.";
 
-pub fn claude_code(places: &Places) -> Vec<String> {
-    let user_home = dunce::canonicalize(&places.user_home).unwrap_or_else(|_| places.user_home.clone());
-    // Rules spell paths as POSIX does on every system, and begin an absolute one with two slashes.
-    let home = match places.tabwright_home.strip_prefix(user_home) {
+pub fn claude_code(folders: &Folders) -> Vec<String> {
+    // Claude Code's rules use POSIX paths on every system, and start an absolute path with two slashes.
+    let home = match folders.tabwright_home.strip_prefix(canonicalize_if_present(&folders.user_home)) {
         Ok(inside) => format!("~/{}", inside.display()),
         Err(_) => {
-            format!("//{}", places.tabwright_home.display().to_string().replacen(':', "", 1).trim_start_matches('/'))
+            format!("//{}", folders.tabwright_home.display().to_string().replacen(':', "", 1).trim_start_matches('/'))
         }
     }
     .replace('\\', "/");
-    let commands = COMMANDS.map(|command| format!("Bash(*{NAME} {command}*)"));
+    let commands = COMMANDS.map(|command| format!("Bash(*{SERVER_NAME} {command}*)"));
     let reads = ["*.secret", "secrets.json", "extension/**", "profile/**"].map(|file| format!("Read({home}/{file})"));
     let edits = ["config.toml", "*.secret", "secrets.json", "extension/**"].map(|file| format!("Edit({home}/{file})"));
     [commands.as_slice(), &reads, &edits].concat()
 }
 
-pub fn codex(launch: &Launch) -> String {
-    let programs = quoted_list([NAME, &launch.command]);
+pub fn codex(server: &ServerEntry) -> String {
+    let programs = quoted_list([SERVER_NAME, &server.command]);
     let rule = |command: &str| {
         format!(
             "prefix_rule(pattern = [[{programs}], {command:?}], decision = \"forbidden\", justification = {REASON:?})\n"
@@ -35,8 +38,8 @@ pub fn codex(launch: &Launch) -> String {
     format!("# Written by `tabwright setup`.\n{}", COMMANDS.map(rule).concat())
 }
 
-pub fn gemini(launch: &Launch) -> String {
-    let prefixes: Vec<String> = [NAME, &launch.command]
+pub fn gemini(server: &ServerEntry) -> String {
+    let prefixes: Vec<String> = [SERVER_NAME, &server.command]
         .iter()
         .flat_map(|program| COMMANDS.map(|command| format!("{program} {command}")))
         .collect();
@@ -47,7 +50,7 @@ pub fn gemini(launch: &Launch) -> String {
     )
 }
 
-/// A JSON string is also a string of TOML and of Starlark.
+/// Quotes each item as a JSON string, which is also valid in TOML (Gemini CLI) and in Starlark (Codex).
 fn quoted_list<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
     items.into_iter().map(|item| serde_json::Value::from(item).to_string()).collect::<Vec<_>>().join(", ")
 }

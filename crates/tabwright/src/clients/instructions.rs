@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use anyhow::bail;
+use tabwright_store::files::line_number;
 
 const START: &str = "<!-- tabwright:start -->";
 const END: &str = "<!-- tabwright:end -->";
@@ -26,21 +27,20 @@ pub fn add(text: &str) -> anyhow::Result<String> {
 pub fn remove(text: &str) -> anyhow::Result<String> {
     let Some(section) = find(text)? else { return Ok(text.into()) };
     let (before, after) = (&text[..section.start], &text[section.end..]);
-    // The blank line that `add` put before the section goes with it.
+    // Also remove the blank line that `add` put before the section.
     let without_blank = before.strip_suffix("\r\n").or(before.strip_suffix('\n')).filter(|rest| rest.ends_with('\n'));
     let after = after.strip_prefix("\r\n").or(after.strip_prefix('\n')).unwrap_or(after);
     Ok([without_blank.unwrap_or(before), after].concat())
 }
 
-/// With one mark missing there is no telling where the person's own text begins.
+/// Fails if a marker is unmatched, because the section then cannot be told apart from the person's own text.
 fn find(text: &str) -> anyhow::Result<Option<Range<usize>>> {
-    let line_of = |at: usize| 1 + text[..at].matches('\n').count();
     match (text.find(START), text.find(END)) {
         (None, None) => Ok(None),
         (Some(start), Some(end)) if start < end && !text[start + 1..end].contains(START) => {
             Ok(Some(start..end + END.len()))
         }
-        (Some(start), _) => bail!("line {}: {START} has no matching {END}", line_of(start)),
-        (None, Some(end)) => bail!("line {}: {END} has no matching {START}", line_of(end)),
+        (Some(start), _) => bail!("line {}: {START} has no matching {END}", line_number(text, start)),
+        (None, Some(end)) => bail!("line {}: {END} has no matching {START}", line_number(text, end)),
     }
 }

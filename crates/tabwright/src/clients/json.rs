@@ -7,11 +7,11 @@ use jsonc_parser::{
 };
 
 use super::{
-    Launch, NAME,
-    server_entry::{OWN_VARIABLES, check_unwrapped},
+    SERVER_NAME, ServerEntry,
+    server_entry::{MANAGED_VARIABLES, ensure_replaceable},
 };
 
-/// Comments and trailing commas, which several clients allow, and nothing looser.
+/// Accepts comments and trailing commas, as several clients do, and is otherwise strict JSON.
 const SYNTAX: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -25,28 +25,29 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub fn server(text: &str, list: &str) -> anyhow::Result<Option<Launch>> {
+pub fn read_server(text: &str, servers_key: &str) -> anyhow::Result<Option<ServerEntry>> {
     let root = parse(text)?;
-    let entry = root.object_value().and_then(|top| top.object_value(list)?.object_value(NAME)?.to_serde_value());
+    let entry =
+        root.object_value().and_then(|top| top.object_value(servers_key)?.object_value(SERVER_NAME)?.to_serde_value());
     entry.map(serde_json::from_value).transpose().context("its entry for Tabwright is malformed")
 }
 
-/// Whatever else the person has put in the entry, such as `args`, stays.
-pub fn add_server(text: &str, list: &str, is_typed: bool, launch: &Launch) -> anyhow::Result<String> {
+/// Adds or updates Tabwright's entry. Anything else that the person has put in it, such as `args`, is kept.
+pub fn add_server(text: &str, servers_key: &str, has_type_field: bool, server: &ServerEntry) -> anyhow::Result<String> {
     let root = parse(text)?;
-    let entry = object_in(&object_in(&top_of(&root)?, list)?, NAME)?;
-    ensure!(!is_remote(&entry), "it already reaches Tabwright by URL; remove that entry to have it started instead");
+    let entry = object_in(&object_in(&root_object(&root)?, servers_key)?, SERVER_NAME)?;
     let command = entry.get("command").and_then(|command| string_of(&command.value()?));
-    check_unwrapped(command.as_deref(), entry.array_value("args").is_some_and(|args| !args.elements().is_empty()))?;
-    if is_typed {
+    let has_arguments = entry.array_value("args").is_some_and(|args| !args.elements().is_empty());
+    ensure_replaceable(is_remote(&entry), command.as_deref(), has_arguments)?;
+    if has_type_field {
         set_string(&entry, "type", "stdio");
     }
-    set_string(&entry, "command", &launch.command);
+    set_string(&entry, "command", &server.command);
     entry.array_value_or_create("args");
-    for (name, value) in &launch.env {
+    for (name, value) in &server.env {
         set_string(&object_in(&entry, "env")?, name, value);
     }
-    for name in OWN_VARIABLES.into_iter().filter(|name| !launch.env.contains_key(*name)) {
+    for name in MANAGED_VARIABLES.into_iter().filter(|name| !server.env.contains_key(*name)) {
         if let Some(stale) = entry.object_value("env").and_then(|env| env.get(name)) {
             stale.remove();
             remove_if_empty(&entry, "env");
@@ -55,27 +56,29 @@ pub fn add_server(text: &str, list: &str, is_typed: bool, launch: &Launch) -> an
     Ok(root.to_string())
 }
 
-/// Setup never writes such an entry, so it is the person's.
+/// Whether the entry connects by URL. `setup` never writes such an entry, so it must not change or remove one.
 fn is_remote(entry: &CstObject) -> bool {
     ["url", "httpUrl", "serverUrl"].iter().any(|key| entry.get(key).is_some())
 }
 
-pub fn remove_server(text: &str, list: &str) -> anyhow::Result<String> {
+pub fn remove_server(text: &str, servers_key: &str) -> anyhow::Result<String> {
     let root = parse(text)?;
     let Some(top) = root.object_value() else { return Ok(text.into()) };
-    let Some(entry) = top.object_value(list).and_then(|servers| servers.get(NAME)) else { return Ok(text.into()) };
+    let Some(entry) = top.object_value(servers_key).and_then(|servers| servers.get(SERVER_NAME)) else {
+        return Ok(text.into());
+    };
     if entry.object_value().is_some_and(|entry| is_remote(&entry)) {
         return Ok(text.into());
     }
     entry.remove();
-    remove_if_empty(&top, list);
-    Ok(unless_empty(&root))
+    remove_if_empty(&top, servers_key);
+    Ok(text_unless_empty(&root))
 }
 
 /// Adds to `permissions.deny`.
-pub fn add_denials(text: &str, rules: &[String]) -> anyhow::Result<String> {
+pub fn add_deny_rules(text: &str, rules: &[String]) -> anyhow::Result<String> {
     let root = parse(text)?;
-    let permissions = object_in(&top_of(&root)?, "permissions")?;
+    let permissions = object_in(&root_object(&root)?, "permissions")?;
     let denials = permissions.array_value_or_create("deny").context("its \"deny\" is not a list")?;
     let present: Vec<String> = denials.elements().iter().filter_map(string_of).collect();
     if present.is_empty() {
@@ -87,7 +90,7 @@ pub fn add_denials(text: &str, rules: &[String]) -> anyhow::Result<String> {
     Ok(root.to_string())
 }
 
-pub fn remove_denials(text: &str, rules: &[String]) -> anyhow::Result<String> {
+pub fn remove_deny_rules(text: &str, rules: &[String]) -> anyhow::Result<String> {
     let root = parse(text)?;
     let Some(top) = root.object_value() else { return Ok(text.into()) };
     let Some(permissions) = top.object_value("permissions") else { return Ok(text.into()) };
@@ -99,7 +102,7 @@ pub fn remove_denials(text: &str, rules: &[String]) -> anyhow::Result<String> {
     ours.into_iter().for_each(CstNode::remove);
     remove_if_empty(&permissions, "deny");
     remove_if_empty(&top, "permissions");
-    Ok(unless_empty(&root))
+    Ok(text_unless_empty(&root))
 }
 
 fn parse(text: &str) -> anyhow::Result<CstRootNode> {
@@ -107,12 +110,12 @@ fn parse(text: &str) -> anyhow::Result<CstRootNode> {
         .map_err(|error| anyhow!("line {}: {}", error.line_display(), error.kind()))
 }
 
-fn top_of(root: &CstRootNode) -> anyhow::Result<CstObject> {
+fn root_object(root: &CstRootNode) -> anyhow::Result<CstObject> {
     root.object_value_or_create().context("line 1: it is not a JSON object")
 }
 
 fn object_in(parent: &CstObject, key: &str) -> anyhow::Result<CstObject> {
-    // Clients read the last of two equal keys, and an edit would go to the first.
+    // If a key appears twice, clients read the last one, but this edit would change the first.
     let is_key = |name: Option<String>| name.as_deref() == Some(key);
     let count = parent.properties().iter().filter(|property| is_key(property.decoded_name())).count();
     ensure!(count <= 1, "it has {key:?} twice");
@@ -139,11 +142,11 @@ fn remove_if_empty(parent: &CstObject, key: &str) {
     }
 }
 
-fn unless_empty(root: &CstRootNode) -> String {
+fn text_unless_empty(root: &CstRootNode) -> String {
     Some(root.to_string()).filter(|text| !is_empty(text)).unwrap_or_default()
 }
 
-/// Not even a comment is in it.
+/// Whether this is an object or array with nothing in it, not even a comment.
 fn is_empty(json: &str) -> bool {
     matches!(json.split_whitespace().collect::<String>().as_str(), "{}" | "[]")
 }

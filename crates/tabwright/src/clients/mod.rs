@@ -1,16 +1,19 @@
-//! Registering Tabwright with MCP clients: where each keeps its files, and how to change them and change them back.
+//! The MCP clients that `setup` and `doctor` know: where each keeps its files, and how to add Tabwright to those files
+//! and remove it again.
 
 mod change;
 mod client;
 mod deny_rules;
+mod folders;
 mod instructions;
 mod json;
 mod server_entry;
 mod toml;
 
 pub use change::{Change, Direction, Edit, Part};
-pub use client::{Client, Places, Scope};
-pub use server_entry::{Launch, ServerFormat};
+pub use client::{Client, Scope};
+pub use folders::Folders;
+pub use server_entry::{MANAGED_VARIABLES, ServerEntry, ServerFormat};
 
-/// What Tabwright is called in every client.
-const NAME: &str = "tabwright";
+/// The name of Tabwright's entry in every client. It is also the program's name.
+const SERVER_NAME: &str = "tabwright";

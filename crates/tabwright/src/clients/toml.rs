@@ -1,22 +1,21 @@
 //! Edits to Codex's `config.toml` that keep comments, order and layout.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Context as _, anyhow, ensure};
+use anyhow::{Context as _, anyhow};
 use serde::Deserialize;
+use tabwright_store::files::line_number;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
 use super::{
-    Launch, NAME,
-    server_entry::{OWN_VARIABLES, check_unwrapped},
+    SERVER_NAME, ServerEntry,
+    server_entry::{MANAGED_VARIABLES, ensure_replaceable},
 };
 
-const LIST: &str = "mcp_servers";
+const SERVERS_KEY: &str = "mcp_servers";
 
-pub fn server(text: &str) -> anyhow::Result<Option<Launch>> {
+pub fn read_server(text: &str) -> anyhow::Result<Option<ServerEntry>> {
     #[derive(Deserialize)]
     struct Servers {
-        tabwright: Option<Launch>,
+        tabwright: Option<ServerEntry>,
     }
     #[derive(Deserialize)]
     struct Settings {
@@ -27,39 +26,37 @@ pub fn server(text: &str) -> anyhow::Result<Option<Launch>> {
     Ok(settings.mcp_servers.and_then(|servers| servers.tabwright))
 }
 
-/// Whatever else the person has put in the entry, such as `args`, stays.
-pub fn add_server(text: &str, launch: &Launch) -> anyhow::Result<String> {
+/// Adds or updates Tabwright's entry. Anything else that the person has put in it, such as `args`, is kept.
+pub fn add_server(text: &str, server: &ServerEntry) -> anyhow::Result<String> {
     let mut document = parse(text)?;
-    let entry = table_in(table_in(document.as_item_mut(), LIST)?, NAME)?;
-    ensure!(
-        entry.get("url").is_none(),
-        "it already reaches Tabwright by URL; remove that entry to have it started instead"
-    );
+    let entry = table_in(table_in(document.as_item_mut(), SERVERS_KEY)?, SERVER_NAME)?;
     let has_arguments = entry.get("args").and_then(Item::as_array).is_some_and(|args| !args.is_empty());
-    check_unwrapped(entry.get("command").and_then(Item::as_str), has_arguments)?;
+    ensure_replaceable(entry.get("url").is_some(), entry.get("command").and_then(Item::as_str), has_arguments)?;
     if let Some(env) = entry.as_table_like_mut().and_then(|entry| entry.get_mut("env")?.as_table_like_mut()) {
-        OWN_VARIABLES.iter().filter(|name| !launch.env.contains_key(**name)).for_each(|name| drop(env.remove(name)));
+        MANAGED_VARIABLES
+            .iter()
+            .filter(|name| !server.env.contains_key(**name))
+            .for_each(|name| drop(env.remove(name)));
     }
-    set_strings(entry, &BTreeMap::from([("command".into(), launch.command.clone())]));
-    if !launch.env.is_empty() {
-        set_strings(table_in(entry, "env")?, &launch.env);
+    set_string(entry, "command", &server.command);
+    for (name, value) in &server.env {
+        set_string(table_in(entry, "env")?, name, value);
     }
     Ok(document.to_string())
 }
 
 pub fn remove_server(text: &str) -> anyhow::Result<String> {
     let mut document = parse(text)?;
-    if document.get(LIST).and_then(|servers| servers.get(NAME)?.get("url")).is_some() {
+    if document.get(SERVERS_KEY).and_then(|servers| servers.get(SERVER_NAME)?.get("url")).is_some() {
         return Ok(text.into());
     }
-    let removed = document.get_mut(LIST).and_then(|servers| servers.as_table_like_mut()?.remove(NAME));
+    let removed = document.get_mut(SERVERS_KEY).and_then(|servers| servers.as_table_like_mut()?.remove(SERVER_NAME));
     Ok(if removed.is_some() { document.to_string() } else { text.into() })
 }
 
 fn parse(text: &str) -> anyhow::Result<DocumentMut> {
     text.parse().map_err(|error: toml_edit::TomlError| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        anyhow!("line {}: {}", 1 + before.filter(|&byte| byte == b'\n').count(), error.message())
+        anyhow!("line {}: {}", line_number(text, error.span().map_or(0, |span| span.start)), error.message())
     })
 }
 
@@ -72,10 +69,8 @@ fn table_in<'a>(parent: &'a mut Item, key: &str) -> anyhow::Result<&'a mut Item>
         .with_context(|| format!("its {key} is not a table"))
 }
 
-fn set_strings(table: &mut Item, strings: &BTreeMap<String, String>) {
-    for (key, string) in strings {
-        if table.get(key).and_then(Item::as_str) != Some(string) {
-            table[key] = value(string);
-        }
+fn set_string(table: &mut Item, key: &str, string: &str) {
+    if table.get(key).and_then(Item::as_str) != Some(string) {
+        table[key] = value(string);
     }
 }

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use crate::{Context, browser::launcher::Launch, platform};
+use crate::{browser::LaunchOptions, context::Context, platform};
 
 /// Opens a separate browser profile with the extension loaded
 ///
@@ -8,7 +8,7 @@ use crate::{Context, browser::launcher::Launch, platform};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    launch: Launch,
+    options: LaunchOptions,
     /// More flags for the browser
     #[arg(last = true)]
     flags: Vec<String>,
@@ -16,12 +16,12 @@ pub struct Args {
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let flags: Vec<_> = args.flags.iter().map(String::as_str).collect();
-    let mut browser = args.launch.start(args.launch.find(&context)?, &context, &flags).await?;
+    let mut browser = args.options.launch(args.options.find_program(&context)?, &context, &flags).await?;
     println!("{} is ready for agents. Ctrl-C closes it.", browser.program.display());
-    let ended = tokio::select! {
-        ended = browser.tend() => ended,
-        () = platform::interrupted() => Ok(()),
+    let outcome = tokio::select! {
+        outcome = browser.reload_extension_until_exit() => outcome,
+        () = platform::shutdown_signal() => Ok(()),
     };
     browser.quit().await?;
-    ended.map(|()| ExitCode::SUCCESS)
+    outcome.map(|()| ExitCode::SUCCESS)
 }

@@ -7,11 +7,11 @@ use std::{
 use anyhow::Context as _;
 use base64::prelude::*;
 use tabwright_hub::link::Link;
-use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Image, Progress, ToolCall, ToolSet};
+use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Image, Progress, ToolCall};
 use tabwright_store::Home;
 use tabwright_tools::Caller;
 
-use crate::{Context, terminal::print_lines};
+use crate::{context::Context, hub, terminal::print_lines};
 
 /// Makes one tool call from a shell
 ///
@@ -35,22 +35,22 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let json = if args.arguments == "-" { io::read_to_string(io::stdin())? } else { args.arguments };
     let arguments = serde_json::from_str(&json)
         .context(r#"the arguments must be one JSON object, such as '{"url": "https://example.com"}'"#)?;
-    let stay = AgentLifetime::after(&args.tool);
-    // The profile is part of the id, or a pinned call would join an agent that is not pinned.
+    let lifetime = AgentLifetime::after(&args.tool);
+    // Calls with the same id share one agent. The id includes the profile, so that a call limited to one profile
+    // cannot join an agent that has no such limit.
     let id = format!("shell {:?} {}", args.profile.as_deref().unwrap_or_default(), args.agent);
-    let identity =
-        AgentIdentity { id, name: args.agent, tools: ToolSet::All, profile: args.profile, door: Default::default() };
+    let identity = AgentIdentity { id, ..hub::identity(&args.agent, args.profile.as_deref()) };
 
-    let link = Link::new(context.hub_finder(), identity, stay);
+    let link = Link::new(hub::finder(&context), identity, lifetime);
     let caller = Caller { progress: Arc::new(show_progress), ..Caller::default() };
     let result = link.call(ToolCall { tool: args.tool, arguments }, caller).await;
 
     let mut text = result.text;
     for image in &result.images {
-        text += &format!("\nimage: {}", save(&context.home, image)?.display());
+        text += &format!("\nimage: {}", save_image(&context.home, image)?.display());
     }
     print_lines([text])?;
-    Ok(if result.error.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(super::exit_code(result.error.is_none()))
 }
 
 fn show_progress(progress: Progress) {
@@ -59,9 +59,9 @@ fn show_progress(progress: Progress) {
     }
 }
 
-fn save(home: &Home, image: &Image) -> anyhow::Result<std::path::PathBuf> {
-    let ending = image.mime_type.replace("image/", ".");
-    let mut file = tempfile::Builder::new().prefix("image-").suffix(&ending).tempfile_in(home.outputs()?)?;
+fn save_image(home: &Home, image: &Image) -> anyhow::Result<std::path::PathBuf> {
+    let extension = image.mime_type.replace("image/", ".");
+    let mut file = tempfile::Builder::new().prefix("image-").suffix(&extension).tempfile_in(home.outputs()?)?;
     file.write_all(&BASE64_STANDARD.decode(&image.base64)?)?;
     Ok(file.keep()?.1)
 }

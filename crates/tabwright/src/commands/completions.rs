@@ -3,7 +3,8 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Cli, Context, terminal};
+use super::Cli;
+use crate::{context::Context, terminal};
 
 /// Prints a shell's completion script
 ///

@@ -6,7 +6,7 @@ use tabwright_hub::keys::Key;
 use tabwright_store::{ConfigFile, ExtensionId};
 use url::Url;
 
-use crate::Context;
+use crate::{context::Context, hub};
 
 /// Opens and closes the other ways for agents to connect
 ///
@@ -21,14 +21,14 @@ pub struct Args {
 enum Action {
     /// Opens a door, and starts the hub
     #[command(subcommand)]
-    Open(Opening),
+    Open(DoorToOpen),
     /// Closes a door at once
     #[command(subcommand)]
-    Close(Closing),
+    Close(DoorToClose),
 }
 
 #[derive(Subcommand)]
-enum Opening {
+enum DoorToOpen {
     /// MCP over Streamable HTTP on loopback. Prints its URL and token
     Http,
     /// Has the hub dial an MCP Center, which starts with no site granted
@@ -47,7 +47,7 @@ enum Opening {
 }
 
 #[derive(Subcommand)]
-enum Closing {
+enum DoorToClose {
     /// MCP over Streamable HTTP
     Http,
     /// MCP Center, whose site grants are forgotten
@@ -63,9 +63,9 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         Some(Action::Open(door)) => open(door, &config, &context).await?,
         Some(Action::Close(door)) => {
             let was_open = match door {
-                Closing::Http => config.unset(&[], "http")?,
-                Closing::McpCenter => config.unset(&[], "mcp_center")?,
-                Closing::Extension { id } => config.unset(&["extensions"], id.as_str())?,
+                DoorToClose::Http => config.unset(&[], "http")?,
+                DoorToClose::McpCenter => config.unset(&[], "mcp_center")?,
+                DoorToClose::Extension { id } => config.unset(&["extensions"], id.as_str())?,
             };
             println!("{}", if was_open { "Closed." } else { "That door was not open." });
         }
@@ -73,17 +73,17 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-async fn open(door: Opening, config: &ConfigFile, context: &Context) -> anyhow::Result<()> {
-    let hub = context.hub_finder().find_or_start().await?;
+async fn open(door: DoorToOpen, config: &ConfigFile, context: &Context) -> anyhow::Result<()> {
+    let hub = hub::finder(context).find_or_start().await?;
     match door {
-        Opening::Http => {
+        DoorToOpen::Http => {
             config.set(&["http"], "enabled", true)?;
             println!("URL:    http://127.0.0.1:{}/mcp", hub.port);
             println!("Header: Authorization: Bearer {}", Key::Http.read(&context.home)?.to_hex());
         }
-        Opening::McpCenter { url, upload_screenshots } => {
+        DoorToOpen::McpCenter { url, upload_screenshots } => {
             ensure!(url.scheme() == "ws", "the Center's address must start with ws://");
-            // One Center's grants and upload token are not another's.
+            // The site grants and the upload token of one Center must not carry over to another.
             if config.current()?.mcp_center.url.as_ref().is_some_and(|before| before.origin() != url.origin()) {
                 config.unset(&[], "mcp_center")?;
             }
@@ -91,8 +91,8 @@ async fn open(door: Opening, config: &ConfigFile, context: &Context) -> anyhow::
             config.set(&["mcp_center"], "url", url.as_str())?;
             println!("The hub will dial {url}. Anyone who can reach that Center can use the sites that you grant it.");
         }
-        Opening::Extension { id } => {
-            config.list_extension(&id)?;
+        DoorToOpen::Extension { id } => {
+            config.allow_extension(&id)?;
             println!("Extension {id} may now call. You will be asked about each site that it wants.");
         }
     }

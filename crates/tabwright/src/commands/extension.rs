@@ -2,7 +2,7 @@ use std::{io::IsTerminal, process::ExitCode};
 
 use anyhow::Context as _;
 
-use crate::{Context, browser::unpacked};
+use crate::{browser::unpacked, context::Context};
 
 /// Writes the paired, unpacked extension and prints its folder
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@ use std::{io::Write, process::ExitCode};
 
 use tabwright_hub::server::{Options, Server};
 
-use crate::{Context, browser::unpacked, hub::process::READY, platform};
+use crate::{browser::unpacked, context::Context, hub::READY_LINE, platform};
 
 /// Runs the hub in the foreground
 ///
@@ -19,8 +19,8 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     std::env::set_current_dir(context.home.path())?;
     let bound = async { anyhow::Ok(Server::bind(context.home.clone(), Options::new(context.ports()?)).await?) }.await;
     if args.background {
-        let report = bound.as_ref().map_or_else(|error| error.to_string().replace('\n', " "), |_| READY.into());
-        // That agent may have gone already.
+        let report = bound.as_ref().map_or_else(|error| error.to_string().replace('\n', " "), |_| READY_LINE.into());
+        // The process that started this hub may have exited and closed the pipe.
         writeln!(std::io::stdout(), "{report}").ok();
     }
     let server = bound?;
@@ -28,6 +28,6 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         tracing::warn!("cannot upgrade the unpacked extension: {error}");
     }
     tracing::info!("Tabwright {} is listening on {}", tabwright_protocol::VERSION, server.address());
-    server.run(platform::interrupted()).await?;
+    server.run(platform::shutdown_signal()).await?;
     Ok(ExitCode::SUCCESS)
 }

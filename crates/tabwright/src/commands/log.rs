@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use tabwright_store::{AuditQuery, Database};
 
-use crate::{Context, terminal};
+use crate::{context::Context, terminal};
 
 /// Shows who did what, where and when, refusals included
 #[derive(clap::Args)]
@@ -26,23 +26,18 @@ pub struct Args {
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let database = Database::open(&context.home)?;
-    if let Some(copy) = database.set_aside() {
-        eprintln!("The database was damaged. It is kept as {}, and the log starts anew.", copy.display());
+    if let Some(backup) = database.set_aside() {
+        eprintln!("The database was damaged. It is kept as {}, and the log starts anew.", backup.display());
     }
-    let query = AuditQuery {
-        agent: args.agent,
-        url: args.site,
-        only_failures: args.failures,
-        session: None,
-        limit: args.limit,
-    };
+    let Args { limit, agent, site, failures, json } = args;
+    let query = AuditQuery { agent, url: site, only_failures: failures, session: None, limit };
     let entries = database.audit(&query)?;
-    if args.json {
+    if json {
         terminal::print_lines(entries.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)?;
     } else if entries.is_empty() {
         eprintln!("Nothing is on record.");
     } else {
-        terminal::print(entries.into_iter().map(|entry| {
+        terminal::print_table(entries.into_iter().map(|entry| {
             let outcome = entry.failure.unwrap_or_else(|| "ok".into());
             [terminal::local_time(entry.at), entry.agent, entry.tool, outcome, entry.url, entry.detail]
         }))?;

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use tabwright_hub::{link::stop_hub, pairing};
 
-use crate::Context;
+use crate::{context::Context, hub};
 
 /// Prints the code that pairs an extension from a store
 ///
@@ -22,8 +22,8 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         eprintln!("Every secret is new. The unpacked extension and agents on this computer reconnect by themselves.");
     }
     let code = pairing::open(&context.home, ports)?;
-    // The extension must reach a hub while the pairing is open.
-    context.hub_finder().find_or_start().await?;
+    // A new extension is accepted only for a limited time, so a hub must be running during that time.
+    hub::finder(&context).find_or_start().await?;
     eprintln!(
         "Paste this into Tabwright's options page within {} minutes. Keep it secret.",
         pairing::OPEN_FOR.as_mins()

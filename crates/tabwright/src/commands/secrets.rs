@@ -7,7 +7,7 @@ use anyhow::ensure;
 use tabwright_policy::SitePattern;
 use tabwright_store::{SecretInfo, Secrets};
 
-use crate::{Context, terminal};
+use crate::{context::Context, terminal};
 
 /// Stores passwords that agents can type but never see
 ///
@@ -35,24 +35,25 @@ enum Action {
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let secrets = Secrets::new(&context.home);
-    tokio::task::spawn_blocking(move || act(args.action.unwrap_or(Action::List), &secrets)).await??;
+    // The system keyring blocks.
+    tokio::task::spawn_blocking(move || run_action(args.action.unwrap_or(Action::List), &secrets)).await??;
     Ok(ExitCode::SUCCESS)
 }
 
-fn act(action: Action, secrets: &Secrets) -> anyhow::Result<()> {
+fn run_action(action: Action, secrets: &Secrets) -> anyhow::Result<()> {
     match action {
         Action::List => {
             let stored = secrets.list()?;
             if stored.is_empty() {
                 eprintln!("No secrets yet. `tabwright secrets set NAME --site SITE` stores one.");
             }
-            terminal::print(
-                stored.iter().map(|secret| [secret.name.clone(), secret.site.to_string(), place(secret).into()]),
+            terminal::print_table(
+                stored.iter().map(|secret| [secret.name.clone(), secret.site.to_string(), storage_name(secret).into()]),
             )?;
         }
         Action::Set { name, site } => {
             let secret = secrets.set(&name, site, &read_value(&name)?)?;
-            println!("Stored in {}. On {}, an agent types {{{{secret:{name}}}}}.", place(&secret), secret.site);
+            println!("Stored in {}. On {}, an agent types {{{{secret:{name}}}}}.", storage_name(&secret), secret.site);
         }
         Action::Remove { name } => {
             ensure!(secrets.remove(&name)?, "there is no secret {name:?}; `tabwright secrets list` shows them");
@@ -62,7 +63,7 @@ fn act(action: Action, secrets: &Secrets) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Never from an argument, which the shell's history and other users' `ps` would show.
+/// The value is never taken from an argument, which would show in the shell's history and in other users' `ps`.
 fn read_value(name: &str) -> anyhow::Result<String> {
     if io::stdin().is_terminal() {
         return Ok(dialoguer::Password::new().with_prompt(format!("Value of {name}")).interact()?);
@@ -73,6 +74,6 @@ fn read_value(name: &str) -> anyhow::Result<String> {
     Ok(value.into())
 }
 
-fn place(secret: &SecretInfo) -> &'static str {
+fn storage_name(secret: &SecretInfo) -> &'static str {
     if secret.in_keyring { "the system keyring" } else { "secrets.json" }
 }

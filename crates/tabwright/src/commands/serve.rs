@@ -6,12 +6,9 @@ use tabwright_hub::{
     link::Link,
     mcp::{Adapter, LinkBackend},
 };
-use tabwright_protocol::{
-    agent::{AgentIdentity, AgentLifetime, ToolSet},
-    handshake::Token,
-};
+use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, ToolSet};
 
-use crate::Context;
+use crate::{context::Context, hub};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "server")]
@@ -29,15 +26,8 @@ pub struct Args {
 
 pub async fn run(Args { tools, profile, agent }: Args, context: Context) -> anyhow::Result<ExitCode> {
     let backend = LinkBackend::new(move |client: &str| {
-        let name = agent.as_deref().unwrap_or(client).to_owned();
-        let identity = AgentIdentity {
-            id: Token::random().to_hex(),
-            name,
-            tools,
-            profile: profile.clone(),
-            door: Default::default(),
-        };
-        Link::new(context.hub_finder(), identity, AgentLifetime::WhileConnected)
+        let identity = AgentIdentity { tools, ..hub::identity(agent.as_deref().unwrap_or(client), profile.as_deref()) };
+        Link::new(hub::finder(&context), identity, AgentLifetime::WhileConnected)
     });
     Adapter::new(tools, backend).serve_lines(tokio::io::stdin(), tokio::io::stdout()).await?;
     Ok(ExitCode::SUCCESS)

@@ -4,7 +4,7 @@ use anyhow::ensure;
 use tabwright_policy::{Access, Rule, RuleSet, SitePattern, Verdict};
 use tabwright_store::{Config, ConfigFile, ExtensionId};
 
-use crate::{Context, terminal};
+use crate::{context::Context, terminal};
 
 /// Lists and changes the sites that agents may use
 ///
@@ -57,9 +57,9 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         Action::List => list(&*file.current()?, &set)?,
         Action::Allow { site, read_only, unattended, reveal_secrets } => {
             let access = if read_only { Access::ReadOnly } else { Access::Allow };
-            put(&file, &set, &site, Rule { access, unattended, reveal_secrets })?;
+            set_rule(&file, &set, &site, Rule { access, unattended, reveal_secrets })?;
         }
-        Action::Deny { site } => put(&file, &set, &site, Access::Deny.into())?,
+        Action::Deny { site } => set_rule(&file, &set, &site, Access::Deny.into())?,
         Action::Forget { site } => {
             ensure!(file.forget_rule(&set, &site)?, "there is no rule for {site}; `tabwright sites list` shows them");
             println!("Forgot the rule for {site}.");
@@ -70,16 +70,16 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
 
 fn list(config: &Config, set: &RuleSet) -> anyhow::Result<()> {
     match config.rules(set).filter(|rules| !rules.is_empty()) {
-        Some(rules) => terminal::print(rules.iter().map(|(site, rule)| [site.to_string(), rule.to_string()]))?,
+        Some(rules) => terminal::print_table(rules.iter().map(|(site, rule)| [site.to_string(), rule.to_string()]))?,
         None => eprintln!("No rules for {set} yet."),
     }
     config.port_warnings().for_each(|warning| eprintln!("{warning}"));
     Ok(())
 }
 
-fn put(file: &ConfigFile, set: &RuleSet, site: &SitePattern, rule: Rule) -> anyhow::Result<()> {
+fn set_rule(file: &ConfigFile, set: &RuleSet, site: &SitePattern, rule: Rule) -> anyhow::Result<()> {
     file.set_rule(set, site, rule)?;
-    let reach = match site {
+    let hosts = match site {
         SitePattern::Any if rule.access == Access::Deny => " (every site, whatever other rules allow)".into(),
         SitePattern::Any => " (every site but the sensitive ones, such as banks)".into(),
         SitePattern::Host(host) => format!(" (this host only, not the rest of {})", host.site()),
@@ -90,7 +90,7 @@ fn put(file: &ConfigFile, set: &RuleSet, site: &SitePattern, rule: Rule) -> anyh
         None if site.example_host().is_loopback() => " (every port, and so every app on this computer)",
         None => "",
     };
-    println!("{site}: {rule}{reach}{ports}");
+    println!("{site}: {rule}{hosts}{ports}");
     if rule.access != Access::Deny && file.current()?.decide(set, &site.example_host()) == Verdict::Denied {
         eprintln!("A wider rule still denies it, and a denial always wins. `tabwright sites list` shows the rules.");
     }

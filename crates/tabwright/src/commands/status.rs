@@ -3,7 +3,7 @@ use std::{io, iter::once, process::ExitCode};
 use tabwright_hub::link::hub_status;
 use tabwright_protocol::status::{AgentStatus, HubStatus, ProfileStatus, QueueStatus};
 
-use crate::{Context, terminal};
+use crate::{context::Context, terminal};
 
 /// Shows the hub's agents, profiles and queue
 ///
@@ -22,16 +22,16 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         Some(status) => print(status)?,
         None => println!("No hub is running. The next agent starts one."),
     }
-    Ok(if status.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(super::exit_code(status.is_some()))
 }
 
 fn print(status: &HubStatus) -> io::Result<()> {
     let HubStatus { pid, port, version, extension_versions, work } = status;
-    let own = tabwright_hub::version();
-    let skew = if own == *version { String::new() } else { format!(" This program is {own}.") };
+    let own_version = tabwright_hub::version();
+    let version_note = if own_version == *version { String::new() } else { format!(" This program is {own_version}.") };
     terminal::print_lines(work.paused.then(|| "Agents are paused. Resume them in the extension's popup.".into()))?;
     terminal::print_lines([
-        format!("Hub {version}, process {pid}, port {port}.{skew}"),
+        format!("Hub {version}, process {pid}, port {port}.{version_note}"),
         queue_line(&work.queue),
         "".into(),
     ])?;
@@ -44,24 +44,24 @@ fn print(status: &HubStatus) -> io::Result<()> {
         };
         [profile.name.clone(), profile.browser.clone(), extension]
     };
-    print_table(
+    print_section(
         ["PROFILE", "BROWSER", "EXTENSION"],
         work.profiles.iter().map(profile_row),
         "No browser is connected.",
     )?;
     terminal::print_lines([String::new()])?;
     let heading = ["AGENT", "STATE", "TABS", "CALLS", "RUNNING", "QUEUED", "LAST TOOL"];
-    print_table(heading, work.agents.iter().map(agent_row), "No agent is connected.")
+    print_section(heading, work.agents.iter().map(agent_row), "No agent is connected.")
 }
 
-fn print_table<const COLUMNS: usize>(
+fn print_section<const COLUMNS: usize>(
     heading: [&str; COLUMNS],
     rows: impl ExactSizeIterator<Item = [String; COLUMNS]>,
     if_empty: &str,
 ) -> io::Result<()> {
     match rows.len() {
         0 => terminal::print_lines([if_empty.into()]),
-        _ => terminal::print(once(heading.map(String::from)).chain(rows)),
+        _ => terminal::print_table(once(heading.map(String::from)).chain(rows)),
     }
 }
 

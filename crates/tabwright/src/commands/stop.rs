@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use tabwright_hub::link::stop_hub;
 
-use crate::Context;
+use crate::context::Context;
 
 /// Ends the hub
 ///

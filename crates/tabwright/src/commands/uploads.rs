@@ -6,7 +6,7 @@ use std::{
 use anyhow::ensure;
 use tabwright_store::{ConfigFile, Database};
 
-use crate::{Context, terminal};
+use crate::{context::Context, terminal};
 
 /// Lists and changes the folders that agents may upload files from
 ///
@@ -38,7 +38,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     match args.action.unwrap_or(Action::List) {
         Action::List => match file.current()?.uploads.folders.as_slice() {
             [] => eprintln!("Uploads are off. `tabwright uploads allow FOLDER` switches them on."),
-            folders => terminal::print(folders.iter().map(|folder| [folder.display().to_string()]))?,
+            folders => terminal::print_table(folders.iter().map(|folder| [folder.display().to_string()]))?,
         },
         Action::Allow { folder } => {
             let folder = file.allow_upload_folder(&path::absolute(folder)?)?;
@@ -58,7 +58,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
             if attempts.is_empty() {
                 eprintln!("No agent has tried to upload a file.");
             }
-            terminal::print(attempts.into_iter().map(|attempt| {
+            terminal::print_table(attempts.into_iter().map(|attempt| {
                 let outcome = attempt.failure.unwrap_or_else(|| format!("sent {} bytes", attempt.bytes.unwrap_or(0)));
                 [terminal::local_time(attempt.at), attempt.agent, attempt.path, attempt.url, outcome]
             }))?;

@@ -1,4 +1,6 @@
-//! Starts the hub in the background. Its one line of output says that it listens, or why it does not.
+//! Starts the hub as a background process.
+//!
+//! The hub prints one line to standard output: `READY_LINE` once it is listening, or else why it could not start.
 
 use std::{fs::File, process::Stdio, time::Duration};
 
@@ -10,10 +12,10 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{Context, platform};
+use crate::{context::Context, platform};
 
-pub const READY: &str = "ready";
-const START_LIMIT: Duration = Duration::from_secs(10);
+pub const READY_LINE: &str = "ready";
+const START_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_LOG_BYTES: u64 = 1 << 20;
 
 pub struct HubProcess(pub Context);
@@ -21,8 +23,8 @@ pub struct HubProcess(pub Context);
 #[async_trait]
 impl HubStarter for HubProcess {
     async fn start(&self) -> Result<(), String> {
-        match self.first_line().await {
-            Ok(line) if line == READY => Ok(()),
+        match self.spawn_and_read_line().await {
+            Ok(line) if line == READY_LINE => Ok(()),
             Ok(reason) => Err(reason),
             Err(error) => Err(format!("The hub could not start: {error:#}. Run `tabwright hub` to see why.")),
         }
@@ -30,7 +32,7 @@ impl HubStarter for HubProcess {
 }
 
 impl HubProcess {
-    async fn first_line(&self) -> anyhow::Result<String> {
+    async fn spawn_and_read_line(&self) -> anyhow::Result<String> {
         let home = self.0.home.path();
         let log = home.join("hub.log");
         if log.metadata().is_ok_and(|log| log.len() > MAX_LOG_BYTES) {
@@ -41,7 +43,7 @@ impl HubProcess {
         command.stderr(File::options().create(true).append(true).open(log)?);
         platform::detach(&mut command);
         let output = command.spawn()?.stdout.take().context("it has no output")?;
-        match timeout(START_LIMIT, BufReader::new(output).lines().next_line()).await?? {
+        match timeout(START_TIMEOUT, BufReader::new(output).lines().next_line()).await?? {
             Some(line) => Ok(line),
             None => bail!("it ended at once"),
         }

@@ -1,4 +1,4 @@
-//! The commands that need no browser, run as a person runs them.
+//! End-to-end tests of the commands that need no browser.
 #![cfg(unix)]
 
 mod manual;

@@ -34,7 +34,7 @@ fn a_rule_says_which_ports_it_covers() {
 }
 
 #[test]
-fn a_mistake_in_the_settings_is_named_and_left_alone() {
+fn an_invalid_config_is_reported_and_not_overwritten() {
     let user = User::new();
     let text = "[sites]\n\"a.example\" = { access = \"denied\" }\n";
     user.write(".tabwright/config.toml", text);
@@ -76,7 +76,7 @@ fn a_secret_is_stored_privately_and_never_shown() {
 }
 
 #[test]
-fn the_logs_are_filtered_and_cannot_drive_the_terminal() {
+fn the_logs_are_filtered_and_cannot_control_the_terminal() {
     let user = User::new();
     let database = Database::open(&Home::at(user.path(".tabwright")).unwrap()).unwrap();
     let (at, url) = (Timestamp::UNIX_EPOCH, String::from("https://shop.example/"));
@@ -104,7 +104,7 @@ fn the_logs_are_filtered_and_cannot_drive_the_terminal() {
 }
 
 #[test]
-fn completions_know_the_commands() {
+fn completions_include_the_options_of_subcommands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert_has(&User::new().succeeds(&format!("completions {shell}")), "unattended");
     }

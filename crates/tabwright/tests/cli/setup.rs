@@ -12,7 +12,7 @@ use crate::user::{PROGRAM, User, assert_has};
 
 const APPLICATIONS: &str = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
 
-/// Every file in the home but Tabwright's own.
+/// Every file in the user's home folder, except those in `.tabwright`.
 fn files(user: &User) -> BTreeMap<PathBuf, String> {
     fn walk(folder: &Path, found: &mut BTreeMap<PathBuf, String>) {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -112,7 +112,7 @@ fn found_clients_keep_their_comments_and_line_ends_and_removal_restores_them() {
     }
     user.succeeds("setup --yes --remove");
     let mut after = files(&user);
-    // A one-line object is spread over several when it gains a member.
+    // A one-line object stays spread over several lines once it has been edited, so compare this file as JSON.
     let one_line = user.path(".gemini/antigravity/mcp_config.json");
     assert_eq!(settings(&user, one_line.to_str().unwrap()), json!({ "a": 1 }));
     after.insert(one_line.clone(), before[&one_line].clone());
@@ -120,7 +120,7 @@ fn found_clients_keep_their_comments_and_line_ends_and_removal_restores_them() {
 }
 
 #[test]
-fn mixed_line_ends_and_a_missing_last_one_survive() {
+fn mixed_line_endings_and_a_missing_final_newline_are_kept() {
     let user = User::new();
     user.write(".codex/config.toml", "# Codex\nmodel = \"x\"\r\n\n[tui]\r\na = true");
     user.write(".codex/AGENTS.md", "# Mine\r\n\nBe brief.\n");
@@ -202,7 +202,7 @@ fn geminis_deny_rules_are_valid_toml() {
 }
 
 #[test]
-fn an_entry_that_the_person_wrote_another_way_is_left_alone() {
+fn a_wrapped_or_remote_entry_is_left_alone() {
     let wrapped = json!({"command": "cmd", "args": ["/c", "tabwright"]});
     let remote = json!({"url": "http://127.0.0.1:1/mcp", "headers": {"Authorization": "Bearer x"}});
     for (entry, removes) in [(wrapped, ""), (remote.clone(), ""), (remote, "--remove")] {
@@ -214,7 +214,7 @@ fn an_entry_that_the_person_wrote_another_way_is_left_alone() {
 }
 
 #[test]
-fn a_home_that_is_no_longer_set_leaves_the_entry() {
+fn a_home_variable_that_is_no_longer_set_is_removed_from_the_entry() {
     let user = User::new();
     let entry = json!({"command": "tabwright", "env": {"TABWRIGHT_HOME": "/old", "LANG": "C"}});
     user.write(".cursor/mcp.json", &json!({"mcpServers": {"tabwright": entry}}).to_string());

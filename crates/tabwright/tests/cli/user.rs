@@ -1,4 +1,4 @@
-//! A person with a new, empty home folder.
+//! Runs the binary as a user with a new, empty home folder.
 
 use std::{
     fs,

@@ -12,9 +12,9 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use crate::Context;
+use crate::context::Context;
 
-/// Starts the MCP server as any client would, and prints what passes.
+/// A minimal MCP client. It starts the server as any other client would, and prints each call and its reply.
 pub struct Client {
     input: ChildStdin,
     output: Lines<BufReader<ChildStdout>>,
@@ -48,9 +48,9 @@ impl Client {
 
     pub async fn call(&mut self, tool: &str, arguments: Value) -> anyhow::Result<()> {
         println!("\n→ {tool} {arguments}");
-        let began = Instant::now();
+        let started = Instant::now();
         let reply: ToolReply = self.request("tools/call", json!({"name": tool, "arguments": arguments})).await?;
-        println!("← {} ms", began.elapsed().as_millis());
+        println!("← {} ms", started.elapsed().as_millis());
         reply.content.iter().flat_map(|part| part.text.lines()).for_each(|line| println!("  {line}"));
         ensure!(!reply.is_error, "{tool} failed");
         sleep(self.pause).await;

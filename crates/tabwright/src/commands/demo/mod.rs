@@ -9,10 +9,11 @@ use tabwright_hub::{Ports, link::stop_hub};
 use tabwright_store::Home;
 
 use self::{client::Client, site::SampleSite};
-use crate::{Context, browser::launcher::Launch, platform};
+use crate::{browser::LaunchOptions, context::Context, platform};
 
-/// Long enough for a person who is watching to follow each step.
-const PAUSE_FOR_VIEWER: Duration = Duration::from_millis(1500);
+/// The pause after each step in a visible browser, so that a viewer can follow.
+const STEP_DELAY: Duration = Duration::from_millis(1500);
+/// These stop the browser's background requests and its prompts for the system keyring.
 const QUIET_FLAGS: &[&str] = &[
     "--disable-background-networking",
     "--disable-component-update",
@@ -27,33 +28,33 @@ const QUIET_FLAGS: &[&str] = &[
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    launch: Launch,
+    options: LaunchOptions,
 }
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
-    let program = args.launch.find(&context)?;
+    let program = args.options.find_program(&context)?;
     let folder = tempfile::Builder::new().prefix("tabwright-demo-").tempdir()?;
     let free_port = std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
-    let context = Context { home: Home::at(folder.path())?, given_ports: Some(Ports::only(free_port)), ..context };
+    let context = Context { home: Home::at(folder.path())?, port_override: Some(Ports::only(free_port)), ..context };
     let allowed = context.command().args(["sites", "allow", "127.0.0.1"]).output().await?;
     ensure!(allowed.status.success(), "{}", String::from_utf8_lossy(&allowed.stderr));
 
-    let browser = args.launch.start(program, &context, QUIET_FLAGS).await?;
+    let browser = args.options.launch(program, &context, QUIET_FLAGS).await?;
     println!("Opened {} with a throwaway profile.", browser.program.display());
     let outcome = tokio::select! {
-        outcome = book_a_table(&context, !args.launch.is_headless()) => outcome.map(|()| ExitCode::SUCCESS),
-        () = platform::interrupted() => Ok(ExitCode::FAILURE),
+        outcome = book_a_table(&context, !args.options.is_headless()) => outcome.map(|()| ExitCode::SUCCESS),
+        () = platform::shutdown_signal() => Ok(ExitCode::FAILURE),
     };
     browser.quit().await?;
     stop_hub(&context.home).await?;
     outcome
 }
 
-async fn book_a_table(context: &Context, is_watched: bool) -> anyhow::Result<()> {
+async fn book_a_table(context: &Context, is_headed: bool) -> anyhow::Result<()> {
     let site = SampleSite::start().await?;
-    let mut agent = Client::start(context, if is_watched { PAUSE_FOR_VIEWER } else { Duration::ZERO }).await?;
+    let mut agent = Client::start(context, if is_headed { STEP_DELAY } else { Duration::ZERO }).await?;
 
-    if is_watched {
+    if is_headed {
         agent.call("tabs_create", json!({"active": true})).await?;
     }
     agent.call("navigate", json!({"url": site.url})).await?;

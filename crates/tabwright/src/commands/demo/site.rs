@@ -7,6 +7,7 @@ use axum::{
 };
 use tokio::net::TcpListener;
 
+/// A booking form served on loopback. It keeps the first booking, so the demo can show that the click had an effect.
 pub struct SampleSite {
     pub url: String,
     booking: Arc<OnceLock<String>>,

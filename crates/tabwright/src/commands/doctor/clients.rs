@@ -1,3 +1,5 @@
+//! Checks each MCP client's entry for Tabwright.
+
 use std::{path::Path, process::Stdio, time::Duration};
 
 use tabwright_protocol::VERSION;
@@ -5,84 +7,77 @@ use tokio::{process::Command, time::timeout};
 
 use super::Finding;
 use crate::{
-    Context,
-    clients::{Client, Launch, Places, Scope},
+    clients::{Client, Folders, MANAGED_VARIABLES, Scope, ServerEntry},
+    context::Context,
 };
 
-const VERSION_PATIENCE: Duration = Duration::from_secs(5);
+const VERSION_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub async fn check(context: &Context) -> Vec<Finding> {
-    let places = match Places::locate(context.home.path().into()) {
-        Ok(places) => places,
+    let folders = match Folders::locate(context.home.path().into()) {
+        Ok(folders) => folders,
         Err(error) => return vec![Finding::note(format!("Cannot look for clients: {error}."), "Set HOME.")],
     };
     let mut findings = Vec::new();
     for client in Client::all() {
-        let known = findings.len();
-        // In the home folder, a project's files are the user's.
+        let earlier_findings = findings.len();
+        // When run in the user's home folder, both scopes name the same files, so check them only once.
         let scopes = [Scope::User, Scope::Project].into_iter();
-        for scope in scopes.filter(|scope| *scope == Scope::User || places.project != places.user_home) {
-            let Some(file) = client.server_file(scope, &places) else { continue };
-            let entry = Entry { client, scope, file: places.shorten(&file) };
-            match client.registration(scope, &places) {
-                Ok(Some(launch)) => findings.push(entry.judge(&launch, context, &places).await),
+        for scope in scopes.filter(|scope| *scope == Scope::User || folders.project != folders.user_home) {
+            let Some(path) = client.server_file(scope, &folders) else { continue };
+            let file =
+                SettingsFile { client, scope, title: format!("{} ({})", client.title(), folders.abbreviate(&path)) };
+            match client.server_entry(scope, &folders) {
+                Ok(Some(server)) => findings.push(file.check_entry(&server, context).await),
                 Ok(None) => {}
                 Err(error) => findings
-                    .push(entry.failure(&format!("cannot read its settings, {error:#}"), "Correct that, then run")),
+                    .push(file.failure(&format!("cannot read its settings, {error:#}"), "Correct that, then run")),
             }
         }
-        if findings.len() == known && client.is_installed(&places) {
+        if findings.len() == earlier_findings && client.is_installed(&folders) {
             let fix = format!("To use it, run `tabwright setup --client {}`.", client.flag());
-            findings.push(Finding::note(
-                format!("{} is installed, but Tabwright is not registered in it.", client.title()),
-                fix,
-            ));
+            let fact = format!("{} is installed, but Tabwright is not registered in it.", client.title());
+            findings.push(Finding::note(fact, fix));
         }
     }
     if findings.is_empty() {
-        findings.push(Finding::note(
-            "No known MCP client is installed.",
-            "`tabwright setup` prints the entry for any other.",
-        ));
+        let fix = "`tabwright setup` prints the entry for any other.";
+        findings.push(Finding::note("No known MCP client is installed.", fix));
     }
     findings
 }
 
-struct Entry {
+struct SettingsFile {
     client: Client,
     scope: Scope,
-    file: String,
+    /// The client's name and the file's path, for display.
+    title: String,
 }
 
-impl Entry {
-    async fn judge(&self, launch: &Launch, context: &Context, places: &Places) -> Finding {
-        let command = &launch.command;
-        let fine = Finding::Fine(format!("{} ({})", self.client.title(), self.file));
+impl SettingsFile {
+    async fn check_entry(&self, server: &ServerEntry, context: &Context) -> Finding {
+        let command = &server.command;
+        let pass = Finding::Pass(self.title.clone());
+        // An entry that connects by URL has no program to check.
         if command.is_empty() {
-            return fine;
+            return pass;
         }
         let Ok(program) = which::which(command) else {
             return self.failure(&format!("starts {command}, which is not there"), "Run");
         };
-        let own = Launch::of(context, places);
-        if let Some(name) =
-            ["TABWRIGHT_HOME", "TABWRIGHT_PORT"].iter().find(|name| launch.env.get(**name) != own.env.get(**name))
-        {
+        let own = ServerEntry::of(context);
+        if let Some(name) = MANAGED_VARIABLES.iter().find(|name| server.env.get(**name) != own.env.get(**name)) {
             return Finding::note(
-                format!(
-                    "{} ({}) has another {name} than this shell, so these checks may not apply to it.",
-                    self.client.title(),
-                    self.file
-                ),
+                format!("{} has another {name} than this shell, so these checks may not apply to it.", self.title),
                 format!("Give both the same {name}."),
             );
         }
-        // A project's file may have come from anyone, so the program that it names is never run.
+        // Anyone could have written a project's file, so never run the program that it names.
         if self.scope == Scope::Project || program.file_stem().is_none_or(|name| name != "tabwright") {
-            return fine;
+            return pass;
         }
         match version_of(&program).await {
-            Some(version) if version == VERSION => fine,
+            Some(version) if version == VERSION => pass,
             Some(version) => {
                 self.failure(&format!("starts version {version} ({command}), but this is {VERSION}"), "Run")
             }
@@ -90,17 +85,17 @@ impl Entry {
         }
     }
 
-    fn failure(&self, fact: &str, fix_opening: &str) -> Finding {
+    fn failure(&self, fact: &str, fix_prefix: &str) -> Finding {
         let scope = if self.scope == Scope::Project { " --scope project" } else { "" };
         Finding::failure(
-            format!("{} ({}) {fact}.", self.client.title(), self.file),
-            format!("{fix_opening} `tabwright setup --client {}{scope}`.", self.client.flag()),
+            format!("{} {fact}.", self.title),
+            format!("{fix_prefix} `tabwright setup --client {}{scope}`.", self.client.flag()),
         )
     }
 }
 
 async fn version_of(program: &Path) -> Option<String> {
     let output = Command::new(program).arg("--version").stdin(Stdio::null()).kill_on_drop(true).output();
-    let output = timeout(VERSION_PATIENCE, output).await.ok()?.ok()?;
+    let output = timeout(VERSION_TIMEOUT, output).await.ok()?.ok()?;
     Some(String::from_utf8(output.stdout).ok()?.trim().strip_prefix("tabwright ")?.into())
 }

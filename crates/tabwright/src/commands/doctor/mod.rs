@@ -1,22 +1,15 @@
-//! The checks of `tabwright doctor`, one a file. None changes a setting.
+//! The checks of `tabwright doctor`, grouped by what they look at. No check changes a setting.
 
+mod browser;
 mod clients;
-mod config;
-mod database;
-mod extension;
-mod finding;
 mod home;
 mod hub;
-mod pause;
-mod permissions;
-mod port;
-mod profiles;
-mod round_trip;
+mod report;
 
 use std::process::ExitCode;
 
-use self::finding::Finding;
-use crate::{Context, terminal::inert};
+use self::report::{Finding, Report};
+use crate::context::Context;
 
 /// Checks every link from the MCP clients to the browser, and says how to mend what is broken
 ///
@@ -26,23 +19,23 @@ pub struct Args {}
 
 pub async fn run(_: Args, context: Context) -> anyhow::Result<ExitCode> {
     let mut report = Report::default();
-    report.add("home", [home::check(&context)]);
-    report.add("permissions", [permissions::check(&context)]);
-    report.add("config", config::check(&context));
-    report.add("database", database::check(&context));
+    report.add("home", [home::check_writable(&context)]);
+    report.add("permissions", [home::check_permissions(&context)]);
+    report.add("config", home::check_config(&context));
+    report.add("database", home::check_database(&context));
     report.add("clients", clients::check(&context).await);
-    report.add("port", [port::check(&context)]);
-    let (finding, hub) = hub::check(&context).await;
+    report.add("port", [hub::check_port(&context)]);
+    let (finding, hub) = hub::check_process(&context).await;
     report.add("hub", [finding]);
-    report.add("extension", [extension::check(&context, hub.as_ref())]);
+    report.add("extension", [browser::check_extension(&context, hub.as_ref())]);
     if hub.is_some() {
-        let (findings, profiles) = profiles::check(&context).await;
+        let (findings, profiles) = browser::check_profiles(&context).await;
         report.add("browser", findings);
-        if let Some(paused) = pause::check(&context).await {
+        if let Some(paused) = hub::check_pause(&context).await {
             report.add("pause", [paused]);
         } else {
             for profile in profiles {
-                report.add("round trip", [round_trip::check(&context, &profile).await]);
+                report.add("round trip", [browser::check_round_trip(&context, &profile).await]);
             }
         }
     }
@@ -51,27 +44,5 @@ pub async fn run(_: Args, context: Context) -> anyhow::Result<ExitCode> {
         1 => println!("\n1 check failed."),
         failures => println!("\n{failures} checks failed. Start with the first."),
     }
-    Ok(if report.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-#[derive(Default)]
-struct Report {
-    failures: usize,
-}
-
-impl Report {
-    fn add(&mut self, subject: &str, findings: impl IntoIterator<Item = Finding>) {
-        for finding in findings {
-            self.failures += usize::from(matches!(finding, Finding::Failure { .. }));
-            let (level, fact, fix) = match finding {
-                Finding::Fine(fact) => ("ok", fact, None),
-                Finding::Note { fact, fix } => ("note", fact, Some(fix)),
-                Finding::Failure { fact, fix } => ("FAIL", fact, Some(fix)),
-            };
-            println!("{level:<6}{subject:<13}{}", inert(&fact));
-            if let Some(fix) = fix {
-                println!("{:<19}→ {}", "", inert(&fix));
-            }
-        }
-    }
+    Ok(super::exit_code(report.failures == 0))
 }

@@ -1,9 +1,11 @@
-//! What has become of each row: lines of JSON, each on disk before the batch goes on.
+//! The journal of a batch: an append-only file of JSON lines that records the outcome of each row.
+//!
+//! Each line is synced to disk before the batch continues, so even after a crash it is known which rows were started.
 
 use std::{
     collections::{BTreeMap, HashMap},
     fs::{File, OpenOptions},
-    io::{Read, Write},
+    io::{Read, Seek, SeekFrom, Write},
     path::Path,
 };
 
@@ -12,14 +14,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tabwright_protocol::ErrorCode;
 
-use super::runner::Exit;
+use super::status::RunStatus;
 
-const FIRST_LINE: &str = "{\"kind\":\"tabwright-batch\",\"version\":1}\n";
+const HEADER_LINE: &str = "{\"kind\":\"tabwright-batch\",\"version\":1}\n";
 
-/// A row is known by its values, so that sorting the table or adding to it repeats nothing.
+/// Identifies a row by its values and not its position, so that sorting the table or adding to it repeats no row.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Key {
-    /// Without the secret ones.
+pub struct RowKey {
+    /// The values of the inputs that are not secret.
     pub values: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secrets_digest: Option<String>,
@@ -30,17 +32,18 @@ pub struct Key {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    /// And not known to have ended.
+    /// The row was started, and it is not known how it ended.
     Started,
     Done,
     Failed,
-    /// It failed before it did anything.
-    Untouched,
+    /// The row had no effect, so it is safe to run again.
+    #[serde(rename = "untouched")]
+    FailedBeforeActing,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Entry {
-    pub row: Key,
+    pub row: RowKey,
     pub outcome: Outcome,
     pub error: Option<ErrorCode>,
     pub at: Timestamp,
@@ -48,48 +51,49 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The word for the status column of the results file.
     pub fn status(&self) -> &'static str {
-        match (self.outcome, Exit::of(self.error)) {
+        match (self.outcome, RunStatus::of(self.error)) {
             (Outcome::Started, _) => "unknown",
             (Outcome::Done, _) => "done",
-            (Outcome::Untouched, Exit::NeedsPerson | Exit::NoBrowser) => "pending",
-            (Outcome::Failed | Outcome::Untouched, _) => "failed",
+            (Outcome::FailedBeforeActing, RunStatus::NeedsUser | RunStatus::NoBrowser) => "pending",
+            (Outcome::Failed | Outcome::FailedBeforeActing, _) => "failed",
         }
     }
 }
 
 pub struct Journal {
     file: File,
-    latest: HashMap<Key, Entry>,
+    latest: HashMap<RowKey, Entry>,
 }
 
 impl Journal {
-    pub fn open(path: &Path, afresh: bool) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, restart: bool) -> anyhow::Result<Self> {
         let mut file = OpenOptions::new().create(true).truncate(false).read(true).write(true).open(path)?;
         file.try_lock().context("another `tabwright run` is working on this batch")?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         ensure!(
-            bytes.is_empty() || bytes.starts_with(FIRST_LINE.as_bytes()),
+            bytes.is_empty() || bytes.starts_with(HEADER_LINE.as_bytes()),
             "it is not a journal that this Tabwright reads"
         );
-        // A line that a crash cut short was never acted on.
-        let whole = bytes.iter().rposition(|&byte| byte == b'\n').filter(|_| !afresh).map_or(0, |end| end + 1);
+        // Drop a last line that a crash cut short. That is safe because the batch acts only after a line is complete.
+        let complete_len = bytes.iter().rposition(|&byte| byte == b'\n').filter(|_| !restart).map_or(0, |end| end + 1);
         let mut latest = HashMap::new();
-        for (index, line) in bytes[..whole].split_inclusive(|&byte| byte == b'\n').enumerate().skip(1) {
+        for (index, line) in bytes[..complete_len].split_inclusive(|&byte| byte == b'\n').enumerate().skip(1) {
             let entry: Entry =
                 serde_json::from_slice(line).with_context(|| format!("line {} is damaged", index + 1))?;
             latest.insert(entry.row.clone(), entry);
         }
-        file.set_len(whole as u64)?;
-        std::io::Seek::seek(&mut file, std::io::SeekFrom::End(0))?;
-        if whole == 0 {
-            file.write_all(FIRST_LINE.as_bytes())?;
+        file.set_len(complete_len as u64)?;
+        file.seek(SeekFrom::End(0))?;
+        if complete_len == 0 {
+            file.write_all(HEADER_LINE.as_bytes())?;
         }
         Ok(Self { file, latest })
     }
 
-    pub fn latest(&self, row: &Key) -> Option<&Entry> {
+    pub fn latest(&self, row: &RowKey) -> Option<&Entry> {
         self.latest.get(row)
     }
 
@@ -106,10 +110,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_torn_line_is_dropped_and_a_second_runner_is_refused() {
+    fn outcomes_keep_their_stored_names() {
+        let outcomes = [Outcome::Started, Outcome::Done, Outcome::Failed, Outcome::FailedBeforeActing];
+        assert_eq!(serde_json::to_string(&outcomes).unwrap(), r#"["started","done","failed","untouched"]"#);
+    }
+
+    #[test]
+    fn an_incomplete_line_is_dropped_and_a_second_runner_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("rows.journal");
-        let key = |copy| Key { values: BTreeMap::new(), secrets_digest: None, copy };
+        let key = |copy| RowKey { values: BTreeMap::new(), secrets_digest: None, copy };
         let entry =
             |copy, outcome| Entry { row: key(copy), outcome, error: None, at: Timestamp::now(), text: "é".into() };
         let mut journal = Journal::open(&path, false).unwrap();

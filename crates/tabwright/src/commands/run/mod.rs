@@ -2,6 +2,7 @@ mod batch;
 mod journal;
 mod rows;
 mod runner;
+mod status;
 
 use std::{
     io::{self, Write},
@@ -10,16 +11,18 @@ use std::{
 };
 
 use anyhow::{Context as _, bail};
-use indexmap::IndexMap;
+use indicatif::ProgressBar;
 use tabwright_protocol::ErrorCode;
 use tabwright_store::Database;
 use tabwright_tools::Macro;
 
 use self::{
-    batch::{Again, Batch},
-    runner::{Exit, Replay},
+    batch::{Batch, Rerun},
+    rows::Row,
+    runner::MacroRunner,
+    status::RunStatus,
 };
-use crate::Context;
+use crate::{context::Context, hub::Agent, terminal};
 
 /// Replays a macro with no model, once or for each row of a CSV file
 ///
@@ -32,7 +35,7 @@ pub struct Args {
     source: String,
     /// A value for one of the macro's inputs. With only NAME, it is read from the environment variable of that name
     #[arg(long = "input", value_name = "NAME[=VALUE]")]
-    given: Vec<String>,
+    input_args: Vec<String>,
     /// Run once for each row of this file, whose columns are named after the inputs. Run it again to resume
     #[arg(long, value_name = "ROWS.csv")]
     inputs: Option<PathBuf>,
@@ -60,86 +63,84 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
-    let exit = replay(args, &context).await.unwrap_or_else(|error| {
-        eprintln!("tabwright: {error:#}");
-        Exit::Mistake
+    let status = run_macro(args, &context).await.unwrap_or_else(|error| {
+        terminal::print_error(&error);
+        RunStatus::BadInput
     });
-    Ok(ExitCode::from(exit as u8))
+    Ok(ExitCode::from(status as u8))
 }
 
-async fn replay(args: Args, context: &Context) -> anyhow::Result<Exit> {
-    let workflow = load(&args.source, context)?;
-    let given = args.given.iter().map(|pair| input(pair)).collect::<anyhow::Result<IndexMap<_, _>>>()?;
+async fn run_macro(args: Args, context: &Context) -> anyhow::Result<RunStatus> {
+    let workflow = load_macro(&args.source, context)?;
+    let fixed_values =
+        args.input_args.iter().map(|pair| parse_input(pair)).collect::<anyhow::Result<rows::Values>>()?;
     let stem = Path::new(&args.source).file_stem().unwrap_or_default().to_string_lossy();
     let name = workflow.name.clone().unwrap_or_else(|| stem.into_owned());
     let rows = match &args.inputs {
         Some(path) => {
-            batch::read_rows(path, &workflow.all_inputs(), &given).with_context(|| path.display().to_string())?
+            rows::read_rows(path, &workflow.all_inputs(), &fixed_values).with_context(|| path.display().to_string())?
         }
-        None => vec![batch::Row { line: 1, values: given, secrets_digest: None }],
+        None => vec![Row { line: 1, values: fixed_values, secrets_digest: None }],
     };
+    // Check every row's inputs before running any of them.
     rows.iter().try_for_each(|row| workflow.bind(row.values.clone()).map(drop))?;
     if args.dry_run {
         for row in &rows {
-            writeln!(io::stdout(), "{}", serde_json::json!(row.shown(&workflow.all_inputs())))?;
+            writeln!(io::stdout(), "{}", serde_json::json!(row.public_values(&workflow.all_inputs())))?;
         }
-        return Ok(Exit::Done);
+        return Ok(RunStatus::Done);
     }
     if workflow.first_url().is_none() {
         bail!("the macro has no startUrl, so there is no page to run it in");
     }
 
-    let replay = Replay::new(context, &name, workflow, args.profile);
-    let Some(path) = &args.inputs else { return once(&replay, &rows[0], &args.save, args.keep_open).await };
-    let again = if args.restart {
-        Again::All
-    } else if args.retry {
-        Again::Unfinished
-    } else {
-        Again::Untouched
+    let runner = MacroRunner { workflow, agent: Agent::new(context, &format!("run {name}"), args.profile.as_deref()) };
+    let Some(path) = &args.inputs else { return run_once(&runner, &rows[0], &args.save, args.keep_open).await };
+    let rerun = match (args.restart, args.retry) {
+        (true, _) => Rerun::All,
+        (_, true) => Rerun::Unfinished,
+        _ => Rerun::FailedBeforeActing,
     };
     let results = args.results.unwrap_or_else(|| batch::results_path(path, &name));
     anyhow::ensure!(
         dunce::canonicalize(&results).ok() != dunce::canonicalize(path).ok(),
         "--results would overwrite the rows"
     );
-    Batch::open(&replay, &results, again)?.run(&rows).await
+    Batch::open(&runner, &results, rerun)?.run(&rows).await
 }
 
-async fn once(replay: &Replay, row: &batch::Row, files: &[String], keep_open: bool) -> anyhow::Result<Exit> {
-    // The first file decides whether pictures are taken.
+async fn run_once(runner: &MacroRunner, row: &Row, files: &[String], keep_open: bool) -> anyhow::Result<RunStatus> {
+    // The run takes screenshots only if the file passed to it needs them. A .jsonl trace does not, so it goes last.
     let mut files: Vec<_> = files.iter().map(String::as_str).collect();
     files.sort_by_key(|name| name.ends_with(".jsonl"));
-    let mut result = replay.run(&row.values, files.first().copied(), true).await;
+    let mut result = runner.run(&row.values, files.first().copied(), ProgressBar::new_spinner()).await;
     let has_run = result.error != Some(ErrorCode::BadArguments);
     for file in files.iter().skip(1).filter(|_| has_run) {
-        let saved = replay.save_last_run(file).await;
+        let saved = runner.save_last_run(file).await;
         result.text += &format!("\n{}", saved.text);
         result.error = result.error.or(saved.error);
     }
-    // A failure leaves the page for the person to look at, or to sign in.
+    // After a failure the tab stays open, so that the person can inspect the page or sign in.
     if result.error.is_none() && !keep_open {
-        replay.close_tabs().await;
+        runner.close_tabs().await;
     }
-    replay.finish().await;
+    runner.finish().await;
     drop(writeln!(io::stdout(), "{}", result.text));
-    Ok(Exit::of(result.error))
+    Ok(RunStatus::of(result.error))
 }
 
-fn load(source: &str, context: &Context) -> anyhow::Result<Macro> {
+fn load_macro(source: &str, context: &Context) -> anyhow::Result<Macro> {
     if !Path::new(source).is_file() && !source.ends_with(".json") {
         return Ok(Macro::saved(&Database::open(&context.home)?, source, |_| true)?);
     }
-    let read = || anyhow::Ok(Macro::read(serde_json::from_str(&batch::read_text(Path::new(source))?)?)?);
+    let read = || anyhow::Ok(Macro::read(serde_json::from_str(&rows::read_text(Path::new(source))?)?)?);
     read().with_context(|| source.to_owned())
 }
 
-fn input(pair: &str) -> anyhow::Result<(String, String)> {
-    match pair.split_once('=') {
-        Some((name, value)) => Ok((name.into(), value.into())),
-        None => Ok((
-            pair.into(),
-            std::env::var(pair).context("--input takes NAME=VALUE, or the name of an environment variable")?,
-        )),
-    }
+fn parse_input(pair: &str) -> anyhow::Result<(String, String)> {
+    let from_env = || std::env::var(pair).context("--input takes NAME=VALUE, or the name of an environment variable");
+    Ok(match pair.split_once('=') {
+        Some((name, value)) => (name.into(), value.into()),
+        None => (pair.into(), from_env()?),
+    })
 }

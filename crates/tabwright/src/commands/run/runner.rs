@@ -1,93 +1,44 @@
-//! Running one macro through the hub, as an agent with no model.
+//! Runs a macro by calling the hub's `workflow` tool.
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use serde_json::{Value, json};
-use tabwright_hub::link::Link;
-use tabwright_protocol::{
-    ErrorCode,
-    agent::{AgentIdentity, AgentLifetime, Progress, ToolCall, ToolResult, ToolSet},
-    handshake::Token,
-};
+use indicatif::ProgressBar;
+use serde_json::json;
+use tabwright_protocol::agent::{Progress, ToolResult};
 use tabwright_tools::{Caller, Macro};
 
-use crate::Context;
+use super::rows::Values;
+use crate::hub::Agent;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    Done = 0,
-    Failed = 1,
-    Mistake = 2,
-    NeedsPerson = 3,
-    NoBrowser = 4,
-    Unknown = 5,
-    Interrupted = 130,
-}
-
-impl Exit {
-    pub fn of(error: Option<ErrorCode>) -> Self {
-        use ErrorCode::*;
-        match error {
-            None => Self::Done,
-            Some(BadArguments) => Self::Mistake,
-            Some(NeedsUser | NeedsPermission | Denied | Paused) => Self::NeedsPerson,
-            Some(NoHub | NoBrowser | BrowserReconnecting) => Self::NoBrowser,
-            Some(OutcomeUnknown) => Self::Unknown,
-            Some(_) => Self::Failed,
-        }
-    }
-}
-
-pub struct Replay {
+pub struct MacroRunner {
     pub workflow: Macro,
-    link: Link,
+    pub agent: Agent,
 }
 
-impl Replay {
-    pub fn new(context: &Context, name: &str, workflow: Macro, profile: Option<String>) -> Self {
-        let (id, name) = (Token::random().to_hex(), format!("run {name}"));
-        let identity = AgentIdentity { id, name, tools: ToolSet::All, profile, door: Default::default() };
-        Self { workflow, link: Link::new(context.hub_finder(), identity, AgentLifetime::WhileConnected) }
-    }
-
-    pub async fn run(&self, inputs: &IndexMap<String, String>, file: Option<&str>, shows_steps: bool) -> ToolResult {
-        let spinner =
-            if shows_steps { indicatif::ProgressBar::new_spinner() } else { indicatif::ProgressBar::hidden() };
-        let shown = spinner.clone();
-        let caller =
-            Caller { progress: Arc::new(move |step: Progress| shown.set_message(step.message)), ..Caller::default() };
-        let result =
-            self.call("workflow", json!({"macro": self.workflow, "inputs": inputs, "output_file": file}), caller).await;
+impl MacroRunner {
+    /// Shows each step in `spinner`, and saves the run as `file` if there is one.
+    pub async fn run(&self, inputs: &Values, file: Option<&str>, spinner: ProgressBar) -> ToolResult {
+        let bar = spinner.clone();
+        let progress = Arc::new(move |step: Progress| bar.set_message(step.message));
+        let caller = Caller { progress, ..Caller::default() };
+        let arguments = json!({"macro": self.workflow, "inputs": inputs, "output_file": file});
+        let result = self.agent.call_to_completion("workflow", arguments, caller).await;
         spinner.finish_and_clear();
         result
     }
 
     pub async fn save_last_run(&self, file: &str) -> ToolResult {
-        self.call("workflow", json!({"action": "export", "runId": "last", "output_file": file}), Caller::default())
-            .await
+        let arguments = json!({"action": "export", "runId": "last", "output_file": file});
+        self.agent.call_to_completion("workflow", arguments, Caller::default()).await
     }
 
-    /// By force: a form that a run has left half filled is nobody's work.
+    /// Closes the run's tabs even if they have unsaved changes, since those came from the macro and not from a person.
     pub async fn close_tabs(&self) {
-        self.call("tabs_close", json!({"force": true}), Caller::default()).await;
-        self.call("done", json!({"close": true}), Caller::default()).await;
+        self.agent.call_to_completion("tabs_close", json!({"force": true}), Caller::default()).await;
+        self.agent.call_to_completion("done", json!({"close": true}), Caller::default()).await;
     }
 
     pub async fn finish(&self) {
-        self.call("done", json!({}), Caller::default()).await;
-    }
-
-    /// Follows a call that becomes a job to its end.
-    async fn call(&self, tool: &str, arguments: Value, caller: Caller) -> ToolResult {
-        let send = |tool: &str, arguments: Value| {
-            let Value::Object(arguments) = arguments else { unreachable!("callers write an object") };
-            self.link.call(ToolCall { tool: tool.into(), arguments }, caller.clone())
-        };
-        let mut result = send(tool, arguments).await;
-        while let Some(job) = result.job {
-            result = ToolResult { acted: true, ..send("wait_for", json!({"job": job})).await };
-        }
-        result
+        self.agent.call_to_completion("done", json!({}), Caller::default()).await;
     }
 }

@@ -1,4 +1,4 @@
-//! The last step of setup: the extension, what to click, and the wait for it to connect.
+//! The last step of `setup`: writes the extension, explains how to load it, and waits for it to connect.
 
 use std::time::Duration;
 
@@ -7,17 +7,23 @@ use indicatif::ProgressBar;
 use tabwright_hub::link::{hub_status, stop_hub};
 use tabwright_protocol::ErrorCode;
 
-use crate::{Context, browser::unpacked, hub::agent::Probe, platform, terminal::inert};
+use crate::{
+    browser::unpacked,
+    context::Context,
+    hub::{self, Agent},
+    platform,
+    terminal::sanitize,
+};
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(600);
 
-pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
+pub async fn connect(context: &Context, should_wait: bool) -> anyhow::Result<()> {
     let is_update = unpacked::folder(&context.home).exists() && !unpacked::is_current(&context.home);
     let folder = unpacked::write(&context.home, context.ports()?).context("cannot write the extension")?;
     let profiles = connected_profiles(context).await;
-    // The extension reloads itself when it next connects.
+    // The extension checks for a new build when it connects, so restarting the hub makes it reload.
     if is_update && stop_hub(&context.home).await?.is_some() {
-        context.hub_finder().find_or_start().await?;
+        hub::finder(context).find_or_start().await?;
     }
     if let Some(profiles) = profiles {
         println!("\nYour browser is connected ({profiles}). To add a profile, load {} in it.", folder.display());
@@ -32,13 +38,13 @@ pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
         folder.display(),
         platform::GO_TO_FOLDER_KEYS,
     );
-    if !waits {
+    if !should_wait {
         println!("Then check it with `tabwright doctor`.");
         return Ok(());
     }
     let spinner = ProgressBar::new_spinner().with_message("Waiting for the browser. Ctrl-C stops; nothing is lost.");
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let outcome = tokio::time::timeout(PATIENCE, until_connected(context)).await;
+    let outcome = tokio::time::timeout(CONNECT_TIMEOUT, wait_until_connected(context)).await;
     spinner.finish_and_clear();
     let profiles = outcome.context("no browser connected; load the extension, then run `tabwright doctor`")??;
     println!(
@@ -49,10 +55,10 @@ pub async fn connect(context: &Context, waits: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn until_connected(context: &Context) -> anyhow::Result<String> {
-    let probe = Probe::new(context, "setup", None);
+async fn wait_until_connected(context: &Context) -> anyhow::Result<String> {
+    let agent = Agent::new(context, "setup", None);
     loop {
-        let reply = probe.wait_for_browser().await;
+        let reply = agent.wait_for_browser().await;
         match (connected_profiles(context).await, reply.error) {
             (Some(profiles), _) => return Ok(profiles),
             (None, None | Some(ErrorCode::NoBrowser | ErrorCode::BrowserReconnecting)) => {}
@@ -63,5 +69,5 @@ async fn until_connected(context: &Context) -> anyhow::Result<String> {
 
 async fn connected_profiles(context: &Context) -> Option<String> {
     let names: Vec<_> = hub_status(&context.home).await.ok()??.extension_versions.into_keys().collect();
-    (!names.is_empty()).then(|| inert(&names.join(", ")))
+    (!names.is_empty()).then(|| sanitize(&names.join(", ")))
 }

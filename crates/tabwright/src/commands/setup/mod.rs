@@ -7,13 +7,13 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use dialoguer::{Confirm, MultiSelect, Select};
 
 use crate::{
-    Context,
-    clients::{Change, Client, Direction, Launch, Part, Places, Scope},
-    terminal::inert,
+    clients::{Change, Client, Direction, Folders, Part, Scope, ServerEntry},
+    context::Context,
+    terminal::sanitize,
 };
 
 /// Registers Tabwright with your MCP clients and connects your browser
@@ -42,11 +42,13 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
-    let asks = !args.yes && !args.dry_run;
+    let is_interactive = !args.yes && !args.dry_run;
     let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
-    ensure!(has_terminal || !asks, "there is no terminal to ask on; pass --yes, or --dry-run to see the changes");
-    let places = Places::locate(context.home.path().into())?;
-    let setup = Setup { launch: Launch::of(&context, &places), places, asks, args };
+    if is_interactive && !has_terminal {
+        bail!("there is no terminal to ask on; pass --yes, or --dry-run to see the changes");
+    }
+    let folders = Folders::locate(context.home.path().into())?;
+    let setup = Setup { server: ServerEntry::of(&context), folders, is_interactive, args };
 
     if setup.args.remove {
         return setup.remove();
@@ -55,29 +57,32 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     if setup.args.dry_run {
         println!("\nNothing was changed. Setup would also write the extension to {}.", context.home.path().display());
     } else {
-        browser::connect(&context, asks).await?;
+        browser::connect(&context, is_interactive).await?;
     }
-    Ok(exit_code(is_complete))
+    Ok(super::exit_code(is_complete))
 }
+
+/// The changes to make, by client.
+type Plan = Vec<(Client, Vec<Change>)>;
 
 struct Setup {
     args: Args,
-    asks: bool,
-    places: Places,
-    launch: Launch,
+    is_interactive: bool,
+    folders: Folders,
+    server: ServerEntry,
 }
 
 impl Setup {
-    /// Says whether every change could be made.
+    /// Returns whether every change could be made.
     fn install(&self) -> anyhow::Result<bool> {
         let clients = self.choose_clients()?;
         if clients.is_empty() {
             println!("No MCP client to set up. Name one with --client, or give any other this server:");
-            println!("  {}", self.launch.to_json());
+            println!("  {}", self.server.to_json());
             return Ok(true);
         }
         let scope = self.choose_scope(&clients)?;
-        let mut plan: Vec<(Client, Vec<Change>)> = Vec::new();
+        let mut plan = Plan::new();
         for client in clients {
             match self.changes(client, scope) {
                 changes if !changes.is_empty() => plan.push((client, changes)),
@@ -90,9 +95,9 @@ impl Setup {
         self.offer(&mut plan, Part::Instructions, "Add a short section on Tabwright to")?;
         self.offer(&mut plan, Part::DenyRules, "Keep agents' shells from loosening Tabwright's policy, by rules in")?;
 
-        let outcome = self.carry_out(&plan, Direction::Install);
+        let outcome = self.apply_plan(&plan, Direction::Install);
         if plan.iter().any(|(client, _)| *client == Client::Cursor) {
-            println!("\nCursor can also add the server from this link:\n  {}", self.launch.cursor_link());
+            println!("\nCursor can also add the server from this link:\n  {}", self.server.cursor_link());
         }
         if outcome.changed > 0 && !self.args.dry_run {
             println!("\nRestart any of these clients that is running.");
@@ -104,19 +109,19 @@ impl Setup {
         let scope = self.args.scope.unwrap_or(Scope::User);
         let (chosen, others): (Vec<_>, Vec<_>) =
             Client::all().partition(|client| self.args.clients.is_empty() || self.args.clients.contains(client));
-        // Several clients read one AGENTS.md.
+        // Several clients share one AGENTS.md, so keep the files that a client which stays registered still uses.
         let still_used: BTreeSet<PathBuf> = others
             .into_iter()
-            .filter(|client| matches!(client.registration(scope, &self.places), Ok(Some(_))))
+            .filter(|client| matches!(client.server_entry(scope, &self.folders), Ok(Some(_))))
             .flat_map(|client| self.changes(client, scope))
             .map(|change| change.path)
             .collect();
-        let is_due = |change: &Change| {
+        let needs_removal = |change: &Change| {
             !still_used.contains(&change.path) && !matches!(change.prepare(Direction::Remove), Ok(None))
         };
-        let plan: Vec<(Client, Vec<Change>)> = chosen
+        let plan: Plan = chosen
             .into_iter()
-            .map(|client| (client, self.changes(client, scope).into_iter().filter(is_due).collect::<Vec<_>>()))
+            .map(|client| (client, self.changes(client, scope).into_iter().filter(needs_removal).collect::<Vec<_>>()))
             .filter(|(_, changes)| !changes.is_empty())
             .collect();
         if plan.is_empty() {
@@ -126,20 +131,20 @@ impl Setup {
             return Ok(ExitCode::SUCCESS);
         }
         let titles: Vec<_> = plan.iter().map(|(client, _)| client.title()).collect();
-        if !self.agrees(format!("Remove Tabwright from {}?", titles.join(", ")))? {
+        if !self.confirm(format!("Remove Tabwright from {}?", titles.join(", ")))? {
             return Ok(ExitCode::SUCCESS);
         }
-        let outcome = self.carry_out(&plan, Direction::Remove);
+        let outcome = self.apply_plan(&plan, Direction::Remove);
         if self.args.dry_run {
             println!("\nNothing was changed.");
         } else {
-            println!("\nThe extension and your settings in {} are still there.", self.places.tabwright_home.display());
+            println!("\nThe extension and your settings in {} are still there.", self.folders.tabwright_home.display());
         }
-        Ok(exit_code(outcome.failed == 0))
+        Ok(super::exit_code(outcome.failed == 0))
     }
 
     fn changes(&self, client: Client, scope: Scope) -> Vec<Change> {
-        let mut changes = client.changes(scope, &self.places, &self.launch);
+        let mut changes = client.changes(scope, &self.folders, &self.server);
         changes.retain(|change| !self.args.skip.contains(&change.part));
         changes
     }
@@ -148,8 +153,8 @@ impl Setup {
         if !self.args.clients.is_empty() {
             return Ok(Client::all().filter(|client| self.args.clients.contains(client)).collect());
         }
-        let mut clients: Vec<_> = Client::all().map(|client| (client, client.is_installed(&self.places))).collect();
-        if !self.asks {
+        let mut clients: Vec<_> = Client::all().map(|client| (client, client.is_installed(&self.folders))).collect();
+        if !self.is_interactive {
             return Ok(clients.into_iter().filter_map(|(client, is_found)| is_found.then_some(client)).collect());
         }
         clients.sort_by_key(|(_, is_found)| !is_found);
@@ -161,38 +166,40 @@ impl Setup {
     }
 
     fn choose_scope(&self, clients: &[Client]) -> anyhow::Result<Scope> {
-        let has_choice = clients.iter().all(|client| client.server_file(Scope::Project, &self.places).is_some());
-        if self.args.scope.is_some() || !self.asks || !has_choice {
+        let has_choice = clients.iter().all(|client| client.server_file(Scope::Project, &self.folders).is_some());
+        if self.args.scope.is_some() || !self.is_interactive || !has_choice {
             return Ok(self.args.scope.unwrap_or(Scope::User));
         }
-        let choices = ["In all my projects".into(), format!("Only in {}", self.places.project.display())];
+        let choices = ["In all my projects".into(), format!("Only in {}", self.folders.project.display())];
         Ok([Scope::User, Scope::Project][Select::new().with_prompt("Where?").items(&choices).default(0).interact()?])
     }
 
-    /// Drops a part from the plan if the person declines it. One that is already in place is not asked about.
-    fn offer(&self, plan: &mut [(Client, Vec<Change>)], part: Part, question: &str) -> anyhow::Result<()> {
+    /// Asks about an optional part, and drops it from the plan if the person declines. Nothing is asked if the part is
+    /// already installed.
+    fn offer(&self, plan: &mut Plan, part: Part, question: &str) -> anyhow::Result<()> {
         let files: BTreeSet<String> = plan
             .iter()
             .flat_map(|(_, changes)| changes)
             .filter(|change| change.part == part && !matches!(change.prepare(Direction::Install), Ok(None)))
-            .map(|change| self.places.shorten(&change.path))
+            .map(|change| self.folders.abbreviate(&change.path))
             .collect();
-        if !files.is_empty() && !self.agrees(format!("{question} {}?", Vec::from_iter(files).join(", ")))? {
+        if !files.is_empty() && !self.confirm(format!("{question} {}?", Vec::from_iter(files).join(", ")))? {
             plan.iter_mut().for_each(|(_, changes)| changes.retain(|change| change.part != part));
         }
         Ok(())
     }
 
-    fn agrees(&self, question: String) -> anyhow::Result<bool> {
-        Ok(!self.asks || Confirm::new().with_prompt(question).default(true).wait_for_newline(true).interact()?)
+    fn confirm(&self, question: String) -> anyhow::Result<bool> {
+        Ok(!self.is_interactive
+            || Confirm::new().with_prompt(question).default(true).wait_for_newline(true).interact()?)
     }
 
-    fn carry_out(&self, plan: &[(Client, Vec<Change>)], direction: Direction) -> Outcome {
+    fn apply_plan(&self, plan: &Plan, direction: Direction) -> Outcome {
         let mut outcome = Outcome::default();
         for (client, changes) in plan {
             println!("\n{}", client.title());
             for change in changes {
-                let line = format!("  {:<13}{}", change.part.title(), self.places.shorten(&change.path));
+                let line = format!("  {:<13}{}", change.part.title(), self.folders.abbreviate(&change.path));
                 match self.apply(change, direction, &line) {
                     Ok(changed) => outcome.changed += usize::from(changed),
                     Err(error) => {
@@ -205,21 +212,21 @@ impl Setup {
         outcome
     }
 
-    /// Says whether there was anything to change.
+    /// Returns whether there was anything to change.
     fn apply(&self, change: &Change, direction: Direction, line: &str) -> anyhow::Result<bool> {
-        let Some(revision) = change.prepare(direction)? else {
+        let Some(update) = change.prepare(direction)? else {
             println!("{line} (up to date)");
             return Ok(false);
         };
         let verb = if direction == Direction::Install { "written" } else { "removed" };
         if !self.args.dry_run {
-            change.commit(&revision, &self.places)?;
+            change.commit(&update, &self.folders)?;
             println!("{line} ({verb})");
             return Ok(true);
         }
         println!("{line} (would be {verb})");
         if change.part != Part::Skill {
-            revision.difference().iter().for_each(|line| println!("    {}", inert(line)));
+            update.diff().iter().for_each(|line| println!("    {}", sanitize(line)));
         }
         Ok(true)
     }
@@ -229,8 +236,4 @@ impl Setup {
 struct Outcome {
     changed: usize,
     failed: usize,
-}
-
-fn exit_code(is_complete: bool) -> ExitCode {
-    if is_complete { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
