@@ -6,7 +6,7 @@ import { secretHandlers } from './secrets';
 import { locatorHandlers } from './locators';
 import { extractHandlers } from './extract';
 import { fileHandlers } from './files';
-import { elementOf, idOf, NodeGone } from './nodes';
+import { elementOf, idOf, NodeGone } from './dom/node-ids';
 import { outlineHandlers } from './outline';
 import { settleHandlers } from './settle';
 

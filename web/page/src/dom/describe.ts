@@ -1,5 +1,5 @@
 import type { ElementDescription } from '../../../protocol';
-import { idOf } from '../nodes';
+import { idOf } from './node-ids';
 import { hintOf } from './hints';
 import { nameOf } from './names';
 import { CONTROL_ROLES, roleOf } from './roles';

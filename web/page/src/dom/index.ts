@@ -1,6 +1,6 @@
 // What every part of the page script needs to know about elements.
 export { describe } from './describe';
-export { showsOnHover } from './hover';
+export { showsOnHover } from './style-rules';
 export { labelsOf } from './labels';
 export { nameOf } from './names';
 export { isValidCss, queryAll, queryXPath, scopesIn, type Scope } from './query';

@@ -1,6 +1,6 @@
 // A table's columns as they are drawn, which `:nth-child` misses wherever a cell spans rows or columns.
 import { closest, isRendered, queryAll, tidy } from '../dom';
-import type { View } from './view';
+import type { View } from './document-view';
 
 export const ARIA_CELLS = '[role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';

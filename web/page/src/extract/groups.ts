@@ -2,7 +2,7 @@
 import { attribute, lineageOf, queryAll, tagOf } from '../dom';
 import { UNDRAWN_TAGS } from '../outline/limits';
 import { isHeaderRow } from './columns';
-import type { View } from './view';
+import type { View } from './document-view';
 
 export interface Group {
   /** The members' own part of the selector. */

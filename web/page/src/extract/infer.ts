@@ -3,8 +3,8 @@ import type { FieldSpec, Inference, InferRecords, RecordSpec } from '../../../pr
 import { Fields } from './fields';
 import { groupsIn, isPeripheral, selectorFor, type Group } from './groups';
 import { InvalidSelector, matchesOf, Records } from './records';
-import { proposeFields, type Proposed } from './shape';
-import { View } from './view';
+import { proposeFields, type Proposed } from './propose-fields';
+import { View } from './document-view';
 
 const MOST_CANDIDATES = 40;
 const ROUGH_SAMPLE = 12;

@@ -4,7 +4,7 @@ import { isValidCss } from '../dom';
 import { Fields } from './fields';
 import { matchesOf, Records } from './records';
 import { scrollerOf } from './scroll';
-import { View } from './view';
+import { View } from './document-view';
 
 const SAMPLE = 500;
 

@@ -1,11 +1,11 @@
 // Reading rows in batches, each small enough to pass on and short enough not to freeze the page.
 import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
 import { rememberRoots } from '../dom/tree';
-import { untilIdle } from '../watching';
+import { untilIdle } from '../runtime/watching';
 import { Fields, type Cell } from './fields';
 import { InvalidSelector, matchesOf, Records } from './records';
 import { contentTopOf, scrollerOf } from './scroll';
-import { View } from './view';
+import { View } from './document-view';
 
 const BATCH_CHARACTERS = 1_500_000;
 const BATCH_MS = 1500;

@@ -1,6 +1,6 @@
 // Which elements are records, and which elements belong to each.
 import { childrenOf, isValidCss, lineageOf, parentOf, queryAll, queryXPath } from '../dom';
-import type { View } from './view';
+import type { View } from './document-view';
 
 export class InvalidSelector extends Error {}
 

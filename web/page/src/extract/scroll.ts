@@ -2,9 +2,9 @@
 import type { ScrollRecords } from '../../../protocol';
 import { closest } from '../dom';
 import { isPageRoot } from '../dom/visibility';
-import { nextFrame } from '../settle/rendering';
+import { nextFrame } from '../runtime/waits';
 import { matchesOf } from './records';
-import { View } from './view';
+import { View } from './document-view';
 
 /** Of the list's height, so that steps overlap. */
 const STEP = 0.8;

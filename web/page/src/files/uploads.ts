@@ -1,7 +1,7 @@
 // Files arrive as bytes, since Chrome lets an extension name a path only if the person has given it all their files.
 import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
 import { closest, elementAt, encloses, isDisabled } from '../dom';
-import { elementEvenIfDetached, elementOf, idOf } from '../nodes';
+import { elementEvenIfDetached, elementOf, idOf } from '../dom/node-ids';
 
 /** Blobs live in the browser's own store, so a large file does not fill the page's memory. */
 let staged: (StageFile & { parts: Blob[] })[] = [];

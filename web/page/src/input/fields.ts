@@ -2,8 +2,8 @@
 import type { Field, FieldKind, InspectField, Actionability } from '../../../protocol';
 import { attribute, closest, describe, isDisabled, isEditingHost, isRendered, isVisible, lineageOf } from '../dom';
 import { queryAll, roleOf, sensitiveKindOf, visibleLabelOf } from '../dom';
-import { editorFedBy } from '../dom/editors';
-import { elementOf, idOf } from '../nodes';
+import { editorFedBy } from '../dom/code-editors';
+import { elementOf, idOf } from '../dom/node-ids';
 import { boundsOf, outwardRect } from './geometry';
 import { isPressable } from './controls';
 import { boxOf } from './geometry';

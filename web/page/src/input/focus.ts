@@ -1,10 +1,10 @@
 import type { Caret, Focus, ReadFocus, Actionability, FocusElement } from '../../../protocol';
 import { closest, describe, encloses, focusedElement, isDisabled, isEditingHost, isRendered } from '../dom';
-import { elementOf, idOf } from '../nodes';
+import { elementOf, idOf } from '../dom/node-ids';
 import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
 import { describeField, fieldFor, isTextControl } from './fields';
 import { isFrame } from './geometry';
-import { guardKeys, guardText } from './guard';
+import { guardKeys, guardText } from './hit-target-interceptor';
 
 function hasFocus(element: Element): boolean {
   const focused = focusedElement();

@@ -1,18 +1,18 @@
 import type { Handlers } from '../../../handlers';
 import type { InputCalls } from '../../../protocol';
-import { elementOf } from '../nodes';
-import { aim, aimAtPoint, aimThroughFrame } from './aim';
-import { aimDrop } from './drop';
+import { elementOf } from '../dom/node-ids';
+import { aim, aimAtPoint, aimThroughFrame } from './actionability';
+import { aimDrop } from './drop-point';
 import { openField } from './fields';
 import { readFocus, takeFocus } from './focus';
 import { boundsOf, outwardRect, placeFrame } from './geometry';
-import { followPress, readGuard } from './guard';
+import { followPress, readGuard } from './hit-target-interceptor';
 import { setField } from './native-fields';
 import { findOptions } from './options';
 import { beginScroll, endScroll, scrollIntoView } from './scrolling';
 import { selectText } from './selection';
 import { readField } from './values';
-import { surveyView } from './view';
+import { surveyView } from './viewport';
 import { frames, nextChange } from './waiting';
 
 export const inputHandlers: Handlers<InputCalls> = {

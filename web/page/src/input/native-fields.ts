@@ -1,7 +1,7 @@
 // Selects, dates, colours and ranges. Their own interface is Chrome's, so they are set by script.
 import type { SetField, ValueRefusal } from '../../../protocol';
 import { isSensitive, tidy } from '../dom';
-import { elementOf } from '../nodes';
+import { elementOf } from '../dom/node-ids';
 import { announceValue } from './events';
 import { bestMatches, MOST_LABELS } from './options';
 import { intend, valueOf } from './values';

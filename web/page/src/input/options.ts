@@ -13,8 +13,8 @@ import {
   tidy,
 } from '../dom';
 import { rootOf, visibleLabelOf } from '../dom';
-import { elementOf } from '../nodes';
-import { untilIdle } from '../watching';
+import { elementOf } from '../dom/node-ids';
+import { untilIdle } from '../runtime/watching';
 import { boxOf } from './geometry';
 
 export const MOST_LABELS = 40;

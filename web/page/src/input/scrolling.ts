@@ -1,6 +1,6 @@
 import type { BeginScroll, Point, Actionability, ScrollPosition } from '../../../protocol';
 import { describe, elementAt, isRendered, lineageOf } from '../dom';
-import { elementOf } from '../nodes';
+import { elementOf } from '../dom/node-ids';
 import { boundsOf, boxOf, centreOf, holds, overlap, viewport } from './geometry';
 import { frames } from './waiting';
 

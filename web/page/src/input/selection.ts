@@ -1,6 +1,6 @@
 import type { Actionability, SelectText } from '../../../protocol';
 import { childrenOf, closest, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
-import { elementOf } from '../nodes';
+import { elementOf } from '../dom/node-ids';
 import { isTextControl } from './fields';
 
 const MOST_CHARACTERS = 5_000_000;

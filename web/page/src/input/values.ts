@@ -1,10 +1,10 @@
 // Reading a field's value back, and comparing it with what was wanted.
 import type { FieldValue, ValueMatch, ReadField } from '../../../protocol';
 import { attribute, isSensitive, MASKED, nameOf, roleOf, shorten, tidy } from '../dom';
-import { editorFedBy } from '../dom/editors';
-import { elementOf } from '../nodes';
-import { nextFrame, tasksDrained } from '../settle/rendering';
-import { untilIdle } from '../watching';
+import { editorFedBy } from '../dom/code-editors';
+import { elementOf } from '../dom/node-ids';
+import { nextFrame, tasksDrained } from '../runtime/waits';
+import { untilIdle } from '../runtime/watching';
 import { boxesFrom, isTextControl, kindOf } from './fields';
 import { isSelected, optionsInside } from './options';
 

@@ -1,5 +1,5 @@
 import { encloses } from '../dom';
-import { atMost, nextFrame } from '../settle/rendering';
+import { atMost, nextFrame } from '../runtime/waits';
 import { boxOf } from './geometry';
 
 /** Changes in shadow roots, frames and style sheets give the observer no signal. */

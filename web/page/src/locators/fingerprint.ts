@@ -1,9 +1,9 @@
 // What is worth remembering of an element: what a person would know it by, and nothing that a build generates.
 import type { Fingerprint } from '../../../protocol';
 import { attribute, CONTROL_ROLES, isVisible, lineageOf, nameOf, roleOf, shorten, tagOf, tidy } from '../dom';
-import { recordOf } from '../outline/context';
-import { isStable } from '../outline/locators';
-import { textOf } from '../outline/text';
+import { recordOf } from '../outline/element-context';
+import { isStable } from '../outline/selector-generator';
+import { textOf } from '../outline/text-renderer';
 
 export const LONGEST_NAME = 100;
 const ATTRIBUTES = ['id', 'name', 'href', 'placeholder', 'autocomplete', 'title', 'type'];

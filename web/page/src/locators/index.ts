@@ -7,10 +7,10 @@ import type {
   LocatorCandidates,
 } from '../../../protocol';
 import { CONTROL_ROLES, describe, isSensitive, isVisible, queryAll, roleOf, scopesIn, tagOf, type Scope } from '../dom';
-import { elementOf } from '../nodes';
-import { contextOf, recordOf } from '../outline/context';
-import { anchorOf, inQuotes, locatorsOf } from '../outline/locators';
-import { isUsable, select } from '../outline/select';
+import { elementOf } from '../dom/node-ids';
+import { contextOf, recordOf } from '../outline/element-context';
+import { anchorOf, inQuotes, locatorsOf } from '../outline/selector-generator';
+import { isUsable, select } from '../outline/selector-engine';
 import { fingerprintOf, isNear, kindOf, labelOf, rowTextsOf, sectionOf } from './fingerprint';
 
 /** Every action is recorded, and must not wait for a search of a larger document. */

@@ -1,17 +1,17 @@
 // The outline that an agent last saw of this document, and what has happened to it since.
 import type { Changes, NodeId, ReadChanges, ReadResult, ReadSettings } from '../../../protocol';
 import { isVisible, parentOf } from '../dom';
-import { idOf } from '../nodes';
-import { untilIdle } from '../watching';
-import { Attention } from './attention';
+import { idOf } from '../dom/node-ids';
+import { untilIdle } from '../runtime/watching';
+import { Attention } from './focus-tracker';
 import { listenersNoted } from './clickable';
 import { diff, type Change } from './diff';
 import { MOST_ELEMENTS } from './limits';
 import type { Block } from './model';
-import { report } from './report';
+import { report } from './change-lines';
 import { Snapshot } from './snapshot';
 import { noteDepartures } from './successors';
-import { stirrings, Watcher } from './watcher';
+import { stirrings, Watcher } from './change-watcher';
 
 /** With new elements in more places than this, one search of the whole document for listeners is quicker. */
 const MOST_PROBES = 8;

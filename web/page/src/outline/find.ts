@@ -1,9 +1,9 @@
 // Ranks what the outline holds against a query.
 import type { FindResult, FindResults } from '../../../protocol';
 import { attribute, describe, scopesIn, shorten } from '../dom';
-import { idOf } from '../nodes';
-import { contextOf } from './context';
-import { locatorsOf } from './locators';
+import { idOf } from '../dom/node-ids';
+import { contextOf } from './element-context';
+import { locatorsOf } from './selector-generator';
 import { label, plainText, quote, REF, send, type Line, type LineElement, type Placed } from './model';
 import { fold, Query } from './ranking';
 

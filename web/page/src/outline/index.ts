@@ -1,15 +1,15 @@
 import type { Handlers } from '../../../handlers';
 import type { NodeId, OutlineCalls } from '../../../protocol';
 import { describe, scopesIn } from '../dom';
-import { elementOf } from '../nodes';
+import { elementOf } from '../dom/node-ids';
 import { afterProbing, readChanges, renewBaseline, unchangedOutline } from './baseline';
 import { flagControls } from './clickable';
-import { readText } from './content';
+import { readText } from './read-text';
 import { find } from './find';
-import { locatorsOf } from './locators';
+import { locatorsOf } from './selector-generator';
 import { place } from './model';
-import { readAfresh, sendLines } from './outline';
-import { selectElements } from './select';
+import { readAfresh, sendLines } from './read-outline';
+import { selectElements } from './selector-engine';
 import { successorsOf } from './successors';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));

@@ -1,7 +1,7 @@
 // What a page says about itself: meta tags, JSON-LD, headings and links. As JSON, one entry a line.
 import { attribute, shorten } from '../dom';
 import { plainText } from './model';
-import { readAfresh } from './outline';
+import { readAfresh } from './read-outline';
 
 const LONGEST_VALUE = 1000;
 const LONGEST_JSON_LD = 500_000;

@@ -1,7 +1,7 @@
 // The outline as the page keeps it: a tree of blocks that hold lines.
 import type { LineKind, LineElement as SentMark } from '../../../protocol';
 import { shorten } from '../dom/text';
-import { idOf } from '../nodes';
+import { idOf } from '../dom/node-ids';
 
 /** Stands in a line's text for the ref of the next of its marks. Page text never contains it. */
 export const REF = '\x7f';

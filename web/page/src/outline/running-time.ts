@@ -1,6 +1,6 @@
 // A clock that stands still while the page is stalled, so that a ticker which was only held up is not taken to have stopped.
-import { delay } from '../settle/rendering';
-import { untilIdle } from '../watching';
+import { delay } from '../runtime/waits';
+import { untilIdle } from '../runtime/watching';
 
 const TICK_MS = 100;
 const LONGEST_GAP_MS = 150;

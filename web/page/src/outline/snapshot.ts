@@ -7,7 +7,7 @@ import { isBlock, type Block } from './model';
 import { fingerprintOf, isField, type Field } from './states';
 import type { Manner, Memory } from './visit';
 import { walk } from './walker';
-import type { Dirt } from './watcher';
+import type { Dirt } from './change-watcher';
 
 /** A page of no more elements than this is simply read again whole, which no style rule can get past. */
 const SMALL_PAGE = 600;

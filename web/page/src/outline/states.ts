@@ -1,6 +1,6 @@
 // What follows a control's ref on its line: its value and its states.
 import { attribute, isDisabled, isEditingHost, isSensitive, MASKED, maskedValue, shorten, tagOf, tidy } from '../dom';
-import { editorFedBy } from '../dom/editors';
+import { editorFedBy } from '../dom/code-editors';
 import { withoutUndrawn } from '../dom/text';
 import { quote, type LineElement } from './model';
 

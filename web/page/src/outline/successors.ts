@@ -1,11 +1,11 @@
 // Suggests what took the place of an element that has gone. A suggestion is never acted on.
 import type { Candidate, FindSuccessors, NodeId } from '../../../protocol';
 import { shorten, tidy } from '../dom';
-import { idOf } from '../nodes';
-import { candidateOf, recordOf } from './context';
+import { idOf } from '../dom/node-ids';
+import { candidateOf, recordOf } from './element-context';
 import type { Change } from './diff';
 import type { LineElement } from './model';
-import { readAfresh } from './outline';
+import { readAfresh } from './read-outline';
 
 const MOST_REMEMBERED = 500;
 const MOST_SUGGESTED = 3;

@@ -2,8 +2,8 @@
 import { childrenOf, CONTROL_ROLES, nameOf, parentOf, roleOf, shadowRootOf, tagOf } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
 import { rangeOf } from '../dom/boxes';
-import { editorFedBy } from '../dom/editors';
-import { HoverRules } from '../dom/hover';
+import { editorFedBy } from '../dom/code-editors';
+import { HoverRules } from '../dom/style-rules';
 import { Legibility, standsOut } from '../dom/legibility';
 import { indentsAway, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
 import {
@@ -20,7 +20,7 @@ import {
 } from './blocks';
 import { listens, signOf, type Sign } from './clickable';
 import { isOverlay, isPermalink, markOf, useOf } from './controls';
-import { Flow } from './flow';
+import { Flow } from './line-builder';
 import { Leaves } from './leaves';
 import { DEEPEST, isDrawnChild, LONGEST_TEXT_NODE, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
 import { REF, type Block, type Item, type Line, type LineElement } from './model';

@@ -1,17 +1,17 @@
 // One action in this document, from just before its input until the hub has its receipt.
 import type { AwaitIdle, BeginAction, IdleReport, SideEffects, Work } from '../../../protocol';
-import { isGuardContent } from '../input/guard';
+import { isGuardContent } from '../input/hit-target-interceptor';
 import { hasOutdatedReading, latestReading } from '../input/values';
-import { watchDownloadLinks } from '../files/downloads';
-import { untilIdle } from '../watching';
+import { watchDownloadLinks } from './downloads';
+import { untilIdle } from '../runtime/watching';
 import type { TrackerRequest } from '../../../tracker-channel';
 import { AgentClipboard } from './clipboard';
 import { DomActivity } from './dom-activity';
 import type { Flag } from './flag';
-import { watchInput, type InputWatch } from './input';
-import { holdAppLinks, holdNavigations } from './leaving';
+import { watchInput, type InputWatch } from './input-watch';
+import { holdAppLinks, holdNavigations } from './navigation';
 import { NewTabs, visit } from './new-tabs';
-import { atMost, nextFrame, tasksDrained } from './rendering';
+import { atMost, nextFrame, tasksDrained } from '../runtime/waits';
 import { Tracker } from './tracker';
 import { Transitions } from './transitions';
 

@@ -2,7 +2,7 @@
 import type { SideEffect } from '../../../protocol';
 import { takesText } from '../input/fields';
 import { focusedElement, rootOf } from '../dom';
-import { mutationListeners } from '../watching';
+import { mutationListeners } from '../runtime/watching';
 import { ContentChanges } from './content-changes';
 import { animatedSpinners, hasBusyText, isMarkedBusy, isShowing, spinnersIn } from './spinners';
 import type { Tracker } from './tracker';

@@ -2,12 +2,12 @@ import type { Handlers } from '../../../handlers';
 import type { SettleCalls } from '../../../protocol';
 import { forgetReading } from '../input/values';
 import { isVisible } from '../dom';
-import { elementOf } from '../nodes';
-import { stopWatching } from '../watching';
+import { elementOf } from '../dom/node-ids';
+import { stopWatching } from '../runtime/watching';
 import { Action, awaitRendering } from './action';
-import { awaitChange, watchForChange } from './changes';
-import { objectsToLeaving } from './leaving';
-import { firstFrame } from './rendering';
+import { awaitChange, watchForChange } from './await-change';
+import { objectsToLeaving } from './navigation';
+import { firstFrame } from '../runtime/waits';
 import { forgetStillness, readStability } from './stability';
 
 let action: Action | undefined;

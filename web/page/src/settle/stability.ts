@@ -1,9 +1,9 @@
 // Whether a document has stopped changing, and whether it has started at all.
 import type { Stability } from '../../../protocol';
 import { isVisible, scopesIn } from '../dom';
-import { untilIdle } from '../watching';
+import { untilIdle } from '../runtime/watching';
 import { ContentChanges } from './content-changes';
-import { delay, frameAfterLoad, tasksDrained } from './rendering';
+import { delay, frameAfterLoad, tasksDrained } from '../runtime/waits';
 import { animatedSpinners, isShowing, spinnersIn } from './spinners';
 import { Tracker } from './tracker';
 

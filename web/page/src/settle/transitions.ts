@@ -1,4 +1,4 @@
-import { atMost } from './rendering';
+import { atMost } from '../runtime/waits';
 
 const LONGEST_MS = 1050;
 /** Properties that decide whether something is there and where, unlike colours and shadows. */

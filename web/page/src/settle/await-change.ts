@@ -1,6 +1,6 @@
 import { scopesIn } from '../dom';
-import { untilIdle } from '../watching';
-import { atMost, nextFrame } from './rendering';
+import { untilIdle } from '../runtime/watching';
+import { atMost, nextFrame } from '../runtime/waits';
 
 /** Some changes send no signal, such as a shadow root being attached or a rule being added to a style sheet. */
 const SILENT_CHANGE_MS = 1000;

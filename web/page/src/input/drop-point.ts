@@ -1,6 +1,6 @@
 import type { FindDropPoint, DropPoint } from '../../../protocol';
 import { lineageOf, parentOf } from '../dom';
-import { elementOf, NodeGone } from '../nodes';
+import { elementOf, NodeGone } from '../dom/node-ids';
 import { boundsOf, boxOf, centreOf, holds, outward, overlap } from './geometry';
 import { shownPartOf } from './scrolling';
 import { frames, isAnimated } from './waiting';

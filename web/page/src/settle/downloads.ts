@@ -1,4 +1,4 @@
-import { Flag } from '../settle/flag';
+import { Flag } from './flag';
 
 /** The flag is raised when a link with `download` is followed. */
 export function watchDownloadLinks(signal: AbortSignal): Flag {

@@ -2,8 +2,8 @@
 import type { NodeId } from '../../../protocol';
 import { isRendered, isVisible, parentOf, queryAll, scopesIn, tidy } from '../dom';
 import { look, pageSight, type Look, type Sight } from '../dom/visibility';
-import { idOf } from '../nodes';
-import { renderVisible, shownValue, type Renderer } from '../outline/visible';
+import { idOf } from '../dom/node-ids';
+import { renderVisible, shownValue, type Renderer } from '../outline/render-visible';
 
 export class View {
   readonly scopes = scopesIn(document);

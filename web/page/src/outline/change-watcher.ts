@@ -1,6 +1,6 @@
 // Notes where a document may have changed since it was last read.
 import { shadowRootOf } from '../dom';
-import { mutationListeners, untilIdle } from '../watching';
+import { mutationListeners, untilIdle } from '../runtime/watching';
 import { Noise } from './noise';
 
 /** Past this many places it is as quick to read everything. */

@@ -10,12 +10,12 @@ import type {
 import type { PointerAction, Actionability, ViewportPosition, ActionPoint } from '../../../protocol';
 import { closest, describe, elementAt, encloses, focusedElement, isDisabled, isRendered, isVisible } from '../dom';
 import { lineageOf, parentOf, showsOnHover, visibleLabelOf } from '../dom';
-import { elementOf, idOf } from '../nodes';
+import { elementOf, idOf } from '../dom/node-ids';
 import { controlAt, describeControl, interceptor, isControl, isPressable, reaches } from './controls';
 import { takesText } from './fields';
 import { around, boundsOf, cornersOf, frameMatrix, inward, isFrame, outward, outwardRect } from './geometry';
 import { overlap, partsOf, viewport } from './geometry';
-import { guardPress } from './guard';
+import { guardPress } from './hit-target-interceptor';
 import { scrollPointTo, shownPartOf } from './scrolling';
 import { frames, isAnimated, moves } from './waiting';
 

@@ -3,7 +3,7 @@ import { maskedValue, shorten } from '../dom';
 import { withoutUndrawn } from '../dom/text';
 import { REF } from './model';
 import { isField } from './states';
-import { renderVisible, shownValue, type Renderer, type Visited } from './visible';
+import { renderVisible, shownValue, type Renderer, type Visited } from './render-visible';
 
 const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const LONGEST_ATTRIBUTE = 500;

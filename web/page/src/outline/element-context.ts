@@ -3,7 +3,7 @@ import { attribute, closest, describe, isVisible, labelsOf, nameOf, roleOf, shor
 import { isPageRoot } from '../dom/visibility';
 import type { Candidate } from '../../../protocol';
 import { quote } from './model';
-import { textOf } from './text';
+import { textOf } from './text-renderer';
 
 const LONGEST_CONTEXT = 70;
 const LARGEST_RECORD = 80;

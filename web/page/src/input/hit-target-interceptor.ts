@@ -1,7 +1,7 @@
 // Watches our input arrive. It is armed just before the input is sent, and disarmed just after.
 import type { NativeUi, Point, PointerAction, HitTargetResult } from '../../../protocol';
 import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
-import { untilIdle } from '../watching';
+import { untilIdle } from '../runtime/watching';
 import { reaches } from './controls';
 import { onTrusted, swallow } from './events';
 import { boundsOf, centreOf, holds, partsOf } from './geometry';

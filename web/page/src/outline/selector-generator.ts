@@ -1,8 +1,8 @@
 // Selectors that should find the same element after the page is loaded again, or rebuilt.
 import { attribute, nameOf, queryAll, roleOf, rootOf, tagOf, withSiblings, type Scope } from '../dom';
 import { isField } from './states';
-import { select } from './select';
-import { textOf } from './text';
+import { select } from './selector-engine';
+import { textOf } from './text-renderer';
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-qa', 'data-cy'];
 const LONGEST_NAME = 100;

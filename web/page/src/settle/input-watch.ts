@@ -1,4 +1,4 @@
-import { nextFrame } from './rendering';
+import { nextFrame } from '../runtime/waits';
 import type { Tracker } from './tracker';
 
 /** Events that Chrome dispatches in a task of their own. */

@@ -2,10 +2,10 @@
 import type { PageText, ReadText } from '../../../protocol';
 import { isVisible, queryAll, scopesIn } from '../dom';
 import { findCovers } from '../dom/legibility';
-import { elementOf, idOf } from '../nodes';
-import { HtmlRenderer } from './html';
+import { elementOf, idOf } from '../dom/node-ids';
+import { HtmlRenderer } from './html-renderer';
 import { metadataOf } from './metadata';
-import { TextRenderer } from './text';
+import { TextRenderer } from './text-renderer';
 
 /** A `main` with less than this share of the page's text is probably a shell around something else. */
 const SMALLEST_MAIN = 0.1;

@@ -2,7 +2,7 @@
 import { attribute, nameOf, roleOf } from '../dom';
 import { collapse, withoutUndrawn } from '../dom/text';
 import { REF } from './model';
-import { renderVisible, shownValue, type Renderer, type Visited } from './visible';
+import { renderVisible, shownValue, type Renderer, type Visited } from './render-visible';
 
 // Stand-ins that survive the tidying of white space. Page text has no control characters by then.
 const KEPT_BREAK = '\x01';

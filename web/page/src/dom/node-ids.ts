@@ -1,4 +1,4 @@
-import type { NodeId } from '../../protocol';
+import type { NodeId } from '../../../protocol';
 
 // Ids live here rather than in attributes, so that the page's DOM stays unmarked.
 const ids = new WeakMap<Element, NodeId>();

@@ -17,12 +17,12 @@ import {
   withSiblings,
   type Scope,
 } from '../dom';
-import { showsOnHover } from '../dom/hover';
+import { showsOnHover } from '../dom/style-rules';
 import { isPageRoot } from '../dom/visibility';
-import { idOf } from '../nodes';
-import { candidateOf } from './context';
+import { idOf } from '../dom/node-ids';
+import { candidateOf } from './element-context';
 import { UNDRAWN_TAGS } from './limits';
-import { textOf } from './text';
+import { textOf } from './text-renderer';
 
 const NAMED =
   '[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)';
