@@ -1,7 +1,7 @@
 // The agent's own clipboard. During an action, no copy reaches the person's clipboard and no paste comes from it.
 import type { Clipboard } from '../../../protocol';
 import { onTrusted, swallow } from '../input/events';
-import { notePasteRefused } from '../input/guard';
+import { notePasteRefused } from '../input/hit-target-interceptor';
 import { focusedElement, isSensitive } from '../dom';
 
 const MAX_CHARS = 200_000;
