@@ -1,13 +1,14 @@
 // The page script's entry. The hub evaluates the bundle once in each document and calls these exports.
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
-import { inputHandlers } from './input';
-import { secretHandlers } from './secrets';
-import { locatorHandlers } from './locators';
+import { elementOf, idOf, NodeGone } from './dom';
 import { extractHandlers } from './extract';
 import { fileHandlers } from './files';
-import { elementOf, idOf, NodeGone } from './dom/node-ids';
+import { inputHandlers } from './input';
+import { locatorHandlers } from './locators';
 import { outlineHandlers } from './outline';
+import { evictOldest } from './runtime/collections';
+import { secretHandlers } from './secrets';
 import { settleHandlers } from './settle';
 
 const handlers: Handlers<PageCalls> = {
@@ -37,7 +38,7 @@ function answerOnce(name: string, request: string): Promise<PageAnswer<unknown>>
   if (known) return known;
   const fresh = answer(name.slice(0, name.indexOf(' ')) as keyof PageCalls, request);
   recentAnswers.set(name, fresh);
-  for (const old of recentAnswers.keys()) if (recentAnswers.size > MAX_KEPT_ANSWERS) recentAnswers.delete(old);
+  evictOldest(recentAnswers, MAX_KEPT_ANSWERS);
   return fresh;
 }
 

@@ -1,10 +1,11 @@
 // Finds text that has the colour of what is behind it. Comparing it with its ancestors' background colours is cheap,
 // and clears nearly all text. Only the rest is checked for pictures and other boxes behind it.
+import { cachedUntilMicrotask } from '../runtime/collections';
 import { BoxIndex } from './box-index';
 import { boxOf, contains, intersects, rangeOf } from './boxes';
 import { blend, colorsIn, parseColor, showsOn, type Color } from './colors';
-import { scopesIn } from './query';
-import { parentOf, tagOf } from './tree';
+import { queryAll } from './query';
+import { isPageRoot, parentOf, tagOf } from './tree';
 
 const WHITE: Color = [255, 255, 255, 1];
 /** What Chrome paints behind a page whose colour scheme is dark. */
@@ -58,26 +59,16 @@ interface Boxes {
   wallpapers: Element[];
 }
 
-interface Cache {
-  backgrounds: Map<Element, Background>;
-  boxes?: Boxes;
-}
-
-let cache: Cache | undefined;
-
-/** What is known holds only until the page's own scripts can run again. */
-function currentCache(): Cache {
-  if (!cache) queueMicrotask(() => (cache = undefined));
-  return (cache ??= { backgrounds: new Map<Element, Background>() });
-}
+const knownBackgrounds = cachedUntilMicrotask(() => new Map<Element, Background>());
+const allBoxes = cachedUntilMicrotask(measureAll);
 
 /** Spares `backgroundOf` the way up from this element. */
 export function rememberBackground(background: Background): void {
-  currentCache().backgrounds.set(background.element, background);
+  knownBackgrounds().set(background.element, background);
 }
 
 export function backgroundOf(element: Element): Background {
-  const { backgrounds } = currentCache();
+  const backgrounds = knownBackgrounds();
   const unknown = [];
   let found: Background | undefined;
   for (let at: Element | null = element; at && !(found = backgrounds.get(at)); at = parentOf(at)) unknown.push(at);
@@ -127,7 +118,7 @@ function hasNeighborAt(area: DOMRect, ink: Color, skipped: (element: Element) =>
   // A hit test is quick, but sees only the viewport, and only elements that take the pointer.
   if (document.elementsFromPoint(area.x + area.width / 2, area.y + area.height / 2).some(paints)) return true;
   const found: Element[] = [];
-  const { all, wallpapers } = (currentCache().boxes ??= measureAll());
+  const { all, wallpapers } = allBoxes();
   all.collect(area, found);
   const isAcross = ({ left, right }: DOMRect) => left < area.right && right > area.left;
   return found.some(paints) || wallpapers.some((element) => isAcross(boxOf(element)) && paints(element));
@@ -136,7 +127,7 @@ function hasNeighborAt(area: DOMRect, ink: Color, skipped: (element: Element) =>
 function measureAll(): Boxes {
   const boxes: Boxes = { all: new BoxIndex(), wallpapers: [] };
   const [tall, isFixed] = [innerHeight * 0.9, ({ style }: Background) => style.position === 'fixed'];
-  for (const element of scopesIn(document).flatMap((scope) => [...scope.querySelectorAll('*')])) {
+  for (const element of queryAll('*')) {
     const box = boxOf(element);
     boxes.all.add(element, box);
     if (box.height > tall && backgroundOf(element).lineage().some(isFixed)) boxes.wallpapers.push(element);
@@ -159,7 +150,7 @@ function hasNothingBehind(background: Background): boolean {
   for (const { element: at, style, own } of background.lineage()) {
     if (hasArtwork(style, ink) || hasThickBorder(style, ink) || hasPaintedPseudo(at, ink)) return false;
     if (style.backgroundClip === 'text') return false;
-    const isRoot = at === document.body || at === document.documentElement;
+    const isRoot = isPageRoot(at);
     const box = boxOf(at);
     // Text that is scrolled out of a box will be read inside that box.
     if (!isRoot && style.overflow !== 'visible' && !intersects(box, area)) area = box;
@@ -175,8 +166,7 @@ function hasNothingBehind(background: Background): boolean {
   // A frame with no background shows the page around it, which cannot be seen from here.
   if (!base && window !== window.top) return false;
   const around = new Set(background.lineage().map((it) => it.element));
-  const isBoxed = base !== document.body && base !== document.documentElement;
-  const isUnderBase = (other: Element) => isBoxed && base !== undefined && !backgroundOf(other).isWithin(base);
+  const isUnderBase = (other: Element) => !!base && !isPageRoot(base) && !backgroundOf(other).isWithin(base);
   // What is inside the element lies beside its text, unless it has been taken out of the flow.
   const isBeside = (other: Element) => parentOf(other) === element && getComputedStyle(other).position === 'static';
   if (base === element && !element.firstElementChild) return true;

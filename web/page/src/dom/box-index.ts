@@ -1,5 +1,5 @@
 // Finds the boxes that reach into an area, by the horizontal bands that each one crosses.
-import type { Clip } from './visibility';
+import type { Clip } from './boxes';
 
 const BAND_HEIGHT = 256;
 const MAX_BANDS = 400;

@@ -1,5 +1,12 @@
 // Rectangles in viewport coordinates.
-import type { Clip } from './visibility';
+
+/** The part of the plane, in viewport coordinates, that can be seen or scrolled into sight. */
+export interface Clip {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
 
 export const boxOf = (element: Element) => Element.prototype.getBoundingClientRect.call(element);
 

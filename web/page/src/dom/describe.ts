@@ -1,7 +1,7 @@
 import type { ElementDescription } from '../../../protocol';
-import { idOf } from './node-ids';
 import { hintOf } from './hints';
 import { nameOf } from './names';
+import { idOf } from './node-ids';
 import { CONTROL_ROLES, roleOf } from './roles';
 import { shorten, tidy } from './text';
 import { tagOf } from './tree';

@@ -1,11 +1,15 @@
-// What every part of the page script needs to know about elements.
+// The DOM helpers that the other folders share.
+export { boxOf, rangeOf } from './boxes';
+export { editorFedBy } from './code-editors';
 export { describe } from './describe';
-export { showsOnHover } from './style-rules';
+export * from './fields';
 export { labelsOf } from './labels';
 export { nameOf } from './names';
-export { isValidCss, queryAll, queryXPath, scopesIn, type Scope } from './query';
+export * from './node-ids';
+export * from './query';
 export { CONTROL_ROLES, isDisabled, isEditingHost, roleOf } from './roles';
-export { isSensitive, MASKED, maskedValue, sensitiveKindOf, type SensitiveKind } from './sensitive';
-export { shorten, tidy } from './text';
+export * from './sensitive';
+export { showsOnHover } from './style-rules';
+export * from './text';
 export * from './tree';
 export { isRendered, isVisible, visibleLabelOf } from './visibility';

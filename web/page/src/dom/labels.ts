@@ -1,15 +1,14 @@
 // An element's own `labels` searches the whole document each time, which on a long form takes quadratic time.
+import { cachedUntilMicrotask } from '../runtime/collections';
 import { attribute, rootOf } from './tree';
 
-const indexes = new Map<Document | ShadowRoot, Map<string, HTMLLabelElement[]>>();
+const indexes = cachedUntilMicrotask(() => new Map<Document | ShadowRoot, Map<string, HTMLLabelElement[]>>());
 
 function labelsFor(id: string, root: Document | ShadowRoot): HTMLLabelElement[] {
-  let index = indexes.get(root);
+  let index = indexes().get(root);
   if (!index) {
     index = Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor);
-    indexes.set(root, index);
-    // The page cannot change before then.
-    queueMicrotask(() => indexes.delete(root));
+    indexes().set(root, index);
   }
   return index.get(id) ?? [];
 }

@@ -1,14 +1,15 @@
 // Leaves out of a walk the text that is laid out in sight but cannot be read: it blends in, or is painted over.
 // A cover may come later in the document than its text. So a walk assumes that the same text is covered as last time,
 // and is repeated in the rare case that this was wrong.
+import { cachedUntilMicrotask, evictOldest } from '../runtime/collections';
 import { backgroundOf, blendsIn, type Background } from './backgrounds';
 import { BoxIndex } from './box-index';
-import { boxOf, rangeOf } from './boxes';
+import { boxOf, rangeOf, type Clip } from './boxes';
 import { parseColor } from './colors';
 import { hides } from './covers';
 import { scopesIn } from './query';
 import { parentOf } from './tree';
-import { drawsText, type Clip } from './visibility';
+import { drawsText } from './visibility';
 
 const MAX_REMEMBERED = 500;
 const SMALLEST_COVER = 6;
@@ -24,7 +25,7 @@ const mayCover = (background: Background) => background.own[3] === 1 || backgrou
 
 function remember(element: Element): void {
   floating.add(element);
-  if (floating.size > MAX_REMEMBERED) floating.delete(floating.values().next().value as Element);
+  if (floating.size > MAX_REMEMBERED) evictOldest(floating, MAX_REMEMBERED);
 }
 
 /** Finds the floating covers of the whole document, before a part of it is read on request. */
@@ -48,19 +49,15 @@ export function takeUncovered(): Element[] {
   return uncovered.flatMap(([text]) => (text instanceof Element ? text : (parentOf(text) ?? [])));
 }
 
-let rememberedIndex: BoxIndex<Background> | undefined;
-
 /** Measured once for all the walks that are made before the page's own scripts can run again. */
-function measureRemembered(): BoxIndex<Background> {
-  if (rememberedIndex) return rememberedIndex;
-  queueMicrotask(() => (rememberedIndex = undefined));
-  rememberedIndex = new BoxIndex<Background>();
+const measureRemembered = cachedUntilMicrotask(() => {
+  const index = new BoxIndex<Background>();
   for (const element of floating) {
-    if (element.isConnected) rememberedIndex.add(backgroundOf(element), boxOf(element));
+    if (element.isConnected) index.add(backgroundOf(element), boxOf(element));
     else floating.delete(element);
   }
-  return rememberedIndex;
-}
+  return index;
+});
 
 /** Whether an element's own text leaves a mark that differs from what is behind it. */
 export function standsOut(background: Background, isIndentedAway?: boolean): boolean {

@@ -1,5 +1,6 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/ and Chrome's reading of it.
 import { backgroundOf } from './backgrounds';
+import { selectedLabels } from './fields';
 import { labelsOf } from './labels';
 import { standsOut } from './legibility';
 import { NAMED_BY_CONTENT, roleOf } from './roles';
@@ -52,7 +53,7 @@ function contentText(element: Element, naming: Naming, depth: number): string {
 
 function embeddedValue(element: Element, role: string): string | undefined {
   if (element instanceof HTMLSelectElement) {
-    return maskedValue(element, [...element.selectedOptions].map((option) => option.label).join(' '), false);
+    return maskedValue(element, selectedLabels(element).join(' '), false);
   }
   if (!/^(textbox|searchbox|combobox|slider|spinbutton)$/.test(role)) return undefined;
   const typed = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element.value : null;

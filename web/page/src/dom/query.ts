@@ -3,6 +3,8 @@ import { knownRoots, rememberRoots, shadowRootOf } from './tree';
 
 export type Scope = Document | ShadowRoot | Element;
 
+export class InvalidSelector extends Error {}
+
 /** `scope` and every shadow root at any depth below it. */
 export function scopesIn(scope: Scope): Scope[] {
   const known = scope === document && knownRoots();

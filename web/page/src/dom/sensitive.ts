@@ -1,4 +1,6 @@
 // Fields whose values never leave the page unless the call says `reveal`.
+import { evictOldest } from '../runtime/collections';
+import { isField } from './fields';
 import { labelsOf } from './labels';
 import { attribute, parentOf, referencedBy } from './tree';
 
@@ -26,7 +28,7 @@ const HOLDS_NO_TEXT = /^(button|checkbox|color|file|image|radio|range|reset|subm
 // A "show password" button turns the field into plain text; it stays a password.
 const knownPasswords = new WeakSet<Element>();
 
-function wordingOf(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement): string {
+function wordingOf(field: HTMLInputElement): string {
   const labels = [...labelsOf(field), ...referencedBy(field, 'aria-labelledby')];
   const attributes = ['name', 'id', 'aria-label', 'placeholder'].map((name) => attribute(field, name) ?? '');
   return [...attributes, ...labels.map((label) => label.textContent.slice(0, 80))]
@@ -54,16 +56,14 @@ function isCodeBox(field: HTMLInputElement): boolean {
 }
 
 function judge(element: Element): SensitiveKind | undefined {
-  const input = element instanceof HTMLInputElement;
-  if (!input && !(element instanceof HTMLTextAreaElement) && !(element instanceof HTMLSelectElement)) return undefined;
-  if (HOLDS_NO_TEXT.test(element.type)) return undefined;
+  if (!isField(element) || HOLDS_NO_TEXT.test(element.type)) return undefined;
   if (element.type === 'password') knownPasswords.add(element);
 
   const autocomplete = attribute(element, 'autocomplete')?.toLowerCase() ?? '';
   const stated = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
   if (stated) return stated[0];
   if (isCardNumber(element.value)) return 'card';
-  if (input) {
+  if (element instanceof HTMLInputElement) {
     const wording = wordingOf(element);
     const worded = BY_WORDING.find(([, pattern]) => pattern.test(wording));
     if (worded) return worded[0];
@@ -84,7 +84,7 @@ export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
   if (kind && element instanceof HTMLInputElement) {
     met.delete(element);
     met.add(element);
-    for (const oldest of met.values().take(Math.max(0, met.size - MAX_REMEMBERED))) met.delete(oldest);
+    evictOldest(met, MAX_REMEMBERED);
   }
   return kind;
 }

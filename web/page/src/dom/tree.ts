@@ -142,3 +142,9 @@ export function elementAt(x: number, y: number): Element | null {
   }
   return found;
 }
+
+export function isPageRoot(element: Element): boolean {
+  return element === document.body || element === document.documentElement;
+}
+
+export const pageScroller = () => document.scrollingElement ?? document.documentElement;

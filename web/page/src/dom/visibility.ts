@@ -1,16 +1,8 @@
 // What a person can see. The outline applies `look` from the top down; `isVisible` does the same for one element.
-import { boxOf, contains } from './boxes';
+import { boxOf, contains, rangeOf, type Clip } from './boxes';
 import { parseColor } from './colors';
 import { labelsOf } from './labels';
-import { lineageOf, tagOf } from './tree';
-
-/** The part of the plane, in viewport coordinates, that can be seen or scrolled into sight. */
-export interface Clip {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
+import { isPageRoot, lineageOf, tagOf } from './tree';
 
 /** What an element passes on to those inside it. */
 export interface Sight {
@@ -138,10 +130,6 @@ export function lookInline(
   return outer.faded || style.opacity === '1' ? outer : undefined;
 }
 
-export function isPageRoot(element: Element): boolean {
-  return element === document.body || element === document.documentElement;
-}
-
 export function indentsAway(style: CSSStyleDeclaration): boolean {
   return parseFloat(style.textIndent) < -500;
 }
@@ -183,9 +171,7 @@ export function isVisible(element: Element): boolean {
   const { box, inSight, faded } = lookAt(element);
   if (!inSight || faded || style.visibility !== 'visible') return false;
   if (box.width > 0 && box.height > 0) return true;
-  const content = document.createRange();
-  content.selectNodeContents(element);
-  return [...content.getClientRects()].some((part) => part.width > 0 && part.height > 0);
+  return [...rangeOf(element).getClientRects()].some((part) => part.width > 0 && part.height > 0);
 }
 
 /** The visible label that a person uses in place of a native control that the page has hidden. */

@@ -1,8 +1,7 @@
 // One look at a document that does not change meanwhile, so that what is learned of an element serves all inside it.
 import type { NodeId } from '../../../protocol';
-import { isRendered, isVisible, parentOf, queryAll, scopesIn, tidy } from '../dom';
+import { idOf, isRendered, isVisible, parentOf, queryAll, scopesIn, tidy } from '../dom';
 import { look, pageSight, type Look, type Sight } from '../dom/visibility';
-import { idOf } from '../dom/node-ids';
 import { renderVisible, shownValue, type Renderer } from '../outline/render-visible';
 
 export class View {

@@ -1,7 +1,6 @@
 // Finding a field's elements from its record, and reading their values.
 import type { FieldSpec } from '../../../protocol';
-import { attribute, maskedValue, nameOf, queryAll, queryXPath, scopesIn, tidy } from '../dom';
-import { splitSelectors, topLevel } from '../dom/query';
+import { attribute, maskedValue, nameOf, queryAll, queryXPath, scopesIn, splitSelectors, tidy, topLevel } from '../dom';
 import { ARIA_CELLS, Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
 

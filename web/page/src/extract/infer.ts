@@ -1,10 +1,11 @@
 // Choosing a page's main list: the one whose records hold the most that is both regular and different in each.
 import type { FieldSpec, Inference, InferRecords, RecordSpec } from '../../../protocol';
+import { InvalidSelector } from '../dom';
+import { View } from './document-view';
 import { Fields } from './fields';
 import { groupsIn, isPeripheral, selectorFor, type Group } from './groups';
-import { InvalidSelector, matchesOf, Records } from './records';
 import { proposeFields, type Proposed } from './propose-fields';
-import { View } from './document-view';
+import { matchesOf, Records } from './records';
 
 const MOST_CANDIDATES = 40;
 const ROUGH_SAMPLE = 12;

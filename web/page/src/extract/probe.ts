@@ -1,10 +1,10 @@
 // An empty column reads as "these have none", so each is checked against a looser scope.
 import type { FieldFinding, FieldSpec, ProbeRecords, RecordProbe } from '../../../protocol';
 import { isValidCss } from '../dom';
+import { View } from './document-view';
 import { Fields } from './fields';
 import { matchesOf, Records } from './records';
 import { scrollerOf } from './scroll';
-import { View } from './document-view';
 
 const SAMPLE = 500;
 

@@ -1,11 +1,12 @@
 // Reading rows in batches, each small enough to pass on and short enough not to freeze the page.
 import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
-import { rememberRoots } from '../dom/tree';
+import { InvalidSelector, rememberRoots } from '../dom';
+import { nextMutation } from '../runtime/waits';
 import { untilIdle } from '../runtime/watching';
-import { Fields, type Cell } from './fields';
-import { InvalidSelector, matchesOf, Records } from './records';
-import { contentTopOf, scrollerOf } from './scroll';
 import { View } from './document-view';
+import { Fields, type Cell } from './fields';
+import { matchesOf, Records } from './records';
+import { contentTopOf, scrollerOf } from './scroll';
 
 const BATCH_CHARACTERS = 1_500_000;
 const BATCH_MS = 1500;
@@ -29,7 +30,7 @@ function isSameRecord(before: Cell[], after: Cell[]): boolean {
 class RecordReader {
   private readonly fields: Fields;
   private readonly readers: ((record: Element) => Cell)[];
-  private readonly records: Records;
+  readonly records: Records;
   private readonly queue: Element[];
   private readonly top: number;
   /** An element that has moved further than this has been recycled. */
@@ -100,16 +101,6 @@ class RecordReader {
     this.revised.push([before.row, row]);
     return undefined;
   }
-
-  /** Resolves at the document's first change. */
-  changed(signal: AbortSignal): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const observer = new MutationObserver(() => resolve());
-    const everything = { subtree: true, childList: true, characterData: true, attributes: true };
-    for (const scope of this.records.view.scopes) observer.observe(scope, everything);
-    signal.addEventListener('abort', () => resolve(), { once: true });
-    return promise.finally(() => observer.disconnect());
-  }
 }
 
 let reading: RecordReader | undefined;
@@ -129,7 +120,8 @@ export function readRecords(request: ReadRecords): RecordsRead {
     }
     watch.ended.abort();
     const ended = new AbortController();
-    watch = { changed: reading.changed(AbortSignal.any([ended.signal, untilIdle()])), ended };
+    const signal = AbortSignal.any([ended.signal, untilIdle()]);
+    watch = { changed: nextMutation(reading.records.view.scopes, signal), ended };
   }
   const batch = reading.batch(max);
   if (!batch.remaining) reading = undefined;

@@ -1,8 +1,6 @@
 // Which elements are records, and which elements belong to each.
-import { childrenOf, isValidCss, lineageOf, parentOf, queryAll, queryXPath } from '../dom';
+import { childrenOf, InvalidSelector, isValidCss, lineageOf, parentOf, queryAll, queryXPath } from '../dom';
 import type { View } from './document-view';
-
-export class InvalidSelector extends Error {}
 
 /** The expression, if `selector` is an XPath. */
 export function asXPath(selector: string): string | undefined {

@@ -1,15 +1,12 @@
 // Moving through a list that loads or draws its rows as it is scrolled.
 import type { ScrollRecords } from '../../../protocol';
-import { closest } from '../dom';
-import { isPageRoot } from '../dom/visibility';
-import { nextFrame } from '../runtime/waits';
-import { matchesOf } from './records';
+import { closest, isPageRoot, pageScroller } from '../dom';
+import { frames } from '../runtime/waits';
 import { View } from './document-view';
+import { matchesOf } from './records';
 
 /** Of the list's height, so that steps overlap. */
 const STEP = 0.8;
-
-const pageScroller = () => document.scrollingElement ?? document.documentElement;
 
 export function scrollerOf(record: Element): Element {
   const scrolls = (box: Element) =>
@@ -40,8 +37,7 @@ export async function scrollRecords({ record, to }: ScrollRecords): Promise<bool
   } else if (to === 'endAgain') {
     scrollTo(before - 3 * scroller.clientHeight);
     // An intersection observer hears of the first frame during the second.
-    await nextFrame();
-    await nextFrame();
+    await frames(2);
     scrollTo(before);
   } else {
     // The last row stays drawn, so that no row between it and the next batch can be missed.

@@ -1,7 +1,7 @@
 // Files arrive as bytes, since Chrome lets an extension name a path only if the person has given it all their files.
 import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
-import { closest, elementAt, encloses, isDisabled } from '../dom';
-import { elementEvenIfDetached, elementOf, idOf } from '../dom/node-ids';
+import { closest, elementAt, elementEvenIfDetached, elementOf, encloses, idOf, isDisabled } from '../dom';
+import { announceValue } from '../input/events';
 
 /** Blobs live in the browser's own store, so a large file does not fill the page's memory. */
 let staged: (StageFile & { parts: Blob[] })[] = [];
@@ -41,8 +41,7 @@ export function findFileInput({ node }: FindFileInput): FileInput | null {
 
 function fill(input: HTMLInputElement, transfer: DataTransfer): void {
   input.files = transfer.files;
-  input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event('change', { bubbles: true }));
+  announceValue(input);
 }
 
 export function chooseFiles({ input }: ChooseFiles): void {

@@ -1,23 +1,51 @@
 // Choosing a point that really hits an element.
 import type {
+  Actionability,
+  ActionPoint,
   CheckActionability,
-  HitTest,
   CheckFrameActionability,
+  HitTest,
   HitTestResult,
   Obstruction,
   Point,
+  PointerAction,
+  ViewportPosition,
 } from '../../../protocol';
-import type { PointerAction, Actionability, ViewportPosition, ActionPoint } from '../../../protocol';
-import { closest, describe, elementAt, encloses, focusedElement, isDisabled, isRendered, isVisible } from '../dom';
-import { lineageOf, parentOf, showsOnHover, visibleLabelOf } from '../dom';
-import { elementOf, idOf } from '../dom/node-ids';
+import {
+  closest,
+  describe,
+  elementAt,
+  elementOf,
+  encloses,
+  focusedElement,
+  idOf,
+  isDisabled,
+  isRendered,
+  isVisible,
+  lineageOf,
+  parentOf,
+  showsOnHover,
+  visibleLabelOf,
+} from '../dom';
+import { nextFrame } from '../runtime/waits';
 import { controlAt, describeControl, interceptor, isControl, isPressable, reaches } from './controls';
-import { takesText } from './fields';
-import { around, boundsOf, cornersOf, frameMatrix, inward, isFrame, outward, outwardRect } from './geometry';
-import { overlap, partsOf, viewport } from './geometry';
+import { takesText } from './field-kinds';
+import {
+  around,
+  boundsOf,
+  cornersOf,
+  frameMatrix,
+  inward,
+  isFrame,
+  outward,
+  outwardRect,
+  overlap,
+  partsOf,
+  viewport,
+} from './geometry';
 import { guardPress } from './hit-target-interceptor';
 import { scrollPointTo, shownPartOf } from './scrolling';
-import { frames, isAnimated, moves } from './waiting';
+import { isAnimated, moves } from './waiting';
 
 const MOST_PARTS = 12;
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
@@ -129,7 +157,7 @@ export async function aim({ node, purpose, checkStability }: CheckActionability)
       let found = search(surface, target);
       if (block && 'point' in found) {
         // Scroll listeners run with the next frame, and they move headers and drop rows.
-        await frames(1);
+        await nextFrame();
         elementOf(node);
         found = search(surface, target);
       }

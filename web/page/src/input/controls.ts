@@ -1,6 +1,16 @@
 // Which element a press really sets off.
 import type { Control } from '../../../protocol';
-import { attribute, closest, CONTROL_ROLES, describe, encloses, lineageOf, roleOf, sensitiveKindOf } from '../dom';
+import {
+  attribute,
+  closest,
+  CONTROL_ROLES,
+  describe,
+  encloses,
+  labelsOf,
+  lineageOf,
+  roleOf,
+  sensitiveKindOf,
+} from '../dom';
 import { surroundingsOf } from './surroundings';
 
 const PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
@@ -11,11 +21,6 @@ export function isPressable(element: Element): boolean {
 
 export function isControl(element: Element): boolean {
   return CONTROL_ROLES.has(roleOf(element));
-}
-
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  const { labels } = element as Partial<HTMLInputElement>;
-  return labels instanceof NodeList ? [...labels] : [];
 }
 
 /** The control that a press on `hit` goes to: the one around it, or the one that its label stands for. */

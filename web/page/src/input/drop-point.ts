@@ -1,9 +1,9 @@
-import type { FindDropPoint, DropPoint } from '../../../protocol';
-import { lineageOf, parentOf } from '../dom';
-import { elementOf, NodeGone } from '../dom/node-ids';
-import { boundsOf, boxOf, centreOf, holds, outward, overlap } from './geometry';
+import type { DropPoint, FindDropPoint } from '../../../protocol';
+import { boxOf, elementOf, lineageOf, NodeGone, parentOf } from '../dom';
+import { nextFrame } from '../runtime/waits';
+import { boundsOf, centreOf, holds, outward, overlap } from './geometry';
 import { shownPartOf } from './scrolling';
-import { frames, isAnimated } from './waiting';
+import { isAnimated } from './waiting';
 
 const MOST_FRAMES = 40;
 const FRACTION = { before: 0.2, after: 0.8 };
@@ -37,7 +37,7 @@ function stillThere(node: number | null): Element | undefined {
 
 export async function aimDrop({ node, side, dragged }: FindDropPoint): Promise<DropPoint> {
   const element = elementOf(node);
-  for (let frame = 0; frame < MOST_FRAMES && isAnimated(element); frame++) await frames(1);
+  for (let frame = 0; frame < MOST_FRAMES && isAnimated(element); frame++) await nextFrame();
   const source = stillThere(dragged);
   const [moved, neighbour] = (source && siblingsHolding(source, element)) ?? [];
   const isPeer =

@@ -1,91 +1,27 @@
-// What kind of field an element is.
-import type { Field, FieldKind, InspectField, Actionability } from '../../../protocol';
-import { attribute, closest, describe, isDisabled, isEditingHost, isRendered, isVisible, lineageOf } from '../dom';
-import { queryAll, roleOf, sensitiveKindOf, visibleLabelOf } from '../dom';
-import { editorFedBy } from '../dom/code-editors';
-import { elementOf, idOf } from '../dom/node-ids';
+// Finds the field that an element stands for, and describes it to the hub.
+import type { Actionability, Field, FieldKind, InspectField } from '../../../protocol';
+import {
+  attribute,
+  closest,
+  describe,
+  editorFedBy,
+  elementOf,
+  isDisabled,
+  isEditingHost,
+  isRendered,
+  isVisible,
+  lineageOf,
+  queryAll,
+  roleOf,
+  sensitiveKindOf,
+  visibleLabelOf,
+} from '../dom';
+import { boxesFrom, isTextControl, kindOf } from './field-kinds';
 import { boundsOf, outwardRect } from './geometry';
-import { isPressable } from './controls';
-import { boxOf } from './geometry';
 import { watchForOptions } from './options';
 import { readValue, rememberValue } from './values';
 
-const TEXT_TYPES = /^(text|search|email|tel|url|password|number)$/;
-const NATIVE_TYPES = /^(color|date|datetime-local|month|range|time|week)$/;
 const FIELDS = 'input, textarea, select, [contenteditable], [role], [aria-haspopup]';
-const WIDEST_BOX = 72;
-
-export function isTextControl(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
-  if (element instanceof HTMLTextAreaElement) return !editorFedBy(element);
-  return element instanceof HTMLInputElement && TEXT_TYPES.test(element.type);
-}
-
-export function takesText(element: Element): boolean {
-  return (
-    isTextControl(element) ||
-    (element instanceof HTMLElement && element.isContentEditable) ||
-    editorFedBy(element) !== undefined
-  );
-}
-
-/** The row of one-character boxes that starts with `field`. */
-export function boxesFrom(field: Element): HTMLInputElement[] | undefined {
-  const isBox = (it: Element): it is HTMLInputElement =>
-    it instanceof HTMLInputElement &&
-    TEXT_TYPES.test(it.type) &&
-    (it.maxLength === 1 ||
-      (it.maxLength < 0 &&
-        it.value.length < 2 &&
-        boxOf(it).width < WIDEST_BOX &&
-        /numeric|tel/.test(it.inputMode + it.type)) ||
-      (it.autocomplete === 'one-time-code' && boxOf(it).width < WIDEST_BOX));
-  if (!isBox(field)) return undefined;
-  for (const group of lineageOf(field).drop(1).take(3)) {
-    const inputs = [...group.querySelectorAll('input:not([type=hidden])')].filter(isRendered);
-    const boxes = inputs.filter(isBox);
-    const inRow = boxes.every((box) => Math.abs(boxOf(box).y - boxOf(field).y) < 4);
-    if (boxes.length >= 4 && boxes.length <= 12 && inRow) return boxes[0] === field ? boxes : undefined;
-  }
-  return undefined;
-}
-
-function numberIn(element: Element, name: string): number | null {
-  const value = parseFloat(attribute(element, name) ?? '');
-  return Number.isFinite(value) ? value : null;
-}
-
-function opensList(element: Element): boolean {
-  return roleOf(element) === 'combobox' || /^(listbox|menu|true|tree)$/.test(attribute(element, 'aria-haspopup') ?? '');
-}
-
-export function kindOf(element: Element): FieldKind {
-  if (element instanceof HTMLSelectElement) return { is: 'native' };
-  if (element instanceof HTMLTextAreaElement) return { is: editorFedBy(element) ? 'editor' : 'lines' };
-  if (element instanceof HTMLInputElement) {
-    if (NATIVE_TYPES.test(element.type)) return { is: 'native' };
-    if (element.type === 'file') return { is: 'file' };
-    if (TEXT_TYPES.test(element.type)) {
-      if (element.readOnly && opensList(element)) return { is: 'dropdown' };
-      const boxes = boxesFrom(element);
-      if (boxes) return { is: 'boxes', boxes: boxes.map(idOf) };
-      return { is: element.type === 'number' ? 'number' : 'line' };
-    }
-  }
-  if (isEditingHost(element) || Reflect.get(element, 'editContext')) return { is: 'editor' };
-  const role = roleOf(element);
-  if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || attribute(element, 'aria-pressed') !== null) {
-    return { is: 'toggle', radio: false };
-  }
-  if (/^(radio|menuitemradio)$/.test(role)) return { is: 'toggle', radio: true };
-  if (/^(slider|spinbutton)$/.test(role)) {
-    return { is: 'slider', min: numberIn(element, 'aria-valuemin'), max: numberIn(element, 'aria-valuemax') };
-  }
-  if (/^(listbox|radiogroup)$/.test(role)) {
-    return { is: 'list', multiple: attribute(element, 'aria-multiselectable') === 'true' };
-  }
-  if (opensList(element)) return { is: 'dropdown' };
-  return { is: isPressable(element) ? 'pressable' : 'other' };
-}
 
 /** The field that `element` stands for: itself, its label's, the editor around it, or the only one inside it. */
 export function fieldFor(element: Element): Element {

@@ -1,8 +1,18 @@
-import type { Caret, Focus, ReadFocus, Actionability, FocusElement } from '../../../protocol';
-import { closest, describe, encloses, focusedElement, isDisabled, isEditingHost, isRendered } from '../dom';
-import { elementOf, idOf } from '../dom/node-ids';
+import type { Actionability, Caret, Focus, FocusElement, ReadFocus } from '../../../protocol';
+import {
+  closest,
+  describe,
+  elementOf,
+  encloses,
+  focusedElement,
+  idOf,
+  isDisabled,
+  isEditingHost,
+  isRendered,
+} from '../dom';
 import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
-import { describeField, fieldFor, isTextControl } from './fields';
+import { isTextControl } from './field-kinds';
+import { describeField, fieldFor } from './fields';
 import { isFrame } from './geometry';
 import { guardKeys, guardText } from './hit-target-interceptor';
 

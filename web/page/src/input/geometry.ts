@@ -1,9 +1,5 @@
-import type { FramePlacement, Point, Rect } from '../../../protocol';
-import { lineageOf } from '../dom';
-
-export function boxOf(element: Element): DOMRect {
-  return Element.prototype.getBoundingClientRect.call(element);
-}
+import type { FramePlacement, Point, ReadFramePlacement, Rect } from '../../../protocol';
+import { boxOf, elementOf, lineageOf, rangeOf } from '../dom';
 
 export function centreOf({ x, y, width, height }: Rect): Point {
   return { x: x + width / 2, y: y + height / 2 };
@@ -44,10 +40,7 @@ export function outwardRect(box: Rect): Rect {
 export function partsOf(element: Element): DOMRect[] {
   const drawn = (boxes: DOMRectList) => [...boxes].filter(({ width, height }) => width > 0 && height > 0);
   const own = drawn(Element.prototype.getClientRects.call(element));
-  if (own.length) return own;
-  const content = document.createRange();
-  content.selectNodeContents(element);
-  return drawn(content.getClientRects());
+  return own.length ? own : drawn(rangeOf(element).getClientRects());
 }
 
 export function around(points: Point[]): DOMRect {
@@ -105,7 +98,8 @@ export function frameMatrix(frame: Element): DOMMatrix {
     );
 }
 
-export function placeFrame(frame: Element): FramePlacement {
+export function placeFrame(request: ReadFramePlacement): FramePlacement {
+  const frame = elementOf(request.frame);
   const { a, b, c, d, e, f } = frameMatrix(frame);
   const origin = outward({ x: e, y: f });
   const drawn = frame.checkVisibility({ opacityProperty: true, visibilityProperty: true });

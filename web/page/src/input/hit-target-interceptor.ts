@@ -1,5 +1,5 @@
 // Watches our input arrive. It is armed just before the input is sent, and disarmed just after.
-import type { NativeUi, Point, PointerAction, HitTargetResult } from '../../../protocol';
+import type { HitTargetResult, NativeUi, Point, PointerAction, ReadInterceptor } from '../../../protocol';
 import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
 import { untilIdle } from '../runtime/watching';
 import { reaches } from './controls';
@@ -124,7 +124,7 @@ export function guardText(field: Element): void {
 }
 
 /** It can be asked again, since a dropped debugger loses the answer. */
-export function readGuard(disarm: boolean): HitTargetResult {
+export function readGuard({ disarm }: ReadInterceptor): HitTargetResult {
   if (!guard) return nothingSeen();
   const { seen, ended } = guard;
   if (ended.signal.aborted) return seen;

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../handlers';
 import type { InputCalls } from '../../../protocol';
-import { elementOf } from '../dom/node-ids';
+import { elementOf } from '../dom';
+import { frames } from '../runtime/waits';
 import { aim, aimAtPoint, aimThroughFrame } from './actionability';
 import { aimDrop } from './drop-point';
 import { openField } from './fields';
@@ -13,7 +14,7 @@ import { beginScroll, endScroll, scrollIntoView } from './scrolling';
 import { selectText } from './selection';
 import { readField } from './values';
 import { surveyView } from './viewport';
-import { frames, nextChange } from './waiting';
+import { nextChange } from './waiting';
 
 export const inputHandlers: Handlers<InputCalls> = {
   CheckActionability: aim,
@@ -21,20 +22,20 @@ export const inputHandlers: Handlers<InputCalls> = {
   HitTest: aimAtPoint,
   FindDropPoint: aimDrop,
   ReadTargetShift: followPress,
-  ReadInterceptor: ({ disarm }) => readGuard(disarm),
+  ReadInterceptor: readGuard,
   AwaitMutation: nextChange,
   AwaitFrames: ({ count }) => frames(count),
   FocusElement: takeFocus,
   ReadFocus: readFocus,
   SelectText: selectText,
-  ScrollIntoView: ({ node }) => scrollIntoView(elementOf(node)),
+  ScrollIntoView: scrollIntoView,
   BeginScroll: beginScroll,
   EndScroll: endScroll,
   InspectField: openField,
   SetField: setField,
   ReadField: readField,
   FindOptions: findOptions,
-  ReadViewport: ({ withSecrets }) => surveyView(withSecrets),
-  ReadFramePlacement: ({ frame }) => placeFrame(elementOf(frame)),
+  ReadViewport: surveyView,
+  ReadFramePlacement: placeFrame,
   MeasureElement: ({ node }) => outwardRect(boundsOf(elementOf(node))),
 };

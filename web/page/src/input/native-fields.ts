@@ -1,7 +1,6 @@
 // Selects, dates, colours and ranges. Their own interface is Chrome's, so they are set by script.
 import type { SetField, ValueRefusal } from '../../../protocol';
-import { isSensitive, tidy } from '../dom';
-import { elementOf } from '../dom/node-ids';
+import { elementOf, isSensitive, tidy } from '../dom';
 import { announceValue } from './events';
 import { bestMatches, MOST_LABELS } from './options';
 import { intend, valueOf } from './values';

@@ -1,8 +1,8 @@
 // Chrome's own menus and pickers cannot be closed by our input, and they block the closing of tabs.
 import type { NativeUi } from '../../../protocol';
 import { closest, elementAt, focusedElement } from '../dom';
-import { takesText } from './fields';
 import { afterPage, onTrusted } from './events';
+import { takesText } from './field-kinds';
 
 function hasNativeList(element: Element | null | undefined): element is HTMLSelectElement {
   if (!(element instanceof HTMLSelectElement) || element.multiple || element.size > 1) return false;

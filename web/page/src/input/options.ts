@@ -1,21 +1,22 @@
 // The options of lists, dropdowns and suggestion boxes that pages draw themselves.
-import type { ListOption, FindOptions, Options } from '../../../protocol';
+import type { FindOptions, ListOption, Options } from '../../../protocol';
 import {
   attribute,
+  boxOf,
   closest,
   describe,
+  elementOf,
   encloses,
   isVisible,
   nameOf,
   queryAll,
   referencedBy,
+  rootOf,
   shorten,
   tidy,
+  visibleLabelOf,
 } from '../dom';
-import { rootOf, visibleLabelOf } from '../dom';
-import { elementOf } from '../dom/node-ids';
 import { untilIdle } from '../runtime/watching';
-import { boxOf } from './geometry';
 
 export const MOST_LABELS = 40;
 const MOST_OPTIONS = 3000;

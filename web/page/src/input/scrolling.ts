@@ -1,36 +1,34 @@
-import type { BeginScroll, Point, Actionability, ScrollPosition } from '../../../protocol';
-import { describe, elementAt, isRendered, lineageOf } from '../dom';
-import { elementOf } from '../dom/node-ids';
-import { boundsOf, boxOf, centreOf, holds, overlap, viewport } from './geometry';
-import { frames } from './waiting';
+import type { Actionability, BeginScroll, Point, ScrollIntoView, ScrollPosition } from '../../../protocol';
+import { boxOf, describe, elementAt, elementOf, isPageRoot, isRendered, lineageOf, pageScroller } from '../dom';
+import { nextFrame } from '../runtime/waits';
+import { boundsOf, centreOf, holds, overlap, viewport } from './geometry';
 
 const MOST_FRAMES = 40;
 /** The compositor scrolls first, and the page hears of it a frame or two later. */
 const FRAMES_TO_START = 4;
 
-const root = () => document.scrollingElement ?? document.documentElement;
 const offsetOf = (box: Element, vertical: boolean) => (vertical ? box.scrollTop : box.scrollLeft);
-const rangeOf = (box: Element, vertical: boolean) =>
+const maxOffsetOf = (box: Element, vertical: boolean) =>
   vertical ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
 
 /** Whether a person can scroll it along that axis. */
 function scrolls(box: Element, vertical: boolean): boolean {
-  if (rangeOf(box, vertical) < 1) return false;
+  if (maxOffsetOf(box, vertical) < 1) return false;
   const overflow = (of: Element) => getComputedStyle(of)[vertical ? 'overflowY' : 'overflowX'];
   const passedUp = overflow(document.documentElement) === 'visible' ? document.body : null;
-  if (box === root()) return !/hidden|clip/.test(overflow(passedUp ?? document.documentElement));
+  if (box === pageScroller()) return !/hidden|clip/.test(overflow(passedUp ?? document.documentElement));
   return box !== passedUp && /auto|scroll/.test(overflow(box));
 }
 
 function scrollersAround(element: Element, vertical: boolean): Element[] {
-  return [...new Set([...lineageOf(element), root()])].filter((box) => scrolls(box, vertical));
+  return [...new Set([...lineageOf(element), pageScroller()])].filter((box) => scrolls(box, vertical));
 }
 
 /** The part of the viewport that the boxes around `element` leave open. */
 export function shownPartOf(element: Element): DOMRect {
   let shown = viewport();
   for (const at of lineageOf(element).drop(1)) {
-    if (at === document.body || at === document.documentElement) break;
+    if (isPageRoot(at)) break;
     if (getComputedStyle(at).overflow !== 'visible') shown = overlap(shown, boxOf(at)) ?? shown;
   }
   return shown;
@@ -39,14 +37,15 @@ export function shownPartOf(element: Element): DOMRect {
 /** Scrolls the boxes around `element` until a point of it is at that fraction of each one's height. */
 export function scrollPointTo(element: Element, place: () => Point, height: number): void {
   for (const box of new Set([...scrollersAround(element, true), ...scrollersAround(element, false)])) {
-    const window = box === root() ? viewport() : boxOf(box);
+    const window = box === pageScroller() ? viewport() : boxOf(box);
     const { x, y } = place();
     const left = x > window.left && x < window.right ? 0 : x - centreOf(window).x;
     box.scrollBy({ left, top: y - window.top - window.height * height, behavior: 'instant' });
   }
 }
 
-export function scrollIntoView(element: Element): Actionability<null> {
+export function scrollIntoView({ node }: ScrollIntoView): Actionability<null> {
+  const element = elementOf(node);
   if (!isRendered(element)) return { blocked: { why: 'hidden' } };
   const block = boundsOf(element).height > viewport().height ? 'start' : 'center';
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
@@ -59,12 +58,16 @@ function mainScroller(vertical: boolean): Element | undefined {
   const { width, height } = viewport();
   const hits = [0.5, 0.2, 0.8].flatMap((x) => [0.5, 0.25, 0.75].flatMap((y) => elementAt(width * x, height * y) ?? []));
   const area = (box: Element) => box.clientWidth * box.clientHeight;
-  const panes = [...new Set(hits.flatMap((hit) => scrollersAround(hit, vertical)))].filter((box) => box !== root());
+  const panes = [...new Set(hits.flatMap((hit) => scrollersAround(hit, vertical)))].filter(
+    (box) => box !== pageScroller(),
+  );
   panes.sort((a, b) => area(b) - area(a));
   const inDialog = panes.find((box) => box.closest(':modal, [aria-modal=true]'));
-  const pageScrolls = scrolls(root(), vertical);
-  const barely = rangeOf(root(), vertical) < 50;
-  return inDialog ?? (pageScrolls && !barely ? root() : (panes[0] ?? (pageScrolls ? root() : undefined)));
+  const pageScrolls = scrolls(pageScroller(), vertical);
+  const barely = maxOffsetOf(pageScroller(), vertical) < 50;
+  return (
+    inDialog ?? (pageScrolls && !barely ? pageScroller() : (panes[0] ?? (pageScrolls ? pageScroller() : undefined)))
+  );
 }
 
 let watched: { vertical: boolean; byWheel: boolean; starts: [Element, number][] } | undefined;
@@ -86,11 +89,11 @@ export async function endScroll(): Promise<ScrollPosition | null> {
   const mover = () => starts.find(([box, start]) => offsetOf(box, vertical) !== start);
   for (let frame = 0; byWheel && frame < MOST_FRAMES; frame++) {
     const before = offsets();
-    await frames(1);
+    await nextFrame();
     if (offsets() === before && (mover() || frame >= FRAMES_TO_START)) break;
   }
   const [box, start] = mover() ?? nearest;
   const at = offsetOf(box, vertical);
-  const scroller = box === root() ? null : describe(box);
-  return { scroller, moved: Math.abs(at - start), at: Math.abs(at), max: rangeOf(box, vertical) };
+  const scroller = box === pageScroller() ? null : describe(box);
+  return { scroller, moved: Math.abs(at - start), at: Math.abs(at), max: maxOffsetOf(box, vertical) };
 }

@@ -1,7 +1,6 @@
 import type { Actionability, SelectText } from '../../../protocol';
-import { childrenOf, closest, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
-import { elementOf } from '../dom/node-ids';
-import { isTextControl } from './fields';
+import { childrenOf, closest, elementOf, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
+import { isTextControl } from './field-kinds';
 
 const MOST_CHARACTERS = 5_000_000;
 

@@ -1,11 +1,20 @@
 // Reading a field's value back, and comparing it with what was wanted.
-import type { FieldValue, ValueMatch, ReadField } from '../../../protocol';
-import { attribute, isSensitive, MASKED, nameOf, roleOf, shorten, tidy } from '../dom';
-import { editorFedBy } from '../dom/code-editors';
-import { elementOf } from '../dom/node-ids';
+import type { FieldValue, ReadField, ValueMatch } from '../../../protocol';
+import {
+  attribute,
+  editorFedBy,
+  elementOf,
+  isSensitive,
+  MASKED,
+  nameOf,
+  roleOf,
+  selectedLabels,
+  shorten,
+  tidy,
+} from '../dom';
 import { nextFrame, tasksDrained } from '../runtime/waits';
 import { untilIdle } from '../runtime/watching';
-import { boxesFrom, isTextControl, kindOf } from './fields';
+import { boxesFrom, isTextControl, kindOf } from './field-kinds';
 import { isSelected, optionsInside } from './options';
 
 const LONGEST_SHOWN = 200;
@@ -15,7 +24,7 @@ const intended = new WeakMap<Element, string>();
 const committed = new WeakMap<Element, AbortController>();
 
 export function valueOf(field: Element): string {
-  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label }) => tidy(label)).join(', ');
+  if (field instanceof HTMLSelectElement) return selectedLabels(field).map(tidy).join(', ');
   const editor = editorFedBy(field);
   if (editor) return editor.innerText.trim();
   const { is } = kindOf(field);

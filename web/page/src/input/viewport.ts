@@ -1,6 +1,6 @@
-import type { ViewportInfo } from '../../../protocol';
-import { isSensitive, queryAll } from '../dom';
-import { boxOf, outwardRect, viewport } from './geometry';
+import type { ReadViewport, ViewportInfo } from '../../../protocol';
+import { boxOf, isSensitive, pageScroller, queryAll } from '../dom';
+import { outwardRect, viewport } from './geometry';
 
 /** A password field draws dots, unless the page has turned it into a text field. */
 function showsSecret(field: Element): boolean {
@@ -10,10 +10,9 @@ function showsSecret(field: Element): boolean {
   );
 }
 
-export function surveyView(withSecrets: boolean): ViewportInfo {
+export function surveyView({ withSecrets }: ReadViewport): ViewportInfo {
   const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
-  const { scrollWidth, scrollHeight, clientWidth, clientHeight } =
-    document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight, clientWidth, clientHeight } = pageScroller();
   const shown = viewport();
   const bars = scale === 1 ? { x: innerWidth - clientWidth, y: innerHeight - clientHeight } : { x: 0, y: 0 };
   const fields = withSecrets ? queryAll('input, textarea, select').filter(showsSecret) : [];

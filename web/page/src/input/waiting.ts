@@ -1,22 +1,13 @@
-import { encloses } from '../dom';
-import { atMost, nextFrame } from '../runtime/waits';
-import { boxOf } from './geometry';
+import { boxOf, encloses } from '../dom';
+import { atMost, frames, nextFrame, nextMutation } from '../runtime/waits';
 
 /** Changes in shadow roots, frames and style sheets give the observer no signal. */
 const LOOK_AGAIN_MS = 80;
 
-export async function frames(count: number): Promise<void> {
-  for (let drawn = 0; drawn < count; drawn++) await nextFrame();
-}
-
 export async function nextChange(): Promise<void> {
-  let observer: MutationObserver | undefined;
-  const changed = new Promise((resolve) => {
-    observer = new MutationObserver(resolve);
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  });
-  await atMost(LOOK_AGAIN_MS, changed);
-  observer?.disconnect();
+  const ended = new AbortController();
+  await atMost(LOOK_AGAIN_MS, nextMutation([document], ended.signal));
+  ended.abort();
   await nextFrame();
 }
 

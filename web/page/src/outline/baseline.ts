@@ -1,17 +1,16 @@
 // The outline that an agent last saw of this document, and what has happened to it since.
 import type { Changes, NodeId, ReadChanges, ReadResult, ReadSettings } from '../../../protocol';
-import { isVisible, parentOf } from '../dom';
-import { idOf } from '../dom/node-ids';
+import { idOf, isVisible, parentOf } from '../dom';
 import { untilIdle } from '../runtime/watching';
-import { Attention } from './focus-tracker';
+import { report } from './change-lines';
+import { stirrings, Watcher } from './change-watcher';
 import { listenersNoted } from './clickable';
 import { diff, type Change } from './diff';
+import { Attention } from './focus-tracker';
 import { MOST_ELEMENTS } from './limits';
 import type { Block } from './model';
-import { report } from './change-lines';
 import { Snapshot } from './snapshot';
 import { noteDepartures } from './successors';
-import { stirrings, Watcher } from './change-watcher';
 
 /** With new elements in more places than this, one search of the whole document for listeners is quicker. */
 const MOST_PROBES = 8;

@@ -3,18 +3,7 @@ import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import type { Sign } from './clickable';
-import {
-  isBlock,
-  label,
-  linesOf,
-  linkLabel,
-  plainText,
-  quote,
-  REF,
-  type Block,
-  type Line,
-  type LineElement,
-} from './model';
+import { isBlock, label, linesOf, linkLabel, plainText, quote, REF, type Block, type Line, type LineElement } from './model';
 import { statesOf } from './states';
 
 /** Blocks of more elements than this are layout, whatever their role says, and keep their content as it is. */

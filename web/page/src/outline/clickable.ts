@@ -1,7 +1,6 @@
 // Elements that have no control's role but that a person can use all the same.
 import type { TagNativeControls } from '../../../protocol';
-import { attribute, rehome } from '../dom';
-import { isPageRoot } from '../dom/visibility';
+import { attribute, isPageRoot, rehome } from '../dom';
 
 /** Only DevTools can see listeners; the hub passes on what it found. */
 const listening = new WeakSet<Element>();

@@ -1,10 +1,10 @@
 // The lines of links, buttons and fields.
-import { attribute, childrenOf, isVisible, nameOf, shadowRootOf, visibleLabelOf } from '../dom';
+import { attribute, childrenOf, isField, isVisible, nameOf, shadowRootOf, visibleLabelOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { asName, LONGEST_NAME } from '../dom/names';
 import type { Look } from '../dom/visibility';
 import { linkLabel, type LineElement } from './model';
-import { isField, statesOf } from './states';
+import { statesOf } from './states';
 
 const OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;

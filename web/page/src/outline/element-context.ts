@@ -1,7 +1,6 @@
 // Where an element is, in a few words that tell it from its look-alikes.
-import { attribute, closest, describe, isVisible, labelsOf, nameOf, roleOf, shorten, tagOf } from '../dom';
-import { isPageRoot } from '../dom/visibility';
 import type { Candidate } from '../../../protocol';
+import { attribute, closest, describe, isPageRoot, isVisible, labelsOf, nameOf, roleOf, shorten, tagOf } from '../dom';
 import { quote } from './model';
 import { textOf } from './text-renderer';
 

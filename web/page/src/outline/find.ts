@@ -1,11 +1,10 @@
 // Ranks what the outline holds against a query.
 import type { FindResult, FindResults } from '../../../protocol';
-import { attribute, describe, scopesIn, shorten } from '../dom';
-import { idOf } from '../dom/node-ids';
+import { attribute, describe, idOf, scopesIn, shorten } from '../dom';
 import { contextOf } from './element-context';
-import { locatorsOf } from './selector-generator';
 import { label, plainText, quote, REF, send, type Line, type LineElement, type Placed } from './model';
 import { fold, Query } from './ranking';
+import { locatorsOf } from './selector-generator';
 
 /** Matches this much weaker than the best are more noise than help. */
 const WEAKEST_SHARE = 0.45;

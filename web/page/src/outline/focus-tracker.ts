@@ -1,7 +1,6 @@
 // Where the focus and the selection are, for receipts.
 import type { ChangeLine } from '../../../protocol';
-import { describe, encloses, focusedElement, maskedValue, rootOf, shorten, tagOf, tidy } from '../dom';
-import { isPageRoot } from '../dom/visibility';
+import { describe, encloses, focusedElement, isPageRoot, maskedValue, rootOf, shorten, tagOf, tidy } from '../dom';
 import { label, quote, send } from './model';
 
 const LONGEST_SELECTION = 200;

@@ -1,8 +1,6 @@
 // Visible content as HTML, for working out selectors. Scripts, styles and hidden elements are left out.
-import { maskedValue, shorten } from '../dom';
-import { withoutUndrawn } from '../dom/text';
+import { isField, maskedValue, shorten, withoutUndrawn } from '../dom';
 import { REF } from './model';
-import { isField } from './states';
 import { renderVisible, shownValue, type Renderer, type Visited } from './render-visible';
 
 const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;

@@ -1,15 +1,14 @@
 import type { Handlers } from '../../../handlers';
 import type { NodeId, OutlineCalls } from '../../../protocol';
-import { describe, scopesIn } from '../dom';
-import { elementOf } from '../dom/node-ids';
+import { describe, elementOf, scopesIn } from '../dom';
 import { afterProbing, readChanges, renewBaseline, unchangedOutline } from './baseline';
 import { flagControls } from './clickable';
-import { readText } from './read-text';
 import { find } from './find';
-import { locatorsOf } from './selector-generator';
 import { place } from './model';
 import { readAfresh, sendLines } from './read-outline';
+import { readText } from './read-text';
 import { selectElements } from './selector-engine';
+import { locatorsOf } from './selector-generator';
 import { successorsOf } from './successors';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));

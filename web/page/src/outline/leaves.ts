@@ -1,15 +1,14 @@
 // Elements whose content needs no reading: frames, media, images, and most links and controls.
-import { attribute, CONTROL_ROLES, nameOf, shorten } from '../dom';
+import { attribute, CONTROL_ROLES, editorFedBy, isField, nameOf, shorten } from '../dom';
 import { blendsIn, rememberBackground } from '../dom/backgrounds';
 import { parseColor } from '../dom/colors';
-import { editorFedBy } from '../dom/code-editors';
 import { standsOut, type Legibility } from '../dom/legibility';
 import { drawsText, SLIVER } from '../dom/visibility';
 import { signOf } from './clickable';
 import { holdsMore, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
 import type { Flow } from './line-builder';
 import { label, type LineElement } from './model';
-import { detailsOf, isField } from './states';
+import { detailsOf } from './states';
 import type { Memory, Visit } from './visit';
 
 const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);

@@ -1,5 +1,5 @@
 // Gathers the inline content of one block into lines.
-import { collapse, withoutUndrawn } from '../dom/text';
+import { collapse, withoutUndrawn } from '../dom';
 import { REF, type Item, type LineElement } from './model';
 
 /** Longer paragraphs are split, so that a reply's budget can fall between their parts. */

@@ -1,7 +1,6 @@
 // The outline as the page keeps it: a tree of blocks that hold lines.
-import type { LineKind, LineElement as SentMark } from '../../../protocol';
-import { shorten } from '../dom/text';
-import { idOf } from '../dom/node-ids';
+import type { LineElement as SentMark, LineKind } from '../../../protocol';
+import { idOf, shorten } from '../dom';
 
 /** Stands in a line's text for the ref of the next of its marks. Page text never contains it. */
 export const REF = '\x7f';
@@ -111,8 +110,11 @@ export function linkLabel({ name, guessed }: LineElement): string {
   return `[${guessed && name ? '~' : ''}${name}]${REF}`;
 }
 
+/** The hub sends a mark's name back in `FindSuccessors`, so both sides must cut it to the same length. */
+export const MAX_MARK_NAME_CHARS = 80;
+
 export function send({ element, role, name }: LineElement): SentMark {
-  return [idOf(element), role, shorten(name, 80)];
+  return [idOf(element), role, shorten(name, MAX_MARK_NAME_CHARS)];
 }
 
 /** The part of a line between two offsets in its text, with the marks that fall in it. */

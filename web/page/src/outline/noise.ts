@@ -2,11 +2,10 @@
 //
 // An element is restless once it has changed twice between two actions. What it does after that is noise only while
 // it keeps its pace, and only if the new text differs from what it has shown before in nothing but digits.
-import { lineageOf, tidy } from '../dom';
-import { FIGURE, shapeOf } from '../dom/text';
-import { runningTime, keepRunningTime } from './running-time';
+import { FIGURE, lineageOf, shapeOf, tidy } from '../dom';
 import type { Change } from './diff';
 import { plainText, type Line } from './model';
+import { keepRunningTime, runningTime } from './running-time';
 
 const LONGEST_SAMPLE = 2000;
 const MOST_SHAPES = 50;

@@ -1,8 +1,7 @@
 // A page's text in the format asked for.
 import type { PageText, ReadText } from '../../../protocol';
-import { isVisible, queryAll, scopesIn } from '../dom';
+import { elementOf, idOf, isVisible, queryAll, scopesIn } from '../dom';
 import { findCovers } from '../dom/legibility';
-import { elementOf, idOf } from '../dom/node-ids';
 import { HtmlRenderer } from './html-renderer';
 import { metadataOf } from './metadata';
 import { TextRenderer } from './text-renderer';

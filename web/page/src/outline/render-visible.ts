@@ -1,10 +1,9 @@
 // The visible part of the tree, folded into a string by a renderer.
-import { childrenOf, isRendered, maskedValue, parentOf, tagOf } from '../dom';
+import { childrenOf, isField, isRendered, maskedValue, parentOf, selectedLabels, tagOf } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
 import { Legibility, standsOut } from '../dom/legibility';
 import { look, lookAt, lookInline, pageSight, type Sight } from '../dom/visibility';
 import { DEEPEST, isDrawnChild, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
-import { isField } from './states';
 
 export interface Visited {
   element: Element;
@@ -86,7 +85,7 @@ function renderOnce(root: Element, renderer: Renderer, legibility: Legibility, a
 export function shownValue(element: Element, reveal: boolean): string | undefined {
   if (!isField(element)) return undefined;
   if (element instanceof HTMLSelectElement) {
-    return maskedValue(element, [...element.selectedOptions].map(({ label }) => label).join(', '), reveal);
+    return maskedValue(element, selectedLabels(element).join(', '), reveal);
   }
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
     return element.checked ? '[x]' : '[ ]';

@@ -1,25 +1,6 @@
 // The elements that a selector names: CSS, XPath, a role and name, or exact text.
-import type { SelectorMatches, SelectElements } from '../../../protocol';
-import {
-  CONTROL_ROLES,
-  isValidCss,
-  isVisible,
-  lineageOf,
-  nameOf,
-  queryAll,
-  queryXPath,
-  referencedBy,
-  roleOf,
-  scopesIn,
-  tagOf,
-  tidy,
-  visibleLabelOf,
-  withSiblings,
-  type Scope,
-} from '../dom';
-import { showsOnHover } from '../dom/style-rules';
-import { isPageRoot } from '../dom/visibility';
-import { idOf } from '../dom/node-ids';
+import type { SelectElements, SelectorMatches } from '../../../protocol';
+import { CONTROL_ROLES, idOf, InvalidSelector, isField, isPageRoot, isValidCss, isVisible, lineageOf, nameOf, queryAll, queryXPath, referencedBy, roleOf, scopesIn, showsOnHover, tagOf, tidy, visibleLabelOf, withSiblings, type Scope } from '../dom';
 import { candidateOf } from './element-context';
 import { UNDRAWN_TAGS } from './limits';
 import { textOf } from './text-renderer';
@@ -28,8 +9,6 @@ const NAMED =
   '[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)';
 const ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
 const MOST_LEVELS = 12;
-
-class InvalidSelector extends Error {}
 
 export const isUsable = (element: Element) =>
   isVisible(element) ||
@@ -72,12 +51,7 @@ function suspectsFor(wanted: string, scopes: Scope[]): Set<Element> {
 
 function reads(element: Element, wanted: string): boolean {
   if (nameOf(element) === wanted || tidy(element.getAttribute('placeholder') ?? '') === wanted) return true;
-  if (
-    element instanceof HTMLInputElement ||
-    element instanceof HTMLTextAreaElement ||
-    element instanceof HTMLSelectElement
-  )
-    return false;
+  if (isField(element)) return false;
   const raw = element.textContent;
   if (raw.length > wanted.length * 4 + 500) return false;
   if (textOf(element) === wanted) return true;

@@ -1,6 +1,5 @@
 // Selectors that should find the same element after the page is loaded again, or rebuilt.
-import { attribute, nameOf, queryAll, roleOf, rootOf, tagOf, withSiblings, type Scope } from '../dom';
-import { isField } from './states';
+import { attribute, isField, nameOf, queryAll, roleOf, rootOf, tagOf, withSiblings, type Scope } from '../dom';
 import { select } from './selector-engine';
 import { textOf } from './text-renderer';
 

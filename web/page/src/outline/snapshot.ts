@@ -1,13 +1,13 @@
 // The last outline of a document, kept up to date by reading again only the blocks that may have changed.
-import { childrenOf, labelsOf, lineageOf, parentOf, referencedBy } from '../dom';
+import { childrenOf, isField, isRendered, labelsOf, lineageOf, parentOf, referencedBy, type NativeField } from '../dom';
 import { takeUncovered } from '../dom/legibility';
-import { isRendered, SLIVER } from '../dom/visibility';
+import { SLIVER } from '../dom/visibility';
+import type { Dirt } from './change-watcher';
 import { diff, type Change } from './diff';
 import { isBlock, type Block } from './model';
-import { fingerprintOf, isField, type Field } from './states';
+import { fingerprintOf } from './states';
 import type { Manner, Memory } from './visit';
 import { walk } from './walker';
-import type { Dirt } from './change-watcher';
 
 /** A page of no more elements than this is simply read again whole, which no style rule can get past. */
 const SMALL_PAGE = 600;
@@ -30,7 +30,7 @@ export class Snapshot implements Memory {
   readonly frames = new Set<Element>();
   private kept = new Map<Element, Kept>();
   private readonly concealed = new WeakSet<Element>();
-  private readonly fields = new Map<Field, string>();
+  private readonly fields = new Map<NativeField, string>();
   private pass = 0;
   // For the pass under way.
   private reuse = false;
@@ -79,8 +79,8 @@ export class Snapshot implements Memory {
     return this.alteredFields().length > 0;
   }
 
-  private alteredFields(): Field[] {
-    const altered: Field[] = [];
+  private alteredFields(): NativeField[] {
+    const altered: NativeField[] = [];
     this.fields.forEach((fingerprint, field) => fingerprintOf(field) !== fingerprint && altered.push(field));
     return altered;
   }

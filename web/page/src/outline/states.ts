@@ -1,7 +1,5 @@
 // What follows a control's ref on its line: its value and its states.
-import { attribute, isDisabled, isEditingHost, isSensitive, MASKED, maskedValue, shorten, tagOf, tidy } from '../dom';
-import { editorFedBy } from '../dom/code-editors';
-import { withoutUndrawn } from '../dom/text';
+import { attribute, editorFedBy, isDisabled, isEditingHost, isField, isSensitive, MASKED, maskedValue, selectedLabels, shorten, tagOf, tidy, withoutUndrawn, type NativeField } from '../dom';
 import { quote, type LineElement } from './model';
 
 const LONGEST_VALUE = 1000;
@@ -12,18 +10,8 @@ const RANGED = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
 /** Input types whose role does not tell what they take. */
 const TELLING_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 
-export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
-
-export function isField(element: Element): element is Field {
-  return (
-    element instanceof HTMLInputElement ||
-    element instanceof HTMLTextAreaElement ||
-    element instanceof HTMLSelectElement
-  );
-}
-
 function valueOf({ element, role, name }: LineElement): string {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
+  if (element instanceof HTMLSelectElement) return selectedLabels(element).join(', ');
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
     if (/^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return '';
@@ -54,7 +42,7 @@ function expandedState(element: Element): string | undefined {
   return open === 'true' ? 'expanded' : open === 'false' ? 'collapsed' : undefined;
 }
 
-function rangeOf(element: Element): string | undefined {
+function boundsOf(element: Element): string | undefined {
   const native = element instanceof HTMLInputElement;
   const bound = (end: string) => Number.parseFloat(attribute(element, native ? end : `aria-value${end}`) ?? '');
   const [min, max] = [bound('min'), element instanceof HTMLProgressElement ? element.max : bound('max')];
@@ -100,7 +88,7 @@ export function detailsOf(mark: LineElement, reveal: boolean): string {
   else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
   if (value.length > LONGEST_VALUE) details.push(`(${value.length} characters)`);
   if (element instanceof HTMLInputElement && TELLING_TYPES.test(element.type)) details.push(`type=${element.type}`);
-  if (RANGED.test(role)) details.push(rangeOf(element));
+  if (RANGED.test(role)) details.push(boundsOf(element));
   if (isField(element) && 'multiple' in element && element.multiple) details.push('multiple');
   details.push(...statesOf(mark));
   // The browser's own message is in a bubble that no outline holds. It may quote the value.
@@ -112,7 +100,7 @@ export function detailsOf(mark: LineElement, reveal: boolean): string {
 }
 
 /** Changes when a script alters a field, which fires no event and mutates nothing. */
-export function fingerprintOf(field: Field): string {
+export function fingerprintOf(field: NativeField): string {
   const validationMessage = field.validity.customError ? field.validationMessage : '';
   if (field instanceof HTMLSelectElement)
     return [...field.selectedOptions].map(({ index }) => index).join() + validationMessage;

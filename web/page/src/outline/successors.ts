@@ -1,10 +1,10 @@
 // Suggests what took the place of an element that has gone. A suggestion is never acted on.
 import type { Candidate, FindSuccessors, NodeId } from '../../../protocol';
-import { shorten, tidy } from '../dom';
-import { idOf } from '../dom/node-ids';
-import { candidateOf, recordOf } from './element-context';
+import { idOf, shorten, tidy } from '../dom';
+import { evictOldest } from '../runtime/collections';
 import type { Change } from './diff';
-import type { LineElement } from './model';
+import { candidateOf, recordOf } from './element-context';
+import { MAX_MARK_NAME_CHARS, type LineElement } from './model';
 import { readAfresh } from './read-outline';
 
 const MOST_REMEMBERED = 500;
@@ -26,7 +26,7 @@ export function noteDepartures(changes: Change[]): void {
         if (!gone?.marks.some((it) => it.element === element)) arrived.add(element);
     }
   }
-  for (const node of departed.keys().take(Math.max(0, departed.size - MOST_REMEMBERED))) departed.delete(node);
+  evictOldest(departed, MOST_REMEMBERED);
 }
 
 function wordsAround(element: Element, name: string): Set<string> {
@@ -39,7 +39,7 @@ function wordsAround(element: Element, name: string): Set<string> {
 const overlap = (a: Set<string>, b: Set<string>) => a.intersection(b).size / (a.union(b).size || 1);
 
 export function successorsOf({ node, role, name }: FindSuccessors): Candidate[] {
-  const isAlike = (mark: LineElement) => mark.role === role && shorten(mark.name, 80) === name;
+  const isAlike = (mark: LineElement) => mark.role === role && shorten(mark.name, MAX_MARK_NAME_CHARS) === name;
   const marks = readAfresh(undefined, false).flatMap(({ line }) => line.marks);
   let alike = marks.filter(isAlike).map(({ element }) => element);
   const old = node === null ? undefined : departed.get(node);

@@ -1,6 +1,5 @@
 // Visible content as Markdown or plain text.
-import { attribute, nameOf, roleOf } from '../dom';
-import { collapse, withoutUndrawn } from '../dom/text';
+import { attribute, collapse, nameOf, roleOf, withoutUndrawn } from '../dom';
 import { REF } from './model';
 import { renderVisible, shownValue, type Renderer, type Visited } from './render-visible';
 

@@ -1,28 +1,15 @@
 // Reads elements into blocks and lines.
-import { childrenOf, CONTROL_ROLES, nameOf, parentOf, roleOf, shadowRootOf, tagOf } from '../dom';
+import { childrenOf, CONTROL_ROLES, editorFedBy, isRendered, nameOf, parentOf, rangeOf, roleOf, shadowRootOf, tagOf } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
-import { rangeOf } from '../dom/boxes';
-import { editorFedBy } from '../dom/code-editors';
-import { HoverRules } from '../dom/style-rules';
 import { Legibility, standsOut } from '../dom/legibility';
-import { indentsAway, isRendered, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
-import {
-  isContainer,
-  isRealTarget,
-  LARGEST_MERGED,
-  mergesContent,
-  needsBlock,
-  shapeControl,
-  shapeGroup,
-  shapeHeading,
-  shapeRow,
-  type Overflow,
-} from './blocks';
+import { HoverRules } from '../dom/style-rules';
+import { indentsAway, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
+import { isContainer, isRealTarget, LARGEST_MERGED, mergesContent, needsBlock, shapeControl, shapeGroup, shapeHeading, shapeRow, type Overflow } from './blocks';
 import { listens, signOf, type Sign } from './clickable';
 import { isOverlay, isPermalink, markOf, useOf } from './controls';
-import { Flow } from './line-builder';
 import { Leaves } from './leaves';
 import { DEEPEST, isDrawnChild, LONGEST_TEXT_NODE, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
+import { Flow } from './line-builder';
 import { REF, type Block, type Item, type Line, type LineElement } from './model';
 import type { Context, Manner, Memory, Visit } from './visit';
 

@@ -35,3 +35,17 @@ export function tasksDrained(): Promise<void> {
     scheduler.postTask(() => {}, { priority: 'background' }),
   );
 }
+
+export async function frames(count: number): Promise<void> {
+  for (let drawn = 0; drawn < count; drawn++) await nextFrame();
+}
+
+/** Resolves at the first mutation in any of `roots`, or when `signal` aborts. */
+export function nextMutation(roots: Node[], signal: AbortSignal): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const observer = new MutationObserver(() => resolve());
+  const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+  for (const root of roots) observer.observe(root, everything);
+  signal.addEventListener('abort', () => resolve(), { once: true });
+  return promise.finally(() => observer.disconnect());
+}

@@ -1,7 +1,6 @@
 import type { Handlers } from '../../../handlers';
-import type { SecretCalls, Reservation } from '../../../protocol';
-import { describe, isVisible, queryAll, sensitiveKindOf } from '../dom';
-import { metSensitiveFields, type SensitiveKind } from '../dom/sensitive';
+import type { Reservation, SecretCalls } from '../../../protocol';
+import { describe, isVisible, metSensitiveFields, queryAll, sensitiveKindOf, type SensitiveKind } from '../dom';
 
 const MAX_FIELDS = 200;
 const MAX_VALUES = 16;

@@ -1,17 +1,17 @@
 // One action in this document, from just before its input until the hub has its receipt.
 import type { AwaitIdle, BeginAction, IdleReport, SideEffects, Work } from '../../../protocol';
+import type { TrackerRequest } from '../../../tracker-channel';
 import { isGuardContent } from '../input/hit-target-interceptor';
 import { hasOutdatedReading, latestReading } from '../input/values';
-import { watchDownloadLinks } from './downloads';
+import { atMost, nextFrame, tasksDrained } from '../runtime/waits';
 import { untilIdle } from '../runtime/watching';
-import type { TrackerRequest } from '../../../tracker-channel';
 import { AgentClipboard } from './clipboard';
 import { DomActivity } from './dom-activity';
+import { watchDownloadLinks } from './downloads';
 import type { Flag } from './flag';
 import { watchInput, type InputWatch } from './input-watch';
 import { holdAppLinks, holdNavigations } from './navigation';
 import { NewTabs, visit } from './new-tabs';
-import { atMost, nextFrame, tasksDrained } from '../runtime/waits';
 import { Tracker } from './tracker';
 import { Transitions } from './transitions';
 
@@ -199,11 +199,6 @@ export class Action {
 export async function awaitRendering(): Promise<IdleReport> {
   if (window === top) await nextFrame();
   await tasksDrained();
-  const flags = {
-    hasWorked: false,
-    wasAnimating: false,
-    heldNavigation: false,
-    askedForDownload: false,
-  };
+  const flags = { hasWorked: false, wasAnimating: false, heldNavigation: false, askedForDownload: false };
   return { awaited: [], overdue: [], heldAppLinks: [], newTabs: [], copied: null, ...flags };
 }

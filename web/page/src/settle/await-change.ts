@@ -1,6 +1,6 @@
 import { scopesIn } from '../dom';
+import { atMost, nextFrame, nextMutation } from '../runtime/waits';
 import { untilIdle } from '../runtime/watching';
-import { atMost, nextFrame } from '../runtime/waits';
 
 /** Some changes send no signal, such as a shadow root being attached or a rule being added to a style sheet. */
 const SILENT_CHANGE_MS = 1000;
@@ -13,12 +13,11 @@ export function watchForChange(): void {
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, untilIdle()]);
   const note = () => stop.abort();
-  const observer = new MutationObserver(note);
-  for (const root of scopesIn(document)) {
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+  const roots = scopesIn(document);
+  for (const root of roots) {
     for (const type of EVENTS) root.addEventListener(type, note, { capture: true, passive: true, signal });
   }
-  const changed = new Promise((resolve) => signal.addEventListener('abort', resolve)).then(() => observer.disconnect());
+  const changed = nextMutation(roots, signal).then(note);
   watch = { changed, stop };
 }
 

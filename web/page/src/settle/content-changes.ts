@@ -1,5 +1,5 @@
 // When a document's content last changed, clocks aside.
-import { shapeOf } from '../dom/text';
+import { shapeOf } from '../dom';
 
 /** A batch of more mutations than this is no clock's. */
 const MAX_CLOCK_RECORDS = 200;

@@ -1,7 +1,7 @@
 // What one action does to the DOM, as far as settling needs to know.
 import type { SideEffect } from '../../../protocol';
-import { takesText } from '../input/fields';
 import { focusedElement, rootOf } from '../dom';
+import { takesText } from '../input/field-kinds';
 import { mutationListeners } from '../runtime/watching';
 import { ContentChanges } from './content-changes';
 import { animatedSpinners, hasBusyText, isMarkedBusy, isShowing, spinnersIn } from './spinners';

@@ -1,13 +1,12 @@
 import type { Handlers } from '../../../handlers';
 import type { SettleCalls } from '../../../protocol';
+import { elementOf, isVisible } from '../dom';
 import { forgetReading } from '../input/values';
-import { isVisible } from '../dom';
-import { elementOf } from '../dom/node-ids';
+import { firstFrame } from '../runtime/waits';
 import { stopWatching } from '../runtime/watching';
 import { Action, awaitRendering } from './action';
 import { awaitChange, watchForChange } from './await-change';
 import { objectsToLeaving } from './navigation';
-import { firstFrame } from '../runtime/waits';
 import { forgetStillness, readStability } from './stability';
 
 let action: Action | undefined;
@@ -32,7 +31,7 @@ export const settleHandlers: Handlers<SettleCalls> = {
   CheckIdle: () => action?.proveQuiet() ?? false,
   AwaitEffect: () => action?.awaitEffect() ?? awaitChange(),
   ReadSideEffects: () => action?.sideEffects() ?? { effects: [], laterTimerMs: null },
-  ReadStability: ({ channel }) => readStability(channel),
+  ReadStability: readStability,
   EndAction: endAction,
   WatchForChange: watchForChange,
   AwaitChange: awaitChange,

@@ -14,7 +14,8 @@ const MAX_BUSY_TEXT_CHARS = 200;
 const COMMANDS =
   'a[href], button, input, textarea, option, label, [role^=menuitem], [role=option], [role=button], [contenteditable]';
 
-function isInView(element: Element): boolean {
+export function isShowing(element: Element): boolean {
+  if (!element.isConnected) return false;
   const { top, bottom, left, right, width } = element.getBoundingClientRect();
   return width > 0 && bottom >= 0 && right >= 0 && top < innerHeight && left < innerWidth && isVisible(element);
 }
@@ -50,8 +51,4 @@ export function spinnersIn(element: Element, maxElementsForText: number): Elemen
   const inside = element.getElementsByTagName('*');
   const texts = inside.length <= maxElementsForText ? [element, ...inside].filter(hasBusyText) : [];
   return [...(isMarkedBusy(element) ? [element] : []), ...element.querySelectorAll(BUSY), ...texts];
-}
-
-export function isShowing(spinner: Element): boolean {
-  return spinner.isConnected && isInView(spinner);
 }

@@ -1,9 +1,9 @@
 // Whether a document has stopped changing, and whether it has started at all.
-import type { Stability } from '../../../protocol';
+import type { ReadStability, Stability } from '../../../protocol';
 import { isVisible, scopesIn } from '../dom';
+import { delay, frameAfterLoad, tasksDrained } from '../runtime/waits';
 import { untilIdle } from '../runtime/watching';
 import { ContentChanges } from './content-changes';
-import { delay, frameAfterLoad, tasksDrained } from '../runtime/waits';
 import { animatedSpinners, isShowing, spinnersIn } from './spinners';
 import { Tracker } from './tracker';
 
@@ -57,7 +57,7 @@ function isBlank(): boolean {
   return !showsContent(body) && !scopesIn(body).some((scope) => scope !== body && showsContent(scope));
 }
 
-export async function readStability(channel: string): Promise<Stability> {
+export async function readStability({ channel }: ReadStability): Promise<Stability> {
   const tracker = new Tracker(channel);
   if (!watch && window === top) {
     const frame = frameAfterLoad();

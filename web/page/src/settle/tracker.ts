@@ -1,8 +1,7 @@
 // The page script's end of the channel to the tracker. The page could imitate the tracker, so nothing that it says is
 // passed on but words from our own lists, and numbers.
 import type { SideEffect, Work } from '../../../protocol';
-import { answerEvent, idleEvent, requestEvent, statusEvent } from '../../../tracker-channel';
-import type { SpaceSeparated, TrackerCommand, TrackerRequest, TrackerStatus } from '../../../tracker-channel';
+import { answerEvent, idleEvent, requestEvent, statusEvent, type SpaceSeparated, type TrackerCommand, type TrackerRequest, type TrackerStatus } from '../../../tracker-channel';
 
 const WORK: Work[] = [
   'timer',
