@@ -1,7 +1,7 @@
 // The page script's entry. The hub evaluates the bundle once in each document and calls these exports.
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
-import { elementOf, idOf, NodeGone } from './dom';
+import { elementOf, idOf, NodeGoneError } from './dom';
 import { extractHandlers } from './extract';
 import { fileHandlers } from './files';
 import { inputHandlers } from './input';
@@ -25,7 +25,7 @@ async function answer(method: keyof PageCalls, request: string): Promise<PageAns
   try {
     return { reply: (await handlers[method](JSON.parse(request) as never)) ?? null };
   } catch (error) {
-    return error instanceof NodeGone ? { gone: error.node } : { failed: String(error) };
+    return error instanceof NodeGoneError ? { gone: error.node } : { failed: String(error) };
   }
 }
 

@@ -21,7 +21,7 @@ export function intersects(a: Clip, b: Clip): boolean {
 }
 
 /** Whether `inner` lies within `outer`, or sticks out by no more than `slack`. */
-export function contains(outer: Clip, inner: Clip, slack: number): boolean {
-  const across = inner.left >= outer.left - slack && inner.right <= outer.right + slack;
-  return across && inner.top >= outer.top - slack && inner.bottom <= outer.bottom + slack;
+export function contains(outer: Clip, inner: Clip, tolerance: number): boolean {
+  const fitsHorizontally = inner.left >= outer.left - tolerance && inner.right <= outer.right + tolerance;
+  return fitsHorizontally && inner.top >= outer.top - tolerance && inner.bottom <= outer.bottom + tolerance;
 }

@@ -5,7 +5,7 @@ export type Color = readonly [number, number, number, number];
 
 export const TRANSPARENT: Color = [0, 0, 0, 0];
 /** Colours that differ by no more than this in each channel look the same. */
-const SAME_WITHIN = 10;
+const MAX_INVISIBLE_DIFFERENCE = 10;
 const MAX_CACHED = 2000;
 
 const parsed = new Map<string, Color>();
@@ -62,7 +62,7 @@ export function blend(top: Color, below: Color): Color {
 }
 
 /** Whether painting `top` over the opaque colour `below` makes a difference that can be seen. */
-export function showsOn(top: Color, below: Color): boolean {
-  const gap = Math.max(Math.abs(top[0] - below[0]), Math.abs(top[1] - below[1]), Math.abs(top[2] - below[2]));
-  return gap * top[3] > SAME_WITHIN;
+export function isDistinguishable(top: Color, below: Color): boolean {
+  const difference = Math.max(Math.abs(top[0] - below[0]), Math.abs(top[1] - below[1]), Math.abs(top[2] - below[2]));
+  return difference * top[3] > MAX_INVISIBLE_DIFFERENCE;
 }

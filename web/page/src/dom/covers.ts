@@ -3,13 +3,13 @@ import type { Background } from './backgrounds';
 import { boxOf, contains, rangeOf } from './boxes';
 import { pixelsOf } from './colors';
 import { paintsOver } from './stacking';
-import { lookAt } from './visibility';
+import { visibilityOf } from './visibility';
 
 const POPUPS = `dialog, [popover], [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu], [role=listbox],
   [role=tooltip]`;
 const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=option], [role=menuitem]';
 /** A line's box is a little taller than its letters. */
-const SLACK = 2;
+const TOLERANCE_PX = 2;
 const SAMPLE_SIZE = 16;
 
 function isOpaqueImage(image: Element): boolean {
@@ -36,7 +36,7 @@ function isSeeThrough({ style }: Background): boolean {
   );
 }
 
-const staysInView = ({ style }: Background) => /fixed|sticky/.test(style.position);
+const isFixedOrSticky = ({ style }: Background) => /fixed|sticky/.test(style.position);
 
 function scrolls({ element, style }: Background): boolean {
   if (!/auto|scroll/.test(style.overflow)) return false;
@@ -49,27 +49,28 @@ function isPopup({ element, style }: Background): boolean {
 }
 
 /** The boxes from below the common ancestor down to each of the two. */
-function pathsTo(cover: Background, holder: Background): [Background[], Background[]] {
-  const [toCover, toText] = [[...cover.lineage()], [...holder.lineage()]];
+function pathsTo(cover: Background, textParent: Background): [Background[], Background[]] {
+  const [toCover, toText] = [[...cover.inclusiveAncestors()], [...textParent.inclusiveAncestors()]];
   while (toCover.length && toCover.at(-1)?.element === toText.at(-1)?.element)
     [toCover, toText].forEach((it) => it.pop());
   return [toCover.reverse(), toText.reverse()];
 }
 
 /** Whether all of `text`, which is directly inside `holder`, is painted over by `cover`. */
-export function hides(cover: Background, holder: Background, text: Node): boolean {
-  const [toCover, toText] = pathsTo(cover, holder);
+export function coversText(cover: Background, textParent: Background, text: Node): boolean {
+  const [toCover, toText] = pathsTo(cover, textParent);
   if (!toCover.length || !paintsOver(toCover, toText)) return false;
   const box = boxOf(cover.element);
   const lines = [...rangeOf(text).getClientRects()].filter(({ width }) => width > 0);
-  if (!lines.length || !lines.every((line) => contains(box, line, SLACK))) return false;
-  if (toCover.some((it) => isSeeThrough(it) || staysInView(it) || scrolls(it) || isPopup(it))) return false;
-  if (toText.some((it) => staysInView(it) || scrolls(it) || it.element.matches(':modal, :popover-open'))) return false;
+  if (!lines.length || !lines.every((line) => contains(box, line, TOLERANCE_PX))) return false;
+  if (toCover.some((it) => isSeeThrough(it) || isFixedOrSticky(it) || scrolls(it) || isPopup(it))) return false;
+  if (toText.some((it) => isFixedOrSticky(it) || scrolls(it) || it.element.matches(':modal, :popover-open')))
+    return false;
   const { element, style } = cover;
   if (!element.checkVisibility({ visibilityProperty: true }) || style.backgroundClip !== 'border-box') return false;
   // The far side of a card that flips is not painted.
   if (toCover.some((it) => it.style.backfaceVisibility === 'hidden')) return false;
-  const { clip } = lookAt(element);
-  if (!lines.every((line) => contains(clip, line, SLACK))) return false;
-  return cover.own[3] === 1 || isOpaqueImage(element);
+  const { clip } = visibilityOf(element);
+  if (!lines.every((line) => contains(clip, line, TOLERANCE_PX))) return false;
+  return cover.ownColor[3] === 1 || isOpaqueImage(element);
 }

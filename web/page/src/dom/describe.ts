@@ -3,17 +3,17 @@ import { hintOf } from './hints';
 import { nameOf } from './names';
 import { idOf } from './node-ids';
 import { CONTROL_ROLES, roleOf } from './roles';
-import { shorten, tidy } from './text';
+import { normalizeText, shorten } from './text';
 import { tagOf } from './tree';
 
-const LONGEST_DESCRIPTION = 80;
+const MAX_NAME_CHARS = 80;
 
 /** A dropdown that the page draws is known by the first line that it shows. */
-function faceOf(element: Element, role: string): string {
+function dropdownTextOf(element: Element, role: string): string {
   if (role !== 'combobox' || !(element instanceof HTMLElement) || !element.matches('div, span, button, a')) return '';
   return element.isContentEditable
     ? ''
-    : shorten(tidy(element.innerText.trim().split('\n', 1)[0] ?? ''), LONGEST_DESCRIPTION);
+    : shorten(normalizeText(element.innerText.trim().split('\n', 1)[0] ?? ''), MAX_NAME_CHARS);
 }
 
 /** How a reply names an element. One with no role goes by its tag and its text, as in `div "Accept cookies"`. */
@@ -23,7 +23,7 @@ export function describe(element: Element): ElementDescription {
   return {
     node: idOf(element),
     role: role === 'generic' ? shorten(tagOf(element), 40) : role,
-    name: shorten(name, LONGEST_DESCRIPTION) || faceOf(element, role) || hintOf(element),
+    name: shorten(name, MAX_NAME_CHARS) || dropdownTextOf(element, role) || hintOf(element),
     guessed: !name,
   };
 }

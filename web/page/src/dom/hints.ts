@@ -1,14 +1,14 @@
 // A guess at what a control with no name is for.
-import { shorten, tidy } from './text';
+import { normalizeText, shorten } from './text';
 import { attribute, parentNodeOf } from './tree';
 
-const LONGEST_HINT = 40;
-const MOST_INSIDE = 6;
+const MAX_HINT_CHARS = 40;
+const MAX_DESCENDANTS = 6;
 const FIELDS = 'input, select, textarea';
 const CONTROLS = `${FIELDS}, button`;
 
 /** Words in ids and classes that describe looks or machinery rather than purpose. */
-const FILLER = new Set(
+const STOP_WORDS = new Set(
   `a active align app bg bi block border btn button center col container control css cursor d dark default disabled el
   far fas fab fa field flex focus font form full fw glyphicon grid h has hover i ico icon icons image img inline inner
   input is item items js justify large lg light link lucide material md mdi medium mui ng only outline outlined p png
@@ -31,7 +31,7 @@ function meaningfulWords(identifier: string | null | undefined): string {
         .toLowerCase()
         .split(/[ \d]+/),
     )
-    .filter((word) => word.length > 1 && !FILLER.has(word));
+    .filter((word) => word.length > 1 && !STOP_WORDS.has(word));
   return [...new Set(words)].slice(0, 4).join(' ');
 }
 
@@ -51,15 +51,15 @@ function textBefore(field: Element): string {
     at = at.previousSibling;
     if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
-    const text = tidy((at instanceof Text ? at.data : shown).slice(0, 500));
-    if (text) return text.length <= LONGEST_HINT ? text : '';
+    const text = normalizeText((at instanceof Text ? at.data : shown).slice(0, 500));
+    if (text) return text.length <= MAX_HINT_CHARS ? text : '';
   }
   return '';
 }
 
-function* guesses(element: Element): Generator<string | null | undefined, undefined> {
-  const inside = element.querySelectorAll('*').values().take(MOST_INSIDE);
-  const parts = [element, ...inside];
+function* hintCandidates(element: Element): Generator<string | null | undefined, undefined> {
+  const descendants = element.querySelectorAll('*').values().take(MAX_DESCENDANTS);
+  const parts = [element, ...descendants];
   for (const part of parts) {
     for (const name of ['title', 'aria-label', 'data-tooltip', 'data-bs-title', 'data-placeholder']) {
       yield attribute(part, name);
@@ -89,6 +89,6 @@ function* guesses(element: Element): Generator<string | null | undefined, undefi
 }
 
 export function hintOf(element: Element): string {
-  const guess = guesses(element).find((text) => text?.trim());
-  return shorten(tidy(guess?.slice(0, 500) ?? ''), LONGEST_HINT);
+  const guess = hintCandidates(element).find((text) => text?.trim());
+  return shorten(normalizeText(guess?.slice(0, 500) ?? ''), MAX_HINT_CHARS);
 }

@@ -1,6 +1,6 @@
 // The DOM helpers that the other folders share.
 export { boxOf, rangeOf } from './boxes';
-export { editorFedBy } from './code-editors';
+export { codeEditorOf } from './code-editors';
 export { describe } from './describe';
 export * from './fields';
 export { labelsOf } from './labels';

@@ -2,128 +2,129 @@
 // A cover may come later in the document than its text. So a walk assumes that the same text is covered as last time,
 // and is repeated in the rare case that this was wrong.
 import { cachedUntilMicrotask, evictOldest } from '../runtime/collections';
-import { backgroundOf, blendsIn, type Background } from './backgrounds';
+import { backgroundOf, matchesBackground, type Background } from './backgrounds';
 import { BoxIndex } from './box-index';
 import { boxOf, rangeOf, type Clip } from './boxes';
 import { parseColor } from './colors';
-import { hides } from './covers';
+import { coversText } from './covers';
 import { scopesIn } from './query';
 import { parentOf } from './tree';
 import { drawsText } from './visibility';
 
 const MAX_REMEMBERED = 500;
-const SMALLEST_COVER = 6;
+const MIN_COVER_PX = 6;
 /** With more covers than this in the box around a text, it is quicker to measure the text itself. */
-const MAX_NEAR = 8;
+const MAX_NEARBY_COVERS = 8;
 
 /** Text that was painted over when last read, with its cover. */
 const covered = new Map<Node, Element>();
 /** Opaque boxes that float. A walk over part of the page would not meet those outside that part. */
-const floating = new Set<Element>();
+const absoluteCovers = new Set<Element>();
 
-const mayCover = (background: Background) => background.own[3] === 1 || background.element instanceof HTMLImageElement;
+const mayCover = (background: Background) =>
+  background.ownColor[3] === 1 || background.element instanceof HTMLImageElement;
 
-function remember(element: Element): void {
-  floating.add(element);
-  if (floating.size > MAX_REMEMBERED) evictOldest(floating, MAX_REMEMBERED);
+function rememberCover(element: Element): void {
+  absoluteCovers.add(element);
+  if (absoluteCovers.size > MAX_REMEMBERED) evictOldest(absoluteCovers, MAX_REMEMBERED);
 }
 
 /** Finds the floating covers of the whole document, before a part of it is read on request. */
 export function findCovers(): void {
   for (const scope of scopesIn(document)) {
     for (const element of scope.querySelectorAll('*')) {
-      if (getComputedStyle(element).position === 'absolute' && mayCover(backgroundOf(element))) remember(element);
+      if (getComputedStyle(element).position === 'absolute' && mayCover(backgroundOf(element))) rememberCover(element);
     }
   }
 }
 
-function isStillHidden(text: Node, cover: Element | undefined): boolean {
-  const holder = text instanceof Element ? text : parentOf(text);
-  return !!holder && !!cover?.isConnected && hides(backgroundOf(cover), backgroundOf(holder), text);
+function isStillCovered(text: Node, cover: Element | undefined): boolean {
+  const textParent = text instanceof Element ? text : parentOf(text);
+  return !!textParent && !!cover?.isConnected && coversText(backgroundOf(cover), backgroundOf(textParent), text);
 }
 
 /** The elements whose text was covered and no longer is. Nothing need have changed in them. */
-export function takeUncovered(): Element[] {
-  const uncovered = [...covered].filter(([text, cover]) => !text.isConnected || !isStillHidden(text, cover));
+export function takeUncoveredElements(): Element[] {
+  const uncovered = [...covered].filter(([text, cover]) => !text.isConnected || !isStillCovered(text, cover));
   for (const [text] of uncovered) covered.delete(text);
   return uncovered.flatMap(([text]) => (text instanceof Element ? text : (parentOf(text) ?? [])));
 }
 
 /** Measured once for all the walks that are made before the page's own scripts can run again. */
-const measureRemembered = cachedUntilMicrotask(() => {
+const absoluteCoverIndex = cachedUntilMicrotask(() => {
   const index = new BoxIndex<Background>();
-  for (const element of floating) {
+  for (const element of absoluteCovers) {
     if (element.isConnected) index.add(backgroundOf(element), boxOf(element));
-    else floating.delete(element);
+    else absoluteCovers.delete(element);
   }
   return index;
 });
 
 /** Whether an element's own text leaves a mark that differs from what is behind it. */
-export function standsOut(background: Background, isIndentedAway?: boolean): boolean {
+export function hasLegibleText(background: Background, isIndentedAway?: boolean): boolean {
   const fill = parseColor(background.style.webkitTextFillColor);
-  return drawsText(background.style, isIndentedAway, fill) && !blendsIn(background, fill);
+  return drawsText(background.style, isIndentedAway, fill) && !matchesBackground(background, fill);
 }
 
 export class Legibility {
   private readonly covers = new BoxIndex<Background>();
   // Three lists of equal length, which spare an object for each text of a large page.
   private readonly texts: Node[] = [];
-  private readonly holders: Background[] = [];
+  private readonly textParents: Background[] = [];
   private readonly boxes: DOMRect[] = [];
 
   /** Gives what `walk` gives once it has left out the right text. */
-  static around<T>(walk: (legibility: Legibility) => T): T {
+  static filter<T>(walk: (legibility: Legibility) => T): T {
     const first = new Legibility();
     const result = walk(first);
-    return first.reviseCovered() ? walk(new Legibility()) : result;
+    return first.updateCovered() ? walk(new Legibility()) : result;
   }
 
   /** Notes an element of the walk. `box` is given if it is seen, and has been measured. */
   enter(background: Background, display: string, box?: DOMRect): void {
     // Highlighted words are many, and lie beside other text rather than over it.
     if (!box || (display.startsWith('inline') && !(background.element instanceof HTMLImageElement))) return;
-    if (!mayCover(background) || box.width < SMALLEST_COVER || box.height < SMALLEST_COVER) return;
+    if (!mayCover(background) || box.width < MIN_COVER_PX || box.height < MIN_COVER_PX) return;
     this.covers.add(background, box);
-    if (background.style.position === 'absolute') remember(background.element);
+    if (background.style.position === 'absolute') rememberCover(background.element);
   }
 
   /** `text` is a text node of the background's element, or that element. `box` is any box around it. */
   isCovered(text: Node, background: Background, box: DOMRect): boolean {
     this.texts.push(text);
-    this.holders.push(background);
+    this.textParents.push(background);
     this.boxes.push(box);
     return covered.size > 0 && covered.has(text);
   }
 
   /** The covers that reach into an area, other than the backgrounds that `holder` is drawn on. */
-  private coversAt(area: Clip, holder: Background): Background[] {
+  private coversAt(area: Clip, textParent: Background): Background[] {
     const found: Background[] = [];
     this.covers.collect(area, found);
-    if (floating.size) measureRemembered().collect(area, found);
-    return found.length ? found.filter(({ element }) => !holder.isWithin(element)) : found;
+    if (absoluteCovers.size) absoluteCoverIndex().collect(area, found);
+    return found.length ? found.filter(({ element }) => !textParent.isWithin(element)) : found;
   }
 
   /** Returns whether the walk assumed wrongly of any text. */
-  private reviseCovered(): boolean {
+  private updateCovered(): boolean {
     let wasWrong = false;
-    let near: Background[] = [];
+    let nearby: Background[] = [];
     let lastBox;
     for (let n = 0; n < this.texts.length; n++) {
       const text = this.texts[n];
-      const background = this.holders[n];
+      const background = this.textParents[n];
       const box = this.boxes[n];
       if (!text || !background || !box) break;
       // The words of a paragraph share its box.
       if (box !== lastBox) {
         lastBox = box;
-        near = this.coversAt(box, background);
+        nearby = this.coversAt(box, background);
       }
       const before = covered.size ? covered.get(text) : undefined;
-      if (before ? isStillHidden(text, before) : !near.length) continue;
+      if (before ? isStillCovered(text, before) : !nearby.length) continue;
       const candidates =
-        near.length > MAX_NEAR ? this.coversAt(rangeOf(text).getBoundingClientRect(), background) : near;
-      const cover = candidates.find((it) => hides(it, background, text));
+        nearby.length > MAX_NEARBY_COVERS ? this.coversAt(rangeOf(text).getBoundingClientRect(), background) : nearby;
+      const cover = candidates.find((it) => coversText(it, background, text));
       if (cover) covered.set(text, cover.element);
       else covered.delete(text);
       wasWrong ||= !before !== !cover;

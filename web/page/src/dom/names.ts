@@ -2,30 +2,31 @@
 import { backgroundOf } from './backgrounds';
 import { selectedLabels } from './fields';
 import { labelsOf } from './labels';
-import { standsOut } from './legibility';
+import { hasLegibleText } from './legibility';
 import { NAMED_BY_CONTENT, roleOf } from './roles';
 import { maskedValue } from './sensitive';
-import { shorten, tidy } from './text';
+import { normalizeText, shorten } from './text';
 import { attribute, childrenOf, firstChildOf, referencedBy, tagOf } from './tree';
-import { isRendered, lookAt } from './visibility';
+import { isRendered, visibilityOf } from './visibility';
 
-export const LONGEST_NAME = 300;
-const LONGEST_ASIDE = 80;
-const DEEPEST = 60;
-const MOST_NODES = 400;
+export const MAX_NAME_CHARS = 300;
+const MAX_SCREEN_READER_TEXT_CHARS = 80;
+const MAX_DEPTH = 60;
+const MAX_NODES = 400;
 
 /** Containers whose content is no part of the name of an element around them. */
-const KEEPS_ITS_CONTENT = /^(menu|menubar|tree|treegrid|grid|group|dialog|tablist|tabpanel|toolbar|navigation|iframe)$/;
-const UNSPOKEN = /^(script|style|noscript|template|desc|title|datalist)$/;
+const EXCLUDED_CONTAINER_ROLES =
+  /^(menu|menubar|tree|treegrid|grid|group|dialog|tablist|tabpanel|toolbar|navigation|iframe)$/;
+const IGNORED_TAGS = /^(script|style|noscript|template|desc|title|datalist)$/;
 const CAPTION_OF: Partial<Record<string, string>> = { fieldset: 'legend', table: 'caption', svg: 'title' };
 const DEFAULT_LABEL: Partial<Record<string, string>> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
-interface Naming {
-  seen: Set<Node>;
+interface NameContext {
+  visited: Set<Node>;
   /** Inside the target of `aria-labelledby`, which is not followed twice. */
-  referenced: boolean;
+  inLabelledBy: boolean;
   /** That target, or a label, is itself hidden, so that hidden text inside it counts. */
-  hiddenCounts: boolean;
+  includeHidden: boolean;
   /** That of the element being named. One that shows on hover has the name it will have then. */
   visibility: string;
 }
@@ -36,17 +37,17 @@ function generatedText(element: Element, pseudo: string): string {
   if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
   // Text after a slash is the alternative for what is before it.
   const tokens = [...content.matchAll(/url\(".*?"\)|"((?:\\.|[^"])*)"|\//gs)];
-  const spoken = tokens.slice(tokens.findIndex(([token]) => token === '/') + 1);
-  const text = spoken.map(([, quoted]) => quoted?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') ?? '').join('');
+  const alternative = tokens.slice(tokens.findIndex(([token]) => token === '/') + 1);
+  const text = alternative.map(([, quoted]) => quoted?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') ?? '').join('');
   return style.display === 'inline' ? text : ` ${text} `;
 }
 
-function contentText(element: Element, naming: Naming, depth: number): string {
+function contentText(element: Element, context: NameContext, depth: number): string {
   let text = generatedText(element, '::before');
   for (const child of childrenOf(element)) {
-    if (text.length > LONGEST_NAME * 20 || naming.seen.size > MOST_NODES) break;
-    if (child instanceof Text) text += child.substringData(0, LONGEST_NAME * 20);
-    else if (child instanceof Element && depth < DEEPEST) text += innerName(child, naming, depth + 1);
+    if (text.length > MAX_NAME_CHARS * 20 || context.visited.size > MAX_NODES) break;
+    if (child instanceof Text) text += child.substringData(0, MAX_NAME_CHARS * 20);
+    else if (child instanceof Element && depth < MAX_DEPTH) text += innerName(child, context, depth + 1);
   }
   return text + generatedText(element, '::after');
 }
@@ -62,40 +63,42 @@ function embeddedValue(element: Element, role: string): string | undefined {
 }
 
 /** Unseen text that is not the few words by which pages explain a control to screen readers. */
-function isSmuggled(element: Element, style: CSSStyleDeclaration): boolean {
+function hasConcealedText(element: Element, style: CSSStyleDeclaration): boolean {
   if (!(firstChildOf(element) instanceof Text)) return false;
-  if (style.opacity === '0' || !standsOut(backgroundOf(element))) return true;
-  return element.textContent.length > LONGEST_ASIDE && isRendered(element) && !lookAt(element).inSight;
+  if (style.opacity === '0' || !hasLegibleText(backgroundOf(element))) return true;
+  return (
+    element.textContent.length > MAX_SCREEN_READER_TEXT_CHARS && isRendered(element) && !visibilityOf(element).unclipped
+  );
 }
 
 /** What an element adds to the name of another. */
-function innerName(element: Element, naming: Naming, depth: number): string {
+function innerName(element: Element, context: NameContext, depth: number): string {
   const tag = tagOf(element);
-  if (naming.seen.has(element) || UNSPOKEN.test(tag)) return '';
-  naming.seen.add(element);
+  if (context.visited.has(element) || IGNORED_TAGS.test(tag)) return '';
+  context.visited.add(element);
   if (tag === 'br') return ' ';
   const style = getComputedStyle(element);
   const { display } = style;
   const hidden =
     display === 'none' ||
-    (style.visibility !== 'visible' && style.visibility !== naming.visibility) ||
+    (style.visibility !== 'visible' && style.visibility !== context.visibility) ||
     attribute(element, 'aria-hidden') === 'true';
-  if (hidden && !depth) naming = { ...naming, hiddenCounts: true };
-  if (hidden && !naming.hiddenCounts) return '';
+  if (hidden && !depth) context = { ...context, includeHidden: true };
+  if (hidden && !context.includeHidden) return '';
   const role = roleOf(element, tag);
-  const stated = embeddedValue(element, role) ?? statedName(element, tag, naming);
-  if (stated) return ` ${stated} `;
-  if (tag === 'textarea' || tag === 'select' || (depth && isSmuggled(element, style))) return '';
+  const explicit = embeddedValue(element, role) ?? authorName(element, tag, context);
+  if (explicit) return ` ${explicit} `;
+  if (tag === 'textarea' || tag === 'select' || (depth && hasConcealedText(element, style))) return '';
   const content =
-    depth && !naming.referenced && KEEPS_ITS_CONTENT.test(role) ? '' : contentText(element, naming, depth);
+    depth && !context.inLabelledBy && EXCLUDED_CONTAINER_ROLES.test(role) ? '' : contentText(element, context, depth);
   const text = content.trim() || role === 'generic' ? content : (attribute(element, 'title') ?? content);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 
-function nativeName(element: Element, tag: string, naming: Naming): string {
+function nativeName(element: Element, tag: string, context: NameContext): string {
   const labels = labelsOf(element);
   if (labels.length) {
-    const labelled = labels.map((label) => innerName(label, naming, 0)).join(' ');
+    const labelled = labels.map((label) => innerName(label, context, 0)).join(' ');
     if (labelled.trim()) return labelled;
   }
   if (element instanceof HTMLInputElement) {
@@ -108,31 +111,31 @@ function nativeName(element: Element, tag: string, naming: Naming): string {
   const captionTag = CAPTION_OF[tag];
   const caption = captionTag && [...element.children].find((child) => tagOf(child) === captionTag);
   if (!caption) return '';
-  return tag === 'svg' ? caption.textContent : innerName(caption, naming, 0);
+  return tag === 'svg' ? caption.textContent : innerName(caption, context, 0);
 }
 
 /** The name that the author gave, as opposed to the element's content. */
-function statedName(element: Element, tag: string, naming: Naming): string {
-  if (!naming.referenced && attribute(element, 'aria-labelledby') !== null) {
-    const inner = { ...naming, seen: new Set<Node>(), referenced: true };
+function authorName(element: Element, tag: string, context: NameContext): string {
+  if (!context.inLabelledBy && attribute(element, 'aria-labelledby') !== null) {
+    const inner = { ...context, visited: new Set<Node>(), inLabelledBy: true };
     const labels = element.ariaLabelledByElements ?? referencedBy(element, 'aria-labelledby');
     const labelled = labels.map((label) => innerName(label, inner, 0)).join(' ');
     if (labelled.trim()) return labelled;
   }
-  return attribute(element, 'aria-label')?.trim() || nativeName(element, tag, naming).trim();
+  return attribute(element, 'aria-label')?.trim() || nativeName(element, tag, context).trim();
 }
 
-function namingOf(element: Element): Naming {
+function contextFor(element: Element): NameContext {
   const { visibility } = getComputedStyle(element);
-  return { seen: new Set([element]), referenced: false, hiddenCounts: false, visibility };
+  return { visited: new Set([element]), inLabelledBy: false, includeHidden: false, visibility };
 }
 
 /** With `byContent`, an element whose role takes no name from its content gets one all the same. */
 export function nameOf(element: Element, role = roleOf(element), byContent = NAMED_BY_CONTENT.has(role)): string {
-  const naming = namingOf(element);
+  const context = contextFor(element);
   return asName(
-    statedName(element, tagOf(element), naming) ||
-      (byContent && asName(contentText(element, naming, 0))) ||
+    authorName(element, tagOf(element), context) ||
+      (byContent && asName(contentText(element, context, 0))) ||
       attribute(element, 'title')?.trim() ||
       (attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? ''),
   );
@@ -145,5 +148,5 @@ export function generatedName(element: Element): string {
 
 export function asName(text: string): string {
   // Icon fonts draw private-use characters, which say nothing as text.
-  return shorten(tidy(text.slice(0, LONGEST_NAME * 20).replace(/\p{Co}/gu, '')), LONGEST_NAME);
+  return shorten(normalizeText(text.slice(0, MAX_NAME_CHARS * 20).replace(/\p{Co}/gu, '')), MAX_NAME_CHARS);
 }

@@ -6,7 +6,7 @@ const elements = new Map<NodeId, WeakRef<Element>>();
 const collected = new FinalizationRegistry<NodeId>((id) => elements.delete(id));
 let lastId = 0;
 
-export class NodeGone extends Error {
+export class NodeGoneError extends Error {
   constructor(readonly node: NodeId) {
     super(`node ${node} has left the document`);
   }
@@ -30,6 +30,6 @@ export function elementEvenIfDetached(id: NodeId): Element {
 
 export function elementOf(id: NodeId): Element {
   const element = elements.get(id)?.deref();
-  if (!element?.isConnected) throw new NodeGone(id);
+  if (!element?.isConnected) throw new NodeGoneError(id);
   return element;
 }

@@ -3,7 +3,7 @@ import { knownRoots, rememberRoots, shadowRootOf } from './tree';
 
 export type Scope = Document | ShadowRoot | Element;
 
-export class InvalidSelector extends Error {}
+export class InvalidSelectorError extends Error {}
 
 /** `scope` and every shadow root at any depth below it. */
 export function scopesIn(scope: Scope): Scope[] {
@@ -31,31 +31,33 @@ export function isValidCss(selector: string): boolean {
 }
 
 /** The places where `selector` has a character outside brackets and quotes that `wanted` accepts. */
-export function topLevel(selector: string, wanted: RegExp): number[] {
-  const places = [];
+export function topLevelIndexes(selector: string, wanted: RegExp): number[] {
+  const indexes = [];
   let depth = 0;
   for (const { 0: token, index } of selector.matchAll(/\\.|"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gs)) {
     if (token === '(' || token === '[') depth++;
     else if (token === ')' || token === ']') depth--;
-    else if (!depth && token.length === 1 && wanted.test(token)) places.push(index);
+    else if (!depth && token.length === 1 && wanted.test(token)) indexes.push(index);
   }
-  return places;
+  return indexes;
 }
 
 /** The alternatives of a selector list. */
 export function splitSelectors(list: string): string[] {
-  const commas = [-1, ...topLevel(list, /,/), list.length];
+  const commas = [-1, ...topLevelIndexes(list, /,/), list.length];
   return commas.slice(1).map((end, n) => list.slice((commas[n] ?? 0) + 1, end).trim());
 }
 
 /** Matches for `outer inner` where a shadow boundary lies at one of the spaces, as in `my-card button`. */
 function acrossBoundary(selector: string, scopes: Scope[]): Element[] {
-  return topLevel(selector, / /).flatMap((space) => {
+  return topLevelIndexes(selector, / /).flatMap((space) => {
     const outer = selector.slice(0, space);
     const inner = selector.slice(space).replace(/^\s*>?/, '');
     if (!isValidCss(outer) || !isValidCss(inner)) return [];
-    const around = scopes.flatMap((scope) => [...scope.querySelectorAll(outer)]);
-    const roots = scopes.filter((root) => root instanceof ShadowRoot && around.some((it) => it.contains(root.host)));
+    const outerMatches = scopes.flatMap((scope) => [...scope.querySelectorAll(outer)]);
+    const roots = scopes.filter(
+      (root) => root instanceof ShadowRoot && outerMatches.some((it) => it.contains(root.host)),
+    );
     return roots.flatMap((root) => queryAll(inner, root));
   });
 }

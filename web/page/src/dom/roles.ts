@@ -1,17 +1,17 @@
 // ARIA roles, as Chrome's accessibility tree gives them.
 import { attribute, closest, parentOf, tagOf } from './tree';
 
-const words = (list: string) => new Set(list.split(/\s+/));
+const setOf = (list: string) => new Set(list.split(/\s+/));
 
 /** Roles that a person operates. */
-export const CONTROL_ROLES = words(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option
+export const CONTROL_ROLES = setOf(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option
   radio searchbox slider spinbutton switch tab textbox treeitem`);
 
-export const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+export const NAMED_BY_CONTENT = setOf(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`);
 
 const OTHER_ROLES =
-  words(`alert alertdialog application article banner blockquote caption code complementary contentinfo
+  setOf(`alert alertdialog application article banner blockquote caption code complementary contentinfo
   definition dialog document feed figure form generic grid group image list listitem log main marquee math menu menubar
   meter navigation note paragraph progressbar radiogroup region rowgroup scrollbar search separator status table tablist
   tabpanel term timer toolbar tree treegrid`);
@@ -75,7 +75,7 @@ const ROLE_OF_INPUT: Partial<Record<string, string>> = {
   submit: 'button',
 };
 
-const SECTIONING = words('article aside main nav section');
+const SECTIONING = setOf('article aside main nav section');
 
 /** The outermost element of a rich-text editor. */
 export function isEditingHost(element: Element, tag = tagOf(element)): boolean {
@@ -101,7 +101,7 @@ function nativeRole(element: Element, tag: string): string {
     }
     case 'header':
     case 'footer':
-      if (closest(element, (around) => SECTIONING.has(tagOf(around)))) return 'generic';
+      if (closest(element, (ancestor) => SECTIONING.has(tagOf(ancestor)))) return 'generic';
       return tag === 'header' ? 'banner' : 'contentinfo';
     case 'section':
       return (attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby')) ? 'region' : 'generic';
@@ -113,10 +113,10 @@ function nativeRole(element: Element, tag: string): string {
 /** `generic` where the element has no role. */
 export function roleOf(element: Element, tag = tagOf(element)): string {
   if (!Element.prototype.hasAttributes.call(element)) return nativeRole(element, tag);
-  for (const stated of attribute(element, 'role')?.toLowerCase().split(/\s+/) ?? []) {
-    if (stated === 'img') return 'image';
-    if (CONTROL_ROLES.has(stated) || NAMED_BY_CONTENT.has(stated) || OTHER_ROLES.has(stated)) return stated;
-    if (stated === 'none' || stated === 'presentation') {
+  for (const explicit of attribute(element, 'role')?.toLowerCase().split(/\s+/) ?? []) {
+    if (explicit === 'img') return 'image';
+    if (CONTROL_ROLES.has(explicit) || NAMED_BY_CONTENT.has(explicit) || OTHER_ROLES.has(explicit)) return explicit;
+    if (explicit === 'none' || explicit === 'presentation') {
       const native = nativeRole(element, tag);
       return CONTROL_ROLES.has(native) || native === 'iframe' ? native : 'generic';
     }

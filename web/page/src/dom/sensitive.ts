@@ -14,7 +14,7 @@ const BY_AUTOCOMPLETE: [SensitiveKind, RegExp][] = [
   ['code', /\bone-time-code\b/],
 ];
 
-const BY_WORDING: [SensitiveKind, RegExp][] = [
+const BY_LABEL: [SensitiveKind, RegExp][] = [
   [
     'card',
     /\b((credit|debit) ?card|(card|cc) ?(number|num|no|code|verification|expiry)|cvv2?|cvc2?|csc)\b(?! ?(holder|name|type))/,
@@ -23,12 +23,12 @@ const BY_WORDING: [SensitiveKind, RegExp][] = [
   ['code', /\b(t?otp|2fa|mfa|one ?time (code|password)|(verification|security|auth\w*|sms|recovery|backup) ?code)\b/],
 ];
 
-const HOLDS_NO_TEXT = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
+const NON_TEXT_TYPES = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
 
 // A "show password" button turns the field into plain text; it stays a password.
 const knownPasswords = new WeakSet<Element>();
 
-function wordingOf(field: HTMLInputElement): string {
+function labelTextOf(field: HTMLInputElement): string {
   const labels = [...labelsOf(field), ...referencedBy(field, 'aria-labelledby')];
   const attributes = ['name', 'id', 'aria-label', 'placeholder'].map((name) => attribute(field, name) ?? '');
   return [...attributes, ...labels.map((label) => label.textContent.slice(0, 80))]
@@ -55,36 +55,36 @@ function isCodeBox(field: HTMLInputElement): boolean {
   });
 }
 
-function judge(element: Element): SensitiveKind | undefined {
-  if (!isField(element) || HOLDS_NO_TEXT.test(element.type)) return undefined;
+function classify(element: Element): SensitiveKind | undefined {
+  if (!isField(element) || NON_TEXT_TYPES.test(element.type)) return undefined;
   if (element.type === 'password') knownPasswords.add(element);
 
   const autocomplete = attribute(element, 'autocomplete')?.toLowerCase() ?? '';
-  const stated = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
-  if (stated) return stated[0];
+  const byAutocomplete = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
+  if (byAutocomplete) return byAutocomplete[0];
   if (isCardNumber(element.value)) return 'card';
   if (element instanceof HTMLInputElement) {
-    const wording = wordingOf(element);
-    const worded = BY_WORDING.find(([, pattern]) => pattern.test(wording));
-    if (worded) return worded[0];
+    const labelText = labelTextOf(element);
+    const byLabel = BY_LABEL.find(([, pattern]) => pattern.test(labelText));
+    if (byLabel) return byLabel[0];
     if (isCodeBox(element)) return 'code';
   }
-  const dotted = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
-  return dotted || knownPasswords.has(element) ? 'password' : undefined;
+  const showsDots = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+  return showsDots || knownPasswords.has(element) ? 'password' : undefined;
 }
 
 const MAX_REMEMBERED = 64;
 /** The sensitive fields that were looked at last, wherever they are: no cheap search reaches into shadow roots. */
-const met = new Set<HTMLInputElement>();
+const recentFields = new Set<HTMLInputElement>();
 
-export const metSensitiveFields = () => met.values();
+export const recentSensitiveFields = () => recentFields.values();
 
 export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
-  const kind = judge(element);
+  const kind = classify(element);
   if (kind && element instanceof HTMLInputElement) {
-    met.delete(element);
-    met.add(element);
-    evictOldest(met, MAX_REMEMBERED);
+    recentFields.delete(element);
+    recentFields.add(element);
+    evictOldest(recentFields, MAX_REMEMBERED);
   }
   return kind;
 }

@@ -5,9 +5,9 @@ import type { Background } from './backgrounds';
 const EFFECTS = 'transform translate rotate scale perspective filter backdrop-filter clip-path mask-image'.split(' ');
 
 /** The `z-index` of a box that is painted as one with all that it holds. */
-function contextLevel({ style, outer }: Background): number | undefined {
+function contextLevel({ style, parent }: Background): number | undefined {
   const { zIndex, position } = style;
-  if (zIndex !== 'auto' && (position !== 'static' || /flex|grid/.test(outer?.style.display ?? '')))
+  if (zIndex !== 'auto' && (position !== 'static' || /flex|grid/.test(parent?.style.display ?? '')))
     return Number(zIndex);
   const isContext =
     /fixed|sticky/.test(position) ||

@@ -69,5 +69,5 @@ export class HoverRules {
 /** Whether a style rule shows the element, or something around it, on hover. */
 export function showsOnHover(element: Element): boolean {
   const rules = new HoverRules();
-  return closest(element, (around) => rules.reveal(around)) !== undefined;
+  return closest(element, (ancestor) => rules.reveal(ancestor)) !== undefined;
 }

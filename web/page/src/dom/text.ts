@@ -1,18 +1,18 @@
 // Control characters, zero-width ones, and Unicode tags outside a flag, which can spell out text that nobody sees.
-const UNDRAWN =
+const INVISIBLE_CHARS =
   /[^\P{Cc}\s]|[\u00ad\u200b\u2060\ufeff]|(?<!\u{1f3f4}[\u{e0020}-\u{e007f}]{0,6})[\u{e0000}-\u{e007f}]/gu;
-const UNUSUAL = /[^ -~\n\t]/;
+const NOT_PLAIN_ASCII = /[^ -~\n\t]/;
 
-export function withoutUndrawn(text: string): string {
-  return UNUSUAL.test(text) ? text.replace(UNDRAWN, '') : text;
+export function stripInvisibleChars(text: string): string {
+  return NOT_PLAIN_ASCII.test(text) ? text.replace(INVISIBLE_CHARS, '') : text;
 }
 
 /** Runs of white space become one space, and characters that draw nothing go. */
 export function collapse(text: string): string {
-  return withoutUndrawn(text).replace(/\s{2,}|[^\S ]/g, ' ');
+  return stripInvisibleChars(text).replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
-export function tidy(text: string): string {
+export function normalizeText(text: string): string {
   return collapse(text).trim();
 }
 
@@ -22,7 +22,7 @@ export function shorten(text: string, limit: number): string {
 }
 
 /** A number, a time or a date. */
-export const FIGURE = /[-+]?\d(?:[-\d.,:/]|T\d)*/g;
+export const NUMBER_PATTERN = /[-+]?\d(?:[-\d.,:/]|T\d)*/g;
 
 /** What all the texts of one clock or counter have in common. */
-export const shapeOf = (text: string) => text.replace(FIGURE, '0');
+export const withoutNumbers = (text: string) => text.replace(NUMBER_PATTERN, '0');

@@ -2,7 +2,7 @@
 // can nest deeper than the stack.
 
 // A form's fields shadow its properties (`<input name="parentNode">`), so a form's are read from the prototype.
-function ofForm<Key extends keyof Element>(form: Element, key: Key): Element[Key] {
+function formProperty<Key extends keyof Element>(form: Element, key: Key): Element[Key] {
   return Reflect.get(Element.prototype, key, form);
 }
 
@@ -12,21 +12,21 @@ export function tagOf(element: Element): string {
 }
 
 export function firstChildOf(node: Node): Node | null {
-  return node instanceof HTMLFormElement ? ofForm(node, 'firstChild') : node.firstChild;
+  return node instanceof HTMLFormElement ? formProperty(node, 'firstChild') : node.firstChild;
 }
 
 export function nextSiblingOf(node: Node): Node | null {
-  return node instanceof HTMLFormElement ? ofForm(node, 'nextSibling') : node.nextSibling;
+  return node instanceof HTMLFormElement ? formProperty(node, 'nextSibling') : node.nextSibling;
 }
 
 export function parentNodeOf(node: Node): ParentNode | null {
-  return node instanceof HTMLFormElement ? ofForm(node, 'parentNode') : node.parentNode;
+  return node instanceof HTMLFormElement ? formProperty(node, 'parentNode') : node.parentNode;
 }
 
 /** The element and its siblings, in order. */
 export function withSiblings(element: Element): Element[] {
   const parent = parentNodeOf(element);
-  return [...(parent instanceof HTMLFormElement ? ofForm(parent, 'children') : (parent?.children ?? [element]))];
+  return [...(parent instanceof HTMLFormElement ? formProperty(parent, 'children') : (parent?.children ?? [element]))];
 }
 
 export function attribute(element: Element, name: string): string | null {
@@ -80,9 +80,10 @@ export function parentOf(node: Node): Element | null {
  * A node takes its prototype from whichever frame's script first touches it, and `instanceof` then fails in the frame
  * that it is really in. This gives it that frame's prototype. The page has its own view of the node, and sees nothing.
  */
-export function rehome(node: Node): void {
-  const home = node.ownerDocument?.defaultView as Partial<Record<string, { prototype: object }>> | null | undefined;
-  const prototype = home?.[node.constructor.name]?.prototype;
+export function restorePrototype(node: Node): void {
+  const ownWindow = node.ownerDocument?.defaultView as
+    Partial<Record<string, { prototype: object }>> | null | undefined;
+  const prototype = ownWindow?.[node.constructor.name]?.prototype;
   if (prototype) Object.setPrototypeOf(node, prototype);
 }
 
@@ -94,24 +95,24 @@ export function childrenOf(element: Element, root = shadowRootOf(element)): Node
   }
   const children = [];
   for (let child = firstChildOf(root ?? element); child; child = nextSiblingOf(child)) {
-    if (!((child as unknown) instanceof Node)) rehome(child);
+    if (!((child as unknown) instanceof Node)) restorePrototype(child);
     children.push(child);
   }
   return children;
 }
 
 /** `node` itself if it is an element, then the elements around it, innermost first. */
-export function* lineageOf(node: Node): Generator<Element, undefined> {
+export function* inclusiveAncestors(node: Node): Generator<Element, undefined> {
   for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) yield at;
 }
 
 export function closest(node: Node, test: (element: Element) => boolean): Element | undefined {
-  return lineageOf(node).find(test);
+  return inclusiveAncestors(node).find(test);
 }
 
 /** Whether `inner` is `outer` or is drawn inside it. */
 export function encloses(outer: Element, inner: Node): boolean {
-  return lineageOf(inner).some((element) => element === outer);
+  return inclusiveAncestors(inner).some((element) => element === outer);
 }
 
 /** The document or shadow root in which `node`'s ids and hit tests apply. */

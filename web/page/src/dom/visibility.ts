@@ -2,36 +2,36 @@
 import { boxOf, contains, rangeOf, type Clip } from './boxes';
 import { parseColor } from './colors';
 import { labelsOf } from './labels';
-import { isPageRoot, lineageOf, tagOf } from './tree';
+import { inclusiveAncestors, isPageRoot, tagOf } from './tree';
 
 /** What an element passes on to those inside it. */
-export interface Sight {
+export interface InheritedVisibility {
   clip: Clip;
   /** The clip for absolutely positioned elements, which escape every ancestor that is not positioned. */
   absoluteClip: Clip;
   /** It or an ancestor is fully transparent. */
-  faded: boolean;
+  transparent: boolean;
 }
 
-export interface Look extends Sight {
+export interface Visibility extends InheritedVisibility {
   box: DOMRect;
   /** Nothing clips the element away. It may still be faded or have `visibility: hidden`. */
-  inSight: boolean;
+  unclipped: boolean;
   /** It clips or scrolls what overflows it. */
   overflows: boolean;
   /** All of its box is in sight. `lookInline` works this out when it first needs it. */
-  isWhole?: boolean;
+  isFullyVisible?: boolean;
 }
 
 const EVERYWHERE: Clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Boxes this thin are how pages hide text that is meant for screen readers. */
-export const SLIVER = 1.5;
-const FAINTEST = 0.02;
+export const MIN_VISIBLE_PX = 1.5;
+const MIN_OPACITY = 0.02;
 /** Inline elements whose text is only a fallback. */
 const REPLACED = new Set(['iframe', 'object', 'canvas', 'video', 'audio', 'svg']);
 
-export function pageSight(): Sight {
+export function rootVisibility(): InheritedVisibility {
   const body = document.body ?? document.documentElement;
   const { direction, writingMode } = getComputedStyle(body);
   const scrollsLeft = direction === 'rtl' || writingMode === 'vertical-rl';
@@ -41,30 +41,30 @@ export function pageSight(): Sight {
     left: scrollsLeft ? -Infinity : -scrollX - body.scrollLeft,
     top: -scrollY - body.scrollTop,
   };
-  return { clip, absoluteClip: clip, faded: false };
+  return { clip, absoluteClip: clip, transparent: false };
 }
 
 function overlaps(box: Clip, clip: Clip): boolean {
-  if (clip.right - clip.left < SLIVER || clip.bottom - clip.top < SLIVER) return false;
+  if (clip.right - clip.left < MIN_VISIBLE_PX || clip.bottom - clip.top < MIN_VISIBLE_PX) return false;
   // A box with no extent can still have content that overflows it.
-  const across = box.left === box.right ? box.left >= clip.left : box.right > clip.left;
-  const down = box.top === box.bottom ? box.top >= clip.top : box.bottom > clip.top;
-  return across && down && box.left < clip.right && box.top < clip.bottom;
+  const overlapsX = box.left === box.right ? box.left >= clip.left : box.right > clip.left;
+  const overlapsY = box.top === box.bottom ? box.top >= clip.top : box.bottom > clip.top;
+  return overlapsX && overlapsY && box.left < clip.right && box.top < clip.bottom;
 }
 
-function isCutAway(style: CSSStyleDeclaration, positioned: boolean): boolean {
+function isClippedAway(style: CSSStyleDeclaration, positioned: boolean): boolean {
   const path = style.clipPath;
   if (path !== 'none' && /^(inset\((50|[5-9]\d|100)%\)|inset\(.*100%|circle\(0(px|%)?[ )])/.test(path)) return true;
   if (!positioned) return false;
   const edges = /^rect\((.+)\)/.exec(style.getPropertyValue('clip'))?.[1]?.split(',').map(parseFloat);
   const [top = NaN, right = NaN, bottom = NaN, left = NaN] = edges ?? [];
-  return right - left < SLIVER || bottom - top < SLIVER;
+  return right - left < MIN_VISIBLE_PX || bottom - top < MIN_VISIBLE_PX;
 }
 
 function clipInside(clip: Clip, box: DOMRect, overflows: string): Clip {
   const [overflowX, overflowY = overflowX] = overflows.split(' ');
-  if (box.width < SLIVER && overflowX !== 'visible') return NOWHERE;
-  if (box.height < SLIVER && overflowY !== 'visible') return NOWHERE;
+  if (box.width < MIN_VISIBLE_PX && overflowX !== 'visible') return NOWHERE;
+  if (box.height < MIN_VISIBLE_PX && overflowY !== 'visible') return NOWHERE;
   const inner = { ...clip };
   for (const [overflow, start, end] of [
     [overflowX, 'left', 'right'],
@@ -79,55 +79,62 @@ function clipInside(clip: Clip, box: DOMRect, overflows: string): Clip {
 }
 
 /** How `element` appears, given what its parent passes on. Its `display` is not `none`. */
-export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Look {
+export function computeVisibility(
+  element: Element,
+  style: CSSStyleDeclaration,
+  display: string,
+  parent: InheritedVisibility,
+): Visibility {
   const box = boxOf(element);
-  let { clip, absoluteClip, faded } = outer;
-  if (display === 'contents') return { box, clip, absoluteClip, faded, inSight: clip !== NOWHERE, overflows: false };
+  let { clip, absoluteClip, transparent } = parent;
+  if (display === 'contents')
+    return { box, clip, absoluteClip, transparent, unclipped: clip !== NOWHERE, overflows: false };
 
   const { position } = style;
-  const floats = position === 'absolute' || position === 'fixed';
-  if (floats && element.matches(':modal, :popover-open')) {
-    [clip, faded] = [EVERYWHERE, false];
+  const isOutOfFlow = position === 'absolute' || position === 'fixed';
+  if (isOutOfFlow && element.matches(':modal, :popover-open')) {
+    [clip, transparent] = [EVERYWHERE, false];
   } else if (position === 'fixed' && element instanceof HTMLElement && !element.offsetParent) {
     clip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
     // What hangs out of a fixed box that is partly in view is usually brought in by the page's own scrolling.
     if (overlaps(box, clip)) clip = { ...clip, top: -Infinity, bottom: Infinity };
-  } else if (floats) {
+  } else if (isOutOfFlow) {
     clip = absoluteClip;
   }
-  faded ||= Number(style.opacity) < FAINTEST;
-  const flat = box.width < SLIVER || box.height < SLIVER;
+  transparent ||= Number(style.opacity) < MIN_OPACITY;
+  const flat = box.width < MIN_VISIBLE_PX || box.height < MIN_VISIBLE_PX;
   const shrunk = flat && (/^matrix\((0, 0,|.*, 0, 0, [^,]+, [^,]+$)/.test(style.transform) || style.scale === '0');
-  if (shrunk || (display !== 'inline' && isCutAway(style, floats))) clip = absoluteClip = NOWHERE;
+  if (shrunk || (display !== 'inline' && isClippedAway(style, isOutOfFlow))) clip = absoluteClip = NOWHERE;
 
-  let inSight = overlaps(box, clip);
+  let unclipped = overlaps(box, clip);
   const overflow = display === 'inline' ? 'visible' : style.overflow;
   const overflows = overflow !== 'visible' && !isPageRoot(element);
   if (overflows) {
-    clip = inSight ? clipInside(clip, box, overflow) : NOWHERE;
-    inSight &&= clip !== NOWHERE;
+    clip = unclipped ? clipInside(clip, box, overflow) : NOWHERE;
+    unclipped &&= clip !== NOWHERE;
   }
   if (position !== 'static') absoluteClip = clip;
-  return { box, clip, absoluteClip, faded, inSight, overflows, isWhole: undefined };
+  return { box, clip, absoluteClip, transparent, unclipped, overflows, isFullyVisible: undefined };
 }
 
 /**
  * A short cut for the commonest element of all: inline text in a box that is wholly in sight. It takes that box for its
  * own, which spares measuring it. Returns nothing where `look` is needed.
  */
-export function lookInline(
+export function inlineVisibility(
   element: Element,
   tag: string,
   style: CSSStyleDeclaration,
-  outer: Sight | Look,
-  tallest: number,
-): Look | undefined {
-  if (!('box' in outer) || !outer.inSight || outer.overflows || !(element.firstChild instanceof Text)) return undefined;
-  const { box, clip } = outer;
-  outer.isWhole ??= contains(clip, box, 0) && box.height >= SLIVER && box.width >= SLIVER;
-  if (!outer.isWhole || box.height > tallest || REPLACED.has(tag)) return undefined;
+  parent: InheritedVisibility | Visibility,
+  maxHeight: number,
+): Visibility | undefined {
+  if (!('box' in parent) || !parent.unclipped || parent.overflows || !(element.firstChild instanceof Text))
+    return undefined;
+  const { box, clip } = parent;
+  parent.isFullyVisible ??= contains(clip, box, 0) && box.height >= MIN_VISIBLE_PX && box.width >= MIN_VISIBLE_PX;
+  if (!parent.isFullyVisible || box.height > maxHeight || REPLACED.has(tag)) return undefined;
   if (style.position !== 'static') return undefined;
-  return outer.faded || style.opacity === '1' ? outer : undefined;
+  return parent.transparent || style.opacity === '1' ? parent : undefined;
 }
 
 export function indentsAway(style: CSSStyleDeclaration): boolean {
@@ -141,13 +148,13 @@ export function drawsText(
   fill = parseColor(style.webkitTextFillColor),
 ): boolean {
   if (isIndentedAway || parseFloat(style.fontSize) < 2) return false;
-  if (fill[3] >= FAINTEST) return true;
+  if (fill[3] >= MIN_OPACITY) return true;
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }
 
 /** Whether the browser lays the element out: nothing around it is `display: none` or a closed `<details>`. */
 export function isRendered(element: Element): boolean {
-  for (const at of lineageOf(element)) {
+  for (const at of inclusiveAncestors(element)) {
     if (at.checkVisibility()) return true;
     if (getComputedStyle(at).display !== 'contents') return false;
   }
@@ -155,21 +162,21 @@ export function isRendered(element: Element): boolean {
 }
 
 /** How a rendered element appears. */
-export function lookAt(element: Element): Look {
-  let sight = pageSight();
-  for (const at of [...lineageOf(element)].reverse()) {
+export function visibilityOf(element: Element): Visibility {
+  let inherited = rootVisibility();
+  for (const at of [...inclusiveAncestors(element)].reverse()) {
     const style = getComputedStyle(at);
-    sight = look(at, style, style.display, sight);
+    inherited = computeVisibility(at, style, style.display, inherited);
   }
-  return sight as Look;
+  return inherited as Visibility;
 }
 
 /** Whether a person can see the element, after scrolling if need be. Something else may still cover it. */
 export function isVisible(element: Element): boolean {
   if (!isRendered(element)) return false;
   const style = getComputedStyle(element);
-  const { box, inSight, faded } = lookAt(element);
-  if (!inSight || faded || style.visibility !== 'visible') return false;
+  const { box, unclipped, transparent } = visibilityOf(element);
+  if (!unclipped || transparent || style.visibility !== 'visible') return false;
   if (box.width > 0 && box.height > 0) return true;
   return [...rangeOf(element).getClientRects()].some((part) => part.width > 0 && part.height > 0);
 }

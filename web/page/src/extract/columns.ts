@@ -1,10 +1,10 @@
 // A table's columns as they are drawn, which `:nth-child` misses wherever a cell spans rows or columns.
-import { closest, isRendered, queryAll, tidy } from '../dom';
-import type { View } from './document-view';
+import { closest, isRendered, normalizeText, queryAll } from '../dom';
+import type { DocumentView } from './document-view';
 
 export const ARIA_CELLS = '[role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
-const MOST_COLUMNS = 500;
+const MAX_COLUMNS = 500;
 
 type Cells = (Element | undefined)[];
 
@@ -17,7 +17,7 @@ export class Columns {
   private readonly cells = new Map<Element, Cells>();
   private readonly headings = new Map<Element, string[]>();
 
-  constructor(private readonly view: View) {}
+  constructor(private readonly view: DocumentView) {}
 
   /** A cell that spans rows is in each of them; one that spans columns is in the first, or for headings in all. */
   cellsOf(row: Element): Cells {
@@ -35,7 +35,7 @@ export class Columns {
       let column = 0;
       for (const cell of row.cells) {
         while ((above[column]?.rowsLeft ?? 0) > 0) column++;
-        for (let n = 0; n < cell.colSpan && column < MOST_COLUMNS; n++, column++) {
+        for (let n = 0; n < cell.colSpan && column < MAX_COLUMNS; n++, column++) {
           cells[column] = n === 0 || isHeader ? cell : undefined;
           above[column] = { cell: cells[column], rowsLeft: cell.rowSpan || Infinity };
         }
@@ -47,7 +47,7 @@ export class Columns {
 
   /** One for each column of the row's table. Those of several header rows are joined. */
   headingsFor(row: Element): string[] {
-    const table = closest(row, (around) => around.matches(TABLES));
+    const table = closest(row, (ancestor) => ancestor.matches(TABLES));
     if (!table) return [];
     let headings = this.headings.get(table);
     if (!headings) {
@@ -55,10 +55,10 @@ export class Columns {
       const firstOfData = rows.findIndex((row) => !isHeaderRow(row));
       const headers = rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
       // A header that is one cell across is a title.
-      const titled = headers.filter((cells) => new Set(cells).size > 1 || cells.length === 1);
-      const wordsOf = (cell: Element | undefined) => (cell ? this.view.textOf(cell) : '');
-      headings = Array.from({ length: Math.max(0, ...titled.map((cells) => cells.length)) }, (_, column) =>
-        tidy([...new Set(titled.map((cells) => cells[column]))].map(wordsOf).join(' ')),
+      const columnHeaders = headers.filter((cells) => new Set(cells).size > 1 || cells.length === 1);
+      const cellText = (cell: Element | undefined) => (cell ? this.view.textOf(cell) : '');
+      headings = Array.from({ length: Math.max(0, ...columnHeaders.map((cells) => cells.length)) }, (_, column) =>
+        normalizeText([...new Set(columnHeaders.map((cells) => cells[column]))].map(cellText).join(' ')),
       );
       this.headings.set(table, headings);
     }

@@ -1,13 +1,13 @@
 // One look at a document that does not change meanwhile, so that what is learned of an element serves all inside it.
 import type { NodeId } from '../../../protocol';
-import { idOf, isRendered, isVisible, parentOf, queryAll, scopesIn, tidy } from '../dom';
-import { look, pageSight, type Look, type Sight } from '../dom/visibility';
-import { renderVisible, shownValue, type Renderer } from '../outline/render-visible';
+import { idOf, isRendered, isVisible, normalizeText, parentOf, queryAll, scopesIn } from '../dom';
+import { computeVisibility, rootVisibility, type InheritedVisibility, type Visibility } from '../dom/visibility';
+import { displayedValue, renderVisible, type Renderer } from '../outline/render-visible';
 
-export class View {
+export class DocumentView {
   readonly scopes = scopesIn(document);
-  private readonly page = pageSight();
-  private readonly looks = new Map<Element, Look>();
+  private readonly page = rootVisibility();
+  private readonly visibilities = new Map<Element, Visibility>();
 
   constructor(readonly reveal = false) {}
 
@@ -15,38 +15,39 @@ export class View {
     return this.scopes.length > 1;
   }
 
-  lookAt(element: Element): Look {
-    const unknown = [];
-    let sight: Sight | undefined;
-    for (let at: Element | null = element; at && !(sight = this.looks.get(at)); at = parentOf(at)) unknown.push(at);
-    for (const at of unknown.reverse()) {
+  visibilityOf(element: Element): Visibility {
+    const uncached = [];
+    let inherited: InheritedVisibility | undefined;
+    for (let at: Element | null = element; at && !(inherited = this.visibilities.get(at)); at = parentOf(at))
+      uncached.push(at);
+    for (const at of uncached.reverse()) {
       const style = getComputedStyle(at);
-      const seen = look(at, style, style.display, sight ?? this.page);
-      this.looks.set(at, seen);
-      sight = seen;
+      const visible = computeVisibility(at, style, style.display, inherited ?? this.page);
+      this.visibilities.set(at, visible);
+      inherited = visible;
     }
-    return sight as Look;
+    return inherited as Visibility;
   }
 
-  shows(element: Element): boolean {
+  isShown(element: Element): boolean {
     if (!element.checkVisibility({ visibilityProperty: true })) {
       if (!isRendered(element) || getComputedStyle(element).visibility !== 'visible') return false;
     }
-    const { inSight, faded } = this.lookAt(element);
-    return inSight && !faded;
+    const { unclipped, transparent } = this.visibilityOf(element);
+    return unclipped && !transparent;
   }
 
   /** The words that a person sees in the element, on one line. */
   textOf(element: Element): string {
     const parent = parentOf(element);
-    return tidy(renderVisible(element, this.renderer, parent ? this.lookAt(parent) : this.page));
+    return normalizeText(renderVisible(element, this.renderer, parent ? this.visibilityOf(parent) : this.page));
   }
 
   private readonly renderer: Renderer = {
     text: (text) => text,
-    element: ({ element, tag, style, seen }, content) => {
-      const value = /^(input|select|textarea)$/.test(tag) ? shownValue(element, this.reveal) : undefined;
-      if (value !== undefined) return seen ? ` ${value} ` : '';
+    element: ({ element, tag, style, visible }, content) => {
+      const value = /^(input|select|textarea)$/.test(tag) ? displayedValue(element, this.reveal) : undefined;
+      if (value !== undefined) return visible ? ` ${value} ` : '';
       return tag !== 'br' && /^(inline|contents)$/.test(style.display) ? content() : ` ${content()} `;
     },
   };

@@ -1,21 +1,31 @@
 // Finding a field's elements from its record, and reading their values.
 import type { FieldSpec } from '../../../protocol';
-import { attribute, maskedValue, nameOf, queryAll, queryXPath, scopesIn, splitSelectors, tidy, topLevel } from '../dom';
+import {
+  attribute,
+  maskedValue,
+  nameOf,
+  normalizeText,
+  queryAll,
+  queryXPath,
+  scopesIn,
+  splitSelectors,
+  topLevelIndexes,
+} from '../dom';
 import { ARIA_CELLS, Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
 
 export type Cell = string | string[] | null;
 type Finder = (record: Element) => Element[];
 
-const LONGEST_VALUE = 100_000;
-const MOST_VALUES = 1_000;
+const MAX_VALUE_CHARS = 100_000;
+const MAX_VALUES = 1_000;
 const BOOLEAN_ATTRIBUTES = /^(checked|disabled|selected|open|required|readonly|hidden)$/;
 
-export class Fields {
+export class FieldReader {
   /** How many values were too long, or lists too full, to be kept whole. */
   cut = 0;
   /** Some field is found outside its record's own markup. */
-  looksOutside = false;
+  readsOutsideRecord = false;
   readonly columns: Columns;
 
   constructor(private readonly records: Records) {
@@ -30,10 +40,10 @@ export class Fields {
         let value = this.valueOf(element, get ?? 'text');
         if (strip) value = value.replaceAll(strip, '').trim();
         if (!value) continue;
-        if (value.length > LONGEST_VALUE || values.length === MOST_VALUES) this.cut++;
-        if (values.length === MOST_VALUES) break;
-        if (!many) return value.slice(0, LONGEST_VALUE);
-        values.push(value.slice(0, LONGEST_VALUE));
+        if (value.length > MAX_VALUE_CHARS || values.length === MAX_VALUES) this.cut++;
+        if (values.length === MAX_VALUES) break;
+        if (!many) return value.slice(0, MAX_VALUE_CHARS);
+        values.push(value.slice(0, MAX_VALUE_CHARS));
       }
       return many ? values : null;
     };
@@ -43,7 +53,7 @@ export class Fields {
     const sel = selector?.trim();
     if (!sel || sel === '.') return (record) => [record];
     if (sel.startsWith('column=')) {
-      this.looksOutside = true;
+      this.readsOutsideRecord = true;
       const column = sel.slice('column='.length).trim();
       return (record) => [this.columns.cellIn(record, column) ?? []].flat();
     }
@@ -57,14 +67,14 @@ export class Fields {
   }
 
   private xpathFinder(xpath: string): Finder {
-    this.looksOutside = true;
-    const goesOn = /^\(*(\.\/)?following-sibling::/.test(xpath);
+    this.readsOutsideRecord = true;
+    const readsSiblings = /^\(*(\.\/)?following-sibling::/.test(xpath);
     return (record) => {
       const found = queryXPath(xpath, record, [record]);
-      if (!goesOn) return this.records.ownedBy(record, found);
+      if (!readsSiblings) return this.records.ownedBy(record, found);
       // Past the next record it would borrow that one's value.
-      const tail = this.records.tailOf(record);
-      return found.filter((element) => tail.some((sibling) => sibling.contains(element)));
+      const siblings = this.records.siblingsAfter(record);
+      return found.filter((element) => siblings.some((sibling) => sibling.contains(element)));
     };
   }
 
@@ -72,12 +82,12 @@ export class Fields {
     const isRelative = /^[+~>]/.test(selector);
     const css = asCss(selector, isRelative ? ':scope ' : '');
     if (/^[+~]/.test(css)) {
-      this.looksOutside = true;
+      this.readsOutsideRecord = true;
       const after = this.siblingFinder(css);
-      return (record) => after(this.records.tailOf(record));
+      return (record) => after(this.records.siblingsAfter(record));
     }
     const scoped = isRelative ? `:scope ${css}` : css;
-    const inside: Finder = (record) => this.records.ownedBy(record, this.below(record, scoped));
+    const inside: Finder = (record) => this.records.ownedBy(record, this.queryInside(record, scoped));
     if (isRelative || this.records.all[0]?.localName !== 'dt') return inside;
     // A term's definitions are part of it.
     const after = this.finder(
@@ -89,29 +99,29 @@ export class Fields {
   }
 
   /** For a selector that starts with `+` or `~`. It takes the siblings that may be looked at. */
-  private siblingFinder(css: string): (tail: Element[]) => Element[] {
+  private siblingFinder(css: string): (siblings: Element[]) => Element[] {
     const selector = css.slice(1).trim();
-    const [end = selector.length] = topLevel(selector, /[\s>+~]/);
+    const [end = selector.length] = topLevelIndexes(selector, /[\s>+~]/);
     const [first, rest] = [selector.slice(0, end), selector.slice(end).trim()];
     const further = /^[+~]/.test(rest) ? this.siblingFinder(rest) : undefined;
-    return (tail) =>
-      (css.startsWith('+') ? tail.slice(0, 1) : tail).flatMap((sibling, n) => {
+    return (siblings) =>
+      (css.startsWith('+') ? siblings.slice(0, 1) : siblings).flatMap((sibling, n) => {
         if (!sibling.matches(first)) return [];
-        if (further) return further(tail.slice(n + 1));
-        return rest ? this.below(sibling, rest.startsWith('>') ? `:scope ${rest}` : rest) : [sibling];
+        if (further) return further(siblings.slice(n + 1));
+        return rest ? this.queryInside(sibling, rest.startsWith('>') ? `:scope ${rest}` : rest) : [sibling];
       });
   }
 
-  private below(element: Element, css: string): Element[] {
+  private queryInside(element: Element, css: string): Element[] {
     return queryAll(css, element, this.records.view.hasShadows ? scopesIn(element) : [element]);
   }
 
   /** Empty if the element has none. */
   valueOf(element: Element, get: string): string {
     const { view } = this.records;
-    if (get === 'text') return view.textOf(element) || this.picturedIn(element);
-    if (get === 'href' || get === 'src') return this.addressOf(element, get);
-    if (get === 'textContent') return maskedValue(element, tidy(element.textContent), view.reveal);
+    if (get === 'text') return view.textOf(element) || this.iconTextOf(element);
+    if (get === 'href' || get === 'src') return this.urlOf(element, get);
+    if (get === 'textContent') return maskedValue(element, normalizeText(element.textContent), view.reveal);
     const isField = element.matches('input, select, textarea');
     const value = get === 'value' && isField ? (element as HTMLInputElement).value : attribute(element, get);
     // An attribute such as `disabled` says everything by being there.
@@ -120,17 +130,17 @@ export class Fields {
   }
 
   /** A table's cell may say yes or no with an icon alone. */
-  private picturedIn(cell: Element): string {
+  private iconTextOf(cell: Element): string {
     if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return '';
-    const pictures = this.below(cell, 'img, [role=img]').filter((picture) => this.records.view.shows(picture));
-    return tidy(pictures.map((it) => nameOf(it, 'image')).join(' '));
+    const pictures = this.queryInside(cell, 'img, [role=img]').filter((picture) => this.records.view.isShown(picture));
+    return normalizeText(pictures.map((it) => nameOf(it, 'image')).join(' '));
   }
 
-  private addressOf(element: Element, name: string): string {
-    const holder = attribute(element, name) === null ? this.below(element, `[${name}]`)[0] : element;
-    const address = holder && attribute(holder, name)?.trim();
-    if (!address) return '';
+  private urlOf(element: Element, name: string): string {
+    const holder = attribute(element, name) === null ? this.queryInside(element, `[${name}]`)[0] : element;
+    const url = holder && attribute(holder, name)?.trim();
+    if (!url) return '';
     // Parsing would percent-encode the spaces of a phone number.
-    return /^(tel|mailto|sms):/i.test(address) ? address : (URL.parse(address, holder.baseURI)?.href ?? address);
+    return /^(tel|mailto|sms):/i.test(url) ? url : (URL.parse(url, holder.baseURI)?.href ?? url);
   }
 }

@@ -1,8 +1,8 @@
 // The sets of like elements that could be a page's records, and a selector for each.
-import { attribute, lineageOf, queryAll, tagOf } from '../dom';
-import { UNDRAWN_TAGS } from '../outline/limits';
+import { attribute, inclusiveAncestors, queryAll, tagOf } from '../dom';
+import { NON_RENDERED_TAGS } from '../outline/limits';
 import { isHeaderRow } from './columns';
-import type { View } from './document-view';
+import type { DocumentView } from './document-view';
 
 export interface Group {
   /** The members' own part of the selector. */
@@ -10,36 +10,40 @@ export interface Group {
   members: Element[];
 }
 
-const NEVER_RECORDS = /^(td|th|dd|br|hr|col|option|thead|tbody|tfoot|body|b|i|em|strong|code|path|g|use|source)$/;
-const MOST_CLASSES = 8;
-const MOST_LEVELS = 12;
-const FAMILY_SAMPLE = 24;
+const NON_RECORD_TAGS = /^(td|th|dd|br|hr|col|option|thead|tbody|tfoot|body|b|i|em|strong|code|path|g|use|source)$/;
+const MAX_CLASSES = 8;
+const MAX_ANCESTORS = 12;
+const SIBLING_SAMPLE_SIZE = 24;
 
-export const classesOf = (element: Element) => [...element.classList].slice(0, MOST_CLASSES);
-export const stepOf = (element: Element, className?: string) =>
+export const classesOf = (element: Element) => [...element.classList].slice(0, MAX_CLASSES);
+export const selectorStep = (element: Element, className?: string) =>
   CSS.escape(tagOf(element)) + (className === undefined ? '' : `.${CSS.escape(className)}`);
-const kindOf = (element: Element | null) => (element ? `${tagOf(element)}.${attribute(element, 'class')}` : '');
+const signatureOf = (element: Element | null) => (element ? `${tagOf(element)}.${attribute(element, 'class')}` : '');
 
 function stepsOf(element: Element): string[] {
   if (attribute(element, 'role') === 'row')
     return isHeaderRow(element) ? [] : ['[role=row]:not(:has([role=columnheader]))'];
   if (element instanceof HTMLTableRowElement) return isHeaderRow(element) ? [] : ['tr:has(> td)'];
-  if (NEVER_RECORDS.test(tagOf(element)) || UNDRAWN_TAGS.has(tagOf(element))) return [];
-  return [stepOf(element), ...classesOf(element).map((name) => stepOf(element, name))];
+  if (NON_RECORD_TAGS.test(tagOf(element)) || NON_RENDERED_TAGS.has(tagOf(element))) return [];
+  return [selectorStep(element), ...classesOf(element).map((name) => selectorStep(element, name))];
 }
 
 /** Whether each parent holds the same few unlike members, such as a heading and a body. Then the parents are the records. */
-function areParts(members: Element[]): boolean {
-  const families = [...Map.groupBy(members.slice(0, FAMILY_SAMPLE), (member) => member.parentNode).values()];
-  const [first = [], second] = families;
+function arePartsOfRecords(members: Element[]): boolean {
+  const siblingSets = [...Map.groupBy(members.slice(0, SIBLING_SAMPLE_SIZE), (member) => member.parentNode).values()];
+  const [first = [], second] = siblingSets;
   if (!second || first.length < 2 || first[0] instanceof HTMLTableRowElement) return false;
-  const kindsOf = (elements: Iterable<Element>) => [...elements].map(kindOf).join();
+  const signaturesOf = (elements: Iterable<Element>) => [...elements].map(signatureOf).join();
   const differ = (trait: (member: Element) => string) => new Set(first.map(trait)).size === first.length;
-  return kindsOf(first) === kindsOf(second) && differ(kindOf) && differ((member) => kindsOf(member.children));
+  return (
+    signaturesOf(first) === signaturesOf(second) &&
+    differ(signatureOf) &&
+    differ((member) => signaturesOf(member.children))
+  );
 }
 
 /** Like elements under like parents are one group, as the cards in a grid's rows are. Each table stands alone. */
-export function groupsIn(view: View): Group[] {
+export function groupsIn(view: DocumentView): Group[] {
   const groups = new Map<unknown, Map<string, Element[]>>();
   for (const element of queryAll('*', document, view.scopes)) {
     const steps = stepsOf(element);
@@ -47,7 +51,7 @@ export function groupsIn(view: View): Group[] {
     const parent = element.parentElement;
     if (parent?.localName === 'tfoot') continue;
     const table = element instanceof HTMLTableRowElement ? element.closest('table') : null;
-    const place = table ?? `${kindOf(parent?.parentElement ?? null)} > ${kindOf(parent)}`;
+    const place = table ?? `${signatureOf(parent?.parentElement ?? null)} > ${signatureOf(parent)}`;
     const byStep = groups.get(place) ?? new Map<string, Element[]>();
     groups.set(place, byStep);
     for (const step of steps) {
@@ -58,7 +62,7 @@ export function groupsIn(view: View): Group[] {
   }
   return [...groups.values()].flatMap((byStep) => {
     const found = [...byStep]
-      .filter(([, members]) => members.length > 1 && !areParts(members))
+      .filter(([, members]) => members.length > 1 && !arePartsOfRecords(members))
       .map(([step, members]) => ({ step, members }));
     // Of steps that pick the same elements, the first with a class says most.
     const ranked = found.sort((a, b) => Number(b.step.includes('.')) - Number(a.step.includes('.')));
@@ -76,19 +80,19 @@ function sharedStep(level: Element[], byPosition: boolean): string {
   const id = attribute(first, 'id');
   if (level.length === 1 && id && !/\d{2}|:/.test(id)) return `#${CSS.escape(id)}`;
   const shared = classesOf(first).find((name) => level.every((element) => element.classList.contains(name)));
-  const step = stepOf(first, shared);
-  const alike = [...(first.parentNode?.children ?? [])].filter((sibling) => tagOf(sibling) === tagOf(first));
-  return byPosition && level.length === 1 && alike.length > 1
-    ? `${step}:nth-of-type(${alike.indexOf(first) + 1})`
+  const step = selectorStep(first, shared);
+  const sameTag = [...(first.parentNode?.children ?? [])].filter((sibling) => tagOf(sibling) === tagOf(first));
+  return byPosition && level.length === 1 && sameTag.length > 1
+    ? `${step}:nth-of-type(${sameTag.indexOf(first) + 1})`
     : step;
 }
 
 /** The shortest chain of ancestors that picks the group and nothing else, or failing that the fewest others. */
-export function selectorFor({ step, members }: Group, view: View): string {
+export function selectorFor({ step, members }: Group, view: DocumentView): string {
   let best = { selector: step, matches: Infinity };
   for (const byPosition of [false, true]) {
     let [selector, level] = [step, members];
-    for (let depth = 0; depth < MOST_LEVELS; depth++) {
+    for (let depth = 0; depth < MAX_ANCESTORS; depth++) {
       // A bare tag would match too much on the list's other pages.
       const isSpecific = /[.#]|^\[|table/.test(selector) || selector.startsWith('body');
       const matches = queryAll(selector, document, view.scopes).length;
@@ -104,6 +108,7 @@ export function selectorFor({ step, members }: Group, view: View): string {
 
 /** Menus and footers repeat too, but are not what a page is about. */
 export function isPeripheral(element: Element): boolean {
-  const around = 'nav, aside, footer, body > header, [role=navigation], [role=menu], [role=contentinfo], [role=banner]';
-  return lineageOf(element).some((at) => at.matches(around));
+  const landmarks =
+    'nav, aside, footer, body > header, [role=navigation], [role=menu], [role=contentinfo], [role=banner]';
+  return inclusiveAncestors(element).some((at) => at.matches(landmarks));
 }

@@ -1,18 +1,18 @@
 // Reading rows in batches, each small enough to pass on and short enough not to freeze the page.
 import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
-import { InvalidSelector, rememberRoots } from '../dom';
+import { InvalidSelectorError, rememberRoots } from '../dom';
 import { nextMutation } from '../runtime/waits';
-import { untilIdle } from '../runtime/watching';
-import { View } from './document-view';
-import { Fields, type Cell } from './fields';
+import { watchSignal } from '../runtime/watching';
+import { DocumentView } from './document-view';
+import { FieldReader, type Cell } from './fields';
 import { matchesOf, Records } from './records';
 import { contentTopOf, scrollerOf } from './scroll';
 
-const BATCH_CHARACTERS = 1_500_000;
-const BATCH_MS = 1500;
+const MAX_BATCH_CHARS = 1_500_000;
+const BATCH_TIMEOUT_MS = 1500;
 
 /** What has been read of a list that grows or recycles its rows. A row is known by its place and its values. */
-class Seen {
+class SeenRows {
   constructor(readonly spec = '') {}
 
   readonly rows = new Set<string>();
@@ -28,32 +28,32 @@ function isSameRecord(before: Cell[], after: Cell[]): boolean {
 }
 
 class RecordReader {
-  private readonly fields: Fields;
+  private readonly fields: FieldReader;
   private readonly readers: ((record: Element) => Cell)[];
   readonly records: Records;
   private readonly queue: Element[];
   private readonly top: number;
   /** An element that has moved further than this has been recycled. */
-  private readonly drift: number;
+  private readonly maxShift: number;
   private readonly revised: [Cell[], Cell[]][] = [];
   private next = 0;
 
   constructor(
     private readonly request: ReadRecords,
-    private readonly seen: Seen | undefined,
+    private readonly seen: SeenRows | undefined,
   ) {
-    const view = new View(request.reveal);
+    const view = new DocumentView(request.reveal);
     this.records = new Records(matchesOf(request.spec.record, view), view);
-    this.fields = new Fields(this.records);
+    this.fields = new FieldReader(this.records);
     this.readers = request.spec.fields.map(([, field]) => this.fields.reader(field));
-    this.queue = this.records.all.filter((record) => view.shows(record));
+    this.queue = this.records.all.filter((record) => view.isShown(record));
     const [first] = this.queue;
     const scroller = first && scrollerOf(first);
     this.top = scroller ? contentTopOf(scroller) : 0;
-    this.drift = Math.min(scroller?.clientHeight ?? 0, innerHeight) / 2;
+    this.maxShift = Math.min(scroller?.clientHeight ?? 0, innerHeight) / 2;
     // A list that recycles its rows leaves them in any order, and places them by style.
     if (first && getComputedStyle(first).position === 'absolute') {
-      this.queue.sort((a, b) => view.lookAt(a).box.top - view.lookAt(b).box.top);
+      this.queue.sort((a, b) => view.visibilityOf(a).box.top - view.visibilityOf(b).box.top);
     }
   }
 
@@ -61,14 +61,14 @@ class RecordReader {
     const { queue, records, request } = this;
     rememberRoots(records.view.scopes);
     const anchor = request.spec.fields.findIndex(([name]) => name === request.spec.anchor);
-    const deadline = performance.now() + BATCH_MS;
+    const deadline = performance.now() + BATCH_TIMEOUT_MS;
     const rows: Cell[][] = [];
     const isFirst = this.next === 0;
     let [characters, dropped] = [0, 0];
     this.fields.cut = 0;
     for (let record; (record = queue[this.next]); this.next++) {
       const isLate = this.next % 64 === 63 && rows.length > 0 && performance.now() > deadline;
-      if (rows.length >= max || characters > BATCH_CHARACTERS || isLate) break;
+      if (rows.length >= max || characters > MAX_BATCH_CHARS || isLate) break;
       const row = this.unseenRow(record);
       if (!row) continue;
       if (anchor >= 0 && !row[anchor]?.length) dropped++;
@@ -84,47 +84,47 @@ class RecordReader {
   private unseenRow(record: Element): Cell[] | undefined {
     const { seen, records } = this;
     if (!seen) return this.readers.map((read) => read(record));
-    const { top, left } = records.view.lookAt(record).box;
-    const place = `${Math.round(top - this.top)} ${Math.round(left)}`;
-    if (!this.fields.looksOutside && !records.view.hasShadows) {
-      const markup = place + record.outerHTML;
+    const { top, left } = records.view.visibilityOf(record).box;
+    const position = `${Math.round(top - this.top)} ${Math.round(left)}`;
+    if (!this.fields.readsOutsideRecord && !records.view.hasShadows) {
+      const markup = position + record.outerHTML;
       if (seen.markup.get(record) === markup) return undefined;
       seen.markup.set(record, markup);
     }
     const row = this.readers.map((read) => read(record));
     const [known, before] = [seen.rows.size, seen.latest.get(record)];
     seen.latest.set(record, { row, top: top - this.top, left });
-    if (seen.rows.add(place + JSON.stringify(row)).size === known) return undefined;
+    if (seen.rows.add(position + JSON.stringify(row)).size === known) return undefined;
     // Pictures and prices often arrive only once their row is in view.
-    const stayed = before?.left === left && Math.abs(before.top - (top - this.top)) < this.drift;
+    const stayed = before?.left === left && Math.abs(before.top - (top - this.top)) < this.maxShift;
     if (!this.request.revises || !stayed || !isSameRecord(before.row, row)) return row;
     this.revised.push([before.row, row]);
     return undefined;
   }
 }
 
-let reading: RecordReader | undefined;
-let seen = new Seen();
+let currentReader: RecordReader | undefined;
+let seen = new SeenRows();
 let watch = { changed: Promise.resolve(), ended: new AbortController() };
 
 export function readRecords(request: ReadRecords): RecordsRead {
   const { wanted, max } = request;
-  if (wanted !== 'remaining' || !reading) {
+  if (wanted !== 'remaining' || !currentReader) {
     const spec = JSON.stringify(request.spec);
-    if (wanted !== 'unseen' || spec !== seen.spec) seen = new Seen(spec);
+    if (wanted !== 'unseen' || spec !== seen.spec) seen = new SeenRows(spec);
     try {
-      reading = new RecordReader(request, wanted === 'all' ? undefined : seen);
+      currentReader = new RecordReader(request, wanted === 'all' ? undefined : seen);
     } catch (error) {
-      if (error instanceof InvalidSelector) return { invalidSelector: error.message };
+      if (error instanceof InvalidSelectorError) return { invalidSelector: error.message };
       throw error;
     }
     watch.ended.abort();
     const ended = new AbortController();
-    const signal = AbortSignal.any([ended.signal, untilIdle()]);
-    watch = { changed: nextMutation(reading.records.view.scopes, signal), ended };
+    const signal = AbortSignal.any([ended.signal, watchSignal()]);
+    watch = { changed: nextMutation(currentReader.records.view.scopes, signal), ended };
   }
-  const batch = reading.batch(max);
-  if (!batch.remaining) reading = undefined;
+  const batch = currentReader.batch(max);
+  if (!batch.remaining) currentReader = undefined;
   return { batch };
 }
 

@@ -1,6 +1,14 @@
 // Which elements are records, and which elements belong to each.
-import { childrenOf, InvalidSelector, isValidCss, lineageOf, parentOf, queryAll, queryXPath } from '../dom';
-import type { View } from './document-view';
+import {
+  childrenOf,
+  inclusiveAncestors,
+  InvalidSelectorError,
+  isValidCss,
+  parentOf,
+  queryAll,
+  queryXPath,
+} from '../dom';
+import type { DocumentView } from './document-view';
 
 /** The expression, if `selector` is an XPath. */
 export function asXPath(selector: string): string | undefined {
@@ -10,19 +18,19 @@ export function asXPath(selector: string): string | undefined {
   try {
     document.evaluate(expression, document.createElement('p'), null, XPathResult.ORDERED_NODE_ITERATOR_TYPE);
   } catch {
-    throw new InvalidSelector(selector);
+    throw new InvalidSelectorError(selector);
   }
   return expression;
 }
 
 export function asCss(selector: string, prefix = ''): string {
   const css = selector.replace(/^css=/, '');
-  if (!isValidCss(prefix + css)) throw new InvalidSelector(selector);
+  if (!isValidCss(prefix + css)) throw new InvalidSelectorError(selector);
   return css;
 }
 
 /** Queries list each shadow root's matches apart. One pass over the page merges any number of them. */
-function inDrawnOrder(found: Element[]): Element[] {
+function inFlatTreeOrder(found: Element[]): Element[] {
   const [unplaced, ordered] = [new Set(found), [] as Element[]];
   const stack: Element[] = [document.documentElement];
   for (let element; unplaced.size && (element = stack.pop());) {
@@ -32,39 +40,41 @@ function inDrawnOrder(found: Element[]): Element[] {
   return [...ordered, ...unplaced];
 }
 
-export function matchesOf(selector: string, view: View): Element[] {
+export function matchesOf(selector: string, view: DocumentView): Element[] {
   const xpath = asXPath(selector);
   const found = xpath ? queryXPath(xpath, document, view.scopes) : queryAll(asCss(selector), document, view.scopes);
-  return view.hasShadows ? inDrawnOrder(found) : found;
+  return view.hasShadows ? inFlatTreeOrder(found) : found;
 }
 
 export class Records {
   private readonly members: Set<Element>;
   /** Every element with a record somewhere inside it. */
-  private readonly holders = new Set<Element>();
+  private readonly recordAncestors = new Set<Element>();
 
   constructor(
     readonly all: Element[],
-    readonly view: View,
+    readonly view: DocumentView,
   ) {
     this.members = new Set(this.all);
     for (const record of this.all) {
-      for (let at = parentOf(record); at && !this.holders.has(at); at = parentOf(at)) this.holders.add(at);
+      for (let at = parentOf(record); at && !this.recordAncestors.has(at); at = parentOf(at))
+        this.recordAncestors.add(at);
     }
   }
 
   /** Leaves out what belongs to a record nested in this one, such as a reply to a comment. */
   ownedBy(record: Element, found: Element[]): Element[] {
-    if (!this.holders.has(record)) return found;
-    const ownerOf = (element: Element) => lineageOf(element).find((at) => at !== element && this.members.has(at));
+    if (!this.recordAncestors.has(record)) return found;
+    const ownerOf = (element: Element) =>
+      inclusiveAncestors(element).find((at) => at !== element && this.members.has(at));
     return found.filter((element) => element === record || ownerOf(element) === record);
   }
 
   /** The siblings after a record, up to the next record. */
-  tailOf(record: Element): Element[] {
+  siblingsAfter(record: Element): Element[] {
     const tail = [];
     for (let at = record.nextElementSibling; at; at = at.nextElementSibling) {
-      if (this.members.has(at) || this.holders.has(at)) break;
+      if (this.members.has(at) || this.recordAncestors.has(at)) break;
       tail.push(at);
     }
     return tail;

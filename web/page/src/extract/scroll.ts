@@ -2,11 +2,11 @@
 import type { ScrollRecords } from '../../../protocol';
 import { closest, isPageRoot, pageScroller } from '../dom';
 import { frames } from '../runtime/waits';
-import { View } from './document-view';
+import { DocumentView } from './document-view';
 import { matchesOf } from './records';
 
 /** Of the list's height, so that steps overlap. */
-const STEP = 0.8;
+const SCROLL_FRACTION = 0.8;
 
 export function scrollerOf(record: Element): Element {
   const scrolls = (box: Element) =>
@@ -24,9 +24,9 @@ export function contentTopOf(scroller: Element): number {
 }
 
 export async function scrollRecords({ record, to }: ScrollRecords): Promise<boolean> {
-  const view = new View();
-  const topOf = (element: Element) => view.lookAt(element).box.top;
-  const records = matchesOf(record, view).filter((element) => view.shows(element));
+  const view = new DocumentView();
+  const topOf = (element: Element) => view.visibilityOf(element).box.top;
+  const records = matchesOf(record, view).filter((element) => view.isShown(element));
   const last = records.length ? records.reduce((a, b) => (topOf(b) >= topOf(a) ? b : a)) : undefined;
   const scroller = last ? scrollerOf(last) : pageScroller();
   const before = scroller.scrollTop;
@@ -42,7 +42,7 @@ export async function scrollRecords({ record, to }: ScrollRecords): Promise<bool
   } else {
     // The last row stays drawn, so that no row between it and the next batch can be missed.
     last?.scrollIntoView({ block: 'start', inline: 'nearest', behavior: 'instant' });
-    if (scroller.scrollTop <= before + 1) scrollTo(before + scroller.clientHeight * STEP);
+    if (scroller.scrollTop <= before + 1) scrollTo(before + scroller.clientHeight * SCROLL_FRACTION);
   }
   return Math.abs(scroller.scrollTop - before) >= 1;
 }

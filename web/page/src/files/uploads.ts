@@ -1,7 +1,7 @@
 // Files arrive as bytes, since Chrome lets an extension name a path only if the person has given it all their files.
 import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
 import { closest, elementAt, elementEvenIfDetached, elementOf, encloses, idOf, isDisabled } from '../dom';
-import { announceValue } from '../input/events';
+import { dispatchValueEvents } from '../input/events';
 
 /** Blobs live in the browser's own store, so a large file does not fill the page's memory. */
 let staged: (StageFile & { parts: Blob[] })[] = [];
@@ -39,13 +39,13 @@ export function findFileInput({ node }: FindFileInput): FileInput | null {
   return { node: idOf(input), multiple, disabled: isDisabled(input), folder, accept };
 }
 
-function fill(input: HTMLInputElement, transfer: DataTransfer): void {
+function setFiles(input: HTMLInputElement, transfer: DataTransfer): void {
   input.files = transfer.files;
-  announceValue(input);
+  dispatchValueEvents(input);
 }
 
 export function chooseFiles({ input }: ChooseFiles): void {
-  fill(elementEvenIfDetached(input) as HTMLInputElement, takeStaged());
+  setFiles(elementEvenIfDetached(input) as HTMLInputElement, takeStaged());
 }
 
 export async function dropFiles({ node }: DropFiles): Promise<boolean> {
@@ -60,21 +60,21 @@ export async function dropFiles({ node }: DropFiles): Promise<boolean> {
     const hit = elementAt(clientX, clientY);
     return hit && encloses(zone, hit) ? hit : zone;
   };
-  const isTaken = (type: string) => {
+  const dispatchDrag = (type: string) => {
     const init = { bubbles: true, cancelable: true, composed: true, dataTransfer, clientX, clientY };
     return !target().dispatchEvent(new DragEvent(type, init));
   };
 
-  isTaken('dragenter');
+  dispatchDrag('dragenter');
   await scheduler.postTask(() => {}, { priority: 'user-visible' });
-  const wasInvited = isTaken('dragover');
-  const landing = target();
-  if (isTaken('drop')) return true;
+  const acceptsDrop = dispatchDrag('dragover');
+  const dropTarget = target();
+  if (dispatchDrag('drop')) return true;
   // A zone may be no more than a transparent input, which Chrome itself would fill.
-  if (!isFileInput(landing) || landing.disabled || (dataTransfer.files.length > 1 && !landing.multiple)) {
-    if (!wasInvited) isTaken('dragleave');
-    return wasInvited;
+  if (!isFileInput(dropTarget) || dropTarget.disabled || (dataTransfer.files.length > 1 && !dropTarget.multiple)) {
+    if (!acceptsDrop) dispatchDrag('dragleave');
+    return acceptsDrop;
   }
-  fill(landing, dataTransfer);
+  setFiles(dropTarget, dataTransfer);
   return true;
 }

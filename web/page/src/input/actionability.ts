@@ -19,69 +19,71 @@ import {
   encloses,
   focusedElement,
   idOf,
+  inclusiveAncestors,
   isDisabled,
   isRendered,
   isVisible,
-  lineageOf,
   parentOf,
   showsOnHover,
   visibleLabelOf,
 } from '../dom';
 import { nextFrame } from '../runtime/waits';
-import { controlAt, describeControl, interceptor, isControl, isPressable, reaches } from './controls';
+import { controlAt, describeControl, hitsTarget, isControl, isPressable, nestedControlAt } from './controls';
 import { takesText } from './field-kinds';
 import {
-  around,
+  boundingRectOf,
   boundsOf,
+  clientRectsOf,
   cornersOf,
   frameMatrix,
-  inward,
+  intersection,
   isFrame,
-  outward,
-  outwardRect,
-  overlap,
-  partsOf,
+  rectToVisualViewport,
+  toLayoutViewport,
+  toVisualViewport,
   viewport,
 } from './geometry';
-import { guardPress } from './hit-target-interceptor';
-import { scrollPointTo, shownPartOf } from './scrolling';
-import { isAnimated, moves } from './waiting';
+import { interceptPress } from './hit-target-interceptor';
+import { scrollPointTo, visibleAreaOf } from './scrolling';
+import { isAnimated, isMoving } from './waiting';
 
-const MOST_PARTS = 12;
+const MAX_RECTS = 12;
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 /** Where in a box to try, as fractions of its sides, from the middle outwards. */
 const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94]
-  .flatMap((down, _, all) => all.map((across) => ({ across, down })))
-  .sort((a, b) => Math.hypot(a.across - 0.5, a.down - 0.5) - Math.hypot(b.across - 0.5, b.down - 0.5));
+  .flatMap((fractionY, _, all) => all.map((fractionX) => ({ fractionX, fractionY })))
+  .sort((a, b) => Math.hypot(a.fractionX - 0.5, a.fractionY - 0.5) - Math.hypot(b.fractionX - 0.5, b.fractionY - 0.5));
 
-type Search = { point: Point; hit: Element } | { obstruction: Obstruction };
+type PointSearch = { point: Point; hit: Element } | { obstruction: Obstruction };
 
 /** A cover is named by the dialog or banner that it is part of, since that is what must be dealt with. */
 function coveredBy(hit: Element, target: Element): Obstruction {
-  const outside = [...lineageOf(hit).filter((at) => !encloses(at, target))];
-  const floats = (at: Element) => /fixed|sticky/.test(getComputedStyle(at).position);
+  const outside = [...inclusiveAncestors(hit).filter((at) => !encloses(at, target))];
+  const isFixedOrSticky = (at: Element) => /fixed|sticky/.test(getComputedStyle(at).position);
   const dialog = outside.find((at) => at.matches('dialog, [role$=dialog]')) ?? document.querySelector(':modal');
-  const cover = dialog && !encloses(dialog, target) ? dialog : (outside.find(floats) ?? controlAt(hit) ?? hit);
+  const cover = dialog && !encloses(dialog, target) ? dialog : (outside.find(isFixedOrSticky) ?? controlAt(hit) ?? hit);
   return { why: 'covered', by: describe(cover) };
 }
 
 function* pointsOn(element: Element): Generator<Point> {
-  const window = shownPartOf(element);
-  const shown = partsOf(element).flatMap((part) => overlap(part, window) ?? overlap(part, viewport()) ?? []);
-  for (const { across, down } of SAMPLES) {
-    for (const { x, y, width, height } of shown.slice(0, MOST_PARTS)) {
-      yield { x: x + width * across, y: y + height * down };
+  const visibleArea = visibleAreaOf(element);
+  const shown = clientRectsOf(element).flatMap(
+    (rect) => intersection(rect, visibleArea) ?? intersection(rect, viewport()) ?? [],
+  );
+  for (const { fractionX, fractionY } of SAMPLES) {
+    for (const { x, y, width, height } of shown.slice(0, MAX_RECTS)) {
+      yield { x: x + width * fractionX, y: y + height * fractionY };
     }
   }
 }
 
-function search(surface: Element, target: Element): Search {
+function findHitPoint(clickTarget: Element, target: Element): PointSearch {
   let cover: Element | undefined;
-  const inner = new Map<Element, Search>();
-  for (const point of pointsOn(surface)) {
+  const inner = new Map<Element, PointSearch>();
+  for (const point of pointsOn(clickTarget)) {
     const hit = elementAt(point.x, point.y);
-    if (hit && reaches(hit, target)) {
-      const control = interceptor(hit, target);
+    if (hit && hitsTarget(hit, target)) {
+      const control = nestedControlAt(hit, target);
       if (!control) return { point, hit };
       if (!inner.has(control)) inner.set(control, { point, hit });
     } else if (hit && (!cover || encloses(cover, target))) cover = hit;
@@ -92,7 +94,8 @@ function search(surface: Element, target: Element): Search {
   if (inner.size > 1) return { obstruction: { why: 'crowded' } };
   if (!cover) return { obstruction: { why: 'outOfReach' } };
   if (!encloses(cover, target) || document.querySelector(':modal')) return { obstruction: coveredBy(cover, target) };
-  const ignores = getComputedStyle(surface).pointerEvents === 'none' || closest(surface, (at) => at.matches('[inert]'));
+  const ignores =
+    getComputedStyle(clickTarget).pointerEvents === 'none' || closest(clickTarget, (at) => at.matches('[inert]'));
   return { obstruction: ignores ? { why: 'ignoresPointer' } : coveredBy(cover, target) };
 }
 
@@ -104,13 +107,13 @@ function isTransparentControl(element: Element): boolean {
 }
 
 /** The elements that a person would press to work `target`, the best first. */
-export function surfacesOf(target: Element): Element[] {
+export function clickTargetsFor(target: Element): Element[] {
   const label = visibleLabelOf(target);
   if (isVisible(target)) return label ? [target, label] : [target];
   return [...(label ? [label] : []), ...(isTransparentControl(target) ? [target] : [])];
 }
 
-function whyUnseen(target: Element): Obstruction {
+function hiddenObstruction(target: Element): Obstruction {
   const over = showsOnHover(target) && closest(target, isVisible);
   if (over) return { why: 'needsHover', over: idOf(over) };
   return { why: 'hidden' };
@@ -122,55 +125,66 @@ function targetFor(element: Element): Element {
   return closest(element, isPressable) ?? element;
 }
 
-function isOff(element: Element): boolean {
+function isDisabledControl(element: Element): boolean {
   const control = controlAt(element);
   return isDisabled(element) || (control !== undefined && isDisabled(control));
 }
 
-function spotOf(target: Element, hit: Element, point: Point, purpose: PointerAction, scrolled: boolean): ActionPoint {
+function prepareActionPoint(
+  target: Element,
+  hit: Element,
+  point: Point,
+  purpose: PointerAction,
+  scrolled: boolean,
+): ActionPoint {
   const inFrame = isFrame(hit);
-  if (purpose !== 'hover' && !inFrame) guardPress(target, point, purpose);
+  if (purpose !== 'hover' && !inFrame) interceptPress(target, point, purpose);
   const focused = focusedElement();
   return {
-    position: { point: outward(point), bounds: outwardRect(boundsOf(target)), scrolled },
+    position: { point: toVisualViewport(point), bounds: rectToVisualViewport(boundsOf(target)), scrolled },
     control: describeControl(controlAt(hit) ?? target),
     inFrame,
     leavesField: focused !== null && takesText(focused) && !encloses(target, focused),
   };
 }
 
-export async function aim({ node, purpose, checkStability }: CheckActionability): Promise<Actionability<ActionPoint>> {
+export async function checkActionability({
+  node,
+  purpose,
+  checkStability,
+}: CheckActionability): Promise<Actionability<ActionPoint>> {
   const target = targetFor(elementOf(node));
   // Pages fade content in once it is scrolled to.
-  if (checkStability && isRendered(target) && !partsOf(target).some((part) => overlap(part, viewport()))) {
+  if (checkStability && isRendered(target) && !clientRectsOf(target).some((rect) => intersection(rect, viewport()))) {
     target.scrollIntoView({ block: 'center', behavior: 'instant' });
   }
-  const surfaces = surfacesOf(target);
-  if (!surfaces[0]) return { blocked: whyUnseen(target) };
-  if (purpose !== 'hover' && isOff(target)) return { blocked: { why: 'disabled' } };
-  if (isAnimated(target) || (checkStability && (await moves(surfaces[0])))) return { blocked: { why: 'moving' } };
+  const clickTargets = clickTargetsFor(target);
+  if (!clickTargets[0]) return { blocked: hiddenObstruction(target) };
+  if (purpose !== 'hover' && isDisabledControl(target)) return { blocked: { why: 'disabled' } };
+  if (isAnimated(target) || (checkStability && (await isMoving(clickTargets[0]))))
+    return { blocked: { why: 'moving' } };
 
   let obstruction: Obstruction = { why: 'outOfReach' };
   for (const block of [undefined, ...ALIGNMENTS]) {
-    for (const surface of surfaces) {
-      if (block) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-      let found = search(surface, target);
+    for (const clickTarget of clickTargets) {
+      if (block) clickTarget.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+      let found = findHitPoint(clickTarget, target);
       if (block && 'point' in found) {
         // Scroll listeners run with the next frame, and they move headers and drop rows.
         await nextFrame();
         elementOf(node);
-        found = search(surface, target);
+        found = findHitPoint(clickTarget, target);
       }
       if ('point' in found)
-        return { ready: spotOf(target, found.hit, found.point, purpose, checkStability || !!block) };
+        return { ready: prepareActionPoint(target, found.hit, found.point, purpose, checkStability || !!block) };
       if (obstruction.why === 'outOfReach' || block === 'center') obstruction = found.obstruction;
     }
   }
-  surfaces[0].scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  clickTargets[0].scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
   return { blocked: obstruction };
 }
 
-export function aimThroughFrame({
+export function checkFrameActionability({
   frame: node,
   point: inner,
   bounds,
@@ -178,24 +192,24 @@ export function aimThroughFrame({
   const frame = elementOf(node);
   if (!isVisible(frame)) return { blocked: { why: 'hidden' } };
   if (isAnimated(frame)) return { blocked: { why: 'moving' } };
-  const place = () => frameMatrix(frame).transformPoint(inner);
+  const framePoint = () => frameMatrix(frame).transformPoint(inner);
   let obstruction: Obstruction = { why: 'outOfReach' };
   for (const height of [undefined, 0.5, 0.85, 0.15]) {
-    if (height) scrollPointTo(frame, place, height);
-    const point = place();
+    if (height) scrollPointTo(frame, framePoint, height);
+    const point = framePoint();
     const hit = elementAt(point.x, point.y);
     if (hit === frame) {
       const matrix = frameMatrix(frame);
-      const outer = around(cornersOf(bounds).map((corner) => matrix.transformPoint(corner)));
-      return { ready: { point: outward(point), bounds: outwardRect(outer), scrolled: !!height } };
+      const outer = boundingRectOf(cornersOf(bounds).map((corner) => matrix.transformPoint(corner)));
+      return { ready: { point: toVisualViewport(point), bounds: rectToVisualViewport(outer), scrolled: !!height } };
     }
     if (hit && obstruction.why === 'outOfReach') obstruction = coveredBy(hit, frame);
   }
   return { blocked: obstruction };
 }
 
-export function aimAtPoint({ point: shown, purpose }: HitTest): HitTestResult {
-  const point = inward(shown);
+export function hitTest({ point: shown, purpose }: HitTest): HitTestResult {
+  const point = toLayoutViewport(shown);
   const hit = elementAt(point.x, point.y);
   if (!hit) return 'nothing';
   if (isFrame(hit)) {
@@ -203,5 +217,7 @@ export function aimAtPoint({ point: shown, purpose }: HitTest): HitTestResult {
     return { frame: { frame: idOf(hit), point: { x, y } } };
   }
   const target = closest(hit, isPressable) ?? hit;
-  return { element: { spot: spotOf(target, hit, point, purpose, false), disabled: isOff(target) } };
+  return {
+    element: { spot: prepareActionPoint(target, hit, point, purpose, false), disabled: isDisabledControl(target) },
+  };
 }

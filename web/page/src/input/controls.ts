@@ -6,8 +6,8 @@ import {
   CONTROL_ROLES,
   describe,
   encloses,
+  inclusiveAncestors,
   labelsOf,
-  lineageOf,
   roleOf,
   sensitiveKindOf,
 } from '../dom';
@@ -25,19 +25,19 @@ export function isControl(element: Element): boolean {
 
 /** The control that a press on `hit` goes to: the one around it, or the one that its label stands for. */
 export function controlAt(hit: Element): Element | undefined {
-  for (const at of lineageOf(hit)) {
+  for (const at of inclusiveAncestors(hit)) {
     if (isControl(at)) return at;
     if (at instanceof HTMLLabelElement && at.control) return at.control;
   }
   return undefined;
 }
 
-export function reaches(hit: Element, target: Element): boolean {
+export function hitsTarget(hit: Element, target: Element): boolean {
   return encloses(target, hit) || (labelsOf(target).length > 0 && controlAt(hit) === target);
 }
 
 /** A control of its own, between `hit` and `target`, that would take the press: a row's Delete button. */
-export function interceptor(hit: Element, target: Element): Element | undefined {
+export function nestedControlAt(hit: Element, target: Element): Element | undefined {
   const labelled = target instanceof HTMLLabelElement ? target.control : null;
   const acts = (at: Element) => at !== labelled && (isControl(at) || attribute(at, 'onclick') !== null);
   const first = closest(hit, (at) => at === target || acts(at));

@@ -13,25 +13,25 @@ export function swallow(event: Event): void {
 }
 
 /** Runs `last` once the page's listeners have had the event, wherever they stop it, and before its default action. */
-export function afterPage(event: Event, last: () => unknown): void {
+export function afterPage(event: Event, callback: () => unknown): void {
   const done = new AbortController();
-  for (const stop of event.composedPath()) {
+  for (const target of event.composedPath()) {
     for (const capture of [true, false]) {
-      const listener = (heard: Event) => {
+      const listener = (received: Event) => {
         // Nothing else tells whether propagation was stopped.
-        const stopped = Reflect.get(heard, 'cancelBubble');
-        if (heard !== event || !(stopped || (stop === window && !capture))) return;
+        const stopped = Reflect.get(received, 'cancelBubble');
+        if (received !== event || !(stopped || (target === window && !capture))) return;
         done.abort();
-        last();
+        callback();
       };
-      stop.addEventListener(event.type, listener, { capture, signal: done.signal });
+      target.addEventListener(event.type, listener, { capture, signal: done.signal });
     }
   }
   void scheduler.postTask(() => done.abort());
 }
 
 /** Tells the page of a value that was set by script. */
-export function announceValue(field: Element): void {
+export function dispatchValueEvents(field: Element): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -1,14 +1,14 @@
 // Classifies an element by how it has to be filled in.
 import type { FieldKind } from '../../../protocol';
-import { attribute, boxOf, editorFedBy, idOf, isEditingHost, isRendered, lineageOf, roleOf } from '../dom';
+import { attribute, boxOf, codeEditorOf, idOf, inclusiveAncestors, isEditingHost, isRendered, roleOf } from '../dom';
 import { isPressable } from './controls';
 
 const TEXT_TYPES = /^(text|search|email|tel|url|password|number)$/;
 const NATIVE_TYPES = /^(color|date|datetime-local|month|range|time|week)$/;
-const WIDEST_BOX = 72;
+const MAX_CODE_BOX_WIDTH_PX = 72;
 
 export function isTextControl(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
-  if (element instanceof HTMLTextAreaElement) return !editorFedBy(element);
+  if (element instanceof HTMLTextAreaElement) return !codeEditorOf(element);
   return element instanceof HTMLInputElement && TEXT_TYPES.test(element.type);
 }
 
@@ -16,23 +16,23 @@ export function takesText(element: Element): boolean {
   return (
     isTextControl(element) ||
     (element instanceof HTMLElement && element.isContentEditable) ||
-    editorFedBy(element) !== undefined
+    codeEditorOf(element) !== undefined
   );
 }
 
 /** The row of one-character boxes that starts with `field`. */
-export function boxesFrom(field: Element): HTMLInputElement[] | undefined {
+export function codeBoxesFrom(field: Element): HTMLInputElement[] | undefined {
   const isBox = (it: Element): it is HTMLInputElement =>
     it instanceof HTMLInputElement &&
     TEXT_TYPES.test(it.type) &&
     (it.maxLength === 1 ||
       (it.maxLength < 0 &&
         it.value.length < 2 &&
-        boxOf(it).width < WIDEST_BOX &&
+        boxOf(it).width < MAX_CODE_BOX_WIDTH_PX &&
         /numeric|tel/.test(it.inputMode + it.type)) ||
-      (it.autocomplete === 'one-time-code' && boxOf(it).width < WIDEST_BOX));
+      (it.autocomplete === 'one-time-code' && boxOf(it).width < MAX_CODE_BOX_WIDTH_PX));
   if (!isBox(field)) return undefined;
-  for (const group of lineageOf(field).drop(1).take(3)) {
+  for (const group of inclusiveAncestors(field).drop(1).take(3)) {
     const inputs = [...group.querySelectorAll('input:not([type=hidden])')].filter(isRendered);
     const boxes = inputs.filter(isBox);
     const inRow = boxes.every((box) => Math.abs(boxOf(box).y - boxOf(field).y) < 4);
@@ -50,15 +50,15 @@ function opensList(element: Element): boolean {
   return roleOf(element) === 'combobox' || /^(listbox|menu|true|tree)$/.test(attribute(element, 'aria-haspopup') ?? '');
 }
 
-export function kindOf(element: Element): FieldKind {
+export function fieldKindOf(element: Element): FieldKind {
   if (element instanceof HTMLSelectElement) return { is: 'native' };
-  if (element instanceof HTMLTextAreaElement) return { is: editorFedBy(element) ? 'editor' : 'lines' };
+  if (element instanceof HTMLTextAreaElement) return { is: codeEditorOf(element) ? 'editor' : 'lines' };
   if (element instanceof HTMLInputElement) {
     if (NATIVE_TYPES.test(element.type)) return { is: 'native' };
     if (element.type === 'file') return { is: 'file' };
     if (TEXT_TYPES.test(element.type)) {
       if (element.readOnly && opensList(element)) return { is: 'dropdown' };
-      const boxes = boxesFrom(element);
+      const boxes = codeBoxesFrom(element);
       if (boxes) return { is: 'boxes', boxes: boxes.map(idOf) };
       return { is: element.type === 'number' ? 'number' : 'line' };
     }

@@ -3,21 +3,21 @@ import type { Actionability, Field, FieldKind, InspectField } from '../../../pro
 import {
   attribute,
   closest,
+  codeEditorOf,
   describe,
-  editorFedBy,
   elementOf,
+  inclusiveAncestors,
   isDisabled,
   isEditingHost,
   isRendered,
   isVisible,
-  lineageOf,
   queryAll,
   roleOf,
   sensitiveKindOf,
   visibleLabelOf,
 } from '../dom';
-import { boxesFrom, isTextControl, kindOf } from './field-kinds';
-import { boundsOf, outwardRect } from './geometry';
+import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
+import { boundsOf, rectToVisualViewport } from './geometry';
 import { watchForOptions } from './options';
 import { readValue, rememberValue } from './values';
 
@@ -25,33 +25,33 @@ const FIELDS = 'input, textarea, select, [contenteditable], [role], [aria-haspop
 
 /** The field that `element` stands for: itself, its label's, the editor around it, or the only one inside it. */
 export function fieldFor(element: Element): Element {
-  const isField = (it: Element) => !/^(other|pressable)$/.test(kindOf(it).is);
+  const isField = (it: Element) => !/^(other|pressable)$/.test(fieldKindOf(it).is);
   const inside = () =>
     queryAll(FIELDS, element)
       .slice(0, 200)
       .filter((it) => isRendered(it) && isField(it));
-  if (kindOf(element).is === 'dropdown') {
+  if (fieldKindOf(element).is === 'dropdown') {
     return inside().find((it) => isTextControl(it) && !it.readOnly && isVisible(it)) ?? element;
   }
   if (isField(element)) return element;
   const outer = closest(element, (at) => at instanceof HTMLLabelElement || isEditingHost(at));
-  const stoodFor = outer instanceof HTMLLabelElement ? outer.control : outer;
-  if (stoodFor) return stoodFor;
+  const owner = outer instanceof HTMLLabelElement ? outer.control : outer;
+  if (owner) return owner;
   const all = inside();
-  const seen = all.filter((it) => isVisible(it) || visibleLabelOf(it) || editorFedBy(it));
-  const [first, ...others] = seen.length ? seen : all;
-  return first && (!others.length || boxesFrom(first)?.length === others.length + 1) ? first : element;
+  const visible = all.filter((it) => isVisible(it) || visibleLabelOf(it) || codeEditorOf(it));
+  const [first, ...others] = visible.length ? visible : all;
+  return first && (!others.length || codeBoxesFrom(first)?.length === others.length + 1) ? first : element;
 }
 
 function groupKindOf(element: Element): FieldKind | undefined {
-  const toggles = queryAll('input, [role=radio], [role=checkbox]', element).slice(0, 500).map(kindOf);
+  const toggles = queryAll('input, [role=radio], [role=checkbox]', element).slice(0, 500).map(fieldKindOf);
   const [first] = toggles;
   if (first?.is !== 'toggle' || !toggles.every((it) => it.is === 'toggle' && it.radio === first.radio))
     return undefined;
   return { is: 'list', multiple: !first.radio };
 }
 
-export function describeField(element: Element, reveal: boolean, kind = kindOf(element)): Field {
+export function describeField(element: Element, reveal: boolean, kind = fieldKindOf(element)): Field {
   rememberValue(element);
   const locked = isTextControl(element) || (element instanceof HTMLInputElement && kind.is === 'native');
   const readOnly =
@@ -64,20 +64,20 @@ export function describeField(element: Element, reveal: boolean, kind = kindOf(e
     secret: sensitiveKindOf(element) ?? null,
     readOnly,
     value: readValue(element, null, reveal),
-    bounds: outwardRect(boundsOf(element)),
+    bounds: rectToVisualViewport(boundsOf(element)),
   };
 }
 
-export function openField({ node, reveal }: InspectField): Actionability<Field> {
+export function inspectField({ node, reveal }: InspectField): Actionability<Field> {
   const field = fieldFor(elementOf(node));
-  const own = kindOf(field);
+  const own = fieldKindOf(field);
   const kind = own.is === 'other' ? (groupKindOf(field) ?? own) : own;
   // Pages draw their own face over a native control, or shrink the box that takes an editor's keys.
-  const drawnByPage =
+  const hasCustomAppearance =
     field.checkVisibility({ visibilityProperty: true }) &&
-    lineageOf(field).drop(1).take(2).some(isVisible) &&
+    inclusiveAncestors(field).drop(1).take(2).some(isVisible) &&
     (kind.is !== 'line' || roleOf(field) === 'combobox' || sensitiveKindOf(field) === 'code');
-  if (kind.is !== 'file' && !isVisible(field) && !visibleLabelOf(field) && !drawnByPage)
+  if (kind.is !== 'file' && !isVisible(field) && !visibleLabelOf(field) && !hasCustomAppearance)
     return { blocked: { why: 'hidden' } };
   if (isDisabled(field)) return { blocked: { why: 'disabled' } };
   const modal = document.querySelector(':modal');

@@ -14,7 +14,7 @@ import { controlOnEnter, describeControl, isPressable, submitterOf } from './con
 import { isTextControl } from './field-kinds';
 import { describeField, fieldFor } from './fields';
 import { isFrame } from './geometry';
-import { guardKeys, guardText } from './hit-target-interceptor';
+import { interceptKeys, interceptText } from './hit-target-interceptor';
 
 function hasFocus(element: Element): boolean {
   const focused = focusedElement();
@@ -35,7 +35,7 @@ function placeCaret(field: Element, caret: Caret): void {
   }
 }
 
-export function takeFocus({ node, caret, exclusive }: FocusElement): Actionability<null> {
+export function focusElement({ node, caret, exclusive }: FocusElement): Actionability<null> {
   const named = elementOf(node);
   const field = isPressable(named) ? named : fieldFor(named);
   if (!isRendered(field)) return { blocked: { why: 'hidden' } };
@@ -59,14 +59,14 @@ export function takeFocus({ node, caret, exclusive }: FocusElement): Actionabili
     }
   }
   if (!had || caret !== 'kept') placeCaret(field, caret);
-  if (exclusive) guardText(field);
+  if (exclusive) interceptText(field);
   return { ready: null };
 }
 
 export function readFocus({ reveal }: ReadFocus): Focus {
   const focused = focusedElement();
   if (focused && isFrame(focused)) return { frame: idOf(focused) };
-  guardKeys();
+  interceptKeys();
   if (!focused || (focused === document.body && !isEditingHost(focused))) {
     return { here: { field: null, onEnter: null, onSpace: null, submitter: null } };
   }

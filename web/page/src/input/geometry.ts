@@ -1,15 +1,15 @@
 import type { FramePlacement, Point, ReadFramePlacement, Rect } from '../../../protocol';
-import { boxOf, elementOf, lineageOf, rangeOf } from '../dom';
+import { boxOf, elementOf, inclusiveAncestors, rangeOf } from '../dom';
 
-export function centreOf({ x, y, width, height }: Rect): Point {
+export function centerOf({ x, y, width, height }: Rect): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-export function holds({ x, y, width, height }: Rect, point: Point): boolean {
+export function containsPoint({ x, y, width, height }: Rect, point: Point): boolean {
   return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
 }
 
-export function overlap(one: DOMRect, other: DOMRect): DOMRect | undefined {
+export function intersection(one: DOMRect, other: DOMRect): DOMRect | undefined {
   const [x, y] = [Math.max(one.left, other.left), Math.max(one.top, other.top)];
   const [width, height] = [Math.min(one.right, other.right) - x, Math.min(one.bottom, other.bottom) - y];
   return width > 0 && height > 0 ? new DOMRect(x, y, width, height) : undefined;
@@ -22,41 +22,41 @@ export function viewport(): DOMRect {
 }
 
 /** Input and screenshots count from the corner of what shows; the DOM counts from the layout's. */
-export function outward({ x, y }: Point): Point {
+export function toVisualViewport({ x, y }: Point): Point {
   const { left, top } = viewport();
   return { x: x - left, y: y - top };
 }
 
-export function inward({ x, y }: Point): Point {
+export function toLayoutViewport({ x, y }: Point): Point {
   const { left, top } = viewport();
   return { x: x + left, y: y + top };
 }
 
-export function outwardRect(box: Rect): Rect {
-  return { ...outward(box), width: box.width, height: box.height };
+export function rectToVisualViewport(box: Rect): Rect {
+  return { ...toVisualViewport(box), width: box.width, height: box.height };
 }
 
 /** The boxes that an element is drawn in: one for each line of a wrapped link, or its content's if it has none. */
-export function partsOf(element: Element): DOMRect[] {
+export function clientRectsOf(element: Element): DOMRect[] {
   const drawn = (boxes: DOMRectList) => [...boxes].filter(({ width, height }) => width > 0 && height > 0);
   const own = drawn(Element.prototype.getClientRects.call(element));
   return own.length ? own : drawn(rangeOf(element).getClientRects());
 }
 
-export function around(points: Point[]): DOMRect {
+export function boundingRectOf(points: Point[]): DOMRect {
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const [x, y] = [Math.min(...xs), Math.min(...ys)];
   return new DOMRect(x, y, Math.max(...xs) - x, Math.max(...ys) - y);
 }
 
 export function cornersOf({ x, y, width, height }: Rect): Point[] {
-  return [x, x + width].flatMap((across) => [y, y + height].map((down) => ({ x: across, y: down })));
+  return [x, x + width].flatMap((cornerX) => [y, y + height].map((cornerY) => ({ x: cornerX, y: cornerY })));
 }
 
 export function boundsOf(element: Element): DOMRect {
   const box = boxOf(element);
-  const parts = box.width && box.height ? [] : partsOf(element).slice(0, 1000);
-  return parts.length ? around(parts.flatMap(cornersOf)) : box;
+  const rects = box.width && box.height ? [] : clientRectsOf(element).slice(0, 1000);
+  return rects.length ? boundingRectOf(rects.flatMap(cornersOf)) : box;
 }
 
 export function isFrame(element: Element): boolean {
@@ -78,7 +78,7 @@ function linearTransformOf(element: Element): DOMMatrix {
 /** From a frame's viewport to this document's. An affine transform keeps a box's centre, so its linear part is enough. */
 export function frameMatrix(frame: Element): DOMMatrix {
   const linear = new DOMMatrix();
-  for (const at of lineageOf(frame)) {
+  for (const at of inclusiveAncestors(frame)) {
     linear.preMultiplySelf(linearTransformOf(at));
     if (at.matches(':modal, :popover-open')) break;
   }
@@ -88,9 +88,9 @@ export function frameMatrix(frame: Element): DOMMatrix {
   const expected = Math.abs(linear.a) * offsetWidth + Math.abs(linear.c) * offsetHeight;
   const zoom = expected && Math.abs(box.width - expected) > 1 ? box.width / expected : 1;
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const centre = centreOf(box);
+  const center = centerOf(box);
   return new DOMMatrix()
-    .translate(centre.x, centre.y)
+    .translate(center.x, center.y)
     .multiply(linear.scale(zoom))
     .translate(
       clientLeft + parseFloat(paddingLeft) - offsetWidth / 2,
@@ -98,11 +98,11 @@ export function frameMatrix(frame: Element): DOMMatrix {
     );
 }
 
-export function placeFrame(request: ReadFramePlacement): FramePlacement {
+export function readFramePlacement(request: ReadFramePlacement): FramePlacement {
   const frame = elementOf(request.frame);
   const { a, b, c, d, e, f } = frameMatrix(frame);
-  const origin = outward({ x: e, y: f });
+  const origin = toVisualViewport({ x: e, y: f });
   const drawn = frame.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const matrix = [a, b, c, d, origin.x, origin.y].map((n) => n || 0) as FramePlacement['matrix'];
-  return { matrix, bounds: outwardRect(boxOf(frame)), drawn };
+  return { matrix, bounds: rectToVisualViewport(boxOf(frame)), drawn };
 }

@@ -1,9 +1,9 @@
 // Selects, dates, colours and ranges. Their own interface is Chrome's, so they are set by script.
 import type { SetField, ValueRefusal } from '../../../protocol';
-import { elementOf, isSensitive, tidy } from '../dom';
-import { announceValue } from './events';
-import { bestMatches, MOST_LABELS } from './options';
-import { intend, valueOf } from './values';
+import { elementOf, isSensitive, normalizeText } from '../dom';
+import { dispatchValueEvents } from './events';
+import { bestMatches, MAX_LABELS } from './options';
+import { setExpectedValue, valueOf } from './values';
 
 const EXAMPLES: Partial<Record<string, string>> = {
   color: '#1a73e8',
@@ -17,7 +17,7 @@ const EXAMPLES: Partial<Record<string, string>> = {
 
 function setSelect(select: HTMLSelectElement, values: string[], append: boolean): ValueRefusal | null {
   const options = [...select.options].filter((option) => !option.hidden || option.selected);
-  const labels = (some: HTMLOptionElement[]) => some.slice(0, MOST_LABELS).map(({ label }) => tidy(label));
+  const labels = (some: HTMLOptionElement[]) => some.slice(0, MAX_LABELS).map(({ label }) => normalizeText(label));
   const matching = (wanted: string) => bestMatches(options, wanted, ({ label, value }) => [label, value]);
   const [only, ...others] = values;
   const isCommaList = select.multiple && only !== undefined && !others.length && !matching(only).exact;
@@ -32,7 +32,9 @@ function setSelect(select: HTMLSelectElement, values: string[], append: boolean)
     if (!found.length) return { why: 'noSuchOption', wanted, options: labels(options) };
     if (!usable[0]) return { why: 'optionDisabled', wanted };
     if (new Set(usable.map(({ value }) => value)).size > 1) {
-      const withValues = usable.slice(0, MOST_LABELS).map(({ label, value }) => `${tidy(label)} (value ${value})`);
+      const withValues = usable
+        .slice(0, MAX_LABELS)
+        .map(({ label, value }) => `${normalizeText(label)} (value ${value})`);
       return { why: 'severalOptions', wanted, options: withValues };
     }
     chosen.add(usable[0]);
@@ -42,18 +44,18 @@ function setSelect(select: HTMLSelectElement, values: string[], append: boolean)
 }
 
 /** The value as a field of that type would hold it, if it can. */
-function normalised(type: string, text: string): string | undefined {
+function normalizeValue(type: string, text: string): string | undefined {
   if (type === 'range') return text && Number.isFinite(Number(text)) ? String(Number(text)) : undefined;
   if (type === 'color') {
-    const pen = CSS.supports('color', text) ? new OffscreenCanvas(1, 1).getContext('2d') : null;
-    if (!pen) return undefined;
-    pen.fillStyle = text;
-    return pen.fillStyle.startsWith('#') ? pen.fillStyle : undefined;
+    const context = CSS.supports('color', text) ? new OffscreenCanvas(1, 1).getContext('2d') : null;
+    if (!context) return undefined;
+    context.fillStyle = text;
+    return context.fillStyle.startsWith('#') ? context.fillStyle : undefined;
   }
-  const trial = document.createElement('input');
-  trial.type = type;
-  trial.value = text;
-  return trial.value || !text ? trial.value : undefined;
+  const probe = document.createElement('input');
+  probe.type = type;
+  probe.value = text;
+  return probe.value || !text ? probe.value : undefined;
 }
 
 export function setField({ node, values, append }: SetField): ValueRefusal | null {
@@ -63,14 +65,14 @@ export function setField({ node, values, append }: SetField): ValueRefusal | nul
   if (field instanceof HTMLSelectElement) {
     const refusal = setSelect(field, values, append);
     if (refusal) return refusal;
-    intend(field, valueOf(field));
+    setExpectedValue(field, valueOf(field));
   } else {
     if (values.length !== 1) return { why: 'oneValueOnly' };
-    const value = normalised(field.type, values.join().trim());
+    const value = normalizeValue(field.type, values.join().trim());
     if (value === undefined) return { why: 'format', example: EXAMPLES[field.type] ?? '' };
     field.value = value;
-    intend(field, value);
+    setExpectedValue(field, value);
   }
-  announceValue(field);
+  dispatchValueEvents(field);
   return null;
 }

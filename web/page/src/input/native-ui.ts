@@ -20,7 +20,7 @@ function opensPicker({ key, altKey }: KeyboardEvent, focused: Element | null): b
   return hasNativeList(focused) && (opensAny || key === 'Enter' || (isArrow && navigator.userAgent.includes('Mac')));
 }
 
-export function keepNativeUiClosed(signal: AbortSignal, report: (kind: NativeUi) => void): void {
+export function suppressNativeUi(signal: AbortSignal, report: (kind: NativeUi) => void): void {
   // The page goes first: its own menus often stay shut for an event that is already cancelled.
   const prevent = (event: Event, kind: NativeUi, instead?: () => void) =>
     afterPage(event, () => {

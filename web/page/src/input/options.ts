@@ -9,20 +9,20 @@ import {
   encloses,
   isVisible,
   nameOf,
+  normalizeText,
   queryAll,
   referencedBy,
   rootOf,
   shorten,
-  tidy,
   visibleLabelOf,
 } from '../dom';
-import { untilIdle } from '../runtime/watching';
+import { watchSignal } from '../runtime/watching';
 
-export const MOST_LABELS = 40;
-const MOST_OPTIONS = 3000;
-const MOST_CHANGES = 500;
+export const MAX_LABELS = 40;
+const MAX_OPTIONS = 3000;
+const MAX_CHANGES = 500;
 /** How far from its field a list without roles may be drawn. */
-const NEARBY = 80;
+const MAX_LIST_DISTANCE_PX = 80;
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
 const TOGGLES = 'input[type=radio], input[type=checkbox], [role=radio], [role=checkbox]';
 
@@ -33,14 +33,14 @@ let observer: MutationObserver | undefined;
 export function watchForOptions(): void {
   observer?.disconnect();
   changed = new Set();
-  const watching = (observer = new MutationObserver((records) => {
+  const current = (observer = new MutationObserver((records) => {
     for (const { target, addedNodes, type } of records) {
       for (const node of type === 'childList' ? addedNodes : [target]) if (node instanceof Element) changed.add(node);
     }
-    if (changed.size > MOST_CHANGES) watching.disconnect();
+    if (changed.size > MAX_CHANGES) current.disconnect();
   }));
-  watching.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
-  untilIdle().addEventListener('abort', stopWatchingForOptions);
+  current.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
+  watchSignal().addEventListener('abort', stopWatchingForOptions);
 }
 
 function stopWatchingForOptions(): void {
@@ -50,28 +50,33 @@ function stopWatchingForOptions(): void {
 
 export function isSelected(option: Element): boolean {
   if (option instanceof HTMLInputElement) return option.checked;
-  const stated = ['aria-checked', 'aria-pressed', 'aria-selected'].map((name) => attribute(option, name));
-  return stated.find((state) => state !== null) === 'true';
+  const explicit = ['aria-checked', 'aria-pressed', 'aria-selected'].map((name) => attribute(option, name));
+  return explicit.find((state) => state !== null) === 'true';
 }
 
 export function optionsInside(list: Element): Element[] {
   const options = queryAll(OPTIONS, list);
   const all = options.length ? options : queryAll(TOGGLES, list);
   return all
-    .slice(0, MOST_OPTIONS)
+    .slice(0, MAX_OPTIONS)
     .filter((it) => attribute(it, 'aria-hidden') !== 'true' && (isVisible(it) || visibleLabelOf(it)));
 }
 
 /** The rows of whatever has appeared beside the field. */
 function rowsNear(field: Element): Element[] {
-  const home = boxOf(field);
+  const fieldBox = boxOf(field);
   const isNear = (it: Element) => {
     const box = boxOf(it);
-    const gap = Math.max(box.top - home.bottom, home.top - box.bottom, box.left - home.right, home.left - box.right);
-    return gap < NEARBY;
+    const gap = Math.max(
+      box.top - fieldBox.bottom,
+      fieldBox.top - box.bottom,
+      box.left - fieldBox.right,
+      fieldBox.left - box.right,
+    );
+    return gap < MAX_LIST_DISTANCE_PX;
   };
-  const fresh = [...changed].filter((it) => it.isConnected && !encloses(it, field) && !encloses(field, it));
-  const lists = fresh.filter(
+  const recent = [...changed].filter((it) => it.isConnected && !encloses(it, field) && !encloses(field, it));
+  const lists = recent.filter(
     (it) => isNear(it) || (it.parentElement && !encloses(it.parentElement, field) && isNear(it.parentElement)),
   );
   return rowsIn(lists);
@@ -79,7 +84,7 @@ function rowsNear(field: Element): Element[] {
 
 function rowsIn(lists: Element[]): Element[] {
   const isBlock = (it: Element) => !getComputedStyle(it).display.startsWith('inline');
-  const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll('*')].slice(0, MOST_OPTIONS)).filter(isBlock);
+  const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll('*')].slice(0, MAX_OPTIONS)).filter(isBlock);
   const isRow = (it: Element) => it.matches('li') || ![...it.children].some(isBlock);
   const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
   return rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
@@ -88,29 +93,29 @@ function rowsIn(lists: Element[]): Element[] {
 function optionsOf(field: Element): Element[] {
   const owner = closest(field, (at) => at.matches('[aria-controls], [aria-owns]')) ?? field;
   const owned = ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(owner, name));
-  const stated = [field, ...owned].flatMap(optionsInside);
-  if (stated.length) return [...new Set(stated)];
+  const explicit = [field, ...owned].flatMap(optionsInside);
+  if (explicit.length) return [...new Set(explicit)];
   // The observer cannot see into shadow roots.
-  const isFresh = (it: Element) =>
+  const isRecent = (it: Element) =>
     rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field));
-  const fresh = queryAll(OPTIONS)
-    .slice(0, MOST_OPTIONS)
-    .filter((it) => isFresh(it) && isVisible(it));
-  if (fresh.length) return fresh;
+  const recent = queryAll(OPTIONS)
+    .slice(0, MAX_OPTIONS)
+    .filter((it) => isRecent(it) && isVisible(it));
+  if (recent.length) return recent;
   const unmarked = rowsIn(owned.filter((list) => list.matches('[role=listbox], [role=menu]')));
   return unmarked.length ? unmarked : rowsNear(field);
 }
 
 /** The candidates that fit `wanted` best: by a whole text, then without regard to case, then by whole words of the first. */
 export function bestMatches<T>(candidates: T[], wanted: string, textsOf: (candidate: T) => string[]) {
-  const fold = (text: string) => tidy(text).normalize('NFKC').toLowerCase();
+  const fold = (text: string) => normalizeText(text).normalize('NFKC').toLowerCase();
   const words = (text: string) =>
     ` ${fold(text)
       .replace(/[^\p{L}\p{N}]+/gu, ' ')
       .trim()} `;
   const texts = candidates.map(textsOf);
   const tests: ((texts: string[]) => boolean)[] = [
-    ([label = '']) => tidy(label) === tidy(wanted),
+    ([label = '']) => normalizeText(label) === normalizeText(wanted),
     (all) => all.includes(wanted),
     (all) => all.some((text) => fold(text) === fold(wanted)),
     ([label = '']) => words(wanted).trim() !== '' && words(label).includes(words(wanted)),
@@ -129,7 +134,7 @@ export function findOptions({ node, wanted }: FindOptions): Options {
     labelOf(option),
     ...['value', 'data-value'].flatMap((name) => attribute(option, name) ?? []),
   ];
-  const choice = (option: Element, exact: boolean): ListOption => ({
+  const describeOption = (option: Element, exact: boolean): ListOption => ({
     element: describe(option),
     exact,
     selected: isSelected(option),
@@ -137,10 +142,12 @@ export function findOptions({ node, wanted }: FindOptions): Options {
   const matched = wanted.map((text) => bestMatches(options, text, textsOf));
   const isWanted = (option: Element) => matched.some(({ found }) => found.includes(option));
   return {
-    matches: matched.map(({ found, exact }) => found.slice(0, MOST_LABELS).map((option) => choice(option, exact))),
+    matches: matched.map(({ found, exact }) =>
+      found.slice(0, MAX_LABELS).map((option) => describeOption(option, exact)),
+    ),
     extraSelected: options
       .filter((option) => isSelected(option) && !isWanted(option))
-      .map((option) => choice(option, true)),
-    labels: options.slice(0, MOST_LABELS).map((option) => shorten(labelOf(option), 80)),
+      .map((option) => describeOption(option, true)),
+    labels: options.slice(0, MAX_LABELS).map((option) => shorten(labelOf(option), 80)),
   };
 }

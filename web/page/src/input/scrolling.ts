@@ -1,11 +1,20 @@
 import type { Actionability, BeginScroll, Point, ScrollIntoView, ScrollPosition } from '../../../protocol';
-import { boxOf, describe, elementAt, elementOf, isPageRoot, isRendered, lineageOf, pageScroller } from '../dom';
+import {
+  boxOf,
+  describe,
+  elementAt,
+  elementOf,
+  inclusiveAncestors,
+  isPageRoot,
+  isRendered,
+  pageScroller,
+} from '../dom';
 import { nextFrame } from '../runtime/waits';
-import { boundsOf, centreOf, holds, overlap, viewport } from './geometry';
+import { boundsOf, centerOf, containsPoint, intersection, viewport } from './geometry';
 
-const MOST_FRAMES = 40;
+const MAX_WAIT_FRAMES = 40;
 /** The compositor scrolls first, and the page hears of it a frame or two later. */
-const FRAMES_TO_START = 4;
+const SCROLL_START_FRAMES = 4;
 
 const offsetOf = (box: Element, vertical: boolean) => (vertical ? box.scrollTop : box.scrollLeft);
 const maxOffsetOf = (box: Element, vertical: boolean) =>
@@ -15,32 +24,32 @@ const maxOffsetOf = (box: Element, vertical: boolean) =>
 function scrolls(box: Element, vertical: boolean): boolean {
   if (maxOffsetOf(box, vertical) < 1) return false;
   const overflow = (of: Element) => getComputedStyle(of)[vertical ? 'overflowY' : 'overflowX'];
-  const passedUp = overflow(document.documentElement) === 'visible' ? document.body : null;
-  if (box === pageScroller()) return !/hidden|clip/.test(overflow(passedUp ?? document.documentElement));
-  return box !== passedUp && /auto|scroll/.test(overflow(box));
+  const propagatingBody = overflow(document.documentElement) === 'visible' ? document.body : null;
+  if (box === pageScroller()) return !/hidden|clip/.test(overflow(propagatingBody ?? document.documentElement));
+  return box !== propagatingBody && /auto|scroll/.test(overflow(box));
 }
 
 function scrollersAround(element: Element, vertical: boolean): Element[] {
-  return [...new Set([...lineageOf(element), pageScroller()])].filter((box) => scrolls(box, vertical));
+  return [...new Set([...inclusiveAncestors(element), pageScroller()])].filter((box) => scrolls(box, vertical));
 }
 
 /** The part of the viewport that the boxes around `element` leave open. */
-export function shownPartOf(element: Element): DOMRect {
+export function visibleAreaOf(element: Element): DOMRect {
   let shown = viewport();
-  for (const at of lineageOf(element).drop(1)) {
+  for (const at of inclusiveAncestors(element).drop(1)) {
     if (isPageRoot(at)) break;
-    if (getComputedStyle(at).overflow !== 'visible') shown = overlap(shown, boxOf(at)) ?? shown;
+    if (getComputedStyle(at).overflow !== 'visible') shown = intersection(shown, boxOf(at)) ?? shown;
   }
   return shown;
 }
 
 /** Scrolls the boxes around `element` until a point of it is at that fraction of each one's height. */
-export function scrollPointTo(element: Element, place: () => Point, height: number): void {
+export function scrollPointTo(element: Element, getPoint: () => Point, height: number): void {
   for (const box of new Set([...scrollersAround(element, true), ...scrollersAround(element, false)])) {
-    const window = box === pageScroller() ? viewport() : boxOf(box);
-    const { x, y } = place();
-    const left = x > window.left && x < window.right ? 0 : x - centreOf(window).x;
-    box.scrollBy({ left, top: y - window.top - window.height * height, behavior: 'instant' });
+    const area = box === pageScroller() ? viewport() : boxOf(box);
+    const { x, y } = getPoint();
+    const left = x > area.left && x < area.right ? 0 : x - centerOf(area).x;
+    box.scrollBy({ left, top: y - area.top - area.height * height, behavior: 'instant' });
   }
 }
 
@@ -50,7 +59,9 @@ export function scrollIntoView({ node }: ScrollIntoView): Actionability<null> {
   const block = boundsOf(element).height > viewport().height ? 'start' : 'center';
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
   const box = boundsOf(element);
-  return overlap(box, viewport()) || holds(viewport(), box) ? { ready: null } : { blocked: { why: 'outOfReach' } };
+  return intersection(box, viewport()) || containsPoint(viewport(), box)
+    ? { ready: null }
+    : { blocked: { why: 'outOfReach' } };
 }
 
 /** An open dialog's, else the page's own, else the largest in view: applications scroll a pane and not the page. */
@@ -64,9 +75,10 @@ function mainScroller(vertical: boolean): Element | undefined {
   panes.sort((a, b) => area(b) - area(a));
   const inDialog = panes.find((box) => box.closest(':modal, [aria-modal=true]'));
   const pageScrolls = scrolls(pageScroller(), vertical);
-  const barely = maxOffsetOf(pageScroller(), vertical) < 50;
+  const barelyScrolls = maxOffsetOf(pageScroller(), vertical) < 50;
   return (
-    inDialog ?? (pageScrolls && !barely ? pageScroller() : (panes[0] ?? (pageScrolls ? pageScroller() : undefined)))
+    inDialog ??
+    (pageScrolls && !barelyScrolls ? pageScroller() : (panes[0] ?? (pageScrolls ? pageScroller() : undefined)))
   );
 }
 
@@ -86,13 +98,13 @@ export async function endScroll(): Promise<ScrollPosition | null> {
   const nearest = watched.starts[0];
   watched = undefined;
   const offsets = () => starts.map(([box]) => offsetOf(box, vertical)).join();
-  const mover = () => starts.find(([box, start]) => offsetOf(box, vertical) !== start);
-  for (let frame = 0; byWheel && frame < MOST_FRAMES; frame++) {
+  const scrolledBox = () => starts.find(([box, start]) => offsetOf(box, vertical) !== start);
+  for (let frame = 0; byWheel && frame < MAX_WAIT_FRAMES; frame++) {
     const before = offsets();
     await nextFrame();
-    if (offsets() === before && (mover() || frame >= FRAMES_TO_START)) break;
+    if (offsets() === before && (scrolledBox() || frame >= SCROLL_START_FRAMES)) break;
   }
-  const [box, start] = mover() ?? nearest;
+  const [box, start] = scrolledBox() ?? nearest;
   const at = offsetOf(box, vertical);
   const scroller = box === pageScroller() ? null : describe(box);
   return { scroller, moved: Math.abs(at - start), at: Math.abs(at), max: maxOffsetOf(box, vertical) };

@@ -2,7 +2,7 @@ import type { Actionability, SelectText } from '../../../protocol';
 import { childrenOf, closest, elementOf, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
 import { isTextControl } from './field-kinds';
 
-const MOST_CHARACTERS = 5_000_000;
+const MAX_CHARACTERS = 5_000_000;
 
 /** White space is drawn collapsed, and between blocks there may be none. */
 function occurrences(text: string, wanted: string): RegExpExecArray[] {
@@ -15,7 +15,7 @@ function textUnder(scope: Element): { text: string; starts: [Text, number][] } {
   let text = '';
   const starts: [Text, number][] = [];
   const pending: (Node | string)[] = [scope];
-  for (let next; text.length < MOST_CHARACTERS && (next = pending.pop());) {
+  for (let next; text.length < MAX_CHARACTERS && (next = pending.pop());) {
     if (typeof next === 'string') text += next;
     else if (next instanceof Text) {
       starts.push([next, text.length]);
@@ -57,13 +57,15 @@ export function selectText({ node, text: wanted }: SelectText): Actionability<nu
 
   const { text, starts } = textUnder(scope);
   const locate = (offset: number) => starts.findLast(([, start]) => start <= offset);
-  const isSeen = ({ index }: RegExpExecArray) => {
-    const [holder] = locate(index) ?? [];
-    const parent = holder && parentOf(holder);
+  const isVisibleMatch = ({ index }: RegExpExecArray) => {
+    const [textNode] = locate(index) ?? [];
+    const parent = textNode && parentOf(textNode);
     return !!parent && isVisible(parent);
   };
   const found =
-    wanted === null ? [...text.matchAll(/\S(.*\S)?/gs)] : occurrences(text, wanted).slice(0, 100).filter(isSeen);
+    wanted === null
+      ? [...text.matchAll(/\S(.*\S)?/gs)]
+      : occurrences(text, wanted).slice(0, 100).filter(isVisibleMatch);
   if (!found[0]) return { ready: 0 };
   const [from, to] = [found[0].index, found[0].index + found[0][0].length];
   const [first, last] = [locate(from) ?? starts[0], locate(to - 1)];
@@ -72,8 +74,8 @@ export function selectText({ node, text: wanted }: SelectText): Actionability<nu
   const editor = closest(first[0], isEditingHost);
   if (editor instanceof HTMLElement) editor.focus({ preventScroll: true });
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  const within = ([holder, start]: [Text, number], offset: number) =>
-    Math.max(0, Math.min(holder.length, offset - start));
+  const within = ([textNode, start]: [Text, number], offset: number) =>
+    Math.max(0, Math.min(textNode.length, offset - start));
   getSelection()?.setBaseAndExtent(first[0], within(first, from), last[0], within(last, to));
   parentOf(first[0])?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   return { ready: found.length };

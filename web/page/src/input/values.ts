@@ -2,35 +2,35 @@
 import type { FieldValue, ReadField, ValueMatch } from '../../../protocol';
 import {
   attribute,
-  editorFedBy,
+  codeEditorOf,
   elementOf,
   isSensitive,
   MASKED,
   nameOf,
+  normalizeText,
   roleOf,
   selectedLabels,
   shorten,
-  tidy,
 } from '../dom';
-import { nextFrame, tasksDrained } from '../runtime/waits';
-import { untilIdle } from '../runtime/watching';
-import { boxesFrom, isTextControl, kindOf } from './field-kinds';
+import { drainTasks, nextFrame } from '../runtime/waits';
+import { watchSignal } from '../runtime/watching';
+import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
 import { isSelected, optionsInside } from './options';
 
-const LONGEST_SHOWN = 200;
+const MAX_SHOWN_CHARS = 200;
 
-const earlier = new WeakMap<Element, string>();
-const intended = new WeakMap<Element, string>();
+const initialValues = new WeakMap<Element, string>();
+const expectedValues = new WeakMap<Element, string>();
 const committed = new WeakMap<Element, AbortController>();
 
 export function valueOf(field: Element): string {
-  if (field instanceof HTMLSelectElement) return selectedLabels(field).map(tidy).join(', ');
-  const editor = editorFedBy(field);
+  if (field instanceof HTMLSelectElement) return selectedLabels(field).map(normalizeText).join(', ');
+  const editor = codeEditorOf(field);
   if (editor) return editor.innerText.trim();
-  const { is } = kindOf(field);
+  const { is } = fieldKindOf(field);
   if (is === 'toggle') return String(isSelected(field));
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    return (boxesFrom(field) ?? [field]).map(({ value }) => value).join('');
+    return (codeBoxesFrom(field) ?? [field]).map(({ value }) => value).join('');
   }
   if (is === 'slider') return attribute(field, 'aria-valuenow') ?? '';
   if (is === 'editor' || is === 'dropdown') return (field as HTMLElement).innerText.trim();
@@ -42,42 +42,42 @@ export function valueOf(field: Element): string {
 }
 
 export function rememberValue(field: Element): void {
-  earlier.set(field, valueOf(field));
+  initialValues.set(field, valueOf(field));
 }
 
-export function intend(field: Element, value: string): void {
-  intended.set(field, value);
+export function setExpectedValue(field: Element, value: string): void {
+  expectedValues.set(field, value);
 }
 
-function likenessOf(field: Element, value: string, wanted: string): ValueMatch {
+function compareValue(field: Element, value: string, wanted: string): ValueMatch {
   // An editor's text comes back with its own spacing between blocks.
-  const plain = (text: string) => (isTextControl(field) ? text.replace(/\r\n?/g, '\n') : tidy(text));
-  const gist = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  const [held, asked] = [plain(value), plain(wanted)];
-  if (held === asked) return 'same';
-  if (asked && held.includes(asked)) return 'contains';
-  if (gist(asked) && gist(held) === gist(asked)) return 'reformatted';
+  const plain = (text: string) => (isTextControl(field) ? text.replace(/\r\n?/g, '\n') : normalizeText(text));
+  const alphanumerics = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  const [actual, expected] = [plain(value), plain(wanted)];
+  if (actual === expected) return 'same';
+  if (expected && actual.includes(expected)) return 'contains';
+  if (alphanumerics(expected) && alphanumerics(actual) === alphanumerics(expected)) return 'reformatted';
   const isFull = isTextControl(field) && field.maxLength > 0 && value.length >= field.maxLength - 1;
-  return isFull && held && asked.startsWith(held) ? 'cut' : 'different';
+  return isFull && actual && expected.startsWith(actual) ? 'cut' : 'different';
 }
 
-export function complaintOf(field: Element, masked: boolean): string | null {
+export function validationMessageOf(field: Element, masked: boolean): string | null {
   const { validationMessage = '', validity } = field as Partial<HTMLInputElement>;
   if (validity?.valid !== false) return null;
   // Chrome's messages quote the value.
-  return masked && !validity.valueMissing ? 'not valid' : shorten(validationMessage, LONGEST_SHOWN);
+  return masked && !validity.valueMissing ? 'not valid' : shorten(validationMessage, MAX_SHOWN_CHARS);
 }
 
 export function readValue(field: Element, wanted: string | null, reveal: boolean): FieldValue {
   const value = valueOf(field);
   const masked = !reveal && isSensitive(field);
   return {
-    shown: masked && value ? MASKED : shorten(value, LONGEST_SHOWN),
+    shown: masked && value ? MASKED : shorten(value, MAX_SHOWN_CHARS),
     masked,
     length: value.length,
-    valueMatch: likenessOf(field, value, wanted ?? intended.get(field) ?? ''),
-    changed: value !== earlier.get(field),
-    validationMessage: value ? complaintOf(field, masked) : null,
+    valueMatch: compareValue(field, value, wanted ?? expectedValues.get(field) ?? ''),
+    changed: value !== initialValues.get(field),
+    validationMessage: value ? validationMessageOf(field, masked) : null,
   };
 }
 
@@ -87,7 +87,7 @@ function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
   committed.get(field)?.abort();
   const done = new AbortController();
   committed.set(field, done);
-  const options = { capture: true, signal: AbortSignal.any([done.signal, untilIdle()]) };
+  const options = { capture: true, signal: AbortSignal.any([done.signal, watchSignal()]) };
   const dropRepeat = (event: Event) => {
     if (event.target !== field || !event.isTrusted) return;
     event.stopImmediatePropagation();
@@ -99,28 +99,28 @@ function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
 }
 
 /** Whether the action's latest reading of a field is still true. */
-let isReadingCurrent: (() => boolean) | undefined;
+let isReadCurrent: (() => boolean) | undefined;
 
-let reading: Promise<unknown> | undefined;
+let latestRead: Promise<unknown> | undefined;
 
-export function forgetReading(): void {
-  isReadingCurrent = reading = undefined;
+export function forgetFieldRead(): void {
+  isReadCurrent = latestRead = undefined;
 }
 
 /** The action's latest reading of a field, which may still be under way. */
-export const latestReading = () => reading;
+export const latestFieldRead = () => latestRead;
 
-export const hasOutdatedReading = (): boolean => isReadingCurrent?.() === false;
+export const isFieldReadStale = (): boolean => isReadCurrent?.() === false;
 
 export function readField(request: ReadField): Promise<FieldValue> {
   const { node, wanted, reveal } = request;
   const field = elementOf(node);
-  isReadingCurrent = () => false;
+  isReadCurrent = () => false;
   const read = readCommitting(field, request).then((value) => {
-    isReadingCurrent = () => JSON.stringify(readValue(field, wanted, reveal)) === JSON.stringify(value);
+    isReadCurrent = () => JSON.stringify(readValue(field, wanted, reveal)) === JSON.stringify(value);
     return value;
   });
-  reading = read;
+  latestRead = read;
   return read;
 }
 
@@ -129,12 +129,12 @@ async function readCommitting(field: Element, { wanted, commit: commits, reveal 
     const value = readValue(field, wanted, reveal);
     if (value.valueMatch === 'same') return value;
     // The page may render the value in a task of its own.
-    if (editorFedBy(field)) await nextFrame();
-    await tasksDrained();
+    if (codeEditorOf(field)) await nextFrame();
+    await drainTasks();
     return readValue(field, wanted, reveal);
   };
   const before = commits === 'unlessDifferent' ? await read() : undefined;
   if (before?.valueMatch === 'different') return before;
-  if (commits !== 'no' && isTextControl(field) && valueOf(field) !== earlier.get(field)) commit(field);
+  if (commits !== 'no' && isTextControl(field) && valueOf(field) !== initialValues.get(field)) commit(field);
   return read();
 }

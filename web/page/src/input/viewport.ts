@@ -1,6 +1,6 @@
 import type { ReadViewport, ViewportInfo } from '../../../protocol';
 import { boxOf, isSensitive, pageScroller, queryAll } from '../dom';
-import { outwardRect, viewport } from './geometry';
+import { rectToVisualViewport, viewport } from './geometry';
 
 /** A password field draws dots, unless the page has turned it into a text field. */
 function showsSecret(field: Element): boolean {
@@ -10,7 +10,7 @@ function showsSecret(field: Element): boolean {
   );
 }
 
-export function surveyView({ withSecrets }: ReadViewport): ViewportInfo {
+export function readViewport({ withSecrets }: ReadViewport): ViewportInfo {
   const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
   const { scrollWidth, scrollHeight, clientWidth, clientHeight } = pageScroller();
   const shown = viewport();
@@ -24,6 +24,6 @@ export function surveyView({ withSecrets }: ReadViewport): ViewportInfo {
     pixelRatio: devicePixelRatio,
     pageScale: scale,
     dark: matchMedia('(prefers-color-scheme: dark)').matches,
-    secrets: fields.map((field) => outwardRect(boxOf(field))),
+    secrets: fields.map((field) => rectToVisualViewport(boxOf(field))),
   };
 }

@@ -1,12 +1,12 @@
 import { boxOf, encloses } from '../dom';
-import { atMost, frames, nextFrame, nextMutation } from '../runtime/waits';
+import { frames, nextFrame, nextMutation, waitAtMost } from '../runtime/waits';
 
 /** Changes in shadow roots, frames and style sheets give the observer no signal. */
-const LOOK_AGAIN_MS = 80;
+const POLL_INTERVAL_MS = 80;
 
-export async function nextChange(): Promise<void> {
+export async function awaitMutation(): Promise<void> {
   const ended = new AbortController();
-  await atMost(LOOK_AGAIN_MS, nextMutation([document], ended.signal));
+  await waitAtMost(POLL_INTERVAL_MS, nextMutation([document], ended.signal));
   ended.abort();
   await nextFrame();
 }
@@ -17,13 +17,13 @@ export function isAnimated(element: Element): boolean {
     if (playState !== 'running' || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return false;
     const { target, pseudoElement } = effect;
     if (!target || pseudoElement || effect.getComputedTiming().endTime === Infinity) return false;
-    const moves = (property: string) =>
+    const affectsPosition = (property: string) =>
       /^(transform|translate|scale|rotate|top|left|right|bottom|margin)/.test(property);
-    return encloses(target, element) && effect.getKeyframes().some((step) => Object.keys(step).some(moves));
+    return encloses(target, element) && effect.getKeyframes().some((step) => Object.keys(step).some(affectsPosition));
   });
 }
 
-export async function moves(element: Element): Promise<boolean> {
+export async function isMoving(element: Element): Promise<boolean> {
   const before = boxOf(element);
   // An animation's first frame is drawn where it starts.
   await frames(2);

@@ -1,26 +1,32 @@
 // Records an element as a locator, and lists the elements that fit a recorded locator later.
-import type { Fingerprint, ListLocatorCandidates, LocatorCandidates, RecordedLocator, RecordLocator } from '../../../protocol';
+import type {
+  Fingerprint,
+  ListLocatorCandidates,
+  LocatorCandidates,
+  RecordedLocator,
+  RecordLocator,
+} from '../../../protocol';
 import { CONTROL_ROLES, describe, elementOf, isSensitive, queryAll, roleOf, scopesIn, tagOf, type Scope } from '../dom';
-import { contextOf, recordOf } from '../outline/element-context';
+import { contextOf, enclosingRecordOf } from '../outline/element-context';
 import { isUsable, select } from '../outline/selector-engine';
-import { anchorOf, inQuotes, locatorsOf } from '../outline/selector-generator';
-import { fingerprintOf, isNear, kindOf, labelOf, rowTextsOf, sectionOf } from './fingerprint';
+import { locatorsOf, quoteSelectorValue, testIdSelector } from '../outline/selector-generator';
+import { fingerprintOf, isNear, nameOrTextOf, roleOrTagOf, rowTextsOf, sectionOf } from './fingerprint';
 
 /** Every action is recorded, and must not wait for a search of a larger document. */
-const MOST_SEARCHED_UNASKED = 5000;
-const MOST_SUSPECTS = 1000;
-const MOST_WITH_CONTEXT = 8;
+const MAX_ELEMENTS_FOR_SEARCH = 5000;
+const MAX_CANDIDATES = 1000;
+const MAX_WITH_CONTEXT = 8;
 const FIRST_ROW_TEXTS = 3;
-const DESTROYS = /delete|remove|trash|discard|revoke/i;
+const DESTRUCTIVE_NAME = /delete|remove|trash|discard|revoke/i;
 
 /** The selector for everything of this role and name, where the name is whole. */
 function selectorFor({ role, name }: Fingerprint): string | undefined {
   if (!name || name.endsWith('…')) return undefined;
-  return CONTROL_ROLES.has(role) ? `role=${role}[name=${inQuotes(name)}]` : `text=${name}`;
+  return CONTROL_ROLES.has(role) ? `role=${role}[name=${quoteSelectorValue(name)}]` : `text=${name}`;
 }
 
 function ofRole({ role }: Fingerprint, scopes: Scope[]): Element[] {
-  return queryAll('*', document, scopes).filter((element) => kindOf(element) === role);
+  return queryAll('*', document, scopes).filter((element) => roleOrTagOf(element) === role);
 }
 
 function lookAlikesOf(fingerprint: Fingerprint, scopes: Scope[]): Element[] {
@@ -28,35 +34,37 @@ function lookAlikesOf(fingerprint: Fingerprint, scopes: Scope[]): Element[] {
   // One nameless `div` is like any other.
   if (!fingerprint.name && !CONTROL_ROLES.has(fingerprint.role)) return [];
   const found = selector ? select(selector, scopes) : ofRole(fingerprint, scopes).filter(isUsable);
-  return found.filter((element) => kindOf(element) === fingerprint.role && labelOf(element) === fingerprint.name);
+  return found.filter(
+    (element) => roleOrTagOf(element) === fingerprint.role && nameOrTextOf(element) === fingerprint.name,
+  );
 }
 
 /** The least of its surroundings that tells the element from `others`. What is in a list always keeps to its row. */
-function nearOf(element: Element, name: string, others: Element[]): string[] {
-  const row = recordOf(element);
+function distinguishingTexts(element: Element, name: string, others: Element[]): string[] {
+  const row = enclosingRecordOf(element);
   const texts = rowTextsOf(element, row).filter((text) => text !== name);
   const first = texts.slice(0, FIRST_ROW_TEXTS);
-  const least = row && (/^(row|listitem)$/.test(roleOf(row)) || DESTROYS.test(name)) ? first : [];
+  const required = row && (/^(row|listitem)$/.test(roleOf(row)) || DESTRUCTIVE_NAME.test(name)) ? first : [];
   const section = [sectionOf(element)].filter(Boolean);
-  const choices = [least, first, [...least, ...section], texts, [...texts, ...section]];
-  return choices.find((near) => !others.some((other) => isNear(other, near))) ?? least;
+  const choices = [required, first, [...required, ...section], texts, [...texts, ...section]];
+  return choices.find((near) => !others.some((other) => isNear(other, near))) ?? required;
 }
 
 export function recordLocator({ node, thorough }: RecordLocator): RecordedLocator {
   const element = elementOf(node);
   const fingerprint = fingerprintOf(element);
   const locators = [];
-  if (thorough || document.getElementsByTagName('*').length <= MOST_SEARCHED_UNASKED) {
+  if (thorough || document.getElementsByTagName('*').length <= MAX_ELEMENTS_FOR_SEARCH) {
     const scopes = scopesIn(document);
-    const alike = lookAlikesOf(fingerprint, scopes);
-    const others = alike.filter((other) => other !== element).slice(0, MOST_SUSPECTS);
-    const near = (fingerprint.near = nearOf(element, fingerprint.name, others));
+    const lookAlikes = lookAlikesOf(fingerprint, scopes);
+    const others = lookAlikes.filter((other) => other !== element).slice(0, MAX_CANDIDATES);
+    const near = (fingerprint.near = distinguishingTexts(element, fingerprint.name, others));
     fingerprint.lookAlikes = 1 + others.filter((other) => isNear(other, near)).length;
     locators.push(...new Set(locatorsOf(element, scopes, false)));
-    const byName = alike.length === 1 && !others.length && selectorFor(fingerprint);
-    if (byName) locators.splice(locators[0] === `css=${anchorOf(element)}` ? 1 : 0, 0, byName);
+    const byName = lookAlikes.length === 1 && !others.length && selectorFor(fingerprint);
+    if (byName) locators.splice(locators[0] === `css=${testIdSelector(element)}` ? 1 : 0, 0, byName);
   } else {
-    fingerprint.near = nearOf(element, fingerprint.name, []);
+    fingerprint.near = distinguishingTexts(element, fingerprint.name, []);
   }
   const { width, height } = element.getBoundingClientRect();
   const isSurface = /^(canvas|slider|scrollbar|video)$/.test(fingerprint.role) || tagOf(element) === 'canvas';
@@ -71,20 +79,20 @@ export function listLocatorCandidates({
 }: ListLocatorCandidates): LocatorCandidates {
   const scopes = scopesIn(document);
   // The search for look-alikes is the search for this selector.
-  const spared = fingerprint && selectorFor(fingerprint);
-  const matches = locators.map((selector) => new Set(selector === spared ? [] : select(selector, scopes)));
-  const alike = !fingerprint ? [] : anyName ? ofRole(fingerprint, scopes) : lookAlikesOf(fingerprint, scopes);
-  const all = new Set([...matches.flatMap((found) => [...found]), ...alike]);
+  const nameSelector = fingerprint && selectorFor(fingerprint);
+  const matches = locators.map((selector) => new Set(selector === nameSelector ? [] : select(selector, scopes)));
+  const lookAlikes = !fingerprint ? [] : anyName ? ofRole(fingerprint, scopes) : lookAlikesOf(fingerprint, scopes);
+  const all = new Set([...matches.flatMap((found) => [...found]), ...lookAlikes]);
   const near = all.values().filter((element) => isNear(element, fingerprint?.near ?? []));
-  const taken = near.take(MOST_SUSPECTS + 1).toArray();
-  const listed = taken.slice(0, MOST_SUSPECTS).map((element, index) => {
+  const taken = near.take(MAX_CANDIDATES + 1).toArray();
+  const listed = taken.slice(0, MAX_CANDIDATES).map((element, index) => {
     const visible = isUsable(element);
-    const context = visible && taken.length > 1 && index < MOST_WITH_CONTEXT ? contextOf(element) : '';
+    const context = visible && taken.length > 1 && index < MAX_WITH_CONTEXT ? contextOf(element) : '';
     return {
       candidate: { element: describe(element), visible, context },
       fingerprint: fingerprintOf(element),
       matchedBy: matches.flatMap((found, at) => (found.has(element) ? [at] : [])),
     };
   });
-  return { listed, more: taken.length > MOST_SUSPECTS };
+  return { listed, more: taken.length > MAX_CANDIDATES };
 }

@@ -2,35 +2,46 @@
 import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
-import type { Sign } from './clickable';
-import { isBlock, label, linesOf, linkLabel, plainText, quote, REF, type Block, type Line, type LineElement } from './model';
+import type { ClickHint } from './clickable';
+import {
+  isBlock,
+  label,
+  linesOf,
+  linkLabel,
+  plainText,
+  quote,
+  SLOT,
+  type Block,
+  type Line,
+  type LineElement,
+} from './model';
 import { statesOf } from './states';
 
 /** Blocks of more elements than this are layout, whatever their role says, and keep their content as it is. */
-export const LARGEST_MERGED = 200;
-const LARGEST_CLICKABLE = 60;
-const MOST_LINES_IN_CELL = 6;
-const LONGEST_HOISTED = 150;
+export const MAX_MERGED_ELEMENTS = 200;
+const MAX_CLICKABLE_ELEMENTS = 60;
+const MAX_LINES_IN_CELL = 6;
+const MAX_HOISTED_NAME_CHARS = 150;
 
-const GROUPS =
+const GROUP_ROLES =
   /^(banner|navigation|main|complementary|contentinfo|search|form|region|article|feed|log|tablist|tabpanel|menu|menubar|toolbar|tree|treegrid|grid|listbox|radiogroup)$/;
-const GROUPS_IF_NAMED = /^(group|list|figure|application|table)$/;
-const NOTICES = /^(alert|status|tooltip|timer)$/;
-const CELLS = /^(cell|gridcell|columnheader|rowheader)$/;
+const GROUP_ROLES_IF_NAMED = /^(group|list|figure|application|table)$/;
+const NOTICE_ROLES = /^(alert|status|tooltip|timer)$/;
+const CELL_ROLES = /^(cell|gridcell|columnheader|rowheader)$/;
 
 /** Roles that make a block even of an inline element. */
 export function needsBlock(role: string): boolean {
-  return role !== 'generic' && (role === 'row' || role === 'heading' || CELLS.test(role) || isContainer(role));
+  return role !== 'generic' && (role === 'row' || role === 'heading' || CELL_ROLES.test(role) || isContainer(role));
 }
 
 /** Roles that hold other things rather than being one. */
 export function isContainer(role: string): boolean {
-  return GROUPS.test(role) || NOTICES.test(role) || role === 'dialog' || role === 'alertdialog';
+  return GROUP_ROLES.test(role) || NOTICE_ROLES.test(role) || role === 'dialog' || role === 'alertdialog';
 }
 
 /** Roles whose lines are made from their content's, so that a change inside means reading them again whole. */
 export function mergesContent(role: string): boolean {
-  return role === 'row' || role === 'heading' || NOTICES.test(role);
+  return role === 'row' || role === 'heading' || NOTICE_ROLES.test(role);
 }
 
 function joined(lines: Line[], separator: string): Pick<Line, 'text' | 'marks'> {
@@ -41,7 +52,7 @@ function isSelfLink(link: Element, heading: Element): boolean {
   return [heading, link, heading.parentElement].some((it) => it?.id && attribute(link, 'href') === `#${it.id}`);
 }
 
-export function shapeHeading(block: Block, inView: boolean): void {
+export function formatHeading(block: Block, inView: boolean): void {
   const { element } = block;
   const lines = linesOf(block);
   const words = lines.filter(({ kind }) => kind === 'text');
@@ -51,8 +62,8 @@ export function shapeHeading(block: Block, inView: boolean): void {
   if (only && text === linkLabel(only) && isSelfLink(only.element, element)) [text, marks] = [only.name, []];
   const title = text || lines[0]?.marks[0]?.name;
   if (!title) return;
-  const stated = Number(attribute(element, 'aria-level') ?? /^h(\d)$/.exec(tagOf(element))?.[1]);
-  const level = stated >= 1 ? Math.min(Math.trunc(stated), 6) : 2;
+  const explicit = Number(attribute(element, 'aria-level') ?? /^h(\d)$/.exec(tagOf(element))?.[1]);
+  const level = explicit >= 1 ? Math.min(Math.trunc(explicit), 6) : 2;
   const heading: Line = { kind: 'heading', text: `${'#'.repeat(level)} ${title}`, marks, element, inView, level };
   block.items = [heading, ...lines.filter(({ kind }) => kind !== 'text')];
 }
@@ -72,13 +83,13 @@ function cellOf(lines: Line[], below: Line[]): Line[] {
 }
 
 /** A row becomes one line, with its controls under it. Returns false for a row that only lays out a page. */
-export function shapeRow(block: Block, inView: boolean, clickable: boolean): boolean {
+export function formatRow(block: Block, inView: boolean, clickable: boolean): boolean {
   const { element } = block;
   const cells = block.items.map((item) => ({ item, lines: linesOf(item) }));
   const isPlain = (lines: Line[]) =>
     lines.every(
       ({ kind, text }) => kind === 'control' || kind === 'heading' || (kind === 'text' && !text.startsWith('| ')),
-    ) && lines.filter(({ kind }) => kind !== 'control').length <= MOST_LINES_IN_CELL;
+    ) && lines.filter(({ kind }) => kind !== 'control').length <= MAX_LINES_IN_CELL;
   if (cells.length < 2 || !cells.every(({ lines }) => isPlain(lines)) || cells.every(({ lines }) => !lines.length)) {
     return false;
   }
@@ -95,7 +106,7 @@ export function shapeRow(block: Block, inView: boolean, clickable: boolean): boo
   const row: Line = { kind: 'text', text, marks, element, inView };
   if (clickable) {
     marks.push({ element, role: 'row', name: shorten(plainText(row), 80), guessed: false });
-    row.text += ` row ${REF}`;
+    row.text += ` row ${SLOT}`;
   }
   if (element.hasAttributes()) row.text = [row.text, ...statesOf({ element, role: 'row' })].join(' ');
   [block.head, block.items] = [row, below];
@@ -103,7 +114,7 @@ export function shapeRow(block: Block, inView: boolean, clickable: boolean): boo
 }
 
 /** Puts a control's line above its content, and moves the content's first words up to be its name. */
-export function shapeControl(
+export function formatControl(
   block: Block,
   role: string,
   details: (mark: LineElement) => string,
@@ -111,10 +122,10 @@ export function shapeControl(
 ): void {
   const { element } = block;
   const editable = role === 'textbox' || role === 'searchbox';
-  const stated = editable || attribute(element, 'aria-label') || attribute(element, 'aria-labelledby');
-  const mark = { element, role, name: stated ? nameOf(element, role, false) : '', guessed: false };
-  const lines = block.size <= LARGEST_MERGED && !editable ? linesOf(block) : [];
-  const isWords = (line?: Line) => line && !line.marks.length && line.text.length <= LONGEST_HOISTED;
+  const explicit = editable || attribute(element, 'aria-label') || attribute(element, 'aria-labelledby');
+  const mark = { element, role, name: explicit ? nameOf(element, role, false) : '', guessed: false };
+  const lines = block.size <= MAX_MERGED_ELEMENTS && !editable ? linesOf(block) : [];
+  const isWords = (line?: Line) => line && !line.marks.length && line.text.length <= MAX_HOISTED_NAME_CHARS;
   const title =
     role === 'link' || role === 'clickable' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
   const first = title ?? lines[0];
@@ -125,8 +136,8 @@ export function shapeControl(
     const name = nameOf(element, role, !editable);
     [mark.name, mark.guessed] = [name || hintOf(element), !name];
   }
-  const drawn = mark.name ? '' : generatedName(element);
-  const shown = /\p{L}/u.test(drawn) ? { ...mark, name: drawn } : mark;
+  const generated = mark.name ? '' : generatedName(element);
+  const shown = /\p{L}/u.test(generated) ? { ...mark, name: generated } : mark;
   const head: Line = { kind: 'control', text: label(shown) + details(mark), marks: [mark], element, inView };
   if (first === title && title?.level && mark.name === plainText(title)) {
     Object.assign(head, {
@@ -147,17 +158,17 @@ function withoutLine(block: Block, line: Line): Block {
 }
 
 /** Listeners and tab stops on large containers, or around a real control, are machinery rather than a target. */
-export function isRealTarget(block: Block, sign: Sign): boolean {
-  if (block.size > LARGEST_MERGED) return false;
+export function isRealTarget(block: Block, hint: ClickHint): boolean {
+  if (block.size > MAX_MERGED_ELEMENTS) return false;
   const box = block.element.getBoundingClientRect();
   const lines = linesOf(block);
   if (!lines.length) return box.width > 1 && box.height > 1;
-  if (sign === 'draggable') return true;
+  if (hint === 'draggable') return true;
   if (lines.every((line) => line.kind === 'control' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)))))
     return false;
-  if (sign === 'pointer') return true;
+  if (hint === 'pointer') return true;
   // Code samples listen so as to show their copy buttons, and take focus so as to scroll.
-  if (block.size > LARGEST_CLICKABLE || block.element.matches('pre, pre > code, :has(> pre)')) return false;
+  if (block.size > MAX_CLICKABLE_ELEMENTS || block.element.matches('pre, pre > code, :has(> pre)')) return false;
   return box.width * box.height < (innerWidth * innerHeight) / 2;
 }
 
@@ -169,9 +180,9 @@ function withoutLinks({ text, marks }: Line): string {
 export type Overflow = 'scrollable' | 'clipped' | undefined;
 
 /** Landmarks, dialogs, notices and whatever scrolls get a line that their content is indented under. */
-export function shapeGroup(block: Block, role: string, overflow: Overflow, inView: boolean): void {
+export function formatGroup(block: Block, role: string, overflow: Overflow, inView: boolean): void {
   const { element } = block;
-  if (NOTICES.test(role) && block.size <= LARGEST_MERGED) {
+  if (NOTICE_ROLES.test(role) && block.size <= MAX_MERGED_ELEMENTS) {
     const [only, ...others] = linesOf(block);
     if (only?.kind === 'text' && !only.marks.length && !others.length) {
       block.items = [{ ...only, element, text: `${role} ${quote(only.text)}` }];
@@ -179,8 +190,8 @@ export function shapeGroup(block: Block, role: string, overflow: Overflow, inVie
     }
   }
   const dialog = role === 'dialog' || role === 'alertdialog';
-  const always = dialog || GROUPS.test(role) || NOTICES.test(role);
-  if (!always && !overflow && !GROUPS_IF_NAMED.test(role)) return;
+  const always = dialog || GROUP_ROLES.test(role) || NOTICE_ROLES.test(role);
+  if (!always && !overflow && !GROUP_ROLES_IF_NAMED.test(role)) return;
   const name = shorten(nameOf(element, role, false), 100);
   const dataTable =
     role === 'table' && (!(element instanceof HTMLTableElement) || element.querySelector(':scope > * > tr > th'));

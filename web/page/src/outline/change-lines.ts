@@ -2,17 +2,17 @@
 import type { ChangeLine, ChangeWeight } from '../../../protocol';
 import { shorten } from '../dom';
 import type { Change } from './diff';
-import { excerpt, plainText, quote, REF, send, type Line } from './model';
+import { excerpt, plainText, quote, serializeMark, SLOT, type Line } from './model';
 
-const MOST_LINES = 500;
-const MOST_REMOVED_IN_A_ROW = 4;
-const LONGEST_WHOLE = 240;
-const CONTEXT = 60;
+const MAX_LINES = 500;
+const MAX_REMOVED_IN_A_ROW = 4;
+const MAX_WHOLE_LINE_CHARS = 240;
+const CONTEXT_CHARS = 60;
 /** States whose opposite the new line shows. */
-const IMPLIED = /^(checked|unchecked|expanded|collapsed|placeholder=.*)$/;
+const IMPLIED_STATES = /^(checked|unchecked|expanded|collapsed|placeholder=.*)$/;
 const QUOTATION = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
-interface Worded extends Pick<Line, 'text' | 'marks'> {
+interface Description extends Pick<Line, 'text' | 'marks'> {
   weight: ChangeWeight;
 }
 
@@ -39,50 +39,50 @@ function wordsOf(text: string, start: number, end: number): string {
     const closes = opens + quotation.length;
     if (opens >= end) break;
     if (closes <= start) continue;
-    if (quotation.length <= CONTEXT) [start, end] = [Math.min(start, opens), Math.max(end, closes)];
+    if (quotation.length <= CONTEXT_CHARS) [start, end] = [Math.min(start, opens), Math.max(end, closes)];
     else if (start === opens && end < closes) start++;
     else if (start > opens && end === closes) end--;
   }
   return text.slice(start, end);
 }
 
-function wordChanged(before: Line, line: Line): Worded {
+function describeEdit(before: Line, line: Line): Description {
   const [start, oldEnd, newEnd] = differingWords(before.text, line.text);
-  const long = line.text.length > LONGEST_WHOLE && line.kind === 'text';
-  const { text, marks } = long ? excerpt(line, start - CONTEXT, newEnd + CONTEXT) : line;
+  const long = line.text.length > MAX_WHOLE_LINE_CHARS && line.kind === 'text';
+  const { text, marks } = long ? excerpt(line, start - CONTEXT_CHARS, newEnd + CONTEXT_CHARS) : line;
   const shown = text.replace(/ options: ".*/, (options) => (before.text.endsWith(options) ? '' : options));
-  const was = wordsOf(before.text, start, oldEnd).replaceAll(REF, '').trim();
+  const was = wordsOf(before.text, start, oldEnd).replaceAll(SLOT, '').trim();
   const hovering = line.text === `${before.text} on hover`;
-  const history = was && !IMPLIED.test(was) ? ` (was ${shorten(was.replace(/^= /, ''), CONTEXT)})` : '';
-  return { text: `~ ${shown}${history}`, marks, weight: hovering ? 'minor' : weightOf(line) };
+  const oldText = was && !IMPLIED_STATES.test(was) ? ` (was ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})` : '';
+  return { text: `~ ${shown}${oldText}`, marks, weight: hovering ? 'minor' : weightOf(line) };
 }
 
-function word(change: Change, indent: string, previous?: Change): Worded {
+function describeChange(change: Change, indent: string, previous?: Change): Description {
   const { line } = change;
   switch (change.kind) {
     case 'added':
       return { text: `+ ${indent}${line.text}`, marks: line.marks, weight: weightOf(line) };
     case 'removed': {
-      const text = line.kind === 'heading' ? line.text.replaceAll(REF, '') : plainText(line);
+      const text = line.kind === 'heading' ? line.text.replaceAll(SLOT, '') : plainText(line);
       return { text: `- ${indent}${shorten(text, 100)}`, marks: [], weight: weightOf(line) };
     }
     case 'changed':
-      return wordChanged(change.before, line);
+      return describeEdit(change.before, line);
     case 'replaced': {
-      const shown = line.text.length > LONGEST_WHOLE ? excerpt(line, 0, LONGEST_WHOLE) : line;
+      const shown = line.text.length > MAX_WHOLE_LINE_CHARS ? excerpt(line, 0, MAX_WHOLE_LINE_CHARS) : line;
       return { text: `~ ${shown.text} (redrawn)`, marks: shown.marks, weight: 'minor' };
     }
     case 'moved': {
       const { text, marks } = excerpt(line, 0, 100);
       const follows = previous?.kind === 'moved' && previous.line === change.after;
-      const where = change.after ? `after ${quote(shorten(plainText(change.after), CONTEXT))}` : 'to the start';
+      const where = change.after ? `after ${quote(shorten(plainText(change.after), CONTEXT_CHARS))}` : 'to the start';
       return { text: `~ ${text} (moved ${follows ? 'next' : where})`, marks, weight: weightOf(line) };
     }
   }
 }
 
-export function report(changes: Change[]): { lines: ChangeLine[]; unsent: number } {
-  const worded: (() => Worded)[] = [];
+export function describeChanges(changes: Change[]): { lines: ChangeLine[]; unsent: number } {
+  const descriptions: (() => Description)[] = [];
   const weights: ChangeWeight[] = [];
   for (let start = 0; start < changes.length;) {
     const first = changes[start] as Change;
@@ -91,14 +91,16 @@ export function report(changes: Change[]): { lines: ChangeLine[]; unsent: number
     const run = changes.slice(start, end);
     const depthOf = (change: Change) => ('depth' in change ? change.depth : 0);
     const shallowest = run.reduce((least, change) => Math.min(least, depthOf(change)), Infinity);
-    const brief = first.kind === 'removed' && run.length > MOST_REMOVED_IN_A_ROW + 1;
-    for (const [n, change] of (brief ? run.slice(0, MOST_REMOVED_IN_A_ROW) : run).entries()) {
-      worded.push(() => word(change, ' '.repeat(Math.min(depthOf(change) - shallowest, 8)), run[n - 1]));
+    const isAbridged = first.kind === 'removed' && run.length > MAX_REMOVED_IN_A_ROW + 1;
+    for (const [n, change] of (isAbridged ? run.slice(0, MAX_REMOVED_IN_A_ROW) : run).entries()) {
+      descriptions.push(() =>
+        describeChange(change, ' '.repeat(Math.min(depthOf(change) - shallowest, 8)), run[n - 1]),
+      );
       weights.push(change.kind === 'replaced' ? 'minor' : weightOf(change.line));
     }
-    if (brief) {
+    if (isAbridged) {
       const weight = weightOf(first.line);
-      worded.push(() => ({ text: `- … and ${run.length - MOST_REMOVED_IN_A_ROW} more lines`, marks: [], weight }));
+      descriptions.push(() => ({ text: `- … and ${run.length - MAX_REMOVED_IN_A_ROW} more lines`, marks: [], weight }));
       weights.push(weight);
     }
     start = end;
@@ -109,11 +111,14 @@ export function report(changes: Change[]): { lines: ChangeLine[]; unsent: number
     ...weights
       .keys()
       .filter((n) => weights[n] === weight)
-      .take(MOST_LINES),
+      .take(MAX_LINES),
   ]);
   const sent = chosen
-    .slice(0, MOST_LINES)
+    .slice(0, MAX_LINES)
     .sort((a, b) => a - b)
-    .flatMap((n) => worded[n]?.() ?? []);
-  return { lines: sent.map((it) => ({ ...it, marks: it.marks.map(send) })), unsent: worded.length - sent.length };
+    .flatMap((n) => descriptions[n]?.() ?? []);
+  return {
+    lines: sent.map((it) => ({ ...it, marks: it.marks.map(serializeMark) })),
+    unsent: descriptions.length - sent.length,
+  };
 }

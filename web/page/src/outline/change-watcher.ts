@@ -1,10 +1,10 @@
 // Notes where a document may have changed since it was last read.
 import { shadowRootOf } from '../dom';
-import { mutationListeners, untilIdle } from '../runtime/watching';
-import { Noise } from './noise';
+import { mutationListeners, watchSignal } from '../runtime/watching';
+import { NoiseFilter } from './noise';
 
 /** Past this many places it is as quick to read everything. */
-const MOST_PLACES = 2000;
+const MAX_DIRTY_ELEMENTS = 2000;
 
 const INPUT_EVENTS = [
   'pointerdown',
@@ -21,29 +21,29 @@ const INPUT_EVENTS = [
   'drop',
 ];
 /** Events after which the target has what it was given, so that focus on it is no news. */
-const HANDLING = /^(pointerdown|click|beforeinput|input|change)$/;
+const TARGETING_EVENTS = /^(pointerdown|click|beforeinput|input|change)$/;
 /** Events that switch a pseudo-class, and so may restyle what is near their target. */
 const STATE_EVENTS = ['pointerover', 'pointerout', 'focusin', 'focusout', 'beforetoggle', 'toggle', 'invalid', 'reset'];
 /** Events after which the target itself may look different. */
-const LOOK_EVENTS = ['transitionend', 'animationend', 'load', 'slotchange', 'scroll'];
+const APPEARANCE_EVENTS = ['transitionend', 'animationend', 'load', 'slotchange', 'scroll'];
 
-export class Dirt {
+export class DirtySet {
   everything = false;
   /** Elements whose children or text changed. */
   readonly content = new Set<Element>();
   /** Elements that may look different throughout. */
   readonly restyled = new Set<Element>();
   /** Elements whose state may restyle their surroundings. */
-  readonly stirred = new Set<Element>();
+  readonly stateChanged = new Set<Element>();
   /** New elements, which may have listeners. */
   readonly added = new Set<Element>();
 
   get isEmpty(): boolean {
-    return !this.everything && !this.content.size && !this.restyled.size && !this.stirred.size;
+    return !this.everything && !this.content.size && !this.restyled.size && !this.stateChanged.size;
   }
 
   mark(set: Set<Element>, element: Element): void {
-    if (set.size < MOST_PLACES) set.add(element);
+    if (set.size < MAX_DIRTY_ELEMENTS) set.add(element);
     else this.everything = true;
   }
 }
@@ -51,28 +51,28 @@ export class Dirt {
 const holdsStyles = (node: Node) =>
   node instanceof HTMLStyleElement || (node instanceof HTMLLinkElement && node.relList.contains('stylesheet'));
 
-let stirred = 0;
+let changes = 0;
 
 /** Grows with every mutation and event that a watcher meets, and with each new watcher. */
-export const stirrings = () => stirred;
+export const changeCount = () => changes;
 
-export class Watcher {
-  readonly noise = new Noise();
+export class ChangeWatcher {
+  readonly noise = new NoiseFilter();
   /** The element that input last went to. */
-  handled?: Element;
-  private dirt = new Dirt();
+  inputTarget?: Element;
+  private dirty = new DirtySet();
   private input?: Event;
   private fragment: Element | null = null;
   private readonly roots = new WeakSet<Node>();
-  private readonly signal = untilIdle();
+  private readonly signal = watchSignal();
   private readonly observer = new MutationObserver((records) => this.noteMutations(records));
 
   constructor() {
-    stirred++;
+    changes++;
     this.watch(document);
     const { signal } = this;
     signal.addEventListener('abort', () => this.observer.disconnect());
-    addEventListener('resize', () => (this.dirt.everything = true), { signal });
+    addEventListener('resize', () => (this.dirty.everything = true), { signal });
     addEventListener('hashchange', () => this.noteFragment(), { signal });
     this.noteFragment();
   }
@@ -88,25 +88,25 @@ export class Watcher {
       attributeOldValue: true,
     });
     const options = { capture: true, passive: true, signal: this.signal };
-    for (const type of [...INPUT_EVENTS, ...STATE_EVENTS, ...LOOK_EVENTS])
+    for (const type of [...INPUT_EVENTS, ...STATE_EVENTS, ...APPEARANCE_EVENTS])
       root.addEventListener(type, this.noteEvent, options);
   }
 
   beginAction(): void {
     this.peek();
-    this.handled = undefined;
+    this.inputTarget = undefined;
     this.noise.beginAction();
   }
 
-  peek(): Dirt {
+  peek(): DirtySet {
     this.noteMutations(this.observer.takeRecords());
-    return this.dirt;
+    return this.dirty;
   }
 
-  take(): Dirt {
-    const dirt = this.peek();
-    this.dirt = new Dirt();
-    return dirt;
+  take(): DirtySet {
+    const dirty = this.peek();
+    this.dirty = new DirtySet();
+    return dirty;
   }
 
   private noteFragment(): void {
@@ -115,55 +115,55 @@ export class Watcher {
   }
 
   private noteState(element: Element): void {
-    this.dirt.mark(this.dirt.stirred, element);
+    this.dirty.mark(this.dirty.stateChanged, element);
   }
 
   private readonly noteEvent = (event: Event): void => {
-    stirred++;
+    changes++;
     const { type, target } = event;
     if (!(target instanceof Element)) return;
-    if (LOOK_EVENTS.includes(type)) {
-      if (holdsStyles(target)) this.dirt.everything = true;
+    if (APPEARANCE_EVENTS.includes(type)) {
+      if (holdsStyles(target)) this.dirty.everything = true;
       // Scrolling changes what can be seen only where a person cannot scroll.
       else if (type !== 'scroll' || getComputedStyle(target).overflow === 'hidden')
-        this.dirt.mark(this.dirt.restyled, target);
+        this.dirty.mark(this.dirty.restyled, target);
       return;
     }
     if (INPUT_EVENTS.includes(type) && event.isTrusted) this.input = event;
-    if (HANDLING.test(type)) this.handled = target;
-    if (/toggle|reset/.test(type)) this.dirt.mark(this.dirt.restyled, target);
+    if (TARGETING_EVENTS.test(type)) this.inputTarget = target;
+    if (/toggle|reset/.test(type)) this.dirty.mark(this.dirty.restyled, target);
     this.noteState(target);
   };
 
   private noteMutations(records: MutationRecord[]): void {
     if (!records.length) return;
-    stirred++;
+    changes++;
     mutationListeners.forEach((listener) => listener(records));
     // Observers run after each listener, while its event is still being dispatched.
-    if (records.length <= MOST_PLACES) this.noise.record(records, Boolean(this.input?.eventPhase));
+    if (records.length <= MAX_DIRTY_ELEMENTS) this.noise.record(records, Boolean(this.input?.eventPhase));
     for (const record of records) {
-      if (this.dirt.everything && this.dirt.added.size >= MOST_PLACES) return;
+      if (this.dirty.everything && this.dirty.added.size >= MAX_DIRTY_ELEMENTS) return;
       this.noteMutation(record);
     }
   }
 
   private noteMutation({ type, target, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord): void {
-    const { dirt } = this;
+    const { dirty } = this;
     const node = type === 'characterData' ? target.parentNode : target;
     const element = node instanceof ShadowRoot ? node.host : node;
-    if (node instanceof Document || (element && holdsStyles(element))) dirt.everything = true;
+    if (node instanceof Document || (element && holdsStyles(element))) dirty.everything = true;
     if (!(element instanceof Element)) return;
     if (attributeName !== null) {
       if (element.getAttribute(attributeName) === oldValue && oldValue !== null) return;
-      dirt.mark(dirt.restyled, element);
+      dirty.mark(dirty.restyled, element);
       return this.noteState(element);
     }
     // A host's children are drawn wherever its slots are.
-    dirt.mark(node === element && shadowRootOf(element) ? dirt.restyled : dirt.content, element);
+    dirty.mark(node === element && shadowRootOf(element) ? dirty.restyled : dirty.content, element);
     for (const child of addedNodes) {
-      if (holdsStyles(child)) dirt.everything = true;
-      else if (child instanceof Element) dirt.mark(dirt.added, child);
+      if (holdsStyles(child)) dirty.everything = true;
+      else if (child instanceof Element) dirty.mark(dirty.added, child);
     }
-    for (const child of removedNodes) if (holdsStyles(child)) dirt.everything = true;
+    for (const child of removedNodes) if (holdsStyles(child)) dirty.everything = true;
   }
 }

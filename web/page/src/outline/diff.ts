@@ -10,14 +10,14 @@ export type Change =
   | { kind: 'moved'; line: Line; after?: Line };
 
 /** How far back to look for a line that says where something has moved to. */
-const LOOKBACK = 8;
+const LOOKBACK_LINES = 8;
 
 /** A line, or a whole block that both readings share. */
 interface Unit {
   item: Item;
   depth: number;
   index: number;
-  twin?: Unit;
+  match?: Unit;
 }
 
 type IsShared = (block: Block) => boolean;
@@ -48,38 +48,38 @@ type Key = (item: Item) => unknown;
 function pairUnique(before: Unit[], after: Unit[], keyOf: Key): void {
   const [old, now] = [before, after].map((units) =>
     Map.groupBy(
-      units.filter(({ twin }) => !twin),
+      units.filter(({ match }) => !match),
       ({ item }) => keyOf(item),
     ),
   );
   for (const [key, [unit, ...others]] of now ?? []) {
-    const [twin, ...rivals] = (key !== undefined && old?.get(key)) || [];
-    if (unit && twin && !others.length && !rivals.length) [unit.twin, twin.twin] = [twin, unit];
+    const [match, ...otherMatches] = (key !== undefined && old?.get(key)) || [];
+    if (unit && match && !others.length && !otherMatches.length) [unit.match, match.match] = [match, unit];
   }
 }
 
 /** Pairs the unpaired units with equal keys, never crossing. */
 function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
-  const waiting = Map.groupBy(before.filter(({ twin }) => !twin).reverse(), ({ item }) => keyOf(item));
+  const waiting = Map.groupBy(before.filter(({ match }) => !match).reverse(), ({ item }) => keyOf(item));
   let reached = -1;
   for (const unit of after) {
-    const queue = unit.twin ? undefined : waiting.get(keyOf(unit.item));
-    let twin = queue?.pop();
-    while (twin && twin.index < reached) twin = queue?.pop();
-    if (twin) [unit.twin, twin.twin, reached] = [twin, unit, twin.index];
+    const queue = unit.match ? undefined : waiting.get(keyOf(unit.item));
+    let match = queue?.pop();
+    while (match && match.index < reached) match = queue?.pop();
+    if (match) [unit.match, match.match, reached] = [match, unit, match.index];
   }
 }
 
 /** The longest run of paired units that kept their order. */
-function steadiest(after: Unit[]): Set<Unit> {
+function longestOrderedRun(after: Unit[]): Set<Unit> {
   const ends: Unit[] = [];
   const previous = new Map<Unit, Unit | undefined>();
   for (const unit of after) {
-    if (!unit.twin) continue;
+    if (!unit.match) continue;
     let [low, high] = [0, ends.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((ends[middle]?.twin?.index ?? 0) < unit.twin.index) low = middle + 1;
+      if ((ends[middle]?.match?.index ?? 0) < unit.match.index) low = middle + 1;
       else high = middle;
     }
     previous.set(unit, ends[low - 1]);
@@ -101,13 +101,13 @@ function differenceOf(before: Item, line: Item): Change[] {
 }
 
 /** The line that a reader would point at to say where something now is. */
-function landmarkBefore(units: Unit[], index: number): Line | undefined {
+function anchorLineBefore(units: Unit[], index: number): Line | undefined {
   const lines = units
-    .slice(Math.max(0, index - LOOKBACK), index)
-    .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK) : item));
+    .slice(Math.max(0, index - LOOKBACK_LINES), index)
+    .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK_LINES) : item));
   return (
     lines
-      .slice(-LOOKBACK)
+      .slice(-LOOKBACK_LINES)
       .findLast(
         ({ kind, marks }) => kind !== 'control' || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? ''),
       ) ?? lines.at(-1)
@@ -117,12 +117,12 @@ function landmarkBefore(units: Unit[], index: number): Line | undefined {
 /** Both blocks without the items that they share at either end, but for a few that say where the rest are. */
 function trimmed(a: Block, b: Block): [Block, Block] {
   let [start, end] = [0, 0];
-  const room = Math.min(a.items.length, b.items.length);
-  while (start < room && a.items[start] === b.items[start]) start++;
-  while (end < room - start && a.items.at(-1 - end) === b.items.at(-1 - end)) end++;
+  const maxCommon = Math.min(a.items.length, b.items.length);
+  while (start < maxCommon && a.items[start] === b.items[start]) start++;
+  while (end < maxCommon - start && a.items.at(-1 - end) === b.items.at(-1 - end)) end++;
   const middle = (block: Block) => ({
     ...block,
-    items: block.items.slice(Math.max(0, start - LOOKBACK), block.items.length - end + LOOKBACK),
+    items: block.items.slice(Math.max(0, start - LOOKBACK_LINES), block.items.length - end + LOOKBACK_LINES),
   });
   return [middle(a), middle(b)];
 }
@@ -133,39 +133,39 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
   const matches = (a?: Unit, b?: Unit) => a && b && isSame(a.item, b.item);
   let [start, end] = [0, 0];
   while (matches(allBefore[start], allAfter[start])) start++;
-  const room = Math.min(allBefore.length, allAfter.length) - start;
-  while (end < room && matches(allBefore.at(-1 - end), allAfter.at(-1 - end))) end++;
+  const maxCommon = Math.min(allBefore.length, allAfter.length) - start;
+  while (end < maxCommon && matches(allBefore.at(-1 - end), allAfter.at(-1 - end))) end++;
   const before = allBefore.slice(start, allBefore.length - end);
   const after = allAfter.slice(start, allAfter.length - end);
 
   pairUnique(before, after, identityOf);
   pairUnique(before, after, textOf);
   pairUnique(before, after, (item) => item.element);
-  const steady = steadiest(after);
+  const unmoved = longestOrderedRun(after);
 
   const changes: Change[] = [];
-  const report = (old: Unit[], now: Unit[]) => {
-    const moved = new Set(now.filter(({ twin }) => twin));
+  const diffRange = (old: Unit[], now: Unit[]) => {
+    const moved = new Set(now.filter(({ match }) => match));
     pairInOrder(old, now, textOf);
     pairInOrder(old, now, (item) => item.element);
-    for (const { item, depth, twin } of old)
-      if (!twin && !isBlock(item)) changes.push({ kind: 'removed', line: item, depth });
+    for (const { item, depth, match } of old)
+      if (!match && !isBlock(item)) changes.push({ kind: 'removed', line: item, depth });
     for (const unit of now) {
-      const { item, depth, twin, index } = unit;
+      const { item, depth, match, index } = unit;
       const line = isBlock(item) ? linesOf(item)[0] : item;
-      if (line && moved.has(unit)) changes.push({ kind: 'moved', line, after: landmarkBefore(allAfter, index) });
-      if (twin) changes.push(...differenceOf(twin.item, item));
+      if (line && moved.has(unit)) changes.push({ kind: 'moved', line, after: anchorLineBefore(allAfter, index) });
+      if (match) changes.push(...differenceOf(match.item, item));
       else if (line) changes.push({ kind: 'added', line, depth });
     }
   };
   let [oldAt, nowAt] = [0, 0];
   for (const [n, unit] of after.entries()) {
-    if (!steady.has(unit) || !unit.twin) continue;
-    const twinAt = unit.twin.index - start;
-    if (twinAt > oldAt || n > nowAt) report(before.slice(oldAt, twinAt), after.slice(nowAt, n));
-    changes.push(...differenceOf(unit.twin.item, unit.item));
-    [oldAt, nowAt] = [twinAt + 1, n + 1];
+    if (!unmoved.has(unit) || !unit.match) continue;
+    const matchAt = unit.match.index - start;
+    if (matchAt > oldAt || n > nowAt) diffRange(before.slice(oldAt, matchAt), after.slice(nowAt, n));
+    changes.push(...differenceOf(unit.match.item, unit.item));
+    [oldAt, nowAt] = [matchAt + 1, n + 1];
   }
-  report(before.slice(oldAt), after.slice(nowAt));
+  diffRange(before.slice(oldAt), after.slice(nowAt));
   return changes;
 }

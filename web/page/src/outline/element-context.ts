@@ -4,22 +4,23 @@ import { attribute, closest, describe, isPageRoot, isVisible, labelsOf, nameOf, 
 import { quote } from './model';
 import { textOf } from './text-renderer';
 
-const LONGEST_CONTEXT = 70;
-const LARGEST_RECORD = 80;
+const MAX_CONTEXT_CHARS = 70;
+const MAX_RECORD_ELEMENTS = 80;
 const LANDMARK =
   /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
 
 /** The row, list item or card that an element belongs to: the nearest small thing around it that says more. */
-export function recordOf(element: Element): Element | undefined {
+export function enclosingRecordOf(element: Element): Element | undefined {
   const own = [element, ...labelsOf(element)].map((it) => it.textContent.trim()).join('').length;
-  let plain;
-  for (let around = element.parentElement; around && !isPageRoot(around); around = around.parentElement) {
-    if (around.childElementCount > LARGEST_RECORD || around.querySelectorAll('*').length > LARGEST_RECORD) break;
-    if (around.textContent.trim().length <= own) continue;
-    if (/^(row|listitem|article)$/.test(roleOf(around))) return around;
-    if (!plain && hasWordsBesideControls(around)) plain = around;
+  let fallback;
+  for (let ancestor = element.parentElement; ancestor && !isPageRoot(ancestor); ancestor = ancestor.parentElement) {
+    if (ancestor.childElementCount > MAX_RECORD_ELEMENTS || ancestor.querySelectorAll('*').length > MAX_RECORD_ELEMENTS)
+      break;
+    if (ancestor.textContent.trim().length <= own) continue;
+    if (/^(row|listitem|article)$/.test(roleOf(ancestor))) return ancestor;
+    if (!fallback && hasWordsBesideControls(ancestor)) fallback = ancestor;
   }
-  return plain;
+  return fallback;
 }
 
 function hasWordsBesideControls(element: Element): boolean {
@@ -32,12 +33,12 @@ function hasWordsBesideControls(element: Element): boolean {
 }
 
 export function contextOf(element: Element): string {
-  const record = recordOf(element);
+  const record = enclosingRecordOf(element);
   const words = record && textOf(record);
-  if (words) return `in ${quote(shorten(words, LONGEST_CONTEXT))}`;
-  const landmark = closest(element, (around) => around !== element && LANDMARK.test(roleOf(around)));
+  if (words) return `in ${quote(shorten(words, MAX_CONTEXT_CHARS))}`;
+  const landmark = closest(element, (ancestor) => ancestor !== element && LANDMARK.test(roleOf(ancestor)));
   if (!landmark) return '';
-  const name = shorten(nameOf(landmark), LONGEST_CONTEXT);
+  const name = shorten(nameOf(landmark), MAX_CONTEXT_CHARS);
   return `in ${roleOf(landmark)}${name && ` ${quote(name)}`}`;
 }
 

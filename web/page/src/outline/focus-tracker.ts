@@ -1,9 +1,19 @@
 // Where the focus and the selection are, for receipts.
 import type { ChangeLine } from '../../../protocol';
-import { describe, encloses, focusedElement, isPageRoot, maskedValue, rootOf, shorten, tagOf, tidy } from '../dom';
-import { label, quote, send } from './model';
+import {
+  describe,
+  encloses,
+  focusedElement,
+  isPageRoot,
+  maskedValue,
+  normalizeText,
+  rootOf,
+  shorten,
+  tagOf,
+} from '../dom';
+import { label, quote, serializeMark } from './model';
 
-const LONGEST_SELECTION = 200;
+const MAX_SELECTION_CHARS = 200;
 
 function selectedText(focused: Element | null, reveal: boolean): string {
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
@@ -18,7 +28,7 @@ function selectedText(focused: Element | null, reveal: boolean): string {
   return selection?.type === 'Range' ? String(selection) : '';
 }
 
-export class Attention {
+export class FocusTracker {
   private focused = focusedElement();
   private selected: string;
 
@@ -27,11 +37,11 @@ export class Attention {
   }
 
   /** What has changed since the last time. Focus on the element that was just `handled` goes without saying. */
-  changes(acted: boolean, handled?: Element): ChangeLine[] {
+  changes(acted: boolean, inputTarget?: Element): ChangeLine[] {
     const lines: ChangeLine[] = [];
     const focused = focusedElement();
     const selected = selectedText(focused, this.reveal);
-    const expected = focused && handled && (encloses(focused, handled) || encloses(handled, focused));
+    const expected = focused && inputTarget && (encloses(focused, inputTarget) || encloses(inputTarget, focused));
     if (
       acted &&
       focused &&
@@ -41,12 +51,12 @@ export class Attention {
       tagOf(focused) !== 'iframe'
     ) {
       const mark = { ...describe(focused), element: focused };
-      lines.push({ text: `focus: ${label(mark)}`, marks: [send(mark)], weight: 'urgent' });
+      lines.push({ text: `focus: ${label(mark)}`, marks: [serializeMark(mark)], weight: 'urgent' });
     }
     if (selected !== this.selected && (selected || acted)) {
-      const size = selected.length > LONGEST_SELECTION ? ` (${selected.length} characters)` : '';
+      const size = selected.length > MAX_SELECTION_CHARS ? ` (${selected.length} characters)` : '';
       const text = selected
-        ? quote(shorten(tidy(selected.slice(0, LONGEST_SELECTION * 4)), LONGEST_SELECTION))
+        ? quote(shorten(normalizeText(selected.slice(0, MAX_SELECTION_CHARS * 4)), MAX_SELECTION_CHARS))
         : 'none';
       lines.push({ text: `selection: ${text}${size}`, marks: [], weight: 'urgent' });
     }

@@ -1,13 +1,13 @@
 // Visible content as HTML, for working out selectors. Scripts, styles and hidden elements are left out.
-import { isField, maskedValue, shorten, withoutUndrawn } from '../dom';
-import { REF } from './model';
-import { renderVisible, shownValue, type Renderer, type Visited } from './render-visible';
+import { isField, maskedValue, shorten, stripInvisibleChars } from '../dom';
+import { SLOT } from './model';
+import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
 
-const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
-const LONGEST_ATTRIBUTE = 500;
+const VOID_TAGS = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const MAX_ATTRIBUTE_CHARS = 500;
 
 const escapeText = (text: string) =>
-  withoutUndrawn(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  stripInvisibleChars(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 export class HtmlRenderer implements Renderer {
   readonly frames: Element[] = [];
@@ -18,28 +18,28 @@ export class HtmlRenderer implements Renderer {
     return renderVisible(root, this).trim();
   }
 
-  text(text: string, { style }: Visited): string {
+  text(text: string, { style }: RenderedElement): string {
     return escapeText(
       style.whiteSpaceCollapse === 'collapse' ? text.replace(/\s+/g, (run) => (run.includes('\n') ? '\n' : ' ')) : text,
     );
   }
 
-  element({ element, tag, seen }: Visited, content: () => string): string {
+  element({ element, tag, visible }: RenderedElement, content: () => string): string {
     let inner;
-    if (/^i?frame$/.test(tag) && seen) {
+    if (/^i?frame$/.test(tag) && visible) {
       this.frames.push(element);
-      inner = REF;
+      inner = SLOT;
     } else if (element instanceof HTMLSelectElement) inner = this.options(element);
-    else if (tag === 'textarea') inner = escapeText(shownValue(element, this.reveal) ?? '');
+    else if (tag === 'textarea') inner = escapeText(displayedValue(element, this.reveal) ?? '');
     else inner = tag === 'svg' && !element.querySelector('text') ? '' : content();
-    if (tag === 'slot' || (!seen && !(inner.trim() && !isField(element)))) return tag === 'slot' ? inner : '';
-    return `<${tag}${this.attributes(element)}>${VOID.test(tag) ? '' : `${inner}</${tag}>`}`;
+    if (tag === 'slot' || (!visible && !(inner.trim() && !isField(element)))) return tag === 'slot' ? inner : '';
+    return `<${tag}${this.attributes(element)}>${VOID_TAGS.test(tag) ? '' : `${inner}</${tag}>`}`;
   }
 
   private options(select: HTMLSelectElement): string {
-    const telling = maskedValue(select, 'chosen', this.reveal) === 'chosen';
+    const showsSelection = maskedValue(select, 'chosen', this.reveal) === 'chosen';
     const option = ({ value, label, selected }: HTMLOptionElement) =>
-      `<option${pair('value', value)}${selected && telling ? ' selected' : ''}>${escapeText(label)}</option>`;
+      `<option${attributeHtml('value', value)}${selected && showsSelection ? ' selected' : ''}>${escapeText(label)}</option>`;
     return [...select.options].map(option).join('');
   }
 
@@ -52,15 +52,15 @@ export class HtmlRenderer implements Renderer {
       const value = element.getAttribute(name) ?? '';
       const skipped =
         /^(on|style$|srcdoc$|checked$)/.test(name) || (typed && name === 'value') || (secret && value.includes(secret));
-      return skipped ? '' : pair(name, value);
+      return skipped ? '' : attributeHtml(name, value);
     });
-    if (typed && element.value) pairs.push(pair('value', maskedValue(element, element.value, this.reveal)));
+    if (typed && element.value) pairs.push(attributeHtml('value', maskedValue(element, element.value, this.reveal)));
     if (element instanceof HTMLInputElement && element.checked) pairs.push(' checked');
     return pairs.join('');
   }
 }
 
-function pair(name: string, value: string): string {
-  const shown = shorten(value, value.startsWith('data:') ? 40 : LONGEST_ATTRIBUTE);
-  return ` ${withoutUndrawn(name)}="${escapeText(shown).replaceAll('"', '&quot;')}"`;
+function attributeHtml(name: string, value: string): string {
+  const shown = shorten(value, value.startsWith('data:') ? 40 : MAX_ATTRIBUTE_CHARS);
+  return ` ${stripInvisibleChars(name)}="${escapeText(shown).replaceAll('"', '&quot;')}"`;
 }

@@ -2,33 +2,33 @@ import type { Handlers } from '../../../handlers';
 import type { NodeId, OutlineCalls } from '../../../protocol';
 import { describe, elementOf, scopesIn } from '../dom';
 import { afterProbing, readChanges, renewBaseline, unchangedOutline } from './baseline';
-import { flagControls } from './clickable';
-import { find } from './find';
-import { place } from './model';
-import { readAfresh, sendLines } from './read-outline';
+import { tagNativeControls } from './clickable';
+import { findElements } from './find';
+import { flatten } from './model';
+import { readUncached, serializeLines } from './read-outline';
 import { readText } from './read-text';
 import { selectElements } from './selector-engine';
 import { locatorsOf } from './selector-generator';
-import { successorsOf } from './successors';
+import { findSuccessors } from './successors';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
 
 export const outlineHandlers: Handlers<OutlineCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
-  TagNativeControls: flagControls,
+  TagNativeControls: tagNativeControls,
   ReadOutline: ({ settings, scope }) =>
     afterProbing(settings, () => {
       const element = scopeOf(scope);
-      return sendLines(element ? readAfresh(element, settings.reveal) : place(renewBaseline(settings)));
+      return serializeLines(element ? readUncached(element, settings.reveal) : flatten(renewBaseline(settings)));
     }),
   ReadChanges: readChanges,
   SelectElements: selectElements,
   FindElements: ({ settings, query, scope, limit }) =>
     afterProbing(settings, () => {
       const known = scope === null && unchangedOutline(settings);
-      return find(query, known ? place(known) : readAfresh(scopeOf(scope), settings.reveal), limit);
+      return findElements(query, known ? flatten(known) : readUncached(scopeOf(scope), settings.reveal), limit);
     }),
-  FindSuccessors: successorsOf,
+  FindSuccessors: findSuccessors,
   ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],
   ReadText: readText,
 };

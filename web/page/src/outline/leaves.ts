@@ -1,75 +1,79 @@
 // Elements whose content needs no reading: frames, media, images, and most links and controls.
-import { attribute, CONTROL_ROLES, editorFedBy, isField, nameOf, shorten } from '../dom';
-import { blendsIn, rememberBackground } from '../dom/backgrounds';
+import { attribute, codeEditorOf, CONTROL_ROLES, isField, nameOf, shorten } from '../dom';
+import { matchesBackground, rememberBackground } from '../dom/backgrounds';
 import { parseColor } from '../dom/colors';
-import { standsOut, type Legibility } from '../dom/legibility';
-import { drawsText, SLIVER } from '../dom/visibility';
-import { signOf } from './clickable';
-import { holdsMore, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
-import type { Flow } from './line-builder';
+import { hasLegibleText, type Legibility } from '../dom/legibility';
+import { drawsText, MIN_VISIBLE_PX } from '../dom/visibility';
+import { clickHintOf } from './clickable';
+import { hasComplexContent, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
+import type { LineBuilder } from './line-builder';
 import { label, type LineElement } from './model';
 import { detailsOf } from './states';
-import type { Memory, Visit } from './visit';
+import type { Visit, WalkCache } from './visit';
 
 const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
 const MEDIA = new Set(['canvas', 'video', 'audio', 'progressbar', 'meter']);
-const LARGEST_ICON = 48;
-const SMALLEST_FRAME = 4;
-const LONGEST_UNSEEN_NAME = 40;
+const MAX_ICON_PX = 48;
+const MIN_FRAME_PX = 4;
+const MAX_HIDDEN_NAME_CHARS = 40;
 
-export class Leaves {
+export class LeafReader {
   constructor(
     private readonly reveal: boolean,
     private readonly legibility: Legibility,
-    private readonly memory?: Memory,
+    private readonly cache?: WalkCache,
   ) {}
 
   /** Adds the element if it is a leaf, and returns whether it was. */
-  read(it: Visit, flow: Flow): boolean {
-    const { element, tag, role, view, usable, context } = it;
+  read(it: Visit, builder: LineBuilder): boolean {
+    const { element, tag, role, visibility, usable, context } = it;
     if (FRAMES.has(tag)) {
-      if (context.seen && Math.min(view.box.width, view.box.height) >= SMALLEST_FRAME) this.addFrame(it, flow);
+      if (context.visible && Math.min(visibility.box.width, visibility.box.height) >= MIN_FRAME_PX)
+        this.addFrame(it, builder);
       return true;
     }
     if (MEDIA.has(role)) {
       const mark = { element, role, name: shorten(nameOf(element, role), 100), guessed: false };
-      if (context.seen && !isEmptyBox(element, view)) this.addControl(mark, it, flow);
+      if (context.visible && !isEmptyBox(element, visibility)) this.addControl(mark, it, builder);
       return true;
     }
-    if (role === 'image' || (tag === 'svg' && role === 'generic' && view.box.width <= LARGEST_ICON)) {
-      this.addImage(it, flow);
+    if (role === 'image' || (tag === 'svg' && role === 'generic' && visibility.box.width <= MAX_ICON_PX)) {
+      this.addImage(it, builder);
       return true;
     }
     if (!CONTROL_ROLES.has(role) || (role === 'listbox' && tag !== 'select')) return false;
     if (!usable) return isField(element);
-    if (holdsMore(element, role)) return false;
-    if (!context.onHover && it.display !== 'contents' && isEmptyBox(element, view) && !editorFedBy(element))
+    if (hasComplexContent(element, role)) return false;
+    if (!context.onHover && it.display !== 'contents' && isEmptyBox(element, visibility) && !codeEditorOf(element))
       return true;
     if (element.firstElementChild) rememberBackground(it.background);
-    if (role === 'link') this.addLink(it, flow);
-    else this.addControl(this.withSeenName(markOf(element, role), it), it, flow);
+    if (role === 'link') this.addLink(it, builder);
+    else this.addControl(this.limitHiddenName(markOf(element, role), it), it, builder);
     return true;
   }
 
   /** Pages hide the text of a control that shows an icon instead. A few words of it still say what the control does. */
-  private withSeenName(mark: LineElement, { element, background, view, context }: Visit): LineElement {
-    if (mark.name.length <= LONGEST_UNSEEN_NAME || !context.seen || !element.firstChild || isField(element))
+  private limitHiddenName(mark: LineElement, { element, background, visibility, context }: Visit): LineElement {
+    if (mark.name.length <= MAX_HIDDEN_NAME_CHARS || !context.visible || !element.firstChild || isField(element))
       return mark;
-    if (standsOut(background) && !this.legibility.isCovered(element, background, view.box)) return mark;
-    return { ...mark, name: shorten(mark.name, LONGEST_UNSEEN_NAME), guessed: true };
+    if (hasLegibleText(background) && !this.legibility.isCovered(element, background, visibility.box)) return mark;
+    return { ...mark, name: shorten(mark.name, MAX_HIDDEN_NAME_CHARS), guessed: true };
   }
 
   /** A link of text alone that is drawn but cannot be read, as against one whose text makes way for an icon. */
-  private isUnreadableLink({ element, style, background, view, context }: Visit): boolean {
-    if (!context.seen || element.firstElementChild || !element.firstChild) return false;
+  private isUnreadableLink({ element, style, background, visibility, context }: Visit): boolean {
+    if (!context.visible || element.firstElementChild || !element.firstChild) return false;
     const fill = parseColor(style.webkitTextFillColor);
-    return (this.legibility.isCovered(element, background, view.box) || blendsIn(background, fill)) && drawsText(style);
+    return (
+      (this.legibility.isCovered(element, background, visibility.box) || matchesBackground(background, fill)) &&
+      drawsText(style)
+    );
   }
 
-  addControl(mark: LineElement, it: Visit, flow: Flow): void {
+  addControl(mark: LineElement, it: Visit, builder: LineBuilder): void {
     const { element } = mark;
-    if (isField(element)) this.memory?.noteField(element);
-    flow.add({
+    if (isField(element)) this.cache?.noteField(element);
+    builder.add({
       kind: 'control',
       text: label(mark) + this.details(mark, it),
       marks: [mark],
@@ -82,32 +86,36 @@ export class Leaves {
     return detailsOf(mark, this.reveal) + (context.onHover ? ' on hover' : '');
   }
 
-  private addFrame({ element, inView }: Visit, flow: Flow): void {
+  private addFrame({ element, inView }: Visit, builder: LineBuilder): void {
     const mark = { element, role: 'iframe', name: shorten(nameOf(element), 100), guessed: false };
-    this.memory?.noteFrame(element);
-    flow.add({ kind: 'frame', text: label(mark), marks: [mark], element, inView });
+    this.cache?.noteFrame(element);
+    builder.add({ kind: 'frame', text: label(mark), marks: [mark], element, inView });
   }
 
-  private addLink(it: Visit, flow: Flow): void {
+  private addLink(it: Visit, builder: LineBuilder): void {
     const { element, display, inView, context } = it;
     if (context.onHover && isPermalink(element)) return;
     if (this.isUnreadableLink(it)) return;
-    const mark = this.withSeenName(linkMarkOf(element, it.tag), it);
+    const mark = this.limitHiddenName(linkMarkOf(element, it.tag), it);
     const ownLine = !display.startsWith('inline') && display !== 'contents';
-    if (ownLine) flow.endLine();
-    flow.writeLink(linkText(mark, context.onHover), mark, inView);
-    if (ownLine) flow.endLine();
+    if (ownLine) builder.endLine();
+    builder.writeLink(linkText(mark, context.onHover), mark, inView);
+    if (ownLine) builder.endLine();
   }
 
-  private addImage(it: Visit, flow: Flow): void {
-    const { element, role, view, inView, context } = it;
-    if (context.muted) return;
-    if (it.usable && signOf(element, role, it.ownCursor)) {
-      this.addControl(markOf(element, 'clickable', nameOf(element)), it, flow);
-    } else if (context.seen && view.box.width > SLIVER && attribute(element, 'aria-hidden') !== 'true') {
+  private addImage(it: Visit, builder: LineBuilder): void {
+    const { element, role, visibility, inView, context } = it;
+    if (context.omitText) return;
+    if (it.usable && clickHintOf(element, role, it.ownCursor)) {
+      this.addControl(markOf(element, 'clickable', nameOf(element)), it, builder);
+    } else if (
+      context.visible &&
+      visibility.box.width > MIN_VISIBLE_PX &&
+      attribute(element, 'aria-hidden') !== 'true'
+    ) {
       const name = nameOf(element, 'image');
       // An emoji's picture reads best as the emoji.
-      if (name) flow.write(/\p{L}/u.test(name) ? `![${name}]` : name, inView);
+      if (name) builder.write(/\p{L}/u.test(name) ? `![${name}]` : name, inView);
     }
   }
 }

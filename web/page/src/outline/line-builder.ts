@@ -1,11 +1,11 @@
 // Gathers the inline content of one block into lines.
-import { collapse, withoutUndrawn } from '../dom';
-import { REF, type Item, type LineElement } from './model';
+import { collapse, stripInvisibleChars } from '../dom';
+import { SLOT, type Item, type LineElement } from './model';
 
 /** Longer paragraphs are split, so that a reply's budget can fall between their parts. */
-const LONGEST_LINE = 2000;
+const MAX_LINE_CHARS = 2000;
 
-export class Flow {
+export class LineBuilder {
   private readonly items: Item[] = [];
   private text = '';
   private marks: LineElement[] = [];
@@ -26,7 +26,7 @@ export class Flow {
 
   /** Text whose spaces count, with no line break in it. */
   writeExact(raw: string, inView: boolean): void {
-    this.append(withoutUndrawn(raw).replace(/[^\S \t]/g, ' '), inView);
+    this.append(stripInvisibleChars(raw).replace(/[^\S \t]/g, ' '), inView);
   }
 
   writeLink(text: string, mark: LineElement, inView: boolean): void {
@@ -54,7 +54,7 @@ export class Flow {
     while (text) {
       const part = text.slice(0, breakIn(text));
       text = text.slice(part.length).trimStart();
-      const marks = text ? this.marks.splice(0, part.split(REF).length - 1) : this.marks;
+      const marks = text ? this.marks.splice(0, part.split(SLOT).length - 1) : this.marks;
       this.items.push({ kind: 'text', text: part, marks, element: this.element, inView: this.inView });
     }
     [this.text, this.marks, this.inView, this.last] = ['', [], false, 'space'];
@@ -68,20 +68,20 @@ export class Flow {
   private append(text: string, inView: boolean): void {
     if (!text) return;
     // A letter or digit would read as part of the ref before it.
-    const parted =
+    const needsSpace =
       this.last === 'ref' ? /^\w/.test(text) : this.atEdge && this.last === 'other' && !/^[ ,.;:!?)’']/.test(text);
-    this.text += parted ? ` ${text}` : text;
+    this.text += needsSpace ? ` ${text}` : text;
     this.atEdge = false;
     this.inView ||= inView && text !== ' ';
     const end = text[text.length - 1];
-    this.last = end === ' ' ? 'space' : end === REF ? 'ref' : end === '(' ? 'bracket' : 'other';
+    this.last = end === ' ' ? 'space' : end === SLOT ? 'ref' : end === '(' ? 'bracket' : 'other';
   }
 }
 
 /** Where a long text is best split: after a link or a sentence, else at a space. */
 function breakIn(text: string): number {
-  if (text.length <= LONGEST_LINE) return text.length;
-  const window = text.slice(0, LONGEST_LINE);
-  const best = [REF, '. ', ' '].map((end) => window.lastIndexOf(end) + 1).find((at) => at > LONGEST_LINE / 2);
-  return best ?? window.replace(/[\ud800-\udbff]$/, '').length;
+  if (text.length <= MAX_LINE_CHARS) return text.length;
+  const head = text.slice(0, MAX_LINE_CHARS);
+  const best = [SLOT, '. ', ' '].map((end) => head.lastIndexOf(end) + 1).find((at) => at > MAX_LINE_CHARS / 2);
+  return best ?? head.replace(/[\ud800-\udbff]$/, '').length;
 }

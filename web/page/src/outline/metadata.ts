@@ -1,17 +1,19 @@
 // What a page says about itself: meta tags, JSON-LD, headings and links. As JSON, one entry a line.
 import { attribute, shorten } from '../dom';
 import { plainText } from './model';
-import { readAfresh } from './read-outline';
+import { readUncached } from './read-outline';
 
-const LONGEST_VALUE = 1000;
-const LONGEST_JSON_LD = 500_000;
+const MAX_VALUE_CHARS = 1000;
+const MAX_JSON_LD_CHARS = 500_000;
 /** Anti-forgery tokens and the like are credentials, not facts about the page. */
 const CREDENTIAL = /csrf|xsrf|token|nonce|secret/i;
 
 function metaTags(): Record<string, string | string[]> {
   const tags = [...document.querySelectorAll('meta[content]')].flatMap((tag) => {
     const key = attribute(tag, 'property') ?? attribute(tag, 'name') ?? attribute(tag, 'itemprop');
-    return key && !CREDENTIAL.test(key) ? { key, value: shorten(attribute(tag, 'content') ?? '', LONGEST_VALUE) } : [];
+    return key && !CREDENTIAL.test(key)
+      ? { key, value: shorten(attribute(tag, 'content') ?? '', MAX_VALUE_CHARS) }
+      : [];
   });
   const grouped = [...Map.groupBy(tags, ({ key }) => key)].map(
     ([key, all]) => [key, all.map(({ value }) => value)] as const,
@@ -22,21 +24,21 @@ function metaTags(): Record<string, string | string[]> {
 function linkedData(): unknown[] {
   return [...document.querySelectorAll('script[type="application/ld+json" i]')].map(({ textContent }) => {
     try {
-      return JSON.parse(textContent.slice(0, LONGEST_JSON_LD)) as unknown;
+      return JSON.parse(textContent.slice(0, MAX_JSON_LD_CHARS)) as unknown;
     } catch {
-      return { unreadable: shorten(textContent.trim(), LONGEST_VALUE) };
+      return { unreadable: shorten(textContent.trim(), MAX_VALUE_CHARS) };
     }
   });
 }
 
 export function metadataOf(scope: Element | undefined): string {
-  const lines = readAfresh(scope, false).map(({ line }) => line);
+  const lines = readUncached(scope, false).map(({ line }) => line);
   const links = new Map<string, string>();
   for (const { element, name } of lines.flatMap(({ marks }) => marks)) {
     const href = element instanceof HTMLAnchorElement && !attribute(element, 'href')?.startsWith('#') && element.href;
     if (href && /^(https?|mailto|tel):/.test(href) && !links.has(href)) links.set(href, name);
   }
-  const facts = {
+  const metadata = {
     title: document.title,
     url: location.href,
     language: document.documentElement.lang || undefined,
@@ -47,7 +49,7 @@ export function metadataOf(scope: Element | undefined): string {
     links: [...links].map(([href, text]) => ({ text, href: shorten(href, 2000) })),
   };
   const json = (value: unknown) => JSON.stringify(value).replaceAll('\x7f', '');
-  const entries = Object.entries(facts).flatMap(([key, value]) => {
+  const entries = Object.entries(metadata).flatMap(([key, value]) => {
     if (value === undefined) return [];
     return `"${key}":${Array.isArray(value) && value.length ? `[\n${value.map(json).join(',\n')}\n]` : json(value)}`;
   });

@@ -1,9 +1,9 @@
 // The outline as the page keeps it: a tree of blocks that hold lines.
-import type { LineElement as SentMark, LineKind } from '../../../protocol';
+import type { LineElement as SerializedMark, LineKind } from '../../../protocol';
 import { idOf, shorten } from '../dom';
 
 /** Stands in a line's text for the ref of the next of its marks. Page text never contains it. */
-export const REF = '\x7f';
+export const SLOT = '\x7f';
 
 /** An element that has a ref in the outline. */
 export interface LineElement {
@@ -53,14 +53,14 @@ export function headOf({ head, items }: Block): Line | undefined {
   return head && (head.kind !== 'group' || items.some(hasLines)) ? head : undefined;
 }
 
-export interface Placed {
+export interface PlacedLine {
   line: Line;
   depth: number;
   bullet: boolean;
 }
 
 /** The lines of `item` in reading order. */
-export function place(item: Item, depth = 0, placed: Placed[] = []): Placed[] {
+export function flatten(item: Item, depth = 0, placed: PlacedLine[] = []): PlacedLine[] {
   if (!isBlock(item)) {
     placed.push({ line: item, depth, bullet: false });
     return placed;
@@ -68,7 +68,7 @@ export function place(item: Item, depth = 0, placed: Placed[] = []): Placed[] {
   const start = placed.length;
   const head = headOf(item);
   if (head) placed.push({ line: head, depth, bullet: false });
-  for (const inner of item.items) place(inner, head || item.bullet ? depth + 1 : depth, placed);
+  for (const inner of item.items) flatten(inner, head || item.bullet ? depth + 1 : depth, placed);
   const first = placed[start];
   if (item.bullet && first && first.line.kind !== 'group') {
     first.depth = depth;
@@ -80,14 +80,14 @@ export function place(item: Item, depth = 0, placed: Placed[] = []): Placed[] {
 }
 
 export function linesOf(item: Item): Line[] {
-  return place(item).map(({ line }) => line);
+  return flatten(item).map(({ line }) => line);
 }
 
 function isOneLink({ text, marks }: Line): boolean {
   return (
     marks.length === 1 &&
     text.startsWith('[') &&
-    (text.endsWith(REF) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(REF) + 1)))
+    (text.endsWith(SLOT) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(SLOT) + 1)))
   );
 }
 
@@ -98,22 +98,22 @@ export function plainText({ text, marks, kind }: Line): string {
 }
 
 export function quote(text: string): string {
-  return JSON.stringify(text.replaceAll(REF, '').toWellFormed());
+  return JSON.stringify(text.replaceAll(SLOT, '').toWellFormed());
 }
 
 /** `button "Save" ref_1`, `button ~"trash" ref_2` or `form ref_3`. */
 export function label({ role, name, guessed }: LineElement): string {
-  return name ? `${role} ${guessed ? '~' : ''}${quote(name)} ${REF}` : `${role} ${REF}`;
+  return name ? `${role} ${guessed ? '~' : ''}${quote(name)} ${SLOT}` : `${role} ${SLOT}`;
 }
 
 export function linkLabel({ name, guessed }: LineElement): string {
-  return `[${guessed && name ? '~' : ''}${name}]${REF}`;
+  return `[${guessed && name ? '~' : ''}${name}]${SLOT}`;
 }
 
 /** The hub sends a mark's name back in `FindSuccessors`, so both sides must cut it to the same length. */
 export const MAX_MARK_NAME_CHARS = 80;
 
-export function send({ element, role, name }: LineElement): SentMark {
+export function serializeMark({ element, role, name }: LineElement): SerializedMark {
   return [idOf(element), role, shorten(name, MAX_MARK_NAME_CHARS)];
 }
 
@@ -122,7 +122,7 @@ export function excerpt({ text, marks }: Line, from: number, to: number): Pick<L
   const start = from <= 0 ? 0 : text.lastIndexOf(' ', from) + 1 || from;
   const space = text.indexOf(' ', to);
   const end = space < 0 ? Math.min(text.length, to + 30) : Math.min(space, to + 30);
-  const refsBefore = (offset: number) => text.slice(0, offset).split(REF).length - 1;
+  const refsBefore = (offset: number) => text.slice(0, offset).split(SLOT).length - 1;
   return {
     text: `${start ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`,
     marks: marks.slice(refsBefore(start), refsBefore(end)),

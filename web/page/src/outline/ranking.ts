@@ -1,6 +1,6 @@
 // How well an element answers a query in plain words. Pure.
 
-const FILLER = new Set('a an and at by for from in is of on or that the this to with'.split(' '));
+const STOP_WORDS = new Set('a an and at by for from in is of on or that the this to with'.split(' '));
 
 /** What people call each kind of element. */
 const ROLES_OF_WORD = new Map(
@@ -23,7 +23,7 @@ const ROLES_OF_WORD = new Map(
 );
 
 /** Pages draw links as buttons, and buttons as links. */
-const ALIKE = new Map([
+const SIMILAR_ROLE = new Map([
   ['button', 'link'],
   ['link', 'button'],
 ]);
@@ -35,13 +35,13 @@ export function fold(text: string): string {
 const wordsOf = (folded: string) => folded.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
 const singular = (word: string) => (word.length > 3 ? word.replace(/(?<=x|ch|sh)es$|s$/, '') : word);
 
-export interface Subject {
+export interface Searchable {
   role: string;
   name: string;
   /** Its id, placeholder, value, link target and the like. */
   extras: () => string;
   /** The text of the row that it is in. */
-  surroundings: string;
+  nearbyText: string;
 }
 
 export class Query {
@@ -53,12 +53,12 @@ export class Query {
       .replace(/^["']|["']$/g, '')
       .trim();
     const all = wordsOf(this.phrase);
-    const telling = all.filter((word) => !FILLER.has(word));
-    this.words = (telling.length ? telling : all).slice(0, 20).map(singular);
+    const significant = all.filter((word) => !STOP_WORDS.has(word));
+    this.words = (significant.length ? significant : all).slice(0, 20).map(singular);
   }
 
   /** Zero for no match; above one for a match of every word. */
-  score({ role, name, extras, surroundings }: Subject): number {
+  score({ role, name, extras, nearbyText }: Searchable): number {
     const folded = fold(name);
     let rest: string | undefined;
     let own: string[] | undefined;
@@ -81,11 +81,11 @@ export class Query {
       } else if (isRole) {
         sum += 0.9;
         byRole++;
-      } else if (ALIKE.get(word) === role) sum += 0.6;
+      } else if (SIMILAR_ROLE.get(word) === role) sum += 0.6;
       else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
         sum += 0.6;
         elsewhere++;
-      } else if (surroundings && wordsOf(fold(surroundings)).map(singular).includes(word)) sum += 0.8;
+      } else if (nearbyText && wordsOf(fold(nearbyText)).map(singular).includes(word)) sum += 0.8;
     }
     const whole = folded === this.phrase ? 1 : folded.includes(this.phrase) && (inName || !this.words.length) ? 0.4 : 0;
     if (!whole && !inName && !elsewhere && (!byRole || sum < this.words.length * 0.75)) return 0;

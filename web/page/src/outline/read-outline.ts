@@ -3,25 +3,26 @@ import type { OutlineLine } from '../../../protocol';
 import { encloses, focusedElement, isRendered, roleOf } from '../dom';
 import { findCovers } from '../dom/legibility';
 import { markOf } from './controls';
-import { label, place, plainText, send, type Block, type Item, type Placed } from './model';
+import { flatten, label, plainText, serializeMark, type Block, type Item, type PlacedLine } from './model';
 import { detailsOf } from './states';
 import { walk } from './walker';
 
-export function sendLines(placed: Placed[]): OutlineLine[] {
+export function serializeLines(placed: PlacedLine[]): OutlineLine[] {
   const focused = focusedElement();
   return placed.map(({ line, depth, bullet }) => {
     const { kind, element, inView } = line;
-    const marks = line.marks.map(send);
-    if (kind === 'heading') marks.push(send({ element, role: 'heading', name: plainText(line), guessed: false }));
+    const marks = line.marks.map(serializeMark);
+    if (kind === 'heading')
+      marks.push(serializeMark({ element, role: 'heading', name: plainText(line), guessed: false }));
     const text = `${bullet ? '• ' : ''}${line.text}${kind === 'control' && element === focused ? ' focused' : ''}`;
     return [kind, depth, inView, text, marks];
   });
 }
 
 /** A fresh reading of `scope`, or of the whole document, that leaves the baseline alone. */
-export function readAfresh(scope: Element | undefined, reveal: boolean): Placed[] {
+export function readUncached(scope: Element | undefined, reveal: boolean): PlacedLine[] {
   const element = scope ?? document.documentElement;
-  const read = (root: Element) => place(blockOf(root, walk(root, reveal)));
+  const read = (root: Element) => flatten(blockOf(root, walk(root, reveal)));
   if (!scope) return read(element);
   if (roleOf(scope) === 'heading') {
     const section = sectionOf(scope, read(document.documentElement));
@@ -29,7 +30,7 @@ export function readAfresh(scope: Element | undefined, reveal: boolean): Placed[
   }
   findCovers();
   const placed = read(scope);
-  return placed.length || !isRendered(scope) ? placed : aboutUnlisted(scope, reveal);
+  return placed.length || !isRendered(scope) ? placed : lineForHiddenInput(scope, reveal);
 }
 
 function blockOf(element: Element, items: Item[]): Block {
@@ -37,11 +38,11 @@ function blockOf(element: Element, items: Item[]): Block {
 }
 
 /** A heading stands for all that follows it, up to the next of its rank or the end of its landmark. */
-function sectionOf(heading: Element, all: Placed[]): Placed[] | undefined {
+function sectionOf(heading: Element, all: PlacedLine[]): PlacedLine[] | undefined {
   const start = all.findIndex(({ line }) => line.element === heading && line.kind === 'heading');
   const level = all[start]?.line.level;
   if (!level) return undefined;
-  const isGroup = ({ line }: Placed) => line.kind === 'group' || line.kind === 'dialog';
+  const isGroup = ({ line }: PlacedLine) => line.kind === 'group' || line.kind === 'dialog';
   const group = all.slice(0, start).findLast((above) => isGroup(above) && encloses(above.line.element, heading));
   const inside = group ? group.depth + 1 : 0;
   let innerGroup = Infinity;
@@ -56,8 +57,14 @@ function sectionOf(heading: Element, all: Placed[]): Placed[] | undefined {
 }
 
 /** A field whose label stands in for it has no line where it is itself. */
-function aboutUnlisted(element: Element, reveal: boolean): Placed[] {
+function lineForHiddenInput(element: Element, reveal: boolean): PlacedLine[] {
   if (!(element instanceof HTMLInputElement)) return [];
   const mark = markOf(element, roleOf(element));
-  return place({ kind: 'control', text: label(mark) + detailsOf(mark, reveal), marks: [mark], element, inView: true });
+  return flatten({
+    kind: 'control',
+    text: label(mark) + detailsOf(mark, reveal),
+    marks: [mark],
+    element,
+    inView: true,
+  });
 }

@@ -7,8 +7,8 @@ import { metadataOf } from './metadata';
 import { TextRenderer } from './text-renderer';
 
 /** A `main` with less than this share of the page's text is probably a shell around something else. */
-const SMALLEST_MAIN = 0.1;
-const SMALLEST_ARTICLE = 0.4;
+const MIN_MAIN_SHARE = 0.1;
+const MIN_ARTICLE_SHARE = 0.4;
 
 /** The page's main content and any dialog over it, or nothing if the page does not mark what is main. */
 function mainContent(body: Element): Element[] {
@@ -23,9 +23,9 @@ function mainContent(body: Element): Element[] {
       : undefined;
   };
   const main =
-    only('main, [role=main]', SMALLEST_MAIN) ??
-    only('article', SMALLEST_ARTICLE) ??
-    only('#content, #main', SMALLEST_ARTICLE);
+    only('main, [role=main]', MIN_MAIN_SHARE) ??
+    only('article', MIN_ARTICLE_SHARE) ??
+    only('#content, #main', MIN_ARTICLE_SHARE);
   return main
     ? [
         ...visible('dialog, [role=dialog], [role=alertdialog]').filter(

@@ -1,16 +1,16 @@
 // A clock that stands still while the page is stalled, so that a ticker which was only held up is not taken to have stopped.
 import { delay } from '../runtime/waits';
-import { untilIdle } from '../runtime/watching';
+import { watchSignal } from '../runtime/watching';
 
 const TICK_MS = 100;
-const LONGEST_GAP_MS = 150;
+const MAX_TICK_GAP_MS = 150;
 
 let [stalled, lastTick] = [0, 0];
 let isTicking = false;
 
 export function runningTime(): number {
   const now = performance.now();
-  if (isTicking) stalled += Math.max(0, now - lastTick - LONGEST_GAP_MS);
+  if (isTicking) stalled += Math.max(0, now - lastTick - MAX_TICK_GAP_MS);
   lastTick = now;
   return now - stalled;
 }
@@ -21,6 +21,6 @@ async function tickUntil(signal: AbortSignal): Promise<void> {
 }
 
 /** Noticing stalls takes a timer, so only a page with a ticker has it. */
-export function keepRunningTime(): void {
-  if (!isTicking) void tickUntil(untilIdle());
+export function trackStalls(): void {
+  if (!isTicking) void tickUntil(watchSignal());
 }

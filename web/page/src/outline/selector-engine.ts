@@ -1,14 +1,35 @@
 // The elements that a selector names: CSS, XPath, a role and name, or exact text.
 import type { SelectElements, SelectorMatches } from '../../../protocol';
-import { CONTROL_ROLES, idOf, InvalidSelector, isField, isPageRoot, isValidCss, isVisible, lineageOf, nameOf, queryAll, queryXPath, referencedBy, roleOf, scopesIn, showsOnHover, tagOf, tidy, visibleLabelOf, withSiblings, type Scope } from '../dom';
+import {
+  CONTROL_ROLES,
+  idOf,
+  inclusiveAncestors,
+  InvalidSelectorError,
+  isField,
+  isPageRoot,
+  isValidCss,
+  isVisible,
+  nameOf,
+  normalizeText,
+  queryAll,
+  queryXPath,
+  referencedBy,
+  roleOf,
+  scopesIn,
+  showsOnHover,
+  tagOf,
+  visibleLabelOf,
+  withSiblings,
+  type Scope,
+} from '../dom';
 import { candidateOf } from './element-context';
-import { UNDRAWN_TAGS } from './limits';
+import { NON_RENDERED_TAGS } from './limits';
 import { textOf } from './text-renderer';
 
 const NAMED =
   '[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)';
 const ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
-const MOST_LEVELS = 12;
+const MAX_ANCESTORS = 12;
 
 export const isUsable = (element: Element) =>
   isVisible(element) ||
@@ -16,32 +37,32 @@ export const isUsable = (element: Element) =>
   (CONTROL_ROLES.has(roleOf(element)) && showsOnHover(element));
 
 /** Elements whose text or name may be `wanted`. Cheap, and errs towards too many. */
-function suspectsFor(wanted: string, scopes: Scope[]): Set<Element> {
+function textCandidates(wanted: string, scopes: Scope[]): Set<Element> {
   const folded = wanted.toLowerCase();
   const candidates = new Set<Element>();
   const isPart = (text: string | null) => {
-    const part = text && text.length < folded.length * 4 + 500 && text.trim() && tidy(text).toLowerCase();
+    const part = text && text.length < folded.length * 4 + 500 && text.trim() && normalizeText(text).toLowerCase();
     return Boolean(part && folded.includes(part));
   };
-  const addAround = (node: Node) => {
-    for (const around of lineageOf(node).take(MOST_LEVELS)) {
-      if (candidates.has(around) || UNDRAWN_TAGS.has(tagOf(around)) || isPageRoot(around)) break;
-      if (around.childElementCount > folded.length + 8) break;
-      candidates.add(around);
+  const addWithAncestors = (node: Node) => {
+    for (const ancestor of inclusiveAncestors(node).take(MAX_ANCESTORS)) {
+      if (candidates.has(ancestor) || NON_RENDERED_TAGS.has(tagOf(ancestor)) || isPageRoot(ancestor)) break;
+      if (ancestor.childElementCount > folded.length + 8) break;
+      candidates.add(ancestor);
     }
   };
   // A text that is wanted whole starts with the start of one text node, unless a label or an image comes first.
-  const starts = (text: string | null) => isPart(text) && folded.startsWith(tidy(text ?? '').toLowerCase());
+  const starts = (text: string | null) => isPart(text) && folded.startsWith(normalizeText(text ?? '').toLowerCase());
   for (const scope of scopes) {
     const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
-    for (let text; (text = texts.nextNode());) if (starts(text.nodeValue)) addAround(text);
+    for (let text; (text = texts.nextNode());) if (starts(text.nodeValue)) addWithAncestors(text);
     for (const element of scope.querySelectorAll(NAMED)) {
-      const stated = ['aria-label', 'title', 'placeholder', 'alt'].map((name) => element.getAttribute(name));
+      const explicit = ['aria-label', 'title', 'placeholder', 'alt'].map((name) => element.getAttribute(name));
       if (element instanceof HTMLInputElement && /^(submit|reset|button)$/.test(element.type))
-        stated.push(nameOf(element));
-      if (element instanceof SVGElement) stated.push(element.textContent);
-      if (stated.some(isPart) || referencedBy(element, 'aria-labelledby').some((it) => isPart(it.textContent)))
-        addAround(element);
+        explicit.push(nameOf(element));
+      if (element instanceof SVGElement) explicit.push(element.textContent);
+      if (explicit.some(isPart) || referencedBy(element, 'aria-labelledby').some((it) => isPart(it.textContent)))
+        addWithAncestors(element);
     }
   }
   for (const element of [...candidates])
@@ -49,27 +70,27 @@ function suspectsFor(wanted: string, scopes: Scope[]): Set<Element> {
   return candidates;
 }
 
-function reads(element: Element, wanted: string): boolean {
-  if (nameOf(element) === wanted || tidy(element.getAttribute('placeholder') ?? '') === wanted) return true;
+function hasText(element: Element, wanted: string): boolean {
+  if (nameOf(element) === wanted || normalizeText(element.getAttribute('placeholder') ?? '') === wanted) return true;
   if (isField(element)) return false;
   const raw = element.textContent;
   if (raw.length > wanted.length * 4 + 500) return false;
   if (textOf(element) === wanted) return true;
   // `innerText` has the capitals that a style sheet adds, and the source text of what is hidden.
-  return element instanceof HTMLElement && tidy(element.innerText) === wanted;
+  return element instanceof HTMLElement && normalizeText(element.innerText) === wanted;
 }
 
 /** One element for each place where the text is: the control that it belongs to, or else the innermost. */
 function byText(text: string, scopes: Scope[]): Element[] {
-  const wanted = tidy(text);
-  if (!wanted) throw new InvalidSelector('It has no text');
+  const wanted = normalizeText(text);
+  if (!wanted) throw new InvalidSelectorError('It has no text');
   const outer = new Set<Element>();
-  const matching = [...suspectsFor(wanted, scopes)].filter((element) => {
+  const matching = [...textCandidates(wanted, scopes)].filter((element) => {
     // What is around a match matters only if it is a control, and rows are slow to read.
-    if ((outer.has(element) && !CONTROL_ROLES.has(roleOf(element))) || !reads(element, wanted)) return false;
-    for (const around of lineageOf(element).drop(1)) {
-      if (outer.has(around)) break;
-      outer.add(around);
+    if ((outer.has(element) && !CONTROL_ROLES.has(roleOf(element))) || !hasText(element, wanted)) return false;
+    for (const ancestor of inclusiveAncestors(element).drop(1)) {
+      if (outer.has(ancestor)) break;
+      outer.add(ancestor);
     }
     return true;
   });
@@ -81,28 +102,30 @@ function byText(text: string, scopes: Scope[]): Element[] {
     ),
   );
   // A dialog or section that is named after its heading is not a second place where the text is.
-  const borrows = (element: Element) =>
+  const isLabelledByMatch = (element: Element) =>
     !CONTROL_ROLES.has(roleOf(element)) && referencedBy(element, 'aria-labelledby').some((it) => all.has(it));
   return preferUsable(
-    [...new Set(owners)].filter((element) => !borrows(element) && !lineageOf(element).some((it) => labelling.has(it))),
+    [...new Set(owners)].filter(
+      (element) => !isLabelledByMatch(element) && !inclusiveAncestors(element).some((it) => labelling.has(it)),
+    ),
   );
 }
 
 function ownerOf(element: Element, matching: Set<Element>): Element {
-  for (const around of lineageOf(element).take(MOST_LEVELS)) {
-    if (around instanceof HTMLLabelElement && around.control) return around.control;
-    const role = roleOf(around);
-    if (role === 'option' && around instanceof HTMLOptionElement) return around;
-    if (CONTROL_ROLES.has(role) && (matching.has(around) || role === 'button' || role === 'link')) return around;
+  for (const ancestor of inclusiveAncestors(element).take(MAX_ANCESTORS)) {
+    if (ancestor instanceof HTMLLabelElement && ancestor.control) return ancestor.control;
+    const role = roleOf(ancestor);
+    if (role === 'option' && ancestor instanceof HTMLOptionElement) return ancestor;
+    if (CONTROL_ROLES.has(role) && (matching.has(ancestor) || role === 'button' || role === 'link')) return ancestor;
   }
   return element;
 }
 
 function byRole(selector: string, scopes: Scope[]): Element[] {
   const [, role, quoted] = ROLE_SELECTOR.exec(selector) ?? [];
-  if (!role) throw new InvalidSelector('It should read like role=button[name="Save"]');
+  if (!role) throw new InvalidSelectorError('It should read like role=button[name="Save"]');
   const name = quoted && quoted.slice(1, -1).replace(/\\(.)/g, '$1');
-  const candidates = name ? [...suspectsFor(name, scopes)] : queryAll('*', document, scopes);
+  const candidates = name ? [...textCandidates(name, scopes)] : queryAll('*', document, scopes);
   return preferUsable(
     candidates.filter((element) => roleOf(element) === role && (name === undefined || nameOf(element) === name)),
   );
@@ -116,7 +139,7 @@ function preferUsable(elements: Element[]): Element[] {
 
 function inPageOrder(elements: Element[]): Element[] {
   if (elements.length < 2) return elements;
-  const paths = new Map(elements.map((element) => [element, [...lineageOf(element)].reverse()]));
+  const paths = new Map(elements.map((element) => [element, [...inclusiveAncestors(element)].reverse()]));
   return elements.sort((a, b) => {
     const [ours = [], theirs = []] = [paths.get(a), paths.get(b)];
     const fork = ours.findIndex((step, n) => step !== theirs[n]);
@@ -138,7 +161,7 @@ function follows(later: Element, earlier: Element): boolean {
 }
 
 function byCss(selector: string, scopes: Scope[]): Element[] {
-  if (!isValidCss(selector)) throw new InvalidSelector('It is not valid CSS');
+  if (!isValidCss(selector)) throw new InvalidSelectorError('It is not valid CSS');
   const found = queryAll(selector, document, scopes);
   return scopes.length > 1 ? inPageOrder(found) : found;
 }
@@ -147,16 +170,16 @@ function byXPath(expression: string, scopes: Scope[]): Element[] {
   try {
     return queryXPath(expression, document, scopes);
   } catch {
-    throw new InvalidSelector('It is not an XPath that selects nodes');
+    throw new InvalidSelectorError('It is not an XPath that selects nodes');
   }
 }
 
-const READINGS = { css: byCss, xpath: byXPath, text: byText, role: byRole };
+const ENGINES = { css: byCss, xpath: byXPath, text: byText, role: byRole };
 
 export function select(selector: string, scopes: Scope[]): Element[] {
   positions = new WeakMap();
-  const [, forced, rest = ''] = /^(css|xpath|text|role)=(.*)$/s.exec(selector) ?? [];
-  if (forced) return READINGS[forced as keyof typeof READINGS](rest, scopes);
+  const [, engine, rest = ''] = /^(css|xpath|text|role)=(.*)$/s.exec(selector) ?? [];
+  if (engine) return ENGINES[engine as keyof typeof ENGINES](rest, scopes);
   const asText = byText(selector, scopes);
   let asQuery: Element[] = [];
   if (isValidCss(selector)) asQuery = byCss(selector, scopes);
@@ -178,7 +201,7 @@ export function selectElements({ selector, limit, withFrames, withContext }: Sel
   try {
     found = select(selector, scopes);
   } catch (error) {
-    if (error instanceof InvalidSelector) return { invalid: error.message };
+    if (error instanceof InvalidSelectorError) return { invalid: error.message };
     throw error;
   }
   // Every frame has a body, but `body` means the page's.

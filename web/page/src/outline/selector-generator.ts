@@ -4,13 +4,13 @@ import { select } from './selector-engine';
 import { textOf } from './text-renderer';
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-qa', 'data-cy'];
-const LONGEST_NAME = 100;
-const MOST_STEPS = 30;
+const MAX_NAME_CHARS = 100;
+const MAX_STEPS = 30;
 
-export const inQuotes = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`;
+export const quoteSelectorValue = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`;
 
 /** Ids that frameworks count up or hash differ from one build or visit to the next. */
-export function isStable(id: string | null): id is string {
+export function isStableId(id: string | null): id is string {
   return (
     id !== null &&
     /^[a-z][\w.-]{0,60}$/i.test(id) &&
@@ -18,32 +18,32 @@ export function isStable(id: string | null): id is string {
   );
 }
 
-export function anchorOf(element: Element): string | undefined {
+export function testIdSelector(element: Element): string | undefined {
   for (const name of TEST_IDS) {
     const value = attribute(element, name);
-    if (value && !value.includes('\n')) return `[${name}=${inQuotes(value)}]`;
+    if (value && !value.includes('\n')) return `[${name}=${quoteSelectorValue(value)}]`;
   }
   return undefined;
 }
 
 function idSelector(element: Element): string | undefined {
   const id = attribute(element, 'id');
-  return isStable(id) ? `#${CSS.escape(id)}` : undefined;
+  return isStableId(id) ? `#${CSS.escape(id)}` : undefined;
 }
 
 /** A path from the nearest ancestor that can be named, through shadow hosts if need be. */
 function pathOf(element: Element): string | undefined {
   const steps = [];
   for (let at: Element | null = element; at; at = at.parentElement) {
-    if (steps.length > MOST_STEPS) return undefined;
-    const anchor = anchorOf(at) ?? idSelector(at);
-    if (anchor && rootOf(at).querySelectorAll(anchor).length === 1) {
-      steps.unshift(anchor);
+    if (steps.length > MAX_STEPS) return undefined;
+    const uniqueSelector = testIdSelector(at) ?? idSelector(at);
+    if (uniqueSelector && rootOf(at).querySelectorAll(uniqueSelector).length === 1) {
+      steps.unshift(uniqueSelector);
       break;
     }
     const tag = tagOf(at);
-    const twins = withSiblings(at).filter((sibling) => tagOf(sibling) === tag);
-    steps.unshift(CSS.escape(tag) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ''));
+    const sameTag = withSiblings(at).filter((sibling) => tagOf(sibling) === tag);
+    steps.unshift(CSS.escape(tag) + (sameTag.length > 1 ? `:nth-of-type(${sameTag.indexOf(at) + 1})` : ''));
     if (at === document.body) break;
   }
   const root = rootOf(element);
@@ -61,19 +61,22 @@ export function* locatorsOf(element: Element, scopes: Scope[], isNameUnique?: bo
   function* css(selector?: string) {
     if (selector && only(queryAll(selector, document, scopes))) yield `css=${selector}`;
   }
-  yield* css(anchorOf(element));
+  yield* css(testIdSelector(element));
   const role = roleOf(element);
   const name = nameOf(element, role);
   if (isNameUnique !== false) {
     const text = role === 'generic' || role === 'paragraph' ? textOf(element) : name;
-    const named = [name && role !== 'generic' && `role=${role}[name=${inQuotes(name)}]`, text && `text=${text}`];
-    for (const selector of text.length <= LONGEST_NAME ? named : []) {
+    const named = [
+      name && role !== 'generic' && `role=${role}[name=${quoteSelectorValue(name)}]`,
+      text && `text=${text}`,
+    ];
+    for (const selector of text.length <= MAX_NAME_CHARS ? named : []) {
       if (selector && only(select(selector, scopes))) yield selector;
     }
   }
   yield* css(idSelector(element));
   const key = isField(element) ? 'name' : 'href';
   const value = attribute(element, key);
-  if (value && /^[^\n?]{1,100}$/.test(value)) yield* css(`${tagOf(element)}[${key}=${inQuotes(value)}]`);
+  if (value && /^[^\n?]{1,100}$/.test(value)) yield* css(`${tagOf(element)}[${key}=${quoteSelectorValue(value)}]`);
   yield* css(pathOf(element));
 }

@@ -1,43 +1,52 @@
 // The last outline of a document, kept up to date by reading again only the blocks that may have changed.
-import { childrenOf, isField, isRendered, labelsOf, lineageOf, parentOf, referencedBy, type NativeField } from '../dom';
-import { takeUncovered } from '../dom/legibility';
-import { SLIVER } from '../dom/visibility';
-import type { Dirt } from './change-watcher';
+import {
+  childrenOf,
+  inclusiveAncestors,
+  isField,
+  isRendered,
+  labelsOf,
+  parentOf,
+  referencedBy,
+  type NativeField,
+} from '../dom';
+import { takeUncoveredElements } from '../dom/legibility';
+import { MIN_VISIBLE_PX } from '../dom/visibility';
+import type { DirtySet } from './change-watcher';
 import { diff, type Change } from './diff';
 import { isBlock, type Block } from './model';
-import { fingerprintOf } from './states';
-import type { Manner, Memory } from './visit';
+import { fieldStateOf } from './states';
+import type { InheritedFlags, WalkCache } from './visit';
 import { walk } from './walker';
 
 /** A page of no more elements than this is simply read again whole, which no style rule can get past. */
-const SMALL_PAGE = 600;
+const MAX_SMALL_PAGE_ELEMENTS = 600;
 /** On larger pages, this many elements around a change of state are read again. */
-const NEIGHBOURHOOD = 100;
+const MAX_NEARBY_ELEMENTS = 100;
 /** Beyond those, this many siblings on each side, at each level, are checked for having appeared or gone. */
-const SIBLINGS = 6;
-const MOST_STIRRED = 50;
+const MAX_SIBLINGS = 6;
+const MAX_STATE_CHANGES = 50;
 
-interface Kept {
+interface CachedBlock {
   block: Block;
-  manner: Manner;
+  flags: InheritedFlags;
   /** Its lines are made from its content's, so its inner blocks cannot be replaced alone. */
   merges: boolean;
   pass: number;
 }
 
-export class Snapshot implements Memory {
+export class Snapshot implements WalkCache {
   root: Block;
   readonly frames = new Set<Element>();
-  private kept = new Map<Element, Kept>();
-  private readonly concealed = new WeakSet<Element>();
+  private cached = new Map<Element, CachedBlock>();
+  private readonly hidden = new WeakSet<Element>();
   private readonly fields = new Map<NativeField, string>();
   private pass = 0;
   // For the pass under way.
   private reuse = false;
   private touched = new Set<Element>();
   private stale = new Set<Element>();
-  private reading = 0;
-  private readonly isShared = (block: Block) => block.sharedIn === this.reading;
+  private readId = 0;
+  private readonly isShared = (block: Block) => block.sharedIn === this.readId;
 
   constructor(
     readonly reveal: boolean,
@@ -48,26 +57,28 @@ export class Snapshot implements Memory {
 
   mayReuseIn(parent: Element): boolean {
     if (!this.reuse) return false;
-    return !lineageOf(parent).some((around) => this.stale.has(around) || this.kept.get(around)?.merges);
+    return !inclusiveAncestors(parent).some(
+      (ancestor) => this.stale.has(ancestor) || this.cached.get(ancestor)?.merges,
+    );
   }
 
   reusable(element: Element): Block | undefined {
-    const block = this.touched.has(element) ? undefined : this.kept.get(element)?.block;
-    if (block) block.sharedIn = this.reading;
+    const block = this.touched.has(element) ? undefined : this.cached.get(element)?.block;
+    if (block) block.sharedIn = this.readId;
     return block;
   }
 
-  made(block: Block, { muted, onHover, depth }: Manner, merges: boolean): void {
-    this.kept.set(block.element, { block, manner: { muted, onHover, depth }, merges, pass: this.pass });
+  noteBlock(block: Block, { omitText, onHover, depth }: InheritedFlags, merges: boolean): void {
+    this.cached.set(block.element, { block, flags: { omitText, onHover, depth }, merges, pass: this.pass });
   }
 
-  noteConcealed(element: Element, concealed: boolean): void {
-    if (concealed) this.concealed.add(element);
-    else if (this.pass > 1) this.concealed.delete(element);
+  noteHidden(element: Element, hidden: boolean): void {
+    if (hidden) this.hidden.add(element);
+    else if (this.pass > 1) this.hidden.delete(element);
   }
 
   noteField(field: Element): void {
-    if (isField(field)) this.fields.set(field, fingerprintOf(field));
+    if (isField(field)) this.fields.set(field, fieldStateOf(field));
   }
 
   noteFrame(frame: Element): void {
@@ -81,27 +92,35 @@ export class Snapshot implements Memory {
 
   private alteredFields(): NativeField[] {
     const altered: NativeField[] = [];
-    this.fields.forEach((fingerprint, field) => fingerprintOf(field) !== fingerprint && altered.push(field));
+    this.fields.forEach((state, field) => fieldStateOf(field) !== state && altered.push(field));
     return altered;
   }
 
   /** Reads what `dirt` puts in doubt, and says how it differs. */
-  update(dirt: Dirt): Change[] {
-    const uncovered = takeUncovered();
-    if (dirt.everything || this.root.size <= SMALL_PAGE || dirt.stirred.size > MOST_STIRRED * 10) return this.renew();
-    this.stale = new Set([...dirt.restyled, ...dirt.added, ...this.alteredFields(), ...uncovered]);
-    for (const [n, element] of [...dirt.stirred].reverse().entries()) this.widen(element, n < MOST_STIRRED);
-    const places = [...this.stale, ...dirt.content].filter((element) => element.isConnected);
-    for (const element of places.flatMap(namesakesOf)) {
+  update(dirty: DirtySet): Change[] {
+    const uncovered = takeUncoveredElements();
+    if (
+      dirty.everything ||
+      this.root.size <= MAX_SMALL_PAGE_ELEMENTS ||
+      dirty.stateChanged.size > MAX_STATE_CHANGES * 10
+    )
+      return this.renew();
+    this.stale = new Set([...dirty.restyled, ...dirty.added, ...this.alteredFields(), ...uncovered]);
+    for (const [n, element] of [...dirty.stateChanged].reverse().entries())
+      this.invalidateNearby(element, n < MAX_STATE_CHANGES);
+    const changed = [...this.stale, ...dirty.content].filter((element) => element.isConnected);
+    for (const element of changed.flatMap(dependentsOf)) {
       this.stale.add(element);
-      places.push(element);
+      changed.push(element);
     }
-    this.touched = new Set(places.flatMap((element) => [...lineageOf(element)]));
+    this.touched = new Set(changed.flatMap((element) => [...inclusiveAncestors(element)]));
     this.pass++;
 
     const changes: Change[][] = [];
     // An element that was moved here may still have the block that it had elsewhere.
-    const starts = new Set(places.map((it) => this.keptAround(it, dirt.added)?.block.element ?? this.root.element));
+    const starts = new Set(
+      changed.map((it) => this.cachedBlockAround(it, dirty.added)?.block.element ?? this.root.element),
+    );
     for (const start of [...starts].sort(inDocumentOrder)) {
       const found = this.readAgain(start);
       if (!found) return [...changes.flat(), ...this.renew()];
@@ -120,7 +139,7 @@ export class Snapshot implements Memory {
   private readAll(): Block {
     this.pass++;
     this.reuse = false;
-    this.kept = new Map();
+    this.cached = new Map();
     this.fields.clear();
     this.frames.clear();
     const element = document.documentElement as Element | null;
@@ -130,36 +149,36 @@ export class Snapshot implements Memory {
   }
 
   /** The block to read again for a change in `element`: the innermost that can be replaced alone. */
-  private keptAround(element: Element, added?: Set<Element>): Kept | undefined {
+  private cachedBlockAround(element: Element, added?: Set<Element>): CachedBlock | undefined {
     let found;
-    for (const around of lineageOf(element)) {
-      const kept = this.kept.get(around);
-      if (added?.has(around)) found = undefined;
-      else if (kept && (!found || kept.merges)) found = kept;
+    for (const ancestor of inclusiveAncestors(element)) {
+      const cached = this.cached.get(ancestor);
+      if (added?.has(ancestor)) found = undefined;
+      else if (cached && (!found || cached.merges)) found = cached;
     }
     return found;
   }
 
   /** Replaces the block of `start`, or of the nearest element around it that still makes one. */
   private readAgain(start: Element): Change[] | undefined {
-    if (lineageOf(start).some((around) => this.kept.get(around)?.pass === this.pass)) return [];
-    for (let kept = this.keptAround(start); kept;) {
-      const { block, manner } = kept;
+    if (inclusiveAncestors(start).some((ancestor) => this.cached.get(ancestor)?.pass === this.pass)) return [];
+    for (let cached = this.cachedBlockAround(start); cached;) {
+      const { block, flags } = cached;
       this.reuse = true;
-      this.reading++;
-      const [fresh, ...others] = walk(block.element, this.reveal, this, manner);
+      this.readId++;
+      const [fresh, ...others] = walk(block.element, this.reveal, this, flags);
       if (fresh && isBlock(fresh) && fresh.element === block.element && !others.length) {
         const changes = diff(block, fresh, this.isShared);
         this.forgetInside(block);
         this.root.size += fresh.size - block.size;
         // The block around it holds the old object, so that takes on the new content.
         Object.assign(block, { head: undefined, bullet: undefined }, fresh);
-        const made = this.kept.get(block.element);
-        if (made) made.block = block;
+        const entry = this.cached.get(block.element);
+        if (entry) entry.block = block;
         return changes;
       }
       const parent = parentOf(block.element);
-      kept = parent ? this.keptAround(parent) : undefined;
+      cached = parent ? this.cachedBlockAround(parent) : undefined;
     }
     return undefined;
   }
@@ -169,49 +188,49 @@ export class Snapshot implements Memory {
       if (!isBlock(item)) {
         if (isField(item.element) && !item.element.isConnected) this.fields.delete(item.element);
       } else if (!this.isShared(item)) {
-        if (this.kept.get(item.element)?.pass !== this.pass) this.kept.delete(item.element);
+        if (this.cached.get(item.element)?.pass !== this.pass) this.cached.delete(item.element);
         this.forgetInside(item);
       }
     }
   }
 
   /** Rules such as `:checked ~ .panel` and `:hover > .menu` restyle what is near an element whose state changed. */
-  private widen(element: Element, far: boolean): void {
+  private invalidateNearby(element: Element, checkSiblings: boolean): void {
     if (!element.isConnected) return;
     let near = isField(element) || element.childElementCount === 0 ? element : undefined;
-    for (const around of lineageOf(element)) {
-      if ((this.kept.get(around)?.block.size ?? 0) > NEIGHBOURHOOD) break;
-      if (this.kept.has(around)) near = around;
+    for (const ancestor of inclusiveAncestors(element)) {
+      if ((this.cached.get(ancestor)?.block.size ?? 0) > MAX_NEARBY_ELEMENTS) break;
+      if (this.cached.has(ancestor)) near = ancestor;
     }
     if (near) this.stale.add(near);
-    if (!far) return;
-    for (const around of lineageOf(near ?? element)) {
-      for (const sibling of siblingsOf(around)) {
-        const inside = sibling.childElementCount <= SIBLINGS ? childrenOf(sibling) : [];
+    if (!checkSiblings) return;
+    for (const ancestor of inclusiveAncestors(near ?? element)) {
+      for (const sibling of siblingsOf(ancestor)) {
+        const inside = sibling.childElementCount <= MAX_SIBLINGS ? childrenOf(sibling) : [];
         for (const other of [sibling, ...inside])
-          if (other instanceof Element && this.hasFlipped(other)) this.stale.add(other);
+          if (other instanceof Element && this.hasVisibilityChanged(other)) this.stale.add(other);
       }
     }
   }
 
-  private hasFlipped(element: Element): boolean {
-    const was = this.concealed.has(element);
-    if (!was && !this.kept.has(element)) return false;
+  private hasVisibilityChanged(element: Element): boolean {
+    const was = this.hidden.has(element);
+    if (!was && !this.cached.has(element)) return false;
     const drawn = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
     if (!drawn && !was && isRendered(element) && getComputedStyle(element).display === 'contents') return false;
-    return was === (drawn && element.getBoundingClientRect().height >= SLIVER);
+    return was === (drawn && element.getBoundingClientRect().height >= MIN_VISIBLE_PX);
   }
 }
 
 function* siblingsOf(element: Element): Generator<Element> {
   for (const step of ['nextElementSibling', 'previousElementSibling'] as const) {
     let sibling = element[step];
-    for (let n = 0; sibling && n < SIBLINGS; n++, sibling = sibling[step]) yield sibling;
+    for (let n = 0; sibling && n < MAX_SIBLINGS; n++, sibling = sibling[step]) yield sibling;
   }
 }
 
 /** Elements elsewhere whose lines depend on this one: a field's labels, a label's field, what a button controls. */
-function namesakesOf(element: Element): Element[] {
+function dependentsOf(element: Element): Element[] {
   const control = element.closest('label')?.control;
   const labels = isField(element) ? labelsOf(element) : [];
   return [...labels, ...(control ? [control] : []), ...referencedBy(element, 'popovertarget')];

@@ -1,14 +1,29 @@
 // What follows a control's ref on its line: its value and its states.
-import { attribute, editorFedBy, isDisabled, isEditingHost, isField, isSensitive, MASKED, maskedValue, selectedLabels, shorten, tagOf, tidy, withoutUndrawn, type NativeField } from '../dom';
+import {
+  attribute,
+  codeEditorOf,
+  isDisabled,
+  isEditingHost,
+  isField,
+  isSensitive,
+  MASKED,
+  maskedValue,
+  normalizeText,
+  selectedLabels,
+  shorten,
+  stripInvisibleChars,
+  tagOf,
+  type NativeField,
+} from '../dom';
 import { quote, type LineElement } from './model';
 
-const LONGEST_VALUE = 1000;
-const MOST_OPTIONS = 12;
+const MAX_VALUE_CHARS = 1000;
+const MAX_OPTIONS = 12;
 
-const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
-const RANGED = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
+const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
 /** Input types whose role does not tell what they take. */
-const TELLING_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+const LISTED_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 
 function valueOf({ element, role, name }: LineElement): string {
   if (element instanceof HTMLSelectElement) return selectedLabels(element).join(', ');
@@ -16,12 +31,12 @@ function valueOf({ element, role, name }: LineElement): string {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
     if (/^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return '';
   }
-  if (isField(element)) return editorFedBy(element) ? '' : element.value;
+  if (isField(element)) return codeEditorOf(element) ? '' : element.value;
   if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
   if (element instanceof HTMLMeterElement) return String(element.value);
-  if (RANGED.test(role)) return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';
+  if (RANGE_ROLES.test(role)) return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';
   if (role !== 'combobox' || !(element instanceof HTMLElement) || element.isContentEditable) return '';
-  const shown = tidy(element.innerText);
+  const shown = normalizeText(element.innerText);
   return shown === name ? '' : shorten(shown, 100);
 }
 
@@ -29,8 +44,8 @@ function checkedState(element: Element): string {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
     return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked ? 'checked' : 'unchecked';
   }
-  const stated = attribute(element, 'aria-checked');
-  return stated === 'mixed' ? 'mixed' : stated === 'true' ? 'checked' : 'unchecked';
+  const explicit = attribute(element, 'aria-checked');
+  return explicit === 'mixed' ? 'mixed' : explicit === 'true' ? 'checked' : 'unchecked';
 }
 
 function expandedState(element: Element): string | undefined {
@@ -53,9 +68,9 @@ function boundsOf(element: Element): string | undefined {
 function optionsOf({ options }: HTMLSelectElement): string {
   const shown = Iterator.from(options)
     .filter((option) => !option.hidden)
-    .take(MOST_OPTIONS);
-  const labels = [...shown].map((option) => quote(shorten(tidy(option.label), 60)));
-  const more = options.length > MOST_OPTIONS ? ` and ${options.length - labels.length} more` : '';
+    .take(MAX_OPTIONS);
+  const labels = [...shown].map((option) => quote(shorten(normalizeText(option.label), 60)));
+  const more = options.length > MAX_OPTIONS ? ` and ${options.length - labels.length} more` : '';
   return `options: ${labels.join(', ')}${more}`;
 }
 
@@ -63,7 +78,7 @@ export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'
   const states = [];
   const is = (name: string) => attribute(element, `aria-${name}`) === 'true';
   const field = isField(element) ? element : undefined;
-  if (CHECKABLE.test(role)) states.push(checkedState(element));
+  if (CHECKABLE_ROLES.test(role)) states.push(checkedState(element));
   if (is('pressed')) states.push('pressed');
   if (is('selected')) states.push('selected');
   if (!/^(false)?$/.test(attribute(element, 'aria-current') ?? '')) states.push('current');
@@ -82,28 +97,29 @@ export function detailsOf(mark: LineElement, reveal: boolean): string {
   const { element, role, name } = mark;
   const details = [];
   const value = maskedValue(element, valueOf(mark), reveal);
-  const placeholder = isField(element) && tidy(attribute(element, 'placeholder') ?? '');
+  const placeholder = isField(element) && normalizeText(attribute(element, 'placeholder') ?? '');
   if (value === MASKED && isSensitive(element)) details.push(`= ${MASKED}`);
-  else if (value) details.push(`= ${quote(withoutUndrawn(shorten(value, LONGEST_VALUE)))}`);
+  else if (value) details.push(`= ${quote(stripInvisibleChars(shorten(value, MAX_VALUE_CHARS)))}`);
   else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
-  if (value.length > LONGEST_VALUE) details.push(`(${value.length} characters)`);
-  if (element instanceof HTMLInputElement && TELLING_TYPES.test(element.type)) details.push(`type=${element.type}`);
-  if (RANGED.test(role)) details.push(boundsOf(element));
+  if (value.length > MAX_VALUE_CHARS) details.push(`(${value.length} characters)`);
+  if (element instanceof HTMLInputElement && LISTED_INPUT_TYPES.test(element.type))
+    details.push(`type=${element.type}`);
+  if (RANGE_ROLES.test(role)) details.push(boundsOf(element));
   if (isField(element) && 'multiple' in element && element.multiple) details.push('multiple');
   details.push(...statesOf(mark));
   // The browser's own message is in a bubble that no outline holds. It may quote the value.
   if (isField(element) && element.matches(':user-invalid') && value !== MASKED) {
-    details.push(`(${quote(shorten(tidy(element.validationMessage), 120))})`);
+    details.push(`(${quote(shorten(normalizeText(element.validationMessage), 120))})`);
   }
   if (element instanceof HTMLSelectElement) details.push(optionsOf(element));
   return details.map((detail) => (detail ? ` ${detail}` : '')).join('');
 }
 
 /** Changes when a script alters a field, which fires no event and mutates nothing. */
-export function fingerprintOf(field: NativeField): string {
+export function fieldStateOf(field: NativeField): string {
   const validationMessage = field.validity.customError ? field.validationMessage : '';
   if (field instanceof HTMLSelectElement)
     return [...field.selectedOptions].map(({ index }) => index).join() + validationMessage;
-  const ticks = field instanceof HTMLInputElement ? `${field.checked} ${field.indeterminate}` : '';
-  return `${ticks} ${field.value} ${validationMessage}`;
+  const checkedStates = field instanceof HTMLInputElement ? `${field.checked} ${field.indeterminate}` : '';
+  return `${checkedStates} ${field.value} ${validationMessage}`;
 }

@@ -1,7 +1,7 @@
 // Visible content as Markdown or plain text.
-import { attribute, collapse, nameOf, roleOf, withoutUndrawn } from '../dom';
-import { REF } from './model';
-import { renderVisible, shownValue, type Renderer, type Visited } from './render-visible';
+import { attribute, collapse, nameOf, roleOf, stripInvisibleChars } from '../dom';
+import { SLOT } from './model';
+import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
 
 // Stand-ins that survive the tidying of white space. Page text has no control characters by then.
 const KEPT_BREAK = '\x01';
@@ -12,22 +12,25 @@ const CELL = '\x04';
 const EDGE = '\x05';
 
 /* eslint-disable no-control-regex */
-const parted = (text: string) =>
+const resolveEdges = (text: string) =>
   text.replace(/(?<=[(\x01\x02])\x05+|\x05+(?=[,.;:!?)’'\x01\x02])/g, '').replaceAll(EDGE, ' ');
-function settle(text: string): string {
+function resolveBreaks(text: string): string {
   const breaks = (run: string) => (run.includes(PARAGRAPH) ? '\n\n' : run.includes('\n') ? '\n' : ' ');
-  return parted(text)
+  return resolveEdges(text)
     .replace(/[ \n\x03\x04]{2,}|[\x03\x04]/g, breaks)
     .trim();
 }
 const oneLine = (text: string) =>
-  parted(text)
+  resolveEdges(text)
     .replace(/[\s\x01-\x04]+/g, ' ')
     .trim();
-const keep = (text: string) => text.replaceAll('\n', KEPT_BREAK).replaceAll(' ', KEPT_SPACE);
-const restore = (text: string) => text.replaceAll(KEPT_BREAK, '\n').replaceAll(KEPT_SPACE, ' ');
+const protectWhitespace = (text: string) => text.replaceAll('\n', KEPT_BREAK).replaceAll(' ', KEPT_SPACE);
+const restoreWhitespace = (text: string) => text.replaceAll(KEPT_BREAK, '\n').replaceAll(KEPT_SPACE, ' ');
 const prefixed = (text: string, first: string, rest: string) =>
-  keep(first + restore(settle(text)).replace(/\n(?=(.?))/g, (_, next) => `\n${next ? rest : rest.trimEnd()}`));
+  protectWhitespace(
+    first +
+      restoreWhitespace(resolveBreaks(text)).replace(/\n(?=(.?))/g, (_, next) => `\n${next ? rest : rest.trimEnd()}`),
+  );
 /* eslint-enable no-control-regex */
 
 const EMPHASIS: Partial<Record<string, string>> = {
@@ -42,7 +45,7 @@ const EMPHASIS: Partial<Record<string, string>> = {
 };
 
 /** Puts markup around the words of `content`, leaving the spaces at its ends outside. */
-function around(content: string, mark: (words: string) => string): string {
+function wrapWords(content: string, mark: (words: string) => string): string {
   const words = oneLine(content);
   return words ? `${/^\s/.test(content) ? ' ' : ''}${mark(words)}${content.endsWith(' ') ? ' ' : ''}` : content;
 }
@@ -60,24 +63,26 @@ export class TextRenderer implements Renderer {
   ) {}
 
   render(root: Element): string {
-    return restore(settle(renderVisible(root, this)));
+    return restoreWhitespace(resolveBreaks(renderVisible(root, this)));
   }
 
-  text(text: string, { style }: Visited): string {
+  text(text: string, { style }: RenderedElement): string {
     const spaces = style.whiteSpaceCollapse;
     if (spaces === 'collapse') return collapse(text);
-    return spaces === 'preserve-breaks' ? text.split('\n').map(collapse).join(KEPT_BREAK) : keep(withoutUndrawn(text));
+    return spaces === 'preserve-breaks'
+      ? text.split('\n').map(collapse).join(KEPT_BREAK)
+      : protectWhitespace(stripInvisibleChars(text));
   }
 
-  element(it: Visited, content: () => string): string {
-    const { element, tag, style, seen } = it;
+  element(it: RenderedElement, content: () => string): string {
+    const { element, tag, style, visible } = it;
     if (tag === 'br') return KEPT_BREAK;
-    const value = shownValue(element, this.reveal);
-    if (value !== undefined) return seen ? ` ${keep(withoutUndrawn(value))} ` : '';
+    const value = displayedValue(element, this.reveal);
+    if (value !== undefined) return visible ? ` ${protectWhitespace(stripInvisibleChars(value))} ` : '';
     if (/^(i?frame|object|embed)$/.test(tag)) {
-      if (!seen || element.clientHeight < 4) return '';
+      if (!visible || element.clientHeight < 4) return '';
       this.frames.push(element);
-      return `${PARAGRAPH}${REF}${PARAGRAPH}`;
+      return `${PARAGRAPH}${SLOT}${PARAGRAPH}`;
     }
     const { display } = style;
     const text = this.structured(it, content);
@@ -85,7 +90,7 @@ export class TextRenderer implements Renderer {
     return display.startsWith('inline') ? EDGE + text + EDGE : `\n${text}\n`;
   }
 
-  private structured(it: Visited, content: () => string): string {
+  private structured(it: RenderedElement, content: () => string): string {
     const { element, tag } = it;
     const role = roleOf(element, tag);
     if (role === 'row') return this.row(content);
@@ -125,16 +130,16 @@ export class TextRenderer implements Renderer {
     const text = content();
     const cells = text.split(CELL).slice(0, -1).map(oneLine);
     // A row that holds tables or frames, or has one cell, only lays out the page.
-    if (this.tablesSeen > tables || cells.length < 2 || text.includes(REF)) return text.replaceAll(CELL, '\n');
+    if (this.tablesSeen > tables || cells.length < 2 || text.includes(SLOT)) return text.replaceAll(CELL, '\n');
     if (!cells.some(Boolean)) return '';
-    if (!this.markdown) return `\n${keep(cells.join('\t'))}\n`;
+    if (!this.markdown) return `\n${protectWhitespace(cells.join('\t'))}\n`;
     const rule = this.rowsInTable++ ? '' : `|${' --- |'.repeat(cells.length)}\n`;
     return `\n| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n${rule}`;
   }
 
-  private markedUp({ element, tag, seen }: Visited, role: string, content: () => string): string {
+  private markedUp({ element, tag, visible }: RenderedElement, role: string, content: () => string): string {
     if (role === 'image') {
-      const name = seen && nameOf(element, role);
+      const name = visible && nameOf(element, role);
       const source =
         element instanceof HTMLImageElement && /^https?:/.test(element.currentSrc) ? element.currentSrc : '';
       return name ? `![${name}](${source})` : '';
@@ -143,15 +148,17 @@ export class TextRenderer implements Renderer {
     this.inCode = tag === 'pre' || (emphasis === '`' && !element.querySelector('a'));
     const text = content();
     this.inCode = false;
-    if (role === 'separator') return seen ? `${PARAGRAPH}---${PARAGRAPH}` : '';
+    if (role === 'separator') return visible ? `${PARAGRAPH}---${PARAGRAPH}` : '';
     if (!/\S/.test(text)) return text;
     if (tag === 'pre') {
-      const code = restore(settle(text)).trimEnd();
-      const fence = '`'.repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+      const code = restoreWhitespace(resolveBreaks(text)).trimEnd();
+      const fence = '`'.repeat(
+        (code.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3),
+      );
       const language = /\blang(?:uage)?-(\w+)/.exec(
         `${element.className} ${element.querySelector('code')?.className}`,
       )?.[1];
-      return PARAGRAPH + keep(`${fence}${language ?? ''}\n${code}\n${fence}`) + PARAGRAPH;
+      return PARAGRAPH + protectWhitespace(`${fence}${language ?? ''}\n${code}\n${fence}`) + PARAGRAPH;
     }
     if (role === 'heading') {
       const level = Number(attribute(element, 'aria-level') ?? tag.slice(1));
@@ -163,10 +170,10 @@ export class TextRenderer implements Renderer {
       const elsewhere =
         /^(https?|mailto|tel):/.test(element.href) && element.href.split('#')[0] !== location.href.split('#')[0];
       const target = element.href.replaceAll('(', '%28').replaceAll(')', '%29');
-      return elsewhere ? around(text, (words) => `[${words.replace(/^#+ /, '')}](${target})`) : text;
+      return elsewhere ? wrapWords(text, (words) => `[${words.replace(/^#+ /, '')}](${target})`) : text;
     }
     const plain = !emphasis || text.includes('\n') || (emphasis === '`' && element.querySelector('a'));
-    return plain ? text : around(text, (words) => emphasis + words + emphasis);
+    return plain ? text : wrapWords(text, (words) => emphasis + words + emphasis);
   }
 }
 

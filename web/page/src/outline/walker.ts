@@ -1,120 +1,158 @@
 // Reads elements into blocks and lines.
-import { childrenOf, CONTROL_ROLES, editorFedBy, isRendered, nameOf, parentOf, rangeOf, roleOf, shadowRootOf, tagOf } from '../dom';
+import {
+  childrenOf,
+  codeEditorOf,
+  CONTROL_ROLES,
+  isRendered,
+  nameOf,
+  parentOf,
+  rangeOf,
+  roleOf,
+  shadowRootOf,
+  tagOf,
+} from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
-import { Legibility, standsOut } from '../dom/legibility';
+import { hasLegibleText, Legibility } from '../dom/legibility';
 import { HoverRules } from '../dom/style-rules';
-import { indentsAway, look, lookAt, lookInline, pageSight, SLIVER } from '../dom/visibility';
-import { isContainer, isRealTarget, LARGEST_MERGED, mergesContent, needsBlock, shapeControl, shapeGroup, shapeHeading, shapeRow, type Overflow } from './blocks';
-import { listens, signOf, type Sign } from './clickable';
-import { isOverlay, isPermalink, markOf, useOf } from './controls';
-import { Leaves } from './leaves';
-import { DEEPEST, isDrawnChild, LONGEST_TEXT_NODE, MOST_CHARACTERS, MOST_ELEMENTS, UNDRAWN_TAGS } from './limits';
-import { Flow } from './line-builder';
-import { REF, type Block, type Item, type Line, type LineElement } from './model';
-import type { Context, Manner, Memory, Visit } from './visit';
+import {
+  computeVisibility,
+  indentsAway,
+  inlineVisibility,
+  MIN_VISIBLE_PX,
+  rootVisibility,
+  visibilityOf,
+} from '../dom/visibility';
+import {
+  formatControl,
+  formatGroup,
+  formatHeading,
+  formatRow,
+  isContainer,
+  isRealTarget,
+  MAX_MERGED_ELEMENTS,
+  mergesContent,
+  needsBlock,
+  type Overflow,
+} from './blocks';
+import { clickHintOf, hasListener, type ClickHint } from './clickable';
+import { isOverlay, isPermalink, labelUseOf, markOf } from './controls';
+import { LeafReader } from './leaves';
+import { isRenderedChild, MAX_CHARS, MAX_DEPTH, MAX_ELEMENTS, MAX_TEXT_NODE_CHARS, NON_RENDERED_TAGS } from './limits';
+import { LineBuilder } from './line-builder';
+import { SLOT, type Block, type Item, type Line, type LineElement } from './model';
+import type { Context, InheritedFlags, Visit, WalkCache } from './visit';
 
-const SMALLEST_PANE = 100;
-const TOP: Manner = { muted: false, onHover: false, depth: 0 };
+const MIN_PANE_PX = 100;
+const ROOT_FLAGS: InheritedFlags = { omitText: false, onHover: false, depth: 0 };
 /** Text in which this does not occur reads the same however its white space is treated. */
-const TELLING_SPACE = /[\n\t]| {2}|^ /;
+const SIGNIFICANT_WHITESPACE = /[\n\t]| {2}|^ /;
 
 /** What `element` adds to the outline. */
-export function walk(element: Element, reveal: boolean, memory?: Memory, manner = TOP): Item[] {
-  return Legibility.around((legibility) => new Walker(reveal, legibility, memory).read(element, manner));
+export function walk(element: Element, reveal: boolean, cache?: WalkCache, flags = ROOT_FLAGS): Item[] {
+  return Legibility.filter((legibility) => new Walker(reveal, legibility, cache).read(element, flags));
 }
 
 class Walker {
   private readonly hoverRules = new HoverRules();
   private readonly viewport = { width: innerWidth, height: innerHeight };
-  private readonly leaves: Leaves;
+  private readonly leaves: LeafReader;
   private elements = 0;
   private characters = 0;
-  private unseenTexts = 0;
+  private clippedTexts = 0;
   private exhausted = false;
 
   constructor(
     reveal: boolean,
     private readonly legibility: Legibility,
-    private readonly memory?: Memory,
+    private readonly cache?: WalkCache,
   ) {
-    this.leaves = new Leaves(reveal, legibility, memory);
+    this.leaves = new LeafReader(reveal, legibility, cache);
   }
 
-  read(element: Element, manner: Manner): Item[] {
+  read(element: Element, flags: InheritedFlags): Item[] {
     const parent = parentOf(element);
-    if (parent && ((!manner.onHover && !isRendered(parent)) || !isDrawnChild(parent, element))) return [];
-    const around = parent && lookAt(parent);
+    if (parent && ((!flags.onHover && !isRendered(parent)) || !isRenderedChild(parent, element))) return [];
+    const parentVisibility = parent && visibilityOf(parent);
     const style = parent && getComputedStyle(parent);
-    const seen = !around || (around.inSight && !around.faded && style?.visibility === 'visible');
-    const flow = new Flow(element);
-    this.visit(element, flow, {
-      ...manner,
-      sight: around ?? pageSight(),
+    const visible =
+      !parentVisibility ||
+      (parentVisibility.unclipped && !parentVisibility.transparent && style?.visibility === 'visible');
+    const builder = new LineBuilder(element);
+    this.visit(element, builder, {
+      ...flags,
+      visibility: parentVisibility ?? rootVisibility(),
       background: parent ? backgroundOf(parent) : undefined,
-      seen,
+      visible,
       cursor: style?.cursor ?? 'auto',
       lines: { style: style ?? getComputedStyle(element) },
     });
-    return flow.finish();
+    return builder.finish();
   }
 
-  private visit(element: Element, flow: Flow, outer: Context): void {
+  private visit(element: Element, builder: LineBuilder, outer: Context): void {
     this.elements++;
     const it = this.inspect(element, outer);
     if (!it) return;
-    if (it.tag === 'br') return flow.endLine();
-    if (this.leaves.read(it, flow)) return;
+    if (it.tag === 'br') return builder.endLine();
+    if (this.leaves.read(it, builder)) return;
 
     const { tag, role, display, usable, context } = it;
     const control = usable && CONTROL_ROLES.has(role) && role !== 'listbox';
-    const use = usable && tag === 'label' && element instanceof HTMLLabelElement ? useOf(element) : 'text';
-    const sign = usable && !control && use === 'text' && !outer.muted ? signOf(element, role, it.ownCursor) : undefined;
-    context.muted ||= use !== 'text' || ((tag === 'legend' || tag === 'caption') && namesItsParent(element));
+    const use = usable && tag === 'label' && element instanceof HTMLLabelElement ? labelUseOf(element) : 'text';
+    const hint =
+      usable && !control && use === 'text' && !outer.omitText ? clickHintOf(element, role, it.ownCursor) : undefined;
+    context.omitText ||= use !== 'text' || ((tag === 'legend' || tag === 'caption') && namesItsParent(element));
 
-    const flows = display === 'inline' || display === 'contents';
-    if (control || sign || use === 'standsIn' || needsBlock(role) || !(flows || /^(inline|ruby)/.test(display))) {
-      const inner = new Flow(element);
-      const field = use === 'standsIn' && (element as HTMLLabelElement).control;
+    const isInline = display === 'inline' || display === 'contents';
+    if (
+      control ||
+      hint ||
+      use === 'replacesControl' ||
+      needsBlock(role) ||
+      !(isInline || /^(inline|ruby)/.test(display))
+    ) {
+      const inner = new LineBuilder(element);
+      const field = use === 'replacesControl' && (element as HTMLLabelElement).control;
       if (field) this.leaves.addControl(markOf(field, roleOf(field)), it, inner);
-      flow.add(this.readBlock(it, inner, outer, control, sign));
+      builder.add(this.readBlock(it, inner, outer, control, hint));
     } else {
-      if (!flows) flow.edge();
-      this.readContent(it, flow);
-      if (!flows) flow.edge();
+      if (!isInline) builder.edge();
+      this.readContent(it, builder);
+      if (!isInline) builder.edge();
     }
   }
 
   /** Nothing for an element that can add nothing, nor can anything inside it. */
   private inspect(element: Element, outer: Context): Visit | undefined {
     const tag = tagOf(element);
-    if (UNDRAWN_TAGS.has(tag)) return undefined;
+    if (NON_RENDERED_TAGS.has(tag)) return undefined;
     const style = getComputedStyle(element);
     const { display } = style;
     let { onHover } = outer;
     if (display === 'none') {
-      this.memory?.noteConcealed(element, true);
+      this.cache?.noteHidden(element, true);
       // Documentation has one at each heading, and none is listed, so the style rules need not be asked.
       if (tag === 'a' && !element.firstElementChild && roleOf(element, tag) === 'link' && isPermalink(element))
         return undefined;
-      if (!(outer.seen || onHover) || !this.hoverRules.reveal(element)) return undefined;
+      if (!(outer.visible || onHover) || !this.hoverRules.reveal(element)) return undefined;
       onHover = true;
     }
 
     const { width, height } = this.viewport;
-    const view =
-      (display === 'inline' && lookInline(element, tag, style, outer.sight, height)) ||
-      look(element, style, display, outer.sight);
-    const { box } = view;
-    const drawn = !view.faded && style.visibility === 'visible';
-    const seen = drawn && view.inSight && !onHover;
-    this.memory?.noteConcealed(element, !drawn || box.height < SLIVER);
-    const overlay = view.faded && outer.seen && isOverlay(element, style, view);
-    onHover ||= !drawn && !overlay && outer.seen && view.inSight && this.hoverRules.reveal(element);
+    const visibility =
+      (display === 'inline' && inlineVisibility(element, tag, style, outer.visibility, height)) ||
+      computeVisibility(element, style, display, outer.visibility);
+    const { box } = visibility;
+    const drawn = !visibility.transparent && style.visibility === 'visible';
+    const visible = drawn && visibility.unclipped && !onHover;
+    this.cache?.noteHidden(element, !drawn || box.height < MIN_VISIBLE_PX);
+    const overlay = visibility.transparent && outer.visible && isOverlay(element, style, visibility);
+    onHover ||= !drawn && !overlay && outer.visible && visibility.unclipped && this.hoverRules.reveal(element);
 
     const background = new Background(element, style, outer.background);
-    this.legibility.enter(background, display, seen && view !== outer.sight ? box : undefined);
+    this.legibility.enter(background, display, visible && visibility !== outer.visibility ? box : undefined);
     const inView =
-      (view === outer.sight ? outer.inView : undefined) ??
+      (visibility === outer.visibility ? outer.inView : undefined) ??
       (box.bottom > 0 && box.top < height && box.right > 0 && box.left < width);
     const role = roleOf(element, tag);
     // A link is a control whatever its cursor, which matters only to elements inside it.
@@ -122,118 +160,126 @@ class Walker {
     return {
       element,
       tag,
-      role: tag === 'a' && role === 'generic' && listens(element) ? 'link' : role,
+      role: tag === 'a' && role === 'generic' && hasListener(element) ? 'link' : role,
       style,
       display,
-      view,
+      visibility,
       background,
       inView,
-      usable: seen || onHover || overlay || (role === 'textbox' && editorFedBy(element) !== undefined),
+      usable: visible || onHover || overlay || (role === 'textbox' && codeEditorOf(element) !== undefined),
       ownCursor: cursor === outer.cursor ? undefined : cursor,
       context: {
-        sight: view,
+        visibility,
         background,
         inView,
-        seen,
+        visible,
         cursor,
         lines: display === 'inline' ? outer.lines : { style },
-        muted: outer.muted,
+        omitText: outer.omitText,
         onHover,
         depth: outer.depth + 1,
       },
     };
   }
 
-  private readBlock(it: Visit, flow: Flow, outer: Context, control: boolean, sign?: Sign): Block {
-    const { element, role, style, view, inView, context } = it;
-    const [before, unseenBefore] = [this.elements, this.unseenTexts];
-    if (style.contentVisibility !== 'hidden') this.readContent(it, flow);
-    const block: Block = { element, items: flow.finish(), size: this.elements - before + 1 };
+  private readBlock(it: Visit, builder: LineBuilder, outer: Context, control: boolean, hint?: ClickHint): Block {
+    const { element, role, style, visibility, inView, context } = it;
+    const [before, clippedBefore] = [this.elements, this.clippedTexts];
+    if (style.contentVisibility !== 'hidden') this.readContent(it, builder);
+    const block: Block = { element, items: builder.finish(), size: this.elements - before + 1 };
 
-    const small = block.size <= LARGEST_MERGED;
-    const overflow = context.seen && view.overflows ? overflowOf(it, this.unseenTexts - unseenBefore) : undefined;
+    const small = block.size <= MAX_MERGED_ELEMENTS;
+    const overflow =
+      context.visible && visibility.overflows ? overflowOf(it, this.clippedTexts - clippedBefore) : undefined;
     const container = overflow === 'scrollable' || isContainer(role);
-    const clickable = sign !== undefined && (!container || sign === 'pointer') && isRealTarget(block, sign);
+    const clickable = hint !== undefined && (!container || hint === 'pointer') && isRealTarget(block, hint);
     const details = (mark: LineElement) => this.leaves.details(mark, it);
-    if (control) shapeControl(block, role, details, inView);
-    else if (role === 'row' && small && shapeRow(block, inView, clickable)) block.bullet = false;
+    if (control) formatControl(block, role, details, inView);
+    else if (role === 'row' && small && formatRow(block, inView, clickable)) block.bullet = false;
     else if (clickable) {
-      if (role === 'heading') shapeHeading(block, inView);
-      shapeControl(block, sign === 'draggable' ? sign : 'clickable', details, inView);
-    } else if (role === 'heading' && small) shapeHeading(block, inView);
+      if (role === 'heading') formatHeading(block, inView);
+      formatControl(block, hint === 'draggable' ? hint : 'clickable', details, inView);
+    } else if (role === 'heading' && small) formatHeading(block, inView);
     else if (role === 'listitem') block.bullet = true;
-    else if (role !== 'generic' || overflow) shapeGroup(block, context.seen ? role : 'generic', overflow, inView);
-    this.memory?.made(block, outer, small && (control || sign !== undefined || mergesContent(role)));
+    else if (role !== 'generic' || overflow) formatGroup(block, context.visible ? role : 'generic', overflow, inView);
+    this.cache?.noteBlock(block, outer, small && (control || hint !== undefined || mergesContent(role)));
     return block;
   }
 
-  private readContent(it: Visit, flow: Flow): void {
+  private readContent(it: Visit, builder: LineBuilder): void {
     const { element, tag, style, background, context } = it;
     const root = shadowRootOf(element, tag);
-    if (root) this.memory?.noteRoot(root);
-    if (context.depth > DEEPEST) return flow.add(note(element, 'is nested too deeply; read on with it as ref_id'));
-    const reuse = this.memory?.mayReuseIn(element);
+    if (root) this.cache?.noteRoot(root);
+    if (context.depth > MAX_DEPTH) return builder.add(note(element, 'is nested too deeply; read on with it as ref_id'));
+    const reuse = this.cache?.mayReuseIn(element);
     let drawn: boolean | undefined;
-    let spaces: string | undefined;
+    let whitespace: string | undefined;
     for (const child of childrenOf(element, root)) {
-      if (this.elements > MOST_ELEMENTS || this.characters > MOST_CHARACTERS) {
-        if (!this.exhausted) flow.add(note(element, 'goes on past the most that is read at once; select parts by CSS'));
+      if (this.elements > MAX_ELEMENTS || this.characters > MAX_CHARS) {
+        if (!this.exhausted)
+          builder.add(note(element, 'goes on past the most that is read at once; select parts by CSS'));
         this.exhausted = true;
         return;
       }
-      if (tag === 'details' && !isDrawnChild(element, child)) {
-        if (child instanceof Element) this.memory?.noteConcealed(child, true);
+      if (tag === 'details' && !isRenderedChild(element, child)) {
+        if (child instanceof Element) this.cache?.noteHidden(child, true);
       } else if (child instanceof Element) {
-        const kept = reuse && this.memory?.reusable(child);
-        if (kept) {
-          this.elements += kept.size;
-          flow.add(kept);
-        } else this.visit(child, flow, context);
+        const cached = reuse && this.cache?.reusable(child);
+        if (cached) {
+          this.elements += cached.size;
+          builder.add(cached);
+        } else this.visit(child, builder, context);
       } else if (!(child instanceof Text)) {
         continue;
-      } else if (!context.seen) {
-        if (!it.view.inSight && child.length < 1000 && /\S/.test(child.data)) this.unseenTexts++;
-      } else if (!context.muted) {
-        const text = child.substringData(0, LONGEST_TEXT_NODE);
-        const mode = TELLING_SPACE.test(text) ? (spaces ??= style.whiteSpaceCollapse) : 'collapse';
-        if (mode === 'collapse' && !/\S/.test(text)) flow.space();
+      } else if (!context.visible) {
+        if (!it.visibility.unclipped && child.length < 1000 && /\S/.test(child.data)) this.clippedTexts++;
+      } else if (!context.omitText) {
+        const text = child.substringData(0, MAX_TEXT_NODE_CHARS);
+        const mode = SIGNIFICANT_WHITESPACE.test(text) ? (whitespace ??= style.whiteSpaceCollapse) : 'collapse';
+        if (mode === 'collapse' && !/\S/.test(text)) builder.space();
         else if (
-          (drawn ??= standsOut(background, (context.lines.indentAway ??= indentsAway(context.lines.style)))) &&
-          !this.legibility.isCovered(child, background, it.view.box)
+          (drawn ??= hasLegibleText(background, (context.lines.indentAway ??= indentsAway(context.lines.style)))) &&
+          !this.legibility.isCovered(child, background, it.visibility.box)
         )
-          this.readText(child, text, mode, it, flow);
+          this.readText(child, text, mode, it, builder);
       }
     }
   }
 
-  private readText(node: Text, text: string, spaces: string, { element, view, inView }: Visit, flow: Flow): void {
+  private readText(
+    node: Text,
+    text: string,
+    whitespace: string,
+    { element, visibility, inView }: Visit,
+    builder: LineBuilder,
+  ): void {
     this.characters += text.length;
     const { height } = this.viewport;
     // A box much taller than the viewport says little about where its text is.
-    const box = inView && view.box.height > 2 * height ? rangeOf(node).getBoundingClientRect() : view.box;
-    if (spaces === 'collapse') flow.write(text, inView && box.top < height && box.bottom > 0);
+    const box = inView && visibility.box.height > 2 * height ? rangeOf(node).getBoundingClientRect() : visibility.box;
+    if (whitespace === 'collapse') builder.write(text, inView && box.top < height && box.bottom > 0);
     else {
       const lines = text.split('\n');
       const step = (box.height / lines.length) * (text.length / node.length);
       for (const [n, line] of lines.entries()) {
-        if (n) flow.endLine();
+        if (n) builder.endLine();
         const top = box.top + n * step;
         const shown = inView && top < height && top + step > 0;
-        if (spaces === 'preserve-breaks') flow.write(line, shown);
-        else flow.writeExact(line, shown);
+        if (whitespace === 'preserve-breaks') builder.write(line, shown);
+        else builder.writeExact(line, shown);
       }
       this.elements += lines.length - 1;
     }
-    if (text.length === LONGEST_TEXT_NODE && node.length > text.length) {
-      flow.add(note(element, `has ${node.length - text.length} more characters`));
+    if (text.length === MAX_TEXT_NODE_CHARS && node.length > text.length) {
+      builder.add(note(element, `has ${node.length - text.length} more characters`));
     }
   }
 }
 
-function overflowOf({ element, style, view, display }: Visit, unseenTexts: number): Overflow {
-  if (display.startsWith('inline') && view.box.height < SMALLEST_PANE) return undefined;
+function overflowOf({ element, style, visibility, display }: Visit, clippedTexts: number): Overflow {
+  if (display.startsWith('inline') && visibility.box.height < MIN_PANE_PX) return undefined;
   const scrolls = /auto|scroll/.test(style.overflowY);
-  if (!scrolls && (unseenTexts < 3 || view.box.height < SMALLEST_PANE)) return undefined;
+  if (!scrolls && (clippedTexts < 3 || visibility.box.height < MIN_PANE_PX)) return undefined;
   if (element.scrollHeight <= element.clientHeight + 4) return undefined;
   return scrolls ? 'scrollable' : 'clipped';
 }
@@ -248,5 +294,5 @@ function namesItsParent(element: Element): boolean {
 /** Says that a limit was reached. */
 function note(element: Element, what: string): Line {
   const mark = { element, role: tagOf(element), name: '', guessed: false };
-  return { kind: 'note', text: `… ${mark.role} ${REF} ${what}`, marks: [mark], element, inView: true };
+  return { kind: 'note', text: `… ${mark.role} ${SLOT} ${what}`, marks: [mark], element, inView: true };
 }

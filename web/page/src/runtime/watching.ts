@@ -1,7 +1,7 @@
 let watching = new AbortController();
 
 /** Aborts when the tab goes idle. Every lasting listener and observer hangs on it. */
-export function untilIdle(): AbortSignal {
+export function watchSignal(): AbortSignal {
   return watching.signal;
 }
 

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../../handlers';
 import type { Reservation, SecretCalls } from '../../../protocol';
-import { describe, isVisible, metSensitiveFields, queryAll, sensitiveKindOf, type SensitiveKind } from '../dom';
+import { describe, isVisible, queryAll, recentSensitiveFields, sensitiveKindOf, type SensitiveKind } from '../dom';
 
 const MAX_FIELDS = 200;
 const MAX_VALUES = 16;
@@ -12,20 +12,20 @@ const world = globalThis as { tabwrightReservation?: Reservation };
 
 // This runs with every call. The collection is live, so it costs no search of an unchanged page.
 const inputs = document.getElementsByTagName('input');
-const verdicts = new WeakMap<Element, { value: string; kind: SensitiveKind | undefined }>();
+const cachedKinds = new WeakMap<Element, { value: string; kind: SensitiveKind | undefined }>();
 
-function kindOf(field: HTMLInputElement): SensitiveKind | undefined {
-  const known = verdicts.get(field);
+function cachedKindOf(field: HTMLInputElement): SensitiveKind | undefined {
+  const known = cachedKinds.get(field);
   if (known?.value === field.value) return known.kind;
   const kind = sensitiveKindOf(field);
-  verdicts.set(field, { value: field.value, kind });
+  cachedKinds.set(field, { value: field.value, kind });
   return kind;
 }
 
 /** Those in shadow roots count once an outline or an action has met them. */
 function filledSensitiveFields(): HTMLInputElement[] {
-  const fields = new Set([...metSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
-  return [...fields].filter((field) => field.value && kindOf(field));
+  const fields = new Set([...recentSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
+  return [...fields].filter((field) => field.value && cachedKindOf(field));
 }
 
 /** What was last entered into each sensitive field, which the page may empty before the hub next asks. */
@@ -37,7 +37,7 @@ function rememberEntries(): void {
   isListening = true;
   const remember = (event: Event) => {
     const [field] = event.composedPath();
-    if (!(field instanceof HTMLInputElement) || !field.value || !kindOf(field) || isExpiry(field)) return;
+    if (!(field instanceof HTMLInputElement) || !field.value || !cachedKindOf(field) || isExpiry(field)) return;
     if (entered.has(field) || entered.size < MAX_VALUES) entered.set(field, field.value);
   };
   // It outlasts the idle time, since the logs do too.
@@ -50,7 +50,7 @@ const isExpiry = (field: HTMLInputElement) => field.autocomplete.includes('cc-ex
 let hasSearchedShadows = false;
 
 /** Reaching into shadow roots takes a walk over the whole page, so it is done once. */
-function meetUnseenFields(): void {
+function findUnvisitedFields(): void {
   const fields = hasSearchedShadows ? [...document.querySelectorAll('input[type=password]')] : queryAll('input');
   hasSearchedShadows = true;
   const isUnlisted = (field: Element) => field.matches('[type=password]') || field.getRootNode() !== document;
@@ -59,13 +59,16 @@ function meetUnseenFields(): void {
 
 export const secretHandlers: Handlers<SecretCalls> = {
   ListCredentials({ thorough }) {
-    if (thorough) meetUnseenFields();
+    if (thorough) findUnvisitedFields();
     rememberEntries();
     const fields = filledSensitiveFields().filter((field) => !isExpiry(field));
     const all = [...fields.map((field) => field.value), ...entered.values()];
     const values = new Set(all.filter((value) => value.length <= MAX_VALUE_CHARS));
     entered.clear();
-    return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf(field) === 'card') };
+    return {
+      values: [...values].slice(0, MAX_VALUES),
+      holdsCard: fields.some((field) => cachedKindOf(field) === 'card'),
+    };
   },
 
   ReserveDocument: ({ reservation }) => (world.tabwrightReservation ??= reservation) === reservation,

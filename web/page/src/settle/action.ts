@@ -1,10 +1,10 @@
 // One action in this document, from just before its input until the hub has its receipt.
 import type { AwaitIdle, BeginAction, IdleReport, SideEffects, Work } from '../../../protocol';
 import type { TrackerRequest } from '../../../tracker-channel';
-import { isGuardContent } from '../input/hit-target-interceptor';
-import { hasOutdatedReading, latestReading } from '../input/values';
-import { atMost, nextFrame, tasksDrained } from '../runtime/waits';
-import { untilIdle } from '../runtime/watching';
+import { inputSucceeded } from '../input/hit-target-interceptor';
+import { isFieldReadStale, latestFieldRead } from '../input/values';
+import { drainTasks, nextFrame, waitAtMost } from '../runtime/waits';
+import { watchSignal } from '../runtime/watching';
 import { AgentClipboard } from './clipboard';
 import { DomActivity } from './dom-activity';
 import { watchDownloadLinks } from './downloads';
@@ -16,12 +16,12 @@ import { Tracker } from './tracker';
 import { Transitions } from './transitions';
 
 /** A page that takes longer to go quiet is left to `AwaitIdle`, which the hub can cut short. */
-const PROOF_LIMIT_MS = 100;
+const CHECK_IDLE_TIMEOUT_MS = 100;
 const PROMISE_TURNS = 100;
 /** The hub hears this often what is still outstanding. */
-const REPORT_EVERY_MS = 250;
+const REPORT_INTERVAL_MS = 250;
 /** A spinner can go without any mutation, as at the end of a transition. */
-const LOOK_AGAIN_MS = 100;
+const POLL_INTERVAL_MS = 100;
 /** Streamed content that has paused for this long has ended. */
 const STREAM_PAUSE_MS = 400;
 
@@ -52,12 +52,12 @@ export class Action {
   /** Resolves when the DOM changes, or the tracker's work ends. */
   private progress = Promise.withResolvers<void>();
   /** How much work had been started when the hub was last told. */
-  private toldStarted = 0;
+  private reportedStarted = 0;
   private hasAnswered = false;
   private isLeaving = false;
 
   constructor({ channel, mayLeave, hasInput, clipboard, reveal }: BeginAction) {
-    const signal = AbortSignal.any([this.ended.signal, untilIdle()]);
+    const signal = AbortSignal.any([this.ended.signal, watchSignal()]);
     this.tracker = new Tracker(channel);
     this.tracker.send(hasInput ? 'begin' : 'beginWithoutInput');
     signal.addEventListener('abort', () => this.tracker.send('end'));
@@ -70,7 +70,7 @@ export class Action {
     this.heldNavigation = mayLeave ? undefined : holdNavigations(signal);
     this.newTabs = new NewTabs(signal);
     this.clipboard = new AgentClipboard(clipboard, reveal, signal);
-    this.tracker.onRequest((request, value) => this.serve(request, value), signal);
+    this.tracker.onRequest((request, value) => this.handleTrackerRequest(request, value), signal);
     this.askedForDownload = watchDownloadLinks(signal);
   }
 
@@ -78,20 +78,20 @@ export class Action {
     this.ended.abort();
   }
 
-  private serve(request: TrackerRequest, value: string): string | undefined {
+  private handleTrackerRequest(request: TrackerRequest, value: string): string | undefined {
     if (request === 'paste') return this.clipboard.text;
     if (request === 'copy') return void this.clipboard.write({ 'text/plain': value });
     const url = URL.parse(value, document.baseURI)?.href ?? '';
     return this.newTabs.hold(visit(url, request === 'open' ? '' : 'no-referrer')) ? '' : undefined;
   }
 
-  private nextProgress(limitMs: number): Promise<void> {
+  private nextProgress(timeoutMs: number): Promise<void> {
     this.progress = Promise.withResolvers();
-    return atMost(limitMs, this.progress.promise);
+    return waitAtMost(timeoutMs, this.progress.promise);
   }
 
   /** A spinner and a stream only matter once the work that is known has ended. */
-  private outstanding(isStreaming: boolean) {
+  private pendingWork(isStreaming: boolean) {
     const status = this.tracker.status();
     const { awaited } = status;
     const hasJustChanged = performance.now() < this.dom.content.lastAt + STREAM_PAUSE_MS;
@@ -108,49 +108,49 @@ export class Action {
     const { target, hasPressed } = this.input;
     if (hasPressed || !(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)) return false;
     // A call that travels with this one fires `change` first.
-    await latestReading();
+    await latestFieldRead();
     // The promises that its listeners made run out within this many turns, unless they are a long chain.
     for (let turn = 0; turn < PROMISE_TURNS; turn++) await Promise.resolve();
     const { started, dependsOnFrames } = this.tracker.status();
     const isUntouched = !started && !dependsOnFrames && !this.dom.hasMutations && !this.isLeaving;
-    return isUntouched && !hasOutdatedReading() && !this.transitions.running(target).length;
+    return isUntouched && !isFieldReadStale() && !this.transitions.running(target).length;
   }
 
-  async proveQuiet(): Promise<boolean> {
-    const hasNews = () =>
-      this.heldNavigation?.isRaised ||
+  async checkIdle(): Promise<boolean> {
+    const hasUnreported = () =>
+      this.heldNavigation?.isSet ||
       this.heldAppLinks.length ||
       this.newTabs.held.length ||
       this.clipboard.copied ||
-      this.askedForDownload.isRaised;
-    if (hasNews() || !isGuardContent()) return false;
-    if (await this.hasOnlyEditedField()) return !hasNews() && !hasOutdatedReading();
+      this.askedForDownload.isSet;
+    if (hasUnreported() || !inputSucceeded()) return false;
+    if (await this.hasOnlyEditedField()) return !hasUnreported() && !isFieldReadStale();
     let isDrained = false;
     const drain = async () => {
       // A call that travels with this one may fire `change`, which has a frame of its own.
       for (let rounds = 0, awaited; rounds < 2 && !isDrained; rounds++) {
         await ((awaited = this.input.frame) ?? nextFrame());
-        await tasksDrained();
+        await drainTasks();
         isDrained = this.input.frame === awaited;
       }
     };
-    await atMost(PROOF_LIMIT_MS, drain());
-    if (!isDrained || hasNews() || hasOutdatedReading() || this.transitions.running(this.input.target).length)
+    await waitAtMost(CHECK_IDLE_TIMEOUT_MS, drain());
+    if (!isDrained || hasUnreported() || isFieldReadStale() || this.transitions.running(this.input.target).length)
       return false;
-    const { awaited, overdue } = this.outstanding(false);
+    const { awaited, overdue } = this.pendingWork(false);
     return !awaited.length && !overdue.length;
   }
 
-  async awaitQuiet({ onlyInput, isStreaming }: AwaitIdle): Promise<IdleReport> {
-    const reportAt = performance.now() + REPORT_EVERY_MS;
+  async awaitIdle({ onlyInput, isStreaming }: AwaitIdle): Promise<IdleReport> {
+    const reportAt = performance.now() + REPORT_INTERVAL_MS;
     let status = this.tracker.status();
     let isAfterInput = onlyInput && !this.hasAnswered;
     this.hasAnswered = true;
     do {
       while (status.awaited.length && performance.now() < reportAt) {
         isAfterInput = false;
-        await this.nextProgress(Math.min(status.awaitedMs || LOOK_AGAIN_MS, reportAt - performance.now()));
-        status = this.outstanding(isStreaming);
+        await this.nextProgress(Math.min(status.awaitedMs || POLL_INTERVAL_MS, reportAt - performance.now()));
+        status = this.pendingWork(isStreaming);
       }
       if (status.awaited.length) break;
       // Chrome draws no frames for an iframe that is out of sight, so only one that got input is worth the wait.
@@ -158,15 +158,15 @@ export class Action {
         const needsAnother = !isAfterInput && status.dependsOnFrames;
         await ((!needsAnother && this.input.frame) || nextFrame());
       }
-      await tasksDrained();
-      status = this.outstanding(isStreaming);
+      await drainTasks();
+      status = this.pendingWork(isStreaming);
     } while (status.awaited.length);
 
     const wasAnimating = !status.awaited.length && (await this.transitions.finish(this.input.target));
     const allowed = await Promise.all(status.overdue.map(isAllowed));
-    const hasWorked = status.started !== this.toldStarted;
-    this.toldStarted = status.started;
-    if (allowed.includes(true)) await this.nextProgress(LOOK_AGAIN_MS);
+    const hasWorked = status.started !== this.reportedStarted;
+    this.reportedStarted = status.started;
+    if (allowed.includes(true)) await this.nextProgress(POLL_INTERVAL_MS);
     const { copied } = this.clipboard;
     this.clipboard.copied = null;
     return {
@@ -183,7 +183,7 @@ export class Action {
   }
 
   awaitEffect(): Promise<void> {
-    return this.nextProgress(LOOK_AGAIN_MS);
+    return this.nextProgress(POLL_INTERVAL_MS);
   }
 
   sideEffects(): SideEffects {
@@ -198,7 +198,7 @@ export class Action {
 /** For a document that came after the action began. */
 export async function awaitRendering(): Promise<IdleReport> {
   if (window === top) await nextFrame();
-  await tasksDrained();
+  await drainTasks();
   const flags = { hasWorked: false, wasAnimating: false, heldNavigation: false, askedForDownload: false };
   return { awaited: [], overdue: [], heldAppLinks: [], newTabs: [], copied: null, ...flags };
 }

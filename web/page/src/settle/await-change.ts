@@ -1,9 +1,9 @@
 import { scopesIn } from '../dom';
-import { atMost, nextFrame, nextMutation } from '../runtime/waits';
-import { untilIdle } from '../runtime/watching';
+import { nextFrame, nextMutation, waitAtMost } from '../runtime/waits';
+import { watchSignal } from '../runtime/watching';
 
 /** Some changes send no signal, such as a shadow root being attached or a rule being added to a style sheet. */
-const SILENT_CHANGE_MS = 1000;
+const CHANGE_TIMEOUT_MS = 1000;
 const EVENTS = ['transitionend', 'animationend', 'toggle', 'load', 'focusin', 'change', 'pointerover'];
 
 let watch: { changed: Promise<unknown>; stop: AbortController } | undefined;
@@ -11,7 +11,7 @@ let watch: { changed: Promise<unknown>; stop: AbortController } | undefined;
 export function watchForChange(): void {
   watch?.stop.abort();
   const stop = new AbortController();
-  const signal = AbortSignal.any([stop.signal, untilIdle()]);
+  const signal = AbortSignal.any([stop.signal, watchSignal()]);
   const note = () => stop.abort();
   const roots = scopesIn(document);
   for (const root of roots) {
@@ -22,6 +22,6 @@ export function watchForChange(): void {
 }
 
 export async function awaitChange(): Promise<void> {
-  await atMost(SILENT_CHANGE_MS, watch?.changed ?? new Promise(() => {}));
+  await waitAtMost(CHANGE_TIMEOUT_MS, watch?.changed ?? new Promise(() => {}));
   await nextFrame();
 }

@@ -1,24 +1,24 @@
 // When a document's content last changed, clocks aside.
-import { shapeOf } from '../dom';
+import { withoutNumbers } from '../dom';
 
 /** A batch of more mutations than this is no clock's. */
 const MAX_CLOCK_RECORDS = 200;
 const MAX_SAMPLE_CHARS = 2000;
-const UNSHOWN = 'head, script, style, link, noscript, template';
+const NON_RENDERED = 'head, script, style, link, noscript, template';
 
 const textOf = (nodes: Iterable<Node>) =>
   Array.from(nodes, (node) => node.textContent?.slice(0, MAX_SAMPLE_CHARS)).join('');
 
 function isShown(node: Node): boolean {
   const element = node instanceof Element ? node : node.parentElement;
-  return !(node instanceof Comment) && !element?.closest(UNSHOWN);
+  return !(node instanceof Comment) && !element?.closest(NON_RENDERED);
 }
 
 export class ContentChanges {
   /** On the clock of `performance.now()`. */
   lastAt: number;
   /** The shape of each text node that is rewritten in place. */
-  private readonly shapes = new WeakMap<Node, string>();
+  private readonly patterns = new WeakMap<Node, string>();
 
   constructor(since: number) {
     this.lastAt = since;
@@ -30,7 +30,8 @@ export class ContentChanges {
     const byTarget = () => [...Map.groupBy(content, ({ target }) => target)];
     // Every target is looked at, so that each one's shape is remembered.
     const hasChanged =
-      content.length > MAX_CLOCK_RECORDS || byTarget().filter(([target, its]) => this.isChange(target, its)).length > 0;
+      content.length > MAX_CLOCK_RECORDS ||
+      byTarget().filter(([target, targetRecords]) => this.isChange(target, targetRecords)).length > 0;
     if (hasChanged) this.lastAt = performance.now();
     return hasChanged;
   }
@@ -39,12 +40,12 @@ export class ContentChanges {
   private isChange(target: Node, records: MutationRecord[]): boolean {
     if (!isShown(target)) return false;
     if (target instanceof Text) {
-      const [before, now] = [this.shapes.get(target), shapeOf(target.data.slice(-MAX_SAMPLE_CHARS))];
-      this.shapes.set(target, now);
+      const [before, now] = [this.patterns.get(target), withoutNumbers(target.data.slice(-MAX_SAMPLE_CHARS))];
+      this.patterns.set(target, now);
       return before !== now;
     }
     const added = records.flatMap(({ addedNodes }) => [...addedNodes]).filter(isShown);
     const removed = records.flatMap(({ removedNodes }) => [...removedNodes]).filter(isShown);
-    return added.length !== removed.length || shapeOf(textOf(added)) !== shapeOf(textOf(removed));
+    return added.length !== removed.length || withoutNumbers(textOf(added)) !== withoutNumbers(textOf(removed));
   }
 }

@@ -4,6 +4,6 @@ import { Flag } from './flag';
 export function watchDownloadLinks(signal: AbortSignal): Flag {
   const asked = new Flag();
   // Unlike a click, this is also fired for a link that a script made and never put in the document.
-  navigation.addEventListener('navigate', (event) => (asked.isRaised ||= event.downloadRequest !== null), { signal });
+  navigation.addEventListener('navigate', (event) => (asked.isSet ||= event.downloadRequest !== null), { signal });
   return asked;
 }

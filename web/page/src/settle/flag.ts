@@ -1,10 +1,10 @@
 /** Something that happened in an action, and that the hub is told once. */
 export class Flag {
-  isRaised = false;
+  isSet = false;
 
   take(): boolean {
-    const { isRaised } = this;
-    this.isRaised = false;
-    return isRaised;
+    const { isSet } = this;
+    this.isSet = false;
+    return isSet;
   }
 }

@@ -1,19 +1,19 @@
 import type { Handlers } from '../../../handlers';
 import type { SettleCalls } from '../../../protocol';
 import { elementOf, isVisible } from '../dom';
-import { forgetReading } from '../input/values';
+import { forgetFieldRead } from '../input/values';
 import { firstFrame } from '../runtime/waits';
 import { stopWatching } from '../runtime/watching';
 import { Action, awaitRendering } from './action';
 import { awaitChange, watchForChange } from './await-change';
-import { objectsToLeaving } from './navigation';
-import { forgetStillness, readStability } from './stability';
+import { blocksUnload } from './navigation';
+import { readStability, resetStability } from './stability';
 
 let action: Action | undefined;
 
 function endAction(): void {
   action?.end();
-  forgetStillness();
+  resetStability();
   action = undefined;
 }
 
@@ -22,13 +22,13 @@ export const settleHandlers: Handlers<SettleCalls> = {
 
   BeginAction(request) {
     endAction();
-    forgetReading();
+    forgetFieldRead();
     action = new Action(request);
     return firstFrame();
   },
 
-  AwaitIdle: (request) => action?.awaitQuiet(request) ?? awaitRendering(),
-  CheckIdle: () => action?.proveQuiet() ?? false,
+  AwaitIdle: (request) => action?.awaitIdle(request) ?? awaitRendering(),
+  CheckIdle: () => action?.checkIdle() ?? false,
   AwaitEffect: () => action?.awaitEffect() ?? awaitChange(),
   ReadSideEffects: () => action?.sideEffects() ?? { effects: [], laterTimerMs: null },
   ReadStability: readStability,
@@ -39,6 +39,6 @@ export const settleHandlers: Handlers<SettleCalls> = {
     const index = nodes.findIndex((node) => isVisible(elementOf(node)));
     return index < 0 ? null : index;
   },
-  BlocksUnload: objectsToLeaving,
+  BlocksUnload: blocksUnload,
   StopWatching: stopWatching,
 };

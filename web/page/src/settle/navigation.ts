@@ -1,7 +1,7 @@
 import { Flag } from './flag';
 
 /** Asks the page's `beforeunload` handlers with a made-up event. Chrome heeds them only once the page has had input. */
-export function objectsToLeaving(): boolean {
+export function blocksUnload(): boolean {
   if (!navigator.userActivation.hasBeenActive) return false;
   // The only way to make an event of this type.
   const event = document.createEvent('BeforeUnloadEvent');
@@ -11,19 +11,19 @@ export function objectsToLeaving(): boolean {
 }
 
 /** Chrome hands these to the person's mail or phone program without asking. */
-const OPENS_AT_ONCE = /^(mailto|tel|sms):/;
+const EXTERNAL_APP_URL = /^(mailto|tel|sms):/;
 
 /** Cancels a navigation that would start another program. The list gets its URL. */
 export function holdAppLinks(signal: AbortSignal): string[] {
   const held: string[] = [];
   const hold = (event: NavigateEvent) => {
-    if (!OPENS_AT_ONCE.test(event.destination.url) || !event.cancelable) return;
+    if (!EXTERNAL_APP_URL.test(event.destination.url) || !event.cancelable) return;
     event.preventDefault();
     held.push(event.destination.url);
   };
   const holdInNewTab = (event: MouseEvent) => {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-    if (!link?.target || event.defaultPrevented || !OPENS_AT_ONCE.test(link.href)) return;
+    if (!link?.target || event.defaultPrevented || !EXTERNAL_APP_URL.test(link.href)) return;
     event.preventDefault();
     held.push(link.href);
   };
@@ -37,9 +37,9 @@ export function holdNavigations(signal: AbortSignal): Flag {
   const held = new Flag();
   const hold = (event: NavigateEvent) => {
     const leaves = !event.destination.sameDocument && event.downloadRequest === null && !event.defaultPrevented;
-    if (leaves && event.cancelable && objectsToLeaving()) {
+    if (leaves && event.cancelable && blocksUnload()) {
       event.preventDefault();
-      held.isRaised = true;
+      held.isSet = true;
     }
   };
   navigation.addEventListener('navigate', hold, { signal });

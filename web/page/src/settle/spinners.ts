@@ -1,5 +1,5 @@
 // The ways in which a page says that it is busy.
-import { attribute, closest, isDisabled, isVisible, tidy } from '../dom';
+import { attribute, closest, isDisabled, isVisible, normalizeText } from '../dom';
 
 const BUSY = [
   '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])',
@@ -11,7 +11,7 @@ const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|wait|typing|thinking
 /** "Saving…", "Loading your orders...", "Please wait…". */
 const BUSY_TEXT = /^(\p{L}{2,}ing\b|please wait)[^.…!?]{0,50}(…|\.\.\.)$/iu;
 const MAX_BUSY_TEXT_CHARS = 200;
-const COMMANDS =
+const CONTROLS =
   'a[href], button, input, textarea, option, label, [role^=menuitem], [role=option], [role=button], [contenteditable]';
 
 export function isShowing(element: Element): boolean {
@@ -26,17 +26,17 @@ function spinnerOf(animation: Animation): Element[] {
   if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return [];
   if (effect.getComputedTiming().endTime !== Infinity) return [];
   const name = `${attribute(effect.target, 'class')} ${animation instanceof CSSAnimation ? animation.animationName : ''}`;
-  const turns = () => effect.getKeyframes().some((step) => step.rotate ?? String(step.transform).includes('rotate'));
-  return BUSY_NAME.test(name) || turns() ? [effect.target] : [];
+  const rotates = () => effect.getKeyframes().some((step) => step.rotate ?? String(step.transform).includes('rotate'));
+  return BUSY_NAME.test(name) || rotates() ? [effect.target] : [];
 }
 
 export function hasBusyText(element: Element): boolean {
   const name = attribute(element, 'aria-label') ?? attribute(element, 'alt');
   const text = name ?? (element.childElementCount <= 2 ? element.textContent : '');
-  if (text.length > MAX_BUSY_TEXT_CHARS || !BUSY_TEXT.test(tidy(text))) return false;
+  if (text.length > MAX_BUSY_TEXT_CHARS || !BUSY_TEXT.test(normalizeText(text))) return false;
   // A menu's "Spelling…" is a command, and what was typed into an editor says nothing of the page.
-  const command = closest(element, (around) => around.matches(COMMANDS));
-  return !command || (isDisabled(command) && command.localName === 'button');
+  const control = closest(element, (ancestor) => ancestor.matches(CONTROLS));
+  return !control || (isDisabled(control) && control.localName === 'button');
 }
 
 export const isMarkedBusy = (element: Element) => element.matches(BUSY);

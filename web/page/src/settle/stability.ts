@@ -1,14 +1,14 @@
 // Whether a document has stopped changing, and whether it has started at all.
 import type { ReadStability, Stability } from '../../../protocol';
 import { isVisible, scopesIn } from '../dom';
-import { delay, frameAfterLoad, tasksDrained } from '../runtime/waits';
-import { untilIdle } from '../runtime/watching';
+import { delay, drainTasks, frameAfterLoad } from '../runtime/waits';
+import { watchSignal } from '../runtime/watching';
 import { ContentChanges } from './content-changes';
 import { animatedSpinners, isShowing, spinnersIn } from './spinners';
 import { Tracker } from './tracker';
 
 /** The hub asks several times a second for as long as it waits. */
-const FORGET_AFTER_MS = 1000;
+const WATCH_TIMEOUT_MS = 1000;
 /** A page of more elements than this is no empty shell or splash screen. */
 const MAX_SHELL_ELEMENTS = 400;
 /** A blank page's timer that is due within this long may be what shows it. */
@@ -17,22 +17,22 @@ const CONTENT = 'a[href], button, input, select, textarea, canvas, video, iframe
 
 let watch: { changes: ContentChanges; askedAt: number } | undefined;
 
-async function keepWatching(kept: NonNullable<typeof watch>, isShell: boolean): Promise<void> {
-  const observer = new MutationObserver((records) => kept.changes.note(records));
-  const signal = untilIdle();
+async function keepWatching(state: NonNullable<typeof watch>, isShell: boolean): Promise<void> {
+  const observer = new MutationObserver((records) => state.changes.note(records));
+  const signal = watchSignal();
   const observe = (scope: Node) => observer.observe(scope, { subtree: true, childList: true, characterData: true });
   observe(document);
   // Finding shadow roots takes a walk over the page, which is worth it only once somebody really waits.
   if (!isShell) await delay(50, signal);
-  if (isShell || kept.askedAt > kept.changes.lastAt) scopesIn(document).forEach(observe);
-  while (!signal.aborted && performance.now() < kept.askedAt + FORGET_AFTER_MS)
-    await delay(FORGET_AFTER_MS / 4, signal);
+  if (isShell || state.askedAt > state.changes.lastAt) scopesIn(document).forEach(observe);
+  while (!signal.aborted && performance.now() < state.askedAt + WATCH_TIMEOUT_MS)
+    await delay(WATCH_TIMEOUT_MS / 4, signal);
   observer.disconnect();
   watch = undefined;
 }
 
 /** What was still before an action says nothing of the page after it. */
-export function forgetStillness(): void {
+export function resetStability(): void {
   if (watch) watch.changes.lastAt = performance.now();
 }
 
@@ -63,7 +63,7 @@ export async function readStability({ channel }: ReadStability): Promise<Stabili
     const frame = frameAfterLoad();
     // Chrome gives `autofocus` its effect with a frame.
     if (tracker.status().dependsOnFrames || document.querySelector('[autofocus]')) await frame;
-    await tasksDrained();
+    await drainTasks();
   }
   const now = performance.now();
   const root = document.documentElement as Element | null;

@@ -1,7 +1,16 @@
 // The page script's end of the channel to the tracker. The page could imitate the tracker, so nothing that it says is
 // passed on but words from our own lists, and numbers.
 import type { SideEffect, Work } from '../../../protocol';
-import { answerEvent, idleEvent, requestEvent, statusEvent, type SpaceSeparated, type TrackerCommand, type TrackerRequest, type TrackerStatus } from '../../../tracker-channel';
+import {
+  answerEvent,
+  idleEvent,
+  requestEvent,
+  statusEvent,
+  type SpaceSeparated,
+  type TrackerCommand,
+  type TrackerRequest,
+  type TrackerStatus,
+} from '../../../tracker-channel';
 
 const WORK: Work[] = [
   'timer',
@@ -30,32 +39,32 @@ export class Tracker {
   }
 
   status() {
-    let told: Partial<TrackerStatus> = {};
-    const hear = (event: Event) => (told = JSON.parse((event as CustomEvent<string>).detail) as TrackerStatus);
-    performance.addEventListener(statusEvent(this.channel), hear);
+    let reported: Partial<TrackerStatus> = {};
+    const listener = (event: Event) => (reported = JSON.parse((event as CustomEvent<string>).detail) as TrackerStatus);
+    performance.addEventListener(statusEvent(this.channel), listener);
     this.send('status');
-    performance.removeEventListener(statusEvent(this.channel), hear);
+    performance.removeEventListener(statusEvent(this.channel), listener);
     return {
-      started: Number(told.started ?? 0),
-      awaited: wordsIn(told.awaited, WORK),
-      awaitedMs: Number(told.awaitedMs ?? 0),
-      overdue: wordsIn(told.overdue, WORK),
-      laterTimerMs: Number(told.laterTimerMs ?? -1),
-      isLooping: told.isLooping === true,
-      sideEffects: wordsIn(told.sideEffects, SIDE_EFFECTS),
-      dependsOnFrames: told.dependsOnFrames !== false,
-      parsedElements: Number(told.parsedElements ?? -1),
+      started: Number(reported.started ?? 0),
+      awaited: wordsIn(reported.awaited, WORK),
+      awaitedMs: Number(reported.awaitedMs ?? 0),
+      overdue: wordsIn(reported.overdue, WORK),
+      laterTimerMs: Number(reported.laterTimerMs ?? -1),
+      isLooping: reported.isLooping === true,
+      sideEffects: wordsIn(reported.sideEffects, SIDE_EFFECTS),
+      dependsOnFrames: reported.dependsOnFrames !== false,
+      parsedElements: Number(reported.parsedElements ?? -1),
     };
   }
 
   /** `serve` gives the answer, or nothing to leave the call to the browser. */
   onRequest(serve: (request: TrackerRequest, value: string) => string | undefined, signal: AbortSignal): void {
-    const hear = (event: Event) => {
+    const listener = (event: Event) => {
       const [request, value = ''] = String((event as CustomEvent).detail).split(/ (.*)/s);
       const detail = serve(request as TrackerRequest, value);
       if (detail !== undefined) performance.dispatchEvent(new CustomEvent(answerEvent(this.channel), { detail }));
     };
-    performance.addEventListener(requestEvent(this.channel), hear, { signal });
+    performance.addEventListener(requestEvent(this.channel), listener, { signal });
   }
 
   onIdle(listener: () => void, signal: AbortSignal): void {

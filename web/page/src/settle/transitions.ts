@@ -1,22 +1,22 @@
-import { atMost } from '../runtime/waits';
+import { waitAtMost } from '../runtime/waits';
 
-const LONGEST_MS = 1050;
+const TRANSITION_TIMEOUT_MS = 1050;
 /** Properties that decide whether something is there and where, unlike colours and shadows. */
-const REVEALING =
+const LAYOUT_PROPERTIES =
   /opacity|visibility|display|overlay|transform|translate|scale|height|width|clip|inset|left|right|top$|bottom$|margin|gridTemplate|flex/i;
 
 /** CSS transitions and animations that an action starts. */
 export class Transitions {
   private readonly known = new WeakSet<Animation>();
   /** Elements that were moving anyway, such as a carousel. */
-  private readonly restless = new WeakSet<Element>();
+  private readonly alreadyAnimating = new WeakSet<Element>();
 
   constructor() {
     for (const animation of document.getAnimations()) {
       this.known.add(animation);
       const { effect, playState } = animation;
       if (playState === 'running' && effect instanceof KeyframeEffect && effect.target)
-        this.restless.add(effect.target);
+        this.alreadyAnimating.add(effect.target);
     }
   }
 
@@ -31,17 +31,20 @@ export class Transitions {
   async finish(inputTarget: Element | undefined): Promise<boolean> {
     const running = this.running(inputTarget);
     for (const animation of running) this.known.add(animation);
-    await atMost(LONGEST_MS, Promise.allSettled(running.map((animation) => animation.finished)));
+    await waitAtMost(TRANSITION_TIMEOUT_MS, Promise.allSettled(running.map((animation) => animation.finished)));
     return running.length > 0;
   }
 
   private matters({ effect, playState }: Animation, inputTarget: Element | undefined): boolean {
     if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return false;
     if (effect.pseudoElement && !effect.pseudoElement.startsWith('::view-transition')) return false;
-    if (this.restless.has(effect.target) || Number(effect.getComputedTiming().endTime) > LONGEST_MS) return false;
+    if (this.alreadyAnimating.has(effect.target) || Number(effect.getComputedTiming().endTime) > TRANSITION_TIMEOUT_MS)
+      return false;
     // A ripple, or the knob of a switch.
     const pressed = inputTarget?.closest('a, button, label, [role]') ?? inputTarget;
     if (pressed?.contains(effect.target) && !effect.target.textContent.trim()) return false;
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
+    return effect
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((property) => LAYOUT_PROPERTIES.test(property)));
   }
 }
