@@ -4,13 +4,13 @@ import {
   attribute,
   closest,
   firstChildOf,
-  lineageOf,
+  inclusiveAncestors,
   nextSiblingOf,
   parentNodeOf,
   referencedBy,
   shadowRootOf,
   shorten,
-  tidy,
+  normalizeText,
 } from '../dom';
 
 const MAX_NODES = 300;
@@ -67,7 +67,7 @@ class Reader {
     } else if (!passage.heading && is(node, HEADING)) {
       const heading = { heading: ' ', text: '', hasButton: false };
       this.visitChildren(node, heading);
-      passage.heading = tidy(heading.text);
+      passage.heading = normalizeText(heading.text);
     } else {
       passage.text += ' ';
       this.visitChildren(node, passage);
@@ -99,7 +99,7 @@ function onPage(control: Element, reader: Reader): Passage {
   const found = { heading: '', text: '', hasButton: false };
   const explainsButton = ({ hasButton, heading, text }: Passage) => hasButton && (heading + text).trim() !== '';
   let level = 0;
-  for (const at of lineageOf(control)) {
+  for (const at of inclusiveAncestors(control)) {
     if ((at !== control && is(at, BOUNDARY)) || !parentNodeOf(at) || reader.isSpent) break;
     const next = level++ < LEVELS_WITH_SMALL_PRINT && Reflect.get(Element.prototype, 'nextElementSibling', at);
     const smallPrint = next && is(next, 'p, small, span') && reader.read(next);
@@ -117,9 +117,9 @@ function onPage(control: Element, reader: Reader): Passage {
 export function surroundingsOf(control: Element): Surroundings {
   const dialog = closest(control, (at) => is(at, DIALOG));
   const passage = dialog ? inDialog(dialog, new Reader()) : onPage(control, new Reader());
-  const text = tidy(passage.text);
+  const text = normalizeText(passage.text);
   return {
-    heading: shorten(tidy(passage.heading), MAX_HEADING_CHARS),
+    heading: shorten(normalizeText(passage.heading), MAX_HEADING_CHARS),
     // A dialog says what matters first. On a page, that is what stands nearest to the control.
     text: dialog ? shorten(text, MAX_TEXT_CHARS) : text.slice(-MAX_TEXT_CHARS).toWellFormed(),
     inDialog: dialog !== undefined,
