@@ -1,7 +1,7 @@
-/** A generated table of calls: each method's request and reply. */
+/** A generated table that maps each method to its request and reply types. */
 type CallTable = Record<string, [unknown, unknown]>;
 
-/** Rust's `()` arrives as `null`; a handler just returns nothing. */
+/** A reply of Rust's `()` is typed as `null`. Its handler need not return anything. */
 type Returned<Reply> = [Reply] extends [null] ? unknown : Reply;
 
 /** One function for each call in the table, so that a call without a handler fails to compile. */
@@ -11,9 +11,12 @@ export type Handlers<Calls extends CallTable> = {
   ) => Returned<Calls[Method][1]> | Promise<Returned<Calls[Method][1]>>;
 };
 
-/** JSON that Rust can read: `serde_json` refuses the lone surrogates that pages can hold. */
+/**
+ * Serialises to JSON that Rust can read. Pages can hold lone surrogates, which `serde_json` rejects, so they are
+ * replaced.
+ */
 export function toWellFormedJson(value: unknown): string {
-  // `JSON.stringify` escapes surrogates only when they are alone.
+  // `JSON.stringify` escapes only lone surrogates, so any escaped surrogate is a lone one.
   const json = JSON.stringify(value);
   if (!json.includes('\\ud')) return json;
   return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => (escape === '\\\\' ? escape : '\ufffd'));

@@ -1,4 +1,4 @@
-// The page script's entry. The hub evaluates the bundle once in each document and calls these exports.
+// The entry point of the page script. The hub evaluates the bundle once in each document and calls these exports.
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
 import { elementOf, idOf, NodeGoneError } from './dom';
@@ -32,7 +32,10 @@ async function answer(method: keyof PageCalls, request: string): Promise<PageAns
 const MAX_KEPT_ANSWERS = 16;
 const recentAnswers = new Map<string, Promise<PageAnswer<unknown>>>();
 
-/** The hub sends a call again if Chrome dropped the debugger before the answer came. It must not be made twice. */
+/**
+ * The hub resends a call if Chrome dropped the debugger before the answer arrived. Answers are kept so that it runs
+ * only once.
+ */
 function answerOnce(name: string, request: string): Promise<PageAnswer<unknown>> {
   const known = recentAnswers.get(name);
   if (known) return known;
@@ -43,20 +46,20 @@ function answerOnce(name: string, request: string): Promise<PageAnswer<unknown>>
 }
 
 /**
- * Takes a method with the call's id, and its request, any number of times, and gives a line for each. Both travel as JSON text, which
- * DevTools passes several times faster than objects.
+ * Runs a batch of calls and returns one line of JSON for each. The arguments come in pairs: `"METHOD ID"` and then the
+ * request. Requests and answers are JSON text, which DevTools transfers several times faster than objects.
  */
 export async function call(...calls: string[]): Promise<string> {
   const answers = calls.flatMap((request, n) => (n % 2 ? answerOnce(calls[n - 1] ?? '', request) : []));
   return (await Promise.all(answers)).map(toWellFormedJson).join('\n');
 }
 
-/** An element's DevTools handle, for commands that take an `objectId`. */
+/** Returns the element itself, so that the hub gets a DevTools handle for commands that take an `objectId`. */
 export function element(node: NodeId): Element {
   return elementOf(node);
 }
 
-/** The ids of elements that DevTools found. */
+/** Converts DevTools handles of elements to node ids. */
 export function identify(...found: Element[]): NodeId[] {
   return found.map(idOf);
 }

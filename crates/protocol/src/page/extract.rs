@@ -1,4 +1,4 @@
-//! Reading a document's repeated records.
+//! Calls that extract repeated records, such as table rows or cards, from a document.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ calls!(ExtractCalls for PageScript {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct RecordSpec {
-    /// CSS or XPath.
+    /// A CSS selector or an XPath that matches each record.
     pub record: String,
     #[ts(as = "Vec<(String, FieldSpec)>")]
     #[serde(with = "indexmap::map::serde_seq")]
@@ -29,9 +29,9 @@ pub struct RecordSpec {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct FieldSpec {
-    /// Absent for the record itself.
+    /// A selector relative to the record. `None` means the record itself.
     pub sel: Option<String>,
-    /// Absent for the visible text.
+    /// The attribute or property to read. `None` means the visible text.
     pub get: Option<String>,
     pub many: bool,
     pub strip: Option<String>,
@@ -40,13 +40,13 @@ pub struct FieldSpec {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum RecordSelection {
-    /// Every record, for a reading that will not come back to this list.
+    /// Every record. Use it when the list will not be read again.
     All,
-    /// Every record, remembering which were read.
+    /// Every record. The page script remembers them for a later `Unseen`.
     AllRemembered,
-    /// Those that were not there, or not the same, when the list was last read.
+    /// The records that are new or have changed since the list was last read.
     Unseen,
-    /// Those that the last batch had no room for.
+    /// The records that did not fit in the last batch.
     Remaining,
 }
 
@@ -56,7 +56,7 @@ pub struct ReadRecords {
     pub wanted: RecordSelection,
     pub max: usize,
     pub reveal: bool,
-    /// The list is being scrolled, so a record that changes where it stands is the same record.
+    /// The list is being scrolled, so a record that changes in place is reported in `revised` and not as a new row.
     pub revises: bool,
 }
 
@@ -72,20 +72,20 @@ pub struct RecordBatch {
     /// One cell for each field: null, a text, or a list of texts.
     #[ts(type = "(string | string[] | null)[][]")]
     pub rows: Vec<Vec<serde_json::Value>>,
-    /// Rows that were given before, each with what it has become.
+    /// Rows from earlier batches, each paired with its new values.
     #[ts(type = "[(string | string[] | null)[], (string | string[] | null)[]][]")]
     pub revised: Vec<(Vec<serde_json::Value>, Vec<serde_json::Value>)>,
-    /// Visible records in the document, read before or not.
+    /// The number of visible records in the document, including those already read.
     pub visible: usize,
     pub hidden: usize,
     pub dropped: usize,
-    /// Values that were longer than a cell may be.
+    /// The number of values or lists that were truncated.
     pub cut: usize,
     pub remaining: usize,
     pub frames: Vec<NodeId>,
 }
 
-/// Finds the document's main table or repeated structure, or with `record` only its fields.
+/// Finds the document's main table or list and proposes its fields. If `record` is given, only the fields are inferred.
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct InferRecords {
     pub record: Option<String>,
@@ -94,12 +94,12 @@ pub struct InferRecords {
 #[derive(Debug, Deserialize, TS)]
 pub struct Inference {
     pub spec: Option<RecordSpec>,
-    /// Comparable between documents.
+    /// Higher is better. Scores from different documents can be compared.
     pub score: f64,
     pub frames: Vec<NodeId>,
 }
 
-/// Looks for why `empty` fields are, and for signs that the list goes on.
+/// Finds out why the `empty` fields have no values, and whether the list seems to be virtualised.
 #[derive(Debug, Serialize, TS)]
 pub struct ProbeRecords {
     pub spec: RecordSpec,
@@ -116,9 +116,9 @@ pub struct RecordProbe {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum FieldFinding {
-    /// It matches inside records, but their text is not visible.
+    /// The selector matches inside records, but the text is not visible.
     Hidden,
-    /// It matches inside records, but they have no such value.
+    /// The selector matches inside records, but the elements have no such value.
     Valueless,
     RecordItself,
     AfterRecord,
@@ -126,7 +126,7 @@ pub enum FieldFinding {
     Nowhere,
 }
 
-/// Scrolls the list on to its last record, or back to its top. Replies whether it moved.
+/// Scrolls the list of records. Replies whether it moved.
 #[derive(Debug, Serialize, TS)]
 pub struct ScrollRecords {
     pub record: String,
@@ -138,7 +138,7 @@ pub struct ScrollRecords {
 pub enum ScrollTarget {
     Top,
     Onward,
-    /// Away from the end and back, which asks a list for more once again.
+    /// Scrolls away from the end and back, which makes an infinite list try to load more again.
     EndAgain,
 }
 

@@ -1,4 +1,4 @@
-//! Handing files to a document, and its web storage.
+//! Calls that upload files to a document, and that read and write its web storage.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -17,7 +17,8 @@ calls!(FileCalls for PageScript {
     WriteStorage => StorageOutcome,
 });
 
-/// The file input that an element is or labels. It need not be in the document, as when a script made it to click it.
+/// Finds the file input that an element is or labels. The input may be detached, as when a script created it only to
+/// click it.
 #[derive(Debug, Serialize, TS)]
 pub struct FindFileInput {
     pub node: NodeId,
@@ -32,7 +33,7 @@ pub struct FileInput {
     pub accept: String,
 }
 
-/// Begins a file, out of the page's sight until it is chosen or dropped.
+/// Starts a file. The page cannot see it until `ChooseFiles` or `DropFiles`.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct StageFile {
@@ -41,7 +42,7 @@ pub struct StageFile {
     pub modified_ms: i64,
 }
 
-/// Appends to the file begun last.
+/// Appends bytes to the file that was staged last.
 #[derive(Debug, Serialize, TS)]
 pub struct StageBytes {
     pub base64: String,
@@ -55,7 +56,7 @@ pub struct ChooseFiles {
     pub input: NodeId,
 }
 
-/// Replies whether the page took them.
+/// Drops the staged files on an element. Replies whether the page accepted them.
 #[derive(Debug, Serialize, TS)]
 pub struct DropFiles {
     pub node: NodeId,
@@ -68,14 +69,14 @@ pub enum WebStorage {
     Session,
 }
 
-/// Replies with nothing where the document may have no storage.
+/// Replies with `None` if the document has no access to storage.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadStorage {
     pub storage: WebStorage,
     pub key: Option<String>,
 }
 
-/// Without a value it removes the key, and without a key every key.
+/// Sets a key. Without a value it removes the key, and without a key it clears the storage.
 #[derive(Debug, Serialize, TS)]
 pub struct WriteStorage {
     pub storage: WebStorage,
@@ -86,7 +87,7 @@ pub struct WriteStorage {
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum StorageOutcome {
-    /// This many keys.
+    /// The number of keys that were set or removed.
     Changed(usize),
     Full,
     Unavailable,

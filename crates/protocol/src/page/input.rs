@@ -1,4 +1,4 @@
-//! Getting a document ready for input, and learning what the input did.
+//! Calls that prepare a document for input, and that report what the input did.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -42,19 +42,19 @@ pub enum Actionability<T> {
 #[serde(tag = "why", rename_all = "camelCase")]
 pub enum Obstruction {
     Hidden,
-    /// It shows only while the pointer is over `over`.
+    /// The element is shown only while the pointer is over `over`.
     NeedsHover {
         over: NodeId,
     },
     Disabled,
     Moving,
-    /// No scrolling brings it into the viewport.
+    /// The element cannot be scrolled into the viewport.
     OutOfReach,
     IgnoresPointer,
     Covered {
         by: ElementDescription,
     },
-    /// Every point of it belongs to one of several controls inside it.
+    /// Every point of the element hits one of several controls inside it.
     Crowded,
     Unfocusable,
     FocusTaken {
@@ -65,24 +65,25 @@ pub enum Obstruction {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum PointerAction {
-    /// The element must be enabled. Arms the guard, which swallows a press that lands anywhere else.
+    /// The element must be enabled. Installs the hit-target interceptor, which swallows a press that lands anywhere
+    /// else.
     Press,
     /// Like `Press`, but the release may land anywhere.
     Grab,
     Hover,
 }
 
-/// Scrolls the element into the clear if need be, and picks a point that hits it.
+/// Checks that the element can take pointer input, scrolls it into view if necessary, and picks a point that hits it.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CheckActionability {
     pub node: NodeId,
     pub purpose: PointerAction,
-    /// Watch it for a frame even if no animation moves it, since a script may.
+    /// Also compare its position across frames, since a script can move it without any animation.
     pub check_stability: bool,
 }
 
-/// Where something is in one document's viewport.
+/// A position in one document's viewport.
 #[derive(Debug, Clone, Copy, Deserialize, TS)]
 pub struct ViewportPosition {
     pub point: Point,
@@ -95,13 +96,14 @@ pub struct ViewportPosition {
 pub struct ActionPoint {
     pub position: ViewportPosition,
     pub control: Control,
-    /// The point is over a frame, whose own document gets the input.
+    /// The point is over a frame, so the frame's document will receive the input.
     pub in_frame: bool,
-    /// A press takes the focus from a field, and pages answer that with messages that move things.
+    /// The press will take the focus from a text field. Pages often react with a validation message that shifts the
+    /// layout.
     pub leaves_field: bool,
 }
 
-/// What a click or a key would set off.
+/// The control that a click or a key would activate.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Control {
@@ -122,7 +124,7 @@ pub struct Surroundings {
     pub in_dialog: bool,
 }
 
-/// Carries a point in a frame's viewport out to this document, and clears the way to it here.
+/// Converts a point in a frame's viewport to this document's, and scrolls until the point hits the frame.
 #[derive(Debug, Serialize, TS)]
 pub struct CheckFrameActionability {
     pub frame: NodeId,
@@ -140,7 +142,7 @@ pub struct HitTest {
 #[serde(rename_all = "camelCase")]
 pub enum HitTestResult {
     Nothing,
-    /// With the point in the frame's own viewport.
+    /// The point is over a frame. `point` is in that frame's viewport.
     Frame {
         frame: NodeId,
         point: Point,
@@ -158,23 +160,23 @@ pub enum Side {
     After,
 }
 
-/// Where to let go of what is being dragged. It makes no hit test, since the dragged thing is in the way.
+/// Finds where to release a drag. There is no hit test, because the dragged element would be in the way.
 #[derive(Debug, Serialize, TS)]
 pub struct FindDropPoint {
     pub node: NodeId,
     pub side: Option<Side>,
-    /// If it is in this document.
+    /// The dragged element, if it is in this document.
     pub dragged: Option<NodeId>,
 }
 
 #[derive(Debug, Deserialize, TS)]
 pub struct DropPoint {
     pub point: Point,
-    /// The list has already put the dragged item on the wrong side of the element.
+    /// The list has already moved the dragged item to the wrong side of the element.
     pub misplaced: bool,
 }
 
-/// How far the pressed element has moved from under the pointer.
+/// Asks how far the pressed element has moved from under the pointer.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadTargetShift {}
 
@@ -186,18 +188,18 @@ pub struct ReadInterceptor {
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct HitTargetResult {
-    /// Presses that reached the target, or key events that reached the document.
+    /// The number of presses that reached the target, or of key events that reached the document.
     pub presses: u32,
-    /// Nothing came, and the target is not even hovered: Chrome dropped the input.
+    /// No event arrived and the target is not even hovered, which means that Chrome dropped the input.
     pub dropped: bool,
-    /// What a press or text would have reached instead, had it not been swallowed.
+    /// The element that the input would have reached instead of the target, had the interceptor not swallowed it.
     pub intercepted: Option<ElementDescription>,
     pub button_down: bool,
-    /// The target moved between the press and the release, and got no click.
+    /// The target moved between the press and the release, so it got no click.
     pub missed_click: bool,
     pub suppressed_ui: Option<NativeUi>,
     pub paste_refused: bool,
-    /// The field that kept its form from being sent, and the message of Chrome's bubble, which no outline shows.
+    /// The field that blocked its form's submission, and Chrome's validation message, which is not in any outline.
     pub invalid: Option<(ElementDescription, String)>,
 }
 
@@ -208,7 +210,7 @@ pub enum NativeUi {
     Picker,
 }
 
-/// Answers once the document has changed, or after a moment, since not every change gives a signal.
+/// Answers once the document has mutated, or after a short timeout, since not every change can be observed.
 #[derive(Debug, Serialize, TS)]
 pub struct AwaitMutation {}
 
@@ -220,10 +222,10 @@ pub struct AwaitFrames {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Caret {
-    /// Where it is if the element has the focus already, else at the end.
+    /// Leaves the caret where it is if the element already has the focus, and otherwise puts it at the end.
     Kept,
     End,
-    /// Around all of the text.
+    /// Selects all the text.
     Around,
 }
 
@@ -231,11 +233,12 @@ pub enum Caret {
 pub struct FocusElement {
     pub node: NodeId,
     pub caret: Caret,
-    /// Arms the guard, which swallows text that would go to any other field.
+    /// Installs the interceptor, which swallows text that would go to any other field.
     pub exclusive: bool,
 }
 
-/// Arms the guard against native pickers.
+/// Describes the focused element. Also installs the interceptor, which counts key events and keeps native pickers
+/// closed.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadFocus {
     pub reveal: bool,
@@ -251,11 +254,11 @@ pub enum Focus {
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Focused {
-    /// Absent while the focus is on the page itself.
+    /// `None` while no element has the focus.
     pub field: Option<Field>,
     pub on_enter: Option<Control>,
     pub on_space: Option<Control>,
-    /// The first submit button of its form.
+    /// The first submit button of the focused element's form.
     pub submitter: Option<ElementDescription>,
 }
 
@@ -272,8 +275,8 @@ pub struct ScrollIntoView {
     pub node: NodeId,
 }
 
-/// Notes where the boxes around `node` are scrolled to. With `by`, it scrolls the nearest that can, or without a node
-/// the page's main one, and replies whether there was one.
+/// Records the offsets of the scrollers around `node`, or of the page's main scroller, for `EndScroll`. With `by`, it
+/// also scrolls the nearest of them. Replies whether there is a scroller.
 #[derive(Debug, Serialize, TS)]
 pub struct BeginScroll {
     pub node: Option<NodeId>,
@@ -286,14 +289,14 @@ pub struct EndScroll {}
 
 #[derive(Debug, Deserialize, TS)]
 pub struct ScrollPosition {
-    /// Absent for the page itself.
+    /// `None` for the page itself.
     pub scroller: Option<ElementDescription>,
     pub moved: f64,
     pub at: f64,
     pub max: f64,
 }
 
-/// Finds the control that `node` stands for, and says how to fill it.
+/// Finds the field that `node` refers to, and describes how to fill it.
 #[derive(Debug, Serialize, TS)]
 pub struct InspectField {
     pub node: NodeId,
@@ -318,27 +321,27 @@ pub enum FieldKind {
     Number,
     Lines,
     Editor,
-    /// One box for each character.
+    /// A row of inputs that take one character each.
     Boxes {
         boxes: Vec<NodeId>,
     },
-    /// A select, date, time, colour or range, whose own interface is Chrome's.
+    /// A select, or a date, time, colour or range input, whose picker is Chrome's own.
     Native,
     Toggle {
         radio: bool,
     },
-    /// Its options are on the page.
+    /// A list whose options are already on the page.
     List {
         multiple: bool,
     },
-    /// Its options appear when it is clicked.
+    /// A list whose options appear when it is clicked.
     Dropdown,
     Slider {
         min: Option<f64>,
         max: Option<f64>,
     },
     File,
-    /// A button or a link, which typed keys could set off.
+    /// A button or a link, which typed keys could activate.
     Pressable,
     Other,
 }
@@ -351,7 +354,7 @@ pub enum SecretKind {
     Code,
 }
 
-/// Sets a `Native` field.
+/// Sets a [`FieldKind::Native`] field by script.
 #[derive(Debug, Serialize, TS)]
 pub struct SetField {
     pub node: NodeId,
@@ -369,37 +372,38 @@ pub enum ValueRefusal {
     OptionDisabled { wanted: String },
 }
 
-/// The comparisons are made in the page, so that a secret value need not leave it.
+/// Reads a field and compares it with the wanted value. The page script compares, so a secret value need not leave the
+/// page.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadField {
     pub node: NodeId,
-    /// Without it, the value that `SetField` gave the field.
+    /// Defaults to the value that `SetField` gave the field.
     pub wanted: Option<String>,
     pub commit: Commit,
     pub reveal: bool,
 }
 
-/// Whether to fire `change` first, as leaving the field would.
+/// Whether to fire `change` before reading, as leaving the field would.
 #[derive(Debug, Clone, Copy, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Commit {
     No,
     Yes,
-    /// A value that differs from the wanted one is left for another try.
+    /// Fires it unless the value is different from the wanted one, in which case the hub will try again.
     UnlessDifferent,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct FieldValue {
-    /// Shortened, and masked if it is a secret.
+    /// The value, shortened, and masked if it is a secret.
     pub shown: String,
     pub masked: bool,
     pub length: usize,
     pub value_match: ValueMatch,
-    /// It differs from what it was at `InspectField`.
+    /// The value has changed since `InspectField`.
     pub changed: bool,
-    /// Why its form would not accept it.
+    /// Why the field's form would reject the value.
     pub validation_message: Option<String>,
 }
 
@@ -407,16 +411,16 @@ pub struct FieldValue {
 #[serde(rename_all = "camelCase")]
 pub enum ValueMatch {
     Same,
-    /// It holds the wanted text and more.
+    /// The field holds the wanted text and more.
     Contains,
-    /// The same letters and digits.
+    /// The field holds the same letters and digits, with other punctuation, spacing or case.
     Reformatted,
-    /// As much of the start as `maxlength` allows.
+    /// The field holds as much of the wanted text as `maxlength` allows.
     Cut,
     Different,
 }
 
-/// The options of a list, or those that have appeared since `InspectField`.
+/// Finds the options of a list, or those that have appeared since `InspectField`.
 #[derive(Debug, Serialize, TS)]
 pub struct FindOptions {
     pub node: NodeId,
@@ -428,7 +432,7 @@ pub struct FindOptions {
 pub struct Options {
     /// For each wanted text, the options that match it best.
     pub matches: Vec<Vec<ListOption>>,
-    /// Selected, and not wanted.
+    /// The options that are selected but were not asked for.
     pub extra_selected: Vec<ListOption>,
     pub labels: Vec<String>,
 }
@@ -446,20 +450,20 @@ pub struct ReadViewport {
     pub with_secrets: bool,
 }
 
-/// In CSS pixels.
+/// All lengths are in CSS pixels.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ViewportInfo {
-    /// The part of the page that shows, scrollbars included.
+    /// The visible part of the page, including scrollbars.
     pub viewport: Rect,
     pub page_width: f64,
     pub page_height: f64,
     pub scrollbar: f64,
     pub pixel_ratio: f64,
-    /// Below 1 where a phone shrinks a wide page to fit.
+    /// Less than 1 when a phone zooms out to fit a wide page.
     pub page_scale: f64,
     pub dark: bool,
-    /// The fields that show a secret, in the viewport's coordinates.
+    /// The boxes of the fields that display a secret, in viewport coordinates.
     pub secrets: Vec<Rect>,
 }
 
@@ -470,7 +474,7 @@ pub struct ReadFramePlacement {
 
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct FramePlacement {
-    /// From the frame's viewport to this document's, in the order of CSS's `matrix()`.
+    /// Maps the frame's viewport to this document's. The values are in the order of CSS's `matrix()`.
     pub matrix: [f64; 6],
     pub bounds: Rect,
     pub drawn: bool,

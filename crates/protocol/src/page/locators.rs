@@ -1,4 +1,4 @@
-//! Describing an element so that it can be found in a later visit, and finding what fits that description.
+//! Calls that record an element as a locator, and that find the elements which fit a locator on a later visit.
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -59,7 +59,7 @@ pub struct Fingerprint {
 #[derive(Debug, Serialize, TS)]
 pub struct RecordLocator {
     pub node: NodeId,
-    /// Search even a large document, to check locators and count look-alikes.
+    /// Search the document even if it is large, to verify the selectors and count look-alikes.
     pub thorough: bool,
 }
 
@@ -67,9 +67,9 @@ pub struct RecordLocator {
 #[serde(rename_all = "camelCase")]
 pub struct RecordedLocator {
     pub locator: Locator,
-    /// It is a password, card or one-time-code field.
+    /// The element is a password, card or one-time-code field.
     pub sensitive: bool,
-    /// Where in it a click lands makes no difference.
+    /// It makes no difference where in the element a click lands, as it would on a canvas or a slider.
     pub is_one_target: bool,
 }
 
@@ -77,18 +77,18 @@ pub struct RecordedLocator {
 #[serde(rename_all = "camelCase")]
 pub struct ListLocatorCandidates {
     pub locator: Locator,
-    /// Every element of the fingerprint's role, whatever its name.
+    /// List every element with the fingerprint's role, whatever its name.
     pub any_name: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
 pub struct LocatorCandidates {
     pub listed: Vec<LocatorCandidate>,
-    /// There were too many to list.
+    /// There were more candidates than are listed.
     pub more: bool,
 }
 
-/// An element that a selector matches or that resembles the fingerprint, and that has its `near`.
+/// An element that matches a selector or resembles the fingerprint, and that has the fingerprint's `near` texts.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct LocatorCandidate {
@@ -101,10 +101,10 @@ pub struct LocatorCandidate {
 #[derive(Debug, Serialize, TS)]
 pub struct CountSignInFields {}
 
-/// The visible fields of a document.
+/// Counts of a document's visible fields.
 #[derive(Debug, Deserialize, TS)]
 pub struct SignInFields {
-    /// For an existing password.
+    /// The fields that ask for an existing password, as opposed to a new one.
     pub passwords: usize,
     pub others: usize,
 }

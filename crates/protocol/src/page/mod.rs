@@ -1,4 +1,4 @@
-//! What the hub asks of the page script, which runs once in each document.
+//! The calls that the hub makes to the page script, of which each document has its own copy.
 
 pub mod extract;
 pub mod files;
@@ -38,7 +38,7 @@ pub struct PageCalls {
     pub secrets: secrets::SecretCalls,
 }
 
-/// An element, as one document's page script knows it. Agents never see these; the hub maps them to refs.
+/// Identifies an element within one document's page script. Agents never see these ids; the hub maps them to refs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct NodeId(pub u32);
 
@@ -49,7 +49,7 @@ pub enum PageAnswer<Reply> {
     Reply(Reply),
     /// The call named an element that has left the document.
     Gone(NodeId),
-    /// With what it threw.
+    /// The handler threw this error.
     Failed(String),
 }
 

@@ -1,4 +1,4 @@
-//! Reading a document: its outline, its changes, its text, and the elements that a selector names.
+//! Calls that read a document: its outline, its changes, its text, and the elements that a selector matches.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -18,7 +18,8 @@ calls!(OutlineCalls for PageScript {
     ReadText => PageText,
 });
 
-/// Stands in a text for the ref of the next of its marks, or for the next of its frames. Page text never contains it.
+/// A placeholder in a text. The nth one stands for the ref of the nth mark, or for the nth frame. Page text never
+/// contains it.
 pub const SLOT: char = '\x7f';
 
 #[derive(Debug, Serialize, TS)]
@@ -26,7 +27,7 @@ pub struct DescribeElement {
     pub node: NodeId,
 }
 
-/// An element with the words that a reply uses for it.
+/// An element with the role and name by which replies refer to it.
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
 pub struct ElementDescription {
     pub node: NodeId,
@@ -36,17 +37,18 @@ pub struct ElementDescription {
     pub guessed: bool,
 }
 
-/// The reply to a call that needs to know which elements have listeners, which only DevTools can see.
+/// The reply to a call that needs to know which elements have event listeners. Only DevTools can see those.
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ReadResult<T> {
-    /// Look for listeners under these elements, or with none in the whole document. Pass what has them to the export
-    /// `noteListeners`, and call again with `probed`.
+    /// The hub must search for listeners under these elements, or in the whole document if the list is empty. It then
+    /// passes the elements that it found to the `noteListeners` export, and calls again with `probed` set.
     Probe(Vec<NodeId>),
     Done(T),
 }
 
-/// Has every native control listen for `flag`, or with none, stop. Refused if looking up `candidates` elements is cheaper.
+/// Adds a listener of type `flag` to every native control, so that the hub can skip them in DevTools' list of
+/// listeners. `None` removes those listeners. Replies false if resolving `candidates` elements would be cheaper.
 #[derive(Debug, Serialize, TS)]
 pub struct TagNativeControls {
     pub flag: Option<&'static str>,
@@ -59,11 +61,12 @@ pub struct ReadSettings {
     /// The values of sensitive fields may leave the page.
     pub reveal: bool,
     pub probed: bool,
-    /// Stays the same until Chrome next works out the document's styles or layout. It comes with `probed`.
+    /// A value that changes whenever Chrome recalculates the document's styles or layout. It is sent together with
+    /// `probed`.
     pub layout_stamp: Option<String>,
 }
 
-/// Without a `scope`, what it reads becomes the baseline for `ReadChanges`.
+/// Reads the outline. Without a `scope`, the result becomes the baseline for `ReadChanges`.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadOutline {
     pub settings: ReadSettings,
@@ -79,15 +82,17 @@ pub enum LineKind {
     Group,
     Dialog,
     Frame,
-    /// Says that a limit was reached.
+    /// A line which says that a limit was reached.
     Note,
 }
 
-/// Node, role and name. This and `OutlineLine` are tuples since a page has tens of thousands.
+/// A mark: the node, role and name of an element that gets a ref. This and [`OutlineLine`] are tuples to keep the JSON
+/// small, since a page has tens of thousands.
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
 pub struct LineElement(pub NodeId, pub String, pub String);
 
-/// Kind, depth, whether it is in the viewport, text and marks. A heading's own mark comes last, and has no slot.
+/// A line's kind, depth, whether it is in the viewport, text and marks. A heading's own mark comes last and has no
+/// slot.
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct OutlineLine(pub LineKind, pub usize, pub bool, pub String, pub Vec<LineElement>);
 
@@ -95,7 +100,7 @@ pub struct OutlineLine(pub LineKind, pub usize, pub bool, pub String, pub Vec<Li
 #[serde(rename_all = "camelCase")]
 pub struct ReadChanges {
     pub settings: ReadSettings,
-    /// With no baseline, everything counts as added rather than nothing.
+    /// If there is no baseline, report the whole outline as added instead of reporting nothing.
     pub all_if_new: bool,
     pub moment: ChangeTiming,
 }
@@ -103,9 +108,9 @@ pub struct ReadChanges {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ChangeTiming {
-    /// An action follows. A baseline is made if there is none, and changes from here on may be the action's.
+    /// An action follows, so later changes may be its effects. Makes a baseline if there is none.
     BeforeAction,
-    /// Like `BeforeAction`, but the changes so far are kept for later.
+    /// Like `BeforeAction`, but the changes so far are kept for a later report.
     BeforeStep,
     Afterwards,
 }
@@ -116,7 +121,7 @@ pub struct Changes {
     /// The document had not been read before.
     pub is_first: bool,
     pub lines: Vec<ChangeLine>,
-    /// Lines past the most that are sent.
+    /// The number of lines that were left out because of the limit on lines.
     pub unsent: usize,
     pub frames: Vec<NodeId>,
 }
@@ -128,7 +133,7 @@ pub struct ChangeLine {
     pub weight: ChangeWeight,
 }
 
-/// Which changes a receipt keeps when they do not all fit, in that order.
+/// A change's priority when a receipt has no room for all of them, highest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ChangeWeight {
@@ -144,7 +149,7 @@ pub struct SelectElements {
     pub selector: String,
     pub limit: usize,
     pub with_frames: bool,
-    /// Say where each match is, for a person or agent who must choose.
+    /// Describe where each match is, so that a person or an agent can choose between them.
     pub with_context: bool,
 }
 
@@ -164,7 +169,7 @@ pub enum SelectorMatches {
 pub struct Candidate {
     pub element: ElementDescription,
     pub visible: bool,
-    /// The row, heading or landmark that it is in.
+    /// The row, heading or landmark that the element is in.
     pub context: String,
 }
 
@@ -186,7 +191,7 @@ pub struct FindResults {
 #[derive(Debug, Deserialize, TS)]
 pub struct FindResult {
     pub score: f64,
-    /// With one slot, for the ref of `mark`.
+    /// Contains one slot, for the ref of `mark`.
     pub text: String,
     pub mark: LineElement,
     pub context: String,
@@ -194,16 +199,16 @@ pub struct FindResult {
     pub locator: Option<String>,
 }
 
-/// Elements that may have taken the place of one that has gone.
+/// Finds elements that may have replaced one that has left the document.
 #[derive(Debug, Serialize, TS)]
 pub struct FindSuccessors {
-    /// Absent if it was in an earlier document.
+    /// `None` if the element was in an earlier document.
     pub node: Option<NodeId>,
     pub role: String,
     pub name: String,
 }
 
-/// Selectors that match only this element in its document, the most portable first.
+/// Lists selectors that match only this element in its document, the most portable first.
 #[derive(Debug, Serialize, TS)]
 pub struct ListLocators {
     pub node: NodeId,
@@ -230,9 +235,9 @@ pub struct ReadText {
 
 #[derive(Debug, Deserialize, TS)]
 pub struct PageText {
-    /// With a slot for each of `frames`.
+    /// Contains one slot for each of `frames`.
     pub text: String,
     pub frames: Vec<NodeId>,
-    /// The page has more than its main content.
+    /// Only the main content was read, and the page has more.
     pub partial: bool,
 }

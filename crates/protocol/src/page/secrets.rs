@@ -1,4 +1,4 @@
-//! What the hub must know of a document to keep its credentials in.
+//! Calls that tell the hub what it needs to keep a document's credentials out of replies.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -12,10 +12,11 @@ calls!(SecretCalls for PageScript {
     ListButtons => Vec<String>,
 });
 
-/// The values now in password, card and code fields. They go to the masker, and never into a reply.
+/// Lists the current values of password, card and code fields. They go to the masker, and never into a reply.
 #[derive(Debug, Serialize, TS)]
 pub struct ListCredentials {
-    /// Also search where no outline has looked yet, since a script is about to.
+    /// Also search for fields that no outline has visited, because an agent's script is about to run and could read
+    /// them.
     pub thorough: bool,
 }
 
@@ -26,8 +27,9 @@ pub struct Credentials {
     pub holds_card: bool,
 }
 
-/// A document takes either an agent's scripts or a stored secret, since one could read the other. The reply is false
-/// if it has had the other. The page script keeps the mark, which so outlasts the hub and the back-forward cache.
+/// Reserves a document for either an agent's scripts or stored secrets, never both, because a script could read the
+/// secret. Replies false if it is already reserved for the other. The page script keeps the reservation, so it survives
+/// a restart of the hub and the back-forward cache.
 #[derive(Debug, Serialize, TS)]
 pub struct ReserveDocument {
     pub reservation: Reservation,
@@ -40,6 +42,6 @@ pub enum Reservation {
     Secrets,
 }
 
-/// The names of what a script could press.
+/// Lists the names of the visible buttons, which a script could click.
 #[derive(Debug, Serialize, TS)]
 pub struct ListButtons {}

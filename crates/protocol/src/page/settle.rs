@@ -1,4 +1,4 @@
-//! Watching a document while an action takes effect.
+//! Calls that watch a document while an action takes effect.
 
 use std::collections::BTreeMap;
 
@@ -34,15 +34,15 @@ pub struct DocumentInfo {
     pub content_type: String,
 }
 
-/// From now until `EndAction`, the work that input starts is followed.
+/// Starts tracking the work that input causes, until `EndAction`.
 #[derive(Debug, Clone, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct BeginAction {
-    /// The name of the events by which the tracker in the page's own world is reached.
+    /// The event name through which the page script reaches the tracker in the main world.
     pub channel: String,
-    /// Otherwise a navigation that would open "Leave site?" is held back.
+    /// If false, a navigation that would show "Leave site?" is cancelled.
     pub may_leave: bool,
-    /// Otherwise the action is a script or the like, and any task with no other known cause is taken for its own.
+    /// If false, the action is a script or similar, and any task with no other known cause is attributed to it.
     pub has_input: bool,
     /// What the agent last copied.
     pub clipboard: Option<Clipboard>,
@@ -84,7 +84,7 @@ pub struct FormSubmission {
     pub fields: Vec<(String, String)>,
 }
 
-/// Something that an action has started in a document, and that ends later.
+/// A kind of asynchronous work that an action can start in a document.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Work {
@@ -96,23 +96,23 @@ pub enum Work {
     Spinner,
     /// Content that keeps arriving.
     Stream,
-    /// The rest wait for the person, in a prompt of Chrome's own.
+    /// This and the following kinds wait for the person to answer one of Chrome's own prompts.
     Location,
     Notifications,
     Clipboard,
     Camera,
-    /// Of a screen, a device, a passkey or an app to share with.
+    /// Choosing a screen, a device, a passkey or an app to share with.
     Choice,
 }
 
-/// Answers once the document has drawn a frame, run its queued tasks and finished the action's work and transitions.
-/// While work goes on it answers several times a second, so that the hub always knows what is outstanding.
+/// Answers once the document has rendered a frame, run its queued tasks and finished the action's work and transitions.
+/// While work continues it answers several times a second, so that the hub always knows what is pending.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AwaitIdle {
-    /// The input has set nothing else going, so the frame that followed it is the one that counts.
+    /// The hub has seen nothing but the input, so the frame that followed the input is enough to wait for.
     pub only_input: bool,
-    /// Messages that may belong to the action are still arriving, so changing content is waited for.
+    /// Messages that may belong to the action are still arriving, so wait while the content keeps changing.
     pub is_streaming: bool,
 }
 
@@ -123,40 +123,40 @@ pub struct IdleReport {
     pub awaited: Vec<Work>,
     /// Work that is unfinished, and no longer waited for.
     pub overdue: Vec<Work>,
-    /// Work ended during the wait, and another document may be about to answer it.
+    /// The action started more work since the last report, and another document may be about to react to it.
     pub has_worked: bool,
-    /// Transitions ended during the wait, and the page may answer their end with more.
+    /// Transitions ended during the wait, and the page may react to that with more changes.
     pub was_animating: bool,
     pub held_navigation: bool,
     /// The URLs of links to other programs, which were not followed.
     pub held_app_links: Vec<String>,
-    /// A link with `download` was followed, of which DevTools says nothing until the file begins to arrive.
+    /// A link with `download` was followed. DevTools reports nothing until the file begins to arrive.
     pub asked_for_download: bool,
     pub new_tabs: Vec<NewTabRequest>,
     pub copied: Option<Clipboard>,
 }
 
-/// Answers once the document's content has changed or new work has begun, and after a short time at the latest.
+/// Answers once the document's content has changed or new work has begun, or after a short timeout.
 #[derive(Debug, Serialize, TS)]
 pub struct AwaitEffect {}
 
 #[derive(Debug, Serialize, TS)]
 pub struct ReadSideEffects {}
 
-/// An effect that no outline shows.
+/// An effect of an action that does not show in the outline.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum SideEffect {
     Canvas,
     Picture,
-    /// Styles, sizes, formatting, or markup with no text.
+    /// A change of styles, sizes, formatting, or markup with no text.
     Look,
     Scroll,
     Title,
     Media,
     Storage,
     Message,
-    /// A field that takes text got the focus.
+    /// A text field got the focus.
     Focus,
 }
 
@@ -164,11 +164,11 @@ pub enum SideEffect {
 #[serde(rename_all = "camelCase")]
 pub struct SideEffects {
     pub effects: Vec<SideEffect>,
-    /// Time until the first of the action's timers that were too long to wait for.
+    /// The time until the first of the action's timers that were too long to wait for.
     pub later_timer_ms: Option<f64>,
 }
 
-/// The first of a run of these calls starts to watch the document.
+/// Reports whether the document has stopped changing. The first of a series of these calls starts observing it.
 #[derive(Debug, Serialize, TS)]
 pub struct ReadStability {
     pub channel: String,
@@ -177,22 +177,22 @@ pub struct ReadStability {
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Stability {
-    /// How long no content has been seen to change, clocks aside.
+    /// How long the content has been unchanged, ignoring clocks.
     pub unchanged_ms: f64,
-    /// It waits for storage, a computation or a worker's answer that it asked for as it started.
+    /// The page is waiting for storage, a computation or a worker's answer that it requested while loading.
     pub is_working: bool,
-    /// It has set a short timer that is still to fire, and that is no part of a loop.
+    /// The page has a short pending timer that is not part of a loop.
     pub has_timers: bool,
-    /// It has scripts, and shows nothing to read or use.
+    /// The page has scripts, but shows nothing to read or use.
     pub is_blank: bool,
     pub shows_spinner: bool,
-    /// Most of it was not in its HTML.
+    /// Scripts added much of the page after its HTML was parsed.
     pub is_drawn_by_script: bool,
 }
 
-/// Whether `AwaitIdle` would soon answer with nothing to tell. It consumes nothing, and says no at once if the guard
-/// has seen something amiss, so that it can travel with `ReadInterceptor`. A yes also says that the field which the action
-/// read last still holds what was read.
+/// Asks whether `AwaitIdle` would soon answer with nothing to report. It consumes no state, and replies false at once
+/// if the interceptor saw a problem, so it can be batched with `ReadInterceptor`. True also means that the field which
+/// the action read last still has the value that was read.
 #[derive(Debug, Serialize, TS)]
 pub struct CheckIdle {}
 
@@ -206,16 +206,16 @@ pub struct WatchForChange {}
 #[derive(Debug, Serialize, TS)]
 pub struct AwaitChange {}
 
-/// The index of the first that a person can see.
+/// Replies with the index of the first element that a person can see.
 #[derive(Debug, Serialize, TS)]
 pub struct AnyVisible {
     pub nodes: Vec<NodeId>,
 }
 
-/// Whether Chrome would ask "Leave site?".
+/// Asks whether Chrome would show "Leave site?".
 #[derive(Debug, Serialize, TS)]
 pub struct BlocksUnload {}
 
-/// The tab is going idle: every observer and listener of ours is to go.
+/// Removes the page script's observers and listeners, because no agent is using the tab.
 #[derive(Debug, Serialize, TS)]
 pub struct StopWatching {}

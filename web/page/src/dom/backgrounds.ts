@@ -1,5 +1,5 @@
-// Finds text that has the colour of what is behind it. Comparing it with its ancestors' background colours is cheap,
-// and clears nearly all text. Only the rest is checked for pictures and other boxes behind it.
+// Detects text that has the same colour as its background. A cheap comparison with the ancestors' background colours
+// clears nearly all text. Only the rest gets the slow search for pictures and other boxes behind it.
 import { cachedUntilMicrotask } from '../runtime/collections';
 import { BoxIndex } from './box-index';
 import { boxOf, contains, intersects, rangeOf } from './boxes';
@@ -12,7 +12,9 @@ const WHITE: Color = [255, 255, 255, 1];
 const DARK_CANVAS: Color = [18, 18, 18, 1];
 const PICTURE_TAGS = /^(img|video|canvas|svg|iframe|object|embed)$/;
 
-/** An element's background, linked to those of the elements around it. Each style is read once, and only if needed. */
+/**
+ * An element's background, linked to its parent's. Each computed style value is read at most once, and only if needed.
+ */
 export class Background {
   private parsedColor?: Color;
   private blended?: Color;
@@ -27,7 +29,7 @@ export class Background {
     return (this.parsedColor ??= parseColor(this.style.backgroundColor));
   }
 
-  /** Its own colour, over those of its ancestors. */
+  /** The element's background colour, blended over those of its ancestors. */
   get color(): Color {
     if (this.blended) return this.blended;
     const { ownColor } = this;
@@ -55,14 +57,14 @@ function canvasColor(root: CSSStyleDeclaration): Color {
 
 interface Boxes {
   all: BoxIndex<Element>;
-  /** Fixed boxes as tall as the viewport, which are behind whatever is scrolled over them. */
+  /** Fixed boxes as tall as the viewport. Any text on the page may be scrolled over them. */
   fixedBackdrops: Element[];
 }
 
 const knownBackgrounds = cachedUntilMicrotask(() => new Map<Element, Background>());
 const allBoxes = cachedUntilMicrotask(measureAll);
 
-/** Spares `backgroundOf` the way up from this element. */
+/** Caches a background that the walk has already made, so that `backgroundOf` need not climb past its element. */
 export function rememberBackground(background: Background): void {
   knownBackgrounds().set(background.element, background);
 }
@@ -74,13 +76,13 @@ export function backgroundOf(element: Element): Background {
   for (let at: Element | null = element; at && !(found = backgrounds.get(at)); at = parentOf(at)) uncached.push(at);
   for (const at of uncached.reverse()) {
     backgrounds.set(at, (found = new Background(at, getComputedStyle(at), found)));
-    // From the top down, so that a very deep page cannot overflow the stack.
+    // Computing the colours from the top down keeps the getter's recursion shallow on very deep pages.
     void found.color;
   }
   return found as Background;
 }
 
-/** Whether a box paints more than its plain colour: anything against which `ink` might be read. */
+/** Whether a box has an image, gradient, backdrop filter or inset shadow against which the text might be readable. */
 function hasContrastingDecoration(style: CSSStyleDeclaration, textColor: Color): boolean {
   const { backgroundImage, boxShadow } = style;
   if (/url\(|paint\(/.test(backgroundImage) || style.borderImageSource !== 'none') return true;
@@ -89,7 +91,10 @@ function hasContrastingDecoration(style: CSSStyleDeclaration, textColor: Color):
   return colorsIn(`${backgroundImage} ${inset}`).some((color) => isDistinguishable(color, textColor));
 }
 
-/** Whether a box that is not around the text could set off `ink`. Ribbons and arrows are drawn with thick borders. */
+/**
+ * Whether a box that is not an ancestor of the text could make it readable. Thick borders count, because ribbons and
+ * arrows are drawn with them.
+ */
 function contrastsWith(style: CSSStyleDeclaration, textColor: Color): boolean {
   return (
     isDistinguishable(parseColor(style.backgroundColor), textColor) ||
@@ -103,7 +108,7 @@ function hasThickBorder(style: CSSStyleDeclaration, textColor: Color): boolean {
   return isThick && colorsIn(style.borderColor).some((color) => isDistinguishable(color, textColor));
 }
 
-/** A pseudo-element cannot be measured, so any that paints is taken to be behind the text. */
+/** The DOM gives no box for a pseudo-element, so any that paints something is assumed to be behind the text. */
 function hasPaintedPseudo(element: Element, textColor: Color): boolean {
   return ['::before', '::after'].some((pseudo) => {
     const style = getComputedStyle(element, pseudo);
@@ -120,10 +125,10 @@ function paintsBehind(element: Element, textColor: Color): boolean {
   );
 }
 
-/** Whether an element that is not in `skipped` paints something at `area`. */
+/** Whether any element that is not `skipped` paints something in `area` that contrasts with the text. */
 function hasNeighborAt(area: DOMRect, textColor: Color, skipped: (element: Element) => boolean): boolean {
   const paints = (element: Element) => !skipped(element) && paintsBehind(element, textColor);
-  // A hit test is quick, but sees only the viewport, and only elements that take the pointer.
+  // Try a hit test first. It is fast, but misses elements that are outside the viewport or ignore pointer events.
   if (document.elementsFromPoint(area.x + area.width / 2, area.y + area.height / 2).some(paints)) return true;
   const found: Element[] = [];
   const { all, fixedBackdrops } = allBoxes();
@@ -149,10 +154,10 @@ function hasTextOutline(style: CSSStyleDeclaration, behind: Color): boolean {
   return colorsIn(`${style.textShadow} ${stroke}`).some((color) => isDistinguishable(color, behind));
 }
 
-/** The slow check, for text that has the colour of its ancestors' backgrounds. In doubt the text counts as seen. */
+/** The slow check, for text that has the colour of its ancestors' backgrounds. When in doubt, it returns false. */
 function hasNothingBehind(background: Background): boolean {
   const { element, style, color: textColor } = background;
-  // SVG text is painted with `fill`.
+  // SVG text is painted with `fill`, so its `color` means nothing.
   if (element instanceof SVGElement || hasTextOutline(style, textColor)) return false;
   let area = rangeOf(element).getBoundingClientRect();
   let base: Element | undefined;
@@ -166,10 +171,10 @@ function hasNothingBehind(background: Background): boolean {
     if (style.backgroundClip === 'text') return false;
     const isRoot = isPageRoot(at);
     const box = boxOf(at);
-    // Text that is scrolled out of a box will be read inside that box.
+    // Text that is scrolled out of a box will be inside that box when the person reads it.
     if (!isRoot && style.overflow !== 'visible' && !intersects(box, area)) area = box;
     if (ownColor[3] === 1 && !isRoot) {
-      // Text that sticks out of its background is over something else.
+      // Text that overflows its opaque background lies over something else.
       if (style.overflow === 'visible' && !contains(box, area, parseFloat(style.fontSize) / 2)) return false;
     } else if (style.mixBlendMode !== 'normal' || (style.filter !== 'none' && !isRoot)) return false;
     if (ownColor[3] === 1) {
@@ -177,17 +182,17 @@ function hasNothingBehind(background: Background): boolean {
       break;
     }
   }
-  // A frame with no background shows the page around it, which cannot be seen from here.
+  // A frame with no background shows the parent page through it, and this script cannot inspect that page.
   if (!base && window !== window.top) return false;
   const ancestors = new Set(background.inclusiveAncestors().map((it) => it.element));
   const isUnderBase = (other: Element) => !!base && !isPageRoot(base) && !backgroundOf(other).isWithin(base);
-  // What is inside the element lies beside its text, unless it has been taken out of the flow.
+  // A child element lies beside the text rather than behind it, unless it is positioned.
   const isBeside = (other: Element) => parentOf(other) === element && getComputedStyle(other).position === 'static';
   if (base === element && !element.firstElementChild) return true;
   return !hasNeighborAt(area, textColor, (other) => ancestors.has(other) || isBeside(other) || isUnderBase(other));
 }
 
-/** Whether the text directly inside an element, filled with the colour `fill`, cannot be told from what is behind it. */
+/** Whether the text directly inside an element, painted in `fill`, is indistinguishable from what is behind it. */
 export function matchesBackground(background: Background, fill: Color): boolean {
   return !isDistinguishable(fill, background.color) && hasNothingBehind(background);
 }

@@ -1,4 +1,4 @@
-// Finds the boxes that reach into an area, by the horizontal bands that each one crosses.
+// A spatial index of boxes. Each is filed under the horizontal bands that it crosses, so a query checks only a few.
 import type { Clip } from './boxes';
 
 const BAND_HEIGHT = 256;
@@ -17,7 +17,7 @@ export class BoxIndex<T> {
     }
   }
 
-  /** Adds each to `found`, once. */
+  /** Appends to `found` the value of each box that intersects `area`, once each. */
   collect(area: Clip, found: T[]): void {
     const { top, bottom } = area;
     const first = Math.floor(top / BAND_HEIGHT);

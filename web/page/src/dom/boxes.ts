@@ -1,6 +1,6 @@
 // Rectangles in viewport coordinates.
 
-/** The part of the plane, in viewport coordinates, that can be seen or scrolled into sight. */
+/** A rectangle in viewport coordinates. Its edges may be infinite. */
 export interface Clip {
   left: number;
   top: number;
@@ -20,7 +20,7 @@ export function intersects(a: Clip, b: Clip): boolean {
   return a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
 }
 
-/** Whether `inner` lies within `outer`, or sticks out by no more than `slack`. */
+/** Whether `inner` lies within `outer`, or sticks out by no more than `tolerance` pixels. */
 export function contains(outer: Clip, inner: Clip, tolerance: number): boolean {
   const fitsHorizontally = inner.left >= outer.left - tolerance && inner.right <= outer.right + tolerance;
   return fitsHorizontally && inner.top >= outer.top - tolerance && inner.bottom <= outer.bottom + tolerance;

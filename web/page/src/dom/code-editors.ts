@@ -1,4 +1,4 @@
-// Editors such as Monaco, Ace and CodeMirror 5 draw their own text, and take keys through a field that nobody sees.
+// Code editors such as Monaco, Ace and CodeMirror 5 draw their own text, and receive keys through a hidden field.
 import { attribute, inclusiveAncestors } from './tree';
 import { isVisible } from './visibility';
 
@@ -10,7 +10,7 @@ function isTiny(element: Element): boolean {
   return Math.min(width, height) < MIN_EDITOR_PX;
 }
 
-/** The editor that gets its keys through `element`. */
+/** If `element` is the hidden field of a code editor, returns the editor's visible container. */
 export function codeEditorOf(element: Element): HTMLElement | undefined {
   const takesCode =
     element instanceof HTMLTextAreaElement && !element.spellcheck && attribute(element, 'autocorrect') === 'off';

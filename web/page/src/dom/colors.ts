@@ -1,4 +1,4 @@
-// Computed colours as numbers, and whether a person can tell two of them apart.
+// Parses and blends computed CSS colours, and decides whether a person can tell two of them apart.
 
 /** Red, green and blue from 0 to 255, and alpha from 0 to 1. */
 export type Color = readonly [number, number, number, number];
@@ -11,7 +11,7 @@ const MAX_CACHED = 2000;
 const parsed = new Map<string, Color>();
 const last = { css: '', color: TRANSPARENT };
 
-/** The pixels that `draw` leaves on a small square canvas, four numbers for each. */
+/** Runs `draw` on a square canvas and returns the pixels, as four numbers (RGBA) for each. */
 export function pixelsOf(size: number, draw: (context: OffscreenCanvasRenderingContext2D) => void): number[] {
   const context = new OffscreenCanvas(size, size).getContext('2d', { willReadFrequently: true });
   if (!context) return [];
@@ -27,7 +27,7 @@ function convert(css: string): Color {
       .map(parseFloat);
     return [red, green, blue, alpha];
   }
-  // A computed style keeps `oklch()` and the like as written, and a canvas converts them all.
+  // Computed styles keep `oklch()` and other colour spaces as written. A canvas converts all of them to RGB.
   const [red = 0, green = 0, blue = 0, alpha = 0] = pixelsOf(1, (context) => {
     context.fillStyle = css;
     context.fillRect(0, 0, 1, 1);
@@ -37,7 +37,7 @@ function convert(css: string): Color {
 
 export function parseColor(css: string): Color {
   if (css === 'rgba(0, 0, 0, 0)' || !css) return TRANSPARENT;
-  // Comparing is quicker than hashing, and neighbours mostly share their colour.
+  // Neighbouring elements usually share a colour, and comparing a string is faster than hashing it.
   if (css === last.css) return last.color;
   let color = parsed.get(css);
   if (!color) {
@@ -49,19 +49,19 @@ export function parseColor(css: string): Color {
   return color;
 }
 
-/** The colours that a computed gradient or shadow names. */
+/** All the colours in a computed gradient or shadow. */
 export function colorsIn(css: string): Color[] {
   return css.match(/\b(rgba?|(ok)?l(ab|ch)|color)\([^)]*\)/g)?.map(parseColor) ?? [];
 }
 
-/** What `top` gives when painted over the opaque colour `below`. */
+/** The result of painting `top` over the opaque colour `below`. */
 export function blend(top: Color, below: Color): Color {
   const alpha = top[3];
   const mix = (channel: 0 | 1 | 2) => top[channel] * alpha + below[channel] * (1 - alpha);
   return [mix(0), mix(1), mix(2), 1];
 }
 
-/** Whether painting `top` over the opaque colour `below` makes a difference that can be seen. */
+/** Whether painting `top` over the opaque colour `below` makes a visible difference. */
 export function isDistinguishable(top: Color, below: Color): boolean {
   const difference = Math.max(Math.abs(top[0] - below[0]), Math.abs(top[1] - below[1]), Math.abs(top[2] - below[2]));
   return difference * top[3] > MAX_INVISIBLE_DIFFERENCE;

@@ -1,4 +1,5 @@
-// Decides whether an opaque box hides a piece of text for good, rather than until the person scrolls or closes it.
+// Decides whether an opaque box hides a piece of text permanently. A box that the person can close or scroll away from
+// does not count.
 import type { Background } from './backgrounds';
 import { boxOf, contains, rangeOf } from './boxes';
 import { pixelsOf } from './colors';
@@ -8,7 +9,7 @@ import { visibilityOf } from './visibility';
 const POPUPS = `dialog, [popover], [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu], [role=listbox],
   [role=tooltip]`;
 const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=option], [role=menuitem]';
-/** A line's box is a little taller than its letters. */
+/** A line box is a little taller than its letters, so it may stick out of a cover by this much. */
 const TOLERANCE_PX = 2;
 const SAMPLE_SIZE = 16;
 
@@ -19,7 +20,7 @@ function isOpaqueImage(image: Element): boolean {
     const pixels = pixelsOf(SAMPLE_SIZE, (context) => context.drawImage(image, 0, 0, SAMPLE_SIZE, SAMPLE_SIZE));
     return pixels.every((value, n) => n % 4 !== 3 || value === 255);
   } catch {
-    // The pixels of another origin's picture cannot be read, but a JPEG has no transparency.
+    // The pixels of a cross-origin image cannot be read, but a JPEG is always opaque.
     return /\.jpe?g($|\?)/i.test(image.currentSrc);
   }
 }
@@ -31,7 +32,7 @@ function isSeeThrough({ style }: Background): boolean {
     style.mixBlendMode !== 'normal' ||
     [style.filter, style.clipPath, style.maskImage, style.rotate].some((effect) => effect !== 'none') ||
     style.getPropertyValue('clip') !== 'auto' ||
-    // A box that is turned or skewed does not fill its bounding rectangle.
+    // A rotated or skewed box does not fill its bounding rectangle.
     !/^(none|matrix\([^,]+, 0, 0,)/.test(style.transform)
   );
 }
@@ -43,12 +44,12 @@ function scrolls({ element, style }: Background): boolean {
   return element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
 }
 
-/** Menus and dialogs often have no role, but they float and hold a control. */
+/** Menus and dialogs often have no role, so an absolutely positioned box that contains a control counts as one too. */
 function isPopup({ element, style }: Background): boolean {
   return element.matches(POPUPS) || (style.position === 'absolute' && element.querySelector(CONTROLS) !== null);
 }
 
-/** The boxes from below the common ancestor down to each of the two. */
+/** The paths down to the cover and to the text's parent, each starting just below their common ancestor. */
 function pathsTo(cover: Background, textParent: Background): [Background[], Background[]] {
   const [toCover, toText] = [[...cover.inclusiveAncestors()], [...textParent.inclusiveAncestors()]];
   while (toCover.length && toCover.at(-1)?.element === toText.at(-1)?.element)
@@ -56,7 +57,7 @@ function pathsTo(cover: Background, textParent: Background): [Background[], Back
   return [toCover.reverse(), toText.reverse()];
 }
 
-/** Whether all of `text`, which is directly inside `holder`, is painted over by `cover`. */
+/** Whether all of `text`, which is directly inside `textParent`, is painted over by `cover`. */
 export function coversText(cover: Background, textParent: Background, text: Node): boolean {
   const [toCover, toText] = pathsTo(cover, textParent);
   if (!toCover.length || !paintsOver(toCover, toText)) return false;
@@ -68,7 +69,7 @@ export function coversText(cover: Background, textParent: Background, text: Node
     return false;
   const { element, style } = cover;
   if (!element.checkVisibility({ visibilityProperty: true }) || style.backgroundClip !== 'border-box') return false;
-  // The far side of a card that flips is not painted.
+  // The back face of a flip card has a box but is not painted.
   if (toCover.some((it) => it.style.backfaceVisibility === 'hidden')) return false;
   const { clip } = visibilityOf(element);
   if (!lines.every((line) => contains(clip, line, TOLERANCE_PX))) return false;

@@ -8,7 +8,7 @@ import { tagOf } from './tree';
 
 const MAX_NAME_CHARS = 80;
 
-/** A dropdown that the page draws is known by the first line that it shows. */
+/** The first line that a custom dropdown shows, which serves as its name if it has no other. */
 function dropdownTextOf(element: Element, role: string): string {
   if (role !== 'combobox' || !(element instanceof HTMLElement) || !element.matches('div, span, button, a')) return '';
   return element.isContentEditable
@@ -16,7 +16,9 @@ function dropdownTextOf(element: Element, role: string): string {
     : shorten(normalizeText(element.innerText.trim().split('\n', 1)[0] ?? ''), MAX_NAME_CHARS);
 }
 
-/** How a reply names an element. One with no role goes by its tag and its text, as in `div "Accept cookies"`. */
+/**
+ * Describes an element for a reply. One with no role is described by its tag and text, as in `div "Accept cookies"`.
+ */
 export function describe(element: Element): ElementDescription {
   const role = roleOf(element);
   const name = nameOf(element, role) || (CONTROL_ROLES.has(role) ? '' : nameOf(element, role, true));

@@ -1,4 +1,4 @@
-// A guess at what a control with no name is for.
+// Guesses the purpose of a control that has no accessible name.
 import { normalizeText, shorten } from './text';
 import { attribute, parentNodeOf } from './tree';
 
@@ -7,7 +7,7 @@ const MAX_DESCENDANTS = 6;
 const FIELDS = 'input, select, textarea';
 const CONTROLS = `${FIELDS}, button`;
 
-/** Words in ids and classes that describe looks or machinery rather than purpose. */
+/** Words in ids and classes that describe styling or implementation rather than purpose. */
 const STOP_WORDS = new Set(
   `a active align app bg bi block border btn button center col container control css cursor d dark default disabled el
   far fas fab fa field flex focus font form full fw glyphicon grid h has hover i ico icon icons image img inline inner
@@ -21,7 +21,7 @@ const STOP_WORDS = new Set(
 function meaningfulWords(identifier: string | null | undefined): string {
   const tokens = identifier?.slice(0, 300).split(/\s+/) ?? [];
   const words = tokens
-    // Generated names and utility variants say nothing.
+    // Skip generated class names and utility variants such as `hover:underline`.
     .filter((token) => !/[:[]|^(css|sc|jsx)-/.test(token))
     .flatMap((token) => token.split(/[^\p{L}\d]+/u))
     .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
@@ -40,7 +40,7 @@ function fileName(url: string | null | undefined): string | undefined {
   return /([^/#]+?)(\.\w+)?\/?$/.exec(url.slice(0, 2000).replace(/\?[^#]*/, ''))?.[1];
 }
 
-/** The words just before a field, which a person reads as its label. */
+/** The text just before a field, which a person would read as its label. */
 function textBefore(field: Element): string {
   let at: Node | null = field;
   for (let steps = 0; at && steps < 8; steps++) {
@@ -78,11 +78,11 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     yield meaningfulWords(fileName(attribute(part, 'src')));
     if (part instanceof SVGUseElement) yield meaningfulWords(fileName(part.href.baseVal));
   }
-  // An icon's own class says more than that of the button around it.
+  // Innermost first, because an icon's class says more than that of the button around it.
   for (const part of parts.toReversed()) yield meaningfulWords(attribute(part, 'class'));
   yield meaningfulWords(fileName(/url\("(.*?)"\)/.exec(getComputedStyle(element).backgroundImage)?.[1]));
   yield meaningfulWords(fileName(attribute(element, 'href')));
-  // Text that is hidden from screen readers, such as the ligature of an icon font.
+  // The last resort is text that is hidden from screen readers, such as the ligature of an icon font.
   if (element instanceof HTMLElement && !element.isContentEditable && !element.matches(FIELDS)) {
     yield element.innerText.replace(/\p{Co}/gu, '');
   }

@@ -1,4 +1,5 @@
-// An element's own `labels` searches the whole document each time, which on a long form takes quadratic time.
+// Finds an element's labels through an index. The native `labels` property searches the whole document each time, which
+// takes quadratic time on a long form.
 import { cachedUntilMicrotask } from '../runtime/collections';
 import { attribute, rootOf } from './tree';
 

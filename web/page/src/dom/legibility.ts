@@ -1,6 +1,8 @@
-// Leaves out of a walk the text that is laid out in sight but cannot be read: it blends in, or is painted over.
-// A cover may come later in the document than its text. So a walk assumes that the same text is covered as last time,
-// and is repeated in the rare case that this was wrong.
+// Filters out text that has a visible box but cannot be read, because it matches its background or is painted over.
+//
+// A cover may come later in the document than the text under it, so the walk cannot know in time. It therefore assumes
+// that the same text is covered as last time, checks that afterwards, and runs again in the rare case that it was
+// wrong.
 import { cachedUntilMicrotask, evictOldest } from '../runtime/collections';
 import { backgroundOf, matchesBackground, type Background } from './backgrounds';
 import { BoxIndex } from './box-index';
@@ -13,12 +15,16 @@ import { drawsText } from './visibility';
 
 const MAX_REMEMBERED = 500;
 const MIN_COVER_PX = 6;
-/** With more covers than this in the box around a text, it is quicker to measure the text itself. */
+/**
+ * If more covers than this intersect the box around a text, it is faster to measure the text itself and query again.
+ */
 const MAX_NEARBY_COVERS = 8;
 
-/** Text that was painted over when last read, with its cover. */
+/** The text that was painted over when it was last read, with its cover. */
 const covered = new Map<Node, Element>();
-/** Opaque boxes that float. A walk over part of the page would not meet those outside that part. */
+/**
+ * The absolutely positioned opaque boxes seen so far. A walk over part of the page would miss those outside that part.
+ */
 const absoluteCovers = new Set<Element>();
 
 const mayCover = (background: Background) =>
@@ -29,7 +35,7 @@ function rememberCover(element: Element): void {
   if (absoluteCovers.size > MAX_REMEMBERED) evictOldest(absoluteCovers, MAX_REMEMBERED);
 }
 
-/** Finds the floating covers of the whole document, before a part of it is read on request. */
+/** Finds the absolutely positioned covers in the whole document. Call it before reading only a part of the document. */
 export function findCovers(): void {
   for (const scope of scopesIn(document)) {
     for (const element of scope.querySelectorAll('*')) {
@@ -43,14 +49,17 @@ function isStillCovered(text: Node, cover: Element | undefined): boolean {
   return !!textParent && !!cover?.isConnected && coversText(backgroundOf(cover), backgroundOf(textParent), text);
 }
 
-/** The elements whose text was covered and no longer is. Nothing need have changed in them. */
+/**
+ * Returns the elements whose text is no longer covered, and forgets them. They need rereading even if they did not
+ * mutate.
+ */
 export function takeUncoveredElements(): Element[] {
   const uncovered = [...covered].filter(([text, cover]) => !text.isConnected || !isStillCovered(text, cover));
   for (const [text] of uncovered) covered.delete(text);
   return uncovered.flatMap(([text]) => (text instanceof Element ? text : (parentOf(text) ?? [])));
 }
 
-/** Measured once for all the walks that are made before the page's own scripts can run again. */
+/** The boxes of `absoluteCovers`, measured once for all the walks of one call. */
 const absoluteCoverIndex = cachedUntilMicrotask(() => {
   const index = new BoxIndex<Background>();
   for (const element of absoluteCovers) {
@@ -60,7 +69,7 @@ const absoluteCoverIndex = cachedUntilMicrotask(() => {
   return index;
 });
 
-/** Whether an element's own text leaves a mark that differs from what is behind it. */
+/** Whether the text directly inside an element is painted so that it differs from what is behind it. */
 export function hasLegibleText(background: Background, isIndentedAway?: boolean): boolean {
   const fill = parseColor(background.style.webkitTextFillColor);
   return drawsText(background.style, isIndentedAway, fill) && !matchesBackground(background, fill);
@@ -68,28 +77,33 @@ export function hasLegibleText(background: Background, isIndentedAway?: boolean)
 
 export class Legibility {
   private readonly covers = new BoxIndex<Background>();
-  // Three lists of equal length, which spare an object for each text of a large page.
+  // Three parallel arrays, to avoid allocating an object for each text node of a large page.
   private readonly texts: Node[] = [];
   private readonly textParents: Background[] = [];
   private readonly boxes: DOMRect[] = [];
 
-  /** Gives what `walk` gives once it has left out the right text. */
+  /**
+   * Runs `walk` and returns its result. Runs it a second time if the first run was wrong about which text is covered.
+   */
   static filter<T>(walk: (legibility: Legibility) => T): T {
     const first = new Legibility();
     const result = walk(first);
     return first.updateCovered() ? walk(new Legibility()) : result;
   }
 
-  /** Notes an element of the walk. `box` is given if it is seen, and has been measured. */
+  /** Records the element as a possible cover. `box` is given only if the element is visible and has been measured. */
   enter(background: Background, display: string, box?: DOMRect): void {
-    // Highlighted words are many, and lie beside other text rather than over it.
+    // Inline boxes with a background, such as highlighted words, are numerous and lie beside other text, not over it.
     if (!box || (display.startsWith('inline') && !(background.element instanceof HTMLImageElement))) return;
     if (!mayCover(background) || box.width < MIN_COVER_PX || box.height < MIN_COVER_PX) return;
     this.covers.add(background, box);
     if (background.style.position === 'absolute') rememberCover(background.element);
   }
 
-  /** `text` is a text node of the background's element, or that element. `box` is any box around it. */
+  /**
+   * Whether the text was covered last time. Also queues it to be checked after the walk. `text` is the background's
+   * element or one of its text nodes, and `box` is any box that contains it.
+   */
   isCovered(text: Node, background: Background, box: DOMRect): boolean {
     this.texts.push(text);
     this.textParents.push(background);
@@ -97,7 +111,7 @@ export class Legibility {
     return covered.size > 0 && covered.has(text);
   }
 
-  /** The covers that reach into an area, other than the backgrounds that `holder` is drawn on. */
+  /** The covers that intersect `area`, except the backgrounds of `textParent` and its ancestors. */
   private coversAt(area: Clip, textParent: Background): Background[] {
     const found: Background[] = [];
     this.covers.collect(area, found);
@@ -105,7 +119,7 @@ export class Legibility {
     return found.length ? found.filter(({ element }) => !textParent.isWithin(element)) : found;
   }
 
-  /** Returns whether the walk assumed wrongly of any text. */
+  /** Checks all the queued text against the covers. Returns whether the walk assumed wrongly about any of it. */
   private updateCovered(): boolean {
     let wasWrong = false;
     let nearby: Background[] = [];
@@ -115,7 +129,7 @@ export class Legibility {
       const background = this.textParents[n];
       const box = this.boxes[n];
       if (!text || !background || !box) break;
-      // The words of a paragraph share its box.
+      // The text nodes of one paragraph share a box, so the last query can be reused.
       if (box !== lastBox) {
         lastBox = box;
         nearby = this.coversAt(box, background);

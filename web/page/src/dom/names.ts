@@ -1,4 +1,4 @@
-// Accessible names, after https://www.w3.org/TR/accname-1.2/ and Chrome's reading of it.
+// Computes accessible names, following https://www.w3.org/TR/accname-1.2/ as Chrome implements it.
 import { backgroundOf } from './backgrounds';
 import { selectedLabels } from './fields';
 import { labelsOf } from './labels';
@@ -14,7 +14,7 @@ const MAX_SCREEN_READER_TEXT_CHARS = 80;
 const MAX_DEPTH = 60;
 const MAX_NODES = 400;
 
-/** Containers whose content is no part of the name of an element around them. */
+/** Containers whose content does not contribute to an ancestor's name. */
 const EXCLUDED_CONTAINER_ROLES =
   /^(menu|menubar|tree|treegrid|grid|group|dialog|tablist|tabpanel|toolbar|navigation|iframe)$/;
 const IGNORED_TAGS = /^(script|style|noscript|template|desc|title|datalist)$/;
@@ -23,11 +23,13 @@ const DEFAULT_LABEL: Partial<Record<string, string>> = { submit: 'Submit', reset
 
 interface NameContext {
   visited: Set<Node>;
-  /** Inside the target of `aria-labelledby`, which is not followed twice. */
+  /** True inside a target of `aria-labelledby`, where that attribute is not followed again. */
   inLabelledBy: boolean;
-  /** That target, or a label, is itself hidden, so that hidden text inside it counts. */
+  /** True inside a label or `aria-labelledby` target that is itself hidden. Its hidden text then counts. */
   includeHidden: boolean;
-  /** That of the element being named. One that shows on hover has the name it will have then. */
+  /**
+   * The CSS `visibility` of the element being named. One that appears on hover gets the name that it will have then.
+   */
   visibility: string;
 }
 
@@ -35,7 +37,7 @@ function generatedText(element: Element, pseudo: string): string {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
-  // Text after a slash is the alternative for what is before it.
+  // In the `content` property, what follows a slash is alternative text for what precedes it.
   const tokens = [...content.matchAll(/url\(".*?"\)|"((?:\\.|[^"])*)"|\//gs)];
   const alternative = tokens.slice(tokens.findIndex(([token]) => token === '/') + 1);
   const text = alternative.map(([, quoted]) => quoted?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') ?? '').join('');
@@ -62,7 +64,10 @@ function embeddedValue(element: Element, role: string): string | undefined {
   return value ? maskedValue(element, value, false) : undefined;
 }
 
-/** Unseen text that is not the few words by which pages explain a control to screen readers. */
+/**
+ * Whether the element's text is invisible and should stay out of names. A few off-screen words for screen readers are
+ * allowed.
+ */
 function hasConcealedText(element: Element, style: CSSStyleDeclaration): boolean {
   if (!(firstChildOf(element) instanceof Text)) return false;
   if (style.opacity === '0' || !hasLegibleText(backgroundOf(element))) return true;
@@ -71,7 +76,7 @@ function hasConcealedText(element: Element, style: CSSStyleDeclaration): boolean
   );
 }
 
-/** What an element adds to the name of another. */
+/** The text that `element` contributes to another element's name. */
 function innerName(element: Element, context: NameContext, depth: number): string {
   const tag = tagOf(element);
   if (context.visited.has(element) || IGNORED_TAGS.test(tag)) return '';
@@ -114,7 +119,7 @@ function nativeName(element: Element, tag: string, context: NameContext): string
   return tag === 'svg' ? caption.textContent : innerName(caption, context, 0);
 }
 
-/** The name that the author gave, as opposed to the element's content. */
+/** The name from ARIA attributes, labels or native attributes, as opposed to the element's content. */
 function authorName(element: Element, tag: string, context: NameContext): string {
   if (!context.inLabelledBy && attribute(element, 'aria-labelledby') !== null) {
     const inner = { ...context, visited: new Set<Node>(), inLabelledBy: true };
@@ -130,7 +135,7 @@ function contextFor(element: Element): NameContext {
   return { visited: new Set([element]), inLabelledBy: false, includeHidden: false, visibility };
 }
 
-/** With `byContent`, an element whose role takes no name from its content gets one all the same. */
+/** The accessible name. `byContent` forces a name from the content even if the role does not normally allow one. */
 export function nameOf(element: Element, role = roleOf(element), byContent = NAMED_BY_CONTENT.has(role)): string {
   const context = contextFor(element);
   return asName(
@@ -141,12 +146,12 @@ export function nameOf(element: Element, role = roleOf(element), byContent = NAM
   );
 }
 
-/** The words that a style sheet adds to an element. */
+/** The text that `::before` and `::after` add to an element. */
 export function generatedName(element: Element): string {
   return asName(`${generatedText(element, '::before')} ${generatedText(element, '::after')}`);
 }
 
 export function asName(text: string): string {
-  // Icon fonts draw private-use characters, which say nothing as text.
+  // Icon fonts use private-use characters, which mean nothing as text.
   return shorten(normalizeText(text.slice(0, MAX_NAME_CHARS * 20).replace(/\p{Co}/gu, '')), MAX_NAME_CHARS);
 }

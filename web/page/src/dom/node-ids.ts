@@ -1,6 +1,6 @@
 import type { NodeId } from '../../../protocol';
 
-// Ids live here rather than in attributes, so that the page's DOM stays unmarked.
+// Ids are kept here rather than in attributes, so that the page's DOM is not modified.
 const ids = new WeakMap<Element, NodeId>();
 const elements = new Map<NodeId, WeakRef<Element>>();
 const collected = new FinalizationRegistry<NodeId>((id) => elements.delete(id));
@@ -23,7 +23,7 @@ export function idOf(element: Element): NodeId {
   return id;
 }
 
-/** For a file input that a script made only to click it. */
+/** Also finds a detached element, such as a file input that a script created only to click it. */
 export function elementEvenIfDetached(id: NodeId): Element {
   return elements.get(id)?.deref() ?? elementOf(id);
 }

@@ -1,4 +1,4 @@
-// Selector queries that reach into shadow roots.
+// CSS and XPath queries that pierce shadow roots.
 import { knownRoots, rememberRoots, shadowRootOf } from './tree';
 
 export type Scope = Document | ShadowRoot | Element;
@@ -30,7 +30,7 @@ export function isValidCss(selector: string): boolean {
   }
 }
 
-/** The places where `selector` has a character outside brackets and quotes that `wanted` accepts. */
+/** The indexes of the characters in `selector` that match `wanted` and are outside brackets and quotes. */
 export function topLevelIndexes(selector: string, wanted: RegExp): number[] {
   const indexes = [];
   let depth = 0;
@@ -42,13 +42,13 @@ export function topLevelIndexes(selector: string, wanted: RegExp): number[] {
   return indexes;
 }
 
-/** The alternatives of a selector list. */
+/** Splits a selector list at its top-level commas. */
 export function splitSelectors(list: string): string[] {
   const commas = [-1, ...topLevelIndexes(list, /,/), list.length];
   return commas.slice(1).map((end, n) => list.slice((commas[n] ?? 0) + 1, end).trim());
 }
 
-/** Matches for `outer inner` where a shadow boundary lies at one of the spaces, as in `my-card button`. */
+/** Finds matches in which a descendant combinator crosses a shadow boundary, as in `my-card button`. */
 function acrossBoundary(selector: string, scopes: Scope[]): Element[] {
   return topLevelIndexes(selector, / /).flatMap((space) => {
     const outer = selector.slice(0, space);
@@ -63,8 +63,8 @@ function acrossBoundary(selector: string, scopes: Scope[]): Element[] {
 }
 
 /**
- * Elements below `scope` that match a CSS selector, the light tree's first. Throws if the selector is not valid.
- * Finding the shadow roots visits every element, so pass `scopes` when making several queries.
+ * The elements below `scope` that match a CSS selector, light DOM first. Throws if the selector is invalid. Finding the
+ * shadow roots visits every element, so pass `scopes` when making several queries.
  */
 export function queryAll(selector: string, scope: Scope = document, scopes = scopesIn(scope)): Element[] {
   const found = scopes.flatMap((each) => [...each.querySelectorAll(selector)]);
@@ -72,7 +72,9 @@ export function queryAll(selector: string, scope: Scope = document, scopes = sco
   return [...new Set([...found, ...splitSelectors(selector).flatMap((one) => acrossBoundary(one, scopes))])];
 }
 
-/** Elements that an XPath expression selects, or that hold the nodes it selects. Throws if it is not valid. */
+/**
+ * The elements that an XPath expression selects. Text and attribute nodes yield their element. Throws if it is invalid.
+ */
 export function queryXPath(expression: string, scope: Scope = document, scopes = scopesIn(scope)): Element[] {
   const compiled = document.createExpression(expression);
   const found = new Set<Element>();

@@ -1,9 +1,9 @@
-// ARIA roles, as Chrome's accessibility tree gives them.
+// Computes ARIA roles as Chrome's accessibility tree does.
 import { attribute, closest, parentOf, tagOf } from './tree';
 
 const setOf = (list: string) => new Set(list.split(/\s+/));
 
-/** Roles that a person operates. */
+/** The roles of elements that a person can operate. */
 export const CONTROL_ROLES = setOf(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option
   radio searchbox slider spinbutton switch tab textbox treeitem`);
 
@@ -77,7 +77,7 @@ const ROLE_OF_INPUT: Partial<Record<string, string>> = {
 
 const SECTIONING = setOf('article aside main nav section');
 
-/** The outermost element of a rich-text editor. */
+/** Whether this is the outermost editable element of a rich-text editor. */
 export function isEditingHost(element: Element, tag = tagOf(element)): boolean {
   if (attribute(element, 'contenteditable') === null) return tag === 'body' && document.designMode === 'on';
   const parent = parentOf(element);
@@ -110,7 +110,7 @@ function nativeRole(element: Element, tag: string): string {
   }
 }
 
-/** `generic` where the element has no role. */
+/** Returns `generic` for an element that has no role. */
 export function roleOf(element: Element, tag = tagOf(element)): string {
   if (!Element.prototype.hasAttributes.call(element)) return nativeRole(element, tag);
   for (const explicit of attribute(element, 'role')?.toLowerCase().split(/\s+/) ?? []) {
@@ -124,7 +124,7 @@ export function roleOf(element: Element, tag = tagOf(element)): string {
   return isEditingHost(element, tag) ? 'textbox' : nativeRole(element, tag);
 }
 
-/** Natively, by a disabled fieldset, or by `aria-disabled` on it or around it. */
+/** Whether the element is disabled natively, by a disabled fieldset, or by `aria-disabled` on it or an ancestor. */
 export function isDisabled(element: Element): boolean {
   return element.matches(':disabled') || element.closest('[aria-disabled="true" i]') !== null;
 }

@@ -1,4 +1,4 @@
-// Fields whose values never leave the page unless the call says `reveal`.
+// Recognises password, card and one-time-code fields. Their values are masked here unless the call sets `reveal`.
 import { evictOldest } from '../runtime/collections';
 import { isField } from './fields';
 import { labelsOf } from './labels';
@@ -25,7 +25,7 @@ const BY_LABEL: [SensitiveKind, RegExp][] = [
 
 const NON_TEXT_TYPES = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
 
-// A "show password" button turns the field into plain text; it stays a password.
+// A "show password" button changes the field's type to text, so fields that were ever passwords are remembered.
 const knownPasswords = new WeakSet<Element>();
 
 function labelTextOf(field: HTMLInputElement): string {
@@ -45,7 +45,7 @@ function isCardNumber(value: string): boolean {
   return weighted.reduce((sum, n) => sum + (n > 9 ? n - 9 : n), 0) % 10 === 0;
 }
 
-/** One of a row of single-character boxes, in a group that asks for a code. */
+/** Whether the field is one of a group of four to eight single-character inputs, as used for one-time codes. */
 function isCodeBox(field: HTMLInputElement): boolean {
   if (field.maxLength !== 1) return false;
   const parent = parentOf(field);
@@ -74,7 +74,9 @@ function classify(element: Element): SensitiveKind | undefined {
 }
 
 const MAX_REMEMBERED = 64;
-/** The sensitive fields that were looked at last, wherever they are: no cheap search reaches into shadow roots. */
+/**
+ * The sensitive fields that were classified most recently. They may be in shadow roots, which no cheap query reaches.
+ */
 const recentFields = new Set<HTMLInputElement>();
 
 export const recentSensitiveFields = () => recentFields.values();
@@ -93,7 +95,7 @@ export function isSensitive(element: Element): boolean {
   return sensitiveKindOf(element) !== undefined;
 }
 
-/** `value`, which came from `element`, as it may leave the page. */
+/** Returns `value`, or the mask if it came from a sensitive field and may not be revealed. */
 export function maskedValue(element: Element, value: string, reveal: boolean): string {
   return value && !reveal && isSensitive(element) ? MASKED : value;
 }

@@ -1,10 +1,10 @@
-// The order in which boxes are painted, after https://www.w3.org/TR/CSS22/zindex.html. A hit test would tell, but only
-// in the viewport and only of elements that take the pointer.
+// Works out the painting order of boxes, following https://www.w3.org/TR/CSS22/zindex.html. A hit test would be
+// simpler, but misses elements that are outside the viewport or ignore pointer events.
 import type { Background } from './backgrounds';
 
 const EFFECTS = 'transform translate rotate scale perspective filter backdrop-filter clip-path mask-image'.split(' ');
 
-/** The `z-index` of a box that is painted as one with all that it holds. */
+/** The box's `z-index` if it creates a stacking context, and otherwise undefined. */
 function contextLevel({ style, parent }: Background): number | undefined {
   const { zIndex, position } = style;
   if (zIndex !== 'auto' && (position !== 'static' || /flex|grid/.test(parent?.style.display ?? '')))
@@ -25,7 +25,7 @@ interface Layer {
   element: Element;
 }
 
-/** By box, of which each walk makes its own, so an entry never outlives the styles that it was read from. */
+/** Each walk makes new `Background` objects, so an entry never outlives the styles that it was computed from. */
 const ownLayers = new WeakMap<Background, (Layer & { isContext: boolean }) | null>();
 
 function ownLayerOf(box: Background) {
@@ -39,7 +39,10 @@ function ownLayerOf(box: Background) {
   return layer;
 }
 
-/** The layer that the last box of `path` is painted in, or nothing if it is in the normal flow. Outermost box first. */
+/**
+ * The layer in which the last box of `path` is painted, or undefined for normal flow. `path` starts with the outermost
+ * box.
+ */
 function layerOf(path: Background[]): Layer | undefined {
   let positioned;
   for (const box of path) {

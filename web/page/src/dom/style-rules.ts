@@ -1,4 +1,4 @@
-// Which hidden elements a style rule shows once the pointer is near them.
+// Reads the page's style sheets to find the hidden elements that a `:hover` rule would show.
 import { splitSelectors } from './query';
 import { closest, rootOf } from './tree';
 
@@ -23,7 +23,7 @@ function collect(rules: CSSRuleList, outer: string, found: string[]): void {
     const effect = style && selector.includes(':hover') && effectOf(style);
     for (const one of effect ? splitSelectors(selector) : []) {
       const negated = one.replace(NOT_HOVER, ':is(*)');
-      // An element that is not drawn cannot itself be hovered, unless it is merely transparent.
+      // An element that is not rendered cannot itself be hovered. A transparent one can.
       if (one.endsWith(':hover') && !style?.opacity) continue;
       if (negated !== one) {
         if (effect === 'hides') found.push(negated);
@@ -38,7 +38,7 @@ function selectorsOf(sheet: CSSStyleSheet): string[] {
   try {
     rules = sheet.cssRules;
   } catch {
-    return []; // Another origin's sheet cannot be read.
+    return []; // The rules of a cross-origin sheet cannot be read.
   }
   let known = bySheet.get(sheet);
   if (known?.rules !== rules.length) {
@@ -49,7 +49,7 @@ function selectorsOf(sheet: CSSStyleSheet): string[] {
   return known.selectors;
 }
 
-/** The style rules of the moment. Make one for each pass over the page. */
+/** Caches the page's hover rules. Style sheets can change, so make a new one for each pass over the page. */
 export class HoverRules {
   private readonly byRoot = new Map<Document | ShadowRoot, string>();
 
@@ -61,12 +61,12 @@ export class HoverRules {
       selector = sheets.flatMap(selectorsOf).join();
       this.byRoot.set(root, selector);
     }
-    // `:is` forgives the selectors that it cannot match, such as pseudo-elements.
+    // `:is()` ignores selectors that it cannot match, such as pseudo-elements, instead of throwing.
     return selector !== '' && element.matches(`:is(${selector})`);
   }
 }
 
-/** Whether a style rule shows the element, or something around it, on hover. */
+/** Whether a style rule shows the element, or one of its ancestors, on hover. */
 export function showsOnHover(element: Element): boolean {
   const rules = new HoverRules();
   return closest(element, (ancestor) => rules.reveal(ancestor)) !== undefined;

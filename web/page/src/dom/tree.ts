@@ -1,7 +1,7 @@
-// The tree as it is drawn: through open and closed shadow roots, with slots filled. Nothing here recurses, since pages
-// can nest deeper than the stack.
+// Traverses the flat tree: through open and closed shadow roots, with slots filled. Nothing here recurses, because
+// pages can nest deeper than the call stack allows.
 
-// A form's fields shadow its properties (`<input name="parentNode">`), so a form's are read from the prototype.
+// Reads a form's property through the prototype, because fields shadow it by name, as in `<input name="parentNode">`.
 function formProperty<Key extends keyof Element>(form: Element, key: Key): Element[Key] {
   return Reflect.get(Element.prototype, key, form);
 }
@@ -37,17 +37,20 @@ const SHADOW_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
 
-// Absent where extensions have no content script, as on about:blank. Closed roots stay closed there.
+// Undefined where extensions get no content script, as on about:blank. Closed shadow roots cannot be entered there.
 const extensionDom = (globalThis as { chrome?: Partial<typeof chrome> }).chrome?.dom;
 
 let allRoots: Map<Element, ShadowRoot> | undefined;
 
-/** All the document's shadow roots, by their hosts, if they have been listed since the page last ran. */
+/** All the document's shadow roots by host, if they have been listed since the page's scripts last ran. */
 export function knownRoots(): Map<Element, ShadowRoot> | undefined {
   return allRoots;
 }
 
-/** Asking an element for a closed root is slow, and a list of them all spares it. */
+/**
+ * Caches all the document's shadow roots until the next microtask, because asking each element for a closed root is
+ * slow.
+ */
 export function rememberRoots(scopes: Node[]): void {
   allRoots = new Map(scopes.filter((it) => it instanceof ShadowRoot).map((root) => [root.host, root]));
   queueMicrotask(() => (allRoots = undefined));
@@ -61,7 +64,7 @@ export function shadowRootOf(element: Element, tag = tagOf(element)): ShadowRoot
   return extensionDom?.openOrClosedShadowRoot(element) ?? null;
 }
 
-/** The element that `node` is drawn inside: its slot, its shadow root's host, or its parent. */
+/** The parent in the flat tree: the node's slot, its shadow root's host, or its parent element. */
 export function parentOf(node: Node): Element | null {
   const parent = parentNodeOf(node);
   if (parent instanceof ShadowRoot) return parent.host;
@@ -77,8 +80,8 @@ export function parentOf(node: Node): Element | null {
 }
 
 /**
- * A node takes its prototype from whichever frame's script first touches it, and `instanceof` then fails in the frame
- * that it is really in. This gives it that frame's prototype. The page has its own view of the node, and sees nothing.
+ * Gives a node the prototype of the frame that it is in. A node gets its prototype from whichever frame's script
+ * touches it first, and `instanceof` then fails in its own frame. The page has a separate wrapper and is not affected.
  */
 export function restorePrototype(node: Node): void {
   const ownWindow = node.ownerDocument?.defaultView as
@@ -87,7 +90,7 @@ export function restorePrototype(node: Node): void {
   if (prototype) Object.setPrototypeOf(node, prototype);
 }
 
-/** The nodes drawn inside `element`. */
+/** The children in the flat tree. */
 export function childrenOf(element: Element, root = shadowRootOf(element)): Node[] {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
@@ -101,7 +104,7 @@ export function childrenOf(element: Element, root = shadowRootOf(element)): Node
   return children;
 }
 
-/** `node` itself if it is an element, then the elements around it, innermost first. */
+/** Yields `node` if it is an element, and then its ancestors in the flat tree, innermost first. */
 export function* inclusiveAncestors(node: Node): Generator<Element, undefined> {
   for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) yield at;
 }
@@ -110,18 +113,18 @@ export function closest(node: Node, test: (element: Element) => boolean): Elemen
   return inclusiveAncestors(node).find(test);
 }
 
-/** Whether `inner` is `outer` or is drawn inside it. */
+/** Whether `inner` is `outer` or one of its descendants in the flat tree. */
 export function encloses(outer: Element, inner: Node): boolean {
   return inclusiveAncestors(inner).some((element) => element === outer);
 }
 
-/** The document or shadow root in which `node`'s ids and hit tests apply. */
+/** The document or shadow root in which ids are resolved for `node`. */
 export function rootOf(node: Node): Document | ShadowRoot {
   const root = Node.prototype.getRootNode.call(node);
   return root instanceof ShadowRoot ? root : document;
 }
 
-/** The elements that an attribute such as `aria-labelledby` names. */
+/** The elements whose ids are listed in an attribute such as `aria-labelledby`. */
 export function referencedBy(element: Element, name: string): Element[] {
   const ids = attribute(element, name)?.split(/\s+/) ?? [];
   return ids.flatMap((id) => rootOf(element).getElementById(id) ?? []);
@@ -133,7 +136,7 @@ export function focusedElement(): Element | null {
   return focused;
 }
 
-/** The innermost element at a point of the viewport. */
+/** The innermost element at a point of the viewport, inside shadow roots too. */
 export function elementAt(x: number, y: number): Element | null {
   let found = document.elementFromPoint(x, y);
   const entered = new Set<Element>();

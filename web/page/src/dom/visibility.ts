@@ -1,34 +1,35 @@
-// What a person can see. The outline applies `look` from the top down; `isVisible` does the same for one element.
+// Decides what a person can see. Walks call `computeVisibility` on each element from the top down, and `isVisible` does
+// the same along the ancestors of one element.
 import { boxOf, contains, rangeOf, type Clip } from './boxes';
 import { parseColor } from './colors';
 import { labelsOf } from './labels';
 import { inclusiveAncestors, isPageRoot, tagOf } from './tree';
 
-/** What an element passes on to those inside it. */
+/** The state that an element passes on to its descendants. `clip` is the area that is visible or can be scrolled to. */
 export interface InheritedVisibility {
   clip: Clip;
-  /** The clip for absolutely positioned elements, which escape every ancestor that is not positioned. */
+  /** The clip for absolutely positioned descendants, which are not clipped by ancestors that are not positioned. */
   absoluteClip: Clip;
-  /** It or an ancestor is fully transparent. */
+  /** The element or one of its ancestors has an opacity of almost zero. */
   transparent: boolean;
 }
 
 export interface Visibility extends InheritedVisibility {
   box: DOMRect;
-  /** Nothing clips the element away. It may still be faded or have `visibility: hidden`. */
+  /** Some of the box survives clipping. The element may still be transparent or have `visibility: hidden`. */
   unclipped: boolean;
-  /** It clips or scrolls what overflows it. */
+  /** The element clips or scrolls its overflow. */
   overflows: boolean;
-  /** All of its box is in sight. `lookInline` works this out when it first needs it. */
+  /** No part of the box is clipped. `inlineVisibility` computes this on first use. */
   isFullyVisible?: boolean;
 }
 
 const EVERYWHERE: Clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
-/** Boxes this thin are how pages hide text that is meant for screen readers. */
+/** Thinner boxes count as hidden. Pages use one-pixel boxes for text that is meant only for screen readers. */
 export const MIN_VISIBLE_PX = 1.5;
 const MIN_OPACITY = 0.02;
-/** Inline elements whose text is only a fallback. */
+/** Inline elements whose text is only fallback content. */
 const REPLACED = new Set(['iframe', 'object', 'canvas', 'video', 'audio', 'svg']);
 
 export function rootVisibility(): InheritedVisibility {
@@ -46,7 +47,7 @@ export function rootVisibility(): InheritedVisibility {
 
 function overlaps(box: Clip, clip: Clip): boolean {
   if (clip.right - clip.left < MIN_VISIBLE_PX || clip.bottom - clip.top < MIN_VISIBLE_PX) return false;
-  // A box with no extent can still have content that overflows it.
+  // A box with zero width or height can still have content that overflows it.
   const overlapsX = box.left === box.right ? box.left >= clip.left : box.right > clip.left;
   const overlapsY = box.top === box.bottom ? box.top >= clip.top : box.bottom > clip.top;
   return overlapsX && overlapsY && box.left < clip.right && box.top < clip.bottom;
@@ -78,7 +79,7 @@ function clipInside(clip: Clip, box: DOMRect, overflows: string): Clip {
   return inner;
 }
 
-/** How `element` appears, given what its parent passes on. Its `display` is not `none`. */
+/** Computes an element's visibility from its parent's. `display` must not be `none`. */
 export function computeVisibility(
   element: Element,
   style: CSSStyleDeclaration,
@@ -96,7 +97,8 @@ export function computeVisibility(
     [clip, transparent] = [EVERYWHERE, false];
   } else if (position === 'fixed' && element instanceof HTMLElement && !element.offsetParent) {
     clip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-    // What hangs out of a fixed box that is partly in view is usually brought in by the page's own scrolling.
+    // If a fixed box is partly in view, the page's own scrolling code usually brings the rest in, so that is not
+    // clipped.
     if (overlaps(box, clip)) clip = { ...clip, top: -Infinity, bottom: Infinity };
   } else if (isOutOfFlow) {
     clip = absoluteClip;
@@ -118,8 +120,8 @@ export function computeVisibility(
 }
 
 /**
- * A short cut for the commonest element of all: inline text in a box that is wholly in sight. It takes that box for its
- * own, which spares measuring it. Returns nothing where `look` is needed.
+ * A fast path for the most common element: inline text inside a fully visible box. It reuses the parent's result
+ * instead of measuring the element. Returns undefined if `computeVisibility` is needed.
  */
 export function inlineVisibility(
   element: Element,
@@ -141,7 +143,7 @@ export function indentsAway(style: CSSStyleDeclaration): boolean {
   return parseFloat(style.textIndent) < -500;
 }
 
-/** Whether text directly inside an element that is in sight leaves a mark. */
+/** Whether text directly inside an element with this style paints any pixels. */
 export function drawsText(
   style: CSSStyleDeclaration,
   isIndentedAway = indentsAway(style),
@@ -152,7 +154,7 @@ export function drawsText(
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }
 
-/** Whether the browser lays the element out: nothing around it is `display: none` or a closed `<details>`. */
+/** Whether the browser lays the element out, which it does not inside `display: none` or a closed `<details>`. */
 export function isRendered(element: Element): boolean {
   for (const at of inclusiveAncestors(element)) {
     if (at.checkVisibility()) return true;
@@ -161,7 +163,7 @@ export function isRendered(element: Element): boolean {
   return false;
 }
 
-/** How a rendered element appears. */
+/** Computes the visibility of one rendered element, starting from the root. */
 export function visibilityOf(element: Element): Visibility {
   let inherited = rootVisibility();
   for (const at of [...inclusiveAncestors(element)].reverse()) {
@@ -181,7 +183,7 @@ export function isVisible(element: Element): boolean {
   return [...rangeOf(element).getClientRects()].some((part) => part.width > 0 && part.height > 0);
 }
 
-/** The visible label that a person uses in place of a native control that the page has hidden. */
+/** For a checkbox, radio button or file input, the visible label that a person can click if the input is hidden. */
 export function visibleLabelOf(element: Element): HTMLLabelElement | undefined {
   if (tagOf(element) !== 'input') return undefined;
   const { type } = element as HTMLInputElement;

@@ -1,4 +1,4 @@
-// A table's columns as they are drawn, which `:nth-child` misses wherever a cell spans rows or columns.
+// Finds a table's columns as they are displayed. `:nth-child` gets them wrong wherever a cell spans rows or columns.
 import { closest, isRendered, normalizeText, queryAll } from '../dom';
 import type { DocumentView } from './document-view';
 
@@ -19,7 +19,10 @@ export class Columns {
 
   constructor(private readonly view: DocumentView) {}
 
-  /** A cell that spans rows is in each of them; one that spans columns is in the first, or for headings in all. */
+  /**
+   * The row's cells by column. A cell that spans rows appears in each of them. One that spans columns appears only in
+   * the first, except in a header row, where it appears in all.
+   */
   cellsOf(row: Element): Cells {
     if (!(row instanceof HTMLTableRowElement)) return queryAll(ARIA_CELLS, row);
     if (!this.cells.has(row)) this.layOut(row.parentElement?.children ?? [row]);
@@ -45,7 +48,7 @@ export class Columns {
     }
   }
 
-  /** One for each column of the row's table. Those of several header rows are joined. */
+  /** The heading of each column in the row's table. If there are several header rows, their texts are joined. */
   headingsFor(row: Element): string[] {
     const table = closest(row, (ancestor) => ancestor.matches(TABLES));
     if (!table) return [];
@@ -54,7 +57,7 @@ export class Columns {
       const rows = table instanceof HTMLTableElement ? [...table.rows] : queryAll('[role=row]', table);
       const firstOfData = rows.findIndex((row) => !isHeaderRow(row));
       const headers = rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
-      // A header that is one cell across is a title.
+      // A header row whose single cell spans the table is a title, not a column heading.
       const columnHeaders = headers.filter((cells) => new Set(cells).size > 1 || cells.length === 1);
       const cellText = (cell: Element | undefined) => (cell ? this.view.textOf(cell) : '');
       headings = Array.from({ length: Math.max(0, ...columnHeaders.map((cells) => cells.length)) }, (_, column) =>
@@ -65,7 +68,7 @@ export class Columns {
     return headings;
   }
 
-  /** `column` is a number from 1, or a heading. */
+  /** `column` is a heading, or a column number that starts at 1. */
   cellIn(row: Element, column: string): Element | undefined {
     const index = /^\d+$/.test(column) ? Number(column) - 1 : this.headingsFor(row).indexOf(column);
     return this.cellsOf(row)[index];

@@ -1,4 +1,4 @@
-// One look at a document that does not change meanwhile, so that what is learned of an element serves all inside it.
+// Reads a document that does not change in the meantime, so each element's visibility is computed only once.
 import type { NodeId } from '../../../protocol';
 import { idOf, isRendered, isVisible, normalizeText, parentOf, queryAll, scopesIn } from '../dom';
 import { computeVisibility, rootVisibility, type InheritedVisibility, type Visibility } from '../dom/visibility';
@@ -37,7 +37,7 @@ export class DocumentView {
     return unclipped && !transparent;
   }
 
-  /** The words that a person sees in the element, on one line. */
+  /** The element's visible text, on one line. */
   textOf(element: Element): string {
     const parent = parentOf(element);
     return normalizeText(renderVisible(element, this.renderer, parent ? this.visibilityOf(parent) : this.page));

@@ -1,4 +1,4 @@
-// Finding a field's elements from its record, and reading their values.
+// Finds a field's elements relative to a record, and reads their values.
 import type { FieldSpec } from '../../../protocol';
 import {
   attribute,
@@ -22,9 +22,9 @@ const MAX_VALUES = 1_000;
 const BOOLEAN_ATTRIBUTES = /^(checked|disabled|selected|open|required|readonly|hidden)$/;
 
 export class FieldReader {
-  /** How many values were too long, or lists too full, to be kept whole. */
+  /** How many values or lists were truncated. */
   cut = 0;
-  /** Some field is found outside its record's own markup. */
+  /** Some field is read from outside its record's element, so unchanged markup does not imply unchanged values. */
   readsOutsideRecord = false;
   readonly columns: Columns;
 
@@ -72,7 +72,7 @@ export class FieldReader {
     return (record) => {
       const found = queryXPath(xpath, record, [record]);
       if (!readsSiblings) return this.records.ownedBy(record, found);
-      // Past the next record it would borrow that one's value.
+      // Stop at the next record, or a record without this field would get the next one's value.
       const siblings = this.records.siblingsAfter(record);
       return found.filter((element) => siblings.some((sibling) => sibling.contains(element)));
     };
@@ -89,7 +89,7 @@ export class FieldReader {
     const scoped = isRelative ? `:scope ${css}` : css;
     const inside: Finder = (record) => this.records.ownedBy(record, this.queryInside(record, scoped));
     if (isRelative || this.records.all[0]?.localName !== 'dt') return inside;
-    // A term's definitions are part of it.
+    // The `<dd>` elements after a `<dt>` count as part of that record.
     const after = this.finder(
       splitSelectors(css)
         .map((one) => `~ ${one}, ~ * ${one}`)
@@ -98,7 +98,7 @@ export class FieldReader {
     return (record) => [...inside(record), ...after(record)];
   }
 
-  /** For a selector that starts with `+` or `~`. It takes the siblings that may be looked at. */
+  /** Handles a selector that starts with `+` or `~`. The returned function takes the siblings to search. */
   private siblingFinder(css: string): (siblings: Element[]) => Element[] {
     const selector = css.slice(1).trim();
     const [end = selector.length] = topLevelIndexes(selector, /[\s>+~]/);
@@ -116,7 +116,7 @@ export class FieldReader {
     return queryAll(css, element, this.records.view.hasShadows ? scopesIn(element) : [element]);
   }
 
-  /** Empty if the element has none. */
+  /** Returns an empty string if the element has no such value. */
   valueOf(element: Element, get: string): string {
     const { view } = this.records;
     if (get === 'text') return view.textOf(element) || this.iconTextOf(element);
@@ -124,12 +124,12 @@ export class FieldReader {
     if (get === 'textContent') return maskedValue(element, normalizeText(element.textContent), view.reveal);
     const isField = element.matches('input, select, textarea');
     const value = get === 'value' && isField ? (element as HTMLInputElement).value : attribute(element, get);
-    // An attribute such as `disabled` says everything by being there.
+    // A boolean attribute such as `disabled` has an empty value when it is set.
     if (value === '' && BOOLEAN_ATTRIBUTES.test(get)) return 'true';
     return maskedValue(element, value?.trim() ?? '', view.reveal || !isField || !/value/i.test(get));
   }
 
-  /** A table's cell may say yes or no with an icon alone. */
+  /** The names of the icons in a table cell, which may say yes or no with an icon alone. */
   private iconTextOf(cell: Element): string {
     if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return '';
     const pictures = this.queryInside(cell, 'img, [role=img]').filter((picture) => this.records.view.isShown(picture));
@@ -140,7 +140,7 @@ export class FieldReader {
     const holder = attribute(element, name) === null ? this.queryInside(element, `[${name}]`)[0] : element;
     const url = holder && attribute(holder, name)?.trim();
     if (!url) return '';
-    // Parsing would percent-encode the spaces of a phone number.
+    // Parsing these URLs would percent-encode the spaces in a phone number.
     return /^(tel|mailto|sms):/i.test(url) ? url : (URL.parse(url, holder.baseURI)?.href ?? url);
   }
 }

@@ -1,11 +1,11 @@
-// The sets of like elements that could be a page's records, and a selector for each.
+// Finds the groups of similar elements that could be a page's records, and builds a selector for a group.
 import { attribute, inclusiveAncestors, queryAll, tagOf } from '../dom';
 import { NON_RENDERED_TAGS } from '../outline/limits';
 import { isHeaderRow } from './columns';
 import type { DocumentView } from './document-view';
 
 export interface Group {
-  /** The members' own part of the selector. */
+  /** The last step of the selector, which matches the members themselves. */
   step: string;
   members: Element[];
 }
@@ -28,7 +28,10 @@ function stepsOf(element: Element): string[] {
   return [selectorStep(element), ...classesOf(element).map((name) => selectorStep(element, name))];
 }
 
-/** Whether each parent holds the same few unlike members, such as a heading and a body. Then the parents are the records. */
+/**
+ * Whether each parent holds the same few dissimilar members, such as a heading and a body. If so, the parents are the
+ * records.
+ */
 function arePartsOfRecords(members: Element[]): boolean {
   const siblingSets = [...Map.groupBy(members.slice(0, SIBLING_SAMPLE_SIZE), (member) => member.parentNode).values()];
   const [first = [], second] = siblingSets;
@@ -42,7 +45,10 @@ function arePartsOfRecords(members: Element[]): boolean {
   );
 }
 
-/** Like elements under like parents are one group, as the cards in a grid's rows are. Each table stands alone. */
+/**
+ * Similar elements under similar parents form one group, like the cards in all the rows of a grid. Tables are never
+ * merged.
+ */
 export function groupsIn(view: DocumentView): Group[] {
   const groups = new Map<unknown, Map<string, Element[]>>();
   for (const element of queryAll('*', document, view.scopes)) {
@@ -64,7 +70,7 @@ export function groupsIn(view: DocumentView): Group[] {
     const found = [...byStep]
       .filter(([, members]) => members.length > 1 && !arePartsOfRecords(members))
       .map(([step, members]) => ({ step, members }));
-    // Of steps that pick the same elements, the first with a class says most.
+    // If several steps select the same elements, keep the first one that has a class, since it is the most specific.
     const ranked = found.sort((a, b) => Number(b.step.includes('.')) - Number(a.step.includes('.')));
     const isSame = (a: Group, b: Group) => a.members.length === b.members.length && a.members[0] === b.members[0];
     const few = ranked.slice(0, 50);
@@ -72,7 +78,7 @@ export function groupsIn(view: DocumentView): Group[] {
   });
 }
 
-/** What the elements of one level have in common. */
+/** A selector step that matches all these ancestors of the members. */
 function sharedStep(level: Element[], byPosition: boolean): string {
   const [first] = level;
   if (!first || level.some((element) => tagOf(element) !== tagOf(first))) return '*';
@@ -87,7 +93,7 @@ function sharedStep(level: Element[], byPosition: boolean): string {
     : step;
 }
 
-/** The shortest chain of ancestors that picks the group and nothing else, or failing that the fewest others. */
+/** The shortest chain of ancestors that selects exactly the group, or else the one with the fewest extra matches. */
 export function selectorFor({ step, members }: Group, view: DocumentView): string {
   let best = { selector: step, matches: Infinity };
   for (const byPosition of [false, true]) {
@@ -106,7 +112,9 @@ export function selectorFor({ step, members }: Group, view: DocumentView): strin
   return best.selector;
 }
 
-/** Menus and footers repeat too, but are not what a page is about. */
+/**
+ * Whether the element is in a menu, sidebar, header or footer. These repeat too, but are not the page's main content.
+ */
 export function isPeripheral(element: Element): boolean {
   const landmarks =
     'nav, aside, footer, body > header, [role=navigation], [role=menu], [role=contentinfo], [role=banner]';

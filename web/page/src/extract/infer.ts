@@ -1,4 +1,4 @@
-// Choosing a page's main list: the one whose records hold the most that is both regular and different in each.
+// Infers a page's main list. The best one has many records whose fields are always present but differ in value.
 import type { FieldSpec, Inference, InferRecords, RecordSpec } from '../../../protocol';
 import { InvalidSelectorError } from '../dom';
 import { DocumentView } from './document-view';
@@ -10,11 +10,13 @@ import { matchesOf, Records } from './records';
 const MAX_CANDIDATES = 40;
 const SCORING_SAMPLE_SIZE = 12;
 const FIELD_SAMPLE_SIZE = 300;
-/** Beyond this many characters a value is prose, and counts for no more. */
+/** A longer value is probably prose, so its extra length does not raise the score. */
 const MAX_SCORED_CHARS = 40;
 const WHOLE_TEXT: RecordSpec['fields'] = [['text', { sel: null, get: null, many: false, strip: null }]];
 
-/** At most `size` of the items, from all over the list. The step is not whole, lest it meet only every other kind. */
+/**
+ * Picks at most `size` items from across the list. The stride is jittered so that alternating kinds are both sampled.
+ */
 function sampleEvenly<T>(items: T[], size: number): T[] {
   if (items.length <= size) return items;
   const step = items.length / size;
@@ -26,7 +28,9 @@ function valuesOf(field: FieldSpec, records: Records, sample: Element[]): string
   return sample.map((record) => String(read(record) ?? ''));
 }
 
-/** A grid's row has the same fields at each position. It holds several records, so only its first counts. */
+/**
+ * If the same fields repeat at each position, this is a grid row that holds several records. Only the first is scored.
+ */
 function withoutInnerRecords(proposed: ProposedField[]): ProposedField[] {
   const positionOf = ({ sel }: ProposedField) => Number(/nth-child\((\d+) of/.exec(sel ?? '')?.[1] ?? 0);
   const positions = Math.max(...proposed.map(positionOf));
@@ -52,7 +56,7 @@ function scoreOf(members: Element[], view: DocumentView): number {
   }
   const count = (members.length * sample.length) / tried.length;
   const tagWeight = first.matches('tr, [role=row], dt') ? 2 : first.matches('p, span, pre, h2, h3, h4') ? 0.3 : 1;
-  // A record's parts are more numerous than the records, so having several fields must outweigh number.
+  // The parts of records outnumber the records, so the number of fields has to weigh more than the number of members.
   return (count - 0.9) * contentScore * Math.min(fieldCount, 6) * tagWeight * (isPeripheral(first) ? 0.05 : 1);
 }
 
@@ -70,7 +74,7 @@ function bestGroup(view: DocumentView): (Group & { score: number }) | undefined 
   const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
   const [best] = ranked;
   if (!best) return undefined;
-  // The richest part of each record can outscore the whole of it.
+  // The richest part of each record can outscore the whole record, so prefer an enclosing group that has more text.
   const holdsBest = ({ members }: Group) =>
     members.length === best.members.length && members.every((member, n) => member.contains(best.members[n] ?? null));
   const textLengthOf = ({ members }: Group) =>
@@ -83,7 +87,7 @@ function bestGroup(view: DocumentView): (Group & { score: number }) | undefined 
   return { ...whole, score: best.score };
 }
 
-/** Leaves out fields that are empty, repeat another or are an occasional detail, and numbers those of one name. */
+/** Drops fields that are empty, duplicates or rare details, and adds a number to names that repeat. */
 function finalizeFields(proposed: ProposedField[], records: Records, sample: Element[]): RecordSpec['fields'] {
   const [fields, columns] = [new Map<string, FieldSpec>(), new Set<string>()];
   for (const { name, isDetail, ...field } of proposed) {
@@ -112,7 +116,7 @@ export function inferRecords(request: InferRecords): Inference {
     const fields = finalizeFields(proposeFields(records, sample, true), records, sample);
     return { ...nothing, spec: { record, fields, anchor: null }, score: group?.score ?? records.all.length };
   } catch (error) {
-    // Reading with the selector reports it.
+    // Return the invalid selector as it is. `ReadRecords` will report the error.
     if (error instanceof InvalidSelectorError)
       return { ...nothing, spec: { record, fields: WHOLE_TEXT, anchor: null } };
     throw error;

@@ -1,4 +1,5 @@
-// An empty column reads as "these have none", so each is checked against a looser scope.
+// Explains why a field came back empty, by retrying its selector in wider scopes. Otherwise an agent would conclude
+// that the records have no such value.
 import type { FieldFinding, FieldSpec, ProbeRecords, RecordProbe } from '../../../protocol';
 import { isValidCss } from '../dom';
 import { DocumentView } from './document-view';
@@ -29,7 +30,7 @@ function diagnose(field: FieldSpec, records: Records, sample: Element[]): FieldF
   return length ? { pageWide: length } : 'nowhere';
 }
 
-/** Rows that fill little of a far taller box, which holds nothing else, are a window on a longer list. */
+/** Guesses whether the list is virtualised: its rows fill little of a much taller scroller that holds nothing else. */
 function seemsVirtual(visible: Element[], view: DocumentView): boolean {
   const [first] = visible;
   if (!first || visible.length > SAMPLE_SIZE) return false;

@@ -1,4 +1,4 @@
-// The fields that a sample of records have, found by descending through all of them together.
+// Proposes fields for a sample of records, by descending through all the records in parallel.
 import type { FieldSpec } from '../../../protocol';
 import { attribute, childrenOf, shadowRootOf, tagOf } from '../dom';
 import { NON_RENDERED_TAGS } from '../outline/limits';
@@ -8,7 +8,7 @@ import type { Records } from './records';
 
 export interface ProposedField extends FieldSpec {
   name: string;
-  /** It lies within another field's words, as a link in a sentence does. */
+  /** The field lies inside another field's text, like a link in a sentence. */
   isDetail?: boolean;
 }
 
@@ -33,7 +33,7 @@ const hasOwnText = (element: Element) =>
   element.matches('input, select, textarea') ||
   childrenOf(element).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
 
-/** A word for what a class or tag says that an element is. Generated and styling classes say nothing. */
+/** A field name taken from the element's `itemprop`, class or tag. Generated and styling classes are ignored. */
 function nameFor(element: Element, className: string | undefined): string | undefined {
   const word = attribute(element, 'itemprop') ?? className?.split(/__|--/).at(-1);
   const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc|tw)(-|$)/;
@@ -41,7 +41,7 @@ function nameFor(element: Element, className: string | undefined): string | unde
   return /^h\d$/.test(tagOf(element)) ? 'title' : NAME_OF_TAG[tagOf(element)];
 }
 
-/** The children of `parents`, sorted by the step that tells each from its siblings. */
+/** Groups the children of `parents` by the selector step that distinguishes each from its siblings. */
 function childrenByStep(parents: Element[]): Map<string, { className?: string; siblingSets: Element[][] }> {
   const siblingSets = parents.map((parent) =>
     [...(shadowRootOf(parent)?.children ?? []), ...parent.children].filter(
@@ -56,12 +56,12 @@ function childrenByStep(parents: Element[]): Map<string, { className?: string; s
       uses.set(step, { siblingSets: use.siblingSets + 1, repeats: use.repeats || length > 1 });
     }
   }
-  // A class that siblings share, or that only a record or two have, does not say which field an element is.
+  // A class scores low if siblings share it or few records have it, because it then does not identify a field.
   const classScore = (step: string) => {
     const { siblingSets = 0, repeats = false } = uses.get(step) ?? {};
     return repeats || siblingSets * 5 < parents.length ? siblingSets / (parents.length + 1) : siblingSets;
   };
-  // The one link of each record is one field, even if its class differs with the record's kind.
+  // A tag that occurs once in each record is one field, even if its class varies from record to record.
   const soleTags = new Set<string>();
   for (const [tag, similar] of Map.groupBy(siblingSets.flat(), tagOf)) {
     const isOnceEach = new Set(similar.map((child) => child.parentNode)).size === similar.length;
@@ -93,7 +93,7 @@ interface FieldPath {
   elements: Element[];
   name: string | undefined;
   many: boolean;
-  /** Its words are part of a field already. */
+  /** An ancestor is already a field, which includes this text. */
   isRead: boolean;
 }
 
@@ -131,7 +131,7 @@ function* descend(parent: FieldPath): Generator<ProposedField & { path: string[]
       sample.length <= MAX_POSITIONS &&
       siblingSets.every(({ length }) => length === sample.length)
     ) {
-      // Only where every record has the same number does a position mean the same thing in each.
+      // A position identifies a field only if every record has the same number of these elements.
       for (const n of sample.keys()) {
         yield* inner(
           `:nth-child(${n + 1} of ${step})`,
@@ -144,7 +144,7 @@ function* descend(parent: FieldPath): Generator<ProposedField & { path: string[]
   }
 }
 
-/** The shortest spelling of a path that finds the same elements in every record of the sample. */
+/** The shortest selector for a path that finds the same elements in every record of the sample. */
 function shortest(path: string[], fields: FieldReader, sample: Element[]): string | null {
   if (!path.length) return null;
   const full = path.join(' ');
@@ -166,7 +166,7 @@ function columnFields(sample: Element[], fields: FieldReader): ProposedField[] {
   const rows = sample.map((row) => fields.columns.cellsOf(row));
   return Array.from({ length: Math.max(...rows.map((cells) => cells.length)) }).flatMap((_, n) => {
     const heading = headings[n] ?? '';
-    // A column under a bare checkbox is for selecting rows.
+    // A column whose heading is just a checkbox is for selecting rows, and holds no data.
     if (/^\[[ x]\]$/.test(heading)) return [];
     const isDistinct =
       /\D/.test(heading) && heading.length <= 40 && headings.indexOf(heading) === headings.lastIndexOf(heading);
@@ -177,7 +177,7 @@ function columnFields(sample: Element[], fields: FieldReader): ProposedField[] {
   });
 }
 
-/** `isFinal` is for the records that were chosen, whose selectors are worth shortening. */
+/** Set `isFinal` for the group that was chosen. Shortening selectors is too slow to do for every candidate. */
 export function proposeFields(records: Records, sample: Element[], isFinal: boolean): ProposedField[] {
   const fields = new FieldReader(records);
   const [first] = sample;
@@ -186,7 +186,7 @@ export function proposeFields(records: Records, sample: Element[], isFinal: bool
 
   const root = { path: [], elements: sample, name: nameFor(first, undefined), many: false, isRead: false };
   const found = [...descend(root).take(MAX_FIELDS)];
-  // Words of the record's own do not hide the fields among them.
+  // If the record has text of its own, the fields inside that text are still proposed, as details.
   const isSentence = found.some(({ path, get }) => !path.length && !get);
   const proposed: ProposedField[] = found.map(({ path, isDetail, ...rest }) => ({
     ...rest,

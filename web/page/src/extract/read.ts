@@ -1,4 +1,4 @@
-// Reading rows in batches, each small enough to pass on and short enough not to freeze the page.
+// Reads rows in batches that are small enough to send and quick enough not to freeze the page.
 import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
 import { InvalidSelectorError, rememberRoots } from '../dom';
 import { nextMutation } from '../runtime/waits';
@@ -11,17 +11,20 @@ import { contentTopOf, scrollerOf } from './scroll';
 const MAX_BATCH_CHARS = 1_500_000;
 const BATCH_TIMEOUT_MS = 1500;
 
-/** What has been read of a list that grows or recycles its rows. A row is known by its place and its values. */
+/**
+ * The rows already read from a list that grows or recycles its elements. A row is identified by its position and
+ * values.
+ */
 class SeenRows {
   constructor(readonly spec = '') {}
 
   readonly rows = new Set<string>();
-  /** Spares reading an element again that has neither moved nor changed. */
+  /** Each element's position and HTML, so that one which has neither moved nor changed is not read again. */
   readonly markup = new WeakMap<Element, string>();
   readonly latest = new WeakMap<Element, { row: Cell[]; top: number; left: number }>();
 }
 
-/** At least half of the values that it had are as they were. */
+/** Two rows are the same record if at least half of the earlier values are unchanged. */
 function isSameRecord(before: Cell[], after: Cell[]): boolean {
   const kept = before.flatMap((cell, n) => (cell?.length ? String(cell) === String(after[n]) : []));
   return kept.length > 0 && kept.filter(Boolean).length * 2 >= kept.length;
@@ -51,7 +54,7 @@ class RecordReader {
     const scroller = first && scrollerOf(first);
     this.top = scroller ? contentTopOf(scroller) : 0;
     this.maxShift = Math.min(scroller?.clientHeight ?? 0, innerHeight) / 2;
-    // A list that recycles its rows leaves them in any order, and places them by style.
+    // A virtualised list positions its rows with CSS, so their DOM order means nothing.
     if (first && getComputedStyle(first).position === 'absolute') {
       this.queue.sort((a, b) => view.visibilityOf(a).box.top - view.visibilityOf(b).box.top);
     }
@@ -95,7 +98,7 @@ class RecordReader {
     const [known, before] = [seen.rows.size, seen.latest.get(record)];
     seen.latest.set(record, { row, top: top - this.top, left });
     if (seen.rows.add(position + JSON.stringify(row)).size === known) return undefined;
-    // Pictures and prices often arrive only once their row is in view.
+    // Images and prices often load only once their row is in view. That revises the row rather than adding one.
     const stayed = before?.left === left && Math.abs(before.top - (top - this.top)) < this.maxShift;
     if (!this.request.revises || !stayed || !isSameRecord(before.row, row)) return row;
     this.revised.push([before.row, row]);

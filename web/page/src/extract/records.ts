@@ -1,4 +1,4 @@
-// Which elements are records, and which elements belong to each.
+// Finds the records that a selector matches, and decides which elements belong to each.
 import {
   childrenOf,
   inclusiveAncestors,
@@ -29,7 +29,7 @@ export function asCss(selector: string, prefix = ''): string {
   return css;
 }
 
-/** Queries list each shadow root's matches apart. One pass over the page merges any number of them. */
+/** Queries return each shadow root's matches separately. One pass over the page puts them all in display order. */
 function inFlatTreeOrder(found: Element[]): Element[] {
   const [unplaced, ordered] = [new Set(found), [] as Element[]];
   const stack: Element[] = [document.documentElement];
@@ -48,7 +48,7 @@ export function matchesOf(selector: string, view: DocumentView): Element[] {
 
 export class Records {
   private readonly members: Set<Element>;
-  /** Every element with a record somewhere inside it. */
+  /** Every element that has a record among its descendants. */
   private readonly recordAncestors = new Set<Element>();
 
   constructor(
@@ -62,7 +62,7 @@ export class Records {
     }
   }
 
-  /** Leaves out what belongs to a record nested in this one, such as a reply to a comment. */
+  /** Drops the elements that belong to a nested record, such as a reply inside a comment. */
   ownedBy(record: Element, found: Element[]): Element[] {
     if (!this.recordAncestors.has(record)) return found;
     const ownerOf = (element: Element) =>

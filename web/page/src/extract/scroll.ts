@@ -1,11 +1,11 @@
-// Moving through a list that loads or draws its rows as it is scrolled.
+// Scrolls through a list that loads or renders its rows on demand.
 import type { ScrollRecords } from '../../../protocol';
 import { closest, isPageRoot, pageScroller } from '../dom';
 import { frames } from '../runtime/waits';
 import { DocumentView } from './document-view';
 import { matchesOf } from './records';
 
-/** Of the list's height, so that steps overlap. */
+/** Scroll by this fraction of the list's height, so that consecutive views overlap. */
 const SCROLL_FRACTION = 0.8;
 
 export function scrollerOf(record: Element): Element {
@@ -13,12 +13,12 @@ export function scrollerOf(record: Element): Element {
     box !== record &&
     box.scrollHeight > box.clientHeight + 1 &&
     /auto|scroll/.test(getComputedStyle(box).overflowY) &&
-    // The body's overflow is the page's, unless the root has one too.
+    // The body's `overflow` applies to the viewport, unless the root element sets one too.
     (!isPageRoot(box) || getComputedStyle(document.documentElement).overflowY !== 'visible');
   return closest(record, scrolls) ?? pageScroller();
 }
 
-/** Where the top of the scroller's content is in the viewport. */
+/** The viewport coordinate of the top of the scroller's content. */
 export function contentTopOf(scroller: Element): number {
   return (scroller === pageScroller() ? 0 : scroller.getBoundingClientRect().top) - scroller.scrollTop;
 }
@@ -36,11 +36,11 @@ export async function scrollRecords({ record, to }: ScrollRecords): Promise<bool
     scrollTo(0);
   } else if (to === 'endAgain') {
     scrollTo(before - 3 * scroller.clientHeight);
-    // An intersection observer hears of the first frame during the second.
+    // An IntersectionObserver is told about the first frame during the second.
     await frames(2);
     scrollTo(before);
   } else {
-    // The last row stays drawn, so that no row between it and the next batch can be missed.
+    // Keep the last row rendered, so that no row between it and the next batch can be skipped.
     last?.scrollIntoView({ block: 'start', inline: 'nearest', behavior: 'instant' });
     if (scroller.scrollTop <= before + 1) scrollTo(before + scroller.clientHeight * SCROLL_FRACTION);
   }

@@ -1,6 +1,6 @@
 import type { ReadStorage, StorageOutcome, WebStorage, WriteStorage } from '../../../protocol';
 
-/** Sandboxed documents, and sites whose data the person blocks, have none. */
+/** Returns undefined in sandboxed documents and on sites whose data the person blocks, where access throws. */
 function open(storage: WebStorage): Storage | undefined {
   try {
     return storage === 'local' ? localStorage : sessionStorage;

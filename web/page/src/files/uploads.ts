@@ -1,9 +1,10 @@
-// Files arrive as bytes, since Chrome lets an extension name a path only if the person has given it all their files.
+// Uploads files that the hub sends as bytes. Chrome lets an extension pass a path only if the person has given it
+// access to all their files.
 import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
 import { closest, elementAt, elementEvenIfDetached, elementOf, encloses, idOf, isDisabled } from '../dom';
 import { dispatchValueEvents } from '../input/events';
 
-/** Blobs live in the browser's own store, so a large file does not fill the page's memory. */
+/** The parts are Blobs, which live in the browser's own store, so a large file does not fill the page's memory. */
 let staged: (StageFile & { parts: Blob[] })[] = [];
 
 export function stageFile(file: StageFile): void {
@@ -55,7 +56,7 @@ export async function dropFiles({ node }: DropFiles): Promise<boolean> {
   const box = zone.getBoundingClientRect();
   const clientX = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
   const clientY = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
-  // Zones often put up an overlay when a drag enters, and that is what takes the drop.
+  // Drop zones often show an overlay when a drag enters, and the overlay receives the drop. So hit-test for each event.
   const target = () => {
     const hit = elementAt(clientX, clientY);
     return hit && encloses(zone, hit) ? hit : zone;
@@ -70,7 +71,7 @@ export async function dropFiles({ node }: DropFiles): Promise<boolean> {
   const acceptsDrop = dispatchDrag('dragover');
   const dropTarget = target();
   if (dispatchDrag('drop')) return true;
-  // A zone may be no more than a transparent input, which Chrome itself would fill.
+  // A zone may be just a transparent file input. Chrome fills that only for a real drop, so do it here.
   if (!isFileInput(dropTarget) || dropTarget.disabled || (dataTransfer.files.length > 1 && !dropTarget.multiple)) {
     if (!acceptsDrop) dispatchDrag('dragleave');
     return acceptsDrop;

@@ -1,4 +1,4 @@
-// Choosing a point that really hits an element.
+// Actionability checks: is the element visible, enabled and stable, and at which point does a click really hit it?
 import type {
   Actionability,
   ActionPoint,
@@ -49,14 +49,14 @@ import { isAnimated, isMoving } from './waiting';
 
 const MAX_RECTS = 12;
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
-/** Where in a box to try, as fractions of its sides, from the middle outwards. */
+/** The points to try in a box, as fractions of its width and height, ordered from the centre outwards. */
 const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94]
   .flatMap((fractionY, _, all) => all.map((fractionX) => ({ fractionX, fractionY })))
   .sort((a, b) => Math.hypot(a.fractionX - 0.5, a.fractionY - 0.5) - Math.hypot(b.fractionX - 0.5, b.fractionY - 0.5));
 
 type PointSearch = { point: Point; hit: Element } | { obstruction: Obstruction };
 
-/** A cover is named by the dialog or banner that it is part of, since that is what must be dealt with. */
+/** Names the dialog or banner that the covering element is part of, since that is what the agent has to dismiss. */
 function coveredBy(hit: Element, target: Element): Obstruction {
   const outside = [...inclusiveAncestors(hit).filter((at) => !encloses(at, target))];
   const isFixedOrSticky = (at: Element) => /fixed|sticky/.test(getComputedStyle(at).position);
@@ -88,7 +88,7 @@ function findHitPoint(clickTarget: Element, target: Element): PointSearch {
       if (!inner.has(control)) inner.set(control, { point, hit });
     } else if (hit && (!cover || encloses(cover, target))) cover = hit;
   }
-  // A wrapper that one control fills stands for that control.
+  // If a single control fills the target, clicking the target means clicking that control.
   const [only] = inner.values();
   if (only && inner.size === 1 && !cover) return only;
   if (inner.size > 1) return { obstruction: { why: 'crowded' } };
@@ -99,14 +99,14 @@ function findHitPoint(clickTarget: Element, target: Element): PointSearch {
   return { obstruction: ignores ? { why: 'ignoresPointer' } : coveredBy(cover, target) };
 }
 
-/** Pages lay a transparent native control over the one that they draw. */
+/** Pages often lay a transparent native control over one that they draw themselves. */
 function isTransparentControl(element: Element): boolean {
   if (!element.matches('input, select, textarea')) return false;
   const parent = parentOf(element);
   return element.checkVisibility({ visibilityProperty: true }) && parent !== null && isVisible(parent);
 }
 
-/** The elements that a person would press to work `target`, the best first. */
+/** The elements that a person could click to operate `target`, best first. */
 export function clickTargetsFor(target: Element): Element[] {
   const label = visibleLabelOf(target);
   if (isVisible(target)) return label ? [target, label] : [target];
@@ -119,7 +119,7 @@ function hiddenObstruction(target: Element): Obstruction {
   return { why: 'hidden' };
 }
 
-/** An icon or caption that lets the pointer through stands for the button around it. */
+/** An icon or caption with `pointer-events: none` is replaced by the button that contains it. */
 function targetFor(element: Element): Element {
   if (isControl(element) || getComputedStyle(element).pointerEvents !== 'none') return element;
   return closest(element, isPressable) ?? element;
@@ -154,7 +154,7 @@ export async function checkActionability({
   checkStability,
 }: CheckActionability): Promise<Actionability<ActionPoint>> {
   const target = targetFor(elementOf(node));
-  // Pages fade content in once it is scrolled to.
+  // Some pages fade content in only once it is scrolled into view, so scroll before checking visibility.
   if (checkStability && isRendered(target) && !clientRectsOf(target).some((rect) => intersection(rect, viewport()))) {
     target.scrollIntoView({ block: 'center', behavior: 'instant' });
   }
@@ -170,7 +170,8 @@ export async function checkActionability({
       if (block) clickTarget.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
       let found = findHitPoint(clickTarget, target);
       if (block && 'point' in found) {
-        // Scroll listeners run with the next frame, and they move headers and drop rows.
+        // Scroll listeners run with the next frame, and may move sticky headers or remove rows. So wait and check
+        // again.
         await nextFrame();
         elementOf(node);
         found = findHitPoint(clickTarget, target);

@@ -1,4 +1,4 @@
-// Which element a press really sets off.
+// Works out which control a click or the Enter key really activates.
 import type { Control } from '../../../protocol';
 import {
   attribute,
@@ -23,7 +23,7 @@ export function isControl(element: Element): boolean {
   return CONTROL_ROLES.has(roleOf(element));
 }
 
-/** The control that a press on `hit` goes to: the one around it, or the one that its label stands for. */
+/** The control that receives a click on `hit`: the nearest one around it, or the one that its label belongs to. */
 export function controlAt(hit: Element): Element | undefined {
   for (const at of inclusiveAncestors(hit)) {
     if (isControl(at)) return at;
@@ -36,7 +36,7 @@ export function hitsTarget(hit: Element, target: Element): boolean {
   return encloses(target, hit) || (labelsOf(target).length > 0 && controlAt(hit) === target);
 }
 
-/** A control of its own, between `hit` and `target`, that would take the press: a row's Delete button. */
+/** A separate control inside `target` that would receive a click on `hit`, such as the Delete button in a row. */
 export function nestedControlAt(hit: Element, target: Element): Element | undefined {
   const labelled = target instanceof HTMLLabelElement ? target.control : null;
   const acts = (at: Element) => at !== labelled && (isControl(at) || attribute(at, 'onclick') !== null);
@@ -56,7 +56,7 @@ function isSubmitButton(element: Element): boolean {
 }
 
 function fieldsOf(form: HTMLFormElement): Element[] {
-  // A field named "elements" hides the property.
+  // A field named "elements" would shadow the property.
   return [...Reflect.get<HTMLFormElement, 'elements'>(HTMLFormElement.prototype, 'elements', form)];
 }
 
@@ -72,7 +72,7 @@ export function submitterOf(field: Element): Element | undefined {
   return form && fieldsOf(form).find(isSubmitButton);
 }
 
-/** Enter in a field presses its form's first submit button. */
+/** The control that Enter activates. In a form's field, that is the form's first submit button. */
 export function controlOnEnter(focused: Element): Control {
   const pressesItself = /^(button|link)$/.test(roleOf(focused));
   const form = focused instanceof HTMLInputElement && !pressesItself ? focused.form : null;

@@ -8,7 +8,7 @@ import { isAnimated } from './waiting';
 const MAX_WAIT_FRAMES = 40;
 const FRACTION = { before: 0.2, after: 0.8 };
 
-/** The two items of one list that hold these elements. */
+/** The ancestors of these two elements that are siblings, which are presumably items of one list. */
 function siblingsHolding(one: Element, other: Element): [Element, Element] | undefined {
   const others = new Map(inclusiveAncestors(other).map((at) => [parentOf(at), at]));
   const item = inclusiveAncestors(one).find((at) => others.has(parentOf(at)));

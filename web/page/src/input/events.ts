@@ -1,4 +1,4 @@
-/** Hears real input before any element does. */
+/** Listens for trusted events in the window's capture phase, before any element receives them. */
 export function onTrusted<Type extends keyof WindowEventMap>(
   type: Type,
   signal: AbortSignal,
@@ -12,13 +12,13 @@ export function swallow(event: Event): void {
   event.stopImmediatePropagation();
 }
 
-/** Runs `last` once the page's listeners have had the event, wherever they stop it, and before its default action. */
+/** Runs `callback` after the page's listeners and before the default action, even if a listener stops propagation. */
 export function afterPage(event: Event, callback: () => unknown): void {
   const done = new AbortController();
   for (const target of event.composedPath()) {
     for (const capture of [true, false]) {
       const listener = (received: Event) => {
-        // Nothing else tells whether propagation was stopped.
+        // `cancelBubble` is deprecated, but nothing else tells whether propagation was stopped.
         const stopped = Reflect.get(received, 'cancelBubble');
         if (received !== event || !(stopped || (target === window && !capture))) return;
         done.abort();
@@ -30,7 +30,7 @@ export function afterPage(event: Event, callback: () => unknown): void {
   void scheduler.postTask(() => done.abort());
 }
 
-/** Tells the page of a value that was set by script. */
+/** Fires the events that the page expects after a value changes. Setting it by script fires none. */
 export function dispatchValueEvents(field: Element): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));

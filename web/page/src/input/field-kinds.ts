@@ -20,7 +20,7 @@ export function takesText(element: Element): boolean {
   );
 }
 
-/** The row of one-character boxes that starts with `field`. */
+/** If `field` is the first in a row of one-character inputs, as used for codes, returns the whole row. */
 export function codeBoxesFrom(field: Element): HTMLInputElement[] | undefined {
   const isBox = (it: Element): it is HTMLInputElement =>
     it instanceof HTMLInputElement &&

@@ -23,7 +23,9 @@ import { readValue, rememberValue } from './values';
 
 const FIELDS = 'input, textarea, select, [contenteditable], [role], [aria-haspopup]';
 
-/** The field that `element` stands for: itself, its label's, the editor around it, or the only one inside it. */
+/**
+ * The field that `element` refers to: itself, its label's control, the editor around it, or the only field inside it.
+ */
 export function fieldFor(element: Element): Element {
   const isField = (it: Element) => !/^(other|pressable)$/.test(fieldKindOf(it).is);
   const inside = () =>
@@ -72,7 +74,7 @@ export function inspectField({ node, reveal }: InspectField): Actionability<Fiel
   const field = fieldFor(elementOf(node));
   const own = fieldKindOf(field);
   const kind = own.is === 'other' ? (groupKindOf(field) ?? own) : own;
-  // Pages draw their own face over a native control, or shrink the box that takes an editor's keys.
+  // Pages hide a native control behind their own drawing, or shrink the field that receives an editor's keys.
   const hasCustomAppearance =
     field.checkVisibility({ visibilityProperty: true }) &&
     inclusiveAncestors(field).drop(1).take(2).some(isVisible) &&

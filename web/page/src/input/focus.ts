@@ -26,7 +26,7 @@ function placeCaret(field: Element, caret: Caret): void {
   if (isTextControl(field)) {
     field.select();
     if (caret === 'around') return;
-    // Email and number fields have no selection range.
+    // Email and number fields do not support `setSelectionRange`.
     if (field.selectionStart === null) selection?.modify('move', 'forward', 'documentboundary');
     else field.setSelectionRange(field.value.length, field.value.length);
   } else if (field instanceof HTMLElement && field.isContentEditable) {

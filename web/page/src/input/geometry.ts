@@ -15,13 +15,13 @@ export function intersection(one: DOMRect, other: DOMRect): DOMRect | undefined 
   return width > 0 && height > 0 ? new DOMRect(x, y, width, height) : undefined;
 }
 
-/** What shows of the document, without scrollbars. It is less than the layout's viewport while a phone is zoomed in. */
+/** The visual viewport, without scrollbars. It is smaller than the layout viewport while a phone is zoomed in. */
 export function viewport(): DOMRect {
   const { offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
   return new DOMRect(offsetLeft, offsetTop, width, height);
 }
 
-/** Input and screenshots count from the corner of what shows; the DOM counts from the layout's. */
+/** Input and screenshots use coordinates in the visual viewport, while the DOM uses the layout viewport. */
 export function toVisualViewport({ x, y }: Point): Point {
   const { left, top } = viewport();
   return { x: x - left, y: y - top };
@@ -36,7 +36,9 @@ export function rectToVisualViewport(box: Rect): Rect {
   return { ...toVisualViewport(box), width: box.width, height: box.height };
 }
 
-/** The boxes that an element is drawn in: one for each line of a wrapped link, or its content's if it has none. */
+/**
+ * The element's non-empty rectangles, such as one for each line of a wrapped link. Falls back to those of its content.
+ */
 export function clientRectsOf(element: Element): DOMRect[] {
   const drawn = (boxes: DOMRectList) => [...boxes].filter(({ width, height }) => width > 0 && height > 0);
   const own = drawn(Element.prototype.getClientRects.call(element));
@@ -75,7 +77,10 @@ function linearTransformOf(element: Element): DOMMatrix {
   return new DOMMatrix([a, b, c, d, 0, 0]);
 }
 
-/** From a frame's viewport to this document's. An affine transform keeps a box's centre, so its linear part is enough. */
+/**
+ * The matrix from a frame's viewport to this document's. An affine transform maps a box's centre to the centre of its
+ * bounding box, so only the linear part of each CSS transform is needed.
+ */
 export function frameMatrix(frame: Element): DOMMatrix {
   const linear = new DOMMatrix();
   for (const at of inclusiveAncestors(frame)) {
@@ -84,7 +89,7 @@ export function frameMatrix(frame: Element): DOMMatrix {
   }
   const box = boxOf(frame);
   const { offsetWidth, offsetHeight, clientLeft, clientTop } = frame as HTMLElement;
-  // What the transforms leave unexplained is `zoom`, unless it is only the rounding of `offsetWidth`.
+  // Any difference in width that the transforms do not explain is due to `zoom`, or to the rounding of `offsetWidth`.
   const expected = Math.abs(linear.a) * offsetWidth + Math.abs(linear.c) * offsetHeight;
   const zoom = expected && Math.abs(box.width - expected) > 1 ? box.width / expected : 1;
   const { paddingLeft, paddingTop } = getComputedStyle(frame);

@@ -1,4 +1,5 @@
-// Watches our input arrive. It is armed just before the input is sent, and disarmed just after.
+// The hit-target interceptor checks that our input reaches the intended element, and swallows it if it does not. It is
+// installed just before the input is sent, and removed just after.
 import type { HitTargetResult, NativeUi, Point, PointerAction, ReadInterceptor } from '../../../protocol';
 import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
 import { watchSignal } from '../runtime/watching';
@@ -10,14 +11,14 @@ import { validationMessageOf } from './values';
 
 const CLICK_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'] as const;
 
-/** A hub that dies cannot disarm its guard, which must not go on swallowing the person's input. */
+/** If the hub dies it cannot remove the interceptor, which must not keep swallowing the person's input. */
 const INTERCEPTOR_TIMEOUT_MS = 10_000;
 
 interface Interceptor {
   ended: AbortController;
   signal: AbortSignal;
   result: HitTargetResult;
-  /** How far the pressed element has moved from under the pointer. */
+  /** Asks how far the pressed element has moved from under the pointer. */
   targetShift?: () => Point | undefined;
   wasInputDropped?: () => boolean;
 }
@@ -33,7 +34,7 @@ function install(): Interceptor {
   current?.ended.abort();
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, watchSignal(), AbortSignal.timeout(INTERCEPTOR_TIMEOUT_MS)]);
-  // The back-forward cache would bring it back armed.
+  // Otherwise the back-forward cache would restore the page with the interceptor still active.
   addEventListener('pagehide', () => ended.abort(), { signal });
   return (current = { ended, signal, result: emptyResult() });
 }
@@ -45,14 +46,16 @@ function noteSuppressedUi({ result, signal }: Interceptor): void {
 function noteInvalidField({ result, signal }: Interceptor): void {
   onTrusted('invalid', signal, ({ target }) => {
     const field = target as HTMLInputElement;
-    // Without validation by Chrome, the event comes from a script's own check.
+    // If Chrome does not validate the form, the event came from a script's `checkValidity()` and blocks nothing.
     if (field.form?.noValidate === false)
       result.invalid ??= [describe(field), validationMessageOf(field, isSensitive(field)) ?? ''];
   });
   onTrusted('submit', signal, () => (result.invalid = null));
 }
 
-/** The window is shown only the host of a closed shadow root. */
+/**
+ * The event's real target. A listener on the window sees only the host of a closed shadow root, so this also hit-tests.
+ */
 function hitTargetOf(event: MouseEvent): Element {
   const [first] = event.composedPath();
   const outer = first instanceof Element ? first : document.documentElement;
@@ -79,7 +82,7 @@ export function interceptPress(target: Element, point: Point, purpose: PointerAc
     return hit !== null && hitsTarget(hit, target) && !hit.matches(':hover');
   };
   const check = (event: MouseEvent) => {
-    // The page may have stopped the gesture's earlier events, so whichever comes first is judged.
+    // The page may have stopped the click's earlier events, so check whichever event arrives first.
     if (!result.intercepted && (event.type === 'pointerdown' || !isChecked)) {
       const hit = hitTargetOf(event);
       if (hitsTarget(hit, target)) result.presses++;
@@ -91,7 +94,7 @@ export function interceptPress(target: Element, point: Point, purpose: PointerAc
     if (purpose !== 'press') return;
     if (event.type === 'pointerup')
       result.missedClick = !hitsTarget(hitTargetOf(event), target) && interceptor.targetShift?.() !== undefined;
-    // Chrome would give this click to whatever holds both the target and the place of the release.
+    // Chrome would send this click to the common ancestor of the target and the element under the release.
     else if (result.missedClick && event.type.endsWith('click')) swallow(event);
   };
   for (const type of [...CLICK_EVENTS, 'contextmenu'] as const) onTrusted(type, signal, check);
@@ -115,7 +118,7 @@ export function notePasteRefused(): void {
   if (current) current.result.pasteRefused = true;
 }
 
-/** Keeps text from going to another field, should the page move the focus. */
+/** Keeps typed text from going to another field if the page moves the focus. */
 export function interceptText(field: Element): void {
   const { result, signal } = install();
   const check = (event: Event) => {
@@ -127,7 +130,9 @@ export function interceptText(field: Element): void {
   for (const type of ['keydown', 'keypress', 'beforeinput'] as const) onTrusted(type, signal, check);
 }
 
-/** It can be asked again, since a dropped debugger loses the answer. */
+/**
+ * Reading does not clear the result, because the hub asks again if the debugger was dropped before the answer arrived.
+ */
 export function readInterceptor({ disarm }: ReadInterceptor): HitTargetResult {
   if (!current) return emptyResult();
   const { result, ended } = current;
@@ -140,7 +145,7 @@ export function readInterceptor({ disarm }: ReadInterceptor): HitTargetResult {
   return result;
 }
 
-/** Whether the input went where it should, and the hub has nothing to mend or report. */
+/** Whether the input reached its target and left nothing for the hub to retry or report. */
 export function inputSucceeded(): boolean {
   if (!current) return false;
   const { presses, intercepted, missedClick, buttonDown, suppressedUi, invalid } = current.result;

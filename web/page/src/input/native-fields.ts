@@ -1,4 +1,4 @@
-// Selects, dates, colours and ranges. Their own interface is Chrome's, so they are set by script.
+// Sets selects and date, colour and range inputs by script, because our input cannot reach Chrome's own pickers.
 import type { SetField, ValueRefusal } from '../../../protocol';
 import { elementOf, isSensitive, normalizeText } from '../dom';
 import { dispatchValueEvents } from './events';
@@ -43,7 +43,7 @@ function setSelect(select: HTMLSelectElement, values: string[], append: boolean)
   return null;
 }
 
-/** The value as a field of that type would hold it, if it can. */
+/** The value as an input of this type would store it, or undefined if the input would reject it. */
 function normalizeValue(type: string, text: string): string | undefined {
   if (type === 'range') return text && Number.isFinite(Number(text)) ? String(Number(text)) : undefined;
   if (type === 'color') {

@@ -1,4 +1,5 @@
-// Chrome's own menus and pickers cannot be closed by our input, and they block the closing of tabs.
+// Keeps Chrome's own context menus and pickers closed. Our input cannot dismiss them, and an open one blocks closing
+// tabs.
 import type { NativeUi } from '../../../protocol';
 import { closest, elementAt, focusedElement } from '../dom';
 import { afterPage, onTrusted } from './events';
@@ -21,7 +22,8 @@ function opensPicker({ key, altKey }: KeyboardEvent, focused: Element | null): b
 }
 
 export function suppressNativeUi(signal: AbortSignal, report: (kind: NativeUi) => void): void {
-  // The page goes first: its own menus often stay shut for an event that is already cancelled.
+  // Cancel the event only after the page has seen it, because its own menus often ignore an event that is already
+  // cancelled.
   const prevent = (event: Event, kind: NativeUi, instead?: () => void) =>
     afterPage(event, () => {
       if (event.defaultPrevented) return;
@@ -43,7 +45,7 @@ export function suppressNativeUi(signal: AbortSignal, report: (kind: NativeUi) =
     if (event.button === 1 && focused && takesText(focused)) afterPage(event, () => event.preventDefault());
   });
   onTrusted('keydown', signal, (event) => opensPicker(event, focusedElement()) && prevent(event, 'picker'));
-  // Not only trusted clicks: pages call `click()` on a hidden colour field.
+  // This also handles untrusted clicks, because pages call `click()` on hidden colour inputs.
   const onClick = (event: MouseEvent) => {
     const [first] = event.composedPath();
     if (hasPicker(first as Element) || hasPicker(under(event))) prevent(event, 'picker');
@@ -51,9 +53,9 @@ export function suppressNativeUi(signal: AbortSignal, report: (kind: NativeUi) =
   addEventListener('click', onClick, { capture: true, signal });
 }
 
-/** Closes a picker that the page opened with `showPicker()`, which no event announces. */
+/** Closes a picker that the page opened with `showPicker()`, which fires no event. Returns whether there was one. */
 export function closeOpenPicker(): boolean {
-  // One selector at a time, Chrome searches by the tag alone, which is several times faster.
+  // Two queries are several times faster than one selector list, because Chrome can then search by tag.
   const open = document.querySelector('select:open') ?? document.querySelector('input:open');
   if (!hasPicker(open) && !hasNativeList(open)) return false;
   open.focus({ preventScroll: true });

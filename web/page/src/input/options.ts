@@ -1,4 +1,4 @@
-// The options of lists, dropdowns and suggestion boxes that pages draw themselves.
+// Finds the options of custom lists, dropdowns and suggestion boxes.
 import type { FindOptions, ListOption, Options } from '../../../protocol';
 import {
   attribute,
@@ -21,7 +21,7 @@ import { watchSignal } from '../runtime/watching';
 export const MAX_LABELS = 40;
 const MAX_OPTIONS = 3000;
 const MAX_CHANGES = 500;
-/** How far from its field a list without roles may be drawn. */
+/** How far from its field a list with no ARIA roles may be. */
 const MAX_LIST_DISTANCE_PX = 80;
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
 const TOGGLES = 'input[type=radio], input[type=checkbox], [role=radio], [role=checkbox]';
@@ -29,7 +29,7 @@ const TOGGLES = 'input[type=radio], input[type=checkbox], [role=radio], [role=ch
 let changed = new Set<Element>();
 let observer: MutationObserver | undefined;
 
-/** From now on, notes where the page changes, since that is where options will appear. */
+/** Starts recording which elements change, because a dropdown's options will appear among them. */
 export function watchForOptions(): void {
   observer?.disconnect();
   changed = new Set();
@@ -62,7 +62,7 @@ export function optionsInside(list: Element): Element[] {
     .filter((it) => attribute(it, 'aria-hidden') !== 'true' && (isVisible(it) || visibleLabelOf(it)));
 }
 
-/** The rows of whatever has appeared beside the field. */
+/** The rows of anything that has appeared near the field since `watchForOptions`. */
 function rowsNear(field: Element): Element[] {
   const fieldBox = boxOf(field);
   const isNear = (it: Element) => {
@@ -95,7 +95,7 @@ function optionsOf(field: Element): Element[] {
   const owned = ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(owner, name));
   const explicit = [field, ...owned].flatMap(optionsInside);
   if (explicit.length) return [...new Set(explicit)];
-  // The observer cannot see into shadow roots.
+  // The observer does not see into shadow roots, so options there always count as recent.
   const isRecent = (it: Element) =>
     rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field));
   const recent = queryAll(OPTIONS)
@@ -106,7 +106,10 @@ function optionsOf(field: Element): Element[] {
   return unmarked.length ? unmarked : rowsNear(field);
 }
 
-/** The candidates that fit `wanted` best: by a whole text, then without regard to case, then by whole words of the first. */
+/**
+ * The candidates that match `wanted` best. Tries exact matches, then case-insensitive ones, and then whole words within
+ * the label, which is the first of a candidate's texts.
+ */
 export function bestMatches<T>(candidates: T[], wanted: string, textsOf: (candidate: T) => string[]) {
   const fold = (text: string) => normalizeText(text).normalize('NFKC').toLowerCase();
   const words = (text: string) =>

@@ -13,14 +13,14 @@ import { nextFrame } from '../runtime/waits';
 import { boundsOf, centerOf, containsPoint, intersection, viewport } from './geometry';
 
 const MAX_WAIT_FRAMES = 40;
-/** The compositor scrolls first, and the page hears of it a frame or two later. */
+/** The compositor scrolls first, and the page sees the new offset a frame or two later. */
 const SCROLL_START_FRAMES = 4;
 
 const offsetOf = (box: Element, vertical: boolean) => (vertical ? box.scrollTop : box.scrollLeft);
 const maxOffsetOf = (box: Element, vertical: boolean) =>
   vertical ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
 
-/** Whether a person can scroll it along that axis. */
+/** Whether a person can scroll the box along this axis. */
 function scrolls(box: Element, vertical: boolean): boolean {
   if (maxOffsetOf(box, vertical) < 1) return false;
   const overflow = (of: Element) => getComputedStyle(of)[vertical ? 'overflowY' : 'overflowX'];
@@ -33,7 +33,7 @@ function scrollersAround(element: Element, vertical: boolean): Element[] {
   return [...new Set([...inclusiveAncestors(element), pageScroller()])].filter((box) => scrolls(box, vertical));
 }
 
-/** The part of the viewport that the boxes around `element` leave open. */
+/** The part of the viewport that is left after clipping by the element's ancestors. */
 export function visibleAreaOf(element: Element): DOMRect {
   let shown = viewport();
   for (const at of inclusiveAncestors(element).drop(1)) {
@@ -43,7 +43,7 @@ export function visibleAreaOf(element: Element): DOMRect {
   return shown;
 }
 
-/** Scrolls the boxes around `element` until a point of it is at that fraction of each one's height. */
+/** Scrolls each scroller around `element` so that the point ends up at the fraction `height` of its height. */
 export function scrollPointTo(element: Element, getPoint: () => Point, height: number): void {
   for (const box of new Set([...scrollersAround(element, true), ...scrollersAround(element, false)])) {
     const area = box === pageScroller() ? viewport() : boxOf(box);
@@ -64,7 +64,10 @@ export function scrollIntoView({ node }: ScrollIntoView): Actionability<null> {
     : { blocked: { why: 'outOfReach' } };
 }
 
-/** An open dialog's, else the page's own, else the largest in view: applications scroll a pane and not the page. */
+/**
+ * The scroller to use if the agent names none: an open dialog's, or else the page, or else the largest pane in view.
+ * Many apps scroll a pane and not the page.
+ */
 function mainScroller(vertical: boolean): Element | undefined {
   const { width, height } = viewport();
   const hits = [0.5, 0.2, 0.8].flatMap((x) => [0.5, 0.25, 0.75].flatMap((y) => elementAt(width * x, height * y) ?? []));

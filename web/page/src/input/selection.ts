@@ -4,13 +4,13 @@ import { isTextControl } from './field-kinds';
 
 const MAX_CHARACTERS = 5_000_000;
 
-/** White space is drawn collapsed, and between blocks there may be none. */
+/** Finds `wanted` in `text`. Any run of white space matches any other, because the page displays it collapsed. */
 function occurrences(text: string, wanted: string): RegExpExecArray[] {
   const pattern = wanted.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   return [...text.matchAll(new RegExp(pattern.join('\\s+'), 'g'))];
 }
 
-/** The drawn text under `scope`, and where each node's share of it starts. */
+/** The rendered text under `scope`, and the offset at which each text node starts in it. */
 function textUnder(scope: Element): { text: string; starts: [Text, number][] } {
   let text = '';
   const starts: [Text, number][] = [];
@@ -34,7 +34,7 @@ function selectInField(field: HTMLInputElement | HTMLTextAreaElement, wanted: st
     field.select();
     return field.value ? 1 : 0;
   }
-  // Whether a guess matches would give a secret away.
+  // Never search a sensitive field. Reporting whether a guess matches would reveal its value.
   const found = isSensitive(field) ? [] : occurrences(field.value, wanted);
   if (!found[0]) return 0;
   const [start, length] = [found[0].index, found[0][0].length];

@@ -1,4 +1,4 @@
-// Reading a field's value back, and comparing it with what was wanted.
+// Reads a field's value back, and compares it with the value that was requested.
 import type { FieldValue, ReadField, ValueMatch } from '../../../protocol';
 import {
   attribute,
@@ -50,7 +50,7 @@ export function setExpectedValue(field: Element, value: string): void {
 }
 
 function compareValue(field: Element, value: string, wanted: string): ValueMatch {
-  // An editor's text comes back with its own spacing between blocks.
+  // A rich-text editor adds its own white space between blocks, so that is ignored.
   const plain = (text: string) => (isTextControl(field) ? text.replace(/\r\n?/g, '\n') : normalizeText(text));
   const alphanumerics = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
   const [actual, expected] = [plain(value), plain(wanted)];
@@ -64,7 +64,7 @@ function compareValue(field: Element, value: string, wanted: string): ValueMatch
 export function validationMessageOf(field: Element, masked: boolean): string | null {
   const { validationMessage = '', validity } = field as Partial<HTMLInputElement>;
   if (validity?.valid !== false) return null;
-  // Chrome's messages quote the value.
+  // Chrome's validation messages can quote the value.
   return masked && !validity.valueMissing ? 'not valid' : shorten(validationMessage, MAX_SHOWN_CHARS);
 }
 
@@ -81,7 +81,10 @@ export function readValue(field: Element, wanted: string | null, reveal: boolean
   };
 }
 
-/** Fires `change` now and keeps the focus, so that suggestions stay open and Enter still goes to the field. */
+/**
+ * Fires `change` without moving the focus, so that suggestions stay open and Enter still goes to the field. Chrome's
+ * own `change` on blur is then suppressed, unless the field is edited again.
+ */
 function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
   field.dispatchEvent(new Event('change', { bubbles: true }));
   committed.get(field)?.abort();
@@ -98,7 +101,7 @@ function commit(field: HTMLInputElement | HTMLTextAreaElement): void {
   field.addEventListener('input', () => done.abort(), options);
 }
 
-/** Whether the action's latest reading of a field is still true. */
+/** Tells whether the field that this action read last still has the value that was read. */
 let isReadCurrent: (() => boolean) | undefined;
 
 let latestRead: Promise<unknown> | undefined;
@@ -107,7 +110,7 @@ export function forgetFieldRead(): void {
   isReadCurrent = latestRead = undefined;
 }
 
-/** The action's latest reading of a field, which may still be under way. */
+/** This action's latest `ReadField` call, which may still be running. */
 export const latestFieldRead = () => latestRead;
 
 export const isFieldReadStale = (): boolean => isReadCurrent?.() === false;
@@ -128,7 +131,7 @@ async function readCommitting(field: Element, { wanted, commit: commits, reveal 
   const read = async () => {
     const value = readValue(field, wanted, reveal);
     if (value.valueMatch === 'same') return value;
-    // The page may render the value in a task of its own.
+    // The page may update the field in a later task, so wait and read again.
     if (codeEditorOf(field)) await nextFrame();
     await drainTasks();
     return readValue(field, wanted, reveal);

@@ -2,7 +2,9 @@ import type { ReadViewport, ViewportInfo } from '../../../protocol';
 import { boxOf, isSensitive, pageScroller, queryAll } from '../dom';
 import { rectToVisualViewport, viewport } from './geometry';
 
-/** A password field draws dots, unless the page has turned it into a text field. */
+/**
+ * Whether a screenshot would show the field's secret. A password field shows only dots, unless its type was changed.
+ */
 function showsSecret(field: Element): boolean {
   const { type, value } = field as HTMLInputElement;
   return (

@@ -1,7 +1,9 @@
 import { boxOf, encloses } from '../dom';
 import { frames, nextFrame, nextMutation, waitAtMost } from '../runtime/waits';
 
-/** Changes in shadow roots, frames and style sheets give the observer no signal. */
+/**
+ * Changes in shadow roots, frames and style sheets do not reach the observer, so the wait also ends after this long.
+ */
 const POLL_INTERVAL_MS = 80;
 
 export async function awaitMutation(): Promise<void> {
@@ -11,7 +13,7 @@ export async function awaitMutation(): Promise<void> {
   await nextFrame();
 }
 
-/** An endless animation, such as a pulse, is not worth waiting for. */
+/** Whether a finite animation is moving the element. An endless one, such as a pulse, is not worth waiting for. */
 export function isAnimated(element: Element): boolean {
   return document.getAnimations().some(({ effect, playState, timeline }) => {
     if (playState !== 'running' || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return false;
@@ -25,7 +27,7 @@ export function isAnimated(element: Element): boolean {
 
 export async function isMoving(element: Element): Promise<boolean> {
   const before = boxOf(element);
-  // An animation's first frame is drawn where it starts.
+  // Wait for two frames, because an animation's first frame is drawn at its starting position.
   await frames(2);
   const after = boxOf(element);
   return (['x', 'y', 'width', 'height'] as const).some((side) => Math.abs(after[side] - before[side]) > 0.1);

@@ -1,4 +1,4 @@
-// What is worth remembering of an element: what a person would know it by, and nothing that a build generates.
+// Builds an element's fingerprint from what a person would recognise it by. Generated ids and classes are left out.
 import type { Fingerprint } from '../../../protocol';
 import {
   attribute,
@@ -20,7 +20,7 @@ const ATTRIBUTES = ['id', 'name', 'href', 'placeholder', 'autocomplete', 'title'
 const MAX_ROW_TEXTS = 12;
 const HEADING = 'h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]';
 const NOT_ROW_TEXT = 'button, select, textarea, script, style, time, [role=button], [contenteditable]';
-/** Times differ from one visit to the next. */
+/** Times and relative dates differ from one visit to the next. */
 const TIME_TEXT = /\bago\b|\d:\d\d|^(today|yesterday|just now)$/i;
 
 export function roleOrTagOf(element: Element): string {

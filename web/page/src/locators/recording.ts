@@ -12,14 +12,14 @@ import { isUsable, select } from '../outline/selector-engine';
 import { locatorsOf, quoteSelectorValue, testIdSelector } from '../outline/selector-generator';
 import { fingerprintOf, isNear, nameOrTextOf, roleOrTagOf, rowTextsOf, sectionOf } from './fingerprint';
 
-/** Every action is recorded, and must not wait for a search of a larger document. */
+/** Every action is recorded, so in larger documents the search for look-alikes runs only on request. */
 const MAX_ELEMENTS_FOR_SEARCH = 5000;
 const MAX_CANDIDATES = 1000;
 const MAX_WITH_CONTEXT = 8;
 const FIRST_ROW_TEXTS = 3;
 const DESTRUCTIVE_NAME = /delete|remove|trash|discard|revoke/i;
 
-/** The selector for everything of this role and name, where the name is whole. */
+/** A selector for all elements with this role and name. There is none if the name is empty or was shortened. */
 function selectorFor({ role, name }: Fingerprint): string | undefined {
   if (!name || name.endsWith('…')) return undefined;
   return CONTROL_ROLES.has(role) ? `role=${role}[name=${quoteSelectorValue(name)}]` : `text=${name}`;
@@ -31,7 +31,7 @@ function ofRole({ role }: Fingerprint, scopes: Scope[]): Element[] {
 
 function lookAlikesOf(fingerprint: Fingerprint, scopes: Scope[]): Element[] {
   const selector = selectorFor(fingerprint);
-  // One nameless `div` is like any other.
+  // Elements with neither a name nor a control's role cannot be told apart.
   if (!fingerprint.name && !CONTROL_ROLES.has(fingerprint.role)) return [];
   const found = selector ? select(selector, scopes) : ofRole(fingerprint, scopes).filter(isUsable);
   return found.filter(
@@ -39,7 +39,10 @@ function lookAlikesOf(fingerprint: Fingerprint, scopes: Scope[]): Element[] {
   );
 }
 
-/** The least of its surroundings that tells the element from `others`. What is in a list always keeps to its row. */
+/**
+ * The fewest nearby texts that distinguish the element from `others`. An element in a row or list item, or one with a
+ * destructive name, always gets its row's texts, so that a replay cannot act on another row.
+ */
 function distinguishingTexts(element: Element, name: string, others: Element[]): string[] {
   const row = enclosingRecordOf(element);
   const texts = rowTextsOf(element, row).filter((text) => text !== name);
@@ -78,7 +81,7 @@ export function listLocatorCandidates({
   anyName,
 }: ListLocatorCandidates): LocatorCandidates {
   const scopes = scopesIn(document);
-  // The search for look-alikes is the search for this selector.
+  // `lookAlikesOf` already runs this selector, so it is skipped below.
   const nameSelector = fingerprint && selectorFor(fingerprint);
   const matches = locators.map((selector) => new Set(selector === nameSelector ? [] : select(selector, scopes)));
   const lookAlikes = !fingerprint ? [] : anyName ? ofRole(fingerprint, scopes) : lookAlikesOf(fingerprint, scopes);

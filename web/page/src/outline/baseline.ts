@@ -1,4 +1,4 @@
-// The outline that an agent last saw of this document, and what has happened to it since.
+// Keeps the baseline, which is the outline of this document that an agent last saw, and reports changes against it.
 import type { Changes, NodeId, ReadChanges, ReadResult, ReadSettings } from '../../../protocol';
 import { idOf, isVisible, parentOf } from '../dom';
 import { watchSignal } from '../runtime/watching';
@@ -12,10 +12,10 @@ import type { Block } from './model';
 import { Snapshot } from './snapshot';
 import { noteReplacements } from './successors';
 
-/** With new elements in more places than this, one search of the whole document for listeners is quicker. */
+/** If elements were added in more places than this, one search for listeners in the whole document is faster. */
 const MAX_PROBES = 8;
 
-/** In a document of no more elements than this, it is always quicker. */
+/** In a document of up to this many elements, searching all of it is always faster. */
 const MAX_ELEMENTS_FOR_WHOLE_PROBE = 2000;
 
 let watcher: ChangeWatcher | undefined;
@@ -23,21 +23,24 @@ let baseline: { snapshot: Snapshot; focusTracker: FocusTracker; version: string 
 let acting = false;
 
 function ensureWatcher(): ChangeWatcher {
-  // The baseline outlasts the watcher, so that the next call can still say what happened meanwhile.
+  // The baseline is kept when watching stops, so that the next call can still report what changed in the meantime.
   if (!watcher) watchSignal().addEventListener('abort', () => (watcher = undefined));
   return (watcher ??= new ChangeWatcher());
 }
 
-/** Has the hub look for listeners in the whole document before `read` runs. */
+/**
+ * Runs `read` if the hub has already searched the document for event listeners. Otherwise asks it to, and to call
+ * again.
+ */
 export function afterProbing<T>({ probed }: ReadSettings, read: () => T): ReadResult<T> {
   const root = document.documentElement as Element | null;
   if (probed || !root || root.getElementsByTagName('*').length > MAX_ELEMENTS) return { done: read() };
-  // Styles and layout that are still due must be worked out now, to count in the layout stamp.
+  // Force any pending style and layout work now, so that the hub's layout stamp includes it.
   root.getBoundingClientRect();
   return { probe: [] };
 }
 
-/** Differs after anything that could make a reading differ, but for a field that a script has altered. */
+/** A value that changes whenever the outline could have changed, except when a script sets a field's value. */
 function versionOf({ layoutStamp, reveal }: ReadSettings): string | undefined {
   return watcher && layoutStamp
     ? [layoutStamp, reveal, changeCount(), listenerCount(), scrollX, scrollY].join()
@@ -51,7 +54,7 @@ function unchangedSnapshot(settings: ReadSettings): Snapshot | undefined {
   return isUnchanged ? baseline?.snapshot : undefined;
 }
 
-/** The last whole reading, if another would give the same. */
+/** The last full outline, if reading the document again would give the same result. */
 export function unchangedOutline(settings: ReadSettings): Block | undefined {
   return unchangedSnapshot(settings)?.root;
 }
@@ -86,7 +89,7 @@ function noChanges(isFirst: boolean): Changes {
 
 function changesSinceBaseline(settings: ReadSettings, allIfNew: boolean, needsBaseline: boolean): ReadResult<Changes> {
   if (!baseline && !allIfNew && !needsBaseline) return { done: noChanges(true) };
-  // A baseline made while secrets could be shown must not be quoted now.
+  // A baseline that was read with another `reveal` setting may hold secrets, so it is replaced rather than compared.
   if (!baseline || baseline.snapshot.reveal !== settings.reveal) {
     return afterProbing(settings, () => {
       const known = baseline !== undefined;

@@ -1,4 +1,4 @@
-// Gives a block its final form, once its content has been read.
+// Formats a block as a heading, table row, control or group, once its content has been read.
 import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
@@ -17,7 +17,10 @@ import {
 } from './model';
 import { statesOf } from './states';
 
-/** Blocks of more elements than this are layout, whatever their role says, and keep their content as it is. */
+/**
+ * A block with more elements than this is treated as layout whatever its role, and its content is not merged into one
+ * line.
+ */
 export const MAX_MERGED_ELEMENTS = 200;
 const MAX_CLICKABLE_ELEMENTS = 60;
 const MAX_LINES_IN_CELL = 6;
@@ -29,17 +32,19 @@ const GROUP_ROLES_IF_NAMED = /^(group|list|figure|application|table)$/;
 const NOTICE_ROLES = /^(alert|status|tooltip|timer)$/;
 const CELL_ROLES = /^(cell|gridcell|columnheader|rowheader)$/;
 
-/** Roles that make a block even of an inline element. */
+/** Whether an element with this role gets a block even if it is displayed inline. */
 export function needsBlock(role: string): boolean {
   return role !== 'generic' && (role === 'row' || role === 'heading' || CELL_ROLES.test(role) || isContainer(role));
 }
 
-/** Roles that hold other things rather than being one. */
+/** Whether the role is a landmark, dialog or other container of unrelated content. */
 export function isContainer(role: string): boolean {
   return GROUP_ROLES.test(role) || NOTICE_ROLES.test(role) || role === 'dialog' || role === 'alertdialog';
 }
 
-/** Roles whose lines are made from their content's, so that a change inside means reading them again whole. */
+/**
+ * Whether the role's line is built from its content's lines. A change inside then means rereading the whole element.
+ */
 export function mergesContent(role: string): boolean {
   return role === 'row' || role === 'heading' || NOTICE_ROLES.test(role);
 }
@@ -57,7 +62,7 @@ export function formatHeading(block: Block, inView: boolean): void {
   const lines = linesOf(block);
   const words = lines.filter(({ kind }) => kind === 'text');
   let { text, marks } = joined(words, ' ');
-  // A heading that links to itself leads nowhere.
+  // A link from a heading to itself is of no use, so only its text is kept.
   const [only] = marks;
   if (only && text === linkLabel(only) && isSelfLink(only.element, element)) [text, marks] = [only.name, []];
   const title = text || lines[0]?.marks[0]?.name;
@@ -68,7 +73,7 @@ export function formatHeading(block: Block, inView: boolean): void {
   block.items = [heading, ...lines.filter(({ kind }) => kind !== 'text')];
 }
 
-/** A cell's words, with its controls moved to `below`. */
+/** Returns a cell's text lines, and moves its controls to `below`. */
 function cellOf(lines: Line[], below: Line[]): Line[] {
   const words = [];
   for (const line of lines) {
@@ -82,7 +87,7 @@ function cellOf(lines: Line[], below: Line[]): Line[] {
   return words.length || !first ? words : [{ ...first, text: `(${first.marks[0]?.role})`, marks: [] }];
 }
 
-/** A row becomes one line, with its controls under it. Returns false for a row that only lays out a page. */
+/** Turns a row into one line, with its controls under it. Returns false if the row is only used for page layout. */
 export function formatRow(block: Block, inView: boolean, clickable: boolean): boolean {
   const { element } = block;
   const cells = block.items.map((item) => ({ item, lines: linesOf(item) }));
@@ -113,7 +118,7 @@ export function formatRow(block: Block, inView: boolean, clickable: boolean): bo
   return true;
 }
 
-/** Puts a control's line above its content, and moves the content's first words up to be its name. */
+/** Puts a control's line above its content. The content's first line becomes the control's name if it has no other. */
 export function formatControl(
   block: Block,
   role: string,
@@ -146,7 +151,7 @@ export function formatControl(
       text: `${'#'.repeat(title.level)} ${linkLabel(mark)}${details(mark)}`,
     });
   }
-  // The line shows no name, since the content follows; errors and `find` still need one.
+  // The line shows no name because the content follows it, but errors and `find` still need one.
   if (!mark.name && lines[0]) mark.name = shorten(lines.slice(0, 3).map(plainText).join(' '), 80);
   block.head = head;
 }
@@ -157,7 +162,10 @@ function withoutLine(block: Block, line: Line): Block {
   return { ...block, items };
 }
 
-/** Listeners and tab stops on large containers, or around a real control, are machinery rather than a target. */
+/**
+ * Whether a clickable-looking block is meant to be clicked. Listeners and tab stops on large containers, or around a
+ * real control, usually exist for event delegation or focus management.
+ */
 export function isRealTarget(block: Block, hint: ClickHint): boolean {
   if (block.size > MAX_MERGED_ELEMENTS) return false;
   const box = block.element.getBoundingClientRect();
@@ -167,7 +175,7 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   if (lines.every((line) => line.kind === 'control' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)))))
     return false;
   if (hint === 'pointer') return true;
-  // Code samples listen so as to show their copy buttons, and take focus so as to scroll.
+  // Code samples have listeners to show their copy buttons, and are focusable so that they can be scrolled.
   if (block.size > MAX_CLICKABLE_ELEMENTS || block.element.matches('pre, pre > code, :has(> pre)')) return false;
   return box.width * box.height < (innerWidth * innerHeight) / 2;
 }
@@ -176,10 +184,10 @@ function withoutLinks({ text, marks }: Line): string {
   return marks.reduce((rest, mark) => rest.replace(linkLabel(mark), ''), text);
 }
 
-/** A `clipped` box has more text than it shows, and no scroll bar: the page may bring it in by other means. */
+/** A `clipped` box has more text than it shows and no scrollbar. The page may have its own way to scroll it. */
 export type Overflow = 'scrollable' | 'clipped' | undefined;
 
-/** Landmarks, dialogs, notices and whatever scrolls get a line that their content is indented under. */
+/** Gives landmarks, dialogs, notices and scrollable boxes a line of their own, with their content indented under it. */
 export function formatGroup(block: Block, role: string, overflow: Overflow, inView: boolean): void {
   const { element } = block;
   if (NOTICE_ROLES.test(role) && block.size <= MAX_MERGED_ELEMENTS) {

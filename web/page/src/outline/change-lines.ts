@@ -1,4 +1,4 @@
-// Words the changes to an outline for a receipt.
+// Turns outline changes into the lines of a receipt.
 import type { ChangeLine, ChangeWeight } from '../../../protocol';
 import { shorten } from '../dom';
 import type { Change } from './diff';
@@ -8,7 +8,7 @@ const MAX_LINES = 500;
 const MAX_REMOVED_IN_A_ROW = 4;
 const MAX_WHOLE_LINE_CHARS = 240;
 const CONTEXT_CHARS = 60;
-/** States whose opposite the new line shows. */
+/** Old states that need no "(was …)", because the new line already shows the opposite. */
 const IMPLIED_STATES = /^(checked|unchecked|expanded|collapsed|placeholder=.*)$/;
 const QUOTATION = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
@@ -21,7 +21,9 @@ function weightOf({ kind, text, inView }: Line): ChangeWeight {
   return inView ? 'inView' : 'outOfView';
 }
 
-/** The offsets of the whole words in which two texts differ: the common start, and the end in each. */
+/**
+ * Where two texts differ, widened to whole words: the common start offset, the end in `before` and the end in `after`.
+ */
 function differingWords(before: string, after: string): [number, number, number] {
   let [start, end] = [0, 0];
   while (start < before.length && before[start] === after[start]) start++;
@@ -33,7 +35,10 @@ function differingWords(before: string, after: string): [number, number, number]
   return [start, before.length - end, after.length - end];
 }
 
-/** The words from `start` to `end`. A quotation that they cut into is given whole, or if long without its mark. */
+/**
+ * The text from `start` to `end`. If that cuts into a quoted string, a short one is included whole, and a long one
+ * loses its unmatched quotation mark.
+ */
 function wordsOf(text: string, start: number, end: number): string {
   for (const { 0: quotation, index: opens } of text.matchAll(QUOTATION)) {
     const closes = opens + quotation.length;
@@ -105,7 +110,7 @@ export function describeChanges(changes: Change[]): { lines: ChangeLine[]; unsen
     }
     start = end;
   }
-  // Only what can be sent is put into words.
+  // There may be thousands of changes, so only those that will be sent are formatted.
   const order: ChangeWeight[] = ['urgent', 'inView', 'outOfView', 'minor'];
   const chosen = order.flatMap((weight) => [
     ...weights

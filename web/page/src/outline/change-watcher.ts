@@ -1,9 +1,9 @@
-// Notes where a document may have changed since it was last read.
+// Records where a document may have changed since it was last read.
 import { shadowRootOf } from '../dom';
 import { mutationListeners, watchSignal } from '../runtime/watching';
 import { NoiseFilter } from './noise';
 
-/** Past this many places it is as quick to read everything. */
+/** With more changed elements than this, rereading everything is just as fast. */
 const MAX_DIRTY_ELEMENTS = 2000;
 
 const INPUT_EVENTS = [
@@ -20,9 +20,9 @@ const INPUT_EVENTS = [
   'submit',
   'drop',
 ];
-/** Events after which the target has what it was given, so that focus on it is no news. */
+/** Events whose target is the action's input target. A receipt does not report focus moving there. */
 const TARGETING_EVENTS = /^(pointerdown|click|beforeinput|input|change)$/;
-/** Events that switch a pseudo-class, and so may restyle what is near their target. */
+/** Events that toggle a pseudo-class, and so may restyle elements near their target. */
 const STATE_EVENTS = ['pointerover', 'pointerout', 'focusin', 'focusout', 'beforetoggle', 'toggle', 'invalid', 'reset'];
 /** Events after which the target itself may look different. */
 const APPEARANCE_EVENTS = ['transitionend', 'animationend', 'load', 'slotchange', 'scroll'];
@@ -31,9 +31,9 @@ export class DirtySet {
   everything = false;
   /** Elements whose children or text changed. */
   readonly content = new Set<Element>();
-  /** Elements that may look different throughout. */
+  /** Elements whose whole subtree may look different. */
   readonly restyled = new Set<Element>();
-  /** Elements whose state may restyle their surroundings. */
+  /** Elements whose state changed, which may restyle their neighbours. */
   readonly stateChanged = new Set<Element>();
   /** New elements, which may have listeners. */
   readonly added = new Set<Element>();
@@ -53,12 +53,12 @@ const holdsStyles = (node: Node) =>
 
 let changes = 0;
 
-/** Grows with every mutation and event that a watcher meets, and with each new watcher. */
+/** A counter that grows with every observed mutation or event, and with each new watcher. */
 export const changeCount = () => changes;
 
 export class ChangeWatcher {
   readonly noise = new NoiseFilter();
-  /** The element that input last went to. */
+  /** The element that received the latest input. */
   inputTarget?: Element;
   private dirty = new DirtySet();
   private input?: Event;
@@ -124,7 +124,7 @@ export class ChangeWatcher {
     if (!(target instanceof Element)) return;
     if (APPEARANCE_EVENTS.includes(type)) {
       if (holdsStyles(target)) this.dirty.everything = true;
-      // Scrolling changes what can be seen only where a person cannot scroll.
+      // Content that a person can scroll to is listed anyway, so scrolling matters only with `overflow: hidden`.
       else if (type !== 'scroll' || getComputedStyle(target).overflow === 'hidden')
         this.dirty.mark(this.dirty.restyled, target);
       return;
@@ -139,7 +139,8 @@ export class ChangeWatcher {
     if (!records.length) return;
     changes++;
     mutationListeners.forEach((listener) => listener(records));
-    // Observers run after each listener, while its event is still being dispatched.
+    // Mutation observers run after each listener, while the event is still being dispatched and `eventPhase` is not
+    // zero.
     if (records.length <= MAX_DIRTY_ELEMENTS) this.noise.record(records, Boolean(this.input?.eventPhase));
     for (const record of records) {
       if (this.dirty.everything && this.dirty.added.size >= MAX_DIRTY_ELEMENTS) return;
@@ -158,7 +159,7 @@ export class ChangeWatcher {
       dirty.mark(dirty.restyled, element);
       return this.noteState(element);
     }
-    // A host's children are drawn wherever its slots are.
+    // A shadow host's children may be displayed in any of its slots, so the whole host is reread.
     dirty.mark(node === element && shadowRootOf(element) ? dirty.restyled : dirty.content, element);
     for (const child of addedNodes) {
       if (holdsStyles(child)) dirty.everything = true;

@@ -1,8 +1,8 @@
-// Elements that have no control's role but that a person can use all the same.
+// Detects elements that can be clicked although they have no control role.
 import type { TagNativeControls } from '../../../protocol';
 import { attribute, isPageRoot, restorePrototype } from '../dom';
 
-/** Only DevTools can see listeners; the hub passes on what it found. */
+/** Only DevTools can see event listeners, so the hub reports them through `noteListeners`. */
 const withListeners = new WeakSet<Element>();
 
 let notedCount = 0;
@@ -12,18 +12,21 @@ export const listenerCount = () => notedCount;
 export function noteListeners(...found: Node[]): void {
   notedCount += found.length;
   for (const node of found.filter((node) => node.nodeType === Node.ELEMENT_NODE)) {
-    // DevTools also finds listeners in the frames below.
+    // DevTools also returns listeners in child frames, and passing those nodes here gave them this frame's prototypes.
     if (node.ownerDocument === document) withListeners.add(node as Element);
     else restorePrototype(node);
   }
 }
 
 const CONTROLS = 'a[href], button, summary, input, select, textarea';
-/** Telling a control apart costs about this share of looking up an element that DevTools found. */
+/** Tagging this many controls costs about as much as resolving one element that DevTools found. */
 const CONTROLS_PER_LOOKUP = 10;
 let tagListeners: AbortController | undefined;
 
-/** Puts a listener for `flag` on each native control, by which the hub can tell them without looking each up. */
+/**
+ * Adds a listener of type `flag` to each native control, so that the hub can skip those in DevTools' list of listeners
+ * without resolving each one. Returns false if that would not save time.
+ */
 export function tagNativeControls({ flag, candidates }: TagNativeControls): boolean {
   tagListeners?.abort();
   const controls = flag === null ? [] : document.querySelectorAll(CONTROLS);
@@ -33,7 +36,7 @@ export function tagNativeControls({ flag, candidates }: TagNativeControls): bool
   return true;
 }
 
-/** Why an element counts as clickable. A pointer cursor is meant for people; the other signs are often machinery. */
+/** Why an element seems clickable. A pointer cursor is aimed at people, so it is more reliable than the other hints. */
 export type ClickHint = 'pointer' | 'draggable' | 'listener' | 'focusable';
 
 export function hasListener(element: Element): boolean {

@@ -1,4 +1,4 @@
-// The lines of links, buttons and fields.
+// Helpers for listing links, buttons and fields.
 import { attribute, childrenOf, isField, isVisible, nameOf, shadowRootOf, visibleLabelOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { asName, MAX_NAME_CHARS } from '../dom/names';
@@ -8,9 +8,9 @@ import { statesOf } from './states';
 
 const NEEDS_OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
-/** Most links have no state, and one test is quicker than asking after each. */
+/** Most links have no state, and one selector match is faster than reading each attribute. */
 const HAS_STATE = `[aria-current], [aria-expanded], [aria-pressed], [aria-selected], [draggable], [aria-disabled], [aria-disabled] *`;
-/** It has no name but its text. */
+/** Matches an element whose name can only come from its own text. */
 const TEXT_ONLY = ':not([aria-label], [aria-labelledby], [title], :has(*))';
 const MIN_OVERLAY_PX = 8;
 
@@ -18,7 +18,7 @@ export function markOf(element: Element, role: string, name = nameOf(element, ro
   return { element, role, name: name || hintOf(element), guessed: !name };
 }
 
-/** Whether a control holds more than its name can say, so that its content needs lines of its own. */
+/** Whether a control has more content than fits in its name, so that the content needs lines of its own. */
 export function hasComplexContent(element: Element, role: string): boolean {
   if (isField(element)) return false;
   if (role === 'textbox' || role === 'searchbox') return true;
@@ -30,7 +30,7 @@ export function hasComplexContent(element: Element, role: string): boolean {
 
 export function linkMarkOf(element: Element, tag: string): LineElement {
   const explicit = attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby');
-  // Most links hold only text, and pages have thousands.
+  // A fast path, because pages have thousands of links and most hold only text.
   const plain =
     explicit === null && !element.firstElementChild && !shadowRootOf(element, tag) && asName(element.textContent);
   return plain ? { element, role: 'link', name: plain, guessed: false } : markOf(element, 'link');
@@ -42,18 +42,18 @@ export function linkText(mark: LineElement, onHover: boolean): string {
   return states.length ? `${linkLabel(mark)} (${states.join(', ')})` : linkLabel(mark);
 }
 
-/** The `§` or `#` that appears beside a heading only leads to where the reader already is. */
+/** Whether this is the `§` or `#` link that appears beside a heading, which is not worth listing. */
 export function isPermalink(link: Element): boolean {
   if (!attribute(link, 'href')?.startsWith('#')) return false;
   return !/[\p{L}\d]/u.test(link.matches(TEXT_ONLY) ? link.textContent : nameOf(link, 'link'));
 }
 
-/** A control that is laid out with no size, and has nothing in it that could overflow. */
+/** Whether a control has no size, and no child elements that could overflow it. */
 export function isEmptyBox(element: Element, { box }: Visibility): boolean {
   return (box.width === 0 || box.height === 0) && !childrenOf(element).some((child) => child instanceof Element);
 }
 
-/** A transparent native field laid over the page's own drawing of it. */
+/** Whether this is a transparent native field laid over the page's own drawing of it. */
 export function isOverlay(element: Element, style: CSSStyleDeclaration, { box, unclipped }: Visibility): boolean {
   if (!isField(element) || !unclipped || style.visibility !== 'visible' || visibleLabelOf(element)) return false;
   if (attribute(element, 'aria-hidden') === 'true') return false;
@@ -61,7 +61,10 @@ export function isOverlay(element: Element, style: CSSStyleDeclaration, { box, u
   return style.pointerEvents !== 'none' && Math.min(box.width, box.height) >= MIN_OVERLAY_PX;
 }
 
-/** What a label means for the outline: it stands in for a hidden control, names a visible one, or is just text. */
+/**
+ * How the outline treats a label: it is listed in place of a hidden control, it names a visible one, or it is plain
+ * text.
+ */
 export function labelUseOf(label: HTMLLabelElement): 'replacesControl' | 'namesControl' | 'text' {
   const { control } = label;
   if (!control) return 'text';

@@ -1,18 +1,18 @@
-// What differs between two readings of a block. Pure: it never touches the DOM.
+// Compares two versions of a block. This module never touches the DOM, so it can be tested without a browser.
 import { headOf, isBlock, linesOf, type Block, type Item, type Line } from './model';
 
 export type Change =
   | { kind: 'added'; line: Line; depth: number }
   | { kind: 'removed'; line: Line; depth: number }
   | { kind: 'changed'; line: Line; before: Line }
-  /** It reads the same, but its elements are new and so are their refs. */
+  /** The text is the same, but the elements are new and so are their refs. */
   | { kind: 'replaced'; line: Line; before: Line }
   | { kind: 'moved'; line: Line; after?: Line };
 
-/** How far back to look for a line that says where something has moved to. */
+/** How far back to look for a line that describes where something has moved to. */
 const LOOKBACK_LINES = 8;
 
-/** A line, or a whole block that both readings share. */
+/** The unit of comparison: a line, or a whole block that both versions share. */
 interface Unit {
   item: Item;
   depth: number;
@@ -44,7 +44,7 @@ function isSame(a: Item, b: Item): boolean {
 
 type Key = (item: Item) => unknown;
 
-/** Pairs the unpaired units whose key occurs once on each side. */
+/** Pairs the unpaired units whose key occurs exactly once on each side. */
 function pairUnique(before: Unit[], after: Unit[], keyOf: Key): void {
   const [old, now] = [before, after].map((units) =>
     Map.groupBy(
@@ -58,7 +58,7 @@ function pairUnique(before: Unit[], after: Unit[], keyOf: Key): void {
   }
 }
 
-/** Pairs the unpaired units with equal keys, never crossing. */
+/** Pairs the unpaired units that have equal keys, keeping the pairs in order. */
 function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
   const waiting = Map.groupBy(before.filter(({ match }) => !match).reverse(), ({ item }) => keyOf(item));
   let reached = -1;
@@ -70,7 +70,7 @@ function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
   }
 }
 
-/** The longest run of paired units that kept their order. */
+/** The longest increasing subsequence of the paired units. All other paired units count as moved. */
 function longestOrderedRun(after: Unit[]): Set<Unit> {
   const ends: Unit[] = [];
   const previous = new Map<Unit, Unit | undefined>();
@@ -91,7 +91,7 @@ function longestOrderedRun(after: Unit[]): Set<Unit> {
 }
 
 const textOf: Key = (item) => (isBlock(item) ? item : item.text);
-/** A shared block, or the element that a line is about. Lines of prose are known by their first link, if at all. */
+/** Identifies a unit by its shared block or by its first element with a ref. Plain text has no identity. */
 const identityOf: Key = (item) => (isBlock(item) ? item : item.marks[0]?.element);
 
 function differenceOf(before: Item, line: Item): Change[] {
@@ -100,7 +100,7 @@ function differenceOf(before: Item, line: Item): Change[] {
   return sameMarks(before, line) ? [] : [{ kind: 'replaced', line, before }];
 }
 
-/** The line that a reader would point at to say where something now is. */
+/** The line before `index` that best describes the position. Text and list items are preferred to buttons. */
 function anchorLineBefore(units: Unit[], index: number): Line | undefined {
   const lines = units
     .slice(Math.max(0, index - LOOKBACK_LINES), index)
@@ -114,7 +114,7 @@ function anchorLineBefore(units: Unit[], index: number): Line | undefined {
   );
 }
 
-/** Both blocks without the items that they share at either end, but for a few that say where the rest are. */
+/** Removes the items that both blocks share at either end, but keeps a few for `anchorLineBefore`. */
 function trimmed(a: Block, b: Block): [Block, Block] {
   let [start, end] = [0, 0];
   const maxCommon = Math.min(a.items.length, b.items.length);
@@ -127,7 +127,7 @@ function trimmed(a: Block, b: Block): [Block, Block] {
   return [middle(a), middle(b)];
 }
 
-/** Blocks that `isShared` accepts are in both readings, and are never looked into. */
+/** Blocks for which `isShared` is true are in both versions, and their content is not compared. */
 export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () => false): Change[] {
   const [allBefore = [], allAfter = []] = trimmed(oldBlock, newBlock).map((block) => unitsOf(block, isShared));
   const matches = (a?: Unit, b?: Unit) => a && b && isSame(a.item, b.item);

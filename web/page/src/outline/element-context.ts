@@ -1,4 +1,4 @@
-// Where an element is, in a few words that tell it from its look-alikes.
+// Describes where an element is, in a few words that distinguish it from similar elements.
 import type { Candidate } from '../../../protocol';
 import { attribute, closest, describe, isPageRoot, isVisible, labelsOf, nameOf, roleOf, shorten, tagOf } from '../dom';
 import { quote } from './model';
@@ -9,7 +9,7 @@ const MAX_RECORD_ELEMENTS = 80;
 const LANDMARK =
   /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
 
-/** The row, list item or card that an element belongs to: the nearest small thing around it that says more. */
+/** The row, list item or card that the element belongs to: the nearest small ancestor that has additional text. */
 export function enclosingRecordOf(element: Element): Element | undefined {
   const own = [element, ...labelsOf(element)].map((it) => it.textContent.trim()).join('').length;
   let fallback;
@@ -46,7 +46,7 @@ export function candidateOf(element: Element, withContext: boolean): Candidate {
   const described = describe(element);
   if (!withContext) return { element: described, visible: true, context: '' };
   const visible = isVisible(element);
-  // Listing an element must not be a way to read text that nobody can see.
+  // Listing a hidden element must not reveal its text, so it is named by its id.
   if (!visible && described.role === tagOf(element)) described.name = shorten(attribute(element, 'id') ?? '', 40);
   return { element: described, visible, context: contextOf(element) };
 }

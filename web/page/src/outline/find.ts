@@ -1,4 +1,4 @@
-// Ranks what the outline holds against a query.
+// Ranks the outline's lines and elements against a query.
 import type { FindResult, FindResults } from '../../../protocol';
 import { attribute, describe, idOf, scopesIn, shorten } from '../dom';
 import { contextOf } from './element-context';
@@ -6,7 +6,7 @@ import { label, plainText, quote, serializeMark, SLOT, type Line, type LineEleme
 import { fold, Query } from './ranking';
 import { locatorsOf } from './selector-generator';
 
-/** Matches this much weaker than the best are more noise than help. */
+/** Matches that score less than this fraction of the best score are dropped. */
 const MIN_RELATIVE_SCORE = 0.45;
 const SNIPPET_RADIUS_CHARS = 80;
 /** Each locator costs a search of the document. */

@@ -1,4 +1,4 @@
-// Where the focus and the selection are, for receipts.
+// Reports changes of focus and text selection in receipts.
 import type { ChangeLine } from '../../../protocol';
 import {
   describe,
@@ -18,7 +18,7 @@ const MAX_SELECTION_CHARS = 200;
 function selectedText(focused: Element | null, reveal: boolean): string {
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
     const { value, selectionStart, selectionEnd } = focused;
-    // Email and number fields give no offsets, but the document's selection covers them.
+    // Email and number fields have no selection offsets, but the document's selection includes their text.
     const text =
       selectionStart === null ? String(getSelection() ?? '') : value.slice(selectionStart, selectionEnd ?? 0);
     return maskedValue(focused, text, reveal);
@@ -36,7 +36,7 @@ export class FocusTracker {
     this.selected = selectedText(this.focused, reveal);
   }
 
-  /** What has changed since the last time. Focus on the element that was just `handled` goes without saying. */
+  /** Describes what changed since the last call. Focus moving to `inputTarget` is expected, and is not reported. */
   changes(acted: boolean, inputTarget?: Element): ChangeLine[] {
     const lines: ChangeLine[] = [];
     const focused = focusedElement();

@@ -1,4 +1,5 @@
-// Visible content as HTML, for working out selectors. Scripts, styles and hidden elements are left out.
+// Renders visible content as HTML, from which an agent can work out selectors. Scripts, styles and hidden elements are
+// left out.
 import { isField, maskedValue, shorten, stripInvisibleChars } from '../dom';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
@@ -45,7 +46,7 @@ export class HtmlRenderer implements Renderer {
 
   private attributes(element: Element): string {
     const typed = element instanceof HTMLInputElement && !/^(checkbox|radio)$/.test(element.type);
-    // Frameworks copy what is typed into attributes of their own.
+    // Frameworks copy a field's value into other attributes, so any attribute that contains the secret is dropped.
     const secret =
       typed && maskedValue(element, element.value, this.reveal) !== element.value ? element.value : undefined;
     const pairs = Element.prototype.getAttributeNames.call(element).map((name) => {

@@ -1,4 +1,4 @@
-// Elements whose content needs no reading: frames, media, images, and most links and controls.
+// Lists the elements whose children need not be walked: frames, media, images, and most links and controls.
 import { attribute, codeEditorOf, CONTROL_ROLES, isField, nameOf, shorten } from '../dom';
 import { matchesBackground, rememberBackground } from '../dom/backgrounds';
 import { parseColor } from '../dom/colors';
@@ -52,7 +52,10 @@ export class LeafReader {
     return true;
   }
 
-  /** Pages hide the text of a control that shows an icon instead. A few words of it still say what the control does. */
+  /**
+   * Shortens a control's name if its text cannot be seen. Pages hide the text of controls that show an icon instead, so
+   * a few words are kept.
+   */
   private limitHiddenName(mark: LineElement, { element, background, visibility, context }: Visit): LineElement {
     if (mark.name.length <= MAX_HIDDEN_NAME_CHARS || !context.visible || !element.firstChild || isField(element))
       return mark;
@@ -60,7 +63,10 @@ export class LeafReader {
     return { ...mark, name: shorten(mark.name, MAX_HIDDEN_NAME_CHARS), guessed: true };
   }
 
-  /** A link of text alone that is drawn but cannot be read, as against one whose text makes way for an icon. */
+  /**
+   * Whether a text-only link is covered or matches its background. Text that is hidden to make way for an icon does not
+   * count.
+   */
   private isUnreadableLink({ element, style, background, visibility, context }: Visit): boolean {
     if (!context.visible || element.firstElementChild || !element.firstChild) return false;
     const fill = parseColor(style.webkitTextFillColor);
@@ -114,7 +120,7 @@ export class LeafReader {
       attribute(element, 'aria-hidden') !== 'true'
     ) {
       const name = nameOf(element, 'image');
-      // An emoji's picture reads best as the emoji.
+      // If an image's name has no letters it is probably an emoji, and is written as it is.
       if (name) builder.write(/\p{L}/u.test(name) ? `![${name}]` : name, inView);
     }
   }

@@ -1,8 +1,8 @@
-// Gathers the inline content of one block into lines.
+// Collects the inline content of one block into lines.
 import { collapse, stripInvisibleChars } from '../dom';
 import { SLOT, type Item, type LineElement } from './model';
 
-/** Longer paragraphs are split, so that a reply's budget can fall between their parts. */
+/** Longer paragraphs are split, so that a reply that runs out of budget can end between the parts. */
 const MAX_LINE_CHARS = 2000;
 
 export class LineBuilder {
@@ -24,7 +24,7 @@ export class LineBuilder {
     this.append(this.last === 'space' && text.startsWith(' ') ? text.slice(1) : text, inView);
   }
 
-  /** Text whose spaces count, with no line break in it. */
+  /** Writes preformatted text, keeping its spaces. It must not contain a line break. */
   writeExact(raw: string, inView: boolean): void {
     this.append(stripInvisibleChars(raw).replace(/[^\S \t]/g, ' '), inView);
   }
@@ -38,7 +38,7 @@ export class LineBuilder {
     if (this.last !== 'space') this.append(' ', false);
   }
 
-  /** The edge of an inline box, which parts two words but not a word from its comma. */
+  /** The edge of an inline box, which separates two words but not a word from the punctuation after it. */
   edge(): void {
     this.atEdge = true;
   }
@@ -67,7 +67,7 @@ export class LineBuilder {
 
   private append(text: string, inView: boolean): void {
     if (!text) return;
-    // A letter or digit would read as part of the ref before it.
+    // A letter or digit directly after a ref would look like part of the ref.
     const needsSpace =
       this.last === 'ref' ? /^\w/.test(text) : this.atEdge && this.last === 'other' && !/^[ ,.;:!?)’']/.test(text);
     this.text += needsSpace ? ` ${text}` : text;
@@ -78,7 +78,7 @@ export class LineBuilder {
   }
 }
 
-/** Where a long text is best split: after a link or a sentence, else at a space. */
+/** The offset at which to split a long text: after a link or a sentence if possible, or else at a space. */
 function breakIn(text: string): number {
   if (text.length <= MAX_LINE_CHARS) return text.length;
   const head = text.slice(0, MAX_LINE_CHARS);

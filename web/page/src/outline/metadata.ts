@@ -1,11 +1,11 @@
-// What a page says about itself: meta tags, JSON-LD, headings and links. As JSON, one entry a line.
+// Collects a page's meta tags, JSON-LD, headings and links as JSON, with one entry on each line.
 import { attribute, shorten } from '../dom';
 import { plainText } from './model';
 import { readUncached } from './read-outline';
 
 const MAX_VALUE_CHARS = 1000;
 const MAX_JSON_LD_CHARS = 500_000;
-/** Anti-forgery tokens and the like are credentials, not facts about the page. */
+/** Meta tags with these names hold credentials, such as anti-forgery tokens, and are left out. */
 const CREDENTIAL = /csrf|xsrf|token|nonce|secret/i;
 
 function metaTags(): Record<string, string | string[]> {

@@ -1,11 +1,14 @@
-// The outline as the page keeps it: a tree of blocks that hold lines.
+// The outline's data model: a tree of blocks that hold lines.
 import type { LineElement as SerializedMark, LineKind } from '../../../protocol';
 import { idOf, shorten } from '../dom';
 
-/** Stands in a line's text for the ref of the next of its marks. Page text never contains it. */
+/**
+ * The placeholder for a ref in a line's text. The hub replaces the nth slot with the ref of the nth mark. Page text
+ * never contains it.
+ */
 export const SLOT = '\x7f';
 
-/** An element that has a ref in the outline. */
+/** A mark: an element that gets a ref in the outline. */
 export interface LineElement {
   element: Element;
   role: string;
@@ -17,9 +20,9 @@ export interface Line {
   kind: LineKind;
   text: string;
   marks: LineElement[];
-  /** The control or group that the line is about, or the block that holds its text. */
+  /** The control or group that the line describes, or the block element that holds its text. */
   element: Element;
-  /** It was in the viewport when it was read. */
+  /** The line was in the viewport when it was read. */
   inView: boolean;
   /** A heading's level. */
   level?: number;
@@ -30,11 +33,11 @@ export interface Block {
   /** A line that the items are indented under. */
   head?: Line;
   items: Item[];
-  /** A list item. */
+  /** The block is a list item. */
   bullet?: boolean;
-  /** How many elements were read to make it. */
+  /** The number of elements that were read to build the block. */
   size: number;
-  /** The last partial reading that took it over unread. */
+  /** The id of the last partial read that reused this block without reading it. */
   sharedIn?: number;
 }
 
@@ -48,7 +51,7 @@ function hasLines(item: Item): boolean {
   return !isBlock(item) || headOf(item) !== undefined || item.items.some(hasLines);
 }
 
-/** A group with nothing in it is left out. */
+/** The block's head line, unless it is a group with nothing in it. */
 export function headOf({ head, items }: Block): Line | undefined {
   return head && (head.kind !== 'group' || items.some(hasLines)) ? head : undefined;
 }
@@ -91,7 +94,7 @@ function isOneLink({ text, marks }: Line): boolean {
   );
 }
 
-/** A line's words without its refs and markup. */
+/** A line's text without its refs and markup. */
 export function plainText({ text, marks, kind }: Line): string {
   const words = kind === 'heading' ? text.replace(/^#+ /, '') : text;
   return marks.length ? words.replace(/\[([^[\x7f]*)\]\x7f/g, '$1').replace(/ ?\x7f/g, '') : words;
@@ -101,7 +104,7 @@ export function quote(text: string): string {
   return JSON.stringify(text.replaceAll(SLOT, '').toWellFormed());
 }
 
-/** `button "Save" ref_1`, `button ~"trash" ref_2` or `form ref_3`. */
+/** Formats a mark, as in `button "Save" ref_1`, `button ~"trash" ref_2` or `form ref_3`. */
 export function label({ role, name, guessed }: LineElement): string {
   return name ? `${role} ${guessed ? '~' : ''}${quote(name)} ${SLOT}` : `${role} ${SLOT}`;
 }

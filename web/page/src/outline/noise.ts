@@ -1,7 +1,7 @@
-// Tells the changes of clocks, tickers and pollers from those that an action caused.
+// Separates the changes made by clocks, tickers and pollers from those that an action caused.
 //
-// An element is restless once it has changed twice between two actions. What it does after that is noise only while
-// it keeps its pace, and only if the new text differs from what it has shown before in nothing but digits.
+// An element counts as self-updating once it has changed twice between two actions. Its later changes are noise only
+// while they keep the same pace, and only if the new text differs from its earlier texts in nothing but numbers.
 import { inclusiveAncestors, normalizeText, NUMBER_PATTERN, withoutNumbers } from '../dom';
 import type { Change } from './diff';
 import { plainText, type Line } from './model';
@@ -10,35 +10,40 @@ import { runningTime, trackStalls } from './running-time';
 const MAX_SAMPLE_CHARS = 2000;
 const MAX_PATTERNS = 50;
 const MAX_HISTORIES = 200;
-/** A beat that is late by more than this many of its periods has stopped. */
+/** An element that has not updated for this many of its periods has stopped. */
 const MAX_MISSED_PERIODS = 2.5;
-/** Timers faster than this are too uneven for an early beat to mean anything. */
+/** Timers with a shorter period are too irregular for an early update to mean anything. */
 const MIN_REGULAR_PERIOD_MS = 400;
-/** A busy page draws several steps of a counter at once. */
+/** A busy page may render several steps of a counter at once. */
 const MAX_STEPS_AT_ONCE = 4;
 
-/** The history of one element's content. */
+/** How one element's content has changed over time. */
 class UpdateHistory {
   text?: string;
-  /** How often each text, without its digits, has been written between actions. */
+  /** How often each text, ignoring its numbers, has been written between actions. */
   readonly patterns = new Map<string, number>();
-  /** Since the last action: writes, and writes that changed the text. */
+  /** The number of writes since the last action. `changes` counts only those that altered the text. */
   writes = 0;
   changes = 0;
   epoch = -1;
-  /** It writes of its own accord; what it writes varies of its own accord. */
+  /** The element is rewritten without any action. With `varies`, its text also changes without any action. */
   rewrites = false;
   varies = false;
-  /** The figures in its text that have been seen to move by themselves. */
+  /** The indexes of the numbers in the text that have changed without any action. */
   readonly tickingNumbers = new Set<number>();
   changedAt = 0;
   period = 0;
-  /** How far its figures moved with the last beat. */
+  /** How much the numbers changed in the last update. */
   step = 0;
-  /** Since the last report: the text changed; it did so in a way that is not its habit. */
+  /**
+   * The text changed since the last report. With `causedByAction`, it did so in a way that does not fit its history.
+   */
   changed = false;
   causedByAction = false;
-  /** It took its usual step while input was being handled, which is when React draws any update that is waiting. */
+  /**
+   * It took its usual step while input was being handled. That is ambiguous, because React flushes pending updates
+   * then.
+   */
   maybeCausedByAction = false;
   nodes: Node[] = [];
 
@@ -57,13 +62,13 @@ class UpdateHistory {
   }
 }
 
-/** Which of a text's figures differ from those of an earlier text of the same shape. */
+/** The indexes of the numbers that differ between two texts that are otherwise the same. */
 function changedNumbers(before: string, after: string): number[] {
   const earlier = before.match(NUMBER_PATTERN) ?? [];
   return (after.match(NUMBER_PATTERN) ?? []).flatMap((number, n) => (number === earlier[n] ? [] : n));
 }
 
-/** How far the figures of two texts are apart in all. Not a number, unless each that moved is a plain number. */
+/** The total difference between the numbers of two texts. NaN if one that changed is a time or a date. */
 function distance(before: string, after: string): number {
   const [earlier, later] = [before.match(NUMBER_PATTERN) ?? [], after.match(NUMBER_PATTERN) ?? []];
   return changedNumbers(before, after).reduce((sum, n) => sum + Math.abs(Number(later[n]) - Number(earlier[n])), 0);
@@ -86,7 +91,7 @@ export class NoiseFilter {
     this.epoch++;
   }
 
-  /** `byInput`: the mutations happened while an input event was being handled. */
+  /** `byInput` means that the mutations happened while an input event was being handled. */
   record(records: MutationRecord[], byInput: boolean): void {
     const now = runningTime();
     const byTarget = Map.groupBy(records, ({ target }) => target);
@@ -104,7 +109,7 @@ export class NoiseFilter {
       const history = this.histories.get(target) ?? new UpdateHistory();
       this.histories.set(target, history);
       this.touched.add(history);
-      // A long text is never noise, rather than noise by its first part alone.
+      // Only the start of a long text is compared, so a long text is never treated as noise.
       if (text.length > MAX_SAMPLE_CHARS * 10 || (byInput && !history.takesUsualStep(text, now)))
         history.causedByAction = true;
       else this.advance(history, text, now);
@@ -132,7 +137,7 @@ export class NoiseFilter {
       if (history.patterns.size >= MAX_PATTERNS && !history.patterns.has(pattern)) history.patterns.clear();
       history.patterns.set(pattern, (history.patterns.get(pattern) ?? 0) + 1);
       history.rewrites ||= ++history.writes >= 2;
-      // The first write only shows what the text is; it takes two more to show that it varies.
+      // The first write only establishes the text. It takes two changes after that to show that it varies.
       if (changed && history.text !== undefined) history.varies ||= ++history.changes >= 2;
       if (changed) [history.period, history.step] = [now - history.changedAt, distance(history.text ?? text, text)];
       if (history.varies) trackStalls();
@@ -145,11 +150,12 @@ export class NoiseFilter {
     return entry !== undefined && entry.history.isNoise(entry.pattern, runningTime());
   }
 
-  /** `changes` without the noise. `handled` is the element that the action's input went to. */
+  /** Returns `changes` without the noise. `inputTarget` is the element that received the action's input. */
   filter(changes: Change[], inputTarget?: Element): Change[] {
     const kept = this.withoutNoise(changes, inputTarget);
     if (kept.length) return kept;
-    // "Nothing changed" must never be said of an action that may have moved a figure.
+    // A receipt must never say "nothing changed" if the action may have changed a number, so keep the ambiguous
+    // changes.
     for (const history of this.touched) history.causedByAction ||= history.maybeCausedByAction;
     return this.withoutNoise(changes, inputTarget);
   }
@@ -188,7 +194,7 @@ export class NoiseFilter {
   }
 }
 
-/** Whether `after` is `before` with other text in the places where `parts` now stand. */
+/** Whether `before` and `after` differ only in the places where `after` has one of `parts`. */
 function differsOnlyIn(before: string, after: string, parts: string[]): boolean {
   const [first, ...middle] = parts.filter(Boolean).reduce<string[]>(
     (pieces, part) => {

@@ -1,8 +1,8 @@
-// How well an element answers a query in plain words. Pure.
+// Scores how well an element matches a plain-language query. This module never touches the DOM.
 
 const STOP_WORDS = new Set('a an and at by for from in is of on or that the this to with'.split(' '));
 
-/** What people call each kind of element. */
+/** Maps the words that people use for elements to ARIA roles. */
 const ROLES_OF_WORD = new Map(
   Object.entries({
     'button btn icon': 'button clickable',
@@ -22,7 +22,7 @@ const ROLES_OF_WORD = new Map(
   }).flatMap(([words, roles]) => words.split(' ').map((word) => [word, roles.split(' ')] as const)),
 );
 
-/** Pages draw links as buttons, and buttons as links. */
+/** Pages style links as buttons and buttons as links, so each partly matches the other. */
 const SIMILAR_ROLE = new Map([
   ['button', 'link'],
   ['link', 'button'],
@@ -38,9 +38,9 @@ const singular = (word: string) => (word.length > 3 ? word.replace(/(?<=x|ch|sh)
 export interface Searchable {
   role: string;
   name: string;
-  /** Its id, placeholder, value, link target and the like. */
+  /** The element's id, placeholder, value, link target and similar attributes. */
   extras: () => string;
-  /** The text of the row that it is in. */
+  /** The text of the row or line that the element is in. */
   nearbyText: string;
 }
 
@@ -57,7 +57,7 @@ export class Query {
     this.words = (significant.length ? significant : all).slice(0, 20).map(singular);
   }
 
-  /** Zero for no match; above one for a match of every word. */
+  /** Returns zero for no match, and more than one if every word matches. */
   score({ role, name, extras, nearbyText }: Searchable): number {
     const folded = fold(name);
     let rest: string | undefined;
@@ -67,7 +67,7 @@ export class Query {
       const isRole = word === role || ROLES_OF_WORD.get(word)?.includes(role);
       if (folded.includes(word)) {
         own ??= wordsOf(folded).map(singular);
-        // Scripts that have no spaces between words match anywhere.
+        // Non-Latin scripts may have no spaces between words, so a substring counts as a full match.
         const strength =
           own.includes(word) || /[^\p{Script=Latin}\d]/u.test(word)
             ? 1

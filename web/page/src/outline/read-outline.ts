@@ -1,4 +1,4 @@
-// The outline as the hub receives it.
+// Reads the outline of a document or of one element, and serialises it for the hub.
 import type { OutlineLine } from '../../../protocol';
 import { encloses, focusedElement, isRendered, roleOf } from '../dom';
 import { findCovers } from '../dom/legibility';
@@ -19,7 +19,7 @@ export function serializeLines(placed: PlacedLine[]): OutlineLine[] {
   });
 }
 
-/** A fresh reading of `scope`, or of the whole document, that leaves the baseline alone. */
+/** Reads `scope`, or the whole document, without using or updating the baseline. */
 export function readUncached(scope: Element | undefined, reveal: boolean): PlacedLine[] {
   const element = scope ?? document.documentElement;
   const read = (root: Element) => flatten(blockOf(root, walk(root, reveal)));
@@ -37,7 +37,9 @@ function blockOf(element: Element, items: Item[]): Block {
   return { element, items, size: 0 };
 }
 
-/** A heading stands for all that follows it, up to the next of its rank or the end of its landmark. */
+/**
+ * The lines of a heading's section, which ends at the next heading of the same or a higher rank, or with its landmark.
+ */
 function sectionOf(heading: Element, all: PlacedLine[]): PlacedLine[] | undefined {
   const start = all.findIndex(({ line }) => line.element === heading && line.kind === 'heading');
   const level = all[start]?.line.level;
@@ -56,7 +58,7 @@ function sectionOf(heading: Element, all: PlacedLine[]): PlacedLine[] | undefine
   return section.map((it) => ({ ...it, depth: it.depth - shallowest }));
 }
 
-/** A field whose label stands in for it has no line where it is itself. */
+/** A hidden input is listed at its label, so reading the input itself gives no lines. This builds one for it. */
 function lineForHiddenInput(element: Element, reveal: boolean): PlacedLine[] {
   if (!(element instanceof HTMLInputElement)) return [];
   const mark = markOf(element, roleOf(element));

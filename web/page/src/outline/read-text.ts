@@ -1,4 +1,4 @@
-// A page's text in the format asked for.
+// Reads a page's text as Markdown, plain text, HTML or metadata.
 import type { PageText, ReadText } from '../../../protocol';
 import { elementOf, idOf, isVisible, queryAll, scopesIn } from '../dom';
 import { findCovers } from '../dom/legibility';
@@ -6,11 +6,11 @@ import { HtmlRenderer } from './html-renderer';
 import { metadataOf } from './metadata';
 import { TextRenderer } from './text-renderer';
 
-/** A `main` with less than this share of the page's text is probably a shell around something else. */
+/** A `main` with less than this share of the page's text probably does not hold the real content. */
 const MIN_MAIN_SHARE = 0.1;
 const MIN_ARTICLE_SHARE = 0.4;
 
-/** The page's main content and any dialog over it, or nothing if the page does not mark what is main. */
+/** The page's main content and any dialogs over it. Empty if the page does not mark its main content. */
 function mainContent(body: Element): Element[] {
   const scopes = scopesIn(document);
   const visible = (selector: string) => queryAll(selector, document, scopes).slice(0, 100).filter(isVisible);

@@ -1,4 +1,4 @@
-// The visible part of the tree, folded into a string by a renderer.
+// Walks the visible part of the tree and has a `Renderer` turn it into a string.
 import { childrenOf, isField, isRendered, maskedValue, parentOf, selectedLabels, tagOf } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
 import { hasLegibleText, Legibility } from '../dom/legibility';
@@ -19,20 +19,20 @@ export interface RenderedElement {
 }
 
 export interface Renderer {
-  /** The frames met so far, if it lists them. */
+  /** The frames rendered so far, if this renderer lists them. */
   readonly frames?: Element[];
   text(text: string, parent: RenderedElement): string;
-  /** `content` renders what is inside, if the renderer wants it. */
+  /** Calling `content` renders the element's children. */
   element(it: RenderedElement, content: () => string): string;
 }
 
 const CONTENTLESS_TAGS = /^(iframe|frame|object|embed|video|audio|canvas|textarea)$/;
 
-/** `around` is what the parent of `root` passes on, for callers that know it. */
+/** `inherited` is the visibility of the parent of `root`. It is computed if the caller does not have it. */
 export function renderVisible(root: Element, renderer: Renderer, inherited?: InheritedVisibility): string {
   const framesBefore = renderer.frames?.length ?? 0;
   return Legibility.filter((legibility) => {
-    // A second pass meets the same frames again.
+    // The walk may run twice, so drop the frames that the first run added.
     renderer.frames?.splice(framesBefore);
     return renderOnce(root, renderer, legibility, inherited);
   });
@@ -73,7 +73,7 @@ function renderOnce(
       if (CONTENTLESS_TAGS.test(tag) || style.contentVisibility === 'hidden') return '';
       let content = '';
       let hasLegibleStyle: boolean | undefined;
-      // White space parts the words around it, whatever its colour.
+      // White space separates the words around it even if it is itself invisible.
       const isLegible = (text: Text) =>
         ((hasLegibleStyle ??= hasLegibleText(background)) && !legibility.isCovered(text, background, visibility.box)) ||
         !/\S/.test(text.data);
@@ -107,7 +107,7 @@ function renderOnce(
   return cut ? `${text}\n… The page is larger or deeper than is read at once; select parts of it with ref.` : text;
 }
 
-/** What a field shows, or nothing for other elements. */
+/** The text that a field displays, or undefined if the element is not a field. */
 export function displayedValue(element: Element, reveal: boolean): string | undefined {
   if (!isField(element)) return undefined;
   if (element instanceof HTMLSelectElement) {

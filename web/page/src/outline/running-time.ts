@@ -1,4 +1,4 @@
-// A clock that stands still while the page is stalled, so that a ticker which was only held up is not taken to have stopped.
+// A clock that pauses while the page is stalled, so that a ticker that was merely delayed is not taken to have stopped.
 import { delay } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 
@@ -20,7 +20,7 @@ async function tickUntil(signal: AbortSignal): Promise<void> {
   isTicking = false;
 }
 
-/** Noticing stalls takes a timer, so only a page with a ticker has it. */
+/** Detecting stalls needs a timer, so it is started only on pages that have a ticker. */
 export function trackStalls(): void {
   if (!isTicking) void tickUntil(watchSignal());
 }

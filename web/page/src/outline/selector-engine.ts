@@ -1,4 +1,4 @@
-// The elements that a selector names: CSS, XPath, a role and name, or exact text.
+// Finds the elements that a selector matches. A selector is CSS, XPath, a role and name, or exact text.
 import type { SelectElements, SelectorMatches } from '../../../protocol';
 import {
   CONTROL_ROLES,
@@ -36,7 +36,7 @@ export const isUsable = (element: Element) =>
   visibleLabelOf(element) !== undefined ||
   (CONTROL_ROLES.has(roleOf(element)) && showsOnHover(element));
 
-/** Elements whose text or name may be `wanted`. Cheap, and errs towards too many. */
+/** A cheap prefilter for the elements whose text or name may be `wanted`. It errs on the side of too many. */
 function textCandidates(wanted: string, scopes: Scope[]): Set<Element> {
   const folded = wanted.toLowerCase();
   const candidates = new Set<Element>();
@@ -51,7 +51,8 @@ function textCandidates(wanted: string, scopes: Scope[]): Set<Element> {
       candidates.add(ancestor);
     }
   };
-  // A text that is wanted whole starts with the start of one text node, unless a label or an image comes first.
+  // An element's full text begins with one of its text nodes. Text that begins with a label or an image is found
+  // through `NAMED`.
   const starts = (text: string | null) => isPart(text) && folded.startsWith(normalizeText(text ?? '').toLowerCase());
   for (const scope of scopes) {
     const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
@@ -76,17 +77,21 @@ function hasText(element: Element, wanted: string): boolean {
   const raw = element.textContent;
   if (raw.length > wanted.length * 4 + 500) return false;
   if (textOf(element) === wanted) return true;
-  // `innerText` has the capitals that a style sheet adds, and the source text of what is hidden.
+  // `innerText` is tried too, since it applies `text-transform` and gives the source text of an element that is not
+  // rendered.
   return element instanceof HTMLElement && normalizeText(element.innerText) === wanted;
 }
 
-/** One element for each place where the text is: the control that it belongs to, or else the innermost. */
+/**
+ * Returns one element for each occurrence of the text: the control that it belongs to, or else the innermost element.
+ */
 function byText(text: string, scopes: Scope[]): Element[] {
   const wanted = normalizeText(text);
   if (!wanted) throw new InvalidSelectorError('It has no text');
   const outer = new Set<Element>();
   const matching = [...textCandidates(wanted, scopes)].filter((element) => {
-    // What is around a match matters only if it is a control, and rows are slow to read.
+    // An ancestor of a match matters only if it is a control. Skipping the others avoids reading whole rows, which is
+    // slow.
     if ((outer.has(element) && !CONTROL_ROLES.has(roleOf(element))) || !hasText(element, wanted)) return false;
     for (const ancestor of inclusiveAncestors(element).drop(1)) {
       if (outer.has(ancestor)) break;
@@ -101,7 +106,7 @@ function byText(text: string, scopes: Scope[]): Element[] {
       CONTROL_ROLES.has(roleOf(element)) ? referencedBy(element, 'aria-labelledby').filter((it) => it !== element) : [],
     ),
   );
-  // A dialog or section that is named after its heading is not a second place where the text is.
+  // A dialog or section that is labelled by a matching heading is not a second occurrence of the text.
   const isLabelledByMatch = (element: Element) =>
     !CONTROL_ROLES.has(roleOf(element)) && referencedBy(element, 'aria-labelledby').some((it) => all.has(it));
   return preferUsable(
@@ -131,7 +136,7 @@ function byRole(selector: string, scopes: Scope[]): Element[] {
   );
 }
 
-/** Hidden twins, such as those of a menu for small screens, do not count while a person can use another. */
+/** Drops hidden duplicates, such as those in a mobile menu, if there is a match that a person can use. */
 function preferUsable(elements: Element[]): Element[] {
   const usable = elements.length > 1 ? elements.filter(isUsable) : [];
   return inPageOrder(usable.length ? usable : elements);
@@ -149,7 +154,8 @@ function inPageOrder(elements: Element[]): Element[] {
   });
 }
 
-// `compareDocumentPosition` counts through the siblings each time, which is too slow for long lists.
+// Each element's index among its siblings. `compareDocumentPosition` scans the siblings every time, which is too slow
+// for long lists.
 let positions = new WeakMap<Element, number>();
 
 function follows(later: Element, earlier: Element): boolean {
@@ -190,7 +196,7 @@ export function select(selector: string, scopes: Scope[]): Element[] {
       if (!asText.length) throw error;
     }
   }
-  // "Title" and "Menu" are labels far more often than they are the tags of things that nobody sees.
+  // "Title" and "Menu" are also valid tag selectors. If the text matched, drop the tag matches that nobody can see.
   if (asText.length) asQuery = asQuery.filter(isUsable);
   return asText.length && asQuery.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : [...asQuery, ...asText];
 }
@@ -204,7 +210,7 @@ export function selectElements({ selector, limit, withFrames, withContext }: Sel
     if (error instanceof InvalidSelectorError) return { invalid: error.message };
     throw error;
   }
-  // Every frame has a body, but `body` means the page's.
+  // Every frame has a body, but the selector `body` means the page's, so frames are not searched then.
   const frames =
     withFrames && !found.some(isPageRoot) ? queryAll('iframe, frame, object, embed', document, scopes) : [];
   const matches = found.slice(0, limit).map((element) => candidateOf(element, withContext));

@@ -1,4 +1,4 @@
-// Selectors that should find the same element after the page is loaded again, or rebuilt.
+// Generates selectors that should find the same element after the page is reloaded or the app is rebuilt.
 import { attribute, isField, nameOf, queryAll, roleOf, rootOf, tagOf, withSiblings, type Scope } from '../dom';
 import { select } from './selector-engine';
 import { textOf } from './text-renderer';
@@ -9,7 +9,7 @@ const MAX_STEPS = 30;
 
 export const quoteSelectorValue = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`;
 
-/** Ids that frameworks count up or hash differ from one build or visit to the next. */
+/** Rejects ids that frameworks number or hash, because they differ from one build or visit to the next. */
 export function isStableId(id: string | null): id is string {
   return (
     id !== null &&
@@ -31,7 +31,7 @@ function idSelector(element: Element): string | undefined {
   return isStableId(id) ? `#${CSS.escape(id)}` : undefined;
 }
 
-/** A path from the nearest ancestor that can be named, through shadow hosts if need be. */
+/** A CSS path from the nearest ancestor with a unique test id or id, through shadow hosts if necessary. */
 function pathOf(element: Element): string | undefined {
   const steps = [];
   for (let at: Element | null = element; at; at = at.parentElement) {
@@ -53,8 +53,8 @@ function pathOf(element: Element): string | undefined {
 }
 
 /**
- * Test id, role and name, label or text, stable id, then CSS; each matches only `element` in this document.
- * `isNameUnique` spares a search to callers that know the answer.
+ * Yields the selectors that match only `element`, best first: test id, role and name, text, stable id, then other CSS.
+ * Passing false for `isNameUnique` skips the searches by name.
  */
 export function* locatorsOf(element: Element, scopes: Scope[], isNameUnique?: boolean): Generator<string, undefined> {
   const only = (found: Element[]) => found.length === 1 && found[0] === element;

@@ -1,4 +1,4 @@
-// The last outline of a document, kept up to date by reading again only the blocks that may have changed.
+// The last outline of a document. It is kept up to date by rereading only the blocks that may have changed.
 import {
   childrenOf,
   inclusiveAncestors,
@@ -18,18 +18,18 @@ import { fieldStateOf } from './states';
 import type { InheritedFlags, WalkCache } from './visit';
 import { walk } from './walker';
 
-/** A page of no more elements than this is simply read again whole, which no style rule can get past. */
+/** A page of up to this many elements is always reread in full, so no effect of a style rule can be missed. */
 const MAX_SMALL_PAGE_ELEMENTS = 600;
-/** On larger pages, this many elements around a change of state are read again. */
+/** On larger pages, up to this many elements around a state change are reread. */
 const MAX_NEARBY_ELEMENTS = 100;
-/** Beyond those, this many siblings on each side, at each level, are checked for having appeared or gone. */
+/** Further out, this many siblings on each side of each ancestor are checked for having appeared or disappeared. */
 const MAX_SIBLINGS = 6;
 const MAX_STATE_CHANGES = 50;
 
 interface CachedBlock {
   block: Block;
   flags: InheritedFlags;
-  /** Its lines are made from its content's, so its inner blocks cannot be replaced alone. */
+  /** The block's lines are built from its content's lines, so its inner blocks cannot be replaced separately. */
   merges: boolean;
   pass: number;
 }
@@ -41,7 +41,7 @@ export class Snapshot implements WalkCache {
   private readonly hidden = new WeakSet<Element>();
   private readonly fields = new Map<NativeField, string>();
   private pass = 0;
-  // For the pass under way.
+  // This field and the next three describe the update in progress.
   private reuse = false;
   private touched = new Set<Element>();
   private stale = new Set<Element>();
@@ -85,7 +85,7 @@ export class Snapshot implements WalkCache {
     this.frames.add(frame);
   }
 
-  /** Whether a script has altered a field, which fires no event and mutates nothing. */
+  /** Whether a script has set a field's value or state. That fires no event and causes no mutation. */
   hasAlteredFields(): boolean {
     return this.alteredFields().length > 0;
   }
@@ -96,7 +96,7 @@ export class Snapshot implements WalkCache {
     return altered;
   }
 
-  /** Reads what `dirt` puts in doubt, and says how it differs. */
+  /** Rereads the parts that `dirty` marks, and returns what changed. */
   update(dirty: DirtySet): Change[] {
     const uncovered = takeUncoveredElements();
     if (
@@ -117,7 +117,8 @@ export class Snapshot implements WalkCache {
     this.pass++;
 
     const changes: Change[][] = [];
-    // An element that was moved here may still have the block that it had elsewhere.
+    // An element that was moved may still have a cached block from its old position, so added elements' blocks are
+    // skipped.
     const starts = new Set(
       changed.map((it) => this.cachedBlockAround(it, dirty.added)?.block.element ?? this.root.element),
     );
@@ -148,7 +149,7 @@ export class Snapshot implements WalkCache {
     return { element: element ?? document.createElement('html'), items, size };
   }
 
-  /** The block to read again for a change in `element`: the innermost that can be replaced alone. */
+  /** The block to reread for a change in `element`: the innermost one that can be replaced by itself. */
   private cachedBlockAround(element: Element, added?: Set<Element>): CachedBlock | undefined {
     let found;
     for (const ancestor of inclusiveAncestors(element)) {
@@ -159,7 +160,10 @@ export class Snapshot implements WalkCache {
     return found;
   }
 
-  /** Replaces the block of `start`, or of the nearest element around it that still makes one. */
+  /**
+   * Rereads the block of `start`, or of the nearest ancestor that still yields a block. Returns undefined if there is
+   * none.
+   */
   private readAgain(start: Element): Change[] | undefined {
     if (inclusiveAncestors(start).some((ancestor) => this.cached.get(ancestor)?.pass === this.pass)) return [];
     for (let cached = this.cachedBlockAround(start); cached;) {
@@ -171,7 +175,7 @@ export class Snapshot implements WalkCache {
         const changes = diff(block, fresh, this.isShared);
         this.forgetInside(block);
         this.root.size += fresh.size - block.size;
-        // The block around it holds the old object, so that takes on the new content.
+        // The parent block refers to the old object, so that is updated in place.
         Object.assign(block, { head: undefined, bullet: undefined }, fresh);
         const entry = this.cached.get(block.element);
         if (entry) entry.block = block;
@@ -229,7 +233,7 @@ function* siblingsOf(element: Element): Generator<Element> {
   }
 }
 
-/** Elements elsewhere whose lines depend on this one: a field's labels, a label's field, what a button controls. */
+/** Other elements whose lines depend on this one: a field's labels, a label's field, and a button's popover. */
 function dependentsOf(element: Element): Element[] {
   const control = element.closest('label')?.control;
   const labels = isField(element) ? labelsOf(element) : [];

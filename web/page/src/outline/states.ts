@@ -1,4 +1,4 @@
-// What follows a control's ref on its line: its value and its states.
+// Formats a control's value and states, which follow its ref on its line.
 import {
   attribute,
   codeEditorOf,
@@ -22,7 +22,7 @@ const MAX_OPTIONS = 12;
 
 const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
-/** Input types whose role does not tell what they take. */
+/** Input types that are listed because the role alone does not say what the field accepts. */
 const LISTED_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 
 function valueOf({ element, role, name }: LineElement): string {
@@ -92,7 +92,7 @@ export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'
   return states.filter((state) => state !== undefined);
 }
 
-/** Starts with a space, unless it is empty. */
+/** The text after a control's ref. It starts with a space unless it is empty. */
 export function detailsOf(mark: LineElement, reveal: boolean): string {
   const { element, role, name } = mark;
   const details = [];
@@ -107,7 +107,7 @@ export function detailsOf(mark: LineElement, reveal: boolean): string {
   if (RANGE_ROLES.test(role)) details.push(boundsOf(element));
   if (isField(element) && 'multiple' in element && element.multiple) details.push('multiple');
   details.push(...statesOf(mark));
-  // The browser's own message is in a bubble that no outline holds. It may quote the value.
+  // Chrome shows its validation message in a bubble outside the DOM. It may quote the value, so masked fields omit it.
   if (isField(element) && element.matches(':user-invalid') && value !== MASKED) {
     details.push(`(${quote(shorten(normalizeText(element.validationMessage), 120))})`);
   }
@@ -115,7 +115,9 @@ export function detailsOf(mark: LineElement, reveal: boolean): string {
   return details.map((detail) => (detail ? ` ${detail}` : '')).join('');
 }
 
-/** Changes when a script alters a field, which fires no event and mutates nothing. */
+/**
+ * A field's value and state as one string, for detecting changes by scripts, which fire no event and cause no mutation.
+ */
 export function fieldStateOf(field: NativeField): string {
   const validationMessage = field.validity.customError ? field.validationMessage : '';
   if (field instanceof HTMLSelectElement)

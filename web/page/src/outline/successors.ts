@@ -1,4 +1,4 @@
-// Suggests what took the place of an element that has gone. A suggestion is never acted on.
+// Suggests which element replaced one that has left the document. Suggestions go to the agent and are never acted on.
 import type { Candidate, FindSuccessors, NodeId } from '../../../protocol';
 import { idOf, normalizeText, shorten } from '../dom';
 import { evictOldest } from '../runtime/collections';
@@ -9,12 +9,12 @@ import { readUncached } from './read-outline';
 
 const MAX_REMEMBERED = 500;
 const MAX_SUGGESTED = 3;
-/** The share of its words that a row must have kept to be the same row. */
+/** The share of words that two rows must have in common to count as the same row. */
 const MIN_SIMILARITY = 0.7;
 
-/** Elements that left the outline, kept so that the rows they were in can still be read. */
+/** Elements that left the outline. They are kept so that the text of their old rows can still be read. */
 const removed = new Map<NodeId, Element>();
-/** Only an element that came later can have replaced one. */
+/** Elements that were added to the outline. Only these can have replaced another. */
 const added = new WeakSet<Element>();
 
 export function noteReplacements(changes: Change[]): void {
@@ -46,11 +46,11 @@ export function findSuccessors({ node, role, name }: FindSuccessors): Candidate[
   let candidates = marks.filter(hasSameRoleAndName).map(({ element }) => element);
   const old = node === null ? undefined : removed.get(node);
   if (old) {
-    // A counter in the name may have moved on.
+    // The name may contain a counter that has changed, so fall back to the id.
     if (!candidates.length && old.id)
       candidates = marks.map(({ element }) => element).filter((it) => it.getAttribute('id') === old.id);
     candidates = candidates.filter((element) => added.has(element)).slice(0, MAX_REMEMBERED);
-    // Another row's button is no successor, however alike it looks.
+    // An identical button in another row is not a successor, so compare the rows' text.
     const before = wordsAround(old, name);
     const similarity = new Map(candidates.map((element) => [element, jaccard(before, wordsAround(element, name))]));
     const best = Math.max(MIN_SIMILARITY, ...similarity.values());

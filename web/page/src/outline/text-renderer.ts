@@ -1,14 +1,14 @@
-// Visible content as Markdown or plain text.
+// Renders visible content as Markdown or plain text.
 import { attribute, collapse, nameOf, roleOf, stripInvisibleChars } from '../dom';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
 
-// Stand-ins that survive the tidying of white space. Page text has no control characters by then.
+// Placeholders that survive white-space collapsing. Control characters have been removed from the page's text by then.
 const KEPT_BREAK = '\x01';
 const KEPT_SPACE = '\x02';
 const PARAGRAPH = '\x03';
 const CELL = '\x04';
-/** The edge of an inline box, which parts two words but not a word from its comma. */
+/** The edge of an inline box, which separates two words but not a word from the punctuation after it. */
 const EDGE = '\x05';
 
 /* eslint-disable no-control-regex */
@@ -44,7 +44,7 @@ const EMPHASIS: Partial<Record<string, string>> = {
   kbd: '`',
 };
 
-/** Puts markup around the words of `content`, leaving the spaces at its ends outside. */
+/** Applies `mark` to the words of `content`, and keeps leading and trailing spaces outside the markup. */
 function wrapWords(content: string, mark: (words: string) => string): string {
   const words = oneLine(content);
   return words ? `${/^\s/.test(content) ? ' ' : ''}${mark(words)}${content.endsWith(' ') ? ' ' : ''}` : content;
@@ -129,7 +129,7 @@ export class TextRenderer implements Renderer {
     const tables = this.tablesSeen;
     const text = content();
     const cells = text.split(CELL).slice(0, -1).map(oneLine);
-    // A row that holds tables or frames, or has one cell, only lays out the page.
+    // A row that holds tables or frames, or has only one cell, is page layout rather than data.
     if (this.tablesSeen > tables || cells.length < 2 || text.includes(SLOT)) return text.replaceAll(CELL, '\n');
     if (!cells.some(Boolean)) return '';
     if (!this.markdown) return `\n${protectWhitespace(cells.join('\t'))}\n`;
@@ -177,7 +177,7 @@ export class TextRenderer implements Renderer {
   }
 }
 
-/** The visible words of a small element, on one line. */
+/** The visible text of a small element, on one line. */
 export function textOf(element: Element): string {
   const renderer: Renderer = {
     text: collapse,

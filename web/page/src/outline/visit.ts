@@ -1,13 +1,15 @@
-// What is known about an element while it is being read.
+// The types that describe an element while the walker visits it.
 import type { Background } from '../dom/backgrounds';
 import type { InheritedVisibility, Visibility } from '../dom/visibility';
 import type { Block } from './model';
 
-/** What an element inherits from those around it. */
+/**
+ * The flags that an element inherits from its ancestors. They are cached with a block so that it can be reread alone.
+ */
 export interface InheritedFlags {
-  /** Text is left out, since it is a control's name. */
+  /** Text is left out because it is already listed as the name of a control or group. */
   omitText: boolean;
-  /** It appears only on hover, so only controls are listed. */
+  /** The element appears only on hover, so only its controls are listed. */
   onHover: boolean;
   depth: number;
 }
@@ -16,15 +18,15 @@ export interface Context extends InheritedFlags {
   visibility: InheritedVisibility | Visibility;
   /** Absent above the root element. */
   background?: Background;
-  /** Whether the box in `sight` reaches into the viewport, if that is known. */
+  /** Whether the box in `visibility` intersects the viewport, if that is known. */
   inView?: boolean;
   visible: boolean;
   cursor: string;
-  /** The box whose lines hold the element's text, and which alone can indent it. */
+  /** The block that lays out the element's text. Only its `text-indent` applies to that text. */
   lines: { style: CSSStyleDeclaration; indentAway?: boolean };
 }
 
-/** Lets a caller keep what a walk found, and spare the next one the parts that have not changed. */
+/** Receives what a walk finds, so that the next walk can reuse the blocks that have not changed. */
 export interface WalkCache {
   /** Whether blocks directly inside `parent` may be reused at all. */
   mayReuseIn(parent: Element): boolean;
@@ -45,10 +47,10 @@ export interface Visit {
   visibility: Visibility;
   background: Background;
   inView: boolean;
-  /** It is seen, shows on hover, or is a transparent field over its own picture. */
+  /** The element is visible, appears on hover, or is a transparent field over the page's own drawing of it. */
   usable: boolean;
-  /** Its cursor, unless it merely inherits that. */
+  /** The element's cursor, if it differs from its parent's. */
   ownCursor?: string;
-  /** What it passes on. */
+  /** The context for the element's children. */
   context: Context;
 }

@@ -1,4 +1,4 @@
-// Reads elements into blocks and lines.
+// Walks the DOM and builds the outline's blocks and lines. This code runs for every element, so it is speed-critical.
 import {
   childrenOf,
   codeEditorOf,
@@ -44,10 +44,10 @@ import type { Context, InheritedFlags, Visit, WalkCache } from './visit';
 
 const MIN_PANE_PX = 100;
 const ROOT_FLAGS: InheritedFlags = { omitText: false, onHover: false, depth: 0 };
-/** Text in which this does not occur reads the same however its white space is treated. */
+/** Text without a match reads the same under every `white-space` mode, so that style need not be read. */
 const SIGNIFICANT_WHITESPACE = /[\n\t]| {2}|^ /;
 
-/** What `element` adds to the outline. */
+/** Returns the outline of `element` and its descendants. */
 export function walk(element: Element, reveal: boolean, cache?: WalkCache, flags = ROOT_FLAGS): Item[] {
   return Legibility.filter((legibility) => new Walker(reveal, legibility, cache).read(element, flags));
 }
@@ -122,7 +122,7 @@ class Walker {
     }
   }
 
-  /** Nothing for an element that can add nothing, nor can anything inside it. */
+  /** Returns undefined if neither the element nor its descendants can add anything to the outline. */
   private inspect(element: Element, outer: Context): Visit | undefined {
     const tag = tagOf(element);
     if (NON_RENDERED_TAGS.has(tag)) return undefined;
@@ -131,7 +131,7 @@ class Walker {
     let { onHover } = outer;
     if (display === 'none') {
       this.cache?.noteHidden(element, true);
-      // Documentation has one at each heading, and none is listed, so the style rules need not be asked.
+      // Documentation has a hidden permalink at every heading. They are never listed, so skip the costly hover check.
       if (tag === 'a' && !element.firstElementChild && roleOf(element, tag) === 'link' && isPermalink(element))
         return undefined;
       if (!(outer.visible || onHover) || !this.hoverRules.reveal(element)) return undefined;
@@ -155,7 +155,7 @@ class Walker {
       (visibility === outer.visibility ? outer.inView : undefined) ??
       (box.bottom > 0 && box.top < height && box.right > 0 && box.left < width);
     const role = roleOf(element, tag);
-    // A link is a control whatever its cursor, which matters only to elements inside it.
+    // A link is a control whatever its cursor, so the style is read only if it has children that inherit it.
     const cursor = role === 'link' && !element.firstElementChild ? outer.cursor : style.cursor;
     return {
       element,
@@ -255,7 +255,7 @@ class Walker {
   ): void {
     this.characters += text.length;
     const { height } = this.viewport;
-    // A box much taller than the viewport says little about where its text is.
+    // If the element is much taller than the viewport, measure the text itself to know whether it is in view.
     const box = inView && visibility.box.height > 2 * height ? rangeOf(node).getBoundingClientRect() : visibility.box;
     if (whitespace === 'collapse') builder.write(text, inView && box.top < height && box.bottom > 0);
     else {
@@ -284,14 +284,14 @@ function overflowOf({ element, style, visibility, display }: Visit, clippedTexts
   return scrolls ? 'scrollable' : 'clipped';
 }
 
-/** A legend or caption whose words are already on its group's line. */
+/** Whether a legend or caption is already listed as the name of its parent. */
 function namesItsParent(element: Element): boolean {
   const parent = element.parentElement;
   if (!parent || !/^(group|table|radiogroup)$/.test(roleOf(parent)) || element.textContent.length > 100) return false;
   return nameOf(parent) === nameOf(element, '', true);
 }
 
-/** Says that a limit was reached. */
+/** A line which says that a limit was reached. */
 function note(element: Element, what: string): Line {
   const mark = { element, role: tagOf(element), name: '', guessed: false };
   return { kind: 'note', text: `… ${mark.role} ${SLOT} ${what}`, marks: [mark], element, inView: true };

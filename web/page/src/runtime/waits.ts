@@ -1,8 +1,11 @@
-// These limits only end waits for signals that a throttled or never-idle page does not give.
+// A throttled page may never render a frame, and a busy one may never run out of tasks.
 const FRAME_TIMEOUT_MS = 200;
 const DRAIN_TIMEOUT_MS = 1000;
 
-/** Unlike `setTimeout`, this takes no id from the series that the page's own timers use. */
+/**
+ * Unlike `setTimeout`, this does not use up a timer id, which the page could notice. It resolves early if `signal`
+ * aborts.
+ */
 export const delay = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
   scheduler.postTask(() => {}, { delay: Math.max(0, Math.ceil(milliseconds)), signal }).catch(() => {});
 
@@ -16,19 +19,21 @@ export const nextFrame = (): Promise<void> => waitAtMost(FRAME_TIMEOUT_MS, new P
 
 let firstFrameDrawn: Promise<void> | undefined;
 
-/** Chrome drops the presses and keys that come before a page's first frame. */
+/** Waits until the page has rendered, because Chrome drops clicks and keys that arrive before its first frame. */
 export function firstFrame(): Promise<void> | undefined {
   return window === top ? (firstFrameDrawn ??= nextFrame().then(nextFrame)) : undefined;
 }
 
-/** For a page that has loaded, whose next frame is the first or a later one. */
+/** Waits for a frame of a page that has loaded. That also satisfies `firstFrame`, so it need not wait again. */
 export function frameAfterLoad(): Promise<void> {
   const frame = nextFrame();
   firstFrameDrawn ??= frame;
   return frame;
 }
 
-/** The lowest priority runs only when nothing else is queued, so this outlasts a render that comes in slices. */
+/**
+ * Waits until the task queue is empty. A background task runs only then, so this also outlasts time-sliced rendering.
+ */
 export function drainTasks(): Promise<void> {
   return waitAtMost(
     DRAIN_TIMEOUT_MS,

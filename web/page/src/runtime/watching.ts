@@ -1,11 +1,13 @@
 let watching = new AbortController();
 
-/** Aborts when the tab goes idle. Every lasting listener and observer hangs on it. */
+/** Aborts when the hub stops watching this tab. Long-lived listeners and observers are removed with it. */
 export function watchSignal(): AbortSignal {
   return watching.signal;
 }
 
-/** They hear what the outline's observer hears, which spares a second one the search for every shadow root. */
+/**
+ * These receive the records of the outline's observer. A second observer would have to find every shadow root again.
+ */
 export const mutationListeners = new Set<(records: MutationRecord[]) => void>();
 
 export function stopWatching(): void {
@@ -13,7 +15,8 @@ export function stopWatching(): void {
   watching = new AbortController();
 }
 
-// A hub that died could not stop its copy of this script. The page cannot see this world's globals.
+// A hub that died could not stop its copy of this script, so the next copy does. The page cannot see this world's
+// globals.
 const world = globalThis as { stopEarlierCopy?: () => void };
 world.stopEarlierCopy?.();
 world.stopEarlierCopy = stopWatching;

@@ -7,10 +7,13 @@ const MAX_VALUES = 16;
 const MAX_VALUE_CHARS = 1280;
 const MAX_BUTTONS = 500;
 
-/** On the isolated world's global, which a second copy of this script shares and the page cannot see. */
+/**
+ * The reservation is kept on the isolated world's global, which later copies of this script share and the page cannot
+ * see.
+ */
 const world = globalThis as { tabwrightReservation?: Reservation };
 
-// This runs with every call. The collection is live, so it costs no search of an unchanged page.
+// `ListCredentials` runs with every tool call. A live collection costs nothing to read while the page is unchanged.
 const inputs = document.getElementsByTagName('input');
 const cachedKinds = new WeakMap<Element, { value: string; kind: SensitiveKind | undefined }>();
 
@@ -22,13 +25,13 @@ function cachedKindOf(field: HTMLInputElement): SensitiveKind | undefined {
   return kind;
 }
 
-/** Those in shadow roots count once an outline or an action has met them. */
+/** Fields in shadow roots are included only after an outline or an action has visited them. */
 function filledSensitiveFields(): HTMLInputElement[] {
   const fields = new Set([...recentSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
   return [...fields].filter((field) => field.value && cachedKindOf(field));
 }
 
-/** What was last entered into each sensitive field, which the page may empty before the hub next asks. */
+/** The last value entered into each sensitive field, since the page may clear the field before the hub next asks. */
 const entered = new Map<Element, string>();
 let isListening = false;
 
@@ -40,16 +43,19 @@ function rememberEntries(): void {
     if (!(field instanceof HTMLInputElement) || !field.value || !cachedKindOf(field) || isExpiry(field)) return;
     if (entered.has(field) || entered.size < MAX_VALUES) entered.set(field, field.value);
   };
-  // It outlasts the idle time, since the logs do too.
+  // This listener stays after `StopWatching`, because the console and network logs that need masking stay too.
   addEventListener('input', remember, { capture: true, passive: true });
 }
 
-/** A card's month or year is too common a text to hide everywhere. */
+/** A card's expiry month or year is too common a string to mask everywhere. */
 const isExpiry = (field: HTMLInputElement) => field.autocomplete.includes('cc-exp');
 
 let hasSearchedShadows = false;
 
-/** Reaching into shadow roots takes a walk over the whole page, so it is done once. */
+/**
+ * Classifies fields that no outline has visited. Searching shadow roots walks the whole page, so that is done only
+ * once.
+ */
 function findUnvisitedFields(): void {
   const fields = hasSearchedShadows ? [...document.querySelectorAll('input[type=password]')] : queryAll('input');
   hasSearchedShadows = true;

@@ -1,4 +1,4 @@
-// One action in this document, from just before its input until the hub has its receipt.
+// Tracks one action in this document, from just before its input until the hub has its receipt.
 import type { AwaitIdle, BeginAction, IdleReport, SideEffects, Work } from '../../../protocol';
 import type { TrackerRequest } from '../../../tracker-channel';
 import { inputSucceeded } from '../input/hit-target-interceptor';
@@ -15,14 +15,14 @@ import { NewTabs, visit } from './new-tabs';
 import { Tracker } from './tracker';
 import { Transitions } from './transitions';
 
-/** A page that takes longer to go quiet is left to `AwaitIdle`, which the hub can cut short. */
+/** If the page takes longer than this to become idle, the hub falls back to `AwaitIdle`, which it can cancel. */
 const CHECK_IDLE_TIMEOUT_MS = 100;
 const PROMISE_TURNS = 100;
-/** The hub hears this often what is still outstanding. */
+/** `AwaitIdle` answers at least this often, so that the hub knows what is still pending. */
 const REPORT_INTERVAL_MS = 250;
-/** A spinner can go without any mutation, as at the end of a transition. */
+/** A spinner can disappear without any mutation, as at the end of a transition, so it has to be polled. */
 const POLL_INTERVAL_MS = 100;
-/** Streamed content that has paused for this long has ended. */
+/** Streamed content that has paused for this long is taken to have ended. */
 const STREAM_PAUSE_MS = 400;
 
 const PERMISSIONS: Partial<Record<Work, string>> = {
@@ -32,7 +32,7 @@ const PERMISSIONS: Partial<Record<Work, string>> = {
   camera: 'camera',
 };
 
-/** With the permission given, a slow answer is the device's, and Chrome shows no prompt. */
+/** Whether the permission is already granted. If so, Chrome shows no prompt, and the delay comes from the device. */
 async function isAllowed(work: Work): Promise<boolean> {
   const name = PERMISSIONS[work] as PermissionName | undefined;
   return name !== undefined && (await navigator.permissions.query({ name })).state === 'granted';
@@ -51,7 +51,7 @@ export class Action {
   private readonly askedForDownload: Flag;
   /** Resolves when the DOM changes, or the tracker's work ends. */
   private progress = Promise.withResolvers<void>();
-  /** How much work had been started when the hub was last told. */
+  /** The tracker's count of started work at the time of the last report. */
   private reportedStarted = 0;
   private hasAnswered = false;
   private isLeaving = false;
@@ -90,7 +90,7 @@ export class Action {
     return waitAtMost(timeoutMs, this.progress.promise);
   }
 
-  /** A spinner and a stream only matter once the work that is known has ended. */
+  /** The tracker's status. Streaming content and spinners are added only once the tracked work has ended. */
   private pendingWork(isStreaming: boolean) {
     const status = this.tracker.status();
     const { awaited } = status;
@@ -101,15 +101,15 @@ export class Action {
   }
 
   /**
-   * Whether text went into a plain field, and the page neither changed anything nor started anything. Then no frame
-   * and no queued task can bring more, and waiting for them would take longer than all the rest.
+   * Whether text went into a plain field and the page neither changed anything nor started any work. No frame or queued
+   * task can then bring more changes, and waiting for them would take longer than the rest of the action.
    */
   private async hasOnlyEditedField(): Promise<boolean> {
     const { target, hasPressed } = this.input;
     if (hasPressed || !(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)) return false;
-    // A call that travels with this one fires `change` first.
+    // A `ReadField` in the same batch fires `change`, so let it finish first.
     await latestFieldRead();
-    // The promises that its listeners made run out within this many turns, unless they are a long chain.
+    // Let the promises that the page's listeners created settle. Only a very long chain needs more turns than this.
     for (let turn = 0; turn < PROMISE_TURNS; turn++) await Promise.resolve();
     const { started, dependsOnFrames } = this.tracker.status();
     const isUntouched = !started && !dependsOnFrames && !this.dom.hasMutations && !this.isLeaving;
@@ -127,7 +127,7 @@ export class Action {
     if (await this.hasOnlyEditedField()) return !hasUnreported() && !isFieldReadStale();
     let isDrained = false;
     const drain = async () => {
-      // A call that travels with this one may fire `change`, which has a frame of its own.
+      // A `ReadField` in the same batch may fire `change`, which needs a frame of its own. Hence the second round.
       for (let rounds = 0, awaited; rounds < 2 && !isDrained; rounds++) {
         await ((awaited = this.input.frame) ?? nextFrame());
         await drainTasks();
@@ -153,7 +153,7 @@ export class Action {
         status = this.pendingWork(isStreaming);
       }
       if (status.awaited.length) break;
-      // Chrome draws no frames for an iframe that is out of sight, so only one that got input is worth the wait.
+      // Chrome renders no frames for an off-screen iframe, so wait for a frame only in one that received input.
       if (window === top || this.input.target) {
         const needsAnother = !isAfterInput && status.dependsOnFrames;
         await ((!needsAnother && this.input.frame) || nextFrame());
@@ -195,7 +195,7 @@ export class Action {
   }
 }
 
-/** For a document that came after the action began. */
+/** Answers `AwaitIdle` in a document that was loaded after the action began. */
 export async function awaitRendering(): Promise<IdleReport> {
   if (window === top) await nextFrame();
   await drainTasks();

@@ -2,7 +2,10 @@ import { scopesIn } from '../dom';
 import { nextFrame, nextMutation, waitAtMost } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 
-/** Some changes send no signal, such as a shadow root being attached or a rule being added to a style sheet. */
+/**
+ * Some changes fire no event, such as attaching a shadow root or inserting a style rule, so the wait also ends after
+ * this long.
+ */
 const CHANGE_TIMEOUT_MS = 1000;
 const EVENTS = ['transitionend', 'animationend', 'toggle', 'load', 'focusin', 'change', 'pointerover'];
 

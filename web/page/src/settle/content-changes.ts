@@ -1,7 +1,7 @@
-// When a document's content last changed, clocks aside.
+// Tracks when a document's content last changed, ignoring clocks and counters.
 import { withoutNumbers } from '../dom';
 
-/** A batch of more mutations than this is no clock's. */
+/** A batch with more mutations than this cannot come from a clock. */
 const MAX_CLOCK_RECORDS = 200;
 const MAX_SAMPLE_CHARS = 2000;
 const NON_RENDERED = 'head, script, style, link, noscript, template';
@@ -15,20 +15,20 @@ function isShown(node: Node): boolean {
 }
 
 export class ContentChanges {
-  /** On the clock of `performance.now()`. */
+  /** A `performance.now()` timestamp. */
   lastAt: number;
-  /** The shape of each text node that is rewritten in place. */
+  /** The last text, ignoring its numbers, of each text node that is edited in place. */
   private readonly patterns = new WeakMap<Node, string>();
 
   constructor(since: number) {
     this.lastAt = since;
   }
 
-  /** Returns whether content has changed. */
+  /** Returns whether the records changed the content. */
   note(records: MutationRecord[]): boolean {
     const content = records.filter(({ type }) => type !== 'attributes');
     const byTarget = () => [...Map.groupBy(content, ({ target }) => target)];
-    // Every target is looked at, so that each one's shape is remembered.
+    // Use `filter` rather than `some`, because `isChange` must record the text of every target.
     const hasChanged =
       content.length > MAX_CLOCK_RECORDS ||
       byTarget().filter(([target, targetRecords]) => this.isChange(target, targetRecords)).length > 0;
@@ -36,7 +36,7 @@ export class ContentChanges {
     return hasChanged;
   }
 
-  /** A clock replaces text with text of the same shape. */
+  /** Replacing text with text that differs only in its numbers, as a clock does, is not a change. */
   private isChange(target: Node, records: MutationRecord[]): boolean {
     if (!isShown(target)) return false;
     if (target instanceof Text) {

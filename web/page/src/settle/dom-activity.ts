@@ -1,4 +1,4 @@
-// What one action does to the DOM, as far as settling needs to know.
+// Tracks the DOM changes that one action causes, to find its spinners and side effects.
 import type { SideEffect } from '../../../protocol';
 import { focusedElement, rootOf } from '../dom';
 import { takesText } from '../input/field-kinds';
@@ -7,11 +7,11 @@ import { ContentChanges } from './content-changes';
 import { animatedSpinners, hasBusyText, isMarkedBusy, isShowing, spinnersIn } from './spinners';
 import type { Tracker } from './tracker';
 
-/** Of a larger batch of mutations, only this many are searched for spinners and changes of look. */
+/** Only this many mutations of a batch are searched for spinners and changes of appearance. */
 const MAX_RECORDS = 300;
 const MAX_ELEMENTS_FOR_TEXT = 30;
 const MAX_REMEMBERED = 200;
-/** Libraries mark whatever the pointer or the focus is on, whether or not a press does anything. */
+/** UI libraries set these classes and attributes on hover and focus, whether or not a click does anything. */
 const POINTER_STATE = /[\w-]*(focus|hover|ripple)[\w-]*/gi;
 
 const withoutPointerState = (value: string | null) =>
@@ -22,7 +22,7 @@ export class DomActivity {
   private readonly title = document.title;
   private readonly earlierSpinners = new Set(animatedSpinners());
   private readonly spinners = new Set<Element>();
-  /** The first value of each attribute that the action changed. */
+  /** The original value of each attribute that the action changed. */
   private readonly attributes = new Map<Element, Map<string, string | null>>();
   private readonly addedElements = new Set<Node>();
   private readonly effects = new Set<SideEffect>();
@@ -42,14 +42,14 @@ export class DomActivity {
       addEventListener(type, () => this.effects.add('media'), options);
     addEventListener('pointerdown', () => (this.wasPressed = true), options);
     addEventListener('fullscreenchange', () => this.effects.add('look'), options);
-    // Bringing the target into view scrolls too, so only what scrolls after the press counts.
+    // Scrolling the target into view is not a side effect, so count only scrolling after the press.
     const watchScrolling = () => addEventListener('scroll', () => this.effects.add('scroll'), options);
     for (const type of ['pointerdown', 'keydown']) addEventListener(type, watchScrolling, { ...options, once: true });
   }
 
   private readonly note = (records: MutationRecord[]): void => {
     const hasChanged = this.content.note(records);
-    // Observers run in the task that made the change, so the tracker still knows its cause.
+    // Mutation observers run in the task that made the change, so the tracker still knows what caused it.
     if (!this.tracker.send('isBackground')) {
       this.hasMutations = true;
       for (const record of records.slice(0, MAX_RECORDS)) this.noteCaused(record);
@@ -63,7 +63,7 @@ export class DomActivity {
     if (attributeName !== null) {
       if (attributeName === 'src' && element instanceof HTMLImageElement) this.effects.add('picture');
       if (attributeName === 'aria-busy' || element === document.body) this.noteSpinners([element]);
-      // A spinner that was there all along is brought up by showing it.
+      // A page may show an existing spinner by changing one of these attributes.
       else if (/^(class|style|hidden)$/.test(attributeName) && element.childElementCount <= 2) {
         if (isMarkedBusy(element) || hasBusyText(element)) this.noteSpinners([element]);
       }
@@ -86,7 +86,7 @@ export class DomActivity {
     for (const element of elements) if (this.spinners.size < MAX_REMEMBERED) this.spinners.add(element);
   }
 
-  /** Whether a spinner that the action brought up can still be seen. */
+  /** Whether a spinner that appeared because of the action is still visible. */
   showsSpinner(inputTarget: Element | undefined): boolean {
     if (!this.hasMutations) return false;
     const roots = new Set([document, inputTarget?.isConnected ? rootOf(inputTarget) : document]);

@@ -1,9 +1,9 @@
 import { Flag } from './flag';
 
-/** The flag is raised when a link with `download` is followed. */
+/** Returns a flag that is set when a link with the `download` attribute is followed. */
 export function watchDownloadLinks(signal: AbortSignal): Flag {
   const asked = new Flag();
-  // Unlike a click, this is also fired for a link that a script made and never put in the document.
+  // Unlike `click`, this event also fires for a link that a script created and never attached.
   navigation.addEventListener('navigate', (event) => (asked.isSet ||= event.downloadRequest !== null), { signal });
   return asked;
 }

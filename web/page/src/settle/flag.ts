@@ -1,4 +1,4 @@
-/** Something that happened in an action, and that the hub is told once. */
+/** Records that something happened during an action. Reading it resets it, so the hub is told only once. */
 export class Flag {
   isSet = false;
 

@@ -11,15 +11,15 @@ const DISCRETE_EVENTS = [
 const CONTINUOUS_EVENTS = ['pointerover', 'pointermove', 'wheel'];
 
 export interface InputWatch {
-  /** Where the latest input went. */
+  /** The element that received the latest input. */
   target?: Element;
-  /** There was a press, or a key that may do more than enter text. */
+  /** There was a mouse press, or a key that may do more than enter text. */
   hasPressed?: boolean;
-  /** The frame after the latest input, if that had a task of its own. */
+  /** Resolves at the frame after the latest input, if that was a discrete event. */
   frame?: Promise<void>;
 }
 
-/** Tells the tracker of each task that handles input, and notes where the input went. */
+/** Tells the tracker about each task that handles input, and records which element received the input. */
 export function watchInput(tracker: Tracker, signal: AbortSignal): InputWatch {
   const watch: InputWatch = {};
   let comingFrame: Promise<void> | undefined;

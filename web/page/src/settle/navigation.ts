@@ -1,19 +1,22 @@
 import { Flag } from './flag';
 
-/** Asks the page's `beforeunload` handlers with a made-up event. Chrome heeds them only once the page has had input. */
+/**
+ * Whether Chrome would ask "Leave site?", found by sending a synthetic `beforeunload` event. Chrome only asks once the
+ * page has had user input.
+ */
 export function blocksUnload(): boolean {
   if (!navigator.userActivation.hasBeenActive) return false;
-  // The only way to make an event of this type.
+  // `BeforeUnloadEvent` has no constructor.
   const event = document.createEvent('BeforeUnloadEvent');
   event.initEvent('beforeunload', false, true);
   dispatchEvent(event);
   return event.defaultPrevented || Boolean(event.returnValue);
 }
 
-/** Chrome hands these to the person's mail or phone program without asking. */
+/** Chrome opens these URLs in the person's mail or phone app without asking. */
 const EXTERNAL_APP_URL = /^(mailto|tel|sms):/;
 
-/** Cancels a navigation that would start another program. The list gets its URL. */
+/** Cancels navigations that would start another program. Their URLs are appended to the returned list. */
 export function holdAppLinks(signal: AbortSignal): string[] {
   const held: string[] = [];
   const hold = (event: NavigateEvent) => {
@@ -32,7 +35,7 @@ export function holdAppLinks(signal: AbortSignal): string[] {
   return held;
 }
 
-/** Cancels a navigation that would open "Leave site?", since that prompt brings the tab to the front. */
+/** Cancels navigations that would show "Leave site?", because that prompt brings the tab to the front. */
 export function holdNavigations(signal: AbortSignal): Flag {
   const held = new Flag();
   const hold = (event: NavigateEvent) => {

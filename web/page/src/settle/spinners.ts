@@ -1,14 +1,14 @@
-// The ways in which a page says that it is busy.
+// Recognises spinners and the other ways in which a page shows that it is busy.
 import { attribute, closest, isDisabled, isVisible, normalizeText } from '../dom';
 
 const BUSY = [
   '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])',
-  // A page marks its root to show the waiting cursor, or spinners that are pictures.
+  // Pages put a "busy" class on the root to show the wait cursor, and some spinners are animated images.
   ':is(html, body):is([class~=busy], [class*="-busy "], [class$=-busy]):not([class*=not-busy])',
   'img[src*=spinner i]',
 ].join();
 const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|wait|typing|thinking/i;
-/** "Saving…", "Loading your orders...", "Please wait…". */
+/** Matches "Saving…", "Loading your orders..." and "Please wait…". */
 const BUSY_TEXT = /^(\p{L}{2,}ing\b|please wait)[^.…!?]{0,50}(…|\.\.\.)$/iu;
 const MAX_BUSY_TEXT_CHARS = 200;
 const CONTROLS =
@@ -20,7 +20,10 @@ export function isShowing(element: Element): boolean {
   return width > 0 && bottom >= 0 && right >= 0 && top < innerHeight && left < innerWidth && isVisible(element);
 }
 
-/** A pulsing dot or a blinking caret never ends either, so it must turn or be named for waiting. */
+/**
+ * Pulsing dots and blinking carets are endless animations too, so a spinner must also rotate or have a name like
+ * "loading".
+ */
 function spinnerOf(animation: Animation): Element[] {
   const { effect, playState } = animation;
   if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return [];
@@ -34,19 +37,20 @@ export function hasBusyText(element: Element): boolean {
   const name = attribute(element, 'aria-label') ?? attribute(element, 'alt');
   const text = name ?? (element.childElementCount <= 2 ? element.textContent : '');
   if (text.length > MAX_BUSY_TEXT_CHARS || !BUSY_TEXT.test(normalizeText(text))) return false;
-  // A menu's "Spelling…" is a command, and what was typed into an editor says nothing of the page.
+  // A menu item such as "Spelling…", or text typed into an editor, is not a busy message. A disabled button's text can
+  // be.
   const control = closest(element, (ancestor) => ancestor.matches(CONTROLS));
   return !control || (isDisabled(control) && control.localName === 'button');
 }
 
 export const isMarkedBusy = (element: Element) => element.matches(BUSY);
 
-/** The elements that are animated as spinners, whether or not they can be seen. */
+/** The elements that are animated like spinners, whether or not they are visible. */
 export function animatedSpinners(root: Document | ShadowRoot = document): Element[] {
   return root.getAnimations().flatMap(spinnerOf);
 }
 
-/** Those of `element` and all inside it. Texts are searched only in a small part of a page. */
+/** The spinners in `element`, including itself. Busy texts are searched for only if it has few descendants. */
 export function spinnersIn(element: Element, maxElementsForText: number): Element[] {
   const inside = element.getElementsByTagName('*');
   const texts = inside.length <= maxElementsForText ? [element, ...inside].filter(hasBusyText) : [];

@@ -1,4 +1,4 @@
-// Whether a document has stopped changing, and whether it has started at all.
+// Reports whether a document has rendered its content and stopped changing.
 import type { ReadStability, Stability } from '../../../protocol';
 import { isVisible, scopesIn } from '../dom';
 import { delay, drainTasks, frameAfterLoad } from '../runtime/waits';
@@ -7,11 +7,11 @@ import { ContentChanges } from './content-changes';
 import { animatedSpinners, isShowing, spinnersIn } from './spinners';
 import { Tracker } from './tracker';
 
-/** The hub asks several times a second for as long as it waits. */
+/** The hub polls several times a second while it waits, so stop observing after this long without a call. */
 const WATCH_TIMEOUT_MS = 1000;
-/** A page of more elements than this is no empty shell or splash screen. */
+/** A page with more elements than this is not an empty app shell or a splash screen. */
 const MAX_SHELL_ELEMENTS = 400;
-/** A blank page's timer that is due within this long may be what shows it. */
+/** On a blank page, a timer that is due within this time may be the one that shows the content. */
 const MAX_REVEAL_MS = 3000;
 const CONTENT = 'a[href], button, input, select, textarea, canvas, video, iframe, embed, object, [contenteditable]';
 
@@ -22,7 +22,7 @@ async function keepWatching(state: NonNullable<typeof watch>, isShell: boolean):
   const signal = watchSignal();
   const observe = (scope: Node) => observer.observe(scope, { subtree: true, childList: true, characterData: true });
   observe(document);
-  // Finding shadow roots takes a walk over the page, which is worth it only once somebody really waits.
+  // Finding shadow roots walks the whole page, so on a large page do it only if the hub asks a second time.
   if (!isShell) await delay(50, signal);
   if (isShell || state.askedAt > state.changes.lastAt) scopesIn(document).forEach(observe);
   while (!signal.aborted && performance.now() < state.askedAt + WATCH_TIMEOUT_MS)
@@ -31,12 +31,12 @@ async function keepWatching(state: NonNullable<typeof watch>, isShell: boolean):
   watch = undefined;
 }
 
-/** What was still before an action says nothing of the page after it. */
+/** Restarts the count of unchanged time, because stability before an action says nothing about the page after it. */
 export function resetStability(): void {
   if (watch) watch.changes.lastAt = performance.now();
 }
 
-/** Stops at the first thing that can be seen, so a large page costs no more than a small one. */
+/** Stops at the first visible content, so a large page costs no more than a small one. */
 function showsContent(scope: Node): boolean {
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
@@ -50,7 +50,7 @@ function showsContent(scope: Node): boolean {
   return false;
 }
 
-/** Some apps draw all of themselves out of sight, and show it when it is complete. */
+/** Checks visibility rather than size, because some apps render everything hidden and show it when it is complete. */
 function isBlank(): boolean {
   const { body, scripts } = document;
   if (!scripts.length || !(body instanceof HTMLBodyElement)) return false;
@@ -61,7 +61,7 @@ export async function readStability({ channel }: ReadStability): Promise<Stabili
   const tracker = new Tracker(channel);
   if (!watch && window === top) {
     const frame = frameAfterLoad();
-    // Chrome gives `autofocus` its effect with a frame.
+    // Chrome applies `autofocus` when it renders a frame.
     if (tracker.status().dependsOnFrames || document.querySelector('[autofocus]')) await frame;
     await drainTasks();
   }

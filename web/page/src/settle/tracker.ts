@@ -1,5 +1,5 @@
-// The page script's end of the channel to the tracker. The page could imitate the tracker, so nothing that it says is
-// passed on but words from our own lists, and numbers.
+// The page script's end of the channel to the tracker in the main world. The page could impersonate the tracker, so
+// only numbers and words from fixed lists are passed on to the hub.
 import type { SideEffect, Work } from '../../../protocol';
 import {
   answerEvent,
@@ -33,7 +33,7 @@ function wordsIn<Word extends string>(text: SpaceSeparated<Word> | undefined, kn
 export class Tracker {
   constructor(private readonly channel: string) {}
 
-  /** Returns whether the tracker answered yes. */
+  /** Returns whether the tracker answered yes, which it does by cancelling the event. */
   send(command: TrackerCommand): boolean {
     return !performance.dispatchEvent(new CustomEvent(this.channel, { detail: command, cancelable: true }));
   }
@@ -57,7 +57,7 @@ export class Tracker {
     };
   }
 
-  /** `serve` gives the answer, or nothing to leave the call to the browser. */
+  /** `serve` returns the answer, or undefined to let the browser handle the call. */
   onRequest(serve: (request: TrackerRequest, value: string) => string | undefined, signal: AbortSignal): void {
     const listener = (event: Event) => {
       const [request, value = ''] = String((event as CustomEvent).detail).split(/ (.*)/s);

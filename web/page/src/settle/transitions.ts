@@ -1,14 +1,14 @@
 import { waitAtMost } from '../runtime/waits';
 
 const TRANSITION_TIMEOUT_MS = 1050;
-/** Properties that decide whether something is there and where, unlike colours and shadows. */
+/** Properties that affect whether and where something is shown, unlike colours and shadows. */
 const LAYOUT_PROPERTIES =
   /opacity|visibility|display|overlay|transform|translate|scale|height|width|clip|inset|left|right|top$|bottom$|margin|gridTemplate|flex/i;
 
-/** CSS transitions and animations that an action starts. */
+/** Tracks the CSS transitions and animations that an action starts. */
 export class Transitions {
   private readonly known = new WeakSet<Animation>();
-  /** Elements that were moving anyway, such as a carousel. */
+  /** Elements that were animating before the action, such as a carousel. */
   private readonly alreadyAnimating = new WeakSet<Element>();
 
   constructor() {
@@ -27,7 +27,7 @@ export class Transitions {
       .filter((animation) => !this.known.has(animation) && this.matters(animation, inputTarget));
   }
 
-  /** Waits for those that are running, and says whether there were any. */
+  /** Waits for the running transitions, and returns whether there were any. */
   async finish(inputTarget: Element | undefined): Promise<boolean> {
     const running = this.running(inputTarget);
     for (const animation of running) this.known.add(animation);
@@ -40,7 +40,7 @@ export class Transitions {
     if (effect.pseudoElement && !effect.pseudoElement.startsWith('::view-transition')) return false;
     if (this.alreadyAnimating.has(effect.target) || Number(effect.getComputedTiming().endTime) > TRANSITION_TIMEOUT_MS)
       return false;
-    // A ripple, or the knob of a switch.
+    // Ignore decoration inside the clicked control, such as a ripple or the knob of a switch.
     const pressed = inputTarget?.closest('a, button, label, [role]') ?? inputTarget;
     if (pressed?.contains(effect.target) && !effect.target.textContent.trim()) return false;
     return effect
