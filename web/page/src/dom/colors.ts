@@ -3,7 +3,7 @@
 /** Red, green and blue from 0 to 255, and alpha from 0 to 1. */
 export type Color = readonly [number, number, number, number];
 
-export const TRANSPARENT: Color = [0, 0, 0, 0];
+const TRANSPARENT: Color = [0, 0, 0, 0];
 /** Colours that differ by no more than this in each channel look the same. */
 const MAX_INVISIBLE_DIFFERENCE = 10;
 const MAX_CACHED = 2000;

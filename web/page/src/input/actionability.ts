@@ -107,7 +107,7 @@ function isTransparentControl(element: Element): boolean {
 }
 
 /** The elements that a person could click to operate `target`, best first. */
-export function clickTargetsFor(target: Element): Element[] {
+function clickTargetsFor(target: Element): Element[] {
   const label = visibleLabelOf(target);
   if (isVisible(target)) return label ? [target, label] : [target];
   return [...(label ? [label] : []), ...(isTransparentControl(target) ? [target] : [])];

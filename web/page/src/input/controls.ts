@@ -44,7 +44,7 @@ export function nestedControlAt(hit: Element, target: Element): Element | undefi
   return first && first !== target && encloses(target, first) ? first : undefined;
 }
 
-export function formOf(element: Element): HTMLFormElement | undefined {
+function formOf(element: Element): HTMLFormElement | undefined {
   const { form } = element as Partial<HTMLInputElement>;
   if (form instanceof HTMLFormElement) return form;
   return closest(element, (at) => at instanceof HTMLFormElement) as HTMLFormElement | undefined;

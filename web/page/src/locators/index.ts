@@ -1,7 +1,6 @@
 import type { Handlers } from '../../../handlers';
-import type { ListLocatorCandidates, LocatorCalls } from '../../../protocol';
+import type { LocatorCalls } from '../../../protocol';
 import { isVisible, queryAll } from '../dom';
-import { select } from '../outline/selector-engine';
 import { listLocatorCandidates, recordLocator } from './recording';
 
 export const locatorHandlers: Handlers<LocatorCalls> = {

@@ -35,7 +35,7 @@ export function fold(text: string): string {
 const wordsOf = (folded: string) => folded.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
 const singular = (word: string) => (word.length > 3 ? word.replace(/(?<=x|ch|sh)es$|s$/, '') : word);
 
-export interface Searchable {
+interface Searchable {
   role: string;
   name: string;
   /** The element's id, placeholder, value, link target and similar attributes. */
