@@ -1,5 +1,6 @@
 // Recognises password, card and one-time-code fields. Their values are masked here unless the call sets `reveal`.
 import { evictOldest } from '../runtime/collections';
+import { isCardNumber } from './card-numbers';
 import { isField } from './fields';
 import { labelsOf } from './labels';
 import { attribute, parentOf, referencedBy } from './tree';
@@ -36,13 +37,6 @@ function labelTextOf(field: HTMLInputElement): string {
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[-_]/g, ' ')
     .toLowerCase();
-}
-
-function isCardNumber(value: string): boolean {
-  const digits = value.length < 30 ? value.replace(/[ -]/g, '') : '';
-  if (!/^(4\d{15}|5[1-5]\d{14}|2[2-7]\d{14}|3[47]\d{13}|35\d{14}|6\d{15})$/.test(digits)) return false;
-  const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (place % 2 ? 2 : 1));
-  return weighted.reduce((sum, n) => sum + (n > 9 ? n - 9 : n), 0) % 10 === 0;
 }
 
 /** Whether the field is one of a group of four to eight single-character inputs, as used for one-time codes. */
