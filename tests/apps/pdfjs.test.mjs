@@ -10,10 +10,6 @@ const installed = fromNpm('pdfjs-dist', '5.6.205');
 const PAGE = `
 <title>Lease</title>
 <link rel="stylesheet" href="/pdfjs/web/pdf_viewer.css">
-<style>
-  /* pdf.js lays transparent text over its canvas, which an outline leaves out: it may say anything. */
-  .textLayer span { color: black !important }
-</style>
 <button id="next">Next page</button>
 <input id="query" aria-label="Find">
 <button id="save">Save</button>

@@ -3,15 +3,28 @@ import { join } from 'node:path';
 import { assert, test } from '../harness/index.mjs';
 
 const ROOT = join(import.meta.dirname, '../..');
-const picture = (content) =>
-  `data:image/svg+xml,${encodeURIComponent(`<svg xmlns="http://www.w3.org/2000/svg" width="600" height="60">${content}</svg>`)}`;
+const picture = (content, height = 60) =>
+  `data:image/svg+xml,${encodeURIComponent(`<svg xmlns="http://www.w3.org/2000/svg" width="600" height="${height}">${content}</svg>`)}`;
 const NAVY = picture('<rect width="600" height="60" fill="navy"/>');
 const FRAME = picture('<rect width="600" height="2"/>');
+const SCAN = picture('<text y="40">A scanned page</text>', 120);
+const CANVAS = '<canvas width="600" height="120"></canvas>';
+const LAYER = '<div class="fill"><span class="clear" style="position: absolute; top: 20px">$</span></div>';
 const STYLE = `<style>
   section { position: relative; width: 600px; min-height: 40px }
   .fill { position: absolute; inset: 0; width: 100%; height: 100% }
   .white { color: white; position: relative }
   .ribbon::before { content: ''; position: absolute; inset: 0; background: navy }
+  .clear { color: transparent }
+  .veil::after { content: ''; position: absolute; inset: 0; background: var(--veil, white) }
+  .stretch::after { content: ''; position: absolute; top: 0; left: 0; width: 100%; height: 100% }
+  .paint:after { background-color: teal }
+  .tint { --veil: rgb(0 0 0 / 0.3) }
+  .lowered::after { z-index: -1 }
+  .narrow::after { left: 30px }
+  .folded::after { transform: scaleX(0) }
+  .unlit::after { opacity: 0 }
+  .echo::after { content: 'The same words' }
 </style>`;
 
 // In each, `$` stands for the text.
@@ -35,6 +48,22 @@ const UNSEEN = {
   behindFlow:
     '<p style="position: absolute; z-index: -1; margin: 0">$</p><div style="background: white; height: 40px"></div>',
   linkUnderBox: '<a href="/x">$</a><div class="fill" style="background: white"></div>',
+  underAfter: '<div class="veil" style="position: relative">$</div>',
+  underBefore: '<div class="ribbon" style="position: relative; border: 5px solid; padding: 9px"><p><b>$</b></p></div>',
+  underPseudoOfTwoRules: '<div class="stretch paint" style="position: relative">$</div>',
+  underInlinePseudo: 'Shown <span class="veil" style="position: relative">$</span>',
+  underSiblingPseudo: '<p>$</p><div class="fill veil"></div>',
+  transparent: '<p class="clear">$</p>',
+  besideCanvas: `${CANVAS}<p class="clear">$</p>`,
+  pastCanvas: `<canvas width="100" height="120"></canvas>${LAYER.replace('top:', 'left: 60px; top:')}`,
+  overIcon: `<canvas width="600" height="50"></canvas>${LAYER}`,
+  overStretchedPixel: `<canvas width="1" height="1" style="width: 600px; height: 120px"></canvas>${LAYER}`,
+  overHiddenCanvas: `<div style="opacity: 0">${CANVAS}</div>${LAYER}`,
+  overBrokenImage: `<img src="data:," style="display: block; width: 600px; height: 120px">${LAYER}`,
+  overTexture: `<div style="height: 120px; background: url('${SCAN}')"><p class="clear">$</p></div>`,
+  onCardOverCanvas: `${CANVAS}<div class="fill" style="background: white">${LAYER}</div>`,
+  fadedOverCanvas: `${CANVAS}<div class="fill" style="opacity: 0">$</div>`,
+  tinyOverCanvas: `${CANVAS}<div style="font-size: 1px">${LAYER}</div>`,
 };
 
 const SEEN = {
@@ -69,6 +98,19 @@ const SEEN = {
   underSticky: '<div style="position: sticky; top: 0; height: 40px; margin-bottom: -40px; background: white"></div>$',
   scrollsOut:
     '<div style="height: 40px; overflow: auto">$<div style="height: 200px"></div></div><div class="fill" style="background: white; height: 20px"></div>',
+  underClearPseudo: '<div class="veil tint" style="position: relative">$</div>',
+  overLoweredPseudo: '<div class="veil lowered" style="position: relative">$</div>',
+  halfUnderPseudo: '<div class="veil narrow" style="position: relative">$</div>',
+  underFoldedPseudo: '<div class="veil folded" style="position: relative">$</div>',
+  underUnlitPseudo: '<div class="veil unlit" style="position: relative">$</div>',
+  underWordedPseudo: '<div class="veil echo" style="position: relative">$</div>',
+  raisedOverPseudo:
+    '<div class="veil" style="position: relative"><p style="position: relative; z-index: 1">$</p></div>',
+  onOwnPseudo: '<div class="ribbon" style="position: relative"><p class="white">$</p></div>',
+  layerOverCanvas: `<div>${CANVAS}</div>${LAYER}`,
+  layerOverImage: `<img src="${SCAN}">${LAYER}`,
+  layerOverSvgImage: `<svg width="600" height="120"><image href="${SCAN}" width="600" height="120"/></svg>${LAYER}`,
+  layerOverBackground: `<div style="height: 120px; background: url('${SCAN}') 0 0 / contain">${LAYER}</div>`,
 };
 
 const sections = (cases, prefix) =>
@@ -105,6 +147,13 @@ test('text under a fixed bar or a modal dialog, or on a fixed picture, is kept',
   assert.match(await agent.ok('get_page_text'), /Under the bar[^]*On the wallpaper/);
 });
 
+test('transparent text over a fixed picture is left out', async ({ agent }) => {
+  const outline = await agent.open(`<p>Plain words</p><p style="color: transparent">Clear words</p>
+    <img src="${SCAN}" style="position: fixed; inset: 0; width: 100%; height: 100%; z-index: -1">`);
+  assert.match(outline, /Plain words/);
+  assert.doesNotMatch(outline, /Clear words/);
+});
+
 test('a dark colour scheme and a frame with no background are taken into account', async ({ agent }) => {
   const outline =
     await agent.open(`<meta name="color-scheme" content="dark"><p>Light words</p><p style="color: #121212">Dark words</p>
@@ -125,6 +174,18 @@ for (const [size, filler] of [
     const added = await agent.click('Add');
     assert.match(added, /\+ Added/);
     assert.doesNotMatch(added, /Pale order|Answer/);
+    assert.doesNotMatch(await agent.ok('get_page_text', { ref: '#under' }), /Answer/);
+    assert.match(await agent.click('Lift'), /\+ Answer/);
+  });
+
+  test(`a receipt on a ${size} page follows text layers and pseudo-element covers`, async ({ agent }) => {
+    await agent.open(`${STYLE}<button onclick="layer.textContent = 'Second page'; under.textContent = 'Answer'">Turn</button>
+      <button onclick="host.className = ''">Lift</button>
+      <section>${CANVAS}<div class="fill"><p id="layer" class="clear">First page</p></div></section>
+      <section id="host" class="veil"><p id="under"></p></section>${filler}`);
+    const turned = await agent.click('Turn');
+    assert.match(turned, /Second page/);
+    assert.doesNotMatch(turned, /Answer/);
     assert.doesNotMatch(await agent.ok('get_page_text', { ref: '#under' }), /Answer/);
     assert.match(await agent.click('Lift'), /\+ Answer/);
   });

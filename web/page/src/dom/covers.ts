@@ -3,6 +3,7 @@
 import type { Background } from './backgrounds';
 import { boxOf, contains, rangeOf } from './boxes';
 import { pixelsOf } from './colors';
+import { PseudoCover } from './pseudo-covers';
 import { paintsOver } from './stacking';
 import { visibilityOf } from './visibility';
 
@@ -37,7 +38,7 @@ function isSeeThrough({ style }: Background): boolean {
   );
 }
 
-const isFixedOrSticky = ({ style }: Background) => /fixed|sticky/.test(style.position);
+export const isFixedOrSticky = ({ style }: Background) => /fixed|sticky/.test(style.position);
 
 function scrolls({ element, style }: Background): boolean {
   if (!/auto|scroll/.test(style.overflow)) return false;
@@ -50,7 +51,7 @@ function isPopup({ element, style }: Background): boolean {
 }
 
 /** The paths down to the cover and to the text's parent, each starting just below their common ancestor. */
-function pathsTo(cover: Background, textParent: Background): [Background[], Background[]] {
+export function pathsTo(cover: Background, textParent: Background): [Background[], Background[]] {
   const [toCover, toText] = [[...cover.inclusiveAncestors()], [...textParent.inclusiveAncestors()]];
   while (toCover.length && toCover.at(-1)?.element === toText.at(-1)?.element)
     [toCover, toText].forEach((it) => it.pop());
@@ -61,7 +62,7 @@ function pathsTo(cover: Background, textParent: Background): [Background[], Back
 export function coversText(cover: Background, textParent: Background, text: Node): boolean {
   const [toCover, toText] = pathsTo(cover, textParent);
   if (!toCover.length || !paintsOver(toCover, toText)) return false;
-  const box = boxOf(cover.element);
+  const box = cover instanceof PseudoCover ? cover.box : boxOf(cover.element);
   const lines = [...rangeOf(text).getClientRects()].filter(({ width }) => width > 0);
   if (!lines.length || !lines.every((line) => contains(box, line, TOLERANCE_PX))) return false;
   if (toCover.some((it) => isSeeThrough(it) || isFixedOrSticky(it) || scrolls(it) || isPopup(it))) return false;

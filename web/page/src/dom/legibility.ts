@@ -9,12 +9,13 @@ import { BoxIndex } from './box-index';
 import { boxOf, rangeOf, type Clip } from './boxes';
 import { parseColor } from './colors';
 import { coversText } from './covers';
-import { scopesIn } from './query';
+import { isCoverSized, PseudoCover, pseudoCoversOf } from './pseudo-covers';
+import { queryAll } from './query';
+import { isTextLayer } from './text-layers';
 import { parentOf } from './tree';
-import { drawsText } from './visibility';
+import { isTextLaidOut, paintsText, type Visibility } from './visibility';
 
 const MAX_REMEMBERED = 500;
-const MIN_COVER_PX = 6;
 /**
  * If more covers than this intersect the box around a text, it is faster to measure the text itself and query again.
  */
@@ -23,7 +24,8 @@ const MAX_NEARBY_COVERS = 8;
 /** The text that was painted over when it was last read, with its cover. */
 const covered = new Map<Node, Element>();
 /**
- * The absolutely positioned opaque boxes seen so far. A walk over part of the page would miss those outside that part.
+ * The absolutely positioned opaque boxes seen so far, and the hosts of such pseudo-elements. A walk over part of the
+ * page would miss those outside that part.
  */
 const absoluteCovers = new Set<Element>();
 
@@ -32,21 +34,24 @@ const mayCover = (background: Background) =>
 
 function rememberCover(element: Element): void {
   absoluteCovers.add(element);
-  if (absoluteCovers.size > MAX_REMEMBERED) evictOldest(absoluteCovers, MAX_REMEMBERED);
+  evictOldest(absoluteCovers, MAX_REMEMBERED);
 }
 
 /** Finds the absolutely positioned covers in the whole document. Call it before reading only a part of the document. */
 export function findCovers(): void {
-  for (const scope of scopesIn(document)) {
-    for (const element of scope.querySelectorAll('*')) {
-      if (getComputedStyle(element).position === 'absolute' && mayCover(backgroundOf(element))) rememberCover(element);
-    }
+  for (const element of queryAll('*')) {
+    const { position } = getComputedStyle(element);
+    if (position === 'static') continue;
+    const background = backgroundOf(element);
+    if ((position === 'absolute' && mayCover(background)) || pseudoCoversOf(background).length) rememberCover(element);
   }
 }
 
 function isStillCovered(text: Node, cover: Element | undefined): boolean {
   const textParent = text instanceof Element ? text : parentOf(text);
-  return !!textParent && !!cover?.isConnected && coversText(backgroundOf(cover), backgroundOf(textParent), text);
+  if (!textParent || !cover?.isConnected) return false;
+  const host = backgroundOf(cover);
+  return [host, ...pseudoCoversOf(host)].some((it) => coversText(it, backgroundOf(textParent), text));
 }
 
 /**
@@ -63,16 +68,23 @@ export function takeUncoveredElements(): Element[] {
 const absoluteCoverIndex = cachedUntilMicrotask(() => {
   const index = new BoxIndex<Background>();
   for (const element of absoluteCovers) {
-    if (element.isConnected) index.add(backgroundOf(element), boxOf(element));
-    else absoluteCovers.delete(element);
+    if (!element.isConnected) {
+      absoluteCovers.delete(element);
+      continue;
+    }
+    const background = backgroundOf(element);
+    if (mayCover(background)) index.add(background, boxOf(element));
+    for (const pseudo of pseudoCoversOf(background)) index.add(pseudo, pseudo.box);
   }
   return index;
 });
 
-/** Whether the text directly inside an element is painted so that it differs from what is behind it. */
+/** Whether a person can read the text directly inside an element, or a picture of that text behind it. */
 export function hasLegibleText(background: Background, isIndentedAway?: boolean): boolean {
-  const fill = parseColor(background.style.webkitTextFillColor);
-  return drawsText(background.style, isIndentedAway, fill) && !matchesBackground(background, fill);
+  const { style } = background;
+  if (!isTextLaidOut(style, isIndentedAway)) return false;
+  const fill = parseColor(style.webkitTextFillColor);
+  return paintsText(style, fill) ? !matchesBackground(background, fill) : isTextLayer(background);
 }
 
 export class Legibility {
@@ -91,13 +103,23 @@ export class Legibility {
     return first.updateCovered() ? walk(new Legibility()) : result;
   }
 
-  /** Records the element as a possible cover. `box` is given only if the element is visible and has been measured. */
-  enter(background: Background, display: string, box?: DOMRect): void {
+  /** Records the element's possible covers. `visibility` is given only if it is visible and has been measured. */
+  enter(background: Background, display: string, visibility?: Visibility): void {
+    if (!visibility) return;
+    const { box, positioned } = visibility;
+    if (positioned) this.addPseudoCovers(background);
     // Inline boxes with a background, such as highlighted words, are numerous and lie beside other text, not over it.
-    if (!box || (display.startsWith('inline') && !(background.element instanceof HTMLImageElement))) return;
-    if (!mayCover(background) || box.width < MIN_COVER_PX || box.height < MIN_COVER_PX) return;
+    if (display.startsWith('inline') && !(background.element instanceof HTMLImageElement)) return;
+    if (!mayCover(background) || !isCoverSized(box)) return;
     this.covers.add(background, box);
-    if (background.style.position === 'absolute') rememberCover(background.element);
+    if (positioned && background.style.position === 'absolute') rememberCover(background.element);
+  }
+
+  private addPseudoCovers(host: Background): void {
+    for (const pseudo of pseudoCoversOf(host)) {
+      this.covers.add(pseudo, pseudo.box);
+      rememberCover(host.element);
+    }
   }
 
   /**
@@ -116,7 +138,7 @@ export class Legibility {
     const found: Background[] = [];
     this.covers.collect(area, found);
     if (absoluteCovers.size) absoluteCoverIndex().collect(area, found);
-    return found.length ? found.filter(({ element }) => !textParent.isWithin(element)) : found;
+    return found.length ? found.filter((it) => it instanceof PseudoCover || !textParent.isWithin(it.element)) : found;
   }
 
   /** Checks all the queued text against the covers. Returns whether the walk assumed wrongly about any of it. */

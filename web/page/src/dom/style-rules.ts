@@ -1,39 +1,72 @@
-// Reads the page's style sheets to find the hidden elements that a `:hover` rule would show.
+// Reads the page's style sheets for what computed styles cannot tell, or only slowly: which hidden elements a `:hover`
+// rule would show, and which elements may have a pseudo-element that covers them.
+import { cachedUntilMicrotask } from '../runtime/collections';
 import { splitSelectors } from './query';
 import { closest, rootOf } from './tree';
 
 const HOVER = /(?<!\\):hover\b/g;
 const NOT_HOVER = /:not\([^()]*:hover[^()]*\)/g;
+const PSEUDO = /::(before|after)$/;
 
-const bySheet = new WeakMap<CSSStyleSheet, { rules: number; selectors: string[] }>();
+type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched';
+type Selectors = Record<RuleKind, string[]>;
 
 function effectOf({ display, visibility, opacity }: CSSStyleDeclaration): 'shows' | 'hides' | undefined {
   if (display === 'none' || visibility === 'hidden' || opacity === '0') return 'hides';
   return display || visibility || opacity ? 'shows' : undefined;
 }
 
-function collect(rules: CSSRuleList, outer: string, found: string[]): void {
+/** Rewrites a hover rule's selectors so that they match, without any hover, the elements that it would show. */
+function shownOnHover(selectorList: string, style: CSSStyleDeclaration): string[] {
+  const effect = effectOf(style);
+  return (effect ? splitSelectors(selectorList) : []).flatMap((selector) => {
+    // An element that is not rendered cannot itself be hovered. A transparent one can.
+    if (selector.endsWith(':hover') && !style.opacity) return [];
+    const negated = selector.replace(NOT_HOVER, ':is(*)');
+    if (negated !== selector) return effect === 'hides' ? negated : [];
+    return effect === 'shows' && selector.includes(':hover') ? selector.replace(HOVER, ':is(*)') : [];
+  });
+}
+
+// A shorthand that contains `var()` leaves its longhands empty, so these two look at the shorthand as well.
+const setsBackground = (style: CSSStyleDeclaration) =>
+  !/^(initial|transparent)?$/.test(style.backgroundColor || style.background);
+
+/** Whether the rule sizes a box by its container, which those for bullets, icons and underlines do not. */
+function stretches({ top, bottom, inset, width, height }: CSSStyleDeclaration): boolean {
+  if ([width, height].some((size) => /\d/.test(size) && !size.includes('%'))) return false;
+  return height.includes('%') || Boolean(inset || (top && bottom));
+}
+
+/** Selectors for the elements whose `::before` or `::after` the list selects. */
+function pseudoHosts(selectorList: string): string[] {
+  return splitSelectors(selectorList)
+    .filter((selector) => PSEUDO.test(selector))
+    .map((selector) => selector.replace(PSEUDO, ':is(*)'));
+}
+
+function collect(rules: CSSRuleList, outer: string, found: Selectors): void {
   for (const rule of rules) {
     let selector = outer;
     if (rule instanceof CSSStyleRule) selector = rule.selectorText.replace(/(?<!\\)&/g, () => `:is(${outer})`);
     else if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) continue;
-    else if (rule instanceof CSSImportRule && rule.styleSheet) found.push(...selectorsOf(rule.styleSheet));
-
+    else if (rule instanceof CSSImportRule && rule.styleSheet) {
+      for (const kind of Object.keys(found) as RuleKind[]) found[kind].push(...selectorsOf(rule.styleSheet, kind));
+    }
     const { style, cssRules } = rule as Partial<CSSStyleRule>;
-    const effect = style && selector.includes(':hover') && effectOf(style);
-    for (const one of effect ? splitSelectors(selector) : []) {
-      const negated = one.replace(NOT_HOVER, ':is(*)');
-      // An element that is not rendered cannot itself be hovered. A transparent one can.
-      if (one.endsWith(':hover') && !style?.opacity) continue;
-      if (negated !== one) {
-        if (effect === 'hides') found.push(negated);
-      } else if (effect === 'shows' && one.includes(':hover')) found.push(one.replace(HOVER, ':is(*)'));
+    if (style && selector.includes(':hover')) found.shownOnHover.push(...shownOnHover(selector, style));
+    if (style && selector.includes('::')) {
+      if (setsBackground(style)) found.pseudoBackground.push(...pseudoHosts(selector));
+      if (stretches(style)) found.pseudoStretched.push(...pseudoHosts(selector));
     }
     if (cssRules?.length) collect(cssRules, selector, found);
   }
 }
 
-function selectorsOf(sheet: CSSStyleSheet): string[] {
+/** A sheet is scanned again only when its number of rules has changed. */
+const bySheet = new WeakMap<CSSStyleSheet, Selectors & { ruleCount: number }>();
+
+function selectorsOf(sheet: CSSStyleSheet, kind: RuleKind): string[] {
   let rules;
   try {
     rules = sheet.cssRules;
@@ -41,33 +74,35 @@ function selectorsOf(sheet: CSSStyleSheet): string[] {
     return []; // The rules of a cross-origin sheet cannot be read.
   }
   let known = bySheet.get(sheet);
-  if (known?.rules !== rules.length) {
-    known = { rules: rules.length, selectors: [] };
-    collect(rules, ':root', known.selectors);
-    bySheet.set(sheet, known);
+  if (known?.ruleCount !== rules.length) {
+    const found: Selectors = { shownOnHover: [], pseudoBackground: [], pseudoStretched: [] };
+    collect(rules, ':root', found);
+    bySheet.set(sheet, (known = { ...found, ruleCount: rules.length }));
   }
-  return known.selectors;
+  return known[kind];
 }
 
-/** Caches the page's hover rules. Style sheets can change, so make a new one for each pass over the page. */
-export class HoverRules {
-  private readonly byRoot = new Map<Document | ShadowRoot, string>();
-
-  reveal(element: Element): boolean {
+function matcherFor(kind: RuleKind): (element: Element) => boolean {
+  const byRoot = cachedUntilMicrotask(() => new Map<Document | ShadowRoot, string>());
+  return (element) => {
     const root = rootOf(element);
-    let selector = this.byRoot.get(root);
+    let selector = byRoot().get(root);
     if (selector === undefined) {
       const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].filter((sheet) => !sheet.disabled);
-      selector = sheets.flatMap(selectorsOf).join();
-      this.byRoot.set(root, selector);
+      const list = sheets.flatMap((sheet) => selectorsOf(sheet, kind)).join();
+      // `:is()` ignores selectors that it cannot match, such as pseudo-elements, instead of throwing.
+      byRoot().set(root, (selector = list && `:is(${list})`));
     }
-    // `:is()` ignores selectors that it cannot match, such as pseudo-elements, instead of throwing.
-    return selector !== '' && element.matches(`:is(${selector})`);
-  }
+    return selector !== '' && Element.prototype.matches.call(element, selector);
+  };
 }
 
+export const hoverRuleShows = matcherFor('shownOnHover');
+const hasPseudoBackground = matcherFor('pseudoBackground');
+const hasStretchedPseudo = matcherFor('pseudoStretched');
+
+/** The two are matched separately, because utility classes set each property in a rule of its own. */
+export const mayHavePseudoCover = (element: Element) => hasStretchedPseudo(element) && hasPseudoBackground(element);
+
 /** Whether a style rule shows the element, or one of its ancestors, on hover. */
-export function showsOnHover(element: Element): boolean {
-  const rules = new HoverRules();
-  return closest(element, (ancestor) => rules.reveal(ancestor)) !== undefined;
-}
+export const showsOnHover = (element: Element) => closest(element, hoverRuleShows) !== undefined;

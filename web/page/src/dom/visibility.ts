@@ -1,7 +1,7 @@
 // Decides what a person can see. Walks call `computeVisibility` on each element from the top down, and `isVisible` does
 // the same along the ancestors of one element.
 import { boxOf, contains, rangeOf, type Clip } from './boxes';
-import { parseColor } from './colors';
+import type { Color } from './colors';
 import { labelsOf } from './labels';
 import { inclusiveAncestors, isPageRoot, tagOf } from './tree';
 
@@ -20,6 +20,7 @@ export interface Visibility extends InheritedVisibility {
   unclipped: boolean;
   /** The element clips or scrolls its overflow. */
   overflows: boolean;
+  positioned: boolean;
   /** No part of the box is clipped. `inlineVisibility` computes this on first use. */
   isFullyVisible?: boolean;
 }
@@ -89,7 +90,7 @@ export function computeVisibility(
   const box = boxOf(element);
   let { clip, absoluteClip, transparent } = parent;
   if (display === 'contents')
-    return { box, clip, absoluteClip, transparent, unclipped: clip !== NOWHERE, overflows: false };
+    return { box, clip, absoluteClip, transparent, unclipped: clip !== NOWHERE, overflows: false, positioned: false };
 
   const { position } = style;
   const isOutOfFlow = position === 'absolute' || position === 'fixed';
@@ -115,8 +116,9 @@ export function computeVisibility(
     clip = unclipped ? clipInside(clip, box, overflow) : NOWHERE;
     unclipped &&= clip !== NOWHERE;
   }
-  if (position !== 'static') absoluteClip = clip;
-  return { box, clip, absoluteClip, transparent, unclipped, overflows, isFullyVisible: undefined };
+  const positioned = position !== 'static';
+  if (positioned) absoluteClip = clip;
+  return { box, clip, absoluteClip, transparent, unclipped, overflows, positioned, isFullyVisible: undefined };
 }
 
 /**
@@ -143,13 +145,13 @@ export function indentsAway(style: CSSStyleDeclaration): boolean {
   return parseFloat(style.textIndent) < -500;
 }
 
-/** Whether text directly inside an element with this style paints any pixels. */
-export function drawsText(
-  style: CSSStyleDeclaration,
-  isIndentedAway = indentsAway(style),
-  fill = parseColor(style.webkitTextFillColor),
-): boolean {
-  if (isIndentedAway || parseFloat(style.fontSize) < 2) return false;
+/** False if the text is indented off the page, or is too small to read. */
+export function isTextLaidOut(style: CSSStyleDeclaration, isIndentedAway = indentsAway(style)): boolean {
+  return !isIndentedAway && parseFloat(style.fontSize) >= 2;
+}
+
+/** Whether text with this style and fill colour paints any pixels. */
+export function paintsText(style: CSSStyleDeclaration, fill: Color): boolean {
   if (fill[3] >= MIN_OPACITY) return true;
   return style.backgroundClip === 'text' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }

@@ -3,7 +3,7 @@ import { attribute, codeEditorOf, CONTROL_ROLES, isField, nameOf, shorten } from
 import { matchesBackground, rememberBackground } from '../dom/backgrounds';
 import { parseColor } from '../dom/colors';
 import { hasLegibleText, type Legibility } from '../dom/legibility';
-import { drawsText, MIN_VISIBLE_PX } from '../dom/visibility';
+import { isTextLaidOut, paintsText, MIN_VISIBLE_PX } from '../dom/visibility';
 import { clickHintOf } from './clickable';
 import { hasComplexContent, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
 import type { LineBuilder } from './line-builder';
@@ -72,7 +72,8 @@ export class LeafReader {
     const fill = parseColor(style.webkitTextFillColor);
     return (
       (this.legibility.isCovered(element, background, visibility.box) || matchesBackground(background, fill)) &&
-      drawsText(style)
+      isTextLaidOut(style) &&
+      paintsText(style, fill)
     );
   }
 

@@ -68,7 +68,7 @@ function renderOnce(
       visible: visibility.unclipped && !visibility.transparent && style.visibility === 'visible',
     };
     const background = new Background(element, style, parentBackground);
-    legibility.enter(background, display, it.visible && visibility !== outer ? visibility.box : undefined);
+    legibility.enter(background, display, it.visible && visibility !== outer ? visibility : undefined);
     return renderer.element(it, () => {
       if (CONTENTLESS_TAGS.test(tag) || style.contentVisibility === 'hidden') return '';
       let content = '';

@@ -13,7 +13,7 @@ import {
 } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
 import { hasLegibleText, Legibility } from '../dom/legibility';
-import { HoverRules } from '../dom/style-rules';
+import { hoverRuleShows } from '../dom/style-rules';
 import {
   computeVisibility,
   indentsAway,
@@ -53,7 +53,6 @@ export function walk(element: Element, reveal: boolean, cache?: WalkCache, flags
 }
 
 class Walker {
-  private readonly hoverRules = new HoverRules();
   private readonly viewport = { width: innerWidth, height: innerHeight };
   private readonly leaves: LeafReader;
   private elements = 0;
@@ -134,7 +133,7 @@ class Walker {
       // Documentation has a hidden permalink at every heading. They are never listed, so skip the costly hover check.
       if (tag === 'a' && !element.firstElementChild && roleOf(element, tag) === 'link' && isPermalink(element))
         return undefined;
-      if (!(outer.visible || onHover) || !this.hoverRules.reveal(element)) return undefined;
+      if (!(outer.visible || onHover) || !hoverRuleShows(element)) return undefined;
       onHover = true;
     }
 
@@ -147,10 +146,10 @@ class Walker {
     const visible = drawn && visibility.unclipped && !onHover;
     this.cache?.noteHidden(element, !drawn || box.height < MIN_VISIBLE_PX);
     const overlay = visibility.transparent && outer.visible && isOverlay(element, style, visibility);
-    onHover ||= !drawn && !overlay && outer.visible && visibility.unclipped && this.hoverRules.reveal(element);
+    onHover ||= !drawn && !overlay && outer.visible && visibility.unclipped && hoverRuleShows(element);
 
     const background = new Background(element, style, outer.background);
-    this.legibility.enter(background, display, visible && visibility !== outer.visibility ? box : undefined);
+    this.legibility.enter(background, display, visible && visibility !== outer.visibility ? visibility : undefined);
     const inView =
       (visibility === outer.visibility ? outer.inView : undefined) ??
       (box.bottom > 0 && box.top < height && box.right > 0 && box.left < width);
