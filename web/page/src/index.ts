@@ -1,13 +1,14 @@
-// The page script's entry. The hub evaluates the bundle once in each document and calls these exports.
+// The entry point of the page script. The hub evaluates the bundle once in each document and calls these exports.
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
-import { inputHandlers } from './input';
-import { secretHandlers } from './secrets';
-import { locatorHandlers } from './locators';
+import { elementOf, idOf, NodeGoneError } from './dom';
 import { extractHandlers } from './extract';
 import { fileHandlers } from './files';
-import { elementOf, idOf, NodeGone } from './nodes';
+import { inputHandlers } from './input';
+import { locatorHandlers } from './locators';
 import { outlineHandlers } from './outline';
+import { evictOldest } from './runtime/collections';
+import { secretHandlers } from './secrets';
 import { settleHandlers } from './settle';
 
 const handlers: Handlers<PageCalls> = {
@@ -24,38 +25,41 @@ async function answer(method: keyof PageCalls, request: string): Promise<PageAns
   try {
     return { reply: (await handlers[method](JSON.parse(request) as never)) ?? null };
   } catch (error) {
-    return error instanceof NodeGone ? { gone: error.node } : { failed: String(error) };
+    return error instanceof NodeGoneError ? { gone: error.node } : { failed: String(error) };
   }
 }
 
 const MAX_KEPT_ANSWERS = 16;
 const recentAnswers = new Map<string, Promise<PageAnswer<unknown>>>();
 
-/** The hub sends a call again if Chrome dropped the debugger before the answer came. It must not be made twice. */
+/**
+ * The hub resends a call if Chrome dropped the debugger before the answer arrived. Answers are kept so that it runs
+ * only once.
+ */
 function answerOnce(name: string, request: string): Promise<PageAnswer<unknown>> {
   const known = recentAnswers.get(name);
   if (known) return known;
   const fresh = answer(name.slice(0, name.indexOf(' ')) as keyof PageCalls, request);
   recentAnswers.set(name, fresh);
-  for (const old of recentAnswers.keys()) if (recentAnswers.size > MAX_KEPT_ANSWERS) recentAnswers.delete(old);
+  evictOldest(recentAnswers, MAX_KEPT_ANSWERS);
   return fresh;
 }
 
 /**
- * Takes a method with the call's id, and its request, any number of times, and gives a line for each. Both travel as JSON text, which
- * DevTools passes several times faster than objects.
+ * Runs a batch of calls and returns one line of JSON for each. The arguments come in pairs: `"METHOD ID"` and then the
+ * request. Requests and answers are JSON text, which DevTools transfers several times faster than objects.
  */
 export async function call(...calls: string[]): Promise<string> {
   const answers = calls.flatMap((request, n) => (n % 2 ? answerOnce(calls[n - 1] ?? '', request) : []));
   return (await Promise.all(answers)).map(toWellFormedJson).join('\n');
 }
 
-/** An element's DevTools handle, for commands that take an `objectId`. */
+/** Returns the element itself, so that the hub gets a DevTools handle for commands that take an `objectId`. */
 export function element(node: NodeId): Element {
   return elementOf(node);
 }
 
-/** The ids of elements that DevTools found. */
+/** Converts DevTools handles of elements to node ids. */
 export function identify(...found: Element[]): NodeId[] {
   return found.map(idOf);
 }

@@ -1,14 +1,14 @@
-// A guess at what a control with no name is for.
-import { shorten, tidy } from './text';
+// Guesses the purpose of a control that has no accessible name.
+import { normalizeText, shorten } from './text';
 import { attribute, parentNodeOf } from './tree';
 
-const LONGEST_HINT = 40;
-const MOST_INSIDE = 6;
+const MAX_HINT_CHARS = 40;
+const MAX_DESCENDANTS = 6;
 const FIELDS = 'input, select, textarea';
 const CONTROLS = `${FIELDS}, button`;
 
-/** Words in ids and classes that describe looks or machinery rather than purpose. */
-const FILLER = new Set(
+/** Words in ids and classes that describe styling or implementation rather than purpose. */
+const STOP_WORDS = new Set(
   `a active align app bg bi block border btn button center col container control css cursor d dark default disabled el
   far fas fab fa field flex focus font form full fw glyphicon grid h has hover i ico icon icons image img inline inner
   input is item items js justify large lg light link lucide material md mdi medium mui ng only outline outlined p png
@@ -21,7 +21,7 @@ const FILLER = new Set(
 function meaningfulWords(identifier: string | null | undefined): string {
   const tokens = identifier?.slice(0, 300).split(/\s+/) ?? [];
   const words = tokens
-    // Generated names and utility variants say nothing.
+    // Skip generated class names and utility variants such as `hover:underline`.
     .filter((token) => !/[:[]|^(css|sc|jsx)-/.test(token))
     .flatMap((token) => token.split(/[^\p{L}\d]+/u))
     .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
@@ -31,7 +31,7 @@ function meaningfulWords(identifier: string | null | undefined): string {
         .toLowerCase()
         .split(/[ \d]+/),
     )
-    .filter((word) => word.length > 1 && !FILLER.has(word));
+    .filter((word) => word.length > 1 && !STOP_WORDS.has(word));
   return [...new Set(words)].slice(0, 4).join(' ');
 }
 
@@ -40,7 +40,7 @@ function fileName(url: string | null | undefined): string | undefined {
   return /([^/#]+?)(\.\w+)?\/?$/.exec(url.slice(0, 2000).replace(/\?[^#]*/, ''))?.[1];
 }
 
-/** The words just before a field, which a person reads as its label. */
+/** The text just before a field, which a person would read as its label. */
 function textBefore(field: Element): string {
   let at: Node | null = field;
   for (let steps = 0; at && steps < 8; steps++) {
@@ -51,15 +51,15 @@ function textBefore(field: Element): string {
     at = at.previousSibling;
     if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
-    const text = tidy((at instanceof Text ? at.data : shown).slice(0, 500));
-    if (text) return text.length <= LONGEST_HINT ? text : '';
+    const text = normalizeText((at instanceof Text ? at.data : shown).slice(0, 500));
+    if (text) return text.length <= MAX_HINT_CHARS ? text : '';
   }
   return '';
 }
 
-function* guesses(element: Element): Generator<string | null | undefined, undefined> {
-  const inside = element.querySelectorAll('*').values().take(MOST_INSIDE);
-  const parts = [element, ...inside];
+function* hintCandidates(element: Element): Generator<string | null | undefined, undefined> {
+  const descendants = element.querySelectorAll('*').values().take(MAX_DESCENDANTS);
+  const parts = [element, ...descendants];
   for (const part of parts) {
     for (const name of ['title', 'aria-label', 'data-tooltip', 'data-bs-title', 'data-placeholder']) {
       yield attribute(part, name);
@@ -78,17 +78,17 @@ function* guesses(element: Element): Generator<string | null | undefined, undefi
     yield meaningfulWords(fileName(attribute(part, 'src')));
     if (part instanceof SVGUseElement) yield meaningfulWords(fileName(part.href.baseVal));
   }
-  // An icon's own class says more than that of the button around it.
+  // Innermost first, because an icon's class says more than that of the button around it.
   for (const part of parts.toReversed()) yield meaningfulWords(attribute(part, 'class'));
   yield meaningfulWords(fileName(/url\("(.*?)"\)/.exec(getComputedStyle(element).backgroundImage)?.[1]));
   yield meaningfulWords(fileName(attribute(element, 'href')));
-  // Text that is hidden from screen readers, such as the ligature of an icon font.
+  // The last resort is text that is hidden from screen readers, such as the ligature of an icon font.
   if (element instanceof HTMLElement && !element.isContentEditable && !element.matches(FIELDS)) {
     yield element.innerText.replace(/\p{Co}/gu, '');
   }
 }
 
 export function hintOf(element: Element): string {
-  const guess = guesses(element).find((text) => text?.trim());
-  return shorten(tidy(guess?.slice(0, 500) ?? ''), LONGEST_HINT);
+  const guess = hintCandidates(element).find((text) => text?.trim());
+  return shorten(normalizeText(guess?.slice(0, 500) ?? ''), MAX_HINT_CHARS);
 }

@@ -1,132 +1,166 @@
-// Leaves out of a walk the text that is laid out in sight but cannot be read: it blends in, or is painted over.
-// A cover may come later in the document than its text. So a walk assumes that the same text is covered as last time,
-// and is repeated in the rare case that this was wrong.
-import { backgroundOf, blendsIn, type Background } from './backgrounds';
+// Filters out text that has a visible box but cannot be read, because it matches its background or is painted over.
+//
+// A cover may come later in the document than the text under it, so the walk cannot know in time. It therefore assumes
+// that the same text is covered as last time, checks that afterwards, and runs again in the rare case that it was
+// wrong.
+import { cachedUntilMicrotask, evictOldest } from '../runtime/collections';
+import { backgroundOf, matchesBackground, type Background } from './backgrounds';
 import { BoxIndex } from './box-index';
-import { boxOf, rangeOf } from './boxes';
+import { boxOf, rangeOf, type Clip } from './boxes';
 import { parseColor } from './colors';
-import { hides } from './covers';
-import { scopesIn } from './query';
+import { coversText } from './covers';
+import { isCoverSized, PseudoCover, pseudoCoversOf } from './pseudo-covers';
+import { queryAll } from './query';
+import { isTextLayer } from './text-layers';
 import { parentOf } from './tree';
-import { drawsText, type Clip } from './visibility';
+import { isTextLaidOut, paintsText, type Visibility } from './visibility';
 
 const MAX_REMEMBERED = 500;
-const SMALLEST_COVER = 6;
-/** With more covers than this in the box around a text, it is quicker to measure the text itself. */
-const MAX_NEAR = 8;
+/**
+ * If more covers than this intersect the box around a text, it is faster to measure the text itself and query again.
+ */
+const MAX_NEARBY_COVERS = 8;
 
-/** Text that was painted over when last read, with its cover. */
+/** The text that was painted over when it was last read, with its cover. */
 const covered = new Map<Node, Element>();
-/** Opaque boxes that float. A walk over part of the page would not meet those outside that part. */
-const floating = new Set<Element>();
+/**
+ * The absolutely positioned opaque boxes seen so far, and the hosts of such pseudo-elements. A walk over part of the
+ * page would miss those outside that part.
+ */
+const absoluteCovers = new Set<Element>();
 
-const mayCover = (background: Background) => background.own[3] === 1 || background.element instanceof HTMLImageElement;
+const mayCover = (background: Background) =>
+  background.ownColor[3] === 1 || background.element instanceof HTMLImageElement;
 
-function remember(element: Element): void {
-  floating.add(element);
-  if (floating.size > MAX_REMEMBERED) floating.delete(floating.values().next().value as Element);
+function rememberCover(element: Element): void {
+  absoluteCovers.add(element);
+  evictOldest(absoluteCovers, MAX_REMEMBERED);
 }
 
-/** Finds the floating covers of the whole document, before a part of it is read on request. */
+/** Finds the absolutely positioned covers in the whole document. Call it before reading only a part of the document. */
 export function findCovers(): void {
-  for (const scope of scopesIn(document)) {
-    for (const element of scope.querySelectorAll('*')) {
-      if (getComputedStyle(element).position === 'absolute' && mayCover(backgroundOf(element))) remember(element);
-    }
+  for (const element of queryAll('*')) {
+    const { position } = getComputedStyle(element);
+    if (position === 'static') continue;
+    const background = backgroundOf(element);
+    if ((position === 'absolute' && mayCover(background)) || pseudoCoversOf(background).length) rememberCover(element);
   }
 }
 
-function isStillHidden(text: Node, cover: Element | undefined): boolean {
-  const holder = text instanceof Element ? text : parentOf(text);
-  return !!holder && !!cover?.isConnected && hides(backgroundOf(cover), backgroundOf(holder), text);
+function isStillCovered(text: Node, cover: Element | undefined): boolean {
+  const textParent = text instanceof Element ? text : parentOf(text);
+  if (!textParent || !cover?.isConnected) return false;
+  const host = backgroundOf(cover);
+  return [host, ...pseudoCoversOf(host)].some((it) => coversText(it, backgroundOf(textParent), text));
 }
 
-/** The elements whose text was covered and no longer is. Nothing need have changed in them. */
-export function takeUncovered(): Element[] {
-  const uncovered = [...covered].filter(([text, cover]) => !text.isConnected || !isStillHidden(text, cover));
+/**
+ * Returns the elements whose text is no longer covered, and forgets them. They need rereading even if they did not
+ * mutate.
+ */
+export function takeUncoveredElements(): Element[] {
+  const uncovered = [...covered].filter(([text, cover]) => !text.isConnected || !isStillCovered(text, cover));
   for (const [text] of uncovered) covered.delete(text);
   return uncovered.flatMap(([text]) => (text instanceof Element ? text : (parentOf(text) ?? [])));
 }
 
-let rememberedIndex: BoxIndex<Background> | undefined;
-
-/** Measured once for all the walks that are made before the page's own scripts can run again. */
-function measureRemembered(): BoxIndex<Background> {
-  if (rememberedIndex) return rememberedIndex;
-  queueMicrotask(() => (rememberedIndex = undefined));
-  rememberedIndex = new BoxIndex<Background>();
-  for (const element of floating) {
-    if (element.isConnected) rememberedIndex.add(backgroundOf(element), boxOf(element));
-    else floating.delete(element);
+/** The boxes of `absoluteCovers`, measured once for all the walks of one call. */
+const absoluteCoverIndex = cachedUntilMicrotask(() => {
+  const index = new BoxIndex<Background>();
+  for (const element of absoluteCovers) {
+    if (!element.isConnected) {
+      absoluteCovers.delete(element);
+      continue;
+    }
+    const background = backgroundOf(element);
+    if (mayCover(background)) index.add(background, boxOf(element));
+    for (const pseudo of pseudoCoversOf(background)) index.add(pseudo, pseudo.box);
   }
-  return rememberedIndex;
-}
+  return index;
+});
 
-/** Whether an element's own text leaves a mark that differs from what is behind it. */
-export function standsOut(background: Background, isIndentedAway?: boolean): boolean {
-  const fill = parseColor(background.style.webkitTextFillColor);
-  return drawsText(background.style, isIndentedAway, fill) && !blendsIn(background, fill);
+/** Whether a person can read the text directly inside an element, or a picture of that text behind it. */
+export function hasLegibleText(background: Background, isIndentedAway?: boolean): boolean {
+  const { style } = background;
+  if (!isTextLaidOut(style, isIndentedAway)) return false;
+  const fill = parseColor(style.webkitTextFillColor);
+  return paintsText(style, fill) ? !matchesBackground(background, fill) : isTextLayer(background);
 }
 
 export class Legibility {
   private readonly covers = new BoxIndex<Background>();
-  // Three lists of equal length, which spare an object for each text of a large page.
+  // Three parallel arrays, to avoid allocating an object for each text node of a large page.
   private readonly texts: Node[] = [];
-  private readonly holders: Background[] = [];
+  private readonly textParents: Background[] = [];
   private readonly boxes: DOMRect[] = [];
 
-  /** Gives what `walk` gives once it has left out the right text. */
-  static around<T>(walk: (legibility: Legibility) => T): T {
+  /**
+   * Runs `walk` and returns its result. Runs it a second time if the first run was wrong about which text is covered.
+   */
+  static filter<T>(walk: (legibility: Legibility) => T): T {
     const first = new Legibility();
     const result = walk(first);
-    return first.reviseCovered() ? walk(new Legibility()) : result;
+    return first.updateCovered() ? walk(new Legibility()) : result;
   }
 
-  /** Notes an element of the walk. `box` is given if it is seen, and has been measured. */
-  enter(background: Background, display: string, box?: DOMRect): void {
-    // Highlighted words are many, and lie beside other text rather than over it.
-    if (!box || (display.startsWith('inline') && !(background.element instanceof HTMLImageElement))) return;
-    if (!mayCover(background) || box.width < SMALLEST_COVER || box.height < SMALLEST_COVER) return;
+  /** Records the element's possible covers. `visibility` is given only if it is visible and has been measured. */
+  enter(background: Background, display: string, visibility?: Visibility): void {
+    if (!visibility) return;
+    const { box, positioned } = visibility;
+    if (positioned) this.addPseudoCovers(background);
+    // Inline boxes with a background, such as highlighted words, are numerous and lie beside other text, not over it.
+    if (display.startsWith('inline') && !(background.element instanceof HTMLImageElement)) return;
+    if (!mayCover(background) || !isCoverSized(box)) return;
     this.covers.add(background, box);
-    if (background.style.position === 'absolute') remember(background.element);
+    if (positioned && background.style.position === 'absolute') rememberCover(background.element);
   }
 
-  /** `text` is a text node of the background's element, or that element. `box` is any box around it. */
+  private addPseudoCovers(host: Background): void {
+    for (const pseudo of pseudoCoversOf(host)) {
+      this.covers.add(pseudo, pseudo.box);
+      rememberCover(host.element);
+    }
+  }
+
+  /**
+   * Whether the text was covered last time. Also queues it to be checked after the walk. `text` is the background's
+   * element or one of its text nodes, and `box` is any box that contains it.
+   */
   isCovered(text: Node, background: Background, box: DOMRect): boolean {
     this.texts.push(text);
-    this.holders.push(background);
+    this.textParents.push(background);
     this.boxes.push(box);
     return covered.size > 0 && covered.has(text);
   }
 
-  /** The covers that reach into an area, other than the backgrounds that `holder` is drawn on. */
-  private coversAt(area: Clip, holder: Background): Background[] {
+  /** The covers that intersect `area`, except the backgrounds of `textParent` and its ancestors. */
+  private coversAt(area: Clip, textParent: Background): Background[] {
     const found: Background[] = [];
     this.covers.collect(area, found);
-    if (floating.size) measureRemembered().collect(area, found);
-    return found.length ? found.filter(({ element }) => !holder.isWithin(element)) : found;
+    if (absoluteCovers.size) absoluteCoverIndex().collect(area, found);
+    return found.length ? found.filter((it) => it instanceof PseudoCover || !textParent.isWithin(it.element)) : found;
   }
 
-  /** Returns whether the walk assumed wrongly of any text. */
-  private reviseCovered(): boolean {
+  /** Checks all the queued text against the covers. Returns whether the walk assumed wrongly about any of it. */
+  private updateCovered(): boolean {
     let wasWrong = false;
-    let near: Background[] = [];
+    let nearby: Background[] = [];
     let lastBox;
     for (let n = 0; n < this.texts.length; n++) {
       const text = this.texts[n];
-      const background = this.holders[n];
+      const background = this.textParents[n];
       const box = this.boxes[n];
       if (!text || !background || !box) break;
-      // The words of a paragraph share its box.
+      // The text nodes of one paragraph share a box, so the last query can be reused.
       if (box !== lastBox) {
         lastBox = box;
-        near = this.coversAt(box, background);
+        nearby = this.coversAt(box, background);
       }
       const before = covered.size ? covered.get(text) : undefined;
-      if (before ? isStillHidden(text, before) : !near.length) continue;
+      if (before ? isStillCovered(text, before) : !nearby.length) continue;
       const candidates =
-        near.length > MAX_NEAR ? this.coversAt(rangeOf(text).getBoundingClientRect(), background) : near;
-      const cover = candidates.find((it) => hides(it, background, text));
+        nearby.length > MAX_NEARBY_COVERS ? this.coversAt(rangeOf(text).getBoundingClientRect(), background) : nearby;
+      const cover = candidates.find((it) => coversText(it, background, text));
       if (cover) covered.set(text, cover.element);
       else covered.delete(text);
       wasWrong ||= !before !== !cover;

@@ -1,4 +1,7 @@
-// Fields whose values never leave the page unless the call says `reveal`.
+// Recognises password, card and one-time-code fields. Their values are masked here unless the call sets `reveal`.
+import { evictOldest } from '../runtime/collections';
+import { isCardNumber } from './card-numbers';
+import { isField } from './fields';
 import { labelsOf } from './labels';
 import { attribute, parentOf, referencedBy } from './tree';
 
@@ -12,7 +15,7 @@ const BY_AUTOCOMPLETE: [SensitiveKind, RegExp][] = [
   ['code', /\bone-time-code\b/],
 ];
 
-const BY_WORDING: [SensitiveKind, RegExp][] = [
+const BY_LABEL: [SensitiveKind, RegExp][] = [
   [
     'card',
     /\b((credit|debit) ?card|(card|cc) ?(number|num|no|code|verification|expiry)|cvv2?|cvc2?|csc)\b(?! ?(holder|name|type))/,
@@ -21,12 +24,12 @@ const BY_WORDING: [SensitiveKind, RegExp][] = [
   ['code', /\b(t?otp|2fa|mfa|one ?time (code|password)|(verification|security|auth\w*|sms|recovery|backup) ?code)\b/],
 ];
 
-const HOLDS_NO_TEXT = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
+const NON_TEXT_TYPES = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
 
-// A "show password" button turns the field into plain text; it stays a password.
+// A "show password" button changes the field's type to text, so fields that were ever passwords are remembered.
 const knownPasswords = new WeakSet<Element>();
 
-function wordingOf(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement): string {
+function labelTextOf(field: HTMLInputElement): string {
   const labels = [...labelsOf(field), ...referencedBy(field, 'aria-labelledby')];
   const attributes = ['name', 'id', 'aria-label', 'placeholder'].map((name) => attribute(field, name) ?? '');
   return [...attributes, ...labels.map((label) => label.textContent.slice(0, 80))]
@@ -36,14 +39,7 @@ function wordingOf(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectEle
     .toLowerCase();
 }
 
-function isCardNumber(value: string): boolean {
-  const digits = value.length < 30 ? value.replace(/[ -]/g, '') : '';
-  if (!/^(4\d{15}|5[1-5]\d{14}|2[2-7]\d{14}|3[47]\d{13}|35\d{14}|6\d{15})$/.test(digits)) return false;
-  const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (place % 2 ? 2 : 1));
-  return weighted.reduce((sum, n) => sum + (n > 9 ? n - 9 : n), 0) % 10 === 0;
-}
-
-/** One of a row of single-character boxes, in a group that asks for a code. */
+/** Whether the field is one of a group of four to eight single-character inputs, as used for one-time codes. */
 function isCodeBox(field: HTMLInputElement): boolean {
   if (field.maxLength !== 1) return false;
   const parent = parentOf(field);
@@ -53,38 +49,38 @@ function isCodeBox(field: HTMLInputElement): boolean {
   });
 }
 
-function judge(element: Element): SensitiveKind | undefined {
-  const input = element instanceof HTMLInputElement;
-  if (!input && !(element instanceof HTMLTextAreaElement) && !(element instanceof HTMLSelectElement)) return undefined;
-  if (HOLDS_NO_TEXT.test(element.type)) return undefined;
+function classify(element: Element): SensitiveKind | undefined {
+  if (!isField(element) || NON_TEXT_TYPES.test(element.type)) return undefined;
   if (element.type === 'password') knownPasswords.add(element);
 
   const autocomplete = attribute(element, 'autocomplete')?.toLowerCase() ?? '';
-  const stated = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
-  if (stated) return stated[0];
+  const byAutocomplete = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
+  if (byAutocomplete) return byAutocomplete[0];
   if (isCardNumber(element.value)) return 'card';
-  if (input) {
-    const wording = wordingOf(element);
-    const worded = BY_WORDING.find(([, pattern]) => pattern.test(wording));
-    if (worded) return worded[0];
+  if (element instanceof HTMLInputElement) {
+    const labelText = labelTextOf(element);
+    const byLabel = BY_LABEL.find(([, pattern]) => pattern.test(labelText));
+    if (byLabel) return byLabel[0];
     if (isCodeBox(element)) return 'code';
   }
-  const dotted = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
-  return dotted || knownPasswords.has(element) ? 'password' : undefined;
+  const showsDots = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+  return showsDots || knownPasswords.has(element) ? 'password' : undefined;
 }
 
 const MAX_REMEMBERED = 64;
-/** The sensitive fields that were looked at last, wherever they are: no cheap search reaches into shadow roots. */
-const met = new Set<HTMLInputElement>();
+/**
+ * The sensitive fields that were classified most recently. They may be in shadow roots, which no cheap query reaches.
+ */
+const recentFields = new Set<HTMLInputElement>();
 
-export const metSensitiveFields = () => met.values();
+export const recentSensitiveFields = () => recentFields.values();
 
 export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
-  const kind = judge(element);
+  const kind = classify(element);
   if (kind && element instanceof HTMLInputElement) {
-    met.delete(element);
-    met.add(element);
-    for (const oldest of met.values().take(Math.max(0, met.size - MAX_REMEMBERED))) met.delete(oldest);
+    recentFields.delete(element);
+    recentFields.add(element);
+    evictOldest(recentFields, MAX_REMEMBERED);
   }
   return kind;
 }
@@ -93,7 +89,7 @@ export function isSensitive(element: Element): boolean {
   return sensitiveKindOf(element) !== undefined;
 }
 
-/** `value`, which came from `element`, as it may leave the page. */
+/** Returns `value`, or the mask if it came from a sensitive field and may not be revealed. */
 export function maskedValue(element: Element, value: string, reveal: boolean): string {
   return value && !reveal && isSensitive(element) ? MASKED : value;
 }

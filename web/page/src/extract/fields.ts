@@ -1,22 +1,31 @@
-// Finding a field's elements from its record, and reading their values.
+// Finds a field's elements relative to a record, and reads their values.
 import type { FieldSpec } from '../../../protocol';
-import { attribute, maskedValue, nameOf, queryAll, queryXPath, scopesIn, tidy } from '../dom';
-import { splitSelectors, topLevel } from '../dom/query';
+import {
+  attribute,
+  maskedValue,
+  nameOf,
+  normalizeText,
+  queryAll,
+  queryXPath,
+  scopesIn,
+  splitSelectors,
+  topLevelIndexes,
+} from '../dom';
 import { ARIA_CELLS, Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
 
 export type Cell = string | string[] | null;
 type Finder = (record: Element) => Element[];
 
-const LONGEST_VALUE = 100_000;
-const MOST_VALUES = 1_000;
+const MAX_VALUE_CHARS = 100_000;
+const MAX_VALUES = 1_000;
 const BOOLEAN_ATTRIBUTES = /^(checked|disabled|selected|open|required|readonly|hidden)$/;
 
-export class Fields {
-  /** How many values were too long, or lists too full, to be kept whole. */
+export class FieldReader {
+  /** How many values or lists were truncated. */
   cut = 0;
-  /** Some field is found outside its record's own markup. */
-  looksOutside = false;
+  /** Some field is read from outside its record's element, so unchanged markup does not imply unchanged values. */
+  readsOutsideRecord = false;
   readonly columns: Columns;
 
   constructor(private readonly records: Records) {
@@ -31,10 +40,10 @@ export class Fields {
         let value = this.valueOf(element, get ?? 'text');
         if (strip) value = value.replaceAll(strip, '').trim();
         if (!value) continue;
-        if (value.length > LONGEST_VALUE || values.length === MOST_VALUES) this.cut++;
-        if (values.length === MOST_VALUES) break;
-        if (!many) return value.slice(0, LONGEST_VALUE);
-        values.push(value.slice(0, LONGEST_VALUE));
+        if (value.length > MAX_VALUE_CHARS || values.length === MAX_VALUES) this.cut++;
+        if (values.length === MAX_VALUES) break;
+        if (!many) return value.slice(0, MAX_VALUE_CHARS);
+        values.push(value.slice(0, MAX_VALUE_CHARS));
       }
       return many ? values : null;
     };
@@ -44,7 +53,7 @@ export class Fields {
     const sel = selector?.trim();
     if (!sel || sel === '.') return (record) => [record];
     if (sel.startsWith('column=')) {
-      this.looksOutside = true;
+      this.readsOutsideRecord = true;
       const column = sel.slice('column='.length).trim();
       return (record) => [this.columns.cellIn(record, column) ?? []].flat();
     }
@@ -58,14 +67,14 @@ export class Fields {
   }
 
   private xpathFinder(xpath: string): Finder {
-    this.looksOutside = true;
-    const goesOn = /^\(*(\.\/)?following-sibling::/.test(xpath);
+    this.readsOutsideRecord = true;
+    const readsSiblings = /^\(*(\.\/)?following-sibling::/.test(xpath);
     return (record) => {
       const found = queryXPath(xpath, record, [record]);
-      if (!goesOn) return this.records.ownedBy(record, found);
-      // Past the next record it would borrow that one's value.
-      const tail = this.records.tailOf(record);
-      return found.filter((element) => tail.some((sibling) => sibling.contains(element)));
+      if (!readsSiblings) return this.records.ownedBy(record, found);
+      // Stop at the next record, or a record without this field would get the next one's value.
+      const siblings = this.records.siblingsAfter(record);
+      return found.filter((element) => siblings.some((sibling) => sibling.contains(element)));
     };
   }
 
@@ -73,14 +82,14 @@ export class Fields {
     const isRelative = /^[+~>]/.test(selector);
     const css = asCss(selector, isRelative ? ':scope ' : '');
     if (/^[+~]/.test(css)) {
-      this.looksOutside = true;
+      this.readsOutsideRecord = true;
       const after = this.siblingFinder(css);
-      return (record) => after(this.records.tailOf(record));
+      return (record) => after(this.records.siblingsAfter(record));
     }
     const scoped = isRelative ? `:scope ${css}` : css;
-    const inside: Finder = (record) => this.records.ownedBy(record, this.below(record, scoped));
+    const inside: Finder = (record) => this.records.ownedBy(record, this.queryInside(record, scoped));
     if (isRelative || this.records.all[0]?.localName !== 'dt') return inside;
-    // A term's definitions are part of it.
+    // The `<dd>` elements after a `<dt>` count as part of that record.
     const after = this.finder(
       splitSelectors(css)
         .map((one) => `~ ${one}, ~ * ${one}`)
@@ -89,49 +98,49 @@ export class Fields {
     return (record) => [...inside(record), ...after(record)];
   }
 
-  /** For a selector that starts with `+` or `~`. It takes the siblings that may be looked at. */
-  private siblingFinder(css: string): (tail: Element[]) => Element[] {
+  /** Handles a selector that starts with `+` or `~`. The returned function takes the siblings to search. */
+  private siblingFinder(css: string): (siblings: Element[]) => Element[] {
     const selector = css.slice(1).trim();
-    const [end = selector.length] = topLevel(selector, /[\s>+~]/);
+    const [end = selector.length] = topLevelIndexes(selector, /[\s>+~]/);
     const [first, rest] = [selector.slice(0, end), selector.slice(end).trim()];
     const further = /^[+~]/.test(rest) ? this.siblingFinder(rest) : undefined;
-    return (tail) =>
-      (css.startsWith('+') ? tail.slice(0, 1) : tail).flatMap((sibling, n) => {
+    return (siblings) =>
+      (css.startsWith('+') ? siblings.slice(0, 1) : siblings).flatMap((sibling, n) => {
         if (!sibling.matches(first)) return [];
-        if (further) return further(tail.slice(n + 1));
-        return rest ? this.below(sibling, rest.startsWith('>') ? `:scope ${rest}` : rest) : [sibling];
+        if (further) return further(siblings.slice(n + 1));
+        return rest ? this.queryInside(sibling, rest.startsWith('>') ? `:scope ${rest}` : rest) : [sibling];
       });
   }
 
-  private below(element: Element, css: string): Element[] {
+  private queryInside(element: Element, css: string): Element[] {
     return queryAll(css, element, this.records.view.hasShadows ? scopesIn(element) : [element]);
   }
 
-  /** Empty if the element has none. */
+  /** Returns an empty string if the element has no such value. */
   valueOf(element: Element, get: string): string {
     const { view } = this.records;
-    if (get === 'text') return view.textOf(element) || this.picturedIn(element);
-    if (get === 'href' || get === 'src') return this.addressOf(element, get);
-    if (get === 'textContent') return maskedValue(element, tidy(element.textContent), view.reveal);
+    if (get === 'text') return view.textOf(element) || this.iconTextOf(element);
+    if (get === 'href' || get === 'src') return this.urlOf(element, get);
+    if (get === 'textContent') return maskedValue(element, normalizeText(element.textContent), view.reveal);
     const isField = element.matches('input, select, textarea');
     const value = get === 'value' && isField ? (element as HTMLInputElement).value : attribute(element, get);
-    // An attribute such as `disabled` says everything by being there.
+    // A boolean attribute such as `disabled` has an empty value when it is set.
     if (value === '' && BOOLEAN_ATTRIBUTES.test(get)) return 'true';
     return maskedValue(element, value?.trim() ?? '', view.reveal || !isField || !/value/i.test(get));
   }
 
-  /** A table's cell may say yes or no with an icon alone. */
-  private picturedIn(cell: Element): string {
+  /** The names of the icons in a table cell, which may say yes or no with an icon alone. */
+  private iconTextOf(cell: Element): string {
     if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return '';
-    const pictures = this.below(cell, 'img, [role=img]').filter((picture) => this.records.view.shows(picture));
-    return tidy(pictures.map((it) => nameOf(it, 'image')).join(' '));
+    const pictures = this.queryInside(cell, 'img, [role=img]').filter((picture) => this.records.view.isShown(picture));
+    return normalizeText(pictures.map((it) => nameOf(it, 'image')).join(' '));
   }
 
-  private addressOf(element: Element, name: string): string {
-    const holder = attribute(element, name) === null ? this.below(element, `[${name}]`)[0] : element;
-    const address = holder && attribute(holder, name)?.trim();
-    if (!address) return '';
-    // Parsing would percent-encode the spaces of a phone number.
-    return /^(tel|mailto|sms):/i.test(address) ? address : (URL.parse(address, holder.baseURI)?.href ?? address);
+  private urlOf(element: Element, name: string): string {
+    const holder = attribute(element, name) === null ? this.queryInside(element, `[${name}]`)[0] : element;
+    const url = holder && attribute(holder, name)?.trim();
+    if (!url) return '';
+    // Parsing these URLs would percent-encode the spaces in a phone number.
+    return /^(tel|mailto|sms):/i.test(url) ? url : (URL.parse(url, holder.baseURI)?.href ?? url);
   }
 }

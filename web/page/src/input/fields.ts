@@ -1,121 +1,59 @@
-// What kind of field an element is.
-import type { Field, FieldKind, InspectField, Actionability } from '../../../protocol';
-import { attribute, closest, describe, isDisabled, isEditingHost, isRendered, isVisible, lineageOf } from '../dom';
-import { queryAll, roleOf, sensitiveKindOf, visibleLabelOf } from '../dom';
-import { editorFedBy } from '../dom/editors';
-import { elementOf, idOf } from '../nodes';
-import { boundsOf, outwardRect } from './geometry';
-import { isPressable } from './controls';
-import { boxOf } from './geometry';
+// Finds the field that an element stands for, and describes it to the hub.
+import type { Actionability, Field, FieldKind, InspectField } from '../../../protocol';
+import {
+  attribute,
+  closest,
+  codeEditorOf,
+  describe,
+  elementOf,
+  inclusiveAncestors,
+  isDisabled,
+  isEditingHost,
+  isRendered,
+  isVisible,
+  queryAll,
+  roleOf,
+  sensitiveKindOf,
+  visibleLabelOf,
+} from '../dom';
+import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
+import { boundsOf, rectToVisualViewport } from './geometry';
 import { watchForOptions } from './options';
 import { readValue, rememberValue } from './values';
 
-const TEXT_TYPES = /^(text|search|email|tel|url|password|number)$/;
-const NATIVE_TYPES = /^(color|date|datetime-local|month|range|time|week)$/;
 const FIELDS = 'input, textarea, select, [contenteditable], [role], [aria-haspopup]';
-const WIDEST_BOX = 72;
 
-export function isTextControl(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
-  if (element instanceof HTMLTextAreaElement) return !editorFedBy(element);
-  return element instanceof HTMLInputElement && TEXT_TYPES.test(element.type);
-}
-
-export function takesText(element: Element): boolean {
-  return (
-    isTextControl(element) ||
-    (element instanceof HTMLElement && element.isContentEditable) ||
-    editorFedBy(element) !== undefined
-  );
-}
-
-/** The row of one-character boxes that starts with `field`. */
-export function boxesFrom(field: Element): HTMLInputElement[] | undefined {
-  const isBox = (it: Element): it is HTMLInputElement =>
-    it instanceof HTMLInputElement &&
-    TEXT_TYPES.test(it.type) &&
-    (it.maxLength === 1 ||
-      (it.maxLength < 0 &&
-        it.value.length < 2 &&
-        boxOf(it).width < WIDEST_BOX &&
-        /numeric|tel/.test(it.inputMode + it.type)) ||
-      (it.autocomplete === 'one-time-code' && boxOf(it).width < WIDEST_BOX));
-  if (!isBox(field)) return undefined;
-  for (const group of lineageOf(field).drop(1).take(3)) {
-    const inputs = [...group.querySelectorAll('input:not([type=hidden])')].filter(isRendered);
-    const boxes = inputs.filter(isBox);
-    const inRow = boxes.every((box) => Math.abs(boxOf(box).y - boxOf(field).y) < 4);
-    if (boxes.length >= 4 && boxes.length <= 12 && inRow) return boxes[0] === field ? boxes : undefined;
-  }
-  return undefined;
-}
-
-function numberIn(element: Element, name: string): number | null {
-  const value = parseFloat(attribute(element, name) ?? '');
-  return Number.isFinite(value) ? value : null;
-}
-
-function opensList(element: Element): boolean {
-  return roleOf(element) === 'combobox' || /^(listbox|menu|true|tree)$/.test(attribute(element, 'aria-haspopup') ?? '');
-}
-
-export function kindOf(element: Element): FieldKind {
-  if (element instanceof HTMLSelectElement) return { is: 'native' };
-  if (element instanceof HTMLTextAreaElement) return { is: editorFedBy(element) ? 'editor' : 'lines' };
-  if (element instanceof HTMLInputElement) {
-    if (NATIVE_TYPES.test(element.type)) return { is: 'native' };
-    if (element.type === 'file') return { is: 'file' };
-    if (TEXT_TYPES.test(element.type)) {
-      if (element.readOnly && opensList(element)) return { is: 'dropdown' };
-      const boxes = boxesFrom(element);
-      if (boxes) return { is: 'boxes', boxes: boxes.map(idOf) };
-      return { is: element.type === 'number' ? 'number' : 'line' };
-    }
-  }
-  if (isEditingHost(element) || Reflect.get(element, 'editContext')) return { is: 'editor' };
-  const role = roleOf(element);
-  if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || attribute(element, 'aria-pressed') !== null) {
-    return { is: 'toggle', radio: false };
-  }
-  if (/^(radio|menuitemradio)$/.test(role)) return { is: 'toggle', radio: true };
-  if (/^(slider|spinbutton)$/.test(role)) {
-    return { is: 'slider', min: numberIn(element, 'aria-valuemin'), max: numberIn(element, 'aria-valuemax') };
-  }
-  if (/^(listbox|radiogroup)$/.test(role)) {
-    return { is: 'list', multiple: attribute(element, 'aria-multiselectable') === 'true' };
-  }
-  if (opensList(element)) return { is: 'dropdown' };
-  return { is: isPressable(element) ? 'pressable' : 'other' };
-}
-
-/** The field that `element` stands for: itself, its label's, the editor around it, or the only one inside it. */
+/**
+ * The field that `element` refers to: itself, its label's control, the editor around it, or the only field inside it.
+ */
 export function fieldFor(element: Element): Element {
-  const isField = (it: Element) => !/^(other|pressable)$/.test(kindOf(it).is);
+  const isField = (it: Element) => !/^(other|pressable)$/.test(fieldKindOf(it).is);
   const inside = () =>
     queryAll(FIELDS, element)
       .slice(0, 200)
       .filter((it) => isRendered(it) && isField(it));
-  if (kindOf(element).is === 'dropdown') {
+  if (fieldKindOf(element).is === 'dropdown') {
     return inside().find((it) => isTextControl(it) && !it.readOnly && isVisible(it)) ?? element;
   }
   if (isField(element)) return element;
   const outer = closest(element, (at) => at instanceof HTMLLabelElement || isEditingHost(at));
-  const stoodFor = outer instanceof HTMLLabelElement ? outer.control : outer;
-  if (stoodFor) return stoodFor;
+  const owner = outer instanceof HTMLLabelElement ? outer.control : outer;
+  if (owner) return owner;
   const all = inside();
-  const seen = all.filter((it) => isVisible(it) || visibleLabelOf(it) || editorFedBy(it));
-  const [first, ...others] = seen.length ? seen : all;
-  return first && (!others.length || boxesFrom(first)?.length === others.length + 1) ? first : element;
+  const visible = all.filter((it) => isVisible(it) || visibleLabelOf(it) || codeEditorOf(it));
+  const [first, ...others] = visible.length ? visible : all;
+  return first && (!others.length || codeBoxesFrom(first)?.length === others.length + 1) ? first : element;
 }
 
 function groupKindOf(element: Element): FieldKind | undefined {
-  const toggles = queryAll('input, [role=radio], [role=checkbox]', element).slice(0, 500).map(kindOf);
+  const toggles = queryAll('input, [role=radio], [role=checkbox]', element).slice(0, 500).map(fieldKindOf);
   const [first] = toggles;
   if (first?.is !== 'toggle' || !toggles.every((it) => it.is === 'toggle' && it.radio === first.radio))
     return undefined;
   return { is: 'list', multiple: !first.radio };
 }
 
-export function describeField(element: Element, reveal: boolean, kind = kindOf(element)): Field {
+export function describeField(element: Element, reveal: boolean, kind = fieldKindOf(element)): Field {
   rememberValue(element);
   const locked = isTextControl(element) || (element instanceof HTMLInputElement && kind.is === 'native');
   const readOnly =
@@ -128,20 +66,20 @@ export function describeField(element: Element, reveal: boolean, kind = kindOf(e
     secret: sensitiveKindOf(element) ?? null,
     readOnly,
     value: readValue(element, null, reveal),
-    bounds: outwardRect(boundsOf(element)),
+    bounds: rectToVisualViewport(boundsOf(element)),
   };
 }
 
-export function openField({ node, reveal }: InspectField): Actionability<Field> {
+export function inspectField({ node, reveal }: InspectField): Actionability<Field> {
   const field = fieldFor(elementOf(node));
-  const own = kindOf(field);
+  const own = fieldKindOf(field);
   const kind = own.is === 'other' ? (groupKindOf(field) ?? own) : own;
-  // Pages draw their own face over a native control, or shrink the box that takes an editor's keys.
-  const drawnByPage =
+  // Pages hide a native control behind their own drawing, or shrink the field that receives an editor's keys.
+  const hasCustomAppearance =
     field.checkVisibility({ visibilityProperty: true }) &&
-    lineageOf(field).drop(1).take(2).some(isVisible) &&
+    inclusiveAncestors(field).drop(1).take(2).some(isVisible) &&
     (kind.is !== 'line' || roleOf(field) === 'combobox' || sensitiveKindOf(field) === 'code');
-  if (kind.is !== 'file' && !isVisible(field) && !visibleLabelOf(field) && !drawnByPage)
+  if (kind.is !== 'file' && !isVisible(field) && !visibleLabelOf(field) && !hasCustomAppearance)
     return { blocked: { why: 'hidden' } };
   if (isDisabled(field)) return { blocked: { why: 'disabled' } };
   const modal = document.querySelector(':modal');

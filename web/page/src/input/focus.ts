@@ -1,10 +1,20 @@
-import type { Caret, Focus, ReadFocus, Actionability, FocusElement } from '../../../protocol';
-import { closest, describe, encloses, focusedElement, isDisabled, isEditingHost, isRendered } from '../dom';
-import { elementOf, idOf } from '../nodes';
+import type { Actionability, Caret, Focus, FocusElement, ReadFocus } from '../../../protocol';
+import {
+  closest,
+  describe,
+  elementOf,
+  encloses,
+  focusedElement,
+  idOf,
+  isDisabled,
+  isEditingHost,
+  isRendered,
+} from '../dom';
 import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
-import { describeField, fieldFor, isTextControl } from './fields';
+import { isTextControl } from './field-kinds';
+import { describeField, fieldFor } from './fields';
 import { isFrame } from './geometry';
-import { guardKeys, guardText } from './guard';
+import { interceptKeys, interceptText } from './hit-target-interceptor';
 
 function hasFocus(element: Element): boolean {
   const focused = focusedElement();
@@ -16,7 +26,7 @@ function placeCaret(field: Element, caret: Caret): void {
   if (isTextControl(field)) {
     field.select();
     if (caret === 'around') return;
-    // Email and number fields have no selection range.
+    // Email and number fields do not support `setSelectionRange`.
     if (field.selectionStart === null) selection?.modify('move', 'forward', 'documentboundary');
     else field.setSelectionRange(field.value.length, field.value.length);
   } else if (field instanceof HTMLElement && field.isContentEditable) {
@@ -25,7 +35,7 @@ function placeCaret(field: Element, caret: Caret): void {
   }
 }
 
-export function takeFocus({ node, caret, exclusive }: FocusElement): Actionability<null> {
+export function focusElement({ node, caret, exclusive }: FocusElement): Actionability<null> {
   const named = elementOf(node);
   const field = isPressable(named) ? named : fieldFor(named);
   if (!isRendered(field)) return { blocked: { why: 'hidden' } };
@@ -49,14 +59,14 @@ export function takeFocus({ node, caret, exclusive }: FocusElement): Actionabili
     }
   }
   if (!had || caret !== 'kept') placeCaret(field, caret);
-  if (exclusive) guardText(field);
+  if (exclusive) interceptText(field);
   return { ready: null };
 }
 
 export function readFocus({ reveal }: ReadFocus): Focus {
   const focused = focusedElement();
   if (focused && isFrame(focused)) return { frame: idOf(focused) };
-  guardKeys();
+  interceptKeys();
   if (!focused || (focused === document.body && !isEditingHost(focused))) {
     return { here: { field: null, onEnter: null, onSpace: null, submitter: null } };
   }

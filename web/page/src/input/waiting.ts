@@ -1,40 +1,33 @@
-import { encloses } from '../dom';
-import { atMost, nextFrame } from '../settle/rendering';
-import { boxOf } from './geometry';
+import { boxOf, encloses } from '../dom';
+import { frames, nextFrame, nextMutation, waitAtMost } from '../runtime/waits';
 
-/** Changes in shadow roots, frames and style sheets give the observer no signal. */
-const LOOK_AGAIN_MS = 80;
+/**
+ * Changes in shadow roots, frames and style sheets do not reach the observer, so the wait also ends after this long.
+ */
+const POLL_INTERVAL_MS = 80;
 
-export async function frames(count: number): Promise<void> {
-  for (let drawn = 0; drawn < count; drawn++) await nextFrame();
-}
-
-export async function nextChange(): Promise<void> {
-  let observer: MutationObserver | undefined;
-  const changed = new Promise((resolve) => {
-    observer = new MutationObserver(resolve);
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  });
-  await atMost(LOOK_AGAIN_MS, changed);
-  observer?.disconnect();
+export async function awaitMutation(): Promise<void> {
+  const ended = new AbortController();
+  await waitAtMost(POLL_INTERVAL_MS, nextMutation([document], ended.signal));
+  ended.abort();
   await nextFrame();
 }
 
-/** An endless animation, such as a pulse, is not worth waiting for. */
+/** Whether a finite animation is moving the element. An endless one, such as a pulse, is not worth waiting for. */
 export function isAnimated(element: Element): boolean {
   return document.getAnimations().some(({ effect, playState, timeline }) => {
     if (playState !== 'running' || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return false;
     const { target, pseudoElement } = effect;
     if (!target || pseudoElement || effect.getComputedTiming().endTime === Infinity) return false;
-    const moves = (property: string) =>
+    const affectsPosition = (property: string) =>
       /^(transform|translate|scale|rotate|top|left|right|bottom|margin)/.test(property);
-    return encloses(target, element) && effect.getKeyframes().some((step) => Object.keys(step).some(moves));
+    return encloses(target, element) && effect.getKeyframes().some((step) => Object.keys(step).some(affectsPosition));
   });
 }
 
-export async function moves(element: Element): Promise<boolean> {
+export async function isMoving(element: Element): Promise<boolean> {
   const before = boxOf(element);
-  // An animation's first frame is drawn where it starts.
+  // Wait for two frames, because an animation's first frame is drawn at its starting position.
   await frames(2);
   const after = boxOf(element);
   return (['x', 'y', 'width', 'height'] as const).some((side) => Math.abs(after[side] - before[side]) > 0.1);

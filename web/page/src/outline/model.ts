@@ -1,12 +1,14 @@
-// The outline as the page keeps it: a tree of blocks that hold lines.
-import type { LineKind, LineElement as SentMark } from '../../../protocol';
-import { shorten } from '../dom/text';
-import { idOf } from '../nodes';
+// The outline's data model: a tree of blocks that hold lines.
+import type { LineElement as SerializedMark, LineKind } from '../../../protocol';
+import { idOf, shorten } from '../dom';
 
-/** Stands in a line's text for the ref of the next of its marks. Page text never contains it. */
-export const REF = '\x7f';
+/**
+ * The placeholder for a ref in a line's text. The hub replaces the nth slot with the ref of the nth mark. Page text
+ * never contains it.
+ */
+export const SLOT = '\x7f';
 
-/** An element that has a ref in the outline. */
+/** A mark: an element that gets a ref in the outline. */
 export interface LineElement {
   element: Element;
   role: string;
@@ -18,9 +20,9 @@ export interface Line {
   kind: LineKind;
   text: string;
   marks: LineElement[];
-  /** The control or group that the line is about, or the block that holds its text. */
+  /** The control or group that the line describes, or the block element that holds its text. */
   element: Element;
-  /** It was in the viewport when it was read. */
+  /** The line was in the viewport when it was read. */
   inView: boolean;
   /** A heading's level. */
   level?: number;
@@ -31,11 +33,11 @@ export interface Block {
   /** A line that the items are indented under. */
   head?: Line;
   items: Item[];
-  /** A list item. */
+  /** The block is a list item. */
   bullet?: boolean;
-  /** How many elements were read to make it. */
+  /** The number of elements that were read to build the block. */
   size: number;
-  /** The last partial reading that took it over unread. */
+  /** The id of the last partial read that reused this block without reading it. */
   sharedIn?: number;
 }
 
@@ -49,19 +51,19 @@ function hasLines(item: Item): boolean {
   return !isBlock(item) || headOf(item) !== undefined || item.items.some(hasLines);
 }
 
-/** A group with nothing in it is left out. */
+/** The block's head line, unless it is a group with nothing in it. */
 export function headOf({ head, items }: Block): Line | undefined {
   return head && (head.kind !== 'group' || items.some(hasLines)) ? head : undefined;
 }
 
-export interface Placed {
+export interface PlacedLine {
   line: Line;
   depth: number;
   bullet: boolean;
 }
 
 /** The lines of `item` in reading order. */
-export function place(item: Item, depth = 0, placed: Placed[] = []): Placed[] {
+export function flatten(item: Item, depth = 0, placed: PlacedLine[] = []): PlacedLine[] {
   if (!isBlock(item)) {
     placed.push({ line: item, depth, bullet: false });
     return placed;
@@ -69,7 +71,7 @@ export function place(item: Item, depth = 0, placed: Placed[] = []): Placed[] {
   const start = placed.length;
   const head = headOf(item);
   if (head) placed.push({ line: head, depth, bullet: false });
-  for (const inner of item.items) place(inner, head || item.bullet ? depth + 1 : depth, placed);
+  for (const inner of item.items) flatten(inner, head || item.bullet ? depth + 1 : depth, placed);
   const first = placed[start];
   if (item.bullet && first && first.line.kind !== 'group') {
     first.depth = depth;
@@ -81,38 +83,41 @@ export function place(item: Item, depth = 0, placed: Placed[] = []): Placed[] {
 }
 
 export function linesOf(item: Item): Line[] {
-  return place(item).map(({ line }) => line);
+  return flatten(item).map(({ line }) => line);
 }
 
 function isOneLink({ text, marks }: Line): boolean {
   return (
     marks.length === 1 &&
     text.startsWith('[') &&
-    (text.endsWith(REF) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(REF) + 1)))
+    (text.endsWith(SLOT) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(SLOT) + 1)))
   );
 }
 
-/** A line's words without its refs and markup. */
+/** A line's text without its refs and markup. */
 export function plainText({ text, marks, kind }: Line): string {
   const words = kind === 'heading' ? text.replace(/^#+ /, '') : text;
   return marks.length ? words.replace(/\[([^[\x7f]*)\]\x7f/g, '$1').replace(/ ?\x7f/g, '') : words;
 }
 
 export function quote(text: string): string {
-  return JSON.stringify(text.replaceAll(REF, '').toWellFormed());
+  return JSON.stringify(text.replaceAll(SLOT, '').toWellFormed());
 }
 
-/** `button "Save" ref_1`, `button ~"trash" ref_2` or `form ref_3`. */
+/** Formats a mark, as in `button "Save" ref_1`, `button ~"trash" ref_2` or `form ref_3`. */
 export function label({ role, name, guessed }: LineElement): string {
-  return name ? `${role} ${guessed ? '~' : ''}${quote(name)} ${REF}` : `${role} ${REF}`;
+  return name ? `${role} ${guessed ? '~' : ''}${quote(name)} ${SLOT}` : `${role} ${SLOT}`;
 }
 
 export function linkLabel({ name, guessed }: LineElement): string {
-  return `[${guessed && name ? '~' : ''}${name}]${REF}`;
+  return `[${guessed && name ? '~' : ''}${name}]${SLOT}`;
 }
 
-export function send({ element, role, name }: LineElement): SentMark {
-  return [idOf(element), role, shorten(name, 80)];
+/** The hub sends a mark's name back in `FindSuccessors`, so both sides must cut it to the same length. */
+export const MAX_MARK_NAME_CHARS = 80;
+
+export function serializeMark({ element, role, name }: LineElement): SerializedMark {
+  return [idOf(element), role, shorten(name, MAX_MARK_NAME_CHARS)];
 }
 
 /** The part of a line between two offsets in its text, with the marks that fall in it. */
@@ -120,7 +125,7 @@ export function excerpt({ text, marks }: Line, from: number, to: number): Pick<L
   const start = from <= 0 ? 0 : text.lastIndexOf(' ', from) + 1 || from;
   const space = text.indexOf(' ', to);
   const end = space < 0 ? Math.min(text.length, to + 30) : Math.min(space, to + 30);
-  const refsBefore = (offset: number) => text.slice(0, offset).split(REF).length - 1;
+  const refsBefore = (offset: number) => text.slice(0, offset).split(SLOT).length - 1;
   return {
     text: `${start ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`,
     marks: marks.slice(refsBefore(start), refsBefore(end)),

@@ -1,36 +1,38 @@
-// What is known about an element while it is being read.
+// The types that describe an element while the walker visits it.
 import type { Background } from '../dom/backgrounds';
-import type { Look, Sight } from '../dom/visibility';
+import type { InheritedVisibility, Visibility } from '../dom/visibility';
 import type { Block } from './model';
 
-/** What an element inherits from those around it. */
-export interface Manner {
-  /** Text is left out, since it is a control's name. */
-  muted: boolean;
-  /** It appears only on hover, so only controls are listed. */
+/**
+ * The flags that an element inherits from its ancestors. They are cached with a block so that it can be reread alone.
+ */
+export interface InheritedFlags {
+  /** Text is left out because it is already listed as the name of a control or group. */
+  omitText: boolean;
+  /** The element appears only on hover, so only its controls are listed. */
   onHover: boolean;
   depth: number;
 }
 
-export interface Context extends Manner {
-  sight: Sight | Look;
+export interface Context extends InheritedFlags {
+  visibility: InheritedVisibility | Visibility;
   /** Absent above the root element. */
   background?: Background;
-  /** Whether the box in `sight` reaches into the viewport, if that is known. */
+  /** Whether the box in `visibility` intersects the viewport, if that is known. */
   inView?: boolean;
-  seen: boolean;
+  visible: boolean;
   cursor: string;
-  /** The box whose lines hold the element's text, and which alone can indent it. */
+  /** The block that lays out the element's text. Only its `text-indent` applies to that text. */
   lines: { style: CSSStyleDeclaration; indentAway?: boolean };
 }
 
-/** Lets a caller keep what a walk found, and spare the next one the parts that have not changed. */
-export interface Memory {
+/** Receives what a walk finds, so that the next walk can reuse the blocks that have not changed. */
+export interface WalkCache {
   /** Whether blocks directly inside `parent` may be reused at all. */
   mayReuseIn(parent: Element): boolean;
   reusable(element: Element): Block | undefined;
-  made(block: Block, manner: Manner, merges: boolean): void;
-  noteConcealed(element: Element, concealed: boolean): void;
+  noteBlock(block: Block, flags: InheritedFlags, merges: boolean): void;
+  noteHidden(element: Element, hidden: boolean): void;
   noteRoot(root: ShadowRoot): void;
   noteField(field: Element): void;
   noteFrame(frame: Element): void;
@@ -42,13 +44,13 @@ export interface Visit {
   role: string;
   style: CSSStyleDeclaration;
   display: string;
-  view: Look;
+  visibility: Visibility;
   background: Background;
   inView: boolean;
-  /** It is seen, shows on hover, or is a transparent field over its own picture. */
+  /** The element is visible, appears on hover, or is a transparent field over the page's own drawing of it. */
   usable: boolean;
-  /** Its cursor, unless it merely inherits that. */
+  /** The element's cursor, if it differs from its parent's. */
   ownCursor?: string;
-  /** What it passes on. */
+  /** The context for the element's children. */
   context: Context;
 }

@@ -1,8 +1,10 @@
-import type { ViewportInfo } from '../../../protocol';
-import { isSensitive, queryAll } from '../dom';
-import { boxOf, outwardRect, viewport } from './geometry';
+import type { ReadViewport, ViewportInfo } from '../../../protocol';
+import { boxOf, isSensitive, pageScroller, queryAll } from '../dom';
+import { rectToVisualViewport, viewport } from './geometry';
 
-/** A password field draws dots, unless the page has turned it into a text field. */
+/**
+ * Whether a screenshot would show the field's secret. A password field shows only dots, unless its type was changed.
+ */
 function showsSecret(field: Element): boolean {
   const { type, value } = field as HTMLInputElement;
   return (
@@ -10,10 +12,9 @@ function showsSecret(field: Element): boolean {
   );
 }
 
-export function surveyView(withSecrets: boolean): ViewportInfo {
+export function readViewport({ withSecrets }: ReadViewport): ViewportInfo {
   const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
-  const { scrollWidth, scrollHeight, clientWidth, clientHeight } =
-    document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight, clientWidth, clientHeight } = pageScroller();
   const shown = viewport();
   const bars = scale === 1 ? { x: innerWidth - clientWidth, y: innerHeight - clientHeight } : { x: 0, y: 0 };
   const fields = withSecrets ? queryAll('input, textarea, select').filter(showsSecret) : [];
@@ -25,6 +26,6 @@ export function surveyView(withSecrets: boolean): ViewportInfo {
     pixelRatio: devicePixelRatio,
     pageScale: scale,
     dark: matchMedia('(prefers-color-scheme: dark)').matches,
-    secrets: fields.map((field) => outwardRect(boxOf(field))),
+    secrets: fields.map((field) => rectToVisualViewport(boxOf(field))),
   };
 }

@@ -1,29 +1,32 @@
 import { Flag } from './flag';
 
-/** Asks the page's `beforeunload` handlers with a made-up event. Chrome heeds them only once the page has had input. */
-export function objectsToLeaving(): boolean {
+/**
+ * Whether Chrome would ask "Leave site?", found by sending a synthetic `beforeunload` event. Chrome only asks once the
+ * page has had user input.
+ */
+export function blocksUnload(): boolean {
   if (!navigator.userActivation.hasBeenActive) return false;
-  // The only way to make an event of this type.
+  // `BeforeUnloadEvent` has no constructor.
   const event = document.createEvent('BeforeUnloadEvent');
   event.initEvent('beforeunload', false, true);
   dispatchEvent(event);
   return event.defaultPrevented || Boolean(event.returnValue);
 }
 
-/** Chrome hands these to the person's mail or phone program without asking. */
-const OPENS_AT_ONCE = /^(mailto|tel|sms):/;
+/** Chrome opens these URLs in the person's mail or phone app without asking. */
+const EXTERNAL_APP_URL = /^(mailto|tel|sms):/;
 
-/** Cancels a navigation that would start another program. The list gets its URL. */
+/** Cancels navigations that would start another program. Their URLs are appended to the returned list. */
 export function holdAppLinks(signal: AbortSignal): string[] {
   const held: string[] = [];
   const hold = (event: NavigateEvent) => {
-    if (!OPENS_AT_ONCE.test(event.destination.url) || !event.cancelable) return;
+    if (!EXTERNAL_APP_URL.test(event.destination.url) || !event.cancelable) return;
     event.preventDefault();
     held.push(event.destination.url);
   };
   const holdInNewTab = (event: MouseEvent) => {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-    if (!link?.target || event.defaultPrevented || !OPENS_AT_ONCE.test(link.href)) return;
+    if (!link?.target || event.defaultPrevented || !EXTERNAL_APP_URL.test(link.href)) return;
     event.preventDefault();
     held.push(link.href);
   };
@@ -32,14 +35,14 @@ export function holdAppLinks(signal: AbortSignal): string[] {
   return held;
 }
 
-/** Cancels a navigation that would open "Leave site?", since that prompt brings the tab to the front. */
+/** Cancels navigations that would show "Leave site?", because that prompt brings the tab to the front. */
 export function holdNavigations(signal: AbortSignal): Flag {
   const held = new Flag();
   const hold = (event: NavigateEvent) => {
     const leaves = !event.destination.sameDocument && event.downloadRequest === null && !event.defaultPrevented;
-    if (leaves && event.cancelable && objectsToLeaving()) {
+    if (leaves && event.cancelable && blocksUnload()) {
       event.preventDefault();
-      held.isRaised = true;
+      held.isSet = true;
     }
   };
   navigation.addEventListener('navigate', hold, { signal });

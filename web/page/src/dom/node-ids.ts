@@ -1,12 +1,12 @@
-import type { NodeId } from '../../protocol';
+import type { NodeId } from '../../../protocol';
 
-// Ids live here rather than in attributes, so that the page's DOM stays unmarked.
+// Ids are kept here rather than in attributes, so that the page's DOM is not modified.
 const ids = new WeakMap<Element, NodeId>();
 const elements = new Map<NodeId, WeakRef<Element>>();
 const collected = new FinalizationRegistry<NodeId>((id) => elements.delete(id));
 let lastId = 0;
 
-export class NodeGone extends Error {
+export class NodeGoneError extends Error {
   constructor(readonly node: NodeId) {
     super(`node ${node} has left the document`);
   }
@@ -23,13 +23,13 @@ export function idOf(element: Element): NodeId {
   return id;
 }
 
-/** For a file input that a script made only to click it. */
+/** Also finds a detached element, such as a file input that a script created only to click it. */
 export function elementEvenIfDetached(id: NodeId): Element {
   return elements.get(id)?.deref() ?? elementOf(id);
 }
 
 export function elementOf(id: NodeId): Element {
   const element = elements.get(id)?.deref();
-  if (!element?.isConnected) throw new NodeGone(id);
+  if (!element?.isConnected) throw new NodeGoneError(id);
   return element;
 }

@@ -1,0 +1,201 @@
+// Proposes fields for a sample of records, by descending through all the records in parallel.
+import type { FieldSpec } from '../../../protocol';
+import { attribute, childrenOf, shadowRootOf, tagOf } from '../dom';
+import { NON_RENDERED_TAGS } from '../outline/limits';
+import { FieldReader } from './fields';
+import { classesOf, selectorStep } from './groups';
+import type { Records } from './records';
+
+export interface ProposedField extends FieldSpec {
+  name: string;
+  /** The field lies inside another field's text, like a link in a sentence. */
+  isDetail?: boolean;
+}
+
+const MAX_DEPTH = 12;
+const MAX_FIELDS = 40;
+const MAX_POSITIONS = 20;
+const NON_DATA_TAGS = /^(button|svg|br|hr|iframe|video|canvas)$/;
+const NAME_OF_TAG: Partial<Record<string, string>> = {
+  a: 'link',
+  img: 'image',
+  time: 'time',
+  dt: 'term',
+  code: 'code',
+};
+
+const field = (name: string, sel: string | null, more: Partial<FieldSpec> = {}): ProposedField => ({
+  ...{ name, sel, get: null, many: false, strip: null },
+  ...more,
+});
+
+const hasOwnText = (element: Element) =>
+  element.matches('input, select, textarea') ||
+  childrenOf(element).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
+
+/** A field name taken from the element's `itemprop`, class or tag. Generated and styling classes are ignored. */
+function nameFor(element: Element, className: string | undefined): string | undefined {
+  const word = attribute(element, 'itemprop') ?? className?.split(/__|--/).at(-1);
+  const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc|tw)(-|$)/;
+  if (word && word.length > 1 && !isStyling.test(word)) return word.replaceAll('-', '_');
+  return /^h\d$/.test(tagOf(element)) ? 'title' : NAME_OF_TAG[tagOf(element)];
+}
+
+/** Groups the children of `parents` by the selector step that distinguishes each from its siblings. */
+function childrenByStep(parents: Element[]): Map<string, { className?: string; siblingSets: Element[][] }> {
+  const siblingSets = parents.map((parent) =>
+    [...(shadowRootOf(parent)?.children ?? []), ...parent.children].filter(
+      (child) => !NON_RENDERED_TAGS.has(tagOf(child)),
+    ),
+  );
+  const uses = new Map<string, { siblingSets: number; repeats: boolean }>();
+  for (const siblings of siblingSets) {
+    const steps = siblings.flatMap((child) => classesOf(child).map((name) => selectorStep(child, name)));
+    for (const [step, { length }] of Map.groupBy(steps, (step) => step)) {
+      const use = uses.get(step) ?? { siblingSets: 0, repeats: false };
+      uses.set(step, { siblingSets: use.siblingSets + 1, repeats: use.repeats || length > 1 });
+    }
+  }
+  // A class scores low if siblings share it or few records have it, because it then does not identify a field.
+  const classScore = (step: string) => {
+    const { siblingSets = 0, repeats = false } = uses.get(step) ?? {};
+    return repeats || siblingSets * 5 < parents.length ? siblingSets / (parents.length + 1) : siblingSets;
+  };
+  // A tag that occurs once in each record is one field, even if its class varies from record to record.
+  const soleTags = new Set<string>();
+  for (const [tag, similar] of Map.groupBy(siblingSets.flat(), tagOf)) {
+    const isOnceEach = new Set(similar.map((child) => child.parentNode)).size === similar.length;
+    const isSameKind = similar.some((child) =>
+      classesOf(child).some((name) => classScore(selectorStep(child, name)) === similar.length),
+    );
+    if (isOnceEach && !isSameKind && similar.length >= parents.length * 0.9) soleTags.add(tag);
+  }
+  const chosen = (child: Element) =>
+    soleTags.has(tagOf(child))
+      ? undefined
+      : classesOf(child).sort((a, b) => classScore(selectorStep(child, b)) - classScore(selectorStep(child, a)))[0];
+  const fullStep = (child: Element) =>
+    selectorStep(child, chosen(child)) + (child.classList.length || soleTags.has(tagOf(child)) ? '' : ':not([class])');
+
+  const byStep = new Map<string, { className?: string; siblingSets: Element[][] }>();
+  for (const siblings of siblingSets) {
+    for (const [step, similar] of Map.groupBy(siblings, fullStep)) {
+      const entry = byStep.get(step) ?? { className: similar[0] && chosen(similar[0]), siblingSets: [] };
+      byStep.set(step, entry);
+      entry.siblingSets.push(similar);
+    }
+  }
+  return byStep;
+}
+
+interface FieldPath {
+  path: string[];
+  elements: Element[];
+  name: string | undefined;
+  many: boolean;
+  /** An ancestor is already a field, which includes this text. */
+  isRead: boolean;
+}
+
+function* descend(parent: FieldPath): Generator<ProposedField & { path: string[] }> {
+  const { path, elements, many } = parent;
+  const [first] = elements;
+  if (!first || NON_DATA_TAGS.test(tagOf(first)) || path.length > MAX_DEPTH) return;
+  const propose = (name: string, get: string | null = null) => ({
+    ...field(name, null, { get, many }),
+    path,
+    isDetail: parent.isRead,
+  });
+  const isWhole = elements.some(hasOwnText) || /^h\d$/.test(tagOf(first)) || (many && !parent.isRead);
+  const isRead = parent.isRead || (isWhole && path.length > 0);
+  const name = parent.name ?? 'text';
+  if (isWhole && !parent.isRead) yield propose(name);
+  if (tagOf(first) === 'a' && !(many && parent.isRead))
+    yield propose(/^(link|text|title|name)$/.test(name) ? 'url' : `${name}_url`, 'href');
+  if (tagOf(first) === 'img') yield propose('image', 'src');
+  if (many) return;
+
+  const crossesShadow = (child: Element | undefined) => child?.parentNode instanceof ShadowRoot;
+  for (const [step, { className, siblingSets }] of childrenByStep(elements)) {
+    const [sample = []] = siblingSets;
+    const [child] = sample;
+    if (!child) continue;
+    const ownName = nameFor(child, className);
+    const name = ownName === 'link' ? (parent.name ?? ownName) : (ownName ?? parent.name);
+    const inner = (last: string, elements: Element[], many = false) =>
+      descend({ path: crossesShadow(child) ? [last] : [...path, `> ${last}`], elements, name, many, isRead });
+    if (siblingSets.every((siblings) => siblings.length === 1)) {
+      yield* inner(step, siblingSets.flat());
+    } else if (
+      !isRead &&
+      sample.length <= MAX_POSITIONS &&
+      siblingSets.every(({ length }) => length === sample.length)
+    ) {
+      // A position identifies a field only if every record has the same number of these elements.
+      for (const n of sample.keys()) {
+        yield* inner(
+          `:nth-child(${n + 1} of ${step})`,
+          siblingSets.flatMap((siblings) => siblings[n] ?? []),
+        );
+      }
+    } else {
+      yield* inner(step, siblingSets.flat(), true);
+    }
+  }
+}
+
+/** The shortest selector for a path that finds the same elements in every record of the sample. */
+function shortest(path: string[], fields: FieldReader, sample: Element[]): string | null {
+  if (!path.length) return null;
+  const full = path.join(' ');
+  const findFully = fields.finder(full);
+  const isSame = (selector: string) => {
+    const find = fields.finder(selector);
+    return sample.every((record) => {
+      const [found, expected] = [find(record), findFully(record)];
+      return found.length === expected.length && found.every((element, n) => element === expected[n]);
+    });
+  };
+  const endings = [1, 2].map((steps) => path.slice(-steps).join(' ').replace(/^> /, ''));
+  const plain = (selector: string) => selector.replaceAll(':not([class])', '');
+  return [...endings, full].flatMap((selector) => [plain(selector), selector]).find(isSame) ?? full;
+}
+
+function columnFields(sample: Element[], fields: FieldReader): ProposedField[] {
+  const headings = sample[0] ? fields.columns.headingsFor(sample[0]) : [];
+  const rows = sample.map((row) => fields.columns.cellsOf(row));
+  return Array.from({ length: Math.max(...rows.map((cells) => cells.length)) }).flatMap((_, n) => {
+    const heading = headings[n] ?? '';
+    // A column whose heading is just a checkbox is for selecting rows, and holds no data.
+    if (/^\[[ x]\]$/.test(heading)) return [];
+    const isDistinct =
+      /\D/.test(heading) && heading.length <= 40 && headings.indexOf(heading) === headings.lastIndexOf(heading);
+    const sel = `column=${isDistinct ? heading : n + 1}`;
+    const name = heading.slice(0, 60) || `column_${n + 1}`;
+    const links = rows.filter((cells) => cells[n]?.querySelectorAll('a[href]').length === 1);
+    return [field(name, sel), ...(links.length * 2 > rows.length ? [field(`${name}_url`, sel, { get: 'href' })] : [])];
+  });
+}
+
+/** Set `isFinal` for the group that was chosen. Shortening selectors is too slow to do for every candidate. */
+export function proposeFields(records: Records, sample: Element[], isFinal: boolean): ProposedField[] {
+  const fields = new FieldReader(records);
+  const [first] = sample;
+  if (!first) return [];
+  if (first.matches('tr, [role=row]')) return columnFields(sample, fields);
+
+  const root = { path: [], elements: sample, name: nameFor(first, undefined), many: false, isRead: false };
+  const found = [...descend(root).take(MAX_FIELDS)];
+  // If the record has text of its own, the fields inside that text are still proposed, as details.
+  const isSentence = found.some(({ path, get }) => !path.length && !get);
+  const proposed: ProposedField[] = found.map(({ path, isDetail, ...rest }) => ({
+    ...rest,
+    isDetail: isDetail || (isSentence && path.length > 0),
+    sel: isFinal ? shortest(path, fields, sample) : path.join(' ') || null,
+  }));
+  if (tagOf(first) === 'dt') {
+    const many = sample.some((term) => records.siblingsAfter(term).length > 1);
+    proposed.push(field('description', '~ dd', { many }));
+  }
+  return proposed.length ? proposed : [field('text', null)];
+}

@@ -1,0 +1,224 @@
+// Actionability checks: is the element visible, enabled and stable, and at which point does a click really hit it?
+import type {
+  Actionability,
+  ActionPoint,
+  CheckActionability,
+  CheckFrameActionability,
+  HitTest,
+  HitTestResult,
+  Obstruction,
+  Point,
+  PointerAction,
+  ViewportPosition,
+} from '../../../protocol';
+import {
+  closest,
+  describe,
+  elementAt,
+  elementOf,
+  encloses,
+  focusedElement,
+  idOf,
+  inclusiveAncestors,
+  isDisabled,
+  isRendered,
+  isVisible,
+  parentOf,
+  showsOnHover,
+  visibleLabelOf,
+} from '../dom';
+import { nextFrame } from '../runtime/waits';
+import { controlAt, describeControl, hitsTarget, isControl, isPressable, nestedControlAt } from './controls';
+import { takesText } from './field-kinds';
+import {
+  boundingRectOf,
+  boundsOf,
+  clientRectsOf,
+  cornersOf,
+  frameMatrix,
+  intersection,
+  isFrame,
+  rectToVisualViewport,
+  toLayoutViewport,
+  toVisualViewport,
+  viewport,
+} from './geometry';
+import { interceptPress } from './hit-target-interceptor';
+import { scrollPointTo, visibleAreaOf } from './scrolling';
+import { isAnimated, isMoving } from './waiting';
+
+const MAX_RECTS = 12;
+const ALIGNMENTS = ['center', 'end', 'start'] as const;
+/** The points to try in a box, as fractions of its width and height, ordered from the centre outwards. */
+const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94]
+  .flatMap((fractionY, _, all) => all.map((fractionX) => ({ fractionX, fractionY })))
+  .sort((a, b) => Math.hypot(a.fractionX - 0.5, a.fractionY - 0.5) - Math.hypot(b.fractionX - 0.5, b.fractionY - 0.5));
+
+type PointSearch = { point: Point; hit: Element } | { obstruction: Obstruction };
+
+/** Names the dialog or banner that the covering element is part of, since that is what the agent has to dismiss. */
+function coveredBy(hit: Element, target: Element): Obstruction {
+  const outside = [...inclusiveAncestors(hit).filter((at) => !encloses(at, target))];
+  const isFixedOrSticky = (at: Element) => /fixed|sticky/.test(getComputedStyle(at).position);
+  const dialog = outside.find((at) => at.matches('dialog, [role$=dialog]')) ?? document.querySelector(':modal');
+  const cover = dialog && !encloses(dialog, target) ? dialog : (outside.find(isFixedOrSticky) ?? controlAt(hit) ?? hit);
+  return { why: 'covered', by: describe(cover) };
+}
+
+function* pointsOn(element: Element): Generator<Point> {
+  const visibleArea = visibleAreaOf(element);
+  const shown = clientRectsOf(element).flatMap(
+    (rect) => intersection(rect, visibleArea) ?? intersection(rect, viewport()) ?? [],
+  );
+  for (const { fractionX, fractionY } of SAMPLES) {
+    for (const { x, y, width, height } of shown.slice(0, MAX_RECTS)) {
+      yield { x: x + width * fractionX, y: y + height * fractionY };
+    }
+  }
+}
+
+function findHitPoint(clickTarget: Element, target: Element): PointSearch {
+  let cover: Element | undefined;
+  const inner = new Map<Element, PointSearch>();
+  for (const point of pointsOn(clickTarget)) {
+    const hit = elementAt(point.x, point.y);
+    if (hit && hitsTarget(hit, target)) {
+      const control = nestedControlAt(hit, target);
+      if (!control) return { point, hit };
+      if (!inner.has(control)) inner.set(control, { point, hit });
+    } else if (hit && (!cover || encloses(cover, target))) cover = hit;
+  }
+  // If a single control fills the target, clicking the target means clicking that control.
+  const [only] = inner.values();
+  if (only && inner.size === 1 && !cover) return only;
+  if (inner.size > 1) return { obstruction: { why: 'crowded' } };
+  if (!cover) return { obstruction: { why: 'outOfReach' } };
+  if (!encloses(cover, target) || document.querySelector(':modal')) return { obstruction: coveredBy(cover, target) };
+  const ignores =
+    getComputedStyle(clickTarget).pointerEvents === 'none' || closest(clickTarget, (at) => at.matches('[inert]'));
+  return { obstruction: ignores ? { why: 'ignoresPointer' } : coveredBy(cover, target) };
+}
+
+/** Pages often lay a transparent native control over one that they draw themselves. */
+function isTransparentControl(element: Element): boolean {
+  if (!element.matches('input, select, textarea')) return false;
+  const parent = parentOf(element);
+  return element.checkVisibility({ visibilityProperty: true }) && parent !== null && isVisible(parent);
+}
+
+/** The elements that a person could click to operate `target`, best first. */
+function clickTargetsFor(target: Element): Element[] {
+  const label = visibleLabelOf(target);
+  if (isVisible(target)) return label ? [target, label] : [target];
+  return [...(label ? [label] : []), ...(isTransparentControl(target) ? [target] : [])];
+}
+
+function hiddenObstruction(target: Element): Obstruction {
+  const over = showsOnHover(target) && closest(target, isVisible);
+  if (over) return { why: 'needsHover', over: idOf(over) };
+  return { why: 'hidden' };
+}
+
+/** An icon or caption with `pointer-events: none` is replaced by the button that contains it. */
+function targetFor(element: Element): Element {
+  if (isControl(element) || getComputedStyle(element).pointerEvents !== 'none') return element;
+  return closest(element, isPressable) ?? element;
+}
+
+function isDisabledControl(element: Element): boolean {
+  const control = controlAt(element);
+  return isDisabled(element) || (control !== undefined && isDisabled(control));
+}
+
+function prepareActionPoint(
+  target: Element,
+  hit: Element,
+  point: Point,
+  purpose: PointerAction,
+  scrolled: boolean,
+): ActionPoint {
+  const inFrame = isFrame(hit);
+  if (purpose !== 'hover' && !inFrame) interceptPress(target, point, purpose);
+  const focused = focusedElement();
+  return {
+    position: { point: toVisualViewport(point), bounds: rectToVisualViewport(boundsOf(target)), scrolled },
+    control: describeControl(controlAt(hit) ?? target),
+    inFrame,
+    leavesField: focused !== null && takesText(focused) && !encloses(target, focused),
+  };
+}
+
+export async function checkActionability({
+  node,
+  purpose,
+  checkStability,
+}: CheckActionability): Promise<Actionability<ActionPoint>> {
+  const target = targetFor(elementOf(node));
+  // Some pages fade content in only once it is scrolled into view, so scroll before checking visibility.
+  if (checkStability && isRendered(target) && !clientRectsOf(target).some((rect) => intersection(rect, viewport()))) {
+    target.scrollIntoView({ block: 'center', behavior: 'instant' });
+  }
+  const clickTargets = clickTargetsFor(target);
+  if (!clickTargets[0]) return { blocked: hiddenObstruction(target) };
+  if (purpose !== 'hover' && isDisabledControl(target)) return { blocked: { why: 'disabled' } };
+  if (isAnimated(target) || (checkStability && (await isMoving(clickTargets[0]))))
+    return { blocked: { why: 'moving' } };
+
+  let obstruction: Obstruction = { why: 'outOfReach' };
+  for (const block of [undefined, ...ALIGNMENTS]) {
+    for (const clickTarget of clickTargets) {
+      if (block) clickTarget.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+      let found = findHitPoint(clickTarget, target);
+      if (block && 'point' in found) {
+        // Scroll listeners run with the next frame, and may move sticky headers or remove rows. So wait and check
+        // again.
+        await nextFrame();
+        elementOf(node);
+        found = findHitPoint(clickTarget, target);
+      }
+      if ('point' in found)
+        return { ready: prepareActionPoint(target, found.hit, found.point, purpose, checkStability || !!block) };
+      if (obstruction.why === 'outOfReach' || block === 'center') obstruction = found.obstruction;
+    }
+  }
+  clickTargets[0].scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  return { blocked: obstruction };
+}
+
+export function checkFrameActionability({
+  frame: node,
+  point: inner,
+  bounds,
+}: CheckFrameActionability): Actionability<ViewportPosition> {
+  const frame = elementOf(node);
+  if (!isVisible(frame)) return { blocked: { why: 'hidden' } };
+  if (isAnimated(frame)) return { blocked: { why: 'moving' } };
+  const framePoint = () => frameMatrix(frame).transformPoint(inner);
+  let obstruction: Obstruction = { why: 'outOfReach' };
+  for (const height of [undefined, 0.5, 0.85, 0.15]) {
+    if (height) scrollPointTo(frame, framePoint, height);
+    const point = framePoint();
+    const hit = elementAt(point.x, point.y);
+    if (hit === frame) {
+      const matrix = frameMatrix(frame);
+      const outer = boundingRectOf(cornersOf(bounds).map((corner) => matrix.transformPoint(corner)));
+      return { ready: { point: toVisualViewport(point), bounds: rectToVisualViewport(outer), scrolled: !!height } };
+    }
+    if (hit && obstruction.why === 'outOfReach') obstruction = coveredBy(hit, frame);
+  }
+  return { blocked: obstruction };
+}
+
+export function hitTest({ point: shown, purpose }: HitTest): HitTestResult {
+  const point = toLayoutViewport(shown);
+  const hit = elementAt(point.x, point.y);
+  if (!hit) return 'nothing';
+  if (isFrame(hit)) {
+    const { x, y } = frameMatrix(hit).inverse().transformPoint(point);
+    return { frame: { frame: idOf(hit), point: { x, y } } };
+  }
+  const target = closest(hit, isPressable) ?? hit;
+  return {
+    element: { spot: prepareActionPoint(target, hit, point, purpose, false), disabled: isDisabledControl(target) },
+  };
+}

@@ -1,0 +1,52 @@
+// Describes where an element is, in a few words that distinguish it from similar elements.
+import type { Candidate } from '../../../protocol';
+import { attribute, closest, describe, isPageRoot, isVisible, labelsOf, nameOf, roleOf, shorten, tagOf } from '../dom';
+import { quote } from './model';
+import { textOf } from './text-renderer';
+
+const MAX_CONTEXT_CHARS = 70;
+const MAX_RECORD_ELEMENTS = 80;
+const LANDMARK =
+  /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
+
+/** The row, list item or card that the element belongs to: the nearest small ancestor that has additional text. */
+export function enclosingRecordOf(element: Element): Element | undefined {
+  const own = [element, ...labelsOf(element)].map((it) => it.textContent.trim()).join('').length;
+  let fallback;
+  for (let ancestor = element.parentElement; ancestor && !isPageRoot(ancestor); ancestor = ancestor.parentElement) {
+    if (ancestor.childElementCount > MAX_RECORD_ELEMENTS || ancestor.querySelectorAll('*').length > MAX_RECORD_ELEMENTS)
+      break;
+    if (ancestor.textContent.trim().length <= own) continue;
+    if (/^(row|listitem|article)$/.test(roleOf(ancestor))) return ancestor;
+    if (!fallback && hasWordsBesideControls(ancestor)) fallback = ancestor;
+  }
+  return fallback;
+}
+
+function hasWordsBesideControls(element: Element): boolean {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode());) {
+    if (text.nodeValue?.trim() && !text.parentElement?.closest('a, button, select, script, style, [role=button]'))
+      return true;
+  }
+  return false;
+}
+
+export function contextOf(element: Element): string {
+  const record = enclosingRecordOf(element);
+  const words = record && textOf(record);
+  if (words) return `in ${quote(shorten(words, MAX_CONTEXT_CHARS))}`;
+  const landmark = closest(element, (ancestor) => ancestor !== element && LANDMARK.test(roleOf(ancestor)));
+  if (!landmark) return '';
+  const name = shorten(nameOf(landmark), MAX_CONTEXT_CHARS);
+  return `in ${roleOf(landmark)}${name && ` ${quote(name)}`}`;
+}
+
+export function candidateOf(element: Element, withContext: boolean): Candidate {
+  const described = describe(element);
+  if (!withContext) return { element: described, visible: true, context: '' };
+  const visible = isVisible(element);
+  // Listing a hidden element must not reveal its text, so it is named by its id.
+  if (!visible && described.role === tagOf(element)) described.name = shorten(attribute(element, 'id') ?? '', 40);
+  return { element: described, visible, context: contextOf(element) };
+}
