@@ -6,7 +6,7 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ConfigError {
     #[error("{}, line {line}: {problem}. Every site is closed to agents until the person corrects it.", .path.display())]
-    Mistake { path: PathBuf, line: usize, problem: String },
+    Invalid { path: PathBuf, line: usize, problem: String },
     #[error(
         "Cannot read {}: {cause}. Every site is closed to agents until it is a readable UTF-8 file.",
         .path.display()

@@ -66,7 +66,7 @@ fn an_invalid_file_names_its_line_denies_everything_and_is_not_overwritten() {
         let text = VERSION_1.replace(right, wrong);
         fs::write(file.path(), &text).unwrap();
         let error = file.current().unwrap_err();
-        assert!(matches!(error, ConfigError::Mistake { line, .. } if line == expected_line), "{wrong}: {error}");
+        assert!(matches!(error, ConfigError::Invalid { line, .. } if line == expected_line), "{wrong}: {error}");
 
         let closed = file.current_or_closed();
         assert_eq!(decide(&closed, &RuleSet::Agents, "shop.example"), Verdict::Denied);
@@ -112,7 +112,7 @@ fn a_port_in_a_version_1_rule_still_means_every_port_after_an_edit() {
         assert!(migrated.starts_with(kept), "{migrated}");
     }
     let twice = file_with("[sites]\n'a:1'.access = 'deny'\n'a:2'.access = 'allow'").1.current();
-    assert!(matches!(twice, Err(ConfigError::Mistake { line: 2, .. })), "{twice:?}");
+    assert!(matches!(twice, Err(ConfigError::Invalid { line: 2, .. })), "{twice:?}");
 }
 
 #[test]

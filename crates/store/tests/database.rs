@@ -84,7 +84,7 @@ fn a_damaged_database_is_set_aside_untouched() {
         fs::write(&path, &bytes).unwrap();
 
         let database = Database::open(&home).unwrap();
-        let copy = database.set_aside().unwrap();
+        let copy = database.damaged_copy().unwrap();
         assert_eq!(fs::read(copy).unwrap(), bytes);
         assert_eq!(Database::damaged_copies(&home), [copy]);
         database.save_note(&shop(), "a", "b").unwrap();

@@ -25,7 +25,7 @@ impl RefCounter {
         COUNTER.lock().last
     }
 
-    pub(crate) fn next() -> u64 {
+    pub fn next() -> u64 {
         let mut counter = COUNTER.lock();
         counter.last += 1;
         if counter.last > counter.reserved {

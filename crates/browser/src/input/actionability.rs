@@ -29,7 +29,7 @@ pub(super) struct ResolvedPoint {
     pub element: Element,
     /// The document that gets the input, and whose guard is armed.
     pub document: Document,
-    pub spot: ActionPoint,
+    pub action_point: ActionPoint,
     /// In the viewport of the topmost document of `document`'s session, which is where its input is sent.
     pub session_point: Point,
     pub top_point: Point,
@@ -86,14 +86,14 @@ async fn wait_to_retry(
 pub(super) async fn resolve_permitted_point(
     input: &Input<'_>,
     place: &mut PointerTarget,
-    purpose: PointerAction,
+    pointer_action: PointerAction,
     check_stability: bool,
 ) -> Result<ResolvedPoint> {
     let mut allowed = None;
     loop {
-        let aimed = resolve_point(input, place, purpose, check_stability).await?;
-        let control = Some((aimed.document.id, aimed.spot.control.element.clone()));
-        if control == allowed || !input.check_press(&aimed.document, &aimed.spot.control).await? {
+        let aimed = resolve_point(input, place, pointer_action, check_stability).await?;
+        let control = Some((aimed.document.id, aimed.action_point.control.element.clone()));
+        if control == allowed || !input.check_press(&aimed.document, &aimed.action_point.control).await? {
             input.policy.before_action(&aimed.element, Some((aimed.top_point, aimed.bounds))).await;
             return Ok(aimed);
         }
@@ -104,31 +104,33 @@ pub(super) async fn resolve_permitted_point(
 pub(super) async fn resolve_point(
     input: &Input<'_>,
     place: &mut PointerTarget,
-    purpose: PointerAction,
+    pointer_action: PointerAction,
     check_stability: bool,
 ) -> Result<ResolvedPoint> {
     tab::check_rendered(input.page.tab()).await?;
-    if purpose != PointerAction::Hover {
+    if pointer_action != PointerAction::Hover {
         input.mark_interceptor_armed();
     }
     match place {
-        PointerTarget::Element(subject) => wait_for_point(input, subject, purpose, check_stability).await,
-        PointerTarget::Point(point) => hit_test(input.page, *point, purpose).await,
+        PointerTarget::Element(subject) => wait_for_point(input, subject, pointer_action, check_stability).await,
+        PointerTarget::Point(point) => hit_test(input.page, *point, pointer_action).await,
     }
 }
 
 async fn wait_for_point(
     input: &Input<'_>,
     subject: &mut ActionTarget,
-    purpose: PointerAction,
+    pointer_action: PointerAction,
     mut check_stability: bool,
 ) -> Result<ResolvedPoint> {
     let deadline = Instant::now() + subject.time_limit;
     let mut hovered = Vec::new();
     loop {
         let element = &subject.element;
-        let failure = match try_point(input, element, element.node, purpose, check_stability).await {
-            Ok(Ok(aimed)) if aimed.spot.in_frame => return hit_test(input.page, aimed.top_point, purpose).await,
+        let failure = match try_point(input, element, element.node, pointer_action, check_stability).await {
+            Ok(Ok(aimed)) if aimed.action_point.in_frame => {
+                return hit_test(input.page, aimed.top_point, pointer_action).await;
+            }
             Ok(Ok(aimed)) => return Ok(aimed),
             Ok(Err((_, Obstruction::NeedsHover { over }))) if !hovered.contains(&over) => {
                 hovered.push(over);
@@ -151,19 +153,22 @@ async fn try_point(
     input: &Input<'_>,
     element: &Element,
     node: NodeId,
-    purpose: PointerAction,
+    pointer_action: PointerAction,
     check_stability: bool,
 ) -> Result<Attempt> {
     let home = &element.document;
     let readiness = match target::take_precheck(input, node) {
-        Some(Precheck::Click(spot)) if purpose == PointerAction::Press => Actionability::Ready(spot),
-        _ => input.page.call(home, &CheckActionability { node, purpose, check_stability }).await?,
+        Some(Precheck::Click(action_point)) if pointer_action == PointerAction::Press => {
+            Actionability::Ready(action_point)
+        }
+        _ => input.page.call(home, &CheckActionability { node, pointer_action, check_stability }).await?,
     };
-    let spot = match readiness {
-        Actionability::Ready(spot) => spot,
+    let action_point = match readiness {
+        Actionability::Ready(action_point) => action_point,
         Actionability::Blocked(obstruction) => return Ok(Err((home.clone(), obstruction))),
     };
-    let (mut document, mut position, mut session_point) = (home.clone(), spot.position, spot.position.point);
+    let (mut document, mut position, mut session_point) =
+        (home.clone(), action_point.position, action_point.position.point);
     let (mut scrolled, mut same_session) = (position.scrolled, true);
     while let Some((parent, frame)) = input.page.owner_of(&document).await? {
         let through = CheckFrameActionability { frame, point: position.point, bounds: position.bounds };
@@ -182,7 +187,14 @@ async fn try_point(
         wait_for_input_routing(input.page).await?;
     }
     let (top_point, bounds) = (position.point, position.bounds);
-    Ok(Ok(ResolvedPoint { element: element.clone(), document: home.clone(), spot, session_point, top_point, bounds }))
+    Ok(Ok(ResolvedPoint {
+        element: element.clone(),
+        document: home.clone(),
+        action_point,
+        session_point,
+        top_point,
+        bounds,
+    }))
 }
 
 /// Chrome routes input among processes by where they were last drawn.
@@ -194,10 +206,10 @@ pub(super) async fn wait_for_input_routing(page: &Page) -> Result<()> {
 }
 
 /// Fails at a frame that the gate keeps closed.
-pub(super) async fn hit_test(page: &Page, top_point: Point, purpose: PointerAction) -> Result<ResolvedPoint> {
+pub(super) async fn hit_test(page: &Page, top_point: Point, pointer_action: PointerAction) -> Result<ResolvedPoint> {
     let (mut document, mut point, mut session_point) = (page.top()?, top_point, top_point);
     loop {
-        match page.call(&document, &HitTest { point, purpose }).await? {
+        match page.call(&document, &HitTest { point, pointer_action }).await? {
             HitTestResult::Nothing => return Err(InputError::OutsideViewport.into()),
             HitTestResult::Frame { frame, point: inner } => {
                 let child = page.child_document(&document, frame).await?.ok_or(InputError::OpaqueFrame)?;
@@ -207,14 +219,14 @@ pub(super) async fn hit_test(page: &Page, top_point: Point, purpose: PointerActi
                 }
                 (document, point) = (child, inner);
             }
-            HitTestResult::Element { spot, disabled } => {
-                let element = dom::register(page, &document, spot.control.element.clone());
-                if disabled && purpose != PointerAction::Hover {
+            HitTestResult::Element { action_point, disabled } => {
+                let element = dom::register(page, &document, action_point.control.element.clone());
+                if disabled && pointer_action != PointerAction::Hover {
                     return Err(InputError::Disabled(element.to_string()).into());
                 }
-                let own = spot.position.bounds;
+                let own = action_point.position.bounds;
                 let bounds = Rect { x: own.x + top_point.x - point.x, y: own.y + top_point.y - point.y, ..own };
-                return Ok(ResolvedPoint { element, document, spot, session_point, top_point, bounds });
+                return Ok(ResolvedPoint { element, document, action_point, session_point, top_point, bounds });
             }
         }
     }
@@ -233,10 +245,10 @@ pub(super) fn obstruction_error(
         Obstruction::Hidden | Obstruction::NeedsHover { .. } => InputError::Hidden(target),
         Obstruction::Disabled => InputError::Disabled(target),
         Obstruction::Moving => InputError::Moving(target),
-        Obstruction::OutOfReach => InputError::OutOfReach(target),
+        Obstruction::OutsideViewport => InputError::OutOfReach(target),
         Obstruction::IgnoresPointer => InputError::IgnoresPointer(target),
         Obstruction::Covered { by } => InputError::Covered { target, by: named(by) },
-        Obstruction::Crowded => InputError::Crowded(target),
+        Obstruction::OnlyChildControls => InputError::Crowded(target),
         Obstruction::Unfocusable => InputError::Unfocusable(target),
         Obstruction::FocusTaken { by } => InputError::FocusTaken { target, by: named(by) },
     }

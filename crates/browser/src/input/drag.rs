@@ -86,7 +86,7 @@ async fn press_button(
     is_persistent: bool,
 ) -> Result<Element> {
     cancel(input.page);
-    let aimed = actionability::resolve_permitted_point(input, place, PointerAction::Grab, false).await?;
+    let aimed = actionability::resolve_permitted_point(input, place, PointerAction::StartDrag, false).await?;
     // A drag may cross frames, so all of it goes through the top document.
     actionability::wait_for_input_routing(input.page).await?;
     let (top, modifiers) = (input.page.top()?, modifiers | keyboard::held_modifiers(input.page));
@@ -139,13 +139,14 @@ pub(super) async fn drag_to(
     }
     let dragged = dragged.filter(|it| it.document.id == element.document.id).map(|it| it.node);
     for round in 0..=MAX_CORRECTIONS {
-        let spot = input.page.call(&element.document, &FindDropPoint { node: element.node, side, dragged }).await;
-        let spot = match spot {
-            Ok(spot) if round == 0 || spot.misplaced => spot,
+        let action_point =
+            input.page.call(&element.document, &FindDropPoint { node: element.node, side, dragged }).await;
+        let action_point = match action_point {
+            Ok(action_point) if round == 0 || action_point.misplaced => action_point,
             Err(_) if round == 0 => return Err(dom::stale_element_error(input.page, &element).await),
             _ => break,
         };
-        let point = dom::frame_transform(input.page, &element.document).await?.point(spot.point);
+        let point = dom::frame_transform(input.page, &element.document).await?.point(action_point.point);
         actionability::wait_for_input_routing(input.page).await?;
         actionability::hit_test(input.page, point, PointerAction::Hover).await?;
         move_in_steps(input, point, if round == 0 { drag } else { DragOptions { duration: Duration::ZERO, ..drag } })

@@ -159,7 +159,7 @@ impl<'a> Input<'a> {
 
     /// Disarms the guard, and reports what it kept closed.
     async fn read_interceptor(&self, document: &Document) -> Result<Option<HitTargetResult>> {
-        let seen = self.call_after_input(document, &ReadInterceptor { disarm: true }).await?;
+        let seen = self.call_after_input(document, &ReadInterceptor { remove_interceptor: true }).await?;
         *self.armed.lock() = seen.is_none();
         if let Some((field, message)) = seen.as_ref().and_then(|seen| seen.invalid.clone()) {
             let field = dom::register(self.page, document, field).to_string();
@@ -197,7 +197,7 @@ impl<'a> Input<'a> {
 
     fn disarm_interceptor(&self) {
         if std::mem::take(&mut *self.armed.lock()) {
-            self.page.tab().notify_scripts(&ReadInterceptor { disarm: true });
+            self.page.tab().notify_scripts(&ReadInterceptor { remove_interceptor: true });
         }
     }
 

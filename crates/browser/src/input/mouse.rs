@@ -105,7 +105,7 @@ async fn send_click(input: &Input<'_>, aimed: &ResolvedPoint, click: ClickOption
     let send = |event: DispatchMouseEvent| input.page.send(document, &event);
     let mut point = *session_point;
     let mut sent = vec![send(move_event(point, modifiers, false)), send(press_event(point, modifiers, button, 1))];
-    if aimed.spot.leaves_field {
+    if aimed.action_point.leaves_field {
         let drift = async {
             try_join_all(sent.drain(..)).await?;
             input.page.call(document, &ReadTargetShift {}).await
@@ -133,7 +133,8 @@ fn release_after_dialog(input: &Input<'_>, document: Document, release: Dispatch
     let page = input.page.clone();
     tokio::spawn(async move {
         page.tab().wait_until(|state| state.dialogs.unanswered().is_none().then_some(())).await;
-        if page.call(&document, &ReadInterceptor { disarm: true }).await.is_ok_and(|seen| seen.button_down) {
+        if page.call(&document, &ReadInterceptor { remove_interceptor: true }).await.is_ok_and(|seen| seen.button_down)
+        {
             drop(page.send(&document, &release).await);
         }
     });

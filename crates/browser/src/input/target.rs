@@ -112,7 +112,7 @@ pub async fn precheck_click(input: &Input<'_>, subject: ActionTarget) -> Result<
         input.mark_interceptor_armed();
         input
             .page
-            .call(&document, &CheckActionability { node, purpose: PointerAction::Press, check_stability: false })
+            .call(&document, &CheckActionability { node, pointer_action: PointerAction::Press, check_stability: false })
             .await
     };
     join(check_ref(input, subject.clone()), run_precheck(input, &subject.element, aim, Precheck::Click)).await.0

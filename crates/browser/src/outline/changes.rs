@@ -19,9 +19,9 @@ const NOTE_CHARS: usize = 60;
 
 /// `+`, `-` and `~` lines for what has changed since the last outline or the last call of this. Empty if nothing
 /// has, or if the top document has never been read.
-pub async fn changes(page: &Page, moment: ChangeTiming, budget: usize) -> Result<String> {
+pub async fn changes(page: &Page, timing: ChangeTiming, budget: usize) -> Result<String> {
     let top = page.top()?;
-    if moment == ChangeTiming::Afterwards && !page.has_script(&top) {
+    if timing == ChangeTiming::Afterwards && !page.has_script(&top) {
         return Ok(String::new());
     }
     // A frame is news only on a page that has been read.
@@ -30,7 +30,7 @@ pub async fn changes(page: &Page, moment: ChangeTiming, budget: usize) -> Result
         let all_if_new = document.parent.is_some() && top_was_read.load(Ordering::Relaxed);
         Box::pin(async move {
             let mut changes =
-                probe::call(page, &document, |settings| ReadChanges { settings, all_if_new, moment }).await?;
+                probe::call(page, &document, |settings| ReadChanges { settings, all_if_new, timing }).await?;
             top_was_read.fetch_or(document.parent.is_none() && !changes.is_first, Ordering::Relaxed);
             let frames = std::mem::take(&mut changes.frames);
             Ok((changes, frames))

@@ -51,13 +51,14 @@ pub enum RecordSelection {
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ReadRecords {
     pub spec: RecordSpec,
     pub wanted: RecordSelection,
     pub max: usize,
     pub reveal: bool,
     /// The list is being scrolled, so a record that changes in place is reported in `revised` and not as a new row.
-    pub revises: bool,
+    pub tracks_edits: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -119,7 +120,7 @@ pub enum FieldFinding {
     /// The selector matches inside records, but the text is not visible.
     Hidden,
     /// The selector matches inside records, but the elements have no such value.
-    Valueless,
+    NoValue,
     RecordItself,
     AfterRecord,
     PageWide(usize),
@@ -137,7 +138,7 @@ pub struct ScrollRecords {
 #[serde(rename_all = "camelCase")]
 pub enum ScrollTarget {
     Top,
-    Onward,
+    Forward,
     /// Scrolls away from the end and back, which makes an infinite list try to load more again.
     EndAgain,
 }

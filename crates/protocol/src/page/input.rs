@@ -49,13 +49,13 @@ pub enum Obstruction {
     Disabled,
     Moving,
     /// The element cannot be scrolled into the viewport.
-    OutOfReach,
+    OutsideViewport,
     IgnoresPointer,
     Covered {
         by: ElementDescription,
     },
     /// Every point of the element hits one of several controls inside it.
-    Crowded,
+    OnlyChildControls,
     Unfocusable,
     FocusTaken {
         by: ElementDescription,
@@ -69,7 +69,7 @@ pub enum PointerAction {
     /// else.
     Press,
     /// Like `Press`, but the release may land anywhere.
-    Grab,
+    StartDrag,
     Hover,
 }
 
@@ -78,7 +78,7 @@ pub enum PointerAction {
 #[serde(rename_all = "camelCase")]
 pub struct CheckActionability {
     pub node: NodeId,
-    pub purpose: PointerAction,
+    pub pointer_action: PointerAction,
     /// Also compare its position across frames, since a script can move it without any animation.
     pub check_stability: bool,
 }
@@ -133,13 +133,15 @@ pub struct CheckFrameActionability {
 }
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct HitTest {
     pub point: Point,
-    pub purpose: PointerAction,
+    pub pointer_action: PointerAction,
 }
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[serde(rename_all_fields = "camelCase")]
 pub enum HitTestResult {
     Nothing,
     /// The point is over a frame. `point` is in that frame's viewport.
@@ -148,7 +150,7 @@ pub enum HitTestResult {
         point: Point,
     },
     Element {
-        spot: ActionPoint,
+        action_point: ActionPoint,
         disabled: bool,
     },
 }
@@ -181,8 +183,9 @@ pub struct DropPoint {
 pub struct ReadTargetShift {}
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ReadInterceptor {
-    pub disarm: bool,
+    pub remove_interceptor: bool,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -226,7 +229,7 @@ pub enum Caret {
     Kept,
     End,
     /// Selects all the text.
-    Around,
+    SelectAll,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -102,7 +102,7 @@ pub struct ReadChanges {
     pub settings: ReadSettings,
     /// If there is no baseline, report the whole outline as added instead of reporting nothing.
     pub all_if_new: bool,
-    pub moment: ChangeTiming,
+    pub timing: ChangeTiming,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]

@@ -150,7 +150,7 @@ pub enum SideEffect {
     Canvas,
     Picture,
     /// A change of styles, sizes, formatting, or markup with no text.
-    Look,
+    Style,
     Scroll,
     Title,
     Media,

@@ -70,6 +70,6 @@ impl ConfigFile {
 
     pub(super) fn invalid_at(&self, text: &str, span: Option<std::ops::Range<usize>>, problem: &str) -> ConfigError {
         let line = line_number(text, span.map_or(0, |span| span.start));
-        ConfigError::Mistake { path: self.path.clone(), line, problem: problem.trim_end_matches(['.', '\n']).into() }
+        ConfigError::Invalid { path: self.path.clone(), line, problem: problem.trim_end_matches(['.', '\n']).into() }
     }
 }

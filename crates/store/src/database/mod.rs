@@ -22,7 +22,7 @@ use crate::Result;
 pub struct Database {
     connection: Arc<Mutex<Connection>>,
     writer: Writer,
-    set_aside: Option<PathBuf>,
+    damaged_copy: Option<PathBuf>,
 }
 
 impl Database {

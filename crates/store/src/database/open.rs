@@ -25,23 +25,23 @@ impl Database {
     pub fn open(home: &Home) -> Result<Self> {
         let _lock = home.lock_for_edit()?;
         let path = home.path().join(FILE);
-        let (connection, set_aside) = match connect(&path) {
+        let (connection, damaged_copy) = match connect(&path) {
             Err(StoreError::Database(error))
                 if matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)) =>
             {
-                let copy = set_aside(home)?;
+                let copy = damaged_copy(home)?;
                 tracing::warn!("the database was damaged ({error}) and is now {}", copy.display());
                 (connect(&path)?, Some(copy))
             }
             connection => (connection?, None),
         };
         let connection = Arc::new(Mutex::new(connection));
-        Ok(Self { writer: Writer::start(connection.clone()), connection, set_aside })
+        Ok(Self { writer: Writer::start(connection.clone()), connection, damaged_copy })
     }
 
     /// The new path of the old database, if `open` found it damaged.
-    pub fn set_aside(&self) -> Option<&Path> {
-        self.set_aside.as_deref()
+    pub fn damaged_copy(&self) -> Option<&Path> {
+        self.damaged_copy.as_deref()
     }
 
     /// The damaged databases that have been renamed in this home and not yet deleted.
@@ -77,7 +77,7 @@ fn connect(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
-fn set_aside(home: &Home) -> Result<PathBuf> {
+fn damaged_copy(home: &Home) -> Result<PathBuf> {
     let name = format!("{DAMAGED_PREFIX}{}-{FILE}", Timestamp::now().strftime("%Y%m%dT%H%M%S%.3f"));
     // The main file is moved last. Otherwise a crash partway could leave the old write-ahead log next to a new
     // database.

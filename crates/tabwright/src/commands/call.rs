@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::Context as _;
 use base64::prelude::*;
-use tabwright_hub::link::Link;
+use tabwright_hub::client::HubClient;
 use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, Image, Progress, ToolCall};
 use tabwright_store::Home;
 use tabwright_tools::Caller;
@@ -41,9 +41,9 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let id = format!("shell {:?} {}", args.profile.as_deref().unwrap_or_default(), args.agent);
     let identity = AgentIdentity { id, ..hub::identity(&args.agent, args.profile.as_deref()) };
 
-    let link = Link::new(hub::finder(&context), identity, lifetime);
+    let client = HubClient::new(hub::finder(&context), identity, lifetime);
     let caller = Caller { progress: Arc::new(show_progress), ..Caller::default() };
-    let result = link.call(ToolCall { tool: args.tool, arguments }, caller).await;
+    let result = client.call(ToolCall { tool: args.tool, arguments }, caller).await;
 
     let mut text = result.text;
     for image in &result.images {

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use clap::Subcommand;
-use tabwright_hub::keys::Key;
+use tabwright_hub::secrets::HubSecret;
 use tabwright_store::{ConfigFile, ExtensionId};
 use url::Url;
 
@@ -79,7 +79,7 @@ async fn open(door: DoorToOpen, config: &ConfigFile, context: &Context) -> anyho
         DoorToOpen::Http => {
             config.set(&["http"], "enabled", true)?;
             println!("URL:    http://127.0.0.1:{}/mcp", hub.port);
-            println!("Header: Authorization: Bearer {}", Key::Http.read(&context.home)?.to_hex());
+            println!("Header: Authorization: Bearer {}", HubSecret::Http.read(&context.home)?.to_hex());
         }
         DoorToOpen::McpCenter { url, upload_screenshots } => {
             ensure!(url.scheme() == "ws", "the Center's address must start with ws://");

@@ -26,7 +26,7 @@ pub struct Args {
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     let database = Database::open(&context.home)?;
-    if let Some(backup) = database.set_aside() {
+    if let Some(backup) = database.damaged_copy() {
         eprintln!("The database was damaged. It is kept as {}, and the log starts anew.", backup.display());
     }
     let Args { limit, agent, site, failures, json } = args;

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use tabwright_hub::{link::stop_hub, pairing};
+use tabwright_hub::{client::stop_hub, pairing};
 
 use crate::{context::Context, hub};
 
@@ -21,12 +21,12 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         stop_hub(&context.home).await?;
         eprintln!("Every secret is new. The unpacked extension and agents on this computer reconnect by themselves.");
     }
-    let code = pairing::open(&context.home, ports)?;
+    let code = pairing::start(&context.home, ports)?;
     // A new extension is accepted only for a limited time, so a hub must be running during that time.
     hub::finder(&context).find_or_start().await?;
     eprintln!(
         "Paste this into Tabwright's options page within {} minutes. Keep it secret.",
-        pairing::OPEN_FOR.as_mins()
+        pairing::PAIRING_TIMEOUT.as_mins()
     );
     println!("{code}");
     Ok(ExitCode::SUCCESS)

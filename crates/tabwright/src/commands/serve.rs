@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use tabwright_hub::{
-    link::Link,
-    mcp::{Adapter, LinkBackend},
+    client::{HubBackend, HubClient},
+    mcp::Adapter,
 };
 use tabwright_protocol::agent::{AgentIdentity, AgentLifetime, ToolSet};
 
@@ -25,9 +25,9 @@ pub struct Args {
 }
 
 pub async fn run(Args { tools, profile, agent }: Args, context: Context) -> anyhow::Result<ExitCode> {
-    let backend = LinkBackend::new(move |client: &str| {
+    let backend = HubBackend::new(move |client: &str| {
         let identity = AgentIdentity { tools, ..hub::identity(agent.as_deref().unwrap_or(client), profile.as_deref()) };
-        Link::new(hub::finder(&context), identity, AgentLifetime::WhileConnected)
+        HubClient::new(hub::finder(&context), identity, AgentLifetime::WhileConnected)
     });
     Adapter::new(tools, backend).serve_lines(tokio::io::stdin(), tokio::io::stdout()).await?;
     Ok(ExitCode::SUCCESS)

@@ -1,6 +1,6 @@
 use std::{io, iter::once, process::ExitCode};
 
-use tabwright_hub::link::hub_status;
+use tabwright_hub::client::hub_status;
 use tabwright_protocol::status::{AgentStatus, HubStatus, ProfileStatus, QueueStatus};
 
 use crate::{context::Context, terminal};

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use tabwright_hub::link::stop_hub;
+use tabwright_hub::client::stop_hub;
 
 use crate::context::Context;
 

@@ -1,7 +1,7 @@
 //! An agent with no model behind it. `setup`, `doctor` and `run` use it, so they take the same path as real agents.
 
 use serde_json::{Value, json};
-use tabwright_hub::link::Link;
+use tabwright_hub::client::HubClient;
 use tabwright_protocol::{
     agent::{AgentIdentity, AgentLifetime, Door, ToolCall, ToolResult, ToolSet},
     handshake::Token,
@@ -17,11 +17,11 @@ pub fn identity(name: &str, profile: Option<&str>) -> AgentIdentity {
 }
 
 /// Joins the hub with its first call, and leaves when it is dropped.
-pub struct Agent(Link);
+pub struct Agent(HubClient);
 
 impl Agent {
     pub fn new(context: &Context, name: &str, profile: Option<&str>) -> Self {
-        Self(Link::new(super::finder(context), identity(name, profile), AgentLifetime::WhileConnected))
+        Self(HubClient::new(super::finder(context), identity(name, profile), AgentLifetime::WhileConnected))
     }
 
     pub async fn call(&self, tool: &str, arguments: Value) -> ToolResult {

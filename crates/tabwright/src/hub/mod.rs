@@ -5,7 +5,7 @@ mod process;
 
 pub use agent::{Agent, identity};
 pub use process::READY_LINE;
-use tabwright_hub::link::HubFinder;
+use tabwright_hub::client::HubFinder;
 
 use crate::context::Context;
 

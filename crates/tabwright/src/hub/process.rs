@@ -6,7 +6,7 @@ use std::{fs::File, process::Stdio, time::Duration};
 
 use anyhow::{Context as _, bail};
 use async_trait::async_trait;
-use tabwright_hub::link::HubStarter;
+use tabwright_hub::client::HubStarter;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     time::timeout,

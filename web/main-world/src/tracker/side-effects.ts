@@ -49,7 +49,7 @@ export function trackSideEffects(): void {
     ['storage', 'Storage', 'clear removeItem setItem'],
     ['storage', 'IDBObjectStore', 'add clear delete put'],
     ['storage', 'Cache', 'add addAll delete put'],
-    ['look', 'CSSStyleSheet', 'deleteRule insertRule replace replaceSync'],
+    ['style', 'CSSStyleSheet', 'deleteRule insertRule replace replaceSync'],
     ['media', 'HTMLMediaElement', 'pause play'],
     ['media', 'SpeechSynthesis', 'speak'],
   ] as const) {

@@ -18,7 +18,7 @@ function diagnose(field: FieldSpec, records: Records, sample: Element[]): FieldF
   if (hasValues({})) return undefined;
   const find = fields.finder(field.sel);
   if (sample.some((record) => find(record).length)) {
-    return (field.get ?? 'text') === 'text' && hasValues({ get: 'textContent' }) ? 'hidden' : 'valueless';
+    return (field.get ?? 'text') === 'text' && hasValues({ get: 'textContent' }) ? 'hidden' : 'noValue';
   }
   const sel = field.sel?.replace(/^\s*[+~>]/, '') ?? '';
   if (sel.startsWith('column=')) return 'nowhere';

@@ -100,7 +100,7 @@ class RecordReader {
     if (seen.rows.add(position + JSON.stringify(row)).size === known) return undefined;
     // Images and prices often load only once their row is in view. That revises the row rather than adding one.
     const stayed = before?.left === left && Math.abs(before.top - (top - this.top)) < this.maxShift;
-    if (!this.request.revises || !stayed || !isSameRecord(before.row, row)) return row;
+    if (!this.request.tracksEdits || !stayed || !isSameRecord(before.row, row)) return row;
     this.revised.push([before.row, row]);
     return undefined;
   }

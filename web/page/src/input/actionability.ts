@@ -91,8 +91,8 @@ function findHitPoint(clickTarget: Element, target: Element): PointSearch {
   // If a single control fills the target, clicking the target means clicking that control.
   const [only] = inner.values();
   if (only && inner.size === 1 && !cover) return only;
-  if (inner.size > 1) return { obstruction: { why: 'crowded' } };
-  if (!cover) return { obstruction: { why: 'outOfReach' } };
+  if (inner.size > 1) return { obstruction: { why: 'onlyChildControls' } };
+  if (!cover) return { obstruction: { why: 'outsideViewport' } };
   if (!encloses(cover, target) || document.querySelector(':modal')) return { obstruction: coveredBy(cover, target) };
   const ignores =
     getComputedStyle(clickTarget).pointerEvents === 'none' || closest(clickTarget, (at) => at.matches('[inert]'));
@@ -134,11 +134,11 @@ function prepareActionPoint(
   target: Element,
   hit: Element,
   point: Point,
-  purpose: PointerAction,
+  pointerAction: PointerAction,
   scrolled: boolean,
 ): ActionPoint {
   const inFrame = isFrame(hit);
-  if (purpose !== 'hover' && !inFrame) interceptPress(target, point, purpose);
+  if (pointerAction !== 'hover' && !inFrame) interceptPress(target, point, pointerAction);
   const focused = focusedElement();
   return {
     position: { point: toVisualViewport(point), bounds: rectToVisualViewport(boundsOf(target)), scrolled },
@@ -150,7 +150,7 @@ function prepareActionPoint(
 
 export async function checkActionability({
   node,
-  purpose,
+  pointerAction,
   checkStability,
 }: CheckActionability): Promise<Actionability<ActionPoint>> {
   const target = targetFor(elementOf(node));
@@ -160,11 +160,11 @@ export async function checkActionability({
   }
   const clickTargets = clickTargetsFor(target);
   if (!clickTargets[0]) return { blocked: hiddenObstruction(target) };
-  if (purpose !== 'hover' && isDisabledControl(target)) return { blocked: { why: 'disabled' } };
+  if (pointerAction !== 'hover' && isDisabledControl(target)) return { blocked: { why: 'disabled' } };
   if (isAnimated(target) || (checkStability && (await isMoving(clickTargets[0]))))
     return { blocked: { why: 'moving' } };
 
-  let obstruction: Obstruction = { why: 'outOfReach' };
+  let obstruction: Obstruction = { why: 'outsideViewport' };
   for (const block of [undefined, ...ALIGNMENTS]) {
     for (const clickTarget of clickTargets) {
       if (block) clickTarget.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
@@ -177,8 +177,8 @@ export async function checkActionability({
         found = findHitPoint(clickTarget, target);
       }
       if ('point' in found)
-        return { ready: prepareActionPoint(target, found.hit, found.point, purpose, checkStability || !!block) };
-      if (obstruction.why === 'outOfReach' || block === 'center') obstruction = found.obstruction;
+        return { ready: prepareActionPoint(target, found.hit, found.point, pointerAction, checkStability || !!block) };
+      if (obstruction.why === 'outsideViewport' || block === 'center') obstruction = found.obstruction;
     }
   }
   clickTargets[0].scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
@@ -194,7 +194,7 @@ export function checkFrameActionability({
   if (!isVisible(frame)) return { blocked: { why: 'hidden' } };
   if (isAnimated(frame)) return { blocked: { why: 'moving' } };
   const framePoint = () => frameMatrix(frame).transformPoint(inner);
-  let obstruction: Obstruction = { why: 'outOfReach' };
+  let obstruction: Obstruction = { why: 'outsideViewport' };
   for (const height of [undefined, 0.5, 0.85, 0.15]) {
     if (height) scrollPointTo(frame, framePoint, height);
     const point = framePoint();
@@ -204,12 +204,12 @@ export function checkFrameActionability({
       const outer = boundingRectOf(cornersOf(bounds).map((corner) => matrix.transformPoint(corner)));
       return { ready: { point: toVisualViewport(point), bounds: rectToVisualViewport(outer), scrolled: !!height } };
     }
-    if (hit && obstruction.why === 'outOfReach') obstruction = coveredBy(hit, frame);
+    if (hit && obstruction.why === 'outsideViewport') obstruction = coveredBy(hit, frame);
   }
   return { blocked: obstruction };
 }
 
-export function hitTest({ point: shown, purpose }: HitTest): HitTestResult {
+export function hitTest({ point: shown, pointerAction }: HitTest): HitTestResult {
   const point = toLayoutViewport(shown);
   const hit = elementAt(point.x, point.y);
   if (!hit) return 'nothing';
@@ -219,6 +219,9 @@ export function hitTest({ point: shown, purpose }: HitTest): HitTestResult {
   }
   const target = closest(hit, isPressable) ?? hit;
   return {
-    element: { spot: prepareActionPoint(target, hit, point, purpose, false), disabled: isDisabledControl(target) },
+    element: {
+      actionPoint: prepareActionPoint(target, hit, point, pointerAction, false),
+      disabled: isDisabledControl(target),
+    },
   };
 }

@@ -25,13 +25,13 @@ function placeCaret(field: Element, caret: Caret): void {
   const selection = getSelection();
   if (isTextControl(field)) {
     field.select();
-    if (caret === 'around') return;
+    if (caret === 'selectAll') return;
     // Email and number fields do not support `setSelectionRange`.
     if (field.selectionStart === null) selection?.modify('move', 'forward', 'documentboundary');
     else field.setSelectionRange(field.value.length, field.value.length);
   } else if (field instanceof HTMLElement && field.isContentEditable) {
     selection?.selectAllChildren(field);
-    if (caret !== 'around') selection?.collapseToEnd();
+    if (caret !== 'selectAll') selection?.collapseToEnd();
   }
 }
 

@@ -63,7 +63,7 @@ function hitTargetOf(event: MouseEvent): Element {
   return inner && encloses(outer, inner) ? inner : outer;
 }
 
-export function interceptPress(target: Element, point: Point, purpose: PointerAction): void {
+export function interceptPress(target: Element, point: Point, pointerAction: PointerAction): void {
   const interceptor = install();
   const { result, signal } = interceptor;
   const start = centerOf(boundsOf(target));
@@ -91,7 +91,7 @@ export function interceptPress(target: Element, point: Point, purpose: PointerAc
     }
     if (result.intercepted) return swallow(event);
     result.buttonDown = event.type.endsWith('down');
-    if (purpose !== 'press') return;
+    if (pointerAction !== 'press') return;
     if (event.type === 'pointerup')
       result.missedClick = !hitsTarget(hitTargetOf(event), target) && interceptor.targetShift?.() !== undefined;
     // Chrome would send this click to the common ancestor of the target and the element under the release.
@@ -133,12 +133,12 @@ export function interceptText(field: Element): void {
 /**
  * Reading does not clear the result, because the hub asks again if the debugger was dropped before the answer arrived.
  */
-export function readInterceptor({ disarm }: ReadInterceptor): HitTargetResult {
+export function readInterceptor({ removeInterceptor }: ReadInterceptor): HitTargetResult {
   if (!current) return emptyResult();
   const { result, ended } = current;
   if (ended.signal.aborted) return result;
   result.dropped = current.wasInputDropped?.() ?? false;
-  if (disarm) {
+  if (removeInterceptor) {
     if (closeOpenPicker()) result.suppressedUi = 'picker';
     ended.abort();
   }

@@ -61,7 +61,7 @@ export function scrollIntoView({ node }: ScrollIntoView): Actionability<null> {
   const box = boundsOf(element);
   return intersection(box, viewport()) || containsPoint(viewport(), box)
     ? { ready: null }
-    : { blocked: { why: 'outOfReach' } };
+    : { blocked: { why: 'outsideViewport' } };
 }
 
 /**

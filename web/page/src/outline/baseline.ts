@@ -70,13 +70,13 @@ function visibleFrames(): NodeId[] {
   return [...(baseline?.snapshot.frames ?? [])].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
 }
 
-export function readChanges({ settings, allIfNew, moment }: ReadChanges): ReadResult<Changes> {
+export function readChanges({ settings, allIfNew, timing }: ReadChanges): ReadResult<Changes> {
   const isCurrent = watcher && baseline?.snapshot.reveal === settings.reveal;
   const result =
-    moment === 'beforeStep' && isCurrent
+    timing === 'beforeStep' && isCurrent
       ? { done: noChanges(false) }
-      : changesSinceBaseline(settings, allIfNew, moment !== 'afterwards');
-  if ('done' in result && moment !== 'afterwards') {
+      : changesSinceBaseline(settings, allIfNew, timing !== 'afterwards');
+  if ('done' in result && timing !== 'afterwards') {
     acting = true;
     watcher?.beginAction();
   }

@@ -41,7 +41,7 @@ export class DomActivity {
     for (const type of ['play', 'pause', 'volumechange'])
       addEventListener(type, () => this.effects.add('media'), options);
     addEventListener('pointerdown', () => (this.wasPressed = true), options);
-    addEventListener('fullscreenchange', () => this.effects.add('look'), options);
+    addEventListener('fullscreenchange', () => this.effects.add('style'), options);
     // Scrolling the target into view is not a side effect, so count only scrolling after the press.
     const watchScrolling = () => addEventListener('scroll', () => this.effects.add('scroll'), options);
     for (const type of ['pointerdown', 'keydown']) addEventListener(type, watchScrolling, { ...options, once: true });
@@ -79,7 +79,7 @@ export class DomActivity {
       if (this.addedElements.size < MAX_REMEMBERED) this.addedElements.add(node);
     }
     const isLoss = (node: Node) => node instanceof Element && !this.addedElements.has(node);
-    if (Iterator.from(removedNodes).some(isLoss)) this.effects.add('look');
+    if (Iterator.from(removedNodes).some(isLoss)) this.effects.add('style');
   }
 
   private noteSpinners(elements: Element[]): void {
@@ -107,7 +107,7 @@ export class DomActivity {
     const isDrawn = (node: Node) => node instanceof Element && (node.checkVisibility() || node.matches('style, link'));
     const focused = focusedElement();
     const effects = new Set(this.effects);
-    if ([...this.attributes].some(hasOtherValue) || [...this.addedElements].some(isDrawn)) effects.add('look');
+    if ([...this.attributes].some(hasOtherValue) || [...this.addedElements].some(isDrawn)) effects.add('style');
     if (document.title !== this.title) effects.add('title');
     if (this.wasPressed && focused && takesText(focused) && focused.matches(':hover')) effects.add('focus');
     return [...effects];

@@ -23,7 +23,7 @@ const WORK: Work[] = [
   'camera',
   'choice',
 ];
-const SIDE_EFFECTS: SideEffect[] = ['canvas', 'look', 'media', 'storage', 'message'];
+const SIDE_EFFECTS: SideEffect[] = ['canvas', 'style', 'media', 'storage', 'message'];
 
 function wordsIn<Word extends string>(text: SpaceSeparated<Word> | undefined, known: Word[]): Word[] {
   const words = String(text).split(' ');

@@ -44,7 +44,7 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, entry: &FillO
         _ => {}
     }
 
-    let caret = if entry.append { Caret::End } else { Caret::Around };
+    let caret = if entry.append { Caret::End } else { Caret::SelectAll };
     let mode = if entry.pick.is_some() { TypingMode::KeyByKey } else { TypingMode::Insert };
     // A mask may take only one character for each event.
     let may_be_masked = ready.field.kind == FieldKind::Line && !entry.append && text.chars().nth(1).is_some();
@@ -88,7 +88,7 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, entry: &FillO
         let is_final = entry.is_last && *input.reattach_count.lock() == reattach_count;
         return Ok(FillResult { is_final, ..FillResult::checked(&ready.element, value, first_reading)? });
     }
-    send_text_checked(input, ready, node, Caret::Around, "", TypingMode::Insert).await?;
+    send_text_checked(input, ready, node, Caret::SelectAll, "", TypingMode::Insert).await?;
     send_text_checked(input, ready, node, Caret::Kept, text, TypingMode::KeyByKey).await?;
     super::read_back(input, &ready.element, read_request(Commit::Yes)).await
 }
@@ -99,7 +99,7 @@ async fn fill_boxes(input: &Input<'_>, ready: &ReadyField, boxes: &[NodeId], tex
         return Err(ready.format_error(&format!("{} characters, one for each box", boxes.len())));
     }
     for (&node, character) in boxes.iter().zip(code.chars()) {
-        send_text_checked(input, ready, node, Caret::Around, &character.to_string(), TypingMode::KeyByKey).await?;
+        send_text_checked(input, ready, node, Caret::SelectAll, &character.to_string(), TypingMode::KeyByKey).await?;
     }
     super::read_back(input, &ready.element, ready.read_request(Some(&code))).await
 }
@@ -143,10 +143,10 @@ async fn send_text(
     // An editor may draw only part of its text, and keeps a selection of its own.
     if ready.field.kind == FieldKind::Editor {
         let to_end = if cfg!(target_os = "macos") { "cmd+ArrowDown" } else { "ctrl+End" };
-        press(if caret == Caret::Around { "cmd+a" } else { to_end }).await?;
+        press(if caret == Caret::SelectAll { "cmd+a" } else { to_end }).await?;
     }
     Ok(match mode {
-        _ if text.is_empty() => caret != Caret::Around || press("Backspace").await?,
+        _ if text.is_empty() => caret != Caret::SelectAll || press("Backspace").await?,
         TypingMode::Insert => keyboard::insert_text(input, document, text).await?,
         TypingMode::KeyByKey => keyboard::type_keys(input, document, text).await?,
     })

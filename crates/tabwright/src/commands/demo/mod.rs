@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Duration};
 
 use anyhow::{Context as _, ensure};
 use serde_json::json;
-use tabwright_hub::{Ports, link::stop_hub};
+use tabwright_hub::{Ports, client::stop_hub};
 use tabwright_store::Home;
 
 use self::{client::Client, site::SampleSite};

@@ -3,7 +3,7 @@
 use std::{fs, time::Instant};
 
 use serde_json::json;
-use tabwright_hub::{HubRecord, keys::Key, link::hub_status};
+use tabwright_hub::{HubRecord, client::hub_status, secrets::HubSecret};
 use tabwright_protocol::{ErrorCode, handshake::Pairing};
 
 use super::Finding;
@@ -23,7 +23,7 @@ pub fn check_extension(context: &Context, hub: Option<&HubRecord>) -> Finding {
     let pairing = fs::read(folder.join(unpacked::PAIRING_FILE))
         .ok()
         .and_then(|json| serde_json::from_slice::<Pairing>(&json).ok());
-    let secret = match Key::Browser.read(&context.home) {
+    let secret = match HubSecret::Browser.read(&context.home) {
         Ok(secret) => secret,
         Err(error) => return Finding::failure(error, "Run `tabwright pair --reset`."),
     };

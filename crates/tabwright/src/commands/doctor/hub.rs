@@ -5,7 +5,7 @@ use std::{
     net::{Ipv4Addr, TcpListener},
 };
 
-use tabwright_hub::{HubRecord, link::hub_status, running_hub};
+use tabwright_hub::{HubRecord, client::hub_status, running_hub};
 
 use super::Finding;
 use crate::{context::Context, hub};

@@ -90,7 +90,7 @@ async fn run_macro(args: Args, context: &Context) -> anyhow::Result<RunStatus> {
         }
         return Ok(RunStatus::Done);
     }
-    if workflow.first_url().is_none() {
+    if workflow.first_url(&tabwright_tools::REGISTRY).is_none() {
         bail!("the macro has no startUrl, so there is no page to run it in");
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, bail};
 use indicatif::ProgressBar;
-use tabwright_hub::link::{hub_status, stop_hub};
+use tabwright_hub::client::{hub_status, stop_hub};
 use tabwright_protocol::ErrorCode;
 
 use crate::{

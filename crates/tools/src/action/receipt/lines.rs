@@ -93,7 +93,7 @@ pub fn side_effects_line(effects: &[SideEffect]) -> Option<String> {
     let word = |effect: &SideEffect| match effect {
         SideEffect::Canvas => "drew on a canvas",
         SideEffect::Picture => "replaced a picture",
-        SideEffect::Look => "changed styles, sizes or formatting",
+        SideEffect::Style => "changed styles, sizes or formatting",
         SideEffect::Scroll => "scrolled",
         SideEffect::Title => "changed its title",
         SideEffect::Media => "started or stopped playing",

@@ -99,7 +99,7 @@ impl Tool for SiteMemory {
                 lines => Reply::saying(format!("memory of {site}")).fenced("site_memory", lines.join("\n")),
             },
         };
-        Ok(match database.set_aside() {
+        Ok(match database.damaged_copy() {
             Some(path) => {
                 reply.note(format!("earlier memory was damaged, and has been set aside as {}", path.display()))
             }

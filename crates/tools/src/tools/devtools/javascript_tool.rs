@@ -74,7 +74,7 @@ impl Tool for JavascriptTool {
             };
             Ok(Reply::saying("returned").page(&top.url, text))
         };
-        context.actions()?.run_script(&top, &self.text, |evaluated| describe(evaluated)).await
+        context.actions()?.run_script(&top, &self.text, describe).await
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {

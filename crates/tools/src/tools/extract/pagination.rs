@@ -75,7 +75,7 @@ impl Run<'_> {
                 }
             }
             (_, _, Some(_)) => return self.scroll(ScrollTarget::EndAgain).await,
-            (_, _, None) => return self.scroll(ScrollTarget::Onward).await,
+            (_, _, None) => return self.scroll(ScrollTarget::Forward).await,
         }
         Ok(true)
     }

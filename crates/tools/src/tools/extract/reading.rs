@@ -64,8 +64,9 @@ impl Run<'_> {
         }
         let Some(spec) = self.spec.clone() else { return Ok(None) };
         let may_reveal = |document: &Document| !self.page.allows(document) || self.page.reveals_secrets(document);
-        let revises = matches!(self.plan.paging, Some(Paging::Scroll));
-        let request = ReadRecords { spec, wanted, max, revises, reveal: self.page.documents().iter().all(may_reveal) };
+        let tracks_edits = matches!(self.plan.paging, Some(Paging::Scroll));
+        let request =
+            ReadRecords { spec, wanted, max, tracks_edits, reveal: self.page.documents().iter().all(may_reveal) };
         let FirstBatches { batches, denied_origins: closed, unavailable_frames: silent } =
             records::read_first(self.page, &request).await?;
 

@@ -216,7 +216,7 @@ fn explained(finding: FieldFinding) -> String {
         FieldFinding::Hidden => {
             "; it matches, but its text is not visible. get: \"textContent\" reads it anyway".into()
         }
-        FieldFinding::Valueless => "; it matches, but has no such text or attribute. Check get and strip".into(),
+        FieldFinding::NoValue => "; it matches, but has no such text or attribute. Check get and strip".into(),
         FieldFinding::Nowhere => ", and nothing on the page matches its sel".into(),
     }
 }
