@@ -1,4 +1,6 @@
 //! Waits until an element can take input, and finds a point that reaches it through every frame around it.
+//!
+//! A click starts at `resolve_permitted_point`, and the functions follow in the order in which it calls them.
 
 use tabwright_protocol::{
     Call,
@@ -25,85 +27,49 @@ use crate::{
     tab::{self, Document},
 };
 
+/// Where to send pointer input so that it reaches `element`.
 pub(super) struct ResolvedPoint {
     pub element: Element,
-    /// The document that gets the input, and whose guard is armed.
+    /// The document that gets the input. Unless the action is a hover, the interceptor is installed there.
     pub document: Document,
     pub action_point: ActionPoint,
-    /// In the viewport of the topmost document of `document`'s session, which is where its input is sent.
+    /// The point to put in events. It is in the viewport of the topmost document of `document`'s DevTools session.
     pub session_point: Point,
+    /// The same point in the top document's viewport, which `bounds` is also relative to.
     pub top_point: Point,
     pub bounds: Rect,
 }
 
-type Attempt = std::result::Result<ResolvedPoint, (Document, Obstruction)>;
-
-/// Makes `call` of the subject's document until nothing is in its way.
-pub(super) async fn call_when_actionable<T, C>(
-    input: &Input<'_>,
-    subject: &mut ActionTarget,
-    call: impl Fn(&Element) -> C,
-) -> Result<T>
-where
-    C: Call<PageScript, Reply = Actionability<T>>,
-{
-    let deadline = Instant::now() + subject.time_limit;
-    loop {
-        let element = &subject.element;
-        let failure = match input.page.call(&element.document, &call(element)).await {
-            Ok(Actionability::Ready(ready)) => return Ok(ready),
-            Ok(Actionability::Blocked(obstruction)) => {
-                obstruction_error(input.page, element, &element.document, obstruction)
-            }
-            Err(failure) => failure,
-        };
-        wait_to_retry(input, failure, subject, deadline).await?;
-    }
+enum Attempt {
+    Ready(Box<ResolvedPoint>),
+    /// The document is the one that found the obstruction.
+    Blocked(Box<Document>, Obstruction),
 }
 
-/// Waits out a failure that time may cure, and gives back any other.
-async fn wait_to_retry(
-    input: &Input<'_>,
-    failure: Failure,
-    subject: &mut ActionTarget,
-    deadline: Instant,
-) -> Result<()> {
-    let in_time = Instant::now() < deadline;
-    let may_pass = failure.downcast_ref().is_some_and(InputError::is_retryable);
-    match &subject.target {
-        Some(target) if in_time && (may_pass || failure.is_gone()) => {
-            input.page.wait_for_mutation().await?;
-            subject.element = target::resolve_until(input, target, deadline).await?;
-            Ok(())
-        }
-        _ if failure.is_gone() => Err(dom::stale_element_error(input.page, &subject.element).await),
-        _ if in_time && may_pass => input.page.wait_for_mutation().await,
-        _ if in_time && input.reattach().await => Ok(()),
-        _ => Err(failure),
-    }
-}
-
+/// Like `resolve_point`, but also asks the input policy whether the control there may be pressed.
 pub(super) async fn resolve_permitted_point(
     input: &Input<'_>,
-    place: &mut PointerTarget,
+    target: &mut PointerTarget,
     pointer_action: PointerAction,
     check_stability: bool,
 ) -> Result<ResolvedPoint> {
-    let mut allowed = None;
+    let mut approved = None;
     loop {
-        let aimed = resolve_point(input, place, pointer_action, check_stability).await?;
-        let control = Some((aimed.document.id, aimed.action_point.control.element.clone()));
-        if control == allowed || !input.check_press(&aimed.document, &aimed.action_point.control).await? {
-            input.policy.before_action(&aimed.element, Some((aimed.top_point, aimed.bounds))).await;
-            return Ok(aimed);
+        let resolved = resolve_point(input, target, pointer_action, check_stability).await?;
+        let control = Some((resolved.document.id, resolved.action_point.control.element.clone()));
+        if control == approved || !input.check_press(&resolved.document, &resolved.action_point.control).await? {
+            input.policy.before_action(&resolved.element, Some((resolved.top_point, resolved.bounds))).await;
+            return Ok(resolved);
         }
-        allowed = control;
+        // The page may have changed while the policy waited. Resolve again, and ask again if the control differs.
+        approved = control;
     }
 }
 
+/// Finds where to send pointer input for `target`. Unless the action is a hover, this installs the interceptor.
 pub(super) async fn resolve_point(
     input: &Input<'_>,
-    place: &mut PointerTarget,
+    target: &mut PointerTarget,
     pointer_action: PointerAction,
     check_stability: bool,
 ) -> Result<ResolvedPoint> {
@@ -111,44 +77,52 @@ pub(super) async fn resolve_point(
     if pointer_action != PointerAction::Hover {
         input.mark_interceptor_armed();
     }
-    match place {
-        PointerTarget::Element(subject) => wait_for_point(input, subject, pointer_action, check_stability).await,
+    match target {
+        PointerTarget::Element(target) => wait_for_point(input, target, pointer_action, check_stability).await,
         PointerTarget::Point(point) => hit_test(input.page, *point, pointer_action).await,
     }
 }
 
+/// Repeats `try_point` until the element is actionable or its time limit has passed.
 async fn wait_for_point(
     input: &Input<'_>,
-    subject: &mut ActionTarget,
+    target: &mut ActionTarget,
     pointer_action: PointerAction,
     mut check_stability: bool,
 ) -> Result<ResolvedPoint> {
-    let deadline = Instant::now() + subject.time_limit;
+    let deadline = Instant::now() + target.time_limit;
     let mut hovered = Vec::new();
     loop {
-        let element = &subject.element;
+        let element = &target.element;
         let failure = match try_point(input, element, element.node, pointer_action, check_stability).await {
-            Ok(Ok(aimed)) if aimed.action_point.in_frame => {
-                return hit_test(input.page, aimed.top_point, pointer_action).await;
+            // The target is a frame, so the input goes to whichever element is at that point inside it.
+            Ok(Attempt::Ready(resolved)) if resolved.action_point.in_frame => {
+                return hit_test(input.page, resolved.top_point, pointer_action).await;
             }
-            Ok(Ok(aimed)) => return Ok(aimed),
-            Ok(Err((_, Obstruction::NeedsHover { over }))) if !hovered.contains(&over) => {
+            Ok(Attempt::Ready(resolved)) => return Ok(*resolved),
+            // The element appears only while another one is hovered, as in a menu. Hover over that one and try again.
+            Ok(Attempt::Blocked(_, Obstruction::NeedsHover { over })) if !hovered.contains(&over) => {
                 hovered.push(over);
-                if let Ok(near) = try_point(input, element, over, PointerAction::Hover, false).await? {
-                    mouse::move_to(input, &near).await?;
+                if let Attempt::Ready(hover_point) =
+                    try_point(input, element, over, PointerAction::Hover, false).await?
+                {
+                    mouse::move_to(input, &hover_point).await?;
                 }
                 continue;
             }
-            Ok(Err((document, obstruction))) => obstruction_error(input.page, element, &document, obstruction),
+            Ok(Attempt::Blocked(document, obstruction)) => {
+                obstruction_error(input.page, element, &document, obstruction)
+            }
             Err(failure) => failure,
         };
         input.disarm_interceptor();
-        wait_to_retry(input, failure, subject, deadline).await?;
+        wait_to_retry(input, failure, target, deadline).await?;
         input.mark_interceptor_armed();
         check_stability = true;
     }
 }
 
+/// Makes one attempt to find a point that hits `node`, which is `element` or the node whose hover reveals it.
 async fn try_point(
     input: &Input<'_>,
     element: &Element,
@@ -156,28 +130,30 @@ async fn try_point(
     pointer_action: PointerAction,
     check_stability: bool,
 ) -> Result<Attempt> {
-    let home = &element.document;
-    let readiness = match target::take_precheck(input, node) {
+    let own_document = &element.document;
+    let actionability = match target::take_precheck(input, node) {
         Some(Precheck::Click(action_point)) if pointer_action == PointerAction::Press => {
             Actionability::Ready(action_point)
         }
-        _ => input.page.call(home, &CheckActionability { node, pointer_action, check_stability }).await?,
+        _ => input.page.call(own_document, &CheckActionability { node, pointer_action, check_stability }).await?,
     };
-    let action_point = match readiness {
+    let action_point = match actionability {
         Actionability::Ready(action_point) => action_point,
-        Actionability::Blocked(obstruction) => return Ok(Err((home.clone(), obstruction))),
+        Actionability::Blocked(obstruction) => return Ok(Attempt::Blocked(own_document.clone().into(), obstruction)),
     };
-    let (mut document, mut position, mut session_point) =
-        (home.clone(), action_point.position, action_point.position.point);
+
+    // Convert the point outwards one frame at a time. Each parent checks that nothing covers the frame there.
+    let (mut document, mut position) = (own_document.clone(), action_point.position);
+    let mut session_point = position.point;
     let (mut scrolled, mut same_session) = (position.scrolled, true);
     while let Some((parent, frame)) = input.page.owner_of(&document).await? {
-        let through = CheckFrameActionability { frame, point: position.point, bounds: position.bounds };
-        position = match input.page.call(&parent, &through).await? {
+        let check_frame = CheckFrameActionability { frame, point: position.point, bounds: position.bounds };
+        position = match input.page.call(&parent, &check_frame).await? {
             Actionability::Ready(position) => position,
-            Actionability::Blocked(obstruction) => return Ok(Err((parent, obstruction))),
+            Actionability::Blocked(obstruction) => return Ok(Attempt::Blocked(parent.into(), obstruction)),
         };
         scrolled |= position.scrolled;
-        same_session &= parent.session == home.session;
+        same_session &= parent.session == own_document.session;
         if same_session {
             session_point = position.point;
         }
@@ -187,17 +163,11 @@ async fn try_point(
         wait_for_input_routing(input.page).await?;
     }
     let (top_point, bounds) = (position.point, position.bounds);
-    Ok(Ok(ResolvedPoint {
-        element: element.clone(),
-        document: home.clone(),
-        action_point,
-        session_point,
-        top_point,
-        bounds,
-    }))
+    let (element, document) = (element.clone(), own_document.clone());
+    Ok(Attempt::Ready(Box::new(ResolvedPoint { element, document, action_point, session_point, top_point, bounds })))
 }
 
-/// Chrome routes input among processes by where they were last drawn.
+/// Waits for out-of-process frames to be redrawn, because Chrome routes input by where they were last drawn.
 pub(super) async fn wait_for_input_routing(page: &Page) -> Result<()> {
     if page.has_out_of_process_frames() {
         page.call(&page.top()?, &AwaitFrames { count: 3 }).await?;
@@ -205,7 +175,7 @@ pub(super) async fn wait_for_input_routing(page: &Page) -> Result<()> {
     Ok(())
 }
 
-/// Fails at a frame that the gate keeps closed.
+/// Finds the element at a point, descending into frames. Fails at a frame where the gate does not allow input.
 pub(super) async fn hit_test(page: &Page, top_point: Point, pointer_action: PointerAction) -> Result<ResolvedPoint> {
     let (mut document, mut point, mut session_point) = (page.top()?, top_point, top_point);
     loop {
@@ -224,15 +194,61 @@ pub(super) async fn hit_test(page: &Page, top_point: Point, pointer_action: Poin
                 if disabled && pointer_action != PointerAction::Hover {
                     return Err(InputError::Disabled(element.to_string()).into());
                 }
-                let own = action_point.position.bounds;
-                let bounds = Rect { x: own.x + top_point.x - point.x, y: own.y + top_point.y - point.y, ..own };
+                let local = action_point.position.bounds;
+                let bounds = Rect { x: local.x + top_point.x - point.x, y: local.y + top_point.y - point.y, ..local };
                 return Ok(ResolvedPoint { element, document, action_point, session_point, top_point, bounds });
             }
         }
     }
 }
 
-/// `document` is the one that found the obstruction: the element's own, or one around it.
+/// Repeats `call` in the target's document until the page reports no obstruction or the time limit has passed.
+pub(super) async fn call_when_actionable<T, C>(
+    input: &Input<'_>,
+    target: &mut ActionTarget,
+    call: impl Fn(&Element) -> C,
+) -> Result<T>
+where
+    C: Call<PageScript, Reply = Actionability<T>>,
+{
+    let deadline = Instant::now() + target.time_limit;
+    loop {
+        let element = &target.element;
+        let failure = match input.page.call(&element.document, &call(element)).await {
+            Ok(Actionability::Ready(ready)) => return Ok(ready),
+            Ok(Actionability::Blocked(obstruction)) => {
+                obstruction_error(input.page, element, &element.document, obstruction)
+            }
+            Err(failure) => failure,
+        };
+        wait_to_retry(input, failure, target, deadline).await?;
+    }
+}
+
+/// Waits for the page to change if another attempt could succeed, and otherwise returns the failure. A target that was
+/// given by a selector is looked up again, because the page may have replaced the element.
+async fn wait_to_retry(
+    input: &Input<'_>,
+    failure: Failure,
+    target: &mut ActionTarget,
+    deadline: Instant,
+) -> Result<()> {
+    let in_time = Instant::now() < deadline;
+    let is_retryable = failure.downcast_ref().is_some_and(InputError::is_retryable);
+    match &target.selector {
+        Some(selector) if in_time && (is_retryable || failure.is_gone()) => {
+            input.page.wait_for_mutation().await?;
+            target.element = target::resolve_until(input, selector, deadline).await?;
+            Ok(())
+        }
+        _ if failure.is_gone() => Err(dom::stale_element_error(input.page, &target.element).await),
+        _ if in_time && is_retryable => input.page.wait_for_mutation().await,
+        _ if in_time && input.reattach().await => Ok(()),
+        _ => Err(failure),
+    }
+}
+
+/// `document` is the one that found the obstruction, which is the element's own or an ancestor.
 pub(super) fn obstruction_error(
     page: &Page,
     element: &Element,
@@ -240,17 +256,17 @@ pub(super) fn obstruction_error(
     obstruction: Obstruction,
 ) -> Failure {
     let target = element.to_string();
-    let named = |by| dom::register(page, document, by).to_string();
+    let describe = |by| dom::register(page, document, by).to_string();
     match obstruction {
         Obstruction::Hidden | Obstruction::NeedsHover { .. } => InputError::Hidden(target),
         Obstruction::Disabled => InputError::Disabled(target),
         Obstruction::Moving => InputError::Moving(target),
         Obstruction::OutsideViewport => InputError::OutOfReach(target),
         Obstruction::IgnoresPointer => InputError::IgnoresPointer(target),
-        Obstruction::Covered { by } => InputError::Covered { target, by: named(by) },
+        Obstruction::Covered { by } => InputError::Covered { target, by: describe(by) },
         Obstruction::OnlyChildControls => InputError::Crowded(target),
         Obstruction::Unfocusable => InputError::Unfocusable(target),
-        Obstruction::FocusTaken { by } => InputError::FocusTaken { target, by: named(by) },
+        Obstruction::FocusTaken { by } => InputError::FocusTaken { target, by: describe(by) },
     }
     .into()
 }

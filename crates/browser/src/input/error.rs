@@ -4,7 +4,7 @@ use tabwright_protocol::ErrorCode;
 
 use crate::{error::Fault, text::quoted};
 
-/// Elements are held as replies name them.
+/// Each element is stored as the text that a reply shows for it, such as `button "Add" ref_61`.
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
     #[error("{0} is not visible, so nothing was done. Open or hover over what reveals it, or pick another element.")]
@@ -65,7 +65,7 @@ pub enum InputError {
 }
 
 impl InputError {
-    /// Nothing has been sent, and the page may yet get ready.
+    /// Whether no input was sent and waiting may clear the error.
     pub(super) fn is_retryable(&self) -> bool {
         use InputError::*;
         matches!(self, Hidden(_) | OutOfReach(_) | Disabled(_) | Moving(_) | IgnoresPointer(_) | Covered { .. })

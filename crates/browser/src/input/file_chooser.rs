@@ -9,7 +9,7 @@ use crate::{
     tab::{FileChooser, FileChooserState, InterceptedSessions},
 };
 
-/// Call before the click that `wait` is to follow.
+/// Call this before a click that should open a file chooser, so that `wait` can return the chooser.
 pub fn expect(input: &Input<'_>) {
     *input.page.tab().slot::<FileChooserState>().lock() = FileChooserState { expected: true, opened: None };
 }

@@ -22,7 +22,7 @@ use crate::{
     tab::{self, Document, KeyboardState},
 };
 
-/// A key takes a few milliseconds, so a longer run of text is inserted whole.
+/// Each key takes a few milliseconds, so longer text is inserted all at once.
 const MAX_KEYSTROKES: usize = 400;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,14 +35,14 @@ pub enum KeyAction {
 #[derive(Debug)]
 pub struct KeyPressResult {
     pub in_secret_field: bool,
-    /// The page answered with a dialog, or by leaving.
+    /// The key opened a dialog or started a navigation.
     pub interrupted: bool,
 }
 
 #[derive(Debug)]
 pub struct TypeResult {
     pub field: Element,
-    /// What the field holds now, if all of the text was for it and it is still there.
+    /// The field's value afterwards. `None` unless all of the text went to this field and it is still on the page.
     pub value: Option<FieldValue>,
 }
 
@@ -50,34 +50,31 @@ pub(super) fn held_modifiers(page: &Page) -> Modifiers {
     Modifiers::from_bits(page.tab().slot::<KeyboardState>().lock().modifiers)
 }
 
-pub async fn focus(input: &Input<'_>, subject: &mut ActionTarget) -> Result<()> {
-    move_focus(input, subject).await?;
-    input.policy.before_action(&subject.element, None).await;
+pub async fn focus(input: &Input<'_>, target: &mut ActionTarget) -> Result<()> {
+    move_focus(input, target).await?;
+    input.policy.before_action(&target.element, None).await;
     Ok(())
 }
 
-/// Other processes hear of the move a moment later, and until then keys would go where the focus was.
-pub(super) async fn move_focus(input: &Input<'_>, subject: &mut ActionTarget) -> Result<()> {
-    input.page.gate().check_input(&subject.element.document.site)?;
-    actionability::call_when_actionable(input, subject, |it| FocusElement {
-        node: it.node,
-        caret: Caret::Kept,
-        exclusive: false,
-    })
-    .await?;
+/// Focuses the target and waits until out-of-process frames know of it. Until they do, keys go to the previous frame.
+pub(super) async fn move_focus(input: &Input<'_>, target: &mut ActionTarget) -> Result<()> {
+    input.page.gate().check_input(&target.element.document.site)?;
+    let request = |element: &Element| FocusElement { node: element.node, caret: Caret::Kept, exclusive: false };
+    actionability::call_when_actionable(input, target, request).await?;
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
     while input.page.has_out_of_process_frames()
-        && !read_focus(input).await.is_ok_and(|(now, _)| now.id == subject.element.document.id)
+        && !read_focus(input).await.is_ok_and(|(now, _)| now.id == target.element.document.id)
     {
         if Instant::now() >= deadline {
-            return Err(InputError::Unfocusable(subject.element.to_string()).into());
+            return Err(InputError::Unfocusable(target.element.to_string()).into());
         }
         input.page.call(&input.page.top()?, &AwaitFrames { count: 1 }).await?;
     }
     Ok(())
 }
 
-/// Fails if the focus is in a frame that the gate keeps closed. Arms that document's guard.
+/// Finds the focused element, descending into frames, and installs the interceptor in its document. Fails if the gate
+/// does not allow that frame.
 pub(super) async fn read_focus(input: &Input<'_>) -> Result<(Document, Focused)> {
     input.reattach().await;
     tab::check_rendered(input.page.tab()).await?;
@@ -94,8 +91,10 @@ pub(super) async fn read_focus(input: &Input<'_>) -> Result<(Document, Focused)>
     }
 }
 
-pub async fn press(input: &Input<'_>, chord: &Chord, stroke: KeyAction) -> Result<KeyPressResult> {
-    let mut allowed = None;
+pub async fn press(input: &Input<'_>, chord: &Chord, action: KeyAction) -> Result<KeyPressResult> {
+    // Enter and Space can activate a control, so the policy is asked as for a click. If it had to wait, the focus may
+    // have moved and is read again.
+    let mut approved = None;
     let (document, focused) = loop {
         let (document, focused) = read_focus(input).await?;
         let control = match chord {
@@ -104,48 +103,48 @@ pub async fn press(input: &Input<'_>, chord: &Chord, stroke: KeyAction) -> Resul
             _ => &None,
         };
         let Some(control) = control else { break (document, focused) };
-        let asked = Some((document.id, control.element.clone()));
-        if asked == allowed || !input.check_press(&document, control).await? {
+        let current = Some((document.id, control.element.clone()));
+        if current == approved || !input.check_press(&document, control).await? {
             break (document, focused);
         }
-        allowed = asked;
+        approved = current;
     };
-    let events = key_events(input.page, chord, stroke);
+    let events = key_events(input.page, chord, action);
     let expected = !events.is_empty();
     send_keys(input, &document, events).await?;
 
-    let seen = input.read_interceptor(&document).await?;
-    if expected && seen.as_ref().is_some_and(|seen| seen.presses == 0) {
+    let result = input.read_interceptor(&document).await?;
+    if expected && result.as_ref().is_some_and(|result| result.presses == 0) {
         return Err(InputError::NotObserved("the key".into()).into());
     }
     input.page.sent_input.lock().keys += 1;
-    let interrupted = seen.is_none();
-    let seen = seen.unwrap_or_default();
-    if seen.paste_refused {
+    let interrupted = result.is_none();
+    let result = result.unwrap_or_default();
+    if result.paste_refused {
         return Err(InputError::PasteRefused.into());
     }
     let in_secret_field = focused.field.is_some_and(|field| field.secret.is_some());
     Ok(KeyPressResult { in_secret_field, interrupted })
 }
 
-/// Also notes which modifiers the events leave held.
-pub(super) fn key_events(page: &Page, chord: &Chord, stroke: KeyAction) -> Vec<DispatchKeyEvent> {
+/// Builds the events for a chord, and records which modifiers they leave held.
+fn key_events(page: &Page, chord: &Chord, action: KeyAction) -> Vec<DispatchKeyEvent> {
     let keyboard = page.tab().slot::<KeyboardState>();
     let mut keyboard = keyboard.lock();
     let mut held = Modifiers::from_bits(keyboard.modifiers);
-    let own = if stroke == KeyAction::Up { chord.modifiers } else { chord.modifiers.without(held) };
+    let to_change = if action == KeyAction::Up { chord.modifiers } else { chord.modifiers.without(held) };
     let key = chord.with(held).key;
     let mut events = Vec::new();
-    if stroke != KeyAction::Up {
-        for (modifier, key) in own.keys() {
+    if action != KeyAction::Up {
+        for (modifier, key) in to_change.keys() {
             held = held | modifier;
             events.push(key.down(held));
         }
         events.extend(key.as_ref().map(|key| key.down(held)));
     }
-    if stroke != KeyAction::Down {
+    if action != KeyAction::Down {
         events.extend(key.as_ref().map(|key| key.up(held)));
-        for (modifier, key) in own.keys().rev() {
+        for (modifier, key) in to_change.keys().rev() {
             held = held.without(modifier);
             events.push(key.up(held));
         }
@@ -154,21 +153,26 @@ pub(super) fn key_events(page: &Page, chord: &Chord, stroke: KeyAction) -> Vec<D
     events
 }
 
-/// Returns whether the page is still there to take more.
-pub(super) async fn send_keys(input: &Input<'_>, document: &Document, events: Vec<DispatchKeyEvent>) -> Result<bool> {
+/// Returns false if the page interrupted the input, for example with a dialog or a navigation.
+async fn send_keys(input: &Input<'_>, document: &Document, events: Vec<DispatchKeyEvent>) -> Result<bool> {
     input.before_send(document)?;
-    // Chrome passes the top document's keys to the focused frame.
+    // Keys are sent to the top document, and Chrome routes them to the focused frame.
     let top = input.page.top()?;
     let sent: Vec<_> = events.iter().map(|event| input.page.send(&top, event)).collect();
     Ok(input.unless_interrupted(document, try_join_all(sent)).await?.is_some())
 }
 
-/// Types at the caret. Line breaks and tabs are the Enter and Tab keys.
+/// Presses and releases a chord without the checks that `press` makes. Returns false if the page interrupted it.
+pub(super) async fn send_chord(input: &Input<'_>, document: &Document, chord: &Chord) -> Result<bool> {
+    send_keys(input, document, key_events(input.page, chord, KeyAction::Press)).await
+}
+
+/// Types at the caret. Line breaks and tabs are sent as the Enter and Tab keys.
 pub async fn type_text(input: &Input<'_>, text: &str) -> Result<TypeResult> {
     let text = text.replace("\r\n", "\n");
     let (mut first, mut value) = (None, None);
-    for run in text.split_inclusive(['\n', '\r', '\t']) {
-        match type_run(input, run, run.len() == text.len()).await {
+    for segment in text.split_inclusive(['\n', '\r', '\t']) {
+        match type_segment(input, segment, segment.len() == text.len()).await {
             Ok(typed) => (first, value) = (first.or(Some(typed.field)), typed.value),
             Err(cause) => return Err(PartialFailure::after(first.map(|it| format!("began typing into {it}")), cause)),
         }
@@ -176,79 +180,78 @@ pub async fn type_text(input: &Input<'_>, text: &str) -> Result<TypeResult> {
     Ok(TypeResult { field: first.ok_or(InputError::NothingFocused)?, value })
 }
 
-/// Text for one field, and the key that ends it, if any.
-async fn type_run(input: &Input<'_>, run: &str, reads_back: bool) -> Result<TypeResult> {
-    let text = run.trim_end_matches(['\n', '\r', '\t']);
+/// Types the text for one field, then presses the Enter or Tab that ends the segment, if there is one.
+async fn type_segment(input: &Input<'_>, segment: &str, reads_back: bool) -> Result<TypeResult> {
+    let text = segment.trim_end_matches(['\n', '\r', '\t']);
     let (document, focused) = read_focus(input).await?;
     let field = focused.field.ok_or(InputError::NothingFocused)?;
     let element = dom::register(input.page, &document, field.element.clone());
     let mut value = None;
     if !text.is_empty() {
-        refuse_unless_typable(&field, &element)?;
+        check_typable(&field, &element)?;
         input.disarm_interceptor();
         let secret = input.policy.before_typing(&document, &field, text).await?;
-        let (now_in, now) = read_focus(input).await?;
-        if now_in.id != document.id || now.field.is_none_or(|now| now.element.node != element.node) {
+        let (focused_document, now) = read_focus(input).await?;
+        if focused_document.id != document.id || now.field.is_none_or(|now| now.element.node != element.node) {
             return Err(InputError::Unfocusable(element.to_string()).into());
         }
-        // Inserted whole, a secret cannot follow the focus into another field.
-        let whole = secret.is_some() && !matches!(field.kind, FieldKind::Boxes { .. });
+        // A secret is inserted all at once, so that no part of it can land in another field if the focus moves.
+        let insert_at_once = secret.is_some() && !matches!(field.kind, FieldKind::Boxes { .. });
         let reveal = secret.is_none() && input.page.reveals_secrets(&document);
         let text = secret.as_deref().unwrap_or(text);
-        if whole {
+        if insert_at_once {
             insert_text(input, &document, text).await?
         } else {
             type_keys(input, &document, text).await?
         };
-        // Keys that follow the focus into another frame are heard only there.
-        if input.read_interceptor(&document).await?.is_some_and(|seen| seen.presses == 0)
+        // If the focus moved into a frame that is not granted, this document may not have seen the keys.
+        if input.read_interceptor(&document).await?.is_some_and(|result| result.presses == 0)
             && !input.page.has_frames_denying_input()
         {
             return Err(InputError::NotObserved("the keys".into()).into());
         }
         let holds_text = matches!(field.kind, FieldKind::Line | FieldKind::Lines | FieldKind::Number);
-        if reads_back && holds_text && run == text {
+        if reads_back && holds_text && segment == text {
             let read = ReadField { node: element.node, wanted: Some(text.into()), commit: Commit::No, reveal };
             value = input.call_after_input(&document, &read).await?;
         }
     }
-    if text.len() < run.len() {
-        press(input, &Chord::from_name(if run.ends_with('\t') { "Tab" } else { "Enter" }), KeyAction::Press).await?;
+    if text.len() < segment.len() {
+        press(input, &Chord::from_name(if segment.ends_with('\t') { "Tab" } else { "Enter" }), KeyAction::Press)
+            .await?;
     }
     Ok(TypeResult { field: element, value })
 }
 
-/// Types key by key. Returns whether the page is still there to take more.
+/// Types key by key. Returns false if the page interrupted the last key, and fails if it interrupted an earlier one.
 pub(super) async fn type_keys(input: &Input<'_>, document: &Document, text: &str) -> Result<bool> {
     let graphemes: Vec<_> = text.graphemes(true).collect();
     if graphemes.len() > MAX_KEYSTROKES {
         return insert_text(input, document, text).await;
     }
-    for (done, grapheme) in graphemes.iter().enumerate() {
-        if done > 0 && input.page.has_frames_denying_input() {
+    for (index, grapheme) in graphemes.iter().enumerate() {
+        if index > 0 && input.page.has_frames_denying_input() {
             read_focus(input).await?;
         }
-        let there = match grapheme.chars().collect::<Vec<_>>()[..] {
+        let can_continue = match grapheme.chars().collect::<Vec<_>>()[..] {
             [character] if character.len_utf16() == 1 && !character.is_control() => {
-                let there =
-                    send_keys(input, document, key_events(input.page, &Chord::for_typing(character), KeyAction::Press))
-                        .await?;
+                let can_continue = send_chord(input, document, &Chord::for_typing(character)).await?;
                 input.page.sent_input.lock().characters += 1;
-                there
+                can_continue
             }
             _ => insert_text(input, document, grapheme).await?,
         };
-        if !there && done + 1 < graphemes.len() {
+        if !can_continue && index + 1 < graphemes.len() {
             let cause = input.before_send(document).err().unwrap_or(BrowserError::DocumentGone.into());
             return Err(PartialFailure::after(Some("typed only the start of the text".into()), cause));
-        } else if !there {
+        } else if !can_continue {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-/// Enters text in one go, between key events for pages that listen only to those.
+/// Inserts text all at once. It is wrapped in a key down and a key up, for pages that listen only to key events.
 pub(super) async fn insert_text(input: &Input<'_>, document: &Document, text: &str) -> Result<bool> {
     input.before_send(document)?;
     input.page.sent_input.lock().characters += text.chars().count();
@@ -261,14 +264,14 @@ pub(super) async fn insert_text(input: &Input<'_>, document: &Document, text: &s
     Ok(input.unless_interrupted(document, sent).await?.is_some())
 }
 
-/// Returns how often the text occurs; the first is selected.
+/// Selects the first occurrence of `text`, and returns the number of occurrences.
 pub async fn select_text(input: &Input<'_>, within: Option<&mut ActionTarget>, text: Option<&str>) -> Result<usize> {
     let select = |node| SelectText { node, text: text.map(str::to_owned) };
     let found = match within {
-        Some(subject) => {
+        Some(target) => {
             let found =
-                actionability::call_when_actionable(input, subject, |element| select(Some(element.node))).await?;
-            input.policy.before_action(&subject.element, None).await;
+                actionability::call_when_actionable(input, target, |element| select(Some(element.node))).await?;
+            input.policy.before_action(&target.element, None).await;
             found
         }
         None => match input.page.call(&input.page.top()?, &select(None)).await? {
@@ -279,7 +282,7 @@ pub async fn select_text(input: &Input<'_>, within: Option<&mut ActionTarget>, t
     if found == 0 { Err(InputError::NoSuchText(text.unwrap_or_default().into()).into()) } else { Ok(found) }
 }
 
-fn refuse_unless_typable(field: &Field, element: &Element) -> Result<()> {
+fn check_typable(field: &Field, element: &Element) -> Result<()> {
     match field.kind {
         _ if field.read_only => Err(InputError::ReadOnly(element.to_string()).into()),
         FieldKind::Pressable | FieldKind::Toggle { .. } | FieldKind::File => {

@@ -6,7 +6,7 @@ use crate::{cdp::input::DispatchKeyEvent, text::quoted};
 
 const IS_MAC: bool = cfg!(target_os = "macos");
 
-/// The bits are DevTools' own.
+/// A set of modifier keys, stored as the bits that DevTools uses.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Modifiers(u8);
 
@@ -16,7 +16,7 @@ impl Modifiers {
     const CONTROL: Self = Self(2);
     const META: Self = Self(4);
     const SHIFT: Self = Self(8);
-    /// The one for editing shortcuts.
+    /// The platform's modifier for editing shortcuts.
     const COMMAND: Self = if IS_MAC { Self::META } else { Self::CONTROL };
     const KEYS: [(Self, &str, u8); 4] =
         [(Self::CONTROL, "Control", 17), (Self::ALT, "Alt", 18), (Self::SHIFT, "Shift", 16), (Self::META, "Meta", 91)];
@@ -29,7 +29,7 @@ impl Modifiers {
         self.0
     }
 
-    fn has(self, other: Self) -> bool {
+    fn contains(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
@@ -37,7 +37,7 @@ impl Modifiers {
         Self(self.0 & !other.0)
     }
 
-    fn named(name: &str) -> Option<Self> {
+    fn from_name(name: &str) -> Option<Self> {
         Some(match name.to_lowercase().as_str() {
             "alt" | "option" | "opt" => Self::ALT,
             "ctrl" | "control" => Self::CONTROL,
@@ -48,11 +48,13 @@ impl Modifiers {
         })
     }
 
-    /// Each one's own key.
+    /// Lists each modifier in the set with the key that produces it.
     pub(super) fn keys(self) -> impl DoubleEndedIterator<Item = (Self, Key)> {
-        Self::KEYS.into_iter().filter(move |(one, ..)| self.has(*one)).map(|(one, name, number)| {
-            (one, Key { name: name.into(), code: format!("{name}Left"), number, text: None, location: 1 })
-        })
+        Self::KEYS.into_iter().filter(move |(modifier, ..)| self.contains(*modifier)).map(
+            |(modifier, name, key_code)| {
+                (modifier, Key { name: name.into(), code: format!("{name}Left"), key_code, text: None, location: 1 })
+            },
+        )
     }
 }
 
@@ -80,7 +82,7 @@ impl FromStr for Modifiers {
 
     fn from_str(text: &str) -> Result<Self, UnknownKey> {
         text.split(['+', ',', ' ']).filter(|name| !name.is_empty()).try_fold(Self::NONE, |all, name| {
-            Ok(all | Self::named(name).ok_or_else(|| UnknownKey::Modifier(name.into()))?)
+            Ok(all | Self::from_name(name).ok_or_else(|| UnknownKey::Modifier(name.into()))?)
         })
     }
 }
@@ -89,13 +91,13 @@ impl FromStr for Modifiers {
 pub(super) struct Key {
     pub name: String,
     code: String,
-    number: u8,
+    key_code: u8,
     text: Option<char>,
     location: u8,
 }
 
-/// Name, other spellings in lower case, and Windows key code.
-const NAMED: [(&str, &str, u8); 17] = [
+/// Each key's name, its aliases in lower case, and its Windows key code.
+const NAMED_KEYS: [(&str, &str, u8); 17] = [
     ("Backspace", "", 8),
     ("Tab", "", 9),
     ("Enter", "return kpenter", 13),
@@ -115,7 +117,7 @@ const NAMED: [(&str, &str, u8); 17] = [
     ("ContextMenu", "menu", 93),
 ];
 
-/// Plain, shifted, code and Windows key code, which is not the character's.
+/// Each key's plain and shifted characters, its `code`, and its Windows key code, which is not the ASCII value.
 const PUNCTUATION: [(char, char, &str, u8); 12] = [
     (' ', ' ', "Space", 32),
     (';', ':', "Semicolon", 186),
@@ -131,10 +133,12 @@ const PUNCTUATION: [(char, char, &str, u8); 12] = [
     ('\'', '"', "Quote", 222),
 ];
 
-fn printing_keys() -> impl Iterator<Item = (char, char, String, u8)> {
+fn printable_keys() -> impl Iterator<Item = (char, char, String, u8)> {
     let letters = ('A'..='Z').map(|upper| (upper.to_ascii_lowercase(), upper, format!("Key{upper}"), upper as u8));
     let digits = ('0'..='9').zip(")!@#$%^&*(".chars()).map(|(n, shifted)| (n, shifted, format!("Digit{n}"), n as u8));
-    letters.chain(digits).chain(PUNCTUATION.map(|(plain, shifted, code, number)| (plain, shifted, code.into(), number)))
+    letters
+        .chain(digits)
+        .chain(PUNCTUATION.map(|(plain, shifted, code, key_code)| (plain, shifted, code.into(), key_code)))
 }
 
 /// Modifiers and at most one other key, as in `cmd+shift+z`.
@@ -145,7 +149,7 @@ pub struct Chord {
 }
 
 impl Chord {
-    /// Chords with spaces between them.
+    /// Parses chords that are separated by spaces.
     pub fn sequence(text: &str) -> Result<Vec<Self>, UnknownKey> {
         if text == " " { Ok(vec![Self::for_typing(' ')]) } else { text.split_whitespace().map(str::parse).collect() }
     }
@@ -155,25 +159,28 @@ impl Chord {
     }
 
     pub(super) fn for_typing(character: char) -> Self {
-        Self::of_character(character, Modifiers::NONE)
+        Self::from_character(character, Modifiers::NONE)
     }
 
-    fn of_character(mut character: char, mut modifiers: Modifiers) -> Self {
-        let (mut code, mut number) = (String::new(), 0);
-        if let Some(key) = printing_keys().find(|(plain, shifted, ..)| [*plain, *shifted].contains(&character)) {
-            if modifiers.has(Modifiers::SHIFT) || character != key.0 {
+    fn from_character(mut character: char, mut modifiers: Modifiers) -> Self {
+        let (mut code, mut key_code) = (String::new(), 0);
+        if let Some(key) = printable_keys().find(|(plain, shifted, ..)| [*plain, *shifted].contains(&character)) {
+            if modifiers.contains(Modifiers::SHIFT) || character != key.0 {
                 (character, modifiers) = (key.1, modifiers | Modifiers::SHIFT);
             }
-            (code, number) = (key.2, key.3);
+            (code, key_code) = (key.2, key.3);
         }
-        Self { modifiers, key: Some(Key { name: character.into(), code, number, text: Some(character), location: 0 }) }
+        Self {
+            modifiers,
+            key: Some(Key { name: character.into(), code, key_code, text: Some(character), location: 0 }),
+        }
     }
 
-    /// The chord as it comes out while other modifiers are down.
+    /// Returns the chord that results when `more` modifiers are also held. For example, Shift turns `a` into `A`.
     pub fn with(&self, more: Modifiers) -> Self {
         let modifiers = self.modifiers | more;
         match self.key.as_ref().and_then(|key| key.text).filter(|text| *text != '\r') {
-            Some(character) => Self::of_character(character, modifiers),
+            Some(character) => Self::from_character(character, modifiers),
             None => Self { modifiers, key: self.key.clone() },
         }
     }
@@ -194,28 +201,30 @@ impl FromStr for Chord {
         let last_start = text.char_indices().last().map_or(0, |(at, _)| at);
         let (held, name) = text.split_at(text[..last_start].rfind('+').map_or(0, |at| at + 1));
         let modifiers: Modifiers = held.parse()?;
-        if let Some(last) = Modifiers::named(name) {
+        if let Some(last) = Modifiers::from_name(name) {
             return Ok(Self { modifiers: modifiers | last, key: None });
         }
         if let [character] = name.chars().collect::<Vec<_>>()[..] {
-            // In `ctrl+A` the capital is only spelling.
+            // In `ctrl+A`, the capital letter does not imply Shift.
             let character = if held.is_empty() { character } else { character.to_ascii_lowercase() };
-            return Ok(Self::of_character(character, modifiers));
+            return Ok(Self::from_character(character, modifiers));
         }
-        let spelled = name.to_lowercase().replace('_', "");
-        let by_code = printing_keys().find(|key| key.2.to_lowercase() == spelled).map(|key| key.0);
-        if let Some(character) = by_code.or((spelled == "plus").then_some('+')) {
-            return Ok(Self::of_character(character, modifiers));
+        let spelling = name.to_lowercase().replace('_', "");
+        let by_code = printable_keys().find(|key| key.2.to_lowercase() == spelling).map(|key| key.0);
+        if let Some(character) = by_code.or((spelling == "plus").then_some('+')) {
+            return Ok(Self::from_character(character, modifiers));
         }
-        let function = spelled.strip_prefix('f').and_then(|n| n.parse::<u8>().ok()).filter(|n| (1..=24).contains(n));
-        let (name, number) = NAMED
+        let function = spelling.strip_prefix('f').and_then(|n| n.parse::<u8>().ok()).filter(|n| (1..=24).contains(n));
+        let (name, key_code) = NAMED_KEYS
             .iter()
-            .find(|(name, others, _)| name.to_lowercase() == spelled || others.split_whitespace().any(|o| o == spelled))
-            .map(|(name, _, number)| (name.to_string(), *number))
+            .find(|(name, aliases, _)| {
+                name.to_lowercase() == spelling || aliases.split_whitespace().any(|o| o == spelling)
+            })
+            .map(|(name, _, key_code)| (name.to_string(), *key_code))
             .or(function.map(|n| (format!("F{n}"), 111 + n)))
             .ok_or_else(|| UnknownKey::Key(name.into()))?;
         let text = (name == "Enter").then_some('\r');
-        Ok(Self { modifiers, key: Some(Key { code: name.clone(), name, number, text, location: 0 }) })
+        Ok(Self { modifiers, key: Some(Key { code: name.clone(), name, key_code, text, location: 0 }) })
     }
 }
 
@@ -224,9 +233,10 @@ impl Key {
         self.text.filter(|_| modifiers.without(Modifiers::SHIFT) == Modifiers::NONE)
     }
 
-    /// On macOS these shortcuts belong to the system's menus and key bindings, which our events never pass.
+    /// The editing command to send with a shortcut. On macOS the system's menus and key bindings handle these
+    /// shortcuts, and DevTools' key events bypass both.
     fn editing_command(&self, modifiers: Modifiers) -> Option<&'static str> {
-        let shift = modifiers.has(Modifiers::SHIFT);
+        let shift = modifiers.contains(Modifiers::SHIFT);
         let held = modifiers.without(Modifiers::SHIFT);
         let editing = held == Modifiers::COMMAND || held == Modifiers::CONTROL;
         let moving = IS_MAC && held == Modifiers::META;
@@ -267,15 +277,15 @@ impl Key {
             modifiers: modifiers.0,
             key: self.name.clone(),
             code: self.code.clone(),
-            windows_virtual_key_code: self.number,
+            windows_virtual_key_code: self.key_code,
             location: self.location,
             ..Default::default()
         }
     }
 
-    /// What on-screen keyboards send around the text that they insert.
+    /// The key that on-screen keyboards report when they insert text.
     pub fn unidentified() -> Self {
-        Self { name: "Unidentified".into(), code: String::new(), number: 0, text: None, location: 0 }
+        Self { name: "Unidentified".into(), code: String::new(), key_code: 0, text: None, location: 0 }
     }
 }
 
@@ -305,8 +315,8 @@ mod tests {
 
     #[test]
     fn names_have_the_spellings_that_models_use() {
-        for (spelled, name) in [("Return", "Enter"), ("Page_Down", "PageDown"), ("space", " "), ("f12", "F12")] {
-            assert_eq!(down(spelled).0, name);
+        for (spelling, name) in [("Return", "Enter"), ("Page_Down", "PageDown"), ("space", " "), ("f12", "F12")] {
+            assert_eq!(down(spelling).0, name);
         }
         assert_eq!("hello".parse::<Chord>(), Err(UnknownKey::Key("hello".into())));
         assert_eq!("hyper+a".parse::<Chord>(), Err(UnknownKey::Modifier("hyper".into())));

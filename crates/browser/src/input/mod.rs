@@ -41,19 +41,21 @@ use target::CachedPrecheck;
 /// How long an action waits for its target to exist and be ready.
 const ACTIONABILITY_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// Is called before each click, key press or text entry, which it may refuse, and is told which element gets it.
+/// Called before each click, key press or text entry, which it may refuse, and told which element gets the input.
 #[async_trait::async_trait]
 pub trait InputPolicy: Send + Sync {
-    /// Just before a click or a key sets off `control`. It may take its time; the target is then aimed at anew.
+    /// Called just before a click or a key activates `control`. It may wait, for example for the person to confirm, and
+    /// the target is then checked again.
     async fn before_press(&self, document: &Document, control: &Control) -> Result<()>;
 
-    /// Just before `text` goes into `field`. It may give a secret to enter instead, which no reply will show.
+    /// Called just before `text` goes into `field`. It may return a secret to enter instead, which no reply will show.
     async fn before_typing(&self, document: &Document, field: &Field, text: &str) -> Result<Option<String>>;
 
-    /// `target` has turned out to be `element`, which has had no input yet.
+    /// Reports the element that `target` matched, before any input is sent to it.
     async fn target_resolved(&self, target: &Target, element: &Element);
 
-    /// An action has found its target, and is about to use it. `at` is in the top document's viewport.
+    /// Reports the element that an action is about to use. `at` holds the point and the element's bounds, in the top
+    /// document's viewport.
     async fn before_action(&self, element: &Element, at: Option<(Point, Rect)>);
 }
 
@@ -61,16 +63,16 @@ pub trait InputPolicy: Send + Sync {
 pub struct Input<'a> {
     page: &'a Page,
     policy: &'a dyn InputPolicy,
-    /// Whether some document's guard may be armed.
-    armed: Mutex<bool>,
+    /// The hit-target interceptor may still be installed in some document.
+    is_interceptor_armed: Mutex<bool>,
     precheck: Mutex<Option<CachedPrecheck>>,
-    /// A ref that `find_unchecked` took from memory.
-    unchecked: Mutex<Option<Target>>,
+    /// A ref that `find_unchecked` resolved from the cache, and that the page has yet to confirm.
+    unchecked_ref: Mutex<Option<Target>>,
     form_error: Mutex<Option<InputError>>,
-    /// How often the debugger was dropped and regained. Input under way at such a time may have been lost.
+    /// How often the debugger has detached and been attached again. Input that was in flight may have been lost.
     reattach_count: Mutex<u32>,
-    /// The tab's count of attachments when `reattach` last looked.
-    seen_attach_count: Mutex<u32>,
+    /// The tab's attach count when `reattach` last ran.
+    last_attach_count: Mutex<u32>,
 }
 
 impl<'a> Input<'a> {
@@ -78,42 +80,43 @@ impl<'a> Input<'a> {
         Self {
             page,
             policy,
-            armed: Mutex::default(),
+            is_interceptor_armed: Mutex::default(),
             precheck: Mutex::default(),
-            unchecked: Mutex::default(),
+            unchecked_ref: Mutex::default(),
             form_error: Mutex::default(),
             reattach_count: Mutex::default(),
-            seen_attach_count: Mutex::new(page.attach_count()),
+            last_attach_count: Mutex::new(page.attach_count()),
         }
     }
 
-    /// Fails if input sent now would not reach the document. After this, input counts as sent.
+    /// Fails if input may not or cannot reach the document now. Otherwise records that input is being sent.
     fn before_send(&self, document: &Document) -> Result<()> {
         self.page.check(document)?;
         self.page.gate().check_input(&document.site)?;
-        if let Some(obstacle) = self.page.tab().state().blocking_error() {
-            return Err(obstacle.into());
+        if let Some(error) = self.page.tab().state().blocking_error() {
+            return Err(error.into());
         }
         file_chooser::intercept(self.page, &document.session);
         self.page.tab().state().causes.input_sent();
         Ok(())
     }
 
-    /// Awaits what follows input that has been sent. `None` if the page answered the input with a dialog or by leaving.
+    /// Awaits `work`, which sends input or follows it. Returns `None` if a dialog, a navigation, the element's removal
+    /// or the debugger detaching cut it short. The input may have caused any of these, so they are not failures.
     async fn unless_interrupted<T>(
         &self,
         document: &Document,
         work: impl Future<Output = Result<T>>,
     ) -> Result<Option<T>> {
-        // Chrome holds a session's commands back from the start of its topmost frame's navigation.
-        let leaving = self.page.tab().wait_until(|state| {
+        // Once a session's topmost frame starts to navigate, Chrome holds back that session's commands.
+        let navigation_started = self.page.tab().wait_until(|state| {
             let topmost = state.frames.documents().into_iter().find(|other| other.session == document.session)?;
             state.frames.get(&topmost.frame)?.navigating_to.as_ref().map(drop)
         });
         let outcome = tokio::select! {
             biased;
             outcome = work => outcome,
-            () = leaving => return Ok(None),
+            () = navigation_started => return Ok(None),
         };
         match outcome {
             Ok(value) => Ok(Some(value)),
@@ -126,20 +129,22 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Password managers make Chrome drop the debugger whenever a field gets the focus.
+    /// Attaches the debugger again if necessary, and returns whether it has been reattached since the last call. Some
+    /// password managers make it detach whenever a field gets the focus.
     async fn reattach(&self) -> bool {
         self.page.reattach().await;
-        // A call to the page script may have attached again already.
+        // Compare counts, because a call to the page script may have reattached it already.
         let now = self.page.attach_count();
-        let regained =
-            std::mem::replace(&mut *self.seen_attach_count.lock(), now) != now && self.page.tab().is_attached();
-        if regained {
+        let has_reattached =
+            std::mem::replace(&mut *self.last_attach_count.lock(), now) != now && self.page.tab().is_attached();
+        if has_reattached {
             *self.reattach_count.lock() += 1;
         }
-        regained
+        has_reattached
     }
 
-    /// For a call that may be made twice. The page script outlives a dropped debugger, and so does its guard.
+    /// Calls the page script, and repeats the call if the debugger detached, so the call must be safe to make twice.
+    /// The page script and its interceptor survive a detach.
     async fn call_script<C: Call<PageScript>>(&self, document: &Document, call: &C) -> Result<C::Reply> {
         match self.page.call(document, call).await {
             Err(_) if self.reattach().await => self.page.call(document, call).await,
@@ -151,64 +156,69 @@ impl<'a> Input<'a> {
         self.unless_interrupted(document, self.call_script(document, call)).await
     }
 
-    /// Input does not queue behind commands, so pickers are shut now: the page's answer to arming shows that they are.
+    /// Call this before a page call that installs the interceptor. It also starts intercepting file choosers. Input
+    /// events can overtake other commands, so that has to happen now: the reply to the page call proves that it is in
+    /// effect.
     fn mark_interceptor_armed(&self) {
-        *self.armed.lock() = true;
+        *self.is_interceptor_armed.lock() = true;
         self.page.active_documents().iter().for_each(|document| file_chooser::intercept(self.page, &document.session));
     }
 
-    /// Disarms the guard, and reports what it kept closed.
+    /// Removes the interceptor and returns what it observed, or `None` if the page interrupted the call. Any native
+    /// menu or picker that it suppressed is reported in the receipt.
     async fn read_interceptor(&self, document: &Document) -> Result<Option<HitTargetResult>> {
-        let seen = self.call_after_input(document, &ReadInterceptor { remove_interceptor: true }).await?;
-        *self.armed.lock() = seen.is_none();
-        if let Some((field, message)) = seen.as_ref().and_then(|seen| seen.invalid.clone()) {
+        let result = self.call_after_input(document, &ReadInterceptor { remove_interceptor: true }).await?;
+        *self.is_interceptor_armed.lock() = result.is_none();
+        if let Some((field, message)) = result.as_ref().and_then(|result| result.invalid.clone()) {
             let field = dom::register(self.page, document, field).to_string();
             *self.form_error.lock() = Some(InputError::FormInvalid { field, message });
         }
-        let line = match seen.as_ref().and_then(|seen| seen.suppressed_ui) {
+        let line = match result.as_ref().and_then(|result| result.suppressed_ui) {
             Some(NativeUi::ContextMenu) => "the page has no menu of its own there, and Chrome's was kept closed",
             Some(NativeUi::Picker) => "Chrome's picker was kept closed; set the value with form_input",
-            None => return Ok(seen),
+            None => return Ok(result),
         };
         self.page.tab().report(TabEvent::Line(line.to_owned()));
-        Ok(seen)
+        Ok(result)
     }
 
-    /// Awaits the `checks` of an input. After an action's last, the wait for quiet travels with them.
+    /// Awaits the `checks` that follow an input. If it is the action's last input, the idle check is sent together with
+    /// them, which saves a round trip.
     fn with_idle_check<T>(
         &self,
         document: &Document,
         is_last: bool,
         checks: impl Future<Output = T>,
     ) -> impl Future<Output = T> {
-        let proof = self.unless_interrupted(document, async move {
+        let idle_check = self.unless_interrupted(document, async move {
             if is_last {
                 settle::confirm_idle(self.page, document).await;
             }
             Ok(())
         });
-        Box::pin(join(checks, proof)).map(|(checked, _)| checked)
+        Box::pin(join(checks, idle_check)).map(|(checked, _)| checked)
     }
 
-    /// Why Chrome would not send a form that the input submitted.
+    /// Returns the validation error if the input submitted a form and Chrome refused to send it.
     pub fn take_form_error(&self) -> Option<InputError> {
         self.form_error.lock().take()
     }
 
     fn disarm_interceptor(&self) {
-        if std::mem::take(&mut *self.armed.lock()) {
+        if std::mem::take(&mut *self.is_interceptor_armed.lock()) {
             self.page.tab().notify_scripts(&ReadInterceptor { remove_interceptor: true });
         }
     }
 
-    /// Returns whether the overseer took its time. No guard stays armed meanwhile, since the person may use the page.
+    /// Asks the policy whether `control` may be pressed. Returns true if the policy had to wait, in which case the page
+    /// may have changed. The interceptor is removed during the wait, so that it cannot swallow the person's own input.
     async fn check_press(&self, document: &Document, control: &Control) -> Result<bool> {
-        let mut verdict = self.policy.before_press(document, control);
-        if let std::task::Poll::Ready(verdict) = futures_util::poll!(&mut verdict) {
-            return verdict.map(|()| false);
+        let mut decision = self.policy.before_press(document, control);
+        if let std::task::Poll::Ready(decision) = futures_util::poll!(&mut decision) {
+            return decision.map(|()| false);
         }
         self.disarm_interceptor();
-        verdict.await.map(|()| true)
+        decision.await.map(|()| true)
     }
 }
 

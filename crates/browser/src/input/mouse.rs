@@ -3,7 +3,7 @@
 use futures_util::future::try_join_all;
 use tabwright_protocol::page::{
     Point,
-    input::{PointerAction, ReadInterceptor, ReadTargetShift},
+    input::{Obstruction, PointerAction, ReadInterceptor, ReadTargetShift},
 };
 use tokio::time::Instant;
 
@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     cdp::input::DispatchMouseEvent,
-    dom::{self, Element},
+    dom::Element,
     error::Result,
     page::Page,
     tab::{Document, MouseState, TabEvent},
@@ -30,7 +30,7 @@ pub struct ClickOptions {
     /// 2 for a double click.
     pub count: u8,
     pub modifiers: Modifiers,
-    /// The action ends with it.
+    /// This is the action's last input, so the idle check can be sent with it.
     pub is_last: bool,
 }
 
@@ -40,6 +40,7 @@ impl Default for ClickOptions {
     }
 }
 
+/// The values are the bits of DevTools' `buttons` field.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Button {
@@ -49,106 +50,114 @@ pub enum Button {
     Middle = 4,
 }
 
-/// Clicks once the place is ready. A press that the guard swallowed never reached the page, and is tried again.
-pub async fn click(input: &Input<'_>, place: &mut PointerTarget, click: ClickOptions) -> Result<Element> {
+/// Waits until the target is actionable, sends the click, and asks the hit-target interceptor whether it arrived.
+pub async fn click(input: &Input<'_>, target: &mut PointerTarget, options: ClickOptions) -> Result<Element> {
     drag::cancel(input.page);
-    if let PointerTarget::Point(point) = place {
-        // The pointer's arrival may bring up something else at that point.
+    if let PointerTarget::Point(point) = target {
+        // Hover first, because hovering may show a different element at that point.
         move_to(input, &actionability::hit_test(input.page, *point, PointerAction::Hover).await?).await?;
     }
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
     let mut check_stability = false;
     loop {
-        let aimed = actionability::resolve_permitted_point(input, place, PointerAction::Press, check_stability).await?;
-        let release = send_click(input, &aimed, click).await?;
-        let ResolvedPoint { element, document, .. } = aimed;
-        let Some(seen) = input.with_idle_check(&document, click.is_last, input.read_interceptor(&document)).await?
-        else {
+        let resolved =
+            actionability::resolve_permitted_point(input, target, PointerAction::Press, check_stability).await?;
+        let release = send_click(input, &resolved, options).await?;
+
+        let ResolvedPoint { element, document, .. } = resolved;
+        let result = input.with_idle_check(&document, options.is_last, input.read_interceptor(&document)).await?;
+        let Some(result) = result else {
+            // The click opened a dialog or started a navigation, so the page cannot be asked what arrived.
             release_after_dialog(input, document, release);
             return Ok(element);
         };
-        input.page.sent_input.lock().presses += seen.presses;
-        if seen.button_down {
+        input.page.sent_input.lock().presses += result.presses;
+        if result.button_down {
             input.unless_interrupted(&document, input.page.send(&document, &release)).await?;
         }
-        match (seen.presses, seen.intercepted) {
-            // A page that has only just been shown takes no input until it has been drawn.
-            (0, None) if seen.dropped && Instant::now() < deadline => check_stability = true,
-            (0, None) if seen.dropped => return Err(InputError::Dropped.into()),
-            (0, None) => return Err(InputError::NotObserved(element.to_string()).into()),
-            (0, Some(_)) if Instant::now() < deadline => check_stability = true,
-            (0, Some(by)) => {
-                let by = dom::register(input.page, &document, by).to_string();
-                return Err(InputError::Covered { target: element.to_string(), by }.into());
+
+        if result.presses > 0 {
+            if result.missed_click {
+                return Err(InputError::MovedDuringClick(element.to_string()).into());
             }
-            _ if seen.missed_click => return Err(InputError::MovedDuringClick(element.to_string()).into()),
-            (presses, _) => {
-                if presses < click.count.into() {
-                    let line = format!("only {presses} of the {} presses reached it; then it moved", click.count);
-                    input.page.tab().report(TabEvent::Line(line));
-                }
-                return Ok(element);
+            if result.presses < options.count.into() {
+                let line =
+                    format!("only {} of the {} presses reached it; then it moved", result.presses, options.count);
+                input.page.tab().report(TabEvent::Line(line));
             }
+            return Ok(element);
         }
+
+        // No press arrived. It is safe to click again only if the page cannot have seen this one: the interceptor
+        // swallowed it, or Chrome dropped it, as it does until a newly shown page has been drawn.
+        if result.intercepted.is_none() && !result.dropped {
+            return Err(InputError::NotObserved(element.to_string()).into());
+        }
+        if Instant::now() >= deadline {
+            let Some(by) = result.intercepted else { return Err(InputError::Dropped.into()) };
+            return Err(actionability::obstruction_error(input.page, &element, &document, Obstruction::Covered { by }));
+        }
+        check_stability = true;
     }
 }
 
-/// Returns the last release, in case a dialog made Chrome drop it.
-async fn send_click(input: &Input<'_>, aimed: &ResolvedPoint, click: ClickOptions) -> Result<DispatchMouseEvent> {
-    let ResolvedPoint { document, session_point, .. } = aimed;
-    let ClickOptions { button, count, .. } = click;
-    let modifiers = click.modifiers | keyboard::held_modifiers(input.page);
+/// Sends the move, the presses and the releases. Returns the last release event, which has to be sent again if the page
+/// is left with the button down.
+async fn send_click(input: &Input<'_>, resolved: &ResolvedPoint, options: ClickOptions) -> Result<DispatchMouseEvent> {
+    let ResolvedPoint { document, session_point, .. } = resolved;
+    let ClickOptions { button, count, .. } = options;
+    let modifiers = options.modifiers | keyboard::held_modifiers(input.page);
     input.before_send(document)?;
-    with_state(input.page, |mouse| mouse.position = Some(aimed.top_point));
+    with_state(input.page, |mouse| mouse.position = Some(resolved.top_point));
 
-    // Sent together, the events stay in order and do not each wait for a frame.
+    // The events are sent without waiting for replies. They stay in order, and do not each wait for a rendered frame.
     let send = |event: DispatchMouseEvent| input.page.send(document, &event);
     let mut point = *session_point;
     let mut sent = vec![send(move_event(point, modifiers, false)), send(press_event(point, modifiers, button, 1))];
-    if aimed.action_point.leaves_field {
-        let drift = async {
+    // Leaving a text field often shows a validation message that shifts the layout, so the release follows the target.
+    if resolved.action_point.leaves_field {
+        let shift = async {
             try_join_all(sent.drain(..)).await?;
             input.page.call(document, &ReadTargetShift {}).await
         };
-        let drift = input.unless_interrupted(document, drift).await?.unwrap_or_default();
-        point = Point { x: point.x + drift.x, y: point.y + drift.y };
+        let shift = input.unless_interrupted(document, shift).await?.unwrap_or_default();
+        point = Point { x: point.x + shift.x, y: point.y + shift.y };
     }
     sent.push(send(release_event(point, modifiers, button, 1)));
     for nth in 2..=count {
-        sent.extend([
-            send(press_event(point, modifiers, button, nth)),
-            send(release_event(point, modifiers, button, nth)),
-        ]);
+        sent.push(send(press_event(point, modifiers, button, nth)));
+        sent.push(send(release_event(point, modifiers, button, nth)));
     }
     input.unless_interrupted(document, try_join_all(sent)).await?;
     Ok(release_event(point, modifiers, button, count))
 }
 
-/// Chrome drops input while a dialog is open, so one that opens on the press would leave the button held.
+/// Releases the button once an open dialog has been answered. Chrome drops input while a dialog is open, so one that
+/// opens on the press would otherwise leave the button held.
 fn release_after_dialog(input: &Input<'_>, document: Document, release: DispatchMouseEvent) {
     if input.page.dialog().is_none() {
         return;
     }
-    *input.armed.lock() = false;
+    *input.is_interceptor_armed.lock() = false;
     let page = input.page.clone();
     tokio::spawn(async move {
         page.tab().wait_until(|state| state.dialogs.unanswered().is_none().then_some(())).await;
-        if page.call(&document, &ReadInterceptor { remove_interceptor: true }).await.is_ok_and(|seen| seen.button_down)
-        {
+        let result = page.call(&document, &ReadInterceptor { remove_interceptor: true }).await;
+        if result.is_ok_and(|result| result.button_down) {
             drop(page.send(&document, &release).await);
         }
     });
 }
 
-/// With a button held by `mouse_down`, this drags.
-pub async fn hover(input: &Input<'_>, place: &mut PointerTarget) -> Result<Element> {
+/// Moves the pointer to the target. If `mouse_down` has left the button held, this drags.
+pub async fn hover(input: &Input<'_>, target: &mut PointerTarget) -> Result<Element> {
     if with_state(input.page, |mouse| mouse.held.is_some()) {
-        return drag::drag_to(input, place, None, None, Default::default()).await;
+        return drag::drag_to(input, target, None, None, Default::default()).await;
     }
-    let aimed = actionability::resolve_point(input, place, PointerAction::Hover, false).await?;
-    input.policy.before_action(&aimed.element, Some((aimed.top_point, aimed.bounds))).await;
-    move_to(input, &aimed).await?;
-    Ok(aimed.element)
+    let resolved = actionability::resolve_point(input, target, PointerAction::Hover, false).await?;
+    input.policy.before_action(&resolved.element, Some((resolved.top_point, resolved.bounds))).await;
+    move_to(input, &resolved).await?;
+    Ok(resolved.element)
 }
 
 pub(super) fn move_event(Point { x, y }: Point, modifiers: Modifiers, held: bool) -> DispatchMouseEvent {
@@ -184,11 +193,10 @@ pub(super) fn with_state<T>(page: &Page, with: impl FnOnce(&mut MouseState) -> T
     with(&mut page.tab().slot::<MouseState>().lock())
 }
 
-/// Moves the pointer there with no button held, and waits for the page to have heard of it.
-pub(super) async fn move_to(input: &Input<'_>, aimed: &ResolvedPoint) -> Result<()> {
-    input.before_send(&aimed.document)?;
-    with_state(input.page, |mouse| mouse.position = Some(aimed.top_point));
-    let sent =
-        input.page.send(&aimed.document, &move_event(aimed.session_point, keyboard::held_modifiers(input.page), false));
-    input.unless_interrupted(&aimed.document, sent).await.map(drop)
+/// Moves the pointer with no button held, and waits until the page has received the event.
+pub(super) async fn move_to(input: &Input<'_>, resolved: &ResolvedPoint) -> Result<()> {
+    input.before_send(&resolved.document)?;
+    with_state(input.page, |mouse| mouse.position = Some(resolved.top_point));
+    let event = move_event(resolved.session_point, keyboard::held_modifiers(input.page), false);
+    input.unless_interrupted(&resolved.document, input.page.send(&resolved.document, &event)).await.map(drop)
 }

@@ -1,4 +1,4 @@
-//! Scrolling, and saying what moved.
+//! Scrolls, and reports what moved.
 
 use tabwright_protocol::page::{
     Point,
@@ -21,31 +21,32 @@ use crate::{
 #[derive(Debug, Clone, Copy)]
 pub struct ScrollOptions {
     pub vertical: bool,
-    /// In CSS pixels, down or right. Infinite for "to the end".
+    /// In CSS pixels, positive for down or right. An infinite distance scrolls to the end.
     pub distance: f64,
     pub modifiers: Modifiers,
 }
 
 #[derive(Debug)]
 pub struct ScrollResult {
-    /// Absent for the page itself.
+    /// `None` if the page itself scrolled.
     pub scroller: Option<Element>,
     pub position: ScrollPosition,
 }
 
 const MAX_DISTANCE: f64 = 1e9;
 
-/// At a place this turns the wheel. With none it moves the page's main scroller, whatever lies under the pointer.
+/// Turns the mouse wheel over `target`. Without a target it scrolls the page's main scroller, wherever the pointer is.
+/// If there is none, or modifiers are given, it turns the wheel at the centre of the viewport.
 pub async fn by(
     input: &Input<'_>,
-    place: Option<PointerTarget>,
-    scroll: ScrollOptions,
+    target: Option<PointerTarget>,
+    options: ScrollOptions,
 ) -> Result<Option<ScrollResult>> {
-    let ScrollOptions { vertical, distance, modifiers } = scroll;
+    let ScrollOptions { vertical, distance, modifiers } = options;
     let by = Some(distance.clamp(-MAX_DISTANCE, MAX_DISTANCE));
     let top = input.page.top()?;
-    let mut place = match place {
-        Some(place) => place,
+    let mut target = match target {
+        Some(target) => target,
         None if modifiers == Modifiers::NONE
             && input.page.call(&top, &BeginScroll { node: None, vertical, by }).await? =>
         {
@@ -56,14 +57,14 @@ pub async fn by(
             PointerTarget::Point(Point { x: viewport.width / 2.0, y: viewport.height / 2.0 })
         }
     };
-    let aimed = actionability::resolve_point(input, &mut place, PointerAction::Hover, false).await?;
-    input.policy.before_action(&aimed.element, Some((aimed.top_point, aimed.bounds))).await;
-    let (document, node) = (&aimed.document, Some(aimed.element.node));
+    let resolved = actionability::resolve_point(input, &mut target, PointerAction::Hover, false).await?;
+    input.policy.before_action(&resolved.element, Some((resolved.top_point, resolved.bounds))).await;
+    let (document, node) = (&resolved.document, Some(resolved.element.node));
     input.page.call(document, &BeginScroll { node, vertical, by: by.filter(|_| distance.is_infinite()) }).await?;
     if distance.is_finite() {
-        mouse::move_to(input, &aimed).await?;
+        mouse::move_to(input, &resolved).await?;
         let (delta_x, delta_y) = if vertical { (0.0, distance) } else { (distance, 0.0) };
-        let at = move_event(aimed.session_point, modifiers | keyboard::held_modifiers(input.page), false);
+        let at = move_event(resolved.session_point, modifiers | keyboard::held_modifiers(input.page), false);
         let wheel = DispatchMouseEvent { r#type: "mouseWheel", delta_x, delta_y, ..at };
         input.unless_interrupted(document, input.page.send(document, &wheel)).await?;
     }
@@ -78,10 +79,10 @@ async fn read_result(input: &Input<'_>, document: &Document) -> Result<Option<Sc
     }))
 }
 
-pub async fn into_view(input: &Input<'_>, subject: &mut ActionTarget) -> Result<()> {
-    actionability::call_when_actionable(input, subject, |element| ScrollIntoView { node: element.node }).await?;
-    // A cross-site frame's parents scroll a moment after it.
+pub async fn into_view(input: &Input<'_>, target: &mut ActionTarget) -> Result<()> {
+    actionability::call_when_actionable(input, target, |element| ScrollIntoView { node: element.node }).await?;
+    // The ancestors of a cross-site frame scroll a moment later than the frame does.
     actionability::wait_for_input_routing(input.page).await?;
-    input.policy.before_action(&subject.element, None).await;
+    input.policy.before_action(&target.element, None).await;
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Finds the element that an action is for.
 //!
-//! To save a round trip, the first actionability check can be sent along with the action's preparations. That is a
-//! precheck.
+//! To save a round trip, the first actionability check can be sent together with the commands that prepare the action.
+//! This is called a precheck.
 
 use std::time::Duration;
 
@@ -21,21 +21,22 @@ use crate::{
     error::Result,
 };
 
-/// Preparations can take long, and the page may change meanwhile.
+/// An older precheck is discarded, because the page may have changed since.
 const PRECHECK_MAX_AGE: Duration = Duration::from_millis(50);
 
-/// An element, and how to find it again should the page replace it.
+/// The element that an action is for, and how to find it again if the page replaces it.
 #[derive(Debug, Clone)]
 pub struct ActionTarget {
     pub element: Element,
-    pub(super) target: Option<Target>,
-    /// What is left of the wait after finding it.
+    /// `None` if the element was given directly or by ref, since only that very element will do then.
+    pub(super) selector: Option<Target>,
+    /// How long to wait for the element to become actionable.
     pub(super) time_limit: Duration,
 }
 
 impl From<Element> for ActionTarget {
     fn from(element: Element) -> Self {
-        Self { element, target: None, time_limit: ACTIONABILITY_TIMEOUT }
+        Self { element, selector: None, time_limit: ACTIONABILITY_TIMEOUT }
     }
 }
 
@@ -47,8 +48,8 @@ pub enum PointerTarget {
 }
 
 impl From<ActionTarget> for PointerTarget {
-    fn from(subject: ActionTarget) -> Self {
-        Self::Element(Box::new(subject))
+    fn from(target: ActionTarget) -> Self {
+        Self::Element(Box::new(target))
     }
 }
 
@@ -59,34 +60,34 @@ pub(crate) enum Precheck {
 
 pub(super) struct CachedPrecheck {
     node: NodeId,
-    asked: Instant,
+    started: Instant,
     result: Precheck,
 }
 
-/// Waits for `target` to match.
-pub async fn find(input: &Input<'_>, target: Target) -> Result<ActionTarget> {
+/// Waits until `selector` matches an element.
+pub async fn find(input: &Input<'_>, selector: Target) -> Result<ActionTarget> {
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
-    let element = resolve_until(input, &target, deadline).await?;
-    input.policy.target_resolved(&target, &element).await;
+    let element = resolve_until(input, &selector, deadline).await?;
+    input.policy.target_resolved(&selector, &element).await;
     let time_limit = deadline.saturating_duration_since(Instant::now()).max(ACTIONABILITY_TIMEOUT / 3);
-    Ok(ActionTarget { element, target: target.reference().is_none().then_some(target), time_limit })
+    Ok(ActionTarget { element, selector: selector.reference().is_none().then_some(selector), time_limit })
 }
 
-/// Like `find`, once the page has drawn its answer to an earlier action, which may have replaced the subject.
-pub async fn find_again(input: &Input<'_>, place: &mut PointerTarget) -> Result<()> {
+/// Waits one frame and finds the target again, because the page's reaction to an earlier action may have replaced it.
+pub async fn find_again(input: &Input<'_>, target: &mut PointerTarget) -> Result<()> {
     input.page.call(&input.page.top()?, &AwaitFrames { count: 1 }).await?;
-    let PointerTarget::Element(subject) = place else { return Ok(()) };
-    let target = subject.target.clone().unwrap_or_else(|| Target::new(subject.element.reference.to_string()));
-    **subject = find(input, target).await?;
+    let PointerTarget::Element(target) = target else { return Ok(()) };
+    let selector = target.selector.clone().unwrap_or_else(|| Target::new(target.element.reference.to_string()));
+    **target = find(input, selector).await?;
     Ok(())
 }
 
-pub(super) async fn resolve_until(input: &Input<'_>, target: &Target, deadline: Instant) -> Result<Element> {
+pub(super) async fn resolve_until(input: &Input<'_>, selector: &Target, deadline: Instant) -> Result<Element> {
     loop {
-        match dom::resolve(input.page, target).await {
+        match dom::resolve(input.page, selector).await {
             Err(failure)
                 if (failure.code() == ErrorCode::NotFound || failure.is_gone())
-                    && target.reference().is_none()
+                    && selector.reference().is_none()
                     && Instant::now() < deadline =>
             {
                 input.page.wait_for_mutation().await?;
@@ -97,57 +98,56 @@ pub(super) async fn resolve_until(input: &Input<'_>, target: &Target, deadline: 
     }
 }
 
-/// Like `find`, except that a ref is only checked by the `precheck_click` or `precheck_fill` that must follow.
-pub async fn find_unchecked(input: &Input<'_>, target: Target) -> Result<ActionTarget> {
-    let Some(element) = dom::resolve_cached(input.page, &target) else { return find(input, target).await };
-    input.policy.target_resolved(&target, &element).await;
-    *input.unchecked.lock() = Some(target);
+/// Like `find`, but resolves a ref without asking the page. The caller must follow it with `precheck_click` or
+/// `precheck_fill`, which check that the element is still there.
+pub async fn find_unchecked(input: &Input<'_>, selector: Target) -> Result<ActionTarget> {
+    let Some(element) = dom::resolve_cached(input.page, &selector) else { return find(input, selector).await };
+    input.policy.target_resolved(&selector, &element).await;
+    *input.unchecked_ref.lock() = Some(selector);
     Ok(element.into())
 }
 
-/// For a `click` that follows at once. Gives the subject as it is now.
-pub async fn precheck_click(input: &Input<'_>, subject: ActionTarget) -> Result<ActionTarget> {
-    let Element { document, node, .. } = subject.element.clone();
-    let aim = async {
+/// Runs the precheck for a `click` that follows at once. Returns the target with its current role and name.
+pub async fn precheck_click(input: &Input<'_>, target: ActionTarget) -> Result<ActionTarget> {
+    let Element { document, node, .. } = target.element.clone();
+    let request = CheckActionability { node, pointer_action: PointerAction::Press, check_stability: false };
+    let check = async {
         input.mark_interceptor_armed();
-        input
-            .page
-            .call(&document, &CheckActionability { node, pointer_action: PointerAction::Press, check_stability: false })
-            .await
+        input.page.call(&document, &request).await
     };
-    join(check_ref(input, subject.clone()), run_precheck(input, &subject.element, aim, Precheck::Click)).await.0
+    join(check_ref(input, target.clone()), run_precheck(input, &target.element, check, Precheck::Click)).await.0
 }
 
-/// For a `fill` that follows at once. Gives the subject as it is now.
-pub async fn precheck_fill(input: &Input<'_>, subject: ActionTarget) -> Result<ActionTarget> {
-    let element = &subject.element;
-    let open = InspectField { node: element.node, reveal: input.page.reveals_secrets(&element.document) };
-    let look = run_precheck(input, element, input.page.call(&element.document, &open), Precheck::Fill);
-    join(check_ref(input, subject.clone()), look).await.0
+/// Runs the precheck for a `fill` that follows at once. Returns the target with its current role and name.
+pub async fn precheck_fill(input: &Input<'_>, target: ActionTarget) -> Result<ActionTarget> {
+    let element = &target.element;
+    let inspect = InspectField { node: element.node, reveal: input.page.reveals_secrets(&element.document) };
+    let check = run_precheck(input, element, input.page.call(&element.document, &inspect), Precheck::Fill);
+    join(check_ref(input, target.clone()), check).await.0
 }
 
-async fn check_ref(input: &Input<'_>, subject: ActionTarget) -> Result<ActionTarget> {
-    let Some(target) = input.unchecked.lock().take() else { return Ok(subject) };
-    Ok(resolve_until(input, &target, Instant::now() + ACTIONABILITY_TIMEOUT).await?.into())
+async fn check_ref(input: &Input<'_>, target: ActionTarget) -> Result<ActionTarget> {
+    let Some(selector) = input.unchecked_ref.lock().take() else { return Ok(target) };
+    Ok(resolve_until(input, &selector, Instant::now() + ACTIONABILITY_TIMEOUT).await?.into())
 }
 
-/// Whatever is in the way is left for the action itself to meet.
+/// Caches the result of `check` if the element is ready. Failures are ignored, because the action then checks again.
 async fn run_precheck<T>(
     input: &Input<'_>,
     Element { document, node, .. }: &Element,
-    look: impl Future<Output = Result<Actionability<T>>>,
-    result: fn(T) -> Precheck,
+    check: impl Future<Output = Result<Actionability<T>>>,
+    to_precheck: fn(T) -> Precheck,
 ) {
-    let asked = Instant::now();
+    let started = Instant::now();
     if input.page.gate().check_input(&document.site).is_ok()
-        && let Ok(Actionability::Ready(seen)) = look.await
+        && let Ok(Actionability::Ready(ready)) = check.await
     {
-        *input.precheck.lock() = Some(CachedPrecheck { node: *node, asked, result: result(seen) });
+        *input.precheck.lock() = Some(CachedPrecheck { node: *node, started, result: to_precheck(ready) });
     }
 }
 
-/// It is given once.
+/// Takes the cached precheck if it is for `node` and still fresh.
 pub(super) fn take_precheck(input: &Input<'_>, node: NodeId) -> Option<Precheck> {
-    let early = input.precheck.lock().take()?;
-    (early.node == node && early.asked.elapsed() < PRECHECK_MAX_AGE).then_some(early.result)
+    let cached = input.precheck.lock().take()?;
+    (cached.node == node && cached.started.elapsed() < PRECHECK_MAX_AGE).then_some(cached.result)
 }

@@ -11,7 +11,7 @@ use crate::{
     text::quoted,
 };
 
-/// `field` is as replies name it. No variant holds a secret value.
+/// Each field is stored as the text that a reply shows for it. No variant holds a secret value.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum FormError {
     #[error("{0} is not a field, and does not hold exactly one. Name the field itself; read_page lists them.")]
@@ -22,26 +22,26 @@ pub(super) enum FormError {
     Format { field: String, expected: String },
     #[error("{0} is a radio button, and cannot be switched off. Choose another of its group.")]
     RadioOff(String),
-    #[error("{field} has no option {}. {}", quoted(.wanted, 80), advice(.options))]
+    #[error("{field} has no option {}. {}", quoted(.wanted, 80), option_advice(.options))]
     NoSuchOption { field: String, wanted: String, options: Vec<String> },
     #[error("Several options of {field} match {}. Give one in full, or click it.", quoted(.wanted, 80))]
     SeveralOptions { field: String, wanted: String, options: Vec<String> },
     #[error("The option {} of {field} is disabled. Choose another.", quoted(.wanted, 80))]
     OptionDisabled { field: String, wanted: String },
     #[error(
-        "The page refused the value: {field} holds {}. {}", quoted(.holds, 200), remedy(*.suggests)
+        "The page refused the value: {field} holds {}. {}", quoted(.holds, 200), refusal_advice(*.suggests)
     )]
     Refused { field: String, holds: String, suggests: bool },
 }
 
-fn remedy(suggests: bool) -> &'static str {
+fn refusal_advice(suggests: bool) -> &'static str {
     match suggests {
         true => "It may keep only one of its suggestions: name that with pick.",
         false => "Read the page for a message, try another format, or use computer's type action.",
     }
 }
 
-fn advice(options: &[String]) -> &'static str {
+fn option_advice(options: &[String]) -> &'static str {
     if options.is_empty() { "None appeared; read the page to see what it shows." } else { "Choose one of these." }
 }
 

@@ -1,4 +1,4 @@
-//! Giving any control a value, and reading it back.
+//! Fills any kind of form control, and reads its value back.
 
 mod error;
 mod select;
@@ -26,24 +26,24 @@ use error::FormError;
 
 #[derive(Debug, Clone, Default)]
 pub struct FillOptions {
-    /// Several only for a control that takes several.
+    /// There may be more than one only if the control accepts several.
     pub values: Vec<String>,
     pub append: bool,
     /// The suggestion to choose once the value has been typed.
     pub pick: Option<String>,
-    /// The action ends with it.
+    /// This is the action's last input, so the idle check can be sent with it.
     pub is_last: bool,
 }
 
 pub struct FillResult {
     pub field: Element,
-    /// Absent if the page answered with a dialog, by leaving, or by removing the field.
+    /// `None` if the page opened a dialog, navigated or removed the field.
     pub value: Option<FieldValue>,
     /// The labels of the options that were chosen.
     pub chosen: Vec<String>,
-    /// How to read the value back, if it can be compared with what was wanted.
+    /// The request that reads the value again. `None` if the value cannot be compared with the wanted one.
     check: Option<ReadField>,
-    /// A proof of quiet covers this reading, since it travelled with it.
+    /// The value was read together with the idle check, so it is final if that check passed.
     is_final: bool,
 }
 
@@ -64,6 +64,10 @@ impl ReadyField {
         }
     }
 
+    async fn read(&self, input: &Input<'_>, request: &ReadField) -> Result<Option<FieldValue>> {
+        input.call_after_input(&self.element.document, request).await
+    }
+
     fn format_error(&self, expected: &str) -> Failure {
         FormError::Format { field: self.element.to_string(), expected: expected.to_owned() }.into()
     }
@@ -73,21 +77,16 @@ impl ReadyField {
     }
 }
 
-pub async fn fill(input: &Input<'_>, subject: &mut ActionTarget, entry: &FillOptions) -> Result<FillResult> {
-    input.page.gate().check_input(&subject.element.document.site)?;
+pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOptions) -> Result<FillResult> {
+    input.page.gate().check_input(&target.element.document.site)?;
     tab::check_rendered(input.page.tab()).await?;
     let reveals = |element: &Element| input.page.reveals_secrets(&element.document);
-    let field = match target::take_precheck(input, subject.element.node) {
+    let inspect = |element: &Element| InspectField { node: element.node, reveal: reveals(element) };
+    let field = match target::take_precheck(input, target.element.node) {
         Some(Precheck::Fill(field)) => field,
-        _ => {
-            actionability::call_when_actionable(input, subject, |it| InspectField {
-                node: it.node,
-                reveal: reveals(it),
-            })
-            .await?
-        }
+        _ => actionability::call_when_actionable(input, target, inspect).await?,
     };
-    let element = dom::register(input.page, &subject.element.document, field.element.clone());
+    let element = dom::register(input.page, &target.element.document, field.element.clone());
     if field.read_only {
         return Err(InputError::ReadOnly(element.to_string()).into());
     }
@@ -96,30 +95,30 @@ pub async fn fill(input: &Input<'_>, subject: &mut ActionTarget, entry: &FillOpt
     let ready = ReadyField { reveal: reveals(&element), element, field };
     match &ready.field.kind {
         FieldKind::Line | FieldKind::Number | FieldKind::Lines | FieldKind::Editor | FieldKind::Boxes { .. } => {
-            text::fill(input, ready, entry).await
+            text::fill(input, ready, options).await
         }
-        FieldKind::Native => set_native(input, ready, entry).await,
-        FieldKind::Toggle { radio } => toggle(input, *radio, &ready, entry).await,
-        FieldKind::List { multiple } => select::choose_in_list(input, *multiple, &ready, entry).await,
-        FieldKind::Dropdown => select::choose_in_dropdown(input, &ready, entry).await,
-        FieldKind::Slider { min, max } => slider::fill(input, &ready, (*min, *max), entry).await,
+        FieldKind::Native => set_native(input, ready, options).await,
+        FieldKind::Toggle { radio } => toggle(input, *radio, &ready, options).await,
+        FieldKind::List { multiple } => select::choose_in_list(input, *multiple, &ready, options).await,
+        FieldKind::Dropdown => select::choose_in_dropdown(input, &ready, options).await,
+        FieldKind::Slider { min, max } => slider::fill(input, &ready, (*min, *max), options).await,
         FieldKind::File => Err(FormError::TakesFiles(ready.element.to_string()).into()),
         FieldKind::Pressable | FieldKind::Other => Err(FormError::NotAField(ready.element.to_string()).into()),
     }
 }
 
-async fn set_native(input: &Input<'_>, ready: ReadyField, entry: &FillOptions) -> Result<FillResult> {
+async fn set_native(input: &Input<'_>, ready: ReadyField, options: &FillOptions) -> Result<FillResult> {
     let Element { document, node, .. } = &ready.element;
     input.before_send(document)?;
-    let set = SetField { node: *node, values: entry.values.clone(), append: entry.append };
+    let set = SetField { node: *node, values: options.values.clone(), append: options.append };
     if let Some(Some(refusal)) = input.unless_interrupted(document, input.page.call(document, &set)).await? {
         return Err(FormError::from_refusal(ready.element.to_string(), refusal).into());
     }
     read_back(input, &ready.element, ready.read_request(None)).await
 }
 
-async fn toggle(input: &Input<'_>, radio: bool, ready: &ReadyField, entry: &FillOptions) -> Result<FillResult> {
-    let value = ready.single_value(&entry.values)?.trim().to_lowercase();
+async fn toggle(input: &Input<'_>, radio: bool, ready: &ReadyField, options: &FillOptions) -> Result<FillResult> {
+    let value = ready.single_value(&options.values)?.trim().to_lowercase();
     let on = match value.as_str() {
         "true" | "on" | "yes" | "1" | "checked" => true,
         "false" | "off" | "no" | "0" | "unchecked" => false,
@@ -132,35 +131,28 @@ async fn toggle(input: &Input<'_>, radio: bool, ready: &ReadyField, entry: &Fill
         }
         click_element(input, &ready.element).await?;
     }
-    // Some switches wait for the server, so a refusal shows only once the page has settled.
+    // Some switches wait for the server, so the value is not judged until `verify`, after the page has settled.
     let check = ready.read_request(Some(&on.to_string()));
-    Ok(FillResult {
-        value: read_field(input, &ready.element, &check).await?,
-        check: Some(check),
-        ..FillResult::of(&ready.element)
-    })
+    let value = ready.read(input, &check).await?;
+    Ok(FillResult { value, check: Some(check), ..FillResult::new(&ready.element) })
 }
 
 async fn click_element(input: &Input<'_>, element: &Element) -> Result<()> {
     mouse::click(input, &mut ActionTarget::from(element.clone()).into(), ClickOptions::default()).await.map(drop)
 }
 
-async fn read_field(input: &Input<'_>, field: &Element, read: &ReadField) -> Result<Option<FieldValue>> {
-    input.call_after_input(&field.document, read).await
-}
-
 async fn read_back(input: &Input<'_>, field: &Element, read: ReadField) -> Result<FillResult> {
-    let value = read_field(input, field, &read).await?;
+    let value = input.call_after_input(&field.document, &read).await?;
     FillResult::checked(field, value, read)
 }
 
-/// Reads the value once more, now that the page has had time to answer it. Returns whether it has changed since.
+/// Reads the value again after the page has settled. Returns whether it has changed, and fails if the page refused it.
 pub async fn verify(input: &Input<'_>, filled: &mut FillResult) -> Result<bool> {
     let Some(check) = &filled.check else { return Ok(false) };
     if filled.is_final && input.page.tab().state().causes.is_idle_confirmed() {
         return Ok(false);
     }
-    let now = read_field(input, &filled.field, check).await.ok().flatten();
+    let now = input.call_after_input(&filled.field.document, check).await.ok().flatten();
     let differs = now.is_some() && now != filled.value;
     if differs {
         filled.value = now;
@@ -168,10 +160,10 @@ pub async fn verify(input: &Input<'_>, filled: &mut FillResult) -> Result<bool> 
     filled.refusal().map_or(Ok(differs), |refusal| Err(refusal.into()))
 }
 
-/// Presses Enter in the field. Where that would not submit, it clicks the form's submit button, and returns it.
+/// Presses Enter in the field. Where Enter would not submit the form, clicks the submit button instead and returns it.
 pub async fn submit(input: &Input<'_>, filled: &FillResult) -> Result<Option<Element>> {
-    let mut subject = ActionTarget::from(filled.field.clone());
-    keyboard::focus(input, &mut subject).await?;
+    let mut target = ActionTarget::from(filled.field.clone());
+    keyboard::focus(input, &mut target).await?;
     let (document, focused) = keyboard::read_focus(input).await?;
     let is_line = |field: &Field| matches!(field.kind, FieldKind::Line | FieldKind::Number | FieldKind::Boxes { .. });
     let button = focused.submitter.filter(|_| !focused.field.as_ref().is_some_and(is_line));
@@ -184,12 +176,13 @@ pub async fn submit(input: &Input<'_>, filled: &FillResult) -> Result<Option<Ele
 }
 
 impl FillResult {
-    fn of(field: &Element) -> Self {
+    fn new(field: &Element) -> Self {
         Self { field: field.clone(), value: None, chosen: Vec::new(), check: None, is_final: false }
     }
 
     fn checked(field: &Element, value: Option<FieldValue>, read: ReadField) -> Result<Self> {
-        Self { value, check: Some(ReadField { commit: Commit::No, ..read }), ..Self::of(field) }.unless_refused()
+        let result = Self { value, check: Some(ReadField { commit: Commit::No, ..read }), ..Self::new(field) };
+        result.refusal().map_or(Ok(result), |refusal| Err(refusal.into()))
     }
 
     fn refusal(&self) -> Option<FormError> {
@@ -199,9 +192,5 @@ impl FillResult {
             ValueMatch::Contains | ValueMatch::Different => !value.changed || value.length == 0,
         };
         refused.then(|| FormError::refused(&self.field, value))
-    }
-
-    fn unless_refused(self) -> Result<Self> {
-        self.refusal().map_or(Ok(self), |refusal| Err(refusal.into()))
     }
 }

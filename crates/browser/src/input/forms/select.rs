@@ -1,4 +1,4 @@
-//! Lists, dropdowns and suggestions that pages draw themselves. Their options are clicked.
+//! Fills custom lists, dropdowns and suggestion lists by clicking their options.
 
 use tabwright_protocol::{
     ErrorCode,
@@ -22,45 +22,45 @@ pub(super) async fn choose_in_list(
     input: &Input<'_>,
     multiple: bool,
     ready: &ReadyField,
-    entry: &FillOptions,
+    options: &FillOptions,
 ) -> Result<FillResult> {
     if !multiple {
-        ready.single_value(&entry.values)?;
+        ready.single_value(&options.values)?;
     }
-    let mut options = find_options(input.page, ready, &entry.values).await?;
-    let chosen = chosen_among(ready, &entry.values, &mut options)?;
-    let extra_selected = options.extra_selected.iter().filter(|_| multiple && !entry.append);
-    for choice in chosen.iter().filter(|choice| !choice.selected).chain(extra_selected) {
-        click_choice(input, ready, choice).await?;
+    let mut list = find_options(input.page, ready, &options.values).await?;
+    let chosen = take_unique_matches(ready, &options.values, &mut list)?;
+    let extra_selected = list.extra_selected.iter().filter(|_| multiple && !options.append);
+    for option in chosen.iter().filter(|option| !option.selected).chain(extra_selected) {
+        click_option(input, ready, option).await?;
     }
-    let value = super::read_field(input, &ready.element, &ready.read_request(None)).await?;
-    let refused = value.as_ref().filter(|value| !value.changed && chosen.iter().any(|choice| !choice.selected));
+    let value = ready.read(input, &ready.read_request(None)).await?;
+    let refused = value.as_ref().filter(|value| !value.changed && chosen.iter().any(|option| !option.selected));
     match refused {
         Some(value) => Err(FormError::refused(&ready.element, value).into()),
-        None => Ok(FillResult { value, chosen: labels(chosen), ..FillResult::of(&ready.element) }),
+        None => Ok(FillResult { value, chosen: labels(chosen), ..FillResult::new(&ready.element) }),
     }
 }
 
 pub(super) async fn choose_in_dropdown(
     input: &Input<'_>,
     ready: &ReadyField,
-    entry: &FillOptions,
+    options: &FillOptions,
 ) -> Result<FillResult> {
     let mut chosen = Vec::new();
-    for wanted in entry.pick.as_ref().map_or(&entry.values[..], std::slice::from_ref) {
+    for wanted in options.pick.as_ref().map_or(&options.values[..], std::slice::from_ref) {
         let opened = find_options(input.page, ready, &[]).await?.labels.is_empty();
         if opened {
             super::click_element(input, &ready.element).await?;
         }
         match wait_for_option(input, ready, wanted).await {
-            // In a list that takes several, a click would take it out again.
-            Ok(choice) if choice.selected => {
+            // In a multi-select list, clicking a selected option would deselect it.
+            Ok(option) if option.selected => {
                 close_list(input).await?;
-                chosen.push(choice);
+                chosen.push(option);
             }
-            Ok(choice) => {
-                click_choice(input, ready, &choice).await?;
-                chosen.push(choice);
+            Ok(option) => {
+                click_option(input, ready, &option).await?;
+                chosen.push(option);
             }
             Err(failure) => {
                 if opened && find_options(input.page, ready, &[]).await.is_ok_and(|options| !options.labels.is_empty())
@@ -79,44 +79,44 @@ async fn close_list(input: &Input<'_>) -> Result<()> {
 }
 
 pub(super) async fn pick_suggestion(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<FillResult> {
-    let choice = click_suggestion(input, ready, wanted)
+    let option = click_suggestion(input, ready, wanted)
         .await
         .map_err(|failure| PartialFailure::after(Some(format!("typed the value into {}", ready.element)), failure))?;
-    read_choice(input, ready, vec![choice]).await
+    read_choice(input, ready, vec![option]).await
 }
 
-/// Suggestions are often drawn anew while they slide in, so one that has gone is looked for again.
+/// Pages often re-render suggestions while the list opens, so an option that has been removed is looked up again.
 async fn click_suggestion(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<ListOption> {
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
     loop {
-        let choice = wait_for_option(input, ready, wanted).await?;
-        match click_choice(input, ready, &choice).await {
+        let option = wait_for_option(input, ready, wanted).await?;
+        match click_option(input, ready, &option).await {
             Err(failure) if failure.code() == ErrorCode::StaleRef && Instant::now() < deadline => {}
-            clicked => return clicked.map(|()| choice),
+            clicked => return clicked.map(|()| option),
         }
     }
 }
 
-/// A widget may show its choice anywhere, so the field's text proves nothing either way.
+/// Reads the field without judging its value, because a custom widget may show the chosen option anywhere.
 async fn read_choice(input: &Input<'_>, ready: &ReadyField, chosen: Vec<ListOption>) -> Result<FillResult> {
     let chosen = labels(chosen);
-    let value = super::read_field(input, &ready.element, &ready.read_request(Some(&chosen.join(", ")))).await?;
-    Ok(FillResult { value, chosen, ..FillResult::of(&ready.element) })
+    let value = ready.read(input, &ready.read_request(Some(&chosen.join(", ")))).await?;
+    Ok(FillResult { value, chosen, ..FillResult::new(&ready.element) })
 }
 
-/// Suggestions arrive in waves, so a partial match counts only once the list has stopped changing.
+/// Suggestions arrive in batches, so a partial match is accepted only once the list has stopped changing.
 async fn wait_for_option(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<ListOption> {
-    const STEADY_LOOKS: u32 = 4;
+    const MIN_STABLE_POLLS: u32 = 4;
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
     let wanted = [wanted.to_owned()];
-    let (mut earlier, mut steady) = (Vec::new(), 0);
+    let (mut previous_labels, mut stable_polls) = (Vec::new(), 0);
     loop {
         let mut options = find_options(input.page, ready, &wanted).await?;
-        steady = if options.labels == earlier { steady + 1 } else { 0 };
-        earlier.clone_from(&options.labels);
+        stable_polls = if options.labels == previous_labels { stable_polls + 1 } else { 0 };
+        previous_labels.clone_from(&options.labels);
         let best = options.matches.first().and_then(|matches| matches.first());
-        if best.is_some_and(|best| best.exact || steady >= STEADY_LOOKS) || Instant::now() >= deadline {
-            return Ok(chosen_among(ready, &wanted, &mut options)?.remove(0));
+        if best.is_some_and(|best| best.exact || stable_polls >= MIN_STABLE_POLLS) || Instant::now() >= deadline {
+            return Ok(take_unique_matches(ready, &wanted, &mut options)?.remove(0));
         }
         input.page.wait_for_mutation().await?;
     }
@@ -126,12 +126,12 @@ async fn find_options(page: &Page, ready: &ReadyField, wanted: &[String]) -> Res
     page.call(&ready.element.document, &FindOptions { node: ready.element.node, wanted: wanted.to_vec() }).await
 }
 
-async fn click_choice(input: &Input<'_>, ready: &ReadyField, choice: &ListOption) -> Result<()> {
-    super::click_element(input, &dom::register(input.page, &ready.element.document, choice.element.clone())).await
+async fn click_option(input: &Input<'_>, ready: &ReadyField, option: &ListOption) -> Result<()> {
+    super::click_element(input, &dom::register(input.page, &ready.element.document, option.element.clone())).await
 }
 
-/// One option for each wanted text.
-fn chosen_among(ready: &ReadyField, wanted: &[String], options: &mut Options) -> Result<Vec<ListOption>> {
+/// Returns one option for each wanted text. Fails if a text matches none or several.
+fn take_unique_matches(ready: &ReadyField, wanted: &[String], options: &mut Options) -> Result<Vec<ListOption>> {
     let mut matches = std::mem::take(&mut options.matches).into_iter();
     let choose = |wanted: &String| {
         let (field, wanted, mut found) =
@@ -145,6 +145,6 @@ fn chosen_among(ready: &ReadyField, wanted: &[String], options: &mut Options) ->
     wanted.iter().map(choose).collect()
 }
 
-fn labels(choices: Vec<ListOption>) -> Vec<String> {
-    choices.into_iter().map(|choice| choice.element.name).collect()
+fn labels(options: Vec<ListOption>) -> Vec<String> {
+    options.into_iter().map(|option| option.element.name).collect()
 }

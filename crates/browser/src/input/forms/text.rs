@@ -1,4 +1,4 @@
-//! Fields that are typed into. Controlled inputs and editors believe only real input.
+//! Fills text fields by typing, because controlled inputs and rich-text editors ignore a value that a script sets.
 
 use futures_util::future::join;
 use tabwright_protocol::page::{
@@ -10,12 +10,7 @@ use super::{FillOptions, FillResult, ReadyField, select};
 use crate::{
     dom,
     error::Result,
-    input::{
-        Input, actionability,
-        error::InputError,
-        keyboard::{self, KeyAction},
-        keys::Chord,
-    },
+    input::{Input, actionability, error::InputError, keyboard, keys::Chord},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,8 +19,8 @@ enum TypingMode {
     KeyByKey,
 }
 
-pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, entry: &FillOptions) -> Result<FillResult> {
-    let given = ready.single_value(&entry.values)?;
+pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, options: &FillOptions) -> Result<FillResult> {
+    let given = ready.single_value(&options.values)?;
     let secret = input.policy.before_typing(&ready.element.document, &ready.field, given).await?;
     ready.reveal &= secret.is_none();
     let text = secret.as_deref().unwrap_or(given);
@@ -44,25 +39,21 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, entry: &FillO
         _ => {}
     }
 
-    let caret = if entry.append { Caret::End } else { Caret::SelectAll };
-    let mode = if entry.pick.is_some() { TypingMode::KeyByKey } else { TypingMode::Insert };
-    // A mask may take only one character for each event.
-    let may_be_masked = ready.field.kind == FieldKind::Line && !entry.append && text.chars().nth(1).is_some();
+    let caret = if options.append { Caret::End } else { Caret::SelectAll };
+    let mode = if options.pick.is_some() { TypingMode::KeyByKey } else { TypingMode::Insert };
+    // An input mask may accept only one character per event. If inserting gives a different value, it is retyped below.
+    let may_be_masked = ready.field.kind == FieldKind::Line && !options.append && text.chars().nth(1).is_some();
     let read_request = |commit| ReadField { commit, ..ready.read_request(Some(text)) };
-    let first_reading = read_request(if may_be_masked { Commit::UnlessDifferent } else { Commit::Yes });
+    let first_read = read_request(if may_be_masked { Commit::UnlessDifferent } else { Commit::Yes });
     let attempt = async || -> Result<(bool, Option<FieldValue>)> {
-        let there = send_text(input, ready, node, caret, text, mode).await?;
+        let can_continue = send_text(input, ready, node, caret, text, mode).await?;
         let read = async {
-            if there && entry.pick.is_none() {
-                super::read_field(input, &ready.element, &first_reading).await
-            } else {
-                Ok(None)
-            }
+            if can_continue && options.pick.is_none() { ready.read(input, &first_read).await } else { Ok(None) }
         };
         let checks = join(check_focus_stayed(input, ready), read);
-        let (stayed, value) =
-            input.with_idle_check(&ready.element.document, entry.is_last && entry.pick.is_none(), checks).await;
-        stayed.and(value).map(|value| (there, value))
+        let (focus_check, value) =
+            input.with_idle_check(&ready.element.document, options.is_last && options.pick.is_none(), checks).await;
+        focus_check.and(value).map(|value| (can_continue, value))
     };
 
     let reattach_count = *input.reattach_count.lock();
@@ -70,23 +61,21 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, entry: &FillO
     input.reattach().await;
     let is_same = |value: &FieldValue| value.value_match == ValueMatch::Same;
     let has_arrived = outcome.as_ref().is_ok_and(|(_, value)| value.as_ref().is_some_and(is_same));
-    if *input.reattach_count.lock() > reattach_count && !entry.append && !has_arrived {
-        // The text may have been lost with the debugger. Only the field can tell.
-        outcome = match super::read_field(input, &ready.element, &ready.read_request(Some(text))).await? {
+    if *input.reattach_count.lock() > reattach_count && !options.append && !has_arrived {
+        // The text may have been lost when the debugger detached, so read the field to find out.
+        outcome = match ready.read(input, &ready.read_request(Some(text))).await? {
             Some(value) if !is_same(&value) => attempt().await,
-            Some(_) if entry.pick.is_none() => {
-                Ok((true, super::read_field(input, &ready.element, &first_reading).await?))
-            }
+            Some(_) if options.pick.is_none() => Ok((true, ready.read(input, &first_read).await?)),
             value => Ok((value.is_some(), None)),
         };
     }
-    let (true, value) = outcome? else { return Ok(FillResult::of(&ready.element)) };
-    if let Some(pick) = &entry.pick {
+    let (true, value) = outcome? else { return Ok(FillResult::new(&ready.element)) };
+    if let Some(pick) = &options.pick {
         return select::pick_suggestion(input, ready, pick).await;
     }
     if !may_be_masked || value.as_ref().is_none_or(|value| value.value_match != ValueMatch::Different) {
-        let is_final = entry.is_last && *input.reattach_count.lock() == reattach_count;
-        return Ok(FillResult { is_final, ..FillResult::checked(&ready.element, value, first_reading)? });
+        let is_final = options.is_last && *input.reattach_count.lock() == reattach_count;
+        return Ok(FillResult { is_final, ..FillResult::checked(&ready.element, value, first_read)? });
     }
     send_text_checked(input, ready, node, Caret::SelectAll, "", TypingMode::Insert).await?;
     send_text_checked(input, ready, node, Caret::Kept, text, TypingMode::KeyByKey).await?;
@@ -116,7 +105,7 @@ async fn send_text_checked(
     check_focus_stayed(input, ready).await
 }
 
-/// Returns whether the page is still there to take more.
+/// Focuses `node` and enters the text. Returns false if the page interrupted the input.
 async fn send_text(
     input: &Input<'_>,
     ready: &ReadyField,
@@ -127,20 +116,13 @@ async fn send_text(
 ) -> Result<bool> {
     let document = &ready.element.document;
     input.mark_interceptor_armed();
-    if let Actionability::Blocked(why) =
+    if let Actionability::Blocked(obstruction) =
         input.call_script(document, &FocusElement { node, caret, exclusive: true }).await?
     {
-        return Err(actionability::obstruction_error(input.page, &ready.element, document, why));
+        return Err(actionability::obstruction_error(input.page, &ready.element, document, obstruction));
     }
-    let press = async |keys| {
-        keyboard::send_keys(
-            input,
-            document,
-            keyboard::key_events(input.page, &Chord::from_name(keys), KeyAction::Press),
-        )
-        .await
-    };
-    // An editor may draw only part of its text, and keeps a selection of its own.
+    let press = async |keys| keyboard::send_chord(input, document, &Chord::from_name(keys)).await;
+    // An editor may render only part of its text and track its own selection, so set the selection with its shortcuts.
     if ready.field.kind == FieldKind::Editor {
         let to_end = if cfg!(target_os = "macos") { "cmd+ArrowDown" } else { "ctrl+End" };
         press(if caret == Caret::SelectAll { "cmd+a" } else { to_end }).await?;
@@ -154,9 +136,9 @@ async fn send_text(
 
 async fn check_focus_stayed(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
     let document = &ready.element.document;
-    match input.read_interceptor(document).await?.and_then(|seen| seen.intercepted) {
+    match input.read_interceptor(document).await?.and_then(|result| result.intercepted) {
         Some(by) => {
-            // The guard kept the text from the element that took the focus.
+            // The interceptor swallowed the text, so the element that took the focus received none of it.
             input.page.sent_input.lock().characters = 0;
             let by = dom::register(input.page, document, by).to_string();
             Err(InputError::FocusTaken { target: ready.element.to_string(), by }.into())
