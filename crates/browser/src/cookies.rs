@@ -1,4 +1,4 @@
-//! The cookies that a document's origin is sent. No command here can reach another site's.
+//! Reads and writes the cookies that are sent to a document's origin. Nothing here can reach another site's cookies.
 
 use indexmap::IndexSet;
 use url::Url;
@@ -14,14 +14,14 @@ use crate::{
 
 const MAX_PATHS: usize = 200;
 
-/// Chrome lists cookies only by URL, so these are those of the document's path and of the paths that the tab has
-/// asked its origin for.
+/// Chrome lists cookies only by URL, so this asks for the document's own path and for the paths that the tab has
+/// requested from the same origin.
 pub async fn list(page: &Page, document: &Document) -> Result<Vec<Cookie>> {
     let origin = document.site.origin();
     let requested = page.requests(Request::is_document_or_api_call).entries;
     let requested = requested.iter().rev().filter_map(|request| Url::parse(&request.exchange.url).ok());
-    let own = Url::parse(&document.url).into_iter().chain([document.site.clone()]).chain(requested);
-    let paths: IndexSet<_> = own.filter(|url| url.origin() == origin).map(|url| url.path().to_owned()).collect();
+    let known_urls = Url::parse(&document.url).into_iter().chain([document.site.clone()]).chain(requested);
+    let paths: IndexSet<_> = known_urls.filter(|url| url.origin() == origin).map(|url| url.path().to_owned()).collect();
     let on_origin = |path: &str| format!("{}{path}", origin.ascii_serialization());
     let urls = paths.iter().map(String::as_str).filter(|path| path.starts_with('/')).take(MAX_PATHS).chain(["/"]);
     let mut cookies = page.send(document, &GetCookies { urls: urls.map(on_origin).collect() }).await?.cookies;
@@ -29,7 +29,7 @@ pub async fn list(page: &Page, document: &Document) -> Result<Vec<Cookie>> {
     Ok(cookies)
 }
 
-/// Writes `cookie` with all its attributes. Chrome may refuse it in silence, so read it back.
+/// Writes `cookie` with all its attributes. Chrome may reject it without an error, so callers should read it back.
 pub async fn set(page: &Page, document: &Document, cookie: Cookie) -> Result<()> {
     let Cookie { name, value, domain, path, expires, session, http_only, secure, same_site, partition_key } = cookie;
     let url = document.site.origin().ascii_serialization();

@@ -7,17 +7,17 @@ use crate::{error::Fault, text::quoted};
 
 const MAX_QUOTED_CHARS: usize = 120;
 
-/// Why a selector or ref names no one element.
+/// Why a selector or ref does not identify exactly one element.
 #[derive(Debug, thiserror::Error)]
 pub enum TargetError {
     #[error("{} cannot be read as a selector. {problem}.", quoted(.selector, MAX_QUOTED_CHARS))]
     Invalid { selector: String, problem: String },
     #[error(
         "Nothing matches {}. Text must match exactly; find searches loosely.{}",
-        quoted(.selector, MAX_QUOTED_CHARS), unsearched(.denied_origins)
+        quoted(.selector, MAX_QUOTED_CHARS), denied_frames_note(.denied_origins)
     )]
     NotFound { selector: String, denied_origins: Vec<String> },
-    #[error("{} has {total} {}, so there is no nth {nth}. nth counts from 0.", quoted(.selector, MAX_QUOTED_CHARS), matches(*.total))]
+    #[error("{} has {total} {}, so there is no nth {nth}. nth counts from 0.", quoted(.selector, MAX_QUOTED_CHARS), match_noun(*.total))]
     NoSuchMatch { selector: String, nth: usize, total: usize },
     #[error("{} matches {total} elements. Use one of their refs, or nth (from 0).", quoted(.selector, MAX_QUOTED_CHARS))]
     Ambiguous { selector: String, total: usize, listed: Vec<String> },
@@ -25,15 +25,15 @@ pub enum TargetError {
     UnknownRef(Ref),
     #[error("{0} is not in this tab: it belongs to another tab or an earlier page. Read the page for a fresh ref.")]
     ForeignRef(Ref),
-    #[error("{was} {}. {}", departure(*.with_document), advice(.successors))]
-    Stale { was: String, with_document: bool, successors: Vec<String> },
+    #[error("{was} {}. {}", stale_reason(*.with_document), stale_advice(.replacements))]
+    Stale { was: String, with_document: bool, replacements: Vec<String> },
 }
 
-fn matches(total: usize) -> &'static str {
+fn match_noun(total: usize) -> &'static str {
     if total == 1 { "match" } else { "matches" }
 }
 
-fn unsearched(denied_origins: &[String]) -> String {
+fn denied_frames_note(denied_origins: &[String]) -> String {
     match denied_origins {
         [] => String::new(),
         _ => format!(
@@ -43,12 +43,12 @@ fn unsearched(denied_origins: &[String]) -> String {
     }
 }
 
-fn departure(with_document: bool) -> &'static str {
+fn stale_reason(with_document: bool) -> &'static str {
     if with_document { "was on a page that has since been left or reloaded" } else { "has left the page" }
 }
 
-fn advice(successors: &[String]) -> &'static str {
-    match successors {
+fn stale_advice(replacements: &[String]) -> &'static str {
+    match replacements {
         [] => "Nothing like it has taken its place; read the page again.",
         [_] => "This is its likely successor; check it before you use its ref:",
         _ => "These look like it; check before you use one:",
@@ -70,7 +70,7 @@ impl Fault for TargetError {
             Self::Ambiguous { listed, total, .. } if *total > listed.len() => {
                 Some(format!("{}\n… and {} more", listed.join("\n"), total - listed.len()))
             }
-            Self::Ambiguous { listed, .. } | Self::Stale { successors: listed, .. } => Some(listed.join("\n")),
+            Self::Ambiguous { listed, .. } | Self::Stale { replacements: listed, .. } => Some(listed.join("\n")),
             _ => None,
         }
     }

@@ -23,19 +23,19 @@ enum ScriptError {
     )]
     Threw(String),
     #[error("The script did not finish in {} s. What it did so far stands; do less in one call.", SCRIPT_TIMEOUT.as_secs())]
-    TooSlow,
+    TimedOut,
     #[error(
         "Chrome gives this blank page the extension's own rights, so no script may run in it. Use a new tab from tabs_create."
     )]
-    ExtensionsPage,
+    ExtensionPage,
 }
 
 impl Fault for ScriptError {
     fn code(&self) -> ErrorCode {
         match self {
             Self::Threw(_) => ErrorCode::ScriptError,
-            Self::TooSlow => ErrorCode::Timeout,
-            Self::ExtensionsPage => ErrorCode::RestrictedPage,
+            Self::TimedOut => ErrorCode::Timeout,
+            Self::ExtensionPage => ErrorCode::RestrictedPage,
         }
     }
 
@@ -44,11 +44,11 @@ impl Fault for ScriptError {
     }
 }
 
-/// The value of the script's last expression, awaited, as plain data. `None` stands for `undefined`.
+/// Returns the awaited value of the script's last expression as JSON, or `None` for `undefined`.
 pub async fn evaluate(page: &Page, document: &Document, script: &str) -> Result<Option<Value>> {
     let context = page.context(document, World::Main).await?;
     if context.belongs_to_extension() {
-        return Err(ScriptError::ExtensionsPage.into());
+        return Err(ScriptError::ExtensionPage.into());
     }
     let evaluate = Evaluate {
         expression: format!("{script}\n//# sourceURL={SCRIPT_URL}"),
@@ -70,7 +70,7 @@ pub async fn evaluate(page: &Page, document: &Document, script: &str) -> Result<
     evaluated.await.map_err(|failure: Failure| match failure.browser() {
         Some(BrowserError::Unresponsive) => {
             page.tab().send_and_forget(&document.session, &TerminateExecution {});
-            ScriptError::TooSlow.into()
+            ScriptError::TimedOut.into()
         }
         _ => failure,
     })

@@ -14,20 +14,34 @@ pub(crate) enum FrameResult<T> {
         value: T,
         inner: Vec<(NodeId, FrameResult<T>)>,
     },
-    /// The gate does not admit it.
+    /// The frame's site is not granted.
     Denied(Document),
-    /// It has no document, shows an error page or did not answer.
+    /// The frame has no document, shows an error page or did not answer.
     Unavailable,
 }
 
 impl<T> FrameResult<T> {
-    /// Each frame before those inside it.
+    /// Flattens the tree, with each frame before those inside it.
     pub fn into_flat(mut self) -> Vec<Self> {
         let inner = if let Self::Read { inner, .. } = &mut self { std::mem::take(inner) } else { Vec::new() };
         std::iter::once(self).chain(inner.into_iter().flat_map(|(_, frame)| frame.into_flat())).collect()
     }
 
-    /// Why there is no content, in words that follow the frame's own line.
+    /// Splits the tree into the documents that were read, each frame before those inside it, and the origins of the
+    /// frames that are not granted.
+    pub fn into_values(self) -> (Vec<(Document, T)>, Vec<String>) {
+        let (mut values, mut denied_origins) = (Vec::new(), Vec::new());
+        for frame in self.into_flat() {
+            match frame {
+                Self::Read { document, value, .. } => values.push((document, value)),
+                Self::Denied(document) => denied_origins.push(origin_of(document.site.as_str())),
+                Self::Unavailable => {}
+            }
+        }
+        (values, denied_origins)
+    }
+
+    /// The text to show in place of a frame's content when it could not be read.
     pub fn placeholder(&self) -> Option<String> {
         match self {
             Self::Read { .. } => None,
@@ -40,10 +54,10 @@ impl<T> FrameResult<T> {
     }
 }
 
-/// Gives its result for one document, and the frame elements to go on into.
+/// Returns its result for one document, and the frame elements to visit next.
 type Visit<'a, T> = dyn Fn(Document) -> BoxFuture<'a, Result<(T, Vec<NodeId>)>> + Sync + 'a;
 
-/// Fails only if `start` does. Frames of one level are visited side by side.
+/// Fails only if the visit to `start` fails. Sibling frames are visited concurrently.
 pub(crate) async fn visit_frames<'a, T: Send>(
     page: &Page,
     start: &Document,
@@ -60,13 +74,13 @@ fn visit_children<'s, 'a: 's, T: Send + 's>(
     visit: &'s Visit<'a, T>,
     depth: usize,
 ) -> BoxFuture<'s, Vec<(NodeId, FrameResult<T>)>> {
-    let one = move |(n, node): (usize, NodeId)| async move {
-        let within_bounds = n < MAX_FRAMES && depth <= MAX_FRAME_DEPTH;
-        let document = if within_bounds { page.cached_child_document(parent, node).await } else { None };
+    let visit_child = move |(n, node): (usize, NodeId)| async move {
+        let within_limits = n < MAX_FRAMES && depth <= MAX_FRAME_DEPTH;
+        let document = if within_limits { page.cached_child_document(parent, node).await } else { None };
         let frame = match document {
             None => FrameResult::Unavailable,
             Some(document) if !page.allows(&document) => FrameResult::Denied(document),
-            // Chrome holds its commands back until the next document is there.
+            // Chrome holds back a navigating frame's commands until the next document has arrived.
             Some(document) if page.is_navigating(&document) => FrameResult::Unavailable,
             Some(document) => match page.with_frame_timeout(&document, visit(document.clone())).await {
                 Ok((value, frames)) => {
@@ -78,5 +92,5 @@ fn visit_children<'s, 'a: 's, T: Send + 's>(
         };
         (node, frame)
     };
-    Box::pin(join_all(frames.into_iter().enumerate().map(one)))
+    Box::pin(join_all(frames.into_iter().enumerate().map(visit_child)))
 }

@@ -10,9 +10,9 @@ use crate::{error::Result, page::Page, tab::Document};
 
 #[derive(Debug, Clone)]
 pub(crate) struct FrameTransform {
-    /// From the innermost frame outwards.
+    /// One matrix for each frame, from the innermost outwards.
     matrices: Vec<[f64; 6]>,
-    /// The frame's own box. Absent for the top document.
+    /// The frame's visible box in the top document's viewport. `None` for the top document.
     pub bounds: Option<Rect>,
     pub drawn: bool,
 }
@@ -22,7 +22,7 @@ impl FrameTransform {
         self.matrices.iter().fold(point, |point, matrix| transformed(matrix, point))
     }
 
-    /// The part of `rect` that the frame shows.
+    /// Converts `rect` and clips it to the frame. `None` if none of it is visible.
     pub fn rect(&self, rect: Rect) -> Option<Rect> {
         let rect = self.matrices.iter().fold(rect, |rect, matrix| transformed_rect(matrix, rect));
         intersection(rect, self.bounds.unwrap_or(rect)).filter(|_| self.drawn)
@@ -36,8 +36,8 @@ fn transformed([a, b, c, d, e, f]: &[f64; 6], Point { x, y }: Point) -> Point {
 fn transformed_rect(matrix: &[f64; 6], Rect { x, y, width, height }: Rect) -> Rect {
     let corners = [(x, y), (x + width, y), (x, y + height), (x + width, y + height)];
     let corners = corners.map(|(x, y)| transformed(matrix, Point { x, y }));
-    let span = |of: fn(&Point) -> f64| {
-        corners.iter().map(of).fold((f64::MAX, f64::MIN), |(least, most), n| (least.min(n), most.max(n)))
+    let span = |coordinate: fn(&Point) -> f64| {
+        corners.iter().map(coordinate).fold((f64::MAX, f64::MIN), |(min, max), n| (min.min(n), max.max(n)))
     };
     let ((left, right), (top, bottom)) = (span(|corner| corner.x), span(|corner| corner.y));
     Rect { x: left, y: top, width: right - left, height: bottom - top }
@@ -50,25 +50,25 @@ pub(crate) fn intersection(one: Rect, other: Rect) -> Option<Rect> {
     (width > 0.0 && height > 0.0).then_some(Rect { x, y, width, height })
 }
 
-/// It asks only the documents around `document`, so the gate need not admit that one.
+/// Only the ancestors of `document` are asked, so its own site need not be granted.
 pub(crate) async fn frame_transform(page: &Page, document: &Document) -> Result<FrameTransform> {
-    let mut placement = FrameTransform { matrices: Vec::new(), bounds: None, drawn: true };
+    let mut transform = FrameTransform { matrices: Vec::new(), bounds: None, drawn: true };
     let mut inner = document.clone();
     while let Some((parent, frame)) = page.owner_of(&inner).await? {
-        let placed = page.call(&parent, &ReadFramePlacement { frame }).await?;
-        let bounds = placement.bounds.map_or(placed.bounds, |bounds| transformed_rect(&placed.matrix, bounds));
-        placement.bounds = Some(intersection(bounds, placed.bounds).unwrap_or_default());
-        placement.drawn &= placed.drawn;
-        placement.matrices.push(placed.matrix);
+        let placement = page.call(&parent, &ReadFramePlacement { frame }).await?;
+        let bounds = transform.bounds.map_or(placement.bounds, |bounds| transformed_rect(&placement.matrix, bounds));
+        transform.bounds = Some(intersection(bounds, placement.bounds).unwrap_or_default());
+        transform.drawn &= placement.drawn;
+        transform.matrices.push(placement.matrix);
         inner = parent;
     }
-    Ok(placement)
+    Ok(transform)
 }
 
-/// In the top document's viewport. `None` if its frames clip it away.
+/// The element's box in the top document's viewport. `None` if its frames clip all of it.
 pub async fn bounding_box(page: &Page, element: &Element) -> Result<Option<Rect>> {
-    let own = page.call(&element.document, &MeasureElement { node: element.node }).await?;
-    Ok(frame_transform(page, &element.document).await?.rect(own))
+    let local = page.call(&element.document, &MeasureElement { node: element.node }).await?;
+    Ok(frame_transform(page, &element.document).await?.rect(local))
 }
 
 pub async fn viewport(page: &Page) -> Result<ViewportInfo> {

@@ -1,4 +1,4 @@
-//! Reading repeated records from all of a tab's visible frames.
+//! Reads repeated records, such as table rows, from all of a tab's visible frames.
 
 use tabwright_protocol::{
     ErrorCode,
@@ -27,9 +27,9 @@ impl Fault for InvalidSelector {
 pub struct FirstBatches {
     /// One for each document, the top one first.
     pub batches: Vec<(Document, RecordBatch)>,
-    /// The origins of visible frames that the gate keeps closed.
+    /// The origins of visible frames that are not granted.
     pub denied_origins: Vec<String>,
-    /// Visible frames that gave no answer.
+    /// The number of visible frames that did not answer.
     pub unavailable_frames: usize,
 }
 
@@ -62,7 +62,7 @@ pub async fn read(page: &Page, document: &Document, request: &ReadRecords) -> Re
     }
 }
 
-/// A spec for the tab's main list, or for the fields of `record`.
+/// Infers a spec for the tab's main list. If the `record` selector is given, only the fields are inferred.
 pub async fn infer(page: &Page, record: Option<String>) -> Result<Option<RecordSpec>> {
     let request = &InferRecords { record };
     let frames = frames::visit_frames(page, &page.top()?, &|document| {
@@ -72,9 +72,6 @@ pub async fn infer(page: &Page, record: Option<String>) -> Result<Option<RecordS
         })
     })
     .await?;
-    let scored = frames.into_flat().into_iter().filter_map(|frame| match frame {
-        FrameResult::Read { value, .. } => value,
-        FrameResult::Denied(_) | FrameResult::Unavailable => None,
-    });
+    let scored = frames.into_values().0.into_iter().filter_map(|(_, scored)| scored);
     Ok(scored.max_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, spec)| spec))
 }

@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-const BLOCK: u64 = 500;
+const RESERVED_AT_ONCE: u64 = 500;
 
 /// Numbers refs for the whole hub, so that a ref from one tab means nothing in another.
 pub struct RefCounter;
@@ -16,7 +16,8 @@ struct Counter {
 static COUNTER: Mutex<Counter> = Mutex::new(Counter { last: 0, reserved: 0, reserve: None });
 
 impl RefCounter {
-    /// Goes on after `used`. `reserve` stores a mark beyond every number given out, for the next hub to resume from.
+    /// Continues numbering after `used`. `reserve` is called to persist a number that is at least as high as any given
+    /// out, which the next hub resumes from.
     pub fn resume(used: u64, reserve: impl Fn(u64) + Send + 'static) {
         *COUNTER.lock() = Counter { last: used, reserved: used, reserve: Some(Box::new(reserve)) };
     }
@@ -29,7 +30,7 @@ impl RefCounter {
         let mut counter = COUNTER.lock();
         counter.last += 1;
         if counter.last > counter.reserved {
-            counter.reserved += BLOCK;
+            counter.reserved += RESERVED_AT_ONCE;
             counter.reserve.as_ref().inspect(|reserve| reserve(counter.reserved));
         }
         counter.last

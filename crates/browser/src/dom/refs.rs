@@ -22,11 +22,11 @@ use crate::{
     text::quoted,
 };
 
-/// Past this many in one tab, the oldest refs are forgotten.
+/// When a tab has more refs than this, the oldest are forgotten.
 const MAX_REFS: usize = 250_000;
-/// Refs into documents that have gone are kept only to suggest successors.
-const MAX_DEPARTED_DOCUMENTS: usize = 2;
-const MAX_DEPARTED_REFS: usize = 1_000;
+/// A few refs into unloaded documents are kept, so that the error for a stale ref can suggest a replacement.
+const MAX_UNLOADED_DOCUMENTS: usize = 2;
+const MAX_UNLOADED_REFS: usize = 1_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Ref(pub u64);
@@ -70,22 +70,22 @@ impl fmt::Display for Element {
     }
 }
 
-/// Page text in which nothing passes for a ref.
+/// Rewrites `ref_7` in page text as `ref\_7`, so that a page cannot forge a ref.
 pub(crate) fn escape_refs(text: &str) -> std::borrow::Cow<'_, str> {
     let mut found = text.match_indices("ref_").map(|(at, _)| at).filter(|&at| {
         text[at + 4..].starts_with(|c: char| c.is_ascii_digit()) && !text[..at].ends_with(|c: char| c.is_alphanumeric())
     });
     let Some(first) = found.next() else { return text.into() };
-    let mut safe = String::new();
+    let mut escaped = String::new();
     let mut copied = 0;
     for at in std::iter::once(first).chain(found) {
-        safe.extend([&text[copied..at + 3], "\\"]);
+        escaped.extend([&text[copied..at + 3], "\\"]);
         copied = at + 3;
     }
-    (safe + &text[copied..]).into()
+    (escaped + &text[copied..]).into()
 }
 
-/// An element as it was last shown.
+/// What a ref pointed to when it was last shown.
 #[derive(Debug, Clone)]
 pub(crate) struct RefEntry {
     pub document: DocumentId,
@@ -107,14 +107,14 @@ pub(crate) struct RefTable {
 
 impl RefTable {
     fn prune_old_documents(&mut self, current: &[Document]) {
-        let mut departed = 0;
+        let mut unloaded = 0;
         for (id, refs) in self.documents.iter_mut().rev() {
             if current.iter().all(|document| document.id != *id) {
-                departed += 1;
+                unloaded += 1;
                 let mut oldest_first: Vec<_> =
                     refs.by_node.iter().map(|(&node, &reference)| (reference, node)).collect();
                 oldest_first.sort_unstable();
-                let kept = if departed <= MAX_DEPARTED_DOCUMENTS { MAX_DEPARTED_REFS } else { 0 };
+                let kept = if unloaded <= MAX_UNLOADED_DOCUMENTS { MAX_UNLOADED_REFS } else { 0 };
                 for (reference, node) in oldest_first.into_iter().skip(kept) {
                     self.by_ref.remove(&reference);
                     refs.by_node.remove(&node);
@@ -126,7 +126,7 @@ impl RefTable {
     }
 }
 
-/// Gives an element its ref, or finds the one that it has.
+/// Gives an element a ref, or reuses the one that it has.
 pub(crate) fn register(page: &Page, document: &Document, described: ElementDescription) -> Element {
     let ElementDescription { node, role, name, guessed } = described;
     let reference = assign_ref(page, document, &LineElement(node, role.clone(), name.clone()));
@@ -142,8 +142,8 @@ pub(crate) fn assign_ref(page: &Page, document: &Document, LineElement(node, rol
     let new = || DocumentRefs { site: document.site.clone(), by_node: HashMap::new() };
     let refs = table.documents.entry(document.id).or_insert_with(new);
     let reference = *refs.by_node.entry(*node).or_insert_with(|| Ref(RefCounter::next()));
-    let remembered = RefEntry { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
-    table.by_ref.insert(reference, remembered);
+    let entry = RefEntry { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
+    table.by_ref.insert(reference, entry);
     if table.by_ref.len() > MAX_REFS
         && let Some((_, oldest)) = table.by_ref.pop_first()
         && let Some(refs) = table.documents.get_mut(&oldest.document)
@@ -153,15 +153,15 @@ pub(crate) fn assign_ref(page: &Page, document: &Document, LineElement(node, rol
     reference
 }
 
-/// Fails if the gate does not admit the site that the ref is from.
+/// Fails if the site that the ref came from is not granted.
 pub(super) fn look_up(page: &Page, reference: Ref) -> Result<Option<RefEntry>> {
     let table = page.tab().slot::<RefTable>();
     let table = table.lock();
-    let Some(remembered) = table.by_ref.get(&reference) else { return Ok(None) };
-    if let Some(refs) = table.documents.get(&remembered.document) {
+    let Some(entry) = table.by_ref.get(&reference) else { return Ok(None) };
+    if let Some(refs) = table.documents.get(&entry.document) {
         page.gate().check(&refs.site)?;
     }
-    Ok(Some(remembered.clone()))
+    Ok(Some(entry.clone()))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use tabwright_protocol::page::outline::{
 
 use super::{
     error::TargetError,
-    frames::{self, FrameResult},
+    frames,
     ref_counter::RefCounter,
     refs::{self, Element, Ref, RefEntry, escape_refs},
 };
@@ -14,7 +14,7 @@ use crate::{
     error::{Failure, Result},
     page::Page,
     tab::Document,
-    text::{origin_of, quoted},
+    text::quoted,
 };
 
 const MAX_LISTED: usize = 8;
@@ -25,7 +25,7 @@ const MAX_SELECTOR_CHARS: usize = 4_000;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Target {
     pub selector: String,
-    /// Picks among several matches, from 0.
+    /// The zero-based index of the match to use when there are several.
     pub nth: Option<usize>,
 }
 
@@ -43,48 +43,50 @@ impl Target {
     }
 }
 
-#[derive(Default)]
 struct Matches {
-    first: Vec<(Document, Candidate)>,
+    candidates: Vec<(Document, Candidate)>,
     total: usize,
-    /// Visible frames that the gate keeps closed.
+    /// The origins of visible frames that were not searched because they are not granted.
     denied_origins: Vec<String>,
 }
 
-/// The one element that `target` names now. It makes one attempt.
+/// Finds the one element that `target` matches now. It does not wait or retry.
 pub async fn resolve(page: &Page, target: &Target) -> Result<Element> {
     if let Some(reference) = target.reference() {
         return match resolve_ref(page, reference).await? {
             Ok(element) => Ok(element),
-            Err(remembered) => Err(stale_ref_error(page, reference, remembered).await),
+            Err(entry) => Err(stale_ref_error(page, reference, entry).await),
         };
     }
     let (selector, nth) = (target.selector.clone(), target.nth.unwrap_or(0));
-    let Matches { first, total, denied_origins } = select(page, &selector, nth.saturating_add(1), false).await?;
+    let Matches { candidates, total, denied_origins } = select(page, &selector, nth.saturating_add(1), false).await?;
     if total > 1 && target.nth.is_none() {
-        let first = select(page, &selector, MAX_LISTED, true).await?.first;
-        let listed =
-            first.into_iter().map(|(document, candidate)| describe_candidate(page, &document, candidate)).collect();
+        let candidates = select(page, &selector, MAX_LISTED, true).await?.candidates;
+        let listed = candidates
+            .into_iter()
+            .map(|(document, candidate)| describe_candidate(page, &document, candidate))
+            .collect();
         return Err(TargetError::Ambiguous { selector, total, listed }.into());
     }
-    match first.into_iter().nth(nth) {
+    match candidates.into_iter().nth(nth) {
         Some((document, candidate)) => Ok(refs::register(page, &document, candidate.element)),
         None if total == 0 => Err(TargetError::NotFound { selector, denied_origins }.into()),
         None => Err(TargetError::NoSuchMatch { selector, nth, total }.into()),
     }
 }
 
-/// The first thousand matches, or with `nth` just that one. An element that has gone is no match.
+/// Returns up to `MAX_RESOLVED` matches, or only the `nth`. A stale ref gives no matches instead of an error.
 pub async fn resolve_all(page: &Page, target: &Target) -> Result<Vec<Element>> {
     if let Some(reference) = target.reference() {
         return Ok(resolve_ref(page, reference).await?.into_iter().collect());
     }
     let limit = target.nth.map_or(MAX_RESOLVED, |nth| nth.saturating_add(1));
-    let matches = select(page, &target.selector, limit, false).await?.first.into_iter().skip(target.nth.unwrap_or(0));
+    let matches =
+        select(page, &target.selector, limit, false).await?.candidates.into_iter().skip(target.nth.unwrap_or(0));
     Ok(matches.map(|(document, candidate)| refs::register(page, &document, candidate.element)).collect())
 }
 
-/// The element that a ref named when it was last shown, without asking the page whether it is still there.
+/// Returns the element that a ref pointed to when it was last shown, without asking the page whether it is still there.
 pub(crate) fn resolve_cached(page: &Page, target: &Target) -> Option<Element> {
     let reference = target.reference()?;
     let RefEntry { document, node, role, name } = refs::look_up(page, reference).ok()??;
@@ -92,11 +94,11 @@ pub(crate) fn resolve_cached(page: &Page, target: &Target) -> Option<Element> {
     Some(Element { document, node, reference, role: role.into(), name: name.into(), guessed: false })
 }
 
-/// The error for an element that has left, with what may have replaced it.
+/// Builds the error for an element that has been removed, listing its likely replacements.
 pub async fn stale_element_error(page: &Page, element: &Element) -> Failure {
     let Element { document, node, reference, role, name, .. } = element;
-    let remembered = RefEntry { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
-    stale_ref_error(page, *reference, remembered).await
+    let entry = RefEntry { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
+    stale_ref_error(page, *reference, entry).await
 }
 
 /// Selectors that match only this element in the whole tab, the most portable first.
@@ -110,48 +112,52 @@ pub async fn unique_selectors(page: &Page, element: &Element) -> Result<Vec<Stri
     Ok(unique)
 }
 
-/// For a locator that is known to be unique in its own document.
+/// The caller must already know that `locator` is unique within its own document.
 pub(crate) async fn is_unique_across_frames(page: &Page, locator: &str) -> bool {
     page.documents().len() == 1 || select(page, locator, 0, false).await.is_ok_and(|matches| matches.total == 1)
 }
 
-/// The element as it is now, or else what it was. Its name is read anew, since guards and replies go by it.
+/// Returns the element as it is now, or its last entry if it has been removed. The name is read again, because
+/// confirmations and replies depend on the current one.
 async fn resolve_ref(page: &Page, reference: Ref) -> Result<std::result::Result<Element, RefEntry>> {
-    let Some(remembered) = refs::look_up(page, reference)? else {
-        let minted = reference.0 <= RefCounter::last();
-        return Err(if minted { TargetError::ForeignRef(reference) } else { TargetError::UnknownRef(reference) }.into());
+    let Some(entry) = refs::look_up(page, reference)? else {
+        let was_assigned = reference.0 <= RefCounter::last();
+        return Err(
+            if was_assigned { TargetError::ForeignRef(reference) } else { TargetError::UnknownRef(reference) }.into()
+        );
     };
-    let Some(document) = page.documents().into_iter().find(|document| document.id == remembered.document) else {
-        return Ok(Err(remembered));
+    let Some(document) = page.documents().into_iter().find(|document| document.id == entry.document) else {
+        return Ok(Err(entry));
     };
-    match page.call(&document, &DescribeElement { node: remembered.node }).await {
+    match page.call(&document, &DescribeElement { node: entry.node }).await {
         Ok(mut described) => {
-            // The outline's word for it says more than its tag.
-            if matches!(&*remembered.role, "clickable" | "draggable") || described.role == "a" {
-                described.role = remembered.role.into();
+            // Keep the role that the outline showed, which is more informative than the tag name.
+            if matches!(&*entry.role, "clickable" | "draggable") || described.role == "a" {
+                described.role = entry.role.into();
             }
             Ok(Ok(refs::register(page, &document, described)))
         }
-        Err(failure) if failure.is_gone() => Ok(Err(remembered)),
+        Err(failure) if failure.is_gone() => Ok(Err(entry)),
         Err(failure) => Err(failure),
     }
 }
 
-async fn stale_ref_error(page: &Page, reference: Ref, remembered: RefEntry) -> Failure {
-    let RefEntry { document, node, role, name } = remembered;
-    let home = page.documents().into_iter().find(|current| current.id == document);
-    let search = FindSuccessors { node: home.as_ref().map(|_| node), role: (*role).into(), name: (*name).into() };
-    let with_document = home.is_none();
-    let mut successors = Vec::new();
-    for document in home.map_or_else(|| page.documents(), |home| vec![home]) {
+async fn stale_ref_error(page: &Page, reference: Ref, entry: RefEntry) -> Failure {
+    let RefEntry { document, node, role, name } = entry;
+    let own_document = page.documents().into_iter().find(|current| current.id == document);
+    let search =
+        FindSuccessors { node: own_document.as_ref().map(|_| node), role: (*role).into(), name: (*name).into() };
+    let with_document = own_document.is_none();
+    let mut replacements = Vec::new();
+    for document in own_document.map_or_else(|| page.documents(), |own_document| vec![own_document]) {
         let found = page.with_frame_timeout(&document, page.call(&document, &search)).await.unwrap_or_default();
-        successors.extend(found.into_iter().map(|candidate| describe_candidate(page, &document, candidate)));
-        if !successors.is_empty() {
+        replacements.extend(found.into_iter().map(|candidate| describe_candidate(page, &document, candidate)));
+        if !replacements.is_empty() {
             break;
         }
     }
     let named = if name.is_empty() { String::new() } else { format!(" {}", escape_refs(&quoted(&name, 80))) };
-    TargetError::Stale { was: format!("{role}{named} {reference}"), with_document, successors }.into()
+    TargetError::Stale { was: format!("{role}{named} {reference}"), with_document, replacements }.into()
 }
 
 pub(super) fn describe_candidate(
@@ -183,19 +189,14 @@ async fn select(page: &Page, selector: &str, limit: usize, with_context: bool) -
     })
     .await?;
 
-    let mut all = Matches::default();
-    for frame in frames.into_flat() {
-        match frame {
-            FrameResult::Read { document, value: (matches, total), .. } => {
-                all.first.extend(matches.into_iter().map(|candidate| (document.clone(), candidate)));
-                all.total += total;
-            }
-            FrameResult::Denied(document) => all.denied_origins.push(origin_of(document.site.as_str())),
-            FrameResult::Unavailable => {}
-        }
+    let (by_document, mut denied_origins) = frames.into_values();
+    let (mut candidates, mut total) = (Vec::new(), 0);
+    for (document, (matches, count)) in by_document {
+        candidates.extend(matches.into_iter().map(|candidate| (document.clone(), candidate)));
+        total += count;
     }
-    all.first.truncate(limit);
-    all.denied_origins.dedup();
-    all.denied_origins.truncate(MAX_LISTED);
-    Ok(all)
+    candidates.truncate(limit);
+    denied_origins.dedup();
+    denied_origins.truncate(MAX_LISTED);
+    Ok(Matches { candidates, total, denied_origins })
 }

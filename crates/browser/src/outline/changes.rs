@@ -1,30 +1,26 @@
-//! What has changed in the outline since it was last read.
+//! Reports what has changed in the outline since it was last read.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tabwright_protocol::page::outline::{ChangeLine, ChangeTiming, Changes, ReadChanges};
+use tabwright_protocol::page::outline::{ChangeLine, ChangeTiming, ReadChanges};
 
 use super::{
     line::{fill_refs, width},
     probe, ref_chars,
 };
-use crate::{
-    dom::{self, FrameResult},
-    error::Result,
-    page::Page,
-};
+use crate::{dom, error::Result, page::Page};
 
-/// Room for the line that counts what is left out.
+/// The space reserved for the line that counts the omitted changes.
 const NOTE_CHARS: usize = 60;
 
-/// `+`, `-` and `~` lines for what has changed since the last outline or the last call of this. Empty if nothing
-/// has, or if the top document has never been read.
+/// Returns `+`, `-` and `~` lines for what has changed since the last outline or the last call to this function. The
+/// result is empty if nothing has changed, or if the top document has never been read.
 pub async fn changes(page: &Page, timing: ChangeTiming, budget: usize) -> Result<String> {
     let top = page.top()?;
     if timing == ChangeTiming::Afterwards && !page.has_script(&top) {
         return Ok(String::new());
     }
-    // A frame is news only on a page that has been read.
+    // Report a new frame's content as added only if the agent has seen an outline without it.
     let top_was_read = &AtomicBool::new(false);
     let frames = dom::visit_frames(page, &top, &|document| {
         let all_if_new = document.parent.is_some() && top_was_read.load(Ordering::Relaxed);
@@ -39,12 +35,10 @@ pub async fn changes(page: &Page, timing: ChangeTiming, budget: usize) -> Result
     .await?;
 
     let (mut all, mut documents, mut unsent) = (Vec::new(), Vec::new(), 0);
-    for frame in frames.into_flat() {
-        if let FrameResult::Read { document, value: Changes { lines, unsent: more, .. }, .. } = frame {
-            all.extend(lines.into_iter().map(|line| (documents.len(), line)));
-            documents.push(document);
-            unsent += more;
-        }
+    for (document, changes) in frames.into_values().0 {
+        all.extend(changes.lines.into_iter().map(|line| (documents.len(), line)));
+        documents.push(document);
+        unsent += changes.unsent;
     }
     let total = all.len();
     keep_most_important(&mut all, budget, ref_chars(budget / 5), unsent > 0);
@@ -68,13 +62,13 @@ fn keep_most_important(lines: &mut Vec<(usize, ChangeLine)>, budget: usize, ref_
     }
     let mut order: Vec<_> = (0..lines.len()).collect();
     order.sort_by_key(|&n| lines[n].1.weight);
-    let mut room = budget.saturating_sub(NOTE_CHARS);
+    let mut remaining = budget.saturating_sub(NOTE_CHARS);
     let mut kept = vec![false; lines.len()];
     for n in order {
-        match room.checked_sub(cost(&lines[n])) {
-            Some(left) => (room, kept[n]) = (left, true),
-            // Short lines from further on would read as if they came next.
-            None if room < budget / 2 => break,
+        match remaining.checked_sub(cost(&lines[n])) {
+            Some(left) => (remaining, kept[n]) = (left, true),
+            // Stop here, because filling up with short lines from further on would hide the gap before them.
+            None if remaining < budget / 2 => break,
             None => {}
         }
     }

@@ -1,4 +1,4 @@
-//! A place in an outline that can be found again after the page has changed a little.
+//! A position in an outline that can be found again after the page has changed a little.
 
 use std::{
     fmt,
@@ -26,7 +26,7 @@ impl Cursor {
         Self { offset, digest: Some(digest(line)) }
     }
 
-    /// The nearest line that still reads the same, or else the one at the same offset.
+    /// Finds the nearest line that still has the same text, or else the line at the same offset.
     pub(super) fn locate(self, lines: &[Line], offsets: &[usize]) -> usize {
         let alike = (0..lines.len()).filter(|&n| self.digest.is_some_and(|wanted| digest(&lines[n]) == wanted));
         let at_offset = || offsets.partition_point(|&offset| offset <= self.offset) - 1;

@@ -1,21 +1,20 @@
-//! Searching the outline by plain words.
+//! Searches the outline for elements that match a plain-text query.
 
 use tabwright_protocol::page::outline::{FindElements, FindResult};
 
 use super::{line::fill_refs, probe};
 use crate::{
-    dom::{self, Element, FrameResult, escape_refs},
+    dom::{self, Element, escape_refs},
     error::Result,
     page::Page,
-    text::origin_of,
 };
 
 #[derive(Debug, Default)]
 pub struct SearchResults {
-    /// The best first, one line each.
+    /// One line for each match, the best first.
     pub lines: Vec<String>,
     pub total: usize,
-    /// The sites of visible frames that the gate keeps closed.
+    /// The origins of visible frames that were not searched because they are not granted.
     pub denied_origins: Vec<String>,
 }
 
@@ -25,30 +24,25 @@ pub async fn find(page: &Page, query: &str, scope: Option<&Element>, limit: usiz
 
 async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usize) -> Result<SearchResults> {
     let (start, scope) = super::resolve_scope(page, scope).await?;
-    let first = start.id;
+    let start_id = start.id;
     let frames = dom::visit_frames(page, &start, &|document| {
-        let scope = scope.filter(|_| document.id == first);
+        let scope = scope.filter(|_| document.id == start_id);
         Box::pin(async move {
             let call = |settings| FindElements { settings, query: query.to_owned(), scope, limit };
-            let findings = probe::call(page, &document, call).await?;
-            Ok(((findings.found, findings.total), findings.frames))
+            let reply = probe::call(page, &document, call).await?;
+            Ok(((reply.found, reply.total), reply.frames))
         })
     })
     .await?;
 
-    let (mut found, mut findings) = (SearchResults::default(), Vec::new());
-    for frame in frames.into_flat() {
-        match frame {
-            FrameResult::Read { document, value: (some, total), .. } => {
-                findings.extend(some.into_iter().map(|finding| (document.clone(), finding)));
-                found.total += total;
-            }
-            FrameResult::Denied(document) => found.denied_origins.push(origin_of(document.site.as_str())),
-            FrameResult::Unavailable => {}
-        }
+    let (by_document, denied_origins) = frames.into_values();
+    let (mut results, mut matches) = (SearchResults { denied_origins, ..Default::default() }, Vec::new());
+    for (document, (found, total)) in by_document {
+        matches.extend(found.into_iter().map(|result| (document.clone(), result)));
+        results.total += total;
     }
-    findings.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
-    for (document, FindResult { text, mark, context, href, locator, .. }) in findings.into_iter().take(limit) {
+    matches.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
+    for (document, FindResult { text, mark, context, href, locator, .. }) in matches.into_iter().take(limit) {
         let mut line = String::new();
         fill_refs(&mut line, &text, &[mark], |mark| dom::assign_ref(page, &document, mark));
         let locator = match locator {
@@ -60,7 +54,7 @@ async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usi
         for part in parts.into_iter().flatten().filter(|part| !part.is_empty()) {
             line.extend([" ", &escape_refs(&part)]);
         }
-        found.lines.push(line);
+        results.lines.push(line);
     }
-    Ok(found)
+    Ok(results)
 }

@@ -1,4 +1,5 @@
-//! Fits an outline to a budget by folding it: every line is shown, or counted where a ref or cursor leads to it.
+//! Fits an outline to a budget by folding it. Every line is either shown, or counted in a note whose ref or cursor lets
+//! the agent read it.
 
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
@@ -11,12 +12,13 @@ use super::{
 };
 use crate::dom::Ref;
 
-/// The share of the budget, in percent, that may be spent by the end of each step.
-const AFTER_DIALOGS: usize = 85;
-const AFTER_VIEWPORT: usize = 70;
-/// The most that the table of contents takes, while there is prose to fill the rest.
-const SKELETON: usize = 40;
-const CONTEXT_OF_CURSOR: usize = 20;
+/// The percentage of the budget that may have been spent once dialogs, and then the viewport, have been added.
+const DIALOGS_PERCENT: usize = 85;
+const VIEWPORT_PERCENT: usize = 70;
+/// The percentage that landmarks and headings may add before the remaining text gets its turn.
+const HEADINGS_PERCENT: usize = 40;
+/// The percentage for repeating the landmarks and headings that a cursor's line is under.
+const CURSOR_CONTEXT_PERCENT: usize = 20;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Limits {
@@ -45,25 +47,29 @@ struct Folder<'a> {
     spent: usize,
 }
 
-/// `mint` gives the ref for a mark of the document with that index.
-pub(super) fn fold(mut lines: Vec<Line>, limits: Limits, mut mint: impl FnMut(usize, &LineElement) -> Ref) -> String {
+/// `assign_ref` is given the index of a document and one of its marks. It is called only for marks that are shown.
+pub(super) fn fold(
+    mut lines: Vec<Line>,
+    limits: Limits,
+    mut assign_ref: impl FnMut(usize, &LineElement) -> Ref,
+) -> String {
     let mut out = String::new();
-    let whole: usize = lines.iter().map(|line| line.indent() + width(&line.text, limits.ref_chars) + 1).sum();
-    if whole <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| line.depth < limits.depth) {
+    let total_width: usize = lines.iter().map(|line| line.indent() + width(&line.text, limits.ref_chars) + 1).sum();
+    if total_width <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| line.depth < limits.depth) {
         for line in &lines {
             out.extend(std::iter::repeat_n(' ', line.indent()));
-            fill_refs(&mut out, &line.text, &line.marks, |mark| mint(line.document, mark));
+            fill_refs(&mut out, &line.text, &line.marks, |mark| assign_ref(line.document, mark));
             out.push('\n');
         }
     } else {
-        let widest = (limits.budget / 3).max(limits.ref_chars * 2);
-        lines = lines.into_iter().flat_map(|line| line.parts(widest, limits.ref_chars)).collect();
+        let max_width = (limits.budget / 3).max(limits.ref_chars * 2);
+        lines = lines.into_iter().flat_map(|line| line.split_to_width(max_width, limits.ref_chars)).collect();
         let mut folder = Folder::new(&lines, limits);
         match limits.cursor {
             Some(_) => folder.continue_reading(),
             None => folder.give_overview(),
         }
-        folder.write(&mut out, mint);
+        folder.write(&mut out, assign_ref);
     }
     out.pop();
     out
@@ -81,19 +87,20 @@ impl<'a> Folder<'a> {
     fn continue_reading(&mut self) {
         let rest: Vec<_> = (self.start..self.lines.len()).filter(|&n| self.is_within_depth(n)).collect();
         let Some(&first) = rest.first() else { return };
-        // Whatever the budget, a cursor moves on.
-        self.put(first, Some(Form::Full));
-        let ceiling = (self.spent + self.share(CONTEXT_OF_CURSOR)).min(self.limits.budget);
-        for above in self.sections.above(self.start).collect::<Vec<_>>() {
-            self.try_put(&[(above, Form::Brief)], ceiling);
+        // Show one line even if it is over budget, so that a cursor always advances.
+        self.set_form(first, Some(Form::Full));
+        let max_spent = (self.spent + self.budget_share(CURSOR_CONTEXT_PERCENT)).min(self.limits.budget);
+        for ancestor in self.sections.ancestors(self.start).collect::<Vec<_>>() {
+            self.try_show(&[(ancestor, Form::Brief)], max_spent);
         }
         for n in rest {
-            if !self.try_put(&[(n, Form::Full)], self.limits.budget) {
+            if !self.try_show(&[(n, Form::Full)], self.limits.budget) {
                 break;
             }
         }
     }
 
+    /// Spends the budget in order of priority: dialogs, notes, the viewport, headings, and then everything else.
     fn give_overview(&mut self) {
         let (lines, all) = (self.lines, 0..self.lines.len());
         let of_kind = |kind| all.clone().filter(move |&n| lines[n].kind == kind);
@@ -104,29 +111,32 @@ impl<'a> Folder<'a> {
         let from = central.iter().find(|&&n| !lines[n].is_group()).copied().unwrap_or(0);
         let onward = || (from..lines.len()).chain((0..from).rev());
 
-        self.take(dialogs.iter().copied(), Form::Full, self.share(AFTER_DIALOGS));
-        self.take(of_kind(LineKind::Note), Form::Full, self.share(AFTER_DIALOGS));
-        self.take(central.iter().chain(&aside).copied(), Form::Full, self.share(AFTER_VIEWPORT));
+        self.show_until(dialogs.iter().copied(), Form::Full, self.budget_share(DIALOGS_PERCENT));
+        self.show_until(of_kind(LineKind::Note), Form::Full, self.budget_share(DIALOGS_PERCENT));
+        self.show_until(central.iter().chain(&aside).copied(), Form::Full, self.budget_share(VIEWPORT_PERCENT));
 
-        let mut skeleton: Vec<_> = onward().filter(|&n| lines[n].is_group() || lines[n].own.is_some()).collect();
-        skeleton.sort_by_key(|&n| self.sections.rank[n]);
-        self.take(skeleton.into_iter(), Form::Brief, (self.spent + self.share(SKELETON)).min(self.limits.budget));
+        let mut headings: Vec<_> =
+            onward().filter(|&n| lines[n].is_group() || lines[n].heading_mark.is_some()).collect();
+        headings.sort_by_key(|&n| self.sections.rank[n]);
+        let max_spent = (self.spent + self.budget_share(HEADINGS_PERCENT)).min(self.limits.budget);
+        self.show_until(headings.into_iter(), Form::Brief, max_spent);
 
-        self.take(dialogs.into_iter().chain(central).chain(aside).chain(onward()), Form::Full, self.limits.budget);
+        let rest = dialogs.into_iter().chain(central).chain(aside).chain(onward());
+        self.show_until(rest, Form::Full, self.limits.budget);
         self.close_small_gaps();
     }
 
-    /// A line or two can be shorter than the note that stands for them.
+    /// Shows short runs of hidden lines that take no more space than the note which would replace them.
     fn close_small_gaps(&mut self) {
         let shown: Vec<_> = self.shown.keys().copied().chain([self.lines.len()]).collect();
         for gap in shown.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|gap| (1..=3).contains(&gap.len())) {
             if gap.clone().all(|n| self.is_within_depth(n)) {
-                self.try_put(&gap.map(|n| (n, Form::Full)).collect::<Vec<_>>(), self.spent);
+                self.try_show(&gap.map(|n| (n, Form::Full)).collect::<Vec<_>>(), self.spent);
             }
         }
     }
 
-    fn share(&self, percent: usize) -> usize {
+    fn budget_share(&self, percent: usize) -> usize {
         self.limits.budget * percent / 100
     }
 
@@ -138,37 +148,38 @@ impl<'a> Folder<'a> {
         let is_side = |line: &Line| {
             line.is_group() && ["navigation", "complementary"].iter().any(|role| line.text.starts_with(role))
         };
-        self.sections.above(n).any(|above| is_side(&self.lines[above]))
+        self.sections.ancestors(n).any(|ancestor| is_side(&self.lines[ancestor]))
     }
 
-    /// Shows lines, each with the landmarks and headings above it, until one does not fit.
-    fn take(&mut self, wanted: impl Iterator<Item = usize>, form: Form, ceiling: usize) {
+    /// Shows lines, each with the landmarks and headings above it, until one would take the total past `max_spent`.
+    fn show_until(&mut self, wanted: impl Iterator<Item = usize>, form: Form, max_spent: usize) {
         for n in wanted {
             if !self.is_within_depth(n) || self.shown.get(&n) >= Some(&form) {
                 continue;
             }
-            let above = self.sections.above(n).take_while(|above| !self.shown.contains_key(above));
-            let mut together: Vec<_> = above.map(|above| (above, Form::Brief)).collect();
-            together.retain(|&(above, _)| self.is_within_depth(above));
-            together.push((n, form));
-            if !(self.try_put(&together, ceiling) || (self.shown.is_empty() && self.try_put(&[(n, form)], ceiling))) {
+            let ancestors = self.sections.ancestors(n).take_while(|ancestor| !self.shown.contains_key(ancestor));
+            let mut batch: Vec<_> = ancestors.map(|ancestor| (ancestor, Form::Brief)).collect();
+            batch.retain(|&(ancestor, _)| self.is_within_depth(ancestor));
+            batch.push((n, form));
+            if !(self.try_show(&batch, max_spent) || (self.shown.is_empty() && self.try_show(&[(n, form)], max_spent)))
+            {
                 return;
             }
         }
     }
 
-    /// All or none.
-    fn try_put(&mut self, together: &[(usize, Form)], ceiling: usize) -> bool {
-        let before: Vec<_> = together.iter().map(|&(n, form)| (n, self.put(n, Some(form)))).collect();
-        let fits = self.spent <= ceiling;
+    /// Shows all of `batch` if the total stays within `max_spent`, and otherwise none of it.
+    fn try_show(&mut self, batch: &[(usize, Form)], max_spent: usize) -> bool {
+        let before: Vec<_> = batch.iter().map(|&(n, form)| (n, self.set_form(n, Some(form)))).collect();
+        let fits = self.spent <= max_spent;
         if !fits {
-            before.into_iter().rev().for_each(|(n, form)| _ = self.put(n, form));
+            before.into_iter().rev().for_each(|(n, form)| _ = self.set_form(n, form));
         }
         fits
     }
 
-    /// Shows or hides one line, keeps count of the cost, and returns how it was shown before.
-    fn put(&mut self, n: usize, form: Option<Form>) -> Option<Form> {
+    /// Shows or hides one line, updates `spent`, and returns the line's previous form.
+    fn set_form(&mut self, n: usize, form: Option<Form>) -> Option<Form> {
         let previous = self.shown.range(..n).next_back().map(|(&at, &form)| (at, form));
         let next = self.shown.range(n + 1..).next().map_or(self.lines.len(), |(&at, _)| at);
         let cost_with = |form: Option<Form>| match form {
@@ -183,32 +194,35 @@ impl<'a> Folder<'a> {
     }
 
     fn cost(&self, shown: Option<(usize, Form)>, next: usize) -> usize {
-        width(&self.stretch(shown, next).0, self.limits.ref_chars)
+        width(&self.render_line(shown, next).0, self.limits.ref_chars)
     }
 
-    /// A shown line, and the count of what is hidden between it and the `next` one.
-    fn stretch(&self, shown: Option<(usize, Form)>, next: usize) -> (String, Cow<'a, [LineElement]>) {
+    /// Renders a shown line, followed by a note that counts the lines hidden between it and `next`.
+    fn render_line(&self, shown: Option<(usize, Form)>, next: usize) -> (String, Cow<'a, [LineElement]>) {
         let (mut text, mut marks, mut hidden) = (String::new(), Cow::from(&[][..]), self.start..next);
         if let Some((n, form)) = shown {
             let line = &self.lines[n];
             text.extend(std::iter::repeat_n(' ', line.indent()));
             let inside = n + 1..if n < self.start { n + 1 } else { self.sections.end[n].min(next) };
-            // A section that is partly shown is better continued by cursor than read again by ref.
+            // Offer a ref only for a section that is entirely hidden. A cursor continues a partly shown one without
+            // repeats.
             let folds = !inside.is_empty() && self.limits.cursor.is_none() && inside.end == self.sections.end[n];
-            match (&line.own, line.heading_level()) {
-                (Some(own @ LineElement(_, _, name)), Some(level)) if form == Form::Brief && line.marks.len() > 1 => {
+            match (&line.heading_mark, line.heading_level()) {
+                (Some(heading_mark @ LineElement(_, _, name)), Some(level))
+                    if form == Form::Brief && line.marks.len() > 1 =>
+                {
                     text += &format!("{} {name} {SLOT}", "#".repeat(level));
-                    marks = std::slice::from_ref(own).into();
+                    marks = std::slice::from_ref(heading_mark).into();
                 }
-                (Some(own), _) if folds => {
+                (Some(heading_mark), _) if folds => {
                     text += &format!("{} {SLOT}", line.text);
-                    marks = line.marks.iter().chain([own]).cloned().collect();
+                    marks = line.marks.iter().chain([heading_mark]).cloned().collect();
                 }
                 _ => (text, marks) = (text + &line.text, Cow::from(&line.marks)),
             }
             let folds = folds && !marks.is_empty();
             if folds {
-                text += &format!(" … {}", self.count(inside.clone()));
+                text += &format!(" … {}", self.describe_hidden(inside.clone()));
             }
             text.push('\n');
             hidden.start = hidden.start.max(if folds { inside.end } else { n + 1 });
@@ -216,12 +230,13 @@ impl<'a> Folder<'a> {
         if !hidden.is_empty() {
             let line = &self.lines[hidden.start];
             let cursor = Cursor::at(line, self.sections.offsets[hidden.start]);
-            text += &format!("{:indent$}… {}, cursor={cursor}\n", "", self.count(hidden), indent = line.indent());
+            text +=
+                &format!("{:indent$}… {}, cursor={cursor}\n", "", self.describe_hidden(hidden), indent = line.indent());
         }
         (text, marks)
     }
 
-    fn count(&self, hidden: Range<usize>) -> String {
+    fn describe_hidden(&self, hidden: Range<usize>) -> String {
         let counted = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         match self.sections.controls_before[hidden.end] - self.sections.controls_before[hidden.start] {
             0 => counted(hidden.len(), "line"),
@@ -229,12 +244,12 @@ impl<'a> Folder<'a> {
         }
     }
 
-    fn write(&self, out: &mut String, mut mint: impl FnMut(usize, &LineElement) -> Ref) {
+    fn write(&self, out: &mut String, mut assign_ref: impl FnMut(usize, &LineElement) -> Ref) {
         let shown = std::iter::once(None).chain(self.shown.iter().map(|(&n, &form)| Some((n, form))));
         for (shown, next) in shown.zip(self.shown.keys().copied().chain([self.lines.len()])) {
-            let (text, marks) = self.stretch(shown, next);
+            let (text, marks) = self.render_line(shown, next);
             let document = shown.map_or(0, |(n, _)| self.lines[n].document);
-            fill_refs(out, &text, &marks, |mark| mint(document, mark));
+            fill_refs(out, &text, &marks, |mark| assign_ref(document, mark));
         }
     }
 }

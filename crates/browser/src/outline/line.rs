@@ -18,12 +18,12 @@ pub(super) struct Line {
     pub kind: LineKind,
     pub depth: usize,
     pub in_view: bool,
-    /// With a slot for each of `marks`.
+    /// Contains one `SLOT` for each of `marks`, which are the elements that get refs.
     pub text: String,
     pub marks: Vec<LineElement>,
     /// A heading's own mark, shown only when its section is folded.
-    pub own: Option<LineElement>,
-    /// Which of the outline's documents it is from.
+    pub heading_mark: Option<LineElement>,
+    /// The index of the document that the line came from.
     pub document: usize,
 }
 
@@ -33,15 +33,15 @@ impl Line {
     }
 
     pub fn heading_level(&self) -> Option<usize> {
-        self.own.as_ref().map(|_| self.text.bytes().take_while(|&byte| byte == b'#').count())
+        self.heading_mark.as_ref().map(|_| self.text.bytes().take_while(|&byte| byte == b'#').count())
     }
 
     pub fn is_group(&self) -> bool {
         matches!(self.kind, LineKind::Group | LineKind::Dialog | LineKind::Frame)
     }
 
-    /// Splits it so that no part is wider than `limit`.
-    pub fn parts(mut self, limit: usize, ref_chars: usize) -> Vec<Self> {
+    /// Splits the line so that no part is wider than `limit`.
+    pub fn split_to_width(mut self, limit: usize, ref_chars: usize) -> Vec<Self> {
         let mut parts = Vec::new();
         while width(&self.text, ref_chars) > limit {
             let mut used = 0;
@@ -54,7 +54,7 @@ impl Line {
             let end = self.text[..end].rfind(' ').filter(|&space| space > end / 2).unwrap_or(end);
             let text: String = self.text.drain(..end).collect();
             let marks = self.marks.drain(..text.matches(SLOT).count().min(self.marks.len())).collect();
-            parts.push(Self { text, marks, own: self.own.take(), ..self });
+            parts.push(Self { text, marks, heading_mark: self.heading_mark.take(), ..self });
             self.depth += usize::from(self.is_group());
             self.kind = LineKind::Text;
         }
@@ -63,7 +63,7 @@ impl Line {
     }
 }
 
-/// At least as many characters as `text` has with its refs filled in.
+/// An upper bound on the length of `text` once its refs are filled in and escaped.
 pub(super) fn width(text: &str, ref_chars: usize) -> usize {
     text.chars().count() + text.matches(SLOT).count() * (ref_chars - 1) + text.matches("ref_").count()
 }
@@ -73,20 +73,20 @@ pub(super) fn fill_refs(
     out: &mut String,
     text: &str,
     marks: &[LineElement],
-    mut mint: impl FnMut(&LineElement) -> Ref,
+    mut assign_ref: impl FnMut(&LineElement) -> Ref,
 ) {
     let mut marks = marks.iter();
     for (n, piece) in text.split(SLOT).enumerate() {
         if n > 0
             && let Some(mark) = marks.next()
         {
-            write!(out, "{}", mint(mark)).expect("writing to a string");
+            write!(out, "{}", assign_ref(mark)).expect("writing to a string");
         }
         out.push_str(&escape_refs(piece));
     }
 }
 
-/// Only what can be used, with the headings, landmarks and rows that say where it is.
+/// Keeps links and controls, and the headings, landmarks and rows that say where they are.
 pub(super) fn only_interactive(lines: Vec<Line>) -> Vec<Line> {
     let mut kept: Vec<Line> = Vec::new();
     for mut line in lines.into_iter().rev() {

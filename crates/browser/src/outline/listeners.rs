@@ -1,4 +1,5 @@
-//! Elements that are usable only through a listener, which no script can see but DevTools can.
+//! Finds elements that are clickable only because they have an event listener. Scripts cannot see listeners, but
+//! DevTools can.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,23 +17,25 @@ use crate::{
     tab::{Document, DocumentId, World, invocation},
 };
 
-const PRESSES: [&str; 7] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
-/// A framework that delegates events, as React does, listens for dozens of kinds on its root.
+const PRESS_EVENTS: [&str; 7] =
+    ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
+/// An element with more event types is the root of a framework that delegates events, such as React, and not a control.
 const MAX_EVENT_TYPES: usize = 20;
-/// Each element costs a command the first time it is met. The rest wait for the next reading.
+/// Each new element costs one command, so any beyond this many are left for the next read.
 const MAX_NEW_ELEMENTS: usize = 600;
-const FEW: usize = 150;
-const FLAG: &str = "tabwright";
+/// With more new elements than this, it may be cheaper to tag the native controls first and skip them.
+const MAX_UNTAGGED_ELEMENTS: usize = 150;
+const TAG_EVENT_TYPE: &str = "tabwright";
 const MAX_KNOWN_ELEMENTS: usize = 50_000;
 
-/// The listening elements that each document's script has been told of.
+/// The elements that have already been reported to each document's page script.
 #[derive(Default)]
 struct ReportedElements(HashMap<DocumentId, HashSet<BackendNodeId>>);
 
-/// The kinds of event that each element listens for.
+/// The event types that each element listens for.
 pub(super) type EventTypes = IndexMap<BackendNodeId, HashSet<String>>;
 
-/// Without a scope, those of the whole document.
+/// Lists the listeners under `scope`, or in the whole document if there is none.
 async fn get_listeners(page: &Page, document: &Document, scope: Option<NodeId>) -> Result<Listeners> {
     let search = |object_id| page.send(document, &GetEventListeners { object_id, depth: -1, pierce: true });
     let Some(scope) = scope else { return search(page.document_handle(document).await?).await };
@@ -44,34 +47,37 @@ async fn get_listeners(page: &Page, document: &Document, scope: Option<NodeId>) 
     listeners.await
 }
 
-/// With no scopes, those of the whole document.
+/// Searches under each of `scopes`, or the whole document if the list is empty.
 pub(super) async fn event_types_under(page: &Page, document: &Document, scopes: &[NodeId]) -> EventTypes {
     let scopes = scopes.iter().copied().map(Some).chain(scopes.is_empty().then_some(None));
     let found = join_all(scopes.map(|scope| get_listeners(page, document, scope))).await;
-    let mut kinds = EventTypes::new();
+    let mut event_types = EventTypes::new();
     for listener in found.into_iter().flatten().flat_map(|found| found.listeners) {
-        kinds.entry(listener.backend_node_id).or_default().insert(listener.r#type);
+        event_types.entry(listener.backend_node_id).or_default().insert(listener.r#type);
     }
-    kinds
+    event_types
 }
 
-/// Tells the page script of the elements among `kinds` that listen for a press, and that it does not know yet.
+/// Tells the page script which elements listen for a mouse press, skipping those that it already knows.
 pub(super) async fn report_to_script(
     page: &Page,
     document: &Document,
     scopes: &[NodeId],
-    mut kinds: EventTypes,
+    mut event_types: EventTypes,
 ) -> Result<()> {
-    kinds.retain(|_, kinds| kinds.len() <= MAX_EVENT_TYPES && PRESSES.iter().any(|press| kinds.contains(*press)));
-    let mut new: Vec<_> =
-        with_reported(page, document, |told| kinds.into_keys().filter(|node| !told.contains(node)).collect());
+    event_types.retain(|_, types| types.len() <= MAX_EVENT_TYPES && PRESS_EVENTS.iter().any(|it| types.contains(*it)));
+    let mut new: Vec<_> = event_types.into_keys().collect();
+    with_reported(page, document, |reported| new.retain(|node| !reported.contains(node)));
 
     // Most listeners are on links and buttons, which have refs anyway.
-    if new.len() > FEW && page.call(document, &TagNativeControls { flag: Some(FLAG), candidates: new.len() }).await? {
-        let kinds = event_types_under(page, document, scopes).await;
+    if new.len() > MAX_UNTAGGED_ELEMENTS
+        && page.call(document, &TagNativeControls { flag: Some(TAG_EVENT_TYPE), candidates: new.len() }).await?
+    {
+        let event_types = event_types_under(page, document, scopes).await;
         page.call(document, &TagNativeControls { flag: None, candidates: 0 }).await?;
-        let controls = new.extract_if(.., |node| kinds.get(node).is_some_and(|kinds| kinds.contains(FLAG)));
-        with_reported(page, document, |told| told.extend(controls));
+        let controls =
+            new.extract_if(.., |node| event_types.get(node).is_some_and(|types| types.contains(TAG_EVENT_TYPE)));
+        with_reported(page, document, |reported| reported.extend(controls));
     }
     new.truncate(MAX_NEW_ELEMENTS);
     if !new.is_empty() {
@@ -81,17 +87,17 @@ pub(super) async fn report_to_script(
             page.handles_of(document, &new).await?,
             true,
         );
-        // The page answers in order, so the reading that follows need not wait for this.
+        // The page handles commands in order, so the read that follows need not wait for this reply.
         page.tab().send_and_forget(&document.session, &note);
-        with_reported(page, document, |told| told.extend(new));
+        with_reported(page, document, |reported| reported.extend(new));
     }
     Ok(())
 }
 
 fn with_reported<T>(page: &Page, document: &Document, work: impl FnOnce(&mut HashSet<BackendNodeId>) -> T) -> T {
     let current = page.documents();
-    let told = page.tab().slot::<ReportedElements>();
-    let told = &mut told.lock().0;
-    told.retain(|id, known| known.len() < MAX_KNOWN_ELEMENTS && current.iter().any(|document| document.id == *id));
-    work(told.entry(document.id).or_default())
+    let reported = page.tab().slot::<ReportedElements>();
+    let reported = &mut reported.lock().0;
+    reported.retain(|id, known| known.len() < MAX_KNOWN_ELEMENTS && current.iter().any(|document| document.id == *id));
+    work(reported.entry(document.id).or_default())
 }

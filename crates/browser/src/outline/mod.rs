@@ -1,5 +1,5 @@
-//! What an agent reads of a page. The page script reads each document; this module joins the frames, fits the result
-//! to a budget and assigns refs.
+//! Builds the outline, which is how an agent reads a page. The page script reads each document; this module joins the
+//! frames, fits the result to a budget and assigns refs.
 
 mod changes;
 mod cursor;
@@ -35,14 +35,14 @@ pub use text::{TextContent, read_text};
 
 #[derive(Debug, Clone, Default)]
 pub struct OutlineOptions {
-    /// In characters.
+    /// The maximum length, in characters.
     pub budget: usize,
-    /// Only this element, or the section of this heading.
+    /// Read only this element or, if it is a heading, its section.
     pub scope: Option<Element>,
     pub only_interactive: bool,
     /// How many levels of indentation to show.
     pub depth: Option<usize>,
-    /// Reads on from here instead of giving an overview.
+    /// Continue from this position instead of giving an overview.
     pub cursor: Option<Cursor>,
 }
 
@@ -52,16 +52,16 @@ impl OutlineOptions {
     }
 }
 
-/// Empty if nothing is visible. Without a scope, it is also the baseline for `changes`.
+/// Returns the outline, which is empty if nothing is visible. Without a scope, it becomes the baseline for `changes`.
 pub async fn read(page: &Page, options: OutlineOptions) -> Result<String> {
     page.retry_if_detached(|| read_once(page, options.clone())).await
 }
 
 async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
     let (start, scope) = resolve_scope(page, options.scope.as_ref()).await?;
-    let first = start.id;
+    let start_id = start.id;
     let frames = dom::visit_frames(page, &start, &|document| {
-        let scope = scope.filter(|_| document.id == first);
+        let scope = scope.filter(|_| document.id == start_id);
         Box::pin(async move {
             let lines = probe::call_for_document(page, &document, |settings| ReadOutline { settings, scope }).await?;
             let frames = lines.iter().filter(|line| line.0 == LineKind::Frame);
@@ -72,7 +72,7 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
     .await?;
 
     let (mut lines, mut documents) = (Vec::new(), Vec::new());
-    splice(frames, 0, true, &mut lines, &mut documents);
+    append_frame_lines(frames, 0, true, &mut lines, &mut documents);
     if options.only_interactive {
         lines = line::only_interactive(lines);
     }
@@ -85,13 +85,13 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
     Ok(fold::fold(lines, limits, |document, mark| dom::assign_ref(page, &documents[document], mark)))
 }
 
-/// How long a ref can be once `count` more are minted, with room for those that other calls mint meanwhile.
+/// The longest that a ref can be after `count` more are assigned, allowing for those that concurrent calls assign.
 fn ref_chars(count: usize) -> usize {
     Ref(RefCounter::last() + count as u64 + 1_000).to_string().len()
 }
 
 /// Appends a frame's lines, with those of each frame inside it under that frame's own line.
-fn splice(
+fn append_frame_lines(
     frame: FrameResult<Vec<OutlineLine>>,
     depth: usize,
     in_view: bool,
@@ -102,29 +102,30 @@ fn splice(
     let index = documents.len();
     documents.push(document);
     let mut inner = inner.into_iter();
-    for OutlineLine(kind, own_depth, own_view, mut text, mut marks) in value {
-        let own = marks.pop_if(|_| kind == LineKind::Heading);
+    for OutlineLine(kind, own_depth, own_in_view, mut text, mut marks) in value {
+        let heading_mark = marks.pop_if(|_| kind == LineKind::Heading);
         let frame = if kind == LineKind::Frame { inner.next().map(|(_, frame)| frame) } else { None };
-        if let Some(excuse) = frame.as_ref().and_then(FrameResult::placeholder) {
-            text = format!("{text} {excuse}");
+        if let Some(placeholder) = frame.as_ref().and_then(FrameResult::placeholder) {
+            text = format!("{text} {placeholder}");
         }
-        let (depth, in_view) = (depth + own_depth, in_view && own_view);
-        lines.push(Line { kind, depth, in_view, text, marks, own, document: index });
+        let (depth, in_view) = (depth + own_depth, in_view && own_in_view);
+        lines.push(Line { kind, depth, in_view, text, marks, heading_mark, document: index });
         if let Some(frame) = frame {
-            splice(frame, depth + 1, in_view, lines, documents);
+            append_frame_lines(frame, depth + 1, in_view, lines, documents);
         }
     }
 }
 
-/// Where reading starts for a `scope`: a frame element stands for its document, which the person may be asked for.
+/// Returns the document and node at which to start reading. An `iframe` scope means the document inside it, which may
+/// need a permission request.
 async fn resolve_scope(page: &Page, scope: Option<&Element>) -> Result<(Document, Option<NodeId>)> {
     let Some(element) = scope else { return Ok((page.top()?, None)) };
     if element.role == "iframe"
         && let Some(document) = page.cached_child_document(&element.document, element.node).await
     {
-        // The frames that an outline has met are the visible ones.
-        let met = page.visited_frames();
-        let others = page.documents().into_iter().filter(|other| met.contains(&other.frame));
+        // Ask for the other visible frames' sites in the same request. Those are the frames that outlines have visited.
+        let visited = page.visited_frames();
+        let others = page.documents().into_iter().filter(|other| visited.contains(&other.frame));
         let sites: Vec<_> = std::iter::once(document.site.clone()).chain(others.map(|other| other.site)).collect();
         page.gate().request(&sites).await?;
         return Ok((document, None));

@@ -28,20 +28,22 @@ impl Fault for VisibleSecret {
     }
 }
 
-/// A print shows every frame and field, so it needs all their sites, and no secret in sight.
+/// A PDF includes every frame and cannot be masked, so all the frames' sites must be granted and no secret may be
+/// visible.
 async fn check_printable(page: &Page, top: &Document, holds_secret: impl Fn(&str) -> bool) -> Result<()> {
     let texts =
         || async { Result::Ok(text::read_frame_texts(page, top, TextFormat::Text, None, false).await?.into_flat()) };
     let mut frames = texts().await?;
     loop {
-        let site_if_closed =
-            |frame: &FrameResult<_>| if let FrameResult::Denied(it) = frame { Some(it.site.clone()) } else { None };
-        let closed: Vec<_> = frames.iter().filter_map(site_if_closed).collect();
-        if closed.is_empty() {
+        let denied_site = |frame: &FrameResult<_>| {
+            if let FrameResult::Denied(document) = frame { Some(document.site.clone()) } else { None }
+        };
+        let denied: Vec<_> = frames.iter().filter_map(denied_site).collect();
+        if denied.is_empty() {
             break;
         }
-        page.gate().request(&closed).await?;
-        closed.iter().try_for_each(|site| page.gate().check(site))?;
+        page.gate().request(&denied).await?;
+        denied.iter().try_for_each(|site| page.gate().check(site))?;
         frames = texts().await?;
     }
     match frames.iter().any(|frame| matches!(frame, FrameResult::Read { value, .. } if holds_secret(&value.text))) {
@@ -50,7 +52,7 @@ async fn check_printable(page: &Page, top: &Document, holds_secret: impl Fn(&str
     }
 }
 
-/// The top document as Chrome prints it, frames and all.
+/// Prints the top document, including its frames.
 pub async fn print_to_pdf(page: &Page, holds_secret: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
     let top = page.top()?;
     check_printable(page, &top, holds_secret).await?;

@@ -1,4 +1,5 @@
-//! Makes the page script's reading calls, supplying what only DevTools knows when the script asks for it.
+//! Makes the page script's read calls. The script may answer with a probe, which asks for what only DevTools knows: the
+//! elements that have listeners, and whether the layout has changed. The call is then repeated with that information.
 
 use futures_util::future::{join, join3};
 use tabwright_protocol::{
@@ -26,14 +27,15 @@ where
     match page.call(document, &first).await? {
         ReadResult::Done(value) => Ok(value),
         ReadResult::Probe(scopes) => {
-            let (kinds, stamp) =
+            let (event_types, stamp) =
                 join(listeners::event_types_under(page, document, &scopes), read_layout_stamp(page, document)).await;
-            call_probed(page, document, call, &scopes, kinds, stamp).await
+            call_probed(page, document, call, &scopes, event_types, stamp).await
         }
     }
 }
 
-/// Like `read`, for a call that will ask for the whole document's listeners. It sends for them along with it.
+/// Like `call`, for a call that is expected to ask for the whole document's listeners. They are fetched together with
+/// the call, which saves a round trip.
 pub(super) async fn call_for_document<T, C>(
     page: &Page,
     document: &Document,
@@ -42,7 +44,8 @@ pub(super) async fn call_for_document<T, C>(
 where
     C: Call<PageScript, Reply = ReadResult<T>>,
 {
-    // With the script in place, the three are sent in this order. The first lays the page out for the stamp.
+    // Inject the script first, so that the three commands go out in order. The first one lays the page out, which has
+    // to happen before the layout stamp is read.
     page.script(document, World::Isolated).await?;
     let first = call(read_settings(page, document, None));
     match join3(
@@ -54,11 +57,13 @@ where
     {
         (Err(failure), ..) => Err(failure),
         (Ok(ReadResult::Done(value)), ..) => Ok(value),
-        (Ok(ReadResult::Probe(_)), stamp, kinds) => call_probed(page, document, call, &[], kinds, stamp).await,
+        (Ok(ReadResult::Probe(_)), stamp, event_types) => {
+            call_probed(page, document, call, &[], event_types, stamp).await
+        }
     }
 }
 
-/// `read_layout_stamp` is given once the listeners have been looked for.
+/// `layout_stamp` is `None` before the probe. Afterwards it is `Some`, even if the stamp could not be read.
 fn read_settings(page: &Page, document: &Document, layout_stamp: Option<Option<String>>) -> ReadSettings {
     ReadSettings {
         reveal: page.reveals_secrets(document),
@@ -72,23 +77,24 @@ async fn call_probed<T, C>(
     document: &Document,
     call: impl Fn(ReadSettings) -> C,
     scopes: &[NodeId],
-    kinds: EventTypes,
+    event_types: EventTypes,
     layout_stamp: Option<String>,
 ) -> Result<T>
 where
     C: Call<PageScript, Reply = ReadResult<T>>,
 {
     // Without listeners the outline lacks a few refs, which is better than no outline.
-    drop(listeners::report_to_script(page, document, scopes, kinds).await);
+    drop(listeners::report_to_script(page, document, scopes, event_types).await);
     match page.call(document, &call(read_settings(page, document, Some(layout_stamp)))).await? {
         ReadResult::Done(value) => Ok(value),
         ReadResult::Probe(_) => Err(BrowserError::DocumentGone.into()),
     }
 }
 
-/// Chrome's own counts notice what no script can observe, such as a new style rule or shadow root.
+/// Reads Chrome's style and layout counters, which reveal changes that no script can observe, such as a new style rule
+/// or shadow root.
 async fn read_layout_stamp(page: &Page, document: &Document) -> Option<String> {
-    // They start from zero with each attachment.
+    // The counters restart from zero each time the debugger attaches.
     let attachment = page.tab().state().attachment.count;
     let metrics = page.send(document, &GetMetrics {}).await.ok()?.metrics;
     let count = |name| metrics.iter().find(|metric| metric.name == name).map(|metric| metric.value);

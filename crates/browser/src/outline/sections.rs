@@ -11,8 +11,9 @@ pub(super) struct Sections {
     pub end: Vec<usize>,
     /// How many landmarks and headings each line is under.
     pub rank: Vec<usize>,
-    /// Running totals, with one more entry than there are lines.
+    /// The offset of each line in the outline's text, plus a final entry for the end.
     pub offsets: Vec<usize>,
+    /// The number of controls before each line, plus a final entry for the total.
     pub controls_before: Vec<usize>,
 }
 
@@ -25,29 +26,29 @@ impl Sections {
             offsets: vec![0],
             controls_before: vec![0],
         };
-        let mut open: Vec<usize> = Vec::new();
+        let mut stack: Vec<usize> = Vec::new();
         for (n, line) in lines.iter().enumerate() {
-            let left = open.iter().position(|&at| lines[at].is_group() && lines[at].depth >= line.depth);
-            let mut keep = left.unwrap_or(open.len());
+            let first_closed = stack.iter().position(|&at| lines[at].is_group() && lines[at].depth >= line.depth);
+            let mut keep = first_closed.unwrap_or(stack.len());
             if let Some(level) = line.heading_level() {
-                let outranked = |&&at: &&usize| lines[at].heading_level().is_some_and(|other| other >= level);
-                keep -= open[..keep].iter().rev().take_while(outranked).count();
+                let is_same_or_lower = |&&at: &&usize| lines[at].heading_level().is_some_and(|other| other >= level);
+                keep -= stack[..keep].iter().rev().take_while(is_same_or_lower).count();
             }
-            open.drain(keep..).for_each(|closed| sections.end[closed] = n);
-            sections.parent.push(open.last().copied());
-            sections.rank.push(open.len());
+            stack.drain(keep..).for_each(|closed| sections.end[closed] = n);
+            sections.parent.push(stack.last().copied());
+            sections.rank.push(stack.len());
             sections.offsets.push(sections.offsets[n] + line.text.len());
             sections.controls_before.push(sections.controls_before[n] + usize::from(line.kind == LineKind::Control));
-            if line.is_group() || line.own.is_some() {
-                open.push(n);
+            if line.is_group() || line.heading_mark.is_some() {
+                stack.push(n);
             }
         }
-        open.into_iter().for_each(|unclosed| sections.end[unclosed] = lines.len());
+        stack.into_iter().for_each(|unclosed| sections.end[unclosed] = lines.len());
         sections
     }
 
-    /// Innermost first.
-    pub fn above(&self, line: usize) -> impl Iterator<Item = usize> {
+    /// The landmarks and headings that a line is under, innermost first.
+    pub fn ancestors(&self, line: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.parent[line], |&at| self.parent[at])
     }
 }

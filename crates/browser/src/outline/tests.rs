@@ -23,8 +23,8 @@ fn line(n: usize, kind: LineKind, depth: usize, size: usize) -> Line {
         LineKind::Text => (format!("w{n}w{}", format!(" ref_1 wörds [a]{SLOT}").repeat(size / 8)), size / 8),
         _ => (format!("role \"w{n}w\" {SLOT}"), 1),
     };
-    let own = (kind == LineKind::Heading).then(mark);
-    Line { kind, depth, in_view: false, text, marks: vec![mark(); marks], own, document: 0 }
+    let heading_mark = (kind == LineKind::Heading).then(mark);
+    Line { kind, depth, in_view: false, text, marks: vec![mark(); marks], heading_mark, document: 0 }
 }
 
 fn outlines(longest_line: usize) -> impl Strategy<Value = Vec<Line>> {

@@ -15,11 +15,11 @@ use crate::{
 #[derive(Debug)]
 pub struct TextContent {
     pub text: String,
-    /// It is only the main content, and the page has more.
+    /// Only the main content was read, and the page has more.
     pub partial: bool,
 }
 
-/// Without a scope, the main content if the page marks it.
+/// Without a scope, reads only the main content if the page marks it.
 pub async fn read_text(page: &Page, format: TextFormat, scope: Option<&Element>) -> Result<TextContent> {
     page.retry_if_detached(|| read_text_once(page, format, scope)).await
 }
@@ -29,7 +29,7 @@ async fn read_text_once(page: &Page, format: TextFormat, scope: Option<&Element>
     let (start, scope) = super::resolve_scope(page, scope).await?;
     let frames = read_frame_texts(page, &start, format, scope, main).await?;
     let partial = matches!(&frames, FrameResult::Read { value, .. } if value.partial);
-    Ok(TextContent { text: joined(frames), partial })
+    Ok(TextContent { text: join_frames(frames), partial })
 }
 
 pub(super) async fn read_frame_texts(
@@ -51,15 +51,17 @@ pub(super) async fn read_frame_texts(
     .await
 }
 
-/// All the visible text, main content or not.
+/// Reads all the visible text, including what is outside the main content.
 pub(crate) async fn read_all_text(page: &Page) -> Result<String> {
-    Ok(joined(read_frame_texts(page, &page.top()?, TextFormat::Text, None, false).await?))
+    Ok(join_frames(read_frame_texts(page, &page.top()?, TextFormat::Text, None, false).await?))
 }
 
-fn joined(frame: FrameResult<TextContent>) -> String {
-    let excuse = frame.placeholder();
-    let FrameResult::Read { value, inner, .. } = frame else { return format!("frame {}", excuse.unwrap_or_default()) };
-    let mut inner = inner.into_iter().map(|(_, frame)| joined(frame));
+fn join_frames(frame: FrameResult<TextContent>) -> String {
+    let placeholder = frame.placeholder();
+    let FrameResult::Read { value, inner, .. } = frame else {
+        return format!("frame {}", placeholder.unwrap_or_default());
+    };
+    let mut inner = inner.into_iter().map(|(_, frame)| join_frames(frame));
     let mut pieces = value.text.split(SLOT);
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |text, piece| text + &inner.next().unwrap_or_default() + piece)

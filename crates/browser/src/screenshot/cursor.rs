@@ -1,5 +1,5 @@
-//! An arrow that shows the person where an agent acts. DevTools' overlay draws it, so it is no part of the page:
-//! it takes no click, and no script or outline sees it.
+//! An arrow that shows the person where an agent acts. The DevTools overlay draws it outside the page, so it intercepts
+//! no clicks and is invisible to scripts and outlines.
 
 use std::time::Duration;
 
@@ -22,17 +22,18 @@ struct CursorState {
     /// Where the agent last acted, in the top document's viewport.
     at: Option<Point>,
     is_drawn: bool,
-    /// Counts changes, so that a task can tell that it is out of date.
-    changes: u64,
+    /// Incremented on each change, so that a background task can tell that it is out of date.
+    generation: u64,
 }
 
-/// Notes where the agent acts. If the person is watching, the arrow follows without holding up the action.
+/// Records where the agent acts. If the person is watching, the arrow is drawn in the background, without delaying the
+/// action.
 pub fn move_to(page: &Page, at: Point, is_watched: bool) {
     let cursor = page.tab().slot::<CursorState>();
-    let change = {
+    let generation = {
         let mut cursor = cursor.lock();
-        (cursor.at, cursor.changes) = (Some(at), cursor.changes + 1);
-        cursor.changes
+        (cursor.at, cursor.generation) = (Some(at), cursor.generation + 1);
+        cursor.generation
     };
     if !is_watched {
         return hide(page.tab());
@@ -40,7 +41,7 @@ pub fn move_to(page: &Page, at: Point, is_watched: bool) {
     let page = page.clone();
     tokio::spawn(async move {
         let Ok(view) = dom::viewport(&page).await else { return };
-        let is_latest = cursor.lock().changes == change;
+        let is_latest = cursor.lock().generation == generation;
         if is_latest {
             hide_later(&page);
             drop(draw(&page, at, view.pixel_ratio).await);
@@ -48,12 +49,12 @@ pub fn move_to(page: &Page, at: Point, is_watched: bool) {
     });
 }
 
-/// Call before a screenshot, which holds the arrow only if it is `wanted`.
+/// Draws the arrow if it is `wanted` in the next screenshot, and otherwise hides it.
 pub(super) async fn prepare_for_capture(page: &Page, wanted: bool, pixel_ratio: f64) -> Result<()> {
     let at = {
         let cursor = page.tab().slot::<CursorState>();
         let mut cursor = cursor.lock();
-        cursor.changes += 1;
+        cursor.generation += 1;
         cursor.at
     };
     match at.filter(|_| wanted) {
@@ -68,13 +69,13 @@ pub(super) async fn prepare_for_capture(page: &Page, wanted: bool, pixel_ratio: 
     }
 }
 
-/// Unless it moves meanwhile.
+/// Hides the arrow after `HIDE_DELAY`, unless it has moved by then.
 fn hide_later(page: &Page) {
     let (tab, cursor) = (page.tab().clone(), page.tab().slot::<CursorState>());
-    let change = cursor.lock().changes;
+    let generation = cursor.lock().generation;
     tokio::spawn(async move {
         tokio::time::sleep(HIDE_DELAY).await;
-        if cursor.lock().changes == change {
+        if cursor.lock().generation == generation {
             hide(&tab);
         }
     });

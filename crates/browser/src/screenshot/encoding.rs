@@ -7,7 +7,7 @@ use tabwright_protocol::page::Rect;
 use super::ScreenshotError;
 use crate::dom::intersection;
 
-const PAINT: Rgb<u8> = Rgb([96, 96, 96]);
+const MASK_COLOR: Rgb<u8> = Rgb([96, 96, 96]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -50,18 +50,18 @@ impl EncodedImage {
             image::imageops::replace(&mut canvas, &image::load_from_memory(&strip.bytes()?)?.into_rgb8(), 0, top);
             top += i64::from(strip.height);
         }
-        let (across, down) = (f64::from(width) / area.width, f64::from(height) / area.height);
-        let span = |start: f64, length: f64, scale: f64, most: u32| {
-            (start * scale).floor() as u32..(((start + length) * scale).ceil() as u32).min(most)
+        let (scale_x, scale_y) = (f64::from(width) / area.width, f64::from(height) / area.height);
+        let span = |start: f64, length: f64, scale: f64, max: u32| {
+            (start * scale).floor() as u32..(((start + length) * scale).ceil() as u32).min(max)
         };
         for mask in masks.iter().filter_map(|mask| intersection(*mask, area)) {
-            for y in span(mask.y - area.y, mask.height, down, height) {
-                span(mask.x - area.x, mask.width, across, width).for_each(|x| canvas.put_pixel(x, y, PAINT));
+            for y in span(mask.y - area.y, mask.height, scale_y, height) {
+                span(mask.x - area.x, mask.width, scale_x, width).for_each(|x| canvas.put_pixel(x, y, MASK_COLOR));
             }
         }
-        let (mut bytes, colours) = (Vec::new(), image::ExtendedColorType::Rgb8);
+        let (mut bytes, color_type) = (Vec::new(), image::ExtendedColorType::Rgb8);
         match format {
-            Format::Png => codecs::png::PngEncoder::new(&mut bytes).write_image(&canvas, width, height, colours)?,
+            Format::Png => codecs::png::PngEncoder::new(&mut bytes).write_image(&canvas, width, height, color_type)?,
             Format::Jpeg => codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, quality).encode_image(&canvas)?,
         }
         Ok(Self { format, base64: STANDARD.encode(bytes), width, height })

@@ -1,4 +1,4 @@
-//! Chooses the element that a locator means. A wrong choice would act on the wrong element, so near ties are refused.
+//! Chooses the element that a locator refers to. Near ties are refused, because a guess could act on the wrong element.
 
 use tabwright_protocol::page::locators::{Fingerprint, Locator, LocatorCandidate};
 
@@ -7,64 +7,67 @@ use super::similarity::{contradicts, similarity};
 const MIN_SIMILARITY: f64 = 0.5;
 const MIN_MARGIN: f64 = 0.25;
 
-/// By index among the suspects.
+/// The numbers are indexes into the list of candidates.
 #[derive(Debug, PartialEq)]
 pub(super) enum Choice {
     Found(usize),
-    /// It has changed, and is still clearly the one.
+    /// The element has changed since it was recorded, but is still clearly the same one.
     Healed(usize),
     Ambiguous(Vec<usize>),
     Missing,
 }
 
-/// Hidden ones count only if there is no other, as with a file input.
-fn those(candidates: &[LocatorCandidate], fits: impl Fn(&LocatorCandidate) -> bool) -> Vec<usize> {
-    let mut fitting: Vec<_> = (0..candidates.len()).filter(|&index| fits(&candidates[index])).collect();
-    if fitting.iter().any(|&index| candidates[index].candidate.visible) {
-        fitting.retain(|&index| candidates[index].candidate.visible);
+/// Hidden candidates count only if no visible one matches. File inputs, for example, are often hidden.
+fn indexes_where(candidates: &[LocatorCandidate], predicate: impl Fn(&LocatorCandidate) -> bool) -> Vec<usize> {
+    let mut indexes: Vec<_> = (0..candidates.len()).filter(|&index| predicate(&candidates[index])).collect();
+    if indexes.iter().any(|&index| candidates[index].candidate.visible) {
+        indexes.retain(|&index| candidates[index].candidate.visible);
     }
-    fitting
+    indexes
 }
 
 pub(super) fn choose(locator: &Locator, candidates: &[LocatorCandidate]) -> Choice {
-    let Some(was) = &locator.fingerprint else { return by_selectors(locator, candidates) };
+    let Some(recorded) = &locator.fingerprint else { return choose_by_selectors(locator, candidates) };
     let selectors = || locator.locators.iter().enumerate();
     for (index, _) in selectors().filter(|(_, selector)| is_test_id(selector)) {
-        if let [only] = those(candidates, |suspect| suspect.matched_by.contains(&index))[..] {
-            let is = &candidates[only].fingerprint;
-            if is.name == was.name {
+        if let [only] = indexes_where(candidates, |candidate| candidate.matched_by.contains(&index))[..] {
+            let current = &candidates[only].fingerprint;
+            if current.name == recorded.name {
                 return Choice::Found(only);
-            } else if is.role == was.role && !contradicts(was, is) {
+            } else if current.role == recorded.role && !contradicts(recorded, current) {
                 return Choice::Healed(only);
             }
         }
     }
 
-    let alike =
-        those(candidates, |suspect| suspect.fingerprint.role == was.role && suspect.fingerprint.name == was.name);
-    match (&alike[..], was.look_alikes) {
+    let alike = indexes_where(candidates, |candidate| {
+        candidate.fingerprint.role == recorded.role && candidate.fingerprint.name == recorded.name
+    });
+    match (&alike[..], recorded.look_alikes) {
         ([], _) => Choice::Missing,
-        ([only], None | Some(1)) if !was.name.is_empty() || !is_another(was, &candidates[*only]) => {
+        ([only], None | Some(1))
+            if !recorded.name.is_empty() || !has_different_attributes(recorded, &candidates[*only]) =>
+        {
             Choice::Found(*only)
         }
-        // What was one of a kind has got a double, and an id or a position does not say which is meant.
+        // The element was unique and now has a duplicate. An id or a position cannot tell which one is meant.
         ([_, _, ..], Some(1)) => Choice::Ambiguous(alike),
         _ => {
-            let is_same_crowd = was.look_alikes == Some(alike.len());
-            let singled_out =
-                selectors().filter(|(_, selector)| is_same_crowd || !is_path(selector)).find_map(|(index, _)| {
-                    match those(candidates, |suspect| suspect.matched_by.contains(&index))[..] {
+            let is_same_count = recorded.look_alikes == Some(alike.len());
+            let selected =
+                selectors().filter(|(_, selector)| is_same_count || !is_path(selector)).find_map(|(index, _)| {
+                    match indexes_where(candidates, |candidate| candidate.matched_by.contains(&index))[..] {
                         [only] if alike.contains(&only) => Some(only),
                         _ => None,
                     }
                 });
-            singled_out.map_or(Choice::Ambiguous(alike), Choice::Found)
+            selected.map_or(Choice::Ambiguous(alike), Choice::Found)
         }
     }
 }
 
-fn is_another(was: &Fingerprint, suspect: &LocatorCandidate) -> bool {
-    let differs = |key: &str| was.attributes.get(key) != suspect.fingerprint.attributes.get(key);
+fn has_different_attributes(recorded: &Fingerprint, candidate: &LocatorCandidate) -> bool {
+    let differs = |key: &str| recorded.attributes.get(key) != candidate.fingerprint.attributes.get(key);
     differs("name") || differs("type") || differs("href")
 }
 
@@ -76,11 +79,12 @@ fn is_path(selector: &str) -> bool {
     selector.contains('>') || selector.contains(":nth-")
 }
 
-/// The first selector that has exactly one visible match, or an `nth`.
-fn by_selectors(locator: &Locator, candidates: &[LocatorCandidate]) -> Choice {
+/// Uses the first selector that has exactly one visible match, or enough of them for the locator's `nth`.
+fn choose_by_selectors(locator: &Locator, candidates: &[LocatorCandidate]) -> Choice {
     let mut choice = Choice::Missing;
     for index in 0..locator.locators.len() {
-        let matches = those(candidates, |suspect| suspect.matched_by.contains(&index) && suspect.candidate.visible);
+        let matches =
+            indexes_where(candidates, |candidate| candidate.matched_by.contains(&index) && candidate.candidate.visible);
         match (locator.nth, &matches[..]) {
             (Some(nth), _) if nth < matches.len() => return Choice::Found(matches[nth]),
             (None, [only]) => return Choice::Found(*only),
@@ -91,17 +95,18 @@ fn by_selectors(locator: &Locator, candidates: &[LocatorCandidate]) -> Choice {
     choice
 }
 
-/// For when nothing has the fingerprint's name any more.
-pub(super) fn heal(was: &Fingerprint, candidates: &[LocatorCandidate]) -> Choice {
-    let visible = candidates.iter().enumerate().filter(|(_, suspect)| suspect.candidate.visible);
-    let scores: Vec<_> = visible.map(|(index, suspect)| (index, similarity(was, &suspect.fingerprint))).collect();
+/// Picks the most similar candidate. This is the fallback for when no element has the recorded name any more.
+pub(super) fn heal(recorded: &Fingerprint, candidates: &[LocatorCandidate]) -> Choice {
+    let visible = candidates.iter().enumerate().filter(|(_, candidate)| candidate.candidate.visible);
+    let scores: Vec<_> =
+        visible.map(|(index, candidate)| (index, similarity(recorded, &candidate.fingerprint))).collect();
     let best = scores.iter().map(|(_, score)| *score).fold(0.0, f64::max);
-    let rivals: Vec<_> =
+    let closest: Vec<_> =
         scores.iter().filter(|(_, score)| *score > best - MIN_MARGIN).map(|(index, _)| *index).collect();
-    match rivals[..] {
+    match closest[..] {
         _ if best < MIN_SIMILARITY => Choice::Missing,
         [only] => Choice::Healed(only),
-        _ => Choice::Ambiguous(rivals),
+        _ => Choice::Ambiguous(closest),
     }
 }
 
@@ -121,7 +126,7 @@ mod tests {
         Fingerprint { role: "button".into(), name: name.into(), attributes, ..Fingerprint::default() }
     }
 
-    fn suspect(text: &str, matched_by: &[usize]) -> LocatorCandidate {
+    fn candidate(text: &str, matched_by: &[usize]) -> LocatorCandidate {
         let element = ElementDescription { node: NodeId(1), role: "button".into(), name: text.into(), guessed: false };
         let candidate = Candidate { element, visible: true, context: String::new() };
         LocatorCandidate { candidate, fingerprint: button(text), matched_by: matched_by.into() }
@@ -133,17 +138,17 @@ mod tests {
     }
 
     #[test]
-    fn a_double_is_told_apart_only_by_a_test_id() {
-        let page = [suspect("Save", &[]), suspect("Save", &[0])];
+    fn only_a_test_id_distinguishes_a_new_duplicate() {
+        let page = [candidate("Save", &[]), candidate("Save", &[0])];
         assert_eq!(choose(&recorded("Save", 1, &["css=[data-testid=\"save\"]"]), &page), Choice::Found(1));
         assert_eq!(choose(&recorded("Save", 1, &["css=#save"]), &page), Choice::Ambiguous(vec![0, 1]));
         assert_eq!(choose(&recorded("Save", 1, &["css=form>button"]), &page), Choice::Ambiguous(vec![0, 1]));
     }
 
     #[test]
-    fn a_position_counts_only_in_the_same_crowd() {
+    fn a_position_counts_only_if_the_number_of_look_alikes_is_unchanged() {
         let star = recorded("Star", 2, &["css=p>button:nth-of-type(2)"]);
-        let page = [suspect("Star", &[]), suspect("Star", &[0]), suspect("Star", &[])];
+        let page = [candidate("Star", &[]), candidate("Star", &[0]), candidate("Star", &[])];
         assert_eq!(choose(&star, &page[..2]), Choice::Found(1));
         assert_eq!(choose(&star, &page), Choice::Ambiguous(vec![0, 1, 2]));
         assert_eq!(choose(&star, &page[..1]), Choice::Ambiguous(vec![0]));
@@ -151,13 +156,13 @@ mod tests {
 
     #[test]
     fn a_selector_that_now_hits_something_else_is_not_followed() {
-        let page = [suspect("Unfollow", &[0, 1])];
+        let page = [candidate("Unfollow", &[0, 1])];
         assert_eq!(choose(&recorded("Follow", 1, &["css=[data-qa=\"x\"]", "css=#follow"]), &page), Choice::Missing);
     }
 
     #[test]
     fn healing_follows_a_rewording_and_nothing_else() {
-        for (was, page, expected) in [
+        for (name, page, expected) in [
             ("Save", &["Cancel", "Save changes"][..], Choice::Healed(1)),
             ("Place order", &["Place your order", "Back"], Choice::Healed(0)),
             ("Email|name=email", &["Name|name=name", "Your address|name=email"], Choice::Healed(1)),
@@ -172,8 +177,8 @@ mod tests {
             ("Start|id=toggle", &["Stop|id=toggle"], Choice::Missing),
             ("Phone|name=phone", &["Work phone|name=work"], Choice::Missing),
         ] {
-            let candidates: Vec<_> = page.iter().map(|text| suspect(text, &[])).collect();
-            assert_eq!(heal(&button(was), &candidates), expected, "{was} among {page:?}");
+            let candidates: Vec<_> = page.iter().map(|text| candidate(text, &[])).collect();
+            assert_eq!(heal(&button(name), &candidates), expected, "{name} among {page:?}");
         }
     }
 }

@@ -27,14 +27,14 @@ use crate::{
 };
 use matching::{Choice, choose, heal};
 
-/// The real target may still be on its way, so nothing is healed at once.
+/// How long to wait before accepting a similar element, since the exact one may still be loading.
 const HEAL_DELAY: Duration = Duration::from_secs(1);
 const LOCATE_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_LISTED: usize = 8;
 
 pub struct LocatedElement {
     pub element: Element,
-    /// It is no longer as it was recorded.
+    /// The element differs from the recorded one, and was matched by similarity.
     pub healed: bool,
 }
 
@@ -42,8 +42,8 @@ pub struct LocatedElement {
 enum LocateError {
     #[error("The page has no {0}, and nothing that is clearly the same. Nothing was done to it; record the step anew.")]
     Missing(String),
-    #[error("It is not clear which element is the recorded {was}, so none was used. Record the step anew.")]
-    Ambiguous { was: String, listed: Vec<String> },
+    #[error("It is not clear which element is the recorded {locator}, so none was used. Record the step anew.")]
+    Ambiguous { locator: String, listed: Vec<String> },
 }
 
 impl Fault for LocateError {
@@ -62,50 +62,56 @@ impl Fault for LocateError {
     }
 }
 
-/// As in `button "Delete" near "Ada"`.
+/// Describes a locator for a reply, as in `button "Delete" near "Ada"`.
 pub fn describe(locator: &Locator) -> String {
-    let Some(was) = &locator.fingerprint else {
+    let Some(fingerprint) = &locator.fingerprint else {
         return format!("match of {}", quoted(locator.locators.first().map_or("", String::as_str), 120));
     };
-    let near = if was.near.is_empty() { String::new() } else { format!(" near {}", quoted(&was.near.join(", "), 80)) };
-    format!("{} {}{near}", shortened(&was.role, 30).escape_debug(), quoted(&was.name, 80))
+    let near = if fingerprint.near.is_empty() {
+        String::new()
+    } else {
+        format!(" near {}", quoted(&fingerprint.near.join(", "), 80))
+    };
+    format!("{} {}{near}", shortened(&fingerprint.role, 30).escape_debug(), quoted(&fingerprint.name, 80))
 }
 
-/// Unless `thorough`, a large document gives only a fingerprint.
+/// Unless `thorough` is set, an element in a large document gets only a fingerprint and no selectors.
 pub async fn record(page: &Page, element: &Element, thorough: bool) -> Result<RecordedLocator> {
-    let mut portrait = page.call(&element.document, &RecordLocator { node: element.node, thorough }).await?;
+    let mut recorded = page.call(&element.document, &RecordLocator { node: element.node, thorough }).await?;
     if thorough {
-        let locators = &mut portrait.locator.locators;
+        let locators = &mut recorded.locator.locators;
         let unique = join_all(locators.iter().map(|locator| target::is_unique_across_frames(page, locator))).await;
         let mut unique = unique.into_iter();
         locators.retain(|_| unique.next() == Some(true));
     }
-    Ok(portrait)
+    Ok(recorded)
 }
 
 pub async fn locate(page: &Page, locator: &Locator) -> Result<LocatedElement> {
-    let began = Instant::now();
+    let started = Instant::now();
     loop {
         let (mut documents, mut candidates, _) = list_candidates(page, locator, false).await?;
         let mut choice = choose(locator, &candidates);
-        if let (Choice::Missing, Some(was), true) = (&choice, &locator.fingerprint, began.elapsed() >= HEAL_DELAY) {
+        if let (Choice::Missing, Some(fingerprint), true) =
+            (&choice, &locator.fingerprint, started.elapsed() >= HEAL_DELAY)
+        {
             let is_partial;
             (documents, candidates, is_partial) = list_candidates(page, locator, true).await?;
-            choice = if is_partial { Choice::Missing } else { heal(was, &candidates) };
+            choice = if is_partial { Choice::Missing } else { heal(fingerprint, &candidates) };
         }
         let element =
             |index: usize| refs::register(page, &documents[index], candidates[index].candidate.element.clone());
         match choice {
             Choice::Found(index) => return Ok(LocatedElement { element: element(index), healed: false }),
             Choice::Healed(index) => return Ok(LocatedElement { element: element(index), healed: true }),
-            Choice::Ambiguous(rivals) => {
+            Choice::Ambiguous(indexes) => {
                 let line = |&index: &usize| {
                     target::describe_candidate(page, &documents[index], candidates[index].candidate.clone())
                 };
-                let listed = rivals.iter().take(MAX_LISTED).map(line).collect();
-                return Err(LocateError::Ambiguous { was: describe(locator), listed }.into());
+                let listed = indexes.iter().take(MAX_LISTED).map(line).collect();
+                return Err(LocateError::Ambiguous { locator: describe(locator), listed }.into());
             }
-            Choice::Missing if began.elapsed() >= LOCATE_TIMEOUT => {
+            Choice::Missing if started.elapsed() >= LOCATE_TIMEOUT => {
                 return Err(LocateError::Missing(describe(locator)).into());
             }
             Choice::Missing => page.wait_for_mutation().await?,
@@ -113,7 +119,7 @@ pub async fn locate(page: &Page, locator: &Locator) -> Result<LocatedElement> {
     }
 }
 
-/// Those of every admitted frame, each with its document, and whether some were left out.
+/// Searches every granted frame. Returns each candidate's document, the candidates, and whether any were left out.
 async fn list_candidates(
     page: &Page,
     locator: &Locator,
