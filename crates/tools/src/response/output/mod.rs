@@ -1,7 +1,7 @@
 //! `output_file`: a reply's content goes to a new file, and the reply says where.
 
 mod delimited;
-mod masking;
+mod data_masker;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -20,7 +20,7 @@ use super::reply::{Data, Part, Reply};
 use crate::arguments::{Format, OutputName};
 
 pub use delimited::{csv_writer, inert};
-pub use masking::Masking;
+pub use data_masker::Masking;
 pub use table::{Table, is_filled};
 
 #[derive(Debug, thiserror::Error)]

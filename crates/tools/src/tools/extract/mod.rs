@@ -1,12 +1,12 @@
 //! Records from one page or many. `run` goes from page to page: `pagination` gets to each by one of the ways in `paging`,
 //! and `reading` takes its rows into the `harvest`. `report` says what came of it.
 
-mod halt;
-mod harvest;
-mod pagination;
+mod stop_reason;
+mod rows;
+mod paginator;
 mod paging;
 mod plan;
-mod reading;
+mod reader;
 pub mod recipe;
 mod report;
 mod run;

@@ -8,7 +8,7 @@ use tabwright_store::{Database, Saved, SavedKind, StoreError};
 use url::Url;
 
 use super::{
-    halt::Halt,
+    stop_reason::Halt,
     plan::{Plan, Source},
     report::names,
     run::Run,

@@ -7,8 +7,8 @@ use tabwright_browser::{
 use tabwright_protocol::{ErrorCode, page::extract::FieldFinding};
 
 use super::{
-    halt::Halt,
-    harvest::{MAX_MEGABYTES, MAX_ROWS},
+    stop_reason::Halt,
+    rows::{MAX_MEGABYTES, MAX_ROWS},
     paging::Paging,
     plan::Source,
     run::Run,

@@ -10,11 +10,11 @@ use tabwright_protocol::{
 use tokio::time::{Instant, sleep};
 
 use super::{
-    halt::Halt,
-    harvest::{Fill, Harvest},
+    stop_reason::Halt,
+    rows::{Fill, Harvest},
     paging::{NextControl, Paging},
     plan::{Plan, Source},
-    reading::GRACE,
+    reader::GRACE,
     recipe::Recipe,
     spec::column_of,
 };

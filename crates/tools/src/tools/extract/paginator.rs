@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use url::{Position, Url};
 
 use super::{
-    halt::Halt,
+    stop_reason::Halt,
     paging::{self, NextControl, Paging},
     run::{Run, Step},
 };

@@ -12,8 +12,8 @@ use tabwright_protocol::page::extract::{AwaitRecords, ProbeRecords, ReadRecords,
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
-    halt::Halt,
-    harvest::MAX_ROWS,
+    stop_reason::Halt,
+    rows::MAX_ROWS,
     paging::Paging,
     plan::Source,
     run::{Run, Step},
