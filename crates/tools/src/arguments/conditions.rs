@@ -13,20 +13,21 @@ use super::{milliseconds, mismatched};
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WaitFor {
-    /// `visible` by default. `hidden` also holds for what is absent. `stable` holds once the page has stopped
-    /// changing, clocks aside, and shows no spinner. `popup` is a tab opened since the last action.
+    /// `visible` by default. `hidden` also matches an element that is absent. `stable` means that the page has stopped
+    /// changing, apart from clocks, and shows no spinner. `popup` waits for a tab opened since the last action.
     state: Option<State>,
-    /// A ref or selector. Any one match is enough to be visible or present.
+    /// A ref or selector. For `visible` and `present`, one matching element is enough.
     r#ref: Option<String>,
-    /// Words anywhere in the visible text, in any letter case.
+    /// Words anywhere in the visible text, ignoring case.
     text: Option<String>,
     /// Part of the tab's URL.
     url: Option<String>,
-    /// A call that is still running, such as `job_3`. The reply is that call's own.
+    /// A call that is still running, such as `job_3`. That call's reply is returned.
     pub job: Option<String>,
-    /// 10,000 by default.
+    /// How many milliseconds to wait, 10,000 by default.
     pub timeout_ms: Option<u64>,
-    /// How long the page or the network must be quiet; 500 by default. Sockets, streams and pollers do not count.
+    /// How many milliseconds the page or the network must be idle, 500 by default. WebSockets, streams and polling
+    /// requests are ignored.
     idle_ms: Option<u64>,
 }
 
@@ -45,19 +46,15 @@ enum State {
 impl WaitFor {
     /// The wait ends when all of these hold.
     pub fn conditions(&self) -> Result<Vec<Condition>> {
-        let (presence, of_tab) = match self.state.unwrap_or(State::Visible) {
+        let idle_time = || milliseconds("idleMs", self.idle_ms, NETWORK_IDLE);
+        let (presence, tab_condition) = match self.state.unwrap_or(State::Visible) {
             State::Visible => (ElementState::Visible, None),
             State::Hidden => (ElementState::Hidden, None),
             State::Present => (ElementState::Present, None),
             State::Absent => (ElementState::Absent, None),
             State::Popup => (ElementState::Visible, Some(Condition::Popup)),
-            State::Stable => {
-                (ElementState::Visible, Some(Condition::Stable(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)))
-            }
-            State::NetworkIdle => (
-                ElementState::Visible,
-                Some(Condition::NetworkIdle(milliseconds("idleMs", self.idle_ms, NETWORK_IDLE)?)),
-            ),
+            State::Stable => (ElementState::Visible, Some(Condition::Stable(idle_time()?))),
+            State::NetworkIdle => (ElementState::Visible, Some(Condition::NetworkIdle(idle_time()?))),
         };
         let shown = matches!(presence, ElementState::Visible | ElementState::Present);
         if self.url.is_some() && !shown && self.r#ref.is_none() && self.text.is_none() {
@@ -67,7 +64,7 @@ impl WaitFor {
         }
         let conditions = [
             self.url.clone().map(Condition::Url),
-            of_tab,
+            tab_condition,
             self.r#ref.as_ref().map(|selector| Condition::Element(Target::new(selector), presence)),
             self.text.clone().map(|words| Condition::Text { words, shown }),
         ];

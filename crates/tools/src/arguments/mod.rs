@@ -1,4 +1,5 @@
-//! Reading a call's arguments: lenient about how a value is spelled, strict about what it means.
+//! Parses a call's arguments. A value may be sent as another JSON type, such as `"12"` for 12, but unknown names and
+//! invalid values are errors.
 
 mod conditions;
 mod output_name;
@@ -14,7 +15,9 @@ use serde_json::{Map, Value};
 pub use shared::{Shared, SharedArguments};
 use tabwright_browser::{Failure, Fault, Result, text::shortened};
 use tabwright_protocol::ErrorCode;
-pub use values::{MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, check_label, history_move, milliseconds, web_address};
+pub use values::{
+    MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, check_bytes, check_label, check_range, history_move, milliseconds, web_address,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ArgumentError {
@@ -28,7 +31,7 @@ pub enum ArgumentError {
     Missing { path: String, help: Option<String> },
     #[error("`{path}` is not valid: {}.", shortened(problem, 400))]
     Invalid { path: String, problem: String },
-    /// Arguments that are each fine but make no sense together, said as a sentence with its remedy.
+    /// Arguments that are valid separately but not together. The text is a complete message, including the remedy.
     #[error("{0}")]
     Mismatched(String),
 }
@@ -51,7 +54,7 @@ pub fn mismatched(sentence: impl Into<String>) -> Failure {
     ArgumentError::Mismatched(sentence.into()).into()
 }
 
-/// Turns arguments that fit their schema into the tool's own type.
+/// Deserialises arguments that have passed `Schema::fit` into the tool's own type.
 pub fn read<T: DeserializeOwned>(arguments: Map<String, Value>) -> Result<T> {
     serde_path_to_error::deserialize(Value::Object(arguments))
         .map_err(|error| invalid(&error.path().to_string(), error.inner()))

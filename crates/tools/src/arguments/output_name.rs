@@ -1,4 +1,4 @@
-//! An output file's name, which cannot lead out of its folder, and the format that its ending picks.
+//! The name of an output file, which cannot escape the outputs folder, and the format that its extension selects.
 
 use std::{
     fs::{File, OpenOptions},
@@ -32,7 +32,7 @@ pub enum Format {
     Gif,
     Pdf,
     Har,
-    /// Any other ending. Only a tool that saves what a server sent, whatever that is, lists it.
+    /// Any other extension. Only a tool that saves a response body of any type accepts this.
     #[strum(disabled)]
     Other,
 }
@@ -45,7 +45,7 @@ impl Format {
         &[Self::Json, Self::Jsonl, Self::Csv, Self::Xlsx, Self::Markdown, Self::Text, Self::Html];
 }
 
-/// A bare file name with an ending.
+/// A file name with an extension and no folder.
 #[derive(Debug, Clone, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct OutputName {
@@ -57,7 +57,8 @@ impl TryFrom<String> for OutputName {
     type Error = &'static str;
 
     fn try_from(name: String) -> std::result::Result<Self, Self::Error> {
-        // Beyond ASCII only controls and marks of direction are refused, since many scripts need combining marks.
+        // Outside ASCII, only control characters, line separators and text direction marks are refused. Allowing only
+        // letters would exclude the combining marks that many writing systems need.
         let is_plain = |c: char| match c {
             '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => false,
             _ => c.is_ascii_alphanumeric() || " ._-()+,".contains(c) || !(c.is_ascii() || c.is_control()),
@@ -75,6 +76,7 @@ fn is_ending(ending: &str) -> bool {
     !ending.is_empty() && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
+/// Windows reserves these names for devices, whatever their extension.
 fn is_device(name: &str) -> bool {
     let base = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let port = base.strip_prefix("com").or(base.strip_prefix("lpt"));
@@ -83,7 +85,7 @@ fn is_device(name: &str) -> bool {
 }
 
 impl OutputName {
-    /// In lower case.
+    /// The extension, in lower case.
     pub fn ending(&self) -> &str {
         &self.ending
     }
@@ -92,7 +94,7 @@ impl OutputName {
         self.ending.parse().unwrap_or(Format::Other)
     }
 
-    /// Refuses an ending that the call cannot write.
+    /// Refuses an extension that the call cannot write.
     pub fn check_among(&self, formats: &[Format]) -> Result<()> {
         if formats.contains(&self.format()) || formats.contains(&Format::Other) {
             return Ok(());
@@ -111,7 +113,7 @@ impl OutputName {
         Self { stem: self.stem.clone(), ending: format.to_string() }
     }
 
-    /// A new file in `outputs/`, open to its owner alone. A name that is taken gets a number.
+    /// Creates a file in `outputs/` that only its owner can access. If the name is taken, a number is added to it.
     pub fn create(&self, home: &Home) -> io::Result<(PathBuf, File)> {
         let (folder, mut private_file) = (home.outputs()?, OpenOptions::new());
         #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! The flat kind of JSON Schema that every MCP client accepts: one `type` a property, no `$ref` and no `anyOf`.
+//! The subset of JSON Schema that every MCP client accepts: one `type` for each property, no `$ref` and no `anyOf`.
 
 use indexmap::IndexMap;
 use schemars::{JsonSchema, generate::SchemaSettings};
@@ -31,7 +31,7 @@ pub struct Schema {
     pub properties: IndexMap<String, Schema>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub required: Vec<String>,
-    /// The field's comment. It stays out of the tool list, which every conversation pays for.
+    /// The field's doc comment. It is left out of the tool list, which costs tokens in every conversation.
     #[serde(skip)]
     pub help: Option<String>,
 }
@@ -53,7 +53,8 @@ impl Schema {
     fn flattened(full: &Value) -> Self {
         let list = |key: &str| full[key].as_array().into_iter().flatten();
         let words = |key| list(key).chain([&full[key]]).filter_map(Value::as_str).map(str::to_owned);
-        // An option is its type or null; an enum with commented variants is one constant for each.
+        // `schemars` describes an `Option` as its type or null, and an enum with doc comments as one constant for each
+        // variant. Both are merged into a single type.
         let mut forms = list("anyOf").chain(list("oneOf")).chain(list("allOf")).filter(|form| form["type"] != "null");
         let mut flat = match forms.next() {
             Some(first) => {
@@ -82,7 +83,7 @@ impl Schema {
         schema
     }
 
-    /// Checks the names in `arguments`, and respells values that a client sent as another type.
+    /// Checks the names in `arguments`, and converts values that a client sent as another JSON type.
     pub fn fit(&self, arguments: &mut Map<String, Value>, path: &str) -> Result<(), ArgumentError> {
         let path_of = |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
         arguments.retain(|_, value| !value.is_null());
@@ -114,7 +115,8 @@ impl Schema {
             _ => {}
         }
         match (self.r#type, &mut *value) {
-            // Enums may have aliases, and some text arguments take a list too; the tool's own type decides.
+            // Strings are left for deserialisation to check, because enums may have aliases and some string arguments
+            // also accept a list.
             (Type::String, _) | (Type::Number, Value::Number(_)) | (Type::Boolean, Value::Bool(_)) => Ok(()),
             (Type::Integer, Value::Number(number)) if number.as_f64().is_some_and(|number| number.fract() == 0.0) => {
                 if let Some(whole) = number.as_f64().filter(|_| number.is_f64()) {
@@ -164,7 +166,7 @@ mod tests {
     #[derive(JsonSchema)]
     #[expect(dead_code)]
     enum Side {
-        /// Commented, which changes how it is generated.
+        /// A doc comment on a variant changes the schema that is generated for the enum.
         Left,
         Right,
     }

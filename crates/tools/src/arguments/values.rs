@@ -1,6 +1,6 @@
-//! Kinds of value that several tools take.
+//! Parsing and validation of the kinds of value that several tools take.
 
-use std::time::Duration;
+use std::{fmt::Display, ops::RangeInclusive, time::Duration};
 
 use tabwright_browser::{Result, navigation::Destination};
 use tabwright_policy::{Address, Host};
@@ -12,6 +12,18 @@ use crate::access::Refusal;
 const MAX_WAIT: Duration = Duration::from_secs(3600);
 pub const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(30);
 pub const MAX_LABEL_CHARS: usize = 60;
+
+/// Checks that a number is within `range`, if it was given.
+pub fn check_range<T: PartialOrd + Display>(argument: &str, given: Option<T>, range: RangeInclusive<T>) -> Result<()> {
+    if given.is_some_and(|number| !range.contains(&number)) {
+        return Err(invalid(argument, format!("it must be from {} to {}", range.start(), range.end())));
+    }
+    Ok(())
+}
+
+pub fn check_bytes(argument: &str, bytes: usize, max: usize) -> Result<()> {
+    if bytes > max { Err(invalid(argument, format!("it can be {max} bytes at most"))) } else { Ok(()) }
+}
 
 /// Checks a name, owner or group title, which is stored and shown to the person.
 pub fn check_label(argument: &str, label: Option<&str>) -> Result<()> {
@@ -35,7 +47,7 @@ pub fn history_move(text: &str) -> Option<Destination> {
     }
 }
 
-/// A URL that may be opened, read as an address bar would read it.
+/// Parses a URL as an address bar would, and refuses one that agents may not open.
 pub fn web_address(argument: &str, text: &str) -> Result<Url> {
     let text = text.trim();
     // `localhost:3000` parses as a scheme with a path.

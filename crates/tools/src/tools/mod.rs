@@ -31,3 +31,8 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         [tabs::tools(), page::tools(), input::tools(), vec![workflow], devtools::tools(), vec![extract], data::tools()];
     Registry(groups.into_iter().flatten().collect())
 });
+
+/// A count with its noun, such as `1 tab` or `3 tabs`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,4 +1,4 @@
-//! Writes `docs/tools.md` from the declarations. `UPDATE_DOCS=1 cargo test reference` renews it.
+//! Generates `docs/tools.md` from the tools' declarations. Run `UPDATE_DOCS=1 cargo test reference` to update it.
 
 use std::fmt::Write;
 
@@ -48,7 +48,7 @@ fn the_reference_matches_the_declarations() {
 #[test]
 fn every_tool_suits_every_client() {
     for tool in REGISTRY.in_set(ToolSet::All) {
-        // Limits of Claude Code, Cursor and Gemini.
+        // These are the limits of Claude Code, Cursor and Gemini.
         assert!(tool.description.len() < 2000 && "mcp__tabwright__".len() + tool.name.len() < 60, "{}", tool.name);
         let schema = serde_json::to_string(&tool.input_schema()).unwrap();
         assert!(!["$ref", "anyOf", "additionalProperties", r#""type":["#].iter().any(|part| schema.contains(part)));
@@ -56,7 +56,7 @@ fn every_tool_suits_every_client() {
     }
 }
 
-/// Without a role, a macro would keep a ref that means nothing on the next visit, and put inputs into it unescaped.
+/// Without a role, a macro would store a ref that is invalid on the next visit, and would not escape inputs in it.
 #[test]
 fn every_step_declares_which_of_its_arguments_are_refs() {
     for tool in REGISTRY.in_set(ToolSet::All).filter(|tool| tool.is_step) {

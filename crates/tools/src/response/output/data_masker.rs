@@ -1,4 +1,4 @@
-//! Masks values one by one, before they are written, so that JSON and CSV stay well formed.
+//! Masks structured data value by value before it is serialised, so that JSON and CSV stay well formed.
 
 use std::borrow::Cow;
 
@@ -7,13 +7,14 @@ use tabwright_policy::{MARK, Masked, Masker, mask_cookie};
 
 use super::Table;
 
-/// Counts the marks, those that were there already too. With no masker it changes nothing.
-pub struct Masking<'a> {
+/// With no masker, it changes nothing.
+pub struct DataMasker<'a> {
     masker: Option<&'a Masker>,
+    /// The number of `[masked]` markers in the data, including those that were there before.
     pub count: usize,
 }
 
-impl<'a> Masking<'a> {
+impl<'a> DataMasker<'a> {
     pub fn new(masker: Option<&'a Masker>) -> Self {
         Self { masker, count: 0 }
     }
@@ -24,6 +25,7 @@ impl<'a> Masking<'a> {
         }
     }
 
+    /// A cell is masked according to its column's name. In a table of names and values, the row's name is used instead.
     pub fn table(&mut self, table: &mut Table) {
         let position = |names: &[&str]| {
             table.columns.iter().position(|column| names.iter().any(|name| column.eq_ignore_ascii_case(name)))
@@ -38,7 +40,7 @@ impl<'a> Masking<'a> {
         table.columns.iter_mut().for_each(|column| self.text(column));
     }
 
-    /// `name` is the key that `value` stands under.
+    /// `name` is the key under which `value` is stored, which may show that it is a secret.
     pub fn json(&mut self, name: &str, value: &mut Value) {
         let Some(masker) = self.masker else { return };
         let masked = match value {

@@ -1,4 +1,4 @@
-//! Tables as CSV and as Markdown, in which a page's text stays text.
+//! Writes tables as CSV and Markdown, escaped so that a page's text cannot become a formula or markup.
 
 use std::{
     borrow::Cow,
@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::table::{Table, text_of};
 
-/// Without it Excel reads UTF-8 as the system's code page.
+/// Without this mark, Excel reads UTF-8 as the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 static SIGNED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,7 +35,7 @@ pub fn write_csv(table: &Table, out: impl Write) -> io::Result<()> {
     csv.flush()
 }
 
-/// A cell that no spreadsheet will evaluate.
+/// Escapes a cell so that a spreadsheet will not evaluate it as a formula.
 pub fn inert(cell: &str) -> Cow<'_, str> {
     let is_phone_number =
         || cell.starts_with('+') && cell[1..].chars().all(|c| c.is_ascii_digit() || " \u{a0}().-/".contains(c));
@@ -43,7 +43,7 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
     {
         cell.into()
     } else if is_phone_number() {
-        // Left alone, +1-555-0100 would show as -654. A space makes it text and leaves it as easy to read.
+        // A spreadsheet would evaluate +1-555-0100 to -654. A leading space makes it text and keeps it readable.
         format!(" {cell}").into()
     } else {
         format!("'{cell}").into()

@@ -1,7 +1,7 @@
-//! `output_file`: a reply's content goes to a new file, and the reply says where.
+//! Implements `output_file`: the reply's content is written to a new file, and the reply gives its path.
 
-mod delimited;
 mod data_masker;
+mod delimited;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -19,15 +19,15 @@ use tabwright_store::Home;
 use super::reply::{Data, Part, Reply};
 use crate::arguments::{Format, OutputName};
 
+pub use data_masker::DataMasker;
 pub use delimited::{csv_writer, inert};
-pub use data_masker::Masking;
 pub use table::{Table, is_filled};
 
 #[derive(Debug, thiserror::Error)]
 #[error("Could not write the output file: {0}. Check the space and permissions of Tabwright's home.")]
-struct Unwritable(io::Error);
+struct WriteError(io::Error);
 
-impl Fault for Unwritable {
+impl Fault for WriteError {
     fn code(&self) -> ErrorCode {
         ErrorCode::StorageError
     }
@@ -45,14 +45,14 @@ pub async fn save(mut reply: Reply, name: &OutputName, home: &Home, masker: Opti
     reply.images.clear();
     let (name, home, masker) = (name.clone(), home.clone(), masker.cloned());
     let saving = tokio::task::spawn_blocking(move || save_data(data, name, &home, masker.as_ref()));
-    Ok(reply.then(saving.await.map_err(io::Error::other).flatten().map_err(Unwritable)?))
+    Ok(reply.then(saving.await.map_err(io::Error::other).flatten().map_err(WriteError)?))
 }
 
 fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&Masker>) -> io::Result<Reply> {
-    let mut masking = Masking::new(masker);
-    mask(&mut data, name.format(), &mut masking);
+    let mut masker = DataMasker::new(masker);
+    mask(&mut data, name.format(), &mut masker);
 
-    let mut remarks = Reply::default();
+    let mut notes = Reply::default();
     let mut summary = None;
     if let Data::Json(value) = &data {
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -63,7 +63,7 @@ fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&
             Some(table) => summary = Some((table.rows.len(), table.summary())),
             None if must_be_table => {
                 name = name.with_format(Format::Json);
-                remarks = remarks.note("too many rows or columns for a table, so it was written as JSON");
+                notes = notes.note("too many rows or columns for a table, so it was written as JSON");
             }
             None => {}
         }
@@ -75,47 +75,47 @@ fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&
     let (path, file) = name.create(home)?;
     let mut out = BufWriter::new(&file);
     let written = write(&data, name.format(), &mut out).and_then(|cut_cells| out.flush().map(|()| cut_cells));
-    // Half a file must not pass for the whole.
+    // Delete a partly written file, so that nobody mistakes it for a complete one.
     let cut_cells = written.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     if cut_cells > 0 {
         let limit = workbook::MAX_CELL_UNITS;
-        remarks = remarks.note(format!("cells cut to Excel's {limit} characters: {cut_cells}; .csv keeps them whole"));
+        notes = notes.note(format!("cells cut to Excel's {limit} characters: {cut_cells}; .csv keeps them whole"));
     }
-    if masking.count > 0 {
-        remarks = remarks.note(format!("secrets masked in the file: {}", masking.count));
+    if masker.count > 0 {
+        notes = notes.note(format!("secrets masked in the file: {}", masker.count));
     }
     let (bytes, path) = (file.metadata()?.len(), path.display());
     let saved = match summary {
-        Some((1, summary)) => Reply::saying(format!("saved 1 row, {bytes} bytes to {path}")).fenced("", summary),
         Some((rows, summary)) => {
-            Reply::saying(format!("saved {rows} rows, {bytes} bytes to {path}")).fenced("", summary)
+            let noun = if rows == 1 { "row" } else { "rows" };
+            Reply::saying(format!("saved {rows} {noun}, {bytes} bytes to {path}")).fenced("", summary)
         }
         None => Reply::saying(format!("saved {bytes} bytes to {path}")),
     };
-    Ok(saved.then(remarks))
+    Ok(saved.then(notes))
 }
 
-fn mask(data: &mut Data, format: Format, masking: &mut Masking) {
+fn mask(data: &mut Data, format: Format, masker: &mut DataMasker) {
     match data {
-        Data::Bytes(bytes) => masking.count += str::from_utf8(bytes).map_or(0, |text| text.matches(MARK).count()),
-        Data::Table(table) => masking.table(table),
+        Data::Bytes(bytes) => masker.count += str::from_utf8(bytes).map_or(0, |text| text.matches(MARK).count()),
+        Data::Table(table) => masker.table(table),
         Data::Json(Value::String(text)) => {
             let should_stay_json = matches!(format, Format::Json | Format::Har);
             match should_stay_json.then(|| serde_json::from_str(text).ok()).flatten() {
                 Some(mut value) => {
-                    masking.json("", &mut value);
-                    if masking.count > 0 {
+                    masker.json("", &mut value);
+                    if masker.count > 0 {
                         *text = value.to_string();
                     }
                 }
-                None => masking.text(text),
+                None => masker.text(text),
             }
         }
-        Data::Json(value) => masking.json("", value),
+        Data::Json(value) => masker.json("", value),
     }
 }
 
-/// Says how many cells had to be cut.
+/// Returns the number of cells that had to be truncated.
 fn write(data: &Data, format: Format, mut out: impl Write) -> io::Result<usize> {
     match (data, format) {
         (Data::Bytes(bytes), _) => out.write_all(bytes)?,

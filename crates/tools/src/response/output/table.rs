@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 use tabwright_browser::text::shortened;
 
-/// What a spreadsheet can hold.
+/// These are Excel's limits, less one row for the header.
 const MAX_COLUMNS: usize = 16_384;
 const MAX_ROWS: usize = 1_048_575;
 /// Objects with few keys in common make a table far larger than their JSON.
@@ -34,8 +34,8 @@ impl Serialize for Row<'_> {
 }
 
 impl Table {
-    /// A row for each item: an object's keys or a list's positions are columns, and anything else is under `value`.
-    /// `None` if that is too large.
+    /// Makes one row from each item. An object's keys or a list's positions become columns, and any other value goes in
+    /// a column named `value`. Returns `None` if the table would be too large.
     pub(super) fn of(items: &[Value]) -> Option<Self> {
         let columns: IndexSet<_> = items.iter().flat_map(named_cells).map(|(name, _)| name).collect();
         if columns.len() > MAX_COLUMNS || items.len() > MAX_ROWS || columns.len() * items.len() > MAX_CELLS {
@@ -70,7 +70,7 @@ impl Table {
     pub(super) fn summary(&self) -> String {
         let columns: Vec<_> = self.columns.iter().take(SUMMARY_COLUMNS).map(|name| shortened(name, 40)).collect();
         let sample = |row: &Vec<Value>| {
-            let cells = columns.iter().cloned().zip(row.iter().map(abridged));
+            let cells = columns.iter().cloned().zip(row.iter().map(sample_cell));
             format!("\nsample: {}", Value::Object(cells.collect()))
         };
         self.fill_rates() + &self.rows.iter().take(SAMPLES).map(sample).collect::<String>()
@@ -94,7 +94,7 @@ pub fn is_filled(cell: &Value) -> bool {
     }
 }
 
-/// A cell for a format that has only text. A list of plain values is joined; anything deeper stays JSON.
+/// Converts a cell for a format that has only text. A list of plain values is joined, and anything nested stays JSON.
 pub(super) fn text_of(cell: &Value) -> Cow<'_, str> {
     match cell {
         Value::Null => "".into(),
@@ -106,7 +106,7 @@ pub(super) fn text_of(cell: &Value) -> Cow<'_, str> {
     }
 }
 
-fn abridged(cell: &Value) -> Value {
+fn sample_cell(cell: &Value) -> Value {
     let text = text_of(cell);
     if text.chars().nth(SAMPLE_CHARS).is_some() { shortened(&text, SAMPLE_CHARS).into() } else { cell.clone() }
 }

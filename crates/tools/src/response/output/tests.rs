@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 
-/// The reply's text, and the file's.
+/// Returns the text of the reply and of the file.
 fn saved_in(home: &Home, value: Value, name: &str) -> (String, String) {
     let name = name.to_owned().try_into().unwrap();
     let reply = save_data(Data::Json(value), name, home, Some(&Masker::default())).unwrap();

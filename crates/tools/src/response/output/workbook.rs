@@ -1,4 +1,4 @@
-//! A table as an Excel workbook. Cells are typed there, so text is never a formula.
+//! Writes a table as an Excel workbook. Its cells are typed, so text is never evaluated as a formula.
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::Value;
@@ -6,11 +6,11 @@ use tabwright_browser::text::shortened;
 
 use super::table::{Table, is_filled, text_of};
 
-/// Excel counts UTF-16 units.
+/// Excel's limit on the length of a cell, in UTF-16 code units.
 pub const MAX_CELL_UNITS: usize = 32_767;
 const MAX_DECIMALS: usize = 15;
 
-/// The file's bytes, and how many cells had to be cut.
+/// Returns the file's bytes, and the number of cells that had to be truncated.
 pub fn workbook(table: &Table) -> Result<(Vec<u8>, usize), XlsxError> {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet();
@@ -26,7 +26,7 @@ pub fn workbook(table: &Table) -> Result<(Vec<u8>, usize), XlsxError> {
                 (_, Some(format), Some(number)) => sheet.write_number_with_format(row, column, number, format)?,
                 (Value::Number(_), _, Some(number)) => sheet.write_number(row, column, number)?,
                 _ => {
-                    let fitting = within_cell(&text);
+                    let fitting = truncate_to_cell(&text);
                     cut_cells += usize::from(fitting.len() < text.len());
                     sheet.write_string(row, column, fitting)?
                 }
@@ -37,7 +37,7 @@ pub fn workbook(table: &Table) -> Result<(Vec<u8>, usize), XlsxError> {
     Ok((workbook.save_to_buffer()?, cut_cells))
 }
 
-/// The format under which a whole column, as numbers, reads exactly as the page had it.
+/// Returns a number format that displays every cell of the column exactly as the page wrote it, if there is one.
 fn number_format<'a>(cells: impl Iterator<Item = &'a Value>) -> Option<Format> {
     let texts = cells.filter(|cell| is_filled(cell)).map(text_of);
     let numbers: Vec<_> = texts.map(|text| Some((plain_number(&text)?, text))).collect::<Option<_>>()?;
@@ -50,12 +50,12 @@ fn number_format<'a>(cells: impl Iterator<Item = &'a Value>) -> Option<Format> {
     }
 }
 
-/// From twelve digits on Excel shows a number with an exponent, which would spoil an id.
+/// Excel displays numbers of twelve or more digits with an exponent, which would garble an id, so those stay text.
 fn plain_number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.abs() < 1e11)
 }
 
-fn within_cell(text: &str) -> &str {
+fn truncate_to_cell(text: &str) -> &str {
     let mut units = 0;
     let end = text.find(|c: char| {
         units += c.len_utf16();

@@ -11,15 +11,16 @@ use crate::{
     response::Reply,
 };
 
-const START_PATIENCE: Duration = Duration::from_secs(10);
-const PROGRESS_EVERY_MS: u32 = 2000;
+const START_TIMEOUT: Duration = Duration::from_secs(10);
+const PROGRESS_INTERVAL_MS: u32 = 2000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Downloads {
     /// `list` by default.
     #[serde(default)]
     action: Action,
-    /// A download's number. Without it, `wait` takes those that are new or running, or else the next to begin.
+    /// A download's number. Without it, `wait` waits for the downloads that are new or running, or else for the next
+    /// one to start.
     id: Option<u32>,
 }
 
@@ -36,10 +37,10 @@ enum Action {
 enum DownloadError {
     #[error("This agent has no download {0}. Call downloads with no arguments to list its own.")]
     Unknown(u32),
-    #[error("No download began in {} s. Start one in a tab of yours, or wait again.", START_PATIENCE.as_secs())]
-    NoneBegan,
+    #[error("No download began in {} s. Start one in a tab of yours, or wait again.", START_TIMEOUT.as_secs())]
+    NoneStarted,
     #[error("{0}. Start it again from the page.")]
-    Lost(Download),
+    Failed(Download),
     #[error("{0}. Tell them, with ask_user, and then wait again.")]
     Held(Download),
 }
@@ -48,8 +49,8 @@ impl Fault for DownloadError {
     fn code(&self) -> ErrorCode {
         match self {
             Self::Unknown(_) => ErrorCode::NotFound,
-            Self::NoneBegan => ErrorCode::Timeout,
-            Self::Lost(_) => ErrorCode::DownloadFailed,
+            Self::NoneStarted => ErrorCode::Timeout,
+            Self::Failed(_) => ErrorCode::DownloadFailed,
             Self::Held(_) => ErrorCode::NeedsUser,
         }
     }
@@ -81,7 +82,7 @@ impl Tool for Downloads {
             while self.action == Action::Wait && download.item.state == DownloadState::Running {
                 let (done, total) = (download.item.received_bytes, download.item.total_bytes);
                 context.report_progress(done, total, download.to_string());
-                context.downloads().refresh(download, PROGRESS_EVERY_MS).await?;
+                context.downloads().refresh(download, PROGRESS_INTERVAL_MS).await?;
             }
         }
         context.downloads().list().send_modify(|list| {
@@ -98,7 +99,7 @@ impl Tool for Downloads {
                 Err(DownloadError::Held(only.clone()).into())
             }
             (Action::Wait, [only]) if only.item.state != DownloadState::Complete => {
-                Err(DownloadError::Lost(only.clone()).into())
+                Err(DownloadError::Failed(only.clone()).into())
             }
             _ => Ok(Reply::default()
                 .fenced("downloads", downloads.iter().rev().map(|it| format!("{it}\n")).collect::<String>())),
@@ -129,8 +130,8 @@ impl Downloads {
                 Ok(vec![found.ok_or(DownloadError::Unknown(id))?])
             }
             (Action::Wait, None) => {
-                let began = tokio::time::timeout(START_PATIENCE, list.wait_for(|list| !new(list).is_empty())).await;
-                Ok(began.ok().and_then(|list| Some(new(&*list.ok()?))).ok_or(DownloadError::NoneBegan)?)
+                let began = tokio::time::timeout(START_TIMEOUT, list.wait_for(|list| !new(list).is_empty())).await;
+                Ok(began.ok().and_then(|list| Some(new(&*list.ok()?))).ok_or(DownloadError::NoneStarted)?)
             }
             (_, None) => Ok(list.borrow().iter().cloned().collect()),
         }

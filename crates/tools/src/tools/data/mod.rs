@@ -1,4 +1,4 @@
-//! Files, cookies, web storage and site memory.
+//! Tools for files, cookies, web storage and site memory.
 
 pub mod memory;
 

@@ -18,9 +18,10 @@ use crate::{
     arguments::{Format, Shared, invalid, mismatched},
     dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
+    tools::counted,
 };
 
-/// In a list of all keys, so that one large value does not push the others out.
+/// Values are truncated when all keys are listed, so that one large value does not push the others out of the reply.
 const LISTED_VALUE_CHARS: usize = 200;
 const MAX_VALUE_BYTES: usize = 10 << 20;
 
@@ -32,7 +33,7 @@ pub struct SiteData {
     action: Action,
     /// A cookie's name or a storage key. `get` without it lists them all.
     key: Option<String>,
-    /// For `set`. A cookie that exists keeps its attributes; a new one is for the whole host and this session.
+    /// The value for `set`. An existing cookie keeps its attributes. A new one is a session cookie for the whole host.
     #[schemars(with = "Option<String>")]
     value: Option<Value>,
 }
@@ -128,7 +129,7 @@ impl Tool for SiteData {
             return self.read_storage(context, top, storage).await;
         }
         match page.call(top, &WriteStorage { storage, key: self.key.clone(), value: self.text() }).await? {
-            StorageOutcome::Changed(count) => Ok(self.done(count, top)),
+            StorageOutcome::Changed(count) => Ok(self.headline(count, top)),
             StorageOutcome::Full => Err(SiteDataError::Full.into()),
             StorageOutcome::Unavailable => Err(SiteDataError::Unavailable.into()),
         }
@@ -148,19 +149,19 @@ impl Tool for SiteData {
 }
 
 impl SiteData {
-    /// Clients turn a value that looks like JSON into an object.
+    /// Returns `value` as text. Some clients send a string that looks like JSON as an object.
     fn text(&self) -> Option<String> {
         self.value.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
     }
 
-    fn done(&self, count: usize, top: &Document) -> Reply {
-        let (origin, plural) = (origin_of(top.site.as_str()), if count == 1 { "" } else { "s" });
+    fn headline(&self, count: usize, top: &Document) -> Reply {
+        let origin = origin_of(top.site.as_str());
         let noun = if matches!(self.kind, Kind::Cookies) { "cookie" } else { "key" };
         Reply::saying(match (self.action, &self.key) {
             (_, Some(key)) if count == 0 => format!("{origin} has no {noun} {}", quoted(key, 80)),
-            (Action::Get, _) => format!("{count} {noun}{plural} of {origin}"),
-            (Action::Set, _) => format!("set {count} {noun}{plural} of {origin}"),
-            (Action::Remove | Action::Clear, _) => format!("removed {count} {noun}{plural} of {origin}"),
+            (Action::Get, _) => format!("{} of {origin}", counted(count, noun)),
+            (Action::Set, _) => format!("set {} of {origin}", counted(count, noun)),
+            (Action::Remove | Action::Clear, _) => format!("removed {} of {origin}", counted(count, noun)),
         })
     }
 
@@ -173,7 +174,7 @@ impl SiteData {
             format!("{} → {}", quoted(key, 200), if self.key.is_some() { value } else { value.replace('\n', "\\n") })
         };
         let lines: Vec<_> = entries.iter().map(line).collect();
-        let reply = self.done(entries.len(), top).page(top.site.as_str(), lines.join("\n"));
+        let reply = self.headline(entries.len(), top).page(top.site.as_str(), lines.join("\n"));
         Ok(reply.data(Data::Json(entries.into_iter().collect())))
     }
 
@@ -186,9 +187,9 @@ impl SiteData {
     async fn cookies(&self, page: &Page, top: &Document) -> Result<Reply> {
         let named = || self.named_cookies(page, top);
         let mut cookies = named().await?;
-        let shared = cookies.iter().find_map(|cookie| cookie.domain.strip_prefix('.')).map(str::to_owned);
+        let parent_domain = cookies.iter().find_map(|cookie| cookie.domain.strip_prefix('.')).map(str::to_owned);
         let reply = match (self.action, self.key.clone().zip(self.text())) {
-            (Action::Get, _) => return Ok(self.done(cookies.len(), top).then(listing(page, top, cookies))),
+            (Action::Get, _) => return Ok(self.headline(cookies.len(), top).then(listing(page, top, cookies))),
             (_, Some((name, value))) => {
                 if cookies.is_empty() {
                     let secure = top.site.scheme() == "https";
@@ -203,17 +204,17 @@ impl SiteData {
                 }
                 match named().await?.iter().filter(|cookie| cookie.value == value).count() {
                     0 => return Err(SiteDataError::CookieRefused.into()),
-                    count => self.done(count, top),
+                    count => self.headline(count, top),
                 }
             }
             (_, None) => {
                 for cookie in &cookies {
                     cookies::remove(page, top, cookie.clone()).await?;
                 }
-                self.done(cookies.len().saturating_sub(named().await?.len()), top)
+                self.headline(cookies.len().saturating_sub(named().await?.len()), top)
             }
         };
-        Ok(shared
+        Ok(parent_domain
             .into_iter()
             .fold(reply, |reply, domain| reply.note(format!("this also affects other hosts of {domain}"))))
     }

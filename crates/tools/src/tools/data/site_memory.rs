@@ -8,7 +8,7 @@ use tabwright_protocol::ErrorCode;
 use tabwright_state::Effect;
 use tabwright_store::{Database, SavedKind, StoreError};
 
-use super::memory::Unstored;
+use super::memory::MemoryError;
 use crate::{
     arguments::{Shared, invalid, mismatched, web_address},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
@@ -18,24 +18,24 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SiteMemory {
-    /// A host or URL; by default the current tab's. Subdomains share their site's memory, and a port has its own.
+    /// A host or URL, by default the current tab's. Subdomains share their site's memory, and each port has its own.
     site: Option<String>,
-    /// What got in the way. A note on the same obstacle is replaced.
+    /// The problem that the note is about. An existing note about the same obstacle is replaced.
     obstacle: Option<String>,
-    /// What worked.
+    /// What solved the problem.
     solution: Option<String>,
-    /// A note's number, or a recipe's or macro's name.
+    /// What to delete: a note's number, or the name of a recipe or macro.
     forget: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("{site} has no note, recipe or macro {}. Call site_memory without `forget` to list them.", quoted(.name, 60))]
-struct Unknown {
+struct UnknownEntry {
     site: Site,
     name: String,
 }
 
-impl Fault for Unknown {
+impl Fault for UnknownEntry {
     fn code(&self) -> ErrorCode {
         ErrorCode::NotFound
     }
@@ -53,10 +53,10 @@ impl Tool for SiteMemory {
     ];
 
     fn scope(&self) -> Result<Scope> {
-        let is_said = |text: &String| !text.trim().is_empty();
+        let has_text = |text: &String| !text.trim().is_empty();
         match (&self.obstacle, &self.solution, &self.forget) {
             (None, None, _) => Ok(Scope::Hub),
-            (Some(obstacle), Some(solution), None) if is_said(obstacle) && is_said(solution) => Ok(Scope::Hub),
+            (Some(obstacle), Some(solution), None) if has_text(obstacle) && has_text(solution) => Ok(Scope::Hub),
             _ => Err(mismatched("A note needs both `obstacle` and `solution`, and no `forget`.")),
         }
     }
@@ -70,12 +70,12 @@ impl Tool for SiteMemory {
         // A bare `localhost` means every port, although as a URL it would mean port 80.
         let is_bare = self.site.is_some_and(|typed| !typed.contains("://") && typed.parse() == Ok(site.on_port(None)));
         let site = if is_bare { site.on_port(None) } else { site };
-        // Notes tell of what is on a site, and steer the agents that go there.
+        // Notes describe a site's content and influence the agents that visit it, so they need the site's grant.
         let writes = self.obstacle.is_some() || self.forget.is_some();
         context.gate.require_grant(url.as_str(), if writes { Effect::Acts } else { Effect::Reads }).await?;
 
         let database = context.database();
-        let mut ports = if is_bare { database.ports_with_memory(&site).map_err(Unstored)? } else { Vec::new() };
+        let mut ports = if is_bare { database.ports_with_memory(&site).map_err(MemoryError)? } else { Vec::new() };
         ports.retain(|port| {
             let url = format!("http://{port}");
             if writes { context.gate.check_may_act(&url).is_ok() } else { context.gate.may_read(&url) }
@@ -84,17 +84,17 @@ impl Tool for SiteMemory {
             (Some((obstacle, solution)), _) => {
                 let masker = context.secrets.strict_masker();
                 let [obstacle, solution] = [&obstacle, &solution].map(|text| masker.mask(text.trim()).text);
-                let id = database.save_note(&site, &obstacle, &solution).map_err(Unstored)?;
+                let id = database.save_note(&site, &obstacle, &solution).map_err(MemoryError)?;
                 Reply::saying(format!("saved note {id} for {site}"))
             }
             (None, Some(name)) => {
                 let forgotten = once(&site).chain(&ports).find_map(|site| forget(database, site, &name).transpose());
-                match forgotten.transpose().map_err(Unstored)? {
+                match forgotten.transpose().map_err(MemoryError)? {
                     Some(kind) => Reply::saying(format!("forgot {kind} {}", quoted(&name, 60))),
-                    None => return Err(Unknown { site, name }.into()),
+                    None => return Err(UnknownEntry { site, name }.into()),
                 }
             }
-            (None, None) => match listing_with_ports(database, &site, &ports).map_err(Unstored)? {
+            (None, None) => match listing_with_ports(database, &site, &ports).map_err(MemoryError)? {
                 lines if lines.is_empty() => Reply::saying(format!("nothing is known of {site}")),
                 lines => Reply::saying(format!("memory of {site}")).fenced("site_memory", lines.join("\n")),
             },
@@ -117,7 +117,7 @@ impl Tool for SiteMemory {
     }
 }
 
-/// Says what kind of thing was forgotten.
+/// Returns the kind of entry that was deleted, or `None` if there was none.
 fn forget(database: &Database, site: &Site, name: &str) -> std::result::Result<Option<&'static str>, StoreError> {
     if let Ok(id) = name.trim_start_matches("note ").parse()
         && database.forget_note(site, id)?
@@ -161,7 +161,7 @@ fn listing(database: &Database, site: &Site) -> std::result::Result<Vec<String>,
         };
         lines.push(format!("recipe {} {described}", quoted(&saved.name, 200)));
     }
-    // Last, since they can be long.
+    // Notes come last, because they can be long.
     for note in database.notes(site)?.iter().rev() {
         let (obstacle, solution) = (quoted(&note.obstacle, usize::MAX), quoted(&note.solution, usize::MAX));
         lines.push(format!("note {} ({}): {obstacle} → {solution}", note.id, note.at.strftime("%F")));

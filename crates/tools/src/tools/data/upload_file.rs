@@ -30,9 +30,9 @@ use crate::{
 
 const MAX_FILES: usize = 100;
 const MAX_MEGABYTES: u64 = 500;
-/// All that the hub holds of a file at once.
+/// Files are sent to the page in chunks of this size, so the hub never holds more of one in memory.
 const CHUNK_BYTES: u64 = 768 << 10;
-const PICKER_PATIENCE: Duration = Duration::from_secs(3);
+const PICKER_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UploadFile {
@@ -54,7 +54,7 @@ enum Method {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum NotUploaded {
+enum UploadFailure {
     #[error(transparent)]
     File(#[from] UploadError),
     #[error(
@@ -68,16 +68,16 @@ enum NotUploaded {
     #[error(
         "The page asks for a folder, or uses a picker that only the person can answer. Try method \"drop\", or ask_user."
     )]
-    PersonsPicker,
+    UnsupportedPicker,
     #[error("The file input is disabled. Fill in what the page needs first.")]
     Disabled,
     #[error("The file input takes one file. Upload them one at a time.")]
-    OneOnly,
+    SingleFileOnly,
     #[error("{0} did not take the drop. Name the drop zone itself, or use method \"picker\".")]
-    NotTaken(String),
+    DropRejected(String),
 }
 
-impl Fault for NotUploaded {
+impl Fault for UploadFailure {
     fn code(&self) -> ErrorCode {
         match self {
             Self::File(UploadError::Refused(_)) => ErrorCode::Denied,
@@ -85,9 +85,9 @@ impl Fault for NotUploaded {
             Self::File(UploadError::Store(_)) | Self::Changed(_) => ErrorCode::StorageError,
             Self::File(_) => ErrorCode::BadArguments,
             Self::TooLarge => ErrorCode::TooLarge,
-            Self::PersonsPicker => ErrorCode::NeedsUser,
+            Self::UnsupportedPicker => ErrorCode::NeedsUser,
             Self::Disabled => ErrorCode::Disabled,
-            Self::OneOnly | Self::NotTaken(_) => ErrorCode::ValueRejected,
+            Self::SingleFileOnly | Self::DropRejected(_) => ErrorCode::ValueRejected,
         }
     }
 }
@@ -109,7 +109,7 @@ impl Tool for UploadFile {
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
-        let mut attempt = Attempt::begin(context, &self.paths)?;
+        let mut attempt = UploadAttempt::begin(context, &self.paths)?;
         let outcome = self.upload(context, &mut attempt).await;
         if let (Some(failure), Err(cause)) = (&mut attempt.failure, &outcome) {
             *failure = cause.to_string();
@@ -126,33 +126,34 @@ impl Tool for UploadFile {
     }
 }
 
-/// Logs each file when dropped, so that a cancelled call is on record too.
-struct Attempt<'a> {
+/// Writes each file to the upload log on drop, so that a cancelled call is logged too.
+struct UploadAttempt<'a> {
     context: &'a ToolContext,
     url: String,
+    /// Each file's path, and its size once it has been opened.
     files: Vec<(String, Option<u64>)>,
     failure: Option<String>,
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> UploadAttempt<'a> {
     fn begin(context: &'a ToolContext, paths: &[String]) -> Result<Self> {
         let files = paths.iter().map(|path| (path.clone(), None)).collect();
         Ok(Self { context, url: context.tab()?.info().url.clone(), files, failure: Some("cancelled".to_owned()) })
     }
 
     /// Checks and opens every file before the page is touched.
-    fn open(&mut self) -> std::result::Result<Vec<Upload>, NotUploaded> {
+    fn open(&mut self) -> std::result::Result<Vec<Upload>, UploadFailure> {
         let mut uploads = Vec::new();
         for file in &mut self.files {
             let upload = self.context.open_upload(Path::new(&file.0))?;
             *file = (upload.path.display().to_string(), Some(upload.bytes));
             uploads.push(upload);
         }
-        if total_bytes(&uploads) > MAX_MEGABYTES << 20 { Err(NotUploaded::TooLarge) } else { Ok(uploads) }
+        if total_bytes(&uploads) > MAX_MEGABYTES << 20 { Err(UploadFailure::TooLarge) } else { Ok(uploads) }
     }
 }
 
-impl Drop for Attempt<'_> {
+impl Drop for UploadAttempt<'_> {
     fn drop(&mut self) {
         for (path, bytes) in self.files.drain(..) {
             let (agent, url, failure) = (self.context.agent.name.clone(), self.url.clone(), self.failure.clone());
@@ -169,11 +170,11 @@ impl Drop for Attempt<'_> {
 }
 
 impl UploadFile {
-    async fn upload(&self, context: &ToolContext, attempt: &mut Attempt<'_>) -> Result<Reply> {
+    async fn upload(&self, context: &ToolContext, attempt: &mut UploadAttempt<'_>) -> Result<Reply> {
         let uploads = attempt.open()?;
-        let (page, hands) = (context.page()?, &context.actions()?.input());
-        let subject = target::find(hands, Target::new(&self.r#ref)).await?;
-        let element = subject.element.clone();
+        let (page, mouse_input) = (context.page()?, &context.actions()?.input());
+        let action_target = target::find(mouse_input, Target::new(&self.r#ref)).await?;
+        let element = action_target.element.clone();
         let named = match uploads.as_slice() {
             [one] => quoted(&name_of(one), 120),
             several => format!("{} files", several.len()),
@@ -181,15 +182,16 @@ impl UploadFile {
         let headline = format!("gave {named} ({} bytes) to {element}", total_bytes(&uploads));
 
         let give = async {
-            let (document, input) = self.receiver(page, hands, subject).await?;
+            let (document, input) = self.find_receiver(page, mouse_input, action_target).await?;
             attempt.url.clone_from(&document.url);
             if let Some(input) = &input {
-                check_takes(input, uploads.len())?;
+                check_accepts(input, uploads.len())?;
             }
-            let unwanted = input.as_ref().and_then(|input| unwanted_by(input, &uploads));
+            let unwanted = input.as_ref().and_then(|input| accept_mismatch(input, &uploads));
             page.gate().check_input(&document.site)?;
             stage(context, &document, uploads).await?;
-            // From here the page has the files, whatever it does with them.
+            // From here on the upload counts as done: the page can get the files even if the delivery reports a
+            // failure.
             attempt.failure = None;
             deliver(page, &document, input, &element).await?;
             Ok(unwanted.into_iter().fold(Reply::saying(headline), Reply::note))
@@ -197,42 +199,46 @@ impl UploadFile {
         context.actions()?.run_simple(IfUnchanged::Watch, give).await
     }
 
-    /// The document that is to get the files, and its input unless they are dropped.
-    async fn receiver(
+    /// Returns the document that will receive the files, and its file input. The input is `None` if the files must be
+    /// dropped instead.
+    async fn find_receiver(
         &self,
         page: &Page,
-        hands: &Input<'_>,
-        subject: ActionTarget,
+        mouse_input: &Input<'_>,
+        action_target: ActionTarget,
     ) -> Result<(Document, Option<FileInput>)> {
-        let Element { document, node, .. } = subject.element.clone();
+        let Element { document, node, .. } = action_target.element.clone();
         let own_input = page.call(&document, &FindFileInput { node }).await?;
         if self.method == Method::Drop {
             return Ok((document, own_input.filter(|input| input.node == node)));
         } else if own_input.is_some() {
             return Ok((document, own_input));
         }
-        file_chooser::expect(hands);
-        let clicked = mouse::click(hands, &mut subject.into(), ClickOptions::default()).await?;
-        let chooser =
-            file_chooser::wait(hands, PICKER_PATIENCE).await.ok_or(NotUploaded::NoPicker(clicked.to_string()))?;
+        file_chooser::expect(mouse_input);
+        let clicked = mouse::click(mouse_input, &mut action_target.into(), ClickOptions::default()).await?;
+        let chooser = file_chooser::wait(mouse_input, PICKER_TIMEOUT)
+            .await
+            .ok_or(UploadFailure::NoPicker(clicked.to_string()))?;
         let node = page.nodes_of(&chooser.document, chooser.input.as_slice()).await?.pop();
-        let input =
-            page.call(&chooser.document, &FindFileInput { node: node.ok_or(NotUploaded::PersonsPicker)? }).await?;
-        Ok((chooser.document, Some(input.ok_or(NotUploaded::PersonsPicker)?)))
+        let input = page
+            .call(&chooser.document, &FindFileInput { node: node.ok_or(UploadFailure::UnsupportedPicker)? })
+            .await?;
+        Ok((chooser.document, Some(input.ok_or(UploadFailure::UnsupportedPicker)?)))
     }
 }
 
-fn check_takes(input: &FileInput, count: usize) -> std::result::Result<(), NotUploaded> {
+fn check_accepts(input: &FileInput, count: usize) -> std::result::Result<(), UploadFailure> {
     match input {
-        FileInput { disabled: true, .. } => Err(NotUploaded::Disabled),
-        FileInput { folder: true, .. } => Err(NotUploaded::PersonsPicker),
-        FileInput { multiple: false, .. } if count > 1 => Err(NotUploaded::OneOnly),
+        FileInput { disabled: true, .. } => Err(UploadFailure::Disabled),
+        FileInput { folder: true, .. } => Err(UploadFailure::UnsupportedPicker),
+        FileInput { multiple: false, .. } if count > 1 => Err(UploadFailure::SingleFileOnly),
         _ => Ok(()),
     }
 }
 
-/// `accept` is only a hint, which a person can overrule too.
-fn unwanted_by(input: &FileInput, uploads: &[Upload]) -> Option<String> {
+/// Returns a note if a file does not match the input's `accept`. It is not an error, because a person can override
+/// `accept` in the picker too.
+fn accept_mismatch(input: &FileInput, uploads: &[Upload]) -> Option<String> {
     let accept = input.accept.to_lowercase();
     let is_wanted = |upload: &&Upload| {
         let (name, kind) = (name_of(upload).to_lowercase(), mime_type_of(upload));
@@ -245,6 +251,7 @@ fn unwanted_by(input: &FileInput, uploads: &[Upload]) -> Option<String> {
     Some(format!("the input asks for {}, which {} is not", quoted(&accept, 100), quoted(&name_of(unwanted), 120)))
 }
 
+/// Copies the files into the document, where they wait until `deliver` hands them to the page.
 async fn stage(context: &ToolContext, document: &Document, uploads: Vec<Upload>) -> Result<()> {
     let page = context.page()?;
     // An earlier call may have been cancelled halfway.
@@ -252,7 +259,7 @@ async fn stage(context: &ToolContext, document: &Document, uploads: Vec<Upload>)
     let (mut done, total) = (0, Some(total_bytes(&uploads)));
     for upload in uploads {
         let (name, mime_type) = (name_of(&upload), mime_type_of(&upload));
-        let modified = upload.file.metadata().and_then(|facts| facts.modified()).ok();
+        let modified = upload.file.metadata().and_then(|metadata| metadata.modified()).ok();
         let modified = modified.and_then(|time| Timestamp::try_from(time).ok()).unwrap_or_else(Timestamp::now);
         page.call(document, &StageFile { name: name.clone(), mime_type, modified_ms: modified.as_millisecond() })
             .await?;
@@ -261,10 +268,10 @@ async fn stage(context: &ToolContext, document: &Document, uploads: Vec<Upload>)
         loop {
             let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
             let read = (&mut file).take(CHUNK_BYTES).read_to_end(&mut chunk).await;
-            let unreadable = |cause| NotUploaded::File(UploadError::Unreadable { path: upload.path.clone(), cause });
+            let unreadable = |cause| UploadFailure::File(UploadError::Unreadable { path: upload.path.clone(), cause });
             match read.map_err(unreadable)? as u64 {
                 0 if left == 0 => break,
-                bytes if bytes == 0 || bytes > left => return Err(NotUploaded::Changed(quoted(&name, 120)).into()),
+                bytes if bytes == 0 || bytes > left => return Err(UploadFailure::Changed(quoted(&name, 120)).into()),
                 bytes => (left, done) = (left - bytes, done + bytes),
             }
             page.call(document, &StageBytes { base64: BASE64_STANDARD.encode(chunk) }).await?;
@@ -281,8 +288,8 @@ async fn deliver(page: &Page, document: &Document, input: Option<FileInput>, zon
     };
     match taken {
         Ok(true) => Ok(()),
-        Ok(false) => Err(NotUploaded::NotTaken(zone.to_string()).into()),
-        // The page has answered the files with a question.
+        Ok(false) => Err(UploadFailure::DropRejected(zone.to_string()).into()),
+        // The page received the files, and opened a dialog in response.
         Err(failure) if failure.code() == ErrorCode::DialogOpen => Ok(()),
         Err(failure) => Err(failure),
     }

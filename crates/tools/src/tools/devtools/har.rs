@@ -1,4 +1,4 @@
-//! Requests as HAR 1.2, masked like any reply.
+//! Exports requests as HAR 1.2, with the same masking as a reply.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
@@ -9,23 +9,23 @@ use tabwright_browser::{
 use tabwright_protocol::VERSION;
 use url::Url;
 
-use super::request_text::{Loaded, header_pairs};
+use super::request_text::{LoadedRequest, header_pairs};
 use crate::dispatch::ToolContext;
 
-pub fn archive(context: &ToolContext, requests: &[Loaded]) -> Vec<u8> {
+pub fn archive(context: &ToolContext, requests: &[LoadedRequest]) -> Vec<u8> {
     let entries: Vec<_> = requests.iter().flat_map(|loaded| entries(context, loaded)).collect();
     let log = json!({ "version": "1.2", "creator": { "name": "Tabwright", "version": VERSION }, "entries": entries });
     format!("{:#}\n", json!({ "log": log })).into_bytes()
 }
 
-/// One entry for each redirect, and one for the end.
-fn entries(context: &ToolContext, loaded: &Loaded) -> Vec<Value> {
-    let Loaded { request, sent, received, .. } = loaded;
+/// Returns one entry for each redirect, and one for the final response.
+fn entries(context: &ToolContext, loaded: &LoadedRequest) -> Vec<Value> {
+    let LoadedRequest { request, sent, received, .. } = loaded;
     let exchanges = request.exchanges();
     let entry = |(index, exchange): (usize, &Exchange)| {
         let next = exchanges.get(index + 1);
         let phases = exchange.phases();
-        // By the format, `ssl` is counted within `connect`.
+        // In HAR, the `connect` time already includes `ssl`.
         let time: f64 = phases.iter().filter(|(name, _)| *name != "ssl").map(|(_, taken)| taken.max(0.0)).sum();
         let mut entry = json!({
             "startedDateTime": format!("{:.3}", exchange.started),
@@ -104,7 +104,8 @@ fn har_response(
     })
 }
 
-/// Brackets, which the mark has and browsers let pass in a query, make a URI invalid.
+/// Masks the URL, and escapes the characters that are invalid in a URI. Browsers allow them in a query, and the
+/// `[masked]` marker has brackets.
 fn masked_url(context: &ToolContext, url: &str) -> String {
     let url = context.secrets.mask(url);
     let (origin, rest) = url.split_at(url.match_indices('/').nth(2).map_or(0, |(at, _)| at));

@@ -16,14 +16,14 @@ use crate::{
     response::{Data, Reply},
 };
 
-/// A shorter value is hidden only beside its name, since it may be an ordinary word.
-const DISTINCTIVE_COOKIE_BYTES: usize = 12;
+/// A shorter cookie value may be an ordinary word, so it is masked only where it follows the cookie's name.
+const MIN_UNIQUE_COOKIE_BYTES: usize = 12;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct JavascriptTool {
-    /// The script. It may use `await` at its top level, and has 30 seconds.
+    /// The script. It may use `await` at its top level, and may run for 30 seconds.
     text: String,
-    /// Accepted for agents that know another tool of this name; it changes nothing.
+    /// Ignored. It is accepted because another tool of the same name takes it.
     #[serde(rename = "action")]
     _action: Option<String>,
 }
@@ -63,7 +63,7 @@ impl Tool for JavascriptTool {
                 }
             };
             if self.text.to_lowercase().contains("cookie") && !page.reveals_secrets(&top) {
-                hide_cookies(&mut value, &cookies::list(page, &top).await?);
+                mask_cookies(&mut value, &cookies::list(page, &top).await?);
             }
             if context.shared.output_file.is_some() {
                 return Ok(Reply::saying("returned").data(Data::Json(value)));
@@ -82,13 +82,13 @@ impl Tool for JavascriptTool {
     }
 }
 
-/// `document.cookie` comes with no key that would tell the masker what it is.
-fn hide_cookies(result: &mut Value, cookies: &[Cookie]) {
+/// Masks cookies by their known values, because nothing in the text of `document.cookie` tells the masker what it is.
+fn mask_cookies(result: &mut Value, cookies: &[Cookie]) {
     let mut cookies: Vec<_> = cookies.iter().filter(|cookie| !cookie.value.is_empty()).collect();
     cookies.sort_by_key(|cookie| std::cmp::Reverse(cookie.value.len()));
     for_each_text(result, |text| {
         for Cookie { name, value, .. } in &cookies {
-            *text = match value.len() >= DISTINCTIVE_COOKIE_BYTES {
+            *text = match value.len() >= MIN_UNIQUE_COOKIE_BYTES {
                 true => text.replace(value, MARK),
                 false => text.replace(&format!("{name}={value}"), &format!("{name}={MARK}")),
             };

@@ -1,4 +1,4 @@
-//! Showing a tab's logs: lists, one request in full, and HAR.
+//! Lists the entries of a tab's console log or network log within the reply's size limit.
 
 use jiff::Timestamp;
 use tabwright_browser::tab::LogSnapshot;
@@ -6,18 +6,18 @@ use tabwright_browser::tab::LogSnapshot;
 use crate::{dispatch::ToolContext, response::Reply};
 
 const DEFAULT_LIMIT: usize = 100;
-/// Room for the line that says what is listed.
+/// The space reserved for the summary line.
 const SUMMARY_CHARS: usize = 250;
 
 /// The time of day in UTC, to the millisecond.
-pub fn clock(time: Timestamp) -> String {
+pub fn time_of_day(time: Timestamp) -> String {
     time.strftime("%H:%M:%S%.3f").to_string()
 }
 
-/// The entries that `limit` leaves, newest last.
-pub fn newest<T>(context: &ToolContext, entries: &mut Vec<T>, limit: Option<usize>) -> usize {
+/// Removes all but the newest `limit` entries. The newest entry is the last.
+pub fn keep_newest<T>(context: &ToolContext, entries: &mut Vec<T>, limit: Option<usize>) {
     let limit = limit.unwrap_or(if context.shared.output_file.is_some() { usize::MAX } else { DEFAULT_LIMIT });
-    entries.drain(..entries.len().saturating_sub(limit)).count()
+    entries.drain(..entries.len().saturating_sub(limit));
 }
 
 /// Lists the newest entries that fit, and says what the list leaves out. Also returns the entries shown.
@@ -29,7 +29,7 @@ pub fn listing<T>(
     line: impl Fn(&T) -> String,
 ) -> (Reply, Vec<T>) {
     let matching = log.entries.len();
-    newest(context, &mut log.entries, limit);
+    keep_newest(context, &mut log.entries, limit);
     let mut room = context.budget().saturating_sub(SUMMARY_CHARS);
     let mut lines = Vec::new();
     for line in log.entries.iter().rev().map(line) {
@@ -53,7 +53,7 @@ pub fn listing<T>(
     (Reply::saying(summary).fenced("log", lines.join("\n")), shown)
 }
 
-/// What a log lacks, as the end of a summary.
+/// Returns the end of a summary line, which counts the entries that are missing from the log.
 pub fn gaps(dropped: u64, withheld: usize) -> String {
     let dropped = (dropped > 0).then(|| format!(" · {dropped} were dropped from the full log"));
     let withheld =

@@ -1,4 +1,4 @@
-//! Scripts, the console and the network log.
+//! Tools that run scripts and read the console and network logs.
 
 pub mod har;
 pub mod log_listing;

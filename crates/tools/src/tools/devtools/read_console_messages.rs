@@ -8,7 +8,7 @@ use tabwright_browser::{
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use super::log_listing::{clock, listing};
+use super::log_listing::{listing, time_of_day};
 use crate::{
     arguments::{Format, Shared, invalid},
     dispatch::{PanelWording, Scope, Tool, ToolContext},
@@ -18,13 +18,13 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadConsoleMessages {
-    /// A regular expression that the text must match, in any letter case.
+    /// A regular expression that the text must match, ignoring case.
     pattern: Option<String>,
     #[serde(default)]
     only_errors: bool,
     /// The least severe level to list.
     level: Option<ConsoleLevel>,
-    /// How many of the newest matches; 100 by default, and all for an output file.
+    /// How many of the newest matches to list: 100 by default, or all of them with `output_file`.
     limit: Option<usize>,
     /// Empty the log after reading it.
     #[serde(default)]
@@ -61,7 +61,7 @@ impl Tool for ReadConsoleMessages {
         let (page, pattern) = (context.page()?, self.pattern()?);
         let least = if self.only_errors { ConsoleLevel::Error } else { self.level.unwrap_or(ConsoleLevel::Debug) };
         let mut log = page.console();
-        // Masked before it is matched, or a pattern could spell a secret out letter by letter.
+        // Mask before matching. Otherwise a series of patterns could reveal a secret letter by letter.
         log.entries.iter_mut().for_each(|entry| entry.text = context.secrets.mask(&entry.text));
         log.entries.retain(|entry| {
             entry.level >= least && pattern.as_ref().is_none_or(|pattern| pattern.is_match(&entry.text))
@@ -82,5 +82,5 @@ fn line(entry: &ConsoleEntry) -> String {
     let repeats = if entry.count > 1 { format!(" ×{}", entry.count) } else { String::new() };
     let source = entry.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
     let (first, rest) = entry.text.split_at(entry.text.find('\n').unwrap_or(entry.text.len()));
-    format!("{} {}{repeats}: {first}{source}{}", clock(entry.time), entry.level, rest.replace('\n', "\n  "))
+    format!("{} {}{repeats}: {first}{source}{}", time_of_day(entry.time), entry.level, rest.replace('\n', "\n  "))
 }

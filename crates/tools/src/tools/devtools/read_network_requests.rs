@@ -13,7 +13,7 @@ use tabwright_state::Effect;
 use super::{
     har,
     log_listing::{self, listing},
-    request_text::{self, Loaded},
+    request_text::{self, LoadedRequest},
 };
 use crate::{
     arguments::{Format, Shared, invalid},
@@ -21,16 +21,16 @@ use crate::{
     response::{Data, Reply},
 };
 
-/// Bodies are read from Chrome one by one, and held together.
+/// All bodies that one call reads are held in memory together, so their total size is limited.
 const MAX_BODY_BYTES: usize = 64 << 20;
-const SHORTEST_BODY: usize = 400;
+const MIN_BODY_CHARS: usize = 400;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadNetworkRequests {
-    /// Only what that action caused.
+    /// Only the requests that this action caused.
     opid: Option<String>,
-    /// One request in full. With `output_file` the file is its response body, unless the name ends in `.har`.
+    /// Show one request in full. With `output_file`, its response body is saved, unless the name ends in `.har`.
     request_id: Option<String>,
     /// Part of the URL, or of a URL that redirected to it.
     url_pattern: Option<String>,
@@ -40,14 +40,15 @@ pub struct ReadNetworkRequests {
     resource_types: Vec<String>,
     /// A code such as `404`, a class such as `4xx`, `failed` or `pending`.
     status: Option<String>,
-    /// Begun at or after this: a time as the list shows it, an ISO 8601 time, or milliseconds since 1970.
+    /// Only requests that started at or after this time: a time as the list shows it, an ISO 8601 time, or milliseconds
+    /// since 1970.
     since: Option<String>,
-    /// Begun at or before this, in the same forms.
+    /// Only requests that started at or before this time, in the same forms as `since`.
     until: Option<String>,
     /// Show each request's bodies, WebSocket frames and server-sent events.
     #[serde(default)]
     bodies: bool,
-    /// How many of the newest matches; 100 by default, and all for an output file.
+    /// How many of the newest matches to list: 100 by default, or all of them with `output_file`.
     limit: Option<usize>,
     /// Empty the log after reading it.
     #[serde(default)]
@@ -94,20 +95,23 @@ impl Tool for ReadNetworkRequests {
         let page = context.page()?;
         let mut log = page.requests(self.filter()?);
         if let Some(part) = &self.url_pattern {
-            // Masked before it is matched, or a pattern could spell a secret out letter by letter.
+            // Mask before matching. Otherwise a series of patterns could reveal a secret letter by letter.
             log.entries.retain(|request| {
-                request.exchanges().iter().any(|trip| context.secrets.mask(&trip.url).contains(part))
+                request.exchanges().iter().any(|exchange| context.secrets.mask(&exchange.url).contains(part))
             });
         }
-        // Where masking is lifted, that does not go for the cookies that the page's requests carry to other sites.
-        log.entries.iter().flat_map(Request::exchanges).for_each(|trip| context.gate.record_host(&trip.url));
+        // Turning masking off for this site must not reveal the cookies that its requests send to other sites, so every
+        // host is recorded as a source of the reply.
+        log.entries.iter().flat_map(Request::exchanges).for_each(|exchange| context.gate.record_host(&exchange.url));
         let reply = match (&self.request_id, context.shared.output_file.as_ref().map(|name| name.ending())) {
             (Some(id), _) if log.entries.is_empty() => return Err(RequestError::Unknown(shortened(id, 40)).into()),
             (_, Some("har")) => {
-                log_listing::newest(context, &mut log.entries, self.limit);
+                log_listing::keep_newest(context, &mut log.entries, self.limit);
                 let requests = with_bodies(page, log.entries).await;
                 let summary = format!("requests: {}{}", requests.len(), log_listing::gaps(log.dropped, log.withheld));
-                Reply::saying(summary).then(note_unread(&requests)).data(Data::Bytes(har::archive(context, &requests)))
+                Reply::saying(summary)
+                    .then(skipped_bodies_note(&requests))
+                    .data(Data::Bytes(har::archive(context, &requests)))
             }
             (Some(_), to_file) => {
                 one_in_full(context, with_bodies(page, log.entries).await.remove(0), to_file.is_some())?
@@ -134,8 +138,8 @@ impl Tool for ReadNetworkRequests {
 
 impl ReadNetworkRequests {
     fn filter(&self) -> Result<impl Fn(&Request) -> bool> {
-        let since = self.since.as_deref().map(|text| moment("since", text)).transpose()?;
-        let until = self.until.as_deref().map(|text| moment("until", text)).transpose()?;
+        let since = self.since.as_deref().map(|text| parse_time("since", text)).transpose()?;
+        let until = self.until.as_deref().map(|text| parse_time("until", text)).transpose()?;
         let status = self.status.as_deref().map(status_filter).transpose()?;
         Ok(move |request: &Request| {
             let began = request.exchange.started.as_millisecond();
@@ -153,32 +157,32 @@ impl ReadNetworkRequests {
 
     async fn list_with_bodies(&self, context: &ToolContext, log: LogSnapshot<Request>) -> Result<Reply> {
         let LogSnapshot { mut entries, since, resumed, dropped, withheld } = log;
-        let limit = self.limit.or(context.shared.output_file.is_none().then(|| context.budget() / SHORTEST_BODY));
+        let limit = self.limit.or(context.shared.output_file.is_none().then(|| context.budget() / MIN_BODY_CHARS));
         let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
-        let body_chars = (context.budget() / wanted.len().max(1)).saturating_sub(SHORTEST_BODY).max(SHORTEST_BODY);
-        let unloaded = entries.into_iter().map(Loaded::without_bodies);
+        let body_chars = (context.budget() / wanted.len().max(1)).saturating_sub(MIN_BODY_CHARS).max(MIN_BODY_CHARS);
+        let unloaded = entries.into_iter().map(LoadedRequest::without_bodies);
         let entries = unloaded.chain(with_bodies(context.page()?, wanted).await).collect();
         let log = LogSnapshot { entries, since, resumed, dropped, withheld };
         Ok(listing(context, log, "requests", limit, |loaded| request_text::with_bodies(context, loaded, body_chars)).0)
     }
 }
 
-async fn with_bodies(page: &Page, requests: Vec<Request>) -> Vec<Loaded> {
+async fn with_bodies(page: &Page, requests: Vec<Request>) -> Vec<LoadedRequest> {
     let (mut loaded, mut bytes) = (Vec::new(), 0);
     for request in requests {
         if bytes >= MAX_BODY_BYTES {
-            loaded.push(Loaded::without_bodies(request));
+            loaded.push(LoadedRequest::without_bodies(request));
             continue;
         }
         let (sent, received) = (page.request_body(&request).await, page.response_body(&request).await);
         bytes += sent.iter().chain(&received).map(Body::size).sum::<usize>();
-        loaded.push(Loaded { request, sent, received, is_unread: false });
+        loaded.push(LoadedRequest { request, sent, received, bodies_skipped: false });
     }
     loaded
 }
 
-fn note_unread(requests: &[Loaded]) -> Reply {
-    match requests.iter().filter(|loaded| loaded.is_unread).count() {
+fn skipped_bodies_note(requests: &[LoadedRequest]) -> Reply {
+    match requests.iter().filter(|loaded| loaded.bodies_skipped).count() {
         0 => Reply::default(),
         count => Reply::saying(format!(
             "the last {count} have no bodies, since one call reads {} MB; narrow the filter",
@@ -187,7 +191,7 @@ fn note_unread(requests: &[Loaded]) -> Reply {
     }
 }
 
-fn one_in_full(context: &ToolContext, loaded: Loaded, to_file: bool) -> Result<Reply> {
+fn one_in_full(context: &ToolContext, loaded: LoadedRequest, to_file: bool) -> Result<Reply> {
     let text = request_text::in_full(context, &loaded, context.budget());
     let reply = Reply::default().page(&loaded.request.exchange.url, text);
     Ok(match loaded.received {
@@ -198,11 +202,11 @@ fn one_in_full(context: &ToolContext, loaded: Loaded, to_file: bool) -> Result<R
     })
 }
 
-fn moment(argument: &str, text: &str) -> Result<Timestamp> {
+fn parse_time(argument: &str, text: &str) -> Result<Timestamp> {
     let today = || format!("{}T{text}Z", Timestamp::now().strftime("%F")).parse().ok();
     let from_number = || Timestamp::from_millisecond(text.parse().ok()?).ok();
-    let moment = text.parse().ok().or_else(from_number).or_else(today);
-    moment.ok_or_else(|| {
+    let time = text.parse().ok().or_else(from_number).or_else(today);
+    time.ok_or_else(|| {
         invalid(argument, "give a time such as 14:03:07.250, 2026-01-31T14:03:07Z or milliseconds since 1970")
     })
 }

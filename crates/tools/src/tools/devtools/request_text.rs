@@ -1,4 +1,4 @@
-//! A request as an agent reads it.
+//! Formats a network request as text for a reply.
 
 use std::fmt::Write;
 
@@ -8,31 +8,31 @@ use tabwright_browser::{
     text::shortened,
 };
 
-use super::log_listing::clock;
+use super::log_listing::time_of_day;
 use crate::dispatch::ToolContext;
 
-/// The most of one body that a reply holds.
-const INLINE_BYTES: usize = 64 << 10;
+const MAX_INLINE_BODY_BYTES: usize = 64 << 10;
 
 /// A request with its bodies fetched.
-pub struct Loaded {
+pub struct LoadedRequest {
     pub request: Request,
     pub sent: Option<Body>,
     pub received: Option<Body>,
-    /// The call had no room left for its bodies.
-    pub is_unread: bool,
+    /// True if the bodies were not fetched because the call had reached its limit.
+    pub bodies_skipped: bool,
 }
 
-impl Loaded {
+impl LoadedRequest {
     pub fn without_bodies(request: Request) -> Self {
-        Self { request, sent: None, received: None, is_unread: true }
+        Self { request, sent: None, received: None, bodies_skipped: true }
     }
 }
 
 pub fn line(context: &ToolContext, request: &Request) -> String {
     let Exchange { method, url, started, milliseconds, .. } = &request.exchange;
     let url = shortened(&context.secrets.mask(url), 300);
-    let mut line = format!("{} {} {method} {url} {} {}", request.id(), clock(*started), request.result(), request.kind);
+    let mut line =
+        format!("{} {} {method} {url} {} {}", request.id(), time_of_day(*started), request.result(), request.kind);
     if let Some(milliseconds) = milliseconds {
         write!(line, " {milliseconds:.0}ms").ok();
     }
@@ -49,12 +49,12 @@ pub fn line(context: &ToolContext, request: &Request) -> String {
 }
 
 /// The request's line, its bodies and its messages, each body within `body_chars`.
-pub fn with_bodies(context: &ToolContext, loaded: &Loaded, body_chars: usize) -> String {
+pub fn with_bodies(context: &ToolContext, loaded: &LoadedRequest, body_chars: usize) -> String {
     line(context, &loaded.request) + &contents(context, loaded, body_chars)
 }
 
-/// Every exchange with its headers and timing, then the contents, in about `budget` characters.
-pub fn in_full(context: &ToolContext, loaded: &Loaded, budget: usize) -> String {
+/// Formats every exchange with its headers and timing, and then the bodies and messages, in about `budget` characters.
+pub fn in_full(context: &ToolContext, loaded: &LoadedRequest, budget: usize) -> String {
     let mut text = line(context, &loaded.request);
     for exchange in loaded.request.exchanges() {
         write!(text, "\n> {} {}{}", exchange.method, exchange.url, headers(context, &exchange.headers)).ok();
@@ -69,7 +69,7 @@ pub fn in_full(context: &ToolContext, loaded: &Loaded, budget: usize) -> String 
     text + &contents(context, loaded, room - sent_share)
 }
 
-/// Each header and each of its values, masked.
+/// Returns one masked pair for each value. Chrome joins the values of a repeated header with newlines.
 pub fn header_pairs(context: &ToolContext, headers: &Headers) -> Vec<(String, String)> {
     let pairs = headers.iter().flat_map(|(name, values)| values.split('\n').map(move |value| (name, value)));
     pairs.map(|(name, value)| (name.clone(), context.secrets.mask_header(name, value))).collect()
@@ -84,7 +84,7 @@ fn headers(context: &ToolContext, headers: &Headers) -> String {
 
 fn contents(
     context: &ToolContext,
-    Loaded { request, sent, received, is_unread }: &Loaded,
+    LoadedRequest { request, sent, received, bodies_skipped }: &LoadedRequest,
     body_chars: usize,
 ) -> String {
     let mime_type = request.exchange.response.as_ref().map_or("", |response| &response.mime_type);
@@ -94,7 +94,7 @@ fn contents(
     }
     match received {
         Some(received) => write!(text, "\nreceived: {}", body(context, received, mime_type, body_chars)).ok(),
-        None if *is_unread => write!(text, "\nreceived: (not read, past the limit of one call)").ok(),
+        None if *bodies_skipped => write!(text, "\nreceived: (not read, past the limit of one call)").ok(),
         None if request.is_pending() || request.is_stream() || request.status().is_none() => None,
         None => write!(text, "\nreceived: (no body, or Chrome no longer has it)").ok(),
     };
@@ -109,8 +109,14 @@ fn contents(
         write!(text, "\n({left_out} earlier messages left out)").ok();
     }
     for message in fitting.into_iter().rev() {
-        write!(text, "\n{} {}: {}", clock(message.time), if message.sent { "sent" } else { "received" }, message.text)
-            .ok();
+        write!(
+            text,
+            "\n{} {}: {}",
+            time_of_day(message.time),
+            if message.sent { "sent" } else { "received" },
+            message.text
+        )
+        .ok();
     }
     text
 }
@@ -118,7 +124,7 @@ fn contents(
 fn body(context: &ToolContext, body: &Body, mime_type: &str, chars: usize) -> String {
     let Body::Text(text) = body else { return format!("(binary {mime_type}, {} bytes)", body.size()) };
     let text = context.secrets.mask(text);
-    let limit = if context.shared.output_file.is_some() { chars } else { chars.min(INLINE_BYTES) };
+    let limit = if context.shared.output_file.is_some() { chars } else { chars.min(MAX_INLINE_BODY_BYTES) };
     match text.floor_char_boundary(limit) {
         end if end == text.len() => text,
         end => format!("{}… ({} more bytes; requestId with output_file gives all)", &text[..end], text.len() - end),

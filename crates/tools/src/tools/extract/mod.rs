@@ -1,69 +1,77 @@
-//! Records from one page or many. `run` goes from page to page: `pagination` gets to each by one of the ways in `paging`,
-//! and `reading` takes its rows into the `harvest`. `report` says what came of it.
+//! Collects records from one page or many. `paginator` moves from page to page, `reader` adds each page's rows to the
+//! `results`, and `report` turns those into the reply. Whatever ends an extraction, the rows read so far are kept.
 
-mod stop_reason;
-mod rows;
 mod paginator;
 mod paging;
 mod plan;
 mod reader;
 pub mod recipe;
 mod report;
-mod run;
+mod results;
+mod rows;
 pub mod spec;
+mod stop_reason;
 
 use std::time::Duration;
 
+use paginator::Paginator;
 use paging::Paging;
 use plan::{Plan, Source};
+use reader::Reader;
+use recipe::Recipe;
+use report::Report;
+use results::Results;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use stop_reason::StopReason;
 use tabwright_browser::Result;
-use tabwright_protocol::page::extract::RecordSpec;
+use tabwright_protocol::page::extract::{RecordSelection, RecordSpec};
 use tabwright_state::Effect;
 
 use crate::{
-    arguments::{Format, Shared, invalid, milliseconds, mismatched},
+    arguments::{Format, Shared, check_bytes, check_range, invalid, milliseconds, mismatched},
     dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext},
     response::Reply,
 };
 
+const RUN_TIMEOUT: Duration = Duration::from_hours(2);
 const DEFAULT_PAGES: u32 = 200;
 const DEFAULT_SCROLLS: u32 = 5000;
-const MOST_PAGES: u32 = 100_000;
-const LAST_START_PAGE: u32 = 1_000_000_000;
-const LONGEST_SELECTOR: usize = 2000;
+const MAX_PAGES: u32 = 100_000;
+const MAX_START_PAGE: u32 = 1_000_000_000;
+const MAX_SELECTOR_BYTES: usize = 2000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Extract {
-    /// CSS or XPath that matches each record. Without it, the page's main table or list is found.
+    /// A CSS or XPath selector that matches each record. Without it, the page's main table or list is used.
     record: Option<String>,
     /// Column names, each with a selector or `{"sel", "get", "many", "strip"}`. Without it they are inferred.
     fields: Option<Map<String, Value>>,
-    /// The field that a real record always has. Records without it are dropped and counted.
+    /// The field that every real record has. Records without it are dropped and counted.
     anchor: Option<String>,
-    /// The field by which repeats are known. Without it, rows are compared whole with those of earlier pages.
+    /// The field that identifies duplicates. Without it, each whole row is compared with the rows of earlier pages.
     key: Option<String>,
-    /// The most rows to return.
+    /// The maximum number of rows to return.
     limit: Option<usize>,
     /// A URL with `{page}` in it.
     url_template: Option<String>,
     /// The control that leads to the next page, or loads more: a ref, a selector or its text.
     next: Option<String>,
-    /// Scroll through a list that loads or draws its rows as it goes.
+    /// Scroll through a list that loads or renders its rows during scrolling.
     #[serde(default)]
     scroll: bool,
-    /// The first `{page}`, 1 by default. With `next` or `scroll`, a number above 1 goes on from where the tab is.
+    /// The first value of `{page}`, 1 by default. With `next` or `scroll`, a number above 1 continues from where the
+    /// tab is.
     start_page: Option<u32>,
-    /// 200 pages or 5,000 scrolls by default.
+    /// The maximum number of pages or scrolls: 200 pages or 5,000 scrolls by default.
     max_pages: Option<u32>,
-    /// A pause before each further page.
+    /// How many milliseconds to wait before each page after the first.
     #[serde(rename = "delayMs")]
     delay_ms: Option<u64>,
-    /// The name of one of the site's recipes, in place of `record` and `fields`.
+    /// The name of one of the site's recipes, to use instead of `record` and `fields`.
     recipe: Option<String>,
-    /// A name to save the spec under, as a recipe of the site.
+    /// Save the spec as a recipe of the site, under this name.
     remember: Option<String>,
 }
 
@@ -72,11 +80,9 @@ impl Extract {
         let paging = self.paging()?;
         let default_pages = if self.scroll { DEFAULT_SCROLLS } else { DEFAULT_PAGES };
         let (start_page, max_pages) = (self.start_page.unwrap_or(1), self.max_pages.unwrap_or(default_pages));
-        if !(1..=MOST_PAGES).contains(&max_pages) {
-            return Err(invalid("max_pages", format!("it must be from 1 to {MOST_PAGES}")));
-        }
-        if start_page > LAST_START_PAGE {
-            return Err(invalid("start_page", format!("it can be {LAST_START_PAGE} at most")));
+        check_range("max_pages", Some(max_pages), 1..=MAX_PAGES)?;
+        if start_page > MAX_START_PAGE {
+            return Err(invalid("start_page", format!("it can be {MAX_START_PAGE} at most")));
         }
         if self.limit == Some(0) {
             return Err(invalid("limit", "it must be 1 or more"));
@@ -110,9 +116,7 @@ impl Extract {
     }
 
     fn source(&self) -> Result<Source> {
-        if self.record.as_ref().is_some_and(|record| record.len() > LONGEST_SELECTOR) {
-            return Err(invalid("record", format!("it can be {LONGEST_SELECTOR} bytes at most")));
-        }
+        check_bytes("record", self.record.as_ref().map_or(0, String::len), MAX_SELECTOR_BYTES)?;
         match (self.recipe.clone(), self.record.clone(), &self.fields) {
             (Some(name), None, None) => Ok(Source::Recipe(name)),
             (Some(_), ..) => {
@@ -157,7 +161,22 @@ impl Tool for Extract {
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
-        run::extract(context, &self.plan()?).await
+        let (plan, page) = (&self.plan()?, context.page()?);
+        let recipe = Recipe::named_in(context, plan)?;
+        let mut reader = Reader { page, plan, results: Results { page_number: plan.start_page, ..Results::default() } };
+        match (&plan.source, &recipe) {
+            (Source::Given(spec), _) => reader.set_spec(spec.clone(), None)?,
+            (_, Some(recipe)) => reader.set_spec(recipe.spec.clone(), recipe.key.as_deref())?,
+            _ => {}
+        }
+        let stop = tokio::select! {
+            biased;
+            () = context.caller.cancel.cancelled() => StopReason::Cancelled,
+            () = tabwright_browser::time::sleep(RUN_TIMEOUT) => StopReason::TimeLimit,
+            stop = read_pages(context, &mut reader) => stop,
+        };
+        let stale_note = recipe.and_then(|recipe| recipe.stale_note(plan, &reader.results.rows));
+        Report { context, page, plan, results: reader.results, stale_note }.into_reply(stop).await
     }
 
     fn record_as(&self) -> RecordAs {
@@ -174,4 +193,14 @@ impl Tool for Extract {
             _ => None,
         }
     }
+}
+
+async fn read_pages(context: &ToolContext, reader: &mut Reader<'_>) -> StopReason {
+    if let Some(paging) = &reader.plan.paging {
+        let Err(stop) = Paginator::new(context, paging, reader).read_all().await;
+        return stop;
+    }
+    let read = reader.read(RecordSelection::All).await;
+    reader.probe().await;
+    read.err().unwrap_or(StopReason::Done)
 }

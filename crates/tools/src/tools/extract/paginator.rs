@@ -1,77 +1,174 @@
-//! Getting to a page although the server may refuse it.
+//! Moves from page to page, retries when the server asks for that, and decides when to stop.
 
-use std::time::Duration;
+use std::{convert::Infallible, time::Duration};
 
 use jiff::{Timestamp, fmt::rfc2822};
 use tabwright_browser::{
     navigation::{self, Destination},
     network::Request,
 };
-use tabwright_protocol::page::extract::{RecordSelection, ScrollTarget};
-use tokio::time::Instant;
+use tabwright_protocol::{
+    agent::Progress,
+    page::extract::{RecordSelection, ScrollTarget},
+};
+use tokio::time::{Instant, sleep};
 use url::{Position, Url};
 
 use super::{
-    stop_reason::Halt,
     paging::{self, NextControl, Paging},
-    run::{Run, Step},
+    reader::{NEW_ROWS_TIMEOUT, Reader},
+    results::{PageCounts, Results},
+    stop_reason::{OrStop, StopReason},
 };
+use crate::dispatch::ToolContext;
 
-const MOST_RETRIES: u32 = 5;
-const LONGEST_BACKOFF: Duration = Duration::from_secs(120);
+/// One scroll may add only a few rows, which say little about fill rates.
+const MIN_SCROLLED_ROWS_TO_CHECK: usize = 10;
+const MAX_RETRIES: u32 = 5;
+const MAX_BACKOFF: Duration = Duration::from_secs(120);
 
-impl Run<'_> {
-    /// Goes to page `number` and reads it, backing off while the server asks for that. Says whether anything moved.
-    pub async fn turn_and_read(&mut self, paging: &Paging) -> Step<bool> {
+pub struct Paginator<'a, 'r> {
+    context: &'a ToolContext,
+    paging: &'a Paging,
+    reader: &'a mut Reader<'r>,
+    next: Option<NextControl>,
+}
+
+impl<'a, 'r> Paginator<'a, 'r> {
+    pub fn new(context: &'a ToolContext, paging: &'a Paging, reader: &'a mut Reader<'r>) -> Self {
+        Self { context, paging, reader, next: None }
+    }
+
+    /// Reads page after page, until there is a reason to stop.
+    pub async fn read_all(&mut self) -> OrStop<Infallible> {
+        let first = self.first_page().await;
+        self.reader.probe().await;
+        first?;
+        // A resumed extraction starts on a page that it has already read, which does not count towards the limit.
+        let mut pages_left = self.reader.plan.max_pages - u32::from(self.reader.results.this_page.added > 0);
+        loop {
+            self.report_progress();
+            self.check_fill_rates()?;
+            self.reader.check_limits()?;
+            pages_left = pages_left.checked_sub(1).ok_or(StopReason::MaxPages)?;
+            self.pause(self.reader.plan.delay).await;
+            self.reader.results.page_number += 1;
+            self.reader.results.this_page = PageCounts::default();
+            let has_moved = self.read_page_with_retries().await?;
+            let PageCounts { visible, added, dropped, ref fill } = self.reader.results.this_page;
+            match self.paging {
+                _ if added > 0 => {}
+                Paging::Scroll if has_moved => {}
+                Paging::Scroll => return Err(StopReason::EndOfList),
+                _ if visible == 0 || (fill.rows == 0 && dropped > 0) => return Err(StopReason::EmptyPage),
+                _ => return Err(StopReason::DuplicatePage),
+            }
+        }
+    }
+
+    async fn first_page(&mut self) -> OrStop<()> {
+        let is_resumed = self.reader.plan.start_page > 1;
+        match self.paging {
+            Paging::Template(_) => drop(self.read_page_with_retries().await?),
+            _ if is_resumed => self.reader.read(RecordSelection::Unseen).await?,
+            Paging::Next(_) => self.reader.read(RecordSelection::AllRemembered).await?,
+            Paging::Scroll => {
+                self.reader.find_list().await?;
+                let since = Instant::now();
+                if self.scroll(ScrollTarget::Top).await? {
+                    // A virtual list renders its first rows some time after the scroll.
+                    self.reader.wait_for_change(since + NEW_ROWS_TIMEOUT).await;
+                }
+                self.reader.read(RecordSelection::AllRemembered).await?;
+            }
+        }
+        let PageCounts { added, visible, .. } = self.reader.results.this_page;
+        let found = if matches!(self.paging, Paging::Template(_)) { added } else { visible };
+        if found == 0 { Err(StopReason::EmptyPage) } else { Ok(()) }
+    }
+
+    fn report_progress(&self) {
+        let (page, rows) = (self.reader.results.page_number, self.reader.results.rows.count());
+        let message = format!("page {page}, {rows} rows");
+        (self.context.caller.progress)(Progress { done: page.into(), total: None, message });
+    }
+
+    /// Stops if a field that earlier pages filled is nearly empty on this one, which suggests a different layout.
+    fn check_fill_rates(&mut self) -> OrStop<()> {
+        let Results { this_page: PageCounts { fill, .. }, baseline, rows, .. } = &mut self.reader.results;
+        let min_rows = if matches!(self.paging, Paging::Scroll) { MIN_SCROLLED_ROWS_TO_CHECK } else { 1 };
+        if fill.rows < min_rows {
+            return Ok(());
+        }
+        let collapsed = fill.collapsed_against(baseline.get_or_insert_with(|| fill.rates()));
+        if collapsed.is_empty() { Ok(()) } else { Err(StopReason::FillRateDeviation(rows.column_names(&collapsed))) }
+    }
+
+    /// Gives up the call's slot before sleeping, so that calls to other tabs can run meanwhile.
+    async fn pause(&self, duration: Duration) {
+        if !duration.is_zero() {
+            self.context.gate.release_slot();
+            sleep(duration).await;
+        }
+    }
+
+    /// Goes to page `page_number` and reads it, backing off and retrying after a 429 or 503 response. Returns false if
+    /// the list could not be scrolled any further.
+    async fn read_page_with_retries(&mut self) -> OrStop<bool> {
         let began = Instant::now();
         let mut refused: Option<Request> = None;
-        for retries in 0..=MOST_RETRIES {
+        for retries in 0..=MAX_RETRIES {
             let since = Instant::now();
-            let turned = self.go_to_page(paging, refused.as_ref()).await;
-            let failed_page =
-                navigation::page_load_since(self.page, since).filter(|load| matches!(load.status(), Some(400..)));
+            let moved = self.go_to_page(refused.as_ref()).await;
+            let failed_page = navigation::page_load_since(self.reader.page, since)
+                .filter(|load| matches!(load.status(), Some(400..)));
             if failed_page.is_none() {
-                let has_moved = turned?;
-                self.harvest.expect_repeats(paging.url_of(self.number)?.is_some_and(|url| self.was_led_off(&url)));
-                self.await_rows(since).await?;
-                if self.tally.added > 0 || self.refused_call_since(since).is_none() {
-                    return self.check_nothing_skipped(paging, refused, began).map(|()| has_moved);
+                let has_moved = moved?;
+                let url = self.paging.url_of(self.reader.results.page_number)?;
+                let was_redirected = url.is_some_and(|url| self.was_redirected_from(&url));
+                self.reader.results.rows.ignore_link_queries(was_redirected);
+                self.reader.wait_for_rows(since).await?;
+                if self.reader.results.this_page.added > 0 || self.refused_call_since(since).is_none() {
+                    return self.check_nothing_skipped(refused, began).map(|()| has_moved);
                 }
             }
             let Some(request) = failed_page.or_else(|| self.refused_call_since(since)) else { break };
             match request.status().unwrap_or_default() {
-                404 | 410 if self.pages > 0 => return Err(Halt::EmptyPage),
-                429 | 503 if retries < MOST_RETRIES => self.back_off(&request, retries).await?,
+                404 | 410 if self.reader.results.pages_with_rows > 0 => return Err(StopReason::EmptyPage),
+                429 | 503 if retries < MAX_RETRIES => self.back_off(&request, retries).await?,
                 429 => break,
-                status => return Err(Halt::HttpError(status)),
+                status => return Err(StopReason::HttpError(status)),
             }
-            // The page may have tried again by itself, and turning once more would then skip these rows.
+            // The page may have retried the request by itself. Moving on again would then skip the rows it got.
             if request.is_api_call() {
-                self.read(RecordSelection::Unseen).await?;
-                if self.tally.added > 0 {
+                self.reader.read(RecordSelection::Unseen).await?;
+                if self.reader.results.this_page.added > 0 {
                     return Ok(true);
                 }
             }
             refused = Some(request);
         }
-        Err(Halt::RateLimited)
+        Err(StopReason::RateLimited)
     }
 
-    async fn go_to_page(&mut self, paging: &Paging, refused: Option<&Request>) -> Step<bool> {
+    /// `refused` is the request that failed in the previous attempt, if this is a retry.
+    async fn go_to_page(&mut self, refused: Option<&Request>) -> OrStop<bool> {
         self.context.gate.mark_acted();
-        match (paging, paging.url_of(self.number)?, refused) {
-            // Going to the fragment that the tab is at would load nothing.
-            (_, Some(url), Some(_)) if url.fragment().is_some() => paging::load(self.page, Destination::Reload).await?,
-            (_, Some(url), _) => paging::load(self.page, Destination::Url(url)).await?,
+        match (self.paging, self.paging.url_of(self.reader.results.page_number)?, refused) {
+            // Navigating to the current URL would load nothing, because it has a fragment.
+            (_, Some(url), Some(_)) if url.fragment().is_some() => {
+                paging::load(self.reader.page, Destination::Reload).await?
+            }
+            (_, Some(url), _) => paging::load(self.reader.page, Destination::Url(url)).await?,
             (_, None, Some(request)) if request.is_document() => {
-                // A form is never sent twice.
+                // Only a GET is retried, so that a form is never submitted twice.
                 let url = request.exchange.url.parse().ok().filter(|_| request.exchange.method == "GET");
-                paging::load(self.page, Destination::Url(url.ok_or(Halt::RateLimited)?)).await?;
+                paging::load(self.reader.page, Destination::Url(url.ok_or(StopReason::RateLimited)?)).await?;
             }
             (Paging::Next(selector), ..) => {
                 let control = self.next.get_or_insert_with(|| NextControl::new(selector));
-                if !control.press(self.context).await? {
-                    return Err(if refused.is_some() { Halt::RateLimited } else { Halt::LastPage });
+                if !control.click(self.context).await? {
+                    return Err(if refused.is_some() { StopReason::RateLimited } else { StopReason::LastPage });
                 }
             }
             (_, _, Some(_)) => return self.scroll(ScrollTarget::EndAgain).await,
@@ -80,49 +177,50 @@ impl Run<'_> {
         Ok(true)
     }
 
-    /// Asked for a page past its last, a site may redirect to an earlier one.
-    fn was_led_off(&self, asked: &Url) -> bool {
-        let Some(url) = self.page.top().ok().and_then(|top| top.url.parse::<Url>().ok()) else { return false };
+    /// When asked for a page after its last one, a site may redirect to an earlier page.
+    fn was_redirected_from(&self, asked: &Url) -> bool {
+        let Some(url) = self.reader.page.top().ok().and_then(|top| top.url.parse::<Url>().ok()) else { return false };
         let mut numbers = url[Position::BeforePath..].split(|c: char| !c.is_ascii_digit());
-        url != *asked && !numbers.any(|number| number.parse() == Ok(self.number))
+        url != *asked && !numbers.any(|number| number.parse() == Ok(self.reader.results.page_number))
     }
 
-    pub async fn scroll(&self, to: ScrollTarget) -> Step<bool> {
-        let (Some(list), Some(spec)) = (&self.list, &self.spec) else { return Ok(false) };
-        Ok(paging::scroll(self.page, list, &spec.record, to).await?)
+    async fn scroll(&self, to: ScrollTarget) -> OrStop<bool> {
+        let (Some(list), Some(spec)) = (&self.reader.results.list, &self.reader.results.spec) else { return Ok(false) };
+        Ok(paging::scroll(self.reader.page, list, &spec.record, to).await?)
     }
 
-    /// The last API call that the server could not serve.
+    /// Returns the most recent API call that failed with an authorisation, rate limit or server error.
     fn refused_call_since(&self, since: Instant) -> Option<Request> {
         let is_refused =
             |request: &Request| request.is_api_call() && matches!(request.status(), Some(401 | 403 | 429 | 500..));
-        navigation::loads_since(self.page, since).into_iter().rfind(is_refused)
+        navigation::loads_since(self.reader.page, since).into_iter().rfind(is_refused)
     }
 
-    async fn back_off(&mut self, refused: &Request, retries: u32) -> Step<()> {
+    async fn back_off(&mut self, refused: &Request, retries: u32) -> OrStop<()> {
         let wait = retry_after(refused).unwrap_or(Duration::from_secs(1 << retries));
-        if wait > LONGEST_BACKOFF {
-            return Err(Halt::RateLimited);
+        if wait > MAX_BACKOFF {
+            return Err(StopReason::RateLimited);
         }
-        self.asides.backoffs += 1;
+        self.reader.results.diagnostics.backoffs += 1;
         self.pause(wait).await;
         Ok(())
     }
 
-    /// A page that counts its own pages may answer a second press with the page after the one that was refused.
-    fn check_nothing_skipped(&self, paging: &Paging, refused: Option<Request>, since: Instant) -> Step<()> {
-        let Some(refused) = refused.filter(|_| !matches!(paging, Paging::Template(_))) else { return Ok(()) };
+    /// Checks that a retry repeated the refused request. A page that keeps its own page counter may instead answer the
+    /// second click by fetching the page after it.
+    fn check_nothing_skipped(&self, refused: Option<Request>, since: Instant) -> OrStop<()> {
+        let Some(refused) = refused.filter(|_| !matches!(self.paging, Paging::Template(_))) else { return Ok(()) };
         let is_repeat =
             |load: &Request| load.exchange.url == refused.exchange.url && matches!(load.status(), Some(200..400));
-        match navigation::loads_since(self.page, since).iter().any(is_repeat) {
+        match navigation::loads_since(self.reader.page, since).iter().any(is_repeat) {
             true => Ok(()),
-            false if self.tally.added > 0 => Err(Halt::PageSkipped),
-            false => Err(Halt::RateLimited),
+            false if self.reader.results.this_page.added > 0 => Err(StopReason::PageSkipped),
+            false => Err(StopReason::RateLimited),
         }
     }
 }
 
-/// The header is a number of seconds or a date.
+/// Reads the `Retry-After` header, which is a number of seconds or a date.
 fn retry_after(refused: &Request) -> Option<Duration> {
     let headers = &refused.exchange.response.as_ref()?.headers;
     let (_, value) = headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("retry-after"))?;

@@ -25,10 +25,10 @@ use crate::{
 };
 
 const PLACEHOLDER: &str = "{page}";
-const MOST_TWINS: usize = 4;
-const LOAD_PATIENCE: Duration = Duration::from_secs(30);
-/// Longer than a single action's, since a row that is missed here is lost without a word.
-const SETTLE_PATIENCE: Duration = Duration::from_secs(15);
+const MAX_CONTROLS_TRIED: usize = 4;
+const LOAD_TIMEOUT: Duration = Duration::from_secs(30);
+/// This is longer than for an ordinary action, because rows that arrive too late would be missed without any error.
+const SETTLE_TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Debug, Clone)]
 pub enum Paging {
@@ -37,7 +37,7 @@ pub enum Paging {
     Scroll,
 }
 
-/// As the argument that asks for it.
+/// Formats it as the argument that selects this kind of paging.
 impl fmt::Display for Paging {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -49,7 +49,7 @@ impl fmt::Display for Paging {
 }
 
 impl Paging {
-    /// The address of a page, if pages have addresses.
+    /// Returns the URL of a page, or `None` if paging is not by URL.
     pub fn url_of(&self, page: u32) -> Result<Option<Url>> {
         match self {
             Self::Template(template) if !template.contains(PLACEHOLDER) => {
@@ -64,25 +64,23 @@ impl Paging {
 }
 
 pub async fn load(page: &Page, to: Destination) -> Result<()> {
-    navigation::navigate(page, Navigation { to, wait_until: None, timeout: LOAD_PATIENCE, force: false })
-        .await
-        .map(drop)
+    navigation::navigate(page, Navigation { to, wait_until: None, timeout: LOAD_TIMEOUT, force: false }).await.map(drop)
 }
 
-/// Says whether the list moved.
+/// Returns whether the list moved.
 pub async fn scroll(page: &Page, list: &Document, record: &str, to: ScrollTarget) -> Result<bool> {
     page.gate().check_input(&list.site)?;
     let action =
         settle::begin_action(page, ActionOptions { is_without_input: true, ..ActionOptions::default() }).await?;
     let moved = page.call(list, &ScrollRecords { record: record.to_owned(), to }).await?;
-    action.settle_by(Instant::now() + SETTLE_PATIENCE).await;
+    action.settle_by(Instant::now() + SETTLE_TIMEOUT).await;
     Ok(moved)
 }
 
-/// The control that leads to the next page, found anew on each.
+/// The control that leads to the next page. It is looked up again on every page.
 pub struct NextControl {
     selector: String,
-    /// The name of a control that was given by ref. The ref itself ends with its page.
+    /// The control's name, if it was given as a ref. A ref is valid on only one page, so later pages need a selector.
     name: Option<String>,
 }
 
@@ -91,18 +89,18 @@ impl NextControl {
         Self { selector: selector.to_owned(), name: None }
     }
 
-    /// Says whether there was one to press.
-    pub async fn press(&mut self, context: &ToolContext) -> Result<bool> {
+    /// Returns false if the control is missing, hidden or disabled.
+    pub async fn click(&mut self, context: &ToolContext) -> Result<bool> {
         let page = context.page()?;
-        for control in self.find(page).await?.into_iter().take(MOST_TWINS) {
-            let (hands, action) =
+        for control in self.find(page).await?.into_iter().take(MAX_CONTROLS_TRIED) {
+            let (input, action) =
                 (&context.actions()?.input(), settle::begin_action(page, ActionOptions::default()).await?);
-            match mouse::click(hands, &mut ActionTarget::from(control).into(), ClickOptions::default()).await {
+            match mouse::click(input, &mut ActionTarget::from(control).into(), ClickOptions::default()).await {
                 Err(failure) if failure.code() == ErrorCode::NotVisible => continue,
                 Err(failure) if failure.code() == ErrorCode::Disabled => break,
-                pressed => pressed?,
+                clicked => clicked?,
             };
-            action.settle_by(Instant::now() + SETTLE_PATIENCE).await;
+            action.settle_by(Instant::now() + SETTLE_TIMEOUT).await;
             return Ok(true);
         }
         Ok(false)
@@ -120,11 +118,11 @@ impl NextControl {
             return Ok(vec![element]);
         }
         let mut found = dom::resolve_all(page, &target).await?;
-        // On the last page another control may stand where this one did.
+        // On the last page, the selector may match a different control that has taken this one's position.
         if let Some(name) = &self.name {
             found.retain(|element| element.name == *name);
         }
-        // A pager above the list and one below it are the same control.
+        // Matches with the same role and name are not ambiguous: many lists have a pager both above and below.
         if found.iter().any(|element| (&element.role, &element.name) != (&found[0].role, &found[0].name)) {
             let listed = found.iter().take(8).map(Element::to_string).collect();
             return Err(TargetError::Ambiguous { selector: target.selector, total: found.len(), listed }.into());

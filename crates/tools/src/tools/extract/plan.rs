@@ -4,7 +4,7 @@ use tabwright_protocol::page::extract::RecordSpec;
 
 use super::paging::Paging;
 
-/// A call's arguments, checked.
+/// The validated arguments of a call.
 pub struct Plan {
     pub source: Source,
     pub anchor: Option<String>,

@@ -1,159 +1,188 @@
-//! Taking the rows that the tab shows into the harvest.
+//! Reads the records that the tab currently shows, and adds them to the results.
 
 use std::time::Duration;
 
 use futures_util::future::select_all;
 use tabwright_browser::{
-    BrowserError, Document,
+    BrowserError, Document, Page, Result,
     dom::records::{self, FirstBatches},
     navigation,
 };
-use tabwright_protocol::page::extract::{AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, RecordSelection};
+use tabwright_protocol::page::extract::{
+    AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, RecordSelection, RecordSpec,
+};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
-    stop_reason::Halt,
-    rows::MAX_ROWS,
     paging::Paging,
-    plan::Source,
-    run::{Run, Step},
+    plan::{Plan, Source},
+    results::Results,
+    rows::MAX_ROWS,
+    spec::column_of,
+    stop_reason::{OrStop, StopReason},
 };
 use crate::response::output::is_filled;
 
-/// How long a page that has no new rows, and is loading nothing, may take to show some.
-pub const GRACE: Duration = Duration::from_millis(1500);
-const LOAD_PATIENCE: Duration = Duration::from_secs(15);
-/// A page that polls is always loading something.
-const MOST_LOAD_WAITS: u32 = 2;
-const LONGEST_VIRTUAL_WINDOW: usize = 500;
+/// How long to wait for new rows on a page that is not loading anything.
+pub const NEW_ROWS_TIMEOUT: Duration = Duration::from_millis(1500);
+const LOAD_TIMEOUT: Duration = Duration::from_secs(15);
+/// A page that polls is always loading something, so the number of waits for its requests is limited.
+const MAX_LOAD_WAITS: u32 = 2;
+/// A virtual list renders only the rows near the viewport, so a list with this many rows in the DOM is not one.
+const MAX_VIRTUAL_LIST_ROWS: usize = 500;
 
 type Batches = Vec<(Document, RecordBatch)>;
 
-impl Run<'_> {
-    pub async fn read(&mut self, wanted: RecordSelection) -> Step<()> {
-        let Some((mut request, first)) = self.first_batches(wanted, self.room()).await? else { return Ok(()) };
+pub struct Reader<'a> {
+    pub page: &'a Page,
+    pub plan: &'a Plan,
+    pub results: Results,
+}
+
+impl Reader<'_> {
+    /// The call's own `anchor` and `key` take precedence over the spec's anchor and `default_key`.
+    pub fn set_spec(&mut self, mut spec: RecordSpec, default_key: Option<&str>) -> Result<()> {
+        spec.anchor = self.plan.anchor.clone().or(spec.anchor);
+        column_of(&spec, "anchor", spec.anchor.as_deref())?;
+        let key = self.plan.key.as_deref().or(default_key);
+        self.results.rows.key = column_of(&spec, "key", key)?;
+        self.results.rows.table.columns = spec.fields.keys().cloned().collect();
+        self.results.spec = Some(spec);
+        Ok(())
+    }
+
+    pub async fn read(&mut self, wanted: RecordSelection) -> OrStop<()> {
+        let Some((mut request, first)) = self.first_batches(wanted, self.rows_left()).await? else { return Ok(()) };
         request.wanted = RecordSelection::Remaining;
         for (document, mut batch) in first {
             loop {
                 let remaining = batch.remaining;
-                self.take(batch)?;
+                self.add_batch(batch)?;
                 if remaining == 0 {
                     break;
                 }
-                self.check_room()?;
-                request.max = self.room();
+                self.check_limits()?;
+                request.max = self.rows_left();
                 batch = records::read(self.page, &document, &request).await?;
             }
         }
         Ok(())
     }
 
-    /// Learns where the records are, without taking any.
-    pub async fn find_list(&mut self) -> Step<()> {
+    /// Finds the document that holds the records, without reading any of them.
+    pub async fn find_list(&mut self) -> OrStop<()> {
         self.first_batches(RecordSelection::All, 0).await.map(drop)
     }
 
-    /// `None` while no spec can be inferred.
-    async fn first_batches(&mut self, wanted: RecordSelection, max: usize) -> Step<Option<(ReadRecords, Batches)>> {
+    /// Reads the first batch of each document. Returns `None` if there is no spec and none can be inferred yet.
+    async fn first_batches(&mut self, wanted: RecordSelection, max: usize) -> OrStop<Option<(ReadRecords, Batches)>> {
         let top = self.page.top()?;
         self.page.gate().request(std::slice::from_ref(&top.site)).await?;
-        if let (None, Source::Inferred { record }) = (&self.spec, &self.plan.source)
+        if let (None, Source::Inferred { record }) = (&self.results.spec, &self.plan.source)
             && let Some(spec) = records::infer(self.page, record.clone()).await?
         {
-            self.adopt(spec)?;
+            self.set_spec(spec, None)?;
         }
-        let Some(spec) = self.spec.clone() else { return Ok(None) };
+        let Some(spec) = self.results.spec.clone() else { return Ok(None) };
         let may_reveal = |document: &Document| !self.page.allows(document) || self.page.reveals_secrets(document);
         let tracks_edits = matches!(self.plan.paging, Some(Paging::Scroll));
         let request =
             ReadRecords { spec, wanted, max, tracks_edits, reveal: self.page.documents().iter().all(may_reveal) };
-        let FirstBatches { batches, denied_origins: closed, unavailable_frames: silent } =
+        let FirstBatches { batches, denied_origins, unavailable_frames } =
             records::read_first(self.page, &request).await?;
 
         let hidden = batches.iter().map(|(_, batch)| batch.hidden).sum();
-        self.asides.hidden = self.asides.hidden.max(hidden);
-        (self.asides.closed_frames, self.asides.silent_frames) = (closed, silent);
-        self.tally.visible = batches.iter().map(|(_, batch)| batch.visible).sum();
-        self.documents = batches.iter().map(|(document, _)| document.clone()).collect();
-        self.list = batches.iter().rev().max_by_key(|(_, batch)| batch.visible).map(|(document, _)| document.clone());
+        self.results.diagnostics.hidden = self.results.diagnostics.hidden.max(hidden);
+        self.results.diagnostics.denied_origins = denied_origins;
+        self.results.diagnostics.unavailable_frames = unavailable_frames;
+        self.results.this_page.visible = batches.iter().map(|(_, batch)| batch.visible).sum();
+        self.results.documents = batches.iter().map(|(document, _)| document.clone()).collect();
+        self.results.list =
+            batches.iter().rev().max_by_key(|(_, batch)| batch.visible).map(|(document, _)| document.clone());
         Ok(Some((request, batches)))
     }
 
-    fn take(&mut self, RecordBatch { mut rows, mut dropped, cut, revised, .. }: RecordBatch) -> Step<()> {
-        rows.extend(revised.into_iter().filter_map(|(old, new)| self.harvest.revise(&old, new)));
-        // While a page loads its data, its list often holds blank rows.
+    fn add_batch(&mut self, RecordBatch { mut rows, mut dropped, cut, revised, .. }: RecordBatch) -> OrStop<()> {
+        rows.extend(revised.into_iter().filter_map(|(old, new)| self.results.rows.replace(&old, new)));
+        // Lists often show blank placeholder rows while their data loads.
         if self.plan.paging.is_some() && !rows.iter().flatten().any(is_filled) {
             dropped += rows.drain(..).count();
         }
-        self.tally.dropped += dropped;
-        self.asides.dropped += dropped;
-        self.asides.cut += cut;
+        self.results.this_page.dropped += dropped;
+        self.results.diagnostics.dropped += dropped;
+        self.results.diagnostics.cut += cut;
         for row in rows {
-            self.check_room()?;
-            self.tally.fill.add(&row);
-            if self.harvest.add(row, self.number) {
-                self.pages += u32::from(self.tally.added == 0);
-                self.tally.added += 1;
+            self.check_limits()?;
+            self.results.this_page.fill.add(&row);
+            if self.results.rows.add(row, self.results.page_number) {
+                self.results.pages_with_rows += u32::from(self.results.this_page.added == 0);
+                self.results.this_page.added += 1;
             }
         }
         Ok(())
     }
 
-    fn room(&self) -> usize {
-        self.plan.limit.unwrap_or(MAX_ROWS).min(MAX_ROWS) - self.harvest.count()
+    fn rows_left(&self) -> usize {
+        self.plan.limit.unwrap_or(MAX_ROWS).min(MAX_ROWS) - self.results.rows.count()
     }
 
-    pub fn check_room(&self) -> Step<()> {
+    pub fn check_limits(&self) -> OrStop<()> {
         match self.plan.limit {
-            Some(limit) if self.harvest.count() >= limit => Err(Halt::LimitReached),
-            _ if self.harvest.is_full() => Err(Halt::SizeLimit),
+            Some(limit) if self.results.rows.count() >= limit => Err(StopReason::LimitReached),
+            _ if self.results.rows.is_full() => Err(StopReason::SizeLimit),
             _ => Ok(()),
         }
     }
 
-    /// It only explains a result, so its failure is none of the extraction's.
+    /// Asks the page why fields are empty and whether the list is virtual. The answer is used only for warnings, so a
+    /// failure is ignored.
     pub async fn probe(&mut self) {
-        let (Some(list), Some(spec)) = (&self.list, &self.spec) else { return };
-        let is_empty = |column| self.harvest.fill.filled.get(column).is_none_or(|&filled| filled == 0);
-        let empty =
-            spec.fields.keys().enumerate().filter(|(column, _)| is_empty(*column)).map(|(_, name)| name.clone());
+        let (Some(list), Some(spec)) = (&self.results.list, &self.results.spec) else { return };
+        let empty = spec
+            .fields
+            .keys()
+            .enumerate()
+            .filter(|(column, _)| self.results.rows.fill.is_empty(*column))
+            .map(|(_, name)| name.clone());
         let probe = ProbeRecords { spec: spec.clone(), empty: empty.collect() };
-        // Lists that are long where they stand are not virtual.
-        if self.tally.visible > 0 && (!probe.empty.is_empty() || self.tally.visible < LONGEST_VIRTUAL_WINDOW) {
-            self.asides.probe = self.page.call(list, &probe).await.unwrap_or_default();
+        if self.results.this_page.visible > 0
+            && (!probe.empty.is_empty() || self.results.this_page.visible < MAX_VIRTUAL_LIST_ROWS)
+        {
+            self.results.diagnostics.probe = self.page.call(list, &probe).await.unwrap_or_default();
         }
     }
 
-    /// Reads at each change of the page, until there are new rows or no reason is left to expect any.
-    pub async fn await_rows(&mut self, since: Instant) -> Step<()> {
+    /// Reads again whenever the page changes, until new rows appear or the page has stopped loading.
+    pub async fn wait_for_rows(&mut self, since: Instant) -> OrStop<()> {
         let mut wanted =
-            if self.documents.is_empty() { RecordSelection::AllRemembered } else { RecordSelection::Unseen };
-        for _ in 0..=MOST_LOAD_WAITS {
-            let deadline = Instant::now() + GRACE;
+            if self.results.documents.is_empty() { RecordSelection::AllRemembered } else { RecordSelection::Unseen };
+        for _ in 0..=MAX_LOAD_WAITS {
+            let deadline = Instant::now() + NEW_ROWS_TIMEOUT;
             loop {
                 match self.read(wanted).await {
-                    // A page that sends the tab on is not the one to read.
-                    Err(Halt::Error(failure)) if matches!(failure.browser(), Some(BrowserError::DocumentGone)) => {}
+                    // The page redirected while it was being read, so the rows will be in the next document.
+                    Err(StopReason::Error(failure))
+                        if matches!(failure.browser(), Some(BrowserError::DocumentGone)) => {}
                     read => read?,
                 }
-                if self.tally.added > 0 {
+                if self.results.this_page.added > 0 {
                     return Ok(());
                 }
                 wanted = RecordSelection::Unseen;
                 if Instant::now() >= deadline {
                     break;
                 }
-                self.await_change(deadline).await;
+                self.wait_for_change(deadline).await;
             }
-            if timeout(LOAD_PATIENCE, navigation::wait_for_loads_since(self.page, since)).await == Ok(false) {
+            if timeout(LOAD_TIMEOUT, navigation::wait_for_loads_since(self.page, since)).await == Ok(false) {
                 break;
             }
         }
         Ok(())
     }
 
-    pub async fn await_change(&self, deadline: Instant) {
-        let current = self.documents.iter().filter(|document| self.page.is_current(document));
+    pub async fn wait_for_change(&self, deadline: Instant) {
+        let current = self.results.documents.iter().filter(|document| self.page.is_current(document));
         let changes: Vec<_> = current.map(|document| Box::pin(self.page.call(document, &AwaitRecords {}))).collect();
         if changes.is_empty() {
             tokio::time::sleep_until(deadline).await;

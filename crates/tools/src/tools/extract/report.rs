@@ -1,185 +1,202 @@
-//! What an extraction tells: its rows, why it ended, how to go on, and whatever makes the rows doubtful.
+//! Builds the reply: the rows, why the extraction ended, how to resume it, and warnings about the rows.
 
 use tabwright_browser::{
-    Fault, Result, navigation,
+    Fault, Page, Result, navigation,
     text::{origin_of, quoted},
 };
 use tabwright_protocol::{ErrorCode, page::extract::FieldFinding};
 
 use super::{
-    stop_reason::Halt,
-    rows::{MAX_MEGABYTES, MAX_ROWS},
     paging::Paging,
-    plan::Source,
-    run::Run,
-    spec::as_arguments,
+    plan::{Plan, Source},
+    recipe,
+    results::Results,
+    rows::{MAX_MEGABYTES, MAX_ROWS},
+    spec::{as_arguments, quoted_names},
+    stop_reason::StopReason,
 };
+use crate::dispatch::ToolContext;
 use crate::response::{
     Data, Reply,
-    output::{Masking, Table},
+    output::{DataMasker, Table},
 };
 
-const MOST_WARNINGS: usize = 10;
-/// Room for the notes that follow the rows.
-const CLOSING_CHARS: usize = 450;
-const RESCUE_FILE: &str = "extracted.jsonl";
+const MAX_WARNINGS: usize = 10;
+/// The space reserved for the notes that follow the rows.
+const NOTE_CHARS: usize = 450;
+const FALLBACK_FILE: &str = "extracted.jsonl";
 
 #[derive(Debug, thiserror::Error)]
-enum Nothing {
+enum NoRecords {
     #[error(
         "No table or repeated structure is visible on the page. Look at it with read_page, and give record and fields."
     )]
-    Inferred,
+    NothingInferred,
     #[error(
         "No visible element matches `record`. Leave it out to have it inferred, or look at the page with read_page."
     )]
-    Matched,
+    NoMatch,
     #[error(
         "The server answered the first page with status {0}. Check url_template, and that the person is signed in."
     )]
-    Served(u16),
+    HttpStatus(u16),
 }
 
-impl Fault for Nothing {
+impl Fault for NoRecords {
     fn code(&self) -> ErrorCode {
         match self {
-            Self::Inferred | Self::Matched => ErrorCode::NotFound,
-            Self::Served(_) => ErrorCode::NavigationFailed,
+            Self::NothingInferred | Self::NoMatch => ErrorCode::NotFound,
+            Self::HttpStatus(_) => ErrorCode::NavigationFailed,
         }
     }
 }
 
-impl Run<'_> {
-    pub async fn report(mut self, halt: Halt) -> Result<Reply> {
-        let is_doubtful = halt.is_trouble() || self.staleness().is_some();
-        self.context.observer.result_judged(self.page, is_doubtful, matches!(halt, Halt::HttpError(401)));
-        let halt = match (halt, &self.plan.source) {
-            (Halt::Error(failure), _) if self.harvest.count() == 0 => return Err(failure),
-            (Halt::HttpError(status), _) if self.harvest.count() == 0 => return Err(Nothing::Served(status).into()),
-            (Halt::Done | Halt::EmptyPage, Source::Inferred { record }) if self.spec.is_none() => {
-                return Err(if record.is_some() { Nothing::Matched } else { Nothing::Inferred }.into());
+pub struct Report<'a> {
+    pub context: &'a ToolContext,
+    pub page: &'a Page,
+    pub plan: &'a Plan,
+    pub results: Results,
+    /// Present if the call used a recipe that no longer works.
+    pub stale_note: Option<String>,
+}
+
+impl Report<'_> {
+    pub async fn into_reply(mut self, stop: StopReason) -> Result<Reply> {
+        let is_doubtful = stop.is_failure() || self.stale_note.is_some();
+        self.context.observer.result_judged(self.page, is_doubtful, matches!(stop, StopReason::HttpError(401)));
+        let stop = match (stop, &self.plan.source) {
+            (StopReason::Error(failure), _) if self.results.rows.count() == 0 => return Err(failure),
+            (StopReason::HttpError(status), _) if self.results.rows.count() == 0 => {
+                return Err(NoRecords::HttpStatus(status).into());
             }
-            (halt, _) => halt,
+            (StopReason::Done | StopReason::EmptyPage, Source::Inferred { record }) if self.results.spec.is_none() => {
+                return Err(if record.is_some() { NoRecords::NoMatch } else { NoRecords::NothingInferred }.into());
+            }
+            (stop, _) => stop,
         };
-        let origin = self.list.as_ref().map(|list| origin_of(list.site.as_str())).unwrap_or_default();
+        let origin = self.results.list.as_ref().map(|list| origin_of(list.site.as_str())).unwrap_or_default();
         let mut reply = Reply::saying(self.headline());
-        let remarks = self.halt_line(&halt).into_iter().chain(self.warnings()).chain(self.staleness());
-        reply = remarks.chain(self.memorise(&halt)).fold(reply, Reply::note);
-        if let (Source::Inferred { .. }, Some(spec)) = (&self.plan.source, &self.spec) {
+        let notes = self.stop_line(&stop).into_iter().chain(self.warnings()).chain(self.stale_note.clone());
+        let saved = recipe::save(self.context.database(), self.plan, &self.results, &stop, self.stale_note.is_some());
+        reply = notes.chain(saved).fold(reply, Reply::note);
+        if let (Source::Inferred { .. }, Some(spec)) = (&self.plan.source, &self.results.spec) {
             reply = reply.fenced(&origin, format!("inferred spec: {}", as_arguments(spec, None)));
         }
-        let table = std::mem::take(&mut self.harvest.table);
+        let table = std::mem::take(&mut self.results.rows.table);
         match &self.context.shared.output_file {
             Some(_) => Ok(reply.report().data(Data::Table(table))),
-            None => Ok(self.with_rows(reply, table, &origin, &halt).await),
+            None => Ok(self.with_rows(reply, table, &origin, &stop).await),
         }
     }
 
     fn headline(&self) -> String {
+        let Results { rows, diagnostics, page_number, pages_with_rows, .. } = &self.results;
         let pages = self.plan.paging.as_ref().map(|paging| match paging {
-            Paging::Scroll => ("scrolls", (self.number - self.plan.start_page) as usize),
-            _ => ("pages", self.pages as usize),
+            Paging::Scroll => ("scrolls", (page_number - self.plan.start_page) as usize),
+            _ => ("pages", *pages_with_rows as usize),
         });
-        let always = [("count", self.harvest.count()), ("dropped", self.asides.dropped)].into_iter().chain(pages);
-        let if_any = [("duplicates", self.harvest.duplicates), ("backoffs", self.asides.backoffs as usize)];
+        let always = [("count", rows.count()), ("dropped", diagnostics.dropped)].into_iter().chain(pages);
+        let if_any = [("duplicates", rows.duplicates), ("backoffs", diagnostics.backoffs)];
         let figures = always.chain(if_any.into_iter().filter(|(_, count)| *count > 0));
         figures.map(|(name, count)| format!("{name}: {count}")).collect::<Vec<_>>().join(", ")
     }
 
-    fn halt_line(&self, halt: &Halt) -> Option<String> {
-        let page = self.number;
-        let detail = match halt {
-            Halt::Done => return None,
-            Halt::LimitReached | Halt::MaxPages | Halt::EndOfList | Halt::Cancelled | Halt::TimeLimit => String::new(),
-            Halt::EmptyPage => format!("page {page} has no records"),
-            Halt::DuplicatePage => format!("page {page} repeats earlier rows"),
-            Halt::LastPage if page - 1 == self.plan.start_page => {
-                "`next` is absent or disabled on the first page".into()
+    fn stop_line(&self, stop: &StopReason) -> Option<String> {
+        use StopReason::*;
+        let (page, added) = (self.results.page_number, self.results.this_page.added);
+        let detail = match stop {
+            Done => return None,
+            LimitReached | MaxPages | EndOfList | Cancelled | TimeLimit => String::new(),
+            EmptyPage => format!("page {page} has no records"),
+            DuplicatePage => format!("page {page} repeats earlier rows"),
+            LastPage if page - 1 == self.plan.start_page => "`next` is absent or disabled on the first page".into(),
+            LastPage => "`next` is gone or disabled".into(),
+            FillRateDeviation(fields) => {
+                let fields = quoted_names(fields);
+                format!("{fields} collapsed on page {page}; check the last {added} rows, which are from it")
             }
-            Halt::LastPage => "`next` is gone or disabled".into(),
-            Halt::FillRateDeviation(fields) => {
-                let (fields, rows) = (names(fields), self.tally.added);
-                format!("{fields} collapsed on page {page}; check the last {rows} rows, which are from it")
+            RateLimited => format!("the server keeps refusing page {page}; wait, and raise delayMs"),
+            PageSkipped => {
+                format!("the site refused a page and did not ask again, so rows are missing before the last {added}")
             }
-            Halt::RateLimited => format!("the server keeps refusing page {page}; wait, and raise delayMs"),
-            Halt::PageSkipped => {
-                format!(
-                    "the site refused a page and did not ask again, so rows are missing before the last {}",
-                    self.tally.added
-                )
-            }
-            Halt::HttpError(status) => format!("status {status} on page {page}"),
-            Halt::SizeLimit => format!("one call keeps {MAX_ROWS} rows or {MAX_MEGABYTES} MB"),
-            Halt::Error(failure) => format!("on page {page}: [{}] {failure}", failure.code()),
+            HttpError(status) => format!("status {status} on page {page}"),
+            SizeLimit => format!("one call keeps {MAX_ROWS} rows or {MAX_MEGABYTES} MB"),
+            Error(failure) => format!("on page {page}: [{}] {failure}", failure.code()),
         };
         let detail = if detail.is_empty() { detail } else { format!(" ({detail})") };
-        let resume = self.resume_at(halt).map(|page| format!(". To go on, repeat with start_page: {page}"));
-        Some(format!("halted: {}{detail}{}", <&str>::from(halt), resume.unwrap_or_default()))
+        let resume = self.resume_at(stop).map(|page| format!(". To go on, repeat with start_page: {page}"));
+        Some(format!("halted: {}{detail}{}", <&str>::from(stop), resume.unwrap_or_default()))
     }
 
-    fn resume_at(&self, halt: &Halt) -> Option<String> {
-        let is_whole = matches!(halt, Halt::MaxPages | Halt::FillRateDeviation(_))
-            || (self.tally.added > 0 && self.tally.fill.rows + self.tally.dropped >= self.tally.visible);
-        match self.plan.paging.as_ref().filter(|_| halt.leaves_more())? {
-            Paging::Template(_) if is_whole => Some((self.number + 1).to_string()),
-            Paging::Template(_) if self.tally.added > 0 => {
-                Some(format!("{}, which gives the last {} rows again", self.number, self.tally.added))
+    fn resume_at(&self, stop: &StopReason) -> Option<String> {
+        let Results { page_number, ref this_page, .. } = self.results;
+        let is_page_complete = matches!(stop, StopReason::MaxPages | StopReason::FillRateDeviation(_))
+            || (this_page.added > 0 && this_page.fill.rows + this_page.dropped >= this_page.visible);
+        match self.plan.paging.as_ref().filter(|_| stop.may_have_more())? {
+            Paging::Template(_) if is_page_complete => Some((page_number + 1).to_string()),
+            Paging::Template(_) if this_page.added > 0 => {
+                Some(format!("{page_number}, which gives the last {} rows again", this_page.added))
             }
-            Paging::Template(_) => Some(self.number.to_string()),
-            // Above 1 it means: from where the tab is, without the rows already given.
+            Paging::Template(_) => Some(page_number.to_string()),
+            // With `next` or `scroll`, any `start_page` above 1 continues from where the tab is, and leaves out the
+            // rows that were already returned.
             Paging::Next(_)
-                if navigation::current(self.page).is_some_and(|arrival| matches!(arrival.status, Some(400..))) =>
+                if navigation::current(self.page).is_some_and(|load| matches!(load.status, Some(400..))) =>
             {
-                Some(format!("{}, once a reload shows the page", self.number.max(2)))
+                Some(format!("{}, once a reload shows the page", page_number.max(2)))
             }
-            Paging::Next(_) | Paging::Scroll => Some(format!("{}, leaving the tab as it is", self.number.max(2))),
+            Paging::Next(_) | Paging::Scroll => Some(format!("{}, leaving the tab as it is", page_number.max(2))),
         }
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (asides, count) = (&self.asides, self.harvest.count());
+        let (diagnostics, count) = (&self.results.diagnostics, self.results.rows.count());
         let is_empty = |name: &String| {
-            let column = self.harvest.table.columns.iter().position(|column| column == name);
-            column.and_then(|column| self.harvest.fill.filled.get(column)).is_none_or(|&filled| filled == 0)
+            let column = self.results.rows.table.columns.iter().position(|column| column == name);
+            column.is_none_or(|column| self.results.rows.fill.is_empty(column))
         };
-        let findings = asides.probe.findings.iter().filter(|(name, _)| is_empty(name)).take(MOST_WARNINGS);
-        let records = if count == 0 { asides.dropped } else { count };
+        let findings = diagnostics.probe.findings.iter().filter(|(name, _)| is_empty(name)).take(MAX_WARNINGS);
+        let records = if count == 0 { diagnostics.dropped } else { count };
         let mut warnings: Vec<_> = findings
-            .map(|(name, finding)| format!("{}: 0/{records}{}", quoted(name, 40), explained(*finding)))
+            .map(|(name, finding)| format!("{}: 0/{records}{}", quoted(name, 40), explanation(*finding)))
             .collect();
         let mut warn = |applies: bool, warning: String| warnings.extend(applies.then_some(warning));
-        let found_none = count == 0 && asides.dropped == 0 && self.tally.visible == 0;
-        warn(found_none && asides.hidden == 0, "nothing matches `record`; without a spec one is inferred".into());
-        warn(asides.hidden > 0, format!("records left out because they are not visible: {}", asides.hidden));
-        warn(asides.cut > 0, format!("values cut at 100,000 characters or 1,000 items: {}", asides.cut));
+        let found_none = count == 0 && diagnostics.dropped == 0 && self.results.this_page.visible == 0;
+        warn(found_none && diagnostics.hidden == 0, "nothing matches `record`; without a spec one is inferred".into());
+        warn(diagnostics.hidden > 0, format!("records left out because they are not visible: {}", diagnostics.hidden));
+        warn(diagnostics.cut > 0, format!("values cut at 100,000 characters or 1,000 items: {}", diagnostics.cut));
         warn(
-            asides.probe.seems_virtual && !matches!(self.plan.paging, Some(Paging::Scroll)),
+            diagnostics.probe.seems_virtual && !matches!(self.plan.paging, Some(Paging::Scroll)),
             "the list seems to draw only the rows in view; scroll: true reads them all".into(),
         );
         warn(
-            found_none && !asides.closed_frames.is_empty(),
+            found_none && !diagnostics.denied_origins.is_empty(),
             format!(
                 "frames not searched: {}. read_page with a frame's ref asks for access",
-                asides.closed_frames.join(", ")
+                diagnostics.denied_origins.join(", ")
             ),
         );
-        warn(found_none && asides.silent_frames > 0, format!("frames that did not answer: {}", asides.silent_frames));
+        warn(
+            found_none && diagnostics.unavailable_frames > 0,
+            format!("frames that did not answer: {}", diagnostics.unavailable_frames),
+        );
         warnings.into_iter().map(|warning| format!("warning: {warning}")).collect()
     }
 
-    /// As many rows as fit. Those of several pages cannot simply be read again, so they also go to a file if some do
-    /// not fit, or if nobody may be left to hear the reply.
-    async fn with_rows(&self, reply: Reply, table: Table, origin: &str, halt: &Halt) -> Reply {
+    /// Adds as many rows as fit in the reply. All rows are also saved to a file if they came from several pages and
+    /// some do not fit, since they are hard to read again, or if the call was cancelled, since the reply may never
+    /// arrive.
+    async fn with_rows(&self, reply: Reply, table: Table, origin: &str, stop: &StopReason) -> Reply {
         if table.rows.is_empty() {
             return reply;
         }
         let masker = self.context.secrets.masker();
         let mut text = table.fill_rates();
-        let mut room = self.context.budget().saturating_sub(reply.chars() + text.len() + CLOSING_CHARS);
+        let mut room = self.context.budget().saturating_sub(reply.chars() + text.len() + NOTE_CHARS);
         let mut shown = 0;
         for row in &table.rows {
             let mut one = Table { columns: table.columns.clone(), rows: vec![row.clone()] };
-            Masking::new(masker.as_ref()).table(&mut one);
+            DataMasker::new(masker.as_ref()).table(&mut one);
             let line = one.objects().map(|row| serde_json::json!(row).to_string()).collect::<String>();
             let Some(left) = room.checked_sub(line.chars().count() + 1) else { break };
             (room, shown) = (left, shown + 1);
@@ -187,8 +204,8 @@ impl Run<'_> {
         }
         let left_out = table.rows.len() - shown;
         let mut reply = reply.fenced(origin, text);
-        if self.pages > 1 && left_out > 0 || matches!(halt, Halt::Cancelled) {
-            let name = RESCUE_FILE.to_owned().try_into().expect("it is a bare name");
+        if self.results.pages_with_rows > 1 && left_out > 0 || matches!(stop, StopReason::Cancelled) {
+            let name = FALLBACK_FILE.to_owned().try_into().expect("it is a bare name");
             let saved =
                 self.context.save_output(Reply::default().data(Data::Table(table)), &name, masker.as_ref()).await;
             let outcome = saved.map_or_else(|failure| failure.to_string(), |saved| saved.parts[0].text().to_owned());
@@ -200,11 +217,7 @@ impl Run<'_> {
     }
 }
 
-pub(super) fn names(fields: &[String]) -> String {
-    fields.iter().take(MOST_WARNINGS).map(|name| quoted(name, 40)).collect::<Vec<_>>().join(", ")
-}
-
-fn explained(finding: FieldFinding) -> String {
+fn explanation(finding: FieldFinding) -> String {
     match finding {
         FieldFinding::PageWide(matches) => {
             format!(" within records, but {matches} matches page-wide; the record boundary is likely too narrow")

@@ -1,13 +1,14 @@
-//! A spec as agents write it and read it.
+//! Converts between a record spec and the JSON form in which agents write and read it.
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 use tabwright_browser::{Result, text::quoted};
 use tabwright_protocol::page::extract::{FieldSpec, RecordSpec};
 
-use crate::arguments::{invalid, mismatched};
+use crate::arguments::{check_bytes, invalid, mismatched};
 
 const MAX_FIELDS: usize = 500;
+const MAX_LISTED_FIELDS: usize = 10;
 const MAX_TEXT_BYTES: usize = 2000;
 
 /// Each field is a selector, or an object with `sel`, `get`, `many` and `strip`.
@@ -28,15 +29,13 @@ pub fn read_fields(given: &Map<String, Value>) -> Result<IndexMap<String, FieldS
         if let Some(many) = field.get_mut("many") {
             *many = many.as_str().and_then(|text| text.parse::<bool>().ok()).map_or(many.clone(), Value::from);
         }
-        if name.len() + field.to_string().len() > MAX_TEXT_BYTES {
-            return Err(invalid(&path, format!("it can be {MAX_TEXT_BYTES} bytes at most")));
-        }
+        check_bytes(&path, name.len() + field.to_string().len(), MAX_TEXT_BYTES)?;
         Ok((name.clone(), serde_json::from_value(field).map_err(|problem| invalid(&path, problem))?))
     };
     given.iter().map(read).collect()
 }
 
-/// The position of the field that an argument names.
+/// Returns the column of the field called `name`. `argument` is used in the error if there is no such field.
 pub fn column_of(spec: &RecordSpec, argument: &str, name: Option<&str>) -> Result<Option<usize>> {
     let unknown = |name| {
         let names: Vec<_> = spec.fields.keys().take(40).map(|name| quoted(name, 40)).collect();
@@ -45,7 +44,7 @@ pub fn column_of(spec: &RecordSpec, argument: &str, name: Option<&str>) -> Resul
     name.map(|name| spec.fields.get_index_of(name).ok_or_else(|| unknown(name))).transpose()
 }
 
-/// The arguments that would give this spec.
+/// Formats the spec as the JSON arguments of an `extract` call.
 pub fn as_arguments(spec: &RecordSpec, key: Option<&str>) -> String {
     let without_defaults = |mut object: Value| {
         if let Some(entries) = object.as_object_mut() {
@@ -59,4 +58,9 @@ pub fn as_arguments(spec: &RecordSpec, key: Option<&str>) -> String {
     };
     let fields: Map<_, _> = spec.fields.iter().map(|(name, spec)| (name.clone(), field(spec))).collect();
     without_defaults(json!({ "record": spec.record, "fields": fields, "anchor": spec.anchor, "key": key })).to_string()
+}
+
+/// Lists the first few field names, for a note.
+pub fn quoted_names(fields: &[String]) -> String {
+    fields.iter().take(MAX_LISTED_FIELDS).map(|name| quoted(name, 40)).collect::<Vec<_>>().join(", ")
 }

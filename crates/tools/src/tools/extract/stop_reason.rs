@@ -1,23 +1,23 @@
-//! Why an extraction ended.
+//! Why an extraction ended. The names of the variants appear in the reply.
 
 use tabwright_browser::Failure;
 
 #[derive(Debug, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Halt {
-    /// The one page of an extraction that does not page has been read.
+pub enum StopReason {
+    /// The call asked for no paging, and its one page has been read.
     Done,
     LimitReached,
     EmptyPage,
     DuplicatePage,
-    /// With the fields that collapsed.
+    /// These fields were filled on earlier pages, and are nearly empty on this one.
     FillRateDeviation(Vec<String>),
     MaxPages,
     /// `next` is gone or disabled.
     LastPage,
     EndOfList,
     RateLimited,
-    /// The site refused a request, and went on to the next without repeating it.
+    /// The server refused a request, and the page moved on to the next one without repeating it.
     PageSkipped,
     HttpError(u16),
     SizeLimit,
@@ -26,20 +26,23 @@ pub enum Halt {
     Error(Failure),
 }
 
-impl From<Failure> for Halt {
+/// The result of a step that may end the extraction.
+pub type OrStop<T> = Result<T, StopReason>;
+
+impl From<Failure> for StopReason {
     fn from(failure: Failure) -> Self {
         Self::Error(failure)
     }
 }
 
-impl Halt {
-    /// Whether something went wrong, as against the list or the caller's own limit having ended.
-    pub fn is_trouble(&self) -> bool {
-        self.leaves_more() && !matches!(self, Self::LimitReached | Self::MaxPages)
+impl StopReason {
+    /// False if the extraction simply reached the end of the list, or a limit that the caller set.
+    pub fn is_failure(&self) -> bool {
+        self.may_have_more() && !matches!(self, Self::LimitReached | Self::MaxPages)
     }
 
     /// Whether the list may hold rows that were not read.
-    pub fn leaves_more(&self) -> bool {
+    pub fn may_have_more(&self) -> bool {
         !matches!(self, Self::Done | Self::EmptyPage | Self::DuplicatePage | Self::LastPage | Self::EndOfList)
     }
 }

@@ -20,7 +20,7 @@ const MAX_MESSAGE_CHARS: usize = 300;
 pub struct AskUser {
     /// What the person should do in the tab, in up to 300 characters.
     message: String,
-    /// How long to wait for them; five minutes by default.
+    /// How many milliseconds to wait for the person. The default is five minutes.
     timeout_ms: Option<u64>,
 }
 

@@ -32,9 +32,9 @@ enum Action {
 
 #[derive(Debug, thiserror::Error)]
 #[error("Another dialog has taken that one's place, and was not answered. Read it with the action `get`.")]
-struct Replaced;
+struct DialogReplaced;
 
-impl Fault for Replaced {
+impl Fault for DialogReplaced {
     fn code(&self) -> ErrorCode {
         ErrorCode::DialogOpen
     }
@@ -73,9 +73,10 @@ impl Tool for Dialog {
             (Action::Accept, dialog) => {
                 if let Some(dialog) = dialog {
                     context.actions()?.confirm_dialog(&dialog).await?;
-                    // While the person decided, they may have answered it themselves, and another may have opened.
+                    // While the person was asked to confirm, they may have answered the dialog themselves, and the page
+                    // may have opened another.
                     if page.dialog().is_some_and(|now| now.message != dialog.message) {
-                        return Err(Replaced.into());
+                        return Err(DialogReplaced.into());
                     }
                 }
                 DialogAnswer::Accept(self.text)

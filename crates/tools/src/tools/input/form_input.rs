@@ -14,19 +14,20 @@ use tabwright_state::Effect;
 
 use crate::{
     action::{IfUnchanged, action_options},
-    arguments::{Shared, invalid, mismatched},
+    arguments::{Shared, check_bytes, invalid, mismatched},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
     response::Reply,
 };
 
-const MOST_FIELDS: usize = 100;
-const LONGEST_VALUE: usize = 1_000_000;
+const MAX_FIELDS: usize = 100;
+const MAX_VALUE_BYTES: usize = 1_000_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FormInput {
-    /// The control, its label, or an element that holds only it: a ref, CSS, XPath, or its exact text or name.
+    /// The control, its label, or an element that contains no other control. Give a ref, CSS, XPath, or its exact text
+    /// or name.
     r#ref: Option<String>,
-    /// Picks among several matches of `ref`, from 0.
+    /// Which match of `ref` to use, counting from 0.
     nth: Option<usize>,
     /// Text, a number, `true` or `false`, an option's label or value, or a list of those for a multiple choice.
     /// Dates and times are ISO 8601.
@@ -34,15 +35,15 @@ pub struct FormInput {
     value: Option<Value>,
     /// Several controls, filled in order, instead of `ref` and `value`. At most 100.
     fields: Option<Vec<FieldEntry>>,
-    /// Adds to the text or the choices instead of replacing them.
+    /// Add to the existing text or choices instead of replacing them.
     #[serde(default)]
     append: bool,
-    /// The suggestion to choose once `value` has been typed; `true` chooses the one that matches `value`.
+    /// The suggestion to choose once `value` has been typed; `true` chooses the result that matches `value`.
     pick: Option<String>,
-    /// Then presses Enter in the last field, or its form's submit button where Enter would not submit.
+    /// After filling, press Enter in the last field, or click its form's submit button if Enter would not submit.
     #[serde(default)]
     submit: bool,
-    /// The answer to a confirm or prompt that this opens: `accept`, `dismiss`, or the text to enter.
+    /// The answer to a confirm or prompt dialog that the action opens: `accept`, `dismiss`, or the text to enter.
     dialog: Option<String>,
     /// Your own name for the action, instead of `op_N`.
     opid: Option<String>,
@@ -74,8 +75,8 @@ impl FormInput {
                 return Err(mismatched("Give either ref and value, or fields, each with its own ref, value and pick."));
             }
         };
-        if !(1..=MOST_FIELDS).contains(&fields.len()) {
-            return Err(invalid("fields", format!("it must hold from 1 to {MOST_FIELDS} entries")));
+        if !(1..=MAX_FIELDS).contains(&fields.len()) {
+            return Err(invalid("fields", format!("it must hold from 1 to {MAX_FIELDS} entries")));
         }
         let count = fields.len();
         let entry = |(index, FieldEntry { r#ref, value, pick })| {
@@ -83,9 +84,7 @@ impl FormInput {
                 Value::One(value) => vec![value],
                 Value::Several(values) => values,
             };
-            if values.iter().map(String::len).sum::<usize>() > LONGEST_VALUE {
-                return Err(invalid("value", format!("it can be {LONGEST_VALUE} bytes at most")));
-            }
+            check_bytes("value", values.iter().map(String::len).sum(), MAX_VALUE_BYTES)?;
             let pick = pick.filter(|pick| !matches!(pick.as_str(), "" | "false"));
             let pick = pick.map(|pick| if pick == "true" { values.concat() } else { pick });
             let is_last = index + 1 == count && !self.submit;
@@ -112,51 +111,52 @@ impl Tool for FormInput {
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
-        let (hands, entries) = (&context.actions()?.input(), self.entries()?);
-        // Found before the action begins, so that the action is followed in its frame too. The others may not exist yet.
-        let found = target::find_unchecked(hands, entries[0].0.clone()).await?;
+        let (input, entries) = (&context.actions()?.input(), self.entries()?);
+        // The first field is found before the action begins, so that the action also watches its frame. The other
+        // fields may not exist until this one is filled.
+        let found = target::find_unchecked(input, entries[0].0.clone()).await?;
         let mut filled: Vec<FillResult> = Vec::new();
-        let input = async |found| {
+        let act = async |found| {
             let mut first = Some(found);
             for (target, entry) in entries {
                 let fill = async {
-                    let mut subject = match first.take() {
-                        Some(subject) => subject,
-                        None => target::find(hands, target).await?,
+                    let mut element = match first.take() {
+                        Some(element) => element,
+                        None => target::find(input, target).await?,
                     };
-                    forms::fill(hands, &mut subject, &entry).await
+                    forms::fill(input, &mut element, &entry).await
                 };
-                let one = fill.await.map_err(|cause| PartialFailure::after(so_far(&filled), cause))?;
-                filled.push(one);
+                let result = fill.await.map_err(|cause| PartialFailure::after(filled_so_far(&filled), cause))?;
+                filled.push(result);
             }
             let mut submission = None;
             if self.submit {
                 let submit = async {
-                    // A form is not sent with a value that the page has taken back.
-                    for one in &mut filled {
-                        forms::verify(hands, one).await?;
+                    // Do not submit the form if the page has reverted one of the values.
+                    for result in &mut filled {
+                        forms::verify(input, result).await?;
                     }
-                    forms::submit(hands, &filled[filled.len() - 1]).await
+                    forms::submit(input, &filled[filled.len() - 1]).await
                 };
-                let button = submit.await.map_err(|cause| PartialFailure::after(so_far(&filled), cause))?;
+                let button = submit.await.map_err(|cause| PartialFailure::after(filled_so_far(&filled), cause))?;
                 submission = Some(button.map_or("pressed Enter".to_owned(), |button| format!("clicked {button}")));
             }
-            let lines = filled.iter().map(|one| line(one, self.append)).chain(submission);
+            let lines = filled.iter().map(|result| describe(result, self.append)).chain(submission);
             Ok(lines.fold(Reply::default(), Reply::note))
         };
         let if_unchanged = if self.submit { IfUnchanged::Watch } else { IfUnchanged::KeepSilent };
         let options = action_options(self.opid.clone(), self.dialog.clone());
         let mut reply = context
             .actions()?
-            .run(options, if_unchanged, target::precheck_fill(hands, found), |found| Box::pin(input(found)))
+            .run(options, if_unchanged, target::precheck_fill(input, found), |found| Box::pin(act(found)))
             .await?;
 
         let others = (filled.len() > 1).then(|| "entered every field".to_owned());
-        for one in filled.iter_mut().filter(|_| !self.submit) {
+        for result in filled.iter_mut().filter(|_| !self.submit) {
             let changed =
-                forms::verify(hands, one).await.map_err(|cause| PartialFailure::after(others.clone(), cause))?;
-            if let (true, Some(value)) = (changed, &one.value) {
-                reply = reply.note(format!("{} now holds {}", one.field, quoted(&value.shown, 200)));
+                forms::verify(input, result).await.map_err(|cause| PartialFailure::after(others.clone(), cause))?;
+            if let (true, Some(value)) = (changed, &result.value) {
+                reply = reply.note(format!("{} now holds {}", result.field, quoted(&value.shown, 200)));
             }
         }
         Ok(reply)
@@ -189,12 +189,12 @@ impl Tool for FormInput {
     }
 }
 
-fn so_far(filled: &[FillResult]) -> Option<String> {
-    let names: Vec<_> = filled.iter().map(|one| one.field.to_string()).collect();
+fn filled_so_far(filled: &[FillResult]) -> Option<String> {
+    let names: Vec<_> = filled.iter().map(|result| result.field.to_string()).collect();
     (!names.is_empty()).then(|| format!("filled {}", names.join(", ")))
 }
 
-fn line(FillResult { field, value, chosen, .. }: &FillResult, appended: bool) -> String {
+fn describe(FillResult { field, value, chosen, .. }: &FillResult, appended: bool) -> String {
     if !chosen.is_empty() {
         let labels: Vec<_> = chosen.iter().map(|label| quoted(label, 80)).collect();
         let shown = value.as_ref().filter(|value| value.value_match == ValueMatch::Different && value.length > 0);

@@ -1,4 +1,4 @@
-//! Acting on a page, and waiting for it.
+//! Tools that act on a page or wait for it.
 
 tools! {
     computer::Computer,

@@ -8,7 +8,7 @@ use tabwright_state::Effect;
 
 use crate::{
     action::IfUnchanged,
-    arguments::{Shared, invalid},
+    arguments::{Shared, check_range},
     dispatch::{PanelWording, RecordAs, Scope, Tool, ToolContext},
     response::Reply,
 };
@@ -20,12 +20,12 @@ pub struct Viewport {
     width: Option<u32>,
     /// In CSS pixels, from 100 to 4,000.
     height: Option<u32>,
-    /// Screen pixels for each CSS pixel, from 0.5 to 4.
+    /// Device pixels per CSS pixel, from 0.5 to 4.
     device_scale_factor: Option<f64>,
-    /// Lays the page out as a phone would, with a touch screen. The user agent stays the same.
+    /// Lay the page out as on a phone, with a touch screen. The user agent stays the same.
     mobile: Option<bool>,
     color_scheme: Option<ColorScheme>,
-    /// Goes back to the browser's own settings, before any others given here are applied.
+    /// Restore the browser's own settings before applying the other arguments.
     #[serde(default)]
     clear: bool,
 }
@@ -38,14 +38,9 @@ impl Tool for Viewport {
     const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
-        for (name, side) in [("width", self.width), ("height", self.height)] {
-            if side.is_some_and(|side| !(100..=4_000).contains(&side)) {
-                return Err(invalid(name, "it must be from 100 to 4000"));
-            }
-        }
-        if self.device_scale_factor.is_some_and(|factor| !(0.5..=4.0).contains(&factor)) {
-            return Err(invalid("deviceScaleFactor", "it must be from 0.5 to 4"));
-        }
+        check_range("width", self.width, 100..=4_000)?;
+        check_range("height", self.height, 100..=4_000)?;
+        check_range("deviceScaleFactor", self.device_scale_factor, 0.5..=4.0)?;
         Ok(Scope::Page(if *self == Self::default() { Effect::Reads } else { Effect::Acts }))
     }
 

@@ -39,10 +39,10 @@ impl Tool for WaitFor {
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         if let Some(job) = &self.job {
-            // Short of the limit, or this call would become a job in its turn.
-            let longest = MAX_CALL_TIME - Duration::from_secs(1);
-            let patience = self.timeout_ms.map_or(longest, Duration::from_millis).min(longest);
-            return context.join_job(job, patience).await;
+            // Return before the call's own time limit. Otherwise this call would itself become a job.
+            let max_timeout = MAX_CALL_TIME - Duration::from_secs(1);
+            let timeout = self.timeout_ms.map_or(max_timeout, Duration::from_millis).min(max_timeout);
+            return context.join_job(job, timeout).await;
         }
         let (page, conditions) = (context.page()?, self.conditions()?);
         context.gate.release_slot();

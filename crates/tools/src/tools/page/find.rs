@@ -6,18 +6,18 @@ use tabwright_state::Effect;
 
 use super::scope::read_within;
 use crate::{
-    arguments::{Shared, invalid},
+    arguments::{Shared, check_range, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
     response::Reply,
 };
 
 const DEFAULT_LIMIT: usize = 10;
-const MOST: usize = 200;
-const LONGEST_QUERY: usize = 500;
+const MAX_LIMIT: usize = 200;
+const MAX_QUERY_CHARS: usize = 500;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Find {
-    /// Words from the element's name or text, and its kind if you like: `search box`, `delete button Bob`.
+    /// Words from the element's name or text, optionally with its kind: `search box`, `delete button Bob`.
     query: String,
     /// Search only this element, this frame, or this heading's section.
     r#ref: Option<String>,
@@ -36,12 +36,10 @@ impl Tool for Find {
     const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {
-        if !(1..=LONGEST_QUERY).contains(&self.query.trim().chars().count()) {
-            return Err(invalid("query", format!("it must have from 1 to {LONGEST_QUERY} characters")));
+        if !(1..=MAX_QUERY_CHARS).contains(&self.query.trim().chars().count()) {
+            return Err(invalid("query", format!("it must have from 1 to {MAX_QUERY_CHARS} characters")));
         }
-        if self.limit.is_some_and(|limit| !(1..=MOST).contains(&limit)) {
-            return Err(invalid("limit", format!("it must be from 1 to {MOST}")));
-        }
+        check_range("limit", self.limit, 1..=MAX_LIMIT)?;
         Ok(Scope::Page(Effect::Reads))
     }
 

@@ -12,17 +12,17 @@ use crate::{
     response::{Data, Reply},
 };
 
-/// Room for the notes on what was left out.
+/// The space reserved for the notes about omitted text.
 const NOTE_CHARS: usize = 60;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetPageText {
     /// Read this element or frame instead of the main content. `body` is the whole page.
     r#ref: Option<String>,
-    /// By default `markdown`, or what the ending of `output_file` suggests. `html` has only what is visible.
-    /// `metadata` is JSON: meta tags, JSON-LD, headings and links.
+    /// The default is the format that the extension of `output_file` implies, or else `markdown`. `html` includes only
+    /// what is visible. `metadata` is JSON with meta tags, JSON-LD, headings and links.
     format: Option<Format>,
-    /// Read on from a place that a reply gave, with the same `ref` and `format`.
+    /// Continue from a cursor that an earlier reply gave. Use the same `ref` and `format`.
     cursor: Option<usize>,
 }
 
@@ -84,9 +84,9 @@ impl Tool for GetPageText {
         })
         .await?;
         let start = self.cursor.unwrap_or(0);
-        // Masked whole, or a cursor could start in the middle of a credential.
+        // Mask before splitting. Otherwise a cursor could start inside a credential, which would not be recognised.
         let text = context.secrets.mask(&content.text);
-        let (part, rest) = portion(&text, start, context.budget().saturating_sub(NOTE_CHARS).max(NOTE_CHARS));
+        let (part, rest) = split_chunk(&text, start, context.budget().saturating_sub(NOTE_CHARS).max(NOTE_CHARS));
 
         let mut reply = Reply::default().page(&page.top()?.url, part);
         if part.is_empty() {
@@ -111,8 +111,9 @@ impl Tool for GetPageText {
     }
 }
 
-/// Up to `room` characters from `start`, and what follows. It ends at a line or word, so that no secret is split in two.
-fn portion(text: &str, start: usize, room: usize) -> (&str, &str) {
+/// Returns up to `room` characters from `start`, and the text after them. The split is made after a line or a word
+/// where possible, so that a secret is not cut in two.
+fn split_chunk(text: &str, start: usize, room: usize) -> (&str, &str) {
     let byte_at = |text: &str, chars| text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at);
     let text = &text[byte_at(text, start)..];
     let limit = byte_at(text, room);
@@ -125,15 +126,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn portions_join_up_to_the_whole_text() {
+    fn chunks_join_up_to_the_whole_text() {
         let text = "héllo wörld, 世界\n".repeat(40) + &"x".repeat(100);
         let mut read = String::new();
         while read.len() < text.len() {
-            let (part, _) = portion(&text, read.chars().count(), 37);
+            let (part, _) = split_chunk(&text, read.chars().count(), 37);
             assert!((1..=37).contains(&part.chars().count()));
             read += part;
         }
         assert_eq!(read, text);
-        assert_eq!(portion(&text, 9999, 37), ("", ""));
+        assert_eq!(split_chunk(&text, 9999, 37), ("", ""));
     }
 }

@@ -1,4 +1,4 @@
-//! Going to a page and reading it.
+//! Tools that navigate to a page and read it.
 
 pub mod scope;
 

@@ -16,13 +16,14 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Navigate {
-    /// An http or https URL, or `back`, `forward` or `reload`. A bare host gets `https://`, a loopback one `http://`.
+    /// An http or https URL, or `back`, `forward` or `reload`. Without a scheme, `https://` is assumed, or `http://`
+    /// for a loopback host.
     url: String,
-    /// By default the load and the page's first data are waited for, but slow images and long polls are not.
+    /// By default, the call waits for the page to load and fetch its first data, but not for slow images or long polls.
     wait_until: Option<WaitUntil>,
-    /// 30,000 by default. A page that has begun to arrive by then is returned as it is.
+    /// How many milliseconds to wait, 30,000 by default. A page that has started to load by then is returned as it is.
     timeout_ms: Option<u64>,
-    /// Leave even if the page has unsaved work, shows a dialog or is stuck.
+    /// Navigate even if the page has unsaved work, shows a dialog or does not respond.
     #[serde(default)]
     force: bool,
 }

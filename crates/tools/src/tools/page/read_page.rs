@@ -19,11 +19,12 @@ use crate::{
 pub struct ReadPage {
     /// `interactive` leaves out prose, and keeps links, controls, headings and landmarks.
     filter: Option<Filter>,
-    /// How many levels of indentation to show, from 1. Deeper lines are counted.
+    /// How many levels of the outline to show, from 1. Deeper lines are only counted.
     depth: Option<usize>,
     /// Read only this element, this frame, or this heading's section: a ref or any other selector.
     ref_id: Option<String>,
-    /// Read on in order from a place that a reply gave, with the same `filter` and `ref_id`. `0` is the start.
+    /// Continue in page order from a cursor that an earlier reply gave. Use the same `filter` and `ref_id`. `0` is the
+    /// start.
     cursor: Option<String>,
 }
 
@@ -60,24 +61,17 @@ impl Tool for ReadPage {
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let page = context.page()?;
-        let starting = settle::wait_for_first_read(page).await;
-        let outline = {
-            read_within(page, self.ref_id.as_deref(), async |scope| {
-                let options = OutlineOptions {
-                    budget: context.budget(),
-                    scope,
-                    only_interactive: self.filter == Some(Filter::Interactive),
-                    depth: self.depth,
-                    cursor: self.cursor()?,
-                };
-                outline::read(page, options).await
-            })
-        };
+        let pending = settle::wait_for_first_read(page).await;
+        let outline = read_within(page, self.ref_id.as_deref(), async |scope| {
+            let only_interactive = self.filter == Some(Filter::Interactive);
+            let (budget, cursor) = (context.budget(), self.cursor()?);
+            outline::read(page, OutlineOptions { budget, scope, only_interactive, depth: self.depth, cursor }).await
+        });
         let reply = match outline.await? {
             outline if outline.is_empty() => Reply::saying("nothing to show: no such content is visible there"),
             outline => Reply::default().page(&page.top()?.url, outline),
         };
-        Ok(starting
+        Ok(pending
             .into_iter()
             .fold(reply, |reply, reason| reply.note(format!("still pending: the page's start ({reason})"))))
     }

@@ -1,4 +1,4 @@
-//! Tabs as an agent may see them listed.
+//! Formats tabs for listing, and hides what the agent may not see.
 
 use std::fmt;
 
@@ -8,13 +8,16 @@ use tabwright_policy::Address;
 use tabwright_protocol::extension::groups::GroupInfo;
 use tabwright_state::{GroupId, TabId, WindowId};
 
-use crate::dispatch::{TabView, ToolContext};
+use crate::{
+    dispatch::{TabView, ToolContext},
+    tools::counted,
+};
 
 const MAX_TITLE_CHARS: usize = 80;
 const MAX_URL_CHARS: usize = 200;
 
-/// Both are `None` for a site that is closed to the agent. They are masked already, or queries could spell out a
-/// credential letter by letter.
+/// Both fields are `None` if the agent may not see the site. They are masked before `contains` can search them.
+/// Otherwise, a series of queries could reveal a credential letter by letter.
 #[derive(Default, Serialize)]
 pub struct TitleAndUrl {
     title: Option<String>,
@@ -30,7 +33,7 @@ impl TitleAndUrl {
 impl fmt::Display for TitleAndUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(url) = &self.url else { return f.write_str("(hidden)") };
-        // Chrome titles a page that has no title with its URL.
+        // Chrome uses the URL as the title of a page that has none. That title is left out.
         if let Some(title) = self
             .title
             .as_ref()
@@ -54,7 +57,7 @@ pub struct Row {
     state: String,
     name: Option<String>,
     owner: Option<String>,
-    /// The agent that opened it, if that is another.
+    /// The agent that opened the tab, if it is not the calling agent.
     agent: Option<String>,
 }
 
@@ -73,21 +76,20 @@ impl fmt::Display for Row {
 
 pub fn group_line(id: GroupId, group: &GroupInfo, tabs: usize) -> String {
     let collapsed = if group.collapsed { " collapsed" } else { "" };
-    let plural = if tabs == 1 { "" } else { "s" };
-    format!("group {id} {} {}{collapsed}, {tabs} tab{plural}", quoted(&group.title, MAX_TITLE_CHARS), group.color)
+    format!("group {id} {} {}{collapsed}, {}", quoted(&group.title, MAX_TITLE_CHARS), group.color, counted(tabs, "tab"))
 }
 
 pub fn title_and_url(context: &ToolContext, tab: &TabView) -> TitleAndUrl {
     let (title, url) = (&tab.info().title, &tab.info().url);
     match Address::of(url) {
         _ if !context.gate.may_list(url) => TitleAndUrl::default(),
-        // A blank page's title is written by the site that opened it, which may be a denied one.
+        // A blank page's title is set by the site that opened it, and that site may be denied.
         Ok(Address::Blank) => TitleAndUrl { title: None, url: Some("about:blank".into()) },
         Ok(Address::Web(_)) => TitleAndUrl {
             title: Some(context.secrets.mask(title)).filter(|title| !title.is_empty()),
             url: Some(context.secrets.mask(url)),
         },
-        // Extensions' pages, files and the like are closed to agents, and so is what they show.
+        // Agents may not access extension pages, local files and the like, so only the scheme is shown.
         Err(_) => TitleAndUrl { title: None, url: Some(format!("{}:", url.split(':').next().unwrap_or_default())) },
     }
 }

@@ -1,4 +1,4 @@
-//! Listing, opening, selecting, grouping and closing tabs.
+//! Tools that list, open, select, group and close tabs.
 
 pub mod listing;
 

@@ -34,15 +34,15 @@ enum Action {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TabGroups {
-    /// `create` groups `tabIds`; `add` moves them into `groupId`; `update` changes `groupId`; `ungroup` frees
-    /// `tabIds`, or every tab of `groupId`.
+    /// `create` makes a group of `tabIds`, `add` moves them into `groupId`, and `update` changes `groupId`. `ungroup`
+    /// removes `tabIds`, or every tab of `groupId`, from their group.
     action: Action,
     /// Up to 500 tabs. To be grouped, they must be in one window and not pinned.
     #[serde(default)]
     tab_ids: Vec<i64>,
-    /// From `tabs_context`.
+    /// A group's id, from `tabs_context`.
     group_id: Option<i64>,
-    /// For `create` and `update`. What is left out stays as it is.
+    /// The group's title, for `create` and `update`. A property that is left out stays as it is.
     title: Option<String>,
     /// For `create` and `update`.
     color: Option<GroupColor>,
@@ -65,8 +65,8 @@ impl Tool for TabGroups {
         if self.title.as_ref().is_some_and(|title| title.chars().count() > MAX_TITLE_CHARS) {
             return Err(invalid("title", format!("it can have {MAX_TITLE_CHARS} characters at most")));
         }
-        let has_looks = self.title.is_some() || self.color.is_some() || self.collapsed.is_some();
-        match (self.action, !self.tab_ids.is_empty(), self.group_id.is_some(), has_looks) {
+        let has_properties = self.title.is_some() || self.color.is_some() || self.collapsed.is_some();
+        match (self.action, !self.tab_ids.is_empty(), self.group_id.is_some(), has_properties) {
             (Action::Create, true, false, _)
             | (Action::Update, false, true, true)
             | (Action::Add, true, true, false) => Ok(Scope::Hub),
@@ -111,7 +111,7 @@ impl Tool for TabGroups {
         check_collapsible(&members, self.collapsed == Some(true))?;
         let browser = &members.first().ok_or(StateError::GroupNotFound(id))?.browser;
         context.gate.mark_acted();
-        browser.request(&self.looks_for(group.id)).await?;
+        browser.request(&self.into_update(group.id)).await?;
         Ok(Reply::saying(format!("updated group {id}")))
     }
 
@@ -121,7 +121,7 @@ impl Tool for TabGroups {
 }
 
 impl TabGroups {
-    fn looks_for(self, group_id: i32) -> UpdateGroup {
+    fn into_update(self, group_id: i32) -> UpdateGroup {
         UpdateGroup { group_id, title: self.title, color: self.color, collapsed: self.collapsed }
     }
 
@@ -131,7 +131,7 @@ impl TabGroups {
         check_collapsible(given, self.collapsed == Some(true))?;
         context.gate.mark_acted();
         let group = profile.browser.request(&CreateGroup { window_id, tab_ids: chrome_ids(given) }).await?;
-        profile.browser.request(&self.looks_for(group)).await?;
+        profile.browser.request(&self.into_update(group)).await?;
         Ok(Reply::saying(format!("created group {} of {}", context.tabs().group_id(profile, group), listed(given))))
     }
 }
@@ -144,7 +144,7 @@ async fn ungroup(context: &ToolContext, given: &[TabHandle]) -> Result<Reply> {
     Ok(Reply::saying(format!("ungrouped {}", listed(given))))
 }
 
-/// Chrome would move a tab from its window, or unpin it.
+/// Refuses tabs that Chrome would have to unpin, or move to another window, in order to group them.
 fn check_groupable(given: &[TabHandle], profile: &str, window_id: i32) -> Result<()> {
     for tab in given {
         if tab.profile.name != profile || tab.info.window_id != window_id {
@@ -160,7 +160,7 @@ fn check_groupable(given: &[TabHandle], profile: &str, window_id: i32) -> Result
     Ok(())
 }
 
-/// Chrome would take the person off the tab that they are looking at.
+/// Refuses to collapse the active tab, because Chrome would switch the person to another tab.
 fn check_collapsible(members: &[TabHandle], collapsed: bool) -> Result<()> {
     match members.iter().find(|tab| collapsed && tab.info.active) {
         Some(tab) => Err(mismatched(format!(

@@ -14,11 +14,11 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsClose {
-    /// A named tab. Closing it this way also frees the name.
+    /// Close the tab that has this name, and free the name.
     name: Option<String>,
-    /// Every tab of the groups that have this title.
+    /// Close every tab in the groups that have this title.
     group: Option<String>,
-    /// Every tab that this agent opened with this `owner`.
+    /// Close every tab that this agent opened with this `owner`.
     owner: Option<String>,
     /// Close even a tab that this agent did not open, or a page with unsaved work.
     #[serde(default)]
@@ -27,9 +27,9 @@ pub struct TabsClose {
 
 #[derive(Debug, thiserror::Error)]
 #[error("No open tab has the {0} {1:?}. List the tabs with tabs_context.")]
-struct NoneFits(&'static str, String);
+struct NoMatchingTab(&'static str, String);
 
-impl Fault for NoneFits {
+impl Fault for NoMatchingTab {
     fn code(&self) -> ErrorCode {
         ErrorCode::TabNotFound
     }
@@ -71,10 +71,11 @@ impl Tool for TabsClose {
 }
 
 fn at_least_one(tabs: Vec<TabView>, what: &'static str, label: &str) -> Result<Vec<TabView>> {
-    if tabs.is_empty() { Err(NoneFits(what, shortened(label, 60)).into()) } else { Ok(tabs) }
+    if tabs.is_empty() { Err(NoMatchingTab(what, shortened(label, 60)).into()) } else { Ok(tabs) }
 }
 
-/// An agent's group answers to its title with or without the activity, also after it was dissolved.
+/// An agent's group matches with or without the activity that is shown in its title. The agent's own tabs also match by
+/// the group that they were opened in, even if that group no longer exists.
 async fn in_groups_titled(context: &ToolContext, title: &str) -> Result<Vec<TabView>> {
     let mut groups = context.tabs().groups().await?;
     groups.retain(|_, group| group.title == title || GroupLabel::of(group).is_some_and(|label| label.title == title));

@@ -9,21 +9,22 @@ use crate::{
     arguments::{Format, Shared, invalid},
     dispatch::{PanelWording, Scope, TabView, Tool, ToolContext},
     response::{Data, Reply},
+    tools::counted,
 };
 
-/// Room for the note on what was left out.
+/// The space reserved for the note about omitted tabs.
 const CURSOR_NOTE_CHARS: usize = 60;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TabsContext {
-    /// Only tabs with this text in their title or URL, in any case.
+    /// Only tabs whose title or URL contains this text, ignoring case.
     query: Option<String>,
     /// Only this window's tabs.
     window_id: Option<i64>,
     /// Only this group's tabs.
     group_id: Option<i64>,
-    /// Goes on from where an earlier reply ended.
+    /// Continue from a cursor that an earlier reply gave.
     cursor: Option<i64>,
 }
 
@@ -103,10 +104,9 @@ impl Tool for TabsContext {
 fn summary(context: &ToolContext, listed: usize, all: &[TabView]) -> Reply {
     let is_open = |id: &TabId| all.iter().any(|tab| tab.id() == *id);
     let share = if listed == all.len() { String::new() } else { format!("{listed} of ") };
-    let plural = if all.len() == 1 { "" } else { "s" };
     let current =
         context.agent.current_tab().filter(is_open).map(|tab| format!("; current: {tab}")).unwrap_or_default();
-    let mut reply = Reply::saying(format!("{share}{} tab{plural}{current}", all.len()));
+    let mut reply = Reply::saying(format!("{share}{}{current}", counted(all.len(), "tab")));
 
     let names = context.agent.names();
     let closed: Vec<_> = names.iter().filter(|(_, named)| !is_open(&named.tab)).map(|(name, _)| name).collect();

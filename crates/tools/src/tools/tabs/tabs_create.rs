@@ -17,9 +17,9 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsCreate {
-    /// Where to go. Without it the tab is blank.
+    /// The URL to open. Without it, the tab is blank.
     url: Option<String>,
-    /// Bring the tab to the front. Only for when the person asks to see it.
+    /// Bring the tab to the front. Use this only when the person asks to see it.
     #[serde(default)]
     active: bool,
     /// A browser profile's name, from `tabs_context`. By default, the profile of the current tab.
@@ -29,7 +29,7 @@ pub struct TabsCreate {
     name: Option<String>,
     /// The title of the tab's group, instead of the agent's name.
     group: Option<String>,
-    /// A task's label, by which `tabs_close` closes its tabs together.
+    /// A label for the task. `tabs_close` can close all tabs that have the same label.
     owner: Option<String>,
 }
 

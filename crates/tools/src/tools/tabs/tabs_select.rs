@@ -12,9 +12,10 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsSelect {
-    /// Alone, the name of the tab to select, which is reopened if it was closed. With `tabId`, the name to give it.
+    /// Without `tabId`, the name of the tab to select, which is reopened if it was closed. With `tabId`, the name to
+    /// give that tab.
     name: Option<String>,
-    /// Bring the tab and its window to the front. Only for when the person asks to see it.
+    /// Bring the tab and its window to the front. Use this only when the person asks to see it.
     #[serde(default)]
     show: bool,
 }

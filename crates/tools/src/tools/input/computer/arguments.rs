@@ -1,4 +1,5 @@
-//! Which arguments each action takes. One that would be ignored is refused, since the agent expects it to count.
+//! Validates the arguments of each action. An argument that the action would ignore is refused, because the agent
+//! expects it to have an effect.
 
 use std::time::Duration;
 
@@ -8,16 +9,16 @@ use tabwright_browser::{
 };
 
 use super::{Action, Computer};
-use crate::arguments::{invalid, mismatched};
+use crate::arguments::{check_range, invalid, mismatched};
 
-const LONGEST_DURATION: f64 = 30.0;
-const MOST_REPEATS: u32 = 100;
-const MOST_KEYS: usize = 1_000;
-const LONGEST_TEXT: usize = 200_000;
-const MOST_LINES: usize = 1_000;
+const MAX_DURATION_SECONDS: f64 = 30.0;
+const MAX_REPEATS: u32 = 100;
+const MAX_KEYS: usize = 1_000;
+const MAX_TEXT_BYTES: usize = 200_000;
+const MAX_LINES: usize = 1_000;
 
 impl Action {
-    /// What it needs, each as alternatives, and what else it takes.
+    /// Returns the required arguments, with alternatives joined by ` or `, and the optional ones, separated by spaces.
     fn arguments(self) -> (&'static [&'static str], &'static str) {
         use Action::*;
         match self {
@@ -70,8 +71,8 @@ impl Computer {
         if let Some(unused) = given.iter().find(|name| !taken.contains(name)) {
             return Err(mismatched(format!("{action} does not take {unused}. It takes: {}.", taken.join(", "))));
         }
-        for rivals in [&["ref", "coordinate", "region", "full_page"][..], &["start_ref", "start_coordinate"]] {
-            if let [one, other, ..] = rivals.iter().filter(|name| given.contains(name)).collect::<Vec<_>>()[..] {
+        for exclusive in [&["ref", "coordinate", "region", "full_page"][..], &["start_ref", "start_coordinate"]] {
+            if let [one, other, ..] = exclusive.iter().filter(|name| given.contains(name)).collect::<Vec<_>>()[..] {
                 return Err(mismatched(format!("Give {one} or {other}, not both.")));
             }
         }
@@ -83,27 +84,25 @@ impl Computer {
 
     fn check_values(&self) -> Result<()> {
         let text = self.text.as_deref().unwrap_or_default();
-        if !(0.0..=LONGEST_DURATION).contains(&self.duration.unwrap_or_default()) {
-            return Err(invalid("duration", format!("it is in seconds, from 0 to {LONGEST_DURATION}")));
+        if !(0.0..=MAX_DURATION_SECONDS).contains(&self.duration.unwrap_or_default()) {
+            return Err(invalid("duration", format!("it is in seconds, from 0 to {MAX_DURATION_SECONDS}")));
         }
-        if !(1..=MOST_REPEATS).contains(&self.repeat.unwrap_or(1)) {
-            return Err(invalid("repeat", format!("it must be from 1 to {MOST_REPEATS}")));
-        }
+        check_range("repeat", self.repeat, 1..=MAX_REPEATS)?;
         if self.scroll_amount.is_some_and(|ticks| ticks <= 0.0 || ticks > 10_000.0) {
             return Err(invalid("scroll_amount", "it counts ticks of 100 pixels, above 0 and up to 10000"));
         }
         if self.region.is_some_and(|[x0, y0, x1, y1]| x1 <= x0 || y1 <= y0) {
             return Err(invalid("region", "it is [x0, y0, x1, y1], the top left corner and then the bottom right"));
         }
-        if text.len() > LONGEST_TEXT || text.matches(['\n', '\t']).count() > MOST_LINES {
+        if text.len() > MAX_TEXT_BYTES || text.matches(['\n', '\t']).count() > MAX_LINES {
             let limits =
-                format!("it can be {LONGEST_TEXT} bytes and {MOST_LINES} lines at most; form_input takes more");
+                format!("it can be {MAX_TEXT_BYTES} bytes and {MAX_LINES} lines at most; form_input takes more");
             return Err(invalid("text", limits));
         }
         if matches!(self.action, Action::Key | Action::KeyDown | Action::KeyUp)
-            && !(1..=MOST_KEYS).contains(&(self.chords()?.len() * self.repeat.unwrap_or(1) as usize))
+            && !(1..=MAX_KEYS).contains(&(self.chords()?.len() * self.repeat.unwrap_or(1) as usize))
         {
-            return Err(invalid("text", format!("it must name from 1 to {MOST_KEYS} keys, repeats included")));
+            return Err(invalid("text", format!("it must name from 1 to {MAX_KEYS} keys, repeats included")));
         }
         self.modifiers().map(drop)
     }

@@ -28,11 +28,11 @@ pub struct Computer {
     action: Action,
     /// The element: a ref, CSS, XPath, or its exact text or name. For a drag, where to drop.
     r#ref: Option<String>,
-    /// Picks among several matches of `ref`, from 0.
+    /// Which match of `ref` to use, counting from 0.
     nth: Option<usize>,
     /// `[x, y]` in the pixels of a screenshot of the viewport, instead of `ref`.
     coordinate: Option<[f64; 2]>,
-    /// What to drag.
+    /// The element to drag.
     start_ref: Option<String>,
     /// Where a drag starts, instead of `start_ref`.
     start_coordinate: Option<[f64; 2]>,
@@ -40,28 +40,29 @@ pub struct Computer {
     region: Option<[f64; 4]>,
     /// The text to type or select, or keys such as `cmd+a Backspace`. `cmd` is Command on macOS and Control elsewhere.
     text: Option<String>,
-    /// Held during the action: `ctrl`, `shift`, `alt`, `cmd` or `meta`, joined by `+`.
+    /// Modifier keys to hold during the action: `ctrl`, `shift`, `alt`, `cmd` or `meta`, joined by `+`.
     modifiers: Option<String>,
-    /// In seconds, 30 at most: how long to wait, or to take over a drag.
+    /// How long to wait, or how long a drag takes, in seconds. At most 30.
     duration: Option<f64>,
     /// `down` by default.
     scroll_direction: Option<Direction>,
-    /// In ticks of 100 pixels, 3 by default.
+    /// How far to scroll, in ticks of 100 pixels. The default is 3.
     scroll_amount: Option<f64>,
-    /// How often to click or to press the keys, 100 at most. The target is found anew each time.
+    /// How many times to click or to press the keys, at most 100. The target is looked up again for each click.
     repeat: Option<u32>,
-    /// Drops on that side of `ref` instead of on its middle.
+    /// Drop on this side of `ref` instead of on its middle.
     position: Option<Position>,
-    /// Pictures the whole page. A tall one comes in tiles, or at full size with `output_file` (`.png` or `.jpg`).
+    /// Capture the whole page. A tall page is returned as tiles, or saved at full size with `output_file` (`.png` or
+    /// `.jpg`).
     #[serde(default)]
     full_page: bool,
-    /// One pixel for each of the screen's instead of each CSS pixel, as far as the limit on size allows.
+    /// Capture device pixels instead of CSS pixels, as far as the size limit allows.
     #[serde(default)]
     device_pixels: bool,
-    /// Draws an arrow in the screenshot where the last action was.
+    /// Draw a pointer in the screenshot at the position of the last action.
     #[serde(default)]
     cursor: bool,
-    /// The answer to a confirm or prompt that the action opens: `accept`, `dismiss`, or the text to enter.
+    /// The answer to a confirm or prompt dialog that the action opens: `accept`, `dismiss`, or the text to enter.
     dialog: Option<String>,
     /// Your own name for the action, instead of `op_N`.
     opid: Option<String>,
@@ -157,7 +158,8 @@ impl Tool for Computer {
     fn scope(&self) -> Result<Scope> {
         use Action::*;
         self.check()?;
-        // A wheel at a point can turn a number field or a slider; the page's main scroller only shows more.
+        // A wheel event over an element can change a number field or a slider. Scrolling the page itself only shows
+        // more of it, so that counts as reading.
         let only_scrolls = self.action == Scroll && self.r#ref.is_none() && self.coordinate.is_none();
         let reads = matches!(self.action, Screenshot | Zoom | Wait | ScrollTo) || only_scrolls;
         Ok(Scope::Page(if reads { Effect::Reads } else { Effect::Acts }))
@@ -169,36 +171,36 @@ impl Tool for Computer {
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         use Action::*;
-        let hands = &context.actions()?.input();
+        let input = &context.actions()?.input();
         if matches!(self.action, Screenshot | Zoom) {
-            return self.picture(context, hands).await;
+            return self.screenshot(context, input).await;
         }
-        // Found before the action begins, so that it is followed in their frames too.
+        // Targets are found before the action begins, so that the action also watches their frames.
         let is_click = matches!(self.action, LeftClick | RightClick | MiddleClick | DoubleClick | TripleClick);
-        let place = match self.target().filter(|_| is_click) {
-            Some(target) => Some(target::find_unchecked(hands, target).await?.into()),
-            None => locate(context, hands, self.target(), self.coordinate).await?,
+        let pointer_target = match self.target().filter(|_| is_click) {
+            Some(target) => Some(target::find_unchecked(input, target).await?.into()),
+            None => locate(context, input, self.target(), self.coordinate).await?,
         };
-        let start = locate(context, hands, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
-        let first_look = async {
-            match place {
-                Some(PointerTarget::Element(subject)) if is_click => {
-                    Ok(Some(target::precheck_click(hands, *subject).await?.into()))
+        let start = locate(context, input, self.start_ref.as_ref().map(Target::new), self.start_coordinate).await?;
+        let precheck = async {
+            match pointer_target {
+                Some(PointerTarget::Element(element)) if is_click => {
+                    Ok(Some(target::precheck_click(input, *element).await?.into()))
                 }
-                place => Ok(place),
+                pointer_target => Ok(pointer_target),
             }
         };
-        let input = async |place| {
+        let act = async |pointer_target| {
             let reply = match self.action {
-                Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(context, hands, place).await,
+                Type | Key | KeyDown | KeyUp | SelectText => self.use_keyboard(context, input, pointer_target).await,
                 Wait => {
                     context.gate.release_slot();
                     tokio::time::sleep(self.duration()).await;
                     Ok(Reply::saying(format!("waited {} s", self.duration().as_secs_f64())))
                 }
-                _ => self.use_pointer(hands, place, start).await,
+                _ => self.use_pointer(input, pointer_target, start).await,
             }?;
-            Ok(hands.take_form_error().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
+            Ok(input.take_form_error().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
         };
         let if_unchanged = match self.action {
             Wait => IfUnchanged::Say,
@@ -206,7 +208,7 @@ impl Tool for Computer {
             _ => IfUnchanged::Watch,
         };
         let options = action_options(self.opid.clone(), self.dialog.clone());
-        context.actions()?.run(options, if_unchanged, first_look, |place| Box::pin(input(place))).await
+        context.actions()?.run(options, if_unchanged, precheck, |pointer_target| Box::pin(act(pointer_target))).await
     }
 
     fn audit_detail(arguments: &Arguments) -> String {
@@ -245,12 +247,12 @@ impl Computer {
 
 async fn locate(
     context: &ToolContext,
-    hands: &Input<'_>,
+    input: &Input<'_>,
     target: Option<Target>,
     at: Option<[f64; 2]>,
 ) -> Result<Option<PointerTarget>> {
     Ok(match (target, at) {
-        (Some(target), _) => Some(target::find(hands, target).await?.into()),
+        (Some(target), _) => Some(target::find(input, target).await?.into()),
         (None, Some([x, y])) => {
             let scale = coordinate_scale(context.page()?).await?;
             Some(PointerTarget::Point(Point { x: x / scale, y: y / scale }))
@@ -259,6 +261,6 @@ async fn locate(
     })
 }
 
-fn subject_of(place: Option<PointerTarget>) -> Option<ActionTarget> {
-    if let Some(PointerTarget::Element(subject)) = place { Some(*subject) } else { None }
+fn element_of(pointer_target: Option<PointerTarget>) -> Option<ActionTarget> {
+    if let Some(PointerTarget::Element(element)) = pointer_target { Some(*element) } else { None }
 }

@@ -14,14 +14,14 @@ use tabwright_protocol::page::input::Side;
 use super::{Action, Computer, Direction, Position};
 use crate::{arguments::mismatched, response::Reply};
 
-const TICK: f64 = 100.0;
+const TICK_PIXELS: f64 = 100.0;
 const DEFAULT_TICKS: f64 = 3.0;
 
 impl Computer {
     pub(super) async fn use_pointer(
         &self,
-        hands: &Input<'_>,
-        place: Option<PointerTarget>,
+        input: &Input<'_>,
+        target: Option<PointerTarget>,
         start: Option<PointerTarget>,
     ) -> Result<Reply> {
         let drag = DragOptions { duration: self.duration(), modifiers: self.modifiers()? };
@@ -30,29 +30,31 @@ impl Computer {
             Position::After => Side::After,
         });
         let onto = self.position.map_or("to".to_owned(), |position| position.to_string());
-        Ok(Reply::saying(match (self.action, place, start) {
-            (Action::Scroll, place, _) => self.scroll(hands, place).await?,
-            (Action::MouseDown, place, _) => {
-                format!("holding the button on {}", drag::mouse_down(hands, place, drag.modifiers).await?)
+        Ok(Reply::saying(match (self.action, target, start) {
+            (Action::Scroll, target, _) => self.scroll(input, target).await?,
+            (Action::MouseDown, target, _) => {
+                format!("holding the button on {}", drag::mouse_down(input, target, drag.modifiers).await?)
             }
-            (Action::MouseUp, place, _) => {
-                format!("released the button on {}", drag::mouse_up(hands, place, side, drag).await?)
+            (Action::MouseUp, target, _) => {
+                format!("released the button on {}", drag::mouse_up(input, target, side, drag).await?)
             }
-            (Action::ScrollTo, Some(PointerTarget::Element(mut subject)), _) => {
-                scroll::into_view(hands, &mut subject).await?;
-                format!("scrolled to {}", subject.element)
+            (Action::ScrollTo, Some(PointerTarget::Element(mut found)), _) => {
+                scroll::into_view(input, &mut found).await?;
+                format!("scrolled to {}", found.element)
             }
-            (Action::Hover, Some(mut place), _) => format!("hovered over {}", mouse::hover(hands, &mut place).await?),
+            (Action::Hover, Some(mut target), _) => {
+                format!("hovered over {}", mouse::hover(input, &mut target).await?)
+            }
             (Action::LeftClickDrag, Some(mut to), Some(mut from)) => {
-                let [source, destination] = drag::drag_and_drop(hands, &mut from, &mut to, side, drag).await?;
+                let [source, destination] = drag::drag_and_drop(input, &mut from, &mut to, side, drag).await?;
                 format!("dragged {source} {onto} {destination}")
             }
-            (_, Some(place), _) => self.click(hands, place).await?,
+            (_, Some(target), _) => self.click(input, target).await?,
             (action, None, _) => return Err(mismatched(format!("{action} needs ref or coordinate."))),
         }))
     }
 
-    async fn click(&self, hands: &Input<'_>, mut place: PointerTarget) -> Result<String> {
+    async fn click(&self, input: &Input<'_>, mut target: PointerTarget) -> Result<String> {
         let (verb, button, count) = match self.action {
             Action::RightClick => ("right-clicked", Button::Right, 1),
             Action::MiddleClick => ("middle-clicked", Button::Middle, 1),
@@ -62,11 +64,11 @@ impl Computer {
         };
         let times = self.repeat.unwrap_or(1);
         let click = ClickOptions { button, count, modifiers: self.modifiers()?, is_last: times == 1 };
-        let first = mouse::click(hands, &mut place, click).await?;
+        let first = mouse::click(input, &mut target, click).await?;
         for done in 1..times {
             let again = async {
-                target::find_again(hands, &mut place).await?;
-                mouse::click(hands, &mut place, click).await
+                target::find_again(input, &mut target).await?;
+                mouse::click(input, &mut target, click).await
             };
             again
                 .await
@@ -75,9 +77,9 @@ impl Computer {
         Ok(if times == 1 { format!("{verb} {first}") } else { format!("{verb} {first} {times} times") })
     }
 
-    async fn scroll(&self, hands: &Input<'_>, place: Option<PointerTarget>) -> Result<String> {
+    async fn scroll(&self, input: &Input<'_>, target: Option<PointerTarget>) -> Result<String> {
         let direction = self.scroll_direction.unwrap_or_default();
-        let pixels = self.scroll_amount.unwrap_or(DEFAULT_TICKS) * TICK;
+        let pixels = self.scroll_amount.unwrap_or(DEFAULT_TICKS) * TICK_PIXELS;
         let distance = match direction {
             Direction::Up | Direction::Left => -pixels,
             Direction::Down | Direction::Right => pixels,
@@ -86,7 +88,7 @@ impl Computer {
         };
         let vertical = !matches!(direction, Direction::Left | Direction::Right);
         let scrolled =
-            scroll::by(hands, place, ScrollOptions { vertical, distance, modifiers: self.modifiers()? }).await?;
+            scroll::by(input, target, ScrollOptions { vertical, distance, modifiers: self.modifiers()? }).await?;
         let Some(ScrollResult { scroller, position }) = scrolled else {
             return Ok("turned the wheel, but nothing there scrolls that way".to_owned());
         };

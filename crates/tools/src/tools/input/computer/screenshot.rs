@@ -16,17 +16,17 @@ use crate::{
 const OUTLINE_CHARS: usize = 2_000;
 
 impl Computer {
-    pub(super) async fn picture(&self, context: &ToolContext, hands: &Input<'_>) -> Result<Reply> {
+    pub(super) async fn screenshot(&self, context: &ToolContext, input: &Input<'_>) -> Result<Reply> {
         let page = context.page()?;
         let is_png = |name: &OutputName| name.format() == arguments::Format::Png;
         let for_file =
             context.shared.output_file.as_ref().map(|name| if is_png(name) { Format::Png } else { Format::Jpeg });
-        let framing = match (self.target(), self.region) {
+        let requested = match (self.target(), self.region) {
             (Some(target), _) => {
-                let mut subject = target::find(hands, target).await?;
+                let mut found = target::find(input, target).await?;
                 context.observer.examine_targets(page).await;
-                scroll::into_view(hands, &mut subject).await?;
-                ScreenshotArea::Element(subject.element)
+                scroll::into_view(input, &mut found).await?;
+                ScreenshotArea::Element(found.element)
             }
             (None, Some(region)) => {
                 let scale = screenshot::coordinate_scale(page).await?;
@@ -41,9 +41,9 @@ impl Computer {
             device_pixels: self.device_pixels || self.action == super::Action::Zoom,
             for_file,
         };
-        let shot = screenshot::capture(page, &framing, options).await?;
+        let shot = screenshot::capture(page, &requested, options).await?;
 
-        let mut reply = Reply::saying(caption(context, &framing, &shot).await?);
+        let mut reply = Reply::saying(caption(context, &requested, &shot).await?);
         if shot.omitted_height >= 1.0 {
             let remedy = if for_file.is_some() { "" } else { "; output_file saves more, or scroll there" };
             reply = reply.note(format!("the last {:.0} px are left out{remedy}", shot.omitted_height));
@@ -51,10 +51,10 @@ impl Computer {
         if shot.masks > 0 {
             reply = reply.note(format!("painted grey: {} (secret fields, or frames of other sites)", shot.masks));
         }
-        if let (Some(_), [picture]) = (for_file, &shot.images[..]) {
-            return Ok(reply.data(Data::Bytes(picture.bytes()?)));
+        if let (Some(_), [image]) = (for_file, &shot.images[..]) {
+            return Ok(reply.data(Data::Bytes(image.bytes()?)));
         }
-        if let ScreenshotArea::Element(element) = framing {
+        if let ScreenshotArea::Element(element) = requested {
             let url = element.document.url.clone();
             let outline =
                 outline::read(page, OutlineOptions { scope: Some(element), ..OutlineOptions::within(OUTLINE_CHARS) });
@@ -65,15 +65,16 @@ impl Computer {
     }
 }
 
-/// Only a picture of the viewport gives coordinates, so the others say where they lie in one.
+/// Coordinates always refer to a screenshot of the viewport, so the caption of any other screenshot says which
+/// coordinates it covers.
 async fn caption(
     context: &ToolContext,
-    framing: &ScreenshotArea,
-    Screenshot { images: pictures, area, view, .. }: &Screenshot,
+    requested: &ScreenshotArea,
+    Screenshot { images, area, view, .. }: &Screenshot,
 ) -> Result<String> {
-    let size = pictures.first().map(|first| format!("{}×{}", first.width, first.height)).unwrap_or_default();
-    let size = if pictures.len() > 1 { format!("{} tiles of up to {size}", pictures.len()) } else { size };
-    let what = match framing {
+    let size = images.first().map(|first| format!("{}×{}", first.width, first.height)).unwrap_or_default();
+    let size = if images.len() > 1 { format!("{} tiles of up to {size}", images.len()) } else { size };
+    let what = match requested {
         ScreenshotArea::Viewport if view.page_height <= view.viewport.height => {
             return Ok(format!("screenshot {size}"));
         }
