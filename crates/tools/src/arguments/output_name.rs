@@ -100,13 +100,11 @@ impl OutputName {
             return Ok(());
         }
         let endings: Vec<_> = formats.iter().map(|format| format!(".{format}")).collect();
-        Err(invalid(
-            "output_file",
-            match endings.is_empty() {
-                true => "this call has nothing to write".to_owned(),
-                false => format!("this call cannot write .{}; end the name in {}", self.ending, endings.join(", ")),
-            },
-        ))
+        let problem = match endings.is_empty() {
+            true => "this call has nothing to write".to_owned(),
+            false => format!("this call cannot write .{}; end the name in {}", self.ending, endings.join(", ")),
+        };
+        Err(invalid("output_file", problem))
     }
 
     pub fn with_format(&self, format: Format) -> Self {

@@ -90,10 +90,8 @@ impl Schema {
         for (name, value) in arguments.iter_mut() {
             let Some(property) = self.properties.get(name) else {
                 let valid = self.properties.keys().cloned().collect();
-                return Err(ArgumentError::UnknownName {
-                    name: path_of(&name.chars().take(60).collect::<String>()),
-                    valid,
-                });
+                let name = path_of(&name.chars().take(60).collect::<String>());
+                return Err(ArgumentError::UnknownName { name, valid });
             };
             property.fit_value(value, &path_of(name))?;
         }

@@ -157,14 +157,8 @@ impl Drop for UploadAttempt<'_> {
     fn drop(&mut self) {
         for (path, bytes) in self.files.drain(..) {
             let (agent, url, failure) = (self.context.agent.name.clone(), self.url.clone(), self.failure.clone());
-            self.context.database().record_upload(UploadEntry {
-                at: Timestamp::now(),
-                agent,
-                url,
-                path,
-                bytes,
-                failure,
-            });
+            let entry = UploadEntry { at: Timestamp::now(), agent, url, path, bytes, failure };
+            self.context.database().record_upload(entry);
         }
     }
 }

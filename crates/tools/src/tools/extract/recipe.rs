@@ -63,10 +63,8 @@ impl Fault for UnknownRecipe {
 pub fn check_name(name: &str) -> Result<()> {
     let is_plain = |c: char| c.is_alphanumeric() || " ._-".contains(c);
     if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS || !name.chars().all(is_plain) {
-        return Err(invalid(
-            "remember",
-            format!("it is the recipe's name: up to {MAX_NAME_CHARS} letters, digits and dashes"),
-        ));
+        let problem = format!("it is the recipe's name: up to {MAX_NAME_CHARS} letters, digits and dashes");
+        return Err(invalid("remember", problem));
     }
     Ok(())
 }

@@ -14,10 +14,8 @@ const MAX_TEXT_BYTES: usize = 2000;
 /// Each field is a selector, or an object with `sel`, `get`, `many` and `strip`.
 pub fn read_fields(given: &Map<String, Value>) -> Result<IndexMap<String, FieldSpec>> {
     if given.is_empty() || given.len() > MAX_FIELDS {
-        return Err(invalid(
-            "fields",
-            format!("it takes 1 to {MAX_FIELDS} fields; leave it out to have them inferred"),
-        ));
+        let problem = format!("it takes 1 to {MAX_FIELDS} fields; leave it out to have them inferred");
+        return Err(invalid("fields", problem));
     }
     let read = |(name, field): (&String, &Value)| {
         let path = format!("fields.{}", name.chars().take(60).collect::<String>());

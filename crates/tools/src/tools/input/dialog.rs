@@ -64,10 +64,8 @@ impl Tool for Dialog {
         let answer = match (self.action, page.dialog()) {
             (Action::Get, None) => return Ok(Reply::saying("no dialog is open")),
             (Action::Get, Some(dialog)) if dialog.kind == DialogKind::Prompt => {
-                return Ok(Reply::saying(format!(
-                    "{dialog} is open, with the default {}",
-                    quoted(&dialog.default_text, 200)
-                )));
+                let default = quoted(&dialog.default_text, 200);
+                return Ok(Reply::saying(format!("{dialog} is open, with the default {default}")));
             }
             (Action::Get, Some(dialog)) => return Ok(Reply::saying(format!("{dialog} is open"))),
             (Action::Accept, dialog) => {

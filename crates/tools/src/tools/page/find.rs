@@ -63,12 +63,9 @@ impl Tool for Find {
             (shown, total) => format!("best {shown} of {total} matches"),
         };
         let reply = Reply::saying(summary).page(&page.top()?.url, found.lines.join("\n"));
-        Ok(match found.denied_origins.is_empty() {
-            true => reply,
-            false => reply.note(format!(
-                "frames not searched, as their sites are not granted: {}",
-                found.denied_origins.join(", ")
-            )),
+        Ok(match found.denied_origins.join(", ").as_str() {
+            "" => reply,
+            origins => reply.note(format!("frames not searched, as their sites are not granted: {origins}")),
         })
     }
 

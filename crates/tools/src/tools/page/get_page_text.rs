@@ -97,11 +97,8 @@ impl Tool for GetPageText {
             reply = reply.note("main content only; ref=body has the rest");
         }
         if !rest.is_empty() {
-            reply = reply.note(format!(
-                "{} more characters, cursor={}",
-                rest.chars().count(),
-                start + part.chars().count()
-            ));
+            let cursor = start + part.chars().count();
+            reply = reply.note(format!("{} more characters, cursor={cursor}", rest.chars().count()));
         }
         Ok(reply)
     }

@@ -34,11 +34,8 @@ impl fmt::Display for TitleAndUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(url) = &self.url else { return f.write_str("(hidden)") };
         // Chrome uses the URL as the title of a page that has none. That title is left out.
-        if let Some(title) = self
-            .title
-            .as_ref()
-            .filter(|title| !url.trim_end_matches('/').ends_with(&format!("//{title}")) && *title != url)
-        {
+        let is_url = |title: &str| title == url || url.trim_end_matches('/').ends_with(&format!("//{title}"));
+        if let Some(title) = self.title.as_deref().filter(|title| !is_url(title)) {
             write!(f, "{} ", quoted(title, MAX_TITLE_CHARS))?;
         }
         f.write_str(&shortened_url(url, MAX_URL_CHARS))

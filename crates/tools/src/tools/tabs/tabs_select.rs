@@ -45,12 +45,9 @@ impl Tool for TabsSelect {
             tabs.show(&tab).await?;
         }
         let is_reopened = context.shared.tab_id.is_none() && was.is_some_and(|was| was != tab.id());
-        let headline = format!(
-            "tab {} is current{}{}",
-            tab.id(),
-            if is_reopened { ", reopened" } else { "" },
-            if self.show { ", and shown" } else { "" }
-        );
+        let reopened = if is_reopened { ", reopened" } else { "" };
+        let shown = if self.show { ", and shown" } else { "" };
+        let headline = format!("tab {} is current{reopened}{shown}", tab.id());
         Ok(Reply::saying(headline).fenced("tabs", title_and_url(context, &tab).to_string()))
     }
 
