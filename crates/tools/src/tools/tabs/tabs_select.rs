@@ -12,9 +12,10 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsSelect {
-    /// Alone, the name of the tab to select, which is reopened if it was closed. With `tabId`, the name to give it.
+    /// Without `tabId`, the name of the tab to select, which is reopened if it was closed. With `tabId`, the name to
+    /// give that tab.
     name: Option<String>,
-    /// Bring the tab and its window to the front. Only for when the person asks to see it.
+    /// Bring the tab and its window to the front. Use this only when the person asks to see it.
     #[serde(default)]
     show: bool,
 }
@@ -44,12 +45,9 @@ impl Tool for TabsSelect {
             tabs.show(&tab).await?;
         }
         let is_reopened = context.shared.tab_id.is_none() && was.is_some_and(|was| was != tab.id());
-        let headline = format!(
-            "tab {} is current{}{}",
-            tab.id(),
-            if is_reopened { ", reopened" } else { "" },
-            if self.show { ", and shown" } else { "" }
-        );
+        let reopened = if is_reopened { ", reopened" } else { "" };
+        let shown = if self.show { ", and shown" } else { "" };
+        let headline = format!("tab {} is current{reopened}{shown}", tab.id());
         Ok(Reply::saying(headline).fenced("tabs", title_and_url(context, &tab).to_string()))
     }
 
