@@ -131,7 +131,7 @@ fn ids_cursors_documents_refs_and_prose_are_left_alone() {
 }
 
 #[test]
-fn known_values_are_masked_in_every_spelling_without_spoiling_other_text() {
+fn known_values_are_masked_in_every_encoding_and_other_text_is_kept() {
     assert_masks(
         &Masker::knowing(["p@ss \"w0rd\"", "summer", "123", "987654"]),
         &[
@@ -144,7 +144,7 @@ fn known_values_are_masked_in_every_spelling_without_spoiling_other_text() {
 }
 
 #[test]
-fn values_held_apart_from_their_names() {
+fn a_value_is_masked_by_a_name_given_separately() {
     let masker = Masker::default();
     assert_eq!(masker.mask_header("Authorization", "opaque").text, MARK);
     assert_eq!(masker.mask_header("set-cookie", "a=1; Path=/\nb=2").text, "a=[masked]; Path=/\nb=[masked]");
@@ -237,7 +237,7 @@ proptest! {
 }
 
 #[test]
-fn what_a_cut_left_of_a_credential_is_masked() {
+fn truncated_credentials_are_masked() {
     assert_masks(
         &Masker::knowing(["tr0ub4dor&3-horse"]),
         &[

@@ -41,7 +41,7 @@ impl CardFinder {
         if digits.len() == 4 {
             let mut numbers = GROUPINGS.iter().filter_map(|groups| grouped(text, word.start, groups));
             let card = numbers.find(|number| is_card_number(&text[number.clone()].replace("%20", "")));
-            found.look_alikes.extend(card.filter(|_| label_before(text, word.start) != Some(Label::Id)));
+            found.by_format.extend(card.filter(|_| label_before(text, word.start) != Some(Label::Id)));
         } else if digits == word && LENGTHS.contains(&digits.len()) {
             if !is_card_number(&text[digits.clone()]) {
                 self.id_lengths[digits.len()] = true;
@@ -55,7 +55,7 @@ impl CardFinder {
                 found.numbers.push(digits.clone());
             }
             match label_before(text, digits.start) {
-                Some(Label::Card) => found.look_alikes.push(digits),
+                Some(Label::Card) => found.by_format.push(digits),
                 Some(Label::Id) => {}
                 None => self.unlabelled.push(digits),
             }
@@ -63,7 +63,7 @@ impl CardFinder {
     }
 
     pub(super) fn finish(self, found: &mut Findings) {
-        found.look_alikes.extend(self.unlabelled.into_iter().filter(|number| !self.id_lengths[number.len()]));
+        found.by_format.extend(self.unlabelled.into_iter().filter(|number| !self.id_lengths[number.len()]));
     }
 }
 
@@ -112,6 +112,6 @@ fn is_card_number(number: &str) -> bool {
             | (3000..=3059 | 3600..=3699 | 3800..=3999, 14 | 16)
             | (3528..=3589 | 6011 | 6200..=6299 | 6440..=6599, 16 | 19)
     );
-    let weigh = |(place, digit): (usize, &u32)| if place % 2 == 0 { *digit } else { digit * 2 % 10 + digit / 5 };
-    is_issued && digits.iter().rev().enumerate().map(weigh).sum::<u32>() % 10 == 0
+    let luhn_value = |(place, digit): (usize, &u32)| if place % 2 == 0 { *digit } else { digit * 2 % 10 + digit / 5 };
+    is_issued && digits.iter().rev().enumerate().map(luhn_value).sum::<u32>() % 10 == 0
 }

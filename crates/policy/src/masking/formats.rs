@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Findings, cards::CardFinder, is_opaque, is_word_byte, run_end};
 
 /// No issuer's keys are shorter.
-const MIN_TOKEN_BYTES: usize = 20;
+pub(super) const MIN_TOKEN_BYTES: usize = 20;
 
 /// What issuers put before their keys so that scanners can find them.
 const PREFIXES: [&str; 22] = [
@@ -47,12 +47,12 @@ pub(super) fn find(text: &str, found: &mut Findings) {
         match word.as_bytes().first() {
             Some(b'0'..=b'9') => cards.consider(text, start..end, found),
             _ if word == "Bearer" => found.secrets.extend(bearer_token(text, end)),
-            _ if word == "ya29" => found.look_alikes.extend(dotted(text, start, 1).inspect(|token| end = token.end)),
+            _ if word == "ya29" => found.by_format.extend(dotted_token(text, start, 1).inspect(|token| end = token.end)),
             _ if word == "-----BEGIN" => found.secrets.extend(private_key(text, end).inspect(|key| end = key.end)),
             Some(b'e') if word.starts_with("eyJ") => {
-                found.look_alikes.extend(dotted(text, start, 2).inspect(|token| end = token.end));
+                found.by_format.extend(dotted_token(text, start, 2).inspect(|token| end = token.end));
             }
-            _ if word.len() >= MIN_TOKEN_BYTES && is_issued_key(word) => found.look_alikes.push(start..end),
+            _ if word.len() >= MIN_TOKEN_BYTES && is_issued_key(word) => found.by_format.push(start..end),
             _ => {}
         }
     }
@@ -74,14 +74,14 @@ fn is_issued_key(word: &str) -> bool {
     // A slug such as `sk-hynix-results-2024` has no long random stretch.
     let is_random = |rest: &str| {
         let has_capitals = rest.bytes().filter(u8::is_ascii_uppercase).count() >= 5;
-        is_opaque(rest, 12) && (has_capitals || rest.split(['-', '_']).any(|stretch| is_opaque(stretch, 12)))
+        is_opaque(rest, 12) && (has_capitals || rest.split(['-', '_']).any(|segment| is_opaque(segment, 12)))
     };
     is_aws_key || PREFIXES.iter().any(|prefix| word.strip_prefix(prefix).is_some_and(is_random))
 }
 
 /// A token of words joined by at least `dots` dots, as a JSON Web Token is. A paging cursor is often encoded JSON
 /// too, but has no signature after it.
-fn dotted(text: &str, start: usize, dots: usize) -> Option<Range<usize>> {
+fn dotted_token(text: &str, start: usize, dots: usize) -> Option<Range<usize>> {
     const MAX_PARTS: usize = 5;
     let (mut end, mut seen) = (run_end(text, start, is_word_byte), 0);
     while seen < MAX_PARTS && matches!(text.as_bytes()[end..], [b'.', next, ..] if is_word_byte(next)) {

@@ -7,7 +7,7 @@ pub(super) enum Key {
     /// A credential unless it is a plain word: `token`.
     Token,
     /// A credential only if long and opaque: `session`, `sig`.
-    Doubtful,
+    MaybeSecret,
     /// OAuth's `code`, which outside a URL or form is nearly always something else.
     Code,
     Authorization,
@@ -92,7 +92,7 @@ impl Key {
                 _,
                 b"session" | b"sessionid" | b"sessid" | b"sid" | b"auth" | b"sig" | b"signature" | b"credential"
                 | b"credentials" | b"bearer",
-            ) => Self::Doubtful,
+            ) => Self::MaybeSecret,
             (b"" | b"auth" | b"authorization" | b"device", b"code") => Self::Code,
             (_, b"authorization") => Self::Authorization,
             (b"set", b"cookie") => Self::SetCookie,

@@ -2,11 +2,11 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Findings, MARK, cut::ELLIPSIS, is_handle, is_word_byte};
+use super::{Findings, MARK, truncated::ELLIPSIS, is_handle, is_word_byte};
 
 const MIN_BYTES: usize = 3;
 /// A shorter start of a value gives little away, and is often the start of a word too.
-const MIN_CUT_BYTES: usize = 4;
+const MIN_PREFIX_BYTES: usize = 4;
 
 /// What `encodeURIComponent` escapes.
 const URI_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
@@ -23,13 +23,13 @@ const URI_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
 #[derive(Clone)]
 pub(super) struct KnownValue {
     text: String,
-    reach: Reach,
+    scope: MatchScope,
 }
 
 /// The likelier a value is to occur by chance, the fewer places it is masked in. Masking every "summer" would both
 /// spoil the page and give the password away.
 #[derive(Clone, Copy)]
-enum Reach {
+enum MatchScope {
     Anywhere,
     WholeWord,
     /// Only in quotes, after `=`, or as the whole text.
@@ -37,45 +37,46 @@ enum Reach {
 }
 
 impl KnownValue {
-    pub(super) fn spellings(value: &str) -> Vec<Self> {
+    pub(super) fn encodings(value: &str) -> Vec<Self> {
         if value.len() < MIN_BYTES || is_handle(value) || MARK.contains(value) {
             return Vec::new();
         }
         let is_wordlike = value.chars().all(char::is_alphabetic);
         let is_number = value.bytes().all(|byte| byte.is_ascii_digit());
-        let reach = match value.len() {
-            8.. if !is_wordlike && !is_number => Reach::Anywhere,
-            12.. => Reach::WholeWord,
-            6.. if !is_wordlike => Reach::WholeWord,
-            _ => Reach::WholeValue,
+        let scope = match value.len() {
+            8.. if !is_wordlike && !is_number => MatchScope::Anywhere,
+            12.. => MatchScope::WholeWord,
+            6.. if !is_wordlike => MatchScope::WholeWord,
+            _ => MatchScope::WholeValue,
         };
-        let html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let mut spellings = vec![
+        let html = escape_html(value);
+        let mut encodings = vec![
             value.to_owned(),
             // As a page draws it.
             value.split_whitespace().collect::<Vec<_>>().join(" "),
             in_json(value),
             in_json(&in_json(value)),
-            html.replace('"', "&quot;"),
+            // Quotes are escaped in an attribute, but not in an element's text.
+            html.replace("&quot;", "\""),
             html,
             utf8_percent_encode(value, URI_COMPONENT).to_string(),
             url::form_urlencoded::byte_serialize(value.as_bytes()).collect(),
         ];
-        spellings.retain(|text| text.len() >= MIN_BYTES);
-        spellings.sort();
-        spellings.dedup();
-        spellings.into_iter().map(|text| Self { text, reach }).collect()
+        encodings.retain(|text| text.len() >= MIN_BYTES);
+        encodings.sort();
+        encodings.dedup();
+        encodings.into_iter().map(|text| Self { text, scope }).collect()
     }
 
     pub(super) fn find(&self, text: &str, found: &mut Findings) {
-        self.find_cut(text, found);
+        self.find_truncated(text, found);
         for (start, value) in text.match_indices(&self.text) {
             let end = start + value.len();
             let (before, after) = (text[..start].bytes().next_back(), text[end..].bytes().next());
-            let is_masked = match self.reach {
-                Reach::Anywhere => true,
-                Reach::WholeWord => !before.is_some_and(is_word_byte) && !after.is_some_and(is_word_byte),
-                Reach::WholeValue => matches!(
+            let is_masked = match self.scope {
+                MatchScope::Anywhere => true,
+                MatchScope::WholeWord => !before.is_some_and(is_word_byte) && !after.is_some_and(is_word_byte),
+                MatchScope::WholeValue => matches!(
                     (before, after),
                     (None, None)
                         | (Some(b'"'), Some(b'"' | b'\\'))
@@ -89,8 +90,8 @@ impl KnownValue {
     }
 
     /// Its start, where the rest was cut off.
-    fn find_cut(&self, text: &str, found: &mut Findings) {
-        let head = &self.text[..self.text.ceil_char_boundary(MIN_CUT_BYTES)];
+    fn find_truncated(&self, text: &str, found: &mut Findings) {
+        let head = &self.text[..self.text.ceil_char_boundary(MIN_PREFIX_BYTES)];
         let mut from = 0;
         while let Some(start) = text[from..].find(head).map(|offset| from + offset) {
             let shared = text[start..].chars().zip(self.text.chars()).take_while(|(seen, own)| seen == own);
@@ -100,6 +101,11 @@ impl KnownValue {
             }
         }
     }
+}
+
+/// Escapes text for use in an HTML element or a double-quoted attribute.
+pub fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 fn in_json(text: &str) -> String {

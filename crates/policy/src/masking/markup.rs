@@ -3,7 +3,7 @@
 use super::{
     Findings, is_word_byte,
     keys::{Key, MAX_KEY_BYTES},
-    pairs::judge,
+    pairs::check_value,
     run_end,
 };
 
@@ -16,7 +16,7 @@ pub(super) fn find(text: &str, found: &mut Findings) {
             let before = &text[text.ceil_char_boundary(at.saturating_sub(MAX_KEY_BYTES))..at];
             let start = at + separator.len();
             let end = text[start..].find(quote).map_or(start, |length| start + length);
-            judge(Key::of(before.rsplit(quote).next().unwrap_or(before)), text, start..end, found);
+            check_value(Key::of(before.rsplit(quote).next().unwrap_or(before)), text, start..end, found);
         }
     }
     let mut previous = 0;
@@ -25,7 +25,7 @@ pub(super) fn find(text: &str, found: &mut Findings) {
         if text[at..].starts_with("</") && !opening.starts_with("</") {
             let name = &text[at + 2..run_end(text, at + 2, |byte| is_word_byte(byte) || byte == b':')];
             if opening.strip_prefix('<').is_some_and(|opening| opening.starts_with(name)) {
-                judge(Key::of(name), text, at - content.len()..at, found);
+                check_value(Key::of(name), text, at - content.len()..at, found);
             }
         }
         previous = at;

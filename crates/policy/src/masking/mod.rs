@@ -3,7 +3,7 @@
 //! Each submodule finds one kind of credential and reports byte ranges. This one applies them.
 
 mod cards;
-mod cut;
+mod truncated;
 mod formats;
 mod keys;
 mod known;
@@ -14,6 +14,8 @@ use std::{borrow::Cow, ops::Range};
 
 use keys::Key;
 use known::KnownValue;
+
+pub use known::escape_html;
 
 pub const MARK: &str = "[masked]";
 
@@ -47,7 +49,7 @@ pub struct Masker {
 impl Masker {
     /// Also masks these values, as typed and as they look in URLs and JSON.
     pub fn knowing<S: AsRef<str>>(values: impl IntoIterator<Item = S>) -> Self {
-        Self { known: values.into_iter().flat_map(|value| KnownValue::spellings(value.as_ref())).collect() }
+        Self { known: values.into_iter().flat_map(|value| KnownValue::encodings(value.as_ref())).collect() }
     }
 
     pub fn mask<'a>(&self, text: &'a str) -> Masked<'a> {
@@ -57,7 +59,7 @@ impl Masker {
     /// Masks a value that is held apart from its name: a storage entry, a form field, a cell of a column.
     pub fn mask_named<'a>(&self, name: &str, value: &'a str) -> Masked<'a> {
         let mut found = self.find(value);
-        pairs::judge(Key::of(name), value, 0..value.len(), &mut found);
+        pairs::check_value(Key::of(name), value, 0..value.len(), &mut found);
         apply(value, found)
     }
 
@@ -75,7 +77,7 @@ impl Masker {
         pairs::find(text, &mut found);
         markup::find(text, &mut found);
         formats::find(text, &mut found);
-        cut::find(text, &mut found);
+        truncated::find(text, &mut found);
         for value in &self.known {
             value.find(text, &mut found);
         }
@@ -89,7 +91,7 @@ struct Findings {
     /// JSON numbers, whose mark needs quotes for the document to stay valid.
     numbers: Vec<Range<usize>>,
     /// Known by their format alone, so they yield to `identifiers`.
-    look_alikes: Vec<Range<usize>>,
+    by_format: Vec<Range<usize>>,
     /// The values of keys such as `id` and `cursor`.
     identifiers: Vec<Range<usize>>,
 }
@@ -102,7 +104,7 @@ fn apply(text: &str, mut found: Findings) -> Masked<'_> {
         found.identifiers[..after].last().is_some_and(|identifier| identifier.end >= range.end)
     };
     let mut ranges = found.secrets;
-    ranges.extend(found.look_alikes.into_iter().filter(|range| !is_identifier(range)));
+    ranges.extend(found.by_format.into_iter().filter(|range| !is_identifier(range)));
     let mut ranges: Vec<_> = ranges.into_iter().flat_map(|range| around_refs(text, range)).collect();
     ranges.retain(|range| !range.is_empty() && !text[range.start..].starts_with(MARK));
     if ranges.is_empty() {

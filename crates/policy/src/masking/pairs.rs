@@ -63,17 +63,17 @@ pub(super) fn find(text: &str, found: &mut Findings) {
                 named = (!matches!(key, Key::Other | Key::Name | Key::Value)).then_some((key, value.end));
                 if let Some(part) = named.and_then(|_| multipart_value(text, value.end)) {
                     next = part.end;
-                    judge(key, text, part, found);
+                    check_value(key, text, part, found);
                 }
             }
             (Key::Identifier, _) => found.identifiers.push(value),
-            _ => next = next.max(judge_in_context(key, syntax, text, value, found)),
+            _ => next = next.max(check_value_in_text(key, syntax, text, value, found)),
         }
     }
 }
 
 /// Judges a value in running text, and says where the scan goes on.
-fn judge_in_context(key: Key, syntax: Syntax, text: &str, value: Range<usize>, found: &mut Findings) -> usize {
+fn check_value_in_text(key: Key, syntax: Syntax, text: &str, value: Range<usize>, found: &mut Findings) -> usize {
     let content = &text[value.clone()];
     match (key, syntax) {
         (Key::Authorization | Key::Cookie | Key::SetCookie, Syntax::Loose) => {
@@ -83,32 +83,32 @@ fn judge_in_context(key: Key, syntax: Syntax, text: &str, value: Range<usize>, f
             };
             if is_header {
                 let line = value.start..run_end(text, value.start, |byte| !matches!(byte, b'\r' | b'\n'));
-                judge(key, text, line.clone(), found);
+                check_value(key, text, line.clone(), found);
                 return line.end;
             }
         }
-        (Key::Secret | Key::Token, Syntax::Form { .. }) if is_code(text, &value) => {}
-        (Key::Code, Syntax::Form { .. }) => judge(Key::Doubtful, text, value.clone(), found),
+        (Key::Secret | Key::Token, Syntax::Form { .. }) if is_source_code(text, &value) => {}
+        (Key::Code, Syntax::Form { .. }) => check_value(Key::MaybeSecret, text, value.clone(), found),
         (Key::Secret, Syntax::Number) => {
             found.numbers.push(value.clone());
             found.secrets.push(value.clone());
         }
         (_, Syntax::Number) => {}
         (Key::Secret, Syntax::Loose) if !is_opaque(content, 6) => {}
-        (Key::Token, Syntax::Loose) => judge(Key::Doubtful, text, value.clone(), found),
-        _ => judge(key, text, value.clone(), found),
+        (Key::Token, Syntax::Loose) => check_value(Key::MaybeSecret, text, value.clone(), found),
+        _ => check_value(key, text, value.clone(), found),
     }
     // A quoted value may hold pairs of its own, as a session object in storage does.
     if syntax == Syntax::Quoted { value.start } else { value.end }
 }
 
 /// Judges a value whose extent is certain.
-pub(super) fn judge(key: Key, text: &str, value: Range<usize>, found: &mut Findings) {
+pub(super) fn check_value(key: Key, text: &str, value: Range<usize>, found: &mut Findings) {
     let content = &text[value.clone()];
     match key {
         Key::Secret => found.secrets.push(value),
         Key::Token if is_token(content) => found.secrets.push(value),
-        Key::Doubtful if is_opaque(content, 16) => found.secrets.push(value),
+        Key::MaybeSecret if is_opaque(content, 16) => found.secrets.push(value),
         Key::Authorization => {
             let scheme = content.split_once(' ').filter(|(scheme, _)| is_scheme(scheme));
             found.secrets.push(value.start + scheme.map_or(0, |(scheme, _)| scheme.len() + 1)..value.end);
@@ -122,7 +122,7 @@ pub(super) fn judge(key: Key, text: &str, value: Range<usize>, found: &mut Findi
 }
 
 /// As in `connect(password=args.password)`, which names a variable, and a shell's `PWD=/home`.
-fn is_code(text: &str, value: &Range<usize>) -> bool {
+fn is_source_code(text: &str, value: &Range<usize>) -> bool {
     let content = &text[value.clone()];
     let names_variable = content.rsplit_once('.').is_some_and(|(object, member)| {
         !object.is_empty()
@@ -171,15 +171,15 @@ fn key_before(text: &str, separator: usize) -> (&str, bool) {
 
 fn value_after(text: &str, separator: Range<usize>, key_is_quoted: bool) -> (Range<usize>, Syntax) {
     let bytes = text.as_bytes();
-    let is_tight = bytes[separator.start] != b':' && !text[..separator.start].ends_with(' ');
-    let mut start = if is_tight { separator.end } else { run_end(text, separator.end, |byte| byte == b' ') };
+    let is_unspaced = bytes[separator.start] != b':' && !text[..separator.start].ends_with(' ');
+    let mut start = if is_unspaced { separator.end } else { run_end(text, separator.end, |byte| byte == b' ') };
     if key_is_quoted && text[start..].starts_with("[\"") {
         start += 1;
     }
     let quote_at = run_end(text, start, |byte| byte == b'\\');
     // In `href="?token=">` the quote closes something else.
     let opens_quote = matches!(bytes.get(quote_at), Some(b'"' | b'\''))
-        && !(is_tight && bytes.get(quote_at + 1).is_none_or(|byte| b" \n>,})]".contains(byte)))
+        && !(is_unspaced && bytes.get(quote_at + 1).is_none_or(|byte| b" \n>,})]".contains(byte)))
         && (key_is_quoted || !closes_label(bytes, start..quote_at + 1));
     if opens_quote {
         return (quote_at + 1..closing_quote(text, quote_at, quote_at - start), Syntax::Quoted);
@@ -200,7 +200,7 @@ fn value_after(text: &str, separator: Range<usize>, key_is_quoted: bool) -> (Ran
     // Punctuation at the very end belongs to the sentence or link around the pair.
     let is_last = bytes.get(end) != Some(&b'&');
     let value = text[start..end].trim_end_matches(|c| is_last && ")]},.'".contains(c));
-    (start..start + value.len(), if is_tight { Syntax::Form { encoded } } else { Syntax::Loose })
+    (start..start + value.len(), if is_unspaced { Syntax::Form { encoded } } else { Syntax::Loose })
 }
 
 /// Whether a quote, with the backslashes before it, ends a quotation that holds the key: `textbox "Password:" ref_7`.

@@ -1,3 +1,5 @@
+//! The `workflow` tool: runs steps and macros, and exports, saves and lists macros.
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -10,10 +12,10 @@ use crate::{
     arguments::{Format, OutputName, Shared, check_label, invalid, mismatched, web_address},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
-    workflow::{History, Macro, MacroError, Recording, Run, read_steps, texts_of},
+    workflow::{History, Input, Macro, MacroError, Recording, Run, read_steps, save_run, input_values},
 };
 
-const OF_A_RUN: &[Format] = &[Format::Html, Format::Gif, Format::Jsonl];
+const RUN_FORMATS: &[Format] = &[Format::Html, Format::Gif, Format::Jsonl];
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -67,11 +69,11 @@ impl Tool for Workflow {
     fn scope(&self) -> Result<Scope> {
         let action = self.action.unwrap_or_default();
         let given = [self.steps.is_some(), self.r#macro.is_some(), self.name.is_some(), self.run_id.is_some()];
-        let (fits, takes, formats): (_, _, &[Format]) = match (action, given) {
+        let (is_valid, takes, formats): (_, _, &[Format]) = match (action, given) {
             (Action::Run, [steps, inline, name, run]) => (
                 !run && [steps, inline, name].iter().filter(|is| **is).count() == 1,
                 "one of steps, macro and name",
-                OF_A_RUN,
+                RUN_FORMATS,
             ),
             (Action::Export, [steps, inline, _, run]) => {
                 let formats: &[Format] =
@@ -85,7 +87,7 @@ impl Tool for Workflow {
             ),
             (Action::List, _) => (given == [false; 4], "nothing else", &[]),
         };
-        if !fits {
+        if !is_valid {
             return Err(mismatched(format!("{action} takes {takes}.")));
         }
         if action != Action::Run {
@@ -113,43 +115,50 @@ impl Workflow {
         let workflow = match (self.steps, self.r#macro) {
             (Some(steps), _) => Macro::of(read_steps(steps.into())?),
             (_, Some(inline)) => Macro::read(inline.into())?,
-            _ => Macro::saved(context.database(), &self.name.unwrap_or_default(), |site| is_open(context, site))?,
+            _ => Macro::saved(context.database(), &self.name.unwrap_or_default(), |site| is_visible(context, site))?,
         };
-        let inputs = workflow.bind(texts_of(self.inputs.unwrap_or_default())?)?;
-        let is_filmed = self.output_file.as_ref().is_some_and(|name| name.format() != Format::Jsonl);
-        let mut run = Box::pin(Run::perform(context, workflow, inputs, is_filmed)).await?;
-        let answer = run.answer(context, self.output_file.as_ref()).await;
-        History::of(context).note_run(&context.agent, run);
-        answer
+        let inputs = workflow.bind(input_values(self.inputs.unwrap_or_default())?)?;
+        let takes_screenshots = self.output_file.as_ref().is_some_and(|name| name.format() != Format::Jsonl);
+        let history = History::of(context);
+        let mut run = Box::pin(Run::execute(context, history.clone(), workflow, inputs, takes_screenshots)).await?;
+        // The file is written for a failed run too. A failure to write it must not hide what the steps did.
+        let saved = match &self.output_file {
+            Some(file) => save_run(&run, context, file).await.unwrap_or_else(|error| Reply::saying(error.to_string())),
+            None => Reply::default(),
+        };
+        let reply = run.reply(context, saved).await;
+        history.add_run(&context.agent, run);
+        reply
     }
 
     /// The macro, and a note on what it takes.
-    fn recorded(&mut self, context: &ToolContext) -> Result<(Macro, Reply)> {
+    fn build_macro(&mut self, context: &ToolContext) -> Result<(Macro, Reply)> {
         let history = History::of(context);
         let recording = match (self.r#macro.take(), &self.run_id) {
             (Some(inline), _) => Recording::from(Macro::read(inline.into())?),
             (None, Some(id)) => Recording::from(&*history.run(&context.agent, id)?),
             (None, None) => history.recent(&context.agent, context.shared.tab_id.map(TabId))?,
         };
-        let mut made = recording.export(
+        let mut workflow = recording.export(
             context.steps().registry(),
-            texts_of(self.inputs.take().unwrap_or_default())?,
+            input_values(self.inputs.take().unwrap_or_default())?,
             &context.secrets.strict_masker(),
         )?;
-        made.name = self.name.clone().or(made.name);
-        made.check()?;
-        let headline = Reply::saying(summary(&made));
-        Ok((made, recording.caveat.into_iter().fold(headline, Reply::note)))
+        workflow.name = self.name.clone().or(workflow.name);
+        workflow.check_step_count()?;
+        let headline = Reply::saying(summary(&workflow));
+        Ok((workflow, recording.warning.into_iter().fold(headline, Reply::note)))
     }
 
     async fn export(mut self, context: &ToolContext) -> Result<Reply> {
         if let (Some(file), Some(id)) = (&self.output_file, &self.run_id)
-            && OF_A_RUN.contains(&file.format())
+            && RUN_FORMATS.contains(&file.format())
         {
-            return History::of(context).run(&context.agent, id)?.save(context, file).await;
+            let run = History::of(context).run(&context.agent, id)?;
+            return save_run(&run, context, file).await;
         }
-        let (made, reply) = self.recorded(context)?;
-        let json = serde_json::json!(made);
+        let (workflow, reply) = self.build_macro(context)?;
+        let json = serde_json::json!(workflow);
         if let Some(file) = &self.output_file {
             let reply = reply.data(Data::Bytes(format!("{json:#}\n").into_bytes()));
             return context.save_output(reply, file, None).await;
@@ -163,8 +172,8 @@ impl Workflow {
     }
 
     async fn save(mut self, context: &ToolContext) -> Result<Reply> {
-        let (made, reply) = self.recorded(context)?;
-        let start = made.first_url(context.steps().registry()).and_then(|url| web_address("startUrl", url).ok());
+        let (workflow, reply) = self.build_macro(context)?;
+        let start = workflow.first_url(context.steps().registry()).and_then(|url| web_address("startUrl", url).ok());
         let Some((site, start)) = start.and_then(|url| Some((Site::to_remember(url.as_str())?, url))) else {
             return Err(invalid(
                 "startUrl",
@@ -173,33 +182,33 @@ impl Workflow {
         };
         context.gate.require_grant(start.as_str(), Effect::Acts).await?;
         let name = self.name.unwrap_or_default();
-        made.save(context.steps().registry(), context.database(), &site, &name)?;
+        workflow.save(context.steps().registry(), context.database(), &site, &name)?;
         Ok(Reply::saying(format!("saved {} for {site}", quoted(&name, 60))).then(reply))
     }
 }
 
-fn is_open(context: &ToolContext, site: &Site) -> bool {
+fn is_visible(context: &ToolContext, site: &Site) -> bool {
     context.gate.may_list(&format!("https://{site}/"))
 }
 
-fn summary(made: &Macro) -> String {
-    let describe = |(name, input): (String, crate::workflow::Input)| match (input.secret, input.default) {
+fn summary(workflow: &Macro) -> String {
+    let describe = |(name, input): (String, Input)| match (input.secret, input.default) {
         (true, _) => format!("{} (secret)", quoted(&name, 60)),
         (false, Some(_)) => format!("{} (optional)", quoted(&name, 60)),
         (false, None) => quoted(&name, 60),
     };
-    let inputs: Vec<_> = made.all_inputs().into_iter().map(describe).collect();
+    let inputs: Vec<_> = workflow.all_inputs().into_iter().map(describe).collect();
     let inputs = if inputs.is_empty() { "no inputs".to_owned() } else { format!("inputs {}", inputs.join(", ")) };
-    format!("{} step{}, {inputs}", made.steps.len(), if made.steps.len() == 1 { "" } else { "s" })
+    format!("{} step{}, {inputs}", workflow.steps.len(), if workflow.steps.len() == 1 { "" } else { "s" })
 }
 
 fn list(context: &ToolContext) -> Result<Reply> {
     let database = context.database();
     let mut lines = Vec::new();
     for saved in database.saved_names(SavedKind::Macro, None).map_err(MacroError::from)? {
-        if is_open(context, &saved.site) {
+        if is_visible(context, &saved.site) {
             let loaded = database.load::<Macro>(&saved.site, &saved.name).ok().flatten();
-            let about = loaded.map_or("not readable by this version".to_owned(), |made| summary(&made));
+            let about = loaded.map_or("not readable by this version".to_owned(), |workflow| summary(&workflow));
             lines.push(format!("{}/{}: {about}", saved.site, saved.name));
         }
     }

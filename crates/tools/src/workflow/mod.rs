@@ -1,4 +1,7 @@
 //! Workflows: lists of steps that run in one call, and the macros that replay them with no model.
+//!
+//! The modules are layers, and each uses only those before it: `sign_in`, `format` (the macro file), `record` (what one
+//! call did), `run` (executing steps), `export` (macros and reports of what was done) and `history`.
 
 mod export;
 mod format;
@@ -7,8 +10,8 @@ mod record;
 mod run;
 mod sign_in;
 
-pub(crate) use export::Recording;
-pub(crate) use format::inputs::texts_of;
+pub(crate) use export::{Recording, save_run};
+pub(crate) use format::inputs::input_values;
 pub(crate) use format::read_steps;
 pub use format::{Input, Macro, MacroError};
 pub(crate) use history::History;

@@ -6,7 +6,7 @@ use url::Url;
 
 const SIGN_IN_WORDS: [&str; 9] = ["login", "signin", "logon", "sso", "saml", "auth", "oauth", "oauth2", "authorize"];
 /// A name or address, and perhaps a search box.
-const MOST_OTHER_FIELDS: usize = 2;
+const MAX_OTHER_FIELDS: usize = 2;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -27,7 +27,7 @@ impl Fault for SignedOut {
     }
 }
 
-pub fn is_sign_in_address(url: &str) -> bool {
+pub fn is_sign_in_url(url: &str) -> bool {
     let Ok(url) = Url::parse(url) else { return false };
     let subdomain = url.host_str().and_then(|host| host.split('.').next());
     let route = url.fragment().and_then(|fragment| fragment.split('?').next()).unwrap_or_default();
@@ -36,11 +36,11 @@ pub fn is_sign_in_address(url: &str) -> bool {
 }
 
 pub async fn shows_sign_in_form(page: &Page) -> bool {
-    locators::sign_in_fields(page).await.is_ok_and(|fields| fields.passwords == 1 && fields.others <= MOST_OTHER_FIELDS)
+    locators::sign_in_fields(page).await.is_ok_and(|fields| fields.passwords == 1 && fields.others <= MAX_OTHER_FIELDS)
 }
 
 /// Whether the two are other pages, and not only other queries of one.
-pub fn is_elsewhere(one: &str, other: &str) -> bool {
+pub fn is_different_page(one: &str, other: &str) -> bool {
     let place = |url: &str| {
         Url::parse(url)
             .ok()
@@ -61,10 +61,10 @@ mod tests {
             "https://a.example/#/login?to=x",
             "http://a/Login.aspx",
         ] {
-            assert!(is_sign_in_address(url), "{url}");
+            assert!(is_sign_in_url(url), "{url}");
         }
         for url in ["https://a.example/authors", "https://a.example/?from=login", "https://a.example/blog/login-tips"] {
-            assert!(!is_sign_in_address(url), "{url}");
+            assert!(!is_sign_in_url(url), "{url}");
         }
     }
 }

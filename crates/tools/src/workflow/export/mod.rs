@@ -3,6 +3,7 @@
 mod gif;
 mod named_inputs;
 mod report;
+mod run_file;
 
 use std::collections::HashMap;
 
@@ -17,25 +18,27 @@ use tabwright_protocol::{
 };
 
 use super::{
-    Run,
     format::{
-        Action, Input, Macro, NAVIGATE, Step, TARGETS, WAIT_FOR,
+        Action, Input, Macro, NAVIGATE, Step, TARGET_KEYS, WAIT_FOR,
         inputs::{names_in, placeholder},
         roles::Roles,
     },
-    record::Notes,
-    sign_in::is_sign_in_address,
+    record::StepRecord,
+    run::Run,
+    sign_in::is_sign_in_url,
 };
 use crate::dispatch::{ArgumentRole, Arguments, Registry};
 
+pub use run_file::save_run;
+
 #[derive(Debug, thiserror::Error)]
 #[error("`{path}` cannot go into a macro: {reason}")]
-struct Unportable {
+struct NotExportable {
     path: String,
     reason: &'static str,
 }
 
-impl Fault for Unportable {
+impl Fault for NotExportable {
     fn code(&self) -> ErrorCode {
         ErrorCode::BadArguments
     }
@@ -45,58 +48,60 @@ impl Fault for Unportable {
 pub struct Recording {
     pub workflow: Macro,
     /// By path.
-    pub notes: HashMap<String, Notes>,
+    pub records: HashMap<String, StepRecord>,
     pub refs: Vec<(Target, RecordedLocator)>,
     /// What the agent should know of the macro.
-    pub caveat: Option<String>,
+    pub warning: Option<String>,
 }
 
 impl From<&Run> for Recording {
     fn from(run: &Run) -> Self {
         let mut workflow = run.workflow.clone();
         workflow.inputs = workflow.all_inputs();
-        let caveat =
+        let warning =
             run.failure.as_ref().map(|(at, _)| format!("the run failed at step {}, so the rest is untried", at.number));
-        Self { workflow, notes: run.notes(), refs: run.refs.clone(), caveat }
+        // A step in a loop has a record for each round. Collecting in reverse keeps the first.
+        let records = run.trace.iter().rev().map(|step| (step.at.path.clone(), step.record.clone())).collect();
+        Self { workflow, records, refs: run.refs.clone(), warning }
     }
 }
 
 impl From<Macro> for Recording {
     fn from(workflow: Macro) -> Self {
-        Self { workflow, notes: HashMap::new(), refs: Vec::new(), caveat: None }
+        Self { workflow, records: HashMap::new(), refs: Vec::new(), warning: None }
     }
 }
 
 impl Recording {
     /// `named` gives typed values the names of inputs.
     pub fn export(&self, tools: &Registry, named: IndexMap<String, String>, masker: &Masker) -> Result<Macro> {
-        let mut made = self.workflow.clone();
-        let mut exporter = Exporter { recording: self, tools, masker, inputs: std::mem::take(&mut made.inputs) };
-        made.steps = exporter.steps(&self.workflow.steps, "steps", false)?;
-        if let (None, [first, _, ..]) = (&made.start_url, &made.steps[..])
-            && let Some(url) = plain_visit(tools, first)
+        let mut workflow = self.workflow.clone();
+        let mut exporter = Exporter { recording: self, tools, masker, inputs: std::mem::take(&mut workflow.inputs) };
+        workflow.steps = exporter.steps(&self.workflow.steps, "steps", false)?;
+        if let (None, [first, _, ..]) = (&workflow.start_url, &workflow.steps[..])
+            && let Some(url) = navigation_url(tools, first)
         {
-            made.start_url = Some(url.to_owned());
-            made.steps.remove(0);
+            workflow.start_url = Some(url.to_owned());
+            workflow.steps.remove(0);
         }
-        let began_at = self.notes.get("steps[0]").map(|notes| &notes.url_before).filter(|url| url.starts_with("http"));
-        let began_at = began_at.filter(|_| made.first_url(tools).is_none());
-        made.start_url = made.start_url.or(began_at.cloned()).map(|url| exporter.unless_secret(url, "start_url"));
-        made.expects_sign_in |= self.notes.values().any(|notes| {
-            notes.typed_password || is_sign_in_address(&notes.url_before) || is_sign_in_address(&notes.url_after)
+        let initial_url = self.records.get("steps[0]").map(|record| &record.url_before).filter(|url| url.starts_with("http"));
+        let initial_url = initial_url.filter(|_| workflow.first_url(tools).is_none());
+        workflow.start_url = workflow.start_url.or(initial_url.cloned()).map(|url| exporter.unless_secret(url, "start_url"));
+        workflow.expects_sign_in |= self.records.values().any(|record| {
+            record.typed_password || is_sign_in_url(&record.url_before) || is_sign_in_url(&record.url_after)
         });
-        made.inputs = exporter.inputs;
-        for input in made.inputs.values_mut() {
+        workflow.inputs = exporter.inputs;
+        for input in workflow.inputs.values_mut() {
             input.secret |= input.default.as_ref().is_some_and(|value| masker.mask(value).count > 0);
             input.default.take_if(|_| input.secret);
         }
-        name_inputs(tools, &mut made, named)?;
-        Ok(made)
+        name_inputs(tools, &mut workflow, named)?;
+        Ok(workflow)
     }
 }
 
 /// The URL of a step that does nothing but navigate there.
-fn plain_visit<'a>(tools: &Registry, step: &'a Step) -> Option<&'a str> {
+fn navigation_url<'a>(tools: &Registry, step: &'a Step) -> Option<&'a str> {
     let Step::Do(action) = step else { return None };
     action.url(tools).filter(|_| action.tool == NAVIGATE && action.arguments.len() == 1)
 }
@@ -109,41 +114,41 @@ struct Exporter<'a> {
 }
 
 /// The step that is being exported.
-struct Context<'a> {
+struct StepContext<'a> {
     path: &'a str,
-    notes: &'a Notes,
+    record: &'a StepRecord,
     /// A selector in a loop finds another element each round, so it stays as it was written.
     in_loop: bool,
 }
 
-impl Context<'_> {
+impl StepContext<'_> {
     fn refuse(&self, reason: &'static str) -> tabwright_browser::Failure {
-        Unportable { path: self.path.to_owned(), reason }.into()
+        NotExportable { path: self.path.to_owned(), reason }.into()
     }
 }
 
 impl Exporter<'_> {
     fn steps(&mut self, steps: &[Step], list: &str, in_loop: bool) -> Result<Vec<Step>> {
-        let (mut exported, untried, recording) = (Vec::new(), Notes::default(), self.recording);
+        let (mut exported, no_record, recording) = (Vec::new(), StepRecord::default(), self.recording);
         for (index, step) in steps.iter().enumerate() {
             let path = &format!("{list}[{index}]");
-            let at = &Context { path, notes: recording.notes.get(path).unwrap_or(&untried), in_loop };
+            let at = &StepContext { path, record: recording.records.get(path).unwrap_or(&no_record), in_loop };
             match step {
                 Step::Do(Action { tool, arguments }) => {
                     let split = self.tools.get(tool).map(|tool| (tool.split_into_steps)(arguments));
                     for arguments in split.unwrap_or_else(|| vec![arguments.clone()]) {
                         exported
-                            .push(Step::Do(Action { arguments: self.call(tool, arguments, at)?, tool: tool.clone() }));
+                            .push(Step::Do(Action { arguments: self.export_arguments(tool, arguments, at)?, tool: tool.clone() }));
                     }
                 }
-                Step::WaitFor(condition) => exported.push(Step::WaitFor(self.call(WAIT_FOR, condition.clone(), at)?)),
+                Step::WaitFor(condition) => exported.push(Step::WaitFor(self.export_arguments(WAIT_FOR, condition.clone(), at)?)),
                 Step::If { when, then, r#else } => exported.push(Step::If {
-                    when: self.call(WAIT_FOR, when.clone(), at)?,
+                    when: self.export_arguments(WAIT_FOR, when.clone(), at)?,
                     then: self.steps(then, &format!("{path}.if.then"), in_loop)?,
                     r#else: self.steps(r#else, &format!("{path}.if.else"), in_loop)?,
                 }),
                 Step::While { when, max_iterations, steps } => exported.push(Step::While {
-                    when: self.call(WAIT_FOR, when.clone(), at)?,
+                    when: self.export_arguments(WAIT_FOR, when.clone(), at)?,
                     max_iterations: *max_iterations,
                     steps: self.steps(steps, &format!("{path}.while.steps"), true)?,
                 }),
@@ -152,25 +157,26 @@ impl Exporter<'_> {
         Ok(exported)
     }
 
-    fn call(&mut self, tool: &str, mut arguments: Arguments, at: &Context) -> Result<Arguments> {
-        arguments.retain(|_, value| !value.is_null());
-        let roles = Roles::of(self.tools, tool, &arguments);
+    fn export_arguments(&mut self, tool: &str, mut given: Arguments, at: &StepContext) -> Result<Arguments> {
+        given.retain(|_, value| !value.is_null());
+        let (roles, mut arguments) = (Roles::of(self.tools, tool, &given), given.clone());
         arguments.retain(|name, _| name != "tabId" && roles.of_argument(name) != Some(ArgumentRole::CallOnly));
         if arguments.keys().any(|name| roles.of_argument(name) == Some(ArgumentRole::VisitOnly)) {
             return Err(at.refuse("its region, id or cursor holds for one visit only. Run the steps without it."));
         }
         let mut field = None;
-        for key in TARGETS.into_iter().filter(|key| roles.of_argument(key) == Some(ArgumentRole::Target)) {
-            if let Some(portrait) = self.portrait_for(&roles, key, &mut arguments, at)? {
+        for key in TARGET_KEYS.into_iter().filter(|key| roles.of_argument(key) == Some(ArgumentRole::Target)) {
+            if let Some(recorded) = self.recorded_target(&roles, key, &mut arguments, at)? {
                 let selector = arguments.get(key).and_then(Value::as_str).map(Target::new);
                 let repeats = at.in_loop || arguments.get("repeat").and_then(Value::as_u64) > Some(1);
-                let stays = selector
+                let keeps_selector = selector
                     .is_some_and(|it| it.reference().is_none() && (repeats || names_in(&it.selector).count() > 0));
-                if !stays {
+                // A selector that is used repeatedly, or that holds an input, may match another element each time.
+                if !keeps_selector {
                     arguments.retain(|other, _| other != "nth" || key != "ref");
-                    arguments.insert(key.into(), serde_json::json!(self.without_secrets(portrait.locator.clone())));
+                    arguments.insert(key.into(), serde_json::json!(self.without_secrets(recorded.locator.clone())));
                 }
-                field = Some(portrait);
+                field = Some(recorded);
             }
         }
 
@@ -178,11 +184,11 @@ impl Exporter<'_> {
         // Of a step that never ran, only its selector tells what field it fills.
         let is_secret_field = match &field {
             Some(field) => field.sensitive,
-            None => arguments.get("ref").is_some_and(sounds_secret),
+            None => arguments.get("ref").is_some_and(names_credential_field),
         };
-        let typed_secrets = &at.notes.secrets;
+        let typed_secrets = &at.record.secrets;
         for (name, value) in
-            arguments.iter_mut().filter(|(name, value)| !(TARGETS.contains(&name.as_str()) && value.is_object()))
+            arguments.iter_mut().filter(|(name, value)| !(TARGET_KEYS.contains(&name.as_str()) && value.is_object()))
         {
             use ArgumentRole::{FieldValue, Keys, Script, SecretValue, TypedText};
             let is_entered = |role| matches!(role, Some(FieldValue | TypedText | Keys | SecretValue));
@@ -190,7 +196,7 @@ impl Exporter<'_> {
                 *value = value.to_string().into();
             }
             roles.try_each_text(name, value, |role, key, text| {
-                let went_into_secret = match role {
+                let is_secret = match role {
                     Some(SecretValue) => true,
                     Some(FieldValue) => is_secret_field || typed_secrets.contains(text),
                     Some(TypedText) => is_secret_field || !typed_secrets.is_empty(),
@@ -200,7 +206,7 @@ impl Exporter<'_> {
                 let is_selector = role.is_some_and(ArgumentRole::is_selector);
                 if is_selector && Target::new(&*text).reference().is_some() {
                     *text = self.selector_for(key, text, at)?;
-                } else if went_into_secret {
+                } else if is_secret {
                     *text = self.as_secret(std::mem::take(text), label);
                 } else if self.holds_secret(text) {
                     if is_selector || role == Some(Script) {
@@ -215,12 +221,12 @@ impl Exporter<'_> {
     }
 
     /// What the target under `key`, or the coordinate that stands in for it, turned out to be.
-    fn portrait_for(
+    fn recorded_target(
         &self,
         roles: &Roles,
         key: &str,
         arguments: &mut Arguments,
-        at: &Context,
+        at: &StepContext,
     ) -> Result<Option<RecordedLocator>> {
         if let Some(selector) = arguments.get(key).and_then(Value::as_str) {
             return Ok(self.found(selector, at).cloned());
@@ -233,24 +239,24 @@ impl Exporter<'_> {
         });
         let Some((name, nth, any_element)) = coordinate else { return Ok(None) };
         arguments.shift_remove(&name);
-        match at.notes.pointed.get(nth).filter(|portrait| portrait.is_one_target || any_element) {
-            Some(portrait) => Ok(Some(portrait.clone())),
+        match at.record.at_coordinates.get(nth).filter(|recorded| recorded.is_one_target || any_element) {
+            Some(recorded) => Ok(Some(recorded.clone())),
             None => Err(at.refuse("its coordinate is on no one control, and a macro holds none. Do the step by ref.")),
         }
     }
 
-    fn found<'a>(&'a self, selector: &str, at: &Context<'a>) -> Option<&'a RecordedLocator> {
-        let mut known = at.notes.found.iter().chain(&self.recording.refs);
-        known.find(|(target, _)| target.selector == selector).map(|(_, portrait)| portrait)
+    fn found<'a>(&'a self, selector: &str, at: &StepContext<'a>) -> Option<&'a RecordedLocator> {
+        let mut known = at.record.found.iter().chain(&self.recording.refs);
+        known.find(|(target, _)| target.selector == selector).map(|(_, recorded)| recorded)
     }
 
     /// For arguments that take one selector and no locator.
-    fn selector_for(&self, key: &str, reference: &str, at: &Context) -> Result<String> {
-        let locator = self.found(reference, at).map(|portrait| self.without_secrets(portrait.locator.clone()));
+    fn selector_for(&self, key: &str, reference: &str, at: &StepContext) -> Result<String> {
+        let locator = self.found(reference, at).map(|recorded| self.without_secrets(recorded.locator.clone()));
         let selector = locator.and_then(|locator| match locator.fingerprint {
             // A pager's links change places from page to page, and it may stand both above and below its list.
-            Some(was) if key == "next" && !was.name.is_empty() && matches!(&*was.role, "link" | "button") => {
-                Some(Target::by_role(&was.role, &was.name).selector)
+            Some(fingerprint) if key == "next" && !fingerprint.name.is_empty() && matches!(&*fingerprint.role, "link" | "button") => {
+                Some(Target::by_role(&fingerprint.role, &fingerprint.name).selector)
             }
             _ => locator.locators.into_iter().next(),
         });
@@ -289,7 +295,7 @@ impl Exporter<'_> {
     }
 }
 
-fn sounds_secret(target: &Value) -> bool {
+fn names_credential_field(target: &Value) -> bool {
     let wording = target.as_str().or(target["fingerprint"]["name"].as_str()).unwrap_or_default();
     let mut endings = wording.match_indices(|c: char| !c.is_alphanumeric()).map(|(at, _)| &wording[..at]);
     is_credential_name(wording) || endings.any(is_credential_name)

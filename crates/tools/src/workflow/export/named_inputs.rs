@@ -8,7 +8,7 @@ use tabwright_protocol::page::locators::Locator;
 use crate::{
     dispatch::{ArgumentRole, Arguments, Registry},
     workflow::format::{
-        Input, Macro, MacroError, Step, TARGETS, WAIT_FOR,
+        Input, Macro, MacroError, Step, TARGET_KEYS, WAIT_FOR,
         inputs::{names_in, placeholder, url_part},
         roles::Roles,
     },
@@ -17,7 +17,7 @@ use crate::{
 const MAX_NAME_CHARS: usize = 40;
 const URL_SEPARATORS: [char; 5] = ['/', '?', '&', '=', '#'];
 /// A shorter value, such as a quantity, turns up in names and rows by chance.
-const DISTINCTIVE_BYTES: usize = 3;
+const MIN_DISTINCTIVE_BYTES: usize = 3;
 
 /// An input's name made from a field's label.
 pub fn input_name(label: &str, is_free: impl Fn(&str) -> bool) -> String {
@@ -29,33 +29,33 @@ pub fn input_name(label: &str, is_free: impl Fn(&str) -> bool) -> String {
 }
 
 /// Each value becomes its input where it was typed, and where later steps wait for it or pick it from a list.
-pub fn name_inputs(tools: &Registry, made: &mut Macro, named: IndexMap<String, String>) -> Result<(), MacroError> {
+pub fn name_inputs(tools: &Registry, workflow: &mut Macro, named: IndexMap<String, String>) -> Result<(), MacroError> {
     for (name, value) in named {
-        let refuse =
+        let invalid =
             |problem| MacroError::at(&format!("inputs.{}", tabwright_browser::text::shortened(&name, 60)), problem);
         if !(1..=MAX_NAME_CHARS).contains(&name.chars().count())
             || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
         {
-            return Err(refuse("a name is up to 40 letters, digits, - and _"));
+            return Err(invalid("a name is up to 40 letters, digits, - and _"));
         }
-        if made.inputs.contains_key(&name) {
-            return Err(refuse("the macro has that input already; secrets become inputs by themselves"));
+        if workflow.inputs.contains_key(&name) {
+            return Err(invalid("the macro has that input already; secrets become inputs by themselves"));
         }
-        let edge = |c: Option<char>| if c.is_some_and(char::is_alphanumeric) { r"\b" } else { "" };
+        let word_boundary = |c: Option<char>| if c.is_some_and(char::is_alphanumeric) { r"\b" } else { "" };
         let pattern =
-            format!("(?i){}{}{}", edge(value.chars().next()), regex::escape(&value), edge(value.chars().last()));
-        let mention = Regex::new(&pattern).ok().filter(|_| value.len() >= DISTINCTIVE_BYTES);
-        let mut naming = Naming { tools, value: &value, placeholder: placeholder(&name), mention, was_typed: false };
-        naming.steps(&mut made.steps);
-        if !naming.was_typed {
-            return Err(refuse("no step typed or chose exactly that value, other than into a secret field"));
+            format!("(?i){}{}{}", word_boundary(value.chars().next()), regex::escape(&value), word_boundary(value.chars().last()));
+        let mention = Regex::new(&pattern).ok().filter(|_| value.len() >= MIN_DISTINCTIVE_BYTES);
+        let mut substitution = Substitution { tools, value: &value, placeholder: placeholder(&name), mention, was_typed: false };
+        substitution.steps(&mut workflow.steps);
+        if !substitution.was_typed {
+            return Err(invalid("no step typed or chose exactly that value, other than into a secret field"));
         }
-        made.inputs.insert(name, Input { default: Some(value), secret: false });
+        workflow.inputs.insert(name, Input { default: Some(value), secret: false });
     }
     Ok(())
 }
 
-struct Naming<'a> {
+struct Substitution<'a> {
     tools: &'a Registry,
     value: &'a str,
     placeholder: String,
@@ -63,7 +63,7 @@ struct Naming<'a> {
     was_typed: bool,
 }
 
-impl Naming<'_> {
+impl Substitution<'_> {
     fn steps(&mut self, steps: &mut [Step]) {
         for step in steps {
             match step {
@@ -83,14 +83,15 @@ impl Naming<'_> {
     }
 
     fn call(&mut self, tool: &str, arguments: &mut Arguments) {
-        let roles = Roles::of(self.tools, tool, arguments);
-        for key in TARGETS {
+        let original = arguments.clone();
+        let roles = Roles::of(self.tools, tool, &original);
+        for key in TARGET_KEYS {
             let Some(target) = arguments.get_mut(key) else { continue };
             if let Ok(locator) = serde_json::from_value(target.clone()) {
-                *target = serde_json::json!(self.in_locator(locator));
+                *target = serde_json::json!(self.replace_in_locator(locator));
             }
         }
-        self.in_places(&roles, arguments);
+        self.replace_in_selectors_and_urls(&roles, arguments);
         for (name, value) in arguments {
             use ArgumentRole::{DialogAnswer, ExpectedText, FieldValue, TypedText};
             match (roles.of_argument(name), value) {
@@ -98,30 +99,30 @@ impl Naming<'_> {
                     text.clone_from(&self.placeholder);
                     self.was_typed = true;
                 }
-                (Some(ExpectedText), Value::String(text)) => drop(self.in_text(text)),
+                (Some(ExpectedText), Value::String(text)) => drop(self.replace_in_text(text)),
                 _ => {}
             }
         }
     }
 
     /// Says whether the text mentioned the value.
-    fn in_text(&self, text: &mut String) -> bool {
+    fn replace_in_text(&self, text: &mut String) -> bool {
         let Some(mention) = self.mention.as_ref().filter(|_| self.was_typed) else { return false };
         let is_in_placeholder = names_in(text).any(|name| mention.is_match(name)) || mention.is_match("{{input:");
-        let does = mention.is_match(text) && !is_in_placeholder;
-        if does {
+        let matches = mention.is_match(text) && !is_in_placeholder;
+        if matches {
             *text = mention.replace_all(text, NoExpand(&self.placeholder)).into_owned();
         }
-        does
+        matches
     }
 
     /// Where the value is a whole selector, or a whole part of a URL's path or query.
-    fn in_places(&self, roles: &Roles, arguments: &mut Arguments) {
+    fn replace_in_selectors_and_urls(&self, roles: &Roles, arguments: &mut Arguments) {
         let encoded = url_part(self.value);
         let spellings = [self.value.to_owned(), encoded.replace("%20", "+"), encoded];
         for (key, value) in arguments.iter_mut().filter(|_| self.was_typed && self.mention.is_some()) {
             let Value::String(text) = value else { continue };
-            if TARGETS.contains(&key.as_str()) && text.strip_prefix("text=").unwrap_or(text) == self.value {
+            if TARGET_KEYS.contains(&key.as_str()) && text.strip_prefix("text=").unwrap_or(text) == self.value {
                 text.clone_from(&self.placeholder);
             } else if matches!(roles.of_argument(key), Some(ArgumentRole::Url | ArgumentRole::UrlPart)) {
                 let parts = text.split_inclusive(URL_SEPARATORS).map(|part| {
@@ -135,13 +136,13 @@ impl Naming<'_> {
     }
 
     /// What else was recorded of such a target belongs to the recorded value, and would lead back to it.
-    fn in_locator(&self, mut locator: Locator) -> Locator {
-        let Some(was) = &mut locator.fingerprint else { return locator };
-        let is_named = self.in_text(&mut was.name);
-        let is_near = was.near.iter_mut().map(|text| usize::from(self.in_text(text))).sum::<usize>() > 0;
+    fn replace_in_locator(&self, mut locator: Locator) -> Locator {
+        let Some(fingerprint) = &mut locator.fingerprint else { return locator };
+        let is_named = self.replace_in_text(&mut fingerprint.name);
+        let is_near = fingerprint.near.iter_mut().fold(false, |found, text| self.replace_in_text(text) | found);
         if is_named || is_near {
-            was.near.retain(|text| names_in(text).count() > 0);
-            was.attributes.clear();
+            fingerprint.near.retain(|text| names_in(text).count() > 0);
+            fingerprint.attributes.clear();
             locator.locators.clear();
         }
         locator

@@ -1,93 +1,89 @@
 //! A run as one HTML file that loads nothing and runs nothing.
 
+use tabwright_policy::masking::escape_html;
+
 use crate::workflow::{
-    Run,
-    record::{StepTarget, screenshot::Still},
-    run::{Executed, reply::Censor},
+    record::{StepTarget, screenshot::Screenshot},
+    run::{ExecutedStep, Run},
 };
 
 const STYLE: &str = include_str!("report.css");
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
-impl Censor {
-    /// The only way by which text enters a report.
-    fn html(&self, text: &str) -> String {
-        self.mask(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-    }
-}
+/// Masks and escapes text. Any text from a page, an agent or a macro must pass through it.
+type ToHtml<'a> = &'a dyn Fn(&str) -> String;
 
-impl Run {
-    pub fn report(&self, censor: &Censor) -> String {
-        let title = censor.html(self.workflow.name.as_deref().unwrap_or(&self.id));
-        let seconds: f64 = self.trace.iter().map(|step| step.took.as_secs_f64()).sum();
-        let outcome = if self.failure.is_some() { "failed" } else { "finished" };
-        let began = self.began.strftime("%Y-%m-%d %H:%M:%S UTC");
-        let unfilmed = if self.is_filmed {
+pub fn render(run: &Run, mask: &dyn Fn(&str) -> String) -> String {
+    let to_html: ToHtml = &|text| escape_html(&mask(text));
+        let title = to_html(run.workflow.name.as_deref().unwrap_or(&run.id));
+        let seconds: f64 = run.trace.iter().map(|step| step.duration.as_secs_f64()).sum();
+        let outcome = if run.failure.is_some() { "failed" } else { "finished" };
+        let began = run.began.strftime("%Y-%m-%d %H:%M:%S UTC");
+        let no_screenshots_hint = if run.takes_screenshots {
             ""
         } else {
             "<p>Pictures are taken only if the run itself is given an .html or .gif file.</p>"
         };
-        let steps: String = self.trace.iter().map(|step| step_section(step, censor)).collect();
-        let picture = self.last_still.as_ref().map(|still| figure(still, None)).unwrap_or_default();
-        let ending = match &self.failure {
+        let steps: String = run.trace.iter().map(|step| step_section(step, to_html)).collect();
+        let image = run.final_screenshot.as_ref().map(|screenshot| figure(screenshot, None)).unwrap_or_default();
+        let ending = match &run.failure {
             Some((at, cause)) => format!(
-                "<section class=\"failed\">{picture}<div><h2>{} failed: {}</h2><p>{}</p>{}</div></section>",
+                "<section class=\"failed\">{image}<div><h2>{} failed: {}</h2><p>{}</p>{}</div></section>",
                 at.number,
                 cause.code(),
-                censor.html(&cause.to_string()),
-                block("Page", &cause.page_text().unwrap_or_default(), censor)
+                to_html(&cause.to_string()),
+                block("Page", &cause.page_text().unwrap_or_default(), to_html)
             ),
-            None if picture.is_empty() => String::new(),
-            None => format!("<section>{picture}<div><h2>At the end</h2></div></section>"),
+            None if image.is_empty() => String::new(),
+            None => format!("<section>{image}<div><h2>At the end</h2></div></section>"),
         };
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-             <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n\
-             <header><h1>{title}</h1><p><b class=\"{outcome}\">{outcome}</b> · {} steps · {seconds:.1} s · {began}</p>{unfilmed}</header>\n\
-             {steps}{ending}\n</html>\n",
-            self.trace.len()
+         <meta http-equiv=\"Content-Security-Policy\" content=\"{CONTENT_SECURITY_POLICY}\">\n\
+         <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n\
+         <header><h1>{title}</h1><p><b class=\"{outcome}\">{outcome}</b> · {} steps · {seconds:.1} s · {began}</p>{no_screenshots_hint}</header>\n\
+         {steps}{ending}\n</html>\n",
+            run.trace.len()
         )
-    }
 }
 
-fn step_section(step: &Executed, censor: &Censor) -> String {
-    let said = step.notes_said();
-    let (headline, rest) = said.split_first().unwrap_or((&"read the page", &[]));
-    let picture = step.notes.still.as_ref().map(|still| figure(still, step.notes.spot)).unwrap_or_default();
+fn step_section(step: &ExecutedStep, to_html: ToHtml) -> String {
+    let notes = step.reply_notes();
+    let (headline, rest) = notes.split_first().unwrap_or((&"read the page", &[]));
+    let image = step.record.screenshot.as_ref().map(|screenshot| figure(screenshot, step.record.target)).unwrap_or_default();
     // The requests have a block of their own.
     let remarks = rest.iter().filter(|note| !note.starts_with("requests: "));
-    let remarks: String = remarks.map(|note| format!("<p>{}</p>", censor.html(note))).collect();
+    let remarks: String = remarks.map(|note| format!("<p>{}</p>", to_html(note))).collect();
     format!(
-        "<section>{picture}<div><h2>{}. {}</h2><small>{} ms</small>{remarks}{}{}</div></section>\n",
+        "<section>{image}<div><h2>{}. {}</h2><small>{} ms</small>{remarks}{}{}</div></section>\n",
         step.at.number,
-        censor.html(headline),
-        step.took.as_millis(),
-        block("Page", &step.page_text(), censor),
-        block("Requests", &step.notes.requests.join("\n"), censor),
+        to_html(headline),
+        step.duration.as_millis(),
+        block("Page", &step.page_text(), to_html),
+        block("Requests", &step.record.requests.join("\n"), to_html),
     )
 }
 
-fn block(heading: &str, text: &str, censor: &Censor) -> String {
-    if text.is_empty() { String::new() } else { format!("<h3>{heading}</h3><pre>{}</pre>", censor.html(text)) }
+fn block(heading: &str, text: &str, to_html: ToHtml) -> String {
+    if text.is_empty() { String::new() } else { format!("<h3>{heading}</h3><pre>{}</pre>", to_html(text)) }
 }
 
-fn figure(still: &Still, spot: Option<StepTarget>) -> String {
-    let across = |css: f64| format!("{:.2}%", css * 100.0 / still.width);
-    let down = |css: f64| format!("{:.2}%", css * 100.0 / still.height);
-    let marks = spot.map(|StepTarget { point, bounds }| {
-        let (left, top, width, height) = (across(bounds.x), down(bounds.y), across(bounds.width), down(bounds.height));
+fn figure(screenshot: &Screenshot, target: Option<StepTarget>) -> String {
+    let percent_x = |css: f64| format!("{:.2}%", css * 100.0 / screenshot.width);
+    let percent_y = |css: f64| format!("{:.2}%", css * 100.0 / screenshot.height);
+    let marks = target.map(|StepTarget { point, bounds }| {
+        let (left, top, width, height) = (percent_x(bounds.x), percent_y(bounds.y), percent_x(bounds.width), percent_y(bounds.height));
         format!(
             "<i class=\"bounds\" style=\"left:{left};top:{top};width:{width};height:{height}\"></i>\
              <i class=\"point\" style=\"left:{};top:{}\"></i>",
-            across(point.x),
-            down(point.y)
+            percent_x(point.x),
+            percent_y(point.y)
         )
     });
-    let alt = if spot.is_some() { "The page before the step, with its target marked" } else { "The page" };
+    let alt = if target.is_some() { "The page before the step, with its target marked" } else { "The page" };
     format!(
         "<figure><img alt=\"{alt}\" src=\"data:image/jpeg;base64,{}\">{}</figure>",
-        still.picture.base64,
+        screenshot.image.base64,
         marks.unwrap_or_default()
     )
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tabwright_protocol::page::locators::Locator;
 
-use super::{Action, Macro, MacroError, Step, typed};
+use super::{Action, Macro, MacroError, Step, deserialize_at};
 use crate::dispatch::Arguments;
 
 const DEFAULT_WAIT_MS: f64 = 250.0;
@@ -21,25 +21,25 @@ struct File {
 
 #[derive(Deserialize)]
 struct Workflow {
-    steps: Vec<TheirStep>,
+    steps: Vec<SourceStep>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum TheirStep {
+enum SourceStep {
     Do(Box<Fields>),
     WaitFor(Box<Fields>),
     If {
         when: Box<Fields>,
         #[serde(default)]
-        then: Vec<TheirStep>,
+        then: Vec<SourceStep>,
         #[serde(default)]
-        r#else: Vec<TheirStep>,
+        r#else: Vec<SourceStep>,
     },
     While {
         when: Box<Fields>,
         max_iterations: Option<u32>,
-        steps: Vec<TheirStep>,
+        steps: Vec<SourceStep>,
     },
 }
 
@@ -49,9 +49,9 @@ enum TheirStep {
 struct Fields {
     r#type: String,
     #[serde(alias = "locator", alias = "toLocator", alias = "toTarget")]
-    target: Option<TheirLocator>,
+    target: Option<SourceLocator>,
     #[serde(alias = "fromLocator")]
-    from_target: Option<TheirLocator>,
+    from_target: Option<SourceLocator>,
     #[serde(alias = "fromUid", alias = "toUid")]
     uid: Option<String>,
     #[serde(alias = "toX")]
@@ -77,7 +77,7 @@ struct Fields {
 }
 
 #[derive(Deserialize)]
-struct TheirLocator {
+struct SourceLocator {
     strategies: Vec<Strategy>,
     nth: Option<usize>,
 }
@@ -89,7 +89,7 @@ enum Strategy {
     Xpath(String),
 }
 
-impl TheirLocator {
+impl SourceLocator {
     fn converted(&self) -> Locator {
         let selector = |strategy: &Strategy| match strategy {
             Strategy::Css(value) => format!("css={value}"),
@@ -100,45 +100,45 @@ impl TheirLocator {
 }
 
 pub fn convert(file: Value) -> Result<Macro, MacroError> {
-    let File { schema_version, name, start_url, workflow } = typed(file, "")?;
+    let File { schema_version, name, start_url, workflow } = deserialize_at(file, "")?;
     if schema_version != 1 {
         return Err(MacroError::Version(schema_version.into()));
     }
     let mut converted = Macro::of(steps(&workflow.steps, "workflow.steps")?);
     // Their files do not say whether they sign in.
-    converted.expects_sign_in = start_url.as_deref().is_some_and(crate::workflow::sign_in::is_sign_in_address)
+    converted.expects_sign_in = start_url.as_deref().is_some_and(crate::workflow::sign_in::is_sign_in_url)
         || json!(converted.steps).to_string().to_lowercase().contains("password");
     (converted.name, converted.start_url) = (name, start_url.filter(|url| !url.is_empty()));
     Ok(converted)
 }
 
-fn steps(theirs: &[TheirStep], list: &str) -> Result<Vec<Step>, MacroError> {
-    let mut ours = Vec::new();
-    for (index, step) in theirs.iter().enumerate() {
+fn steps(source: &[SourceStep], list: &str) -> Result<Vec<Step>, MacroError> {
+    let mut converted_steps = Vec::new();
+    for (index, step) in source.iter().enumerate() {
         let path = format!("{list}[{index}]");
-        let refuse = |problem| MacroError::at(&path, problem);
+        let invalid = |problem| MacroError::at(&path, problem);
         match step {
-            TheirStep::Do(fields) if fields.r#type != "wait_for" => ours.extend(fields.actions().map_err(refuse)?),
-            TheirStep::Do(fields) | TheirStep::WaitFor(fields) => {
-                ours.push(Step::WaitFor(fields.condition().map_err(refuse)?))
+            SourceStep::Do(fields) if fields.r#type != "wait_for" => converted_steps.extend(fields.actions().map_err(invalid)?),
+            SourceStep::Do(fields) | SourceStep::WaitFor(fields) => {
+                converted_steps.push(Step::WaitFor(fields.condition().map_err(invalid)?))
             }
-            TheirStep::If { when, then, r#else } => ours.push(Step::If {
-                when: when.condition().map_err(refuse)?,
+            SourceStep::If { when, then, r#else } => converted_steps.push(Step::If {
+                when: when.condition().map_err(invalid)?,
                 then: steps(then, &format!("{path}.if.then"))?,
                 r#else: steps(r#else, &format!("{path}.if.else"))?,
             }),
-            TheirStep::While { when, max_iterations, steps: inner } => ours.push(Step::While {
-                when: when.condition().map_err(refuse)?,
+            SourceStep::While { when, max_iterations, steps: inner } => converted_steps.push(Step::While {
+                when: when.condition().map_err(invalid)?,
                 max_iterations: *max_iterations,
                 steps: steps(inner, &format!("{path}.while.steps"))?,
             }),
         }
     }
-    Ok(ours)
+    Ok(converted_steps)
 }
 
 /// The object's fields that are not null.
-fn present(object: Value) -> Arguments {
+fn without_nulls(object: Value) -> Arguments {
     let Value::Object(mut arguments) = object else { unreachable!("callers write an object") };
     arguments.retain(|_, value| !value.is_null());
     arguments
@@ -148,7 +148,7 @@ impl Fields {
     fn locator(&self) -> Result<Option<Locator>, String> {
         match (&self.target, &self.uid) {
             (None, Some(_)) => Err("a uid holds for one visit only; export the macro with locators".into()),
-            (target, _) => Ok(target.as_ref().map(TheirLocator::converted)),
+            (target, _) => Ok(target.as_ref().map(SourceLocator::converted)),
         }
     }
 
@@ -164,7 +164,7 @@ impl Fields {
                 locator.locators.iter().filter_map(|it| it.strip_prefix(kind)?.strip_prefix('=')).collect();
             Some(format!("{kind}={}", of_kind.join(if kind == "css" { ", " } else { " | " })))
         });
-        Ok(present(json!({"state": self.state, "ref": selector, "timeoutMs": self.timeout_ms, "idleMs": self.idle_ms})))
+        Ok(without_nulls(json!({"state": self.state, "ref": selector, "timeoutMs": self.timeout_ms, "idleMs": self.idle_ms})))
     }
 
     fn actions(&self) -> Result<Vec<Step>, String> {
@@ -174,8 +174,8 @@ impl Fields {
             let coordinate = self.x.zip(self.y).filter(|_| target.is_none());
             let modifiers = Some(self.modifiers.join("+").to_lowercase()).filter(|held| !held.is_empty());
             let mut arguments =
-                present(json!({"action": action, "ref": target, "coordinate": coordinate, "modifiers": modifiers}));
-            arguments.extend(present(more));
+                without_nulls(json!({"action": action, "ref": target, "coordinate": coordinate, "modifiers": modifiers}));
+            arguments.extend(without_nulls(more));
             step("computer", arguments)
         };
         let key = |action, keys: Option<&str>| {
@@ -188,7 +188,7 @@ impl Fields {
             (action @ ("double_click" | "mouse_down" | "mouse_up"), "left") => computer(action, json!({})),
             ("move" | "hover", _) => computer("hover", json!({})),
             ("drag", "left") => {
-                let from = self.from_target.as_ref().map(TheirLocator::converted);
+                let from = self.from_target.as_ref().map(SourceLocator::converted);
                 let coordinate = self.from_x.zip(self.from_y).filter(|_| from.is_none());
                 computer(
                     "left_click_drag",
@@ -197,7 +197,7 @@ impl Fields {
             }
             ("type", _) if target.is_some() => step(
                 "form_input",
-                present(json!({"ref": target, "value": self.text, "append": self.append.then_some(true)})),
+                without_nulls(json!({"ref": target, "value": self.text, "append": self.append.then_some(true)})),
             ),
             ("type", _) => computer("type", json!({"text": self.text})),
             ("key_press", _) => key("key", self.key.as_deref()),
@@ -207,8 +207,8 @@ impl Fields {
             ("wait", _) => computer("wait", json!({"duration": seconds.unwrap_or(DEFAULT_WAIT_MS / 1000.0)})),
             ("scroll", _) => {
                 let axes = [(self.delta_x, "left", "right"), (self.delta_y, "up", "down")];
-                let scroll = |(pixels, back, on): (f64, &str, &str)| {
-                    let direction = if pixels < 0.0 { back } else { on };
+                let scroll = |(pixels, back, forward): (f64, &str, &str)| {
+                    let direction = if pixels < 0.0 { back } else { forward };
                     computer(
                         "scroll",
                         json!({"scroll_direction": direction, "scroll_amount": pixels.abs() / PIXELS_PER_TICK}),
@@ -221,7 +221,7 @@ impl Fields {
                 let file = (self.output.as_deref() != Some("base64")).then(|| format!("{stem}.png"));
                 computer("screenshot", json!({"full_page": self.full_page.then_some(true), "output_file": file}))
             }
-            ("snapshot", _) => step("read_page", present(json!({"ref_id": target}))),
+            ("snapshot", _) => step("read_page", without_nulls(json!({"ref_id": target}))),
             (action, button) => {
                 return Err(format!("Tabwright has no action like {action:?} with the {button} button"));
             }
@@ -241,21 +241,21 @@ mod tests {
     #[test]
     fn actions_and_control_flow_are_converted() {
         let target = json!({"strategies": [{"kind": "css", "value": "#a"}, {"kind": "xpath", "value": "//a"}, {"kind": "css", "value": ".b"}]});
-        let ours = json!({"locators": ["css=#a", "xpath=//a", "css=.b"]});
-        let theirs = json!([
+        let converted_steps = json!({"locators": ["css=#a", "xpath=//a", "css=.b"]});
+        let source = json!([
             {"do": {"type": "type", "locator": target, "text": "hi"}},
             {"do": {"type": "scroll", "deltaY": -250}},
             {"while": {"when": {"state": "visible", "target": target}, "steps": [{"do": {"type": "click", "x": 3, "y": 4}}]}},
         ]);
         let expected = json!([
-            {"do": {"tool": "form_input", "ref": ours, "value": "hi"}},
+            {"do": {"tool": "form_input", "ref": converted_steps, "value": "hi"}},
             {"do": {"tool": "computer", "action": "scroll", "scroll_direction": "up", "scroll_amount": 2.5}},
             {"while": {
                 "when": {"state": "visible", "ref": "css=#a, .b"},
                 "steps": [{"do": {"tool": "computer", "action": "left_click", "coordinate": [3.0, 4.0]}}],
             }},
         ]);
-        assert_eq!(converted(theirs).unwrap(), expected);
+        assert_eq!(converted(source).unwrap(), expected);
     }
 
     #[test]

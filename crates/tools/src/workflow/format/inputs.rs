@@ -131,7 +131,7 @@ fn selector_part(before: &str, value: &str) -> Option<String> {
 }
 
 /// Values from an agent, which may be numbers or booleans.
-pub(crate) fn texts_of(given: Arguments) -> Result<IndexMap<String, String>, MacroError> {
+pub(crate) fn input_values(given: Arguments) -> Result<IndexMap<String, String>, MacroError> {
     let text = |(name, value): (String, Value)| match value {
         Value::String(text) => Ok((name, text)),
         Value::Number(_) | Value::Bool(_) => Ok((name, value.to_string())),

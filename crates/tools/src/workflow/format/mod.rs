@@ -3,6 +3,7 @@
 mod browser_trace;
 pub mod inputs;
 pub mod roles;
+mod storage;
 
 use indexmap::IndexMap;
 use roles::Roles;
@@ -10,20 +11,20 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use tabwright_browser::{Fault, text::shortened};
-use tabwright_policy::Site;
 use tabwright_protocol::{ErrorCode, page::locators::Locator};
-use tabwright_store::{Database, Saved, SavedKind, StoreError};
+use tabwright_store::StoreError;
 
 use crate::dispatch::{ArgumentRole, Arguments, Registry};
 
 const VERSION: u32 = 1;
-pub const MAX_BYTES: usize = 500_000;
+const MAX_BYTES: usize = 500_000;
+const MAX_STEPS: usize = 200;
 /// The tool behind `startUrl`.
 pub const NAVIGATE: &str = "navigate";
 /// The tool behind `waitFor`, and behind the conditions of `if` and `while`.
 pub const WAIT_FOR: &str = "wait_for";
 /// The argument names under which the format allows a `Locator` in place of a selector.
-pub const TARGETS: [&str; 3] = ["start_ref", "ref", "ref_id"];
+pub const TARGET_KEYS: [&str; 3] = ["start_ref", "ref", "ref_id"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum MacroError {
@@ -44,7 +45,7 @@ pub enum MacroError {
     #[error("No macro is saved as {0:?}. The workflow tool's `list` action shows those that are.")]
     NotSaved(String),
     #[error("Several sites have a macro of that name. Use one of: {}.", .0.join(", "))]
-    SavedTwice(Vec<String>),
+    AmbiguousName(Vec<String>),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -62,7 +63,7 @@ impl Fault for MacroError {
                 ErrorCode::TooLarge
             }
             Self::NotSaved(_) => ErrorCode::NotFound,
-            Self::SavedTwice(_) => ErrorCode::Ambiguous,
+            Self::AmbiguousName(_) => ErrorCode::Ambiguous,
             Self::Store(_) => ErrorCode::StorageError,
             _ => ErrorCode::BadArguments,
         }
@@ -162,13 +163,8 @@ impl Action {
 fn with_targets(schema: &mut schemars::Schema) {
     let target = serde_json::json!({"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Locator"}]});
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.extend(TARGETS.map(|key| (key.to_owned(), target.clone())));
+        properties.extend(TARGET_KEYS.map(|key| (key.to_owned(), target.clone())));
     }
-}
-
-impl Saved for Macro {
-    const KIND: SavedKind = SavedKind::Macro;
-    const VERSION: u32 = VERSION;
 }
 
 impl Macro {
@@ -186,41 +182,17 @@ impl Macro {
             {
                 Err(MacroError::Version(file["version"].clone()))
             }
-            Some("tabwright-macro") => typed(file, ""),
+            Some("tabwright-macro") => deserialize_at(file, ""),
             Some("browser-macro") => browser_trace::convert(file),
             _ => Err(MacroError::NotAMacro),
         }
     }
 
-    /// Also replaces a macro of that name that is saved for every port but starts on this one.
-    pub fn save(&self, tools: &Registry, database: &Database, site: &Site, name: &str) -> Result<(), MacroError> {
-        database.save(site, name, self)?;
-        let every_port = site.on_port(None);
-        let earlier = database.load::<Self>(&every_port, name).ok().flatten().filter(|_| every_port != *site);
-        if earlier.is_some_and(|earlier| earlier.first_url(tools).and_then(Site::to_remember).as_ref() == Some(site)) {
-            database.forget_saved(SavedKind::Macro, &every_port, name)?;
-        }
-        Ok(())
-    }
-
-    /// The macro saved as `NAME` or `SITE/NAME`, among the sites that `is_open`. The site's port can be left out.
-    pub fn saved(database: &Database, name: &str, is_open: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
-        let mut fitting = database.saved_names(SavedKind::Macro, None)?;
-        let is_named = |site: &Site, saved: &str| format!("{site}/{saved}") == name;
-        fitting.retain(|saved| {
-            let fits = saved.name == name
-                || is_named(&saved.site, &saved.name)
-                || is_named(&saved.site.on_port(None), &saved.name);
-            fits && is_open(&saved.site)
-        });
-        if let Some(exact) = fitting.iter().find(|saved| is_named(&saved.site, &saved.name)) {
-            fitting = vec![exact.clone()];
-        }
-        let not_saved = || MacroError::NotSaved(shortened(name, 60));
-        match &fitting[..] {
-            [] => Err(not_saved()),
-            [only] => database.load(&only.site, &only.name)?.ok_or_else(not_saved),
-            _ => Err(MacroError::SavedTwice(fitting.iter().map(|saved| format!("{}/{name}", saved.site)).collect())),
+    pub(crate) fn check_step_count(&self) -> Result<(), MacroError> {
+        match all_steps(&self.steps, "steps", 0).len() {
+            0 => Err(MacroError::at("steps", "it is empty")),
+            count if count > MAX_STEPS => Err(MacroError::TooLarge(format!("{MAX_STEPS} steps"))),
+            _ => Ok(()),
         }
     }
 
@@ -242,7 +214,7 @@ impl Macro {
 
 pub fn read_steps(steps: Value) -> Result<Vec<Step>, MacroError> {
     check_size(&steps)?;
-    typed(steps, "steps")
+    deserialize_at(steps, "steps")
 }
 
 fn check_size(value: &Value) -> Result<(), MacroError> {
@@ -250,7 +222,7 @@ fn check_size(value: &Value) -> Result<(), MacroError> {
 }
 
 /// Errors give the path from `root` to the mistake.
-pub fn typed<T: DeserializeOwned>(value: Value, root: &str) -> Result<T, MacroError> {
+pub fn deserialize_at<T: DeserializeOwned>(value: Value, root: &str) -> Result<T, MacroError> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let inner = error.path().to_string();
         let dot = if root.is_empty() || inner.starts_with(['[', '.']) { "" } else { "." };

@@ -12,22 +12,22 @@ use crate::{
 
 pub struct Roles<'a> {
     tool: Option<&'a Declaration>,
-    /// A role can depend on the other arguments. These are a copy, so that the caller can edit its own.
-    arguments: Arguments,
+    /// A role can depend on the other arguments, as that of `text` depends on `action`.
+    arguments: &'a Arguments,
 }
 
 impl<'a> Roles<'a> {
     /// No argument of an unknown tool has a role. Validation refuses such a step before it can run.
-    pub fn of(tools: &'a Registry, tool: &str, arguments: &Arguments) -> Self {
-        Self { tool: tools.get(tool), arguments: arguments.clone() }
+    pub fn of(tools: &'a Registry, tool: &str, arguments: &'a Arguments) -> Self {
+        Self { tool: tools.get(tool), arguments }
     }
 
-    pub fn of_tool(tool: &'a Declaration, arguments: &Arguments) -> Self {
-        Self { tool: Some(tool), arguments: arguments.clone() }
+    pub fn of_tool(tool: &'a Declaration, arguments: &'a Arguments) -> Self {
+        Self { tool: Some(tool), arguments }
     }
 
     pub fn of_argument(&self, name: &str) -> Option<ArgumentRole> {
-        (self.tool?.argument_role)(&[name], &self.arguments)
+        (self.tool?.argument_role)(&[name], self.arguments)
     }
 
     /// Calls `visit` with the role, innermost key and text of each string in the argument `name`.
@@ -43,7 +43,7 @@ impl<'a> Roles<'a> {
                 (role, None) => role,
                 // The argument holds a recorded locator, of which only the selectors have a role.
                 (Some(ArgumentRole::Target), Some(key)) => (key == "locators").then_some(ArgumentRole::Selector),
-                (_, Some(key)) => self.tool.and_then(|tool| (tool.argument_role)(&[name, key], &self.arguments)),
+                (_, Some(key)) => self.tool.and_then(|tool| (tool.argument_role)(&[name, key], self.arguments)),
             };
             visit(role, key.unwrap_or(name), text)
         })
@@ -52,8 +52,12 @@ impl<'a> Roles<'a> {
     /// The refs among the arguments.
     pub fn refs(&self) -> Vec<Target> {
         let mut refs = Vec::new();
-        for (name, mut value) in self.arguments.clone() {
-            let Ok(()) = self.try_each_text::<Infallible>(&name, &mut value, |role, _, text| {
+        for (name, value) in self.arguments {
+            // The visitor needs a copy of the value, and text to type can be very long.
+            if value.is_string() && !self.of_argument(name).is_some_and(ArgumentRole::is_selector) {
+                continue;
+            }
+            let Ok(()) = self.try_each_text::<Infallible>(name, &mut value.clone(), |role, _, text| {
                 let target = role.is_some_and(ArgumentRole::is_selector).then(|| Target::new(&*text));
                 refs.extend(target.filter(|target| target.reference().is_some()));
                 Ok(())

@@ -5,7 +5,7 @@ pub mod screenshot;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use screenshot::Still;
+use screenshot::Screenshot;
 use tabwright_browser::{
     Element, Page, Target,
     dom::{self, locators},
@@ -25,7 +25,7 @@ use crate::{
 
 const MAX_REQUESTS: usize = 30;
 /// A drag has two.
-const MAX_POINTED: usize = 2;
+const MAX_COORDINATES: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -38,7 +38,7 @@ pub enum Mode {
 }
 
 /// Takes a successful call, to keep among the agent's recent actions.
-pub type OnSuccess = Box<dyn Fn(Action, Notes) + Send + Sync>;
+pub type OnSuccess = Box<dyn Fn(Action, StepRecord) + Send + Sync>;
 
 pub struct StepRecorder {
     mode: Mode,
@@ -48,33 +48,33 @@ pub struct StepRecorder {
     unreported_refs: Vec<Target>,
     has_coordinates: bool,
     on_success: OnSuccess,
-    notes: Mutex<Notes>,
+    record: Mutex<StepRecord>,
     /// Targets that have been found, and whose locators are not yet recorded.
-    unexamined: Mutex<Vec<(Target, Element)>>,
+    pending_targets: Mutex<Vec<(Target, Element)>>,
 }
 
 #[derive(Clone, Default)]
-pub struct Notes {
+pub struct StepRecord {
     pub tab: Option<TabId>,
     pub url_before: String,
     pub url_after: String,
     /// What each selector or ref turned out to be.
     pub found: Vec<(Target, RecordedLocator)>,
     /// What was at the coordinates that the call was given.
-    pub pointed: Vec<RecordedLocator>,
+    pub at_coordinates: Vec<RecordedLocator>,
     /// Texts that went into credential fields.
     pub secrets: Vec<String>,
     /// One of them was no card's.
     pub typed_password: bool,
-    pub spot: Option<StepTarget>,
-    pub still: Option<Arc<Still>>,
+    pub target: Option<StepTarget>,
+    pub screenshot: Option<Arc<Screenshot>>,
     pub requests: Vec<String>,
     /// What it changed in the page has not been told.
     pub receipt_is_deferred: bool,
     pub loaded_a_page: bool,
     pub was_healed: bool,
     /// A request that it caused was answered with 401.
-    pub was_turned_away: bool,
+    pub was_unauthorized: bool,
     /// It gave rows, but broke off or has reason to doubt them.
     pub is_incomplete: bool,
 }
@@ -106,12 +106,12 @@ impl StepRecorder {
                 unreported_refs = Roles::of_tool(tool, arguments).refs();
             }
         }
-        let (notes, unexamined) = Default::default();
-        Self { mode, action, unreported_refs, has_coordinates, on_success, notes, unexamined }
+        let (record, pending_targets) = Default::default();
+        Self { mode, action, unreported_refs, has_coordinates, on_success, record, pending_targets }
     }
 
-    pub fn notes(&self) -> Notes {
-        self.notes.lock().clone()
+    pub fn record(&self) -> StepRecord {
+        self.record.lock().clone()
     }
 
     /// A single call must stay fast, so only a workflow's steps have their locators checked on a large page.
@@ -137,73 +137,73 @@ impl CallObserver for StepRecorder {
     }
 
     fn wants_position(&self) -> bool {
-        self.mode != Mode::Single && self.notes.lock().spot.is_none()
+        self.mode != Mode::Single && self.record.lock().target.is_none()
     }
 
     fn tab_entered(&self, tab: &TabHandle) {
-        let mut notes = self.notes.lock();
-        (notes.tab, notes.url_before) = (Some(tab.id), tab.info.url.clone());
+        let mut record = self.record.lock();
+        (record.tab, record.url_before) = (Some(tab.id), tab.info.url.clone());
     }
 
     async fn before_tool(&self, page: &Page) {
         let recorded = record_locators(page, &self.unreported_refs).await;
-        self.notes.lock().found.extend(recorded);
+        self.record.lock().found.extend(recorded);
     }
 
     fn target_found(&self, target: &Target, element: &Element) {
-        let is_known = self.notes.lock().found.iter().any(|(known, _)| known == target);
+        let is_known = self.record.lock().found.iter().any(|(known, _)| known == target);
         if !is_known && (self.action.is_some() || self.mode != Mode::Single) {
-            self.unexamined.lock().push((target.clone(), element.clone()));
+            self.pending_targets.lock().push((target.clone(), element.clone()));
         }
     }
 
     async fn examine_targets(&self, page: &Page) {
-        let unexamined = std::mem::take(&mut *self.unexamined.lock());
-        for (target, element) in unexamined {
+        let pending_targets = std::mem::take(&mut *self.pending_targets.lock());
+        for (target, element) in pending_targets {
             let locator = self.locator_of(page, &element).await;
-            self.notes.lock().found.extend(locator.map(|locator| (target, locator)));
+            self.record.lock().found.extend(locator.map(|locator| (target, locator)));
         }
     }
 
     async fn before_input(&self, page: &Page, element: &Element, point: Point, bounds: Rect, is_pointer: bool) {
-        if self.has_coordinates && is_pointer && self.notes.lock().pointed.len() < MAX_POINTED {
+        if self.has_coordinates && is_pointer && self.record.lock().at_coordinates.len() < MAX_COORDINATES {
             let locator = self.locator_of(page, element).await;
-            self.notes.lock().pointed.extend(locator);
+            self.record.lock().at_coordinates.extend(locator);
         }
         if self.wants_position() {
-            let still = if self.mode == Mode::StepWithScreenshot { Still::of(page).await } else { None };
-            let mut notes = self.notes.lock();
-            (notes.spot, notes.still) = (Some(StepTarget { point, bounds }), still);
+            let screenshot = if self.mode == Mode::StepWithScreenshot { Screenshot::of(page).await } else { None };
+            let mut record = self.record.lock();
+            (record.target, record.screenshot) = (Some(StepTarget { point, bounds }), screenshot);
         }
     }
 
     fn secret_typed(&self, text: &str, is_card: bool) {
-        let mut notes = self.notes.lock();
-        notes.secrets.push(text.to_owned());
-        notes.typed_password |= !is_card;
+        let mut record = self.record.lock();
+        record.secrets.push(text.to_owned());
+        record.typed_password |= !is_card;
     }
 
     fn settled(&self, page: &Page, navigation: Option<&NavigationResult>, settled: &Settled) {
-        let mut notes = self.notes.lock();
-        notes.receipt_is_deferred = self.defers_receipt();
-        notes.loaded_a_page |= navigation.is_some_and(|navigation| navigation.is_new_document);
-        notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
-        notes.was_turned_away = settled.requests.iter().any(|request| request.status() == Some(401));
+        let mut record = self.record.lock();
+        record.receipt_is_deferred = self.defers_receipt();
+        record.loaded_a_page |= navigation.is_some_and(|navigation| navigation.is_new_document);
+        record.url_after = page.top().map(|top| top.url).unwrap_or_default();
+        record.was_unauthorized = settled.requests.iter().any(|request| request.status() == Some(401));
         if self.mode != Mode::Single {
             let requests = settled.requests.iter().filter(|request| request.is_document_or_api_call());
-            notes.requests = requests.take(MAX_REQUESTS).map(request_line).collect();
+            record.requests = requests.take(MAX_REQUESTS).map(request_line).collect();
         }
     }
 
     fn result_judged(&self, page: &Page, is_incomplete: bool, was_unauthorized: bool) {
-        let mut notes = self.notes.lock();
-        notes.url_after = page.top().map(|top| top.url).unwrap_or_default();
-        (notes.is_incomplete, notes.was_turned_away) = (is_incomplete, was_unauthorized);
+        let mut record = self.record.lock();
+        record.url_after = page.top().map(|top| top.url).unwrap_or_default();
+        (record.is_incomplete, record.was_unauthorized) = (is_incomplete, was_unauthorized);
     }
 
     fn succeeded(&self) {
         if let Some(action) = self.action.clone() {
-            (self.on_success)(action, Notes { still: None, ..self.notes() });
+            (self.on_success)(action, StepRecord { screenshot: None, ..self.record() });
         }
     }
 }

@@ -1,26 +1,23 @@
 //! A run as a reply: a line for each step, and one receipt for the whole.
 
-use serde_json::{Value, json};
 use tabwright_browser::{
-    Failure, Fault, Result,
+    Fault, Result,
     outline::{self, OutlineOptions},
 };
 use tabwright_policy::Masker;
 use tabwright_protocol::{ErrorCode, page::outline::ChangeTiming};
 
-use super::Executed;
+use super::{ExecutedStep, Run};
 use crate::{
-    arguments::{Format, OutputName},
     dispatch::ToolContext,
-    response::{Data, FailureWithReceipt, Part, Reply},
-    workflow::Run,
+    response::{FailureWithReceipt, Part, Reply},
 };
 
 const FIRST_STEPS: usize = 15;
 const LAST_STEPS: usize = 45;
-const LEAST_RECEIPT_CHARS: usize = 500;
+const MIN_RECEIPT_CHARS: usize = 500;
 /// What clients accept in one reply.
-const MOST_IMAGE_BASE64: usize = 900_000;
+const MAX_IMAGE_BASE64_BYTES: usize = 900_000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{text}")]
@@ -44,8 +41,8 @@ fn texts(reply: &Reply, fenced: bool) -> Vec<&str> {
     reply.parts.iter().filter(|part| matches!(part, Part::Fenced { .. }) == fenced).map(Part::text).collect()
 }
 
-impl Executed {
-    pub fn notes_said(&self) -> Vec<&str> {
+impl ExecutedStep {
+    pub fn reply_notes(&self) -> Vec<&str> {
         texts(&self.reply, false)
     }
 
@@ -54,33 +51,17 @@ impl Executed {
     }
 }
 
-/// Masks what the agent has met and a run's own secrets, also where the person has lifted masking.
-pub struct Censor([Masker; 2]);
-
-impl Censor {
-    pub fn mask(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, masker| masker.mask(&text).text.into_owned())
-    }
-}
-
 impl Run {
-    fn own_secrets(&self) -> Masker {
+    /// Masks the values of the run's secret inputs, and whatever its steps typed into credential fields.
+    pub fn secrets_masker(&self) -> Masker {
         let inputs = self.workflow.all_inputs();
         let given = inputs.iter().filter(|(_, input)| input.secret).map(|(name, _)| self.inputs.get(name));
-        Masker::knowing(given.chain(self.trace.iter().flat_map(|step| &step.notes.secrets).map(String::as_str)))
-    }
-
-    pub fn censor(&self, context: &ToolContext) -> Censor {
-        Censor([self.own_secrets(), context.secrets.strict_masker()])
+        Masker::knowing(given.chain(self.trace.iter().flat_map(|step| &step.record.secrets).map(String::as_str)))
     }
 
     /// Also writes the `file`, whether or not the run failed.
-    pub async fn answer(&mut self, context: &ToolContext, file: Option<&OutputName>) -> Result<Reply> {
-        let mut reply = self.lines();
-        let saved = match file {
-            Some(name) => self.save(context, name).await.unwrap_or_else(|failure| Reply::saying(failure.to_string())),
-            None => Reply::default(),
-        };
+    pub async fn reply(&mut self, context: &ToolContext, saved: Reply) -> Result<Reply> {
+        let mut reply = self.step_lines();
         let receipt = self.receipt(context, reply.chars() + saved.chars()).await.unwrap_or_default();
         reply = reply.then(receipt).then(saved);
 
@@ -91,7 +72,7 @@ impl Run {
         };
         reply = Reply::saying(headline).then(reply);
         if self.workflow.all_inputs().values().any(|input| input.secret) {
-            let secrets = self.own_secrets();
+            let secrets = self.secrets_masker();
             reply.parts.iter_mut().for_each(|part| *part.text_mut() = secrets.mask(part.text()).text.into_owned());
         }
         let Some((_, cause)) = &self.failure else { return Ok(reply) };
@@ -101,16 +82,16 @@ impl Run {
         Err(RunFailed { code: cause.code(), text: texts(&reply, false).join("\n"), page_text }.into())
     }
 
-    fn lines(&mut self) -> Reply {
+    fn step_lines(&mut self) -> Reply {
         let (mut reply, count) = (Reply::default(), self.trace.len());
-        let left_out = FIRST_STEPS..count.saturating_sub(LAST_STEPS);
+        let omitted = FIRST_STEPS..count.saturating_sub(LAST_STEPS);
         for (index, step) in self.trace.iter().enumerate() {
-            if index == left_out.start && !left_out.is_empty() {
+            if index == omitted.start && !omitted.is_empty() {
                 let how = format!("export {} with output_file NAME.jsonl has them all", self.id);
-                reply = reply.note(format!("… {} more steps; {how}", left_out.len()));
+                reply = reply.note(format!("… {} more steps; {how}", omitted.len()));
             }
-            if !left_out.contains(&index) || step.notes.was_healed {
-                reply = reply.note(format!("{} {}", step.at.number, step.notes_said().join("; ")).trim_end());
+            if !omitted.contains(&index) || step.record.was_healed {
+                reply = reply.note(format!("{} {}", step.at.number, step.reply_notes().join("; ")).trim_end());
                 for part in &step.reply.parts {
                     if let Part::Fenced { source, text } = part {
                         reply = reply.fenced(source, text);
@@ -121,7 +102,7 @@ impl Run {
         let mut images: Vec<_> =
             self.trace.iter_mut().flat_map(|step| std::mem::take(&mut step.reply.images)).collect();
         let taken = images.len();
-        while images.len() > 1 && images.iter().map(|image| image.base64.len()).sum::<usize>() > MOST_IMAGE_BASE64 {
+        while images.len() > 1 && images.iter().map(|image| image.base64.len()).sum::<usize>() > MAX_IMAGE_BASE64_BYTES {
             images.remove(0);
         }
         if images.len() < taken {
@@ -134,14 +115,14 @@ impl Run {
     }
 
     /// What the steps changed, or the page that they ended on if that is new.
-    async fn receipt(&self, context: &ToolContext, spent: usize) -> Option<Reply> {
-        let untold: Vec<_> = self.trace.iter().filter(|step| step.notes.receipt_is_deferred).collect();
-        if untold.is_empty() {
+    async fn receipt(&self, context: &ToolContext, used_chars: usize) -> Option<Reply> {
+        let unreported: Vec<_> = self.trace.iter().filter(|step| step.record.receipt_is_deferred).collect();
+        if unreported.is_empty() {
             return None;
         }
-        let (context, _permit) = self.glance(context).await?;
-        let (page, budget) = (context.page().ok()?, context.budget().saturating_sub(spent).max(LEAST_RECEIPT_CHARS));
-        let content = match untold.iter().any(|step| step.notes.loaded_a_page) {
+        let (context, _permit) = self.try_enter_tab(context).await?;
+        let (page, budget) = (context.page().ok()?, context.budget().saturating_sub(used_chars).max(MIN_RECEIPT_CHARS));
+        let content = match unreported.iter().any(|step| step.record.loaded_a_page) {
             true => outline::read(page, OutlineOptions::within(budget)).await,
             false => outline::changes(page, ChangeTiming::Afterwards, budget).await,
         };
@@ -149,32 +130,5 @@ impl Run {
             content if content.is_empty() => Reply::saying("the page is as it was"),
             content => Reply::default().page(&page.top().ok()?.url, content),
         })
-    }
-
-    /// Writes the run as a report, a film or a line of JSON for each step.
-    pub async fn save(&self, context: &ToolContext, name: &OutputName) -> Result<Reply> {
-        let censor = self.censor(context);
-        let data = match name.format() {
-            Format::Html => Data::Bytes(self.report(&censor).into_bytes()),
-            Format::Gif => Data::Bytes(self.gif().await?),
-            _ => Data::Json(self.trace_as_json(&censor)),
-        };
-        Ok(context.save_output(Reply::default().data(data), name, None).await?.notes_only())
-    }
-
-    fn trace_as_json(&self, censor: &Censor) -> Value {
-        let step = |step: &Executed| {
-            json!({
-                "step": step.at.number,
-                "path": step.at.path,
-                "ms": step.took.as_millis(),
-                "result": censor.mask(&step.notes_said().join("\n")),
-                "page": censor.mask(&step.page_text()),
-                "target": step.notes.spot,
-                "requests": step.notes.requests.iter().map(|line| censor.mask(line)).collect::<Vec<_>>(),
-            })
-        };
-        let failure = |(at, cause): &(super::Position, Failure)| json!({"step": at.number, "path": at.path, "error": cause.code(), "result": censor.mask(&cause.to_string())});
-        self.trace.iter().map(step).chain(self.failure.iter().map(failure)).collect()
     }
 }

@@ -6,10 +6,9 @@ use tabwright_protocol::{ErrorCode, agent::ToolSet, page::locators::Locator};
 
 use crate::{
     dispatch::{ArgumentRole, Arguments, ToolContext},
-    workflow::format::{Macro, MacroError, Step, TARGETS, all_steps, inputs::Inputs, roles::Roles, typed},
+    workflow::format::{Macro, MacroError, Step, TARGET_KEYS, all_steps, inputs::Inputs, roles::Roles, deserialize_at},
 };
 
-const MAX_STEPS: usize = 200;
 const MAX_DEPTH: usize = 5;
 const MAX_ITERATIONS: u32 = 500;
 const MAX_LOCATORS: usize = 20;
@@ -31,7 +30,7 @@ impl Fault for BadStep {
 pub fn locator_in(arguments: &Arguments, key: &str, path: &str) -> std::result::Result<Option<Locator>, MacroError> {
     let Some(target @ Value::Object(_)) = arguments.get(key) else { return Ok(None) };
     let path = format!("{path}.{key}");
-    let locator: Locator = typed(target.clone(), &path)?;
+    let locator: Locator = deserialize_at(target.clone(), &path)?;
     match (locator.locators.len(), &locator.fingerprint, locator.nth) {
         (0, None, _) => Err(MacroError::at(&path, "it needs a selector or a fingerprint")),
         (count, ..) if count > MAX_LOCATORS => {
@@ -42,19 +41,8 @@ pub fn locator_in(arguments: &Arguments, key: &str, path: &str) -> std::result::
     }
 }
 
-impl Macro {
-    /// Checks what can be checked without the inputs' values.
-    pub(crate) fn check(&self) -> Result<()> {
-        match all_steps(&self.steps, "steps", 0).len() {
-            0 => Err(MacroError::at("steps", "it is empty").into()),
-            count if count > MAX_STEPS => Err(MacroError::TooLarge(format!("{MAX_STEPS} steps")).into()),
-            _ => Ok(()),
-        }
-    }
-}
-
 pub fn validate(context: &ToolContext, workflow: &Macro, inputs: &Inputs) -> Result<()> {
-    workflow.check()?;
+    workflow.check_step_count()?;
     for (path, depth, step) in all_steps(&workflow.steps, "steps", 0) {
         if depth > MAX_DEPTH {
             return Err(MacroError::TooLarge(format!("{MAX_DEPTH} levels of `if` and `while`, at `{path}`")).into());
@@ -82,12 +70,12 @@ fn validate_call(context: &ToolContext, step: &Step, inputs: &Inputs, path: Stri
     if let Some(key) = ["tabId", "job"].into_iter().find(|key| arguments.contains_key(*key)) {
         return Err(MacroError::at(&format!("{path}.{key}"), "a step works in the workflow's own tab and call").into());
     }
-    let roles = Roles::of(tools, tool, &arguments);
-    for key in TARGETS {
-        match (locator_in(&arguments, key, &path)?, roles.of_argument(key)) {
+    for key in TARGET_KEYS {
+        match (locator_in(&arguments, key, &path)?, Roles::of(tools, tool, &arguments).of_argument(key)) {
             (Some(_), Some(ArgumentRole::Selector)) => {
                 return Err(MacroError::at(&format!("{path}.{key}"), "a condition takes one selector").into());
             }
+            // The tool knows nothing of locators. The runner will pass it a ref, so any ref will do for this check.
             (Some(_), _) => arguments[key] = "ref_1".into(),
             (None, _) => {}
         }

@@ -1,19 +1,18 @@
 //! What is left of a credential in a text that was cut short before it came here. Every cut ends in an ellipsis.
 
-use super::{Findings, is_word_byte};
+use super::{Findings, formats::MIN_TOKEN_BYTES, is_word_byte};
 
 pub(super) const ELLIPSIS: char = '…';
 /// Fewer of a card's digits name only its issuer.
 const MIN_CARD_DIGITS: usize = 9;
 const MAX_CARD_DIGITS: usize = 18;
-const MIN_TOKEN_BYTES: usize = 20;
 
 pub(super) fn find(text: &str, found: &mut Findings) {
     for (end, _) in text.match_indices(ELLIPSIS) {
         let start_of = |test: fn(u8) -> bool| end - text[..end].bytes().rev().take_while(|&byte| test(byte)).count();
         let token = start_of(|byte| is_word_byte(byte) || byte == b'.')..end;
         if token.len() >= MIN_TOKEN_BYTES && text[token.clone()].starts_with("eyJ") {
-            found.look_alikes.push(token);
+            found.by_format.push(token);
         }
         let number =
             text[start_of(|byte| byte.is_ascii_digit() || b" -".contains(&byte))..end].trim_start_matches([' ', '-']);
@@ -27,7 +26,7 @@ pub(super) fn find(text: &str, found: &mut Findings) {
             && stands_alone
             && is_grouped_as_cards
         {
-            found.look_alikes.push(start..end);
+            found.by_format.push(start..end);
         }
     }
 }

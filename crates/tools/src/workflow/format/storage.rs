@@ -1,0 +1,47 @@
+//! Saves macros in the database, each under a site and a name, and loads them again.
+
+use tabwright_browser::text::shortened;
+use tabwright_policy::Site;
+use tabwright_store::{Database, Saved, SavedKind};
+
+use super::{Macro, MacroError, VERSION};
+use crate::dispatch::Registry;
+
+impl Saved for Macro {
+    const KIND: SavedKind = SavedKind::Macro;
+    const VERSION: u32 = VERSION;
+}
+
+impl Macro {
+    /// Also replaces a macro of that name that is saved for every port but starts on this one.
+    pub fn save(&self, tools: &Registry, database: &Database, site: &Site, name: &str) -> Result<(), MacroError> {
+        database.save(site, name, self)?;
+        let every_port = site.on_port(None);
+        let earlier = database.load::<Self>(&every_port, name).ok().flatten().filter(|_| every_port != *site);
+        if earlier.is_some_and(|earlier| earlier.first_url(tools).and_then(Site::to_remember).as_ref() == Some(site)) {
+            database.forget_saved(SavedKind::Macro, &every_port, name)?;
+        }
+        Ok(())
+    }
+
+    /// The macro saved as `NAME` or `SITE/NAME`, among the sites that `is_visible`. The site's port can be left out.
+    pub fn saved(database: &Database, name: &str, is_visible: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
+        let mut candidates = database.saved_names(SavedKind::Macro, None)?;
+        let is_named = |site: &Site, saved: &str| format!("{site}/{saved}") == name;
+        candidates.retain(|saved| {
+            let fits = saved.name == name
+                || is_named(&saved.site, &saved.name)
+                || is_named(&saved.site.on_port(None), &saved.name);
+            fits && is_visible(&saved.site)
+        });
+        if let Some(exact) = candidates.iter().find(|saved| is_named(&saved.site, &saved.name)) {
+            candidates = vec![exact.clone()];
+        }
+        let not_saved = || MacroError::NotSaved(shortened(name, 60));
+        match &candidates[..] {
+            [] => Err(not_saved()),
+            [only] => database.load(&only.site, &only.name)?.ok_or_else(not_saved),
+            _ => Err(MacroError::AmbiguousName(candidates.iter().map(|saved| format!("{}/{name}", saved.site)).collect())),
+        }
+    }
+}
