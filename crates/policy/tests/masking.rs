@@ -3,7 +3,7 @@ use tabwright_policy::{MARK, Masker, mask, mask_cookie};
 
 const JWT: &str = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl";
 
-/// In each case, what stands between « and » must be masked, and nothing else.
+/// In each case, the text between « and » must be masked, and nothing else. Masking again must change nothing.
 fn assert_masks(masker: &Masker, cases: &[&str]) {
     let wrong: Vec<_> = cases
         .iter()
@@ -160,7 +160,7 @@ fn a_value_is_masked_by_a_name_given_separately() {
     assert_eq!(mask_cookie("dark").text, MARK);
 }
 
-/// Quadratic work on any of these would outlast the test runner's patience.
+/// If masking took quadratic time on any of these texts, the test would not finish in a reasonable time.
 #[test]
 fn repetitive_text_is_masked_in_one_pass() {
     for unit in [

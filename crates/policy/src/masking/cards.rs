@@ -1,4 +1,5 @@
-//! Card numbers. One long number in ten passes the Luhn check, so context decides between a card and a record id.
+//! Finds card numbers. One in ten long numbers passes the Luhn check by chance, so the surrounding text decides whether
+//! a number is a card or a record id.
 
 use std::ops::Range;
 
@@ -28,14 +29,15 @@ const ID_WORDS: &[&str] = &[
 
 #[derive(Default)]
 pub(super) struct CardFinder {
-    /// Valid numbers with nothing around them to say what they are.
+    /// Valid card numbers that have no label to say what they are.
     unlabelled: Vec<Range<usize>>,
-    /// The lengths at which the text has numbers that are not cards. Valid ones among those are ids as well.
+    /// For each length, whether the text has a number of that length that is not a valid card. If so, unlabelled
+    /// numbers of the same length are taken to be ids too, as in a column of order numbers.
     id_lengths: [bool; LENGTHS.end],
 }
 
 impl CardFinder {
-    /// Looks at a word that starts with a digit.
+    /// Checks a word that starts with a digit.
     pub(super) fn consider(&mut self, text: &str, word: Range<usize>, found: &mut Findings) {
         let digits = word.start..run_end(text, word.start, |byte| byte.is_ascii_digit());
         if digits.len() == 4 {
@@ -73,7 +75,8 @@ enum Label {
     Id,
 }
 
-/// An id's label must stand right before the number. A word for a card may be anywhere near, on the same line.
+/// Finds the label of the number that starts at `number`. A word for an id counts only directly before it, while a word
+/// for a card counts anywhere nearby on the same line.
 fn label_before(text: &str, number: usize) -> Option<Label> {
     let context = &text[text.ceil_char_boundary(number.saturating_sub(CONTEXT_BYTES))..number];
     let line = context.rsplit('\n').next()?;
@@ -86,7 +89,7 @@ fn label_before(text: &str, number: usize) -> Option<Label> {
     words.any(|word| is_among(word, CARD_WORDS)).then_some(Label::Card)
 }
 
-/// The extent of a number written in groups of these sizes, with one separator throughout.
+/// Matches a number that is written in groups of these sizes, with the same separator throughout.
 fn grouped(text: &str, start: usize, groups: &[usize]) -> Option<Range<usize>> {
     let mut end = start + groups[0];
     let separator = SEPARATORS.into_iter().find(|separator| text[end..].starts_with(separator))?;

@@ -1,13 +1,13 @@
-//! Credentials known by their look, wherever they stand.
+//! Finds credentials by their format alone: API keys, JSON Web Tokens, bearer tokens, private keys and card numbers.
 
 use std::ops::Range;
 
 use super::{Findings, cards::CardFinder, is_opaque, is_word_byte, run_end};
 
-/// No issuer's keys are shorter.
+/// The keys and tokens that are recognized here are all at least this long.
 pub(super) const MIN_TOKEN_BYTES: usize = 20;
 
-/// What issuers put before their keys so that scanners can find them.
+/// The prefixes that services give their API keys so that secret scanners can find them.
 const PREFIXES: [&str; 22] = [
     "sk-",
     "sk_live_",
@@ -47,7 +47,9 @@ pub(super) fn find(text: &str, found: &mut Findings) {
         match word.as_bytes().first() {
             Some(b'0'..=b'9') => cards.consider(text, start..end, found),
             _ if word == "Bearer" => found.secrets.extend(bearer_token(text, end)),
-            _ if word == "ya29" => found.by_format.extend(dotted_token(text, start, 1).inspect(|token| end = token.end)),
+            _ if word == "ya29" => {
+                found.by_format.extend(dotted_token(text, start, 1).inspect(|token| end = token.end))
+            }
             _ if word == "-----BEGIN" => found.secrets.extend(private_key(text, end).inspect(|key| end = key.end)),
             Some(b'e') if word.starts_with("eyJ") => {
                 found.by_format.extend(dotted_token(text, start, 2).inspect(|token| end = token.end));
@@ -58,7 +60,7 @@ pub(super) fn find(text: &str, found: &mut Findings) {
     }
 }
 
-/// How much of a word's start belongs to an escape before it, as in `%20` and `\n`.
+/// The number of bytes at the start of a word that belong to an escape sequence, such as the `20` of `%20`.
 fn escape_length(text: &str, word: Range<usize>) -> usize {
     match text.as_bytes()[..word.start].last() {
         Some(b'%') => word.len().min(2),
@@ -71,7 +73,7 @@ fn is_issued_key(word: &str) -> bool {
     let is_aws_key = word.len() == 20
         && (word.starts_with("AKIA") || word.starts_with("ASIA"))
         && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    // A slug such as `sk-hynix-results-2024` has no long random stretch.
+    // A URL slug such as `sk-hynix-results-2024` has a key's prefix, but no long random segment.
     let is_random = |rest: &str| {
         let has_capitals = rest.bytes().filter(u8::is_ascii_uppercase).count() >= 5;
         is_opaque(rest, 12) && (has_capitals || rest.split(['-', '_']).any(|segment| is_opaque(segment, 12)))
@@ -79,8 +81,8 @@ fn is_issued_key(word: &str) -> bool {
     is_aws_key || PREFIXES.iter().any(|prefix| word.strip_prefix(prefix).is_some_and(is_random))
 }
 
-/// A token of words joined by at least `dots` dots, as a JSON Web Token is. A paging cursor is often encoded JSON
-/// too, but has no signature after it.
+/// Finds a token with at least `dots` dots, such as a JSON Web Token. Requiring the dots excludes paging cursors, which
+/// are often encoded JSON too but have no signature.
 fn dotted_token(text: &str, start: usize, dots: usize) -> Option<Range<usize>> {
     const MAX_PARTS: usize = 5;
     let (mut end, mut seen) = (run_end(text, start, is_word_byte), 0);
@@ -98,7 +100,7 @@ fn bearer_token(text: &str, word_end: usize) -> Option<Range<usize>> {
     is_opaque(token, 8).then_some(start..start + token.len())
 }
 
-/// What stands between the two lines that frame a PEM private key.
+/// Finds the body of a PEM private key, between its BEGIN and END lines.
 fn private_key(text: &str, begin_end: usize) -> Option<Range<usize>> {
     let label_end = run_end(text, begin_end, |byte| byte.is_ascii_uppercase() || byte == b' ');
     let start = label_end + "-----".len();
@@ -107,6 +109,6 @@ fn private_key(text: &str, begin_end: usize) -> Option<Range<usize>> {
     }
     let is_body = |byte: u8| byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"+/=\\".contains(&byte);
     let body = start..run_end(text, start, is_body);
-    // Prose that merely mentions the first line has no long stretch of base64 after it.
+    // Prose that only mentions the BEGIN line is not followed by a long run of base64.
     text[body.clone()].split_ascii_whitespace().next().is_some_and(|line| line.len() >= MIN_TOKEN_BYTES).then_some(body)
 }

@@ -1,4 +1,4 @@
-//! What a key's name says of its value.
+//! Classifies a key by its name, to decide whether its value is a credential.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
@@ -8,16 +8,16 @@ pub(super) enum Key {
     Token,
     /// A credential only if long and opaque: `session`, `sig`.
     MaybeSecret,
-    /// OAuth's `code`, which outside a URL or form is nearly always something else.
+    /// `code`, which may be an OAuth code in a URL or form, but is nearly always harmless elsewhere.
     Code,
     Authorization,
     Cookie,
     SetCookie,
-    /// A record id or paging cursor, left alone whatever it looks like.
+    /// A record id or paging cursor, which is not masked merely because it looks like a credential.
     Identifier,
     /// `name`, as in `name="csrf" value="…"`.
     Name,
-    /// `value` or `content`, which a `name` before it explains.
+    /// `value` or `content`, which is classified by the `name` before it.
     Value,
     Other,
 }
@@ -113,7 +113,7 @@ impl Key {
     }
 }
 
-/// Reads the words of `user[apiKey2]` or `user%5Bapi_key%5D` from the end.
+/// Reads the words of a name such as `user[apiKey2]` or `user%5Bapi_key%5D`, from last to first.
 struct LastWords<'a> {
     name: &'a [u8],
     lower: &'a [u8],
@@ -121,7 +121,7 @@ struct LastWords<'a> {
 }
 
 impl<'a> LastWords<'a> {
-    /// Empty when none is left.
+    /// Returns the previous word in lower case, or an empty slice if there is none.
     fn previous(&mut self) -> &'a [u8] {
         let name = self.name;
         let is_letter = |at: usize| name[at].is_ascii_alphabetic() && !name[at.saturating_sub(2)..at].contains(&b'%');

@@ -1,11 +1,11 @@
-//! Particular values, such as a stored secret that an agent has typed.
+//! Finds specific values, such as a stored secret that an agent has typed.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Findings, MARK, truncated::ELLIPSIS, is_handle, is_word_byte};
+use super::{Findings, MARK, is_handle, is_word_byte, truncated::ELLIPSIS};
 
 const MIN_BYTES: usize = 3;
-/// A shorter start of a value gives little away, and is often the start of a word too.
+/// A shorter prefix of a value reveals little, and often begins an ordinary word too.
 const MIN_PREFIX_BYTES: usize = 4;
 
 /// What `encodeURIComponent` escapes.
@@ -26,8 +26,8 @@ pub(super) struct KnownValue {
     scope: MatchScope,
 }
 
-/// The likelier a value is to occur by chance, the fewer places it is masked in. Masking every "summer" would both
-/// spoil the page and give the password away.
+/// Where a value is masked. The likelier it is to occur by chance, the narrower its scope: masking every "summer" would
+/// make the page hard to read, and would also reveal that this word is the password.
 #[derive(Clone, Copy)]
 enum MatchScope {
     Anywhere,
@@ -52,7 +52,7 @@ impl KnownValue {
         let html = escape_html(value);
         let mut encodings = vec![
             value.to_owned(),
-            // As a page draws it.
+            // Rendered text has its whitespace collapsed.
             value.split_whitespace().collect::<Vec<_>>().join(" "),
             in_json(value),
             in_json(&in_json(value)),
@@ -89,7 +89,7 @@ impl KnownValue {
         }
     }
 
-    /// Its start, where the rest was cut off.
+    /// Finds a prefix of the value that is followed by an ellipsis, as in truncated text.
     fn find_truncated(&self, text: &str, found: &mut Findings) {
         let head = &self.text[..self.text.ceil_char_boundary(MIN_PREFIX_BYTES)];
         let mut from = 0;

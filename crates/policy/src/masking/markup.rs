@@ -1,4 +1,4 @@
-//! Credentials known by their key in XML, and in JSON that was escaped to fit a URL or an HTML attribute.
+//! Finds credentials by their key in XML, and in JSON that has been escaped for a URL or an HTML attribute.
 
 use super::{
     Findings, is_word_byte,
@@ -7,7 +7,7 @@ use super::{
     run_end,
 };
 
-/// What stands between a key and its string value, and what ends that value.
+/// For each way of escaping JSON: the `":"` between a key and its string value, and the closing quote.
 const ESCAPED_JSON: [(&str, &str); 2] = [("%22%3A%22", "%22"), ("&quot;:&quot;", "&quot;")];
 
 pub(super) fn find(text: &str, found: &mut Findings) {

@@ -1,14 +1,14 @@
 //! Replaces credentials in any text with [`MARK`], in time linear in its length.
 //!
-//! Each submodule finds one kind of credential and reports byte ranges. This one applies them.
+//! Each submodule finds one kind of credential and reports its byte ranges. This module replaces those ranges.
 
 mod cards;
-mod truncated;
 mod formats;
 mod keys;
 mod known;
 mod markup;
 mod pairs;
+mod truncated;
 
 use std::{borrow::Cow, ops::Range};
 
@@ -26,7 +26,7 @@ pub struct Masked<'a> {
     pub count: usize,
 }
 
-/// Masks what is known by key or format. A [`Masker`] also masks particular values.
+/// Masks credentials that are recognized by their key or format. A [`Masker`] can also mask specific values.
 pub fn mask(text: &str) -> Masked<'_> {
     Masker::default().mask(text)
 }
@@ -36,7 +36,7 @@ pub fn is_credential_name(name: &str) -> bool {
     matches!(Key::of(name), Key::Secret | Key::Authorization | Key::Cookie | Key::SetCookie)
 }
 
-/// Every cookie's value is masked: any of them may be the session.
+/// Masks a cookie's whole value, whatever its name, because any cookie may hold the session.
 pub fn mask_cookie(value: &str) -> Masked<'_> {
     apply(value, Findings { secrets: std::iter::once(0..value.len()).collect(), ..Findings::default() })
 }
@@ -47,7 +47,7 @@ pub struct Masker {
 }
 
 impl Masker {
-    /// Also masks these values, as typed and as they look in URLs and JSON.
+    /// Creates a masker that also masks these values, both as given and as encoded in URLs, JSON and HTML.
     pub fn knowing<S: AsRef<str>>(values: impl IntoIterator<Item = S>) -> Self {
         Self { known: values.into_iter().flat_map(|value| KnownValue::encodings(value.as_ref())).collect() }
     }
@@ -56,7 +56,7 @@ impl Masker {
         apply(text, self.find(text))
     }
 
-    /// Masks a value that is held apart from its name: a storage entry, a form field, a cell of a column.
+    /// Masks a value whose name is given separately, such as a storage entry, a form field or a table cell.
     pub fn mask_named<'a>(&self, name: &str, value: &'a str) -> Masked<'a> {
         let mut found = self.find(value);
         pairs::check_value(Key::of(name), value, 0..value.len(), &mut found);
@@ -87,10 +87,11 @@ impl Masker {
 
 #[derive(Default)]
 struct Findings {
+    /// Ranges that are always masked.
     secrets: Vec<Range<usize>>,
-    /// JSON numbers, whose mark needs quotes for the document to stay valid.
+    /// Ranges that are JSON numbers. If one is masked, its mark is quoted so that the JSON stays valid.
     numbers: Vec<Range<usize>>,
-    /// Known by their format alone, so they yield to `identifiers`.
+    /// Ranges that only look like credentials. They are masked unless they lie inside one of `identifiers`.
     by_format: Vec<Range<usize>>,
     /// The values of keys such as `id` and `cursor`.
     identifiers: Vec<Range<usize>>,
@@ -126,7 +127,8 @@ fn apply(text: &str, mut found: Findings) -> Masked<'_> {
     Masked { text: Cow::Owned(masked), count }
 }
 
-/// A value that ends a link's words in an outline runs on into the link's ref, which is no part of it.
+/// Splits a range so that it leaves out refs. An outline writes a link as `[text]ref_9`, so a credential at the end of
+/// the text seems to continue into the ref, which the agent needs.
 fn around_refs(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let (mut parts, mut start) = (Vec::new(), range.start);
     for (offset, mark) in text[range.clone()].match_indices("]ref_") {
@@ -141,7 +143,7 @@ fn around_refs(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     parts
 }
 
-/// Where the run of bytes that pass `test` from `start` ends.
+/// Returns the index of the first byte from `start` that fails `test`, or the text's length.
 fn run_end(text: &str, start: usize, test: impl Fn(u8) -> bool) -> usize {
     text.as_bytes()[start..].iter().position(|&byte| !test(byte)).map_or(text.len(), |length| start + length)
 }
@@ -158,7 +160,7 @@ fn is_word_byte(byte: u8) -> bool {
     WORD_BYTES[usize::from(byte)]
 }
 
-/// Whether a value looks made by a machine: long, unbroken, and not just words.
+/// Whether a value looks machine-generated: it is long, has no spaces, and has digits or many capitals.
 fn is_opaque(value: &str, min_length: usize) -> bool {
     let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
     value.len() >= min_length
@@ -170,14 +172,14 @@ fn is_opaque(value: &str, min_length: usize) -> bool {
         && (has(u8::is_ascii_digit) || value.bytes().filter(u8::is_ascii_uppercase).count() * 4 > value.len().max(20))
 }
 
-/// `ref_12` and its kin, which agents must get back intact.
+/// Whether the value is one of Tabwright's own ids, such as `ref_12`. Agents need these unmasked.
 fn is_handle(value: &str) -> bool {
     value.split_once('_').is_some_and(|(kind, number)| {
         ["ref", "op", "req", "run", "job"].contains(&kind) && number.bytes().all(|byte| byte.is_ascii_digit())
     })
 }
 
-/// It begins as `2026-01-31` does.
+/// Whether the value starts with an ISO 8601 date, such as `2026-01-31`.
 fn is_date(value: &str) -> bool {
     let fits = |(byte, shape): (u8, u8)| if shape == b'0' { byte.is_ascii_digit() } else { byte == shape };
     value.len() >= 10 && value.bytes().zip(*b"0000-00-00T00:").all(fits)

@@ -1,4 +1,4 @@
-//! Credentials known by their key: in URLs, form bodies, JSON (also inside a JSON string), HTML and headers.
+//! Finds credentials by their key, in URLs, form bodies, JSON (also inside a JSON string), HTML and headers.
 
 use std::ops::Range;
 
@@ -8,9 +8,9 @@ use super::{
     run_end,
 };
 
-/// How far a `value` may stand from the `name` that explains it.
+/// The most bytes between a `name` and the `value` that belongs to it, as in `name="csrf" value="…"`.
 const MAX_NAME_GAP: usize = 80;
-/// How long a quotation that ends in a key may be.
+/// How far back to look for the opening quote of a label such as `"Password:"`.
 const MAX_LABEL_BYTES: usize = 400;
 const AUTHORIZATION_SCHEMES: [&str; 8] =
     ["basic", "bearer", "digest", "token", "negotiate", "ntlm", "oauth", "aws4-hmac-sha256"];
@@ -23,7 +23,7 @@ enum Syntax {
     Quoted,
     /// `"key": 123`.
     Number,
-    /// `key: value` or `key = value`, which may well be prose.
+    /// `key: value` or `key = value`. This may be ordinary prose, so the value must look like a credential.
     Loose,
 }
 
@@ -51,7 +51,8 @@ pub(super) fn find(text: &str, found: &mut Findings) {
             (key, _) => key,
         };
         let limit = match key {
-            // The scan goes on inside an id, since `next=` may hold a whole URL, but measures it only once.
+            // An id is scanned for further pairs, since `next=` may hold a whole URL. Ids nested in it are skipped,
+            // because finding the end of each would take quadratic time.
             Key::Identifier if found.identifiers.last().is_some_and(|last| last.contains(&at)) => continue,
             Key::Name => separator.end + MAX_KEY_BYTES,
             _ => text.len(),
@@ -72,7 +73,7 @@ pub(super) fn find(text: &str, found: &mut Findings) {
     }
 }
 
-/// Judges a value in running text, and says where the scan goes on.
+/// Checks a value that was found in free text, taking its syntax into account. Returns where the scan continues.
 fn check_value_in_text(key: Key, syntax: Syntax, text: &str, value: Range<usize>, found: &mut Findings) -> usize {
     let content = &text[value.clone()];
     match (key, syntax) {
@@ -102,7 +103,7 @@ fn check_value_in_text(key: Key, syntax: Syntax, text: &str, value: Range<usize>
     if syntax == Syntax::Quoted { value.start } else { value.end }
 }
 
-/// Judges a value whose extent is certain.
+/// Adds a value to `found` if its key and content call for that. The value's range must be known exactly.
 pub(super) fn check_value(key: Key, text: &str, value: Range<usize>, found: &mut Findings) {
     let content = &text[value.clone()];
     match key {
@@ -121,7 +122,7 @@ pub(super) fn check_value(key: Key, text: &str, value: Range<usize>, found: &mut
     }
 }
 
-/// As in `connect(password=args.password)`, which names a variable, and a shell's `PWD=/home`.
+/// Whether the pair is source code, not a credential: `connect(password=args.password)`, or a shell's `PWD=/home`.
 fn is_source_code(text: &str, value: &Range<usize>) -> bool {
     let content = &text[value.clone()];
     let names_variable = content.rsplit_once('.').is_some_and(|(object, member)| {
@@ -156,7 +157,7 @@ fn cookie_values(cookies: &str, mut offset: usize, separators: &[char], found: &
     }
 }
 
-/// The key that ends at a separator, and whether it is in quotes.
+/// Returns the key that ends at `separator`, and whether it is quoted.
 fn key_before(text: &str, separator: usize) -> (&str, bool) {
     let window = &text[text.ceil_char_boundary(separator.saturating_sub(MAX_KEY_BYTES))..separator];
     let window = window.strip_suffix(' ').unwrap_or(window);
@@ -203,7 +204,8 @@ fn value_after(text: &str, separator: Range<usize>, key_is_quoted: bool) -> (Ran
     (start..start + value.len(), if is_unspaced { Syntax::Form { encoded } } else { Syntax::Loose })
 }
 
-/// Whether a quote, with the backslashes before it, ends a quotation that holds the key: `textbox "Password:" ref_7`.
+/// Whether the quote after a key closes a label, as in `textbox "Password:" ref_7`, instead of opening a value. `quote`
+/// includes any backslashes before the quotation mark.
 fn closes_label(bytes: &[u8], quote: Range<usize>) -> bool {
     let before = &bytes[quote.start.saturating_sub(MAX_LABEL_BYTES)..quote.start];
     let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or(before);
@@ -213,8 +215,8 @@ fn closes_label(bytes: &[u8], quote: Range<usize>) -> bool {
         && bytes.get(quote.end).is_none_or(|byte| b" \r\n>,;:})]".contains(byte))
 }
 
-/// Where the string that opens at `open` ends. `escapes` backslashes stand before both its quotes, as they do when
-/// JSON is nested in a JSON string. A string that was cut short ends with its line.
+/// Finds the end of the string that opens at `open`. `escapes` is the number of backslashes before each of its quotes,
+/// which is not zero when JSON is nested in a JSON string. An unclosed string ends with its line.
 fn closing_quote(text: &str, open: usize, escapes: usize) -> usize {
     let bytes = text.as_bytes();
     let mut backslashes = 0;
@@ -230,11 +232,12 @@ fn closing_quote(text: &str, open: usize, escapes: usize) -> usize {
     bytes.len()
 }
 
+/// Whether a `name` and a `value` with this gap between them belong to the same HTML tag or JSON object.
 fn is_same_record(text: &str, gap: Range<usize>) -> bool {
     gap.len() <= MAX_NAME_GAP && text.get(gap).is_some_and(|between| !between.contains(['>', '}']))
 }
 
-/// The line after `name="…"` and an empty line.
+/// Finds the value of a multipart form field: the line that follows `name="…"` and an empty line.
 fn multipart_value(text: &str, name_end: usize) -> Option<Range<usize>> {
     let rest = &text[name_end..];
     let (opening, line_end) = [("\"\r\n\r\n", "\r"), ("\"\n\n", "\n"), (r#"\"\r\n\r\n"#, r"\r\n")]

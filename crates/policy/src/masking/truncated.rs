@@ -1,9 +1,10 @@
-//! What is left of a credential in a text that was cut short before it came here. Every cut ends in an ellipsis.
+//! Finds the start of a token or card number in text that was truncated before masking. The other checks would miss it,
+//! because it is incomplete. Tabwright ends truncated text with an ellipsis, so only those places are checked.
 
 use super::{Findings, formats::MIN_TOKEN_BYTES, is_word_byte};
 
 pub(super) const ELLIPSIS: char = '…';
-/// Fewer of a card's digits name only its issuer.
+/// The first eight digits of a card number identify only its issuer.
 const MIN_CARD_DIGITS: usize = 9;
 const MAX_CARD_DIGITS: usize = 18;
 

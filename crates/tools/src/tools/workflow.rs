@@ -12,7 +12,7 @@ use crate::{
     arguments::{Format, OutputName, Shared, check_label, invalid, mismatched, web_address},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
-    workflow::{History, Input, Macro, MacroError, Recording, Run, read_steps, save_run, input_values},
+    workflow::{History, Input, Macro, MacroError, Recording, Run, input_values, read_steps, save_run},
 };
 
 const RUN_FORMATS: &[Format] = &[Format::Html, Format::Gif, Format::Jsonl];
@@ -131,7 +131,7 @@ impl Workflow {
         reply
     }
 
-    /// The macro, and a note on what it takes.
+    /// Builds the macro to export or save, and a reply that summarizes its steps and inputs.
     fn build_macro(&mut self, context: &ToolContext) -> Result<(Macro, Reply)> {
         let history = History::of(context);
         let recording = match (self.r#macro.take(), &self.run_id) {
@@ -165,7 +165,7 @@ impl Workflow {
         }
         let text = json.to_string();
         if reply.chars() + text.chars().count() > context.budget() {
-            // Half a macro is of no use.
+            // A truncated macro would be useless, so fail instead of letting the reply be cut.
             return Err(MacroError::TooLongToShow(text.chars().count()).into());
         }
         Ok(reply.fenced("macro", text))

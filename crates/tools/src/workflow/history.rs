@@ -16,7 +16,7 @@ use tabwright_state::{Agent, TabId};
 use super::{
     export::Recording,
     format::{Action, Macro, Step, WAIT_FOR},
-    record::{Mode, StepRecord, OnSuccess, StepRecorder},
+    record::{Mode, OnSuccess, StepRecord, StepRecorder},
     run::{Run, RunHistory},
 };
 use crate::{
@@ -26,10 +26,10 @@ use crate::{
 
 const MAX_ACTIONS: usize = 100;
 const MAX_RUNS: usize = 20;
-// These two are over all agents.
+// The two byte limits are shared by all agents. The counts above apply to each agent.
 const MAX_ACTION_BYTES: usize = 3 << 20;
 const MAX_RUN_BYTES: usize = 8 << 20;
-/// About what a step's notes weigh.
+/// A rough estimate of the memory that one `StepRecord` takes.
 const RECORD_BYTES: usize = 2048;
 
 #[derive(Debug, thiserror::Error)]
@@ -52,10 +52,10 @@ struct Entry<T> {
     item: T,
 }
 
-/// The oldest make way for new ones.
+/// A log that drops its oldest entries to stay within a count for each agent and a total size.
 struct BoundedLog<T> {
     entries: Mutex<VecDeque<Entry<T>>>,
-    /// The agents that have lost an entry that way.
+    /// The agents that have had an entry dropped. An export warns them that it is incomplete.
     truncated: Mutex<HashSet<u64>>,
 }
 
@@ -105,6 +105,7 @@ impl History {
         context.steps().recorder()
     }
 
+    /// Keeps the run for export, without its replies' images and data, which no export uses.
     pub fn add_run(&self, agent: &Agent, mut run: Run) {
         let mut bytes = serde_json::to_vec(&run.workflow).map_or(0, |json| json.len());
         for step in &mut run.trace {
@@ -116,13 +117,13 @@ impl History {
         self.runs.push(agent.number, bytes, Arc::new(run), MAX_RUNS, MAX_RUN_BYTES);
     }
 
-    /// `last` is the latest.
+    /// Finds one of the agent's runs by its id, or its latest run if `id` is `last`.
     pub fn run(&self, agent: &Agent, id: &str) -> Result<Arc<Run>> {
         let run = self.runs.of(agent).into_iter().rfind(|run| run.id == id || id == "last");
         Ok(run.ok_or_else(|| HistoryError::NoRun(shortened(id, 40)))?)
     }
 
-    /// The agent's actions in one tab: the given one, or that of its last action.
+    /// Returns the agent's recent actions in `tab`, which defaults to the tab of its last action.
     pub fn recent(&self, agent: &Agent, tab: Option<TabId>) -> Result<Recording> {
         let mut actions = self.actions.of(agent);
         let tab = tab.or_else(|| actions.iter().rev().find_map(|action| action.1.tab));
@@ -136,11 +137,7 @@ impl History {
         };
         Ok(Recording {
             workflow: Macro::of(actions.iter().map(|action| step(&action.0)).collect()),
-            records: actions
-                .iter()
-                .enumerate()
-                .map(|(index, action)| (format!("steps[{index}]"), action.1.clone()))
-                .collect(),
+            records: (0..).zip(&actions).map(|(at, action)| (format!("steps[{at}]"), action.1.clone())).collect(),
             refs: Vec::new(),
             warning: match (in_other_tabs, self.actions.truncated.lock().contains(&agent.number)) {
                 (_, true) => Some(format!("only the last {} actions were kept", actions.len() + in_other_tabs)),

@@ -1,11 +1,12 @@
-//! Noticing that a macro has been sent to a sign-in page. It is a heuristic.
+//! Detects that a macro has been sent to a sign-in page, which usually means that the session has expired. The checks
+//! are heuristics.
 
 use tabwright_browser::{Fault, Page, dom::locators, text::origin_of};
 use tabwright_protocol::ErrorCode;
 use url::Url;
 
 const SIGN_IN_WORDS: [&str; 9] = ["login", "signin", "logon", "sso", "saml", "auth", "oauth", "oauth2", "authorize"];
-/// A name or address, and perhaps a search box.
+/// Besides its password field, a sign-in page has a user name field and perhaps a search box.
 const MAX_OTHER_FIELDS: usize = 2;
 
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +40,7 @@ pub async fn shows_sign_in_form(page: &Page) -> bool {
     locators::sign_in_fields(page).await.is_ok_and(|fields| fields.passwords == 1 && fields.others <= MAX_OTHER_FIELDS)
 }
 
-/// Whether the two are other pages, and not only other queries of one.
+/// Whether two URLs differ in origin, path or fragment. The query is ignored.
 pub fn is_different_page(one: &str, other: &str) -> bool {
     let place = |url: &str| {
         Url::parse(url)

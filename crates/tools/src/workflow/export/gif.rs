@@ -1,8 +1,8 @@
-//! A run as an animated GIF, in which an arrow moves from target to target.
+//! Renders a run as an animated GIF, in which a cursor moves from target to target.
 
 use std::sync::Arc;
 
-use image::{Rgb, RgbImage, imageops};
+use image::{Rgb, RgbImage, imageops, imageops::Triangle};
 use tabwright_browser::{Fault, Result, screenshot::cursor::CURSOR_SHAPE};
 use tabwright_protocol::{ErrorCode, page::Point};
 
@@ -13,13 +13,13 @@ use crate::workflow::{
 
 const MAX_WIDTH: u32 = 800;
 const MOVE_FRAMES: u32 = 6;
-/// In hundredths of a second.
+/// This delay and the next two are in hundredths of a second, as in the GIF format.
 const MOVE_DELAY: u16 = 4;
 const STEP_DELAY: u16 = 70;
 const FINAL_DELAY: u16 = 250;
-/// From 1, the best, to 30, the fastest.
+/// The speed of choosing a palette, from 1 (best quality) to 30 (fastest).
 const QUANTISING_SPEED: i32 = 10;
-/// A smaller difference between two pictures is JPEG's noise.
+/// A colour channel that changes by no more than this counts as unchanged, since JPEG compression adds such noise.
 const JPEG_NOISE: u8 = 2;
 const ACCENT: Rgb<u8> = Rgb([234, 88, 12]);
 
@@ -44,31 +44,34 @@ type Keyframe = (Arc<Screenshot>, Option<StepTarget>);
 type EncodeResult<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 pub async fn render(run: &Run) -> Result<Vec<u8>> {
-        let steps = run.trace.iter().filter_map(|step| Some((step.record.screenshot.clone()?, step.record.target)));
-        let keyframes: Vec<Keyframe> = steps.chain(run.final_screenshot.clone().map(|screenshot| (screenshot, None))).collect();
-        if keyframes.is_empty() {
-            return Err(GifError::NoScreenshots.into());
-        }
-        let encoding = tokio::task::spawn_blocking(move || encode(&keyframes)).await;
-        Ok(encoding.unwrap_or_else(|panic| Err(panic.into())).map_err(GifError::Encoding)?)
+    let steps = run.trace.iter().filter_map(|step| Some((step.record.screenshot.clone()?, step.record.target)));
+    let keyframes: Vec<Keyframe> =
+        steps.chain(run.final_screenshot.clone().map(|screenshot| (screenshot, None))).collect();
+    if keyframes.is_empty() {
+        return Err(GifError::NoScreenshots.into());
+    }
+    let encoding = tokio::task::spawn_blocking(move || encode(&keyframes)).await;
+    Ok(encoding.unwrap_or_else(|panic| Err(panic.into())).map_err(GifError::Encoding)?)
 }
 
 fn encode(keyframes: &[Keyframe]) -> EncodeResult<Vec<u8>> {
     let first = &keyframes[0].0;
     let width = first.image.width.min(MAX_WIDTH);
     let height = ((f64::from(width) * first.height / first.width) as u32).max(1);
-    let mut encoder = DeltaEncoder { encoder: gif::Encoder::new(Vec::new(), width as u16, height as u16, &[])?, shown: None };
-    encoder.encoder.set_repeat(gif::Repeat::Infinite)?;
+    let mut inner = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[])?;
+    inner.set_repeat(gif::Repeat::Infinite)?;
+    let mut encoder = DeltaEncoder { inner, shown: None };
 
     let mut cursor = None;
     for (index, (screenshot, target)) in keyframes.iter().enumerate() {
         let image = image::load_from_memory(&screenshot.image.bytes()?)?.into_rgb8();
-        // The viewport may have changed its size since the first picture.
+        // The viewport may have been resized since the first screenshot.
         let scale = (f64::from(width) / screenshot.width).min(f64::from(height) / screenshot.height);
         let size = |css: f64| ((css * scale).round() as u32).max(1);
         let mut page = RgbImage::from_pixel(width, height, Rgb([255; 3]));
-        let fitted = imageops::resize(&image, size(screenshot.width), size(screenshot.height), imageops::FilterType::Triangle);
+        let fitted = imageops::resize(&image, size(screenshot.width), size(screenshot.height), Triangle);
         imageops::replace(&mut page, &fitted, 0, 0);
+        // A progress bar along the bottom edge.
         let progress = f64::from(width) * (index + 1) as f64 / keyframes.len() as f64;
         paint(&mut page, [0.0, f64::from(height) - 4.0, progress, f64::from(height)], ACCENT, |_, _| true);
 
@@ -85,9 +88,10 @@ fn encode(keyframes: &[Keyframe]) -> EncodeResult<Vec<u8>> {
             let is_outside = |x: f64, y: f64| x < left - 1.0 || x > right + 1.0 || y < top - 1.0 || y > bottom + 1.0;
             paint(&mut page, [left - 3.0, top - 3.0, right + 3.0, bottom + 3.0], ACCENT, is_outside);
         }
-        encoder.add_frame(with_cursor(page, cursor), if index + 1 == keyframes.len() { FINAL_DELAY } else { STEP_DELAY })?;
+        let delay = if index + 1 == keyframes.len() { FINAL_DELAY } else { STEP_DELAY };
+        encoder.add_frame(with_cursor(page, cursor), delay)?;
     }
-    Ok(encoder.encoder.into_inner()?)
+    Ok(encoder.inner.into_inner()?)
 }
 
 /// Colours the pixels of `[left, top, right, bottom]` whose centres `covers` accepts.
@@ -102,6 +106,7 @@ fn paint(canvas: &mut RgbImage, area: [f64; 4], colour: Rgb<u8>, covers: impl Fn
 
 fn with_cursor(mut canvas: RgbImage, tip: Option<Point>) -> RgbImage {
     let Some(tip) = tip else { return canvas };
+    // A point is inside a polygon if a ray from it crosses an odd number of edges.
     let is_inside = |x: f64, y: f64| {
         let (x, y) = (x - tip.x, y - tip.y);
         let edges = CURSOR_SHAPE.iter().zip(CURSOR_SHAPE.iter().cycle().skip(1));
@@ -118,9 +123,10 @@ fn with_cursor(mut canvas: RgbImage, tip: Option<Point>) -> RgbImage {
     canvas
 }
 
-/// Writes only the pixels that differ from those on show, which keeps the file small.
+/// Writes each frame as only the pixels that differ from the previous one, which keeps the file small.
 struct DeltaEncoder {
-    encoder: gif::Encoder<Vec<u8>>,
+    inner: gif::Encoder<Vec<u8>>,
+    /// What a viewer shows after the frames written so far.
     shown: Option<RgbImage>,
 }
 
@@ -128,7 +134,8 @@ impl DeltaEncoder {
     fn add_frame(&mut self, next: RgbImage, delay: u16) -> EncodeResult<()> {
         let is_first = self.shown.is_none();
         let shown = self.shown.get_or_insert_with(|| next.clone());
-        let differs = |one: &[u8], other: &[u8]| is_first || one.iter().zip(other).any(|(a, b)| a.abs_diff(*b) > JPEG_NOISE);
+        let differs =
+            |one: &[u8], other: &[u8]| is_first || one.iter().zip(other).any(|(a, b)| a.abs_diff(*b) > JPEG_NOISE);
         let (width, mut changed) = (next.width(), Vec::new());
         let row_bytes = width as usize * 3;
         for (y, (new, old)) in (0..)
@@ -152,6 +159,6 @@ impl DeltaEncoder {
         }
         let frame = gif::Frame::from_rgba_speed(patch_width as u16, patch_height as u16, &mut patch, QUANTISING_SPEED);
         let (left, top, dispose) = (left as u16, top as u16, gif::DisposalMethod::Keep);
-        Ok(self.encoder.write_frame(&gif::Frame { left, top, delay, dispose, ..frame })?)
+        Ok(self.inner.write_frame(&gif::Frame { left, top, delay, dispose, ..frame })?)
     }
 }

@@ -1,4 +1,5 @@
-//! From what was done to a macro: locators for targets, inputs for secrets, and nothing that lasts only one visit.
+//! Turns recorded steps into a macro that can be replayed later. Refs and coordinates become locators, secrets become
+//! inputs, and arguments that are valid for only one visit are refused.
 
 mod gif;
 mod named_inputs;
@@ -44,13 +45,14 @@ impl Fault for NotExportable {
     }
 }
 
-/// Steps as they were given, and what was noted as they ran.
+/// Steps as they were written, with what was observed while they ran.
 pub struct Recording {
     pub workflow: Macro,
-    /// By path.
+    /// The record of each step that ran, by the step's JSON path.
     pub records: HashMap<String, StepRecord>,
+    /// Locators for the steps' refs, recorded before the first step. They also cover branches that were not taken.
     pub refs: Vec<(Target, RecordedLocator)>,
-    /// What the agent should know of the macro.
+    /// Why the macro may be incomplete, to tell the agent.
     pub warning: Option<String>,
 }
 
@@ -73,7 +75,7 @@ impl From<Macro> for Recording {
 }
 
 impl Recording {
-    /// `named` gives typed values the names of inputs.
+    /// Builds the macro. `named` maps the name of each new input to the typed value that it replaces.
     pub fn export(&self, tools: &Registry, named: IndexMap<String, String>, masker: &Masker) -> Result<Macro> {
         let mut workflow = self.workflow.clone();
         let mut exporter = Exporter { recording: self, tools, masker, inputs: std::mem::take(&mut workflow.inputs) };
@@ -84,9 +86,14 @@ impl Recording {
             workflow.start_url = Some(url.to_owned());
             workflow.steps.remove(0);
         }
-        let initial_url = self.records.get("steps[0]").map(|record| &record.url_before).filter(|url| url.starts_with("http"));
-        let initial_url = initial_url.filter(|_| workflow.first_url(tools).is_none());
-        workflow.start_url = workflow.start_url.or(initial_url.cloned()).map(|url| exporter.unless_secret(url, "start_url"));
+        if workflow.first_url(tools).is_none() {
+            let initial_url = self.records.get("steps[0]").map(|record| record.url_before.clone());
+            workflow.start_url = initial_url.filter(|url| url.starts_with("http"));
+        }
+        workflow.start_url = workflow.start_url.map(|url| match exporter.holds_secret(&url) {
+            true => exporter.as_secret(url, "start_url"),
+            false => url,
+        });
         workflow.expects_sign_in |= self.records.values().any(|record| {
             record.typed_password || is_sign_in_url(&record.url_before) || is_sign_in_url(&record.url_after)
         });
@@ -117,7 +124,7 @@ struct Exporter<'a> {
 struct StepContext<'a> {
     path: &'a str,
     record: &'a StepRecord,
-    /// A selector in a loop finds another element each round, so it stays as it was written.
+    /// A selector in a loop may match a different element in each round, so it is not replaced by a locator.
     in_loop: bool,
 }
 
@@ -137,18 +144,18 @@ impl Exporter<'_> {
                 Step::Do(Action { tool, arguments }) => {
                     let split = self.tools.get(tool).map(|tool| (tool.split_into_steps)(arguments));
                     for arguments in split.unwrap_or_else(|| vec![arguments.clone()]) {
-                        exported
-                            .push(Step::Do(Action { arguments: self.export_arguments(tool, arguments, at)?, tool: tool.clone() }));
+                        let arguments = self.arguments(tool, arguments, at)?;
+                        exported.push(Step::Do(Action { tool: tool.clone(), arguments }));
                     }
                 }
-                Step::WaitFor(condition) => exported.push(Step::WaitFor(self.export_arguments(WAIT_FOR, condition.clone(), at)?)),
+                Step::WaitFor(when) => exported.push(Step::WaitFor(self.arguments(WAIT_FOR, when.clone(), at)?)),
                 Step::If { when, then, r#else } => exported.push(Step::If {
-                    when: self.export_arguments(WAIT_FOR, when.clone(), at)?,
+                    when: self.arguments(WAIT_FOR, when.clone(), at)?,
                     then: self.steps(then, &format!("{path}.if.then"), in_loop)?,
                     r#else: self.steps(r#else, &format!("{path}.if.else"), in_loop)?,
                 }),
                 Step::While { when, max_iterations, steps } => exported.push(Step::While {
-                    when: self.export_arguments(WAIT_FOR, when.clone(), at)?,
+                    when: self.arguments(WAIT_FOR, when.clone(), at)?,
                     max_iterations: *max_iterations,
                     steps: self.steps(steps, &format!("{path}.while.steps"), true)?,
                 }),
@@ -157,7 +164,8 @@ impl Exporter<'_> {
         Ok(exported)
     }
 
-    fn export_arguments(&mut self, tool: &str, mut given: Arguments, at: &StepContext) -> Result<Arguments> {
+    /// Rewrites one call's arguments so that they hold no ref, coordinate or secret.
+    fn arguments(&mut self, tool: &str, mut given: Arguments, at: &StepContext) -> Result<Arguments> {
         given.retain(|_, value| !value.is_null());
         let (roles, mut arguments) = (Roles::of(self.tools, tool, &given), given.clone());
         arguments.retain(|name, _| name != "tabId" && roles.of_argument(name) != Some(ArgumentRole::CallOnly));
@@ -181,7 +189,7 @@ impl Exporter<'_> {
         }
 
         let label = field.as_ref().and_then(|field| field.locator.fingerprint.as_ref()).map_or("secret", |it| &it.name);
-        // Of a step that never ran, only its selector tells what field it fills.
+        // If the step never ran, its selector is the only hint of what kind of field it fills.
         let is_secret_field = match &field {
             Some(field) => field.sensitive,
             None => arguments.get("ref").is_some_and(names_credential_field),
@@ -220,7 +228,8 @@ impl Exporter<'_> {
         Ok(arguments)
     }
 
-    /// What the target under `key`, or the coordinate that stands in for it, turned out to be.
+    /// Returns what was recorded of the target argument `key`. If the call gave a coordinate instead, this removes the
+    /// coordinate from `arguments` and returns the element that was there.
     fn recorded_target(
         &self,
         roles: &Roles,
@@ -250,13 +259,14 @@ impl Exporter<'_> {
         known.find(|(target, _)| target.selector == selector).map(|(_, recorded)| recorded)
     }
 
-    /// For arguments that take one selector and no locator.
+    /// Turns a ref into a selector, for an argument that cannot take a locator.
     fn selector_for(&self, key: &str, reference: &str, at: &StepContext) -> Result<String> {
         let locator = self.found(reference, at).map(|recorded| self.without_secrets(recorded.locator.clone()));
         let selector = locator.and_then(|locator| match locator.fingerprint {
-            // A pager's links change places from page to page, and it may stand both above and below its list.
-            Some(fingerprint) if key == "next" && !fingerprint.name.is_empty() && matches!(&*fingerprint.role, "link" | "button") => {
-                Some(Target::by_role(&fingerprint.role, &fingerprint.name).selector)
+            // A pager's links move from page to page, and a pager may appear both above and below its list. So role and
+            // name identify its link better than a recorded selector does.
+            Some(link) if key == "next" && !link.name.is_empty() && matches!(&*link.role, "link" | "button") => {
+                Some(Target::by_role(&link.role, &link.name).selector)
             }
             _ => locator.locators.into_iter().next(),
         });
@@ -268,10 +278,7 @@ impl Exporter<'_> {
         !is_stored_secret(text) && self.masker.mask(&literal).count > 0
     }
 
-    fn unless_secret(&mut self, text: String, label: &str) -> String {
-        if self.holds_secret(&text) { self.as_secret(text, label) } else { text }
-    }
-
+    /// Declares a secret input for `text`, named after `label`, and returns its placeholder.
     fn as_secret(&mut self, text: String, label: &str) -> String {
         if text.is_empty() || is_stored_secret(&text) {
             return text;
@@ -301,6 +308,7 @@ fn names_credential_field(target: &Value) -> bool {
     is_credential_name(wording) || endings.any(is_credential_name)
 }
 
+/// Whether the text is exactly `{{secret:NAME}}`, which names a secret without revealing it.
 fn is_stored_secret(text: &str) -> bool {
     text.strip_prefix("{{secret:").and_then(|rest| rest.strip_suffix("}}")).is_some_and(|name| !name.contains('}'))
 }

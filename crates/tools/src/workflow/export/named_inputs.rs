@@ -1,4 +1,4 @@
-//! Turning the values that were typed into a macro's named inputs.
+//! Replaces values that were typed during a recording with named inputs.
 
 use indexmap::IndexMap;
 use regex::{NoExpand, Regex};
@@ -16,10 +16,10 @@ use crate::{
 
 const MAX_NAME_CHARS: usize = 40;
 const URL_SEPARATORS: [char; 5] = ['/', '?', '&', '=', '#'];
-/// A shorter value, such as a quantity, turns up in names and rows by chance.
+/// A shorter value, such as a quantity, appears in other text by chance, so it is replaced only where it was typed.
 const MIN_DISTINCTIVE_BYTES: usize = 3;
 
-/// An input's name made from a field's label.
+/// Makes an input's name from a field's label, adding a number if the name is taken.
 pub fn input_name(label: &str, is_free: impl Fn(&str) -> bool) -> String {
     let words: Vec<_> = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(3).collect();
     let stem: String = words.join("_").to_lowercase().chars().take(MAX_NAME_CHARS - 4).collect();
@@ -28,7 +28,7 @@ pub fn input_name(label: &str, is_free: impl Fn(&str) -> bool) -> String {
     std::iter::once(stem.clone()).chain(numbered).find(|name| is_free(name)).expect("some number is free")
 }
 
-/// Each value becomes its input where it was typed, and where later steps wait for it or pick it from a list.
+/// Replaces each value with its input's placeholder, both where it was typed and where later steps mention it.
 pub fn name_inputs(tools: &Registry, workflow: &mut Macro, named: IndexMap<String, String>) -> Result<(), MacroError> {
     for (name, value) in named {
         let invalid =
@@ -42,10 +42,15 @@ pub fn name_inputs(tools: &Registry, workflow: &mut Macro, named: IndexMap<Strin
             return Err(invalid("the macro has that input already; secrets become inputs by themselves"));
         }
         let word_boundary = |c: Option<char>| if c.is_some_and(char::is_alphanumeric) { r"\b" } else { "" };
-        let pattern =
-            format!("(?i){}{}{}", word_boundary(value.chars().next()), regex::escape(&value), word_boundary(value.chars().last()));
+        let pattern = format!(
+            "(?i){}{}{}",
+            word_boundary(value.chars().next()),
+            regex::escape(&value),
+            word_boundary(value.chars().last())
+        );
         let mention = Regex::new(&pattern).ok().filter(|_| value.len() >= MIN_DISTINCTIVE_BYTES);
-        let mut substitution = Substitution { tools, value: &value, placeholder: placeholder(&name), mention, was_typed: false };
+        let mut substitution =
+            Substitution { tools, value: &value, placeholder: placeholder(&name), mention, was_typed: false };
         substitution.steps(&mut workflow.steps);
         if !substitution.was_typed {
             return Err(invalid("no step typed or chose exactly that value, other than into a secret field"));
@@ -59,6 +64,7 @@ struct Substitution<'a> {
     tools: &'a Registry,
     value: &'a str,
     placeholder: String,
+    /// Matches the value as a whole word, in any case. `None` if the value is too short to be distinctive.
     mention: Option<Regex>,
     was_typed: bool,
 }
@@ -67,22 +73,22 @@ impl Substitution<'_> {
     fn steps(&mut self, steps: &mut [Step]) {
         for step in steps {
             match step {
-                Step::Do(action) => self.call(&action.tool, &mut action.arguments),
-                Step::WaitFor(when) => self.call(WAIT_FOR, when),
+                Step::Do(action) => self.arguments(&action.tool, &mut action.arguments),
+                Step::WaitFor(when) => self.arguments(WAIT_FOR, when),
                 Step::If { when, then, r#else } => {
-                    self.call(WAIT_FOR, when);
+                    self.arguments(WAIT_FOR, when);
                     self.steps(then);
                     self.steps(r#else);
                 }
                 Step::While { when, steps, .. } => {
-                    self.call(WAIT_FOR, when);
+                    self.arguments(WAIT_FOR, when);
                     self.steps(steps);
                 }
             }
         }
     }
 
-    fn call(&mut self, tool: &str, arguments: &mut Arguments) {
+    fn arguments(&mut self, tool: &str, arguments: &mut Arguments) {
         let original = arguments.clone();
         let roles = Roles::of(self.tools, tool, &original);
         for key in TARGET_KEYS {
@@ -105,7 +111,7 @@ impl Substitution<'_> {
         }
     }
 
-    /// Says whether the text mentioned the value.
+    /// Returns whether anything was replaced.
     fn replace_in_text(&self, text: &mut String) -> bool {
         let Some(mention) = self.mention.as_ref().filter(|_| self.was_typed) else { return false };
         let is_in_placeholder = names_in(text).any(|name| mention.is_match(name)) || mention.is_match("{{input:");
@@ -116,7 +122,7 @@ impl Substitution<'_> {
         matches
     }
 
-    /// Where the value is a whole selector, or a whole part of a URL's path or query.
+    /// Replaces the value where it is a whole selector, or a whole path segment or query value of a URL.
     fn replace_in_selectors_and_urls(&self, roles: &Roles, arguments: &mut Arguments) {
         let encoded = url_part(self.value);
         let spellings = [self.value.to_owned(), encoded.replace("%20", "+"), encoded];
@@ -135,7 +141,8 @@ impl Substitution<'_> {
         }
     }
 
-    /// What else was recorded of such a target belongs to the recorded value, and would lead back to it.
+    /// If a target's name or nearby text mentions the value, its selectors and attributes are dropped. They describe
+    /// the element for the recorded value, and would find that element again whatever the input is.
     fn replace_in_locator(&self, mut locator: Locator) -> Locator {
         let Some(fingerprint) = &mut locator.fingerprint else { return locator };
         let is_named = self.replace_in_text(&mut fingerprint.name);

@@ -1,4 +1,4 @@
-//! Converting BrowserTrace's macro files. What has no counterpart is an error, never a step left out.
+//! Converts BrowserTrace's macro files. A step that has no equivalent here is an error, and is never silently skipped.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,7 +43,7 @@ enum SourceStep {
     },
 }
 
-/// Those of any action or condition.
+/// The fields of all of BrowserTrace's actions and conditions. `type` decides which of them apply.
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
 struct Fields {
@@ -105,7 +105,7 @@ pub fn convert(file: Value) -> Result<Macro, MacroError> {
         return Err(MacroError::Version(schema_version.into()));
     }
     let mut converted = Macro::of(steps(&workflow.steps, "workflow.steps")?);
-    // Their files do not say whether they sign in.
+    // BrowserTrace's files do not say whether they sign in, so that is guessed.
     converted.expects_sign_in = start_url.as_deref().is_some_and(crate::workflow::sign_in::is_sign_in_url)
         || json!(converted.steps).to_string().to_lowercase().contains("password");
     (converted.name, converted.start_url) = (name, start_url.filter(|url| !url.is_empty()));
@@ -118,7 +118,9 @@ fn steps(source: &[SourceStep], list: &str) -> Result<Vec<Step>, MacroError> {
         let path = format!("{list}[{index}]");
         let invalid = |problem| MacroError::at(&path, problem);
         match step {
-            SourceStep::Do(fields) if fields.r#type != "wait_for" => converted_steps.extend(fields.actions().map_err(invalid)?),
+            SourceStep::Do(fields) if fields.r#type != "wait_for" => {
+                converted_steps.extend(fields.actions().map_err(invalid)?)
+            }
             SourceStep::Do(fields) | SourceStep::WaitFor(fields) => {
                 converted_steps.push(Step::WaitFor(fields.condition().map_err(invalid)?))
             }
@@ -137,7 +139,6 @@ fn steps(source: &[SourceStep], list: &str) -> Result<Vec<Step>, MacroError> {
     Ok(converted_steps)
 }
 
-/// The object's fields that are not null.
 fn without_nulls(object: Value) -> Arguments {
     let Value::Object(mut arguments) = object else { unreachable!("callers write an object") };
     arguments.retain(|_, value| !value.is_null());
@@ -152,7 +153,7 @@ impl Fields {
         }
     }
 
-    /// A condition takes one selector, so the strategies of the first one's kind are joined.
+    /// Our conditions take a single selector, so all strategies of the same kind as the first are joined into one.
     fn condition(&self) -> Result<Arguments, String> {
         let locator = self.locator()?;
         if locator.as_ref().is_some_and(|locator| locator.nth.is_some_and(|nth| nth > 0)) {
@@ -164,7 +165,9 @@ impl Fields {
                 locator.locators.iter().filter_map(|it| it.strip_prefix(kind)?.strip_prefix('=')).collect();
             Some(format!("{kind}={}", of_kind.join(if kind == "css" { ", " } else { " | " })))
         });
-        Ok(without_nulls(json!({"state": self.state, "ref": selector, "timeoutMs": self.timeout_ms, "idleMs": self.idle_ms})))
+        Ok(without_nulls(
+            json!({"state": self.state, "ref": selector, "timeoutMs": self.timeout_ms, "idleMs": self.idle_ms}),
+        ))
     }
 
     fn actions(&self) -> Result<Vec<Step>, String> {
@@ -173,8 +176,9 @@ impl Fields {
         let computer = |action: &str, more: Value| {
             let coordinate = self.x.zip(self.y).filter(|_| target.is_none());
             let modifiers = Some(self.modifiers.join("+").to_lowercase()).filter(|held| !held.is_empty());
-            let mut arguments =
-                without_nulls(json!({"action": action, "ref": target, "coordinate": coordinate, "modifiers": modifiers}));
+            let mut arguments = without_nulls(
+                json!({"action": action, "ref": target, "coordinate": coordinate, "modifiers": modifiers}),
+            );
             arguments.extend(without_nulls(more));
             step("computer", arguments)
         };

@@ -1,4 +1,5 @@
-//! Putting values where a macro has `{{input:NAME}}`. A value stays text wherever it goes.
+//! Replaces a macro's `{{input:NAME}}` placeholders with values. Each value is escaped for the place where it goes, so
+//! that it cannot change the meaning of a script, URL or selector.
 
 use std::sync::LazyLock;
 
@@ -21,6 +22,7 @@ pub fn placeholder(name: &str) -> String {
     format!("{{{{input:{name}}}}}")
 }
 
+/// The names of the inputs whose placeholders occur in `text`.
 pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
     PLACEHOLDER.captures_iter(text).map(|found| found.extract::<1>().1[0])
 }
@@ -43,6 +45,7 @@ impl Macro {
         inputs
     }
 
+    /// Gives each input its value from `given`, or its default. Fails on a missing value or an unknown name.
     pub fn bind(&self, mut given: IndexMap<String, String>) -> Result<Inputs, MacroError> {
         let inputs = self.all_inputs();
         if let Some(name) = given.keys().find(|name| !inputs.contains_key(*name)) {
@@ -108,13 +111,14 @@ pub fn url_part(value: &str) -> String {
     utf8_percent_encode(value, ESCAPED).to_string()
 }
 
-/// A string literal that stays harmless even if the script has put it inside another.
+/// Writes a JavaScript string literal with every character escaped, so that it is harmless even if the script has put
+/// the placeholder inside a string of its own.
 fn script_literal(value: &str) -> String {
     let escaped: String = value.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect();
     format!("\"{escaped}\"")
 }
 
-/// `value` as it can follow `before` in a selector and mean only itself.
+/// Escapes `value` for the place in a selector that follows `before`. Returns `None` if it cannot be escaped there.
 fn selector_part(before: &str, value: &str) -> Option<String> {
     let open_quote = before.chars().fold(None, |open, c| match (open, c) {
         (None, '"' | '\'') => Some(c),
@@ -130,7 +134,7 @@ fn selector_part(before: &str, value: &str) -> Option<String> {
     }
 }
 
-/// Values from an agent, which may be numbers or booleans.
+/// Converts an agent's input values to text. Numbers and booleans are accepted too.
 pub(crate) fn input_values(given: Arguments) -> Result<IndexMap<String, String>, MacroError> {
     let text = |(name, value): (String, Value)| match value {
         Value::String(text) => Ok((name, text)),

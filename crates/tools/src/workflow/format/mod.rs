@@ -19,9 +19,9 @@ use crate::dispatch::{ArgumentRole, Arguments, Registry};
 const VERSION: u32 = 1;
 const MAX_BYTES: usize = 500_000;
 const MAX_STEPS: usize = 200;
-/// The tool behind `startUrl`.
+/// The tool that opens `startUrl`.
 pub const NAVIGATE: &str = "navigate";
-/// The tool behind `waitFor`, and behind the conditions of `if` and `while`.
+/// The tool that runs a `waitFor` step. The conditions of `if` and `while` take its arguments too.
 pub const WAIT_FOR: &str = "wait_for";
 /// The argument names under which the format allows a `Locator` in place of a selector.
 pub const TARGET_KEYS: [&str; 3] = ["start_ref", "ref", "ref_id"];
@@ -75,7 +75,7 @@ impl Fault for MacroError {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(title = "Tabwright macro")]
 pub struct Macro {
-    /// For editors. Tabwright ignores it.
+    /// The URL of this schema, for editors. Tabwright ignores it.
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
     kind: Kind,
@@ -83,13 +83,13 @@ pub struct Macro {
     version: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Opened before the first step.
+    /// The URL to open before the first step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_url: Option<String>,
-    /// The macro signs in or out, so a sign-in page does not halt it.
+    /// Set this if the macro signs in or out. Otherwise a run stops when it is sent to a sign-in page.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) expects_sign_in: bool,
-    /// The values that `{{input:NAME}}` stands for.
+    /// The macro's parameters. A step uses one by writing `{{input:NAME}}`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub inputs: IndexMap<String, Input>,
     pub(crate) steps: Vec<Step>,
@@ -105,10 +105,10 @@ enum Kind {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// Without it, each run must give a value.
+    /// The value to use if a run gives none. An input without a default is required.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
-    /// Its value is masked in replies, reports and results.
+    /// Whether the value is masked in replies, reports and results.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
 }
@@ -118,10 +118,10 @@ pub struct Input {
 pub enum Step {
     /// One call of a page tool.
     Do(Action),
-    /// The arguments of `wait_for`.
+    /// Waits for a condition. It takes the arguments of `wait_for`.
     WaitFor(Arguments),
     If {
-        /// The arguments of `wait_for`, tested at once unless they have a `timeoutMs`.
+        /// The condition, as arguments of `wait_for`. It is tested once, without waiting, unless it has a `timeoutMs`.
         when: Arguments,
         #[serde(default)]
         then: Vec<Step>,
@@ -129,7 +129,7 @@ pub enum Step {
         r#else: Vec<Step>,
     },
     While {
-        /// As for `if`.
+        /// The condition, written as for `if`. It is tested before each round.
         when: Arguments,
         /// The run fails if `when` still holds after this many rounds. 20 by default.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -139,7 +139,7 @@ pub enum Step {
     },
 }
 
-/// A tool's name beside its arguments.
+/// A tool call: the tool's name, with its arguments in the same object.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(transform = with_targets)]
 pub struct Action {
@@ -153,13 +153,14 @@ impl Action {
         Self { tool: NAVIGATE.into(), arguments: Arguments::from_iter([("url".into(), url.into())]) }
     }
 
-    /// The address that the call goes to, if it has one.
+    /// The URL that the call opens, if any.
     pub fn url(&self, tools: &Registry) -> Option<&str> {
         let roles = Roles::of(tools, &self.tool, &self.arguments);
         self.arguments.iter().find(|(name, _)| roles.of_argument(name) == Some(ArgumentRole::Url))?.1.as_str()
     }
 }
 
+/// Adds to an action's schema that its targets can be selectors or locators.
 fn with_targets(schema: &mut schemars::Schema) {
     let target = serde_json::json!({"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Locator"}]});
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
@@ -173,7 +174,7 @@ impl Macro {
         Self { schema, kind: Kind::Macro, version: VERSION, name, start_url, expects_sign_in, inputs, steps }
     }
 
-    /// Reads ours, or converts BrowserTrace's.
+    /// Reads a Tabwright macro, or converts a BrowserTrace one.
     pub fn read(file: Value) -> Result<Self, MacroError> {
         check_size(&file)?;
         match file["kind"].as_str() {
@@ -196,7 +197,7 @@ impl Macro {
         }
     }
 
-    /// Where it begins: its start URL, or else the address that its first step goes to.
+    /// The URL at which the macro begins: its start URL, or else the one that its first step opens.
     pub fn first_url(&self, tools: &Registry) -> Option<&str> {
         let of_first_step = || match self.steps.first()? {
             Step::Do(action) => action.url(tools),
@@ -221,7 +222,7 @@ fn check_size(value: &Value) -> Result<(), MacroError> {
     if value.to_string().len() > MAX_BYTES { Err(MacroError::TooLarge(format!("{MAX_BYTES} bytes"))) } else { Ok(()) }
 }
 
-/// Errors give the path from `root` to the mistake.
+/// Deserializes `value`. An error names the JSON path of the mistake, starting from `root`.
 pub fn deserialize_at<T: DeserializeOwned>(value: Value, root: &str) -> Result<T, MacroError> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let inner = error.path().to_string();
@@ -231,12 +232,12 @@ pub fn deserialize_at<T: DeserializeOwned>(value: Value, root: &str) -> Result<T
 }
 
 impl Step {
-    /// The tool that takes the step's own arguments.
+    /// The tool that the step calls. For `if` and `while`, it is the tool whose arguments the condition takes.
     pub fn tool(&self) -> &str {
         if let Self::Do(action) = self { &action.tool } else { WAIT_FOR }
     }
 
-    /// The step's own arguments, and where they are within it.
+    /// The step's arguments or condition, after their JSON path within the step.
     pub fn arguments(&self) -> (&'static str, &Arguments) {
         match self {
             Self::Do(action) => ("do", &action.arguments),
@@ -246,7 +247,7 @@ impl Step {
         }
     }
 
-    /// The lists of steps inside it, and where they are.
+    /// The step's nested lists of steps, each after its JSON path within the step.
     pub fn branches(&self) -> Vec<(&'static str, &[Step])> {
         match self {
             Self::Do(_) | Self::WaitFor(_) => Vec::new(),
@@ -256,7 +257,7 @@ impl Step {
     }
 }
 
-/// Every step at any depth, with its path and depth.
+/// Lists every step at any depth, with its JSON path and its depth. `list` is the path of `steps`.
 pub fn all_steps<'a>(steps: &'a [Step], list: &str, depth: usize) -> Vec<(String, usize, &'a Step)> {
     let mut all = Vec::new();
     for (index, step) in steps.iter().enumerate() {

@@ -17,7 +17,7 @@ pub struct Roles<'a> {
 }
 
 impl<'a> Roles<'a> {
-    /// No argument of an unknown tool has a role. Validation refuses such a step before it can run.
+    /// If the tool is unknown, no argument has a role. Validation refuses such a step before it can run.
     pub fn of(tools: &'a Registry, tool: &str, arguments: &'a Arguments) -> Self {
         Self { tool: tools.get(tool), arguments }
     }

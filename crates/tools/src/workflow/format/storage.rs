@@ -13,7 +13,8 @@ impl Saved for Macro {
 }
 
 impl Macro {
-    /// Also replaces a macro of that name that is saved for every port but starts on this one.
+    /// Saves the macro under `site`. If one of the same name is saved for all of the host's ports but starts on
+    /// `site`'s port, it is an earlier version of this macro and is deleted.
     pub fn save(&self, tools: &Registry, database: &Database, site: &Site, name: &str) -> Result<(), MacroError> {
         database.save(site, name, self)?;
         let every_port = site.on_port(None);
@@ -24,7 +25,8 @@ impl Macro {
         Ok(())
     }
 
-    /// The macro saved as `NAME` or `SITE/NAME`, among the sites that `is_visible`. The site's port can be left out.
+    /// Loads the macro called `NAME` or `SITE/NAME`, from the sites that `is_visible` accepts. `SITE` need not include
+    /// the port.
     pub fn saved(database: &Database, name: &str, is_visible: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
         let mut candidates = database.saved_names(SavedKind::Macro, None)?;
         let is_named = |site: &Site, saved: &str| format!("{site}/{saved}") == name;
@@ -41,7 +43,9 @@ impl Macro {
         match &candidates[..] {
             [] => Err(not_saved()),
             [only] => database.load(&only.site, &only.name)?.ok_or_else(not_saved),
-            _ => Err(MacroError::AmbiguousName(candidates.iter().map(|saved| format!("{}/{name}", saved.site)).collect())),
+            _ => Err(MacroError::AmbiguousName(
+                candidates.iter().map(|saved| format!("{}/{name}", saved.site)).collect(),
+            )),
         }
     }
 }

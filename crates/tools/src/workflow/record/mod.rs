@@ -24,12 +24,12 @@ use crate::{
 };
 
 const MAX_REQUESTS: usize = 30;
-/// A drag has two.
+/// A drag takes two coordinates, and no call takes more.
 const MAX_COORDINATES: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// One of the agent's own calls.
+    /// A call that the agent made directly, outside a workflow.
     Single,
     /// A workflow's step. Its changes to the page are reported at the end of the workflow.
     Step,
@@ -37,45 +37,46 @@ pub enum Mode {
     StepWithScreenshot,
 }
 
-/// Takes a successful call, to keep among the agent's recent actions.
+/// Called when a call succeeds, to add it to the agent's recent actions.
 pub type OnSuccess = Box<dyn Fn(Action, StepRecord) + Send + Sync>;
 
 pub struct StepRecorder {
     mode: Mode,
-    /// The call as a step, if it belongs in a macro of the agent's recent actions.
+    /// The call as a macro step, or `None` if such a call does not belong in a macro.
     action: Option<Action>,
-    /// Refs that the tool will not report, and that must be looked up before it runs.
+    /// Refs whose elements the tool does not report through `target_found`, so they are looked up before it runs.
     unreported_refs: Vec<Target>,
     has_coordinates: bool,
     on_success: OnSuccess,
     record: Mutex<StepRecord>,
-    /// Targets that have been found, and whose locators are not yet recorded.
+    /// Targets that have been found, but whose locators have not been recorded yet.
     pending_targets: Mutex<Vec<(Target, Element)>>,
 }
 
+/// What was observed while one call ran.
 #[derive(Clone, Default)]
 pub struct StepRecord {
     pub tab: Option<TabId>,
     pub url_before: String,
     pub url_after: String,
-    /// What each selector or ref turned out to be.
+    /// A locator for the element that each selector or ref resolved to.
     pub found: Vec<(Target, RecordedLocator)>,
-    /// What was at the coordinates that the call was given.
+    /// Locators for the elements at the call's coordinates, in the order that they were used.
     pub at_coordinates: Vec<RecordedLocator>,
-    /// Texts that went into credential fields.
+    /// The texts that were typed into credential fields.
     pub secrets: Vec<String>,
-    /// One of them was no card's.
+    /// At least one of `secrets` was not a card detail, which suggests that the step signs in.
     pub typed_password: bool,
     pub target: Option<StepTarget>,
     pub screenshot: Option<Arc<Screenshot>>,
     pub requests: Vec<String>,
-    /// What it changed in the page has not been told.
+    /// The step's changes to the page have not been reported, so the run's receipt must cover them.
     pub receipt_is_deferred: bool,
     pub loaded_a_page: bool,
     pub was_healed: bool,
-    /// A request that it caused was answered with 401.
+    /// A request that the step caused got a 401 response.
     pub was_unauthorized: bool,
-    /// It gave rows, but broke off or has reason to doubt them.
+    /// An extraction returned rows, but stopped early or doubts that they are right.
     pub is_incomplete: bool,
 }
 
@@ -87,7 +88,7 @@ pub struct StepTarget {
 }
 
 impl StepRecorder {
-    /// `arguments` are the call's arguments as they should be remembered.
+    /// `arguments` are what the history will keep. They can differ from the call's, so that secret inputs stay out.
     pub fn new(mode: Mode, call: &ParsedCall, arguments: Arguments, on_success: OnSuccess) -> Self {
         let tool = call.declaration;
         let action = match &call.record_as {
@@ -114,7 +115,7 @@ impl StepRecorder {
         self.record.lock().clone()
     }
 
-    /// A single call must stay fast, so only a workflow's steps have their locators checked on a large page.
+    /// Searching a large page for unique selectors is slow, so a single call gets only a fingerprint there.
     async fn locator_of(&self, page: &Page, element: &Element) -> Option<RecordedLocator> {
         locators::record(page, element, self.mode != Mode::Single).await.ok()
     }

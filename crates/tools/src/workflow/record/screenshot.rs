@@ -1,4 +1,4 @@
-//! The pictures of a run.
+//! The screenshots that a run takes for its report or animation.
 
 use std::sync::Arc;
 
@@ -7,16 +7,15 @@ use tabwright_browser::{
     screenshot::{self, EncodedImage, ScreenshotArea, ScreenshotOptions},
 };
 
-/// The viewport at one moment.
 pub struct Screenshot {
     pub image: EncodedImage,
-    /// In CSS pixels.
+    /// The viewport's size in CSS pixels, which can differ from the image's size.
     pub width: f64,
     pub height: f64,
 }
 
 impl Screenshot {
-    /// A report is meant to be passed on, so secret fields are masked even where the agent may see them.
+    /// A report is meant to be shared, so secret fields are masked even where the agent may see them.
     pub async fn of(page: &Page) -> Option<Arc<Self>> {
         let mut shot =
             screenshot::capture(&page.always_masking(), &ScreenshotArea::Viewport, ScreenshotOptions::default())

@@ -1,4 +1,4 @@
-//! Running a workflow's steps, each through the dispatcher.
+//! Runs a workflow's steps. Each goes through the dispatcher, and so through the same checks as an agent's own call.
 
 mod reply;
 mod validate;
@@ -22,7 +22,7 @@ use super::{
         inputs::{Inputs, names_in},
         roles::Roles,
     },
-    record::{Mode, StepRecord, OnSuccess, StepRecorder, record_locators, screenshot::Screenshot},
+    record::{Mode, OnSuccess, StepRecord, StepRecorder, record_locators, screenshot::Screenshot},
     sign_in::{SignedOut, is_different_page, is_sign_in_url, shows_sign_in_form},
 };
 use crate::{
@@ -58,19 +58,23 @@ impl Fault for RunError {
     }
 }
 
+/// Whether the step's element was replaced before any press, key or text was sent, so that it is safe to retry.
+///
+/// Once such input has been sent, `Actions::run` wraps the error in a `PartialFailure`. This function must not look
+/// inside that wrapper, or a retry would send the input twice.
 fn is_stale(failure: &Failure) -> bool {
     let cause = failure.downcast_ref::<FailureWithReceipt>().map_or(failure, |with_receipt| &with_receipt.cause);
     matches!(cause.downcast_ref(), Some(TargetError::Stale { .. }))
 }
 
-/// Where a step is: `number` as people count, such as `3.1`, and `path` as in the JSON.
+/// Identifies a step, by a `number` for people, such as `3.1`, and by its JSON `path`.
 #[derive(Clone, Default)]
 pub struct Position {
     pub number: String,
     pub path: String,
 }
 
-/// One step as it ran.
+/// One execution of a step. A step in a loop has one for each round.
 pub struct ExecutedStep {
     pub at: Position,
     pub reply: Reply,
@@ -85,7 +89,7 @@ pub struct Run {
     pub began: jiff::Timestamp,
     pub takes_screenshots: bool,
     pub tab: Option<TabId>,
-    /// The refs that the steps were written with, as they were before the first.
+    /// Locators for the refs that the steps use, recorded before the first step ran.
     pub refs: Vec<(Target, RecordedLocator)>,
     pub trace: Vec<ExecutedStep>,
     pub failure: Option<(Position, Failure)>,
@@ -105,15 +109,22 @@ struct Runner<'a> {
     history: Arc<dyn RunHistory>,
     tools: &'a Registry,
     run: Run,
-    /// The step under way.
+    /// The step that is running.
     at: Position,
     watches_sign_in: bool,
     secret_inputs: Vec<String>,
 }
 
 impl Run {
-    /// Fails only if the workflow is not valid, and then nothing has happened. A step's failure is in the run.
-    pub async fn execute(context: &ToolContext, history: Arc<dyn RunHistory>, workflow: Macro, inputs: Inputs, takes_screenshots: bool) -> Result<Self> {
+    /// Returns an error only if the workflow is invalid, in which case no step has run. If a step fails, the run is
+    /// returned with its `failure` set.
+    pub async fn execute(
+        context: &ToolContext,
+        history: Arc<dyn RunHistory>,
+        workflow: Macro,
+        inputs: Inputs,
+        takes_screenshots: bool,
+    ) -> Result<Self> {
         let tools = context.steps().registry();
         validate(context, &workflow, &inputs)?;
         let start = workflow.start_url.clone().map(Action::visit);
@@ -136,7 +147,8 @@ impl Run {
             failure: None,
             final_screenshot: None,
         };
-        let mut runner = Runner { context, history, tools, run, at: Position::default(), watches_sign_in, secret_inputs };
+        let mut runner =
+            Runner { context, history, tools, run, at: Position::default(), watches_sign_in, secret_inputs };
         if let Err(failure) = runner.run_all(start, &steps).await {
             let failure = runner.blame_sign_in(failure).await;
             runner.run.failure = Some((runner.at.clone(), failure));
@@ -145,12 +157,15 @@ impl Run {
         Ok(runner.run)
     }
 
-    /// Like `enter_tab`, for bookkeeping: it asks the person nothing, and waits for no browser.
+    /// Enters the run's tab for optional work, such as a screenshot. Gives up rather than ask the person for permission
+    /// or wait for a browser that is not responding.
     async fn try_enter_tab(&self, context: &ToolContext) -> Option<(ToolContext, TabPermit)> {
         use ErrorCode::{BrowserReconnecting, Cancelled, NoBrowser, OutcomeUnknown, PageUnresponsive};
         let code = self.failure.as_ref().map(|(_, failure)| failure.code());
-        let is_unreachable = matches!(code, Some(NoBrowser | BrowserReconnecting | OutcomeUnknown | Cancelled | PageUnresponsive));
-        let tab = context.tabs().find(self.tab.filter(|_| !is_unreachable)?).await.ok()??;
+        if let Some(NoBrowser | BrowserReconnecting | OutcomeUnknown | Cancelled | PageUnresponsive) = code {
+            return None;
+        }
+        let tab = context.tabs().find(self.tab?).await.ok()??;
         context.gate.check(&tab.info().url.parse().ok()?).ok()?;
         context.in_tab(tab, &Scope::Tab(Effect::Reads)).await.ok()
     }
@@ -162,7 +177,7 @@ impl Runner<'_> {
             self.at = Position { number: "0".into(), path: "startUrl".into() };
             self.perform(&start).await?;
         }
-        // Branches that are not taken need locators too.
+        // Record all refs now, because an exported macro also needs locators for branches that this run does not take.
         let refs: Vec<_> = all_steps(steps, "", 0)
             .iter()
             .flat_map(|(_, _, step)| Roles::of(self.tools, step.tool(), step.arguments().1).refs())
@@ -224,7 +239,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// A turn in the run's tab, for looking at it between steps.
+    /// Waits for the run's turn in its tab, in order to read the page between steps.
     async fn enter_tab(&mut self, scope: Scope) -> Result<(ToolContext, TabPermit)> {
         let entering = async {
             let tab = match self.run.tab {
@@ -269,8 +284,7 @@ impl Runner<'_> {
         let arguments = self.run.inputs.fill(self.tools, &action.tool, &action.arguments, &self.at.path)?;
         let has_locator = TARGET_KEYS.iter().any(|key| arguments.get(*key).is_some_and(serde_json::Value::is_object));
         let (reply, mut record) = match self.attempt(action, arguments.clone()).await {
-            // The page replaced the element between finding and using it, before any input was sent. Afterwards the
-            // failure is a `Partway`.
+            // The page replaced the element after its locator was resolved, so resolve the locator once more.
             Err(failure) if has_locator && is_stale(&failure) => self.attempt(action, arguments.clone()).await?,
             outcome => outcome?,
         };
@@ -281,7 +295,7 @@ impl Runner<'_> {
         let expected_url =
             if action.tool == NAVIGATE { arguments["url"].as_str().unwrap_or_default() } else { &record.url_before };
         let has_moved = !record.url_after.is_empty() && is_different_page(expected_url, &record.url_after);
-        // An anonymous visit may well get a 401 as it loads. An action that gets one was refused.
+        // Many pages get a 401 while they load for an anonymous visitor, so only a 401 after an action counts.
         let was_refused = record.was_unauthorized && action.tool != NAVIGATE;
         let (url, is_incomplete) = (record.url_after.clone(), record.is_incomplete);
         self.run.trace.push(ExecutedStep { at: self.at.clone(), reply, record, duration });
@@ -291,19 +305,21 @@ impl Runner<'_> {
         if is_incomplete { Err(RunError::Incomplete.into()) } else { Ok(()) }
     }
 
+    /// Resolves the step's locators to refs and calls its tool. `written` is the step before its inputs were filled in.
     async fn attempt(&mut self, written: &Action, mut arguments: Arguments) -> Result<(Reply, StepRecord)> {
-        let (tool, mut healing_notes) = (&*written.tool, Reply::default());
+        let (tool, mut healed) = (&*written.tool, Reply::default());
         for key in TARGET_KEYS {
             let Some(locator) = locator_in(&arguments, key, &self.at.path)? else { continue };
             let (context, _permit) = self.enter_tab(Scope::Page(Effect::Reads)).await?;
             let located = locators::locate(context.page()?, &locator).await?;
             if located.healed {
-                // "Ann Lee Jr" is much like "Ann Lee", and is someone else.
+                // A target that is named after an input must match exactly: "Ann Lee Jr" resembles "Ann Lee", but is
+                // someone else.
                 if written.arguments[key]["fingerprint"]["name"].as_str().is_some_and(|name| names_in(name).count() > 0)
                 {
                     return Err(RunError::InputTargetMissing(locators::describe(&locator)).into());
                 }
-                healing_notes = healing_notes.note(format!("healed: it was recorded as {}", locators::describe(&locator)));
+                healed = healed.note(format!("healed: it was recorded as {}", locators::describe(&locator)));
             }
             arguments[key] = located.element.reference.to_string().into();
         }
@@ -316,16 +332,17 @@ impl Runner<'_> {
         let on_success = self.history.clone().on_success(&self.context.agent);
         let recorder = Arc::new(StepRecorder::new(mode, &parsed, remembered, on_success));
         let (outcome, has_acted) = self.context.steps().run(parsed, recorder.clone()).await;
-        // Opening the start page again does nothing twice.
+        // Opening the start URL is safe to repeat, so it does not count as having acted.
         if has_acted && self.at.path != "startUrl" {
             self.context.gate.mark_acted();
         }
-        let record = StepRecord { was_healed: !healing_notes.is_empty(), ..recorder.record() };
+        let record = StepRecord { was_healed: !healed.is_empty(), ..recorder.record() };
         self.run.tab = self.run.tab.or(record.tab);
-        Ok((outcome?.then(healing_notes), record))
+        Ok((outcome?.then(healed), record))
     }
 
-    /// The step as it goes among the agent's recent actions, from which a later macro may be made.
+    /// The arguments to keep in the history. Those that use a secret input keep their placeholder, so that the secret
+    /// cannot end up in a macro that is exported later.
     fn without_secret_inputs(&self, written: &Action, filled: &Arguments) -> Arguments {
         let is_secret = |name: &str| self.secret_inputs.iter().any(|secret| secret == name);
         let secret = written.arguments.iter().filter(|(_, value)| names_in(&value.to_string()).any(is_secret));
@@ -333,7 +350,8 @@ impl Runner<'_> {
     }
 
     fn wants_screenshot(&self) -> bool {
-        self.run.takes_screenshots && self.run.trace.iter().filter(|step| step.record.screenshot.is_some()).count() < MAX_SCREENSHOTS
+        let taken = self.run.trace.iter().filter(|step| step.record.screenshot.is_some());
+        self.run.takes_screenshots && taken.count() < MAX_SCREENSHOTS
     }
 
     async fn screenshot(&mut self) -> Option<Arc<Screenshot>> {
@@ -354,7 +372,7 @@ impl Runner<'_> {
         shows_sign_in_form(context.page().ok()?).await.then_some(url)
     }
 
-    /// A target that is missing from a sign-in page is not the macro's fault.
+    /// If a step failed on a sign-in page, reports the expired session instead, since that is the likely cause.
     async fn blame_sign_in(&self, failure: Failure) -> Failure {
         use ErrorCode::{Ambiguous, Covered, NeedsPermission, NotFound, Timeout};
         if self.watches_sign_in

@@ -1,4 +1,4 @@
-//! A run as a reply: a line for each step, and one receipt for the whole.
+//! Builds a run's reply: a line for each step, and one receipt for the whole run.
 
 use tabwright_browser::{
     Fault, Result,
@@ -13,10 +13,11 @@ use crate::{
     response::{FailureWithReceipt, Part, Reply},
 };
 
+/// A long run's reply lists only its first and last steps, and any step whose target was healed.
 const FIRST_STEPS: usize = 15;
 const LAST_STEPS: usize = 45;
 const MIN_RECEIPT_CHARS: usize = 500;
-/// What clients accept in one reply.
+/// The total size of images that MCP clients accept in one reply.
 const MAX_IMAGE_BASE64_BYTES: usize = 900_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -60,6 +61,8 @@ impl Run {
     }
 
     /// Also writes the `file`, whether or not the run failed.
+    /// `saved` tells where the run's output file was written, if it has one. A failed run becomes an error that carries
+    /// the same lines.
     pub async fn reply(&mut self, context: &ToolContext, saved: Reply) -> Result<Reply> {
         let mut reply = self.step_lines();
         let receipt = self.receipt(context, reply.chars() + saved.chars()).await.unwrap_or_default();
@@ -102,7 +105,8 @@ impl Run {
         let mut images: Vec<_> =
             self.trace.iter_mut().flat_map(|step| std::mem::take(&mut step.reply.images)).collect();
         let taken = images.len();
-        while images.len() > 1 && images.iter().map(|image| image.base64.len()).sum::<usize>() > MAX_IMAGE_BASE64_BYTES {
+        while images.len() > 1 && images.iter().map(|image| image.base64.len()).sum::<usize>() > MAX_IMAGE_BASE64_BYTES
+        {
             images.remove(0);
         }
         if images.len() < taken {
@@ -114,7 +118,7 @@ impl Run {
         images.into_iter().fold(reply, Reply::image)
     }
 
-    /// What the steps changed, or the page that they ended on if that is new.
+    /// Describes what the steps changed, or outlines the whole page if a step loaded a new one.
     async fn receipt(&self, context: &ToolContext, used_chars: usize) -> Option<Reply> {
         let unreported: Vec<_> = self.trace.iter().filter(|step| step.record.receipt_is_deferred).collect();
         if unreported.is_empty() {

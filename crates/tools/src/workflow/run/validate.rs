@@ -1,4 +1,4 @@
-//! Checking a whole workflow before its first step.
+//! Checks a whole workflow before its first step, so that a mistake in a late step does not leave the work half done.
 
 use serde_json::Value;
 use tabwright_browser::{Failure, Fault, Result};
@@ -6,7 +6,7 @@ use tabwright_protocol::{ErrorCode, agent::ToolSet, page::locators::Locator};
 
 use crate::{
     dispatch::{ArgumentRole, Arguments, ToolContext},
-    workflow::format::{Macro, MacroError, Step, TARGET_KEYS, all_steps, inputs::Inputs, roles::Roles, deserialize_at},
+    workflow::format::{Macro, MacroError, Step, TARGET_KEYS, all_steps, deserialize_at, inputs::Inputs, roles::Roles},
 };
 
 const MAX_DEPTH: usize = 5;
@@ -26,7 +26,7 @@ impl Fault for BadStep {
     }
 }
 
-/// The locator under `key`, if it holds one rather than a selector.
+/// Returns the argument `key` if it is a locator, and `None` if it is a selector or absent.
 pub fn locator_in(arguments: &Arguments, key: &str, path: &str) -> std::result::Result<Option<Locator>, MacroError> {
     let Some(target @ Value::Object(_)) = arguments.get(key) else { return Ok(None) };
     let path = format!("{path}.{key}");
