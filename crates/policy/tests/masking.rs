@@ -3,7 +3,7 @@ use tabwright_policy::{MARK, Masker, mask, mask_cookie};
 
 const JWT: &str = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl";
 
-/// In each case, what stands between « and » must be masked, and nothing else.
+/// In each case, the text between « and » must be masked, and nothing else. Masking again must change nothing.
 fn assert_masks(masker: &Masker, cases: &[&str]) {
     let wrong: Vec<_> = cases
         .iter()
@@ -131,7 +131,7 @@ fn ids_cursors_documents_refs_and_prose_are_left_alone() {
 }
 
 #[test]
-fn known_values_are_masked_in_every_spelling_without_spoiling_other_text() {
+fn known_values_are_masked_in_every_encoding_and_other_text_is_kept() {
     assert_masks(
         &Masker::knowing(["p@ss \"w0rd\"", "summer", "123", "987654"]),
         &[
@@ -144,7 +144,7 @@ fn known_values_are_masked_in_every_spelling_without_spoiling_other_text() {
 }
 
 #[test]
-fn values_held_apart_from_their_names() {
+fn a_value_is_masked_by_a_name_given_separately() {
     let masker = Masker::default();
     assert_eq!(masker.mask_header("Authorization", "opaque").text, MARK);
     assert_eq!(masker.mask_header("set-cookie", "a=1; Path=/\nb=2").text, "a=[masked]; Path=/\nb=[masked]");
@@ -160,7 +160,7 @@ fn values_held_apart_from_their_names() {
     assert_eq!(mask_cookie("dark").text, MARK);
 }
 
-/// Quadratic work on any of these would outlast the test runner's patience.
+/// If masking took quadratic time on any of these texts, the test would not finish in a reasonable time.
 #[test]
 fn repetitive_text_is_masked_in_one_pass() {
     for unit in [
@@ -237,7 +237,7 @@ proptest! {
 }
 
 #[test]
-fn what_a_cut_left_of_a_credential_is_masked() {
+fn truncated_credentials_are_masked() {
     assert_masks(
         &Masker::knowing(["tr0ub4dor&3-horse"]),
         &[

@@ -3,6 +3,7 @@
 mod browser_trace;
 pub mod inputs;
 pub mod roles;
+mod storage;
 
 use indexmap::IndexMap;
 use roles::Roles;
@@ -10,20 +11,20 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use tabwright_browser::{Fault, text::shortened};
-use tabwright_policy::Site;
 use tabwright_protocol::{ErrorCode, page::locators::Locator};
-use tabwright_store::{Database, Saved, SavedKind, StoreError};
+use tabwright_store::StoreError;
 
 use crate::dispatch::{ArgumentRole, Arguments, Registry};
 
 const VERSION: u32 = 1;
-pub const MAX_BYTES: usize = 500_000;
-/// The tool behind `startUrl`.
+const MAX_BYTES: usize = 500_000;
+const MAX_STEPS: usize = 200;
+/// The tool that opens `startUrl`.
 pub const NAVIGATE: &str = "navigate";
-/// The tool behind `waitFor`, and behind the conditions of `if` and `while`.
+/// The tool that runs a `waitFor` step. The conditions of `if` and `while` take its arguments too.
 pub const WAIT_FOR: &str = "wait_for";
 /// The argument names under which the format allows a `Locator` in place of a selector.
-pub const TARGETS: [&str; 3] = ["start_ref", "ref", "ref_id"];
+pub const TARGET_KEYS: [&str; 3] = ["start_ref", "ref", "ref_id"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum MacroError {
@@ -44,7 +45,7 @@ pub enum MacroError {
     #[error("No macro is saved as {0:?}. The workflow tool's `list` action shows those that are.")]
     NotSaved(String),
     #[error("Several sites have a macro of that name. Use one of: {}.", .0.join(", "))]
-    SavedTwice(Vec<String>),
+    AmbiguousName(Vec<String>),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -62,7 +63,7 @@ impl Fault for MacroError {
                 ErrorCode::TooLarge
             }
             Self::NotSaved(_) => ErrorCode::NotFound,
-            Self::SavedTwice(_) => ErrorCode::Ambiguous,
+            Self::AmbiguousName(_) => ErrorCode::Ambiguous,
             Self::Store(_) => ErrorCode::StorageError,
             _ => ErrorCode::BadArguments,
         }
@@ -74,7 +75,7 @@ impl Fault for MacroError {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(title = "Tabwright macro")]
 pub struct Macro {
-    /// For editors. Tabwright ignores it.
+    /// The URL of this schema, for editors. Tabwright ignores it.
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
     kind: Kind,
@@ -82,13 +83,13 @@ pub struct Macro {
     version: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Opened before the first step.
+    /// The URL to open before the first step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_url: Option<String>,
-    /// The macro signs in or out, so a sign-in page does not halt it.
+    /// Set this if the macro signs in or out. Otherwise a run stops when it is sent to a sign-in page.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) expects_sign_in: bool,
-    /// The values that `{{input:NAME}}` stands for.
+    /// The macro's parameters. A step uses one by writing `{{input:NAME}}`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub inputs: IndexMap<String, Input>,
     pub(crate) steps: Vec<Step>,
@@ -104,10 +105,10 @@ enum Kind {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// Without it, each run must give a value.
+    /// The value to use if a run gives none. An input without a default is required.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
-    /// Its value is masked in replies, reports and results.
+    /// Whether the value is masked in replies, reports and results.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
 }
@@ -117,10 +118,10 @@ pub struct Input {
 pub enum Step {
     /// One call of a page tool.
     Do(Action),
-    /// The arguments of `wait_for`.
+    /// Waits for a condition. It takes the arguments of `wait_for`.
     WaitFor(Arguments),
     If {
-        /// The arguments of `wait_for`, tested at once unless they have a `timeoutMs`.
+        /// The condition, as arguments of `wait_for`. It is tested once, without waiting, unless it has a `timeoutMs`.
         when: Arguments,
         #[serde(default)]
         then: Vec<Step>,
@@ -128,7 +129,7 @@ pub enum Step {
         r#else: Vec<Step>,
     },
     While {
-        /// As for `if`.
+        /// The condition, written as for `if`. It is tested before each round.
         when: Arguments,
         /// The run fails if `when` still holds after this many rounds. 20 by default.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -138,7 +139,7 @@ pub enum Step {
     },
 }
 
-/// A tool's name beside its arguments.
+/// A tool call: the tool's name, with its arguments in the same object.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(transform = with_targets)]
 pub struct Action {
@@ -152,23 +153,19 @@ impl Action {
         Self { tool: NAVIGATE.into(), arguments: Arguments::from_iter([("url".into(), url.into())]) }
     }
 
-    /// The address that the call goes to, if it has one.
+    /// The URL that the call opens, if any.
     pub fn url(&self, tools: &Registry) -> Option<&str> {
         let roles = Roles::of(tools, &self.tool, &self.arguments);
         self.arguments.iter().find(|(name, _)| roles.of_argument(name) == Some(ArgumentRole::Url))?.1.as_str()
     }
 }
 
+/// Adds to an action's schema that its targets can be selectors or locators.
 fn with_targets(schema: &mut schemars::Schema) {
     let target = serde_json::json!({"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Locator"}]});
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.extend(TARGETS.map(|key| (key.to_owned(), target.clone())));
+        properties.extend(TARGET_KEYS.map(|key| (key.to_owned(), target.clone())));
     }
-}
-
-impl Saved for Macro {
-    const KIND: SavedKind = SavedKind::Macro;
-    const VERSION: u32 = VERSION;
 }
 
 impl Macro {
@@ -177,7 +174,7 @@ impl Macro {
         Self { schema, kind: Kind::Macro, version: VERSION, name, start_url, expects_sign_in, inputs, steps }
     }
 
-    /// Reads ours, or converts BrowserTrace's.
+    /// Reads a Tabwright macro, or converts a BrowserTrace one.
     pub fn read(file: Value) -> Result<Self, MacroError> {
         check_size(&file)?;
         match file["kind"].as_str() {
@@ -186,45 +183,21 @@ impl Macro {
             {
                 Err(MacroError::Version(file["version"].clone()))
             }
-            Some("tabwright-macro") => typed(file, ""),
+            Some("tabwright-macro") => deserialize_at(file, ""),
             Some("browser-macro") => browser_trace::convert(file),
             _ => Err(MacroError::NotAMacro),
         }
     }
 
-    /// Also replaces a macro of that name that is saved for every port but starts on this one.
-    pub fn save(&self, tools: &Registry, database: &Database, site: &Site, name: &str) -> Result<(), MacroError> {
-        database.save(site, name, self)?;
-        let every_port = site.on_port(None);
-        let earlier = database.load::<Self>(&every_port, name).ok().flatten().filter(|_| every_port != *site);
-        if earlier.is_some_and(|earlier| earlier.first_url(tools).and_then(Site::to_remember).as_ref() == Some(site)) {
-            database.forget_saved(SavedKind::Macro, &every_port, name)?;
-        }
-        Ok(())
-    }
-
-    /// The macro saved as `NAME` or `SITE/NAME`, among the sites that `is_open`. The site's port can be left out.
-    pub fn saved(database: &Database, name: &str, is_open: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
-        let mut fitting = database.saved_names(SavedKind::Macro, None)?;
-        let is_named = |site: &Site, saved: &str| format!("{site}/{saved}") == name;
-        fitting.retain(|saved| {
-            let fits = saved.name == name
-                || is_named(&saved.site, &saved.name)
-                || is_named(&saved.site.on_port(None), &saved.name);
-            fits && is_open(&saved.site)
-        });
-        if let Some(exact) = fitting.iter().find(|saved| is_named(&saved.site, &saved.name)) {
-            fitting = vec![exact.clone()];
-        }
-        let not_saved = || MacroError::NotSaved(shortened(name, 60));
-        match &fitting[..] {
-            [] => Err(not_saved()),
-            [only] => database.load(&only.site, &only.name)?.ok_or_else(not_saved),
-            _ => Err(MacroError::SavedTwice(fitting.iter().map(|saved| format!("{}/{name}", saved.site)).collect())),
+    pub(crate) fn check_step_count(&self) -> Result<(), MacroError> {
+        match all_steps(&self.steps, "steps", 0).len() {
+            0 => Err(MacroError::at("steps", "it is empty")),
+            count if count > MAX_STEPS => Err(MacroError::TooLarge(format!("{MAX_STEPS} steps"))),
+            _ => Ok(()),
         }
     }
 
-    /// Where it begins: its start URL, or else the address that its first step goes to.
+    /// The URL at which the macro begins: its start URL, or else the one that its first step opens.
     pub fn first_url(&self, tools: &Registry) -> Option<&str> {
         let of_first_step = || match self.steps.first()? {
             Step::Do(action) => action.url(tools),
@@ -242,15 +215,15 @@ impl Macro {
 
 pub fn read_steps(steps: Value) -> Result<Vec<Step>, MacroError> {
     check_size(&steps)?;
-    typed(steps, "steps")
+    deserialize_at(steps, "steps")
 }
 
 fn check_size(value: &Value) -> Result<(), MacroError> {
     if value.to_string().len() > MAX_BYTES { Err(MacroError::TooLarge(format!("{MAX_BYTES} bytes"))) } else { Ok(()) }
 }
 
-/// Errors give the path from `root` to the mistake.
-pub fn typed<T: DeserializeOwned>(value: Value, root: &str) -> Result<T, MacroError> {
+/// Deserializes `value`. An error names the JSON path of the mistake, starting from `root`.
+pub fn deserialize_at<T: DeserializeOwned>(value: Value, root: &str) -> Result<T, MacroError> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let inner = error.path().to_string();
         let dot = if root.is_empty() || inner.starts_with(['[', '.']) { "" } else { "." };
@@ -259,12 +232,12 @@ pub fn typed<T: DeserializeOwned>(value: Value, root: &str) -> Result<T, MacroEr
 }
 
 impl Step {
-    /// The tool that takes the step's own arguments.
+    /// The tool that the step calls. For `if` and `while`, it is the tool whose arguments the condition takes.
     pub fn tool(&self) -> &str {
         if let Self::Do(action) = self { &action.tool } else { WAIT_FOR }
     }
 
-    /// The step's own arguments, and where they are within it.
+    /// The step's arguments or condition, after their JSON path within the step.
     pub fn arguments(&self) -> (&'static str, &Arguments) {
         match self {
             Self::Do(action) => ("do", &action.arguments),
@@ -274,7 +247,7 @@ impl Step {
         }
     }
 
-    /// The lists of steps inside it, and where they are.
+    /// The step's nested lists of steps, each after its JSON path within the step.
     pub fn branches(&self) -> Vec<(&'static str, &[Step])> {
         match self {
             Self::Do(_) | Self::WaitFor(_) => Vec::new(),
@@ -284,7 +257,7 @@ impl Step {
     }
 }
 
-/// Every step at any depth, with its path and depth.
+/// Lists every step at any depth, with its JSON path and its depth. `list` is the path of `steps`.
 pub fn all_steps<'a>(steps: &'a [Step], list: &str, depth: usize) -> Vec<(String, usize, &'a Step)> {
     let mut all = Vec::new();
     for (index, step) in steps.iter().enumerate() {
