@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use access::Elicitor;
 pub use dispatch::{Caller, Dispatcher};
-pub use response::output::{csv_writer, inert};
+pub use response::output::{csv_writer, escape_formula};
 pub use tools::REGISTRY;
 pub use workflow::{Input, Macro};
 

@@ -1,7 +1,7 @@
 //! Resolves a ref or a selector to an element.
 
 use tabwright_protocol::page::outline::{
-    Candidate, DescribeElement, FindSuccessors, ListLocators, SelectElements, SelectorMatches,
+    Candidate, DescribeElement, FindReplacements, ListLocators, SelectElements, SelectorMatches,
 };
 
 use super::{
@@ -146,7 +146,7 @@ async fn stale_ref_error(page: &Page, reference: Ref, entry: RefEntry) -> Failur
     let RefEntry { document, node, role, name } = entry;
     let own_document = page.documents().into_iter().find(|current| current.id == document);
     let search =
-        FindSuccessors { node: own_document.as_ref().map(|_| node), role: (*role).into(), name: (*name).into() };
+        FindReplacements { node: own_document.as_ref().map(|_| node), role: (*role).into(), name: (*name).into() };
     let with_document = own_document.is_none();
     let mut replacements = Vec::new();
     for document in own_document.map_or_else(|| page.documents(), |own_document| vec![own_document]) {

@@ -13,7 +13,7 @@ calls!(OutlineCalls for PageScript {
     ReadChanges => ReadResult<Changes>,
     SelectElements => SelectorMatches,
     FindElements => ReadResult<FindResults>,
-    FindSuccessors => Vec<Candidate>,
+    FindReplacements => Vec<Candidate>,
     ListLocators => Vec<String>,
     ReadText => PageText,
 });
@@ -201,7 +201,7 @@ pub struct FindResult {
 
 /// Finds elements that may have replaced one that has left the document.
 #[derive(Debug, Serialize, TS)]
-pub struct FindSuccessors {
+pub struct FindReplacements {
     /// `None` if the element was in an earlier document.
     pub node: Option<NodeId>,
     pub role: String,

@@ -8,7 +8,7 @@ use tabwright_browser::{
     wait::{Condition, ElementState},
 };
 
-use super::{milliseconds, mismatched};
+use super::{milliseconds, bad_combination};
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -58,7 +58,7 @@ impl WaitFor {
         };
         let shown = matches!(presence, ElementState::Visible | ElementState::Present);
         if self.url.is_some() && !shown && self.r#ref.is_none() && self.text.is_none() {
-            return Err(mismatched(
+            return Err(bad_combination(
                 "`url` waits for a URL to be reached. `hidden` and `absent` need a `ref` or `text`.",
             ));
         }
@@ -69,7 +69,7 @@ impl WaitFor {
             self.text.clone().map(|words| Condition::Text { words, shown }),
         ];
         match conditions.into_iter().flatten().collect::<Vec<_>>() {
-            none if none.is_empty() => Err(mismatched(
+            none if none.is_empty() => Err(bad_combination(
                 "Say what to wait for: `ref`, `text`, `url`, `job`, or the state `stable`, `network_idle` or `popup`.",
             )),
             conditions => Ok(conditions),

@@ -16,7 +16,7 @@ pub use shared::{Shared, SharedArguments};
 use tabwright_browser::{Failure, Fault, Result, text::shortened};
 use tabwright_protocol::ErrorCode;
 pub use values::{
-    MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, check_bytes, check_label, check_range, history_move, milliseconds, web_address,
+    MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, check_bytes, check_label, check_range, history_move, milliseconds, parse_url,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +33,7 @@ pub enum ArgumentError {
     Invalid { path: String, problem: String },
     /// Arguments that are valid separately but not together. The text is a complete message, including the remedy.
     #[error("{0}")]
-    Mismatched(String),
+    BadCombination(String),
 }
 
 fn hint(help: &Option<String>) -> String {
@@ -50,8 +50,8 @@ pub fn invalid(path: &str, problem: impl ToString) -> Failure {
     ArgumentError::Invalid { path: path.to_owned(), problem: problem.to_string() }.into()
 }
 
-pub fn mismatched(sentence: impl Into<String>) -> Failure {
-    ArgumentError::Mismatched(sentence.into()).into()
+pub fn bad_combination(sentence: impl Into<String>) -> Failure {
+    ArgumentError::BadCombination(sentence.into()).into()
 }
 
 /// Deserialises arguments that have passed `Schema::fit` into the tool's own type.

@@ -50,7 +50,7 @@ impl Format {
 #[serde(try_from = "String")]
 pub struct OutputName {
     stem: String,
-    ending: String,
+    extension: String,
 }
 
 impl TryFrom<String> for OutputName {
@@ -64,16 +64,16 @@ impl TryFrom<String> for OutputName {
             _ => c.is_ascii_alphanumeric() || " ._-()+,".contains(c) || !(c.is_ascii() || c.is_control()),
         };
         let is_bare = name.len() <= MAX_NAME_BYTES && name.chars().all(is_plain) && !name.starts_with(['.', ' ', '-']);
-        match name.rsplit_once('.').filter(|(_, ending)| is_bare && is_ending(ending)) {
+        match name.rsplit_once('.').filter(|(_, extension)| is_bare && is_ending(extension)) {
             Some(_) if is_device(&name) => Err("Windows keeps that name for a device; choose another"),
-            Some((stem, ending)) => Ok(Self { stem: stem.to_owned(), ending: ending.to_ascii_lowercase() }),
+            Some((stem, extension)) => Ok(Self { stem: stem.to_owned(), extension: extension.to_ascii_lowercase() }),
             None => Err("it must be a bare file name with an ending and no folder, such as page.md"),
         }
     }
 }
 
-fn is_ending(ending: &str) -> bool {
-    !ending.is_empty() && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
+fn is_ending(extension: &str) -> bool {
+    !extension.is_empty() && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 /// Windows reserves these names for devices, whatever their extension.
@@ -86,29 +86,29 @@ fn is_device(name: &str) -> bool {
 
 impl OutputName {
     /// The extension, in lower case.
-    pub fn ending(&self) -> &str {
-        &self.ending
+    pub fn extension(&self) -> &str {
+        &self.extension
     }
 
     pub fn format(&self) -> Format {
-        self.ending.parse().unwrap_or(Format::Other)
+        self.extension.parse().unwrap_or(Format::Other)
     }
 
     /// Refuses an extension that the call cannot write.
-    pub fn check_among(&self, formats: &[Format]) -> Result<()> {
+    pub fn check_format(&self, formats: &[Format]) -> Result<()> {
         if formats.contains(&self.format()) || formats.contains(&Format::Other) {
             return Ok(());
         }
         let endings: Vec<_> = formats.iter().map(|format| format!(".{format}")).collect();
         let problem = match endings.is_empty() {
             true => "this call has nothing to write".to_owned(),
-            false => format!("this call cannot write .{}; end the name in {}", self.ending, endings.join(", ")),
+            false => format!("this call cannot write .{}; end the name in {}", self.extension, endings.join(", ")),
         };
         Err(invalid("output_file", problem))
     }
 
     pub fn with_format(&self, format: Format) -> Self {
-        Self { stem: self.stem.clone(), ending: format.to_string() }
+        Self { stem: self.stem.clone(), extension: format.to_string() }
     }
 
     /// Creates a file in `outputs/` that only its owner can access. If the name is taken, a number is added to it.
@@ -116,14 +116,14 @@ impl OutputName {
         let (folder, mut private_file) = (home.outputs()?, OpenOptions::new());
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut private_file, 0o600);
-        let mut path = folder.join(format!("{}.{}", self.stem, self.ending));
+        let mut path = folder.join(format!("{}.{}", self.stem, self.extension));
         let mut copy = 1;
         loop {
             match private_file.write(true).create_new(true).open(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copy += 1,
                 created => return Ok((path, created?)),
             }
-            path = folder.join(format!("{}-{copy}.{}", self.stem, self.ending));
+            path = folder.join(format!("{}-{copy}.{}", self.stem, self.extension));
         }
     }
 }
@@ -151,10 +151,10 @@ mod tests {
 
     #[test]
     fn an_ending_that_does_not_fit_lists_those_that_do() {
-        assert!(name("a.JPEG").unwrap().check_among(&[Format::Jpeg]).is_ok());
-        assert!(name("a.woff2").unwrap().check_among(&[Format::Other]).is_ok());
+        assert!(name("a.JPEG").unwrap().check_format(&[Format::Jpeg]).is_ok());
+        assert!(name("a.woff2").unwrap().check_format(&[Format::Other]).is_ok());
         assert_eq!(
-            name("a.exe").unwrap().check_among(Format::TEXT).unwrap_err().to_string(),
+            name("a.exe").unwrap().check_format(Format::TEXT).unwrap_err().to_string(),
             "`output_file` is not valid: this call cannot write .exe; end the name in .txt, .md."
         );
     }

@@ -84,7 +84,7 @@ impl Schema {
     }
 
     /// Checks the names in `arguments`, and converts values that a client sent as another JSON type.
-    pub fn fit(&self, arguments: &mut Map<String, Value>, path: &str) -> Result<(), ArgumentError> {
+    pub fn coerce(&self, arguments: &mut Map<String, Value>, path: &str) -> Result<(), ArgumentError> {
         let path_of = |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
         arguments.retain(|_, value| !value.is_null());
         for (name, value) in arguments.iter_mut() {
@@ -93,7 +93,7 @@ impl Schema {
                 let name = path_of(&name.chars().take(60).collect::<String>());
                 return Err(ArgumentError::UnknownName { name, valid });
             };
-            property.fit_value(value, &path_of(name))?;
+            property.coerce_value(value, &path_of(name))?;
         }
         match self.required.iter().find(|name| !arguments.contains_key(*name)) {
             Some(name) => Err(ArgumentError::Missing { path: path_of(name), help: self.properties[name].help.clone() }),
@@ -101,7 +101,7 @@ impl Schema {
         }
     }
 
-    fn fit_value(&self, value: &mut Value, path: &str) -> Result<(), ArgumentError> {
+    fn coerce_value(&self, value: &mut Value, path: &str) -> Result<(), ArgumentError> {
         match (self.r#type, &*value) {
             (Type::String, Value::Number(_) | Value::Bool(_)) => *value = value.to_string().into(),
             (Type::String, _) => {}
@@ -127,10 +127,10 @@ impl Schema {
                 items
                     .iter_mut()
                     .enumerate()
-                    .try_for_each(|(index, item)| schema.fit_value(item, &format!("{path}[{index}]")))
+                    .try_for_each(|(index, item)| schema.coerce_value(item, &format!("{path}[{index}]")))
             }
             (Type::Object, Value::Object(_)) if self.properties.is_empty() => Ok(()),
-            (Type::Object, Value::Object(fields)) => self.fit(fields, path),
+            (Type::Object, Value::Object(fields)) => self.coerce(fields, path),
             (expected, _) => Err(ArgumentError::WrongType {
                 path: path.to_owned(),
                 expected: format!(
@@ -171,7 +171,7 @@ mod tests {
 
     fn fitted(arguments: Value) -> Result<Value, String> {
         let mut arguments = arguments.as_object().unwrap().clone();
-        Schema::of::<Example>(&[Shared::TabId]).fit(&mut arguments, "").map_err(|error| error.to_string())?;
+        Schema::of::<Example>(&[Shared::TabId]).coerce(&mut arguments, "").map_err(|error| error.to_string())?;
         Ok(arguments.into())
     }
 

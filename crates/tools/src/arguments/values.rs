@@ -48,7 +48,7 @@ pub fn history_move(text: &str) -> Option<Destination> {
 }
 
 /// Parses a URL as an address bar would, and refuses one that agents may not open.
-pub fn web_address(argument: &str, text: &str) -> Result<Url> {
+pub fn parse_url(argument: &str, text: &str) -> Result<Url> {
     let text = text.trim();
     // `localhost:3000` parses as a scheme with a path.
     let has_port = text.split_once(':').is_some_and(|(host, rest)| {
@@ -95,7 +95,7 @@ mod tests {
             ("http://example.com", "http://example.com/"),
             ("about:blank", "about:blank"),
         ] {
-            assert_eq!(web_address("url", typed).unwrap().as_str(), meant);
+            assert_eq!(parse_url("url", typed).unwrap().as_str(), meant);
         }
     }
 
@@ -108,10 +108,10 @@ mod tests {
             "data:text/html,x",
             "view-source:http://a",
         ] {
-            assert_eq!(web_address("url", url).unwrap_err().code(), ErrorCode::RestrictedPage, "{url}");
+            assert_eq!(parse_url("url", url).unwrap_err().code(), ErrorCode::RestrictedPage, "{url}");
         }
         for url in ["/relative", "two words", "", "http://"] {
-            assert_eq!(web_address("url", url).unwrap_err().code(), ErrorCode::BadArguments, "{url}");
+            assert_eq!(parse_url("url", url).unwrap_err().code(), ErrorCode::BadArguments, "{url}");
         }
     }
 }

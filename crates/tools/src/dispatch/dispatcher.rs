@@ -139,12 +139,12 @@ impl Dispatcher {
             name: shortened(name, 60),
             valid: offered().map(|tool| tool.name).collect(),
         })?;
-        declaration.schema.fit(&mut arguments, "")?;
+        declaration.schema.coerce(&mut arguments, "")?;
         let mut own_arguments = arguments.clone();
         let shared = Arc::new(SharedArguments::take(declaration.shared, &mut own_arguments)?);
         let tool = (declaration.read_arguments)(own_arguments)?;
         if let Some(name) = &shared.output_file {
-            name.check_among(tool.formats())?;
+            name.check_format(tool.formats())?;
         }
         Ok(ParsedCall { declaration, arguments, record_as: tool.record_as(), scope: tool.scope()?, tool, shared })
     }

@@ -9,7 +9,7 @@ use tabwright_state::{Effect, TabId};
 use tabwright_store::SavedKind;
 
 use crate::{
-    arguments::{Format, OutputName, Shared, check_label, invalid, mismatched, web_address},
+    arguments::{Format, OutputName, Shared, check_label, invalid, bad_combination, parse_url},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
     workflow::{History, Input, Macro, MacroError, Recording, Run, input_values, read_steps, save_run},
@@ -88,12 +88,12 @@ impl Tool for Workflow {
             (Action::List, _) => (given == [false; 4], "nothing else", &[]),
         };
         if !is_valid {
-            return Err(mismatched(format!("{action} takes {takes}.")));
+            return Err(bad_combination(format!("{action} takes {takes}.")));
         }
         if action != Action::Run {
             check_label("name", self.name.as_deref())?;
         }
-        self.output_file.iter().try_for_each(|name| name.check_among(formats)).map(|()| Scope::Hub)
+        self.output_file.iter().try_for_each(|name| name.check_format(formats)).map(|()| Scope::Hub)
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
@@ -115,7 +115,7 @@ impl Workflow {
         let workflow = match (self.steps, self.r#macro) {
             (Some(steps), _) => Macro::of(read_steps(steps.into())?),
             (_, Some(inline)) => Macro::read(inline.into())?,
-            _ => Macro::saved(context.database(), &self.name.unwrap_or_default(), |site| is_visible(context, site))?,
+            _ => Macro::load(context.database(), &self.name.unwrap_or_default(), |site| is_visible(context, site))?,
         };
         let inputs = workflow.bind(input_values(self.inputs.unwrap_or_default())?)?;
         let takes_screenshots = self.output_file.as_ref().is_some_and(|name| name.format() != Format::Jsonl);
@@ -173,7 +173,7 @@ impl Workflow {
 
     async fn save(mut self, context: &ToolContext) -> Result<Reply> {
         let (workflow, reply) = self.build_macro(context)?;
-        let start = workflow.first_url(context.steps().registry()).and_then(|url| web_address("startUrl", url).ok());
+        let start = workflow.first_url(context.steps().registry()).and_then(|url| parse_url("startUrl", url).ok());
         let Some((site, start)) = start.and_then(|url| Some((Site::to_remember(url.as_str())?, url))) else {
             return Err(invalid(
                 "startUrl",

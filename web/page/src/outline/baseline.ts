@@ -10,7 +10,7 @@ import { FocusTracker } from './focus-tracker';
 import { MAX_ELEMENTS } from './limits';
 import type { Block } from './model';
 import { Snapshot } from './snapshot';
-import { noteReplacements } from './successors';
+import { noteReplacements } from './replacements';
 
 /** If elements were added in more places than this, one search for listeners in the whole document is faster. */
 const MAX_PROBES = 8;

@@ -9,7 +9,7 @@ import { readUncached, serializeLines } from './read-outline';
 import { readText } from './read-text';
 import { selectElements } from './selector-engine';
 import { locatorsOf } from './selector-generator';
-import { findSuccessors } from './successors';
+import { findReplacements } from './replacements';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
 
@@ -28,7 +28,7 @@ export const outlineHandlers: Handlers<OutlineCalls> = {
       const known = scope === null && unchangedOutline(settings);
       return findElements(query, known ? flatten(known) : readUncached(scopeOf(scope), settings.reveal), limit);
     }),
-  FindSuccessors: findSuccessors,
+  FindReplacements: findReplacements,
   ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],
   ReadText: readText,
 };

@@ -113,7 +113,7 @@ export function linkLabel({ name, guessed }: LineElement): string {
   return `[${guessed && name ? '~' : ''}${name}]${SLOT}`;
 }
 
-/** The hub sends a mark's name back in `FindSuccessors`, so both sides must cut it to the same length. */
+/** The hub sends a mark's name back in `FindReplacements`, so both sides must cut it to the same length. */
 export const MAX_MARK_NAME_CHARS = 80;
 
 export function serializeMark({ element, role, name }: LineElement): SerializedMark {

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
 use tabwright_protocol::{ErrorCode, agent::ToolResult};
-use tabwright_tools::{csv_writer, inert};
+use tabwright_tools::{csv_writer, escape_formula};
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -183,7 +183,7 @@ impl<'a> Batch<'a> {
     }
 
     fn write(&mut self, cells: impl Iterator<Item = impl AsRef<str>>) -> anyhow::Result<()> {
-        self.results.write_record(cells.map(|cell| inert(cell.as_ref()).into_owned()))?;
+        self.results.write_record(cells.map(|cell| escape_formula(cell.as_ref()).into_owned()))?;
         Ok(self.results.flush()?)
     }
 }

@@ -131,7 +131,7 @@ async fn run_once(runner: &MacroRunner, row: &Row, files: &[String], keep_open: 
 
 fn load_macro(source: &str, context: &Context) -> anyhow::Result<Macro> {
     if !Path::new(source).is_file() && !source.ends_with(".json") {
-        return Ok(Macro::saved(&Database::open(&context.home)?, source, |_| true)?);
+        return Ok(Macro::load(&Database::open(&context.home)?, source, |_| true)?);
     }
     let read = || anyhow::Ok(Macro::read(serde_json::from_str(&rows::read_text(Path::new(source))?)?)?);
     read().with_context(|| source.to_owned())

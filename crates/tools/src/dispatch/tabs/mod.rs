@@ -22,7 +22,7 @@ use tabwright_state::{Agent, GroupId, NewTab, Profile, State, TabHandle, TabId, 
 use url::Url;
 
 use super::{Scope, ToolContext};
-use crate::arguments::{MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, web_address};
+use crate::arguments::{MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, parse_url};
 
 pub use close::tab_list;
 
@@ -110,7 +110,7 @@ impl<'a> Tabs<'a> {
         if let Some(tab) = self.find(named.tab).await? {
             return Ok(tab);
         }
-        let url = web_address("url", &named.url).ok().filter(|url| restore && url.has_host());
+        let url = parse_url("url", &named.url).ok().filter(|url| restore && url.has_host());
         self.context.gate.request(url.as_slice()).await?;
         let handle = tabs::reopen(self.state, self.agent, name, named).await?;
         if let Some(url) = url {

@@ -25,10 +25,10 @@ pub fn csv_writer<W: Write>(mut out: W) -> io::Result<csv::Writer<W>> {
 
 pub fn write_csv(table: &Table, out: impl Write) -> io::Result<()> {
     let mut csv = csv_writer(out)?;
-    csv.write_record(table.columns.iter().map(|name| inert(name).into_owned()))?;
+    csv.write_record(table.columns.iter().map(|name| escape_formula(name).into_owned()))?;
     for row in &table.rows {
         for cell in row {
-            csv.write_field(inert(&text_of(cell)).as_bytes())?;
+            csv.write_field(escape_formula(&text_of(cell)).as_bytes())?;
         }
         csv.write_record(None::<&[u8]>)?;
     }
@@ -36,7 +36,7 @@ pub fn write_csv(table: &Table, out: impl Write) -> io::Result<()> {
 }
 
 /// Escapes a cell so that a spreadsheet will not evaluate it as a formula.
-pub fn inert(cell: &str) -> Cow<'_, str> {
+pub fn escape_formula(cell: &str) -> Cow<'_, str> {
     let is_phone_number =
         || cell.starts_with('+') && cell[1..].chars().all(|c| c.is_ascii_digit() || " \u{a0}().-/".contains(c));
     if !cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || SIGNED_NUMBER.is_match(cell)
@@ -77,12 +77,12 @@ mod tests {
     #[test]
     fn formulas_become_text_and_numbers_stay_numbers() {
         for formula in ["=1+1", "+SUM(A1)", "-2+3", "@x", "\t=1", " =1", "-1+cmd|' /C calc'!A0", "＝1"] {
-            assert_eq!(inert(formula), format!("'{formula}"));
+            assert_eq!(escape_formula(formula), format!("'{formula}"));
         }
         for plain in ["-5", "-1,234.50", "-$3.20", "-12 €", "+4.5%", "-1e-7", "-", "+15550100", "a=b", "555-0100", ""]
         {
-            assert_eq!(inert(plain), plain);
+            assert_eq!(escape_formula(plain), plain);
         }
-        assert_eq!(inert("+1 (555) 010-0100"), " +1 (555) 010-0100");
+        assert_eq!(escape_formula("+1 (555) 010-0100"), " +1 (555) 010-0100");
     }
 }

@@ -20,7 +20,7 @@ use super::reply::{Data, Part, Reply};
 use crate::arguments::{Format, OutputName};
 
 pub use data_masker::DataMasker;
-pub use delimited::{csv_writer, inert};
+pub use delimited::{csv_writer, escape_formula};
 pub use table::{Table, is_filled};
 
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use tabwright_browser::{Fault, Result, tab::Download};
 use tabwright_protocol::{ErrorCode, extension::downloads::DownloadState};
 
 use crate::{
-    arguments::{Shared, mismatched},
+    arguments::{Shared, bad_combination},
     dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
     response::Reply,
 };
@@ -66,7 +66,7 @@ impl Tool for Downloads {
     fn scope(&self) -> Result<Scope> {
         match (self.action, self.id) {
             (Action::Cancel, None) => {
-                Err(mismatched("`cancel` needs the download's `id`. The receipt and `list` give it."))
+                Err(bad_combination("`cancel` needs the download's `id`. The receipt and `list` give it."))
             }
             _ => Ok(Scope::Hub),
         }

@@ -10,7 +10,7 @@ use tabwright_store::{Database, SavedKind, StoreError};
 
 use super::memory::MemoryError;
 use crate::{
-    arguments::{Shared, invalid, mismatched, web_address},
+    arguments::{Shared, invalid, bad_combination, parse_url},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::Reply,
     tools::extract::{recipe::Recipe, spec::as_arguments},
@@ -57,14 +57,14 @@ impl Tool for SiteMemory {
         match (&self.obstacle, &self.solution, &self.forget) {
             (None, None, _) => Ok(Scope::Hub),
             (Some(obstacle), Some(solution), None) if has_text(obstacle) && has_text(solution) => Ok(Scope::Hub),
-            _ => Err(mismatched("A note needs both `obstacle` and `solution`, and no `forget`.")),
+            _ => Err(bad_combination("A note needs both `obstacle` and `solution`, and no `forget`.")),
         }
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let url = match &self.site {
-            Some(site) => web_address("site", site)?,
-            None => web_address("site", &context.tabs().get(None).await?.info().url)?,
+            Some(site) => parse_url("site", site)?,
+            None => parse_url("site", &context.tabs().get(None).await?.info().url)?,
         };
         let site = Site::to_remember(url.as_str()).ok_or_else(|| invalid("site", "name one, such as example.com"))?;
         // A bare `localhost` means every port, although as a URL it would mean port 80.

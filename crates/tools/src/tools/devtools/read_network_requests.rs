@@ -103,7 +103,7 @@ impl Tool for ReadNetworkRequests {
         // Turning masking off for this site must not reveal the cookies that its requests send to other sites, so every
         // host is recorded as a source of the reply.
         log.entries.iter().flat_map(Request::exchanges).for_each(|exchange| context.gate.record_host(&exchange.url));
-        let reply = match (&self.request_id, context.shared.output_file.as_ref().map(|name| name.ending())) {
+        let reply = match (&self.request_id, context.shared.output_file.as_ref().map(|name| name.extension())) {
             (Some(id), _) if log.entries.is_empty() => return Err(RequestError::Unknown(shortened(id, 40)).into()),
             (_, Some("har")) => {
                 log_listing::keep_newest(context, &mut log.entries, self.limit);
@@ -157,7 +157,7 @@ impl ReadNetworkRequests {
 
     async fn list_with_bodies(&self, context: &ToolContext, log: LogSnapshot<Request>) -> Result<Reply> {
         let LogSnapshot { mut entries, since, resumed, dropped, withheld } = log;
-        let limit = self.limit.or(context.shared.output_file.is_none().then(|| context.budget() / MIN_BODY_CHARS));
+        let limit = self.limit.or(context.shared.output_file.is_none().then(|| (context.budget() / MIN_BODY_CHARS).max(1)));
         let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
         let body_chars = (context.budget() / wanted.len().max(1)).saturating_sub(MIN_BODY_CHARS).max(MIN_BODY_CHARS);
         let unloaded = entries.into_iter().map(LoadedRequest::without_bodies);

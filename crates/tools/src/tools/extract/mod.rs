@@ -30,7 +30,7 @@ use tabwright_protocol::page::extract::{RecordSelection, RecordSpec};
 use tabwright_state::Effect;
 
 use crate::{
-    arguments::{Format, Shared, check_bytes, check_range, invalid, milliseconds, mismatched},
+    arguments::{Format, Shared, check_bytes, check_range, invalid, milliseconds, bad_combination},
     dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext},
     response::Reply,
 };
@@ -88,7 +88,7 @@ impl Extract {
             return Err(invalid("limit", "it must be 1 or more"));
         }
         if paging.is_none() && (start_page > 1 || self.max_pages.is_some_and(|pages| pages > 1)) {
-            return Err(mismatched(
+            return Err(bad_combination(
                 "More pages than one need a way to get there. Add `url_template`, `next` or `scroll`.",
             ));
         }
@@ -111,7 +111,7 @@ impl Extract {
             (None, None, scroll) => Ok(scroll.then_some(Paging::Scroll)),
             (Some(template), None, false) => Ok(Some(Paging::Template(template))),
             (None, Some(control), false) => Ok(Some(Paging::Next(control))),
-            _ => Err(mismatched("A list is paged in one way. Give only one of `url_template`, `next` and `scroll`.")),
+            _ => Err(bad_combination("A list is paged in one way. Give only one of `url_template`, `next` and `scroll`.")),
         }
     }
 
@@ -120,10 +120,10 @@ impl Extract {
         match (self.recipe.clone(), self.record.clone(), &self.fields) {
             (Some(name), None, None) => Ok(Source::Recipe(name)),
             (Some(_), ..) => {
-                Err(mismatched("A recipe has its own `record` and `fields`. Leave out those, or `recipe`."))
+                Err(bad_combination("A recipe has its own `record` and `fields`. Leave out those, or `recipe`."))
             }
             (None, None, Some(_)) => {
-                Err(mismatched("`fields` are found inside each `record`. Add it, or leave out both."))
+                Err(bad_combination("`fields` are found inside each `record`. Add it, or leave out both."))
             }
             (None, record, None) => Ok(Source::Inferred { record }),
             (None, Some(record), Some(fields)) => {

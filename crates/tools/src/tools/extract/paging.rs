@@ -20,7 +20,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use crate::{
-    arguments::{invalid, web_address},
+    arguments::{invalid, parse_url},
     dispatch::ToolContext,
 };
 
@@ -56,7 +56,7 @@ impl Paging {
                 Err(invalid("url_template", format!("it must contain {PLACEHOLDER}")))
             }
             Self::Template(template) => {
-                web_address("url_template", &template.replace(PLACEHOLDER, &page.to_string())).map(Some)
+                parse_url("url_template", &template.replace(PLACEHOLDER, &page.to_string())).map(Some)
             }
             Self::Next(_) | Self::Scroll => Ok(None),
         }

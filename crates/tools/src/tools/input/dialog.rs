@@ -10,7 +10,7 @@ use tabwright_state::Effect;
 
 use crate::{
     action::IfUnchanged,
-    arguments::{Shared, mismatched},
+    arguments::{Shared, bad_combination},
     dispatch::{Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
     response::Reply,
 };
@@ -54,7 +54,7 @@ impl Tool for Dialog {
 
     fn scope(&self) -> Result<Scope> {
         if self.text.is_some() && self.action != Action::Accept {
-            return Err(mismatched("`text` goes only with the action `accept`."));
+            return Err(bad_combination("`text` goes only with the action `accept`."));
         }
         Ok(Scope::Tab(if self.action == Action::Get { Effect::Reads } else { Effect::Acts }))
     }

@@ -9,7 +9,7 @@ use tabwright_state::Effect;
 
 pub use crate::arguments::WaitFor;
 use crate::{
-    arguments::{Shared, milliseconds, mismatched},
+    arguments::{Shared, milliseconds, bad_combination},
     dispatch::{ArgumentRole, Arguments, MAX_CALL_TIME, PanelWording, RecordAs, Scope, Tool, ToolContext},
     response::Reply,
 };
@@ -30,7 +30,7 @@ impl Tool for WaitFor {
         milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?;
         match (&self.job, self.conditions()) {
             (Some(_), Ok(_)) => {
-                Err(mismatched("`job` cannot be combined with a condition on the page. Wait for one at a time."))
+                Err(bad_combination("`job` cannot be combined with a condition on the page. Wait for one at a time."))
             }
             (Some(_), Err(_)) => Ok(Scope::Hub),
             (None, conditions) => conditions.map(|_| Scope::Tab(Effect::Reads)),

@@ -7,7 +7,7 @@ use tabwright_state::Effect;
 
 use super::scope::read_within;
 use crate::{
-    arguments::{self, Shared, mismatched},
+    arguments::{self, Shared, bad_combination},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
     response::{Data, Reply},
 };
@@ -36,15 +36,15 @@ enum Format {
 }
 
 impl GetPageText {
-    fn format(&self, ending: Option<&str>) -> Result<TextFormat> {
-        Ok(match (self.format, ending) {
+    fn format(&self, extension: Option<&str>) -> Result<TextFormat> {
+        Ok(match (self.format, extension) {
             (Some(Format::Metadata), None | Some("json" | "txt")) | (None, Some("json")) => TextFormat::Metadata,
             (Some(Format::Html), None | Some("html" | "htm" | "txt")) | (None, Some("html" | "htm")) => {
                 TextFormat::Html
             }
             (Some(Format::Text), None | Some("txt" | "md" | "markdown")) | (None, Some("txt")) => TextFormat::Text,
             (Some(Format::Markdown), None | Some("txt" | "md" | "markdown")) | (None, _) => TextFormat::Markdown,
-            _ => return Err(mismatched("The ending of `output_file` does not fit `format`. Leave `format` out.")),
+            _ => return Err(bad_combination("The ending of `output_file` does not fit `format`. Leave `format` out.")),
         })
     }
 }
@@ -70,15 +70,15 @@ impl Tool for GetPageText {
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let page = context.page()?;
-        let ending = context.shared.output_file.as_ref().map(|name| name.ending());
-        if ending == Some("pdf") {
+        let extension = context.shared.output_file.as_ref().map(|name| name.extension());
+        if extension == Some("pdf") {
             if self.r#ref.is_some() || self.format.is_some() || self.cursor.is_some() {
-                return Err(mismatched("A PDF is of the whole page. Leave out `ref`, `format` and `cursor`."));
+                return Err(bad_combination("A PDF is of the whole page. Leave out `ref`, `format` and `cursor`."));
             }
             let pdf = outline::print_to_pdf(page, |text| context.secrets.mask(text).contains(MARK)).await?;
             return Ok(Reply::default().data(Data::Bytes(pdf)));
         }
-        let format = self.format(ending)?;
+        let format = self.format(extension)?;
         let content = read_within(page, self.r#ref.as_deref(), async |scope| {
             outline::read_text(page, format, scope.as_ref()).await
         })

@@ -7,7 +7,7 @@ use tabwright_browser::{
 use tabwright_protocol::agent::ToolSet;
 
 use crate::{
-    arguments::{NAVIGATION_TIMEOUT, Shared, history_move, milliseconds, web_address},
+    arguments::{NAVIGATION_TIMEOUT, Shared, history_move, milliseconds, parse_url},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::Reply,
     tools::data::memory,
@@ -30,7 +30,7 @@ pub struct Navigate {
 
 impl Navigate {
     fn navigation(&self) -> Result<Navigation> {
-        let to = history_move(&self.url).map_or_else(|| web_address("url", &self.url).map(Destination::Url), Ok)?;
+        let to = history_move(&self.url).map_or_else(|| parse_url("url", &self.url).map(Destination::Url), Ok)?;
         let timeout = milliseconds("timeoutMs", self.timeout_ms, NAVIGATION_TIMEOUT)?;
         Ok(Navigation { to, wait_until: self.wait_until, timeout, force: self.force })
     }

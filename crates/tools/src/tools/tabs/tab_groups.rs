@@ -14,7 +14,7 @@ use tabwright_protocol::{
 use tabwright_state::{GroupId, StateError, TabHandle, TabId};
 
 use crate::{
-    arguments::{invalid, mismatched},
+    arguments::{invalid, bad_combination},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words, tab_list},
     response::Reply,
 };
@@ -71,10 +71,10 @@ impl Tool for TabGroups {
             | (Action::Update, false, true, true)
             | (Action::Add, true, true, false) => Ok(Scope::Hub),
             (Action::Ungroup, has_tabs, has_group, false) if has_tabs != has_group => Ok(Scope::Hub),
-            (Action::Create, ..) => Err(mismatched("create takes tabIds, and may take title, color and collapsed.")),
-            (Action::Update, ..) => Err(mismatched("update takes groupId, and title, color or collapsed.")),
-            (Action::Add, ..) => Err(mismatched("add takes groupId and tabIds, and nothing else.")),
-            (Action::Ungroup, ..) => Err(mismatched("ungroup takes either tabIds or groupId, and nothing else.")),
+            (Action::Create, ..) => Err(bad_combination("create takes tabIds, and may take title, color and collapsed.")),
+            (Action::Update, ..) => Err(bad_combination("update takes groupId, and title, color or collapsed.")),
+            (Action::Add, ..) => Err(bad_combination("add takes groupId and tabIds, and nothing else.")),
+            (Action::Ungroup, ..) => Err(bad_combination("ungroup takes either tabIds or groupId, and nothing else.")),
         }
     }
 
@@ -148,13 +148,13 @@ async fn ungroup(context: &ToolContext, given: &[TabHandle]) -> Result<Reply> {
 fn check_groupable(given: &[TabHandle], profile: &str, window_id: i32) -> Result<()> {
     for tab in given {
         if tab.profile.name != profile || tab.info.window_id != window_id {
-            return Err(mismatched(format!(
+            return Err(bad_combination(format!(
                 "Tab {} is in another window, so nothing changed. A group has one window.",
                 tab.id
             )));
         }
         if tab.info.pinned {
-            return Err(mismatched(format!("Tab {} is pinned, so nothing changed. Leave it out.", tab.id)));
+            return Err(bad_combination(format!("Tab {} is pinned, so nothing changed. Leave it out.", tab.id)));
         }
     }
     Ok(())
@@ -163,7 +163,7 @@ fn check_groupable(given: &[TabHandle], profile: &str, window_id: i32) -> Result
 /// Refuses to collapse the active tab, because Chrome would switch the person to another tab.
 fn check_collapsible(members: &[TabHandle], collapsed: bool) -> Result<()> {
     match members.iter().find(|tab| collapsed && tab.info.active) {
-        Some(tab) => Err(mismatched(format!(
+        Some(tab) => Err(bad_combination(format!(
             "Tab {} is its window's active tab and cannot be in a collapsed group, so nothing changed. Keep the group open.",
             tab.id
         ))),

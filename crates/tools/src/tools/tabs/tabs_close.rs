@@ -7,7 +7,7 @@ use tabwright_protocol::{ErrorCode, agent::ToolSet};
 use tabwright_state::{GroupLabel, TabId};
 
 use crate::{
-    arguments::{Shared, mismatched},
+    arguments::{Shared, bad_combination},
     dispatch::{Arguments, PanelWording, Scope, TabView, Tool, ToolContext, argument_words},
     response::Reply,
 };
@@ -58,7 +58,7 @@ impl Tool for TabsClose {
                 tabs.retain(|tab| agent.tags_of(tab.id()).is_some_and(|tags| tags.owner.as_ref() == Some(owner)));
                 at_least_one(tabs, "owner", owner)?
             }
-            _ => return Err(mismatched("Give only one of tabId, name, group and owner.")),
+            _ => return Err(bad_combination("Give only one of tabId, name, group and owner.")),
         };
         let reply = context.tabs().close(tabs, self.force).await?;
         self.name.inspect(|name| agent.forget_name(name));

@@ -5,7 +5,7 @@ use tabwright_protocol::agent::ToolSet;
 
 use super::listing::title_and_url;
 use crate::{
-    arguments::{Shared, check_label, mismatched},
+    arguments::{Shared, check_label, bad_combination},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::Reply,
 };
@@ -37,7 +37,7 @@ impl Tool for TabsSelect {
         let tabs = context.tabs();
         let tab = match (context.shared.tab_id, &self.name) {
             (None, Some(name)) => tabs.named(name, true).await?,
-            (None, None) if !self.show => return Err(mismatched("Give a tabId from tabs_context, or a name.")),
+            (None, None) if !self.show => return Err(bad_combination("Give a tabId from tabs_context, or a name.")),
             _ => tabs.pick(None).await?,
         };
         tabs.select(&tab, self.name.as_deref(), &tab.info().url)?;

@@ -26,7 +26,7 @@ pub fn render(run: &Run, mask: &dyn Fn(&str) -> String) -> String {
     };
     let steps: String = run.trace.iter().map(|step| step_section(step, to_html)).collect();
     let image = figure(run.final_screenshot.as_deref(), None);
-    let ending = match &run.failure {
+    let extension = match &run.failure {
         Some((at, cause)) => format!(
             "<section class=\"failed\">{image}<div><h2>{} failed: {}</h2><p>{}</p>{}</div></section>",
             at.number,
@@ -42,7 +42,7 @@ pub fn render(run: &Run, mask: &dyn Fn(&str) -> String) -> String {
          <meta http-equiv=\"Content-Security-Policy\" content=\"{CONTENT_SECURITY_POLICY}\">\n\
          <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n\
          <header><h1>{title}</h1><p><b class=\"{outcome}\">{outcome}</b> · {} steps · {seconds:.1} s · {began}</p>{no_screenshots_hint}</header>\n\
-         {steps}{ending}\n</html>\n",
+         {steps}{extension}\n</html>\n",
         run.trace.len()
     )
 }

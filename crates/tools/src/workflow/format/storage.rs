@@ -27,7 +27,7 @@ impl Macro {
 
     /// Loads the macro called `NAME` or `SITE/NAME`, from the sites that `is_visible` accepts. `SITE` need not include
     /// the port.
-    pub fn saved(database: &Database, name: &str, is_visible: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
+    pub fn load(database: &Database, name: &str, is_visible: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
         let mut candidates = database.saved_names(SavedKind::Macro, None)?;
         let is_named = |site: &Site, saved: &str| format!("{site}/{saved}") == name;
         candidates.retain(|saved| {

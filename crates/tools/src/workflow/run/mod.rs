@@ -257,7 +257,7 @@ impl Runner<'_> {
     async fn evaluate_condition(&mut self, keyword: &str, when: &Arguments) -> Result<bool> {
         let began = Instant::now();
         let mut arguments = self.run.inputs.fill(self.tools, WAIT_FOR, when, &self.at.path)?;
-        Schema::of::<WaitFor>(&[]).fit(&mut arguments, "")?;
+        Schema::of::<WaitFor>(&[]).coerce(&mut arguments, "")?;
         let timeout = arguments.get("timeoutMs").and_then(serde_json::Value::as_u64).map(Duration::from_millis);
         let conditions = arguments::read::<WaitFor>(arguments)?.conditions()?;
         let (context, _permit) = self.enter_tab(Scope::Tab(Effect::Reads)).await?;

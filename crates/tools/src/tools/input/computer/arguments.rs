@@ -9,7 +9,7 @@ use tabwright_browser::{
 };
 
 use super::{Action, Computer};
-use crate::arguments::{check_range, invalid, mismatched};
+use crate::arguments::{check_range, invalid, bad_combination};
 
 const MAX_DURATION_SECONDS: f64 = 30.0;
 const MAX_REPEATS: u32 = 100;
@@ -64,20 +64,20 @@ impl Computer {
         let given: Vec<_> = given.into_iter().filter_map(|(name, is_given)| is_given.then_some(name)).collect();
         let (action, (needed, optional)) = (self.action, self.action.arguments());
         if let Some(missing) = needed.iter().find(|names| !names.split(" or ").any(|name| given.contains(&name))) {
-            return Err(mismatched(format!("{action} needs {missing}.")));
+            return Err(bad_combination(format!("{action} needs {missing}.")));
         }
         let taken: Vec<_> =
             needed.iter().flat_map(|names| names.split(" or ")).chain(optional.split_whitespace()).collect();
         if let Some(unused) = given.iter().find(|name| !taken.contains(name)) {
-            return Err(mismatched(format!("{action} does not take {unused}. It takes: {}.", taken.join(", "))));
+            return Err(bad_combination(format!("{action} does not take {unused}. It takes: {}.", taken.join(", "))));
         }
         for exclusive in [&["ref", "coordinate", "region", "full_page"][..], &["start_ref", "start_coordinate"]] {
             if let [one, other, ..] = exclusive.iter().filter(|name| given.contains(name)).collect::<Vec<_>>()[..] {
-                return Err(mismatched(format!("Give {one} or {other}, not both.")));
+                return Err(bad_combination(format!("Give {one} or {other}, not both.")));
             }
         }
         if self.r#ref.is_none() && (self.nth.is_some() || self.position.is_some()) {
-            return Err(mismatched("nth and position go with ref. Give ref too."));
+            return Err(bad_combination("nth and position go with ref. Give ref too."));
         }
         self.check_values()
     }

@@ -12,7 +12,7 @@ use tabwright_browser::{
 use tabwright_protocol::page::input::Side;
 
 use super::{Action, Computer, Direction, Position};
-use crate::{arguments::mismatched, response::Reply};
+use crate::{arguments::bad_combination, response::Reply};
 
 const TICK_PIXELS: f64 = 100.0;
 const DEFAULT_TICKS: f64 = 3.0;
@@ -50,7 +50,7 @@ impl Computer {
                 format!("dragged {source} {onto} {destination}")
             }
             (_, Some(target), _) => self.click(input, target).await?,
-            (action, None, _) => return Err(mismatched(format!("{action} needs ref or coordinate."))),
+            (action, None, _) => return Err(bad_combination(format!("{action} needs ref or coordinate."))),
         }))
     }
 

@@ -1,5 +1,5 @@
 // Suggests which element replaced one that has left the document. Suggestions go to the agent and are never acted on.
-import type { Candidate, FindSuccessors, NodeId } from '../../../protocol';
+import type { Candidate, FindReplacements, NodeId } from '../../../protocol';
 import { idOf, normalizeText, shorten } from '../dom';
 import { evictOldest } from '../runtime/collections';
 import type { Change } from './diff';
@@ -39,7 +39,7 @@ function wordsAround(element: Element, name: string): Set<string> {
 
 const jaccard = (a: Set<string>, b: Set<string>) => a.intersection(b).size / (a.union(b).size || 1);
 
-export function findSuccessors({ node, role, name }: FindSuccessors): Candidate[] {
+export function findReplacements({ node, role, name }: FindReplacements): Candidate[] {
   const hasSameRoleAndName = (mark: LineElement) =>
     mark.role === role && shorten(mark.name, MAX_MARK_NAME_CHARS) === name;
   const marks = readUncached(undefined, false).flatMap(({ line }) => line.marks);
