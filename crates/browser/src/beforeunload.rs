@@ -43,7 +43,8 @@ impl Fault for NotAllowed {
     }
 }
 
-/// Any frame can object to leaving, and its answer tells the agent nothing else.
+/// Allows the check for unsaved work in every frame. Any frame can object to leaving, even one from a site that is not
+/// granted, and its yes or no reveals nothing else.
 struct BeforeUnloadGate;
 
 #[async_trait::async_trait]
@@ -81,7 +82,7 @@ impl Gate for BeforeUnloadGate {
     }
 }
 
-/// The main-world scripts that have silenced their document's handlers.
+/// The main-world scripts that have suppressed their document's `beforeunload` handlers.
 #[derive(Default)]
 struct SuppressedPrompts(Vec<(Session, String)>);
 
@@ -111,14 +112,14 @@ pub(crate) async fn prepare_to_navigate(page: &Page, force: bool) -> Result<()> 
 }
 
 async fn blocks_unload(page: &Page) -> Result<bool> {
-    // A page that is already on its way out has been asked, and answers nothing until it has gone.
-    let on_its_way = page.tab().state().frames.is_top_navigating();
-    if on_its_way || !page.top().is_ok_and(|top| top.site.scheme() != "about") {
+    // A page that is already navigating has run its handlers, and Chrome holds commands until it has gone.
+    let is_navigating = page.tab().state().frames.is_top_navigating();
+    if is_navigating || !page.top().is_ok_and(|top| top.site.scheme() != "about") {
         return Ok(false);
     }
-    // A page is kept as it is for the back button, and must not come back with an action running.
+    // The back-forward cache keeps the page as it is, and it must not be restored with an action still running.
     page.tab().notify_scripts(&EndAction {});
-    let asking = page.responsive_documents().into_iter().map(async |document| {
+    let checks = page.responsive_documents().into_iter().map(async |document| {
         let time_limit = if document.parent.is_none() { TOP_FRAME_TIMEOUT } else { FRAME_TIMEOUT };
         match timeout(time_limit, page.call(&document, &BlocksUnload {})).await {
             Ok(Err(failure)) if failure.code() == ErrorCode::DialogOpen => Err(failure),
@@ -127,21 +128,21 @@ async fn blocks_unload(page: &Page) -> Result<bool> {
         }
     });
     let leaving = page.tab().wait_until(|state| state.frames.is_top_navigating().then_some(()));
-    let answers = tokio::select! { answers = join_all(asking) => answers, () = leaving => return Ok(false) };
+    let answers = tokio::select! { answers = join_all(checks) => answers, () = leaving => return Ok(false) };
     Ok(answers.into_iter().collect::<Result<Vec<_>>>()?.contains(&true))
 }
 
 pub(crate) async fn suppress_prompts(page: &Page) {
     let page = &ungated(page);
-    let silencing = page.responsive_documents().into_iter().map(async |document| {
+    let suppressing = page.responsive_documents().into_iter().map(async |document| {
         let script = page.script(&document, World::Main).await?;
         page.tab().slot::<SuppressedPrompts>().lock().0.push((document.session.clone(), script));
         page.invoke(&document, World::Main, "silenceLeavePrompts", Vec::new(), true).await
     });
-    drop(timeout(TOP_FRAME_TIMEOUT, join_all(silencing)).await);
+    drop(timeout(TOP_FRAME_TIMEOUT, join_all(suppressing)).await);
 }
 
-/// For a page that stayed after all, as when the link was a download.
+/// Undoes `suppress_prompts` for a page that was not left after all, as when the link was a download.
 pub(crate) fn restore_prompts(tab: &Tab) {
     for (session, script) in std::mem::take(&mut tab.slot::<SuppressedPrompts>().lock().0) {
         tab.send_and_forget(&session, &invocation(script, "restoreLeavePrompts", Vec::new(), true));

@@ -34,11 +34,11 @@ pub struct Browser {
     tabs: Mutex<HashMap<ChromeTabId, Arc<Tab>>>,
     events: broadcast::Sender<ExtensionEvent>,
     ended: CancellationToken,
-    /// Grows whenever what Chrome says of some tab may have changed.
+    /// Incremented whenever any tab's `TabInfo` may have changed. This invalidates every `CachedTabInfo`.
     tab_changes: AtomicU64,
 }
 
-/// What Chrome last said of a tab, with the count of changes at that time.
+/// A tab's last known `TabInfo`, with the value that `tab_changes` had when it was read.
 #[derive(Default)]
 struct CachedTabInfo(Option<(u64, TabInfo)>);
 
@@ -54,7 +54,7 @@ impl Browser {
         })
     }
 
-    /// Sends at once, not when first polled.
+    /// Sends the request immediately rather than when the future is first polled.
     pub fn request<C: Call<Extension>>(&self, call: &C) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
         // The request may change a tab, and its reply may overtake the event that says so.
         self.tab_changes.fetch_add(1, Ordering::Relaxed);
@@ -65,7 +65,7 @@ impl Browser {
         self.events.subscribe()
     }
 
-    /// The one owner of that tab's DevTools state. Nothing is attached until a `Page` needs it.
+    /// The only `Tab` for this id, created on first use. The debugger is not attached until a `Page` needs it.
     pub fn tab(&self, id: ChromeTabId) -> Arc<Tab> {
         self.tabs.lock().entry(id).or_insert_with(|| Tab::new(id, self.connection.clone())).clone()
     }
@@ -75,8 +75,8 @@ impl Browser {
         self.tabs.lock().get(&id).cloned()
     }
 
-    /// `None` if there is no such tab. While the debugger is on a tab, Chrome is asked only after it has reported a
-    /// change, which spares most calls a round trip.
+    /// `None` if there is no such tab. While the debugger is attached, the answer is cached until Chrome reports a
+    /// change, which saves most calls a round trip.
     pub async fn tab_info(&self, tab_id: ChromeTabId) -> Result<Option<TabInfo>> {
         let (tab, changes) = (self.known_tab(tab_id), self.tab_changes.load(Ordering::Relaxed));
         let known = tab.as_ref().and_then(|tab| tab.slot::<CachedTabInfo>().lock().0.clone());
@@ -91,12 +91,12 @@ impl Browser {
         Ok(info)
     }
 
-    /// Drops the logs and refs of the tabs that the debugger has left.
+    /// Drops the logs and refs of the tabs from which the debugger has detached.
     pub fn forget_tabs(&self) {
         self.tabs.lock().retain(|_, tab| tab.is_attached());
     }
 
-    /// Takes one text message from the extension.
+    /// Handles one text message from the extension.
     pub fn receive(&self, message: &str) -> serde_json::Result<()> {
         match serde_json::from_str(message)? {
             FromExtension::Reply { id, result } => self.connection.handle_reply(id, Ok(result)),
@@ -135,7 +135,7 @@ impl Browser {
         }
     }
 
-    /// Fails every call under way. The connection has ended.
+    /// Fails every call in progress. Call this when the connection has ended.
     pub fn disconnect(&self) {
         self.ended.cancel();
         self.connection.close();

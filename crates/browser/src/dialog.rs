@@ -22,7 +22,7 @@ pub struct Dialog {
     pub default_text: String,
     /// The site of the document that opened it.
     pub site: Option<Url>,
-    /// Until a gate has admitted that site, the dialog is spoken of without its words.
+    /// Whether a gate has allowed that site. Until then, the dialog is described without its message.
     pub(crate) is_disclosed: bool,
 }
 
@@ -38,7 +38,7 @@ impl fmt::Display for Dialog {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum DialogAnswer {
-    /// With the text for a prompt; without one, the prompt's default stands.
+    /// Holds the text to enter in a prompt. Without any, the prompt's default text is used.
     Accept(Option<String>),
     Dismiss,
 }

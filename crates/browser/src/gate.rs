@@ -1,4 +1,4 @@
-//! The access check that stands between a call and the documents of a tab.
+//! The access check between a tool call and the documents of a tab.
 
 use url::Url;
 
@@ -9,25 +9,25 @@ use crate::error::Result;
 /// No method has a default body, so that a new gate cannot permit something by leaving a method out.
 #[async_trait::async_trait]
 pub trait Gate: Send + Sync {
-    /// Decides at once, without asking anyone.
+    /// Fails unless the agent may read the site. It never makes a permission request.
     fn check(&self, site: &Url) -> Result<()>;
 
-    /// Like `check`, when nothing of the site is about to reach a reply.
+    /// Like `check`, for when nothing from the site is about to appear in a reply, as when recording logs.
     fn permits(&self, site: &Url) -> bool;
 
-    /// Whose call it is.
+    /// The agent that made the call.
     fn agent_id(&self) -> Option<&str>;
 
     /// Like `check`, before input is sent to the site or a value is put in its fields.
     fn check_input(&self, site: &Url) -> Result<()>;
 
-    /// Like `check` of the first site, but it may ask the person, and then asks for the others in the same question.
+    /// Like `check` for the first site, but may make a permission request, which then covers the other sites too.
     async fn request(&self, sites: &[Url]) -> Result<()>;
 
     /// Whether an answer given in advance may accept a dialog with this message. If not, the dialog stays open.
     fn may_auto_accept(&self, site: &Url, message: &str) -> bool;
 
-    /// Whether the person has closed the site outright, as against not having been asked.
+    /// Whether the person has denied the site, as opposed to not having granted it yet.
     fn denies(&self, url: &str) -> bool;
 
     /// Whether the values of password, card and code fields may leave this site's pages.

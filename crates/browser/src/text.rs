@@ -1,4 +1,4 @@
-//! Putting a page's words into a reply.
+//! Shortens and quotes text from pages for use in replies.
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
 pub fn shortened(text: &str, limit: usize) -> String {
@@ -8,7 +8,7 @@ pub fn shortened(text: &str, limit: usize) -> String {
     }
 }
 
-/// `text` on one line between quotes, so that it cannot pass for the reply's own words.
+/// `text` as a JSON string on one line, so that it cannot be mistaken for the reply's own words.
 pub fn quoted(text: &str, limit: usize) -> String {
     serde_json::Value::from(shortened(text, limit)).to_string()
 }
@@ -22,7 +22,8 @@ pub fn origin_of(url: &str) -> String {
     }
 }
 
-/// A URL of at most about `limit` characters. It is cut at its query, so that masking never meets half a credential.
+/// A URL of at most about `limit` characters. Its query is dropped whole, because masking would not recognize a
+/// credential that had been cut in half.
 pub fn shortened_url(url: &str, limit: usize) -> String {
     match url.split_once(['?', '#']) {
         Some((path, _)) if url.len() > limit => format!("{}?…", shortened(path, limit)),

@@ -1,6 +1,6 @@
-//! Time limits that pause while the computer sleeps, and deadlines for decisions that read no clock.
+//! Time limits that pause while the computer sleeps, and deadlines for code that is given the time.
 //!
-//! An ordinary timeout would expire at the moment of waking, before anything has had the chance to answer.
+//! An ordinary timeout would expire as soon as the computer wakes, before anything has had a chance to answer.
 
 use std::time::Duration;
 

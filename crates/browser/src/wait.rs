@@ -38,10 +38,10 @@ pub enum Condition {
         words: String,
         shown: bool,
     },
-    /// Part of the tab's URL.
+    /// The tab's URL contains this text.
     Url(String),
     NetworkIdle(Duration),
-    /// No content has changed for this long, clocks aside, and no spinner or request is outstanding.
+    /// No content other than clocks has changed for this long, and there is no spinner or outstanding request.
     Stable(Duration),
     /// The last action, or the page since then, has opened a tab.
     Popup,
@@ -57,7 +57,7 @@ pub struct WaitResult {
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Element(target, presence) => write!(f, "{} is {presence}", quoted(&target.selector, 100)),
+            Self::Element(target, expected) => write!(f, "{} is {expected}", quoted(&target.selector, 100)),
             Self::Text { words, shown } => {
                 write!(f, "the text {} is {}", quoted(words, 100), if *shown { "shown" } else { "gone" })
             }
@@ -83,7 +83,7 @@ impl Fault for WaitTimeout {
     }
 }
 
-/// Waits until all the conditions hold at once. They are always looked at once, however short the patience.
+/// Waits until all the conditions hold together. They are checked at least once, however short `time_limit` is.
 pub async fn until(page: &Page, conditions: &[Condition], time_limit: Duration) -> Result<WaitResult> {
     let deadline = Instant::now() + time_limit;
     let reads_page =
@@ -93,15 +93,15 @@ pub async fn until(page: &Page, conditions: &[Condition], time_limit: Duration) 
         let (began, before) =
             (Instant::now(), Signals::of(&page.tab().state(), conditions, &mut Deadlines::at(Instant::now())));
         let documents = if reads_page && !before.navigating { page.active_documents() } else { Vec::new() };
-        let arming = join_all(documents.iter().map(|document| page.call(document, &WatchForChange {})));
-        drop(timeout(Duration::from_secs(1), arming).await);
+        let watching = join_all(documents.iter().map(|document| page.call(document, &WatchForChange {})));
+        drop(timeout(Duration::from_secs(1), watching).await);
 
         let unmet = match first_unmet(page, conditions).await? {
-            Ok(met) => return Ok(met),
+            Ok(found) => return Ok(found),
             Err(unmet) => unmet,
         };
         let next_change = async {
-            // Looking at a huge, busy page takes at most half of its time.
+            // Pause for as long as the check took, so that checking uses at most half of a large, busy page's time.
             tokio::time::sleep(began.elapsed()).await;
             let changes = documents.iter().map(|document| Box::pin(page.call(document, &AwaitChange {})));
             let signalled = page.tab().wait_until_timed(|state, deadlines| {
@@ -133,42 +133,42 @@ async fn first_unmet<'a>(
     page: &Page,
     conditions: &'a [Condition],
 ) -> Result<std::result::Result<WaitResult, &'a Condition>> {
-    if let Some(obstacle) = page.tab().state().blocking_error() {
-        return Err(obstacle.into());
+    if let Some(error) = page.tab().state().blocking_error() {
+        return Err(error.into());
     }
-    let mut met = WaitResult::default();
+    let mut found = WaitResult::default();
     for condition in conditions {
-        match check_condition(page, condition, &mut met).await {
+        match check_condition(page, condition, &mut found).await {
             Ok(true) => {}
             Err(failure) if !is_transient(&failure) => return Err(failure),
             Ok(false) | Err(_) => return Ok(Err(condition)),
         }
     }
-    Ok(Ok(met))
+    Ok(Ok(found))
 }
 
-async fn check_condition(page: &Page, condition: &Condition, met: &mut WaitResult) -> Result<bool> {
+async fn check_condition(page: &Page, condition: &Condition, found: &mut WaitResult) -> Result<bool> {
     let navigating = page.tab().state().frames.is_top_navigating();
     Ok(match condition {
         Condition::Element(..) | Condition::Text { .. } | Condition::Stable(_) if navigating => false,
-        Condition::Stable(quiet) => settle::busy_reason(page, *quiet).await?.is_none(),
-        Condition::Element(target, presence) => {
+        Condition::Stable(period) => settle::busy_reason(page, *period).await?.is_none(),
+        Condition::Element(target, expected) => {
             let mut matches = dom::resolve_all(page, target).await?;
-            met.element = match presence {
+            found.element = match expected {
                 ElementState::Present | ElementState::Absent => matches.drain(..).next(),
                 ElementState::Visible | ElementState::Hidden => first_visible(page, matches).await?,
             };
-            met.element.is_some() == matches!(presence, ElementState::Present | ElementState::Visible)
+            found.element.is_some() == matches!(expected, ElementState::Present | ElementState::Visible)
         }
         Condition::Text { words, shown } => {
             let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
             plain(&outline::read_all_text(page).await?).contains(&plain(words)) == *shown
         }
         Condition::Url(part) => page.top().is_ok_and(|top| page.allows(&top) && top.url.contains(part)),
-        Condition::NetworkIdle(quiet) => page.tab().state().network.is_idle(*quiet, &mut Deadlines::at(Instant::now())),
+        Condition::NetworkIdle(period) => page.tab().state().network.is_idle(*period, &mut Deadlines::at(Instant::now())),
         Condition::Popup => {
-            met.popup = page.tab().state().events.last_popup.clone();
-            met.popup.is_some()
+            found.popup = page.tab().state().events.last_popup.clone();
+            found.popup.is_some()
         }
     })
 }
@@ -187,8 +187,8 @@ async fn timeout_detail(page: &Page, unmet: &Condition) -> String {
     if let Some(top) = page.top().ok().filter(|top| !page.allows(top)) {
         return format!(" (the tab is at {}, which this agent has not been allowed to read)", origin_of(&top.url));
     }
-    if let Condition::Stable(quiet) = unmet
-        && let Ok(Ok(Some(reason))) = timeout(Duration::from_secs(1), settle::busy_reason(page, *quiet)).await
+    if let Condition::Stable(period) = unmet
+        && let Ok(Ok(Some(reason))) = timeout(Duration::from_secs(1), settle::busy_reason(page, *period)).await
     {
         return format!(" ({reason})");
     }
@@ -202,14 +202,14 @@ async fn timeout_detail(page: &Page, unmet: &Condition) -> String {
     }
 }
 
-/// Whether the page is only between two states, as during the redirects of a sign-in.
+/// Whether the failure may only mean that the page is between two states, as during the redirects of a sign-in.
 fn is_transient(failure: &Failure) -> bool {
     use BrowserError::{DocumentGone, NodeGone, StillLoading};
     matches!(failure.browser(), Some(DocumentGone | NodeGone(_) | StillLoading { .. }))
         || failure.code() == ErrorCode::NeedsPermission
 }
 
-/// What the hub knows of a tab that can change a condition's answer.
+/// The parts of a tab's state that can change a condition's result. The conditions are checked again when these change.
 #[derive(PartialEq)]
 struct Signals {
     documents: Vec<(DocumentId, String)>,
@@ -227,7 +227,7 @@ impl Signals {
             blocked: state.blocking_error().is_some(),
             popup: state.events.last_popup.is_some(),
             idle: conditions.iter().any(
-                |condition| matches!(condition, Condition::NetworkIdle(quiet) if state.network.is_idle(*quiet, deadlines)),
+                |condition| matches!(condition, Condition::NetworkIdle(period) if state.network.is_idle(*period, deadlines)),
             ),
         }
     }

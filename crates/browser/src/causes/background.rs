@@ -1,4 +1,4 @@
-//! What a page does anyway, learned from what it does outside actions.
+//! Learns a page's background traffic from what it sends and receives outside actions.
 
 use std::{
     collections::HashMap,
@@ -12,21 +12,22 @@ use tokio::time::Instant;
 use super::origin::is_tracker_frame;
 use crate::cdp::runtime::StackTrace;
 
-const MAX_KNOWN: usize = 500;
-/// How many of a stack's innermost frames say which code made a request.
+const MAX_KINDS: usize = 500;
+/// How many of a stack's innermost frames identify the code that made a request.
 const CALLER_FRAMES: usize = 4;
-/// A message's first words say what kind it is.
+/// How many of a message's first words identify its kind.
 const MAX_SIGNATURE_WORDS: usize = 16;
+/// Something that has happened this many times is taken for a poller. Each time is called a round.
 pub(super) const MIN_POLLER_ROUNDS: u32 = 3;
 /// Requests closer together than this are one burst, not rounds of a poller.
 const MIN_ROUND_GAP: Duration = Duration::from_millis(10);
 
-/// What the rounds of one poller, or the messages of one ticker, have in common.
+/// A hash that identifies a kind of request or message. All the requests of one poller share it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Signature(u64);
 
 impl Signature {
-    /// Blind to every number, since pollers put counters and times anywhere.
+    /// Ignores all numbers, because pollers put counters and timestamps in the path, the query and the body.
     pub fn loose(method: &str, url: &str, body: Option<&str>) -> Self {
         let (path, query) = url.split_once('?').unwrap_or((url, ""));
         // A value with a digit in it is taken for a cursor or a cache buster, and so is a bare number.
@@ -43,19 +44,19 @@ impl Signature {
         Self::of((method, url, body))
     }
 
-    /// A word with a digit in it is taken for a number or a random id.
+    /// Ignores words that contain a digit, which are usually numbers or random ids.
     pub fn of_text(message: &str) -> Self {
         let words = message.split(|c: char| !c.is_alphanumeric());
         let names = words.filter(|word| !word.is_empty() && !word.contains(|c: char| c.is_ascii_digit()));
         Self::of(names.take(MAX_SIGNATURE_WORDS).collect::<Vec<_>>())
     }
 
-    /// Binary protocols put a message's type first.
+    /// Uses the first byte and the rough size, because binary protocols put a message's type first.
     pub fn of_binary(base64: &str) -> Self {
         Self::of((base64.get(..2), base64.len().checked_ilog2()))
     }
 
-    /// The same request from the same code.
+    /// Narrows the signature to requests that are made by the same code.
     pub fn with_caller(self, stack: Option<&StackTrace>) -> Self {
         let frames = stack.into_iter().flat_map(|stack| &stack.call_frames).filter(|frame| !is_tracker_frame(frame));
         Self::of((self, frames.take(CALLER_FRAMES).collect::<Vec<_>>()))
@@ -72,7 +73,7 @@ fn without_digits(text: &str) -> String {
     text.chars().filter(|c| !c.is_ascii_digit() && !matches!(c, '.' | '-')).take(120).collect()
 }
 
-/// Counts how often each kind of request or message has come round.
+/// Counts how often each kind of request or message has occurred.
 #[derive(Default)]
 pub(crate) struct Recurrences(HashMap<Signature, Series>);
 
@@ -88,7 +89,7 @@ impl Recurrences {
         self.0.get(&signature).map_or(0, |series| series.rounds)
     }
 
-    /// Whether it has been coming round, and has not stopped. `slack` allows for a page that was held up.
+    /// Whether this kind repeats and has not stopped. `slack` allows for a page that was delayed.
     pub fn is_recurring(&self, signature: Signature, slack: Duration, now: Instant) -> bool {
         self.0
             .get(&signature)
@@ -96,9 +97,9 @@ impl Recurrences {
     }
 
     pub fn record(&mut self, signature: Signature, now: Instant) -> u32 {
-        if self.0.len() >= MAX_KNOWN {
+        if self.0.len() >= MAX_KINDS {
             self.0.retain(|_, series| series.rounds > 1 && now - series.last < Duration::from_secs(120));
-            if self.0.len() >= MAX_KNOWN {
+            if self.0.len() >= MAX_KINDS {
                 self.0.clear();
             }
         }
@@ -113,7 +114,7 @@ impl Recurrences {
     }
 }
 
-/// The kinds of message and request after which, the last time, the server pushed nothing.
+/// The kinds of message and request that got no pushed answer the last time. They are hardly waited for again.
 #[derive(Default)]
 pub(crate) struct UnansweredKinds(IndexSet<Signature>);
 
@@ -125,7 +126,7 @@ impl UnansweredKinds {
     pub fn learn(&mut self, signature: Signature, was_answered: bool) {
         if was_answered {
             self.0.shift_remove(&signature);
-        } else if self.0.insert(signature) && self.0.len() > MAX_KNOWN {
+        } else if self.0.insert(signature) && self.0.len() > MAX_KINDS {
             self.0.shift_remove_index(0);
         }
     }
@@ -138,7 +139,7 @@ pub(crate) struct Background {
     pub frame_navigations: Recurrences,
     pub messages: Recurrences,
     pub unanswered: UnansweredKinds,
-    /// A message has come or gone, so the page has a socket or stream even if the log shows none.
+    /// Whether any message has been seen. A socket that was opened before the debugger attached is not in the log.
     pub has_messages: bool,
 }
 

@@ -1,7 +1,7 @@
-//! An action's exchange of messages with a server, over WebSockets, event streams and long polls.
+//! Times the wait for answers that a server pushes over WebSockets, event streams and long polls.
 //!
-//! Nothing in a message says what it answers. So after the action has sent one, whatever arrives is taken for its
-//! answer, unless messages like it have been arriving anyway.
+//! A message does not say what it answers. So once the action has sent something, every incoming message counts as its
+//! answer, unless messages of that kind were already arriving regularly.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -10,16 +10,16 @@ use tokio::time::Instant;
 use super::background::Signature;
 
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_millis(1500);
-/// For a message that follows an answer. Many only acknowledge it.
+/// The wait after a message that is sent once an answer has arrived. It is short because many are acknowledgements.
 const NEXT_ANSWER_TIMEOUT: Duration = Duration::from_millis(400);
-/// For a kind of message that got no answer the last time.
+/// The wait after a kind of message that got no answer the last time.
 const UNLIKELY_ANSWER_TIMEOUT: Duration = Duration::from_millis(150);
 /// The next part of an answer is expected at about the pace of those so far, within these bounds.
 const MIN_PAUSE: Duration = Duration::from_millis(200);
 const MAX_PAUSE: Duration = Duration::from_secs(1);
-/// Messages of one kind that keep coming for longer than this are a subscription, or a stream that the page shows.
+/// A kind of message that keeps arriving for longer than this is a subscription or a stream, and is no longer awaited.
 const MAX_SERIES: Duration = Duration::from_millis(1050);
-/// Messages this close together are still a stream.
+/// A stream has ended once it has paused for this long.
 const STREAM_PAUSE: Duration = Duration::from_millis(400);
 const MAX_KINDS: usize = 500;
 
@@ -27,7 +27,7 @@ pub(crate) fn is_heartbeat(message: &str) -> bool {
     let has_word = || {
         ["ping", "pong", "heartbeat", "keepalive"]
             .iter()
-            .any(|word| message.split(|c: char| !c.is_ascii_alphabetic()).any(|own| own.eq_ignore_ascii_case(word)))
+            .any(|word| message.split(|c: char| !c.is_ascii_alphabetic()).any(|part| part.eq_ignore_ascii_case(word)))
     };
     // Socket.IO's ping and pong are the digits 2 and 3.
     matches!(message, "" | "2" | "3") || (message.len() <= 80 && has_word())
@@ -37,12 +37,12 @@ pub(crate) fn is_heartbeat(message: &str) -> bool {
 pub(crate) struct MessageExchange {
     pub sent: u32,
     pub received: u32,
-    /// What the action sent, or asked for by a request, that nothing has come back for.
+    /// The kinds of message and request that the action sent before any answer arrived.
     pub unanswered: Vec<Signature>,
-    /// Whether one of those is of a kind that should get an answer.
+    /// Whether an answer is still due to a kind of message that is not known to go unanswered.
     pub expects_answer: bool,
     pub awaited_until: Option<Instant>,
-    /// When the last message came that was no longer waited for.
+    /// When the last message of a subscription or stream arrived.
     pub streamed_at: Option<Instant>,
     last_at: Option<Instant>,
     first_seen: HashMap<Signature, Instant>,

@@ -2,12 +2,12 @@
 
 use crate::cdp::runtime::{CallFrame, StackTrace};
 
-/// The name that the tracker's frames have in a stack.
+/// The URL of the tracker script's frames in a stack trace.
 const TRACKER_URL: &str = "tabwright-tracker";
-/// The name under which an agent's script runs.
+/// The URL of the frames of an agent's own script.
 pub(crate) const SCRIPT_URL: &str = "tabwright-script";
 
-/// What the stack of a request says of its cause.
+/// The cause of a request, according to its stack trace.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum RequestOrigin {
     Action,
@@ -17,7 +17,7 @@ pub(crate) enum RequestOrigin {
 }
 
 impl RequestOrigin {
-    /// The tracker sends a request through a function that is named for its cause.
+    /// The tracker makes each request from inside a function whose name gives the cause. The innermost one decides.
     pub fn of(stack: Option<&StackTrace>) -> Self {
         let marked = |frame: &CallFrame| match (frame.url.as_str(), frame.function_name.as_str()) {
             (SCRIPT_URL, _) | (TRACKER_URL, "withinAction") => Some(Self::Action),

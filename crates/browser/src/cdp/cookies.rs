@@ -21,7 +21,7 @@ received! {
         /// With a leading dot if subdomains share it.
         domain: String,
         path: String,
-        /// Seconds since 1970, unless it ends with the session.
+        /// Seconds since 1970. It has no meaning for a session cookie.
         expires: f64,
         session: bool,
         http_only: bool,

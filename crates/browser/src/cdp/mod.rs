@@ -18,13 +18,13 @@ pub mod target;
 
 pub(crate) use event::Event;
 
-/// Marks the calls that DevTools answers.
+/// Marks a `Call` as a DevTools command.
 pub struct DevTools;
 
 /// A reply that holds nothing we read.
 pub type Done = serde::de::IgnoredAny;
 
-/// The tab's own session, or that of a cross-site frame or a worker.
+/// A DevTools session: `None` for the tab's own, or the id of a cross-site frame's or a worker's.
 pub type Session = Option<std::sync::Arc<str>>;
 
 /// Declares commands as `"Domain.method" Name { parameters } => Reply;`. Chrome takes `null` as "not given".

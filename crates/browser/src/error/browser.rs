@@ -1,4 +1,4 @@
-//! Errors on the way from the hub to a document, and how Chrome's error texts map to them.
+//! Errors between the hub and a document, and how Chrome's error texts map to them.
 
 use tabwright_protocol::{ErrorCode, page::NodeId};
 
@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{dialog::Dialog, text::quoted};
 
-/// What can go wrong between the hub and a document.
 #[derive(Debug, thiserror::Error)]
 pub enum BrowserError {
     #[error("The browser's extension disconnected. It reconnects by itself; try again in a moment.")]

@@ -18,13 +18,13 @@ pub type Result<T> = std::result::Result<T, Failure>;
 pub trait Fault: Error + Send + Sync + 'static {
     fn code(&self) -> ErrorCode;
 
-    /// Page text that goes with the error, such as a list of candidates. The renderer fences it.
+    /// Page text that goes with the error, such as a list of candidates. The reply marks it as untrusted.
     fn page_text(&self) -> Option<String> {
         None
     }
 }
 
-/// Any `Fault`, so that each area keeps its own enum.
+/// Holds any `Fault`, so that each area can define its own error enum.
 #[derive(Debug)]
 pub struct Failure(Box<dyn Fault>);
 
@@ -40,21 +40,7 @@ impl Failure {
     pub fn downcast_ref<F: Fault>(&self) -> Option<&F> {
         (&*self.0 as &dyn Error).downcast_ref()
     }
-}
 
-impl<F: Fault> From<F> for Failure {
-    fn from(fault: F) -> Self {
-        Self(Box::new(fault))
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl Failure {
     /// The fault, if it arose between the hub and a document.
     pub fn browser(&self) -> Option<&BrowserError> {
         self.downcast_ref()
@@ -83,9 +69,21 @@ impl Failure {
         matches!(self.browser(), Some(BrowserError::NodeGone(_) | BrowserError::DocumentGone))
     }
 
-    /// Whether the tab holds a page or frame that is closed to extensions.
+    /// Whether the tab holds a page or frame that Chrome does not let extensions access.
     pub(crate) fn is_restricted_page(&self) -> bool {
         matches!(self.browser(), Some(BrowserError::ForeignFrame | BrowserError::Unattachable))
+    }
+}
+
+impl<F: Fault> From<F> for Failure {
+    fn from(fault: F) -> Self {
+        Self(Box::new(fault))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 

@@ -12,25 +12,27 @@ pub struct PartialFailure {
     cause: Failure,
 }
 
-/// A failure's text may end in a colon, for a list that comes after all of it.
+/// A failure's text may end in a colon that introduces its page text. Another sentence follows here, so it becomes a
+/// full stop.
 fn as_sentence(cause: &Failure) -> String {
     let text = cause.to_string();
     text.strip_suffix(':').map_or(text.clone(), |sentence| format!("{sentence}."))
 }
 
 impl PartialFailure {
-    /// `done` says what stands, if anything does.
+    /// Adds `done`, which describes what has already taken effect, to `cause`.
     pub fn after(done: Option<String>, cause: Failure) -> Failure {
-        // The dispatcher must see a failure that leaves doubt for what it is, to say that the outcome is unknown.
+        // A failure with an unknown outcome is not wrapped, because the dispatcher must recognize it in order to say
+        // so.
         match done {
             Some(done) if !cause.is_outcome_unknown() => Self { done, cause }.into(),
             _ => cause,
         }
     }
 
-    /// What stopped a call, whether or not it had got anywhere.
+    /// The failure that stopped a call, without any `PartialFailure` around it.
     pub fn root_cause(failure: &Failure) -> &Failure {
-        failure.downcast_ref::<Self>().map_or(failure, |partway| Self::root_cause(&partway.cause))
+        failure.downcast_ref::<Self>().map_or(failure, |partial| Self::root_cause(&partial.cause))
     }
 }
 

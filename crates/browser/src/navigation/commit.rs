@@ -16,13 +16,13 @@ use crate::{
     text::origin_of,
 };
 
-/// Ends when the tab holds the new document, or it is clear that none is coming.
+/// Starts the navigation, and returns when the tab holds the new document or it is clear that none is coming.
 pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry: Option<i64>) -> Result<()> {
     let tab = page.tab();
-    let place = |state: &TabState| state.frames.top().map(|top| (top.document, top.same_document_navigations));
-    let before = place(&tab.state());
+    let position = |state: &TabState| state.frames.top().map(|top| (top.document, top.same_document_navigations));
+    let before = position(&tab.state());
     match (to, history_entry) {
-        // A new tab's blank page can run scripts; one that we navigate to cannot.
+        // Stay on a new tab's blank page, because it can run scripts and one that we navigate to cannot.
         (Destination::Url(url), _) if url.scheme() == "about" && page.top().is_ok_and(|top| top.site == *url) => {
             return Ok(());
         }
@@ -33,8 +33,9 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
             })?;
             if let Some(reason) = navigated.error_text.filter(|reason| !reason.is_empty()) {
                 if reason != "net::ERR_ABORTED" {
-                    // Chrome's error page follows the answer, and the next call must find it there.
-                    tab.wait_until(|state| (place(state) != before || state.blocking_error().is_some()).then_some(()))
+                    // Chrome shows its error page only after answering. Wait for it, so that the next call finds it
+                    // there.
+                    tab.wait_until(|state| (position(state) != before || state.blocking_error().is_some()).then_some(()))
                         .await;
                 }
                 return handle_load_error(page, url, reason, navigated.is_download);
@@ -50,15 +51,16 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
     tab.wait_until(|state| {
         let navigating = state.frames.is_top_navigating();
         started |= navigating;
-        // `Page.navigate` answers just before the commit, when an end without a document is no longer possible.
-        let came_to_nothing = started && !navigating && !matches!(to, Destination::Url(_));
-        (place(state) != before || came_to_nothing || state.blocking_error().is_some()).then_some(())
+        // A navigation can end without a document, except after `Page.navigate` has answered, which it does just before
+        // the commit.
+        let was_cancelled = started && !navigating && !matches!(to, Destination::Url(_));
+        (position(state) != before || was_cancelled || state.blocking_error().is_some()).then_some(())
     })
     .await;
     Ok(())
 }
 
-/// Fails if a navigation of the old page's own takes the place of the one with this loader.
+/// Fails if the old page starts a navigation that cancels the one with this loader.
 async fn wait_for_commit(page: &Page, loader_id: &str) -> Result<()> {
     let commit = page.tab().wait_until(|state| {
         let request = state.network.get(loader_id);
@@ -89,7 +91,8 @@ fn handle_load_error(page: &Page, url: &Url, reason: String, is_download: bool) 
     Ok(())
 }
 
-/// A certificate warning throws the debugger out before the navigation can answer.
+/// Finds the reason in the network log, because on a certificate warning the debugger detaches before `Page.navigate`
+/// answers.
 fn explain_detachment(page: &Page, url: &Url) -> Option<Failure> {
     let reason = page.tab().state().network.last_navigation()?.failure()?.to_owned();
     Some(NavigationError::Failed { origin: origin_of(url.as_str()), reason }.into())

@@ -52,13 +52,14 @@ pub enum WaitUntil {
 #[derive(Debug, Clone)]
 pub struct Navigation {
     pub to: Destination,
-    /// By default: the load and the page's first data, but not for long.
+    /// By default, settling waits a limited time for the load, the page's first data and its rendering.
     pub wait_until: Option<WaitUntil>,
     pub timeout: Duration,
     pub force: bool,
 }
 
-/// Stops the tab's loading if the wait for it is given up, as when the call is cancelled.
+/// Stops the tab's loading when dropped, so that a timeout or a cancelled call ends the navigation. Forget it on
+/// success.
 struct StopLoadingGuard<'a>(&'a Tab);
 
 impl Drop for StopLoadingGuard<'_> {
@@ -86,7 +87,7 @@ pub async fn navigate(page: &Page, navigation: Navigation) -> Result<Settled> {
         return outcome;
     }
     let to = match (page.abandon_stuck_page().await?, navigation.to) {
-        (Some(left), Destination::Reload) => Destination::Url(left),
+        (Some(old_url), Destination::Reload) => Destination::Url(old_url),
         (_, to) => to,
     };
     navigate_once(page, &Navigation { to, ..navigation }).await
@@ -147,7 +148,7 @@ async fn navigate_once(page: &Page, navigation: &Navigation) -> Result<Settled> 
     };
     let loading = StopLoadingGuard(tab);
     let mut settled = page.inject_during(settling()).await;
-    // Another extension's frame can drop the debugger before the page has loaded, which ends the wait early.
+    // Another extension's frame can detach the debugger before the page has loaded, which ends the wait early.
     if page.reattach().await && settled.is_ok() {
         settled = Box::pin(settling()).await;
     }
@@ -189,7 +190,7 @@ fn is_fragment_jump(page: &Page, to: &Destination) -> bool {
     url.fragment().is_some() && url.as_str().split('#').next() == top.url.split('#').next()
 }
 
-/// Whether leaving is the cure for what keeps the debugger out of the tab.
+/// Whether navigating away would fix the error that prevents attaching.
 fn can_recover_by_navigating(navigation: &Navigation, error: Option<&BrowserError>) -> bool {
     matches!(navigation.to, Destination::Url(_) | Destination::Reload)
         && match error {

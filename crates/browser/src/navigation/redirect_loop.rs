@@ -22,8 +22,8 @@ pub(super) const STOP_TIMEOUT: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct LastStop(pub Option<Instant>);
 
-/// A page's own navigation cancels ours. With its scripts stopped it can start no more, and a blank page replaces it
-/// at once.
+/// Replaces the page with a blank one. The page's own navigations would cancel ours, so its scripts are disabled
+/// meanwhile.
 pub(super) async fn stop(page: &Page) -> Result<()> {
     let tab = page.tab();
     let is_blank = |state: &mut TabState| {
@@ -34,7 +34,7 @@ pub(super) async fn stop(page: &Page) -> Result<()> {
         tab.send_and_forget(&None, &SetScriptExecutionDisabled { value: true });
         tab.send_and_forget(&None, &Navigate { url: BLANK.to_owned() });
         let has_stopped = timeout(STOP_TIMEOUT, tab.wait_until(is_blank)).await.is_ok();
-        // The old page may have got a last navigation off.
+        // The old page may have started one last navigation.
         tab.send_and_forget(&None, &StopLoading {});
         tab.send_and_forget(&None, &SetScriptExecutionDisabled { value: false });
         if has_stopped {

@@ -10,7 +10,7 @@ use crate::{
     text::origin_of,
 };
 
-/// Where a tab has got to since the last reply.
+/// The page that a tab shows, compared with the one in the last reply.
 #[derive(Debug, Clone)]
 pub struct NavigationResult {
     pub document: Document,
@@ -53,10 +53,10 @@ pub fn current(page: &Page) -> Option<NavigationResult> {
 
 /// Where the tab is, if that has changed since this was last asked.
 pub fn take_change(page: &Page) -> Option<NavigationResult> {
-    let arrival = current(page)?;
-    let now = (arrival.document.id, arrival.document.url.clone());
+    let result = current(page)?;
+    let now = (result.document.id, result.document.url.clone());
     let before = page.tab().state().last_reported.replace(now.clone())?;
-    (before != now).then_some(arrival)
+    (before != now).then_some(result)
 }
 
 pub async fn title(page: &Page) -> Result<String> {

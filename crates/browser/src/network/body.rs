@@ -11,7 +11,7 @@ pub enum Body {
 }
 
 impl Body {
-    /// Chrome sends as base64 whatever it does not take for text, including text of a type it does not know.
+    /// Chrome uses base64 for every type that it does not know to be text, so the decoded bytes may still be text.
     pub(crate) fn from_devtools(body: String, base64: bool) -> Self {
         if !base64 {
             return Self::Text(body.into());

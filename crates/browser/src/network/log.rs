@@ -18,7 +18,7 @@ use crate::{
 
 const MAX_REQUESTS: usize = 1000;
 /// All tabs share this, so that fifty busy ones do not grow the hub.
-const BYTES_FOR_ALL_TABS: usize = 8 << 20;
+const MAX_BYTES_FOR_ALL_TABS: usize = 8 << 20;
 const MAX_BYTES_FOR_ONE_TAB: usize = 6 << 20;
 const MAX_MESSAGES: usize = 100;
 const MAX_MESSAGE_CHARS: usize = 4000;
@@ -30,11 +30,13 @@ static RECORDING_TABS: AtomicUsize = AtomicUsize::new(0);
 pub(crate) struct NetworkLog {
     requests: BTreeMap<u64, Request>,
     numbers: HashMap<String, u64>,
-    /// Wire headers can come before the request that they belong to.
+    /// Raw headers that arrived before the request that they belong to.
     early_headers: VecDeque<cdp::ExtraInfo>,
     bytes: usize,
     pub dropped: u64,
+    /// When recording began, or the log was last cleared.
     pub since: Option<Timestamp>,
+    /// When the debugger was last attached again, if it has been detached since then.
     pub resumed: Option<Timestamp>,
 }
 
@@ -53,15 +55,15 @@ impl NetworkLog {
         }
     }
 
-    /// Requests under way stay, since actions and waits depend on seeing them end.
+    /// Keeps pending requests, because actions and waits need to see them end.
     pub fn clear(&mut self) {
-        let over: Vec<_> = self.iter().filter(|request| !request.is_pending()).map(|request| request.number).collect();
-        over.into_iter().for_each(|number| self.remove(number));
+        let ended: Vec<_> = self.iter().filter(|request| !request.is_pending()).map(|request| request.number).collect();
+        ended.into_iter().for_each(|number| self.remove(number));
         (self.dropped, self.resumed) = (0, None);
         self.since = self.since.map(|_| Timestamp::now());
     }
 
-    /// Leaves nothing of any request that an agent could read.
+    /// Redacts every request, so that an agent can read none of them.
     pub fn redact_all(&mut self) {
         let all: Vec<_> = self.iter().map(|request| request.devtools_id.clone()).collect();
         for id in all {
@@ -84,7 +86,7 @@ impl NetworkLog {
         self.requests.get_mut(self.numbers.get(devtools_id)?)
     }
 
-    /// For earlier requests that have turned out to be a poller's.
+    /// Removes the attribution of requests that have turned out to be a poller's.
     pub fn mark_background(&mut self, numbers: &[u64]) {
         for number in numbers {
             if let Some(request) = self.requests.get_mut(number) {
@@ -103,22 +105,22 @@ impl NetworkLog {
         self.iter().rev().find(|request| request.is_document())
     }
 
-    /// Whether nothing has begun, ended or been under way for `quiet`.
-    pub fn is_idle(&self, quiet: Duration, deadlines: &mut Deadlines) -> bool {
+    /// Whether no request is in flight, and none has ended within the last `period`.
+    pub fn is_idle(&self, period: Duration, deadlines: &mut Deadlines) -> bool {
         let mut counted = self.iter().filter(|request| request.blocks_network_idle());
         counted.all(|request| {
-            !request.is_in_flight(deadlines) && !request.ended_at.is_some_and(|ended| deadlines.is_ahead(ended + quiet))
+            !request.is_in_flight(deadlines) && !request.ended_at.is_some_and(|ended| deadlines.is_ahead(ended + period))
         })
     }
 
     pub fn byte_limit() -> usize {
-        (BYTES_FOR_ALL_TABS / RECORDING_TABS.load(Ordering::Relaxed).max(1)).min(MAX_BYTES_FOR_ONE_TAB)
+        (MAX_BYTES_FOR_ALL_TABS / RECORDING_TABS.load(Ordering::Relaxed).max(1)).min(MAX_BYTES_FOR_ONE_TAB)
     }
 
     pub(crate) fn insert(&mut self, mut request: Request) {
-        let (own, others) = self.early_headers.drain(..).partition(|extra| extra.request_id == request.devtools_id);
+        let (matching, others) = self.early_headers.drain(..).partition(|extra| extra.request_id == request.devtools_id);
         self.early_headers = others;
-        own.into_iter().for_each(|extra| add_wire_headers(&mut request, extra));
+        matching.into_iter().for_each(|extra| add_raw_headers(&mut request, extra));
         self.bytes += request.bytes();
         self.numbers.insert(request.devtools_id.clone(), request.number);
         self.requests.insert(request.number, request);
@@ -142,12 +144,13 @@ impl NetworkLog {
         }
     }
 
-    /// What no action caused goes first, so that a poller cannot push an action's requests out.
+    /// Drops old requests until the log is within its bounds. Those that no action caused go first, so that a poller
+    /// cannot push out an action's requests.
     fn trim(&mut self) {
         while self.requests.len() > MAX_REQUESTS || self.bytes > Self::byte_limit() {
             let older_half = || self.iter().take(self.requests.len().div_ceil(2));
-            let spare = older_half().find(|request| request.cause.is_none() && !request.is_pending());
-            let Some(number) = spare.or_else(|| older_half().next()).map(|request| request.number) else { return };
+            let unattributed = older_half().find(|request| request.cause.is_none() && !request.is_pending());
+            let Some(number) = unattributed.or_else(|| older_half().next()).map(|request| request.number) else { return };
             self.remove(number);
             self.dropped += 1;
         }
@@ -155,7 +158,7 @@ impl NetworkLog {
 
     pub fn add_extra_info(&mut self, extra: cdp::ExtraInfo) {
         if self.numbers.contains_key(&extra.request_id) {
-            return self.update(&extra.request_id.clone(), |request| add_wire_headers(request, extra));
+            return self.update(&extra.request_id.clone(), |request| add_raw_headers(request, extra));
         }
         if self.early_headers.len() == MAX_EARLY_HEADERS {
             self.early_headers.pop_front();
@@ -177,7 +180,7 @@ impl NetworkLog {
         self.end(&finished.request_id, finished.timestamp, Outcome::Finished);
         self.update(&finished.request_id, |request| {
             request.transferred_bytes = finished.encoded_data_length as u64;
-            // A cross-site frame's document is asked for in the parent's session and arrives in its own.
+            // A cross-site frame's document is requested in the parent's session, but finishes in the frame's own.
             request.session = session.clone();
         });
     }
@@ -187,16 +190,17 @@ impl NetworkLog {
         self.get(&failed.request_id)
     }
 
-    fn end(&mut self, devtools_id: &str, tick: f64, outcome: Outcome) {
+    fn end(&mut self, devtools_id: &str, timestamp: f64, outcome: Outcome) {
         self.update(devtools_id, |request| {
             request.outcome = outcome;
             request.ended_at = Some(Instant::now());
-            let milliseconds = (tick - request.exchange.started_monotonic) * 1000.0;
+            let milliseconds = (timestamp - request.exchange.started_monotonic) * 1000.0;
             request.exchange.milliseconds = milliseconds.is_finite().then_some(milliseconds.max(0.0));
         });
     }
 
-    /// Chrome says no more of requests whose document has gone.
+    /// Marks the matching pending requests as abandoned. Chrome sends no more events for a request once its document
+    /// has gone.
     pub fn abandon(&mut self, matches: impl Fn(&Request) -> bool) {
         for request in self.requests.values_mut().filter(|request| request.is_pending() && matches(request)) {
             request.outcome = Outcome::Abandoned;
@@ -221,8 +225,8 @@ impl NetworkLog {
     }
 }
 
-/// Only a response's extra info has a status.
-fn add_wire_headers(request: &mut Request, extra: cdp::ExtraInfo) {
+/// Only a response's extra info has a status code, which tells it from a request's.
+fn add_raw_headers(request: &mut Request, extra: cdp::ExtraInfo) {
     if request.has_redacted_part {
         return;
     }

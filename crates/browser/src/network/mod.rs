@@ -1,4 +1,4 @@
-//! The record of a tab's requests. Requests are only observed, never altered.
+//! The log of a tab's requests. Requests are only observed, never altered.
 
 mod body;
 mod log;

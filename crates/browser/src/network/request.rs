@@ -25,18 +25,21 @@ use crate::{
     time::Deadlines,
 };
 
+/// How long after its whole body has arrived a `no-store` response counts as ended. See `expect_more_body`.
 const COMPLETE_BODY_TIMEOUT: Duration = Duration::from_millis(30);
-/// A request that has been open for this long, and that no action made, is how the server pushes its news.
+/// An API call that no action made, and that has been open for this long, is taken for a long poll.
 const LONG_POLL_AGE: Duration = Duration::from_secs(1);
-/// An answer of no more than this only acknowledges the request.
+/// A response body of at most this size is taken for an acknowledgement, with no result in it.
 const MAX_ACKNOWLEDGEMENT_BYTES: u64 = 64;
+/// How long a `no-store` response of unknown or unreached length may stall before it counts as ended.
 const STALLED_BODY_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The action that caused a request.
 #[derive(Debug, Clone)]
 pub struct Attribution {
     pub op: Arc<str>,
-    /// No chain of tasks leads back to the action: the request was only new, and unlike the page's background traffic.
+    /// The request could not be traced to the action. It was attributed because it is unlike the page's background
+    /// traffic.
     pub inferred: bool,
 }
 
@@ -45,12 +48,12 @@ pub enum Outcome {
     Pending,
     Finished,
     Failed(String),
-    /// Its document or our session ended first.
+    /// Its document or the DevTools session ended before it did.
     Abandoned,
 }
 
-/// One trip to a server. A request has one more for each redirect.
-#[derive(Debug, Clone)]
+/// One HTTP request and its response. A `Request` has an additional exchange for each redirect.
+#[derive(Debug, Clone, Default)]
 pub struct Exchange {
     pub method: String,
     pub url: String,
@@ -69,7 +72,8 @@ impl Exchange {
         self.response.iter_mut().for_each(|response| response.headers.clear());
     }
 
-    /// Milliseconds by phase, named as in HAR. A phase that did not happen has -1, except the last three.
+    /// Milliseconds by phase, named as in HAR. A phase that did not happen is -1, except for the last three, which HAR
+    /// requires.
     pub fn phases(&self) -> [(&'static str, f64); 7] {
         let total = self.milliseconds.unwrap_or_default();
         let Some(timing) = self.response.as_ref().and_then(|response| response.timing.as_ref()) else {
@@ -124,7 +128,7 @@ pub struct Request {
     pub(crate) has_request_body: bool,
     pub(crate) request_body: Option<Body>,
     pub(crate) response_body: Option<Body>,
-    /// The headers as they crossed the wire, cookies included, for each exchange in turn.
+    /// The headers that were actually sent, including cookies, for each exchange in order.
     pub(crate) raw_request_headers: Vec<Headers>,
     pub(crate) raw_response_headers: Vec<Headers>,
     pub(crate) devtools_id: String,
@@ -134,13 +138,14 @@ pub struct Request {
     pub(crate) seen_at: Instant,
     pub(crate) ended_at: Option<Instant>,
     pub(crate) body_bytes: u64,
-    /// If nothing more has come by then, the page is taken not to want the body.
+    /// When to stop waiting for a request whose end Chrome may never report. More data moves this time forward.
     pub(crate) body_ignored_at: Option<Instant>,
-    /// No agent in the tab could read its site at the time. Its origin and progress are kept, for waiting on it.
+    /// No agent in the tab could read its site at the time. Only its origin and progress are kept, so that it can be
+    /// awaited.
     pub(crate) is_redacted: bool,
-    /// One of its exchanges is unrecorded. Wire headers do not say which exchange they belong to, so none are kept.
+    /// One of its exchanges is redacted. Raw headers do not say which exchange they belong to, so none are kept.
     pub(crate) has_redacted_part: bool,
-    /// It recurs, or was there anyway, so nothing waits for it.
+    /// The page makes this kind of request repeatedly by itself, so nothing waits for it.
     pub(crate) background: bool,
 }
 
@@ -198,7 +203,7 @@ impl Request {
 
     pub fn failure(&self) -> Option<&str> {
         match &self.outcome {
-            // Chrome also reports an answer as aborted when the page does not read its body.
+            // Chrome also reports a response as aborted when the page does not read its body.
             Outcome::Failed(reason) if self.status().is_none() || reason != "net::ERR_ABORTED" => Some(reason),
             _ => None,
         }
@@ -243,17 +248,18 @@ impl Request {
         self.is_api_call() && self.is_pending() && self.cause.is_none() && now - self.seen_at > LONG_POLL_AGE
     }
 
-    /// When the server said that it has the request, if its answer holds no result.
+    /// When the response ended, if it only acknowledged the request. The result may then be pushed later.
     pub(crate) fn acknowledged_at(&self) -> Option<Instant> {
-        let is_bare = match self.status()? {
+        let is_acknowledgement = match self.status()? {
             202 => true,
             200..300 => self.body_bytes <= MAX_ACKNOWLEDGEMENT_BYTES,
             _ => false,
         };
-        self.ended_at.or(self.body_ignored_at).filter(|_| is_bare && self.is_api_call())
+        self.ended_at.or(self.body_ignored_at).filter(|_| is_acknowledgement && self.is_api_call())
     }
 
-    /// Chrome says that a `no-store` answer has ended only once the page reads it, which the page may never do.
+    /// Counts received body bytes, and renews `body_ignored_at`. Chrome reports the end of a `no-store` response only
+    /// once the page reads it, which the page may never do.
     pub(crate) fn expect_more_body(&mut self, just_received: u64, now: Instant) {
         self.body_bytes += just_received;
         let has = |name, word| self.response_header(name).is_some_and(|value| value.contains(word));
@@ -266,7 +272,7 @@ impl Request {
 
     /// Whether the page may still be waiting for it.
     pub(crate) fn is_in_flight(&self, deadlines: &mut Deadlines) -> bool {
-        self.is_pending() && self.body_ignored_at.is_none_or(|moment| deadlines.is_ahead(moment))
+        self.is_pending() && self.body_ignored_at.is_none_or(|deadline| deadlines.is_ahead(deadline))
     }
 
     pub(crate) fn response_header(&self, name: &str) -> Option<&str> {
@@ -274,10 +280,10 @@ impl Request {
         headers.find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// Every exchange in order, with the headers that really crossed the wire where Chrome told them.
+    /// Every exchange in order, with its raw headers where Chrome reported them.
     pub fn exchanges(&self) -> Vec<Exchange> {
         let mut exchanges: Vec<_> = self.redirects.iter().chain([&self.exchange]).cloned().collect();
-        // A cached or internal redirect has no wire headers, and then we cannot tell whose the others are.
+        // A cached or internal redirect has no raw headers, and the rest can then not be matched to their exchanges.
         if self.raw_request_headers.len() == exchanges.len() {
             exchanges
                 .iter_mut()
@@ -294,7 +300,7 @@ impl Request {
         exchanges
     }
 
-    /// Roughly what the record holds in memory.
+    /// Roughly how much memory this entry takes.
     pub(crate) fn bytes(&self) -> usize {
         let of_headers =
             |headers: &Headers| headers.iter().map(|(name, value)| name.len() + value.len() + 80).sum::<usize>();
@@ -319,12 +325,10 @@ impl Request {
             (_, None) => f.write_str("unanswered"),
         })
     }
-}
 
-impl Request {
     /// Chrome gives an empty body for one that it did not see, as when the page read it into a `Blob`.
-    pub(crate) fn body_from(&self, got: ResponseBody) -> Option<Body> {
-        let is_real = !got.body.is_empty() || self.response_header("content-length") == Some("0");
-        is_real.then(|| Body::from_devtools(got.body, got.base64_encoded))
+    pub(crate) fn body_from(&self, reply: ResponseBody) -> Option<Body> {
+        let was_captured = !reply.body.is_empty() || self.response_header("content-length") == Some("0");
+        was_captured.then(|| Body::from_devtools(reply.body, reply.base64_encoded))
     }
 }

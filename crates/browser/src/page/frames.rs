@@ -17,11 +17,11 @@ use crate::{
     tab::{Document, DocumentId},
 };
 
-/// A stuck frame must not hold up the rest of the page, least of all again and again.
+/// A stuck frame must not hold up the rest of the page. One that has timed out before gets the shorter limit.
 const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
 const STALLED_FRAME_TIMEOUT: Duration = Duration::from_millis(250);
 
-/// The frame that each `iframe` element holds, as far as it has been asked for.
+/// Caches the frame that each `iframe` element holds.
 #[derive(Default)]
 struct FrameElements(HashMap<(DocumentId, NodeId), FrameId>);
 
@@ -70,8 +70,8 @@ impl Page {
         if document.parent.is_none() {
             return work.await;
         }
-        let memory = self.tab().slot::<StalledFrames>();
-        let time_limit = if memory.lock().0.contains(&document.id) { STALLED_FRAME_TIMEOUT } else { FRAME_TIMEOUT };
+        let cache = self.tab().slot::<StalledFrames>();
+        let time_limit = if cache.lock().0.contains(&document.id) { STALLED_FRAME_TIMEOUT } else { FRAME_TIMEOUT };
         let leaving = self.tab().wait_until(|state| {
             state.frames.frame_of(document).is_none_or(|frame| frame.navigating_to.is_some()).then_some(())
         });
@@ -80,7 +80,7 @@ impl Page {
             outcome = tokio::time::timeout(time_limit, work) => outcome,
             () = leaving => return Err(BrowserError::DocumentGone.into()),
         };
-        let stalled = &mut memory.lock().0;
+        let stalled = &mut cache.lock().0;
         match outcome {
             Ok(_) => stalled.remove(&document.id),
             Err(_) => stalled.insert(document.id),
@@ -90,17 +90,17 @@ impl Page {
 
     /// Like `child_document`, but asks DevTools only once for each frame.
     pub(crate) async fn cached_child_document(&self, parent: &Document, node: NodeId) -> Option<Document> {
-        let memory = self.tab().slot::<FrameElements>();
+        let cache = self.tab().slot::<FrameElements>();
         let documents = self.documents();
-        let known = memory.lock().0.get(&(parent.id, node)).cloned();
+        let known = cache.lock().0.get(&(parent.id, node)).cloned();
         if let Some(document) = documents.iter().find(|document| Some(&document.frame) == known.as_ref()) {
             return Some(document.clone());
         }
         let document = self.child_document(parent, node).await.ok()??;
-        let memory = &mut *memory.lock();
-        memory.0.retain(|_, frame| documents.iter().any(|document| document.frame == *frame));
+        let cache = &mut *cache.lock();
+        cache.0.retain(|_, frame| documents.iter().any(|document| document.frame == *frame));
         self.tab().slot::<StalledFrames>().lock().0.retain(|id| documents.iter().any(|document| document.id == *id));
-        memory.0.insert((parent.id, node), document.frame.clone());
+        cache.0.insert((parent.id, node), document.frame.clone());
         Some(document)
     }
 
@@ -109,14 +109,14 @@ impl Page {
         self.tab().slot::<FrameElements>().lock().0.values().cloned().collect()
     }
 
-    /// The top document and the admitted frames that the agent has seen into, parents first.
+    /// The allowed documents that are in use, parents first: the top one, and the subframes that have the page script.
     pub(crate) fn active_documents(&self) -> Vec<Document> {
         let mut documents = self.documents();
         documents.retain(|document| (document.parent.is_none() || self.has_script(document)) && self.allows(document));
         documents
     }
 
-    /// The open documents, without the frames that are about to be replaced and so answer no command.
+    /// Like `active_documents`, without the subframes that are navigating and so answer no commands.
     pub(crate) fn responsive_documents(&self) -> Vec<Document> {
         let mut documents = self.active_documents();
         documents.retain(|document| document.parent.is_none() || !self.is_navigating(document));

@@ -1,4 +1,4 @@
-//! Reads a tab's console, requests and events, without what the gate refuses.
+//! Reads a tab's console, requests and events, leaving out what the gate refuses.
 
 use super::Page;
 use crate::{
@@ -10,16 +10,16 @@ use crate::{
 };
 
 impl Page {
-    /// What has happened in the tab that no reply has told yet.
+    /// Takes the tab's events that no reply has reported yet.
     pub fn take_events(&self) -> Vec<TabEvent> {
-        let news = self.tab().state().events.take(self.gate.agent_id());
-        let filter_dialog = |news| match news {
+        let events = self.tab().state().events.take(self.gate.agent_id());
+        let filter_dialog = |event| match event {
             TabEvent::DialogAnswered(answered) => {
                 TabEvent::DialogAnswered(AnsweredDialog { dialog: self.filter_dialog(answered.dialog), ..answered })
             }
             other => other,
         };
-        news.into_iter().map(filter_dialog).collect()
+        events.into_iter().map(filter_dialog).collect()
     }
 
     pub fn console(&self) -> LogSnapshot<ConsoleEntry> {
@@ -46,25 +46,25 @@ impl Page {
         if request.response_body.is_some() || request.is_pending() {
             return request.response_body.clone();
         }
-        let ask = GetResponseBody { request_id: request.devtools_id.clone() };
-        let got = self.tab().send(&request.session, &ask, COMMAND_TIMEOUT).await.ok()?;
-        request.body_from(got)
+        let command = GetResponseBody { request_id: request.devtools_id.clone() };
+        let reply = self.tab().send(&request.session, &command, COMMAND_TIMEOUT).await.ok()?;
+        request.body_from(reply)
     }
 
     pub async fn request_body(&self, request: &Request) -> Option<Body> {
         if request.request_body.is_some() || !request.has_request_body {
             return request.request_body.clone();
         }
-        let ask = GetRequestPostData { request_id: request.devtools_id.clone() };
-        let got = self.tab().send(&request.session, &ask, COMMAND_TIMEOUT).await.ok()?;
-        Some(Body::from_devtools(got.post_data, got.base64_encoded))
+        let command = GetRequestPostData { request_id: request.devtools_id.clone() };
+        let reply = self.tab().send(&request.session, &command, COMMAND_TIMEOUT).await.ok()?;
+        Some(Body::from_devtools(reply.post_data, reply.base64_encoded))
     }
 
-    /// The logged requests that `wanted` picks, oldest first.
-    pub fn requests(&self, wanted: impl Fn(&Request) -> bool) -> LogSnapshot<Request> {
+    /// The logged requests that `filter` picks, oldest first.
+    pub fn requests(&self, filter: impl Fn(&Request) -> bool) -> LogSnapshot<Request> {
         let (mut entries, since, resumed, dropped) = {
             let log = &self.tab().state().network;
-            let entries: Vec<_> = log.iter().filter(|request| wanted(request)).cloned().collect();
+            let entries: Vec<_> = log.iter().filter(|request| filter(request)).cloned().collect();
             (entries, log.since.unwrap_or_default(), log.resumed, log.dropped)
         };
         let logged = entries.len();
@@ -72,28 +72,28 @@ impl Page {
         LogSnapshot { withheld: logged - entries.len(), entries, since, resumed, dropped }
     }
 
-    /// Whether the agent may see the request, which is left with no more than it may see.
+    /// Removes what the agent may not see from the request, and returns whether it may see the rest.
     ///
-    /// A page's own calls to other sites are open, as they are to the page. But DevTools sees more of an answer than
-    /// the page does, so a granted page must not be a window on a denied site.
+    /// A granted page's requests to other sites are visible, as they are to the page. Those to a denied site are not,
+    /// because DevTools sees more of a response than the page does.
     pub(crate) fn filter_request(&self, request: &mut Request) -> bool {
         self.redact_denied_redirects(request);
         !request.is_redacted && self.allows_site(&request.site) && !self.gate().denies(&request.exchange.url)
     }
 
-    /// Leaves only the origin and status of each redirect that came from a site closed to the agent.
+    /// Keeps only the origin and status of each redirect from a site that the agent may not read.
     fn redact_denied_redirects(&self, request: &mut Request) {
         let is_document = request.is_document();
-        for (index, hop) in request.redirects.iter_mut().enumerate() {
-            let is_closed =
-                if is_document { !self.allows_site(&hop.url.parse().ok()) } else { self.gate().denies(&hop.url) };
-            if !is_closed {
+        for (index, redirect) in request.redirects.iter_mut().enumerate() {
+            let is_denied =
+                if is_document { !self.allows_site(&redirect.url.parse().ok()) } else { self.gate().denies(&redirect.url) };
+            if !is_denied {
                 continue;
             }
-            hop.url = origin_of(&hop.url);
-            let wire = [request.raw_request_headers.get_mut(index), request.raw_response_headers.get_mut(index)];
-            let own = [Some(&mut hop.headers), hop.response.as_mut().map(|response| &mut response.headers)];
-            wire.into_iter().chain(own).flatten().for_each(Headers::clear);
+            redirect.url = origin_of(&redirect.url);
+            let raw = [request.raw_request_headers.get_mut(index), request.raw_response_headers.get_mut(index)];
+            let parsed = [Some(&mut redirect.headers), redirect.response.as_mut().map(|response| &mut response.headers)];
+            raw.into_iter().chain(parsed).flatten().for_each(Headers::clear);
             if index == 0 {
                 (request.has_request_body, request.request_body) = (false, None);
             }

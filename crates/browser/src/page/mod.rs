@@ -1,4 +1,4 @@
-//! A tab as one call may use it: every command and every log passes the call's `Gate`.
+//! One tool call's view of a tab. Every command and every log entry is checked against the call's `Gate`.
 
 mod frames;
 mod logs;
@@ -46,7 +46,7 @@ impl Page {
         Ok(page)
     }
 
-    /// For `navigate`, which has ways of its own with a tab that is crashed, stuck or closed to the debugger.
+    /// Does not attach. `navigate` uses this, because it can recover a tab that is crashed, stuck or restricted.
     pub fn unattached(tab: Arc<Tab>, gate: Arc<dyn Gate>) -> Self {
         Self {
             usage: Arc::new(UsageGuard::new(tab)),
@@ -96,7 +96,7 @@ impl Page {
         self.gate.check(&document.site).is_ok()
     }
 
-    /// For log entries, which outlive their document. One of unknown origin stays closed.
+    /// Checks the site of a log entry, which outlives its document. An entry of unknown origin is refused.
     fn allows_site(&self, site: &Option<Url>) -> bool {
         site.as_ref().is_some_and(|site| self.gate.check(site).is_ok())
     }
@@ -117,7 +117,7 @@ impl Page {
         self.gate.check(&site.ok_or(BrowserError::DocumentGone)?)
     }
 
-    /// Sends a command to the document's session at once, not when first polled.
+    /// Sends a command to the document's session immediately, rather than when the future is first polled.
     pub fn send<C: Call<DevTools>>(
         &self,
         document: &Document,
@@ -126,7 +126,7 @@ impl Page {
         self.send_with_timeout(document, command, COMMAND_TIMEOUT)
     }
 
-    /// Like `send`, for a command that may rightly take long.
+    /// Like `send`, for a command that is expected to take long.
     pub(crate) fn send_with_timeout<C: Call<DevTools>>(
         &self,
         document: &Document,
@@ -145,7 +145,7 @@ impl Page {
         self.has_sent_input.load(Ordering::Relaxed)
     }
 
-    /// The presses, keys and text that have reached the page in this call, in words.
+    /// Describes the mouse presses, keys and text that this call has sent to the page.
     pub fn sent_input_summary(&self) -> Option<String> {
         self.sent_input.lock().summary()
     }
@@ -156,7 +156,7 @@ impl Page {
         dialog.map(|dialog| self.filter_dialog(dialog))
     }
 
-    /// The dialog with its words if the gate admits its site, and otherwise with none.
+    /// Removes the dialog's text unless the gate allows its site.
     pub fn filter_dialog(&self, dialog: Dialog) -> Dialog {
         match self.allows_site(&dialog.site) {
             true => Dialog { is_disclosed: true, ..dialog },
@@ -171,7 +171,7 @@ impl Page {
         sent.await.map(|_| AnsweredDialog { dialog: self.filter_dialog(answered.dialog), ..answered })
     }
 
-    /// Returns once the page has been drawn that way.
+    /// Applies the overrides, and returns once the page has rendered with them.
     pub async fn emulate(&self, emulation: Emulation) -> Result<()> {
         let top = self.top()?;
         self.check(&top)?;

@@ -15,21 +15,23 @@ use crate::{
     tab::{COMMAND_TIMEOUT, DetachCause},
 };
 
-/// Chrome gives no word when a tab may be attached to again, nor, without the debugger, when it has left a page.
+/// Chrome sends no event when a tab can be attached to again, or when a navigation ends while the debugger is detached,
+/// so both are polled.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
 const REATTACH_TIMEOUT: Duration = Duration::from_secs(1);
-pub(super) const MAX_RETRIES: u32 = 5;
+const MAX_RETRIES: u32 = 5;
 
 impl Page {
-    /// Attaches again if Chrome has dropped the debugger from a tab that lives on, as it does for another extension's
-    /// frame, an unknown scheme or a PDF. Returns whether it did. Documents that are still there keep their refs.
+    /// Attaches again if Chrome has detached the debugger from a tab that is still open, as it does for another
+    /// extension's frame, an unknown scheme or a PDF. Returns whether it did. Documents that still exist keep their
+    /// refs.
     pub async fn reattach(&self) -> bool {
         let deadline = Instant::now() + REATTACH_TIMEOUT;
-        while self.tab().state().attachment.detach_cause == Some(DetachCause::Detached) && Instant::now() < deadline {
+        while self.tab().state().attach_count.detach_cause == Some(DetachCause::Detached) && Instant::now() < deadline {
             match self.tab().wake().await {
                 Ok(()) => return true,
                 Err(failure) => {
-                    self.tab().state().attachment.is_restricted =
+                    self.tab().state().attach_count.is_restricted =
                         matches!(failure.browser(), Some(BrowserError::Unattachable))
                 }
             }
@@ -40,51 +42,52 @@ impl Page {
 
     /// How often the debugger has been attached to the tab.
     pub(crate) fn attach_count(&self) -> u32 {
-        self.tab().state().attachment.count
+        self.tab().state().attach_count.count
     }
 
-    /// Whether the debugger has been attached again since `attachments` was read. If Chrome has dropped it, that is
-    /// done now. It is never put back on a tab that was left on purpose, as when the person takes it over.
-    pub(super) async fn was_reattached(&self, attachments: u32) -> bool {
+    /// Reattaches if Chrome detached the debugger, and returns whether the attach count has changed from
+    /// `attach_count`. It never reattaches after a deliberate detach, as when the person takes over the tab.
+    async fn was_reattached(&self, attach_count: u32) -> bool {
         let tab = self.tab();
-        if tab.is_attached() && self.attach_count() == attachments {
+        if tab.is_attached() && self.attach_count() == attach_count {
             return false;
         }
         Box::pin(async {
             tab.wait_for_attach_lock().await;
-            let is_detached = tab.state().attachment.detach_cause == Some(DetachCause::Detached);
+            let is_detached = tab.state().attach_count.detach_cause == Some(DetachCause::Detached);
             if is_detached && tab.call_extension(&WasDetachedByChrome { tab_id: tab.id() }).await.unwrap_or(false) {
                 self.reattach().await;
             }
         })
         .await;
-        tab.is_attached() && self.attach_count() != attachments
+        tab.is_attached() && self.attach_count() != attach_count
     }
 
-    /// Runs `read`, which changes nothing, and again if Chrome drops the debugger meanwhile. Another extension can add
-    /// its frame at any moment.
+    /// Runs `read`, and repeats it if Chrome detaches the debugger meanwhile, so it must be safe to repeat. Another
+    /// extension can cause that at any time by adding a frame.
     pub(crate) async fn retry_if_detached<T, F>(&self, read: impl Fn() -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,
     {
         for _ in 0..MAX_RETRIES {
-            let attachments = self.attach_count();
+            let attach_count = self.attach_count();
             let outcome = Box::pin(read()).await;
-            // Also after a success, since the caller goes on to ask where the page is.
-            if !self.was_reattached(attachments).await || outcome.is_ok() {
+            // Reattach after a success too, because the caller goes on using the tab.
+            if !self.was_reattached(attach_count).await || outcome.is_ok() {
                 return outcome;
             }
         }
         Box::pin(read()).await
     }
 
-    /// Extensions may not end a script, and a same-site navigation would wait for it. A blank page needs nothing of
-    /// the stuck process, which Chrome then ends. Returns the URL that the tab had.
+    /// Leaves an unresponsive page for `about:blank`, and returns the URL that it had. Extensions cannot terminate a
+    /// script, and a same-site navigation would wait for it. A blank page does not need the stuck process, so Chrome
+    /// ends that process.
     pub(crate) async fn abandon_stuck_page(&self) -> Result<Option<Url>> {
         let (tab, tab_id) = (self.tab(), self.tab().id());
         let info = async || tab.call_extension(&GetTab { tab_id }).await?.ok_or(BrowserError::TabClosed.into());
         let before: Result<_> = info().await;
-        let left = Url::parse(&before?.url).ok();
+        let old_url = Url::parse(&before?.url).ok();
         tab.detach().await;
         tab.call_extension(&NavigateTab { tab_id, url: "about:blank".to_owned() }).await?;
         let deadline = Instant::now() + COMMAND_TIMEOUT;
@@ -94,6 +97,6 @@ impl Page {
             }
             sleep(POLL_INTERVAL).await;
         }
-        tab.wake().await.map(|()| left)
+        tab.wake().await.map(|()| old_url)
     }
 }

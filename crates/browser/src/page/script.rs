@@ -11,7 +11,7 @@ use tabwright_protocol::{
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Page, recovery::MAX_RETRIES};
+use super::Page;
 use crate::{
     cdp::{
         dom::{BackendNodeId, ResolveNode},
@@ -30,36 +30,28 @@ const MAIN_WORLD_SCRIPT: &str = include_str!("../../../../web/main-world/dist/ma
 const HAS_EXTENSION: &str = include_str!("../../../../web/main-world/dist/has-extension.js");
 const LATEST_COPY: &str = include_str!("../../../../web/main-world/dist/latest-copy.js");
 
-/// Opening worlds covers all frames at once, so one stuck frame can hold up its answer.
+/// The extension opens worlds in all frames with one call, so one stuck frame can delay its answer.
 const OPEN_WORLDS_TIMEOUT: Duration = Duration::from_secs(2);
-/// DevTools announces a world by another way than the extension's answer, which may overtake it.
+/// The DevTools event that announces a world may arrive just after the extension's answer.
 const WORLD_EVENT_TIMEOUT: Duration = Duration::from_millis(30);
 
-/// A handle on each document in the page's own world, kept for as long as the DevTools session.
+/// A main-world handle on each document, with the attach count at which it was made. It is valid only in that session.
 #[derive(Default)]
 struct DocumentHandles(HashMap<DocumentId, (u32, String)>);
 
 impl Page {
-    /// Calls the page script in one document, putting it there first if need be. If Chrome drops the debugger meanwhile,
-    /// the call is sent again, and the page script still makes it only once.
+    /// Calls the page script in one document, injecting it first if necessary. If Chrome detaches the debugger
+    /// meanwhile, the call is sent again with the same id, so the page script still runs it only once.
     pub async fn call<C: Call<PageScript>>(&self, document: &Document, call: &C) -> Result<C::Reply> {
         let id = new_call_id();
-        for _ in 0..MAX_RETRIES {
-            let attachments = self.attach_count();
-            let outcome = self.call_once(document, call, id).await;
-            // Also after an answer, since the caller goes on to use the tab.
-            if !self.was_reattached(attachments).await || outcome.is_ok() {
-                return outcome;
-            }
-        }
-        self.call_once(document, call, id).await
+        self.retry_if_detached(|| self.call_once(document, call, id)).await
     }
 
     async fn call_once<C: Call<PageScript>>(&self, document: &Document, call: &C, id: u64) -> Result<C::Reply> {
         let (tab, script) = (self.tab(), self.script(document, World::Isolated).await?);
         self.check(document)?;
-        if let Some(obstacle) = tab.state().blocking_error() {
-            return Err(obstacle.into());
+        if let Some(error) = tab.state().blocking_error() {
+            return Err(error.into());
         }
         let json = tab.await_reply(tab.queue_script_call(&document.session, script, call, id), COMMAND_TIMEOUT).await?;
         match serde_json::from_str(&json).map_err(|cause| BrowserError::Unreadable { method: C::METHOD, cause })? {
@@ -69,7 +61,7 @@ impl Page {
         }
     }
 
-    /// Puts the page script into the top document while `loading` goes on, rather than afterwards.
+    /// Injects the page script into the top document while `loading` runs, which saves doing so afterwards.
     pub(crate) async fn inject_during<T>(&self, loading: impl Future<Output = T>) -> T {
         let page = self.clone();
         let _injecting = AbortOnDropHandle::new(tokio::spawn(async move {
@@ -80,7 +72,7 @@ impl Page {
         loading.await
     }
 
-    /// Whether the page script has been put into the document.
+    /// Whether the page script has been injected into the document.
     pub fn has_script(&self, document: &Document) -> bool {
         self.tab()
             .state()
@@ -89,7 +81,7 @@ impl Page {
             .is_some_and(|frame| frame.resumed || frame.script(World::Isolated).initialized())
     }
 
-    /// An element's DevTools handle, good until this call ends.
+    /// An element's DevTools handle, which is valid until this call ends.
     pub(crate) async fn handle_of(&self, document: &Document, node: NodeId) -> Result<String> {
         let arguments = vec![Argument::Value(node.0.into())];
         let element = self.invoke(document, World::Isolated, "element", arguments, false).await?;
@@ -143,7 +135,8 @@ impl Page {
     async fn inject(&self, document: &Document, world: World) -> Result<String> {
         loop {
             let mut context = self.context(document, world).await?;
-            // A spare world from an earlier session may be announced first, and it sees into no closed shadow root.
+            // A fallback world from an earlier session may be announced first. Prefer the extension's, which can see
+            // into closed shadow roots.
             if world == World::Isolated && !context.belongs_to_extension() {
                 self.make_isolated_world(document).await?;
                 context = self.context(document, world).await?;
@@ -164,9 +157,9 @@ impl Page {
             // A reload of the extension leaves its old world in the document, with every API broken.
             let is_orphan = async {
                 // A blank page that we navigate to has our origin in every world, and no API in any.
-                let is_extensions =
+                let is_extension_world =
                     world == World::Isolated && context.belongs_to_extension() && document.site.has_host();
-                Ok(is_extensions && evaluate(HAS_EXTENSION).await?.value != Some(Value::Bool(true)))
+                Ok(is_extension_world && evaluate(HAS_EXTENSION).await?.value != Some(Value::Bool(true)))
             };
             let source = if world == World::Main { MAIN_WORLD_SCRIPT } else { PAGE_SCRIPT };
             let (exports, is_orphan): (_, Result<bool>) = tokio::join!(evaluate(source), is_orphan);
@@ -189,8 +182,8 @@ impl Page {
             }
         }
         // Reached only where the extension may not run scripts, as on about:blank.
-        let spare = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: FALLBACK_WORLD };
-        self.send(document, &spare).await?;
+        let fallback = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: FALLBACK_WORLD };
+        self.send(document, &fallback).await?;
         Ok(())
     }
 
@@ -219,11 +212,12 @@ impl Page {
         tab.with_timeout(either, COMMAND_TIMEOUT).await
     }
 
-    // A handle that is searched must be of the page's own world: with one of ours, Chrome 156 corrupts memory and the tab
-    // crashes. It must be in no object group, or Chrome also sends each listener's source, at five times the cost.
+    /// A handle on `document`, for finding its event listeners. It must belong to the main world: with a handle from
+    /// ours, Chrome 156 corrupts memory and the tab crashes. It must be in no object group, or Chrome also sends each
+    /// listener's source, which costs five times as much.
     pub(crate) async fn document_handle(&self, document: &Document) -> Result<String> {
-        let (handles, attachment) = (self.tab().slot::<DocumentHandles>(), self.tab().state().attachment.count);
-        if let Some((_, handle)) = handles.lock().0.get(&document.id).filter(|(of, _)| *of == attachment) {
+        let (handles, attach_count) = (self.tab().slot::<DocumentHandles>(), self.tab().state().attach_count.count);
+        if let Some((_, handle)) = handles.lock().0.get(&document.id).filter(|(of, _)| *of == attach_count) {
             return Ok(handle.clone());
         }
         let unique_context_id = self.context(document, World::Main).await?.unique_id;
@@ -232,7 +226,7 @@ impl Page {
         let current = self.documents();
         let handles = &mut handles.lock().0;
         handles.retain(|id, _| current.iter().any(|document| document.id == *id));
-        handles.insert(document.id, (attachment, handle.clone()));
+        handles.insert(document.id, (attach_count, handle.clone()));
         Ok(handle)
     }
 }

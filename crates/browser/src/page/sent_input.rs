@@ -14,9 +14,9 @@ impl SentInput {
             (self.characters, "character of text", "characters of text"),
             (self.keys, "key", "keys"),
         ];
-        let worded = counts.into_iter().filter(|(count, ..)| *count > 0);
-        let worded: Vec<_> =
-            worded.map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many })).collect();
-        (!worded.is_empty()).then(|| format!("sent {}", worded.join(" and ")))
+        let parts = counts.into_iter().filter(|(count, ..)| *count > 0);
+        let parts: Vec<_> =
+            parts.map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many })).collect();
+        (!parts.is_empty()).then(|| format!("sent {}", parts.join(" and ")))
     }
 }

@@ -1,4 +1,4 @@
-//! The span of one action, from just before its input until the page has settled.
+//! Follows one action, from just before its input until the page has settled.
 
 use std::{
     sync::{
@@ -41,9 +41,10 @@ use crate::{
 
 /// A stuck advertisement must not hold up the page around it.
 const FRAME_TIMEOUT: Duration = Duration::from_millis(600);
+/// How long after an action the page scripts are told that it has ended, unless another has begun by then.
 const END_DELAY: Duration = Duration::from_millis(20);
 const FINAL_CHECK_TIMEOUT: Duration = Duration::from_millis(200);
-/// A timer that is due later than this is housekeeping, such as the end of an idle session.
+/// A receipt does not mention timers that are due later than this. They are housekeeping, such as a session timeout.
 const MAX_NAMED_TIMER: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Clone, Default)]
@@ -52,21 +53,22 @@ pub struct ActionOptions {
     pub opid: Option<String>,
     /// The answer to a confirm or prompt. Accepting also lets the action leave a page with unsaved work.
     pub dialog: Option<DialogAnswer>,
-    /// The action is a script or the like, which no input event announces to the page.
+    /// Set for an action that sends no input event to the page, such as running a script.
     pub is_without_input: bool,
-    /// What the agent last copied, which is all that a paste can give.
+    /// What the agent last copied. A paste gets this, and never the person's clipboard.
     pub clipboard: Option<Clipboard>,
 }
 
-/// The page's work is followed until this is dropped, settled or not.
+/// A running action. The work that it causes is followed until this value is dropped.
 pub struct Action<'a> {
     page: &'a Page,
-    op: Option<Arc<str>>,
+    id: Option<Arc<str>>,
     began: Instant,
     begin: BeginAction,
-    /// What the documents last said is unfinished.
+    /// The unfinished work that the documents last reported.
     in_documents: Mutex<Vec<Pending>>,
     copied: Mutex<Option<(String, Clipboard)>>,
+    /// The new top document whose startup has been waited for, and why it is not ready, if it is not.
     startup: Mutex<Option<(DocumentId, Option<BusyReason>)>>,
     /// When the action was first seen to have settled with no effect.
     watched_since: Mutex<Option<Instant>>,
@@ -75,41 +77,41 @@ pub struct Action<'a> {
 #[derive(Debug, Default)]
 pub struct Settled {
     pub requests: Vec<Request>,
-    /// How many messages it sent over WebSockets, and how many came back.
+    /// How many WebSocket messages the action sent, and how many messages came back.
     pub messages: (u32, u32),
     pub pending: Vec<Pending>,
 }
 
-/// Call just before sending input.
+/// Starts following an action. Call this just before sending its input.
 pub async fn begin_action(page: &Page, options: ActionOptions) -> Result<Action<'_>> {
-    static LAST_OP: AtomicU64 = AtomicU64::new(0);
-    let op = options.opid.unwrap_or_else(|| format!("op_{}", LAST_OP.fetch_add(1, Ordering::Relaxed) + 1));
+    static LAST_ID: AtomicU64 = AtomicU64::new(0);
+    let id = options.opid.unwrap_or_else(|| format!("op_{}", LAST_ID.fetch_add(1, Ordering::Relaxed) + 1));
     let may_leave = matches!(options.dialog, Some(DialogAnswer::Accept(_)));
-    let mut action = start_action(page, Some(op.into()), options.dialog);
+    let mut action = start_action(page, Some(id.into()), options.dialog);
     (action.begin.may_leave, action.begin.has_input) = (may_leave, !options.is_without_input);
     action.begin.clipboard = options.clipboard;
 
     let top = page.top()?;
-    // Only a dialog's answer can follow it, and the page takes no command before that.
+    // An open dialog blocks all commands to the page. The action can then only be the answer to that dialog.
     if page.dialog().is_none() {
         tokio::join!(action.begin_in(&top), action.follow_new_frames()).0?;
         if may_leave {
             beforeunload::suppress_prompts(page).await;
         }
     }
-    page.tab().state().causes.running().into_iter().for_each(|op| op.is_armed = true);
+    page.tab().state().causes.running().into_iter().for_each(|action| action.is_armed = true);
     Ok(action)
 }
 
-pub(crate) fn start_action(page: &Page, op: Option<Arc<str>>, dialog: Option<DialogAnswer>) -> Action<'_> {
+pub(crate) fn start_action(page: &Page, id: Option<Arc<str>>, dialog: Option<DialogAnswer>) -> Action<'_> {
     page.tab().update(|state| {
-        state.causes.begin(op.clone());
+        state.causes.begin(id.clone());
         state.dialogs.planned = dialog.map(|answer| (answer, page.gate.clone()));
         state.events.last_popup = None;
     });
     Action {
         page,
-        op,
+        id,
         began: Instant::now(),
         begin: BeginAction { channel: page.tab().tracker_channel.clone(), ..BeginAction::default() },
         in_documents: Mutex::default(),
@@ -119,18 +121,19 @@ pub(crate) fn start_action(page: &Page, op: Option<Arc<str>>, dialog: Option<Dia
     }
 }
 
-/// For after an action's last input. Sent along with the calls that check the input, it spares `settle` its own.
+/// Checks that the page is idle after an action's last input. The check shares a command with the calls that verify the
+/// input, and if it passes, settling needs no round trip of its own.
 pub(crate) async fn confirm_idle(page: &Page, document: &Document) {
-    let is_only_input = || page.tab().state().causes.action.as_ref().is_some_and(|op| op.activity == 0);
-    let is_alone = page.responsive_documents().len() == 1;
-    if is_alone && is_only_input() && page.call(document, &CheckIdle {}).await.unwrap_or(false) {
-        page.tab().state().causes.action.iter_mut().for_each(|op| op.is_idle_confirmed = true);
+    let is_only_input = || page.tab().state().causes.action.as_ref().is_some_and(|action| action.activity == 0);
+    let is_only_document = page.responsive_documents().len() == 1;
+    if is_only_document && is_only_input() && page.call(document, &CheckIdle {}).await.unwrap_or(false) {
+        page.tab().state().causes.action.iter_mut().for_each(|action| action.is_idle_confirmed = true);
     }
 }
 
 impl Action<'_> {
     pub fn op(&self) -> Option<&str> {
-        self.op.as_deref()
+        self.id.as_deref()
     }
 
     /// What the action has copied since this was last asked, with the URL of the document that it came from.
@@ -149,7 +152,7 @@ impl Action<'_> {
         let page = self.page;
         let is_new = |document: &Document| {
             document.parent.is_some()
-                && page.tab().state().causes.running().is_some_and(|op| op.frames.insert(document.frame.clone()))
+                && page.tab().state().causes.running().is_some_and(|action| action.frames.insert(document.frame.clone()))
         };
         let frames: Vec<_> = page.responsive_documents().into_iter().filter(is_new).collect();
         join_all(frames.iter().map(|frame| timeout(FRAME_TIMEOUT, self.begin_in(frame)))).await;
@@ -158,7 +161,7 @@ impl Action<'_> {
     /// Waits until nothing that the action caused is outstanding, or until the deadline. It never fails: the action
     /// has happened, whatever becomes of the page.
     pub async fn settle_by(&self, deadline: Instant) -> Settled {
-        // A last look that begins just before the deadline is given time to finish.
+        // Even when the deadline is near or past, allow time for one check of the page.
         let settled = timeout_at(deadline.max(Instant::now() + FINAL_CHECK_TIMEOUT), self.wait()).await.is_ok();
         self.outcome(settled)
     }
@@ -173,9 +176,9 @@ impl Action<'_> {
         let blocked = state.blocking_error().is_some();
         let Outstanding { mut pending, acknowledged, .. } =
             self.outstanding(&state, &mut Deadlines::at(Instant::now()));
-        let messages = state.causes.running().map_or((0, 0), |op| {
-            op.messages.unanswered.extend(acknowledged);
-            if op.top_committed.is_some() { (0, 0) } else { (op.messages.sent, op.messages.received) }
+        let messages = state.causes.running().map_or((0, 0), |action| {
+            action.messages.unanswered.extend(acknowledged);
+            if action.top_committed.is_some() { (0, 0) } else { (action.messages.sent, action.messages.received) }
         });
         drop(state);
         pending.extend(self.in_documents.lock().iter().cloned());
@@ -189,15 +192,15 @@ impl Action<'_> {
         }
         let caused = |request: &Request| {
             request.seen_at >= self.began
-                && request.cause.as_ref().is_some_and(|cause| Some(&cause.op) == self.op.as_ref())
+                && request.cause.as_ref().is_some_and(|cause| Some(&cause.op) == self.id.as_ref())
         };
         Settled { requests: self.page.requests(caused).entries, messages, pending }
     }
 
-    /// Goes round until the page has drawn a frame and run its tasks without starting anything more.
+    /// Waits until nothing is outstanding, and the page has drawn a frame and run its tasks without starting more work.
     pub(crate) async fn wait(&self) {
         let tab = self.page.tab();
-        let activity = |state: &TabState| state.causes.action.as_ref().map(|op| op.activity);
+        let activity = |state: &TabState| state.causes.action.as_ref().map(|action| action.activity);
         loop {
             let before = tab
                 .wait_until_timed(|state, deadlines| {
@@ -210,7 +213,8 @@ impl Action<'_> {
             if before.is_none() || self.page.tab().state().causes.is_idle_confirmed() {
                 return;
             }
-            // Commands are held back from here until the new document arrives.
+            // Once the top frame starts to navigate, Chrome holds commands until the new document arrives, so stop
+            // waiting for the old one's answer.
             let leaving = tab.wait_until(|state| {
                 state.frames.top()?.navigating_to.as_ref().filter(|_| activity(state) != before).map(drop)
             });
@@ -231,44 +235,41 @@ impl Action<'_> {
         }
     }
 
-    /// Returns whether any document has more to come.
+    /// Waits for each document to be idle, and returns whether they must be asked again.
     async fn wait_for_documents(&self, only_input: bool) -> bool {
-        let (is_new_page, is_streaming) = self
-            .page
-            .tab()
-            .state()
-            .causes
-            .action
-            .as_ref()
-            .map_or((false, false), |op| (op.top_committed.is_some(), op.messages.is_streaming(Instant::now())));
+        let (is_new_page, is_streaming) = match &self.page.tab().state().causes.action {
+            Some(action) => (action.top_committed.is_some(), action.messages.is_streaming(Instant::now())),
+            None => (false, false),
+        };
         if is_new_page && self.await_startup().await {
             return false;
         }
         let (documents, call) = (self.page.responsive_documents(), AwaitIdle { only_input, is_streaming });
-        let asking = join_all(documents.iter().map(async |document| {
-            let quiet = self.with_frame_timeout(document, self.page.call(document, &call)).await?;
-            self.handle_report(document, &quiet).await;
-            Some(quiet)
+        let calls = join_all(documents.iter().map(async |document| {
+            let report = self.with_frame_timeout(document, self.page.call(document, &call)).await?;
+            self.handle_report(document, &report).await;
+            Some(report)
         }));
-        let answers: Vec<_> = asking.await.into_iter().flatten().collect();
-        let unfinished = answers.iter().flat_map(|quiet| quiet.awaited.iter().chain(&quiet.overdue));
+        let answers: Vec<_> = calls.await.into_iter().flatten().collect();
+        let unfinished = answers.iter().flat_map(|report| report.awaited.iter().chain(&report.overdue));
         let distinct: indexmap::IndexSet<_> = unfinished.copied().collect();
         *self.in_documents.lock() = distinct.into_iter().map(Pending::Work).collect();
         has_more_work(&answers, documents.len())
     }
 
-    /// Returns false if the top document's start has been waited for already.
+    /// Waits for a new top document to render. Returns false if that has been done already.
     async fn await_startup(&self) -> bool {
         let Ok(top) = self.page.top() else { return false };
-        let is_due = self.startup.lock().is_none_or(|(awaited, _)| awaited != top.id);
-        if is_due {
+        let is_new = self.startup.lock().is_none_or(|(awaited, _)| awaited != top.id);
+        if is_new {
             self.in_documents.lock().clear();
-            startup::wait_for_startup(self.page, |reason| *self.startup.lock() = Some((top.id, reason))).await;
+            let remember = |reason| *self.startup.lock() = Some((top.id, reason));
+            remember(startup::wait_for_startup(self.page, |reason| remember(Some(reason))).await);
         }
-        is_due
+        is_new
     }
 
-    /// `None` if the document failed, or is a frame that is slow to answer.
+    /// Returns `None` if the call fails, or if the document is a subframe that is slow to answer.
     async fn with_frame_timeout<T>(&self, document: &Document, call: impl Future<Output = Result<T>>) -> Option<T> {
         match document.parent {
             None => call.await.ok(),
@@ -276,23 +277,23 @@ impl Action<'_> {
         }
     }
 
-    /// Deals with what a document held back, or asked for.
-    async fn handle_report(&self, document: &Document, quiet: &IdleReport) {
+    /// Reports what a document's script blocked, and carries out what it asked the hub to do.
+    async fn handle_report(&self, document: &Document, report: &IdleReport) {
         let tab = self.page.tab();
-        if quiet.held_navigation {
+        if report.held_navigation {
             let line = "the page has unsaved work, so it was not left; to leave anyway, repeat with dialog: \"accept\"";
             tab.report(TabEvent::Line(line.to_owned()));
         }
-        for url in &quiet.held_app_links {
+        for url in &report.held_app_links {
             tab.report(TabEvent::Line(format!(
                 "the link is for another program, which was not opened: {}",
                 quoted(url, 300)
             )));
         }
-        if let Some(copied) = &quiet.copied {
+        if let Some(copied) = &report.copied {
             *self.copied.lock() = Some((document.url.clone(), copied.clone()));
         }
-        for request in &quiet.new_tabs {
+        for request in &report.new_tabs {
             tab.update(|state| state.causes.window_requested(Instant::now()));
             let opening = OpenInBackground { opener_id: tab.id(), request: request.clone() };
             if let Err(failure) = tab.call_extension(&opening).await {
@@ -301,18 +302,18 @@ impl Action<'_> {
                 )));
             }
         }
-        if quiet.asked_for_download {
+        if report.asked_for_download {
             tab.state().downloads.expect_unless_begun(self.began);
         }
     }
 
-    /// The effects that no outline shows, and the first of the timers that were too long to wait for.
+    /// Returns the effects that an outline does not show, and the earliest timer that was too long to wait for.
     pub async fn side_effects(&self) -> (Vec<SideEffect>, Option<Pending>) {
         let documents = self.page.responsive_documents();
-        let asking = documents
+        let calls = documents
             .iter()
             .map(|document| self.with_frame_timeout(document, self.page.call(document, &ReadSideEffects {})));
-        let answers: Vec<_> = join_all(asking).await.into_iter().flatten().collect();
+        let answers: Vec<_> = join_all(calls).await.into_iter().flatten().collect();
         let timers =
             answers.iter().filter_map(|answer| Duration::try_from_secs_f64(answer.later_timer_ms? / 1000.0).ok());
         let timer = timers.min().filter(|due_in| *due_in <= MAX_NAMED_TIMER).map(Pending::LaterTimer);
@@ -320,8 +321,8 @@ impl Action<'_> {
         (effects.into_iter().collect(), timer)
     }
 
-    /// For an action that has settled with nothing to show. Waits for a sign of an effect, and returns whether to
-    /// settle and look again. That goes on for a short time, or until `deadline` while something is still to come.
+    /// Waits for a late effect of an action that has settled without any. Returns whether the caller should settle and
+    /// read the page again. It returns false after a short time, or at `deadline` if something is still expected.
     pub async fn watch_for_effect(&self, pending: &[Pending], deadline: Instant) -> bool {
         let now = Instant::now();
         let watched_since = *self.watched_since.lock().get_or_insert(now);
@@ -330,8 +331,8 @@ impl Action<'_> {
         if now >= end || documents.is_empty() {
             return false;
         }
-        let signs = documents.iter().map(|document| Box::pin(self.page.call(document, &AwaitEffect {})));
-        drop(timeout_at(end, select_all(signs)).await);
+        let effects = documents.iter().map(|document| Box::pin(self.page.call(document, &AwaitEffect {})));
+        drop(timeout_at(end, select_all(effects)).await);
         self.page.tab().state().causes.input_sent();
         true
     }
@@ -344,13 +345,14 @@ impl Drop for Action<'_> {
             state.causes.end(Instant::now());
             state.dialogs.planned = None;
         });
-        // A handler that waits for a dialog goes on when that is answered, and its work is then still to be followed.
-        if let (Some(op), None, Ok(runtime)) = (self.op.clone(), self.page.dialog(), Handle::try_current()) {
+        // An event handler that is blocked by a dialog resumes when the dialog is answered. Its work must still be
+        // followed then, so the page is not told that the action has ended.
+        if let (Some(id), None, Ok(runtime)) = (self.id.clone(), self.page.dialog(), Handle::try_current()) {
             let tab = tab.clone();
-            // The beginning of the next action also ends this one, so a run of actions is spared a command each.
+            // Beginning the next action also ends this one, so the delay saves a command between consecutive actions.
             runtime.spawn(async move {
                 sleep(END_DELAY).await;
-                let is_over = |latest: &ActionRecord| latest.id.as_ref().is_none_or(|id| Arc::ptr_eq(id, &op));
+                let is_over = |latest: &ActionRecord| latest.id.as_ref().is_none_or(|other| Arc::ptr_eq(other, &id));
                 if tab.state().causes.action.as_ref().is_some_and(is_over) {
                     tab.notify_scripts(&EndAction {});
                 }

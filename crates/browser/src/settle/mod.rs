@@ -1,12 +1,28 @@
-//! Waits for what an action caused, and for nothing else.
+//! Settling: waiting after an action until everything that it caused has finished, and for nothing else.
 //!
-//! `pending` and `stability` make the decisions, from a `Snapshot` and a time. `action` and `startup` ask the page and
-//! do the waiting. What counts as caused by the action is decided in the `causes` module.
+//! There is no fixed delay. An action goes through these steps:
+//!
+//! 1. `begin_action` tells the tab's `Causes` and the scripts in each document that an action is starting. From then
+//!    on, `Causes` follows its requests, messages and navigations, and the scripts follow its timers and animations.
+//! 2. The caller sends the input.
+//! 3. `Action::settle_by` waits until nothing that the hub can see is outstanding (`pending`), and then asks each
+//!    document to answer once it is idle. Either wait can start more work, such as a response that sets a timer, so
+//!    both are repeated until a whole pass has started nothing.
+//! 4. If the action loaded a new page, there is no input to trace work from. The page is polled instead, until it shows
+//!    content and has stopped changing (`stability`).
+//!
+//! Work that may never end, such as a slow frame or an answer that a server may push, has a time limit of its own. Work
+//! that is unfinished when the wait ends is returned as `Pending`, so that the receipt can name it.
+//!
+//! `pending` and `stability` only make decisions, from a `Snapshot` and a time. `action` and `startup` talk to the page
+//! and do the waiting.
 
 mod action;
 mod pending;
 mod stability;
 mod startup;
+#[cfg(test)]
+mod tests;
 
 use crate::tab::TabState;
 pub use action::{Action, ActionOptions, Settled, begin_action};

@@ -1,4 +1,4 @@
-//! Decides what an action has started that has not ended, and whether to keep waiting for it.
+//! Decides which of the things that an action started are unfinished, and whether to keep waiting for them.
 
 use std::time::Duration;
 
@@ -15,18 +15,20 @@ use crate::{
     time::Deadlines,
 };
 
-/// A parsed page is not held up for longer by images and advertisements.
+/// How long after its commit a parsed page may wait for its `load` event, which images and advertisements can delay.
 const LOAD_TIMEOUT: Duration = Duration::from_secs(3);
-/// A request that no action made, and that takes longer, may well be a long poll.
+/// How long to wait for a request that is not known to be the action's. A slower one may be a long poll.
 pub(super) const PAGE_DATA_TIMEOUT: Duration = Duration::from_millis(1500);
 /// A slow frame must not hold up the page around it.
 const FRAME_TIMEOUT: Duration = Duration::from_millis(1500);
-/// After a bare acknowledgement, how long a pushed result is waited for. With status 202 the server has promised one.
+/// How long to wait for a pushed result after a response that only acknowledges its request.
 const PUSH_TIMEOUT: Duration = Duration::from_millis(700);
+/// The same wait after status 202, or after the action has opened a socket. Both suggest that a result will follow.
 const PROMISED_PUSH_TIMEOUT: Duration = Duration::from_millis(1500);
 /// How long an action that shows no effect is watched, before its receipt says so.
 const NO_EFFECT_WATCH: Duration = Duration::from_millis(500);
 
+/// Unfinished work that a receipt names.
 #[derive(Debug, Clone)]
 pub enum Pending {
     /// The server at this origin has not answered yet.
@@ -49,11 +51,12 @@ pub enum Pending {
     Rendering,
 }
 
-/// What the hub knows to be unfinished.
+/// The unfinished work that the hub can see without asking the page.
 #[derive(Default)]
 pub(super) struct Outstanding {
-    /// What a receipt should name.
+    /// What the receipt names. This includes work that is no longer waited for.
     pub pending: Vec<Pending>,
+    /// Whether settling must keep waiting.
     pub is_awaited: bool,
     /// The kinds of request for which a pushed result is, or was, expected.
     pub acknowledged: Vec<Signature>,
@@ -75,60 +78,60 @@ pub(super) struct Snapshot<'a> {
 }
 
 impl Snapshot<'_> {
-    /// `allows` says which sites the agent may read. The frames of others are not waited for.
+    /// `allows` says which sites the agent may read. Frames from other sites are neither waited for nor named.
     pub(super) fn outstanding(&self, allows: &dyn Fn(&Url) -> bool, deadlines: &mut Deadlines) -> Outstanding {
-        let mut all = Outstanding::default();
-        let Some(op) = &self.causes.action else { return all };
+        let mut outstanding = Outstanding::default();
+        let Some(action) = &self.causes.action else { return outstanding };
         if self.causes.is_redirect_loop(deadlines.now()) {
-            all.add(Pending::RedirectLoop, false);
-            return all;
+            outstanding.add(Pending::RedirectLoop, false);
+            return outstanding;
         }
-        for (id, load) in &op.navigations {
+        for (id, load) in &action.navigations {
             let Some(frame) = self.frames.get(id) else { continue };
             if frame.parent.is_none() {
-                self.add_load(&mut all, frame, load, deadlines);
+                self.add_load(&mut outstanding, frame, load, deadlines);
                 continue;
             }
             let site = frame.navigating_to.as_ref().map_or_else(|| self.frames.site_of(id), |url| url.parse().ok());
-            let mut own = Outstanding::default();
-            self.add_load(&mut own, frame, load, deadlines);
-            if let Some(site) = site.filter(|site| own.is_awaited && allows(site)) {
-                all.add(Pending::Frame(origin_of(site.as_str())), deadlines.is_ahead(load.started + FRAME_TIMEOUT));
+            let mut of_frame = Outstanding::default();
+            self.add_load(&mut of_frame, frame, load, deadlines);
+            if let Some(site) = site.filter(|site| of_frame.is_awaited && allows(site)) {
+                outstanding.add(Pending::Frame(origin_of(site.as_str())), deadlines.is_ahead(load.started + FRAME_TIMEOUT));
             }
         }
-        self.add_requests(&mut all, op, deadlines);
+        self.add_requests(&mut outstanding, action, deadlines);
 
-        let awaits_message = op.messages.awaited_until.is_some_and(|latest| deadlines.is_ahead(latest));
-        // What a new page sends to its server is followed only as a part of its start.
-        if op.top_committed.is_none() && (awaits_message || op.messages.expects_answer) {
-            all.add(Pending::Push, awaits_message);
+        let awaits_message = action.messages.awaited_until.is_some_and(|deadline| deadlines.is_ahead(deadline));
+        // A new page's messages are left to `StartupMonitor`.
+        if action.top_committed.is_none() && (awaits_message || action.messages.expects_answer) {
+            outstanding.add(Pending::Push, awaits_message);
         }
-        if op.expected_navigations.values().max().is_some_and(|&latest| deadlines.is_ahead(latest)) {
-            all.is_awaited = true;
+        if action.expected_navigations.values().max().is_some_and(|&deadline| deadlines.is_ahead(deadline)) {
+            outstanding.is_awaited = true;
         }
-        if op.expected_window.is_some_and(|latest| deadlines.is_ahead(latest)) {
-            all.add(Pending::Window, true);
+        if action.expected_window.is_some_and(|deadline| deadlines.is_ahead(deadline)) {
+            outstanding.add(Pending::Window, true);
         }
-        if self.download_expected_until.is_some_and(|latest| deadlines.is_ahead(latest)) {
-            all.add(Pending::Download, true);
+        if self.download_expected_until.is_some_and(|deadline| deadlines.is_ahead(deadline)) {
+            outstanding.add(Pending::Download, true);
         }
-        all
+        outstanding
     }
 
-    fn add_load(&self, all: &mut Outstanding, frame: &Frame, load: &FrameLoad, deadlines: &mut Deadlines) {
+    fn add_load(&self, outstanding: &mut Outstanding, frame: &Frame, load: &FrameLoad, deadlines: &mut Deadlines) {
         if let Some(url) = &frame.navigating_to {
-            return all.add(Pending::Navigation(origin_of(url)), true);
+            return outstanding.add(Pending::Navigation(origin_of(url)), true);
         }
         let Some(committed) = load.committed else { return };
         if frame.loaded < LoadState::Load {
-            all.add(
+            outstanding.add(
                 Pending::Loading,
                 frame.loaded < LoadState::DomContentLoaded || deadlines.is_ahead(committed + LOAD_TIMEOUT),
             );
         }
         for request in self.network.iter().filter(|request| request.loader_id == frame.loader_id) {
             if request.is_in_flight(deadlines) && request.blocks_startup() {
-                all.add(
+                outstanding.add(
                     Pending::Request(Box::new(request.clone())),
                     deadlines.is_ahead(request.seen_at + PAGE_DATA_TIMEOUT),
                 );
@@ -136,8 +139,8 @@ impl Snapshot<'_> {
         }
     }
 
-    fn add_requests(&self, all: &mut Outstanding, op: &ActionRecord, deadlines: &mut Deadlines) {
-        if op.claimed.is_empty() && op.uncertain.is_empty() {
+    fn add_requests(&self, outstanding: &mut Outstanding, action: &ActionRecord, deadlines: &mut Deadlines) {
+        if action.claimed.is_empty() && action.uncertain.is_empty() {
             return;
         }
         let is_open_channel = |request: &Request| {
@@ -145,30 +148,30 @@ impl Snapshot<'_> {
                 || (request.is_stream() && request.is_pending() && request.status().is_some())
         };
         let background = &self.causes.background;
-        let may_push = op.messages.received == 0
-            && op.top_committed.is_none()
+        let may_push = action.messages.received == 0
+            && action.top_committed.is_none()
             && (background.has_messages || self.network.iter().any(is_open_channel));
 
         for request in self.network.iter() {
-            let Some(&kind) = op.claimed.get(&request.number).filter(|_| request.cause.is_some()) else {
-                all.is_awaited |= op.uncertain.values().any(|&number| number == request.number)
+            let Some(&kind) = action.claimed.get(&request.number).filter(|_| request.cause.is_some()) else {
+                outstanding.is_awaited |= action.uncertain.values().any(|&number| number == request.number)
                     && request.is_in_flight(deadlines)
                     && deadlines.is_ahead(request.seen_at + PAGE_DATA_TIMEOUT);
                 continue;
             };
             if request.is_in_flight(deadlines) && (request.is_data_or_script() || request.kind == "Stylesheet") {
-                all.add(Pending::Request(Box::new(request.clone())), true);
+                outstanding.add(Pending::Request(Box::new(request.clone())), true);
             } else if matches!(request.kind.as_str(), "WebSocket" | "EventSource") {
-                // A channel that the action opens is opened for something that is to come over it.
-                all.is_awaited |= request.is_pending()
-                    && op.messages.sent + op.messages.received == 0
+                // An action that opens a socket or an event stream probably expects a message on it.
+                outstanding.is_awaited |= request.is_pending()
+                    && action.messages.sent + action.messages.received == 0
                     && deadlines.is_ahead(request.seen_at + PROMISED_PUSH_TIMEOUT);
             } else if let Some(acknowledged) = request.acknowledged_at().filter(|_| may_push) {
-                all.acknowledged.push(kind);
+                outstanding.acknowledged.push(kind);
                 match request.status() {
                     _ if background.unanswered.contains(kind) => {}
-                    Some(202) => all.add(Pending::Push, deadlines.is_ahead(acknowledged + PROMISED_PUSH_TIMEOUT)),
-                    _ => all.is_awaited |= deadlines.is_ahead(acknowledged + PUSH_TIMEOUT),
+                    Some(202) => outstanding.add(Pending::Push, deadlines.is_ahead(acknowledged + PROMISED_PUSH_TIMEOUT)),
+                    _ => outstanding.is_awaited |= deadlines.is_ahead(acknowledged + PUSH_TIMEOUT),
                 }
             }
         }

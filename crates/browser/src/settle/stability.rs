@@ -1,4 +1,5 @@
-//! Decides whether a page has stopped changing, when no action says what to wait for.
+//! Decides whether a page has stopped changing. This is used where there is no input to trace work from: after a page
+//! load, and when an agent waits for a stable page.
 
 use std::time::Duration;
 
@@ -8,17 +9,18 @@ use tokio::time::Instant;
 use super::pending::{PAGE_DATA_TIMEOUT, Snapshot};
 use crate::{network::Request, time::Deadlines};
 
-/// Stability is the passing of time with no signal, so it is asked for at intervals.
+/// No event says that a page has stopped changing, so it is polled at this interval.
 pub(crate) const STABILITY_POLL: Duration = Duration::from_millis(50);
 
-/// An app that has drawn itself is complete once it has been still for this long.
+/// A page that is rendered by script is ready once it has neither changed nor worked for this long.
 const STABLE_PERIOD: Duration = Duration::from_millis(300);
-/// A page that shows something is given this long to become still.
+/// The longest wait for a page to stop changing, from when it first shows content.
 const RENDER_TIMEOUT: Duration = Duration::from_secs(5);
-/// A blank one is given longer. Neither is waited for once it has shown no sign of work for a while.
+/// The longest wait for a blank page to show content.
 const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
-/// A page that is still at work this long after its load starts in several steps.
+/// A page that is still working this long after its load is starting in several steps, so its timers are waited for.
 const SLOW_START: Duration = Duration::from_millis(500);
+/// The wait for a blank page or a spinner ends early once the page has shown no sign of work for this long.
 const INACTIVITY_TIMEOUT: Duration = Duration::from_millis(1200);
 
 /// Why a page does not seem ready.
@@ -34,7 +36,7 @@ pub enum BusyReason {
     Changing,
 }
 
-/// Whether data or code that the page needs is on its way. A request that no action caused counts for `max_age`.
+/// Whether the page is waiting for data or code. A request that no action caused counts until it is `max_age` old.
 fn is_fetching(snapshot: &Snapshot, max_age: Duration, now: Instant) -> bool {
     let is_needed = |request: &Request| {
         let is_connecting = request.kind == "WebSocket" && request.is_pending() && request.status().is_none();
@@ -42,7 +44,7 @@ fn is_fetching(snapshot: &Snapshot, max_age: Duration, now: Instant) -> bool {
         let is_fresh = request.cause.is_some() || now - request.seen_at < max_age;
         (is_connecting || is_loading) && !request.background && is_fresh
     };
-    let awaits_message = snapshot.causes.action.as_ref().and_then(|op| op.messages.awaited_until);
+    let awaits_message = snapshot.causes.action.as_ref().and_then(|action| action.messages.awaited_until);
     awaits_message.is_some_and(|latest| latest > now) || snapshot.network.iter().any(is_needed)
 }
 
@@ -77,12 +79,12 @@ pub(super) struct StartupMonitor {
     began: Instant,
     last_work: Instant,
     has_waited: bool,
-    drawn_at: Option<Instant>,
+    first_content_at: Option<Instant>,
 }
 
 impl StartupMonitor {
     pub fn new(now: Instant) -> Self {
-        Self { began: now, last_work: now, has_waited: false, drawn_at: None }
+        Self { began: now, last_work: now, has_waited: false, first_content_at: None }
     }
 
     /// Takes the top document's report, which was asked for at `asked` and arrived at `now`.
@@ -97,7 +99,8 @@ impl StartupMonitor {
         let is_fetching = is_fetching(snapshot, if is_unready { STARTUP_TIMEOUT } else { PAGE_DATA_TIMEOUT }, now);
         // A page that is slow to answer is running its own code.
         let is_running = self.has_waited && now - asked > STABILITY_POLL;
-        // Most pages set timers that have nothing to do with their start, so these count only in a slow one.
+        // Most pages set timers that are unrelated to startup, so timers count only if the page looks unready or has
+        // been slow to start.
         let awaits_timer = stability.has_timers && (is_unready || self.last_work > self.began + SLOW_START);
         if is_fetching || stability.is_working || is_running || awaits_timer {
             self.last_work = now;
@@ -105,18 +108,18 @@ impl StartupMonitor {
         // A request may have started and ended between two reports.
         let fetched = snapshot.network.iter().filter(|request| request.blocks_startup());
         self.last_work = fetched.filter_map(|request| request.ended_at).fold(self.last_work, Instant::max);
-        let still_for = (now - self.last_work).min(unchanged_for(stability));
+        let stable_for = (now - self.last_work).min(unchanged_for(stability));
         let reason = match stability {
             Stability { is_blank: true, .. } => BusyReason::Blank,
             Stability { shows_spinner: true, .. } => BusyReason::Spinner,
             _ if is_fetching => BusyReason::Fetching,
             Stability { is_working: true, .. } => BusyReason::Changing,
-            _ if (self.has_waited || stability.is_drawn_by_script) && still_for < STABLE_PERIOD => BusyReason::Changing,
+            _ if (self.has_waited || stability.is_drawn_by_script) && stable_for < STABLE_PERIOD => BusyReason::Changing,
             _ => return StartupStatus::Ready,
         };
         let limit = if stability.is_blank { STARTUP_TIMEOUT } else { RENDER_TIMEOUT };
-        let since = if stability.is_blank { self.began } else { *self.drawn_at.get_or_insert(now) };
-        if now - since > limit || still_for > INACTIVITY_TIMEOUT {
+        let since = if stability.is_blank { self.began } else { *self.first_content_at.get_or_insert(now) };
+        if now - since > limit || stable_for > INACTIVITY_TIMEOUT {
             return StartupStatus::TimedOut(reason);
         }
         self.has_waited = true;

@@ -1,4 +1,4 @@
-//! Attaching the debugger, and keeping a hidden tab at full speed only while it is used.
+//! Attaches and detaches the debugger, and keeps a hidden tab at full speed only while an agent is using it.
 
 use std::{sync::Arc, time::Duration};
 
@@ -19,10 +19,11 @@ use crate::{
     error::{BrowserError, Result},
 };
 
-/// An animating page costs a third of a core while awake.
-const SLEEP_DELAY: Duration = Duration::from_secs(30);
-/// Calls often come in runs, which spare themselves switching the same things off and on.
-const RELEASE_DELAY: Duration = Duration::from_millis(100);
+/// How long an unused tab is kept at full speed, at which an animating page costs a third of a core.
+const SUSPEND_DELAY: Duration = Duration::from_secs(30);
+/// How long file pickers stay intercepted after a call. Calls often come in quick succession, and this saves switching
+/// it off and on between them.
+const FILE_CHOOSER_RELEASE_DELAY: Duration = Duration::from_millis(100);
 
 /// Why the debugger is not attached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,13 +37,14 @@ pub(crate) enum DetachCause {
 
 pub(crate) struct Attachment {
     pub detach_cause: Option<DetachCause>,
-    /// The last attempt to attach again met a page that is closed to extensions.
+    /// The last attempt to reattach failed because Chrome does not let extensions access the page.
     pub is_restricted: bool,
     /// How often the debugger has been attached.
     pub count: u32,
     awake: bool,
+    /// How many `UsageGuard`s exist.
     users: usize,
-    /// Counts uses, so that a rest timer can tell that it is out of date.
+    /// How many have ever been created, so that an idle timer can tell that the tab was used again.
     uses: u64,
 }
 
@@ -76,7 +78,7 @@ impl Attachment {
     }
 }
 
-/// Keeps a tab from resting.
+/// Marks a tab as in use. Dropping the last guard starts the timers that suspend or release the tab.
 pub(crate) struct UsageGuard(pub Arc<Tab>);
 
 impl UsageGuard {
@@ -96,30 +98,33 @@ impl Drop for UsageGuard {
             (state.attachment.users == 0).then_some(state.attachment.uses)
         });
         let (Some(last_use), Ok(runtime)) = (last_use, tokio::runtime::Handle::try_current()) else { return };
-        let tab = self.0.clone();
-        tab.release_handles();
-        runtime.spawn(async move {
-            let used_again = || {
-                tab.wait_until(|state| {
-                    (state.attachment.uses != last_use || state.attachment.detach_cause.is_some()).then_some(())
-                })
-            };
-            if tokio::time::timeout(RELEASE_DELAY, used_again()).await.is_err() {
-                input::stop_intercepting_file_choosers(&tab);
-                if tokio::time::timeout(USER_ACTIVATION_DURATION, used_again()).await.is_ok() {
-                    return;
-                }
-                if !tab.shows_permitted_site() {
-                    return tab.release_to_user();
-                }
-                if tokio::time::timeout(SLEEP_DELAY - USER_ACTIVATION_DURATION, used_again()).await.is_err() {
-                    tab.suspend();
-                    if tab.state().recording.ownership == Ownership::Borrowed {
-                        tab.release_to_user();
-                    }
-                }
-            }
+        self.0.release_handles();
+        runtime.spawn(wind_down(self.0.clone(), last_use));
+    }
+}
+
+/// Returns an unused tab to its ordinary state in steps. It stops if the tab is used again or the debugger detaches.
+async fn wind_down(tab: Arc<Tab>, last_use: u64) {
+    let is_idle_for = async |delay| {
+        let interrupted = tab.wait_until(|state| {
+            (state.attachment.uses != last_use || state.attachment.detach_cause.is_some()).then_some(())
         });
+        tokio::time::timeout(delay, interrupted).await.is_err()
+    };
+    if !is_idle_for(FILE_CHOOSER_RELEASE_DELAY).await {
+        return;
+    }
+    input::stop_intercepting_file_choosers(&tab);
+    if !is_idle_for(USER_ACTIVATION_DURATION).await {
+        return;
+    }
+    if !tab.shows_permitted_site() {
+        tab.release_to_user();
+    } else if is_idle_for(SUSPEND_DELAY - USER_ACTIVATION_DURATION).await {
+        tab.suspend();
+        if tab.state().recording.ownership == Ownership::Borrowed {
+            tab.release_to_user();
+        }
     }
 }
 
@@ -134,9 +139,10 @@ impl Tab {
 
     /// Attaches if need be, and makes the tab behave as if it were shown and focused.
     pub(crate) async fn wake(self: &Arc<Self>) -> Result<()> {
-        // Another extension may answer the page's new focus with a frame, for which Chrome drops the debugger again.
+        // Another extension may react to the page's new focus by adding a frame, which makes Chrome detach the debugger
+        // again.
         const MAX_ATTEMPTS: u32 = 4;
-        let _once = self.waking.lock().await;
+        let _lock = self.attach_lock.lock().await;
         for _ in 1..MAX_ATTEMPTS {
             match self.wake_once().await {
                 Err(failure)
@@ -149,7 +155,7 @@ impl Tab {
 
     /// Returns once nobody is attaching or detaching.
     pub(crate) async fn wait_for_attach_lock(&self) {
-        drop(self.waking.lock().await);
+        drop(self.attach_lock.lock().await);
     }
 
     async fn wake_once(self: &Arc<Self>) -> Result<()> {
@@ -181,7 +187,7 @@ impl Tab {
         tokio::select! {
             biased;
             ready = self.with_timeout(self.wait_until(|state| state.frames.top().map(|_| Ok(()))), COMMAND_TIMEOUT) => ready,
-            Err(refusal) = probe, if is_detached => Err(refusal),
+            Err(failure) = probe, if is_detached => Err(failure),
         }
     }
 
@@ -207,12 +213,13 @@ impl Tab {
         Ok(())
     }
 
-    /// Switches on what we listen to, in the tab's own session or a cross-site frame's.
+    /// Enables the DevTools domains that we use, in the tab's own session or a cross-site frame's.
     fn start_session(self: &Arc<Self>, session: &Session) {
         self.send_and_forget(session, &page::Enable {});
         // The tracker's binding is defined only where the runtime is enabled.
         self.send_and_forget(session, &runtime::Enable {});
-        // Before the frames, for which a navigation waits. Otherwise the next document might start without it.
+        // A navigation starts as soon as the frames are known, so install the tracker first or the next document may
+        // miss it.
         tracker::install(self, session);
         self.read_frames(session);
         self.send_and_forget(session, &page::SetLifecycleEventsEnabled { enabled: true });
@@ -221,8 +228,9 @@ impl Tab {
         self.attach_to_children(session);
     }
 
-    /// Chrome holds each new frame, worker and worklet until it is told to run, even one that the filter leaves
-    /// unattached. So the filter leaves out only the workers that several tabs share, which Chrome does not hold.
+    /// Chrome pauses each new frame, worker and worklet until it is told to run, even one that the filter excludes,
+    /// which would then stay paused. So the filter excludes only targets that several tabs share, which Chrome does not
+    /// pause.
     fn attach_to_children(&self, session: &Session) {
         let excluded = ["service_worker", "shared_worker", "browser", "tab"].map(Some);
         let filter =
@@ -267,12 +275,12 @@ impl Tab {
 
     pub(super) fn read_frames(self: &Arc<Self>, session: &Session) {
         let owner = session.clone();
-        self.send_and_apply(session, &page::GetFrameTree {}, move |state, got| {
-            state.frames.add_tree(&owner, got.frame_tree)
+        self.send_and_apply(session, &page::GetFrameTree {}, move |state, reply| {
+            state.frames.add_tree(&owner, reply.frame_tree)
         });
     }
 
-    /// Lets the tab be as slow and cheap as any hidden one. Its logs go on.
+    /// Lets Chrome throttle the tab like any other hidden one. Its logs are still recorded.
     fn suspend(self: &Arc<Self>) {
         if std::mem::take(&mut self.state().attachment.awake) {
             self.notify_scripts(&StopWatching {});
@@ -286,8 +294,8 @@ impl Tab {
         state.frames.top_document().is_none_or(|top| state.recording.permits(Some(&top.site)))
     }
 
-    /// Stops recording at once, and takes the debugger off until an agent's next call. That finds its viewport as it
-    /// left it. A tab whose dialog waits for an agent keeps the debugger, which alone can answer it.
+    /// Stops recording immediately, and detaches the debugger until an agent's next call, which restores any emulation.
+    /// Does nothing while a dialog is unanswered, because an agent needs the debugger to answer it.
     pub(super) fn release_to_user(self: &Arc<Self>) {
         let uses = {
             let state = &mut *self.state();
@@ -299,17 +307,17 @@ impl Tab {
         };
         let tab = self.clone();
         tokio::spawn(async move {
-            let _once = tab.waking.lock().await;
+            let _lock = tab.attach_lock.lock().await;
             if tab.state().attachment.uses == uses {
                 tab.detach_debugger().await;
             }
         });
     }
 
-    /// Leaves the tab as the agent found it: no debugger, and no dialog of the agent's making.
+    /// Leaves the tab as the agent found it, with no debugger, no emulation and no dialog that the agent caused.
     pub async fn detach(self: &Arc<Self>) {
-        let _once = self.waking.lock().await;
-        self.state().downloads.clear_owner();
+        let _lock = self.attach_lock.lock().await;
+        self.state().downloads.owner = None;
         dialogs::dismiss_if_abandoned(self).await;
         emulation::forget(self);
         self.detach_debugger().await;
@@ -318,17 +326,16 @@ impl Tab {
     async fn detach_debugger(self: &Arc<Self>) {
         if matches!(self.state().attachment.detach_cause, None | Some(DetachCause::Crashed)) {
             self.suspend();
-            // The page answers in order, so this marks the end of the commands above.
+            // The page answers in order, so this answer shows that the commands above have been handled.
             drop(self.send(&None, &page::GetFrameTree {}, Duration::from_millis(250)).await);
             self.mark_detached(DetachCause::Detached);
         }
-        // Even where Chrome has dropped the debugger, this brings back other extensions' frames.
+        // Needed even if the debugger has already detached, because it also restores other extensions' frames.
         drop(self.call_extension(&Detach { tab_id: self.id }).await);
     }
 
     pub(crate) fn mark_detached(&self, detach_cause: DetachCause) {
-        input::forget_held_input(self);
-        input::forget_file_choosers(self);
+        input::reset(self);
         self.update(|state| {
             state.attachment.detach_cause = Some(detach_cause);
             state.attachment.awake = false;

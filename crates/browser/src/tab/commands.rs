@@ -29,20 +29,20 @@ use crate::{
     time,
 };
 
-/// How long a page may take over an ordinary command before it counts as stuck.
+/// How long a page may take to answer an ordinary command before it counts as unresponsive.
 pub(crate) const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
 const DETACH_REASON_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub(super) struct CallBatch {
     session: Session,
     script: String,
-    /// Each call's method with its id, and then its request.
+    /// Two arguments for each call: its method with its id, and its request.
     arguments: Vec<Argument>,
     callers: Vec<oneshot::Sender<Result<String>>>,
 }
 
 impl Tab {
-    /// Tells the page script in each document that has it, and awaits no answer.
+    /// Sends the call to each document that has the page script, without waiting for answers.
     pub(crate) fn notify_scripts<C: Call<PageScript>>(self: &Arc<Self>, call: &C) {
         let scripts = self.state().frames.scripts(World::Isolated);
         for (session, script) in scripts {
@@ -74,7 +74,8 @@ impl Tab {
         }
     }
 
-    /// Sends at once. For commands that the browser answers whatever state the page is in.
+    /// Sends immediately, with no time limit. Use it for commands that the browser answers whatever state the page is
+    /// in.
     pub(crate) fn send_unchecked<C: Call<DevTools>>(
         &self,
         session: &Session,
@@ -83,12 +84,12 @@ impl Tab {
         self.connection.request(C::METHOD, &self.wrap_command(session, command))
     }
 
-    /// Sends, and does not care what comes of it.
+    /// Sends immediately and ignores the result.
     pub(crate) fn send_and_forget<C: Call<DevTools>>(&self, session: &Session, command: &C) {
         drop(self.send_unchecked(session, command));
     }
 
-    /// Sends, and applies a successful reply to the tab's state in order with its events.
+    /// Sends immediately, and applies a successful reply to the tab's state before any later event is handled.
     pub(super) fn send_and_apply<C: Call<DevTools>>(
         self: &Arc<Self>,
         session: &Session,
@@ -103,16 +104,16 @@ impl Tab {
         }));
     }
 
-    /// Sends at once, unless the page is known to be unable to answer.
+    /// Sends immediately, unless the page is known to be unable to answer.
     pub(crate) fn send<C: Call<DevTools>>(
         self: &Arc<Self>,
         session: &Session,
         command: &C,
         time_limit: Duration,
     ) -> impl Future<Output = Result<C::Reply>> + Send + use<C> {
-        let obstacle = self.state().blocking_error();
-        let sent = match obstacle {
-            Some(obstacle) => Err(obstacle),
+        let error = self.state().blocking_error();
+        let sent = match error {
+            Some(error) => Err(error),
             None => Ok(self.send_unchecked(session, command)),
         };
         let tab = self.clone();
@@ -131,21 +132,22 @@ impl Tab {
         Err(Box::pin(self.explain_failure(failure)).await)
     }
 
-    /// Brings the tab's state in line with what a failed command shows.
+    /// If a command failed because the debugger is gone, records that and returns the more specific reason.
     async fn explain_failure(&self, failure: Failure) -> Failure {
-        // Chrome may keep a session and refuse its every command, which has the same cure as a dropped debugger.
+        // Chrome may keep a session but refuse all its commands. Treat that as a detach, because attaching again fixes
+        // both.
         if failure.is_restricted_page() {
             self.mark_detached(DetachCause::Detached);
         } else if !matches!(failure.browser(), Some(BrowserError::Detached)) {
             return failure;
         }
-        // The event that says why comes after the failures.
+        // The event that gives the reason for a detach arrives after the commands have failed.
         let reason =
             tokio::time::timeout(DETACH_REASON_TIMEOUT, self.wait_until(|state| state.attachment.error())).await;
         reason.map_or(failure, Failure::from)
     }
 
-    /// Awaits `work` until it is done, the page cannot go on, or `time_limit` is used up.
+    /// Awaits `work`, but fails if a dialog opens, the debugger detaches, or `time_limit` passes.
     pub(crate) async fn with_timeout<T>(
         &self,
         work: impl Future<Output = Result<T>>,
@@ -154,12 +156,13 @@ impl Tab {
         tokio::select! {
             biased;
             done = work => done,
-            obstacle = self.wait_until(|state| state.blocking_error()) => Err(obstacle.into()),
+            error = self.wait_until(|state| state.blocking_error()) => Err(error.into()),
             () = time::sleep(time_limit) => Err(self.state().timeout_error().into()),
         }
     }
 
-    /// Queues the call at once. The answer is JSON. A call with the `id` of a recent one only fetches its answer.
+    /// Adds the call to the current batch immediately, and returns its JSON answer. If the `id` was used recently, the
+    /// page script returns the earlier answer instead of running the call again.
     pub(crate) fn queue_script_call<C: Call<PageScript>>(
         self: &Arc<Self>,
         session: &Session,
@@ -202,7 +205,7 @@ fn distribute_replies(answer: RawReply, callers: Vec<oneshot::Sender<Result<Stri
             let lines = all.value.as_ref().and_then(|text| text.as_str()).unwrap_or_default().split('\n');
             callers.into_iter().zip(lines).for_each(|(caller, line)| drop(caller.send(Ok(line.to_owned()))));
         }
-        // A failure cannot be cloned, so each caller's is read anew.
+        // A `Failure` cannot be cloned, so the reply is parsed again for each caller.
         Err(_) => callers.into_iter().for_each(|caller| drop(caller.send(read().map(|_| String::new())))),
     }
 }

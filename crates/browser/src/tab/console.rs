@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
@@ -17,19 +19,7 @@ const MAX_ENTRIES: usize = 1000;
 const MAX_BYTES: usize = 256 << 10;
 const MAX_ENTRY_CHARS: usize = 4000;
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    strum::Display,
-    serde::Serialize,
-    serde::Deserialize,
-    schemars::JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ConsoleLevel {
@@ -40,7 +30,7 @@ pub enum ConsoleLevel {
     Error,
 }
 
-#[derive(Debug, Clone, serde::Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct ConsoleEntry {
     pub time: Timestamp,
     pub level: ConsoleLevel,
@@ -51,7 +41,7 @@ pub struct ConsoleEntry {
     pub count: u64,
     #[serde(skip)]
     pub(crate) site: Option<Url>,
-    /// An error that a reply has yet to mention.
+    /// Set for an error that no reply has mentioned yet.
     #[serde(skip)]
     unreported: bool,
 }
@@ -62,16 +52,17 @@ pub(crate) struct ConsoleLog {
     bytes: usize,
     dropped: u64,
     since: Option<Timestamp>,
-    /// Entries of sites that no agent in the tab could read at the time. Only their number is kept.
+    /// How many entries came from sites that no agent in the tab could read at the time. They are not stored.
     withheld: usize,
     attached_at: Timestamp,
-    /// Chrome replays earlier messages on attaching. They are the person's own, unless they gave the tab to an agent.
-    takes_replay: bool,
+    /// Whether to keep the earlier messages that Chrome replays when the debugger attaches. They are private to the
+    /// person, unless the person gave the tab to an agent.
+    keeps_replayed: bool,
 }
 
 impl ConsoleLog {
     pub fn start_recording(&mut self, is_given: bool) {
-        self.takes_replay = is_given && self.since.is_none();
+        self.keeps_replayed = is_given && self.since.is_none();
         self.attached_at = Timestamp::now();
         self.since.get_or_insert(self.attached_at);
     }
@@ -111,12 +102,12 @@ impl ConsoleLog {
             "clear" | "endGroup" => return,
             _ => ConsoleLevel::Info,
         };
-        self.push(site, call.timestamp, level, &formatted(&call.args), top_of(call.stack_trace.as_ref()), true);
+        self.push(site, call.timestamp, level, &format_arguments(&call.args), source_of(call.stack_trace.as_ref()), true);
     }
 
     pub fn on_exception(&mut self, site: Option<Url>, thrown: ExceptionThrown) {
         let details = thrown.exception_details;
-        let source = top_of(details.stack_trace.as_ref())
+        let source = source_of(details.stack_trace.as_ref())
             .or_else(|| Some(position(details.url.as_ref()?, details.line_number, details.column_number)));
         let text = format!("Uncaught {}", details.thrown());
         self.push(site, thrown.timestamp, ConsoleLevel::Error, &text, source, true);
@@ -137,7 +128,7 @@ impl ConsoleLog {
             Some(line) => format!("{url}:{}", line + 1),
             None => url,
         });
-        // A receipt shows a failed request among its requests.
+        // A network error is not reported as a console error, because the receipt already lists the failed request.
         self.push(site, entry.timestamp, level, &entry.text, source, entry.source != "network");
     }
 
@@ -148,11 +139,11 @@ impl ConsoleLog {
         level: ConsoleLevel,
         text: &str,
         source: Option<String>,
-        is_news: bool,
+        is_reportable: bool,
     ) {
         let time = Timestamp::from_microsecond((millis * 1000.0) as i64).unwrap_or_default();
         let replayed = time < self.attached_at;
-        if replayed && !self.takes_replay {
+        if replayed && !self.keeps_replayed {
             return;
         }
         if site.is_none() {
@@ -161,7 +152,7 @@ impl ConsoleLog {
         }
         let text = shortened(text, MAX_ENTRY_CHARS);
         let source = source.map(|source| shortened(&source, 300));
-        let unreported = is_news && !replayed && level == ConsoleLevel::Error;
+        let unreported = is_reportable && !replayed && level == ConsoleLevel::Error;
         if let Some(last) = self.entries.back_mut()
             && (last.level, &last.text, &last.source) == (level, &text, &source)
         {
@@ -184,14 +175,14 @@ fn position(url: &str, line: i64, column: i64) -> String {
     format!("{url}:{}:{}", line + 1, column + 1)
 }
 
-fn top_of(stack: Option<&StackTrace>) -> Option<String> {
+fn source_of(stack: Option<&StackTrace>) -> Option<String> {
     let frame = stack?.call_frames.iter().find(|frame| !frame.url.is_empty() && !is_tracker_frame(frame))?;
     Some(position(&frame.url, frame.line_number, frame.column_number))
 }
 
-/// The arguments as a console shows them, with `%s` and its kin filled in.
-fn formatted(arguments: &[RemoteObject]) -> String {
-    let mut rest = arguments.iter().map(shown);
+/// The arguments as a console shows them, with format specifiers such as `%s` filled in.
+fn format_arguments(arguments: &[RemoteObject]) -> String {
+    let mut rest = arguments.iter().map(format_value);
     let mut text = rest.next().unwrap_or_default();
     let mut searched = 0;
     while let Some(at) = text[searched..].find('%').map(|offset| searched + offset) {
@@ -199,15 +190,15 @@ fn formatted(arguments: &[RemoteObject]) -> String {
         if let Some(specifier @ ('s' | 'd' | 'i' | 'f' | 'o' | 'O' | 'c')) = text[searched..].chars().next()
             && let Some(argument) = rest.next()
         {
-            let filling = if specifier == 'c' { "" } else { &argument };
-            text.replace_range(at..at + 2, filling);
-            searched = at + filling.len();
+            let replacement = if specifier == 'c' { "" } else { &argument };
+            text.replace_range(at..at + 2, replacement);
+            searched = at + replacement.len();
         }
     }
     rest.fold(text, |text, argument| text + " " + &argument)
 }
 
-fn shown(object: &RemoteObject) -> String {
+fn format_value(object: &RemoteObject) -> String {
     match (&object.value, &object.preview, object.subtype.as_deref()) {
         (Some(Value::String(text)), ..) => text.clone(),
         (Some(value), ..) => value.to_string(),

@@ -43,7 +43,7 @@ impl Fault for NoDialog {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Responder {
-    /// We are answering it, or finding out whose it is. Commands wait for that.
+    /// The hub is answering it, or finding out who caused it. Commands wait meanwhile instead of failing.
     Hub,
     Agent,
     Person,
@@ -52,7 +52,7 @@ enum Responder {
 #[derive(Default)]
 pub(crate) struct Dialogs {
     open: Option<(Dialog, Responder)>,
-    /// The running action's answer to a confirm or prompt, and the gate that says whom it may answer.
+    /// The answer that the running action gave in advance, and the gate that decides which dialogs it may be used for.
     pub planned: Option<(DialogAnswer, Arc<dyn Gate>)>,
 }
 
@@ -81,7 +81,8 @@ pub(super) fn on_opened(tab: &Arc<Tab>, opening: JavascriptDialogOpening) {
     if acting || !has_acted {
         return decide(tab, acting);
     }
-    // Long after an action, a dialog is still the agent's doing if the person is not in the tab to have caused it.
+    // Long after an action, a dialog is still attributed to the agent if the tab is not active, since the person cannot
+    // have caused it.
     let tab = tab.clone();
     tokio::spawn(async move {
         let info = tab.call_extension(&GetTab { tab_id: tab.id() }).await;
@@ -114,7 +115,7 @@ fn decide(tab: &Arc<Tab>, caused_by_agent: bool) {
     }
 }
 
-/// Sends the answer at once.
+/// Sends the answer immediately. The future resolves when Chrome confirms it.
 pub(crate) fn send_dialog_answer(
     tab: &Tab,
     answer: DialogAnswer,

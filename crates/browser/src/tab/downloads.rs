@@ -1,7 +1,7 @@
-//! Downloads, each tied to the tab that started it and so to one agent.
+//! Ties each download to the tab that started it, and so to one agent.
 //!
-//! DevTools says which tab began a download, but not where it goes. Chrome's download list says where, but not which
-//! tab. The two are paired by URL and time at the moment that the download begins.
+//! DevTools says which tab began a download, but not where it is saved. Chrome's download list says where, but not
+//! which tab. The two are matched by URL and time when the download begins.
 
 use std::{
     collections::VecDeque,
@@ -17,22 +17,22 @@ use tabwright_protocol::extension::{
 use tokio::{sync::watch, time::Instant};
 
 use super::{Tab, event_queue::TabEvent};
-use crate::{gate::Gate, network::Request, text::quoted};
+use crate::{cdp::network::Response, gate::Gate, network::Request, text::quoted};
 
 const MAX_DOWNLOADS: usize = 200;
-/// A small file is complete by then, so the receipt can give its path.
+/// How long to watch a new download. A small file is complete by then, so the receipt can give its path.
 const QUICK_DOWNLOAD_MS: u32 = 400;
 /// How long an action waits for a download that the page asked for.
 const START_TIMEOUT: Duration = Duration::from_millis(1500);
 
 #[derive(Debug, Clone)]
 pub struct Download {
-    /// What its agent knows it by.
+    /// The number by which its agent refers to it.
     pub number: u32,
     pub profile: String,
-    /// As it was last seen.
+    /// Its last known state.
     pub item: DownloadItem,
-    /// The agent has been told how it ended, and has gone on to other things.
+    /// The agent has been told how it ended, and has made other calls since.
     pub is_old: bool,
 }
 
@@ -64,12 +64,12 @@ impl fmt::Display for Download {
 /// One agent's newest downloads, oldest first.
 pub type Downloads = watch::Sender<VecDeque<Download>>;
 
-/// Whose downloads a tab's are.
+/// The agent that a tab's downloads belong to.
 #[derive(Clone)]
 pub struct DownloadOwner {
     pub list: Weak<Downloads>,
     pub profile: String,
-    /// For a tab that is really the person's.
+    /// When the ownership ends. It is set only for a tab that belongs to the person.
     pub until: Option<Instant>,
     pub gate: Arc<dyn Gate>,
 }
@@ -84,26 +84,25 @@ pub(crate) struct TabDownloads {
 }
 
 impl TabDownloads {
-    /// For a download that the page asked for at some time after `moment`.
-    pub fn expect_unless_begun(&mut self, moment: Instant) {
-        if self.last_began.is_none_or(|began| began < moment) {
+    /// Expects a download to begin soon, unless one has already begun at or after `since`.
+    pub fn expect_unless_begun(&mut self, since: Instant) {
+        if self.last_began.is_none_or(|began| began < since) {
             self.expected_until = Some(Instant::now() + START_TIMEOUT);
         }
     }
 
-    /// A page load that is answered and then given up has become a download, which may be announced a little later.
+    /// A page load that is cancelled after a successful response has become a download. Chrome may announce it a little
+    /// later.
     pub fn load_cancelled(&mut self, request: &Request) {
-        if request.is_document() && request.status() == Some(200) && !is_html(request) {
+        let is_file = |response: &Response| response.status == 200 && response.mime_type != "text/html";
+        if request.is_document() && request.exchange.response.as_ref().is_some_and(is_file) {
             self.expect_unless_begun(request.seen_at);
         }
     }
-
-    pub fn clear_owner(&mut self) {
-        self.owner = None;
-    }
 }
 
-/// `in_new_tab` is a tab that this one opened at `url`, which may yet turn out to be a page.
+/// Claims a download for the tab's owner and reports it. `in_new_tab` is a tab that this one opened at `url`, which may
+/// turn out to be a page rather than a download.
 pub(crate) fn on_download_began(tab: &Arc<Tab>, url: String, frame: Option<&str>, in_new_tab: Option<ChromeTabId>) {
     let (site, owner) = {
         let state = tab.state();
@@ -144,8 +143,8 @@ pub(crate) fn on_download_began(tab: &Arc<Tab>, url: String, frame: Option<&str>
 async fn claim_download(tab: &Tab, claim: ClaimDownload, owner: DownloadOwner) -> Option<Download> {
     let item: Option<DownloadItem> = tab.connection.request("ClaimDownload", &claim).await.ok()?;
     let item = item?;
-    let soon = tab.call_extension(&WatchDownload { id: item.id, wait_ms: QUICK_DOWNLOAD_MS }).await;
-    let item = soon.ok().flatten().unwrap_or(item);
+    let updated = tab.call_extension(&WatchDownload { id: item.id, wait_ms: QUICK_DOWNLOAD_MS }).await;
+    let item = updated.ok().flatten().unwrap_or(item);
     let mut download = Download { number: 0, profile: owner.profile, item, is_old: false };
     owner.list.upgrade()?.send_modify(|list| {
         download.number = list.back().map_or(1, |last| last.number + 1);
@@ -155,8 +154,4 @@ async fn claim_download(tab: &Tab, claim: ClaimDownload, owner: DownloadOwner) -
         list.push_back(download.clone());
     });
     Some(download)
-}
-
-fn is_html(request: &Request) -> bool {
-    request.exchange.response.as_ref().is_some_and(|response| response.mime_type == "text/html")
 }

@@ -18,7 +18,7 @@ pub enum ColorScheme {
     Dark,
 }
 
-/// What is absent stays as the browser has it.
+/// A value of `None` leaves the browser's own setting in place.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Emulation {
     pub width: Option<u32>,
@@ -28,14 +28,14 @@ pub struct Emulation {
     pub color_scheme: Option<ColorScheme>,
 }
 
-/// The size given to a tab that has none of its own.
+/// The size that is emulated for a discarded tab, which has none of its own until it is shown.
 #[derive(Default)]
 struct FallbackSize(Option<(u32, u32)>);
 
-/// A new DevTools session starts with none.
-pub(super) fn restore(tab: &Tab, missing_size: Option<(u32, u32)>) {
-    tab.slot::<FallbackSize>().lock().0 = missing_size;
-    if missing_size.is_some() || tab.emulation() != Emulation::default() {
+/// Applies the overrides again, because a new DevTools session starts with none.
+pub(super) fn restore(tab: &Tab, fallback_size: Option<(u32, u32)>) {
+    tab.slot::<FallbackSize>().lock().0 = fallback_size;
+    if fallback_size.is_some() || tab.emulation() != Emulation::default() {
         apply(tab);
     }
 }
@@ -44,7 +44,8 @@ pub(super) fn forget(tab: &Tab) {
     *tab.slot::<Emulation>().lock() = Emulation::default();
 }
 
-/// Fails for a tab that has no size of its own, in which Chrome drops presses and never finishes a picture.
+/// Fails for a tab that has no size of its own. Chrome ignores mouse presses in such a tab, and never finishes a
+/// screenshot.
 pub(crate) async fn check_rendered(tab: &Tab) -> Result<()> {
     if tab.slot::<FallbackSize>().lock().0.is_none() {
         return Ok(());
@@ -59,8 +60,8 @@ pub(crate) async fn check_rendered(tab: &Tab) -> Result<()> {
 
 pub(super) fn apply(tab: &Tab) {
     let Emulation { width, height, pixel_ratio, mobile, color_scheme } = tab.emulation();
-    let stand_in = tab.slot::<FallbackSize>().lock().0.unzip();
-    let (width, height) = (width.or(stand_in.0), height.or(stand_in.1));
+    let fallback = tab.slot::<FallbackSize>().lock().0.unzip();
+    let (width, height) = (width.or(fallback.0), height.or(fallback.1));
     if (width, height, pixel_ratio, mobile) == (None, None, None, false) {
         tab.send_and_forget(&None, &ClearDeviceMetricsOverride {});
     } else {

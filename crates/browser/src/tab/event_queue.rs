@@ -6,14 +6,14 @@ use crate::dialog::AnsweredDialog;
 
 const MAX_UNREPORTED: usize = 20;
 
-/// Something that happened in a tab. The next reply for that tab says so, once.
+/// Something that happened in a tab. The next reply for that tab reports it once.
 #[derive(Debug, Clone)]
 pub enum TabEvent {
     DialogAnswered(AnsweredDialog),
     TabOpened(TabInfo),
-    /// A feature's own line, with any page text in it quoted.
+    /// A line to include as it is. Any page text in it must already be quoted.
     Line(String),
-    /// A line that only this agent is told.
+    /// A line that only this agent receives.
     Private {
         agent_id: String,
         line: String,
@@ -29,9 +29,9 @@ pub(crate) struct EventQueue {
 }
 
 impl EventQueue {
-    pub fn push(&mut self, news: TabEvent) {
+    pub fn push(&mut self, event: TabEvent) {
         if self.events.len() < MAX_UNREPORTED {
-            self.events.push(news);
+            self.events.push(event);
         } else {
             self.dropped += 1;
         }
@@ -39,16 +39,16 @@ impl EventQueue {
 
     pub fn take(&mut self, reader: Option<&str>) -> Vec<TabEvent> {
         let is_for_reader =
-            |news: &mut TabEvent| !matches!(news, TabEvent::Private { agent_id, .. } if reader != Some(agent_id));
-        let mut news: Vec<_> = self.events.extract_if(.., is_for_reader).collect();
+            |event: &mut TabEvent| !matches!(event, TabEvent::Private { agent_id, .. } if reader != Some(agent_id));
+        let mut events: Vec<_> = self.events.extract_if(.., is_for_reader).collect();
         let dropped = std::mem::take(&mut self.dropped);
         if dropped > 0 {
-            news.push(TabEvent::Line(format!("{dropped} more events were dropped")));
+            events.push(TabEvent::Line(format!("{dropped} more events were dropped")));
         }
-        news
+        events
     }
 
-    pub fn forget(&mut self, leaver: &str) {
-        self.events.retain(|news| !matches!(news, TabEvent::Private { agent_id, .. } if agent_id == leaver));
+    pub fn forget(&mut self, agent: &str) {
+        self.events.retain(|event| !matches!(event, TabEvent::Private { agent_id, .. } if agent_id == agent));
     }
 }

@@ -25,7 +25,7 @@ impl Tab {
         }
     }
 
-    /// Takes the events that call for a command; the rest only change state.
+    /// Handles the events that may need a command in response. The rest only change the state, in `TabState::apply`.
     fn dispatch(self: &Arc<Self>, session: &Session, event: Event) {
         match event {
             Event::Crashed(_) if session.is_none() => self.mark_detached(DetachCause::Crashed),
@@ -136,11 +136,12 @@ impl TabState {
                 self.console.on_exception(site, thrown);
             }
             Event::LogEntryAdded(added) => {
-                // Chrome does not say which frame its own entries are about, but their source tells.
+                // Chrome does not say which frame its own log entries belong to, so check both the session's site and
+                // the entry's URL.
                 let site = self.frames.site_of_context(session, None);
-                let is_open =
+                let is_permitted =
                     self.recording.permits_request(site.as_ref(), added.entry.url.as_deref().unwrap_or_default());
-                self.console.on_log_entry(site.filter(|_| is_open), added.entry);
+                self.console.on_log_entry(site.filter(|_| is_permitted), added.entry);
             }
 
             Event::RequestSent(sent) => self.request_sent(session, *sent),
@@ -151,7 +152,8 @@ impl TabState {
                 if let Some(request) = self.network.get(&failed.request_id).filter(|_| failed.canceled) {
                     self.downloads.load_cancelled(request);
                 }
-                // A download or a 204 ends a navigation with no new document and no other word.
+                // A download or a 204 ends a navigation without a new document, and this is the only event that says
+                // so.
                 if let Some(request) = self.network.on_failed(&failed)
                     && request.is_document()
                     && failed.canceled
@@ -190,11 +192,11 @@ impl TabState {
     }
 }
 
-/// What to tell of a navigation to a scheme that Chrome hands to another program.
+/// The line that reports a navigation to a scheme that Chrome hands to another program.
 fn app_link_line(url: &str) -> Option<String> {
-    const CHROMES_OWN: [&str; 9] =
+    const BROWSER_SCHEMES: [&str; 9] =
         ["http", "https", "about", "blob", "data", "file", "javascript", "chrome", "chrome-extension"];
-    let url = url::Url::parse(url).ok().filter(|url| !CHROMES_OWN.contains(&url.scheme()))?;
+    let url = url::Url::parse(url).ok().filter(|url| !BROWSER_SCHEMES.contains(&url.scheme()))?;
     Some(format!(
         "the page asked Chrome to open another program for a {}: link; only the person can allow that, by ask_user",
         shortened(url.scheme(), 40)

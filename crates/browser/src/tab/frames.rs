@@ -19,11 +19,11 @@ use crate::cdp::{
     runtime::ExecutionContext,
 };
 
-/// The name of the world that we make where the extension can have none, as on `about:blank`.
+/// The name of the isolated world that we create where the extension cannot have its own, as on `about:blank`.
 pub(crate) const FALLBACK_WORLD: &str = "Tabwright";
 const PDF_VIEWER: &str = "mhjfbmdgcfjbbpaeojofohoefgiehjai";
 
-/// Never given to two documents.
+/// Identifies a document. Ids are never reused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DocumentId(u64);
 
@@ -39,7 +39,7 @@ impl DocumentId {
 pub struct Document {
     pub id: DocumentId,
     pub url: String,
-    /// Whose document it is: its URL, or its maker's if it has none of its own (`about:blank`, `srcdoc`, `blob:`).
+    /// The URL that decides access to the document: its own, or its creator's for `about:blank`, `srcdoc` and `blob:`.
     pub site: Url,
     pub frame: FrameId,
     pub parent: Option<FrameId>,
@@ -48,7 +48,7 @@ pub struct Document {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum World {
-    /// The page's own, where it can see and change what we do.
+    /// The page's own world, in which it can see and change what our scripts do.
     Main,
     Isolated,
 }
@@ -74,7 +74,7 @@ pub(crate) struct Frame {
     pub same_document_navigations: u64,
     /// Set from a navigation's start until it commits or ends.
     pub navigating_to: Option<String>,
-    /// The page script is there from an earlier DevTools session, with the node ids that refs stand for.
+    /// The page script survives from an earlier DevTools session, so the document's refs are still valid.
     pub resumed: bool,
     /// Handles on our scripts in this document, by world.
     scripts: [Arc<OnceCell<String>>; 2],
@@ -104,12 +104,13 @@ impl Frame {
 
 #[derive(Default)]
 pub(crate) struct Frames {
-    /// The frames, loaders and documents that had the page script when the debugger was last dropped.
-    former: Vec<(FrameId, String, DocumentId)>,
+    /// The frames, loaders and documents that had the page script when the debugger last detached.
+    resumable: Vec<(FrameId, String, DocumentId)>,
     frames: IndexMap<FrameId, Frame>,
-    /// Kept apart from frames: after a restore from the back-forward cache they are announced before their document.
+    /// Stored apart from the frames, because a restore from the back-forward cache announces contexts before their
+    /// document.
     contexts: Vec<(Session, World, ExecutionContext)>,
-    /// The loaders of the last few top documents, which may follow each other faster than a waiting call looks.
+    /// The loaders of the last few top documents. A quick redirect may replace one before a waiting call has seen it.
     top_loaders: VecDeque<String>,
     /// The site of each worker's session.
     workers: IndexMap<Session, Option<Url>>,
@@ -169,12 +170,13 @@ impl Frames {
         if !matches!(url.scheme(), "about" | "blob") {
             return Some(url);
         }
-        // A blank page that we navigate to gets our extension's origin. It is nobody's, and no script may run in it.
+        // A blank page that we navigate to gets our extension's origin. It must not count as that site, and no script
+        // may run in it.
         let context =
             self.context(id, World::Main).filter(|context| !(context.belongs_to_extension() && frame.parent.is_none()));
         let origin = context.and_then(|context| Url::parse(&context.origin).ok());
-        let maker = origin.or_else(|| Url::parse(&url.origin().ascii_serialization()).ok());
-        Some(maker.or_else(|| self.site_of(frame.parent.as_ref()?)).unwrap_or(url))
+        let creator = origin.or_else(|| origin_url(&url));
+        Some(creator.or_else(|| self.site_of(frame.parent.as_ref()?)).unwrap_or(url))
     }
 
     /// The site of the frame that a script context belongs to, or else that of the session's topmost frame.
@@ -190,8 +192,7 @@ impl Frames {
 
     /// A worker has the origin of the document that made it, unless its script is a `data:` URL.
     pub fn worker_started(&mut self, parent: &Session, session: &Session, url: &str) {
-        let origin = Url::parse(url).ok().and_then(|url| Url::parse(&url.origin().ascii_serialization()).ok());
-        let site = origin.or_else(|| self.site_of_context(parent, None));
+        let site = Url::parse(url).ok().as_ref().and_then(origin_url).or_else(|| self.site_of_context(parent, None));
         self.workers.insert(session.clone(), site);
     }
 
@@ -217,39 +218,41 @@ impl Frames {
             .max_by_key(|context| context.belongs_to_extension())
     }
 
-    /// The DevTools session has ended. If the page lives on, the next may find the same documents.
-    pub fn reset_after_detach(&mut self, page_lives: bool) {
+    /// Forgets everything about a DevTools session that has ended. If the page is still alive, the documents that hold
+    /// our page script are remembered, so that they keep their ids and refs in the next session.
+    pub fn reset_after_detach(&mut self, is_page_alive: bool) {
         let is_persistent = self.frames.iter().filter(|(id, frame)| {
-            let in_lasting_world =
+            let in_extension_world =
                 self.context(id, World::Isolated).is_some_and(ExecutionContext::belongs_to_extension);
-            frame.resumed || (in_lasting_world && frame.script(World::Isolated).initialized())
+            frame.resumed || (in_extension_world && frame.script(World::Isolated).initialized())
         });
-        let mut former: Vec<_> =
+        let mut resumable: Vec<_> =
             is_persistent.map(|(id, frame)| (id.clone(), frame.loader_id.clone(), frame.document)).collect();
         if self.frames.is_empty() {
-            former.append(&mut self.former);
+            resumable.append(&mut self.resumable);
         }
-        *self = Self { former: if page_lives { former } else { Vec::new() }, ..Self::default() };
+        *self = Self { resumable: if is_page_alive { resumable } else { Vec::new() }, ..Self::default() };
     }
 
-    /// The page script was not there after all, so the document's old refs must name nothing.
+    /// Gives the document a new id, which makes its old refs stale. Call this when its page script turns out to be
+    /// gone.
     pub fn invalidate_document(&mut self, id: &str) {
         if let Some(frame) = self.get_mut(id) {
             (frame.document, frame.resumed) = (DocumentId::next(), false);
         }
     }
 
-    /// Takes in frames that were there before we listened.
+    /// Adds the frames that existed before the debugger attached.
     pub fn add_tree(&mut self, session: &Session, tree: page::FrameTree) {
         let known = self.get(&tree.frame.id);
         if known.is_none_or(|known| known.loader_id != tree.frame.loader_id || known.session != *session) {
             let navigating_to = known.and_then(|known| known.navigating_to.clone());
             let is_same =
                 |(id, loader, _): &mut (_, String, _)| *id == tree.frame.id && *loader == tree.frame.loader_id;
-            let former = self.former.extract_if(.., is_same).next();
+            let resumable = self.resumable.extract_if(.., is_same).next();
             let frame = self.navigated(session, tree.frame);
             frame.navigating_to = navigating_to;
-            if let Some((_, _, document)) = former {
+            if let Some((_, _, document)) = resumable {
                 (frame.document, frame.resumed) = (document, true);
             }
         }
@@ -308,7 +311,7 @@ impl Frames {
         distinct.into_iter().chain(self.workers.keys().cloned()).collect()
     }
 
-    /// Removes the matching frames with all below them.
+    /// Removes the matching frames and their descendants.
     fn remove_where(&mut self, matches: impl Fn(&FrameId, &Frame) -> bool) {
         let removed: Vec<_> = self.frames.extract_if(.., |id, frame| matches(id, frame)).map(|(id, _)| id).collect();
         if !removed.is_empty() {
@@ -321,7 +324,7 @@ impl Frames {
     pub fn context_created(&mut self, session: &Session, context: ExecutionContext) {
         let world = match context.aux_data.is_default {
             true => World::Main,
-            // An extension's world bears the extension's name.
+            // The extension's own world is named after the extension, which is the same name.
             false if context.name == FALLBACK_WORLD => World::Isolated,
             false => return,
         };
@@ -346,8 +349,13 @@ impl Frames {
     }
 }
 
+/// `None` for an opaque origin.
+fn origin_url(url: &Url) -> Option<Url> {
+    Url::parse(&url.origin().ascii_serialization()).ok()
+}
+
 impl Document {
-    /// Chrome's viewer is an extension's page. It shows the document of the frame around it.
+    /// Chrome's PDF viewer is an extension's page, in a frame inside the PDF's document.
     pub(crate) fn is_pdf_viewer(&self) -> bool {
         self.site.scheme() == "chrome-extension" && self.site.host_str() == Some(PDF_VIEWER)
     }

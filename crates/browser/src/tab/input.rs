@@ -26,7 +26,7 @@ pub struct FileChooser {
     pub input: Option<BackendNodeId>,
 }
 
-/// The sessions in which pickers are kept shut.
+/// The sessions in which file pickers are intercepted instead of shown.
 #[derive(Default)]
 pub(crate) struct InterceptedSessions(pub HashSet<Session>);
 
@@ -46,15 +46,16 @@ pub(crate) struct MouseState {
 /// The left button is down.
 #[derive(Default)]
 pub(crate) struct HeldButton {
-    /// By `mouse_down`, so it stays down between calls.
+    /// It was pressed by `mouse_down`, so it stays down between calls.
     pub is_persistent: bool,
     /// The page's own data, once an HTML drag has begun.
     pub dragged: Option<Box<RawValue>>,
     pub entered: bool,
 }
 
-/// No key or button is held in a new DevTools session.
-pub(super) fn forget_held_input(tab: &Tab) {
+/// A new DevTools session holds no key or button, and intercepts no file pickers.
+pub(super) fn reset(tab: &Tab) {
+    tab.slot::<InterceptedSessions>().lock().0.clear();
     *tab.slot::<MouseState>().lock() = MouseState::default();
     *tab.slot::<KeyboardState>().lock() = KeyboardState::default();
 }
@@ -63,11 +64,6 @@ pub(super) fn stop_intercepting_file_choosers(tab: &Tab) {
     for session in tab.slot::<InterceptedSessions>().lock().0.drain() {
         tab.send_and_forget(&session, &SetInterceptFileChooserDialog { enabled: false });
     }
-}
-
-/// A new DevTools session intercepts none.
-pub(super) fn forget_file_choosers(tab: &Tab) {
-    tab.slot::<InterceptedSessions>().lock().0.clear();
 }
 
 pub(super) fn on_file_chooser_opened(tab: &Tab, opened: FileChooserOpened) {
@@ -82,7 +78,7 @@ pub(super) fn on_file_chooser_opened(tab: &Tab, opened: FileChooserOpened) {
 }
 
 pub(super) fn on_drag_intercepted(tab: &Tab, drag: DragIntercepted) {
-    if let Some(hold) = &mut tab.slot::<MouseState>().lock().held {
-        hold.dragged = Some(drag.data);
+    if let Some(button) = &mut tab.slot::<MouseState>().lock().held {
+        button.dragged = Some(drag.data);
     }
 }

@@ -55,13 +55,14 @@ pub(crate) use state::TabState;
 pub struct Tab {
     id: ChromeTabId,
     pub(crate) connection: Arc<Connection>,
-    /// The name of the events by which this tab's page scripts reach its trackers. No page can guess it.
+    /// The name of the DOM events that this tab's page scripts send to its trackers. It is random, so that pages cannot
+    /// forge them.
     pub(crate) tracker_channel: String,
     state: Mutex<TabState>,
     changed: Notify,
     batch: Mutex<Option<CallBatch>>,
-    /// Held while attaching or waking, so that two calls do it once.
-    waking: tokio::sync::Mutex<()>,
+    /// Held while attaching, waking or detaching, so that concurrent calls take turns.
+    attach_lock: tokio::sync::Mutex<()>,
     slots: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -74,7 +75,7 @@ impl Tab {
             state: Mutex::default(),
             changed: Notify::new(),
             batch: Mutex::default(),
-            waking: tokio::sync::Mutex::default(),
+            attach_lock: tokio::sync::Mutex::default(),
             slots: Mutex::default(),
         })
     }
@@ -83,7 +84,8 @@ impl Tab {
         self.id
     }
 
-    /// A feature's own state for this tab, made on first use and dropped with the tab.
+    /// Per-tab state of type `T`, created on first use and dropped with the tab. It lets a feature keep state without a
+    /// field here.
     pub fn slot<T: Default + Send + 'static>(&self) -> Arc<Mutex<T>> {
         let mut slots = self.slots.lock();
         let slot = slots.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(Mutex::new(T::default())));
@@ -102,26 +104,26 @@ impl Tab {
         result
     }
 
-    /// Waits until `look` finds something in the state. It looks again after each event.
-    pub(crate) async fn wait_until<T>(&self, mut look: impl FnMut(&mut TabState) -> Option<T>) -> T {
-        self.wait_until_timed(|state, _| look(state)).await
+    /// Waits until `check` returns `Some`. It is called again after each change to the state.
+    pub(crate) async fn wait_until<T>(&self, mut check: impl FnMut(&mut TabState) -> Option<T>) -> T {
+        self.wait_until_timed(|state, _| check(state)).await
     }
 
-    /// Like `wait_until`, and also looks again at the first moment that `look` asked the alarm about.
+    /// Like `wait_until`, but also checks again at the earliest deadline that `check` passed to its `Deadlines`.
     pub(crate) async fn wait_until_timed<T>(
         &self,
-        mut look: impl FnMut(&mut TabState, &mut Deadlines) -> Option<T>,
+        mut check: impl FnMut(&mut TabState, &mut Deadlines) -> Option<T>,
     ) -> T {
         loop {
             let changed = self.changed.notified();
             let (found, deadlines) = {
                 let state = &mut self.state.lock();
                 let mut deadlines = Deadlines::at(Instant::now());
-                (look(state, &mut deadlines), deadlines)
+                (check(state, &mut deadlines), deadlines)
             };
             match (found, deadlines.earliest()) {
                 (Some(found), _) => return found,
-                (None, Some(moment)) => drop(tokio::time::timeout_at(moment, changed).await),
+                (None, Some(deadline)) => drop(tokio::time::timeout_at(deadline, changed).await),
                 (None, None) => changed.await,
             }
         }
@@ -146,25 +148,26 @@ impl Tab {
         self.state().downloads.owner = Some(owner);
     }
 
-    /// Whether a tab that this one opens now comes of an agent's work, and not of the person's.
+    /// Whether an agent, rather than the person, is responsible for what this tab does now, such as opening a tab or
+    /// printing.
     pub(crate) fn is_agent_driven(&self) -> bool {
         let state = self.state();
-        let is_agents_own = state.downloads.owner.as_ref().is_some_and(|owner| owner.until.is_none());
+        let is_owned_by_agent = state.downloads.owner.as_ref().is_some_and(|owner| owner.until.is_none());
         state.attachment.detach_cause.is_none()
-            && (is_agents_own || state.causes.has_acted_within(USER_ACTIVATION_DURATION, Instant::now()))
+            && (is_owned_by_agent || state.causes.has_acted_within(USER_ACTIVATION_DURATION, Instant::now()))
     }
 
-    pub fn report(&self, news: TabEvent) {
+    pub fn report(&self, event: TabEvent) {
         self.update(|state| {
-            if let TabEvent::TabOpened(opened) = &news {
+            if let TabEvent::TabOpened(opened) = &event {
                 state.events.last_popup = Some(opened.clone());
                 state.causes.window_opened();
             }
-            state.events.push(news);
+            state.events.push(event);
         });
     }
 
-    /// Lets the tab record what this gate's agent may read, from now until the debugger leaves.
+    /// Lets the tab record what this gate's agent may read, until the debugger detaches.
     pub fn start_recording_for(&self, agent_id: &str, gate: Arc<dyn Gate>, ownership: Ownership) {
         let recording = &mut self.state().recording;
         recording.gates.insert(agent_id.to_owned(), gate);
@@ -179,7 +182,7 @@ impl Tab {
         state.events.forget(agent_id);
     }
 
-    /// Each with the site in whose field it stood.
+    /// The passwords that have been entered in this tab, each with the site of its field.
     pub fn entered_passwords(&self) -> Vec<(Url, String)> {
         self.state().recording.passwords.iter().cloned().collect()
     }

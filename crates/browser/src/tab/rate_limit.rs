@@ -9,7 +9,7 @@ use super::{Tab, commands::COMMAND_TIMEOUT, event_queue::TabEvent};
 use crate::cdp::{Session, network, runtime};
 
 const WINDOW: Duration = Duration::from_secs(2);
-/// Over twice what a heavy page makes while it loads.
+/// More than twice the events that a heavy page sends while it loads.
 const MAX_EVENTS_PER_WINDOW: u32 = 4000;
 
 #[derive(Default)]
@@ -45,14 +45,14 @@ pub(super) fn count_event(tab: &Arc<Tab>) {
 
 pub(super) async fn unmute(tab: &Arc<Tab>) {
     let muted = std::mem::take(&mut tab.state().rate_limit.muted);
-    let listening = muted.iter().map(|session| {
+    let enabling = muted.iter().map(|session| {
         tab.update(|state| {
             state.frames.forget_contexts(session);
             state.console.start_recording(false);
         });
         tab.record_logs(session);
-        // Its answer follows the contexts, which Chrome announces anew.
+        // Chrome announces the execution contexts again before it answers this, so they are known once it returns.
         tab.send(session, &runtime::Enable {}, COMMAND_TIMEOUT)
     });
-    join_all(listening).await;
+    join_all(enabling).await;
 }

@@ -1,4 +1,4 @@
-//! Decides what of a tab is recorded. The person may use the tab too, and agents must not learn what they do.
+//! Decides what is recorded in a tab. The person may use the tab too, and agents must not learn what the person does.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -13,16 +13,17 @@ use crate::{cdp::page::Frame, gate::Gate, text::origin_of};
 pub(super) const USER_ACTIVATION_DURATION: Duration = Duration::from_secs(5);
 const MAX_PASSWORDS: usize = 48;
 const MAX_PASSWORD_BYTES: usize = 1280;
-/// The first few characters of a password that is being typed give little away, and would be masked all over a page.
+/// While a password is typed, its prefixes are kept only from this length. Shorter ones reveal little, and masking them
+/// would hide unrelated text.
 const MIN_KEPT_PREFIX: usize = 6;
 
 /// Whose tab it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Ownership {
-    /// The person's, which an agent has picked.
+    /// The person's tab, which an agent chose to use.
     #[default]
     Borrowed,
-    /// The person's, which they gave to an agent.
+    /// The person's tab, which the person gave to an agent.
     Given,
     Agent,
 }
@@ -41,7 +42,8 @@ pub(crate) struct Recording {
     /// The latest gate of each agent that uses the tab.
     pub gates: IndexMap<String, Arc<dyn Gate>>,
     pub navigation: NavigationSource,
-    /// What has stood in its password fields. They are kept for as long as its logs, which may hold them.
+    /// The values that its password fields have held. They are kept for masking as long as the logs, which may contain
+    /// them.
     pub passwords: VecDeque<(Url, String)>,
 }
 
@@ -56,7 +58,7 @@ impl Recording {
         site.is_some_and(|site| self.gates.values().any(|gate| gate.permits(site) && !gate.denies(url)))
     }
 
-    /// A tab that was given is the person's again.
+    /// Stops recording for all agents. A tab that the person gave to an agent goes back to the person.
     pub fn end(&mut self) {
         self.gates.clear();
         if self.ownership == Ownership::Given {
@@ -66,20 +68,20 @@ impl Recording {
 }
 
 impl TabState {
-    /// Whether the top document that is about to be replaced by `new` is being left by the person, not by an agent.
+    /// Whether the person, rather than an agent, is navigating the top frame to `new`.
     pub(super) fn is_user_navigation(&mut self, new: &Frame) -> bool {
-        let signs = std::mem::take(&mut self.recording.navigation);
-        let Some(old) = self.frames.top().filter(|_| !signs.is_during_call && !self.attachment.is_in_use()) else {
+        let source = std::mem::take(&mut self.recording.navigation);
+        let Some(old) = self.frames.top().filter(|_| !source.is_during_call && !self.attachment.is_in_use()) else {
             return false;
         };
-        let stays = match self.recording.ownership {
+        let is_same_place = match self.recording.ownership {
             Ownership::Given => origin_of(&old.url) == origin_of(&new.url),
             Ownership::Borrowed | Ownership::Agent => old.url.split('#').next() == Some(&new.url),
         };
         let is_long_after_action = !self.causes.has_acted_within(USER_ACTIVATION_DURATION, Instant::now());
-        let is_by_person = !signs.is_requested_by_page || (signs.has_user_gesture && is_long_after_action);
-        let is_closed = !self.recording.permits(Url::parse(&new.url).ok().as_ref());
-        !stays && (is_by_person || (is_closed && is_long_after_action))
+        let is_by_person = !source.is_requested_by_page || (source.has_user_gesture && is_long_after_action);
+        let is_not_granted = !self.recording.permits(Url::parse(&new.url).ok().as_ref());
+        !is_same_place && (is_by_person || (is_not_granted && is_long_after_action))
     }
 
     pub(super) fn password_entered(&mut self, site: Option<Url>, value: String) {
@@ -97,7 +99,7 @@ impl TabState {
             |old: &String| passwords.iter().any(|(_, other)| other != old && other.starts_with(old.as_str()));
         match passwords.iter().position(|(_, old)| is_prefix(old)) {
             Some(prefix) => drop(passwords.remove(prefix)),
-            // A password that is forgotten can no longer be masked, so whatever may hold it goes too.
+            // A forgotten password can no longer be masked, so the logs that may contain it are erased too.
             None => {
                 passwords.pop_front();
                 self.network.redact_all();

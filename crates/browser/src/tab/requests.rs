@@ -27,9 +27,9 @@ pub(super) fn cache_response_body(tab: &Arc<Tab>, request_id: &str) {
         _ => return,
     };
     let request_id = request_id.to_owned();
-    tab.send_and_apply(&session, &GetResponseBody { request_id: request_id.clone() }, move |state, got| {
-        if fits(got.body.len()) {
-            state.network.update(&request_id, |request| request.response_body = request.body_from(got));
+    tab.send_and_apply(&session, &GetResponseBody { request_id: request_id.clone() }, move |state, reply| {
+        if fits(reply.body.len()) {
+            state.network.update(&request_id, |request| request.response_body = request.body_from(reply));
         }
     });
 }
@@ -44,15 +44,14 @@ impl TabState {
             method: sent.request.method,
             url: shortened(&sent.request.url, MAX_URL_CHARS),
             started: Timestamp::from_microsecond((sent.wall_time * 1e6) as i64).unwrap_or_default(),
-            milliseconds: None,
             headers: sent.request.headers,
-            response: None,
             started_monotonic: sent.timestamp,
+            ..Exchange::default()
         };
         if let Some(redirect) = sent.redirect_response {
             let Some(known) = self.network.get(&sent.request_id) else { return };
             let site = if known.is_document() { Some(url) } else { known.site.clone() };
-            let is_open = self.recording.permits_request(site.as_ref(), &exchange.url)
+            let is_permitted = self.recording.permits_request(site.as_ref(), &exchange.url)
                 && (known.is_document() || !known.is_redacted);
             self.network.update(&sent.request_id, |request| {
                 let mut earlier = std::mem::replace(&mut request.exchange, exchange);
@@ -60,12 +59,12 @@ impl TabState {
                 earlier.response = Some(redirect);
                 if request.is_redacted {
                     earlier.keep_only_origin();
-                    // The next exchange names the page that it came from.
+                    // The next exchange's headers name the redacted page that it came from.
                     request.exchange.headers.clear();
                 }
                 request.redirects.push(earlier);
                 (request.site, request.is_redacted) = (site, false);
-                if !is_open {
+                if !is_permitted {
                     request.redact();
                 }
             });
@@ -80,7 +79,8 @@ impl TabState {
             false if self.frames.is_worker(session) => self.frames.site_of_context(session, None),
             false => self.frames.site_of(&sent.frame_id),
         };
-        // A worker's own script has no loader. A shared worker's ends in a session that we do not have.
+        // The request for a worker's own script has no loader. A shared worker's finishes in a session that we are not
+        // attached to, so its end is never reported.
         if sent.loader_id.is_empty() && request.kind == "Script" && !self.frames.is_worker(session) {
             request.body_ignored_at = Some(Instant::now() + WORKER_SCRIPT_TIMEOUT);
         }
@@ -96,10 +96,8 @@ impl TabState {
             method: "GET".to_owned(),
             url: shortened(&socket.url, MAX_URL_CHARS),
             started: Timestamp::now(),
-            milliseconds: None,
-            headers: Default::default(),
-            response: None,
             started_monotonic: f64::NAN,
+            ..Exchange::default()
         };
         let mut request = Request::new(socket.request_id, session, "WebSocket".to_owned(), exchange, Instant::now());
         request.site = self.frames.site_of_context(session, None);
@@ -114,7 +112,8 @@ impl TabState {
         self.log_message(&event.request_id, false, &text);
     }
 
-    /// Chrome also reports the frames of a socket that was opened before we listened, which is in no log.
+    /// Chrome also reports the frames of a socket that was opened before the debugger attached. They count for
+    /// settling, although the socket is not in the log.
     pub(super) fn socket_frame(&mut self, session: &Session, frame: cdp::WebSocketFrameEvent, sent: bool) {
         const TEXT: u8 = 1;
         let payload = frame.response.payload_data;
@@ -133,7 +132,7 @@ impl TabState {
         self.log_message(&frame.request_id, sent, &text);
     }
 
-    /// A connection can outlast its site's grant.
+    /// Checks access for each message, because a connection can stay open after its site's grant has ended.
     fn log_message(&mut self, devtools_id: &str, sent: bool, text: &str) {
         if self.network.get(devtools_id).is_some_and(|request| self.recording.permits(request.site.as_ref())) {
             self.network.add_message(devtools_id, sent, text);
@@ -154,21 +153,21 @@ impl TabState {
         session.is_none() || self.frames.is_worker(session) || self.causes.followed_frames().any(is_of_session)
     }
 
-    pub(crate) fn record(&mut self, mut request: Request, initiator: &cdp::Initiator, body: Option<&str>) {
+    fn record(&mut self, mut request: Request, initiator: &cdp::Initiator, body: Option<&str>) {
         let is_in_subframe = self.frames.get(&request.frame).is_some_and(|frame| frame.parent.is_some())
             && !self.frames.is_worker(&request.session);
-        let verdict =
+        let classification =
             self.causes.classify_request(&request, initiator.stack.as_ref(), body, is_in_subframe, Instant::now());
         if !self.recording.permits_request(request.site.as_ref(), &request.exchange.url) {
             request.redact();
         } else if request.is_document() && !self.recording.permits(self.frames.site_of(&request.frame).as_ref()) {
-            // Its body and its referrer come from the closed page that is being left.
+            // Its body and referrer come from the page that is being left, whose site is not granted.
             request.exchange.headers.clear();
             (request.has_redacted_part, request.has_request_body, request.request_body) = (true, false, None);
         }
-        request.cause = verdict.cause;
-        request.background = verdict.background;
-        self.network.mark_background(&verdict.recurring);
+        request.cause = classification.cause;
+        request.background = classification.background;
+        self.network.mark_background(&classification.recurring);
         self.network.insert(request);
     }
 }

@@ -12,7 +12,7 @@ const INVOKE: &str = include_str!("../../../../web/main-world/dist/invoke.js");
 /// DevTools handles in this group are released when the call that made them ends.
 pub(crate) const CALL_OBJECT_GROUP: &str = "tabwright-call";
 
-/// Random rather than counted, since a page script outlives a hub.
+/// Ids are random because a page script can outlive the hub, and a new hub's counter would repeat them.
 pub(crate) fn new_call_id() -> u64 {
     RandomState::new().hash_one(())
 }

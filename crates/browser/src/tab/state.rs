@@ -20,7 +20,7 @@ use crate::{
     text::origin_of,
 };
 
-/// All that events change.
+/// Everything that DevTools events change.
 #[derive(Default)]
 pub(crate) struct TabState {
     pub attachment: Attachment,
@@ -33,22 +33,22 @@ pub(crate) struct TabState {
     pub events: EventQueue,
     pub rate_limit: RateLimit,
     pub recording: Recording,
-    /// The top document and URL that the last reply for this tab spoke of.
+    /// The top document and URL that the last reply for this tab reported.
     pub last_reported: Option<(DocumentId, String)>,
     /// Sessions that hold DevTools handles made for the current call.
     pub sessions_with_handles: HashSet<Session>,
 }
 
-/// What a log holds, and what it does not.
+/// A log's entries, and an account of what is missing from it.
 #[derive(Debug)]
 pub struct LogSnapshot<T> {
     pub entries: Vec<T>,
     pub since: jiff::Timestamp,
-    /// When recording began again, if the debugger has been off the tab meanwhile.
+    /// When recording resumed, if the debugger was detached in between.
     pub resumed: Option<jiff::Timestamp>,
-    /// Pushed out by the log's bounds.
+    /// How many entries were dropped to keep the log within its bounds.
     pub dropped: u64,
-    /// Made by documents that the gate keeps closed.
+    /// How many entries are left out because they come from sites that are not granted.
     pub withheld: usize,
 }
 
@@ -56,13 +56,13 @@ impl TabState {
     /// Why the tab shows Chrome's error page, if it does.
     pub(crate) fn load_failure(&self) -> Option<String> {
         let url = self.frames.top()?.unreachable_url.as_deref()?;
-        let is_its = |request: &&Request| request.exchange.url == url || request.exchange.url == origin_of(url);
-        let request = self.network.iter().rev().filter(|request| request.is_document()).find(is_its);
+        let is_for_url = |request: &&Request| request.exchange.url == url || request.exchange.url == origin_of(url);
+        let request = self.network.iter().rev().filter(|request| request.is_document()).find(is_for_url);
         Some(
             match request.map(|request| (request.status(), request.failure())) {
                 Some((Some(401 | 407), _)) => SIGN_IN_PROMPT,
                 Some((_, Some(reason))) => reason,
-                // A certificate warning throws the debugger out before Chrome gives its reason.
+                // On a certificate warning the debugger detaches before Chrome gives its reason.
                 _ if url.starts_with("https:") => UNKNOWN_HTTPS_ERROR,
                 _ => "it failed to load",
             }
@@ -75,7 +75,8 @@ impl TabState {
         self.attachment.error().or_else(|| self.dialogs.unanswered().cloned().map(BrowserError::DialogOpen))
     }
 
-    /// Chrome holds commands back while the tab waits for a new document.
+    /// The error for a command that timed out. Chrome holds commands while the tab waits for a new document, so the
+    /// page may only be loading.
     pub(super) fn timeout_error(&self) -> BrowserError {
         match self.frames.top().and_then(|top| top.navigating_to.as_deref()) {
             Some(url) => BrowserError::StillLoading { url: origin_of(url) },

@@ -16,7 +16,7 @@ use crate::cdp::{
 const TRACKER: &str = include_str!("../../../../web/main-world/dist/tracker.js");
 const PRINT: &str = include_str!("../../../../web/main-world/dist/print.js");
 
-/// What a tracker tells the hub unasked.
+/// A message that a tracker sends to the hub through its DevTools binding.
 #[derive(serde::Deserialize)]
 struct TrackerMessage {
     channel: String,
@@ -35,10 +35,10 @@ pub(super) fn new_tracker_channel() -> String {
     [(); 2].map(|()| format!("{:016x}", RandomState::new().hash_one(()))).concat()
 }
 
-/// Puts the tracker into the session's documents, present and future.
+/// Installs the tracker in the session's current and future documents.
 pub(super) fn install(tab: &Tab, session: &Session) {
     let source = format!("{TRACKER}({:?})", tab.tracker_channel);
-    // The binding's name gives away only the start of the channel's.
+    // A page may see the binding's name, so it contains only the start of the secret channel name.
     tab.send_and_forget(session, &AddBinding { name: format!("tabwright{}", &tab.tracker_channel[..8]) });
     tab.send_and_forget(session, &AddScriptToEvaluateOnNewDocument { source, run_immediately: true });
 }
@@ -60,7 +60,7 @@ fn on_print_blocked(tab: &Arc<Tab>, session: &Session, call: &BindingCalled) {
         let line = "the page asked to print; Chrome's print dialog was kept closed, and nothing was printed";
         return tab.report(TabEvent::Line(line.to_owned()));
     }
-    // The person opened a page that prints as it loads.
+    // The person opened a page that prints as it loads, so let it print after all.
     let context = tab.state().frames.unique_context_id(session, call.execution_context_id);
     if let Some(unique_context_id) = context {
         tab.send_and_forget(
