@@ -165,7 +165,9 @@ async fn check_condition(page: &Page, condition: &Condition, found: &mut WaitRes
             plain(&outline::read_all_text(page).await?).contains(&plain(words)) == *shown
         }
         Condition::Url(part) => page.top().is_ok_and(|top| page.allows(&top) && top.url.contains(part)),
-        Condition::NetworkIdle(period) => page.tab().state().network.is_idle(*period, &mut Deadlines::at(Instant::now())),
+        Condition::NetworkIdle(period) => {
+            page.tab().state().network.is_idle(*period, &mut Deadlines::at(Instant::now()))
+        }
         Condition::Popup => {
             found.popup = page.tab().state().events.last_popup.clone();
             found.popup.is_some()

@@ -260,8 +260,9 @@ impl Causes {
         let is_recent = self.is_recent(now);
         let is_background = self.note_message(kind, TICKER_SLACK, now);
         let background = &mut self.background;
-        let has_asked =
-            |action: &&mut ActionRecord| action.messages.sent > 0 || !action.claimed.is_empty() || action.top_committed.is_some();
+        let has_asked = |action: &&mut ActionRecord| {
+            action.messages.sent > 0 || !action.claimed.is_empty() || action.top_committed.is_some()
+        };
         match self.action.as_mut().filter(|_| is_recent && !is_background).filter(has_asked) {
             Some(action) if action.ended.is_none() => action.messages.receive(kind, now),
             late => {
@@ -336,14 +337,18 @@ impl Causes {
                     } else {
                         Signature::exact(method, url, body)
                     };
-                    if (!inferred && action.ended.is_none()) || action.claimed_rounds.record(series, now) < MIN_POLLER_ROUNDS {
+                    if (!inferred && action.ended.is_none())
+                        || action.claimed_rounds.record(series, now) < MIN_POLLER_ROUNDS
+                    {
                         action.claim(request, kind, inferred.then_some(series));
                         return Classification { cause: Some(Attribution { op: id, inferred }), ..Default::default() };
                     }
                     unclaimed.recurring =
                         action.inferred.extract_if(.., |(other, _)| *other == series).map(|(_, n)| n).collect();
                 }
-                (Claim::Uncertain, _) if !action.uncertain.contains_key(&kind) && action.uncertain.len() < MAX_CLAIMS => {
+                (Claim::Uncertain, _)
+                    if !action.uncertain.contains_key(&kind) && action.uncertain.len() < MAX_CLAIMS =>
+                {
                     action.activity += 1;
                     action.uncertain.insert(kind, request.number);
                 }

@@ -35,8 +35,10 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
                 if reason != "net::ERR_ABORTED" {
                     // Chrome shows its error page only after answering. Wait for it, so that the next call finds it
                     // there.
-                    tab.wait_until(|state| (position(state) != before || state.blocking_error().is_some()).then_some(()))
-                        .await;
+                    tab.wait_until(|state| {
+                        (position(state) != before || state.blocking_error().is_some()).then_some(())
+                    })
+                    .await;
                 }
                 return handle_load_error(page, url, reason, navigated.is_download);
             }

@@ -109,7 +109,8 @@ impl NetworkLog {
     pub fn is_idle(&self, period: Duration, deadlines: &mut Deadlines) -> bool {
         let mut counted = self.iter().filter(|request| request.blocks_network_idle());
         counted.all(|request| {
-            !request.is_in_flight(deadlines) && !request.ended_at.is_some_and(|ended| deadlines.is_ahead(ended + period))
+            !request.is_in_flight(deadlines)
+                && !request.ended_at.is_some_and(|ended| deadlines.is_ahead(ended + period))
         })
     }
 
@@ -118,7 +119,8 @@ impl NetworkLog {
     }
 
     pub(crate) fn insert(&mut self, mut request: Request) {
-        let (matching, others) = self.early_headers.drain(..).partition(|extra| extra.request_id == request.devtools_id);
+        let (matching, others) =
+            self.early_headers.drain(..).partition(|extra| extra.request_id == request.devtools_id);
         self.early_headers = others;
         matching.into_iter().for_each(|extra| add_raw_headers(&mut request, extra));
         self.bytes += request.bytes();
@@ -150,7 +152,9 @@ impl NetworkLog {
         while self.requests.len() > MAX_REQUESTS || self.bytes > Self::byte_limit() {
             let older_half = || self.iter().take(self.requests.len().div_ceil(2));
             let unattributed = older_half().find(|request| request.cause.is_none() && !request.is_pending());
-            let Some(number) = unattributed.or_else(|| older_half().next()).map(|request| request.number) else { return };
+            let Some(number) = unattributed.or_else(|| older_half().next()).map(|request| request.number) else {
+                return;
+            };
             self.remove(number);
             self.dropped += 1;
         }

@@ -85,14 +85,18 @@ impl Page {
     fn redact_denied_redirects(&self, request: &mut Request) {
         let is_document = request.is_document();
         for (index, redirect) in request.redirects.iter_mut().enumerate() {
-            let is_denied =
-                if is_document { !self.allows_site(&redirect.url.parse().ok()) } else { self.gate().denies(&redirect.url) };
+            let is_denied = if is_document {
+                !self.allows_site(&redirect.url.parse().ok())
+            } else {
+                self.gate().denies(&redirect.url)
+            };
             if !is_denied {
                 continue;
             }
             redirect.url = origin_of(&redirect.url);
             let raw = [request.raw_request_headers.get_mut(index), request.raw_response_headers.get_mut(index)];
-            let parsed = [Some(&mut redirect.headers), redirect.response.as_mut().map(|response| &mut response.headers)];
+            let parsed =
+                [Some(&mut redirect.headers), redirect.response.as_mut().map(|response| &mut response.headers)];
             raw.into_iter().chain(parsed).flatten().for_each(Headers::clear);
             if index == 0 {
                 (request.has_request_body, request.request_body) = (false, None);

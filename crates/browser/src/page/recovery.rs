@@ -27,11 +27,11 @@ impl Page {
     /// refs.
     pub async fn reattach(&self) -> bool {
         let deadline = Instant::now() + REATTACH_TIMEOUT;
-        while self.tab().state().attach_count.detach_cause == Some(DetachCause::Detached) && Instant::now() < deadline {
+        while self.tab().state().attachment.detach_cause == Some(DetachCause::Detached) && Instant::now() < deadline {
             match self.tab().wake().await {
                 Ok(()) => return true,
                 Err(failure) => {
-                    self.tab().state().attach_count.is_restricted =
+                    self.tab().state().attachment.is_restricted =
                         matches!(failure.browser(), Some(BrowserError::Unattachable))
                 }
             }
@@ -42,7 +42,7 @@ impl Page {
 
     /// How often the debugger has been attached to the tab.
     pub(crate) fn attach_count(&self) -> u32 {
-        self.tab().state().attach_count.count
+        self.tab().state().attachment.count
     }
 
     /// Reattaches if Chrome detached the debugger, and returns whether the attach count has changed from
@@ -54,7 +54,7 @@ impl Page {
         }
         Box::pin(async {
             tab.wait_for_attach_lock().await;
-            let is_detached = tab.state().attach_count.detach_cause == Some(DetachCause::Detached);
+            let is_detached = tab.state().attachment.detach_cause == Some(DetachCause::Detached);
             if is_detached && tab.call_extension(&WasDetachedByChrome { tab_id: tab.id() }).await.unwrap_or(false) {
                 self.reattach().await;
             }

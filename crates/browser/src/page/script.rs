@@ -216,7 +216,7 @@ impl Page {
     /// ours, Chrome 156 corrupts memory and the tab crashes. It must be in no object group, or Chrome also sends each
     /// listener's source, which costs five times as much.
     pub(crate) async fn document_handle(&self, document: &Document) -> Result<String> {
-        let (handles, attach_count) = (self.tab().slot::<DocumentHandles>(), self.tab().state().attach_count.count);
+        let (handles, attach_count) = (self.tab().slot::<DocumentHandles>(), self.attach_count());
         if let Some((_, handle)) = handles.lock().0.get(&document.id).filter(|(of, _)| *of == attach_count) {
             return Ok(handle.clone());
         }

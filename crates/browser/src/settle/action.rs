@@ -152,7 +152,12 @@ impl Action<'_> {
         let page = self.page;
         let is_new = |document: &Document| {
             document.parent.is_some()
-                && page.tab().state().causes.running().is_some_and(|action| action.frames.insert(document.frame.clone()))
+                && page
+                    .tab()
+                    .state()
+                    .causes
+                    .running()
+                    .is_some_and(|action| action.frames.insert(document.frame.clone()))
         };
         let frames: Vec<_> = page.responsive_documents().into_iter().filter(is_new).collect();
         join_all(frames.iter().map(|frame| timeout(FRAME_TIMEOUT, self.begin_in(frame)))).await;

@@ -96,7 +96,8 @@ impl Snapshot<'_> {
             let mut of_frame = Outstanding::default();
             self.add_load(&mut of_frame, frame, load, deadlines);
             if let Some(site) = site.filter(|site| of_frame.is_awaited && allows(site)) {
-                outstanding.add(Pending::Frame(origin_of(site.as_str())), deadlines.is_ahead(load.started + FRAME_TIMEOUT));
+                outstanding
+                    .add(Pending::Frame(origin_of(site.as_str())), deadlines.is_ahead(load.started + FRAME_TIMEOUT));
             }
         }
         self.add_requests(&mut outstanding, action, deadlines);
@@ -170,7 +171,9 @@ impl Snapshot<'_> {
                 outstanding.acknowledged.push(kind);
                 match request.status() {
                     _ if background.unanswered.contains(kind) => {}
-                    Some(202) => outstanding.add(Pending::Push, deadlines.is_ahead(acknowledged + PROMISED_PUSH_TIMEOUT)),
+                    Some(202) => {
+                        outstanding.add(Pending::Push, deadlines.is_ahead(acknowledged + PROMISED_PUSH_TIMEOUT))
+                    }
                     _ => outstanding.is_awaited |= deadlines.is_ahead(acknowledged + PUSH_TIMEOUT),
                 }
             }

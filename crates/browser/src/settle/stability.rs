@@ -114,7 +114,9 @@ impl StartupMonitor {
             Stability { shows_spinner: true, .. } => BusyReason::Spinner,
             _ if is_fetching => BusyReason::Fetching,
             Stability { is_working: true, .. } => BusyReason::Changing,
-            _ if (self.has_waited || stability.is_drawn_by_script) && stable_for < STABLE_PERIOD => BusyReason::Changing,
+            _ if (self.has_waited || stability.is_drawn_by_script) && stable_for < STABLE_PERIOD => {
+                BusyReason::Changing
+            }
             _ => return StartupStatus::Ready,
         };
         let limit = if stability.is_blank { STARTUP_TIMEOUT } else { RENDER_TIMEOUT };

@@ -102,7 +102,14 @@ impl ConsoleLog {
             "clear" | "endGroup" => return,
             _ => ConsoleLevel::Info,
         };
-        self.push(site, call.timestamp, level, &format_arguments(&call.args), source_of(call.stack_trace.as_ref()), true);
+        self.push(
+            site,
+            call.timestamp,
+            level,
+            &format_arguments(&call.args),
+            source_of(call.stack_trace.as_ref()),
+            true,
+        );
     }
 
     pub fn on_exception(&mut self, site: Option<Url>, thrown: ExceptionThrown) {

@@ -45,7 +45,8 @@ fn a_static_page_is_ready_at_once_even_with_timers() {
 
 #[test]
 fn a_page_rendered_by_script_is_ready_once_it_has_stopped_changing() {
-    let report = |ms: u64| Stability { is_drawn_by_script: true, unchanged_ms: ms.saturating_sub(400) as f64, ..STATIC };
+    let report =
+        |ms: u64| Stability { is_drawn_by_script: true, unchanged_ms: ms.saturating_sub(400) as f64, ..STATIC };
     assert_eq!(start_up(report), (Ready, 700));
 }
 
