@@ -33,6 +33,7 @@ const LONG_POLL_AGE: Duration = Duration::from_secs(1);
 const MAX_ACKNOWLEDGEMENT_BYTES: u64 = 64;
 /// How long a `no-store` response of unknown or unreached length may stall before it counts as ended.
 const STALLED_BODY_TIMEOUT: Duration = Duration::from_secs(1);
+const PHASES: [&str; 7] = ["blocked", "dns", "connect", "ssl", "send", "wait", "receive"];
 
 /// The action that caused a request.
 #[derive(Debug, Clone)]
@@ -75,31 +76,24 @@ impl Exchange {
     /// Milliseconds by phase, named as in HAR. A phase that did not happen is -1, except for the last three, which HAR
     /// requires.
     pub fn phases(&self) -> [(&'static str, f64); 7] {
+        let named = |times: [f64; 7]| std::array::from_fn(|index| (PHASES[index], times[index]));
         let total = self.milliseconds.unwrap_or_default();
         let Some(timing) = self.response.as_ref().and_then(|response| response.timing.as_ref()) else {
-            return [
-                ("blocked", -1.0),
-                ("dns", -1.0),
-                ("connect", -1.0),
-                ("ssl", -1.0),
-                ("send", 0.0),
-                ("wait", total),
-                ("receive", 0.0),
-            ];
+            return named([-1.0, -1.0, -1.0, -1.0, 0.0, total, 0.0]);
         };
         let span = |start: f64, end: f64| if start < 0.0 { -1.0 } else { (end - start).max(0.0) };
         let queued = ((timing.request_time - self.started_monotonic) * 1000.0).max(0.0);
         let first_step =
             [timing.dns_start, timing.connect_start, timing.send_start].into_iter().find(|start| *start >= 0.0);
-        [
-            ("blocked", queued + first_step.unwrap_or_default()),
-            ("dns", span(timing.dns_start, timing.dns_end)),
-            ("connect", span(timing.connect_start, timing.connect_end)),
-            ("ssl", span(timing.ssl_start, timing.ssl_end)),
-            ("send", span(timing.send_start, timing.send_end).max(0.0)),
-            ("wait", span(timing.send_end, timing.receive_headers_end).max(0.0)),
-            ("receive", (total - queued - timing.receive_headers_end).max(0.0)),
-        ]
+        named([
+            queued + first_step.unwrap_or_default(),
+            span(timing.dns_start, timing.dns_end),
+            span(timing.connect_start, timing.connect_end),
+            span(timing.ssl_start, timing.ssl_end),
+            span(timing.send_start, timing.send_end).max(0.0),
+            span(timing.send_end, timing.receive_headers_end).max(0.0),
+            (total - queued - timing.receive_headers_end).max(0.0),
+        ])
     }
 }
 
@@ -285,10 +279,9 @@ impl Request {
         let mut exchanges: Vec<_> = self.redirects.iter().chain([&self.exchange]).cloned().collect();
         // A cached or internal redirect has no raw headers, and the rest can then not be matched to their exchanges.
         if self.raw_request_headers.len() == exchanges.len() {
-            exchanges
-                .iter_mut()
-                .zip(&self.raw_request_headers)
-                .for_each(|(exchange, sent)| exchange.headers = sent.clone());
+            for (exchange, sent) in exchanges.iter_mut().zip(&self.raw_request_headers) {
+                exchange.headers = sent.clone();
+            }
         }
         if self.raw_response_headers.len() == exchanges.len() {
             for (exchange, received) in exchanges.iter_mut().zip(&self.raw_response_headers) {
