@@ -49,16 +49,15 @@ function manifest() {
   return `${JSON.stringify({ ...source, version: version.split(/[-+]/)[0], version_name: version }, null, 2)}\n`;
 }
 
-/** The worker, `NAME.js` for each `src/NAME/main.ts`, and all of `static`. */
+/** The worker, the script of each page, and all of `static`. */
 async function extension() {
-  const pages = readdirSync(inWeb('extension/src')).filter((name) =>
-    existsSync(inWeb('extension/src', name, 'main.ts')),
-  );
   const files = await bundle({
-    entryPoints: [
-      { in: 'extension/src/worker.ts', out: 'worker' },
-      ...pages.map((name) => ({ in: `extension/src/${name}/main.ts`, out: name })),
-    ],
+    entryPoints: {
+      worker: 'extension/src/background/worker.ts',
+      popup: 'extension/src/ui/popup/main.ts',
+      panel: 'extension/src/ui/panel/main.ts',
+      options: 'extension/src/ui/options/main.ts',
+    },
     format: 'esm',
   });
   for (const name of filesIn(inWeb('extension/static'))) files.set(name, readFileSync(inWeb('extension/static', name)));

@@ -1,3 +1,3 @@
 // The little that must run in the page's own world. Nothing here is trusted: the page can change what it calls.
-export { restoreLeavePrompts, silenceLeavePrompts } from './leave-prompts';
-export { toJson } from './plain-data';
+export { restoreLeavePrompts, silenceLeavePrompts } from './beforeunload';
+export { toJson } from './to-json';

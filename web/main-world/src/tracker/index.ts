@@ -4,7 +4,7 @@ import { answerEvent, idleEvent, requestEvent, statusEvent, type TrackerCommand 
 import { Action } from './action';
 import { bare, cancel, detailOf, dispatch, listen, NativeEvent, sharedTarget, stringify } from './builtins';
 import { beginAction, enter, isInBackgroundTask, runningAction, startupAction } from './causes';
-import { keepOffDesktop } from './desktop';
+import { keepOffDesktop } from './clipboard';
 import { Hub, takeBinding } from './hub';
 import { trackMessages } from './messages';
 import { trackOperations } from './operations';

@@ -1,0 +1,91 @@
+import type { Handlers } from '../../../../handlers';
+import type { DownloadCalls, DownloadItem, DownloadState } from '../../../../protocol';
+import { standInOf } from './new-tab';
+
+/** The hub hears of a download within this time of its start. Anything older is someone else's. */
+const JUST_NOW_MS = 3000;
+const SERVER_PATIENCE_MS = 60_000;
+const MOST_CLAIMED = 200;
+
+type Item = chrome.downloads.DownloadItem;
+
+const claimed: number[] = [];
+const waiters = new Set<() => void>();
+
+function stateOf({ state, error, danger }: Item): DownloadState {
+  if (state === 'complete') return 'complete';
+  if (state === 'interrupted') return error === 'USER_CANCELED' ? 'cancelled' : { failed: error ?? 'interrupted' };
+  return /^(safe|accepted|allowlistedByPolicy|deepScannedSafe)$|Scanning$/.test(danger) ? 'running' : 'held';
+}
+
+function describe(item: Item): DownloadItem {
+  const { id, filename: path, bytesReceived: receivedBytes, totalBytes } = item;
+  return { id, path, state: stateOf(item), receivedBytes, totalBytes: totalBytes > 0 ? totalBytes : null };
+}
+
+/** Looks again at each change to any download, until `look` finds something or `stop` aborts. */
+async function until<T>(look: () => Promise<T | undefined>, stop: AbortSignal): Promise<T | undefined> {
+  for (;;) {
+    const { promise: changed, resolve } = Promise.withResolvers<void>();
+    const wake = () => resolve();
+    waiters.add(wake);
+    stop.addEventListener('abort', wake);
+    try {
+      const found = await look();
+      if (found !== undefined || stop.aborted) return found;
+      await changed;
+    } finally {
+      waiters.delete(wake);
+      stop.removeEventListener('abort', wake);
+    }
+  }
+}
+
+const withoutFragment = (url: string) => url.split('#')[0];
+
+export const downloadCalls: Handlers<DownloadCalls> = {
+  async ClaimDownload({ url, inNewTab }) {
+    const asked = Date.now();
+    const gotPage = new AbortController();
+    const onCommitted = ({ tabId }: { tabId: number }) => tabId === inNewTab && gotPage.abort();
+    const distance = (item: Item) => Math.abs(Date.parse(item.startTime) - asked);
+    const claim = async () => {
+      const standIn = inNewTab === null ? undefined : standInOf(inNewTab);
+      // A tab that holds a page by now was not opened for a download.
+      if (inNewTab !== null && !standIn && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url) return null;
+      const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
+      const [item] = recent
+        .filter(
+          (item) => withoutFragment(inNewTab === null ? item.finalUrl : item.url) === withoutFragment(standIn ?? url),
+        )
+        .filter((item) => !claimed.includes(item.id))
+        .sort((a, b) => distance(a) - distance(b));
+      if (item && claimed.push(item.id) > MOST_CLAIMED) claimed.shift();
+      return item;
+    };
+    chrome.webNavigation.onCommitted.addListener(onCommitted);
+    try {
+      const patience = AbortSignal.timeout(inNewTab === null ? JUST_NOW_MS : SERVER_PATIENCE_MS);
+      const item = await until(claim, AbortSignal.any([gotPage.signal, patience]));
+      return item ? describe(item) : null;
+    } finally {
+      chrome.webNavigation.onCommitted.removeListener(onCommitted);
+    }
+  },
+
+  async WatchDownload({ id, waitMs }) {
+    let item: Item | undefined;
+    await until(async () => {
+      [item] = await chrome.downloads.search({ id });
+      return item && stateOf(item) === 'running' ? undefined : true;
+    }, AbortSignal.timeout(waitMs));
+    return item ? describe(item) : null;
+  },
+
+  CancelDownload: ({ id }) => chrome.downloads.cancel(id),
+};
+
+export function watchDownloads(): void {
+  const { onCreated, onChanged, onErased } = chrome.downloads;
+  for (const event of [onCreated, onChanged, onErased]) event.addListener(() => waiters.forEach((wake) => wake()));
+}

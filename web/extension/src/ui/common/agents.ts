@@ -1,0 +1,116 @@
+// The agents that are connected, and the tabs that the person has taken from them.
+import type { AgentOverview } from '../../../../protocol';
+import type { View } from '../../shared/messages';
+import { button, h, region, show, toast } from './dom';
+import { stepList } from './steps';
+import { showTab } from '../../shared/show-tab';
+import { tell } from './worker-client';
+
+/** How many of an agent's tabs and steps a page shows until the person asks for more. */
+export interface Room {
+  tabs: number;
+  steps: number;
+}
+
+/** The ids of the agents that are shown in full. */
+const expanded = new Set<string>();
+
+function tabRow({ id, title, url }: chrome.tabs.Tab, isTaken: boolean): HTMLElement | false {
+  if (id === undefined) return false;
+  const name = title || url;
+  const label = h('span', {}, h('span', { class: 'title' }, name), h('small', {}, URL.parse(url ?? '')?.host));
+  const toggle = () => {
+    // Not one after the other: showing the tab closes the popup.
+    void tell({ do: 'setTabTaken', tabId: id, isTaken: !isTaken });
+    if (!isTaken) void showTab(id);
+  };
+  const action = isTaken ? 'Hand back' : 'Take over';
+  return h(
+    'li',
+    { class: 'line' },
+    button(label, `tab ${id}`, () => showTab(id), { class: 'tab', title: `Show this tab: ${name}` }),
+    button(action, `${action} ${id}`, toggle, { class: 'small', 'aria-label': `${action}: ${name}` }),
+  );
+}
+
+function grantChip(agent: AgentOverview, site: string): HTMLElement {
+  const end = () => tell({ do: 'endSessionGrant', agent: agent.id, site });
+  const label = `Stop allowing ${site} for this session`;
+  return h(
+    'li',
+    { class: 'chip' },
+    site,
+    button('×', `end ${agent.id} ${site}`, end, { 'aria-label': label, title: label }),
+  );
+}
+
+function giveButton(agent: AgentOverview, tabId: number): HTMLElement {
+  const give = async () => {
+    if (await tell({ do: 'giveTab', agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
+  };
+  const title = 'Make the tab you are looking at its current one, and allow its site for this session';
+  return button('Give it this tab', `give ${agent.id} ${tabId}`, give, { class: 'small', title });
+}
+
+function stopButton({ id, name, isStopped }: AgentOverview): HTMLElement {
+  const action = isStopped ? 'Resume' : 'Stop';
+  const toggle = () => tell({ do: 'setAgentStopped', agent: id, isStopped: !isStopped });
+  const attributes = { class: isStopped ? 'small' : 'small danger', 'aria-label': `${action} ${name}` };
+  return button(action, `stop ${id}`, toggle, attributes);
+}
+
+function moreButton({ id }: AgentOverview): HTMLElement {
+  const isExpanded = expanded.has(id);
+  const toggle = () => {
+    if (!expanded.delete(id)) expanded.add(id);
+    return tell({ do: 'look' });
+  };
+  const attributes = { class: 'small link', 'aria-expanded': String(isExpanded) };
+  return button(isExpanded ? 'Show less' : 'Show more', `more ${id}`, toggle, attributes);
+}
+
+function statePill({ isStopped, isActive }: AgentOverview): HTMLElement {
+  const [tone, state] = isStopped ? ['bad', 'stopped'] : isActive ? ['good', 'active'] : ['off', 'idle'];
+  return h('span', { class: `pill ${tone}` }, state);
+}
+
+function card(agent: AgentOverview, tabs: chrome.tabs.Tab[], offered: number | undefined, room: Room): HTMLElement {
+  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : room;
+  const tabRows = tabs.slice(0, shown.tabs).map((tab) => tabRow(tab, false));
+  const chips = agent.sites.map((site) => grantChip(agent, site));
+  const give = offered !== undefined && offered !== agent.tabs[0] && !agent.isStopped && giveButton(agent, offered);
+  const more = (tabs.length > room.tabs || agent.steps.length > room.steps) && moreButton(agent);
+  // The controls come before the steps, so that a new step never moves them.
+  return h(
+    'li',
+    { class: 'card agent' },
+    h('div', { class: 'line' }, h('h3', {}, agent.name), statePill(agent), stopButton(agent)),
+    tabRows.length > 0 && h('ul', { class: 'tabs', 'aria-label': 'Its tabs' }, ...tabRows),
+    chips.length > 0 && h('ul', { class: 'chips', 'aria-label': 'Sites allowed for its session' }, ...chips),
+    give && h('div', {}, give),
+    stepList(agent.steps.slice(0, shown.steps), 'Its latest steps, newest first'),
+    more,
+  );
+}
+
+export async function showAgents({ overview, pause }: View, room: Room): Promise<void> {
+  const [open, [current]] = await Promise.all([
+    chrome.tabs.query({}),
+    chrome.tabs.query({ active: true, currentWindow: true }),
+  ]);
+  const tabsOf = (ids: number[]) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
+  const { agents = [], takenTabs = [] } = overview ?? {};
+  const isFree = (id: number | undefined) => id !== undefined && !takenTabs.includes(id);
+  const offered = !pause.cause && /^https?:/.test(current?.url ?? '') && isFree(current?.id) ? current?.id : undefined;
+
+  region('taken-section').hidden = takenTabs.length === 0;
+  show(region('taken'), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
+
+  region('agents-section').hidden = !overview;
+  const none =
+    agents.length === 0 && h('li', { class: 'empty' }, 'No agent is connected. Ask yours to use the browser.');
+  const cards = agents.map((agent) =>
+    card({ ...agent, isActive: agent.isActive && !pause.cause }, tabsOf(agent.tabs.filter(isFree)), offered, room),
+  );
+  show(region('agents'), none, ...cards);
+}

@@ -1,0 +1,13 @@
+import type { Overview } from '../../../../protocol';
+
+const KEY = 'mcpConfig';
+
+/** The entry for an MCP client. The hub knows the program's full path, which is kept for when it is not running. */
+export function mcpConfig(overview?: Overview): string {
+  const entry = (tabwright: object) => JSON.stringify({ mcpServers: { tabwright } }, null, 2);
+  if (!overview) return localStorage.getItem(KEY) ?? entry({ command: 'tabwright' });
+  const env = overview.environment.length ? Object.fromEntries(overview.environment) : undefined;
+  const config = entry({ command: overview.program, env });
+  localStorage.setItem(KEY, config);
+  return config;
+}

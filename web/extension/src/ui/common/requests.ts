@@ -1,0 +1,33 @@
+import type { PersonChoice, PendingRequest } from '../../../../protocol';
+import { button, h, region, show } from './dom';
+import { showTab, showTabWithPanel } from '../../shared/show-tab';
+import { tell } from './worker-client';
+
+const STYLES: Partial<Record<PersonChoice, string>> = { session: 'primary', once: 'primary', never: 'danger' };
+
+function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement {
+  const answers = choices.map(({ choice, label }) => {
+    const decide = () => tell({ do: 'decide', decision: { question: id, choice } });
+    return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
+  });
+  // There is nothing to hand back before the person has been to the tab.
+  const isHandover = choices.some(({ choice }) => choice === 'hand_back');
+  const [reveal, style] = isHandover ? [showTabWithPanel, 'primary'] : [showTab, undefined];
+  const look = tab !== null && button('Show the tab', `${id} tab`, () => reveal(tab), { class: style });
+  return h(
+    'li',
+    { class: 'card request' },
+    h('h3', { id: `title-${id}` }, title),
+    h('p', { class: isHandover ? 'message' : 'detail' }, detail),
+    h('div', { class: 'choices', role: 'group', 'aria-labelledby': `title-${id}` }, look, ...answers),
+  );
+}
+
+export function showRequests(requests: PendingRequest[]): void {
+  const awaited = requests.filter((request) => !request.agentHasLeft);
+  const leftovers = requests.filter((request) => request.agentHasLeft);
+  for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
+    region(`${id}-section`).hidden = listed.length === 0;
+    show(region(id), ...listed.map(card));
+  }
+}
