@@ -54,6 +54,7 @@ async function extension() {
   const files = await bundle({
     entryPoints: {
       worker: 'extension/src/background/worker.ts',
+      opener: 'extension/src/background/opener-page.ts',
       popup: 'extension/src/ui/popup/main.ts',
       panel: 'extension/src/ui/panel/main.ts',
       options: 'extension/src/ui/options/main.ts',

@@ -6,7 +6,7 @@ import { slowly } from '../harness/pages.mjs';
 import { startProcess } from '../harness/processes.mjs';
 
 /** Starts a window manager and another program on the browser's screen, and gives that program the focus. */
-async function workElsewhere(person, t) {
+async function focusAnotherProgram(person, t) {
   const env = { ...process.env, DISPLAY: person.display };
   const xdotool = (...args) => {
     try {
@@ -24,10 +24,15 @@ async function workElsewhere(person, t) {
   });
   t.after(() => Promise.all([program.end(), manager.end()]));
   const editor = await until(() => xdotool('search', '--onlyvisible', '--name', 'Editor'), "the program's window");
-  xdotool('windowactivate', '--sync', editor);
   let events = '';
   program.stdout.on('data', (text) => (events += text));
+  const activate = async () => {
+    xdotool('windowactivate', '--sync', editor);
+    await until(() => events.lastIndexOf('FocusIn') >= events.lastIndexOf('FocusOut'), 'the focus to arrive');
+  };
+  await activate();
   return {
+    activate,
     isActive: () => xdotool('getactivewindow') === editor,
     hasLostFocus: () => events.includes('FocusOut'),
     forgetEvents: () => (events = ''),
@@ -50,7 +55,7 @@ const OPENERS = {
 };
 
 test("an agent's new tab takes no focus from another program", async ({ agent, site, person, t }) => {
-  const desktop = await workElsewhere(person, t);
+  const desktop = await focusAnotherProgram(person, t);
   for (const windowState of ['normal', 'minimized']) {
     if (windowState === 'minimized') await setState(person, windowState);
     await until(async () => desktop.isActive() && (await stateOf(person)) === windowState);
@@ -71,13 +76,193 @@ test("an agent's new tab takes no focus from another program", async ({ agent, s
   await setState(person, 'normal');
 });
 
+/** Serves `/target`, which reports how it is related to its opener. `headers` are sent with it and with the opener. */
+function serveOpenerAndTarget(site, html, headers = {}) {
+  const withHeaders = (body) => (_, response) => {
+    response.setHeaders(new Map(Object.entries(headers)));
+    return body;
+  };
+  const report = `<h1>Opened</h1><script>
+    const body = JSON.stringify({ name, entries: history.length, hasOpener: opener !== null, openerIsTop: opener === opener?.top, draft: sessionStorage.draft });
+    fetch('/report', { method: 'POST', body });
+    opener?.postMessage('Greeted', '*');</script>`;
+  site.route('/target', withHeaders(report));
+  const script = `<script>sessionStorage.draft = 'kept'; onmessage = ({ data }) => document.body.append(data)</script>`;
+  return site.route('/opener', withHeaders(html + script));
+}
+
+/** What the server and the new tab saw the `count`th time that `/target` was opened. */
+async function observed(site, count) {
+  const { method, url, headers, bytes } = await site.received('/target', count);
+  const withoutBoundary = (text) => text?.replace(/WebKitFormBoundary\w+/g, '');
+  return {
+    request: [method, url, headers.referer, headers.origin, headers['sec-fetch-site'], headers['sec-fetch-dest']],
+    body: [headers['content-type'], bytes.toString('latin1')].map(withoutBoundary),
+    window: JSON.parse((await site.received('/report', count)).body),
+  };
+}
+
+const form = (attributes, fields = '') =>
+  `<form ${attributes}><input name="submit" value="é & ü">${fields}<button name="by" value="button">Open</button></form>`;
+const FILE_FIELDS = `<input type="file" name="empty"><input type="file" name="scan" id="scan"><script>
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([new Uint8Array([0, 255, 10])], 'scan.png', { type: 'image/png' }));
+  scan.files = transfer.files</script>`;
+const MULTIPART = 'method="post" enctype="multipart/form-data"';
+const ISOLATED = { 'cross-origin-opener-policy': 'same-origin' };
+
+/** Each has its markup, whether the new tab has an opener, and the new tab's name. */
+const TARGETS = {
+  'a link with rel=opener': [(url) => `<a href="${url}" target="_blank" rel="opener">Open</a>`, true, ''],
+  'a link with a name': [(url) => `<a href="${url}" target="help">Open</a>`, true, 'help'],
+  'a link with a name and noopener': [(url) => `<a href="${url}" target="help" rel="noopener">Open</a>`, false, 'help'],
+  'a form with rel=opener': [(url) => form(`action="${url}" method="post" target="_blank" rel="opener"`), true, ''],
+  'a form with a name': [(url) => form(`action="${url}" target="preview"`), true, 'preview'],
+  'a form with a file': [(url) => form(`action="${url}" ${MULTIPART} target="_blank"`, FILE_FIELDS), false, ''],
+  'a form in Latin-1': [(url) => form(`action="${url}" accept-charset="iso-8859-1" target="_blank"`), false, ''],
+};
+
+async function assertOpensAsForAPerson({ agent, site, person }, desktop, url, hasOpener, name) {
+  desktop.forgetEvents();
+  await agent.ok('navigate', { url });
+  const receipt = await agent.click('Open');
+  assert.doesNotMatch(receipt, /error|afterwards|pending/);
+  const tabId = Number(receipt.match(/opened tab (\d+) at \S+\/target/)[1]);
+  const byAgent = await observed(site, 1);
+  assert.match(await agent.ok('read_page', { tabId }), /# Opened/);
+  await agent.ok('tabs_close', { tabId });
+  assert.deepEqual([desktop.isActive(), desktop.hasLostFocus()], [true, false]);
+  assert.deepEqual([byAgent.window.hasOpener, byAgent.window.name], [hasOpener, name]);
+  assert.deepEqual(
+    (await person.tabs()).map(({ url, active }) => [url, active]),
+    [
+      ['about:blank', true],
+      [url, false],
+    ],
+  );
+
+  const own = await person.openTab(url);
+  await own.click('Open');
+  assert.deepEqual(byAgent, await observed(site, 2));
+}
+
+test('a tab with an opener, a name or a file opens as it would for a person, but takes no focus', async (world) => {
+  const { site, person, newAgent, t } = world;
+  const desktop = await focusAnotherProgram(person, t);
+  const check = (title, html, hasOpener, name, headers) =>
+    t.test(title, async () => {
+      await person.chrome(async (home) => {
+        const others = (await chrome.tabs.query({})).filter(({ id }) => id !== home);
+        await chrome.tabs.remove(others.map(({ id }) => id));
+      }, person.homeTabId);
+      site.requests.length = 0;
+      const agent = await newAgent();
+      await desktop.activate();
+      await assertOpensAsForAPerson(
+        { ...world, agent },
+        desktop,
+        serveOpenerAndTarget(site, html, headers),
+        hasOpener,
+        name,
+      );
+    });
+  for (const [title, [html, hasOpener, name]] of Object.entries(TARGETS)) {
+    await check(title, html(site.url('/target')), hasOpener, name);
+    await check(`${title}, to another site`, html(site.url('/target', HOSTS[1])), hasOpener, name);
+  }
+  const external = `<a href="${site.url('/target', HOSTS[1])}" target="help">Open</a>`;
+  const policy = { 'content-security-policy': "frame-src 'none'" };
+  await check('from a page that allows no frames', external, true, 'help', policy);
+  await check('from a page with an opener policy', external, false, '', ISOLATED);
+});
+
+test('a named target is reused, and the page hears from it, with the window minimised', async (world) => {
+  const { agent, site, person, t } = world;
+  const desktop = await focusAnotherProgram(person, t);
+  await setState(person, 'minimized');
+  await until(async () => desktop.isActive() && (await stateOf(person)) === 'minimized');
+  const html = `<a href="${site.url('/target', HOSTS[1])}" target="help">Open</a>
+    <a href="/framed" target="inner">Frame</a><iframe name="inner"></iframe>`;
+  await agent.ok('navigate', { url: serveOpenerAndTarget(site, html) });
+  desktop.forgetEvents();
+  assert.match(await agent.click('Open'), /opened tab/);
+  assert.doesNotMatch(await agent.click('Open'), /opened tab|error/);
+  await agent.ok('wait_for', { text: 'GreetedGreeted' });
+  assert.doesNotMatch(await agent.click('Frame'), /opened tab/);
+  assert.equal((await site.received('/framed')).headers['sec-fetch-dest'], 'iframe');
+  assert.deepEqual(
+    (await person.tabs()).map(({ active }) => active),
+    [true, false, false],
+  );
+  assert.deepEqual([desktop.isActive(), desktop.hasLostFocus(), await stateOf(person)], [true, false, 'minimized']);
+  await setState(person, 'normal');
+});
+
+test("a named link's own referrer policy is kept", async ({ agent, site }) => {
+  const link = '<a href="/target" target="help" referrerpolicy="origin">Open</a>';
+  await agent.ok('navigate', { url: serveOpenerAndTarget(site, link) });
+  assert.match(await agent.click('Open'), /opened tab/);
+  const { window } = await observed(site, 1);
+  assert.deepEqual([window.name, window.hasOpener], ['help', true]);
+  assert.equal((await site.received('/target')).headers.referer, site.url('/'));
+});
+
+test('a page whose policies rule out a background tab still gets its window, as a popup', async (world) => {
+  const { agent, site, person } = world;
+  person.mayLoseFocus();
+  const policies = [ISOLATED, { ...ISOLATED, 'cross-origin-embedder-policy': 'require-corp' }];
+  for (const [index, headers] of policies.entries()) {
+    await agent.ok('navigate', {
+      url: serveOpenerAndTarget(site, '<a href="/target" target="help">Open</a>', headers),
+    });
+    const tabId = Number((await agent.click('Open')).match(/opened tab (\d+)/)[1]);
+    const { window } = await observed(site, index + 1);
+    assert.deepEqual(window, { name: 'help', entries: 1, hasOpener: true, openerIsTop: true, draft: 'kept' });
+    await agent.ok('tabs_close', { tabId });
+    await until(async () => (await person.tabs()).length === 2, 'no tab to be left over');
+  }
+});
+
+test('a named link in a frame of another site opens a tab, and one to a download leaves none', async (world) => {
+  const { agent, site, person } = world;
+  site.route('/file', (_, response) => {
+    response.setHeader('content-disposition', 'attachment; filename="report.txt"');
+    return 'Report';
+  });
+  const links = '<a href="/target" target="help">Open</a> <a href="/file" target="export">Export</a>';
+  const frameUrl = new URL(serveOpenerAndTarget(site, links));
+  await agent.open(`<iframe src="${frameUrl}"></iframe>`, HOSTS[1]);
+  assert.match(await agent.click('Export'), /report\.txt/);
+  await until(async () => (await person.tabs()).length === 2, "the download's tab to close");
+  assert.match(await agent.click('Open'), /opened tab/);
+  const { window } = await observed(site, 1);
+  assert.deepEqual([window.name, window.hasOpener, window.openerIsTop], ['help', true, false]);
+});
+
+test('using a discarded tab takes no focus from another program', async ({ agent, site, person, t }) => {
+  const desktop = await focusAnotherProgram(person, t);
+  await agent.open(`<title>Notes</title><button onclick="fetch('/saved')">Save</button>`);
+  for (const [index, windowState] of ['normal', 'minimized'].entries()) {
+    if (windowState === 'minimized') await setState(person, windowState);
+    await until(async () => desktop.isActive() && (await stateOf(person)) === windowState);
+    const { id } = (await person.tabs()).find(({ title }) => title === 'Notes');
+    assert.ok((await person.chrome((id) => chrome.tabs.discard(id), id)).discarded);
+    desktop.forgetEvents();
+    await agent.click('Save');
+    await site.received('/saved', index + 1);
+    assert.equal((await agent.call('computer', { action: 'screenshot' })).images.length, 1);
+    assert.deepEqual([desktop.isActive(), desktop.hasLostFocus(), await stateOf(person)], [true, false, windowState]);
+  }
+  await setState(person, 'normal');
+});
+
 test('after a window that keeps its opener, the other program gets the focus back', async ({
   agent,
   site,
   person,
   t,
 }) => {
-  const desktop = await workElsewhere(person, t);
+  const desktop = await focusAnotherProgram(person, t);
   const url = site.page(`<script>opener.postMessage('Signed in', '*')</script>`);
   for (const [features, windowState] of [
     ['', 'normal'],
@@ -155,4 +340,55 @@ test("each agent has a clipboard of its own, and the person's is untouched", asy
 
   await other.fails('denied', 'computer', paste);
   await assertUntouched();
+});
+
+const innerHtmlOf = async (person, url, id) =>
+  (await person.tab(url)).evaluate((id) => document.getElementById(id).innerHTML, id);
+
+test('a paste into rich text keeps the formatting of what was copied, and nothing hidden', async (world) => {
+  const { agent, site, person } = world;
+  await agent.open(`<style>.loud { font-weight: bold }</style><div id="from" contenteditable><p>Plain <i>slanted</i>
+    <span class="loud">loud</span> <a href="/more">link</a><span hidden>Hidden</span></p><ul><li>One<li>Two</ul></div>`);
+  await agent.ok('computer', { action: 'key', ref: '#from', text: 'ctrl+a ctrl+c' });
+  const url = site.route(
+    '/editor',
+    (_, response) => {
+      response.setHeader('content-security-policy', "require-trusted-types-for 'script'");
+      return `<div id="rich" contenteditable></div><div id="bare" contenteditable></div>
+        <div id="plain" contenteditable="plaintext-only"></div><textarea id="area"></textarea>`;
+    },
+    HOSTS[1],
+  );
+  await agent.ok('navigate', { url });
+  await agent.ok('computer', { action: 'key', ref: '#rich', text: 'ctrl+v' });
+  const html = await innerHtmlOf(person, url, 'rich');
+  assert.match(html, /<i[^>]*>slanted<\/i>[^]*(font-weight: 700[^>]*|<b)>loud<[^]*<li>One<\/li><li>Two<\/li>/);
+  assert.ok(html.includes(`href="${site.url('/more')}"`), html);
+  assert.doesNotMatch(html, /Hidden/);
+
+  for (const [id, keys] of Object.entries({ bare: 'ctrl+shift+v', plain: 'ctrl+v' })) {
+    await agent.ok('computer', { action: 'key', ref: `#${id}`, text: keys });
+    const pasted = await innerHtmlOf(person, url, id);
+    assert.match(pasted, /Plain slanted loud link/);
+    assert.doesNotMatch(pasted, /<(i|a|li)\b/);
+  }
+  assert.match(await agent.ok('computer', { action: 'key', ref: '#area', text: 'ctrl+v' }), /Plain slanted loud link/);
+});
+
+test('pasted HTML brings no script, frame or handler with it', async ({ agent, site, person }) => {
+  const markup = `<b onmouseover="fetch('/ran')" style="position: fixed">Bold</b><img src="x:" onerror="fetch('/ran')">
+    <a href="javascript:fetch('/ran')">Link</a><script>fetch('/ran')</script><iframe src="/ran"></iframe>
+    <svg onload="fetch('/ran')"></svg><style>* { color: red }</style><form><input name="childNodes">End</form>`;
+  await agent.open(`<button onclick="document.execCommand('copy')">Copy</button><script>document.oncopy = (event) => {
+    event.clipboardData.setData('text/html', ${JSON.stringify(markup).replaceAll('</', '<\\/')});
+    event.clipboardData.setData('text/plain', 'Bold Link End');
+    event.preventDefault() }</script>`);
+  await agent.click('Copy');
+  const url = site.page('<div id="rich" contenteditable></div>', HOSTS[1]);
+  await agent.ok('navigate', { url });
+  await agent.ok('computer', { action: 'key', ref: '#rich', text: 'ctrl+v' });
+  const html = await innerHtmlOf(person, url, 'rich');
+  assert.match(html, /<b>Bold<\/b>[^]*Link[^]*End/);
+  assert.doesNotMatch(html, /ran|fixed|<(script|iframe|svg|style|form|input)/);
+  assert.deepEqual(site.requestsTo('/ran'), []);
 });

@@ -1,4 +1,4 @@
-// extension/src/pages/dom.ts
+// extension/src/ui/common/dom.ts
 function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -52,7 +52,7 @@ function copy(text, what) {
   );
 }
 
-// extension/src/pages/mcp-config.ts
+// extension/src/ui/common/mcp-config.ts
 var KEY = "mcpConfig";
 function mcpConfig(overview) {
   const entry = (tabwright) => JSON.stringify({ mcpServers: { tabwright } }, null, 2);
@@ -63,7 +63,7 @@ function mcpConfig(overview) {
   return config;
 }
 
-// extension/src/pages/worker-link.ts
+// extension/src/ui/common/worker-client.ts
 var REFRESH_MS = 500;
 var render = () => {
 };
@@ -88,7 +88,7 @@ async function keepShowing(renderView) {
   }
 }
 
-// extension/src/pages/status.ts
+// extension/src/ui/common/status.ts
 var code = (text) => h("code", {}, text);
 function summary({ connection, pause, overview }) {
   if (pause.cause) return ["off", "Paused"];
@@ -150,7 +150,7 @@ function showStatus(view) {
   control.onclick = () => tell({ do: "switch", paused: isOn });
 }
 
-// extension/src/connection/pairing.ts
+// extension/src/shared/pairing.ts
 var MAX_PORTS = 10;
 async function savePairingCode(code2) {
   const [, first, last = first, secret] = /^tw1_(\d{1,5})(?:-(\d{1,5}))?_([0-9a-f]{64})$/.exec(code2.trim()) ?? [];
@@ -161,7 +161,7 @@ async function savePairingCode(code2) {
   return true;
 }
 
-// extension/src/options/connection.ts
+// extension/src/ui/options/connection.ts
 function onSubmit(field, save) {
   field.form?.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -202,7 +202,7 @@ function takeConnectionSettings() {
   offerNewSecrets();
 }
 
-// extension/src/options/sites.ts
+// extension/src/ui/options/sites.ts
 var ACCESS = { allow: "Allow", readOnly: "Read only", deny: "Deny" };
 var COLUMNS = ["Site", "Access", "Skip confirmations", "Show secrets"];
 var refusals = 0;
@@ -259,7 +259,7 @@ function takeNewRules() {
   };
 }
 
-// extension/src/options/uploads.ts
+// extension/src/ui/options/uploads.ts
 function row2(folder) {
   const revoke = () => tell({ do: "revokeUploads", folder });
   const remove = button("Remove", `remove ${folder}`, revoke, { class: "small", "aria-label": `Remove ${folder}` });
@@ -277,7 +277,7 @@ function takeNewFolders() {
   };
 }
 
-// extension/src/options/words.ts
+// extension/src/ui/options/words.ts
 function row3(word) {
   const unlist = () => tell({ do: "setWordListed", word, isListed: false });
   const remove = button("Remove", `unlist ${word}`, unlist, { class: "small", "aria-label": `Remove ${word}` });
@@ -294,7 +294,7 @@ function takeNewWords() {
   };
 }
 
-// extension/src/options/main.ts
+// extension/src/ui/options/main.ts
 takeNewRules();
 takeNewWords();
 takeNewFolders();

@@ -1,4 +1,4 @@
-// extension/src/pages/dom.ts
+// extension/src/ui/common/dom.ts
 function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -46,7 +46,7 @@ function toast(text, kind = "note") {
   toastTimer = setTimeout(() => region("toast").replaceChildren(), TOAST_MS[kind]);
 }
 
-// extension/src/pages/steps.ts
+// extension/src/ui/common/steps.ts
 var clock = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
 function row({ at, what, site, state, outcome }) {
   const result = outcome && h("span", { class: "outcome" }, outcome);
@@ -62,7 +62,7 @@ function stepList(steps, label) {
   return steps.length > 0 && h("ul", { class: "steps", "aria-label": label }, ...steps.map(row));
 }
 
-// extension/src/pages/tabs.ts
+// extension/src/shared/show-tab.ts
 async function showTab(tabId) {
   const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
@@ -72,7 +72,7 @@ async function showTabWithPanel(tabId) {
   if (tab) await Promise.allSettled([chrome.sidePanel.open({ windowId: tab.windowId }), showTab(tabId)]);
 }
 
-// extension/src/pages/worker-link.ts
+// extension/src/ui/common/worker-client.ts
 var REFRESH_MS = 500;
 var render = () => {
 };
@@ -97,7 +97,7 @@ async function keepShowing(renderView) {
   }
 }
 
-// extension/src/pages/agents.ts
+// extension/src/ui/common/agents.ts
 var expanded = /* @__PURE__ */ new Set();
 function tabRow({ id, title, url }, isTaken) {
   if (id === void 0) return false;
@@ -187,7 +187,7 @@ async function showAgents({ overview, pause }, room) {
   show(region("agents"), none, ...cards);
 }
 
-// extension/src/pages/requests.ts
+// extension/src/ui/common/requests.ts
 var STYLES = { session: "primary", once: "primary", never: "danger" };
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
@@ -214,7 +214,7 @@ function showRequests(requests) {
   }
 }
 
-// extension/src/pages/status.ts
+// extension/src/ui/common/status.ts
 var code = (text) => h("code", {}, text);
 function summary({ connection, pause, overview }) {
   if (pause.cause) return ["off", "Paused"];
@@ -276,7 +276,7 @@ function showStatus(view) {
   control.onclick = () => tell({ do: "switch", paused: isOn });
 }
 
-// extension/src/panel/grants.ts
+// extension/src/ui/panel/grants.ts
 function row2(set, { site, access }) {
   const name = site === "*" ? "Any site" : site;
   const notes = [access === "readOnly" && "read only", set !== "agents" && `for ${set}`].filter(Boolean).join(", ");
@@ -298,7 +298,7 @@ function showGrants(sets) {
   show(region("grants"), ...rows);
 }
 
-// extension/src/panel/history.ts
+// extension/src/ui/panel/history.ts
 var PAGE_SIZE = 10;
 var SITES_SHOWN = 4;
 var calendar = new Intl.DateTimeFormat(void 0, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
@@ -353,7 +353,7 @@ function takeSearches() {
   region("older").onclick = () => read({ limit: query.limit + PAGE_SIZE });
 }
 
-// extension/src/panel/main.ts
+// extension/src/ui/panel/main.ts
 region("settings").onclick = () => chrome.runtime.openOptionsPage();
 takeSearches();
 void keepShowing((view) => {

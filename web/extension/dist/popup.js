@@ -1,4 +1,4 @@
-// extension/src/pages/dom.ts
+// extension/src/ui/common/dom.ts
 function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -52,7 +52,7 @@ function copy(text, what) {
   );
 }
 
-// extension/src/pages/steps.ts
+// extension/src/ui/common/steps.ts
 var clock = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
 function row({ at, what, site, state, outcome }) {
   const result = outcome && h("span", { class: "outcome" }, outcome);
@@ -68,7 +68,7 @@ function stepList(steps, label) {
   return steps.length > 0 && h("ul", { class: "steps", "aria-label": label }, ...steps.map(row));
 }
 
-// extension/src/pages/tabs.ts
+// extension/src/shared/show-tab.ts
 async function showTab(tabId) {
   const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
@@ -78,7 +78,7 @@ async function showTabWithPanel(tabId) {
   if (tab) await Promise.allSettled([chrome.sidePanel.open({ windowId: tab.windowId }), showTab(tabId)]);
 }
 
-// extension/src/pages/worker-link.ts
+// extension/src/ui/common/worker-client.ts
 var REFRESH_MS = 500;
 var render = () => {
 };
@@ -103,7 +103,7 @@ async function keepShowing(renderView) {
   }
 }
 
-// extension/src/pages/agents.ts
+// extension/src/ui/common/agents.ts
 var expanded = /* @__PURE__ */ new Set();
 function tabRow({ id, title, url }, isTaken) {
   if (id === void 0) return false;
@@ -193,7 +193,7 @@ async function showAgents({ overview, pause }, room) {
   show(region("agents"), none, ...cards);
 }
 
-// extension/src/pages/mcp-config.ts
+// extension/src/ui/common/mcp-config.ts
 var KEY = "mcpConfig";
 function mcpConfig(overview) {
   const entry = (tabwright) => JSON.stringify({ mcpServers: { tabwright } }, null, 2);
@@ -204,7 +204,7 @@ function mcpConfig(overview) {
   return config;
 }
 
-// extension/src/pages/requests.ts
+// extension/src/ui/common/requests.ts
 var STYLES = { session: "primary", once: "primary", never: "danger" };
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
@@ -231,7 +231,7 @@ function showRequests(requests) {
   }
 }
 
-// extension/src/pages/status.ts
+// extension/src/ui/common/status.ts
 var code = (text) => h("code", {}, text);
 function summary({ connection, pause, overview }) {
   if (pause.cause) return ["off", "Paused"];
@@ -293,7 +293,7 @@ function showStatus(view) {
   control.onclick = () => tell({ do: "switch", paused: isOn });
 }
 
-// extension/src/popup/groups.ts
+// extension/src/ui/popup/groups.ts
 function markdownLink({ title, url = "" }) {
   const text = (title || url).replace(/[\\`*_[\]<>&~|!]/g, "\\$&");
   const target = url.replace(/[()\\\s<>]/g, (mark) => `%${mark.charCodeAt(0).toString(16).padStart(2, "0")}`);
@@ -326,7 +326,7 @@ async function showGroups() {
   show(region("groups"), ...groups.map(row2));
 }
 
-// extension/src/popup/main.ts
+// extension/src/ui/popup/main.ts
 region("settings").onclick = () => chrome.runtime.openOptionsPage();
 region("open-panel").onclick = async () => {
   const { id } = await chrome.windows.getCurrent();

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "1e835846bc8303b7";
+const BUILD_STAMP = "94cff571b47315aa";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -6,7 +6,7 @@ function toWellFormedJson(value) {
   return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "�");
 }
 
-// extension/src/person/stored-pause.ts
+// extension/src/background/pause-state.ts
 var pause = { cause: null, changedAt: 0 };
 var restored = chrome.storage.local.get("pause").then((stored) => {
   if (stored.pause && stored.pause.changedAt > pause.changedAt) pause = stored.pause;
@@ -20,7 +20,7 @@ async function storePause(told) {
   return true;
 }
 
-// extension/src/connection/handshake.ts
+// extension/src/background/connection/handshake.ts
 var KNOCK_LIMIT_MS = 1e3;
 var HANDSHAKE_LIMIT_MS = 5e3;
 var toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -71,7 +71,7 @@ async function dial(port, secret) {
   return void 0;
 }
 
-// extension/src/connection/identity.ts
+// extension/src/background/connection/identity.ts
 var MAX_WITNESSES = 100;
 async function storedId(area, key, make) {
   const stored = (await area.get(key))[key];
@@ -107,7 +107,7 @@ async function identify() {
   return { id, run, name: profileName ?? null, ...browserBrand() };
 }
 
-// extension/src/connection/pairing.ts
+// extension/src/shared/pairing.ts
 async function bundledPairing() {
   try {
     return await (await fetch("/pairing.json")).json();
@@ -121,7 +121,7 @@ async function pairings() {
   return known.map((pairing2) => port ? { ...pairing2, ports: [.../* @__PURE__ */ new Set([port, ...pairing2.ports])] } : pairing2);
 }
 
-// extension/src/connection/relay.ts
+// extension/src/background/connection/relay.ts
 var MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 var MAX_BYTES_PER_CODE_UNIT = 3;
 function isTooLarge(text) {
@@ -146,7 +146,7 @@ async function answer(socket2, text, handlers) {
   }
 }
 
-// extension/src/connection/upgrade.ts
+// extension/src/background/connection/upgrade.ts
 async function reloadIfOutdated() {
   const onDisk = await fetch("/build.txt").then(
     (response) => response.text(),
@@ -160,7 +160,7 @@ async function reloadIfOutdated() {
   return true;
 }
 
-// extension/src/connection/index.ts
+// extension/src/background/connection/index.ts
 var KEEP_ALIVE_MS = 2e4;
 var FIRST_RETRY_MS = 50;
 var LONGEST_RETRY_MS = 1e3;
@@ -245,13 +245,13 @@ function stayConnected(service) {
   void connectForever(service);
 }
 
-// extension/src/pages/tabs.ts
+// extension/src/shared/show-tab.ts
 async function showTab(tabId) {
   const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
 
-// extension/src/person/attention.ts
+// extension/src/background/notifications/index.ts
 var ICON = "/icons/128.png";
 var SETTINGS_NOTICE = "settings:";
 var requests = [];
@@ -337,7 +337,7 @@ function answerNotifications(decide) {
   });
 }
 
-// extension/src/calls/foreign-frames.ts
+// extension/src/background/calls/foreign-frames.ts
 var WATCH_MS = 3e4;
 var RENEW_AFTER_MS = 5e3;
 var watchedTabs2 = /* @__PURE__ */ new Map();
@@ -424,7 +424,7 @@ async function holdPageFocus(tabId) {
   ]);
 }
 
-// extension/src/calls/tabs.ts
+// extension/src/background/calls/tabs.ts
 var COMMIT_LIMIT_MS = 6e4;
 function describeTab(tab) {
   return {
@@ -444,7 +444,7 @@ function describeTab(tab) {
 }
 var findTab = (tabId) => chrome.tabs.get(tabId).then(describeTab, () => null);
 async function windowForNewTab(preferred) {
-  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window) => !window.incognito);
+  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window2) => !window2.incognito);
   if (windows.some(({ id }) => id === preferred)) return preferred ?? void 0;
   const focused = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => void 0);
   return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
@@ -452,19 +452,21 @@ async function windowForNewTab(preferred) {
 async function openBlankTab(preferredWindow, active) {
   const windowId = await windowForNewTab(preferredWindow);
   if (windowId !== void 0) return chrome.tabs.create({ windowId, active, url: "about:blank" });
-  const window = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
-  return window?.tabs?.[0];
+  const window2 = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
+  return window2?.tabs?.[0];
 }
-async function untilCommitted(tabId, navigate, isStale = (url) => !url) {
+var withoutFragment = (url) => url.split("#")[0];
+async function waitForCommit(tabId, navigate2, { skipBlank = false } = {}) {
   const { promise, resolve, reject } = Promise.withResolvers();
   const onSettled = (details) => {
-    if (details.tabId === tabId && details.frameId === 0 && !isStale(details.url)) resolve(details.error);
+    const isSkipped = !details.url || skipBlank && details.url === "about:blank";
+    if (details.tabId === tabId && details.frameId === 0 && !isSkipped) resolve(details.error);
   };
   const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_LIMIT_MS);
   chrome.webNavigation.onCommitted.addListener(onSettled);
   chrome.webNavigation.onErrorOccurred.addListener(onSettled);
   try {
-    return (await Promise.all([navigate(), promise]))[1];
+    return (await Promise.all([navigate2(), promise]))[1];
   } finally {
     clearTimeout(timer);
     chrome.webNavigation.onCommitted.removeListener(onSettled);
@@ -489,10 +491,10 @@ var tabCalls = {
   },
   CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
   async ReloadTab({ tabId }) {
-    await untilCommitted(tabId, () => chrome.tabs.reload(tabId));
+    await waitForCommit(tabId, () => chrome.tabs.reload(tabId));
   },
   async NavigateTab({ tabId, url }) {
-    await untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }));
+    await waitForCommit(tabId, () => chrome.tabs.update(tabId, { url }));
   }
 };
 function relayTabEvents() {
@@ -513,11 +515,37 @@ function relayTabEvents() {
   });
 }
 
-// extension/src/calls/background-tab.ts
-var CLAIMED_WITHIN_MS = 1e4;
-var standIns = /* @__PURE__ */ new Map();
-var standInOf = (tabId) => standIns.get(tabId);
-function goOn({ url, referrerPolicy, form }) {
+// extension/src/background/calls/placeholder-page.ts
+async function loadPlaceholder(tabId, url) {
+  const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
+  const fulfill = (source, method, params) => {
+    if (source.tabId !== tabId || method !== "Fetch.requestPaused") return;
+    const responseHeaders = [
+      { name: "Content-Type", value: "text/html; charset=utf-8" },
+      { name: "Cache-Control", value: "no-store" }
+    ];
+    const body = btoa('<!doctype html><link rel="icon" href="data:,"><body>');
+    const { requestId } = params;
+    send2("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body }).catch(() => {
+    });
+  };
+  await chrome.debugger.attach({ tabId }, "1.3");
+  chrome.debugger.onEvent.addListener(fulfill);
+  try {
+    await Promise.all([
+      send2("Network.enable", {}),
+      send2("Network.setBypassServiceWorker", { bypass: true }),
+      send2("Fetch.enable", { patterns: [{ resourceType: "Document" }] })
+    ]);
+    await waitForCommit(tabId, () => send2("Page.navigate", { url }), { skipBlank: true });
+    await send2("Page.resetNavigationHistory", {});
+  } finally {
+    chrome.debugger.onEvent.removeListener(fulfill);
+    await chrome.debugger.detach({ tabId });
+  }
+}
+function navigate({ url, referrerPolicy, windowName, form }) {
+  window.name = windowName;
   document.head.append(Object.assign(document.createElement("meta"), { name: "referrer", content: referrerPolicy }));
   if (!form) return location.replace(url);
   const element = Object.assign(document.createElement("form"), {
@@ -533,64 +561,96 @@ function goOn({ url, referrerPolicy, form }) {
   document.body.append(element);
   submit();
 }
-async function loadStandIn(tabId, url) {
-  const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
-  const answer2 = (source, method, params) => {
-    if (source.tabId !== tabId || method !== "Fetch.requestPaused") return;
-    const responseHeaders = [
-      { name: "Content-Type", value: "text/html; charset=utf-8" },
-      { name: "Cache-Control", value: "no-store" }
-    ];
-    const body = btoa('<!doctype html><link rel="icon" href="data:,"><body>');
-    const { requestId } = params;
-    send2("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body }).catch(() => {
-    });
+function navigateFromPlaceholder(tabId, request) {
+  return chrome.scripting.executeScript({ target: { tabId }, func: navigate, args: [request] });
+}
+
+// related-tab-channel.ts
+var openerFrameName = (token) => `${token} opener`;
+
+// extension/src/background/calls/related-tab.ts
+var CREATE_TIMEOUT_MS = 1e4;
+function sendToPage(tabId, message) {
+  return chrome.tabs.sendMessage(tabId, message);
+}
+function createRelatedTab(openerId, token) {
+  const { promise, resolve } = Promise.withResolvers();
+  const fail = () => resolve(void 0);
+  const loadOpenerPage = ({ tabId }, method, params) => {
+    if (tabId !== openerId || method !== "Page.frameNavigated") return;
+    const { frame } = params;
+    if (frame.name !== openerFrameName(token)) return;
+    chrome.debugger.onEvent.removeListener(loadOpenerPage);
+    chrome.debugger.sendCommand({ tabId }, "Page.navigate", {
+      frameId: frame.id,
+      url: chrome.runtime.getURL(`opener.html#${token}`)
+    }).then((result) => result?.errorText && fail(), fail);
   };
-  await chrome.debugger.attach({ tabId }, "1.3");
-  chrome.debugger.onEvent.addListener(answer2);
-  try {
-    await Promise.all([
-      send2("Network.enable", {}),
-      send2("Network.setBypassServiceWorker", { bypass: true }),
-      send2("Fetch.enable", { patterns: [{ resourceType: "Document" }] })
-    ]);
-    await untilCommitted(
-      tabId,
-      () => send2("Page.navigate", { url }),
-      (loaded) => loaded === "about:blank"
-    );
-  } finally {
-    chrome.debugger.onEvent.removeListener(answer2);
-    await chrome.debugger.detach({ tabId });
-  }
+  const onTabReady = ({ name, sender }) => {
+    if (name === token && sender?.origin === location.origin) resolve(sender.tab?.id);
+  };
+  const timer = setTimeout(fail, CREATE_TIMEOUT_MS);
+  chrome.debugger.onEvent.addListener(loadOpenerPage);
+  chrome.runtime.onConnect.addListener(onTabReady);
+  sendToPage(openerId, { token, step: "addFrame" }).catch(fail);
+  return promise.finally(() => {
+    clearTimeout(timer);
+    chrome.debugger.onEvent.removeListener(loadOpenerPage);
+    chrome.runtime.onConnect.removeListener(onTabReady);
+  });
 }
-async function closeIfNoPage(tabId, navigation) {
-  if (await navigation !== "net::ERR_ABORTED") return void standIns.delete(tabId);
-  setTimeout(() => standIns.delete(tabId), CLAIMED_WITHIN_MS);
-  await chrome.tabs.remove(tabId);
+var navigateFromPage = (openerId, token, step) => sendToPage(openerId, { token, step }).catch(() => void 0);
+
+// extension/src/background/calls/new-tab.ts
+var CLAIM_TIMEOUT_MS = 1e4;
+var downloadUrls = /* @__PURE__ */ new Map();
+var downloadUrlOf = (tabId) => downloadUrls.get(tabId);
+function startNavigation(tabId, navigate2) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const closeIfAborted = async (error) => {
+    if (error !== "net::ERR_ABORTED") return void downloadUrls.delete(tabId);
+    setTimeout(() => downloadUrls.delete(tabId), CLAIM_TIMEOUT_MS);
+    await chrome.tabs.remove(tabId);
+  };
+  waitForCommit(tabId, () => navigate2().then(resolve, reject), { skipBlank: true }).then(closeIfAborted).catch(() => downloadUrls.delete(tabId));
+  return promise;
 }
-async function openInBackground(openerId, request) {
-  const { windowId, index } = await chrome.tabs.get(openerId);
-  const tab = describeTab(await chrome.tabs.create({ windowId, index: index + 1, active: false, url: "about:blank" }));
+var positionAfter = ({ windowId, index }) => ({ windowId, index: index + 1 });
+async function openUnrelated(opener, openerId, request) {
+  const tab = describeTab(await chrome.tabs.create({ ...positionAfter(opener), active: false, url: "about:blank" }));
   try {
-    const isSamePage = request.from.split("#")[0] === request.url.split("#")[0];
-    const standIn = isSamePage ? new URL("/?", request.from).href : request.from;
-    await loadStandIn(tab.id, standIn);
-    standIns.set(tab.id, standIn);
-    const script = { target: { tabId: tab.id }, func: goOn, args: [request] };
-    const { promise: started, resolve, reject } = Promise.withResolvers();
-    const navigation = untilCommitted(tab.id, () => chrome.scripting.executeScript(script).then(resolve, reject));
-    closeIfNoPage(tab.id, navigation).catch(() => {
-    });
-    await started;
+    const isSamePage = withoutFragment(request.from) === withoutFragment(request.url);
+    const placeholderUrl = isSamePage ? new URL("/?", request.from).href : request.from;
+    await loadPlaceholder(tab.id, placeholderUrl);
+    downloadUrls.set(tab.id, placeholderUrl);
+    await startNavigation(tab.id, () => navigateFromPlaceholder(tab.id, request));
   } catch (error) {
     await chrome.tabs.remove(tab.id);
     throw error;
   }
   emit({ type: "tabOpened", openerId, tab: { ...tab, url: request.url } });
 }
+async function openRelated(opener, openerId, token) {
+  const tabId = opener.incognito ? void 0 : await createRelatedTab(openerId, token);
+  if (tabId === void 0) return navigateFromPage(openerId, token, "openPopup");
+  const tab = await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => chrome.tabs.get(tabId));
+  const result = await startNavigation(tabId, () => navigateFromPage(openerId, token, "navigate"));
+  if (result?.kind === "navigated") {
+    downloadUrls.set(tabId, result.url);
+    emit({ type: "tabOpened", openerId, tab: { ...describeTab(tab), title: "", url: result.url } });
+  } else {
+    await chrome.tabs.remove(tabId);
+  }
+  return result;
+}
+async function openInBackground(openerId, request) {
+  const opener = await chrome.tabs.get(openerId);
+  const result = request.token === null ? "unrelated" : (await openRelated(opener, openerId, request.token))?.kind;
+  if (result === "unrelated") await openUnrelated(opener, openerId, request);
+  else if (!result || result === "blocked") throw new Error("The page has gone, or may not open a window.");
+}
 
-// extension/src/calls/discarded.ts
+// extension/src/background/calls/discarded-tabs.ts
 var BLANK = "about:blank";
 var CLOSE_TIMEOUT_MS = 2e3;
 var moving = Promise.resolve();
@@ -645,10 +705,10 @@ async function reviveTab(tabId) {
     if (lacksWindow(tab)) await (moving = moving.then(() => giveWindow(tabId)).catch(() => void 0));
     if (tab.discarded && (await chrome.tabs.get(tabId)).status === "unloaded") await chrome.tabs.reload(tabId);
   };
-  await (tab.discarded ? untilCommitted(tabId, revive) : revive());
+  await (tab.discarded ? waitForCommit(tabId, revive) : revive());
 }
 
-// extension/src/calls/debugger.ts
+// extension/src/background/calls/debugger.ts
 var USUAL_SIZE = [1280, 800];
 var wantedEvents = /* @__PURE__ */ new Map();
 var droppedTabs = /* @__PURE__ */ new Set();
@@ -718,7 +778,7 @@ function relayDebuggerEvents() {
   });
 }
 
-// extension/src/calls/external.ts
+// extension/src/background/calls/external.ts
 var MAX_REQUEST_CHARS = 1 << 20;
 var MAX_WAITING_PER_CALLER = 32;
 var SERVER_ERROR = -32e3;
@@ -769,7 +829,7 @@ function relayExternalRequests() {
   });
 }
 
-// extension/src/calls/downloads.ts
+// extension/src/background/calls/downloads.ts
 var JUST_NOW_MS = 3e3;
 var SERVER_PATIENCE_MS = 6e4;
 var MOST_CLAIMED = 200;
@@ -800,7 +860,6 @@ async function until(look, stop) {
     }
   }
 }
-var withoutFragment = (url) => url.split("#")[0];
 var downloadCalls = {
   async ClaimDownload({ url, inNewTab }) {
     const asked = Date.now();
@@ -808,11 +867,12 @@ var downloadCalls = {
     const onCommitted = ({ tabId }) => tabId === inNewTab && gotPage.abort();
     const distance = (item) => Math.abs(Date.parse(item.startTime) - asked);
     const claim = async () => {
-      const standIn = inNewTab === null ? void 0 : standInOf(inNewTab);
-      if (inNewTab !== null && !standIn && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url) return null;
+      const recordedUrl = inNewTab === null ? void 0 : downloadUrlOf(inNewTab);
+      if (inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url)
+        return null;
       const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
       const [item] = recent.filter(
-        (item2) => withoutFragment(inNewTab === null ? item2.finalUrl : item2.url) === withoutFragment(standIn ?? url)
+        (item2) => withoutFragment(inNewTab === null ? item2.finalUrl : item2.url) === withoutFragment(recordedUrl ?? url)
       ).filter((item2) => !claimed.includes(item2.id)).sort((a, b) => distance(a) - distance(b));
       if (item && claimed.push(item.id) > MOST_CLAIMED) claimed.shift();
       return item;
@@ -841,7 +901,7 @@ function watchDownloads() {
   for (const event of [onCreated, onChanged, onErased]) event.addListener(() => waiters.forEach((wake) => wake()));
 }
 
-// extension/src/calls/groups.ts
+// extension/src/background/calls/groups.ts
 var ACTIVE_LABEL = /(?<= · )active$|^active(?= · )/;
 function describeGroup({ id, windowId, title = "", color, collapsed }) {
   return { id, windowId, title, color, collapsed };
@@ -871,7 +931,7 @@ async function markGroupsIdle() {
   await Promise.allSettled(relabelling);
 }
 
-// extension/src/focus.ts
+// extension/src/background/popups.ts
 var REMEMBERED = 20;
 var shownTabs = [];
 function giveFocusBack() {
@@ -893,7 +953,7 @@ async function putBack2(openerId, openedId) {
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }
 
-// extension/src/person/pause.ts
+// extension/src/background/calls/pause.ts
 async function adoptPause(told) {
   if (await storePause(told) && knownPause().cause) await letGoOfTabs();
 }
@@ -919,7 +979,7 @@ function unlessPaused(calls) {
   };
 }
 
-// extension/src/person/index.ts
+// extension/src/background/calls/person.ts
 var ANSWER_LIMIT_MS = 15e3;
 var waiting2 = /* @__PURE__ */ new Map();
 var lastTicket2 = 0;
@@ -970,7 +1030,7 @@ function servePerson() {
   void updateBadge();
 }
 
-// extension/src/worker.ts
+// extension/src/background/worker.ts
 void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
 servePerson();
 relayDebuggerEvents();

@@ -1,6 +1,6 @@
 (() => {
 'use strict';
-// src/leave-prompts.ts
+// src/beforeunload.ts
 var restore;
 function silenceLeavePrompts() {
   if (restore) return;
@@ -31,7 +31,7 @@ function toWellFormedJson(value) {
   return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "\uFFFD");
 }
 
-// src/plain-data.ts
+// src/to-json.ts
 var MAX_DEPTH = 30;
 var MAX_VALUES = 2e6;
 async function toJson(result) {

@@ -52,10 +52,10 @@ pub struct BeginAction {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct Clipboard {
-    /// By MIME type.
+    /// The copied content, keyed by MIME type.
     #[ts(type = "Record<string, string>")]
     pub data: BTreeMap<String, String>,
-    /// Why the copy was not kept.
+    /// If set, the content was not kept and `data` is empty.
     pub refusal: Option<CopyRefusal>,
 }
 
@@ -71,16 +71,23 @@ pub enum CopyRefusal {
 #[serde(rename_all = "camelCase")]
 pub struct NewTabRequest {
     pub url: String,
-    /// The URL of the document that asked.
+    /// The URL of the document that holds the link or form.
     pub from: String,
     pub referrer_policy: String,
+    /// The new tab's `window.name`.
+    pub window_name: String,
+    /// Set if the page script must navigate the new tab itself, because the tab keeps its opener or the form cannot be
+    /// submitted from elsewhere. The extension uses it to refer to this request.
+    pub token: Option<String>,
     pub form: Option<FormSubmission>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct FormSubmission {
     pub method: String,
+    /// The form's `enctype`.
     pub encoding: String,
+    /// The name and value of each text entry. Files stay in the page.
     pub fields: Vec<(String, String)>,
 }
 

@@ -3,27 +3,27 @@ import type { Clipboard } from '../../../protocol';
 import { onTrusted, swallow } from '../input/events';
 import { notePasteRefused } from '../input/guard';
 import { focusedElement, isSensitive } from '../dom';
+import { sanitizeHtml, selectionHtml } from './rich-text';
 
 const MAX_CHARS = 200_000;
 
-const isPlainField = (element: Element | null) =>
-  element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-
-function selectedHtml(): string {
+function selectionData(): Record<string, string> {
   const selection = getSelection();
-  if (!selection?.rangeCount || isPlainField(focusedElement())) return '';
-  const holder = document.createElement('div');
-  holder.append(selection.getRangeAt(0).cloneContents());
-  return holder.innerHTML;
+  const text = selection?.toString() ?? '';
+  const isPlain = !selection || text.length > MAX_CHARS || focusedElement()?.matches('input, textarea');
+  return { 'text/plain': text, 'text/html': isPlain ? '' : selectionHtml(selection) };
 }
 
-/** Gives the page a copy of the event, whose data is ours. Returns whether the page left the default action to us. */
-function replay(event: ClipboardEvent, clipboardData: DataTransfer): boolean {
+/**
+ * Stops the real event, and dispatches a copy that carries `clipboardData` instead of the system's clipboard. Returns
+ * false if the page prevented the default action.
+ */
+function redispatch(event: ClipboardEvent, clipboardData: DataTransfer): boolean {
   // A listener that ran before ours may have written to the real event.
   if (event.type !== 'paste') event.clipboardData?.clearData();
   const [first] = event.composedPath();
   const focused = focusedElement();
-  // The window is shown only the host of a closed shadow root.
+  // For a target inside a closed shadow root, the event's path shows only the host.
   const target = focused && focused !== document.body ? focused : (first ?? document);
   swallow(event);
   return target.dispatchEvent(
@@ -34,6 +34,8 @@ function replay(event: ClipboardEvent, clipboardData: DataTransfer): boolean {
 export class AgentClipboard {
   /** What was copied since the hub last asked. */
   copied: Clipboard | null = null;
+  /** The last key press was Ctrl+Shift+V or its equivalent, which pastes without formatting. */
+  private isPlainPaste = false;
 
   constructor(
     private content: Clipboard | null,
@@ -42,6 +44,7 @@ export class AgentClipboard {
   ) {
     for (const type of ['copy', 'cut'] as const) onTrusted(type, signal, (event) => this.copy(event));
     onTrusted('paste', signal, (event) => this.paste(event));
+    onTrusted('keydown', signal, (event) => (this.isPlainPaste = event.shiftKey && (event.ctrlKey || event.metaKey)));
   }
 
   get text(): string | undefined {
@@ -63,9 +66,9 @@ export class AgentClipboard {
 
   private copy(event: ClipboardEvent): void {
     const transfer = new DataTransfer();
-    if (!replay(event, transfer))
+    if (!redispatch(event, transfer))
       return this.write(Object.fromEntries(transfer.types.map((type) => [type, transfer.getData(type)])));
-    this.write({ 'text/plain': getSelection()?.toString() ?? '', 'text/html': selectedHtml() });
+    this.write(selectionData());
     // Chrome refuses an editing command while the page's own `execCommand('cut')` is running.
     if (event.type === 'cut') queueMicrotask(() => getSelection()?.type === 'Range' && document.execCommand('delete'));
   }
@@ -77,9 +80,12 @@ export class AgentClipboard {
       return notePasteRefused();
     }
     const transfer = new DataTransfer();
-    for (const [type, value] of Object.entries(data)) transfer.setData(type, value);
-    if (!replay(event, transfer)) return;
-    // Markup from one site must not become part of another, so only the page's own handler may use it.
-    document.execCommand('insertText', false, data['text/plain'] ?? '');
+    for (const [type, value] of Object.entries(data))
+      if (!this.isPlainPaste || type === 'text/plain') transfer.setData(type, value);
+    if (!redispatch(event, transfer)) return;
+    // Formatting commands are enabled only where the selection is in rich text.
+    const html = document.queryCommandEnabled('bold') && sanitizeHtml(transfer.getData('text/html'));
+    if (html) document.execCommand('insertHTML', false, html);
+    else document.execCommand('insertText', false, data['text/plain'] ?? '');
   }
 }

@@ -1,76 +1,98 @@
-// Chrome raises its window for any tab that a page opens, even in the background. So the default action of a link or
-// form that would open one is held, and the extension opens the tab instead. The page's handlers see the plain click.
+// Chrome raises its window for any tab that a page opens, even a background tab. So the default action of a link or
+// form that would open one is prevented, and the extension opens the tab instead. The page's listeners are unaffected.
 import type { NewTabRequest } from '../../../protocol';
 import { afterPage } from '../input/events';
+import { holdForRelatedTab, prepareExistingTarget, type HeldNavigation } from './related-tab';
 
-/** Chrome's popup blocker allows one for each press, and an action has few presses. */
+/** Chrome's popup blocker allows one tab for each click or key press, and an action has few of those. */
 const MAX_NEW_TABS = 3;
 const MIDDLE_BUTTON = 1;
 
-const isBlank = (target: string) =>
-  (target || document.querySelector('base[target]')?.getAttribute('target'))?.toLowerCase() === '_blank';
+const hasToken = (rel: string, token: string) => rel.toLowerCase().split(/\s+/).includes(token);
 
-function referrerPolicyOf(own: string, rel: DOMTokenList): string {
-  const ofPage = [...document.querySelectorAll<HTMLMetaElement>('meta[name=referrer]')].at(-1)?.content;
-  return rel.contains('noreferrer') ? 'no-referrer' : own || (ofPage ?? '');
+function referrerPolicyOf(rel: string, ownPolicy = ''): string {
+  const pagePolicy = [...document.querySelectorAll<HTMLMetaElement>('meta[name=referrer]')].at(-1)?.content;
+  return hasToken(rel, 'noreferrer') ? 'no-referrer' : ownPolicy || (pagePolicy ?? '');
 }
 
+/** A request to load `url` in a tab that has no name and no opener. */
 export function visit(url: string, referrerPolicy: string): NewTabRequest {
-  return { url, from: location.href, referrerPolicy, form: null };
+  return { url, from: location.href, referrerPolicy, windowName: '', token: null, form: null };
 }
 
-/** A tab that the extension opens has no `opener`, so a link that asks for one is left alone. */
-function ofLink(event: MouseEvent): NewTabRequest | undefined {
+/** Applies an element's `target` and `rel` to its request. Returns undefined if it needs no new tab. */
+function withTarget(request: NewTabRequest, ownTarget: string, rel: string): HeldNavigation | undefined {
+  const target = ownTarget || document.querySelector('base[target]')?.getAttribute('target');
+  if (!target || /^_(self|parent|top)$/i.test(target) || !canOpen(request)) return undefined;
+  const isBlank = target.toLowerCase() === '_blank';
+  if (!isBlank && prepareExistingTarget(target)) return undefined;
+  const keepsOpener =
+    !hasToken(rel, 'noopener') && !hasToken(rel, 'noreferrer') && (!isBlank || hasToken(rel, 'opener'));
+  return { request: { ...request, windowName: isBlank ? '' : target }, keepsOpener };
+}
+
+function linkNavigation(event: MouseEvent): HeldNavigation | undefined {
   const link = event
     .composedPath()
     .find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
   if (!link?.href || link.hasAttribute('download') || event.altKey) return undefined;
+  const request = visit(link.href, referrerPolicyOf(link.rel, link.referrerPolicy));
+  // With these, Chrome ignores the link's target and gives the new tab no opener.
   const isForced = event.button === MIDDLE_BUTTON || event.ctrlKey || event.metaKey || event.shiftKey;
-  const opensTab = isForced || (event.type === 'click' && isBlank(link.target) && !link.relList.contains('opener'));
-  return opensTab ? visit(link.href, referrerPolicyOf(link.referrerPolicy, link.relList)) : undefined;
+  if (isForced) return { request, keepsOpener: false };
+  const held = event.type === 'click' ? withTarget(request, link.target, link.rel) : undefined;
+  return held && { ...held, linkReferrerPolicy: link.referrerPolicy };
 }
 
-function ofForm({ target: form, submitter }: SubmitEvent): NewTabRequest | undefined {
+function formNavigation({ target: form, submitter }: SubmitEvent): HeldNavigation | undefined {
   if (!(form instanceof HTMLFormElement)) return undefined;
-  // A field named `action` or `method` hides the form's property of that name.
-  const setting = (name: string) =>
+  // A field named `action` or `method` hides the form's property of that name, so the attributes are read.
+  const attribute = (name: string) =>
     submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name) ?? '';
-  const method = setting('method').toLowerCase() || 'get';
-  if (!isBlank(setting('target')) || method === 'dialog' || /\bopener\b/.test(setting('rel'))) return undefined;
+  const method = attribute('method').toLowerCase() || 'get';
+  const url = URL.parse(attribute('action') || location.href, document.baseURI)?.href;
+  if (!url || method === 'dialog') return undefined;
+  const held = withTarget(visit(url, referrerPolicyOf(attribute('rel'))), attribute('target'), attribute('rel'));
+  if (!held) return undefined;
+
   const entries = [...new FormData(form, submitter)];
   const fields = entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string');
-  // A file cannot be handed to another tab.
-  if (fields.length < entries.length) return undefined;
-  const policy = /\bnoreferrer\b/.test(setting('rel'))
-    ? 'no-referrer'
-    : referrerPolicyOf('', document.createElement('a').relList);
-  const url = new URL(setting('action') || location.href, document.baseURI).href;
-  return { ...visit(url, policy), form: { method, encoding: setting('enctype'), fields } };
+  held.request.form = { method, encoding: attribute('enctype'), fields };
+  // The extension can only submit text, and only as UTF-8.
+  const charset = attribute('accept-charset') || document.characterSet;
+  return fields.length === entries.length && /^utf-?8\b/i.test(charset)
+    ? held
+    : { ...held, form: { entries, charset } };
+}
+
+/** Whether Chrome's popup blocker would allow the tab, and the extension can imitate a request from this document. */
+function canOpen({ url, from }: NewTabRequest): boolean {
+  return navigator.userActivation.isActive && origin !== 'null' && /^https?:/.test(url) && /^https?:/.test(from);
 }
 
 export class NewTabs {
-  /** What the hub has yet to be told of. */
+  /** The requests that have not been reported to the hub yet. */
   readonly held: NewTabRequest[] = [];
   private count = 0;
 
   constructor(signal: AbortSignal) {
-    const holdDefault =
-      <E extends Event>(requestOf: (event: E) => NewTabRequest | undefined) =>
+    const intercept =
+      <E extends Event>(navigationOf: (event: E) => HeldNavigation | undefined) =>
       (event: E) =>
         afterPage(event, () => {
-          const request = event.defaultPrevented ? undefined : requestOf(event);
-          if (request && this.hold(request)) event.preventDefault();
+          const held = event.defaultPrevented ? undefined : navigationOf(event);
+          if (!held || !this.hold(held.request)) return;
+          event.preventDefault();
+          if (held.keepsOpener || held.form) held.request.token = holdForRelatedTab(held);
         });
     const options = { capture: true, signal };
-    for (const type of ['click', 'auxclick'] as const) addEventListener(type, holdDefault(ofLink), options);
-    addEventListener('submit', holdDefault(ofForm), options);
+    for (const type of ['click', 'auxclick'] as const) addEventListener(type, intercept(linkNavigation), options);
+    addEventListener('submit', intercept(formNavigation), options);
   }
 
-  /** Returns false if it is left to Chrome. The new tab stands in for this document, which must have a web address. */
+  /** Queues the request for the extension. Returns false if opening the tab is left to Chrome. */
   hold(request: NewTabRequest): boolean {
-    const isWeb = (url: string) => /^https?:/.test(url);
-    const mayOpen = navigator.userActivation.isActive && origin !== 'null' && this.count < MAX_NEW_TABS;
-    if (!mayOpen || !isWeb(request.url) || !isWeb(request.from)) return false;
+    if (!canOpen(request) || this.count >= MAX_NEW_TABS) return false;
     this.count++;
     this.held.push(request);
     return true;

@@ -2,7 +2,7 @@
 // belongs to none. No setting of the debugger changes that. A view gets a window and a size when its tab is the active
 // one there, loses the window when that closes, and if it has none gets the next one that the tab is moved into. So the
 // tab is taken through two minimised windows and put back. It keeps its id, history and session storage.
-import { untilCommitted } from './tabs';
+import { waitForCommit } from './tabs';
 
 const BLANK = 'about:blank';
 /** Only keeps a window that never reports its closing from stranding the tab. */
@@ -73,5 +73,5 @@ export async function reviveTab(tabId: number): Promise<void> {
     // Being a window's active tab has usually started the load.
     if (tab.discarded && (await chrome.tabs.get(tabId)).status === 'unloaded') await chrome.tabs.reload(tabId);
   };
-  await (tab.discarded ? untilCommitted(tabId, revive) : revive());
+  await (tab.discarded ? waitForCommit(tabId, revive) : revive());
 }

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../../handlers';
 import type { DownloadCalls, DownloadItem, DownloadState } from '../../../../protocol';
-import { standInOf } from './new-tab';
+import { downloadUrlOf } from './new-tab';
+import { withoutFragment } from './tabs';
 
 /** The hub hears of a download within this time of its start. Anything older is someone else's. */
 const JUST_NOW_MS = 3000;
@@ -41,8 +42,6 @@ async function until<T>(look: () => Promise<T | undefined>, stop: AbortSignal): 
   }
 }
 
-const withoutFragment = (url: string) => url.split('#')[0];
-
 export const downloadCalls: Handlers<DownloadCalls> = {
   async ClaimDownload({ url, inNewTab }) {
     const asked = Date.now();
@@ -50,13 +49,15 @@ export const downloadCalls: Handlers<DownloadCalls> = {
     const onCommitted = ({ tabId }: { tabId: number }) => tabId === inNewTab && gotPage.abort();
     const distance = (item: Item) => Math.abs(Date.parse(item.startTime) - asked);
     const claim = async () => {
-      const standIn = inNewTab === null ? undefined : standInOf(inNewTab);
+      const recordedUrl = inNewTab === null ? undefined : downloadUrlOf(inNewTab);
       // A tab that holds a page by now was not opened for a download.
-      if (inNewTab !== null && !standIn && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url) return null;
+      if (inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url)
+        return null;
       const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
       const [item] = recent
         .filter(
-          (item) => withoutFragment(inNewTab === null ? item.finalUrl : item.url) === withoutFragment(standIn ?? url),
+          (item) =>
+            withoutFragment(inNewTab === null ? item.finalUrl : item.url) === withoutFragment(recordedUrl ?? url),
         )
         .filter((item) => !claimed.includes(item.id))
         .sort((a, b) => distance(a) - distance(b));

@@ -1,93 +1,75 @@
-// Opening a page's link or form in a new tab without raising the window.
-//
-// A tab that an extension sends somewhere looks to the server as if the person had typed the address: no referrer, and
-// cookies that another site's link must not get. So the tab first gets an empty stand-in for the page that opened it,
-// which never touches the network, and goes on from there.
+// Opens a page's link or form in a background tab. Chrome would raise its window if the page opened the tab itself.
 import type { NewTabRequest } from '../../../../protocol';
 import { emit } from '../connection';
-import { describeTab, untilCommitted } from './tabs';
+import { loadPlaceholder, navigateFromPlaceholder } from './placeholder-page';
+import { createRelatedTab, navigateFromPage } from './related-tab';
+import { describeTab, waitForCommit, withoutFragment } from './tabs';
 
-const CLAIMED_WITHIN_MS = 10_000;
+/** How long the hub has to claim a download after its tab has closed. */
+const CLAIM_TIMEOUT_MS = 10_000;
 
-/** The address of the stand-in of each tab that has shown nothing else. Chrome files a download there under it. */
-const standIns = new Map<number, string>();
+/**
+ * For each of our new tabs that has no real page yet, the URL that Chrome would record for a download in it. After a
+ * placeholder, that is the placeholder's URL.
+ */
+const downloadUrls = new Map<number, string>();
 
-export const standInOf = (tabId: number) => standIns.get(tabId);
+export const downloadUrlOf = (tabId: number) => downloadUrls.get(tabId);
 
-/** Runs in the stand-in. */
-function goOn({ url, referrerPolicy, form }: NewTabRequest): void {
-  document.head.append(Object.assign(document.createElement('meta'), { name: 'referrer', content: referrerPolicy }));
-  if (!form) return location.replace(url);
-  const element = Object.assign(document.createElement('form'), {
-    action: url,
-    method: form.method,
-    enctype: form.encoding,
-  });
-  const submit = element.submit.bind(element);
-  const inputs = form.fields.map(([name, value]) =>
-    Object.assign(document.createElement('input'), { type: 'hidden', name, value }),
-  );
-  element.append(...inputs);
-  document.body.append(element);
-  submit();
-}
-
-async function loadStandIn(tabId: number, url: string): Promise<void> {
-  const send = (method: string, params: Record<string, unknown>) =>
-    chrome.debugger.sendCommand({ tabId }, method, params);
-  const answer = (source: chrome.debugger.Debuggee, method: string, params?: object) => {
-    if (source.tabId !== tabId || method !== 'Fetch.requestPaused') return;
-    const responseHeaders = [
-      { name: 'Content-Type', value: 'text/html; charset=utf-8' },
-      { name: 'Cache-Control', value: 'no-store' },
-    ];
-    const body = btoa('<!doctype html><link rel="icon" href="data:,"><body>');
-    const { requestId } = params as { requestId: string };
-    send('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body }).catch(() => {});
+/**
+ * Runs `navigate`, and closes the tab later if the response is a download or has no content. Chrome does that by itself
+ * only for a tab that has never had a document.
+ */
+function startNavigation<Result>(tabId: number, navigate: () => Promise<Result>): Promise<Result> {
+  const { promise, resolve, reject } = Promise.withResolvers<Result>();
+  const closeIfAborted = async (error?: string) => {
+    if (error !== 'net::ERR_ABORTED') return void downloadUrls.delete(tabId);
+    setTimeout(() => downloadUrls.delete(tabId), CLAIM_TIMEOUT_MS);
+    await chrome.tabs.remove(tabId);
   };
-  await chrome.debugger.attach({ tabId }, '1.3');
-  chrome.debugger.onEvent.addListener(answer);
-  try {
-    await Promise.all([
-      send('Network.enable', {}),
-      send('Network.setBypassServiceWorker', { bypass: true }),
-      send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] }),
-    ]);
-    await untilCommitted(
-      tabId,
-      () => send('Page.navigate', { url }),
-      (loaded) => loaded === 'about:blank',
-    );
-  } finally {
-    chrome.debugger.onEvent.removeListener(answer);
-    await chrome.debugger.detach({ tabId });
-  }
+  waitForCommit(tabId, () => navigate().then(resolve, reject), { skipBlank: true })
+    .then(closeIfAborted)
+    .catch(() => downloadUrls.delete(tabId));
+  return promise;
 }
 
-/** Chrome closes a new tab whose address turns out to be a download, but not one that has shown the stand-in. */
-async function closeIfNoPage(tabId: number, navigation: Promise<string | undefined>): Promise<void> {
-  if ((await navigation) !== 'net::ERR_ABORTED') return void standIns.delete(tabId);
-  setTimeout(() => standIns.delete(tabId), CLAIMED_WITHIN_MS);
-  await chrome.tabs.remove(tabId);
-}
+const positionAfter = ({ windowId, index }: chrome.tabs.Tab) => ({ windowId, index: index + 1 });
 
-export async function openInBackground(openerId: number, request: NewTabRequest): Promise<void> {
-  const { windowId, index } = await chrome.tabs.get(openerId);
-  const tab = describeTab(await chrome.tabs.create({ windowId, index: index + 1, active: false, url: 'about:blank' }));
+async function openUnrelated(opener: chrome.tabs.Tab, openerId: number, request: NewTabRequest): Promise<void> {
+  const tab = describeTab(await chrome.tabs.create({ ...positionAfter(opener), active: false, url: 'about:blank' }));
   try {
-    // With the fragment, a link to a part of the same page would load nothing.
-    const isSamePage = request.from.split('#')[0] === request.url.split('#')[0];
-    const standIn = isSamePage ? new URL('/?', request.from).href : request.from;
-    await loadStandIn(tab.id, standIn);
-    standIns.set(tab.id, standIn);
-    const script = { target: { tabId: tab.id }, func: goOn, args: [request] as [NewTabRequest] };
-    const { promise: started, resolve, reject } = Promise.withResolvers<unknown>();
-    const navigation = untilCommitted(tab.id, () => chrome.scripting.executeScript(script).then(resolve, reject));
-    closeIfNoPage(tab.id, navigation).catch(() => {});
-    await started;
+    // From a placeholder at the same URL, a link to a fragment would only scroll.
+    const isSamePage = withoutFragment(request.from) === withoutFragment(request.url);
+    const placeholderUrl = isSamePage ? new URL('/?', request.from).href : request.from;
+    await loadPlaceholder(tab.id, placeholderUrl);
+    downloadUrls.set(tab.id, placeholderUrl);
+    await startNavigation(tab.id, () => navigateFromPlaceholder(tab.id, request));
   } catch (error) {
     await chrome.tabs.remove(tab.id);
     throw error;
   }
   emit({ type: 'tabOpened', openerId, tab: { ...tab, url: request.url } });
+}
+
+async function openRelated(opener: chrome.tabs.Tab, openerId: number, token: string) {
+  // Chrome loads none of our pages in an incognito window.
+  const tabId = opener.incognito ? undefined : await createRelatedTab(openerId, token);
+  if (tabId === undefined) return navigateFromPage(openerId, token, 'openPopup');
+  // Chrome moves no tab into a popup or an app's window. The tab then stays in its minimised window.
+  const tab = await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => chrome.tabs.get(tabId));
+  const result = await startNavigation(tabId, () => navigateFromPage(openerId, token, 'navigate'));
+  if (result?.kind === 'navigated') {
+    downloadUrls.set(tabId, result.url);
+    emit({ type: 'tabOpened', openerId, tab: { ...describeTab(tab), title: '', url: result.url } });
+  } else {
+    await chrome.tabs.remove(tabId);
+  }
+  return result;
+}
+
+export async function openInBackground(openerId: number, request: NewTabRequest): Promise<void> {
+  const opener = await chrome.tabs.get(openerId);
+  const result = request.token === null ? 'unrelated' : (await openRelated(opener, openerId, request.token))?.kind;
+  if (result === 'unrelated') await openUnrelated(opener, openerId, request);
+  else if (!result || result === 'blocked') throw new Error('The page has gone, or may not open a window.');
 }

@@ -40,18 +40,21 @@ async function openBlankTab(preferredWindow: number | null, active: boolean): Pr
   return window?.tabs?.[0];
 }
 
+export const withoutFragment = (url: string) => url.split('#')[0];
+
 /**
- * Runs `navigate`, and waits until the tab has a new document or an error. Gives Chrome's name for the error.
- * `isStale` knows the end of an earlier load by its URL.
+ * Runs `navigate`, and waits until the tab commits a document or fails to. Returns Chrome's name for the error, if any.
+ * With `skipBlank`, `about:blank` does not count, because a new tab may still be loading it.
  */
-export async function untilCommitted(
+export async function waitForCommit(
   tabId: number,
   navigate: () => Promise<unknown>,
-  isStale = (url: string) => !url,
+  { skipBlank = false } = {},
 ): Promise<string | undefined> {
   const { promise, resolve, reject } = Promise.withResolvers<string | undefined>();
   const onSettled = (details: { tabId: number; frameId: number; url: string; error?: string }) => {
-    if (details.tabId === tabId && details.frameId === 0 && !isStale(details.url)) resolve(details.error);
+    const isSkipped = !details.url || (skipBlank && details.url === 'about:blank');
+    if (details.tabId === tabId && details.frameId === 0 && !isSkipped) resolve(details.error);
   };
   const timer = setTimeout(() => reject(new Error('The tab did not load.')), COMMIT_LIMIT_MS);
   chrome.webNavigation.onCommitted.addListener(onSettled);
@@ -89,11 +92,11 @@ export const tabCalls: Handlers<TabCalls> = {
   CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
 
   async ReloadTab({ tabId }) {
-    await untilCommitted(tabId, () => chrome.tabs.reload(tabId));
+    await waitForCommit(tabId, () => chrome.tabs.reload(tabId));
   },
 
   async NavigateTab({ tabId, url }) {
-    await untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }));
+    await waitForCommit(tabId, () => chrome.tabs.update(tabId, { url }));
   },
 };
 

@@ -1,0 +1,8 @@
+// extension/src/background/opener-page.ts
+if (window !== top) {
+  void chrome.windows.create({ url: location.href, setSelfAsOpener: true, state: "minimized", focused: false });
+} else {
+  const token = location.hash.slice(1);
+  window.name = token;
+  chrome.runtime.connect({ name: token });
+}
