@@ -11,15 +11,15 @@ const filesIn = (folder) =>
     .filter((name) => statSync(join(folder, name)).isFile())
     .sort();
 
-/** The bundles' contents by name. */
+/** Returns a map from each output file's name to its contents. */
 async function bundle(options) {
   const shared = { bundle: true, target: 'chrome140', charset: 'utf8', absWorkingDir: inWeb() };
   const { outputFiles } = await build({ ...shared, ...options, outdir: 'out', write: false });
   return new Map(outputFiles.map((file) => [relative(inWeb('out'), file.path), file.text]));
 }
 
-/** Leaves unchanged files untouched, since Cargo recompiles whatever embeds a newer one. */
-function publish(folder, files) {
+/** Unchanged files are not rewritten, because Cargo recompiles any crate that embeds a newer file. */
+function writeFolder(folder, files) {
   for (const name of filesIn(folder)) if (!files.has(name)) rmSync(join(folder, name));
   for (const [name, contents] of files) {
     const path = join(folder, name);
@@ -33,9 +33,10 @@ function pageScript() {
   return bundle({
     entryPoints: { page: 'page/src/index.ts' },
     format: 'iife',
-    // It is sent to each document, and parsed there.
+    // The script is sent to each document and parsed there, so its size matters.
     minify: true,
-    // The bundle evaluates to its exports. The page cannot see the global, from which a later session takes them.
+    // The bundle evaluates to its exports. It also keeps them in a global of the isolated world, which the page
+    // cannot see, for a later DevTools session to reuse.
     globalName: 'tabwright',
     banner: { js: '(() => {' },
     footer: { js: 'return (globalThis.latestCopy = tabwright);\n})()' },
@@ -45,9 +46,15 @@ function pageScript() {
 function manifest() {
   const [, version] = readFileSync(inWeb('../Cargo.toml'), 'utf8').match(/^version = "(.+)"$/m);
   const source = JSON.parse(readFileSync(inWeb('extension/manifest.json'), 'utf8'));
-  // Chrome takes only numbers as a version, so a pre-release shows in the name alone.
+  // Chrome allows only numbers in `version`, so a pre-release suffix appears only in `version_name`.
   return `${JSON.stringify({ ...source, version: version.split(/[-+]/)[0], version_name: version }, null, 2)}\n`;
 }
+
+/** Replaces each `<!-- include NAME -->` with that file from `extension/partials`. */
+const withPartials = (html) =>
+  html.replace(/<!-- include (\S+) -->/g, (_, name) =>
+    withPartials(readFileSync(inWeb('extension/partials', name), 'utf8').trim()),
+  );
 
 /** The worker, the script of each page, and all of `static`. */
 async function extension() {
@@ -61,7 +68,10 @@ async function extension() {
     },
     format: 'esm',
   });
-  for (const name of filesIn(inWeb('extension/static'))) files.set(name, readFileSync(inWeb('extension/static', name)));
+  for (const name of filesIn(inWeb('extension/static'))) {
+    const contents = readFileSync(inWeb('extension/static', name));
+    files.set(name, name.endsWith('.html') ? withPartials(String(contents)) : contents);
+  }
   files.set('manifest.json', manifest());
 
   // A running worker compares the stamp inside it with the one on disk, to learn that it is outdated.
@@ -72,6 +82,6 @@ async function extension() {
   return files.set('build.txt', stamp);
 }
 
-publish(inWeb('page/dist'), await pageScript());
-publish(inWeb('main-world/dist'), await mainWorldBundles());
-publish(inWeb('extension/dist'), await extension());
+writeFolder(inWeb('page/dist'), await pageScript());
+writeFolder(inWeb('main-world/dist'), await mainWorldBundles());
+writeFolder(inWeb('extension/dist'), await extension());

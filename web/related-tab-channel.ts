@@ -13,8 +13,8 @@ export interface RelatedTabMessage {
 
 /** The reply to `navigate` and `openPopup`. */
 export type RelatedTabResult =
-  /** The related tab is loading this URL. */
-  | { kind: 'navigated'; url: string }
+  /** The related tab is loading `url`. If that turns out to be a download, Chrome records it under `downloadUrl`. */
+  | { kind: 'navigated'; url: string; downloadUrl: string }
   /** Chrome would not have related the two tabs either, so the extension can open an ordinary one. */
   | { kind: 'unrelated' }
   /** The page could not reach the related tab, and opened a popup instead. */

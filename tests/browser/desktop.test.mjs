@@ -1,5 +1,6 @@
 // The person's desktop: their clipboard, and the focus while they work in another program. Bare Xvfb has no focus to
-// lose, so this runs under a window manager.
+// lose, so this runs under a window manager. With MEASURE=1, it also measures what a popup costs a person who is
+// typing.
 import { execFileSync } from 'node:child_process';
 import { assert, HOSTS, test, until } from '../harness/index.mjs';
 import { slowly } from '../harness/pages.mjs';
@@ -18,14 +19,18 @@ async function focusAnotherProgram(person, t) {
   person.mayLoseFocus();
   const manager = startProcess('openbox', ['--sm-disable'], { env, stdio: 'ignore' });
   await until(() => xdotool('get_num_desktops'), 'the window manager');
-  const program = startProcess('xev', ['-name', 'Editor', '-event', 'focus'], {
+  const program = startProcess('xev', ['-name', 'Editor', '-event', 'focus', '-event', 'keyboard'], {
     env,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   t.after(() => Promise.all([program.end(), manager.end()]));
   const editor = await until(() => xdotool('search', '--onlyvisible', '--name', 'Editor'), "the program's window");
   let events = '';
-  program.stdout.on('data', (text) => (events += text));
+  const focusChangedAt = [];
+  program.stdout.on('data', (text) => {
+    events += text;
+    if (/Focus(In|Out)/.test(text)) focusChangedAt.push(performance.now());
+  });
   const activate = async () => {
     xdotool('windowactivate', '--sync', editor);
     await until(() => events.lastIndexOf('FocusIn') >= events.lastIndexOf('FocusOut'), 'the focus to arrive');
@@ -35,7 +40,10 @@ async function focusAnotherProgram(person, t) {
     activate,
     isActive: () => xdotool('getactivewindow') === editor,
     hasLostFocus: () => events.includes('FocusOut'),
-    forgetEvents: () => (events = ''),
+    forgetEvents: () => ((events = ''), (focusChangedAt.length = 0)),
+    unfocusedMs: () => Math.round(focusChangedAt.at(-1) - focusChangedAt[0]) || 0,
+    keysReceived: () => events.split('KeyPress').length - 1,
+    type: (text) => startProcess('xdotool', ['type', '--delay', '20', text], { env, stdio: 'ignore' }).exited,
   };
 }
 
@@ -281,6 +289,29 @@ test('after a window that keeps its opener, the other program gets the focus bac
     assert.deepEqual([desktop.isActive(), await stateOf(person)], [true, windowState]);
   }
   await setState(person, 'normal');
+});
+
+test('keys that a typist loses to a popup', { skip: !process.env.MEASURE }, async ({ agent, site, person, t }) => {
+  const desktop = await focusAnotherProgram(person, t);
+  const html = `<input autofocus><script>onkeydown = () => fetch('/key')</script>`;
+  const scripts = {
+    'same site': `window.open('${site.page(html)}')`,
+    'other site': `window.open('${site.page(html, HOSTS[1])}')`,
+    blank: `window.open().onkeydown = () => fetch('/key')`,
+  };
+  const keys = 'a'.repeat(70);
+  for (const [name, script] of Object.entries(scripts)) {
+    for (let round = 0; round < 7; round++) {
+      await agent.open(`<button onclick="${script}">Open</button>`);
+      desktop.forgetEvents();
+      site.requests.length = 0;
+      const [receipt] = await Promise.all([agent.click('Open'), desktop.type(keys)]);
+      await agent.ok('tabs_close', { tabId: Number(receipt.match(/opened tab (\d+)/)[1]) });
+      const [lost, leaked] = [keys.length - desktop.keysReceived(), site.requestsTo('/key').length];
+      t.diagnostic(`${name}: ${desktop.unfocusedMs()} ms without the focus, ${lost} keys lost, ${leaked} in the page`);
+      assert.ok(desktop.isActive());
+    }
+  }
 });
 
 test("a new tab's request is the one that the page would have made", async ({ agent, site }) => {

@@ -23,7 +23,7 @@ const layoutOf = async (person) => ({
   windows: await person.chrome(async () => (await chrome.windows.getAll()).map(({ id }) => id)),
 });
 
-test('a discarded tab takes input and gives a picture, and keeps its place, history and storage', async ({
+test('a discarded tab accepts input and screenshots, and keeps its place, history and storage', async ({
   agent,
   site,
   person,

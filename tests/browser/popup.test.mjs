@@ -6,7 +6,7 @@ import { badgeOf, cutOff, debuggerIsOn, openPopup, picture } from '../harness/po
 
 const says = (page, text) => page.until((text) => document.body.innerText.includes(text), text);
 
-/** Presses a button that copies, and gives what it put on the clipboard. */
+/** Presses a button that copies, and returns the text that it copied. */
 async function copied(page, target) {
   await page.evaluate(() => {
     globalThis.copied = undefined;
@@ -43,16 +43,28 @@ test('it shows agents, tabs and actions, all as text', async ({ agent, newAgent,
   );
 });
 
-test('no name, site or step is cut off in the popup', async ({ newAgent, person, tabwright }) => {
-  const popup = await openPopup(person);
+test('no name, site, step or question is cut off in any page', async ({ newAgent, person, tabwright }) => {
   const host = 'accounts.a-rather-long-name-for-a-company.test';
   await tabwright.ok('sites', 'allow', host);
-  const agent = await newAgent({ name: 'Visual Studio Code - Insiders' });
+  const agent = await newAgent({ name: 'Visual Studio Code - Insiders (Remote)' });
   await agent.open('<title>Invoices</title><button>Download the statement for the last quarter</button>', host);
   await agent.click('Download the statement for the last quarter');
-  await popup.shows('last quarter');
-  await picture(popup, 'long');
-  assert.deepEqual(await cutOff(popup), []);
+  const opening = agent.fails('denied', 'navigate', { url: 'http://billing.another-long-name-for-a-company.test/' });
+  let page;
+  for (const [name, width] of Object.entries({ options: 900, panel: 320, popup: 380 })) {
+    page = await openPopup(person, `${name}.html`);
+    await page.session.send('Emulation.setDeviceMetricsOverride', {
+      width,
+      height: 600,
+      deviceScaleFactor: 1,
+      mobile: false,
+    });
+    for (const text of name === 'options' ? [host] : ['last quarter', 'Waiting for you']) await page.shows(text);
+    assert.deepEqual(await cutOff(page), [], name);
+    await picture(page, `long-${name}`, width);
+  }
+  await page.answer('another-long-name', 'Decline');
+  await opening;
 });
 
 test("a request is answered by keyboard, and never from a page's world", async ({ agent, newAgent, site, person }) => {
@@ -167,7 +179,7 @@ test("cancelling Chrome's debugging bar pauses agents in every profile", async (
   await agent.ok('navigate', { url });
   const other = await newBrowser();
   const { id: tabId } = (await person.tabs()).find((tab) => tab.url === url);
-  // The bar is not part of any page, so this does what its button does.
+  // A test cannot click Chrome's own bar, so this imitates its Cancel button.
   await person.inWorker(async (tabId) => {
     await chrome.debugger.detach({ tabId });
     chrome.debugger.onDetach.dispatch({ tabId }, 'canceled_by_user');
@@ -221,7 +233,7 @@ test('the options page edits rules, folders, the name and the pairing', async ({
   await says(options, 'No folders');
   await options.click('[aria-label="Forget typed.test"]');
   await until(() => !/typed\.test/.test(tabwright.read('config.toml')));
-  // What lies below the row moves up when it goes.
+  // The controls below the row move up when it is removed, so the next click must wait for that.
   await options.until(() => !document.querySelector('[aria-label="Forget typed.test"]'));
 
   const secret = tabwright.read('browser.secret');
@@ -233,7 +245,7 @@ test('the options page edits rules, folders, the name and the pairing', async ({
   assert.notEqual(tabwright.read('browser.secret'), secret);
   await agent.ok('tabs_create', { url: site.page('Again', HOSTS[0]) });
 
-  // As a copy from a store is: its bundled pairing opens nothing.
+  // With a new secret the bundled pairing is useless, so the extension is like one from a store.
   await tabwright.killHub();
   rmSync(join(tabwright.home, 'browser.secret'));
   const code = await tabwright.ok('pair');

@@ -1,4 +1,5 @@
-// What DevTools evaluates besides the page script. Each bundle is one expression and leaves no global behind.
+// The scripts that the hub evaluates through DevTools, other than the page script. Each is a single expression and
+// defines no global.
 import { build } from 'esbuild';
 
 async function exportsOf(name, minifyWhitespace = false) {
@@ -11,7 +12,7 @@ async function exportsOf(name, minifyWhitespace = false) {
     minifyWhitespace,
     write: false,
   });
-  // A plain object instead of esbuild's interop helpers, which would call built-ins that the page may have patched.
+  // The exports become a plain object. esbuild's IIFE format would call built-ins that the page may have replaced.
   return `(() => {\n'use strict';\n${outputFiles[0].text.replace(/\bexport ?\{(?=[^{]*$)/, 'return {')}})()`;
 }
 
@@ -22,7 +23,7 @@ export async function mainWorldBundles() {
     ['has-extension.js', `${await exportsOf('has-extension')}.hasExtension()\n`],
     ['latest-copy.js', `${await exportsOf('latest-copy')}.latestCopy()\n`],
     ['print.js', `${await exportsOf('print')}.printAgain()\n`],
-    // The hub appends the call's argument. The name is how our frames are known in a stack.
+    // The hub appends the call's argument. It recognises the tracker's stack frames by this source URL.
     ['tracker.js', `//# sourceURL=tabwright-tracker\n${await exportsOf('tracker/index', true)}.install\n`],
   ]);
 }

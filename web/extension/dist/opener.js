@@ -4,5 +4,7 @@ if (window !== top) {
 } else {
   const token = location.hash.slice(1);
   window.name = token;
-  chrome.runtime.connect({ name: token });
+  chrome.runtime.connect({ name: token }).onDisconnect.addListener(() => {
+    if (chrome.runtime.lastError) window.close();
+  });
 }

@@ -14,10 +14,16 @@ function button(label, key, onPress, attributes = {}) {
 }
 function byId(id, type) {
   const element = document.getElementById(id);
-  if (!(element instanceof type)) throw new Error(`The page has no ${type.name} #${id}.`);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page has no suitable element #${id}.`);
   return element;
 }
-var region = (id) => byId(id, HTMLElement);
+function onSubmit(fieldId, save) {
+  const field = byId(fieldId, HTMLInputElement);
+  field.form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void save(field.value.trim(), field);
+  });
+}
 function reconcile(parent, children) {
   children.forEach((next, index) => {
     const shown = parent.childNodes[index];
@@ -27,7 +33,7 @@ function reconcile(parent, children) {
   });
   while (parent.childNodes.length > children.length) parent.lastChild?.remove();
 }
-function show(parent, ...children) {
+function render(parent, ...children) {
   const focused = document.activeElement;
   reconcile(
     parent,
@@ -35,15 +41,15 @@ function show(parent, ...children) {
   );
   if (focused instanceof HTMLElement && !focused.isConnected) {
     const successor = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
-    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? region("main")).focus();
+    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? byId("main")).focus();
   }
 }
 var TOAST_MS = { note: 2500, problem: 8e3 };
 var toastTimer;
 function toast(text, kind = "note") {
-  region("toast").replaceChildren(h("p", { class: kind }, text));
+  byId("toast").replaceChildren(h("p", { class: kind }, text));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => region("toast").replaceChildren(), TOAST_MS[kind]);
+  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS[kind]);
 }
 function copy(text, what) {
   return navigator.clipboard.writeText(text).then(
@@ -65,25 +71,25 @@ function mcpConfig(overview) {
 
 // extension/src/ui/common/worker-client.ts
 var REFRESH_MS = 500;
-var render = () => {
+var render2 = () => {
 };
 var lastSent = 0;
 var lastShown = 0;
-async function tell(message) {
+async function sendCommand(message) {
   const number = ++lastSent;
-  const view = await chrome.runtime.sendMessage(message).catch(() => void 0);
-  if (view && number > lastShown) {
+  const state = await chrome.runtime.sendMessage(message).catch(() => void 0);
+  if (state && number > lastShown) {
     lastShown = number;
-    await render(view);
+    await render2(state);
   }
-  const problem = view ? view.problem : "The extension did not answer. Try again.";
+  const problem = state ? state.problem : "The extension did not answer. Try again.";
   if (problem && message.do !== "look") toast(problem, "problem");
-  return problem ? void 0 : view;
+  return problem ? void 0 : state;
 }
-async function keepShowing(renderView) {
-  render = renderView;
+async function pollState(onState) {
+  render2 = onState;
   for (; ; ) {
-    await tell({ do: "look" });
+    await sendCommand({ do: "look" });
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   }
 }
@@ -108,7 +114,9 @@ function pauseBanner({ pause }) {
   if (!pause.cause) return void 0;
   const why = pause.cause === "debuggerBar" ? "You cancelled Chrome's debugging bar. " : "";
   const notice = banner("off", "Agents are paused", `${why}They can see and do nothing, in any profile.`);
-  notice.append(button("Resume", "resume", () => tell({ do: "switch", paused: false }), { class: "primary" }));
+  notice.append(
+    button("Resume", "resume", () => sendCommand({ do: "setPaused", paused: false }), { class: "primary" })
+  );
   return notice;
 }
 function connectionBanner({ connection, overview }) {
@@ -120,12 +128,12 @@ function connectionBanner({ connection, overview }) {
     case "refused":
       return banner("bad", `Tabwright on port ${connection.port} does not know this extension`, ...pair);
     case "noHub": {
-      const remedy = [
+      const advice = [
         "It starts with the first agent. If one is running, ",
         code("tabwright doctor"),
         " finds the fault."
       ];
-      return banner("off", "Tabwright is not running", ...remedy);
+      return banner("off", "Tabwright is not running", ...advice);
     }
     case "connected":
       if (overview?.configProblem) return banner("bad", "The settings have a mistake", overview.configProblem);
@@ -139,15 +147,15 @@ function connectionBanner({ connection, overview }) {
       );
   }
 }
-function showStatus(view) {
-  const [tone, text] = summary(view);
-  show(region("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
-  show(region("banners"), pauseBanner(view), connectionBanner(view));
+function renderStatus(state) {
+  const [tone, text] = summary(state);
+  render(byId("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
+  render(byId("banners"), pauseBanner(state), connectionBanner(state));
   const control = byId("switch", HTMLButtonElement);
-  const isOn = !view.pause.cause;
+  const isOn = !state.pause.cause;
   control.ariaChecked = String(isOn);
   control.disabled = false;
-  control.onclick = () => tell({ do: "switch", paused: isOn });
+  control.onclick = () => sendCommand({ do: "setPaused", paused: isOn });
 }
 
 // extension/src/shared/pairing.ts
@@ -162,59 +170,84 @@ async function savePairingCode(code2) {
 }
 
 // extension/src/ui/options/connection.ts
-function onSubmit(field, save) {
-  field.form?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    void save(field.value.trim());
-  });
-}
-async function takeEffect(saved) {
+async function reconnect(saved) {
   toast(saved);
-  await tell({ do: "reconnect" });
+  await sendCommand({ do: "reconnect" });
 }
-async function keepInStorage(key, read, saved) {
+async function bindToStorage(key, read, saved) {
   const field = byId(key, HTMLInputElement);
-  onSubmit(field, async (text) => {
+  onSubmit(key, async (text) => {
     await (text ? chrome.storage.local.set({ [key]: read(text) }) : chrome.storage.local.remove(key));
-    await takeEffect(saved);
+    await reconnect(saved);
   });
   field.value = String((await chrome.storage.local.get(key))[key] ?? "");
 }
-function takePairingCodes() {
-  const field = byId("pairing", HTMLInputElement);
-  onSubmit(field, async (code2) => {
+function setUpPairingForm() {
+  onSubmit("pairing", async (code2, field) => {
     if (!await savePairingCode(code2)) return toast("That is not a pairing code. Copy its whole line.", "problem");
     field.value = "";
-    await takeEffect("Saved the pairing.");
+    await reconnect("Saved the pairing.");
   });
 }
-function offerNewSecrets() {
+function setUpResetDialog() {
   const dialog = byId("reset-dialog", HTMLDialogElement);
-  region("reset").onclick = () => dialog.showModal();
-  region("reset-confirm").onclick = async () => {
-    if (await tell({ do: "resetSecrets" })) toast("The connection secrets are new.");
+  byId("reset").onclick = () => dialog.showModal();
+  byId("reset-confirm").onclick = async () => {
+    if (await sendCommand({ do: "resetSecrets" })) toast("The connection secrets are new.");
   };
 }
-function takeConnectionSettings() {
-  void keepInStorage("profileName", String, "Saved the name.");
-  void keepInStorage("port", Number, "Saved the port.");
-  takePairingCodes();
-  offerNewSecrets();
+function setUpConnectionSettings() {
+  void bindToStorage("profileName", String, "Saved the name.");
+  void bindToStorage("port", Number, "Saved the port.");
+  setUpPairingForm();
+  setUpResetDialog();
+}
+
+// extension/src/ui/options/lists.ts
+function row(label, item, remove) {
+  const attributes = { class: "small", "aria-label": `Remove ${item}` };
+  return h(
+    "li",
+    { class: "line" },
+    label,
+    button("Remove", `${remove.do} ${item}`, () => sendCommand(remove), attributes)
+  );
+}
+function renderWords(words) {
+  const rows = words.map(
+    (word) => row(h("span", { class: "grow" }, word), word, { do: "setWordListed", word, isListed: false })
+  );
+  render(byId("words"), ...rows);
+}
+function renderUploadFolders(folders) {
+  const rows = folders.map(
+    (folder) => row(h("code", { class: "grow" }, folder), folder, { do: "revokeUploads", folder })
+  );
+  const none = folders.length === 0 && h("li", { class: "empty" }, "No folders: agents cannot upload files.");
+  render(byId("folders"), none, ...rows);
+}
+function setUpListForms() {
+  onSubmit("new-word", async (word, field) => {
+    if (await sendCommand({ do: "setWordListed", word, isListed: true })) field.value = "";
+  });
+  onSubmit("new-folder", async (folder, field) => {
+    if (await sendCommand({ do: "allowUploads", folder })) field.value = "";
+  });
 }
 
 // extension/src/ui/options/sites.ts
 var ACCESS = { allow: "Allow", readOnly: "Read only", deny: "Deny" };
 var COLUMNS = ["Site", "Access", "Skip confirmations", "Show secrets"];
-var refusals = 0;
-function row(set, rule) {
+var rejectedChanges = 0;
+function row2(set, rule) {
   const { site, access } = rule;
   const common = (name2) => ({
     "data-key": `${set} ${site} ${name2}`,
-    "data-rule": JSON.stringify([rule, refusals]),
+    "data-rule": JSON.stringify([rule, rejectedChanges]),
     "aria-label": `${name2}: ${site}`
   });
   const change = async (changes) => {
-    if (!await tell({ do: "setRule", set, rule: { ...rule, ...changes } })) refusals++;
+    if (!await sendCommand({ do: "setRule", set, rule: { ...rule, ...changes } })) rejectedChanges++;
   };
   const options = Object.entries(ACCESS).map(
     ([value, label]) => h("option", { value, selected: value === access }, label)
@@ -226,7 +259,7 @@ function row(set, rule) {
     box.onchange = () => change({ [flag]: box.checked });
     return box;
   };
-  const forget = () => tell({ do: "forgetRule", set, site });
+  const forget = () => sendCommand({ do: "forgetRule", set, site });
   const controls = [
     select,
     checkbox("Skip confirmations", "unattended", access === "allow"),
@@ -241,75 +274,37 @@ function table({ name, rules }, isOnlySet) {
   if (rules.length === 0)
     return h("div", {}, heading, h("p", { class: "empty" }, "No rules yet: you are asked about each site."));
   const head = h("tr", {}, ...COLUMNS.map((column) => h("th", { scope: "col" }, column)), h("td", {}));
-  const body = h("tbody", {}, ...rules.map((rule) => row(name, rule)));
+  const body = h("tbody", {}, ...rules.map((rule) => row2(name, rule)));
   return h("div", {}, heading, h("table", {}, h("thead", {}, head), body));
 }
-function showSites(sets) {
-  show(region("rules"), ...sets.map((set) => table(set, sets.length === 1)));
-  show(region("new-set"), ...sets.map(({ name }) => h("option", { value: name }, `for ${name}`)));
-  region("new-set").hidden = sets.length < 2;
+function renderSites(sets) {
+  render(byId("rules"), ...sets.map((set) => table(set, sets.length === 1)));
+  render(byId("new-set"), ...sets.map(({ name }) => h("option", { value: name }, `for ${name}`)));
+  byId("new-set").hidden = sets.length < 2;
 }
-function takeNewRules() {
-  const site = byId("new-site", HTMLInputElement);
-  region("add-rule").onsubmit = async (event) => {
-    event.preventDefault();
+function setUpRuleForm() {
+  onSubmit("new-site", async (site, field) => {
     const access = byId("new-access", HTMLSelectElement).value;
-    const rule = { site: site.value, access, unattended: false, revealSecrets: false };
-    if (await tell({ do: "setRule", set: byId("new-set", HTMLSelectElement).value, rule })) site.value = "";
-  };
-}
-
-// extension/src/ui/options/uploads.ts
-function row2(folder) {
-  const revoke = () => tell({ do: "revokeUploads", folder });
-  const remove = button("Remove", `remove ${folder}`, revoke, { class: "small", "aria-label": `Remove ${folder}` });
-  return h("li", { class: "line" }, h("code", { class: "clip", title: folder }, folder), remove);
-}
-function showUploads(folders) {
-  const none = folders.length === 0 && h("li", { class: "empty" }, "No folders: agents cannot upload files.");
-  show(region("folders"), none, ...folders.map(row2));
-}
-function takeNewFolders() {
-  const folder = byId("new-folder", HTMLInputElement);
-  region("add-folder").onsubmit = async (event) => {
-    event.preventDefault();
-    if (await tell({ do: "allowUploads", folder: folder.value.trim() })) folder.value = "";
-  };
-}
-
-// extension/src/ui/options/words.ts
-function row3(word) {
-  const unlist = () => tell({ do: "setWordListed", word, isListed: false });
-  const remove = button("Remove", `unlist ${word}`, unlist, { class: "small", "aria-label": `Remove ${word}` });
-  return h("li", { class: "line" }, h("span", { class: "grow" }, word), remove);
-}
-function showWords(words) {
-  show(region("words"), ...words.map(row3));
-}
-function takeNewWords() {
-  const word = byId("new-word", HTMLInputElement);
-  region("add-word").onsubmit = async (event) => {
-    event.preventDefault();
-    if (await tell({ do: "setWordListed", word: word.value, isListed: true })) word.value = "";
-  };
+    const rule = { site, access, unattended: false, revealSecrets: false };
+    if (await sendCommand({ do: "setRule", set: byId("new-set", HTMLSelectElement).value, rule })) field.value = "";
+  });
 }
 
 // extension/src/ui/options/main.ts
-takeNewRules();
-takeNewWords();
-takeNewFolders();
-takeConnectionSettings();
-void keepShowing((view) => {
-  const { overview, connection } = view;
-  showStatus(view);
+setUpRuleForm();
+setUpListForms();
+setUpConnectionSettings();
+void pollState((state) => {
+  const { overview, connection } = state;
+  renderStatus(state);
   document.body.classList.toggle("no-settings", !overview || overview.configProblem !== null);
-  showSites(overview?.ruleSets ?? []);
-  showWords(overview?.listedWords ?? []);
-  showUploads(overview?.uploadFolders ?? []);
+  renderSites(overview?.ruleSets ?? []);
+  renderWords(overview?.listedWords ?? []);
+  renderUploadFolders(overview?.uploadFolders ?? []);
   byId("reset", HTMLButtonElement).disabled = !overview;
   byId("profileName", HTMLInputElement).placeholder = overview?.profile ?? "";
   byId("port", HTMLInputElement).placeholder = connection.kind === "connected" ? String(connection.port) : "";
   const config = mcpConfig(overview);
-  show(region("config"), new Text(config));
-  region("copy-config").onclick = () => copy(config, "the MCP config");
+  render(byId("config"), new Text(config));
+  byId("copy-config").onclick = () => copy(config, "the MCP config");
 });

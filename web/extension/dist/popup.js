@@ -14,10 +14,9 @@ function button(label, key, onPress, attributes = {}) {
 }
 function byId(id, type) {
   const element = document.getElementById(id);
-  if (!(element instanceof type)) throw new Error(`The page has no ${type.name} #${id}.`);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page has no suitable element #${id}.`);
   return element;
 }
-var region = (id) => byId(id, HTMLElement);
 function reconcile(parent, children) {
   children.forEach((next, index) => {
     const shown = parent.childNodes[index];
@@ -27,7 +26,7 @@ function reconcile(parent, children) {
   });
   while (parent.childNodes.length > children.length) parent.lastChild?.remove();
 }
-function show(parent, ...children) {
+function render(parent, ...children) {
   const focused = document.activeElement;
   reconcile(
     parent,
@@ -35,15 +34,15 @@ function show(parent, ...children) {
   );
   if (focused instanceof HTMLElement && !focused.isConnected) {
     const successor = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
-    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? region("main")).focus();
+    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? byId("main")).focus();
   }
 }
 var TOAST_MS = { note: 2500, problem: 8e3 };
 var toastTimer;
 function toast(text, kind = "note") {
-  region("toast").replaceChildren(h("p", { class: kind }, text));
+  byId("toast").replaceChildren(h("p", { class: kind }, text));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => region("toast").replaceChildren(), TOAST_MS[kind]);
+  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS[kind]);
 }
 function copy(text, what) {
   return navigator.clipboard.writeText(text).then(
@@ -53,13 +52,13 @@ function copy(text, what) {
 }
 
 // extension/src/ui/common/steps.ts
-var clock = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
+var timeFormat = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
 function row({ at, what, site, state, outcome }) {
   const result = outcome && h("span", { class: "outcome" }, outcome);
   return h(
     "li",
     { class: `step ${state}` },
-    h("time", {}, clock.format(at)),
+    h("time", {}, timeFormat.format(at)),
     h("p", { class: "what" }, what),
     state !== "decision" && h("p", { class: "about" }, result, site && h("span", { class: "site" }, site))
   );
@@ -80,25 +79,25 @@ async function showTabWithPanel(tabId) {
 
 // extension/src/ui/common/worker-client.ts
 var REFRESH_MS = 500;
-var render = () => {
+var render2 = () => {
 };
 var lastSent = 0;
 var lastShown = 0;
-async function tell(message) {
+async function sendCommand(message) {
   const number = ++lastSent;
-  const view = await chrome.runtime.sendMessage(message).catch(() => void 0);
-  if (view && number > lastShown) {
+  const state = await chrome.runtime.sendMessage(message).catch(() => void 0);
+  if (state && number > lastShown) {
     lastShown = number;
-    await render(view);
+    await render2(state);
   }
-  const problem = view ? view.problem : "The extension did not answer. Try again.";
+  const problem = state ? state.problem : "The extension did not answer. Try again.";
   if (problem && message.do !== "look") toast(problem, "problem");
-  return problem ? void 0 : view;
+  return problem ? void 0 : state;
 }
-async function keepShowing(renderView) {
-  render = renderView;
+async function pollState(onState) {
+  render2 = onState;
   for (; ; ) {
-    await tell({ do: "look" });
+    await sendCommand({ do: "look" });
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   }
 }
@@ -110,7 +109,7 @@ function tabRow({ id, title, url }, isTaken) {
   const name = title || url;
   const label = h("span", {}, h("span", { class: "title" }, name), h("small", {}, URL.parse(url ?? "")?.host));
   const toggle = () => {
-    void tell({ do: "setTabTaken", tabId: id, isTaken: !isTaken });
+    void sendCommand({ do: "setTabTaken", tabId: id, isTaken: !isTaken });
     if (!isTaken) void showTab(id);
   };
   const action = isTaken ? "Hand back" : "Take over";
@@ -122,7 +121,7 @@ function tabRow({ id, title, url }, isTaken) {
   );
 }
 function grantChip(agent, site) {
-  const end = () => tell({ do: "endSessionGrant", agent: agent.id, site });
+  const end = () => sendCommand({ do: "endSessionGrant", agent: agent.id, site });
   const label = `Stop allowing ${site} for this session`;
   return h(
     "li",
@@ -133,14 +132,14 @@ function grantChip(agent, site) {
 }
 function giveButton(agent, tabId) {
   const give = async () => {
-    if (await tell({ do: "giveTab", agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
+    if (await sendCommand({ do: "giveTab", agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
   };
   const title = "Make the tab you are looking at its current one, and allow its site for this session";
   return button("Give it this tab", `give ${agent.id} ${tabId}`, give, { class: "small", title });
 }
 function stopButton({ id, name, isStopped }) {
   const action = isStopped ? "Resume" : "Stop";
-  const toggle = () => tell({ do: "setAgentStopped", agent: id, isStopped: !isStopped });
+  const toggle = () => sendCommand({ do: "setAgentStopped", agent: id, isStopped: !isStopped });
   const attributes = { class: isStopped ? "small" : "small danger", "aria-label": `${action} ${name}` };
   return button(action, `stop ${id}`, toggle, attributes);
 }
@@ -148,7 +147,7 @@ function moreButton({ id }) {
   const isExpanded = expanded.has(id);
   const toggle = () => {
     if (!expanded.delete(id)) expanded.add(id);
-    return tell({ do: "look" });
+    return sendCommand({ do: "look" });
   };
   const attributes = { class: "small link", "aria-expanded": String(isExpanded) };
   return button(isExpanded ? "Show less" : "Show more", `more ${id}`, toggle, attributes);
@@ -157,12 +156,12 @@ function statePill({ isStopped, isActive }) {
   const [tone, state] = isStopped ? ["bad", "stopped"] : isActive ? ["good", "active"] : ["off", "idle"];
   return h("span", { class: `pill ${tone}` }, state);
 }
-function card(agent, tabs, offered, room) {
-  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : room;
+function card(agent, tabs, givableTabId, limits) {
+  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : limits;
   const tabRows = tabs.slice(0, shown.tabs).map((tab) => tabRow(tab, false));
   const chips = agent.sites.map((site) => grantChip(agent, site));
-  const give = offered !== void 0 && offered !== agent.tabs[0] && !agent.isStopped && giveButton(agent, offered);
-  const more = (tabs.length > room.tabs || agent.steps.length > room.steps) && moreButton(agent);
+  const give = givableTabId !== void 0 && givableTabId !== agent.tabs[0] && !agent.isStopped && giveButton(agent, givableTabId);
+  const more = (tabs.length > limits.tabs || agent.steps.length > limits.steps) && moreButton(agent);
   return h(
     "li",
     { class: "card agent" },
@@ -174,7 +173,7 @@ function card(agent, tabs, offered, room) {
     more
   );
 }
-async function showAgents({ overview, pause }, room) {
+async function renderAgents({ overview, pause }, limits) {
   const [open, [current]] = await Promise.all([
     chrome.tabs.query({}),
     chrome.tabs.query({ active: true, currentWindow: true })
@@ -182,15 +181,20 @@ async function showAgents({ overview, pause }, room) {
   const tabsOf = (ids) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
   const { agents = [], takenTabs = [] } = overview ?? {};
   const isFree = (id) => id !== void 0 && !takenTabs.includes(id);
-  const offered = !pause.cause && /^https?:/.test(current?.url ?? "") && isFree(current?.id) ? current?.id : void 0;
-  region("taken-section").hidden = takenTabs.length === 0;
-  show(region("taken"), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
-  region("agents-section").hidden = !overview;
+  const givableTabId = !pause.cause && /^https?:/.test(current?.url ?? "") && isFree(current?.id) ? current?.id : void 0;
+  byId("taken-section").hidden = takenTabs.length === 0;
+  render(byId("taken"), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
+  byId("agents-section").hidden = !overview;
   const none = agents.length === 0 && h("li", { class: "empty" }, "No agent is connected. Ask yours to use the browser.");
   const cards = agents.map(
-    (agent) => card({ ...agent, isActive: agent.isActive && !pause.cause }, tabsOf(agent.tabs.filter(isFree)), offered, room)
+    (agent) => card(
+      { ...agent, isActive: agent.isActive && !pause.cause },
+      tabsOf(agent.tabs.filter(isFree)),
+      givableTabId,
+      limits
+    )
   );
-  show(region("agents"), none, ...cards);
+  render(byId("agents"), none, ...cards);
 }
 
 // extension/src/ui/common/mcp-config.ts
@@ -208,7 +212,7 @@ function mcpConfig(overview) {
 var STYLES = { session: "primary", once: "primary", never: "danger" };
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
-    const decide = () => tell({ do: "decide", decision: { question: id, choice } });
+    const decide = () => sendCommand({ do: "decide", decision: { question: id, choice } });
     return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
   });
   const isHandover = choices.some(({ choice }) => choice === "hand_back");
@@ -222,12 +226,12 @@ function card2({ id, title, detail, choices, tab }) {
     h("div", { class: "choices", role: "group", "aria-labelledby": `title-${id}` }, look, ...answers)
   );
 }
-function showRequests(requests) {
+function renderRequests(requests) {
   const awaited = requests.filter((request) => !request.agentHasLeft);
   const leftovers = requests.filter((request) => request.agentHasLeft);
   for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
-    region(`${id}-section`).hidden = listed.length === 0;
-    show(region(id), ...listed.map(card2));
+    byId(`${id}-section`).hidden = listed.length === 0;
+    render(byId(id), ...listed.map(card2));
   }
 }
 
@@ -251,7 +255,9 @@ function pauseBanner({ pause }) {
   if (!pause.cause) return void 0;
   const why = pause.cause === "debuggerBar" ? "You cancelled Chrome's debugging bar. " : "";
   const notice = banner("off", "Agents are paused", `${why}They can see and do nothing, in any profile.`);
-  notice.append(button("Resume", "resume", () => tell({ do: "switch", paused: false }), { class: "primary" }));
+  notice.append(
+    button("Resume", "resume", () => sendCommand({ do: "setPaused", paused: false }), { class: "primary" })
+  );
   return notice;
 }
 function connectionBanner({ connection, overview }) {
@@ -263,12 +269,12 @@ function connectionBanner({ connection, overview }) {
     case "refused":
       return banner("bad", `Tabwright on port ${connection.port} does not know this extension`, ...pair);
     case "noHub": {
-      const remedy = [
+      const advice = [
         "It starts with the first agent. If one is running, ",
         code("tabwright doctor"),
         " finds the fault."
       ];
-      return banner("off", "Tabwright is not running", ...remedy);
+      return banner("off", "Tabwright is not running", ...advice);
     }
     case "connected":
       if (overview?.configProblem) return banner("bad", "The settings have a mistake", overview.configProblem);
@@ -282,15 +288,15 @@ function connectionBanner({ connection, overview }) {
       );
   }
 }
-function showStatus(view) {
-  const [tone, text] = summary(view);
-  show(region("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
-  show(region("banners"), pauseBanner(view), connectionBanner(view));
+function renderStatus(state) {
+  const [tone, text] = summary(state);
+  render(byId("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
+  render(byId("banners"), pauseBanner(state), connectionBanner(state));
   const control = byId("switch", HTMLButtonElement);
-  const isOn = !view.pause.cause;
+  const isOn = !state.pause.cause;
   control.ariaChecked = String(isOn);
   control.disabled = false;
-  control.onclick = () => tell({ do: "switch", paused: isOn });
+  control.onclick = () => sendCommand({ do: "setPaused", paused: isOn });
 }
 
 // extension/src/ui/popup/groups.ts
@@ -320,22 +326,22 @@ function row2({ id, title, color }) {
     ...buttons
   );
 }
-async function showGroups() {
+async function renderGroups() {
   const groups = await chrome.tabGroups.query({});
-  region("groups-section").hidden = groups.length === 0;
-  show(region("groups"), ...groups.map(row2));
+  byId("groups-section").hidden = groups.length === 0;
+  render(byId("groups"), ...groups.map(row2));
 }
 
 // extension/src/ui/popup/main.ts
-region("settings").onclick = () => chrome.runtime.openOptionsPage();
-region("open-panel").onclick = async () => {
+byId("settings").onclick = () => chrome.runtime.openOptionsPage();
+byId("open-panel").onclick = async () => {
   const { id } = await chrome.windows.getCurrent();
   if (id !== void 0) await chrome.sidePanel.open({ windowId: id });
 };
-void keepShowing((view) => {
-  showStatus(view);
-  showRequests(view.requests);
-  const config = mcpConfig(view.overview);
-  region("copy-config").onclick = () => copy(config, "the MCP config");
-  return Promise.all([showAgents(view, { tabs: 3, steps: 3 }), showGroups()]);
+void pollState((state) => {
+  renderStatus(state);
+  renderRequests(state.requests);
+  const config = mcpConfig(state.overview);
+  byId("copy-config").onclick = () => copy(config, "the MCP config");
+  return Promise.all([renderAgents(state, { tabs: 3, steps: 3 }), renderGroups()]);
 });

@@ -1,6 +1,6 @@
 let restore: (() => void) | undefined;
 
-/** The page's `beforeunload` handlers still run, but can no longer object. */
+/** The page's `beforeunload` handlers still run, but can no longer open the "Leave site?" prompt. */
 export function silenceLeavePrompts(): void {
   if (restore) return;
   const prototype: object = BeforeUnloadEvent.prototype;
@@ -9,7 +9,7 @@ export function silenceLeavePrompts(): void {
 
   Object.defineProperty(prototype, 'preventDefault', { configurable: true, writable: true, value() {} });
   Object.defineProperty(prototype, 'returnValue', { configurable: true, get: () => '', set() {} });
-  // Chrome itself reads this handler's return value.
+  // This handler can also ask for the prompt by returning a value.
   if (handler) window.onbeforeunload = (event) => void handler.call(window, event);
 
   restore = () => {
@@ -17,7 +17,7 @@ export function silenceLeavePrompts(): void {
     if (returnValue) Object.defineProperty(prototype, 'returnValue', returnValue);
     if (handler) window.onbeforeunload = handler;
   };
-  // The back-forward cache would bring the page back silenced.
+  // Otherwise the back-forward cache would restore the page with its prompts still silenced.
   addEventListener('pagehide', restoreLeavePrompts, { once: true });
 }
 

@@ -1,4 +1,4 @@
-/** What DevTools runs on the exports of one of our scripts, to call one of them. */
+/** The function for `Runtime.callFunctionOn`. `this` is the exports of one of our scripts. */
 export function invoke(
   this: Record<string, (...args: unknown[]) => unknown>,
   name: string,

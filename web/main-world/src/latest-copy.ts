@@ -1,4 +1,4 @@
-/** The exports of the page script that this world last ran. It outlives a DevTools session, and so do its node ids. */
+/** The exports of the page script that last ran in this world. A new DevTools session reuses them to keep node ids. */
 export function latestCopy(): unknown {
   return (globalThis as { latestCopy?: unknown }).latestCopy;
 }

@@ -1,3 +1,4 @@
-// The little that must run in the page's own world. Nothing here is trusted: the page can change what it calls.
+// Functions that the hub calls in the page's main world. Their results are not trusted, because the page can replace
+// any built-in that they use.
 export { restoreLeavePrompts, silenceLeavePrompts } from './beforeunload';
 export { toJson } from './to-json';

@@ -1,4 +1,4 @@
-/** Repeats a `print()` that the tracker skipped, once the hub knows that it was the person's. */
+/** Repeats a `print()` that the tracker skipped, once the hub has found that no agent caused it. */
 export function printAgain(): void {
   print();
 }

@@ -4,8 +4,8 @@ const MAX_DEPTH = 30;
 const MAX_VALUES = 2_000_000;
 
 /**
- * A script's result as JSON, with a word in place of whatever that cannot hold. It goes as text, since Chrome sorts
- * the keys of objects that pass through an extension.
+ * Converts a script's result to JSON, with a short description in place of any value that JSON cannot hold. It is
+ * returned as text, because Chrome sorts the keys of objects that pass through an extension.
  */
 export async function toJson(result: unknown): Promise<string | undefined> {
   let values = 0;

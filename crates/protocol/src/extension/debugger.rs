@@ -19,8 +19,8 @@ calls!(DebuggerCalls for Extension {
     ReadDiscardedTabSize => Option<(u32, u32)>,
 });
 
-/// Starts a fresh DevTools session. One left by an earlier worker or hub is dropped first, since it would replay
-/// none of its state.
+/// Starts a fresh DevTools session. A session left by an earlier worker or hub is ended first, because Chrome
+/// would not report its execution contexts and other state again.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Attach {
@@ -48,7 +48,7 @@ pub struct SendCommand {
 #[derive(Debug, Deserialize, TS)]
 pub struct CommandResult(#[ts(type = "unknown")] pub Box<RawValue>);
 
-/// Opens a page's link or form in a new tab without raising the window. `TabOpened` follows.
+/// Opens a page's link or form in a new tab without raising the window. A `TabOpened` event follows.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct OpenInBackground {
@@ -56,14 +56,14 @@ pub struct OpenInBackground {
     pub request: NewTabRequest,
 }
 
-/// Makes the extension's isolated world exist in every frame of the tab. Only that world sees into closed shadow roots.
+/// Creates the extension's isolated world in every frame of the tab. Only that world can see into closed shadow roots.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct OpenScriptWorlds {
     pub tab_id: ChromeTabId,
 }
 
-/// Takes other extensions' frames out of the tab for a while, since Chrome lets no debugger in beside them.
+/// Removes other extensions' frames from the tab for a while, because Chrome refuses to debug a tab that has one.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RemoveForeignFrames {
@@ -77,14 +77,15 @@ pub struct WasDetachedByChrome {
     pub tab_id: ChromeTabId,
 }
 
-/// Loads a discarded tab again, and makes Chrome draw it while it stays hidden. Answers at once for any other tab.
+/// Reloads a discarded tab, and makes Chrome render it while it stays hidden. Replies at once for any other tab.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RestoreDiscardedTab {
     pub tab_id: ChromeTabId,
 }
 
-/// A discarded tab that `RestoreDiscardedTab` could not move has no size until it is shown. This gives the size that it would have.
+/// A discarded tab that `RestoreDiscardedTab` could not move has no size until it is shown. The reply is the size that
+/// it would have, or `None` if the tab has a size.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadDiscardedTabSize {
@@ -104,7 +105,7 @@ pub struct DevToolsEvent {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum DetachReason {
-    /// Also given when the tab lives on, but holds a frame that extensions may not debug.
+    /// Chrome also gives this reason when the tab is still open, but contains a frame that extensions may not debug.
     TargetClosed,
     CanceledByUser,
 }

@@ -1,4 +1,5 @@
-//! Chrome's record of a download, which alone has its path. No call lists downloads: each names one.
+//! The relay to `chrome.downloads`, which is the only source of a download's path. No call lists downloads, so the hub
+//! never sees the person's own.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -12,16 +13,17 @@ calls!(DownloadCalls for Extension {
     CancelDownload => (),
 });
 
-/// Finds the download of `url` that is starting just now and has not been claimed.
+/// Finds the download of `url` that has just started and that no earlier call has claimed.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ClaimDownload {
     pub url: String,
-    /// A tab that has just been opened at `url`. If it gets a page, there is no download.
+    /// A tab that has just been opened at `url`. If it loads a page, there is no download.
     pub in_new_tab: Option<ChromeTabId>,
 }
 
-/// Answers when the download has ended or needs the person, or else after `wait_ms`. Nothing if Chrome has forgotten it.
+/// Replies when the download has ended or needs the person, or else after `wait_ms`. The reply is `None` if Chrome no
+/// longer has a record of it.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct WatchDownload {
@@ -49,10 +51,10 @@ pub struct DownloadItem {
 #[serde(rename_all = "camelCase")]
 pub enum DownloadState {
     Running,
-    /// Chrome holds it back as dangerous until the person decides.
+    /// Chrome considers the file dangerous, and waits for the person to keep or discard it.
     Held,
     Complete,
     Cancelled,
-    /// With Chrome's reason.
+    /// Holds Chrome's name for the error.
     Failed(String),
 }

@@ -14,6 +14,6 @@ calls!(ExternalCalls for Extension {
 #[derive(Debug, Serialize, TS)]
 pub struct AnswerExternal {
     pub ticket: u64,
-    /// JSON-RPC as text. A notification gets none.
+    /// The JSON-RPC response as text, or `None` if the request was a notification.
     pub response: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! Tab groups, as `chrome.tabGroups` has them.
+//! The relay to `chrome.tabGroups`.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -49,7 +49,7 @@ pub struct GetGroup {
     pub group_id: i32,
 }
 
-/// Answers with the new group's id. Without the window, Chrome would move the tabs to the focused one.
+/// Replies with the new group's id. Without `window_id`, Chrome would move the tabs to the focused window.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CreateGroup {
@@ -64,7 +64,7 @@ pub struct AddToGroup {
     pub tab_ids: Vec<ChromeTabId>,
 }
 
-/// What is `None` stays as it is.
+/// A field that is `None` is left unchanged.
 #[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct UpdateGroup {

@@ -1,4 +1,4 @@
-//! What passes between the hub and the extension once both have proved their secret.
+//! The messages between the hub and the extension after the handshake.
 
 pub mod debugger;
 pub mod downloads;
@@ -15,7 +15,7 @@ use debugger::{DebuggerCalls, DetachReason, DevToolsEvent};
 use downloads::DownloadCalls;
 use tabs::{ChromeTabId, TabCalls, TabInfo};
 
-/// Marks the calls that the extension answers.
+/// The marker type for the calls that the extension answers.
 pub struct Extension;
 
 #[derive(TS)]
@@ -56,7 +56,7 @@ pub enum FromExtension {
     },
     DevTools(DevToolsEvent),
     Event(ExtensionEvent),
-    /// Traffic that keeps the extension's worker alive.
+    /// Sent regularly, because Chrome stops a service worker whose socket is silent.
     Ping,
 }
 
@@ -82,12 +82,12 @@ pub enum ExtensionEvent {
         opener_id: ChromeTabId,
         tab: TabInfo,
     },
-    /// The person said something in one of the extension's own pages.
+    /// The person used one of the extension's own pages or notifications. `AnswerPerson` replies with the same ticket.
     Person {
         ticket: u64,
         command: person::PersonCommand,
     },
-    /// Another extension sent ours a message, here as JSON text. `sender` is its id, as Chrome vouches for it.
+    /// Another extension sent ours a message. `request` is its JSON text, and `sender` is the id that Chrome verified.
     ExternalRequest {
         ticket: u64,
         sender: String,
@@ -100,7 +100,7 @@ pub enum ExtensionEvent {
 pub struct BrowserIdentity {
     /// Stays the same for as long as the extension is installed in the profile.
     pub id: String,
-    /// Changes when the browser restarts, after which its tab ids mean other tabs.
+    /// Changes when the browser restarts, after which Chrome reuses tab ids for other tabs.
     pub run: String,
     /// What the person has named the profile.
     pub name: Option<String>,

@@ -1,4 +1,4 @@
-//! What the person is shown in the extension, and what they tell the hub from there.
+//! The data behind the popup, the side panel and the options page, and the commands that they send to the hub.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -15,14 +15,14 @@ calls!(PersonCalls for Extension {
     AnswerPerson => (),
 });
 
-/// All that the badge and the notifications depend on. Sent on connecting and after each change.
+/// Everything that the badge and the notifications depend on. Sent on connecting and after each change.
 #[derive(Debug, Serialize, TS)]
 pub struct ShowRequests {
     pub pause: Pause,
     pub requests: Vec<PendingRequest>,
 }
 
-/// Says that the settings were loosened from outside the extension.
+/// Shows a notification that the settings were loosened from outside the extension.
 #[derive(Debug, Serialize, TS)]
 pub struct Notify {
     pub changes: Vec<String>,
@@ -34,11 +34,11 @@ pub struct AnswerPerson {
     pub ticket: u64,
     pub problem: Option<String>,
     pub overview: Overview,
-    /// Only for `ReadHistory`.
+    /// Set only in the answer to `ReadHistory`.
     pub history: Option<SessionHistory>,
 }
 
-/// The switch that stops every agent. The hub and each extension store it, and the latest change wins.
+/// Whether all agents are paused. The hub and each extension store this, and the latest change wins.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Pause {
@@ -65,7 +65,7 @@ pub struct PendingRequest {
     pub choices: Vec<OfferedChoice>,
     /// The answer, other than declining, that a notification may offer.
     pub quick_choice: Option<OfferedChoice>,
-    /// Nobody waits for the answer, but it can still make a rule.
+    /// The agent has disconnected, but the person's answer can still create a rule.
     pub agent_has_left: bool,
     /// The tab in question, if it is in this profile.
     pub tab: Option<ChromeTabId>,
@@ -89,11 +89,11 @@ pub struct Overview {
     pub upload_folders: Vec<String>,
     /// The words that the person wants to be asked about.
     pub listed_words: Vec<String>,
-    /// The mistake in `config.toml` that keeps every site closed.
+    /// An error in `config.toml`. No site is allowed until it is fixed.
     pub config_problem: Option<String>,
     /// The program that an MCP client starts.
     pub program: String,
-    /// What that program's environment must hold to find this hub.
+    /// The environment variables that the program needs to find this hub.
     pub environment: Vec<(String, String)>,
 }
 
@@ -107,13 +107,13 @@ pub struct AgentOverview {
     pub tabs: Vec<ChromeTabId>,
     /// The sites allowed for its session.
     pub sites: Vec<String>,
-    /// The person has stopped this agent alone.
+    /// The person has stopped this agent, as opposed to pausing all agents.
     pub is_stopped: bool,
     /// Its latest steps, newest first.
     pub steps: Vec<Step>,
 }
 
-/// A call or a decision, in the person's words.
+/// A tool call or a decision of the person's, described in plain words.
 #[derive(Debug, Serialize, TS)]
 pub struct Step {
     /// Milliseconds since 1970.
@@ -138,17 +138,17 @@ pub enum StepState {
 
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct HistoryQuery {
-    /// Part of a host's name. If empty, all sessions that have ended.
+    /// Part of a host name. If it is empty, every session that has ended matches.
     pub site: String,
     pub limit: usize,
-    /// The session whose steps are wanted.
+    /// The session that the person has expanded. Only its steps are returned.
     pub open: Option<i64>,
 }
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SessionHistory {
-    /// The latest to end first.
+    /// The session that ended last comes first.
     pub sessions: Vec<PastSession>,
     pub has_more: bool,
 }
@@ -163,7 +163,7 @@ pub struct PastSession {
     pub calls: u32,
     pub failures: u32,
     pub sites: Vec<String>,
-    /// If it is the open one: its latest steps on the sites searched for, newest first.
+    /// The latest steps on the matching sites, newest first. Empty unless this is the session in `HistoryQuery::open`.
     pub steps: Vec<Step>,
     /// How many earlier steps are left out.
     pub steps_left_out: usize,
@@ -193,11 +193,11 @@ pub enum SiteAccess {
     Deny,
 }
 
-/// The extension takes these only from its own pages and notifications.
+/// The extension accepts these only from its own pages and notifications.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum PersonCommand {
-    /// Changes nothing; the answer holds the overview.
+    /// Changes nothing. It is sent to get the overview that every answer includes.
     Look,
     Decide {
         decision: Decision,
@@ -240,7 +240,7 @@ pub enum PersonCommand {
         agent: String,
         is_stopped: bool,
     },
-    /// Closes a tab to every agent, or hands it back.
+    /// Takes a tab away from all agents, or hands it back.
     SetTabTaken {
         tab_id: ChromeTabId,
         is_taken: bool,

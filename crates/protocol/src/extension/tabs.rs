@@ -1,4 +1,4 @@
-//! Tabs, as `chrome.tabs` has them.
+//! The relay to `chrome.tabs`.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -48,7 +48,7 @@ pub struct GetTab {
     pub tab_id: ChromeTabId,
 }
 
-/// Opens `about:blank` in a tab that Chrome will not discard. The hub navigates it once it is listening.
+/// Opens `about:blank` in a tab that Chrome will not discard. The hub navigates it after attaching the debugger.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CreateTab {
@@ -76,14 +76,14 @@ pub struct CloseTabs {
     pub tab_ids: Vec<ChromeTabId>,
 }
 
-/// Revives a crashed tab. Answers when the tab has a document again.
+/// Reloads a crashed tab. Replies when the tab has a document again.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ReloadTab {
     pub tab_id: ChromeTabId,
 }
 
-/// Sends away a tab that the debugger cannot reach. Answers when the new document has committed.
+/// Navigates a tab that the debugger cannot attach to. Replies when the new document has committed.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct NavigateTab {

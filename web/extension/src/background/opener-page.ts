@@ -5,5 +5,8 @@ if (window !== top) {
 } else {
   const token = location.hash.slice(1);
   window.name = token;
-  chrome.runtime.connect({ name: token });
+  // The port closes at once if the worker has stopped waiting for this tab.
+  chrome.runtime.connect({ name: token }).onDisconnect.addListener(() => {
+    if (chrome.runtime.lastError) window.close();
+  });
 }

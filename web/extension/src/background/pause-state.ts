@@ -1,4 +1,4 @@
-// The switch that stops every agent is stored here as well as in the hub, so that it works with no hub running.
+// Whether agents are paused. It is stored here as well as in the hub, so that the switch works with no hub running.
 import type { Pause } from '../../../protocol';
 
 let pause: Pause = { cause: null, changedAt: 0 };
@@ -6,15 +6,15 @@ const restored = chrome.storage.local.get<{ pause?: Pause }>('pause').then((stor
   if (stored.pause && stored.pause.changedAt > pause.changedAt) pause = stored.pause;
 });
 
-export const currentPause = () => restored.then(() => pause);
+export const loadPause = () => restored.then(() => pause);
 
-/** Right from the first connection on, which waits for `currentPause`. */
-export const knownPause = () => pause;
+/** Does not wait for storage. It is correct in any call from the hub, because connecting waits for `loadPause`. */
+export const cachedPause = () => pause;
 
-/** Takes a word on the switch at once, unless a later one is known. Says whether it did. */
-export async function storePause(told: Pause): Promise<boolean> {
-  if (told.changedAt <= pause.changedAt) return false;
-  pause = told;
-  await chrome.storage.local.set({ pause: await currentPause() });
+/** The new state takes effect before it is written. Returns false, and changes nothing, if a later one is known. */
+export async function storePause(next: Pause): Promise<boolean> {
+  if (next.changedAt <= pause.changedAt) return false;
+  pause = next;
+  await chrome.storage.local.set({ pause: await loadPause() });
   return true;
 }

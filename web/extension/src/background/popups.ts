@@ -1,31 +1,31 @@
-// Chrome shows a tab or window that keeps its opener, and nothing prevents that. When an agent's hidden tab opens one,
-// it is made a background tab at once, and the person's tab is put back.
+// Chrome shows and focuses any window that a page's script opens, and an extension cannot prevent that. When an agent's
+// hidden tab opens one, it is turned into a background tab at once, and the person's tab is activated again.
 import { isAttached } from './calls/debugger';
 
-const REMEMBERED = 20;
+const MAX_RECENT_TABS = 20;
 
-/** Newest first. */
-let shownTabs: { tabId: number; windowId: number }[] = [];
+/** The tabs that have been active, newest first. */
+let recentTabs: { tabId: number; windowId: number }[] = [];
 
-export function giveFocusBack(): void {
+export function movePopupsToBackground(): void {
   void chrome.tabs.query({ active: true }).then((tabs) => {
-    for (const { id, windowId } of tabs) if (id !== undefined) shownTabs.push({ tabId: id, windowId });
+    for (const { id, windowId } of tabs) if (id !== undefined) recentTabs.push({ tabId: id, windowId });
   });
-  chrome.tabs.onActivated.addListener((shown) => (shownTabs = [shown, ...shownTabs.slice(0, REMEMBERED)]));
+  chrome.tabs.onActivated.addListener((tab) => (recentTabs = [tab, ...recentTabs.slice(0, MAX_RECENT_TABS)]));
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-    // Either tab can close meanwhile, and then there is nothing to put back.
-    if (isAttached(sourceTabId)) putBack(sourceTabId, tabId).catch(() => {});
+    // This fails if either tab closes meanwhile.
+    if (isAttached(sourceTabId)) moveToBackground(sourceTabId, tabId).catch(() => {});
   });
 }
 
-async function putBack(openerId: number, openedId: number): Promise<void> {
+async function moveToBackground(openerId: number, openedId: number): Promise<void> {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
-  const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
-  // A person who is watching the agent's tab expects to follow it.
-  if (!opened.active || !before || before.tabId === openerId) return;
+  const previous = recentTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
+  // A person who is looking at the agent's tab expects to see the window that it opens.
+  if (!opened.active || !previous || previous.tabId === openerId) return;
 
   // The emptied window closes, and the window manager gives the focus back to whichever program had it.
   if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
-  await chrome.tabs.update(before.tabId, { active: true });
+  await chrome.tabs.update(previous.tabId, { active: true });
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }

@@ -1,25 +1,26 @@
-// The service worker: a relay between the hub and Chrome's APIs. Chrome wakes it only for listeners that are added
-// during its first turn, so nothing here waits.
+// The service worker, which relays between the hub and Chrome's APIs. Chrome restarts a stopped worker only for
+// listeners that were added synchronously at its start, so nothing here awaits.
 import { debuggerCalls, detachAll, relayDebuggerEvents } from './calls/debugger';
-import { externalCalls, relayExternalRequests } from './calls/external';
 import { downloadCalls, watchDownloads } from './calls/downloads';
+import { externalCalls, relayExternalRequests } from './calls/external';
 import { groupCalls, markGroupsIdle } from './calls/groups';
+import { unlessPaused } from './calls/pause';
+import { personCalls } from './calls/person';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
-import { giveFocusBack } from './popups';
-import { personCalls, servePerson } from './calls/person';
-import { keepWatchedTabsMarked } from './notifications';
-import { unlessPaused } from './calls/pause';
+import { handleControls } from './controls';
+import { restoreTabBadgesOnNavigation } from './notifications/badge';
+import { movePopupsToBackground } from './popups';
 
-// The page script's world can reach whatever content scripts can.
+// The page script has a content script's access, and the storage holds the pairing secret.
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
-servePerson();
+handleControls();
 relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();
-giveFocusBack();
-keepWatchedTabsMarked();
+movePopupsToBackground();
+restoreTabBadgesOnNavigation();
 relayExternalRequests();
 
 stayConnected({

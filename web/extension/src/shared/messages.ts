@@ -1,22 +1,31 @@
-// What passes between the extension's own pages and its worker.
+// The messages between the extension's own pages and its service worker.
 import type { Overview, Pause, PendingRequest, PersonCommand, SessionHistory } from '../../../protocol';
-import type { ConnectionState } from '../background/connection';
 
-export type PageMessage =
+export type ConnectionState =
+  | { kind: 'connected'; port: number; hubVersion: string }
+  /** No hub is running. One starts with the first agent. */
+  | { kind: 'noHub' }
+  /** A hub answers, but does not accept this extension's secret. */
+  | { kind: 'refused'; port: number }
+  /** This extension has no secret. */
+  | { kind: 'unpaired' };
+
+/** The worker passes these on to the hub, except for the last two. */
+export type UiCommand =
   | Exclude<PersonCommand, { do: 'setPause' }>
-  | { do: 'switch'; paused: boolean }
+  | { do: 'setPaused'; paused: boolean }
   /** The profile's name, port or pairing has changed in storage. */
   | { do: 'reconnect' };
 
-/** The answer to every message: all that a page shows. */
-export interface View {
+/** The reply to every command, with all that a page needs to render. */
+export interface UiState {
   connection: ConnectionState;
   pause: Pause;
   requests: PendingRequest[];
   /** Absent while there is no hub. */
   overview?: Overview;
-  /** Only in the answer to `readHistory`. */
+  /** Present only in the reply to `readHistory`. */
   history?: SessionHistory;
-  /** Why the message could not be carried out. */
+  /** Why the command failed. */
   problem?: string;
 }

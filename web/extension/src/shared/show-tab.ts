@@ -1,4 +1,4 @@
-/** Brings a tab to the front. Only ever on the person's own click. */
+/** Brings a tab to the front. This takes the focus, so call it only when the person asks. */
 export async function showTab(tabId: number): Promise<void> {
   const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => undefined);
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
@@ -7,6 +7,6 @@ export async function showTab(tabId: number): Promise<void> {
 /** Also opens the side panel, so that the agent's message and "Hand back" stay in sight beside the tab. */
 export async function showTabWithPanel(tabId: number): Promise<void> {
   const tab = await chrome.tabs.get(tabId).catch(() => undefined);
-  // Together, because either one closes the popup that runs this.
+  // Both start at once, because either one closes the popup that is running this code.
   if (tab) await Promise.allSettled([chrome.sidePanel.open({ windowId: tab.windowId }), showTab(tabId)]);
 }

@@ -1,25 +1,25 @@
-// What one action has started in this document, and how long each piece of work is worth waiting for.
+// The asynchronous work that one action has started in this document, and how long to wait for each piece of it.
 import type { SideEffect, Work } from '../../../protocol';
 import type { TrackerStatus } from '../../../tracker-channel';
-import { bare, max, min, newMap, now } from './builtins';
+import { withoutPrototype, max, min, newMap, now } from './builtins';
 
-/** Timers up to this long are waited for, and so is a loop for this long. */
-export const SHORT_MS = 1050;
+/** A timer with a longer delay is not waited for. A loop of timers is waited for until this much time has passed. */
+export const MAX_AWAITED_DELAY_MS = 1050;
 
 /** Why a task runs. */
 export interface Cause {
   /** Absent for the page's own background work. */
   readonly action: Action | undefined;
-  /** An unbroken chain of tasks leads back to the action's input. */
+  /** True if an unbroken chain of tasks leads back to the action's input, and false if the cause is a guess. */
   readonly isTraced: boolean;
 }
 
-interface Unfinished {
+interface PendingWork {
   readonly work: Work;
-  readonly patienceMs: number;
-  /** For a timer, set when the status is first asked for. Reading the clock for each of a thousand timers would slow the page. */
+  readonly timeoutMs: number;
+  /** For a timer this is 0 until the status is read, because reading the clock for every timer would slow the page. */
   awaitedUntil: number;
-  /** Whether it is still reported once its time is up. */
+  /** Whether it is reported as overdue after its timeout, instead of being forgotten. */
   readonly becomesOverdue: boolean;
 }
 
@@ -32,10 +32,10 @@ function joined(words: Map<string, unknown>): string {
 export class Action {
   readonly traced: Cause = { action: this, isTraced: true };
   readonly inferred: Cause = { action: this, isTraced: false };
-  readonly unfinished = newMap<unknown, Unfinished>();
-  /** When each timer is due that is too long to wait for. */
+  readonly unfinished = newMap<unknown, PendingWork>();
+  /** The due time of each timer whose delay is too long to wait for. */
   readonly laterTimers = newMap<unknown, number>();
-  /** When each kind of callback was first scheduled. */
+  /** When each kind of callback was first scheduled, for detecting loops. */
   readonly loops = newMap<number, number>();
   readonly sideEffects = newMap<SideEffect, true>();
   readonly cleanups = newMap<() => void, true>();
@@ -48,18 +48,18 @@ export class Action {
     private readonly onIdle: () => void,
   ) {}
 
-  start(key: unknown, work: Work, patienceMs: number, becomesOverdue = false): void {
+  start(key: unknown, work: Work, timeoutMs: number, becomesOverdue = false): void {
     if (this.endedAt !== undefined) return;
     this.started++;
     this.unfinished.set(key, {
       work,
-      patienceMs,
-      awaitedUntil: work === 'timer' ? 0 : now() + patienceMs,
+      timeoutMs,
+      awaitedUntil: work === 'timer' ? 0 : now() + timeoutMs,
       becomesOverdue,
     });
   }
 
-  /** For work that needs no wait of its own, since it is done by the time that the page's task queue is empty. */
+  /** Counts work that needs no wait of its own, because it is done once the page's task queue is empty. */
   noteQueued(): undefined {
     this.started++;
   }
@@ -84,8 +84,8 @@ export class Action {
     let awaitedMs = 0;
     let laterTimerMs = -1;
     this.unfinished.forEach((unfinished, key) => {
-      const { work, patienceMs, becomesOverdue } = unfinished;
-      const awaitedUntil = (unfinished.awaitedUntil ||= time + patienceMs);
+      const { work, timeoutMs, becomesOverdue } = unfinished;
+      const awaitedUntil = (unfinished.awaitedUntil ||= time + timeoutMs);
       awaitedMs = max(awaitedMs, awaitedUntil - time);
       if (awaitedUntil > time) awaited.set(work, true);
       else if (becomesOverdue) overdue.set(work, true);
@@ -94,7 +94,7 @@ export class Action {
     this.laterTimers.forEach(
       (due) => (laterTimerMs = max(0, laterTimerMs < 0 ? due - time : min(laterTimerMs, due - time))),
     );
-    return bare({
+    return withoutPrototype({
       started: this.started,
       awaited: joined(awaited),
       awaitedMs,

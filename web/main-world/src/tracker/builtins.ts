@@ -1,4 +1,4 @@
-// The built-ins that the tracker uses, taken before the page can replace them. For the same reason the tracker does
+// The built-ins that the tracker uses, saved before the page can replace them. For the same reason the tracker does
 // not iterate with `for…of`, or call array methods, once it is installed.
 
 export const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf } = Reflect;
@@ -7,7 +7,7 @@ export const { isArray } = Array;
 export const { stringify } = JSON;
 export const NativeProxy = Proxy;
 
-/** A method as a function that takes its object first. */
+/** Turns a method into a function whose first argument is `this`. */
 function unbound<Args extends unknown[], Result>(method: unknown): (self: unknown, ...args: Args) => Result {
   return (self, ...args) => apply(method as () => Result, self, args) as Result;
 }
@@ -35,19 +35,21 @@ export const typeOf = getterOf<string>(Event.prototype, 'type');
 export const detailOf = getterOf<unknown>(CustomEvent.prototype, 'detail');
 export const NativeEvent = CustomEvent;
 
-export const sharedTarget = performance;
+/** The event target through which the tracker and the page script talk. */
+export const channelTarget = performance;
 export const now = performance.now.bind(performance);
 export const postTask = scheduler.postTask.bind(scheduler);
 
 const eventOf = getterOf<Event | undefined>(window, 'event');
 export const currentEvent = () => eventOf(window);
 
-/** An object that inherits nothing, so that no property which a page adds to `Object.prototype` shows in it. */
-export function bare<T extends object>(object: T): T {
+/** Removes the object's prototype, so that it inherits nothing that a page adds to `Object.prototype`. */
+export function withoutPrototype<T extends object>(object: T): T {
   setPrototypeOf(object, null);
   return object;
 }
 
+/** Returns a factory for collections that keep their original methods, whatever the page does to the prototype. */
 function withOwnMethods(Collection: new () => object): () => object {
   const methods = Object.create(null, Object.getOwnPropertyDescriptors(Collection.prototype)) as object;
   return () => {
@@ -60,5 +62,5 @@ function withOwnMethods(Collection: new () => object): () => object {
 export const newMap = withOwnMethods(Map) as <Key, Value>() => Map<Key, Value>;
 export const newWeakMap = withOwnMethods(WeakMap) as <Value>() => WeakMap<object, Value>;
 
-/** The document already has content, so its scripts may hold functions that the tracker can no longer wrap. */
-export const isLate = (document.documentElement as Element | null) !== null;
+/** The document already had content, so its scripts may hold native functions that the tracker can no longer wrap. */
+export const isInstalledLate = (document.documentElement as Element | null) !== null;

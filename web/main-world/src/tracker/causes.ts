@@ -1,22 +1,32 @@
-// Knowing why the running task runs.
+// Tracks the cause of the running task: an action, or the page's own background work.
 //
-// A wrapped function notes the cause under which it was called, and enters that cause again just before its callback
+// A wrapped function records the cause under which it was called, and enters that cause again just before its callback
 // runs or its promise settles. The cause then holds for the rest of that task, so it carries over a native `await`.
-// A task that comes by any other way during an action is inferred to be the action's, unless tasks of its kind have
-// been running anyway.
+// A task that starts in any other way during an action is assumed to be the action's, unless tasks of its kind were
+// already recurring.
 import type { SideEffect } from '../../../protocol';
 import { Action, type Cause } from './action';
-import { bare, currentEvent, getPrototypeOf, isLate, max, newMap, newWeakMap, now, postTask } from './builtins';
+import {
+  withoutPrototype,
+  currentEvent,
+  getPrototypeOf,
+  isInstalledLate,
+  max,
+  newMap,
+  newWeakMap,
+  now,
+  postTask,
+} from './builtins';
 import { targetOf, typeOf } from './builtins';
 
 export const BACKGROUND: Cause = { action: undefined, isTraced: false };
 
-/** With more work outstanding than this, a task after each callback would slow the page. */
+/** With more work outstanding than this, running a task of ours after each callback would slow the page. */
 const MAX_WORK_FOR_PROMPT_EXIT = 20;
-const AT_ONCE = bare({ priority: 'user-blocking' as const });
-/** Tasks closer together than this are one burst. */
+const HIGHEST_PRIORITY = withoutPrototype({ priority: 'user-blocking' as const });
+/** Tasks closer together than this count as one round. */
 const MIN_ROUND_GAP_MS = 10;
-const ROUNDS_OF_A_HABIT = 3;
+const MIN_RECURRING_ROUNDS = 3;
 
 /** The running action, or the last one. */
 let latest: Action | undefined;
@@ -24,29 +34,32 @@ let entered: Cause | undefined;
 let isInputTask = false;
 const exits = { prompt: false, lazy: false };
 
-/** The cause of the events that an object such as an `XMLHttpRequest` fires. */
+/** For an object such as an `XMLHttpRequest`, the cause of the events that it fires. */
 export const eventCauses = newWeakMap<Cause>();
 
-interface Habit {
+interface Recurrence {
   rounds: number;
   lastAt: number;
   periodMs: number;
 }
 
-/** By the class of an event's target; by its type for the window's; under `undefined` for tasks with no event. */
-const habits = newMap<unknown, Habit>();
+/**
+ * How regularly each kind of untracked task has run. The key is the prototype of the event's target, or the event's
+ * type if the target is the window, or `undefined` for a task with no event.
+ */
+const recurrences = newMap<unknown, Recurrence>();
 
 export const latestAction = () => latest;
 export const runningAction = () => (latest?.endedAt === undefined ? latest : undefined);
 export const isHandlingInput = () => isInputTask;
 export const isInBackgroundTask = () => entered !== undefined && entered.action !== latest;
 
-/** For this long, the timers, storage calls and worker messages of a new document count as part of its start. */
+/** For this long, the timers, storage calls and worker messages of a new document count as its startup work. */
 const STARTUP_MS = 15_000;
 const startupEndsAt = now() + STARTUP_MS;
-let startup = isLate ? undefined : new Action(false, () => {});
+let startup = isInstalledLate ? undefined : new Action(false, () => {});
 
-/** Holds the work of a new document until the first action begins. */
+/** A pseudo-action that collects a new document's startup work until the first real action begins. */
 export function startupAction(): Action | undefined {
   if (startup && (latest || now() > startupEndsAt)) {
     startup.end();
@@ -68,30 +81,34 @@ function exit(kind: 'prompt' | 'lazy'): void {
 const exitPromptly = () => exit('prompt');
 const exitLazily = () => exit('lazy');
 
-/** No script can see a task end, so the cause is left in a task of our own, which runs ahead of the page's. */
+/**
+ * A script cannot see a task end, so the cause is cleared by a task of our own that runs before the page's next one.
+ */
 export function enter(cause: Cause, byInput = false): void {
   entered = cause;
   isInputTask = byInput;
   if (exits.prompt) return;
   if ((runningAction()?.unfinished.size ?? Infinity) < MAX_WORK_FOR_PROMPT_EXIT) {
     exits.prompt = true;
-    void postTask(exitPromptly, AT_ONCE);
+    void postTask(exitPromptly, HIGHEST_PRIORITY);
   } else if (!exits.lazy) {
     exits.lazy = true;
     void postTask(exitLazily);
   }
 }
 
-function isHabitual(kind: unknown): boolean {
+/** Records a task of this kind. Returns false if an action is running and such tasks were not already recurring. */
+function isRecurring(kind: unknown): boolean {
   const time = now();
-  const habit = habits.get(kind);
-  const isCurrent = habit !== undefined && time - habit.lastAt < max(habit.periodMs * 3, 100);
-  if (runningAction() && !(isCurrent && habit.rounds >= ROUNDS_OF_A_HABIT)) return false;
-  if (!habit || (!isCurrent && habit.rounds > 1)) habits.set(kind, { rounds: 1, lastAt: time, periodMs: 0 });
-  else if (time - habit.lastAt >= MIN_ROUND_GAP_MS) {
-    habit.periodMs = max(time - habit.lastAt, habit.periodMs * 0.8);
-    habit.lastAt = time;
-    habit.rounds++;
+  const recurrence = recurrences.get(kind);
+  const isCurrent = recurrence !== undefined && time - recurrence.lastAt < max(recurrence.periodMs * 3, 100);
+  if (runningAction() && !(isCurrent && recurrence.rounds >= MIN_RECURRING_ROUNDS)) return false;
+  if (!recurrence || (!isCurrent && recurrence.rounds > 1))
+    recurrences.set(kind, { rounds: 1, lastAt: time, periodMs: 0 });
+  else if (time - recurrence.lastAt >= MIN_ROUND_GAP_MS) {
+    recurrence.periodMs = max(time - recurrence.lastAt, recurrence.periodMs * 0.8);
+    recurrence.lastAt = time;
+    recurrence.rounds++;
   }
   return true;
 }
@@ -100,10 +117,10 @@ const NativeUiEvent = UIEvent;
 
 function causeOfUntrackedTask(event: Event | undefined, target: EventTarget | null | undefined): Cause {
   const action = runningAction();
-  // The page's own listener may run before the one that tells us of the input.
+  // The page's own input listener may run before the page script's, which is what tells us of the input.
   if (action && (event ? event.isTrusted && event instanceof NativeUiEvent : !action.hasInput)) return action.traced;
   const kind = target === window && event ? typeOf(event) : target && getPrototypeOf(target);
-  return isHabitual(kind) || !action ? BACKGROUND : action.inferred;
+  return isRecurring(kind) || !action ? BACKGROUND : action.inferred;
 }
 
 export function currentCause(): Cause {
@@ -115,7 +132,7 @@ export function currentCause(): Cause {
     cause = ofTarget ?? cause ?? causeOfUntrackedTask(event, target);
     if (cause !== entered) enter(cause);
   }
-  // Whatever an earlier action left running is background to this one.
+  // Work that an earlier action left running counts as background work for this one.
   return cause.action === latest ? cause : BACKGROUND;
 }
 
@@ -124,7 +141,7 @@ export function causingAction(): Action | undefined {
   return runningAction() && currentCause().action;
 }
 
-/** Who waits for work that the running task starts. */
+/** The action, if any, that should wait for work that the running task starts. */
 export const waitingAction = () => causingAction() ?? startupAction();
 
 export function noteSideEffect(effect: SideEffect): undefined {

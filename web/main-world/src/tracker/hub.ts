@@ -1,10 +1,10 @@
-// What the tracker tells the hub unasked. It goes by a DevTools binding, so it arrives in order with the page's
-// requests and console messages, even if the page is too busy to answer a question.
-import { bare, stringify } from './builtins';
+// Notifications from the tracker to the hub. They use a DevTools binding, so they arrive in order with the page's
+// requests and console messages, even if the page is too busy to answer a command.
+import { withoutPrototype, stringify } from './builtins';
 
 type Binding = (payload: string) => void;
 
-/** DevTools defines the binding as a global, at each attachment. The page must not find it there. */
+/** DevTools defines the binding as a global each time it attaches. It is removed, so that the page cannot find it. */
 export function takeBinding(channel: string): Binding | undefined {
   const name = `tabwright${channel.slice(0, 8)}`;
   const binding = Reflect.get(window, name) as Binding | undefined;
@@ -18,7 +18,7 @@ export class Hub {
     public binding: Binding | undefined,
   ) {}
 
-  tell(notice: 'print' | 'password', value = ''): void {
-    this.binding?.(stringify(bare({ channel: this.channel, notice, value })));
+  notify(notice: 'print' | 'password', value = ''): void {
+    this.binding?.(stringify(withoutPrototype({ channel: this.channel, notice, value })));
   }
 }

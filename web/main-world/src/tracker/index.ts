@@ -1,10 +1,20 @@
-// The tracker runs in the page's own world from the document's start, and follows the work that an action starts.
-// It leaves no global. It only counts, so a page that interferes with it can spoil no more than its own receipts.
-import { answerEvent, idleEvent, requestEvent, statusEvent, type TrackerCommand } from '../../../tracker-channel';
+// The tracker runs in the page's main world from the start of the document, and follows the asynchronous work that an
+// action starts. It defines no global. A page that interferes with it can only make its own receipts less accurate.
+import { answerEvent, idleEvent, requestEvent, statusEvent } from '../../../tracker-channel';
+import type { AskPageScript, TrackerCommand } from '../../../tracker-channel';
 import { Action } from './action';
-import { bare, cancel, detailOf, dispatch, listen, NativeEvent, sharedTarget, stringify } from './builtins';
+import {
+  withoutPrototype,
+  cancel,
+  detailOf,
+  dispatch,
+  listen,
+  NativeEvent,
+  channelTarget,
+  stringify,
+} from './builtins';
 import { beginAction, enter, isInBackgroundTask, runningAction, startupAction } from './causes';
-import { keepOffDesktop } from './clipboard';
+import { redirectClipboard } from './clipboard';
 import { Hub, takeBinding } from './hub';
 import { trackMessages } from './messages';
 import { trackOperations } from './operations';
@@ -13,27 +23,28 @@ import { isActing, trackPrinting } from './printing';
 import { trackRequests } from './requests';
 import { trackSideEffects, watchDrawing } from './side-effects';
 import { dependsOnFrames, trackTimers, watchUnseenTimers } from './timers';
+import { redirectWindowOpen } from './window-open';
 
 export function install(channel: string): void {
-  // A frame that is sandboxed without scripts starts no work, and logs an error for each of our callbacks.
+  // A frame that is sandboxed without scripts starts no work, and Chrome would log an error for each of our callbacks.
   if (matchMedia('(scripting: none)').matches) return void takeBinding(channel);
   const send = (type: string, detail?: unknown) =>
-    dispatch(sharedTarget, new NativeEvent(type, bare({ detail, cancelable: true })));
+    dispatch(channelTarget, new NativeEvent(type, withoutPrototype({ detail, cancelable: true })));
   const hub = new Hub(channel, takeBinding(channel));
-  // A tracker from an earlier attachment takes over the new binding, and says so by cancelling the event.
+  // If an earlier debugger session installed a tracker, that one takes the new binding and cancels this event.
   if (!send(channel, hub.binding)) return;
 
   let parsedElements = -1;
   let findUnseenTimers = () => {};
-  const tellIdle = () => send(idleEvent(channel));
+  const notifyIdle = () => send(idleEvent(channel));
   const begin = (hasInput: boolean) => {
-    const action = new Action(hasInput, tellIdle);
+    const action = new Action(hasInput, notifyIdle);
     beginAction(action);
     watchDrawing(action);
     findUnseenTimers = watchUnseenTimers(action);
   };
 
-  listen(sharedTarget, channel, (event) => {
+  listen(channelTarget, channel, (event) => {
     const command = detailOf(event) as TrackerCommand | Hub['binding'] | null;
     const action = runningAction();
     if (typeof command !== 'string') {
@@ -48,7 +59,9 @@ export function install(channel: string): void {
       if (action) findUnseenTimers();
       send(
         statusEvent(channel),
-        stringify((action ?? startupAction() ?? new Action(false, tellIdle)).status(parsedElements, dependsOnFrames())),
+        stringify(
+          (action ?? startupAction() ?? new Action(false, notifyIdle)).status(parsedElements, dependsOnFrames()),
+        ),
       );
     }
   });
@@ -57,17 +70,19 @@ export function install(channel: string): void {
   });
 
   let answer: string | undefined;
-  listen(sharedTarget, answerEvent(channel), (event) => (answer = detailOf(event) as string));
-  keepOffDesktop((request, value) => {
+  listen(channelTarget, answerEvent(channel), (event) => (answer = detailOf(event) as string));
+  const ask: AskPageScript = (request, value) => {
     answer = undefined;
     send(requestEvent(channel), `${request} ${value}`);
     return answer;
-  });
+  };
+  redirectClipboard(ask);
   trackPasswords(hub);
   trackTimers();
   trackRequests();
   trackOperations();
   trackMessages();
   trackSideEffects();
-  trackPrinting(channel, hub);
+  const skipPrintingIn = trackPrinting(channel, hub);
+  redirectWindowOpen(ask, skipPrintingIn);
 }

@@ -1,25 +1,25 @@
-// Work that the browser does for the page and answers later: storage, cryptography, decoding, and questions to the
-// person. These calls are trapped only while an action, or the document's start, waits for them.
+// Tracks asynchronous browser APIs: storage, cryptography, decoding and permission prompts. These calls are trapped
+// only while an action, or the document's startup, would wait for them.
 import type { Work } from '../../../protocol';
-import { bare, listen, NativeProxy } from './builtins';
+import { withoutPrototype, listen, NativeProxy } from './builtins';
 import { causingAction, currentCause, enter, eventCauses, waitingAction } from './causes';
-import { resumingUnder } from './promises';
-import { callNative, isNative, ownerNamed, wrap, type Trap } from './wrap';
+import { withCause } from './promises';
+import { callNative, isNative, globalOwner, wrap, type Trap } from './wrap';
 
-/** Longer than any action is waited for. */
-const OPERATION_MS = 60_000;
+/** This is longer than the hub waits for any action. */
+const OPERATION_TIMEOUT_MS = 60_000;
 /** A lock is often held for as long as the page lives. */
-const LOCK_MS = 1000;
-/** What the person has already allowed or refused is answered by then. */
-const PROMPT_MS = 250;
+const LOCK_TIMEOUT_MS = 1000;
+/** A permission that the person has already granted or denied is answered within this time. */
+const PROMPT_TIMEOUT_MS = 250;
 
-/** Methods by the global that has them. A name ending in `.` stands for a class's static methods. */
+/** Space-separated method names, keyed by their class or global object. A key ending in `.` means static methods. */
 type Methods = Record<string, string>;
 
 const PROMISES: [Work, number, Methods][] = [
   [
     'storage',
-    OPERATION_MS,
+    OPERATION_TIMEOUT_MS,
     {
       Cache: 'add addAll delete keys match matchAll put',
       CacheStorage: 'delete has keys match open',
@@ -33,7 +33,7 @@ const PROMISES: [Work, number, Methods][] = [
   ],
   [
     'computation',
-    OPERATION_MS,
+    OPERATION_TIMEOUT_MS,
     {
       SubtleCrypto:
         'decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
@@ -45,13 +45,13 @@ const PROMISES: [Work, number, Methods][] = [
       window: 'createImageBitmap',
     },
   ],
-  ['computation', LOCK_MS, { LockManager: 'request', Scheduler: 'postTask', HTMLImageElement: 'decode' }],
-  ['notifications', PROMPT_MS, { 'Notification.': 'requestPermission', PushManager: 'subscribe' }],
-  ['clipboard', PROMPT_MS, { Clipboard: 'read readText' }],
-  ['camera', PROMPT_MS, { MediaDevices: 'getUserMedia' }],
+  ['computation', LOCK_TIMEOUT_MS, { LockManager: 'request', Scheduler: 'postTask', HTMLImageElement: 'decode' }],
+  ['notifications', PROMPT_TIMEOUT_MS, { 'Notification.': 'requestPermission', PushManager: 'subscribe' }],
+  ['clipboard', PROMPT_TIMEOUT_MS, { Clipboard: 'read readText' }],
+  ['camera', PROMPT_TIMEOUT_MS, { MediaDevices: 'getUserMedia' }],
   [
     'choice',
-    PROMPT_MS,
+    PROMPT_TIMEOUT_MS,
     {
       MediaDevices: 'getDisplayMedia',
       CredentialsContainer: 'create',
@@ -64,7 +64,7 @@ const PROMISES: [Work, number, Methods][] = [
   ],
 ];
 
-/** The events that end the work are fired on the call's result, or on its own object if it has none. */
+/** The success and failure events of each call. They fire on the call's result, or on `this` if it returns nothing. */
 const EVENTS: [string, string, Methods][] = [
   ['complete', 'abort', { IDBDatabase: 'transaction' }],
   ['success', 'error', { IDBFactory: 'deleteDatabase open' }],
@@ -73,18 +73,18 @@ const EVENTS: [string, string, Methods][] = [
 
 function wrapAll(methods: Methods, trap: Trap, waiting = waitingAction): void {
   for (const [global, names] of Object.entries(methods)) {
-    const owner = global.endsWith('.') ? (Reflect.get(window, global.slice(0, -1)) as object) : ownerNamed(global);
+    const owner = global.endsWith('.') ? (Reflect.get(window, global.slice(0, -1)) as object) : globalOwner(global);
     for (const name of names.split(' ')) if (isNative(owner, name)) wrap(owner, name, () => waiting() && trap);
   }
 }
 
-function awaitingPromise(work: Work, patienceMs: number): Trap {
+function awaitingPromise(work: Work, timeoutMs: number): Trap {
   return (native, self, args) => {
     const cause = currentCause();
     const action = waitingAction();
     const promise = callNative(native, self, args);
-    action?.start(promise, work, patienceMs, work !== 'computation');
-    return resumingUnder(cause, promise, action);
+    action?.start(promise, work, timeoutMs, work !== 'computation');
+    return withCause(cause, promise, action);
   };
 }
 
@@ -95,7 +95,7 @@ function awaitingEvent(success: string, failure: string): Trap {
     const action = waitingAction();
     const finish = () => action?.finish(target);
     eventCauses.set(target, cause);
-    action?.start(target, 'storage', OPERATION_MS);
+    action?.start(target, 'storage', OPERATION_TIMEOUT_MS);
     listen(target, success, finish);
     listen(target, failure, finish);
     return target === self ? undefined : target;
@@ -103,10 +103,10 @@ function awaitingEvent(success: string, failure: string): Trap {
 }
 
 /** For a call whose first two arguments may be callbacks for success and failure. */
-function awaitingCallback(work: Work, patienceMs: number): Trap {
+function awaitingCallback(work: Work, timeoutMs: number): Trap {
   return (native, self, args) => {
     const cause = currentCause();
-    const handler = bare({
+    const handler = withoutPrototype({
       get apply() {
         cause.action?.finish(args);
         enter(cause);
@@ -116,17 +116,25 @@ function awaitingCallback(work: Work, patienceMs: number): Trap {
     for (let n = 0; n < 2; n++)
       if (typeof args[n] === 'function') args[n] = new NativeProxy(args[n] as object, handler);
     const result = callNative(native, self, args);
-    cause.action?.start(args, work, patienceMs, true);
+    cause.action?.start(args, work, timeoutMs, true);
     return result;
   };
 }
 
 export function trackOperations(): void {
-  for (const [work, patienceMs, methods] of PROMISES) {
-    // A page takes locks and asks for permissions at its start without needing the answer to show itself.
-    wrapAll(methods, awaitingPromise(work, patienceMs), patienceMs === OPERATION_MS ? waitingAction : causingAction);
+  for (const [work, timeoutMs, methods] of PROMISES) {
+    // Startup does not wait for locks or permissions, because a page renders without them.
+    wrapAll(
+      methods,
+      awaitingPromise(work, timeoutMs),
+      timeoutMs === OPERATION_TIMEOUT_MS ? waitingAction : causingAction,
+    );
   }
   for (const [success, failure, methods] of EVENTS) wrapAll(methods, awaitingEvent(success, failure));
-  wrapAll({ HTMLCanvasElement: 'toBlob' }, awaitingCallback('computation', OPERATION_MS), causingAction);
-  wrapAll({ Geolocation: 'getCurrentPosition watchPosition' }, awaitingCallback('location', PROMPT_MS), causingAction);
+  wrapAll({ HTMLCanvasElement: 'toBlob' }, awaitingCallback('computation', OPERATION_TIMEOUT_MS), causingAction);
+  wrapAll(
+    { Geolocation: 'getCurrentPosition watchPosition' },
+    awaitingCallback('location', PROMPT_TIMEOUT_MS),
+    causingAction,
+  );
 }

@@ -1,8 +1,8 @@
-// Effects that leave no trace in the DOM, and so would pass for "nothing changed".
+// Records effects that leave no trace in the DOM, so that the receipt does not say "nothing changed".
 import type { Action } from './action';
 import { newMap } from './builtins';
 import { causingAction, noteSideEffect } from './causes';
-import { callNative, ownerNamed, wrap, type Trap } from './wrap';
+import { callNative, globalOwner, wrap, type Trap } from './wrap';
 
 const WEBGL_DRAWING = 'clear drawArrays drawArraysInstanced drawElements drawElementsInstanced';
 const DRAWING = {
@@ -17,14 +17,14 @@ const DRAWING = {
 const drawingMethods = newMap<{ global: string; name: string }, true>();
 let hasCanvas = false;
 
-/** Drawing calls are too frequent to trap for good, so they are wrapped only until an action's first. */
+/** Drawing calls are too frequent to wrap permanently, so they are wrapped only until the action causes one. */
 export function watchDrawing(action: Action): void {
   if (!hasCanvas && !document.getElementsByTagName('canvas').length) return;
   const undos = newMap<() => void, true>();
   const stop = () => undos.forEach((_, undo) => undo());
   const draw: Trap = (native, self, args) => {
     const { canvas } = self as { canvas?: Partial<HTMLCanvasElement> };
-    // A canvas that is redrawn in every frame shows the answer to input in a task that the input did not cause.
+    // A canvas that is redrawn every frame responds to input in a background task, so hover and focus count too.
     if (canvas?.isConnected && (causingAction() || canvas.matches?.(':hover, :focus'))) {
       action.sideEffects.set('canvas', true);
       stop();
@@ -33,7 +33,7 @@ export function watchDrawing(action: Action): void {
   };
   drawingMethods.forEach((_, { global, name }) =>
     undos.set(
-      wrap(ownerNamed(global), name, () => draw),
+      wrap(globalOwner(global), name, () => draw),
       true,
     ),
   );
@@ -44,7 +44,7 @@ export function trackSideEffects(): void {
   for (const [global, names] of Object.entries(DRAWING)) {
     for (const name of names.split(' ')) drawingMethods.set({ global, name }, true);
   }
-  wrap(ownerNamed('HTMLCanvasElement'), 'getContext', () => void (hasCanvas = true));
+  wrap(globalOwner('HTMLCanvasElement'), 'getContext', () => void (hasCanvas = true));
   for (const [effect, global, names] of [
     ['storage', 'Storage', 'clear removeItem setItem'],
     ['storage', 'IDBObjectStore', 'add clear delete put'],
@@ -53,7 +53,7 @@ export function trackSideEffects(): void {
     ['media', 'HTMLMediaElement', 'pause play'],
     ['media', 'SpeechSynthesis', 'speak'],
   ] as const) {
-    for (const name of names.split(' ')) wrap(ownerNamed(global), name, () => noteSideEffect(effect));
+    for (const name of names.split(' ')) wrap(globalOwner(global), name, () => noteSideEffect(effect));
   }
-  wrap(ownerNamed('Document'), 'cookie', () => noteSideEffect('storage'), 'set');
+  wrap(globalOwner('Document'), 'cookie', () => noteSideEffect('storage'), 'set');
 }

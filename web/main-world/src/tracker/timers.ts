@@ -1,28 +1,30 @@
-// Timers, animation frames and idle callbacks.
-import { SHORT_MS, type Action, type Cause } from './action';
-import { bare, isLate, NativeProxy, now, sourceOf } from './builtins';
+// Tracks timers, animation frames and idle callbacks.
+import { MAX_AWAITED_DELAY_MS, type Action, type Cause } from './action';
+import { withoutPrototype, isInstalledLate, NativeProxy, now, sourceOf } from './builtins';
 import { BACKGROUND, currentCause, enter, isHandlingInput, runningAction, startupAction } from './causes';
-import { callNative, ownerNamed, wrap, type Native, type Trap } from './wrap';
+import { callNative, globalOwner, wrap, type Native, type Trap } from './wrap';
 
 /** A timer is still waited for this long after it is due, since a busy page runs it late. */
-const LATENESS_MS = 1000;
-/** Chrome draws no frames for a frame element that is out of sight, and a busy page is never idle. */
-const FRAME_PATIENCE_MS = 200;
-/** How often the wait starts anew for timers that were set without our seeing it. */
+const TIMER_SLACK_MS = 1000;
+/**
+ * These callbacks may never run: Chrome does not render an iframe that is out of view, and a busy page is never idle.
+ */
+const FRAME_TIMEOUT_MS = 200;
+/** How many times the wait is restarted for timers that bypassed our wrappers. */
 const MAX_UNSEEN_ROUNDS = 2;
 
 /**
- * The proxy handler of a callback. The engine reads `apply` just before the call, and finding none makes the call
- * itself. So the callback runs under its cause with no frame of ours below it.
+ * The proxy handler of a callback. The engine reads `apply` just before the call, and calls the target directly when
+ * it gets undefined. So the getter can enter the cause, and the callback still runs with no frame of ours on the stack.
  */
 class Callback {
   key: unknown = undefined;
 
   constructor(
     private cause: Cause,
-    /** Who waits for it to run. */
+    /** The action that waits for the callback to run. */
     private action: Action | undefined,
-    /** For an interval: its first run after this moment is the last that counts as the action's. */
+    /** For an interval, the first run after this time is the last that belongs to the action. Otherwise 0. */
     private readonly repeatsUntil: number,
   ) {}
 
@@ -39,18 +41,18 @@ class Callback {
     return undefined;
   }
 }
-bare(Callback.prototype);
+withoutPrototype(Callback.prototype);
 
-/** Whether this callback has been scheduled again and again, for longer than is waited for. */
-function isEndless(action: Action, callback: Native, delay: number): boolean {
-  // A debounce is set anew by each key, for as long as the typing lasts. That is no loop.
+/** Whether this callback has been rescheduled for longer than a loop is waited for. */
+function isLongLoop(action: Action, callback: Native, delay: number): boolean {
+  // Each key press restarts a debounce timer for as long as the typing lasts, which is not a loop.
   if (isHandlingInput()) return false;
-  // Each round makes a new closure, so a loop is known by the length of its code and by its delay.
-  const kind = sourceOf(callback).length * SHORT_MS + delay;
+  // Each round makes a new closure, so a loop is identified by the length of its source and by its delay.
+  const kind = sourceOf(callback).length * MAX_AWAITED_DELAY_MS + delay;
   const time = now();
   const began = action.loops.get(kind);
   if (began === undefined) action.loops.set(kind, time);
-  const isOverLimit = began !== undefined && time + delay > began + SHORT_MS;
+  const isOverLimit = began !== undefined && time + delay > began + MAX_AWAITED_DELAY_MS;
   action.isLooping ||= isOverLimit;
   return isOverLimit;
 }
@@ -60,10 +62,10 @@ type Kind = 'timeout' | 'interval' | 'frame' | 'idle';
 /** Each kind has its own series of ids, except that timeouts and intervals share one. */
 const keyOf = (kind: Kind, id: unknown) => (kind === 'frame' || kind === 'idle' ? `${kind} ${id as number}` : id);
 
-/** How many ids of timers have been given out through our wrappers. */
+/** How many timer ids Chrome has given out through our wrappers. */
 let timersSeen = 0;
 
-let usesFrames = isLate;
+let usesFrames = isInstalledLate;
 
 export const dependsOnFrames = () => usesFrames;
 
@@ -78,18 +80,19 @@ function scheduling(kind: Kind): Trap {
     const delay = (typeof given === 'number' || typeof given === 'string') && +given > 0 ? +given : 0;
     let cause = currentCause();
     let action = cause.action ?? (kind === 'timeout' ? startupAction() : undefined);
-    if (delay > SHORT_MS ? kind === 'interval' : action && isEndless(action, callback, delay)) {
+    if (delay > MAX_AWAITED_DELAY_MS ? kind === 'interval' : action && isLongLoop(action, callback, delay)) {
       cause = BACKGROUND;
       action = undefined;
     }
 
-    const handler = new Callback(cause, action, kind === 'interval' ? now() + SHORT_MS - delay : 0);
+    const handler = new Callback(cause, action, kind === 'interval' ? now() + MAX_AWAITED_DELAY_MS - delay : 0);
     args[0] = new NativeProxy(callback, handler);
     const id = callNative(native, self, args);
     if (!action) return id;
     handler.key = keyOf(kind, id);
-    const lastsMs = kind === 'interval' ? SHORT_MS : delay;
-    if (delay <= SHORT_MS) action.start(handler.key, 'timer', isTimer ? lastsMs + LATENESS_MS : FRAME_PATIENCE_MS);
+    const lastsMs = kind === 'interval' ? MAX_AWAITED_DELAY_MS : delay;
+    if (delay <= MAX_AWAITED_DELAY_MS)
+      action.start(handler.key, 'timer', isTimer ? lastsMs + TIMER_SLACK_MS : FRAME_TIMEOUT_MS);
     else if (action.endedAt === undefined) action.laterTimers.set(handler.key, now() + delay);
     return id;
   };
@@ -106,7 +109,7 @@ function cancelling(kind: Kind): Trap {
 const setOwnTimer = setTimeout.bind(window);
 const clearOwnTimer = clearTimeout.bind(window);
 
-/** Ids are given out in order, so the next one shows how many timers were set by any way. */
+/** Timer ids are sequential, so the next one shows how many timers have been set in total. */
 function countUnseenTimers(): number {
   const id = setOwnTimer(() => {});
   clearOwnTimer(id);
@@ -115,23 +118,23 @@ function countUnseenTimers(): number {
 
 /**
  * In a page that loaded before the tracker, code may have kept the native `setTimeout`. Its timers show only as gaps
- * in the ids, with no delay, so each is waited for as long as any timer is. Returns the function that looks for them.
+ * in the ids, and their delay is unknown, so the longest delay is assumed. Returns a function that checks for them.
  */
 export function watchUnseenTimers(action: Action): () => void {
-  if (!isLate) return () => {};
+  if (!isInstalledLate) return () => {};
   let known = countUnseenTimers();
   let rounds = 0;
   return () => {
     const unseen = countUnseenTimers();
-    if (unseen > known && rounds++ < MAX_UNSEEN_ROUNDS) action.start('unseen timers', 'timer', SHORT_MS);
+    if (unseen > known && rounds++ < MAX_UNSEEN_ROUNDS) action.start('unseen timers', 'timer', MAX_AWAITED_DELAY_MS);
     known = unseen;
   };
 }
 
 export function trackTimers(): void {
   const noteUse = () => void (usesFrames = true);
-  for (const observer of ['ResizeObserver', 'IntersectionObserver']) wrap(ownerNamed(observer), 'observe', noteUse);
-  for (const owner of ['Document', 'Element']) wrap(ownerNamed(owner), 'startViewTransition', noteUse);
+  for (const observer of ['ResizeObserver', 'IntersectionObserver']) wrap(globalOwner(observer), 'observe', noteUse);
+  for (const owner of ['Document', 'Element']) wrap(globalOwner(owner), 'startViewTransition', noteUse);
   for (const [kind, schedule, cancel] of [
     ['timeout', 'setTimeout', 'clearTimeout'],
     ['interval', 'setInterval', 'clearInterval'],

@@ -1,17 +1,17 @@
-// Wrapping native functions in proxies, which keep their name, length and results.
-import { apply, bare, defineProperty, getOwnPropertyDescriptor, NativeProxy, sourceOf } from './builtins';
+// Wraps native functions in proxies, which keep their name, length and results.
+import { apply, withoutPrototype, defineProperty, getOwnPropertyDescriptor, NativeProxy, sourceOf } from './builtins';
 
 export type Native = (...args: unknown[]) => unknown;
 export type Trap = (native: Native, self: unknown, args: unknown[]) => unknown;
 
 /**
- * Asked at each call for the trap to use. If it gives none, the call goes straight to the native function, and no
- * frame of ours is on the stack meanwhile.
+ * Runs at each call, and returns the trap to use. If it returns undefined, the call goes straight to the native
+ * function, with no frame of ours on the stack.
  */
 export type TrapChooser = () => Trap | undefined;
 
 /** The prototype of a global class, or a global object itself. Some exist only on secure pages. */
-export function ownerNamed(name: string): object | undefined {
+export function globalOwner(name: string): object | undefined {
   const global = Reflect.get(window, name) as { prototype?: object } | undefined;
   return global?.prototype ?? global;
 }
@@ -21,24 +21,25 @@ export function isNative(owner: object | undefined, name: string): boolean {
   return typeof value === 'function' && sourceOf(value).includes('[native code]');
 }
 
-/** Returns a function that undoes it. A property that is missing or frozen is left alone. */
+/** Returns a function that removes the wrapper. A property that is missing or frozen is left alone. */
 export function wrap(
   owner: object | undefined,
   name: string,
   choose: TrapChooser,
   part: 'value' | 'get' | 'set' = 'value',
 ): () => void {
-  const partNow = () => owner && (getOwnPropertyDescriptor(owner, name) as Record<string, unknown> | undefined)?.[part];
-  const native = partNow();
+  const currentValue = () =>
+    owner && (getOwnPropertyDescriptor(owner, name) as Record<string, unknown> | undefined)?.[part];
+  const native = currentValue();
   if (!owner || typeof native !== 'function') return () => {};
-  const handler = bare({
+  const handler = withoutPrototype({
     get apply() {
       return choose();
     },
   });
   const proxy = new NativeProxy(native as Native, handler);
-  defineProperty(owner, name, bare({ [part]: proxy }));
-  return () => partNow() === proxy && defineProperty(owner, name, bare({ [part]: native }));
+  defineProperty(owner, name, withoutPrototype({ [part]: proxy }));
+  return () => currentValue() === proxy && defineProperty(owner, name, withoutPrototype({ [part]: native }));
 }
 
 /** Takes our frames out of a stack, so that the page's error reports read as they would without an agent. */

@@ -80,12 +80,12 @@ export function prepareExistingTarget(name: string): boolean {
 }
 
 /** Replaces the extension's page with a blank one of this origin. Returns false if that cuts the tab off from us. */
-async function loadBlankPage(tab: Window): Promise<boolean> {
-  tab.location.replace('about:blank');
+async function loadBlankPage(tab: Window, url: string): Promise<boolean> {
+  tab.location.replace(url);
   // No event reaches us from a window of another origin, so this polls.
   for (const start = performance.now(); performance.now() < start + BLANK_PAGE_TIMEOUT_MS;) {
     try {
-      return tab.document.URL === 'about:blank';
+      return tab.document.URL === url;
     } catch {
       if (performance.now() > start + CLOSED_CHECK_DELAY_MS && tab.closed) break;
       await new Promise((resolve) => setTimeout(resolve, 5));
@@ -104,18 +104,18 @@ function inputFor([name, value]: [string, FormDataEntryValue]): HTMLInputElement
 }
 
 /** Follows a copy of the link or form inside the blank tab, where the page's listeners do not see it a second time. */
-function navigate({ request, linkReferrerPolicy, form }: HeldNavigation, tab: Window): string {
+function navigate({ request, linkReferrerPolicy, form }: HeldNavigation, tab: Window) {
   const { url, referrerPolicy } = request;
   if (!request.form && !linkReferrerPolicy) {
     // Unlike a link, this leaves no blank entry in the tab's history.
     tab.document.location.replace(url);
-    return url;
+    return { url, downloadUrl: tab.document.URL };
   }
   // This gives the blank document our URL, which becomes the referrer.
   const blank = tab.document.open();
   if (!request.form) {
     Object.assign(blank.createElement('a'), { href: url, referrerPolicy }).click();
-    return url;
+    return { url, downloadUrl: url };
   }
   const { method, encoding, fields } = request.form;
   const rel = referrerPolicy === 'no-referrer' ? 'noreferrer' : '';
@@ -123,7 +123,8 @@ function navigate({ request, linkReferrerPolicy, form }: HeldNavigation, tab: Wi
   const element = Object.assign(blank.appendChild(blank.createElement('form')), settings);
   element.append(...(form?.entries ?? fields).map(inputFor));
   HTMLFormElement.prototype.submit.call(element);
-  return method === 'post' ? url : Object.assign(new URL(url), { search: new URLSearchParams(fields) }).href;
+  const sent = method === 'post' ? url : Object.assign(new URL(url), { search: new URLSearchParams(fields) }).href;
+  return { url: sent, downloadUrl: sent };
 }
 
 async function navigateRelatedTab(
@@ -134,7 +135,8 @@ async function navigateRelatedTab(
   const { request, keepsOpener, form } = held;
   const blankFrame = blankFrameIn(root);
   const related = step === 'navigate' ? blankFrame?.open('', token, 'popup') : null;
-  const isReachable = blankFrame && related && (await loadBlankPage(related));
+  // The token makes the blank page's URL unique, so that a download from it cannot be mistaken for another.
+  const isReachable = blankFrame && related && (await loadBlankPage(related, `about:blank?${token}`));
   // The page's Cross-Origin-Opener-Policy has cut the tab off, as it would any tab of another origin.
   if (!isReachable && related?.closed && !form && new URL(request.url).origin !== origin) return { kind: 'unrelated' };
   // The lookup made the blank frame the tab's opener, so removing that frame leaves the tab with none.
@@ -147,8 +149,8 @@ async function navigateRelatedTab(
   if (isReachable && keepsOpener) copySessionStorage(tab);
   tab.name = request.windowName;
   if (!isReachable && !keepsOpener) tab.opener = null;
-  const url = navigate(held, tab);
-  return isReachable ? { kind: 'navigated', url } : { kind: 'popup' };
+  const urls = navigate(held, tab);
+  return isReachable ? { kind: 'navigated', ...urls } : { kind: 'popup' };
 }
 
 function copySessionStorage(tab: Window): void {

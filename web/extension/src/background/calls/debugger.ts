@@ -1,32 +1,33 @@
+// The relay to `chrome.debugger`.
 import type { Handlers } from '../../../../handlers';
 import type { DebuggerCalls } from '../../../../protocol';
 import { emit, send } from '../connection';
-import { noteRunWitnesses } from '../connection/identity';
-import { markWatched } from '../notifications';
+import { storeRunMarker } from '../connection/identity';
+import { setTabWatched } from '../notifications/badge';
 import { openInBackground } from './new-tab';
-import { reviveTab } from './discarded-tabs';
+import { restoreDiscardedTab } from './discarded-tabs';
 import {
-  holdPageFocus,
-  keepForeignFramesOut,
-  letForeignFramesIn,
-  letForeignFramesInEverywhere,
-  renewWatch,
+  keepPageFocused,
+  removeForeignFrames,
+  restoreForeignFrames,
+  restoreAllForeignFrames,
+  extendFrameRemoval,
 } from './foreign-frames';
 
-const USUAL_SIZE: [number, number] = [1280, 800];
+const DEFAULT_VIEWPORT: [number, number] = [1280, 800];
 
-/** The DevTools events that the hub wants, for each tab that it is attached to. */
+/** For each attached tab, the DevTools events that the hub has asked for. */
 const wantedEvents = new Map<number, Set<string>>();
 
-/** Tabs from which Chrome has dropped the debugger since it was last attached. */
+/** The tabs from which Chrome itself has detached the debugger since we last attached it. */
 const droppedTabs = new Set<number>();
 
 export const isAttached = (tabId: number) => wantedEvents.has(tabId);
 
 async function detach(tabId: number): Promise<void> {
   wantedEvents.delete(tabId);
-  markWatched(tabId, false);
-  // It fails only where there is no session of ours to end.
+  setTabWatched(tabId, false);
+  // This fails only if we are not attached.
   await chrome.debugger.detach({ tabId }).catch(() => undefined);
 }
 
@@ -35,36 +36,36 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
     await detach(tabId);
     await chrome.debugger.attach({ tabId }, '1.3');
     wantedEvents.set(tabId, new Set(events));
-    markWatched(tabId, true);
-    void noteRunWitnesses();
-    if (droppedTabs.delete(tabId)) await holdPageFocus(tabId);
+    setTabWatched(tabId, true);
+    void storeRunMarker();
+    if (droppedTabs.delete(tabId)) await keepPageFocused(tabId);
   },
 
   Detach({ tabId }) {
-    letForeignFramesIn(tabId);
+    restoreForeignFrames(tabId);
     droppedTabs.delete(tabId);
     return detach(tabId);
   },
 
   async SendCommand({ tabId, sessionId, method, params }) {
-    renewWatch(tabId);
+    extendFrameRemoval(tabId);
     return (await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? undefined }, method, params)) ?? {};
   },
 
-  RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
+  RemoveForeignFrames: ({ tabId }) => removeForeignFrames(tabId),
 
   OpenInBackground: ({ openerId, request }) => openInBackground(openerId, request),
 
-  // Chrome may also keep a session and refuse its commands.
+  // Instead of detaching, Chrome may keep the session and refuse its commands.
   WasDetachedByChrome: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
 
-  RestoreDiscardedTab: ({ tabId }) => reviveTab(tabId),
+  RestoreDiscardedTab: ({ tabId }) => restoreDiscardedTab(tabId),
 
   async ReadDiscardedTabSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;
     const [shown] = await chrome.tabs.query({ windowId, active: true });
-    return shown?.width && shown.height ? [shown.width, shown.height] : USUAL_SIZE;
+    return shown?.width && shown.height ? [shown.width, shown.height] : DEFAULT_VIEWPORT;
   },
 
   async OpenScriptWorlds({ tabId }) {
@@ -76,12 +77,15 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
   },
 };
 
-/** Ends every session of ours, those of an earlier worker included. */
-export async function detachAll(): Promise<void> {
-  letForeignFramesInEverywhere();
+/** Includes the sessions of an earlier worker, which outlive it, and those of other debuggers. */
+export async function attachedTabIds(): Promise<number[]> {
   const targets = await chrome.debugger.getTargets();
-  const attached = targets.flatMap(({ attached, tabId }) => (attached && tabId !== undefined ? [tabId] : []));
-  await Promise.all(attached.map(detach));
+  return targets.flatMap(({ attached, tabId }) => (attached && tabId !== undefined ? [tabId] : []));
+}
+
+export async function detachAll(): Promise<void> {
+  restoreAllForeignFrames();
+  await Promise.all((await attachedTabIds()).map(detach));
 }
 
 export function relayDebuggerEvents(): void {
@@ -94,10 +98,10 @@ export function relayDebuggerEvents(): void {
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
     if (tabId === undefined) return;
     wantedEvents.delete(tabId);
-    markWatched(tabId, false);
+    setTabWatched(tabId, false);
 
     if (reason === 'target_closed') droppedTabs.add(tabId);
-    else letForeignFramesIn(tabId);
+    else restoreForeignFrames(tabId);
     emit({ type: 'detached', tabId, reason });
   });
 }

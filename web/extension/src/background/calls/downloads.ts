@@ -1,12 +1,14 @@
+// Finds and follows downloads. Chrome does not say which tab started one, so it is matched by its URL and start time.
 import type { Handlers } from '../../../../handlers';
 import type { DownloadCalls, DownloadItem, DownloadState } from '../../../../protocol';
 import { downloadUrlOf } from './new-tab';
 import { withoutFragment } from './tabs';
 
-/** The hub hears of a download within this time of its start. Anything older is someone else's. */
-const JUST_NOW_MS = 3000;
-const SERVER_PATIENCE_MS = 60_000;
-const MOST_CLAIMED = 200;
+/** The hub hears of a download within this time of its start. An older one was started by someone else. */
+const MAX_DOWNLOAD_AGE_MS = 3000;
+/** In a new tab, the download starts only when the server responds. */
+const RESPONSE_TIMEOUT_MS = 60_000;
+const MAX_CLAIMED = 200;
 
 type Item = chrome.downloads.DownloadItem;
 
@@ -24,15 +26,15 @@ function describe(item: Item): DownloadItem {
   return { id, path, state: stateOf(item), receivedBytes, totalBytes: totalBytes > 0 ? totalBytes : null };
 }
 
-/** Looks again at each change to any download, until `look` finds something or `stop` aborts. */
-async function until<T>(look: () => Promise<T | undefined>, stop: AbortSignal): Promise<T | undefined> {
+/** Runs `check` now and after each change to any download, until it returns a value or `stop` aborts. */
+async function waitForChange<T>(check: () => Promise<T | undefined>, stop: AbortSignal): Promise<T | undefined> {
   for (;;) {
     const { promise: changed, resolve } = Promise.withResolvers<void>();
     const wake = () => resolve();
     waiters.add(wake);
     stop.addEventListener('abort', wake);
     try {
-      const found = await look();
+      const found = await check();
       if (found !== undefined || stop.aborted) return found;
       await changed;
     } finally {
@@ -44,16 +46,18 @@ async function until<T>(look: () => Promise<T | undefined>, stop: AbortSignal): 
 
 export const downloadCalls: Handlers<DownloadCalls> = {
   async ClaimDownload({ url, inNewTab }) {
-    const asked = Date.now();
+    const requestedAt = Date.now();
     const gotPage = new AbortController();
     const onCommitted = ({ tabId }: { tabId: number }) => tabId === inNewTab && gotPage.abort();
-    const distance = (item: Item) => Math.abs(Date.parse(item.startTime) - asked);
+    const distance = (item: Item) => Math.abs(Date.parse(item.startTime) - requestedAt);
     const claim = async () => {
       const recordedUrl = inNewTab === null ? undefined : downloadUrlOf(inNewTab);
-      // A tab that holds a page by now was not opened for a download.
+      // A tab that has loaded a page by now was not opened for a download.
       if (inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url)
         return null;
-      const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
+      const recent = await chrome.downloads.search({
+        startedAfter: new Date(requestedAt - MAX_DOWNLOAD_AGE_MS).toISOString(),
+      });
       const [item] = recent
         .filter(
           (item) =>
@@ -61,13 +65,13 @@ export const downloadCalls: Handlers<DownloadCalls> = {
         )
         .filter((item) => !claimed.includes(item.id))
         .sort((a, b) => distance(a) - distance(b));
-      if (item && claimed.push(item.id) > MOST_CLAIMED) claimed.shift();
+      if (item && claimed.push(item.id) > MAX_CLAIMED) claimed.shift();
       return item;
     };
     chrome.webNavigation.onCommitted.addListener(onCommitted);
     try {
-      const patience = AbortSignal.timeout(inNewTab === null ? JUST_NOW_MS : SERVER_PATIENCE_MS);
-      const item = await until(claim, AbortSignal.any([gotPage.signal, patience]));
+      const timeout = AbortSignal.timeout(inNewTab === null ? MAX_DOWNLOAD_AGE_MS : RESPONSE_TIMEOUT_MS);
+      const item = await waitForChange(claim, AbortSignal.any([gotPage.signal, timeout]));
       return item ? describe(item) : null;
     } finally {
       chrome.webNavigation.onCommitted.removeListener(onCommitted);
@@ -76,7 +80,7 @@ export const downloadCalls: Handlers<DownloadCalls> = {
 
   async WatchDownload({ id, waitMs }) {
     let item: Item | undefined;
-    await until(async () => {
+    await waitForChange(async () => {
       [item] = await chrome.downloads.search({ id });
       return item && stateOf(item) === 'running' ? undefined : true;
     }, AbortSignal.timeout(waitMs));

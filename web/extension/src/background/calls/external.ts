@@ -7,16 +7,16 @@ const MAX_REQUEST_CHARS = 1 << 20;
 const MAX_WAITING_PER_CALLER = 32;
 const SERVER_ERROR = -32000;
 
-interface Waiting {
+interface PendingCall {
   caller: string;
   id: unknown;
   respond: (response: unknown) => void;
 }
 
-const waiting = new Map<number, Waiting>();
+const waiting = new Map<number, PendingCall>();
 let lastTicket = 0;
 
-function refuse({ id, respond }: Waiting, message: string): void {
+function refuse({ id, respond }: PendingCall, message: string): void {
   respond({ jsonrpc: '2.0', id, error: { code: SERVER_ERROR, message } });
 }
 
@@ -27,8 +27,8 @@ export const externalCalls: Handlers<ExternalCalls> = {
   },
 };
 
-function obstacleTo(request: string, sender: chrome.runtime.MessageSender): string | undefined {
-  // A content script shares its process with a web page, so it does not get its extension's trust.
+function refusalFor(request: string, sender: chrome.runtime.MessageSender): string | undefined {
+  // A content script shares its process with a web page, so it is not trusted as its extension is.
   if (sender.tab && sender.origin !== `chrome-extension://${sender.id}`) {
     return '[denied] Call from your worker or one of your own pages, not from a content script.';
   }
@@ -45,9 +45,9 @@ export function relayExternalRequests(): void {
     if (!sender.id) return false;
     const call = { caller: sender.id, id: message?.id ?? null, respond };
     const request = toWellFormedJson(message ?? null);
-    const obstacle = obstacleTo(request, sender);
-    if (obstacle) {
-      refuse(call, obstacle);
+    const refusal = refusalFor(request, sender);
+    if (refusal) {
+      refuse(call, refusal);
       return false;
     }
     waiting.set(++lastTicket, call);

@@ -1,29 +1,32 @@
-// Chrome allows no debugger in a tab that holds another extension's frame, and password managers add one at each focus.
-// Such frames are set aside while an agent works in the tab, and put back afterwards.
+// Chrome detaches the debugger from a tab that contains another extension's frame, and password managers add one
+// whenever a field gets the focus. Such frames are removed while an agent works in the tab, and restored afterwards.
 
-/** The frames come back this long after the last renewal, even if this worker dies. */
-const WATCH_MS = 30_000;
+/** The page restores the frames by itself this long after the last renewal, even if this worker has died. */
+const REMOVAL_MS = 30_000;
 const RENEW_AFTER_MS = 5_000;
 
-/** When each tab's watch was last renewed. */
-const watchedTabs = new Map<number, number>();
+/** For each tab whose frames are being removed, when that was last renewed. */
+const renewedAt = new Map<number, number>();
 
-/** Runs in each frame of a tab, so it can use nothing from outside itself. With no time, it ends the watch. */
-function watchInFrame(milliseconds: number): void {
+/**
+ * Chrome injects this function into each frame, so it can use nothing from outside its own body. A duration of 0
+ * restores the frames at once.
+ */
+function removeFramesFor(milliseconds: number): void {
   const MAX_REMOVALS_AT_ONCE = 50;
   const world = globalThis as { foreignFrames?: { renew(milliseconds: number): void } };
   if (world.foreignFrames) return world.foreignFrames.renew(milliseconds);
   if (!milliseconds || document.contentType === 'application/pdf') return;
 
-  // A frame that its owner removes meanwhile leaves this holder, and so is not put back.
+  // If the other extension removes its frame meanwhile, the frame leaves this fragment and is not restored.
   const holder = new DocumentFragment();
-  // By address, since an owner that misses its frame makes another, and wants only the newest.
+  // Keyed by URL, because an extension that misses its frame creates another, and only the newest should be restored.
   const places = new Map<string, { frame: Element; parent: ParentNode | null; next: Node | null }>();
   let removals = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  const setAside = (frame: HTMLIFrameElement) => {
-    // An owner that puts its frame back at once would otherwise keep the page in an endless loop.
+  const remove = (frame: HTMLIFrameElement) => {
+    // An extension that adds its frame again at once would otherwise hang the page in an endless loop.
     if (!removals++) setTimeout(() => (removals = 0));
     if (removals > MAX_REMOVALS_AT_ONCE) return;
     const address = frame.src.replace(/[?#].*/, '');
@@ -41,7 +44,7 @@ function watchInFrame(milliseconds: number): void {
         const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
         if (inner) roots.push(inner);
         if (element instanceof HTMLIFrameElement && element.isConnected && element.src.startsWith('chrome-extension:'))
-          setAside(element);
+          remove(element);
       }
     }
   };
@@ -68,41 +71,47 @@ function watchInFrame(milliseconds: number): void {
   renew(milliseconds);
 }
 
-async function watch(tabId: number, milliseconds: number): Promise<void> {
+async function injectRemoval(tabId: number, milliseconds: number): Promise<void> {
   const target = { tabId, allFrames: true };
-  await chrome.scripting.executeScript({ target, injectImmediately: true, func: watchInFrame, args: [milliseconds] });
+  await chrome.scripting.executeScript({
+    target,
+    injectImmediately: true,
+    func: removeFramesFor,
+    args: [milliseconds],
+  });
 }
 
-/** Sets aside those that are there, and for a while any new one before it has loaded. */
-export async function keepForeignFramesOut(tabId: number): Promise<void> {
-  watchedTabs.set(tabId, Date.now());
-  await watch(tabId, WATCH_MS);
+/** Removes the frames that are there now, and for a while any new one before it has loaded. */
+export async function removeForeignFrames(tabId: number): Promise<void> {
+  renewedAt.set(tabId, Date.now());
+  await injectRemoval(tabId, REMOVAL_MS);
 }
 
 /** Called for each command, so that the frames do not come back in the middle of an agent's work. */
-export function renewWatch(tabId: number): void {
-  const renewed = watchedTabs.get(tabId);
+export function extendFrameRemoval(tabId: number): void {
+  const renewed = renewedAt.get(tabId);
   if (renewed === undefined) return;
   const age = Date.now() - renewed;
-  if (age > WATCH_MS) watchedTabs.delete(tabId);
-  else if (age > RENEW_AFTER_MS) keepForeignFramesOut(tabId).catch(() => undefined);
+  if (age > REMOVAL_MS) renewedAt.delete(tabId);
+  else if (age > RENEW_AFTER_MS) removeForeignFrames(tabId).catch(() => undefined);
 }
 
-/** The person may now want their password manager. */
-export function letForeignFramesIn(tabId: number): void {
-  if (watchedTabs.delete(tabId)) watch(tabId, 0).catch(() => undefined);
+/** Called when the agent leaves the tab or the person turns to it, since they may want their password manager. */
+export function restoreForeignFrames(tabId: number): void {
+  if (renewedAt.delete(tabId)) injectRemoval(tabId, 0).catch(() => undefined);
 }
 
-export function letForeignFramesInEverywhere(): void {
-  [...watchedTabs.keys()].forEach(letForeignFramesIn);
+export function restoreAllForeignFrames(): void {
+  [...renewedAt.keys()].forEach(restoreForeignFrames);
 }
 
 /**
- * Emulated focus ends with the debugger, so each new attachment would focus the field again, which brings back the frame
- * that drops the debugger. A key event makes Chrome count the page as focused with or without a debugger. Input is
- * switched off around this one, so the page never gets it. The person's keyboard focus does not move.
+ * Focus emulation ends with the debugger session, so each new session would focus the field again, and the password
+ * manager would add the frame that detaches the debugger again. After a key event, Chrome treats the page as focused
+ * with or without a debugger. Input is ignored during this one, so the page never gets it and the real focus does not
+ * move.
  */
-export async function holdPageFocus(tabId: number): Promise<void> {
+export async function keepPageFocused(tabId: number): Promise<void> {
   const send = (method: string, params: Record<string, unknown>) =>
     chrome.debugger.sendCommand({ tabId }, method, params);
   await Promise.allSettled([

@@ -1,25 +1,26 @@
 import type { Handlers } from '../../../../handlers';
 import type { GroupCalls, GroupInfo } from '../../../../protocol';
 
-/** How the hub ends the title of a group whose agent is at work, or begins it if the title is long. */
+/** The hub puts this word at the end of a working agent's group title, or at the start if the title is long. */
 const ACTIVE_LABEL = /(?<= · )active$|^active(?= · )/;
 
 function describeGroup({ id, windowId, title = '', color, collapsed }: chrome.tabGroups.TabGroup): GroupInfo {
   return { id, windowId, title, color, collapsed };
 }
 
-/** Chrome's types ask for a list that is known not to be empty. Chrome itself refuses an empty one. */
-const some = (tabIds: number[]) => tabIds as [number, ...number[]];
+/** Chrome's type definitions require a non-empty list. The cast is safe, because Chrome rejects an empty one. */
+const nonEmpty = (tabIds: number[]) => tabIds as [number, ...number[]];
 
 export const groupCalls: Handlers<GroupCalls> = {
   ListGroups: async () => (await chrome.tabGroups.query({})).map(describeGroup),
 
   GetGroup: ({ groupId }) => chrome.tabGroups.get(groupId).then(describeGroup, () => null),
 
-  CreateGroup: ({ windowId, tabIds }) => chrome.tabs.group({ tabIds: some(tabIds), createProperties: { windowId } }),
+  CreateGroup: ({ windowId, tabIds }) =>
+    chrome.tabs.group({ tabIds: nonEmpty(tabIds), createProperties: { windowId } }),
 
   async AddToGroup({ groupId, tabIds }) {
-    await chrome.tabs.group({ groupId, tabIds: some(tabIds) });
+    await chrome.tabs.group({ groupId, tabIds: nonEmpty(tabIds) });
   },
 
   async UpdateGroup({ groupId, title, color, collapsed }) {
@@ -30,10 +31,12 @@ export const groupCalls: Handlers<GroupCalls> = {
     });
   },
 
-  UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(some(tabIds)),
+  UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(nonEmpty(tabIds)),
 };
 
-/** With no hub, no agent is at work. The next hub dissolves the groups of those that are done. */
+/**
+ * Without a hub no agent is working, so no group may say so. The next hub removes the groups of agents that have left.
+ */
 export async function markGroupsIdle(): Promise<void> {
   const groups = await chrome.tabGroups.query({ color: 'orange' });
   const relabelling = groups

@@ -9,8 +9,8 @@ import { describeTab, waitForCommit, withoutFragment } from './tabs';
 const CLAIM_TIMEOUT_MS = 10_000;
 
 /**
- * For each of our new tabs that has no real page yet, the URL that Chrome would record for a download in it. After a
- * placeholder, that is the placeholder's URL.
+ * For each of our new tabs that has no real page yet, the URL that Chrome would record for a download in it. When a
+ * navigation replaces a document, that is the old document's URL.
  */
 const downloadUrls = new Map<number, string>();
 
@@ -57,11 +57,14 @@ async function openRelated(opener: chrome.tabs.Tab, openerId: number, token: str
   if (tabId === undefined) return navigateFromPage(openerId, token, 'openPopup');
   // Chrome moves no tab into a popup or an app's window. The tab then stays in its minimised window.
   const tab = await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => chrome.tabs.get(tabId));
+  downloadUrls.set(tabId, '');
   const result = await startNavigation(tabId, () => navigateFromPage(openerId, token, 'navigate'));
   if (result?.kind === 'navigated') {
-    downloadUrls.set(tabId, result.url);
+    // The entry has gone if the tab has already loaded a page.
+    if (downloadUrls.has(tabId)) downloadUrls.set(tabId, result.downloadUrl);
     emit({ type: 'tabOpened', openerId, tab: { ...describeTab(tab), title: '', url: result.url } });
   } else {
+    downloadUrls.delete(tabId);
     await chrome.tabs.remove(tabId);
   }
   return result;

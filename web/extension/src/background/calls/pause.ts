@@ -1,32 +1,28 @@
-// Throwing the switch that stops every agent.
+// Pausing and resuming every agent.
 import type { Handlers } from '../../../../handlers';
 import type { DebuggerCalls, Pause, PauseCause } from '../../../../protocol';
-import { detachAll } from './debugger';
 import { emit } from '../connection';
-import { knownPause, storePause } from '../pause-state';
+import { cachedPause, storePause } from '../pause-state';
+import { attachedTabIds, detachAll } from './debugger';
 
-export async function adoptPause(told: Pause): Promise<void> {
-  if ((await storePause(told)) && knownPause().cause) await letGoOfTabs();
-}
-
-export function setPause(cause: PauseCause | null): Promise<void> {
-  const next = { cause, changedAt: Math.max(Date.now(), knownPause().changedAt + 1) };
-  emit({ type: 'person', ticket: 0, command: { do: 'setPause', pause: next } });
-  return adoptPause(next);
-}
-
-/** Chrome raises no event for a session that we end ourselves, so the hub is told here. */
-async function letGoOfTabs(): Promise<void> {
-  for (const { attached, tabId } of await chrome.debugger.getTargets()) {
-    if (attached && tabId !== undefined) emit({ type: 'detached', tabId, reason: 'canceled_by_user' });
-  }
+/** Stores a new pause state unless a later one is known, and detaches from every tab if agents are now paused. */
+export async function applyPause(pause: Pause): Promise<void> {
+  if (!(await storePause(pause)) || !cachedPause().cause) return;
+  // Chrome raises no event for a session that we end ourselves, so the hub is told here.
+  for (const tabId of await attachedTabIds()) emit({ type: 'detached', tabId, reason: 'canceled_by_user' });
   await detachAll();
 }
 
-/** The hub refuses calls while paused. This stops one that was already on its way. */
+export function setPause(cause: PauseCause | null): Promise<void> {
+  const pause = { cause, changedAt: Math.max(Date.now(), cachedPause().changedAt + 1) };
+  emit({ type: 'person', ticket: 0, command: { do: 'setPause', pause } });
+  return applyPause(pause);
+}
+
+/** The hub refuses calls while agents are paused. This also stops a command that it had already sent. */
 export function unlessPaused(calls: Handlers<DebuggerCalls>): Handlers<DebuggerCalls> {
   const refuseIfPaused = () => {
-    if (knownPause().cause) throw new Error('The person has paused agents.');
+    if (cachedPause().cause) throw new Error('The person has paused agents.');
   };
   return {
     ...calls,

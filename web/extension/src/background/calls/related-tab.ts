@@ -10,8 +10,8 @@
 // 4. The page script finds the tab by its name, and follows the link or submits the form into it.
 import { openerFrameName, type RelatedTabMessage, type RelatedTabResult } from '../../../../related-tab-channel';
 
-/** Only keeps the call from hanging. A frame that the page's embedder policy blocks is reported at once. */
-const CREATE_TIMEOUT_MS = 10_000;
+/** After this the page opens a popup instead, which Chrome allows only within five seconds of the click. */
+const CREATE_TIMEOUT_MS = 3000;
 
 function sendToPage<Reply>(tabId: number, message: RelatedTabMessage): Promise<Reply | undefined> {
   return chrome.tabs.sendMessage<RelatedTabMessage, Reply | undefined>(tabId, message);

@@ -1,10 +1,10 @@
 import type { Handlers } from '../../../../handlers';
 import type { TabCalls, TabInfo } from '../../../../protocol';
 import { emit } from '../connection';
-import { letForeignFramesIn } from './foreign-frames';
+import { restoreForeignFrames } from './foreign-frames';
 
-/** The hub has its own, shorter limits. This one only keeps listeners from piling up. */
-const COMMIT_LIMIT_MS = 60_000;
+/** The hub has its own, shorter timeouts. This one only keeps listeners from piling up. */
+const COMMIT_TIMEOUT_MS = 60_000;
 
 export function describeTab(tab: chrome.tabs.Tab): TabInfo {
   return {
@@ -35,7 +35,7 @@ async function windowForNewTab(preferred: number | null): Promise<number | undef
 async function openBlankTab(preferredWindow: number | null, active: boolean): Promise<chrome.tabs.Tab | undefined> {
   const windowId = await windowForNewTab(preferredWindow);
   if (windowId !== undefined) return chrome.tabs.create({ windowId, active, url: 'about:blank' });
-  // The browser can run with no window. A new one takes focus unless it is minimised.
+  // The browser can run with no window. A new window takes the focus unless it is minimised.
   const window = await chrome.windows.create({ url: 'about:blank', state: active ? 'normal' : 'minimized' });
   return window?.tabs?.[0];
 }
@@ -53,10 +53,10 @@ export async function waitForCommit(
 ): Promise<string | undefined> {
   const { promise, resolve, reject } = Promise.withResolvers<string | undefined>();
   const onSettled = (details: { tabId: number; frameId: number; url: string; error?: string }) => {
-    const isSkipped = !details.url || (skipBlank && details.url === 'about:blank');
+    const isSkipped = !details.url || (skipBlank && details.url.startsWith('about:blank'));
     if (details.tabId === tabId && details.frameId === 0 && !isSkipped) resolve(details.error);
   };
-  const timer = setTimeout(() => reject(new Error('The tab did not load.')), COMMIT_LIMIT_MS);
+  const timer = setTimeout(() => reject(new Error('The tab did not load.')), COMMIT_TIMEOUT_MS);
   chrome.webNavigation.onCommitted.addListener(onSettled);
   chrome.webNavigation.onErrorOccurred.addListener(onSettled);
   try {
@@ -80,7 +80,7 @@ export const tabCalls: Handlers<TabCalls> = {
   },
 
   async ShowTab({ tabId }) {
-    letForeignFramesIn(tabId);
+    restoreForeignFrames(tabId);
     const tab = await chrome.tabs.update(tabId, { active: true });
     if (tab) await chrome.windows.update(tab.windowId, { focused: true });
   },
@@ -105,14 +105,14 @@ export function relayTabEvents(): void {
   for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
     change.addListener(() => emit({ type: 'tabsChanged' }));
   }
-  onActivated.addListener(({ tabId }) => letForeignFramesIn(tabId));
-  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: 'tabRemoved', tabId }));
+  onActivated.addListener(({ tabId }) => restoreForeignFrames(tabId));
+  onRemoved.addListener((tabId) => emit({ type: 'tabRemoved', tabId }));
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     emit({ type: 'tabReplaced', oldId, newId });
     emit({ type: 'tabRemoved', tabId: oldId });
   });
 
-  // A new tab's own `openerTabId` is often missing.
+  // `tabs.onCreated` would not do, because a new tab's `openerTabId` is often missing.
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     void findTab(tabId).then((tab) => {
       if (tab) emit({ type: 'tabOpened', openerId: sourceTabId, tab: { ...tab, url: tab.url || url } });

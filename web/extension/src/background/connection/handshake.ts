@@ -1,16 +1,19 @@
 // The client's half of the handshake in crates/protocol/src/handshake.rs.
 import type { Answer, Challenge, Welcome } from '../../../../protocol';
 
-const KNOCK_LIMIT_MS = 1000;
-const HANDSHAKE_LIMIT_MS = 5000;
+const PROBE_TIMEOUT_MS = 1000;
+const HANDSHAKE_TIMEOUT_MS = 5000;
 
 const toHex = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 const fromHex = (text: string) => Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
-/** Whether a hub seems to listen. Chrome lists a refused WebSocket among the extension's errors, but not a fetch. */
-export async function knock(port: number): Promise<'open' | 'refused' | 'noHub'> {
+/**
+ * Checks whether a hub is listening before a WebSocket is tried. Chrome would list each refused WebSocket among the
+ * extension's errors, but does not list a refused fetch.
+ */
+export async function probe(port: number): Promise<'open' | 'refused' | 'noHub'> {
   try {
-    const signal = AbortSignal.timeout(KNOCK_LIMIT_MS);
+    const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
     const response = await fetch(`http://127.0.0.1:${port}/knock`, {
       method: 'POST',
       credentials: 'omit',
@@ -31,17 +34,17 @@ function nextMessage<Message>(socket: WebSocket): Promise<Message> {
   }).then((text) => JSON.parse(text) as Message);
 }
 
-export interface ProvenHub {
+export interface HubConnection {
   socket: WebSocket;
   port: number;
   version: string;
 }
 
-/** Opens a socket to a hub that holds `secret`. Gives nothing if either end's proof fails. */
-export async function dial(port: number, secret: string): Promise<ProvenHub | undefined> {
+/** Opens a socket to a hub that knows `secret`. Returns undefined unless both ends prove that they know it. */
+export async function connect(port: number, secret: string): Promise<HubConnection | undefined> {
   const address = `127.0.0.1:${port}`;
   const socket = new WebSocket(`ws://${address}/ws`);
-  const timer = setTimeout(() => socket.close(), HANDSHAKE_LIMIT_MS);
+  const timer = setTimeout(() => socket.close(), HANDSHAKE_TIMEOUT_MS);
   try {
     const challenge = await nextMessage<Challenge>(socket);
     const nonce = toHex(crypto.getRandomValues(new Uint8Array(32)));
@@ -58,7 +61,7 @@ export async function dial(port: number, secret: string): Promise<ProvenHub | un
       return { socket, port, version: welcome.version };
     }
   } catch {
-    // Whatever went wrong, this is not our hub.
+    // Any failure means that this is not our hub.
   } finally {
     clearTimeout(timer);
   }

@@ -1,3 +1,4 @@
+// Tells the hub which browser profile this is, and whether the browser has restarted since the last connection.
 import type { BrowserIdentity } from '../../../../protocol';
 
 interface Brand {
@@ -5,13 +6,13 @@ interface Brand {
   version: string;
 }
 
-/** Shows, for as long as any of the targets lives, that the browser has not restarted. Their ids are random. */
-interface RunWitnesses {
+/** DevTools target ids are random, so while any of these targets exists, the browser is still in this run. */
+interface RunMarker {
   run: string;
   targets: string[];
 }
 
-const MAX_WITNESSES = 100;
+const MAX_MARKER_TARGETS = 100;
 
 async function storedId(area: chrome.storage.StorageArea, key: string, make: () => Promise<string> | string) {
   const stored = (await area.get<Record<string, string | undefined>>(key))[key];
@@ -21,24 +22,24 @@ async function storedId(area: chrome.storage.StorageArea, key: string, make: () 
   return id;
 }
 
-/** Session storage ends with the browser, but also when the extension reloads, which leaves every tab as it was. */
-async function survivingRun(): Promise<string | undefined> {
-  const { witnesses } = await chrome.storage.local.get<{ witnesses?: RunWitnesses }>('witnesses');
+/** Session storage is cleared when the browser quits, but also when the extension reloads, which changes no tab id. */
+async function previousRunIfAlive(): Promise<string | undefined> {
+  const { witnesses } = await chrome.storage.local.get<{ witnesses?: RunMarker }>('witnesses');
   const targets = await chrome.debugger.getTargets();
   return targets.some(({ id }) => witnesses?.targets.includes(id)) ? witnesses?.run : undefined;
 }
 
 const currentRun = () =>
-  storedId(chrome.storage.session, 'run', async () => (await survivingRun()) ?? crypto.randomUUID());
+  storedId(chrome.storage.session, 'run', async () => (await previousRunIfAlive()) ?? crypto.randomUUID());
 
-export async function noteRunWitnesses(): Promise<void> {
+export async function storeRunMarker(): Promise<void> {
   const tabs = (await chrome.debugger.getTargets()).filter(({ tabId }) => tabId !== undefined);
   tabs.sort((one, other) => Number(other.attached) - Number(one.attached));
-  const targets = tabs.slice(0, MAX_WITNESSES).map(({ id }) => id);
-  await chrome.storage.local.set({ witnesses: { run: await currentRun(), targets } satisfies RunWitnesses });
+  const targets = tabs.slice(0, MAX_MARKER_TARGETS).map(({ id }) => id);
+  await chrome.storage.local.set({ witnesses: { run: await currentRun(), targets } satisfies RunMarker });
 }
 
-/** Browsers list "Chromium" and a made-up brand beside their own. */
+/** A browser lists "Chromium" and a deliberately fake brand as well as its own. */
 function browserBrand(): Brand {
   const { brands } = (navigator as Navigator & { userAgentData: { brands: Brand[] } }).userAgentData;
   const real = brands.filter(({ brand }) => !/not.*brand/i.test(brand));
@@ -51,6 +52,6 @@ export async function identify(): Promise<BrowserIdentity> {
     currentRun(),
     chrome.storage.local.get<{ profileName?: string }>('profileName'),
   ]);
-  await noteRunWitnesses();
+  await storeRunMarker();
   return { id, run, name: profileName ?? null, ...browserBrand() };
 }

@@ -1,7 +1,7 @@
 import { toWellFormedJson, type Handlers } from '../../../../handlers';
 import type { ExtensionCalls, FromExtension, ToExtension } from '../../../../protocol';
 
-/** The hub closes a connection that sends more. */
+/** The hub closes the connection if a message is larger. */
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 const MAX_BYTES_PER_CODE_UNIT = 3;
 
@@ -21,8 +21,11 @@ export function sendOn(socket: WebSocket, message: FromExtension): void {
   }
 }
 
-/** Starts the call at once, so that calls reach Chrome in the order sent. The reply goes to the socket that asked. */
-export async function answer(socket: WebSocket, text: string, handlers: ExtensionHandlers): Promise<void> {
+/**
+ * The handler starts synchronously, so that calls reach Chrome in the order in which they were sent. The reply goes to
+ * the socket that asked, and never to a later hub.
+ */
+export async function handleCall(socket: WebSocket, text: string, handlers: ExtensionHandlers): Promise<void> {
   const { id, method, params } = JSON.parse(text) as ToExtension<never>;
   try {
     if (!Object.hasOwn(handlers, method)) throw new Error(`The extension is too old to know ${method}. Update it.`);

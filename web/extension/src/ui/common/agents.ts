@@ -1,18 +1,18 @@
 // The agents that are connected, and the tabs that the person has taken from them.
 import type { AgentOverview } from '../../../../protocol';
-import type { View } from '../../shared/messages';
-import { button, h, region, show, toast } from './dom';
+import type { UiState } from '../../shared/messages';
+import { button, h, byId, render, toast } from './dom';
 import { stepList } from './steps';
 import { showTab } from '../../shared/show-tab';
-import { tell } from './worker-client';
+import { sendCommand } from './worker-client';
 
 /** How many of an agent's tabs and steps a page shows until the person asks for more. */
-export interface Room {
+export interface CardLimits {
   tabs: number;
   steps: number;
 }
 
-/** The ids of the agents that are shown in full. */
+/** The ids of the agents whose cards the person has expanded. */
 const expanded = new Set<string>();
 
 function tabRow({ id, title, url }: chrome.tabs.Tab, isTaken: boolean): HTMLElement | false {
@@ -20,8 +20,8 @@ function tabRow({ id, title, url }: chrome.tabs.Tab, isTaken: boolean): HTMLElem
   const name = title || url;
   const label = h('span', {}, h('span', { class: 'title' }, name), h('small', {}, URL.parse(url ?? '')?.host));
   const toggle = () => {
-    // Not one after the other: showing the tab closes the popup.
-    void tell({ do: 'setTabTaken', tabId: id, isTaken: !isTaken });
+    // The command is not awaited, because showing the tab closes the popup.
+    void sendCommand({ do: 'setTabTaken', tabId: id, isTaken: !isTaken });
     if (!isTaken) void showTab(id);
   };
   const action = isTaken ? 'Hand back' : 'Take over';
@@ -34,7 +34,7 @@ function tabRow({ id, title, url }: chrome.tabs.Tab, isTaken: boolean): HTMLElem
 }
 
 function grantChip(agent: AgentOverview, site: string): HTMLElement {
-  const end = () => tell({ do: 'endSessionGrant', agent: agent.id, site });
+  const end = () => sendCommand({ do: 'endSessionGrant', agent: agent.id, site });
   const label = `Stop allowing ${site} for this session`;
   return h(
     'li',
@@ -46,7 +46,7 @@ function grantChip(agent: AgentOverview, site: string): HTMLElement {
 
 function giveButton(agent: AgentOverview, tabId: number): HTMLElement {
   const give = async () => {
-    if (await tell({ do: 'giveTab', agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
+    if (await sendCommand({ do: 'giveTab', agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
   };
   const title = 'Make the tab you are looking at its current one, and allow its site for this session';
   return button('Give it this tab', `give ${agent.id} ${tabId}`, give, { class: 'small', title });
@@ -54,7 +54,7 @@ function giveButton(agent: AgentOverview, tabId: number): HTMLElement {
 
 function stopButton({ id, name, isStopped }: AgentOverview): HTMLElement {
   const action = isStopped ? 'Resume' : 'Stop';
-  const toggle = () => tell({ do: 'setAgentStopped', agent: id, isStopped: !isStopped });
+  const toggle = () => sendCommand({ do: 'setAgentStopped', agent: id, isStopped: !isStopped });
   const attributes = { class: isStopped ? 'small' : 'small danger', 'aria-label': `${action} ${name}` };
   return button(action, `stop ${id}`, toggle, attributes);
 }
@@ -63,7 +63,7 @@ function moreButton({ id }: AgentOverview): HTMLElement {
   const isExpanded = expanded.has(id);
   const toggle = () => {
     if (!expanded.delete(id)) expanded.add(id);
-    return tell({ do: 'look' });
+    return sendCommand({ do: 'look' });
   };
   const attributes = { class: 'small link', 'aria-expanded': String(isExpanded) };
   return button(isExpanded ? 'Show less' : 'Show more', `more ${id}`, toggle, attributes);
@@ -74,12 +74,18 @@ function statePill({ isStopped, isActive }: AgentOverview): HTMLElement {
   return h('span', { class: `pill ${tone}` }, state);
 }
 
-function card(agent: AgentOverview, tabs: chrome.tabs.Tab[], offered: number | undefined, room: Room): HTMLElement {
-  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : room;
+function card(
+  agent: AgentOverview,
+  tabs: chrome.tabs.Tab[],
+  givableTabId: number | undefined,
+  limits: CardLimits,
+): HTMLElement {
+  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : limits;
   const tabRows = tabs.slice(0, shown.tabs).map((tab) => tabRow(tab, false));
   const chips = agent.sites.map((site) => grantChip(agent, site));
-  const give = offered !== undefined && offered !== agent.tabs[0] && !agent.isStopped && giveButton(agent, offered);
-  const more = (tabs.length > room.tabs || agent.steps.length > room.steps) && moreButton(agent);
+  const give =
+    givableTabId !== undefined && givableTabId !== agent.tabs[0] && !agent.isStopped && giveButton(agent, givableTabId);
+  const more = (tabs.length > limits.tabs || agent.steps.length > limits.steps) && moreButton(agent);
   // The controls come before the steps, so that a new step never moves them.
   return h(
     'li',
@@ -93,7 +99,7 @@ function card(agent: AgentOverview, tabs: chrome.tabs.Tab[], offered: number | u
   );
 }
 
-export async function showAgents({ overview, pause }: View, room: Room): Promise<void> {
+export async function renderAgents({ overview, pause }: UiState, limits: CardLimits): Promise<void> {
   const [open, [current]] = await Promise.all([
     chrome.tabs.query({}),
     chrome.tabs.query({ active: true, currentWindow: true }),
@@ -101,16 +107,22 @@ export async function showAgents({ overview, pause }: View, room: Room): Promise
   const tabsOf = (ids: number[]) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
   const { agents = [], takenTabs = [] } = overview ?? {};
   const isFree = (id: number | undefined) => id !== undefined && !takenTabs.includes(id);
-  const offered = !pause.cause && /^https?:/.test(current?.url ?? '') && isFree(current?.id) ? current?.id : undefined;
+  const givableTabId =
+    !pause.cause && /^https?:/.test(current?.url ?? '') && isFree(current?.id) ? current?.id : undefined;
 
-  region('taken-section').hidden = takenTabs.length === 0;
-  show(region('taken'), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
+  byId('taken-section').hidden = takenTabs.length === 0;
+  render(byId('taken'), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
 
-  region('agents-section').hidden = !overview;
+  byId('agents-section').hidden = !overview;
   const none =
     agents.length === 0 && h('li', { class: 'empty' }, 'No agent is connected. Ask yours to use the browser.');
   const cards = agents.map((agent) =>
-    card({ ...agent, isActive: agent.isActive && !pause.cause }, tabsOf(agent.tabs.filter(isFree)), offered, room),
+    card(
+      { ...agent, isActive: agent.isActive && !pause.cause },
+      tabsOf(agent.tabs.filter(isFree)),
+      givableTabId,
+      limits,
+    ),
   );
-  show(region('agents'), none, ...cards);
+  render(byId('agents'), none, ...cards);
 }

@@ -1,4 +1,4 @@
-// Building the extension's pages. Text from pages and agents only ever becomes text nodes.
+// DOM helpers for the extension's pages. Text from web pages and agents only ever becomes text nodes, never markup.
 
 type Child = Node | string | false | null | undefined;
 type Attributes = Record<string, string | boolean | undefined>;
@@ -16,7 +16,9 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** `key` must cover all that `onPress` depends on, since `show` keeps a button that looks the same. */
+/**
+ * `key` must include everything that `onPress` depends on, because `render` keeps an old button that looks the same.
+ */
 export function button(label: Child, key: string, onPress: () => unknown, attributes: Attributes = {}) {
   const element = h('button', { type: 'button', 'data-key': key, ...attributes }, label);
   // The second click of a double click would land on whatever has moved under the pointer.
@@ -24,13 +26,20 @@ export function button(label: Child, key: string, onPress: () => unknown, attrib
   return element;
 }
 
-export function byId<Type extends HTMLElement>(id: string, type: new () => Type): Type {
+export function byId<Type extends HTMLElement = HTMLElement>(id: string, type?: new () => Type): Type {
   const element = document.getElementById(id);
-  if (!(element instanceof type)) throw new Error(`The page has no ${type.name} #${id}.`);
-  return element;
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page has no suitable element #${id}.`);
+  return element as Type;
 }
 
-export const region = (id: string) => byId(id, HTMLElement);
+/** Calls `save` with the field's trimmed text when its form is submitted. */
+export function onSubmit(fieldId: string, save: (text: string, field: HTMLInputElement) => Promise<void>): void {
+  const field = byId(fieldId, HTMLInputElement);
+  field.form?.addEventListener('submit', (event) => {
+    event.preventDefault();
+    void save(field.value.trim(), field);
+  });
+}
 
 function reconcile(parent: Node, children: Node[]): void {
   children.forEach((next, index) => {
@@ -42,8 +51,8 @@ function reconcile(parent: Node, children: Node[]): void {
   while (parent.childNodes.length > children.length) parent.lastChild?.remove();
 }
 
-/** Changes only what differs, so that a refresh takes neither focus nor a half-finished click. */
-export function show(parent: HTMLElement, ...children: (Node | false | undefined)[]): void {
+/** Replaces only the nodes that differ, so that a refresh does not move the focus or interrupt a click. */
+export function render(parent: HTMLElement, ...children: (Node | false | undefined)[]): void {
   const focused = document.activeElement;
   reconcile(
     parent,
@@ -51,8 +60,8 @@ export function show(parent: HTMLElement, ...children: (Node | false | undefined
   );
   if (focused instanceof HTMLElement && !focused.isConnected) {
     const successor = parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused.dataset.key ?? '')}"]`);
-    // Never a neighbouring button: a held key would press that too.
-    (successor ?? parent.closest<HTMLElement>('[tabindex]:not([hidden])') ?? region('main')).focus();
+    // The focus must not fall to a neighbouring button, because a key that is held down would press that too.
+    (successor ?? parent.closest<HTMLElement>('[tabindex]:not([hidden])') ?? byId('main')).focus();
   }
 }
 
@@ -60,9 +69,9 @@ const TOAST_MS = { note: 2500, problem: 8000 };
 let toastTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function toast(text: string, kind: keyof typeof TOAST_MS = 'note'): void {
-  region('toast').replaceChildren(h('p', { class: kind }, text));
+  byId('toast').replaceChildren(h('p', { class: kind }, text));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => region('toast').replaceChildren(), TOAST_MS[kind]);
+  toastTimer = setTimeout(() => byId('toast').replaceChildren(), TOAST_MS[kind]);
 }
 
 export function copy(text: string, what: string): Promise<void> {

@@ -2,7 +2,9 @@ import type { Overview } from '../../../../protocol';
 
 const KEY = 'mcpConfig';
 
-/** The entry for an MCP client. The hub knows the program's full path, which is kept for when it is not running. */
+/**
+ * The JSON that configures an MCP client. Only the hub knows the program's path, so it is cached for when no hub runs.
+ */
 export function mcpConfig(overview?: Overview): string {
   const entry = (tabwright: object) => JSON.stringify({ mcpServers: { tabwright } }, null, 2);
   if (!overview) return localStorage.getItem(KEY) ?? entry({ command: 'tabwright' });

@@ -1,16 +1,17 @@
+// The questions that wait for the person's answer.
 import type { PersonChoice, PendingRequest } from '../../../../protocol';
-import { button, h, region, show } from './dom';
+import { button, h, byId, render } from './dom';
 import { showTab, showTabWithPanel } from '../../shared/show-tab';
-import { tell } from './worker-client';
+import { sendCommand } from './worker-client';
 
 const STYLES: Partial<Record<PersonChoice, string>> = { session: 'primary', once: 'primary', never: 'danger' };
 
 function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement {
   const answers = choices.map(({ choice, label }) => {
-    const decide = () => tell({ do: 'decide', decision: { question: id, choice } });
+    const decide = () => sendCommand({ do: 'decide', decision: { question: id, choice } });
     return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
   });
-  // There is nothing to hand back before the person has been to the tab.
+  // For a handover the main button is "Show the tab", since the person must go there before handing it back.
   const isHandover = choices.some(({ choice }) => choice === 'hand_back');
   const [reveal, style] = isHandover ? [showTabWithPanel, 'primary'] : [showTab, undefined];
   const look = tab !== null && button('Show the tab', `${id} tab`, () => reveal(tab), { class: style });
@@ -23,11 +24,11 @@ function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement 
   );
 }
 
-export function showRequests(requests: PendingRequest[]): void {
+export function renderRequests(requests: PendingRequest[]): void {
   const awaited = requests.filter((request) => !request.agentHasLeft);
   const leftovers = requests.filter((request) => request.agentHasLeft);
   for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
-    region(`${id}-section`).hidden = listed.length === 0;
-    show(region(id), ...listed.map(card));
+    byId(`${id}-section`).hidden = listed.length === 0;
+    render(byId(id), ...listed.map(card));
   }
 }

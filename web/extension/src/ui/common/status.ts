@@ -1,11 +1,11 @@
-// The header that both pages share: the connection, the switch, and whatever stands in the agents' way.
-import type { View } from '../../shared/messages';
-import { button, byId, h, region, show } from './dom';
-import { tell } from './worker-client';
+// The top of every page: the connection status, the pause switch, and banners for anything that blocks agents.
+import type { UiState } from '../../shared/messages';
+import { button, byId, h, render } from './dom';
+import { sendCommand } from './worker-client';
 
 const code = (text: string) => h('code', {}, text);
 
-function summary({ connection, pause, overview }: View): [tone: string, text: string] {
+function summary({ connection, pause, overview }: UiState): [tone: string, text: string] {
   if (pause.cause) return ['off', 'Paused'];
   switch (connection.kind) {
     case 'connected':
@@ -21,15 +21,17 @@ function banner(tone: string, title: string, ...body: (Node | string)[]): HTMLEl
   return h('div', { class: `banner ${tone}` }, h('strong', {}, title), h('p', {}, ...body));
 }
 
-function pauseBanner({ pause }: View): HTMLElement | undefined {
+function pauseBanner({ pause }: UiState): HTMLElement | undefined {
   if (!pause.cause) return undefined;
   const why = pause.cause === 'debuggerBar' ? "You cancelled Chrome's debugging bar. " : '';
   const notice = banner('off', 'Agents are paused', `${why}They can see and do nothing, in any profile.`);
-  notice.append(button('Resume', 'resume', () => tell({ do: 'switch', paused: false }), { class: 'primary' }));
+  notice.append(
+    button('Resume', 'resume', () => sendCommand({ do: 'setPaused', paused: false }), { class: 'primary' }),
+  );
   return notice;
 }
 
-function connectionBanner({ connection, overview }: View): HTMLElement | undefined {
+function connectionBanner({ connection, overview }: UiState): HTMLElement | undefined {
   const pair = ['Run ', code('tabwright pair'), ' and paste its code under Connection in the settings.'];
   const { version_name: version } = chrome.runtime.getManifest();
   switch (connection.kind) {
@@ -38,12 +40,12 @@ function connectionBanner({ connection, overview }: View): HTMLElement | undefin
     case 'refused':
       return banner('bad', `Tabwright on port ${connection.port} does not know this extension`, ...pair);
     case 'noHub': {
-      const remedy = [
+      const advice = [
         'It starts with the first agent. If one is running, ',
         code('tabwright doctor'),
         ' finds the fault.',
       ];
-      return banner('off', 'Tabwright is not running', ...remedy);
+      return banner('off', 'Tabwright is not running', ...advice);
     }
     case 'connected':
       if (overview?.configProblem) return banner('bad', 'The settings have a mistake', overview.configProblem);
@@ -58,13 +60,13 @@ function connectionBanner({ connection, overview }: View): HTMLElement | undefin
   }
 }
 
-export function showStatus(view: View): void {
-  const [tone, text] = summary(view);
-  show(region('status'), h('span', { class: `dot ${tone}` }), h('span', {}, text));
-  show(region('banners'), pauseBanner(view), connectionBanner(view));
+export function renderStatus(state: UiState): void {
+  const [tone, text] = summary(state);
+  render(byId('status'), h('span', { class: `dot ${tone}` }), h('span', {}, text));
+  render(byId('banners'), pauseBanner(state), connectionBanner(state));
   const control = byId('switch', HTMLButtonElement);
-  const isOn = !view.pause.cause;
+  const isOn = !state.pause.cause;
   control.ariaChecked = String(isOn);
   control.disabled = false;
-  control.onclick = () => tell({ do: 'switch', paused: isOn });
+  control.onclick = () => sendCommand({ do: 'setPaused', paused: isOn });
 }

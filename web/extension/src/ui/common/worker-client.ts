@@ -1,31 +1,32 @@
-// A page's line to the worker.
-import type { PageMessage, View } from '../../shared/messages';
+// Sends a page's commands to the service worker, and renders the state that comes back with each reply.
+import type { UiCommand, UiState } from '../../shared/messages';
 import { toast } from './dom';
 
 const REFRESH_MS = 500;
 
-let render: (view: View) => unknown = () => {};
+let render: (state: UiState) => unknown = () => {};
 let lastSent = 0;
 let lastShown = 0;
 
-/** Gives the answer if it was carried out. If not, the person has been told why. */
-export async function tell(message: PageMessage): Promise<View | undefined> {
+/** Returns undefined if the command failed, after showing the person why. */
+export async function sendCommand(message: UiCommand): Promise<UiState | undefined> {
   const number = ++lastSent;
-  // It fails while Chrome replaces the worker.
-  const view = await chrome.runtime.sendMessage<PageMessage, View | undefined>(message).catch(() => undefined);
-  if (view && number > lastShown) {
+  // This fails while Chrome is restarting the worker.
+  const state = await chrome.runtime.sendMessage<UiCommand, UiState | undefined>(message).catch(() => undefined);
+  // Replies can arrive out of order, and an older state must not replace a newer one.
+  if (state && number > lastShown) {
     lastShown = number;
-    await render(view);
+    await render(state);
   }
-  const problem = view ? view.problem : 'The extension did not answer. Try again.';
+  const problem = state ? state.problem : 'The extension did not answer. Try again.';
   if (problem && message.do !== 'look') toast(problem, 'problem');
-  return problem ? undefined : view;
+  return problem ? undefined : state;
 }
 
-export async function keepShowing(renderView: (view: View) => unknown): Promise<never> {
-  render = renderView;
+export async function pollState(onState: (state: UiState) => unknown): Promise<never> {
+  render = onState;
   for (;;) {
-    await tell({ do: 'look' });
+    await sendCommand({ do: 'look' });
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   }
 }

@@ -1,29 +1,27 @@
-import { byId, copy, region, show } from '../common/dom';
+import { byId, copy, render } from '../common/dom';
 import { mcpConfig } from '../common/mcp-config';
-import { showStatus } from '../common/status';
-import { keepShowing } from '../common/worker-client';
-import { takeConnectionSettings } from './connection';
-import { showSites, takeNewRules } from './sites';
-import { showUploads, takeNewFolders } from './uploads';
-import { showWords, takeNewWords } from './words';
+import { renderStatus } from '../common/status';
+import { pollState } from '../common/worker-client';
+import { setUpConnectionSettings } from './connection';
+import { renderUploadFolders, renderWords, setUpListForms } from './lists';
+import { renderSites, setUpRuleForm } from './sites';
 
-takeNewRules();
-takeNewWords();
-takeNewFolders();
-takeConnectionSettings();
+setUpRuleForm();
+setUpListForms();
+setUpConnectionSettings();
 
-void keepShowing((view) => {
-  const { overview, connection } = view;
-  showStatus(view);
-  // With a mistake in the file, what the hub holds is not what the person wrote.
+void pollState((state) => {
+  const { overview, connection } = state;
+  renderStatus(state);
+  // If config.toml has a mistake, the hub's settings are not the ones that the person wrote, so they are hidden.
   document.body.classList.toggle('no-settings', !overview || overview.configProblem !== null);
-  showSites(overview?.ruleSets ?? []);
-  showWords(overview?.listedWords ?? []);
-  showUploads(overview?.uploadFolders ?? []);
+  renderSites(overview?.ruleSets ?? []);
+  renderWords(overview?.listedWords ?? []);
+  renderUploadFolders(overview?.uploadFolders ?? []);
   byId('reset', HTMLButtonElement).disabled = !overview;
   byId('profileName', HTMLInputElement).placeholder = overview?.profile ?? '';
   byId('port', HTMLInputElement).placeholder = connection.kind === 'connected' ? String(connection.port) : '';
   const config = mcpConfig(overview);
-  show(region('config'), new Text(config));
-  region('copy-config').onclick = () => copy(config, 'the MCP config');
+  render(byId('config'), new Text(config));
+  byId('copy-config').onclick = () => copy(config, 'the MCP config');
 });

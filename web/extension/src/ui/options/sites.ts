@@ -1,22 +1,23 @@
+// The table of site rules.
 import type { RuleSetOverview, SiteAccess, SiteRule } from '../../../../protocol';
-import { button, byId, h, region, show } from '../common/dom';
-import { tell } from '../common/worker-client';
+import { button, byId, h, onSubmit, render } from '../common/dom';
+import { sendCommand } from '../common/worker-client';
 
 const ACCESS: Record<SiteAccess, string> = { allow: 'Allow', readOnly: 'Read only', deny: 'Deny' };
 const COLUMNS = ['Site', 'Access', 'Skip confirmations', 'Show secrets'];
 
-/** Part of each control's attributes, so that a refused change has the control drawn afresh. */
-let refusals = 0;
+/** This count is part of each control's attributes, so that `render` resets a control whose change the hub rejected. */
+let rejectedChanges = 0;
 
 function row(set: string, rule: SiteRule): HTMLElement {
   const { site, access } = rule;
   const common = (name: string) => ({
     'data-key': `${set} ${site} ${name}`,
-    'data-rule': JSON.stringify([rule, refusals]),
+    'data-rule': JSON.stringify([rule, rejectedChanges]),
     'aria-label': `${name}: ${site}`,
   });
   const change = async (changes: Partial<SiteRule>) => {
-    if (!(await tell({ do: 'setRule', set, rule: { ...rule, ...changes } }))) refusals++;
+    if (!(await sendCommand({ do: 'setRule', set, rule: { ...rule, ...changes } }))) rejectedChanges++;
   };
   const options = Object.entries(ACCESS).map(([value, label]) =>
     h('option', { value, selected: value === access }, label),
@@ -28,7 +29,7 @@ function row(set: string, rule: SiteRule): HTMLElement {
     box.onchange = () => change({ [flag]: box.checked });
     return box;
   };
-  const forget = () => tell({ do: 'forgetRule', set, site });
+  const forget = () => sendCommand({ do: 'forgetRule', set, site });
   const controls = [
     select,
     checkbox('Skip confirmations', 'unattended', access === 'allow'),
@@ -48,18 +49,16 @@ function table({ name, rules }: RuleSetOverview, isOnlySet: boolean): HTMLElemen
   return h('div', {}, heading, h('table', {}, h('thead', {}, head), body));
 }
 
-export function showSites(sets: RuleSetOverview[]): void {
-  show(region('rules'), ...sets.map((set) => table(set, sets.length === 1)));
-  show(region('new-set'), ...sets.map(({ name }) => h('option', { value: name }, `for ${name}`)));
-  region('new-set').hidden = sets.length < 2;
+export function renderSites(sets: RuleSetOverview[]): void {
+  render(byId('rules'), ...sets.map((set) => table(set, sets.length === 1)));
+  render(byId('new-set'), ...sets.map(({ name }) => h('option', { value: name }, `for ${name}`)));
+  byId('new-set').hidden = sets.length < 2;
 }
 
-export function takeNewRules(): void {
-  const site = byId('new-site', HTMLInputElement);
-  region('add-rule').onsubmit = async (event) => {
-    event.preventDefault();
+export function setUpRuleForm(): void {
+  onSubmit('new-site', async (site, field) => {
     const access = byId('new-access', HTMLSelectElement).value as SiteAccess;
-    const rule = { site: site.value, access, unattended: false, revealSecrets: false };
-    if (await tell({ do: 'setRule', set: byId('new-set', HTMLSelectElement).value, rule })) site.value = '';
-  };
+    const rule = { site, access, unattended: false, revealSecrets: false };
+    if (await sendCommand({ do: 'setRule', set: byId('new-set', HTMLSelectElement).value, rule })) field.value = '';
+  });
 }

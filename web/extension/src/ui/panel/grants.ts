@@ -1,13 +1,13 @@
-// The rules that grant a site, each with a way to take it back.
+// The rules that grant a site, each with a button that removes it.
 import type { RuleSetOverview, SiteRule } from '../../../../protocol';
-import { button, h, region, show, toast } from '../common/dom';
-import { tell } from '../common/worker-client';
+import { button, h, byId, render, toast } from '../common/dom';
+import { sendCommand } from '../common/worker-client';
 
 function row(set: string, { site, access }: SiteRule): HTMLElement {
   const name = site === '*' ? 'Any site' : site;
   const notes = [access === 'readOnly' && 'read only', set !== 'agents' && `for ${set}`].filter(Boolean).join(', ');
   const takeBack = async () => {
-    if (await tell({ do: 'takeBackRule', set, site })) toast(`Removed the rule for ${name}.`);
+    if (await sendCommand({ do: 'takeBackRule', set, site })) toast(`Removed the rule for ${name}.`);
   };
   return h(
     'li',
@@ -17,10 +17,10 @@ function row(set: string, { site, access }: SiteRule): HTMLElement {
   );
 }
 
-export function showGrants(sets: RuleSetOverview[]): void {
+export function renderGrants(sets: RuleSetOverview[]): void {
   const rows = sets.flatMap(({ name, rules }) =>
     rules.filter(({ access }) => access !== 'deny').map((rule) => row(name, rule)),
   );
-  region('grants-section').hidden = rows.length === 0;
-  show(region('grants'), ...rows);
+  byId('grants-section').hidden = rows.length === 0;
+  render(byId('grants'), ...rows);
 }

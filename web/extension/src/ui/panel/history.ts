@@ -1,22 +1,22 @@
-// Earlier sessions. Reading them goes through the whole log, so it is done only when they may have changed.
+// Earlier sessions. The hub scans its whole log to list them, so they are read only when they may have changed.
 import type { HistoryQuery, Overview, PastSession, SessionHistory } from '../../../../protocol';
-import { button, byId, h, region, show } from '../common/dom';
+import { button, byId, h, render } from '../common/dom';
 import { stepList } from '../common/steps';
-import { tell } from '../common/worker-client';
+import { sendCommand } from '../common/worker-client';
 
 const PAGE_SIZE = 10;
-const SITES_SHOWN = 4;
-const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
+const MAX_SITES = 4;
+const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
 
 let query: HistoryQuery = { site: '', limit: PAGE_SIZE, open: null };
-/** Who was connected when the history was last read. */
-let knownAgents: string | undefined;
+/** The agents that were connected when the history was last read. A session joins the history when its agent leaves. */
+let lastAgentIds: string | undefined;
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+const pluralize = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function card({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }: PastSession): HTMLElement {
   const isOpen = query.open === id;
-  const otherSites = sites.length > SITES_SHOWN && ` and ${sites.length - SITES_SHOWN} more`;
+  const otherSites = sites.length > MAX_SITES && ` and ${sites.length - MAX_SITES} more`;
   const summary = h(
     'span',
     {},
@@ -24,13 +24,13 @@ function card({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }:
     h(
       'small',
       {},
-      `${calendar.format(began)} · ${counted(calls, 'step')}`,
+      `${dateFormat.format(began)} · ${pluralize(calls, 'step')}`,
       failures > 0 && `, ${failures} with a problem`,
     ),
-    h('span', {}, sites.slice(0, SITES_SHOWN).join(', '), otherSites),
+    h('span', {}, sites.slice(0, MAX_SITES).join(', '), otherSites),
   );
   const toggle = () => read({ open: isOpen ? null : id });
-  const leftOut = `${counted(stepsLeftOut, 'earlier step')} left out. “tabwright log” has them all.`;
+  const leftOut = `${pluralize(stepsLeftOut, 'earlier step')} left out. “tabwright log” has them all.`;
   return h(
     'li',
     { class: 'card session' },
@@ -40,29 +40,29 @@ function card({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }:
   );
 }
 
-function showHistory({ sessions, hasMore }: SessionHistory): void {
+function renderHistory({ sessions, hasMore }: SessionHistory): void {
   const nothing = query.site.trim() ? 'No session on record went to such a site.' : 'No session has ended yet.';
-  show(region('history'), sessions.length === 0 && h('li', { class: 'empty' }, nothing), ...sessions.map(card));
-  region('older').hidden = !hasMore;
+  render(byId('history'), sessions.length === 0 && h('li', { class: 'empty' }, nothing), ...sessions.map(card));
+  byId('older').hidden = !hasMore;
 }
 
 async function read(changes: Partial<HistoryQuery>): Promise<void> {
   const asked = (query = { ...query, ...changes });
-  const history = (await tell({ do: 'readHistory', query: asked }))?.history;
-  // The person may have typed on meanwhile.
-  if (history && asked === query) showHistory(history);
+  const history = (await sendCommand({ do: 'readHistory', query: asked }))?.history;
+  // The person may have changed the search while this one was running.
+  if (history && asked === query) renderHistory(history);
 }
 
-export function followHistory(overview: Overview | undefined): void {
-  region('history-section').hidden = !overview;
+export function refreshHistory(overview: Overview | undefined): void {
+  byId('history-section').hidden = !overview;
   const agents = overview?.agents.map(({ id }) => id).join();
-  if (agents === knownAgents) return;
-  knownAgents = agents;
+  if (agents === lastAgentIds) return;
+  lastAgentIds = agents;
   if (overview) void read({});
 }
 
-export function takeSearches(): void {
+export function setUpHistorySearch(): void {
   const search = byId('search', HTMLInputElement);
   search.oninput = () => read({ site: search.value, limit: PAGE_SIZE });
-  region('older').onclick = () => read({ limit: query.limit + PAGE_SIZE });
+  byId('older').onclick = () => read({ limit: query.limit + PAGE_SIZE });
 }

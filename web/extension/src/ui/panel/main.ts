@@ -1,18 +1,18 @@
-import { showAgents } from '../common/agents';
-import { region } from '../common/dom';
-import { showRequests } from '../common/requests';
-import { showStatus } from '../common/status';
-import { keepShowing } from '../common/worker-client';
-import { showGrants } from './grants';
-import { followHistory, takeSearches } from './history';
+import { renderAgents } from '../common/agents';
+import { byId } from '../common/dom';
+import { renderRequests } from '../common/requests';
+import { renderStatus } from '../common/status';
+import { pollState } from '../common/worker-client';
+import { renderGrants } from './grants';
+import { refreshHistory, setUpHistorySearch } from './history';
 
-region('settings').onclick = () => chrome.runtime.openOptionsPage();
-takeSearches();
+byId('settings').onclick = () => chrome.runtime.openOptionsPage();
+setUpHistorySearch();
 
-void keepShowing((view) => {
-  showStatus(view);
-  showRequests(view.requests);
-  showGrants(view.overview?.ruleSets ?? []);
-  followHistory(view.overview);
-  return showAgents(view, { tabs: 4, steps: 6 });
+void pollState((state) => {
+  renderStatus(state);
+  renderRequests(state.requests);
+  renderGrants(state.overview?.ruleSets ?? []);
+  refreshHistory(state.overview);
+  return renderAgents(state, { tabs: 4, steps: 6 });
 });

@@ -1,7 +1,7 @@
-// Copies a tab group's links.
-import { button, copy, h, region, show } from '../common/dom';
+// Lists the tab groups, with buttons that copy their links.
+import { button, copy, h, byId, render } from '../common/dom';
 
-/** A title is the page's own text, and must not become markup. */
+/** The title comes from a web page, so it is escaped. */
 function markdownLink({ title, url = '' }: chrome.tabs.Tab): string {
   const text = (title || url).replace(/[\\`*_[\]<>&~|!]/g, '\\$&');
   const target = url.replace(/[()\\\s<>]/g, (mark) => `%${mark.charCodeAt(0).toString(16).padStart(2, '0')}`);
@@ -31,8 +31,8 @@ function row({ id, title, color }: chrome.tabGroups.TabGroup): HTMLElement {
   );
 }
 
-export async function showGroups(): Promise<void> {
+export async function renderGroups(): Promise<void> {
   const groups = await chrome.tabGroups.query({});
-  region('groups-section').hidden = groups.length === 0;
-  show(region('groups'), ...groups.map(row));
+  byId('groups-section').hidden = groups.length === 0;
+  render(byId('groups'), ...groups.map(row));
 }
