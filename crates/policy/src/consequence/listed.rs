@@ -1,14 +1,14 @@
-//! Words that the person has listed, so that a control which holds one waits for them.
+//! The person's "Ask first" list. Pressing a control that holds one of its words needs their confirmation.
 
 use std::fmt;
 
 use serde::Deserialize;
 
-use super::text::Text;
+use super::tokens::{fold, is_unspaced, join, tokens};
 
 const MAX_CHARS: usize = 60;
 
-/// A word or a phrase. Case, accents and punctuation do not count.
+/// A word or a phrase. Matching ignores case, accents and punctuation.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct ListedWord(String);
@@ -23,7 +23,12 @@ impl ListedWord {
     }
 
     pub fn is_in(&self, text: &str) -> bool {
-        Text::new(text).has_phrase(&Text::new(&self.0))
+        let line = |text| join(tokens(&fold(text)).map(|(token, _)| token));
+        let listed = line(&self.0);
+        let words = &listed["^ ".len()..listed.len() - " $".len()];
+        let boundary = |is_unspaced| if is_unspaced { "" } else { " " };
+        let (before, after) = (boundary(words.starts_with(is_unspaced)), boundary(words.ends_with(is_unspaced)));
+        line(text).contains(&format!("{before}{words}{after}"))
     }
 }
 

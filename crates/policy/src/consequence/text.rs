@@ -1,148 +1,147 @@
-//! Text reduced to words, and lists of terms to look for in it.
+//! Reduces a text to the concepts, amounts and counts that it mentions.
 
-use std::sync::OnceLock;
+use super::{
+    tokens::{CURRENCY_SIGNS, fold, is_unspaced, join, tokens},
+    vocabulary::{Concept, Concepts, terms_at, word_is},
+};
 
-use super::vocabulary::{CURRENCIES, FILLERS, NOT_COUNTED};
-
-const CURRENCY_SIGNS: &str = "$€£¥￥₹₩₽₺₪₫₿";
-/// Stand in the words for a currency, and for a number of things that is two or more.
-const CURRENCY: &str = "¤";
-const COUNT: &str = "#";
 /// A larger number is more often an id or a year than a count.
 const MAX_COUNT: u32 = 999;
+const QUOTES: [(char, char); 6] = [('"', '"'), ('„', '“'), ('“', '”'), ('«', '»'), ('「', '」'), ('‘', '’')];
 
-/// Terms separated by `|`. Each matches whole words, except in scripts that are written without spaces. A term can
-/// start with `^` or end with `$` to match only at that end of the text, and end with `*` to allow any ending.
-pub(super) struct Terms {
-    source: &'static str,
-    needles: OnceLock<Vec<String>>,
-}
-
-impl Terms {
-    pub const fn new(source: &'static str) -> Self {
-        Self { source, needles: OnceLock::new() }
-    }
-
-    fn needles(&self) -> &[String] {
-        self.needles.get_or_init(|| self.source.split('|').map(needle).collect())
-    }
-
-    fn has_word(&self, word: &str) -> bool {
-        let line = format!(" {word} ");
-        self.needles().iter().any(|needle| line.starts_with(needle) || line[1..].starts_with(needle))
-    }
-}
-
-/// What a line of `Text` holds where the term matches.
-fn needle(term: &str) -> String {
-    let core = folded(term.trim_matches(['^', '$', '*']));
-    let space_unless_unspaced = |letter: Option<char>| if letter.is_some_and(is_unspaced) { "" } else { " " };
-    let before = if term.starts_with('^') { "^ " } else { space_unless_unspaced(core.chars().next()) };
-    let after = match term.chars().last() {
-        Some('$') => " $",
-        Some('*') => "",
-        last => space_unless_unspaced(last),
-    };
-    format!("{before}{core}{after}")
-}
-
-/// Chinese and Japanese have no spaces, and Korean joins endings to its words.
-fn is_unspaced(letter: char) -> bool {
-    matches!(letter, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
-}
-
-/// In lower case and without accents, which capitals often lack.
-fn folded(text: &str) -> String {
-    let plain = |letter| match letter {
-        'à'..='å' => 'a',
-        'ç' => 'c',
-        'è'..='ë' => 'e',
-        'ì'..='ï' => 'i',
-        'ñ' => 'n',
-        'ò'..='ö' => 'o',
-        'ù'..='ü' => 'u',
-        'ё' => 'е',
-        other => other,
-    };
-    text.chars().flat_map(char::to_lowercase).map(plain).collect()
-}
-
-/// Splits off the next word, number or currency sign.
-fn next_token(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start_matches(|letter: char| !letter.is_alphanumeric() && !CURRENCY_SIGNS.contains(letter));
-    let first = text.chars().next()?;
-    let length = if first.is_numeric() {
-        let end = text.find(|letter: char| !letter.is_numeric() && !".,".contains(letter)).unwrap_or(text.len());
-        text[..end].trim_end_matches(['.', ',']).len()
-    } else if first.is_alphabetic() {
-        let ends_word = |letter: char| !letter.is_alphabetic() || is_unspaced(letter) != is_unspaced(first);
-        text.find(ends_word).unwrap_or(text.len())
-    } else {
-        first.len_utf8()
-    };
-    Some(text.split_at(length.max(first.len_utf8())))
-}
-
-/// Whether the number counts things, as in "3 files" or "Delete (3)", to judge by what follows it.
-fn is_count(number: &str, rest: &str) -> bool {
-    let is_before_noun = rest.trim_start().starts_with(char::is_alphabetic)
-        && next_token(rest).is_some_and(|(noun, _)| !NOT_COUNTED.has_word(noun));
-    number.parse().is_ok_and(|count| (2..=MAX_COUNT).contains(&count)) && (is_before_noun || rest.starts_with(')'))
-}
-
-fn is_number(word: &str) -> bool {
-    word.starts_with(char::is_numeric)
-}
-
-fn line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    ["^"].into_iter().chain(words).chain(["$"]).collect::<Vec<_>>().join(" ")
-}
-
-pub(super) struct Text {
-    /// `^`, every word, and `$`, separated by spaces.
-    whole: String,
-    /// The same without numbers and filler words, so that "Place your order" matches `place order`.
-    gist: String,
+#[derive(Debug, Clone, Default)]
+pub struct Text {
+    concepts: Concepts,
+    /// In an unspaced script, two letters count as a word.
     pub word_count: usize,
+    /// How many words are not in the vocabulary.
+    pub unknown_words: usize,
     /// It names a sum of money that is not zero.
     pub has_amount: bool,
-    /// It names a number of things that is two or more.
+    /// It holds a number that could be a count of two or more.
+    pub has_number: bool,
+    /// Such a number is followed by a noun or is in brackets, as in "3 files" or "Delete (3)".
     pub has_count: bool,
+    /// Its last word has the plural "s" of English, French, Spanish or Portuguese.
+    pub ends_in_plural: bool,
 }
 
 impl Text {
     pub fn new(text: &str) -> Self {
-        let text = folded(text);
-        let (mut words, mut rest) = (Vec::new(), text.as_str());
-        while let Some((token, after)) = next_token(rest) {
-            let is_currency = CURRENCY_SIGNS.contains(token) || CURRENCIES.has_word(token);
-            let is_count = words.last() != Some(&CURRENCY)
-                && is_count(token, after)
-                && next_token(after).is_none_or(|(next, _)| !CURRENCIES.has_word(next));
-            words.push(match token {
-                _ if is_currency => CURRENCY,
-                _ if is_count => COUNT,
-                word => word,
-            });
-            rest = after;
-        }
-        let is_sum = |word: &str| is_number(word) && word.contains(|digit| ('1'..='9').contains(&digit));
-        let matters = |word: &&str| ![CURRENCY, COUNT].contains(word) && !is_number(word) && !FILLERS.has_word(word);
+        let folded = fold(&without_quotations(text));
+        let mut text = Self::default();
+        let words = text.read_numbers(&folded);
+        text.ends_in_plural = words.last().is_some_and(|word| looks_plural(word));
+        text.read_words(&join(words));
+        text
+    }
+
+    pub fn has(&self, concept: Concept) -> bool {
+        self.concepts.contains(concept)
+    }
+
+    pub fn has_any(&self, concepts: &[Concept]) -> bool {
+        concepts.iter().any(|&concept| self.has(concept))
+    }
+
+    /// Whether its verb and noun can be taken to belong together, because it says little else or is a question.
+    pub fn is_focused(&self) -> bool {
+        self.unknown_words <= 2 || self.has(Concept::Question)
+    }
+
+    /// Whether none of its words is in the vocabulary, as in another language.
+    pub fn is_unknown(&self) -> bool {
+        self.concepts.is_empty() && self.word_count > 0
+    }
+
+    /// What the two texts mention together.
+    pub fn and(&self, other: &Self) -> Self {
+        let mut concepts = self.concepts;
+        concepts |= other.concepts;
         Self {
-            whole: line(words.iter().copied()),
-            gist: line(words.iter().copied().filter(matters)),
-            word_count: words.len(),
-            has_amount: words.windows(2).any(|pair| pair.contains(&CURRENCY) && pair.iter().any(|word| is_sum(word))),
-            has_count: words.contains(&COUNT),
+            concepts,
+            word_count: self.word_count + other.word_count,
+            unknown_words: self.unknown_words + other.unknown_words,
+            has_amount: self.has_amount || other.has_amount,
+            has_number: self.has_number || other.has_number,
+            has_count: self.has_count || other.has_count,
+            ends_in_plural: other.ends_in_plural,
         }
     }
 
-    pub fn has(&self, terms: &Terms) -> bool {
-        terms.needles().iter().any(|needle| self.whole.contains(needle) || self.gist.contains(needle))
+    /// Notes the amounts and counts, and returns the words that are left without them.
+    fn read_numbers<'a>(&mut self, text: &'a str) -> Vec<&'a str> {
+        let is_currency = |token: &str| CURRENCY_SIGNS.contains(token) || word_is(token, Concept::Currency);
+        let (mut words, mut previous) = (Vec::new(), None);
+        for (token, rest) in tokens(text) {
+            if token.starts_with(char::is_numeric) {
+                self.word_count += 1;
+                let next = tokens(rest).next().map(|(next, _)| next);
+                if previous.into_iter().chain(next).any(is_currency) {
+                    self.has_amount |= token.contains(|digit| ('1'..='9').contains(&digit));
+                } else if token.parse().is_ok_and(|count| (2..=MAX_COUNT).contains(&count))
+                    && !next.is_some_and(|next| word_is(next, Concept::Unit))
+                {
+                    self.has_number = true;
+                    self.has_count |= rest.trim_start().starts_with(|next: char| next.is_alphabetic() || next == ')');
+                }
+            } else if token.starts_with(char::is_alphabetic) {
+                words.push(token);
+            }
+            previous = Some(token);
+        }
+        words
     }
 
-    /// Whether it holds the other's words, together and in order.
-    pub fn has_phrase(&self, phrase: &Self) -> bool {
-        phrase.word_count > 0 && self.whole.contains(&needle(phrase.whole.trim_matches(['^', '$', ' '])))
+    fn read_words(&mut self, line: &str) {
+        let mut is_known = vec![false; line.len()];
+        let mut ignored_until = 0;
+        for (start, _) in line.char_indices() {
+            if start < ignored_until {
+                continue;
+            }
+            let terms = terms_at(&line[start..]);
+            if let Some((length, _)) = terms.iter().rfind(|(_, concepts)| concepts.contains(Concept::Ignore)) {
+                // The space that ends the phrase also starts the next word.
+                ignored_until = start + line[start..start + length].trim_end().len();
+                continue;
+            }
+            for (length, concepts) in terms {
+                self.concepts |= concepts;
+                is_known[start..start + length].fill(true);
+            }
+        }
+        let (mut halves, mut unknown_halves) = (0_usize, 0_usize);
+        for (start, letter) in line.char_indices() {
+            let weight = match letter {
+                // Hiragana mostly spells endings and particles.
+                '\u{3040}'..='\u{309f}' => 0,
+                _ if is_unspaced(letter) => 1,
+                _ if letter.is_alphabetic() && line[start + letter.len_utf8()..].starts_with(' ') => 2,
+                _ => 0,
+            };
+            halves += weight;
+            unknown_halves += if is_known[start] { 0 } else { weight };
+        }
+        self.word_count += halves.div_ceil(2);
+        self.unknown_words = unknown_halves.div_ceil(2);
     }
+}
+
+fn looks_plural(word: &str) -> bool {
+    let is_singular = ["ss", "us", "is", "ias", "vas", "dres", "acces"].iter().any(|ending| word.ends_with(ending));
+    word.len() > 3 && word.ends_with('s') && !is_singular
+}
+
+/// What a page quotes is usually the name of one of the person's things, and says nothing about the action.
+fn without_quotations(text: &str) -> String {
+    let mut text = text.to_owned();
+    for (open, close) in QUOTES {
+        while let Some((before, rest)) = text.split_once(open)
+            && let Some((_, after)) = rest.split_once(close)
+        {
+            text = format!("{before} {after}");
+        }
+    }
+    text
 }

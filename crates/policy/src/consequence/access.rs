@@ -1,0 +1,50 @@
+//! Recognises controls that let another person or app in.
+
+use super::{Consequence, context::Context, text::Text, vocabulary::Concept::*};
+
+/// Judges a control's name, or a heading or question that the control answers.
+pub fn in_command(command: &Text) -> Option<Consequence> {
+    let has = |concept| command.has(concept);
+    let gives = command.has_any(&[Authorize, Invite])
+        || (has(Rights) && command.has_any(&[Grant, Allow, Share, Create]))
+        || (has(Role) && command.has_any(&[Grant, Make]))
+        || (has(Invitation) && command.has_any(&[Send, Create]))
+        || (has(Person) && command.has_any(&[Create, Share, Allow]))
+        || (has(Admin) && command.has_any(&[Create, Make, Grant, Transfer]))
+        || (has(Public) && command.has_any(&[Create, Make, Share, Allow]))
+        || (has(Share) && (has(Create) || (has(Container) && !has(SmallItem))));
+    // Credentials have names that would otherwise pass for information, such as "app password".
+    let creates_credential = has(Credential) && has(Create) && !command.has_any(&[Decline, OtherVerb, Delete]);
+    (has(AccessPhrase) || creates_credential || (gives && !is_harmless(command))).then_some(Consequence::Access)
+}
+
+/// Judges a control whose name alone gives no access.
+pub fn in_context(context: &Context) -> Option<Consequence> {
+    let Context { press, name, heading, around, .. } = context;
+    // A cookie banner asks for consent too, but gives nobody access.
+    if is_harmless(name) || around.has(Cookies) {
+        return None;
+    }
+    let allows = name.has_any(&[Allow, Connect, Grant]);
+    let agrees = allows || name.has_any(&[Agree, Confirm]);
+    let consents = (agrees && around.has(AccessRequest))
+        || (allows && around.has_any(&[AccessMention, AccessWarning]))
+        || (name.has(Allow) && around.has_any(&[Rights, Authorize]))
+        || (press.is_oauth_consent && (agrees || (press.submits && name.is_unknown() && !press.has_danger_style)));
+
+    let is_plain = name.unknown_words == 0;
+    let applies = is_plain && name.has_any(&[Save, Send, Create, Make, Share, Commit, Grant, Allow]);
+    let is_final = context.is_answer() || applies;
+    let is_about_sharing = heading.has_any(&[Rights, Share]) && !heading.has_any(&[Remove, Decline, SmallItem]);
+    let shares = (name.has(Share) && around.has_any(&[Person, Rights, Role, AccessWarning]))
+        || (is_final && around.has(AccessWarning) && (press.in_dialog || !name.has(Save)) && !around.has(Remove))
+        || (press.in_dialog && applies && is_about_sharing);
+    // "Generate" under "API keys" reads as "Generate API keys".
+    let completes_heading = applies && heading.word_count <= 4 && in_command(&name.and(heading)).is_some();
+    let follows_prompt = is_final && context.prompts().any(|prompt| in_command(prompt).is_some());
+    (consents || shares || completes_heading || follows_prompt).then_some(Consequence::Access)
+}
+
+fn is_harmless(command: &Text) -> bool {
+    command.has_any(&[Decline, OtherVerb, Delete, Remove, Cookies, Info])
+}

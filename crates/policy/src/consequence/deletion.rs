@@ -1,0 +1,70 @@
+//! Recognises deletions of many things, of an account, or for good.
+
+use super::{Consequence, context::Context, text::Text, vocabulary::Concept::*};
+
+/// Judges a control's name, or a heading or question that the control answers.
+pub fn in_command(command: &Text) -> Option<Consequence> {
+    let has = |concept| command.has(concept);
+    if has(WipePhrase) && !has(ViewState) {
+        return Some(Consequence::BulkDeletion);
+    }
+    if command.has_any(&[Decline, OtherVerb]) {
+        return None;
+    }
+    if has(Empty) && has(Trash) {
+        return Some(Consequence::BulkDeletion);
+    }
+    let deletes = has(Delete) || (has(Confirm) && has(Deletion));
+    let is_whole = !command.has_any(&[SmallItem, From, Info]);
+    if has(Account) && is_whole && (deletes || (has(Close) && !has(Person))) {
+        return Some(Consequence::AccountDeletion);
+    }
+    if !(deletes || has(Remove) || has(Empty)) || has(ViewState) {
+        return None;
+    }
+    let is_many = command.has_count || has(All) || (has(Selected) && !has(SmallItem));
+    let is_plural = !has(From) && (has(Plural) || (command.ends_in_plural && command.is_focused()));
+    let clears_many = (is_many && has(Data)) || (has(Selected) && is_whole);
+    if clears_many || (deletes && (is_many || is_plural || (has(Data) && !has(SmallItem)))) {
+        return Some(Consequence::BulkDeletion);
+    }
+    let is_final = has(Forever) || (is_whole && has(Container) && (deletes || command.is_focused()));
+    is_final.then_some(Consequence::PermanentDeletion)
+}
+
+/// Judges a control whose name does not say how much is lost.
+pub fn in_context(context: &Context) -> Option<Consequence> {
+    let Context { press, name, heading, question, around } = context;
+    let removes = |text: &Text| text.has_any(&[Delete, Remove, Empty, Close]);
+    let is_destructive = name.has_any(&[Delete, Remove, Empty]);
+    // An app that makes the person type a name before a red button is about to destroy something, in any language.
+    if press.has_typed_confirmation && (is_destructive || context.looks_dangerous()) {
+        return Some(Consequence::PermanentDeletion);
+    }
+    if !(is_destructive || context.is_answer()) || name.has(ViewState) || heading.has(ViewState) {
+        return None;
+    }
+    // On a page, a heading such as "Delete account" may stand above an unrelated "Remove".
+    let follows_prompt = !name.has(SmallItem) || press.in_dialog;
+    if let Some(consequence) = context.prompts().filter(|_| follows_prompt).find_map(in_command) {
+        return Some(consequence);
+    }
+    let tells_of_deleting = around.has(Deletion);
+    if is_destructive && around.has(Selected) && around.has_number {
+        return Some(Consequence::BulkDeletion);
+    }
+    // Many apps say "cannot be undone" of a single comment, and deleting one is everyday work.
+    let subject = name.and(heading).and(question);
+    let is_small = subject.has(SmallItem) || (around.has(SmallItem) && !removes(heading) && !removes(question));
+    if is_small && !(subject.has(Container) && around.has(Cascade)) {
+        return None;
+    }
+    if tells_of_deleting && (around.has_count || around.has_any(&[All, Cascade])) {
+        return Some(Consequence::BulkDeletion);
+    }
+    let destroys = tells_of_deleting || removes(&subject) || context.looks_dangerous();
+    let is_final = (destroys && around.has(Irreversible)) || (tells_of_deleting && around.has(Forever));
+    // A dialog's title often names only the thing: "Delete" under "Project Apollo".
+    let is_container = press.in_dialog && removes(&subject) && heading.has(Container) && !subject.has(From);
+    ((is_final && !around.has(Restorable)) || is_container).then_some(Consequence::PermanentDeletion)
+}

@@ -1,0 +1,83 @@
+//! Recognises payments, trades and transfers.
+
+use super::{Consequence, context::Context, text::Text, vocabulary::Concept::*};
+
+/// Judges a control's name, or a heading or question that the control answers.
+pub fn in_command(command: &Text) -> Option<Consequence> {
+    if command.has(SpendPhrase) {
+        return Some(Consequence::Payment);
+    }
+    if is_harmless(command) || !(command.is_focused() || command.has_amount) {
+        return None;
+    }
+    let has = |concept| command.has(concept);
+    let is_bare = command.unknown_words == 0;
+    let has_price = command.has_amount && !has(Promotion);
+    let has_money = has_price || has(Money);
+    let commits = command.has_any(&[Commit, Confirm]);
+
+    let pays = has(Pay) && (command.has_amount || !has(Promotion));
+    let orders = (has_price && command.has_any(&[Book, Subscribe, Upgrade, Choose, Commit, Confirm, Agree, Recurring]))
+        || (has(Book) && command.has_any(&[Now, Plan, Confirm]))
+        || (command.has_any(&[Subscribe, Upgrade]) && command.has_any(&[Plan, PaidTier]))
+        || (has(Upgrade) && !has(Version) && command.word_count > 1 && command.unknown_words <= 1)
+        || (has(Choose) && has(PaidTier))
+        || (has(Create) && has(Money))
+        || (has(Purchase) && (commits || (has(Send) && !has(SmallItem)) || (has_price && is_bare)));
+    let trades = (has(Trade) && (command.unknown_words <= 1 || has_money))
+        || (has(Exchange) && has_money)
+        || (has(TradeNoun) && (commits || has(Close)));
+    let transfers = (has(Transfer) && is_bare && !command.has_any(&[Admin, Container, Data, SmallItem, Person]))
+        || (command.has_any(&[Transfer, Send]) && has_money)
+        || (has(TransferNoun) && (commits || has(Send)));
+    match () {
+        () if transfers && !pays => Some(Consequence::Transfer),
+        () if trades => Some(Consequence::Trade),
+        () => (pays || orders).then_some(Consequence::Payment),
+    }
+}
+
+/// Judges a control whose name alone does not spend.
+pub fn in_context(context: &Context) -> Option<Consequence> {
+    let Context { press, name, heading, around, .. } = context;
+    if is_harmless(name) || name.has(Promotion) {
+        return None;
+    }
+    let has_price = around.has_amount && !around.has(Promotion);
+    let is_plain = name.unknown_words == 0;
+    let orders = name.has_any(&[Book, Subscribe, Upgrade]);
+    let proceeds = name.has_any(&[Agree, Confirm, Commit, Choose]);
+    let is_final = context.is_answer() || (name.has(Commit) && is_plain);
+
+    let is_offer = (orders && (has_price || around.has(PaidTier)))
+        || (name.has(Upgrade) && is_plain && !name.and(around).has(Version) && (!press.in_dialog || around.has(Plan)))
+        || (name.has_any(&[Choose, Commit, Make]) && has_price && (name.has(Plan) || around.has(Recurring)))
+        || (name.has(Create) && name.has(Container) && has_price && around.has(Recurring));
+    let is_charged = around.has(WillCharge)
+        && !around.has(NoCharge)
+        && (orders || proceeds || (press.in_dialog && name.has_any(&[Create, Make, Save])));
+    let confirms_sum = is_final && has_price && around.has_any(&[Total, Recurring, Purchase, Pay, Plan]);
+    let submits_payment =
+        press.has_payment_frame && (orders || proceeds || name.has(Save) || (press.submits && name.is_unknown()));
+    if is_offer || is_charged || confirms_sum || submits_payment {
+        return Some(Consequence::Payment);
+    }
+    if name.has(Exchange) && is_plain && (has_price || around.has(Money)) {
+        return Some(Consequence::Trade);
+    }
+    let sends = is_plain && name.has_any(&[Send, Transfer]);
+    if sends && ((has_price && around.has(Total)) || heading.has_any(&[Money, TransferNoun])) {
+        return Some(Consequence::Transfer);
+    }
+    // A plain "Save" or "Create" also carries out the title of a dialog: "Refund payment".
+    let follows_title = is_final || sends || (press.in_dialog && is_plain && name.has_any(&[Save, Create]));
+    context.prompts().filter(|_| follows_title).find_map(|prompt| {
+        // "Confirm" under "Withdrawal" reads as "Confirm withdrawal".
+        in_command(prompt).or_else(|| in_command(&name.and(prompt)).filter(|_| prompt.word_count <= 3))
+    })
+}
+
+fn is_harmless(command: &Text) -> bool {
+    command.has_any(&[Decline, OtherVerb, Delete, Remove, ViewState])
+        || (command.has(Info) && !(command.has_amount && command.has(Pay)))
+}
