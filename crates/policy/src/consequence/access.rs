@@ -10,8 +10,8 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
         || (has(Role) && command.has_any(&[Grant, Make]))
         || (has(Invitation) && command.has_any(&[Send, Create]))
         || (has(Person) && command.has_any(&[Create, Share, Allow]))
-        || (has(Admin) && command.has_any(&[Create, Make, Grant, Transfer]))
-        || (has(Public) && command.has_any(&[Create, Make, Share, Allow]))
+        || (has(Admin) && command.has_any(&[Create, Make, Grant, Transfer, TransferNoun]))
+        || (has(Public) && !has(Private) && command.has_any(&[Create, Make, Share, Allow]))
         || (has(Share) && (has(Create) || (has(Container) && !has(SmallItem))));
     // Credentials have names that would otherwise pass for information, such as "app password".
     let creates_credential = has(Credential) && has(Create) && !command.has_any(&[Decline, OtherVerb, Delete]);
@@ -22,7 +22,7 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
 pub fn in_context(context: &Context) -> Option<Consequence> {
     let Context { press, name, heading, around, .. } = context;
     // A cookie banner asks for consent too, but gives nobody access.
-    if is_harmless(name) || around.has(Cookies) {
+    if is_harmless(name) || name.has(Private) || around.has(Cookies) {
         return None;
     }
     let allows = name.has_any(&[Allow, Connect, Grant]);
@@ -38,7 +38,8 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     let is_about_sharing = heading.has_any(&[Rights, Share]) && !heading.has_any(&[Remove, Decline, SmallItem]);
     let shares = (name.has(Share) && around.has_any(&[Person, Rights, Role, AccessWarning]))
         || (is_final && around.has(AccessWarning) && (press.in_dialog || !name.has(Save)) && !around.has(Remove))
-        || (press.in_dialog && applies && is_about_sharing);
+        || (applies && is_about_sharing && (press.in_dialog || name.has(Save)))
+        || (name.has(Choose) && around.has(AccessWarning));
     // "Generate" under "API keys" reads as "Generate API keys".
     let completes_heading = applies && heading.word_count <= 4 && in_command(&name.and(heading)).is_some();
     let follows_prompt = is_final && context.prompts().any(|prompt| in_command(prompt).is_some());

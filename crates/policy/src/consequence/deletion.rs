@@ -8,23 +8,30 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
     if has(WipePhrase) && !has(ViewState) {
         return Some(Consequence::BulkDeletion);
     }
-    if command.has_any(&[Decline, OtherVerb]) {
+    // In a whole sentence, "undo" or "cancel" is usually in a later clause: "…and cancel your subscription?"
+    if has(OtherVerb) || (has(Decline) && !(has(Delete) && command.has_any(&[Question, Irreversible]))) {
         return None;
     }
     if has(Empty) && has(Trash) {
         return Some(Consequence::BulkDeletion);
     }
-    let deletes = has(Delete) || (has(Confirm) && has(Deletion));
+    let deletes =
+        has(Delete) || (has(Deletion) && (has(Confirm) || (has(All) && !has(Empty) && command.unknown_words == 0)));
     let is_whole = !command.has_any(&[SmallItem, From, Info]);
-    if has(Account) && is_whole && (deletes || (has(Close) && !has(Person))) {
+    if has(Account) && is_whole && (deletes || (has(Close) && !has(Person) && command.unknown_words <= 1)) {
         return Some(Consequence::AccountDeletion);
     }
     if !(deletes || has(Remove) || has(Empty)) || has(ViewState) {
         return None;
     }
     let is_many = command.has_count || has(All) || (has(Selected) && !has(SmallItem));
-    let is_plural = !has(From) && (has(Plural) || (command.ends_in_plural && command.is_focused()));
-    let clears_many = (is_many && has(Data)) || (has(Selected) && is_whole);
+    let is_plural =
+        !command.has_any(&[From, SmallItem]) && (has(Plural) || (command.ends_in_plural && command.is_focused()));
+    // A bare "Clear all" or "Remove all" usually resets a filter or a picker.
+    let clears_many = !has(From)
+        && ((has(Data) && (is_many || has(Empty)))
+            || (has(Selected) && is_whole)
+            || (has(All) && is_plural && command.word_count > 2));
     if clears_many || (deletes && (is_many || is_plural || (has(Data) && !has(SmallItem)))) {
         return Some(Consequence::BulkDeletion);
     }
@@ -46,15 +53,26 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     }
     // On a page, a heading such as "Delete account" may stand above an unrelated "Remove".
     let follows_prompt = !name.has(SmallItem) || press.in_dialog;
-    if let Some(consequence) = context.prompts().filter(|_| follows_prompt).find_map(in_command) {
+    // Many apps say "permanently" or "cannot be undone" of a single comment, and deleting one is everyday work.
+    let in_prompt = |prompt: &Text| {
+        in_command(prompt).filter(|&found| found != Consequence::PermanentDeletion || !prompt.has(SmallItem))
+    };
+    if let Some(consequence) = context.prompts().filter(|_| follows_prompt).find_map(in_prompt) {
         return Some(consequence);
     }
     let tells_of_deleting = around.has(Deletion);
     if is_destructive && around.has(Selected) && around.has_number {
         return Some(Consequence::BulkDeletion);
     }
-    // Many apps say "cannot be undone" of a single comment, and deleting one is everyday work.
     let subject = name.and(heading).and(question);
+    // What is only removed from a group or a list still exists.
+    let is_taken_out = subject.has(Remove) && subject.has(From) && !name.has(Delete) && !around.has(Forever);
+    // Leaving a page or cancelling something also comes with warnings of what will be lost.
+    let is_other_loss =
+        !subject.has(Delete) && (around.has(Unsaved) || (subject.has(Decline) && !subject.has(Deletion)));
+    if is_taken_out || is_other_loss {
+        return None;
+    }
     let is_small = subject.has(SmallItem) || (around.has(SmallItem) && !removes(heading) && !removes(question));
     if is_small && !(subject.has(Container) && around.has(Cascade)) {
         return None;

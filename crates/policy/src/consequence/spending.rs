@@ -20,12 +20,14 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
     let orders = (has_price && command.has_any(&[Book, Subscribe, Upgrade, Choose, Commit, Confirm, Agree, Recurring]))
         || (has(Book) && command.has_any(&[Now, Plan, Confirm]))
         || (command.has_any(&[Subscribe, Upgrade]) && command.has_any(&[Plan, PaidTier]))
-        || (has(Upgrade) && !has(Version) && command.word_count > 1 && command.unknown_words <= 1)
+        || (has(Upgrade)
+            && !has(Version)
+            && (command.unknown_words == 1 || command.has_any(&[Now, Account, Container])))
         || (has(Choose) && has(PaidTier))
         || (has(Create) && has(Money))
         || (has(Purchase) && (commits || (has(Send) && !has(SmallItem)) || (has_price && is_bare)));
     let trades = (has(Trade) && (command.unknown_words <= 1 || has_money))
-        || (has(Exchange) && has_money)
+        || (has(Exchange) && (has_money || (has(Confirm) && is_bare)))
         || (has(TradeNoun) && (commits || has(Close)));
     let transfers = (has(Transfer) && is_bare && !command.has_any(&[Admin, Container, Data, SmallItem, Person]))
         || (command.has_any(&[Transfer, Send]) && has_money)
@@ -56,17 +58,25 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     let is_charged = around.has(WillCharge)
         && !around.has(NoCharge)
         && (orders || proceeds || (press.in_dialog && name.has_any(&[Create, Make, Save])));
-    let confirms_sum = is_final && has_price && around.has_any(&[Total, Recurring, Purchase, Pay, Plan]);
+    // "Continue" is final under "Confirm order", and so is "Save" in a dialog with the title "New payment".
+    let ends_purchase = heading.has_any(&[Purchase, TransferNoun])
+        && ((proceeds && heading.has(Confirm)) || (press.in_dialog && is_plain && name.has_any(&[Save, Create])));
+    let confirms_sum = has_price
+        && (ends_purchase || (is_final && around.has_any(&[Total, Recurring, Purchase, Pay, Plan])))
+        && !heading.has_any(&[Decline, OtherVerb, Delete, Remove]);
     let submits_payment =
         press.has_payment_frame && (orders || proceeds || name.has(Save) || (press.submits && name.is_unknown()));
     if is_offer || is_charged || confirms_sum || submits_payment {
         return Some(Consequence::Payment);
     }
-    if name.has(Exchange) && is_plain && (has_price || around.has(Money)) {
+    let exchanges = name.has(Exchange) && is_plain && (has_price || around.has(Money));
+    if exchanges || (context.is_answer() && around.has(TradeNoun) && around.has(Total) && !around.has(Decline)) {
         return Some(Consequence::Trade);
     }
     let sends = is_plain && name.has_any(&[Send, Transfer]);
-    if sends && ((has_price && around.has(Total)) || heading.has_any(&[Money, TransferNoun])) {
+    // Many languages label a button with a noun, such as "Überweisung". On a link, that is a menu entry.
+    let is_noun_button = press.role == "button" && name.word_count == 1 && name.has(TransferNoun);
+    if is_noun_button || (sends && ((has_price && around.has(Total)) || heading.has_any(&[Money, TransferNoun]))) {
         return Some(Consequence::Transfer);
     }
     // A plain "Save" or "Create" also carries out the title of a dialog: "Refund payment".

@@ -22,7 +22,7 @@ pub struct Text {
     pub has_number: bool,
     /// Such a number is followed by a noun or is in brackets, as in "3 files" or "Delete (3)".
     pub has_count: bool,
-    /// Its last word has the plural "s" of English, French, Spanish or Portuguese.
+    /// Its last word has a plural ending, such as "s".
     pub ends_in_plural: bool,
 }
 
@@ -31,8 +31,14 @@ impl Text {
         let folded = fold(&without_quotations(text));
         let mut text = Self::default();
         let words = text.read_numbers(&folded);
-        text.ends_in_plural = words.last().is_some_and(|word| looks_plural(word));
+        text.ends_in_plural = ends_in_plural(&words);
         text.read_words(&join(words));
+        if text.has(Concept::Not) && text.has(Concept::Undo) {
+            text.concepts |= Concept::Irreversible.into();
+        }
+        if text.has(Concept::Wants) && text.has_any(&[Concept::Rights, Concept::AccessMention]) {
+            text.concepts |= Concept::AccessRequest.into();
+        }
         text
     }
 
@@ -128,9 +134,12 @@ impl Text {
     }
 }
 
-fn looks_plural(word: &str) -> bool {
-    let is_singular = ["ss", "us", "is", "ias", "vas", "dres", "acces"].iter().any(|ending| word.ends_with(ending));
-    word.len() > 3 && word.ends_with('s') && !is_singular
+fn ends_in_plural(words: &[&str]) -> bool {
+    let Some(last) = words.last().filter(|word| word.len() > 3) else { return false };
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| last.ends_with(ending));
+    // In a longer phrase, a Russian or Italian word with one of these endings is too often not a plural.
+    (words.len() == 2 && ends_in(&["ы", "и", "hi", "di", "li", "ni", "ri", "si", "ti", "vi", "zi"]))
+        || (ends_in(&["s"]) && !ends_in(&["ss", "us", "is", "alias", "canvas", "acces"]))
 }
 
 /// What a page quotes is usually the name of one of the person's things, and says nothing about the action.

@@ -83,7 +83,12 @@ pub enum Concept {
     Close,
     Trash,
     Forever,
+    /// Says that there is no way back. `Not` and `Undo` in one sentence imply it.
     Irreversible,
+    Not,
+    Undo,
+    /// Shows that only unsaved edits will be lost.
+    Unsaved,
     Restorable,
     All,
     /// "Selected", in a form that may be plural.
@@ -125,8 +130,11 @@ pub enum Concept {
     Person,
     Admin,
     Public,
-    /// How a consent screen speaks: "wants to access".
+    Private,
+    /// How a consent screen speaks. `Wants` implies it, in one sentence with `Rights` or an `AccessMention`.
     AccessRequest,
+    /// In the third person, so that "Do you want to…" does not match.
+    Wants,
     /// A consent screen says this, but so does a sign-in page: "access your".
     AccessMention,
     /// Says that others will be able to get in: "anyone with the link".
