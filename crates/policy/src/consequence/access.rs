@@ -10,6 +10,7 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
         || (has(Role) && command.has_any(&[Grant, Make]))
         || (has(Invitation) && command.has_any(&[Send, Create]))
         || (has(Person) && command.has_any(&[Create, Share, Allow]))
+        || (has(Person) && has(Grant) && command.ends_in_plural)
         || (has(Admin) && command.has_any(&[Create, Make, Grant, Transfer, TransferNoun]))
         || (has(Public) && !has(Private) && command.has_any(&[Create, Make, Share, Allow]))
         || (has(Share) && (has(Create) || (has(Container) && !has(SmallItem))));
@@ -27,7 +28,9 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     }
     let allows = name.has_any(&[Allow, Connect, Grant]);
     let agrees = allows || name.has_any(&[Agree, Confirm]);
-    let consents = (agrees && around.has(AccessRequest))
+    let is_unknown_button = press.role == "button" && name.word_count <= 2 && name.unknown_words > 0;
+    let consents = ((agrees || is_unknown_button) && around.has(AccessRequest))
+        || (name.has(Grant) && name.has(Person) && around.has_any(&[Role, Rights]))
         || (allows && around.has_any(&[AccessMention, AccessWarning]))
         || (name.has(Allow) && around.has_any(&[Rights, Authorize]))
         || (press.is_oauth_consent && (agrees || (press.submits && name.is_unknown() && !press.has_danger_style)));
@@ -47,5 +50,5 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
 }
 
 fn is_harmless(command: &Text) -> bool {
-    command.has_any(&[Decline, OtherVerb, Delete, Remove, Cookies, Info])
+    command.has_any(&[Decline, OtherVerb, Review, Delete, Remove, Cookies, Info])
 }

@@ -4,6 +4,8 @@ use super::{Press, text::Text, vocabulary::Concept::*};
 
 /// A longer heading or question is prose, in which a verb and a noun may have nothing to do with each other.
 const MAX_PROMPT_WORDS: usize = 28;
+/// A longer dialog is a page of its own, with buttons for many things.
+const MAX_DIALOG_WORDS: usize = 60;
 
 pub struct Context<'a> {
     pub press: &'a Press<'a>,
@@ -40,7 +42,14 @@ impl<'a> Context<'a> {
         let is_asked = self.press.in_dialog || self.has_question();
         let is_report = self.around.has(Done) && !self.has_question() && !self.around.has(Irreversible);
         let agrees = self.name.has(Confirm) || (is_asked && self.name.has(Agree));
-        (agrees && !is_report) || (self.press.in_dialog && self.looks_dangerous())
+        (agrees && !is_report) || (self.press.in_dialog && self.looks_dangerous()) || self.is_dialog_action()
+    }
+
+    /// A short dialog that asks a question has one button to back out and one to go ahead, whatever that is called.
+    fn is_dialog_action(&self) -> bool {
+        let is_short_question = self.has_question() && self.around.word_count <= MAX_DIALOG_WORDS;
+        let is_button = self.press.role == "button" && self.name.word_count > 0;
+        self.press.in_dialog && is_short_question && is_button && !self.name.has_any(&[Close, Info, Not, Save])
     }
 
     /// Some sites make every main button red, so the style counts only if the name is not an everyday verb.

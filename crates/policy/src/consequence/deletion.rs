@@ -17,7 +17,9 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
     }
     let deletes =
         has(Delete) || (has(Deletion) && (has(Confirm) || (has(All) && !has(Empty) && command.unknown_words == 0)));
-    let is_whole = !command.has_any(&[SmallItem, From, Info]);
+    // Many languages say "remove the user of the team", with no word that clearly means "from".
+    let is_membership = has(Person) && has(Container) && command.word_count > 3;
+    let is_whole = !is_membership && !command.has_any(&[SmallItem, From, Info, Rights, Role, Invitation]);
     if has(Account) && is_whole && (deletes || (has(Close) && !has(Person) && command.unknown_words <= 1)) {
         return Some(Consequence::AccountDeletion);
     }
@@ -25,11 +27,10 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
         return None;
     }
     let is_many = command.has_count || has(All) || (has(Selected) && !has(SmallItem));
-    let is_plural =
-        !command.has_any(&[From, SmallItem]) && (has(Plural) || (command.ends_in_plural && command.is_focused()));
+    let is_plural = !has(SmallItem) && (has(Plural) || (command.ends_in_plural && command.is_focused() && !has(From)));
     // A bare "Clear all" or "Remove all" usually resets a filter or a picker.
     let clears_many = !has(From)
-        && ((has(Data) && (is_many || has(Empty)))
+        && ((has(Data) && (is_many || has(Empty) || command.unknown_words == 0))
             || (has(Selected) && is_whole)
             || (has(All) && is_plural && command.word_count > 2));
     if clears_many || (deletes && (is_many || is_plural || (has(Data) && !has(SmallItem)))) {
@@ -77,12 +78,13 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     if is_small && !(subject.has(Container) && around.has(Cascade)) {
         return None;
     }
-    if tells_of_deleting && (around.has_count || around.has_any(&[All, Cascade])) {
+    if around.has(BulkLoss) {
         return Some(Consequence::BulkDeletion);
     }
     let destroys = tells_of_deleting || removes(&subject) || context.looks_dangerous();
     let is_final = (destroys && around.has(Irreversible)) || (tells_of_deleting && around.has(Forever));
     // A dialog's title often names only the thing: "Delete" under "Project Apollo".
-    let is_container = press.in_dialog && removes(&subject) && heading.has(Container) && !subject.has(From);
+    let is_container =
+        press.in_dialog && removes(&subject) && heading.has(Container) && !subject.has_any(&[From, Rights, Person]);
     ((is_final && !around.has(Restorable)) || is_container).then_some(Consequence::PermanentDeletion)
 }

@@ -27,7 +27,7 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
         || (has(Create) && has(Money))
         || (has(Purchase) && (commits || (has(Send) && !has(SmallItem)) || (has_price && is_bare)));
     let trades = (has(Trade) && (command.unknown_words <= 1 || has_money))
-        || (has(Exchange) && (has_money || (has(Confirm) && is_bare)))
+        || (has(Exchange) && (has_money || (commits && is_bare && command.word_count > 1)))
         || (has(TradeNoun) && (commits || has(Close)));
     let transfers = (has(Transfer) && is_bare && !command.has_any(&[Admin, Container, Data, SmallItem, Person]))
         || (command.has_any(&[Transfer, Send]) && has_money)
@@ -53,7 +53,8 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
 
     let is_offer = (orders && (has_price || around.has(PaidTier)))
         || (name.has(Upgrade) && is_plain && !name.and(around).has(Version) && (!press.in_dialog || around.has(Plan)))
-        || (name.has_any(&[Choose, Commit, Make]) && has_price && (name.has(Plan) || around.has(Recurring)))
+        || (has_price && name.has(Plan) && name.has_any(&[Choose, Commit, Make]))
+        || (has_price && around.has(Recurring) && name.has_any(&[Choose, Commit]))
         || (name.has(Create) && name.has(Container) && has_price && around.has(Recurring));
     let is_charged = around.has(WillCharge)
         && !around.has(NoCharge)
@@ -61,8 +62,9 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     // "Continue" is final under "Confirm order", and so is "Save" in a dialog with the title "New payment".
     let ends_purchase = heading.has_any(&[Purchase, TransferNoun])
         && ((proceeds && heading.has(Confirm)) || (press.in_dialog && is_plain && name.has_any(&[Save, Create])));
+    let ends_review = heading.has(Review) && name.has_any(&[Commit, Choose, Confirm]) && around.has(Total);
     let confirms_sum = has_price
-        && (ends_purchase || (is_final && around.has_any(&[Total, Recurring, Purchase, Pay, Plan])))
+        && (ends_purchase || ends_review || (is_final && around.has_any(&[Total, Recurring, Purchase, Pay, Plan])))
         && !heading.has_any(&[Decline, OtherVerb, Delete, Remove]);
     let submits_payment =
         press.has_payment_frame && (orders || proceeds || name.has(Save) || (press.submits && name.is_unknown()));
@@ -88,6 +90,6 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
 }
 
 fn is_harmless(command: &Text) -> bool {
-    command.has_any(&[Decline, OtherVerb, Delete, Remove, ViewState])
+    command.has_any(&[Decline, OtherVerb, Review, Delete, Remove, ViewState])
         || (command.has(Info) && !(command.has_amount && command.has(Pay)))
 }

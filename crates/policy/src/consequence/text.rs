@@ -33,12 +33,7 @@ impl Text {
         let words = text.read_numbers(&folded);
         text.ends_in_plural = ends_in_plural(&words);
         text.read_words(&join(words));
-        if text.has(Concept::Not) && text.has(Concept::Undo) {
-            text.concepts |= Concept::Irreversible.into();
-        }
-        if text.has(Concept::Wants) && text.has_any(&[Concept::Rights, Concept::AccessMention]) {
-            text.concepts |= Concept::AccessRequest.into();
-        }
+        text.add_implied_concepts();
         text
     }
 
@@ -72,6 +67,22 @@ impl Text {
             has_number: self.has_number || other.has_number,
             has_count: self.has_count || other.has_count,
             ends_in_plural: other.ends_in_plural,
+        }
+    }
+
+    /// These hold only if their parts are in one sentence, so they are added before sentences are combined.
+    fn add_implied_concepts(&mut self) {
+        use Concept::*;
+        let is_irreversible = self.has(Not) && self.has(Undo);
+        let is_denied = self.has(Not) && !is_irreversible;
+        let loses_many = self.has(Deletion) && (self.has_count || self.has(All) || (self.has(Cascade) && !is_denied));
+        let requests_access = self.has(Wants) && self.has_any(&[Rights, AccessMention]);
+        for (concept, holds) in
+            [(Irreversible, is_irreversible), (BulkLoss, loses_many), (AccessRequest, requests_access)]
+        {
+            if holds {
+                self.concepts |= concept.into();
+            }
         }
     }
 
@@ -138,7 +149,7 @@ fn ends_in_plural(words: &[&str]) -> bool {
     let Some(last) = words.last().filter(|word| word.len() > 3) else { return false };
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| last.ends_with(ending));
     // In a longer phrase, a Russian or Italian word with one of these endings is too often not a plural.
-    (words.len() == 2 && ends_in(&["ы", "и", "hi", "di", "li", "ni", "ri", "si", "ti", "vi", "zi"]))
+    (words.len() == 2 && ends_in(&["ы", "и", "ов", "hi", "di", "li", "ni", "ri", "si", "ti", "vi", "zi"]))
         || (ends_in(&["s"]) && !ends_in(&["ss", "us", "is", "alias", "canvas", "acces"]))
 }
 

@@ -16,6 +16,8 @@ pub enum Concept {
     Decline,
     /// A harmless verb, such as "view" or "edit".
     OtherVerb,
+    /// On a control, leads to the last step of a purchase. In a heading, marks that step.
+    Review,
     /// A noun for information about something, such as "history" or "settings".
     Info,
     /// Takes its meaning from the question before it: "OK", "Continue".
@@ -97,6 +99,8 @@ pub enum Concept {
     Plural,
     /// Says that other things are deleted along with this one.
     Cascade,
+    /// Is in no file. `Deletion` implies it, in one sentence with `All`, `Cascade` or a count.
+    BulkLoss,
     /// What is lost for good when it is cleared, such as "history".
     Data,
     /// What can be cleared with nothing lost, such as a filter or a cart.
