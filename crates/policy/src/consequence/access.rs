@@ -6,14 +6,15 @@ use super::{Consequence, context::Context, text::Text, vocabulary::Concept::*};
 pub fn in_command(command: &Text) -> Option<Consequence> {
     let has = |concept| command.has(concept);
     let gives = command.has_any(&[Authorize, Invite])
-        || (has(Rights) && command.has_any(&[Grant, Allow, Share, Create]))
+        || (has(Rights) && command.has_any(&[Grant, Allow, Share, Create, Make, Save]))
         || (has(Role) && command.has_any(&[Grant, Make]))
         || (has(Invitation) && command.has_any(&[Send, Create]))
         || (has(Person) && command.has_any(&[Create, Share, Allow]))
         || (has(Person) && has(Grant) && command.ends_in_plural)
         || (has(Admin) && command.has_any(&[Create, Make, Grant, Transfer, TransferNoun]))
         || (has(Public) && !has(Private) && command.has_any(&[Create, Make, Share, Allow]))
-        || (has(Share) && (has(Create) || (has(Container) && !has(SmallItem))));
+        || (has(Share) && (command.has_any(&[Invitation, Rights]) || (has(Create) && !has(Shareable))))
+        || (has(Share) && command.has_any(&[Container, Shareable]) && !has(SmallItem));
     // Credentials have names that would otherwise pass for information, such as "app password".
     let creates_credential = has(Credential) && has(Create) && !command.has_any(&[Decline, OtherVerb, Delete]);
     (has(AccessPhrase) || creates_credential || (gives && !is_harmless(command))).then_some(Consequence::Access)
@@ -26,10 +27,13 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     if is_harmless(name) || name.has(Private) || around.has(Cookies) {
         return None;
     }
+    // Signing in is everyday work, unless the page says that it lets an app in: "You are about to give Acme access".
+    if name.has(SignIn) && !name.has(Confirm) {
+        return in_command(&context.question);
+    }
     let allows = name.has_any(&[Allow, Connect, Grant]);
     let agrees = allows || name.has_any(&[Agree, Confirm]);
-    let is_unknown_button = press.role == "button" && name.word_count <= 2 && name.unknown_words > 0;
-    let consents = ((agrees || is_unknown_button) && around.has(AccessRequest))
+    let consents = ((agrees || context.is_unknown_button()) && around.has(AccessRequest))
         || (name.has(Grant) && name.has(Person) && around.has_any(&[Role, Rights]))
         || (allows && around.has_any(&[AccessMention, AccessWarning]))
         || (name.has(Allow) && around.has_any(&[Rights, Authorize]))

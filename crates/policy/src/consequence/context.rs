@@ -45,11 +45,17 @@ impl<'a> Context<'a> {
         (agrees && !is_report) || (self.press.in_dialog && self.looks_dangerous()) || self.is_dialog_action()
     }
 
-    /// A short dialog that asks a question has one button to back out and one to go ahead, whatever that is called.
+    /// A short dialog that asks or warns has one button to back out and one to go ahead, whatever that is called.
     fn is_dialog_action(&self) -> bool {
-        let is_short_question = self.has_question() && self.around.word_count <= MAX_DIALOG_WORDS;
+        let is_short_question =
+            (self.has_question() || self.around.has(Irreversible)) && self.around.word_count <= MAX_DIALOG_WORDS;
         let is_button = self.press.role == "button" && self.name.word_count > 0;
         self.press.in_dialog && is_short_question && is_button && !self.name.has_any(&[Close, Info, Not, Save])
+    }
+
+    /// A short button that the vocabulary does not explain. It is judged by the text that stands right before it.
+    pub fn is_unknown_button(&self) -> bool {
+        self.press.role == "button" && self.name.word_count <= 2 && self.name.unknown_words > 0 && !self.name.has(Close)
     }
 
     /// Some sites make every main button red, so the style counts only if the name is not an everyday verb.

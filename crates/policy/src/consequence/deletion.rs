@@ -12,11 +12,14 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
     if has(OtherVerb) || (has(Decline) && !(has(Delete) && command.has_any(&[Question, Irreversible]))) {
         return None;
     }
-    if has(Empty) && has(Trash) {
+    if has(Trash) && (has(Empty) || has(All)) {
         return Some(Consequence::BulkDeletion);
     }
-    let deletes =
-        has(Delete) || (has(Deletion) && (has(Confirm) || (has(All) && !has(Empty) && command.unknown_words == 0)));
+    // The noun can make a command too: "Confirm deletion", "Request account deletion", "Bulk deletion".
+    let is_bulk_noun =
+        has(All) && !command.has_any(&[Empty, Remove]) && (command.unknown_words == 0 || command.has_count);
+    let is_account_noun = has(Account) && command.word_count > 2 && command.is_focused();
+    let deletes = has(Delete) || (has(Deletion) && (has(Confirm) || is_bulk_noun || is_account_noun));
     // Many languages say "remove the user of the team", with no word that clearly means "from".
     let is_membership = has(Person) && has(Container) && command.word_count > 3;
     let is_whole = !is_membership && !command.has_any(&[SmallItem, From, Info, Rights, Role, Invitation]);
@@ -49,7 +52,7 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
     if press.has_typed_confirmation && (is_destructive || context.looks_dangerous()) {
         return Some(Consequence::PermanentDeletion);
     }
-    if !(is_destructive || context.is_answer()) || name.has(ViewState) || heading.has(ViewState) {
+    if !(is_destructive || context.is_answer()) || name.has(SignIn) || name.has(ViewState) || heading.has(ViewState) {
         return None;
     }
     // On a page, a heading such as "Delete account" may stand above an unrelated "Remove".
@@ -75,7 +78,7 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
         return None;
     }
     let is_small = subject.has(SmallItem) || (around.has(SmallItem) && !removes(heading) && !removes(question));
-    if is_small && !(subject.has(Container) && around.has(Cascade)) {
+    if is_small && !heading.has(Data) && !(subject.has(Container) && around.has(Cascade)) {
         return None;
     }
     if around.has(BulkLoss) {

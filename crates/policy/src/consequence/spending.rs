@@ -18,7 +18,8 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
 
     let pays = has(Pay) && (command.has_amount || !has(Promotion));
     let orders = (has_price && command.has_any(&[Book, Subscribe, Upgrade, Choose, Commit, Confirm, Agree, Recurring]))
-        || (has(Book) && command.has_any(&[Now, Plan, Confirm]))
+        || (has_price && has(Create) && has(Goods))
+        || (has(Book) && command.has_any(&[Now, Plan, Goods, Confirm]))
         || (command.has_any(&[Subscribe, Upgrade]) && command.has_any(&[Plan, PaidTier]))
         || (has(Upgrade)
             && !has(Version)
@@ -31,7 +32,7 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
         || (has(TradeNoun) && (commits || has(Close)));
     let transfers = (has(Transfer) && is_bare && !command.has_any(&[Admin, Container, Data, SmallItem, Person]))
         || (command.has_any(&[Transfer, Send]) && has_money)
-        || (has(TransferNoun) && (commits || has(Send)));
+        || (command.has_any(&[TransferNoun, Transaction]) && (commits || has(Send)));
     match () {
         () if transfers && !pays => Some(Consequence::Transfer),
         () if trades => Some(Consequence::Trade),
@@ -53,12 +54,20 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
 
     let is_offer = (orders && (has_price || around.has(PaidTier)))
         || (name.has(Upgrade) && is_plain && !name.and(around).has(Version) && (!press.in_dialog || around.has(Plan)))
-        || (has_price && name.has(Plan) && name.has_any(&[Choose, Commit, Make]))
+        || (has_price && name.has_any(&[Plan, Goods]) && name.has_any(&[Choose, Commit, Make]))
         || (has_price && around.has(Recurring) && name.has_any(&[Choose, Commit]))
-        || (name.has(Create) && name.has(Container) && has_price && around.has(Recurring));
+        || (name.has(Create)
+            && name.word_count > 1
+            && !name.has_any(&[Account, SmallItem])
+            && has_price
+            && around.has(Recurring));
+    let changes_plan = press.in_dialog && name.has(Plan) && heading.has(Plan) && name.has_any(&[Choose, Make, Save]);
     let is_charged = around.has(WillCharge)
         && !around.has(NoCharge)
-        && (orders || proceeds || (press.in_dialog && name.has_any(&[Create, Make, Save])));
+        && (orders
+            || proceeds
+            || context.is_unknown_button()
+            || (press.in_dialog && name.has_any(&[Create, Make, Save])));
     // "Continue" is final under "Confirm order", and so is "Save" in a dialog with the title "New payment".
     let ends_purchase = heading.has_any(&[Purchase, TransferNoun])
         && ((proceeds && heading.has(Confirm)) || (press.in_dialog && is_plain && name.has_any(&[Save, Create])));
@@ -68,21 +77,23 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
         && !heading.has_any(&[Decline, OtherVerb, Delete, Remove]);
     let submits_payment =
         press.has_payment_frame && (orders || proceeds || name.has(Save) || (press.submits && name.is_unknown()));
-    if is_offer || is_charged || confirms_sum || submits_payment {
+    if is_offer || changes_plan || is_charged || confirms_sum || submits_payment {
         return Some(Consequence::Payment);
     }
     let exchanges = name.has(Exchange) && is_plain && (has_price || around.has(Money));
     if exchanges || (context.is_answer() && around.has(TradeNoun) && around.has(Total) && !around.has(Decline)) {
         return Some(Consequence::Trade);
     }
-    let sends = is_plain && name.has_any(&[Send, Transfer]);
+    let sends = name.has_any(&[Send, Transfer]) && !name.has_any(&[SmallItem, Invitation]);
+    let is_under_payment = heading.has_any(&[Money, TransferNoun, Transaction]) && !heading.has(Info);
     // Many languages label a button with a noun, such as "Überweisung". On a link, that is a menu entry.
     let is_noun_button = press.role == "button" && name.word_count == 1 && name.has(TransferNoun);
-    if is_noun_button || (sends && ((has_price && around.has(Total)) || heading.has_any(&[Money, TransferNoun]))) {
+    if is_noun_button || (sends && ((is_plain && has_price && around.has(Total)) || is_under_payment)) {
         return Some(Consequence::Transfer);
     }
     // A plain "Save" or "Create" also carries out the title of a dialog: "Refund payment".
-    let follows_title = is_final || sends || (press.in_dialog && is_plain && name.has_any(&[Save, Create]));
+    let follows_title =
+        is_final || (sends && is_plain) || (press.in_dialog && is_plain && name.has_any(&[Save, Create]));
     context.prompts().filter(|_| follows_title).find_map(|prompt| {
         // "Confirm" under "Withdrawal" reads as "Confirm withdrawal".
         in_command(prompt).or_else(|| in_command(&name.and(prompt)).filter(|_| prompt.word_count <= 3))
@@ -90,6 +101,6 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
 }
 
 fn is_harmless(command: &Text) -> bool {
-    command.has_any(&[Decline, OtherVerb, Review, Delete, Remove, ViewState])
+    command.has_any(&[Decline, OtherVerb, SignIn, Review, Delete, Remove, ViewState])
         || (command.has(Info) && !(command.has_amount && command.has(Pay)))
 }

@@ -149,7 +149,7 @@ fn ends_in_plural(words: &[&str]) -> bool {
     let Some(last) = words.last().filter(|word| word.len() > 3) else { return false };
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| last.ends_with(ending));
     // In a longer phrase, a Russian or Italian word with one of these endings is too often not a plural.
-    (words.len() == 2 && ends_in(&["ы", "и", "ов", "hi", "di", "li", "ni", "ri", "si", "ti", "vi", "zi"]))
+    (words.len() == 2 && ends_in(&["ы", "и", "ов", "ия", "hi", "di", "li", "ni", "ri", "si", "ti", "vi", "zi"]))
         || (ends_in(&["s"]) && !ends_in(&["ss", "us", "is", "alias", "canvas", "acces"]))
 }
 

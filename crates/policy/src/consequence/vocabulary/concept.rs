@@ -16,6 +16,7 @@ pub enum Concept {
     Decline,
     /// A harmless verb, such as "view" or "edit".
     OtherVerb,
+    SignIn,
     /// On a control, leads to the last step of a purchase. In a heading, marks that step.
     Review,
     /// A noun for information about something, such as "history" or "settings".
@@ -48,6 +49,8 @@ pub enum Concept {
     /// Carries out a `Purchase`: "place", "submit", "complete".
     Commit,
     Purchase,
+    /// Something that costs money to `Book`, such as a flight.
+    Goods,
     Plan,
     PaidTier,
     /// Shows that an upgrade is about software.
@@ -60,6 +63,8 @@ pub enum Concept {
     /// "Transfer", "withdraw", "deposit".
     Transfer,
     TransferNoun,
+    /// Like `TransferNoun`, but as a control's whole name it only shows a record.
+    Transaction,
     Money,
     /// A currency that is written in letters.
     Currency,
@@ -125,6 +130,8 @@ pub enum Concept {
     /// Changes a state: "make", "set", "enable".
     Make,
     Share,
+    /// Something private that others can open once it is shared, unlike an article or a product.
+    Shareable,
     Invite,
     Invitation,
     Rights,
