@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::Host;
+use super::Host;
 
 /// Each name includes its subdomains.
 const BUILT_IN: [(&str, &str); 3] = [
