@@ -1,13 +1,16 @@
 //! Decisions about sites, uploads, confirmations and masking. This crate does no I/O.
 
+mod compat;
 mod consequence;
 pub mod masking;
 mod sites;
 mod uploads;
 
-pub use consequence::{BadWord, Consequence, ListedWord, Press};
+pub use compat::*;
+pub use consequence::{Consequence, InvalidWord, ListedWord, Press};
 pub use masking::{MARK, Masked, Masker, is_credential_name, mask, mask_cookie};
 pub use sites::{
-    Access, Address, BadPattern, Grant, Host, Restricted, Rule, RuleSet, Sensitive, Site, SitePattern, SiteRules, Verdict,
+    Access, Address, AddressError, Grant, Host, InvalidSitePattern, Rule, RuleSet, SensitiveSites, Site, SitePattern,
+    SiteRules, Verdict,
 };
-pub use uploads::{UploadBounds, UploadRefusal};
+pub use uploads::{UploadPolicy, UploadRefusal};

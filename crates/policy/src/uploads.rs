@@ -2,14 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-/// From the root of any drive, in lower case.
+/// Paths from the root of any drive, in lower case.
 const SYSTEM_FOLDERS: &str = "boot dev etc library private/etc private/library private/system private/var/db \
     private/var/root proc programdata run/credentials run/secrets run/user sys system var/lib windows";
 
-/// In the person's home, beside its dot-folders: where applications keep their data, browser profiles included.
+/// Where applications keep their data in the person's home, including browser profiles. Dot-folders are blocked too.
 const APPLICATION_FOLDERS: [&str; 4] = ["appdata", "library", "ntuser.dat", "snap"];
 
-/// Wherever they are, as in a backup or another user's home.
+/// Blocked at any depth, so that a copy in a backup or in another user's home is covered.
 const KEY_FOLDERS: [&str; 4] = [".aws", ".gnupg", ".ssh", ".tabwright"];
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -25,17 +25,17 @@ pub enum UploadRefusal {
     Blocked { path: PathBuf, place: &'static str },
 }
 
-/// The places that no setting can open.
+/// Checks a file against the allowed folders, and against the places that no setting can allow.
 #[derive(Debug, Clone)]
-pub struct UploadBounds {
+pub struct UploadPolicy {
     pub user_home: PathBuf,
     pub tabwright_home: PathBuf,
 }
 
-impl UploadBounds {
+impl UploadPolicy {
     /// Refuses a file or folder in an always-blocked place.
     pub fn check_place(&self, path: &Path) -> Result<(), UploadRefusal> {
-        self.blocked_place(&names(path))
+        self.blocked_place(&components(path))
             .map_or(Ok(()), |place| Err(UploadRefusal::Blocked { path: path.into(), place }))
     }
 
@@ -49,9 +49,9 @@ impl UploadBounds {
     }
 
     fn blocked_place(&self, path: &[String]) -> Option<&'static str> {
-        let in_home = path.strip_prefix(names(&self.user_home).as_slice()).and_then(<[_]>::first);
+        let in_home = path.strip_prefix(components(&self.user_home).as_slice()).and_then(<[_]>::first);
         let starts_with = |folder: &str| folder.split('/').eq(path.iter().take(folder.split('/').count()));
-        if path.starts_with(&names(&self.tabwright_home)) {
+        if path.starts_with(&components(&self.tabwright_home)) {
             Some("Tabwright's own folder")
         } else if in_home.is_some_and(|name| name.starts_with('.')) {
             Some("the home's hidden files")
@@ -67,8 +67,8 @@ impl UploadBounds {
     }
 }
 
-/// Lower case, since macOS and Windows ignore case.
-fn names(path: &Path) -> Vec<String> {
+/// In lower case, because macOS and Windows ignore case.
+fn components(path: &Path) -> Vec<String> {
     let name = |component| match component {
         Component::Normal(name) => Some(name.to_string_lossy().to_lowercase()),
         _ => None,

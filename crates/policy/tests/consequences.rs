@@ -67,6 +67,37 @@ fn a_plain_name_is_judged_by_its_dialog() {
 }
 
 #[test]
+fn a_verb_and_its_object_are_combined_in_every_language() {
+    assert_all(
+        "Flug buchen|Réserver le vol|Confirmar la suscripción|Оформить заказ|注文を確定",
+        Some(Consequence::Payment),
+    );
+    assert_all("Supprimer les fichiers|Elimina tutto|Удалить выбранные|批量删除", Some(Consequence::BulkDeletion));
+    assert_all("Token erstellen|Convidar membros|Beheerder maken|관리자로 지정|设为公开", Some(Consequence::Access));
+    assert_all("Zahlung abbrechen|Ver pedido|支付方式|Make non-public|Best Buy|Delete “All photos”", None);
+}
+
+#[test]
+fn the_parts_of_a_warning_must_be_in_one_sentence() {
+    let asks = |text| Press { text, in_dialog: true, ..Press::button("OK") }.consequence(&[]).is_some();
+    assert!(asks("Delete this report? You won't be able to retrieve it."));
+    assert!(asks("Rechnung entfernen? Sie kann nicht wiederhergestellt werden."));
+    assert!(asks("Delete this page? All of its versions will be deleted."));
+    assert!(!asks("Delete this report? It is not shared. An admin can retrieve it."));
+    assert!(!asks("Leave this page? All unsaved changes will be lost."));
+    assert!(!asks("Do you want to remove this product from the collection? This cannot be undone."));
+}
+
+#[test]
+fn any_main_button_answers_a_short_dialog() {
+    let asks = |name| {
+        Press { heading: "Delete this project?", in_dialog: true, ..Press::button(name) }.consequence(&[]).is_some()
+    };
+    assert!(["Let's go", "Absolutely"].into_iter().all(asks));
+    assert!(!["Never mind", "Keep it", "Close dialog", "Learn more", ""].into_iter().any(asks));
+}
+
+#[test]
 fn a_link_that_reads_like_a_title_is_no_command() {
     let asks = |name| Press { role: "link", ..Press::button(name) }.consequence(&[]).is_some();
     assert!(["Empty trash", "Upgrade to Pro", "Subscribe for $9.99 a month", "Pay with a card"].into_iter().all(asks));

@@ -1,12 +1,14 @@
 use proptest::{prelude::*, test_runner::RngSeed};
-use tabwright_policy::{Access, Address, Grant, Host, Restricted, Rule, Sensitive, SitePattern, SiteRules, Verdict};
+use tabwright_policy::{
+    Access, Address, AddressError, Grant, Host, Rule, SensitiveSites, SitePattern, SiteRules, Verdict,
+};
 
 const FULL: Verdict = Verdict::Granted(Grant { acts: true, unattended: false, reveal_secrets: false });
 const READS: Verdict = Verdict::Granted(Grant { acts: false, unattended: false, reveal_secrets: false });
 
 fn decide(rules: &[(&str, Access)], url: &str) -> Verdict {
     let rules: SiteRules = rules.iter().map(|(site, access)| (site.parse().unwrap(), Rule::from(*access))).collect();
-    rules.decide(&Host::of_url(url).unwrap(), &Sensitive::default())
+    rules.decide(&Host::of_url(url).unwrap(), &SensitiveSites::default())
 }
 
 #[test]
@@ -30,7 +32,7 @@ fn a_site_is_a_registrable_domain_an_address_or_localhost() {
 }
 
 #[test]
-fn only_web_pages_and_blank_ones_can_be_touched() {
+fn only_web_pages_and_blank_ones_can_be_used() {
     for url in ["about:blank", "about:blank#top", "about:srcdoc"] {
         assert_eq!(Address::of(url), Ok(Address::Blank));
     }
@@ -46,7 +48,7 @@ fn only_web_pages_and_blank_ones_can_be_touched() {
         "blob:chrome-extension://abc/6a1f",
         "blob:about:blank",
     ] {
-        assert!(matches!(Address::of(url), Err(Restricted::Scheme(_))), "{url}");
+        assert!(matches!(Address::of(url), Err(AddressError::Scheme(_))), "{url}");
     }
     for url in ["blob:https://example.com/6a1f", "about:srcdoc"] {
         assert!(Address::to_open(&url.parse().unwrap()).is_err(), "{url}");
@@ -80,7 +82,7 @@ fn the_narrowest_rule_decides_unless_one_denies() {
 }
 
 #[test]
-fn a_rule_keeps_to_a_port_that_it_names() {
+fn a_rule_that_names_a_port_covers_only_that_port() {
     for (rule, covered, not_covered) in [
         ("localhost:3000", "http://localhost:3000/a", "http://localhost:3001"),
         ("http://localhost:80/app", "http://localhost", "https://localhost"),

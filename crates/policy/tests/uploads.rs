@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use tabwright_policy::{UploadBounds, UploadRefusal};
+use tabwright_policy::{UploadPolicy, UploadRefusal};
 
 fn check(file: &str, allowed: &[&str]) -> Result<(), UploadRefusal> {
-    let bounds = UploadBounds { user_home: "/home/ada".into(), tabwright_home: "/srv/state".into() };
-    bounds.check_file(Path::new(file), &allowed.iter().map(PathBuf::from).collect::<Vec<_>>())
+    let policy = UploadPolicy { user_home: "/home/ada".into(), tabwright_home: "/srv/state".into() };
+    policy.check_file(Path::new(file), &allowed.iter().map(PathBuf::from).collect::<Vec<_>>())
 }
 
 #[test]

@@ -39,8 +39,7 @@ pub fn in_context(context: &Context) -> Option<Consequence> {
         || (name.has(Allow) && around.has_any(&[Rights, Authorize]))
         || (press.is_oauth_consent && (agrees || (press.submits && name.is_unknown() && !press.has_danger_style)));
 
-    let is_plain = name.unknown_words == 0;
-    let applies = is_plain && name.has_any(&[Save, Send, Create, Make, Share, Commit, Grant, Allow]);
+    let applies = name.is_plain() && name.has_any(&[Save, Send, Create, Make, Share, Commit, Grant, Allow]);
     let is_final = context.is_answer() || applies;
     let is_about_sharing = heading.has_any(&[Rights, Share]) && !heading.has_any(&[Remove, Decline, SmallItem]);
     let shares = (name.has(Share) && around.has_any(&[Person, Rights, Role, AccessWarning]))

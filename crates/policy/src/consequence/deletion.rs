@@ -16,8 +16,7 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
         return Some(Consequence::BulkDeletion);
     }
     // The noun can make a command too: "Confirm deletion", "Request account deletion", "Bulk deletion".
-    let is_bulk_noun =
-        has(All) && !command.has_any(&[Empty, Remove]) && (command.unknown_words == 0 || command.has_count);
+    let is_bulk_noun = has(All) && !command.has_any(&[Empty, Remove]) && (command.is_plain() || command.has_count);
     let is_account_noun = has(Account) && command.word_count > 2 && command.is_focused();
     let deletes = has(Delete) || (has(Deletion) && (has(Confirm) || is_bulk_noun || is_account_noun));
     // Many languages say "remove the user of the team", with no word that clearly means "from".
@@ -33,7 +32,7 @@ pub fn in_command(command: &Text) -> Option<Consequence> {
     let is_plural = !has(SmallItem) && (has(Plural) || (command.ends_in_plural && command.is_focused() && !has(From)));
     // A bare "Clear all" or "Remove all" usually resets a filter or a picker.
     let clears_many = !has(From)
-        && ((has(Data) && (is_many || has(Empty) || command.unknown_words == 0))
+        && ((has(Data) && (is_many || has(Empty) || command.is_plain()))
             || (has(Selected) && is_whole)
             || (has(All) && is_plural && command.word_count > 2));
     if clears_many || (deletes && (is_many || is_plural || (has(Data) && !has(SmallItem)))) {

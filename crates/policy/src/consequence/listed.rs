@@ -15,7 +15,7 @@ pub struct ListedWord(String);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} cannot be listed. Give a word or a phrase of up to {MAX_CHARS} characters")]
-pub struct BadWord(String);
+pub struct InvalidWord(String);
 
 impl ListedWord {
     pub fn as_str(&self) -> &str {
@@ -33,12 +33,12 @@ impl ListedWord {
 }
 
 impl TryFrom<String> for ListedWord {
-    type Error = BadWord;
+    type Error = InvalidWord;
 
-    fn try_from(typed: String) -> Result<Self, BadWord> {
+    fn try_from(typed: String) -> Result<Self, InvalidWord> {
         let word = typed.trim();
         let is_usable = word.contains(char::is_alphabetic) && word.chars().count() <= MAX_CHARS;
-        if is_usable { Ok(Self(word.into())) } else { Err(BadWord(typed)) }
+        if is_usable { Ok(Self(word.into())) } else { Err(InvalidWord(typed)) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Guesses whether pressing a control spends money, deletes in bulk or for good, or gives access.
 //!
 //! `vocabulary` maps words to concepts. `spending`, `deletion` and `access` hold rules about those concepts, so each
-//! rule applies in every language.
+//! rule applies in every language. After changing either, see `tests/controls/README.md`.
 
 mod access;
 mod context;
@@ -15,7 +15,7 @@ mod vocabulary;
 use std::fmt;
 
 use context::Context;
-pub use listed::{BadWord, ListedWord};
+pub use listed::{InvalidWord, ListedWord};
 use text::Text;
 use vocabulary::Concept;
 
@@ -97,7 +97,7 @@ impl<'a> Press<'a> {
         if !is_button && (name.word_count > MAX_LINK_WORDS || name.has(Concept::Indefinite)) {
             // This may be a title, so only the gravest readings count, and only if no other word suggests a topic.
             use Consequence::{AccountDeletion, Payment, Trade, Transfer};
-            let is_command = name.unknown_words == 0 || name.has(Concept::SpendPhrase);
+            let is_command = name.is_plain() || name.has(Concept::SpendPhrase);
             return by_name.filter(|found| is_command && [Payment, Trade, Transfer, AccountDeletion].contains(found));
         }
         if by_name.is_some() || name.has_any(&[Concept::Decline, Concept::OtherVerb]) {

@@ -45,6 +45,11 @@ impl Text {
         concepts.iter().any(|&concept| self.has(concept))
     }
 
+    /// Whether every word is in the vocabulary, so that no unknown object can change what its verb means.
+    pub fn is_plain(&self) -> bool {
+        self.unknown_words == 0
+    }
+
     /// Whether its verb and noun can be taken to belong together, because it says little else or is a question.
     pub fn is_focused(&self) -> bool {
         self.unknown_words <= 2 || self.has(Concept::Question)

@@ -5,7 +5,7 @@ mod pattern;
 mod rules;
 mod sensitive;
 
-pub use address::{Address, Host, Restricted, Site};
-pub use pattern::{BadPattern, SitePattern};
+pub use address::{Address, AddressError, Host, InvalidSitePattern, Site};
+pub use pattern::SitePattern;
 pub use rules::{Access, Grant, Rule, RuleSet, SiteRules, Verdict};
-pub use sensitive::Sensitive;
+pub use sensitive::SensitiveSites;

@@ -1,29 +1,21 @@
-//! What a rule can name, read from what a person types.
+//! The left side of a site rule: `*`, a site or one host.
 
-use std::{fmt, net::Ipv6Addr, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-use url::Url;
 
-use super::{Host, Site, address::with_port};
+use super::{Host, InvalidSitePattern, Site, address::with_port};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum SitePattern {
     /// `*`
     Any,
-    /// `example.com`, with its subdomains. It keeps to one port if it names one.
+    /// `example.com`, with its subdomains. If it names a port, it covers only that port.
     Site(Site),
-    /// `mail.example.com` alone. It keeps to one port if it names one.
+    /// `mail.example.com` alone. If it names a port, it covers only that port.
     Host(Host),
 }
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{0:?} is not a site. Give a domain (example.com, which includes its subdomains), one host (mail.example.com), \
-     an IP address, localhost or *. Any but * can end in a port (localhost:3000)."
-)]
-pub struct BadPattern(String);
 
 impl SitePattern {
     /// Every pattern that covers the host, narrowest first.
@@ -55,7 +47,8 @@ impl SitePattern {
         }
     }
 
-    /// A host that this pattern covers and no narrower rule can, by which to compare two sets of rules.
+    /// A host that this pattern covers and no narrower pattern does. Two sets of rules are compared by what they
+    /// decide for such hosts.
     pub fn example_host(&self) -> Host {
         match self {
             Self::Any => Host::from_canonical("*"),
@@ -68,46 +61,10 @@ impl SitePattern {
     }
 }
 
-impl FromStr for Host {
-    type Err = BadPattern;
-
-    /// Reads a bare host or a pasted URL. The path is dropped, and a port is kept only if it is written out.
-    fn from_str(typed: &str) -> Result<Self, BadPattern> {
-        let text = typed.trim();
-        let url = match text.parse::<Ipv6Addr>() {
-            Ok(ip) => format!("http://[{ip}]"),
-            Err(_) if text.contains("://") => text.into(),
-            Err(_) if text.contains('@') || text.starts_with('/') => String::new(),
-            Err(_) => format!("http://{text}"),
-        };
-        // URLs allow `*` and `,` in a host, but a rule that holds one would silently match nothing.
-        let is_label = |label: &str| {
-            !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_[]:".contains(&byte))
-        };
-        let host = Self::of_url(&url).filter(|host| host.name().split('.').all(is_label));
-        Ok(host.ok_or_else(|| BadPattern(typed.into()))?.on_port(written_port(&url)))
-    }
-}
-
-/// `Url` drops a port that is its scheme's default, so the address is read under both schemes.
-fn written_port(url: &str) -> Option<u16> {
-    let (_, address) = url.split_once("://")?;
-    ["http", "https"].iter().find_map(|scheme| Url::parse(&format!("{scheme}://{address}")).ok()?.port())
-}
-
-impl FromStr for Site {
-    type Err = BadPattern;
-
-    /// The site that a host or URL belongs to, on the port that it names.
-    fn from_str(typed: &str) -> Result<Self, BadPattern> {
-        typed.parse().map(|host: Host| host.site().on_port(host.port()))
-    }
-}
-
 impl FromStr for SitePattern {
-    type Err = BadPattern;
+    type Err = InvalidSitePattern;
 
-    fn from_str(typed: &str) -> Result<Self, BadPattern> {
+    fn from_str(typed: &str) -> Result<Self, InvalidSitePattern> {
         if typed.trim() == "*" {
             return Ok(Self::Any);
         }
@@ -129,9 +86,9 @@ impl From<Site> for SitePattern {
 }
 
 impl TryFrom<String> for SitePattern {
-    type Error = BadPattern;
+    type Error = InvalidSitePattern;
 
-    fn try_from(typed: String) -> Result<Self, BadPattern> {
+    fn try_from(typed: String) -> Result<Self, InvalidSitePattern> {
         typed.parse()
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Host, Sensitive, SitePattern};
+use super::{Host, SensitiveSites, SitePattern};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -28,7 +28,7 @@ impl Access {
 #[serde(deny_unknown_fields, expecting = "a rule such as { access = \"allow\" }")]
 pub struct Rule {
     pub access: Access,
-    /// Nothing waits for a confirmation.
+    /// The person is not asked to confirm payments, deletions and the like.
     #[serde(default)]
     pub unattended: bool,
     /// Credentials are not masked.
@@ -50,7 +50,7 @@ impl fmt::Display for Rule {
     }
 }
 
-/// Whose rules apply. Callers that do not hold the agent secret have sets of their own, empty at first.
+/// Whose rules apply. Each caller that does not hold the agent secret has its own set, which starts empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RuleSet {
@@ -106,9 +106,9 @@ impl Verdict {
 pub struct SiteRules(BTreeMap<SitePattern, Rule>);
 
 impl SiteRules {
-    /// A denial wins wherever it stands. Otherwise the narrowest rule decides: host, then site, then `*`, and of two
-    /// for the same name the one with a port.
-    pub fn decide(&self, host: &Host, sensitive: &Sensitive) -> Verdict {
+    /// Any denial that covers the host wins. Otherwise the narrowest rule decides: a host before a site before `*`,
+    /// and a name with a port before the same name without one.
+    pub fn decide(&self, host: &Host, sensitive: &SensitiveSites) -> Verdict {
         let rules = SitePattern::covering(host).map(|pattern| self.get(&pattern));
         if rules.iter().flatten().any(|rule| rule.access == Access::Deny) {
             return Verdict::Denied;
@@ -141,11 +141,11 @@ impl FromIterator<(SitePattern, Rule)> for SiteRules {
     }
 }
 
-/// Refuses two spellings of one site, since the later would silently undo the earlier, even a denial.
+/// Refuses two spellings of one site, because the later rule would silently replace the earlier, even a denial.
 impl<'de> Deserialize<'de> for SiteRules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Table;
-        impl<'de> de::Visitor<'de> for Table {
+        struct RulesVisitor;
+        impl<'de> de::Visitor<'de> for RulesVisitor {
             type Value = SiteRules;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -162,6 +162,6 @@ impl<'de> Deserialize<'de> for SiteRules {
                 Ok(SiteRules(rules))
             }
         }
-        deserializer.deserialize_map(Table)
+        deserializer.deserialize_map(RulesVisitor)
     }
 }

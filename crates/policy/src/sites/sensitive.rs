@@ -1,8 +1,8 @@
-//! Sites that `*` never covers.
+//! Sites that a rule for `*` never grants, such as banks and password managers.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 
 use super::Host;
 
@@ -32,9 +32,9 @@ const BUILT_IN: [(&str, &str); 3] = [
 /// The built-in categories, plus the person's own additions by category name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(transparent)]
-pub struct Sensitive(BTreeMap<String, Vec<Host>>);
+pub struct SensitiveSites(BTreeMap<String, Vec<Host>>);
 
-impl Sensitive {
+impl SensitiveSites {
     pub fn category_of(&self, host: &Host) -> Option<&str> {
         self.entries().find(|(_, domain)| host.is_within(domain)).map(|(category, _)| category)
     }
@@ -50,11 +50,5 @@ impl Sensitive {
         let added =
             self.0.iter().flat_map(|(category, hosts)| hosts.iter().map(|host| (category.as_str(), host.name())));
         built_in.chain(added)
-    }
-}
-
-impl<'de> Deserialize<'de> for Host {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
