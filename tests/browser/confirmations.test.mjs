@@ -1,4 +1,4 @@
-// What waits for the person, judged by a control's name, its surroundings and its dialog.
+// Which presses need the person's confirmation, judged by a control's name, its surroundings and its dialog.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assert, configure, test, until } from '../harness/index.mjs';
@@ -67,6 +67,56 @@ test('everyday work does not, even beside what would', async ({ agent, site }) =
   }
 });
 
+// The names are Finnish, which the vocabulary does not know.
+test('evidence that needs no language waits for the person, and its look-alikes do not', async (context) => {
+  const { agent, site, person } = context;
+  const popup = await openPopup(person);
+  const form = (html) => `<form onsubmit="return false">${html}</form>`;
+  const styled = (name, style) => reporting(name).replace('<button', `<button ${style}`);
+  const [red, danger] = ['style="background: #d1242f"', 'class=btn-danger'];
+  const typed = (value) => `<label>Kirjoita <b>acme/site</b> <input value="${value}"></label>`;
+  const frame = (attributes) => `<iframe srcdoc="" ${attributes}></iframe>`;
+  const provider = `src="${site.page('', 'js.stripe.test')}"`;
+  const oauth = '?client_id=acme&scope=repo';
+  const hiddenOauth = '<input type=hidden name=client_id><input type=hidden name=redirect_uri>';
+  const open = (html, query = '') => agent.ok('navigate', { url: site.page(html) + query });
+
+  for (const [question, html, query] of [
+    [/for good/, modal(typed('acme/site') + styled('Poista', red))],
+    [/for good/, form(typed('acme/site') + styled('Poista', danger))],
+    [/for good/, modal(`<h2>Start over</h2>This cannot be undone.${styled('Start over', red)}`)],
+    [/make a payment/, form(frame(provider) + reporting('Maksa'))],
+    [/make a payment/, modal(frame('name=__privateStripeFrame1') + reporting('Continue'))],
+    [/give someone access/, form(reporting('Salli')), oauth],
+    [/give someone access/, form(hiddenOauth + reporting('Continue'))],
+  ]) {
+    await open(html, query);
+    const refused = agent.fails('denied', 'computer', click);
+    assert.match(await popup.request('tester'), question, html);
+    await popup.answer('tester', 'Decline');
+    await refused;
+  }
+  assert.deepEqual(site.requestsTo('/pressed'), []);
+
+  const lookAlikes = [
+    [modal(typed('acme/site') + reporting('Tallenna'))],
+    [modal(typed('acme/site') + styled('Save', red))],
+    [modal(typed('another name') + styled('Tallenna', red))],
+    [modal(typed('acme/site') + styled('Tallenna', 'class="aria-invalid:ring-destructive"'))],
+    [modal(`<h2>Delete comment?</h2>This cannot be undone.${styled('Delete', danger)}`)],
+    [form(frame(`${provider} hidden`) + reporting('Continue'))],
+    [form(frame(provider) + reporting('Apply coupon'))],
+    [frame(provider) + form(reporting('Continue'))],
+    [form(`<input type=email aria-label=Email>${reporting('Continue')}`), oauth],
+    [form(reporting('Cancel')), oauth],
+  ];
+  for (const [index, [html, query]] of lookAlikes.entries()) {
+    await open(html, query);
+    await agent.ok('computer', click);
+    await site.received('/pressed', index + 1);
+  }
+});
+
 test("the page's own confirm() waits too, even if it was answered in advance", async ({ agent, site, person }) => {
   const popup = await openPopup(person);
   const asking = (name, message) => `<button id=it onclick="if (confirm('${message}')) ${PRESS}">${name}</button>`;
@@ -88,7 +138,7 @@ test("the page's own confirm() waits too, even if it was answered in advance", a
   await agent.open(asking('Empty trash', 'Delete all 40 files?'));
   const emptying = agent.click('#it', { dialog: 'accept' });
   await popup.answer('Empty trash', 'Allow once');
-  assert.match(await emptying, /accepted the confirm/, 'one deed takes one answer');
+  assert.match(await emptying, /accepted the confirm/, 'the person is not asked again for the confirm()');
   await site.received('/pressed', 3);
 });
 

@@ -111,15 +111,24 @@ pub struct Control {
     pub surroundings: Surroundings,
 }
 
-/// What a person would read before pressing a control. It decides whether they are asked, and no agent is told it.
+/// What a person would see around a control. The hub uses it to decide whether to ask them before the control is
+/// pressed, and does not put it in a tool's reply.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Surroundings {
     /// The title of its dialog, or the heading that it stands under.
     pub heading: String,
-    /// Without the names of other controls and the values of fields.
+    /// The text around it, without the names of other controls and the values of fields.
     pub text: String,
     pub in_dialog: bool,
+    /// It is red, or its class marks it as dangerous.
+    pub has_danger_style: bool,
+    /// Its form or dialog has a field that repeats a name or phrase, as in "Type DELETE to confirm".
+    pub has_typed_confirmation: bool,
+    /// Its form or dialog shows a payment provider's frame.
+    pub has_payment_frame: bool,
+    /// The page is an OAuth authorization request, and is past signing in.
+    pub is_oauth_consent: bool,
 }
 
 /// Carries a point in a frame's viewport out to this document, and clears the way to it here.
