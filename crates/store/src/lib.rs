@@ -1,4 +1,4 @@
-//! The home folder, `config.toml`, the database and stored secrets.
+//! What Tabwright keeps on disk: the home folder, `config.toml`, the database and stored secrets.
 
 mod config;
 mod database;
@@ -6,17 +6,15 @@ mod error;
 pub mod files;
 mod home;
 mod secrets;
-mod uploads;
 
 pub use config::{
-    Config, ConfigError, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor,
-    Uploads,
+    Config, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor, Upload,
+    UploadError, Uploads,
 };
 pub use database::{
     AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, SessionSummary,
     UploadEntry,
 };
-pub use error::{Result, StoreError};
+pub use error::{ConfigError, Result, StoreError};
 pub use home::Home;
 pub use secrets::{Secret, SecretInfo, Secrets};
-pub use uploads::{Upload, UploadError};

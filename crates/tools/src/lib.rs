@@ -1,41 +1,29 @@
-//! The tools, their dispatcher and the reply renderer.
+//! The tools, and the one dispatcher that every call of a tool passes through.
+//!
+//! Each module uses only those listed before it: `access`, `arguments`, `secrets`, `response`, `action`, `dispatch`,
+//! `workflow`, `tools`.
 
+mod access;
+mod action;
 mod arguments;
-mod call;
-mod closing;
-mod confirmation;
-mod credentials;
-mod dispatcher;
-mod downloading;
-mod extraction;
-mod gate;
-mod giving;
-mod guards;
-mod jobs;
+mod dispatch;
 mod json;
-mod masking;
-mod memory;
-mod named_tabs;
-mod output;
-mod oversight;
-mod reading;
-mod receipt;
-mod record;
+mod response;
+mod secrets;
 #[cfg(test)]
-mod reference;
-mod render;
-mod reply;
-mod stored_secrets;
-mod surveying;
-mod tab_list;
-mod tool;
+mod test_support;
 mod tools;
-mod traffic;
 mod workflow;
 
-pub use call::Caller;
-pub use dispatcher::Dispatcher;
-pub use gate::Asker;
-pub use output::{csv_writer, inert};
-pub use tool::{ToolSpec, catalog};
+use std::sync::Arc;
+
+pub use access::Elicitor;
+pub use dispatch::{Caller, Dispatcher};
+pub use response::output::{csv_writer, inert};
+pub use tools::REGISTRY;
 pub use workflow::{Input, Macro};
+
+/// A dispatcher for all tools, which records each agent's actions so that they can be exported as macros.
+pub fn dispatcher(state: Arc<tabwright_state::State>) -> Dispatcher {
+    Dispatcher::new(state, &REGISTRY, Arc::new(workflow::History::default()))
+}

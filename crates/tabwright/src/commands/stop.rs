@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 
-use tabwright_hub::link::stop_hub;
+use tabwright_hub::client::stop_hub;
 
-use crate::Context;
+use crate::context::Context;
 
 /// Ends the hub
 ///

@@ -1,41 +1,33 @@
-//! One file for each tool, and one line here.
+//! The tools. To add one, write its file in one of the folders, and add its line to `tools!` in that folder's `mod.rs`.
 
+/// Declares each tool's module, and a function that lists the tools in this order.
 macro_rules! tools {
     ($($module:ident::$tool:ident,)+) => {
-        $(pub(crate) mod $module;)+
+        $(pub(super) mod $module;)+
 
-        /// In the order in which agents see them.
-        pub(crate) const ALL: &[crate::tool::Declaration] = &[$(crate::tool::Declaration::of::<$module::$tool>()),+];
+        pub fn tools() -> Vec<crate::dispatch::Declaration> {
+            vec![$(crate::dispatch::Declaration::of::<$module::$tool>()),+]
+        }
     };
 }
 
-tools! {
-    tabs_context::TabsContext,
-    tabs_create::TabsCreate,
-    tabs_select::TabsSelect,
-    tabs_close::TabsClose,
-    tab_groups::TabGroups,
-    done::Done,
+mod data;
+mod devtools;
+mod extract;
+mod input;
+mod page;
+#[cfg(test)]
+mod reference;
+mod tabs;
+mod workflow;
 
-    navigate::Navigate,
-    read_page::ReadPage,
-    find::Find,
-    get_page_text::GetPageText,
+use std::sync::LazyLock;
 
-    computer::Computer,
-    form_input::FormInput,
-    viewport::Viewport,
-    wait_for::WaitFor,
-    dialog::Dialog,
-    ask_user::AskUser,
-    workflow::Workflow,
-    javascript_tool::JavascriptTool,
-    read_console_messages::ReadConsoleMessages,
-    read_network_requests::ReadNetworkRequests,
+use crate::dispatch::{Declaration, Registry};
 
-    extract::Extract,
-    upload_file::UploadFile,
-    downloads::Downloads,
-    site_data::SiteData,
-    site_memory::SiteMemory,
-}
+pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    let (workflow, extract) = (Declaration::of::<workflow::Workflow>(), Declaration::of::<extract::Extract>());
+    let groups =
+        [tabs::tools(), page::tools(), input::tools(), vec![workflow], devtools::tools(), vec![extract], data::tools()];
+    Registry(groups.into_iter().flatten().collect())
+});

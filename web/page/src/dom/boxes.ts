@@ -1,5 +1,12 @@
 // Rectangles in viewport coordinates.
-import type { Clip } from './visibility';
+
+/** A rectangle in viewport coordinates. Its edges may be infinite. */
+export interface Clip {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
 
 export const boxOf = (element: Element) => Element.prototype.getBoundingClientRect.call(element);
 
@@ -13,8 +20,8 @@ export function intersects(a: Clip, b: Clip): boolean {
   return a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
 }
 
-/** Whether `inner` lies within `outer`, or sticks out by no more than `slack`. */
-export function contains(outer: Clip, inner: Clip, slack: number): boolean {
-  const across = inner.left >= outer.left - slack && inner.right <= outer.right + slack;
-  return across && inner.top >= outer.top - slack && inner.bottom <= outer.bottom + slack;
+/** Whether `inner` lies within `outer`, or sticks out by no more than `tolerance` pixels. */
+export function contains(outer: Clip, inner: Clip, tolerance: number): boolean {
+  const fitsHorizontally = inner.left >= outer.left - tolerance && inner.right <= outer.right + tolerance;
+  return fitsHorizontally && inner.top >= outer.top - tolerance && inner.bottom <= outer.bottom + tolerance;
 }

@@ -1,7 +1,9 @@
-// Selector queries that reach into shadow roots.
+// CSS and XPath queries that pierce shadow roots.
 import { knownRoots, rememberRoots, shadowRootOf } from './tree';
 
 export type Scope = Document | ShadowRoot | Element;
+
+export class InvalidSelectorError extends Error {}
 
 /** `scope` and every shadow root at any depth below it. */
 export function scopesIn(scope: Scope): Scope[] {
@@ -28,39 +30,41 @@ export function isValidCss(selector: string): boolean {
   }
 }
 
-/** The places where `selector` has a character outside brackets and quotes that `wanted` accepts. */
-export function topLevel(selector: string, wanted: RegExp): number[] {
-  const places = [];
+/** The indexes of the characters in `selector` that match `wanted` and are outside brackets and quotes. */
+export function topLevelIndexes(selector: string, wanted: RegExp): number[] {
+  const indexes = [];
   let depth = 0;
   for (const { 0: token, index } of selector.matchAll(/\\.|"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gs)) {
     if (token === '(' || token === '[') depth++;
     else if (token === ')' || token === ']') depth--;
-    else if (!depth && token.length === 1 && wanted.test(token)) places.push(index);
+    else if (!depth && token.length === 1 && wanted.test(token)) indexes.push(index);
   }
-  return places;
+  return indexes;
 }
 
-/** The alternatives of a selector list. */
+/** Splits a selector list at its top-level commas. */
 export function splitSelectors(list: string): string[] {
-  const commas = [-1, ...topLevel(list, /,/), list.length];
+  const commas = [-1, ...topLevelIndexes(list, /,/), list.length];
   return commas.slice(1).map((end, n) => list.slice((commas[n] ?? 0) + 1, end).trim());
 }
 
-/** Matches for `outer inner` where a shadow boundary lies at one of the spaces, as in `my-card button`. */
+/** Finds matches in which a descendant combinator crosses a shadow boundary, as in `my-card button`. */
 function acrossBoundary(selector: string, scopes: Scope[]): Element[] {
-  return topLevel(selector, / /).flatMap((space) => {
+  return topLevelIndexes(selector, / /).flatMap((space) => {
     const outer = selector.slice(0, space);
     const inner = selector.slice(space).replace(/^\s*>?/, '');
     if (!isValidCss(outer) || !isValidCss(inner)) return [];
-    const around = scopes.flatMap((scope) => [...scope.querySelectorAll(outer)]);
-    const roots = scopes.filter((root) => root instanceof ShadowRoot && around.some((it) => it.contains(root.host)));
+    const outerMatches = scopes.flatMap((scope) => [...scope.querySelectorAll(outer)]);
+    const roots = scopes.filter(
+      (root) => root instanceof ShadowRoot && outerMatches.some((it) => it.contains(root.host)),
+    );
     return roots.flatMap((root) => queryAll(inner, root));
   });
 }
 
 /**
- * Elements below `scope` that match a CSS selector, the light tree's first. Throws if the selector is not valid.
- * Finding the shadow roots visits every element, so pass `scopes` when making several queries.
+ * The elements below `scope` that match a CSS selector, light DOM first. Throws if the selector is invalid. Finding the
+ * shadow roots visits every element, so pass `scopes` when making several queries.
  */
 export function queryAll(selector: string, scope: Scope = document, scopes = scopesIn(scope)): Element[] {
   const found = scopes.flatMap((each) => [...each.querySelectorAll(selector)]);
@@ -68,7 +72,9 @@ export function queryAll(selector: string, scope: Scope = document, scopes = sco
   return [...new Set([...found, ...splitSelectors(selector).flatMap((one) => acrossBoundary(one, scopes))])];
 }
 
-/** Elements that an XPath expression selects, or that hold the nodes it selects. Throws if it is not valid. */
+/**
+ * The elements that an XPath expression selects. Text and attribute nodes yield their element. Throws if it is invalid.
+ */
 export function queryXPath(expression: string, scope: Scope = document, scopes = scopesIn(scope)): Element[] {
   const compiled = document.createExpression(expression);
   const found = new Set<Element>();

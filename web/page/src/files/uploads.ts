@@ -1,9 +1,10 @@
-// Files arrive as bytes, since Chrome lets an extension name a path only if the person has given it all their files.
+// Uploads files that the hub sends as bytes. Chrome lets an extension pass a path only if the person has given it
+// access to all their files.
 import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
-import { closest, elementAt, encloses, isDisabled } from '../dom';
-import { elementEvenIfDetached, elementOf, idOf } from '../nodes';
+import { closest, elementAt, elementEvenIfDetached, elementOf, encloses, idOf, isDisabled } from '../dom';
+import { dispatchValueEvents } from '../input/events';
 
-/** Blobs live in the browser's own store, so a large file does not fill the page's memory. */
+/** The parts are Blobs, which live in the browser's own store, so a large file does not fill the page's memory. */
 let staged: (StageFile & { parts: Blob[] })[] = [];
 
 export function stageFile(file: StageFile): void {
@@ -39,14 +40,13 @@ export function findFileInput({ node }: FindFileInput): FileInput | null {
   return { node: idOf(input), multiple, disabled: isDisabled(input), folder, accept };
 }
 
-function fill(input: HTMLInputElement, transfer: DataTransfer): void {
+function setFiles(input: HTMLInputElement, transfer: DataTransfer): void {
   input.files = transfer.files;
-  input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event('change', { bubbles: true }));
+  dispatchValueEvents(input);
 }
 
 export function chooseFiles({ input }: ChooseFiles): void {
-  fill(elementEvenIfDetached(input) as HTMLInputElement, takeStaged());
+  setFiles(elementEvenIfDetached(input) as HTMLInputElement, takeStaged());
 }
 
 export async function dropFiles({ node }: DropFiles): Promise<boolean> {
@@ -56,26 +56,26 @@ export async function dropFiles({ node }: DropFiles): Promise<boolean> {
   const box = zone.getBoundingClientRect();
   const clientX = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
   const clientY = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
-  // Zones often put up an overlay when a drag enters, and that is what takes the drop.
+  // Drop zones often show an overlay when a drag enters, and the overlay receives the drop. So hit-test for each event.
   const target = () => {
     const hit = elementAt(clientX, clientY);
     return hit && encloses(zone, hit) ? hit : zone;
   };
-  const isTaken = (type: string) => {
+  const dispatchDrag = (type: string) => {
     const init = { bubbles: true, cancelable: true, composed: true, dataTransfer, clientX, clientY };
     return !target().dispatchEvent(new DragEvent(type, init));
   };
 
-  isTaken('dragenter');
+  dispatchDrag('dragenter');
   await scheduler.postTask(() => {}, { priority: 'user-visible' });
-  const wasInvited = isTaken('dragover');
-  const landing = target();
-  if (isTaken('drop')) return true;
-  // A zone may be no more than a transparent input, which Chrome itself would fill.
-  if (!isFileInput(landing) || landing.disabled || (dataTransfer.files.length > 1 && !landing.multiple)) {
-    if (!wasInvited) isTaken('dragleave');
-    return wasInvited;
+  const acceptsDrop = dispatchDrag('dragover');
+  const dropTarget = target();
+  if (dispatchDrag('drop')) return true;
+  // A zone may be just a transparent file input. Chrome fills that only for a real drop, so do it here.
+  if (!isFileInput(dropTarget) || dropTarget.disabled || (dataTransfer.files.length > 1 && !dropTarget.multiple)) {
+    if (!acceptsDrop) dispatchDrag('dragleave');
+    return acceptsDrop;
   }
-  fill(landing, dataTransfer);
+  setFiles(dropTarget, dataTransfer);
   return true;
 }

@@ -1,6 +1,16 @@
-// Which element a press really sets off.
+// Works out which control a click or the Enter key really activates.
 import type { Control } from '../../../protocol';
-import { attribute, closest, CONTROL_ROLES, describe, encloses, lineageOf, roleOf, sensitiveKindOf } from '../dom';
+import {
+  attribute,
+  closest,
+  CONTROL_ROLES,
+  describe,
+  encloses,
+  inclusiveAncestors,
+  labelsOf,
+  roleOf,
+  sensitiveKindOf,
+} from '../dom';
 import { surroundingsOf } from './surroundings';
 
 const PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
@@ -13,33 +23,28 @@ export function isControl(element: Element): boolean {
   return CONTROL_ROLES.has(roleOf(element));
 }
 
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  const { labels } = element as Partial<HTMLInputElement>;
-  return labels instanceof NodeList ? [...labels] : [];
-}
-
-/** The control that a press on `hit` goes to: the one around it, or the one that its label stands for. */
+/** The control that receives a click on `hit`: the nearest one around it, or the one that its label belongs to. */
 export function controlAt(hit: Element): Element | undefined {
-  for (const at of lineageOf(hit)) {
+  for (const at of inclusiveAncestors(hit)) {
     if (isControl(at)) return at;
     if (at instanceof HTMLLabelElement && at.control) return at.control;
   }
   return undefined;
 }
 
-export function reaches(hit: Element, target: Element): boolean {
+export function hitsTarget(hit: Element, target: Element): boolean {
   return encloses(target, hit) || (labelsOf(target).length > 0 && controlAt(hit) === target);
 }
 
-/** A control of its own, between `hit` and `target`, that would take the press: a row's Delete button. */
-export function interceptor(hit: Element, target: Element): Element | undefined {
+/** A separate control inside `target` that would receive a click on `hit`, such as the Delete button in a row. */
+export function nestedControlAt(hit: Element, target: Element): Element | undefined {
   const labelled = target instanceof HTMLLabelElement ? target.control : null;
   const acts = (at: Element) => at !== labelled && (isControl(at) || attribute(at, 'onclick') !== null);
   const first = closest(hit, (at) => at === target || acts(at));
   return first && first !== target && encloses(target, first) ? first : undefined;
 }
 
-export function formOf(element: Element): HTMLFormElement | undefined {
+function formOf(element: Element): HTMLFormElement | undefined {
   const { form } = element as Partial<HTMLInputElement>;
   if (form instanceof HTMLFormElement) return form;
   return closest(element, (at) => at instanceof HTMLFormElement) as HTMLFormElement | undefined;
@@ -51,7 +56,7 @@ function isSubmitButton(element: Element): boolean {
 }
 
 function fieldsOf(form: HTMLFormElement): Element[] {
-  // A field named "elements" hides the property.
+  // A field named "elements" would shadow the property.
   return [...Reflect.get<HTMLFormElement, 'elements'>(HTMLFormElement.prototype, 'elements', form)];
 }
 
@@ -67,7 +72,7 @@ export function submitterOf(field: Element): Element | undefined {
   return form && fieldsOf(form).find(isSubmitButton);
 }
 
-/** Enter in a field presses its form's first submit button. */
+/** The control that Enter activates. In a form's field, that is the form's first submit button. */
 export function controlOnEnter(focused: Element): Control {
   const pressesItself = /^(button|link)$/.test(roleOf(focused));
   const form = focused instanceof HTMLInputElement && !pressesItself ? focused.form : null;

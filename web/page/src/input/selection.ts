@@ -1,22 +1,21 @@
 import type { Actionability, SelectText } from '../../../protocol';
-import { childrenOf, closest, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
-import { elementOf } from '../nodes';
-import { isTextControl } from './fields';
+import { childrenOf, closest, elementOf, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
+import { isTextControl } from './field-kinds';
 
-const MOST_CHARACTERS = 5_000_000;
+const MAX_CHARACTERS = 5_000_000;
 
-/** White space is drawn collapsed, and between blocks there may be none. */
+/** Finds `wanted` in `text`. Any run of white space matches any other, because the page displays it collapsed. */
 function occurrences(text: string, wanted: string): RegExpExecArray[] {
   const pattern = wanted.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   return [...text.matchAll(new RegExp(pattern.join('\\s+'), 'g'))];
 }
 
-/** The drawn text under `scope`, and where each node's share of it starts. */
+/** The rendered text under `scope`, and the offset at which each text node starts in it. */
 function textUnder(scope: Element): { text: string; starts: [Text, number][] } {
   let text = '';
   const starts: [Text, number][] = [];
   const pending: (Node | string)[] = [scope];
-  for (let next; text.length < MOST_CHARACTERS && (next = pending.pop());) {
+  for (let next; text.length < MAX_CHARACTERS && (next = pending.pop());) {
     if (typeof next === 'string') text += next;
     else if (next instanceof Text) {
       starts.push([next, text.length]);
@@ -35,7 +34,7 @@ function selectInField(field: HTMLInputElement | HTMLTextAreaElement, wanted: st
     field.select();
     return field.value ? 1 : 0;
   }
-  // Whether a guess matches would give a secret away.
+  // Never search a sensitive field. Reporting whether a guess matches would reveal its value.
   const found = isSensitive(field) ? [] : occurrences(field.value, wanted);
   if (!found[0]) return 0;
   const [start, length] = [found[0].index, found[0][0].length];
@@ -58,13 +57,15 @@ export function selectText({ node, text: wanted }: SelectText): Actionability<nu
 
   const { text, starts } = textUnder(scope);
   const locate = (offset: number) => starts.findLast(([, start]) => start <= offset);
-  const isSeen = ({ index }: RegExpExecArray) => {
-    const [holder] = locate(index) ?? [];
-    const parent = holder && parentOf(holder);
+  const isVisibleMatch = ({ index }: RegExpExecArray) => {
+    const [textNode] = locate(index) ?? [];
+    const parent = textNode && parentOf(textNode);
     return !!parent && isVisible(parent);
   };
   const found =
-    wanted === null ? [...text.matchAll(/\S(.*\S)?/gs)] : occurrences(text, wanted).slice(0, 100).filter(isSeen);
+    wanted === null
+      ? [...text.matchAll(/\S(.*\S)?/gs)]
+      : occurrences(text, wanted).slice(0, 100).filter(isVisibleMatch);
   if (!found[0]) return { ready: 0 };
   const [from, to] = [found[0].index, found[0].index + found[0][0].length];
   const [first, last] = [locate(from) ?? starts[0], locate(to - 1)];
@@ -73,8 +74,8 @@ export function selectText({ node, text: wanted }: SelectText): Actionability<nu
   const editor = closest(first[0], isEditingHost);
   if (editor instanceof HTMLElement) editor.focus({ preventScroll: true });
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  const within = ([holder, start]: [Text, number], offset: number) =>
-    Math.max(0, Math.min(holder.length, offset - start));
+  const within = ([textNode, start]: [Text, number], offset: number) =>
+    Math.max(0, Math.min(textNode.length, offset - start));
   getSelection()?.setBaseAndExtent(first[0], within(first, from), last[0], within(last, to));
   parentOf(first[0])?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   return { ready: found.length };

@@ -5,13 +5,13 @@ import {
   attribute,
   closest,
   firstChildOf,
-  lineageOf,
+  inclusiveAncestors,
   nextSiblingOf,
   parentNodeOf,
   referencedBy,
   shadowRootOf,
   shorten,
-  tidy,
+  normalizeText,
 } from '../dom';
 import { parseColor } from '../dom/colors';
 
@@ -90,7 +90,7 @@ class TextReader {
     } else if (!passage.heading && is(node, HEADING)) {
       const heading = { heading: ' ', text: '', hasButton: false };
       this.visitChildren(node, heading);
-      passage.heading = tidy(heading.text);
+      passage.heading = normalizeText(heading.text);
     } else {
       passage.text += ' ';
       this.visitChildren(node, passage);
@@ -122,7 +122,7 @@ function readBefore(control: Element, reader: TextReader): Passage {
   const found = { heading: '', text: '', hasButton: false };
   const explainsButton = ({ hasButton, heading, text }: Passage) => hasButton && (heading + text).trim() !== '';
   let level = 0;
-  for (const at of lineageOf(control)) {
+  for (const at of inclusiveAncestors(control)) {
     if ((at !== control && is(at, BOUNDARY)) || !parentNodeOf(at) || reader.isExhausted) break;
     const next = level++ < LEVELS_WITH_SMALL_PRINT && Reflect.get(Element.prototype, 'nextElementSibling', at);
     const smallPrint = next && is(next, 'p, small, span') && reader.read(next);
@@ -181,9 +181,9 @@ export function surroundingsOf(control: Element): Surroundings {
   const form = closest(control, (at) => at instanceof HTMLFormElement);
   const container = dialog ?? form;
   const passage = dialog ? readDialog(dialog, new TextReader()) : readBefore(control, new TextReader());
-  const text = tidy(passage.text);
+  const text = normalizeText(passage.text);
   return {
-    heading: shorten(tidy(passage.heading), MAX_HEADING_CHARS),
+    heading: shorten(normalizeText(passage.heading), MAX_HEADING_CHARS),
     // In a dialog the first text matters most. On a page it is the last, which stands nearest to the control.
     text: dialog ? shorten(text, MAX_TEXT_CHARS) : text.slice(-MAX_TEXT_CHARS).toWellFormed(),
     inDialog: dialog !== undefined,

@@ -1,23 +1,23 @@
-// What differs between two readings of a block. Pure: it never touches the DOM.
+// Compares two versions of a block. This module never touches the DOM, so it can be tested without a browser.
 import { headOf, isBlock, linesOf, type Block, type Item, type Line } from './model';
 
 export type Change =
   | { kind: 'added'; line: Line; depth: number }
   | { kind: 'removed'; line: Line; depth: number }
   | { kind: 'changed'; line: Line; before: Line }
-  /** It reads the same, but its elements are new and so are their refs. */
+  /** The text is the same, but the elements are new and so are their refs. */
   | { kind: 'replaced'; line: Line; before: Line }
   | { kind: 'moved'; line: Line; after?: Line };
 
-/** How far back to look for a line that says where something has moved to. */
-const LOOKBACK = 8;
+/** How far back to look for a line that describes where something has moved to. */
+const LOOKBACK_LINES = 8;
 
-/** A line, or a whole block that both readings share. */
+/** The unit of comparison: a line, or a whole block that both versions share. */
 interface Unit {
   item: Item;
   depth: number;
   index: number;
-  twin?: Unit;
+  match?: Unit;
 }
 
 type IsShared = (block: Block) => boolean;
@@ -44,42 +44,42 @@ function isSame(a: Item, b: Item): boolean {
 
 type Key = (item: Item) => unknown;
 
-/** Pairs the unpaired units whose key occurs once on each side. */
+/** Pairs the unpaired units whose key occurs exactly once on each side. */
 function pairUnique(before: Unit[], after: Unit[], keyOf: Key): void {
   const [old, now] = [before, after].map((units) =>
     Map.groupBy(
-      units.filter(({ twin }) => !twin),
+      units.filter(({ match }) => !match),
       ({ item }) => keyOf(item),
     ),
   );
   for (const [key, [unit, ...others]] of now ?? []) {
-    const [twin, ...rivals] = (key !== undefined && old?.get(key)) || [];
-    if (unit && twin && !others.length && !rivals.length) [unit.twin, twin.twin] = [twin, unit];
+    const [match, ...otherMatches] = (key !== undefined && old?.get(key)) || [];
+    if (unit && match && !others.length && !otherMatches.length) [unit.match, match.match] = [match, unit];
   }
 }
 
-/** Pairs the unpaired units with equal keys, never crossing. */
+/** Pairs the unpaired units that have equal keys, keeping the pairs in order. */
 function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
-  const waiting = Map.groupBy(before.filter(({ twin }) => !twin).reverse(), ({ item }) => keyOf(item));
+  const waiting = Map.groupBy(before.filter(({ match }) => !match).reverse(), ({ item }) => keyOf(item));
   let reached = -1;
   for (const unit of after) {
-    const queue = unit.twin ? undefined : waiting.get(keyOf(unit.item));
-    let twin = queue?.pop();
-    while (twin && twin.index < reached) twin = queue?.pop();
-    if (twin) [unit.twin, twin.twin, reached] = [twin, unit, twin.index];
+    const queue = unit.match ? undefined : waiting.get(keyOf(unit.item));
+    let match = queue?.pop();
+    while (match && match.index < reached) match = queue?.pop();
+    if (match) [unit.match, match.match, reached] = [match, unit, match.index];
   }
 }
 
-/** The longest run of paired units that kept their order. */
-function steadiest(after: Unit[]): Set<Unit> {
+/** The longest increasing subsequence of the paired units. All other paired units count as moved. */
+function longestOrderedRun(after: Unit[]): Set<Unit> {
   const ends: Unit[] = [];
   const previous = new Map<Unit, Unit | undefined>();
   for (const unit of after) {
-    if (!unit.twin) continue;
+    if (!unit.match) continue;
     let [low, high] = [0, ends.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((ends[middle]?.twin?.index ?? 0) < unit.twin.index) low = middle + 1;
+      if ((ends[middle]?.match?.index ?? 0) < unit.match.index) low = middle + 1;
       else high = middle;
     }
     previous.set(unit, ends[low - 1]);
@@ -91,7 +91,7 @@ function steadiest(after: Unit[]): Set<Unit> {
 }
 
 const textOf: Key = (item) => (isBlock(item) ? item : item.text);
-/** A shared block, or the element that a line is about. Lines of prose are known by their first link, if at all. */
+/** Identifies a unit by its shared block or by its first element with a ref. Plain text has no identity. */
 const identityOf: Key = (item) => (isBlock(item) ? item : item.marks[0]?.element);
 
 function differenceOf(before: Item, line: Item): Change[] {
@@ -100,72 +100,72 @@ function differenceOf(before: Item, line: Item): Change[] {
   return sameMarks(before, line) ? [] : [{ kind: 'replaced', line, before }];
 }
 
-/** The line that a reader would point at to say where something now is. */
-function landmarkBefore(units: Unit[], index: number): Line | undefined {
+/** The line before `index` that best describes the position. Text and list items are preferred to buttons. */
+function anchorLineBefore(units: Unit[], index: number): Line | undefined {
   const lines = units
-    .slice(Math.max(0, index - LOOKBACK), index)
-    .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK) : item));
+    .slice(Math.max(0, index - LOOKBACK_LINES), index)
+    .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK_LINES) : item));
   return (
     lines
-      .slice(-LOOKBACK)
+      .slice(-LOOKBACK_LINES)
       .findLast(
         ({ kind, marks }) => kind !== 'control' || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? ''),
       ) ?? lines.at(-1)
   );
 }
 
-/** Both blocks without the items that they share at either end, but for a few that say where the rest are. */
+/** Removes the items that both blocks share at either end, but keeps a few for `anchorLineBefore`. */
 function trimmed(a: Block, b: Block): [Block, Block] {
   let [start, end] = [0, 0];
-  const room = Math.min(a.items.length, b.items.length);
-  while (start < room && a.items[start] === b.items[start]) start++;
-  while (end < room - start && a.items.at(-1 - end) === b.items.at(-1 - end)) end++;
+  const maxCommon = Math.min(a.items.length, b.items.length);
+  while (start < maxCommon && a.items[start] === b.items[start]) start++;
+  while (end < maxCommon - start && a.items.at(-1 - end) === b.items.at(-1 - end)) end++;
   const middle = (block: Block) => ({
     ...block,
-    items: block.items.slice(Math.max(0, start - LOOKBACK), block.items.length - end + LOOKBACK),
+    items: block.items.slice(Math.max(0, start - LOOKBACK_LINES), block.items.length - end + LOOKBACK_LINES),
   });
   return [middle(a), middle(b)];
 }
 
-/** Blocks that `isShared` accepts are in both readings, and are never looked into. */
+/** Blocks for which `isShared` is true are in both versions, and their content is not compared. */
 export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () => false): Change[] {
   const [allBefore = [], allAfter = []] = trimmed(oldBlock, newBlock).map((block) => unitsOf(block, isShared));
   const matches = (a?: Unit, b?: Unit) => a && b && isSame(a.item, b.item);
   let [start, end] = [0, 0];
   while (matches(allBefore[start], allAfter[start])) start++;
-  const room = Math.min(allBefore.length, allAfter.length) - start;
-  while (end < room && matches(allBefore.at(-1 - end), allAfter.at(-1 - end))) end++;
+  const maxCommon = Math.min(allBefore.length, allAfter.length) - start;
+  while (end < maxCommon && matches(allBefore.at(-1 - end), allAfter.at(-1 - end))) end++;
   const before = allBefore.slice(start, allBefore.length - end);
   const after = allAfter.slice(start, allAfter.length - end);
 
   pairUnique(before, after, identityOf);
   pairUnique(before, after, textOf);
   pairUnique(before, after, (item) => item.element);
-  const steady = steadiest(after);
+  const unmoved = longestOrderedRun(after);
 
   const changes: Change[] = [];
-  const report = (old: Unit[], now: Unit[]) => {
-    const moved = new Set(now.filter(({ twin }) => twin));
+  const diffRange = (old: Unit[], now: Unit[]) => {
+    const moved = new Set(now.filter(({ match }) => match));
     pairInOrder(old, now, textOf);
     pairInOrder(old, now, (item) => item.element);
-    for (const { item, depth, twin } of old)
-      if (!twin && !isBlock(item)) changes.push({ kind: 'removed', line: item, depth });
+    for (const { item, depth, match } of old)
+      if (!match && !isBlock(item)) changes.push({ kind: 'removed', line: item, depth });
     for (const unit of now) {
-      const { item, depth, twin, index } = unit;
+      const { item, depth, match, index } = unit;
       const line = isBlock(item) ? linesOf(item)[0] : item;
-      if (line && moved.has(unit)) changes.push({ kind: 'moved', line, after: landmarkBefore(allAfter, index) });
-      if (twin) changes.push(...differenceOf(twin.item, item));
+      if (line && moved.has(unit)) changes.push({ kind: 'moved', line, after: anchorLineBefore(allAfter, index) });
+      if (match) changes.push(...differenceOf(match.item, item));
       else if (line) changes.push({ kind: 'added', line, depth });
     }
   };
   let [oldAt, nowAt] = [0, 0];
   for (const [n, unit] of after.entries()) {
-    if (!steady.has(unit) || !unit.twin) continue;
-    const twinAt = unit.twin.index - start;
-    if (twinAt > oldAt || n > nowAt) report(before.slice(oldAt, twinAt), after.slice(nowAt, n));
-    changes.push(...differenceOf(unit.twin.item, unit.item));
-    [oldAt, nowAt] = [twinAt + 1, n + 1];
+    if (!unmoved.has(unit) || !unit.match) continue;
+    const matchAt = unit.match.index - start;
+    if (matchAt > oldAt || n > nowAt) diffRange(before.slice(oldAt, matchAt), after.slice(nowAt, n));
+    changes.push(...differenceOf(unit.match.item, unit.item));
+    [oldAt, nowAt] = [matchAt + 1, n + 1];
   }
-  report(before.slice(oldAt), after.slice(nowAt));
+  diffRange(before.slice(oldAt), after.slice(nowAt));
   return changes;
 }

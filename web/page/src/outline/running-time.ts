@@ -1,16 +1,16 @@
-// A clock that stands still while the page is stalled, so that a ticker which was only held up is not taken to have stopped.
-import { delay } from '../settle/rendering';
-import { untilIdle } from '../watching';
+// A clock that pauses while the page is stalled, so that a ticker that was merely delayed is not taken to have stopped.
+import { delay } from '../runtime/waits';
+import { watchSignal } from '../runtime/watching';
 
 const TICK_MS = 100;
-const LONGEST_GAP_MS = 150;
+const MAX_TICK_GAP_MS = 150;
 
 let [stalled, lastTick] = [0, 0];
 let isTicking = false;
 
 export function runningTime(): number {
   const now = performance.now();
-  if (isTicking) stalled += Math.max(0, now - lastTick - LONGEST_GAP_MS);
+  if (isTicking) stalled += Math.max(0, now - lastTick - MAX_TICK_GAP_MS);
   lastTick = now;
   return now - stalled;
 }
@@ -20,7 +20,7 @@ async function tickUntil(signal: AbortSignal): Promise<void> {
   isTicking = false;
 }
 
-/** Noticing stalls takes a timer, so only a page with a ticker has it. */
-export function keepRunningTime(): void {
-  if (!isTicking) void tickUntil(untilIdle());
+/** Detecting stalls needs a timer, so it is started only on pages that have a ticker. */
+export function trackStalls(): void {
+  if (!isTicking) void tickUntil(watchSignal());
 }

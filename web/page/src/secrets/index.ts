@@ -1,35 +1,37 @@
 import type { Handlers } from '../../../handlers';
-import type { SecretCalls, Reservation } from '../../../protocol';
-import { describe, isVisible, queryAll, sensitiveKindOf } from '../dom';
-import { metSensitiveFields, type SensitiveKind } from '../dom/sensitive';
+import type { Reservation, SecretCalls } from '../../../protocol';
+import { describe, isVisible, queryAll, recentSensitiveFields, sensitiveKindOf, type SensitiveKind } from '../dom';
 
 const MAX_FIELDS = 200;
 const MAX_VALUES = 16;
 const MAX_VALUE_CHARS = 1280;
 const MAX_BUTTONS = 500;
 
-/** On the isolated world's global, which a second copy of this script shares and the page cannot see. */
+/**
+ * The reservation is kept on the isolated world's global, which later copies of this script share and the page cannot
+ * see.
+ */
 const world = globalThis as { tabwrightReservation?: Reservation };
 
-// This runs with every call. The collection is live, so it costs no search of an unchanged page.
+// `ListCredentials` runs with every tool call. A live collection costs nothing to read while the page is unchanged.
 const inputs = document.getElementsByTagName('input');
-const verdicts = new WeakMap<Element, { value: string; kind: SensitiveKind | undefined }>();
+const cachedKinds = new WeakMap<Element, { value: string; kind: SensitiveKind | undefined }>();
 
-function kindOf(field: HTMLInputElement): SensitiveKind | undefined {
-  const known = verdicts.get(field);
+function cachedKindOf(field: HTMLInputElement): SensitiveKind | undefined {
+  const known = cachedKinds.get(field);
   if (known?.value === field.value) return known.kind;
   const kind = sensitiveKindOf(field);
-  verdicts.set(field, { value: field.value, kind });
+  cachedKinds.set(field, { value: field.value, kind });
   return kind;
 }
 
-/** Those in shadow roots count once an outline or an action has met them. */
+/** Fields in shadow roots are included only after an outline or an action has visited them. */
 function filledSensitiveFields(): HTMLInputElement[] {
-  const fields = new Set([...metSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
-  return [...fields].filter((field) => field.value && kindOf(field));
+  const fields = new Set([...recentSensitiveFields(), ...Iterator.from(inputs).take(MAX_FIELDS)]);
+  return [...fields].filter((field) => field.value && cachedKindOf(field));
 }
 
-/** What was last entered into each sensitive field, which the page may empty before the hub next asks. */
+/** The last value entered into each sensitive field, since the page may clear the field before the hub next asks. */
 const entered = new Map<Element, string>();
 let isListening = false;
 
@@ -38,20 +40,23 @@ function rememberEntries(): void {
   isListening = true;
   const remember = (event: Event) => {
     const [field] = event.composedPath();
-    if (!(field instanceof HTMLInputElement) || !field.value || !kindOf(field) || isExpiry(field)) return;
+    if (!(field instanceof HTMLInputElement) || !field.value || !cachedKindOf(field) || isExpiry(field)) return;
     if (entered.has(field) || entered.size < MAX_VALUES) entered.set(field, field.value);
   };
-  // It outlasts the idle time, since the logs do too.
+  // This listener stays after `StopWatching`, because the console and network logs that need masking stay too.
   addEventListener('input', remember, { capture: true, passive: true });
 }
 
-/** A card's month or year is too common a text to hide everywhere. */
+/** A card's expiry month or year is too common a string to mask everywhere. */
 const isExpiry = (field: HTMLInputElement) => field.autocomplete.includes('cc-exp');
 
 let hasSearchedShadows = false;
 
-/** Reaching into shadow roots takes a walk over the whole page, so it is done once. */
-function meetUnseenFields(): void {
+/**
+ * Classifies fields that no outline has visited. Searching shadow roots walks the whole page, so that is done only
+ * once.
+ */
+function findUnvisitedFields(): void {
   const fields = hasSearchedShadows ? [...document.querySelectorAll('input[type=password]')] : queryAll('input');
   hasSearchedShadows = true;
   const isUnlisted = (field: Element) => field.matches('[type=password]') || field.getRootNode() !== document;
@@ -60,13 +65,16 @@ function meetUnseenFields(): void {
 
 export const secretHandlers: Handlers<SecretCalls> = {
   ListCredentials({ thorough }) {
-    if (thorough) meetUnseenFields();
+    if (thorough) findUnvisitedFields();
     rememberEntries();
     const fields = filledSensitiveFields().filter((field) => !isExpiry(field));
     const all = [...fields.map((field) => field.value), ...entered.values()];
     const values = new Set(all.filter((value) => value.length <= MAX_VALUE_CHARS));
     entered.clear();
-    return { values: [...values].slice(0, MAX_VALUES), holdsCard: fields.some((field) => kindOf(field) === 'card') };
+    return {
+      values: [...values].slice(0, MAX_VALUES),
+      holdsCard: fields.some((field) => cachedKindOf(field) === 'card'),
+    };
   },
 
   ReserveDocument: ({ reservation }) => (world.tabwrightReservation ??= reservation) === reservation,

@@ -1,0 +1,246 @@
+//! Saying what an action caused, and what else has happened in a tab since the last reply.
+
+mod lines;
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::future::join;
+use lines::{
+    DENIED_SITE, comma_list, is_worth_listing, navigation_line, pending_line, request_line, side_effects_line,
+};
+use tabwright_browser::{
+    Failure, Fault, Page, Result,
+    error::PartialFailure,
+    navigation::{self, NavigationResult},
+    outline::{self, OutlineOptions},
+    settle::{Action, Pending, Settled},
+    tab::TabEvent,
+    text::origin_of,
+};
+use tabwright_protocol::{
+    ErrorCode,
+    page::{
+        outline::ChangeTiming,
+        settle::{CopyRefusal, SideEffect},
+    },
+};
+use tabwright_state::{Agent, State, TabHandle, tabs};
+use tokio::time::{Instant, timeout};
+
+use super::{CallObserver, IfUnchanged};
+use crate::{response::Reply, secrets::CallSecrets};
+
+/// If a change needs more room than this, the agent is better served by reading the page.
+const MAX_CHANGE_CHARS: usize = 6000;
+/// For changes that the action did not cause.
+const MAX_EARLIER_CHARS: usize = 1000;
+const MIN_CONTENT_CHARS: usize = 300;
+/// Kept free for the lines about requests, dialogs and errors.
+const MIN_EFFECT_CHARS: usize = 400;
+const MAX_TITLE_CHARS: usize = 100;
+const MAX_URL_CHARS: usize = 200;
+const MAX_COPIED_CHARS: usize = 4000;
+const MAX_ERRORS: usize = 3;
+const MAX_ERROR_CHARS: usize = 160;
+/// How long an error may be delayed by reading the changes that are reported with it.
+const FAILURE_READ_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Writes the receipts of one call. Wherever a method takes `used`, that many characters of the budget are taken.
+#[derive(Clone)]
+pub(super) struct Receipts {
+    pub state: Arc<State>,
+    pub agent: Arc<Agent>,
+    pub tab: TabHandle,
+    pub page: Page,
+    pub secrets: CallSecrets,
+    pub observer: Arc<dyn CallObserver>,
+    /// How many characters the whole reply may have.
+    pub budget: usize,
+}
+
+impl Receipts {
+    /// Makes the present outline the one that the action's changes are measured from, and gives the changes up to now.
+    pub async fn take_baseline(&self) -> Result<String> {
+        let timing = if self.observer.defers_receipt() { ChangeTiming::BeforeStep } else { ChangeTiming::BeforeAction };
+        if self.page.dialog().is_some() {
+            Ok(String::new())
+        } else {
+            outline::changes(&self.page, timing, MAX_EARLIER_CHARS).await
+        }
+    }
+
+    /// Reports the `changes` from `take_baseline`, and earlier events, apart from what the action causes.
+    pub fn before_action(&self, changes: String) -> Result<Reply> {
+        let earlier = Reply::default().page(&self.page.top()?.url, changes).then(self.events());
+        Ok(if earlier.is_empty() { earlier } else { Reply::saying("before this action:").then(earlier) })
+    }
+
+    /// Waits for the action to settle, and says what it caused.
+    pub async fn after_action(&self, action: &Action<'_>, if_unchanged: IfUnchanged, used: usize) -> Reply {
+        let page = &self.page;
+        let deadline = Instant::now() + self.state.config.current_or_closed().limits.settle;
+        let mut settled = action.settle_by(deadline).await;
+        loop {
+            page.reattach().await;
+            let copied = self.store_copied(action);
+            let content = self.content(navigation::take_change(page), &settled, used + copied.chars()).await;
+            let content = copied.then(content);
+            let events = self.events();
+            let has_effect = !content.is_empty() || !events.is_empty() || page.dialog().is_some();
+            if has_effect || if_unchanged == IfUnchanged::KeepSilent || self.observer.defers_receipt() {
+                return content.then(self.effects(&settled, events));
+            }
+
+            let (side_effects, later_timer) = action.side_effects().await;
+            settled.pending.extend(later_timer);
+            // Drawing, focusing or scrolling is usually all that the input was for. After any other side effect, such
+            // as a changed style, the real result may still be on its way.
+            let is_complete =
+                side_effects.iter().any(|it| matches!(it, SideEffect::Canvas | SideEffect::Focus | SideEffect::Scroll));
+            if if_unchanged == IfUnchanged::Watch
+                && !is_complete
+                && action.watch_for_effect(&settled.pending, deadline).await
+            {
+                settled = action.settle_by(deadline).await;
+                continue;
+            }
+            let effects = self.effects(&settled, events);
+            let line =
+                side_effects_line(&side_effects).or_else(|| effects.is_empty().then(|| "nothing changed".to_owned()));
+            return line.map(Reply::saying).unwrap_or_default().then(effects);
+        }
+    }
+
+    pub async fn after_wait(&self, used: usize) -> Reply {
+        self.page.reattach().await;
+        self.full(navigation::take_change(&self.page), &Settled::default(), used).await
+    }
+
+    /// The page's content and the other effects. It cannot fail, because the navigation or wait has already succeeded.
+    pub async fn full(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
+        let content = self.content(navigation, settled, used).await;
+        content.then(self.effects(settled, self.events()))
+    }
+
+    pub async fn after_failure(&self, with_changes: bool) -> Reply {
+        let mut reply = Reply::default();
+        if with_changes && !self.observer.defers_receipt() {
+            let reading = outline::changes(&self.page, ChangeTiming::Afterwards, MAX_EARLIER_CHARS);
+            if let (Ok(Ok(changes)), Ok(top)) = (timeout(FAILURE_READ_TIMEOUT, reading).await, self.page.top()) {
+                reply = reply.page(&top.url, changes);
+            }
+        }
+        reply.then(self.events())
+    }
+
+    /// Takes the navigations, dialogs, downloads, new tabs and console errors that no reply has reported yet.
+    pub fn events(&self) -> Reply {
+        let (page, secrets) = (&self.page, &self.secrets);
+        let navigation = navigation::take_change(page).map(|navigation| navigation_line(page, secrets, &navigation));
+        let events = page.take_events().into_iter().map(|event| match event {
+            TabEvent::Line(line) | TabEvent::Private { line, .. } => line,
+            TabEvent::DialogAnswered(answered) => answered.to_string(),
+            TabEvent::TabOpened(opened) => {
+                let address = match url::Url::parse(&opened.url) {
+                    _ if page.gate().denies(&opened.url) => DENIED_SITE.to_owned(),
+                    Ok(url) if page.gate().permits(&url) => secrets.shortened(url.as_str(), MAX_URL_CHARS),
+                    _ => origin_of(&opened.url),
+                };
+                format!("opened tab {} at {address}", tabs::adopt(&self.state, &self.agent, &self.tab, opened))
+            }
+        });
+        let errors = page.take_console_errors();
+        let first_errors = errors.iter().take(MAX_ERRORS).map(|error| {
+            let first_line = error.text.lines().next().unwrap_or_default();
+            format!("console error: {}", secrets.quoted(first_line, MAX_ERROR_CHARS))
+        });
+        let more = (errors.len() > MAX_ERRORS).then(|| format!("{} more console errors", errors.len() - MAX_ERRORS));
+        navigation.into_iter().chain(events).chain(first_errors).chain(more).fold(Reply::default(), Reply::note)
+    }
+
+    /// Puts what the action copied on the agent's own clipboard, and shows it.
+    fn store_copied(&self, action: &Action<'_>) -> Reply {
+        let Some((url, copied)) = action.take_copied() else { return Reply::default() };
+        let reply = match (copied.refusal, copied.data.get("text/plain")) {
+            (Some(CopyRefusal::Secret), _) => Reply::saying("nothing was copied, since the field holds a secret"),
+            (Some(CopyRefusal::TooLarge), _) => {
+                Reply::saying("nothing was copied, since it has over 200,000 characters")
+            }
+            (None, Some(text)) => Reply::saying("copied:").page(&url, self.secrets.shortened(text, MAX_COPIED_CHARS)),
+            (None, None) => Reply::saying("copied something that is not plain text"),
+        };
+        *self.agent.clipboard.lock() = Some(copied);
+        reply
+    }
+
+    /// The outline of a new document, or else the changes to the present one.
+    async fn content(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
+        let page = &self.page;
+        self.observer.settled(page, navigation.as_ref(), settled);
+        let is_leaving = |pending: &Pending| matches!(pending, Pending::Navigation(_) | Pending::RedirectLoop);
+        let is_readable = page.dialog().is_none()
+            && page.top().is_ok_and(|top| page.allows(&top))
+            && !settled.pending.iter().any(is_leaving);
+        let mut headline = navigation.as_ref().map(|navigation| navigation_line(page, &self.secrets, navigation));
+        if !is_readable || self.observer.defers_receipt() {
+            let lost = page.top().err().map(|failure| format!("afterwards: {failure}"));
+            return headline.or(lost).map(Reply::saying).unwrap_or_default();
+        }
+
+        let effect_chars = self.effects(settled, Reply::default()).chars().max(MIN_EFFECT_CHARS);
+        let used = used + effect_chars + headline.as_ref().map_or(0, |headline| headline.len() + MAX_TITLE_CHARS);
+        let budget = self.budget.saturating_sub(used).max(MIN_CONTENT_CHARS);
+        let content = match (&mut headline, navigation.is_some_and(|navigation| navigation.is_new_document)) {
+            (Some(headline), true) => {
+                let (title, outline) =
+                    join(navigation::title(page), outline::read(page, OutlineOptions::within(budget))).await;
+                if let Some(title) = title.ok().filter(|title| !title.is_empty()) {
+                    *headline += &format!(" {}", self.secrets.quoted(&title, MAX_TITLE_CHARS));
+                }
+                outline
+            }
+            _ => outline::changes(page, ChangeTiming::Afterwards, budget.min(MAX_CHANGE_CHARS)).await,
+        };
+        let reply = headline.map(Reply::saying).unwrap_or_default();
+        match (content, page.top()) {
+            (Ok(content), Ok(top)) => reply.page(&top.url, content),
+            (Err(failure), _) | (_, Err(failure)) => {
+                reply.note(format!("the page could not be read afterwards: {failure}"))
+            }
+        }
+    }
+
+    /// Everything in a receipt except the page's content.
+    fn effects(&self, settled: &Settled, events: Reply) -> Reply {
+        let mut reply = Reply::default();
+        let origin =
+            navigation::current(&self.page).map(|navigation| origin_of(&navigation.document.url)).unwrap_or_default();
+        let requests = settled.requests.iter().filter(|request| is_worth_listing(request));
+        if let Some(requests) = comma_list(requests, |request| request_line(&self.secrets, request, &origin)) {
+            reply = reply.note(format!("requests: {requests}"));
+        }
+        if let (sent @ 1.., received) = settled.messages {
+            reply = reply.note(format!("WebSocket messages: {sent} sent, {received} received"));
+        }
+        reply = reply.then(events);
+        if let Some(dialog) = self.page.dialog() {
+            reply = reply.note(format!("{dialog} is open; answer it with the dialog tool"));
+        }
+        let pending: indexmap::IndexSet<_> =
+            settled.pending.iter().map(|pending| pending_line(&self.secrets, pending, &origin)).collect();
+        if let Some(pending) = comma_list(pending.into_iter(), |line| line) {
+            reply = reply.note(format!("still pending: {pending}"));
+        }
+        reply
+    }
+}
+
+/// Whether the failure concerns the action's target or value, so that the page itself can still be read.
+pub(super) fn leaves_page_readable(failure: &Failure) -> bool {
+    use ErrorCode::*;
+    let concerns_target = matches!(
+        failure.code(),
+        NotFound | Ambiguous | StaleRef | NotVisible | Covered | Disabled | ValueRejected | Timeout | ScriptError
+    );
+    concerns_target && PartialFailure::root_cause(failure).browser().is_none_or(|error| error.code() == StaleRef)
+}

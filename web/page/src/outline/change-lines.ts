@@ -1,0 +1,129 @@
+// Turns outline changes into the lines of a receipt.
+import type { ChangeLine, ChangeWeight } from '../../../protocol';
+import { shorten } from '../dom';
+import type { Change } from './diff';
+import { excerpt, plainText, quote, serializeMark, SLOT, type Line } from './model';
+
+const MAX_LINES = 500;
+const MAX_REMOVED_IN_A_ROW = 4;
+const MAX_WHOLE_LINE_CHARS = 240;
+const CONTEXT_CHARS = 60;
+/** Old states that need no "(was …)", because the new line already shows the opposite. */
+const IMPLIED_STATES = /^(checked|unchecked|expanded|collapsed|placeholder=.*)$/;
+const QUOTATION = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
+
+interface Description extends Pick<Line, 'text' | 'marks'> {
+  weight: ChangeWeight;
+}
+
+function weightOf({ kind, text, inView }: Line): ChangeWeight {
+  if (kind === 'dialog' || /^(alert|status) /.test(text)) return 'urgent';
+  return inView ? 'inView' : 'outOfView';
+}
+
+/**
+ * Where two texts differ, widened to whole words: the common start offset, the end in `before` and the end in `after`.
+ */
+function differingWords(before: string, after: string): [number, number, number] {
+  let [start, end] = [0, 0];
+  while (start < before.length && before[start] === after[start]) start++;
+  const isEdge = (text: string, at: number) => at <= 0 || at >= text.length || text[at] === ' ' || text[at - 1] === ' ';
+  while (!isEdge(before, start) || !isEdge(after, start)) start--;
+  const room = Math.min(before.length, after.length) - start;
+  while (end < room && before.at(-1 - end) === after.at(-1 - end)) end++;
+  while (end && (!isEdge(before, before.length - end) || !isEdge(after, after.length - end))) end--;
+  return [start, before.length - end, after.length - end];
+}
+
+/**
+ * The text from `start` to `end`. If that cuts into a quoted string, a short one is included whole, and a long one
+ * loses its unmatched quotation mark.
+ */
+function wordsOf(text: string, start: number, end: number): string {
+  for (const { 0: quotation, index: opens } of text.matchAll(QUOTATION)) {
+    const closes = opens + quotation.length;
+    if (opens >= end) break;
+    if (closes <= start) continue;
+    if (quotation.length <= CONTEXT_CHARS) [start, end] = [Math.min(start, opens), Math.max(end, closes)];
+    else if (start === opens && end < closes) start++;
+    else if (start > opens && end === closes) end--;
+  }
+  return text.slice(start, end);
+}
+
+function describeEdit(before: Line, line: Line): Description {
+  const [start, oldEnd, newEnd] = differingWords(before.text, line.text);
+  const long = line.text.length > MAX_WHOLE_LINE_CHARS && line.kind === 'text';
+  const { text, marks } = long ? excerpt(line, start - CONTEXT_CHARS, newEnd + CONTEXT_CHARS) : line;
+  const shown = text.replace(/ options: ".*/, (options) => (before.text.endsWith(options) ? '' : options));
+  const was = wordsOf(before.text, start, oldEnd).replaceAll(SLOT, '').trim();
+  const hovering = line.text === `${before.text} on hover`;
+  const oldText = was && !IMPLIED_STATES.test(was) ? ` (was ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})` : '';
+  return { text: `~ ${shown}${oldText}`, marks, weight: hovering ? 'minor' : weightOf(line) };
+}
+
+function describeChange(change: Change, indent: string, previous?: Change): Description {
+  const { line } = change;
+  switch (change.kind) {
+    case 'added':
+      return { text: `+ ${indent}${line.text}`, marks: line.marks, weight: weightOf(line) };
+    case 'removed': {
+      const text = line.kind === 'heading' ? line.text.replaceAll(SLOT, '') : plainText(line);
+      return { text: `- ${indent}${shorten(text, 100)}`, marks: [], weight: weightOf(line) };
+    }
+    case 'changed':
+      return describeEdit(change.before, line);
+    case 'replaced': {
+      const shown = line.text.length > MAX_WHOLE_LINE_CHARS ? excerpt(line, 0, MAX_WHOLE_LINE_CHARS) : line;
+      return { text: `~ ${shown.text} (redrawn)`, marks: shown.marks, weight: 'minor' };
+    }
+    case 'moved': {
+      const { text, marks } = excerpt(line, 0, 100);
+      const follows = previous?.kind === 'moved' && previous.line === change.after;
+      const where = change.after ? `after ${quote(shorten(plainText(change.after), CONTEXT_CHARS))}` : 'to the start';
+      return { text: `~ ${text} (moved ${follows ? 'next' : where})`, marks, weight: weightOf(line) };
+    }
+  }
+}
+
+export function describeChanges(changes: Change[]): { lines: ChangeLine[]; unsent: number } {
+  const descriptions: (() => Description)[] = [];
+  const weights: ChangeWeight[] = [];
+  for (let start = 0; start < changes.length;) {
+    const first = changes[start] as Change;
+    let end = start + 1;
+    while (changes[end]?.kind === first.kind) end++;
+    const run = changes.slice(start, end);
+    const depthOf = (change: Change) => ('depth' in change ? change.depth : 0);
+    const shallowest = run.reduce((least, change) => Math.min(least, depthOf(change)), Infinity);
+    const isAbridged = first.kind === 'removed' && run.length > MAX_REMOVED_IN_A_ROW + 1;
+    for (const [n, change] of (isAbridged ? run.slice(0, MAX_REMOVED_IN_A_ROW) : run).entries()) {
+      descriptions.push(() =>
+        describeChange(change, ' '.repeat(Math.min(depthOf(change) - shallowest, 8)), run[n - 1]),
+      );
+      weights.push(change.kind === 'replaced' ? 'minor' : weightOf(change.line));
+    }
+    if (isAbridged) {
+      const weight = weightOf(first.line);
+      descriptions.push(() => ({ text: `- … and ${run.length - MAX_REMOVED_IN_A_ROW} more lines`, marks: [], weight }));
+      weights.push(weight);
+    }
+    start = end;
+  }
+  // There may be thousands of changes, so only those that will be sent are formatted.
+  const order: ChangeWeight[] = ['urgent', 'inView', 'outOfView', 'minor'];
+  const chosen = order.flatMap((weight) => [
+    ...weights
+      .keys()
+      .filter((n) => weights[n] === weight)
+      .take(MAX_LINES),
+  ]);
+  const sent = chosen
+    .slice(0, MAX_LINES)
+    .sort((a, b) => a - b)
+    .flatMap((n) => descriptions[n]?.() ?? []);
+  return {
+    lines: sent.map((it) => ({ ...it, marks: it.marks.map(serializeMark) })),
+    unsent: descriptions.length - sent.length,
+  };
+}
