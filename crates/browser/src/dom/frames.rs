@@ -38,6 +38,8 @@ impl<T> FrameResult<T> {
                 Self::Unavailable => {}
             }
         }
+        denied_origins.sort();
+        denied_origins.dedup();
         (values, denied_origins)
     }
 

@@ -196,7 +196,6 @@ async fn select(page: &Page, selector: &str, limit: usize, with_context: bool) -
         total += count;
     }
     candidates.truncate(limit);
-    denied_origins.dedup();
     denied_origins.truncate(MAX_LISTED);
     Ok(Matches { candidates, total, denied_origins })
 }

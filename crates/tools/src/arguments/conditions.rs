@@ -8,7 +8,7 @@ use tabwright_browser::{
     wait::{Condition, ElementState},
 };
 
-use super::{milliseconds, bad_combination};
+use super::{bad_combination, milliseconds};
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -9,7 +9,7 @@ use tabwright_state::{Effect, TabId};
 use tabwright_store::SavedKind;
 
 use crate::{
-    arguments::{Format, OutputName, Shared, check_label, invalid, bad_combination, parse_url},
+    arguments::{Format, OutputName, Shared, bad_combination, check_label, invalid, parse_url},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
     workflow::{History, Input, Macro, MacroError, Recording, Run, input_values, read_steps, save_run},

@@ -15,7 +15,7 @@ use tabwright_protocol::{
 use tabwright_state::Effect;
 
 use crate::{
-    arguments::{Format, Shared, invalid, bad_combination},
+    arguments::{Format, Shared, bad_combination, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
     tools::counted,
@@ -102,7 +102,9 @@ impl Tool for SiteData {
             (Action::Set, Some(_), Some(_)) | (Action::Remove, Some(_), None) | (Action::Clear, None, None) => {
                 Ok(Scope::Page(Effect::Acts))
             }
-            _ => Err(bad_combination("`set` takes `key` and `value`, `remove` takes `key`, and `clear` takes neither.")),
+            _ => {
+                Err(bad_combination("`set` takes `key` and `value`, `remove` takes `key`, and `clear` takes neither."))
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use tabwright_store::{Database, SavedKind, StoreError};
 
 use super::memory::MemoryError;
 use crate::{
-    arguments::{Shared, invalid, bad_combination, parse_url},
+    arguments::{Shared, bad_combination, invalid, parse_url},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::Reply,
     tools::extract::{recipe::Recipe, spec::as_arguments},

@@ -157,7 +157,8 @@ impl ReadNetworkRequests {
 
     async fn list_with_bodies(&self, context: &ToolContext, log: LogSnapshot<Request>) -> Result<Reply> {
         let LogSnapshot { mut entries, since, resumed, dropped, withheld } = log;
-        let limit = self.limit.or(context.shared.output_file.is_none().then(|| (context.budget() / MIN_BODY_CHARS).max(1)));
+        let limit =
+            self.limit.or(context.shared.output_file.is_none().then(|| (context.budget() / MIN_BODY_CHARS).max(1)));
         let wanted = entries.split_off(entries.len().saturating_sub(limit.unwrap_or(usize::MAX)));
         let body_chars = (context.budget() / wanted.len().max(1)).saturating_sub(MIN_BODY_CHARS).max(MIN_BODY_CHARS);
         let unloaded = entries.into_iter().map(LoadedRequest::without_bodies);

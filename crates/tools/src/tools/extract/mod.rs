@@ -30,7 +30,7 @@ use tabwright_protocol::page::extract::{RecordSelection, RecordSpec};
 use tabwright_state::Effect;
 
 use crate::{
-    arguments::{Format, Shared, check_bytes, check_range, invalid, milliseconds, bad_combination},
+    arguments::{Format, Shared, bad_combination, check_bytes, check_range, invalid, milliseconds},
     dispatch::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool, ToolContext},
     response::Reply,
 };
@@ -111,7 +111,9 @@ impl Extract {
             (None, None, scroll) => Ok(scroll.then_some(Paging::Scroll)),
             (Some(template), None, false) => Ok(Some(Paging::Template(template))),
             (None, Some(control), false) => Ok(Some(Paging::Next(control))),
-            _ => Err(bad_combination("A list is paged in one way. Give only one of `url_template`, `next` and `scroll`.")),
+            _ => Err(bad_combination(
+                "A list is paged in one way. Give only one of `url_template`, `next` and `scroll`.",
+            )),
         }
     }
 

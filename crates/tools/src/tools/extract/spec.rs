@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use tabwright_browser::{Result, text::quoted};
 use tabwright_protocol::page::extract::{FieldSpec, RecordSpec};
 
-use crate::arguments::{check_bytes, invalid, bad_combination};
+use crate::arguments::{bad_combination, check_bytes, invalid};
 
 const MAX_FIELDS: usize = 500;
 const MAX_LISTED_FIELDS: usize = 10;
@@ -37,7 +37,11 @@ pub fn read_fields(given: &Map<String, Value>) -> Result<IndexMap<String, FieldS
 pub fn column_of(spec: &RecordSpec, argument: &str, name: Option<&str>) -> Result<Option<usize>> {
     let unknown = |name| {
         let names: Vec<_> = spec.fields.keys().take(40).map(|name| quoted(name, 40)).collect();
-        bad_combination(format!("`{argument}` must name a field, and {} is none of {}.", quoted(name, 40), names.join(", ")))
+        bad_combination(format!(
+            "`{argument}` must name a field, and {} is none of {}.",
+            quoted(name, 40),
+            names.join(", ")
+        ))
     };
     name.map(|name| spec.fields.get_index_of(name).ok_or_else(|| unknown(name))).transpose()
 }

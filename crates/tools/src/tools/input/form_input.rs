@@ -14,7 +14,7 @@ use tabwright_state::Effect;
 
 use crate::{
     action::{IfUnchanged, action_options},
-    arguments::{Shared, check_bytes, invalid, bad_combination},
+    arguments::{Shared, bad_combination, check_bytes, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
     response::Reply,
 };
@@ -72,7 +72,9 @@ impl FormInput {
             }
             (None, None, Some(fields)) if self.pick.is_none() && self.nth.is_none() => fields.clone(),
             _ => {
-                return Err(bad_combination("Give either ref and value, or fields, each with its own ref, value and pick."));
+                return Err(bad_combination(
+                    "Give either ref and value, or fields, each with its own ref, value and pick.",
+                ));
             }
         };
         if !(1..=MAX_FIELDS).contains(&fields.len()) {

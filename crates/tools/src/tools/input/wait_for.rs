@@ -9,7 +9,7 @@ use tabwright_state::Effect;
 
 pub use crate::arguments::WaitFor;
 use crate::{
-    arguments::{Shared, milliseconds, bad_combination},
+    arguments::{Shared, bad_combination, milliseconds},
     dispatch::{ArgumentRole, Arguments, MAX_CALL_TIME, PanelWording, RecordAs, Scope, Tool, ToolContext},
     response::Reply,
 };

@@ -14,7 +14,7 @@ use tabwright_protocol::{
 use tabwright_state::{GroupId, StateError, TabHandle, TabId};
 
 use crate::{
-    arguments::{invalid, bad_combination},
+    arguments::{bad_combination, invalid},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words, tab_list},
     response::Reply,
 };
@@ -71,7 +71,9 @@ impl Tool for TabGroups {
             | (Action::Update, false, true, true)
             | (Action::Add, true, true, false) => Ok(Scope::Hub),
             (Action::Ungroup, has_tabs, has_group, false) if has_tabs != has_group => Ok(Scope::Hub),
-            (Action::Create, ..) => Err(bad_combination("create takes tabIds, and may take title, color and collapsed.")),
+            (Action::Create, ..) => {
+                Err(bad_combination("create takes tabIds, and may take title, color and collapsed."))
+            }
             (Action::Update, ..) => Err(bad_combination("update takes groupId, and title, color or collapsed.")),
             (Action::Add, ..) => Err(bad_combination("add takes groupId and tabIds, and nothing else.")),
             (Action::Ungroup, ..) => Err(bad_combination("ungroup takes either tabIds or groupId, and nothing else.")),

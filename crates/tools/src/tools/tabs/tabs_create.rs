@@ -9,7 +9,7 @@ use tabwright_state::{NewTab, Tags};
 use url::Url;
 
 use crate::{
-    arguments::{NAVIGATION_TIMEOUT, check_label, bad_combination, parse_url},
+    arguments::{NAVIGATION_TIMEOUT, bad_combination, check_label, parse_url},
     dispatch::{Arguments, PanelWording, RecordAs, Scope, TabView, Tool, ToolContext, argument_words},
     response::Reply,
     tools::page::navigate::navigate,
@@ -51,7 +51,10 @@ impl TabsCreate {
     async fn reuse(&self, context: &ToolContext, name: &str) -> Result<TabView> {
         let tab = context.tabs().named(name, self.url.is_none()).await?;
         if self.profile.as_ref().is_some_and(|profile| profile.to_lowercase() != tab.profile().to_lowercase()) {
-            return Err(bad_combination(format!("That name is in use in the profile {:?}. Choose another.", tab.profile())));
+            return Err(bad_combination(format!(
+                "That name is in use in the profile {:?}. Choose another.",
+                tab.profile()
+            )));
         }
         context.tabs().select(&tab, None, &tab.info().url)?;
         if self.active {

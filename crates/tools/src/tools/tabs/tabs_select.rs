@@ -5,7 +5,7 @@ use tabwright_protocol::agent::ToolSet;
 
 use super::listing::title_and_url;
 use crate::{
-    arguments::{Shared, check_label, bad_combination},
+    arguments::{Shared, bad_combination, check_label},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::Reply,
 };

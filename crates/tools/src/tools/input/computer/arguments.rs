@@ -9,7 +9,7 @@ use tabwright_browser::{
 };
 
 use super::{Action, Computer};
-use crate::arguments::{check_range, invalid, bad_combination};
+use crate::arguments::{bad_combination, check_range, invalid};
 
 const MAX_DURATION_SECONDS: f64 = 30.0;
 const MAX_REPEATS: u32 = 100;
