@@ -133,8 +133,16 @@ pub(super) async fn drag_to(
         move_once(input, Point { x: start.x + distance, ..start }, options.modifiers).await?;
     }
     let dragged = dragged.filter(|it| it.document.id == element.document.id).map(|it| it.node);
+    let request = FindDropPoint { node: element.node, side, dragged };
     for attempt in 0..=MAX_CORRECTIONS {
-        let drop_point = input.page.call(&element.document, &FindDropPoint { node: element.node, side, dragged }).await;
+        let mut drop_point = input.page.call(&element.document, &request).await;
+        if attempt > 0 && drop_point.as_ref().is_ok_and(|drop_point| !drop_point.misplaced) {
+            // A list ignores moves while it animates, and may still swap the items on the next one, which would be
+            // the drop. The animation has now ended, so move once more and look again.
+            let position = mouse::with_state(input.page, |mouse| mouse.position).unwrap_or_default();
+            move_once(input, position, options.modifiers).await?;
+            drop_point = input.page.call(&element.document, &request).await;
+        }
         let drop_point = match drop_point {
             Ok(drop_point) if attempt == 0 || drop_point.misplaced => drop_point,
             Err(_) if attempt == 0 => return Err(dom::stale_element_error(input.page, &element).await),
