@@ -19,6 +19,9 @@ fn plain_commitments_are_recognised() {
         Some(Consequence::AccountDeletion),
     );
     assert_all("Subscribe for $9.99/month|Upgrade to Pro|Book now|Für 9,99 € abonnieren", Some(Consequence::Payment));
+    assert_all("Subscribe for $9.99/month, cancel anytime|Place order and save address", Some(Consequence::Payment));
+    assert_all("Authorize Acme Password Manager", Some(Consequence::Access));
+    assert_all("Delete all successful runs", Some(Consequence::BulkDeletion));
     assert_all("Yes, confirm my order|Pay $20 with coupon", Some(Consequence::Payment));
     assert_all("Confirm withdrawal $20", Some(Consequence::Transfer));
     assert_all("Sell all|Close position", Some(Consequence::Trade));
