@@ -33,7 +33,17 @@ pub fn for_press(gate: &SiteGate, site: &Url, control: &Control, masker: impl Fn
     }
     let Control { element, submits, form_holds_card, surroundings: around } = control;
     let alone = Press { role: &element.role, name: &element.name, ..Press::default() };
-    let press = Press { heading: &around.heading, text: &around.text, in_dialog: around.in_dialog, ..alone };
+    let press = Press {
+        heading: &around.heading,
+        text: &around.text,
+        in_dialog: around.in_dialog,
+        submits: *submits,
+        has_danger_style: around.has_danger_style,
+        has_typed_confirmation: around.has_typed_confirmation,
+        has_payment_frame: around.has_payment_frame,
+        is_oauth_consent: around.is_oauth_consent,
+        ..alone
+    };
     let name = quoted(&element.name, MAX_NAME_CHARS);
     if let Some(consequence) = gate.consequence_of(&press) {
         if gate.consequence_of(&alone).is_some() {
