@@ -1,12 +1,10 @@
 //! Decisions about sites, uploads, confirmations and masking. This crate does no I/O.
 
-mod compat;
 mod consequence;
 pub mod masking;
 mod sites;
 mod uploads;
 
-pub use compat::*;
 pub use consequence::{Consequence, InvalidWord, ListedWord, Press};
 pub use masking::{MARK, Masked, Masker, is_credential_name, mask, mask_cookie};
 pub use sites::{

@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tabwright_policy::{RuleSet, Sensitive};
+use tabwright_policy::{RuleSet, SensitiveSites};
 use tabwright_protocol::{
     handshake::Token,
     question::{Choice, Question},
@@ -31,7 +31,7 @@ pub struct OpenRequest {
 }
 
 impl OpenRequest {
-    pub(super) fn new(agent: &Agent, permission: PermissionRequest, sensitive: &Sensitive) -> Self {
+    pub(super) fn new(agent: &Agent, permission: PermissionRequest, sensitive: &SensitiveSites) -> Self {
         Self {
             id: Token::random().to_hex(),
             title: permission.title(&agent.label()),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tabwright_policy::{Consequence, Host, Sensitive, Site};
+use tabwright_policy::{Consequence, Host, SensitiveSites, Site};
 use tabwright_protocol::question::Choice;
 
 use crate::ids::TabId;
@@ -66,12 +66,12 @@ impl PermissionRequest {
     }
 
     /// The first requested host that is listed as sensitive, with its category.
-    pub(super) fn sensitive_host<'a>(&self, sensitive: &'a Sensitive) -> Option<(&Host, &'a str)> {
+    pub(super) fn sensitive_host<'a>(&self, sensitive: &'a SensitiveSites) -> Option<(&Host, &'a str)> {
         let Self::Sites(hosts) = self else { return None };
         hosts.iter().find_map(|host| Some((host, sensitive.category_of(host)?)))
     }
 
-    pub(super) fn detail(&self, sensitive: &Sensitive) -> String {
+    pub(super) fn detail(&self, sensitive: &SensitiveSites) -> String {
         match self {
             Self::Sites(_) => {
                 let warning = self.sensitive_host(sensitive);

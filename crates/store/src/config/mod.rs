@@ -21,7 +21,7 @@ pub use file::ConfigFile;
 pub use loosening::Loosening;
 use migration::Version;
 use serde::{Deserialize, Deserializer, de};
-use tabwright_policy::{Access, Host, ListedWord, RuleSet, Sensitive, SitePattern, SiteRules, Verdict};
+use tabwright_policy::{Access, Host, ListedWord, RuleSet, SensitiveSites, SitePattern, SiteRules, Verdict};
 pub use uploads::{Upload, UploadError};
 use url::Url;
 
@@ -36,7 +36,7 @@ pub struct Config {
     pub browser: Option<PathBuf>,
     pub limits: Limits,
     pub sites: SiteRules,
-    pub sensitive: Sensitive,
+    pub sensitive: SensitiveSites,
     pub confirm: Confirm,
     pub uploads: Uploads,
     pub http: HttpDoor,

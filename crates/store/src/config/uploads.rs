@@ -8,7 +8,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use tabwright_policy::{UploadBounds, UploadRefusal};
+use tabwright_policy::{UploadPolicy, UploadRefusal};
 
 use super::{ConfigFile, document::array_at};
 use crate::{Home, StoreError, files::canonicalize_if_present};
@@ -113,9 +113,9 @@ fn resolve(path: &Path) -> Result<PathBuf, UploadError> {
     dunce::canonicalize(path).map_err(|cause| UploadError::Unreadable { path: path.into(), cause })
 }
 
-fn bounds(home: &Home) -> Result<UploadBounds, StoreError> {
+fn bounds(home: &Home) -> Result<UploadPolicy, StoreError> {
     let user_home = etcetera::home_dir().map_err(io::Error::other).map_err(StoreError::file("~"))?;
-    Ok(UploadBounds { user_home: canonicalize_if_present(&user_home), tabwright_home: home.path().into() })
+    Ok(UploadPolicy { user_home: canonicalize_if_present(&user_home), tabwright_home: home.path().into() })
 }
 
 fn check_not_in_profile(path: &Path) -> Result<(), UploadRefusal> {

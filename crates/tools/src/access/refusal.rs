@@ -1,5 +1,5 @@
 use tabwright_browser::Fault;
-use tabwright_policy::{Consequence, Host, Restricted, Site};
+use tabwright_policy::{Consequence, Host, AddressError, Site};
 use tabwright_protocol::ErrorCode;
 use tabwright_store::ConfigError;
 
@@ -8,7 +8,7 @@ use tabwright_store::ConfigError;
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
     #[error(transparent)]
-    Restricted(#[from] Restricted),
+    Restricted(#[from] AddressError),
     #[error(transparent)]
     Config(#[from] ConfigError),
     #[error(

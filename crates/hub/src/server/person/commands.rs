@@ -3,7 +3,7 @@
 use std::{io, path::Path, sync::Arc};
 
 use tabwright_browser::Failure;
-use tabwright_policy::{Access, BadPattern, BadWord, ListedWord, Rule, RuleSet, Site, SitePattern, SiteRules, Verdict};
+use tabwright_policy::{Access, InvalidSitePattern, InvalidWord, ListedWord, Rule, RuleSet, Site, SitePattern, SiteRules, Verdict};
 use tabwright_protocol::extension::{
     person::{PersonCommand, SessionHistory, SiteAccess, SiteRule},
     tabs::{ChromeTabId, GetTab},
@@ -18,9 +18,9 @@ use crate::{pairing, server::hub::Hub};
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CommandError {
     #[error(transparent)]
-    Site(#[from] BadPattern),
+    Site(#[from] InvalidSitePattern),
     #[error("{0}.")]
-    Word(#[from] BadWord),
+    Word(#[from] InvalidWord),
     #[error(transparent)]
     Config(#[from] ConfigError),
     #[error(transparent)]
