@@ -32,7 +32,8 @@ async function focusAnotherProgram(person, t) {
     if (/Focus(In|Out)/.test(text)) focusChangedAt.push(performance.now());
   });
   const activate = async () => {
-    xdotool('windowactivate', '--sync', editor);
+    // A window manager that has just started may still give the focus to Chrome's window, so the request is repeated.
+    await until(() => (xdotool('windowactivate', editor), xdotool('getactivewindow') === editor), 'the program');
     await until(() => events.lastIndexOf('FocusIn') >= events.lastIndexOf('FocusOut'), 'the focus to arrive');
   };
   await activate();
@@ -52,6 +53,11 @@ const setState = (person, state) =>
     async (state) => void (await chrome.windows.update((await chrome.windows.getAll())[0].id, { state })),
     state,
   );
+/** Restoring activates Chrome's window, which must have happened before the next test gives the focus away. */
+async function restoreWindow(person, desktop) {
+  await setState(person, 'normal');
+  await until(async () => (await stateOf(person)) === 'normal' && !desktop.isActive(), 'the window to be restored');
+}
 const stateOf = (person) => person.chrome(async () => (await chrome.windows.getAll())[0].state);
 
 const OPENERS = {
@@ -81,7 +87,7 @@ test("an agent's new tab takes no focus from another program", async ({ agent, s
       });
     }
   }
-  await setState(person, 'normal');
+  await restoreWindow(person, desktop);
 });
 
 /** Serves `/target`, which reports how it is related to its opener. `headers` are sent with it and with the opener. */
@@ -150,7 +156,9 @@ async function assertOpensAsForAPerson({ agent, site, person }, desktop, url, ha
   );
 
   const own = await person.openTab(url);
-  await own.click('Open');
+  // A mouse click can be dropped before the tab's first paint.
+  const click = `document.querySelector('a, button').click()`;
+  await own.session.send('Runtime.evaluate', { expression: click, userGesture: true });
   assert.deepEqual(byAgent, await observed(site, 2));
 }
 
@@ -203,7 +211,7 @@ test('a named target is reused, and the page hears from it, with the window mini
     [true, false, false],
   );
   assert.deepEqual([desktop.isActive(), desktop.hasLostFocus(), await stateOf(person)], [true, false, 'minimized']);
-  await setState(person, 'normal');
+  await restoreWindow(person, desktop);
 });
 
 test("a named link's own referrer policy is kept", async ({ agent, site }) => {
@@ -261,7 +269,7 @@ test('using a discarded tab takes no focus from another program', async ({ agent
     assert.equal((await agent.call('computer', { action: 'screenshot' })).images.length, 1);
     assert.deepEqual([desktop.isActive(), desktop.hasLostFocus(), await stateOf(person)], [true, false, windowState]);
   }
-  await setState(person, 'normal');
+  await restoreWindow(person, desktop);
 });
 
 test('after a window that keeps its opener, the other program gets the focus back', async ({
@@ -288,7 +296,21 @@ test('after a window that keeps its opener, the other program gets the focus bac
     assert.equal(await person.chrome(async () => (await chrome.tabs.query({ active: true }))[0].id), person.homeTabId);
     assert.deepEqual([desktop.isActive(), await stateOf(person)], [true, windowState]);
   }
-  await setState(person, 'normal');
+  await restoreWindow(person, desktop);
+});
+
+test('a popup is moved to the background however many tabs other windows have shown', async (world) => {
+  const { agent, site, person } = world;
+  person.mayLoseFocus();
+  await agent.open(`<button onclick="window.open('${site.page('Opened')}')">Open</button>`);
+  await person.chrome(async () => {
+    const { id: windowId } = await chrome.windows.create({ url: ['about:blank', 'about:blank'], state: 'minimized' });
+    const tabs = await chrome.tabs.query({ windowId });
+    for (let round = 1; round <= 30; round++) await chrome.tabs.update(tabs[round % 2].id, { active: true });
+    await chrome.windows.remove(windowId);
+  });
+  assert.match(await agent.click('Open'), /opened tab/);
+  await until(() => person.chrome(async () => (await chrome.windows.getAll()).length === 1), 'the popup to be a tab');
 });
 
 test('keys that a typist loses to a popup', { skip: !process.env.MEASURE }, async ({ agent, site, person, t }) => {
@@ -415,7 +437,7 @@ test('pasted HTML brings no script, frame or handler with it', async ({ agent, s
     event.clipboardData.setData('text/plain', 'Bold Link End');
     event.preventDefault() }</script>`);
   await agent.click('Copy');
-  const url = site.page('<div id="rich" contenteditable></div>', HOSTS[1]);
+  const url = site.page('<h1>Editor</h1><div id="rich" contenteditable></div>', HOSTS[1]);
   await agent.ok('navigate', { url });
   await agent.ok('computer', { action: 'key', ref: '#rich', text: 'ctrl+v' });
   const html = await innerHtmlOf(person, url, 'rich');

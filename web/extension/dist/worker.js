@@ -1,4 +1,4 @@
-const BUILD_STAMP = "96bd990bbeefbca6";
+const BUILD_STAMP = "ec225b0efcd126aa";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -593,11 +593,13 @@ async function openRelated(opener, openerId, token) {
   const tabId = opener.incognito ? void 0 : await createRelatedTab(openerId, token);
   if (tabId === void 0) return navigateFromPage(openerId, token, "openPopup");
   const tab = await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => chrome.tabs.get(tabId));
+  downloadUrls.set(tabId, "");
   const result = await startNavigation(tabId, () => navigateFromPage(openerId, token, "navigate"));
   if (result?.kind === "navigated") {
-    downloadUrls.set(tabId, result.downloadUrl);
+    if (downloadUrls.has(tabId)) downloadUrls.set(tabId, result.downloadUrl);
     emit({ type: "tabOpened", openerId, tab: { ...describeTab(tab), title: "", url: result.url } });
   } else {
+    downloadUrls.delete(tabId);
     await chrome.tabs.remove(tabId);
   }
   return result;
@@ -1023,13 +1025,16 @@ function handleControls() {
 }
 
 // extension/src/background/popups.ts
-var MAX_RECENT_TABS = 20;
-var recentTabs = [];
+var recentTabs = /* @__PURE__ */ new Map();
 function movePopupsToBackground() {
   void chrome.tabs.query({ active: true }).then((tabs) => {
-    for (const { id, windowId } of tabs) if (id !== void 0) recentTabs.push({ tabId: id, windowId });
+    for (const { id, windowId } of tabs)
+      if (id !== void 0 && !recentTabs.has(windowId)) recentTabs.set(windowId, [id]);
   });
-  chrome.tabs.onActivated.addListener((tab) => recentTabs = [tab, ...recentTabs.slice(0, MAX_RECENT_TABS)]);
+  chrome.tabs.onActivated.addListener(
+    ({ tabId, windowId }) => recentTabs.set(windowId, [tabId, ...(recentTabs.get(windowId) ?? []).slice(0, 1)])
+  );
+  chrome.windows.onRemoved.addListener((windowId) => recentTabs.delete(windowId));
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
     if (isAttached(sourceTabId)) moveToBackground(sourceTabId, tabId).catch(() => {
     });
@@ -1037,10 +1042,10 @@ function movePopupsToBackground() {
 }
 async function moveToBackground(openerId, openedId) {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
-  const previous = recentTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
-  if (!opened.active || !previous || previous.tabId === openerId) return;
+  const previousId = recentTabs.get(opener.windowId)?.find((tabId) => tabId !== openedId);
+  if (!opened.active || previousId === void 0 || previousId === openerId) return;
   if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
-  await chrome.tabs.update(previous.tabId, { active: true });
+  await chrome.tabs.update(previousId, { active: true });
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }
 

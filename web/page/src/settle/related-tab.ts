@@ -71,7 +71,8 @@ export function prepareExistingTarget(name: string): boolean {
     const target = lookupFrame.open('', name);
     exists = target !== null;
     if (!target || (top && containsFrame(top, target)) || !otherFrame) return;
-    // The lookup has made the unloading frame the target's opener. Our own opener was not opened by us.
+    // The lookup has made the unloading frame the target's opener, so this window takes its place. If the target is
+    // the window that opened this one, only the activation is used up.
     adopt(target === ownOpener ? '_self' : name, otherFrame);
   });
   lookupFrame?.frameElement?.remove();
@@ -103,7 +104,7 @@ function inputFor([name, value]: [string, FormDataEntryValue]): HTMLInputElement
   return Object.assign(input, { type: 'file', name, files: transfer.files });
 }
 
-/** Follows a copy of the link or form inside the blank tab, where the page's listeners do not see it a second time. */
+/** Follows a copy of the link or form inside the blank tab, where the page's listeners do not see it again. */
 function navigate({ request, linkReferrerPolicy, form }: HeldNavigation, tab: Window) {
   const { url, referrerPolicy } = request;
   if (!request.form && !linkReferrerPolicy) {
@@ -139,7 +140,7 @@ async function navigateRelatedTab(
   const isReachable = blankFrame && related && (await loadBlankPage(related, `about:blank?${token}`));
   // The page's Cross-Origin-Opener-Policy has cut the tab off, as it would any tab of another origin.
   if (!isReachable && related?.closed && !form && new URL(request.url).origin !== origin) return { kind: 'unrelated' };
-  // The lookup made the blank frame the tab's opener, so removing that frame leaves the tab with none.
+  // The lookup made the blank frame the tab's opener. Unless we adopt the tab, removing that frame leaves it with none.
   if (isReachable && keepsOpener) adopt(token, blankFrame);
   blankFrame?.frameElement?.remove();
   const tab = isReachable ? related : open('', '', 'popup');
