@@ -53,10 +53,15 @@ const setState = (person, state) =>
     async (state) => void (await chrome.windows.update((await chrome.windows.getAll())[0].id, { state })),
     state,
   );
-/** Restoring activates Chrome's window, which must have happened before the next test gives the focus away. */
+/** Restoring may activate Chrome's window. That is forced here, so that it cannot happen during the next test. */
 async function restoreWindow(person, desktop) {
-  await setState(person, 'normal');
-  await until(async () => (await stateOf(person)) === 'normal' && !desktop.isActive(), 'the window to be restored');
+  await until(async () => {
+    await person.chrome(async () => {
+      const [{ id }] = await chrome.windows.getAll();
+      await chrome.windows.update(id, { state: 'normal', focused: true });
+    });
+    return (await stateOf(person)) === 'normal' && !desktop.isActive();
+  }, 'the window to be restored');
 }
 const stateOf = (person) => person.chrome(async () => (await chrome.windows.getAll())[0].state);
 
