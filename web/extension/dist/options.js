@@ -1,4 +1,4 @@
-// extension/src/ui/common/dom.ts
+// extension/src/pages/dom.ts
 function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -14,16 +14,10 @@ function button(label, key, onPress, attributes = {}) {
 }
 function byId(id, type) {
   const element = document.getElementById(id);
-  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page has no suitable element #${id}.`);
+  if (!(element instanceof type)) throw new Error(`The page has no ${type.name} #${id}.`);
   return element;
 }
-function onSubmit(fieldId, save) {
-  const field = byId(fieldId, HTMLInputElement);
-  field.form?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    void save(field.value.trim(), field);
-  });
-}
+var region = (id) => byId(id, HTMLElement);
 function reconcile(parent, children) {
   children.forEach((next, index) => {
     const shown = parent.childNodes[index];
@@ -33,7 +27,7 @@ function reconcile(parent, children) {
   });
   while (parent.childNodes.length > children.length) parent.lastChild?.remove();
 }
-function render(parent, ...children) {
+function show(parent, ...children) {
   const focused = document.activeElement;
   reconcile(
     parent,
@@ -41,15 +35,15 @@ function render(parent, ...children) {
   );
   if (focused instanceof HTMLElement && !focused.isConnected) {
     const successor = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
-    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? byId("main")).focus();
+    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? region("main")).focus();
   }
 }
 var TOAST_MS = { note: 2500, problem: 8e3 };
 var toastTimer;
 function toast(text, kind = "note") {
-  byId("toast").replaceChildren(h("p", { class: kind }, text));
+  region("toast").replaceChildren(h("p", { class: kind }, text));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS[kind]);
+  toastTimer = setTimeout(() => region("toast").replaceChildren(), TOAST_MS[kind]);
 }
 function copy(text, what) {
   return navigator.clipboard.writeText(text).then(
@@ -58,7 +52,7 @@ function copy(text, what) {
   );
 }
 
-// extension/src/ui/common/mcp-config.ts
+// extension/src/pages/mcp-config.ts
 var KEY = "mcpConfig";
 function mcpConfig(overview) {
   const entry = (tabwright) => JSON.stringify({ mcpServers: { tabwright } }, null, 2);
@@ -69,32 +63,32 @@ function mcpConfig(overview) {
   return config;
 }
 
-// extension/src/ui/common/worker-client.ts
+// extension/src/pages/worker-link.ts
 var REFRESH_MS = 500;
-var render2 = () => {
+var render = () => {
 };
 var lastSent = 0;
 var lastShown = 0;
-async function sendCommand(message) {
+async function tell(message) {
   const number = ++lastSent;
-  const state = await chrome.runtime.sendMessage(message).catch(() => void 0);
-  if (state && number > lastShown) {
+  const view = await chrome.runtime.sendMessage(message).catch(() => void 0);
+  if (view && number > lastShown) {
     lastShown = number;
-    await render2(state);
+    await render(view);
   }
-  const problem = state ? state.problem : "The extension did not answer. Try again.";
+  const problem = view ? view.problem : "The extension did not answer. Try again.";
   if (problem && message.do !== "look") toast(problem, "problem");
-  return problem ? void 0 : state;
+  return problem ? void 0 : view;
 }
-async function pollState(onState) {
-  render2 = onState;
+async function keepShowing(renderView) {
+  render = renderView;
   for (; ; ) {
-    await sendCommand({ do: "look" });
+    await tell({ do: "look" });
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   }
 }
 
-// extension/src/ui/common/status.ts
+// extension/src/pages/status.ts
 var code = (text) => h("code", {}, text);
 function summary({ connection, pause, overview }) {
   if (pause.cause) return ["off", "Paused"];
@@ -114,9 +108,7 @@ function pauseBanner({ pause }) {
   if (!pause.cause) return void 0;
   const why = pause.cause === "debuggerBar" ? "You cancelled Chrome's debugging bar. " : "";
   const notice = banner("off", "Agents are paused", `${why}They can see and do nothing, in any profile.`);
-  notice.append(
-    button("Resume", "resume", () => sendCommand({ do: "setPaused", paused: false }), { class: "primary" })
-  );
+  notice.append(button("Resume", "resume", () => tell({ do: "switch", paused: false }), { class: "primary" }));
   return notice;
 }
 function connectionBanner({ connection, overview }) {
@@ -128,12 +120,12 @@ function connectionBanner({ connection, overview }) {
     case "refused":
       return banner("bad", `Tabwright on port ${connection.port} does not know this extension`, ...pair);
     case "noHub": {
-      const advice = [
+      const remedy = [
         "It starts with the first agent. If one is running, ",
         code("tabwright doctor"),
         " finds the fault."
       ];
-      return banner("off", "Tabwright is not running", ...advice);
+      return banner("off", "Tabwright is not running", ...remedy);
     }
     case "connected":
       if (overview?.configProblem) return banner("bad", "The settings have a mistake", overview.configProblem);
@@ -147,18 +139,18 @@ function connectionBanner({ connection, overview }) {
       );
   }
 }
-function renderStatus(state) {
-  const [tone, text] = summary(state);
-  render(byId("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
-  render(byId("banners"), pauseBanner(state), connectionBanner(state));
+function showStatus(view) {
+  const [tone, text] = summary(view);
+  show(region("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
+  show(region("banners"), pauseBanner(view), connectionBanner(view));
   const control = byId("switch", HTMLButtonElement);
-  const isOn = !state.pause.cause;
+  const isOn = !view.pause.cause;
   control.ariaChecked = String(isOn);
   control.disabled = false;
-  control.onclick = () => sendCommand({ do: "setPaused", paused: isOn });
+  control.onclick = () => tell({ do: "switch", paused: isOn });
 }
 
-// extension/src/shared/pairing.ts
+// extension/src/connection/pairing.ts
 var MAX_PORTS = 10;
 async function savePairingCode(code2) {
   const [, first, last = first, secret] = /^tw1_(\d{1,5})(?:-(\d{1,5}))?_([0-9a-f]{64})$/.exec(code2.trim()) ?? [];
@@ -169,85 +161,60 @@ async function savePairingCode(code2) {
   return true;
 }
 
-// extension/src/ui/options/connection.ts
-async function reconnect(saved) {
-  toast(saved);
-  await sendCommand({ do: "reconnect" });
+// extension/src/options/connection.ts
+function onSubmit(field, save) {
+  field.form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void save(field.value.trim());
+  });
 }
-async function bindToStorage(key, read, saved) {
+async function takeEffect(saved) {
+  toast(saved);
+  await tell({ do: "reconnect" });
+}
+async function keepInStorage(key, read, saved) {
   const field = byId(key, HTMLInputElement);
-  onSubmit(key, async (text) => {
+  onSubmit(field, async (text) => {
     await (text ? chrome.storage.local.set({ [key]: read(text) }) : chrome.storage.local.remove(key));
-    await reconnect(saved);
+    await takeEffect(saved);
   });
   field.value = String((await chrome.storage.local.get(key))[key] ?? "");
 }
-function setUpPairingForm() {
-  onSubmit("pairing", async (code2, field) => {
+function takePairingCodes() {
+  const field = byId("pairing", HTMLInputElement);
+  onSubmit(field, async (code2) => {
     if (!await savePairingCode(code2)) return toast("That is not a pairing code. Copy its whole line.", "problem");
     field.value = "";
-    await reconnect("Saved the pairing.");
+    await takeEffect("Saved the pairing.");
   });
 }
-function setUpResetDialog() {
+function offerNewSecrets() {
   const dialog = byId("reset-dialog", HTMLDialogElement);
-  byId("reset").onclick = () => dialog.showModal();
-  byId("reset-confirm").onclick = async () => {
-    if (await sendCommand({ do: "resetSecrets" })) toast("The connection secrets are new.");
+  region("reset").onclick = () => dialog.showModal();
+  region("reset-confirm").onclick = async () => {
+    if (await tell({ do: "resetSecrets" })) toast("The connection secrets are new.");
   };
 }
-function setUpConnectionSettings() {
-  void bindToStorage("profileName", String, "Saved the name.");
-  void bindToStorage("port", Number, "Saved the port.");
-  setUpPairingForm();
-  setUpResetDialog();
+function takeConnectionSettings() {
+  void keepInStorage("profileName", String, "Saved the name.");
+  void keepInStorage("port", Number, "Saved the port.");
+  takePairingCodes();
+  offerNewSecrets();
 }
 
-// extension/src/ui/options/lists.ts
-function row(label, item, remove) {
-  const attributes = { class: "small", "aria-label": `Remove ${item}` };
-  return h(
-    "li",
-    { class: "line" },
-    label,
-    button("Remove", `${remove.do} ${item}`, () => sendCommand(remove), attributes)
-  );
-}
-function renderWords(words) {
-  const rows = words.map(
-    (word) => row(h("span", { class: "grow" }, word), word, { do: "setWordListed", word, isListed: false })
-  );
-  render(byId("words"), ...rows);
-}
-function renderUploadFolders(folders) {
-  const rows = folders.map(
-    (folder) => row(h("code", { class: "grow" }, folder), folder, { do: "revokeUploads", folder })
-  );
-  const none = folders.length === 0 && h("li", { class: "empty" }, "No folders: agents cannot upload files.");
-  render(byId("folders"), none, ...rows);
-}
-function setUpListForms() {
-  onSubmit("new-word", async (word, field) => {
-    if (await sendCommand({ do: "setWordListed", word, isListed: true })) field.value = "";
-  });
-  onSubmit("new-folder", async (folder, field) => {
-    if (await sendCommand({ do: "allowUploads", folder })) field.value = "";
-  });
-}
-
-// extension/src/ui/options/sites.ts
+// extension/src/options/sites.ts
 var ACCESS = { allow: "Allow", readOnly: "Read only", deny: "Deny" };
 var COLUMNS = ["Site", "Access", "Skip confirmations", "Show secrets"];
-var rejectedChanges = 0;
-function row2(set, rule) {
+var refusals = 0;
+function row(set, rule) {
   const { site, access } = rule;
   const common = (name2) => ({
     "data-key": `${set} ${site} ${name2}`,
-    "data-rule": JSON.stringify([rule, rejectedChanges]),
+    "data-rule": JSON.stringify([rule, refusals]),
     "aria-label": `${name2}: ${site}`
   });
   const change = async (changes) => {
-    if (!await sendCommand({ do: "setRule", set, rule: { ...rule, ...changes } })) rejectedChanges++;
+    if (!await tell({ do: "setRule", set, rule: { ...rule, ...changes } })) refusals++;
   };
   const options = Object.entries(ACCESS).map(
     ([value, label]) => h("option", { value, selected: value === access }, label)
@@ -259,7 +226,7 @@ function row2(set, rule) {
     box.onchange = () => change({ [flag]: box.checked });
     return box;
   };
-  const forget = () => sendCommand({ do: "forgetRule", set, site });
+  const forget = () => tell({ do: "forgetRule", set, site });
   const controls = [
     select,
     checkbox("Skip confirmations", "unattended", access === "allow"),
@@ -274,37 +241,75 @@ function table({ name, rules }, isOnlySet) {
   if (rules.length === 0)
     return h("div", {}, heading, h("p", { class: "empty" }, "No rules yet: you are asked about each site."));
   const head = h("tr", {}, ...COLUMNS.map((column) => h("th", { scope: "col" }, column)), h("td", {}));
-  const body = h("tbody", {}, ...rules.map((rule) => row2(name, rule)));
+  const body = h("tbody", {}, ...rules.map((rule) => row(name, rule)));
   return h("div", {}, heading, h("table", {}, h("thead", {}, head), body));
 }
-function renderSites(sets) {
-  render(byId("rules"), ...sets.map((set) => table(set, sets.length === 1)));
-  render(byId("new-set"), ...sets.map(({ name }) => h("option", { value: name }, `for ${name}`)));
-  byId("new-set").hidden = sets.length < 2;
+function showSites(sets) {
+  show(region("rules"), ...sets.map((set) => table(set, sets.length === 1)));
+  show(region("new-set"), ...sets.map(({ name }) => h("option", { value: name }, `for ${name}`)));
+  region("new-set").hidden = sets.length < 2;
 }
-function setUpRuleForm() {
-  onSubmit("new-site", async (site, field) => {
+function takeNewRules() {
+  const site = byId("new-site", HTMLInputElement);
+  region("add-rule").onsubmit = async (event) => {
+    event.preventDefault();
     const access = byId("new-access", HTMLSelectElement).value;
-    const rule = { site, access, unattended: false, revealSecrets: false };
-    if (await sendCommand({ do: "setRule", set: byId("new-set", HTMLSelectElement).value, rule })) field.value = "";
-  });
+    const rule = { site: site.value, access, unattended: false, revealSecrets: false };
+    if (await tell({ do: "setRule", set: byId("new-set", HTMLSelectElement).value, rule })) site.value = "";
+  };
 }
 
-// extension/src/ui/options/main.ts
-setUpRuleForm();
-setUpListForms();
-setUpConnectionSettings();
-void pollState((state) => {
-  const { overview, connection } = state;
-  renderStatus(state);
+// extension/src/options/uploads.ts
+function row2(folder) {
+  const revoke = () => tell({ do: "revokeUploads", folder });
+  const remove = button("Remove", `remove ${folder}`, revoke, { class: "small", "aria-label": `Remove ${folder}` });
+  return h("li", { class: "line" }, h("code", { class: "clip", title: folder }, folder), remove);
+}
+function showUploads(folders) {
+  const none = folders.length === 0 && h("li", { class: "empty" }, "No folders: agents cannot upload files.");
+  show(region("folders"), none, ...folders.map(row2));
+}
+function takeNewFolders() {
+  const folder = byId("new-folder", HTMLInputElement);
+  region("add-folder").onsubmit = async (event) => {
+    event.preventDefault();
+    if (await tell({ do: "allowUploads", folder: folder.value.trim() })) folder.value = "";
+  };
+}
+
+// extension/src/options/words.ts
+function row3(word) {
+  const unlist = () => tell({ do: "setWordListed", word, isListed: false });
+  const remove = button("Remove", `unlist ${word}`, unlist, { class: "small", "aria-label": `Remove ${word}` });
+  return h("li", { class: "line" }, h("span", { class: "grow" }, word), remove);
+}
+function showWords(words) {
+  show(region("words"), ...words.map(row3));
+}
+function takeNewWords() {
+  const word = byId("new-word", HTMLInputElement);
+  region("add-word").onsubmit = async (event) => {
+    event.preventDefault();
+    if (await tell({ do: "setWordListed", word: word.value, isListed: true })) word.value = "";
+  };
+}
+
+// extension/src/options/main.ts
+takeNewRules();
+takeNewWords();
+takeNewFolders();
+takeConnectionSettings();
+void keepShowing((view) => {
+  const { overview, connection } = view;
+  showStatus(view);
   document.body.classList.toggle("no-settings", !overview || overview.configProblem !== null);
-  renderSites(overview?.ruleSets ?? []);
-  renderWords(overview?.listedWords ?? []);
-  renderUploadFolders(overview?.uploadFolders ?? []);
+  showSites(overview?.ruleSets ?? []);
+  showWords(overview?.listedWords ?? []);
+  showUploads(overview?.uploadFolders ?? []);
   byId("reset", HTMLButtonElement).disabled = !overview;
   byId("profileName", HTMLInputElement).placeholder = overview?.profile ?? "";
   byId("port", HTMLInputElement).placeholder = connection.kind === "connected" ? String(connection.port) : "";
   const config = mcpConfig(overview);
-  render(byId("config"), new Text(config));
-  byId("copy-config").onclick = () => copy(config, "the MCP config");
+  show(region("config"), new Text(config));
+  region("copy-config").onclick = () => copy(config, "the MCP config");
 });

@@ -1,4 +1,4 @@
-// extension/src/ui/common/dom.ts
+// extension/src/pages/dom.ts
 function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -14,9 +14,10 @@ function button(label, key, onPress, attributes = {}) {
 }
 function byId(id, type) {
   const element = document.getElementById(id);
-  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page has no suitable element #${id}.`);
+  if (!(element instanceof type)) throw new Error(`The page has no ${type.name} #${id}.`);
   return element;
 }
+var region = (id) => byId(id, HTMLElement);
 function reconcile(parent, children) {
   children.forEach((next, index) => {
     const shown = parent.childNodes[index];
@@ -26,7 +27,7 @@ function reconcile(parent, children) {
   });
   while (parent.childNodes.length > children.length) parent.lastChild?.remove();
 }
-function render(parent, ...children) {
+function show(parent, ...children) {
   const focused = document.activeElement;
   reconcile(
     parent,
@@ -34,25 +35,25 @@ function render(parent, ...children) {
   );
   if (focused instanceof HTMLElement && !focused.isConnected) {
     const successor = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
-    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? byId("main")).focus();
+    (successor ?? parent.closest("[tabindex]:not([hidden])") ?? region("main")).focus();
   }
 }
 var TOAST_MS = { note: 2500, problem: 8e3 };
 var toastTimer;
 function toast(text, kind = "note") {
-  byId("toast").replaceChildren(h("p", { class: kind }, text));
+  region("toast").replaceChildren(h("p", { class: kind }, text));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS[kind]);
+  toastTimer = setTimeout(() => region("toast").replaceChildren(), TOAST_MS[kind]);
 }
 
-// extension/src/ui/common/steps.ts
-var timeFormat = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
+// extension/src/pages/steps.ts
+var clock = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
 function row({ at, what, site, state, outcome }) {
   const result = outcome && h("span", { class: "outcome" }, outcome);
   return h(
     "li",
     { class: `step ${state}` },
-    h("time", {}, timeFormat.format(at)),
+    h("time", {}, clock.format(at)),
     h("p", { class: "what" }, what),
     state !== "decision" && h("p", { class: "about" }, result, site && h("span", { class: "site" }, site))
   );
@@ -61,7 +62,7 @@ function stepList(steps, label) {
   return steps.length > 0 && h("ul", { class: "steps", "aria-label": label }, ...steps.map(row));
 }
 
-// extension/src/shared/show-tab.ts
+// extension/src/pages/tabs.ts
 async function showTab(tabId) {
   const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
@@ -71,39 +72,39 @@ async function showTabWithPanel(tabId) {
   if (tab) await Promise.allSettled([chrome.sidePanel.open({ windowId: tab.windowId }), showTab(tabId)]);
 }
 
-// extension/src/ui/common/worker-client.ts
+// extension/src/pages/worker-link.ts
 var REFRESH_MS = 500;
-var render2 = () => {
+var render = () => {
 };
 var lastSent = 0;
 var lastShown = 0;
-async function sendCommand(message) {
+async function tell(message) {
   const number = ++lastSent;
-  const state = await chrome.runtime.sendMessage(message).catch(() => void 0);
-  if (state && number > lastShown) {
+  const view = await chrome.runtime.sendMessage(message).catch(() => void 0);
+  if (view && number > lastShown) {
     lastShown = number;
-    await render2(state);
+    await render(view);
   }
-  const problem = state ? state.problem : "The extension did not answer. Try again.";
+  const problem = view ? view.problem : "The extension did not answer. Try again.";
   if (problem && message.do !== "look") toast(problem, "problem");
-  return problem ? void 0 : state;
+  return problem ? void 0 : view;
 }
-async function pollState(onState) {
-  render2 = onState;
+async function keepShowing(renderView) {
+  render = renderView;
   for (; ; ) {
-    await sendCommand({ do: "look" });
+    await tell({ do: "look" });
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   }
 }
 
-// extension/src/ui/common/agents.ts
+// extension/src/pages/agents.ts
 var expanded = /* @__PURE__ */ new Set();
 function tabRow({ id, title, url }, isTaken) {
   if (id === void 0) return false;
   const name = title || url;
   const label = h("span", {}, h("span", { class: "title" }, name), h("small", {}, URL.parse(url ?? "")?.host));
   const toggle = () => {
-    void sendCommand({ do: "setTabTaken", tabId: id, isTaken: !isTaken });
+    void tell({ do: "setTabTaken", tabId: id, isTaken: !isTaken });
     if (!isTaken) void showTab(id);
   };
   const action = isTaken ? "Hand back" : "Take over";
@@ -115,7 +116,7 @@ function tabRow({ id, title, url }, isTaken) {
   );
 }
 function grantChip(agent, site) {
-  const end = () => sendCommand({ do: "endSessionGrant", agent: agent.id, site });
+  const end = () => tell({ do: "endSessionGrant", agent: agent.id, site });
   const label = `Stop allowing ${site} for this session`;
   return h(
     "li",
@@ -126,14 +127,14 @@ function grantChip(agent, site) {
 }
 function giveButton(agent, tabId) {
   const give = async () => {
-    if (await sendCommand({ do: "giveTab", agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
+    if (await tell({ do: "giveTab", agent: agent.id, tabId })) toast(`${agent.name} now has this tab.`);
   };
   const title = "Make the tab you are looking at its current one, and allow its site for this session";
   return button("Give it this tab", `give ${agent.id} ${tabId}`, give, { class: "small", title });
 }
 function stopButton({ id, name, isStopped }) {
   const action = isStopped ? "Resume" : "Stop";
-  const toggle = () => sendCommand({ do: "setAgentStopped", agent: id, isStopped: !isStopped });
+  const toggle = () => tell({ do: "setAgentStopped", agent: id, isStopped: !isStopped });
   const attributes = { class: isStopped ? "small" : "small danger", "aria-label": `${action} ${name}` };
   return button(action, `stop ${id}`, toggle, attributes);
 }
@@ -141,7 +142,7 @@ function moreButton({ id }) {
   const isExpanded = expanded.has(id);
   const toggle = () => {
     if (!expanded.delete(id)) expanded.add(id);
-    return sendCommand({ do: "look" });
+    return tell({ do: "look" });
   };
   const attributes = { class: "small link", "aria-expanded": String(isExpanded) };
   return button(isExpanded ? "Show less" : "Show more", `more ${id}`, toggle, attributes);
@@ -150,12 +151,12 @@ function statePill({ isStopped, isActive }) {
   const [tone, state] = isStopped ? ["bad", "stopped"] : isActive ? ["good", "active"] : ["off", "idle"];
   return h("span", { class: `pill ${tone}` }, state);
 }
-function card(agent, tabs, givableTabId, limits) {
-  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : limits;
+function card(agent, tabs, offered, room) {
+  const shown = expanded.has(agent.id) ? { tabs: Infinity, steps: Infinity } : room;
   const tabRows = tabs.slice(0, shown.tabs).map((tab) => tabRow(tab, false));
   const chips = agent.sites.map((site) => grantChip(agent, site));
-  const give = givableTabId !== void 0 && givableTabId !== agent.tabs[0] && !agent.isStopped && giveButton(agent, givableTabId);
-  const more = (tabs.length > limits.tabs || agent.steps.length > limits.steps) && moreButton(agent);
+  const give = offered !== void 0 && offered !== agent.tabs[0] && !agent.isStopped && giveButton(agent, offered);
+  const more = (tabs.length > room.tabs || agent.steps.length > room.steps) && moreButton(agent);
   return h(
     "li",
     { class: "card agent" },
@@ -167,7 +168,7 @@ function card(agent, tabs, givableTabId, limits) {
     more
   );
 }
-async function renderAgents({ overview, pause }, limits) {
+async function showAgents({ overview, pause }, room) {
   const [open, [current]] = await Promise.all([
     chrome.tabs.query({}),
     chrome.tabs.query({ active: true, currentWindow: true })
@@ -175,27 +176,22 @@ async function renderAgents({ overview, pause }, limits) {
   const tabsOf = (ids) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
   const { agents = [], takenTabs = [] } = overview ?? {};
   const isFree = (id) => id !== void 0 && !takenTabs.includes(id);
-  const givableTabId = !pause.cause && /^https?:/.test(current?.url ?? "") && isFree(current?.id) ? current?.id : void 0;
-  byId("taken-section").hidden = takenTabs.length === 0;
-  render(byId("taken"), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
-  byId("agents-section").hidden = !overview;
+  const offered = !pause.cause && /^https?:/.test(current?.url ?? "") && isFree(current?.id) ? current?.id : void 0;
+  region("taken-section").hidden = takenTabs.length === 0;
+  show(region("taken"), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
+  region("agents-section").hidden = !overview;
   const none = agents.length === 0 && h("li", { class: "empty" }, "No agent is connected. Ask yours to use the browser.");
   const cards = agents.map(
-    (agent) => card(
-      { ...agent, isActive: agent.isActive && !pause.cause },
-      tabsOf(agent.tabs.filter(isFree)),
-      givableTabId,
-      limits
-    )
+    (agent) => card({ ...agent, isActive: agent.isActive && !pause.cause }, tabsOf(agent.tabs.filter(isFree)), offered, room)
   );
-  render(byId("agents"), none, ...cards);
+  show(region("agents"), none, ...cards);
 }
 
-// extension/src/ui/common/requests.ts
+// extension/src/pages/requests.ts
 var STYLES = { session: "primary", once: "primary", never: "danger" };
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
-    const decide = () => sendCommand({ do: "decide", decision: { question: id, choice } });
+    const decide = () => tell({ do: "decide", decision: { question: id, choice } });
     return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
   });
   const isHandover = choices.some(({ choice }) => choice === "hand_back");
@@ -209,16 +205,16 @@ function card2({ id, title, detail, choices, tab }) {
     h("div", { class: "choices", role: "group", "aria-labelledby": `title-${id}` }, look, ...answers)
   );
 }
-function renderRequests(requests) {
+function showRequests(requests) {
   const awaited = requests.filter((request) => !request.agentHasLeft);
   const leftovers = requests.filter((request) => request.agentHasLeft);
   for (const [id, listed] of Object.entries({ requests: awaited, leftovers })) {
-    byId(`${id}-section`).hidden = listed.length === 0;
-    render(byId(id), ...listed.map(card2));
+    region(`${id}-section`).hidden = listed.length === 0;
+    show(region(id), ...listed.map(card2));
   }
 }
 
-// extension/src/ui/common/status.ts
+// extension/src/pages/status.ts
 var code = (text) => h("code", {}, text);
 function summary({ connection, pause, overview }) {
   if (pause.cause) return ["off", "Paused"];
@@ -238,9 +234,7 @@ function pauseBanner({ pause }) {
   if (!pause.cause) return void 0;
   const why = pause.cause === "debuggerBar" ? "You cancelled Chrome's debugging bar. " : "";
   const notice = banner("off", "Agents are paused", `${why}They can see and do nothing, in any profile.`);
-  notice.append(
-    button("Resume", "resume", () => sendCommand({ do: "setPaused", paused: false }), { class: "primary" })
-  );
+  notice.append(button("Resume", "resume", () => tell({ do: "switch", paused: false }), { class: "primary" }));
   return notice;
 }
 function connectionBanner({ connection, overview }) {
@@ -252,12 +246,12 @@ function connectionBanner({ connection, overview }) {
     case "refused":
       return banner("bad", `Tabwright on port ${connection.port} does not know this extension`, ...pair);
     case "noHub": {
-      const advice = [
+      const remedy = [
         "It starts with the first agent. If one is running, ",
         code("tabwright doctor"),
         " finds the fault."
       ];
-      return banner("off", "Tabwright is not running", ...advice);
+      return banner("off", "Tabwright is not running", ...remedy);
     }
     case "connected":
       if (overview?.configProblem) return banner("bad", "The settings have a mistake", overview.configProblem);
@@ -271,23 +265,23 @@ function connectionBanner({ connection, overview }) {
       );
   }
 }
-function renderStatus(state) {
-  const [tone, text] = summary(state);
-  render(byId("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
-  render(byId("banners"), pauseBanner(state), connectionBanner(state));
+function showStatus(view) {
+  const [tone, text] = summary(view);
+  show(region("status"), h("span", { class: `dot ${tone}` }), h("span", {}, text));
+  show(region("banners"), pauseBanner(view), connectionBanner(view));
   const control = byId("switch", HTMLButtonElement);
-  const isOn = !state.pause.cause;
+  const isOn = !view.pause.cause;
   control.ariaChecked = String(isOn);
   control.disabled = false;
-  control.onclick = () => sendCommand({ do: "setPaused", paused: isOn });
+  control.onclick = () => tell({ do: "switch", paused: isOn });
 }
 
-// extension/src/ui/panel/grants.ts
+// extension/src/panel/grants.ts
 function row2(set, { site, access }) {
   const name = site === "*" ? "Any site" : site;
   const notes = [access === "readOnly" && "read only", set !== "agents" && `for ${set}`].filter(Boolean).join(", ");
   const takeBack = async () => {
-    if (await sendCommand({ do: "takeBackRule", set, site })) toast(`Removed the rule for ${name}.`);
+    if (await tell({ do: "takeBackRule", set, site })) toast(`Removed the rule for ${name}.`);
   };
   return h(
     "li",
@@ -296,24 +290,24 @@ function row2(set, { site, access }) {
     button("Take back", `take back ${set} ${site}`, takeBack, { class: "small", "aria-label": `Take back ${name}` })
   );
 }
-function renderGrants(sets) {
+function showGrants(sets) {
   const rows = sets.flatMap(
     ({ name, rules }) => rules.filter(({ access }) => access !== "deny").map((rule) => row2(name, rule))
   );
-  byId("grants-section").hidden = rows.length === 0;
-  render(byId("grants"), ...rows);
+  region("grants-section").hidden = rows.length === 0;
+  show(region("grants"), ...rows);
 }
 
-// extension/src/ui/panel/history.ts
+// extension/src/panel/history.ts
 var PAGE_SIZE = 10;
-var MAX_SITES = 4;
-var dateFormat = new Intl.DateTimeFormat(void 0, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+var SITES_SHOWN = 4;
+var calendar = new Intl.DateTimeFormat(void 0, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 var query = { site: "", limit: PAGE_SIZE, open: null };
-var lastAgentIds;
-var pluralize = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+var knownAgents;
+var counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 function card3({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }) {
   const isOpen = query.open === id;
-  const otherSites = sites.length > MAX_SITES && ` and ${sites.length - MAX_SITES} more`;
+  const otherSites = sites.length > SITES_SHOWN && ` and ${sites.length - SITES_SHOWN} more`;
   const summary2 = h(
     "span",
     {},
@@ -321,13 +315,13 @@ function card3({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }
     h(
       "small",
       {},
-      `${dateFormat.format(began)} · ${pluralize(calls, "step")}`,
+      `${calendar.format(began)} · ${counted(calls, "step")}`,
       failures > 0 && `, ${failures} with a problem`
     ),
-    h("span", {}, sites.slice(0, MAX_SITES).join(", "), otherSites)
+    h("span", {}, sites.slice(0, SITES_SHOWN).join(", "), otherSites)
   );
   const toggle = () => read({ open: isOpen ? null : id });
-  const leftOut = `${pluralize(stepsLeftOut, "earlier step")} left out. “tabwright log” has them all.`;
+  const leftOut = `${counted(stepsLeftOut, "earlier step")} left out. “tabwright log” has them all.`;
   return h(
     "li",
     { class: "card session" },
@@ -336,36 +330,36 @@ function card3({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }
     stepsLeftOut > 0 && h("p", { class: "detail" }, leftOut)
   );
 }
-function renderHistory({ sessions, hasMore }) {
+function showHistory({ sessions, hasMore }) {
   const nothing = query.site.trim() ? "No session on record went to such a site." : "No session has ended yet.";
-  render(byId("history"), sessions.length === 0 && h("li", { class: "empty" }, nothing), ...sessions.map(card3));
-  byId("older").hidden = !hasMore;
+  show(region("history"), sessions.length === 0 && h("li", { class: "empty" }, nothing), ...sessions.map(card3));
+  region("older").hidden = !hasMore;
 }
 async function read(changes) {
   const asked = query = { ...query, ...changes };
-  const history = (await sendCommand({ do: "readHistory", query: asked }))?.history;
-  if (history && asked === query) renderHistory(history);
+  const history = (await tell({ do: "readHistory", query: asked }))?.history;
+  if (history && asked === query) showHistory(history);
 }
-function refreshHistory(overview) {
-  byId("history-section").hidden = !overview;
+function followHistory(overview) {
+  region("history-section").hidden = !overview;
   const agents = overview?.agents.map(({ id }) => id).join();
-  if (agents === lastAgentIds) return;
-  lastAgentIds = agents;
+  if (agents === knownAgents) return;
+  knownAgents = agents;
   if (overview) void read({});
 }
-function setUpHistorySearch() {
+function takeSearches() {
   const search = byId("search", HTMLInputElement);
   search.oninput = () => read({ site: search.value, limit: PAGE_SIZE });
-  byId("older").onclick = () => read({ limit: query.limit + PAGE_SIZE });
+  region("older").onclick = () => read({ limit: query.limit + PAGE_SIZE });
 }
 
-// extension/src/ui/panel/main.ts
-byId("settings").onclick = () => chrome.runtime.openOptionsPage();
-setUpHistorySearch();
-void pollState((state) => {
-  renderStatus(state);
-  renderRequests(state.requests);
-  renderGrants(state.overview?.ruleSets ?? []);
-  refreshHistory(state.overview);
-  return renderAgents(state, { tabs: 4, steps: 6 });
+// extension/src/panel/main.ts
+region("settings").onclick = () => chrome.runtime.openOptionsPage();
+takeSearches();
+void keepShowing((view) => {
+  showStatus(view);
+  showRequests(view.requests);
+  showGrants(view.overview?.ruleSets ?? []);
+  followHistory(view.overview);
+  return showAgents(view, { tabs: 4, steps: 6 });
 });

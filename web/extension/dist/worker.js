@@ -1,4 +1,4 @@
-const BUILD_STAMP = "ec225b0efcd126aa";
+const BUILD_STAMP = "1e835846bc8303b7";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -6,28 +6,28 @@ function toWellFormedJson(value) {
   return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "�");
 }
 
-// extension/src/background/pause-state.ts
+// extension/src/person/stored-pause.ts
 var pause = { cause: null, changedAt: 0 };
 var restored = chrome.storage.local.get("pause").then((stored) => {
   if (stored.pause && stored.pause.changedAt > pause.changedAt) pause = stored.pause;
 });
-var loadPause = () => restored.then(() => pause);
-var cachedPause = () => pause;
-async function storePause(next) {
-  if (next.changedAt <= pause.changedAt) return false;
-  pause = next;
-  await chrome.storage.local.set({ pause: await loadPause() });
+var currentPause = () => restored.then(() => pause);
+var knownPause = () => pause;
+async function storePause(told) {
+  if (told.changedAt <= pause.changedAt) return false;
+  pause = told;
+  await chrome.storage.local.set({ pause: await currentPause() });
   return true;
 }
 
-// extension/src/background/connection/handshake.ts
-var PROBE_TIMEOUT_MS = 1e3;
-var HANDSHAKE_TIMEOUT_MS = 5e3;
+// extension/src/connection/handshake.ts
+var KNOCK_LIMIT_MS = 1e3;
+var HANDSHAKE_LIMIT_MS = 5e3;
 var toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 var fromHex = (text) => Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-async function probe(port) {
+async function knock(port) {
   try {
-    const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+    const signal = AbortSignal.timeout(KNOCK_LIMIT_MS);
     const response = await fetch(`http://127.0.0.1:${port}/knock`, {
       method: "POST",
       credentials: "omit",
@@ -46,10 +46,10 @@ function nextMessage(socket2) {
     socket2.onclose = () => reject(new Error("The hub closed the connection."));
   }).then((text) => JSON.parse(text));
 }
-async function connect(port, secret) {
+async function dial(port, secret) {
   const address = `127.0.0.1:${port}`;
   const socket2 = new WebSocket(`ws://${address}/ws`);
-  const timer = setTimeout(() => socket2.close(), HANDSHAKE_TIMEOUT_MS);
+  const timer = setTimeout(() => socket2.close(), HANDSHAKE_LIMIT_MS);
   try {
     const challenge = await nextMessage(socket2);
     const nonce = toHex(crypto.getRandomValues(new Uint8Array(32)));
@@ -71,8 +71,8 @@ async function connect(port, secret) {
   return void 0;
 }
 
-// extension/src/background/connection/identity.ts
-var MAX_MARKER_TARGETS = 100;
+// extension/src/connection/identity.ts
+var MAX_WITNESSES = 100;
 async function storedId(area, key, make) {
   const stored = (await area.get(key))[key];
   if (stored) return stored;
@@ -80,16 +80,16 @@ async function storedId(area, key, make) {
   await area.set({ [key]: id });
   return id;
 }
-async function previousRunIfAlive() {
+async function survivingRun() {
   const { witnesses } = await chrome.storage.local.get("witnesses");
   const targets = await chrome.debugger.getTargets();
   return targets.some(({ id }) => witnesses?.targets.includes(id)) ? witnesses?.run : void 0;
 }
-var currentRun = () => storedId(chrome.storage.session, "run", async () => await previousRunIfAlive() ?? crypto.randomUUID());
-async function storeRunMarker() {
+var currentRun = () => storedId(chrome.storage.session, "run", async () => await survivingRun() ?? crypto.randomUUID());
+async function noteRunWitnesses() {
   const tabs = (await chrome.debugger.getTargets()).filter(({ tabId }) => tabId !== void 0);
   tabs.sort((one, other) => Number(other.attached) - Number(one.attached));
-  const targets = tabs.slice(0, MAX_MARKER_TARGETS).map(({ id }) => id);
+  const targets = tabs.slice(0, MAX_WITNESSES).map(({ id }) => id);
   await chrome.storage.local.set({ witnesses: { run: await currentRun(), targets } });
 }
 function browserBrand() {
@@ -103,11 +103,11 @@ async function identify() {
     currentRun(),
     chrome.storage.local.get("profileName")
   ]);
-  await storeRunMarker();
+  await noteRunWitnesses();
   return { id, run, name: profileName ?? null, ...browserBrand() };
 }
 
-// extension/src/shared/pairing.ts
+// extension/src/connection/pairing.ts
 async function bundledPairing() {
   try {
     return await (await fetch("/pairing.json")).json();
@@ -115,13 +115,13 @@ async function bundledPairing() {
     return void 0;
   }
 }
-async function loadPairings() {
+async function pairings() {
   const { pairing, port } = await chrome.storage.local.get(["pairing", "port"]);
   const known = [pairing, await bundledPairing()].filter((candidate) => candidate !== void 0);
   return known.map((pairing2) => port ? { ...pairing2, ports: [.../* @__PURE__ */ new Set([port, ...pairing2.ports])] } : pairing2);
 }
 
-// extension/src/background/connection/relay.ts
+// extension/src/connection/relay.ts
 var MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 var MAX_BYTES_PER_CODE_UNIT = 3;
 function isTooLarge(text) {
@@ -135,7 +135,7 @@ function sendOn(socket2, message) {
     sendOn(socket2, { failure: { id: message.reply.id, message: "Message too large: the limit is 64 MB." } });
   }
 }
-async function handleCall(socket2, text, handlers) {
+async function answer(socket2, text, handlers) {
   const { id, method, params } = JSON.parse(text);
   try {
     if (!Object.hasOwn(handlers, method)) throw new Error(`The extension is too old to know ${method}. Update it.`);
@@ -146,7 +146,7 @@ async function handleCall(socket2, text, handlers) {
   }
 }
 
-// extension/src/background/connection/upgrade.ts
+// extension/src/connection/upgrade.ts
 async function reloadIfOutdated() {
   const onDisk = await fetch("/build.txt").then(
     (response) => response.text(),
@@ -160,21 +160,21 @@ async function reloadIfOutdated() {
   return true;
 }
 
-// extension/src/background/connection/index.ts
+// extension/src/connection/index.ts
 var KEEP_ALIVE_MS = 2e4;
-var MIN_RETRY_DELAY_MS = 50;
-var MAX_RETRY_DELAY_MS = 1e3;
+var FIRST_RETRY_MS = 50;
+var LONGEST_RETRY_MS = 1e3;
 var socket;
 var state = { kind: "noHub" };
-var listeners = [];
+var watchers = [];
 var connectionState = () => state;
-function onConnectionChange(listener) {
-  listeners.push(listener);
+function onConnectionChange(watcher) {
+  watchers.push(watcher);
 }
 function setState(next) {
   if (JSON.stringify(next) === JSON.stringify(state)) return;
   state = next;
-  for (const listener of listeners) listener(next);
+  for (const watcher of watchers) watcher(next);
 }
 function send(message) {
   if (socket) sendOn(socket, message);
@@ -182,13 +182,13 @@ function send(message) {
 var emit = (event) => send({ event });
 var reconnect = () => socket?.close();
 async function findHub() {
-  const candidates = await loadPairings();
+  const candidates = await pairings();
   let outcome = { kind: candidates.length ? "noHub" : "unpaired" };
   for (const { ports, secret } of candidates) {
-    for (const { port, answered } of ports.map((port2) => ({ port: port2, answered: probe(port2) }))) {
-      const status = await answered;
-      if (status === "noHub") continue;
-      const hub = status === "open" && await connect(port, secret);
+    for (const { port, answered } of ports.map((port2) => ({ port: port2, answered: knock(port2) }))) {
+      const door = await answered;
+      if (door === "noHub") continue;
+      const hub = door === "open" && await dial(port, secret);
       if (hub) return hub;
       outcome = { kind: "refused", port };
     }
@@ -200,11 +200,11 @@ async function serve(hub, handlers) {
   const hello = {
     version: version_name ?? version,
     identity: await identify(),
-    pause: await loadPause()
+    pause: await currentPause()
   };
   if (await reloadIfOutdated() || hub.socket.readyState !== WebSocket.OPEN) return hub.socket.close();
   const closed = new Promise((resolve) => hub.socket.onclose = resolve);
-  hub.socket.onmessage = ({ data }) => void handleCall(hub.socket, data, handlers);
+  hub.socket.onmessage = ({ data }) => void answer(hub.socket, data, handlers);
   hub.socket.send(toWellFormedJson(hello));
   socket = hub.socket;
   setState({ kind: "connected", port: hub.port, hubVersion: hub.version });
@@ -214,21 +214,21 @@ async function serve(hub, handlers) {
 }
 async function connectForever({ handlers, release }) {
   await release();
-  for (let delay = MIN_RETRY_DELAY_MS; ; delay = Math.min(delay * 1.5, MAX_RETRY_DELAY_MS)) {
+  for (let pause2 = FIRST_RETRY_MS; ; pause2 = Math.min(pause2 * 1.5, LONGEST_RETRY_MS)) {
     try {
       const found = await findHub();
       if ("socket" in found) {
         const began = Date.now();
         await serve(found, handlers);
         await release();
-        if (Date.now() - began > MAX_RETRY_DELAY_MS) delay = MIN_RETRY_DELAY_MS;
+        if (Date.now() - began > LONGEST_RETRY_MS) pause2 = FIRST_RETRY_MS;
       } else {
         setState(found);
       }
     } catch (error) {
       console.error("Tabwright could not connect:", error);
     }
-    await new Promise((resolve) => setTimeout(resolve, delay));
+    await new Promise((resolve) => setTimeout(resolve, pause2));
   }
 }
 function stayConnected(service) {
@@ -245,44 +245,50 @@ function stayConnected(service) {
   void connectForever(service);
 }
 
-// extension/src/background/notifications/pending-requests.ts
-var requests = [];
-var pendingRequests = () => requests;
-var awaitedRequests = () => requests.filter((request) => !request.agentHasLeft);
-function setPendingRequests(next) {
-  requests = next;
+// extension/src/pages/tabs.ts
+async function showTab(tabId) {
+  const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
 
-// extension/src/background/notifications/badge.ts
-var watchedTabs = /* @__PURE__ */ new Set();
-async function globalBadge() {
+// extension/src/person/attention.ts
+var ICON = "/icons/128.png";
+var SETTINGS_NOTICE = "settings:";
+var requests = [];
+var pendingRequests = () => requests;
+var awaited = () => requests.filter((request) => !request.agentHasLeft);
+async function badge() {
   const { kind } = connectionState();
-  if ((await loadPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
-  const { length } = awaitedRequests();
+  if ((await currentPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
+  const { length } = awaited();
   if (length) return { text: String(length), color: "#b45309", title: "an agent is waiting for you" };
   if (kind === "refused" || kind === "unpaired") return { text: "!", color: "#b42318", title: "not paired" };
   return { text: "", color: "#57606a", title: "" };
 }
+var watchedTabs = /* @__PURE__ */ new Set();
 async function updateTabBadge(tabId) {
-  const global = await globalBadge();
-  const isShown = watchedTabs.has(tabId) && !global.text;
+  const general = await badge();
+  const isShown = watchedTabs.has(tabId) && !general.text;
   const text = isShown ? "on" : null;
   const title = isShown ? "Tabwright: an agent is watching this tab" : "";
-  await Promise.allSettled([chrome.action.setBadgeText({ tabId, text }), chrome.action.setTitle({ tabId, title })]);
+  await Promise.all([chrome.action.setBadgeText({ tabId, text }), chrome.action.setTitle({ tabId, title })]).catch(
+    () => {
+    }
+  );
 }
-function setTabWatched(tabId, isWatched) {
+function markWatched(tabId, isWatched) {
   if (isWatched) watchedTabs.add(tabId);
   else if (!watchedTabs.delete(tabId)) return;
   void updateTabBadge(tabId);
 }
-function restoreTabBadgesOnNavigation() {
+function keepWatchedTabsMarked() {
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
     if (frameId === 0 && watchedTabs.has(tabId)) void updateTabBadge(tabId);
   });
 }
 async function updateBadge() {
   for (const tabId of watchedTabs) void updateTabBadge(tabId);
-  const { text, color, title } = await globalBadge();
+  const { text, color, title } = await badge();
   await Promise.all([
     chrome.action.setBadgeText({ text }),
     chrome.action.setBadgeBackgroundColor({ color }),
@@ -290,12 +296,52 @@ async function updateBadge() {
     chrome.action.setTitle({ title: title ? `Tabwright: ${title}` : "Tabwright" })
   ]);
 }
+function openPopup() {
+  chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
+}
+function buttonsOf({ quickChoice, tab }) {
+  const review = { title: "Review…", press: openPopup };
+  const quick = quickChoice && { title: quickChoice.label, choice: quickChoice.choice };
+  if (quick?.choice !== "hand_back") return [quick ?? review, { title: "Decline", choice: "decline" }];
+  return [tab === null ? review : { title: "Show the tab", press: () => showTab(tab) }, quick];
+}
+function notify(id, title, message, buttons = []) {
+  const asking = { buttons: buttons.map(({ title: title2 }) => ({ title: title2 })), requireInteraction: buttons.length > 0 };
+  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, ...asking }).catch(() => {
+  });
+}
+async function showRequests(next) {
+  const before = awaited();
+  requests = next;
+  const lacks = (list) => (request) => !list.some(({ id }) => id === request.id);
+  for (const { id } of before.filter(lacks(awaited()))) void chrome.notifications.clear(id);
+  for (const request of awaited().filter(lacks(before))) {
+    notify(request.id, request.title, request.detail, buttonsOf(request));
+  }
+  await updateBadge();
+}
+function announceLoosening(changes) {
+  notify(SETTINGS_NOTICE + crypto.randomUUID(), "Tabwright's settings were loosened", changes.join("\n"));
+}
+function answerNotifications(decide) {
+  chrome.notifications.onClicked.addListener((id) => {
+    if (id.startsWith(SETTINGS_NOTICE)) return void chrome.runtime.openOptionsPage();
+    openPopup();
+  });
+  chrome.notifications.onButtonClicked.addListener((id, index) => {
+    const request = requests.find((request2) => request2.id === id);
+    const pressed = request && buttonsOf(request)[index];
+    if (!pressed) void chrome.notifications.clear(id);
+    else if ("choice" in pressed) decide(id, pressed.choice);
+    else pressed.press();
+  });
+}
 
-// extension/src/background/calls/foreign-frames.ts
-var REMOVAL_MS = 3e4;
+// extension/src/calls/foreign-frames.ts
+var WATCH_MS = 3e4;
 var RENEW_AFTER_MS = 5e3;
-var renewedAt = /* @__PURE__ */ new Map();
-function removeFramesFor(milliseconds) {
+var watchedTabs2 = /* @__PURE__ */ new Map();
+function watchInFrame(milliseconds) {
   const MAX_REMOVALS_AT_ONCE = 50;
   const world = globalThis;
   if (world.foreignFrames) return world.foreignFrames.renew(milliseconds);
@@ -304,7 +350,7 @@ function removeFramesFor(milliseconds) {
   const places = /* @__PURE__ */ new Map();
   let removals = 0;
   let timer;
-  const remove = (frame) => {
+  const setAside = (frame) => {
     if (!removals++) setTimeout(() => removals = 0);
     if (removals > MAX_REMOVALS_AT_ONCE) return;
     const address = frame.src.replace(/[?#].*/, "");
@@ -322,7 +368,7 @@ function removeFramesFor(milliseconds) {
         const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
         if (inner) roots.push(inner);
         if (element instanceof HTMLIFrameElement && element.isConnected && element.src.startsWith("chrome-extension:"))
-          remove(element);
+          setAside(element);
       }
     }
   };
@@ -348,33 +394,28 @@ function removeFramesFor(milliseconds) {
   world.foreignFrames = { renew };
   renew(milliseconds);
 }
-async function injectRemoval(tabId, milliseconds) {
+async function watch(tabId, milliseconds) {
   const target = { tabId, allFrames: true };
-  await chrome.scripting.executeScript({
-    target,
-    injectImmediately: true,
-    func: removeFramesFor,
-    args: [milliseconds]
-  });
+  await chrome.scripting.executeScript({ target, injectImmediately: true, func: watchInFrame, args: [milliseconds] });
 }
-async function removeForeignFrames(tabId) {
-  renewedAt.set(tabId, Date.now());
-  await injectRemoval(tabId, REMOVAL_MS);
+async function keepForeignFramesOut(tabId) {
+  watchedTabs2.set(tabId, Date.now());
+  await watch(tabId, WATCH_MS);
 }
-function extendFrameRemoval(tabId) {
-  const renewed = renewedAt.get(tabId);
+function renewWatch(tabId) {
+  const renewed = watchedTabs2.get(tabId);
   if (renewed === void 0) return;
   const age = Date.now() - renewed;
-  if (age > REMOVAL_MS) renewedAt.delete(tabId);
-  else if (age > RENEW_AFTER_MS) removeForeignFrames(tabId).catch(() => void 0);
+  if (age > WATCH_MS) watchedTabs2.delete(tabId);
+  else if (age > RENEW_AFTER_MS) keepForeignFramesOut(tabId).catch(() => void 0);
 }
-function restoreForeignFrames(tabId) {
-  if (renewedAt.delete(tabId)) injectRemoval(tabId, 0).catch(() => void 0);
+function letForeignFramesIn(tabId) {
+  if (watchedTabs2.delete(tabId)) watch(tabId, 0).catch(() => void 0);
 }
-function restoreAllForeignFrames() {
-  [...renewedAt.keys()].forEach(restoreForeignFrames);
+function letForeignFramesInEverywhere() {
+  [...watchedTabs2.keys()].forEach(letForeignFramesIn);
 }
-async function keepPageFocused(tabId) {
+async function holdPageFocus(tabId) {
   const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
   await Promise.allSettled([
     send2("Input.setIgnoreInputEvents", { ignore: true }),
@@ -383,8 +424,8 @@ async function keepPageFocused(tabId) {
   ]);
 }
 
-// extension/src/background/calls/tabs.ts
-var COMMIT_TIMEOUT_MS = 6e4;
+// extension/src/calls/tabs.ts
+var COMMIT_LIMIT_MS = 6e4;
 function describeTab(tab) {
   return {
     id: tab.id ?? chrome.tabs.TAB_ID_NONE,
@@ -403,7 +444,7 @@ function describeTab(tab) {
 }
 var findTab = (tabId) => chrome.tabs.get(tabId).then(describeTab, () => null);
 async function windowForNewTab(preferred) {
-  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window2) => !window2.incognito);
+  const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter((window) => !window.incognito);
   if (windows.some(({ id }) => id === preferred)) return preferred ?? void 0;
   const focused = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => void 0);
   return (windows.find(({ id }) => id === focused?.id) ?? windows[0])?.id;
@@ -411,21 +452,19 @@ async function windowForNewTab(preferred) {
 async function openBlankTab(preferredWindow, active) {
   const windowId = await windowForNewTab(preferredWindow);
   if (windowId !== void 0) return chrome.tabs.create({ windowId, active, url: "about:blank" });
-  const window2 = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
-  return window2?.tabs?.[0];
+  const window = await chrome.windows.create({ url: "about:blank", state: active ? "normal" : "minimized" });
+  return window?.tabs?.[0];
 }
-var withoutFragment = (url) => url.split("#")[0];
-async function waitForCommit(tabId, navigate2, { skipBlank = false } = {}) {
+async function untilCommitted(tabId, navigate, isStale = (url) => !url) {
   const { promise, resolve, reject } = Promise.withResolvers();
   const onSettled = (details) => {
-    const isSkipped = !details.url || skipBlank && details.url.startsWith("about:blank");
-    if (details.tabId === tabId && details.frameId === 0 && !isSkipped) resolve(details.error);
+    if (details.tabId === tabId && details.frameId === 0 && !isStale(details.url)) resolve(details.error);
   };
-  const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_TIMEOUT_MS);
+  const timer = setTimeout(() => reject(new Error("The tab did not load.")), COMMIT_LIMIT_MS);
   chrome.webNavigation.onCommitted.addListener(onSettled);
   chrome.webNavigation.onErrorOccurred.addListener(onSettled);
   try {
-    return (await Promise.all([navigate2(), promise]))[1];
+    return (await Promise.all([navigate(), promise]))[1];
   } finally {
     clearTimeout(timer);
     chrome.webNavigation.onCommitted.removeListener(onSettled);
@@ -441,7 +480,7 @@ var tabCalls = {
     return describeTab(await chrome.tabs.update(tab.id, { autoDiscardable: false }) ?? tab);
   },
   async ShowTab({ tabId }) {
-    restoreForeignFrames(tabId);
+    letForeignFramesIn(tabId);
     const tab = await chrome.tabs.update(tabId, { active: true });
     if (tab) await chrome.windows.update(tab.windowId, { focused: true });
   },
@@ -450,10 +489,10 @@ var tabCalls = {
   },
   CloseTabs: ({ tabIds }) => chrome.tabs.remove(tabIds),
   async ReloadTab({ tabId }) {
-    await waitForCommit(tabId, () => chrome.tabs.reload(tabId));
+    await untilCommitted(tabId, () => chrome.tabs.reload(tabId));
   },
   async NavigateTab({ tabId, url }) {
-    await waitForCommit(tabId, () => chrome.tabs.update(tabId, { url }));
+    await untilCommitted(tabId, () => chrome.tabs.update(tabId, { url }));
   }
 };
 function relayTabEvents() {
@@ -461,8 +500,8 @@ function relayTabEvents() {
   for (const change of [onUpdated, onActivated, onAttached, onMoved, onCreated, onRemoved]) {
     change.addListener(() => emit({ type: "tabsChanged" }));
   }
-  onActivated.addListener(({ tabId }) => restoreForeignFrames(tabId));
-  onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
+  onActivated.addListener(({ tabId }) => letForeignFramesIn(tabId));
+  chrome.tabs.onRemoved.addListener((tabId) => emit({ type: "tabRemoved", tabId }));
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     emit({ type: "tabReplaced", oldId, newId });
     emit({ type: "tabRemoved", tabId: oldId });
@@ -474,37 +513,11 @@ function relayTabEvents() {
   });
 }
 
-// extension/src/background/calls/placeholder-page.ts
-async function loadPlaceholder(tabId, url) {
-  const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
-  const fulfill = (source, method, params) => {
-    if (source.tabId !== tabId || method !== "Fetch.requestPaused") return;
-    const responseHeaders = [
-      { name: "Content-Type", value: "text/html; charset=utf-8" },
-      { name: "Cache-Control", value: "no-store" }
-    ];
-    const body = btoa('<!doctype html><link rel="icon" href="data:,"><body>');
-    const { requestId } = params;
-    send2("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body }).catch(() => {
-    });
-  };
-  await chrome.debugger.attach({ tabId }, "1.3");
-  chrome.debugger.onEvent.addListener(fulfill);
-  try {
-    await Promise.all([
-      send2("Network.enable", {}),
-      send2("Network.setBypassServiceWorker", { bypass: true }),
-      send2("Fetch.enable", { patterns: [{ resourceType: "Document" }] })
-    ]);
-    await waitForCommit(tabId, () => send2("Page.navigate", { url }), { skipBlank: true });
-    await send2("Page.resetNavigationHistory", {});
-  } finally {
-    chrome.debugger.onEvent.removeListener(fulfill);
-    await chrome.debugger.detach({ tabId });
-  }
-}
-function navigate({ url, referrerPolicy, windowName, form }) {
-  window.name = windowName;
+// extension/src/calls/background-tab.ts
+var CLAIMED_WITHIN_MS = 1e4;
+var standIns = /* @__PURE__ */ new Map();
+var standInOf = (tabId) => standIns.get(tabId);
+function goOn({ url, referrerPolicy, form }) {
   document.head.append(Object.assign(document.createElement("meta"), { name: "referrer", content: referrerPolicy }));
   if (!form) return location.replace(url);
   const element = Object.assign(document.createElement("form"), {
@@ -520,102 +533,68 @@ function navigate({ url, referrerPolicy, windowName, form }) {
   document.body.append(element);
   submit();
 }
-function navigateFromPlaceholder(tabId, request) {
-  return chrome.scripting.executeScript({ target: { tabId }, func: navigate, args: [request] });
-}
-
-// related-tab-channel.ts
-var openerFrameName = (token) => `${token} opener`;
-
-// extension/src/background/calls/related-tab.ts
-var CREATE_TIMEOUT_MS = 3e3;
-function sendToPage(tabId, message) {
-  return chrome.tabs.sendMessage(tabId, message);
-}
-function createRelatedTab(openerId, token) {
-  const { promise, resolve } = Promise.withResolvers();
-  const fail = () => resolve(void 0);
-  const loadOpenerPage = ({ tabId }, method, params) => {
-    if (tabId !== openerId || method !== "Page.frameNavigated") return;
-    const { frame } = params;
-    if (frame.name !== openerFrameName(token)) return;
-    chrome.debugger.onEvent.removeListener(loadOpenerPage);
-    chrome.debugger.sendCommand({ tabId }, "Page.navigate", {
-      frameId: frame.id,
-      url: chrome.runtime.getURL(`opener.html#${token}`)
-    }).then((result) => result?.errorText && fail(), fail);
+async function loadStandIn(tabId, url) {
+  const send2 = (method, params) => chrome.debugger.sendCommand({ tabId }, method, params);
+  const answer2 = (source, method, params) => {
+    if (source.tabId !== tabId || method !== "Fetch.requestPaused") return;
+    const responseHeaders = [
+      { name: "Content-Type", value: "text/html; charset=utf-8" },
+      { name: "Cache-Control", value: "no-store" }
+    ];
+    const body = btoa('<!doctype html><link rel="icon" href="data:,"><body>');
+    const { requestId } = params;
+    send2("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body }).catch(() => {
+    });
   };
-  const onTabReady = ({ name, sender }) => {
-    if (name === token && sender?.origin === location.origin) resolve(sender.tab?.id);
-  };
-  const timer = setTimeout(fail, CREATE_TIMEOUT_MS);
-  chrome.debugger.onEvent.addListener(loadOpenerPage);
-  chrome.runtime.onConnect.addListener(onTabReady);
-  sendToPage(openerId, { token, step: "addFrame" }).catch(fail);
-  return promise.finally(() => {
-    clearTimeout(timer);
-    chrome.debugger.onEvent.removeListener(loadOpenerPage);
-    chrome.runtime.onConnect.removeListener(onTabReady);
-  });
-}
-var navigateFromPage = (openerId, token, step) => sendToPage(openerId, { token, step }).catch(() => void 0);
-
-// extension/src/background/calls/new-tab.ts
-var CLAIM_TIMEOUT_MS = 1e4;
-var downloadUrls = /* @__PURE__ */ new Map();
-var downloadUrlOf = (tabId) => downloadUrls.get(tabId);
-function startNavigation(tabId, navigate2) {
-  const { promise, resolve, reject } = Promise.withResolvers();
-  const closeIfAborted = async (error) => {
-    if (error !== "net::ERR_ABORTED") return void downloadUrls.delete(tabId);
-    setTimeout(() => downloadUrls.delete(tabId), CLAIM_TIMEOUT_MS);
-    await chrome.tabs.remove(tabId);
-  };
-  waitForCommit(tabId, () => navigate2().then(resolve, reject), { skipBlank: true }).then(closeIfAborted).catch(() => downloadUrls.delete(tabId));
-  return promise;
-}
-var positionAfter = ({ windowId, index }) => ({ windowId, index: index + 1 });
-async function openUnrelated(opener, openerId, request) {
-  const tab = describeTab(await chrome.tabs.create({ ...positionAfter(opener), active: false, url: "about:blank" }));
+  await chrome.debugger.attach({ tabId }, "1.3");
+  chrome.debugger.onEvent.addListener(answer2);
   try {
-    const isSamePage = withoutFragment(request.from) === withoutFragment(request.url);
-    const placeholderUrl = isSamePage ? new URL("/?", request.from).href : request.from;
-    await loadPlaceholder(tab.id, placeholderUrl);
-    downloadUrls.set(tab.id, placeholderUrl);
-    await startNavigation(tab.id, () => navigateFromPlaceholder(tab.id, request));
+    await Promise.all([
+      send2("Network.enable", {}),
+      send2("Network.setBypassServiceWorker", { bypass: true }),
+      send2("Fetch.enable", { patterns: [{ resourceType: "Document" }] })
+    ]);
+    await untilCommitted(
+      tabId,
+      () => send2("Page.navigate", { url }),
+      (loaded) => loaded === "about:blank"
+    );
+  } finally {
+    chrome.debugger.onEvent.removeListener(answer2);
+    await chrome.debugger.detach({ tabId });
+  }
+}
+async function closeIfNoPage(tabId, navigation) {
+  if (await navigation !== "net::ERR_ABORTED") return void standIns.delete(tabId);
+  setTimeout(() => standIns.delete(tabId), CLAIMED_WITHIN_MS);
+  await chrome.tabs.remove(tabId);
+}
+async function openInBackground(openerId, request) {
+  const { windowId, index } = await chrome.tabs.get(openerId);
+  const tab = describeTab(await chrome.tabs.create({ windowId, index: index + 1, active: false, url: "about:blank" }));
+  try {
+    const isSamePage = request.from.split("#")[0] === request.url.split("#")[0];
+    const standIn = isSamePage ? new URL("/?", request.from).href : request.from;
+    await loadStandIn(tab.id, standIn);
+    standIns.set(tab.id, standIn);
+    const script = { target: { tabId: tab.id }, func: goOn, args: [request] };
+    const { promise: started, resolve, reject } = Promise.withResolvers();
+    const navigation = untilCommitted(tab.id, () => chrome.scripting.executeScript(script).then(resolve, reject));
+    closeIfNoPage(tab.id, navigation).catch(() => {
+    });
+    await started;
   } catch (error) {
     await chrome.tabs.remove(tab.id);
     throw error;
   }
   emit({ type: "tabOpened", openerId, tab: { ...tab, url: request.url } });
 }
-async function openRelated(opener, openerId, token) {
-  const tabId = opener.incognito ? void 0 : await createRelatedTab(openerId, token);
-  if (tabId === void 0) return navigateFromPage(openerId, token, "openPopup");
-  const tab = await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => chrome.tabs.get(tabId));
-  downloadUrls.set(tabId, "");
-  const result = await startNavigation(tabId, () => navigateFromPage(openerId, token, "navigate"));
-  if (result?.kind === "navigated") {
-    if (downloadUrls.has(tabId)) downloadUrls.set(tabId, result.downloadUrl);
-    emit({ type: "tabOpened", openerId, tab: { ...describeTab(tab), title: "", url: result.url } });
-  } else {
-    downloadUrls.delete(tabId);
-    await chrome.tabs.remove(tabId);
-  }
-  return result;
-}
-async function openInBackground(openerId, request) {
-  const opener = await chrome.tabs.get(openerId);
-  const result = request.token === null ? "unrelated" : (await openRelated(opener, openerId, request.token))?.kind;
-  if (result === "unrelated") await openUnrelated(opener, openerId, request);
-  else if (!result || result === "blocked") throw new Error("The page has gone, or may not open a window.");
-}
 
-// extension/src/background/calls/discarded-tabs.ts
+// extension/src/calls/discarded.ts
 var BLANK = "about:blank";
 var CLOSE_TIMEOUT_MS = 2e3;
-var moveQueue = Promise.resolve();
-async function waitForWindowClose(windowId, empty) {
+var moving = Promise.resolve();
+async function untilClosed(windowId, empty) {
   const { promise, resolve } = Promise.withResolvers();
   const onRemoved = (id) => id === windowId && resolve();
   const timer = setTimeout(resolve, CLOSE_TIMEOUT_MS);
@@ -627,56 +606,56 @@ async function waitForWindowClose(windowId, empty) {
     chrome.windows.onRemoved.removeListener(onRemoved);
   }
 }
-async function moveBack(tabId, { windowId, groupId, pinned }) {
+async function putBack(tabId, { windowId, groupId, pinned }) {
   await chrome.tabs.move(tabId, { windowId, index: -1 });
   if (pinned) await chrome.tabs.update(tabId, { pinned });
   if (groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE) await chrome.tabs.group({ tabIds: tabId, groupId });
 }
-async function keepGroupOpen({ windowId, groupId, index }, blanks) {
+async function holdGroup({ windowId, groupId, index }, blanks) {
   if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || (await chrome.tabs.query({ groupId })).length > 1) return;
   const { id } = await chrome.tabs.create({ windowId, index: index + 1, url: BLANK, active: false });
   if (id === void 0) return;
   blanks.push(id);
   await chrome.tabs.group({ tabIds: id, groupId });
 }
-var isViewDetached = ({ width, active, splitViewId = -1 }) => !width && !active && splitViewId === -1;
-async function attachViewToWindow(tabId) {
+var lacksWindow = ({ width, active, splitViewId = -1 }) => !width && !active && splitViewId === -1;
+async function giveWindow(tabId) {
   const tab = await chrome.tabs.get(tabId);
-  if (!isViewDetached(tab)) return;
+  if (!lacksWindow(tab)) return;
   const minimized = { state: "minimized", focused: false, incognito: tab.incognito };
   const blanks = [];
   try {
-    await keepGroupOpen(tab, blanks);
+    await holdGroup(tab, blanks);
     const second = await chrome.windows.create({ ...minimized, url: BLANK });
     blanks.push(...second?.tabs?.flatMap(({ id }) => id ?? []) ?? []);
     const first = await chrome.windows.create({ ...minimized, tabId });
     try {
-      await waitForWindowClose(first?.id, () => chrome.tabs.move(tabId, { windowId: second?.id, index: -1 }));
+      await untilClosed(first?.id, () => chrome.tabs.move(tabId, { windowId: second?.id, index: -1 }));
     } finally {
-      await moveBack(tabId, tab);
+      await putBack(tabId, tab);
     }
   } finally {
     await chrome.tabs.remove(blanks);
   }
   await chrome.tabs.move(tabId, { index: tab.index });
 }
-async function restoreDiscardedTab(tabId) {
+async function reviveTab(tabId) {
   const tab = await chrome.tabs.get(tabId);
-  const restore = async () => {
-    if (isViewDetached(tab)) await (moveQueue = moveQueue.then(() => attachViewToWindow(tabId)).catch(() => void 0));
+  const revive = async () => {
+    if (lacksWindow(tab)) await (moving = moving.then(() => giveWindow(tabId)).catch(() => void 0));
     if (tab.discarded && (await chrome.tabs.get(tabId)).status === "unloaded") await chrome.tabs.reload(tabId);
   };
-  await (tab.discarded ? waitForCommit(tabId, restore) : restore());
+  await (tab.discarded ? untilCommitted(tabId, revive) : revive());
 }
 
-// extension/src/background/calls/debugger.ts
-var DEFAULT_VIEWPORT = [1280, 800];
+// extension/src/calls/debugger.ts
+var USUAL_SIZE = [1280, 800];
 var wantedEvents = /* @__PURE__ */ new Map();
 var droppedTabs = /* @__PURE__ */ new Set();
 var isAttached = (tabId) => wantedEvents.has(tabId);
 async function detach(tabId) {
   wantedEvents.delete(tabId);
-  setTabWatched(tabId, false);
+  markWatched(tabId, false);
   await chrome.debugger.detach({ tabId }).catch(() => void 0);
 }
 var debuggerCalls = {
@@ -684,29 +663,29 @@ var debuggerCalls = {
     await detach(tabId);
     await chrome.debugger.attach({ tabId }, "1.3");
     wantedEvents.set(tabId, new Set(events));
-    setTabWatched(tabId, true);
-    void storeRunMarker();
-    if (droppedTabs.delete(tabId)) await keepPageFocused(tabId);
+    markWatched(tabId, true);
+    void noteRunWitnesses();
+    if (droppedTabs.delete(tabId)) await holdPageFocus(tabId);
   },
   Detach({ tabId }) {
-    restoreForeignFrames(tabId);
+    letForeignFramesIn(tabId);
     droppedTabs.delete(tabId);
     return detach(tabId);
   },
   async SendCommand({ tabId, sessionId, method, params }) {
-    extendFrameRemoval(tabId);
+    renewWatch(tabId);
     return await chrome.debugger.sendCommand({ tabId, sessionId: sessionId ?? void 0 }, method, params) ?? {};
   },
-  RemoveForeignFrames: ({ tabId }) => removeForeignFrames(tabId),
+  RemoveForeignFrames: ({ tabId }) => keepForeignFramesOut(tabId),
   OpenInBackground: ({ openerId, request }) => openInBackground(openerId, request),
-  // Instead of detaching, Chrome may keep the session and refuse its commands.
+  // Chrome may also keep a session and refuse its commands.
   WasDetachedByChrome: ({ tabId }) => droppedTabs.has(tabId) || isAttached(tabId),
-  RestoreDiscardedTab: ({ tabId }) => restoreDiscardedTab(tabId),
+  RestoreDiscardedTab: ({ tabId }) => reviveTab(tabId),
   async ReadDiscardedTabSize({ tabId }) {
     const { width, windowId } = await chrome.tabs.get(tabId);
     if (width) return null;
     const [shown] = await chrome.tabs.query({ windowId, active: true });
-    return shown?.width && shown.height ? [shown.width, shown.height] : DEFAULT_VIEWPORT;
+    return shown?.width && shown.height ? [shown.width, shown.height] : USUAL_SIZE;
   },
   async OpenScriptWorlds({ tabId }) {
     await chrome.scripting.executeScript({
@@ -717,13 +696,11 @@ var debuggerCalls = {
     });
   }
 };
-async function attachedTabIds() {
-  const targets = await chrome.debugger.getTargets();
-  return targets.flatMap(({ attached, tabId }) => attached && tabId !== void 0 ? [tabId] : []);
-}
 async function detachAll() {
-  restoreAllForeignFrames();
-  await Promise.all((await attachedTabIds()).map(detach));
+  letForeignFramesInEverywhere();
+  const targets = await chrome.debugger.getTargets();
+  const attached = targets.flatMap(({ attached: attached2, tabId }) => attached2 && tabId !== void 0 ? [tabId] : []);
+  await Promise.all(attached.map(detach));
 }
 function relayDebuggerEvents() {
   chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
@@ -734,88 +711,14 @@ function relayDebuggerEvents() {
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
     if (tabId === void 0) return;
     wantedEvents.delete(tabId);
-    setTabWatched(tabId, false);
+    markWatched(tabId, false);
     if (reason === "target_closed") droppedTabs.add(tabId);
-    else restoreForeignFrames(tabId);
+    else letForeignFramesIn(tabId);
     emit({ type: "detached", tabId, reason });
   });
 }
 
-// extension/src/background/calls/downloads.ts
-var MAX_DOWNLOAD_AGE_MS = 3e3;
-var RESPONSE_TIMEOUT_MS = 6e4;
-var MAX_CLAIMED = 200;
-var claimed = [];
-var waiters = /* @__PURE__ */ new Set();
-function stateOf({ state: state2, error, danger }) {
-  if (state2 === "complete") return "complete";
-  if (state2 === "interrupted") return error === "USER_CANCELED" ? "cancelled" : { failed: error ?? "interrupted" };
-  return /^(safe|accepted|allowlistedByPolicy|deepScannedSafe)$|Scanning$/.test(danger) ? "running" : "held";
-}
-function describe(item) {
-  const { id, filename: path, bytesReceived: receivedBytes, totalBytes } = item;
-  return { id, path, state: stateOf(item), receivedBytes, totalBytes: totalBytes > 0 ? totalBytes : null };
-}
-async function waitForChange(check, stop) {
-  for (; ; ) {
-    const { promise: changed, resolve } = Promise.withResolvers();
-    const wake = () => resolve();
-    waiters.add(wake);
-    stop.addEventListener("abort", wake);
-    try {
-      const found = await check();
-      if (found !== void 0 || stop.aborted) return found;
-      await changed;
-    } finally {
-      waiters.delete(wake);
-      stop.removeEventListener("abort", wake);
-    }
-  }
-}
-var downloadCalls = {
-  async ClaimDownload({ url, inNewTab }) {
-    const requestedAt = Date.now();
-    const gotPage = new AbortController();
-    const onCommitted = ({ tabId }) => tabId === inNewTab && gotPage.abort();
-    const distance = (item) => Math.abs(Date.parse(item.startTime) - requestedAt);
-    const claim = async () => {
-      const recordedUrl = inNewTab === null ? void 0 : downloadUrlOf(inNewTab);
-      if (inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url)
-        return null;
-      const recent = await chrome.downloads.search({
-        startedAfter: new Date(requestedAt - MAX_DOWNLOAD_AGE_MS).toISOString()
-      });
-      const [item] = recent.filter(
-        (item2) => withoutFragment(inNewTab === null ? item2.finalUrl : item2.url) === withoutFragment(recordedUrl ?? url)
-      ).filter((item2) => !claimed.includes(item2.id)).sort((a, b) => distance(a) - distance(b));
-      if (item && claimed.push(item.id) > MAX_CLAIMED) claimed.shift();
-      return item;
-    };
-    chrome.webNavigation.onCommitted.addListener(onCommitted);
-    try {
-      const timeout = AbortSignal.timeout(inNewTab === null ? MAX_DOWNLOAD_AGE_MS : RESPONSE_TIMEOUT_MS);
-      const item = await waitForChange(claim, AbortSignal.any([gotPage.signal, timeout]));
-      return item ? describe(item) : null;
-    } finally {
-      chrome.webNavigation.onCommitted.removeListener(onCommitted);
-    }
-  },
-  async WatchDownload({ id, waitMs }) {
-    let item;
-    await waitForChange(async () => {
-      [item] = await chrome.downloads.search({ id });
-      return item && stateOf(item) === "running" ? void 0 : true;
-    }, AbortSignal.timeout(waitMs));
-    return item ? describe(item) : null;
-  },
-  CancelDownload: ({ id }) => chrome.downloads.cancel(id)
-};
-function watchDownloads() {
-  const { onCreated, onChanged, onErased } = chrome.downloads;
-  for (const event of [onCreated, onChanged, onErased]) event.addListener(() => waiters.forEach((wake) => wake()));
-}
-
-// extension/src/background/calls/external.ts
+// extension/src/calls/external.ts
 var MAX_REQUEST_CHARS = 1 << 20;
 var MAX_WAITING_PER_CALLER = 32;
 var SERVER_ERROR = -32e3;
@@ -830,7 +733,7 @@ var externalCalls = {
     waiting.delete(ticket);
   }
 };
-function refusalFor(request, sender) {
+function obstacleTo(request, sender) {
   if (sender.tab && sender.origin !== `chrome-extension://${sender.id}`) {
     return "[denied] Call from your worker or one of your own pages, not from a content script.";
   }
@@ -846,9 +749,9 @@ function relayExternalRequests() {
     if (!sender.id) return false;
     const call = { caller: sender.id, id: message?.id ?? null, respond };
     const request = toWellFormedJson(message ?? null);
-    const refusal = refusalFor(request, sender);
-    if (refusal) {
-      refuse(call, refusal);
+    const obstacle = obstacleTo(request, sender);
+    if (obstacle) {
+      refuse(call, obstacle);
       return false;
     }
     waiting.set(++lastTicket, call);
@@ -866,18 +769,90 @@ function relayExternalRequests() {
   });
 }
 
-// extension/src/background/calls/groups.ts
+// extension/src/calls/downloads.ts
+var JUST_NOW_MS = 3e3;
+var SERVER_PATIENCE_MS = 6e4;
+var MOST_CLAIMED = 200;
+var claimed = [];
+var waiters = /* @__PURE__ */ new Set();
+function stateOf({ state: state2, error, danger }) {
+  if (state2 === "complete") return "complete";
+  if (state2 === "interrupted") return error === "USER_CANCELED" ? "cancelled" : { failed: error ?? "interrupted" };
+  return /^(safe|accepted|allowlistedByPolicy|deepScannedSafe)$|Scanning$/.test(danger) ? "running" : "held";
+}
+function describe(item) {
+  const { id, filename: path, bytesReceived: receivedBytes, totalBytes } = item;
+  return { id, path, state: stateOf(item), receivedBytes, totalBytes: totalBytes > 0 ? totalBytes : null };
+}
+async function until(look, stop) {
+  for (; ; ) {
+    const { promise: changed, resolve } = Promise.withResolvers();
+    const wake = () => resolve();
+    waiters.add(wake);
+    stop.addEventListener("abort", wake);
+    try {
+      const found = await look();
+      if (found !== void 0 || stop.aborted) return found;
+      await changed;
+    } finally {
+      waiters.delete(wake);
+      stop.removeEventListener("abort", wake);
+    }
+  }
+}
+var withoutFragment = (url) => url.split("#")[0];
+var downloadCalls = {
+  async ClaimDownload({ url, inNewTab }) {
+    const asked = Date.now();
+    const gotPage = new AbortController();
+    const onCommitted = ({ tabId }) => tabId === inNewTab && gotPage.abort();
+    const distance = (item) => Math.abs(Date.parse(item.startTime) - asked);
+    const claim = async () => {
+      const standIn = inNewTab === null ? void 0 : standInOf(inNewTab);
+      if (inNewTab !== null && !standIn && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url) return null;
+      const recent = await chrome.downloads.search({ startedAfter: new Date(asked - JUST_NOW_MS).toISOString() });
+      const [item] = recent.filter(
+        (item2) => withoutFragment(inNewTab === null ? item2.finalUrl : item2.url) === withoutFragment(standIn ?? url)
+      ).filter((item2) => !claimed.includes(item2.id)).sort((a, b) => distance(a) - distance(b));
+      if (item && claimed.push(item.id) > MOST_CLAIMED) claimed.shift();
+      return item;
+    };
+    chrome.webNavigation.onCommitted.addListener(onCommitted);
+    try {
+      const patience = AbortSignal.timeout(inNewTab === null ? JUST_NOW_MS : SERVER_PATIENCE_MS);
+      const item = await until(claim, AbortSignal.any([gotPage.signal, patience]));
+      return item ? describe(item) : null;
+    } finally {
+      chrome.webNavigation.onCommitted.removeListener(onCommitted);
+    }
+  },
+  async WatchDownload({ id, waitMs }) {
+    let item;
+    await until(async () => {
+      [item] = await chrome.downloads.search({ id });
+      return item && stateOf(item) === "running" ? void 0 : true;
+    }, AbortSignal.timeout(waitMs));
+    return item ? describe(item) : null;
+  },
+  CancelDownload: ({ id }) => chrome.downloads.cancel(id)
+};
+function watchDownloads() {
+  const { onCreated, onChanged, onErased } = chrome.downloads;
+  for (const event of [onCreated, onChanged, onErased]) event.addListener(() => waiters.forEach((wake) => wake()));
+}
+
+// extension/src/calls/groups.ts
 var ACTIVE_LABEL = /(?<= · )active$|^active(?= · )/;
 function describeGroup({ id, windowId, title = "", color, collapsed }) {
   return { id, windowId, title, color, collapsed };
 }
-var nonEmpty = (tabIds) => tabIds;
+var some = (tabIds) => tabIds;
 var groupCalls = {
   ListGroups: async () => (await chrome.tabGroups.query({})).map(describeGroup),
   GetGroup: ({ groupId }) => chrome.tabGroups.get(groupId).then(describeGroup, () => null),
-  CreateGroup: ({ windowId, tabIds }) => chrome.tabs.group({ tabIds: nonEmpty(tabIds), createProperties: { windowId } }),
+  CreateGroup: ({ windowId, tabIds }) => chrome.tabs.group({ tabIds: some(tabIds), createProperties: { windowId } }),
   async AddToGroup({ groupId, tabIds }) {
-    await chrome.tabs.group({ groupId, tabIds: nonEmpty(tabIds) });
+    await chrome.tabs.group({ groupId, tabIds: some(tabIds) });
   },
   async UpdateGroup({ groupId, title, color, collapsed }) {
     await chrome.tabGroups.update(groupId, {
@@ -886,7 +861,7 @@ var groupCalls = {
       collapsed: collapsed ?? void 0
     });
   },
-  UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(nonEmpty(tabIds))
+  UngroupTabs: ({ tabIds }) => chrome.tabs.ungroup(some(tabIds))
 };
 async function markGroupsIdle() {
   const groups = await chrome.tabGroups.query({ color: "orange" });
@@ -896,20 +871,46 @@ async function markGroupsIdle() {
   await Promise.allSettled(relabelling);
 }
 
-// extension/src/background/calls/pause.ts
-async function applyPause(pause2) {
-  if (!await storePause(pause2) || !cachedPause().cause) return;
-  for (const tabId of await attachedTabIds()) emit({ type: "detached", tabId, reason: "canceled_by_user" });
-  await detachAll();
+// extension/src/focus.ts
+var REMEMBERED = 20;
+var shownTabs = [];
+function giveFocusBack() {
+  void chrome.tabs.query({ active: true }).then((tabs) => {
+    for (const { id, windowId } of tabs) if (id !== void 0) shownTabs.push({ tabId: id, windowId });
+  });
+  chrome.tabs.onActivated.addListener((shown) => shownTabs = [shown, ...shownTabs.slice(0, REMEMBERED)]);
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
+    if (isAttached(sourceTabId)) putBack2(sourceTabId, tabId).catch(() => {
+    });
+  });
+}
+async function putBack2(openerId, openedId) {
+  const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
+  const before = shownTabs.find(({ tabId, windowId }) => windowId === opener.windowId && tabId !== openedId);
+  if (!opened.active || !before || before.tabId === openerId) return;
+  if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
+  await chrome.tabs.update(before.tabId, { active: true });
+  if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
+}
+
+// extension/src/person/pause.ts
+async function adoptPause(told) {
+  if (await storePause(told) && knownPause().cause) await letGoOfTabs();
 }
 function setPause(cause) {
-  const pause2 = { cause, changedAt: Math.max(Date.now(), cachedPause().changedAt + 1) };
-  emit({ type: "person", ticket: 0, command: { do: "setPause", pause: pause2 } });
-  return applyPause(pause2);
+  const next = { cause, changedAt: Math.max(Date.now(), knownPause().changedAt + 1) };
+  emit({ type: "person", ticket: 0, command: { do: "setPause", pause: next } });
+  return adoptPause(next);
+}
+async function letGoOfTabs() {
+  for (const { attached, tabId } of await chrome.debugger.getTargets()) {
+    if (attached && tabId !== void 0) emit({ type: "detached", tabId, reason: "canceled_by_user" });
+  }
+  await detachAll();
 }
 function unlessPaused(calls) {
   const refuseIfPaused = () => {
-    if (cachedPause().cause) throw new Error("The person has paused agents.");
+    if (knownPause().cause) throw new Error("The person has paused agents.");
   };
   return {
     ...calls,
@@ -918,145 +919,65 @@ function unlessPaused(calls) {
   };
 }
 
-// extension/src/shared/show-tab.ts
-async function showTab(tabId) {
-  const tab = await chrome.tabs.update(tabId, { active: true }).catch(() => void 0);
-  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
-}
-
-// extension/src/background/notifications/index.ts
-var ICON = "/icons/128.png";
-var SETTINGS_ID_PREFIX = "settings:";
-function openPopup() {
-  chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/popup.html" }));
-}
-function buttonsOf({ quickChoice, tab }) {
-  const review = { title: "Review…", press: openPopup };
-  const quick = quickChoice && { title: quickChoice.label, choice: quickChoice.choice };
-  if (quick?.choice !== "hand_back") return [quick ?? review, { title: "Decline", choice: "decline" }];
-  return [tab === null ? review : { title: "Show the tab", press: () => showTab(tab) }, quick];
-}
-function notify(id, title, message, buttons = []) {
-  const options = { buttons: buttons.map(({ title: title2 }) => ({ title: title2 })), requireInteraction: buttons.length > 0 };
-  chrome.notifications.create(id, { type: "basic", iconUrl: ICON, title, message, ...options }).catch(() => {
-  });
-}
-async function showRequests(requests2) {
-  const before = awaitedRequests();
-  setPendingRequests(requests2);
-  const after = awaitedRequests();
-  const notIn = (list) => (request) => !list.some(({ id }) => id === request.id);
-  for (const { id } of before.filter(notIn(after))) void chrome.notifications.clear(id);
-  for (const request of after.filter(notIn(before)))
-    notify(request.id, request.title, request.detail, buttonsOf(request));
-  await updateBadge();
-}
-function notifySettingsLoosened(changes) {
-  notify(SETTINGS_ID_PREFIX + crypto.randomUUID(), "Tabwright's settings were loosened", changes.join("\n"));
-}
-function handleNotificationClicks(decide) {
-  chrome.notifications.onClicked.addListener((id) => {
-    if (id.startsWith(SETTINGS_ID_PREFIX)) return void chrome.runtime.openOptionsPage();
-    openPopup();
-  });
-  chrome.notifications.onButtonClicked.addListener((id, index) => {
-    const request = pendingRequests().find((request2) => request2.id === id);
-    const pressed = request && buttonsOf(request)[index];
-    if (!pressed) void chrome.notifications.clear(id);
-    else if ("choice" in pressed) decide(id, pressed.choice);
-    else pressed.press();
-  });
-}
-
-// extension/src/background/calls/person.ts
-var ANSWER_TIMEOUT_MS = 15e3;
-var pending = /* @__PURE__ */ new Map();
+// extension/src/person/index.ts
+var ANSWER_LIMIT_MS = 15e3;
+var waiting2 = /* @__PURE__ */ new Map();
 var lastTicket2 = 0;
 var personCalls = {
-  ShowRequests: ({ pause: pause2, requests: requests2 }) => Promise.all([applyPause(pause2), showRequests(requests2)]),
-  Notify: ({ changes }) => notifySettingsLoosened(changes),
-  AnswerPerson: (answer) => pending.get(answer.ticket)?.(answer)
+  ShowRequests: ({ pause: pause2, requests: requests2 }) => Promise.all([adoptPause(pause2), showRequests(requests2)]),
+  Notify: ({ changes }) => announceLoosening(changes),
+  AnswerPerson: (answer2) => waiting2.get(answer2.ticket)?.(answer2)
 };
-async function sendToHub(command) {
+async function tellHub(command) {
   if (connectionState().kind !== "connected") return void 0;
   const ticket = ++lastTicket2;
   const { promise, resolve } = Promise.withResolvers();
-  const timer = setTimeout(resolve, ANSWER_TIMEOUT_MS);
-  pending.set(ticket, resolve);
+  const timer = setTimeout(resolve, ANSWER_LIMIT_MS);
+  waiting2.set(ticket, resolve);
   emit({ type: "person", ticket, command });
-  return promise.finally(() => (clearTimeout(timer), pending.delete(ticket)));
+  return promise.finally(() => (clearTimeout(timer), waiting2.delete(ticket)));
 }
-function abandonPendingCommands() {
-  for (const resolve of pending.values()) resolve();
-}
-
-// extension/src/background/controls.ts
-async function handleUiCommand(message) {
-  if (message.do === "setPaused") await setPause(message.paused ? "switch" : null).then(updateBadge);
+async function carryOut(message) {
+  if (message.do === "switch") await setPause(message.paused ? "switch" : null).then(updateBadge);
   if (message.do === "reconnect") reconnect();
-  const command = message.do === "setPaused" || message.do === "reconnect" ? { do: "look" } : message;
-  const answer = await sendToHub(command);
+  const command = message.do === "switch" || message.do === "reconnect" ? { do: "look" } : message;
+  const answer2 = await tellHub(command);
   const unanswered = command.do === "look" ? void 0 : "Tabwright is not running, or did not answer. Try again.";
   return {
     connection: connectionState(),
-    pause: await loadPause(),
+    pause: await currentPause(),
     requests: pendingRequests(),
-    overview: answer?.overview,
-    history: answer?.history ?? void 0,
-    problem: answer ? answer.problem ?? void 0 : unanswered
+    overview: answer2?.overview,
+    history: answer2?.history ?? void 0,
+    problem: answer2 ? answer2.problem ?? void 0 : unanswered
   };
 }
-function handleControls() {
+function servePerson() {
   chrome.runtime.onMessage.addListener((message, sender, respond) => {
     if (sender.id !== chrome.runtime.id || sender.origin !== location.origin) return false;
-    void handleUiCommand(message).then(respond);
+    void carryOut(message).then(respond);
     return true;
   });
   chrome.debugger.onDetach.addListener((_, reason) => {
     if (reason === "canceled_by_user") void setPause("debuggerBar").then(updateBadge);
   });
-  handleNotificationClicks((question, choice) => void sendToHub({ do: "decide", decision: { question, choice } }));
+  answerNotifications((question, choice) => void tellHub({ do: "decide", decision: { question, choice } }));
   onConnectionChange(({ kind }) => {
     if (kind === "connected") return void updateBadge();
-    abandonPendingCommands();
+    for (const giveUp of waiting2.values()) giveUp();
     void showRequests([]);
   });
   void updateBadge();
 }
 
-// extension/src/background/popups.ts
-var recentTabs = /* @__PURE__ */ new Map();
-function movePopupsToBackground() {
-  void chrome.tabs.query({ active: true }).then((tabs) => {
-    for (const { id, windowId } of tabs)
-      if (id !== void 0 && !recentTabs.has(windowId)) recentTabs.set(windowId, [id]);
-  });
-  chrome.tabs.onActivated.addListener(
-    ({ tabId, windowId }) => recentTabs.set(windowId, [tabId, ...(recentTabs.get(windowId) ?? []).slice(0, 1)])
-  );
-  chrome.windows.onRemoved.addListener((windowId) => recentTabs.delete(windowId));
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-    if (isAttached(sourceTabId)) moveToBackground(sourceTabId, tabId).catch(() => {
-    });
-  });
-}
-async function moveToBackground(openerId, openedId) {
-  const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
-  const previousId = recentTabs.get(opener.windowId)?.find((tabId) => tabId !== openedId);
-  if (!opened.active || previousId === void 0 || previousId === openerId) return;
-  if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
-  await chrome.tabs.update(previousId, { active: true });
-  if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
-}
-
-// extension/src/background/worker.ts
+// extension/src/worker.ts
 void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
-handleControls();
+servePerson();
 relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();
-movePopupsToBackground();
-restoreTabBadgesOnNavigation();
+giveFocusBack();
+keepWatchedTabsMarked();
 relayExternalRequests();
 stayConnected({
   handlers: {

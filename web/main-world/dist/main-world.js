@@ -1,6 +1,6 @@
 (() => {
 'use strict';
-// src/beforeunload.ts
+// src/leave-prompts.ts
 var restore;
 function silenceLeavePrompts() {
   if (restore) return;
@@ -31,7 +31,7 @@ function toWellFormedJson(value) {
   return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "\uFFFD");
 }
 
-// src/to-json.ts
+// src/plain-data.ts
 var MAX_DEPTH = 30;
 var MAX_VALUES = 2e6;
 async function toJson(result) {
