@@ -1,5 +1,5 @@
 use tabwright_browser::Fault;
-use tabwright_policy::{Consequence, Host, AddressError, Site};
+use tabwright_policy::{AddressError, Consequence, Host, Site};
 use tabwright_protocol::ErrorCode;
 use tabwright_store::ConfigError;
 

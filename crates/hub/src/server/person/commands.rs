@@ -3,7 +3,9 @@
 use std::{io, path::Path, sync::Arc};
 
 use tabwright_browser::Failure;
-use tabwright_policy::{Access, InvalidSitePattern, InvalidWord, ListedWord, Rule, RuleSet, Site, SitePattern, SiteRules, Verdict};
+use tabwright_policy::{
+    Access, InvalidSitePattern, InvalidWord, ListedWord, Rule, RuleSet, Site, SitePattern, SiteRules, Verdict,
+};
 use tabwright_protocol::extension::{
     person::{PersonCommand, SessionHistory, SiteAccess, SiteRule},
     tabs::{ChromeTabId, GetTab},
