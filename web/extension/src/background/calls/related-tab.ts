@@ -21,14 +21,17 @@ function sendToPage<Reply>(tabId: number, message: RelatedTabMessage): Promise<R
 export function createRelatedTab(openerId: number, token: string): Promise<number | undefined> {
   const { promise, resolve } = Promise.withResolvers<number | undefined>();
   const fail = () => resolve(undefined);
+  let frameId: string | undefined;
   const loadOpenerPage = ({ tabId }: chrome.debugger.Debuggee, method: string, params?: object) => {
-    if (tabId !== openerId || method !== 'Page.frameNavigated') return;
-    const { frame } = params as { frame: { id: string; name?: string } };
-    if (frame.name !== openerFrameName(token)) return;
+    if (tabId !== openerId) return;
+    const event = params as { frame?: { id: string; name?: string }; frameId?: string };
+    if (method === 'Page.frameNavigated' && event.frame?.name === openerFrameName(token)) frameId = event.frame.id;
+    // A navigation that starts before the frame's first blank document has loaded can hang.
+    if (method !== 'Page.frameStoppedLoading' || event.frameId !== frameId) return;
     chrome.debugger.onEvent.removeListener(loadOpenerPage);
     chrome.debugger
       .sendCommand({ tabId }, 'Page.navigate', {
-        frameId: frame.id,
+        frameId,
         url: chrome.runtime.getURL(`opener.html#${token}`),
       })
       .then((result?: { errorText?: string }) => result?.errorText && fail(), fail);
