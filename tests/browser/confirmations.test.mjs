@@ -37,6 +37,11 @@ test('spending, deleting for good and giving access wait for the person', async 
         <input type=hidden name=matches><input type=hidden name=previousSibling>${reporting("Yes, I'm sure")}</form>`,
       /many things/,
     ],
+    [
+      `<div><h1>Delete multiple objects</h1><p>Are you sure you want to delete the selected users?</p><h2>Objects</h2>
+        <ul>${'<li>User: <a href=#>ann</a>'.repeat(200)}</ul><form onsubmit="return false">${reporting('Yes, I’m sure')}</form></div>`,
+      /many things/,
+    ],
   ]) {
     await agent.open(html);
     const refused = agent.fails('denied', 'computer', click);

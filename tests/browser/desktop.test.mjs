@@ -70,6 +70,10 @@ const OPENERS = {
   'a middle click': [(url) => `<a href="${url}">Open</a>`, { action: 'middle_click' }],
   'a click with ctrl': [(url) => `<a href="${url}">Open</a>`, { modifiers: 'ctrl' }],
   'a form': [(url) => `<form action="${url}" method="post" target="_blank"><button name="a" value="1">Open</button>`],
+  'a link in a sandboxed srcdoc frame': [
+    (url) => `<iframe sandbox="allow-same-origin allow-popups allow-popups-to-escape-sandbox"
+      srcdoc="<a href='${url}' target='_blank'>Open</a>"></iframe>`,
+  ],
   'window.open with noopener': [(url) => `<button onclick="window.open('${url}', '', 'noopener')">Open</button>`],
 };
 
@@ -93,6 +97,13 @@ test("an agent's new tab takes no focus from another program", async ({ agent, s
     }
   }
   await restoreWindow(person, desktop);
+});
+
+test('a link in a frame whose sandbox forbids popups opens no tab', async ({ agent, site }) => {
+  const link = `<a href='${site.route('/forbidden', 'Opened')}' target='_blank'>Open</a>`;
+  await agent.open(`<iframe sandbox="allow-same-origin" src="${site.page(link)}"></iframe>`);
+  assert.doesNotMatch(await agent.click('Open'), /opened tab/);
+  assert.deepEqual(site.requestsTo('/forbidden'), []);
 });
 
 /** Serves `/target`, which reports how it is related to its opener. `headers` are sent with it and with the opener. */

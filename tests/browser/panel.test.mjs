@@ -120,6 +120,7 @@ test('a tab that the person takes over is theirs until they hand it back', async
   assert.equal(await debuggerIsOn(person, tab.id), false);
   await tab.evaluate(() => (console.log('private'), fetch('/private').then(() => {})));
 
+  assert.match(await agent.ok('tabs_context'), new RegExp(`^ ?${tabId} #\\d+ \\(hidden\\)`, 'm'));
   await (await newAgent()).fails('needs_user', 'read_page', { tabId });
   await tabwright.killHub();
   await agent.fails('needs_user', 'read_page');

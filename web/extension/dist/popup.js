@@ -143,14 +143,15 @@ function stopButton({ id, name, isStopped }) {
   const attributes = { class: isStopped ? "small" : "small danger", "aria-label": `${action} ${name}` };
   return button(action, `stop ${id}`, toggle, attributes);
 }
-function moreButton({ id }) {
+function moreButton({ id }, tabCount, limits) {
   const isExpanded = expanded.has(id);
   const toggle = () => {
     if (!expanded.delete(id)) expanded.add(id);
     return sendCommand({ do: "look" });
   };
   const attributes = { class: "small link", "aria-expanded": String(isExpanded) };
-  return button(isExpanded ? "Show less" : "Show more", `more ${id}`, toggle, attributes);
+  const more = tabCount > limits.tabs ? `Show more, with all ${tabCount} tabs` : "Show more";
+  return button(isExpanded ? "Show less" : more, `more ${id}`, toggle, attributes);
 }
 function statePill({ isStopped, isActive }) {
   const [tone, state] = isStopped ? ["bad", "stopped"] : isActive ? ["good", "active"] : ["off", "idle"];
@@ -161,7 +162,7 @@ function card(agent, tabs, givableTabId, limits) {
   const tabRows = tabs.slice(0, shown.tabs).map((tab) => tabRow(tab, false));
   const chips = agent.sites.map((site) => grantChip(agent, site));
   const give = givableTabId !== void 0 && givableTabId !== agent.tabs[0] && !agent.isStopped && giveButton(agent, givableTabId);
-  const more = (tabs.length > limits.tabs || agent.steps.length > limits.steps) && moreButton(agent);
+  const more = (tabs.length > limits.tabs || agent.steps.length > limits.steps) && moreButton(agent, tabs.length, limits);
   return h(
     "li",
     { class: "card agent" },

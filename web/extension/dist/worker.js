@@ -1,4 +1,4 @@
-const BUILD_STAMP = "ec225b0efcd126aa";
+const BUILD_STAMP = "8f44830f02cb074b";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -535,13 +535,15 @@ function sendToPage(tabId, message) {
 function createRelatedTab(openerId, token) {
   const { promise, resolve } = Promise.withResolvers();
   const fail = () => resolve(void 0);
+  let frameId;
   const loadOpenerPage = ({ tabId }, method, params) => {
-    if (tabId !== openerId || method !== "Page.frameNavigated") return;
-    const { frame } = params;
-    if (frame.name !== openerFrameName(token)) return;
+    if (tabId !== openerId) return;
+    const event = params;
+    if (method === "Page.frameNavigated" && event.frame?.name === openerFrameName(token)) frameId = event.frame.id;
+    if (method !== "Page.frameStoppedLoading" || event.frameId !== frameId) return;
     chrome.debugger.onEvent.removeListener(loadOpenerPage);
     chrome.debugger.sendCommand({ tabId }, "Page.navigate", {
-      frameId: frame.id,
+      frameId,
       url: chrome.runtime.getURL(`opener.html#${token}`)
     }).then((result) => result?.errorText && fail(), fail);
   };

@@ -5,7 +5,10 @@ use tabwright_browser::{Fault, Page, dom::locators, text::origin_of};
 use tabwright_protocol::ErrorCode;
 use url::Url;
 
-const SIGN_IN_WORDS: [&str; 9] = ["login", "signin", "logon", "sso", "saml", "auth", "oauth", "oauth2", "authorize"];
+const SIGN_IN_WORDS: [&str; 3] = ["login", "signin", "logon"];
+/// These count only as the subdomain or at the end of the path. Earlier in a path they often name a section, as in
+/// `/admin/auth/group/`.
+const AUTH_WORDS: [&str; 6] = ["sso", "saml", "auth", "oauth", "oauth2", "authorize"];
 /// Besides its password field, a sign-in page has a user name field and perhaps a search box.
 const MAX_OTHER_FIELDS: usize = 2;
 
@@ -32,8 +35,10 @@ pub fn is_sign_in_url(url: &str) -> bool {
     let Ok(url) = Url::parse(url) else { return false };
     let subdomain = url.host_str().and_then(|host| host.split('.').next());
     let route = url.fragment().and_then(|fragment| fragment.split('?').next()).unwrap_or_default();
-    let mut parts = url.path().split(['/', '.']).chain(route.split('/')).chain(subdomain);
-    parts.any(|part| SIGN_IN_WORDS.contains(&part.to_lowercase().replace(['-', '_'], "").as_str()))
+    let parts = || url.path().split(['/', '.']).chain(route.split('/')).filter(|part| !part.is_empty());
+    let is_among = |words: &[&str], part: &str| words.contains(&part.to_lowercase().replace(['-', '_'], "").as_str());
+    parts().chain(subdomain).any(|part| is_among(&SIGN_IN_WORDS, part))
+        || parts().last().into_iter().chain(subdomain).any(|part| is_among(&AUTH_WORDS, part))
 }
 
 pub async fn shows_sign_in_form(page: &Page) -> bool {
@@ -61,10 +66,16 @@ mod tests {
             "https://login.a.example/",
             "https://a.example/#/login?to=x",
             "http://a/Login.aspx",
+            "https://a.example/oauth2/v2/authorize?x=1",
         ] {
             assert!(is_sign_in_url(url), "{url}");
         }
-        for url in ["https://a.example/authors", "https://a.example/?from=login", "https://a.example/blog/login-tips"] {
+        for url in [
+            "https://a.example/authors",
+            "https://a.example/admin/auth/group/add/",
+            "https://a.example/?from=login",
+            "https://a.example/blog/login-tips",
+        ] {
             assert!(!is_sign_in_url(url), "{url}");
         }
     }

@@ -106,10 +106,10 @@ class TextReader {
   }
 }
 
-function readDialog(dialog: Element, reader: TextReader): Passage {
-  const [title] = referencedBy(dialog, 'aria-labelledby').map((label) => reader.read(label));
-  const passage = reader.read(dialog);
-  const heading = title?.heading || title?.text || passage.heading || attribute(dialog, 'aria-label') || '';
+function readPrompt(prompt: Element, reader: TextReader): Passage {
+  const [title] = referencedBy(prompt, 'aria-labelledby').map((label) => reader.read(label));
+  const passage = reader.read(prompt);
+  const heading = title?.heading || title?.text || passage.heading || attribute(prompt, 'aria-label') || '';
   return { ...passage, heading };
 }
 
@@ -135,6 +135,18 @@ function readBefore(control: Element, reader: TextReader): Passage {
     }
   }
   return found;
+}
+
+/**
+ * The region of a page that only asks for confirmation: a title, an explanation, and one form with nothing to fill in.
+ * Its question is at the top, and may be followed by long lists of what will be affected.
+ */
+function confirmationPageOf(form: Element | undefined): Element | undefined {
+  const region = form && parentNodeOf(form);
+  if (!form || !(region instanceof Element) || findAll(region, ':scope > h1').length === 0) return undefined;
+  const hasFields = findVisible(form, `:is(input, select, textarea):not(${BUTTON})`).length > 0;
+  const hasOtherButtons = findVisible(region, BUTTON).length > findVisible(form, BUTTON).length;
+  return hasFields || hasOtherButtons ? undefined : region;
 }
 
 function isRed(color: string): boolean {
@@ -180,12 +192,13 @@ export function surroundingsOf(control: Element): Surroundings {
   const dialog = closest(control, (at) => is(at, DIALOG));
   const form = closest(control, (at) => at instanceof HTMLFormElement);
   const container = dialog ?? form;
-  const passage = dialog ? readDialog(dialog, new TextReader()) : readBefore(control, new TextReader());
+  const prompt = dialog ?? confirmationPageOf(form);
+  const passage = prompt ? readPrompt(prompt, new TextReader()) : readBefore(control, new TextReader());
   const text = normalizeText(passage.text);
   return {
     heading: shorten(normalizeText(passage.heading), MAX_HEADING_CHARS),
-    // In a dialog the first text matters most. On a page it is the last, which stands nearest to the control.
-    text: dialog ? shorten(text, MAX_TEXT_CHARS) : text.slice(-MAX_TEXT_CHARS).toWellFormed(),
+    // In a prompt the first text matters most. Elsewhere it is the last, which stands nearest to the control.
+    text: prompt ? shorten(text, MAX_TEXT_CHARS) : text.slice(-MAX_TEXT_CHARS).toWellFormed(),
     inDialog: dialog !== undefined,
     hasDangerStyle: hasDangerStyle(control),
     hasTypedConfirmation: container !== undefined && hasTypedConfirmation(container),

@@ -10,14 +10,37 @@ const MIDDLE_BUTTON = 1;
 
 const hasToken = (rel: string, token: string) => rel.toLowerCase().split(/\s+/).includes(token);
 
+/** This window and the windows around it, as far as they have its origin. */
+function sameOriginWindows(): Window[] {
+  const windows: Window[] = [];
+  for (let at: Window | null | undefined = window; at; at = at.frameElement?.ownerDocument.defaultView)
+    windows.push(at);
+  return windows;
+}
+
+/** A `srcdoc` or blank frame has no address of its own, so its requests count as those of the document around it. */
+const sourceUrl = () => sameOriginWindows().find((at) => at.location.protocol !== 'about:')?.location.href ?? '';
+
+/** A tab that the extension opens has no sandbox, so the frame must be one that may open such a tab. */
+function sandboxAllowsTabs(): boolean {
+  return sameOriginWindows().every(({ frameElement }) => {
+    const sandbox = frameElement?.getAttribute('sandbox') ?? null;
+    return sandbox === null || ['allow-popups', 'allow-popups-to-escape-sandbox'].every((it) => hasToken(sandbox, it));
+  });
+}
+
 function referrerPolicyOf(rel: string, ownPolicy = ''): string {
-  const pagePolicy = [...document.querySelectorAll<HTMLMetaElement>('meta[name=referrer]')].at(-1)?.content;
-  return hasToken(rel, 'noreferrer') ? 'no-referrer' : ownPolicy || (pagePolicy ?? '');
+  if (hasToken(rel, 'noreferrer') || location.href === 'about:blank') return 'no-referrer';
+  const policyOf = ({ document }: Window) =>
+    [...document.querySelectorAll<HTMLMetaElement>('meta[name=referrer]')].at(-1)?.content;
+  // Only a `srcdoc` frame inherits its policy.
+  const inherited = location.protocol === 'about:' ? sameOriginWindows().map(policyOf).find(Boolean) : policyOf(window);
+  return ownPolicy || (inherited ?? '');
 }
 
 /** A request to load `url` in a tab that has no name and no opener. */
 export function visit(url: string, referrerPolicy: string): NewTabRequest {
-  return { url, from: location.href, referrerPolicy, windowName: '', token: null, form: null };
+  return { url, from: sourceUrl(), referrerPolicy, windowName: '', token: null, form: null };
 }
 
 /** Applies an element's `target` and `rel` to its request. Returns undefined if it needs no new tab. */
@@ -67,7 +90,8 @@ function formNavigation({ target: form, submitter }: SubmitEvent): HeldNavigatio
 
 /** Whether Chrome's popup blocker would allow the tab, and the extension can imitate a request from this document. */
 function canOpen({ url, from }: NewTabRequest): boolean {
-  return navigator.userActivation.isActive && origin !== 'null' && /^https?:/.test(url) && /^https?:/.test(from);
+  const isWeb = origin !== 'null' && /^https?:/.test(url) && /^https?:/.test(from);
+  return isWeb && navigator.userActivation.isActive && sandboxAllowsTabs();
 }
 
 export class NewTabs {

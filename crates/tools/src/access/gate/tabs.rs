@@ -2,7 +2,7 @@
 
 use tabwright_browser::Result;
 use tabwright_policy::{Address, RuleSet};
-use tabwright_state::{StateError, TabHandle};
+use tabwright_state::{StateError, TabHandle, TabId};
 
 use super::{Refusal, SiteGate};
 
@@ -30,6 +30,11 @@ impl SiteGate {
             return Err(Refusal::TakenOver.into());
         }
         if self.state.requests.is_waiting_for_help(tab.id) { Err(Refusal::WithPerson.into()) } else { Ok(()) }
+    }
+
+    /// Whether the person has the tab to themselves. Not even its title or URL may be shown then.
+    pub fn is_with_person(&self, tab: TabId) -> bool {
+        self.state.takeovers.contains(tab) || self.state.requests.is_waiting_for_help(tab)
     }
 
     /// The error to report if the person has taken over the call's tab since the call began.

@@ -41,7 +41,7 @@ impl Tool for Done {
 
 async fn close_opened(context: &ToolContext) -> Result<Reply> {
     if context.agent.opened_tabs().is_empty() {
-        return Ok(Reply::default());
+        return Ok(Reply::saying("no tab was closed, since none that is open belongs to this agent"));
     }
     let mut tabs = context.tabs().list().await?;
     tabs.retain(|tab| context.agent.opened(tab.id()));

@@ -79,7 +79,7 @@ pub fn group_line(id: GroupId, group: &GroupInfo, tabs: usize) -> String {
 pub fn title_and_url(context: &ToolContext, tab: &TabView) -> TitleAndUrl {
     let (title, url) = (&tab.info().title, &tab.info().url);
     match Address::of(url) {
-        _ if !context.gate.may_list(url) => TitleAndUrl::default(),
+        _ if !context.gate.may_list(url) || context.gate.is_with_person(tab.id()) => TitleAndUrl::default(),
         // A blank page's title is set by the site that opened it, and that site may be denied.
         Ok(Address::Blank) => TitleAndUrl { title: None, url: Some("about:blank".into()) },
         Ok(Address::Web(_)) => TitleAndUrl {

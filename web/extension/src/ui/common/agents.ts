@@ -59,14 +59,15 @@ function stopButton({ id, name, isStopped }: AgentOverview): HTMLElement {
   return button(action, `stop ${id}`, toggle, attributes);
 }
 
-function moreButton({ id }: AgentOverview): HTMLElement {
+function moreButton({ id }: AgentOverview, tabCount: number, limits: CardLimits): HTMLElement {
   const isExpanded = expanded.has(id);
   const toggle = () => {
     if (!expanded.delete(id)) expanded.add(id);
     return sendCommand({ do: 'look' });
   };
   const attributes = { class: 'small link', 'aria-expanded': String(isExpanded) };
-  return button(isExpanded ? 'Show less' : 'Show more', `more ${id}`, toggle, attributes);
+  const more = tabCount > limits.tabs ? `Show more, with all ${tabCount} tabs` : 'Show more';
+  return button(isExpanded ? 'Show less' : more, `more ${id}`, toggle, attributes);
 }
 
 function statePill({ isStopped, isActive }: AgentOverview): HTMLElement {
@@ -85,7 +86,8 @@ function card(
   const chips = agent.sites.map((site) => grantChip(agent, site));
   const give =
     givableTabId !== undefined && givableTabId !== agent.tabs[0] && !agent.isStopped && giveButton(agent, givableTabId);
-  const more = (tabs.length > limits.tabs || agent.steps.length > limits.steps) && moreButton(agent);
+  const more =
+    (tabs.length > limits.tabs || agent.steps.length > limits.steps) && moreButton(agent, tabs.length, limits);
   // The controls come before the steps, so that a new step never moves them.
   return h(
     'li',
