@@ -17,7 +17,13 @@ use clap::Parser;
 use commands::Cli;
 
 fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
+    // The hub starts this worker. It is not a command for people, and needs neither a home nor a runtime.
+    let outcome = if std::env::args_os().nth(1).is_some_and(|word| word == tabwright_pdf::WORKER_COMMAND) {
+        tabwright_pdf::run_worker().map(|()| ExitCode::SUCCESS).map_err(Into::into)
+    } else {
+        run(Cli::parse())
+    };
+    outcome.unwrap_or_else(|error| {
         terminal::print_error(&error);
         ExitCode::FAILURE
     })
