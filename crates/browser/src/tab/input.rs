@@ -22,7 +22,7 @@ pub(crate) struct KeyboardState {
 #[derive(Debug, Clone)]
 pub struct FileChooser {
     pub document: Document,
-    /// Absent for `showOpenFilePicker`. The input need not be in the document's tree.
+    /// Absent for `showOpenFilePicker` and `showSaveFilePicker`. The input need not be in the document's tree.
     pub input: Option<BackendNodeId>,
 }
 
@@ -69,7 +69,15 @@ pub(super) fn stop_intercepting_file_choosers(tab: &Tab) {
 pub(super) fn on_file_chooser_opened(tab: &Tab, opened: FileChooserOpened) {
     let choosers = tab.slot::<FileChooserState>();
     if !choosers.lock().expected {
-        return tab.report(TabEvent::Line("the page asked for a file; give it one with upload_file".to_owned()));
+        // Without an input it is `showSaveFilePicker` or one of its kin, which Chrome does not tell apart.
+        let line = match opened.backend_node_id {
+            Some(_) => "the page asked for a file; give it one with upload_file",
+            None => {
+                "the page asked for the system's dialog to save or open a file, which was cancelled; only the person \
+                 can use that, by ask_user"
+            }
+        };
+        return tab.report(TabEvent::Line(line.to_owned()));
     }
     tab.update(|state| {
         let document = state.frames.document(&opened.frame_id);
