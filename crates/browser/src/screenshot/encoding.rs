@@ -4,8 +4,8 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use image::{ImageEncoder, Rgb, RgbImage, codecs};
 use tabwright_protocol::page::Rect;
 
-use super::ScreenshotError;
-use crate::dom::intersection;
+use super::{ScreenshotError, marks};
+use crate::dom::{Ref, intersection};
 
 const MASK_COLOR: Rgb<u8> = Rgb([96, 96, 96]);
 
@@ -35,11 +35,12 @@ impl EncodedImage {
         Ok(Self { format, base64, width, height })
     }
 
-    /// Stacks `strips`, which together show `area`, and paints over `masks`.
+    /// Stacks `strips`, which together show `area`, paints over `masks`, and marks `controls`.
     pub(super) fn compose(
         strips: Vec<Self>,
         area: Rect,
         masks: &[Rect],
+        controls: &[(Ref, Rect)],
         (format, quality): (Format, u8),
     ) -> Result<Self, ScreenshotError> {
         let width = strips.iter().map(|strip| strip.width).max().unwrap_or_default();
@@ -59,6 +60,7 @@ impl EncodedImage {
                 span(mask.x - area.x, mask.width, scale_x, width).for_each(|x| canvas.put_pixel(x, y, MASK_COLOR));
             }
         }
+        marks::draw(&mut canvas, area, controls);
         let (mut bytes, color_type) = (Vec::new(), image::ExtendedColorType::Rgb8);
         match format {
             Format::Png => codecs::png::PngEncoder::new(&mut bytes).write_image(&canvas, width, height, color_type)?,

@@ -3,7 +3,9 @@
 mod blank_frames;
 pub mod cursor;
 mod encoding;
+mod marks;
 mod masks;
+mod uncaptured;
 
 use std::time::Duration;
 
@@ -14,12 +16,14 @@ use tabwright_protocol::{
 
 use crate::{
     cdp::screen::{CaptureScreenshot, Clip, GetLayoutMetrics},
-    dom::{self, Element, intersection},
+    dom::{self, Element, Ref, intersection},
     error::{Fault, Result},
+    outline,
     page::Page,
     tab,
 };
 pub use encoding::{EncodedImage, Format};
+pub use uncaptured::{MissingContent, find_missing_content};
 
 // MCP clients reject larger images or scale them down, which would make their coordinates wrong.
 const MAX_SIDE: f64 = 1_568.0;
@@ -31,6 +35,8 @@ const MAX_TILES: usize = 4;
 /// Text is hard to read below this scale, so a taller page is split into tiles instead.
 const MIN_SCALE: f64 = 0.6;
 const MAX_ZOOM: f64 = 4.0;
+/// More labels than this would hide the page, and each other.
+const MAX_MARKS: usize = 500;
 
 const MAX_FILE_PIXELS: f64 = 40_000_000.0;
 /// Just under JPEG's limit of 65,535 pixels.
@@ -71,6 +77,8 @@ pub struct ScreenshotOptions {
     pub device_pixels: bool,
     /// Draw an arrow where the agent last acted.
     pub cursor: bool,
+    /// Draw the ref of each control that is in the viewport.
+    pub marks: bool,
     /// Produce one full-size image in this format, instead of images that fit in a reply.
     pub for_file: Option<Format>,
 }
@@ -84,6 +92,9 @@ pub struct Screenshot {
     /// How many CSS pixels of height did not fit.
     pub omitted_height: f64,
     pub masks: usize,
+    /// How many controls were marked, and how many more were in view.
+    pub marked: usize,
+    pub unmarked: usize,
     pub view: ViewportInfo,
 }
 
@@ -144,13 +155,17 @@ async fn capture_once(page: &Page, requested: &ScreenshotArea, options: Screensh
     };
     let area = Rect { height: full_area.height.min(max_height), ..full_area };
 
+    let mut controls = if options.marks { outline::locate_controls(page, area).await? } else { Vec::new() };
+    let unmarked = controls.len().saturating_sub(MAX_MARKS);
+    controls.truncate(MAX_MARKS);
+
     let tiles = slice_rows(area, tile_height);
     let max_base64 = if options.for_file.is_some() { usize::MAX } else { MAX_BASE64_BYTES / tiles.len() };
     let format = options.for_file.unwrap_or(Format::Jpeg);
     let (mut images, mut masks) = (Vec::new(), 0);
     for tile in tiles {
         for quality in JPEG_QUALITIES {
-            let (image, mask_count) = capture_masked(page, &view, tile, scale, (format, quality)).await?;
+            let (image, mask_count) = capture_masked(page, &view, tile, scale, (format, quality), &controls).await?;
             if image.base64.len() <= max_base64 || Some(&quality) == JPEG_QUALITIES.last() {
                 images.push(image);
                 masks += mask_count;
@@ -162,7 +177,8 @@ async fn capture_once(page: &Page, requested: &ScreenshotArea, options: Screensh
         page.tab().slot::<LastViewportScale>().lock().0 = Some((f64::from(image.width) / area.width, area.width));
     }
 
-    Ok(Screenshot { images, area, omitted_height: full_area.height - area.height, masks, view })
+    let omitted_height = full_area.height - area.height;
+    Ok(Screenshot { images, area, omitted_height, masks, marked: controls.len(), unmarked, view })
 }
 
 async fn area_of(page: &Page, requested: &ScreenshotArea, view: &ViewportInfo) -> Result<Rect> {
@@ -187,6 +203,7 @@ async fn capture_masked(
     area: Rect,
     scale: f64,
     encoding: (Format, u8),
+    controls: &[(Ref, Rect)],
 ) -> Result<(EncodedImage, usize)> {
     let capturing = async {
         let mut strips = Vec::new();
@@ -218,10 +235,13 @@ async fn capture_masked(
     let extra_width = if is_within_viewport(area, view) { 0.0 } else { view.scrollbar };
     masks.iter_mut().for_each(|mask| mask.width += extra_width);
     masks.retain(|mask| intersection(*mask, area).is_some());
-    if masks.is_empty() && strips.len() == 1 {
+    let controls: Vec<_> =
+        controls.iter().filter(|(_, bounds)| intersection(*bounds, area).is_some()).copied().collect();
+    if masks.is_empty() && controls.is_empty() && strips.len() == 1 {
         return Ok((strips.remove(0), 0));
     }
-    let composing = tokio::task::spawn_blocking(move || EncodedImage::compose(strips, area, &masks, encoding));
+    let composing =
+        tokio::task::spawn_blocking(move || EncodedImage::compose(strips, area, &masks, &controls, encoding));
     Ok((composing.await.expect("painting stays within the canvas")?, mask_count))
 }
 

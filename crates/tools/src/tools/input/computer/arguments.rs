@@ -36,8 +36,8 @@ impl Action {
             Scroll => (&[], "ref coordinate modifiers scroll_direction scroll_amount"),
             ScrollTo => (&["ref"], ""),
             Wait => (&["duration"], ""),
-            Screenshot => (&[], "ref region full_page device_pixels cursor"),
-            Zoom => (&["region or ref"], "device_pixels"),
+            Screenshot => (&[], "ref region full_page device_pixels cursor marks"),
+            Zoom => (&["region or ref"], "device_pixels marks"),
         }
     }
 }
@@ -60,6 +60,7 @@ impl Computer {
             ("full_page", self.full_page),
             ("device_pixels", self.device_pixels),
             ("cursor", self.cursor),
+            ("marks", self.marks),
         ];
         let given: Vec<_> = given.into_iter().filter_map(|(name, is_given)| is_given.then_some(name)).collect();
         let (action, (needed, optional)) = (self.action, self.action.arguments());
@@ -71,7 +72,11 @@ impl Computer {
         if let Some(unused) = given.iter().find(|name| !taken.contains(name)) {
             return Err(bad_combination(format!("{action} does not take {unused}. It takes: {}.", taken.join(", "))));
         }
-        for exclusive in [&["ref", "coordinate", "region", "full_page"][..], &["start_ref", "start_coordinate"]] {
+        for exclusive in [
+            &["ref", "coordinate", "region", "full_page"][..],
+            &["start_ref", "start_coordinate"],
+            &["full_page", "marks"],
+        ] {
             if let [one, other, ..] = exclusive.iter().filter(|name| given.contains(name)).collect::<Vec<_>>()[..] {
                 return Err(bad_combination(format!("Give {one} or {other}, not both.")));
             }

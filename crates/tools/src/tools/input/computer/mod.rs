@@ -62,6 +62,9 @@ pub struct Computer {
     /// Draw a pointer in the screenshot at the position of the last action.
     #[serde(default)]
     cursor: bool,
+    /// Draw on the screenshot the ref of each link and control that is in the viewport.
+    #[serde(default)]
+    marks: bool,
     /// The answer to a confirm or prompt dialog that the action opens: `accept`, `dismiss`, or the text to enter.
     dialog: Option<String>,
     /// Your own name for the action, instead of `op_N`.
@@ -126,8 +129,8 @@ impl Tool for Computer {
         changed, so don't reread. type enters text at the caret; form_input replaces a value. key takes text like \
         \"cmd+a Backspace\"; modifiers is like \"ctrl+shift\". Drag from start_ref to ref, with position to drop \
         beside it. select_text selects text within ref. screenshot takes ref or full_page, and zoom a region \
-        [x0,y0,x1,y1]. dialog answers a confirm or prompt: accept, dismiss or text. duration is in seconds, \
-        scroll_amount in 100px.";
+        [x0,y0,x1,y1]; marks draws refs on either. dialog answers a confirm or prompt: accept, dismiss or text. duration \
+        is in seconds, scroll_amount in 100px.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
     const PANEL_WORDING: PanelWording = &[

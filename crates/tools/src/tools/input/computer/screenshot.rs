@@ -2,7 +2,7 @@ use tabwright_browser::{
     Result,
     input::{Input, scroll, target},
     outline::{self, OutlineOptions},
-    screenshot::{self, Format, Screenshot, ScreenshotArea, ScreenshotOptions},
+    screenshot::{self, Format, MissingContent, Screenshot, ScreenshotArea, ScreenshotOptions},
 };
 use tabwright_protocol::{agent::Image, page::Rect};
 
@@ -38,6 +38,7 @@ impl Computer {
         };
         let options = ScreenshotOptions {
             cursor: self.cursor,
+            marks: self.marks,
             device_pixels: self.device_pixels || self.action == super::Action::Zoom,
             for_file,
         };
@@ -51,6 +52,16 @@ impl Computer {
         if shot.masks > 0 {
             reply = reply.note(format!("painted grey: {} (secret fields, or frames of other sites)", shot.masks));
         }
+        if self.marks {
+            reply = reply.note(match shot.unmarked {
+                0 => format!("controls marked: {}; label N is ref_N", shot.marked),
+                more => format!("controls marked: {}; label N is ref_N; zoom in for the other {more}", shot.marked),
+            });
+        }
+        if self.full_page {
+            let missing = screenshot::find_missing_content(page).await?;
+            reply = missing_content_notes(&missing, &shot).into_iter().fold(reply, Reply::note);
+        }
         if let (Some(_), [image]) = (for_file, &shot.images[..]) {
             return Ok(reply.data(Data::Bytes(image.bytes()?)));
         }
@@ -63,6 +74,29 @@ impl Computer {
         let images = shot.images.into_iter().map(|it| Image { mime_type: "image/jpeg".into(), base64: it.base64 });
         Ok(images.fold(reply, Reply::image))
     }
+}
+
+fn missing_content_notes(missing: &MissingContent, Screenshot { view, .. }: &Screenshot) -> Vec<String> {
+    let mut panes: Vec<_> = (missing.panes.iter())
+        .map(|(element, pane)| {
+            let side = if pane.vertical { "height" } else { "width" };
+            format!("{element} ({:.0} of {:.0} px in {side})", pane.shown, pane.total)
+        })
+        .collect();
+    panes.extend((missing.unlisted_panes > 0).then(|| format!("{} more panes", missing.unlisted_panes)));
+    panes.extend(missing.has_pdf.then(|| "the PDF".to_owned()));
+
+    let mut notes = Vec::new();
+    if !panes.is_empty() {
+        notes.push(format!("shown only in part: {}; scroll there and take another screenshot", panes.join(", ")));
+    }
+    if missing.unloaded > 0 {
+        notes.push(format!("images or frames that are missing until you scroll to them: {}", missing.unloaded));
+    } else if view.page_height > view.viewport.y + view.viewport.height + 1.0 {
+        // Nothing shows from outside that a script would load more.
+        notes.push("whatever the page loads or draws only on scrolling is missing until you scroll there".to_owned());
+    }
+    notes
 }
 
 /// Coordinates always refer to a screenshot of the viewport, so the caption of any other screenshot says which
