@@ -30,10 +30,11 @@ received! {
         url: String,
         url_fragment: String,
         unreachable_url: Option<String>,
+        mime_type: String,
     }
     Navigated { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
     NavigationHistory { current_index: usize, entries: Vec<HistoryEntry> }
-    HistoryEntry { id: i64, url: String }
+    HistoryEntry { id: i64, url: String, transition_type: String }
 
     OfFrame { frame_id: FrameId }
     FrameAttached { frame_id: FrameId, parent_frame_id: FrameId }

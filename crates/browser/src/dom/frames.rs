@@ -18,6 +18,8 @@ pub(crate) enum FrameResult<T> {
     Denied(Document),
     /// The frame has no document, shows an error page or did not answer.
     Unavailable,
+    /// The frame in which a PDF's document holds Chrome's viewer.
+    PdfViewer,
 }
 
 impl<T> FrameResult<T> {
@@ -35,7 +37,7 @@ impl<T> FrameResult<T> {
             match frame {
                 Self::Read { document, value, .. } => values.push((document, value)),
                 Self::Denied(document) => denied_origins.push(origin_of(document.site.as_str())),
-                Self::Unavailable => {}
+                Self::Unavailable | Self::PdfViewer => {}
             }
         }
         denied_origins.sort();
@@ -47,9 +49,7 @@ impl<T> FrameResult<T> {
     pub fn placeholder(&self) -> Option<String> {
         match self {
             Self::Read { .. } => None,
-            Self::Denied(document) if document.is_pdf_viewer() => {
-                Some("(this is a PDF: take a screenshot to read it; add #page=N to its URL for a page)".to_owned())
-            }
+            Self::PdfViewer => Some("(this is a PDF: get_page_text and find read it)".to_owned()),
             Self::Denied(document) => Some(format!("({} is not granted)", origin_of(document.site.as_str()))),
             Self::Unavailable => Some("(not loaded, or not answering)".to_owned()),
         }
@@ -77,6 +77,9 @@ fn visit_children<'s, 'a: 's, T: Send + 's>(
     depth: usize,
 ) -> BoxFuture<'s, Vec<(NodeId, FrameResult<T>)>> {
     let visit_child = move |(n, node): (usize, NodeId)| async move {
+        if parent.is_pdf {
+            return (node, FrameResult::PdfViewer);
+        }
         let within_limits = n < MAX_FRAMES && depth <= MAX_FRAME_DEPTH;
         let document = if within_limits { page.cached_child_document(parent, node).await } else { None };
         let frame = match document {

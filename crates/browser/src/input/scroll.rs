@@ -1,7 +1,7 @@
 //! Scrolls, and reports what moved.
 
 use tabwright_protocol::page::{
-    Point,
+    Point, Rect,
     input::{BeginScroll, EndScroll, PointerAction, ScrollIntoView, ScrollPosition},
 };
 
@@ -15,7 +15,8 @@ use crate::{
     cdp::input::DispatchMouseEvent,
     dom::{self, Element},
     error::Result,
-    tab::Document,
+    pdf::PdfError,
+    tab::{self, Document},
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +35,8 @@ pub struct ScrollResult {
 }
 
 const MAX_DISTANCE: f64 = 1e9;
+/// Longer than any PDF, and within the range of Chrome's layout.
+const MAX_WHEEL_DISTANCE: f64 = 1e7;
 
 /// Turns the mouse wheel over `target`. Without a target it scrolls the page's main scroller, wherever the pointer is.
 /// If there is none, or modifiers are given, it turns the wheel at the centre of the viewport.
@@ -63,12 +66,43 @@ pub async fn by(
     input.page.call(document, &BeginScroll { node, vertical, by: by.filter(|_| distance.is_infinite()) }).await?;
     if distance.is_finite() {
         mouse::move_to(input, &resolved).await?;
-        let (delta_x, delta_y) = if vertical { (0.0, distance) } else { (distance, 0.0) };
-        let at = move_event(resolved.session_point, modifiers | keyboard::held_modifiers(input.page), false);
-        let wheel = DispatchMouseEvent { r#type: "mouseWheel", delta_x, delta_y, ..at };
+        let wheel = wheel_event(resolved.session_point, modifiers | keyboard::held_modifiers(input.page), options);
         input.unless_interrupted(document, input.page.send(document, &wheel)).await?;
     }
     read_result(input, document).await
+}
+
+/// Turns the wheel if a PDF is under `target`, and returns whether one is. Its viewer does not say how far it moved.
+pub async fn over_pdf(input: &Input<'_>, target: Option<&PointerTarget>, options: ScrollOptions) -> Result<bool> {
+    let page = input.page;
+    if !page.documents().iter().any(|document| document.is_pdf) {
+        return Ok(false);
+    }
+    let top = page.top()?;
+    let viewport = Rect { x: 0.0, y: 0.0, ..dom::viewport(page).await?.viewport };
+    let point = match target {
+        Some(PointerTarget::Point(point)) => Some(*point),
+        Some(PointerTarget::Element(target)) => {
+            let bounds = dom::bounding_box(page, &target.element).await?;
+            bounds.and_then(|bounds| dom::intersection(bounds, viewport)).map(|bounds| bounds.centre())
+        }
+        None => top.is_pdf.then(|| viewport.centre()),
+    };
+    let Some(point) = point else { return Ok(false) };
+    let hit = actionability::hit_test(page, point, PointerAction::Hover).await;
+    if !hit.is_err_and(|failure| matches!(failure.downcast_ref(), Some(PdfError::TakesNoInput))) {
+        return Ok(false);
+    }
+    tab::check_rendered(page.tab()).await?;
+    let distance = options.distance.clamp(-MAX_WHEEL_DISTANCE, MAX_WHEEL_DISTANCE);
+    page.send(&top, &wheel_event(point, options.modifiers, ScrollOptions { distance, ..options })).await?;
+    actionability::wait_for_input_routing(page).await?;
+    Ok(true)
+}
+
+fn wheel_event(at: Point, modifiers: Modifiers, options: ScrollOptions) -> DispatchMouseEvent {
+    let (delta_x, delta_y) = if options.vertical { (0.0, options.distance) } else { (options.distance, 0.0) };
+    DispatchMouseEvent { r#type: "mouseWheel", delta_x, delta_y, ..move_event(at, modifiers, false) }
 }
 
 async fn read_result(input: &Input<'_>, document: &Document) -> Result<Option<ScrollResult>> {

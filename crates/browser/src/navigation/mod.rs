@@ -22,7 +22,7 @@ use crate::{
     error::{BrowserError, Result},
     page::Page,
     settle::{self, Action, Settled},
-    tab::{DetachCause, LoadState, Tab, TabState},
+    tab::{DetachCause, LoadState, Tab, TabEvent, TabState},
     time::Deadlines,
 };
 use error::NavigationError;
@@ -113,6 +113,10 @@ async fn navigate_once(page: &Page, navigation: &Navigation) -> Result<Settled> 
                 redirect_loop::stop(page).await?;
             } else if !is_fragment_jump(page, &navigation.to) {
                 beforeunload::prepare_to_navigate(page, navigation.force).await?;
+            } else if page.top()?.is_pdf {
+                let line =
+                    "Chrome's PDF viewer does not move for a new #fragment; scroll it, or pass page to get_page_text";
+                tab.report(TabEvent::Line(line.to_owned()));
             }
             let action = settle::start_action(page, None, navigation.force.then_some(DialogAnswer::Accept(None)));
             let committed = commit::start_and_wait(page, &navigation.to, entry);

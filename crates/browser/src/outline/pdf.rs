@@ -11,12 +11,12 @@ use crate::{
     dom::FrameResult,
     error::{BrowserError, Fault, Result},
     page::Page,
+    pdf::MAX_PDF_BYTES,
     tab::Document,
 };
 
 const PRINT_TIMEOUT: Duration = Duration::from_secs(45);
 const CHUNK_BYTES: usize = 1 << 20;
-const MAX_PDF_BYTES: usize = 100 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error("The page shows a credential, which a PDF cannot mask. Save it as Markdown instead.")]
@@ -28,6 +28,16 @@ impl Fault for VisibleSecret {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("The page shows a PDF, so it was not printed. Repeat the call to save that PDF.")]
+struct ShowsPdf;
+
+impl Fault for ShowsPdf {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::BadArguments
+    }
+}
+
 /// A PDF includes every frame and cannot be masked, so all the frames' sites must be granted and no secret may be
 /// visible.
 async fn check_printable(page: &Page, top: &Document, holds_secret: impl Fn(&str) -> bool) -> Result<()> {
@@ -35,6 +45,10 @@ async fn check_printable(page: &Page, top: &Document, holds_secret: impl Fn(&str
         || async { Result::Ok(text::read_frame_texts(page, top, TextFormat::Text, None, false).await?.into_flat()) };
     let mut frames = texts().await?;
     loop {
+        // A frame turns out to hold a PDF only once its site has been granted.
+        if frames.iter().any(|frame| matches!(frame, FrameResult::Read { document, .. } if document.is_pdf)) {
+            return Err(ShowsPdf.into());
+        }
         let denied_site = |frame: &FrameResult<_>| {
             if let FrameResult::Denied(document) = frame { Some(document.site.clone()) } else { None }
         };

@@ -2,7 +2,7 @@
 
 use tabwright_protocol::page::{
     NodeId,
-    outline::{ReadText, SLOT, TextFormat},
+    outline::{OmittedText, PageText, ReadText, SLOT, TextFormat},
 };
 
 use crate::{
@@ -14,9 +14,15 @@ use crate::{
 
 #[derive(Debug)]
 pub struct TextContent {
-    pub text: String,
-    /// Only the main content was read, and the page has more.
-    pub partial: bool,
+    pub parts: Vec<TextPart>,
+    pub omitted: OmittedText,
+}
+
+#[derive(Debug)]
+pub enum TextPart {
+    Text(String),
+    /// A PDF on a granted site, whose text belongs here.
+    Pdf(Document),
 }
 
 /// Without a scope, reads only the main content if the page marks it.
@@ -28,8 +34,18 @@ async fn read_text_once(page: &Page, format: TextFormat, scope: Option<&Element>
     let main = scope.is_none();
     let (start, scope) = super::resolve_scope(page, scope).await?;
     let frames = read_frame_texts(page, &start, format, scope, main).await?;
-    let partial = matches!(&frames, FrameResult::Read { value, .. } if value.partial);
-    Ok(TextContent { text: join_frames(frames), partial })
+    let omitted = if let FrameResult::Read { value, .. } = &frames { value.omitted } else { OmittedText::default() };
+    Ok(TextContent { parts: parts_of(frames), omitted })
+}
+
+/// The PDFs on granted sites that are visible in `scope`, or anywhere on the page.
+pub async fn visible_pdfs(page: &Page, scope: Option<&Element>) -> Result<Vec<Document>> {
+    if !page.documents().iter().any(|document| document.is_pdf) {
+        return Ok(Vec::new());
+    }
+    let (start, scope) = super::resolve_scope(page, scope).await?;
+    let (documents, _) = read_frame_texts(page, &start, TextFormat::Text, scope, false).await?.into_values();
+    Ok(documents.into_iter().map(|(document, _)| document).filter(|document| document.is_pdf).collect())
 }
 
 pub(super) async fn read_frame_texts(
@@ -38,31 +54,55 @@ pub(super) async fn read_frame_texts(
     format: TextFormat,
     scope: Option<NodeId>,
     main: bool,
-) -> Result<FrameResult<TextContent>> {
+) -> Result<FrameResult<PageText>> {
     dom::visit_frames(page, start, &|document| {
         let is_first = document.id == start.id;
         let reveal = page.reveals_secrets(&document);
         let call = ReadText { format, scope: scope.filter(|_| is_first), main: main && is_first, reveal };
         Box::pin(async move {
-            let read = page.call(&document, &call).await?;
-            Ok((TextContent { text: read.text, partial: read.partial }, read.frames))
+            let mut read = page.call(&document, &call).await?;
+            let frames = std::mem::take(&mut read.frames);
+            Ok((read, frames))
         })
     })
     .await
 }
 
-/// Reads all the visible text, including what is outside the main content.
+/// Reads all the visible text, including what is outside the main content, but not that of PDFs.
 pub(crate) async fn read_all_text(page: &Page) -> Result<String> {
-    Ok(join_frames(read_frame_texts(page, &page.top()?, TextFormat::Text, None, false).await?))
+    let parts = parts_of(read_frame_texts(page, &page.top()?, TextFormat::Text, None, false).await?);
+    Ok(parts.into_iter().filter_map(|part| if let TextPart::Text(text) = part { Some(text) } else { None }).collect())
 }
 
-fn join_frames(frame: FrameResult<TextContent>) -> String {
+/// Puts each frame's text in its place. Adjacent texts are joined, so that they are masked as one.
+fn parts_of(frame: FrameResult<PageText>) -> Vec<TextPart> {
+    let mut parts = Vec::new();
+    append_frame(frame, &mut parts);
+    parts
+}
+
+fn append_frame(frame: FrameResult<PageText>, parts: &mut Vec<TextPart>) {
     let placeholder = frame.placeholder();
-    let FrameResult::Read { value, inner, .. } = frame else {
-        return format!("frame {}", placeholder.unwrap_or_default());
-    };
-    let mut inner = inner.into_iter().map(|(_, frame)| join_frames(frame));
-    let mut pieces = value.text.split(SLOT);
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| text + &inner.next().unwrap_or_default() + piece)
+    match frame {
+        FrameResult::Read { document, .. } if document.is_pdf => parts.push(TextPart::Pdf(document)),
+        FrameResult::Read { value, inner, .. } => {
+            let mut inner = inner.into_iter();
+            for (n, piece) in value.text.split(SLOT).enumerate() {
+                if n > 0
+                    && let Some((_, frame)) = inner.next()
+                {
+                    append_frame(frame, parts);
+                }
+                append_text(piece, parts);
+            }
+        }
+        _ => append_text(&format!("frame {}", placeholder.unwrap_or_default()), parts),
+    }
+}
+
+fn append_text(text: &str, parts: &mut Vec<TextPart>) {
+    match parts.last_mut() {
+        Some(TextPart::Text(last)) => last.push_str(text),
+        _ => parts.push(TextPart::Text(text.to_owned())),
+    }
 }

@@ -4,7 +4,7 @@ use tabwright_browser::{Result, outline};
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use super::scope::read_within;
+use super::{pdf, scope::read_within};
 use crate::{
     arguments::{Shared, check_range, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
@@ -46,10 +46,30 @@ impl Tool for Find {
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let page = context.page()?;
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let mut found = read_within(page, self.r#ref.as_deref(), async |scope| {
-            outline::find(page, &self.query, scope.as_ref(), limit).await
+        let (mut found, pdfs) = read_within(page, self.r#ref.as_deref(), async |scope| {
+            let found = outline::find(page, &self.query, scope.as_ref(), limit).await?;
+            Ok((found, outline::visible_pdfs(page, scope.as_ref()).await?))
         })
         .await?;
+
+        let (mut in_pdfs, mut notes) = (Vec::new(), Vec::new());
+        for document in pdfs.iter().take(pdf::MAX_PDFS) {
+            match pdf::read(context, document).await {
+                Ok(content) => {
+                    in_pdfs.extend(pdf::search(&content.masked_pages(context), &self.query));
+                    notes.extend(content.gaps());
+                }
+                Err(failure) if document.parent.is_none() => return Err(failure),
+                Err(failure) => notes.push(failure.to_string()),
+            }
+        }
+        if pdfs.len() > pdf::MAX_PDFS {
+            notes.push(format!("only {} of {} PDFs were searched; pass the ref of another", pdf::MAX_PDFS, pdfs.len()));
+        }
+        // The two kinds of match have no common score, so each may take half of the list.
+        found.total += in_pdfs.len();
+        found.lines.truncate(limit - in_pdfs.len().min(limit / 2));
+        found.lines.extend(in_pdfs.into_iter().take(limit - found.lines.len()));
 
         let mut spent = 0;
         found.lines.retain(|line| {
@@ -57,12 +77,14 @@ impl Tool for Find {
             spent <= context.budget()
         });
         let summary = match (found.lines.len(), found.total) {
+            (_, 0) if !pdfs.is_empty() => "no match; try fewer words, or get_page_text".to_owned(),
             (_, 0) => "no match among what is visible; try other words, or read_page".to_owned(),
             (1, 1) => "1 match".to_owned(),
             (shown, total) if shown == total => format!("{total} matches"),
             (shown, total) => format!("best {shown} of {total} matches"),
         };
         let reply = Reply::saying(summary).page(&page.top()?.url, found.lines.join("\n"));
+        let reply = notes.into_iter().fold(reply, Reply::note);
         Ok(match found.denied_origins.join(", ").as_str() {
             "" => reply,
             origins => reply.note(format!("frames not searched, as their sites are not granted: {origins}")),

@@ -1,13 +1,19 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwright_browser::{Result, outline};
+use tabwright_browser::{
+    Result,
+    outline::{self, TextPart},
+};
 use tabwright_policy::MARK;
-use tabwright_protocol::{agent::ToolSet, page::outline::TextFormat};
+use tabwright_protocol::{
+    agent::ToolSet,
+    page::outline::{OmittedText, TextFormat},
+};
 use tabwright_state::Effect;
 
-use super::scope::read_within;
+use super::{pdf, scope::read_within};
 use crate::{
-    arguments::{self, Shared, bad_combination},
+    arguments::{self, Shared, bad_combination, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
     response::{Data, Reply},
 };
@@ -24,6 +30,8 @@ pub struct GetPageText {
     format: Option<Format>,
     /// Continue from a cursor that an earlier reply gave. Use the same `ref` and `format`.
     cursor: Option<usize>,
+    /// Start at this page of a PDF, counting from 1.
+    page: Option<usize>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -47,12 +55,49 @@ impl GetPageText {
             _ => return Err(bad_combination("The ending of `output_file` does not fit `format`. Leave `format` out.")),
         })
     }
+
+    /// The character at which the reply starts.
+    fn start(&self, page_starts: &[usize]) -> Result<usize> {
+        match (self.cursor, self.page) {
+            (Some(cursor), _) => Ok(cursor),
+            (None, None) => Ok(0),
+            (None, Some(_)) if page_starts.is_empty() => {
+                Err(invalid("page", "no PDF with page numbers is shown there"))
+            }
+            (None, Some(page)) => (page.checked_sub(1).and_then(|index| page_starts.get(index).copied()))
+                .ok_or_else(|| invalid("page", format!("it must be from 1 to {}", page_starts.len()))),
+        }
+    }
+
+    /// Saves the PDF that the tab shows, or else prints the page.
+    async fn save_pdf(&self, context: &ToolContext) -> Result<Reply> {
+        if self.format.is_some() || self.cursor.is_some() || self.page.is_some() {
+            return Err(bad_combination("A PDF is saved whole. Leave out `format`, `cursor` and `page`."));
+        }
+        let page = context.page()?;
+        let shown =
+            read_within(page, self.r#ref.as_deref(), async |scope| outline::visible_pdfs(page, scope.as_ref()).await);
+        match &shown.await?[..] {
+            [] if self.r#ref.is_some() => {
+                Err(bad_combination("No PDF is shown there, and a print is of the whole page. Leave out `ref`."))
+            }
+            [] => {
+                let pdf = outline::print_to_pdf(page, |text| context.secrets.mask(text).contains(MARK)).await?;
+                Ok(Reply::default().data(Data::Bytes(pdf)))
+            }
+            [embedded] if embedded.parent.is_some() && self.r#ref.is_none() => {
+                Ok(pdf::save(context, embedded).await?.note("the file is the PDF in the page, not a print of the page"))
+            }
+            [document] => pdf::save(context, document).await,
+            several => Err(bad_combination(format!("{} PDFs are shown. Pass the ref of one's frame.", several.len()))),
+        }
+    }
 }
 
 impl Tool for GetPageText {
     const NAME: &str = "get_page_text";
-    const DESCRIPTION: &str = "The page's main content (or ref's) to read or save, without refs. metadata: meta tags, \
-        JSON-LD, headings, links. An output_file ending in .pdf prints the page.";
+    const DESCRIPTION: &str = "The page's main content (or ref's) to read or save, without refs. Reads PDFs. \
+        metadata: meta tags, JSON-LD, headings, links. An output_file ending in .pdf saves the PDF or prints the page.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
@@ -72,30 +117,30 @@ impl Tool for GetPageText {
         let page = context.page()?;
         let extension = context.shared.output_file.as_ref().map(|name| name.extension());
         if extension == Some("pdf") {
-            if self.r#ref.is_some() || self.format.is_some() || self.cursor.is_some() {
-                return Err(bad_combination("A PDF is of the whole page. Leave out `ref`, `format` and `cursor`."));
-            }
-            let pdf = outline::print_to_pdf(page, |text| context.secrets.mask(text).contains(MARK)).await?;
-            return Ok(Reply::default().data(Data::Bytes(pdf)));
+            return self.save_pdf(context).await;
         }
         let format = self.format(extension)?;
         let content = read_within(page, self.r#ref.as_deref(), async |scope| {
             outline::read_text(page, format, scope.as_ref()).await
         })
         .await?;
-        let start = self.cursor.unwrap_or(0);
         // Mask before splitting. Otherwise a cursor could start inside a credential, which would not be recognised.
-        let text = context.secrets.mask(&content.text);
-        let (part, rest) = split_chunk(&text, start, context.budget().saturating_sub(NOTE_CHARS).max(NOTE_CHARS));
+        let JoinedText { text, page_starts, mut notes } = join_masked(context, &content.parts, format).await?;
+        let start = self.start(&page_starts)?;
+        if self.cursor.is_some_and(|cursor| cursor > 0) {
+            notes.clear();
+        } else {
+            notes.extend(omission_note(content.omitted));
+        }
+        let reserved = NOTE_CHARS + notes.iter().map(String::len).sum::<usize>();
+        let (part, rest) = split_chunk(&text, start, context.budget().saturating_sub(reserved).max(NOTE_CHARS));
 
         let mut reply = Reply::default().page(&page.top()?.url, part);
         if part.is_empty() {
             reply =
                 reply.note(if start == 0 { "no text is visible there" } else { "the text ends before that cursor" });
         }
-        if content.partial && start == 0 {
-            reply = reply.note("main content only; ref=body has the rest");
-        }
+        reply = notes.into_iter().fold(reply, Reply::note);
         if !rest.is_empty() {
             let cursor = start + part.chars().count();
             reply = reply.note(format!("{} more characters, cursor={cursor}", rest.chars().count()));
@@ -106,6 +151,68 @@ impl Tool for GetPageText {
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
         (path == ["ref"]).then_some(ArgumentRole::Target)
     }
+}
+
+#[derive(Default)]
+struct JoinedText {
+    text: String,
+    /// The character at which each page of the first PDF starts.
+    page_starts: Vec<usize>,
+    /// What the text of its PDFs lacks.
+    notes: Vec<String>,
+}
+
+/// A PDF that cannot be read fails the call only if there is nothing else to read.
+async fn join_masked(context: &ToolContext, parts: &[TextPart], format: TextFormat) -> Result<JoinedText> {
+    let (mut joined, mut pdf_count) = (JoinedText::default(), 0);
+    for part in parts {
+        match part {
+            TextPart::Text(text) => joined.text += &context.secrets.mask(text),
+            TextPart::Pdf(_) if matches!(format, TextFormat::Html | TextFormat::Metadata) => {
+                joined.notes = vec!["a PDF's text is given only in the formats markdown and text".to_owned()];
+            }
+            TextPart::Pdf(_) if pdf_count == pdf::MAX_PDFS => joined.text += "frame (another PDF: pass its ref)",
+            TextPart::Pdf(document) => {
+                pdf_count += 1;
+                match pdf::read(context, document).await {
+                    Ok(content) => joined.append_pdf(context, &content, pdf_count == 1),
+                    Err(failure) if parts.len() == 1 => return Err(failure),
+                    Err(failure) => {
+                        joined.text += "frame (a PDF that was not read)";
+                        joined.notes.push(failure.to_string());
+                    }
+                }
+            }
+        }
+    }
+    Ok(joined)
+}
+
+impl JoinedText {
+    fn append_pdf(&mut self, context: &ToolContext, content: &pdf::Content, is_first: bool) {
+        let mut length = self.text.chars().count();
+        for (number, text) in content.masked_pages(context) {
+            let heading = number.map(|number| format!("[PDF page {number} of {}]\n", content.page_count()));
+            if is_first && number.is_some() {
+                self.page_starts.push(length);
+            }
+            let section = format!("{}{text}\n\n", heading.unwrap_or_default());
+            length += section.chars().count();
+            self.text += &section;
+        }
+        self.text.truncate(self.text.trim_end().len());
+        self.notes.extend(content.gaps());
+    }
+}
+
+fn omission_note(OmittedText { characters, frames }: OmittedText) -> Option<String> {
+    let rest = match (characters, frames) {
+        (0, 0) => return None,
+        (_, 0) => format!("about {characters} more characters"),
+        (_, 1) => format!("about {characters} more characters and a frame"),
+        _ => format!("about {characters} more characters and {frames} frames"),
+    };
+    Some(format!("main content only; ref=body has {rest}"))
 }
 
 /// Returns up to `room` characters from `start`, and the text after them. The split is made after a line or a word

@@ -1,0 +1,53 @@
+// A reply says what it leaves out.
+import { assert, HOSTS, refOf, test } from '../harness/index.mjs';
+
+const STORY = `<h1>Harbour works</h1>${'<p>The cranes stood idle while the tide went out over the flats.</p>'.repeat(60)}<p>The end.`;
+const fullPage = (agent) => agent.ok('computer', { action: 'screenshot', full_page: true });
+
+test('a teaser is not taken for the article', async ({ agent }) => {
+  for (const teaser of ['Read about the lighthouse next. '.repeat(70), '<iframe srcdoc="Advert"></iframe>']) {
+    for (const story of [STORY, STORY.replaceAll('h1', 'b')]) {
+      await agent.open(`<div>${story}</div><article><h2>Next</h2>${teaser}</article>`);
+      assert.match(await agent.ok('get_page_text'), /The end\./);
+    }
+  }
+});
+
+test('reading the main content says how much is left out', async ({ agent }) => {
+  await agent.open(`<article>${STORY}</article><div>${'x'.repeat(5000)}</div><iframe srcdoc="Advert"></iframe>`);
+  assert.match(
+    await agent.ok('get_page_text'),
+    /main content only; ref=body has about 500\d more characters and a frame$/,
+  );
+  await agent.open(`<main>${STORY}</main>`);
+  assert.doesNotMatch(await agent.ok('get_page_text'), /main content only/);
+});
+
+test('a full-page screenshot names the panes and images that it lacks', async ({ agent, site }) => {
+  const tall = '<body style="margin: 0"><div style="height: 5000px">Rows</div>';
+  await agent.open(`<main style="height: 300px; overflow: auto">${tall}</main>
+    <iframe title="Notes" src="${site.page(tall, HOSTS[1])}"></iframe>`);
+  const reply = await fullPage(agent);
+  assert.match(
+    reply,
+    /shown only in part: iframe "Notes" ref_\d+ \(150 of 5000 px in height\), main .*ref_\d+ \(300 of 5000/,
+  );
+  for (const name of ['main', 'Notes'])
+    assert.match(await agent.ok('computer', { action: 'scroll', ref: refOf(reply, name) }), /scrolled .* to 300 of/);
+
+  await agent.open('<div style="height: 20000px"></div><img loading="lazy" src="/late.png" width="9" height="9">');
+  assert.match(await fullPage(agent), /missing until you scroll to them: 1/);
+  await agent.open(tall);
+  assert.match(await fullPage(agent), /only on scrolling is missing/);
+  await agent.open('Short');
+  assert.doesNotMatch(await fullPage(agent), /missing|in part/);
+});
+
+test('a save picker is not called an upload', async ({ agent }) => {
+  await agent.open(
+    `<button onclick="showSaveFilePicker().catch((error) => (out.textContent = error.name))">Export</button><p id=out>`,
+  );
+  const receipt = await agent.click('Export');
+  assert.match(receipt, /AbortError[^]*only the person/);
+  assert.doesNotMatch(receipt, /upload_file/);
+});
