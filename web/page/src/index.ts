@@ -7,7 +7,9 @@ import { fileHandlers } from './files';
 import { inputHandlers } from './input';
 import { locatorHandlers } from './locators';
 import { outlineHandlers } from './outline';
+import { pdfHandlers } from './pdf';
 import { evictOldest } from './runtime/collections';
+import { screenshotHandlers } from './screenshot';
 import { secretHandlers } from './secrets';
 import { settleHandlers } from './settle';
 
@@ -19,6 +21,8 @@ const handlers: Handlers<PageCalls> = {
   ...settleHandlers,
   ...secretHandlers,
   ...locatorHandlers,
+  ...pdfHandlers,
+  ...screenshotHandlers,
 };
 
 async function answer(method: keyof PageCalls, request: string): Promise<PageAnswer<unknown>> {

@@ -47,7 +47,7 @@ pub async fn read_first(page: &Page, request: &ReadRecords) -> Result<FirstBatch
         match frame {
             FrameResult::Read { document, value, .. } => first.batches.push((document, value)),
             FrameResult::Denied(document) => first.denied_origins.push(origin_of(document.site.as_str())),
-            FrameResult::Unavailable => first.unavailable_frames += 1,
+            FrameResult::Unavailable | FrameResult::PdfViewer => first.unavailable_frames += 1,
         }
     }
     first.denied_origins.sort();

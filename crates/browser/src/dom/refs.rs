@@ -71,7 +71,7 @@ impl fmt::Display for Element {
 }
 
 /// Rewrites `ref_7` in page text as `ref\_7`, so that a page cannot forge a ref.
-pub(crate) fn escape_refs(text: &str) -> std::borrow::Cow<'_, str> {
+pub fn escape_refs(text: &str) -> std::borrow::Cow<'_, str> {
     let mut found = text.match_indices("ref_").map(|(at, _)| at).filter(|&at| {
         text[at + 4..].starts_with(|c: char| c.is_ascii_digit()) && !text[..at].ends_with(|c: char| c.is_alphanumeric())
     });

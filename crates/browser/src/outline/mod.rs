@@ -2,6 +2,7 @@
 //! frames, fits the result to a budget and assigns refs.
 
 mod changes;
+mod controls;
 mod cursor;
 mod find;
 mod fold;
@@ -26,12 +27,13 @@ use crate::{
     tab::Document,
 };
 pub use changes::changes;
+pub(crate) use controls::locate_controls;
 pub use cursor::Cursor;
 pub use find::{SearchResults, find};
 use line::Line;
 pub use pdf::print_to_pdf;
 pub(crate) use text::read_all_text;
-pub use text::{TextContent, read_text};
+pub use text::{TextContent, TextPart, read_text, visible_pdfs};
 
 #[derive(Debug, Clone, Default)]
 pub struct OutlineOptions {
@@ -120,6 +122,9 @@ fn append_frame_lines(
 /// need a permission request.
 async fn resolve_scope(page: &Page, scope: Option<&Element>) -> Result<(Document, Option<NodeId>)> {
     let Some(element) = scope else { return Ok((page.top()?, None)) };
+    if element.document.is_pdf {
+        return Ok((element.document.clone(), None));
+    }
     if element.role == "iframe"
         && let Some(document) = page.cached_child_document(&element.document, element.node).await
     {

@@ -44,6 +44,7 @@ pub struct Document {
     pub frame: FrameId,
     pub parent: Option<FrameId>,
     pub session: Session,
+    pub is_pdf: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,6 +71,7 @@ pub(crate) struct Frame {
     /// The URL that failed, if the frame shows Chrome's error page.
     pub unreachable_url: Option<String>,
     pub loaded: LoadState,
+    is_pdf: bool,
     /// How often the document has navigated within itself.
     pub same_document_navigations: u64,
     /// Set from a navigation's start until it commits or ends.
@@ -90,6 +92,7 @@ impl Frame {
             url: "about:blank".to_owned(),
             unreachable_url: None,
             loaded: LoadState::Committed,
+            is_pdf: false,
             same_document_navigations: 0,
             navigating_to: None,
             resumed: false,
@@ -151,6 +154,7 @@ impl Frames {
             frame: id.clone(),
             parent: frame.parent.clone(),
             session: frame.session.clone(),
+            is_pdf: frame.is_pdf,
         })
     }
 
@@ -279,6 +283,7 @@ impl Frames {
             frame.url = new.url + &new.url_fragment;
         }
         frame.loader_id = new.loader_id;
+        frame.is_pdf = new.mime_type == "application/pdf";
         frame.unreachable_url = new.unreachable_url;
         self.frames.entry(new.id).insert_entry(frame).into_mut()
     }

@@ -5,6 +5,8 @@ pub mod files;
 pub mod input;
 pub mod locators;
 pub mod outline;
+pub mod pdf;
+pub mod screenshot;
 pub mod secrets;
 pub mod settle;
 
@@ -36,6 +38,10 @@ pub struct PageCalls {
     pub settle: SettleCalls,
     #[ts(flatten)]
     pub secrets: secrets::SecretCalls,
+    #[ts(flatten)]
+    pub pdf: pdf::PdfCalls,
+    #[ts(flatten)]
+    pub screenshot: screenshot::ScreenshotCalls,
 }
 
 /// Identifies an element within one document's page script. Agents never see these ids; the hub maps them to refs.

@@ -238,6 +238,12 @@ pub struct PageText {
     /// Contains one slot for each of `frames`.
     pub text: String,
     pub frames: Vec<NodeId>,
-    /// Only the main content was read, and the page has more.
-    pub partial: bool,
+    pub omitted: OmittedText,
+}
+
+/// What the page has outside the main content, if only that was read.
+#[derive(Debug, Clone, Copy, Default, Deserialize, TS)]
+pub struct OmittedText {
+    pub characters: usize,
+    pub frames: usize,
 }

@@ -21,7 +21,7 @@ const maxOffsetOf = (box: Element, vertical: boolean) =>
   vertical ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
 
 /** Whether a person can scroll the box along this axis. */
-function scrolls(box: Element, vertical: boolean): boolean {
+export function scrolls(box: Element, vertical: boolean): boolean {
   if (maxOffsetOf(box, vertical) < 1) return false;
   const overflow = (of: Element) => getComputedStyle(of)[vertical ? 'overflowY' : 'overflowX'];
   const propagatingBody = overflow(document.documentElement) === 'visible' ? document.body : null;

@@ -1,5 +1,6 @@
 //! Tools that navigate to a page and read it.
 
+mod pdf;
 pub mod scope;
 
 tools! {
