@@ -131,6 +131,7 @@ async fn try_point(
     check_stability: bool,
 ) -> Result<Attempt> {
     let own_document = &element.document;
+    crate::pdf::refuse_input(own_document)?;
     let actionability = match target::take_precheck(input, node) {
         Some(Precheck::Click(action_point)) if pointer_action == PointerAction::Press => {
             Actionability::Ready(action_point)
@@ -179,6 +180,7 @@ pub(super) async fn wait_for_input_routing(page: &Page) -> Result<()> {
 pub(super) async fn hit_test(page: &Page, top_point: Point, pointer_action: PointerAction) -> Result<ResolvedPoint> {
     let (mut document, mut point, mut session_point) = (page.top()?, top_point, top_point);
     loop {
+        crate::pdf::refuse_input(&document)?;
         match page.call(&document, &HitTest { point, pointer_action }).await? {
             HitTestResult::Nothing => return Err(InputError::OutsideViewport.into()),
             HitTestResult::Frame { frame, point: inner } => {

@@ -81,6 +81,7 @@ pub(super) async fn read_focus(input: &Input<'_>) -> Result<(Document, Focused)>
     let mut document = input.page.top()?;
     input.mark_interceptor_armed();
     loop {
+        crate::pdf::refuse_input(&document)?;
         let read = ReadFocus { reveal: input.page.reveals_secrets(&document) };
         match input.call_script(&document, &read).await? {
             Focus::Here(focused) => return Ok((document, *focused)),

@@ -87,8 +87,11 @@ impl Computer {
             Direction::Bottom => f64::INFINITY,
         };
         let vertical = !matches!(direction, Direction::Left | Direction::Right);
-        let scrolled =
-            scroll::by(input, target, ScrollOptions { vertical, distance, modifiers: self.modifiers()? }).await?;
+        let options = ScrollOptions { vertical, distance, modifiers: self.modifiers()? };
+        if scroll::over_pdf(input, target.as_ref(), options).await? {
+            return Ok("turned the wheel over the PDF; a screenshot shows where it is now".to_owned());
+        }
+        let scrolled = scroll::by(input, target, options).await?;
         let Some(ScrollResult { scroller, position }) = scrolled else {
             return Ok("turned the wheel, but nothing there scrolls that way".to_owned());
         };
