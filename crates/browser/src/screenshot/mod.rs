@@ -66,7 +66,7 @@ impl Fault for ScreenshotError {
 #[derive(Debug, Clone)]
 pub enum ScreenshotArea {
     Viewport,
-    Element(Element),
+    Element(Box<Element>),
     /// An area to magnify, in CSS pixels of the viewport.
     Region(Rect),
     FullPage,

@@ -26,7 +26,7 @@ impl Computer {
                 let mut found = target::find(input, target).await?;
                 context.observer.examine_targets(page).await;
                 scroll::into_view(input, &mut found).await?;
-                ScreenshotArea::Element(found.element)
+                ScreenshotArea::Element(Box::new(found.element))
             }
             (None, Some(region)) => {
                 let scale = screenshot::coordinate_scale(page).await?;
@@ -68,7 +68,7 @@ impl Computer {
         if let ScreenshotArea::Element(element) = requested {
             let url = element.document.url.clone();
             let outline =
-                outline::read(page, OutlineOptions { scope: Some(element), ..OutlineOptions::within(OUTLINE_CHARS) });
+                outline::read(page, OutlineOptions { scope: Some(*element), ..OutlineOptions::within(OUTLINE_CHARS) });
             reply = reply.page(&url, outline.await.unwrap_or_default());
         }
         let images = shot.images.into_iter().map(|it| Image { mime_type: "image/jpeg".into(), base64: it.base64 });
