@@ -252,3 +252,54 @@ fn truncated_credentials_are_masked() {
         ],
     );
 }
+
+/// The page script's tests read the same list.
+#[test]
+fn card_numbers_and_labels_agree_with_the_page_script() {
+    let lists: std::collections::HashMap<String, Vec<String>> =
+        serde_json::from_str(include_str!("card-numbers.json")).unwrap();
+    lists["cards"].iter().for_each(|number| assert_eq!(mask(number).text, MARK));
+    lists["others"].iter().for_each(|number| assert_eq!(mask(number).count, 0, "{number}"));
+    for (list, count) in [("idLabels", 0), ("otherLabels", 1)] {
+        for (label, number) in lists[list].iter().flat_map(|label| lists["cards"].iter().map(move |it| (label, it))) {
+            assert_eq!(Masker::default().mask_named(label, number).count, count, "{label} {number}");
+            for text in [
+                format!("{label}: {number}"),
+                format!("{label}\n\n{number}"),
+                format!("textbox \"{label}\" ref_3 = \"{number}\""),
+                format!("{{\"n\":1,\"{label}\":\"{number}\"}}"),
+                format!("| {label} | {number} |"),
+                format!("| Who | {label} |\n| Ada | |\n  button \"Edit\" ref_1\n| Bo | [{number}]ref_2 |"),
+                format!("Who\t{label}\nAda\t{number}"),
+            ] {
+                assert_eq!(mask(&text).count, count, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_label_covers_only_its_own_number() {
+    assert_masks(
+        &Masker::default(),
+        &[
+            "| Parcel | Paid with |\n| --- | --- |\n| 4111111111111111 | «4242424242424242» |\n| 1 | 4242424242424241 |",
+            "| Parcel | Who |\n| 1 | Ada |\n\n| «4111111111111111» | Bo |",
+            "| Order | |\n| Card | Date |\n| «4111111111111111» | May |",
+            "| Order | Who |\n| use «4111111111111111» | Ada |",
+            "Parcel 1234567890123456\nZorp «4111111111111111»",
+            "# Order\n«4111 1111 1111 1111»",
+            "Your order\n«4111 1111 1111 1111»",
+            r#"{"card":"«4242424242424242»","parcel":"4111111111111111"}"#,
+            r#"{"order":"paid with «4242424242424242»"}"#,
+        ],
+    );
+}
+
+#[test]
+fn a_known_value_is_masked_when_cut_between_its_words() {
+    assert_masks(
+        &Masker::knowing(["plum otter 9 violin"]),
+        &["…«otter 9 violin» and on", "it is «plum otter» \n  «9 violin».", "«plum otter»…", "an otter\n9 violin"],
+    );
+}

@@ -33,13 +33,13 @@ const PREFIXES: [&str; 22] = [
     "AIza",
 ];
 
-pub(super) fn find(text: &str, found: &mut Findings) {
+pub(super) fn find(text: &str, name: &str, found: &mut Findings) {
     let mut cards = CardFinder::default();
     let mut end = 0;
     loop {
         let mut start = run_end(text, end, |byte| !is_word_byte(byte));
         if start == text.len() {
-            return cards.finish(found);
+            return cards.finish(text, name, found);
         }
         end = run_end(text, start, is_word_byte);
         start += escape_length(text, start..end);

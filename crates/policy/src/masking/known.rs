@@ -70,6 +70,9 @@ impl KnownValue {
 
     pub(super) fn find(&self, text: &str, found: &mut Findings) {
         self.find_truncated(text, found);
+        if self.text.contains(' ') && !matches!(self.scope, MatchScope::WholeValue) {
+            self.find_cut_at_space(text, found);
+        }
         for (start, value) in text.match_indices(&self.text) {
             let end = start + value.len();
             let (before, after) = (text[..start].bytes().next_back(), text[end..].bytes().next());
@@ -85,6 +88,22 @@ impl KnownValue {
             };
             if is_masked {
                 found.secrets.push(start..end);
+            }
+        }
+    }
+
+    /// The page script cuts between words, and does not know a password that was entered on another page. This finds
+    /// the later words of such a value after an ellipsis, and the whole of it when a line ends between two words.
+    fn find_cut_at_space(&self, text: &str, found: &mut Findings) {
+        for (space, _) in self.text.match_indices(' ') {
+            let (head, tail) = (&self.text[..space], &self.text[space + 1..]);
+            for (start, _) in text.match_indices(tail).take_while(|_| !head.is_empty() && !tail.is_empty()) {
+                let before = text[..start].trim_end_matches([' ', '+']);
+                if let Some(line) = before.strip_suffix('\n').map(str::trim_end).filter(|line| line.ends_with(head)) {
+                    found.secrets.extend([line.len() - head.len()..line.len(), start..start + tail.len()]);
+                } else if tail.len() >= MIN_PREFIX_BYTES && before.ends_with(ELLIPSIS) {
+                    found.secrets.push(start..start + tail.len());
+                }
             }
         }
     }

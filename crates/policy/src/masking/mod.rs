@@ -6,6 +6,7 @@ mod cards;
 mod formats;
 mod keys;
 mod known;
+mod labels;
 mod markup;
 mod pairs;
 mod truncated;
@@ -53,12 +54,12 @@ impl Masker {
     }
 
     pub fn mask<'a>(&self, text: &'a str) -> Masked<'a> {
-        apply(text, self.find(text))
+        apply(text, self.find(text, ""))
     }
 
     /// Masks a value whose name is given separately, such as a storage entry, a form field or a table cell.
     pub fn mask_named<'a>(&self, name: &str, value: &'a str) -> Masked<'a> {
-        let mut found = self.find(value);
+        let mut found = self.find(value, name);
         pairs::check_value(Key::of(name), value, 0..value.len(), &mut found);
         apply(value, found)
     }
@@ -72,11 +73,11 @@ impl Masker {
         }
     }
 
-    fn find(&self, text: &str) -> Findings {
+    fn find(&self, text: &str, name: &str) -> Findings {
         let mut found = Findings::default();
         pairs::find(text, &mut found);
         markup::find(text, &mut found);
-        formats::find(text, &mut found);
+        formats::find(text, name, &mut found);
         truncated::find(text, &mut found);
         for value in &self.known {
             value.find(text, &mut found);

@@ -1,8 +1,9 @@
 // Recognises password, card and one-time-code fields. Their values are masked here unless the call sets `reveal`.
 import { evictOldest } from '../runtime/collections';
-import { isCardNumber } from './card-numbers';
+import { isCardNumber, namesAnId } from './card-numbers';
 import { isField } from './fields';
 import { labelsOf } from './labels';
+import { keepWhole } from './text';
 import { attribute, parentOf, referencedBy } from './tree';
 
 export const MASKED = '[masked]';
@@ -39,6 +40,14 @@ function labelTextOf(field: HTMLInputElement): string {
     .toLowerCase();
 }
 
+/** The label that a person sees decides. The field's `name` counts only if there is none. */
+function isLabelledAsId(field: Element): boolean {
+  if (!(field instanceof HTMLInputElement)) return false;
+  const [label] = [...referencedBy(field, 'aria-labelledby'), ...labelsOf(field)];
+  const attributes = ['aria-label', 'placeholder', 'name'].map((name) => attribute(field, name));
+  return namesAnId([label?.textContent, ...attributes].find(Boolean) ?? '');
+}
+
 /** Whether the field is one of a group of four to eight single-character inputs, as used for one-time codes. */
 function isCodeBox(field: HTMLInputElement): boolean {
   if (field.maxLength !== 1) return false;
@@ -56,7 +65,7 @@ function classify(element: Element): SensitiveKind | undefined {
   const autocomplete = attribute(element, 'autocomplete')?.toLowerCase() ?? '';
   const byAutocomplete = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
   if (byAutocomplete) return byAutocomplete[0];
-  if (isCardNumber(element.value)) return 'card';
+  if (isCardNumber(element.value) && !isLabelledAsId(element)) return 'card';
   if (element instanceof HTMLInputElement) {
     const labelText = labelTextOf(element);
     const byLabel = BY_LABEL.find(([, pattern]) => pattern.test(labelText));
@@ -78,6 +87,7 @@ export const recentSensitiveFields = () => recentFields.values();
 export function sensitiveKindOf(element: Element): SensitiveKind | undefined {
   const kind = classify(element);
   if (kind && element instanceof HTMLInputElement) {
+    keepWhole(element.value);
     recentFields.delete(element);
     recentFields.add(element);
     evictOldest(recentFields, MAX_REMEMBERED);
