@@ -51,7 +51,7 @@ function textBefore(field: Element): string {
     at = at.previousSibling;
     if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
-    const text = normalizeText((at instanceof Text ? at.data : shown).slice(0, 500));
+    const text = normalizeText(shorten(at instanceof Text ? at.data : shown, 500));
     if (text) return text.length <= MAX_HINT_CHARS ? text : '';
   }
   return '';
@@ -90,5 +90,5 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
 
 export function hintOf(element: Element): string {
   const guess = hintCandidates(element).find((text) => text?.trim());
-  return shorten(normalizeText(guess?.slice(0, 500) ?? ''), MAX_HINT_CHARS);
+  return shorten(normalizeText(shorten(guess ?? '', 500)), MAX_HINT_CHARS);
 }

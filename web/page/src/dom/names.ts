@@ -48,7 +48,7 @@ function contentText(element: Element, context: NameContext, depth: number): str
   let text = generatedText(element, '::before');
   for (const child of childrenOf(element)) {
     if (text.length > MAX_NAME_CHARS * 20 || context.visited.size > MAX_NODES) break;
-    if (child instanceof Text) text += child.substringData(0, MAX_NAME_CHARS * 20);
+    if (child instanceof Text) text += shorten(child.data, MAX_NAME_CHARS * 20);
     else if (child instanceof Element && depth < MAX_DEPTH) text += innerName(child, context, depth + 1);
   }
   return text + generatedText(element, '::after');
@@ -153,5 +153,5 @@ export function generatedName(element: Element): string {
 
 export function asName(text: string): string {
   // Icon fonts use private-use characters, which mean nothing as text.
-  return shorten(normalizeText(text.slice(0, MAX_NAME_CHARS * 20).replace(/\p{Co}/gu, '')), MAX_NAME_CHARS);
+  return shorten(normalizeText(shorten(text, MAX_NAME_CHARS * 20).replace(/\p{Co}/gu, '')), MAX_NAME_CHARS);
 }

@@ -1,6 +1,6 @@
 // Turns outline changes into the lines of a receipt.
 import type { ChangeLine, ChangeWeight } from '../../../protocol';
-import { shorten } from '../dom';
+import { safeCut, shorten } from '../dom';
 import type { Change } from './diff';
 import { excerpt, plainText, quote, serializeMark, SLOT, type Line } from './model';
 
@@ -40,6 +40,7 @@ function differingWords(before: string, after: string): [number, number, number]
  * loses its unmatched quotation mark.
  */
 function wordsOf(text: string, start: number, end: number): string {
+  if (start < end) [start, end] = [safeCut(text, start, 'before'), safeCut(text, end, 'after')];
   for (const { 0: quotation, index: opens } of text.matchAll(QUOTATION)) {
     const closes = opens + quotation.length;
     if (opens >= end) break;

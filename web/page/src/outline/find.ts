@@ -1,6 +1,6 @@
 // Ranks the outline's lines and elements against a query.
 import type { FindResult, FindResults } from '../../../protocol';
-import { attribute, describe, idOf, scopesIn, shorten } from '../dom';
+import { attribute, describe, idOf, safeCut, scopesIn, shorten } from '../dom';
 import { contextOf } from './element-context';
 import { label, plainText, quote, serializeMark, SLOT, type Line, type LineElement, type PlacedLine } from './model';
 import { fold, Query } from './ranking';
@@ -30,8 +30,9 @@ function snippetOf({ line, mark }: Hit, query: Query): string {
   const words = plainText(line);
   const folded = fold(words);
   const at = query.words.map((word) => folded.indexOf(word)).filter((index) => index >= 0);
-  const start =
-    words.length > SNIPPET_RADIUS_CHARS * 2 && at.length ? Math.max(0, Math.min(...at) - SNIPPET_RADIUS_CHARS / 2) : 0;
+  const from = words.length > SNIPPET_RADIUS_CHARS * 2 && at.length ? Math.min(...at) - SNIPPET_RADIUS_CHARS / 2 : 0;
+  const later = safeCut(words, from, 'after');
+  const start = later <= Math.min(...at) ? later : safeCut(words, from, 'before');
   const shown = `${start ? '…' : ''}${shorten(words.slice(start), SNIPPET_RADIUS_CHARS * 2)}`;
   return `${line.kind === 'heading' ? 'heading' : 'text'} ${quote(shown)} ${SLOT}`;
 }

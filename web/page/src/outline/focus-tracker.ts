@@ -56,7 +56,7 @@ export class FocusTracker {
     if (selected !== this.selected && (selected || acted)) {
       const size = selected.length > MAX_SELECTION_CHARS ? ` (${selected.length} characters)` : '';
       const text = selected
-        ? quote(shorten(normalizeText(selected.slice(0, MAX_SELECTION_CHARS * 4)), MAX_SELECTION_CHARS))
+        ? quote(shorten(normalizeText(shorten(selected, MAX_SELECTION_CHARS * 4)), MAX_SELECTION_CHARS))
         : 'none';
       lines.push({ text: `selection: ${text}${size}`, marks: [], weight: 'urgent' });
     }

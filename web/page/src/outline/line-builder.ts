@@ -1,5 +1,5 @@
 // Collects the inline content of one block into lines.
-import { collapse, stripInvisibleChars } from '../dom';
+import { collapse, safeCut, stripInvisibleChars } from '../dom';
 import { SLOT, type Item, type LineElement } from './model';
 
 /** Longer paragraphs are split, so that a reply that runs out of budget can end between the parts. */
@@ -83,5 +83,5 @@ function breakIn(text: string): number {
   if (text.length <= MAX_LINE_CHARS) return text.length;
   const head = text.slice(0, MAX_LINE_CHARS);
   const best = [SLOT, '. ', ' '].map((end) => head.lastIndexOf(end) + 1).find((at) => at > MAX_LINE_CHARS / 2);
-  return best ?? head.replace(/[\ud800-\udbff]$/, '').length;
+  return safeCut(text, best ?? MAX_LINE_CHARS, 'before') || safeCut(text, MAX_LINE_CHARS, 'after');
 }

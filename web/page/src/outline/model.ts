@@ -1,6 +1,6 @@
 // The outline's data model: a tree of blocks that hold lines.
 import type { LineElement as SerializedMark, LineKind } from '../../../protocol';
-import { idOf, shorten } from '../dom';
+import { idOf, safeCut, shorten } from '../dom';
 
 /**
  * The placeholder for a ref in a line's text. The hub replaces the nth slot with the ref of the nth mark. Page text
@@ -122,9 +122,9 @@ export function serializeMark({ element, role, name }: LineElement): SerializedM
 
 /** The part of a line between two offsets in its text, with the marks that fall in it. */
 export function excerpt({ text, marks }: Line, from: number, to: number): Pick<Line, 'text' | 'marks'> {
-  const start = from <= 0 ? 0 : text.lastIndexOf(' ', from) + 1 || from;
+  const start = from <= 0 ? 0 : safeCut(text, text.lastIndexOf(' ', from) + 1 || from, 'before');
   const space = text.indexOf(' ', to);
-  const end = space < 0 ? Math.min(text.length, to + 30) : Math.min(space, to + 30);
+  const end = safeCut(text, Math.min(space < 0 ? text.length : space, to + 30), 'after');
   const refsBefore = (offset: number) => text.slice(0, offset).split(SLOT).length - 1;
   return {
     text: `${start ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`,

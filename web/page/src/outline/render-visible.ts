@@ -1,5 +1,5 @@
 // Walks the visible part of the tree and has a `Renderer` turn it into a string.
-import { childrenOf, isField, isRendered, maskedValue, parentOf, selectedLabels, tagOf } from '../dom';
+import { childrenOf, isField, isRendered, maskedValue, parentOf, selectedLabels, shorten, tagOf } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
 import { hasLegibleText, Legibility } from '../dom/legibility';
 import {
@@ -21,6 +21,8 @@ export interface RenderedElement {
 export interface Renderer {
   /** The frames rendered so far, if this renderer lists them. */
   readonly frames?: Element[];
+  /** Text counts even if something is painted over it now. */
+  readonly ignoresCovers?: boolean;
   text(text: string, parent: RenderedElement): string;
   /** Calling `content` renders the element's children. */
   element(it: RenderedElement, content: () => string): string;
@@ -75,7 +77,8 @@ function renderOnce(
       let hasLegibleStyle: boolean | undefined;
       // White space separates the words around it even if it is itself invisible.
       const isLegible = (text: Text) =>
-        ((hasLegibleStyle ??= hasLegibleText(background)) && !legibility.isCovered(text, background, visibility.box)) ||
+        ((hasLegibleStyle ??= hasLegibleText(background)) &&
+          (renderer.ignoresCovers === true || !legibility.isCovered(text, background, visibility.box))) ||
         !/\S/.test(text.data);
       for (const child of childrenOf(element)) {
         if (depth > MAX_DEPTH || elements > MAX_ELEMENTS || characters >= MAX_CHARS) {
@@ -85,9 +88,9 @@ function renderOnce(
         if (!isRenderedChild(element, child)) continue;
         if (child instanceof Element) content += visit(child, visibility, background, depth + 1);
         else if (child instanceof Text && it.visible && isLegible(child)) {
-          const text = child.substringData(0, MAX_CHARS - characters);
-          characters += text.length;
-          cut ||= text.length < child.length;
+          const text = shorten(child.data, MAX_CHARS - characters);
+          characters += child.length;
+          cut ||= characters > MAX_CHARS;
           content += renderer.text(text, it);
         }
       }
@@ -115,5 +118,5 @@ export function displayedValue(element: Element, reveal: boolean): string | unde
   }
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
     return element.checked ? '[x]' : '[ ]';
-  return maskedValue(element, element.value.slice(0, MAX_CHARS), reveal);
+  return maskedValue(element, shorten(element.value, MAX_CHARS), reveal);
 }

@@ -9,6 +9,7 @@ import {
   rangeOf,
   roleOf,
   shadowRootOf,
+  startOf,
   tagOf,
 } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
@@ -233,7 +234,7 @@ class Walker {
       } else if (!context.visible) {
         if (!it.visibility.unclipped && child.length < 1000 && /\S/.test(child.data)) this.clippedTexts++;
       } else if (!context.omitText) {
-        const text = child.substringData(0, MAX_TEXT_NODE_CHARS);
+        const text = startOf(child.data, MAX_TEXT_NODE_CHARS);
         const mode = SIGNIFICANT_WHITESPACE.test(text) ? (whitespace ??= style.whiteSpaceCollapse) : 'collapse';
         if (mode === 'collapse' && !/\S/.test(text)) builder.space();
         else if (
@@ -269,7 +270,7 @@ class Walker {
       }
       this.elements += lines.length - 1;
     }
-    if (text.length === MAX_TEXT_NODE_CHARS && node.length > text.length) {
+    if (node.length > text.length) {
       builder.add(note(element, `has ${node.length - text.length} more characters`));
     }
   }

@@ -1,6 +1,14 @@
 import type { Handlers } from '../../../handlers';
 import type { Reservation, SecretCalls } from '../../../protocol';
-import { describe, isVisible, queryAll, recentSensitiveFields, sensitiveKindOf, type SensitiveKind } from '../dom';
+import {
+  describe,
+  isVisible,
+  keepWhole,
+  queryAll,
+  recentSensitiveFields,
+  sensitiveKindOf,
+  type SensitiveKind,
+} from '../dom';
 
 const MAX_FIELDS = 200;
 const MAX_VALUES = 16;
@@ -70,6 +78,7 @@ export const secretHandlers: Handlers<SecretCalls> = {
     const fields = filledSensitiveFields().filter((field) => !isExpiry(field));
     const all = [...fields.map((field) => field.value), ...entered.values()];
     const values = new Set(all.filter((value) => value.length <= MAX_VALUE_CHARS));
+    values.forEach(keepWhole);
     entered.clear();
     return {
       values: [...values].slice(0, MAX_VALUES),
