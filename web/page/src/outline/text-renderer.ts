@@ -1,5 +1,6 @@
 // Renders visible content as Markdown or plain text.
-import { attribute, collapse, nameOf, roleOf, stripInvisibleChars } from '../dom';
+import { attribute, collapse, nameOf, roleOf, shorten, stripInvisibleChars } from '../dom';
+import { inColumns } from '../dom/tables';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
 
@@ -10,6 +11,8 @@ const PARAGRAPH = '\x03';
 const CELL = '\x04';
 /** The edge of an inline box, which separates two words but not a word from the punctuation after it. */
 const EDGE = '\x05';
+/** A cell that spans rows is repeated in each of them, up to this length. */
+const MAX_REPEATED_CHARS = 200;
 
 /* eslint-disable no-control-regex */
 const resolveEdges = (text: string) =>
@@ -56,6 +59,9 @@ export class TextRenderer implements Renderer {
   private rowsInTable = 0;
   private tablesSeen = 0;
   private itemNumber?: number;
+  /** The cells of the row that is being rendered. */
+  private cells: Element[] = [];
+  private readonly cellTexts = new Map<Element, string>();
 
   constructor(
     private readonly markdown: boolean,
@@ -93,10 +99,11 @@ export class TextRenderer implements Renderer {
   private structured(it: RenderedElement, content: () => string): string {
     const { element, tag } = it;
     const role = roleOf(element, tag);
-    if (role === 'row') return this.row(content);
+    if (role === 'row') return this.row(element, content);
     if (/^(cell|gridcell|columnheader|rowheader)$/.test(role)) {
-      const span = element instanceof HTMLTableCellElement ? Math.min(element.colSpan, 20) : 1;
-      return content().replaceAll(CELL, '\n') + CELL.repeat(span);
+      const text = content().replaceAll(CELL, '\n');
+      this.cells.push(element);
+      return text + CELL;
     }
     if (/^(table|grid|treegrid)$/.test(role)) {
       const outer = this.rowsInTable;
@@ -125,10 +132,20 @@ export class TextRenderer implements Renderer {
       : content();
   }
 
-  private row(content: () => string): string {
-    const tables = this.tablesSeen;
+  private row(row: Element, content: () => string): string {
+    const [tables, outer] = [this.tablesSeen, this.cells];
+    this.cells = [];
     const text = content();
-    const cells = text.split(CELL).slice(0, -1).map(oneLine);
+    const own = text
+      .split(CELL)
+      .slice(0, -1)
+      .map((words, n) => ({ element: this.cells[n] ?? row, words: oneLine(words) }));
+    this.cells = outer;
+    for (const { element, words } of own) this.cellTexts.set(element, words.replaceAll(SLOT, ''));
+    const repeat = (above?: Element) => ({
+      words: shorten((above && this.cellTexts.get(above)) ?? '', MAX_REPEATED_CHARS),
+    });
+    const cells = inColumns(row, own, repeat).map(({ words }) => words);
     // A row that holds tables or frames, or has only one cell, is page layout rather than data.
     if (this.tablesSeen > tables || cells.length < 2 || text.includes(SLOT)) return text.replaceAll(CELL, '\n');
     if (!cells.some(Boolean)) return '';
