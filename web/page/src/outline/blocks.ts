@@ -2,6 +2,7 @@
 import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
+import { inColumns } from '../dom/tables';
 import type { ClickHint } from './clickable';
 import {
   isBlock,
@@ -90,22 +91,29 @@ function cellOf(lines: Line[], below: Line[]): Line[] {
 /** Turns a row into one line, with its controls under it. Returns false if the row is only used for page layout. */
 export function formatRow(block: Block, inView: boolean, clickable: boolean): boolean {
   const { element } = block;
-  const cells = block.items.map((item) => ({ item, lines: linesOf(item) }));
+  const cells = block.items.map((item) => ({ item, element: item.element, lines: linesOf(item) }));
+  // The text of a cell that spans rows is not repeated, because this row is not read again when that cell changes.
+  const columns = inColumns(element, cells, (above) => (above ? ' (as above) |' : ' |'));
   const isPlain = (lines: Line[]) =>
     lines.every(
       ({ kind, text }) => kind === 'control' || kind === 'heading' || (kind === 'text' && !text.startsWith('| ')),
     ) && lines.filter(({ kind }) => kind !== 'control').length <= MAX_LINES_IN_CELL;
-  if (cells.length < 2 || !cells.every(({ lines }) => isPlain(lines)) || cells.every(({ lines }) => !lines.length)) {
+  const filled = cells.length + columns.filter((column) => column === ' (as above) |').length;
+  if (filled < 2 || !cells.every(({ lines }) => isPlain(lines)) || cells.every(({ lines }) => !lines.length)) {
     return false;
   }
   const below: Line[] = [];
   const marks: LineElement[] = [];
   let text = '|';
-  for (const { item, lines } of cells) {
+  for (const column of columns) {
+    if (typeof column === 'string') {
+      text += column;
+      continue;
+    }
+    const { item, lines } = column;
     const cell = joined(cellOf(lines, below), ' ');
     const order = isBlock(item) && /^(a|de)scending$/.exec(attribute(item.element, 'aria-sort') ?? '')?.[0];
-    const span = item.element instanceof HTMLTableCellElement ? Math.min(item.element.colSpan, 20) : 1;
-    text += `${cell.text && ' '}${cell.text.replaceAll('|', '\\|')}${order ? ` (${order})` : ''}${' |'.repeat(span)}`;
+    text += `${cell.text && ' '}${cell.text.replaceAll('|', '\\|')}${order ? ` (${order})` : ''} |`;
     marks.push(...cell.marks);
   }
   const row: Line = { kind: 'text', text, marks, element, inView };
