@@ -281,3 +281,20 @@ test("an inferred table reads a cell's icon, and leaves out the column that sele
     { Name: 'Cy', Staff: 'true' },
   ]);
 });
+
+test('spans shift no column in the outline, page text or rows', async ({ agent }) => {
+  const outline = await agent.open(`<table><tr><th>Town<th>County<th>2010<th>2020
+    <tr><td>Ashby<td rowspan=2>Kent<td>1200<td rowspan=2>1350<tr><td>Brill<td hidden>Kent<td>800
+    <tr><td colspan=2>All<td>2000<td>1350</table>`);
+  assert.match(outline, /\| Brill \| \(as above\) \| 800 \| \(as above\) \|\n *\| All \| \| 2000 \| 1350 \|/);
+  assert.match(
+    await agent.ok('get_page_text', { format: 'markdown' }),
+    /\| Brill \| Kent \| 800 \| 1350 \|\n\| All \| \| 2000/,
+  );
+  assert.deepEqual(rowsIn(await agent.ok('extract', {}))[1], {
+    Town: 'Brill',
+    County: 'Kent',
+    2010: '800',
+    2020: '1350',
+  });
+});

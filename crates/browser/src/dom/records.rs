@@ -56,18 +56,19 @@ pub async fn read_first(page: &Page, request: &ReadRecords) -> Result<FirstBatch
 }
 
 pub async fn read(page: &Page, document: &Document, request: &ReadRecords) -> Result<RecordBatch> {
-    match page.call(document, request).await? {
+    let may_scroll = request.may_scroll && page.gate().check_input(&document.site).is_ok();
+    match page.call(document, &ReadRecords { may_scroll, ..request.clone() }).await? {
         RecordsRead::Batch(batch) => Ok(batch),
         RecordsRead::InvalidSelector(selector) => Err(InvalidSelector(selector).into()),
     }
 }
 
 /// Infers a spec for the tab's main list. If the `record` selector is given, only the fields are inferred.
-pub async fn infer(page: &Page, record: Option<String>) -> Result<Option<RecordSpec>> {
-    let request = &InferRecords { record };
+pub async fn infer(page: &Page, request: &InferRecords) -> Result<Option<RecordSpec>> {
     let frames = frames::visit_frames(page, &page.top()?, &|document| {
         Box::pin(async move {
-            let inference = page.call(&document, request).await?;
+            let may_scroll = request.may_scroll && page.gate().check_input(&document.site).is_ok();
+            let inference = page.call(&document, &InferRecords { may_scroll, ..request.clone() }).await?;
             Ok((inference.spec.map(|spec| (inference.score, spec)), inference.frames))
         })
     })

@@ -59,6 +59,8 @@ pub struct ReadRecords {
     pub reveal: bool,
     /// The list is being scrolled, so a record that changes in place is reported in `revised` and not as a new row.
     pub tracks_edits: bool,
+    /// A grid may be scrolled sideways, to read the columns that it does not draw.
+    pub may_scroll: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -84,12 +86,31 @@ pub struct RecordBatch {
     pub cut: usize,
     pub remaining: usize,
     pub frames: Vec<NodeId>,
+    /// The number of rows that have been read from this list, by earlier calls too.
+    pub remembered: usize,
+    /// The number of a grid's rows that were left out because they were blank whenever they were drawn.
+    pub blank: usize,
+    /// Present if the records are the rows of a grid that numbers them.
+    pub grid: Option<GridExtent>,
+}
+
+/// What a grid says of its size. A count that it does not state is 0.
+#[derive(Debug, Clone, Copy, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct GridExtent {
+    pub stated_rows: usize,
+    pub stated_columns: usize,
+    /// `None` if no row was read.
+    pub columns_read: Option<usize>,
 }
 
 /// Finds the document's main table or list and proposes its fields. If `record` is given, only the fields are inferred.
 #[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct InferRecords {
     pub record: Option<String>,
+    /// A grid may be scrolled sideways, to find the columns that it does not draw.
+    pub may_scroll: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -112,6 +133,10 @@ pub struct ProbeRecords {
 pub struct RecordProbe {
     pub findings: Vec<(String, FieldFinding)>,
     pub seems_virtual: bool,
+    /// The list's total according to the page, as in "1–100 of 5,000".
+    pub stated_rows: Option<usize>,
+    /// The records are a canvas's fallback content.
+    pub is_on_canvas: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]

@@ -1,21 +1,18 @@
-// Finds a table's columns as they are displayed. `:nth-child` gets them wrong wherever a cell spans rows or columns.
-import { closest, isRendered, normalizeText, queryAll } from '../dom';
+// Finds a row's cells by their column's number or heading.
+import { normalizeText, queryAll } from '../dom';
+import { cellsIn, isHeaderRow, slotsOf, tableOf, takesPlace, type Slots } from '../dom/tables';
 import type { DocumentView } from './document-view';
-
-export const ARIA_CELLS = '[role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
-const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
-const MAX_COLUMNS = 500;
+import { Grid, rowIndexOf } from './grid';
 
 type Cells = (Element | undefined)[];
 
-export function isHeaderRow(row: Element): boolean {
-  if (!(row instanceof HTMLTableRowElement)) return row.querySelector('[role=columnheader]') !== null;
-  return row.parentElement?.localName === 'thead' || [...row.cells].every((cell) => cell.localName === 'th');
-}
+const cellsOfSlots = (slots: Slots, isHeader: boolean): Cells =>
+  Array.from(slots, (slot) => (slot?.isFromLeft && !isHeader ? undefined : slot?.cell));
 
 export class Columns {
   private readonly cells = new Map<Element, Cells>();
   private readonly headings = new Map<Element, string[]>();
+  private readonly hiddenColumns = new Map<Element, number[]>();
 
   constructor(private readonly view: DocumentView) {}
 
@@ -24,44 +21,49 @@ export class Columns {
    * the first, except in a header row, where it appears in all.
    */
   cellsOf(row: Element): Cells {
-    if (!(row instanceof HTMLTableRowElement)) return queryAll(ARIA_CELLS, row);
-    if (!this.cells.has(row)) this.layOut(row.parentElement?.children ?? [row]);
-    return this.cells.get(row) ?? [];
-  }
-
-  private layOut(rows: Iterable<Element>): void {
-    const above: { cell: Element | undefined; rowsLeft: number }[] = [];
-    for (const row of rows) {
-      if (!(row instanceof HTMLTableRowElement) || !isRendered(row)) continue;
-      const cells: Cells = above.map(({ cell, rowsLeft }) => (rowsLeft > 0 ? cell : undefined));
-      const isHeader = isHeaderRow(row);
-      let column = 0;
-      for (const cell of row.cells) {
-        while ((above[column]?.rowsLeft ?? 0) > 0) column++;
-        for (let n = 0; n < cell.colSpan && column < MAX_COLUMNS; n++, column++) {
-          cells[column] = n === 0 || isHeader ? cell : undefined;
-          above[column] = { cell: cells[column], rowsLeft: cell.rowSpan || Infinity };
-        }
-      }
-      for (const span of above) span.rowsLeft--;
+    let cells = this.cells.get(row);
+    if (!cells) {
+      const slots = Grid.ofRow(row, this.view)?.slotsAt(rowIndexOf(row));
+      cells = cellsOfSlots(slots ?? slotsOf(row), isHeaderRow(row));
+      if (!slots) this.addHiddenColumns(row, cells);
       this.cells.set(row, cells);
     }
+    return cells;
+  }
+
+  /** A hidden column keeps its number, so that a spec still works when a narrow window hides a column. */
+  private addHiddenColumns(row: Element, cells: Cells): void {
+    const table = tableOf(row);
+    if (!table) return;
+    let columns = this.hiddenColumns.get(table);
+    if (!columns) {
+      const first = table.querySelector('tr, [role=row]') ?? row;
+      columns = takesPlace(first) ? cellsIn(first).flatMap((cell, n) => (takesPlace(cell) ? [] : [n])) : [];
+      this.hiddenColumns.set(table, columns);
+    }
+    const hidden = columns.length ? cellsIn(row).filter((cell) => !takesPlace(cell)) : [];
+    for (const [n, column] of columns.entries()) cells.splice(column, 0, hidden[n]);
+  }
+
+  private headersOf(table: Element, row: Element): Cells[] {
+    const grid = Grid.ofRow(row, this.view);
+    if (grid?.headerIndexes.length) return grid.headerIndexes.map((index) => cellsOfSlots(grid.slotsAt(index), true));
+    const rows = table instanceof HTMLTableElement ? [...table.rows] : queryAll('[role=row]', table);
+    const firstOfData = rows.findIndex((row) => !isHeaderRow(row));
+    return rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
   }
 
   /** The heading of each column in the row's table. If there are several header rows, their texts are joined. */
   headingsFor(row: Element): string[] {
-    const table = closest(row, (ancestor) => ancestor.matches(TABLES));
+    const table = tableOf(row);
     if (!table) return [];
     let headings = this.headings.get(table);
     if (!headings) {
-      const rows = table instanceof HTMLTableElement ? [...table.rows] : queryAll('[role=row]', table);
-      const firstOfData = rows.findIndex((row) => !isHeaderRow(row));
-      const headers = rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
       // A header row whose single cell spans the table is a title, not a column heading.
-      const columnHeaders = headers.filter((cells) => new Set(cells).size > 1 || cells.length === 1);
+      const headers = this.headersOf(table, row).filter((cells) => new Set(cells).size > 1 || cells.length === 1);
       const cellText = (cell: Element | undefined) => (cell ? this.view.textOf(cell) : '');
-      headings = Array.from({ length: Math.max(0, ...columnHeaders.map((cells) => cells.length)) }, (_, column) =>
-        normalizeText([...new Set(columnHeaders.map((cells) => cells[column]))].map(cellText).join(' ')),
+      headings = Array.from({ length: Math.max(0, ...headers.map((cells) => cells.length)) }, (_, column) =>
+        normalizeText([...new Set(headers.map((cells) => cells[column]))].map(cellText).join(' ')),
       );
       this.headings.set(table, headings);
     }

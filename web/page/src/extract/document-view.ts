@@ -1,13 +1,30 @@
 // Reads a document that does not change in the meantime, so each element's visibility is computed only once.
 import type { NodeId } from '../../../protocol';
 import { idOf, isRendered, isVisible, normalizeText, parentOf, queryAll, scopesIn } from '../dom';
+import { takesPlace } from '../dom/tables';
 import { computeVisibility, rootVisibility, type InheritedVisibility, type Visibility } from '../dom/visibility';
 import { displayedValue, renderVisible, type Renderer } from '../outline/render-visible';
+
+const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
+/** The canvas whose fallback table holds this element. Such a table says what the canvas draws. */
+export const canvasAround = (element: Element) =>
+  element.closest('canvas :is(table, [role=table], [role=grid])')?.closest('canvas') ?? undefined;
+
+/** Fallback content is not laid out, so the usual tests of visibility do not apply to it. */
+function fallbackTextOf(element: Element, reveal: boolean): string {
+  if (!takesPlace(element) || element.matches('script, style')) return '';
+  const textOf = (node: Node) =>
+    node instanceof Element ? fallbackTextOf(node, reveal) : node instanceof Text ? node.data : '';
+  const text = displayedValue(element, reveal) ?? Array.from(element.childNodes, textOf).join('');
+  return element.matches('td, th, div, p, br') ? ` ${text} ` : text;
+}
 
 export class DocumentView {
   readonly scopes = scopesIn(document);
   private readonly page = rootVisibility();
   private readonly visibilities = new Map<Element, Visibility>();
+  private readonly gridCells = new Set<Element>();
 
   constructor(readonly reveal = false) {}
 
@@ -29,8 +46,15 @@ export class DocumentView {
     return inherited as Visibility;
   }
 
+  /** A grid's cell is read even while it is clipped or under a pinned row, because scrolling would show it. */
+  noteGridCell(cell: Element): void {
+    this.gridCells.add(cell);
+  }
+
   isShown(element: Element): boolean {
     if (!element.checkVisibility({ visibilityProperty: true })) {
+      const canvas = canvasAround(element);
+      if (canvas) return takesPlace(element) && this.isShown(canvas);
       if (!isRendered(element) || getComputedStyle(element).visibility !== 'visible') return false;
     }
     const { unclipped, transparent } = this.visibilityOf(element);
@@ -39,8 +63,12 @@ export class DocumentView {
 
   /** The element's visible text, on one line. */
   textOf(element: Element): string {
+    if (canvasAround(element)) return normalizeText(fallbackTextOf(element, this.reveal));
     const parent = parentOf(element);
-    return normalizeText(renderVisible(element, this.renderer, parent ? this.visibilityOf(parent) : this.page));
+    const inherited = parent ? this.visibilityOf(parent) : this.page;
+    if (!this.gridCells.has(element)) return normalizeText(renderVisible(element, this.renderer, inherited));
+    const unclipped = { transparent: inherited.transparent, clip: EVERYWHERE, absoluteClip: EVERYWHERE };
+    return normalizeText(renderVisible(element, { ...this.renderer, ignoresCovers: true }, unclipped));
   }
 
   private readonly renderer: Renderer = {

@@ -8,10 +8,12 @@ import {
   queryAll,
   queryXPath,
   scopesIn,
+  shorten,
   splitSelectors,
   topLevelIndexes,
 } from '../dom';
-import { ARIA_CELLS, Columns } from './columns';
+import { ARIA_CELLS } from '../dom/tables';
+import { Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
 
 export type Cell = string | string[] | null;
@@ -42,8 +44,8 @@ export class FieldReader {
         if (!value) continue;
         if (value.length > MAX_VALUE_CHARS || values.length === MAX_VALUES) this.cut++;
         if (values.length === MAX_VALUES) break;
-        if (!many) return value.slice(0, MAX_VALUE_CHARS);
-        values.push(value.slice(0, MAX_VALUE_CHARS));
+        if (!many) return shorten(value, MAX_VALUE_CHARS);
+        values.push(shorten(value, MAX_VALUE_CHARS));
       }
       return many ? values : null;
     };

@@ -1,7 +1,7 @@
 // Finds the groups of similar elements that could be a page's records, and builds a selector for a group.
 import { attribute, inclusiveAncestors, queryAll, tagOf } from '../dom';
+import { isHeaderRow } from '../dom/tables';
 import { NON_RENDERED_TAGS } from '../outline/limits';
-import { isHeaderRow } from './columns';
 import type { DocumentView } from './document-view';
 
 export interface Group {
@@ -14,6 +14,7 @@ const NON_RECORD_TAGS = /^(td|th|dd|br|hr|col|option|thead|tbody|tfoot|body|b|i|
 const MAX_CLASSES = 8;
 const MAX_ANCESTORS = 12;
 const SIBLING_SAMPLE_SIZE = 24;
+const SHAPE_DEPTH = 3;
 
 export const classesOf = (element: Element) => [...element.classList].slice(0, MAX_CLASSES);
 export const selectorStep = (element: Element, className?: string) =>
@@ -76,6 +77,33 @@ export function groupsIn(view: DocumentView): Group[] {
     const few = ranked.slice(0, 50);
     return few.filter((group) => few.find((other) => isSame(group, other)) === group);
   });
+}
+
+/** The kinds of element in the first levels of a record. */
+function shapeOf(element: Element, depth = 0): string[] {
+  const children = depth < SHAPE_DEPTH ? [...element.children].slice(0, SIBLING_SAMPLE_SIZE) : [];
+  return children.flatMap((child) => [
+    `${depth} ${tagOf(child)}`,
+    ...classesOf(child).slice(0, 1),
+    ...shapeOf(child, depth + 1),
+  ]);
+}
+
+/**
+ * A class that marks one kind of row, such as `edit` beside `log`, makes a more uniform group than the whole list. This
+ * returns the largest group that adds only rows of the same shape to `group`.
+ */
+export function withModifiedRows(group: Group, groups: Group[]): Group {
+  const members = new Set(group.members);
+  const shapes = group.members.slice(0, SIBLING_SAMPLE_SIZE).map((member) => new Set(shapeOf(member)));
+  const core = shapes.reduce((common, shape) => common.intersection(shape));
+  const isAlike = (other: Element) => core.intersection(new Set(shapeOf(other))).size > core.size / 2;
+  const wider = groups.filter(({ members: all }) => {
+    if (all.length <= members.size || !all.includes(group.members[0] as Element)) return false;
+    const added = all.filter((member) => !members.has(member));
+    return all.length - added.length === members.size && added.slice(0, SIBLING_SAMPLE_SIZE).every(isAlike);
+  });
+  return wider.reduce((max, other) => (other.members.length > max.members.length ? other : max), group);
 }
 
 /** A selector step that matches all these ancestors of the members. */

@@ -3,9 +3,10 @@ import type { FieldSpec, Inference, InferRecords, RecordSpec } from '../../../pr
 import { InvalidSelectorError } from '../dom';
 import { DocumentView } from './document-view';
 import { FieldReader } from './fields';
-import { groupsIn, isPeripheral, selectorFor, type Group } from './groups';
-import { proposeFields, type ProposedField } from './propose-fields';
+import { groupsIn, isPeripheral, selectorFor, withModifiedRows, type Group } from './groups';
+import { columnFields, proposeFields, sampleColumns, type ColumnSample, type ProposedField } from './propose-fields';
 import { matchesOf, Records } from './records';
+import { sideScrollerOf, sweep, viewGrid } from './sweep';
 
 const MAX_CANDIDATES = 40;
 const SCORING_SAMPLE_SIZE = 12;
@@ -66,7 +67,8 @@ function bestGroup(view: DocumentView): (Group & { score: number }) | undefined 
     const lengths = sample.map((member) => Math.min(view.hasShadows ? 100 : member.textContent.length, 200));
     return (members.length * lengths.reduce((sum, length) => sum + length, 0)) / Math.min(members.length, 5);
   };
-  const largest = groupsIn(view)
+  const groups = groupsIn(view);
+  const largest = groups
     .map((group) => ({ group, volume: textVolumeOf(group) }))
     .sort((a, b) => b.volume - a.volume)
     .slice(0, MAX_CANDIDATES);
@@ -84,26 +86,50 @@ function bestGroup(view: DocumentView): (Group & { score: number }) | undefined 
   const whole = ranked
     .filter(holdsBest)
     .reduce((max, group) => (textLengthOf(group) > textLengthOf(max) ? group : max));
-  return { ...whole, score: best.score };
+  return { ...withModifiedRows(whole, groups), score: best.score };
 }
 
-/** Drops fields that are empty, duplicates or rare details, and adds a number to names that repeat. */
-function finalizeFields(proposed: ProposedField[], records: Records, sample: Element[]): RecordSpec['fields'] {
-  const [fields, columns] = [new Map<string, FieldSpec>(), new Set<string>()];
-  for (const { name, isDetail, ...field } of proposed) {
+/** Drops fields that are empty, duplicates or rare details. */
+function usefulFields(proposed: ProposedField[], records: Records, sample: Element[]): ProposedField[] {
+  const columns = new Set<string>();
+  return proposed.filter((field) => {
     const values = valuesOf(field, records, sample);
-    const isHeaded = field.sel?.startsWith('column=') && !field.get && !name.startsWith('column_');
-    const isRare = values.filter(Boolean).length < (isDetail ? sample.length / 2 : 1);
-    if (!isHeaded && (isRare || columns.has(values.join('\n')))) continue;
+    const isHeaded = field.sel?.startsWith('column=') && !field.get && !field.name.startsWith('column_');
+    const isRare = values.filter(Boolean).length < (field.isDetail ? sample.length / 2 : 1);
+    if (!isHeaded && (isRare || columns.has(values.join('\n')))) return false;
     columns.add(values.join('\n'));
+    return true;
+  });
+}
+
+/** Adds a number to names that repeat. */
+function withDistinctNames(proposed: ProposedField[]): RecordSpec['fields'] {
+  const fields = new Map<string, FieldSpec>();
+  for (const { name, sel, get, many, strip } of proposed) {
     let free = name;
     for (let n = 2; fields.has(free); n++) free = `${name}_${n}`;
-    fields.set(free, field);
+    fields.set(free, { sel, get, many, strip });
   }
   return fields.size ? [...fields] : WHOLE_TEXT;
 }
 
-export function inferRecords(request: InferRecords): Inference {
+/** The fields of a grid that has to be scrolled sideways to draw all its columns. */
+async function sweptFields(record: string): Promise<ProposedField[] | undefined> {
+  const look = () => viewGrid(record, false);
+  const grid = look()?.grid;
+  const scroller = grid && sideScrollerOf(grid);
+  if (!scroller) return undefined;
+  const columns: ColumnSample[] = [];
+  await sweep(scroller, look, ({ records, rows }) => {
+    sampleColumns(sampleEvenly(rows, FIELD_SAMPLE_SIZE), new FieldReader(records)).forEach((column, n) => {
+      // A column that is empty here may have values further down.
+      if (!columns[n]?.heading) columns[n] = { ...column, hasValues: true };
+    });
+  });
+  return columnFields(columns);
+}
+
+export async function inferRecords(request: InferRecords): Promise<Inference> {
   const view = new DocumentView();
   const nothing = { spec: null, score: 0, frames: view.frames() };
   const group = request.record === null ? bestGroup(view) : undefined;
@@ -113,7 +139,8 @@ export function inferRecords(request: InferRecords): Inference {
     const records = new Records(matchesOf(record, view), view);
     const sample = sampleEvenly(records.all, FIELD_SAMPLE_SIZE).filter((member) => view.isShown(member));
     if (!sample.length) return nothing;
-    const fields = finalizeFields(proposeFields(records, sample, true), records, sample);
+    const swept = request.mayScroll ? await sweptFields(record) : undefined;
+    const fields = withDistinctNames(swept ?? usefulFields(proposeFields(records, sample, true), records, sample));
     return { ...nothing, spec: { record, fields, anchor: null }, score: group?.score ?? records.all.length };
   } catch (error) {
     // Return the invalid selector as it is. `ReadRecords` will report the error.

@@ -2,10 +2,13 @@
 // that the records have no such value.
 import type { FieldFinding, FieldSpec, ProbeRecords, RecordProbe } from '../../../protocol';
 import { isValidCss } from '../dom';
-import { DocumentView } from './document-view';
+import { ariaNumber, isHeaderRow, ROWS, tableOf } from '../dom/tables';
+import { canvasAround, DocumentView } from './document-view';
 import { FieldReader } from './fields';
+import { Grid } from './grid';
 import { matchesOf, Records } from './records';
 import { scrollerOf } from './scroll';
+import { statedCount } from './stated-count';
 
 const SAMPLE_SIZE = 500;
 
@@ -43,14 +46,38 @@ function seemsVirtual(visible: Element[], view: DocumentView): boolean {
   return isAlone && scroller.scrollHeight > 2 * Math.max(extent, scroller.clientHeight);
 }
 
+/** Whether the grid's own scroller has room for more rows than it draws. */
+function hasUndrawnRows(grid: Grid, rows: Element[], view: DocumentView): boolean {
+  const [first] = rows;
+  if (!first) return false;
+  const scroller = scrollerOf(first);
+  if (canvasAround(first)) return scroller !== document.scrollingElement;
+  const heights = [...grid.parts.values()].map(([part = first]) => view.visibilityOf(part).box.height);
+  const drawn = heights.reduce((sum, height) => sum + height, 0);
+  const box = grid.table.contains(scroller) ? scroller : grid.table;
+  return box.scrollHeight > Math.max(box === scroller ? box.clientHeight : 0, drawn + drawn / heights.length);
+}
+
 export function probeRecords({ spec, empty }: ProbeRecords): RecordProbe {
   const view = new DocumentView();
   const records = new Records(matchesOf(spec.record, view), view);
   const shown = records.all.values().filter((record) => view.isShown(record));
   const sample = [...shown.take(SAMPLE_SIZE + 1)];
+  const grid = Grid.of(sample, view);
+  const rows = grid?.distinct(sample) ?? (sample.length > SAMPLE_SIZE ? records.all : sample);
   const findings = spec.fields.flatMap<[string, FieldFinding]>(([name, field]) => {
     const finding = empty.includes(name) && diagnose(field, records, sample);
     return finding ? [[name, finding]] : [];
   });
-  return { findings, seemsVirtual: seemsVirtual(sample, view) };
+  const isVirtual = grid ? hasUndrawnRows(grid, rows, view) : seemsVirtual(sample, view);
+  const fits = (pageSize: number) => (isVirtual ? pageSize >= rows.length : pageSize === rows.length);
+  const table = sample[0]?.matches(ROWS) && !grid ? tableOf(sample[0]) : undefined;
+  const headers = table ? [...table.querySelectorAll(ROWS)].filter(isHeaderRow).length : 0;
+  const rowCount = table ? ariaNumber(table, 'rowcount') : 0;
+  return {
+    findings,
+    seemsVirtual: isVirtual,
+    statedRows: statedCount(rows, fits) ?? (rowCount > headers ? rowCount - headers : null),
+    isOnCanvas: sample.slice(0, 1).some(canvasAround),
+  };
 }

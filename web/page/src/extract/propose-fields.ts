@@ -1,6 +1,7 @@
 // Proposes fields for a sample of records, by descending through all the records in parallel.
 import type { FieldSpec } from '../../../protocol';
-import { attribute, childrenOf, shadowRootOf, tagOf } from '../dom';
+import { attribute, childrenOf, inclusiveAncestors, shadowRootOf, shorten, tagOf } from '../dom';
+import { takesPlace } from '../dom/tables';
 import { NON_RENDERED_TAGS } from '../outline/limits';
 import { FieldReader } from './fields';
 import { classesOf, selectorStep } from './groups';
@@ -15,7 +16,9 @@ export interface ProposedField extends FieldSpec {
 const MAX_DEPTH = 12;
 const MAX_FIELDS = 40;
 const MAX_POSITIONS = 20;
+const MAX_NAME_CHARS = 60;
 const NON_DATA_TAGS = /^(button|svg|br|hr|iframe|video|canvas)$/;
+const STYLING = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc|tw)(-|$)/;
 const NAME_OF_TAG: Partial<Record<string, string>> = {
   a: 'link',
   img: 'image',
@@ -33,19 +36,43 @@ const hasOwnText = (element: Element) =>
   element.matches('input, select, textarea') ||
   childrenOf(element).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
 
-/** A field name taken from the element's `itemprop`, class or tag. Generated and styling classes are ignored. */
+/** Removes the start that a class shares with one around it, as `line-item-price` does inside `line-item`. */
+function withoutNamespace(className: string, element: Element): string {
+  const words = className.split('-');
+  const outer = [...inclusiveAncestors(element).drop(1).take(MAX_DEPTH).flatMap(classesOf)];
+  const isShared = (count: number) =>
+    outer.some((name) => `${name}-`.startsWith(`${words.slice(0, count).join('-')}-`));
+  let shared = 0;
+  while (shared < words.length - 1 && isShared(shared + 1)) shared++;
+  return words.slice(shared).join('-');
+}
+
+/** A field name taken from the element's label, `itemprop`, class or tag. Generated and styling classes are ignored. */
 function nameFor(element: Element, className: string | undefined): string | undefined {
+  const label = attribute(element, 'data-label');
+  if (label) return shorten(label, MAX_NAME_CHARS);
   const word = attribute(element, 'itemprop') ?? className?.split(/__|--/).at(-1);
-  const isStyling = /\d|[:[/]|^(text|font|flex|grid|col|row|block|inline|[mp][trblxy]?|[whd]|css|sc|tw)(-|$)/;
-  if (word && word.length > 1 && !isStyling.test(word)) return word.replaceAll('-', '_');
+  if (word && word.length > 1 && !STYLING.test(word)) return withoutNamespace(word, element).replaceAll('-', '_');
   return /^h\d$/.test(tagOf(element)) ? 'title' : NAME_OF_TAG[tagOf(element)];
+}
+
+/** A class in the namespace of the markup around it names a part of that, while one such as `new` is only a state. */
+function namingClass(elements: Element[], className: string | undefined): string | undefined {
+  const [first] = elements;
+  if (!first || !className || className.includes('-')) return className;
+  const namesPart = (name: string) =>
+    !name.includes('--') &&
+    withoutNamespace(name, first) !== name &&
+    !STYLING.test(withoutNamespace(name, first)) &&
+    elements.every((element) => element.classList.contains(name));
+  return classesOf(first).find(namesPart) ?? className;
 }
 
 /** Groups the children of `parents` by the selector step that distinguishes each from its siblings. */
 function childrenByStep(parents: Element[]): Map<string, { className?: string; siblingSets: Element[][] }> {
   const siblingSets = parents.map((parent) =>
     [...(shadowRootOf(parent)?.children ?? []), ...parent.children].filter(
-      (child) => !NON_RENDERED_TAGS.has(tagOf(child)),
+      (child) => !NON_RENDERED_TAGS.has(tagOf(child)) && (tagOf(child) !== 'tr' || takesPlace(child)),
     ),
   );
   const uses = new Map<string, { siblingSets: number; repeats: boolean }>();
@@ -120,7 +147,7 @@ function* descend(parent: FieldPath): Generator<ProposedField & { path: string[]
     const [sample = []] = siblingSets;
     const [child] = sample;
     if (!child) continue;
-    const ownName = nameFor(child, className);
+    const ownName = nameFor(child, namingClass(siblingSets.flat(), className));
     const name = ownName === 'link' ? (parent.name ?? ownName) : (ownName ?? parent.name);
     const inner = (last: string, elements: Element[], many = false) =>
       descend({ path: crossesShadow(child) ? [last] : [...path, `> ${last}`], elements, name, many, isRead });
@@ -161,19 +188,49 @@ function shortest(path: string[], fields: FieldReader, sample: Element[]): strin
   return [...endings, full].flatMap((selector) => [plain(selector), selector]).find(isSame) ?? full;
 }
 
-function columnFields(sample: Element[], fields: FieldReader): ProposedField[] {
+/** What a sample of rows shows of one column. */
+export interface ColumnSample {
+  heading: string;
+  /** What the cells' own markup calls them. */
+  name: string | undefined;
+  hasLinks: boolean;
+  hasValues: boolean;
+  /** The grid numbers its rows in this column. */
+  isGutter: boolean;
+}
+
+/** Has a hole for each column in which no cell is drawn. */
+export function sampleColumns(sample: Element[], fields: FieldReader): ColumnSample[] {
   const headings = sample[0] ? fields.columns.headingsFor(sample[0]) : [];
   const rows = sample.map((row) => fields.columns.cellsOf(row));
-  return Array.from({ length: Math.max(...rows.map((cells) => cells.length)) }).flatMap((_, n) => {
-    const heading = headings[n] ?? '';
+  const columns: ColumnSample[] = [];
+  for (let n = 0; rows.some((cells) => n < cells.length); n++) {
+    const cells = rows.flatMap((cells) => cells[n] ?? []);
+    const [first] = cells;
+    if (!first) continue;
+    const isOwn = (name: string) =>
+      cells.every((cell) => cell.classList.contains(name)) &&
+      rows[0]?.filter((cell) => cell?.classList.contains(name)).length === 1;
+    columns[n] = {
+      heading: headings[n] ?? '',
+      name: nameFor(first, classesOf(first).find(isOwn)),
+      hasLinks: cells.filter((cell) => cell.querySelectorAll('a[href]').length === 1).length * 2 > rows.length,
+      hasValues: cells.some((cell) => fields.valueOf(cell, 'text')),
+      isGutter: cells.every((cell) => cell.matches('[role=rowheader][aria-colindex]') && !/\D/.test(cell.textContent)),
+    };
+  }
+  return columns;
+}
+
+export function columnFields(columns: ColumnSample[]): ProposedField[] {
+  return columns.flatMap(({ heading, hasLinks, hasValues, isGutter, ...column }, n) => {
     // A column whose heading is just a checkbox is for selecting rows, and holds no data.
-    if (/^\[[ x]\]$/.test(heading)) return [];
+    if (/^\[[ x]\]$/.test(heading) || (!heading && (isGutter || !(hasValues || hasLinks)))) return [];
     const isDistinct =
-      /\D/.test(heading) && heading.length <= 40 && headings.indexOf(heading) === headings.lastIndexOf(heading);
+      /\D/.test(heading) && heading.length <= 40 && columns.filter((it) => it.heading === heading).length === 1;
     const sel = `column=${isDistinct ? heading : n + 1}`;
-    const name = heading.slice(0, 60) || `column_${n + 1}`;
-    const links = rows.filter((cells) => cells[n]?.querySelectorAll('a[href]').length === 1);
-    return [field(name, sel), ...(links.length * 2 > rows.length ? [field(`${name}_url`, sel, { get: 'href' })] : [])];
+    const name = shorten(heading, MAX_NAME_CHARS) || (column.name ?? `column_${n + 1}`);
+    return [field(name, sel), ...(hasLinks ? [field(`${name}_url`, sel, { get: 'href' })] : [])];
   });
 }
 
@@ -182,7 +239,7 @@ export function proposeFields(records: Records, sample: Element[], isFinal: bool
   const fields = new FieldReader(records);
   const [first] = sample;
   if (!first) return [];
-  if (first.matches('tr, [role=row]')) return columnFields(sample, fields);
+  if (first.matches('tr, [role=row]')) return columnFields(sampleColumns(sample, fields));
 
   const root = { path: [], elements: sample, name: nameFor(first, undefined), many: false, isRead: false };
   const found = [...descend(root).take(MAX_FIELDS)];

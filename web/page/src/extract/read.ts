@@ -5,8 +5,10 @@ import { nextMutation } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 import { DocumentView } from './document-view';
 import { FieldReader, type Cell } from './fields';
+import { Grid, rowIndexOf } from './grid';
+import { extentOf, sweepRows, type SweptRows } from './grid-rows';
 import { matchesOf, Records } from './records';
-import { contentTopOf, scrollerOf } from './scroll';
+import { contentTopOf, isAtEnd, lastRowRead, scrollerOf } from './scroll';
 
 const MAX_BATCH_CHARS = 1_500_000;
 const BATCH_TIMEOUT_MS = 1500;
@@ -22,6 +24,10 @@ class SeenRows {
   /** Each element's position and HTML, so that one which has neither moved nor changed is not read again. */
   readonly markup = new WeakMap<Element, string>();
   readonly latest = new WeakMap<Element, { row: Cell[]; top: number; left: number }>();
+  /** A grid's rows by their numbers. */
+  readonly numbered = new Map<number, Cell[]>();
+  /** The numbers of a grid's rows that have been blank so far, as a row is while it loads. */
+  readonly blank = new Set<number>();
 }
 
 /** Two rows are the same record if at least half of the earlier values are unchanged. */
@@ -35,6 +41,8 @@ class RecordReader {
   private readonly readers: ((record: Element) => Cell)[];
   readonly records: Records;
   private readonly queue: Element[];
+  private readonly grid: Grid | undefined;
+  private readonly hidden: number;
   private readonly top: number;
   /** An element that has moved further than this has been recycled. */
   private readonly maxShift: number;
@@ -44,18 +52,27 @@ class RecordReader {
   constructor(
     private readonly request: ReadRecords,
     private readonly seen: SeenRows | undefined,
+    private readonly swept: SweptRows | undefined,
   ) {
     const view = new DocumentView(request.reveal);
     this.records = new Records(matchesOf(request.spec.record, view), view);
     this.fields = new FieldReader(this.records);
     this.readers = request.spec.fields.map(([, field]) => this.fields.reader(field));
     this.queue = this.records.all.filter((record) => view.isShown(record));
+    this.hidden = this.records.all.length - this.queue.length;
+    this.grid = Grid.of(this.queue, view);
     const [first] = this.queue;
     const scroller = first && scrollerOf(first);
     this.top = scroller ? contentTopOf(scroller) : 0;
     this.maxShift = Math.min(scroller?.clientHeight ?? 0, innerHeight) / 2;
-    // A virtualised list positions its rows with CSS, so their DOM order means nothing.
-    if (first && getComputedStyle(first).position === 'absolute') {
+    if (this.grid) {
+      const rows = this.grid.distinct(this.queue);
+      const indexes = new Set(rows.map(rowIndexOf));
+      const others = this.grid.distinct(this.records.all).filter((row) => !indexes.has(rowIndexOf(row)));
+      this.hidden = request.mayScroll ? 0 : others.length;
+      this.queue = request.mayScroll && scroller && !isAtEnd(scroller) ? this.grid.withoutStrays(rows) : rows;
+    } else if (first && getComputedStyle(first).position === 'absolute') {
+      // A virtualised list positions its rows with CSS, so their DOM order means nothing.
       this.queue.sort((a, b) => view.visibilityOf(a).box.top - view.visibilityOf(b).box.top);
     }
   }
@@ -68,7 +85,7 @@ class RecordReader {
     const rows: Cell[][] = [];
     const isFirst = this.next === 0;
     let [characters, dropped] = [0, 0];
-    this.fields.cut = 0;
+    this.fields.cut = isFirst ? (this.swept?.cut ?? 0) : 0;
     for (let record; (record = queue[this.next]); this.next++) {
       const isLate = this.next % 64 === 63 && rows.length > 0 && performance.now() > deadline;
       if (rows.length >= max || characters > MAX_BATCH_CHARS || isLate) break;
@@ -80,13 +97,40 @@ class RecordReader {
     }
     const [visible, remaining] = [queue.length, queue.length - this.next];
     const frames = isFirst ? records.view.frames() : [];
-    const [revised, hidden] = [this.revised.splice(0), records.all.length - visible];
-    return { rows, revised, visible, hidden, dropped, cut: this.fields.cut, remaining, frames };
+    const { hidden, grid, seen } = this;
+    return {
+      ...{ rows, revised: this.revised.splice(0), visible, hidden, dropped, cut: this.fields.cut, remaining, frames },
+      remembered: seen?.rows.size ?? 0,
+      blank: seen?.blank.size ?? 0,
+      grid: grid ? extentOf(grid, this.swept) : null,
+    };
+  }
+
+  private unseenGridRow(record: Element, grid: Grid, seen: SeenRows): Cell[] | undefined {
+    const index = rowIndexOf(record);
+    const row = this.swept ? this.swept.rows.get(index) : this.readers.map((read) => read(record));
+    if (!row) return undefined;
+    const before = seen.numbered.get(index);
+    const hasText = () => grid.parts.get(index)?.some((part) => /\S/.test(part.textContent));
+    if (!row.some((cell) => cell?.length) && !hasText()) {
+      if (!before) seen.blank.add(index);
+      return undefined;
+    }
+    seen.blank.delete(index);
+    lastRowRead.set(grid.table, index);
+    const revises = before !== undefined && this.request.tracksEdits;
+    const key = `${index} ${revises ? '' : JSON.stringify(row)}`;
+    if (revises ? String(before) === String(row) : seen.rows.has(key)) return undefined;
+    seen.numbered.set(index, row);
+    if (revises) this.revised.push([before, row]);
+    else seen.rows.add(key);
+    return revises ? undefined : row;
   }
 
   private unseenRow(record: Element): Cell[] | undefined {
     const { seen, records } = this;
     if (!seen) return this.readers.map((read) => read(record));
+    if (this.grid) return this.unseenGridRow(record, this.grid, seen);
     const { top, left } = records.view.visibilityOf(record).box;
     const position = `${Math.round(top - this.top)} ${Math.round(left)}`;
     if (!this.fields.readsOutsideRecord && !records.view.hasShadows) {
@@ -110,13 +154,16 @@ let currentReader: RecordReader | undefined;
 let seen = new SeenRows();
 let watch = { changed: Promise.resolve(), ended: new AbortController() };
 
-export function readRecords(request: ReadRecords): RecordsRead {
+export async function readRecords(request: ReadRecords): Promise<RecordsRead> {
   const { wanted, max } = request;
   if (wanted !== 'remaining' || !currentReader) {
     const spec = JSON.stringify(request.spec);
     if (wanted !== 'unseen' || spec !== seen.spec) seen = new SeenRows(spec);
     try {
-      currentReader = new RecordReader(request, wanted === 'all' ? undefined : seen);
+      // With other kinds of paging, a grid may use the same numbers again for the rows of its next page.
+      const isRead = (index: number) => request.tracksEdits && seen.numbered.has(index);
+      const swept = request.mayScroll && max > 0 ? await sweepRows(request, isRead) : undefined;
+      currentReader = new RecordReader(request, wanted === 'all' ? undefined : seen, swept);
     } catch (error) {
       if (error instanceof InvalidSelectorError) return { invalidSelector: error.message };
       throw error;

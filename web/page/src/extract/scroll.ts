@@ -1,21 +1,57 @@
 // Scrolls through a list that loads or renders its rows on demand.
 import type { ScrollRecords } from '../../../protocol';
-import { closest, isPageRoot, pageScroller } from '../dom';
+import { boxOf, closest, isPageRoot, pageScroller } from '../dom';
 import { frames } from '../runtime/waits';
-import { DocumentView } from './document-view';
+import { canvasAround, DocumentView } from './document-view';
+import { Grid, rowIndexOf } from './grid';
 import { matchesOf } from './records';
 
 /** Scroll by this fraction of the list's height, so that consecutive views overlap. */
 const SCROLL_FRACTION = 0.8;
 
-export function scrollerOf(record: Element): Element {
-  const scrolls = (box: Element) =>
-    box !== record &&
-    box.scrollHeight > box.clientHeight + 1 &&
-    /auto|scroll/.test(getComputedStyle(box).overflowY) &&
+/** How far above a canvas to look for the box that scrolls it. */
+const MAX_CANVAS_WRAPPERS = 4;
+
+/** The number of the last row that was read from each grid. */
+export const lastRowRead = new WeakMap<Element, number>();
+
+function scrolls(box: Element, axis: 'x' | 'y'): boolean {
+  const overflow = axis === 'x' ? 'overflowX' : 'overflowY';
+  return (
+    (axis === 'x' ? box.scrollWidth > box.clientWidth + 1 : box.scrollHeight > box.clientHeight + 1) &&
+    /auto|scroll/.test(getComputedStyle(box)[overflow]) &&
     // The body's `overflow` applies to the viewport, unless the root element sets one too.
-    (!isPageRoot(box) || getComputedStyle(document.documentElement).overflowY !== 'visible');
-  return closest(record, scrolls) ?? pageScroller();
+    (!isPageRoot(box) || getComputedStyle(document.documentElement)[overflow] !== 'visible')
+  );
+}
+
+/** A grid that is drawn on a canvas is scrolled by an empty box that lies over it. */
+function scrollerOver(canvas: Element, axis: 'x' | 'y'): Element | undefined {
+  const { left, top } = boxOf(canvas);
+  const isOver = (box: Element) => Math.hypot(boxOf(box).left - left, boxOf(box).top - top) < 4;
+  let wrapper = canvas;
+  for (let n = 0; n < MAX_CANVAS_WRAPPERS; n++) wrapper = wrapper.parentElement ?? wrapper;
+  return [...wrapper.querySelectorAll('div')].find((box) => scrolls(box, axis) && isOver(box));
+}
+
+export function innerScrollerOf(record: Element, axis: 'x' | 'y'): Element | undefined {
+  const canvas = canvasAround(record);
+  return (canvas && scrollerOver(canvas, axis)) ?? closest(record, (box) => box !== record && scrolls(box, axis));
+}
+
+export const scrollerOf = (record: Element) => innerScrollerOf(record, 'y') ?? pageScroller();
+
+export const isAtEnd = ({ scrollTop, clientHeight, scrollHeight }: Element) =>
+  scrollTop + clientHeight >= scrollHeight - 2;
+
+/** How far to scroll a grid to put the last row that was read right under its header. */
+function stepThrough(grid: Grid, rows: Element[], scroller: Element): number {
+  const headers = grid.headerIndexes.flatMap((index) => grid.parts.get(index) ?? []);
+  const edge = contentTopOf(scroller) + scroller.scrollTop;
+  const top = Math.max(edge, ...headers.map((header) => boxOf(header).bottom));
+  const last = rows.findLast((row) => rowIndexOf(row) <= (lastRowRead.get(grid.table) ?? 0));
+  const step = last && !canvasAround(last) ? boxOf(last).top - top : 0;
+  return step > 1 ? step : Math.max(scroller.clientHeight - (top - edge), scroller.clientHeight / 4) * SCROLL_FRACTION;
 }
 
 /** The viewport coordinate of the top of the scroller's content. */
@@ -28,7 +64,10 @@ export async function scrollRecords({ record, to }: ScrollRecords): Promise<bool
   const topOf = (element: Element) => view.visibilityOf(element).box.top;
   const records = matchesOf(record, view).filter((element) => view.isShown(element));
   const last = records.length ? records.reduce((a, b) => (topOf(b) >= topOf(a) ? b : a)) : undefined;
-  const scroller = last ? scrollerOf(last) : pageScroller();
+  const grid = Grid.of(records, view);
+  const rows = grid?.distinct(records) ?? [];
+  const member = rows[Math.floor(rows.length / 2)] ?? last;
+  const scroller = member ? scrollerOf(member) : pageScroller();
   const before = scroller.scrollTop;
   const scrollTo = (top: number) => scroller.scrollTo({ top, behavior: 'instant' });
 
@@ -39,6 +78,8 @@ export async function scrollRecords({ record, to }: ScrollRecords): Promise<bool
     // An IntersectionObserver is told about the first frame during the second.
     await frames(2);
     scrollTo(before);
+  } else if (grid) {
+    scrollTo(before + stepThrough(grid, rows, scroller));
   } else {
     // Keep the last row rendered, so that no row between it and the next batch can be skipped.
     last?.scrollIntoView({ block: 'start', inline: 'nearest', behavior: 'instant' });

@@ -1,6 +1,7 @@
 //! Collects records from one page or many. `paginator` moves from page to page, `reader` adds each page's rows to the
 //! `results`, and `report` turns those into the reply. Whatever ends an extraction, the rows read so far are kept.
 
+mod extent;
 mod paginator;
 mod paging;
 mod plan;
@@ -9,6 +10,7 @@ pub mod recipe;
 mod report;
 mod results;
 mod rows;
+mod shortfall;
 pub mod spec;
 mod stop_reason;
 

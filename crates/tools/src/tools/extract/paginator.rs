@@ -44,6 +44,7 @@ impl<'a, 'r> Paginator<'a, 'r> {
         let first = self.first_page().await;
         self.reader.probe().await;
         first?;
+        self.scroll_through_page().await?;
         // A resumed extraction starts on a page that it has already read, which does not count towards the limit.
         let mut pages_left = self.reader.plan.max_pages - u32::from(self.reader.results.this_page.added > 0);
         loop {
@@ -55,6 +56,7 @@ impl<'a, 'r> Paginator<'a, 'r> {
             self.reader.results.page_number += 1;
             self.reader.results.this_page = PageCounts::default();
             let has_moved = self.read_page_with_retries().await?;
+            self.scroll_through_page().await?;
             let PageCounts { visible, added, dropped, ref fill } = self.reader.results.this_page;
             match self.paging {
                 _ if added > 0 => {}
@@ -71,7 +73,14 @@ impl<'a, 'r> Paginator<'a, 'r> {
         match self.paging {
             Paging::Template(_) => drop(self.read_page_with_retries().await?),
             _ if is_resumed => self.reader.read(RecordSelection::Unseen).await?,
-            Paging::Next(_) => self.reader.read(RecordSelection::AllRemembered).await?,
+            Paging::Next(_) => {
+                self.reader.find_list().await?;
+                self.reader.probe().await;
+                if self.is_virtual_grid() {
+                    self.scroll(ScrollTarget::Top).await?;
+                }
+                self.reader.read(RecordSelection::AllRemembered).await?;
+            }
             Paging::Scroll => {
                 self.reader.find_list().await?;
                 let since = Instant::now();
@@ -87,6 +96,32 @@ impl<'a, 'r> Paginator<'a, 'r> {
         if found == 0 { Err(StopReason::EmptyPage) } else { Ok(()) }
     }
 
+    fn is_virtual_grid(&self) -> bool {
+        self.reader.results.extent.is_grid && self.reader.results.diagnostics.probe.seems_virtual
+    }
+
+    /// A grid with a pager may draw only some rows of each page. This reads the rest.
+    async fn scroll_through_page(&mut self) -> OrStop<()> {
+        if !matches!(self.paging, Paging::Next(_)) || !self.is_virtual_grid() {
+            return Ok(());
+        }
+        loop {
+            self.reader.check_limits()?;
+            if !self.scroll(ScrollTarget::Forward).await? {
+                return Ok(());
+            }
+            // `wait_for_rows` waits only while the page has no rows.
+            let earlier = std::mem::take(&mut self.reader.results.this_page.added);
+            let pages = self.reader.results.pages_with_rows;
+            let read = self.reader.wait_for_rows(Instant::now()).await;
+            self.reader.results.this_page.added += earlier;
+            if earlier > 0 {
+                self.reader.results.pages_with_rows = pages;
+            }
+            read?;
+        }
+    }
+
     fn report_progress(&self) {
         let (page, rows) = (self.reader.results.page_number, self.reader.results.rows.count());
         let message = format!("page {page}, {rows} rows");
@@ -95,9 +130,10 @@ impl<'a, 'r> Paginator<'a, 'r> {
 
     /// Stops if a field that earlier pages filled is nearly empty on this one, which suggests a different layout.
     fn check_fill_rates(&mut self) -> OrStop<()> {
-        let Results { this_page: PageCounts { fill, .. }, baseline, rows, .. } = &mut self.reader.results;
+        let Results { this_page: PageCounts { fill, .. }, baseline, rows, extent, .. } = &mut self.reader.results;
         let min_rows = if matches!(self.paging, Paging::Scroll) { MIN_SCROLLED_ROWS_TO_CHECK } else { 1 };
-        if fill.rows < min_rows {
+        // A grid's columns stay the same while it scrolls, so empty cells are just data.
+        if fill.rows < min_rows || (extent.is_grid && matches!(self.paging, Paging::Scroll)) {
             return Ok(());
         }
         let collapsed = fill.collapsed_against(baseline.get_or_insert_with(|| fill.rates()));
@@ -169,6 +205,9 @@ impl<'a, 'r> Paginator<'a, 'r> {
                 let control = self.next.get_or_insert_with(|| NextControl::new(selector));
                 if !control.click(self.context).await? {
                     return Err(if refused.is_some() { StopReason::RateLimited } else { StopReason::LastPage });
+                }
+                if self.is_virtual_grid() {
+                    self.scroll(ScrollTarget::Top).await?;
                 }
             }
             (_, _, Some(_)) => return self.scroll(ScrollTarget::EndAgain).await,

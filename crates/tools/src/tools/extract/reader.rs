@@ -9,7 +9,7 @@ use tabwright_browser::{
     navigation,
 };
 use tabwright_protocol::page::extract::{
-    AwaitRecords, ProbeRecords, ReadRecords, RecordBatch, RecordSelection, RecordSpec,
+    AwaitRecords, InferRecords, ProbeRecords, ReadRecords, RecordBatch, RecordSelection, RecordSpec,
 };
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -28,8 +28,6 @@ pub const NEW_ROWS_TIMEOUT: Duration = Duration::from_millis(1500);
 const LOAD_TIMEOUT: Duration = Duration::from_secs(15);
 /// A page that polls is always loading something, so the number of waits for its requests is limited.
 const MAX_LOAD_WAITS: u32 = 2;
-/// A virtual list renders only the rows near the viewport, so a list with this many rows in the DOM is not one.
-const MAX_VIRTUAL_LIST_ROWS: usize = 500;
 
 type Batches = Vec<(Document, RecordBatch)>;
 
@@ -78,16 +76,23 @@ impl Reader<'_> {
     async fn first_batches(&mut self, wanted: RecordSelection, max: usize) -> OrStop<Option<(ReadRecords, Batches)>> {
         let top = self.page.top()?;
         self.page.gate().request(std::slice::from_ref(&top.site)).await?;
+        let may_scroll = matches!(self.plan.paging, Some(Paging::Scroll | Paging::Next(_)));
         if let (None, Source::Inferred { record }) = (&self.results.spec, &self.plan.source)
-            && let Some(spec) = records::infer(self.page, record.clone()).await?
+            && let Some(spec) = records::infer(self.page, &InferRecords { record: record.clone(), may_scroll }).await?
         {
             self.set_spec(spec, None)?;
         }
         let Some(spec) = self.results.spec.clone() else { return Ok(None) };
         let may_reveal = |document: &Document| !self.page.allows(document) || self.page.reveals_secrets(document);
         let tracks_edits = matches!(self.plan.paging, Some(Paging::Scroll));
-        let request =
-            ReadRecords { spec, wanted, max, tracks_edits, reveal: self.page.documents().iter().all(may_reveal) };
+        let request = ReadRecords {
+            spec,
+            wanted,
+            max,
+            tracks_edits,
+            may_scroll,
+            reveal: self.page.documents().iter().all(may_reveal),
+        };
         let FirstBatches { batches, denied_origins, unavailable_frames } =
             records::read_first(self.page, &request).await?;
 
@@ -97,12 +102,18 @@ impl Reader<'_> {
         self.results.diagnostics.unavailable_frames = unavailable_frames;
         self.results.this_page.visible = batches.iter().map(|(_, batch)| batch.visible).sum();
         self.results.documents = batches.iter().map(|(document, _)| document.clone()).collect();
-        self.results.list =
-            batches.iter().rev().max_by_key(|(_, batch)| batch.visible).map(|(document, _)| document.clone());
+        let list = batches.iter().rev().max_by_key(|(_, batch)| batch.visible);
+        self.results.list = list.map(|(document, _)| document.clone());
+        self.results.extent.is_grid |= list.is_some_and(|(_, batch)| batch.grid.is_some());
         Ok(Some((request, batches)))
     }
 
-    fn add_batch(&mut self, RecordBatch { mut rows, mut dropped, cut, revised, .. }: RecordBatch) -> OrStop<()> {
+    fn add_batch(&mut self, batch: RecordBatch) -> OrStop<()> {
+        self.results.extent.note(&batch);
+        let RecordBatch { mut rows, mut dropped, cut, revised, grid, .. } = batch;
+        // A grid's rows are told apart by their numbers, so equal ones from different scrolls are not repeats.
+        let is_one_page = grid.is_some() && matches!(self.plan.paging, Some(Paging::Scroll));
+        let page = if is_one_page { self.plan.start_page } else { self.results.page_number };
         rows.extend(revised.into_iter().filter_map(|(old, new)| self.results.rows.replace(&old, new)));
         // Lists often show blank placeholder rows while their data loads.
         if self.plan.paging.is_some() && !rows.iter().flatten().any(is_filled) {
@@ -114,7 +125,7 @@ impl Reader<'_> {
         for row in rows {
             self.check_limits()?;
             self.results.this_page.fill.add(&row);
-            if self.results.rows.add(row, self.results.page_number) {
+            if self.results.rows.add(row, page) {
                 self.results.pages_with_rows += u32::from(self.results.this_page.added == 0);
                 self.results.this_page.added += 1;
             }
@@ -134,8 +145,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Asks the page why fields are empty and whether the list is virtual. The answer is used only for warnings, so a
-    /// failure is ignored.
+    /// Asks the page why fields are empty, whether the list is virtual and how long it says it is. The rows are good
+    /// without the answer, so a failure is ignored.
     pub async fn probe(&mut self) {
         let (Some(list), Some(spec)) = (&self.results.list, &self.results.spec) else { return };
         let empty = spec
@@ -145,9 +156,7 @@ impl Reader<'_> {
             .filter(|(column, _)| self.results.rows.fill.is_empty(*column))
             .map(|(_, name)| name.clone());
         let probe = ProbeRecords { spec: spec.clone(), empty: empty.collect() };
-        if self.results.this_page.visible > 0
-            && (!probe.empty.is_empty() || self.results.this_page.visible < MAX_VIRTUAL_LIST_ROWS)
-        {
+        if self.results.this_page.visible > 0 {
             self.results.diagnostics.probe = self.page.call(list, &probe).await.unwrap_or_default();
         }
     }

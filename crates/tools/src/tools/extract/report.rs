@@ -12,6 +12,7 @@ use super::{
     recipe,
     results::Results,
     rows::{MAX_MEGABYTES, MAX_ROWS},
+    shortfall::Shortfall,
     spec::{as_arguments, quoted_names},
     stop_reason::StopReason,
 };
@@ -72,11 +73,12 @@ impl Report<'_> {
             (StopReason::Done | StopReason::EmptyPage, Source::Inferred { record }) if self.results.spec.is_none() => {
                 return Err(if record.is_some() { NoRecords::NoMatch } else { NoRecords::NothingInferred }.into());
             }
+            (StopReason::EndOfList, _) if self.shortfall().is_some() => StopReason::Incomplete,
             (stop, _) => stop,
         };
         let origin = self.results.list.as_ref().map(|list| origin_of(list.site.as_str())).unwrap_or_default();
         let mut reply = Reply::saying(self.headline());
-        let notes = self.stop_line(&stop).into_iter().chain(self.warnings()).chain(self.stale_note.clone());
+        let notes = self.stop_line(&stop).into_iter().chain(self.warnings(&stop)).chain(self.stale_note.clone());
         let saved = recipe::save(self.context.database(), self.plan, &self.results, &stop, self.stale_note.is_some());
         reply = notes.chain(saved).fold(reply, Reply::note);
         if let (Source::Inferred { .. }, Some(spec)) = (&self.plan.source, &self.results.spec) {
@@ -86,6 +88,41 @@ impl Report<'_> {
         match &self.context.shared.output_file {
             Some(_) => Ok(reply.report().data(Data::Table(table))),
             None => Ok(self.with_rows(reply, table, &origin, &stop).await),
+        }
+    }
+
+    fn shortfall(&self) -> Option<Shortfall> {
+        Shortfall::of(self.plan, &self.results)
+    }
+
+    /// What the page has that was not read, and how to get it.
+    fn unread(&self) -> Option<String> {
+        let (shortfall, probe) = (self.shortfall(), &self.results.diagnostics.probe);
+        let has_scrolled = match self.plan.paging {
+            Some(Paging::Scroll) => true,
+            Some(Paging::Next(_)) => self.results.extent.is_grid,
+            _ => false,
+        };
+        let lacks_columns = shortfall.as_ref().is_some_and(|shortfall| shortfall.columns.is_some());
+        let lacks_rows = shortfall.as_ref().is_some_and(|shortfall| shortfall.rows.is_some());
+        let remedy = if !has_scrolled && (probe.seems_virtual || lacks_columns) {
+            match self
+                .results
+                .list
+                .as_ref()
+                .is_some_and(|list| self.context.gate.check_may_act(list.site.as_str()).is_err())
+            {
+                true => "; the rest needs scroll: true, which this site's read-only grant does not allow",
+                false => "; scroll: true reads them all",
+            }
+        } else if lacks_rows && matches!(self.plan.paging, None | Some(Paging::Scroll)) {
+            "; if the list has pages, give next or url_template"
+        } else {
+            ""
+        };
+        match shortfall {
+            Some(shortfall) => Some(format!("{shortfall}{remedy}")),
+            None => (!remedy.is_empty()).then(|| format!("the list seems to draw only the rows in view{remedy}")),
         }
     }
 
@@ -107,6 +144,7 @@ impl Report<'_> {
         let detail = match stop {
             Done => return None,
             LimitReached | MaxPages | EndOfList | Cancelled | TimeLimit => String::new(),
+            Incomplete => self.unread().unwrap_or_default(),
             EmptyPage => format!("page {page} has no records"),
             DuplicatePage => format!("page {page} repeats earlier rows"),
             LastPage if page - 1 == self.plan.start_page => "`next` is absent or disabled on the first page".into(),
@@ -149,7 +187,7 @@ impl Report<'_> {
         }
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self, stop: &StopReason) -> Vec<String> {
         let (diagnostics, count) = (&self.results.diagnostics, self.results.rows.count());
         let is_empty = |name: &String| {
             let column = self.results.rows.table.columns.iter().position(|column| column == name);
@@ -165,9 +203,18 @@ impl Report<'_> {
         warn(found_none && diagnostics.hidden == 0, "nothing matches `record`; without a spec one is inferred".into());
         warn(diagnostics.hidden > 0, format!("records left out because they are not visible: {}", diagnostics.hidden));
         warn(diagnostics.cut > 0, format!("values cut at 100,000 characters or 1,000 items: {}", diagnostics.cut));
+        // A call that stops early has said so already, but not that columns are missing too.
+        let is_said = match stop {
+            StopReason::Incomplete => true,
+            stop => stop.may_have_more() && self.shortfall().is_some_and(|it| it.columns.is_none()),
+        };
+        let unread = self.unread().filter(|_| !is_said);
+        warn(unread.is_some(), unread.unwrap_or_default());
+        let blank = self.results.extent.blank;
+        warn(blank > 0, format!("rows left out because they were blank or still loading: {blank}"));
         warn(
-            diagnostics.probe.seems_virtual && !matches!(self.plan.paging, Some(Paging::Scroll)),
-            "the list seems to draw only the rows in view; scroll: true reads them all".into(),
+            diagnostics.probe.is_on_canvas,
+            "these rows are a canvas's text for screen readers; the picture may differ".into(),
         );
         warn(
             found_none && !diagnostics.denied_origins.is_empty(),

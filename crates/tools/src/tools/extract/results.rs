@@ -3,7 +3,10 @@
 use tabwright_browser::Document;
 use tabwright_protocol::page::extract::{RecordProbe, RecordSpec};
 
-use super::rows::{FillCounts, Rows};
+use super::{
+    extent::Extent,
+    rows::{FillCounts, Rows},
+};
 
 #[derive(Default)]
 pub struct Results {
@@ -11,6 +14,7 @@ pub struct Results {
     pub spec: Option<RecordSpec>,
     pub rows: Rows,
     pub diagnostics: Diagnostics,
+    pub extent: Extent,
     /// The page that is being loaded or read. Each scroll counts as a page.
     pub page_number: u32,
     pub this_page: PageCounts,

@@ -16,6 +16,8 @@ pub enum StopReason {
     /// `next` is gone or disabled.
     LastPage,
     EndOfList,
+    /// The list scrolls no further, but the page states more rows or columns than were read.
+    Incomplete,
     RateLimited,
     /// The server refused a request, and the page moved on to the next one without repeating it.
     PageSkipped,
@@ -41,8 +43,11 @@ impl StopReason {
         self.may_have_more() && !matches!(self, Self::LimitReached | Self::MaxPages)
     }
 
-    /// Whether the list may hold rows that were not read.
+    /// Whether repeating the call from a later page may give more rows.
     pub fn may_have_more(&self) -> bool {
-        !matches!(self, Self::Done | Self::EmptyPage | Self::DuplicatePage | Self::LastPage | Self::EndOfList)
+        !matches!(
+            self,
+            Self::Done | Self::EmptyPage | Self::DuplicatePage | Self::LastPage | Self::EndOfList | Self::Incomplete
+        )
     }
 }

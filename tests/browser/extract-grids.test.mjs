@@ -1,0 +1,63 @@
+import { assert, configure, test } from '../harness/index.mjs';
+import { extractAll, range, rowsIn } from './extracting.mjs';
+import { gridData, gridPage, GRIDS, gridScript } from './grid-pages.mjs';
+
+configure({ prepare: (tabwright) => tabwright.ok('sites', 'allow', 'readonly.test', '--read-only') });
+
+async function openGrid({ agent, site }, name, rows, options, host) {
+  site.route('/grid.js', await gridScript(name), host);
+  await agent.open(gridPage(rows, 20, options), host);
+  await agent.ok('wait_for', { text: 'r1c1' });
+}
+
+for (const name of GRIDS) {
+  test(`${name}: scroll reads all rows and columns, and a plain call says what it lacks`, async (context) => {
+    const { agent } = context;
+    await openGrid(context, name, 70, name === 'Handsontable' ? { fixedRowsTop: 2, fixedRowsBottom: 1 } : {});
+    const data = gridData(70, 20);
+    const plain = await agent.ok('extract', {});
+    assert.match(plain, /of the 2[01] columns that the page states; scroll: true reads them all/);
+    const drawn = rowsIn(plain);
+    const asDrawn = (row) => Object.fromEntries(Object.keys(drawn[0]).map((column) => [column, row[column]]));
+    assert.deepEqual(drawn.slice(0, 10), data.slice(0, 10).map(asDrawn));
+
+    const { reply, rows } = await extractAll(agent, { scroll: true });
+    assert.deepEqual(rows, data, reply);
+    assert.match(reply, /halted: end_of_list/);
+    assert.doesNotMatch(reply, /warning/);
+  });
+}
+
+test('a grid with a pager is incomplete by scroll, and whole by next', async (context) => {
+  const { agent } = context;
+  await openGrid(context, 'MUI X', 45, { initialState: { pagination: { paginationModel: { pageSize: 25 } } } });
+  const scrolled = await agent.ok('extract', { scroll: true, output_file: 'rows.csv' });
+  assert.match(scrolled, /halted: incomplete \(read 25 of the 45 rows that the page states; .* next/);
+  const { reply, rows } = await extractAll(agent, { next: 'Go to next page' });
+  assert.deepEqual(rows, gridData(45, 20), reply);
+  assert.match(reply, /pages: 2\nhalted: last_page/);
+  assert.doesNotMatch(reply, /warning/);
+});
+
+test('with a read-only grant a grid is not scrolled, and the reply says so', async (context) => {
+  await openGrid(context, 'AG Grid', 70, {}, 'readonly.test');
+  assert.match(await context.agent.ok('extract', {}), /read \d+ of the 70 rows and \d+ of the 20 columns.*read-only/);
+  await context.agent.fails('denied', 'extract', { scroll: true });
+});
+
+test("a canvas's fallback table is read, and a stated total is compared", async ({ agent }) => {
+  await agent.open(`<canvas width=300 height=100><table role=grid aria-rowcount=76>
+    <tr><th>id<th>amount<tr><td>1<td>148<tr><td>5<td>296</table></canvas>`);
+  const reply = await agent.ok('extract', {});
+  assert.deepEqual(rowsIn(reply), [
+    { id: '1', amount: '148' },
+    { id: '5', amount: '296' },
+  ]);
+  assert.match(reply, /read 2 of the 75 rows that the page states.*\n.*canvas/);
+
+  const list = `<ul>${range(4)
+    .map((n) => `<li><b>Item ${n}</b> <i>$${n}</i>`)
+    .join('')}</ul>`;
+  await agent.open(`${list}<p>Reviews 1–2 of 9</p><p>1–4 of 5,000</p>`);
+  assert.match(await agent.ok('extract', {}), /warning: read 4 of the 5000 rows/);
+});
