@@ -3,6 +3,7 @@ import type { FieldSpec, Inference, InferRecords, RecordSpec } from '../../../pr
 import { InvalidSelectorError } from '../dom';
 import { DocumentView } from './document-view';
 import { FieldReader } from './fields';
+import { Grid } from './grid';
 import { groupsIn, isPeripheral, selectorFor, withModifiedRows, type Group } from './groups';
 import { columnFields, proposeFields, sampleColumns, type ColumnSample, type ProposedField } from './propose-fields';
 import { matchesOf, Records } from './records';
@@ -86,6 +87,9 @@ function bestGroup(view: DocumentView): (Group & { score: number }) | undefined 
   const whole = ranked
     .filter(holdsBest)
     .reduce((max, group) => (textLengthOf(group) > textLengthOf(max) ? group : max));
+  // A grid may keep its pinned rows in a table of their own.
+  const parts = Grid.of(whole.members, view)?.parts.values();
+  if (parts) return { ...best, step: whole.step, members: [...parts].flat().filter((row) => row.matches(whole.step)) };
   return { ...withModifiedRows(whole, groups), score: best.score };
 }
 

@@ -48,11 +48,12 @@ function seemsVirtual(visible: Element[], view: DocumentView): boolean {
 
 /** Whether the grid's own scroller has room for more rows than it draws. */
 function hasUndrawnRows(grid: Grid, rows: Element[], view: DocumentView): boolean {
-  const [first] = rows;
-  if (!first) return false;
-  const scroller = scrollerOf(first);
-  if (canvasAround(first)) return scroller !== document.scrollingElement;
-  const heights = [...grid.parts.values()].map(([part = first]) => view.visibilityOf(part).box.height);
+  // The first and last rows may be pinned outside the scroller.
+  const middle = rows[Math.floor(rows.length / 2)];
+  if (!middle) return false;
+  const scroller = scrollerOf(middle);
+  if (canvasAround(middle)) return scroller !== document.scrollingElement;
+  const heights = [...grid.parts.values()].map(([part = middle]) => view.visibilityOf(part).box.height);
   const drawn = heights.reduce((sum, height) => sum + height, 0);
   const box = grid.table.contains(scroller) ? scroller : grid.table;
   return box.scrollHeight > Math.max(box === scroller ? box.clientHeight : 0, drawn + drawn / heights.length);
