@@ -19,6 +19,7 @@ test('code-server: open a file, edit it, save it, and search the folder', async 
   const app = await App.create();
   app.write('project/shopping.txt', 'apples');
   app.write('project/recipe.txt', 'Bake the pears for an hour');
+  app.write('project/bake.py', 'pass');
   app.write('data/User/settings.json', SETTINGS);
   const args = [
     `--bind-addr=${app.host}:${app.port}`,
@@ -42,4 +43,15 @@ test('code-server: open a file, edit it, save it, and search the folder', async 
   assert.equal(app.read('project/shopping.txt'), 'apples and pears');
   await task.press('cmd+shift+f', /textbox "Search/);
   await task.type('pears', /2 results in 2 files/);
+
+  const files = await task.press('cmd+shift+e', /bake\.py/);
+  const opened = await task.click(refOf(files, 'bake.py'), /pass/);
+  const ref = opened.match(/textbox .*?(ref_\d+)/)[1];
+  const step = (n) => `def step_${n}(oven):\n    if oven == {"heat": (${n},\n\t\t"🔥")}:\n        return\n\n`;
+  const code = Array.from({ length: 400 }, (_, n) => step(n)).join('');
+  await task.fill({ ref, value: code }, /step_399/);
+  await task.fill({ ref, value: 'print([\n    1', append: true }, /print/);
+  await task.press('cmd+s');
+  assert.equal(app.read('project/bake.py'), `${code}print([\n    1`);
+  assert.ok((await agent.ok('get_page_text', { ref, max_chars: 100_000 })).includes(code));
 });

@@ -20,7 +20,8 @@ const REVISIONS_QUERY = `
   WHERE page_title = 'Green_tea'
   ORDER BY rev_id`;
 
-test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ agent, t }) => {
+/** Starts a new wiki. `revisions` gives what it has saved of the page "Green tea". */
+async function startWiki(t, settings = '') {
   const app = await App.create();
   const env = { MW_CONFIG_FILE: app.path('LocalSettings.php'), PHP_CLI_SERVER_WORKERS: 4 };
   const php = (...args) => execFileSync('php', args, { env: { ...app.env, ...env }, encoding: 'utf8' });
@@ -38,8 +39,14 @@ test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ 
     'Admin',
   );
   const overrides = `$wgPingback = false; $wgCacheDirectory = __DIR__ . '/cache';`;
-  app.write('LocalSettings.php', `${app.read('LocalSettings.php')}\n${overrides}\n`);
+  app.write('LocalSettings.php', `${app.read('LocalSettings.php')}\n${overrides}\n${settings}\n`);
   await app.start(t, 'php', ['-S', `${app.host}:${app.port}`, '-t', installed], { readyPath: '/api.php', env });
+  const query = 'echo json_encode((new PDO("sqlite:$argv[1]"))->query($argv[2])->fetchAll(PDO::FETCH_ASSOC));';
+  return { app, revisions: () => JSON.parse(php('-r', query, app.path('wiki.sqlite'), REVISIONS_QUERY)) };
+}
+
+test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ agent, t }) => {
+  const { app, revisions } = await startWiki(t);
   const task = new Task(agent);
 
   const home = await task.navigate(app.url('/index.php'), /MediaWiki has been installed/);
@@ -70,9 +77,31 @@ test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ 
   await write('Steep for two minutes.', 'Correct the time');
   await task.click(refOf(editor, 'Save changes'), /^ *# Green tea/m, /Steep for two minutes/);
 
-  const query = 'echo json_encode((new PDO("sqlite:$argv[1]"))->query($argv[2])->fetchAll(PDO::FETCH_ASSOC));';
-  assert.deepEqual(JSON.parse(php('-r', query, app.path('wiki.sqlite'), REVISIONS_QUERY)), [
+  assert.deepEqual(revisions(), [
     { summary: 'Start the page', text },
     { summary: 'Correct the time', text: 'Steep for two minutes.' },
   ]);
+});
+
+test('VisualEditor: write paragraphs, replace them, and add to them', async ({ agent, t }) => {
+  const extension = join(installed, 'extensions-core/VisualEditor');
+  const { app, revisions } = await startWiki(
+    t,
+    `wfLoadExtension('VisualEditor', '${extension}/extension.json');
+    $wgExtensionAssetsPath = '/extensions-core';
+    $wgVisualEditorShowBetaWelcome = false;
+    $wgDefaultUserOptions['visualeditor-hideusered'] = 1;`,
+  );
+  const task = new Task(agent);
+  const edit = async (...fills) => {
+    await task.navigate(app.url('/index.php?title=Green_tea&veaction=edit&vehidebetadialog=1'));
+    await agent.ok('wait_for', { ref: '.ve-ui-toolbar-saveButton' });
+    for (const fill of fills) await task.fill({ ref: '.ve-ce-attachedRootNode', ...fill });
+    await task.click('.ve-ui-toolbar-saveButton', /Summary/);
+    await task.click('.ve-ui-mwSaveDialog .oo-ui-processDialog-actions-primary a', /# Green tea|was saved/);
+    return revisions().at(-1).text;
+  };
+  assert.equal(await edit({ value: 'Steep {it} "well" 🍵\nPour' }), 'Steep {it} "well" 🍵\n\nPour');
+  assert.equal(await edit({ value: 'One\nTwo' }, { value: ' more\nThree', append: true }), 'One\n\nTwo more\n\nThree');
+  assert.equal(await edit({ value: 'Only this' }, { value: 'No, this' }, { value: '!', append: true }), 'No, this!');
 });

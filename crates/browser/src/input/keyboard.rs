@@ -1,6 +1,7 @@
 //! Presses keys, and types and selects text, in whichever document has the focus.
 
 use futures_util::future::{try_join_all, try_join3};
+use tabwright_protocol::ErrorCode;
 use tabwright_protocol::page::input::{
     Actionability, AwaitFrames, Caret, Commit, Field, FieldKind, FieldValue, Focus, FocusElement, Focused, ReadField,
     ReadFocus, SelectText,
@@ -17,13 +18,23 @@ use super::{
 use crate::{
     cdp::input::{DispatchKeyEvent, InsertText},
     dom::{self, Element},
-    error::{BrowserError, PartialFailure, Result},
+    error::{BrowserError, Fault, PartialFailure, Result},
     page::Page,
     tab::{self, Document, KeyboardState},
 };
 
-/// Each key takes a few milliseconds, so longer text is inserted all at once.
+/// Each key takes a few milliseconds, so longer text is inserted all at once after its first key.
 const MAX_KEYSTROKES: usize = 400;
+
+#[derive(Debug, thiserror::Error)]
+#[error("The page moved the focus to {0}, which a key could press, so typing stopped.")]
+struct FocusOnControl(String);
+
+impl Fault for FocusOnControl {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::Covered
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum KeyAction {
@@ -114,12 +125,16 @@ pub async fn press(input: &Input<'_>, chord: &Chord, action: KeyAction) -> Resul
     send_keys(input, &document, events).await?;
 
     let result = input.read_interceptor(&document).await?;
-    if expected && result.as_ref().is_some_and(|result| result.presses == 0) {
+    if expected && result.as_ref().is_some_and(|result| result.presses == 0 && result.intercepted.is_none()) {
         return Err(InputError::NotObserved("the key".into()).into());
     }
     input.page.sent_input.lock().keys += 1;
     let interrupted = result.is_none();
     let result = result.unwrap_or_default();
+    if let Some(control) = result.intercepted {
+        input.page.sent_input.lock().keys -= 1;
+        return Err(FocusOnControl(dom::register(input.page, &document, control).to_string()).into());
+    }
     if result.paste_refused {
         return Err(InputError::PasteRefused.into());
     }
@@ -204,11 +219,27 @@ async fn type_segment(input: &Input<'_>, segment: &str, reads_back: bool) -> Res
         } else {
             type_keys(input, &document, text).await?
         };
+        let result = input.read_interceptor(&document).await?;
+        if let Some((keys, Some(control))) = result.as_ref().map(|it| (it.presses as usize, it.intercepted.clone())) {
+            let swallowed: usize = text.graphemes(true).skip(keys).map(|it| it.chars().count()).sum();
+            let sent = &mut input.page.sent_input.lock().characters;
+            *sent = sent.saturating_sub(swallowed);
+            let total = text.chars().count();
+            let done = format!("typed {} of {total} characters into {element}", total - swallowed);
+            let cause = FocusOnControl(dom::register(input.page, &document, control).to_string());
+            return Err(PartialFailure::after(Some(done), cause.into()));
+        }
         // If the focus moved into a frame that is not granted, this document may not have seen the keys.
-        if input.read_interceptor(&document).await?.is_some_and(|result| result.presses == 0)
-            && !input.page.has_frames_denying_input()
-        {
+        if result.is_some_and(|result| result.presses == 0) && !input.page.has_frames_denying_input() {
             return Err(InputError::NotObserved("the keys".into()).into());
+        }
+        if segment.ends_with(['\n', '\r'])
+            && let (document, Focused { field: Some(now), .. }) = read_focus(input).await?
+            && now.kind == FieldKind::Pressable
+        {
+            let cause = FocusOnControl(dom::register(input.page, &document, now.element).to_string());
+            let done = format!("typed a line into {element}, without its Enter");
+            return Err(PartialFailure::after(Some(done), cause.into()));
         }
         let holds_text = matches!(field.kind, FieldKind::Line | FieldKind::Lines | FieldKind::Number);
         if reads_back && holds_text && segment == text {
@@ -225,9 +256,11 @@ async fn type_segment(input: &Input<'_>, segment: &str, reads_back: bool) -> Res
 
 /// Types key by key. Returns false if the page interrupted the last key, and fails if it interrupted an earlier one.
 pub(super) async fn type_keys(input: &Input<'_>, document: &Document, text: &str) -> Result<bool> {
-    let graphemes: Vec<_> = text.graphemes(true).collect();
+    let mut graphemes: Vec<_> = text.graphemes(true).collect();
     if graphemes.len() > MAX_KEYSTROKES {
-        return insert_text(input, document, text).await;
+        // A spreadsheet starts to edit a cell only on a real key.
+        let (first, rest) = text.split_at(graphemes[0].len());
+        graphemes = vec![first, rest];
     }
     for (index, grapheme) in graphemes.iter().enumerate() {
         if index > 0 && input.page.has_frames_denying_input() {
@@ -267,17 +300,28 @@ pub(super) async fn insert_text(input: &Input<'_>, document: &Document, text: &s
 /// Selects the first occurrence of `text`, and returns the number of occurrences.
 pub async fn select_text(input: &Input<'_>, within: Option<&mut ActionTarget>, text: Option<&str>) -> Result<usize> {
     let select = |node| SelectText { node, text: text.map(str::to_owned) };
+    let in_document = async |document: &Document| -> Result<usize> {
+        Ok(match input.page.call(document, &select(None)).await? {
+            Actionability::Ready(found) => found,
+            Actionability::Blocked(_) => 0,
+        })
+    };
     let found = match within {
+        Some(ActionTarget { element, .. }) if element.role == "iframe" => {
+            let inner = input.page.child_document(&element.document, element.node).await?;
+            let inner = inner.ok_or(InputError::OpaqueFrame)?;
+            input.page.check(&inner)?;
+            input.page.gate().check_input(&inner.site)?;
+            input.policy.before_action(element, None).await;
+            in_document(&inner).await?
+        }
         Some(target) => {
             let found =
                 actionability::call_when_actionable(input, target, |element| select(Some(element.node))).await?;
             input.policy.before_action(&target.element, None).await;
             found
         }
-        None => match input.page.call(&input.page.top()?, &select(None)).await? {
-            Actionability::Ready(found) => found,
-            Actionability::Blocked(_) => 0,
-        },
+        None => in_document(&input.page.top()?).await?,
     };
     if found == 0 { Err(InputError::NoSuchText(text.unwrap_or_default().into()).into()) } else { Ok(found) }
 }

@@ -158,6 +158,10 @@ impl Chord {
         name.parse().expect("a key that this module names")
     }
 
+    pub(super) fn unidentified() -> Self {
+        Self { modifiers: Modifiers::NONE, key: Some(Key::unidentified()) }
+    }
+
     pub(super) fn for_typing(character: char) -> Self {
         Self::from_character(character, Modifiers::NONE)
     }

@@ -12,6 +12,7 @@ function isTiny(element: Element): boolean {
 
 /** If `element` is the hidden field of a code editor, returns the editor's visible container. */
 export function codeEditorOf(element: Element): HTMLElement | undefined {
+  if (element instanceof HTMLFormElement) return undefined;
   const takesCode =
     element instanceof HTMLTextAreaElement && !element.spellcheck && attribute(element, 'autocorrect') === 'off';
   if (!(takesCode || Reflect.get(element, 'editContext')) || attribute(element, 'tabindex') === '-1') return undefined;

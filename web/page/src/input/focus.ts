@@ -11,6 +11,7 @@ import {
   isRendered,
 } from '../dom';
 import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
+import { beginEdit } from './editor-values';
 import { isTextControl } from './field-kinds';
 import { describeField, fieldFor } from './fields';
 import { isFrame } from './geometry';
@@ -59,7 +60,10 @@ export function focusElement({ node, caret, exclusive }: FocusElement): Actionab
     }
   }
   if (!had || caret !== 'kept') placeCaret(field, caret);
-  if (exclusive) interceptText(field);
+  if (exclusive) {
+    beginEdit(field, caret === 'end');
+    interceptText(field);
+  }
   return { ready: null };
 }
 

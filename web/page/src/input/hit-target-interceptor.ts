@@ -3,8 +3,9 @@
 import type { HitTargetResult, NativeUi, Point, PointerAction, ReadInterceptor } from '../../../protocol';
 import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
 import { watchSignal } from '../runtime/watching';
-import { hitsTarget } from './controls';
+import { hitsTarget, isPressable } from './controls';
 import { onTrusted, swallow } from './events';
+import { takesText } from './field-kinds';
 import { boundsOf, centerOf, clientRectsOf, containsPoint } from './geometry';
 import { closeOpenPicker, suppressNativeUi } from './native-ui';
 import { validationMessageOf } from './values';
@@ -106,12 +107,39 @@ export function readTargetShift(): Point {
   return current?.targetShift?.() ?? { x: 0, y: 0 };
 }
 
+/** Counts keys. If the page moves the focus from a text field to a button, the rest are swallowed: they could press it. */
 export function interceptKeys(): void {
   const interceptor = install();
+  const { result, signal } = interceptor;
   noteSuppressedUi(interceptor);
   noteInvalidField(interceptor);
-  for (const type of ['keydown', 'keyup'] as const)
-    onTrusted(type, interceptor.signal, () => interceptor.result.presses++);
+  const start = focusedElement();
+  const startsInField = start !== null && takesText(start);
+  let keys = 0;
+  const check = (event: Event) => {
+    const isKey = event.type === 'keydown' && !/^(Shift|Control|Alt|Meta)$/.test((event as KeyboardEvent).key);
+    const focused = isKey && startsInField && !result.intercepted ? focusedElement() : null;
+    if (focused && focused !== start && isPressable(focused)) {
+      result.intercepted = describe(focused);
+      result.presses = keys;
+    }
+    if (result.intercepted) return swallow(event);
+    if (isKey) keys++;
+    // A modifier or a release alone also shows that the input arrived.
+    if (event.type !== 'beforeinput') result.presses = Math.max(keys, 1);
+  };
+  for (const type of ['keydown', 'keyup', 'beforeinput'] as const) onTrusted(type, signal, check);
+}
+
+/** Runs `action` in place of the next key that the interceptor lets through. */
+export function replaceNextKey(action: () => unknown): void {
+  if (!current) return;
+  const done = new AbortController();
+  onTrusted('keydown', AbortSignal.any([current.signal, done.signal]), (event) => {
+    done.abort();
+    swallow(event);
+    action();
+  });
 }
 
 export function notePasteRefused(): void {

@@ -71,6 +71,8 @@ export function selectText({ node, text: wanted }: SelectText): Actionability<nu
   const [first, last] = [locate(from) ?? starts[0], locate(to - 1)];
   if (!first || !last) return { ready: 0 };
 
+  // The keys that follow must go to the frame that holds the selection.
+  if (!document.hasFocus()) window.focus();
   const editor = closest(first[0], isEditingHost);
   if (editor instanceof HTMLElement) editor.focus({ preventScroll: true });
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();

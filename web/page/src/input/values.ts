@@ -14,6 +14,7 @@ import {
 } from '../dom';
 import { drainTasks, nextFrame } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
+import { compareEditorText, drawnTextOf, wholeTextOf } from './editor-values';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
 import { isSelected, optionsInside } from './options';
 
@@ -25,8 +26,8 @@ const committed = new WeakMap<Element, AbortController>();
 
 export function valueOf(field: Element): string {
   if (field instanceof HTMLSelectElement) return selectedLabels(field).map(normalizeText).join(', ');
-  const editor = codeEditorOf(field);
-  if (editor) return editor.innerText.trim();
+  const editorText = wholeTextOf(field) ?? drawnTextOf(field);
+  if (editorText !== undefined) return editorText;
   const { is } = fieldKindOf(field);
   if (is === 'toggle') return String(isSelected(field));
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
@@ -50,7 +51,7 @@ export function setExpectedValue(field: Element, value: string): void {
 }
 
 function compareValue(field: Element, value: string, wanted: string): ValueMatch {
-  // A rich-text editor adds its own white space between blocks, so that is ignored.
+  // Only a native field shows its white space as it is.
   const plain = (text: string) => (isTextControl(field) ? text.replace(/\r\n?/g, '\n') : normalizeText(text));
   const alphanumerics = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
   const [actual, expected] = [plain(value), plain(wanted)];
@@ -69,14 +70,19 @@ export function validationMessageOf(field: Element, masked: boolean): string | n
 }
 
 export function readValue(field: Element, wanted: string | null, reveal: boolean): FieldValue {
-  const value = valueOf(field);
+  const editorText = wholeTextOf(field);
+  const value = editorText ?? valueOf(field);
   const masked = !reveal && isSensitive(field);
+  const compare = editorText === undefined ? compareValue : compareEditorText;
+  const valueMatch = compare(field, value, wanted ?? expectedValues.get(field) ?? '');
+  // An input mask may rewrite a value, but an editor that holds other text has not taken it.
+  const isRefused = editorText !== undefined && valueMatch === 'different';
   return {
     shown: masked && value ? MASKED : shorten(value, MAX_SHOWN_CHARS),
     masked,
     length: value.length,
-    valueMatch: compareValue(field, value, wanted ?? expectedValues.get(field) ?? ''),
-    changed: value !== initialValues.get(field),
+    valueMatch,
+    changed: !isRefused && value !== initialValues.get(field),
     validationMessage: value ? validationMessageOf(field, masked) : null,
   };
 }

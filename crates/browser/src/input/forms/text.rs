@@ -3,12 +3,13 @@
 use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
+    editors::{AwaitPaste, PreparePaste},
     input::{Actionability, Caret, Commit, FieldKind, FieldValue, FocusElement, ReadField, ValueMatch},
 };
 
 use super::{FillOptions, FillResult, ReadyField, select};
 use crate::{
-    dom,
+    dom::{self, Element},
     error::Result,
     input::{Input, actionability, error::InputError, keyboard, keys::Chord},
 };
@@ -36,6 +37,7 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, options: &Fil
         FieldKind::Line if text.contains(['\n', '\r']) => {
             return Err(ready.format_error("one line (submit presses Enter)"));
         }
+        FieldKind::Editor => dom::find_editor_models(input.page, &ready.element.document, node).await?,
         _ => {}
     }
 
@@ -129,9 +131,27 @@ async fn send_text(
     }
     Ok(match mode {
         _ if text.is_empty() => caret != Caret::SelectAll || press("Backspace").await?,
+        TypingMode::Insert if ready.field.kind == FieldKind::Editor => paste_or_insert(input, ready, text).await?,
         TypingMode::Insert => keyboard::insert_text(input, document, text).await?,
         TypingMode::KeyByKey => keyboard::type_keys(input, document, text).await?,
     })
+}
+
+/// Pastes into an editor, or inserts the text if the editor does not handle a paste. Returns false if the page
+/// interrupted the input.
+async fn paste_or_insert(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<bool> {
+    let Element { document, node, .. } = &ready.element;
+    if input.call_script(document, &PreparePaste { node: *node, text: text.to_owned() }).await? {
+        let has_pasted = match keyboard::send_chord(input, document, &Chord::unidentified()).await? {
+            true => input.call_after_input(document, &AwaitPaste {}).await?,
+            false => None,
+        };
+        if has_pasted != Some(false) {
+            input.page.sent_input.lock().characters += text.chars().count();
+            return Ok(has_pasted.is_some());
+        }
+    }
+    keyboard::insert_text(input, document, text).await
 }
 
 async fn check_focus_stayed(input: &Input<'_>, ready: &ReadyField) -> Result<()> {

@@ -21,7 +21,8 @@ const MIN_UNIQUE_COOKIE_BYTES: usize = 12;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct JavascriptTool {
-    /// The script. It may use `await` at its top level, and may run for 30 seconds.
+    /// Statements, a function body with `return`, an object, or a function to call.
+    /// It may use `await` at its top level, and may run for 30 seconds.
     text: String,
     /// Ignored. It is accepted because another tool of the same name takes it.
     #[serde(rename = "action")]
@@ -31,7 +32,7 @@ pub struct JavascriptTool {
 impl Tool for JavascriptTool {
     const NAME: &str = "javascript_tool";
     const DESCRIPTION: &str =
-        "Run JavaScript (text) in the page and get its last expression's value. Top-level await works.";
+        "Run JavaScript (text) in the page and get its last expression's value. Top-level await and return work.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
     const PANEL_WORDING: PanelWording = &[("", "Run a script in the page")];

@@ -1,0 +1,31 @@
+//! Calls that enter text into code and rich-text editors, and that prepare for reading it.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{NodeId, PageScript};
+use crate::calls::calls;
+
+calls!(EditorCalls for PageScript {
+    PreparePaste => bool,
+    AwaitPaste => bool,
+    NeedsEditorSearch => bool,
+});
+
+/// Makes the next key paste `text` into the focused editor, so that what the paste causes is traced to the action.
+/// Replies false if the text is better typed.
+#[derive(Debug, Serialize, TS)]
+pub struct PreparePaste {
+    pub node: NodeId,
+    pub text: String,
+}
+
+/// Waits for the paste to show in the editor. Replies false if the text should be typed after all.
+#[derive(Debug, Serialize, TS)]
+pub struct AwaitPaste {}
+
+/// Asks whether there is a Monaco editor in or around `node` whose model has yet to be looked for.
+#[derive(Debug, Serialize, TS)]
+pub struct NeedsEditorSearch {
+    pub node: NodeId,
+}
