@@ -27,6 +27,9 @@ pub async fn read_text(page: &Page, format: TextFormat, scope: Option<&Element>)
 async fn read_text_once(page: &Page, format: TextFormat, scope: Option<&Element>) -> Result<TextContent> {
     let main = scope.is_none();
     let (start, scope) = super::resolve_scope(page, scope).await?;
+    if let Some(node) = scope {
+        dom::find_editor_models(page, &start, node).await?;
+    }
     let frames = read_frame_texts(page, &start, format, scope, main).await?;
     let partial = matches!(&frames, FrameResult::Read { value, .. } if value.partial);
     Ok(TextContent { text: join_frames(frames), partial })

@@ -1,4 +1,5 @@
 // Guesses the purpose of a control that has no accessible name.
+import { codeEditorOf } from './code-editors';
 import { normalizeText, shorten } from './text';
 import { attribute, parentNodeOf } from './tree';
 
@@ -78,6 +79,8 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     yield meaningfulWords(fileName(attribute(part, 'src')));
     if (part instanceof SVGUseElement) yield meaningfulWords(fileName(part.href.baseVal));
   }
+  // An editor's classes name its library, not its purpose.
+  if ((element instanceof HTMLElement && element.isContentEditable) || codeEditorOf(element)) yield 'editor';
   // Innermost first, because an icon's class says more than that of the button around it.
   for (const part of parts.toReversed()) yield meaningfulWords(attribute(part, 'class'));
   yield meaningfulWords(fileName(/url\("(.*?)"\)/.exec(getComputedStyle(element).backgroundImage)?.[1]));

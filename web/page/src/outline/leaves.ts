@@ -6,6 +6,7 @@ import { hasLegibleText, type Legibility } from '../dom/legibility';
 import { isTextLaidOut, paintsText, MIN_VISIBLE_PX } from '../dom/visibility';
 import { clickHintOf } from './clickable';
 import { hasComplexContent, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
+import { addEditorPart } from './editors';
 import type { LineBuilder } from './line-builder';
 import { label, type LineElement } from './model';
 import { detailsOf } from './states';
@@ -27,6 +28,7 @@ export class LeafReader {
   /** Adds the element if it is a leaf, and returns whether it was. */
   read(it: Visit, builder: LineBuilder): boolean {
     const { element, tag, role, visibility, usable, context } = it;
+    if (addEditorPart(it, builder)) return true;
     if (FRAMES.has(tag)) {
       if (context.visible && Math.min(visibility.box.width, visibility.box.height) >= MIN_FRAME_PX)
         this.addFrame(it, builder);

@@ -2,6 +2,7 @@
 import type { PageText, ReadText } from '../../../protocol';
 import { elementOf, idOf, isVisible, queryAll, scopesIn } from '../dom';
 import { findCovers } from '../dom/legibility';
+import { editorText } from './editors';
 import { HtmlRenderer } from './html-renderer';
 import { metadataOf } from './metadata';
 import { TextRenderer } from './text-renderer';
@@ -42,6 +43,8 @@ export function readText({ format, scope, main, reveal }: ReadText): PageText {
   const body = document.body ?? document.documentElement;
   const parts = !chosen && main ? mainContent(body) : [];
   if (chosen || parts.length) findCovers();
+  const exact = format === 'html' ? undefined : editorText(chosen ?? body, format === 'markdown');
+  if (exact !== undefined) return { text: exact, frames: [], partial: false };
   const renderer = format === 'html' ? new HtmlRenderer(reveal) : new TextRenderer(format === 'markdown', reveal);
   const text = (parts.length ? parts : [chosen ?? body]).map((part) => renderer.render(part)).join('\n\n');
   return { text, frames: renderer.frames.map(idOf), partial: parts.length > 0 };

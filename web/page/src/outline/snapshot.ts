@@ -227,9 +227,9 @@ export class Snapshot implements WalkCache {
 }
 
 function* siblingsOf(element: Element): Generator<Element> {
-  for (const step of ['nextElementSibling', 'previousElementSibling'] as const) {
-    let sibling = element[step];
-    for (let n = 0; sibling && n < MAX_SIBLINGS; n++, sibling = sibling[step]) yield sibling;
+  for (const step of [(it: Element) => it.nextElementSibling, (it: Element) => it.previousElementSibling]) {
+    let sibling = step(element);
+    for (let n = 0; sibling && n < MAX_SIBLINGS; n++, sibling = step(sibling)) yield sibling;
   }
 }
 

@@ -1,5 +1,6 @@
 // Renders visible content as Markdown or plain text.
 import { attribute, collapse, nameOf, roleOf, stripInvisibleChars } from '../dom';
+import { editorPartText } from './editors';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
 
@@ -77,6 +78,8 @@ export class TextRenderer implements Renderer {
   element(it: RenderedElement, content: () => string): string {
     const { element, tag, style, visible } = it;
     if (tag === 'br') return KEPT_BREAK;
+    const code = editorPartText(element, tag, visible);
+    if (code !== undefined) return code && `\n${protectWhitespace(code)}\n`;
     const value = displayedValue(element, this.reveal);
     if (value !== undefined) return visible ? ` ${protectWhitespace(stripInvisibleChars(value))} ` : '';
     if (/^(i?frame|object|embed)$/.test(tag)) {
