@@ -31,7 +31,7 @@ export function fieldFor(element: Element): Element {
   const inside = () =>
     queryAll(FIELDS, element)
       .slice(0, 200)
-      .filter((it) => isRendered(it) && isField(it));
+      .filter((it) => isRendered(it) && isField(it) && !it.matches('textarea[readonly][aria-hidden=true]'));
   if (fieldKindOf(element).is === 'dropdown') {
     return inside().find((it) => isTextControl(it) && !it.readOnly && isVisible(it)) ?? element;
   }
