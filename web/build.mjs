@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { dirname, join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { mainWorldBundles } from './main-world/bundles.mjs';
+import { unclobber } from './page/unclobber.mjs';
 
 const inWeb = (...path) => join(import.meta.dirname, ...path);
 const filesIn = (folder) =>
@@ -33,6 +34,7 @@ function pageScript() {
   return bundle({
     entryPoints: { page: 'page/src/index.ts' },
     format: 'iife',
+    plugins: [unclobber],
     // The script is sent to each document and parsed there, so its size matters.
     minify: true,
     // The bundle evaluates to its exports. It also keeps them in a global of the isolated world, which the page

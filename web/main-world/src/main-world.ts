@@ -1,4 +1,5 @@
 // Functions that the hub calls in the page's main world. Their results are not trusted, because the page can replace
 // any built-in that they use.
 export { restoreLeavePrompts, silenceLeavePrompts } from './beforeunload';
-export { toJson } from './to-json';
+export { findEditors, monacoField } from './find-editors';
+export { callToJson, toJson } from './to-json';

@@ -34,3 +34,5 @@ export async function toJson(result: unknown): Promise<string | undefined> {
   const data = plain(await result, []);
   return data === undefined ? undefined : toWellFormedJson(data);
 }
+
+export const callToJson = (script: () => unknown) => toJson(script());

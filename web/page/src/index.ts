@@ -2,9 +2,11 @@
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
 import { elementOf, idOf, NodeGoneError } from './dom';
+import { setEditorChannel } from './dom/editor-models';
 import { extractHandlers } from './extract';
 import { fileHandlers } from './files';
 import { inputHandlers } from './input';
+import { editorHandlers } from './input/editors';
 import { locatorHandlers } from './locators';
 import { outlineHandlers } from './outline';
 import { evictOldest } from './runtime/collections';
@@ -13,6 +15,7 @@ import { settleHandlers } from './settle';
 
 const handlers: Handlers<PageCalls> = {
   ...inputHandlers,
+  ...editorHandlers,
   ...extractHandlers,
   ...fileHandlers,
   ...outlineHandlers,
@@ -52,6 +55,12 @@ function answerOnce(name: string, request: string): Promise<PageAnswer<unknown>>
 export async function call(...calls: string[]): Promise<string> {
   const answers = calls.flatMap((request, n) => (n % 2 ? answerOnce(calls[n - 1] ?? '', request) : []));
   return (await Promise.all(answers)).map(toWellFormedJson).join('\n');
+}
+
+/** The hub calls this as it injects the script, and gets the exports back. */
+export function connect(this: unknown, editorChannel: string): unknown {
+  setEditorChannel(editorChannel);
+  return this;
 }
 
 /** Returns the element itself, so that the hub gets a DevTools handle for commands that take an `objectId`. */

@@ -1,5 +1,6 @@
 //! Finds elements and reads from documents, across frames.
 
+mod editors;
 mod error;
 mod evaluate;
 mod frames;
@@ -8,8 +9,10 @@ pub mod locators;
 pub mod records;
 mod ref_counter;
 mod refs;
+mod script_source;
 mod target;
 
+pub(crate) use editors::find_editor_models;
 pub use error::TargetError;
 pub use evaluate::evaluate;
 pub(crate) use frames::{FrameResult, visit_frames};

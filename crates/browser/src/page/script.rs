@@ -161,7 +161,8 @@ impl Page {
                     world == World::Isolated && context.belongs_to_extension() && document.site.has_host();
                 Ok(is_extension_world && evaluate(HAS_EXTENSION).await?.value != Some(Value::Bool(true)))
             };
-            let source = if world == World::Main { MAIN_WORLD_SCRIPT } else { PAGE_SCRIPT };
+            let page_script = format!("{PAGE_SCRIPT}.connect({:?})", self.tab().editor_channel());
+            let source = if world == World::Main { MAIN_WORLD_SCRIPT } else { &page_script };
             let (exports, is_orphan): (_, Result<bool>) = tokio::join!(evaluate(source), is_orphan);
             if !is_orphan? {
                 return Ok(exports?.object_id.ok_or(BrowserError::DocumentGone)?);

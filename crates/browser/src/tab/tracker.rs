@@ -35,6 +35,13 @@ pub(super) fn new_tracker_channel() -> String {
     [(); 2].map(|()| format!("{:016x}", RandomState::new().hash_one(()))).concat()
 }
 
+impl Tab {
+    /// The name of the events by which editors are read; see `web/editor-channel.ts`.
+    pub(crate) fn editor_channel(&self) -> &str {
+        &self.tracker_channel[8..16]
+    }
+}
+
 /// Installs the tracker in the session's current and future documents.
 pub(super) fn install(tab: &Tab, session: &Session) {
     let source = format!("{TRACKER}({:?})", tab.tracker_channel);

@@ -1,5 +1,6 @@
 //! The calls that the hub makes to the page script, of which each document has its own copy.
 
+pub mod editors;
 pub mod extract;
 pub mod files;
 pub mod input;
@@ -24,6 +25,8 @@ pub struct PageScript;
 pub struct PageCalls {
     #[ts(flatten)]
     pub input: InputCalls,
+    #[ts(flatten)]
+    pub editors: editors::EditorCalls,
     #[ts(flatten)]
     pub locators: locators::LocatorCalls,
     #[ts(flatten)]

@@ -1,5 +1,6 @@
 // The tracker runs in the page's main world from the start of the document, and follows the asynchronous work that an
 // action starts. It defines no global. A page that interferes with it can only make its own receipts less accurate.
+import { editorChannelOf } from '../../../editor-channel';
 import { answerEvent, idleEvent, requestEvent, statusEvent } from '../../../tracker-channel';
 import type { AskPageScript, TrackerCommand } from '../../../tracker-channel';
 import { Action } from './action';
@@ -15,6 +16,7 @@ import {
 } from './builtins';
 import { beginAction, enter, isInBackgroundTask, runningAction, startupAction } from './causes';
 import { redirectClipboard } from './clipboard';
+import { serveEditors } from './editors';
 import { Hub, takeBinding } from './hub';
 import { trackMessages } from './messages';
 import { trackOperations } from './operations';
@@ -77,6 +79,7 @@ export function install(channel: string): void {
     return answer;
   };
   redirectClipboard(ask);
+  serveEditors(editorChannelOf(channel));
   trackPasswords(hub);
   trackTimers();
   trackRequests();

@@ -1,6 +1,7 @@
 // Tracks one action in this document, from just before its input until the hub has its receipt.
 import type { AwaitIdle, BeginAction, IdleReport, SideEffects, Work } from '../../../protocol';
 import type { TrackerRequest } from '../../../tracker-channel';
+import { textBeingPasted } from '../input/editors';
 import { inputSucceeded } from '../input/hit-target-interceptor';
 import { isFieldReadStale, latestFieldRead } from '../input/values';
 import { drainTasks, nextFrame, waitAtMost } from '../runtime/waits';
@@ -79,7 +80,7 @@ export class Action {
   }
 
   private handleTrackerRequest(request: TrackerRequest, value: string): string | undefined {
-    if (request === 'paste') return this.clipboard.text;
+    if (request === 'paste') return textBeingPasted() ?? this.clipboard.text;
     if (request === 'copy') return void this.clipboard.write({ 'text/plain': value });
     const url = URL.parse(value, document.baseURI)?.href ?? '';
     return this.newTabs.hold(visit(url, request === 'open' ? '' : 'no-referrer')) ? '' : undefined;
