@@ -76,7 +76,7 @@ export class CodeEditor {
   /** The text in the editor's model, if that can be reached. */
   wholeText(): string | undefined {
     let text: unknown;
-    const listener = (event: Event) => (text = (event as CustomEvent).detail);
+    const listener = (event: Event) => (text = (event as CustomEvent<unknown>).detail);
     performance.addEventListener(editorTextEvent(channel), listener);
     this.container.dispatchEvent(new Event(readEditorEvent(channel), { composed: true }));
     performance.removeEventListener(editorTextEvent(channel), listener);
