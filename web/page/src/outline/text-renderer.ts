@@ -1,6 +1,7 @@
 // Renders visible content as Markdown or plain text.
 import { attribute, collapse, nameOf, roleOf, shorten, stripInvisibleChars } from '../dom';
 import { inColumns } from '../dom/tables';
+import { editorPartText } from './editors';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
 
@@ -83,6 +84,8 @@ export class TextRenderer implements Renderer {
   element(it: RenderedElement, content: () => string): string {
     const { element, tag, style, visible } = it;
     if (tag === 'br') return KEPT_BREAK;
+    const code = editorPartText(element, tag, visible);
+    if (code !== undefined) return code && `\n${protectWhitespace(code)}\n`;
     const value = displayedValue(element, this.reveal);
     if (value !== undefined) return visible ? ` ${protectWhitespace(stripInvisibleChars(value))} ` : '';
     if (/^(i?frame|object|embed)$/.test(tag)) {
