@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { record } from './transcript.mjs';
 
 /**
  * What a reply says is now on the page because of the call. Text outside the page marks repeats the call's arguments,
@@ -25,6 +26,7 @@ export class Task {
 
   async #call(tool, args, patterns) {
     const reply = await this.#agent.ok(tool, args);
+    record(tool, args, reply);
     const context = `${tool} ${JSON.stringify(args)} replied:\n${reply}`;
     assert.ok(!reply.includes('nothing changed'), `The action had an effect, but ${context}`);
     const text = resultOf(reply);
