@@ -31,7 +31,7 @@ for (const [size, ballast] of Object.entries({ small: '', large: BALLAST })) {
         '+ alert "Failed"\n+ clickable "Retry" ref',
       'spot.hidden = true': '- alert "Failed"\n- clickable "Retry"',
       "root.innerHTML = '<a href=/in>Inside</a>'": '+ [Inside]ref',
-      'go.outerHTML = go.outerHTML': '~ button "Go" ref (redrawn)',
+      'go.outerHTML = go.outerHTML': '',
       'getSelection().selectAllChildren(total)': 'selection: "Total: 2 items"',
       'list.innerHTML = list.innerHTML; list.dataset.x = 1': '',
     })) {

@@ -315,7 +315,9 @@ const LONG = `<nav><a href="/home">Home</a></nav><main>${Array.from(
 ).join('')}</main>`;
 
 test('a long page is folded around its viewport, and refs and cursors lead to the rest', async ({ agent, site }) => {
-  const reply = await agent.ok('navigate', { url: `${site.page(LONG)}#part30` });
+  const part = await agent.ok('navigate', { url: `${site.page(LONG)}#part30` });
+  assert.deepEqual(part.match(/Part \d+/g), ['Part 30']);
+  const reply = await agent.ok('read_page');
   assert.ok(reply.length <= 10_000);
   assert.match(reply, /## Part 30\n Words 30\.0 /);
   assert.match(reply, /## Part 3 ref_\d+ … 31 lines, 1 control\n/);

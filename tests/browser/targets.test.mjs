@@ -47,7 +47,7 @@ test('several matches, or two readings that disagree, are listed with refs', asy
     contentOf(await agent.fails('ambiguous', 'read_page', { ref_id: 'Delete' })),
     ['Ann', 'Bob', 'Cy'].map((name) => `button "Delete" ref in "${name} Delete"`).join('\n'),
   );
-  assert.match(await agent.fails('ambiguous', 'read_page', { ref_id: 'Details' }), /details .*\nbutton "Details"/);
+  assert.match(await agent.fails('ambiguous', 'read_page', { ref_id: 'Details' }), /button "Details" .*\ndetails /);
   assert.equal(await read(agent, 'text=Details'), 'button "Details" ref');
 });
 
@@ -63,7 +63,8 @@ test('a ref lasts as long as its element, and means nothing in another tab', asy
 
 test("a stale ref suggests its successor, and never another row's look-alike", async ({ agent }) => {
   const [, bob] = (await agent.open(PEOPLE)).match(/ref_\d+/g);
-  await run(agent, `draw('Cy', 'Bob', 'Ann')`);
+  // With another URL, the same words could be another record's, so the ref does not follow them.
+  await run(agent, `history.pushState(0, '', '?page=2'); draw('Cy', 'Bob', 'Ann')`);
   const redrawn = await agent.fails('stale_ref', 'read_page', { ref_id: bob });
   assert.match(redrawn, /likely successor/);
   assert.equal(contentOf(redrawn), 'button "Delete" ref in "Bob Delete"');

@@ -18,6 +18,8 @@ use crate::{
 };
 
 const MAX_LISTED: usize = 8;
+/// Of several matches, this many are examined to find those that are visible and those that are controls.
+const MAX_EXAMINED: usize = 40;
 const MAX_RESOLVED: usize = 1_000;
 const MAX_SELECTOR_CHARS: usize = 4_000;
 
@@ -61,18 +63,31 @@ pub async fn resolve(page: &Page, target: &Target) -> Result<Element> {
     let (selector, nth) = (target.selector.clone(), target.nth.unwrap_or(0));
     let Matches { candidates, total, denied_origins } = select(page, &selector, nth.saturating_add(1), false).await?;
     if total > 1 && target.nth.is_none() {
-        let candidates = select(page, &selector, MAX_LISTED, true).await?.candidates;
-        let listed = candidates
-            .into_iter()
-            .map(|(document, candidate)| describe_candidate(page, &document, candidate))
-            .collect();
-        return Err(TargetError::Ambiguous { selector, total, listed }.into());
+        return only_usable_match(page, selector).await;
     }
     match candidates.into_iter().nth(nth) {
         Some((document, candidate)) => Ok(refs::register(page, &document, candidate.element)),
         None if total == 0 => Err(TargetError::NotFound { selector, denied_origins }.into()),
         None => Err(TargetError::NoSuchMatch { selector, nth, total }.into()),
     }
+}
+
+/// Picks the one match that a person could use. If there is not exactly one, the error lists them, controls first.
+async fn only_usable_match(page: &Page, selector: String) -> Result<Element> {
+    let Matches { candidates, total, .. } = select(page, &selector, MAX_EXAMINED, true).await?;
+    let usable: Vec<_> = candidates.iter().filter(|(_, candidate)| candidate.usable).collect();
+    if let ([(document, only)], true) = (&usable[..], total == candidates.len()) {
+        return Ok(refs::register(page, document, only.element.clone()));
+    }
+    let mut ranked: Vec<_> = candidates.into_iter().enumerate().collect();
+    ranked.sort_by_key(|(_, (_, candidate))| (!candidate.usable, !candidate.is_control));
+    ranked.truncate(MAX_LISTED);
+    let is_reordered = ranked.iter().enumerate().any(|(position, (nth, _))| position != *nth);
+    let describe = |(nth, (document, candidate))| {
+        let nth = if is_reordered { format!(" (nth {nth})") } else { String::new() };
+        describe_candidate(page, &document, candidate) + &nth
+    };
+    Err(TargetError::Ambiguous { selector, total, listed: ranked.into_iter().map(describe).collect() }.into())
 }
 
 /// Returns up to `MAX_RESOLVED` matches, or only the `nth`. A stale ref gives no matches instead of an error.
@@ -163,7 +178,7 @@ async fn stale_ref_error(page: &Page, reference: Ref, entry: RefEntry) -> Failur
 pub(super) fn describe_candidate(
     page: &Page,
     document: &Document,
-    Candidate { element, visible, context }: Candidate,
+    Candidate { element, visible, context, .. }: Candidate,
 ) -> String {
     let hidden = if visible { "" } else { " (not visible)" };
     let frame = if document.parent.is_some() { " (in a frame)" } else { "" };

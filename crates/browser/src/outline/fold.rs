@@ -54,16 +54,14 @@ pub(super) fn fold(
     mut assign_ref: impl FnMut(usize, &LineElement) -> Ref,
 ) -> String {
     let mut out = String::new();
-    let total_width: usize = lines.iter().map(|line| line.indent() + width(&line.text, limits.ref_chars) + 1).sum();
-    if total_width <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| line.depth < limits.depth) {
+    if fits(&lines, limits) {
         for line in &lines {
             out.extend(std::iter::repeat_n(' ', line.indent()));
             fill_refs(&mut out, &line.text, &line.marks, |mark| assign_ref(line.document, mark));
             out.push('\n');
         }
     } else {
-        let max_width = (limits.budget / 3).max(limits.ref_chars * 2);
-        lines = lines.into_iter().flat_map(|line| line.split_to_width(max_width, limits.ref_chars)).collect();
+        lines = split_long_lines(lines, limits);
         let mut folder = Folder::new(&lines, limits);
         match limits.cursor {
             Some(_) => folder.continue_reading(),
@@ -73,6 +71,39 @@ pub(super) fn fold(
     }
     out.pop();
     out
+}
+
+/// Whether `fold` shows every line.
+pub(super) fn fits(lines: &[Line], limits: Limits) -> bool {
+    let total_width: usize = lines.iter().map(|line| line.indent() + width(&line.text, limits.ref_chars) + 1).sum();
+    total_width <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| line.depth < limits.depth)
+}
+
+/// Shows only the lines at the sorted indexes in `focus`, with the landmarks and headings above them.
+pub(super) fn fold_around(
+    mut lines: Vec<Line>,
+    focus: &[usize],
+    limits: Limits,
+    assign_ref: impl FnMut(usize, &LineElement) -> Ref,
+) -> String {
+    // Splitting changes the indexes, but each part inherits `in_view`.
+    lines.iter_mut().enumerate().for_each(|(n, line)| line.in_view = focus.binary_search(&n).is_ok());
+    let lines = split_long_lines(lines, limits);
+    let mut folder = Folder::new(&lines, limits);
+    let wanted = || (0..lines.len()).filter(|&n| lines[n].in_view);
+    let dialogs = wanted().rev().filter(|&n| lines[n].kind == LineKind::Dialog);
+    let in_dialogs: Vec<_> = dialogs.flat_map(|n| n..folder.sections.end[n]).collect();
+    folder.show_until(in_dialogs.into_iter().chain(wanted()), Form::Full, limits.budget);
+    folder.close_small_gaps();
+    let mut out = String::new();
+    folder.write(&mut out, assign_ref);
+    out.pop();
+    out
+}
+
+fn split_long_lines(lines: Vec<Line>, limits: Limits) -> Vec<Line> {
+    let max_width = (limits.budget / 3).max(limits.ref_chars * 2);
+    lines.into_iter().flat_map(|line| line.split_to_width(max_width, limits.ref_chars)).collect()
 }
 
 impl<'a> Folder<'a> {

@@ -1,6 +1,6 @@
 //! One line of an outline that spans frames.
 
-use std::fmt::Write;
+use std::{collections::HashMap, fmt::Write};
 
 use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
 
@@ -12,6 +12,8 @@ use crate::{
 /// Deeper lines are indented no further.
 const MAX_INDENT: usize = 12;
 const MAX_BRIEF_ROW_CHARS: usize = 100;
+/// How many lines of text are kept before a control whose name is not enough to tell it from others.
+const MAX_CONTEXT_LINES: usize = 2;
 
 #[derive(Debug, Clone)]
 pub(super) struct Line {
@@ -88,13 +90,29 @@ pub(super) fn fill_refs(
 
 /// Keeps links and controls, and the headings, landmarks and rows that say where they are.
 pub(super) fn only_interactive(lines: Vec<Line>) -> Vec<Line> {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for LineElement(_, _, name) in lines.iter().filter(|line| !line.is_group()).flat_map(|line| &line.marks) {
+        *uses.entry(name.clone()).or_default() += 1;
+    }
     let mut kept: Vec<Line> = Vec::new();
+    let mut context_wanted = 0;
     for mut line in lines.into_iter().rev() {
+        let is_prose = line.kind == LineKind::Text && line.marks.is_empty();
+        let has_namesakes =
+            !line.is_group() && !line.marks.is_empty() && line.marks.iter().all(|mark| uses[&mark.2] > 1);
+        let is_context = is_prose && context_wanted > 0;
+        context_wanted = match line.kind {
+            _ if is_context && !line.text.starts_with(['|', '•']) => context_wanted - 1,
+            LineKind::Control if has_namesakes => MAX_CONTEXT_LINES,
+            LineKind::Text if has_namesakes && line.text.starts_with('[') => MAX_CONTEXT_LINES,
+            _ => 0,
+        };
         let holds_next = kept.last().is_some_and(|next| next.depth > line.depth);
         let holds_control = holds_next && kept.last().is_some_and(|next| next.kind == LineKind::Control);
         match line.kind {
-            LineKind::Text if line.marks.is_empty() && !holds_control => continue,
-            LineKind::Text if line.marks.is_empty() => line.text = shortened(&line.text, MAX_BRIEF_ROW_CHARS),
+            LineKind::Text if is_prose && !holds_control && !is_context => continue,
+            LineKind::Text if is_prose => line.text = shortened(&line.text, MAX_BRIEF_ROW_CHARS),
+            LineKind::Text if has_namesakes && line.text.chars().count() <= MAX_BRIEF_ROW_CHARS => {}
             LineKind::Text if line.text.chars().count() > MAX_BRIEF_ROW_CHARS || !line.text.starts_with(['|', '[']) => {
                 let links: Vec<_> =
                     line.marks.iter().map(|LineElement(_, _, name)| format!("[{name}]{SLOT}")).collect();

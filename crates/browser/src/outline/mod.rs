@@ -4,11 +4,13 @@
 mod changes;
 mod cursor;
 mod find;
+mod focus;
 mod fold;
 mod line;
 mod listeners;
 mod pdf;
 mod probe;
+mod repeats;
 mod sections;
 #[cfg(test)]
 mod tests;
@@ -16,7 +18,7 @@ mod text;
 
 use tabwright_protocol::page::{
     NodeId,
-    outline::{LineKind, OutlineLine, ReadOutline},
+    outline::{LineKind, LocateFragment, OutlineLine, ReadOutline},
 };
 
 use crate::{
@@ -44,6 +46,10 @@ pub struct OutlineOptions {
     pub depth: Option<usize>,
     /// Continue from this position instead of giving an overview.
     pub cursor: Option<Cursor>,
+    /// Show only the part that the URL's fragment points to, if it points to one.
+    pub at_fragment: bool,
+    /// Fold the landmarks that an earlier outline of this site has shown.
+    pub folds_repeats: bool,
 }
 
 impl OutlineOptions {
@@ -73,8 +79,22 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
 
     let (mut lines, mut documents) = (Vec::new(), Vec::new());
     append_frame_lines(frames, 0, true, &mut lines, &mut documents);
+    let is_whole_page = options.scope.is_none() && options.cursor.is_none() && options.depth.is_none();
+    let (mut focus, mut landmarks) = (None, None);
+    let shown_landmarks = page.tab().slot::<repeats::ShownLandmarks>();
+    let origin = start.site.origin().ascii_serialization();
     if options.only_interactive {
         lines = line::only_interactive(lines);
+    } else if is_whole_page {
+        focus = focus::in_front_of_modal(&lines);
+        if focus.is_none() && options.at_fragment && start.url.contains('#') {
+            let range = page.call(&start, &LocateFragment {}).await?;
+            focus = range.and_then(|(from, to)| focus::with_frames(&lines, from..to));
+        }
+        let found = landmarks.insert(repeats::landmarks_in(&lines));
+        if options.folds_repeats && focus.is_none() {
+            shown_landmarks.lock().fold(&origin, found, &mut lines);
+        }
     }
     let limits = fold::Limits {
         budget: options.budget,
@@ -82,7 +102,14 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
         depth: options.depth.unwrap_or(usize::MAX),
         cursor: options.cursor,
     };
-    Ok(fold::fold(lines, limits, |document, mark| dom::assign_ref(page, &documents[document], mark)))
+    if let Some(landmarks) = landmarks {
+        shown_landmarks.lock().remember(origin, landmarks, focus.is_none() && fold::fits(&lines, limits));
+    }
+    let assign_ref = |document: usize, mark: &_| dom::assign_ref(page, &documents[document], mark);
+    Ok(match focus {
+        Some(focus) => fold::fold_around(lines, &focus, limits, assign_ref),
+        None => fold::fold(lines, limits, assign_ref),
+    })
 }
 
 /// The longest that a ref can be after `count` more are assigned, allowing for those that concurrent calls assign.

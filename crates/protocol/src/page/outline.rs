@@ -10,6 +10,7 @@ calls!(OutlineCalls for PageScript {
     DescribeElement => ElementDescription,
     TagNativeControls => bool,
     ReadOutline => ReadResult<Vec<OutlineLine>>,
+    LocateFragment => Option<(usize, usize)>,
     ReadChanges => ReadResult<Changes>,
     SelectElements => SelectorMatches,
     FindElements => ReadResult<FindResults>,
@@ -72,6 +73,10 @@ pub struct ReadOutline {
     pub settings: ReadSettings,
     pub scope: Option<NodeId>,
 }
+
+/// Asks at which lines of the last whole outline the target of the URL's fragment starts and ends.
+#[derive(Debug, Serialize, TS)]
+pub struct LocateFragment {}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -166,9 +171,17 @@ pub enum SelectorMatches {
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Candidate {
     pub element: ElementDescription,
     pub visible: bool,
+    /// The element is visible, appears on hover, or is operated through something visible.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub usable: bool,
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_control: bool,
     /// The row, heading or landmark that the element is in.
     pub context: String,
 }

@@ -169,6 +169,10 @@ impl Actions {
         let force_refusal = gate.check_may_act(&current).err().filter(|_| navigation.force);
         navigation.force &= force_refusal.is_none();
         gate.mark_acted();
+        // Errors that are waiting to be reported are those of the page that is being left.
+        let errors = self.receipts.console_errors();
+        let earlier = if errors.is_empty() { errors } else { Reply::saying("before this action:").then(errors) };
+        *self.failure_receipt.lock() = earlier;
         let settled =
             navigation::navigate(page, navigation).await.map_err(|failure| match (failure.code(), force_refusal) {
                 (ErrorCode::UnsavedChanges | ErrorCode::DialogOpen | ErrorCode::PageUnresponsive, Some(refusal)) => {
@@ -179,7 +183,8 @@ impl Actions {
         navigation::take_change(page);
         // The page is outlined even if the document is the same one, as after a jump to a fragment.
         let result = navigation::current(page).map(|arrival| NavigationResult { is_new_document: true, ..arrival });
-        let reply = self.receipts.full(result, &settled, 0).await;
+        let earlier = std::mem::take(&mut *self.failure_receipt.lock());
+        let reply = self.receipts.full(result, &settled, earlier.chars()).await.then(earlier);
         secrets.scan(page, tab.id).run().await;
         Ok(reply)
     }

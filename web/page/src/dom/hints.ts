@@ -1,8 +1,12 @@
 // Guesses the purpose of a control that has no accessible name.
+import type { NodeId } from '../../../protocol';
+import { evictOldest } from '../runtime/collections';
+import { connectedElementOf, idOf } from './node-ids';
 import { normalizeText, shorten } from './text';
 import { attribute, parentNodeOf } from './tree';
 
 const MAX_HINT_CHARS = 40;
+const MAX_REMEMBERED = 10_000;
 const MAX_DESCENDANTS = 6;
 const FIELDS = 'input, select, textarea';
 const CONTROLS = `${FIELDS}, button`;
@@ -58,7 +62,12 @@ function textBefore(field: Element): string {
 }
 
 function* hintCandidates(element: Element): Generator<string | null | undefined, undefined> {
-  const descendants = element.querySelectorAll('*').values().take(MAX_DESCENDANTS);
+  // The classes inside an editor change with its text and its caret, and so would the guess.
+  const isEditor = element instanceof HTMLElement && element.isContentEditable;
+  const descendants = element
+    .querySelectorAll(isEditor ? '[data-placeholder]' : '*')
+    .values()
+    .take(MAX_DESCENDANTS);
   const parts = [element, ...descendants];
   for (const part of parts) {
     for (const name of ['title', 'aria-label', 'data-tooltip', 'data-bs-title', 'data-placeholder']) {
@@ -88,7 +97,19 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
   }
 }
 
+/** The guesses that have been made, so that an agent can use one as a target. */
+const guesses = new Map<NodeId, string>();
+
 export function hintOf(element: Element): string {
-  const guess = hintCandidates(element).find((text) => text?.trim());
-  return shorten(normalizeText(guess?.slice(0, 500) ?? ''), MAX_HINT_CHARS);
+  const found = hintCandidates(element).find((text) => text?.trim());
+  const guess = shorten(normalizeText(found?.slice(0, 500) ?? ''), MAX_HINT_CHARS);
+  if (guess) guesses.set(idOf(element), guess);
+  evictOldest(guesses, MAX_REMEMBERED);
+  return guess;
+}
+
+/** The elements for which `guess` was made, and would be made again. */
+export function elementsGuessedAs(guess: string): Element[] {
+  const known = [...guesses].flatMap(([id, text]) => (text === guess && connectedElementOf(id)) || []);
+  return [...new Set(known)].filter((element) => hintOf(element) === guess);
 }

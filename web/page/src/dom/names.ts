@@ -33,7 +33,7 @@ interface NameContext {
   visibility: string;
 }
 
-function generatedText(element: Element, pseudo: string): string {
+export function generatedText(element: Element, pseudo: string): string {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';

@@ -1,5 +1,5 @@
 // Reads the page's style sheets for what computed styles cannot tell, or only slowly: which hidden elements a `:hover`
-// rule would show, and which elements may have a pseudo-element that covers them.
+// rule would show, and which elements may have a pseudo-element that covers them or adds words.
 import { cachedUntilMicrotask } from '../runtime/collections';
 import { splitSelectors } from './query';
 import { closest, rootOf } from './tree';
@@ -7,8 +7,9 @@ import { closest, rootOf } from './tree';
 const HOVER = /(?<!\\):hover\b/g;
 const NOT_HOVER = /:not\([^()]*:hover[^()]*\)/g;
 const PSEUDO = /::(before|after)$/;
+const MAY_BE_WORDS = /attr\(|var\(|(^|\s)"[^"]*(\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}])/u;
 
-type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched';
+type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText';
 type Selectors = Record<RuleKind, string[]>;
 
 function effectOf({ display, visibility, opacity }: CSSStyleDeclaration): 'shows' | 'hides' | undefined {
@@ -57,6 +58,7 @@ function collect(rules: CSSRuleList, outer: string, found: Selectors): void {
     if (style && selector.includes(':hover')) found.shownOnHover.push(...shownOnHover(selector, style));
     if (style && selector.includes('::')) {
       if (setsBackground(style)) found.pseudoBackground.push(...pseudoHosts(selector));
+      if (MAY_BE_WORDS.test(style.content)) found.pseudoText.push(...pseudoHosts(selector));
       if (stretches(style)) found.pseudoStretched.push(...pseudoHosts(selector));
     }
     if (cssRules?.length) collect(cssRules, selector, found);
@@ -75,17 +77,17 @@ function selectorsOf(sheet: CSSStyleSheet, kind: RuleKind): string[] {
   }
   let known = bySheet.get(sheet);
   if (known?.ruleCount !== rules.length) {
-    const found: Selectors = { shownOnHover: [], pseudoBackground: [], pseudoStretched: [] };
+    const found: Selectors = { shownOnHover: [], pseudoBackground: [], pseudoStretched: [], pseudoText: [] };
     collect(rules, ':root', found);
     bySheet.set(sheet, (known = { ...found, ruleCount: rules.length }));
   }
   return known[kind];
 }
 
-function matcherFor(kind: RuleKind): (element: Element) => boolean {
+/** One selector for all the rules of a kind, or an empty string if there are none. */
+function selectorFor(kind: RuleKind): (root: Document | ShadowRoot) => string {
   const byRoot = cachedUntilMicrotask(() => new Map<Document | ShadowRoot, string>());
-  return (element) => {
-    const root = rootOf(element);
+  return (root) => {
     let selector = byRoot().get(root);
     if (selector === undefined) {
       const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].filter((sheet) => !sheet.disabled);
@@ -93,10 +95,19 @@ function matcherFor(kind: RuleKind): (element: Element) => boolean {
       // `:is()` ignores selectors that it cannot match, such as pseudo-elements, instead of throwing.
       byRoot().set(root, (selector = list && `:is(${list})`));
     }
+    return selector;
+  };
+}
+
+function matcherFor(kind: RuleKind): (element: Element) => boolean {
+  const selectorIn = selectorFor(kind);
+  return (element) => {
+    const selector = selectorIn(rootOf(element));
     return selector !== '' && Element.prototype.matches.call(element, selector);
   };
 }
 
+export const pseudoTextSelector = selectorFor('pseudoText');
 export const hoverRuleShows = matcherFor('shownOnHover');
 const hasPseudoBackground = matcherFor('pseudoBackground');
 const hasStretchedPseudo = matcherFor('pseudoStretched');

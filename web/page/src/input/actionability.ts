@@ -27,6 +27,8 @@ import {
   showsOnHover,
   visibleLabelOf,
 } from '../dom';
+import { exposeAccessibilitySwitch, isAccessibilitySwitch } from '../dom/accessibility-switch';
+import { areaBounds, imageOf } from '../dom/image-maps';
 import { nextFrame } from '../runtime/waits';
 import { controlAt, describeControl, hitsTarget, isControl, isPressable, nestedControlAt } from './controls';
 import { takesText } from './field-kinds';
@@ -65,11 +67,10 @@ function coveredBy(hit: Element, target: Element): Obstruction {
   return { why: 'covered', by: describe(cover) };
 }
 
-function* pointsOn(element: Element): Generator<Point> {
+function* pointsOn(element: Element, target: Element): Generator<Point> {
   const visibleArea = visibleAreaOf(element);
-  const shown = clientRectsOf(element).flatMap(
-    (rect) => intersection(rect, visibleArea) ?? intersection(rect, viewport()) ?? [],
-  );
+  const rects = target instanceof HTMLAreaElement ? [areaBounds(target, element)] : clientRectsOf(element);
+  const shown = rects.flatMap((rect) => intersection(rect, visibleArea) ?? intersection(rect, viewport()) ?? []);
   for (const { fractionX, fractionY } of SAMPLES) {
     for (const { x, y, width, height } of shown.slice(0, MAX_RECTS)) {
       yield { x: x + width * fractionX, y: y + height * fractionY };
@@ -80,7 +81,7 @@ function* pointsOn(element: Element): Generator<Point> {
 function findHitPoint(clickTarget: Element, target: Element): PointSearch {
   let cover: Element | undefined;
   const inner = new Map<Element, PointSearch>();
-  for (const point of pointsOn(clickTarget)) {
+  for (const point of pointsOn(clickTarget, target)) {
     const hit = elementAt(point.x, point.y);
     if (hit && hitsTarget(hit, target)) {
       const control = nestedControlAt(hit, target);
@@ -108,6 +109,8 @@ function isTransparentControl(element: Element): boolean {
 
 /** The elements that a person could click to operate `target`, best first. */
 function clickTargetsFor(target: Element): Element[] {
+  const image = imageOf(target);
+  if (image) return isVisible(image) ? [image] : [];
   const label = visibleLabelOf(target);
   if (isVisible(target)) return label ? [target, label] : [target];
   return [...(label ? [label] : []), ...(isTransparentControl(target) ? [target] : [])];
@@ -154,6 +157,7 @@ export async function checkActionability({
   checkStability,
 }: CheckActionability): Promise<Actionability<ActionPoint>> {
   const target = targetFor(elementOf(node));
+  if (isAccessibilitySwitch(target) && !isVisible(target)) exposeAccessibilitySwitch(target);
   // Some pages fade content in only once it is scrolled into view, so scroll before checking visibility.
   if (checkStability && isRendered(target) && !clientRectsOf(target).some((rect) => intersection(rect, viewport()))) {
     target.scrollIntoView({ block: 'center', behavior: 'instant' });

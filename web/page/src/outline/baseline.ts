@@ -1,6 +1,6 @@
 // Keeps the baseline, which is the outline of this document that an agent last saw, and reports changes against it.
 import type { Changes, NodeId, ReadChanges, ReadResult, ReadSettings } from '../../../protocol';
-import { idOf, isVisible, parentOf } from '../dom';
+import { beforeNodeGone, idOf, isVisible, parentOf } from '../dom';
 import { watchSignal } from '../runtime/watching';
 import { describeChanges } from './change-lines';
 import { changeCount, ChangeWatcher } from './change-watcher';
@@ -8,9 +8,13 @@ import { listenerCount } from './clickable';
 import { diff, type Change } from './diff';
 import { FocusTracker } from './focus-tracker';
 import { MAX_ELEMENTS } from './limits';
-import type { Block } from './model';
+import { linesOf, type Block, type Line } from './model';
+import { describeNewContent } from './new-content';
+import { followRedraw, withSuccessors } from './redraws';
+import { isContent } from './rows';
 import { Snapshot } from './snapshot';
 import { noteReplacements } from './replacements';
+import { walk } from './walker';
 
 /** If elements were added in more places than this, one search for listeners in the whole document is faster. */
 const MAX_PROBES = 8;
@@ -18,9 +22,45 @@ const MAX_PROBES = 8;
 /** In a document of up to this many elements, searching all of it is always faster. */
 const MAX_ELEMENTS_FOR_WHOLE_PROBE = 2000;
 
+/**
+ * Following a redraw compares two whole outlines. These are the largest pages on which that is done: when elements with
+ * refs were replaced, when several lines of text changed, and when one did.
+ */
+const MAX_ELEMENTS_TO_FOLLOW = { replaced: 100_000, severalLines: 20_000, oneLine: 2000 };
+
 let watcher: ChangeWatcher | undefined;
-let baseline: { snapshot: Snapshot; focusTracker: FocusTracker; version: string | undefined } | undefined;
+let baseline: { snapshot: Snapshot; focusTracker: FocusTracker; version: string | undefined; url: string } | undefined;
 let acting = false;
+let followedAt: number | undefined;
+
+const isRemoved = ({ marks }: Line) => marks.some(({ element }) => !element.isConnected);
+
+// The page may have redrawn since the last reply. During an action a ref stays put, so that input is never redirected.
+beforeNodeGone(() => {
+  watcher?.peek();
+  if (acting || !baseline || (watcher && followedAt === changeCount())) return;
+  followedAt = changeCount();
+  const { root, reveal } = baseline.snapshot;
+  if (root.size > MAX_ELEMENTS_TO_FOLLOW.replaced) return;
+  const fresh = { ...root, items: walk(document.documentElement, reveal) };
+  followRedraw(root, fresh, { isSameUrl: baseline.url === location.href, onlyRemoved: true });
+});
+
+function mayHaveRedrawn(changes: Change[], size: number): boolean {
+  const lost = changes.flatMap((it) => (it.kind === 'added' ? [] : 'before' in it ? it.before : it.line));
+  if (changes.some(({ kind }) => kind !== 'removed') && lost.some(isRemoved))
+    return size <= MAX_ELEMENTS_TO_FOLLOW.replaced;
+  const texts = lost.filter(isContent).length;
+  return texts > 0 && size <= MAX_ELEMENTS_TO_FOLLOW[texts > 1 ? 'severalLines' : 'oneLine'];
+}
+
+/** Lets refs follow what the last update redrew, and returns the changes that remain after that. */
+function afterFollowing(snapshot: Snapshot, changes: Change[]): Change[] {
+  if (!mayHaveRedrawn(changes, snapshot.root.size)) return changes;
+  const before = snapshot.previousRoot();
+  const successors = followRedraw(before, snapshot.root, { isSameUrl: baseline?.url === location.href });
+  return successors.size ? diff(withSuccessors(before, successors), snapshot.root) : changes;
+}
 
 function ensureWatcher(): ChangeWatcher {
   // The baseline is kept when watching stops, so that the next call can still report what changed in the meantime.
@@ -60,11 +100,21 @@ export function unchangedOutline(settings: ReadSettings): Block | undefined {
 }
 
 export function renewBaseline(settings: ReadSettings): Block {
+  const isQuiet = watcher !== undefined && !watcher.peek().content.size && !watcher.peek().everything;
   ensureWatcher().take();
   const snapshot = unchangedSnapshot(settings) ?? new Snapshot(settings.reveal, (root) => watcher?.watch(root));
-  baseline = { snapshot, focusTracker: new FocusTracker(settings.reveal), version: versionOf(settings) };
+  if (baseline && baseline.snapshot !== snapshot) {
+    const { root } = baseline.snapshot;
+    const limit = linesOf(root).some(isRemoved) ? 'replaced' : isQuiet ? 'oneLine' : 'severalLines';
+    if (Math.max(root.size, snapshot.root.size) <= MAX_ELEMENTS_TO_FOLLOW[limit])
+      followRedraw(root, snapshot.root, { isSameUrl: baseline.url === location.href });
+  }
+  const focusTracker = new FocusTracker(settings.reveal);
+  baseline = { snapshot, focusTracker, version: versionOf(settings), url: location.href };
   return snapshot.root;
 }
+
+export const baselineRoot = () => baseline?.snapshot.root;
 
 function visibleFrames(): NodeId[] {
   return [...(baseline?.snapshot.frames ?? [])].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
@@ -103,7 +153,9 @@ function changesSinceBaseline(settings: ReadSettings, allIfNew: boolean, needsBa
     const { noise, inputTarget } = ensureWatcher();
     const dirty = ensureWatcher().take();
     dirty.everything ||= resumed;
-    const changes = !acting && dirty.isEmpty && !snapshot.hasAlteredFields() ? [] : snapshot.update(dirty);
+    const changes =
+      !acting && dirty.isEmpty && !snapshot.hasAlteredFields() ? [] : afterFollowing(snapshot, snapshot.update(dirty));
+    if (baseline) baseline.url = location.href;
     noteReplacements(changes);
     return finish(noise.filter(changes, inputTarget));
   };
@@ -117,7 +169,10 @@ function changesSinceBaseline(settings: ReadSettings, allIfNew: boolean, needsBa
 }
 
 function finish(changes: Change[]): Changes {
-  const { lines, unsent } = describeChanges(changes);
+  const snapshot = baseline?.snapshot;
+  const { lines, unsent } =
+    (snapshot && describeNewContent(changes, snapshot.root, () => snapshot.previousRoot())) ?? describeChanges(changes);
+  snapshot?.forgetPrevious();
   lines.push(...(baseline?.focusTracker.changes(acting, watcher?.inputTarget) ?? []));
   watcher?.noise.reset();
   acting = false;

@@ -172,9 +172,14 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   const lines = linesOf(block);
   if (!lines.length) return box.width > 1 && box.height > 1;
   if (hint === 'draggable') return true;
-  if (lines.every((line) => line.kind === 'control' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)))))
-    return false;
+  const isWordless = (line: Line) =>
+    line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));
+  if (lines.every(isWordless)) return false;
   if (hint === 'pointer') return true;
+  if (lines[0]?.kind === 'group' && !block.element.matches('[aria-label], [aria-labelledby]')) return false;
+  // A row that only takes the focus does nothing when clicked. The link in it does.
+  const isPlainRow = hint === 'focusable' && block.element.matches(':is(tr, li, [role=row]):not([aria-selected])');
+  if (isPlainRow && lines.some(({ marks }) => marks.some(({ role }) => role === 'link'))) return false;
   // Code samples have listeners to show their copy buttons, and are focusable so that they can be scrolled.
   if (block.size > MAX_CLICKABLE_ELEMENTS || block.element.matches('pre, pre > code, :has(> pre)')) return false;
   return box.width * box.height < (innerWidth * innerHeight) / 2;

@@ -2,10 +2,16 @@
 import type { ChangeLine, ChangeWeight } from '../../../protocol';
 import { shorten } from '../dom';
 import type { Change } from './diff';
+import { rowAmongNamesakes } from './element-context';
+import { withBriefHoverRuns } from './hover-runs';
 import { excerpt, plainText, quote, serializeMark, SLOT, type Line } from './model';
 
-const MAX_LINES = 500;
-const MAX_REMOVED_IN_A_ROW = 4;
+export const MAX_LINES = 500;
+/** Of a longer run of removed lines, only the first few are listed. */
+const MAX_REMOVED_IN_A_ROW = 5;
+const ABRIDGED_LINES = 2;
+/** Finding a control's row reads the DOM, which is too slow for a long list of changes. */
+const MAX_CHANGES_WITH_ROWS = 40;
 const MAX_WHOLE_LINE_CHARS = 240;
 const CONTEXT_CHARS = 60;
 /** Old states that need no "(was …)", because the new line already shows the opposite. */
@@ -16,7 +22,7 @@ interface Description extends Pick<Line, 'text' | 'marks'> {
   weight: ChangeWeight;
 }
 
-function weightOf({ kind, text, inView }: Line): ChangeWeight {
+export function weightOf({ kind, text, inView }: Line): ChangeWeight {
   if (kind === 'dialog' || /^(alert|status) /.test(text)) return 'urgent';
   return inView ? 'inView' : 'outOfView';
 }
@@ -86,7 +92,30 @@ function describeChange(change: Change, indent: string, previous?: Change): Desc
   }
 }
 
-export function describeChanges(changes: Change[]): { lines: ChangeLine[]; unsent: number } {
+/** Whether the change tells an agent nothing that it needs: the pointer has left a control, or a wrapper is new. */
+function isIncidental(change: Change): boolean {
+  if (change.kind === 'replaced') return change.line.kind === 'group';
+  return change.kind === 'changed' && change.line.text === `${change.before.text} on hover`;
+}
+
+/** Drops what is incidental, unless there is nothing else, and shortens the hover controls of new rows. */
+function worthListing(all: Change[]): Change[] {
+  const changes = all.every(isIncidental) ? all : all.filter((change) => !isIncidental(change));
+  return changes.every(({ kind, line }) => kind === 'added' || !line.text.endsWith(' on hover'))
+    ? withBriefHoverRuns(changes)
+    : changes;
+}
+
+/** Says which row a control is in, if its neighbours have the same control and the line before does not say it. */
+function rowOf({ kind, line }: Change, previous?: Change): string {
+  const [mark, other] = line.marks;
+  if (!mark || other || kind === 'removed' || kind === 'moved' || line.kind !== 'control') return '';
+  const row = rowAmongNamesakes(mark);
+  return row && !(previous && row.element.contains(previous.line.element)) ? ` ${row.text}` : '';
+}
+
+export function describeChanges(all: Change[]): { lines: ChangeLine[]; unsent: number } {
+  const changes = worthListing(all);
   const descriptions: (() => Description)[] = [];
   const weights: ChangeWeight[] = [];
   for (let start = 0; start < changes.length;) {
@@ -96,16 +125,18 @@ export function describeChanges(changes: Change[]): { lines: ChangeLine[]; unsen
     const run = changes.slice(start, end);
     const depthOf = (change: Change) => ('depth' in change ? change.depth : 0);
     const shallowest = run.reduce((least, change) => Math.min(least, depthOf(change)), Infinity);
-    const isAbridged = first.kind === 'removed' && run.length > MAX_REMOVED_IN_A_ROW + 1;
-    for (const [n, change] of (isAbridged ? run.slice(0, MAX_REMOVED_IN_A_ROW) : run).entries()) {
-      descriptions.push(() =>
-        describeChange(change, ' '.repeat(Math.min(depthOf(change) - shallowest, 8)), run[n - 1]),
-      );
+    const isAbridged = first.kind === 'removed' && run.length > MAX_REMOVED_IN_A_ROW;
+    for (const [n, change] of (isAbridged ? run.slice(0, ABRIDGED_LINES) : run).entries()) {
+      const previous = changes[start + n - 1];
+      descriptions.push(() => {
+        const it = describeChange(change, ' '.repeat(Math.min(depthOf(change) - shallowest, 8)), run[n - 1]);
+        return changes.length > MAX_CHANGES_WITH_ROWS ? it : { ...it, text: it.text + rowOf(change, previous) };
+      });
       weights.push(change.kind === 'replaced' ? 'minor' : weightOf(change.line));
     }
     if (isAbridged) {
       const weight = weightOf(first.line);
-      descriptions.push(() => ({ text: `- … and ${run.length - MAX_REMOVED_IN_A_ROW} more lines`, marks: [], weight }));
+      descriptions.push(() => ({ text: `- … and ${run.length - ABRIDGED_LINES} more lines`, marks: [], weight }));
       weights.push(weight);
     }
     start = end;

@@ -1,6 +1,6 @@
 // Detects elements that can be clicked although they have no control role.
 import type { TagNativeControls } from '../../../protocol';
-import { attribute, isPageRoot, restorePrototype } from '../dom';
+import { attribute, isPageRoot, restorePrototype, tagOf } from '../dom';
 
 /** Only DevTools can see event listeners, so the hub reports them through `noteListeners`. */
 const withListeners = new WeakSet<Element>();
@@ -58,4 +58,37 @@ export function clickHintOf(element: Element, role: string, ownCursor: string | 
   if (hasListener(element)) return 'listener';
   const tabIndex = attribute(element, 'tabindex');
   return tabIndex !== null && (Number.parseInt(tabIndex) >= 0 || role === 'gridcell') ? 'focusable' : undefined;
+}
+
+const MAX_SHARING_CHILDREN = 100;
+
+const lookOf = (element: Element) => `${tagOf(element)} ${attribute(element, 'class')?.split(' ')[0] ?? ''}`;
+
+/** Whether one `data-` attribute has another value on each item, which is how a shared listener tells them apart. */
+function haveOwnData(items: Element[]): boolean {
+  const names = items[0]?.getAttributeNames().filter((name) => /^data-(?!test|cy|qa)/.test(name)) ?? [];
+  return names.some((name) => new Set(items.map((item) => attribute(item, name))).size === items.length);
+}
+
+/**
+ * If the element is a list that handles the clicks on its items, makes each item clickable and returns true. A row is
+ * not such a list: it has siblings that look like it.
+ */
+export function shareWithChildren(element: Element, hint: ClickHint): boolean {
+  if ((hint !== 'listener' && hint !== 'pointer') || /^(form|tr|pre|code)$/.test(tagOf(element))) return false;
+  const { childElementCount: count, firstElementChild: first } = element;
+  if (!first || count < 2 || count > MAX_SHARING_CHILDREN) return false;
+  const items = [...element.children];
+  if (items.some((item) => lookOf(item) !== lookOf(first) || !item.textContent.trim())) return false;
+  if (element.querySelector(`${CONTROLS}, [role], [contenteditable]`) || element.closest('[contenteditable]'))
+    return false;
+  if (!/^(li|tr)$/.test(tagOf(first))) {
+    const isRow = [element.previousElementSibling, element.nextElementSibling].some(
+      (sibling) => sibling && lookOf(sibling) === lookOf(element),
+    );
+    const areAlike = hint === 'pointer' && count > 2 && first.hasAttribute('class');
+    if (isRow || !(areAlike || haveOwnData(items))) return false;
+  }
+  for (const item of items) withListeners.add(item);
+  return true;
 }

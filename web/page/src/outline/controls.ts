@@ -1,10 +1,22 @@
 // Helpers for listing links, buttons and fields.
-import { attribute, childrenOf, isField, isVisible, nameOf, shadowRootOf, visibleLabelOf } from '../dom';
+import {
+  attribute,
+  childrenOf,
+  isField,
+  isVisible,
+  nameOf,
+  normalizeText,
+  shadowRootOf,
+  shorten,
+  visibleLabelOf,
+} from '../dom';
 import { hintOf } from '../dom/hints';
+import { iconStateOf, isIconFont } from '../dom/icons';
 import { asName, MAX_NAME_CHARS } from '../dom/names';
 import type { Visibility } from '../dom/visibility';
-import { linkLabel, type LineElement } from './model';
+import { linkLabel, quote, type LineElement } from './model';
 import { statesOf } from './states';
+import { textOf } from './text-renderer';
 
 const NEEDS_OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
@@ -13,9 +25,38 @@ const HAS_STATE = `[aria-current], [aria-expanded], [aria-pressed], [aria-select
 /** Matches an element whose name can only come from its own text. */
 const TEXT_ONLY = ':not([aria-label], [aria-labelledby], [title], :has(*))';
 const MIN_OVERLAY_PX = 8;
+const MAX_SHOWN_CHARS = 60;
+const PRESSABLE_ROLES = /^(button|link|tab|menuitem|option|clickable)$/;
 
 export function markOf(element: Element, role: string, name = nameOf(element, role)): LineElement {
-  return { element, role, name: name || hintOf(element), guessed: !name };
+  return { element, role, name: name || hintOf(element), guessed: !name, shows: textBesideName(element, role, name) };
+}
+
+/** The words that a person sees on a control whose `aria-label` says something else. */
+function textBesideName(element: Element, role: string, name: string): string | undefined {
+  const isLabelled = attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby');
+  if (!isLabelled || !PRESSABLE_ROLES.test(role)) return undefined;
+  const named = name.toLowerCase();
+  const isNew = (text: string) =>
+    text
+      .toLowerCase()
+      .match(/\p{L}{2,}|[\p{N}\p{Lo}]+/gu)
+      ?.some((word) => !named.includes(word));
+  const isButtonInput = element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type);
+  if (!isButtonInput && !isNew(element.textContent)) return undefined;
+  let text = isButtonInput ? element.value : textOf(element);
+  for (const part of [element, ...element.querySelectorAll('i, span, :not(:defined), mat-icon')])
+    if (!part.firstElementChild && isIconFont(getComputedStyle(part))) text = text.replace(part.textContent.trim(), '');
+  return isNew(text) ? shorten(normalizeText(text), MAX_SHOWN_CHARS) : undefined;
+}
+
+/** What a control shows that neither its name nor its states say. */
+export function looksOf({ element, role, name, shows }: LineElement): string | undefined {
+  if (shows) return `shows ${quote(shows)}`;
+  if (!PRESSABLE_ROLES.test(role) || /\S/.test(element.textContent) || element.hasAttribute('aria-pressed'))
+    return undefined;
+  const icon = iconStateOf(element);
+  return icon && icon !== name.toLowerCase() ? `icon=${quote(icon)}` : undefined;
 }
 
 /** Whether a control has more content than fits in its name, so that the content needs lines of its own. */
@@ -38,6 +79,8 @@ export function linkMarkOf(element: Element, tag: string): LineElement {
 
 export function linkText(mark: LineElement, onHover: boolean): string {
   const states = mark.element.matches(HAS_STATE) ? statesOf(mark) : [];
+  const looks = (mark.shows ?? mark.element.firstElementChild) && looksOf(mark);
+  if (looks) states.push(looks);
   if (onHover) states.push('on hover');
   return states.length ? `${linkLabel(mark)} (${states.join(', ')})` : linkLabel(mark);
 }
@@ -70,5 +113,6 @@ export function labelUseOf(label: HTMLLabelElement): 'replacesControl' | 'namesC
   if (!control) return 'text';
   if (!isVisible(control)) return visibleLabelOf(control) === label ? 'replacesControl' : 'text';
   const overridden = attribute(control, 'aria-label') ?? attribute(control, 'aria-labelledby');
-  return overridden === null && label.textContent.length < MAX_NAME_CHARS ? 'namesControl' : 'text';
+  const isName = overridden === null || overridden === normalizeText(label.textContent);
+  return isName && label.textContent.length < MAX_NAME_CHARS ? 'namesControl' : 'text';
 }

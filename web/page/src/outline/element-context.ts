@@ -1,10 +1,28 @@
 // Describes where an element is, in a few words that distinguish it from similar elements.
 import type { Candidate } from '../../../protocol';
-import { attribute, closest, describe, isPageRoot, isVisible, labelsOf, nameOf, roleOf, shorten, tagOf } from '../dom';
-import { quote } from './model';
+import {
+  attribute,
+  closest,
+  CONTROL_ROLES,
+  describe,
+  isField,
+  isPageRoot,
+  isVisible,
+  labelsOf,
+  nameOf,
+  roleOf,
+  shorten,
+  showsOnHover,
+  tagOf,
+  visibleLabelOf,
+} from '../dom';
+import { imageOf } from '../dom/image-maps';
+import { quote, type LineElement } from './model';
 import { textOf } from './text-renderer';
 
 const MAX_CONTEXT_CHARS = 70;
+const MAX_ROW_CHARS = 40;
+const MAX_NAMESAKE_CANDIDATES = 12;
 const MAX_RECORD_ELEMENTS = 80;
 const LANDMARK =
   /^(dialog|alertdialog|form|navigation|banner|contentinfo|complementary|search|region|menu|tabpanel|group)$/;
@@ -32,6 +50,19 @@ function hasWordsBesideControls(element: Element): boolean {
   return false;
 }
 
+/** The control's row, if the row before or after it has a control with the same name. */
+export function rowAmongNamesakes({ element, name }: LineElement): { element: Element; text: string } | undefined {
+  const record = name ? enclosingRecordOf(element) : undefined;
+  const hasNamesake = (row?: Element | null) =>
+    row &&
+    Iterator.from(row.getElementsByTagName(tagOf(element)))
+      .take(MAX_NAMESAKE_CANDIDATES)
+      .some((it) => nameOf(it) === name);
+  if (!record || !(hasNamesake(record.nextElementSibling) || hasNamesake(record.previousElementSibling)))
+    return undefined;
+  return { element: record, text: `in ${quote(shorten(textOf(record), MAX_ROW_CHARS))}` };
+}
+
 export function contextOf(element: Element): string {
   const record = enclosingRecordOf(element);
   const words = record && textOf(record);
@@ -48,5 +79,8 @@ export function candidateOf(element: Element, withContext: boolean): Candidate {
   const visible = isVisible(element);
   // Listing a hidden element must not reveal its text, so it is named by its id.
   if (!visible && described.role === tagOf(element)) described.name = shorten(attribute(element, 'id') ?? '', 40);
-  return { element: described, visible, context: contextOf(element) };
+  const isOverlay = isField(element) && element.checkVisibility({ visibilityProperty: true });
+  const usable = visible || isOverlay || showsOnHover(element) || Boolean(visibleLabelOf(element) ?? imageOf(element));
+  const isControl = CONTROL_ROLES.has(roleOf(element));
+  return { element: described, visible, usable, isControl, context: contextOf(element) };
 }

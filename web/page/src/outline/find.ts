@@ -55,7 +55,12 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
     for (const mark of line.marks) {
       const key = `${mark.role} ${mark.name}`;
       nameCounts.set(key, (nameCounts.get(key) ?? 0) + 1);
-      const score = query.score({ ...mark, nearbyText, extras: () => extrasOf(mark, line) });
+      const score = query.score({
+        role: mark.role,
+        name: mark.shows ? `${mark.name} ${mark.shows}` : mark.name,
+        nearbyText,
+        extras: () => extrasOf(mark, line),
+      });
       if (score) hits.push({ score: score + (line.inView ? 0.02 : 0), line, mark, heading });
       best = Math.max(best, score);
     }

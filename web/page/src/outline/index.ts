@@ -1,9 +1,11 @@
 import type { Handlers } from '../../../handlers';
 import type { NodeId, OutlineCalls } from '../../../protocol';
 import { describe, elementOf, scopesIn } from '../dom';
-import { afterProbing, readChanges, renewBaseline, unchangedOutline } from './baseline';
+import { afterProbing, baselineRoot, readChanges, renewBaseline, unchangedOutline } from './baseline';
 import { tagNativeControls } from './clickable';
 import { findElements } from './find';
+import { fragmentRange } from './fragment';
+import { withBriefHoverRuns } from './hover-runs';
 import { flatten } from './model';
 import { readUncached, serializeLines } from './read-outline';
 import { readText } from './read-text';
@@ -19,8 +21,13 @@ export const outlineHandlers: Handlers<OutlineCalls> = {
   ReadOutline: ({ settings, scope }) =>
     afterProbing(settings, () => {
       const element = scopeOf(scope);
-      return serializeLines(element ? readUncached(element, settings.reveal) : flatten(renewBaseline(settings)));
+      const placed = element ? readUncached(element, settings.reveal) : flatten(renewBaseline(settings));
+      return serializeLines(withBriefHoverRuns(placed));
     }),
+  LocateFragment: () => {
+    const root = baselineRoot();
+    return root ? fragmentRange(withBriefHoverRuns(flatten(root))) : null;
+  },
   ReadChanges: readChanges,
   SelectElements: selectElements,
   FindElements: ({ settings, query, scope, limit }) =>

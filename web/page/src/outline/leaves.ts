@@ -1,13 +1,17 @@
 // Lists the elements whose children need not be walked: frames, media, images, and most links and controls.
 import { attribute, codeEditorOf, CONTROL_ROLES, isField, nameOf, shorten } from '../dom';
+import { isAccessibilitySwitch } from '../dom/accessibility-switch';
 import { matchesBackground, rememberBackground } from '../dom/backgrounds';
 import { parseColor } from '../dom/colors';
+import { iconStateOf } from '../dom/icons';
+import { areasOf } from '../dom/image-maps';
 import { hasLegibleText, type Legibility } from '../dom/legibility';
 import { isTextLaidOut, paintsText, MIN_VISIBLE_PX } from '../dom/visibility';
+import { fallbackLinesOf } from './canvas-fallback';
 import { clickHintOf } from './clickable';
-import { hasComplexContent, isEmptyBox, isPermalink, linkMarkOf, linkText, markOf } from './controls';
+import { hasComplexContent, isEmptyBox, isPermalink, linkMarkOf, linkText, looksOf, markOf } from './controls';
 import type { LineBuilder } from './line-builder';
-import { label, type LineElement } from './model';
+import { label, linkLabel, type Line, type LineElement } from './model';
 import { detailsOf } from './states';
 import type { Visit, WalkCache } from './visit';
 
@@ -34,14 +38,26 @@ export class LeafReader {
     }
     if (MEDIA.has(role)) {
       const mark = { element, role, name: shorten(nameOf(element, role), 100), guessed: false };
-      if (context.visible && !isEmptyBox(element, visibility)) this.addControl(mark, it, builder);
+      if (!context.visible || isEmptyBox(element, visibility)) return true;
+      const items = tag === 'canvas' && element.firstChild ? fallbackLinesOf(element, it.inView) : [];
+      if (items.length) {
+        const text = `${label(mark)}, described by the page as:`;
+        const head: Line = { kind: 'control', text, marks: [mark], element, inView: it.inView };
+        builder.add({ element, head, items, size: 1 });
+      } else this.addControl(mark, it, builder);
       return true;
     }
     if (role === 'image' || (tag === 'svg' && role === 'generic' && visibility.box.width <= MAX_ICON_PX)) {
       this.addImage(it, builder);
       return true;
     }
+    if (tag === 'i' && role === 'generic' && !element.firstChild && !clickHintOf(element, role, it.ownCursor))
+      this.addIconState(it, builder);
     if (!CONTROL_ROLES.has(role) || (role === 'listbox' && tag !== 'select')) return false;
+    if (!usable && role === 'button' && isAccessibilitySwitch(element) && element.checkVisibility()) {
+      this.addControl(markOf(element, role), { ...it, inView: true }, builder);
+      return true;
+    }
     if (!usable) return isField(element);
     if (hasComplexContent(element, role)) return false;
     if (!context.onHover && it.display !== 'contents' && isEmptyBox(element, visibility) && !codeEditorOf(element))
@@ -90,7 +106,8 @@ export class LeafReader {
   }
 
   details(mark: LineElement, { context }: Visit): string {
-    return detailsOf(mark, this.reveal) + (context.onHover ? ' on hover' : '');
+    const looks = looksOf(mark);
+    return detailsOf(mark, this.reveal) + (looks ? ` ${looks}` : '') + (context.onHover ? ' on hover' : '');
   }
 
   private addFrame({ element, inView }: Visit, builder: LineBuilder): void {
@@ -123,6 +140,19 @@ export class LeafReader {
       const name = nameOf(element, 'image');
       // If an image's name has no letters it is probably an emoji, and is written as it is.
       if (name) builder.write(/\p{L}/u.test(name) ? `![${name}]` : name, inView);
+      else this.addIconState(it, builder);
+    } else if (it.tag === 'svg') this.addIconState(it, builder);
+    for (const area of context.visible && it.tag === 'img' ? areasOf(element) : []) {
+      const mark = markOf(area, 'link');
+      builder.space();
+      builder.writeLink(linkLabel(mark), mark, inView);
     }
+  }
+
+  /** Writes an icon without a name, such as a rating's star, if it shows a state. */
+  private addIconState({ element, context, visibility, inView }: Visit, builder: LineBuilder): void {
+    if (!context.visible || context.omitText || visibility.box.width > MAX_ICON_PX) return;
+    const icon = iconStateOf(element);
+    if (icon.includes(' ')) builder.write(`![~${icon}]`, inView);
   }
 }

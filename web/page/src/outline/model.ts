@@ -14,6 +14,8 @@ export interface LineElement {
   role: string;
   name: string;
   guessed: boolean;
+  /** The control's visible text, if its name does not include that. */
+  shows?: string;
 }
 
 export interface Line {

@@ -22,6 +22,7 @@ import {
   withSiblings,
   type Scope,
 } from '../dom';
+import { elementsGuessedAs } from '../dom/hints';
 import { candidateOf } from './element-context';
 import { NON_RENDERED_TAGS } from './limits';
 import { textOf } from './text-renderer';
@@ -131,9 +132,23 @@ function byRole(selector: string, scopes: Scope[]): Element[] {
   if (!role) throw new InvalidSelectorError('It should read like role=button[name="Save"]');
   const name = quoted && quoted.slice(1, -1).replace(/\\(.)/g, '$1');
   const candidates = name ? [...textCandidates(name, scopes)] : queryAll('*', document, scopes);
-  return preferUsable(
-    candidates.filter((element) => roleOf(element) === role && (name === undefined || nameOf(element) === name)),
-  );
+  const named = candidates.filter((it) => roleOf(it) === role && (name === undefined || nameOf(it) === name));
+  return preferUsable(named.length || !name ? named : elementsGuessedAs(name).filter((it) => roleOf(it) === role));
+}
+
+/** Reads a name as the outline writes it: `"Save"`, or a guess such as `~"trash"`, `~trash` or just `trash`. */
+function byShownName(selector: string, scopes: Scope[]): Element[] {
+  const [, tilde, quoted, bare = ''] = /^(~)?(?:"(.+)"|(.*))$/s.exec(selector) ?? [];
+  const name = quoted?.replace(/\\(.)/g, '$1') ?? bare;
+  const guessed = preferUsable(elementsGuessedAs(name));
+  return tilde || !quoted?.trim() ? guessed : withGuessedFields(byText(name, scopes), guessed);
+}
+
+/** The words before a field without a label select that field, as a label would. */
+function withGuessedFields(texts: Element[], guessed: Element[]): Element[] {
+  if (!texts.length) return guessed;
+  const fields = guessed.filter((it) => isField(it) && isUsable(it));
+  return fields.length && !texts.some((it) => CONTROL_ROLES.has(roleOf(it))) ? fields : texts;
 }
 
 /** Drops hidden duplicates, such as those in a mobile menu, if there is a match that a person can use. */
@@ -198,7 +213,8 @@ export function select(selector: string, scopes: Scope[]): Element[] {
   }
   // "Title" and "Menu" are also valid tag selectors. If the text matched, drop the tag matches that nobody can see.
   if (asText.length) asQuery = asQuery.filter(isUsable);
-  return asText.length && asQuery.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : [...asQuery, ...asText];
+  if (!asQuery.length) return withGuessedFields(asText, byShownName(selector, scopes));
+  return asText.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : asQuery;
 }
 
 export function selectElements({ selector, limit, withFrames, withContext }: SelectElements): SelectorMatches {

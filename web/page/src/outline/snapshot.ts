@@ -41,6 +41,8 @@ export class Snapshot implements WalkCache {
   private readonly hidden = new WeakSet<Element>();
   private readonly fields = new Map<NativeField, string>();
   private pass = 0;
+  /** The root before the last update, and what each block that the update changed in place held before. */
+  private previous?: { root: Block; blocks: Map<Block, Block> };
   // This field and the next three describe the update in progress.
   private reuse = false;
   private touched = new Set<Element>();
@@ -98,6 +100,7 @@ export class Snapshot implements WalkCache {
 
   /** Rereads the parts that `dirty` marks, and returns what changed. */
   update(dirty: DirtySet): Change[] {
+    this.previous = { root: this.root, blocks: new Map() };
     const uncovered = takeUncoveredElements();
     if (
       dirty.everything ||
@@ -129,6 +132,19 @@ export class Snapshot implements WalkCache {
     }
     [this.reuse, this.touched, this.stale] = [false, new Set(), new Set()];
     return changes.flat();
+  }
+
+  /** A copy of the outline as it was before the last update. */
+  previousRoot(): Block {
+    const restore = (block: Block): Block => {
+      const old = this.previous?.blocks.get(block) ?? block;
+      return { ...old, items: old.items.map((item) => (isBlock(item) ? restore(item) : item)) };
+    };
+    return restore(this.previous?.root ?? this.root);
+  }
+
+  forgetPrevious(): void {
+    this.previous = undefined;
   }
 
   private renew(): Change[] {
@@ -175,6 +191,7 @@ export class Snapshot implements WalkCache {
         const changes = diff(block, fresh, this.isShared);
         this.forgetInside(block);
         this.root.size += fresh.size - block.size;
+        if (!this.previous?.blocks.has(block)) this.previous?.blocks.set(block, { ...block });
         // The parent block refers to the old object, so that is updated in place.
         Object.assign(block, { head: undefined, bullet: undefined }, fresh);
         const entry = this.cached.get(block.element);

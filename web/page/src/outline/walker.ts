@@ -12,6 +12,7 @@ import {
   tagOf,
 } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
+import { generatedWords, GeneratedTextHosts } from '../dom/generated-text';
 import { hasLegibleText, Legibility } from '../dom/legibility';
 import { hoverRuleShows } from '../dom/style-rules';
 import {
@@ -34,7 +35,7 @@ import {
   needsBlock,
   type Overflow,
 } from './blocks';
-import { clickHintOf, hasListener, type ClickHint } from './clickable';
+import { clickHintOf, hasListener, shareWithChildren, type ClickHint } from './clickable';
 import { isOverlay, isPermalink, labelUseOf, markOf } from './controls';
 import { LeafReader } from './leaves';
 import { isRenderedChild, MAX_CHARS, MAX_DEPTH, MAX_ELEMENTS, MAX_TEXT_NODE_CHARS, NON_RENDERED_TAGS } from './limits';
@@ -55,6 +56,7 @@ export function walk(element: Element, reveal: boolean, cache?: WalkCache, flags
 class Walker {
   private readonly viewport = { width: innerWidth, height: innerHeight };
   private readonly leaves: LeafReader;
+  private readonly generatedTextHosts = new GeneratedTextHosts();
   private elements = 0;
   private characters = 0;
   private clippedTexts = 0;
@@ -98,8 +100,9 @@ class Walker {
     const { tag, role, display, usable, context } = it;
     const control = usable && CONTROL_ROLES.has(role) && role !== 'listbox';
     const use = usable && tag === 'label' && element instanceof HTMLLabelElement ? labelUseOf(element) : 'text';
-    const hint =
+    let hint =
       usable && !control && use === 'text' && !outer.omitText ? clickHintOf(element, role, it.ownCursor) : undefined;
+    if (hint && shareWithChildren(element, hint)) hint = undefined;
     context.omitText ||= use !== 'text' || ((tag === 'legend' || tag === 'caption') && namesItsParent(element));
 
     const isInline = display === 'inline' || display === 'contents';
@@ -159,7 +162,7 @@ class Walker {
     return {
       element,
       tag,
-      role: tag === 'a' && role === 'generic' && hasListener(element) ? 'link' : role,
+      role: tag === 'a' && role === 'generic' && (hasListener(element) || isLinkInRow(element, cursor)) ? 'link' : role,
       style,
       display,
       visibility,
@@ -209,8 +212,11 @@ class Walker {
     const { element, tag, style, background, context } = it;
     const root = shadowRootOf(element, tag);
     if (root) this.cache?.noteRoot(root);
+    if (root) this.generatedTextHosts.enter(root);
     if (context.depth > MAX_DEPTH) return builder.add(note(element, 'is nested too deeply; read on with it as ref_id'));
     const reuse = this.cache?.mayReuseIn(element);
+    const generates = context.visible && !context.omitText && this.generatedTextHosts.has(element);
+    if (generates) builder.write(generatedWords(background, '::before'), it.inView);
     let drawn: boolean | undefined;
     let whitespace: string | undefined;
     for (const child of childrenOf(element, root)) {
@@ -243,6 +249,7 @@ class Walker {
           this.readText(child, text, mode, it, builder);
       }
     }
+    if (generates) builder.write(generatedWords(background, '::after'), it.inView);
   }
 
   private readText(
@@ -273,6 +280,11 @@ class Walker {
       builder.add(note(element, `has ${node.length - text.length} more characters`));
     }
   }
+}
+
+/** An `<a>` without a URL inherits its pointer cursor in a clickable row, so the cursor alone would not earn it a ref. */
+function isLinkInRow(anchor: Element, cursor: string): boolean {
+  return cursor === 'pointer' && anchor.textContent.trim() !== '' && anchor.closest('tr, li, [role=row]') !== null;
 }
 
 function overflowOf({ element, style, visibility, display }: Visit, clippedTexts: number): Overflow {

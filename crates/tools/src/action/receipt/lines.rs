@@ -1,5 +1,6 @@
 //! The lines of a receipt.
 
+use indexmap::IndexMap;
 use tabwright_browser::{
     Page,
     navigation::NavigationResult,
@@ -12,6 +13,8 @@ use tabwright_protocol::page::settle::{SideEffect, Work};
 use crate::secrets::CallSecrets;
 
 const MAX_LISTED: usize = 6;
+/// A longer query is mostly tokens and timestamps. `read_network_requests` shows it.
+const MAX_QUERY_CHARS: usize = 24;
 pub const DENIED_SITE: &str = "a site that the person has closed to agents";
 
 pub fn navigation_line(page: &Page, secrets: &CallSecrets, arrival: &NavigationResult) -> String {
@@ -44,7 +47,7 @@ pub fn comma_list<T>(mut items: impl Iterator<Item = T>, describe: impl Fn(T) ->
 }
 
 /// A receipt leaves out images, fonts and the like. `read_network_requests` shows them.
-pub fn is_worth_listing(request: &Request) -> bool {
+fn is_worth_listing(request: &Request) -> bool {
     request.is_api_call() || matches!(request.kind.as_str(), "Document" | "WebSocket" | "EventSource" | "Ping")
 }
 
@@ -52,12 +55,36 @@ pub fn is_worth_listing(request: &Request) -> bool {
 fn request_name(secrets: &CallSecrets, request: &Request, base: &str) -> String {
     let first = request.redirects.first().unwrap_or(&request.exchange);
     let url = first.url.strip_prefix(base).filter(|path| path.starts_with('/')).unwrap_or(&first.url);
-    format!("{} {}", first.method, shortened_url(&secrets.mask(url), 120))
+    let url = secrets.mask(url);
+    let url = match url.split_once('?') {
+        Some((path, query)) if query.len() > MAX_QUERY_CHARS => format!("{path}?…"),
+        _ => url,
+    };
+    format!("{} {}", first.method, shortened_url(&url, 120))
 }
 
-pub fn request_line(secrets: &CallSecrets, request: &Request, base: &str) -> String {
-    let inferred = if request.cause.as_ref().is_some_and(|cause| cause.inferred) { " (inferred)" } else { "" };
-    format!("{} {} {}{inferred}", request_name(secrets, request, base), request.result(), request.id())
+/// Whether the request just fetched the page at `url`, which the line about the navigation has reported.
+fn is_plain_load(request: &Request, url: &str) -> bool {
+    request.kind == "Document"
+        && request.redirects.is_empty()
+        && request.exchange.method == "GET"
+        && request.result().to_string() == "200"
+        && url.split('#').next() == request.exchange.url.split('#').next()
+}
+
+/// Lists the requests of the page at `url`. Those that read the same are named once, with all their ids.
+pub fn requests_line(secrets: &CallSecrets, requests: &[Request], url: &str) -> Option<String> {
+    let base = origin_of(url);
+    let mut alike: IndexMap<_, Vec<_>> = IndexMap::new();
+    for request in requests.iter().filter(|request| is_worth_listing(request) && !is_plain_load(request, url)) {
+        let inferred = if request.cause.as_ref().is_some_and(|cause| cause.inferred) { " (inferred)" } else { "" };
+        let name = format!("{} {}", request_name(secrets, request, &base), request.result());
+        alike.entry((name, inferred)).or_default().push(request.id());
+    }
+    comma_list(alike.into_iter(), |((name, inferred), ids)| match &ids[..] {
+        [first, _, _, _, ..] => format!("{name} {first} and {} like it{inferred}", ids.len() - 1),
+        _ => format!("{name} {}{inferred}", ids.join(" ")),
+    })
 }
 
 pub fn pending_line(secrets: &CallSecrets, pending: &Pending, base: &str) -> String {

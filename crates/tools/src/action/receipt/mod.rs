@@ -5,9 +5,7 @@ mod lines;
 use std::{sync::Arc, time::Duration};
 
 use futures_util::future::join;
-use lines::{
-    DENIED_SITE, comma_list, is_worth_listing, navigation_line, pending_line, request_line, side_effects_line,
-};
+use lines::{DENIED_SITE, comma_list, navigation_line, pending_line, requests_line, side_effects_line};
 use tabwright_browser::{
     Failure, Fault, Page, Result,
     error::PartialFailure,
@@ -83,7 +81,7 @@ impl Receipts {
         loop {
             page.reattach().await;
             let copied = self.store_copied(action);
-            let content = self.content(navigation::take_change(page), &settled, used + copied.chars()).await;
+            let content = self.content(navigation::take_change(page), &settled, used + copied.chars(), true).await;
             let content = copied.then(content);
             let events = self.events();
             let has_effect = !content.is_empty() || !events.is_empty() || page.dialog().is_some();
@@ -118,7 +116,7 @@ impl Receipts {
 
     /// The page's content and the other effects. It cannot fail, because the navigation or wait has already succeeded.
     pub async fn full(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
-        let content = self.content(navigation, settled, used).await;
+        let content = self.content(navigation, settled, used, false).await;
         content.then(self.effects(settled, self.events()))
     }
 
@@ -149,13 +147,18 @@ impl Receipts {
                 format!("opened tab {} at {address}", tabs::adopt(&self.state, &self.agent, &self.tab, opened))
             }
         });
-        let errors = page.take_console_errors();
+        navigation.into_iter().chain(events).fold(Reply::default(), Reply::note).then(self.console_errors())
+    }
+
+    /// Takes the console errors that no reply has reported yet.
+    pub fn console_errors(&self) -> Reply {
+        let (errors, secrets) = (self.page.take_console_errors(), &self.secrets);
         let first_errors = errors.iter().take(MAX_ERRORS).map(|error| {
             let first_line = error.text.lines().next().unwrap_or_default();
             format!("console error: {}", secrets.quoted(first_line, MAX_ERROR_CHARS))
         });
         let more = (errors.len() > MAX_ERRORS).then(|| format!("{} more console errors", errors.len() - MAX_ERRORS));
-        navigation.into_iter().chain(events).chain(first_errors).chain(more).fold(Reply::default(), Reply::note)
+        first_errors.chain(more).fold(Reply::default(), Reply::note)
     }
 
     /// Puts what the action copied on the agent's own clipboard, and shows it.
@@ -174,7 +177,13 @@ impl Receipts {
     }
 
     /// The outline of a new document, or else the changes to the present one.
-    async fn content(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
+    async fn content(
+        &self,
+        navigation: Option<NavigationResult>,
+        settled: &Settled,
+        used: usize,
+        folds_repeats: bool,
+    ) -> Reply {
         let page = &self.page;
         self.observer.settled(page, navigation.as_ref(), settled);
         let is_leaving = |pending: &Pending| matches!(pending, Pending::Navigation(_) | Pending::RedirectLoop);
@@ -192,8 +201,8 @@ impl Receipts {
         let budget = self.budget.saturating_sub(used).max(MIN_CONTENT_CHARS);
         let content = match (&mut headline, navigation.is_some_and(|navigation| navigation.is_new_document)) {
             (Some(headline), true) => {
-                let (title, outline) =
-                    join(navigation::title(page), outline::read(page, OutlineOptions::within(budget))).await;
+                let options = OutlineOptions { at_fragment: true, folds_repeats, ..OutlineOptions::within(budget) };
+                let (title, outline) = join(navigation::title(page), outline::read(page, options)).await;
                 if let Some(title) = title.ok().filter(|title| !title.is_empty()) {
                     *headline += &format!(" {}", self.secrets.quoted(&title, MAX_TITLE_CHARS));
                 }
@@ -213,10 +222,9 @@ impl Receipts {
     /// Everything in a receipt except the page's content.
     fn effects(&self, settled: &Settled, events: Reply) -> Reply {
         let mut reply = Reply::default();
-        let origin =
-            navigation::current(&self.page).map(|navigation| origin_of(&navigation.document.url)).unwrap_or_default();
-        let requests = settled.requests.iter().filter(|request| is_worth_listing(request));
-        if let Some(requests) = comma_list(requests, |request| request_line(&self.secrets, request, &origin)) {
+        let url = navigation::current(&self.page).map(|navigation| navigation.document.url).unwrap_or_default();
+        let origin = origin_of(&url);
+        if let Some(requests) = requests_line(&self.secrets, &settled.requests, &url) {
             reply = reply.note(format!("requests: {requests}"));
         }
         if let (sent @ 1.., received) = settled.messages {

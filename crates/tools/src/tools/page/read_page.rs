@@ -65,7 +65,11 @@ impl Tool for ReadPage {
         let outline = read_within(page, self.ref_id.as_deref(), async |scope| {
             let only_interactive = self.filter == Some(Filter::Interactive);
             let (budget, cursor) = (context.budget(), self.cursor()?);
-            outline::read(page, OutlineOptions { budget, scope, only_interactive, depth: self.depth, cursor }).await
+            outline::read(
+                page,
+                OutlineOptions { scope, only_interactive, depth: self.depth, cursor, ..OutlineOptions::within(budget) },
+            )
+            .await
         });
         let reply = match outline.await? {
             outline if outline.is_empty() => Reply::saying("nothing to show: no such content is visible there"),

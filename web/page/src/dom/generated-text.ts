@@ -1,0 +1,49 @@
+// Reads the words that `::before` and `::after` add to a page.
+import { Background } from './backgrounds';
+import { isIconFont } from './icons';
+import { hasLegibleText } from './legibility';
+import { generatedText, MAX_NAME_CHARS } from './names';
+import { pseudoTextSelector } from './style-rules';
+import { shorten } from './text';
+
+/** Asking this many elements one by one costs about as much as one search of a large document. */
+const MAX_SINGLE_MATCHES = 300;
+
+/** Tells which elements a style rule may give such words. Reading every element's pseudo-elements would be too slow. */
+export class GeneratedTextHosts {
+  private readonly found = new Set<Element>();
+  private selector = pseudoTextSelector(document);
+  private asked = 0;
+
+  enter(root: Document | ShadowRoot): void {
+    const selector = pseudoTextSelector(root);
+    if (selector) for (const host of root.querySelectorAll(selector)) this.found.add(host);
+  }
+
+  has(element: Element): boolean {
+    if (this.selector && ++this.asked > MAX_SINGLE_MATCHES) {
+      this.enter(document);
+      this.selector = '';
+    }
+    if (this.selector && Element.prototype.matches.call(element, this.selector)) return true;
+    return this.found.size > 0 && this.found.has(element);
+  }
+}
+
+/** A pseudo-element has no box to measure, so this goes by the styles that pages hide tooltips and labels with. */
+function isHidden(style: CSSStyleDeclaration): boolean {
+  const isFlat = style.overflow !== 'visible' && [style.width, style.height].some((size) => parseFloat(size) < 2);
+  const isAway = style.position !== 'static' && [style.left, style.top].some((at) => Math.abs(parseFloat(at)) > 2000);
+  const isClipped = style.clipPath !== 'none' || style.getPropertyValue('clip') !== 'auto';
+  const isShrunk = style.scale === '0' || style.transform.startsWith('matrix(0,');
+  return Number(style.opacity) < 0.1 || isFlat || isAway || isClipped || isShrunk;
+}
+
+/** The readable words of a pseudo-element. Empty for bullets, arrows and the glyphs of icon fonts. */
+export function generatedWords(host: Background, pseudo: '::before' | '::after'): string {
+  const text = generatedText(host.element, pseudo).replace(/\p{Co}/gu, '');
+  if (!/\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}]/u.test(text)) return '';
+  const style = getComputedStyle(host.element, pseudo);
+  if (isIconFont(style) || isHidden(style) || !hasLegibleText(new Background(host.element, style, host))) return '';
+  return shorten(text, MAX_NAME_CHARS);
+}

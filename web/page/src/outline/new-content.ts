@@ -1,0 +1,49 @@
+// When most of a page has changed, a comparison with the old page says little, so the receipt gives the new page.
+import type { ChangeLine } from '../../../protocol';
+import { MAX_LINES, weightOf } from './change-lines';
+import type { Change } from './diff';
+import { withBriefHoverRuns } from './hover-runs';
+import { flatten, serializeMark, type Block, type PlacedLine } from './model';
+
+const MIN_LOST_LINES = 20;
+const MIN_LOST_SHARE = 0.6;
+const MAX_INDENT = 12;
+
+/** The line at `start`, and those that are indented under it. */
+function groupAt(placed: PlacedLine[], start: number): PlacedLine[] {
+  let end = start + 1;
+  while ((placed[end]?.depth ?? 0) > (placed[start]?.depth ?? 0)) end++;
+  return placed.slice(start, end);
+}
+
+const textOf = (placed: PlacedLine[]) => placed.map(({ line }) => line.text).join('\n');
+
+/** Returns undefined if most of the page is as it was. */
+export function describeNewContent(
+  changes: Change[],
+  root: Block,
+  oldRoot: () => Block,
+): { lines: ChangeLine[]; unsent: number } | undefined {
+  const count = (wanted: Change['kind']) => changes.filter(({ kind }) => kind === wanted).length;
+  const lost = count('removed') + count('changed') + count('replaced');
+  if (lost < MIN_LOST_LINES) return undefined;
+  const all = flatten(root);
+  if (lost < (all.length - count('added') + count('removed')) * MIN_LOST_SHARE) return undefined;
+
+  const placed = withBriefHoverRuns(all);
+  const changed = new Set(changes.map(({ line }) => line.element));
+  const old = withBriefHoverRuns(flatten(oldRoot()));
+  const oldGroups = new Set(old.flatMap(({ line }, n) => (line.kind === 'group' ? textOf(groupAt(old, n)) : [])));
+  const lines: ChangeLine[] = [{ text: 'most of the page changed, and it now shows:', marks: [], weight: 'urgent' }];
+  let next = 0;
+  for (const [n, { line, depth, bullet }] of placed.entries()) {
+    if (n < next) continue;
+    if (lines.length >= MAX_LINES) return { lines, unsent: placed.length - n };
+    let text = `${' '.repeat(Math.min(depth, MAX_INDENT))}${bullet ? '• ' : ''}${line.text}`;
+    const group = line.kind === 'group' ? groupAt(placed, n) : [];
+    if (group.length > 2 && oldGroups.has(textOf(group)) && !group.some((it) => changed.has(it.line.element)))
+      [text, next] = [`${text} … as before`, n + group.length];
+    lines.push({ text, marks: line.marks.map(serializeMark), weight: weightOf(line) });
+  }
+  return { lines, unsent: 0 };
+}
