@@ -61,9 +61,9 @@ test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ 
   const text = '== Brewing ==\nSteep for {{formatnum:1200}} seconds.';
   await write(text, 'Start the page');
   const preview = await task.click('Show preview', /## Brewing/, /Steep for 1,200 seconds/);
-  const article = await task.click(refOf(preview, 'Save page'), /^ *# Green tea/m, /Steep for 1,200 seconds/);
+  await task.click(refOf(preview, 'Save page'), /^ *# Green tea/m, /Steep for 1,200 seconds/);
 
-  const main = await task.click(refOf(article, '[Main page]'), /MediaWiki has been installed/);
+  const main = await task.click('Main page', /MediaWiki has been installed/);
   const suggestions = await task.fill({ ref: refOf(main, 'Search Tea wiki'), value: 'Gre' }, /\[Green tea\]/);
   const found = await task.click(refOf(suggestions, 'Green tea'), /Steep for 1,200 seconds/);
   const editor = await task.click(refOf(found, '[Edit]'), /# Editing Green tea/);

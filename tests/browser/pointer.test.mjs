@@ -114,7 +114,7 @@ test('clicks reach nested, cross-site and transformed frames far down the page',
 
 test('a stale ref fails and names its successor; repeat finds a selector anew', async ({ agent }) => {
   const outline = await agent.open(
-    `${LOG}<div id="box"><button onclick="log(1); box.innerHTML = box.innerHTML">More</button></div>`,
+    `${LOG}<div id="box"><button onclick="log(1); box.lastChild.data++; box.innerHTML = box.innerHTML">More</button>0</div>`,
   );
   assert.match(await agent.click('More', { repeat: 3 }), /3 times/);
   assert.match(
