@@ -3,7 +3,7 @@ import { assert, bundle, refOf, test } from '../harness/index.mjs';
 import { contentOf, lines } from '../harness/outline.mjs';
 
 const run = async (agent, script) => agent.ok('javascript_tool', { text: `{ ${script} }; undefined` });
-const deleteRefs = (reply) => [...reply.matchAll(/"Delete" (ref_\d+)/g)].map(([, ref]) => ref);
+const deleteRefs = (reply) => [...reply.matchAll(/Delete(?:" |\])(ref_\d+)/g)].map(([, ref]) => ref);
 
 /** Returns the record that a click on `ref` reached, or `stale`. */
 async function reachedBy(agent, site, ref) {
@@ -19,6 +19,10 @@ const LAYOUTS = {
   list: ['ul', `<li>NAME ${BUTTON}</li>`],
   table: ['table', `<tr><td>NAME<td>open<td>${BUTTON}</tr>`],
   cards: ['div', `<div class=card><div>NAME</div><div class=foot>open ${BUTTON}</div></div>`],
+  links: [
+    'div',
+    `<div><header>${BUTTON.replace('<button', '<a href="/delete/0"').replace('})"', '}); return false"').replace('button>', 'a>')}</header>NAME</div>`,
+  ],
   flat: ['div', `${BUTTON} NAME<br>`],
 };
 const pageOf = ([tag, row]) => `<h1>People</h1><${tag} id=list></${tag}><script>

@@ -14,7 +14,7 @@ const SITE_LANDMARKS: [&str; 4] = ["navigation", "banner", "contentinfo", "compl
 /// With fewer lines than this to fold, the note would save too little.
 const MIN_FOLDED_LINES: usize = 6;
 const MAX_LANDMARKS: usize = 100;
-const NOTE: &str = "… as before, with names as targets in place of the old refs:";
+const NOTE: &str = "… as before (target by name, not old ref):";
 
 /// A digest of each landmark as a tab's outlines last showed it in full, by its role and name.
 #[derive(Default)]

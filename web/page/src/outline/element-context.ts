@@ -55,9 +55,10 @@ export function rowAmongNamesakes({ element, name }: LineElement): { element: El
   const record = name ? enclosingRecordOf(element) : undefined;
   const hasNamesake = (row?: Element | null) =>
     row &&
+    row.classList[0] === record?.classList[0] &&
     Iterator.from(row.getElementsByTagName(tagOf(element)))
       .take(MAX_NAMESAKE_CANDIDATES)
-      .some((it) => nameOf(it) === name);
+      .some((it) => nameOf(it) === name && (it.checkVisibility() || showsOnHover(it)));
   if (!record || !(hasNamesake(record.nextElementSibling) || hasNamesake(record.previousElementSibling)))
     return undefined;
   return { element: record, text: `in ${quote(shorten(textOf(record), MAX_ROW_CHARS))}` };

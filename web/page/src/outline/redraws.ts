@@ -14,15 +14,17 @@ export type Successors = Map<Element, Element>;
 const groupsAround = ({ branch }: Place) =>
   branch.path.flatMap(({ block: { head } }) => (head && /group|dialog/.test(head.kind) ? head.marks : []));
 
-const leadsToPage = ({ mark }: Place) => !/^(#?$|javascript:)/.test(attribute(mark.element, 'href') ?? '');
+/** A path with no number or query, which could be the position of a record, as in `/delete/0`. */
+const FIXED_PATH = /^(https?:\/\/[^/]+|#!?)?\/[^\d?]*$/;
 
 /** Whether the mark means the same on any page of the site. */
 function standsAlone(place: Place): boolean {
-  if (place.rows.length) return false;
-  if (place.line.kind === 'group') return SITE_ROLES.test(place.mark.role);
-  const inSiteLandmark = groupsAround(place).some(({ role }) => SITE_ROLES.test(role));
-  if (leadsToPage(place)) return inSiteLandmark || !place.isRepeated;
-  return inSiteLandmark && !place.isRepeated && /^(link|searchbox|tab|menuitem)$/.test(place.mark.role);
+  const { mark, line, rows, isRepeated } = place;
+  if (rows.length) return false;
+  if (line.kind === 'group') return SITE_ROLES.test(mark.role);
+  if (!FIXED_PATH.test(attribute(mark.element, 'href') ?? '') || attribute(mark.element, 'onclick') !== null)
+    return false;
+  return !isRepeated || groupsAround(place).some(({ role }) => role === 'navigation');
 }
 
 /** Returns a function whose result is equal for two marks only if they and their surroundings read the same. */
@@ -42,13 +44,33 @@ function keyMaker(): (place: Place) => string {
 }
 
 const tokensOf = (text: string) => new Set(text.match(/[\p{L}\p{N}]+/gu));
-const contentOf = (row: Branch) => tokensOf(row.lines.filter(isContent).map(withoutCounts).join(' '));
+
+/** The words that a row displays. Names that are guessed, or meant for screen readers, count only if it has no others. */
+function contentOf(row: Branch): Set<string> {
+  const isDisplayed = ({ kind, marks: [mark] }: Line) =>
+    kind !== 'control' || !(mark?.guessed || mark?.element.hasAttribute('aria-label'));
+  const content = row.lines.filter(isContent);
+  return tokensOf((content.some(isDisplayed) ? content.filter(isDisplayed) : content).map(withoutCounts).join(' '));
+}
+
+/** The rows that have a control in common with another row of their list. */
+function lookAlikeRows(marksByRow: Map<Branch | undefined, Place[]>): Branch[] {
+  const rows = [...marksByRow.keys()].filter((row) => row !== undefined);
+  const namesIn = (row: Branch) => new Set(marksByRow.get(row)?.map(({ mark }) => `${mark.role} ${mark.name}`));
+  return [...Map.groupBy(rows, (row) => row.parent).values()].flatMap((list) => {
+    const uses = Map.groupBy(
+      list.flatMap((row) => [...namesIn(row)]),
+      (name) => name,
+    );
+    return list.filter((row) => [...namesIn(row)].some((name) => (uses.get(name)?.length ?? 0) > 1));
+  });
+}
 
 /** The elements that are still listed, but in a row that now shows another record. Virtual lists reuse rows so. */
 function recycledElements(before: Place[], now: Map<Element, Place>): Set<Element> {
   const recycled = new Set<Element>();
   const marksByRow = Map.groupBy(before, ({ rows }) => rows.find((row) => row.isSmall));
-  const candidates = [...marksByRow].flatMap(([row, places]) => (row && places.some((it) => it.isRepeated) ? row : []));
+  const candidates = lookAlikeRows(marksByRow);
   const edits = candidates.flatMap((row) => {
     const survivor = marksByRow.get(row)?.find(({ mark }) => now.has(mark.element));
     const path = survivor && now.get(survivor.mark.element)?.branch.path;
