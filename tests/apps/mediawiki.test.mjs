@@ -65,8 +65,8 @@ test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ 
 
   const main = await task.click('Main page', /MediaWiki has been installed/);
   const suggestions = await task.fill({ ref: refOf(main, 'Search Tea wiki'), value: 'Gre' }, /\[Green tea\]/);
-  const found = await task.click(refOf(suggestions, 'Green tea'), /Steep for 1,200 seconds/);
-  const editor = await task.click(refOf(found, '[Edit]'), /# Editing Green tea/);
+  await task.click(refOf(suggestions, 'Green tea'), /Steep for 1,200 seconds/);
+  const editor = await task.click('Edit', /# Editing Green tea/);
   await write('Steep for two minutes.', 'Correct the time');
   await task.click(refOf(editor, 'Save changes'), /^ *# Green tea/m, /Steep for two minutes/);
 
