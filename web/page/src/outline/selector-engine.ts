@@ -23,6 +23,7 @@ import {
   type Scope,
 } from '../dom';
 import { elementsGuessedAs } from '../dom/hints';
+import { hasListener } from './clickable';
 import { candidateOf } from './element-context';
 import { NON_RENDERED_TAGS } from './limits';
 import { textOf } from './text-renderer';
@@ -144,11 +145,13 @@ function byShownName(selector: string, scopes: Scope[]): Element[] {
   return tilde || !quoted?.trim() ? guessed : withGuessedFields(byText(name, scopes), guessed);
 }
 
-/** The words before a field without a label select that field, as a label would. */
+/** The words before a field without a label select that field, as a label would, unless they can be clicked. */
 function withGuessedFields(texts: Element[], guessed: Element[]): Element[] {
   if (!texts.length) return guessed;
   const fields = guessed.filter((it) => isField(it) && isUsable(it));
-  return fields.length && !texts.some((it) => CONTROL_ROLES.has(roleOf(it))) ? fields : texts;
+  const isClickable = (it: Element) =>
+    CONTROL_ROLES.has(roleOf(it)) || hasListener(it) || getComputedStyle(it).cursor === 'pointer';
+  return fields.length && !texts.some(isClickable) ? fields : texts;
 }
 
 /** Drops hidden duplicates, such as those in a mobile menu, if there is a match that a person can use. */
