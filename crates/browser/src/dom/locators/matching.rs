@@ -128,7 +128,7 @@ mod tests {
 
     fn candidate(text: &str, matched_by: &[usize]) -> LocatorCandidate {
         let element = ElementDescription { node: NodeId(1), role: "button".into(), name: text.into(), guessed: false };
-        let candidate = Candidate { element, visible: true, context: String::new() };
+        let candidate = Candidate { element, visible: true, usable: true, is_control: false, context: String::new() };
         LocatorCandidate { candidate, fingerprint: button(text), matched_by: matched_by.into() }
     }
 
