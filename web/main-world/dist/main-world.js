@@ -24,6 +24,40 @@ function restoreLeavePrompts() {
   restore = void 0;
 }
 
+// ../editor-channel.ts
+var editorsFoundEvent = (channel) => `${channel}.found`;
+
+// src/find-editors.ts
+var MAX_OBJECTS = 4e5;
+var FIELDS = ".monaco-editor :is(.native-edit-context, .inputarea)";
+var monacoField = () => document.querySelector(FIELDS);
+function editorElementOf(object) {
+  const isEditor = "getContainerDomNode" in object && "getValue" in object && "getDomNode" in object;
+  return isEditor ? object.getDomNode() : void 0;
+}
+function valuesIn(object) {
+  if (object instanceof EventTarget || ArrayBuffer.isView(object)) return [];
+  if (object instanceof Map) return [...object].flat();
+  if (object instanceof Set) return [...object];
+  return Object.keys(object).map((key) => Reflect.getOwnPropertyDescriptor(object, key)?.value);
+}
+function findEditors(scopes, channel) {
+  const wanted = new Set([...document.querySelectorAll(FIELDS)].map((it) => it.closest(".monaco-editor")));
+  const editors = [];
+  const objects = new Set(Array.from(scopes).flatMap((it) => it.description === "Global" ? [] : [it.object]));
+  for (const object of objects) {
+    if (!wanted.size) break;
+    try {
+      if (wanted.delete(editorElementOf(object))) editors.push(object);
+      for (const value of objects.size < MAX_OBJECTS ? valuesIn(object) : [])
+        if (value && (typeof value === "object" || typeof value === "function")) objects.add(value);
+    } catch {
+    }
+  }
+  performance.dispatchEvent(new CustomEvent(editorsFoundEvent(channel), { detail: editors }));
+  return editors.length > 0;
+}
+
 // ../handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -57,7 +91,11 @@ async function toJson(result) {
   const data = plain(await result, []);
   return data === void 0 ? void 0 : toWellFormedJson(data);
 }
+var callToJson = (script) => toJson(script());
 return {
+  callToJson,
+  findEditors,
+  monacoField,
   restoreLeavePrompts,
   silenceLeavePrompts,
   toJson
