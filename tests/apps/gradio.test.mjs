@@ -15,8 +15,8 @@ def record(**entry):
     with open("records.jsonl", "a") as file:
         print(json.dumps(entry), file=file)
 
-def greet(name, formal):
-    record(name=name, formal=formal)
+def greet(name, formal, tea):
+    record(name=name, formal=formal, tea=tea)
     return f"Good morning, {name}" if formal else f"Hi, {name}"
 
 def answer(question):
@@ -31,8 +31,9 @@ with gr.Blocks() as page:
     gr.Markdown("# Tea room")
     name = gr.Textbox(label="Name")
     formal = gr.Checkbox(label="Formal")
+    tea = gr.Dropdown(["Sencha", "Oolong", "Milk oolong"], label="Blend")
     greeting = gr.Textbox(label="Greeting")
-    gr.Button("Greet").click(greet, [name, formal], greeting)
+    gr.Button("Greet").click(greet, [name, formal, tea], greeting)
     chat = gr.Chatbot(height=200)
     question = gr.Textbox(label="Question")
     question.submit(answer, question, chat)
@@ -55,6 +56,7 @@ test('Gradio: call a function, and get a streamed answer whole', async ({ agent,
   const fields = [
     { ref: refOf(page, 'Name'), value: 'Ada' },
     { ref: refOf(page, 'Formal'), value: 'true' },
+    { ref: refOf(page, 'Blend'), value: 'Oolong' },
   ];
   await task.fill({ fields }, /= "Ada"/, /"Formal" ref_\d+ checked/);
   await task.click(refOf(page, 'Greet'), /Good morning, Ada/);
@@ -64,7 +66,7 @@ test('Gradio: call a function, and get a streamed answer whole', async ({ agent,
   );
 
   assert.deepEqual(app.records('records.jsonl'), [
-    { name: 'Ada', formal: true },
+    { name: 'Ada', formal: true, tea: 'Oolong' },
     { question: 'How long does it steep?' },
   ]);
 });

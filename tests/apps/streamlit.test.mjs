@@ -20,8 +20,10 @@ st.title("Help desk")
 with st.form("ticket"):
     subject = st.text_input("Subject")
     details = st.text_area("Details")
+    region = st.selectbox("Region", ["North", "East", "North East"])
+    cost = st.slider("Cost", 0, 1000, step=10)
     if st.form_submit_button("Open ticket"):
-        record(subject=subject, details=details)
+        record(subject=subject, details=details, region=region, cost=cost)
         st.success(f"Opened a ticket about {subject}")
 
 history = st.session_state.setdefault("history", [])
@@ -61,8 +63,10 @@ test('Streamlit: submit a form, chat, and clear the chat', async ({ agent, t }) 
   const fields = [
     { ref: refOf(page, 'Subject'), value: 'the printer' },
     { ref: refOf(page, 'Details'), value: 'It jams.' },
+    { ref: 'Region', value: 'East' },
+    { ref: 'Cost', value: '500' },
   ];
-  await task.fill({ fields }, /= "the printer"/, /= "It jams."/);
+  await task.fill({ fields }, /= "the printer"/, /= "It jams."/, /= "East"/, /500/);
   await task.click(refOf(page, 'Open ticket'), /Opened a ticket about the printer/);
 
   const chat = refOf(page, 'Ask a question');
@@ -72,9 +76,10 @@ test('Streamlit: submit a form, chat, and clear the chat', async ({ agent, t }) 
   await task.click(refOf(page, 'Clear chat'), /Removed 4 messages/);
 
   assert.deepEqual(app.records('records.jsonl'), [
-    { subject: 'the printer', details: 'It jams.' },
+    { subject: 'the printer', details: 'It jams.', region: 'East', cost: 500 },
     { message: 'where is my order' },
     { message: 'can I return it' },
     { cleared: 4 },
   ]);
+  assert.match(page, /slider "Cost/);
 });

@@ -218,9 +218,10 @@ test('a dropdown is known by its face, and its rows are chosen though they have 
   await agent.open(`${LOG}<div id=box role=combobox tabindex=0 aria-controls=menu_12 onclick="menu_12.hidden = !menu_12.hidden">Assignees
       <div id=menu_12 role=listbox hidden onclick="log(event.target.textContent)"><div>Ada</div><div>Bo</div></div></div>
     <input id=town role=combobox oninput="setTimeout(() => (this.value = ''), 40)">`);
-  assert.match(await fill(agent, '#box', 'Bo'), /^chose "Bo" in combobox ~"Assignees"/);
+  const unconfirmed = await agent.fails('outcome_unknown', 'form_input', { ref: '#box', value: 'Bo' });
+  assert.match(unconfirmed, /option was clicked, but combobox ~"Assignees" ref_\d+ does not show what is chosen/);
   assert.deepEqual(await logOf(agent), ['Bo']);
-  assert.match(await agent.fails('value_rejected', 'form_input', { ref: '#town', value: 'Uji' }), /with pick/);
+  assert.match(await agent.fails('value_rejected', 'form_input', { ref: '#town', value: 'Uji' }), /no option "Uji"/);
 });
 
 test('React state follows, in controlled inputs and in a component library with portals', async (world) => {

@@ -26,6 +26,7 @@ export function codeBoxesFrom(field: Element): HTMLInputElement[] | undefined {
     it instanceof HTMLInputElement &&
     TEXT_TYPES.test(it.type) &&
     (it.maxLength === 1 ||
+      (it.size === 1 && it.value.length < 2 && it.closest('[role=group]') !== null) ||
       (it.maxLength < 0 &&
         it.value.length < 2 &&
         boxOf(it).width < MAX_CODE_BOX_WIDTH_PX &&
@@ -57,7 +58,8 @@ export function fieldKindOf(element: Element): FieldKind {
     if (NATIVE_TYPES.test(element.type)) return { is: 'native' };
     if (element.type === 'file') return { is: 'file' };
     if (TEXT_TYPES.test(element.type)) {
-      if (element.readOnly && opensList(element)) return { is: 'dropdown' };
+      const takesNoKeys = element.readOnly || element.inputMode === 'none';
+      if (takesNoKeys && opensList(element)) return { is: 'dropdown' };
       const boxes = codeBoxesFrom(element);
       if (boxes) return { is: 'boxes', boxes: boxes.map(idOf) };
       return { is: element.type === 'number' ? 'number' : 'line' };
@@ -72,7 +74,10 @@ export function fieldKindOf(element: Element): FieldKind {
   if (/^(slider|spinbutton)$/.test(role)) {
     return { is: 'slider', min: numberIn(element, 'aria-valuemin'), max: numberIn(element, 'aria-valuemax') };
   }
-  if (/^(listbox|radiogroup)$/.test(role)) {
+  if (
+    /^(listbox|radiogroup|tree)$/.test(role) ||
+    (role === 'grid' && element.querySelector('[role=row][aria-selected]'))
+  ) {
     return { is: 'list', multiple: attribute(element, 'aria-multiselectable') === 'true' };
   }
   if (opensList(element)) return { is: 'dropdown' };

@@ -13,15 +13,25 @@ import {
   isVisible,
   queryAll,
   roleOf,
+  rootOf,
   sensitiveKindOf,
   visibleLabelOf,
 } from '../dom';
+import { rememberFace } from './choices';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
 import { boundsOf, rectToVisualViewport } from './geometry';
-import { watchForOptions } from './options';
+import { queryWithSlots, TOGGLES, watchForOptions } from './options';
 import { readValue, rememberValue } from './values';
+import { widgetOf } from './widgets';
 
 const FIELDS = 'input, textarea, select, [contenteditable], [role], [aria-haspopup]';
+
+/** The elements that a label names through `aria-labelledby`. */
+function labelledBy(label: Element): Element[] {
+  const id = attribute(label, 'id');
+  if (!id || attribute(label, 'aria-labelledby') !== null) return [];
+  return [...rootOf(label).querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)].filter(isRendered);
+}
 
 /**
  * The field that `element` refers to: itself, its label's control, the editor around it, or the only field inside it.
@@ -36,9 +46,12 @@ export function fieldFor(element: Element): Element {
     return inside().find((it) => isTextControl(it) && !it.readOnly && isVisible(it)) ?? element;
   }
   if (isField(element)) return element;
+  if (element instanceof HTMLOptionElement) return element.closest('select') ?? element;
   const outer = closest(element, (at) => at instanceof HTMLLabelElement || isEditingHost(at));
   const owner = outer instanceof HTMLLabelElement ? outer.control : outer;
   if (owner) return owner;
+  const labelled = labelledBy(element).find((it) => isField(it) || roleOf(it) === 'group');
+  if (labelled) return fieldFor(labelled);
   const all = inside();
   const visible = all.filter((it) => isVisible(it) || visibleLabelOf(it) || codeEditorOf(it));
   const [first, ...others] = visible.length ? visible : all;
@@ -46,7 +59,9 @@ export function fieldFor(element: Element): Element {
 }
 
 function groupKindOf(element: Element): FieldKind | undefined {
-  const toggles = queryAll('input, [role=radio], [role=checkbox]', element).slice(0, 500).map(fieldKindOf);
+  const toggles = queryWithSlots(`input:not([type=hidden], [aria-hidden=true]), ${TOGGLES}`, element)
+    .slice(0, 500)
+    .map(fieldKindOf);
   const [first] = toggles;
   if (first?.is !== 'toggle' || !toggles.every((it) => it.is === 'toggle' && it.radio === first.radio))
     return undefined;
@@ -58,13 +73,14 @@ export function describeField(element: Element, reveal: boolean, kind = fieldKin
   const locked = isTextControl(element) || (element instanceof HTMLInputElement && kind.is === 'native');
   const readOnly =
     (locked && element.readOnly && kind.is !== 'dropdown') ||
-    attribute(element, 'aria-readonly') === 'true' ||
+    (attribute(element, 'aria-readonly') === 'true' && !(locked && kind.is === 'dropdown')) ||
     (kind.is === 'other' && roleOf(element) === 'textbox');
   return {
     element: describe(element),
     kind,
     secret: sensitiveKindOf(element) ?? null,
     readOnly,
+    widget: widgetOf(element),
     value: readValue(element, null, reveal),
     bounds: rectToVisualViewport(boundsOf(element)),
   };
@@ -89,5 +105,7 @@ export function inspectField({ node, reveal }: InspectField): Actionability<Fiel
   if (kind.is === 'dropdown' || kind.is === 'line' || kind.is === 'lines' || kind.is === 'editor') watchForOptions();
   // Some fields are read-only until focused, to keep autofill out.
   if (isTextControl(field) && field.readOnly && kind.is !== 'dropdown') field.focus({ preventScroll: true });
-  return { ready: describeField(field, reveal, kind) };
+  const ready = describeField(field, reveal, kind);
+  if (kind.is === 'dropdown' || ready.widget === 'combobox' || ready.widget === 'searchBox') rememberFace(field);
+  return { ready };
 }

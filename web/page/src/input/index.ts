@@ -3,18 +3,20 @@ import type { InputCalls } from '../../../protocol';
 import { elementOf } from '../dom';
 import { frames } from '../runtime/waits';
 import { checkActionability, checkFrameActionability, hitTest } from './actionability';
+import { findDay } from './calendars';
 import { findDropPoint } from './drop-point';
 import { inspectField } from './fields';
 import { focusElement, readFocus } from './focus';
 import { boundsOf, readFramePlacement, rectToVisualViewport } from './geometry';
 import { readInterceptor, readTargetShift } from './hit-target-interceptor';
-import { setField } from './native-fields';
+import { approachValue, nameOption, setField } from './native-fields';
 import { findOptions } from './options';
 import { beginScroll, endScroll, scrollIntoView } from './scrolling';
 import { selectText } from './selection';
 import { readField } from './values';
 import { readViewport } from './viewport';
 import { awaitMutation } from './waiting';
+import { commitField, findSubmitter, planWidget, readWidget } from './widgets';
 
 export const inputHandlers: Handlers<InputCalls> = {
   CheckActionability: checkActionability,
@@ -35,6 +37,13 @@ export const inputHandlers: Handlers<InputCalls> = {
   SetField: setField,
   ReadField: readField,
   FindOptions: findOptions,
+  PlanWidget: planWidget,
+  CommitField: commitField,
+  ReadWidget: readWidget,
+  FindDay: findDay,
+  ApproachValue: approachValue,
+  NameOption: nameOption,
+  FindSubmitter: findSubmitter,
   ReadViewport: readViewport,
   ReadFramePlacement: readFramePlacement,
   MeasureElement: ({ node }) => rectToVisualViewport(boundsOf(elementOf(node))),

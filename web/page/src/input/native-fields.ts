@@ -1,7 +1,8 @@
 // Sets selects and date, colour and range inputs by script, because our input cannot reach Chrome's own pickers.
-import type { SetField, ValueRefusal } from '../../../protocol';
+import type { ApproachValue, NameOption, SetField, ValueRefusal } from '../../../protocol';
 import { elementOf, isSensitive, normalizeText } from '../dom';
 import { dispatchValueEvents } from './events';
+import { hasNativeList } from './native-ui';
 import { bestMatches, MAX_LABELS } from './options';
 import { setExpectedValue, valueOf } from './values';
 
@@ -74,5 +75,32 @@ export function setField({ node, values, append }: SetField): ValueRefusal | nul
     setExpectedValue(field, value);
   }
   dispatchValueEvents(field);
+  // Many pages take a slider's value only when it is let go.
+  if (field.type === 'range') {
+    for (const type of ['pointerup', 'mouseup']) field.dispatchEvent(new PointerEvent(type, { bubbles: true }));
+  }
   return null;
+}
+
+export function approachValue({ node, number }: ApproachValue): number | null {
+  const field = elementOf(node) as HTMLInputElement;
+  const probe = field.cloneNode() as HTMLInputElement;
+  probe.valueAsNumber = number;
+  const [current, wanted] = [field.valueAsNumber, probe.valueAsNumber];
+  if (Math.abs(wanted - number) > 1e-9) return null;
+  if (wanted === current) return 0;
+  const direction = Math.sign(wanted - current);
+  probe.stepDown(direction);
+  if (probe.valueAsNumber !== current) {
+    field.value = probe.value;
+    field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  }
+  return direction;
+}
+
+export function nameOption({ node }: NameOption): string | null {
+  const option = elementOf(node);
+  const select = option.closest('select');
+  if (!(option instanceof HTMLOptionElement) || !hasNativeList(select)) return null;
+  return [...select.options].some((it) => it !== option && it.label === option.label) ? option.value : option.label;
 }

@@ -5,7 +5,7 @@ import { closest, elementAt, focusedElement } from '../dom';
 import { afterPage, onTrusted } from './events';
 import { takesText } from './field-kinds';
 
-function hasNativeList(element: Element | null | undefined): element is HTMLSelectElement {
+export function hasNativeList(element: Element | null | undefined): element is HTMLSelectElement {
   if (!(element instanceof HTMLSelectElement) || element.multiple || element.size > 1) return false;
   return getComputedStyle(element, '::picker(select)').appearance !== 'base-select';
 }

@@ -7,25 +7,40 @@ import {
   describe,
   elementOf,
   encloses,
+  inclusiveAncestors,
   isVisible,
   nameOf,
   normalizeText,
   queryAll,
   referencedBy,
+  parentOf,
   rootOf,
   shorten,
   visibleLabelOf,
 } from '../dom';
 import { watchSignal } from '../runtime/watching';
+import { openerOf } from './faces';
 
 export const MAX_LABELS = 40;
 const MAX_OPTIONS = 3000;
 const MAX_CHANGES = 500;
 /** How far from its field a list with no ARIA roles may be. */
 const MAX_LIST_DISTANCE_PX = 80;
-const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
-const TOGGLES = 'input[type=radio], input[type=checkbox], [role=radio], [role=checkbox]';
+const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=row][aria-selected]';
+export const TOGGLES =
+  'input[type=radio], input[type=checkbox], [role=radio], [role=checkbox], [role=switch], [aria-pressed]';
+const STATES = ['aria-checked', 'aria-pressed', 'aria-selected'];
 
+/** What a field's list has shown during this fill. It is kept because the list closes once an option is chosen. */
+interface Seen {
+  options: Set<Element>;
+  labels: Set<string>;
+  /** The field's text when the options were last looked at. */
+  typed?: string;
+  isMultiple: boolean;
+}
+
+let seen = new WeakMap<Element, Seen>();
 let changed = new Set<Element>();
 let observer: MutationObserver | undefined;
 
@@ -33,10 +48,12 @@ let observer: MutationObserver | undefined;
 export function watchForOptions(): void {
   observer?.disconnect();
   changed = new Set();
+  seen = new WeakMap();
   const current = (observer = new MutationObserver((records) => {
     for (const { target, addedNodes, type } of records) {
       for (const node of type === 'childList' ? addedNodes : [target]) if (node instanceof Element) changed.add(node);
     }
+    if (changed.size > MAX_CHANGES) changed = new Set(changedElements());
     if (changed.size > MAX_CHANGES) current.disconnect();
   }));
   current.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
@@ -48,34 +65,65 @@ function stopWatchingForOptions(): void {
   changed.clear();
 }
 
+export const changedElements = () => [...changed].filter((it) => it.isConnected);
+
+export function seenIn(field: Element): Seen {
+  const known = seen.get(field) ?? { options: new Set(), labels: new Set(), isMultiple: false };
+  seen.set(field, known);
+  return known;
+}
+
 export function isSelected(option: Element): boolean {
   if (option instanceof HTMLInputElement) return option.checked;
-  const explicit = ['aria-checked', 'aria-pressed', 'aria-selected'].map((name) => attribute(option, name));
-  return explicit.find((state) => state !== null) === 'true';
+  return STATES.map((name) => attribute(option, name)).find((state) => state !== null) === 'true';
+}
+
+export function hasState(option: Element): boolean {
+  return option instanceof HTMLInputElement || STATES.some((name) => attribute(option, name) !== null);
+}
+
+export function selectedAmong(options: Element[]): Element[] {
+  const selected = options.filter(isSelected);
+  // A rating may check every star up to the chosen one.
+  return selected.every((it) => attribute(it, 'role') === 'radio') ? selected.slice(-1) : selected;
+}
+
+export function allowsSeveral([option]: Element[]): boolean {
+  return !!option && !!closest(option, (at) => at.matches('[aria-multiselectable=true], [role=menuitemcheckbox]'));
+}
+
+/** Like `queryAll`, and also finds what a web component's slots show. */
+export function queryWithSlots(selector: string, scope: Element): Element[] {
+  const slots = [...scope.querySelectorAll('slot')];
+  const slotted = slots.flatMap((slot) => slot.assignedElements({ flatten: true }));
+  const inSlots = slotted.flatMap((it) => (it.matches(selector) ? [it] : queryAll(selector, it)));
+  return [...new Set([...queryAll(selector, scope), ...inSlots])];
 }
 
 export function optionsInside(list: Element): Element[] {
-  const options = queryAll(OPTIONS, list);
-  const all = options.length ? options : queryAll(TOGGLES, list);
+  const options = queryWithSlots(OPTIONS, list);
+  const all = options.length ? options : queryWithSlots(TOGGLES, list);
   return all
     .slice(0, MAX_OPTIONS)
     .filter((it) => attribute(it, 'aria-hidden') !== 'true' && (isVisible(it) || visibleLabelOf(it)));
 }
 
+export const gapBetween = (a: DOMRect, b: DOMRect) =>
+  Math.max(a.top - b.bottom, b.top - a.bottom, a.left - b.right, b.left - a.right);
+
 /** The rows of anything that has appeared near the field since `watchForOptions`. */
 function rowsNear(field: Element): Element[] {
   const fieldBox = boxOf(field);
-  const isNear = (it: Element) => {
-    const box = boxOf(it);
-    const gap = Math.max(
-      box.top - fieldBox.bottom,
-      fieldBox.top - box.bottom,
-      box.left - fieldBox.right,
-      fieldBox.left - box.right,
-    );
-    return gap < MAX_LIST_DISTANCE_PX;
-  };
-  const recent = [...changed].filter((it) => it.isConnected && !encloses(it, field) && !encloses(field, it));
+  const isNear = (it: Element) => gapBetween(boxOf(it), fieldBox) < MAX_LIST_DISTANCE_PX;
+  // A list may be inside its field, but then it is drawn outside the field's box or below its first line.
+  const isBeside = (it: Element) => boxOf(it).bottom > fieldBox.bottom + 4 || boxOf(it).top < fieldBox.top - 4;
+  const isList = (it: Element) => isBeside(it) || (encloses(field, it) && it.childElementCount > 1);
+  const inOwnBox = (it: Element) =>
+    encloses(it, field) ? [...it.children, ...(it === field ? [] : field.children)] : it;
+  const isSmall = (it: Element) => !encloses(it, field) || boxOf(it).height < fieldBox.height + MAX_LIST_DISTANCE_PX;
+  // A class on the field or its wrapper often shows the list.
+  const candidates = changedElements().filter(isSmall).flatMap(inOwnBox);
+  const recent = candidates.filter((it) => !encloses(it, field) && isList(it));
   const lists = recent.filter(
     (it) => isNear(it) || (it.parentElement && !encloses(it.parentElement, field) && isNear(it.parentElement)),
   );
@@ -102,8 +150,22 @@ function optionsOf(field: Element): Element[] {
     .slice(0, MAX_OPTIONS)
     .filter((it) => isRecent(it) && isVisible(it));
   if (recent.length) return recent;
-  const unmarked = rowsIn(owned.filter((list) => list.matches('[role=listbox], [role=menu]')));
+  // A virtual list may keep its roles in an invisible copy, beside the rows that it draws.
+  const drawn = (list: Element) => (list.checkVisibility() && !boxOf(list).width && parentOf(list)) || list;
+  const lists = owned.filter((list) => list.matches('[role=listbox], [role=menu]')).map(drawn);
+  const unmarked = rowsIn(lists.filter((list) => !encloses(list, field)));
   return unmarked.length ? unmarked : rowsNear(field);
+}
+
+export const fold = (text: string) => normalizeText(text).normalize('NFKC').toLowerCase();
+
+/** Whether `part` occurs in `text` as whole words. */
+export function hasWords(text: string, part: string): boolean {
+  const words = (it: string) =>
+    fold(it)
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim();
+  return words(part) !== '' && ` ${words(text)} `.includes(` ${words(part)} `);
 }
 
 /**
@@ -111,17 +173,12 @@ function optionsOf(field: Element): Element[] {
  * the label, which is the first of a candidate's texts.
  */
 export function bestMatches<T>(candidates: T[], wanted: string, textsOf: (candidate: T) => string[]) {
-  const fold = (text: string) => normalizeText(text).normalize('NFKC').toLowerCase();
-  const words = (text: string) =>
-    ` ${fold(text)
-      .replace(/[^\p{L}\p{N}]+/gu, ' ')
-      .trim()} `;
   const texts = candidates.map(textsOf);
   const tests: ((texts: string[]) => boolean)[] = [
     ([label = '']) => normalizeText(label) === normalizeText(wanted),
     (all) => all.includes(wanted),
     (all) => all.some((text) => fold(text) === fold(wanted)),
-    ([label = '']) => words(wanted).trim() !== '' && words(label).includes(words(wanted)),
+    ([label = '']) => hasWords(label, wanted),
   ];
   for (const [rank, test] of tests.entries()) {
     const found = candidates.filter((_, n) => test(texts[n] ?? []));
@@ -130,27 +187,60 @@ export function bestMatches<T>(candidates: T[], wanted: string, textsOf: (candid
   return { found: [], exact: false };
 }
 
-export function findOptions({ node, wanted }: FindOptions): Options {
-  const options = optionsOf(elementOf(node));
-  const labelOf = (option: Element) => nameOf(option, undefined, true);
-  const textsOf = (option: Element) => [
-    labelOf(option),
-    ...['value', 'data-value'].flatMap((name) => attribute(option, name) ?? []),
-  ];
+export function labelOf(option: Element): string {
+  // The stars of a rating differ only in their position.
+  const isStar = option.matches('[role=radio]:not([aria-label], [aria-labelledby])') && !option.textContent.trim();
+  return (isStar && attribute(option, 'aria-posinset')) || nameOf(option, undefined, true);
+}
+
+export const textsOf = (option: Element) => [
+  labelOf(option),
+  ...['value', 'data-value'].flatMap((name) => attribute(option, name) ?? []),
+];
+
+/** The pane that scrolls a virtual list, which is one that holds only the rows near those in view. */
+function virtualPaneOf(options: Element[]): Element | undefined {
+  const [first, last] = [options[0], options.at(-1)];
+  if (!first || !last) return undefined;
+  const scrolls = (at: Element) => at.scrollHeight > at.clientHeight && getComputedStyle(at).overflowY !== 'visible';
+  const pane = inclusiveAncestors(first).drop(1).take(5).find(scrolls);
+  const drawnHeight = boxOf(last).bottom - boxOf(first).top;
+  return pane && pane.scrollHeight > drawnHeight + 3 * boxOf(first).height ? pane : undefined;
+}
+
+export function findOptions({ node, wanted, scrollToPage }: FindOptions): Options {
+  const field = elementOf(node);
+  const options = optionsOf(field);
+  const known = seenIn(field);
+  for (const option of options) known.options.add(option);
+  for (const option of options) known.labels.add(fold(labelOf(option)));
+  known.typed = field instanceof HTMLInputElement && !wanted.length ? known.typed : (field as HTMLInputElement).value;
+  known.isMultiple ||= allowsSeveral(options);
+
+  const selected = selectedAmong(options);
   const describeOption = (option: Element, exact: boolean): ListOption => ({
     element: describe(option),
+    label: labelOf(option),
     exact,
-    selected: isSelected(option),
+    selected: selected.includes(option),
+    isLink: option.matches('a[href], a[href] *, :has(a[href]:not([href^="#"]))'),
   });
   const matched = wanted.map((text) => bestMatches(options, text, textsOf));
   const isWanted = (option: Element) => matched.some(({ found }) => found.includes(option));
-  return {
-    matches: matched.map(({ found, exact }) =>
-      found.slice(0, MAX_LABELS).map((option) => describeOption(option, exact)),
-    ),
-    extraSelected: options
-      .filter((option) => isSelected(option) && !isWanted(option))
-      .map((option) => describeOption(option, true)),
+  const expanded = attribute(field, 'aria-expanded');
+  const result = {
+    matches: matched.map(({ found, exact }) => found.slice(0, MAX_LABELS).map((it) => describeOption(it, exact))),
+    extraSelected: selected.filter((option) => !isWanted(option)).map((option) => describeOption(option, true)),
     labels: options.slice(0, MAX_LABELS).map((option) => shorten(labelOf(option), 80)),
+    opener: describe(openerOf(field)),
+    expanded: expanded === null ? null : expanded === 'true',
+    multiple: known.isMultiple,
+    hasState: [...known.options].some(hasState),
+    scrolled: false,
   };
+  const pane = scrollToPage === null || matched.every(({ exact }) => exact) ? undefined : virtualPaneOf(options);
+  const top = (scrollToPage ?? 0) * (pane?.clientHeight ?? 0);
+  if (!pane || top >= pane.scrollHeight) return result;
+  pane.scrollTo({ top, behavior: 'instant' });
+  return { ...result, scrolled: true };
 }

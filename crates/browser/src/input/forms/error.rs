@@ -32,6 +32,12 @@ pub(super) enum FormError {
         "The page refused the value: {field} holds {}. {}", quoted(.holds, 200), refusal_advice(*.suggests)
     )]
     Refused { field: String, holds: String, suggests: bool },
+    #[error("The page did not take the value: {field} shows {}. Read the page for a message.", quoted(.shows, 200))]
+    NotTaken { field: String, shows: String },
+    #[error("The option was clicked, but {0} does not show what is chosen. Look at the page before repeating it.")]
+    Unconfirmed(String),
+    #[error("The calendar of {field} does not offer {date}. Choose another day.")]
+    NoSuchDay { field: String, date: String },
 }
 
 fn refusal_advice(suggests: bool) -> &'static str {
@@ -65,6 +71,7 @@ impl Fault for FormError {
     fn code(&self) -> ErrorCode {
         match self {
             Self::SeveralOptions { .. } => ErrorCode::Ambiguous,
+            Self::Unconfirmed(_) => ErrorCode::OutcomeUnknown,
             _ => ErrorCode::ValueRejected,
         }
     }

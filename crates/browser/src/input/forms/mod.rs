@@ -1,12 +1,15 @@
 //! Fills any kind of form control, and reads its value back.
 
+mod combobox;
+mod date;
 mod error;
 mod select;
 mod slider;
 mod text;
+mod widget;
 
 use tabwright_protocol::page::input::{
-    Commit, Field, FieldKind, FieldValue, InspectField, ReadField, SetField, ValueMatch,
+    Commit, Field, FieldKind, FieldValue, InspectField, NameOption, ReadField, ReadWidget, SetField, ValueMatch, Widget,
 };
 
 use super::{
@@ -43,11 +46,14 @@ pub struct FillResult {
     pub chosen: Vec<String>,
     /// The request that reads the value again. `None` if the value cannot be compared with the wanted one.
     check: Option<ReadField>,
+    /// Takes the place of `check` for a field that the page builds itself.
+    widget_check: Option<ReadWidget>,
     /// The value was read together with the idle check, so it is final if that check passed.
     is_final: bool,
 }
 
 /// A field that is ready to be filled.
+#[derive(Clone)]
 struct ReadyField {
     element: Element,
     field: Field,
@@ -87,12 +93,15 @@ pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOp
         _ => actionability::call_when_actionable(input, target, inspect).await?,
     };
     let element = dom::register(input.page, &target.element.document, field.element.clone());
-    if field.read_only {
-        return Err(InputError::ReadOnly(element.to_string()).into());
-    }
     let is_top = element.document.parent.is_none();
     input.policy.before_action(&element, is_top.then(|| (field.bounds.centre(), field.bounds))).await;
     let ready = ReadyField { reveal: reveals(&element), element, field };
+    if let Some(filled) = Box::pin(widget::fill(input, &ready, options)).await? {
+        return Ok(filled);
+    }
+    if ready.field.read_only {
+        return Err(InputError::ReadOnly(ready.element.to_string()).into());
+    }
     match &ready.field.kind {
         FieldKind::Line | FieldKind::Number | FieldKind::Lines | FieldKind::Editor | FieldKind::Boxes { .. } => {
             text::fill(input, ready, options).await
@@ -100,11 +109,24 @@ pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOp
         FieldKind::Native => set_native(input, ready, options).await,
         FieldKind::Toggle { radio } => toggle(input, *radio, &ready, options).await,
         FieldKind::List { multiple } => select::choose_in_list(input, *multiple, &ready, options).await,
-        FieldKind::Dropdown => select::choose_in_dropdown(input, &ready, options).await,
+        FieldKind::Dropdown => Box::pin(select::choose(input, &ready, options)).await,
         FieldKind::Slider { min, max } => slider::fill(input, &ready, (*min, *max), options).await,
         FieldKind::File => Err(FormError::TakesFiles(ready.element.to_string()).into()),
         FieldKind::Pressable | FieldKind::Other => Err(FormError::NotAField(ready.element.to_string()).into()),
     }
+}
+
+/// Chooses an `<option>` of a select whose list is Chrome's own, where no click can reach it. Returns the select, or
+/// `None` for any other element.
+pub async fn choose_native_option(input: &Input<'_>, option: &Element) -> Result<Option<Element>> {
+    if option.role != "option" {
+        return Ok(None);
+    }
+    let Some(name) = input.page.call(&option.document, &NameOption { node: option.node }).await? else {
+        return Ok(None);
+    };
+    let options = FillOptions { values: vec![name], ..FillOptions::default() };
+    Ok(Some(Box::pin(fill(input, &mut option.clone().into(), &options)).await?.field))
 }
 
 async fn set_native(input: &Input<'_>, ready: ReadyField, options: &FillOptions) -> Result<FillResult> {
@@ -125,7 +147,13 @@ async fn toggle(input: &Input<'_>, radio: bool, ready: &ReadyField, options: &Fi
         _ if radio && value == ready.element.name.to_lowercase() => true,
         _ => return Err(ready.format_error("true or false")),
     };
-    if ready.field.value.shown != on.to_string() {
+    let mut current = Some(ready.field.value.clone());
+    if ready.field.widget == Some(Widget::MixedCheckbox) {
+        // Pages differ in which state follows the mixed one.
+        click_element(input, &ready.element).await?;
+        current = ready.read(input, &ready.read_request(Some(&on.to_string()))).await?;
+    }
+    if current.is_some_and(|current| current.shown != on.to_string()) {
         if radio && !on {
             return Err(FormError::RadioOff(ready.element.to_string()).into());
         }
@@ -148,6 +176,10 @@ async fn read_back(input: &Input<'_>, field: &Element, read: ReadField) -> Resul
 
 /// Reads the value again after the page has settled. Returns whether it has changed, and fails if the page refused it.
 pub async fn verify(input: &Input<'_>, filled: &mut FillResult) -> Result<bool> {
+    if let Some(check) = &filled.widget_check {
+        let Ok(Some(now)) = input.call_after_input(&filled.field.document, check).await else { return Ok(false) };
+        return widget::judge(&filled.field, &now).map(|()| false);
+    }
     let Some(check) = &filled.check else { return Ok(false) };
     if filled.is_final && input.page.tab().state().causes.is_idle_confirmed() {
         return Ok(false);
@@ -163,6 +195,10 @@ pub async fn verify(input: &Input<'_>, filled: &mut FillResult) -> Result<bool> 
 /// Presses Enter in the field. Where Enter would not submit the form, clicks the submit button instead and returns it.
 pub async fn submit(input: &Input<'_>, filled: &FillResult) -> Result<Option<Element>> {
     let mut target = ActionTarget::from(filled.field.clone());
+    if let Some(button) = widget::submitter(input, filled).await? {
+        click_element(input, &button).await?;
+        return input.take_form_error().map_or(Ok(Some(button)), |refusal| Err(refusal.into()));
+    }
     keyboard::focus(input, &mut target).await?;
     let (document, focused) = keyboard::read_focus(input).await?;
     let is_line = |field: &Field| matches!(field.kind, FieldKind::Line | FieldKind::Number | FieldKind::Boxes { .. });
@@ -177,7 +213,7 @@ pub async fn submit(input: &Input<'_>, filled: &FillResult) -> Result<Option<Ele
 
 impl FillResult {
     fn new(field: &Element) -> Self {
-        Self { field: field.clone(), value: None, chosen: Vec::new(), check: None, is_final: false }
+        Self { field: field.clone(), value: None, chosen: Vec::new(), check: None, widget_check: None, is_final: false }
     }
 
     fn checked(field: &Element, value: Option<FieldValue>, read: ReadField) -> Result<Self> {

@@ -1,8 +1,8 @@
-//! Sets custom sliders and spin buttons by stepping them with the keyboard.
+//! Sets sliders and spin buttons by stepping them with the keyboard.
 
-use tabwright_protocol::page::input::AwaitFrames;
+use tabwright_protocol::page::input::{ApproachValue, AwaitFrames, Expected, Widget};
 
-use super::{FillOptions, FillResult, ReadyField};
+use super::{FillOptions, FillResult, ReadyField, widget};
 use crate::{
     error::Result,
     input::{Input, keyboard, keys::Chord, target::ActionTarget},
@@ -22,9 +22,34 @@ pub(super) async fn fill(
         (Some(min), Some(max)) => ready.format_error(&format!("a number from {min} to {max}")),
         _ => ready.format_error("a number"),
     })?;
-    keyboard::focus(input, &mut ActionTarget::from(ready.element.clone())).await?;
+    step_to(input, ready, wanted).await?;
+    widget::confirm(input, ready, Expected::Number { number: wanted }).await
+}
 
-    let mut current = ready.field.value.shown.parse().unwrap_or(range.0.unwrap_or_default());
+/// Sets a range input. A slider that the page draws around one often tells the app only when a key or a drag ends, so
+/// there the last step is a key press.
+pub(super) async fn fill_range(input: &Input<'_>, ready: &ReadyField, options: &FillOptions) -> Result<FillResult> {
+    let given = ready.single_value(&options.values)?.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+    let number = given.ok_or_else(|| ready.format_error("a number"))?;
+    if ready.field.widget == Some(Widget::DrawnSlider) {
+        let document = &ready.element.document;
+        keyboard::focus(input, &mut ActionTarget::from(ready.element.clone())).await?;
+        input.before_send(document)?;
+        let direction = input.page.call(document, &ApproachValue { node: ready.element.node, number }).await?;
+        let direction =
+            direction.ok_or_else(|| ready.format_error("only numbers within its range and on its steps"))?;
+        let key = Chord::from_name(if direction > 0 { "ArrowUp" } else { "ArrowDown" });
+        press_repeatedly(input, ready, &key, direction.unsigned_abs()).await?;
+    } else {
+        super::set_native(input, ready.clone(), options).await?;
+    }
+    widget::confirm(input, ready, Expected::Number { number }).await
+}
+
+pub(super) async fn step_to(input: &Input<'_>, ready: &ReadyField, wanted: f64) -> Result<()> {
+    keyboard::focus(input, &mut ActionTarget::from(ready.element.clone())).await?;
+    let value = ready.read(input, &ready.read_request(None)).await?;
+    let mut current: f64 = value.and_then(|value| value.shown.parse().ok()).unwrap_or_default();
     for (increase, decrease) in [("PageUp", "PageDown"), ("ArrowUp", "ArrowDown"), ("ArrowRight", "ArrowLeft")] {
         // Page Up and Page Down scroll the page if the widget ignores them, so try them only for a large change.
         if increase == "PageUp" && (wanted - current).abs() < 100.0 {
@@ -44,7 +69,7 @@ pub(super) async fn fill(
             }
         }
     }
-    super::read_back(input, &ready.element, ready.read_request(Some(&wanted.to_string()))).await
+    Ok(())
 }
 
 async fn press_repeatedly(input: &Input<'_>, ready: &ReadyField, key: &Chord, presses: u32) -> Result<Option<f64>> {

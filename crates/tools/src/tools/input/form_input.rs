@@ -199,6 +199,9 @@ fn filled_so_far(filled: &[FillResult]) -> Option<String> {
 fn describe(FillResult { field, value, chosen, .. }: &FillResult, appended: bool) -> String {
     if !chosen.is_empty() {
         let labels: Vec<_> = chosen.iter().map(|label| quoted(label, 80)).collect();
+        if value.is_none() {
+            return format!("chose {} in {field}, which could not be read back", labels.join(", "));
+        }
         let shown = value.as_ref().filter(|value| value.value_match == ValueMatch::Different && value.length > 0);
         let shown = shown.map(|value| format!("; it shows {}", quoted(&value.shown, 200))).unwrap_or_default();
         return format!("chose {} in {field}{shown}", labels.join(", "));

@@ -1,0 +1,99 @@
+//! Enters a value in a text field that has a list of options.
+//!
+//! Nothing in such a field says whether it keeps text that is none of its options. Leaving the field tells.
+
+use tabwright_protocol::page::input::{AwaitFrames, Expected, ValueMatch, Widget};
+
+use super::{
+    FillOptions, FillResult, ReadyField,
+    error::FormError,
+    select::{self, Patience},
+    widget::{self, Leave},
+};
+use crate::{error::Result, input::Input};
+
+pub(super) enum Entered {
+    /// The label of the option that was chosen.
+    Option(String),
+    Text(Box<FillResult>),
+}
+
+pub(super) async fn enter(
+    input: &Input<'_>,
+    ready: &ReadyField,
+    wanted: &str,
+    options: &FillOptions,
+) -> Result<Entered> {
+    let mut typed = match widget::type_text(input, ready, wanted).await {
+        Err(failure) if matches!(failure.downcast_ref(), Some(FormError::Refused { .. })) => {
+            return select::choose_from_closed(input, ready, wanted, Patience::Long).await.map(Entered::Option);
+        }
+        typed => typed?,
+    };
+    if typed.value.is_none() {
+        return Ok(Entered::Text(typed.into()));
+    }
+    if ready.field.widget != Some(Widget::SearchBox)
+        && let Some(label) = select::click_exact_match(input, ready, wanted).await?
+    {
+        return Ok(Entered::Option(label));
+    }
+
+    let takes_tags =
+        input.unless_interrupted(&ready.element.document, takes_tags(input, ready, wanted)).await? == Some(true);
+    let is_one_of_several = options.values.len() > 1;
+    widget::leave(input, ready, if is_one_of_several { Leave::ForGood } else { Leave::AndReturn }).await?;
+    let is_kept = super::verify(input, &mut typed).await.is_ok()
+        && typed.value.as_ref().is_none_or(|value| {
+            matches!(value.value_match, ValueMatch::Same | ValueMatch::Reformatted | ValueMatch::Cut)
+        });
+    let expected = Expected::Dropdown { wanted: vec![wanted.to_owned()], labels: Vec::new(), exclusive: false };
+    let now = widget::read(input, ready, &expected).await?;
+    let has_chips = now.as_ref().is_some_and(|now| now.chips > 0);
+    if is_kept && (is_one_of_several || has_chips || takes_tags) {
+        // A field for tags makes one of its text on Enter.
+        widget::type_text(input, ready, wanted).await?;
+        widget::leave(input, ready, Leave::AfterEnter).await?;
+        let is_tag = widget::read(input, ready, &expected).await?.is_none_or(|now| now.held == [true]);
+        return if is_tag { Ok(Entered::Option(wanted.to_owned())) } else { Err(ready.format_error("one value")) };
+    }
+    if is_kept {
+        return Ok(Entered::Text(typed.into()));
+    }
+    if now.is_some_and(|now| now.held == [true]) {
+        return Ok(Entered::Option(wanted.to_owned()));
+    }
+    choose_patiently(input, ready, wanted).await.map(Entered::Option)
+}
+
+/// Only its list says that a field takes several values. If the text has filtered out every option, the field is emptied
+/// for a moment to bring the list back.
+async fn takes_tags(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<bool> {
+    let list = select::find_options(input, ready, &[]).await?;
+    // In an empty field, Backspace might remove a choice.
+    let has_text = ready.read(input, &ready.read_request(None)).await?.is_some_and(|value| value.length > 0);
+    let was_empty = ready.field.value.length == 0;
+    if ready.field.widget == Some(Widget::SearchBox) || !has_text || !was_empty || !list.labels.is_empty() {
+        return Ok(list.multiple);
+    }
+    widget::type_text(input, ready, "").await?;
+    input.page.call(&ready.element.document, &AwaitFrames { count: 2 }).await?;
+    let multiple = select::find_options(input, ready, &[]).await?.multiple;
+    widget::type_text(input, ready, text).await.map(|_| multiple)
+}
+
+/// For a field that has dropped the text, and so needs an option: waits for late ones, and accepts a partial match.
+async fn choose_patiently(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<String> {
+    widget::type_text(input, ready, wanted).await?;
+    let chosen = select::click_match(input, ready, wanted, Patience::Long).await;
+    if chosen.is_err() {
+        widget::leave(input, ready, Leave::ForGood).await?;
+    }
+    match chosen {
+        // The whole list may have the option under its value, and otherwise the error can say what there is.
+        Err(failure) if select::is_no_such_option(&failure) => {
+            select::choose_from_closed(input, ready, wanted, Patience::Short).await
+        }
+        chosen => chosen,
+    }
+}

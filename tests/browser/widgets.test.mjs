@@ -1,0 +1,114 @@
+// Fields that a page builds itself. tests/apps/widgets.test.mjs has the wide sweep.
+import { assert, bundle, refOf, test } from '../harness/index.mjs';
+import { LOG, logOf, valueOf } from './page-log.mjs';
+
+const fill = (agent, ref, value, more) => agent.ok('form_input', { ref, value, ...more });
+const refuses = (agent, ref, value, more) => agent.fails('value_rejected', 'form_input', { ref, value, ...more });
+
+test("MUI's controls are listed, and reach React's state before the form is sent", async ({ agent, site }) => {
+  site.route(
+    '/app.js',
+    await bundle(`import { useState } from 'react'; import { createRoot } from 'react-dom/client';
+    import { Autocomplete, MenuItem, Slider, TextField } from '@mui/material';
+    import { DateField, LocalizationProvider } from '@mui/x-date-pickers';
+    import { AdapterDayjs } from '@mui/x-date-pickers/AdapterDayjs';
+    const towns = ['Paris', 'Paris, Texas', 'Uji'];
+    function App() {
+      const [state, setState] = useState({ town: 'Uji', plan: 'Basic' });
+      window.state = state;
+      const set = (key, value) => setState((state) => ({ ...state, [key]: value }));
+      const send = (event) => (event.preventDefault(), fetch('/sent', { method: 'POST', body: JSON.stringify(state) }));
+      return <form onSubmit={send}>
+        <TextField select label="Plan" value={state.plan} onChange={(e) => set('plan', e.target.value)}>
+          {['Basic', 'Premium'].map((name) => <MenuItem key={name} value={name}>{name}</MenuItem>)}</TextField>
+        <Slider aria-label="Level" defaultValue={10} step={5} onChangeCommitted={(_, value) => set('level', value)} />
+        <LocalizationProvider dateAdapter={AdapterDayjs}><DateField label="Due" onChange={(day) => set('due', day?.format('YYYY-MM-DD'))} /></LocalizationProvider>
+        <Autocomplete options={towns} value={state.town} onChange={(_, value) => set('town', value)} renderInput={(params) => <TextField {...params} label="Town" />} />
+        <button>Send</button></form>;
+    }
+    createRoot(root).render(<App />);`),
+  );
+  const page = await agent.open('<div id="root"></div><script src="/app.js"></script>');
+  assert.match(page, /slider "Level" ref_\d+ = "10"/);
+  assert.match(await refuses(agent, refOf(page, 'Town'), 'Rome', { submit: true }), /no option "Rome"[^]*"Paris"/);
+  assert.equal(await valueOf(agent, 'state.town'), 'Uji');
+  const fields = [
+    { ref: page.match(/combobox "Plan[^"]*" (ref_\d+)/)[1], value: 'Premium' },
+    { ref: refOf(page, 'Level'), value: 65 },
+    { ref: refOf(page, 'Due'), value: '2031-12-24' },
+    { ref: refOf(page, 'Town'), value: 'Paris' },
+  ];
+  await agent.ok('form_input', { fields, submit: true });
+  const sent = { town: 'Paris', plan: 'Premium', level: 65, due: '2031-12-24' };
+  assert.deepEqual(JSON.parse((await site.received('/sent')).body), sent);
+  assert.equal(site.requestsTo('/sent').length, 1);
+});
+
+test('Tom Select takes its options, and flatpickr a day that is years away', async ({ agent, site }) => {
+  site.route(
+    '/app.js',
+    await bundle(`import TomSelect from 'tom-select'; import flatpickr from 'flatpickr';
+    import select from 'tom-select/dist/css/tom-select.css'; import calendar from 'flatpickr/dist/flatpickr.css';
+    document.head.append(Object.assign(document.createElement('style'), { textContent: select + calendar }));
+    window.widgets = [new TomSelect('#one'), new TomSelect('#some'), flatpickr('#day', { dateFormat: 'd.m.Y', defaultDate: '05.03.2030', disable: ['25.12.1984'] })];`),
+  );
+  const options = '<option value="a" selected>Apple<option value="b">Pear<option value="c">Plum';
+  await agent.open(`<label for="one">Fruit</label><select id="one">${options}</select>
+    <label for="some">Basket</label><select id="some" multiple>${options}</select>
+    <input id="day" aria-label="Born"><script src="/app.js"></script>`);
+  assert.match(await fill(agent, '#one-ts-control', 'Pear'), /^chose "Pear"/);
+  await fill(agent, '#some-ts-control', ['Pear', 'Plum']);
+  assert.match(await fill(agent, 'Born', '1984-12-24'), /^set textbox "Born" ref_\d+ to "24.12.1984"/);
+  assert.match(await refuses(agent, 'Born', '1984-12-25'), /does not offer 1984-12-25/);
+  const state = '[widgets[0].getValue(), widgets[1].getValue(), widgets[2].selectedDates[0].toDateString()]';
+  assert.deepEqual(await valueOf(agent, state), ['b', ['b', 'c'], 'Mon Dec 24 1984']);
+});
+
+test('a dropdown that ignores the choice is refused, and its form is not sent', async ({ agent, site }) => {
+  for (const face of ['Basic', '']) {
+    await agent.open(`<form action="/sent"><div id="box" role="combobox" tabindex="0" aria-label="Plan" aria-controls="list"
+        style="height: 20px" onclick="list.hidden = false">${face}</div>
+      <ul id="list" role="listbox" hidden onclick="this.hidden = true"><li role="option" aria-selected="${!!face}">Basic<li role="option" aria-selected="false">Premium</ul>
+      <button>Order</button></form>`);
+    assert.match(await refuses(agent, 'Plan', 'Premium', { submit: true }), /did not take the value/);
+  }
+  assert.deepEqual(site.requestsTo('/sent'), []);
+});
+
+test('a search box takes any text, and its suggestions are left alone', async ({ agent, site }) => {
+  await agent.open(`${LOG}<form role="search" action="/found"><input name="words" role="combobox" aria-label="Search" aria-controls="list" oninput="list.hidden = false">
+    <ul id="list" role="listbox" hidden onclick="log('chose')"><li role="option">tea</ul></form>`);
+  assert.match(await fill(agent, 'Search', 'tea'), /^set combobox/);
+  assert.deepEqual(await logOf(agent), []);
+  await fill(agent, 'Search', 'green tea', { submit: true });
+  assert.equal((await site.received('/found')).query.words, 'green tea');
+});
+
+test('a dropdown without ARIA is set, and a button is not taken for one', async ({ agent }) => {
+  await agent.open(`${LOG}<style>.menu { display: none; position: absolute; background: white } .open .menu { display: block }</style>
+    <div id="size" style="width: 150px" onclick="this.classList.toggle('open')"><div id="face">Small</div>
+      <div class="menu" onclick="log(face.textContent = event.target.textContent)"><div>Small</div><div>Large</div></div></div>
+    <p style="margin-top: 90px"><button onclick="log('deleted')">Delete</button>`);
+  assert.match(await fill(agent, '#size', 'Large'), /^chose "Large"/);
+  assert.match(await fill(agent, '#face', 'Small'), /^chose "Small"/);
+  assert.match(await refuses(agent, 'Delete', 'Large'), /not a field/);
+  assert.deepEqual(await logOf(agent), ['Large', 'Small']);
+});
+
+test('a hidden range input that commits when a key is let go is listed and set', async ({ agent }) => {
+  const page =
+    await agent.open(`${LOG}<div>Minimum<div style="position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%)">
+    <input type="range" aria-label="Least" max="1000" step="10" value="0" onkeyup="log(this.value)"></div></div>`);
+  await fill(agent, refOf(page, 'Least'), 500);
+  await refuses(agent, refOf(page, 'Least'), 505);
+  assert.deepEqual(await logOf(agent), ['500']);
+});
+
+test('a click on an option of a native select chooses it', async ({ agent }) => {
+  await agent.open(
+    `${LOG}<select aria-label="Country" onchange="log(this.value)"><option>Chile<option>Peru<option disabled>Mu</select>`,
+  );
+  assert.match(await agent.click('Peru'), /^chose option "Peru" ref_\d+ in combobox "Country"/);
+  await agent.fails('value_rejected', 'computer', { action: 'left_click', ref: 'Mu' });
+  assert.deepEqual(await logOf(agent), ['Peru']);
+});

@@ -1,0 +1,98 @@
+// A dropdown's face is the box that shows its choice while its list is closed.
+import {
+  attribute,
+  boxOf,
+  childrenOf,
+  closest,
+  encloses,
+  inclusiveAncestors,
+  isPageRoot,
+  isVisible,
+  labelsOf,
+  normalizeText,
+  parentOf,
+  queryAll,
+  roleOf,
+} from '../dom';
+
+const MAX_FACE_DEPTH = 6;
+const MAX_FACE_NODES = 2000;
+const MIN_OPENER_PX = 20;
+const MAX_DROPDOWN_HEIGHT_PX = 120;
+const DROPDOWN_WORDS = /select(?!ed|-none|-all|-text)|drop-?down|combo|picker|chooser/i;
+
+/** One run of text in a face. A chip is one of several choices, each of which can be removed. */
+export interface FaceText {
+  text: string;
+  isChip: boolean;
+}
+
+function hasOutline(element: Element): boolean {
+  const { borderBottomWidth, boxShadow } = getComputedStyle(element);
+  return parseFloat(borderBottomWidth) > 0 || boxShadow !== 'none';
+}
+
+/** An input is often only the caret of a box that shows the choice beside it. */
+function faceOf(field: Element): Element {
+  if (!(field instanceof HTMLInputElement)) return field;
+  const isOtherField = (it: Element) => it !== field && isVisible(it);
+  const around: Element[] = [];
+  for (const at of inclusiveAncestors(field).take(MAX_FACE_DEPTH)) {
+    if (isPageRoot(at) || at instanceof HTMLFormElement || labelsOf(field).some((label) => encloses(at, label))) break;
+    if (queryAll('input, select, textarea', at).some(isOtherField)) break;
+    if (hasOutline(at) && isVisible(at)) return at;
+    around.push(at);
+  }
+  return around.slice(0, 3).at(-1) ?? field;
+}
+
+/** The element to click to open the field's list. */
+export function openerOf(field: Element): Element {
+  const takesClicks = (it: Element) =>
+    isVisible(it) && boxOf(it).width >= MIN_OPENER_PX && getComputedStyle(it).pointerEvents !== 'none';
+  return inclusiveAncestors(field).take(MAX_FACE_DEPTH).find(takesClicks) ?? field;
+}
+
+function isChip(holder: Element, field: Element): boolean {
+  for (const at of inclusiveAncestors(holder).take(4)) {
+    if (encloses(at, field)) return false;
+    const isFilled = getComputedStyle(at).backgroundColor !== 'rgba(0, 0, 0, 0)' || hasOutline(at);
+    if (isFilled && (attribute(at, 'data-value') !== null || queryAll('svg, button, a, [role=button]', at).length))
+      return true;
+  }
+  return false;
+}
+
+/** The visible text of the face, without the field's own typed value and without the rows of its list. */
+export function textsInFace(field: Element, rows: Set<Element>): FaceText[] {
+  const texts: FaceText[] = [];
+  const pending = [faceOf(field)];
+  for (let at, count = 0; count < MAX_FACE_NODES && (at = pending.pop()); count++) {
+    if (rows.has(at) || at.matches('[role=listbox], [role=menu], legend, style, svg, select')) continue;
+    const children = childrenOf(at);
+    const text = normalizeText(children.map((child) => (child instanceof Text ? child.data : '')).join(''));
+    const holder = at instanceof HTMLSlotElement ? parentOf(at) : at;
+    if (/[\p{L}\p{N}]/u.test(text) && holder && isVisible(holder)) texts.push({ text, isChip: isChip(holder, field) });
+    pending.push(...children.filter((child) => child instanceof Element).reverse());
+  }
+  return texts;
+}
+
+/** Whether an element with no role for it seems to open a list. It is clicked only if so, as a click could do harm. */
+export function looksLikeDropdown(element: Element, wanted: string[]): boolean {
+  const control = closest(element, (at) => at.matches('button, a[href], input')) ?? element;
+  if (control.matches('form button:not([type=button]), [type=submit], a[href]:not([href^="#"])')) return false;
+  if (boxOf(element).height > MAX_DROPDOWN_HEIGHT_PX) return false;
+  const near = [...inclusiveAncestors(element).take(3)].filter((at) => !isPageRoot(at));
+  const isHiddenRow = (it: Element) => wanted.includes(normalizeText(it.textContent)) && !isVisible(it);
+  const lists = [element, ...near.slice(0, 2).flatMap((at) => at.nextElementSibling ?? [])];
+  const hints = (at: Element) => ['class', 'id', 'data-toggle', 'data-bs-toggle'].map((name) => attribute(at, name));
+  const { cursor } = getComputedStyle(element);
+  return (
+    attribute(control, 'aria-expanded') !== null ||
+    lists.some((list) => queryAll('*', list).slice(0, MAX_FACE_NODES).some(isHiddenRow)) ||
+    /[▾▼▽⌄˅⏷]\s*$/.test(element.textContent) ||
+    (roleOf(control) === 'button' ? [control] : near).some((at) => DROPDOWN_WORDS.test(hints(at).join())) ||
+    (cursor === 'pointer' && roleOf(control) !== 'button' && element.matches('input, :has(> svg:last-child)'))
+  );
+}
