@@ -13,6 +13,7 @@ import {
 } from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
 import { hasLegibleText, Legibility } from '../dom/legibility';
+import { isDrawnSlider } from '../dom/sliders';
 import { hoverRuleShows } from '../dom/style-rules';
 import {
   computeVisibility,
@@ -145,7 +146,9 @@ class Walker {
     const drawn = !visibility.transparent && style.visibility === 'visible';
     const visible = drawn && visibility.unclipped && !onHover;
     this.cache?.noteHidden(element, !drawn || box.height < MIN_VISIBLE_PX);
-    const overlay = visibility.transparent && outer.visible && isOverlay(element, style, visibility);
+    const overlay =
+      (visibility.transparent && outer.visible && isOverlay(element, style, visibility)) ||
+      (!visible && tag === 'input' && isDrawnSlider(element));
     onHover ||= !drawn && !overlay && outer.visible && visibility.unclipped && hoverRuleShows(element);
 
     const background = new Background(element, style, outer.background);
