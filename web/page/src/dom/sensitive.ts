@@ -55,7 +55,9 @@ function classify(element: Element): SensitiveKind | undefined {
 
   const autocomplete = attribute(element, 'autocomplete')?.toLowerCase() ?? '';
   const byAutocomplete = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
-  if (byAutocomplete) return byAutocomplete[0];
+  // Dropdowns claim to be new passwords, because that keeps Chrome's autofill away.
+  const isDropdown = autocomplete === 'new-password' && attribute(element, 'role') === 'combobox';
+  if (byAutocomplete && !isDropdown) return byAutocomplete[0];
   if (isCardNumber(element.value)) return 'card';
   if (element instanceof HTMLInputElement) {
     const labelText = labelTextOf(element);
