@@ -62,6 +62,11 @@ impl Computer {
             Action::TripleClick => ("triple-clicked", Button::Left, 3),
             _ => ("clicked", Button::Left, 1),
         };
+        if let (Action::LeftClick, PointerTarget::Element(option)) = (self.action, &target)
+            && let Some(select) = tabwright_browser::input::forms::choose_native_option(input, &option.element).await?
+        {
+            return Ok(format!("chose {} in {select}", option.element));
+        }
         let times = self.repeat.unwrap_or(1);
         let click = ClickOptions { button, count, modifiers: self.modifiers()?, is_last: times == 1 };
         let first = mouse::click(input, &mut target, click).await?;
