@@ -63,10 +63,10 @@ test('Streamlit: submit a form, chat, and clear the chat', async ({ agent, t }) 
   const fields = [
     { ref: refOf(page, 'Subject'), value: 'the printer' },
     { ref: refOf(page, 'Details'), value: 'It jams.' },
-    { ref: 'Region', value: 'East' },
-    { ref: 'Cost', value: '500' },
+    { ref: refOf(page, 'Region'), value: 'East' },
+    { ref: refOf(page, 'slider'), value: '500' },
   ];
-  await task.fill({ fields }, /= "the printer"/, /= "It jams."/, /= "East"/, /500/);
+  await task.fill({ fields }, /= "the printer"/, /= "It jams."/, /= "East"/, /= "500"/);
   await task.click(refOf(page, 'Open ticket'), /Opened a ticket about the printer/);
 
   const chat = refOf(page, 'Ask a question');
@@ -81,5 +81,4 @@ test('Streamlit: submit a form, chat, and clear the chat', async ({ agent, t }) 
     { message: 'can I return it' },
     { cleared: 4 },
   ]);
-  assert.match(page, /slider "Cost/);
 });

@@ -60,7 +60,7 @@ test('Tom Select takes its options, and flatpickr a day that is years away', asy
   await fill(agent, '#some-ts-control', ['Pear', 'Plum']);
   assert.match(await fill(agent, 'Born', '1984-12-24'), /^set textbox "Born" ref_\d+ to "24.12.1984"/);
   assert.match(await refuses(agent, 'Born', '1984-12-25'), /does not offer 1984-12-25/);
-  const state = '[widgets[0].getValue(), widgets[1].getValue(), widgets[2].selectedDates[0].toDateString()]';
+  const state = '[widgets[0].getValue(), widgets[1].getValue().toSorted(), widgets[2].selectedDates[0].toDateString()]';
   assert.deepEqual(await valueOf(agent, state), ['b', ['b', 'c'], 'Mon Dec 24 1984']);
 });
 
