@@ -73,7 +73,7 @@ async fn takes_tags(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result
     // In an empty field, Backspace might remove a choice.
     let has_text = ready.read(input, &ready.read_request(None)).await?.is_some_and(|value| value.length > 0);
     let was_empty = ready.field.value.length == 0;
-    if ready.field.widget == Some(Widget::SearchBox) || !has_text || !was_empty || !list.labels.is_empty() {
+    if ready.field.widget == Some(Widget::SearchBox) || !has_text || !was_empty || list.has_state {
         return Ok(list.multiple);
     }
     widget::type_text(input, ready, "").await?;
