@@ -125,7 +125,7 @@ async fn choose_all(input: &Input<'_>, ready: &ReadyField, options: &FillOptions
                 _ => choose_from_closed(input, ready, value, Patience::Long).await?,
             });
         }
-        input.unless_interrupted(&ready.element.document, finish(input, ready, &chosen, exclusive)).await?;
+        input.unless_interrupted(&ready.element.document, Box::pin(finish(input, ready, &chosen, exclusive))).await?;
         let expected = expecting(&chosen);
         match widget::wait_for(input, ready, &expected).await? {
             Some(now) if now.verdict == Verdict::HoldsMore && !has_removed_chips => {
