@@ -12,7 +12,7 @@ const CELL = 'td, th, [role$=cell], [role$=header]';
 const UNSUPPORTED = /\bbrowser\b.*\bsupport|\bsupport.*\b(canvas|browser)\b|\bcanvas\b.*\bsupport/i;
 
 function textOf(line: Element, texts: Node[]): string {
-  const joined = (nodes: Node[] = []) => normalizeText(nodes.map((it) => it.nodeValue?.slice(0, 1000)).join(''));
+  const joined = (nodes: Node[] = []) => normalizeText(nodes.map((it) => shorten(it.nodeValue ?? '', 1000)).join(''));
   if (!line.matches('tr, [role=row]')) return joined(texts);
   const byCell = Map.groupBy(texts, (text) => text.parentElement?.closest(CELL));
   const cells = [...line.querySelectorAll(CELL)].map((cell) => joined(byCell.get(cell)).replaceAll('|', '\\|'));

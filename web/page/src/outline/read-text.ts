@@ -69,7 +69,7 @@ export function readText({ format, scope, main, reveal }: ReadText): PageText {
   const parts = !chosen && main ? mainContent(body) : [];
   if (chosen || parts.length) findCovers();
   const exact = format === 'html' ? undefined : editorText(chosen ?? body, format === 'markdown');
-  if (exact !== undefined) return { text: exact, frames: [], partial: false };
+  if (exact !== undefined) return { text: exact, frames: [], omitted: NOTHING_OMITTED };
   const renderer = format === 'html' ? new HtmlRenderer(reveal) : new TextRenderer(format === 'markdown', reveal);
   const text = (parts.length ? parts : [chosen ?? body]).map((part) => renderer.render(part)).join('\n\n');
   return { text, frames: renderer.frames.map(idOf), omitted: parts.length ? omittedBy(parts, body) : NOTHING_OMITTED };
