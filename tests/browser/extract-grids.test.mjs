@@ -61,3 +61,9 @@ test("a canvas's fallback table is read, and a stated total is compared", async 
   await agent.open(`${list}<p>Reviews 1–2 of 9</p><p>1–4 of 5,000</p>`);
   assert.match(await agent.ok('extract', {}), /warning: read 4 of the 5000 rows/);
 });
+
+test('a header that has the same number as the first row does not swallow that row', async ({ agent }) => {
+  const rows = ['oak', 'elm', 'ash'].map((name, n) => `<tr aria-rowindex=${n + 1}><td>${name}<td>${n + 7}`);
+  await agent.open(`<table aria-rowcount=3><thead><tr aria-rowindex=1><th>Tree<th>Age<tbody>${rows.join('')}</table>`);
+  assert.match(await agent.ok('extract'), /count: 3[^]*\{"Tree":"oak","Age":"7"\}/);
+});

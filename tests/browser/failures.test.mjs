@@ -51,7 +51,7 @@ test('text is typed once when its suggestions are drawn anew', async ({ agent, s
     <input id="to" aria-label="To" role="combobox" aria-controls="list" value="Bob, "><ul id="list" role="listbox"></ul>
     <script>let timer; const draw = (name) => { list.className = name; list.innerHTML = '<li role="option">Ann Lee</li>' };
       to.oninput = () => { draw('first'); clearTimeout(timer); timer = setTimeout(draw, 300, '') };
-      list.onclick = () => { fetch('/picked', { method: 'POST', body: to.value }); list.innerHTML = '' }</script>`);
+      list.onclick = () => { fetch('/picked', { method: 'POST', body: to.value }); to.value = 'Bob, Ann Lee'; list.innerHTML = '' }</script>`);
   const args = { ref: { locators: ['#to'] }, value: 'Ann', append: true, pick: 'Ann Lee' };
   await agent.ok('workflow', { steps: [{ do: { tool: 'form_input', ...args } }] });
   assert.deepEqual(

@@ -72,3 +72,9 @@ test('the frame comes back when the agent leaves, without the tab being shown', 
   await agent.close();
   await tab.until(() => document.documentElement.dataset.ready);
 });
+
+test('a click during which Chrome detaches the debugger is not said to have changed nothing', async ({ agent }) => {
+  await agent.open(`<html data-menu="focus"><input id="field" hidden>
+    <button onclick="field.dispatchEvent(new FocusEvent('focusin'))">Sync</button>`);
+  assert.match(await agent.click('Sync'), /no text or control changed, but/);
+});

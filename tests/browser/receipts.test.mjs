@@ -212,3 +212,10 @@ test('in a React app with a poller, the requests of each click are its own', asy
   assert.equal(caused, 6 * CLICKS);
   assert.ok(attributed >= 0.95 * caused, `${attributed} of ${caused}`);
 });
+
+test('a request that was redirected says so', async ({ agent, site }) => {
+  site.route('/target', 'Signed out');
+  site.route('/save', (_, response) => void response.writeHead(302, { location: '/target' }).end());
+  await agent.open(`<button onclick="fetch('/save', { method: 'POST' })">Save</button>`);
+  assert.match(await agent.click('Save'), /POST \/save 200 req_\d+ \(redirected\)/);
+});

@@ -112,3 +112,8 @@ test('a click on an option of a native select chooses it', async ({ agent }) => 
   await agent.fails('value_rejected', 'computer', { action: 'left_click', ref: 'Mu' });
   assert.deepEqual(await logOf(agent), ['Peru']);
 });
+
+test('a date goes in in the format that the title of its field names', async ({ agent }) => {
+  await agent.open('<input aria-label=Day title="Date format: dd/mm/yyyy">');
+  assert.match(await agent.ok('form_input', { ref: 'Day', value: '2025-03-04' }), /"04\/03\/2025"/);
+});

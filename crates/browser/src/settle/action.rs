@@ -64,6 +64,8 @@ pub struct Action<'a> {
     page: &'a Page,
     id: Option<Arc<str>>,
     began: Instant,
+    /// The tab's attach count when the action began.
+    attach_count: u32,
     begin: BeginAction,
     /// The unfinished work that the documents last reported.
     in_documents: Mutex<Vec<Pending>>,
@@ -113,6 +115,7 @@ pub(crate) fn start_action(page: &Page, id: Option<Arc<str>>, dialog: Option<Dia
         page,
         id,
         began: Instant::now(),
+        attach_count: page.attach_count(),
         begin: BeginAction { channel: page.tab().tracker_channel.clone(), ..BeginAction::default() },
         in_documents: Mutex::default(),
         copied: Mutex::default(),
@@ -134,6 +137,11 @@ pub(crate) async fn confirm_idle(page: &Page, document: &Document) {
 impl Action<'_> {
     pub fn op(&self) -> Option<&str> {
         self.id.as_deref()
+    }
+
+    /// Whether the debugger was detached for part of the action, so that some of its events may have been missed.
+    pub fn has_gap(&self) -> bool {
+        self.page.attach_count() != self.attach_count || !self.page.tab().is_attached()
     }
 
     /// What the action has copied since this was last asked, with the URL of the document that it came from.

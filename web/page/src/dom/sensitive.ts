@@ -1,7 +1,7 @@
 // Recognises password, card and one-time-code fields. Their values are masked here unless the call sets `reveal`.
 import { evictOldest } from '../runtime/collections';
 import { isCardNumber, namesAnId } from './card-numbers';
-import { isField } from './fields';
+import { isDropdownInput, isField } from './fields';
 import { labelsOf } from './labels';
 import { keepWhole } from './text';
 import { attribute, parentOf, referencedBy } from './tree';
@@ -65,7 +65,7 @@ function classify(element: Element): SensitiveKind | undefined {
   const autocomplete = attribute(element, 'autocomplete')?.toLowerCase() ?? '';
   const byAutocomplete = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
   // Dropdowns claim to be new passwords, because that keeps Chrome's autofill away.
-  const isDropdown = autocomplete === 'new-password' && attribute(element, 'role') === 'combobox';
+  const isDropdown = autocomplete === 'new-password' && isDropdownInput(element);
   if (byAutocomplete && !isDropdown) return byAutocomplete[0];
   if (isCardNumber(element.value) && !isLabelledAsId(element)) return 'card';
   if (element instanceof HTMLInputElement) {

@@ -15,7 +15,18 @@ import {
 } from '../dom/tables';
 import type { DocumentView } from './document-view';
 
-export const rowIndexOf = (row: Element) => ariaNumber(row, 'rowindex');
+/** Tables that number their data rows from 1 although their header has that number too. */
+const restartsNumbering = new WeakSet<Element>();
+
+/** The header of such a table gets a fraction, which keeps it apart from the first data row and ahead of it. */
+export function rowIndexOf(row: Element): number {
+  const [index, head] = [ariaNumber(row, 'rowindex'), row.parentElement];
+  const table = head?.localName === 'thead' ? head.parentElement : null;
+  if (!index || !table) return index;
+  if (table.querySelector(':scope > tbody > tr[aria-rowindex="1"]')) restartsNumbering.add(table);
+  return restartsNumbering.has(table) ? index / (index + 1) : index;
+}
+
 const columnIndexOf = (cell: Element) => ariaNumber(cell, 'colindex');
 
 /** Pinned and focused rows stay drawn wherever the grid is scrolled to. There are only a few of them. */
@@ -79,7 +90,8 @@ export class Grid {
   get statedRows(): number {
     const isFooter = (parts: Element[]) => parts.some((part) => part.parentElement?.localName === 'tfoot');
     const last = [...this.parts.keys()].at(-1) ?? 0;
-    const others = this.headerIndexes.length + [...this.parts.values()].filter(isFooter).length;
+    const others =
+      this.headerIndexes.filter(Number.isInteger).length + [...this.parts.values()].filter(isFooter).length;
     return Math.max(ariaNumber(this.table, 'rowcount'), last) - others;
   }
 

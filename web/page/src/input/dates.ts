@@ -61,11 +61,12 @@ export function showsMoment(text: string, { year, month, day, hour, minute }: Mo
   );
 }
 
-/** The date in the format that the field's placeholder or description asks for, such as `mm/dd/yyyy`. */
+/** The date in the format that the field's placeholder, title or description asks for, such as `mm/dd/yyyy`. */
 export function inFormatOf(field: Element, { year, month, day, hour }: Moment): string | undefined {
   if (year === undefined || month === undefined || day === undefined || hour !== undefined) return undefined;
   const descriptions = referencedBy(field, 'aria-describedby').map((it) => it.textContent);
-  const hints = [attribute(field, 'placeholder'), nameOf(field), ...descriptions].join(' ').toLowerCase();
+  const attributes = ['placeholder', 'title', 'data-date-format'].map((name) => attribute(field, name));
+  const hints = [...attributes, nameOf(field), ...descriptions].join(' ').toLowerCase();
   const format = /\b(mm|dd|yyyy)([-./])(mm|dd)\2(dd|yyyy)\b/.exec(hints)?.[0];
   return format?.replace('yyyy', padded(year, 4)).replace('mm', padded(month)).replace('dd', padded(day));
 }

@@ -26,6 +26,7 @@ import {
   roleOf,
   shorten,
 } from '../dom';
+import { isDropdownInput } from '../dom/fields';
 import { isDrawnSlider } from '../dom/sliders';
 import { drainTasks, frames } from '../runtime/waits';
 import { judgeDropdown, judgeList, rememberFace } from './choices';
@@ -70,6 +71,7 @@ export function widgetOf(field: Element): Widget | null {
   const role = roleOf(field);
   const isCombobox =
     role === 'combobox' ||
+    isDropdownInput(field) ||
     /^(list|both)$/.test(field.ariaAutoComplete ?? '') ||
     /^(listbox)$/.test(field.ariaHasPopup ?? '');
   const isNumber =

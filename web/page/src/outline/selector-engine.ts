@@ -148,7 +148,7 @@ function byShownName(selector: string, scopes: Scope[]): Element[] {
 /** The words before a field without a label select that field, as a label would, unless they can be clicked. */
 function withGuessedFields(texts: Element[], guessed: Element[]): Element[] {
   if (!texts.length) return guessed;
-  const fields = guessed.filter((it) => isField(it) && isUsable(it));
+  const fields = guessed.filter((it) => isField(it) && isUsable(it) && !it.matches(':disabled'));
   const isClickable = (it: Element) =>
     CONTROL_ROLES.has(roleOf(it)) || hasListener(it) || getComputedStyle(it).cursor === 'pointer';
   return fields.length && !texts.some(isClickable) ? fields : texts;

@@ -13,14 +13,14 @@ let download: { reads: AsyncGenerator<Read, Read>; next: Promise<IteratorResult<
 
 async function* readsOf({ fromCache }: FetchPdf): AsyncGenerator<Read, Read> {
   try {
-    // In this mode a redirect to another origin fails before it is followed, so no other site is contacted.
+    // A redirect would lead to something other than the tab shows, such as a sign-in page, so it is not followed.
     const response = await fetch(location.href, {
       mode: 'same-origin',
+      redirect: 'manual',
       cache: fromCache ? 'only-if-cached' : 'no-store',
       signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS),
     });
-    // A redirect leads to something else than the tab shows, such as a sign-in page.
-    if (!response.ok || response.redirected || !response.body) return 'failed';
+    if (!response.ok || !response.body) return 'failed';
     const reader = response.body.getReader();
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       for (let at = 0; at < read.value.length; at += CHUNK_BYTES) yield read.value.subarray(at, at + CHUNK_BYTES);

@@ -52,7 +52,7 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, options: &Fil
         let read = async {
             if can_continue && options.pick.is_none() { ready.read(input, &first_read).await } else { Ok(None) }
         };
-        let checks = join(check_focus_stayed(input, ready), read);
+        let checks = join(check_focus_stayed(input, ready, text), read);
         let (focus_check, value) =
             input.with_idle_check(&ready.element.document, options.is_last && options.pick.is_none(), checks).await;
         focus_check.and(value).map(|value| (can_continue, value))
@@ -104,7 +104,7 @@ async fn send_text_checked(
     mode: TypingMode,
 ) -> Result<()> {
     send_text(input, ready, node, caret, text, mode).await?;
-    check_focus_stayed(input, ready).await
+    check_focus_stayed(input, ready, text).await
 }
 
 /// Focuses `node` and enters the text. Returns false if the page interrupted the input.
@@ -154,12 +154,15 @@ async fn paste_or_insert(input: &Input<'_>, ready: &ReadyField, text: &str) -> R
     keyboard::insert_text(input, document, text).await
 }
 
-async fn check_focus_stayed(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
+async fn check_focus_stayed(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<()> {
     let document = &ready.element.document;
     match input.read_interceptor(document).await?.and_then(|result| result.intercepted) {
         Some(by) => {
             // The interceptor swallowed the text, so the element that took the focus received none of it.
-            input.page.sent_input.lock().characters = 0;
+            {
+                let characters = &mut input.page.sent_input.lock().characters;
+                *characters = characters.saturating_sub(text.chars().count());
+            }
             let by = dom::register(input.page, document, by).to_string();
             Err(InputError::FocusTaken { target: ready.element.to_string(), by }.into())
         }

@@ -77,13 +77,20 @@ pub fn requests_line(secrets: &CallSecrets, requests: &[Request], url: &str) -> 
     let base = origin_of(url);
     let mut alike: IndexMap<_, Vec<_>> = IndexMap::new();
     for request in requests.iter().filter(|request| is_worth_listing(request) && !is_plain_load(request, url)) {
-        let inferred = if request.cause.as_ref().is_some_and(|cause| cause.inferred) { " (inferred)" } else { "" };
+        let is_inferred = request.cause.as_ref().is_some_and(|cause| cause.inferred);
+        // The method and URL are those of the first request, and the status is that of the last.
+        let remark = match (is_inferred, request.redirects.is_empty()) {
+            (false, true) => "",
+            (false, false) => " (redirected)",
+            (true, true) => " (inferred)",
+            (true, false) => " (inferred, redirected)",
+        };
         let name = format!("{} {}", request_name(secrets, request, &base), request.result());
-        alike.entry((name, inferred)).or_default().push(request.id());
+        alike.entry((name, remark)).or_default().push(request.id());
     }
-    comma_list(alike.into_iter(), |((name, inferred), ids)| match &ids[..] {
-        [first, _, _, _, ..] => format!("{name} {first} and {} like it{inferred}", ids.len() - 1),
-        _ => format!("{name} {}{inferred}", ids.join(" ")),
+    comma_list(alike.into_iter(), |((name, remark), ids)| match &ids[..] {
+        [first, _, _, _, ..] => format!("{name} {first} and {} like it{remark}", ids.len() - 1),
+        _ => format!("{name} {}{remark}", ids.join(" ")),
     })
 }
 

@@ -103,8 +103,13 @@ impl Receipts {
                 continue;
             }
             let effects = self.effects(&settled, events);
-            let line =
-                side_effects_line(&side_effects).or_else(|| effects.is_empty().then(|| "nothing changed".to_owned()));
+            let unchanged = match action.has_gap() {
+                true => {
+                    "no text or control changed, but Chrome detached the debugger, so a request may have been missed"
+                }
+                false => "nothing changed",
+            };
+            let line = side_effects_line(&side_effects).or_else(|| effects.is_empty().then(|| unchanged.to_owned()));
             return line.map(Reply::saying).unwrap_or_default().then(effects);
         }
     }
