@@ -38,7 +38,7 @@ pub fn is_sign_in_url(url: &str) -> bool {
     let parts = || url.path().split(['/', '.']).chain(route.split('/')).filter(|part| !part.is_empty());
     let is_among = |words: &[&str], part: &str| words.contains(&part.to_lowercase().replace(['-', '_'], "").as_str());
     parts().chain(subdomain).any(|part| is_among(&SIGN_IN_WORDS, part))
-        || parts().last().into_iter().chain(subdomain).any(|part| is_among(&AUTH_WORDS, part))
+        || parts().next_back().into_iter().chain(subdomain).any(|part| is_among(&AUTH_WORDS, part))
 }
 
 pub async fn shows_sign_in_form(page: &Page) -> bool {

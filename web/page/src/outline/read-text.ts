@@ -2,7 +2,7 @@
 import type { OmittedText, PageText, ReadText } from '../../../protocol';
 import { elementOf, encloses, idOf, isVisible, queryAll, scopesIn } from '../dom';
 import { findCovers } from '../dom/legibility';
-import { editorText } from './editors';
+import { editorText } from './editor-text';
 import { HtmlRenderer } from './html-renderer';
 import { metadataOf } from './metadata';
 import { TextRenderer } from './text-renderer';

@@ -1,7 +1,7 @@
 // Renders visible content as Markdown or plain text.
 import { attribute, collapse, nameOf, roleOf, shorten, stripInvisibleChars } from '../dom';
 import { inColumns } from '../dom/tables';
-import { editorPartText } from './editors';
+import { editorPartText } from './editor-text';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
 
