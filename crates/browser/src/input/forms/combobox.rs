@@ -7,7 +7,7 @@ use tabwright_protocol::page::input::{AwaitFrames, Expected, ValueMatch, Widget}
 use super::{
     FillOptions, FillResult, ReadyField,
     error::FormError,
-    select::{self, Patience},
+    select::{self, OptionWait},
     widget::{self, Leave},
 };
 use crate::{error::Result, input::Input};
@@ -26,7 +26,7 @@ pub(super) async fn enter(
 ) -> Result<Entered> {
     let mut typed = match widget::type_text(input, ready, wanted).await {
         Err(failure) if matches!(failure.downcast_ref(), Some(FormError::Refused { .. })) => {
-            return select::choose_from_closed(input, ready, wanted, Patience::Long).await.map(Entered::Option);
+            return select::choose_from_closed(input, ready, wanted, OptionWait::Long).await.map(Entered::Option);
         }
         typed => typed?,
     };
@@ -63,7 +63,7 @@ pub(super) async fn enter(
     if now.is_some_and(|now| now.held == [true]) {
         return Ok(Entered::Option(wanted.to_owned()));
     }
-    choose_patiently(input, ready, wanted).await.map(Entered::Option)
+    wait_and_choose(input, ready, wanted).await.map(Entered::Option)
 }
 
 /// Only its list says that a field takes several values. If the text has filtered out every option, the field is emptied
@@ -83,16 +83,16 @@ async fn takes_tags(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result
 }
 
 /// For a field that has dropped the text, and so needs an option: waits for late ones, and accepts a partial match.
-async fn choose_patiently(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<String> {
+async fn wait_and_choose(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<String> {
     widget::type_text(input, ready, wanted).await?;
-    let chosen = select::click_match(input, ready, wanted, Patience::Long).await;
+    let chosen = select::click_match(input, ready, wanted, OptionWait::Long).await;
     if chosen.is_err() {
         widget::leave(input, ready, Leave::ForGood).await?;
     }
     match chosen {
         // The whole list may have the option under its value, and otherwise the error can say what there is.
         Err(failure) if select::is_no_such_option(&failure) => {
-            select::choose_from_closed(input, ready, wanted, Patience::Short).await
+            select::choose_from_closed(input, ready, wanted, OptionWait::Short).await
         }
         chosen => chosen,
     }

@@ -29,7 +29,7 @@ const MAX_LIST_PAGES: u32 = 300;
 
 /// How long to wait for an option that is not there.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Patience {
+pub(super) enum OptionWait {
     /// Until the list stops changing, even if it is empty.
     Short,
     /// Until the time limit, since options may be on their way from a server.
@@ -122,7 +122,7 @@ async fn choose_all(input: &Input<'_>, ready: &ReadyField, options: &FillOptions
                     Entered::Option(label) => label,
                     Entered::Text(filled) => return Ok(*filled),
                 },
-                _ => choose_from_closed(input, ready, value, Patience::Long).await?,
+                _ => choose_from_closed(input, ready, value, OptionWait::Long).await?,
             });
         }
         input.unless_interrupted(&ready.element.document, Box::pin(finish(input, ready, &chosen, exclusive))).await?;
@@ -187,7 +187,7 @@ async fn confirm_in_list(
 ) -> Result<FillResult> {
     if find_options(input, ready, &[]).await?.has_state {
         open(input, ready).await?;
-        wait_for_options(input, ready, &chosen[0], Patience::Long).await?;
+        wait_for_options(input, ready, &chosen[0], OptionWait::Long).await?;
         let list = find_options(input, ready, &chosen).await?;
         let are_selected = list.matches.iter().all(|found| found.iter().any(|option| option.selected));
         now.verdict = if are_selected { Verdict::Holds } else { Verdict::Lacks };
@@ -227,10 +227,10 @@ pub(super) async fn choose_from_closed(
     input: &Input<'_>,
     ready: &ReadyField,
     wanted: &str,
-    patience: Patience,
+    option_wait: OptionWait,
 ) -> Result<String> {
     let has_opened = open(input, ready).await?;
-    let chosen = click_match(input, ready, wanted, patience).await;
+    let chosen = click_match(input, ready, wanted, option_wait).await;
     if chosen.is_err() && has_opened && find_options(input, ready, &[]).await.is_ok_and(|list| is_open(&list)) {
         drop(close(input, ready).await);
     }
@@ -238,7 +238,7 @@ pub(super) async fn choose_from_closed(
 }
 
 pub(super) async fn pick_suggestion(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<FillResult> {
-    let label = click_match(input, ready, wanted, Patience::Long)
+    let label = click_match(input, ready, wanted, OptionWait::Long)
         .await
         .map_err(|failure| PartialFailure::after(Some(format!("typed the value into {}", ready.element)), failure))?;
     let chosen = vec![label.clone()];
@@ -254,12 +254,12 @@ pub(super) async fn pick_suggestion(input: &Input<'_>, ready: &ReadyField, wante
 
 /// Clicks the option that is exactly `wanted`, if one appears at once and does not lead to another page.
 pub(super) async fn click_exact_match(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<Option<String>> {
-    let wait = wait_for_options(input, ready, wanted, Patience::Short);
+    let wait = wait_for_options(input, ready, wanted, OptionWait::Short);
     let list = input.unless_interrupted(&ready.element.document, wait).await?;
     if !list.is_some_and(|list| list.matches.iter().flatten().any(|option| option.exact && !option.is_link)) {
         return Ok(None);
     }
-    click_match(input, ready, wanted, Patience::Short).await.map(Some)
+    click_match(input, ready, wanted, OptionWait::Short).await.map(Some)
 }
 
 /// Pages often re-render options while the list opens, so an option that has been removed is looked up again.
@@ -267,11 +267,11 @@ pub(super) async fn click_match(
     input: &Input<'_>,
     ready: &ReadyField,
     wanted: &str,
-    patience: Patience,
+    option_wait: OptionWait,
 ) -> Result<String> {
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
     loop {
-        let mut list = wait_for_options(input, ready, wanted, patience).await?;
+        let mut list = wait_for_options(input, ready, wanted, option_wait).await?;
         let option = take_unique_matches(ready, &[wanted.to_owned()], &mut list)?.remove(0);
         // Where several can be chosen, clicking a selected option would deselect it.
         if option.selected && list.multiple && !is_typed(ready) {
@@ -286,13 +286,18 @@ pub(super) async fn click_match(
 
 /// Options arrive in batches, so a partial match is accepted only once the list has stopped changing. A virtual list is
 /// searched page by page.
-async fn wait_for_options(input: &Input<'_>, ready: &ReadyField, wanted: &str, patience: Patience) -> Result<Options> {
+async fn wait_for_options(
+    input: &Input<'_>,
+    ready: &ReadyField,
+    wanted: &str,
+    option_wait: OptionWait,
+) -> Result<Options> {
     let document = &ready.element.document;
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
     let mut find = FindOptions { node: ready.element.node, wanted: vec![wanted.to_owned()], scroll_to_page: None };
     let (mut previous_labels, mut stable_polls, mut page) = (Vec::new(), 0, 0);
     loop {
-        let may_scroll = patience == Patience::Long && (page > 0 || stable_polls >= MIN_STABLE_POLLS - 1);
+        let may_scroll = option_wait == OptionWait::Long && (page > 0 || stable_polls >= MIN_STABLE_POLLS - 1);
         find.scroll_to_page = (may_scroll && page < MAX_LIST_PAGES).then_some(page);
         let list = input.page.call(document, &find).await?;
         if list.scrolled {
@@ -303,7 +308,7 @@ async fn wait_for_options(input: &Input<'_>, ready: &ReadyField, wanted: &str, p
         stable_polls = if list.labels == previous_labels { stable_polls + 1 } else { 0 };
         previous_labels.clone_from(&list.labels);
         let best = list.matches.first().and_then(|matches| matches.first());
-        let is_complete = stable_polls >= MIN_STABLE_POLLS && (best.is_some() || patience == Patience::Short);
+        let is_complete = stable_polls >= MIN_STABLE_POLLS && (best.is_some() || option_wait == OptionWait::Short);
         if best.is_some_and(|best| best.exact) || is_complete || Instant::now() >= deadline {
             return Ok(list);
         }
