@@ -46,7 +46,10 @@ impl Signature {
 
     /// Ignores words that contain a digit, which are usually numbers or random ids.
     pub fn of_text(message: &str) -> Self {
-        let words = message.split(|c: char| !c.is_alphanumeric());
+        // One group of a UUID can consist of letters alone, so a UUID is left out before it is split into words.
+        let is_uuid = |token: &str| token.len() == 36 && token.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+        let tokens = message.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|token| !is_uuid(token));
+        let words = tokens.flat_map(|token| token.split('-'));
         let names = words.filter(|word| !word.is_empty() && !word.contains(|c: char| c.is_ascii_digit()));
         Self::of(names.take(MAX_SIGNATURE_WORDS).collect::<Vec<_>>())
     }
@@ -159,6 +162,7 @@ mod tests {
     fn a_messages_random_id_does_not_change_its_signature() {
         let signature = |id, kind| Signature::of_text(&format!(r#"{{"id":"{id}","type":"{kind}"}}"#));
         assert_eq!(signature("9FA4C0DE", "patch"), signature("B41EEA07", "patch"));
+        assert_eq!(signature("9FA4C0DE", "patch"), signature("1b9d6bcd-bbfd-4b2d-abce-ab8dfbbd4bed", "patch"));
         assert_ne!(signature("9FA4C0DE", "patch"), signature("9FA4C0DE", "save"));
     }
 
