@@ -136,7 +136,7 @@ test('after a navigation the receipt is the new page', async ({ agent, site }) =
   const receipt = await agent.click('Send');
   assert.match(
     receipt,
-    /now at \S+\/thanks 200 "Thanks"\n<page[^]*Order placed[^]*requests: POST \/order 200 req_\d+$/,
+    /now at \S+\/thanks 200 "Thanks"\n<page[^]*Order placed[^]*requests: POST \/order 200 req_\d+ \(redirected\)$/,
   );
   assert.match(
     await agent.ok('read_network_requests', { opid: opOf(receipt) }),

@@ -3,7 +3,7 @@
 mod cache;
 mod search;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tabwright_browser::{
     Document, Fault, Result,
@@ -11,6 +11,7 @@ use tabwright_browser::{
 };
 use tabwright_pdf::{MAX_MEMORY_BYTES, MAX_TEXT_BYTES, PdfText, Problem, TIME_LIMIT};
 use tabwright_protocol::ErrorCode;
+use tokio::time::{Instant, sleep};
 
 use crate::{
     dispatch::ToolContext,
@@ -20,6 +21,8 @@ pub use search::search;
 
 /// One call reads no more of a page's PDFs than this.
 pub const MAX_PDFS: usize = 4;
+const VIEWER_TIMEOUT: Duration = Duration::from_secs(8);
+const VIEWER_POLL_INTERVAL: Duration = Duration::from_millis(100);
 const MAX_LISTED_PAGES: usize = 10;
 /// A page is reported as garbled if at least one in this many of its characters is unknown.
 const GARBLED_RATIO: usize = 10;
@@ -137,7 +140,16 @@ pub async fn read(context: &ToolContext, document: &Document) -> Result<Arc<Cont
         return Ok(content);
     }
     let from_viewer = async |reason: String, otherwise: Unreadable| {
-        let text = pdf::read_viewer_text(page, document).await?.filter(|text| !text.trim().is_empty());
+        // The viewer gives no signal when it has loaded the PDF. A locked one stays empty, so that is not waited for.
+        let wait = if matches!(otherwise, Unreadable::Locked) { Duration::ZERO } else { VIEWER_TIMEOUT };
+        let deadline = Instant::now() + wait;
+        let text = loop {
+            let text = pdf::read_viewer_text(page, document).await?.filter(|text| !text.trim().is_empty());
+            if text.is_some() || Instant::now() >= deadline {
+                break text;
+            }
+            sleep(VIEWER_POLL_INTERVAL).await;
+        };
         if text.as_ref().is_some_and(|text| text.len() > MAX_TEXT_BYTES) {
             return Err(Unreadable::Unparsed(Problem::TooMuchText).into());
         }
