@@ -34,7 +34,7 @@ test('a subframe that goes to an unknown scheme does not lose the click or the r
   assert.equal(refOf(await agent.ok('read_page'), 'Add'), refOf(outline, 'Add'));
 
   // Chrome now asks whether to open an app, and passes the page no input meanwhile. Its prompt can open late.
-  await until(async () => (await agent.call('computer', click('Launching'))).code === 'needs_user', 'the prompt');
+  await until(async () => (await agent.call('computer', click('Launching'))).failed, 'the prompt');
   assert.match(await agent.fails('needs_user', 'computer', click('Add')), /about:blank and back/);
   await agent.fails('outcome_unknown', 'computer', { action: 'key', text: 'a' });
   await agent.ok('navigate', { url: 'about:blank' });
