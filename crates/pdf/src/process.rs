@@ -1,6 +1,6 @@
 //! Starts the worker process, and collects what it reports.
 
-use std::{io, path::PathBuf, process::Stdio};
+use std::{io, process::Stdio};
 
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
@@ -13,17 +13,11 @@ use crate::{MAX_TEXT_BYTES, Message, PdfText, Problem, TIME_LIMIT, WORKER_COMMAN
 /// Each worker may use its whole memory limit, so only a few run at once.
 static WORKERS: Semaphore = Semaphore::const_new(2);
 
-/// Fails only if the worker cannot be started. Dropping the future ends the worker.
-pub async fn extract(pdf: &[u8]) -> io::Result<PdfText> {
+/// `own_program` starts this program again. Fails only if the worker cannot be started. Dropping the future ends the
+/// worker.
+pub async fn extract(mut own_program: Command, pdf: &[u8]) -> io::Result<PdfText> {
     let _permit = WORKERS.acquire().await;
-    let mut command = Command::new(own_program()?);
-    command.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true);
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        command.creation_flags(CREATE_NO_WINDOW);
-    }
-    let mut worker = command.spawn()?;
+    let mut worker = own_program.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut input, output) = worker.stdin.take().zip(worker.stdout.take()).expect("both are piped");
 
     let mut text = PdfText::default();
@@ -51,9 +45,4 @@ async fn collect(output: ChildStdout, text: &mut PdfText) -> Option<Problem> {
         }
     }
     Some(if lines.get_ref().get_ref().limit() == 0 { Problem::TooMuchText } else { Problem::Damaged })
-}
-
-/// Linux can start the running program even after an upgrade has replaced its file.
-fn own_program() -> io::Result<PathBuf> {
-    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }

@@ -17,11 +17,12 @@ use clap::Parser;
 use commands::Cli;
 
 fn main() -> ExitCode {
-    // The hub starts this worker. It is not a command for people, and needs neither a home nor a runtime.
-    let outcome = if std::env::args_os().nth(1).is_some_and(|word| word == tabwright_pdf::WORKER_COMMAND) {
-        tabwright_pdf::run_worker().map(|()| ExitCode::SUCCESS).map_err(Into::into)
-    } else {
-        run(Cli::parse())
+    // The hub starts these workers. They are not commands for people, and need neither a home nor a runtime.
+    let work = |worker: fn() -> std::io::Result<()>| worker().map(|()| ExitCode::SUCCESS).map_err(Into::into);
+    let outcome = match std::env::args_os().nth(1) {
+        Some(word) if word == tabwright_pdf::WORKER_COMMAND => work(tabwright_pdf::run_worker),
+        Some(word) if word == tabwright_script::WORKER_COMMAND => work(tabwright_script::run_worker),
+        _ => run(Cli::parse()),
     };
     outcome.unwrap_or_else(|error| {
         terminal::print_error(&error);

@@ -1,7 +1,7 @@
 //! The tools, and the one dispatcher that every call of a tool passes through.
 //!
 //! Each module uses only those listed before it: `access`, `arguments`, `secrets`, `response`, `action`, `dispatch`,
-//! `workflow`, `tools`.
+//! `workflow`, `script`, `tools`.
 
 mod access;
 mod action;
@@ -9,10 +9,12 @@ mod arguments;
 mod dispatch;
 mod json;
 mod response;
+mod script;
 mod secrets;
 #[cfg(test)]
 mod test_support;
 mod tools;
+mod worker;
 mod workflow;
 
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 pub use access::Elicitor;
 pub use dispatch::{Caller, Dispatcher};
 pub use response::output::{csv_writer, escape_formula};
+pub use script::{Script, ScriptError, type_declarations};
 pub use tools::REGISTRY;
 pub use workflow::{Input, Macro};
 

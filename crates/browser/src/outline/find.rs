@@ -1,6 +1,7 @@
 //! Searches the outline for elements that match a plain-text query.
 
-use tabwright_protocol::page::outline::{FindElements, FindResult};
+use serde::Serialize;
+use tabwright_protocol::page::outline::{FindElements, FindResult, LineElement};
 
 use super::{line::fill_refs, probe};
 use crate::{
@@ -9,10 +10,23 @@ use crate::{
     page::Page,
 };
 
+#[derive(Debug, Default, Serialize)]
+pub struct Match {
+    /// The match as a reply shows it.
+    #[serde(skip)]
+    pub line: String,
+    pub r#ref: Option<String>,
+    pub role: String,
+    pub name: String,
+    /// The words of the passage that matched, or of the row that a control is in.
+    pub text: String,
+    pub href: Option<String>,
+}
+
 #[derive(Debug, Default)]
 pub struct SearchResults {
-    /// One line for each match, the best first.
-    pub lines: Vec<String>,
+    /// The best first.
+    pub matches: Vec<Match>,
     pub total: usize,
     /// The origins of visible frames that were not searched because they are not granted.
     pub denied_origins: Vec<String>,
@@ -42,9 +56,11 @@ async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usi
         results.total += total;
     }
     matches.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
-    for (document, FindResult { text, mark, context, href, locator, .. }) in matches.into_iter().take(limit) {
+    for (document, FindResult { text, mark, context, href, locator, words, url, .. }) in matches.into_iter().take(limit)
+    {
         let mut line = String::new();
-        fill_refs(&mut line, &text, &[mark], |mark| dom::assign_ref(page, &document, mark));
+        let reference = dom::assign_ref(page, &document, &mark);
+        fill_refs(&mut line, &text, std::slice::from_ref(&mark), |_| reference);
         let locator = match locator {
             Some(locator) if dom::is_unique_across_frames(page, &locator).await => Some(format!("· {locator}")),
             _ => None,
@@ -54,7 +70,8 @@ async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usi
         for part in parts.into_iter().flatten().filter(|part| !part.is_empty()) {
             line.extend([" ", &escape_refs(&part)]);
         }
-        results.lines.push(line);
+        let LineElement(_, role, name) = mark;
+        results.matches.push(Match { line, r#ref: Some(reference.to_string()), role, name, text: words, href: url });
     }
     Ok(results)
 }

@@ -31,7 +31,7 @@ use crate::{
 pub use changes::changes;
 pub(crate) use controls::locate_controls;
 pub use cursor::Cursor;
-pub use find::{SearchResults, find};
+pub use find::{Match, SearchResults, find};
 use line::Line;
 pub use pdf::print_to_pdf;
 pub(crate) use text::read_all_text;

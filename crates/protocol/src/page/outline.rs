@@ -208,8 +208,13 @@ pub struct FindResult {
     pub text: String,
     pub mark: LineElement,
     pub context: String,
+    /// The link's target, shortened for a reply.
     pub href: Option<String>,
     pub locator: Option<String>,
+    /// The whole passage, or the whole text of a control's row.
+    pub words: String,
+    /// The link's whole address.
+    pub url: Option<String>,
 }
 
 /// Finds elements that may have replaced one that has left the document.

@@ -1,4 +1,4 @@
-//! Site memory: notes, extraction recipes and macros, shared by all agents.
+//! Site memory: notes, extraction recipes, macros and scripts, shared by all agents.
 //!
 //! An entry is saved either for one port of a site or for all its ports. A lookup for one port returns both kinds, and
 //! if two have the same name, the one for that port wins.
@@ -34,18 +34,22 @@ pub struct Note {
 pub enum SavedKind {
     Recipe,
     Macro,
+    Script,
 }
 
 impl SavedKind {
+    pub const ALL: [Self; 3] = [Self::Recipe, Self::Macro, Self::Script];
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Recipe => "recipe",
             Self::Macro => "macro",
+            Self::Script => "script",
         }
     }
 }
 
-/// A recipe or macro, which site memory stores as JSON.
+/// A recipe, macro or script, which site memory stores as JSON.
 pub trait Saved: Serialize + DeserializeOwned {
     const KIND: SavedKind;
     /// Increase this when the JSON changes in a way that older versions would misread.
@@ -151,6 +155,24 @@ impl Database {
                 at: timestamp_in(row, "at")?,
             })
         })
+    }
+
+    /// The entries that `NAME` or `SITE/NAME` could mean, on the sites that `is_visible` accepts. `SITE` need not
+    /// include the port.
+    pub fn find_saved(
+        &self,
+        kind: SavedKind,
+        name: &str,
+        is_visible: impl Fn(&Site) -> bool,
+    ) -> Result<Vec<SavedName>> {
+        let is_named = |site: &Site, saved: &SavedName| format!("{site}/{}", saved.name) == name;
+        let mut candidates = self.saved_names(kind, None)?;
+        candidates.retain(|saved| {
+            let fits = saved.name == name || is_named(&saved.site, saved) || is_named(&saved.site.on_port(None), saved);
+            fits && is_visible(&saved.site)
+        });
+        let exact = candidates.iter().find(|saved| is_named(&saved.site, saved));
+        Ok(exact.map(|exact| vec![exact.clone()]).unwrap_or(candidates))
     }
 
     /// Returns whether the site had a recipe or macro of that name.

@@ -19,6 +19,7 @@ mod setup;
 mod sites;
 mod status;
 mod stop;
+mod types;
 mod uploads;
 
 use std::process::ExitCode;
@@ -88,6 +89,7 @@ commands! {
     Demo => demo,
     Call => call,
     Run => run,
+    Types => types,
     Sites => sites,
     Uploads => uploads,
     Secrets => secrets,

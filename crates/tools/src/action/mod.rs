@@ -10,6 +10,7 @@ use std::sync::Arc;
 use futures_util::future::{join3, try_join};
 use input_policy::CallInputPolicy;
 use parking_lot::Mutex;
+pub use receipt::request_fields;
 use receipt::{Receipts, leaves_page_readable};
 use serde_json::Value;
 use tabwright_browser::{
@@ -83,8 +84,15 @@ impl Actions {
             home: state.home.clone(),
         };
         let (state, secrets, observer) = (state.clone(), secrets.clone(), observer.clone());
-        let receipts = Receipts { state, agent: agent.clone(), tab, page, secrets, observer, budget };
+        let receipts =
+            Receipts { state, agent: agent.clone(), tab, page, secrets, observer, budget, wants_fields: false };
         Self { policy, receipts, agent: agent.clone(), failure_receipt: Arc::default() }
+    }
+
+    /// Whether receipts also give their facts as data.
+    pub fn with_fields(mut self, wants_fields: bool) -> Self {
+        self.receipts.wants_fields = wants_fields;
+        self
     }
 
     pub fn page(&self) -> &Page {

@@ -9,7 +9,7 @@ mod values;
 
 pub use conditions::WaitFor;
 pub use output_name::{Format, OutputName};
-pub use schema::Schema;
+pub use schema::{Schema, Type};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 pub use shared::{Shared, SharedArguments};

@@ -45,6 +45,8 @@ pub struct ToolContext {
     pub gate: Arc<SiteGate>,
     pub secrets: CallSecrets,
     pub shared: Arc<SharedArguments>,
+    /// True if a script made the call. The tool then adds its result as data, with `Reply::field`.
+    pub wants_fields: bool,
     pub observer: Arc<dyn CallObserver>,
     pub(super) dispatcher: Dispatcher,
     /// Present once the call has entered a tab.
@@ -169,7 +171,8 @@ impl ToolContext {
             dispatcher.downloads.expect_in(&tab, agent, gate.clone());
         }
         let (state, budget) = (&dispatcher.state, self.budget());
-        self.actions = Some(Actions::new(state, agent, gate, &self.secrets, &self.observer, (tab, page), budget));
+        let actions = Actions::new(state, agent, gate, &self.secrets, &self.observer, (tab, page), budget);
+        self.actions = Some(actions.with_fields(self.wants_fields));
         Ok(permit)
     }
 }

@@ -25,7 +25,7 @@ use crate::{
     access::{Refusal, SiteGate},
     action::CallObserver,
     arguments::{ArgumentError, SharedArguments},
-    response::{Reply, render},
+    response::{FailureWithReceipt, Reply, render},
     secrets::{CallSecrets, KnownCredentials},
 };
 
@@ -46,7 +46,7 @@ pub struct Dispatcher {
     pub(super) recorder: Arc<dyn Recorder>,
     pub(super) downloads: Arc<DownloadLists>,
     pub(super) jobs: Arc<Jobs>,
-    credentials: Arc<KnownCredentials>,
+    pub(super) credentials: Arc<KnownCredentials>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -78,6 +78,22 @@ pub struct ParsedCall {
     tool: Box<dyn ErasedTool>,
     scope: Scope,
     shared: Arc<SharedArguments>,
+    wants_fields: bool,
+}
+
+impl ParsedCall {
+    /// Asks the tool to give its result as data too.
+    pub fn with_fields(self) -> Self {
+        Self { wants_fields: true, ..self }
+    }
+
+    pub fn navigates(&self) -> bool {
+        matches!(self.scope, Scope::Navigation { .. })
+    }
+
+    pub fn reply_chars(&self) -> usize {
+        self.shared.reply_chars()
+    }
 }
 
 impl Dispatcher {
@@ -109,8 +125,7 @@ impl Dispatcher {
     pub async fn call(&self, agent: &Arc<Agent>, name: &str, arguments: Arguments, caller: Caller) -> ToolResult {
         let gate = SiteGate::new(&self.state, agent, caller.elicitor.clone());
         let parsed = self.parse(agent, name, arguments);
-        let max_chars =
-            parsed.as_ref().map_or(SharedArguments::default().reply_chars(), |call| call.shared.reply_chars());
+        let max_chars = parsed.as_ref().map_or(SharedArguments::default().reply_chars(), ParsedCall::reply_chars);
         let outcome = match parsed {
             Ok(call) => {
                 let observer = self.recorder.clone().observe(agent, &call);
@@ -146,7 +161,8 @@ impl Dispatcher {
         if let Some(name) = &shared.output_file {
             name.check_format(tool.formats())?;
         }
-        Ok(ParsedCall { declaration, arguments, record_as: tool.record_as(), scope: tool.scope()?, tool, shared })
+        let (record_as, scope) = (tool.record_as(), tool.scope()?);
+        Ok(ParsedCall { declaration, arguments, record_as, scope, tool, shared, wants_fields: false })
     }
 
     /// Runs a call and writes it to the audit log. A pause cancels it.
@@ -166,6 +182,7 @@ impl Dispatcher {
             secrets: CallSecrets::new(&self.credentials, agent, &gate),
             gate,
             shared: call.shared.clone(),
+            wants_fields: call.wants_fields,
             observer,
             dispatcher: self.clone(),
             actions: None,
@@ -241,9 +258,16 @@ async fn run_tool(context: &mut ToolContext, call: ParsedCall) -> Result<Reply> 
 fn explain(gate: &SiteGate, failure: Failure) -> Failure {
     use BrowserError::{CancelledByPerson, Crashed, Detached, Disconnected};
     let is_paused = gate.check_not_paused().is_err() || matches!(failure.browser(), Some(CancelledByPerson));
+    // A script's account of what it did still holds.
+    let refused = |refusal: Refusal| match failure.downcast_ref::<FailureWithReceipt>() {
+        Some(FailureWithReceipt { receipt, .. }) => {
+            FailureWithReceipt { cause: refusal.into(), receipt: receipt.clone() }.into()
+        }
+        None => refusal.into(),
+    };
     match failure.browser() {
-        _ if is_paused && gate.has_acted() => Refusal::PausedMidway.into(),
-        _ if is_paused => Refusal::Paused.into(),
+        _ if is_paused && gate.has_acted() => refused(Refusal::PausedMidway),
+        _ if is_paused => refused(Refusal::Paused),
         _ if let Some(refusal) = gate.takeover_refusal() => refusal.into(),
         Some(Disconnected | Detached | Crashed) if gate.has_acted() => Interruption::OutcomeUnknown.into(),
         _ if failure.is_outcome_unknown() && gate.has_acted() => Interruption::FailedMidway(failure).into(),

@@ -108,9 +108,12 @@ impl Jobs {
         self.wait(job.ok_or_else(|| JobError::Unknown(id.chars().take(40).collect()))?, Some(id), caller, timeout).await
     }
 
-    /// Cancels all of the agent's jobs. The reply says what each of them had done.
+    /// Cancels all of the agent's jobs. The reply says what each of them had done. A script that asks for this is
+    /// not cancelled itself.
     pub async fn end_all(&self, agent: &Agent) -> Reply {
-        let jobs: Vec<_> = self.waiting.lock().extract_if(.., |_, job| job.belongs_to(agent)).collect();
+        let is_other = |job: &Job| Some(job.work.id()) != tokio::task::try_id();
+        let jobs: Vec<_> =
+            self.waiting.lock().extract_if(.., |_, job| job.belongs_to(agent) && is_other(job)).collect();
         let reports = jobs.into_iter().map(async |(id, mut job)| {
             let headline = if job.is_running() {
                 format!("{id} was ended{}:", job.progress_note())
@@ -120,7 +123,7 @@ impl Jobs {
             job.cancel.cancel();
             Reply::saying(headline).then(match tokio::time::timeout(CANCEL_TIMEOUT, &mut job.work).await {
                 Ok(Ok(Ok(reply))) => reply.notes_only(),
-                Ok(Ok(Err(failure))) => Reply::saying(format!("[{}] {failure}", failure.code())),
+                Ok(Ok(Err(failure))) => Reply::of_failure(&failure).notes_only(),
                 Ok(Err(_)) | Err(_) => Reply::saying("it gave no account of itself"),
             })
         });

@@ -16,5 +16,6 @@ pub use context::{Caller, ToolContext};
 pub use dispatcher::{Dispatcher, ParsedCall, Recorder};
 pub use jobs::MAX_CALL_TIME;
 pub use registry::{Declaration, Registry};
+pub use steps::StepOutcome;
 pub use tabs::{TabView, tab_list};
 pub use tool::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool};

@@ -3,10 +3,20 @@
 use std::{any::Any, sync::Arc};
 
 use tabwright_browser::Result;
+use tabwright_policy::Masker;
 use tabwright_protocol::question::ElicitationMode;
+use tokio_util::sync::CancellationToken;
 
 use super::{Arguments, Caller, ParsedCall, Recorder, Registry, ToolContext};
-use crate::{access::SiteGate, action::CallObserver, response::Reply};
+use crate::{access::SiteGate, action::CallObserver, response::Reply, secrets::CallSecrets};
+
+pub struct StepOutcome {
+    /// Not yet masked.
+    pub reply: Result<Reply>,
+    pub has_acted: bool,
+    /// What would mask the reply if the agent had made this call itself.
+    pub masker: Option<Masker>,
+}
 
 pub struct Steps<'a>(&'a ToolContext);
 
@@ -31,14 +41,38 @@ impl<'a> Steps<'a> {
 
     /// Gives the step's reply, which is not yet masked, and whether the step acted.
     pub async fn run(&self, step: ParsedCall, observer: Arc<dyn CallObserver>) -> (Result<Reply>, bool) {
+        let outcome = self.run_until(step, observer, &CancellationToken::new()).await;
+        (outcome.reply, outcome.has_acted)
+    }
+
+    /// `abandoned` cancels the step, unless it has acted by then.
+    pub async fn run_until(
+        &self,
+        step: ParsedCall,
+        observer: Arc<dyn CallObserver>,
+        abandoned: &CancellationToken,
+    ) -> StepOutcome {
         let ToolContext { dispatcher, agent, caller, .. } = self.0;
+        let cancel = caller.cancel.child_token();
         // The parent reports its own progress.
-        let caller = Caller { progress: Arc::new(drop), ..caller.clone() };
+        let caller = Caller { progress: Arc::new(drop), cancel: cancel.clone(), ..caller.clone() };
         // A client that asks by repeating the call would also repeat the steps before this one.
         let elicitor = caller.elicitor.clone().filter(|elicitor| elicitor.mode == ElicitationMode::DuringCall);
         let gate = SiteGate::new(&dispatcher.state, agent, elicitor);
-        let outcome = dispatcher.run(agent, step, gate.clone(), observer, caller).await;
+        let cancel_if_abandoned = async {
+            abandoned.cancelled().await;
+            if !gate.has_acted() {
+                cancel.cancel();
+            }
+            std::future::pending().await
+        };
+        let reply = tokio::select! {
+            biased;
+            never = cancel_if_abandoned => never,
+            reply = dispatcher.run(agent, step, gate.clone(), observer, caller) => reply,
+        };
         self.0.gate.record_step(&gate);
-        (outcome, gate.has_acted())
+        let masker = CallSecrets::new(&dispatcher.credentials, agent, &gate).masker();
+        StepOutcome { reply, has_acted: gate.has_acted(), masker }
     }
 }

@@ -45,6 +45,11 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// True if it finds every target through `Actions::input`, which reports them to the macro recorder. Otherwise the
     /// recorder looks up the call's refs itself, before the tool runs.
     const REPORTS_TARGETS: bool = false;
+    /// True if it can make another tab the agent's current one.
+    const CHANGES_CURRENT_TAB: bool = false;
+    /// The TypeScript type of what a script receives, with the types of `script/globals.d.ts`. It must list whatever
+    /// the tool gives to `Reply::field`. With `None`, scripts cannot call the tool.
+    const SCRIPT_RESULT: Option<&'static str> = Some("Reply");
 
     /// Says what the call will touch. This is also the place to validate arguments, since nothing has happened yet.
     fn scope(&self) -> Result<Scope>;

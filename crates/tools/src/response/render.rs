@@ -10,7 +10,7 @@ use tabwright_browser::{Failure, Result};
 use tabwright_policy::{MARK, Masker};
 use tabwright_protocol::agent::ToolResult;
 
-use super::reply::{FailureWithReceipt, Part, Reply};
+use super::reply::{Part, Reply};
 
 /// Room for a note on what was cut.
 const CUT_NOTE_CHARS: usize = 70;
@@ -18,12 +18,7 @@ const CUT_NOTE_CHARS: usize = 70;
 /// `masker` is `None` if the person has turned masking off.
 pub fn render(outcome: Result<Reply>, max_chars: usize, masker: Option<&Masker>) -> ToolResult {
     let error = outcome.as_ref().err().map(Failure::code);
-    let mut reply = outcome.unwrap_or_else(|failure| {
-        let mut reply = Reply::saying(format!("[{}] {failure}", failure.code()))
-            .fenced("", failure.page_text().unwrap_or_default());
-        reply.parts.extend(failure.downcast_ref::<FailureWithReceipt>().into_iter().flat_map(|it| it.receipt.clone()));
-        reply
-    });
+    let mut reply = outcome.unwrap_or_else(|failure| Reply::of_failure(&failure));
 
     // Mask before cutting, since half of a secret would no longer be recognised.
     if let Some(masker) = masker {

@@ -1,6 +1,7 @@
 //! What a tool answers, before it is masked and cut to size.
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Map, Value};
 use tabwright_browser::{Failure, Fault, text::origin_of};
 use tabwright_protocol::{ErrorCode, agent::Image};
 
@@ -11,6 +12,8 @@ pub struct Reply {
     pub(crate) parts: Vec<Part>,
     pub(crate) images: Vec<Image>,
     pub(crate) data: Option<Data>,
+    /// The result as data, which only a script receives. `Tool::SCRIPT_RESULT` declares it.
+    pub(crate) fields: Map<String, Value>,
     /// Set if the call is still running, as the job with this id.
     pub(crate) job: Option<String>,
     /// Its page text is a receipt and not the call's result, so it stays in the reply when `data` goes to a file.
@@ -38,6 +41,13 @@ pub enum Data {
 impl Reply {
     pub fn saying(note: impl Into<String>) -> Self {
         Self::default().note(note)
+    }
+
+    pub fn of_failure(failure: &Failure) -> Self {
+        let mut reply =
+            Self::saying(format!("[{}] {failure}", failure.code())).fenced("", failure.page_text().unwrap_or_default());
+        reply.parts.extend(failure.downcast_ref::<FailureWithReceipt>().into_iter().flat_map(|it| it.receipt.clone()));
+        reply
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Self {
@@ -69,6 +79,11 @@ impl Reply {
         self
     }
 
+    pub fn field(mut self, name: &str, value: impl Serialize) -> Self {
+        self.fields.insert(name.to_owned(), serde_json::to_value(value).expect("a field is plain data"));
+        self
+    }
+
     pub fn report(self) -> Self {
         Self { is_report: true, ..self }
     }
@@ -76,6 +91,7 @@ impl Reply {
     pub fn then(mut self, next: Self) -> Self {
         self.parts.extend(next.parts);
         self.images.extend(next.images);
+        self.fields.extend(next.fields);
         self.data = self.data.or(next.data);
         self
     }

@@ -18,6 +18,7 @@ mod input;
 mod page;
 #[cfg(test)]
 mod reference;
+mod run_script;
 mod tabs;
 mod workflow;
 
@@ -26,9 +27,9 @@ use std::sync::LazyLock;
 use crate::dispatch::{Declaration, Registry};
 
 pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
-    let (workflow, extract) = (Declaration::of::<workflow::Workflow>(), Declaration::of::<extract::Extract>());
-    let groups =
-        [tabs::tools(), page::tools(), input::tools(), vec![workflow], devtools::tools(), vec![extract], data::tools()];
+    let programs = vec![Declaration::of::<workflow::Workflow>(), Declaration::of::<run_script::RunScript>()];
+    let extract = vec![Declaration::of::<extract::Extract>()];
+    let groups = [tabs::tools(), page::tools(), input::tools(), programs, devtools::tools(), extract, data::tools()];
     Registry(groups.into_iter().flatten().collect())
 });
 

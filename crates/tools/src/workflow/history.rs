@@ -105,6 +105,11 @@ impl History {
         context.steps().recorder()
     }
 
+    /// Observes a call that is not a workflow's step.
+    pub fn recorder_for(self: Arc<Self>, agent: &Agent, call: &ParsedCall) -> Arc<StepRecorder> {
+        Arc::new(StepRecorder::new(Mode::Single, call, call.arguments.clone(), self.on_success(agent)))
+    }
+
     /// Keeps the run for export, without its replies' images and data, which no export uses.
     pub fn add_run(&self, agent: &Agent, mut run: Run) {
         let mut bytes = serde_json::to_vec(&run.workflow).map_or(0, |json| json.len());
@@ -164,7 +169,7 @@ impl RunHistory for History {
 
 impl Recorder for History {
     fn observe(self: Arc<Self>, agent: &Agent, call: &ParsedCall) -> Arc<dyn CallObserver> {
-        Arc::new(StepRecorder::new(Mode::Single, call, call.arguments.clone(), self.on_success(agent)))
+        self.recorder_for(agent, call)
     }
 
     fn task_ended(&self, agent: &Agent) {

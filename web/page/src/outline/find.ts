@@ -1,13 +1,15 @@
 // Ranks the outline's lines and elements against a query.
 import type { FindResult, FindResults } from '../../../protocol';
 import { attribute, describe, idOf, safeCut, scopesIn, shorten } from '../dom';
-import { contextOf } from './element-context';
+import { contextOf, enclosingRecordOf } from './element-context';
 import { label, plainText, quote, serializeMark, SLOT, type Line, type LineElement, type PlacedLine } from './model';
 import { fold, Query } from './ranking';
 import { locatorsOf } from './selector-generator';
+import { textOf } from './text-renderer';
 
 /** Matches that score less than this fraction of the best score are dropped. */
 const MIN_RELATIVE_SCORE = 0.45;
+const MAX_WORDS_CHARS = 2000;
 const SNIPPET_RADIUS_CHARS = 80;
 /** Each locator costs a search of the document. */
 const MAX_LOCATORS = 10;
@@ -84,6 +86,8 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
       mark: serializeMark(mark ?? { ...describe(element), element }),
       context: mark ? (unique && under) || contextOf(element) || under : under,
       href: element instanceof HTMLAnchorElement && mark ? targetOf(element) : null,
+      words: shorten(mark ? textOf(enclosingRecordOf(element) ?? element) : plainText(line), MAX_WORDS_CHARS),
+      url: element instanceof HTMLAnchorElement && mark && targetOf(element) ? element.href : null,
       locator: mark && rank < MAX_LOCATORS ? (locatorsOf(element, scopes, unique).next().value ?? null) : null,
     };
   });

@@ -1,9 +1,12 @@
 //! Saying what an action caused, and what else has happened in a tab since the last reply.
 
+mod fields;
 mod lines;
 
 use std::{sync::Arc, time::Duration};
 
+use fields::page_fields;
+pub use fields::request_fields;
 use futures_util::future::join;
 use lines::{DENIED_SITE, comma_list, navigation_line, pending_line, requests_line, side_effects_line};
 use tabwright_browser::{
@@ -26,7 +29,10 @@ use tabwright_state::{Agent, State, TabHandle, tabs};
 use tokio::time::{Instant, timeout};
 
 use super::{CallObserver, IfUnchanged};
-use crate::{response::Reply, secrets::CallSecrets};
+use crate::{
+    response::{Part, Reply},
+    secrets::CallSecrets,
+};
 
 /// If a change needs more room than this, the agent is better served by reading the page.
 const MAX_CHANGE_CHARS: usize = 6000;
@@ -54,6 +60,7 @@ pub(super) struct Receipts {
     pub observer: Arc<dyn CallObserver>,
     /// How many characters the whole reply may have.
     pub budget: usize,
+    pub wants_fields: bool,
 }
 
 impl Receipts {
@@ -110,7 +117,7 @@ impl Receipts {
                 false => "nothing changed",
             };
             let line = side_effects_line(&side_effects).or_else(|| effects.is_empty().then(|| unchanged.to_owned()));
-            return line.map(Reply::saying).unwrap_or_default().then(effects);
+            return content.then(line.map(Reply::saying).unwrap_or_default()).then(effects);
         }
     }
 
@@ -181,8 +188,35 @@ impl Receipts {
         reply
     }
 
-    /// The outline of a new document, or else the changes to the present one.
+    /// The page's part of a receipt, and for a script also its facts as data.
     async fn content(
+        &self,
+        navigation: Option<NavigationResult>,
+        settled: &Settled,
+        used: usize,
+        folds_repeats: bool,
+    ) -> Reply {
+        let has_navigated = navigation.is_some();
+        let reading = self.page_text(navigation, settled, used, folds_repeats);
+        if !self.wants_fields {
+            return reading.await;
+        }
+        // Asked for at the same moment, the title travels in the same command as the changes.
+        let title = async { if self.is_readable(settled) { navigation::title(&self.page).await.ok() } else { None } };
+        let (reply, title) = join(reading, title).await;
+        let changed = has_navigated || reply.parts.iter().any(|part| matches!(part, Part::Fenced { .. }));
+        reply.then(page_fields(&self.page, self.tab.id, title, changed))
+    }
+
+    fn is_readable(&self, settled: &Settled) -> bool {
+        let is_leaving = |pending: &Pending| matches!(pending, Pending::Navigation(_) | Pending::RedirectLoop);
+        self.page.dialog().is_none()
+            && self.page.top().is_ok_and(|top| self.page.allows(&top))
+            && !settled.pending.iter().any(is_leaving)
+    }
+
+    /// The outline of a new document, or else the changes to the present one.
+    async fn page_text(
         &self,
         navigation: Option<NavigationResult>,
         settled: &Settled,
@@ -191,12 +225,8 @@ impl Receipts {
     ) -> Reply {
         let page = &self.page;
         self.observer.settled(page, navigation.as_ref(), settled);
-        let is_leaving = |pending: &Pending| matches!(pending, Pending::Navigation(_) | Pending::RedirectLoop);
-        let is_readable = page.dialog().is_none()
-            && page.top().is_ok_and(|top| page.allows(&top))
-            && !settled.pending.iter().any(is_leaving);
         let mut headline = navigation.as_ref().map(|navigation| navigation_line(page, &self.secrets, navigation));
-        if !is_readable || self.observer.defers_receipt() {
+        if !self.is_readable(settled) || self.observer.defers_receipt() {
             let lost = page.top().err().map(|failure| format!("afterwards: {failure}"));
             return headline.or(lost).map(Reply::saying).unwrap_or_default();
         }
@@ -231,6 +261,10 @@ impl Receipts {
         let origin = origin_of(&url);
         if let Some(requests) = requests_line(&self.secrets, &settled.requests, &url) {
             reply = reply.note(format!("requests: {requests}"));
+        }
+        if self.wants_fields {
+            let requests = settled.requests.iter().filter(|request| request.is_document_or_api_call());
+            reply = reply.field("requests", Vec::from_iter(requests.map(request_fields)));
         }
         if let (sent @ 1.., received) = settled.messages {
             reply = reply.note(format!("WebSocket messages: {sent} sent, {received} received"));

@@ -38,7 +38,7 @@ pub fn hint(context: &ToolContext) -> Option<String> {
 fn summary(database: &Database, site: &Site) -> Result<Option<String>, StoreError> {
     let notes = database.notes(site)?.len();
     let mut known = Vec::from_iter((notes > 0).then(|| counted(notes, "note")));
-    for kind in [SavedKind::Recipe, SavedKind::Macro] {
+    for kind in SavedKind::ALL {
         let saved = database.saved_names(kind, Some(site))?;
         let more = (saved.len() > MAX_NAMES).then(|| format!("{} more", saved.len() - MAX_NAMES));
         let names: Vec<_> = saved.iter().take(MAX_NAMES).map(|saved| quoted(&saved.name, 60)).chain(more).collect();

@@ -13,8 +13,11 @@ use crate::{
     arguments::{Shared, bad_combination, invalid, parse_url},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::Reply,
+    script::Script,
     tools::extract::{recipe::Recipe, spec::as_arguments},
 };
+
+const MAX_LISTED_CODE_CHARS: usize = 1500;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SiteMemory {
@@ -24,12 +27,12 @@ pub struct SiteMemory {
     obstacle: Option<String>,
     /// What solved the problem.
     solution: Option<String>,
-    /// What to delete: a note's number, or the name of a recipe or macro.
+    /// What to delete: a note's number, or the name of a recipe, macro or script.
     forget: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{site} has no note, recipe or macro {}. Call site_memory without `forget` to list them.", quoted(.name, 60))]
+#[error("{site} has no note, recipe, macro or script {}. Call site_memory without `forget` to list them.", quoted(.name, 60))]
 struct UnknownEntry {
     site: Site,
     name: String,
@@ -43,7 +46,7 @@ impl Fault for UnknownEntry {
 
 impl Tool for SiteMemory {
     const NAME: &str = "site_memory";
-    const DESCRIPTION: &str = "Read a site's notes, recipes and macros (default: current site), or save an obstacle \
+    const DESCRIPTION: &str = "Read a site's notes, recipes, macros and scripts (default: current site), or save an obstacle \
         and its solution for later agents. forget: a note's number or a name.";
     const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
     const PANEL_WORDING: PanelWording = &[
@@ -124,7 +127,7 @@ fn forget(database: &Database, site: &Site, name: &str) -> std::result::Result<O
     {
         return Ok(Some("note"));
     }
-    for kind in [SavedKind::Recipe, SavedKind::Macro] {
+    for kind in SavedKind::ALL {
         if database.forget_saved(kind, site, name)? {
             return Ok(Some(kind.as_str()));
         }
@@ -160,6 +163,18 @@ fn listing(database: &Database, site: &Site) -> std::result::Result<Vec<String>,
             Err(error) => error.to_string(),
         };
         lines.push(format!("recipe {} {described}", quoted(&saved.name, 200)));
+    }
+    for saved in database.saved_names(SavedKind::Script, Some(site))? {
+        let described = match database.load::<Script>(site, &saved.name) {
+            Ok(Some(script)) => {
+                let (about, code) =
+                    (quoted(&script.description, usize::MAX), quoted(&script.code, MAX_LISTED_CODE_CHARS));
+                format!("{about}; inputs: {}; code: {code}", script.input_list())
+            }
+            Ok(None) => continue,
+            Err(error) => error.to_string(),
+        };
+        lines.push(format!("script {} for run_script: {described}", quoted(&saved.name, 200)));
     }
     // Notes come last, because they can be long.
     for note in database.notes(site)?.iter().rev() {

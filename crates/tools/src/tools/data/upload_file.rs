@@ -98,6 +98,7 @@ impl Tool for UploadFile {
         Give local files (full paths, in folders that the person has allowed) to ref: a file input, the button that \
         opens its picker, or with method drop a drop zone.";
     const SHARED: &[Shared] = &[Shared::TabId];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt");
     const PANEL_WORDING: PanelWording = &[("", "Upload {}")];
     const IS_STEP: bool = true;
 

@@ -35,6 +35,7 @@ impl Tool for JavascriptTool {
         "Run JavaScript (text) in the page and get its last expression's value. Top-level await and return work.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt & { value: unknown }");
     const PANEL_WORDING: PanelWording = &[("", "Run a script in the page")];
     const IS_STEP: bool = true;
 
@@ -66,14 +67,16 @@ impl Tool for JavascriptTool {
             if self.text.to_lowercase().contains("cookie") && !page.reveals_secrets(&top) {
                 mask_cookies(&mut value, &cookies::list(page, &top).await?);
             }
+            let reply = Reply::saying("returned");
+            let reply = if context.wants_fields { reply.field("value", &value) } else { reply };
             if context.shared.output_file.is_some() {
-                return Ok(Reply::saying("returned").data(Data::Json(value)));
+                return Ok(reply.data(Data::Json(value)));
             }
             let text = match &value {
                 Value::String(text) if !text.is_empty() => text.clone(),
                 value => value.to_string(),
             };
-            Ok(Reply::saying("returned").page(&top.url, text))
+            Ok(reply.page(&top.url, text))
         };
         context.actions()?.run_script(&top, &self.text, describe).await
     }

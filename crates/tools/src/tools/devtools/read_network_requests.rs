@@ -1,6 +1,7 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 use tabwright_browser::{
     Fault, Page, Result,
     network::{Body, Request},
@@ -16,6 +17,7 @@ use super::{
     request_text::{self, LoadedRequest},
 };
 use crate::{
+    action::request_fields,
     arguments::{Format, Shared, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
     response::{Data, Reply},
@@ -80,6 +82,7 @@ impl Tool for ReadNetworkRequests {
     const READ_ONLY: bool = true;
     const SHOWS_LOGS: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
+    const SCRIPT_RESULT: Option<&str> = Some("Reply & { requests: (NetworkRequest & { body?: string | null })[] }");
     const PANEL_WORDING: PanelWording = &[("", "Read the page's network requests")];
     const IS_STEP: bool = true;
 
@@ -103,6 +106,7 @@ impl Tool for ReadNetworkRequests {
         // Turning masking off for this site must not reveal the cookies that its requests send to other sites, so every
         // host is recorded as a source of the reply.
         log.entries.iter().flat_map(Request::exchanges).for_each(|exchange| context.gate.record_host(&exchange.url));
+        let fields = if context.wants_fields { self.fields(page, &log.entries).await } else { Reply::default() };
         let reply = match (&self.request_id, context.shared.output_file.as_ref().map(|name| name.extension())) {
             (Some(id), _) if log.entries.is_empty() => return Err(RequestError::Unknown(shortened(id, 40)).into()),
             (_, Some("har")) => {
@@ -124,7 +128,7 @@ impl Tool for ReadNetworkRequests {
         if self.clear {
             page.clear_requests();
         }
-        Ok(reply)
+        Ok(reply.then(fields))
     }
 
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
@@ -153,6 +157,19 @@ impl ReadNetworkRequests {
                 && since.is_none_or(|since| began >= since.as_millisecond())
                 && until.is_none_or(|until| began <= until.as_millisecond())
         })
+    }
+
+    /// All matches unless the call has a `limit`, with their response bodies if the reply shows those.
+    async fn fields(&self, page: &Page, matches: &[Request]) -> Reply {
+        let newest = &matches[matches.len().saturating_sub(self.limit.unwrap_or(usize::MAX))..];
+        let mut requests: Vec<_> = newest.iter().map(request_fields).collect();
+        if self.bodies || self.request_id.is_some() {
+            for (fields, loaded) in requests.iter_mut().zip(with_bodies(page, newest.to_vec()).await) {
+                fields["body"] =
+                    if let Some(Body::Text(text)) = &loaded.received { (**text).into() } else { Value::Null };
+            }
+        }
+        Reply::default().field("requests", requests)
     }
 
     async fn list_with_bodies(&self, context: &ToolContext, log: LogSnapshot<Request>) -> Result<Reply> {

@@ -148,6 +148,7 @@ impl Tool for Extract {
         remember names a recipe. For bulk use output_file (.csv .xlsx .jsonl).";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars, Shared::OutputFile];
     const HANDLES_CANCELLATION: bool = true;
+    const SCRIPT_RESULT: Option<&str> = Some("Reply & { rows: Record<string, string>[] }");
     const PANEL_WORDING: PanelWording = &[("", "Collect records from the page {}")];
     const IS_STEP: bool = true;
 

@@ -84,7 +84,11 @@ impl Report<'_> {
         if let (Source::Inferred { .. }, Some(spec)) = (&self.plan.source, &self.results.spec) {
             reply = reply.fenced(&origin, format!("inferred spec: {}", as_arguments(spec, None)));
         }
-        let table = std::mem::take(&mut self.results.rows.table);
+        let mut table = std::mem::take(&mut self.results.rows.table);
+        if self.context.wants_fields {
+            DataMasker::new(self.context.secrets.masker().as_ref()).table(&mut table);
+            reply = reply.field("rows", Vec::from_iter(table.objects()));
+        }
         match &self.context.shared.output_file {
             Some(_) => Ok(reply.report().data(Data::Table(table))),
             None => Ok(self.with_rows(reply, table, &origin, &stop).await),

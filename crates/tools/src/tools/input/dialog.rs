@@ -45,6 +45,7 @@ impl Tool for Dialog {
     const DESCRIPTION: &str = "Read or answer an open confirm or prompt; text is a prompt's answer.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt");
     const PANEL_WORDING: PanelWording = &[
         ("accept", "Accept the page's dialog"),
         ("dismiss", "Dismiss the page's dialog"),

@@ -104,6 +104,7 @@ impl Tool for FormInput {
         chooses a suggestion after typing. {{secret:NAME}} enters a password that the person has stored.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt");
     const PANEL_WORDING: PanelWording = &[("", "Fill in {}")];
     const IS_STEP: bool = true;
     const REPORTS_TARGETS: bool = true;

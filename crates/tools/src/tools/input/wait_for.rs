@@ -23,6 +23,7 @@ impl Tool for WaitFor {
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt");
     const PANEL_WORDING: PanelWording = &[("", "Wait")];
     const IS_STEP: bool = true;
 

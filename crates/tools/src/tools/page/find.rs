@@ -32,6 +32,10 @@ impl Tool for Find {
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
+    const SCRIPT_RESULT: Option<&str> = Some(
+        "Reply & { total: number; \
+        matches: { ref: string | null; role: string; name: string; text: string; href: string | null }[] }",
+    );
     const PANEL_WORDING: PanelWording = &[("", "Search the page")];
     const IS_STEP: bool = true;
 
@@ -45,7 +49,7 @@ impl Tool for Find {
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let page = context.page()?;
-        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        let limit = self.limit.unwrap_or(if context.wants_fields { MAX_LIMIT } else { DEFAULT_LIMIT });
         let (mut found, pdfs) = read_within(page, self.r#ref.as_deref(), async |scope| {
             let found = outline::find(page, &self.query, scope.as_ref(), limit).await?;
             Ok((found, outline::visible_pdfs(page, scope.as_ref()).await?))
@@ -68,22 +72,28 @@ impl Tool for Find {
         }
         // The two kinds of match have no common score, so each may take half of the list.
         found.total += in_pdfs.len();
-        found.lines.truncate(limit - in_pdfs.len().min(limit / 2));
-        found.lines.extend(in_pdfs.into_iter().take(limit - found.lines.len()));
+        found.matches.truncate(limit - in_pdfs.len().min(limit / 2));
+        let in_pdf =
+            |line: String| outline::Match { role: "text".into(), text: line.clone(), line, ..Default::default() };
+        found.matches.extend(in_pdfs.into_iter().take(limit - found.matches.len()).map(in_pdf));
 
         let mut spent = 0;
-        found.lines.retain(|line| {
+        let lines = found.matches.iter().map(|found| found.line.as_str()).take_while(|line| {
             spent += line.chars().count() + 1;
             spent <= context.budget()
         });
-        let summary = match (found.lines.len(), found.total) {
+        let lines: Vec<_> = lines.collect();
+        let summary = match (lines.len(), found.total) {
             (_, 0) if !pdfs.is_empty() => "no match; try fewer words, or get_page_text".to_owned(),
             (_, 0) => "no match among what is visible; try other words, or read_page".to_owned(),
             (1, 1) => "1 match".to_owned(),
             (shown, total) if shown == total => format!("{total} matches"),
             (shown, total) => format!("best {shown} of {total} matches"),
         };
-        let reply = Reply::saying(summary).page(&page.top()?.url, found.lines.join("\n"));
+        let mut reply = Reply::saying(summary).page(&page.top()?.url, lines.join("\n"));
+        if context.wants_fields {
+            reply = reply.field("matches", &found.matches).field("total", found.total);
+        }
         let reply = notes.into_iter().fold(reply, Reply::note);
         Ok(match found.denied_origins.join(", ").as_str() {
             "" => reply,

@@ -42,6 +42,7 @@ impl Tool for Navigate {
         Returns the page's outline with refs. force discards unsaved work.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt");
     const PANEL_WORDING: PanelWording =
         &[("back", "Go back"), ("forward", "Go forward"), ("reload", "Reload the page"), ("", "Open {path}")];
     const IS_STEP: bool = true;

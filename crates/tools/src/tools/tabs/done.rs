@@ -20,6 +20,7 @@ impl Tool for Done {
     const DESCRIPTION: &str =
         "Call when the task is finished, to let go of your tabs. close also closes those you opened.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
+    const CHANGES_CURRENT_TAB: bool = true;
     const PANEL_WORDING: PanelWording = &[("", "Finish")];
 
     fn scope(&self) -> Result<Scope> {

@@ -41,6 +41,7 @@ impl Tool for TabsClose {
         Tabs you did not open, and unsaved work, need force.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const CHANGES_CURRENT_TAB: bool = true;
     const PANEL_WORDING: PanelWording = &[("", "Close tabs")];
 
     fn scope(&self) -> Result<Scope> {

@@ -55,6 +55,11 @@ impl Tool for TabsContext {
     const SETS: &[ToolSet] = &[ToolSet::Tabs, ToolSet::Core];
     const READ_ONLY: bool = true;
     const SHARED: &[Shared] = &[Shared::MaxChars, Shared::OutputFile];
+    const SCRIPT_RESULT: Option<&str> = Some(
+        "Reply & { tabs: { id: number; title: string | null; url: string | null; state: string; profile: string; \
+        window: number; position: number; group: number | null; name: string | null; owner: string | null; \
+        agent: string | null }[] }",
+    );
     const PANEL_WORDING: PanelWording = &[("", "List your tabs")];
 
     fn scope(&self) -> Result<Scope> {
@@ -69,6 +74,9 @@ impl Tool for TabsContext {
         let (all, groups) = tokio::try_join!(context.tabs().list(), context.tabs().groups())?;
         let rows = self.filtered(context, &all)?;
         let mut reply = summary(context, rows.len(), &all);
+        if context.wants_fields {
+            reply = reply.field("tabs", &rows);
+        }
         if context.shared.output_file.is_some() {
             return Ok(reply.data(Data::Json(serde_json::to_value(rows).expect("rows are plain data"))));
         }

@@ -69,6 +69,8 @@ impl Tool for TabsCreate {
     const DESCRIPTION: &str = "Open a background tab and make it current. A tab with a name reopens if closed. \
         group and owner are labels for tabs_close. active shows it to the person.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
+    const CHANGES_CURRENT_TAB: bool = true;
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt");
     const PANEL_WORDING: PanelWording = &[("", "Open {path} in a new tab")];
 
     fn scope(&self) -> Result<Scope> {
@@ -85,7 +87,7 @@ impl Tool for TabsCreate {
             Some(name) => self.reuse(context, name).await?,
             None => self.open(context, url.as_ref()).await?,
         };
-        let Some(url) = url else { return Ok(Reply::saying(format!("tab {}", tab.id()))) };
+        let Some(url) = url else { return Ok(Reply::saying(format!("tab {}", tab.id())).field("tabId", tab.id())) };
         let (context, _permit) = context.in_tab(tab, &Scope::Navigation { url: Some(url.clone()) }).await?;
         let to = Destination::Url(url);
         navigate(&context, Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false }).await

@@ -26,6 +26,8 @@ impl Tool for TabsSelect {
         "Make a tab current, by tabId or name; both together name it. show brings it in front of the person.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
+    const CHANGES_CURRENT_TAB: bool = true;
+    const SCRIPT_RESULT: Option<&str> = Some("Reply & { tabId: number }");
     const PANEL_WORDING: PanelWording = &[("", "Switch to another tab")];
 
     fn scope(&self) -> Result<Scope> {
@@ -48,7 +50,7 @@ impl Tool for TabsSelect {
         let reopened = if is_reopened { ", reopened" } else { "" };
         let shown = if self.show { ", and shown" } else { "" };
         let headline = format!("tab {} is current{reopened}{shown}", tab.id());
-        Ok(Reply::saying(headline).fenced("tabs", title_and_url(context, &tab).to_string()))
+        Ok(Reply::saying(headline).fenced("tabs", title_and_url(context, &tab).to_string()).field("tabId", tab.id()))
     }
 
     fn audit_detail(arguments: &Arguments) -> String {

@@ -28,17 +28,7 @@ impl Macro {
     /// Loads the macro called `NAME` or `SITE/NAME`, from the sites that `is_visible` accepts. `SITE` need not include
     /// the port.
     pub fn load(database: &Database, name: &str, is_visible: impl Fn(&Site) -> bool) -> Result<Self, MacroError> {
-        let mut candidates = database.saved_names(SavedKind::Macro, None)?;
-        let is_named = |site: &Site, saved: &str| format!("{site}/{saved}") == name;
-        candidates.retain(|saved| {
-            let fits = saved.name == name
-                || is_named(&saved.site, &saved.name)
-                || is_named(&saved.site.on_port(None), &saved.name);
-            fits && is_visible(&saved.site)
-        });
-        if let Some(exact) = candidates.iter().find(|saved| is_named(&saved.site, &saved.name)) {
-            candidates = vec![exact.clone()];
-        }
+        let candidates = database.find_saved(SavedKind::Macro, name, is_visible)?;
         let not_saved = || MacroError::NotSaved(shortened(name, 60));
         match &candidates[..] {
             [] => Err(not_saved()),

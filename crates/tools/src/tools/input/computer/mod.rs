@@ -133,6 +133,7 @@ impl Tool for Computer {
         is in seconds, scroll_amount in 100px.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt");
     const PANEL_WORDING: PanelWording = &[
         ("left_click", "Click {}"),
         ("right_click", "Right-click {}"),

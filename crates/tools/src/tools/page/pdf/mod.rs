@@ -184,5 +184,6 @@ pub async fn save(context: &ToolContext, document: &Document) -> Result<Reply> {
 }
 
 async fn extract(bytes: &[u8]) -> Result<PdfText> {
-    Ok(tabwright_pdf::extract(bytes).await.map_err(Unreadable::NoWorker)?)
+    let own_program = crate::worker::own_program().map_err(Unreadable::NoWorker)?;
+    Ok(tabwright_pdf::extract(own_program, bytes).await.map_err(Unreadable::NoWorker)?)
 }
