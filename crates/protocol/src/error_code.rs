@@ -42,4 +42,5 @@ pub enum ErrorCode {
     StorageError,
     DownloadFailed,
     Incomplete,
+    UnexpectedOutcome,
 }

@@ -8,6 +8,7 @@ import { fileHandlers } from './files';
 import { inputHandlers } from './input';
 import { editorHandlers } from './input/editors';
 import { locatorHandlers } from './locators';
+import { noticeHandlers } from './notices';
 import { outlineHandlers } from './outline';
 import { pdfHandlers } from './pdf';
 import { evictOldest } from './runtime/collections';
@@ -24,6 +25,7 @@ const handlers: Handlers<PageCalls> = {
   ...settleHandlers,
   ...secretHandlers,
   ...locatorHandlers,
+  ...noticeHandlers,
   ...pdfHandlers,
   ...screenshotHandlers,
 };

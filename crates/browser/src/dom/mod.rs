@@ -6,6 +6,7 @@ mod evaluate;
 mod frames;
 mod geometry;
 pub mod locators;
+pub mod notices;
 pub mod records;
 mod ref_counter;
 mod refs;

@@ -71,6 +71,8 @@ pub struct RecordedLocator {
     pub sensitive: bool,
     /// It makes no difference where in the element a click lands, as it would on a canvas or a slider.
     pub is_one_target: bool,
+    /// The element is in a dialog or a consent banner.
+    pub in_dialog: bool,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -5,6 +5,7 @@ pub mod extract;
 pub mod files;
 pub mod input;
 pub mod locators;
+pub mod notices;
 pub mod outline;
 pub mod pdf;
 pub mod screenshot;
@@ -31,6 +32,8 @@ pub struct PageCalls {
     pub editors: editors::EditorCalls,
     #[ts(flatten)]
     pub locators: locators::LocatorCalls,
+    #[ts(flatten)]
+    pub notices: notices::NoticeCalls,
     #[ts(flatten)]
     pub extract: ExtractCalls,
     #[ts(flatten)]

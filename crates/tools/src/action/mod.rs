@@ -153,6 +153,7 @@ impl Actions {
             headline.text_mut().push_str(&format!(" · {op}"));
         }
         let receipt = receipts.after_action(&action, if_unchanged, reply.chars() + earlier.chars()).await;
+        self.policy.observer.after_action(page).await;
         Ok(reply.then(receipt).then(earlier))
     }
 

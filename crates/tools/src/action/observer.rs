@@ -31,6 +31,12 @@ pub trait CallObserver: Send + Sync {
 
     fn settled(&self, page: &Page, navigation: Option<&NavigationResult>, settled: &Settled);
 
+    /// Chrome did not send a form, because one of its fields is invalid.
+    fn form_refused(&self, _reason: &str) {}
+
+    /// The action has settled, and its receipt is written.
+    async fn after_action(&self, _page: &Page) {}
+
     /// For a tool that succeeds with a result that may be partial. `was_unauthorized` means that it met a 401.
     fn result_judged(&self, page: &Page, is_incomplete: bool, was_unauthorized: bool);
 

@@ -32,6 +32,8 @@ pub enum Format {
     Gif,
     Pdf,
     Har,
+    #[strum(to_string = "spec.ts")]
+    Playwright,
     /// Any other extension. Only a tool that saves a response body of any type accepts this.
     #[strum(disabled)]
     Other,
@@ -64,7 +66,9 @@ impl TryFrom<String> for OutputName {
             _ => c.is_ascii_alphanumeric() || " ._-()+,".contains(c) || !(c.is_ascii() || c.is_control()),
         };
         let is_bare = name.len() <= MAX_NAME_BYTES && name.chars().all(is_plain) && !name.starts_with(['.', ' ', '-']);
-        match name.rsplit_once('.').filter(|(_, extension)| is_bare && is_ending(extension)) {
+        // Playwright finds tests by both parts of this ending, so a copy's number must go before it.
+        let test_name = name.strip_suffix(".spec.ts").map(|stem| (stem, "spec.ts"));
+        match test_name.or(name.rsplit_once('.').filter(|(_, extension)| is_ending(extension))).filter(|_| is_bare) {
             Some(_) if is_device(&name) => Err("Windows keeps that name for a device; choose another"),
             Some((stem, extension)) => Ok(Self { stem: stem.to_owned(), extension: extension.to_ascii_lowercase() }),
             None => Err("it must be a bare file name with an ending and no folder, such as page.md"),

@@ -10,6 +10,7 @@ import { CONTROL_ROLES, describe, elementOf, isSensitive, queryAll, roleOf, scop
 import { contextOf, enclosingRecordOf } from '../outline/element-context';
 import { isUsable, select } from '../outline/selector-engine';
 import { locatorsOf, quoteSelectorValue, testIdSelector } from '../outline/selector-generator';
+import { isInDialog } from './dialogs';
 import { fingerprintOf, isNear, nameOrTextOf, roleOrTagOf, rowTextsOf, sectionOf } from './fingerprint';
 
 /** Every action is recorded, so in larger documents the search for look-alikes runs only on request. */
@@ -73,7 +74,7 @@ export function recordLocator({ node, thorough }: RecordLocator): RecordedLocato
   const isSurface = /^(canvas|slider|scrollbar|video)$/.test(fingerprint.role) || tagOf(element) === 'canvas';
   const isOneTarget =
     !isSurface && (CONTROL_ROLES.has(roleOf(element)) || fingerprint.name !== '' || width * height < 5000);
-  return { locator: { locators, fingerprint }, sensitive: isSensitive(element), isOneTarget };
+  return { locator: { locators, fingerprint }, sensitive: isSensitive(element), isOneTarget, inDialog: isInDialog(element) };
 }
 
 export function listLocatorCandidates({

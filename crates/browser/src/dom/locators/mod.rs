@@ -119,6 +119,16 @@ pub async fn locate(page: &Page, locator: &Locator) -> Result<LocatedElement> {
     }
 }
 
+/// Whether the recorded element is visible now. It does not wait, and does not accept a similar element.
+pub async fn is_shown(page: &Page, locator: &Locator) -> Result<bool> {
+    let (_, candidates, _) = list_candidates(page, locator, false).await?;
+    Ok(match choose(locator, &candidates) {
+        Choice::Found(index) => candidates[index].candidate.visible,
+        Choice::Ambiguous(indexes) => indexes.iter().any(|&index| candidates[index].candidate.visible),
+        Choice::Healed(_) | Choice::Missing => false,
+    })
+}
+
 /// Searches every granted frame. Returns each candidate's document, the candidates, and whether any were left out.
 async fn list_candidates(
     page: &Page,

@@ -203,7 +203,9 @@ impl Tool for Computer {
                 }
                 _ => self.use_pointer(input, pointer_target, start).await,
             }?;
-            Ok(input.take_form_error().into_iter().fold(reply, |reply, refusal| reply.note(refusal.to_string())))
+            let refusal = input.take_form_error().map(|refusal| refusal.to_string());
+            refusal.iter().for_each(|refusal| context.observer.form_refused(refusal));
+            Ok(refusal.into_iter().fold(reply, Reply::note))
         };
         let if_unchanged = match self.action {
             Wait => IfUnchanged::Say,
