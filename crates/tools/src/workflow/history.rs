@@ -15,7 +15,7 @@ use tabwright_state::{Agent, TabId};
 
 use super::{
     export::Recording,
-    format::{Action, Macro, Step, WAIT_FOR},
+    format::Action,
     record::{Mode, OnSuccess, StepRecord, StepRecorder},
     run::{Run, RunHistory},
 };
@@ -29,7 +29,7 @@ const MAX_RUNS: usize = 20;
 // The two byte limits are shared by all agents. The counts above apply to each agent.
 const MAX_ACTION_BYTES: usize = 3 << 20;
 const MAX_RUN_BYTES: usize = 8 << 20;
-/// A rough estimate of the memory that one `StepRecord` takes.
+/// A rough estimate of the memory that one `StepRecord` takes, apart from what it observed.
 const RECORD_BYTES: usize = 2048;
 
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +44,10 @@ impl Fault for HistoryError {
     fn code(&self) -> ErrorCode {
         ErrorCode::NotFound
     }
+}
+
+fn bytes_of(record: &StepRecord) -> usize {
+    RECORD_BYTES + record.observed.as_ref().map_or(0, |observed| observed.bytes())
 }
 
 struct Entry<T> {
@@ -110,7 +114,7 @@ impl History {
         let mut bytes = serde_json::to_vec(&run.workflow).map_or(0, |json| json.len());
         for step in &mut run.trace {
             (step.reply.images, step.reply.data) = Default::default();
-            bytes += RECORD_BYTES
+            bytes += bytes_of(&step.record)
                 + step.reply.chars()
                 + step.record.screenshot.as_ref().map_or(0, |screenshot| screenshot.image.base64.len());
         }
@@ -131,20 +135,14 @@ impl History {
         if actions.is_empty() {
             return Err(HistoryError::NoActions.into());
         }
-        let step = |action: &Action| match &*action.tool {
-            WAIT_FOR => Step::WaitFor(action.arguments.clone()),
-            _ => Step::Do(action.clone()),
+        let warning = match (in_other_tabs, self.actions.truncated.lock().contains(&agent.number)) {
+            (_, true) => Some(format!("only the last {} actions were kept", actions.len() + in_other_tabs)),
+            (0, _) => None,
+            _ => Some(format!("actions in other tabs are left out: {in_other_tabs}")),
         };
-        Ok(Recording {
-            workflow: Macro::of(actions.iter().map(|action| step(&action.0)).collect()),
-            records: (0..).zip(&actions).map(|(at, action)| (format!("steps[{at}]"), action.1.clone())).collect(),
-            refs: Vec::new(),
-            warning: match (in_other_tabs, self.actions.truncated.lock().contains(&agent.number)) {
-                (_, true) => Some(format!("only the last {} actions were kept", actions.len() + in_other_tabs)),
-                (0, _) => None,
-                _ => Some(format!("actions in other tabs are left out: {in_other_tabs}")),
-            },
-        })
+        let mut recording = Recording::of_actions(actions.iter().map(|action| (**action).clone()));
+        recording.warning = warning;
+        Ok(recording)
     }
 }
 
@@ -156,7 +154,7 @@ impl RunHistory for History {
     fn on_success(self: Arc<Self>, agent: &Agent) -> OnSuccess {
         let agent = agent.number;
         Box::new(move |action, record| {
-            let bytes = RECORD_BYTES + serde_json::to_vec(&action).map_or(0, |json| json.len());
+            let bytes = bytes_of(&record) + serde_json::to_vec(&action).map_or(0, |json| json.len());
             self.actions.push(agent, bytes, Arc::new((action, record)), MAX_ACTIONS, MAX_ACTION_BYTES);
         })
     }

@@ -1,18 +1,20 @@
 //! Workflows: lists of steps that run in one call, and the macros that replay them with no model.
 //!
-//! The modules are layers, and each uses only those before it: `sign_in`, `format` (the macro file), `record` (what one
-//! call did), `run` (executing steps), `export` (macros and reports of what was done) and `history`.
+//! The modules are layers, and each uses only those before it: `sign_in`, `format` (the macro file), `outcome` (what
+//! came of a step), `record` (what one call did), `run` (executing steps), `export` (macros, tests and reports of what
+//! was done) and `history`.
 
 mod export;
 mod format;
 mod history;
+mod outcome;
 mod record;
 mod run;
 mod sign_in;
 
-pub(crate) use export::{Recording, save_run};
+pub(crate) use export::{Recording, playwright, save_run};
 pub(crate) use format::inputs::input_values;
 pub(crate) use format::read_steps;
 pub use format::{Input, Macro, MacroError};
 pub(crate) use history::History;
-pub(crate) use run::Run;
+pub(crate) use run::{Run, RunOptions};

@@ -7,7 +7,10 @@ mod table;
 mod tests;
 mod workbook;
 
-use std::io::{self, BufWriter, Write};
+use std::{
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -24,13 +27,39 @@ pub use delimited::{csv_writer, escape_formula};
 pub use table::{Table, is_filled};
 
 #[derive(Debug, thiserror::Error)]
-#[error("Could not write the output file: {0}. Check the space and permissions of Tabwright's home.")]
-struct WriteError(io::Error);
+#[error("Could not write the output file: {cause}. Check the space and permissions of Tabwright's home.{kept}")]
+struct WriteError {
+    cause: io::Error,
+    /// What became of the call's work.
+    kept: String,
+    /// The rows that were to be written, as lines of JSON.
+    rows: Option<String>,
+}
+
+impl From<io::Error> for WriteError {
+    fn from(cause: io::Error) -> Self {
+        Self { cause, kept: String::new(), rows: None }
+    }
+}
 
 impl Fault for WriteError {
     fn code(&self) -> ErrorCode {
         ErrorCode::StorageError
     }
+
+    fn page_text(&self) -> Option<String> {
+        self.rows.clone()
+    }
+}
+
+/// Tries out the file, so that a call whose result could not be saved fails before it does its work.
+pub fn check_writable(name: &OutputName, home: &Home) -> Result<()> {
+    let trial = name.create(home).and_then(|(path, mut file)| {
+        let written = file.write_all(b"\n");
+        drop(file);
+        written.and(std::fs::remove_file(path))
+    });
+    Ok(trial.map_err(|cause| WriteError { kept: " Nothing was done.".into(), ..cause.into() })?)
 }
 
 /// Moves the reply's content into the file, and leaves its notes.
@@ -45,10 +74,24 @@ pub async fn save(mut reply: Reply, name: &OutputName, home: &Home, masker: Opti
     reply.images.clear();
     let (name, home, masker) = (name.clone(), home.clone(), masker.cloned());
     let saving = tokio::task::spawn_blocking(move || save_data(data, name, &home, masker.as_ref()));
-    Ok(reply.then(saving.await.map_err(io::Error::other).flatten().map_err(WriteError)?))
+    let saved = saving.await.map_err(|panic| WriteError::from(io::Error::other(panic))).flatten();
+    let with_notes = |error: WriteError| match error.rows {
+        Some(_) => {
+            let notes = reply.parts.iter().filter(|part| matches!(part, Part::Note(_))).map(Part::text);
+            WriteError { kept: notes.fold(error.kept, |all, note| all + "\n" + note), ..error }
+        }
+        None => error,
+    };
+    let saved = saved.map_err(with_notes)?;
+    Ok(reply.then(saved))
 }
 
-fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&Masker>) -> io::Result<Reply> {
+fn save_data(
+    mut data: Data,
+    mut name: OutputName,
+    home: &Home,
+    masker: Option<&Masker>,
+) -> std::result::Result<Reply, WriteError> {
     let mut masker = DataMasker::new(masker);
     mask(&mut data, name.format(), &mut masker);
 
@@ -72,11 +115,10 @@ fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&
         summary = Some((table.rows.len(), table.summary()));
     }
 
-    let (path, file) = name.create(home)?;
-    let mut out = BufWriter::new(&file);
-    let written = write(&data, name.format(), &mut out).and_then(|cut_cells| out.flush().map(|()| cut_cells));
-    // Delete a partly written file, so that nobody mistakes it for a complete one.
-    let cut_cells = written.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    let (path, bytes, cut_cells) = match write_file(&data, &name, home) {
+        Ok(written) => written,
+        Err(cause) => return Err(keep_rows(&data, cause)),
+    };
     if cut_cells > 0 {
         let limit = workbook::MAX_CELL_UNITS;
         notes = notes.note(format!("cells cut to Excel's {limit} characters: {cut_cells}; .csv keeps them whole"));
@@ -84,7 +126,7 @@ fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&
     if masker.count > 0 {
         notes = notes.note(format!("secrets masked in the file: {}", masker.count));
     }
-    let (bytes, path) = (file.metadata()?.len(), path.display());
+    let path = path.display();
     let saved = match summary {
         Some((rows, summary)) => {
             let noun = if rows == 1 { "row" } else { "rows" };
@@ -93,6 +135,38 @@ fn save_data(mut data: Data, mut name: OutputName, home: &Home, masker: Option<&
         None => Reply::saying(format!("saved {bytes} bytes to {path}")),
     };
     Ok(saved.then(notes))
+}
+
+/// Returns the file's path and size, and the number of cells that had to be truncated.
+fn write_file(data: &Data, name: &OutputName, home: &Home) -> io::Result<(PathBuf, u64, usize)> {
+    let (path, file) = name.create(home)?;
+    let mut out = BufWriter::new(&file);
+    let written = write(data, name.format(), &mut out).and_then(|cut_cells| out.flush().map(|()| cut_cells));
+    // Delete a partly written file, so that nobody mistakes it for a complete one.
+    let cut_cells = written.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    Ok((path, file.metadata()?.len(), cut_cells))
+}
+
+/// Rows may have taken hours to collect. They go to a private temporary file, or failing that into the error.
+fn keep_rows(data: &Data, cause: io::Error) -> WriteError {
+    let Data::Table(table) = data else { return cause.into() };
+    let rescue = || {
+        let mut file = tempfile::Builder::new().prefix("tabwright-rows-").suffix(".jsonl").tempfile()?;
+        let mut out = BufWriter::new(&mut file);
+        write_lines(table.objects(), &mut out).and_then(|()| out.flush())?;
+        drop(out);
+        io::Result::Ok(file.keep()?.1)
+    };
+    let (kept, rows) = match rescue() {
+        Ok(path) => {
+            (format!(" All {} rows were saved to {} instead.", table.rows.len(), path.display()), String::new())
+        }
+        Err(_) => {
+            let lines = table.objects().map(|row| serde_json::json!(row).to_string() + "\n");
+            (" The rows follow, as far as they fit.".to_owned(), lines.collect())
+        }
+    };
+    WriteError { cause, kept, rows: Some(rows) }
 }
 
 fn mask(data: &mut Data, format: Format, masker: &mut DataMasker) {

@@ -3,13 +3,17 @@
 
 mod gif;
 mod named_inputs;
+mod outcomes;
+pub mod playwright;
 mod report;
 mod run_file;
+mod selection;
 
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use named_inputs::{input_name, name_inputs};
+use outcomes::{Outcomes, Place};
 use serde_json::Value;
 use tabwright_browser::{Fault, Result, Target};
 use tabwright_policy::{Masker, is_credential_name};
@@ -20,15 +24,16 @@ use tabwright_protocol::{
 
 use super::{
     format::{
-        Action, Input, Macro, NAVIGATE, Step, TARGET_KEYS, WAIT_FOR,
+        Action, Expect, Input, Macro, NAVIGATE, Step, TARGET_KEYS, WAIT_FOR, all_steps,
         inputs::{names_in, placeholder},
         roles::Roles,
     },
+    outcome::{messages::Entered, observed::Observed},
     record::StepRecord,
-    run::Run,
+    run::{Run, try_enter_tab},
     sign_in::is_sign_in_url,
 };
-use crate::dispatch::{ArgumentRole, Arguments, Registry};
+use crate::dispatch::{ArgumentRole, Arguments, Registry, ToolContext};
 
 pub use run_file::save_run;
 
@@ -52,6 +57,8 @@ pub struct Recording {
     pub records: HashMap<String, StepRecord>,
     /// Locators for the steps' refs, recorded before the first step. They also cover branches that were not taken.
     pub refs: Vec<(Target, RecordedLocator)>,
+    /// The values that the macro's inputs had, if the steps are those of a run.
+    pub values: IndexMap<String, String>,
     /// Why the macro may be incomplete, to tell the agent.
     pub warning: Option<String>,
 }
@@ -64,21 +71,89 @@ impl From<&Run> for Recording {
             run.failure.as_ref().map(|(at, _)| format!("the run failed at step {}, so the rest is untried", at.number));
         // A step in a loop has a record for each round. Collecting in reverse keeps the first.
         let records = run.trace.iter().rev().map(|step| (step.at.path.clone(), step.record.clone())).collect();
-        Self { workflow, records, refs: run.refs.clone(), warning }
+        Self { workflow, records, refs: run.refs.clone(), values: run.inputs.values().clone(), warning }
+            .mark_one_time_steps()
     }
 }
 
 impl From<Macro> for Recording {
     fn from(workflow: Macro) -> Self {
-        Self { workflow, records: HashMap::new(), refs: Vec::new(), warning: None }
+        Self { workflow, records: HashMap::new(), refs: Vec::new(), values: IndexMap::new(), warning: None }
     }
 }
 
 impl Recording {
+    /// The recording of single actions, each with what was observed of it.
+    pub fn of_actions(actions: impl IntoIterator<Item = (Action, StepRecord)>) -> Self {
+        let mut recording = Self::from(Macro::of(Vec::new()));
+        for (index, (action, record)) in actions.into_iter().enumerate() {
+            let step = if action.tool == WAIT_FOR { Step::WaitFor(action.arguments) } else { Step::Do(action) };
+            recording.workflow.steps.push(step);
+            recording.records.insert(format!("steps[{index}]"), record);
+        }
+        recording.mark_one_time_steps()
+    }
+
+    /// The path of the last step that acted on the page.
+    fn last_action(&self) -> Option<String> {
+        let mut paths = all_steps(&self.workflow.steps, "steps", 0).into_iter().map(|(path, ..)| path);
+        paths.rfind(|path| self.records.get(path).is_some_and(|record| record.observed.is_some()))
+    }
+
+    /// Reads what the page says about the last action, if the tab is still where that left it. This was not done at
+    /// the time unless the action sent something, because most actions never become a macro.
+    pub async fn read_last_messages(&mut self, context: &ToolContext) -> Option<()> {
+        let path = self.last_action()?;
+        let StepRecord { tab, watch, observed, .. } = self.records.get_mut(&path)?;
+        let (watch, observed) = (watch.as_ref()?, observed.as_mut()?);
+        let (context, _permit) = try_enter_tab(context, (*tab)?).await?;
+        let page = context.page().ok()?;
+        let mut now = watch.observe(page);
+        // The action's answer may have come after its receipt.
+        let was_unanswered = observed.writes().any(|request| request.is_pending);
+        if was_unanswered || (now.url == observed.url && !observed.wrote()) {
+            now.notices = watch.read_notices(page).await;
+            *observed = if was_unanswered { now } else { Observed { notices: now.notices, ..observed.clone() } };
+        }
+        Some(())
+    }
+
+    fn outcomes<'a>(&self, tools: &Registry, named: &IndexMap<String, String>, masker: &'a Masker) -> Outcomes<'a> {
+        let given = named.values().chain(self.values.values()).cloned();
+        let entered = Entered::new(self.workflow.entered_values(tools).into_iter().chain(given));
+        Outcomes { entered, masker, varies: !named.is_empty() || !self.workflow.all_inputs().is_empty() }
+    }
+
+    /// Masks whatever the steps typed into credential fields, or were given as a secret.
+    fn secrets(&self) -> Masker {
+        let inputs = self.workflow.all_inputs();
+        let given = self.values.iter().filter(|(name, _)| inputs.get(*name).is_some_and(|input| input.secret));
+        Masker::knowing(given.map(|(_, value)| value).chain(self.records.values().flat_map(|record| &record.secrets)))
+    }
+
+    /// What the agent or the person should know before relying on the macro.
+    pub fn warnings(&self, tools: &Registry, masker: &Masker) -> Vec<String> {
+        let last = self.last_action().and_then(|path| self.records[&path].observed.as_ref());
+        let doubt = last.and_then(|observed| self.outcomes(tools, &IndexMap::new(), masker).doubt(observed));
+        self.warning
+            .clone()
+            .into_iter()
+            .chain(doubt.map(|doubt| self.secrets().mask(&doubt).text.into_owned()))
+            .collect()
+    }
+
     /// Builds the macro. `named` maps the name of each new input to the typed value that it replaces.
     pub fn export(&self, tools: &Registry, named: IndexMap<String, String>, masker: &Masker) -> Result<Macro> {
         let mut workflow = self.workflow.clone();
-        let mut exporter = Exporter { recording: self, tools, masker, inputs: std::mem::take(&mut workflow.inputs) };
+        workflow.upgrade();
+        let mut exporter = Exporter {
+            recording: self,
+            tools,
+            masker,
+            inputs: std::mem::take(&mut workflow.inputs),
+            outcomes: self.outcomes(tools, &named, masker),
+            last_action: self.last_action(),
+        };
         workflow.steps = exporter.steps(&self.workflow.steps, "steps", false)?;
         if let (None, [first, _, ..]) = (&workflow.start_url, &workflow.steps[..])
             && let Some(url) = navigation_url(tools, first)
@@ -118,6 +193,8 @@ struct Exporter<'a> {
     tools: &'a Registry,
     masker: &'a Masker,
     inputs: IndexMap<String, Input>,
+    outcomes: Outcomes<'a>,
+    last_action: Option<String>,
 }
 
 /// The step that is being exported.
@@ -141,11 +218,17 @@ impl Exporter<'_> {
             let path = &format!("{list}[{index}]");
             let at = &StepContext { path, record: recording.records.get(path).unwrap_or(&no_record), in_loop };
             match step {
-                Step::Do(Action { tool, arguments }) => {
+                Step::Do(action @ Action { tool, arguments, optional, .. }) => {
                     let split = self.tools.get(tool).map(|tool| (tool.split_into_steps)(arguments));
                     for arguments in split.unwrap_or_else(|| vec![arguments.clone()]) {
-                        let arguments = self.arguments(tool, arguments, at)?;
-                        exported.push(Step::Do(Action { tool: tool.clone(), arguments }));
+                        let mut arguments = self.arguments(tool, arguments, at)?;
+                        if *optional {
+                            confine_to_dialog(&mut arguments, at.record);
+                        }
+                        exported.push(Step::Do(Action { optional: *optional, ..Action::new(tool, arguments) }));
+                    }
+                    if let Some(Step::Do(last)) = exported.last_mut() {
+                        last.expect = action.expect.clone().or_else(|| self.expect(at));
                     }
                 }
                 Step::WaitFor(when) => exported.push(Step::WaitFor(self.arguments(WAIT_FOR, when.clone(), at)?)),
@@ -162,6 +245,16 @@ impl Exporter<'_> {
             }
         }
         Ok(exported)
+    }
+
+    fn expect(&self, at: &StepContext) -> Option<Box<Expect>> {
+        let is_last = self.last_action.as_deref() == Some(at.path);
+        let place = Place { is_last, in_loop: at.in_loop, only_fills: at.record.only_fills };
+        let mut expect = self.outcomes.expect(at.record.observed.as_ref()?, place)?;
+        let secrets = self.recording.secrets();
+        expect.message.take_if(|words| secrets.mask(words).count > 0);
+        expect.ignore.retain(|words| secrets.mask(words).count == 0);
+        Some(Box::new(expect))
     }
 
     /// Rewrites one call's arguments so that they hold no ref, coordinate or secret.
@@ -299,6 +392,17 @@ impl Exporter<'_> {
             }
         }
         locator
+    }
+}
+
+/// Makes the dialog's heading a condition of the step's target. Otherwise, once the dialog is gone, an optional step
+/// could press some other "OK" or "Close".
+fn confine_to_dialog(arguments: &mut Arguments, record: &StepRecord) {
+    if let Some(fingerprint) = arguments.get_mut("ref").and_then(|target| target.get_mut("fingerprint"))
+        && let (Some(section), None) = (fingerprint.get("section").cloned(), fingerprint.get("near"))
+        && record.is_in_dialog()
+    {
+        fingerprint["near"] = Value::Array(vec![section]);
     }
 }
 

@@ -1,6 +1,9 @@
-//! Replaces values that were typed during a recording with named inputs.
+//! Replaces values that were typed during a recording, or that were part of a URL, with named inputs.
+
+use std::ops::Range;
 
 use indexmap::IndexMap;
+use percent_encoding::percent_decode_str;
 use regex::{NoExpand, Regex};
 use serde_json::Value;
 use tabwright_protocol::page::locators::Locator;
@@ -9,13 +12,14 @@ use crate::{
     dispatch::{ArgumentRole, Arguments, Registry},
     workflow::format::{
         Input, Macro, MacroError, Step, TARGET_KEYS, WAIT_FOR,
-        inputs::{names_in, placeholder, url_part},
+        inputs::{names_in, placeholder},
         roles::Roles,
     },
 };
 
 const MAX_NAME_CHARS: usize = 40;
 const URL_SEPARATORS: [char; 5] = ['/', '?', '&', '=', '#'];
+const WORD_SEPARATORS: [char; 10] = ['/', '?', '&', '=', '#', ':', '.', ',', '-', '_'];
 /// A shorter value, such as a quantity, appears in other text by chance, so it is replaced only where it was typed.
 const MIN_DISTINCTIVE_BYTES: usize = 3;
 
@@ -49,11 +53,21 @@ pub fn name_inputs(tools: &Registry, workflow: &mut Macro, named: IndexMap<Strin
             word_boundary(value.chars().last())
         );
         let mention = Regex::new(&pattern).ok().filter(|_| value.len() >= MIN_DISTINCTIVE_BYTES);
+        let is_typed = workflow.entered_values(tools).contains(&value);
+        let placeholder = placeholder(&name);
         let mut substitution =
-            Substitution { tools, value: &value, placeholder: placeholder(&name), mention, was_typed: false };
+            Substitution { tools, value: &value, placeholder, mention, is_typed, was_seen: false, is_ambiguous: false };
+        if let Some(url) = &mut workflow.start_url {
+            substitution.replace_in_url(url);
+        }
         substitution.steps(&mut workflow.steps);
-        if !substitution.was_typed {
-            return Err(invalid("no step typed or chose exactly that value, other than into a secret field"));
+        if substitution.is_ambiguous {
+            return Err(invalid("a URL has that value in several places; write {{input:NAME}} in the macro instead"));
+        }
+        if !substitution.was_seen {
+            return Err(invalid(
+                "no step typed or chose exactly that value, other than into a secret field, and no URL has it",
+            ));
         }
         workflow.inputs.insert(name, Input { default: Some(value), secret: false });
     }
@@ -66,14 +80,23 @@ struct Substitution<'a> {
     placeholder: String,
     /// Matches the value as a whole word, in any case. `None` if the value is too short to be distinctive.
     mention: Option<Regex>,
-    was_typed: bool,
+    /// Some step types the value. Otherwise it can only be part of a URL.
+    is_typed: bool,
+    /// A step so far has typed the value, or has opened a URL with it.
+    was_seen: bool,
+    is_ambiguous: bool,
 }
 
 impl Substitution<'_> {
     fn steps(&mut self, steps: &mut [Step]) {
         for step in steps {
             match step {
-                Step::Do(action) => self.arguments(&action.tool, &mut action.arguments),
+                Step::Do(action) => {
+                    self.arguments(&action.tool, &mut action.arguments);
+                    if let Some(message) = action.expect.as_mut().and_then(|expect| expect.message.as_mut()) {
+                        self.replace_in_text(message);
+                    }
+                }
                 Step::WaitFor(when) => self.arguments(WAIT_FOR, when),
                 Step::If { when, then, r#else } => {
                     self.arguments(WAIT_FOR, when);
@@ -103,7 +126,7 @@ impl Substitution<'_> {
             match (roles.of_argument(name), value) {
                 (Some(FieldValue | TypedText | DialogAnswer), Value::String(text)) if text == self.value => {
                     text.clone_from(&self.placeholder);
-                    self.was_typed = true;
+                    self.was_seen = true;
                 }
                 (Some(ExpectedText), Value::String(text)) => drop(self.replace_in_text(text)),
                 _ => {}
@@ -113,7 +136,7 @@ impl Substitution<'_> {
 
     /// Returns whether anything was replaced.
     fn replace_in_text(&self, text: &mut String) -> bool {
-        let Some(mention) = self.mention.as_ref().filter(|_| self.was_typed) else { return false };
+        let Some(mention) = self.mention.as_ref().filter(|_| self.was_seen) else { return false };
         let is_in_placeholder = names_in(text).any(|name| mention.is_match(name)) || mention.is_match("{{input:");
         let matches = mention.is_match(text) && !is_in_placeholder;
         if matches {
@@ -122,23 +145,63 @@ impl Substitution<'_> {
         matches
     }
 
-    /// Replaces the value where it is a whole selector, or a whole path segment or query value of a URL.
-    fn replace_in_selectors_and_urls(&self, roles: &Roles, arguments: &mut Arguments) {
-        let encoded = url_part(self.value);
-        let spellings = [self.value.to_owned(), encoded.replace("%20", "+"), encoded];
-        for (key, value) in arguments.iter_mut().filter(|_| self.was_typed && self.mention.is_some()) {
+    /// Replaces the value where it is a whole selector, or a part of a URL.
+    fn replace_in_selectors_and_urls(&mut self, roles: &Roles, arguments: &mut Arguments) {
+        for (key, value) in arguments.iter_mut() {
             let Value::String(text) = value else { continue };
-            if TARGET_KEYS.contains(&key.as_str()) && text.strip_prefix("text=").unwrap_or(text) == self.value {
-                text.clone_from(&self.placeholder);
-            } else if matches!(roles.of_argument(key), Some(ArgumentRole::Url | ArgumentRole::UrlPart)) {
-                let parts = text.split_inclusive(URL_SEPARATORS).map(|part| {
-                    let word = part.trim_end_matches(URL_SEPARATORS);
-                    let is_value = !part.ends_with('=') && spellings.iter().any(|spelling| spelling == word);
-                    if is_value { part.replacen(word, &self.placeholder, 1) } else { part.to_owned() }
-                });
-                *text = parts.collect();
+            let is_mentioned = self.was_seen && self.mention.is_some();
+            match roles.of_argument(key) {
+                _ if is_mentioned
+                    && TARGET_KEYS.contains(&key.as_str())
+                    && text.strip_prefix("text=").unwrap_or(text) == self.value =>
+                {
+                    text.clone_from(&self.placeholder);
+                }
+                Some(ArgumentRole::Url) => self.replace_in_url(text),
+                Some(ArgumentRole::UrlPart) if self.was_seen => self.replace_in_url(text),
+                _ => {}
             }
         }
+    }
+
+    /// Replaces the value where it is the whole URL, a whole path segment or a whole query value. A value that is in
+    /// none of those, and is not typed, may also be a word within one, as in `User:Ada` or `invoice-17.pdf`.
+    fn replace_in_url(&mut self, url: &mut String) {
+        if url == self.value && !self.is_typed {
+            (*url, self.was_seen) = (self.placeholder.clone(), true);
+        }
+        if self.is_typed && self.mention.is_none() {
+            return;
+        }
+        let after_scheme = url.find("://").map(|at| at + 3);
+        let start = after_scheme.map_or(0, |at| url[at..].find(['/', '?', '#']).map_or(url.len(), |end| at + end));
+        let separators: &[&[char]] =
+            if self.is_typed { &[&URL_SEPARATORS] } else { &[&URL_SEPARATORS, &WORD_SEPARATORS] };
+        let Some(places) = separators.iter().map(|it| self.places_in(url, start, it)).find(|it| !it.is_empty()) else {
+            return;
+        };
+        self.is_ambiguous |= places.len() > 1 && self.mention.is_none();
+        self.was_seen = true;
+        places.into_iter().rev().for_each(|place| url.replace_range(place, &self.placeholder));
+    }
+
+    fn places_in(&self, url: &str, start: usize, separators: &[char]) -> Vec<Range<usize>> {
+        let (mut places, mut at) = (Vec::new(), start);
+        for part in url[start..].split_inclusive(separators) {
+            let word = part.strip_suffix(separators).unwrap_or(part);
+            let (place, rest) = (at..at + word.len(), &url[at + word.len()..]);
+            at += part.len();
+            // Forms write a space as `+`, and wikis as `_`.
+            let spellings = [word.to_owned(), word.replace('+', " "), word.replace('_', " ")];
+            let is_value = spellings.iter().any(|it| percent_decode_str(it).decode_utf8_lossy() == self.value);
+            // Before the value has been typed, a folder of that name is a coincidence, as `/admin/` is for a role.
+            let is_folder = rest.starts_with('/') && self.is_typed && !self.was_seen;
+            let is_placeholder = url[..place.start].ends_with("{{input:");
+            if is_value && !word.is_empty() && !rest.starts_with('=') && !is_folder && !is_placeholder {
+                places.push(place);
+            }
+        }
+        places
     }
 
     /// If a target's name or nearby text mentions the value, its selectors and attributes are dropped. They describe

@@ -172,7 +172,7 @@ impl Fields {
 
     fn actions(&self) -> Result<Vec<Step>, String> {
         let target = self.locator()?;
-        let step = |tool: &str, arguments| Step::Do(Action { tool: tool.into(), arguments });
+        let step = |tool: &str, arguments| Step::Do(Action::new(tool, arguments));
         let computer = |action: &str, more: Value| {
             let coordinate = self.x.zip(self.y).filter(|_| target.is_none());
             let modifiers = Some(self.modifiers.join("+").to_lowercase()).filter(|held| !held.is_empty());

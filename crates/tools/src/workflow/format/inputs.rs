@@ -65,6 +65,15 @@ impl Inputs {
         self.0.get(name).map_or("", String::as_str)
     }
 
+    pub fn values(&self) -> &IndexMap<String, String> {
+        &self.0
+    }
+
+    /// Fills in text that has no syntax.
+    pub fn fill_plain(&self, template: &str) -> String {
+        self.fill_text(None, template).unwrap_or_default()
+    }
+
     /// The step's arguments with each placeholder replaced by its input's value. `path` names the step in errors.
     pub fn fill(
         &self,
@@ -94,7 +103,14 @@ impl Inputs {
             copied = span.end;
             text += &match role {
                 Some(ArgumentRole::Script) => script_literal(value),
-                Some(ArgumentRole::Url) if !is_whole => url_part(value),
+                Some(ArgumentRole::Url) if !is_whole => {
+                    // No escape keeps a browser from resolving these, and the step would then go to another page.
+                    let is_segment = template[..span.start].ends_with('/') && !template[..span.start].contains('?');
+                    if is_segment && matches!(value, "" | "." | "..") {
+                        return Err(format!("the input {name:?} is a part of the URL's path, and cannot be {value:?}"));
+                    }
+                    url_part(value)
+                }
                 Some(ArgumentRole::Target | ArgumentRole::Selector) if is_whole => format!("text={value}"),
                 Some(role) if role.is_selector() => selector_part(&template[..span.start], value).ok_or_else(|| {
                     format!("the value of the input {name:?} would change what the selector means; put it after text=")
@@ -150,7 +166,9 @@ mod tests {
 
     #[test]
     fn a_value_stays_text_wherever_it_goes() {
-        let inputs = Inputs([("a".into(), r#"x"&{{input:a}}"#.into()), ("n".into(), "7'".into())].into());
+        let inputs = Inputs(
+            [("a".into(), r#"x"&{{input:a}}"#.into()), ("n".into(), "7'".into()), ("up".into(), "..".into())].into(),
+        );
         for (tool, key, template, expected) in [
             ("form_input", "value", "<{{input:a}}>", Some(r#"<x"&{{input:a}}>"#)),
             (
@@ -159,6 +177,7 @@ mod tests {
                 "https://a.example/?q={{input:a}}",
                 Some("https://a.example/?q=x%22%26%7B%7Binput%3Aa%7D%7D"),
             ),
+            ("navigate", "url", "https://a.example/users/{{input:up}}/delete", None),
             ("javascript_tool", "text", "f({{input:n}})", Some(r#"f("\u0037\u0027")"#)),
             ("computer", "ref", "{{input:n}}", Some("text=7'")),
             ("computer", "ref", r#"role=link[name="{{input:a}}"]"#, Some(r#"role=link[name="x\"&{{input:a}}"]"#)),

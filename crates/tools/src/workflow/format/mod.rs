@@ -1,6 +1,8 @@
-//! The macro file, version 1. `docs/macro.schema.json` is generated from these types.
+//! The macro file, version 2. Version 1 is the same without `optional` and `expect`.
+//! `docs/macro.schema.json` is generated from these types.
 
 mod browser_trace;
+mod expect;
 pub mod inputs;
 pub mod roles;
 mod storage;
@@ -16,7 +18,9 @@ use tabwright_store::StoreError;
 
 use crate::dispatch::{ArgumentRole, Arguments, Registry};
 
-const VERSION: u32 = 1;
+pub use expect::{Expect, ExpectedRequest};
+
+const VERSION: u32 = 2;
 const MAX_BYTES: usize = 500_000;
 const MAX_STEPS: usize = 200;
 /// The tool that opens `startUrl`.
@@ -32,7 +36,7 @@ pub enum MacroError {
     Invalid { path: String, problem: String },
     #[error("This is not a macro: its `kind` must be \"tabwright-macro\", or BrowserTrace's \"browser-macro\".")]
     NotAMacro,
-    #[error("The macro has version {0}, and this Tabwright reads version {VERSION}. Upgrade Tabwright.")]
+    #[error("The macro has version {0}, and this Tabwright reads versions up to {VERSION}. Upgrade Tabwright.")]
     Version(Value),
     #[error("The workflow is over the limit of {0}. Split it.")]
     TooLarge(String),
@@ -79,7 +83,7 @@ pub struct Macro {
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
     kind: Kind,
-    #[schemars(extend("const" = VERSION))]
+    #[schemars(range(min = 1, max = VERSION))]
     version: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -146,11 +150,41 @@ pub struct Action {
     pub tool: String,
     #[serde(flatten)]
     pub arguments: Arguments,
+    /// Skip the step if its target is not visible, as for a dialog that the site shows only once.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub optional: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expect: Option<Box<Expect>>,
 }
 
 impl Action {
+    pub fn new(tool: &str, arguments: Arguments) -> Self {
+        Self { tool: tool.into(), arguments, optional: false, expect: None }
+    }
+
+    pub fn has_target(&self) -> bool {
+        TARGET_KEYS.iter().any(|key| self.arguments.contains_key(*key))
+    }
+
+    /// The values that the call types or chooses.
+    pub fn entered_values(&self, tools: &Registry) -> Vec<String> {
+        use ArgumentRole::{DialogAnswer, FieldValue, TypedText};
+        let (roles, mut values) = (Roles::of(tools, &self.tool, &self.arguments), Vec::new());
+        for (name, value) in &self.arguments {
+            let mut value = if value.is_number() { value.to_string().into() } else { value.clone() };
+            let Ok(()) = roles.try_each_text::<std::convert::Infallible>(name, &mut value, |role, _, text| {
+                let is_answer = role == Some(DialogAnswer) && !matches!(&**text, "accept" | "dismiss");
+                if is_answer || matches!(role, Some(FieldValue | TypedText)) {
+                    values.push(std::mem::take(text));
+                }
+                Ok(())
+            });
+        }
+        values
+    }
+
     pub fn visit(url: impl Into<Value>) -> Self {
-        Self { tool: NAVIGATE.into(), arguments: Arguments::from_iter([("url".into(), url.into())]) }
+        Self::new(NAVIGATE, Arguments::from_iter([("url".into(), url.into())]))
     }
 
     /// The URL that the call opens, if any.
@@ -179,7 +213,7 @@ impl Macro {
         check_size(&file)?;
         match file["kind"].as_str() {
             Some("tabwright-macro")
-                if file["version"].as_u64().is_some_and(|version| version != u64::from(VERSION)) =>
+                if file["version"].as_u64().is_some_and(|version| !(1..=u64::from(VERSION)).contains(&version)) =>
             {
                 Err(MacroError::Version(file["version"].clone()))
             }
@@ -189,12 +223,31 @@ impl Macro {
         }
     }
 
+    /// Marks the macro as being of the current version, which every macro that is exported is.
+    pub(crate) fn upgrade(&mut self) {
+        self.version = VERSION;
+    }
+
+    pub(crate) fn optional_step_count(&self) -> usize {
+        self.steps.iter().filter(|step| matches!(step, Step::Do(action) if action.optional)).count()
+    }
+
     pub(crate) fn check_step_count(&self) -> Result<(), MacroError> {
         match all_steps(&self.steps, "steps", 0).len() {
             0 => Err(MacroError::at("steps", "it is empty")),
             count if count > MAX_STEPS => Err(MacroError::TooLarge(format!("{MAX_STEPS} steps"))),
             _ => Ok(()),
         }
+    }
+
+    /// The values that the steps type or choose, other than those of inputs.
+    pub(crate) fn entered_values(&self, tools: &Registry) -> Vec<String> {
+        let steps = all_steps(&self.steps, "", 0).into_iter();
+        let values =
+            steps.flat_map(
+                |(_, _, step)| if let Step::Do(action) = step { action.entered_values(tools) } else { Vec::new() },
+            );
+        values.filter(|value| inputs::names_in(value).count() == 0 && !matches!(&**value, "true" | "false")).collect()
     }
 
     /// The URL at which the macro begins: its start URL, or else the one that its first step opens.
@@ -304,7 +357,7 @@ mod tests {
             let error = read_steps(steps).unwrap_err().to_string();
             assert!(error.contains(expected), "{error}");
         }
-        assert!(matches!(Macro::read(json!({"kind": "tabwright-macro", "version": 2})), Err(MacroError::Version(_))));
+        assert!(matches!(Macro::read(json!({"kind": "tabwright-macro", "version": 3})), Err(MacroError::Version(_))));
         assert!(matches!(Macro::read(json!([])), Err(MacroError::NotAMacro)));
     }
 }

@@ -4,10 +4,11 @@ pub mod screenshot;
 
 use std::sync::Arc;
 
+use futures_util::future::join;
 use parking_lot::Mutex;
 use screenshot::Screenshot;
 use tabwright_browser::{
-    Element, Page, Target,
+    Document, Element, Page, Target,
     dom::{self, locators},
     navigation::NavigationResult,
     network::Request,
@@ -17,7 +18,10 @@ use tabwright_browser::{
 use tabwright_protocol::page::{Point, Rect, locators::RecordedLocator};
 use tabwright_state::{TabHandle, TabId};
 
-use super::format::{Action, roles::Roles};
+use super::{
+    format::{Action, roles::Roles},
+    outcome::observed::{Observed, Watch},
+};
 use crate::{
     action::CallObserver,
     dispatch::{ArgumentRole, Arguments, ParsedCall, RecordAs},
@@ -26,6 +30,7 @@ use crate::{
 const MAX_REQUESTS: usize = 30;
 /// A drag takes two coordinates, and no call takes more.
 const MAX_COORDINATES: usize = 2;
+const PASSIVE_ACTIONS: [&str; 6] = ["wait", "scroll", "scroll_to", "hover", "screenshot", "zoom"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -47,6 +52,8 @@ pub struct StepRecorder {
     /// Refs whose elements the tool does not report through `target_found`, so they are looked up before it runs.
     unreported_refs: Vec<Target>,
     has_coordinates: bool,
+    /// The call only waits, scrolls or points, so nothing that follows is its outcome.
+    is_passive: bool,
     on_success: OnSuccess,
     record: Mutex<StepRecord>,
     /// Targets that have been found, but whose locators have not been recorded yet.
@@ -78,6 +85,23 @@ pub struct StepRecord {
     pub was_unauthorized: bool,
     /// An extraction returned rows, but stopped early or doubts that they are right.
     pub is_incomplete: bool,
+    /// The status of the page that the step loaded.
+    pub page_status: Option<u16>,
+    pub enters_value: bool,
+    /// It enters a value, and does not submit it.
+    pub only_fills: bool,
+    /// The tab's state before the step.
+    pub watch: Option<Arc<Watch>>,
+    /// What came of the step, if it acted on the page.
+    pub observed: Option<Observed>,
+    /// Why Chrome did not send the form that the step submitted.
+    pub form_refusal: Option<String>,
+}
+
+impl StepRecord {
+    pub fn is_in_dialog(&self) -> bool {
+        self.found.iter().map(|(_, found)| found).chain(&self.at_coordinates).any(|found| found.in_dialog)
+    }
 }
 
 /// Where a step acted, in CSS pixels of the viewport.
@@ -94,9 +118,7 @@ impl StepRecorder {
         let action = match &call.record_as {
             RecordAs::Visit(url) => Some(Action::visit(url.as_str())),
             RecordAs::StepIfSaved if !arguments.contains_key("output_file") => None,
-            RecordAs::Step | RecordAs::StepIfSaved if tool.is_step => {
-                Some(Action { tool: tool.name.into(), arguments })
-            }
+            RecordAs::Step | RecordAs::StepIfSaved if tool.is_step => Some(Action::new(tool.name, arguments)),
             _ => None,
         };
         let (mut unreported_refs, mut has_coordinates) = (Vec::new(), false);
@@ -107,12 +129,35 @@ impl StepRecorder {
                 unreported_refs = Roles::of_tool(tool, arguments).refs();
             }
         }
-        let (record, pending_targets) = Default::default();
-        Self { mode, action, unreported_refs, has_coordinates, on_success, record, pending_targets }
+        let given = &call.arguments;
+        let role = |name: &str| (tool.argument_role)(&[name], given);
+        let enters_value = given.keys().any(|name| match role(name) {
+            Some(ArgumentRole::FieldValue | ArgumentRole::TypedText) => true,
+            _ => (tool.argument_role)(&[name, "value"], given) == Some(ArgumentRole::FieldValue),
+        });
+        let submits = given.iter().any(|(name, value)| match role(name) {
+            Some(ArgumentRole::TypedText) => value.as_str().is_some_and(|text| text.ends_with('\n')),
+            _ => name == "submit" && value == true,
+        });
+        let is_passive = given.get("action").is_some_and(|action| PASSIVE_ACTIONS.iter().any(|name| action == name));
+        let record =
+            Mutex::new(StepRecord { enters_value, only_fills: enters_value && !submits, ..StepRecord::default() });
+        let pending_targets = Mutex::default();
+        Self { mode, action, unreported_refs, has_coordinates, is_passive, on_success, record, pending_targets }
     }
 
     pub fn record(&self) -> StepRecord {
         self.record.lock().clone()
+    }
+
+    async fn watch_notices(&self, page: &Page, frames: Vec<Document>) {
+        let StepRecord { watch: Some(watch), only_fills: false, .. } = self.record() else { return };
+        // The answer to a dialog continues the action that opened it.
+        if !watch.watches_notices() && page.dialog().is_none() {
+            let mut watch = Arc::unwrap_or_clone(watch);
+            watch.watch_notices(page, frames).await;
+            self.record.lock().watch = Some(Arc::new(watch));
+        }
     }
 
     /// Searching a large page for unique selectors is slow, so a single call gets only a fingerprint there.
@@ -148,7 +193,10 @@ impl CallObserver for StepRecorder {
 
     async fn before_tool(&self, page: &Page) {
         let recorded = record_locators(page, &self.unreported_refs).await;
-        self.record.lock().found.extend(recorded);
+        let watch = (self.action.is_some() && !self.is_passive).then(|| Arc::new(Watch::begin(page)));
+        let mut record = self.record.lock();
+        record.found.extend(recorded);
+        record.watch = watch;
     }
 
     fn target_found(&self, target: &Target, element: &Element) {
@@ -160,10 +208,15 @@ impl CallObserver for StepRecorder {
 
     async fn examine_targets(&self, page: &Page) {
         let pending_targets = std::mem::take(&mut *self.pending_targets.lock());
-        for (target, element) in pending_targets {
-            let locator = self.locator_of(page, &element).await;
-            self.record.lock().found.extend(locator.map(|locator| (target, locator)));
-        }
+        let frames = pending_targets.iter().map(|(_, element)| element.document.clone()).collect();
+        let recording = async {
+            for (target, element) in pending_targets {
+                let locator = self.locator_of(page, &element).await;
+                self.record.lock().found.extend(locator.map(|locator| (target, locator)));
+            }
+        };
+        // Calls that are made together travel as one command.
+        join(recording, self.watch_notices(page, frames)).await;
     }
 
     async fn before_input(&self, page: &Page, element: &Element, point: Point, bounds: Rect, is_pointer: bool) {
@@ -188,12 +241,27 @@ impl CallObserver for StepRecorder {
         let mut record = self.record.lock();
         record.receipt_is_deferred = self.defers_receipt();
         record.loaded_a_page |= navigation.is_some_and(|navigation| navigation.is_new_document);
+        record.page_status = navigation.filter(|navigation| navigation.is_new_document).and_then(|it| it.status);
         record.url_after = page.top().map(|top| top.url).unwrap_or_default();
         record.was_unauthorized = settled.requests.iter().any(|request| request.status() == Some(401));
         if self.mode != Mode::Single {
             let requests = settled.requests.iter().filter(|request| request.is_document_or_api_call());
             record.requests = requests.take(MAX_REQUESTS).map(request_line).collect();
         }
+    }
+
+    fn form_refused(&self, reason: &str) {
+        self.record.lock().form_refusal = Some(reason.to_owned());
+    }
+
+    /// Reading the page's messages costs a round trip, so it is done only after a request that changed something.
+    async fn after_action(&self, page: &Page) {
+        let StepRecord { watch: Some(watch), only_fills, .. } = self.record() else { return };
+        let mut observed = watch.observe(page);
+        if observed.wrote() && !only_fills {
+            observed.notices = watch.read_notices(page).await;
+        }
+        self.record.lock().observed = Some(observed);
     }
 
     fn result_judged(&self, page: &Page, is_incomplete: bool, was_unauthorized: bool) {

@@ -1,10 +1,14 @@
 //! Runs a workflow's steps. Each goes through the dispatcher, and so through the same checks as an agent's own call.
 
+mod check;
+mod optional;
+mod outcomes;
 mod reply;
 mod validate;
 
 use std::{sync::Arc, time::Duration};
 
+use check::Checker;
 use futures_util::future::BoxFuture;
 use tabwright_browser::{
     Failure, Fault, Gate, Result, Target,
@@ -18,10 +22,11 @@ use validate::{locator_in, validate};
 
 use super::{
     format::{
-        Action, Macro, MacroError, NAVIGATE, Step, TARGET_KEYS, WAIT_FOR, all_steps,
+        Action, Expect, Macro, MacroError, NAVIGATE, Step, TARGET_KEYS, WAIT_FOR, all_steps,
         inputs::{Inputs, names_in},
         roles::Roles,
     },
+    outcome::messages::Entered,
     record::{Mode, OnSuccess, StepRecord, StepRecorder, record_locators, screenshot::Screenshot},
     sign_in::{SignedOut, is_different_page, is_sign_in_url, shows_sign_in_form},
 };
@@ -33,7 +38,7 @@ use crate::{
 
 const MAX_EXECUTED_STEPS: usize = 1000;
 const MAX_SCREENSHOTS: usize = 60;
-const DEFAULT_ITERATIONS: u32 = 20;
+pub const DEFAULT_ITERATIONS: u32 = 20;
 
 #[derive(Debug, thiserror::Error)]
 enum RunError {
@@ -58,13 +63,17 @@ impl Fault for RunError {
     }
 }
 
+/// The failure itself, without the receipt that may have been added to it.
+fn cause_of(failure: &Failure) -> &Failure {
+    failure.downcast_ref::<FailureWithReceipt>().map_or(failure, |with_receipt| &with_receipt.cause)
+}
+
 /// Whether the step's element was replaced before any press, key or text was sent, so that it is safe to retry.
 ///
 /// Once such input has been sent, `Actions::run` wraps the error in a `PartialFailure`. This function must not look
 /// inside that wrapper, or a retry would send the input twice.
 fn is_stale(failure: &Failure) -> bool {
-    let cause = failure.downcast_ref::<FailureWithReceipt>().map_or(failure, |with_receipt| &with_receipt.cause);
-    matches!(cause.downcast_ref(), Some(TargetError::Stale { .. }))
+    matches!(cause_of(failure).downcast_ref(), Some(TargetError::Stale { .. }))
 }
 
 /// Identifies a step, by a `number` for people, such as `3.1`, and by its JSON `path`.
@@ -96,6 +105,14 @@ pub struct Run {
     pub final_screenshot: Option<Arc<Screenshot>>,
 }
 
+#[derive(Clone, Copy)]
+pub struct RunOptions {
+    pub takes_screenshots: bool,
+    /// Fail at any step that the site refuses. Otherwise only steps with `expect` are checked, since an agent that
+    /// wrote the steps reads their receipts, and may mean to provoke an error.
+    pub checks_every_step: bool,
+}
+
 /// What a run needs from the history of the agent's actions.
 pub trait RunHistory: Send + Sync {
     fn next_run_id(&self) -> String;
@@ -113,6 +130,12 @@ struct Runner<'a> {
     at: Position,
     watches_sign_in: bool,
     secret_inputs: Vec<String>,
+    checks_every_step: bool,
+    checker: Checker,
+    /// The last step that acted, by its index in the trace, with what it was expected to lead to.
+    last_action: Option<(usize, Expect)>,
+    /// The optional steps that were skipped on the present page, whose targets may yet appear.
+    skipped: Vec<(Position, Action)>,
 }
 
 impl Run {
@@ -123,7 +146,7 @@ impl Run {
         history: Arc<dyn RunHistory>,
         workflow: Macro,
         inputs: Inputs,
-        takes_screenshots: bool,
+        RunOptions { takes_screenshots, checks_every_step }: RunOptions,
     ) -> Result<Self> {
         let tools = context.steps().registry();
         validate(context, &workflow, &inputs)?;
@@ -135,6 +158,8 @@ impl Run {
         let secret_inputs =
             workflow.all_inputs().into_iter().filter_map(|(name, input)| input.secret.then_some(name)).collect();
         let watches_sign_in = workflow.first_url(tools).is_some() && !workflow.expects_sign_in;
+        let entered = workflow.entered_values(tools).into_iter().chain(inputs.values().values().cloned());
+        let checker = Checker::new(Entered::new(entered), context.secrets.clone());
         let run = Self {
             id: history.next_run_id(),
             workflow,
@@ -147,8 +172,19 @@ impl Run {
             failure: None,
             final_screenshot: None,
         };
-        let mut runner =
-            Runner { context, history, tools, run, at: Position::default(), watches_sign_in, secret_inputs };
+        let mut runner = Runner {
+            context,
+            history,
+            tools,
+            run,
+            at: Position::default(),
+            watches_sign_in,
+            secret_inputs,
+            checks_every_step,
+            checker,
+            last_action: None,
+            skipped: Vec::new(),
+        };
         if let Err(failure) = runner.run_all(start, &steps).await {
             let failure = runner.blame_sign_in(failure).await;
             runner.run.failure = Some((runner.at.clone(), failure));
@@ -165,10 +201,15 @@ impl Run {
         if let Some(NoBrowser | BrowserReconnecting | OutcomeUnknown | Cancelled | PageUnresponsive) = code {
             return None;
         }
-        let tab = context.tabs().find(self.tab?).await.ok()??;
-        context.gate.check(&tab.info().url.parse().ok()?).ok()?;
-        context.in_tab(tab, &Scope::Tab(Effect::Reads)).await.ok()
+        try_enter_tab(context, self.tab?).await
     }
+}
+
+/// Enters a tab in order to read it, unless the person would have to be asked for permission.
+pub async fn try_enter_tab(context: &ToolContext, id: TabId) -> Option<(ToolContext, TabPermit)> {
+    let tab = context.tabs().find(id).await.ok()??;
+    context.gate.check(&tab.info().url.parse().ok()?).ok()?;
+    context.in_tab(tab, &Scope::Tab(Effect::Reads)).await.ok()
 }
 
 impl Runner<'_> {
@@ -187,7 +228,11 @@ impl Runner<'_> {
         {
             self.run.refs = record_locators(context.page()?, &refs).await;
         }
-        self.steps(steps, Position { number: String::new(), path: "steps".into() }).await
+        if self.run.trace.is_empty() {
+            self.note_standing_messages().await;
+        }
+        self.steps(steps, Position { number: String::new(), path: "steps".into() }).await?;
+        Box::pin(self.check_ending()).await
     }
 
     fn steps<'a>(&'a mut self, steps: &'a [Step], list: Position) -> BoxFuture<'a, Result<()>> {
@@ -201,9 +246,9 @@ impl Runner<'_> {
                     |branch| Position { number: format!("{}.", at.number), path: format!("{}.{branch}", at.path) };
                 self.begin_step(&at)?;
                 match step {
-                    Step::Do(action) => self.perform(action).await?,
+                    Step::Do(action) => Box::pin(self.perform_unless_absent(action)).await?,
                     Step::WaitFor(arguments) => {
-                        self.perform(&Action { tool: WAIT_FOR.into(), arguments: arguments.clone() }).await?;
+                        self.perform(&Action::new(WAIT_FOR, arguments.clone())).await?;
                     }
                     Step::If { when, then, r#else } => match self.evaluate_condition("if", when).await? {
                         true => self.steps(then, inside("if.then")).await?,
@@ -302,7 +347,7 @@ impl Runner<'_> {
         if self.watches_sign_in && (was_refused || (has_moved && self.sign_in_url().await.is_some())) {
             return Err(SignedOut::at(&url).into());
         }
-        if is_incomplete { Err(RunError::Incomplete.into()) } else { Ok(()) }
+        if is_incomplete { Err(RunError::Incomplete.into()) } else { Box::pin(self.check_step(action)).await }
     }
 
     /// Resolves the step's locators to refs and calls its tool. `written` is the step before its inputs were filled in.

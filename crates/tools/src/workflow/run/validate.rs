@@ -53,6 +53,10 @@ pub fn validate(context: &ToolContext, workflow: &Macro, inputs: &Inputs) -> Res
             let problem = format!("it must be from 1 to {MAX_ITERATIONS}");
             return Err(MacroError::at(&format!("{path}.while.maxIterations"), problem).into());
         }
+        if matches!(step, Step::Do(action) if action.optional && !action.has_target()) {
+            let problem = "only a step with a ref can be optional; put any other in an `if`";
+            return Err(MacroError::at(&format!("{path}.do.optional"), problem).into());
+        }
         validate_call(context, step, inputs, format!("{path}.{}", step.arguments().0))?;
     }
     Ok(())
