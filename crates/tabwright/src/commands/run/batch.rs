@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     journal::{Entry, Journal, Outcome, RowKey},
     rows::{Row, Values},
-    runner::MacroRunner,
+    runner::Runner,
     status::RunStatus,
 };
 
@@ -52,7 +52,7 @@ fn watch_ctrl_c(bar: ProgressBar) -> CancellationToken {
 }
 
 pub struct Batch<'a> {
-    runner: &'a MacroRunner,
+    runner: &'a Runner,
     journal: Journal,
     /// A report for people, which is never read back: a spreadsheet may alter it on saving. Resuming uses the journal.
     results: csv::Writer<File>,
@@ -61,7 +61,7 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn open(runner: &'a MacroRunner, path: &'a Path, rerun: Rerun) -> anyhow::Result<Self> {
+    pub fn open(runner: &'a Runner, path: &'a Path, rerun: Rerun) -> anyhow::Result<Self> {
         let journal_path = path.with_extension("journal");
         anyhow::ensure!(
             !path.exists() || journal_path.exists() || rerun == Rerun::All,
@@ -77,8 +77,8 @@ impl<'a> Batch<'a> {
         Ok(Self { runner, journal, results, path, rerun })
     }
 
-    pub async fn run(mut self, rows: &[Row]) -> anyhow::Result<RunStatus> {
-        let inputs = self.runner.workflow.all_inputs();
+    pub async fn run(mut self, rows: &[Row], fixed_values: &Values) -> anyhow::Result<RunStatus> {
+        let inputs = self.runner.task.inputs.clone();
         let names: Vec<_> = rows[0].public_values(&inputs).into_keys().collect();
         self.write(
             ["line"].into_iter().chain(names.iter().map(String::as_str)).chain(["status", "error", "at", "result"]),
@@ -98,11 +98,13 @@ impl<'a> Batch<'a> {
                 copy: 0,
             };
             let key = RowKey { copy: *copies.entry(first.clone()).and_modify(|copy| *copy += 1).or_insert(0), ..first };
+            let key = self.as_journalled(key, fixed_values);
             if stop.is_none() && interrupt.is_cancelled() {
                 stop = Some((RunStatus::Interrupted, "interrupted".to_owned()));
             }
             // After a stop the loop goes on without running anything, so that the results file lists every row.
-            if stop.is_none() && self.should_run(&key) {
+            let runs = stop.is_none() && self.should_run(&key);
+            if runs {
                 let result = self.run_row(row, key.clone()).await?;
                 let message = format!("line {}: {}", row.line, result.text.lines().next().unwrap_or_default());
                 match RunStatus::of(result.error) {
@@ -111,12 +113,33 @@ impl<'a> Batch<'a> {
                     _ => bar.suspend(|| eprintln!("{message}")),
                 }
             }
-            statuses.push(self.write_result(row.line, values, &key)?);
+            statuses.push((self.write_result(row.line, values, &key)?, runs));
             bar.inc(1);
         }
         bar.finish_and_clear();
         self.runner.finish().await;
         Ok(self.summarize(&statuses, stop))
+    }
+
+    /// A batch could once leave an input to its default, and its journal then lacks that input. Giving the default with
+    /// `--input` must not make its finished rows look new.
+    fn as_journalled(&self, key: RowKey, fixed_values: &Values) -> RowKey {
+        let is_default = |name: &String| {
+            fixed_values.get(name).is_some_and(|it| self.runner.task.inputs[name].default.as_ref() == Some(it))
+        };
+        let defaults: Vec<_> = key.values.keys().filter(|name| is_default(name)).cloned().collect();
+        if defaults.is_empty() || self.journal.latest(&key).is_some() {
+            return key;
+        }
+        let is_same_row = |earlier: &&RowKey| {
+            let mut filled = (*earlier).clone();
+            for name in &defaults {
+                filled.values.entry(name.clone()).or_insert_with(|| key.values[name].clone());
+            }
+            filled == key
+        };
+        let mut shorter = self.journal.rows().filter(|earlier| earlier.values.len() < key.values.len());
+        shorter.find(is_same_row).cloned().unwrap_or(key)
     }
 
     /// Adds a row to the results file, and returns its status.
@@ -125,19 +148,24 @@ impl<'a> Batch<'a> {
         let status = entry.map_or("pending", Entry::status);
         let details = entry.map(|entry| {
             let error = entry.error.map(|code| code.to_string()).unwrap_or_default();
-            [error, format!("{:.0}", entry.at), entry.text.clone()]
+            [error, format!("{:.0}", entry.at), self.runner.task.summary(&entry.text, entry.error.is_some())]
         });
         let cells = [line.to_string()].into_iter().chain(values.into_values()).chain([status.into()]);
         self.write(cells.chain(details.unwrap_or_default()))?;
         Ok(status)
     }
 
-    /// Prints how many rows have each status, and why the batch stopped early if it did.
-    fn summarize(&self, statuses: &[&str], stop: Option<(RunStatus, String)>) -> RunStatus {
-        let count = |status: &str| statuses.iter().filter(|other| **other == status).count();
-        let present = ["done", "failed", "unknown", "pending"].into_iter().filter(|status| count(status) > 0);
-        let counts: Vec<_> = present.map(|status| format!("{} {status}", count(status))).collect();
-        println!("{}; results in {}", counts.join(", "), self.path.display());
+    /// Prints how many rows have each status, from this run and from earlier ones, and why the batch stopped early if it did.
+    fn summarize(&self, statuses: &[(&str, bool)], stop: Option<(RunStatus, String)>) -> RunStatus {
+        let count = |status: &str| statuses.iter().filter(|(other, _)| *other == status).count();
+        let count_of = |status, has_run| statuses.iter().filter(|it| **it == (status, has_run)).count();
+        let now = ["done", "failed", "unknown"].map(|status| (count_of(status, true), status));
+        let earlier = [("done", "already done"), ("failed", "left as failed"), ("unknown", "left as unknown")];
+        let all = now.into_iter().chain(earlier.map(|(status, words)| (count_of(status, false), words)));
+        let all = all.chain([(count("pending"), "pending")]).filter(|(count, _)| *count > 0);
+        let counts: Vec<_> = all.map(|(count, words)| format!("{count} {words}")).collect();
+        let start = if statuses.iter().any(|(_, has_run)| *has_run) { "" } else { "nothing ran: " };
+        println!("{start}{}; results in {}", counts.join(", "), self.path.display());
         if let Some((status, reason)) = stop {
             eprintln!("tabwright: stopped, {reason}\nRun the same command again to go on.");
             return status;
@@ -174,7 +202,8 @@ impl<'a> Batch<'a> {
             Some(_) if result.acted => Outcome::Failed,
             Some(_) => Outcome::FailedBeforeActing,
         };
-        self.journal.append(entry(outcome, result.error, &result.text))?;
+        let summary = self.runner.task.summary(&result.text, result.error.is_some());
+        self.journal.append(entry(outcome, result.error, &summary))?;
         // Each row starts in a new tab. If the batch stops at this row, its tab stays open for the person.
         if !RunStatus::of(result.error).stops_batch() {
             self.runner.close_tabs().await;

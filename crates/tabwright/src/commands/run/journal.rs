@@ -97,6 +97,10 @@ impl Journal {
         self.latest.get(row)
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = &RowKey> {
+        self.latest.keys()
+    }
+
     pub fn append(&mut self, entry: Entry) -> anyhow::Result<()> {
         self.file.write_all((serde_json::to_string(&entry)? + "\n").as_bytes())?;
         self.file.sync_data()?;

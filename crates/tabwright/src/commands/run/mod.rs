@@ -1,8 +1,13 @@
 mod batch;
+mod delimited;
 mod journal;
+mod record;
 mod rows;
 mod runner;
 mod status;
+mod table;
+mod task;
+mod workbook;
 
 use std::{
     io::{self, Write},
@@ -18,13 +23,15 @@ use tabwright_tools::Macro;
 
 use self::{
     batch::{Batch, Rerun},
-    rows::Row,
-    runner::MacroRunner,
+    rows::{Row, RowReader},
+    runner::Runner,
     status::RunStatus,
+    table::TableArgs,
+    task::Task,
 };
 use crate::{context::Context, hub::Agent, terminal};
 
-/// Replays a macro with no model, once or for each row of a CSV file
+/// Replays a macro with no model, once or for each row of a CSV or .xlsx file
 ///
 /// Exits with 0 if all went well, 1 if a step or row failed, 2 for a mistake in the arguments or files, 3 if the
 /// person is needed, 4 if there is no browser, 5 if the outcome of an action is unknown, and 130 if interrupted.
@@ -39,6 +46,8 @@ pub struct Args {
     /// Run once for each row of this file, whose columns are named after the inputs. Run it again to resume
     #[arg(long, value_name = "ROWS.csv")]
     inputs: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
     /// Where each row's result goes [default: ROWS.MACRO.results.csv]
     #[arg(long, value_name = "FILE", requires = "inputs")]
     results: Option<PathBuf>,
@@ -51,7 +60,8 @@ pub struct Args {
     /// Print the inputs of each run, and run nothing
     #[arg(long)]
     dry_run: bool,
-    /// Save the run in the home's outputs folder as a report (.html), a film (.gif) or a trace (.jsonl)
+    /// Save the run in the home's outputs folder as a report (.html), a film (.gif), a trace (.jsonl) or a
+    /// Playwright test (.spec.ts)
     #[arg(long, value_name = "NAME", conflicts_with = "inputs")]
     save: Vec<String>,
     /// Leave the tab open after a run that succeeds
@@ -63,56 +73,52 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
-    let status = run_macro(args, &context).await.unwrap_or_else(|error| {
+    let status = run_task(args, &context).await.unwrap_or_else(|error| {
         terminal::print_error(&error);
         RunStatus::BadInput
     });
     Ok(ExitCode::from(status as u8))
 }
 
-async fn run_macro(args: Args, context: &Context) -> anyhow::Result<RunStatus> {
-    let workflow = load_macro(&args.source, context)?;
+async fn run_task(args: Args, context: &Context) -> anyhow::Result<RunStatus> {
+    let task = load_task(&args.source, context)?;
     let fixed_values =
         args.input_args.iter().map(|pair| parse_input(pair)).collect::<anyhow::Result<rows::Values>>()?;
-    let stem = Path::new(&args.source).file_stem().unwrap_or_default().to_string_lossy();
-    let name = workflow.name.clone().unwrap_or_else(|| stem.into_owned());
     let rows = match &args.inputs {
         Some(path) => {
-            rows::read_rows(path, &workflow.all_inputs(), &fixed_values).with_context(|| path.display().to_string())?
+            let reader = RowReader { inputs: &task.inputs, fixed_values: &fixed_values, args: &args.table };
+            reader.read(path).with_context(|| path.display().to_string())?
         }
-        None => vec![Row { line: 1, values: fixed_values, secrets_digest: None }],
+        None => vec![Row { line: 1, values: fixed_values.clone(), secrets_digest: None }],
     };
     // Check every row's inputs before running any of them.
-    rows.iter().try_for_each(|row| workflow.bind(row.values.clone()).map(drop))?;
+    rows.iter().try_for_each(|row| task.check_values(&row.values))?;
     if args.dry_run {
         for row in &rows {
-            writeln!(io::stdout(), "{}", serde_json::json!(row.public_values(&workflow.all_inputs())))?;
+            writeln!(io::stdout(), "{}", serde_json::json!(row.public_values(&task.inputs)))?;
         }
         return Ok(RunStatus::Done);
     }
-    if workflow.first_url(&tabwright_tools::REGISTRY).is_none() {
-        bail!("the macro has no startUrl, so there is no page to run it in");
-    }
 
-    let runner = MacroRunner { workflow, agent: Agent::new(context, &format!("run {name}"), args.profile.as_deref()) };
+    let runner = Runner { agent: Agent::new(context, &format!("run {}", task.name), args.profile.as_deref()), task };
     let Some(path) = &args.inputs else { return run_once(&runner, &rows[0], &args.save, args.keep_open).await };
     let rerun = match (args.restart, args.retry) {
         (true, _) => Rerun::All,
         (_, true) => Rerun::Unfinished,
         _ => Rerun::FailedBeforeActing,
     };
-    let results = args.results.unwrap_or_else(|| batch::results_path(path, &name));
+    let results = args.results.unwrap_or_else(|| batch::results_path(path, &runner.task.name));
     anyhow::ensure!(
         dunce::canonicalize(&results).ok() != dunce::canonicalize(path).ok(),
         "--results would overwrite the rows"
     );
-    Batch::open(&runner, &results, rerun)?.run(&rows).await
+    Batch::open(&runner, &results, rerun)?.run(&rows, &fixed_values).await
 }
 
-async fn run_once(runner: &MacroRunner, row: &Row, files: &[String], keep_open: bool) -> anyhow::Result<RunStatus> {
-    // The run takes screenshots only if the file passed to it needs them. A .jsonl trace does not, so it goes last.
+async fn run_once(runner: &Runner, row: &Row, files: &[String], keep_open: bool) -> anyhow::Result<RunStatus> {
+    // The run takes screenshots only if the file passed to it needs them. A trace or a test does not, so they go last.
     let mut files: Vec<_> = files.iter().map(String::as_str).collect();
-    files.sort_by_key(|name| name.ends_with(".jsonl"));
+    files.sort_by_key(|name| name.ends_with(".jsonl") || name.ends_with(".ts"));
     let mut result = runner.run(&row.values, files.first().copied(), ProgressBar::new_spinner()).await;
     let has_run = result.error != Some(ErrorCode::BadArguments);
     for file in files.iter().skip(1).filter(|_| has_run) {
@@ -127,6 +133,14 @@ async fn run_once(runner: &MacroRunner, row: &Row, files: &[String], keep_open: 
     runner.finish().await;
     drop(writeln!(io::stdout(), "{}", result.text));
     Ok(RunStatus::of(result.error))
+}
+
+fn load_task(source: &str, context: &Context) -> anyhow::Result<Task> {
+    let workflow = load_macro(source, context)?;
+    if workflow.first_url(&tabwright_tools::REGISTRY).is_none() {
+        bail!("the macro has no startUrl, so there is no page to run it in");
+    }
+    Ok(Task::of_macro(workflow, &Path::new(source).file_stem().unwrap_or_default().to_string_lossy()))
 }
 
 fn load_macro(source: &str, context: &Context) -> anyhow::Result<Macro> {

@@ -1,28 +1,28 @@
-//! Runs a macro by calling the hub's `workflow` tool.
+//! Runs a task by calling its tool in the hub.
 
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
 use serde_json::json;
 use tabwright_protocol::agent::{Progress, ToolResult};
-use tabwright_tools::{Caller, Macro};
+use tabwright_tools::Caller;
 
-use super::rows::Values;
+use super::{rows::Values, task::Task};
 use crate::hub::Agent;
 
-pub struct MacroRunner {
-    pub workflow: Macro,
+pub struct Runner {
+    pub task: Task,
     pub agent: Agent,
 }
 
-impl MacroRunner {
+impl Runner {
     /// Shows each step in `spinner`, and saves the run as `file` if there is one.
     pub async fn run(&self, inputs: &Values, file: Option<&str>, spinner: ProgressBar) -> ToolResult {
         let bar = spinner.clone();
         let progress = Arc::new(move |step: Progress| bar.set_message(step.message));
         let caller = Caller { progress, ..Caller::default() };
-        let arguments = json!({"macro": self.workflow, "inputs": inputs, "output_file": file});
-        let result = self.agent.call_to_completion("workflow", arguments, caller).await;
+        let arguments = self.task.arguments_for(inputs, file);
+        let result = self.agent.call_to_completion(self.task.tool, arguments, caller).await;
         spinner.finish_and_clear();
         result
     }

@@ -1,0 +1,79 @@
+//! What is run for one row. The rest of the command knows nothing of macros.
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+use tabwright_tools::{Input, Macro};
+
+use super::rows::Values;
+
+const MAX_SUMMARY_CHARS: usize = 500;
+
+pub struct Task {
+    /// Names the results file and the agent.
+    pub name: String,
+    pub inputs: IndexMap<String, Input>,
+    /// The tool that is called for each row, with `arguments`, `inputs` and perhaps `output_file`.
+    pub tool: &'static str,
+    pub arguments: Value,
+    /// Picks out of a successful reply what the results file says about the row.
+    pub summarize: fn(&str) -> String,
+}
+
+impl Task {
+    pub fn of_macro(workflow: Macro, fallback_name: &str) -> Self {
+        Self {
+            name: workflow.name.clone().unwrap_or_else(|| fallback_name.into()),
+            inputs: workflow.all_inputs(),
+            tool: "workflow",
+            arguments: json!({"macro": workflow}),
+            summarize: summarize_steps,
+        }
+    }
+
+    /// Fails on a value for no input, and on an input that has neither a value nor a default.
+    pub fn check_values(&self, values: &Values) -> anyhow::Result<()> {
+        if let Some(name) = values.keys().find(|name| !self.inputs.contains_key(*name)) {
+            anyhow::bail!("there is no input {name:?}. The inputs are {:?}", self.inputs.keys().collect::<Vec<_>>());
+        }
+        match self.inputs.iter().find(|(name, input)| input.default.is_none() && !values.contains_key(*name)) {
+            Some((name, _)) => anyhow::bail!("the input {name:?} has no value. Pass --input {name}=VALUE"),
+            None => Ok(()),
+        }
+    }
+
+    pub fn arguments_for(&self, values: &Values, file: Option<&str>) -> Value {
+        let mut arguments = self.arguments.clone();
+        (arguments["inputs"], arguments["output_file"]) = (json!(values), json!(file));
+        arguments
+    }
+
+    /// One short line about a row's result; of an error, its first. Summarizing a summary leaves it as it is.
+    pub fn summary(&self, text: &str, is_error: bool) -> String {
+        let first_line = text.lines().next().unwrap_or_default();
+        let summary = if is_error || first_line == text { first_line.into() } else { (self.summarize)(text) };
+        match summary.char_indices().nth(MAX_SUMMARY_CHARS) {
+            Some((end, _)) => format!("{}…", &summary[..end]),
+            None => summary,
+        }
+    }
+}
+
+/// The lines of the steps that saved a file, healed or were checked, and of the last step.
+fn summarize_steps(reply: &str) -> String {
+    let mut closing_mark = None;
+    let is_own = |line: &&str| match (&closing_mark, line.strip_prefix("<page ")) {
+        (Some(mark), _) => {
+            closing_mark = (line != mark).then(|| String::clone(mark));
+            false
+        }
+        (None, Some(rest)) => {
+            closing_mark = rest.split([' ', '>']).next().map(|nonce| format!("</page {nonce}>"));
+            false
+        }
+        (None, None) => line.starts_with(|c: char| c.is_ascii_digit()),
+    };
+    let mut steps: Vec<_> = reply.lines().filter(is_own).collect();
+    let last = steps.pop();
+    steps.retain(|line| [" bytes to ", "; healed: ", "; as recorded"].iter().any(|sign| line.contains(sign)));
+    steps.into_iter().chain(last).collect::<Vec<_>>().join(" | ")
+}
