@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
 import { getEncoding } from 'js-tiktoken';
 import { held } from '../harness/held.mjs';
 import { assert, configure, temporaryFolder, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
@@ -227,10 +228,11 @@ test('a script has no way out, and every limit gives a clear error', async ({ ag
   await other.fails('bad_arguments', 'run_script', { code: ' '.repeat(200_001) });
   const logged = await other.ok('run_script', { code: 'for (let n = 0; n < 2e4; n++) console.log(n)' });
   assert.match(logged, /earlier lines \(the log was full/);
-  assert.match(await spinning, /line 2.*computed for over 10 s/);
+  assert.match(await spinning, /computed for over 10 s/);
 });
 
-test('a saved script is offered to later agents, and holds no secret', async ({ agent, site, newAgent }) => {
+test('a saved script is offered to later agents, and holds no secret', async (world) => {
+  const { agent, site, newAgent, tabwright } = world;
   const url = site.page(orders(customers.slice(0, 3)));
   await agent.ok('navigate', { url });
   const code = `await navigate({ url: '${url}' });
@@ -250,8 +252,39 @@ test('a saved script is offered to later agents, and holds no secret', async ({ 
   assert.deepEqual(posted(site, '/press'), []);
   await later.ok('run_script', { name: 'remind', inputs: { customer: 'Firm 2' } });
   assert.deepEqual(posted(site, '/press'), ['Remind Firm 2']);
+  await tabwright.ok('run', 'remind', '--input', 'customer=Firm 3', '--input', 'verb=File');
+  assert.equal(posted(site, '/press')[1], 'File Firm 3');
   await later.ok('site_memory', { forget: 'remind' });
   await later.fails('not_found', 'run_script', { name: 'remind' });
+});
+
+test('an action that the site refuses throws, and a batch does not call its row done', async (world) => {
+  const { agent, site, tabwright } = world;
+  site.route('/join', ({ body }, response) => {
+    if (body.includes('Bo')) response.statusCode = 422;
+    return body.includes('Cy') ? '<p role=alert>That name is already taken</p>' : `<p>${body.slice(5).replaceAll('+', ' ')}`;
+  });
+  const url = site.page('<form method=post action=/join><input name=name aria-label=Name required></form>');
+  const code = `await navigate({ url: '${url}' });
+    await form_input({ ref: 'Name', value: inputs.name, submit: true });
+    return inputs.name + ' joined';`;
+  assert.match(await agent.fails('unexpected_outcome', 'run_script', { code, inputs: { name: 'Bo' } }), /line 2.*422/);
+
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, 'join.js'), code);
+  writeFileSync(join(folder, 'rows.csv'), 'name\nAda\nBo\nCy\nTrial and Error Ltd\n');
+  writeFileSync(join(folder, 'other.csv'), 'person\nAda\n');
+  const run = (...args) => tabwright.run(['run', 'join.js', ...args], { cwd: folder });
+  assert.deepEqual([(await run()).code, (await run('--inputs', 'other.csv')).code], [2, 2]);
+  assert.equal(site.requestsTo('/join').length, 1);
+  assert.match((await run('--input', 'name=Di')).stdout, /^Di joined$/m);
+  assert.equal((await run('--inputs', 'rows.csv')).code, 1);
+  const results = parse(readFileSync(join(folder, 'rows.join.results.csv')), { bom: true, columns: true });
+  assert.deepEqual(
+    results.map(({ status }) => status),
+    ['done', 'failed', 'failed', 'done'],
+  );
+  assert.equal(Object.values(results[0]).at(-1), 'Ada joined');
 });
 
 test('the declarations accept the examples in the manual, and refuse a misspelt argument', async ({ tabwright }) => {

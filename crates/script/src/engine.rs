@@ -143,12 +143,11 @@ impl<'js> Engine<'js> {
 
     /// These limits end a script even if it catches their errors.
     fn check_limits(&self, error: &Value<'js>) -> Result<(), Stop> {
-        let problem = match self.host.0.borrow().calls_made > MAX_CALLS {
-            true => Problem::TooManyCalls,
-            false if self.clock.has_run_out() => Problem::TooSlow,
-            false => return Ok(()),
-        };
-        Err(stop_at(error, problem))
+        if self.host.0.borrow().calls_made > MAX_CALLS {
+            return Err(stop_at(error, Problem::TooManyCalls));
+        }
+        // The stack of an interrupted loop shows where its function last made a call, and not where the loop is.
+        if self.clock.has_run_out() { Err(Stop { problem: Problem::TooSlow, lines: Vec::new() }) } else { Ok(()) }
     }
 
     fn stop_for(&self, error: Value<'js>) -> Stop {

@@ -93,6 +93,11 @@ impl ToolContext {
         (self.caller.progress)(Progress { done, total, message });
     }
 
+    /// Fails if the output file cannot be written, so that no work is done in vain.
+    pub fn check_writable(&self, name: &OutputName) -> Result<()> {
+        output::check_writable(name, &self.dispatcher.state.home)
+    }
+
     /// Moves the reply's content into an output file. The dispatcher does this for the shared `output_file` argument.
     pub async fn save_output(&self, reply: Reply, name: &OutputName, masker: Option<&Masker>) -> Result<Reply> {
         output::save(reply, name, &self.dispatcher.state.home, masker).await

@@ -213,9 +213,7 @@ impl Dispatcher {
 async fn run_tool(context: &mut ToolContext, call: ParsedCall) -> Result<Reply> {
     let ParsedCall { declaration, tool, scope, .. } = call;
     context.gate.check_not_paused()?;
-    if let Some(name) = &context.shared.output_file {
-        crate::response::output::check_writable(name, &context.dispatcher.state.home)?;
-    }
+    context.shared.output_file.iter().try_for_each(|name| context.check_writable(name))?;
     let cancel = context.caller.cancel.clone();
     let _permit = cancel.run_until_cancelled(context.enter_scope(&scope)).await.ok_or(Interruption::Cancelled)??;
     let (context, actions) = (&*context, context.actions.as_ref());

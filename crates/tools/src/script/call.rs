@@ -1,7 +1,7 @@
 //! Runs one call of a script, and turns its reply into the object or the error that the script receives.
 
 use serde_json::{Map, Value, json};
-use tabwright_browser::{Failure, Fault, Result};
+use tabwright_browser::{Failure, Result};
 use tabwright_policy::Masker;
 use tabwright_protocol::{ErrorCode, agent::Image};
 use tabwright_script::Answer;
@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     dispatch::{ParsedCall, StepOutcome, ToolContext},
     response::{FailureWithReceipt, Part, Reply, output::DataMasker, render},
-    workflow::History,
+    workflow::{History, check_lone_call},
 };
 
 /// What one call came to. All text in it is masked.
@@ -26,31 +26,23 @@ pub struct Outcome {
     pub masked: usize,
 }
 
-/// The call did its work, but a script must not go on as if all were well.
-#[derive(Debug, thiserror::Error)]
-#[error("{text}")]
-struct Doubt {
-    code: ErrorCode,
-    text: String,
-}
-
-impl Fault for Doubt {
-    fn code(&self) -> ErrorCode {
-        self.code
-    }
-}
-
-/// `abandoned` cancels the call unless it has acted by then.
-pub async fn perform(context: &ToolContext, id: u32, call: ParsedCall, abandoned: &CancellationToken) -> Outcome {
+/// `abandoned` cancels the call unless it has acted by then. `entered` gives the values that were typed lately.
+pub async fn perform(
+    context: &ToolContext,
+    id: u32,
+    call: ParsedCall,
+    abandoned: &CancellationToken,
+    entered: impl FnOnce() -> Vec<String>,
+) -> Outcome {
     let (max_chars, recorder) = (call.reply_chars(), History::of(context).recorder_for(&context.agent, &call));
     let StepOutcome { reply, has_acted, masker } = context.steps().run_until(call, recorder.clone(), abandoned).await;
     if has_acted {
         context.gate.mark_acted();
     }
-    let doubt = recorder.record().is_incomplete.then(|| Doubt {
-        code: ErrorCode::Incomplete,
-        text: "The extraction broke off, or its rows are in doubt. The error's `rows` has those so far.".into(),
-    });
+    let doubt = match reply {
+        Ok(_) => check_lone_call(context, recorder.record(), entered).await.err(),
+        Err(_) => None,
+    };
     // A reply can hold megabytes of rows, and masking them on the hub's own thread would hold up other agents.
     let converting = move || Outcome { has_acted, ..convert(id, reply, doubt, max_chars, masker.as_ref()) };
     tokio::task::spawn_blocking(converting).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
@@ -61,17 +53,17 @@ pub fn refuse(context: &ToolContext, id: u32, failure: Failure) -> Outcome {
     convert(id, Err(failure), None, usize::MAX - 1, Some(&context.secrets.strict_masker()))
 }
 
+/// `doubt` is why the script must not go on as if all were well, although the call did its work.
 fn convert(
     id: u32,
     mut reply: Result<Reply>,
-    doubt: Option<Doubt>,
+    doubt: Option<Failure>,
     max_chars: usize,
     masker: Option<&Masker>,
 ) -> Outcome {
     let mut fields = reply.as_mut().map(|reply| std::mem::take(&mut reply.fields)).unwrap_or_default();
     if let (Ok(done), Some(doubt)) = (&mut reply, doubt) {
-        reply =
-            Err(FailureWithReceipt { cause: doubt.into(), receipt: std::mem::take(done).notes_only().parts }.into());
+        reply = Err(FailureWithReceipt { cause: doubt, receipt: std::mem::take(done).notes_only().parts }.into());
     }
     let mut data_masker = DataMasker::new(masker);
     let mut parts = match &reply {

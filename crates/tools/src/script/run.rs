@@ -1,7 +1,7 @@
 //! Runs a script to its end, passing each of its calls to the dispatcher.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, VecDeque},
     sync::Arc,
     time::Duration,
 };
@@ -26,6 +26,7 @@ use super::{
 use crate::{
     arguments::{Shared, bad_combination},
     dispatch::{ParsedCall, ToolContext},
+    json::for_each_text,
     worker::own_program,
 };
 
@@ -33,6 +34,7 @@ use crate::{
 pub const MAX_SCRIPTS_PER_AGENT: usize = 8;
 /// A script pays no tokens for what it reads, and would take the first part of a text for all of it.
 const DEFAULT_CHARS: usize = 1_000_000;
+const MAX_RECENT_CALLS: usize = 10;
 
 /// How many scripts each agent is running.
 static RUNNING: Mutex<BTreeMap<u64, usize>> = Mutex::new(BTreeMap::new());
@@ -78,6 +80,8 @@ struct Runner<'a> {
     turns: HashMap<Option<Value>, Arc<FairMutex<()>>>,
     /// A failed call keeps its turn until the script has caught the error, so that no later call acts if it does not.
     kept_turns: HashMap<u32, OwnedMutexGuard<()>>,
+    /// A page may repeat what was typed, and "Trial and Error Ltd" is then no error message.
+    recent_arguments: VecDeque<Arc<Value>>,
     /// Cancelled when the script has ended, to stop the calls that have not acted yet.
     abandoned: &'a CancellationToken,
     report: Report,
@@ -100,6 +104,7 @@ pub async fn run(parent: &ToolContext, code: String, inputs: Map<String, Value>,
         calls: FuturesUnordered::new(),
         turns: HashMap::new(),
         kept_turns: HashMap::new(),
+        recent_arguments: VecDeque::new(),
         abandoned: &abandoned,
         report: Report::new(program.code),
     };
@@ -160,6 +165,16 @@ impl Runner<'_> {
         let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
         context.report_progress(id.into(), None, format!("call {id}, {tool}{place}"));
         self.report.last_line = line;
+        self.recent_arguments.push_front(Arc::new(arguments.clone().into()));
+        self.recent_arguments.truncate(MAX_RECENT_CALLS);
+        let recent = self.recent_arguments.clone();
+        let entered = move || {
+            let mut texts = Vec::new();
+            recent
+                .iter()
+                .for_each(|arguments| for_each_text(&mut Value::clone(arguments), |it| texts.push(it.clone())));
+            texts
+        };
         let (parsed, tab_before) = (self.parse(&tool, arguments), context.agent.current_tab());
         let in_tab = parsed.iter().map(|(call, _)| call).find(|call| call.declaration.shared.contains(&Shared::TabId));
         let turns = in_tab.map(|call| self.turns.entry(call.arguments.get("tabId").cloned()).or_default().clone());
@@ -169,7 +184,7 @@ impl Runner<'_> {
                 None => None,
             };
             let (outcome, effect) = match parsed {
-                Ok((call, effect)) => (call::perform(context, id, call, abandoned).await, effect),
+                Ok((call, effect)) => (call::perform(context, id, call, abandoned, entered).await, effect),
                 Err(failure) => (call::refuse(context, id, failure), TabEffect::None),
             };
             Some(Finished { line, tool, effect, tab_before, outcome, turn })

@@ -86,6 +86,7 @@ impl Tool for RunScript {
             }
         };
         let timeout = milliseconds("timeoutMs", self.timeout_ms, DEFAULT_TIMEOUT)?;
+        self.output_file.iter().try_for_each(|name| context.check_writable(name))?;
         let report = Box::pin(script::run(context, code, inputs, timeout)).await?;
         report.into_reply(context, self.output_file.as_ref()).await
     }

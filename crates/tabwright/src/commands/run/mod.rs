@@ -18,8 +18,8 @@ use std::{
 use anyhow::{Context as _, bail};
 use indicatif::ProgressBar;
 use tabwright_protocol::ErrorCode;
-use tabwright_store::Database;
-use tabwright_tools::Macro;
+use tabwright_store::{Database, SavedKind};
+use tabwright_tools::{Macro, Script};
 
 use self::{
     batch::{Batch, Rerun},
@@ -31,16 +31,16 @@ use self::{
 };
 use crate::{context::Context, hub::Agent, terminal};
 
-/// Replays a macro with no model, once or for each row of a CSV or .xlsx file
+/// Runs a macro or a script with no model, once or for each row of a CSV or .xlsx file
 ///
 /// Exits with 0 if all went well, 1 if a step or row failed, 2 for a mistake in the arguments or files, 3 if the
 /// person is needed, 4 if there is no browser, 5 if the outcome of an action is unknown, and 130 if interrupted.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A macro file, Tabwright's or BrowserTrace's, or the name of a saved macro
+    /// A macro file, Tabwright's or BrowserTrace's, a script (.js), or the name of a saved macro or script
     #[arg(value_name = "FILE|NAME")]
     source: String,
-    /// A value for one of the macro's inputs. With only NAME, it is read from the environment variable of that name
+    /// A value for one of the inputs. With only NAME, it is read from the environment variable of that name
     #[arg(long = "input", value_name = "NAME[=VALUE]")]
     input_args: Vec<String>,
     /// Run once for each row of this file, whose columns are named after the inputs. Run it again to resume
@@ -61,7 +61,7 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     /// Save the run in the home's outputs folder as a report (.html), a film (.gif), a trace (.jsonl) or a
-    /// Playwright test (.spec.ts)
+    /// Playwright test (.spec.ts). For a script, save its value
     #[arg(long, value_name = "NAME", conflicts_with = "inputs")]
     save: Vec<String>,
     /// Leave the tab open after a run that succeeds
@@ -81,9 +81,10 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
 }
 
 async fn run_task(args: Args, context: &Context) -> anyhow::Result<RunStatus> {
-    let task = load_task(&args.source, context)?;
     let fixed_values =
         args.input_args.iter().map(|pair| parse_input(pair)).collect::<anyhow::Result<rows::Values>>()?;
+    let task = load_task(&args.source, context, &fixed_values)?;
+    anyhow::ensure!(!task.is_script() || args.save.len() < 2, "a script's value is saved once; give one --save");
     let rows = match &args.inputs {
         Some(path) => {
             let reader = RowReader { inputs: &task.inputs, fixed_values: &fixed_values, args: &args.table };
@@ -135,12 +136,32 @@ async fn run_once(runner: &Runner, row: &Row, files: &[String], keep_open: bool)
     Ok(RunStatus::of(result.error))
 }
 
-fn load_task(source: &str, context: &Context) -> anyhow::Result<Task> {
+fn load_task(source: &str, context: &Context, given: &rows::Values) -> anyhow::Result<Task> {
+    let name = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
+    if let Some(script) = load_script(source, context)? {
+        return Ok(Task::of_script(script, &name, given));
+    }
     let workflow = load_macro(source, context)?;
     if workflow.first_url(&tabwright_tools::REGISTRY).is_none() {
         bail!("the macro has no startUrl, so there is no page to run it in");
     }
-    Ok(Task::of_macro(workflow, &Path::new(source).file_stem().unwrap_or_default().to_string_lossy()))
+    Ok(Task::of_macro(workflow, &name))
+}
+
+/// `None` if `source` is no script. Of a saved macro and a saved script with one name, the macro is meant.
+fn load_script(source: &str, context: &Context) -> anyhow::Result<Option<Script>> {
+    let path = Path::new(source);
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("js") || ending.eq_ignore_ascii_case("mjs")) {
+        let code = rows::read_text(path).with_context(|| source.to_owned())?;
+        return Ok(Some(Script { code, ..Script::default() }));
+    }
+    if path.is_file() {
+        return Ok(None);
+    }
+    let database = Database::open(&context.home)?;
+    let is_saved = |kind| database.find_saved(kind, source, |_| true).map(|found| !found.is_empty());
+    let is_script = is_saved(SavedKind::Script)? && !is_saved(SavedKind::Macro)?;
+    Ok(is_script.then(|| Script::load(&database, source, |_| true)).transpose()?)
 }
 
 fn load_macro(source: &str, context: &Context) -> anyhow::Result<Macro> {

@@ -1,12 +1,15 @@
-//! What is run for one row. The rest of the command knows nothing of macros.
+//! What is run for one row. The rest of the command knows nothing of macros or scripts.
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
-use tabwright_tools::{Input, Macro};
+use tabwright_policy::is_credential_name;
+use tabwright_tools::{Input, Macro, Script};
 
 use super::rows::Values;
 
 const MAX_SUMMARY_CHARS: usize = 500;
+/// The most that the tool allows. A person at a terminal can interrupt a script.
+const SCRIPT_TIMEOUT_MS: u64 = 3_600_000;
 
 pub struct Task {
     /// Names the results file and the agent.
@@ -28,6 +31,27 @@ impl Task {
             arguments: json!({"macro": workflow}),
             summarize: summarize_steps,
         }
+    }
+
+    /// `given` are the values from the command line, which a script that passes its inputs on takes whatever their names.
+    pub fn of_script(script: Script, name: &str, given: &Values) -> Self {
+        let mut names = script.all_inputs();
+        names.extend(given.keys().filter(|_| script.takes_any_input()).map(|name| (name.clone(), false)));
+        let input = |(name, is_optional): (String, bool)| {
+            let input = Input { default: is_optional.then(String::new), secret: is_credential_name(&name) };
+            (name, input)
+        };
+        Self {
+            name: name.into(),
+            inputs: names.into_iter().map(input).collect(),
+            tool: "run_script",
+            arguments: json!({"code": script.code, "timeoutMs": SCRIPT_TIMEOUT_MS}),
+            summarize: summarize_value,
+        }
+    }
+
+    pub fn is_script(&self) -> bool {
+        self.arguments.get("code").is_some()
     }
 
     /// Fails on a value for no input, and on an input that has neither a value nor a default.
@@ -76,4 +100,15 @@ fn summarize_steps(reply: &str) -> String {
     let last = steps.pop();
     steps.retain(|line| [" bytes to ", "; healed: ", "; as recorded"].iter().any(|sign| line.contains(sign)));
     steps.into_iter().chain(last).collect::<Vec<_>>().join(" | ")
+}
+
+/// What the script returned, on one line.
+fn summarize_value(reply: &str) -> String {
+    let mut lines = reply.lines();
+    let first = lines.next().unwrap_or_default();
+    let nonce = lines.next().and_then(|mark| mark.strip_prefix("<page ")?.split(' ').next());
+    match nonce.filter(|_| first == "returned").map(|nonce| format!("</page {nonce}>")) {
+        Some(closing) => lines.take_while(|line| *line != closing).collect::<Vec<_>>().join(" "),
+        None => first.to_owned(),
+    }
 }

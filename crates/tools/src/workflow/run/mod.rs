@@ -1,6 +1,7 @@
 //! Runs a workflow's steps. Each goes through the dispatcher, and so through the same checks as an agent's own call.
 
 mod check;
+mod lone_call;
 mod optional;
 mod outcomes;
 mod reply;
@@ -10,6 +11,7 @@ use std::{sync::Arc, time::Duration};
 
 use check::Checker;
 use futures_util::future::BoxFuture;
+pub use lone_call::check_lone_call;
 use tabwright_browser::{
     Failure, Fault, Gate, Result, Target,
     dom::{TargetError, locators},
