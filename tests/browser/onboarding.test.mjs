@@ -6,6 +6,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { Agent, assert, Tabwright, temporaryFolder, test, until } from '../harness/index.mjs';
+import { picture } from '../harness/popup.mjs';
+import { startDisplay } from '../harness/processes.mjs';
 
 /** Runs in an empty user's home, so that no real client's settings are read or written. */
 function run(tabwright, args, home = temporaryFolder()) {
@@ -30,6 +32,7 @@ test('setup asks, waits for the browser, and leaves a client entry that works', 
   let screen = '';
   setup.stdout.on('data', (chunk) => (screen += chunk));
   for (const [question, answer] of [
+    ['Go ahead', 'n\r'],
     ['Which clients', '\r'],
     ['Only in', '\r'],
     ['Add a short section', 'n\r'],
@@ -54,6 +57,40 @@ test('setup asks, waits for the browser, and leaves a client entry that works', 
   t.after(() => agent.close());
   await tabwright.ok('sites', 'allow', new URL(site.page('')).hostname);
   assert.match(await agent.open('<h1>First task</h1>'), /First task/);
+});
+
+test('one answer sets everything up, and the extension then welcomes the person', async ({ newBrowser, t }) => {
+  const tabwright = await ownTabwright(t);
+  const home = temporaryFolder();
+  mkdirSync(join(home, '.claude'));
+  const extension = await tabwright.ok('extension');
+  const person = await newBrowser({ extension });
+  person.mayLoseFocus();
+  await person.openTab('chrome://extensions/', { active: true });
+
+  const display = await startDisplay();
+  t.after(display.close);
+  const env = { ...tabwright.env, HOME: home, TERM: 'xterm', SHELL: '/bin/sh', BINARY: tabwright.binary };
+  const options = { env: { ...env, DISPLAY: display.name }, cwd: home };
+  const setup = spawn('script', ['-qec', 'PATH= exec "$BINARY" setup', '/dev/null'], options);
+  t.after(() => setup.kill());
+  const ended = once(setup, 'close');
+  let screen = '';
+  setup.stdout.on('data', (chunk) => (screen += chunk));
+  await until(() => screen.includes('Go ahead'), 'the question');
+  setup.stdin.write('\r');
+  assert.deepEqual(await ended, [0, null]);
+  assert.match(screen, /which is on your clipboard[^]*Your browser is connected/);
+  for (const file of ['.claude.json', '.claude/CLAUDE.md', '.claude/settings.json'])
+    assert.match(readFileSync(join(home, file), 'utf8'), /tabwright/);
+
+  const welcome = await person.tab('welcome.html');
+  await welcome.until(() => document.body.innerText.includes('This browser is connected'));
+  await picture(welcome, 'welcome', 900);
+  await welcome.close();
+  await person.reloadExtension();
+  await tabwright.ok('call', 'tabs_context');
+  assert.ok(!(await person.tabs()).some(({ url }) => url.includes('welcome')));
 });
 
 test('doctor passes on a sound install, by a round trip that leaves no tab behind', async ({ tabwright, agent }) => {
@@ -97,7 +134,7 @@ test('doctor names each broken link with its fix', async ({ t }) => {
   assert.equal(code, 1);
   for (const expected of [
     /FAIL +permissions.*\n.*chmod go-rwx .*browser\.secret/,
-    /FAIL +config .*line 2: unknown field `sits`/,
+    /FAIL +config .*line 2: there is no setting `sits`/,
     /note +database .*set aside/,
     /FAIL +clients +Claude Code .*version 0\.0\.1.*\n.*setup --client claude-code/,
     /FAIL +clients +Cursor .*not there.*\n.*setup --client cursor/,

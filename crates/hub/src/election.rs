@@ -18,12 +18,18 @@ const RECORD_FILE: &str = "hub.json";
 const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy, strum::Display)]
-pub(crate) enum Lock {
+pub enum Lock {
     #[strum(to_string = "hub.lock")]
     Hub,
     /// Held by the agent that is starting a hub, so that agents that start together launch only one process.
     #[strum(to_string = "start.lock")]
     Start,
+    /// Held by the process that has the separate browser profile open.
+    #[strum(to_string = "browser.lock")]
+    Browser,
+    /// Shared by the agents that need that browser to stay open.
+    #[strum(to_string = "browser-users.lock")]
+    BrowserUsers,
 }
 
 impl Lock {
@@ -32,8 +38,21 @@ impl Lock {
     }
 
     /// The lock is held until the returned file is dropped. `None` if another process still holds it after `max_wait`.
-    pub(crate) async fn acquire(self, home: &Home, max_wait: Duration) -> io::Result<Option<File>> {
+    pub async fn acquire(self, home: &Home, max_wait: Duration) -> io::Result<Option<File>> {
         self.acquire_with(home, File::lock, max_wait).await
+    }
+
+    pub async fn acquire_shared(self, home: &Home, max_wait: Duration) -> io::Result<Option<File>> {
+        self.acquire_with(home, File::lock_shared, max_wait).await
+    }
+
+    /// Whether a process holds it exclusively.
+    pub fn is_held(self, home: &Home) -> io::Result<bool> {
+        match self.open(home)?.try_lock_shared() {
+            Ok(()) => Ok(false),
+            Err(TryLockError::WouldBlock) => Ok(true),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
     }
 
     async fn acquire_with(
@@ -53,7 +72,7 @@ impl Lock {
 /// Waits briefly for a hub that is shutting down to exit. This takes the lock in shared mode, because other processes
 /// would mistake the holder of an exclusive lock for the hub.
 pub(crate) async fn wait_for_hub_exit(home: &Home) -> io::Result<()> {
-    Lock::Hub.acquire_with(home, File::lock_shared, EXIT_TIMEOUT).await.map(drop)
+    Lock::Hub.acquire_shared(home, EXIT_TIMEOUT).await.map(drop)
 }
 
 /// The contents of `hub.json`, which tells clients where the hub listens.
@@ -80,14 +99,13 @@ impl HubRecord {
 
 /// The record of the running hub. A record that a killed hub left behind is ignored.
 pub fn running_hub(home: &Home) -> io::Result<Option<HubRecord>> {
-    match Lock::Hub.open(home)?.try_lock_shared() {
-        Ok(()) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(error),
-        Err(TryLockError::WouldBlock) => match fs::read(home.path().join(RECORD_FILE)) {
-            Ok(record) => Ok(Some(serde_json::from_slice(&record)?)),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(error),
-        },
+    if !Lock::Hub.is_held(home)? {
+        return Ok(None);
+    }
+    match fs::read(home.path().join(RECORD_FILE)) {
+        Ok(record) => Ok(Some(serde_json::from_slice(&record)?)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
     }
 }
 

@@ -11,7 +11,7 @@ pub mod secrets;
 pub mod server;
 mod wire;
 
-pub use election::{HubRecord, running_hub};
+pub use election::{HubRecord, Lock, running_hub};
 pub use error::HubError;
 pub use ports::Ports;
 pub use wire::version;

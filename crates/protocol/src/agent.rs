@@ -21,7 +21,10 @@ pub enum ToolSet {
     All,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// As an agent's `profile`, this means the one that `tabwright browser` opens, whatever that is named.
+pub const SEPARATE_PROFILE: &str = "tabwright browser";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AgentIdentity {
     /// Stays the same when the agent reconnects, so that it gets its tabs back.
     pub id: String,
@@ -30,9 +33,18 @@ pub struct AgentIdentity {
     pub tools: ToolSet,
     /// The only browser profile that the agent may use.
     pub profile: Option<String>,
+    #[serde(default)]
+    pub grants: CommandLineGrants,
     /// The hub sets this. It is not serialized, so an agent cannot claim another door.
     #[serde(skip)]
     pub door: Door,
+}
+
+/// The sites that `--allow` names. They count only for an agent that is confined to the separate profile.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CommandLineGrants {
+    pub sites: Vec<String>,
+    pub unattended: bool,
 }
 
 /// How an agent reaches the hub. MCP Center and other extensions do not authenticate with a secret, so each has

@@ -71,6 +71,9 @@ pub struct ProfileStatus {
     pub browser: String,
     /// False if the profile disconnected a moment ago and may still reconnect.
     pub connected: bool,
+    /// It is the profile that `tabwright browser` opens.
+    #[serde(default)]
+    pub is_separate: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -6,8 +6,9 @@ use crate::ids::{GroupId, TabId, WindowId};
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
     #[error(
-        "No browser is connected. Ask the person to open the browser that has the Tabwright extension, \
-         or to install it with `tabwright setup`."
+        "No browser is connected. Ask the person to open the browser that has the Tabwright extension, which \
+         `tabwright setup` installs; or, for a separate profile with no set-up, to add `--launch` to this server's \
+         command or run `tabwright browser`."
     )]
     NoBrowser,
     #[error("The browser profile {name:?} is not connected. Ask the person to open it.{}", connected_hint(connected))]

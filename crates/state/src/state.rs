@@ -75,6 +75,7 @@ impl State {
     pub fn join(&self, identity: AgentIdentity) -> tabwright_browser::Result<Arc<Agent>> {
         let agent = self.agents.add(identity, self.config.current_or_closed().limits.agents)?;
         self.audit.start_session(&agent);
+        self.grants.start_session(&agent.identity);
         Ok(agent)
     }
 

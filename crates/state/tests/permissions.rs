@@ -16,7 +16,9 @@ fn open(folder: &tempfile::TempDir) -> Arc<State> {
 }
 
 fn join(state: &Arc<State>, name: &str, door: Door) -> Arc<Agent> {
-    state.join(AgentIdentity { id: name.into(), name: name.into(), tools: ToolSet::All, profile: None, door }).unwrap()
+    state
+        .join(AgentIdentity { id: name.into(), name: name.into(), tools: ToolSet::All, door, ..Default::default() })
+        .unwrap()
 }
 
 fn site(host: &str) -> PermissionRequest {

@@ -184,3 +184,25 @@ fn loosening_is_judged_by_effect() {
         "a.example can now be used by MCP Center. Agents can now connect over HTTP."
     );
 }
+
+#[test]
+fn a_mistake_is_explained_in_plain_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = ConfigFile::new(&tabwright_store::Home::at(folder.path()).unwrap());
+    for (text, said) in [
+        ("[sites]\nshop.test = { access = \"allow\" }", "needs quotes, as in \"shop.test\" = { access = \"allow\" }"),
+        ("[sites]\nlocalhost:3000 = { access = \"allow\" }", "needs quotes, as in \"localhost:3000\""),
+        ("[sites]\nshop.test = deny", "\"shop.test\" = { access = \"deny\" }"),
+        ("[sites]\n\"a.test\" = { access = allow }", "a word needs quotes"),
+        ("[sites]\n“a.test” = { access = \"allow\" }", "curly quotes"),
+        ("[sites]\n\"a.test\" = { access = \"readonly\" }", "no choice `readonly` here; use `allow`"),
+        ("[uploads]\nfolders = [\"C:\\Users\\Ada\"]", "single quotes"),
+        ("[uploads]\nfolders = \"/srv\"", "a list in brackets"),
+        ("[http]\nenabled = yes", "write true"),
+        ("\nport = \"80\"", "a number from 1 to 65535"),
+        ("\n[limit]", "no setting `limit` here"),
+    ] {
+        let error = file.parse(text).unwrap_err().to_string();
+        assert!(error.contains("line 2") && error.contains(said), "{error}");
+    }
+}

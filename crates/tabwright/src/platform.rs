@@ -31,8 +31,40 @@ pub async fn shutdown_signal() {
     tokio::signal::ctrl_c().await.ok();
 }
 
+pub fn find_browser() -> Option<PathBuf> {
+    browser_candidates().iter().find_map(|candidate| which::which(candidate).ok())
+}
+
+/// The folder in which a browser that is a snap may write. Ubuntu's `chromium-browser` is a script that starts one.
+pub fn snap_folder(program: &Path) -> Option<PathBuf> {
+    let name = program.file_name()?.to_str()?.trim_end_matches("-browser");
+    let is_wrapper = program.ends_with("chromium-browser") && Path::new("/snap/bin/chromium").exists();
+    (program.parent()?.ends_with("snap/bin") || is_wrapper)
+        .then_some(std::env::home_dir()?.join("snap").join(name).join("common"))
+}
+
+/// The id of a browser that is installed as a Flatpak.
+pub fn flatpak_browser() -> Option<&'static str> {
+    let roots = [Some("/var/lib".into()), std::env::home_dir().map(|home| home.join(".local/share"))];
+    let is_installed =
+        |id: &&str| roots.iter().flatten().any(|root: &PathBuf| root.join("flatpak/app").join(id).exists());
+    ["com.google.Chrome", "org.chromium.Chromium", "com.microsoft.Edge", "com.brave.Browser"]
+        .into_iter()
+        .find(is_installed)
+}
+
+/// Opens the browser's page of extensions, and says whether it could. Only macOS has a way to: Chrome ignores that
+/// address on its command line.
+pub fn open_extensions_page() -> bool {
+    let app = find_browser().filter(|_| cfg!(target_os = "macos"));
+    app.as_deref().and_then(|program| program.ancestors().nth(3)).is_some_and(|app| {
+        let status = std::process::Command::new("open").arg("-a").arg(app).arg("chrome://extensions").status();
+        status.is_ok_and(|status| status.success())
+    })
+}
+
 /// Where Chrome, Chromium, Edge and Brave usually are: names to look for on PATH, then paths.
-pub fn browser_candidates() -> Vec<PathBuf> {
+fn browser_candidates() -> Vec<PathBuf> {
     let on_path = [
         "google-chrome",
         "google-chrome-stable",

@@ -26,7 +26,8 @@ impl TestHub {
     }
 
     pub fn agent_at(&self, name: &str, door: Door) -> Arc<Agent> {
-        let identity = AgentIdentity { id: name.into(), name: name.into(), tools: ToolSet::All, profile: None, door };
+        let identity =
+            AgentIdentity { id: name.into(), name: name.into(), tools: ToolSet::All, door, ..Default::default() };
         self.state.join(identity).unwrap()
     }
 

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "8f44830f02cb074b";
+const BUILD_STAMP = "27d4028dcca72054";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -97,6 +97,10 @@ function browserBrand() {
   const real = brands.filter(({ brand }) => !/not.*brand/i.test(brand));
   return real.find(({ brand }) => brand !== "Chromium") ?? real[0] ?? { brand: "Chromium", version: "" };
 }
+var isSeparateProfile = () => fetch("/separate-profile").then(
+  ({ ok }) => ok,
+  () => false
+);
 async function identify() {
   const [id, run, { profileName }] = await Promise.all([
     storedId(chrome.storage.local, "profileId", () => crypto.randomUUID()),
@@ -104,7 +108,7 @@ async function identify() {
     chrome.storage.local.get("profileName")
   ]);
   await storeRunMarker();
-  return { id, run, name: profileName ?? null, ...browserBrand() };
+  return { id, run, name: profileName ?? null, isSeparate: await isSeparateProfile(), ...browserBrand() };
 }
 
 // extension/src/shared/pairing.ts
@@ -1051,6 +1055,23 @@ async function moveToBackground(openerId, openedId) {
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }
 
+// extension/src/background/welcome.ts
+function isSettingUp({ url = "" }) {
+  return /^(chrome|edge|brave):\/\/extensions\b/.test(url) || url.startsWith(chrome.runtime.getURL("options.html"));
+}
+async function welcomeOnce() {
+  const { isWelcomed } = await chrome.storage.local.get("isWelcomed");
+  const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  if (isWelcomed || !tab || !isSettingUp(tab)) return;
+  await chrome.storage.local.set({ isWelcomed: true });
+  await chrome.tabs.create({ url: "welcome.html", windowId: tab.windowId });
+}
+function welcomeNewUsers() {
+  const welcome = () => void navigator.locks.request("welcome", welcomeOnce);
+  chrome.runtime.onInstalled.addListener(({ reason }) => reason === "install" && welcome());
+  onConnectionChange(({ kind }) => kind === "connected" && welcome());
+}
+
 // extension/src/background/worker.ts
 void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
 handleControls();
@@ -1060,6 +1081,7 @@ relayTabEvents();
 movePopupsToBackground();
 restoreTabBadgesOnNavigation();
 relayExternalRequests();
+welcomeNewUsers();
 stayConnected({
   handlers: {
     ...unlessPaused(debuggerCalls),

@@ -49,6 +49,7 @@ impl Fixture {
         fixture.options.version = version.clone();
         let finder = HubFinder { home: self.home.clone(), ports: None, version, starter: Box::new(fixture) };
         let identity = AgentIdentity {
+            grants: Default::default(),
             id: id.into(),
             name: id.into(),
             tools: ToolSet::All,

@@ -97,6 +97,7 @@ pub enum ExtensionEvent {
 
 /// Which browser profile an extension runs in.
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct BrowserIdentity {
     /// Stays the same for as long as the extension is installed in the profile.
     pub id: String,
@@ -104,6 +105,9 @@ pub struct BrowserIdentity {
     pub run: String,
     /// What the person has named the profile.
     pub name: Option<String>,
+    /// It is the profile that `tabwright browser` opens.
+    #[serde(default)]
+    pub is_separate: bool,
     pub brand: String,
     pub version: String,
 }

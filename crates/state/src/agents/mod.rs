@@ -151,7 +151,7 @@ mod tests {
     /// Joins with a limit of two agents.
     fn join(agents: &Agents, id: &str) -> Result<Arc<Agent>, StateError> {
         let (tools, door) = Default::default();
-        agents.add(AgentIdentity { id: id.into(), name: "claude".into(), tools, profile: None, door }, 2)
+        agents.add(AgentIdentity { id: id.into(), name: "claude".into(), tools, door, ..Default::default() }, 2)
     }
 
     fn load(folder: &tempfile::TempDir) -> Agents {

@@ -81,7 +81,7 @@ mod tests {
         let agents = Agents::load(&database, &Arc::new(Profiles::load(&database).unwrap())).unwrap();
         let [holder, other] = ["holder", "other"].map(|id| {
             let (tools, door) = Default::default();
-            agents.add(AgentIdentity { id: id.into(), name: id.into(), tools, profile: None, door }, 2).unwrap()
+            agents.add(AgentIdentity { id: id.into(), name: id.into(), tools, door, ..Default::default() }, 2).unwrap()
         });
         let (scheduler, limits, tab) = (Scheduler::default(), Limits::default(), TabId(1));
         let locks = TabLocks::new(&Arc::new(ConfigFile::new(&home)), &scheduler);

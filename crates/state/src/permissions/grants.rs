@@ -7,7 +7,8 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tabwright_policy::{Grant, Host, RuleSet, Site, Verdict};
+use tabwright_policy::{Access, Grant, Host, Rule, RuleSet, Site, SiteRules, Verdict};
+use tabwright_protocol::agent::{AgentIdentity, SEPARATE_PROFILE};
 use tabwright_store::Config;
 use tokio::time::Instant;
 
@@ -26,6 +27,7 @@ pub struct Grants {
 #[derive(Default)]
 struct SessionGrants {
     sites: BTreeSet<Site>,
+    from_command_line: SiteRules,
     approvals: Vec<(PermissionRequest, Instant)>,
 }
 
@@ -40,13 +42,26 @@ impl Grants {
     }
 
     pub(super) fn verdict_for(&self, agent_id: &str, rule_set: &RuleSet, config: &Config, host: &Host) -> Verdict {
-        let is_granted = |site| self.sessions.lock().get(agent_id).is_some_and(|grants| grants.sites.contains(&site));
-        match config.decide(rule_set, host) {
-            Verdict::Ask if is_granted(host.site_to_grant()) => {
+        let (verdict, sessions) = (config.decide(rule_set, host), self.sessions.lock());
+        let Some(session) = sessions.get(agent_id).filter(|_| verdict == Verdict::Ask) else { return verdict };
+        match session.from_command_line.decide(host, &config.sensitive) {
+            Verdict::Ask if session.sites.contains(&host.site_to_grant()) => {
                 Verdict::Granted(Grant { acts: true, ..Grant::default() })
             }
             verdict => verdict,
         }
+    }
+
+    /// Grants the sites that the agent's command line names. Whoever can start an agent can write that, so it never
+    /// opens a site in a profile of the person's own.
+    pub(crate) fn start_session(&self, AgentIdentity { id, profile, grants, .. }: &AgentIdentity) {
+        if profile.as_deref() != Some(SEPARATE_PROFILE) || grants.sites.is_empty() {
+            return;
+        }
+        let rule = Rule { unattended: grants.unattended, ..Access::Allow.into() };
+        let rules = grants.sites.iter().filter_map(|site| Some((site.parse().ok()?, rule))).collect();
+        self.sessions.lock().entry(id.clone()).or_default().from_command_line = rules;
+        self.audit.record_decision_by("command line", id, &grants.sites.join(", "), rule.to_string());
     }
 
     pub fn sites(&self, agent_id: &str) -> Vec<Site> {

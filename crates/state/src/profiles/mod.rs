@@ -47,7 +47,7 @@ const RECONNECT_TIMEOUT: Duration = Duration::from_secs(45);
 pub(crate) enum ProfileSelector<'a> {
     Key(&'a str),
     Name(&'a str),
-    /// Any profile, preferring the one that has been known the longest.
+    /// Any profile, preferring the person's own, and of those the one that has been known the longest.
     Any,
 }
 
@@ -135,6 +135,7 @@ impl Profiles {
             name: record.name.clone(),
             browser: record.browser.clone(),
             connected: self.by_key(key).is_some(),
+            is_separate: record.is_separate,
         };
         registry.profiles.iter().filter(|(key, _)| is_expected(key)).map(describe).collect()
     }
@@ -180,7 +181,9 @@ impl Profiles {
             ProfileSelector::Name(name) => record.is_named(name),
             ProfileSelector::Any => true,
         });
-        matching.map(|(key, _)| key.clone()).collect()
+        let mut matching: Vec<_> = matching.collect();
+        matching.sort_by_key(|(_, record)| record.is_separate);
+        matching.into_iter().map(|(key, _)| key.clone()).collect()
     }
 
     /// The key of the first matching profile that is connected or expected back, and when it was last connected.

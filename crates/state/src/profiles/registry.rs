@@ -2,7 +2,10 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use tabwright_protocol::extension::{BrowserIdentity, tabs::ChromeTabId};
+use tabwright_protocol::{
+    agent::SEPARATE_PROFILE,
+    extension::{BrowserIdentity, tabs::ChromeTabId},
+};
 
 use crate::names::{single_line, unique_name};
 
@@ -38,6 +41,8 @@ pub(super) struct ProfileRecord {
     pub browser: String,
     /// This is stored so that a restarted hub knows which profiles to wait for.
     pub connected: bool,
+    #[serde(default)]
+    pub is_separate: bool,
     /// The run of the browser that `ids` belongs to.
     run: String,
     #[serde(with = "indexmap::map::serde_seq")]
@@ -60,7 +65,7 @@ impl Registry {
             record.run.clone_from(&identity.run);
             record.ids.clear();
         }
-        record.connected = true;
+        (record.connected, record.is_separate) = (true, identity.is_separate);
         record.browser = single_line(&format!("{} {}", identity.brand, identity.version), MAX_NAME_CHARS);
         let name = record.name.clone();
         if self.profiles.len() > MAX_PROFILES
@@ -108,7 +113,7 @@ impl Registry {
 
 impl ProfileRecord {
     pub fn is_named(&self, name: &str) -> bool {
-        self.name.to_lowercase() == name.to_lowercase()
+        if name == SEPARATE_PROFILE { self.is_separate } else { self.name.to_lowercase() == name.to_lowercase() }
     }
 }
 
@@ -120,7 +125,14 @@ mod tests {
 
     fn browser(run: &str, name: Option<&str>) -> BrowserIdentity {
         let (brand, version) = ("Google Chrome".into(), "156".into());
-        BrowserIdentity { id: String::new(), run: run.into(), name: name.map(Into::into), brand, version }
+        BrowserIdentity {
+            id: String::new(),
+            run: run.into(),
+            name: name.map(Into::into),
+            is_separate: false,
+            brand,
+            version,
+        }
     }
 
     fn after_restart(registry: &Registry) -> Registry {

@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::Config;
+use super::{Config, mistakes};
 use crate::{
     ConfigError, Home,
     files::{line_number, read_if_present},
@@ -57,8 +57,14 @@ impl ConfigFile {
     }
 
     pub fn parse(&self, text: &str) -> Result<Config, ConfigError> {
-        let mut config: Config =
-            toml_edit::de::from_str(text).map_err(|error| self.invalid_at(text, error.span(), error.message()))?;
+        let mut config: Config = toml_edit::de::from_str(text).map_err(|error| {
+            let number = line_number(text, error.span().map_or(0, |span| span.start));
+            let lines: Vec<_> = text.lines().take(number).collect();
+            let section = lines.iter().rev().find(|line| line.trim_start().starts_with('['));
+            let is_in_sites = section.is_some_and(|section| section.contains("sites]"));
+            let problem = mistakes::explain(lines.last().unwrap_or(&""), is_in_sites, error.message());
+            self.invalid_at(text, error.span(), &problem)
+        })?;
         config.apply_version().map_err(|rule| {
             let span = text.find(&rule.to_string()).map(|start| start..start);
             let problem =

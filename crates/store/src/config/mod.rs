@@ -5,6 +5,7 @@ mod edit;
 mod file;
 mod loosening;
 mod migration;
+mod mistakes;
 mod uploads;
 
 use std::{

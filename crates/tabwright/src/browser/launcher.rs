@@ -6,12 +6,13 @@
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use anyhow::{Context as _, bail};
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 use tabwright_store::ConfigFile;
 use tokio::{process::Child, time::timeout};
 
@@ -35,6 +36,7 @@ pub struct LaunchOptions {
 /// A running browser. Dropping this closes the DevTools pipe, which makes the browser quit.
 pub struct BrowserProcess {
     pub program: PathBuf,
+    pub profile: PathBuf,
     process: Child,
     extension: PathBuf,
     pipe: Option<DevToolsPipe>,
@@ -48,20 +50,26 @@ impl LaunchOptions {
     pub fn find_program(&self, context: &Context) -> anyhow::Result<PathBuf> {
         match self.browser.as_ref().or(ConfigFile::new(&context.home).current_or_closed().browser.as_ref()) {
             Some(chosen) => which::which(chosen).with_context(|| format!("cannot run {}", chosen.display())),
-            None => platform::browser_candidates().iter().find_map(|candidate| which::which(candidate).ok()).context(
-                "found no Chrome, Chromium, Edge or Brave. Install one, or name yours with --browser or TABWRIGHT_BROWSER",
-            ),
+            None => platform::find_browser().with_context(|| match platform::flatpak_browser() {
+                Some(name) => format!("{name} is a Flatpak, which cannot be launched this way. Load the extension into it with `tabwright setup`"),
+                None => "found no Chrome, Chromium, Edge or Brave. Install one, or name yours with --browser or TABWRIGHT_BROWSER".into(),
+            }),
         }
     }
 
     pub async fn launch(&self, program: PathBuf, context: &Context, flags: &[&str]) -> anyhow::Result<BrowserProcess> {
         let extension = unpacked::write(&context.home, context.ports()?)?;
         let log = context.home.path().join("browser.log");
+        let profile = profile_folder(&program, context);
         let ((input, commands), (replies, output)) = (io::pipe()?, io::pipe()?);
         let process = platform::browser_with_pipes(&program, &input, &output)?
-            .arg(format!("--user-data-dir={}", context.home.path().join("profile").display()))
+            .arg(format!("--user-data-dir={}", profile.display()))
             .args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"])
             .args(["--no-first-run", "--no-default-browser-check"])
+            // A debugging pipe would otherwise set `navigator.webdriver`, and many sites then refuse a sign-in.
+            .arg("--disable-blink-features=AutomationControlled")
+            // From an elevated shell, Chrome would otherwise start itself again without the pipes.
+            .args(cfg!(windows).then_some("--do-not-de-elevate"))
             .args(self.is_headless().then_some(["--headless", "--window-size=1280,900"]).into_iter().flatten())
             // Chrome will not start as root with its sandbox on.
             .args(platform::is_root().then_some("--no-sandbox"))
@@ -73,13 +81,24 @@ impl LaunchOptions {
         drop((input, output));
 
         let pipe = DevToolsPipe { commands, replies: BufReader::new(replies) }
-            .load_extension(unpacked::copy_without_stamp(&extension)?)
+            .load_extension(unpacked::copy_into_profile(&extension, &profile)?)
             .await;
         let pipe = pipe.with_context(|| {
             let stderr = std::fs::read_to_string(&log).unwrap_or_default();
             format!("{} did not load the extension. {}", program.display(), stderr.lines().last().unwrap_or_default())
         })?;
-        Ok(BrowserProcess { program, process, extension, pipe: Some(pipe) })
+        Ok(BrowserProcess { program, profile, process, extension, pipe: Some(pipe) })
+    }
+}
+
+/// A snap sees neither hidden folders nor `/tmp`, so its profile goes into the folder that it has for itself.
+fn profile_folder(program: &Path, context: &Context) -> PathBuf {
+    let home = context.home.path();
+    match platform::snap_folder(program) {
+        Some(folder) => {
+            folder.join("tabwright").join(hex::encode(&Sha256::digest(home.as_os_str().as_encoded_bytes())[..8]))
+        }
+        None => home.join("profile"),
     }
 }
 
@@ -94,7 +113,8 @@ impl BrowserProcess {
         while timeout(POLL_INTERVAL, self.process.wait()).await.is_err() {
             let on_disk = read_version();
             if let Some(pipe) = self.pipe.take_if(|_| !on_disk.contains(&None) && on_disk != loaded) {
-                self.pipe = Some(pipe.load_extension(unpacked::copy_without_stamp(&self.extension)?).await?);
+                let copy = unpacked::copy_into_profile(&self.extension, &self.profile)?;
+                self.pipe = Some(pipe.load_extension(copy).await?);
                 loaded = on_disk;
             }
         }

@@ -18,6 +18,8 @@ const FOLDER: &str = "extension";
 /// Its content changes whenever any other file of the build does. A running extension then reloads itself.
 pub const BUILD_STAMP_FILE: &str = "build.txt";
 pub const PAIRING_FILE: &str = "pairing.json";
+/// Tells the extension that it runs in the profile of `tabwright browser`.
+const SEPARATE_PROFILE_FILE: &str = "separate-profile";
 
 pub fn folder(home: &Home) -> PathBuf {
     home.path().join(FOLDER)
@@ -50,7 +52,7 @@ pub fn is_current(home: &Home) -> bool {
 
 /// Copies the extension into the launcher's profile without the build stamp, so that the copy never reloads itself.
 /// Chrome disables an extension that was loaded through DevTools if it does so.
-pub fn copy_without_stamp(folder: &Path) -> io::Result<PathBuf> {
+pub fn copy_into_profile(folder: &Path, profile: &Path) -> io::Result<PathBuf> {
     fn copy(from: &Path, to: &Path) -> io::Result<()> {
         if from.is_file() {
             return fs::copy(from, to).map(drop);
@@ -62,8 +64,10 @@ pub fn copy_without_stamp(folder: &Path) -> io::Result<PathBuf> {
             .filter(|name| *name != BUILD_STAMP_FILE)
             .try_for_each(|name| copy(&from.join(name), &to.join(name)))
     }
-    let in_profile = folder.with_file_name("profile").join(FOLDER);
-    copy(folder, &in_profile).map(|()| in_profile)
+    let in_profile = profile.join(FOLDER);
+    copy(folder, &in_profile)?;
+    fs::write(in_profile.join(SEPARATE_PROFILE_FILE), "")?;
+    Ok(in_profile)
 }
 
 fn write_files(home: &Home, files: &Dir) -> io::Result<()> {

@@ -10,7 +10,8 @@ use super::{Folders, SERVER_NAME, ServerEntry};
 /// The commands that can grant something, reveal the browser's secret, or remove these rules. Each is denied with
 /// all its subcommands, because a rule for `sites allow` would miss an option placed between the two words. A leading
 /// `--port` is denied for the same reason.
-const COMMANDS: [&str; 8] = ["sites", "uploads", "secrets", "doors", "pair", "extension", "setup", "--port"];
+const COMMANDS: [&str; 9] =
+    ["sites", "uploads", "secrets", "doors", "pair", "extension", "setup", "--launch", "--port"];
 const REASON: &str = "Only the person changes what Tabwright allows. Ask them.";
 
 pub fn claude_code(folders: &Folders) -> Vec<String> {

@@ -1,8 +1,8 @@
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use tabwright_hub::server::{Options, Server};
 
-use crate::{browser::unpacked, context::Context, hub::READY_LINE, platform};
+use crate::{browser::unpacked, context::Context, hub, platform};
 
 /// Runs the hub in the foreground
 ///
@@ -19,9 +19,7 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     std::env::set_current_dir(context.home.path())?;
     let bound = async { anyhow::Ok(Server::bind(context.home.clone(), Options::new(context.ports()?)).await?) }.await;
     if args.background {
-        let report = bound.as_ref().map_or_else(|error| error.to_string().replace('\n', " "), |_| READY_LINE.into());
-        // The process that started this hub may have exited and closed the pipe.
-        writeln!(std::io::stdout(), "{report}").ok();
+        hub::report_start(&bound);
     }
     let server = bound?;
     if let Err(error) = unpacked::upgrade(&context.home) {

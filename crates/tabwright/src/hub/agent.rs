@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tabwright_hub::client::HubClient;
 use tabwright_protocol::{
-    agent::{AgentIdentity, AgentLifetime, Door, ToolCall, ToolResult, ToolSet},
+    agent::{AgentIdentity, AgentLifetime, ToolCall, ToolResult},
     handshake::Token,
 };
 use tabwright_tools::Caller;
@@ -13,7 +13,7 @@ use crate::context::Context;
 /// The identity of a new local agent that may use every tool.
 pub fn identity(name: &str, profile: Option<&str>) -> AgentIdentity {
     let (id, profile) = (Token::random().to_hex(), profile.map(Into::into));
-    AgentIdentity { id, name: name.into(), tools: ToolSet::All, profile, door: Door::Local }
+    AgentIdentity { id, name: name.into(), profile, ..AgentIdentity::default() }
 }
 
 /// Joins the hub with its first call, and leaves when it is dropped.

@@ -4,7 +4,7 @@ mod agent;
 mod process;
 
 pub use agent::{Agent, identity};
-pub use process::READY_LINE;
+pub use process::{report_start, start_in_background};
 use tabwright_hub::client::HubFinder;
 
 use crate::context::Context;

@@ -11,6 +11,7 @@ import { stayConnected } from './connection';
 import { handleControls } from './controls';
 import { restoreTabBadgesOnNavigation } from './notifications/badge';
 import { movePopupsToBackground } from './popups';
+import { welcomeNewUsers } from './welcome';
 
 // The page script has a content script's access, and the storage holds the pairing secret.
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
@@ -22,6 +23,7 @@ relayTabEvents();
 movePopupsToBackground();
 restoreTabBadgesOnNavigation();
 relayExternalRequests();
+welcomeNewUsers();
 
 stayConnected({
   handlers: {

@@ -53,7 +53,7 @@ fn is_open(config: &Config, agent: &AgentIdentity) -> bool {
 
 /// `key` tells this agent apart from the others at the same door.
 fn identity(door: Door, key: &str, name: String) -> AgentIdentity {
-    AgentIdentity { id: format!("{door} {key}"), name, tools: ToolSet::All, profile: None, door }
+    AgentIdentity { id: format!("{door} {key}"), name, tools: ToolSet::All, door, ..Default::default() }
 }
 
 /// Runs a call that came through a door, and cancels it if the door closes. Such an agent has no connection whose end

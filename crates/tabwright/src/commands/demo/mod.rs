@@ -45,7 +45,10 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         outcome = book_a_table(&context, !args.options.is_headless()) => outcome.map(|()| ExitCode::SUCCESS),
         () = platform::shutdown_signal() => Ok(ExitCode::FAILURE),
     };
+    let profile = browser.profile.clone();
     browser.quit().await?;
+    // A snap's profile is outside the throwaway home.
+    std::fs::remove_dir_all(profile).ok();
     stop_hub(&context.home).await?;
     outcome
 }

@@ -7,7 +7,7 @@ use tabwright_hub::{HubRecord, client::hub_status, secrets::HubSecret};
 use tabwright_protocol::{ErrorCode, handshake::Pairing};
 
 use super::Finding;
-use crate::{browser::unpacked, context::Context, hub::Agent};
+use crate::{browser::unpacked, context::Context, hub::Agent, platform};
 
 const REWRITE_FIX: &str = "Run `tabwright extension`, then reload the extension in chrome://extensions.";
 
@@ -69,6 +69,13 @@ pub async fn check_profiles(context: &Context) -> (Vec<Finding>, Vec<String>) {
             ),
             Some(_) => Finding::failure(reply.text, "Mend that, then try again."),
         });
+    }
+    if let Some(id) = platform::flatpak_browser().filter(|_| status.extension_versions.is_empty()) {
+        let folder = unpacked::folder(&context.home);
+        findings.push(Finding::note(
+            format!("{id} is a Flatpak, which may be unable to read the extension's folder."),
+            format!("Run `flatpak override --user --filesystem={}:ro {id}`, and restart it.", folder.display()),
+        ));
     }
     (findings, status.extension_versions.into_keys().collect())
 }

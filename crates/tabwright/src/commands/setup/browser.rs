@@ -29,14 +29,21 @@ pub async fn connect(context: &Context, should_wait: bool) -> anyhow::Result<()>
         println!("\nYour browser is connected ({profiles}). To add a profile, load {} in it.", folder.display());
         return Ok(());
     }
+    // Under X11, what was copied stays on the clipboard only while this value lives.
+    let mut clipboard = should_wait.then(arboard::Clipboard::new).and_then(Result::ok);
+    let is_copied = clipboard.as_mut().is_some_and(|it| it.set_text(folder.display().to_string()).is_ok());
+    let open = match should_wait && platform::open_extensions_page() {
+        true => "Go to the Extensions page that has just opened",
+        false => "Open chrome://extensions (in Edge, edge://extensions; in Brave, brave://extensions)",
+    };
     println!(
         "\nLoad the extension, once in each browser profile that agents should use:\n  \
-         1. Open chrome://extensions (in Edge, edge://extensions; in Brave, brave://extensions).\n  \
-         2. Switch on \"Developer mode\".\n  \
-         3. Press \"Load unpacked\" and choose this folder:\n       {}\n     \
-         The dialog may hide it. To paste the path there, press {}.\n",
-        folder.display(),
+         1. {open}.\n  \
+         2. Switch on \"Developer mode\", and leave it on.\n  \
+         3. Press \"Load unpacked\", press {} and paste this folder{}:\n       {}\n",
         platform::GO_TO_FOLDER_KEYS,
+        if is_copied { ", which is on your clipboard" } else { "" },
+        folder.display(),
     );
     if !should_wait {
         println!("Then check it with `tabwright doctor`.");

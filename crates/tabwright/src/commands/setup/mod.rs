@@ -48,11 +48,12 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         bail!("there is no terminal to ask on; pass --yes, or --dry-run to see the changes");
     }
     let folders = Folders::locate(context.home.path().into())?;
-    let setup = Setup { server: ServerEntry::of(&context), folders, is_interactive, args };
+    let mut setup = Setup { server: ServerEntry::of(&context), folders, is_interactive, args };
 
     if setup.args.remove {
         return setup.remove();
     }
+    setup.is_interactive = is_interactive && !setup.accepts_defaults()?;
     let is_complete = setup.install()?;
     if setup.args.dry_run {
         println!("\nNothing was changed. Setup would also write the extension to {}.", context.home.path().display());
@@ -103,6 +104,26 @@ impl Setup {
             println!("\nRestart any of these clients that is running.");
         }
         Ok(outcome.failed == 0)
+    }
+
+    /// Asks the one question that most people need. Anyone who declines is asked about each choice.
+    fn accepts_defaults(&self) -> anyhow::Result<bool> {
+        let is_wanted = |client: &Client| match self.args.clients.is_empty() {
+            true => client.is_installed(&self.folders),
+            false => self.args.clients.contains(client),
+        };
+        let clients: Vec<_> = Client::all().filter(is_wanted).collect();
+        if clients.is_empty() {
+            return Ok(false);
+        }
+        println!("Setup would add Tabwright to these files:");
+        for client in &clients {
+            println!("{}", client.title());
+            for change in self.changes(*client, self.args.scope.unwrap_or(Scope::User)) {
+                println!("  {:<13}{}", change.part.title(), self.folders.abbreviate(&change.path));
+            }
+        }
+        self.confirm("Go ahead? (No lets you choose)".into())
     }
 
     fn remove(&self) -> anyhow::Result<ExitCode> {

@@ -46,6 +46,13 @@ function browserBrand(): Brand {
   return real.find(({ brand }) => brand !== 'Chromium') ?? real[0] ?? { brand: 'Chromium', version: '' };
 }
 
+/** `tabwright browser` adds this file to its own copy of the extension. */
+const isSeparateProfile = () =>
+  fetch('/separate-profile').then(
+    ({ ok }) => ok,
+    () => false,
+  );
+
 export async function identify(): Promise<BrowserIdentity> {
   const [id, run, { profileName }] = await Promise.all([
     storedId(chrome.storage.local, 'profileId', () => crypto.randomUUID()),
@@ -53,5 +60,5 @@ export async function identify(): Promise<BrowserIdentity> {
     chrome.storage.local.get<{ profileName?: string }>('profileName'),
   ]);
   await storeRunMarker();
-  return { id, run, name: profileName ?? null, ...browserBrand() };
+  return { id, run, name: profileName ?? null, isSeparate: await isSeparateProfile(), ...browserBrand() };
 }
