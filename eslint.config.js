@@ -7,7 +7,7 @@ export default defineConfig(
   { ignores: ['target', '**/dist', 'web/protocol.ts'] },
   js.configs.recommended,
   {
-    files: ['**/*.{js,mjs,jsx}'],
+    files: ['**/*.{js,mjs,cjs,jsx}'],
     languageOptions: {
       globals: { ...globals.node, ...globals.browser, ...globals.webextensions },
       parserOptions: { ecmaFeatures: { jsx: true } },

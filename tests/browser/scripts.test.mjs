@@ -80,7 +80,10 @@ test('calls give typed fields, whole and masked', async ({ agent, site }) => {
     hasAll: true,
     leaks: [],
   });
-  assert.deepEqual([match.role, match.name, match.href], ['link', 'Next page', site.url('/next?access_token=[masked]')]);
+  assert.deepEqual(
+    [match.role, match.name, match.href],
+    ['link', 'Next page', site.url('/next?access_token=[masked]')],
+  );
   assert.match(match.ref, /^ref_\d+$/);
 
   const copy = `const [{ href }] = (await find({ query: 'next page link' })).matches; await navigate({ url: href })`;
@@ -157,7 +160,10 @@ test('tabs work side by side, and a call that could reach the wrong one is refus
     const { tabId } = await tabs_create({ url });
     return (await javascript_tool({ text: 'document.body.innerText', ${args} })).value;
   }))`;
-  assert.deepEqual(valueIn(await agent.ok('run_script', { code: visit('tabId'), inputs: { urls } })), ['At /a', 'At /b']);
+  assert.deepEqual(valueIn(await agent.ok('run_script', { code: visit('tabId'), inputs: { urls } })), [
+    'At /a',
+    'At /b',
+  ]);
   for (const code of [visit(''), 'await Promise.all(inputs.urls.map((url) => navigate({ url })))']) {
     assert.match(await agent.fails('bad_arguments', 'run_script', { code, inputs: { urls } }), /needs a `tabId`/);
   }
@@ -262,7 +268,9 @@ test('an action that the site refuses throws, and a batch does not call its row 
   const { agent, site, tabwright } = world;
   site.route('/join', ({ body }, response) => {
     if (body.includes('Bo')) response.statusCode = 422;
-    return body.includes('Cy') ? '<p role=alert>That name is already taken</p>' : `<p>${body.slice(5).replaceAll('+', ' ')}`;
+    return body.includes('Cy')
+      ? '<p role=alert>That name is already taken</p>'
+      : `<p>${body.slice(5).replaceAll('+', ' ')}`;
   });
   const url = site.page('<form method=post action=/join><input name=name aria-label=Name required></form>');
   const code = `await navigate({ url: '${url}' });

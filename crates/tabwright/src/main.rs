@@ -7,6 +7,7 @@ mod clients;
 mod commands;
 mod context;
 mod hub;
+mod installed;
 mod platform;
 mod terminal;
 

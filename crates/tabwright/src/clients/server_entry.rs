@@ -9,7 +9,10 @@ use tabwright_store::files::read_if_present;
 use url::Url;
 
 use super::{SERVER_NAME, json, toml};
-use crate::context::{Context, HOME_VARIABLE, PORT_VARIABLE};
+use crate::{
+    context::{Context, HOME_VARIABLE, PORT_VARIABLE},
+    installed,
+};
 
 /// How a client starts Tabwright.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -43,7 +46,10 @@ impl ServerEntry {
         // A port from config.toml is left out, since a copy here would override later changes to that file.
         let port = context.port_override.map(|ports| ports.to_string());
         let env = [home.map(|home| (HOME_VARIABLE.into(), home)), port.map(|port| (PORT_VARIABLE.into(), port))];
-        Self { command: context.program.display().to_string(), env: env.into_iter().flatten().collect() }
+        Self {
+            command: installed::lasting_path(context).display().to_string(),
+            env: env.into_iter().flatten().collect(),
+        }
     }
 
     pub fn to_json(&self) -> String {

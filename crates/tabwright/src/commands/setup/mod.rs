@@ -7,12 +7,13 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::bail;
+use anyhow::{Context as _, bail};
 use dialoguer::{Confirm, MultiSelect, Select};
 
 use crate::{
     clients::{Change, Client, Direction, Folders, Part, Scope, ServerEntry},
     context::Context,
+    installed,
     terminal::sanitize,
 };
 
@@ -54,6 +55,9 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
         return setup.remove();
     }
     setup.is_interactive = is_interactive && !setup.accepts_defaults()?;
+    if !setup.args.dry_run {
+        installed::make_lasting(&context).context("cannot copy this program out of its package manager's cache")?;
+    }
     let is_complete = setup.install()?;
     if setup.args.dry_run {
         println!("\nNothing was changed. Setup would also write the extension to {}.", context.home.path().display());

@@ -1,0 +1,108 @@
+// Builds every package, checks each with its ecosystem's own tool, and installs them where there is no Rust.
+import { execFile } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Agent, assert, temporaryFolder, test } from '../harness/index.mjs';
+import { fromCondaForge, fromPypi } from './support/install.mjs';
+
+const run = async (command, args, options) => (await promisify(execFile)(command, args, options)).stdout;
+const inRepository = (path) => join(import.meta.dirname, '../..', path);
+const LONG = { timeout: 600_000 };
+
+let building;
+async function packages({ binary }) {
+  building ??= (async () => {
+    const folder = temporaryFolder();
+    const env = { ...process.env, TABWRIGHT_BIN: binary };
+    await run(inRepository('scripts/package'), ['example/tabwright', folder], { env });
+    const named = (pattern) =>
+      join(
+        folder,
+        readdirSync(folder).find((name) => pattern.test(name)),
+      );
+    return { folder, named };
+  })();
+  return building;
+}
+
+/** A user with an empty home, and with Node.js and the system's programs but no Rust. */
+function newUser({ env }) {
+  const home = temporaryFolder();
+  mkdirSync(join(home, 'bin'));
+  for (const name of ['node', 'npx']) symlinkSync(join(process.execPath, '..', name), join(home, 'bin', name));
+  const PATH = `${join(home, 'bin')}:/usr/bin:/bin`;
+  return { cwd: home, env: { ...env, PATH, HOME: home, TABWRIGHT_BROWSER: process.env.CHROMIUM ?? 'chromium' } };
+}
+
+async function assertSession(command, args, user, site) {
+  const agent = await Agent.connect(new StdioClientTransport({ command, args, ...user }), { site });
+  const before = site.requestsTo('/pressed').length;
+  await agent.open(`<button onclick="fetch('/pressed', { method: 'POST' })">Press</button>`);
+  await agent.click('Press');
+  await agent.close();
+  assert.equal(site.requestsTo('/pressed').length, before + 1);
+}
+
+async function assertWorks(command, args, user, site) {
+  assert.match(await run(command, [...args, 'demo'], user), /server received: name=Demo\+guest/);
+  await assertSession(command, args, user, site);
+}
+
+/** What `setup` registers must still work once the package manager's cache is gone. */
+async function assertSetupLasts(command, args, user, site, cache) {
+  await run(command, [...args, 'setup', '--yes', '--client', 'cursor'], user);
+  rmSync(join(user.cwd, cache), { recursive: true });
+  const entry = JSON.parse(readFileSync(join(user.cwd, '.cursor/mcp.json'), 'utf8')).mcpServers.tabwright;
+  await assertSession(entry.command, [], user, site);
+}
+
+test('npx runs the npm package, which has no install script', LONG, async ({ tabwright, site }) => {
+  const { folder } = await packages(tabwright);
+  const files = site.folder('/files/', folder);
+  for (const name of readdirSync(folder).filter((name) => name.endsWith('.tgz'))) {
+    const manifest = JSON.parse(await run('tar', ['-xzOf', join(folder, name), 'package/package.json']));
+    assert.equal(manifest.scripts, undefined);
+    const versions = { [manifest.version]: { ...manifest, dist: { tarball: files + name } } };
+    site.route(`/${manifest.name}`, { name: manifest.name, 'dist-tags': { latest: manifest.version }, versions });
+  }
+  const user = newUser(tabwright);
+  writeFileSync(join(user.cwd, '.npmrc'), `registry=${site.url()}\naudit=false\nupdate-notifier=false\n`);
+  await assertWorks('npx', ['-y', 'tabwright'], user, site);
+  await assertSetupLasts('npx', ['-y', 'tabwright'], user, site, '.npm');
+});
+
+test('uvx runs the wheel, which twine accepts', LONG, async ({ tabwright, site }) => {
+  const { folder, named } = await packages(tabwright);
+  assert.match(
+    await run(join(fromPypi('twine', '7.0.0'), 'bin/twine'), ['check', '--strict', named(/\.whl$/)]),
+    /PASSED/,
+  );
+  const uvx = join(fromPypi('uv', '0.14.0'), 'bin/uvx');
+  const [args, user] = [['--offline', '--no-index', '--find-links', folder, 'tabwright'], newUser(tabwright)];
+  await assertWorks(uvx, args, user, site);
+  await assertSetupLasts(uvx, args, user, site, '.cache/uv');
+});
+
+test('the shell installer installs the archive, and refuses another file', LONG, async ({ tabwright, site }) => {
+  const { folder, named } = await packages(tabwright);
+  await run(join(fromCondaForge('shellcheck', '0.11.0'), 'bin/shellcheck'), [named(/install\.sh/)]);
+  const user = newUser(tabwright);
+  const install = (url) =>
+    run('sh', [named(/install\.sh/)], { ...user, env: { ...user.env, TABWRIGHT_DOWNLOAD_URL: url } });
+  site.route(`/forged${named(/\.tar\.gz$/).slice(folder.length)}`, Buffer.from('something else'));
+  await assert.rejects(install(site.url('/forged')), /not the released file/);
+  assert.deepEqual(readdirSync(join(user.cwd, '.local/bin')), []);
+  await install(site.folder('/files/', folder).slice(0, -1));
+  await assertWorks(join(user.cwd, '.local/bin/tabwright'), [], user, site);
+});
+
+test("the bundle is valid, and its manifest's command serves MCP", LONG, async ({ tabwright, site }) => {
+  const { named } = await packages(tabwright);
+  const [mcpb, unpacked] = [inRepository('target/packaging-tools/node_modules/.bin/mcpb'), temporaryFolder()];
+  await run(mcpb, ['unpack', named(/\.mcpb$/), unpacked]);
+  await run(mcpb, ['validate', join(unpacked, 'manifest.json')]);
+  const { server } = JSON.parse(readFileSync(join(unpacked, 'manifest.json'), 'utf8'));
+  await assertSession(server.mcp_config.command.replace('${__dirname}', unpacked), [], newUser(tabwright), site);
+});
