@@ -54,6 +54,7 @@ pub enum Choice {
     Never,
     Once,
     HandBack,
+    Record,
     /// Refuses this one request. No rule is saved.
     Decline,
 }
@@ -67,6 +68,7 @@ impl Choice {
             Self::Never => "Never",
             Self::Once => "Allow once",
             Self::HandBack => "Hand back",
+            Self::Record => "Record",
             Self::Decline => "Decline",
         }
     }

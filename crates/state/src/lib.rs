@@ -32,7 +32,7 @@ pub use operations::{
 };
 pub use ownership::{TabLocks, Takeovers};
 pub use pause::PauseSwitch;
-pub use permissions::{DecisionSource, Grants, OpenRequest, PermissionRequest, Requests};
+pub use permissions::{DecisionSource, Demonstrated, Grants, OpenRequest, PermissionRequest, Requests};
 pub use profiles::{Profile, Profiles, TabHandle};
 pub use scheduler::Scheduler;
 pub use settings::Settings;

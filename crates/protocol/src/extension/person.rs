@@ -3,7 +3,11 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Extension, tabs::ChromeTabId};
+use super::{
+    Extension,
+    macros::{MacroName, MacroOverview, RecordingGrant, RecordingOverview, RunOverview, ShowRecording, StepEdit},
+    tabs::ChromeTabId,
+};
 use crate::{
     calls::calls,
     question::{Choice, Decision},
@@ -13,6 +17,7 @@ calls!(PersonCalls for Extension {
     ShowRequests => (),
     Notify => (),
     AnswerPerson => (),
+    ShowRecording => (),
 });
 
 /// Everything that the badge and the notifications depend on. Sent on connecting and after each change.
@@ -30,12 +35,17 @@ pub struct Notify {
 
 /// Answers the `PersonCommand` with that ticket.
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct AnswerPerson {
     pub ticket: u64,
     pub problem: Option<String>,
     pub overview: Overview,
     /// Set only in the answer to `ReadHistory`.
     pub history: Option<SessionHistory>,
+    /// The macro that the command read, saved or edited.
+    pub opened_macro: Option<MacroOverview>,
+    /// The site that the person must grant before `StartRecording` can succeed.
+    pub ungranted_site: Option<String>,
 }
 
 /// Whether all agents are paused. The hub and each extension store this, and the latest change wins.
@@ -85,6 +95,10 @@ pub struct Overview {
     pub agents: Vec<AgentOverview>,
     /// The tabs of this profile that the person has taken over.
     pub taken_tabs: Vec<ChromeTabId>,
+    pub recording: Option<RecordingOverview>,
+    /// Newest first.
+    pub macros: Vec<MacroName>,
+    pub run: Option<RunOverview>,
     pub rule_sets: Vec<RuleSetOverview>,
     pub upload_folders: Vec<String>,
     /// The words that the person wants to be asked about.
@@ -248,6 +262,42 @@ pub enum PersonCommand {
     ReadHistory {
         query: HistoryQuery,
     },
+    /// For a tab that is being recorded already, this only applies the grant.
+    StartRecording {
+        tab_id: ChromeTabId,
+        grant: Option<RecordingGrant>,
+    },
+    StopRecording,
+    EditRecording {
+        step: usize,
+        edit: StepEdit,
+    },
+    SaveRecording {
+        name: String,
+        /// The key and the name of each offered input. With an empty name, the recorded value stays fixed.
+        inputs: Vec<(String, String)>,
+        /// Whether the site's macro of that name may be replaced.
+        replace: bool,
+    },
+    DiscardRecording,
+    ReadMacro {
+        saved: MacroName,
+    },
+    EditMacro {
+        saved: MacroName,
+        step: usize,
+        /// The step's text as the person saw it.
+        shown: String,
+        edit: StepEdit,
+    },
+    DeleteMacro {
+        saved: MacroName,
+    },
+    RunMacro {
+        saved: MacroName,
+        inputs: Vec<(String, String)>,
+    },
+    CancelRun,
     /// Replaces every secret, and ends the hub so that nothing stays connected under an old one.
     ResetSecrets,
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, atomic::Ordering};
 
 pub use grants::Grants;
 pub use open_request::OpenRequest;
-pub use request::PermissionRequest;
+pub use request::{Demonstrated, PermissionRequest};
 use tabwright_browser::Fault;
 use tabwright_policy::{Access, Site, Verdict};
 use tabwright_protocol::{
@@ -125,7 +125,7 @@ impl Requests {
             Choice::ReadOnly => self.set_rules(&request, Access::ReadOnly, source)?,
             Choice::Never => self.set_rules(&request, Access::Deny, source)?,
             Choice::Once => self.grants.approve_once(agent_id, permission.clone()),
-            Choice::HandBack | Choice::Decline => {}
+            Choice::HandBack | Choice::Record | Choice::Decline => {}
         }
         let source = if source == DecisionSource::Extension { "the extension" } else { "the MCP client" };
         let detail = format!("{}, in {source}: {title}", choice.label());

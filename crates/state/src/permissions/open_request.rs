@@ -7,7 +7,7 @@ use tabwright_protocol::{
 };
 use tokio::sync::{Notify, watch};
 
-use super::request::PermissionRequest;
+use super::request::{Demonstrated, PermissionRequest};
 use crate::agents::Agent;
 
 /// Roughly how much of a notification's title a desktop shows before it truncates the rest.
@@ -28,6 +28,7 @@ pub struct OpenRequest {
     pub(super) outcome: watch::Sender<Option<Option<Choice>>>,
     pub(super) declined_in_client: Notify,
     pub(super) is_form_open: watch::Sender<bool>,
+    demonstrated: watch::Sender<Option<Demonstrated>>,
 }
 
 impl OpenRequest {
@@ -45,7 +46,31 @@ impl OpenRequest {
             outcome: watch::Sender::default(),
             declined_in_client: Notify::new(),
             is_form_open: watch::Sender::default(),
+            demonstrated: watch::Sender::default(),
         }
+    }
+
+    pub fn agent_id(&self) -> &str {
+        &self.agent_id
+    }
+
+    pub fn agent_label(&self) -> &str {
+        &self.agent_label
+    }
+
+    /// Tells the agent what came of the demonstration that it asked for.
+    pub fn report(&self, result: Demonstrated) {
+        self.demonstrated.send_replace(Some(result));
+    }
+
+    pub async fn demonstrated(&self) -> Demonstrated {
+        let reported = self.demonstrated.subscribe().wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
+        reported.unwrap_or(Demonstrated::Discarded)
+    }
+
+    /// Whether the agent's call is still waiting for `report`.
+    pub fn awaits_report(&self) -> bool {
+        self.demonstrated.receiver_count() > 0
     }
 
     pub fn choices(&self) -> Vec<Choice> {

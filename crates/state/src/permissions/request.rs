@@ -15,13 +15,28 @@ pub enum PermissionRequest {
     Confirmation { tab: TabId, url: String, action: String, consequence: Consequence },
     /// The agent wants the person to take over a tab for a while, for example to sign in.
     Help { tab: TabId, url: String, message: String },
+    /// The agent wants the person to record a task in a tab, as a macro with that name.
+    Demonstration { tab: TabId, url: String, name: String },
+}
+
+/// What came of a demonstration that the person agreed to.
+#[derive(Debug, Clone)]
+pub enum Demonstrated {
+    /// `interruption` says why the recording ended, if the person did not stop it.
+    Saved {
+        site: Site,
+        name: String,
+        interruption: Option<&'static str>,
+    },
+    Discarded,
+    NotStarted(String),
 }
 
 impl PermissionRequest {
     pub fn sites(&self) -> BTreeSet<Site> {
         match self {
             Self::Sites(hosts) => hosts.iter().map(Host::site_to_grant).collect(),
-            Self::Confirmation { url, .. } | Self::Help { url, .. } => {
+            Self::Confirmation { url, .. } | Self::Help { url, .. } | Self::Demonstration { url, .. } => {
                 Host::of_url(url).iter().map(Host::site_to_grant).collect()
             }
         }
@@ -35,7 +50,7 @@ impl PermissionRequest {
     pub fn tab(&self) -> Option<TabId> {
         match self {
             Self::Sites(_) => None,
-            Self::Confirmation { tab, .. } | Self::Help { tab, .. } => Some(*tab),
+            Self::Confirmation { tab, .. } | Self::Help { tab, .. } | Self::Demonstration { tab, .. } => Some(*tab),
         }
     }
 
@@ -52,6 +67,7 @@ impl PermissionRequest {
             Self::Sites(_) => &[Choice::Session, Choice::Always, Choice::ReadOnly, Choice::Never, Choice::Decline],
             Self::Confirmation { .. } => &[Choice::Once, Choice::Decline],
             Self::Help { .. } => &[Choice::HandBack, Choice::Decline],
+            Self::Demonstration { .. } => &[Choice::Record, Choice::Decline],
         }
     }
 
@@ -62,6 +78,7 @@ impl PermissionRequest {
             Self::Confirmation { consequence, .. } => format!("{agent} may be about to {consequence} on {site_list}"),
             Self::Help { .. } if site_list.is_empty() => format!("{agent} needs your help"),
             Self::Help { .. } => format!("{agent} needs your help on {site_list}"),
+            Self::Demonstration { .. } => format!("{agent} asks you to show it a task on {site_list}"),
         }
     }
 
@@ -80,6 +97,10 @@ impl PermissionRequest {
             }
             Self::Confirmation { action, .. } => format!("It wants to {action}."),
             Self::Help { message, .. } => format!("It says: “{message}”"),
+            Self::Demonstration { name, .. } => format!(
+                "The task: “{name}”. Your clicks and typing in its tab are recorded, without passwords, until you \
+                 stop. It gets the steps only if you save them."
+            ),
         }
     }
 }

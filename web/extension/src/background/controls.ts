@@ -7,6 +7,7 @@ import { connectionState, onConnectionChange, reconnect } from './connection';
 import { handleNotificationClicks, showRequests } from './notifications';
 import { updateBadge } from './notifications/badge';
 import { pendingRequests } from './notifications/pending-requests';
+import { showRecording, unmarkRestoredPages } from './notifications/recording';
 import { loadPause } from './pause-state';
 
 async function handleUiCommand(message: UiCommand): Promise<UiState> {
@@ -21,6 +22,8 @@ async function handleUiCommand(message: UiCommand): Promise<UiState> {
     requests: pendingRequests(),
     overview: answer?.overview,
     history: answer?.history ?? undefined,
+    openedMacro: answer?.openedMacro ?? undefined,
+    ungrantedSite: answer?.ungrantedSite ?? undefined,
     problem: answer ? (answer.problem ?? undefined) : unanswered,
   };
 }
@@ -43,6 +46,8 @@ export function handleControls(): void {
     if (kind === 'connected') return void updateBadge();
     abandonPendingCommands();
     void showRequests([]);
+    void showRecording({ tab: null, isRecorded: false });
   });
+  unmarkRestoredPages();
   void updateBadge();
 }

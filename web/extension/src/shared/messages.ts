@@ -1,5 +1,5 @@
 // The messages between the extension's own pages and its service worker.
-import type { Overview, Pause, PendingRequest, PersonCommand, SessionHistory } from '../../../protocol';
+import type { MacroOverview, Overview, Pause, PendingRequest, PersonCommand, SessionHistory } from '../../../protocol';
 
 export type ConnectionState =
   | { kind: 'connected'; port: number; hubVersion: string }
@@ -26,6 +26,10 @@ export interface UiState {
   overview?: Overview;
   /** Present only in the reply to `readHistory`. */
   history?: SessionHistory;
+  /** The macro that the command read, saved or edited. */
+  openedMacro?: MacroOverview;
+  /** The site that must be granted before it can be recorded. */
+  ungrantedSite?: string;
   /** Why the command failed. */
   problem?: string;
 }

@@ -53,8 +53,7 @@ function distinguishingTexts(element: Element, name: string, others: Element[]):
   return choices.find((near) => !others.some((other) => isNear(other, near))) ?? required;
 }
 
-export function recordLocator({ node, thorough }: RecordLocator): RecordedLocator {
-  const element = elementOf(node);
+export function recordElement(element: Element, thorough: boolean): RecordedLocator {
   const fingerprint = fingerprintOf(element);
   const locators = [];
   if (thorough || document.getElementsByTagName('*').length <= MAX_ELEMENTS_FOR_SEARCH) {
@@ -75,6 +74,8 @@ export function recordLocator({ node, thorough }: RecordLocator): RecordedLocato
     !isSurface && (CONTROL_ROLES.has(roleOf(element)) || fingerprint.name !== '' || width * height < 5000);
   return { locator: { locators, fingerprint }, sensitive: isSensitive(element), isOneTarget };
 }
+
+export const recordLocator = ({ node, thorough }: RecordLocator) => recordElement(elementOf(node), thorough);
 
 export function listLocatorCandidates({
   locator: { locators, fingerprint },

@@ -1,61 +1,47 @@
 //! Executes the commands that the person gives in the extension.
 
-use std::{io, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
-use tabwright_browser::Failure;
-use tabwright_policy::{
-    Access, InvalidSitePattern, InvalidWord, ListedWord, Rule, RuleSet, Site, SitePattern, SiteRules, Verdict,
-};
+use tabwright_policy::{Access, ListedWord, Rule, RuleSet, Site, SitePattern, SiteRules, Verdict};
 use tabwright_protocol::extension::{
+    macros::MacroOverview,
     person::{PersonCommand, SessionHistory, SiteAccess, SiteRule},
     tabs::{ChromeTabId, GetTab},
 };
 use tabwright_state::{DecisionSource, Profile, State, TabHandle, control};
-use tabwright_store::{ConfigError, ConfigFile, StoreError, UploadError};
+use tabwright_store::ConfigFile;
 
-use super::history;
+use super::{error::CommandError, history, macros, recording, runs};
 use crate::{pairing, server::hub::Hub};
-
-/// These messages are shown to the person, not to an agent.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum CommandError {
-    #[error(transparent)]
-    Site(#[from] InvalidSitePattern),
-    #[error("{0}.")]
-    Word(#[from] InvalidWord),
-    #[error(transparent)]
-    Config(#[from] ConfigError),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error(transparent)]
-    Folder(#[from] UploadError),
-    #[error("The secrets could not be replaced: {0}.")]
-    Secrets(#[from] io::Error),
-    #[error("That {0} is no longer there.")]
-    Gone(&'static str),
-    #[error("A wider rule also allows {0}. Take that one back, or deny this site in the settings.")]
-    StillGranted(SitePattern),
-    #[error("That did not work. {0}")]
-    Tab(Failure),
-}
 
 pub(super) enum Outcome {
     Done,
     History(SessionHistory),
+    Macro(MacroOverview),
+    /// The person must grant this site first.
+    Ungranted(Site),
     ShutDown,
 }
 
 pub(super) async fn execute(
-    hub: &Hub,
+    hub: &Arc<Hub>,
     profile: &Arc<Profile>,
     command: PersonCommand,
 ) -> Result<Outcome, CommandError> {
     let (state, config) = (&hub.state, &hub.state.config);
     let record_setting = |site: &str, detail| state.audit.record_person_action("settings", site, detail);
     let find_agent = |id: &str| state.agents.by_id(id).ok_or(CommandError::Gone("agent"));
+    let find_recording = || hub.recordings.of(profile).ok_or(CommandError::Gone("recording"));
     match command {
         PersonCommand::Look => {}
-        PersonCommand::Decide { decision } => state.requests.decide(decision, DecisionSource::Extension)?,
+        PersonCommand::Decide { decision } => {
+            let agreed = recording::agreed_request(state, &decision);
+            let decide = || Ok(state.requests.decide(decision, DecisionSource::Extension)?);
+            match agreed {
+                Some(request) => Box::pin(recording::start_for_agent(hub, request, decide)).await?,
+                None => decide()?,
+            }
+        }
         PersonCommand::SetPause { pause } => state.pause.set(pause),
         PersonCommand::SetRule { set, rule } => {
             let (set, site, rule) = (find_rule_set(config, &set)?, rule.site.parse::<SitePattern>()?, to_rule(&rule));
@@ -88,6 +74,9 @@ pub(super) async fn execute(
             let agent = find_agent(&agent)?;
             if is_stopped { control::stop_agent(state, &agent).await } else { control::resume_agent(state, &agent) }
         }
+        PersonCommand::SetTabTaken { tab_id, .. } if hub.recordings.live_tab(profile) == Some(tab_id) => {
+            return Err(CommandError::AlreadyRecording);
+        }
         PersonCommand::SetTabTaken { tab_id, is_taken } => {
             let tab = find_tab(state, profile, tab_id).await?;
             if is_taken { control::take_over_tab(state, &tab).await } else { hub.dispatcher.hand_back(&tab) }
@@ -97,6 +86,24 @@ pub(super) async fn execute(
             let read = tokio::task::spawn_blocking(move || history::read(&state, &query)).await;
             return Ok(Outcome::History(read.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?));
         }
+        PersonCommand::StartRecording { tab_id, grant } => {
+            let tab = find_tab(state, profile, tab_id).await?;
+            return Ok(Box::pin(recording::start(hub, tab, grant)).await?.map_or(Outcome::Done, Outcome::Ungranted));
+        }
+        PersonCommand::StopRecording => find_recording()?.stop().await,
+        PersonCommand::EditRecording { step, edit } => find_recording()?.edit(step, edit)?,
+        PersonCommand::SaveRecording { name, inputs, replace } => {
+            let saved = find_recording()?.save(hub, &name, &inputs, replace).await?;
+            return macros::read(state, saved).map(Outcome::Macro);
+        }
+        PersonCommand::DiscardRecording => find_recording()?.discard(hub).await,
+        PersonCommand::ReadMacro { saved } => return macros::read(state, saved).map(Outcome::Macro),
+        PersonCommand::EditMacro { saved, step, shown, edit } => {
+            return macros::edit(state, saved, (step, &shown), edit).map(Outcome::Macro);
+        }
+        PersonCommand::DeleteMacro { saved } => macros::delete(state, &saved)?,
+        PersonCommand::RunMacro { saved, inputs } => runs::start(hub, profile, saved, inputs)?,
+        PersonCommand::CancelRun => hub.runs.cancel(profile),
         PersonCommand::ResetSecrets => {
             pairing::reset(&state.home, hub.ports)?;
             record_setting("", "replaced the connection secrets".into());

@@ -2,13 +2,20 @@
 //! executes the commands that the person gives in the popup, the side panel and the options page.
 
 mod commands;
+mod error;
 mod history;
+mod macros;
 mod overview;
+mod recording;
+mod recording_gate;
+mod runs;
 mod wording;
 
 use std::{sync::Arc, time::Duration};
 
 use commands::Outcome;
+pub(super) use recording::Recordings;
+pub(super) use runs::Runs;
 use tabwright_protocol::extension::{
     ExtensionEvent,
     person::{AnswerPerson, Notify, OfferedChoice, PendingRequest, PersonCommand, ShowRequests},
@@ -74,11 +81,20 @@ async fn handle_command(hub: Arc<Hub>, profile: Arc<Profile>, ticket: u64, comma
     let outcome = commands::execute(&hub, &profile, command).await;
     let problem = outcome.as_ref().err().map(ToString::to_string);
     let shuts_down = matches!(outcome, Ok(Outcome::ShutDown));
-    let history = if let Ok(Outcome::History(history)) = outcome { Some(history) } else { None };
+    let (history, opened_macro, ungranted_site) = match outcome {
+        Ok(Outcome::History(history)) => (Some(history), None, None),
+        Ok(Outcome::Macro(opened)) => (None, Some(opened), None),
+        Ok(Outcome::Ungranted(site)) => (None, None, Some(site.to_string())),
+        _ => Default::default(),
+    };
     // This goes first, so that the page no longer shows a request by the time it hears that its answer was accepted.
     show_requests(&hub.state, &profile);
-    let overview = overview::build(&hub.state, hub.ports, &profile);
-    profile.browser.request(&AnswerPerson { ticket, problem, overview, history }).await.ok();
+    let overview = overview::build(&hub, &profile);
+    profile
+        .browser
+        .request(&AnswerPerson { ticket, problem, overview, history, opened_macro, ungranted_site })
+        .await
+        .ok();
     if shuts_down {
         hub.lifetime.shut_down();
     }

@@ -10,14 +10,15 @@ use tabwright_protocol::{
 use tabwright_state::{Agent, Profile, State};
 use tabwright_store::{Config, Home};
 
-use super::wording;
-use crate::ports::Ports;
+use super::{macros, wording};
+use crate::{ports::Ports, server::hub::Hub};
 
 /// The path is read only once, because the system no longer reports it correctly after an upgrade replaces the file.
 static PROGRAM: LazyLock<PathBuf> =
     LazyLock::new(|| env::current_exe().ok().filter(|path| path.exists()).unwrap_or_else(|| "tabwright".into()));
 
-pub(super) fn build(state: &State, ports: Ports, profile: &Profile) -> Overview {
+pub(super) fn build(hub: &Hub, profile: &Profile) -> Overview {
+    let (state, ports) = (&*hub.state, hub.ports);
     let (config, config_problem) = match state.config.current() {
         Ok(config) => (config, None),
         Err(error) => (Default::default(), Some(error.to_string())),
@@ -30,7 +31,10 @@ pub(super) fn build(state: &State, ports: Ports, profile: &Profile) -> Overview 
     Overview {
         profile: profile.name.clone(),
         agents: state.status().agents.into_iter().filter_map(describe).collect(),
-        taken_tabs: taken_tabs.collect(),
+        taken_tabs: taken_tabs.filter(|tab| Some(*tab) != hub.recordings.live_tab(profile)).collect(),
+        recording: hub.recordings.of(profile).map(|recording| recording.overview()),
+        macros: macros::list(state),
+        run: hub.runs.overview(profile),
         rule_sets: config.rule_sets().filter_map(|set| describe_rules(&config, &set)).collect(),
         upload_folders: config.uploads.folders.iter().map(|folder| folder.display().to_string()).collect(),
         listed_words: config.confirm.words.iter().map(ToString::to_string).collect(),

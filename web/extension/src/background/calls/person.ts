@@ -3,6 +3,7 @@ import type { Handlers } from '../../../../handlers';
 import type { AnswerPerson, PersonCalls, PersonCommand } from '../../../../protocol';
 import { connectionState, emit } from '../connection';
 import { notifySettingsLoosened, showRequests } from '../notifications';
+import { showRecording } from '../notifications/recording';
 import { applyPause } from './pause';
 
 const ANSWER_TIMEOUT_MS = 15_000;
@@ -14,6 +15,7 @@ let lastTicket = 0;
 export const personCalls: Handlers<PersonCalls> = {
   ShowRequests: ({ pause, requests }) => Promise.all([applyPause(pause), showRequests(requests)]),
   Notify: ({ changes }) => notifySettingsLoosened(changes),
+  ShowRecording: showRecording,
   AnswerPerson: (answer) => pending.get(answer.ticket)?.(answer),
 };
 

@@ -6,9 +6,18 @@ import { awaitedRequests } from './pending-requests';
 /** The tabs that the debugger is attached to. */
 const watchedTabs = new Set<number>();
 
+let recording: 'on' | 'gap' | undefined;
+
+export function setRecordingBadge(state: typeof recording): Promise<void> {
+  recording = state;
+  return updateBadge();
+}
+
 async function globalBadge(): Promise<{ text: string; color: string; title: string }> {
   const { kind } = connectionState();
   if ((await loadPause()).cause) return { text: 'off', color: '#57606a', title: 'agents are paused' };
+  if (recording === 'on') return { text: 'REC', color: '#d92d20', title: 'recording a macro' };
+  if (recording) return { text: 'REC', color: '#57606a', title: 'recording a macro, but not on this site' };
   const { length } = awaitedRequests();
   if (length) return { text: String(length), color: '#b45309', title: 'an agent is waiting for you' };
   if (kind === 'refused' || kind === 'unpaired') return { text: '!', color: '#b42318', title: 'not paired' };

@@ -108,7 +108,8 @@ export async function renderAgents({ overview, pause }: UiState, limits: CardLim
   ]);
   const tabsOf = (ids: number[]) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
   const { agents = [], takenTabs = [] } = overview ?? {};
-  const isFree = (id: number | undefined) => id !== undefined && !takenTabs.includes(id);
+  const recordedTab = overview?.recording?.isLive ? overview.recording.tab : undefined;
+  const isFree = (id: number | undefined) => id !== undefined && !takenTabs.includes(id) && id !== recordedTab;
   const givableTabId =
     !pause.cause && /^https?:/.test(current?.url ?? '') && isFree(current?.id) ? current?.id : undefined;
 

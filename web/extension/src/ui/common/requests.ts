@@ -4,11 +4,15 @@ import { button, h, byId, render } from './dom';
 import { showTab, showTabWithPanel } from '../../shared/show-tab';
 import { sendCommand } from './worker-client';
 
-const STYLES: Partial<Record<PersonChoice, string>> = { session: 'primary', once: 'primary', never: 'danger' };
+const STYLES: Partial<Record<PersonChoice, string>> = { session: 'primary', once: 'primary', record: 'primary', never: 'danger' };
 
 function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement {
   const answers = choices.map(({ choice, label }) => {
-    const decide = () => sendCommand({ do: 'decide', decision: { question: id, choice } });
+    const decide = () => {
+      // The command is not awaited, because showing the tab closes the popup.
+      void sendCommand({ do: 'decide', decision: { question: id, choice } });
+      if (choice === 'record' && tab !== null) void showTabWithPanel(tab);
+    };
     return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
   });
   // For a handover the main button is "Show the tab", since the person must go there before handing it back.
@@ -19,7 +23,7 @@ function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement 
     'li',
     { class: 'card request' },
     h('h3', { id: `title-${id}` }, title),
-    h('p', { class: isHandover ? 'message' : 'detail' }, detail),
+    h('p', { class: isHandover || choices.some(({ choice }) => choice === 'record') ? 'message' : 'detail' }, detail),
     h('div', { class: 'choices', role: 'group', 'aria-labelledby': `title-${id}` }, look, ...answers),
   );
 }
