@@ -5,8 +5,8 @@
 //! 1. Basics: `text`, `time`, `cdp`, `dialog`, `error`, `gate` and `connection`.
 //! 2. What events record: `network` and `causes`, which `tab` holds. `browser` owns the tabs.
 //! 3. `page`, which is a tab behind one call's gate.
-//! 4. Operations on a page: `dom`, `cookies`, `pdf`, `beforeunload`, `settle`, `navigation`, `outline`, `wait`, `input`
-//!    and `screenshot`.
+//! 4. Operations on a page: `dom`, `cookies`, `pdf`, `beforeunload`, `settle`, `navigation`, `outline`, `wait`, `input`,
+//!    `screenshot` and `demonstration`.
 
 pub mod beforeunload;
 mod browser;
@@ -14,6 +14,7 @@ mod causes;
 pub mod cdp;
 mod connection;
 pub mod cookies;
+pub mod demonstration;
 pub mod dialog;
 pub mod dom;
 pub mod error;

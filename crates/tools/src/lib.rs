@@ -21,9 +21,15 @@ pub use access::Elicitor;
 pub use dispatch::{Caller, Dispatcher};
 pub use response::output::{csv_writer, escape_formula};
 pub use tools::REGISTRY;
+pub use workflow::{Demonstration, Ending};
 pub use workflow::{Input, Macro};
 
 /// A dispatcher for all tools, which records each agent's actions so that they can be exported as macros.
 pub fn dispatcher(state: Arc<tabwright_state::State>) -> Dispatcher {
     Dispatcher::new(state, &REGISTRY, Arc::new(workflow::History::default()))
+}
+
+/// An empty recording of the person's own actions, in a tab that shows `url`.
+pub fn demonstration(url: String) -> Demonstration {
+    Demonstration::new(&REGISTRY, url)
 }

@@ -1,6 +1,7 @@
 // The entry point of the page script. The hub evaluates the bundle once in each document and calls these exports.
 import { toWellFormedJson, type Handlers } from '../../handlers';
 import type { NodeId, PageAnswer, PageCalls } from '../../protocol';
+import { demonstrationHandlers } from './demonstration';
 import { elementOf, idOf, NodeGoneError } from './dom';
 import { setEditorChannel } from './dom/editor-models';
 import { extractHandlers } from './extract';
@@ -24,6 +25,7 @@ const handlers: Handlers<PageCalls> = {
   ...settleHandlers,
   ...secretHandlers,
   ...locatorHandlers,
+  ...demonstrationHandlers,
   ...pdfHandlers,
   ...screenshotHandlers,
 };

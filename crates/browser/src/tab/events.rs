@@ -17,6 +17,9 @@ use crate::{
 impl Tab {
     pub(crate) fn receive(self: &Arc<Self>, event: DevToolsEvent) {
         rate_limit::count_event(self);
+        if self.is_taken_by_tap(&event) {
+            return;
+        }
         let session: Session = event.session_id.map(Into::into);
         match Event::parse(&event.method, event.params.get()) {
             Ok(Some(parsed)) => self.dispatch(&session, parsed),

@@ -16,6 +16,7 @@ mod recording;
 mod requests;
 mod scripts;
 mod state;
+mod tap;
 mod tracker;
 
 use std::{

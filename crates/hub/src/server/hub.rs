@@ -6,7 +6,12 @@ use tabwright_state::State;
 use tabwright_store::Config;
 use tabwright_tools::Dispatcher;
 
-use super::{lifetime::Lifetime, sessions::Sessions, versions::ExtensionVersions};
+use super::{
+    lifetime::Lifetime,
+    person::{Recordings, Runs},
+    sessions::Sessions,
+    versions::ExtensionVersions,
+};
 use crate::ports::Ports;
 
 /// Everything that the server's connections share.
@@ -19,6 +24,8 @@ pub(super) struct Hub {
     pub sessions: Arc<Sessions>,
     pub extension_versions: Arc<ExtensionVersions>,
     pub lifetime: Arc<Lifetime>,
+    pub recordings: Recordings,
+    pub runs: Runs,
 }
 
 impl Hub {
@@ -26,7 +33,8 @@ impl Hub {
         let (dispatcher, lifetime) = (tabwright_tools::dispatcher(state.clone()), Arc::new(lifetime));
         let extension_versions = Arc::new(ExtensionVersions::new(version.clone()));
         let sessions = Arc::new(Sessions::new(dispatcher.clone(), lifetime.clone(), extension_versions.clone()));
-        Self { address, ports, version, state, dispatcher, sessions, extension_versions, lifetime }
+        let (recordings, runs) = Default::default();
+        Self { address, ports, version, state, dispatcher, sessions, extension_versions, lifetime, recordings, runs }
     }
 
     /// The current settings. While `config.toml` is invalid, every door is closed.

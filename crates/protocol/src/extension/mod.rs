@@ -4,6 +4,7 @@ pub mod debugger;
 pub mod downloads;
 pub mod external;
 pub mod groups;
+pub mod macros;
 pub mod person;
 pub mod tabs;
 

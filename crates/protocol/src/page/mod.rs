@@ -1,5 +1,6 @@
 //! The calls that the hub makes to the page script, of which each document has its own copy.
 
+pub mod demonstration;
 pub mod editors;
 pub mod extract;
 pub mod files;
@@ -31,6 +32,8 @@ pub struct PageCalls {
     pub editors: editors::EditorCalls,
     #[ts(flatten)]
     pub locators: locators::LocatorCalls,
+    #[ts(flatten)]
+    pub demonstration: demonstration::DemonstrationCalls,
     #[ts(flatten)]
     pub extract: ExtractCalls,
     #[ts(flatten)]

@@ -16,5 +16,5 @@ pub use context::{Caller, ToolContext};
 pub use dispatcher::{Dispatcher, ParsedCall, Recorder};
 pub use jobs::MAX_CALL_TIME;
 pub use registry::{Declaration, Registry};
-pub use tabs::{TabView, tab_list};
+pub use tabs::{DemonstrationAnswer, TabView, tab_list};
 pub use tool::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool};

@@ -12,7 +12,9 @@ use crate::{
     arguments::{Format, OutputName, Shared, bad_combination, check_label, invalid, parse_url},
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
-    workflow::{History, Input, Macro, MacroError, Recording, Run, input_values, read_steps, save_run},
+    workflow::{
+        History, Input, Macro, MacroError, Recording, Run, ask_for_demonstration, input_values, read_steps, save_run,
+    },
 };
 
 const RUN_FORMATS: &[Format] = &[Format::Html, Format::Gif, Format::Jsonl];
@@ -26,6 +28,7 @@ enum Action {
     Export,
     Save,
     List,
+    Record,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,12 +58,13 @@ impl Tool for Workflow {
     const DESCRIPTION: &str = "Run steps in one call: {do:{tool,…arguments}}, {waitFor:{…}}, {if:{when,then,else}}, \
         {while:{when,maxIterations,steps}}; when is like wait_for. export or save turns a runId, or your recent \
         actions, into a macro; inputs {name:typed value} makes parameters. Replay by name or macro, with inputs. \
-        output_file .html or .gif films a run.";
+        output_file .html or .gif films a run. record: the person shows task name.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars];
     const HANDLES_CANCELLATION: bool = true;
     const PANEL_WORDING: PanelWording = &[
         ("export", "Export a macro {}"),
         ("save", "Save a macro {}"),
+        ("record", "Ask you to show a task: {}"),
         ("list", "List saved macros"),
         ("run", "Run a series of steps {}"),
         ("", "Run a series of steps {}"),
@@ -85,6 +89,11 @@ impl Tool for Workflow {
                 "a name, and a runId or a macro or neither",
                 &[],
             ),
+            (Action::Record, _) => (
+                given == [false, false, true, false] && self.inputs.is_none(),
+                "only a name, which tells the person the task",
+                &[],
+            ),
             (Action::List, _) => (given == [false; 4], "nothing else", &[]),
         };
         if !is_valid {
@@ -101,6 +110,7 @@ impl Tool for Workflow {
             Action::Run => self.perform(context).await,
             Action::Export => self.export(context).await,
             Action::Save => self.save(context).await,
+            Action::Record => ask_for_demonstration(context, self.name.unwrap_or_default(), summary).await,
             Action::List => list(context),
         }
     }

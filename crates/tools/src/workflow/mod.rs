@@ -3,6 +3,7 @@
 //! The modules are layers, and each uses only those before it: `sign_in`, `format` (the macro file), `record` (what one
 //! call did), `run` (executing steps), `export` (macros and reports of what was done) and `history`.
 
+mod demonstration;
 mod export;
 mod format;
 mod history;
@@ -10,6 +11,8 @@ mod record;
 mod run;
 mod sign_in;
 
+pub(crate) use demonstration::ask_for_demonstration;
+pub use demonstration::{Demonstration, Ending};
 pub(crate) use export::{Recording, save_run};
 pub(crate) use format::inputs::input_values;
 pub(crate) use format::read_steps;

@@ -1,5 +1,6 @@
 //! How tools reach the browser's tabs. A tool only sees a `TabView`; each method that changes a tab checks first.
 
+mod ask_demonstration;
 mod ask_person;
 mod close;
 
@@ -24,6 +25,7 @@ use url::Url;
 use super::{Scope, ToolContext};
 use crate::arguments::{MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, parse_url};
 
+pub use ask_demonstration::DemonstrationAnswer;
 pub use close::tab_list;
 
 /// A tab as it was when it was looked up. It gives no access to the browser.

@@ -9,7 +9,8 @@ mod run_file;
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-use named_inputs::{input_name, name_inputs};
+pub use named_inputs::input_name;
+use named_inputs::name_inputs;
 use serde_json::Value;
 use tabwright_browser::{Fault, Result, Target};
 use tabwright_policy::{Masker, is_credential_name};
