@@ -21,7 +21,7 @@ pub use access::Elicitor;
 pub use dispatch::{Caller, Dispatcher};
 pub use response::output::{csv_writer, escape_formula};
 pub use tools::REGISTRY;
-pub use workflow::{Demonstration, Ending};
+pub use workflow::Demonstration;
 pub use workflow::{Input, Macro};
 
 /// A dispatcher for all tools, which records each agent's actions so that they can be exported as macros.
@@ -29,7 +29,7 @@ pub fn dispatcher(state: Arc<tabwright_state::State>) -> Dispatcher {
     Dispatcher::new(state, &REGISTRY, Arc::new(workflow::History::default()))
 }
 
-/// An empty recording of the person's own actions, in a tab that shows `url`.
-pub fn demonstration(url: String) -> Demonstration {
-    Demonstration::new(&REGISTRY, url)
+/// An empty recording of the person's own actions, in a page that shows `url`.
+pub fn demonstration(page: tabwright_browser::Page, url: String) -> Demonstration {
+    Demonstration::new(&REGISTRY, page, url)
 }

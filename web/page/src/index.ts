@@ -9,6 +9,7 @@ import { fileHandlers } from './files';
 import { inputHandlers } from './input';
 import { editorHandlers } from './input/editors';
 import { locatorHandlers } from './locators';
+import { noticeHandlers } from './notices';
 import { outlineHandlers } from './outline';
 import { pdfHandlers } from './pdf';
 import { evictOldest } from './runtime/collections';
@@ -26,6 +27,7 @@ const handlers: Handlers<PageCalls> = {
   ...secretHandlers,
   ...locatorHandlers,
   ...demonstrationHandlers,
+  ...noticeHandlers,
   ...pdfHandlers,
   ...screenshotHandlers,
 };

@@ -6,6 +6,7 @@ pub mod extract;
 pub mod files;
 pub mod input;
 pub mod locators;
+pub mod notices;
 pub mod outline;
 pub mod pdf;
 pub mod screenshot;
@@ -34,6 +35,8 @@ pub struct PageCalls {
     pub locators: locators::LocatorCalls,
     #[ts(flatten)]
     pub demonstration: demonstration::DemonstrationCalls,
+    #[ts(flatten)]
+    pub notices: notices::NoticeCalls,
     #[ts(flatten)]
     pub extract: ExtractCalls,
     #[ts(flatten)]
