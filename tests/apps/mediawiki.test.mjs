@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { assert, refOf, test } from '../harness/index.mjs';
+import { arrives, openRecorder, typeKeys } from '../harness/recorder.mjs';
 import { App } from './support/app.mjs';
 import { fromDebian } from './support/install.mjs';
 import { Task } from './support/task.mjs';
@@ -17,10 +18,10 @@ const REVISIONS_QUERY = `
   JOIN slots ON slot_revision_id = rev_id
   JOIN content ON content_id = slot_content_id
   JOIN text ON content_address = 'tt:' || old_id
-  WHERE page_title = 'Green_tea'
+  WHERE page_title = ?
   ORDER BY rev_id`;
 
-/** Starts a new wiki. `revisions` gives what it has saved of the page "Green tea". */
+/** Starts a new wiki. `revisions` gives what it has saved of a page, by default "Green tea". */
 async function startWiki(t, settings = '') {
   const app = await App.create();
   const env = { MW_CONFIG_FILE: app.path('LocalSettings.php'), PHP_CLI_SERVER_WORKERS: 4 };
@@ -41,8 +42,12 @@ async function startWiki(t, settings = '') {
   const overrides = `$wgPingback = false; $wgCacheDirectory = __DIR__ . '/cache';`;
   app.write('LocalSettings.php', `${app.read('LocalSettings.php')}\n${overrides}\n${settings}\n`);
   await app.start(t, 'php', ['-S', `${app.host}:${app.port}`, '-t', installed], { readyPath: '/api.php', env });
-  const query = 'echo json_encode((new PDO("sqlite:$argv[1]"))->query($argv[2])->fetchAll(PDO::FETCH_ASSOC));';
-  return { app, revisions: () => JSON.parse(php('-r', query, app.path('wiki.sqlite'), REVISIONS_QUERY)) };
+  const query = `$select = (new PDO("sqlite:$argv[1]"))->prepare($argv[2]); $select->execute([$argv[3]]);
+    echo json_encode($select->fetchAll(PDO::FETCH_ASSOC));`;
+  const revisions = (title = 'Green tea') =>
+    JSON.parse(php('-r', query, app.path('wiki.sqlite'), REVISIONS_QUERY, title.replaceAll(' ', '_')));
+  const seed = (...files) => php(join(installed, 'maintenance/importTextFiles.php'), '--summary=Import', ...files);
+  return { app, revisions, seed };
 }
 
 test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ agent, t }) => {
@@ -81,6 +86,44 @@ test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ 
     { summary: 'Start the page', text },
     { summary: 'Correct the time', text: 'Steep for two minutes.' },
   ]);
+});
+
+test('MediaWiki: an edit that the person records replays for ten rows', { timeout: 180_000 }, async ({ person, tabwright, t }) => {
+  const { app, revisions, seed } = await startWiki(t, '$wgRateLimits = [];');
+  const teas = ['Assam', 'Black tea', 'Ceylon', 'Dragon well', 'Earl Grey', 'Genmaicha', 'Hōjicha', 'Keemun', "Lady's blend", 'Pu-erh & co'];
+  seed(...['Green tea', ...teas].map((tea) => app.write(`pages/${tea}.txt`, `${tea} is a tea.`)));
+
+  const panel = await openRecorder(person);
+  const tab = await panel.record(app.url('/index.php'));
+  await tab.click('#searchInput');
+  await typeKeys(tab, 'Green tea');
+  await tab.press('Enter');
+  await arrives(tab, 'Green tea is a tea');
+  await tab.click('Edit');
+  await arrives(tab, 'Editing Green tea');
+  await tab.click('#wpTextbox1');
+  await tab.press('Enter');
+  await typeKeys(tab, 'Steep for 2 minutes.');
+  await tab.click('#wpSummary');
+  await typeKeys(tab, 'Add the time');
+  await tab.click('#wpSave');
+  await tab.until(() => !document.querySelector('#wpSave'));
+  await arrives(tab, 'Steep for 2 minutes');
+  console.log((await panel.stop()).join('\n'), '\n', (await panel.texts('#draft .detail')).join());
+  await panel.save('add brewing time', { 'Green tea': 'page', 'Steep for 2 minutes.': 'line' });
+
+  const rows = teas.map((page, index) => ({ page, line: `Steep for ${index + 3} minutes.`, summary: `Row ${index}` }));
+  const table = (name, rows) => app.write(name, ['page,line,summary', ...rows.map((row) => Object.values(row).join())].join('\n'));
+  await tabwright.ok('run', 'add brewing time', '--inputs', table('teas.csv', rows));
+  for (const { page, line, summary } of rows) {
+    const text = `${page} is a tea.`;
+    assert.deepEqual(revisions(page), [{ summary: 'Import', text }, { summary, text: `${text}\n${line}` }]);
+  }
+  assert.equal(revisions('Green tea').length, 2);
+
+  const missing = await tabwright.run(['run', 'add brewing time', '--inputs', table('missing.csv', [{ ...rows[0], page: 'Coffee' }])]);
+  assert.equal(missing.code, 1, 'a page that does not exist fails its row');
+  assert.deepEqual(revisions('Coffee'), []);
 });
 
 test('VisualEditor: write paragraphs, replace them, and add to them', async ({ agent, t }) => {

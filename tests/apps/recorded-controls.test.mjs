@@ -1,6 +1,6 @@
 // The person sets a control of a real library while recording. The macro is then run in a fresh page, with another value
 // where it has an input, and is judged by what the app has.
-import { EDITORS, serveEditor } from '../browser/editor-libraries.mjs';
+import { EDITORS, editorPage } from '../browser/editor-libraries.mjs';
 import { valueOf } from '../browser/page-log.mjs';
 import { assert, bundle, test } from '../harness/index.mjs';
 import { clickAt, openRecorder, typeKeys } from '../harness/recorder.mjs';
@@ -52,7 +52,7 @@ const CONTROLS = {
     ['grouped', search('[class*=-control]'), 'Plum'],
   ],
   'react-aria': [['select', choose('button'), 'Plum']],
-  shoelace: [['select', choose('sl-select'), 'Plum']],
+  shoelace: [['select', choose('sl-select'), 'f3']],
   antd: [['select', choose('.ant-select'), /^(Plum|Pear)$/]],
 };
 
@@ -95,7 +95,7 @@ for (const [name, editor] of Object.entries(EDITORS).filter(([name]) => picked.t
       await typeKeys(tab, ' first');
       await tab.until(() => window.model().endsWith('text first'));
     };
-    await replay(world, await openRecorder(person), 'add', await serveEditor(site, editor), act, 'second');
+    await replay(world, await openRecorder(person), 'add', site.page(await editorPage(site, editor)), act, 'second');
     assert.match(await valueOf(agent, 'model()'), /^old\n *text second$/);
   });
 }

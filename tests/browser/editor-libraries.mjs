@@ -101,10 +101,15 @@ export const EDITORS = {
   },
 };
 
-export async function openEditor({ agent, site }, { html = '', source }) {
+/** Serves the editor's scripts, and returns its page's HTML. */
+export async function editorPage(site, { html = '', source }) {
   site.folder('/lib/', NODE_MODULES);
   if (source) site.route('/app.js', await bundle(source));
-  await agent.open(`<div id="root" style="height: 400px"></div>${html}${source ? '<script src="/app.js"></script>' : ''}
+  return `<div id="root" style="height: 400px"></div>${html}${source ? '<script src="/app.js"></script>' : ''}`;
+}
+
+export async function openEditor({ agent, site }, editor) {
+  await agent.open(`${await editorPage(site, editor)}
     <script>(function tell() { window.model ? fetch('/ready', { method: 'POST' }) : requestAnimationFrame(tell) })()</script>`);
   await site.received('/ready');
 }

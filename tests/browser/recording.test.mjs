@@ -59,11 +59,11 @@ test('a form is recorded, reviewed, saved, and run from the panel with other val
     'Click “Create”',
   ]);
   await tab.until(`!(${isMarked})()`);
-  //TMP await panel.shows('the site accepts POST /customers');
+  await panel.shows('the site accepts POST /customers');
   await picture(panel, 'panel-draft');
   assert.deepEqual(await cutOff(panel), []);
   await panel.save('add customer', { 'Ada Lovelace': 'who', 3: '' });
-  assert.deepEqual(await panel.texts('.macro label'), ['notes', 'who', 'plan']);
+  assert.deepEqual(await panel.texts('.macro label'), ['who', 'plan', 'notes']);
 
   assert.match(await panel.run({ who: 'Grace', plan: 'Team', notes: 'Likes ships.' }), /^Done/);
   await picture(panel, 'panel-done');
@@ -137,7 +137,7 @@ test('keys, double clicks, dialogs, frames, shadow roots and the back button rep
 
   assert.deepEqual(await panel.stop(), [
     'Point at “Reports”',
-    'Click “Sales”',
+    'Click “Sales” near “Reports”',
     'Set “Search” to “boots”, and press Enter',
     'Double-click “Quarterly plan”',
     'Click “Archive”, and accept the dialog',

@@ -17,6 +17,8 @@ export async function openRecorder(person) {
 
   /** Opens the URL in front, and presses Record. */
   async function open(url) {
+    // An earlier test that failed may have left its recording.
+    await panel.evaluate(() => chrome.runtime.sendMessage({ do: 'discardRecording' }));
     const tab = await person.openTab(url, { active: true });
     await panel.click(`[data-key="record ${tab.id}"]`);
     return tab;

@@ -35,6 +35,8 @@ pub struct RecordingOverview {
     pub inputs: Vec<OfferedInput>,
     /// What a run will check at its end.
     pub checks: Vec<String>,
+    /// Signs that the task failed as it was recorded.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -50,11 +52,14 @@ pub struct MacroStep {
 
 /// A value that the person typed or chose, which a run could take another value for.
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct OfferedInput {
     pub key: String,
     /// The suggested name.
     pub name: String,
     pub value: String,
+    /// It was not typed, but is a part of the URL at which the recording began.
+    pub is_in_address: bool,
 }
 
 /// The person's answer to the offer to grant a site.
@@ -100,7 +105,9 @@ pub struct MacroInput {
 pub struct RunOverview {
     pub saved: MacroName,
     pub state: RunState,
-    /// The step that is running, or else the run's reply.
+    /// The step that is running, or why the run failed.
+    pub summary: String,
+    /// The rest of the run's reply, with a line for each step.
     pub lines: Vec<String>,
     pub tab: Option<ChromeTabId>,
 }

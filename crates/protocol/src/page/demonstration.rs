@@ -124,6 +124,7 @@ pub enum Gap {
     Drag,
     Typing,
     Editor,
+    FilledByScript,
     TooLong,
     TooManySteps,
     Unreadable,

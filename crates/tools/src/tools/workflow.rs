@@ -13,7 +13,8 @@ use crate::{
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
     workflow::{
-        History, Input, Macro, MacroError, Recording, Run, RunOptions, ask_for_demonstration, input_values, playwright, read_steps, save_run,
+        History, Input, Macro, MacroError, Recording, Run, RunOptions, ask_for_demonstration, input_values, playwright,
+        read_steps, save_run,
     },
 };
 

@@ -1,10 +1,10 @@
 // Watches what the person does in this document while they record a macro.
 import type { Handlers } from '../../../handlers';
 import type { DemonstrationCalls } from '../../../protocol';
-import { focusedElement, idOf, shadowRootOf } from '../dom';
+import { focusedElement, idOf, isField, isSensitive, shadowRootOf } from '../dom';
 import { CodeEditor } from '../dom/editor-models';
 import { watchSignal } from '../runtime/watching';
-import { editedFieldOf, endEdit, noteInput, touch } from './edits';
+import { editedFieldOf, endEdit, isBeingEdited, noteInput, touch } from './edits';
 import { onKeyDown } from './keyboard';
 import { onContextMenu, onDoubleClick, onDragStart, onDrop, onPointerDown, onPointerUp } from './pointer';
 import { collect, report, reportGap, reportTo, targetOf } from './report';
@@ -32,6 +32,13 @@ function onEditing(event: Event): void {
   if (element && isFileInput(element) && event.type === 'input') {
     report({ is: 'upload', target: targetOf(element), isDrop: false });
   }
+}
+
+/** A password manager's input cannot be told from a page's, so it is never a step. But a macro would miss it. */
+function onScriptedInput(event: Event): void {
+  const element = event.isTrusted ? undefined : fieldFor(event);
+  const field = element && isField(element) && element.value && isSensitive(element) && editedFieldOf(element);
+  if (field && !isBeingEdited(field)) reportGap('filledByScript');
 }
 
 function onCancel(event: Event): void {
@@ -120,6 +127,7 @@ export const demonstrationHandlers: Handlers<DemonstrationCalls> = {
     const { signal } = (listening ??= start(request.since));
     // They are added each time, because `document.open` removes them. A listener is never added twice.
     for (const [type, listener] of LISTENERS) addEventListener(type, listener, { capture: true, signal });
+    addEventListener('input', onScriptedInput, { capture: true, signal });
     (Reflect.get(window, 'navigation') as EventTarget | undefined)?.addEventListener('navigate', onNavigate, { signal });
     checkFocusedFrame();
     const root = document.firstElementChild;

@@ -1,6 +1,6 @@
 //! The person's recordings, from Record until Save or Discard. Each profile has at most one.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tabwright_browser::{
@@ -19,7 +19,7 @@ use tabwright_protocol::{
     question::{Choice, Decision},
 };
 use tabwright_state::{Demonstrated, OpenRequest, PermissionRequest, Profile, State, TabHandle, control, tabs};
-use tabwright_tools::{Demonstration, Ending};
+use tabwright_tools::Demonstration;
 use tokio::sync::{broadcast::error::RecvError, watch};
 use tokio_util::sync::CancellationToken;
 
@@ -28,6 +28,7 @@ use crate::server::hub::Hub;
 
 /// The name under which the tab keeps its requests for the recording, in place of an agent's id.
 const LOG_READER: &str = "recording";
+const LOOK_INTERVAL: Duration = Duration::from_millis(300);
 
 /// By the profile's name, so that an unsaved recording outlives the extension's worker.
 #[derive(Default)]
@@ -156,7 +157,7 @@ async fn begin(
     state.audit.record_person_action("decision", host.site_to_grant().as_str(), "started recording a macro".into());
     let recording = Arc::new(Recording {
         began: jiff::Timestamp::now().as_millisecond(),
-        demonstration: Mutex::new(tabwright_tools::demonstration(handle.info.url.clone())),
+        demonstration: Mutex::new(tabwright_tools::demonstration(page.clone(), handle.info.url.clone())),
         phase: watch::Sender::new(Phase::Live(None)),
         stop: CancellationToken::new(),
         handle,
@@ -199,6 +200,7 @@ impl Recording {
         let mut pause = state.pause.subscribe();
         let interruption = tokio::select! {
             () = self.stop.cancelled() => None,
+            never = self.follow_effects() => never,
             () = self.note_new_tabs() => Some("the browser disconnected"),
             () = async { drop(pause.wait_for(|pause| pause.cause.is_some()).await) } => Some("agents were paused"),
             error = watcher.run(show) => Some(match error {
@@ -210,13 +212,18 @@ impl Recording {
         };
         watcher.finish().await;
         drop(watcher);
-        let question = self.demonstration.lock().ending_question();
-        let ending = Ending::read(&state.home, &page, question).await;
-        self.demonstration.lock().end(ending);
+        Demonstration::finish(&self.demonstration, &state.home).await;
         // An agent that uses the tab later must not find what the person did in its logs.
         page.clear_requests();
         page.tab().clear_console();
         interruption
+    }
+
+    async fn follow_effects<Never>(&self) -> Never {
+        loop {
+            tokio::time::sleep(LOOK_INTERVAL).await;
+            Demonstration::look(&self.demonstration).await;
+        }
     }
 
     async fn note_new_tabs(&self) {
@@ -283,6 +290,7 @@ impl Recording {
             Phase::Ended { interruption } => (None, *interruption),
         };
         let demonstration = self.demonstration.lock();
+        let (checks, warnings) = demonstration.checks_and_warnings();
         RecordingOverview {
             began: self.began,
             tab: self.handle.info.id,
@@ -293,7 +301,8 @@ impl Recording {
             ungranted_site: ungranted_site.map(|site| site.to_string()),
             steps: demonstration.steps(),
             inputs: demonstration.offered_inputs(),
-            checks: demonstration.checks(),
+            checks,
+            warnings,
         }
     }
 }

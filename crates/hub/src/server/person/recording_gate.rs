@@ -1,13 +1,21 @@
 //! Decides which sites a recording may see.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use parking_lot::Mutex;
 use tabwright_browser::{Fault, Gate, Result};
 use tabwright_policy::{Address, Host, RuleSet, Site, Verdict};
 use tabwright_protocol::ErrorCode;
 use tabwright_state::{Agent, State};
+use tabwright_store::Config;
 use url::Url;
+
+/// The gate is asked about every request of the tab, which must not each read `config.toml`.
+const CONFIG_CACHE_TIME: Duration = Duration::from_millis(50);
 
 #[derive(Debug, thiserror::Error)]
 #[error("The site is not allowed for recording.")]
@@ -25,19 +33,26 @@ pub(super) struct RecordingGate {
     /// The agent that asked for the recording. Its own rules and session grants apply.
     asker: Option<Arc<Agent>>,
     granted: Mutex<BTreeSet<Site>>,
+    cached_config: Mutex<Option<(Instant, Option<Arc<Config>>)>>,
 }
 
 impl RecordingGate {
     pub fn new(state: &Arc<State>, asker: Option<Arc<Agent>>) -> Arc<Self> {
-        Arc::new(Self { state: state.clone(), asker, granted: Mutex::default() })
+        Arc::new(Self { state: state.clone(), asker, granted: Mutex::default(), cached_config: Mutex::default() })
     }
 
     pub fn grant(&self, site: Site) {
         self.granted.lock().insert(site);
     }
 
+    fn config(&self) -> Option<Arc<Config>> {
+        let mut cached = self.cached_config.lock();
+        cached.take_if(|(loaded, _)| loaded.elapsed() > CONFIG_CACHE_TIME);
+        cached.get_or_insert_with(|| (Instant::now(), self.state.config.current().ok())).1.clone()
+    }
+
     pub fn verdict(&self, host: &Host) -> Verdict {
-        let Ok(config) = self.state.config.current() else { return Verdict::Denied };
+        let Some(config) = self.config() else { return Verdict::Denied };
         let verdict = match &self.asker {
             Some(agent) => self.state.grants.verdict(agent, &config, host),
             None => config.decide(&RuleSet::Agents, host),

@@ -46,7 +46,7 @@ pub(super) fn start(
 ) -> Result<(), CommandError> {
     let inputs: serde_json::Map<_, _> = inputs.into_iter().map(|(name, value)| (name, value.into())).collect();
     let arguments = json!({"name": format!("{}/{}", saved.site, saved.name), "inputs": inputs});
-    let shown = RunOverview { saved, state: RunState::Running, lines: Vec::new(), tab: None };
+    let shown = RunOverview { saved, state: RunState::Running, summary: String::new(), lines: Vec::new(), tab: None };
     let run = Arc::new(Run { shown: shown.into(), cancel: CancellationToken::new() });
     {
         let mut runs = hub.runs.0.lock();
@@ -59,7 +59,9 @@ pub(super) fn start(
     tokio::spawn(async move {
         let result = Box::pin(call(&hub, &profile, &run, arguments)).await;
         let mut shown = run.shown.lock();
-        shown.lines = own_lines(&result.text);
+        let mut lines = own_lines(&result.text).into_iter();
+        shown.summary = lines.next().filter(|_| result.error.is_some()).map(|line| cause(&line)).unwrap_or_default();
+        shown.lines = lines.collect();
         shown.state = match (result.error, result.acted) {
             (None, _) => RunState::Done,
             (Some(_), false) => RunState::Failed,
@@ -78,7 +80,7 @@ async fn call(hub: &Hub, profile: &Profile, run: &Arc<Run>, arguments: Value) ->
         Err(refusal) => return refusal,
     };
     let reported = run.clone();
-    let progress = Arc::new(move |step: Progress| reported.shown.lock().lines = vec![step.message]);
+    let progress = Arc::new(move |step: Progress| reported.shown.lock().summary = step.message);
     let caller = Caller { cancel: run.cancel.clone(), progress, elicitor: None };
     let send = |tool: &str, arguments: Value| {
         let arguments = arguments.as_object().cloned().unwrap_or_default();
@@ -91,6 +93,16 @@ async fn call(hub: &Hub, profile: &Profile, run: &Arc<Run>, arguments: Value) ->
     let tab = hub.state.agents.by_id(&id).and_then(|agent| agent.current_tab());
     run.shown.lock().tab = tab.and_then(|tab| hub.state.profiles.chrome_tab_id(profile, tab));
     result
+}
+
+/// Takes the code and the ids out of a line such as `[not_found] run_2 failed in tab 5 at step 1 (steps[0]): …`.
+fn cause(headline: &str) -> String {
+    let text = headline.split_once("] ").map_or(headline, |(_, text)| text);
+    let at_step = text.split_once("): ").and_then(|(place, cause)| {
+        let (_, step) = place.strip_prefix("run_")?.split_once(" at step ")?;
+        Some(format!("Step {}: {cause}", step.split(' ').next()?))
+    });
+    at_step.unwrap_or_else(|| text.to_owned())
 }
 
 /// The reply without the page's text, which the person can see in the tab itself.

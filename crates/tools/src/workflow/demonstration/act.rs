@@ -101,6 +101,16 @@ impl Act {
         matches!(self, Self::Pointer { .. } | Self::Drag { .. } | Self::Fill(_) | Self::Key { .. })
     }
 
+    /// It enters a value, and does not submit it.
+    pub fn only_fills(&self) -> bool {
+        matches!(self, Self::Fill(Fill { submit: false, .. }))
+    }
+
+    /// Whether anything that follows can be its outcome.
+    pub fn has_effects(&self) -> bool {
+        !matches!(self, Self::Pointer { action: "hover", .. } | Self::Move { .. } | Self::Gap(_))
+    }
+
     pub fn has_target(&self) -> bool {
         !matches!(self, Self::Key { target: None, .. } | Self::Move { .. } | Self::Answer(_) | Self::Gap(_))
     }
@@ -141,7 +151,7 @@ impl Act {
         if let Some(answer) = answer {
             arguments.insert("dialog".into(), answer.text(spelling).unwrap_or(answer.verb().into()).into());
         }
-        Action { tool: tool.into(), arguments }
+        Action::new(tool, arguments)
     }
 }
 
@@ -201,6 +211,7 @@ fn describe(gap: Gap) -> &'static str {
         Gap::Drag => "a drag",
         Gap::Typing => "typing outside a field",
         Gap::Editor => "a change in an editor whose text cannot be read",
+        Gap::FilledByScript => "a password or card that was filled in for you, as by a password manager",
         Gap::TooLong => "a text of more than 200,000 characters",
         Gap::TooManySteps => "everything from here on, since a macro has at most 200 steps",
         Gap::Unreadable => "an action that the recorder could not read",

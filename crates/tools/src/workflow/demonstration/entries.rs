@@ -1,7 +1,6 @@
 //! Merges what the person does into the steps that an agent would take: the click into a field, each change of its text
 //! and the Enter after it are one `form_input`.
 
-use jiff::Timestamp;
 use tabwright_browser::{
     demonstration::{Move, Observation},
     dialog::{DialogAnswer, DialogKind},
@@ -9,7 +8,10 @@ use tabwright_browser::{
 use tabwright_policy::is_credential_name;
 use tabwright_protocol::page::demonstration::{FillKind, Gap, PersonEvent, PersonTarget};
 
-use super::act::{Act, Answer, Fill};
+use super::{
+    act::{Act, Answer, Fill},
+    effects::Effects,
+};
 
 /// The most that a macro can hold.
 const MAX_ENTRIES: usize = 200;
@@ -21,7 +23,8 @@ pub struct Entry {
     pub answer: Option<Answer>,
     /// The tab's URL before the act.
     pub url: String,
-    pub at: Timestamp,
+    /// Whoever feeds the entries starts this for the last one, whenever it has none.
+    pub effects: Option<Effects>,
     pub is_optional: bool,
 }
 
@@ -41,6 +44,14 @@ impl Entries {
         Self { start_url: url.clone(), url, list: Vec::new(), last_id: 0, is_full: false, is_leaving: false }
     }
 
+    /// If the first step led to another page, the macro then starts on that page.
+    pub fn remove(&mut self, index: usize) {
+        let removed = self.list.remove(index);
+        if let Some(first) = self.list.first().filter(|first| index == 0 && first.url != removed.url) {
+            self.start_url.clone_from(&first.url);
+        }
+    }
+
     fn last(&mut self) -> Option<&mut Act> {
         self.list.last_mut().map(|entry| &mut entry.act)
     }
@@ -53,8 +64,8 @@ impl Entries {
         self.is_full = self.list.len() + 1 >= MAX_ENTRIES;
         let act = if self.is_full { Act::Gap(Gap::TooManySteps) } else { act };
         self.last_id += 1;
-        let (id, url, at) = (self.last_id, self.url.clone(), Timestamp::now());
-        self.list.push(Entry { id, act, answer: None, url, at, is_optional: false });
+        let (id, url) = (self.last_id, self.url.clone());
+        self.list.push(Entry { id, act, answer: None, url, effects: None, is_optional: false });
     }
 
     pub fn observe(&mut self, seen: Observation) {
@@ -103,7 +114,10 @@ impl Entries {
         let is_secret = message.split(|c: char| !c.is_alphanumeric()).any(names_a_secret);
         let answer = Answer { message, answer, is_secret };
         match self.list.last_mut().filter(|last| last.act.takes_dialog_answer() && last.answer.is_none()) {
-            Some(last) => last.answer = Some(answer),
+            Some(last) => {
+                last.answer = Some(answer);
+                last.effects.iter_mut().for_each(Effects::prolong);
+            }
             None => self.push(Act::Answer(answer)),
         }
     }
@@ -129,7 +143,14 @@ impl Entries {
                     if keys == "Enter" && fill.target.id == target.id =>
                 {
                     fill.submit = true;
-                    self.list.last_mut().into_iter().for_each(|last| last.at = Timestamp::now());
+                    self.list.last_mut().into_iter().for_each(|last| last.effects = None);
+                }
+                // Enter in a text of several lines is reported once it has sent the text, which is after its request.
+                (Some(Act::Fill(fill)), Some(field)) if keys == "Enter" && fill.target.id == field.id => {
+                    let mut effects = self.list.last_mut().and_then(|last| last.effects.take());
+                    effects.iter_mut().for_each(Effects::prolong);
+                    self.push(Act::Key { target, keys });
+                    self.list.last_mut().into_iter().for_each(|last| last.effects = effects.take());
                 }
                 _ => self.push(Act::Key { target, keys }),
             },
@@ -150,6 +171,7 @@ impl Entries {
         // The first click may have changed the element, so it is the first that describes it.
         if let (Some(target), Some(_)) = (first.act.clicked().cloned(), second.act.clicked()) {
             first.act = Act::Pointer { action: "double_click", target, modifiers: None };
+            first.effects.iter_mut().for_each(Effects::prolong);
             self.list.pop();
         }
     }

@@ -1,16 +1,18 @@
 //! Decides what becomes of each value that the person entered: an input, a secret input, or fixed text.
 
 use indexmap::IndexMap;
+use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use tabwright_browser::{Result, Target, text::shortened};
 use tabwright_policy::{MARK, Masker};
 use tabwright_protocol::page::{demonstration::PersonTarget, locators::RecordedLocator};
 use tabwright_store::Secret;
+use url::Url;
 
 use super::{
     SaveError,
     act::{Entered, EnteredKind, Spelling},
-    entries::Entry,
+    entries::{Entries, Entry},
 };
 use crate::workflow::{
     export::input_name,
@@ -20,6 +22,7 @@ use crate::workflow::{
 const MAX_NAME_CHARS: usize = 40;
 /// Shorter values, such as quantities, are often the same by chance, so each gets an input of its own.
 const MIN_SHARED_BYTES: usize = 3;
+const MAX_URL_PARTS: usize = 3;
 
 /// Spells a call for the person to read.
 pub struct Preview;
@@ -35,6 +38,7 @@ impl Spelling for Preview {
 }
 
 pub struct Offer {
+    /// Empty for a part of the start URL, which stays fixed unless the person names it.
     pub name: String,
     pub value: String,
     /// The input stands for the value wherever it was entered, and wherever later steps mention it.
@@ -42,6 +46,7 @@ pub struct Offer {
 }
 
 /// The values that can become inputs, by a key that holds no value and that dropping a later step does not change.
+#[derive(Default)]
 pub struct Offers(pub IndexMap<String, Offer>);
 
 fn is_shared(entered: &Entered) -> bool {
@@ -75,14 +80,34 @@ impl Spelling for OfferFinder<'_> {
     }
 }
 
+/// The parts of a URL that usually say which record it shows: the query's values, or else the last segment.
+fn varying_parts(url: &Url) -> Vec<String> {
+    let mut parts: Vec<_> = url.query_pairs().map(|(_, value)| value.into_owned()).collect();
+    if parts.is_empty() {
+        let mut segments = url.path().rsplit('/').filter(|segment| !segment.is_empty());
+        let last = segments.next().filter(|_| segments.next().is_some());
+        parts.extend(last.map(|last| percent_decode_str(last).decode_utf8_lossy().into_owned()));
+    }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
 impl Offers {
-    pub fn of(entries: &[Entry], masker: &Masker) -> Self {
-        let mut finder = OfferFinder { offers: Self(IndexMap::new()), masker, step: 0, count: 0 };
-        for entry in entries {
+    pub fn of(entries: &Entries, masker: &Masker) -> Self {
+        let mut finder = OfferFinder { offers: Self::default(), masker, step: 0, count: 0 };
+        for entry in &entries.list {
             (finder.step, finder.count) = (entry.id, 0);
             entry.act.to_call(entry.answer.as_ref(), &mut finder);
         }
-        finder.offers
+        let mut offers = finder.offers;
+        // A URL with a secret in it becomes an input as a whole.
+        let start = Url::parse(&entries.start_url).ok().filter(|url| masker.mask(url.as_str()).count == 0);
+        for (index, value) in start.iter().flat_map(varying_parts).take(MAX_URL_PARTS).enumerate() {
+            if offers.0.values().all(|offer| offer.value != value && offer.value != value.replace('_', " ")) {
+                offers.0.insert(format!("url.{index}"), Offer { name: String::new(), value, is_shared: true });
+            }
+        }
+        offers
     }
 
     /// Keeps the offers that the person has named, under those names.

@@ -24,7 +24,7 @@ pub fn shown(text: &str, masker: &Masker) -> String {
     shortened(&masker.mask(&named).text.split_whitespace().collect::<Vec<_>>().join(" "), MAX_QUOTED_CHARS)
 }
 
-pub fn describe(Action { tool, arguments }: &Action, masker: &Masker) -> String {
+pub fn describe(Action { tool, arguments, .. }: &Action, masker: &Masker) -> String {
     let text = |key: &str| arguments.get(key).and_then(Value::as_str).unwrap_or_default();
     let quote = |text: &str| match shown(text, masker) {
         input if input.starts_with('‹') && input.ends_with('›') => input,
@@ -101,21 +101,46 @@ impl Macro {
                 }
                 Step::While { steps, .. } => format!("Repeat {} steps", steps.len()),
             };
-            MacroStep { id, what, is_gap: matches!(step, Step::Do(action) if is_gap(action)), is_optional: None }
+            let action = if let Step::Do(action) = step { Some(action) } else { None };
+            let is_optional = action.filter(|action| action.has_target()).map(|action| action.optional);
+            MacroStep { id, what, is_gap: action.is_some_and(is_gap), is_optional }
         };
         let input = |(name, Input { default, secret })| MacroInput { name, default, is_secret: secret };
         MacroOverview {
             saved,
             steps: self.steps.iter().enumerate().map(step).collect(),
             inputs: self.all_inputs().into_iter().map(input).collect(),
-            checks: Vec::new(),
+            checks: self.checks(),
         }
     }
 
+    /// The last outcome that a run checks, as clauses that complete "A run succeeds only if".
+    pub(super) fn checks(&self) -> Vec<String> {
+        let expect = self.steps.iter().rev().find_map(|step| match step {
+            Step::Do(action) => action.expect.as_ref().filter(|expect| expect.has_outcome()),
+            _ => None,
+        });
+        let Some(expect) = expect else { return Vec::new() };
+        let shown = |text: &str| shown(text, &Masker::default());
+        let requests: Vec<_> = expect.requests.iter().map(|it| format!("{} {}", it.method, shown(&it.path))).collect();
+        let clauses = [
+            (!requests.is_empty()).then(|| format!("the site accepts {}", requests.join(" or "))),
+            expect.url.as_ref().map(|url| format!("the tab goes to {}", shown(url))),
+            expect.message.as_ref().map(|words| format!("the page says “{}”", shown(words))),
+        ];
+        clauses.into_iter().flatten().collect()
+    }
+
+    /// `index` must be that of a step.
     pub fn edit_step(&mut self, index: usize, edit: StepEdit) -> Result<()> {
-        if edit == StepEdit::Drop {
-            self.steps.remove(index);
+        match (&mut self.steps[index], edit) {
+            (_, StepEdit::Drop) => drop(self.steps.remove(index)),
+            (Step::Do(action), _) => action.optional = edit == StepEdit::MakeOptional && action.has_target(),
+            _ => {}
         }
+        let whole = serde_json::json!([self.start_url, self.steps]).to_string();
+        self.inputs.retain(|name, _| whole.contains(&placeholder(name)));
+        self.upgrade();
         Ok(self.check_step_count()?)
     }
 }

@@ -13,6 +13,8 @@ export interface RecorderOptions {
   openPanel?: () => unknown;
 }
 
+const ALWAYS_NOTE = '“Always allow” also lets agents read pages and act there, signed in as you.';
+
 /** Set when the person has pressed Record on a site that has no grant. */
 let offer: { tabId: number; site: string } | undefined;
 
@@ -36,14 +38,14 @@ function offerCard(tabId: number, site: string): HTMLElement {
     'div',
     { class: 'card recorder offer' },
     h('h3', {}, `${site} is not allowed yet`),
-    h('p', { class: 'detail' }, '“Always allow” also lets agents read pages and act there, signed in as you.'),
+    h('p', { class: 'detail' }, ALWAYS_NOTE),
     h('div', { class: 'choices' }, ...grantButtons(tabId, site), button('Cancel', 'cancel offer', cancel)),
   );
 }
 
 function startRow(tab: chrome.tabs.Tab | undefined, isPaused: boolean): HTMLElement {
   const id = /^https?:/.test(tab?.url ?? '') ? tab?.id : undefined;
-  const hint = id === undefined ? 'Open a site to record a macro.' : 'Do a task in this tab once, and replay it later.';
+  const hint = id === undefined ? 'Open a site to record a macro.' : 'Do a task once, replay it later.';
   const label = h('span', { class: 'line' }, h('span', { class: 'dot live' }), 'Record');
   const press = () => id !== undefined && start(id, null);
   return h(
@@ -68,7 +70,7 @@ function liveCard(recording: RecordingOverview, isInView: boolean, options: Reco
       'div',
       { class: 'line' },
       h('span', { class: 'dot live' }),
-      h('h3', { class: 'grow' }, `Recording ${site}`),
+      h('h3', { class: 'grow' }, 'Recording', h('small', {}, site)),
       button('Stop recording', 'stop recording', stop, { class: 'small primary' }),
     ),
     asked && h('p', {}, `${asked[0]} asked you to show: “${asked[1]}”`),
@@ -80,6 +82,7 @@ function liveCard(recording: RecordingOverview, isInView: boolean, options: Reco
         button('Show the tab', `recorded tab ${tab}`, () => showTab(tab), { class: 'small' }),
       ),
     ungrantedSite && h('p', { class: 'warning' }, `Nothing is recorded on ${ungrantedSite}, which is not allowed.`),
+    ungrantedSite && h('p', { class: 'detail' }, ALWAYS_NOTE),
     ungrantedSite && h('div', { class: 'choices' }, ...grantButtons(tab, ungrantedSite)),
     macroSteps(steps, undefined, options.steps) || h('p', { class: 'detail' }, 'Do the task in the tab, then stop.'),
   );

@@ -27,13 +27,13 @@ async function save(): Promise<void> {
   await openMacro(saved);
 }
 
-function inputRow(draft: RecordingOverview, { key, name, value }: OfferedInput): HTMLElement {
-  const attributes = { 'aria-label': `Input name for “${value}”`, placeholder: 'always this', maxlength: '40' };
-  return h('li', {}, h('p', {}, `“${value}”`), textField('input', keyOf(draft, key), name, attributes));
+function inputRow(draft: RecordingOverview, { key, name, value, isInAddress }: OfferedInput): HTMLElement {
+  const attributes = { 'aria-label': `Input name for “${value}”`, placeholder: 'fixed', maxlength: '40' };
+  return h('li', {}, h('p', {}, `“${value}”`, isInAddress && h('small', {}, ' in the address')), textField('input', keyOf(draft, key), name, attributes));
 }
 
 function card(draft: RecordingOverview, { macros }: Overview): HTMLElement {
-  const { began, site, asked, interruption, steps, inputs, checks } = draft;
+  const { began, site, asked, interruption, steps, inputs, checks, warnings } = draft;
   const gaps = steps.filter(({ isGap }) => isGap).length;
   replacedName = macros.find((saved) => saved.site === site && saved.name === nameOf(draft))?.name;
   const edit: StepEditor = { key: String(began), edit: ({ id }, edit) => sendCommand({ do: 'editRecording', step: id, edit }) };
@@ -51,14 +51,15 @@ function card(draft: RecordingOverview, { macros }: Overview): HTMLElement {
       asked && h('p', {}, `${asked[0]} is waiting, and gets the macro when you save it.`),
       macroSteps(steps, edit) || h('p', { class: 'detail' }, 'There are no steps.'),
       gaps > 0 && h('p', { class: 'warning' }, gapNote),
+      ...warnings.map((warning) => h('p', { class: 'warning' }, warning)),
       steps.length > 0 && checkList(checks),
     ),
     form(
       `save ${began}`,
       save,
-      inputs.length > 0 && h('h4', {}, 'Inputs ', h('small', {}, 'Clear a name to keep its value fixed.')),
+      inputs.length > 0 && h('h4', {}, 'Inputs ', h('small', {}, 'A value with no name stays fixed.')),
       inputs.length > 0 && h('ul', { class: 'offered' }, ...inputs.map((input) => inputRow(draft, input))),
-      h('label', {}, 'Name', textField('input', keyOf(draft, 'name'), asked?.[1] ?? '', nameAttributes)),
+      h('label', {}, 'Macro name', textField('input', keyOf(draft, 'name'), asked?.[1] ?? '', nameAttributes)),
       h(
         'div',
         { class: 'choices' },

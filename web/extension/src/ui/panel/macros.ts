@@ -17,6 +17,7 @@ const RESULTS: Record<RunState, [tone: string, text: string]> = {
 
 let opened: MacroOverview | undefined;
 let isDeleting = false;
+let showsReport = false;
 let limit = PAGE_SIZE;
 
 const keyOf = ({ site, name }: MacroName) => `${site}/${name}`;
@@ -52,7 +53,9 @@ function inputField(saved: MacroName, input: MacroInput): HTMLElement {
   return h('label', {}, input.name, field);
 }
 
-function result({ state, lines, tab }: RunOverview): HTMLElement {
+function result({ state, summary, lines, tab }: RunOverview): HTMLElement {
+  const toggle = () => ((showsReport = !showsReport), refresh());
+  const attributes = { class: 'small link', 'aria-expanded': String(showsReport) };
   const [tone, text] = RESULTS[state];
   return h(
     'div',
@@ -64,7 +67,9 @@ function result({ state, lines, tab }: RunOverview): HTMLElement {
       state === 'running' && button('Cancel', 'cancel run', () => sendCommand({ do: 'cancelRun' }), { class: 'small' }),
       tab !== null && button('Show the tab', `run tab ${tab}`, () => showTab(tab), { class: 'small' }),
     ),
-    ...lines.map((line) => h('p', {}, line)),
+    summary && h('p', {}, summary),
+    lines.length > 0 && button('What each step did', 'run report', toggle, attributes),
+    ...(showsReport ? lines : []).map((line) => h('p', { class: 'detail' }, line)),
   );
 }
 
