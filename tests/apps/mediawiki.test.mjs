@@ -114,7 +114,7 @@ test('MediaWiki: an edit that the person records replays for ten rows', { timeou
 
   const rows = teas.map((page, index) => ({ page, line: `Steep for ${index + 3} minutes.`, summary: `Row ${index}` }));
   const table = (name, rows) => app.write(name, ['page,line,summary', ...rows.map((row) => Object.values(row).join())].join('\n'));
-  await tabwright.ok('run', 'add brewing time', '--inputs', table('teas.csv', rows));
+  await tabwright.ok('run', 'add brewing time', '--inputs', table('teas.csv', rows)).catch(async (e) => { console.log((await person.tabs()).map((t) => t.url)); throw e; }); //TMP
   for (const { page, line, summary } of rows) {
     const text = `${page} is a tea.`;
     assert.deepEqual(revisions(page), [{ summary: 'Import', text }, { summary, text: `${text}\n${line}` }]);

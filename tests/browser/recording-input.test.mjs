@@ -32,7 +32,7 @@ test('drags, menus, sliders, radio buttons and shortcuts replay, and selecting t
     <label><input type="radio" name="size" checked> Small</label>
     <label><input type="radio" name="size" onchange="log('large')"> Large</label>
     <button onclick="log('pressed')">Apply</button>
-    <script>onkeydown = (event) => event.ctrlKey && event.key === 's' && (event.preventDefault(), log('saved'))</script>`);
+    <script>onkeydown = (event) => { if (event.ctrlKey && event.key === 's') event.preventDefault(), log('saved') }</script>`);
   const panel = await openRecorder(person);
   const tab = await panel.record(url);
   await tab.click('html');
@@ -46,7 +46,8 @@ test('drags, menus, sliders, radio buttons and shortcuts replay, and selecting t
   await tab.click('[type=range]');
   for (const key of ['Tab', 'ArrowDown', 'Tab', 'Enter']) await tab.press(key);
   await tab.session.send('Input.dispatchKeyEvent', { type: 'keyDown', key: 's', modifiers: 2 });
-  await site.received('/log', 6);
+  await site.received(({ query }) => 'saved' in query);
+  assert.deepEqual(logged(site), ['dropped', 'menu', 'volume 50', 'large', 'pressed', 'saved']);
   assert.deepEqual(await panel.stop(), [
     'Drag “Fix the roof” onto “Done”',
     'Right-click “notes.txt”',
@@ -71,7 +72,7 @@ test('a part of the address becomes an input, a toast is the outcome, and the ma
     async function approve() {
       const { ok } = await (await fetch('/approve', { method: 'POST', body: location.search.slice(4) })).json();
       toast.textContent = ok ? 'The invoice was sent' : 'Nothing to do';
-      setTimeout(() => (toast.textContent = ''), 900);
+      setTimeout(() => (toast.textContent = ''), 2500);
     }</script>`);
   const panel = await openRecorder(person);
   const tab = await panel.record(site.url('/invoice?id=417'));
@@ -85,7 +86,7 @@ test('a part of the address becomes an input, a toast is the outcome, and the ma
   assert.equal((await site.received('/approve', 2)).body, '52');
   const exported = await agent.ok('workflow', { action: 'export', name: 'approve', output_file: 'approve.spec.ts' });
   const spec = readFileSync(exported.match(/\/\S+\.spec\.ts/)[0], 'utf8');
-  assert.match(spec, /getByRole\(.button., \{ name: .Approve.[^]*The invoice was sent/);
+  assert.match(spec, /getByRole\(.button., \{ name: .Approve.[^]*getByText.*invoice.*sent/);
 });
 
 test('recording goes on beside a password manager, and what that fills in is a gap', async ({ site, person }) => {

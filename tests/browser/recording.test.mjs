@@ -74,8 +74,9 @@ test('a form is recorded, reviewed, saved, and run from the panel with other val
   assert.match(await tabwright.ok('log'), /Side panel.*form_input/);
 
   assert.match(await agent.ok('navigate', { url }), /site_memory has macro "add customer"/);
+  await panel.shows('Take over');
   await panel.click('[aria-label="Drop step 4"]');
-  await panel.until(() => !document.querySelector('.macro').innerText.includes('Check'));
+  await panel.until(() => !document.querySelector('.macro').innerText.includes('Check “Newsletter”'));
   await agent.ok('workflow', { name: 'add customer', inputs: { who: 'Edith' } });
   assert.equal(fieldsOf(await site.received('/customers', 4)).news, undefined);
 });
@@ -138,7 +139,8 @@ test('keys, double clicks, dialogs, frames, shadow roots and the back button rep
   assert.deepEqual(await panel.stop(), [
     'Point at “Reports”',
     'Click “Sales” near “Reports”',
-    'Set “Search” to “boots”, and press Enter',
+    'Set “Search” to “boots”',
+    'Press Enter in “Search”',
     'Double-click “Quarterly plan”',
     'Click “Archive”, and accept the dialog',
     'Answer the dialog with “outdated”',

@@ -163,7 +163,8 @@ impl Observer {
         frames.retain(|document| document.parent.is_some());
         let is_at_src = |site: &Url| Url::parse(src).is_ok_and(|src| src.origin() == site.origin());
         let (granted, others): (Vec<_>, Vec<_>) = frames.iter().partition(|frame| self.gate.permits(&frame.site));
-        let has_parents_site = src.is_empty() || ["about:", "blob:", "javascript:"].iter().any(|it| src.starts_with(it));
+        let has_parents_site =
+            src.is_empty() || ["about:", "blob:", "javascript:"].iter().any(|it| src.starts_with(it));
         others.is_empty() || has_parents_site || granted.iter().any(|frame| is_at_src(&frame.site))
     }
 

@@ -29,6 +29,7 @@ export function collect(): PersonEvents {
 
 export function report(event: PersonEvent): void {
   const last = uncollected.at(-1)?.[1];
+  if (last?.is === 'missed' && event.is === 'missed' && last.gap === event.gap) return;
   if (last?.is === 'fill' && event.is === 'fill' && last.edit === event.edit) uncollected.pop();
   // What appears from here on is the page's answer to this action. A report from a timer comes after that answer.
   if (!FOLLOW_UPS.test(event.is) && Reflect.get(window, 'event')) watchNewContent();

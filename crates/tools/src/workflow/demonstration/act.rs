@@ -52,7 +52,6 @@ pub struct Fill {
     pub kind: FillKind,
     pub secret: Option<SecretKind>,
     pub pick: Option<String>,
-    pub submit: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -101,9 +100,8 @@ impl Act {
         matches!(self, Self::Pointer { .. } | Self::Drag { .. } | Self::Fill(_) | Self::Key { .. })
     }
 
-    /// It enters a value, and does not submit it.
-    pub fn only_fills(&self) -> bool {
-        matches!(self, Self::Fill(Fill { submit: false, .. }))
+    pub fn is_fill(&self) -> bool {
+        matches!(self, Self::Fill(_))
     }
 
     /// Whether anything that follows can be its outcome.
@@ -184,7 +182,6 @@ impl Fill {
             "value": value,
             "append": (self.kind == FillKind::Append).then_some(true),
             "pick": pick,
-            "submit": self.submit.then_some(true),
         })
     }
 }

@@ -1,5 +1,5 @@
-//! Merges what the person does into the steps that an agent would take: the click into a field, each change of its text
-//! and the Enter after it are one `form_input`.
+//! Merges what the person does into the steps that an agent would take: the click into a field and each change of its
+//! text are one `form_input`.
 
 use tabwright_browser::{
     demonstration::{Move, Observation},
@@ -135,25 +135,10 @@ impl Entries {
             )),
             PersonEvent::Drag { from, to } => self.push(Act::Drag { from, to }),
             PersonEvent::Fill { target, edit, values, kind, secret } => {
-                self.fill(Fill { target, edit: Some(edit), values, kind, secret, pick: None, submit: false })
+                self.fill(Fill { target, edit: Some(edit), values, kind, secret, pick: None })
             }
             PersonEvent::Choose { option, label, field } => self.choose(option, label, field),
-            PersonEvent::Key { target, keys } => match (self.last(), &target) {
-                (Some(Act::Fill(fill @ Fill { kind: FillKind::Line, submit: false, .. })), Some(target))
-                    if keys == "Enter" && fill.target.id == target.id =>
-                {
-                    fill.submit = true;
-                    self.list.last_mut().into_iter().for_each(|last| last.effects = None);
-                }
-                // Enter in a text of several lines is reported once it has sent the text, which is after its request.
-                (Some(Act::Fill(fill)), Some(field)) if keys == "Enter" && fill.target.id == field.id => {
-                    let mut effects = self.list.last_mut().and_then(|last| last.effects.take());
-                    effects.iter_mut().for_each(Effects::prolong);
-                    self.push(Act::Key { target, keys });
-                    self.list.last_mut().into_iter().for_each(|last| last.effects = effects.take());
-                }
-                _ => self.push(Act::Key { target, keys }),
-            },
+            PersonEvent::Key { target, keys } => self.key(target, keys),
             // The files have arrived from the picker or the drop that is the last step already.
             PersonEvent::Upload { is_drop: false, .. } if matches!(self.last(), Some(Act::Upload { .. })) => {}
             PersonEvent::Upload { target, is_drop } => {
@@ -163,6 +148,22 @@ impl Entries {
             PersonEvent::PickerCancelled => drop(self.pop_if(|act| matches!(act, Act::Upload { .. }))),
             PersonEvent::Missed { gap } => self.gap(gap),
             PersonEvent::EnteredFrame { .. } | PersonEvent::PageTraversed => {}
+        }
+    }
+
+    /// Enter after typing stays a step of its own. The page had time to react to the person's typing, perhaps by loading
+    /// the script that handles Enter, and a replay gives it that time only between steps.
+    fn key(&mut self, target: Option<PersonTarget>, keys: String) {
+        // Enter in a text of several lines is reported once it has sent the text, which is after its request.
+        let is_late = |last: &&mut Entry| match (&last.act, &target) {
+            (Act::Fill(fill), Some(field)) => keys == "Enter" && fill.kind != FillKind::Line && fill.target.id == field.id,
+            _ => false,
+        };
+        let mut effects = self.list.last_mut().filter(is_late).and_then(|last| last.effects.take());
+        effects.iter_mut().for_each(Effects::prolong);
+        self.push(Act::Key { target, keys });
+        if let Some(last) = self.list.last_mut() {
+            last.effects = effects;
         }
     }
 
@@ -188,7 +189,7 @@ impl Entries {
         }
         // Filling a field focuses it, and replaces what was put there just before.
         let is_superseded = |act: &Act| match act {
-            Act::Fill(other) => is_same_field(other) && !other.submit && fill.kind != FillKind::Append,
+            Act::Fill(other) => is_same_field(other) && fill.kind != FillKind::Append,
             other => other.clicked().is_some_and(|clicked| clicked.id == fill.target.id),
         };
         while self.pop_if(is_superseded).is_some() {}
@@ -204,7 +205,7 @@ impl Entries {
             clicked.id == field.id || matches!(role, "div" | "span" | "svg")
         };
         match self.last() {
-            Some(Act::Fill(fill @ Fill { kind: FillKind::Line, pick: None, submit: false, secret: None, .. }))
+            Some(Act::Fill(fill @ Fill { kind: FillKind::Line, pick: None, secret: None, .. }))
                 if fill.target.id == field.id =>
             {
                 fill.pick = Some(label);
@@ -213,7 +214,7 @@ impl Entries {
                 // The field is described as it was before it opened, which is how a replay finds it.
                 let target = act.clicked().filter(|clicked| clicked.id == field.id).cloned().unwrap_or(field);
                 let (values, kind) = (vec![label], FillKind::Choice);
-                *act = Act::Fill(Fill { target, edit: None, values, kind, secret: None, pick: None, submit: false });
+                *act = Act::Fill(Fill { target, edit: None, values, kind, secret: None, pick: None });
             }
             _ => self.push(Act::click(option, None)),
         }

@@ -70,7 +70,7 @@ impl Demonstration {
         if let Observation::Input(event) = &seen
             && let PersonEvent::Fill { target, edit, values, secret, .. } = &**event
         {
-            is_typing = self.entries.list.last().is_some_and(|last| last.act.only_fills());
+            is_typing = self.entries.list.last().is_some_and(|last| last.act.is_fill());
             self.secrets.extend(secret.map(|_| (format!("{} {edit}", target.id), values.concat())));
         }
         if let Some(effects) =
@@ -95,7 +95,7 @@ impl Demonstration {
             let (page, last) = (page.clone()?, entries.list.last_mut()?);
             let effects = last.effects.as_mut()?;
             effects.refresh(&page);
-            let reads = !last.act.only_fills() && (is_final || effects.awaits_messages()) && page.dialog().is_none();
+            let reads = !last.act.is_fill() && (is_final || effects.awaits_messages()) && page.dialog().is_none();
             (reads && page.top().is_ok()).then(|| (page, last.id, effects.watch.clone()))?
         };
         let notices = watch.read_notices(&page).await;
@@ -189,8 +189,8 @@ impl Demonstration {
                     Act::Fill(Fill { secret: Some(SecretKind::Password | SecretKind::Code), .. })
                 ),
                 loaded_a_page: is_move || observed.as_ref().is_some_and(|observed| observed.is_new_document),
-                enters_value: matches!(entry.act, Act::Fill(_)),
-                only_fills: entry.act.only_fills(),
+                enters_value: entry.act.is_fill(),
+                only_fills: entry.act.is_fill(),
                 observed,
                 ..StepRecord::default()
             };
