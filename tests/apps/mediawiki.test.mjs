@@ -95,8 +95,10 @@ test('MediaWiki: an edit that the person records replays for ten rows', { timeou
 
   const panel = await openRecorder(person);
   const tab = await panel.record(app.url('/index.php'));
+  await tab.until(() => window.mw?.loader.getState('mediawiki.page.ready') === 'ready');
   await tab.click('#searchInput');
   await typeKeys(tab, 'Green tea');
+  await tab.until(() => document.querySelector('.suggestions-result')?.checkVisibility());
   await tab.press('Enter');
   await arrives(tab, 'Green tea is a tea');
   await tab.click('Edit');
@@ -109,17 +111,17 @@ test('MediaWiki: an edit that the person records replays for ten rows', { timeou
   await tab.click('#wpSave');
   await tab.until(() => !document.querySelector('#wpSave'));
   await arrives(tab, 'Steep for 2 minutes');
-  console.log((await panel.stop()).join('\n'), '\n', (await panel.texts('#draft .detail')).join());
+  assert.equal((await panel.stop()).length, 6);
   await panel.save('add brewing time', { 'Green tea': 'page', 'Steep for 2 minutes.': 'line' });
 
   const rows = teas.map((page, index) => ({ page, line: `Steep for ${index + 3} minutes.`, summary: `Row ${index}` }));
   const table = (name, rows) => app.write(name, ['page,line,summary', ...rows.map((row) => Object.values(row).join())].join('\n'));
-  await tabwright.ok('run', 'add brewing time', '--inputs', table('teas.csv', rows)).catch(async (e) => { console.log((await person.tabs()).map((t) => t.url)); throw e; }); //TMP
+  await tabwright.ok('run', 'add brewing time', '--inputs', table('teas.csv', rows));
   for (const { page, line, summary } of rows) {
     const text = `${page} is a tea.`;
-    assert.deepEqual(revisions(page), [{ summary: 'Import', text }, { summary, text: `${text}\n${line}` }]);
+    assert.deepEqual(revisions(page), [{ summary: 'Import', text }, { summary, text: `${text}\n\n${line}` }]);
   }
-  assert.equal(revisions('Green tea').length, 2);
+  assert.deepEqual(revisions().slice(1), [{ summary: 'Add the time', text: 'Green tea is a tea.\n\nSteep for 2 minutes.' }]);
 
   const missing = await tabwright.run(['run', 'add brewing time', '--inputs', table('missing.csv', [{ ...rows[0], page: 'Coffee' }])]);
   assert.equal(missing.code, 1, 'a page that does not exist fails its row');

@@ -5,7 +5,6 @@ import { valueOf } from '../browser/page-log.mjs';
 import { assert, bundle, test } from '../harness/index.mjs';
 import { clickAt, openRecorder, typeKeys } from '../harness/recorder.mjs';
 
-const OPTIONS = { timeout: 300_000 };
 const picked = new RegExp(process.env.CONTROLS ?? '');
 
 /** Clicks the innermost visible element with that text or selector, once it has stopped moving. */
@@ -58,10 +57,11 @@ const CONTROLS = {
 
 /** Records `act` at the URL, and runs the macro as an agent with `value` for each input. */
 async function replay({ agent, person }, panel, name, url, act, value) {
-  const tab = await panel.record(url);
-  await tab.until(() => window.read ?? window.model);
+  const tab = await panel.record(url, () => Boolean(window.read ?? window.model));
   await act(tab);
-  console.log(`${name}: ${(await panel.stop()).join('; ')}`);
+  const steps = (await panel.stop()).join('; ');
+  console.log(steps);
+  assert.doesNotMatch(steps, /Not recorded/);
   await panel.save(name);
   const inputs = Object.fromEntries((await panel.texts('.macro label')).map((input) => [input, value]));
   await agent.ok('workflow', { name, inputs });
@@ -70,13 +70,13 @@ async function replay({ agent, person }, panel, name, url, act, value) {
 
 for (const [library, controls] of Object.entries(CONTROLS)) {
   for (const [control, act, expected] of controls.filter(([name]) => picked.test(`${library} ${name}`))) {
-    test(`${library} ${control}`, OPTIONS, async (world) => {
+    test(`${library} ${control}`, async (world) => {
       const { agent, site, person } = world;
       person.mayLoseFocus();
       site.route('/app.js', await bundle(`import './apps/widgets/${library}.jsx';`));
       const url = site.page(`<div id="stage" style="margin: 40px; width: 400px"></div><script src="/app.js"></script>
         <script>show(cases.findIndex(({ name }) => name === ${JSON.stringify(control)}))</script>`);
-      await replay(world, await openRecorder(person), control, url, act, 'Plum');
+      await replay(world, await openRecorder(person), `${library} ${control}`, url, act, 'Plum');
       const state = await valueOf(agent, 'read()');
       (expected instanceof RegExp ? assert.match : assert.equal)(state, expected);
     });
@@ -84,7 +84,7 @@ for (const [library, controls] of Object.entries(CONTROLS)) {
 }
 
 for (const [name, editor] of Object.entries(EDITORS).filter(([name]) => picked.test(name))) {
-  test(`text is added in ${name}`, OPTIONS, async (world) => {
+  test(`text is added in ${name}`, async (world) => {
     const { agent, site, person } = world;
     person.mayLoseFocus();
     const act = async (tab) => {
@@ -95,7 +95,7 @@ for (const [name, editor] of Object.entries(EDITORS).filter(([name]) => picked.t
       await typeKeys(tab, ' first');
       await tab.until(() => window.model().endsWith('text first'));
     };
-    await replay(world, await openRecorder(person), 'add', site.page(await editorPage(site, editor)), act, 'second');
+    await replay(world, await openRecorder(person), name, site.page(await editorPage(site, editor)), act, 'second');
     assert.match(await valueOf(agent, 'model()'), /^old\n *text second$/);
   });
 }

@@ -15,17 +15,18 @@ export async function openRecorder(person) {
     await (text ? panel.type(text) : panel.press('Backspace'));
   }
 
-  /** Opens the URL in front, and presses Record. */
-  async function open(url) {
+  /** Opens the URL in front, and presses Record once `isReady` holds in the page. */
+  async function open(url, isReady = () => true) {
     // An earlier test that failed may have left its recording.
     await panel.evaluate(() => chrome.runtime.sendMessage({ do: 'discardRecording' }));
     const tab = await person.openTab(url, { active: true });
+    await tab.until(isReady);
     await panel.click(`[data-key="record ${tab.id}"]`);
     return tab;
   }
 
-  async function record(url) {
-    const tab = await open(url);
+  async function record(url, isReady) {
+    const tab = await open(url, isReady);
     await tab.until(isMarked);
     return tab;
   }

@@ -13,7 +13,7 @@ import {
   sensitiveKindOf,
 } from '../dom';
 import { CodeEditor } from '../dom/editor-models';
-import { isCodeEditor, wholeTextOf } from '../input/editor-values';
+import { drawnTextOf, isCodeEditor, wholeTextOf } from '../input/editor-values';
 import { codeBoxesFrom, fieldKindOf } from '../input/field-kinds';
 import { valueOf } from '../input/values';
 import { report, reportGap, targetOf } from './report';
@@ -29,6 +29,8 @@ interface Edit {
   number: number;
   initial: string;
   latest: string;
+  /** `initial` is only the lines that a code editor had drawn, since its model had not been found yet. */
+  isPartial: boolean;
   secret?: SecretKind;
   /** The person's last input may not have reached the value yet. */
   isUnread: boolean;
@@ -56,6 +58,8 @@ export const hasLines = (field: Element) => /^(lines|editor)$/.test(fieldKindOf(
 
 const isPlainField = (field: Element) => isField(field) && !isCodeEditor(field);
 
+const isReadable = (field: Element) => !isCodeEditor(field) || wholeTextOf(field) !== undefined;
+
 export const isBeingEdited = (field: Element) => current?.field === field;
 
 /** Call on the person's own input to a field, before that changes its value. */
@@ -64,7 +68,7 @@ export function touch(field: Element, initial?: string): void {
   if (current?.field !== field) {
     endEdit();
     initial ??= valueOf(field);
-    current = { field, target: targetOf(field), number: ++lastNumber, initial, latest: initial, isUnread: true };
+    current = { field, target: targetOf(field), number: ++lastNumber, initial, latest: initial, isPartial: !isReadable(field), isUnread: true };
   }
   current.isUnread = true;
   clearTimeout(timer);
@@ -101,9 +105,13 @@ export function readEdit(): void {
     current = undefined;
     return report({ is: 'key', target, keys: 'Enter' });
   }
+  if (edit.isPartial && isReadable(field)) {
+    edit.initial = edit.latest = drawnTextOf(field) === edit.initial ? value : '';
+    edit.isPartial = false;
+  }
   if (value === edit.latest) return;
   edit.latest = value;
-  if (isCodeEditor(field) && wholeTextOf(field) === undefined) return reportGap('editor');
+  if (!isReadable(field)) return reportGap('editor');
   edit.secret ??= sensitiveKindOf(field);
   const [kind, values] = entered(edit);
   if (values.join().length > MAX_VALUE_CHARS) return reportGap('tooLong');

@@ -12,7 +12,9 @@ import {
   isPageRoot,
   isVisible,
   parentOf,
+  queryAll,
   roleOf,
+  tagOf,
 } from '../dom';
 import { controlAt, isControl } from '../input/controls';
 import { fieldKindOf } from '../input/field-kinds';
@@ -25,6 +27,9 @@ const MAX_CLICK_TRAVEL_PX = 8;
 /** A page that changes this soon after a click on its background is taken to have reacted to the click. */
 const REACTION_MS = 200;
 const MAX_MENU_DEPTH = 8;
+/** The empty part of a field's box is wider than an icon in it, and the box is no taller than a few lines. */
+const MIN_BOX_WIDTH_PX = 60;
+const MAX_BOX_HEIGHT_PX = 100;
 
 interface Press {
   element: Element;
@@ -47,12 +52,22 @@ function hitBy(event: MouseEvent): Element | undefined {
   // The event's path leaves out closed shadow roots.
   const [outer, inner] = [event.composedPath()[0], elementAt(event.clientX, event.clientY)];
   if (!(outer instanceof Element)) return undefined;
+  // An editor that is a frame's whole body also takes the clicks below its text.
+  if (outer === document.firstElementChild && document.querySelector('body')?.isContentEditable) return document.body;
   return inner && encloses(outer, inner) ? inner : outer;
+}
+
+/** Many dropdowns draw a box around an input that is only as wide as its caret. */
+function fieldInBoxAt(hit: Element): Element | undefined {
+  if (hit.textContent.trim() || boxOf(hit).width < MIN_BOX_WIDTH_PX || tagOf(hit) === 'canvas') return undefined;
+  const boxes = inclusiveAncestors(hit).take(2).filter((at) => !isPageRoot(at) && boxOf(at).height <= MAX_BOX_HEIGHT_PX);
+  const fields = boxes.map((box) => queryAll('input:not([type=hidden], [aria-hidden=true])', box)).find((all) => all.length);
+  return fields?.length === 1 && /^(combobox|textbox|searchbox)$/.test(fields.map((it) => roleOf(it)).join()) ? fields[0] : undefined;
 }
 
 /** What the person would say that they clicked: the control, and not the icon inside it. */
 function clickedElement(hit: Element): Element {
-  const control = controlAt(hit);
+  const control = controlAt(hit) ?? fieldInBoxAt(hit);
   if (control && roleOf(control) !== 'listbox') return control;
   const shape = closest(hit, (at) => at instanceof HTMLElement || at instanceof SVGSVGElement) ?? hit;
   if (shape.textContent.trim() || !hasPointerCursor(shape)) return shape.textContent.trim() ? hit : shape;
@@ -111,7 +126,7 @@ export function onPointerDown(event: PointerEvent): void {
   if (field && (isBeingEdited(field) || /^(native|slider)$/.test(fieldKindOf(field).is))) return touch(field);
   endEdit();
 
-  const target = isPageRoot(element) ? undefined : targetOf(element);
+  const target = !field && isPageRoot(element) ? undefined : targetOf(element);
   if (!target?.recorded.isOneTarget) pressBackground(element);
   else {
     const opener = hoveredOpenerOf(element);

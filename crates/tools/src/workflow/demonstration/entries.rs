@@ -156,7 +156,9 @@ impl Entries {
     fn key(&mut self, target: Option<PersonTarget>, keys: String) {
         // Enter in a text of several lines is reported once it has sent the text, which is after its request.
         let is_late = |last: &&mut Entry| match (&last.act, &target) {
-            (Act::Fill(fill), Some(field)) => keys == "Enter" && fill.kind != FillKind::Line && fill.target.id == field.id,
+            (Act::Fill(fill), Some(field)) => {
+                keys == "Enter" && fill.kind != FillKind::Line && fill.target.id == field.id
+            }
             _ => false,
         };
         let mut effects = self.list.last_mut().filter(is_late).and_then(|last| last.effects.take());
