@@ -74,7 +74,12 @@ export function recordLocator({ node, thorough }: RecordLocator): RecordedLocato
   const isSurface = /^(canvas|slider|scrollbar|video)$/.test(fingerprint.role) || tagOf(element) === 'canvas';
   const isOneTarget =
     !isSurface && (CONTROL_ROLES.has(roleOf(element)) || fingerprint.name !== '' || width * height < 5000);
-  return { locator: { locators, fingerprint }, sensitive: isSensitive(element), isOneTarget, inDialog: isInDialog(element) };
+  return {
+    locator: { locators, fingerprint },
+    sensitive: isSensitive(element),
+    isOneTarget,
+    inDialog: isInDialog(element),
+  };
 }
 
 export function listLocatorCandidates({
