@@ -23,17 +23,22 @@ function wasRevealed({ target, attributeName, oldValue }: MutationRecord): boole
   return isDisplayed || (HIDING.test(before) && !HIDING.test(now)) || (!SHOWING.test(before) && SHOWING.test(now));
 }
 
-export function watchNewContent(): void {
+/** `onAppeared` is also given the nodes as they come. */
+export function watchNewContent(onAppeared: (nodes: Node[]) => void): void {
   stop?.();
   const nodes = (appeared = new Set<Node>());
   const observer = new MutationObserver((records) => {
+    const fresh = [];
     for (const record of records) {
       const isNew = record.type === 'characterData' || (record.type === 'attributes' && wasRevealed(record));
       for (const node of isNew ? [record.target] : record.addedNodes) {
         nodes.add(node);
-        if (nodes.size >= MAX_NODES) return observer.disconnect();
+        fresh.push(node);
+        // The oldest go first, since a message is usually the last thing that an action causes.
+        if (nodes.size > MAX_NODES) nodes.delete(nodes.values().next().value ?? node);
       }
     }
+    onAppeared(fresh);
   });
   for (const root of [document, ...(knownRoots()?.values() ?? [])]) observer.observe(root, OPTIONS);
   const timer = setTimeout(() => observer.disconnect(), WATCH_MS);

@@ -155,7 +155,7 @@ impl<'a> Batch<'a> {
         Ok(status)
     }
 
-    /// Prints how many rows have each status, from this run and from earlier ones, and why the batch stopped early if it did.
+    /// Counts the rows by status, keeping this run's apart from earlier ones, and says why the batch stopped early.
     fn summarize(&self, statuses: &[(&str, bool)], stop: Option<(RunStatus, String)>) -> RunStatus {
         let count = |status: &str| statuses.iter().filter(|(other, _)| *other == status).count();
         let count_of = |status, has_run| statuses.iter().filter(|it| **it == (status, has_run)).count();

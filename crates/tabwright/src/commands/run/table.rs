@@ -108,7 +108,10 @@ impl Table<'_> {
         let unused = (!unused.is_empty()).then(|| {
             let names: Vec<_> = unused.iter().map(|&column| self.name_of(column)).collect();
             let (inputs, flags) = (inputs.keys().collect::<Vec<_>>(), self.flags("--ignore-column", &unused));
-            format!("no input takes the column {names:?}; the inputs are {inputs:?}. Rename it, make its value an input of the macro, or pass {flags}")
+            format!(
+                "no input takes the column {names:?}; the inputs are {inputs:?}. \
+                 Rename it, make its value an input of the macro, or pass {flags}"
+            )
         });
         let problems: Vec<_> = lacking.chain(unused).map(|problem| format!("line {line}: {problem}")).collect();
         ensure!(problems.is_empty(), "{}", problems.join("\n"));
@@ -161,7 +164,8 @@ impl Table<'_> {
             };
             let allow = self.flags("--allow-empty", if empty.is_empty() { &[0] } else { &empty });
             bail!(
-                "line {line} looks like {what}, not a row to run. Remove it or pass --skip-line {line}; if it is a row, pass {allow}"
+                "line {line} looks like {what}, not a row to run. \
+                 Remove it or pass --skip-line {line}; if it is a row, pass {allow}"
             );
         }
         Ok(())

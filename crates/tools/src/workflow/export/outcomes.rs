@@ -111,7 +111,7 @@ impl Outcomes<'_> {
     fn message(&self, observed: &Observed, has_other_signs: bool) -> Option<String> {
         use NoticeKind::{Heading, Item, Plain, Status, Success};
         let Observed { notices, is_new_document, .. } = observed;
-        let is_answer = observed.writes().any(|it| it.is_document && it.status.is_some_and(|status| status < 300));
+        let is_answer = observed.shows_answer();
         // The page that a step goes on to, and whatever a mere search shows, are the site's data and not a message.
         let is_reaction = (observed.wrote() || !self.varies) && (is_answer || !observed.has_moved());
         let rank = |notice: &Notice| match (notice.kind, self.entered.tells_of_success(notice)) {
@@ -153,7 +153,10 @@ impl Outcomes<'_> {
             let text = self.masker.mask(text).text;
             self.entered.constant_words(&text).or_else(|| (!text.contains(MARK)).then(|| text.to_string()))
         };
-        let messages = self.entered.refusals(&observed.notices).into_iter().map(|notice| &notice.text);
+        // Likewise, an error message that answers the last step is a refusal, unless the site went on to another page.
+        let is_harmless = !place.is_last || (observed.has_moved() && !observed.shows_answer());
+        let refusals = self.entered.refusals(&observed.notices).into_iter();
+        let messages = refusals.filter(|notice| is_harmless || !notice.is_new).map(|notice| &notice.text);
         let requests = observed.refused().into_iter().map(|request| self.name_of(request));
         let all: indexmap::IndexSet<_> =
             requests.chain(observed.errors.iter().chain(messages).filter_map(words)).collect();

@@ -111,10 +111,16 @@ impl Recording {
 
     /// A numbered line for each step. It holds no secret, since it describes the step as a macro would have it.
     pub fn describe_steps(&self, tools: &Registry, masker: &Masker) -> Vec<String> {
+        let last_action = self.last_action();
         let line = |(index, step): (usize, &Step)| {
+            // By itself each step is the last, and has an outcome that it would not have in the whole macro.
+            let has_outcome = last_action == Some(format!("steps[{index}]"))
+                || self.record_of(index).and_then(|record| record.observed.as_ref()).is_none_or(|it| it.wrote());
             let exported = self.keep(&(index + 1).to_string()).map_err(Into::into);
             let what = match exported.and_then(|one| one.export(tools, Default::default(), masker)) {
-                Ok(Macro { steps, .. }) => steps.iter().map(describe).collect::<Vec<_>>().join("; "),
+                Ok(Macro { steps, .. }) => {
+                    steps.iter().map(|step| describe(step, has_outcome)).collect::<Vec<_>>().join("; ")
+                }
                 Err(failure) => format!("{}: {}", step.tool(), failure.to_string().replace("`steps[0]`", "it")),
             };
             let mark = if matches!(step, Step::Do(action) if action.optional) { "?" } else { "" };
@@ -125,7 +131,7 @@ impl Recording {
 }
 
 /// The step on one line, as in `computer left_click button "Save" → POST /save 200`.
-pub fn describe(step: &Step) -> String {
+pub fn describe(step: &Step, with_outcome: bool) -> String {
     let (keyword, arguments) = step.arguments();
     let argument = |(name, value): (&String, &Value)| match (serde_json::from_value(value.clone()), value) {
         (Ok(locator), _) if TARGET_KEYS.contains(&name.as_str()) => locators::describe(&locator),
@@ -134,7 +140,9 @@ pub fn describe(step: &Step) -> String {
         _ => format!("{name} {}", tabwright_browser::text::shortened(&value.to_string(), MAX_VALUE_CHARS)),
     };
     let (name, outcome) = match step {
-        Step::Do(action) => (&*action.tool, action.expect.as_ref().filter(|expect| expect.has_outcome())),
+        Step::Do(action) => {
+            (&*action.tool, action.expect.as_ref().filter(|expect| with_outcome && expect.has_outcome()))
+        }
         _ => (keyword.trim_end_matches(".when"), None),
     };
     let words = std::iter::once(name.to_owned()).chain(arguments.iter().map(argument));

@@ -49,3 +49,30 @@ impl Macro {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::test_support::TestHub;
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Version1(Value);
+
+    impl Saved for Version1 {
+        const KIND: SavedKind = SavedKind::Macro;
+        const VERSION: u32 = 1;
+    }
+
+    #[tokio::test]
+    async fn a_macro_of_version_1_is_loaded_whole() {
+        let written: Value =
+            serde_json::from_str(include_str!("../../../../../tests/fixtures/version-1/book.json")).unwrap();
+        let hub = TestHub::new("");
+        let (database, site) = (&hub.state.database, Site::to_remember("https://shop.example/").unwrap());
+        database.save(&site, "book", &Version1(written.clone())).unwrap();
+        assert_eq!(serde_json::json!(Macro::load(database, "book", |_| true).unwrap()), written);
+        assert_eq!(serde_json::json!(Macro::read(written.clone()).unwrap()), written);
+    }
+}

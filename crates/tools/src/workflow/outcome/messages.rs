@@ -20,14 +20,18 @@ fn pattern(source: &str) -> Regex {
 }
 
 static SUCCESS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\b(success\w*|saved|created|added|updated|changed|deleted|removed|sent|submitted|published|booked|confirmed|completed?|placed|received|registered|thanks?|done)\b",
-    )
+    pattern(concat!(
+        r"(?i)\b(success\w*|saved|created|added|updated|changed|deleted|removed|sent|submitted|published|",
+        r"booked|confirmed|completed?|placed|received|registered|thanks?|done)\b"
+    ))
 });
 static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\b(errors?|fail(s|ed|ure)|invalid|unsuccessful|unable|cannot|can['’]t|could ?n['’o]t|(is|are) required|must (be|not|have|contain)|already (exists?|taken|in use|been|registered|booked)|is taken|denied|declined|rejected|refused|sorry|went wrong|try again|(not|n['’]t)( be| been)? (a valid|valid|allowed|saved|created|added|updated|deleted|sent|submitted|booked))\b",
-    )
+    pattern(concat!(
+        r"(?i)\b(errors?|fail(s|ed|ure)|invalid|unsuccessful|unable|cannot|can['’]t|could ?n['’o]t|(is|",
+        r"are) required|must (be|not|have|contain)|already (exists?|taken|in use|been|registered|booked)|",
+        r"is taken|denied|declined|rejected|refused|sorry|went wrong|try again|(not|n['’]t)( be|",
+        r" been)? (a valid|valid|allowed|saved|created|added|updated|deleted|sent|submitted|booked))\b"
+    ))
 });
 /// Quotations, and anything with a digit, an `@` or a slash in it.
 static CHANGING: LazyLock<Regex> = LazyLock::new(|| {

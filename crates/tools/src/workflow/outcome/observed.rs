@@ -178,6 +178,11 @@ impl Observed {
         self.writes().next().is_some()
     }
 
+    /// Whether the page is the server's own answer to a form, and not one that it redirected to.
+    pub fn shows_answer(&self) -> bool {
+        self.writes().any(|request| request.is_document && request.status.is_some_and(|status| status < 300))
+    }
+
     pub fn has_moved(&self) -> bool {
         self.url != self.url_before
     }

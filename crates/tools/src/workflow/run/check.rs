@@ -163,8 +163,8 @@ impl Checker {
         Verdict::NotYet(different(missing), OUTCOME_TIMEOUT)
     }
 
-    /// The message with the expected words. A site may word success in several ways, such as "created" and "updated", so
-    /// any new message that tells of success will do.
+    /// The message with the expected words. A site may word success in several ways, such as "created" and "updated",
+    /// so any new message that tells of success will do.
     fn find_message<'a>(&self, expect: &Expect, notices: &'a [Notice]) -> Option<&'a Notice> {
         let mention = mention_of(expect.message.as_ref()?);
         let has_words = |notice: &&Notice| mention.as_ref().is_none_or(|mention| mention.is_match(&notice.text));
@@ -190,6 +190,9 @@ impl Checker {
     fn error_message(&self, expect: &Expect, observed: &Observed) -> Option<String> {
         let mut refusals = self.entered.refusals(&observed.notices);
         refusals.retain(|it| !self.standing.contains(&it.text) && !ignores(expect, &it.text));
+        // On the page that success leads to, unmarked text is the site's content, whatever it says.
+        let has_arrived = observed.has_moved() && expect.url.as_ref().is_some_and(|url| fits(url, &observed.url));
+        refusals.retain(|it| is_marked(it) || !has_arrived || (observed.shows_answer() && expect.message.is_none()));
         (!refusals.is_empty()).then(|| self.quote(refusals))
     }
 
