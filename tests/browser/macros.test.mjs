@@ -1,5 +1,5 @@
 // Where macros meet inputs, secrets and extraction.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assert, temporaryFolder, test } from '../harness/index.mjs';
 import { extractAll, pathIn, range, readJsonLines } from './extracting.mjs';
@@ -95,4 +95,24 @@ test('a row that fills in once it is scrolled to is given once, filled', async (
     range(30).map((n) => `Item ${n}`),
   );
   assert.equal(rows.at(-1).price, '9 EUR');
+});
+
+test('an extraction whose file cannot be written fails first, or keeps its rows', async (context) => {
+  const { agent, site, tabwright, t } = context;
+  const outputs = join(tabwright.home, 'outputs');
+  const block = () => {
+    rmSync(outputs, { recursive: true, force: true });
+    writeFileSync(outputs, '');
+  };
+  t.after(() => rmSync(outputs, { force: true }));
+  const args = { ...SPEC, url_template: site.url('/rows?page={page}'), output_file: 'rows.csv' };
+  site.route('/rows', ({ query }) => (query.page > 2 ? (block(), 'None') : `<ul><li>Row ${query.page}</ul>`));
+  block();
+  assert.match(await agent.fails('storage_error', 'extract', args), /Nothing was done/);
+  assert.deepEqual(site.requests, []);
+
+  rmSync(outputs);
+  const [, rescued] = (await agent.fails('storage_error', 'extract', args)).match(/All 2 rows were saved to (\S+)/);
+  t.after(() => rmSync(rescued));
+  assert.deepEqual(readJsonLines(rescued), [{ name: 'Row 1' }, { name: 'Row 2' }]);
 });

@@ -108,7 +108,7 @@ test('a batch that is killed resumes without repeating a row', async ({ site, ta
 
 test('an expired sign-in halts a batch, which goes on afterwards', async ({ site, tabwright }) => {
   const file = booking(site);
-  const rows = fileWith('rows.csv', 'guest\nAda\nBo\nCy\n');
+  const rows = fileWith('rows.csv', 'guest,table\nAda,Bar\nBo,Bar\nCy,Bar\n');
   // Its field is named like the macro's, and must not be filled.
   site.route(
     '/welcome',
@@ -129,7 +129,7 @@ test('an expired sign-in halts a batch, which goes on afterwards', async ({ site
 
 test('Ctrl-C ends a batch after its row, and --restart runs every row again', async ({ site, tabwright }) => {
   const file = booking(site);
-  const rows = fileWith('rows.csv', 'guest\nAda\nBo\n');
+  const rows = fileWith('rows.csv', 'guest,table\nAda,Bar\nBo,Bar\n');
   let answer;
   site.route('/book', (_, response) => void (answer = () => response.end('<!doctype html><h1>Booked</h1>')));
   const batch = spawn(tabwright.binary, ['run', file, '--inputs', rows], { env: tabwright.env });
@@ -146,4 +146,54 @@ test('Ctrl-C ends a batch after its row, and --restart runs every row again', as
   site.route('/book', '<h1>Booked</h1>');
   await tabwright.ok('run', file, '--inputs', rows, '--restart');
   assert.deepEqual(guestsOf(site), ['Ada', 'Ada', 'Bo']);
+});
+
+test('a table that would send the wrong thing is refused before its first row', async ({ site, tabwright }) => {
+  const file = booking(site);
+  for (const [table, said, ...remedy] of [
+    ['guest\nAda\n', /no column is named "table".*--input table=Window/, '--input', 'table=Window'],
+    ['guest,table,Day\nAda,Bar,1\n', /the column \["Day"\].*--ignore-column Day/, '--ignore-column', 'day'],
+    ['guest,table\nAda,Bar\nExported 2 Jan 2027,\n', /line 3 looks like a note or a footer/, '--skip-line', '3'],
+    ['guest,table\nAda,Bar\nBo,\n', /line 3 .*--allow-empty table/, '--allow-empty', 'table'],
+  ]) {
+    const command = ['run', file, '--inputs', fileWith('rows.csv', table)];
+    const { code, stderr } = await tabwright.run(command);
+    assert.equal(code, 2);
+    assert.match(stderr, said);
+    assert.match(await tabwright.ok(...command, ...remedy, '--dry-run'), /"guest":"Ada"/);
+  }
+  assert.deepEqual(site.requests, []);
+});
+
+test("Excel's files are read as the sheet shows them", async ({ site, tabwright }) => {
+  const read = (...args) => tabwright.run(['run', booking(site), '--dry-run', '--inputs', ...args]);
+  const valuesIn = ({ stdout, stderr }) => (stdout || assert.fail(stderr)).trim().split('\n').map(JSON.parse);
+  const csv = join(temporaryFolder(), 'rows.csv');
+  writeFileSync(csv, Buffer.from('Guest;Table\r\nZo\xeb M\xfcller;Caf\xe9 \x80 5\r\n', 'latin1'));
+  assert.deepEqual(valuesIn(await read(csv)), [{ table: 'Café € 5', guest: 'Zoë Müller' }]);
+
+  const book = join(import.meta.dirname, '../fixtures/guests.xlsx');
+  assert.match((await read(book)).stderr, /Choose one with --sheet/);
+  assert.deepEqual(
+    valuesIn(await read(book, '--sheet', 'Guests')).map(({ table }) => table),
+    ['2027-01-02', '02.01.2027', '2 Jan 2027', '9:30', '4006381333931', '00501', '1,234.50', '15%', '0.3', 'TRUE'],
+  );
+  assert.match((await read(book, '--sheet', 'Long')).stderr, /line 2: "Table" holds a number of over 15 digits/);
+  assert.match((await read(book, '--sheet', 'Formula')).stderr, /line 2: "Table" holds a formula that was never/);
+});
+
+test('a refused row is failed, results are short, and a second run says that nothing ran', async (context) => {
+  const { site, tabwright } = context;
+  const command = ['run', booking(site), '--inputs', fileWith('rows.csv', 'guest,table\nAda,Bar\nBo,Bar\n')];
+  site.route('/book', ({ body }, response) => {
+    response.statusCode = body.includes('Bo') ? 422 : 200;
+    return '<h1>Booked</h1><a href="/help">Help</a>';
+  });
+  const [first, second] = [await tabwright.run(command), await tabwright.run(command)];
+  assert.deepEqual([first.code, second.code, guestsOf(site)], [1, 1, ['Ada', 'Bo']]);
+  assert.match(first.stdout, /^1 done, 1 failed;/);
+  assert.match(second.stdout, /^nothing ran: 1 already done, 1 left as failed;/);
+  const results = readFileSync(command[3].replace('.csv', '.book.results.csv'), 'utf8').trim().split('\n');
+  assert.equal(results.length, 3);
+  assert.match(results[2], /failed,unexpected_outcome,.*POST \/book got 422/);
 });

@@ -1,0 +1,83 @@
+// Exported tests, run by the real Playwright Test.
+import { execFile, execFileSync } from 'node:child_process';
+import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { assert, temporaryFolder, test } from '../harness/index.mjs';
+import { pathIn } from './extracting.mjs';
+
+const MODULES = join(import.meta.dirname, '../../node_modules');
+/** It would run, or end a string, a comment or a template, if it were not kept as text. */
+const HOSTILE = 'Pay \'"`${process.exit(7)}` */ \\';
+
+/** Runs the files, and returns each test's error by its title, or `undefined` if it passed. */
+async function playwright(files, env) {
+  const folder = temporaryFolder();
+  const executablePath = execFileSync('which', [process.env.CHROMIUM ?? 'chromium'], { encoding: 'utf8' }).trim();
+  const config = {
+    workers: 1,
+    expect: { timeout: 1000 },
+    use: { actionTimeout: 3000, launchOptions: { executablePath } },
+  };
+  writeFileSync(join(folder, 'playwright.config.mjs'), `export default ${JSON.stringify(config)};`);
+  symlinkSync(MODULES, join(folder, 'node_modules'));
+  for (const file of files) copyFileSync(file, join(folder, basename(file)));
+  const command = [join(MODULES, '@playwright/test/cli.js'), 'test', '--reporter=json'];
+  const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env } };
+  const printed = await new Promise((done) =>
+    execFile(process.execPath, command, options, (_, stdout) => done(stdout)),
+  );
+  const { suites, errors } = JSON.parse(printed);
+  assert.deepEqual(errors, []);
+  const specs = suites.flatMap((suite) => suite.specs);
+  return Object.fromEntries(specs.map(({ title, tests }) => [title, tests[0].results[0].error?.message]));
+}
+
+test('an exported test passes on the working page and fails on a broken one', async ({ agent, site }) => {
+  const row = (name) => `<tr><td>${name}<td><button type="button" onclick="plan = '${name}'">Choose</button>`;
+  const serve = (said) =>
+    site.route(
+      '/order',
+      `<form id="form"><label>Name <input name="who"></label><label>Password <input name="word" type="password"></label>
+      <label>Size <select name="size"><option>Small<option>Large</select></label><label><input type="checkbox" name="gift"> Gift</label>
+      <table>${['Monthly', 'Yearly'].map(row).join('')}</table><button id="pay"></button></form><p role="status" id="out"></p>
+      <script>pay.textContent = ${JSON.stringify(HOSTILE)};
+      form.onsubmit = async (event) => {
+        event.preventDefault();
+        if (!confirm('Go on?')) return;
+        await fetch('/orders', { method: 'POST', body: [...new FormData(form).values(), plan] });
+        out.textContent = 'Order ' + Date.now() + ' ${said}';
+      };</script>`,
+    );
+  await agent.ok('navigate', { url: serve('saved') });
+  const fields = Object.entries({ Name: 'Ada "A"', Password: 'correct-horse', Size: 'Large', Gift: 'true' });
+  await agent.ok('form_input', { fields: fields.map(([ref, value]) => ({ ref, value })) });
+  await agent.ok('computer', { action: 'left_click', ref: 'Choose', nth: 1 });
+  await agent.ok('computer', { action: 'left_click', ref: '#pay', dialog: 'accept' });
+  await agent.ok('workflow', { action: 'save', name: 'order', inputs: { who: 'Ada "A"' } });
+  const order = pathIn(await agent.ok('workflow', { action: 'export', name: 'order', output_file: 'a.spec.ts' }));
+  const source = readFileSync(order, 'utf8');
+  assert.match(source, /getByRole\("textbox", \{ name: "Name", exact: true \}\)\.fill\(inputs\["who"\]\)/);
+  assert.doesNotMatch(source, /correct-horse|ref_\d/);
+
+  const serveList = (script) =>
+    site.route(
+      '/list',
+      `<form onsubmit="event.preventDefault(); ${script}"><input id="what" aria-label="Task"></form><ul id="list"></ul>`,
+    );
+  const steps = [
+    { do: { tool: 'navigate', url: serveList("list.insertAdjacentHTML('beforeend', '<li>' + what.value)") } },
+    { if: { when: { text: 'Sign in' }, then: [{ do: { tool: 'computer', action: 'left_click', ref: 'Skip' } }] } },
+    { do: { tool: 'form_input', ref: 'Task', value: 'Buy milk', submit: true } },
+  ];
+  const list = pathIn(await agent.ok('workflow', { steps, output_file: 'a.spec.ts' }));
+  assert.equal(basename(list), 'a-2.spec.ts');
+
+  const run = () => playwright([order, list], { PASSWORD: 'battery-staple' });
+  assert.deepEqual(await run(), { order: undefined, 'recorded task': undefined });
+  assert.equal(site.requestsTo('/orders')[1].body, 'Ada "A",battery-staple,Large,on,Yearly');
+  serve('not saved');
+  serveList('');
+  const broken = await run();
+  assert.match(broken.order, /toBeVisible[^]*saved/);
+  assert.match(broken['recorded task'], /toBeVisible[^]*milk/);
+});
