@@ -73,7 +73,12 @@ export function recordElement(element: Element, thorough: boolean): RecordedLoca
   const isSurface = /^(canvas|slider|scrollbar|video)$/.test(fingerprint.role) || tagOf(element) === 'canvas';
   const isOneTarget =
     !isSurface && (CONTROL_ROLES.has(roleOf(element)) || fingerprint.name !== '' || width * height < 5000);
-  return { locator: { locators, fingerprint }, sensitive: isSensitive(element), isOneTarget, inDialog: isInDialog(element) };
+  return {
+    locator: { locators, fingerprint },
+    sensitive: isSensitive(element),
+    isOneTarget,
+    inDialog: isInDialog(element),
+  };
 }
 
 export const recordLocator = ({ node, thorough }: RecordLocator) => recordElement(elementOf(node), thorough);
