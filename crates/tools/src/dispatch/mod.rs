@@ -17,5 +17,5 @@ pub use dispatcher::{Dispatcher, ParsedCall, Recorder};
 pub use jobs::MAX_CALL_TIME;
 pub use registry::{Declaration, Registry};
 pub use steps::StepOutcome;
-pub use tabs::{TabView, tab_list};
+pub use tabs::{DemonstrationAnswer, TabView, tab_list};
 pub use tool::{ArgumentRole, Arguments, PanelWording, RecordAs, Scope, Tool};

@@ -13,7 +13,8 @@ use crate::{
     dispatch::{Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::{Data, Reply},
     workflow::{
-        History, Input, Macro, MacroError, Recording, Run, RunOptions, input_values, playwright, read_steps, save_run,
+        History, Input, Macro, MacroError, Recording, Run, RunOptions, ask_for_demonstration, input_values, playwright,
+        read_steps, save_run,
     },
 };
 
@@ -29,6 +30,7 @@ enum Action {
     Save,
     List,
     Steps,
+    Record,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,7 +42,8 @@ pub struct Workflow {
     steps: Option<Vec<Map<String, Value>>>,
     /// A macro as `export` gives it, or one of BrowserTrace's, to run or to save.
     r#macro: Option<Map<String, Value>>,
-    /// The saved macro to run, as `NAME` or `SITE/NAME`; or the name to export or save under.
+    /// The saved macro to run, as `NAME` or `SITE/NAME`; or the name to export or save under. For `record`, the
+    /// task that the person is asked to show, in up to 60 characters.
     name: Option<String>,
     /// The run to export or save, or `last`. Without it, this agent's recent actions in one tab.
     #[serde(rename = "runId")]
@@ -62,12 +65,13 @@ impl Tool for Workflow {
     const DESCRIPTION: &str = "Run steps in one call: {do:{tool,…arguments}}, {waitFor:{…}}, {if:{when,then,else}}, \
         {while:{when,maxIterations,steps}}; when is like wait_for. export or save turns a runId, or your recent \
         actions, into a macro; inputs {name:value} makes parameters; keep picks steps. Replay by name or macro, with \
-        inputs. output_file .html or .gif films a run; .spec.ts is a Playwright test.";
+        inputs. output_file .html or .gif films a run; .spec.ts is a Playwright test. record: the person shows name.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars];
     const HANDLES_CANCELLATION: bool = true;
     const PANEL_WORDING: PanelWording = &[
         ("export", "Export a macro {}"),
         ("save", "Save a macro {}"),
+        ("record", "Ask you to show a task: {}"),
         ("list", "List saved macros"),
         ("steps", "List recorded steps {}"),
         ("run", "Run a series of steps {}"),
@@ -102,6 +106,11 @@ impl Tool for Workflow {
                 "a runId, a macro, a saved macro's name, or none of them",
                 &[],
             ),
+            (Action::Record, _) => (
+                given == [false, false, true, false] && self.inputs.is_none(),
+                "only a name, which tells the person the task",
+                &[],
+            ),
             (Action::List, _) => (given == [false; 4], "nothing else", &[]),
         };
         if !is_valid {
@@ -121,6 +130,7 @@ impl Tool for Workflow {
             Action::Run => self.perform(context).await,
             Action::Export => self.export(context).await,
             Action::Save => self.save(context).await,
+            Action::Record => ask_for_demonstration(context, self.name.unwrap_or_default(), summary).await,
             Action::List => list(context),
             Action::Steps => self.list_steps(context).await,
         }

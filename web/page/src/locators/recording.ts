@@ -54,8 +54,7 @@ function distinguishingTexts(element: Element, name: string, others: Element[]):
   return choices.find((near) => !others.some((other) => isNear(other, near))) ?? required;
 }
 
-export function recordLocator({ node, thorough }: RecordLocator): RecordedLocator {
-  const element = elementOf(node);
+export function recordElement(element: Element, thorough: boolean): RecordedLocator {
   const fingerprint = fingerprintOf(element);
   const locators = [];
   if (thorough || document.getElementsByTagName('*').length <= MAX_ELEMENTS_FOR_SEARCH) {
@@ -74,8 +73,15 @@ export function recordLocator({ node, thorough }: RecordLocator): RecordedLocato
   const isSurface = /^(canvas|slider|scrollbar|video)$/.test(fingerprint.role) || tagOf(element) === 'canvas';
   const isOneTarget =
     !isSurface && (CONTROL_ROLES.has(roleOf(element)) || fingerprint.name !== '' || width * height < 5000);
-  return { locator: { locators, fingerprint }, sensitive: isSensitive(element), isOneTarget, inDialog: isInDialog(element) };
+  return {
+    locator: { locators, fingerprint },
+    sensitive: isSensitive(element),
+    isOneTarget,
+    inDialog: isInDialog(element),
+  };
 }
+
+export const recordLocator = ({ node, thorough }: RecordLocator) => recordElement(elementOf(node), thorough);
 
 export function listLocatorCandidates({
   locator: { locators, fingerprint },

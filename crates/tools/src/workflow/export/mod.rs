@@ -12,7 +12,8 @@ mod selection;
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-use named_inputs::{input_name, name_inputs};
+pub use named_inputs::input_name;
+use named_inputs::name_inputs;
 use outcomes::{Outcomes, Place};
 use serde_json::Value;
 use tabwright_browser::{Fault, Result, Target};

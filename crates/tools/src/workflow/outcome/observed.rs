@@ -87,7 +87,6 @@ impl Watch {
     }
 
     /// Call just before an action of the person's.
-    #[allow(dead_code)]
     pub fn begin_untraced(page: &Page) -> Self {
         Self { is_traced: false, ..Self::begin(page) }
     }
@@ -176,6 +175,11 @@ impl Observed {
 
     pub fn wrote(&self) -> bool {
         self.writes().next().is_some()
+    }
+
+    /// Whether the page is the server's own answer to a form, and not one that it redirected to.
+    pub fn shows_answer(&self) -> bool {
+        self.writes().any(|request| request.is_document && request.status.is_some_and(|status| status < 300))
     }
 
     pub fn has_moved(&self) -> bool {
