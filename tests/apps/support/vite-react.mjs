@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from './app.mjs';
 import { projectFromNpm } from './install.mjs';
@@ -16,7 +16,11 @@ export async function startViteReact(t) {
   const app = await App.create();
   cpSync(join(import.meta.dirname, '../vite-react'), app.folder, { recursive: true });
   app.write('package.json', { private: true, type: 'module' });
-  symlinkSync(modules, app.path('node_modules'));
+  // Vite writes its cache into this folder, so each run has its own, with links to the packages.
+  mkdirSync(app.path('node_modules'));
+  for (const name of readdirSync(modules).filter((name) => !name.startsWith('.'))) {
+    symlinkSync(join(modules, name), app.path(`node_modules/${name}`));
+  }
   const args = [join(modules, 'vite/bin/vite.js'), '--host', app.host, '--port', app.port, '--strictPort'];
   await app.start(t, process.execPath, args, { readyPath: '/src/main.jsx' });
   return app;

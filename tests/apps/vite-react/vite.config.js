@@ -18,7 +18,5 @@ function serveApi({ middlewares }) {
 }
 
 export default {
-  // The installed packages are shared between runs, so nothing is written among them.
-  cacheDir: '.vite',
   plugins: [react(), { name: 'api', configureServer: serveApi, configurePreviewServer: serveApi }],
 };
