@@ -24,6 +24,7 @@ pub mod network;
 pub mod outline;
 mod page;
 pub mod pdf;
+pub mod performance;
 pub mod screenshot;
 pub mod settle;
 pub mod tab;

@@ -10,6 +10,7 @@ import { editorHandlers } from './input/editors';
 import { locatorHandlers } from './locators';
 import { outlineHandlers } from './outline';
 import { pdfHandlers } from './pdf';
+import { performanceHandlers } from './performance';
 import { evictOldest } from './runtime/collections';
 import { screenshotHandlers } from './screenshot';
 import { secretHandlers } from './secrets';
@@ -25,6 +26,7 @@ const handlers: Handlers<PageCalls> = {
   ...secretHandlers,
   ...locatorHandlers,
   ...pdfHandlers,
+  ...performanceHandlers,
   ...screenshotHandlers,
 };
 

@@ -25,6 +25,8 @@ events! {
     "Target.attachedToTarget" SessionAttached(target::AttachedToTarget),
     "Target.detachedFromTarget" SessionDetached(target::DetachedFromTarget),
 
+    "Tracing.tracingComplete" TraceCompleted(super::tracing::TracingComplete),
+
     "Page.frameAttached" FrameAttached(page::FrameAttached),
     "Page.frameDetached" FrameDetached(page::FrameDetached),
     "Page.frameRequestedNavigation" NavigationRequested(page::FrameRequestedNavigation),

@@ -16,6 +16,7 @@ pub mod print;
 pub mod runtime;
 pub mod screen;
 pub mod target;
+pub mod tracing;
 
 pub(crate) use event::Event;
 

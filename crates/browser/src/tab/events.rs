@@ -122,6 +122,7 @@ impl TabState {
             }
             Event::WindowOpen(_) => self.causes.window_requested(Instant::now()),
             Event::DialogClosed(_) => self.dialogs.closed(),
+            Event::TraceCompleted(completed) => self.completed_trace = Some(completed),
 
             Event::ContextCreated(created) => self.frames.context_created(session, created.context),
             Event::ContextDestroyed(gone) => {

@@ -33,6 +33,8 @@ pub(crate) struct TabState {
     pub events: EventQueue,
     pub rate_limit: RateLimit,
     pub recording: Recording,
+    /// Where to read a trace that has just ended.
+    pub completed_trace: Option<crate::cdp::tracing::TracingComplete>,
     /// The top document and URL that the last reply for this tab reported.
     pub last_reported: Option<(DocumentId, String)>,
     /// Sessions that hold DevTools handles made for the current call.

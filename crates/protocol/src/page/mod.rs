@@ -7,6 +7,7 @@ pub mod input;
 pub mod locators;
 pub mod outline;
 pub mod pdf;
+pub mod performance;
 pub mod screenshot;
 pub mod secrets;
 pub mod settle;
@@ -43,6 +44,8 @@ pub struct PageCalls {
     pub secrets: secrets::SecretCalls,
     #[ts(flatten)]
     pub pdf: pdf::PdfCalls,
+    #[ts(flatten)]
+    pub performance: performance::PerformanceCalls,
     #[ts(flatten)]
     pub screenshot: screenshot::ScreenshotCalls,
 }

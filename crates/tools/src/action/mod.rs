@@ -19,6 +19,7 @@ use tabwright_browser::{
     error::PartialFailure,
     input::Input,
     navigation::{self, Destination, Navigation, NavigationResult},
+    performance::ActionTimer,
     settle::{self, ActionOptions},
     text::shortened,
 };
@@ -122,11 +123,13 @@ impl Actions {
         act: impl FnOnce(Found) -> Act,
     ) -> Result<Reply> {
         let (page, receipts) = (self.page(), &self.receipts);
+        let mut timer = ActionTimer::start(page, options.opid.as_deref()).await;
         let clipboard = self.agent.clipboard.lock().clone();
         let preparing =
             try_join(receipts.take_baseline(), settle::begin_action(page, ActionOptions { clipboard, ..options }));
         let ((), prepared, found) = join3(self.policy.observer.examine_targets(page), preparing, first_look).await;
         let (earlier_changes, action) = prepared?;
+        timer.set_opid(action.op());
         let earlier = receipts.before_action(earlier_changes)?;
         let outcome = async {
             let found = found?;

@@ -8,4 +8,5 @@ tools! {
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,
     read_network_requests::ReadNetworkRequests,
+    performance::Performance,
 }
