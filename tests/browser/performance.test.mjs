@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import { getEncoding } from 'js-tiktoken';
 import { PNG } from 'pngjs';
 import { assert, bundle, configure, refOf, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
+import { idOf } from '../harness/tabs.mjs';
 
 configure({
   async prepare(tabwright) {
@@ -74,7 +75,7 @@ for (const place of ['background', 'foreground']) {
     assert.match(load, /^INP: no input yet$/m);
     assert.match(load, /^ render-blocking: \/theme.css \d+ ms, \/vitals.js \d+ ms$/m);
     assert.match(load, /^ slow: \/hero.png \d+ ms, \/offer \d+ ms\n heavy \(uncompressed\): \/hero.png \d+ kB$/m);
-    assert.match(await agent.ok('read_page', { ref: refOf(load, 'Free shipping') }), /Free shipping/);
+    assert.match(await agent.ok('read_page', { ref_id: refOf(load, 'Free shipping') }), /Free shipping/);
 
     await agent.click('text=Sort', { opid: 'sort' });
     const replies = [await agent.ok('performance', { opid: 'sort' }), await agent.ok('performance')];
@@ -93,8 +94,7 @@ for (const place of ['background', 'foreground']) {
 test('a page that loaded while hidden gets no LCP or CLS until it is reloaded', async ({ agent, site, person }) => {
   const url = site.page('<h1>Teas</h1>');
   await person.openTab(url);
-  const tabs = await agent.ok('tabs_context', { all: true });
-  const tabId = Number(tabs.split('\n').find((line) => line.includes(url)).match(/\d+/)[0]);
+  const tabId = await idOf(agent, url);
   const reply = await agent.ok('performance', { tabId });
   assert.match(reply, /LCP and CLS were not measured, since the page loaded in a hidden tab; pass reload/);
   assert.doesNotMatch(reply, /^(LCP|CLS) \d/m);
