@@ -36,24 +36,25 @@ for (const place of ['background', 'foreground']) {
       window.vitals = {};
       for (const on of [onCLS, onINP, onLCP]) on((metric) => (vitals[metric.name] = metric), { reportAllChanges: true });`;
     site.route('/vitals.js', await bundle(vitals));
-    site.route('/theme.css', late(150, 'body { margin: 0 }'));
+    site.route('/theme.css', late(150, 'body, h1 { margin: 0 }'));
     site.route('/hero.png', late(400, picture()));
-    site.route('/offer', late(200, 'Free shipping'));
+    site.route('/offer.txt', late(600, 'Free shipping'));
+    await agent.open('<h1>Start</h1>');
+    const tab = await person.tab('/page-');
+    if (place === 'foreground') {
+      await person.movesFocus(() => person.chrome((id) => chrome.tabs.update(id, { active: true }), tab.id));
+      person.mayLoseFocus();
+    }
     await agent.open(`<link rel="stylesheet" href="/theme.css"><script src="/vitals.js"></script>
       <main><h1>Teas</h1><img src="/hero.png" alt="Garden" width="600" height="300">
       <button onclick="block(250)">Sort</button></main>
       <script>${BLOCK}
         onload = async () => {
           const offer = Object.assign(document.createElement('aside'), { style: 'height: 150px' });
-          offer.textContent = await (await fetch('/offer')).text();
+          offer.textContent = await (await fetch('/offer.txt')).text();
           document.body.prepend(offer);
         };
       </script>`);
-    const tab = await person.tab('/page-');
-    if (place === 'foreground') {
-      await person.movesFocus(() => person.chrome((id) => chrome.tabs.update(id, { active: true }), tab.id));
-      person.mayLoseFocus();
-    }
     const metric = (name) =>
       until(() =>
         tab.evaluate((name) => {
@@ -74,7 +75,7 @@ for (const place of ['background', 'foreground']) {
     assert.match(load, /: main .*moved 150 px down, likely pushed by complementary "Free shipping" ref_\d+$/m);
     assert.match(load, /^INP: no input yet$/m);
     assert.match(load, /^ render-blocking: \/theme.css \d+ ms, \/vitals.js \d+ ms$/m);
-    assert.match(load, /^ slow: \/hero.png \d+ ms, \/offer \d+ ms\n heavy \(uncompressed\): \/hero.png \d+ kB$/m);
+    assert.match(load, /^ slow: \/offer.txt \d+ ms, \/hero.png \d+ ms\n heavy \(uncompressed\): \/hero.png \d+ kB$/m);
     assert.match(await agent.ok('read_page', { ref_id: refOf(load, 'Free shipping') }), /Free shipping/);
 
     await agent.click('text=Sort', { opid: 'sort' });
@@ -90,6 +91,23 @@ for (const place of ['background', 'foreground']) {
     assert.match(replies[0], /^CLS 0$/m);
   });
 }
+
+test('a shift is explained when its container moves too, or when it follows a click', async ({ agent, site }) => {
+  site.route('/hero.png', late(300, picture()));
+  site.route('/offer.txt', late(300, 'Free shipping'));
+  await agent.open('<img src="/hero.png" alt="Garden" style="display: block"><h1>Teas</h1>');
+  assert.match(await agent.ok('performance', { reload: true }), /px down, likely pushed by image "Garden"/);
+
+  // The heading's margin belongs to the body until the offer comes before it.
+  await agent.open(`<h1>Teas</h1><div style="height: 300px; background: tan"></div>
+    <button onclick="document.querySelector('aside').remove()">Dismiss</button>
+    <script>fetch('/offer.txt').then((response) => response.text()).then((text) => {
+      document.body.insertAdjacentHTML('afterbegin', '<aside style="height: 150px">' + text + '</aside>');
+    })</script>`);
+  assert.match(await agent.ok('performance', { reload: true }), /: content in body .* moved 1\d\d px down/);
+  await agent.click('text=Dismiss', { opid: 'dismiss' });
+  assert.match(await agent.ok('performance', { opid: 'dismiss' }), /^CLS 0\n 0.\d+ at .*, so not counted\): .* moved/m);
+});
 
 test('a page that loaded while hidden gets no LCP or CLS until it is reloaded', async ({ agent, site, person }) => {
   const url = site.page('<h1>Teas</h1>');
@@ -129,6 +147,10 @@ test("a repeated action is traced to the app's own function, through minified Re
   site.route('/teas', []);
   const page = await agent.open('<div></div><script src="/app.js"></script>');
 
+  assert.match(await agent.ok('performance', { opid: 'refresh' }), /no action "refresh"; the next one .* traced/);
+  await agent.click(refOf(page, 'Refresh'), { opid: 'refresh' });
+  assert.match(await agent.ok('performance', { opid: 'refresh' }), /: 1[2-9]\d ms in shop.jsx:2\nrequests: 1,/);
+
   const [opid] = (await agent.click(refOf(page, 'Rank'))).match(/op_\d+/);
   await agent.click(refOf(page, 'Rest'), { opid: 'rest' });
   assert.match(await agent.ok('performance', { opid: 'rest' }), /^INP under 104 ms\nlong tasks: 0$/m);
@@ -137,10 +159,6 @@ test("a repeated action is traced to the app's own function, through minified Re
   assert.ok(untraced.includes(`repeat the action with opid "${opid}"`), untraced);
   await agent.click(refOf(page, 'Rank'), { opid });
   assert.match(await agent.ok('performance', { opid }), /^ \d+ ms at \d+ ms: 1[2-9]\d ms in shop.jsx:2$/m);
-
-  assert.match(await agent.ok('performance', { opid: 'refresh' }), /no action "refresh"; the next one .* traced/);
-  await agent.click(refOf(page, 'Refresh'), { opid: 'refresh' });
-  assert.match(await agent.ok('performance', { opid: 'refresh' }), /: 1[2-9]\d ms in shop.jsx:2\nrequests: 1,/);
 
   await agent.ok('navigate', { url: 'reload' });
   await agent.fails('not_found', 'performance', { opid });
@@ -174,21 +192,28 @@ test('a page with every fault many times over is described in under 500 tokens',
 test('a trace holds nothing of another tab in the same process, and no secret', async ({ agent, site, person }) => {
   const noisy = (word) => `<title>${word}</title><script>
     function ${word}Block() { const end = performance.now() + 8; while (performance.now() < end); }
-    setInterval(async function ${word}Timer() {
+    (async function ${word}Loop() {
       performance.mark('${word}');
       performance.measure('${word}');
       console.timeStamp('${word}');
       ${word}Block();
-      await (await fetch('/${word}-poll', { method: 'POST' })).text();
+      await new Promise((done) => (new EventSource('/${word}-poll').onmessage = (event) => done(event.target.close())));
       await caches.has('any');
       ${word}Block();
-    }, 60);</script>`;
+      await ${word}Loop();
+    })();</script>`;
   site.route('/elsewhere', noisy('elsewhere'));
+  // A hidden tab's timers are throttled, so the server sets the pace.
+  const tick = (request, response) => {
+    response.setHeader('content-type', 'text/event-stream');
+    return delay(50, 'data: tick\n\n');
+  };
+  for (const word of ['elsewhere', 'ungranted']) site.route(`/${word}-poll`, tick);
   site.route('/account', (request, response) => {
     response.setHeader('x-session', 'h3aderV4lue').setHeader('cache-control', 'no-cache');
     return {};
   });
-  await agent.open(`<button onclick="open('/elsewhere')">Open</button>
+  await agent.open(`<button onclick="window.open('/elsewhere')">Open</button>
     <iframe src="${site.page(noisy('ungranted'), UNGRANTED_HOST)}"></iframe>
     <img src="${site.url('/pixel', 'denied.test')}">
     <script>${BLOCK} block(60); fetch('/account?access_token=Zx81kQ0pLm27vB9w')</script>`);

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 use tokio::time::Instant;
 
 use super::recorder::{Recorder, Subject};
-use crate::{page::Page, tab::DocumentId};
+use crate::{cdp::tracing::QueryObjects, page::Page, tab::{CALL_OBJECT_GROUP, DocumentId}};
 
 const MAX_ACTIONS: usize = 200;
 /// An action is not held up for longer than this by another tab's trace.
@@ -50,6 +50,20 @@ fn top_document(page: &Page) -> Option<DocumentId> {
     page.tab().state().frames.top().map(|top| top.document)
 }
 
+/// V8's profiler cannot see a loop that was optimized before it started, and charges that time to the caller. A garbage
+/// collection discards such code.
+async fn start_trace(page: &Page) -> Recorder {
+    let collect_garbage = async {
+        let top = page.top()?;
+        let prototype_object_id = page.document_handle(&top).await?;
+        page.tab().state().sessions_with_handles.insert(top.session.clone());
+        page.send(&top, &QueryObjects { prototype_object_id, object_group: CALL_OBJECT_GROUP }).await
+    };
+    // If the page cannot answer, the action itself will say so.
+    drop(collect_garbage.await);
+    Recorder::start(page, TRACE_PATIENCE).await
+}
+
 impl<'a> ActionTimer<'a> {
     /// Sends nothing to the browser, unless `trace_next` has named `requested_opid`.
     pub async fn start(page: &'a Page, requested_opid: Option<&str>) -> Self {
@@ -57,7 +71,7 @@ impl<'a> ActionTimer<'a> {
             agent.as_deref() == page.gate().agent_id() && requested_opid == Some(opid)
         };
         let is_traced = page.tab().slot::<ActionLog>().lock().to_trace.take_if(is_this).is_some();
-        let recorder = if is_traced { Some(Box::pin(Recorder::start(page, TRACE_PATIENCE)).await) } else { None };
+        let recorder = if is_traced { Some(Box::pin(start_trace(page)).await) } else { None };
         Self { page, opid: None, began: Instant::now(), document: top_document(page), recorder }
     }
 
@@ -81,6 +95,11 @@ impl Drop for ActionTimer<'_> {
         if past.len() == MAX_ACTIONS {
             past.pop_front();
         }
-        past.push_back(PastAction { opid, began: self.began, ended: Instant::now(), documents: (self.document, document) });
+        past.push_back(PastAction {
+            opid,
+            began: self.began,
+            ended: Instant::now(),
+            documents: (self.document, document),
+        });
     }
 }

@@ -66,11 +66,15 @@ pub enum LargestPaint {
 pub struct Shift {
     pub time: f64,
     pub score: f64,
+    /// It closely followed input or a resize, so CLS leaves it out.
+    pub is_expected: bool,
     pub movement: Option<Movement>,
 }
 
 pub struct Movement {
     pub element: Element,
+    /// What moved is something inside the element.
+    pub is_inside: bool,
     pub right: f64,
     pub down: f64,
     /// Inferred from its size.
@@ -82,7 +86,7 @@ pub struct Report {
     /// `None` for an action that loaded no page.
     pub largest_paint: Option<LargestPaint>,
     pub cls: f64,
-    /// The largest of the shifts that make up `cls`.
+    /// The largest of the shifts that make up `cls`, and then the largest that does not count.
     pub shifts: Vec<Shift>,
     pub inp: Option<(Interaction, Option<Element>)>,
     pub interaction_count: Option<usize>,
@@ -125,6 +129,7 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
     let mut shifts = vitals::worst_burst(&timeline.shifts, window);
     let cls = vitals::total_score(&shifts);
     shifts.sort_by(|a, b| b.score.total_cmp(&a.score));
+    shifts.extend(vitals::largest_expected_shift(&timeline.shifts, window));
     shifts.truncate(MAX_EXPLAINED_SHIFTS);
     let interaction_count = timeline.interaction_count.filter(|_| in_page.is_none());
     let inp = vitals::inp(&timeline.events, window, interaction_count.unwrap_or(0));
@@ -146,14 +151,17 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
             _ => Vec::new(),
         };
         let work = Box::pin(tasks::explain(&maps, &timeline, span, &stacks)).await;
-        longest_tasks.push(LongTask { span: TimeSpan { start: span.start - window.start, end: span.end - window.start }, work });
+        longest_tasks
+            .push(LongTask { span: TimeSpan { start: span.start - window.start, end: span.end - window.start }, work });
     }
 
-    let shifts = shifts.into_iter().zip(elements.movements).map(|(ShiftEntry { time, score }, movement)| Shift {
+    let shifts = shifts.into_iter().zip(elements.movements).map(|(ShiftEntry { time, score, is_expected }, movement)| Shift {
         time: time - window.start,
         score,
+        is_expected,
         movement: movement.map(|moved| Movement {
             element: register(moved.element),
+            is_inside: moved.is_inside,
             right: moved.right,
             down: moved.down,
             pusher: moved.pusher.map(register),

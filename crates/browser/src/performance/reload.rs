@@ -38,7 +38,8 @@ pub async fn reload(page: &Page, timeout: Duration) -> Result<bool> {
     })?;
     let idle = page.tab().wait_until_timed(|state, deadlines| {
         let is_loaded = state.frames.top().is_some_and(|top| top.loaded == LoadState::Load);
-        ((is_loaded && state.network.is_idle(NETWORK_IDLE, deadlines)) || state.blocking_error().is_some()).then_some(())
+        ((is_loaded && state.network.is_idle(NETWORK_IDLE, deadlines)) || state.blocking_error().is_some())
+            .then_some(())
     });
     let has_finished = time::timeout(IDLE_TIMEOUT, idle).await.is_some();
     recorder.keep(page, Subject::new(page, None, page.top()?.id));

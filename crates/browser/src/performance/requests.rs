@@ -25,7 +25,9 @@ pub struct Transfers {
 fn from_log(page: &Page, filter: impl Fn(&Request) -> bool) -> Vec<Transfer> {
     let transfer = |request: Request| Transfer {
         milliseconds: match request.exchange.milliseconds {
-            _ if request.is_pending() => request.body_ignored_at.unwrap_or(Instant::now()).duration_since(request.seen_at).as_secs_f64() * 1000.0,
+            _ if request.is_pending() => {
+                request.body_ignored_at.unwrap_or(Instant::now()).duration_since(request.seen_at).as_secs_f64() * 1000.0
+            }
             last => request.redirects.iter().filter_map(|it| it.milliseconds).chain(last).sum(),
         },
         bytes: request.body_bytes as f64,
@@ -54,7 +56,8 @@ pub(super) fn of_load(page: &Page, timeline: &Timeline) -> Transfers {
     if let Some(first) = first {
         let mut list = from_log(page, |request| request.number >= first);
         for transfer in &mut list {
-            transfer.blocks_rendering = timeline.resources.iter().any(|it| it.blocks_rendering && it.url == transfer.url);
+            transfer.blocks_rendering =
+                timeline.resources.iter().any(|it| it.blocks_rendering && it.url == transfer.url);
         }
         return Transfers { list, is_partial: false };
     }

@@ -23,9 +23,16 @@ pub struct LongTask {
 /// What took most of a task's time.
 pub enum Work {
     /// From a profile. The time includes the libraries and built-in functions that it called.
-    Function { name: String, place: Place, milliseconds: f64 },
+    Function {
+        name: String,
+        place: Place,
+        milliseconds: f64,
+    },
     /// Without a profile, only the function that the browser called is known.
-    EntryPoint { name: String, place: Place },
+    EntryPoint {
+        name: String,
+        place: Place,
+    },
     /// A script whose entry point is not known either.
     Script,
     Rendering,
@@ -36,7 +43,8 @@ pub enum Work {
 pub(super) fn long_spans(timeline: &Timeline, window: TimeSpan) -> Vec<TimeSpan> {
     // Chrome lists a task that only continues a promise among the scripts, and not among the long tasks.
     let is_unlisted = |span: &TimeSpan| {
-        span.duration() >= LONG_TASK_MS && timeline.long_tasks.iter().all(|task| task.overlap(span) < span.duration() / 2.0)
+        span.duration() >= LONG_TASK_MS
+            && timeline.long_tasks.iter().all(|task| task.overlap(span) < span.duration() / 2.0)
     };
     let unlisted = timeline.scripts.iter().map(|script| script.span).filter(is_unlisted);
     let all = timeline.long_tasks.iter().copied().chain(unlisted);

@@ -13,7 +13,10 @@ use url::Url;
 
 use super::{
     profile::{Profile, Stack},
-    recorder::{RawTrace, TraceError::{self, Lost}},
+    recorder::{
+        RawTrace,
+        TraceError::{self, Lost},
+    },
 };
 use crate::{gate::Gate, tab::Document};
 
@@ -100,7 +103,12 @@ pub struct Trace {
 impl Trace {
     /// `documents` are the tab's present ones. `script_times` are times at which the top document is known to have run
     /// a script, which is the only evidence for a task that just continues a promise.
-    pub(super) fn new(raw: &RawTrace, documents: &[Document], script_times: &[f64], gate: &dyn Gate) -> Result<Self, TraceError> {
+    pub(super) fn new(
+        raw: &RawTrace,
+        documents: &[Document],
+        script_times: &[f64],
+        gate: &dyn Gate,
+    ) -> Result<Self, TraceError> {
         let top = raw.documents.iter().find(|document| document.parent.is_none()).ok_or(Lost)?;
         let known = || raw.documents.iter().chain(documents);
         let mut frames: HashSet<&str> = known().map(|document| &*document.frame).collect();
@@ -117,7 +125,8 @@ impl Trace {
             let data = &args["data"];
             let frame = [&args["frame"], &data["frame"], &data["frameID"], &args["beginData"]["frame"]];
             let frame = frame.into_iter().find_map(Value::as_str).map(str::to_owned);
-            let (request, url) = (data["requestId"].as_str().map(str::to_owned), data["url"].as_str().unwrap_or_default());
+            let (request, url) =
+                (data["requestId"].as_str().map(str::to_owned), data["url"].as_str().unwrap_or_default());
             match name.as_str() {
                 "Profile" => {
                     let profile = Profile::new((pid, tid), data["startTime"].as_f64().unwrap_or(ts));
@@ -125,7 +134,9 @@ impl Trace {
                 }
                 "ProfileChunk" => profiles.get_mut(&(pid, id.clone())).into_iter().for_each(|it| it.add_chunk(data)),
                 "CommitLoad" if is_unreadable(url) => drop(frames.remove(frame.as_deref().unwrap_or_default())),
-                "ResourceSendRequest" if gate.denies(url) || (data["resourceType"] == "Document" && is_unreadable(url)) => {
+                "ResourceSendRequest"
+                    if gate.denies(url) || (data["resourceType"] == "Document" && is_unreadable(url)) =>
+                {
                     hidden_requests.extend(request.clone());
                 }
                 _ => {}
@@ -136,7 +147,8 @@ impl Trace {
 
         let is_in_our_frame = |event: &Event| event.frame.as_deref().is_some_and(|frame| frames.contains(frame));
         let in_top = || events.iter().filter(|it| it.phase == "X" && it.frame.as_deref() == Some(&*top.frame));
-        let (first_thread, main_thread) = (in_top().next().ok_or(Lost)?.thread, in_top().next_back().ok_or(Lost)?.thread);
+        let (first_thread, main_thread) =
+            (in_top().next().ok_or(Lost)?.thread, in_top().next_back().ok_or(Lost)?.thread);
         if !frames.contains(&*top.frame) {
             return Err(TraceError::NotGranted);
         }

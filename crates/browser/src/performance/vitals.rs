@@ -7,6 +7,8 @@ use tabwright_protocol::page::performance::{EventEntry, PaintEntry, ShiftEntry, 
 /// Shifts belong to one burst while they are less than this far apart, and the burst is shorter than `MAX_BURST_MS`.
 const MAX_SHIFT_GAP_MS: f64 = 1000.0;
 const MAX_BURST_MS: f64 = 5000.0;
+/// A smaller shift is not worth mentioning if it does not count.
+const MIN_EXPECTED_SHIFT: f64 = 0.01;
 /// INP ignores the slowest one of every this many interactions.
 const INTERACTIONS_PER_OUTLIER: usize = 50;
 /// Chrome rounds an event's duration to this.
@@ -56,7 +58,7 @@ pub(super) fn total_score(shifts: &[ShiftEntry]) -> f64 {
 /// The shifts whose scores add up to CLS.
 pub(super) fn worst_burst(shifts: &[ShiftEntry], window: TimeSpan) -> Vec<ShiftEntry> {
     let mut bursts: Vec<Vec<ShiftEntry>> = Vec::new();
-    for &shift in shifts.iter().filter(|shift| window.contains(shift.time)) {
+    for &shift in shifts.iter().filter(|shift| !shift.is_expected && window.contains(shift.time)) {
         let continues = |burst: &[ShiftEntry]| {
             shift.time - burst[0].time < MAX_BURST_MS && shift.time - burst[burst.len() - 1].time < MAX_SHIFT_GAP_MS
         };
@@ -66,6 +68,12 @@ pub(super) fn worst_burst(shifts: &[ShiftEntry], window: TimeSpan) -> Vec<ShiftE
         }
     }
     bursts.into_iter().max_by(|a, b| total_score(a).total_cmp(&total_score(b))).unwrap_or_default()
+}
+
+/// Chrome also excuses the first shifts of a load if the viewport was resized as it began, so these can matter too.
+pub(super) fn largest_expected_shift(shifts: &[ShiftEntry], window: TimeSpan) -> Option<ShiftEntry> {
+    let expected = shifts.iter().filter(|it| it.is_expected && it.score >= MIN_EXPECTED_SHIFT && window.contains(it.time));
+    expected.max_by(|a, b| a.score.total_cmp(&b.score)).copied()
 }
 
 /// The interaction that gives INP, if it is among those that were slow enough for Chrome to keep. `count` is the number
@@ -102,7 +110,8 @@ mod tests {
     #[test]
     fn a_burst_of_shifts_ends_after_a_gap_or_five_seconds() {
         let score = |times: &[f64]| {
-            let shifts: Vec<_> = times.iter().map(|&time| ShiftEntry { time, score: 1.0 }).collect();
+            let shifts: Vec<_> =
+                times.iter().map(|&time| ShiftEntry { time, score: 1.0, is_expected: false }).collect();
             total_score(&worst_burst(&shifts, ALWAYS))
         };
         assert_eq!(score(&[0.0, 1000.0, 1900.0]), 2.0);
@@ -111,8 +120,11 @@ mod tests {
 
     #[test]
     fn one_interaction_in_fifty_is_an_outlier() {
-        let events = [(1, 400.0), (1, 392.0), (2, 200.0)]
-            .map(|(interaction, duration)| EventEntry { interaction, duration, ..EventEntry::default() });
+        let events = [(1, 400.0), (1, 392.0), (2, 200.0)].map(|(interaction, duration)| EventEntry {
+            interaction,
+            duration,
+            ..EventEntry::default()
+        });
         let value = |count| inp(&events, ALWAYS, count).map(|interaction| interaction.value);
         assert_eq!([value(49), value(50), value(100)], [Some(400.0), Some(200.0), None]);
     }

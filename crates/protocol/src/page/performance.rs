@@ -26,7 +26,6 @@ pub struct Timeline {
     pub activation: f64,
     pub first_hidden: Option<f64>,
     pub largest_paints: Vec<PaintEntry>,
-    /// Without those that closely follow input, which a person expects.
     pub shifts: Vec<ShiftEntry>,
     pub events: Vec<EventEntry>,
     pub interaction_count: Option<usize>,
@@ -77,9 +76,12 @@ pub struct PaintEntry {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ShiftEntry {
     pub time: f64,
     pub score: f64,
+    /// It closely followed input or a resize of the viewport, so CLS leaves it out.
+    pub is_expected: bool,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -132,8 +134,11 @@ pub struct EntryElements {
 }
 
 #[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ShiftMovement {
     pub element: ElementDescription,
+    /// What moved is something inside the element.
+    pub is_inside: bool,
     pub right: f64,
     pub down: f64,
     /// The one element before it whose size is the distance that it moved.

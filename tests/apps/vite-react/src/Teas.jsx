@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { rankTeas } from './ranking.js';
 
-const TEAS = ['Sencha', 'Assam', 'Oolong', 'Darjeeling'];
+const TEAS = ['Darjeeling', 'Oolong', 'Assam', 'Sencha'];
 
 export function Teas() {
   const [teas, setTeas] = useState(TEAS);

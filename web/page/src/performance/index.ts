@@ -17,7 +17,10 @@ export const performanceHandlers: Handlers<PerformanceCalls> = {
     const target = buffered('event').find((event) => event.interactionId === interaction && event.target)?.target;
     return {
       painted: painted ? describe(painted) : null,
-      movements: shifts.map((time) => describeMovement(buffered('layout-shift').find(isAt(time))?.sources ?? [])),
+      movements: shifts.map((time) => {
+        const shift = buffered('layout-shift').find(isAt(time));
+        return shift ? describeMovement(shift.sources, shift.value) : null;
+      }),
       target: target instanceof Element ? describe(target) : null,
     };
   },

@@ -27,28 +27,40 @@ function withHeight(elements: Element[], pixels: number): Element[] {
   });
 }
 
-/** If several elements fit, nothing tells which of them is new. */
-function findPusher(moved: Element, pixels: number): Element | undefined {
+/** The elements before `moved` or before one of its ancestors, which end above it. */
+function elementsAbove(moved: Element): Element[] {
   const earlier = [...inclusiveAncestors(moved)].flatMap((element) => {
     const parent = parentOf(element);
     const siblings = parent ? elementsIn(parent) : [];
     return siblings.slice(0, Math.max(0, siblings.indexOf(element)));
   });
   const { top } = boxOf(moved);
-  const found = withHeight(earlier, pixels).filter((element) => boxOf(element).bottom <= top + TOLERANCE_PX);
-  return found.length === 1 ? found[0] : undefined;
+  return earlier.filter((element) => boxOf(element).bottom <= top + TOLERANCE_PX);
 }
 
-/** Describes the largest of the elements that moved. */
-export function describeMovement(sources: ShiftSource[]): ShiftMovement | null {
-  const area = ({ previousRect }: ShiftSource) => previousRect.width * previousRect.height;
-  const [source] = sources.filter(({ node }) => node?.isConnected).sort((a, b) => area(b) - area(a));
+/** Chrome clips both boxes to the viewport, so one that is outside it gives no distance. */
+function offsetOf({ previousRect: from, currentRect: to }: ShiftSource): [right: number, down: number] {
+  return from.height > 0 && to.height > 0 ? [to.x - from.x, to.y - from.y] : [0, 0];
+}
+
+const distanceOf = (source: ShiftSource) => Math.max(...offsetOf(source).map(Math.abs));
+
+/** Describes the element whose movement counted most. */
+export function describeMovement(sources: ShiftSource[], score: number): ShiftMovement | null {
+  const impact = (it: ShiftSource) => it.previousRect.width * it.previousRect.height * (distanceOf(it) + 1);
+  const [source] = sources.filter(({ node }) => node?.isConnected).sort((a, b) => impact(b) - impact(a));
   const element = source?.node && (source.node instanceof Element ? source.node : parentOf(source.node));
   if (!source || !element) return null;
+
+  // Chrome leaves out whatever moved within a box that it lists. The score shows if something there moved further.
+  const leastDistance = score * Math.max(innerWidth, innerHeight) - TOLERANCE_PX;
+  const isInside = sources.every((it) => distanceOf(it) > 0 && distanceOf(it) < leastDistance);
   const { previousRect: from, currentRect: to } = source;
-  // Chrome clips both boxes to the viewport, so one that is outside it gives no distance.
-  const isInView = from.height > 0 && to.height > 0;
-  const [right, down] = isInView ? [to.x - from.x, to.y - from.y] : [0, 0];
-  const pusher = down > 2 * TOLERANCE_PX ? findPusher(element, down) : undefined;
-  return { element: describe(element), right, down, pusher: pusher ? describe(pusher) : null };
+  const growth = to.bottom < innerHeight && to.bottom - from.bottom >= leastDistance ? to.bottom - from.bottom : 0;
+  const [right, down] = isInside ? [0, growth] : offsetOf(source);
+
+  // If several elements fit, nothing tells which of them is new.
+  const candidates = isInside ? elementsIn(element) : elementsAbove(element);
+  const [pusher, rival] = down > 2 * TOLERANCE_PX ? withHeight(candidates, down) : [];
+  return { element: describe(element), isInside, right, down, pusher: pusher && !rival ? describe(pusher) : null };
 }

@@ -28,9 +28,11 @@ export async function readTimeline(): Promise<Timeline> {
     activation,
     firstHidden: hidden?.startTime ?? null,
     largestPaints: buffered('largest-contentful-paint').map(({ startTime, url }) => ({ time: startTime, url })),
-    shifts: buffered('layout-shift')
-      .filter((shift) => !shift.hadRecentInput)
-      .map((shift) => ({ time: shift.startTime, score: shift.value })),
+    shifts: buffered('layout-shift').map((shift) => ({
+      time: shift.startTime,
+      score: shift.value,
+      isExpected: shift.hadRecentInput,
+    })),
     events: buffered('event').map((event) => ({
       name: event.name,
       interaction: event.interactionId,

@@ -31,9 +31,10 @@ pub struct Performance {
 
 impl Tool for Performance {
     const NAME: &str = "performance";
-    const DESCRIPTION: &str = "Why the load, or action opid, was slow. reload profiles a new load; output_file (.json) saves its trace.";
+    const DESCRIPTION: &str = "Why a load or action was slow. output_file: a DevTools trace.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
-    const PANEL_WORDING: PanelWording = &[("reload", "Reload the page to measure its speed"), ("", "Measure the page's speed")];
+    const PANEL_WORDING: PanelWording =
+        &[("reload", "Reload the page to measure its speed"), ("", "Measure the page's speed")];
     const IS_STEP: bool = true;
 
     fn scope(&self) -> Result<Scope> {

@@ -12,7 +12,8 @@ use crate::dispatch::ToolContext;
 
 const MAX_NAME_BYTES: usize = 30;
 const MAX_PATH_CHARS: usize = 44;
-const MAX_LISTED_REQUESTS: usize = 2;
+/// Even with hashes in every name, this is under 450 tokens.
+const MAX_BYTES: usize = 950;
 const SLOW_REQUEST_MS: f64 = 200.0;
 const HEAVY_REQUEST_BYTES: f64 = 250e3;
 /// Chrome keeps no record of a faster interaction.
@@ -24,7 +25,11 @@ const CLS_LIMITS: (f64, f64) = (0.1, 0.25);
 const INP_LIMITS: (f64, f64) = (200.0, 500.0);
 
 pub fn describe(context: &ToolContext, origin: &str, report: &Report) -> String {
-    let writer = Writer { context, origin };
+    let listing = |list_length| write(&Writer { context, origin, list_length }, report);
+    [3, 2].into_iter().map(listing).find(|text| text.len() <= MAX_BYTES).unwrap_or_else(|| listing(1))
+}
+
+fn write(writer: &Writer, report: &Report) -> String {
     let mut lines = Vec::new();
     match &report.largest_paint {
         Some(LargestPaint::Measured(lcp, element)) => lines.push(writer.lcp(lcp, element)),
@@ -33,7 +38,7 @@ pub fn describe(context: &ToolContext, origin: &str, report: &Report) -> String 
     }
     if !matches!(report.largest_paint, Some(LargestPaint::Hidden)) {
         lines.push(format!("CLS {}{}", score(report.cls), rating(report.cls, CLS_LIMITS)));
-        lines.extend(report.shifts.iter().map(|shift| writer.shift(shift)));
+        lines.extend(report.shifts.iter().take(writer.list_length).map(|shift| writer.shift(shift)));
     }
     lines.push(match &report.inp {
         Some((interaction, target)) => writer.interaction(interaction, target),
@@ -99,6 +104,7 @@ fn path_end(path: &str) -> String {
 struct Writer<'a> {
     context: &'a ToolContext,
     origin: &'a str,
+    list_length: usize,
 }
 
 impl Writer<'_> {
@@ -150,7 +156,7 @@ impl Writer<'_> {
     fn shift(&self, shift: &Shift) -> String {
         let what = match &shift.movement {
             None => "an element that is gone moved".to_owned(),
-            Some(Movement { element, right, down, pusher }) => {
+            Some(Movement { element, is_inside, right, down, pusher }) => {
                 let (pixels, directions) =
                     if down.abs() >= right.abs() { (*down, ["up", "down"]) } else { (*right, ["left", "right"]) };
                 let distance = match pixels.abs() >= 1.0 {
@@ -158,10 +164,12 @@ impl Writer<'_> {
                     false => String::new(),
                 };
                 let cause = pusher.as_ref().map(|pusher| format!(", likely pushed by {}", self.present(pusher)));
-                format!("{} moved{distance}{}", self.present(element), cause.unwrap_or_default())
+                let part = if *is_inside { "content in " } else { "" };
+                format!("{part}{} moved{distance}{}", self.present(element), cause.unwrap_or_default())
             }
         };
-        format!(" {} at {:.0} ms: {what}", score(shift.score), shift.time)
+        let remark = if shift.is_expected { " (after input or a resize, so not counted)" } else { "" };
+ format!(" {} at {:.0} ms{remark}: {what}", score(shift.score), shift.time)
     }
 
     fn interaction(&self, interaction: &Interaction, target: &Option<Element>) -> String {
@@ -228,8 +236,8 @@ impl Writer<'_> {
         word: impl Fn(&Transfer) -> String,
     ) -> Option<String> {
         transfers.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
-        let listed = transfers.iter().take(MAX_LISTED_REQUESTS).map(|it| format!("{} {}", self.url(&it.url), word(it)));
-        let more = transfers.len().checked_sub(MAX_LISTED_REQUESTS + 1).map(|more| format!("{} more", more + 1));
+        let listed = transfers.iter().take(self.list_length).map(|it| format!("{} {}", self.url(&it.url), word(it)));
+        let more = transfers.len().checked_sub(self.list_length + 1).map(|more| format!("{} more", more + 1));
         (!transfers.is_empty()).then(|| format!(" {label}: {}", listed.chain(more).collect::<Vec<_>>().join(", ")))
     }
 }
