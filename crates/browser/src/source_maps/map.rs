@@ -1,0 +1,121 @@
+//! Parses a source map, and looks positions up in it.
+
+use std::collections::HashSet;
+
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+use percent_encoding::percent_decode_str;
+use sourcemap::{DecodedMap, RawToken};
+use url::Url;
+
+use super::place::{Place, Unmapped, source_path};
+use crate::text::shortened;
+
+pub(crate) struct SourceMap {
+    map: sourcemap::SourceMap,
+    /// What the sources are relative to.
+    base: Option<Url>,
+    ignored: HashSet<u32>,
+}
+
+/// The ignore list under the name that it had before it was standard, which Vite and Angular write.
+#[derive(serde::Deserialize)]
+struct EarlyIgnoreList {
+    #[serde(rename = "x_google_ignoreList")]
+    sources: Vec<u32>,
+}
+
+fn malformed(reason: impl ToString) -> Unmapped {
+    Unmapped::Malformed(shortened(&reason.to_string(), 80))
+}
+
+impl SourceMap {
+    /// This takes long for a large map, so it must not run on the hub's own thread.
+    pub(super) fn parse(json: &[u8], base: Option<Url>) -> Result<Self, Unmapped> {
+        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+        let mut map = match sourcemap::decode_slice(json) {
+            Ok(DecodedMap::Regular(map)) => map,
+            Ok(DecodedMap::Index(index)) => index.flatten().map_err(malformed)?,
+            Ok(DecodedMap::Hermes(hermes)) => (*hermes).clone(),
+            // The parser's own message may quote the file, which need not be a map at all.
+            Err(sourcemap::Error::BadJson(error)) => {
+                return Err(malformed(format!("bad JSON at line {}, column {}", error.line(), error.column())));
+            }
+            Err(error) => return Err(malformed(error)),
+        };
+        if map.get_token_count() == 0 {
+            return Err(malformed("it has no mappings"));
+        }
+        for index in 0..map.get_source_count() {
+            // A component's file also holds markup and styles, for which its text is all there is to search.
+            if !map.get_source(index).is_some_and(|name| name.ends_with(".vue") || name.ends_with(".svelte")) {
+                map.set_source_contents(index, None);
+            }
+        }
+        let early = serde_json::from_slice::<EarlyIgnoreList>(json).map(|list| list.sources).unwrap_or_default();
+        let ignored = map.ignore_list().copied().chain(early).collect();
+        Ok(Self { map, base, ignored })
+    }
+
+    pub(super) fn parse_data_url(url: &str, base: Option<Url>) -> Result<Self, Unmapped> {
+        let (kind, data) = url.split_once(',').ok_or_else(|| malformed("its data: URL is empty"))?;
+        let json = match kind.ends_with(";base64") {
+            true => BASE64_STANDARD_NO_PAD.decode(data.trim_end_matches('=')).map_err(|_| malformed("bad base64"))?,
+            false => percent_decode_str(data).collect(),
+        };
+        Self::parse(&json, base)
+    }
+
+    /// The line and the column count from 0.
+    pub fn look_up(&self, line: u32, column: u32) -> Result<Place, Unmapped> {
+        // The nearest mapping may be on an earlier line, and then says nothing about this one.
+        let token = self.map.lookup_token(line, column).filter(|token| token.get_dst_line() == line);
+        let (token, source) = token.and_then(|token| Some((token, token.get_source()?))).ok_or(Unmapped::NoMapping)?;
+        let (line, column) = (token.get_src_line().saturating_add(1), token.get_src_col().saturating_add(1));
+        let mut place = Place::in_source(&source_path(source, self.base.as_ref()), line, column);
+        place.is_library |= self.ignored.contains(&token.get_src_id());
+        Ok(place)
+    }
+
+    /// The path and the text of the Vue or Svelte file with this name.
+    pub fn component_file(&self, name: &str) -> Option<(String, String)> {
+        self.map.sources().zip(self.map.source_contents()).find_map(|(source, text)| {
+            let text = text.filter(|_| source.rsplit('/').next() == Some(name))?;
+            Some((source_path(source, self.base.as_ref()), text.to_owned()))
+        })
+    }
+
+    /// Roughly how much memory it takes.
+    pub(super) fn bytes(&self) -> usize {
+        let texts = self.map.sources().chain(self.map.names()).chain(self.map.source_contents().flatten());
+        self.map.get_token_count() as usize * size_of::<RawToken>() + texts.map(|text| text.len() + 48).sum::<usize>()
+    }
+}
+
+/// The URL in a script's last `sourceMappingURL` comment. One that is followed by code is part of a string.
+pub(super) fn map_url_in(script: &str) -> Option<&str> {
+    const MARK: &str = "# sourceMappingURL=";
+    let at = script.rfind(MARK).filter(|at| script[..*at].ends_with("//") || script[..*at].ends_with("/*"))?;
+    let mut lines = script[at + MARK.len()..].lines().map(str::trim);
+    let url = lines.next()?.trim_end_matches("*/").trim_end();
+    let is_last = lines.all(|line| line.is_empty() || line.starts_with("//") || line.starts_with("/*"));
+    (is_last && !url.is_empty() && !url.contains([' ', '"', '\'', '`'])).then_some(url)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_closing_comment_names_the_map() {
+        assert_eq!(map_url_in("a()\n//# sourceMappingURL=a.map\n//# debugId=1\n"), Some("a.map"));
+        assert_eq!(map_url_in("eval(\"a()\\n//# sourceMappingURL=a.map\");"), None);
+        assert_eq!(map_url_in("`\n//# sourceMappingURL=a.map\n`;"), None);
+    }
+
+    #[test]
+    fn a_line_without_mappings_does_not_borrow_those_of_another() {
+        let map = SourceMap::parse(br#"{"version":3,"sources":["a.ts"],"mappings":"AAEA;"}"#, None).unwrap();
+        assert_eq!(map.look_up(0, 9).unwrap().to_string(), "a.ts:3:1");
+        assert_eq!(map.look_up(1, 0), Err(Unmapped::NoMapping));
+    }
+}
