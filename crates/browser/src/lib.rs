@@ -26,6 +26,7 @@ mod page;
 pub mod pdf;
 pub mod screenshot;
 pub mod settle;
+pub mod source_maps;
 pub mod tab;
 pub mod text;
 pub mod time;

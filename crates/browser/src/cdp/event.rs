@@ -48,6 +48,7 @@ events! {
     "Runtime.bindingCalled" BindingCalled(runtime::BindingCalled),
     "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
     "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
+    "Debugger.scriptParsed" ScriptParsed(super::debugger::ScriptParsed),
 
     "Network.requestWillBeSent" RequestSent(Box<network::RequestWillBeSent>),
     "Network.requestWillBeSentExtraInfo" RequestHeaders(network::ExtraInfo),

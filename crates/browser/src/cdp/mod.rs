@@ -2,6 +2,7 @@
 //! the rest, since Chrome renames and adds fields between versions.
 
 pub mod cookies;
+pub mod debugger;
 pub mod dom;
 pub mod emulation;
 mod event;

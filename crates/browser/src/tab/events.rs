@@ -33,6 +33,7 @@ impl Tab {
             Event::DownloadBegan(download) => {
                 downloads::on_download_began(self, download.url, Some(&download.frame_id), None)
             }
+            Event::ScriptParsed(script) => self.announced(session, script.source_map_url.len(), script),
             Event::DialogOpening(opening) => dialogs::on_opened(self, opening),
             Event::ChooserOpened(opened) => input::on_file_chooser_opened(self, opened),
             Event::DragIntercepted(drag) => input::on_drag_intercepted(self, drag),
@@ -173,6 +174,7 @@ impl TabState {
             | Event::SessionAttached(_)
             | Event::BindingCalled(_)
             | Event::DownloadBegan(_)
+            | Event::ScriptParsed(_)
             | Event::DialogOpening(_)
             | Event::ChooserOpened(_)
             | Event::DragIntercepted(_)

@@ -1,6 +1,7 @@
 //! One tab: its DevTools session, and the state that its events keep current. Nothing here checks a call's `Gate`
 //! before sending a command; `Page` does that.
 
+mod announcements;
 mod attach;
 mod commands;
 mod console;

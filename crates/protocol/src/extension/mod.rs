@@ -4,6 +4,7 @@ pub mod debugger;
 pub mod downloads;
 pub mod external;
 pub mod groups;
+pub mod inspect;
 pub mod person;
 pub mod tabs;
 
@@ -28,6 +29,8 @@ pub struct ExtensionCalls {
     pub tabs: TabCalls,
     #[ts(flatten)]
     pub groups: groups::GroupCalls,
+    #[ts(flatten)]
+    pub inspect: inspect::InspectCalls,
     #[ts(flatten)]
     pub external: external::ExternalCalls,
     #[ts(flatten)]

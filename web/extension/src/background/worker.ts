@@ -6,6 +6,7 @@ import { externalCalls, relayExternalRequests } from './calls/external';
 import { groupCalls, markGroupsIdle } from './calls/groups';
 import { unlessPaused } from './calls/pause';
 import { personCalls } from './calls/person';
+import { fetchSourceFile } from './calls/source-files';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
 import { handleControls } from './controls';
@@ -29,6 +30,7 @@ stayConnected({
     ...downloadCalls,
     ...tabCalls,
     ...groupCalls,
+    FetchSourceFile: fetchSourceFile,
     ...externalCalls,
     ...personCalls,
   },
