@@ -27,6 +27,7 @@ pub mod pdf;
 pub mod performance;
 pub mod screenshot;
 pub mod settle;
+pub mod source_maps;
 pub mod tab;
 pub mod text;
 pub mod time;
