@@ -58,6 +58,13 @@ pub struct Navigation {
     pub force: bool,
 }
 
+impl Navigation {
+    /// Waits as usual, and forces nothing.
+    pub fn new(to: Destination, timeout: Duration) -> Self {
+        Self { to, wait_until: None, timeout, force: false }
+    }
+}
+
 /// Stops the tab's loading when dropped, so that a timeout or a cancelled call ends the navigation. Forget it on
 /// success.
 struct StopLoadingGuard<'a>(&'a Tab);
@@ -68,7 +75,21 @@ impl Drop for StopLoadingGuard<'_> {
     }
 }
 
+/// Of a load's many requests, the result holds only those that a mock changed.
 pub async fn navigate(page: &Page, navigation: Navigation) -> Result<Settled> {
+    let began = Instant::now();
+    let mut settled = navigate_with_recovery(page, navigation).await?;
+    settled.requests = page.requests(|request| request.interference.is_some() && request.seen_at >= began).entries;
+    Ok(settled)
+}
+
+async fn navigate_with_recovery(page: &Page, navigation: Navigation) -> Result<Settled> {
+    // A tab that cannot be attached to usually loads without the debugger, but interceptors would miss that load.
+    if page.tab().is_intercepting()
+        && page.tab().wake().await.is_err_and(|failure| can_recover_by_navigating(&navigation, failure.browser()))
+    {
+        return Box::pin(navigate_from_blank_page(page, navigation)).await;
+    }
     let mut outcome = navigate_once(page, &navigation).await;
     for _ in 0..MAX_STOP_ATTEMPTS {
         if !outcome.as_ref().is_err_and(|failure| matches!(failure.downcast_ref(), Some(NavigationError::Superseded))) {
@@ -86,6 +107,10 @@ pub async fn navigate(page: &Page, navigation: Navigation) -> Result<Settled> {
     if !(is_stuck && navigation.force && matches!(navigation.to, Destination::Url(_) | Destination::Reload)) {
         return outcome;
     }
+    navigate_from_blank_page(page, navigation).await
+}
+
+async fn navigate_from_blank_page(page: &Page, navigation: Navigation) -> Result<Settled> {
     let to = match (page.abandon_stuck_page().await?, navigation.to) {
         (Some(old_url), Destination::Reload) => Destination::Url(old_url),
         (_, to) => to,
@@ -164,7 +189,7 @@ async fn navigate_once(page: &Page, navigation: &Navigation) -> Result<Settled> 
 
 async fn navigate_without_debugger<'a>(page: &'a Page, to: &Destination) -> Result<Action<'a>> {
     let (tab, tab_id) = (page.tab(), page.tab().id());
-    tab.detach().await;
+    tab.detach_to_recover().await;
     match to {
         Destination::Url(url) => tab.call_extension(&NavigateTab { tab_id, url: url.to_string() }).await?,
         _ => tab.call_extension(&ReloadTab { tab_id }).await?,

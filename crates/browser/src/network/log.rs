@@ -9,7 +9,10 @@ use std::{
 use jiff::Timestamp;
 use tokio::time::Instant;
 
-use super::request::{Message, Outcome, Request};
+use super::{
+    interceptor::Interference,
+    request::{Message, Outcome, Request},
+};
 use crate::{
     cdp::{Session, network as cdp},
     text::shortened,
@@ -23,6 +26,7 @@ const MAX_BYTES_FOR_ONE_TAB: usize = 6 << 20;
 const MAX_MESSAGES: usize = 100;
 const MAX_MESSAGE_CHARS: usize = 4000;
 const MAX_EARLY_HEADERS: usize = 32;
+const MAX_EARLY_MARKS: usize = MAX_REQUESTS;
 
 static RECORDING_TABS: AtomicUsize = AtomicUsize::new(0);
 
@@ -32,6 +36,8 @@ pub(crate) struct NetworkLog {
     numbers: HashMap<String, u64>,
     /// Raw headers that arrived before the request that they belong to.
     early_headers: VecDeque<cdp::ExtraInfo>,
+    /// The same for requests that a mock changed before Chrome had reported them.
+    early_marks: VecDeque<(String, Interference)>,
     bytes: usize,
     pub dropped: u64,
     /// When recording began, or the log was last cleared.
@@ -123,6 +129,8 @@ impl NetworkLog {
             self.early_headers.drain(..).partition(|extra| extra.request_id == request.devtools_id);
         self.early_headers = others;
         matching.into_iter().for_each(|extra| add_raw_headers(&mut request, extra));
+        request.interference =
+            self.early_marks.iter().find(|(id, _)| *id == request.devtools_id).map(|(_, mark)| *mark);
         self.bytes += request.bytes();
         self.numbers.insert(request.devtools_id.clone(), request.number);
         self.requests.insert(request.number, request);
@@ -168,6 +176,16 @@ impl NetworkLog {
             self.early_headers.pop_front();
         }
         self.early_headers.push_back(extra);
+    }
+
+    pub fn mark_interference(&mut self, devtools_id: &str, interference: Interference) {
+        if let Some(request) = self.get_mut(devtools_id) {
+            // A mocked redirect stays marked as such, even if the request that it leads to is only delayed.
+            request.interference = request.interference.filter(|it| *it == Interference::Mocked).or(Some(interference));
+            return;
+        }
+        self.early_marks.truncate(MAX_EARLY_MARKS - 1);
+        self.early_marks.push_front((devtools_id.to_owned(), interference));
     }
 
     pub fn on_response(&mut self, received: cdp::ResponseReceived) {

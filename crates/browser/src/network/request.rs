@@ -14,7 +14,7 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 use url::Url;
 
-use super::body::Body;
+use super::{body::Body, interceptor::Interference};
 use crate::{
     cdp::{
         Session,
@@ -117,6 +117,7 @@ pub struct Request {
     pub messages: VecDeque<Message>,
     pub dropped_messages: u64,
     pub cause: Option<Attribution>,
+    pub interference: Option<Interference>,
     /// The site of the document that made it; for a navigation, the site that it leads to.
     pub site: Option<Url>,
     pub(crate) has_request_body: bool,
@@ -156,6 +157,7 @@ impl Request {
             messages: VecDeque::new(),
             dropped_messages: 0,
             cause: None,
+            interference: None,
             site: None,
             has_request_body: false,
             request_body: None,
@@ -308,14 +310,17 @@ impl Request {
             + self.messages.iter().map(|message| message.text.len() + size_of::<Message>()).sum::<usize>()
     }
 
-    /// The status, or what happened instead.
+    /// The status, or what happened instead, and whether a mock had a hand in it.
     pub fn result(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| match (&self.outcome, self.status()) {
-            (Outcome::Failed(reason), None) => write!(f, "failed ({reason})"),
-            (Outcome::Pending, None) => f.write_str("pending"),
-            (Outcome::Pending, Some(status)) if self.body_ignored_at.is_none() => write!(f, "{status} (open)"),
-            (_, Some(status)) => write!(f, "{status}"),
-            (_, None) => f.write_str("unanswered"),
+        fmt::from_fn(|f| {
+            match (&self.outcome, self.status()) {
+                (Outcome::Failed(reason), None) => write!(f, "failed ({reason})"),
+                (Outcome::Pending, None) => f.write_str("pending"),
+                (Outcome::Pending, Some(status)) if self.body_ignored_at.is_none() => write!(f, "{status} (open)"),
+                (_, Some(status)) => write!(f, "{status}"),
+                (_, None) => f.write_str("unanswered"),
+            }?;
+            self.interference.map_or(Ok(()), |interference| write!(f, " ({interference})"))
         })
     }
 

@@ -6,8 +6,8 @@ use tabwright_protocol::extension::debugger::DevToolsEvent;
 use tokio::time::Instant;
 
 use super::{
-    Tab, attach::DetachCause, dialogs, downloads, event_queue::TabEvent, frames::LoadState, input, rate_limit,
-    requests, state::TabState, tracker,
+    Tab, attach::DetachCause, dialogs, downloads, event_queue::TabEvent, frames::LoadState, input, interception,
+    rate_limit, requests, state::TabState, tracker,
 };
 use crate::{
     cdp::{Event, Session, page},
@@ -49,6 +49,7 @@ impl Tab {
                     self.update(|state| state.frames.restored());
                 }
             }
+            Event::RequestPaused(paused) => interception::on_request_paused(self, session, *paused),
             Event::BindingCalled(call) => tracker::on_binding_called(self, session, &call),
             Event::LoadingFinished(finished) => {
                 self.update(|state| state.network.on_finished(session, &finished));
@@ -171,6 +172,7 @@ impl TabState {
             Event::SocketClosed(closed) => self.network.on_finished(session, &closed),
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
+            | Event::RequestPaused(_)
             | Event::BindingCalled(_)
             | Event::DownloadBegan(_)
             | Event::DialogOpening(_)

@@ -9,6 +9,7 @@ use super::{
     downloads::TabDownloads,
     event_queue::EventQueue,
     frames::{DocumentId, Frames},
+    interception::Interception,
     rate_limit::RateLimit,
     recording::Recording,
 };
@@ -27,6 +28,7 @@ pub(crate) struct TabState {
     pub frames: Frames,
     pub dialogs: Dialogs,
     pub network: NetworkLog,
+    pub interception: Interception,
     pub console: ConsoleLog,
     pub causes: Causes,
     pub downloads: TabDownloads,

@@ -40,6 +40,9 @@ fn entries(context: &ToolContext, loaded: &LoadedRequest) -> Vec<Value> {
         if let Some(cause) = &request.cause {
             entry["_action"] = json!({ "opid": cause.op, "inferred": cause.inferred });
         }
+        if let Some(interference) = request.interference {
+            entry["_route"] = interference.to_string().into();
+        }
         if let Some(failure) = request.failure().filter(|_| next.is_none()) {
             entry["response"]["_error"] = failure.into();
         }

@@ -14,6 +14,7 @@ use super::{
     har,
     log_listing::{self, listing},
     request_text::{self, LoadedRequest},
+    url_pattern,
 };
 use crate::{
     arguments::{Format, Shared, invalid},
@@ -95,9 +96,8 @@ impl Tool for ReadNetworkRequests {
         let page = context.page()?;
         let mut log = page.requests(self.filter()?);
         if let Some(part) = &self.url_pattern {
-            // Mask before matching. Otherwise a series of patterns could reveal a secret letter by letter.
             log.entries.retain(|request| {
-                request.exchanges().iter().any(|exchange| context.secrets.mask(&exchange.url).contains(part))
+                request.exchanges().iter().any(|exchange| url_pattern::matches(&context.secrets, &exchange.url, part))
             });
         }
         // Turning masking off for this site must not reveal the cookies that its requests send to other sites, so every
