@@ -124,6 +124,7 @@ impl Browser {
                 DetachReason::TargetClosed => DetachCause::Detached,
                 DetachReason::CanceledByUser => DetachCause::CancelledByPerson,
             });
+            tab.reattach_if_intercepting();
         } else if let ExtensionEvent::TabRemoved { tab_id } = event {
             let closed = self.tabs.lock().remove(tab_id);
             closed.inspect(|tab| tab.mark_detached(DetachCause::Closed));

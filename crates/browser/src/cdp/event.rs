@@ -1,4 +1,4 @@
-use super::{input, network, page, runtime, target};
+use super::{fetch, input, network, page, runtime, target};
 
 macro_rules! events {
     ($($method:literal $name:ident($params:ty),)+) => {
@@ -48,6 +48,8 @@ events! {
     "Runtime.bindingCalled" BindingCalled(runtime::BindingCalled),
     "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
     "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
+
+    "Fetch.requestPaused" RequestPaused(Box<fetch::RequestPaused>),
 
     "Network.requestWillBeSent" RequestSent(Box<network::RequestWillBeSent>),
     "Network.requestWillBeSentExtraInfo" RequestHeaders(network::ExtraInfo),

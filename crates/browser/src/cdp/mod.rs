@@ -5,6 +5,7 @@ pub mod cookies;
 pub mod dom;
 pub mod emulation;
 mod event;
+pub mod fetch;
 pub mod heap;
 pub mod input;
 pub mod listeners;

@@ -88,7 +88,7 @@ impl Page {
         let info = async || tab.call_extension(&GetTab { tab_id }).await?.ok_or(BrowserError::TabClosed.into());
         let before: Result<_> = info().await;
         let old_url = Url::parse(&before?.url).ok();
-        tab.detach().await;
+        tab.detach_to_recover().await;
         tab.call_extension(&NavigateTab { tab_id, url: "about:blank".to_owned() }).await?;
         let deadline = Instant::now() + COMMAND_TIMEOUT;
         while info().await.map(|now| now.loading || now.url != "about:blank")? {

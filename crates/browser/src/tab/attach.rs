@@ -10,7 +10,7 @@ use tabwright_protocol::{
 use super::{
     Tab,
     commands::COMMAND_TIMEOUT,
-    dialogs, emulation, input, rate_limit,
+    dialogs, emulation, input, interception, rate_limit,
     recording::{Ownership, USER_ACTIVATION_DURATION},
     tracker,
 };
@@ -139,10 +139,14 @@ impl Tab {
 
     /// Attaches if need be, and makes the tab behave as if it were shown and focused.
     pub(crate) async fn wake(self: &Arc<Self>) -> Result<()> {
+        let _lock = self.attach_lock.lock().await;
+        self.wake_while_locked().await
+    }
+
+    async fn wake_while_locked(self: &Arc<Self>) -> Result<()> {
         // Another extension may react to the page's new focus by adding a frame, which makes Chrome detach the debugger
         // again.
         const MAX_ATTEMPTS: u32 = 4;
-        let _lock = self.attach_lock.lock().await;
         for _ in 1..MAX_ATTEMPTS {
             match self.wake_once().await {
                 Err(failure)
@@ -271,6 +275,8 @@ impl Tab {
                 max_post_data_size: 64 << 10,
             },
         );
+        // Enabling the network domain starts it without any of our settings.
+        interception::restore(self, session);
     }
 
     pub(super) fn read_frames(self: &Arc<Self>, session: &Session) {
@@ -320,7 +326,33 @@ impl Tab {
         self.state().downloads.owner = None;
         dialogs::dismiss_if_abandoned(self).await;
         emulation::forget(self);
+        interception::end_all(self).await;
         self.detach_debugger().await;
+    }
+
+    /// Detaches in order to leave a broken page. Emulation and interceptors come back with the debugger.
+    pub(crate) async fn detach_to_recover(self: &Arc<Self>) {
+        let _lock = self.attach_lock.lock().await;
+        dialogs::dismiss_if_abandoned(self).await;
+        self.detach_debugger().await;
+    }
+
+    /// Interceptors must also work between calls, so an agent's own tab that has any does not wait for the next call
+    /// when Chrome has detached the debugger.
+    pub(crate) fn reattach_if_intercepting(self: &Arc<Self>) {
+        if !self.is_intercepting() || self.state().recording.ownership != Ownership::Agent {
+            return;
+        }
+        let tab = self.clone();
+        tokio::spawn(async move {
+            tab.wait_until(|state| (!state.attachment.is_in_use()).then_some(())).await;
+            let _lock = tab.attach_lock.lock().await;
+            let is_dropped = tab.state().attachment.detach_cause == Some(DetachCause::Detached);
+            if is_dropped && tab.is_intercepting() {
+                let _usage = UsageGuard::new(tab.clone());
+                drop(tab.wake_while_locked().await);
+            }
+        });
     }
 
     async fn detach_debugger(self: &Arc<Self>) {

@@ -11,6 +11,7 @@ mod event_queue;
 mod events;
 mod frames;
 mod input;
+mod interception;
 mod rate_limit;
 mod recording;
 mod requests;
@@ -176,7 +177,8 @@ impl Tab {
         }
     }
 
-    pub fn stop_recording_for(&self, agent_id: &str) {
+    pub fn stop_recording_for(self: &Arc<Self>, agent_id: &str) {
+        interception::end_for(self, agent_id);
         let mut state = self.state();
         state.recording.gates.shift_remove(agent_id);
         state.events.forget(agent_id);

@@ -202,6 +202,11 @@ impl Actions {
         self.policy.confirm(site, confirmation).await
     }
 
+    /// The checks of `run_script`, for an agent's code that reaches the page in another way.
+    pub async fn check_script(&self, document: &Document, script: &str) -> Result<()> {
+        scripts::check_before(&self.policy, document, script).await
+    }
+
     /// Runs an agent's script as an action. `describe` turns the script's result into the reply.
     pub async fn run_script<Described: Future<Output = Result<Reply>>>(
         &self,

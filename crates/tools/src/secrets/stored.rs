@@ -30,6 +30,8 @@ enum SecretError {
     NotWhole,
     #[error("A script of an agent's has run in this page, and could read the secret. Reload the page first.")]
     AfterScript,
+    #[error("A route's answer could read the secret in this page. Clear the routes and reload the page first.")]
+    Mocked,
     #[error(transparent)]
     Store(StoreError),
 }
@@ -80,6 +82,9 @@ pub async fn resolve(
     let secret = fetched.map_err(SecretError::Store)?.ok_or(unknown)?;
     if !secret.is_for(document.site.as_str()) {
         return Err(SecretError::Insecure.into());
+    }
+    if page.tab().is_mocked() {
+        return Err(SecretError::Mocked.into());
     }
     if !reserve(page, document, Reservation::Secrets).await? {
         return Err(SecretError::AfterScript.into());

@@ -48,7 +48,9 @@ pub fn comma_list<T>(mut items: impl Iterator<Item = T>, describe: impl Fn(T) ->
 
 /// A receipt leaves out images, fonts and the like. `read_network_requests` shows them.
 fn is_worth_listing(request: &Request) -> bool {
-    request.is_api_call() || matches!(request.kind.as_str(), "Document" | "WebSocket" | "EventSource" | "Ping")
+    request.interference.is_some()
+        || request.is_api_call()
+        || matches!(request.kind.as_str(), "Document" | "WebSocket" | "EventSource" | "Ping")
 }
 
 /// The method and URL, without the origin if it is `base`.

@@ -115,12 +115,7 @@ impl<'a> Tabs<'a> {
         let handle = tabs::reopen(self.state, self.agent, name, named).await?;
         if let Some(url) = url {
             let (context, _permit) = self.context.in_tab(handle.clone().into(), &Scope::Hub).await?;
-            let to = Destination::Url(url);
-            navigation::navigate(
-                context.page()?,
-                Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false },
-            )
-            .await?;
+            navigation::navigate(context.page()?, Navigation::new(Destination::Url(url), NAVIGATION_TIMEOUT)).await?;
         }
         let line = format!("{} had been closed, and was reopened as tab {}", quoted(name, MAX_LABEL_CHARS), handle.id);
         handle.tab().report(TabEvent::Line(line));

@@ -3,9 +3,12 @@
 pub mod har;
 pub mod log_listing;
 pub mod request_text;
+mod routes;
+mod url_pattern;
 
 tools! {
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,
     read_network_requests::ReadNetworkRequests,
+    route::Route,
 }

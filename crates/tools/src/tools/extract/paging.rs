@@ -64,7 +64,7 @@ impl Paging {
 }
 
 pub async fn load(page: &Page, to: Destination) -> Result<()> {
-    navigation::navigate(page, Navigation { to, wait_until: None, timeout: LOAD_TIMEOUT, force: false }).await.map(drop)
+    navigation::navigate(page, Navigation::new(to, LOAD_TIMEOUT)).await.map(drop)
 }
 
 /// Returns whether the list moved.

@@ -87,8 +87,7 @@ impl Tool for TabsCreate {
         };
         let Some(url) = url else { return Ok(Reply::saying(format!("tab {}", tab.id()))) };
         let (context, _permit) = context.in_tab(tab, &Scope::Navigation { url: Some(url.clone()) }).await?;
-        let to = Destination::Url(url);
-        navigate(&context, Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false }).await
+        navigate(&context, Navigation::new(Destination::Url(url), NAVIGATION_TIMEOUT)).await
     }
 
     fn audit_detail(arguments: &Arguments) -> String {
