@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::{
     Tab, attach::DetachCause, dialogs, downloads, event_queue::TabEvent, frames::LoadState, input, interception,
-    rate_limit, requests, state::TabState, tracker,
+    page_tools, rate_limit, requests, state::TabState, tracker,
 };
 use crate::{
     cdp::{Event, Session, page},
@@ -46,6 +46,7 @@ impl Tab {
                 self.update(|state| state.commit(session, navigated.frame));
                 if restored {
                     self.read_frames(session);
+                    page_tools::watch(self, session);
                     self.update(|state| state.frames.restored());
                 }
             }
@@ -66,6 +67,7 @@ impl TabState {
             (frame.parent_id.is_none() || request.frame == frame.id) && request.loader_id != frame.loader_id
         });
         self.causes.committed(&frame.id, frame.parent_id.is_none(), Instant::now());
+        self.page_tools.document_ended(&frame.id, frame.parent_id.is_none());
         self.frames.navigated(session, frame);
     }
 
@@ -78,6 +80,7 @@ impl TabState {
             Event::FrameDetached(frame) if frame.reason == "swap" => {}
             Event::FrameDetached(frame) => {
                 self.frames.detached(&frame.frame_id);
+                self.page_tools.document_ended(&frame.frame_id, false);
                 self.network.abandon(|request| request.frame == frame.frame_id);
             }
             Event::NavigationRequested(request) if request.disposition == "currentTab" => {
@@ -145,6 +148,10 @@ impl TabState {
                 self.console.on_log_entry(site.filter(|_| is_permitted), added.entry);
             }
 
+            Event::ToolsAdded(added) => self.page_tools.add(added.tools),
+            Event::ToolsRemoved(removed) => self.page_tools.remove(removed.tools),
+            Event::ToolResponded(response) if self.attachment.is_in_use() => self.page_tools.responded(*response),
+
             Event::RequestSent(sent) => self.request_sent(session, *sent),
             Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.add_extra_info(extra),
             Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.on_response(*received),
@@ -173,6 +180,7 @@ impl TabState {
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
             | Event::RequestPaused(_)
+            | Event::ToolResponded(_)
             | Event::BindingCalled(_)
             | Event::DownloadBegan(_)
             | Event::DialogOpening(_)

@@ -10,6 +10,7 @@ use super::{
     event_queue::EventQueue,
     frames::{DocumentId, Frames},
     interception::Interception,
+    page_tools::PageTools,
     rate_limit::RateLimit,
     recording::Recording,
 };
@@ -29,6 +30,7 @@ pub(crate) struct TabState {
     pub dialogs: Dialogs,
     pub network: NetworkLog,
     pub interception: Interception,
+    pub page_tools: PageTools,
     pub console: ConsoleLog,
     pub causes: Causes,
     pub downloads: TabDownloads,

@@ -9,6 +9,8 @@ use std::{
 use serde::{Deserialize, Deserializer, Serialize, de};
 use url::Url;
 
+pub const LOCAL_FILES_DOMAIN: &str = "tabwright.invalid";
+
 /// A URL of a kind that agents may use, if its site is granted.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Address {
@@ -106,6 +108,16 @@ impl Host {
     /// The key under which site memory is saved.
     pub fn site_to_remember(&self) -> Site {
         self.site().on_port(self.distinctive_port())
+    }
+
+    /// The made-up host under which a folder's files are shown. No name under `.invalid` ever leads to a server.
+    pub fn of_local_folder(id: &str) -> Self {
+        Self::from_canonical(&format!("{id}.{LOCAL_FILES_DOMAIN}"))
+    }
+
+    /// The inverse of `of_local_folder`.
+    pub fn local_folder_id(&self) -> Option<&str> {
+        self.name.strip_suffix(LOCAL_FILES_DOMAIN)?.strip_suffix('.')
     }
 
     pub fn is_loopback(&self) -> bool {

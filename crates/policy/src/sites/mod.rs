@@ -5,7 +5,7 @@ mod pattern;
 mod rules;
 mod sensitive;
 
-pub use address::{Address, AddressError, Host, InvalidSitePattern, Site};
+pub use address::{Address, AddressError, Host, InvalidSitePattern, LOCAL_FILES_DOMAIN, Site};
 pub use pattern::SitePattern;
 pub use rules::{Access, Grant, Rule, RuleSet, SiteRules, Verdict};
 pub use sensitive::SensitiveSites;

@@ -96,7 +96,7 @@ impl fmt::Display for Loosening {
                 let revealed = if grant.reveal_secrets { ", with secrets unmasked" } else { "" };
                 write!(f, "{site} can now be {verb} by {set}{unattended}{revealed}.")
             }
-            Self::UploadFolder(folder) => write!(f, "Files in {} can now be uploaded.", folder.display()),
+            Self::UploadFolder(folder) => write!(f, "Files in {} can now be uploaded and opened.", folder.display()),
             Self::UnlistedWord(word) => write!(f, "“{word}” is no longer on the “Ask first” list."),
             Self::HttpDoor => f.write_str("Agents can now connect over HTTP."),
             Self::Door(set) => write!(f, "Calls from {set} are now accepted."),

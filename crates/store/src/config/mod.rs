@@ -3,6 +3,7 @@
 mod document;
 mod edit;
 mod file;
+mod local_files;
 mod loosening;
 mod migration;
 mod uploads;
@@ -18,6 +19,7 @@ use std::{
 };
 
 pub use file::ConfigFile;
+pub use local_files::{LocalFile, LocalFileError};
 pub use loosening::Loosening;
 use migration::Version;
 use serde::{Deserialize, Deserializer, de};

@@ -91,19 +91,24 @@ impl ConfigFile {
         })?;
         bounds.check_file(&path, &folders)?;
         check_not_in_profile(&path)?;
-        // Check this before opening, because opening a named pipe would block.
-        if !path.is_file() {
-            return Err(UploadError::NotAFile(path));
-        }
-        let unreadable = |cause| UploadError::Unreadable { path: path.clone(), cause };
-        let file = File::open(&path).map_err(unreadable)?;
-        // A part of the path may have been replaced with a symlink since it was checked.
-        if resolve(&path)? != path {
-            return Err(UploadRefusal::Outside(requested.into()).into());
-        }
-        let bytes = file.metadata().map_err(unreadable)?.len();
-        Ok(Upload { file, path, bytes })
+        open_resolved(path, requested)
     }
+}
+
+/// Opens a file whose resolved path has been checked.
+pub(super) fn open_resolved(path: PathBuf, requested: &Path) -> Result<Upload, UploadError> {
+    // Check this before opening, because opening a named pipe would block.
+    if !path.is_file() {
+        return Err(UploadError::NotAFile(path));
+    }
+    let unreadable = |cause| UploadError::Unreadable { path: path.clone(), cause };
+    let file = File::open(&path).map_err(unreadable)?;
+    // A part of the path may have been replaced with a symlink since it was checked.
+    if resolve(&path)? != path {
+        return Err(UploadRefusal::Outside(requested.into()).into());
+    }
+    let bytes = file.metadata().map_err(unreadable)?.len();
+    Ok(Upload { file, path, bytes })
 }
 
 fn resolve(path: &Path) -> Result<PathBuf, UploadError> {
@@ -113,12 +118,12 @@ fn resolve(path: &Path) -> Result<PathBuf, UploadError> {
     dunce::canonicalize(path).map_err(|cause| UploadError::Unreadable { path: path.into(), cause })
 }
 
-fn bounds(home: &Home) -> Result<UploadPolicy, StoreError> {
+pub(super) fn bounds(home: &Home) -> Result<UploadPolicy, StoreError> {
     let user_home = etcetera::home_dir().map_err(io::Error::other).map_err(StoreError::file("~"))?;
     Ok(UploadPolicy { user_home: canonicalize_if_present(&user_home), tabwright_home: home.path().into() })
 }
 
-fn check_not_in_profile(path: &Path) -> Result<(), UploadRefusal> {
+pub(super) fn check_not_in_profile(path: &Path) -> Result<(), UploadRefusal> {
     if path.ancestors().any(|folder| PROFILE_MARKERS.iter().any(|marker| folder.join(marker).is_file())) {
         return Err(UploadRefusal::Blocked { path: path.into(), place: "a browser profile" });
     }

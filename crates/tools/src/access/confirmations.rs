@@ -1,6 +1,10 @@
 //! Decides which presses, dialogs and scripts the person must confirm, and words the question.
 
-use tabwright_browser::text::quoted;
+use serde_json::{Map, Value};
+use tabwright_browser::{
+    page_tools::PageTool,
+    text::{quoted, shortened},
+};
 use tabwright_policy::{Consequence, Masker, Press};
 use tabwright_protocol::page::input::Control;
 use url::Url;
@@ -14,6 +18,7 @@ const SENDING_WORDS: [&str; 10] =
 const PRESSING_WORDS: [&str; 3] = ["click", "submit", "dispatchevent"];
 const MAX_NAME_CHARS: usize = 80;
 const MAX_QUOTED_CHARS: usize = 200;
+const MAX_INPUT_CHARS: usize = 600;
 
 #[derive(Debug, PartialEq)]
 pub struct Confirmation {
@@ -66,6 +71,37 @@ pub fn for_press(gate: &SiteGate, site: &Url, control: &Control, masker: impl Fn
 pub fn for_dialog(gate: &SiteGate, site: &Url, message: &str, masker: Masker) -> Option<Confirmation> {
     let consequence = gate.consequence_of_dialog(site, message)?;
     Some(Confirmation { consequence, action: format!("answer OK to {}", quote(masker, message)) })
+}
+
+/// A tool that the page has not marked is judged by its name, as a button is.
+pub fn for_page_tool(
+    gate: &SiteGate,
+    called: &PageTool,
+    input: &Map<String, Value>,
+    masker: Masker,
+) -> Option<Confirmation> {
+    let PageTool { document, tool } = called;
+    if gate.is_unattended(&document.site) {
+        return None;
+    }
+    let is_harmless = tool.annotations.read_only || called.only_fills_form();
+    let by_name = gate.consequence_of(&Press::button(&words_of(&tool.name))).filter(|_| !is_harmless);
+    let consequence = by_name.or(tool.annotations.consequential.then_some(Consequence::MarkedByPage))?;
+    let input = shortened(&masker.mask(&Value::Object(input.clone()).to_string()).text, MAX_INPUT_CHARS);
+    let action = format!("call the page's tool {} with {input}", quoted(&tool.name, MAX_NAME_CHARS));
+    Some(Confirmation { consequence, action })
+}
+
+/// Splits a name such as `place_order` or `placeOrder`.
+fn words_of(identifier: &str) -> String {
+    let mut words = String::new();
+    for letter in identifier.chars() {
+        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(if letter.is_alphanumeric() { letter } else { ' ' });
+    }
+    words
 }
 
 /// Whether `for_script` needs to be consulted. Listing a page's buttons for it costs a round trip.

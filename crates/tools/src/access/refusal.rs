@@ -1,7 +1,7 @@
 use tabwright_browser::Fault;
 use tabwright_policy::{AddressError, Consequence, Host, Site};
 use tabwright_protocol::ErrorCode;
-use tabwright_store::ConfigError;
+use tabwright_store::{ConfigError, LocalFileError};
 
 /// Why the gate refused a call. The messages point to the popup and never to a command, because an agent with a shell
 /// could run that command itself.
@@ -11,6 +11,12 @@ pub enum Refusal {
     Restricted(#[from] AddressError),
     #[error(transparent)]
     Config(#[from] ConfigError),
+    #[error(transparent)]
+    LocalFile(#[from] LocalFileError),
+    #[error("Files on this computer are closed to this caller. Use an http or https page.")]
+    NoLocalFiles,
+    #[error("Of this computer's files, only HTML files and PDFs can be opened. For a web page, give its whole URL.")]
+    NotADocument,
     #[error(
         "The person has paused this agent. Ask them to resume it in the Tabwright popup; do not retry before that."
     )]
@@ -75,7 +81,11 @@ pub enum Refusal {
 impl Fault for Refusal {
     fn code(&self) -> ErrorCode {
         match self {
-            Self::Restricted(_) => ErrorCode::RestrictedPage,
+            Self::LocalFile(LocalFileError::Missing) => ErrorCode::NotFound,
+            Self::LocalFile(LocalFileError::TooLarge) => ErrorCode::TooLarge,
+            Self::Restricted(_) | Self::LocalFile(_) | Self::NoLocalFiles | Self::NotADocument => {
+                ErrorCode::RestrictedPage
+            }
             Self::Paused | Self::PausedMidway => ErrorCode::Paused,
             Self::Ungranted(_) | Self::Unanswered(_) | Self::Unconfirmed(_) => ErrorCode::NeedsPermission,
             Self::WithPerson | Self::TakenOver | Self::TakenOverMidway => ErrorCode::NeedsUser,

@@ -1,5 +1,6 @@
 //! Applies the site rules and the agent's session grants to one call, and remembers what that call has touched.
 
+mod local_files;
 mod requests;
 mod tabs;
 #[cfg(test)]
@@ -167,7 +168,15 @@ impl SiteGate {
     }
 
     fn verdict(&self, host: &Host) -> std::result::Result<Verdict, ConfigError> {
-        Ok(self.state.grants.verdict(&self.agent, &*self.config()?, host))
+        let config = self.config()?;
+        let verdict = self.state.grants.verdict(&self.agent, &config, host);
+        let Some(folder_id) = host.local_folder_id() else { return Ok(verdict) };
+        // Allowing the folder was the person's grant, so they are not asked again. Their rules still apply.
+        Ok(match verdict {
+            _ if !self.may_open_files() || !self.state.config.has_local_folder(&config, folder_id) => Verdict::Denied,
+            Verdict::Ask => Verdict::Granted(Grant { acts: true, ..Grant::default() }),
+            verdict => verdict,
+        })
     }
 
     /// Gives `None` for a blank page, which belongs to no site and so needs no grant.

@@ -6,8 +6,9 @@ use tabwright_browser::{
 };
 use tabwright_protocol::agent::ToolSet;
 
+use super::page_tools;
 use crate::{
-    arguments::{NAVIGATION_TIMEOUT, Shared, history_move, milliseconds, parse_url},
+    arguments::{NAVIGATION_TIMEOUT, Shared, history_move, milliseconds, parse_url_or_path},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext, argument_words},
     response::Reply,
     tools::data::memory,
@@ -17,7 +18,7 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 pub struct Navigate {
     /// An http or https URL, or `back`, `forward` or `reload`. Without a scheme, `https://` is assumed, or `http://`
-    /// for a loopback host.
+    /// for a loopback host. It can also be the full path of an HTML file or PDF in the outputs folder or an upload folder.
     url: String,
     /// By default, the call waits for the page to load and fetch its first data, but not for slow images or long polls.
     wait_until: Option<WaitUntil>,
@@ -30,7 +31,8 @@ pub struct Navigate {
 
 impl Navigate {
     fn navigation(&self) -> Result<Navigation> {
-        let to = history_move(&self.url).map_or_else(|| parse_url("url", &self.url).map(Destination::Url), Ok)?;
+        let to =
+            history_move(&self.url).map_or_else(|| parse_url_or_path("url", &self.url).map(Destination::Url), Ok)?;
         let timeout = milliseconds("timeoutMs", self.timeout_ms, NAVIGATION_TIMEOUT)?;
         Ok(Navigation { to, wait_until: self.wait_until, timeout, force: self.force })
     }
@@ -38,7 +40,7 @@ impl Navigate {
 
 impl Tool for Navigate {
     const NAME: &str = "navigate";
-    const DESCRIPTION: &str = "Go to a URL, or \"back\", \"forward\" or \"reload\". Opens a background tab if you have none. \
+    const DESCRIPTION: &str = "Go to a URL or file path, or \"back\", \"forward\" or \"reload\". Opens a background tab if you have none. \
         Returns the page's outline with refs. force discards unsaved work.";
     const SETS: &[ToolSet] = &[ToolSet::Core];
     const SHARED: &[Shared] = &[Shared::TabId];
@@ -51,7 +53,11 @@ impl Tool for Navigate {
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
-        navigate(context, self.navigation()?).await
+        let mut navigation = self.navigation()?;
+        if let Destination::Url(url) = &mut navigation.to {
+            *url = context.gate.address_to_open(url)?;
+        }
+        navigate(context, navigation).await
     }
 
     /// A real URL is left out, since the audit log has a column for it.
@@ -77,5 +83,5 @@ pub async fn navigate(context: &ToolContext, navigation: Navigation) -> Result<R
     if let Some(headline) = reply.parts.first_mut() {
         headline.text_mut().insert_str(0, &format!("tab {} ", context.tab()?.id()));
     }
-    Ok(memory::hint(context).into_iter().fold(reply, Reply::note))
+    Ok(page_tools::hint(context).into_iter().chain(memory::hint(context)).fold(reply, Reply::note))
 }
