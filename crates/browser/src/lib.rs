@@ -5,8 +5,8 @@
 //! 1. Basics: `text`, `time`, `cdp`, `dialog`, `error`, `gate` and `connection`.
 //! 2. What events record: `network` and `causes`, which `tab` holds. `browser` owns the tabs.
 //! 3. `page`, which is a tab behind one call's gate.
-//! 4. Operations on a page: `dom`, `cookies`, `pdf`, `beforeunload`, `settle`, `navigation`, `outline`, `wait`, `input`
-//!    and `screenshot`.
+//! 4. Operations on a page: `dom`, `cookies`, `pdf`, `beforeunload`, `settle`, `navigation`, `outline`, `wait`, `input`,
+//!    `page_tools` and `screenshot`.
 
 pub mod beforeunload;
 mod browser;
@@ -23,6 +23,7 @@ pub mod navigation;
 pub mod network;
 pub mod outline;
 mod page;
+pub mod page_tools;
 pub mod pdf;
 pub mod screenshot;
 pub mod settle;
@@ -35,5 +36,5 @@ pub use browser::Browser;
 pub use dom::{Element, Ref, Target};
 pub use error::{BrowserError, Failure, Fault, Result};
 pub use gate::Gate;
-pub use page::Page;
+pub use page::{Environment, Page};
 pub use tab::{Document, Tab};

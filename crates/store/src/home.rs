@@ -38,7 +38,11 @@ impl Home {
 
     /// The folder for output files. It is created if it is missing.
     pub fn outputs(&self) -> io::Result<PathBuf> {
-        Self::at(self.0.join("outputs")).map(|folder| folder.0)
+        Self::at(self.outputs_path()).map(|folder| folder.0)
+    }
+
+    pub(crate) fn outputs_path(&self) -> PathBuf {
+        self.0.join("outputs")
     }
 
     /// Atomically writes a file in the home that only its owner can access.

@@ -8,8 +8,8 @@ mod home;
 mod secrets;
 
 pub use config::{
-    Config, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, Loosening, McpCenterDoor, Upload,
-    UploadError, Uploads,
+    Config, ConfigFile, Confirm, ExtensionDoor, ExtensionId, HttpDoor, Limits, LocalFile, LocalFileError, Loosening,
+    McpCenterDoor, Upload, UploadError, Uploads,
 };
 pub use database::{
     AuditEntry, AuditQuery, Database, MAX_NOTES_PER_SITE, Note, Saved, SavedKind, SavedName, SessionSummary,

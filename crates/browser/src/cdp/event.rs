@@ -1,4 +1,4 @@
-use super::{fetch, input, network, page, runtime, target};
+use super::{fetch, input, network, page, runtime, target, web_mcp};
 
 macro_rules! events {
     ($($method:literal $name:ident($params:ty),)+) => {
@@ -48,6 +48,10 @@ events! {
     "Runtime.bindingCalled" BindingCalled(runtime::BindingCalled),
     "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
     "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
+
+    "WebMCP.toolsAdded" ToolsAdded(web_mcp::Tools),
+    "WebMCP.toolsRemoved" ToolsRemoved(web_mcp::Tools),
+    "WebMCP.toolResponded" ToolResponded(Box<web_mcp::ToolResponded>),
 
     "Fetch.requestPaused" RequestPaused(Box<fetch::RequestPaused>),
 

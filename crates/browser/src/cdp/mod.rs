@@ -17,6 +17,7 @@ pub mod print;
 pub mod runtime;
 pub mod screen;
 pub mod target;
+pub mod web_mcp;
 
 pub(crate) use event::Event;
 

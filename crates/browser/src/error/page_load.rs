@@ -10,6 +10,7 @@ pub(crate) fn load_error_advice(network_error: &str) -> &'static str {
             "It asks for a password in the browser's own prompt; hand the tab over with ask_user."
         }
         UNKNOWN_HTTPS_ERROR => "Try again; if it is a certificate warning, only the person can choose to go on.",
+        "INTERNET_DISCONNECTED" => "The computer is offline, or viewport has set the tab's network to offline.",
         "CONNECTION_REFUSED" => "Check the port, and that the server is running.",
         "HTTP_RESPONSE_CODE_FAILURE" => "The server sent an error status with no page; check the URL.",
         reason if reason.starts_with("CERT_") => "Its certificate is not trusted; only the person can choose to go on.",

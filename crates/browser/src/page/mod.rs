@@ -1,5 +1,6 @@
 //! One tool call's view of a tab. Every command and every log entry is checked against the call's `Gate`.
 
+mod emulation;
 mod frames;
 mod logs;
 mod recovery;
@@ -15,7 +16,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tabwright_protocol::{Call, page::input::AwaitFrames};
+use tabwright_protocol::Call;
 use url::Url;
 
 use crate::{
@@ -23,9 +24,10 @@ use crate::{
     dialog::{AnsweredDialog, Dialog, DialogAnswer},
     error::{BrowserError, Result},
     gate::Gate,
-    tab::{self, COMMAND_TIMEOUT, Document, Emulation, NoDialog, Tab, UsageGuard},
+    tab::{self, COMMAND_TIMEOUT, Document, NoDialog, Tab, UsageGuard},
     text::origin_of,
 };
+pub use emulation::Environment;
 use sent_input::SentInput;
 
 #[derive(Clone)]
@@ -169,13 +171,5 @@ impl Page {
         tab::check_answer(&self.dialog().ok_or(NoDialog)?, self.gate(), &answer)?;
         let (answered, sent) = tab::send_dialog_answer(self.tab(), answer)?;
         sent.await.map(|_| AnsweredDialog { dialog: self.filter_dialog(answered.dialog), ..answered })
-    }
-
-    /// Applies the overrides, and returns once the page has rendered with them.
-    pub async fn emulate(&self, emulation: Emulation) -> Result<()> {
-        let top = self.top()?;
-        self.check(&top)?;
-        self.tab().set_emulation(emulation);
-        self.call(&top, &AwaitFrames { count: 3 }).await
     }
 }

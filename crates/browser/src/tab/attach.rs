@@ -10,7 +10,7 @@ use tabwright_protocol::{
 use super::{
     Tab,
     commands::COMMAND_TIMEOUT,
-    dialogs, emulation, input, interception, rate_limit,
+    dialogs, emulation, input, interception, page_tools, rate_limit,
     recording::{Ownership, USER_ACTIVATION_DURATION},
     tracker,
 };
@@ -228,6 +228,7 @@ impl Tab {
         self.read_frames(session);
         self.send_and_forget(session, &page::SetLifecycleEventsEnabled { enabled: true });
         self.send_and_forget(session, &performance::Enable {});
+        page_tools::watch(self, session);
         self.record_logs(session);
         self.attach_to_children(session);
     }
@@ -265,7 +266,7 @@ impl Tab {
         self.send_and_forget(session, &runtime::RunIfWaitingForDebugger {});
     }
 
-    pub(super) fn record_logs(&self, session: &Session) {
+    pub(super) fn record_logs(self: &Arc<Self>, session: &Session) {
         self.send_and_forget(session, &runtime::EnableLog {});
         self.send_and_forget(
             session,
@@ -277,6 +278,7 @@ impl Tab {
         );
         // Enabling the network domain starts it without any of our settings.
         interception::restore(self, session);
+        emulation::restore_in(self, session);
     }
 
     pub(super) fn read_frames(self: &Arc<Self>, session: &Session) {

@@ -12,6 +12,8 @@ mod events;
 mod frames;
 mod input;
 mod interception;
+mod page_tools;
+mod presets;
 mod rate_limit;
 mod recording;
 mod requests;
@@ -42,12 +44,13 @@ pub(crate) use dialogs::{NoDialog, check_answer, send_dialog_answer};
 pub(crate) use downloads::on_download_began;
 pub use downloads::{Download, DownloadOwner, Downloads};
 pub(crate) use emulation::check_rendered;
-pub use emulation::{ColorScheme, Emulation};
+pub use emulation::{ColorScheme, Emulation, Geolocation};
 pub use event_queue::TabEvent;
 pub use frames::{Document, DocumentId};
 pub(crate) use frames::{FALLBACK_WORLD, Frame, Frames, LoadState, World};
 pub use input::FileChooser;
 pub(crate) use input::{FileChooserState, HeldButton, InterceptedSessions, KeyboardState, MouseState};
+pub use presets::{Device, NetworkProfile};
 pub use recording::Ownership;
 pub(crate) use scripts::{CALL_OBJECT_GROUP, invocation, new_call_id, result_of};
 pub use state::LogSnapshot;
@@ -136,15 +139,6 @@ impl Tab {
         self.send_and_forget(&None, &DiscardConsoleEntries {});
     }
 
-    pub fn emulation(&self) -> Emulation {
-        *self.slot::<Emulation>().lock()
-    }
-
-    pub(crate) fn set_emulation(&self, new: Emulation) {
-        *self.slot::<Emulation>().lock() = new;
-        emulation::apply(self);
-    }
-
     pub fn set_download_owner(&self, owner: DownloadOwner) {
         self.state().downloads.owner = Some(owner);
     }
@@ -179,6 +173,7 @@ impl Tab {
 
     pub fn stop_recording_for(self: &Arc<Self>, agent_id: &str) {
         interception::end_for(self, agent_id);
+        emulation::end_for(self, agent_id);
         let mut state = self.state();
         state.recording.gates.shift_remove(agent_id);
         state.events.forget(agent_id);

@@ -30,6 +30,8 @@ pub enum Consequence {
     Access,
     /// The control holds a word from the person's "Ask first" list.
     Listed,
+    /// The page says so of one of its WebMCP tools.
+    MarkedByPage,
 }
 
 /// A control that is about to be pressed, and what a person would see around it.
@@ -128,6 +130,7 @@ impl fmt::Display for Consequence {
             Self::PermanentDeletion => "delete something for good",
             Self::Access => "give someone access",
             Self::Listed => "do something on the “Ask first” list",
+            Self::MarkedByPage => "take a step that the page marks as consequential",
         })
     }
 }

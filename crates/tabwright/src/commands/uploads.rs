@@ -10,6 +10,8 @@ use crate::{context::Context, terminal};
 
 /// Lists and changes the folders that agents may upload files from
 ///
+/// Agents can also open the HTML files and PDFs in these folders.
+///
 /// Uploads are off until a folder is allowed. System folders, the home's dot-folders and browser profiles never are.
 #[derive(clap::Args)]
 pub struct Args {

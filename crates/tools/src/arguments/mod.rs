@@ -3,6 +3,7 @@
 
 mod conditions;
 mod output_name;
+mod paths;
 mod schema;
 mod shared;
 mod values;
@@ -17,6 +18,7 @@ use tabwright_browser::{Failure, Fault, Result, text::shortened};
 use tabwright_protocol::ErrorCode;
 pub use values::{
     MAX_LABEL_CHARS, NAVIGATION_TIMEOUT, check_bytes, check_label, check_range, history_move, milliseconds, parse_url,
+    parse_url_or_path,
 };
 
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use tabwright_browser::{Result, navigation::Destination};
 use tabwright_policy::{Address, Host};
 use url::Url;
 
-use super::invalid;
+use super::{invalid, paths};
 use crate::access::Refusal;
 
 const MAX_WAIT: Duration = Duration::from_secs(3600);
@@ -47,6 +47,11 @@ pub fn history_move(text: &str) -> Option<Destination> {
     }
 }
 
+/// Like `parse_url`, but gives a `file:` URL for the path of a local document.
+pub fn parse_url_or_path(argument: &str, text: &str) -> Result<Url> {
+    if paths::is_path(text.trim()) { paths::parse_path(argument, text.trim()) } else { parse_url(argument, text) }
+}
+
 /// Parses a URL as an address bar would, and refuses one that agents may not open.
 pub fn parse_url(argument: &str, text: &str) -> Result<Url> {
     let text = text.trim();
@@ -58,7 +63,7 @@ pub fn parse_url(argument: &str, text: &str) -> Result<Url> {
     });
     let url = match Url::parse(text) {
         Ok(url) if !has_port => Ok(url),
-        _ if text.contains("://") || text.starts_with(['/', '.']) => Url::parse(text),
+        _ if text.contains("://") || paths::is_path(text) => Url::parse(text),
         _ => {
             let is_local = Host::of_url(&format!("http://{text}")).is_some_and(|host| host.is_loopback());
             Url::parse(&format!("{}://{text}", if is_local { "http" } else { "https" }))
@@ -110,7 +115,7 @@ mod tests {
         ] {
             assert_eq!(parse_url("url", url).unwrap_err().code(), ErrorCode::RestrictedPage, "{url}");
         }
-        for url in ["/relative", "two words", "", "http://"] {
+        for url in ["/relative", "~/report.html", "report.html", "two words", "", "http://"] {
             assert_eq!(parse_url("url", url).unwrap_err().code(), ErrorCode::BadArguments, "{url}");
         }
     }

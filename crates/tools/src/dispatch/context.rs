@@ -115,6 +115,10 @@ impl ToolContext {
 
     /// Picks and enters the tab that the scope asks for.
     pub(super) async fn enter_scope(&mut self, scope: &Scope) -> Result<Option<TabPermit>> {
+        let scope = &match scope {
+            Scope::Navigation { url: Some(url) } => Scope::Navigation { url: Some(self.gate.address_to_open(url)?) },
+            other => other.clone(),
+        };
         let destination: &[Url] = if let Scope::Navigation { url } = scope { url.as_slice() } else { &[] };
         self.gate.request(destination).await?;
         let tab = match scope {
@@ -152,6 +156,10 @@ impl ToolContext {
         gate.check_tab(&tab)?;
         let ownership = if is_own { Ownership::Agent } else { Ownership::Borrowed };
         tab.tab().start_recording_for(&agent.identity.id, gate.clone(), ownership);
+        gate.serve_local_files(&tab.tab(), &tab.info.url).await?;
+        if let Scope::Navigation { url: Some(url) } = scope {
+            gate.serve_local_files(&tab.tab(), url.as_str()).await?;
+        }
         let page = match uses_page {
             true => Page::open(tab.tab(), gate.clone()).await?,
             false => Page::unattached(tab.tab(), gate.clone()),

@@ -114,7 +114,8 @@ impl<'a> Tabs<'a> {
         self.context.gate.request(url.as_slice()).await?;
         let handle = tabs::reopen(self.state, self.agent, name, named).await?;
         if let Some(url) = url {
-            let (context, _permit) = self.context.in_tab(handle.clone().into(), &Scope::Hub).await?;
+            let scope = Scope::Navigation { url: Some(url.clone()) };
+            let (context, _permit) = self.context.in_tab(handle.clone().into(), &scope).await?;
             navigation::navigate(context.page()?, Navigation::new(Destination::Url(url), NAVIGATION_TIMEOUT)).await?;
         }
         let line = format!("{} had been closed, and was reopened as tab {}", quoted(name, MAX_LABEL_CHARS), handle.id);

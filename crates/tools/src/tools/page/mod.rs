@@ -8,4 +8,5 @@ tools! {
     read_page::ReadPage,
     find::Find,
     get_page_text::GetPageText,
+    page_tools::PageTools,
 }

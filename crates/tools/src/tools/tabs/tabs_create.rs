@@ -9,7 +9,7 @@ use tabwright_state::{NewTab, Tags};
 use url::Url;
 
 use crate::{
-    arguments::{NAVIGATION_TIMEOUT, bad_combination, check_label, parse_url},
+    arguments::{NAVIGATION_TIMEOUT, bad_combination, check_label, parse_url_or_path},
     dispatch::{Arguments, PanelWording, RecordAs, Scope, TabView, Tool, ToolContext, argument_words},
     response::Reply,
     tools::page::navigate::navigate,
@@ -35,7 +35,7 @@ pub struct TabsCreate {
 
 impl TabsCreate {
     fn url(&self) -> Result<Option<Url>> {
-        self.url.as_ref().map(|url| parse_url("url", url)).transpose()
+        self.url.as_ref().map(|url| parse_url_or_path("url", url)).transpose()
     }
 
     async fn open(self, context: &ToolContext, url: Option<&Url>) -> Result<TabView> {
@@ -79,7 +79,7 @@ impl Tool for TabsCreate {
     }
 
     async fn run(self, context: &ToolContext) -> Result<Reply> {
-        let url = self.url()?;
+        let url = self.url()?.map(|url| context.gate.address_to_open(&url)).transpose()?;
         context.gate.request(url.as_slice()).await?;
         let tab = match self.name.as_ref().filter(|name| context.agent.named(name).is_ok()) {
             Some(name) => self.reuse(context, name).await?,
