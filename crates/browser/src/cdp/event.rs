@@ -1,4 +1,4 @@
-use super::{input, network, page, runtime, target};
+use super::{fetch, input, network, page, runtime, target, web_mcp};
 
 macro_rules! events {
     ($($method:literal $name:ident($params:ty),)+) => {
@@ -51,6 +51,12 @@ events! {
     "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
     "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
     "Debugger.scriptParsed" ScriptParsed(super::debugger::ScriptParsed),
+
+    "WebMCP.toolsAdded" ToolsAdded(web_mcp::Tools),
+    "WebMCP.toolsRemoved" ToolsRemoved(web_mcp::Tools),
+    "WebMCP.toolResponded" ToolResponded(Box<web_mcp::ToolResponded>),
+
+    "Fetch.requestPaused" RequestPaused(Box<fetch::RequestPaused>),
 
     "Network.requestWillBeSent" RequestSent(Box<network::RequestWillBeSent>),
     "Network.requestWillBeSentExtraInfo" RequestHeaders(network::ExtraInfo),

@@ -6,6 +6,7 @@ pub mod debugger;
 pub mod dom;
 pub mod emulation;
 mod event;
+pub mod fetch;
 pub mod heap;
 pub mod input;
 pub mod listeners;
@@ -18,6 +19,7 @@ pub mod runtime;
 pub mod screen;
 pub mod target;
 pub mod tracing;
+pub mod web_mcp;
 
 pub(crate) use event::Event;
 

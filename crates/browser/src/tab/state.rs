@@ -9,6 +9,8 @@ use super::{
     downloads::TabDownloads,
     event_queue::EventQueue,
     frames::{DocumentId, Frames},
+    interception::Interception,
+    page_tools::PageTools,
     rate_limit::RateLimit,
     recording::Recording,
 };
@@ -27,6 +29,8 @@ pub(crate) struct TabState {
     pub frames: Frames,
     pub dialogs: Dialogs,
     pub network: NetworkLog,
+    pub interception: Interception,
+    pub page_tools: PageTools,
     pub console: ConsoleLog,
     pub causes: Causes,
     pub downloads: TabDownloads,
