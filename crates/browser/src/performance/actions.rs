@@ -5,7 +5,11 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 use tokio::time::Instant;
 
 use super::recorder::{Recorder, Subject};
-use crate::{cdp::tracing::QueryObjects, page::Page, tab::{CALL_OBJECT_GROUP, DocumentId}};
+use crate::{
+    cdp::tracing::QueryObjects,
+    page::Page,
+    tab::{CALL_OBJECT_GROUP, DocumentId},
+};
 
 const MAX_ACTIONS: usize = 200;
 /// An action is not held up for longer than this by another tab's trace.

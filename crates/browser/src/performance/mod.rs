@@ -155,18 +155,19 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
             .push(LongTask { span: TimeSpan { start: span.start - window.start, end: span.end - window.start }, work });
     }
 
-    let shifts = shifts.into_iter().zip(elements.movements).map(|(ShiftEntry { time, score, is_expected }, movement)| Shift {
-        time: time - window.start,
-        score,
-        is_expected,
-        movement: movement.map(|moved| Movement {
-            element: register(moved.element),
-            is_inside: moved.is_inside,
-            right: moved.right,
-            down: moved.down,
-            pusher: moved.pusher.map(register),
-        }),
-    });
+    let shifts =
+        shifts.into_iter().zip(elements.movements).map(|(ShiftEntry { time, score, is_expected }, movement)| Shift {
+            time: time - window.start,
+            score,
+            is_expected,
+            movement: movement.map(|moved| Movement {
+                element: register(moved.element),
+                is_inside: moved.is_inside,
+                right: moved.right,
+                down: moved.down,
+                pusher: moved.pusher.map(register),
+            }),
+        });
     Ok(Report {
         largest_paint: in_page.is_none().then(|| match paint {
             Some(paint) => LargestPaint::Measured(vitals::lcp(&timeline, paint), elements.painted.map(register)),

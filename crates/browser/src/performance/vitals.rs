@@ -72,7 +72,8 @@ pub(super) fn worst_burst(shifts: &[ShiftEntry], window: TimeSpan) -> Vec<ShiftE
 
 /// Chrome also excuses the first shifts of a load if the viewport was resized as it began, so these can matter too.
 pub(super) fn largest_expected_shift(shifts: &[ShiftEntry], window: TimeSpan) -> Option<ShiftEntry> {
-    let expected = shifts.iter().filter(|it| it.is_expected && it.score >= MIN_EXPECTED_SHIFT && window.contains(it.time));
+    let expected =
+        shifts.iter().filter(|it| it.is_expected && it.score >= MIN_EXPECTED_SHIFT && window.contains(it.time));
     expected.max_by(|a, b| a.score.total_cmp(&b.score)).copied()
 }
 

@@ -169,7 +169,7 @@ impl Writer<'_> {
             }
         };
         let remark = if shift.is_expected { " (after input or a resize, so not counted)" } else { "" };
- format!(" {} at {:.0} ms{remark}: {what}", score(shift.score), shift.time)
+        format!(" {} at {:.0} ms{remark}: {what}", score(shift.score), shift.time)
     }
 
     fn interaction(&self, interaction: &Interaction, target: &Option<Element>) -> String {
