@@ -223,13 +223,14 @@ test('a trace holds nothing of another tab in the same process, and no secret', 
   const polls = site.requestsTo('/elsewhere-poll').length;
   const reply = await agent.ok('performance', { reload: true, output_file: 'trace.json' });
   assert.ok(site.requestsTo('/elsewhere-poll').length > polls + 2);
-  assert.match(reply, /^LCP/m);
+  assert.match(reply, /^long tasks: 1, .*\n.* ms in block /m);
   const text = savedTrace(reply);
   assert.doesNotMatch(text, /elsewhere|ungranted|denied\.test|Zx81|h3ader/i);
   assert.match(text, /"functionName":"block"/);
   assert.match(text, /access_token=\[masked\]/);
   const { traceEvents } = JSON.parse(text);
-  assert.equal(new Set(traceEvents.map((event) => event.pid)).size, 1);
+  const { pid } = traceEvents.find((event) => event.name === 'CommitLoad');
+  assert.deepEqual(traceEvents.filter((event) => event.pid !== pid), []);
   const names = traceEvents.map((event) => event.name);
   for (const name of ['TracingStartedInBrowser', 'navigationStart', 'RunTask', 'Layout', 'ResourceFinish']) {
     assert.ok(names.includes(name), name);

@@ -38,6 +38,7 @@ use recorder::Subject;
 pub use recorder::TraceError;
 pub use reload::reload;
 pub use requests::{Transfer, Transfers};
+use tasks::TracedDocument;
 pub use tasks::{LongTask, Work};
 pub use trace::Trace;
 pub use vitals::{Interaction, Lcp};
@@ -143,13 +144,11 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
 
     let subject = Subject::new(page, action.as_ref().map(|action| action.opid.clone()), top.id);
     let traced = read_trace(page, top, &subject, &timeline).await?;
-    let spans = tasks::long_spans(&timeline, window);
+    let profiled = traced.as_ref().and_then(|traced| traced.as_ref().ok());
+    let spans = tasks::long_spans(&timeline, profiled, window);
     let (maps, mut longest_tasks) = (SourceMaps::new(page, SOURCE_MAP_TIMEOUT), Vec::new());
     for &span in spans.iter().take(MAX_EXPLAINED_TASKS) {
-        let stacks = match &traced {
-            Some((Ok(trace), clock)) => trace.stacks(TimeSpan { start: clock.at(span.start), end: clock.at(span.end) }),
-            _ => Vec::new(),
-        };
+        let stacks = profiled.map(|traced| traced.stacks(span)).unwrap_or_default();
         let work = Box::pin(tasks::explain(&maps, &timeline, span, &stacks)).await;
         longest_tasks
             .push(LongTask { span: TimeSpan { start: span.start - window.start, end: span.end - window.start }, work });
@@ -186,20 +185,8 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
             None => requests::of_load(page, &timeline),
         },
         full: timeline.full.clone(),
-        trace: traced.map(|(trace, _)| trace),
+        trace: traced.map(|traced| traced.map(|traced| traced.trace)),
     })
-}
-
-/// Converts a document's times to a trace's.
-#[derive(Clone, Copy)]
-struct TraceClock {
-    navigation_start_seconds: f64,
-}
-
-impl TraceClock {
-    fn at(self, milliseconds: f64) -> f64 {
-        self.navigation_start_seconds * 1e6 + milliseconds * 1e3
-    }
 }
 
 async fn read_trace(
@@ -207,19 +194,16 @@ async fn read_trace(
     top: &Document,
     subject: &Subject,
     timeline: &Timeline,
-) -> Result<Option<(std::result::Result<Trace, TraceError>, TraceClock)>> {
+) -> Result<Option<std::result::Result<TracedDocument, TraceError>>> {
     let Some(pending) = recorder::kept_trace(page, subject) else { return Ok(None) };
     let metrics = page.send(top, &GetMetrics {}).await?.metrics;
-    let start = metrics.iter().find(|metric| metric.name == "NavigationStart");
-    let clock = TraceClock { navigation_start_seconds: start.map_or(0.0, |metric| metric.value) };
-    let times: Vec<_> = timeline.scripts.iter().map(|it| clock.at(it.span.start.midpoint(it.span.end))).collect();
+    let origin = metrics.iter().find(|metric| metric.name == "NavigationStart").map_or(0.0, |start| start.value * 1e6);
+    let times: Vec<_> = timeline.scripts.iter().map(|it| origin + it.span.start.midpoint(it.span.end) * 1e3).collect();
     let (documents, gate) = (page.documents(), page.gate.clone());
-    let trace = match pending.await {
-        Ok(raw) => {
-            let reducing = tokio::task::spawn_blocking(move || Trace::new(&raw, &documents, &times, &*gate));
-            reducing.await.unwrap_or(Err(TraceError::Lost))
-        }
-        Err(error) => Err(error),
+    let reducing = async {
+        let raw = pending.await?;
+        let trace = tokio::task::spawn_blocking(move || Trace::new(&raw, &documents, &times, &*gate)).await;
+        trace.unwrap_or(Err(TraceError::Lost)).map(|trace| TracedDocument { trace, origin })
     };
-    Ok(Some((trace, clock)))
+    Ok(Some(reducing.await))
 }

@@ -149,8 +149,12 @@ async fn record(
 
     tab.state().completed_trace = None;
     send(&tab, End {}).await.ok_or(TraceError::Lost)?;
-    let completing = tab.wait_until(|state| state.completed_trace.take());
-    let completed = time::timeout(COMMAND_TIMEOUT, completing).await.ok_or(TraceError::Lost)?;
+    let completing = tab.wait_until(|state| match state.completed_trace.take() {
+        // A tab that has closed must not hold up the next trace.
+        None if state.attachment.error().is_some() => Some(None),
+        completed => completed.map(Some),
+    });
+    let completed = time::timeout(COMMAND_TIMEOUT, completing).await.flatten().ok_or(TraceError::Lost)?;
     drop(turn);
 
     let read = read_json(&tab, &completed.stream).await;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use tabwright_protocol::page::performance::{TimeSpan, Timeline};
 
-use super::profile::{Function, Stack};
+use super::{profile::{Function, Stack}, trace::Trace};
 use crate::{
     causes::TRACKER_URL,
     source_maps::{Place, Position, SourceMaps},
@@ -39,16 +39,45 @@ pub enum Work {
     Unknown,
 }
 
+/// A trace that is read by a document's clock.
+pub(super) struct TracedDocument {
+    pub trace: Trace,
+    /// When the document's navigation began, in microseconds on the trace's clock.
+    pub origin: f64,
+}
+
+impl TracedDocument {
+    fn tasks(&self) -> impl Iterator<Item = TimeSpan> {
+        let convert = |time: f64| (time - self.origin) / 1000.0;
+        self.trace.tasks.iter().map(move |task| TimeSpan { start: convert(task.start), end: convert(task.end) })
+    }
+
+    pub fn stacks(&self, span: TimeSpan) -> Vec<Stack<'_>> {
+        let convert = |time: f64| self.origin + time * 1000.0;
+        self.trace.stacks(TimeSpan { start: convert(span.start), end: convert(span.end) })
+    }
+}
+
+/// The time in milliseconds that these stacks spent in the page's own scripts.
+fn script_time(stacks: &[Stack]) -> f64 {
+    let in_scripts = stacks.iter().filter(|stack| stack.functions.iter().any(|function| is_page_script(&function.url)));
+    in_scripts.map(|stack| stack.microseconds).sum::<f64>() / 1000.0
+}
+
 /// The longest first.
-pub(super) fn long_spans(timeline: &Timeline, window: TimeSpan) -> Vec<TimeSpan> {
-    // Chrome lists a task that only continues a promise among the scripts, and not among the long tasks.
-    let is_unlisted = |span: &TimeSpan| {
-        span.duration() >= LONG_TASK_MS
-            && timeline.long_tasks.iter().all(|task| task.overlap(span) < span.duration() / 2.0)
-    };
-    let unlisted = timeline.scripts.iter().map(|script| script.span).filter(is_unlisted);
-    let all = timeline.long_tasks.iter().copied().chain(unlisted);
-    let mut spans: Vec<_> = all.filter(|span| span.overlap(&window) > span.duration() / 2.0).collect();
+pub(super) fn long_spans(timeline: &Timeline, traced: Option<&TracedDocument>, window: TimeSpan) -> Vec<TimeSpan> {
+    // Chrome's list lacks a task that only continues a promise, and often the one in which a document begins.
+    let is_long = |span: &TimeSpan| span.duration() >= LONG_TASK_MS;
+    let in_trace = traced.into_iter().flat_map(|traced| {
+        traced.tasks().filter(is_long).filter(|span| script_time(&traced.stacks(*span)) > span.duration() / 3.0)
+    });
+    let mut spans = timeline.long_tasks.clone();
+    for span in in_trace.chain(timeline.scripts.iter().map(|script| script.span).filter(is_long)) {
+        if spans.iter().all(|listed| listed.overlap(&span) < span.duration() / 2.0) {
+            spans.push(span);
+        }
+    }
+    spans.retain(|span| span.overlap(&window) > span.duration() / 2.0);
     spans.sort_by(|a, b| b.duration().total_cmp(&a.duration()));
     spans
 }
@@ -59,7 +88,7 @@ pub(super) async fn explain(maps: &SourceMaps<'_>, timeline: &Timeline, span: Ti
     if rendering > span.duration() / 2.0 {
         return Work::Rendering;
     }
-    if let Some(work) = busiest_function(maps, stacks).await {
+    if script_time(stacks) > span.duration() / 3.0 && let Some(work) = busiest_function(maps, stacks).await {
         return work;
     }
     let scripts = || timeline.scripts.iter().filter(|script| script.span.overlap(&span) > 0.0);

@@ -66,6 +66,12 @@ struct Task {
     runs_other_script: bool,
 }
 
+impl Task {
+    fn is_only_ours(&self) -> bool {
+        self.is_ours && !self.runs_other_script
+    }
+}
+
 /// Each thread's tasks, in order.
 #[derive(Default)]
 struct Tasks(HashMap<Thread, Vec<Task>>);
@@ -84,7 +90,7 @@ impl Tasks {
 
     fn is_only_ours(&self, thread: Thread, time: f64) -> bool {
         let task = self.index_at(thread, time).map(|index| &self.0[&thread][index]);
-        task.is_some_and(|task| task.is_ours && !task.runs_other_script)
+        task.is_some_and(Task::is_only_ours)
     }
 }
 
@@ -94,6 +100,8 @@ pub struct Trace {
     profiles: Vec<Profile>,
     /// The thread of the top document.
     main_thread: Thread,
+    /// The tasks of that thread which are only this tab's.
+    pub(super) tasks: Vec<TimeSpan>,
     /// Chrome leaves this event out of an extension's trace, and DevTools needs it to find the page.
     opening: Value,
     /// It reached a limit, and lacks its end.
@@ -185,7 +193,9 @@ impl Trace {
             }] } },
         });
         let events = kept.into_iter().map(|event| event.raw.to_owned()).collect();
-        Ok(Self { events, profiles, main_thread, opening, is_cut: raw.is_cut })
+        let on_main = tasks.0.get(&main_thread).into_iter().flatten();
+        let tasks = on_main.filter(|task| task.is_only_ours()).map(|task| task.span).collect();
+        Ok(Self { events, profiles, main_thread, tasks, opening, is_cut: raw.is_cut })
     }
 
     /// What the top document's thread ran in this time, the longest first.

@@ -183,6 +183,9 @@ impl Writer<'_> {
     }
 
     fn function(&self, name: &str, place: &Place) -> String {
+        if place.file.contains("://") && self.context.gate.denies(&place.file) {
+            return "a script from a denied site".into();
+        }
         let file = path_end(&self.context.secrets.mask(&place.file));
         let text = match place.is_library {
             true => format!("{} (library {})", self.name(name), file.rsplit('/').next().unwrap_or_default()),
