@@ -230,7 +230,10 @@ test('a trace holds nothing of another tab in the same process, and no secret', 
   assert.match(text, /access_token=\[masked\]/);
   const { traceEvents } = JSON.parse(text);
   const { pid } = traceEvents.find((event) => event.name === 'CommitLoad');
-  assert.deepEqual(traceEvents.filter((event) => event.pid !== pid), []);
+  assert.deepEqual(
+    traceEvents.filter((event) => event.pid !== pid),
+    [],
+  );
   const names = traceEvents.map((event) => event.name);
   for (const name of ['TracingStartedInBrowser', 'navigationStart', 'RunTask', 'Layout', 'ResourceFinish']) {
     assert.ok(names.includes(name), name);

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use tabwright_protocol::page::performance::{TimeSpan, Timeline};
 
-use super::{profile::{Function, Stack}, trace::Trace};
+use super::{
+    profile::{Function, Stack},
+    trace::Trace,
+};
 use crate::{
     causes::TRACKER_URL,
     source_maps::{Place, Position, SourceMaps},
@@ -88,7 +91,9 @@ pub(super) async fn explain(maps: &SourceMaps<'_>, timeline: &Timeline, span: Ti
     if rendering > span.duration() / 2.0 {
         return Work::Rendering;
     }
-    if script_time(stacks) > span.duration() / 3.0 && let Some(work) = busiest_function(maps, stacks).await {
+    if script_time(stacks) > span.duration() / 3.0
+        && let Some(work) = busiest_function(maps, stacks).await
+    {
         return work;
     }
     let scripts = || timeline.scripts.iter().filter(|script| script.span.overlap(&span) > 0.0);

@@ -162,14 +162,16 @@ impl Trace {
         }
         let tasks = find_tasks(&events, is_in_our_frame, main_thread, script_times);
         let ours = || events.iter().filter(|event| is_in_our_frame(event));
-        let threads: HashSet<_> = ours().map(|event| event.thread).collect();
+        let threads: HashSet<_> = ours().filter(|event| event.phase == "X").map(|event| event.thread).collect();
         let requests: HashSet<_> =
             ours().filter_map(|event| event.request.as_ref()).filter(|id| !hidden_requests.contains(*id)).collect();
         let begun: HashSet<_> = ours().filter(|it| it.phase == "b").map(|it| (it.thread, &it.name, &it.id)).collect();
         let is_kept = |event: &&Event| match (&event.request, &event.frame, event.phase.as_str()) {
+            // Another site's frame, in its own process, also writes a few events about the top frame.
+            _ if !threads.contains(&event.thread) => false,
             (Some(request), ..) => requests.contains(request),
             (_, Some(_), _) => is_in_our_frame(event),
-            (.., "M") => event.name == "thread_name" && threads.contains(&event.thread),
+            (.., "M") => event.name == "thread_name",
             (.., "e") => begun.contains(&(event.thread, &event.name, &event.id)),
             (.., "X") if event.is_timeline || event.name == "RunMicrotasks" => {
                 tasks.is_only_ours(event.thread, event.span.start)
