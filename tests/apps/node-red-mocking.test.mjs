@@ -23,11 +23,16 @@ test('Node-RED: mock its flows, fail a deploy, and change its language', async (
   const task = new Task(agent);
   const storedFlows = () => JSON.parse(app.read('flows.json')).length;
 
-  await agent.ok('route', { urlPattern: '/flows?', method: 'GET', body: { flows: flowNamed('Mocked'), rev: '1' }, times: 1 });
+  await agent.ok('route', {
+    urlPattern: '/flows?',
+    method: 'GET',
+    body: { flows: flowNamed('Mocked'), rev: '1' },
+    times: 1,
+  });
   await task.navigate(app.url(), /Mocked/);
   await task.navigate('reload', /Stored/);
 
-  await task.click('#red-ui-workspace .red-ui-tabs-add a', /Flow 1/);
+  await task.click('#red-ui-workspace .red-ui-tab-button .fa-plus', /Flow 1/);
   await agent.ok('route', { urlPattern: '/flows', method: 'POST', status: 500, body: { message: 'Disk full' } });
   await task.click('#red-ui-header-button-deploy', /Disk full/);
   assert.equal(storedFlows(), 1);

@@ -1,7 +1,8 @@
 // What `viewport` emulates is judged by what the page and its server observe.
 import { assert, HOSTS, test, until } from '../harness/index.mjs';
 
-const valueOf = async (agent, text) => JSON.parse((await agent.ok('javascript_tool', { text })).match(/<page.*>\n(.*)/)[1]);
+const valueOf = async (agent, text) =>
+  JSON.parse((await agent.ok('javascript_tool', { text })).match(/<page.*>\n(.*)/)[1]);
 const PLACE = `({
   language: navigator.language,
   number: (1234.5).toLocaleString(),
@@ -34,16 +35,29 @@ test('a device has its screen, touch and user agent, and clicks still land', asy
   assert.deepEqual(await seen(), own);
 });
 
-test('locale, time zone and motion reach frames and workers, and end with the agent', async ({ agent, site, person, newAgent }) => {
+test('locale, time zone and motion reach frames and workers, and end with the agent', async ({
+  agent,
+  site,
+  person,
+  newAgent,
+}) => {
   const tell = (who) => `fetch('/told/${who}', { method: 'POST', body: JSON.stringify(${PLACE}) })`;
   site.route('/worker.js', tell('worker'));
   const frame = site.page(`<script>${tell('frame')}</script>`, HOSTS[1]);
   const url = site.page(`<iframe src="${frame}"></iframe><script>${tell('top')}; new Worker('/worker.js')</script>`);
   await agent.open('<p>First');
   const own = await valueOf(agent, `[${PLACE}, ${MOTION}]`);
-  const reply = await agent.ok('viewport', { locale: 'de_DE', timezone: 'Asia/Tokyo', reducedMotion: true, device: 'iPad' });
+  const reply = await agent.ok('viewport', {
+    locale: 'de_DE',
+    timezone: 'Asia/Tokyo',
+    reducedMotion: true,
+    device: 'iPad',
+  });
   assert.match(reply, /\nemulating iPad, locale de-DE, time zone Asia\/Tokyo, reduced motion\n/);
-  assert.match(await agent.fails('bad_arguments', 'viewport', { timezone: 'Mars/Base', locale: 'fr' }), /nothing was changed/);
+  assert.match(
+    await agent.fails('bad_arguments', 'viewport', { timezone: 'Mars/Base', locale: 'fr' }),
+    /nothing was changed/,
+  );
   const tabId = (await agent.ok('navigate', { url })).match(/tab (\d+)/)[1];
   const emulated = { language: 'de-DE', number: '1.234,5', offset: -540, isPhone: true };
   for (const who of ['top', 'frame', 'worker']) {
@@ -64,7 +78,8 @@ test('locale, time zone and motion reach frames and workers, and end with the ag
 
 test('the network is slow or offline, and can be restored from the error page', async ({ agent, site }) => {
   site.route('/data.txt', 'data');
-  const onCue = (who) => `onmessage = ({ ports }) => fetch('/data.txt?${who}').then(() => 'ok', () => 'failed').then((got) => ports[0].postMessage(got))`;
+  const onCue = (who) =>
+    `onmessage = ({ ports }) => fetch('/data.txt?${who}').then(() => 'ok', () => 'failed').then((got) => ports[0].postMessage(got))`;
   site.route('/worker.js', onCue('worker'));
   await agent.open(`<iframe src="${site.page(`<script>${onCue('frame')}</script>`, HOSTS[1])}"></iframe>
     <script>worker = new Worker('/worker.js');
@@ -77,6 +92,10 @@ test('the network is slow or offline, and can be restored from the error page', 
     await cue((ports) => frames[0].postMessage(1, '*', ports)), await cue((ports) => worker.postMessage(1, ports))]`;
   assert.deepEqual(await valueOf(agent, all), [false, 'failed', 'failed', 'failed']);
   assert.match(await agent.fails('navigation_failed', 'navigate', { url: 'reload' }), /viewport has set/);
+  assert.match(
+    await agent.ok('read_network_requests', { limit: 1 }),
+    /failed \(net::ERR_INTERNET_DISCONNECTED\) Document/,
+  );
   assert.match(await agent.ok('viewport', { network: 'none' }), /error page/);
   await agent.ok('navigate', { url: 'reload' });
   assert.deepEqual(await valueOf(agent, all), [true, 'ok', 'ok', 'ok']);
@@ -104,9 +123,16 @@ test('the page gets the location with no prompt, and loses it again', async ({ a
   );
   await agent.ok('viewport', { geolocation: { latitude: -33.9, longitude: 151.2 } });
   await until(() => site.requestsTo('/at').length === 2);
-  assert.deepEqual(site.requestsTo('/at').map(({ body }) => JSON.parse(body).coords.latitude), [48.86, -33.9]);
+  assert.deepEqual(
+    site.requestsTo('/at').map(({ body }) => JSON.parse(body).coords.latitude),
+    [48.86, -33.9],
+  );
   assert.deepEqual(await valueOf(agent, permission), ['granted']);
+  await agent.ok('navigate', { url: 'back' });
+  assert.deepEqual(await valueOf(agent, LOCATE), [-33.9, 151.2]);
   await agent.ok('viewport', { geolocation: 'none' });
+  assert.deepEqual(await valueOf(agent, permission), ['prompt']);
+  await agent.ok('navigate', { url: 'forward' });
   assert.deepEqual(await valueOf(agent, permission), ['prompt']);
   await agent.open('<p>Last');
   assert.deepEqual(await valueOf(agent, permission), ['prompt']);

@@ -56,10 +56,25 @@ test('nothing outside the folder, or hidden in it, can be reached', async ({ age
   symlinkSync(join(folder, '../private.html'), join(folder, 'out.html'));
   symlinkSync(join(folder, '..'), join(folder, 'up'));
   symlinkSync(join(folder, '.env'), join(folder, 'env.txt'));
-  const other = addressIn(await agent.ok('navigate', { url: join(await allowed(tabwright, { 'c.html': 'PRIVATE' }), 'c.html') }));
+  const other = addressIn(
+    await agent.ok('navigate', { url: join(await allowed(tabwright, { 'c.html': 'PRIVATE' }), 'c.html') }),
+  );
   await agent.ok('navigate', { url: join(folder, 'a.html') });
-  const paths = ['../private.html', '%2e%2e/private.html', '..%2fprivate.html', '..%5cprivate.html', 'out.html', 'up/private.html',
-    '.env', '%2eenv', '.git/b.html', 'env.txt', 'a.html%00', encodeURIComponent(join(folder, '../private.html')), other];
+  const paths = [
+    '../private.html',
+    '%2e%2e/private.html',
+    '..%2fprivate.html',
+    '..%5cprivate.html',
+    'out.html',
+    'up/private.html',
+    '.env',
+    '%2eenv',
+    '.git/b.html',
+    'env.txt',
+    'a.html%00',
+    encodeURIComponent(join(folder, '../private.html')),
+    other,
+  ];
   const text = `Promise.all(${JSON.stringify(paths)}.map((path) => fetch(path).then((it) => it.text(), () => 'failed')))`;
   assert.doesNotMatch(await agent.ok('javascript_tool', { text }), /PRIVATE/);
 
@@ -74,7 +89,10 @@ test('nothing outside the folder, or hidden in it, can be reached', async ({ age
 });
 
 test("neither another site nor the person's tab can read the folder", async ({ agent, site, tabwright, person }) => {
-  const folder = await allowed(tabwright, { 'a.html': `<script>parent.postMessage('ran', '*')</script>`, 'a.js': 'got = "ran"' });
+  const folder = await allowed(tabwright, {
+    'a.html': `<script>parent.postMessage('ran', '*')</script>`,
+    'a.js': 'got = "ran"',
+  });
   const address = addressIn(await agent.ok('navigate', { url: join(folder, 'a.html') }));
   const url = site.page(`<script>got = 'nothing'; onmessage = ({ data }) => (got = data);
     onload = () => fetch('/got', { method: 'POST', body: got })</script>
@@ -90,7 +108,15 @@ test('a path is never taken for a site', async ({ agent, person }) => {
   for (const url of ['~/report.html', '/tmp/a.pdf', 'file:///tmp/a.html', 'FILE:/tmp/a.html']) {
     assert.match(await agent.fails('restricted_page', 'navigate', { url }), /outside the folders/);
   }
-  for (const url of ['./a.html', '../a.html', 'a.html', 'C:\\a.html', 'C:/a.html', '\\\\pc\\share\\a.html', 'file://pc/a.html']) {
+  for (const url of [
+    './a.html',
+    '../a.html',
+    'a.html',
+    'C:\\a.html',
+    'C:/a.html',
+    '\\\\pc\\share\\a.html',
+    'file://pc/a.html',
+  ]) {
     assert.match(await agent.fails('bad_arguments', 'tabs_create', { url }), /full path/);
   }
   assert.equal((await person.tabs()).length, before);

@@ -21,9 +21,14 @@ const ADD = `{
 }`;
 
 test("a page's tools are mentioned, listed and called, and end with it", async ({ agent, site, newAgent }) => {
-  const url = site.page(`<p>List</p>${offering(`${ADD}, { name: 'break', execute() { throw new Error('no shelf') } }`)}`);
+  const url = site.page(
+    `<p>List</p>${offering(`${ADD}, { name: 'break', execute() { throw new Error('no shelf') } }`)}`,
+  );
   assert.match(await agent.ok('navigate', { url }), /\nthe page offers 2 tools; see page_tools$/);
-  assert.match(await agent.ok('page_tools'), /<page[^]*add_item: Adds an item.\n {2}input: \{.*"item".*\nbreak: Does it.\n<\/page/);
+  assert.match(
+    await agent.ok('page_tools'),
+    /<page[^]*add_item: Adds an item.\n {2}input: \{.*"item".*\nbreak: Does it.\n<\/page/,
+  );
   const receipt = await agent.ok('page_tools', { name: 'add_item', input: { item: 'tea' } });
   assert.match(receipt, /^returned · op_\d+\n<page.*\none item\n[^]*Added tea[^]*POST \/added 200/);
   assert.equal((await site.received('/added')).body, '{"item":"tea"}');
@@ -43,7 +48,11 @@ test("a page's tools are mentioned, listed and called, and end with it", async (
 test('a consequential tool waits for the person', async ({ agent, site, person }) => {
   const popup = await openPopup(person);
   const execute = `execute: (input) => post('/called', input).then(() => 'done')`;
-  await agent.open(offering(`{ name: 'go', annotations: { consequentialHint: true }, ${execute} }, { name: 'deleteAccount', ${execute} }`));
+  await agent.open(
+    offering(
+      `{ name: 'go', annotations: { consequentialHint: true }, ${execute} }, { name: 'deleteAccount', ${execute} }`,
+    ),
+  );
   for (const [name, question] of [
     ['go', /marks as consequential[^]*"go" with \{"seat":4\}/],
     ['deleteAccount', /delete an account/],
@@ -57,7 +66,10 @@ test('a consequential tool waits for the person', async ({ agent, site, person }
   const allowed = agent.ok('page_tools', { name: 'go', input: { seat: 5 } });
   await popup.answer('tester', 'Allow once');
   await allowed;
-  assert.deepEqual(site.requestsTo('/called').map(({ body }) => body), ['{"seat":5}']);
+  assert.deepEqual(
+    site.requestsTo('/called').map(({ body }) => body),
+    ['{"seat":5}'],
+  );
 });
 
 test("a form's tool fills it in, and submits it only if the page says so", async ({ agent, site }) => {
@@ -71,8 +83,13 @@ test("a form's tool fills it in, and submits it only if the page says so", async
   assert.equal((await site.received('/found')).query.q, 'milk');
 });
 
-test("a frame's tools need its site's grant, and a read-only site's are not called", async ({ agent, site, tabwright }) => {
-  const frame = (name, host) => `<iframe allow="tools" src="${site.page(offering(`{ name: '${name}', execute: () => '${name} ran' }`), host)}"></iframe>`;
+test("a frame's tools need its site's grant, and a read-only site's are not called", async ({
+  agent,
+  site,
+  tabwright,
+}) => {
+  const frame = (name, host) =>
+    `<iframe allow="tools" src="${site.page(offering(`{ name: '${name}', execute: () => '${name} ran' }`), host)}"></iframe>`;
   await tabwright.ok('sites', 'allow', HOSTS[2], '--read-only');
   await agent.open(frame('open', HOSTS[1]) + frame('viewed', HOSTS[2]) + frame('closed', UNGRANTED_HOST));
   const list = await agent.ok('page_tools');

@@ -1,6 +1,6 @@
 // Routes are judged by what the page got and what its server received.
 import { join } from 'node:path';
-import { assert, configure, HOSTS, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
+import { assert, configure, HOSTS, test, UNGRANTED_HOST, until, within } from '../harness/index.mjs';
 
 configure({ extensions: [join(import.meta.dirname, 'password-manager-extension')] });
 
@@ -15,7 +15,10 @@ test('a route answers from the first byte, in frames and workers, across reloads
   site.route('/api', 'real');
   site.route('/worker.js', asking('worker'));
   const frame = (who, host) => `<iframe src="${site.page(`<script>${asking(who)}</script>`, host)}"></iframe>`;
-  assert.equal(await agent.ok('route', { urlPattern: '/api', status: 500, body: { error: 1 } }), 'route: "/api" gets 500, used 0');
+  assert.equal(
+    await agent.ok('route', { urlPattern: '/api', status: 500, body: { error: 1 } }),
+    'route: "/api" gets 500, used 0',
+  );
   const receipt = await agent.open(
     `<script>${asking('top')} new Worker('/worker.js')</script>${frame('near')}${frame('far', HOSTS[1])}`,
   );
@@ -46,7 +49,9 @@ test('a route reaches the frames and workers that are already running', async ({
 
 test('a route fails, delays, counts and picks by method', async ({ agent, site }) => {
   site.route('/api.txt', 'real');
-  await agent.open(`<script>${ASK}</script><button onclick="ask('/api.txt').then((got) => tell('click', got))">Go</button>`);
+  await agent.open(
+    `<script>${ASK}</script><button onclick="ask('/api.txt').then((got) => tell('click', got))">Go</button>`,
+  );
   await agent.ok('route', { urlPattern: '/api', delayMs: 300 });
   await agent.ok('route', { urlPattern: 'api.txt', fail: true, times: 1 });
   await agent.ok('route', { urlPattern: '/api', method: 'post', status: 299, body: 'posted' });
@@ -61,22 +66,40 @@ test('a route fails, delays, counts and picks by method', async ({ agent, site }
 
   await agent.ok('route', { urlPattern: '/page-', fail: true });
   assert.match(await agent.fails('navigation_failed', 'navigate', { url: 'reload' }), /a route failed the page's load/);
-  await agent.ok('route', { urlPattern: '/page-', body: `<h1>Mock</h1><script>${asking('mock', '/other.txt')}</script>` });
+  await agent.ok('navigate', { url: site.route('/kept', '<p>Kept') });
+  assert.doesNotMatch(await agent.fails('navigation_failed', 'navigate', { url: site.page('') }), /now at/);
+  await agent.ok('route', {
+    urlPattern: '/page-',
+    body: `<h1>Mock</h1><script>${asking('mock', '/other.txt')}</script>`,
+  });
   site.route('/other.txt', 'other');
   assert.match(await agent.ok('navigate', { url: 'reload' }), /Mock[^]*200 \(mocked\)/);
   assert.equal(await told(site, 'mock'), '200 other');
 });
 
 test('neither the cache nor a service worker answers first, or keeps a mock', async ({ agent, site }) => {
-  site.route('/app.js', (_, response) => (response.setHeader('cache-control', 'max-age=600'), `document.title = 'real'`));
-  site.route('/sw.js', `onactivate = (event) => event.waitUntil(clients.claim());
-    onfetch = (event) => event.request.url.endsWith('/api') && event.respondWith(new Response('worker'))`);
+  site.route(
+    '/app.js',
+    (_, response) => (response.setHeader('cache-control', 'max-age=600'), `document.title = 'real'`),
+  );
+  site.route(
+    '/sw.js',
+    `onactivate = (event) => event.waitUntil(clients.claim());
+    onfetch = (event) => { if (event.request.url.endsWith('/api')) event.respondWith(new Response('worker')) }`,
+  );
   await agent.open(`<script src="/app.js"></script><script>${ASK}</script>`);
-  await valueOf(agent, `navigator.serviceWorker.register('/sw.js'); await new Promise((done) => (navigator.serviceWorker.oncontrollerchange = () => done(1)))`);
+  await valueOf(
+    agent,
+    `navigator.serviceWorker.register('/sw.js'); await new Promise((done) => (navigator.serviceWorker.oncontrollerchange = () => done(1)))`,
+  );
   assert.equal(await valueOf(agent, `await ask('/api')`), '200 worker');
   await agent.ok('route', { urlPattern: '/api', body: 'mock' });
   assert.equal(await valueOf(agent, `await ask('/api')`), '200 mock');
-  await agent.ok('route', { urlPattern: '/app.js', body: `document.title = 'mock'`, headers: { 'Cache-Control': 'max-age=600' } });
+  await agent.ok('route', {
+    urlPattern: '/app.js',
+    body: `document.title = 'mock'`,
+    headers: { 'Cache-Control': 'max-age=600' },
+  });
   assert.match(await agent.open('<script src="/app.js"></script>'), /200 "mock"/);
   await agent.ok('route', { clear: true });
   assert.match(await agent.open(`<script src="/app.js"></script><script>${ASK}</script>`), /200 "real"/);
@@ -87,14 +110,23 @@ test("another site's API is mocked with its preflight, and its server sees nothi
   await agent.open(`<script>${ASK}</script>`);
   const options = `{ method: 'DELETE', credentials: 'include', headers: { 'x-app': '1' } }`;
   for (const host of [HOSTS[1], UNGRANTED_HOST]) {
-    await agent.ok('route', { urlPattern: '/api', method: 'DELETE', body: [1], headers: { 'X-Total': 7 }, delayMs: 20 });
+    await agent.ok('route', {
+      urlPattern: '/api',
+      method: 'DELETE',
+      body: [1],
+      headers: { 'X-Total': 7 },
+      delayMs: 20,
+    });
     const read = `const it = await fetch('${site.url('/api', host)}', ${options}); [await it.json(), it.headers.get('x-total')]`;
     assert.equal(await valueOf(agent, read), '[[1],"7"]');
   }
   await agent.ok('route', { urlPattern: '/api', method: 'DELETE', body: 'once', times: 1 });
   const twice = `(await Promise.all([1, 2].map(() => ask('${site.url('/api', UNGRANTED_HOST)}', ${options})))).sort()`;
   assert.equal(await valueOf(agent, twice), '["200 once","failed"]');
-  assert.deepEqual(site.requestsTo(({ method }) => method === 'DELETE'), []);
+  assert.deepEqual(
+    site.requestsTo(({ method }) => method === 'DELETE'),
+    [],
+  );
 });
 
 test('a route gives no reach into a site that is not granted', async ({ agent, site, person }) => {
@@ -111,7 +143,10 @@ test('a route gives no reach into a site that is not granted', async ({ agent, s
   assert.match(receipt, /would stand in for a page, script or style of http:\/\/127.0.0.3/);
   assert.equal(await told(site, 'closed'), '200 real');
   const run = (text) => agent.ok('javascript_tool', { text });
-  assert.match(await run(`await ask('${other('/cookie')}', { credentials: 'include' })`), /failed[^]*would set a cookie/);
+  assert.match(
+    await run(`await ask('${other('/cookie')}', { credentials: 'include' })`),
+    /failed[^]*would set a cookie/,
+  );
   assert.match(await run(`await ask('/moved')`), /failed[^]*redirects to a site/);
   site.route('/frame', `<script>${ASK} tell('top', document.cookie)</script>`);
   await run(`location = '${other('/frame')}'`);
@@ -143,13 +178,18 @@ test('routes come back when Chrome detaches the debugger, even between calls', a
   await agent.ok('navigate', { url });
   const tab = await person.tab(url);
   await tab.evaluate(`document.querySelector('input').focus()`);
-  // The frame that made Chrome detach is removed in order to attach again.
   await tab.until(() => document.querySelector('login-menu'));
-  await until(async () => (await tab.evaluate(`ask('/api')`)) === '200 mock', 'the route', 4000);
-  assert.match(await agent.ok('route'), /routes did not apply/);
+  const isMocked = async () => (await within(tab.evaluate(`ask('/api')`), 'an answer', 3000)) === '200 mock';
+  await until(isMocked, 'the route', 4000);
 });
 
-test('routes end when the agent leaves, and a dead hub leaves no request hanging', async ({ agent, site, person, tabwright, newAgent }) => {
+test('routes end when the agent leaves, and a dead hub leaves no request hanging', async ({
+  agent,
+  site,
+  person,
+  tabwright,
+  newAgent,
+}) => {
   site.route('/api.txt', 'real');
   const url = site.page(`<script>${ASK}</script>`);
   const id = (await agent.ok('navigate', { url })).match(/tab (\d+)/)[1];

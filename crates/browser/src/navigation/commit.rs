@@ -20,7 +20,9 @@ use crate::{
 pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry: Option<i64>) -> Result<()> {
     let tab = page.tab();
     let position = |state: &TabState| state.frames.top().map(|top| (top.document, top.same_document_navigations));
+    let loader = |state: &TabState| state.frames.top().map(|top| top.loader_id.clone());
     let before = position(&tab.state());
+    let old_loader = loader(&tab.state());
     match (to, history_entry) {
         // Stay on a new tab's blank page, because it can run scripts and one that we navigate to cannot.
         (Destination::Url(url), _) if url.scheme() == "about" && page.top().is_ok_and(|top| top.site == *url) => {
@@ -34,9 +36,9 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
             if let Some(reason) = navigated.error_text.filter(|reason| !reason.is_empty()) {
                 if reason != "net::ERR_ABORTED" {
                     // Chrome shows its error page only after answering. Wait for it, so that the next call finds it
-                    // there.
+                    // there. The old document's scripts can end before that, so its id is no sign of it.
                     tab.wait_until(|state| {
-                        (position(state) != before || state.blocking_error().is_some()).then_some(())
+                        (loader(state) != old_loader || state.blocking_error().is_some()).then_some(())
                     })
                     .await;
                 }

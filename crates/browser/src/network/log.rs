@@ -199,6 +199,10 @@ impl NetworkLog {
     }
 
     pub fn on_finished(&mut self, session: &Session, finished: &cdp::LoadingFinished) {
+        // Chrome loads its error page under the id of the request that failed, and reports that page's end too.
+        if self.get(&finished.request_id).is_some_and(|request| request.is_document() && request.failure().is_some()) {
+            return;
+        }
         self.end(&finished.request_id, finished.timestamp, Outcome::Finished);
         self.update(&finished.request_id, |request| {
             request.transferred_bytes = finished.encoded_data_length as u64;

@@ -126,6 +126,21 @@ pub(super) fn restore_in(tab: &Arc<Tab>, session: &Session) {
     apply_changes(tab, session, &Emulation::default(), &tab.emulation());
 }
 
+/// The location's stand-in lives in the document, so Chrome does not end it with the session, as it does the rest.
+pub(super) fn withdraw_location(tab: &Arc<Tab>) {
+    if tab.emulation().geolocation.is_some() {
+        let sessions = tab.state().frames.sessions();
+        sessions.iter().for_each(|session| replace_location_script(tab, session, None));
+    }
+}
+
+/// A document gives the stand-in up when it enters the back-forward cache, where nothing could end it later.
+pub(super) fn restore_location(tab: &Arc<Tab>, session: &Session) {
+    if let Some(place) = tab.emulation().geolocation {
+        replace_location_script(tab, session, Some(place));
+    }
+}
+
 pub(super) fn forget(tab: &Arc<Tab>) {
     if tab.emulation() != Emulation::default() {
         change(tab, Emulation::default());

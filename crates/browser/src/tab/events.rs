@@ -6,8 +6,8 @@ use tabwright_protocol::extension::debugger::DevToolsEvent;
 use tokio::time::Instant;
 
 use super::{
-    Tab, attach::DetachCause, dialogs, downloads, event_queue::TabEvent, frames::LoadState, input, interception,
-    page_tools, rate_limit, requests, state::TabState, tracker,
+    Tab, attach::DetachCause, dialogs, downloads, emulation, event_queue::TabEvent, frames::LoadState, input,
+    interception, page_tools, rate_limit, requests, state::TabState, tracker,
 };
 use crate::{
     cdp::{Event, Session, page},
@@ -47,6 +47,7 @@ impl Tab {
                 if restored {
                     self.read_frames(session);
                     page_tools::watch(self, session);
+                    emulation::restore_location(self, session);
                     self.update(|state| state.frames.restored());
                 }
             }

@@ -8,10 +8,11 @@ use std::{any::Any, collections::VecDeque, sync::Arc, time::Duration};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use futures_util::future::{BoxFuture, join_all};
 use indexmap::IndexMap;
+use tabwright_protocol::extension::debugger::{Detach, RemoveForeignFrames};
 use tokio::time::{Instant, sleep, timeout};
 use url::Url;
 
-use super::{COMMAND_TIMEOUT, Tab, event_queue::TabEvent, state::TabState};
+use super::{COMMAND_TIMEOUT, DetachCause, Tab, event_queue::TabEvent, state::TabState};
 use crate::{
     cdp::{Done, Session, fetch},
     error::{BrowserError, Result},
@@ -69,7 +70,7 @@ impl Tab {
     }
 
     /// Sets, replaces or removes the agent's interceptor of this type. It lasts until the agent leaves the tab.
-    pub async fn set_interceptor<T: Interceptor>(&self, agent_id: &str, new: Option<T>) -> Result<()> {
+    pub async fn set_interceptor<T: Interceptor>(self: &Arc<Self>, agent_id: &str, new: Option<T>) -> Result<()> {
         {
             let interceptors = &mut self.state().interception.interceptors;
             interceptors.retain(|(id, old)| id != agent_id || downcast::<T>(old).is_none());
@@ -103,7 +104,7 @@ pub(super) fn end_for(tab: &Arc<Tab>, agent_id: &str) {
 }
 
 /// Ends every interceptor. Call this before detaching the debugger.
-pub(super) async fn end_all(tab: &Tab) {
+pub(super) async fn end_all(tab: &Arc<Tab>) {
     tab.state().interception.interceptors.clear();
     finish_held_requests(tab).await;
 }
@@ -123,7 +124,7 @@ pub(super) fn restore(tab: &Tab, session: &Session) {
     });
 }
 
-async fn apply(tab: &Tab) -> Result<()> {
+async fn apply(tab: &Arc<Tab>) -> Result<()> {
     finish_held_requests(tab).await;
     if !tab.is_attached() {
         return Ok(());
@@ -155,7 +156,7 @@ fn configure(tab: &Tab, session: &Session) -> BoxFuture<'static, Result<Done>> {
 
 /// Once Chrome stops holding requests back, it sends them to their servers. So the withheld ones are awaited first, and
 /// the delayed ones get their answers early.
-async fn finish_held_requests(tab: &Tab) {
+async fn finish_held_requests(tab: &Arc<Tab>) {
     let now = Instant::now();
     tab.wait_until_timed(|state, deadlines| {
         let mut expected = state.interception.withheld.iter().map(|(.., until)| *until);
@@ -277,23 +278,30 @@ impl TabState {
     }
 }
 
-/// Never leaves the request hanging: a command that found no room is sent again, and one that Chrome refuses makes the
-/// request fail.
-async fn carry_out(tab: &Tab, (session, id): &Paused, handling: &Handling) {
+/// Never leaves the request hanging, whatever keeps Chrome from taking the command.
+async fn carry_out(tab: &Arc<Tab>, (session, id): &Paused, handling: &Handling) {
     let fail = fetch::FailRequest { request_id: id.clone(), error_reason: "Failed" };
+    let mut has_removed_frames = false;
     loop {
-        let outcome = match handling {
-            Handling::Send => tab.send_unchecked(session, &fetch::ContinueRequest { request_id: id.clone() }).await,
-            Handling::Fail => tab.send_unchecked(session, &fail).await,
-            Handling::Answer(answer) => {
-                let sent = tab.send_unchecked(session, &fulfilment(id, answer));
-                sent.await
-            }
+        let sent: BoxFuture<Result<Done>> = match handling {
+            Handling::Send => Box::pin(tab.send_unchecked(session, &fetch::ContinueRequest { request_id: id.clone() })),
+            Handling::Fail => Box::pin(tab.send_unchecked(session, &fail)),
+            Handling::Answer(answer) => Box::pin(tab.send_unchecked(session, &fulfilment(id, answer))),
         };
-        match outcome {
-            Ok(_) => return,
-            Err(failure) if matches!(failure.browser(), Some(BrowserError::Backlog)) => sleep(BACKLOG_DELAY).await,
-            Err(_) => return tab.send_and_forget(session, &fail),
+        let Err(failure) = sent.await else { return };
+        match failure.browser() {
+            Some(BrowserError::Backlog) => sleep(BACKLOG_DELAY).await,
+            // Chrome may keep a session, and go on holding its requests, while it refuses all commands.
+            Some(BrowserError::ForeignFrame) if !has_removed_frames => {
+                has_removed_frames = true;
+                drop(tab.call_extension(&RemoveForeignFrames { tab_id: tab.id() }).await);
+            }
+            _ if failure.is_restricted_page() => {
+                tab.mark_detached(DetachCause::Detached);
+                drop(tab.call_extension(&Detach { tab_id: tab.id() }).await);
+                return tab.reattach_if_intercepting();
+            }
+            _ => return tab.send_and_forget(session, &fail),
         }
     }
 }

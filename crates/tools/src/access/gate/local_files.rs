@@ -40,7 +40,7 @@ impl SiteGate {
     }
 
     /// If `url` is the address of a local file, makes the tab able to load such addresses until the agent leaves it.
-    pub async fn serve_local_files(self: &Arc<Self>, tab: &Tab, url: &str) -> Result<()> {
+    pub async fn serve_local_files(self: &Arc<Self>, tab: &Arc<Tab>, url: &str) -> Result<()> {
         let agent_id = &self.agent.identity.id;
         if !url.contains(LOCAL_FILES_DOMAIN) || tab.interceptor::<FileServer>(agent_id).is_some() {
             return Ok(());
@@ -89,7 +89,8 @@ impl FileServer {
         let config = self.0.state.config.clone();
         let read = tokio::task::spawn_blocking(move || config.read_local_file(&file)).await;
         let mut bytes = read.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?.map_err(|error| match error {
-            LocalFileError::Missing => StatusCode::NOT_FOUND,
+            // A link out of the folder must not show whether its target exists.
+            LocalFileError::Missing | LocalFileError::Outside { .. } => StatusCode::NOT_FOUND,
             LocalFileError::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             _ => StatusCode::FORBIDDEN,
         })?;

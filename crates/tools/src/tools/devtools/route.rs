@@ -29,8 +29,10 @@ const MAX_BODY_BYTES: usize = 2 << 20;
 #[serde(rename_all = "camelCase")]
 pub struct Route {
     /// Part of the URL, without wildcards. If several routes match, the newest applies.
+    #[schemars(extend("narrowsWith" = ["clear"]))]
     url_pattern: Option<String>,
     /// Only requests with this method.
+    #[schemars(extend("narrowsWith" = ["clear"]))]
     method: Option<String>,
     /// The answer's status, from 200 to 599. It is 200 if only `body` or `headers` is given.
     status: Option<u16>,

@@ -84,6 +84,8 @@ impl Interceptor for Routes {
         let is_in_reach = request.requester.as_ref().is_some_and(|site| self.may_act(site.as_str()))
             && !self.gate.denies(url)
             && !request.is_for_service_worker();
+        // Turning masking off for the site where a route was set must not unmask the URLs of other sites.
+        request.requester.iter().chain([&request.url]).for_each(|site| self.gate.record_host(site.as_str()));
         let method = request.preflighted_method().unwrap_or(&request.method);
         let mut matching = self.rules.iter().rev().filter(|rule| {
             is_in_reach

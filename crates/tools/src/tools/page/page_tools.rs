@@ -45,7 +45,7 @@ impl Fault for NoSuchTool {
 
 impl Tool for PageTools {
     const NAME: &str = "page_tools";
-    const DESCRIPTION: &str = "List the page's own (WebMCP) tools, or call one by name.";
+    const DESCRIPTION: &str = "List or call the page's WebMCP tools.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars];
     const PANEL_WORDING: PanelWording = &[("call", "Call the page's tool {}"), ("", "List the page's tools")];
     const IS_STEP: bool = true;
