@@ -53,19 +53,23 @@ function install(channel: string, place: Place): void {
     },
   });
 
-  addEventListener(channel, function onChange(event) {
-    event.preventDefault();
-    const next = (event as CustomEvent<Place | null>).detail;
-    if (next) {
-      place = next;
-      for (const id of watchers.keys()) notify(id);
-      return;
-    }
+  const uninstall = () => {
     removeEventListener(channel, onChange);
+    removeEventListener('pagehide', uninstall);
     watchers.clear();
     restoreGeolocation();
     restorePermissions();
-  });
+  };
+  const onChange = (event: Event) => {
+    event.preventDefault();
+    const next = (event as CustomEvent<Place | null>).detail;
+    if (!next) return uninstall();
+    place = next;
+    for (const id of watchers.keys()) notify(id);
+  };
+  addEventListener(channel, onChange);
+  // Otherwise the back-forward cache would bring the position back after the agent has left.
+  addEventListener('pagehide', uninstall);
 }
 
 /** Puts the document at `place`, or with `null` gives it the real API back. A later call finds this one by `channel`. */

@@ -359,6 +359,7 @@ impl Tab {
 
     async fn detach_debugger(self: &Arc<Self>) {
         if matches!(self.state().attachment.detach_cause, None | Some(DetachCause::Crashed)) {
+            emulation::withdraw_location(self);
             self.suspend();
             // The page answers in order, so this answer shows that the commands above have been handled.
             drop(self.send(&None, &page::GetFrameTree {}, Duration::from_millis(250)).await);
