@@ -2,7 +2,10 @@
 
 use super::Page;
 use crate::{
-    cdp::network::{GetRequestPostData, GetResponseBody, Headers},
+    cdp::{
+        inspect::StreamResourceContent,
+        network::{GetRequestPostData, GetResponseBody, Headers},
+    },
     dialog::AnsweredDialog,
     network::{Body, Request},
     tab::{COMMAND_TIMEOUT, ConsoleEntry, LogSnapshot, TabEvent},
@@ -49,6 +52,18 @@ impl Page {
         let command = GetResponseBody { request_id: request.devtools_id.clone() };
         let reply = self.tab().send(&request.session, &command, COMMAND_TIMEOUT).await.ok()?;
         request.body_from(reply)
+    }
+
+    /// Like `response_body`, but also gives what has arrived of a response that the page has not read to its end.
+    pub async fn response_body_so_far(&self, request: &Request) -> Option<Body> {
+        if request.is_pending() {
+            let command = StreamResourceContent { request_id: request.devtools_id.clone() };
+            if let Ok(reply) = self.tab().send(&request.session, &command, COMMAND_TIMEOUT).await {
+                return Some(Body::from_devtools(reply.buffered_data, true));
+            }
+        }
+        let latest = self.tab().state().network.get(&request.devtools_id).cloned()?;
+        self.response_body(&latest).await
     }
 
     pub async fn request_body(&self, request: &Request) -> Option<Body> {

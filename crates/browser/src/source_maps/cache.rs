@@ -1,9 +1,6 @@
 //! Keeps the source maps that were used last, for all tabs together.
 
-use std::{
-    sync::{Arc, LazyLock},
-    time::Duration,
-};
+use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 use parking_lot::Mutex;
@@ -33,11 +30,12 @@ pub(super) struct ServedFile {
     /// Where a linked map is. Each call checks it against its own gate.
     pub map_url: Option<Url>,
     pub map: Result<SourceMap, Unmapped>,
-    /// The time limit of the call that loaded it.
-    pub time_limit: Duration,
 }
 
-static FILES: LazyLock<Mutex<IndexMap<Version, (usize, Arc<ServedFile>)>>> = LazyLock::new(Mutex::default);
+/// Each file with its size in bytes, the least recently used first.
+type Files = IndexMap<Version, (usize, Arc<ServedFile>)>;
+
+static FILES: LazyLock<Mutex<Files>> = LazyLock::new(Mutex::default);
 
 pub(super) fn get(version: &Version) -> Option<Arc<ServedFile>> {
     let mut files = FILES.lock();

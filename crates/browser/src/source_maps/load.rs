@@ -29,12 +29,12 @@ impl Served {
 
 pub(super) async fn load_map(page: &Page, served: Served) -> Result<SourceMap, Unmapped> {
     let (linked, url) = (served.linked_map(), Url::parse(&served.url).ok());
-    let link = served.map_url.ok_or(Unmapped::NoMap)?;
+    let (link, text) = (served.map_url.ok_or(Unmapped::NoMap)?, served.text);
     if link.len() > MAX_FILE_BYTES {
         return Err(Unmapped::TooLarge);
     }
     if link.starts_with("data:") {
-        return off_thread(move || SourceMap::parse_data_url(&link, url)).await;
+        return off_thread(move || Ok(SourceMap::parse_data_url(&link, url)?.realign_vue_script(&text))).await;
     }
     let linked = linked.ok_or_else(|| Unmapped::NotFetched("its URL is invalid".into()))?;
     let json = fetch(page, &linked).await?;
@@ -43,7 +43,6 @@ pub(super) async fn load_map(page: &Page, served: Served) -> Result<SourceMap, U
         Some(url) => fetch(page, &url).await.ok(),
         None => None,
     };
-    let text = served.text;
     off_thread(move || {
         // The page may have decoded the file in another encoding.
         let differs = |current: String| current.bytes().filter(u8::is_ascii).ne(text.bytes().filter(u8::is_ascii));

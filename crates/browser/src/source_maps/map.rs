@@ -1,6 +1,6 @@
 //! Parses a source map, and looks positions up in it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 use percent_encoding::percent_decode_str;
@@ -15,6 +15,8 @@ pub(crate) struct SourceMap {
     /// What the sources are relative to.
     base: Option<Url>,
     ignored: HashSet<u32>,
+    /// The served lines before the first number are mapped too high by the second. See `realign_vue_script`.
+    shift: (u32, i32),
 }
 
 /// The ignore list under the name that it had before it was standard, which Vite and Angular write.
@@ -53,7 +55,7 @@ impl SourceMap {
         }
         let early = serde_json::from_slice::<EarlyIgnoreList>(json).map(|list| list.sources).unwrap_or_default();
         let ignored = map.ignore_list().copied().chain(early).collect();
-        Ok(Self { map, base, ignored })
+        Ok(Self { map, base, ignored, shift: (0, 0) })
     }
 
     pub(super) fn parse_data_url(url: &str, base: Option<Url>) -> Result<Self, Unmapped> {
@@ -70,18 +72,46 @@ impl SourceMap {
         // The nearest mapping may be on an earlier line, and then says nothing about this one.
         let token = self.map.lookup_token(line, column).filter(|token| token.get_dst_line() == line);
         let (token, source) = token.and_then(|token| Some((token, token.get_source()?))).ok_or(Unmapped::NoMapping)?;
-        let (line, column) = (token.get_src_line().saturating_add(1), token.get_src_col().saturating_add(1));
+        let shift = if line < self.shift.0 { self.shift.1 } else { 0 };
+        let (line, column) = (
+            token.get_src_line().saturating_add_signed(shift).saturating_add(1),
+            token.get_src_col().saturating_add(1),
+        );
         let mut place = Place::in_source(&source_path(source, self.base.as_ref()), line, column);
         place.is_library |= self.ignored.contains(&token.get_src_id());
         Ok(place)
     }
 
-    /// The path and the text of the Vue or Svelte file with this name.
-    pub fn component_file(&self, name: &str) -> Option<(String, String)> {
-        self.map.sources().zip(self.map.source_contents()).find_map(|(source, text)| {
-            let text = text.filter(|_| source.rsplit('/').next() == Some(name))?;
-            Some((source_path(source, self.base.as_ref()), text.to_owned()))
-        })
+    /// When an edit only moves a component's `<script>`, Vite's Vue plugin serves the new source with the script's old
+    /// mappings. The lines that were compiled unchanged show how far it has moved.
+    pub(super) fn realign_vue_script(mut self, served: &str) -> Self {
+        let is_component =
+            self.map.get_source_count() == 1 && self.map.get_source(0).is_some_and(|it| it.ends_with(".vue"));
+        let Some(source) = self.map.get_source_contents(0).filter(|_| is_component) else { return self };
+        let Some(end) = served.lines().position(|line| line.contains("function _sfc_render")) else { return self };
+        let code_of = |line: &str| line.replace([' ', '\t', ';', '"', '\''], "");
+        let mut unique_lines = HashMap::new();
+        for (number, line) in source.lines().enumerate() {
+            unique_lines.entry(code_of(line)).and_modify(|it| *it = None).or_insert(Some(number as i32));
+        }
+        let shift_of = |(number, line): (usize, &str)| {
+            let actual = (*unique_lines.get(&code_of(line)).filter(|_| line.contains(char::is_alphabetic))?)?;
+            let token = self.map.lookup_token(number as u32, line.len() as u32)?;
+            (token.get_dst_line() == number as u32).then(|| actual.wrapping_sub(token.get_src_line() as i32))
+        };
+        let mut shifts: Vec<_> = served.lines().take(end).enumerate().filter_map(shift_of).collect();
+        shifts.sort_unstable();
+        let median = shifts.get(shifts.len() / 2).copied().unwrap_or(0);
+        if 2 * shifts.iter().filter(|shift| **shift == median).count() > shifts.len() {
+            self.shift = (end as u32, median);
+        }
+        self
+    }
+
+    /// The text of the Vue or Svelte file with this name.
+    pub fn component_text(&self, name: &str) -> Option<&str> {
+        let mut sources = self.map.sources().zip(self.map.source_contents());
+        sources.find_map(|(source, text)| text.filter(|_| source.rsplit('/').next() == Some(name)))
     }
 
     /// Roughly how much memory it takes.

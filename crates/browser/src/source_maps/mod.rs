@@ -4,9 +4,12 @@
 //! nothing. Only for the others, such as those from `eval`, is the debugger switched on.
 
 mod cache;
+mod frameworks;
+mod hot_updates;
 mod load;
 mod map;
 mod place;
+mod stack;
 
 use std::{
     collections::HashMap,
@@ -34,8 +37,12 @@ use crate::{
 use cache::{ServedFile, Version};
 pub(crate) use load::Served;
 pub use place::{Place, Position, Unmapped};
+pub use stack::LocatedEntry;
+pub(crate) use stack::parse_frame;
 
 const MAX_FILE_BYTES: usize = 24 << 20;
+/// A map that was too slow is tried again only by a call with this much time, so that it delays no more than one receipt.
+const MIN_TIME_TO_RETRY: Duration = Duration::from_secs(2);
 
 type Once<Key, Value> = Mutex<HashMap<Key, Arc<OnceCell<Value>>>>;
 
@@ -59,14 +66,24 @@ impl<'a> SourceMaps<'a> {
     /// Never fails: a position that cannot be mapped is given as it is, with the reason.
     pub async fn locate(&self, position: &Position) -> Place {
         let Position { url, line, column, .. } = position;
-        let mapped = match place::is_library(url) {
-            true => Err(Unmapped::Library),
-            false => self.script(position).await.and_then(|(file, start)| {
-                let column = if *line == start.0 { column.saturating_sub(start.1) } else { *column };
-                self.look_up(&file, line.saturating_sub(start.0), column)
-            }),
+        let mapped = match url.as_str() {
+            _ if place::is_library(url) => Err(Unmapped::Library),
+            "" | "<anonymous>" | crate::causes::SCRIPT_URL => Err(Unmapped::NoMap),
+            _ => match self.successor_of(position).await {
+                None => self.map(position).await,
+                Some(successor) => match Box::pin(self.follow(position, successor)).await {
+                    Some(followed) => self.map(&followed).await,
+                    None => return self.unmapped(url, 0, 0, Unmapped::Replaced),
+                },
+            },
         };
         mapped.unwrap_or_else(|reason| self.unmapped(url, line.saturating_add(1), column.saturating_add(1), reason))
+    }
+
+    async fn map(&self, position: &Position) -> Result<Place, Unmapped> {
+        let (file, (first_line, first_column)) = self.script(position).await?;
+        let indent = if position.line == first_line { first_column } else { 0 };
+        self.look_up(&file, position.line.saturating_sub(first_line), position.column.saturating_sub(indent))
     }
 
     /// Like `locate`, for an offset in UTF-16 code units from the start of the script's file.
@@ -104,21 +121,11 @@ impl<'a> SourceMaps<'a> {
         self.look_up(&file, line, column)
     }
 
-    /// The path and the text of a Vue or Svelte file, from the source map of the script that it was compiled to.
-    pub(crate) async fn component_file(&self, session: &Session, path: &str) -> Option<(String, String)> {
-        let is_compiled = |script: &&ScriptParsed| {
-            let served = place::source_path(&script.url, None);
-            !script.url.contains("type=style") && !served.is_empty() && path.ends_with(&served)
-        };
-        let scripts = self.scripts(session).await;
-        let script = scripts.iter().filter(is_compiled).max_by_key(|script| script_number(script))?;
-        let position = Position { session: session.clone(), ..Position::new(&script.url, 0, 0) };
-        let (file, _) = self.script(&position).await.ok()?;
-        self.permitted_map(&file).ok()?.component_file(path.rsplit('/').next()?)
-    }
-
     /// A place in a served file. The line and the column count from 1.
     pub(crate) fn unmapped(&self, url: &str, line: u32, column: u32, reason: Unmapped) -> Place {
+        if self.page.gate().denies(url) {
+            return Place { unmapped: Some(Unmapped::NoMap), ..Place::in_source("(a denied site)", 0, 0) };
+        }
         let origin = self.page.top().map(|top| origin_of(&top.url)).unwrap_or_default();
         let file = url.strip_prefix(&origin).filter(|path| path.starts_with('/')).unwrap_or(url);
         let file = file.split(['?', '#']).next().filter(|file| !file.is_empty()).unwrap_or("<anonymous>");
@@ -148,19 +155,27 @@ impl<'a> SourceMaps<'a> {
                 return Ok((file, (0, 0)));
             }
         }
+        let (script, session) = (self.announced_script(position).await?, &position.session);
         let top = self.page.top().map_err(|_| Unmapped::Gone)?;
-        if position.ran.is_some_and(|(_, document)| document != Some(top.id)) {
+        let version = Version::Script(top.id, session.clone(), script.script_id.clone());
+        let start = if script.has_source_url { (0, 0) } else { (script.start_line, script.start_column) };
+        Ok((self.file(version, self.read_script(session, &script)).await, start))
+    }
+
+    fn is_in_current_document(&self, position: &Position) -> bool {
+        self.page.top().is_ok_and(|top| position.ran.is_none_or(|(_, document)| document == Some(top.id)))
+    }
+
+    /// Asks the debugger for a script that the network log does not have.
+    async fn announced_script(&self, position: &Position) -> Result<ScriptParsed, Unmapped> {
+        if !self.is_in_current_document(position) {
             return Err(Unmapped::Gone);
         }
-        let session = &position.session;
-        let scripts = self.scripts(session).await;
+        let scripts = self.scripts(&position.session).await;
         let is_it = |script: &&ScriptParsed| {
             script.url == position.url && position.script_id.as_ref().is_none_or(|id| *id == script.script_id)
         };
-        let script = scripts.iter().filter(is_it).max_by_key(|script| script_number(script)).ok_or(Unmapped::Gone)?;
-        let version = Version::Script(top.id, session.clone(), script.script_id.clone());
-        let start = if script.has_source_url { (0, 0) } else { (script.start_line, script.start_column) };
-        Ok((self.file(version, self.read_script(session, script)).await, start))
+        scripts.iter().filter(is_it).max_by_key(|script| script_number(script)).cloned().ok_or(Unmapped::Gone)
     }
 
     /// The last request for the script before it ran. The URL of an inline script is that of its document.
@@ -210,7 +225,7 @@ impl<'a> SourceMaps<'a> {
     /// Takes the file from the cache, or else awaits `read` and loads the map.
     async fn file(&self, version: Version, read: impl Future<Output = Result<Served, Unmapped>>) -> Arc<ServedFile> {
         let is_final = |file: &Arc<ServedFile>| match file.map {
-            Err(Unmapped::TooSlow) => file.time_limit > self.time_limit || self.time_limit <= Duration::from_secs(1),
+            Err(Unmapped::TooSlow) => self.time_limit < MIN_TIME_TO_RETRY,
             Err(Unmapped::NotGranted) => !file.map_url.as_ref().is_some_and(|url| self.page.gate().permits(url)),
             _ => true,
         };
@@ -225,7 +240,7 @@ impl<'a> SourceMaps<'a> {
                 load::load_map(self.page, served).await
             };
             let map = timeout_at(self.deadline, Box::pin(loading)).await.unwrap_or(Err(Unmapped::TooSlow));
-            let file = Arc::new(ServedFile { line_starts, map_url, map, time_limit: self.time_limit });
+            let file = Arc::new(ServedFile { line_starts, map_url, map });
             // A page that is blocked by a dialog gives no script either, but may do so later.
             if !matches!(file.map, Err(Unmapped::Gone)) {
                 cache::insert(version.clone(), file.clone());

@@ -52,7 +52,9 @@ pub enum Unmapped {
     Changed,
     #[error("the page no longer has that script")]
     Gone,
-    #[error("Vite serves it without a source map, so an @import or a plugin may shift lines; set css.devSourcemap")]
+    #[error("a hot update has changed that code since; reload")]
+    Replaced,
+    #[error("an @import or a plugin may have shifted its lines; set css.devSourcemap in Vite")]
     ViteStyle,
 }
 

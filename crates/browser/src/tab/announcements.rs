@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Tab;
-use crate::cdp::Session;
+use crate::cdp::{Session, dom::BackendNodeId};
 
 /// Inline source maps travel in these events. What exceeds this is dropped, and is then reported as not mapped.
 const MAX_BYTES: usize = 64 << 20;
@@ -16,7 +16,18 @@ impl<T> Default for Announcements<T> {
     }
 }
 
+/// How the person ended Chrome's element picker.
+pub(crate) enum PickerEvent {
+    Picked(Session, BackendNodeId),
+    Cancelled,
+}
+
 impl Tab {
+    pub(super) fn picker_ended(&self, event: PickerEvent) {
+        self.slot::<Option<PickerEvent>>().lock().get_or_insert(event);
+        self.changed.notify_waiters();
+    }
+
     /// Returns the events of one kind that the session sends while `enabling` runs. Chrome sends them before its reply.
     pub(crate) async fn collect_announced<T: Send + 'static, E>(
         &self,

@@ -1,4 +1,4 @@
-//! What the extension does for source maps, and for the person who points at an element.
+//! What the extension does for source maps.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -1,19 +1,27 @@
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use indexmap::IndexSet;
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{
     Result,
+    source_maps::SourceMaps,
     tab::{ConsoleEntry, ConsoleLevel},
 };
 use tabwright_protocol::agent::ToolSet;
 use tabwright_state::Effect;
 
-use super::log_listing::{listing, time_of_day};
+use super::log_listing::{keep_newest, listing, time_of_day};
 use crate::{
     arguments::{Format, Shared, invalid},
     dispatch::{PanelWording, Scope, Tool, ToolContext},
     response::{Data, Reply},
 };
+
+const SOURCE_MAP_TIMEOUT: Duration = Duration::from_secs(4);
+const MAX_NOTES: usize = 3;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -67,10 +75,16 @@ impl Tool for ReadConsoleMessages {
             entry.level >= least && pattern.as_ref().is_none_or(|pattern| pattern.is_match(&entry.text))
         });
         page.take_console_errors();
+        // Only the entries that the limit lets through are worth the page's time.
+        let mut newest = vec![(); log.entries.len()];
+        keep_newest(context, &mut newest, self.limit);
+        let first = log.entries.len() - newest.len();
+        let notes = Box::pin(make_readable(context, &mut log.entries[first..])).await?;
         if self.clear {
             page.tab().clear_console();
         }
         let (reply, shown) = listing(context, log, "messages", self.limit, line);
+        let reply = reply.then(notes);
         if context.shared.output_file.as_ref().is_none_or(|name| name.format() == Format::Text) {
             return Ok(reply);
         }
@@ -78,9 +92,28 @@ impl Tool for ReadConsoleMessages {
     }
 }
 
+/// Expands the entries' objects, and turns their positions into places in the source. Returns what is left to say.
+async fn make_readable(context: &ToolContext, entries: &mut [ConsoleEntry]) -> Result<Reply> {
+    let (page, secrets) = (context.page()?, &context.secrets);
+    let has_expanded = page.expand_logged_objects(entries).await;
+    let maps = SourceMaps::new(page, SOURCE_MAP_TIMEOUT);
+    let located = join_all(entries.iter().map(|entry| maps.locate_entry(entry))).await;
+    let mut notes = IndexSet::new();
+    for (entry, located) in entries.iter_mut().zip(located) {
+        entry.text = secrets.mask(&located.text);
+        entry.place = located.logged_at.map(|place| place.to_string());
+        notes.extend(located.notes);
+    }
+    let more = (notes.len() > MAX_NOTES).then(|| format!("{} more files are unmapped", notes.len() - MAX_NOTES));
+    let notes = notes.iter().take(MAX_NOTES).map(|note| format!("source map: {}", secrets.quoted(note, 300)));
+    let late = has_expanded.then(|| "nested values are as they are now, and may have changed since".to_owned());
+    Ok(notes.chain(more).chain(late).fold(Reply::default(), Reply::note))
+}
+
 fn line(entry: &ConsoleEntry) -> String {
     let repeats = if entry.count > 1 { format!(" ×{}", entry.count) } else { String::new() };
-    let source = entry.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+    let source =
+        entry.place.as_ref().or(entry.source.as_ref()).map(|source| format!(" ({source})")).unwrap_or_default();
     let (first, rest) = entry.text.split_at(entry.text.find('\n').unwrap_or(entry.text.len()));
     format!("{} {}{repeats}: {first}{source}{}", time_of_day(entry.time), entry.level, rest.replace('\n', "\n  "))
 }
