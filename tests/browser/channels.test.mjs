@@ -95,7 +95,10 @@ test("a worker's requests and errors are recorded, and told from a worker's poll
   );
   await site.received('/poll', site.requestsTo('/poll').length + 5);
   const receipt = await agent.click('Go');
-  assert.match(receipt, /Result[^]*requests: GET \/sum.txt 200 req_\d+ \(inferred\)\nconsole error: "Worker trouble"$/);
+  assert.match(
+    receipt,
+    /Result[^]*requests: GET \/sum.txt 200 req_\d+ \(inferred\)\nconsole error: "Worker trouble" at \/worker\.js:\d+:\d+ unmapped$/,
+  );
   const requestId = (await agent.ok('read_network_requests', { opid: opOf(receipt) })).match(/req_\d+/g);
   assert.equal(requestId.length, 1);
   assert.match(await agent.ok('read_network_requests', { requestId: requestId[0] }), /received: Result/);

@@ -166,6 +166,6 @@ test("navigate reports the last page's console errors as earlier ones", async ({
   await site.received('/logged');
   assert.match(
     await agent.open(`<p>Second<script>console.error('New trouble')</script>`),
-    /console error: "New trouble"\nbefore this action:\nconsole error: "Old trouble"/,
+    /console error: "New trouble" at \S+ unmapped\nbefore this action:\nconsole error: "Old trouble"/,
   );
 });

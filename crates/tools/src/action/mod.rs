@@ -32,6 +32,7 @@ use crate::{
 };
 
 pub use observer::CallObserver;
+pub use receipt::pointed::{pointed_reply, with_picture};
 
 /// Reads an action's `opid` and `dialog` arguments. `dialog` is `accept`, `dismiss`, or the answer to a prompt.
 pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOptions {
@@ -127,7 +128,7 @@ impl Actions {
             try_join(receipts.take_baseline(), settle::begin_action(page, ActionOptions { clipboard, ..options }));
         let ((), prepared, found) = join3(self.policy.observer.examine_targets(page), preparing, first_look).await;
         let (earlier_changes, action) = prepared?;
-        let earlier = receipts.before_action(earlier_changes)?;
+        let earlier = receipts.before_action(earlier_changes).await?;
         let outcome = async {
             let found = found?;
             action.follow_new_frames().await;
@@ -170,7 +171,7 @@ impl Actions {
         navigation.force &= force_refusal.is_none();
         gate.mark_acted();
         // Errors that are waiting to be reported are those of the page that is being left.
-        let errors = self.receipts.console_errors();
+        let errors = self.receipts.console_errors().await;
         let earlier = if errors.is_empty() { errors } else { Reply::saying("before this action:").then(errors) };
         *self.failure_receipt.lock() = earlier;
         let settled =
@@ -226,8 +227,8 @@ impl Actions {
     }
 
     /// Adds the tab's events that no reply has reported yet.
-    pub fn with_events(&self, reply: Reply) -> Reply {
-        reply.then(self.receipts.events())
+    pub async fn with_events(&self, reply: Reply) -> Reply {
+        reply.then(self.receipts.events().await)
     }
 
     /// Collects what has happened in the tab that no reply has reported, for `with_failure_receipt`.

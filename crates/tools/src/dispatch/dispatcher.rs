@@ -233,7 +233,7 @@ async fn run_tool(context: &mut ToolContext, call: ParsedCall) -> Result<Reply> 
     if let Some(name) = &context.shared.output_file {
         reply = context.save_output(reply, name, context.secrets.masker().as_ref()).await?;
     }
-    Ok(actions.into_iter().fold(reply, |reply, actions| actions.with_events(reply)))
+    Ok(if let Some(actions) = actions { actions.with_events(reply).await } else { reply })
 }
 
 /// Replaces a failure with its underlying reason, if that is a pause or a takeover, and says so if the call may have

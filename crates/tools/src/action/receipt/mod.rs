@@ -1,6 +1,8 @@
 //! Saying what an action caused, and what else has happened in a tab since the last reply.
 
+mod faults;
 mod lines;
+pub mod pointed;
 
 use std::{sync::Arc, time::Duration};
 
@@ -38,8 +40,6 @@ const MIN_EFFECT_CHARS: usize = 400;
 const MAX_TITLE_CHARS: usize = 100;
 const MAX_URL_CHARS: usize = 200;
 const MAX_COPIED_CHARS: usize = 4000;
-const MAX_ERRORS: usize = 3;
-const MAX_ERROR_CHARS: usize = 160;
 /// How long an error may be delayed by reading the changes that are reported with it.
 const FAILURE_READ_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -68,8 +68,8 @@ impl Receipts {
     }
 
     /// Reports the `changes` from `take_baseline`, and earlier events, apart from what the action causes.
-    pub fn before_action(&self, changes: String) -> Result<Reply> {
-        let earlier = Reply::default().page(&self.page.top()?.url, changes).then(self.events());
+    pub async fn before_action(&self, changes: String) -> Result<Reply> {
+        let earlier = Reply::default().page(&self.page.top()?.url, changes).then(self.events().await);
         Ok(if earlier.is_empty() { earlier } else { Reply::saying("before this action:").then(earlier) })
     }
 
@@ -83,8 +83,9 @@ impl Receipts {
             let copied = self.store_copied(action);
             let content = self.content(navigation::take_change(page), &settled, used + copied.chars(), true).await;
             let content = copied.then(content);
-            let events = self.events();
+            let events = self.events().await;
             let has_effect = !content.is_empty() || !events.is_empty() || page.dialog().is_some();
+            let events = faults::failed_answers(page, &self.secrets, &settled.requests).await.then(events);
             if has_effect || if_unchanged == IfUnchanged::KeepSilent || self.observer.defers_receipt() {
                 return content.then(self.effects(&settled, events));
             }
@@ -122,7 +123,8 @@ impl Receipts {
     /// The page's content and the other effects. It cannot fail, because the navigation or wait has already succeeded.
     pub async fn full(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
         let content = self.content(navigation, settled, used, false).await;
-        content.then(self.effects(settled, self.events()))
+        let answers = faults::failed_answers(&self.page, &self.secrets, &settled.requests).await;
+        content.then(self.effects(settled, answers.then(self.events().await)))
     }
 
     pub async fn after_failure(&self, with_changes: bool) -> Reply {
@@ -133,11 +135,11 @@ impl Receipts {
                 reply = reply.page(&top.url, changes);
             }
         }
-        reply.then(self.events())
+        reply.then(self.events().await)
     }
 
     /// Takes the navigations, dialogs, downloads, new tabs and console errors that no reply has reported yet.
-    pub fn events(&self) -> Reply {
+    pub async fn events(&self) -> Reply {
         let (page, secrets) = (&self.page, &self.secrets);
         let navigation = navigation::take_change(page).map(|navigation| navigation_line(page, secrets, &navigation));
         let events = page.take_events().into_iter().map(|event| match event {
@@ -152,18 +154,13 @@ impl Receipts {
                 format!("opened tab {} at {address}", tabs::adopt(&self.state, &self.agent, &self.tab, opened))
             }
         });
-        navigation.into_iter().chain(events).fold(Reply::default(), Reply::note).then(self.console_errors())
+        let lines = navigation.into_iter().chain(events).fold(Reply::default(), Reply::note);
+        lines.then(pointed::unreported(page)).then(self.console_errors().await)
     }
 
     /// Takes the console errors that no reply has reported yet.
-    pub fn console_errors(&self) -> Reply {
-        let (errors, secrets) = (self.page.take_console_errors(), &self.secrets);
-        let first_errors = errors.iter().take(MAX_ERRORS).map(|error| {
-            let first_line = error.text.lines().next().unwrap_or_default();
-            format!("console error: {}", secrets.quoted(first_line, MAX_ERROR_CHARS))
-        });
-        let more = (errors.len() > MAX_ERRORS).then(|| format!("{} more console errors", errors.len() - MAX_ERRORS));
-        first_errors.chain(more).fold(Reply::default(), Reply::note)
+    pub async fn console_errors(&self) -> Reply {
+        faults::console_errors(&self.page, &self.secrets).await
     }
 
     /// Puts what the action copied on the agent's own clipboard, and shows it.
