@@ -66,6 +66,7 @@ async function extension() {
       opener: 'extension/src/background/opener-page.ts',
       popup: 'extension/src/ui/popup/main.ts',
       panel: 'extension/src/ui/panel/main.ts',
+      point: 'extension/src/ui/point/main.ts',
       options: 'extension/src/ui/options/main.ts',
     },
     format: 'esm',

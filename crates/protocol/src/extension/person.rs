@@ -236,6 +236,13 @@ pub enum PersonCommand {
         agent: String,
         tab_id: ChromeTabId,
     },
+    /// Sends the agent the element that the context menu marked with `token`.
+    PointAt {
+        agent: String,
+        tab_id: ChromeTabId,
+        token: String,
+        note: String,
+    },
     SetAgentStopped {
         agent: String,
         is_stopped: bool,

@@ -15,13 +15,15 @@ pub enum PermissionRequest {
     Confirmation { tab: TabId, url: String, action: String, consequence: Consequence },
     /// The agent wants the person to take over a tab for a while, for example to sign in.
     Help { tab: TabId, url: String, message: String },
+    /// The agent waits for the person to click an element in a tab.
+    Point { tab: TabId, url: String },
 }
 
 impl PermissionRequest {
     pub fn sites(&self) -> BTreeSet<Site> {
         match self {
             Self::Sites(hosts) => hosts.iter().map(Host::site_to_grant).collect(),
-            Self::Confirmation { url, .. } | Self::Help { url, .. } => {
+            Self::Confirmation { url, .. } | Self::Help { url, .. } | Self::Point { url, .. } => {
                 Host::of_url(url).iter().map(Host::site_to_grant).collect()
             }
         }
@@ -35,7 +37,7 @@ impl PermissionRequest {
     pub fn tab(&self) -> Option<TabId> {
         match self {
             Self::Sites(_) => None,
-            Self::Confirmation { tab, .. } | Self::Help { tab, .. } => Some(*tab),
+            Self::Confirmation { tab, .. } | Self::Help { tab, .. } | Self::Point { tab, .. } => Some(*tab),
         }
     }
 
@@ -52,6 +54,7 @@ impl PermissionRequest {
             Self::Sites(_) => &[Choice::Session, Choice::Always, Choice::ReadOnly, Choice::Never, Choice::Decline],
             Self::Confirmation { .. } => &[Choice::Once, Choice::Decline],
             Self::Help { .. } => &[Choice::HandBack, Choice::Decline],
+            Self::Point { .. } => &[Choice::Decline],
         }
     }
 
@@ -62,6 +65,7 @@ impl PermissionRequest {
             Self::Confirmation { consequence, .. } => format!("{agent} may be about to {consequence} on {site_list}"),
             Self::Help { .. } if site_list.is_empty() => format!("{agent} needs your help"),
             Self::Help { .. } => format!("{agent} needs your help on {site_list}"),
+            Self::Point { .. } => format!("{agent} asks you to point at something"),
         }
     }
 
@@ -80,6 +84,7 @@ impl PermissionRequest {
             }
             Self::Confirmation { action, .. } => format!("It wants to {action}."),
             Self::Help { message, .. } => format!("It says: “{message}”"),
+            Self::Point { .. } => format!("In its tab on {}, click the element that you mean.", self.site_list()),
         }
     }
 }

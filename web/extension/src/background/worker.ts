@@ -9,6 +9,7 @@ import { personCalls } from './calls/person';
 import { fetchSourceFile } from './calls/source-files';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
+import { offerContextMenu } from './context-menu';
 import { handleControls } from './controls';
 import { restoreTabBadgesOnNavigation } from './notifications/badge';
 import { movePopupsToBackground } from './popups';
@@ -17,6 +18,7 @@ import { movePopupsToBackground } from './popups';
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
 handleControls();
+offerContextMenu();
 relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();

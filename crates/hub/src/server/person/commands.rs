@@ -84,6 +84,10 @@ pub(super) async fn execute(
             let (agent, tab) = (find_agent(&agent)?, find_tab(state, profile, tab_id).await?);
             hub.dispatcher.give_tab(&agent, &tab).await.map_err(CommandError::Tab)?;
         }
+        PersonCommand::PointAt { agent, tab_id, token, note } => {
+            let (agent, tab) = (find_agent(&agent)?, find_tab(state, profile, tab_id).await?);
+            hub.dispatcher.point_at(&agent, &tab, token, note).await.map_err(CommandError::Tab)?;
+        }
         PersonCommand::SetAgentStopped { agent, is_stopped } => {
             let agent = find_agent(&agent)?;
             if is_stopped { control::stop_agent(state, &agent).await } else { control::resume_agent(state, &agent) }
