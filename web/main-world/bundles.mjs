@@ -22,6 +22,7 @@ export async function mainWorldBundles() {
     ['invoke.js', `${await exportsOf('invoke')}.invoke\n`],
     ['has-extension.js', `${await exportsOf('has-extension')}.hasExtension()\n`],
     ['latest-copy.js', `${await exportsOf('latest-copy')}.latestCopy()\n`],
+    ['picked.js', `${await exportsOf('picked')}.picked\n`],
     ['print.js', `${await exportsOf('print')}.printAgain()\n`],
     // The hub appends the call's argument. It recognises the tracker's stack frames by this source URL.
     ['tracker.js', `//# sourceURL=tabwright-tracker\n${await exportsOf('tracker/index', true)}.install\n`],

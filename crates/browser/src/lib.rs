@@ -19,6 +19,7 @@ pub mod dom;
 pub mod error;
 mod gate;
 pub mod input;
+pub mod inspect;
 pub mod navigation;
 pub mod network;
 pub mod outline;

@@ -7,6 +7,7 @@ import { extractHandlers } from './extract';
 import { fileHandlers } from './files';
 import { inputHandlers } from './input';
 import { editorHandlers } from './input/editors';
+import { inspectHandlers } from './inspect';
 import { locatorHandlers } from './locators';
 import { outlineHandlers } from './outline';
 import { pdfHandlers } from './pdf';
@@ -18,6 +19,7 @@ import { settleHandlers } from './settle';
 const handlers: Handlers<PageCalls> = {
   ...inputHandlers,
   ...editorHandlers,
+  ...inspectHandlers,
   ...extractHandlers,
   ...fileHandlers,
   ...outlineHandlers,

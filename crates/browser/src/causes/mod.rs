@@ -37,7 +37,7 @@ use background::{Background, MIN_POLLER_ROUNDS, Recurrences};
 use messages::MessageExchange;
 pub(crate) use messages::is_heartbeat;
 use origin::RequestOrigin;
-pub(crate) use origin::{SCRIPT_URL, is_tracker_frame};
+pub(crate) use origin::{SCRIPT_URL, TRACKER_URL, is_tracker_frame};
 
 /// An action still claims new requests for this long after its reply, because a page may queue work and send it later.
 const ATTRIBUTION_GRACE: Duration = Duration::from_millis(1500);

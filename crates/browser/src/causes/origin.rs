@@ -3,7 +3,7 @@
 use crate::cdp::runtime::{CallFrame, StackTrace};
 
 /// The URL of the tracker script's frames in a stack trace.
-const TRACKER_URL: &str = "tabwright-tracker";
+pub(crate) const TRACKER_URL: &str = "tabwright-tracker";
 /// The URL of the frames of an agent's own script.
 pub(crate) const SCRIPT_URL: &str = "tabwright-script";
 

@@ -46,9 +46,12 @@ events! {
     "Runtime.executionContextsCleared" ContextsCleared(super::Done),
     "Runtime.consoleAPICalled" ConsoleCalled(runtime::ConsoleApiCalled),
     "Runtime.bindingCalled" BindingCalled(runtime::BindingCalled),
-    "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
+    "Runtime.exceptionThrown" ExceptionThrown(Box<runtime::ExceptionThrown>),
     "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
     "Debugger.scriptParsed" ScriptParsed(super::debugger::ScriptParsed),
+    "CSS.styleSheetAdded" StyleSheetAdded(super::css::StyleSheetAdded),
+    "Overlay.inspectNodeRequested" NodePicked(super::inspect::InspectNodeRequested),
+    "Overlay.inspectModeCanceled" PickCancelled(super::Done),
 
     "Network.requestWillBeSent" RequestSent(Box<network::RequestWillBeSent>),
     "Network.requestWillBeSentExtraInfo" RequestHeaders(network::ExtraInfo),

@@ -2,12 +2,14 @@
 //! the rest, since Chrome renames and adds fields between versions.
 
 pub mod cookies;
+pub mod css;
 pub mod debugger;
 pub mod dom;
 pub mod emulation;
 mod event;
 pub mod heap;
 pub mod input;
+pub mod inspect;
 pub mod listeners;
 pub mod network;
 pub mod overlay;

@@ -46,8 +46,16 @@ received! {
         object_id: Option<String>,
         preview: Option<ObjectPreview>,
     }
-    ObjectPreview { overflow: bool, properties: Vec<PropertyPreview> }
-    PropertyPreview { name: String, r#type: String, value: String }
+    ObjectPreview {
+        r#type: String,
+        subtype: Option<String>,
+        description: String,
+        overflow: bool,
+        properties: Vec<PropertyPreview>,
+        entries: Vec<EntryPreview>,
+    }
+    PropertyPreview { name: String, r#type: String, subtype: Option<String>, value: String }
+    EntryPreview { key: Option<ObjectPreview>, value: ObjectPreview }
     ExceptionDetails {
         text: String,
         url: Option<String>,

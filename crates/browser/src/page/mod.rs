@@ -1,6 +1,7 @@
 //! One tool call's view of a tab. Every command and every log entry is checked against the call's `Gate`.
 
 mod frames;
+mod logged_objects;
 mod logs;
 mod recovery;
 mod script;

@@ -92,7 +92,7 @@ async fn draw(page: &Page, at: Point, pixel_ratio: f64) -> Result<()> {
     page.send(&top, &HighlightQuad { quad, color, outline_color }).await.map(drop)
 }
 
-fn hide(tab: &Tab) {
+pub(crate) fn hide(tab: &Tab) {
     if std::mem::take(&mut tab.slot::<CursorState>().lock().is_drawn) {
         tab.send_and_forget(&None, &DisableOverlay {});
         tab.send_and_forget(&None, &DisableDom {});

@@ -34,6 +34,11 @@ impl Tab {
                 downloads::on_download_began(self, download.url, Some(&download.frame_id), None)
             }
             Event::ScriptParsed(script) => self.announced(session, script.source_map_url.len(), script),
+            Event::StyleSheetAdded(added) => self.announced(session, added.header.source_map_url.len(), added.header),
+            Event::NodePicked(picked) => {
+                self.picker_ended(super::PickerEvent::Picked(session.clone(), picked.backend_node_id))
+            }
+            Event::PickCancelled(_) => self.picker_ended(super::PickerEvent::Cancelled),
             Event::DialogOpening(opening) => dialogs::on_opened(self, opening),
             Event::ChooserOpened(opened) => input::on_file_chooser_opened(self, opened),
             Event::DragIntercepted(drag) => input::on_drag_intercepted(self, drag),
@@ -130,11 +135,12 @@ impl TabState {
             }
             Event::ContextsCleared(_) => self.frames.contexts_destroyed(session, None),
             Event::ConsoleCalled(call) => {
-                self.console.on_api_call(self.recorded_site(session, Some(call.execution_context_id)), call);
+                let site = self.recorded_site(session, Some(call.execution_context_id));
+                self.console.on_api_call(self.logger(site, session), call);
             }
             Event::ExceptionThrown(thrown) => {
                 let site = self.recorded_site(session, Some(thrown.exception_details.execution_context_id));
-                self.console.on_exception(site, thrown);
+                self.console.on_exception(self.logger(site, session), *thrown);
             }
             Event::LogEntryAdded(added) => {
                 // Chrome does not say which frame its own log entries belong to, so check both the session's site and
@@ -142,7 +148,7 @@ impl TabState {
                 let site = self.frames.site_of_context(session, None);
                 let is_permitted =
                     self.recording.permits_request(site.as_ref(), added.entry.url.as_deref().unwrap_or_default());
-                self.console.on_log_entry(site.filter(|_| is_permitted), added.entry);
+                self.console.on_log_entry(self.logger(site.filter(|_| is_permitted), session), added.entry);
             }
 
             Event::RequestSent(sent) => self.request_sent(session, *sent),
@@ -175,6 +181,9 @@ impl TabState {
             | Event::BindingCalled(_)
             | Event::DownloadBegan(_)
             | Event::ScriptParsed(_)
+            | Event::StyleSheetAdded(_)
+            | Event::NodePicked(_)
+            | Event::PickCancelled(_)
             | Event::DialogOpening(_)
             | Event::ChooserOpened(_)
             | Event::DragIntercepted(_)

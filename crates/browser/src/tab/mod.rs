@@ -5,6 +5,7 @@ mod announcements;
 mod attach;
 mod commands;
 mod console;
+pub(crate) mod console_text;
 mod dialogs;
 mod downloads;
 mod emulation;
@@ -35,8 +36,10 @@ use url::Url;
 
 use crate::{cdp::runtime::DiscardConsoleEntries, connection::Connection, gate::Gate, time::Deadlines};
 
+pub(crate) use announcements::PickerEvent;
 pub(crate) use attach::{DetachCause, UsageGuard};
 pub(crate) use commands::COMMAND_TIMEOUT;
+pub(crate) use console::MAX_ENTRY_CHARS;
 pub use console::{ConsoleEntry, ConsoleLevel};
 pub(crate) use dialogs::{NoDialog, check_answer, send_dialog_answer};
 pub(crate) use downloads::on_download_began;

@@ -4,6 +4,7 @@ pub mod editors;
 pub mod extract;
 pub mod files;
 pub mod input;
+pub mod inspect;
 pub mod locators;
 pub mod outline;
 pub mod pdf;
@@ -29,6 +30,8 @@ pub struct PageCalls {
     pub input: InputCalls,
     #[ts(flatten)]
     pub editors: editors::EditorCalls,
+    #[ts(flatten)]
+    pub inspect: inspect::ElementCalls,
     #[ts(flatten)]
     pub locators: locators::LocatorCalls,
     #[ts(flatten)]

@@ -5,6 +5,7 @@ mod context;
 mod dispatcher;
 mod downloads;
 mod jobs;
+mod pointing;
 mod registry;
 mod steps;
 mod tab_handover;

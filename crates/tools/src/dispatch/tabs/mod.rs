@@ -1,6 +1,7 @@
 //! How tools reach the browser's tabs. A tool only sees a `TabView`; each method that changes a tab checks first.
 
 mod ask_person;
+mod ask_to_point;
 mod close;
 
 use std::{collections::HashMap, sync::Arc};

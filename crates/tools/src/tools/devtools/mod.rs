@@ -5,6 +5,7 @@ pub mod log_listing;
 pub mod request_text;
 
 tools! {
+    inspect::Inspect,
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,
     read_network_requests::ReadNetworkRequests,
