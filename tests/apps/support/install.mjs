@@ -42,6 +42,15 @@ export function fromNpm(name, version) {
   return join(folder, 'node_modules', name);
 }
 
+/** Installs packages side by side, with the optional ones that hold native code. Returns their `node_modules`. */
+export function projectFromNpm(name, versions) {
+  const folder = installOnce(name, Object.values(versions).join('-'), (folder, run) => {
+    const packages = Object.entries(versions).map((entry) => entry.join('@'));
+    run('npm', 'install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', ...packages);
+  });
+  return join(folder, 'node_modules');
+}
+
 /** Its programs are in `bin`. */
 export function fromCondaForge(name, version) {
   const folder = installOnce(name, version, (folder, run) => {
