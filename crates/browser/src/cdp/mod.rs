@@ -2,6 +2,7 @@
 //! the rest, since Chrome renames and adds fields between versions.
 
 pub mod cookies;
+pub mod css;
 pub mod debugger;
 pub mod dom;
 pub mod emulation;
@@ -9,6 +10,7 @@ mod event;
 pub mod fetch;
 pub mod heap;
 pub mod input;
+pub mod inspect;
 pub mod listeners;
 pub mod network;
 pub mod overlay;

@@ -2,6 +2,7 @@
 
 mod emulation;
 mod frames;
+mod logged_objects;
 mod logs;
 mod recovery;
 mod script;

@@ -7,6 +7,7 @@ mod routes;
 mod url_pattern;
 
 tools! {
+    inspect::Inspect,
     javascript_tool::JavascriptTool,
     read_console_messages::ReadConsoleMessages,
     read_network_requests::ReadNetworkRequests,
