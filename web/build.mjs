@@ -67,6 +67,7 @@ async function extension() {
       popup: 'extension/src/ui/popup/main.ts',
       panel: 'extension/src/ui/panel/main.ts',
       welcome: 'extension/src/ui/welcome/main.ts',
+      point: 'extension/src/ui/point/main.ts',
       options: 'extension/src/ui/options/main.ts',
     },
     format: 'esm',

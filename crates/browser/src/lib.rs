@@ -6,7 +6,7 @@
 //! 2. What events record: `network` and `causes`, which `tab` holds. `browser` owns the tabs.
 //! 3. `page`, which is a tab behind one call's gate.
 //! 4. Operations on a page: `dom`, `cookies`, `pdf`, `beforeunload`, `settle`, `navigation`, `outline`, `wait`, `input`,
-//!    `screenshot` and `demonstration`.
+//!    `page_tools`, `screenshot` and `demonstration`.
 
 pub mod beforeunload;
 mod browser;
@@ -20,13 +20,17 @@ pub mod dom;
 pub mod error;
 mod gate;
 pub mod input;
+pub mod inspect;
 pub mod navigation;
 pub mod network;
 pub mod outline;
 mod page;
+pub mod page_tools;
 pub mod pdf;
+pub mod performance;
 pub mod screenshot;
 pub mod settle;
+pub mod source_maps;
 pub mod tab;
 pub mod text;
 pub mod time;
@@ -36,5 +40,5 @@ pub use browser::Browser;
 pub use dom::{Element, Ref, Target};
 pub use error::{BrowserError, Failure, Fault, Result};
 pub use gate::Gate;
-pub use page::Page;
+pub use page::{Environment, Page};
 pub use tab::{Document, Tab};

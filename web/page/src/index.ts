@@ -8,10 +8,12 @@ import { extractHandlers } from './extract';
 import { fileHandlers } from './files';
 import { inputHandlers } from './input';
 import { editorHandlers } from './input/editors';
+import { inspectHandlers } from './inspect';
 import { locatorHandlers } from './locators';
 import { noticeHandlers } from './notices';
 import { outlineHandlers } from './outline';
 import { pdfHandlers } from './pdf';
+import { performanceHandlers } from './performance';
 import { evictOldest } from './runtime/collections';
 import { screenshotHandlers } from './screenshot';
 import { secretHandlers } from './secrets';
@@ -20,6 +22,7 @@ import { settleHandlers } from './settle';
 const handlers: Handlers<PageCalls> = {
   ...inputHandlers,
   ...editorHandlers,
+  ...inspectHandlers,
   ...extractHandlers,
   ...fileHandlers,
   ...outlineHandlers,
@@ -29,6 +32,7 @@ const handlers: Handlers<PageCalls> = {
   ...demonstrationHandlers,
   ...noticeHandlers,
   ...pdfHandlers,
+  ...performanceHandlers,
   ...screenshotHandlers,
 };
 

@@ -1,4 +1,4 @@
-use super::{input, network, page, runtime, target};
+use super::{fetch, input, network, page, runtime, target, web_mcp};
 
 macro_rules! events {
     ($($method:literal $name:ident($params:ty),)+) => {
@@ -25,6 +25,8 @@ events! {
     "Target.attachedToTarget" SessionAttached(target::AttachedToTarget),
     "Target.detachedFromTarget" SessionDetached(target::DetachedFromTarget),
 
+    "Tracing.tracingComplete" TraceCompleted(super::tracing::TracingComplete),
+
     "Page.frameAttached" FrameAttached(page::FrameAttached),
     "Page.frameDetached" FrameDetached(page::FrameDetached),
     "Page.frameRequestedNavigation" NavigationRequested(page::FrameRequestedNavigation),
@@ -46,8 +48,18 @@ events! {
     "Runtime.executionContextsCleared" ContextsCleared(super::Done),
     "Runtime.consoleAPICalled" ConsoleCalled(runtime::ConsoleApiCalled),
     "Runtime.bindingCalled" BindingCalled(runtime::BindingCalled),
-    "Runtime.exceptionThrown" ExceptionThrown(runtime::ExceptionThrown),
+    "Runtime.exceptionThrown" ExceptionThrown(Box<runtime::ExceptionThrown>),
     "Log.entryAdded" LogEntryAdded(runtime::LogEntryAdded),
+    "Debugger.scriptParsed" ScriptParsed(super::debugger::ScriptParsed),
+    "CSS.styleSheetAdded" StyleSheetAdded(super::css::StyleSheetAdded),
+    "Overlay.inspectNodeRequested" NodePicked(super::inspect::InspectNodeRequested),
+    "Overlay.inspectModeCanceled" PickCancelled(super::Done),
+
+    "WebMCP.toolsAdded" ToolsAdded(web_mcp::Tools),
+    "WebMCP.toolsRemoved" ToolsRemoved(web_mcp::Tools),
+    "WebMCP.toolResponded" ToolResponded(Box<web_mcp::ToolResponded>),
+
+    "Fetch.requestPaused" RequestPaused(Box<fetch::RequestPaused>),
 
     "Network.requestWillBeSent" RequestSent(Box<network::RequestWillBeSent>),
     "Network.requestWillBeSentExtraInfo" RequestHeaders(network::ExtraInfo),

@@ -3,11 +3,15 @@
 
 pub mod cookies;
 pub mod demonstration;
+pub mod css;
+pub mod debugger;
 pub mod dom;
 pub mod emulation;
 mod event;
+pub mod fetch;
 pub mod heap;
 pub mod input;
+pub mod inspect;
 pub mod listeners;
 pub mod network;
 pub mod overlay;
@@ -17,6 +21,8 @@ pub mod print;
 pub mod runtime;
 pub mod screen;
 pub mod target;
+pub mod tracing;
+pub mod web_mcp;
 
 pub(crate) use event::Event;
 

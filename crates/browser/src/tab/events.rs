@@ -6,8 +6,8 @@ use tabwright_protocol::extension::debugger::DevToolsEvent;
 use tokio::time::Instant;
 
 use super::{
-    Tab, attach::DetachCause, dialogs, downloads, event_queue::TabEvent, frames::LoadState, input, rate_limit,
-    requests, state::TabState, tracker,
+    Tab, attach::DetachCause, dialogs, downloads, emulation, event_queue::TabEvent, frames::LoadState, input,
+    interception, page_tools, rate_limit, requests, state::TabState, tracker,
 };
 use crate::{
     cdp::{Event, Session, page},
@@ -36,6 +36,12 @@ impl Tab {
             Event::DownloadBegan(download) => {
                 downloads::on_download_began(self, download.url, Some(&download.frame_id), None)
             }
+            Event::ScriptParsed(script) => self.announced(session, script.source_map_url.len(), script),
+            Event::StyleSheetAdded(added) => self.announced(session, added.header.source_map_url.len(), added.header),
+            Event::NodePicked(picked) => {
+                self.picker_ended(super::PickerEvent::Picked(session.clone(), picked.backend_node_id))
+            }
+            Event::PickCancelled(_) => self.picker_ended(super::PickerEvent::Cancelled),
             Event::DialogOpening(opening) => dialogs::on_opened(self, opening),
             Event::ChooserOpened(opened) => input::on_file_chooser_opened(self, opened),
             Event::DragIntercepted(drag) => input::on_drag_intercepted(self, drag),
@@ -49,9 +55,12 @@ impl Tab {
                 self.update(|state| state.commit(session, navigated.frame));
                 if restored {
                     self.read_frames(session);
+                    page_tools::watch(self, session);
+                    emulation::restore_location(self, session);
                     self.update(|state| state.frames.restored());
                 }
             }
+            Event::RequestPaused(paused) => interception::on_request_paused(self, session, *paused),
             Event::BindingCalled(call) => tracker::on_binding_called(self, session, &call),
             Event::LoadingFinished(finished) => {
                 self.update(|state| state.network.on_finished(session, &finished));
@@ -68,6 +77,7 @@ impl TabState {
             (frame.parent_id.is_none() || request.frame == frame.id) && request.loader_id != frame.loader_id
         });
         self.causes.committed(&frame.id, frame.parent_id.is_none(), Instant::now());
+        self.page_tools.document_ended(&frame.id, frame.parent_id.is_none());
         self.frames.navigated(session, frame);
     }
 
@@ -80,6 +90,7 @@ impl TabState {
             Event::FrameDetached(frame) if frame.reason == "swap" => {}
             Event::FrameDetached(frame) => {
                 self.frames.detached(&frame.frame_id);
+                self.page_tools.document_ended(&frame.frame_id, false);
                 self.network.abandon(|request| request.frame == frame.frame_id);
             }
             Event::NavigationRequested(request) if request.disposition == "currentTab" => {
@@ -125,6 +136,7 @@ impl TabState {
             }
             Event::WindowOpen(_) => self.causes.window_requested(Instant::now()),
             Event::DialogClosed(_) => self.dialogs.closed(),
+            Event::TraceCompleted(completed) => self.completed_trace = Some(completed),
 
             Event::ContextCreated(created) => self.frames.context_created(session, created.context),
             Event::ContextDestroyed(gone) => {
@@ -132,11 +144,12 @@ impl TabState {
             }
             Event::ContextsCleared(_) => self.frames.contexts_destroyed(session, None),
             Event::ConsoleCalled(call) => {
-                self.console.on_api_call(self.recorded_site(session, Some(call.execution_context_id)), call);
+                let site = self.recorded_site(session, Some(call.execution_context_id));
+                self.console.on_api_call(self.logger(site, session), call);
             }
             Event::ExceptionThrown(thrown) => {
                 let site = self.recorded_site(session, Some(thrown.exception_details.execution_context_id));
-                self.console.on_exception(site, thrown);
+                self.console.on_exception(self.logger(site, session), *thrown);
             }
             Event::LogEntryAdded(added) => {
                 // Chrome does not say which frame its own log entries belong to, so check both the session's site and
@@ -144,8 +157,12 @@ impl TabState {
                 let site = self.frames.site_of_context(session, None);
                 let is_permitted =
                     self.recording.permits_request(site.as_ref(), added.entry.url.as_deref().unwrap_or_default());
-                self.console.on_log_entry(site.filter(|_| is_permitted), added.entry);
+                self.console.on_log_entry(self.logger(site.filter(|_| is_permitted), session), added.entry);
             }
+
+            Event::ToolsAdded(added) => self.page_tools.add(added.tools),
+            Event::ToolsRemoved(removed) => self.page_tools.remove(removed.tools),
+            Event::ToolResponded(response) if self.attachment.is_in_use() => self.page_tools.responded(*response),
 
             Event::RequestSent(sent) => self.request_sent(session, *sent),
             Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.add_extra_info(extra),
@@ -174,8 +191,14 @@ impl TabState {
             Event::SocketClosed(closed) => self.network.on_finished(session, &closed),
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
+            | Event::RequestPaused(_)
+            | Event::ToolResponded(_)
             | Event::BindingCalled(_)
             | Event::DownloadBegan(_)
+            | Event::ScriptParsed(_)
+            | Event::StyleSheetAdded(_)
+            | Event::NodePicked(_)
+            | Event::PickCancelled(_)
             | Event::DialogOpening(_)
             | Event::ChooserOpened(_)
             | Event::DragIntercepted(_)

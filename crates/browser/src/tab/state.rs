@@ -9,6 +9,8 @@ use super::{
     downloads::TabDownloads,
     event_queue::EventQueue,
     frames::{DocumentId, Frames},
+    interception::Interception,
+    page_tools::PageTools,
     rate_limit::RateLimit,
     recording::Recording,
 };
@@ -27,12 +29,16 @@ pub(crate) struct TabState {
     pub frames: Frames,
     pub dialogs: Dialogs,
     pub network: NetworkLog,
+    pub interception: Interception,
+    pub page_tools: PageTools,
     pub console: ConsoleLog,
     pub causes: Causes,
     pub downloads: TabDownloads,
     pub events: EventQueue,
     pub rate_limit: RateLimit,
     pub recording: Recording,
+    /// Where to read a trace that has just ended.
+    pub completed_trace: Option<crate::cdp::tracing::TracingComplete>,
     /// The top document and URL that the last reply for this tab reported.
     pub last_reported: Option<(DocumentId, String)>,
     /// Sessions that hold DevTools handles made for the current call.

@@ -5,6 +5,7 @@ pub mod downloads;
 pub mod external;
 pub mod groups;
 pub mod macros;
+pub mod inspect;
 pub mod person;
 pub mod tabs;
 
@@ -29,6 +30,8 @@ pub struct ExtensionCalls {
     pub tabs: TabCalls,
     #[ts(flatten)]
     pub groups: groups::GroupCalls,
+    #[ts(flatten)]
+    pub inspect: inspect::InspectCalls,
     #[ts(flatten)]
     pub external: external::ExternalCalls,
     #[ts(flatten)]

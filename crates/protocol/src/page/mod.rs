@@ -5,10 +5,12 @@ pub mod editors;
 pub mod extract;
 pub mod files;
 pub mod input;
+pub mod inspect;
 pub mod locators;
 pub mod notices;
 pub mod outline;
 pub mod pdf;
+pub mod performance;
 pub mod screenshot;
 pub mod secrets;
 pub mod settle;
@@ -32,6 +34,8 @@ pub struct PageCalls {
     #[ts(flatten)]
     pub editors: editors::EditorCalls,
     #[ts(flatten)]
+    pub inspect: inspect::ElementCalls,
+    #[ts(flatten)]
     pub locators: locators::LocatorCalls,
     #[ts(flatten)]
     pub demonstration: demonstration::DemonstrationCalls,
@@ -49,6 +53,8 @@ pub struct PageCalls {
     pub secrets: secrets::SecretCalls,
     #[ts(flatten)]
     pub pdf: pdf::PdfCalls,
+    #[ts(flatten)]
+    pub performance: performance::PerformanceCalls,
     #[ts(flatten)]
     pub screenshot: screenshot::ScreenshotCalls,
 }

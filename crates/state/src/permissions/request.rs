@@ -15,6 +15,8 @@ pub enum PermissionRequest {
     Confirmation { tab: TabId, url: String, action: String, consequence: Consequence },
     /// The agent wants the person to take over a tab for a while, for example to sign in.
     Help { tab: TabId, url: String, message: String },
+    /// The agent waits for the person to click an element in a tab.
+    Point { tab: TabId, url: String },
     /// The agent wants the person to record a task in a tab, as a macro with that name.
     Demonstration { tab: TabId, url: String, name: String },
 }
@@ -36,7 +38,7 @@ impl PermissionRequest {
     pub fn sites(&self) -> BTreeSet<Site> {
         match self {
             Self::Sites(hosts) => hosts.iter().map(Host::site_to_grant).collect(),
-            Self::Confirmation { url, .. } | Self::Help { url, .. } | Self::Demonstration { url, .. } => {
+            Self::Confirmation { url, .. } | Self::Help { url, .. } | Self::Demonstration { url, .. } | Self::Point { url, .. } => {
                 Host::of_url(url).iter().map(Host::site_to_grant).collect()
             }
         }
@@ -50,7 +52,7 @@ impl PermissionRequest {
     pub fn tab(&self) -> Option<TabId> {
         match self {
             Self::Sites(_) => None,
-            Self::Confirmation { tab, .. } | Self::Help { tab, .. } | Self::Demonstration { tab, .. } => Some(*tab),
+            Self::Confirmation { tab, .. } | Self::Help { tab, .. } | Self::Demonstration { tab, .. } | Self::Point { tab, .. } => Some(*tab),
         }
     }
 
@@ -68,6 +70,7 @@ impl PermissionRequest {
             Self::Confirmation { .. } => &[Choice::Once, Choice::Decline],
             Self::Help { .. } => &[Choice::HandBack, Choice::Decline],
             Self::Demonstration { .. } => &[Choice::Record, Choice::Decline],
+            Self::Point { .. } => &[Choice::Decline],
         }
     }
 
@@ -79,6 +82,7 @@ impl PermissionRequest {
             Self::Help { .. } if site_list.is_empty() => format!("{agent} needs your help"),
             Self::Help { .. } => format!("{agent} needs your help on {site_list}"),
             Self::Demonstration { .. } => format!("{agent} asks you to show it a task on {site_list}"),
+            Self::Point { .. } => format!("{agent} asks you to point at something"),
         }
     }
 
@@ -101,6 +105,7 @@ impl PermissionRequest {
                 "The task: “{name}”. Your clicks and typing in its tab are recorded, without passwords, until you \
                  stop. It gets the steps only if you save them."
             ),
+            Self::Point { .. } => format!("In its tab on {}, click the element that you mean.", self.site_list()),
         }
     }
 }

@@ -20,6 +20,7 @@ use tabwright_browser::{
     error::PartialFailure,
     input::Input,
     navigation::{self, Destination, Navigation, NavigationResult},
+    performance::ActionTimer,
     settle::{self, ActionOptions},
     text::shortened,
 };
@@ -33,6 +34,7 @@ use crate::{
 };
 
 pub use observer::CallObserver;
+pub use receipt::pointed::{pointed_reply, with_picture};
 
 /// Reads an action's `opid` and `dialog` arguments. `dialog` is `accept`, `dismiss`, or the answer to a prompt.
 pub fn action_options(opid: Option<String>, dialog: Option<String>) -> ActionOptions {
@@ -130,12 +132,14 @@ impl Actions {
         act: impl FnOnce(Found) -> Act,
     ) -> Result<Reply> {
         let (page, receipts) = (self.page(), &self.receipts);
+        let mut timer = ActionTimer::start(page, options.opid.as_deref()).await;
         let clipboard = self.agent.clipboard.lock().clone();
         let preparing =
             try_join(receipts.take_baseline(), settle::begin_action(page, ActionOptions { clipboard, ..options }));
         let ((), prepared, found) = join3(self.policy.observer.examine_targets(page), preparing, first_look).await;
         let (earlier_changes, action) = prepared?;
-        let earlier = receipts.before_action(earlier_changes)?;
+        timer.set_opid(action.op());
+        let earlier = receipts.before_action(earlier_changes).await?;
         let outcome = async {
             let found = found?;
             action.follow_new_frames().await;
@@ -179,7 +183,7 @@ impl Actions {
         navigation.force &= force_refusal.is_none();
         gate.mark_acted();
         // Errors that are waiting to be reported are those of the page that is being left.
-        let errors = self.receipts.console_errors();
+        let errors = self.receipts.console_errors().await;
         let earlier = if errors.is_empty() { errors } else { Reply::saying("before this action:").then(errors) };
         *self.failure_receipt.lock() = earlier;
         let settled =
@@ -211,6 +215,11 @@ impl Actions {
         self.policy.confirm(site, confirmation).await
     }
 
+    /// The checks of `run_script`, for an agent's code that reaches the page in another way.
+    pub async fn check_script(&self, document: &Document, script: &str) -> Result<()> {
+        scripts::check_before(&self.policy, document, script).await
+    }
+
     /// Runs an agent's script as an action. `describe` turns the script's result into the reply.
     pub async fn run_script<Described: Future<Output = Result<Reply>>>(
         &self,
@@ -235,8 +244,8 @@ impl Actions {
     }
 
     /// Adds the tab's events that no reply has reported yet.
-    pub fn with_events(&self, reply: Reply) -> Reply {
-        reply.then(self.receipts.events())
+    pub async fn with_events(&self, reply: Reply) -> Reply {
+        reply.then(self.receipts.events().await)
     }
 
     /// Collects what has happened in the tab that no reply has reported, for `with_failure_receipt`.

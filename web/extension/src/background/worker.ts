@@ -6,8 +6,10 @@ import { externalCalls, relayExternalRequests } from './calls/external';
 import { groupCalls, markGroupsIdle } from './calls/groups';
 import { unlessPaused } from './calls/pause';
 import { personCalls } from './calls/person';
+import { fetchSourceFile } from './calls/source-files';
 import { relayTabEvents, tabCalls } from './calls/tabs';
 import { stayConnected } from './connection';
+import { offerContextMenu } from './context-menu';
 import { handleControls } from './controls';
 import { restoreTabBadgesOnNavigation } from './notifications/badge';
 import { movePopupsToBackground } from './popups';
@@ -17,6 +19,7 @@ import { welcomeNewUsers } from './welcome';
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
 handleControls();
+offerContextMenu();
 relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();
@@ -31,6 +34,7 @@ stayConnected({
     ...downloadCalls,
     ...tabCalls,
     ...groupCalls,
+    FetchSourceFile: fetchSourceFile,
     ...externalCalls,
     ...personCalls,
   },

@@ -2,6 +2,7 @@
 
 mod ask_demonstration;
 mod ask_person;
+mod ask_to_point;
 mod close;
 
 use std::{collections::HashMap, sync::Arc};
@@ -116,13 +117,9 @@ impl<'a> Tabs<'a> {
         self.context.gate.request(url.as_slice()).await?;
         let handle = tabs::reopen(self.state, self.agent, name, named).await?;
         if let Some(url) = url {
-            let (context, _permit) = self.context.in_tab(handle.clone().into(), &Scope::Hub).await?;
-            let to = Destination::Url(url);
-            navigation::navigate(
-                context.page()?,
-                Navigation { to, wait_until: None, timeout: NAVIGATION_TIMEOUT, force: false },
-            )
-            .await?;
+            let scope = Scope::Navigation { url: Some(url.clone()) };
+            let (context, _permit) = self.context.in_tab(handle.clone().into(), &scope).await?;
+            navigation::navigate(context.page()?, Navigation::new(Destination::Url(url), NAVIGATION_TIMEOUT)).await?;
         }
         let line = format!("{} had been closed, and was reopened as tab {}", quoted(name, MAX_LABEL_CHARS), handle.id);
         handle.tab().report(TabEvent::Line(line));
