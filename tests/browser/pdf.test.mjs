@@ -40,14 +40,6 @@ test('a long PDF is read whole by cursor', async ({ agent, site }) => {
   assert.deepEqual(read.match(/^Entry.*/gm), entries);
 });
 
-/**
- * On a busy machine, the frame of another site's PDF sometimes stays unknown to the debugger until the page is loaded
- * again. The reply then says that it is not loaded; docs/outline.md lists this limit.
- */
-async function openWithForeignPdf(agent, html) {
-  for (let attempt = 0; attempt < 6; attempt++) if (!/not loaded/.test(await agent.open(html))) return;
-}
-
 test('embedded PDFs and blobs are read and saved', async ({ agent, site }) => {
   const [own, foreign] = [serve(site, '/bill', BILL), site.url('/bill', HOSTS[2])];
   for (const html of [
@@ -56,8 +48,7 @@ test('embedded PDFs and blobs are read and saved', async ({ agent, site }) => {
     `<iframe src="${foreign}"></iframe>`,
     `<iframe id=f></iframe><script>fetch('/bill').then((r) => r.blob()).then((b) => (f.src = URL.createObjectURL(b)))</script>`,
   ]) {
-    const page = `<h1>Account</h1>${html}<p>Footer`;
-    await (html.includes(foreign) ? openWithForeignPdf(agent, page) : agent.open(page));
+    await agent.open(`<h1>Account</h1>${html}<p>Footer`);
     const outline = await until(async () => (await agent.ok('read_page')).match(/[^]*is a PDF/)?.[0]);
     assert.match(await agent.ok('get_page_text'), new RegExp(`Account\n\n${BILL_TEXT.source}\nFooter`));
     assert.match(await agent.ok('find', { query: 'meter' }), /PDF page 2: Meter 42/);
@@ -129,7 +120,7 @@ test('nothing is read from a site that is not granted', async ({ agent, site }) 
   const closed = serve(site, '/closed', BILL, UNGRANTED_HOST);
   const redirect = (response) => response.writeHead(302, { location: closed }).end();
   const hop = site.route('/hop', (_, response) => redirect(response));
-  await openWithForeignPdf(agent, `<iframe src="${hop}"></iframe>`);
+  await agent.open(`<iframe src="${hop}"></iframe>`);
   const framed = site.requestsTo('/closed').length;
   await until(async () => /is not granted/.test(await agent.ok('get_page_text')));
   assert.match(await agent.ok('find', { query: 'total' }), /^no match/);

@@ -1,7 +1,7 @@
 //! Which document each frame holds, and how scripts reach it.
 
 use std::{
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     hash::Hash,
     sync::{
         Arc,
@@ -248,20 +248,39 @@ impl Frames {
 
     /// Adds the frames that existed before the debugger attached.
     pub fn add_tree(&mut self, session: &Session, tree: page::FrameTree) {
+        self.add_subtree(session, tree);
+        self.put_parents_first();
+    }
+
+    fn put_parents_first(&mut self) {
+        let depth_of = |frame| {
+            let ancestors = std::iter::successors(Some(frame), |frame: &&Frame| self.get(frame.parent.as_ref()?));
+            ancestors.take(self.frames.len()).count()
+        };
+        let depths: HashMap<_, _> = self.frames.iter().map(|(id, frame)| (id.clone(), depth_of(frame))).collect();
+        self.frames.sort_by_cached_key(|id, _| depths[id]);
+    }
+
+    fn add_subtree(&mut self, session: &Session, tree: page::FrameTree) {
         let known = self.get(&tree.frame.id);
         if known.is_none_or(|known| known.loader_id != tree.frame.loader_id || known.session != *session) {
             let navigating_to = known.and_then(|known| known.navigating_to.clone());
+            let is_first_report = known.is_none_or(|known| known.loader_id.is_empty());
             let is_same =
                 |(id, loader, _): &mut (_, String, _)| *id == tree.frame.id && *loader == tree.frame.loader_id;
             let resumable = self.resumable.extract_if(.., is_same).next();
-            let frame = self.navigated(session, tree.frame);
+            // Each process answers for itself, so a cross-site frame may have been reported before the frame around it.
+            let frame = match is_first_report {
+                true => self.insert(session, tree.frame),
+                false => self.navigated(session, tree.frame),
+            };
             frame.navigating_to = navigating_to;
             if let Some((_, _, document)) = resumable {
                 (frame.document, frame.resumed) = (document, true);
             }
         }
         for child in tree.child_frames {
-            self.add_tree(session, child);
+            self.add_subtree(session, child);
         }
     }
 
@@ -270,10 +289,13 @@ impl Frames {
     }
 
     pub fn navigated(&mut self, session: &Session, new: page::Frame) -> &mut Frame {
-        self.remove_where(|id, frame| {
-            let replaced_top = new.parent_id.is_none() && frame.parent.is_none() && *id != new.id;
-            replaced_top || frame.parent.as_ref() == Some(&new.id)
-        });
+        self.remove_where(|_, frame| frame.parent.as_ref() == Some(&new.id));
+        self.insert(session, new)
+    }
+
+    /// Gives a frame a new document, and leaves the frames inside it alone.
+    fn insert(&mut self, session: &Session, new: page::Frame) -> &mut Frame {
+        self.remove_where(|id, frame| new.parent_id.is_none() && frame.parent.is_none() && *id != new.id);
         if new.parent_id.is_none() {
             self.top_loaders.truncate(8);
             self.top_loaders.push_front(new.loader_id.clone());
