@@ -1,6 +1,17 @@
 // Walks the visible part of the tree and has a `Renderer` turn it into a string.
-import { childrenOf, isField, isRendered, maskedValue, parentOf, selectedLabels, shorten, tagOf } from '../dom';
+import {
+  childrenOf,
+  isField,
+  isRendered,
+  maskedValue,
+  parentOf,
+  selectedLabels,
+  shadowRootOf,
+  shorten,
+  tagOf,
+} from '../dom';
 import { Background, backgroundOf } from '../dom/backgrounds';
+import { generatedWords, GeneratedTextHosts } from '../dom/generated-text';
 import { hasLegibleText, Legibility } from '../dom/legibility';
 import {
   computeVisibility,
@@ -23,6 +34,8 @@ export interface Renderer {
   readonly frames?: Element[];
   /** Text counts even if something is painted over it now. */
   readonly ignoresCovers?: boolean;
+  /** The words of `::before` and `::after` count as text. */
+  readonly readsGeneratedText?: boolean;
   text(text: string, parent: RenderedElement): string;
   /** Calling `content` renders the element's children. */
   element(it: RenderedElement, content: () => string): string;
@@ -47,6 +60,7 @@ function renderOnce(
   inherited?: InheritedVisibility,
 ): string {
   let [elements, characters, cut] = [0, 0, false];
+  const generatedTextHosts = renderer.readsGeneratedText ? new GeneratedTextHosts() : undefined;
 
   function visit(
     element: Element,
@@ -73,14 +87,17 @@ function renderOnce(
     legibility.enter(background, display, it.visible && visibility !== outer ? visibility : undefined);
     return renderer.element(it, () => {
       if (CONTENTLESS_TAGS.test(tag) || style.contentVisibility === 'hidden') return '';
-      let content = '';
+      const shadowRoot = shadowRootOf(element, tag);
+      if (shadowRoot) generatedTextHosts?.enter(shadowRoot);
+      const generates = it.visible && generatedTextHosts?.has(element);
+      let content = generates ? renderer.text(generatedWords(background, '::before'), it) : '';
       let hasLegibleStyle: boolean | undefined;
       // White space separates the words around it even if it is itself invisible.
       const isLegible = (text: Text) =>
         ((hasLegibleStyle ??= hasLegibleText(background)) &&
           (renderer.ignoresCovers === true || !legibility.isCovered(text, background, visibility.box))) ||
         !/\S/.test(text.data);
-      for (const child of childrenOf(element)) {
+      for (const child of childrenOf(element, shadowRoot)) {
         if (depth > MAX_DEPTH || elements > MAX_ELEMENTS || characters >= MAX_CHARS) {
           cut = true;
           break;
@@ -94,7 +111,7 @@ function renderOnce(
           content += renderer.text(text, it);
         }
       }
-      return content;
+      return generates ? content + renderer.text(generatedWords(background, '::after'), it) : content;
     });
   }
 

@@ -56,6 +56,7 @@ function wrapWords(content: string, mark: (words: string) => string): string {
 
 export class TextRenderer implements Renderer {
   readonly frames: Element[] = [];
+  readonly readsGeneratedText = true;
   private inCode = false;
   private rowsInTable = 0;
   private tablesSeen = 0;
