@@ -20,6 +20,6 @@ pub use geometry::{bounding_box, viewport};
 pub(crate) use geometry::{frame_transform, intersection};
 pub use ref_counter::RefCounter;
 pub use refs::{Element, Ref, escape_refs};
-pub(crate) use refs::{assign_ref, register};
+pub(crate) use refs::{assign_ref, move_refs, refs_of, register};
 pub use target::{Target, resolve, resolve_all, stale_element_error, unique_selectors};
 pub(crate) use target::{is_unique_across_frames, resolve_cached};

@@ -106,6 +106,14 @@ pub(crate) struct RefTable {
 }
 
 impl RefTable {
+    fn refs_in(&mut self, page: &Page, document: &Document) -> &mut DocumentRefs {
+        if !self.documents.contains_key(&document.id) {
+            self.prune_old_documents(&page.documents());
+        }
+        let new = || DocumentRefs { site: document.site.clone(), by_node: HashMap::new() };
+        self.documents.entry(document.id).or_insert_with(new)
+    }
+
     fn prune_old_documents(&mut self, current: &[Document]) {
         let mut unloaded = 0;
         for (id, refs) in self.documents.iter_mut().rev() {
@@ -136,11 +144,7 @@ pub(crate) fn register(page: &Page, document: &Document, described: ElementDescr
 pub(crate) fn assign_ref(page: &Page, document: &Document, LineElement(node, role, name): &LineElement) -> Ref {
     let table = page.tab().slot::<RefTable>();
     let table = &mut *table.lock();
-    if !table.documents.contains_key(&document.id) {
-        table.prune_old_documents(&page.documents());
-    }
-    let new = || DocumentRefs { site: document.site.clone(), by_node: HashMap::new() };
-    let refs = table.documents.entry(document.id).or_insert_with(new);
+    let refs = table.refs_in(page, document);
     let reference = *refs.by_node.entry(*node).or_insert_with(|| Ref(RefCounter::next()));
     let entry = RefEntry { document: document.id, node: *node, role: (**role).into(), name: (**name).into() };
     table.by_ref.insert(reference, entry);
@@ -151,6 +155,31 @@ pub(crate) fn assign_ref(page: &Page, document: &Document, LineElement(node, rol
         refs.by_node.remove(&oldest.node);
     }
     reference
+}
+
+/// The ref of each node, if a reply has shown it.
+pub(crate) fn refs_of(page: &Page, document: &Document, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Option<Ref>> {
+    let table = page.tab().slot::<RefTable>();
+    let table = table.lock();
+    let refs = table.documents.get(&document.id);
+    nodes.into_iter().map(|node| refs?.by_node.get(&node).copied()).collect()
+}
+
+/// Takes each ref from its element, and gives it to a node that has none and is certain to mean the same.
+pub(crate) fn move_refs(page: &Page, document: &Document, moves: Vec<(Ref, NodeId)>) {
+    let table = page.tab().slot::<RefTable>();
+    let table = &mut *table.lock();
+    for (reference, node) in moves {
+        let old = table.by_ref.remove(&reference);
+        if let Some(old) = &old
+            && let Some(refs) = table.documents.get_mut(&old.document)
+        {
+            refs.by_node.remove(&old.node);
+        }
+        let (role, name) = old.map(|old| (old.role, old.name)).unwrap_or_default();
+        table.refs_in(page, document).by_node.insert(node, reference);
+        table.by_ref.insert(reference, RefEntry { document: document.id, node, role, name });
+    }
 }
 
 /// Fails if the site that the ref came from is not granted.

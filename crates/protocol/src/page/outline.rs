@@ -9,7 +9,7 @@ use crate::calls::calls;
 calls!(OutlineCalls for PageScript {
     DescribeElement => ElementDescription,
     TagNativeControls => bool,
-    ReadOutline => ReadResult<Vec<OutlineLine>>,
+    ReadOutline => ReadResult<Outline>,
     LocateFragment => Option<(usize, usize)>,
     ReadChanges => ReadResult<Changes>,
     SelectElements => SelectorMatches,
@@ -72,6 +72,24 @@ pub struct ReadSettings {
 pub struct ReadOutline {
     pub settings: ReadSettings,
     pub scope: Option<NodeId>,
+    /// The outline is for a receipt: the hub is going to remember its passages, and side panes are folded.
+    pub remembers: bool,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct Outline {
+    pub lines: Vec<OutlineLine>,
+    pub news: PassageNews,
+}
+
+/// What the hub needs in order to fold the passages that an agent has already seen. A passage is a line with a mark, and
+/// the lines up to the next one.
+#[derive(Debug, Default, Deserialize, TS)]
+pub struct PassageNews {
+    /// Present if the reply is a whole outline to remember. Two marks with the same key are certain to mean the same.
+    pub keys: Option<Vec<(NodeId, Option<String>)>>,
+    /// The marks whose passages have changed since the last reply.
+    pub outdated: Vec<NodeId>,
 }
 
 /// Asks at which lines of the last whole outline the target of the URL's fragment starts and ends.
@@ -108,6 +126,8 @@ pub struct ReadChanges {
     /// If there is no baseline, report the whole outline as added instead of reporting nothing.
     pub all_if_new: bool,
     pub timing: ChangeTiming,
+    /// If the changes are given as a whole outline, the hub is going to remember its passages.
+    pub remembers: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -129,6 +149,7 @@ pub struct Changes {
     /// The number of lines that were left out because of the limit on lines.
     pub unsent: usize,
     pub frames: Vec<NodeId>,
+    pub news: PassageNews,
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]

@@ -166,6 +166,9 @@ impl Actions {
         if navigation.to == Destination::Reload {
             gate.require_grant(&current, Effect::Acts).await?;
         }
+        // An agent that asks for the same page again wants to see all of it.
+        let is_same_page = matches!(&navigation.to, Destination::Url(url) if url.as_str() == current);
+        let folds_repeats = !is_same_page && navigation.to != Destination::Reload;
         let force_refusal = gate.check_may_act(&current).err().filter(|_| navigation.force);
         navigation.force &= force_refusal.is_none();
         gate.mark_acted();
@@ -184,7 +187,7 @@ impl Actions {
         // The page is outlined even if the document is the same one, as after a jump to a fragment.
         let result = navigation::current(page).map(|arrival| NavigationResult { is_new_document: true, ..arrival });
         let earlier = std::mem::take(&mut *self.failure_receipt.lock());
-        let reply = self.receipts.full(result, &settled, earlier.chars()).await.then(earlier);
+        let reply = self.receipts.full(result, &settled, earlier.chars(), folds_repeats).await.then(earlier);
         secrets.scan(page, tab.id).run().await;
         Ok(reply)
     }
