@@ -70,8 +70,8 @@ test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ 
   const preview = await task.click('Show preview', /## Brewing/, /Steep for 1,200 seconds/);
   await task.click(refOf(preview, 'Save page'), /^ *# Green tea/m, /Steep for 1,200 seconds/);
 
-  const main = await task.click('Main page', /MediaWiki has been installed/);
-  const suggestions = await task.fill({ ref: refOf(main, 'Search Tea wiki'), value: 'Gre' }, /\[Green tea\]/);
+  await task.click('Main page', /MediaWiki has been installed/);
+  const suggestions = await task.fill({ ref: 'Search Tea wiki', value: 'Gre' }, /\[Green tea\]/);
   await task.click(refOf(suggestions, 'Green tea'), /Steep for 1,200 seconds/);
   const editor = await task.click('Edit', /# Editing Green tea/);
   await write('Steep for two minutes.', 'Correct the time');

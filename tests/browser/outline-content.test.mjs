@@ -79,6 +79,26 @@ test('wrappers get no ref, and items that share a listener get one each', async 
   assert.equal(await reachedBy(agent, site, refOf(reply, 'Green')), 'Green');
 });
 
+test('rows that share a listener stay siblings, and a wrapper around nested controls gets no ref', async ({
+  agent,
+}) => {
+  const message = (text) => `<div class=message><p>${text}</p><button>Copy</button></div>`;
+  const reply = await agent.open(`<div onclick="0">${message('Why?')}${message('Because.')}</div>
+    <section onclick="0"><div role=tab>Notes<p>Unsaved</p><button>Close</button></div></section>`);
+  assert.equal(
+    contentOf(reply),
+    lines`
+      Why?
+      button "Copy" ref
+      Because.
+      button "Copy" ref
+      tab "Notes" ref
+       Unsaved
+       button "Close" ref
+    `,
+  );
+});
+
 test('a guess is a target, a hidden twin is no rival, and controls are listed first', async ({ agent, site }) => {
   await agent.open(`<p><span>Reference</span> <input onclick="${hit(`'field'`)}"></p>
     <button id=closeDialog onclick="${hit(`'close'`)}" style="padding:9px"></button>
@@ -118,8 +138,11 @@ test('generated words are read, but not glyphs or words that cannot be seen', as
       .a::before { content: '\\f005' } .b::before { content: 'home'; font-family: 'Material Icons' }
       .c::after { content: 'unseen'; opacity: 0 } .d::after { content: 'unseen'; color: white }
     </style><p class=price data-note="sold out">4</p><p class=a>A<p class=b>B<p class=c>C<p class=d>D`;
-  for (const before of ['', '<b></b>'.repeat(400)])
+  for (const before of ['', '<b></b>'.repeat(400)]) {
     assert.equal(contentOf(await agent.open(before + page)), '€4 sold out\nA\nB\nC\nD');
+    for (const format of ['markdown', 'text'])
+      assert.equal(contentOf(await agent.ok('get_page_text', { format })), '€4 sold out\n\nA\n\nB\n\nC\n\nD');
+  }
 });
 
 test("an image map's links are listed and clicked", async ({ agent, site }) => {

@@ -6,6 +6,7 @@ use tabwright_protocol::page::outline::{ChangeLine, ChangeTiming, ReadChanges};
 
 use super::{
     line::{fill_refs, width},
+    passages::{self, Reader},
     probe, ref_chars,
 };
 use crate::{dom, error::Result, page::Page};
@@ -16,6 +17,11 @@ const NOTE_CHARS: usize = 60;
 /// Returns `+`, `-` and `~` lines for what has changed since the last outline or the last call to this function. The
 /// result is empty if nothing has changed, or if the top document has never been read.
 pub async fn changes(page: &Page, timing: ChangeTiming, budget: usize) -> Result<String> {
+    changes_for(page, timing, budget, None).await
+}
+
+/// Like `changes`. If most of the page has changed, the new outline is remembered and folded for `reader`.
+pub async fn changes_for(page: &Page, timing: ChangeTiming, budget: usize, reader: Option<Reader>) -> Result<String> {
     let top = page.top()?;
     if timing == ChangeTiming::Afterwards && !page.has_script(&top) {
         return Ok(String::new());
@@ -24,9 +30,10 @@ pub async fn changes(page: &Page, timing: ChangeTiming, budget: usize) -> Result
     let top_was_read = &AtomicBool::new(false);
     let frames = dom::visit_frames(page, &top, &|document| {
         let all_if_new = document.parent.is_some() && top_was_read.load(Ordering::Relaxed);
+        let remembers = document.parent.is_none() && reader.is_some();
         Box::pin(async move {
-            let mut changes =
-                probe::call(page, &document, |settings| ReadChanges { settings, all_if_new, timing }).await?;
+            let read = |settings| ReadChanges { settings, all_if_new, timing, remembers };
+            let mut changes = probe::call(page, &document, read).await?;
             top_was_read.fetch_or(document.parent.is_none() && !changes.is_first, Ordering::Relaxed);
             let frames = std::mem::take(&mut changes.frames);
             Ok((changes, frames))
@@ -34,31 +41,41 @@ pub async fn changes(page: &Page, timing: ChangeTiming, budget: usize) -> Result
     })
     .await?;
 
-    let (mut all, mut documents, mut unsent) = (Vec::new(), Vec::new(), 0);
+    let (mut all, mut documents, mut unsent, mut showing) = (Vec::new(), Vec::new(), 0, None);
     for (document, changes) in frames.into_values().0 {
+        if documents.is_empty() {
+            showing = passages::prepare(page, &document, changes.news, reader);
+        }
         all.extend(changes.lines.into_iter().map(|line| (documents.len(), line)));
         documents.push(document);
         unsent += changes.unsent;
     }
-    let total = all.len();
-    keep_most_important(&mut all, budget, ref_chars(budget / 5), unsent > 0);
-    let mut out = String::new();
-    for (document, line) in &all {
-        fill_refs(&mut out, &line.text, &line.marks, |mark| dom::assign_ref(page, &documents[*document], mark));
-        out.push('\n');
+    let kept = most_important(&all, budget, ref_chars(budget / 5), unsent > 0);
+    let with_refs = |(document, line): &(usize, ChangeLine)| {
+        let mut text = String::new();
+        fill_refs(&mut text, &line.text, &line.marks, |mark| dom::assign_ref(page, &documents[*document], mark));
+        text
+    };
+    // The top document's lines come first. A new outline needs all its refs, to tell which passages are known.
+    let outline_end = if showing.is_some() { all.partition_point(|(document, _)| *document == 0) } else { 0 };
+    let (mut out, mut left_out) = showing.map_or_else(Default::default, |showing| {
+        let lines: Vec<_> = all[..outline_end].iter().map(with_refs).collect();
+        showing.show(&lines.iter().map(String::as_str).collect::<Vec<_>>(), kept[..outline_end].to_vec(), budget / 2)
+    });
+    for (line, &is_kept) in all.iter().zip(&kept).skip(outline_end) {
+        if is_kept { out.push(with_refs(line)) } else { left_out += 1 }
     }
-    match unsent + total - all.len() {
-        0 => _ = out.pop(),
-        left_out => out += &format!("… {left_out} more changes; read_page shows the page as it is"),
+    if unsent + left_out > 0 {
+        out.push(format!("… {} more changes; read_page shows the page as it is", unsent + left_out));
     }
-    Ok(out)
+    Ok(out.join("\n"))
 }
 
-/// Drops the least important lines until the rest fit, and keeps their order.
-fn keep_most_important(lines: &mut Vec<(usize, ChangeLine)>, budget: usize, ref_chars: usize, needs_note: bool) {
+/// Which lines to keep: the least important are dropped until the rest fit.
+fn most_important(lines: &[(usize, ChangeLine)], budget: usize, ref_chars: usize, needs_note: bool) -> Vec<bool> {
     let cost = |(_, line): &(usize, ChangeLine)| width(&line.text, ref_chars) + 1;
     if !needs_note && lines.iter().map(cost).sum::<usize>() <= budget {
-        return;
+        return vec![true; lines.len()];
     }
     let mut order: Vec<_> = (0..lines.len()).collect();
     order.sort_by_key(|&n| lines[n].1.weight);
@@ -72,6 +89,5 @@ fn keep_most_important(lines: &mut Vec<(usize, ChangeLine)>, budget: usize, ref_
             None => {}
         }
     }
-    let mut kept = kept.into_iter();
-    lines.retain(|_| kept.next() == Some(true));
+    kept
 }

@@ -9,6 +9,7 @@ mod focus;
 mod fold;
 mod line;
 mod listeners;
+mod passages;
 mod pdf;
 mod probe;
 mod repeats;
@@ -19,7 +20,7 @@ mod text;
 
 use tabwright_protocol::page::{
     NodeId,
-    outline::{LineKind, LocateFragment, OutlineLine, ReadOutline},
+    outline::{LineKind, LocateFragment, Outline, OutlineLine, ReadOutline},
 };
 
 use crate::{
@@ -28,11 +29,12 @@ use crate::{
     page::Page,
     tab::Document,
 };
-pub use changes::changes;
+pub use changes::{changes, changes_for};
 pub(crate) use controls::locate_controls;
 pub use cursor::Cursor;
 pub use find::{SearchResults, find};
 use line::Line;
+pub use passages::Reader;
 pub use pdf::print_to_pdf;
 pub(crate) use text::read_all_text;
 pub use text::{TextContent, TextPart, read_text, visible_pdfs};
@@ -50,8 +52,8 @@ pub struct OutlineOptions {
     pub cursor: Option<Cursor>,
     /// Show only the part that the URL's fragment points to, if it points to one.
     pub at_fragment: bool,
-    /// Fold the landmarks that an earlier outline of this site has shown.
-    pub folds_repeats: bool,
+    /// Who gets the outline of the whole page, if it is certain to reach an agent.
+    pub reader: Option<Reader>,
 }
 
 impl OutlineOptions {
@@ -68,23 +70,27 @@ pub async fn read(page: &Page, options: OutlineOptions) -> Result<String> {
 async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
     let (start, scope) = resolve_scope(page, options.scope.as_ref()).await?;
     let start_id = start.id;
-    let frames = dom::visit_frames(page, &start, &|document| {
-        let scope = scope.filter(|_| document.id == start_id);
+    let remembers = options.reader.is_some();
+    let mut frames = dom::visit_frames(page, &start, &|document| {
+        let (scope, remembers) = if document.id == start_id { (scope, remembers) } else { (None, false) };
         Box::pin(async move {
-            let lines = probe::call_for_document(page, &document, |settings| ReadOutline { settings, scope }).await?;
-            let frames = lines.iter().filter(|line| line.0 == LineKind::Frame);
+            let read = |settings| ReadOutline { settings, scope, remembers };
+            let outline = probe::call_for_document(page, &document, read).await?;
+            let frames = outline.lines.iter().filter(|line| line.0 == LineKind::Frame);
             let frames = frames.filter_map(|line| Some(line.4.first()?.0)).collect();
-            Ok((lines, frames))
+            Ok((outline, frames))
         })
     })
     .await?;
 
+    let news = match &mut frames {
+        FrameResult::Read { value, .. } => std::mem::take(&mut value.news),
+        _ => Default::default(),
+    };
     let (mut lines, mut documents) = (Vec::new(), Vec::new());
     append_frame_lines(frames, 0, true, &mut lines, &mut documents);
     let is_whole_page = options.scope.is_none() && options.cursor.is_none() && options.depth.is_none();
-    let (mut focus, mut landmarks) = (None, None);
-    let shown_landmarks = page.tab().slot::<repeats::ShownLandmarks>();
-    let origin = start.site.origin().ascii_serialization();
+    let mut focus = None;
     if options.only_interactive {
         lines = line::only_interactive(lines);
     } else if is_whole_page {
@@ -93,10 +99,17 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
             let range = page.call(&start, &LocateFragment {}).await?;
             focus = range.and_then(|(from, to)| focus::with_frames(&lines, from..to));
         }
-        let found = landmarks.insert(repeats::landmarks_in(&lines));
-        if options.folds_repeats && focus.is_none() {
-            shown_landmarks.lock().fold(&origin, found, &mut lines);
-        }
+    }
+    // The part in focus is what the agent has asked for, so none of it is folded.
+    let reader = options.reader.map(|it| Reader { folds_repeats: it.folds_repeats && focus.is_none(), ..it });
+    let showing = passages::prepare(page, &start, news, reader);
+    let landmarks = (is_whole_page && !options.only_interactive).then(|| repeats::landmarks_in(&lines));
+    let shown_landmarks = page.tab().slot::<repeats::ShownLandmarks>();
+    let audience = reader.map(|reader| (reader.agent, start.site.origin().ascii_serialization()));
+    if let (Some(landmarks), Some(audience)) = (&landmarks, &audience)
+        && reader.is_some_and(|reader| reader.folds_repeats)
+    {
+        shown_landmarks.lock().fold(audience, landmarks, &mut lines);
     }
     let limits = fold::Limits {
         budget: options.budget,
@@ -105,13 +118,16 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
         cursor: options.cursor,
     };
     if let Some(landmarks) = landmarks {
-        shown_landmarks.lock().remember(origin, landmarks, focus.is_none() && fold::fits(&lines, limits));
+        shown_landmarks.lock().remember(audience, landmarks, focus.is_none() && fold::fits(&lines, limits));
     }
     let assign_ref = |document: usize, mark: &_| dom::assign_ref(page, &documents[document], mark);
-    Ok(match focus {
+    let text = match focus {
         Some(focus) => fold::fold_around(lines, &focus, limits, assign_ref),
         None => fold::fold(lines, limits, assign_ref),
-    })
+    };
+    let Some(showing) = showing else { return Ok(text) };
+    let lines: Vec<_> = text.split('\n').collect();
+    Ok(showing.show(&lines, vec![true; lines.len()], options.budget).0.join("\n"))
 }
 
 /// The longest that a ref can be after `count` more are assigned, allowing for those that concurrent calls assign.
@@ -121,7 +137,7 @@ fn ref_chars(count: usize) -> usize {
 
 /// Appends a frame's lines, with those of each frame inside it under that frame's own line.
 fn append_frame_lines(
-    frame: FrameResult<Vec<OutlineLine>>,
+    frame: FrameResult<Outline>,
     depth: usize,
     in_view: bool,
     lines: &mut Vec<Line>,
@@ -131,7 +147,7 @@ fn append_frame_lines(
     let index = documents.len();
     documents.push(document);
     let mut inner = inner.into_iter();
-    for OutlineLine(kind, own_depth, own_in_view, mut text, mut marks) in value {
+    for OutlineLine(kind, own_depth, own_in_view, mut text, mut marks) in value.lines {
         let heading_mark = marks.pop_if(|_| kind == LineKind::Heading);
         let frame = if kind == LineKind::Frame { inner.next().map(|(_, frame)| frame) } else { None };
         if let Some(placeholder) = frame.as_ref().and_then(FrameResult::placeholder) {

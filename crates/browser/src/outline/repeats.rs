@@ -10,16 +10,19 @@ use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
 
 use super::line::Line;
 
-const SITE_LANDMARKS: [&str; 4] = ["navigation", "banner", "contentinfo", "complementary"];
+const SITE_LANDMARKS: [&str; 5] = ["navigation", "banner", "contentinfo", "complementary", "search"];
 /// With fewer lines than this to fold, the note would save too little.
 const MIN_FOLDED_LINES: usize = 6;
 const MAX_LANDMARKS: usize = 100;
 const NOTE: &str = "… as before (target by name, not old ref):";
 
+/// The number of an agent, and the origin of the site that it was shown.
+type Audience = (u64, String);
+
 /// A digest of each landmark as a tab's outlines last showed it in full, by its role and name.
 #[derive(Default)]
 pub(super) struct ShownLandmarks {
-    origin: String,
+    audience: Audience,
     digests: HashMap<String, u64>,
 }
 
@@ -52,13 +55,13 @@ pub(super) fn landmarks_in(lines: &[Line]) -> Vec<Landmark> {
 
 impl ShownLandmarks {
     /// Replaces the landmarks that read as they did before with one line that names them.
-    pub fn fold(&self, origin: &str, landmarks: &[Landmark], lines: &mut Vec<Line>) {
+    pub fn fold(&self, audience: &Audience, landmarks: &[Landmark], lines: &mut Vec<Line>) {
         let is_known = |landmark: &&Landmark| self.digests.get(&landmark.label) == Some(&landmark.digest);
         let mut repeated: Vec<_> = landmarks.iter().filter(is_known).collect();
-        if self.origin != origin || repeated.is_empty() {
+        if self.audience != *audience || repeated.is_empty() {
             return;
         }
-        // A name is a target only if nothing else on the page has it. Fields keep their refs, as they have values.
+        // A name is a target only if nothing else on the page has it. Fields keep their refs, except a search box.
         let mut uses: HashMap<&str, usize> = HashMap::new();
         for line in lines.iter().filter(|line| !line.is_group()) {
             let text = line.marks.is_empty().then(|| line.text.trim_start_matches(['#', '•', ' ']));
@@ -67,14 +70,16 @@ impl ShownLandmarks {
             }
         }
         let is_target = |LineElement(_, role, name): &LineElement| {
-            matches!(role.as_str(), "link" | "button" | "tab" | "menuitem")
+            matches!(role.as_str(), "link" | "button" | "tab" | "menuitem" | "searchbox")
                 && !name.is_empty()
                 && !name.ends_with('…')
                 && uses[name.as_str()] == 1
         };
         repeated.retain(|landmark| {
-            let can_fold =
-                |line: &Line| line.kind == LineKind::Group || (!line.is_group() && line.marks.iter().all(is_target));
+            let can_fold = |line: &Line| {
+                matches!(line.kind, LineKind::Group | LineKind::Note)
+                    || (!line.is_group() && line.marks.iter().all(is_target))
+            };
             lines[landmark.lines.clone()].iter().all(can_fold)
         });
         if repeated.iter().map(|landmark| landmark.lines.len() - 1).sum::<usize>() < MIN_FOLDED_LINES {
@@ -96,10 +101,12 @@ impl ShownLandmarks {
         lines.push(note);
     }
 
-    /// Notes the landmarks of an outline. If a part of it was folded, the agent may not have seen all of them.
-    pub fn remember(&mut self, origin: String, landmarks: Vec<Landmark>, was_shown_whole: bool) {
-        if self.origin != origin || self.digests.len() > MAX_LANDMARKS {
-            *self = Self { origin, digests: HashMap::new() };
+    /// Notes the landmarks of an outline. If a part of it was folded, or it has no known `audience`, the agent may not
+    /// have seen all of them.
+    pub fn remember(&mut self, audience: Option<Audience>, landmarks: Vec<Landmark>, was_shown_whole: bool) {
+        let was_shown_whole = was_shown_whole && audience.is_some();
+        if let Some(audience) = audience.filter(|it| self.audience != *it || self.digests.len() > MAX_LANDMARKS) {
+            *self = Self { audience, digests: HashMap::new() };
         }
         match was_shown_whole {
             true => self.digests.extend(landmarks.into_iter().map(|landmark| (landmark.label, landmark.digest))),

@@ -10,6 +10,7 @@ import { FocusTracker } from './focus-tracker';
 import { MAX_ELEMENTS } from './limits';
 import { linesOf, type Block, type Line } from './model';
 import { describeNewContent } from './new-content';
+import { beginPassages, NO_NEWS, updatePassages } from './passages';
 import { followRedraw, withSuccessors } from './redraws';
 import { isContent } from './rows';
 import { Snapshot } from './snapshot';
@@ -120,12 +121,10 @@ function visibleFrames(): NodeId[] {
   return [...(baseline?.snapshot.frames ?? [])].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
 }
 
-export function readChanges({ settings, allIfNew, timing }: ReadChanges): ReadResult<Changes> {
+export function readChanges(request: ReadChanges): ReadResult<Changes> {
+  const { settings, timing } = request;
   const isCurrent = watcher && baseline?.snapshot.reveal === settings.reveal;
-  const result =
-    timing === 'beforeStep' && isCurrent
-      ? { done: noChanges(false) }
-      : changesSinceBaseline(settings, allIfNew, timing !== 'afterwards');
+  const result = timing === 'beforeStep' && isCurrent ? { done: noChanges(false) } : changesSinceBaseline(request);
   if ('done' in result && timing !== 'afterwards') {
     acting = true;
     watcher?.beginAction();
@@ -134,11 +133,11 @@ export function readChanges({ settings, allIfNew, timing }: ReadChanges): ReadRe
 }
 
 function noChanges(isFirst: boolean): Changes {
-  return { isFirst, lines: [], unsent: 0, frames: visibleFrames() };
+  return { isFirst, lines: [], unsent: 0, frames: visibleFrames(), news: NO_NEWS };
 }
 
-function changesSinceBaseline(settings: ReadSettings, allIfNew: boolean, needsBaseline: boolean): ReadResult<Changes> {
-  if (!baseline && !allIfNew && !needsBaseline) return { done: noChanges(true) };
+function changesSinceBaseline({ settings, allIfNew, timing, remembers }: ReadChanges): ReadResult<Changes> {
+  if (!baseline && !allIfNew && timing === 'afterwards') return { done: noChanges(true) };
   // A baseline that was read with another `reveal` setting may hold secrets, so it is replaced rather than compared.
   if (!baseline || baseline.snapshot.reveal !== settings.reveal) {
     return afterProbing(settings, () => {
@@ -155,9 +154,10 @@ function changesSinceBaseline(settings: ReadSettings, allIfNew: boolean, needsBa
     dirty.everything ||= resumed;
     const changes =
       !acting && dirty.isEmpty && !snapshot.hasAlteredFields() ? [] : afterFollowing(snapshot, snapshot.update(dirty));
+    const isNewUrl = baseline?.url !== location.href;
     if (baseline) baseline.url = location.href;
     noteReplacements(changes);
-    return finish(noise.filter(changes, inputTarget));
+    return finish(noise.filter(changes, inputTarget), { isNewUrl, remembers });
   };
   if (settings.probed || !watcher) return afterProbing(settings, update);
   const { noise } = watcher;
@@ -168,13 +168,15 @@ function changesSinceBaseline(settings: ReadSettings, allIfNew: boolean, needsBa
   return scopes.length ? { probe: scopes.map(idOf) } : { done: update() };
 }
 
-function finish(changes: Change[]): Changes {
+function finish(changes: Change[], { isNewUrl = false, remembers = false } = {}): Changes {
   const snapshot = baseline?.snapshot;
-  const { lines, unsent } =
-    (snapshot && describeNewContent(changes, snapshot.root, () => snapshot.previousRoot())) ?? describeChanges(changes);
+  const newContent = snapshot && describeNewContent(changes, snapshot.root, () => snapshot.previousRoot(), isNewUrl);
+  const { lines, unsent } = newContent ?? describeChanges(changes);
+  const news =
+    snapshot && changes.length ? (newContent && remembers ? beginPassages : updatePassages)(snapshot.root) : NO_NEWS;
   snapshot?.forgetPrevious();
   lines.push(...(baseline?.focusTracker.changes(acting, watcher?.inputTarget) ?? []));
   watcher?.noise.reset();
   acting = false;
-  return { ...noChanges(false), lines, unsent };
+  return { ...noChanges(false), lines, unsent, news };
 }

@@ -3,8 +3,9 @@ import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import { inColumns } from '../dom/tables';
-import type { ClickHint } from './clickable';
+import { hasLookAlikeSibling, lookOf, type ClickHint } from './clickable';
 import {
+  headOf,
   isBlock,
   label,
   linesOf,
@@ -182,8 +183,9 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   if (hint === 'draggable') return true;
   const isWordless = (line: Line) =>
     line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));
-  if (lines.every(isWordless)) return false;
+  if (ownLinesOf(block).every(isWordless)) return false;
   if (hint === 'pointer') return true;
+  if (holdsRows(block)) return false;
   if (lines[0]?.kind === 'group' && !block.element.matches('[aria-label], [aria-labelledby]')) return false;
   // A row that only takes the focus does nothing when clicked. The link in it does.
   const isPlainRow = hint === 'focusable' && block.element.matches(':is(tr, li, [role=row]):not([aria-selected])');
@@ -191,6 +193,37 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   // Code samples have listeners to show their copy buttons, and are focusable so that they can be scrolled.
   if (block.size > MAX_CLICKABLE_ELEMENTS || block.element.matches('pre, pre > code, :has(> pre)')) return false;
   return box.width * box.height < (innerWidth * innerHeight) / 2;
+}
+
+/** The lines in a block, without the content of its controls. */
+function ownLinesOf({ items }: Block): Line[] {
+  return items.flatMap((item) => {
+    if (!isBlock(item)) return item;
+    if (item.head?.kind === 'control') return item.head;
+    const head = headOf(item);
+    return head ? [head, ...ownLinesOf(item)] : ownLinesOf(item);
+  });
+}
+
+/**
+ * Whether the block is around a list whose rows have controls, and is no row itself. Its first row must not become its
+ * name, or the other rows would seem to be parts of the first.
+ */
+function holdsRows(block: Block): boolean {
+  if (block.element.matches('li, tr, [role=row]') || hasLookAlikeSibling(block.element)) return false;
+  const isRow = (it: Block) => {
+    const lines = linesOf(it);
+    return (
+      lines.length > 1 && lines.some(({ kind }) => kind === 'control') && lines.some(({ kind }) => kind === 'text')
+    );
+  };
+  const hasRows = ({ items }: Block): boolean => {
+    const inner = items.filter(isBlock);
+    const rows = inner.filter(isRow);
+    const looks = new Set(rows.map(({ element }) => lookOf(element)));
+    return looks.size < rows.length || rows.some(({ element }) => tagOf(element) === 'li') || inner.some(hasRows);
+  };
+  return block.size <= MAX_CLICKABLE_ELEMENTS && hasRows(block);
 }
 
 function withoutLinks({ text, marks }: Line): string {

@@ -4,7 +4,7 @@ import { safeCut, shorten } from '../dom';
 import type { Change } from './diff';
 import { rowAmongNamesakes } from './element-context';
 import { withBriefHoverRuns } from './hover-runs';
-import { excerpt, plainText, quote, serializeMark, SLOT, type Line } from './model';
+import { excerpt, label, plainText, quote, serializeMark, SLOT, type Line } from './model';
 
 export const MAX_LINES = 500;
 /** Of a longer run of removed lines, only the first few are listed. */
@@ -12,6 +12,7 @@ const MAX_REMOVED_IN_A_ROW = 5;
 const ABRIDGED_LINES = 2;
 /** Finding a control's row reads the DOM, which is too slow for a long list of changes. */
 const MAX_CHANGES_WITH_ROWS = 40;
+const MAX_REDRAWN_IN_A_LINE = 12;
 const MAX_WHOLE_LINE_CHARS = 240;
 const CONTEXT_CHARS = 60;
 /** Old states that need no "(was …)", because the new line already shows the opposite. */
@@ -115,6 +116,16 @@ function rowOf({ kind, line }: Change, previous?: Change): string {
   return row && !(previous && row.element.contains(previous.line.element)) ? ` ${row.text}` : '';
 }
 
+/** One line for several controls that only have new refs. Undefined if their names alone would not tell them apart. */
+function describeRedrawn(run: Change[]): Description | undefined {
+  if (run.length < 2 || run.length > MAX_REDRAWN_IN_A_LINE) return undefined;
+  if (!run.every(({ kind, line }) => kind === 'replaced' && line.kind === 'control')) return undefined;
+  const marks = run.flatMap(({ line }) => line.marks);
+  if (new Set(marks.map(label)).size < marks.length || marks.some((mark) => !mark.name || rowAmongNamesakes(mark)))
+    return undefined;
+  return { text: `~ ${marks.map(label).join(', ')} (redrawn)`, marks, weight: 'minor' };
+}
+
 export function describeChanges(all: Change[]): { lines: ChangeLine[]; unsent: number } {
   const changes = worthListing(all);
   const descriptions: (() => Description)[] = [];
@@ -124,6 +135,13 @@ export function describeChanges(all: Change[]): { lines: ChangeLine[]; unsent: n
     let end = start + 1;
     while (changes[end]?.kind === first.kind) end++;
     const run = changes.slice(start, end);
+    const redrawn = changes.length > MAX_CHANGES_WITH_ROWS ? undefined : describeRedrawn(run);
+    if (redrawn) {
+      descriptions.push(() => redrawn);
+      weights.push(redrawn.weight);
+      start = end;
+      continue;
+    }
     const depthOf = (change: Change) => ('depth' in change ? change.depth : 0);
     const shallowest = run.reduce((least, change) => Math.min(least, depthOf(change)), Infinity);
     const isAbridged = first.kind === 'removed' && run.length > MAX_REMOVED_IN_A_ROW;

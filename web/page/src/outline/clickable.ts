@@ -62,7 +62,12 @@ export function clickHintOf(element: Element, role: string, ownCursor: string | 
 
 const MAX_SHARING_CHILDREN = 100;
 
-const lookOf = (element: Element) => `${tagOf(element)} ${attribute(element, 'class')?.split(' ')[0] ?? ''}`;
+export const lookOf = (element: Element) => `${tagOf(element)} ${attribute(element, 'class')?.split(' ')[0] ?? ''}`;
+
+export function hasLookAlikeSibling(element: Element): boolean {
+  const siblings = [element.previousElementSibling, element.nextElementSibling];
+  return siblings.some((sibling) => sibling && lookOf(sibling) === lookOf(element));
+}
 
 /** Whether one `data-` attribute has another value on each item, which is how a shared listener tells them apart. */
 function haveOwnData(items: Element[]): boolean {
@@ -83,11 +88,8 @@ export function shareWithChildren(element: Element, hint: ClickHint): boolean {
   if (element.querySelector(`${CONTROLS}, [role], [contenteditable]`) || element.closest('[contenteditable]'))
     return false;
   if (!/^(li|tr)$/.test(tagOf(first))) {
-    const isRow = [element.previousElementSibling, element.nextElementSibling].some(
-      (sibling) => sibling && lookOf(sibling) === lookOf(element),
-    );
     const areAlike = hint === 'pointer' && count > 2 && first.hasAttribute('class');
-    if (isRow || !(areAlike || haveOwnData(items))) return false;
+    if (hasLookAlikeSibling(element) || !(areAlike || haveOwnData(items))) return false;
   }
   for (const item of items) withListeners.add(item);
   return true;

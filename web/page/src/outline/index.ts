@@ -7,10 +7,12 @@ import { findElements } from './find';
 import { fragmentRange } from './fragment';
 import { withBriefHoverRuns } from './hover-runs';
 import { flatten } from './model';
+import { beginPassages, NO_NEWS, updatePassages } from './passages';
 import { readUncached, serializeLines } from './read-outline';
 import { readText } from './read-text';
 import { selectElements } from './selector-engine';
 import { locatorsOf } from './selector-generator';
+import { withSidePanesFolded } from './side-panes';
 import { findReplacements } from './replacements';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
@@ -18,15 +20,18 @@ const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(
 export const outlineHandlers: Handlers<OutlineCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
   TagNativeControls: tagNativeControls,
-  ReadOutline: ({ settings, scope }) =>
+  ReadOutline: ({ settings, scope, remembers }) =>
     afterProbing(settings, () => {
       const element = scopeOf(scope);
-      const placed = element ? readUncached(element, settings.reveal) : flatten(renewBaseline(settings));
-      return serializeLines(withBriefHoverRuns(placed));
+      const root = element ? undefined : renewBaseline(settings);
+      const all = withBriefHoverRuns(root ? flatten(root) : readUncached(element, settings.reveal));
+      const placed = remembers ? withSidePanesFolded(all) : all;
+      const news = root ? (remembers ? beginPassages : updatePassages)(root) : NO_NEWS;
+      return { lines: serializeLines(placed), news };
     }),
   LocateFragment: () => {
     const root = baselineRoot();
-    return root ? fragmentRange(withBriefHoverRuns(flatten(root))) : null;
+    return root ? fragmentRange(withSidePanesFolded(withBriefHoverRuns(flatten(root)))) : null;
   },
   ReadChanges: readChanges,
   SelectElements: selectElements,

@@ -4,17 +4,14 @@ import { MAX_LINES, weightOf } from './change-lines';
 import type { Change } from './diff';
 import { withBriefHoverRuns } from './hover-runs';
 import { flatten, serializeMark, type Block, type PlacedLine } from './model';
+import { groupAt, withSidePanesFolded } from './side-panes';
 
 const MIN_LOST_LINES = 20;
 const MIN_LOST_SHARE = 0.6;
+/** At a new URL the lines that two views share are mostly chance, so less is needed, and new lines count too. */
+const MIN_CHANGES_AT_NEW_URL = 30;
+const MIN_CHANGED_SHARE_AT_NEW_URL = 0.5;
 const MAX_INDENT = 12;
-
-/** The line at `start`, and those that are indented under it. */
-function groupAt(placed: PlacedLine[], start: number): PlacedLine[] {
-  let end = start + 1;
-  while ((placed[end]?.depth ?? 0) > (placed[start]?.depth ?? 0)) end++;
-  return placed.slice(start, end);
-}
 
 const textOf = (placed: PlacedLine[]) => placed.map(({ line }) => line.text).join('\n');
 
@@ -23,14 +20,18 @@ export function describeNewContent(
   changes: Change[],
   root: Block,
   oldRoot: () => Block,
+  isNewUrl: boolean,
 ): { lines: ChangeLine[]; unsent: number } | undefined {
   const count = (wanted: Change['kind']) => changes.filter(({ kind }) => kind === wanted).length;
   const lost = count('removed') + count('changed') + count('replaced');
-  if (lost < MIN_LOST_LINES) return undefined;
+  const mayBeNewView = isNewUrl && changes.length >= MIN_CHANGES_AT_NEW_URL;
+  if (lost < MIN_LOST_LINES && !mayBeNewView) return undefined;
   const all = flatten(root);
-  if (lost < (all.length - count('added') + count('removed')) * MIN_LOST_SHARE) return undefined;
+  const isNewView = mayBeNewView && changes.length >= all.length * MIN_CHANGED_SHARE_AT_NEW_URL;
+  const oldLength = all.length - count('added') + count('removed');
+  if (!isNewView && lost < Math.max(MIN_LOST_LINES, oldLength * MIN_LOST_SHARE)) return undefined;
 
-  const placed = withBriefHoverRuns(all);
+  const placed = withSidePanesFolded(withBriefHoverRuns(all));
   const changed = new Set(changes.map(({ line }) => line.element));
   const old = withBriefHoverRuns(flatten(oldRoot()));
   const oldGroups = new Set(old.flatMap(({ line }, n) => (line.kind === 'group' ? textOf(groupAt(old, n)) : [])));

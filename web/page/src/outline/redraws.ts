@@ -11,14 +11,14 @@ const RECORD_ATTRIBUTES = ['data-id', 'data-key', 'href'];
 /** For each element whose ref has left it, the element that has that ref now. */
 export type Successors = Map<Element, Element>;
 
-const groupsAround = ({ branch }: Place) =>
+export const groupsAround = ({ branch }: Place) =>
   branch.path.flatMap(({ block: { head } }) => (head && /group|dialog/.test(head.kind) ? head.marks : []));
 
 /** A path with no number or query, which could be the position of a record, as in `/delete/0`. */
 const FIXED_PATH = /^(https?:\/\/[^/]+|#!?)?\/[^\d?]*$/;
 
 /** Whether the mark means the same on any page of the site. */
-function standsAlone(place: Place): boolean {
+export function standsAlone(place: Place): boolean {
   const { mark, line, rows, isRepeated } = place;
   if (rows.length) return false;
   if (line.kind === 'group') return SITE_ROLES.test(mark.role);
@@ -27,19 +27,25 @@ function standsAlone(place: Place): boolean {
   return !isRepeated || groupsAround(place).some(({ role }) => role === 'navigation');
 }
 
+/** What a mark is, which groups it is in, and which record its attributes and those of its rows name. */
+export function ownTraitsOf(place: Place): string[] {
+  const { mark, rows } = place;
+  const records = [mark.element, ...rows.map(({ block }) => block.element)].flatMap((element) =>
+    RECORD_ATTRIBUTES.map((name) => attribute(element, name) ?? ''),
+  );
+  const groups = groupsAround(place).map(({ role, name }) => `${role} ${name}`);
+  return [mark.role, mark.name, ...groups, ...records];
+}
+
 /** Returns a function whose result is equal for two marks only if they and their surroundings read the same. */
 function keyMaker(): (place: Place) => string {
   // Long texts are shared by many marks, so keys hold a number for each.
   const numbers = new Map<string, number>();
   const numberOf = (text: string) => numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
   return (place) => {
-    const { mark, rows, headings, caption } = place;
-    const records = [mark.element, ...rows.map(({ block }) => block.element)].flatMap((element) =>
-      RECORD_ATTRIBUTES.map((name) => attribute(element, name) ?? ''),
-    );
+    const { rows, headings, caption } = place;
     const around = standsAlone(place) ? [] : [headings, rows.length ? caption : '', ...rows.map((row) => row.words)];
-    const groups = groupsAround(place).map(({ role, name }) => `${role} ${name}`);
-    return [mark.role, mark.name, ...groups, ...records, ...around].map(numberOf).join();
+    return [...ownTraitsOf(place), ...around].map(numberOf).join();
   };
 }
 
@@ -116,13 +122,14 @@ function isAnotherRecord(own: string[], words: Set<string>, taken: string[]): bo
 /** Whether the row has a field with a value, so that typing alone can make it read like another row. */
 const hasOwnInput = (row: Branch) => row.lines.some(({ kind, text }) => kind === 'control' && text.includes(' = '));
 
+export const saysSomething = (line: Line) => isContent(line) || line.text.includes(' = "');
+
 /**
  * Returns a test for marks that are in no row. Such a "Delete" applies to whatever is shown around it, so it is the same
  * button only if none of that has gone.
  */
 function surroundingsTest(): (old: Place, next: Place) => boolean {
   const known = new Map<Branch, boolean>();
-  const saysSomething = (line: Line) => isContent(line) || line.text.includes(' = "');
   return (old, next) => {
     const scope = old.branch.path.find(
       ({ block, lines }) => block.element.isConnected && lines.some((it) => it !== old.line && saysSomething(it)),

@@ -10,7 +10,7 @@ use tabwright_browser::{
     Failure, Fault, Page, Result,
     error::PartialFailure,
     navigation::{self, NavigationResult},
-    outline::{self, OutlineOptions},
+    outline::{self, OutlineOptions, Reader},
     settle::{Action, Pending, Settled},
     tab::TabEvent,
     text::origin_of,
@@ -116,12 +116,18 @@ impl Receipts {
 
     pub async fn after_wait(&self, used: usize) -> Reply {
         self.page.reattach().await;
-        self.full(navigation::take_change(&self.page), &Settled::default(), used).await
+        self.full(navigation::take_change(&self.page), &Settled::default(), used, true).await
     }
 
     /// The page's content and the other effects. It cannot fail, because the navigation or wait has already succeeded.
-    pub async fn full(&self, navigation: Option<NavigationResult>, settled: &Settled, used: usize) -> Reply {
-        let content = self.content(navigation, settled, used, false).await;
+    pub async fn full(
+        &self,
+        navigation: Option<NavigationResult>,
+        settled: &Settled,
+        used: usize,
+        folds_repeats: bool,
+    ) -> Reply {
+        let content = self.content(navigation, settled, used, folds_repeats).await;
         content.then(self.effects(settled, self.events()))
     }
 
@@ -204,16 +210,17 @@ impl Receipts {
         let effect_chars = self.effects(settled, Reply::default()).chars().max(MIN_EFFECT_CHARS);
         let used = used + effect_chars + headline.as_ref().map_or(0, |headline| headline.len() + MAX_TITLE_CHARS);
         let budget = self.budget.saturating_sub(used).max(MIN_CONTENT_CHARS);
+        let reader = Some(Reader { agent: self.agent.number, folds_repeats });
         let content = match (&mut headline, navigation.is_some_and(|navigation| navigation.is_new_document)) {
             (Some(headline), true) => {
-                let options = OutlineOptions { at_fragment: true, folds_repeats, ..OutlineOptions::within(budget) };
+                let options = OutlineOptions { at_fragment: true, reader, ..OutlineOptions::within(budget) };
                 let (title, outline) = join(navigation::title(page), outline::read(page, options)).await;
                 if let Some(title) = title.ok().filter(|title| !title.is_empty()) {
                     *headline += &format!(" {}", self.secrets.quoted(&title, MAX_TITLE_CHARS));
                 }
                 outline
             }
-            _ => outline::changes(page, ChangeTiming::Afterwards, budget.min(MAX_CHANGE_CHARS)).await,
+            _ => outline::changes_for(page, ChangeTiming::Afterwards, budget.min(MAX_CHANGE_CHARS), reader).await,
         };
         let reply = headline.map(Reply::saying).unwrap_or_default();
         match (content, page.top()) {

@@ -1,0 +1,55 @@
+// A side pane is often much longer than the content beside it. A receipt shows the part of it that a person sees.
+import { SLOT, type Line, type PlacedLine } from './model';
+
+const MIN_FOLDED_LINES = 20;
+/** With less than this beside it, the pane is the page's content. */
+const MIN_LINES_BESIDE = 8;
+const MAX_WIDTH_SHARE = 1 / 3;
+const MIN_HEIGHT_SHARE = 1 / 2;
+
+const mayBeSidePane = ({ kind, text }: Line) =>
+  kind === 'group' && /^(navigation|complementary) | scrollable$/.test(text);
+
+/** A pane that the URL's fragment points into is what the agent came for. */
+function isAtTheSide({ element }: Line): boolean {
+  if (element.matches(':target, :has(:target)')) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width < innerWidth * MAX_WIDTH_SHARE && height > innerHeight * MIN_HEIGHT_SHARE;
+}
+
+/** The line at `start`, and those that are indented under it. */
+export function groupAt(placed: PlacedLine[], start: number): PlacedLine[] {
+  let end = start + 1;
+  while ((placed[end]?.depth ?? 0) > (placed[start]?.depth ?? 0)) end++;
+  return placed.slice(start, end);
+}
+
+/** The lines of a pane that are below the viewport, from the first one that starts an item with a ref. */
+function linesBelowView(pane: PlacedLine[]): PlacedLine[] {
+  const last = pane.findLastIndex(({ line }) => line.inView);
+  const start = pane.findIndex(({ line, depth }, n) => {
+    const isItem = line.marks.length > 0 && depth <= (pane[n - 1]?.depth ?? 0) && depth <= (pane[last]?.depth ?? 0);
+    return n > last && isItem;
+  });
+  return last > 0 && start > 0 ? pane.slice(start) : [];
+}
+
+/** Replaces the lines of each side pane that are below the viewport with a note. */
+export function withSidePanesFolded(placed: PlacedLine[]): PlacedLine[] {
+  const kept: PlacedLine[] = [];
+  let next = 0;
+  for (const [n, entry] of placed.entries()) {
+    if (n < next) continue;
+    const { line, depth } = entry;
+    const pane = mayBeSidePane(line) ? groupAt(placed, n) : [];
+    const { length: count } = linesBelowView(pane);
+    if (count < MIN_FOLDED_LINES || placed.length - pane.length < MIN_LINES_BESIDE || !isAtTheSide(line)) {
+      kept.push(entry);
+      continue;
+    }
+    const note: Line = { ...line, kind: 'note', text: `… ${count} more lines; read_page with ref_id ${SLOT}` };
+    kept.push(...pane.slice(0, -count), { line: note, depth: depth + 1, bullet: false });
+    next = n + pane.length;
+  }
+  return kept;
+}
