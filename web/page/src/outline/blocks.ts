@@ -3,7 +3,7 @@ import { attribute, nameOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import { inColumns } from '../dom/tables';
-import { hasLookAlikeSibling, lookOf, type ClickHint } from './clickable';
+import type { ClickHint } from './clickable';
 import {
   headOf,
   isBlock,
@@ -185,7 +185,7 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
     line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));
   if (ownLinesOf(block).every(isWordless)) return false;
   if (hint === 'pointer') return true;
-  if (holdsRows(block)) return false;
+  if (holdsRows(block, lines)) return false;
   if (lines[0]?.kind === 'group' && !block.element.matches('[aria-label], [aria-labelledby]')) return false;
   // A row that only takes the focus does nothing when clicked. The link in it does.
   const isPlainRow = hint === 'focusable' && block.element.matches(':is(tr, li, [role=row]):not([aria-selected])');
@@ -209,21 +209,21 @@ function ownLinesOf({ items }: Block): Line[] {
  * Whether the block is around a list whose rows have controls, and is no row itself. Its first row must not become its
  * name, or the other rows would seem to be parts of the first.
  */
-function holdsRows(block: Block): boolean {
-  if (block.element.matches('li, tr, [role=row]') || hasLookAlikeSibling(block.element)) return false;
-  const isRow = (it: Block) => {
-    const lines = linesOf(it);
-    return (
-      lines.length > 1 && lines.some(({ kind }) => kind === 'control') && lines.some(({ kind }) => kind === 'text')
-    );
-  };
-  const hasRows = ({ items }: Block): boolean => {
-    const inner = items.filter(isBlock);
-    const rows = inner.filter(isRow);
-    const looks = new Set(rows.map(({ element }) => lookOf(element)));
-    return looks.size < rows.length || rows.some(({ element }) => tagOf(element) === 'li') || inner.some(hasRows);
-  };
-  return block.size <= MAX_CLICKABLE_ELEMENTS && hasRows(block);
+function holdsRows(block: Block, lines: Line[]): boolean {
+  const { element, size } = block;
+  if (size > MAX_CLICKABLE_ELEMENTS || element.matches('li, tr, [role=row]')) return false;
+  const controls = lines.flatMap(({ kind, marks: [mark] }) => (kind === 'control' && mark ? mark : []));
+  const names = controls.flatMap(({ name, guessed }) => (name && !guessed ? name : []));
+  const isInItem = (control: LineElement) => element.contains(control.element.closest('li'));
+  if (new Set(names).size === names.length && !controls.some(isInItem)) return false;
+  return ![element.previousElementSibling, element.nextElementSibling].some((it) => it && sharesClasses(it, element));
+}
+
+/** The first class is not enough to go by, because some frameworks give all their widgets the same one. */
+function sharesClasses(a: Element, b: Element): boolean {
+  const shared = [...a.classList].filter((name) => b.classList.contains(name)).length;
+  const fewest = Math.min(a.classList.length, b.classList.length);
+  return tagOf(a) === tagOf(b) && (shared * 2 > fewest || a.classList.length + b.classList.length === 0);
 }
 
 function withoutLinks({ text, marks }: Line): string {

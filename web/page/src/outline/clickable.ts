@@ -62,7 +62,7 @@ export function clickHintOf(element: Element, role: string, ownCursor: string | 
 
 const MAX_SHARING_CHILDREN = 100;
 
-export const lookOf = (element: Element) => `${tagOf(element)} ${attribute(element, 'class')?.split(' ')[0] ?? ''}`;
+const lookOf = (element: Element) => `${tagOf(element)} ${attribute(element, 'class')?.split(' ')[0] ?? ''}`;
 
 export function hasLookAlikeSibling(element: Element): boolean {
   const siblings = [element.previousElementSibling, element.nextElementSibling];

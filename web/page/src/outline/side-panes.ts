@@ -4,6 +4,7 @@ import { SLOT, type Line, type PlacedLine } from './model';
 const MIN_FOLDED_LINES = 20;
 /** With less than this beside it, the pane is the page's content. */
 const MIN_LINES_BESIDE = 8;
+const MAX_ITEM_LINES = 10;
 const MAX_WIDTH_SHARE = 1 / 3;
 const MIN_HEIGHT_SHARE = 1 / 2;
 
@@ -24,14 +25,12 @@ export function groupAt(placed: PlacedLine[], start: number): PlacedLine[] {
   return placed.slice(start, end);
 }
 
-/** The lines of a pane that are below the viewport, from the first one that starts an item with a ref. */
+/** The lines of a pane that are below the viewport. An item that is partly in view is kept whole. */
 function linesBelowView(pane: PlacedLine[]): PlacedLine[] {
   const last = pane.findLastIndex(({ line }) => line.inView);
-  const start = pane.findIndex(({ line, depth }, n) => {
-    const isItem = line.marks.length > 0 && depth <= (pane[n - 1]?.depth ?? 0) && depth <= (pane[last]?.depth ?? 0);
-    return n > last && isItem;
-  });
-  return last > 0 && start > 0 ? pane.slice(start) : [];
+  if (last < 1) return [];
+  const depths = pane.slice(last + 1, last + 1 + MAX_ITEM_LINES).map(({ depth }) => depth);
+  return depths.length ? pane.slice(last + 1 + depths.indexOf(Math.min(...depths))) : [];
 }
 
 /** Replaces the lines of each side pane that are below the viewport with a note. */
