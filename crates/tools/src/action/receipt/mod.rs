@@ -237,7 +237,8 @@ impl Receipts {
         let effect_chars = self.effects(settled, Reply::default()).chars().max(MIN_EFFECT_CHARS);
         let used = used + effect_chars + headline.as_ref().map_or(0, |headline| headline.len() + MAX_TITLE_CHARS);
         let budget = self.budget.saturating_sub(used).max(MIN_CONTENT_CHARS);
-        let reader = Some(Reader { agent: self.agent.number, folds_repeats });
+        // The agent does not see what its script is told.
+        let reader = (!self.wants_fields).then_some(Reader { agent: self.agent.number, folds_repeats });
         let content = match (&mut headline, navigation.is_some_and(|navigation| navigation.is_new_document)) {
             (Some(headline), true) => {
                 let options = OutlineOptions { at_fragment: true, reader, ..OutlineOptions::within(budget) };
