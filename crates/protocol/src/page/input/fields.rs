@@ -1,0 +1,167 @@
+//! Calls that describe a field, set a native one, and read its value back.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::page::{NodeId, Rect, outline::ElementDescription};
+
+/// Finds the field that `node` refers to, and describes how to fill it.
+#[derive(Debug, Serialize, TS)]
+pub struct InspectField {
+    pub node: NodeId,
+    pub reveal: bool,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Field {
+    pub element: ElementDescription,
+    pub kind: FieldKind,
+    pub secret: Option<SecretKind>,
+    pub read_only: bool,
+    pub widget: Option<Widget>,
+    pub value: FieldValue,
+    pub bounds: Rect,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[serde(tag = "is", rename_all = "camelCase")]
+pub enum FieldKind {
+    Line,
+    Number,
+    Lines,
+    Editor,
+    /// A row of inputs that take one character each.
+    Boxes {
+        boxes: Vec<NodeId>,
+    },
+    /// A select, or a date, time, colour or range input, whose picker is Chrome's own.
+    Native,
+    Toggle {
+        radio: bool,
+    },
+    /// A list whose options are already on the page.
+    List {
+        multiple: bool,
+    },
+    /// A list whose options appear when it is clicked.
+    Dropdown,
+    Slider {
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    File,
+    /// A button or a link, which typed keys could activate.
+    Pressable,
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SecretKind {
+    Password,
+    Card,
+    Code,
+}
+
+/// What a field is beyond its [`FieldKind`], if that changes how it is filled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Widget {
+    /// A text field with a list of options. It may or may not keep text that is none of them.
+    Combobox,
+    /// A combobox whose suggestions start a search.
+    SearchBox,
+    /// A text field that may parse, round or limit its number when it is left.
+    Number,
+    Range,
+    /// A hidden range input, which takes the keys for a slider that the page draws.
+    DrawnSlider,
+    MixedCheckbox,
+}
+
+/// Sets a [`FieldKind::Native`] field by script.
+#[derive(Debug, Serialize, TS)]
+pub struct SetField {
+    pub node: NodeId,
+    pub values: Vec<String>,
+    pub append: bool,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "why", rename_all = "camelCase")]
+pub enum ValueRefusal {
+    Format { example: String },
+    OneValueOnly,
+    NoSuchOption { wanted: String, options: Vec<String> },
+    SeveralOptions { wanted: String, options: Vec<String> },
+    OptionDisabled { wanted: String },
+}
+
+/// Reads a field and compares it with the wanted value. The page script compares, so a secret value need not leave the
+/// page.
+#[derive(Debug, Serialize, TS)]
+pub struct ReadField {
+    pub node: NodeId,
+    /// Defaults to the value that `SetField` gave the field.
+    pub wanted: Option<String>,
+    pub commit: Commit,
+    pub reveal: bool,
+}
+
+/// Whether to fire `change` before reading, as leaving the field would.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Commit {
+    No,
+    Yes,
+    /// Fires it unless the value is different from the wanted one, in which case the hub will try again.
+    UnlessDifferent,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FieldValue {
+    /// The value, shortened, and masked if it is a secret.
+    pub shown: String,
+    pub masked: bool,
+    pub length: usize,
+    pub value_match: ValueMatch,
+    /// The value has changed since `InspectField`.
+    pub changed: bool,
+    /// Why the field's form would reject the value.
+    pub validation_message: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ValueMatch {
+    Same,
+    /// The field holds the wanted text and more.
+    Contains,
+    /// The field holds the same letters and digits, with other punctuation, spacing or case.
+    Reformatted,
+    /// The field holds as much of the wanted text as `maxlength` allows.
+    Cut,
+    Different,
+}
+
+/// Moves a range input to one step short of `number`. Replies with the sign of the step that is left, or with `None`
+/// if the input cannot hold the number.
+#[derive(Debug, Serialize, TS)]
+pub struct ApproachValue {
+    pub node: NodeId,
+    pub number: f64,
+}
+
+/// Finds the first submit button of the field's form.
+#[derive(Debug, Serialize, TS)]
+pub struct FindSubmitter {
+    pub node: NodeId,
+}
+
+/// Replies with the text that names an `<option>` to `SetField`, if it belongs to a select whose list is Chrome's own.
+#[derive(Debug, Serialize, TS)]
+pub struct NameOption {
+    pub node: NodeId,
+}
