@@ -74,6 +74,8 @@ pub struct Action<'a> {
     startup: Mutex<Option<(DocumentId, Option<BusyReason>)>>,
     /// When the action was first seen to have settled with no effect.
     watched_since: Mutex<Option<Instant>>,
+    /// This value only waits for an action that another one owns, so dropping it ends nothing.
+    is_borrowed: bool,
 }
 
 #[derive(Debug, Default)]
@@ -111,6 +113,15 @@ pub(crate) fn start_action(page: &Page, id: Option<Arc<str>>, dialog: Option<Dia
         state.dialogs.planned = dialog.map(|answer| (answer, page.gate.clone()));
         state.events.last_popup = None;
     });
+    new_action(page, id, false)
+}
+
+/// Waits, in the middle of the running action, for what its input has caused so far.
+pub(crate) async fn settle_so_far(page: &Page, limit: Duration) {
+    drop(timeout(limit, new_action(page, None, true).wait()).await);
+}
+
+fn new_action(page: &Page, id: Option<Arc<str>>, is_borrowed: bool) -> Action<'_> {
     Action {
         page,
         id,
@@ -121,6 +132,7 @@ pub(crate) fn start_action(page: &Page, id: Option<Arc<str>>, dialog: Option<Dia
         copied: Mutex::default(),
         startup: Mutex::default(),
         watched_since: Mutex::default(),
+        is_borrowed,
     }
 }
 
@@ -353,6 +365,9 @@ impl Action<'_> {
 
 impl Drop for Action<'_> {
     fn drop(&mut self) {
+        if self.is_borrowed {
+            return;
+        }
         let tab = self.page.tab();
         tab.update(|state| {
             state.causes.end(Instant::now());

@@ -26,7 +26,7 @@ mod tests;
 
 use crate::tab::TabState;
 pub use action::{Action, ActionOptions, Settled, begin_action};
-pub(crate) use action::{confirm_idle, start_action};
+pub(crate) use action::{confirm_idle, settle_so_far, start_action};
 pub use pending::Pending;
 use pending::Snapshot;
 pub use stability::BusyReason;

@@ -59,7 +59,7 @@ export class Action {
     });
   }
 
-  /** Counts work that needs no wait of its own, because it is done once the page's task queue is empty. */
+  /** Counts work that needs no wait of its own, because the hub waits for it or it ends with the page's queued tasks. */
   noteQueued(): undefined {
     this.started++;
   }

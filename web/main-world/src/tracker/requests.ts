@@ -17,6 +17,7 @@ const marked = withoutPrototype<Record<'withinAction' | 'withinBackground', Trap
 
 const send: Trap = (native, self, args) => {
   const { action, isTraced } = currentCause();
+  action?.noteQueued();
   return (isTraced ? marked.withinAction : action ? callNative : marked.withinBackground)(native, self, args);
 };
 

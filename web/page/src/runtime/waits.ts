@@ -54,3 +54,10 @@ export function nextMutation(roots: Node[], signal: AbortSignal): Promise<void> 
   signal.addEventListener('abort', () => resolve(), { once: true });
   return promise.finally(() => observer.disconnect());
 }
+
+const PROMISE_TURNS = 100;
+
+/** Lets the promises that the page's listeners created settle. Only a very long chain needs more turns than this. */
+export async function promiseTurns(): Promise<void> {
+  for (let turn = 0; turn < PROMISE_TURNS; turn++) await Promise.resolve();
+}

@@ -1,10 +1,11 @@
 // Tracks one action in this document, from just before its input until the hub has its receipt.
 import type { AwaitIdle, BeginAction, IdleReport, SideEffects, Work } from '../../../protocol';
 import type { TrackerRequest } from '../../../tracker-channel';
+import { watchWork } from '../input/blur';
 import { textBeingPasted } from '../input/editors';
 import { inputSucceeded } from '../input/hit-target-interceptor';
 import { isFieldReadStale, latestFieldRead } from '../input/values';
-import { drainTasks, nextFrame, waitAtMost } from '../runtime/waits';
+import { drainTasks, nextFrame, promiseTurns, waitAtMost } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 import { AgentClipboard } from './clipboard';
 import { DomActivity } from './dom-activity';
@@ -18,7 +19,6 @@ import { Transitions } from './transitions';
 
 /** If the page takes longer than this to become idle, the hub falls back to `AwaitIdle`, which it can cancel. */
 const CHECK_IDLE_TIMEOUT_MS = 100;
-const PROMISE_TURNS = 100;
 /** `AwaitIdle` answers at least this often, so that the hub knows what is still pending. */
 const REPORT_INTERVAL_MS = 250;
 /** A spinner can disappear without any mutation, as at the end of a transition, so it has to be polled. */
@@ -63,6 +63,7 @@ export class Action {
     this.tracker.send(hasInput ? 'begin' : 'beginWithoutInput');
     signal.addEventListener('abort', () => this.tracker.send('end'));
     this.tracker.onIdle(() => this.progress.resolve(), signal);
+    watchWork(() => this.tracker.status().started > 0);
     this.input = watchInput(this.tracker, signal);
     this.dom = new DomActivity(this.tracker, () => this.progress.resolve(), signal);
     navigation.addEventListener('navigate', () => (this.isLeaving = true), { signal });
@@ -110,8 +111,7 @@ export class Action {
     if (hasPressed || !(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)) return false;
     // A `ReadField` in the same batch fires `change`, so let it finish first.
     await latestFieldRead();
-    // Let the promises that the page's listeners created settle. Only a very long chain needs more turns than this.
-    for (let turn = 0; turn < PROMISE_TURNS; turn++) await Promise.resolve();
+    await promiseTurns();
     const { started, dependsOnFrames } = this.tracker.status();
     const isUntouched = !started && !dependsOnFrames && !this.dom.hasMutations && !this.isLeaving;
     return isUntouched && !isFieldReadStale() && !this.transitions.running(target).length;
