@@ -76,9 +76,25 @@ test('an editor that does not take the text fails the call, and its form is not 
 test('an editor that leaves pasting to the browser, or forbids it, gets the text as input', async ({ agent }) => {
   await agent.open('<div id=a contenteditable>old</div><div id=b contenteditable onpaste="return false">old</div>');
   for (const id of ['a', 'b']) {
-    assert.match(await agent.ok('form_input', { ref: `#${id}`, value: 'one\n\n  two' }), /^set /);
+    assert.match(await agent.ok('form_input', { ref: `#${id}`, value: 'one\n\n  two' }), /^typed .* cannot be checked/);
     assert.equal(await valueOf(agent, `${id}.childNodes.length`), 3);
   }
+});
+
+test('an editor that learns of paragraphs only from Enter gets them, and one that sends on Enter stops', async ({
+  agent,
+}) => {
+  await agent.open(`<div id=page contenteditable><p>Old</p></div><div id=chat contenteditable><p><br></p></div><script>
+    let model = ['Old']; const sent = [];
+    page.onkeydown = ({ key }) => key === 'Enter' && model.push('');
+    page.oninput = () => (model = model.map((_, n) => page.children[n]?.textContent));
+    chat.onkeydown = (event) => {
+      if (event.key !== 'Enter') return;
+      event.preventDefault(); sent.push(chat.textContent); chat.innerHTML = '<p><br></p>';
+    }</script>`);
+  await agent.ok('form_input', { ref: '#page', value: 'One\nTwo' });
+  assert.match(await agent.fails('outcome_unknown', 'form_input', { ref: '#chat', value: 'a\nb\nc' }), /may have sent/);
+  assert.deepEqual(await valueOf(agent, '[model, sent]'), [['One', 'Two'], ['a']]);
 });
 
 test('text that nobody can see in an editor is not read', async ({ agent }) => {

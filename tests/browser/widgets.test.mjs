@@ -117,3 +117,67 @@ test('a date goes in in the format that the title of its field names', async ({ 
   await agent.open('<input aria-label=Day title="Date format: dd/mm/yyyy">');
   assert.match(await agent.ok('form_input', { ref: 'Day', value: '2025-03-04' }), /"04\/03\/2025"/);
 });
+
+test('a hidden select is set through the dropdown that loads its options', async ({ agent, site }) => {
+  site.route(
+    '/app.js',
+    await bundle(`import TomSelect from 'tom-select'; import css from 'tom-select/dist/css/tom-select.css';
+    document.head.append(Object.assign(document.createElement('style'), { textContent: css }));
+    const load = (_, done) => setTimeout(() => done(['York', 'New York'].map((text) => ({ text, value: text }))), 200);
+    window.towns = new TomSelect('#town', { load, plugins: ['remove_button'] });`),
+  );
+  await agent.open('<select id="town" multiple><option selected>York</select><script src="/app.js"></script>');
+  assert.match(await fill(agent, '#town', '["New York"]'), /^chose "New York"/);
+  assert.deepEqual(await valueOf(agent, 'towns.getValue()'), ['New York']);
+});
+
+test('a list that marks its choices with an icon ends with just those asked for', async ({ agent }) => {
+  await agent.open(`<button id=face aria-expanded=false></button>
+    <div id=popup hidden style="position: absolute; background: white"><input id=search><div id=list role=listbox></div></div>
+    <script>const chosen = new Set(['Texas']); let highlighted = 'Ohio', isDeaf = false;
+    const draw = () => {
+      face.textContent = chosen.size + ' chosen';
+      const names = ['Ohio', 'Texas', 'York', 'Utah'].filter((name) => name.includes(search.value)).slice(0, 3);
+      list.innerHTML = names.map((name) => '<div cmdk-item role=option aria-selected=' + (name === highlighted) + '>' +
+        (chosen.has(name) ? '<svg class="lucide-check" width=9 height=9></svg>' : '') + name + '</div>').join('');
+    };
+    const show = (isOpen) => { popup.hidden = !(face.ariaExpanded = isOpen, isOpen); draw() };
+    face.onclick = () => show(true); onkeyup = ({ key }) => key === 'Escape' && show(false); search.oninput = draw; draw();
+    list.onclick = ({ target }) => { highlighted = target.closest('div').textContent; isDeaf || chosen.delete(highlighted) || chosen.add(highlighted); draw() };
+    </script>`);
+  for (const names of [['Ohio', 'York'], ['York'], ['Utah']]) {
+    await fill(agent, '#face', names);
+    assert.deepEqual(await valueOf(agent, '[...chosen]'), names);
+  }
+  await agent.ok('javascript_tool', { text: 'isDeaf = true' });
+  assert.match(await refuses(agent, '#face', 'Texas'), /did not take the value/);
+});
+
+test("a range's ends pass each other, and Ant Design's cascader and colour picker are set", async ({ agent, site }) => {
+  site.route(
+    '/app.js',
+    await bundle(`import { createRoot } from 'react-dom/client'; import { Cascader, ColorPicker, Slider } from 'antd';
+    window.state = {};
+    const options = [{ value: 'f', label: 'Fruit', children: [{ value: 'p', label: 'Plum' }] }];
+    createRoot(root).render(<>
+      <Slider range defaultValue={[2, 4]} ariaLabelForHandle={['From', 'To']} onChangeComplete={(it) => (state.range = it)} />
+      <ColorPicker className="tint" defaultValue="#000000" onChange={(it) => (state.tint = it.toHexString())} />
+      <Cascader id="kind" options={options} onChange={(it) => (state.kind = it)} /></>);`),
+  );
+  await agent.open('<div id="root" style="margin: 40px"></div><script src="/app.js"></script>');
+  await fill(agent, 'From', '[6, 9]');
+  await fill(agent, '.tint', '#1a73e8');
+  await fill(agent, '#kind', 'Fruit / Plum');
+  assert.deepEqual(await valueOf(agent, 'state'), { range: [6, 9], tint: '#1a73e8', kind: ['f', 'p'] });
+});
+
+test('a slider without ARIA is stepped until the input beside it has the value', async ({ agent }) => {
+  await agent.open(`<label for=span>Span</label><div class=range-slider><span id=line tabindex=0>line</span>
+      <b class=handle onclick="moved = 0">from</b> <b class=handle onclick="moved = 1">to</b></div>
+    <input id=span readonly hidden value="20;40" data-min=0 data-max=100><script>const ends = [20, 40]; let moved;
+    line.onkeydown = ({ key }) => { ends[moved] += key === 'ArrowRight' ? 5 : -5; setTimeout(() => (span.value = ends.join(';')), 50) }</script>`);
+  await fill(agent, '#span', [10, 70]);
+  assert.match(await refuses(agent, '#span', '30'), /such as \[10, 70\]/);
+  assert.match(await refuses(agent, '#span', [10, 500]), /from 0 to 100/);
+  assert.deepEqual(await valueOf(agent, 'ends'), [10, 70]);
+});

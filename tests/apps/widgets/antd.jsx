@@ -57,6 +57,7 @@ stage([
     65,
     (value, set) => <A.Slider ariaLabelForHandle="Field" defaultValue={value} onChangeComplete={set} />,
   ],
+  ['range slider', [2, 4], '[6, 9]', [6, 9], control(A.Slider, { range: true, ariaLabelForHandle: ['Field', 'To'] })],
   ['rate', 4, '2', 2, control(A.Rate)],
   ['date picker', null, '2031-12-24', '2031-12-24', control(A.DatePicker), as('YYYY-MM-DD')],
   [

@@ -268,7 +268,10 @@ pub(super) fn obstruction_error(
         Obstruction::Covered { by } => InputError::Covered { target, by: describe(by) },
         Obstruction::OnlyChildControls => InputError::Crowded(target),
         Obstruction::Unfocusable => InputError::Unfocusable(target),
-        Obstruction::FocusTaken { by } => InputError::FocusTaken { target, by: describe(by) },
+        Obstruction::FocusTaken { by } => {
+            let has_typed = page.sent_input.lock().characters > 0;
+            InputError::FocusTaken { target, by: describe(by), has_typed }
+        }
     }
     .into()
 }

@@ -25,8 +25,11 @@ pub enum InputError {
     Crowded(String),
     #[error("{0} cannot take the focus, so nothing was typed. Click it first, or name a field.")]
     Unfocusable(String),
-    #[error("The page gave the focus to {by} instead of {target}, so nothing was typed. Use or close that first.")]
-    FocusTaken { target: String, by: String },
+    #[error(
+        "The page gave the focus to {by} instead of {target}, so nothing {}was typed. Use or close that first.",
+        if *.has_typed { "more " } else { "" }
+    )]
+    FocusTaken { target: String, by: String, has_typed: bool },
     #[error("That point is outside the viewport. Take a screenshot, and read the coordinate off it.")]
     OutsideViewport,
     #[error("That point is in embedded content that cannot be entered, such as a PDF viewer. Ask the person to do it.")]

@@ -3,8 +3,8 @@
 use futures_util::future::{try_join_all, try_join3};
 use tabwright_protocol::ErrorCode;
 use tabwright_protocol::page::input::{
-    Actionability, AwaitFrames, Caret, Commit, Field, FieldKind, FieldValue, Focus, FocusElement, Focused, ReadField,
-    ReadFocus, SelectText,
+    Actionability, AwaitFrames, Blur, Caret, Commit, Field, FieldKind, FieldValue, Focus, FocusElement, Focused,
+    ReadField, ReadFocus, SelectText,
 };
 use tokio::time::Instant;
 use unicode_segmentation::UnicodeSegmentation;
@@ -244,7 +244,8 @@ async fn type_segment(input: &Input<'_>, segment: &str, reads_back: bool) -> Res
         }
         let holds_text = matches!(field.kind, FieldKind::Line | FieldKind::Lines | FieldKind::Number);
         if reads_back && holds_text && segment == text {
-            let read = ReadField { node: element.node, wanted: Some(text.into()), commit: Commit::No, reveal };
+            let read =
+                ReadField { node: element.node, wanted: Some(text.into()), commit: Commit::No, blur: Blur::No, reveal };
             value = input.call_after_input(&document, &read).await?;
         }
     }

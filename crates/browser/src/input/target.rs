@@ -10,7 +10,9 @@ use tabwright_protocol::{
     ErrorCode,
     page::{
         NodeId, Point,
-        input::{ActionPoint, Actionability, AwaitFrames, CheckActionability, Field, InspectField, PointerAction},
+        input::{
+            ActionPoint, Actionability, AwaitFrames, CheckActionability, Field, InspectField, PickField, PointerAction,
+        },
     },
 };
 use tokio::time::Instant;
@@ -18,7 +20,7 @@ use tokio::time::Instant;
 use super::{ACTIONABILITY_TIMEOUT, Input};
 use crate::{
     dom::{self, Element, Target},
-    error::Result,
+    error::{Failure, Result},
 };
 
 /// An older precheck is discarded, because the page may have changed since.
@@ -71,6 +73,23 @@ pub async fn find(input: &Input<'_>, selector: Target) -> Result<ActionTarget> {
     input.policy.target_resolved(&selector, &element).await;
     let time_limit = deadline.saturating_duration_since(Instant::now()).max(ACTIONABILITY_TIMEOUT / 3);
     Ok(ActionTarget { element, selector: selector.reference().is_none().then_some(selector), time_limit })
+}
+
+/// Recovers from a `failure` to find a field, if its name is shared only with captions or with its own parts.
+pub async fn pick_field(input: &Input<'_>, selector: &Target, failure: Failure) -> Result<ActionTarget> {
+    if failure.code() != ErrorCode::Ambiguous {
+        return Err(failure);
+    }
+    let matches = dom::resolve_all(input.page, selector).await?;
+    let document = matches.first().map(|first| &first.document);
+    let Some(document) = document.filter(|first| matches.iter().all(|it| it.document.id == first.id)) else {
+        return Err(failure);
+    };
+    let name = selector.selector.strip_prefix("text=").unwrap_or(&selector.selector).to_owned();
+    let pick = PickField { nodes: matches.iter().map(|it| it.node).collect(), name };
+    let element = dom::register(input.page, document, input.page.call(document, &pick).await?.ok_or(failure)?);
+    input.policy.target_resolved(selector, &element).await;
+    Ok(element.into())
 }
 
 /// Waits one frame and finds the target again, because the page's reaction to an earlier action may have replaced it.

@@ -1,6 +1,6 @@
 //! Calls that enter text into code and rich-text editors, and that prepare for reading it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{NodeId, PageScript};
@@ -8,7 +8,7 @@ use crate::calls::calls;
 
 calls!(EditorCalls for PageScript {
     PreparePaste => bool,
-    AwaitPaste => bool,
+    AwaitPaste => PasteOutcome,
     NeedsEditorSearch => bool,
 });
 
@@ -20,9 +20,18 @@ pub struct PreparePaste {
     pub text: String,
 }
 
-/// Waits for the paste to show in the editor. Replies false if the text should be typed after all.
+/// Waits for the paste to show in the editor.
 #[derive(Debug, Serialize, TS)]
 pub struct AwaitPaste {}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum PasteOutcome {
+    Taken,
+    Ignored,
+    /// The editor ignored it and holds paragraphs, which it may learn of only from the Enter key.
+    NeedsEnter,
+}
 
 /// Asks whether there is a Monaco editor in or around `node` whose model has yet to be looked for.
 #[derive(Debug, Serialize, TS)]

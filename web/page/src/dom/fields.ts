@@ -1,3 +1,5 @@
+import { attribute } from './tree';
+
 export type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function isField(element: Element): element is NativeField {
@@ -10,11 +12,16 @@ export function isField(element: Element): element is NativeField {
 
 export const selectedLabels = (select: HTMLSelectElement) => [...select.selectedOptions].map(({ label }) => label);
 
-const DROPDOWN_CLASS = /(^|\s)(selectize|select2|chosen|choices|combobox)([-_\s]|$)/i;
+const DROPDOWN_WORDS =
+  /select(?!ed|-none|-all|-text)|drop-?down(?!-menu)|combo|cho(ices|sen|oser)|ts-wrapper|(?<!(date|time|colou?r)-?)picker/i;
 
-/** The text box of a dropdown. One that has no ARIA role is recognised by the class of the element around it. */
+/** Whether the page's own names for the element call it a dropdown. */
+export const isNamedDropdown = (element: Element) =>
+  DROPDOWN_WORDS.test(['class', 'id', 'data-toggle', 'data-bs-toggle'].map((name) => attribute(element, name)).join());
+
+/** The text box of a dropdown. One that has no ARIA role is recognised by the element around it. */
 export function isDropdownInput(field: Element): boolean {
-  if (field.getAttribute('role') === 'combobox') return true;
-  const wrapper = field.parentElement?.getAttribute('class') ?? '';
-  return field instanceof HTMLInputElement && field.type === 'text' && !field.name && DROPDOWN_CLASS.test(wrapper);
+  if (attribute(field, 'role') === 'combobox') return true;
+  const isNameless = field instanceof HTMLInputElement && field.type === 'text' && !field.name;
+  return isNameless && !!field.parentElement && isNamedDropdown(field.parentElement);
 }

@@ -25,6 +25,9 @@ const BY_LABEL: [SensitiveKind, RegExp][] = [
   ['code', /\b(t?otp|2fa|mfa|one ?time (code|password)|(verification|security|auth\w*|sms|recovery|backup) ?code)\b/],
 ];
 
+/** Some boxes have no `maxlength`, so that a whole code can be pasted into them. */
+const CODE_BOX = 'input[maxlength="1"], [role=group] input[size="1"]';
+
 const NON_TEXT_TYPES = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/;
 
 // A "show password" button changes the field's type to text, so fields that were ever passwords are remembered.
@@ -50,10 +53,10 @@ function isLabelledAsId(field: Element): boolean {
 
 /** Whether the field is one of a group of four to eight single-character inputs, as used for one-time codes. */
 function isCodeBox(field: HTMLInputElement): boolean {
-  if (field.maxLength !== 1) return false;
+  if (!field.matches(CODE_BOX)) return false;
   const parent = parentOf(field);
   return [parent, parent && parentOf(parent)].some((group) => {
-    const boxes = group?.querySelectorAll('input[maxlength="1"]').length ?? 0;
+    const boxes = group?.querySelectorAll(CODE_BOX).length ?? 0;
     return boxes >= 4 && boxes <= 8;
   });
 }

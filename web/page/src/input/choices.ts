@@ -1,6 +1,7 @@
 // Judges whether a list or dropdown has taken the options that were chosen in it.
 import type { Verdict } from '../../../protocol';
-import { textsInFace } from './faces';
+import { selectedLabels } from '../dom';
+import { faceOf, textsInFace } from './faces';
 import {
   allowsSeveral,
   bestMatches,
@@ -13,6 +14,9 @@ import {
   selectedAmong,
   textsOf,
 } from './options';
+import { selectBehind } from './stand-ins';
+
+const REMOVERS = ':is([class*=remove i], [aria-label^=remove i], [title^=remove i]):not(:has(input))';
 
 /** What each face showed before the fill. */
 const earlierTexts = new WeakMap<Element, Set<string>>();
@@ -34,6 +38,11 @@ export function judgeList(list: Element, wanted: string[], exclusive: boolean) {
   return { shown: selected.map(labelOf).join(', '), verdict, held };
 }
 
+function removerOf(field: Element, chips: string[]): Element | undefined {
+  const chipOf = (button: Element) => fold(button.parentElement?.textContent.replace(button.textContent, '') ?? '');
+  return [...faceOf(field).querySelectorAll(REMOVERS)].find((button) => chips.includes(chipOf(button)));
+}
+
 /** `labels` are those of the options that were chosen for `wanted`. A face may show them shorter or longer. */
 export function judgeDropdown(field: Element, wanted: string[], labels: string[], exclusive: boolean) {
   const seen = seenIn(field);
@@ -43,7 +52,7 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
   const shown = [...texts, typed].filter(Boolean).join(', ');
   const withParts = (some: string[]) =>
     some
-      .flatMap((text) => [text, ...text.split(',')])
+      .flatMap((text) => [text, ...text.split(seen.isNested ? /[,/>›]/ : ',')])
       .map(fold)
       .filter(Boolean);
   const drawn = withParts([...texts, texts.join(' ')]);
@@ -62,20 +71,30 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
   );
   const options = [...seen.options].filter((option) => option.isConnected && hasState(option));
   const selected = selectedAmong(options).map((option) => fold(labelOf(option)));
-  const chips = face.filter(({ isChip }) => isChip).map(({ text }) => fold(text));
-  const isLeftOver = (chip: string) => earlier.has(chip) && !ours.some((our) => hasWords(our, chip));
+  const select = selectBehind(field);
+  const chips = (select?.multiple ? selectedLabels(select) : face.filter((it) => it.isChip).map((it) => it.text)).map(
+    fold,
+  );
+  // A chip may shorten its label. But beside the chip "New York", "York" is another choice.
+  const isOurs = (chip: string) =>
+    ours.includes(chip) || (isExact.includes(false) && ours.some((our) => hasWords(our, chip)));
+  const leftOver = chips.filter((chip) => earlier.has(chip) && !isOurs(chip));
+  const ourParts = withParts(ours);
+  const showsMore = seen.isMultiple && drawn.some((text) => isOtherOption(text) && !ourParts.includes(text));
 
   const judge = (): Verdict => {
     // An emptied field may show a placeholder, but not what it showed before.
     if (!wanted.length) return typed || texts.some((text) => earlier.has(fold(text))) ? 'lacks' : 'holds';
-    if (!isShown.includes(false)) return exclusive && chips.some(isLeftOver) ? 'holdsMore' : 'holds';
+    if (!isShown.includes(false)) return exclusive && (leftOver.length || showsMore) ? 'holdsMore' : 'holds';
     const showsOther = all.some(isOtherOption);
-    const areSelected = labels.every((label) => selected.includes(fold(label)));
+    const areSelected = labels.map(fold).every((label) => selected.includes(label) || seen.marked.has(label));
     if (areSelected && (allowsSeveral(options) || !showsOther)) return 'holds';
     // A face may show a code or a count instead of the labels.
     const isSummary = fresh.some((text) => labels.length === 1 || /\d/.test(text));
     if (isSummary && !showsOther) return 'holds';
     return showsOther || typed || options.length || isShown.includes(true) ? 'lacks' : 'unknown';
   };
-  return { shown, verdict: judge(), isRenamed: isExact.includes(false), held, chips: chips.length };
+  // Over a hidden select, Backspace may turn a chip back into text instead of removing it.
+  const remover = select && removerOf(field, leftOver);
+  return { shown, verdict: judge(), isRenamed: isExact.includes(false), held, chips: chips.length, remover };
 }

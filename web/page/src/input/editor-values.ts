@@ -7,6 +7,13 @@ import { richTextOf } from '../dom/rich-text';
 /** The text that the latest input was meant to leave in place, which is all of it when appending. */
 const keptTexts = new WeakMap<Element, string>();
 
+const ignoringPaste = new WeakSet<Element>();
+
+export const noteIgnoredPaste = (field: Element) => void ignoringPaste.add(field);
+
+/** An editor that takes a paste draws it from its model. In any other, the browser edits the DOM by itself. */
+export const hasIgnoredPaste = (field: Element) => ignoringPaste.has(field);
+
 export const isCodeEditor = (field: Element) => !!(CodeEditor.ofField(field) ?? codeEditorOf(field));
 
 /** The editor's whole text. Undefined for other fields, and for a code editor whose model cannot be reached. */
@@ -23,6 +30,7 @@ export function drawnTextOf(field: Element): string | undefined {
 }
 
 export function beginEdit(field: Element, appends: boolean): void {
+  ignoringPaste.delete(field);
   keptTexts.set(field, (appends && wholeTextOf(field)) || '');
 }
 

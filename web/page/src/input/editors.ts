@@ -1,11 +1,11 @@
 // Pastes text into an editor. Editors indent typed code, close its brackets and miss its line breaks, but they take
 // pasted text as it is. The event carries its own data, so no clipboard is involved.
 import type { Handlers } from '../../../handlers';
-import type { EditorCalls, PreparePaste } from '../../../protocol';
+import type { EditorCalls, PasteOutcome, PreparePaste } from '../../../protocol';
 import { elementOf, focusedElement } from '../dom';
 import { CodeEditor } from '../dom/editor-models';
 import { drainTasks, nextFrame } from '../runtime/waits';
-import { compareEditorText, isCodeEditor } from './editor-values';
+import { compareEditorText, isCodeEditor, noteIgnoredPaste } from './editor-values';
 import { replaceNextKey } from './hit-target-interceptor';
 import { valueOf } from './values';
 
@@ -94,12 +94,16 @@ async function hasArrived({ field, text, before }: Paste): Promise<boolean> {
   return false;
 }
 
-async function awaitPaste(): Promise<boolean> {
+async function awaitPaste(): Promise<PasteOutcome> {
   const current = paste;
   // Typing is no remedy in a code editor that accepts pastes, because it would indent the text.
   const isDone = !!current?.isAccepted && ((await hasArrived(current)) || isCodeEditor(current.field));
   paste = undefined;
-  return isDone;
+  if (isDone) return 'taken';
+  if (!current || isCodeEditor(current.field)) return 'ignored';
+  noteIgnoredPaste(current.field);
+  // In a chat box, Enter sends the message. Those that handle no paste hold bare text, and not paragraphs.
+  return current.field.matches(':has(> p):not([enterkeyhint=send], [aria-multiline=false])') ? 'needsEnter' : 'ignored';
 }
 
 export const editorHandlers: Handlers<EditorCalls> = {

@@ -6,6 +6,7 @@ import {
   closest,
   encloses,
   inclusiveAncestors,
+  isNamedDropdown,
   isPageRoot,
   isVisible,
   labelsOf,
@@ -19,7 +20,6 @@ const MAX_FACE_DEPTH = 6;
 const MAX_FACE_NODES = 2000;
 const MIN_OPENER_PX = 20;
 const MAX_DROPDOWN_HEIGHT_PX = 120;
-const DROPDOWN_WORDS = /select(?!ed|-none|-all|-text)|drop-?down|combo|picker|chooser/i;
 
 /** One run of text in a face. A chip is one of several choices, each of which can be removed. */
 export interface FaceText {
@@ -33,7 +33,7 @@ function hasOutline(element: Element): boolean {
 }
 
 /** An input is often only the caret of a box that shows the choice beside it. */
-function faceOf(field: Element): Element {
+export function faceOf(field: Element): Element {
   if (!(field instanceof HTMLInputElement)) return field;
   const isOtherField = (it: Element) => it !== field && isVisible(it);
   const around: Element[] = [];
@@ -86,13 +86,12 @@ export function looksLikeDropdown(element: Element, wanted: string[]): boolean {
   const near = [...inclusiveAncestors(element).take(3)].filter((at) => !isPageRoot(at));
   const isHiddenRow = (it: Element) => wanted.includes(normalizeText(it.textContent)) && !isVisible(it);
   const lists = [element, ...near.slice(0, 2).flatMap((at) => at.nextElementSibling ?? [])];
-  const hints = (at: Element) => ['class', 'id', 'data-toggle', 'data-bs-toggle'].map((name) => attribute(at, name));
   const { cursor } = getComputedStyle(element);
   return (
     attribute(control, 'aria-expanded') !== null ||
     lists.some((list) => queryAll('*', list).slice(0, MAX_FACE_NODES).some(isHiddenRow)) ||
     /[▾▼▽⌄˅⏷]\s*$/.test(element.textContent) ||
-    (roleOf(control) === 'button' ? [control] : near).some((at) => DROPDOWN_WORDS.test(hints(at).join())) ||
+    (roleOf(control) === 'button' ? [control] : near).some(isNamedDropdown) ||
     (cursor === 'pointer' && roleOf(control) !== 'button' && element.matches('input, :has(> svg:last-child)'))
   );
 }

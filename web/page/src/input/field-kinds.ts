@@ -1,6 +1,7 @@
 // Classifies an element by how it has to be filled in.
 import type { FieldKind } from '../../../protocol';
 import { attribute, boxOf, codeEditorOf, idOf, inclusiveAncestors, isEditingHost, isRendered, roleOf } from '../dom';
+import { sliderOfHandle } from '../dom/sliders';
 import { isPressable } from './controls';
 
 const TEXT_TYPES = /^(text|search|email|tel|url|password|number)$/;
@@ -81,5 +82,10 @@ export function fieldKindOf(element: Element): FieldKind {
     return { is: 'list', multiple: attribute(element, 'aria-multiselectable') === 'true' };
   }
   if (opensList(element)) return { is: 'dropdown' };
+  const input = sliderOfHandle(element)?.input;
+  if (input) {
+    const bound = (end: string) => numberIn(input, end) ?? numberIn(input, `data-${end}`);
+    return { is: 'slider', min: bound('min'), max: bound('max') };
+  }
   return { is: isPressable(element) ? 'pressable' : 'other' };
 }

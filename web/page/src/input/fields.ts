@@ -1,26 +1,34 @@
 // Finds the field that an element stands for, and describes it to the hub.
-import type { Actionability, Field, FieldKind, InspectField } from '../../../protocol';
+import type { Actionability, Field, FieldKind, ElementDescription, InspectField, PickField } from '../../../protocol';
 import {
   attribute,
   closest,
   codeEditorOf,
   describe,
   elementOf,
+  encloses,
   inclusiveAncestors,
   isDisabled,
   isEditingHost,
   isRendered,
   isVisible,
+  nameOf,
+  normalizeText,
   queryAll,
+  referencedBy,
   roleOf,
   rootOf,
   sensitiveKindOf,
   visibleLabelOf,
 } from '../dom';
+import { sliderBeside, sliderOfHandle } from '../dom/sliders';
+import { noteEntered } from './blur';
 import { rememberFace } from './choices';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
 import { boundsOf, rectToVisualViewport } from './geometry';
 import { queryWithSlots, TOGGLES, watchForOptions } from './options';
+import { dateInputsIn, handlesOf } from './ranges';
+import { standInOf } from './stand-ins';
 import { readValue, rememberValue } from './values';
 import { widgetOf } from './widgets';
 
@@ -33,10 +41,30 @@ function labelledBy(label: Element): Element[] {
   return [...rootOf(label).querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)].filter(isRendered);
 }
 
+/** What a label is for, if that is not a native control. */
+function captionedBy(label: HTMLLabelElement): Element | undefined {
+  const follower = label.previousElementSibling ? null : label.nextElementSibling;
+  const target = rootOf(label).getElementById(label.htmlFor) ?? labelledBy(label)[0] ?? follower;
+  return target && !encloses(label, target) && !target.closest('label') ? target : undefined;
+}
+
+/** What the page draws in place of a hidden input or select. */
+function drawnFor(field: Element): Element | undefined {
+  const slider = sliderBeside(field);
+  if (slider) return slider.handles.length === 1 ? slider.handles[0] : slider.track;
+  const standIn = standInOf(field);
+  return standIn && fieldFor(standIn);
+}
+
 /**
  * The field that `element` refers to: itself, its label's control, the editor around it, or the only field inside it.
  */
 export function fieldFor(element: Element): Element {
+  const field = namedField(element);
+  return drawnFor(field) ?? field;
+}
+
+function namedField(element: Element): Element {
   const isField = (it: Element) => !/^(other|pressable)$/.test(fieldKindOf(it).is);
   const inside = () =>
     queryAll(FIELDS, element)
@@ -53,6 +81,8 @@ export function fieldFor(element: Element): Element {
   const labelled = labelledBy(element).find((it) => isField(it) || roleOf(it) === 'group');
   if (labelled) return fieldFor(labelled);
   const all = inside();
+  const captioned = outer instanceof HTMLLabelElement && !all.length && captionedBy(outer);
+  if (captioned) return fieldFor(captioned);
   const visible = all.filter((it) => isVisible(it) || visibleLabelOf(it) || codeEditorOf(it));
   const [first, ...others] = visible.length ? visible : all;
   return first && (!others.length || codeBoxesFrom(first)?.length === others.length + 1) ? first : element;
@@ -68,6 +98,29 @@ function groupKindOf(element: Element): FieldKind | undefined {
   return { is: 'list', multiple: !first.radio };
 }
 
+export function pickField({ nodes, name }: PickField): ElementDescription | null {
+  const isNamed = (it: Element) => [nameOf(it), nameOf(it, undefined, true)].includes(normalizeText(name));
+  const mayBeSet = (it: Element) =>
+    !/^(other|pressable)$/.test(fieldKindOf(it).is) ||
+    it.matches('[role=group], fieldset, [aria-expanded], [aria-haspopup]') ||
+    handlesOf(it) !== undefined;
+  const found = [...new Set(nodes.map(elementOf).filter(isNamed).map(fieldFor))].filter(mayBeSet);
+  const [first, second, ...more] = found.filter((it) => !found.some((outer) => outer !== it && encloses(outer, it)));
+  if (!first || more.length) return null;
+  if (!second) return describe(first);
+  // The ends of a range share one label.
+  const [label] = referencedBy(first, 'aria-labelledby');
+  const range = closest(first, (at) => encloses(at, second));
+  const isRange = label && referencedBy(second, 'aria-labelledby').includes(label);
+  return isRange && range && (handlesOf(range) ?? dateInputsIn(range)) ? describe(range) : null;
+}
+
+/** A bare slider's handle has no name of its own, so it takes that of its input. */
+function describeAsField(element: Element): ElementDescription {
+  const input = sliderOfHandle(element)?.input;
+  return input ? { ...describe(input), node: describe(element).node, role: 'slider' } : describe(element);
+}
+
 export function describeField(element: Element, reveal: boolean, kind = fieldKindOf(element)): Field {
   rememberValue(element);
   const locked = isTextControl(element) || (element instanceof HTMLInputElement && kind.is === 'native');
@@ -76,7 +129,7 @@ export function describeField(element: Element, reveal: boolean, kind = fieldKin
     (attribute(element, 'aria-readonly') === 'true' && !(locked && kind.is === 'dropdown')) ||
     (kind.is === 'other' && roleOf(element) === 'textbox');
   return {
-    element: describe(element),
+    element: describeAsField(element),
     kind,
     secret: sensitiveKindOf(element) ?? null,
     readOnly,
@@ -104,7 +157,10 @@ export function inspectField({ node, reveal }: InspectField): Actionability<Fiel
   if (closest(field, (at) => at.matches('[inert]'))) return { blocked: { why: 'unfocusable' } };
   if (kind.is === 'dropdown' || kind.is === 'line' || kind.is === 'lines' || kind.is === 'editor') watchForOptions();
   // Some fields are read-only until focused, to keep autofill out.
-  if (isTextControl(field) && field.readOnly && kind.is !== 'dropdown') field.focus({ preventScroll: true });
+  if (isTextControl(field) && field.readOnly && kind.is !== 'dropdown') {
+    noteEntered(field);
+    field.focus({ preventScroll: true });
+  }
   const ready = describeField(field, reveal, kind);
   if (kind.is === 'dropdown' || ready.widget === 'combobox' || ready.widget === 'searchBox') rememberFace(field);
   return { ready };

@@ -10,6 +10,8 @@ import {
   isEditingHost,
   isRendered,
 } from '../dom';
+import { sliderOfHandle } from '../dom/sliders';
+import { noteEntered } from './blur';
 import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
 import { beginEdit } from './editor-values';
 import { isTextControl } from './field-kinds';
@@ -45,7 +47,8 @@ export function focusElement({ node, caret, exclusive }: FocusElement): Actionab
   const before = focusedElement();
   if (had && !document.hasFocus()) window.focus();
   if (!had) {
-    const holder = closest(field, (at) => isEditingHost(at) || isPressable(at));
+    noteEntered(field);
+    const holder = sliderOfHandle(field)?.takesKeys ?? closest(field, (at) => isEditingHost(at) || isPressable(at));
     for (const candidate of [field, holder]) {
       if (hasFocus(field) || !(candidate instanceof HTMLElement || candidate instanceof SVGElement)) continue;
       candidate.focus({ preventScroll: true });

@@ -3,6 +3,7 @@
 import type { HitTargetResult, NativeUi, Point, PointerAction, ReadInterceptor } from '../../../protocol';
 import { describe, elementAt, encloses, focusedElement, isSensitive } from '../dom';
 import { watchSignal } from '../runtime/watching';
+import { noteEntered } from './blur';
 import { hitsTarget, isPressable } from './controls';
 import { onTrusted, swallow } from './events';
 import { takesText } from './field-kinds';
@@ -88,6 +89,7 @@ export function interceptPress(target: Element, point: Point, pointerAction: Poi
       const hit = hitTargetOf(event);
       if (hitsTarget(hit, target)) result.presses++;
       else result.intercepted = describe(hit);
+      if (!result.intercepted && focusedElement() !== hit) noteEntered(hit);
       isChecked = true;
     }
     if (result.intercepted) return swallow(event);

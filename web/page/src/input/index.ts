@@ -4,13 +4,15 @@ import { elementOf } from '../dom';
 import { frames } from '../runtime/waits';
 import { checkActionability, checkFrameActionability, hitTest } from './actionability';
 import { findDay } from './calendars';
+import { findColorInput } from './color-pickers';
 import { findDropPoint } from './drop-point';
-import { inspectField } from './fields';
+import { inspectField, pickField } from './fields';
 import { focusElement, readFocus } from './focus';
 import { boundsOf, readFramePlacement, rectToVisualViewport } from './geometry';
 import { readInterceptor, readTargetShift } from './hit-target-interceptor';
 import { approachValue, nameOption, setField } from './native-fields';
 import { findOptions } from './options';
+import { findRangeEnds } from './ranges';
 import { beginScroll, endScroll, scrollIntoView } from './scrolling';
 import { selectText } from './selection';
 import { readField } from './values';
@@ -40,6 +42,9 @@ export const inputHandlers: Handlers<InputCalls> = {
   PlanWidget: planWidget,
   CommitField: commitField,
   ReadWidget: readWidget,
+  PickField: pickField,
+  FindRangeEnds: findRangeEnds,
+  FindColorInput: findColorInput,
   FindDay: findDay,
   ApproachValue: approachValue,
   NameOption: nameOption,

@@ -7,7 +7,9 @@ import {
   describe,
   elementOf,
   encloses,
+  focusedElement,
   inclusiveAncestors,
+  isPageRoot,
   isVisible,
   nameOf,
   normalizeText,
@@ -19,7 +21,9 @@ import {
   visibleLabelOf,
 } from '../dom';
 import { watchSignal } from '../runtime/watching';
+import { hasCheckMark } from './check-marks';
 import { openerOf } from './faces';
+import { selectBehind } from './stand-ins';
 
 export const MAX_LABELS = 40;
 const MAX_OPTIONS = 3000;
@@ -29,6 +33,8 @@ const MAX_LIST_DISTANCE_PX = 80;
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=row][aria-selected]';
 export const TOGGLES =
   'input[type=radio], input[type=checkbox], [role=radio], [role=checkbox], [role=switch], [aria-pressed]';
+const BRANCHES = '[aria-haspopup], [aria-expanded], [class*=expand], [class*=submenu]';
+const TAG_FIELD_CLASS = /(^|[\s_-])(tags?|chips?|tokens?)[_-]?(input|field)?(\s|$)/i;
 const STATES = ['aria-checked', 'aria-pressed', 'aria-selected'];
 
 /** What a field's list has shown during this fill. It is kept because the list closes once an option is chosen. */
@@ -38,6 +44,9 @@ interface Seen {
   /** The field's text when the options were last looked at. */
   typed?: string;
   isMultiple: boolean;
+  isNested?: boolean;
+  /** The labels that had a check mark when they were last seen. */
+  marked: Set<string>;
 }
 
 let seen = new WeakMap<Element, Seen>();
@@ -68,7 +77,7 @@ function stopWatchingForOptions(): void {
 export const changedElements = () => [...changed].filter((it) => it.isConnected);
 
 export function seenIn(field: Element): Seen {
-  const known = seen.get(field) ?? { options: new Set(), labels: new Set(), isMultiple: false };
+  const known = seen.get(field) ?? { options: new Set(), labels: new Set(), marked: new Set(), isMultiple: false };
   seen.set(field, known);
   return known;
 }
@@ -82,7 +91,22 @@ export function hasState(option: Element): boolean {
   return option instanceof HTMLInputElement || STATES.some((name) => attribute(option, name) !== null);
 }
 
+/**
+ * Whether check marks say what is chosen. In a list that is steered from a search box, `aria-selected` often marks only
+ * the highlighted row. In cmdk it always does.
+ */
+function usesMarks(options: Element[]): boolean {
+  const [first] = options;
+  if (!first || first.matches('input, [aria-checked], [aria-pressed]')) return false;
+  if (first.matches('[cmdk-item]')) return true;
+  const isSteered = !hasState(first) || focusedElement()?.matches('input[aria-controls]');
+  if (!isSteered || allowsSeveral(options)) return false;
+  const marked = options.filter(hasCheckMark);
+  return marked.length < options.length && marked.some((option) => !isSelected(option));
+}
+
 export function selectedAmong(options: Element[]): Element[] {
+  if (usesMarks(options)) return options.filter(hasCheckMark);
   const selected = options.filter(isSelected);
   // A rating may check every star up to the chosen one.
   return selected.every((it) => attribute(it, 'role') === 'radio') ? selected.slice(-1) : selected;
@@ -136,6 +160,28 @@ function rowsIn(lists: Element[]): Element[] {
   const isRow = (it: Element) => it.matches('li') || ![...it.children].some(isBlock);
   const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
   return rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
+}
+
+const floats = (it: Element) => !isPageRoot(it) && /absolute|fixed/.test(getComputedStyle(it).position);
+
+/** Whether a list has appeared at a text field. One line that is not floating is a message, such as "Too short". */
+export function showsSuggestions(field: Element): boolean {
+  if (field.ariaExpanded === 'true') return true;
+  const lists = changedElements().filter((it) => !encloses(it, field));
+  const options = lists.flatMap((it) => (it.matches(OPTIONS) ? it : (it.querySelector(OPTIONS) ?? [])));
+  if (options.some(isVisible)) return true;
+  const rows = changed.size ? rowsNear(field) : [];
+  const apart = rows.filter((row) => !row.closest('label') && gapBetween(boxOf(row), boxOf(field)) > -4);
+  return apart.length > 1 || apart.some((row) => closest(row, (at) => floats(at) && !encloses(at, field)));
+}
+
+/** The search box in the popup that holds the field's list. */
+function filterOf(field: Element, [option]: Element[]): Element | undefined {
+  const inList = option ?? ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(field, name))[0];
+  const popups = inList ? inclusiveAncestors(inList).filter((at) => floats(at) && !encloses(at, field)) : [];
+  const popup = [...popups].at(-1);
+  const inputs = popup ? queryAll('input:is([type=text], [type=search], :not([type]))', popup).filter(isVisible) : [];
+  return inputs.length === 1 ? inputs[0] : undefined;
 }
 
 function optionsOf(field: Element): Element[] {
@@ -215,9 +261,19 @@ export function findOptions({ node, wanted, scrollToPage }: FindOptions): Option
   for (const option of options) known.options.add(option);
   for (const option of options) known.labels.add(fold(labelOf(option)));
   known.typed = field instanceof HTMLInputElement && !wanted.length ? known.typed : (field as HTMLInputElement).value;
-  known.isMultiple ||= allowsSeveral(options);
+  const select = selectBehind(field);
+  const hasMarks = usesMarks(options);
+  const isForTags = inclusiveAncestors(field)
+    .take(3)
+    .some((at) => TAG_FIELD_CLASS.test(attribute(at, 'class') ?? ''));
+  // Marks do not say how many are allowed. A text field's suggestions count as choices only once one is marked.
+  const mayMarkSeveral = hasMarks && (!(field instanceof HTMLInputElement) || options.some(hasCheckMark));
+  known.isMultiple ||= select?.multiple ?? (allowsSeveral(options) || mayMarkSeveral || isForTags);
+  known.isNested ||= options.some((option) => option.matches(BRANCHES));
 
   const selected = selectedAmong(options);
+  for (const option of hasMarks ? options : [])
+    known.marked[selected.includes(option) ? 'add' : 'delete'](fold(labelOf(option)));
   const describeOption = (option: Element, exact: boolean): ListOption => ({
     element: describe(option),
     label: labelOf(option),
@@ -225,7 +281,10 @@ export function findOptions({ node, wanted, scrollToPage }: FindOptions): Option
     selected: selected.includes(option),
     isLink: option.matches('a[href], a[href] *, :has(a[href]:not([href^="#"]))'),
   });
-  const matched = wanted.map((text) => bestMatches(options, text, textsOf));
+  const values = new Map([...(select?.options ?? [])].map(({ label, value }) => [fold(label), value]));
+  const withValue = (option: Element) => [textsOf(option), (select && values.get(fold(labelOf(option)))) ?? []].flat();
+  const matched = wanted.map((text) => bestMatches(options, text, withValue));
+  const filter = filterOf(field, options);
   const isWanted = (option: Element) => matched.some(({ found }) => found.includes(option));
   const expanded = attribute(field, 'aria-expanded');
   const result = {
@@ -236,6 +295,9 @@ export function findOptions({ node, wanted, scrollToPage }: FindOptions): Option
     expanded: expanded === null ? null : expanded === 'true',
     multiple: known.isMultiple,
     hasState: [...known.options].some(hasState),
+    hasMarks,
+    isNested: known.isNested,
+    filter: filter ? describe(filter) : null,
     scrolled: false,
   };
   const pane = scrollToPage === null || matched.every(({ exact }) => exact) ? undefined : virtualPaneOf(options);

@@ -1,7 +1,6 @@
 // Reads a field's value back, and compares it with the value that was requested.
 import type { FieldValue, ReadField, ValueMatch } from '../../../protocol';
 import {
-  attribute,
   codeEditorOf,
   elementOf,
   isSensitive,
@@ -12,9 +11,11 @@ import {
   selectedLabels,
   shorten,
 } from '../dom';
+import { sliderValueOf } from '../dom/sliders';
 import { drainTasks, nextFrame } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
-import { compareEditorText, drawnTextOf, wholeTextOf } from './editor-values';
+import { blurAndReturn } from './blur';
+import { compareEditorText, drawnTextOf, hasIgnoredPaste, wholeTextOf } from './editor-values';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
 import { isSelected, optionsInside } from './options';
 
@@ -33,7 +34,7 @@ export function valueOf(field: Element): string {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     return (codeBoxesFrom(field) ?? [field]).map(({ value }) => value).join('');
   }
-  if (is === 'slider') return attribute(field, 'aria-valuenow') ?? '';
+  if (is === 'slider') return sliderValueOf(field);
   if (is === 'editor' || is === 'dropdown') return (field as HTMLElement).innerText.trim();
   if (is !== 'list' && !/^(group|generic)$/.test(roleOf(field))) return '';
   return optionsInside(field)
@@ -84,6 +85,7 @@ export function readValue(field: Element, wanted: string | null, reveal: boolean
     valueMatch,
     changed: !isRefused && value !== initialValues.get(field),
     validationMessage: value ? validationMessageOf(field, masked) : null,
+    caveat: null,
   };
 }
 
@@ -126,14 +128,18 @@ export function readField(request: ReadField): Promise<FieldValue> {
   const field = elementOf(node);
   isReadCurrent = () => false;
   const read = readCommitting(field, request).then((value) => {
-    isReadCurrent = () => JSON.stringify(readValue(field, wanted, reveal)) === JSON.stringify(value);
+    isReadCurrent = () =>
+      JSON.stringify(readValue(field, wanted, reveal)) === JSON.stringify({ ...value, caveat: null });
     return value;
   });
   latestRead = read;
   return read;
 }
 
-async function readCommitting(field: Element, { wanted, commit: commits, reveal }: ReadField): Promise<FieldValue> {
+async function readCommitting(
+  field: Element,
+  { wanted, commit: commits, blur, reveal }: ReadField,
+): Promise<FieldValue> {
   const read = async () => {
     const value = readValue(field, wanted, reveal);
     if (value.valueMatch === 'same') return value;
@@ -145,5 +151,7 @@ async function readCommitting(field: Element, { wanted, commit: commits, reveal 
   const before = commits === 'unlessDifferent' ? await read() : undefined;
   if (before?.valueMatch === 'different') return before;
   if (commits !== 'no' && isTextControl(field) && valueOf(field) !== initialValues.get(field)) commit(field);
-  return read();
+  const isOnlyShown = commits !== 'no' && hasIgnoredPaste(field);
+  const caveat = isTextControl(field) ? await blurAndReturn(field, blur) : isOnlyShown ? 'onlyShown' : null;
+  return { ...(await read()), caveat };
 }

@@ -27,14 +27,16 @@ import {
   shorten,
 } from '../dom';
 import { isDropdownInput } from '../dom/fields';
-import { isDrawnSlider } from '../dom/sliders';
+import { isDrawnSlider, sliderOfHandle, sliderValueOf } from '../dom/sliders';
 import { drainTasks, frames } from '../runtime/waits';
 import { judgeDropdown, judgeList, rememberFace } from './choices';
+import { judgeColor, looksLikeColorPicker, rememberInputs } from './color-pickers';
 import { submitterOf } from './controls';
 import { exampleFor, inFormatOf, parseIso, planSegments, readSegments, showsMoment } from './dates';
 import { looksLikeDropdown } from './faces';
 import { isTextControl } from './field-kinds';
 import { watchForOptions } from './options';
+import { handlesOf } from './ranges';
 import { readValue } from './values';
 
 const MAX_SHOWN_CHARS = 200;
@@ -64,7 +66,7 @@ function isSearchBox(field: HTMLInputElement): boolean {
 
 export function widgetOf(field: Element): Widget | null {
   if (attribute(field, 'aria-checked') === 'mixed') return 'mixedCheckbox';
-  if (!(field instanceof HTMLInputElement)) return null;
+  if (!(field instanceof HTMLInputElement)) return sliderOfHandle(field) ? 'handle' : null;
   if (field.indeterminate) return 'mixedCheckbox';
   if (field.type === 'range') return isDrawnSlider(field) && field.step !== 'any' ? 'drawnSlider' : 'range';
   if (!isTextControl(field) || field.list) return null;
@@ -99,6 +101,12 @@ export function planWidget({ node, values }: PlanWidget): WidgetPlan | null {
     if (!text && widgetOf(element) === 'combobox' && element.ariaHasPopup !== 'dialog') return null;
     return { is: 'parsedText', text: text ?? values.join(), isDate: !!first };
   }
+  if (!isInput && !first && looksLikeColorPicker(element) && !/^(listbox|menu)$/.test(element.ariaHasPopup ?? '')) {
+    rememberInputs();
+    return { is: 'colorPicker' };
+  }
+  const handles = handlesOf(element);
+  if (handles) return { is: 'format', example: `[${handles.map(sliderValueOf).join(', ')}]` };
   // An input is watched already, and may have opened its list when it got the focus.
   if (!isInput) watchForOptions();
   rememberFace(element);
@@ -119,6 +127,8 @@ export async function commitField({ node, confirm, refocus }: CommitField): Prom
     for (const type of ['keydown', 'keyup']) field.dispatchEvent(new KeyboardEvent(type, enter));
     await drainTasks();
   }
+  // A bare slider announces its value from a timer of its own. Settling follows only what this second event causes.
+  sliderOfHandle(field)?.input.dispatchEvent(new Event('change', { bubbles: true }));
   if (!(focused instanceof HTMLElement)) return;
   focused.blur();
   await frames(FRAMES_TO_REVERT);
@@ -132,7 +142,7 @@ export function findSubmitter({ node }: FindSubmitter): ElementDescription | nul
 }
 
 function judgeNumber(field: Element, wanted: number): { shown: string; verdict: Verdict } {
-  const text = field instanceof HTMLInputElement ? field.value : (attribute(field, 'aria-valuenow') ?? '');
+  const text = sliderValueOf(field);
   // Either the point or the comma may separate thousands.
   const plain = text.replace('−', '-');
   const readings = [plain.replace(/[^-\d.]/g, ''), plain.replace(/[^-\d,]/g, '').replace(',', '.')];
@@ -151,12 +161,23 @@ function judgeDates(field: Element, dates: string[]): { shown: string; verdict: 
   return { shown, verdict: holds ? 'holds' : 'lacks' };
 }
 
+interface Judgement {
+  shown: string;
+  verdict: Verdict;
+  isRenamed?: boolean;
+  held?: boolean[];
+  chips?: number;
+  remover?: Element | undefined;
+}
+
 export function readWidget({ node, expected, reveal }: ReadWidget): WidgetValue {
   const field = elementOf(node);
-  const judge = (): { shown: string; verdict: Verdict; isRenamed?: boolean; held?: boolean[]; chips?: number } => {
+  const judge = (): Judgement => {
     switch (expected.is) {
       case 'number':
         return judgeNumber(field, expected.number);
+      case 'color':
+        return judgeColor(field, expected.color);
       case 'dates':
         return judgeDates(field, expected.dates);
       case 'list':
@@ -165,10 +186,10 @@ export function readWidget({ node, expected, reveal }: ReadWidget): WidgetValue 
         return judgeDropdown(field, expected.wanted, expected.labels, expected.exclusive);
     }
   };
-  const { shown, verdict, isRenamed = false, held = [], chips = 0 } = judge();
+  const { shown, verdict, isRenamed = false, held = [], chips = 0, remover } = judge();
   const value = readValue(field, null, reveal);
   value.shown = value.masked && shown ? MASKED : shorten(shown, MAX_SHOWN_CHARS);
   value.length = shown.length;
   value.valueMatch = verdict === 'holds' && !isRenamed ? 'same' : 'different';
-  return { value, verdict, held, chips };
+  return { value, verdict, held, chips, remover: remover ? describe(remover) : null };
 }

@@ -2,7 +2,10 @@
 //!
 //! Nothing in such a field says whether it keeps text that is none of its options. Leaving the field tells.
 
-use tabwright_protocol::page::input::{AwaitFrames, Expected, ValueMatch, Widget};
+use tabwright_protocol::{
+    ErrorCode,
+    page::input::{AwaitFrames, Caveat, Expected, ValueMatch, Widget},
+};
 
 use super::{
     FillOptions, FillResult, ReadyField,
@@ -33,9 +36,8 @@ pub(super) async fn enter(
     if typed.value.is_none() {
         return Ok(Entered::Text(typed.into()));
     }
-    if ready.field.widget != Some(Widget::SearchBox)
-        && let Some(label) = select::click_exact_match(input, ready, wanted).await?
-    {
+    let is_search_box = ready.field.widget == Some(Widget::SearchBox);
+    if !is_search_box && let Some(label) = select::click_exact_match(input, ready, wanted).await? {
         return Ok(Entered::Option(label));
     }
 
@@ -50,14 +52,19 @@ pub(super) async fn enter(
     let expected = Expected::Dropdown { wanted: vec![wanted.to_owned()], labels: Vec::new(), exclusive: false };
     let now = widget::read(input, ready, &expected).await?;
     let has_chips = now.as_ref().is_some_and(|now| now.chips > 0);
-    if is_kept && (is_one_of_several || has_chips || takes_tags) {
+    if is_kept && (is_one_of_several || has_chips || takes_tags || (options.is_list && !is_search_box)) {
         // A field for tags makes one of its text on Enter.
         widget::type_text(input, ready, wanted).await?;
         widget::leave(input, ready, Leave::AfterEnter).await?;
-        let is_tag = widget::read(input, ready, &expected).await?.is_none_or(|now| now.held == [true]);
-        return if is_tag { Ok(Entered::Option(wanted.to_owned())) } else { Err(ready.format_error("one value")) };
+        return match widget::read(input, ready, &expected).await? {
+            Some(now) if now.held != [true] => {
+                Err(FormError::NotTaken { field: ready.element.to_string(), shows: now.value.shown }.into())
+            }
+            _ => Ok(Entered::Option(wanted.to_owned())),
+        };
     }
     if is_kept {
+        typed.caveat = (!is_search_box).then_some(Caveat::NoOption);
         return Ok(Entered::Text(typed.into()));
     }
     if now.is_some_and(|now| now.held == [true]) {
@@ -76,7 +83,11 @@ async fn takes_tags(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result
     if ready.field.widget == Some(Widget::SearchBox) || !has_text || !was_empty || list.has_state {
         return Ok(list.multiple);
     }
-    widget::type_text(input, ready, "").await?;
+    match widget::type_text(input, ready, "").await {
+        // The page keeps the focus in its popup, and the text is still there.
+        Err(failure) if failure.code() == ErrorCode::Covered => return Ok(list.multiple),
+        emptied => emptied?,
+    };
     input.page.call(&ready.element.document, &AwaitFrames { count: 2 }).await?;
     let multiple = select::find_options(input, ready, &[]).await?.multiple;
     widget::type_text(input, ready, text).await.map(|_| multiple)
@@ -84,7 +95,13 @@ async fn takes_tags(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result
 
 /// For a field that has dropped the text, and so needs an option: waits for late ones, and accepts a partial match.
 async fn wait_and_choose(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<String> {
-    widget::type_text(input, ready, wanted).await?;
+    if let Err(failure) = widget::type_text(input, ready, wanted).await {
+        // A field may bring its text back when it is entered, and hand the focus to its list before any key arrives.
+        let now = ready.read(input, &ready.read_request(Some(wanted))).await?;
+        if failure.code() != ErrorCode::Covered || now.is_none_or(|now| now.value_match != ValueMatch::Same) {
+            return Err(failure);
+        }
+    }
     let chosen = select::click_match(input, ready, wanted, OptionWait::Long).await;
     if chosen.is_err() {
         widget::leave(input, ready, Leave::ForGood).await?;

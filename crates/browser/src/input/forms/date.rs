@@ -31,17 +31,32 @@ pub(super) async fn fill_segments(
 ) -> Result<FillResult> {
     let document = &ready.element.document;
     input.policy.before_typing(document, &ready.field, &dates.join(" ")).await?;
+    let expected = Expected::Dates { dates: dates.to_vec() };
+    type_segments(input, ready, &segments).await?;
+    if widget::read(input, ready, &expected).await?.is_some_and(|now| now.verdict == Verdict::Lacks) {
+        // An app that echoes each partial date can overwrite a later key with its answer to an earlier one.
+        super::settle(input).await;
+        type_segments(input, ready, &segments).await?;
+    }
+    widget::confirm(input, ready, expected).await
+}
+
+async fn type_segments(input: &Input<'_>, ready: &ReadyField, segments: &[Segment]) -> Result<()> {
+    let document = &ready.element.document;
     for Segment { element, keys, number } in segments {
-        let element = dom::register(input.page, document, element);
+        let element = dom::register(input.page, document, element.clone());
         let Some(keys) = keys else {
-            slider::step_to(input, &ReadyField { element, ..ready.clone() }, number).await?;
+            slider::step_to(input, &ReadyField { element, ..ready.clone() }, *number).await?;
             continue;
         };
         keyboard::move_focus(input, &mut element.into()).await?;
-        keyboard::type_keys(input, document, &keys).await?;
+        // A key is applied to the date that was last drawn, so one that comes sooner undoes the key before it.
+        for key in keys.chars() {
+            keyboard::type_keys(input, document, &key.to_string()).await?;
+            input.call_after_input(document, &AwaitFrames { count: 1 }).await?;
+        }
     }
-    widget::leave(input, ready, Leave::AndReturn).await?;
-    widget::confirm(input, ready, Expected::Dates { dates: dates.to_vec() }).await
+    widget::leave(input, ready, Leave::AndReturn).await
 }
 
 pub(super) async fn fill_text(

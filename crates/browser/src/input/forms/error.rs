@@ -36,6 +36,10 @@ pub(super) enum FormError {
     NotTaken { field: String, shows: String },
     #[error("The option was clicked, but {0} does not show what is chosen. Look at the page before repeating it.")]
     Unconfirmed(String),
+    #[error("{0} was clicked, but showed no input for a hex colour. Read the page, and click a colour.")]
+    NoColorInput(String),
+    #[error("{0} emptied on the Enter after the first line, so it may have sent that line. The rest was not typed.")]
+    SentOnEnter(String),
     #[error("The calendar of {field} does not offer {date}. Choose another day.")]
     NoSuchDay { field: String, date: String },
 }
@@ -71,7 +75,7 @@ impl Fault for FormError {
     fn code(&self) -> ErrorCode {
         match self {
             Self::SeveralOptions { .. } => ErrorCode::Ambiguous,
-            Self::Unconfirmed(_) => ErrorCode::OutcomeUnknown,
+            Self::Unconfirmed(_) | Self::SentOnEnter(_) => ErrorCode::OutcomeUnknown,
             _ => ErrorCode::ValueRejected,
         }
     }

@@ -1,16 +1,23 @@
 //! Fills any kind of form control, and reads its value back.
 
+mod color;
 mod combobox;
 mod date;
 mod error;
+mod lists;
+mod range;
 mod select;
 mod slider;
 mod text;
 mod widget;
 
+use std::time::Duration;
+
 use tabwright_protocol::page::input::{
-    Commit, Field, FieldKind, FieldValue, InspectField, NameOption, ReadField, ReadWidget, SetField, ValueMatch, Widget,
+    Blur, Caveat, Commit, Field, FieldKind, FieldValue, InspectField, NameOption, ReadField, ReadWidget, SetField,
+    ValueMatch, Widget,
 };
+use tabwright_protocol::page::outline::ElementDescription;
 
 use super::{
     Input, actionability,
@@ -23,18 +30,23 @@ use super::{
 use crate::{
     dom::{self, Element},
     error::{Failure, Result},
-    tab,
+    settle, tab,
 };
 use error::FormError;
+
+/// How long a fill waits for what its own input caused, such as a request for options.
+const SETTLE_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Default)]
 pub struct FillOptions {
     /// There may be more than one only if the control accepts several.
     pub values: Vec<String>,
+    /// The values were given as a list, even if there is only one.
+    pub is_list: bool,
     pub append: bool,
     /// The suggestion to choose once the value has been typed.
     pub pick: Option<String>,
-    /// This is the action's last input, so the idle check can be sent with it.
+    /// No other field follows, so this one has to be left, and the idle check can be sent with its input.
     pub is_last: bool,
 }
 
@@ -44,6 +56,7 @@ pub struct FillResult {
     pub value: Option<FieldValue>,
     /// The labels of the options that were chosen.
     pub chosen: Vec<String>,
+    pub caveat: Option<Caveat>,
     /// The request that reads the value again. `None` if the value cannot be compared with the wanted one.
     check: Option<ReadField>,
     /// Takes the place of `check` for a field that the page builds itself.
@@ -66,12 +79,20 @@ impl ReadyField {
             node: self.element.node,
             wanted: wanted.map(str::to_owned),
             commit: Commit::No,
+            blur: Blur::No,
             reveal: self.reveal,
         }
     }
 
     async fn read(&self, input: &Input<'_>, request: &ReadField) -> Result<Option<FieldValue>> {
         input.call_after_input(&self.element.document, request).await
+    }
+
+    /// A text input in the field's popup, which is filled on the field's behalf.
+    fn inner_input(&self, input: &Input<'_>, inner: ElementDescription) -> Self {
+        let element = dom::register(input.page, &self.element.document, inner.clone());
+        let field = Field { element: inner, kind: FieldKind::Line, widget: None, ..self.field.clone() };
+        Self { element, field, reveal: self.reveal }
     }
 
     fn format_error(&self, expected: &str) -> Failure {
@@ -83,7 +104,23 @@ impl ReadyField {
     }
 }
 
-pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOptions) -> Result<FillResult> {
+/// Returns one result, or one for each end of a range.
+pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOptions) -> Result<Vec<FillResult>> {
+    let ready = inspect(input, target).await?;
+    let listed = lists::from_json(&ready, options);
+    let options = listed.as_ref().unwrap_or(options);
+    match Box::pin(range::fill(input, &ready, options)).await? {
+        Some(ends) => Ok(ends),
+        None => Ok(vec![fill_ready(input, ready, options).await?]),
+    }
+}
+
+async fn fill_element(input: &Input<'_>, element: Element, value: String) -> Result<FillResult> {
+    let options = FillOptions { values: vec![value], ..FillOptions::default() };
+    Box::pin(fill_ready(input, inspect(input, &mut element.into()).await?, &options)).await
+}
+
+async fn inspect(input: &Input<'_>, target: &mut ActionTarget) -> Result<ReadyField> {
     input.page.gate().check_input(&target.element.document.site)?;
     tab::check_rendered(input.page.tab()).await?;
     let reveals = |element: &Element| input.page.reveals_secrets(&element.document);
@@ -95,7 +132,10 @@ pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOp
     let element = dom::register(input.page, &target.element.document, field.element.clone());
     let is_top = element.document.parent.is_none();
     input.policy.before_action(&element, is_top.then(|| (field.bounds.centre(), field.bounds))).await;
-    let ready = ReadyField { reveal: reveals(&element), element, field };
+    Ok(ReadyField { reveal: reveals(&element), element, field })
+}
+
+async fn fill_ready(input: &Input<'_>, ready: ReadyField, options: &FillOptions) -> Result<FillResult> {
     if let Some(filled) = Box::pin(widget::fill(input, &ready, options)).await? {
         return Ok(filled);
     }
@@ -104,7 +144,11 @@ pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOp
     }
     match &ready.field.kind {
         FieldKind::Line | FieldKind::Number | FieldKind::Lines | FieldKind::Editor | FieldKind::Boxes { .. } => {
-            text::fill(input, ready, options).await
+            let mut filled = text::fill(input, ready, options).await?;
+            if !options.is_last && filled.check.is_some() {
+                filled.caveat.get_or_insert(Caveat::BlurDue);
+            }
+            Ok(filled)
         }
         FieldKind::Native => set_native(input, ready, options).await,
         FieldKind::Toggle { radio } => toggle(input, *radio, &ready, options).await,
@@ -125,8 +169,7 @@ pub async fn choose_native_option(input: &Input<'_>, option: &Element) -> Result
     let Some(name) = input.page.call(&option.document, &NameOption { node: option.node }).await? else {
         return Ok(None);
     };
-    let options = FillOptions { values: vec![name], ..FillOptions::default() };
-    Ok(Some(Box::pin(fill(input, &mut option.clone().into(), &options)).await?.field))
+    Ok(Some(Box::pin(fill_element(input, option.clone(), name)).await?.field))
 }
 
 async fn set_native(input: &Input<'_>, ready: ReadyField, options: &FillOptions) -> Result<FillResult> {
@@ -174,6 +217,32 @@ async fn read_back(input: &Input<'_>, field: &Element, read: ReadField) -> Resul
     FillResult::checked(field, value, read)
 }
 
+/// Waits for what the input so far has caused.
+pub async fn settle(input: &Input<'_>) {
+    Box::pin(settle::settle_so_far(input.page, SETTLE_TIMEOUT)).await;
+}
+
+/// Leaves the last text field, if that had to wait. Each earlier one lost the focus to the field after it.
+pub async fn leave_last(input: &Input<'_>, filled: &mut [FillResult]) -> Result<()> {
+    let mut last = None;
+    for result in filled.iter_mut().filter(|result| result.caveat == Some(Caveat::BlurDue)) {
+        result.caveat = None;
+        last = Some(result);
+    }
+    let Some(FillResult { field, check: Some(check), value, caveat, is_final, .. }) = last else { return Ok(()) };
+    settle(input).await;
+    *is_final = false;
+    let leave = async {
+        input.before_send(&field.document)?;
+        input.call_script(&field.document, &ReadField { blur: Blur::Now, ..check.clone() }).await
+    };
+    if let Some(mut now) = input.unless_interrupted(&field.document, leave).await? {
+        *caveat = now.caveat.take();
+        *value = Some(now);
+    }
+    Ok(())
+}
+
 /// Reads the value again after the page has settled. Returns whether it has changed, and fails if the page refused it.
 pub async fn verify(input: &Input<'_>, filled: &mut FillResult) -> Result<bool> {
     if let Some(check) = &filled.widget_check {
@@ -213,11 +282,25 @@ pub async fn submit(input: &Input<'_>, filled: &FillResult) -> Result<Option<Ele
 
 impl FillResult {
     fn new(field: &Element) -> Self {
-        Self { field: field.clone(), value: None, chosen: Vec::new(), check: None, widget_check: None, is_final: false }
+        Self {
+            field: field.clone(),
+            value: None,
+            chosen: Vec::new(),
+            caveat: None,
+            check: None,
+            widget_check: None,
+            is_final: false,
+        }
     }
 
-    fn checked(field: &Element, value: Option<FieldValue>, read: ReadField) -> Result<Self> {
-        let result = Self { value, check: Some(ReadField { commit: Commit::No, ..read }), ..Self::new(field) };
+    fn checked(field: &Element, mut value: Option<FieldValue>, read: ReadField) -> Result<Self> {
+        let caveat = value.as_mut().and_then(|value| value.caveat.take());
+        let result = Self {
+            value,
+            caveat,
+            check: Some(ReadField { commit: Commit::No, blur: Blur::No, ..read }),
+            ..Self::new(field)
+        };
         result.refusal().map_or(Ok(result), |refusal| Err(refusal.into()))
     }
 

@@ -10,6 +10,7 @@ use super::{
     FillOptions, FillResult, ReadyField,
     combobox::{self, Entered},
     error::FormError,
+    lists::{split_at_commas, split_path},
     widget::{self, Leave},
 };
 use crate::{
@@ -25,6 +26,7 @@ use crate::{
 /// A list counts as complete once it has stayed the same for this many looks.
 const MIN_STABLE_POLLS: u32 = 4;
 const MAX_RETRIES: usize = 2;
+const MAX_DESELECTED: usize = 500;
 const MAX_LIST_PAGES: u32 = 300;
 
 /// How long to wait for an option that is not there.
@@ -62,23 +64,20 @@ pub(super) async fn choose_in_list(
     Ok(FillResult { chosen: labels(chosen), ..filled })
 }
 
-/// Looks at the list afresh, because choosing one option may have deselected the others.
+/// Looks at the list afresh before each click, because a choice may deselect the others or redraw them.
 async fn deselect_others(input: &Input<'_>, ready: &ReadyField, wanted: &[String]) -> Result<()> {
-    let look = async {
-        input.page.call(&ready.element.document, &AwaitFrames { count: 1 }).await?;
-        find_options(input, ready, wanted).await
-    };
-    let Some(list) = input.unless_interrupted(&ready.element.document, look).await? else { return Ok(()) };
-    for option in &list.extra_selected {
-        click_option(input, ready, option).await?;
+    let mut clicked = Vec::new();
+    loop {
+        let look = async {
+            input.page.call(&ready.element.document, &AwaitFrames { count: 1 }).await?;
+            find_options(input, ready, wanted).await
+        };
+        let Some(list) = input.unless_interrupted(&ready.element.document, look).await? else { return Ok(()) };
+        let next = list.extra_selected.into_iter().find(|option| !clicked.contains(&option.label));
+        let Some(option) = next.filter(|_| clicked.len() < MAX_DESELECTED) else { return Ok(()) };
+        click_option(input, ready, &option).await?;
+        clicked.push(option.label);
     }
-    Ok(())
-}
-
-fn split_at_commas(values: &[String]) -> Option<Vec<String>> {
-    let [only] = values else { return None };
-    let parts: Vec<_> = only.split(',').map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect();
-    (parts.len() > 1).then_some(parts)
 }
 
 pub(super) fn is_no_such_option(failure: &Failure) -> bool {
@@ -95,13 +94,14 @@ pub(super) async fn choose(input: &Input<'_>, ready: &ReadyField, options: &Fill
     let values = options.pick.clone().map_or_else(|| options.values.clone(), |pick| vec![pick]);
     let options = FillOptions { values, pick: None, ..options.clone() };
     let filled = Box::pin(choose_all(input, ready, &options)).await;
-    match (filled, split_at_commas(&options.values)) {
-        (Err(failure), Some(values))
-            if is_no_such_option(&failure) && find_options(input, ready, &[]).await?.multiple =>
-        {
-            Box::pin(choose_all(input, ready, &FillOptions { values, ..options })).await
-        }
-        (filled, _) => filled,
+    if !filled.as_ref().is_err_and(is_no_such_option) {
+        return filled;
+    }
+    let list = find_options(input, ready, &[]).await?;
+    let path = split_path(&options.values).filter(|_| list.is_nested);
+    match path.or_else(|| split_at_commas(&options.values).filter(|_| list.multiple)) {
+        Some(values) => Box::pin(choose_all(input, ready, &FillOptions { values, ..options })).await,
+        None => filled,
     }
 }
 
@@ -152,7 +152,31 @@ async fn finish(input: &Input<'_>, ready: &ReadyField, chosen: &[String], exclus
     if list.multiple && exclusive && is_open(&list) {
         deselect_others(input, ready, chosen).await?;
     }
-    if list.expanded.unwrap_or(list.multiple && is_open(&list)) { close(input, ready).await } else { Ok(()) }
+    let is_right = !(list.has_marks && is_open(&list)) || are_marked(input, ready, chosen, exclusive).await?;
+    let list = if list.has_marks { find_options(input, ready, &[]).await? } else { list };
+    if list.expanded.unwrap_or(list.multiple && is_open(&list)) {
+        close(input, ready).await?;
+    }
+    if is_right {
+        return Ok(());
+    }
+    let nothing = Expected::Dropdown { wanted: Vec::new(), labels: Vec::new(), exclusive };
+    let shows = widget::read(input, ready, &nothing).await?.map(|now| now.value.shown).unwrap_or_default();
+    Err(FormError::NotTaken { field: ready.element.to_string(), shows }.into())
+}
+
+/// Whether the open list marks just what was chosen. Its face may show only a count, which proves nothing.
+async fn are_marked(input: &Input<'_>, ready: &ReadyField, chosen: &[String], exclusive: bool) -> Result<bool> {
+    let is_right = async || -> Result<bool> {
+        let list = find_options(input, ready, chosen).await?;
+        let are_chosen = list.matches.iter().flatten().all(|option| option.selected || !option.exact);
+        Ok(!is_open(&list) || (are_chosen && (!exclusive || list.extra_selected.is_empty())))
+    };
+    if is_right().await? {
+        return Ok(true);
+    }
+    super::settle(input).await;
+    is_right().await
 }
 
 /// Removes the choices that a combobox shows beside its empty text.
@@ -164,8 +188,19 @@ pub(super) async fn clear(input: &Input<'_>, ready: &ReadyField) -> Result<FillR
     widget::confirm(input, ready, expected).await
 }
 
-/// Backspace in the empty field removes the last chip.
+/// Clicks the buttons that remove unwanted chips. Without any, Backspace in the empty field removes the last chip.
 async fn remove_chips(input: &Input<'_>, ready: &ReadyField, expected: &Expected, chips: usize) -> Result<()> {
+    let mut has_clicked = false;
+    for _ in 0..chips {
+        let Some(remover) = widget::read(input, ready, expected).await?.and_then(|now| now.remover) else { break };
+        super::click_element(input, &dom::register(input.page, &ready.element.document, remover)).await?;
+        has_clicked = true;
+    }
+    if has_clicked {
+        // The click may also have opened the list.
+        let is_open = is_open(&find_options(input, ready, &[]).await?);
+        return if is_open { press_escape(input).await } else { Ok(()) };
+    }
     keyboard::move_focus(input, &mut ready.element.clone().into()).await?;
     // Some fields select a chip on the first press, and remove it on the second.
     for _ in 0..2 * chips {
@@ -219,6 +254,10 @@ async fn close(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
         // Escape may also clear such a field.
         return widget::leave(input, ready, Leave::ForGood).await;
     }
+    press_escape(input).await
+}
+
+pub(super) async fn press_escape(input: &Input<'_>) -> Result<()> {
     keyboard::press(input, &Chord::from_name("Escape"), KeyAction::Press).await.map(drop)
 }
 
@@ -230,11 +269,45 @@ pub(super) async fn choose_from_closed(
     option_wait: OptionWait,
 ) -> Result<String> {
     let has_opened = open(input, ready).await?;
-    let chosen = click_match(input, ready, wanted, option_wait).await;
+    let chosen = match Box::pin(search_and_click(input, ready, wanted)).await? {
+        Some(label) => Ok(label),
+        None => click_match(input, ready, wanted, option_wait).await,
+    };
     if chosen.is_err() && has_opened && find_options(input, ready, &[]).await.is_ok_and(|list| is_open(&list)) {
         drop(close(input, ready).await);
     }
     chosen
+}
+
+/// A list with a search box may hold only its first options. Returns `None`, with the box empty, if there is no need to
+/// search or the search finds no one option.
+async fn search_and_click(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<Option<String>> {
+    if is_typed(ready) {
+        return Ok(None);
+    }
+    let list = wait_for_options(input, ready, wanted, OptionWait::Short).await?;
+    let is_listed = list.matches.iter().flatten().any(|option| option.exact);
+    let Some(filter) = list.filter.filter(|_| !is_listed) else { return Ok(None) };
+    let filter = ready.inner_input(input, filter);
+    widget::type_text(input, &filter, wanted).await?;
+    super::settle(input).await;
+    let label = match click_match(input, ready, wanted, OptionWait::Short).await {
+        Err(failure) if is_no_such_option(&failure) => None,
+        clicked => Some(clicked?),
+    };
+    let restore = async {
+        input.page.call(&ready.element.document, &AwaitFrames { count: 1 }).await?;
+        let list = find_options(input, ready, &[]).await?;
+        if list.filter.is_some() && list.expanded != Some(false) {
+            // A list that stays filtered would hide the earlier choices.
+            if widget::type_text(input, &filter, "").await?.value.is_some_and(|value| value.length > 0) {
+                return Err(FormError::Unconfirmed(ready.element.to_string()).into());
+            }
+            super::settle(input).await;
+        }
+        Ok(())
+    };
+    input.unless_interrupted(&ready.element.document, restore).await.map(|_| label)
 }
 
 pub(super) async fn pick_suggestion(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<FillResult> {
@@ -284,7 +357,8 @@ pub(super) async fn click_match(
     }
 }
 
-/// Options arrive in batches, so a partial match is accepted only once the list has stopped changing. A virtual list is
+/// Options arrive in batches, so a partial match is accepted only once the list has stopped changing and the
+/// requests and timers that the input caused have ended. A virtual list is
 /// searched page by page.
 async fn wait_for_options(
     input: &Input<'_>,
@@ -296,6 +370,7 @@ async fn wait_for_options(
     let deadline = Instant::now() + ACTIONABILITY_TIMEOUT;
     let mut find = FindOptions { node: ready.element.node, wanted: vec![wanted.to_owned()], scroll_to_page: None };
     let (mut previous_labels, mut stable_polls, mut page) = (Vec::new(), 0, 0);
+    let mut has_settled = false;
     loop {
         let may_scroll = option_wait == OptionWait::Long && (page > 0 || stable_polls >= MIN_STABLE_POLLS - 1);
         find.scroll_to_page = (may_scroll && page < MAX_LIST_PAGES).then_some(page);
@@ -309,7 +384,12 @@ async fn wait_for_options(
         previous_labels.clone_from(&list.labels);
         let best = list.matches.first().and_then(|matches| matches.first());
         let is_complete = stable_polls >= MIN_STABLE_POLLS && (best.is_some() || option_wait == OptionWait::Short);
-        if best.is_some_and(|best| best.exact) || is_complete || Instant::now() >= deadline {
+        let is_exact = best.is_some_and(|best| best.exact);
+        if is_complete && !is_exact && !std::mem::replace(&mut has_settled, true) {
+            super::settle(input).await;
+            continue;
+        }
+        if is_exact || is_complete || Instant::now() >= deadline {
             return Ok(list);
         }
         input.page.wait_for_mutation().await?;

@@ -1,14 +1,23 @@
 //! Sets sliders and spin buttons by stepping them with the keyboard.
 
-use tabwright_protocol::page::input::{ApproachValue, AwaitFrames, Expected, Widget};
+use std::time::Duration;
 
-use super::{FillOptions, FillResult, ReadyField, widget};
+use tabwright_protocol::page::input::{ApproachValue, AwaitFrames, Expected, Widget};
+use tokio::time::Instant;
+
+use super::{
+    FillOptions, FillResult, ReadyField,
+    widget::{self, Leave},
+};
 use crate::{
     error::Result,
     input::{Input, keyboard, keys::Chord, target::ActionTarget},
 };
 
 const MAX_PRESSES: f64 = 1_000.0;
+const MAX_HANDLE_ROUNDS: usize = 6;
+/// A slider without ARIA may write its value on a timer, some time after the key.
+const HANDLE_TIMEOUT: Duration = Duration::from_millis(700);
 
 pub(super) async fn fill(
     input: &Input<'_>,
@@ -22,7 +31,11 @@ pub(super) async fn fill(
         (Some(min), Some(max)) => ready.format_error(&format!("a number from {min} to {max}")),
         _ => ready.format_error("a number"),
     })?;
-    step_to(input, ready, wanted).await?;
+    if ready.field.widget == Some(Widget::Handle) {
+        step_handle_to(input, ready, wanted).await?;
+    } else {
+        step_to(input, ready, wanted).await?;
+    }
     widget::confirm(input, ready, Expected::Number { number: wanted }).await
 }
 
@@ -70,6 +83,33 @@ pub(super) async fn step_to(input: &Input<'_>, ready: &ReadyField, wanted: f64) 
         }
     }
     Ok(())
+}
+
+/// The handles share one element that takes the keys, and a click chooses which of them the keys move.
+async fn step_handle_to(input: &Input<'_>, ready: &ReadyField, wanted: f64) -> Result<()> {
+    super::click_element(input, &ready.element).await?;
+    keyboard::move_focus(input, &mut ready.element.clone().into()).await?;
+    let (mut current, mut step) = (ready.field.value.shown.parse::<f64>().unwrap_or_default(), None::<f64>);
+    for _ in 0..MAX_HANDLE_ROUNDS {
+        let presses = step.map_or(1.0, |step| ((wanted - current).abs() / step).round().min(MAX_PRESSES));
+        if current == wanted || presses == 0.0 {
+            break;
+        }
+        let key = Chord::from_name(if wanted > current { "ArrowRight" } else { "ArrowLeft" });
+        let mut after = press_repeatedly(input, ready, &key, presses as u32).await?;
+        let deadline = Instant::now() + HANDLE_TIMEOUT;
+        let is_due = |after: f64| if presses == 1.0 { after == current } else { after != wanted };
+        while after.is_some_and(is_due) && Instant::now() < deadline {
+            input.page.wait_for_mutation().await?;
+            after = press_repeatedly(input, ready, &key, 0).await?;
+        }
+        let Some(after) = after else { break };
+        if after != current {
+            step = Some((after - current).abs() / presses);
+        }
+        current = after;
+    }
+    widget::leave(input, ready, Leave::ForGood).await
 }
 
 async fn press_repeatedly(input: &Input<'_>, ready: &ReadyField, key: &Chord, presses: u32) -> Result<Option<f64>> {

@@ -3,16 +3,21 @@
 use futures_util::future::join;
 use tabwright_protocol::page::{
     NodeId,
-    editors::{AwaitPaste, PreparePaste},
-    input::{Actionability, Caret, Commit, FieldKind, FieldValue, FocusElement, ReadField, ValueMatch},
+    editors::{AwaitPaste, PasteOutcome, PreparePaste},
+    input::{
+        Actionability, Blur, Caret, Commit, FieldKind, FieldValue, FocusElement, Obstruction, ReadField, ValueMatch,
+    },
 };
 
-use super::{FillOptions, FillResult, ReadyField, select};
+use super::{FillOptions, FillResult, ReadyField, error::FormError, select};
 use crate::{
     dom::{self, Element},
     error::Result,
-    input::{Input, actionability, error::InputError, keyboard, keys::Chord},
+    input::{Input, actionability, keyboard, keys::Chord},
 };
+
+/// Each line takes a few round trips, so longer text is inserted all at once.
+const MAX_TYPED_LINES: usize = 500;
 
 #[derive(Clone, Copy, PartialEq)]
 enum TypingMode {
@@ -45,7 +50,8 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, options: &Fil
     let mode = if options.pick.is_some() { TypingMode::KeyByKey } else { TypingMode::Insert };
     // An input mask may accept only one character per event. If inserting gives a different value, it is retyped below.
     let may_be_masked = ready.field.kind == FieldKind::Line && !options.append && text.chars().nth(1).is_some();
-    let read_request = |commit| ReadField { commit, ..ready.read_request(Some(text)) };
+    let blur = if options.is_last { Blur::IfIdle } else { Blur::No };
+    let read_request = |commit| ReadField { commit, blur, ..ready.read_request(Some(text)) };
     let first_read = read_request(if may_be_masked { Commit::UnlessDifferent } else { Commit::Yes });
     let attempt = async || -> Result<(bool, Option<FieldValue>)> {
         let can_continue = send_text(input, ready, node, caret, text, mode).await?;
@@ -142,16 +148,46 @@ async fn send_text(
 async fn paste_or_insert(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<bool> {
     let Element { document, node, .. } = &ready.element;
     if input.call_script(document, &PreparePaste { node: *node, text: text.to_owned() }).await? {
-        let has_pasted = match keyboard::send_chord(input, document, &Chord::unidentified()).await? {
+        let outcome = match keyboard::send_chord(input, document, &Chord::unidentified()).await? {
             true => input.call_after_input(document, &AwaitPaste {}).await?,
             false => None,
         };
-        if has_pasted != Some(false) {
-            input.page.sent_input.lock().characters += text.chars().count();
-            return Ok(has_pasted.is_some());
+        match outcome {
+            Some(PasteOutcome::NeedsEnter) if text.lines().count() <= MAX_TYPED_LINES => {
+                return type_lines(input, ready, text).await;
+            }
+            Some(PasteOutcome::NeedsEnter | PasteOutcome::Ignored) => {}
+            Some(PasteOutcome::Taken) | None => {
+                input.page.sent_input.lock().characters += text.chars().count();
+                return Ok(outcome.is_some());
+            }
         }
     }
     keyboard::insert_text(input, document, text).await
+}
+
+/// Inserts each line, with Enter between them. Returns false if the page interrupted the input.
+async fn type_lines(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<bool> {
+    let document = &ready.element.document;
+    let mut has_kept_text = false;
+    let lines: Vec<_> = text.split('\n').map(|line| line.trim_end_matches('\r')).collect();
+    for (index, line) in lines.iter().enumerate() {
+        if !line.is_empty() && !keyboard::insert_text(input, document, line).await? {
+            return Ok(false);
+        }
+        if index + 1 < lines.len() && !keyboard::send_chord(input, document, &Chord::from_name("Enter")).await? {
+            return Ok(false);
+        }
+        if !has_kept_text && !line.is_empty() {
+            super::settle(input).await;
+            let Some(value) = ready.read(input, &ready.read_request(None)).await? else { return Ok(false) };
+            if value.length == 0 {
+                return Err(FormError::SentOnEnter(ready.element.to_string()).into());
+            }
+            has_kept_text = true;
+        }
+    }
+    Ok(true)
 }
 
 async fn check_focus_stayed(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<()> {
@@ -163,8 +199,7 @@ async fn check_focus_stayed(input: &Input<'_>, ready: &ReadyField, text: &str) -
                 let characters = &mut input.page.sent_input.lock().characters;
                 *characters = characters.saturating_sub(text.chars().count());
             }
-            let by = dom::register(input.page, document, by).to_string();
-            Err(InputError::FocusTaken { target: ready.element.to_string(), by }.into())
+            Err(actionability::obstruction_error(input.page, &ready.element, document, Obstruction::FocusTaken { by }))
         }
         None => Ok(()),
     }

@@ -7,7 +7,7 @@ use tabwright_protocol::page::input::{
 };
 use tokio::time::Instant;
 
-use super::{FillOptions, FillResult, ReadyField, date, error::FormError, select, slider, text};
+use super::{FillOptions, FillResult, ReadyField, color, date, error::FormError, select, slider, text};
 use crate::{
     dom::{self, Element},
     error::Result,
@@ -63,15 +63,16 @@ pub(super) async fn fill(input: &Input<'_>, ready: &ReadyField, options: &FillOp
 
 /// Asks the page only if the field or the value is unusual, so that plain text costs no round trip.
 async fn plan(input: &Input<'_>, ready: &ReadyField, options: &FillOptions) -> Result<Option<WidgetPlan>> {
-    let is_colour =
-        |text: &str| text.len() == 7 && text.starts_with('#') && u32::from_str_radix(&text[1..], 16).is_ok();
     let is_date = options.values.iter().all(|value| date::looks_like_iso(value));
     let needs_plan = match ready.field.kind {
         _ if options.values.is_empty() || options.pick.is_some() => false,
         FieldKind::Pressable | FieldKind::Other => true,
-        FieldKind::Line => ready.field.read_only || matches!(&options.values[..], [only] if is_date || is_colour(only)),
+        FieldKind::Line => {
+            ready.field.read_only || matches!(&options.values[..], [only] if is_date || color::is_hex(only))
+        }
         FieldKind::Editor => is_date && ready.element.role == "spinbutton",
-        FieldKind::Slider { .. } | FieldKind::Dropdown => is_date,
+        FieldKind::Slider { .. } => is_date,
+        FieldKind::Dropdown => is_date || options.values.iter().all(|value| color::is_hex(value)),
         _ => false,
     };
     if !needs_plan {
@@ -88,6 +89,7 @@ async fn follow(input: &Input<'_>, ready: &ReadyField, plan: WidgetPlan, options
         WidgetPlan::ParsedText { text, is_date: true } => date::fill_text(input, ready, &text, &options.values).await,
         WidgetPlan::ParsedText { text, .. } => type_and_leave(input, ready, &text).await,
         WidgetPlan::Calendar => date::pick_day(input, ready, ready.single_value(&options.values)?).await,
+        WidgetPlan::ColorPicker => color::fill(input, ready, ready.single_value(&options.values)?).await,
         WidgetPlan::Dropdown => select::choose(input, ready, options).await,
     }
 }

@@ -77,6 +77,8 @@ pub enum Widget {
     Range,
     /// A hidden range input, which takes the keys for a slider that the page draws.
     DrawnSlider,
+    /// The handle of a slider that has no ARIA role, and keeps its value in an input beside it.
+    Handle,
     MixedCheckbox,
 }
 
@@ -100,12 +102,13 @@ pub enum ValueRefusal {
 
 /// Reads a field and compares it with the wanted value. The page script compares, so a secret value need not leave the
 /// page.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, TS)]
 pub struct ReadField {
     pub node: NodeId,
     /// Defaults to the value that `SetField` gave the field.
     pub wanted: Option<String>,
     pub commit: Commit,
+    pub blur: Blur,
     pub reveal: bool,
 }
 
@@ -117,6 +120,31 @@ pub enum Commit {
     Yes,
     /// Fires it unless the value is different from the wanted one, in which case the hub will try again.
     UnlessDifferent,
+}
+
+/// Whether to take the focus from a text field and give it back before reading, for apps that read a field when it is
+/// left.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Blur {
+    No,
+    /// Unless the input has started work, which may bring suggestions.
+    IfIdle,
+    Now,
+}
+
+/// Why the app may not have the value that a field shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Caveat {
+    /// The field is to be left once the page has settled.
+    BlurDue,
+    /// Leaving the field might close it, or its suggestions.
+    NotBlurred,
+    /// The editor handled no paste, so the text may be in its DOM and not in its model.
+    OnlyShown,
+    /// A combobox kept the text, and none of its options was chosen.
+    NoOption,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
@@ -131,6 +159,8 @@ pub struct FieldValue {
     pub changed: bool,
     /// Why the field's form would reject the value.
     pub validation_message: Option<String>,
+    /// Only set by a read that was asked to commit or to blur.
+    pub caveat: Option<Caveat>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
@@ -164,4 +194,11 @@ pub struct FindSubmitter {
 #[derive(Debug, Serialize, TS)]
 pub struct NameOption {
     pub node: NodeId,
+}
+
+/// Finds the one field that is meant by a name which several elements have, such as a field and its caption.
+#[derive(Debug, Serialize, TS)]
+pub struct PickField {
+    pub nodes: Vec<NodeId>,
+    pub name: String,
 }

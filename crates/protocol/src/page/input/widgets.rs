@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::FieldValue;
 use crate::page::{NodeId, outline::ElementDescription};
 
 /// Finds the options of a list, or those that have appeared since `InspectField`.
@@ -30,6 +31,12 @@ pub struct Options {
     pub multiple: bool,
     /// The options say whether they are selected.
     pub has_state: bool,
+    /// They say it with a check mark, and not with ARIA.
+    pub has_marks: bool,
+    /// Some options open a further list.
+    pub is_nested: bool,
+    /// The search box in the open list.
+    pub filter: Option<ElementDescription>,
     pub scrolled: bool,
 }
 
@@ -66,6 +73,7 @@ pub enum WidgetPlan {
         is_date: bool,
     },
     Calendar,
+    ColorPicker,
     Dropdown,
 }
 
@@ -99,6 +107,7 @@ pub struct ReadWidget {
 #[serde(tag = "is", rename_all = "camelCase")]
 pub enum Expected {
     Number { number: f64 },
+    Color { color: String },
     Dates { dates: Vec<String> },
     List { wanted: Vec<String>, exclusive: bool },
     Dropdown { wanted: Vec<String>, labels: Vec<String>, exclusive: bool },
@@ -112,6 +121,8 @@ pub struct WidgetValue {
     pub held: Vec<bool>,
     /// How many removable choices the field shows.
     pub chips: usize,
+    /// The button that removes a choice which was not asked for.
+    pub remover: Option<ElementDescription>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
@@ -148,4 +159,28 @@ pub enum CalendarStep {
     Day {
         element: ElementDescription,
     },
+}
+
+/// Finds the two fields of a range, in an order in which neither has to pass the other. Empty if `node` is no range.
+#[derive(Debug, Serialize, TS)]
+pub struct FindRangeEnds {
+    pub node: NodeId,
+    pub values: [String; 2],
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct RangeEnd {
+    pub element: ElementDescription,
+    pub value: String,
+}
+
+/// Finds the input for a hex colour that has appeared since `PlanWidget`.
+#[derive(Debug, Serialize, TS)]
+pub struct FindColorInput {}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ColorInput {
+    pub element: ElementDescription,
+    pub omits_hash: bool,
 }

@@ -9,7 +9,10 @@ use tabwright_browser::{
     },
     text::quoted,
 };
-use tabwright_protocol::{agent::ToolSet, page::input::ValueMatch};
+use tabwright_protocol::{
+    agent::ToolSet,
+    page::input::{Caveat, ValueMatch},
+};
 use tabwright_state::Effect;
 
 use crate::{
@@ -29,7 +32,7 @@ pub struct FormInput {
     r#ref: Option<String>,
     /// Which match of `ref` to use, counting from 0.
     nth: Option<usize>,
-    /// Text, a number, `true` or `false`, an option's label or value, or a list of those for a multiple choice.
+    /// Text, a number, `true` or `false`, an option's label or value, or a list of those for a multiple choice or a range.
     /// Dates and times are ISO 8601.
     #[schemars(with = "Option<String>")]
     value: Option<Value>,
@@ -61,7 +64,23 @@ struct FieldEntry {
 #[serde(untagged, expecting = "it must be text or a list of texts")]
 enum Value {
     One(String),
-    Several(Vec<String>),
+    Several(Vec<Item>),
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+enum Item {
+    Text(String),
+    Number(serde_json::Number),
+}
+
+impl From<Item> for String {
+    fn from(item: Item) -> Self {
+        match item {
+            Item::Text(text) => text,
+            Item::Number(number) => number.to_string(),
+        }
+    }
 }
 
 impl FormInput {
@@ -82,15 +101,19 @@ impl FormInput {
         }
         let count = fields.len();
         let entry = |(index, FieldEntry { r#ref, value, pick })| {
+            let is_list = matches!(value, Value::Several(_));
             let values = match value {
                 Value::One(value) => vec![value],
-                Value::Several(values) => values,
+                Value::Several(items) => items.into_iter().map(String::from).collect(),
             };
             check_bytes("value", values.iter().map(String::len).sum(), MAX_VALUE_BYTES)?;
             let pick = pick.filter(|pick| !matches!(pick.as_str(), "" | "false"));
             let pick = pick.map(|pick| if pick == "true" { values.concat() } else { pick });
-            let is_last = index + 1 == count && !self.submit;
-            Ok((Target { selector: r#ref, nth: self.nth }, FillOptions { values, append: self.append, pick, is_last }))
+            let is_last = index + 1 == count;
+            Ok((
+                Target { selector: r#ref, nth: self.nth },
+                FillOptions { values, is_list, append: self.append, pick, is_last },
+            ))
         };
         fields.into_iter().enumerate().map(entry).collect()
     }
@@ -116,7 +139,10 @@ impl Tool for FormInput {
         let (input, entries) = (&context.actions()?.input(), self.entries()?);
         // The first field is found before the action begins, so that the action also watches its frame. The other
         // fields may not exist until this one is filled.
-        let found = target::find_unchecked(input, entries[0].0.clone()).await?;
+        let found = match target::find_unchecked(input, entries[0].0.clone()).await {
+            Err(failure) => Box::pin(target::pick_field(input, &entries[0].0, failure)).await?,
+            Ok(found) => found,
+        };
         let mut filled: Vec<FillResult> = Vec::new();
         let act = async |found| {
             let mut first = Some(found);
@@ -124,17 +150,23 @@ impl Tool for FormInput {
                 let fill = async {
                     let mut element = match first.take() {
                         Some(element) => element,
-                        None => target::find(input, target).await?,
+                        None => match target::find(input, target.clone()).await {
+                            Err(failure) => Box::pin(target::pick_field(input, &target, failure)).await?,
+                            Ok(found) => found,
+                        },
                     };
                     forms::fill(input, &mut element, &entry).await
                 };
                 let result = fill.await.map_err(|cause| PartialFailure::after(filled_so_far(&filled), cause))?;
-                filled.push(result);
+                filled.extend(result);
             }
+            let left = forms::leave_last(input, &mut filled).await;
+            left.map_err(|cause| PartialFailure::after(filled_so_far(&filled), cause))?;
             let mut submission = None;
             if self.submit {
                 let submit = async {
                     // Do not submit the form if the page has reverted one of the values.
+                    forms::settle(input).await;
                     for result in &mut filled {
                         forms::verify(input, result).await?;
                     }
@@ -143,7 +175,7 @@ impl Tool for FormInput {
                 let button = submit.await.map_err(|cause| PartialFailure::after(filled_so_far(&filled), cause))?;
                 submission = Some(button.map_or("pressed Enter".to_owned(), |button| format!("clicked {button}")));
             }
-            let lines = filled.iter().map(|result| describe(result, self.append)).chain(submission);
+            let lines = filled.iter().map(|result| describe(result, self.append, self.submit)).chain(submission);
             Ok(lines.fold(Reply::default(), Reply::note))
         };
         let if_unchanged = if self.submit { IfUnchanged::Watch } else { IfUnchanged::KeepSilent };
@@ -196,7 +228,7 @@ fn filled_so_far(filled: &[FillResult]) -> Option<String> {
     (!names.is_empty()).then(|| format!("filled {}", names.join(", ")))
 }
 
-fn describe(FillResult { field, value, chosen, .. }: &FillResult, appended: bool) -> String {
+fn describe(FillResult { field, value, chosen, caveat, .. }: &FillResult, appended: bool, submitted: bool) -> String {
     if !chosen.is_empty() {
         let labels: Vec<_> = chosen.iter().map(|label| quoted(label, 80)).collect();
         if value.is_none() {
@@ -208,12 +240,22 @@ fn describe(FillResult { field, value, chosen, .. }: &FillResult, appended: bool
     }
     let Some(value) = value else { return format!("filled {field}, which could not be read back") };
     let holds = if value.masked { value.shown.clone() } else { quoted(&value.shown, 200) };
+    let short = if value.masked { holds.clone() } else { quoted(&value.shown, 60) };
+    let doubt = match caveat {
+        Some(Caveat::NoOption) => "; no option was chosen",
+        Some(Caveat::OnlyShown) => "; it shows the text, but the app's own copy cannot be checked",
+        Some(Caveat::NotBlurred) if !submitted => "; it has not been left",
+        _ => "",
+    };
     let line = match value.value_match {
-        ValueMatch::Same => format!("set {field} to {}", if value.masked { holds } else { quoted(&value.shown, 60) }),
+        ValueMatch::Same if matches!(caveat, Some(Caveat::NoOption | Caveat::OnlyShown)) => {
+            format!("typed {short} into {field}")
+        }
+        ValueMatch::Same => format!("set {field} to {short}"),
         ValueMatch::Contains if appended => format!("added to {field}"),
         ValueMatch::Cut => format!("filled {field}, but it takes only {} characters and holds {holds}", value.length),
         _ => format!("filled {field}; the page made it {holds}"),
-    };
+    } + doubt;
     match &value.validation_message {
         Some(validation_message) => format!("{line}; invalid: {}", quoted(validation_message, 200)),
         None => line,

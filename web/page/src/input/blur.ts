@@ -1,0 +1,42 @@
+// Many apps read a text field only when it is left. So a filled field is left and entered again, unless that might close
+// the field itself or its suggestions.
+import type { Blur, Caveat } from '../../../protocol';
+import { focusedElement } from '../dom';
+import { drainTasks, nextFrame, promiseTurns } from '../runtime/waits';
+import { showsSuggestions } from './options';
+
+/**
+ * The fields that the agent clicked or focused. One that the page focused itself may be an inline editor or a prompt,
+ * which closes when it is left.
+ */
+const entered = new WeakSet<Element>();
+let hasStartedWork = () => true;
+
+export function noteEntered(field: Element): void {
+  entered.add(field);
+}
+
+/** `test` tells whether the running action has started a timer, a request or other work. */
+export function watchWork(test: () => boolean): void {
+  hasStartedWork = test;
+}
+
+export async function blurAndReturn(field: HTMLInputElement | HTMLTextAreaElement, when: Blur): Promise<Caveat | null> {
+  if (when === 'no' || focusedElement() !== field) return null;
+  // A form reads its fields when it is sent.
+  const withheld = field.form ? null : 'notBlurred';
+  if (!entered.has(field)) return withheld;
+  await promiseTurns();
+  if (when === 'ifIdle' && hasStartedWork()) return 'blurDue';
+  if (showsSuggestions(field)) return withheld;
+
+  const { value, selectionStart, selectionEnd } = field;
+  field.blur();
+  // The page has to take the value before it hears of the focus again.
+  await promiseTurns();
+  if (when === 'now' || hasStartedWork()) await nextFrame().then(drainTasks);
+  if (focusedElement() !== document.body) return null;
+  field.focus({ preventScroll: true });
+  if (selectionStart !== null && field.value === value) field.setSelectionRange(selectionStart, selectionEnd);
+  return null;
+}
