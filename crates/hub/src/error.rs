@@ -26,6 +26,12 @@ pub enum HubError {
     DoorClosed(Door),
     #[error("The arguments are over {} MB, so nothing was done. Send less at once.", MAX_CALL_BYTES >> 20)]
     TooLarge,
+    #[error("The arguments are nested over {0} levels deep, so nothing was done.")]
+    TooDeep(usize),
+    #[error(
+        "A sandbox or firewall keeps this process from connecting to Tabwright's hub on 127.0.0.1. Use Tabwright's MCP tools instead, or ask the person to allow this command."
+    )]
+    Sandboxed,
     #[error(
         "The MCP client declined the question, so nothing was done. Some clients do that without showing it. Ask the person before you try again; they can still answer in the Tabwright popup."
     )]
@@ -51,6 +57,8 @@ impl From<HubError> for ToolResult {
             Home(_) => ErrorCode::StorageError,
             DoorClosed(_) | Declined => ErrorCode::Denied,
             TooLarge => ErrorCode::TooLarge,
+            TooDeep(_) => ErrorCode::BadArguments,
+            Sandboxed => ErrorCode::NoHub,
             Cancelled => ErrorCode::Cancelled,
             NoReply | Crashed => ErrorCode::OutcomeUnknown,
         };

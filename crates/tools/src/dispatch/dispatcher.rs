@@ -124,7 +124,10 @@ impl Dispatcher {
 
     pub async fn call(&self, agent: &Arc<Agent>, name: &str, arguments: Arguments, caller: Caller) -> ToolResult {
         let gate = SiteGate::new(&self.state, agent, caller.elicitor.clone());
-        let parsed = self.parse(agent, name, arguments);
+        let parsed = match self.registry.get(name) {
+            Some(tool) => tool.schema.parse_padded(arguments, |arguments| self.parse(agent, name, arguments)),
+            None => self.parse(agent, name, arguments),
+        };
         let max_chars = parsed.as_ref().map_or(SharedArguments::default().reply_chars(), ParsedCall::reply_chars);
         let outcome = match parsed {
             Ok(call) => {

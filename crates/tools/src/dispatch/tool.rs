@@ -34,6 +34,11 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     const SETS: &'static [ToolSet] = &[];
     /// True if it changes nothing, whatever its arguments.
     const READ_ONLY: bool = false;
+    /// False if it cannot delete or overwrite anything, whatever its arguments. MCP clients are told.
+    const DESTRUCTIVE: bool = !Self::READ_ONLY;
+    /// False if it neither reads a site nor sends anything to one. Codex asks the person before each call of a tool
+    /// that is not read-only, unless both this and `DESTRUCTIVE` are false.
+    const OPEN_WORLD: bool = true;
     /// The common arguments that it takes. The dispatcher reads them.
     const SHARED: &'static [Shared] = &[];
     /// True if it watches for cancellation itself, in order to save its work. Otherwise cancelling drops its future.

@@ -96,7 +96,12 @@ impl Tabs<'_> {
         let page = Page::unattached(handle.tab(), self.context.gate.clone());
         match Page::open(handle.tab(), self.context.gate.clone()).await {
             // Such a tab has no page in which there could be unsaved work.
-            Err(failure) if matches!(failure.browser(), Some(BrowserError::Crashed | BrowserError::Unattachable)) => {
+            Err(failure)
+                if matches!(
+                    failure.browser(),
+                    Some(BrowserError::Crashed | BrowserError::Unattachable | BrowserError::BlockedByPolicy(_))
+                ) =>
+            {
                 Ok(())
             }
             Err(failure) if !force => Err(failure),

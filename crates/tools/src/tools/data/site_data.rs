@@ -32,9 +32,11 @@ pub struct SiteData {
     #[serde(default)]
     action: Action,
     /// A cookie's name or a storage key. `get` without it lists them all.
+    #[schemars(extend("narrowsWith" = ["action=clear"]))]
     key: Option<String>,
     /// The value for `set`. An existing cookie keeps its attributes. A new one is a session cookie for the whole host.
     #[schemars(with = "Option<String>")]
+    #[schemars(extend("emptyCountsWith" = ["action=set"]))]
     value: Option<Value>,
 }
 

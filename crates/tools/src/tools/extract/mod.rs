@@ -65,6 +65,7 @@ pub struct Extract {
     scroll: bool,
     /// The first value of `{page}`, 1 by default. With `next` or `scroll`, a number above 1 continues from where the
     /// tab is.
+    #[schemars(extend("emptyCountsWith" = ["url_template"]))]
     start_page: Option<u32>,
     /// The maximum number of pages or scrolls: 200 pages or 5,000 scrolls by default.
     max_pages: Option<u32>,

@@ -46,6 +46,8 @@ impl Fault for HelpError {
 
 impl Tool for AskUser {
     const NAME: &str = "ask_user";
+    const DESTRUCTIVE: bool = false;
+    const OPEN_WORLD: bool = false;
     const DESCRIPTION: &str =
         "Hand the tab to the person for a sign-in, code or CAPTCHA, and wait until they hand it back.";
     const SETS: &[ToolSet] = &[ToolSet::Core];

@@ -19,6 +19,7 @@ use crate::{
 pub struct Dialog {
     action: Action,
     /// The answer to a prompt. Without it, the prompt's default is accepted.
+    #[schemars(extend("emptyCountsWith" = ["action=accept"]))]
     text: Option<String>,
 }
 

@@ -28,10 +28,12 @@ pub struct FormInput {
     /// or name.
     r#ref: Option<String>,
     /// Which match of `ref` to use, counting from 0.
+    #[schemars(extend("emptyCountsWith" = ["ref"]))]
     nth: Option<usize>,
     /// Text, a number, `true` or `false`, an option's label or value, or a list of those for a multiple choice.
     /// Dates and times are ISO 8601.
     #[schemars(with = "Option<String>")]
+    #[schemars(extend("emptyCountsWith" = ["ref"]))]
     value: Option<Value>,
     /// Several controls, filled in order, instead of `ref` and `value`. At most 100.
     fields: Option<Vec<FieldEntry>>,
@@ -99,7 +101,7 @@ impl FormInput {
 impl Tool for FormInput {
     const NAME: &str = "form_input";
     const DESCRIPTION: &str = "\
-        Set any field, editor, select, checkbox (true or false) or slider, and read it back. fields sets several in \
+        Set any field, editor, select, checkbox (\"true\" or \"false\") or slider, and read it back. fields sets several in \
         one call, and submit then sends the form. Options go by label, several by commas; dates are ISO. pick \
         chooses a suggestion after typing. {{secret:NAME}} enters a password that the person has stored.";
     const SETS: &[ToolSet] = &[ToolSet::Core];

@@ -32,6 +32,8 @@ pub struct Viewport {
 
 impl Tool for Viewport {
     const NAME: &str = "viewport";
+    const DESTRUCTIVE: bool = false;
+    const OPEN_WORLD: bool = false;
     const DESCRIPTION: &str = "Emulate a screen size or colour scheme in this tab. With no arguments, reports.";
     const SHARED: &[Shared] = &[Shared::TabId];
     const PANEL_WORDING: PanelWording = &[("", "Set the page's size or appearance")];

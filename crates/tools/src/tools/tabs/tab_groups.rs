@@ -45,6 +45,7 @@ pub struct TabGroups {
     /// The group's title, for `create` and `update`. A property that is left out stays as it is.
     title: Option<String>,
     /// For `create` and `update`.
+    #[schemars(extend("onlyWith" = ["action=create", "action=update"]))]
     color: Option<GroupColor>,
     /// For `create` and `update`. The group of a window's active tab cannot be collapsed.
     collapsed: Option<bool>,
@@ -52,6 +53,8 @@ pub struct TabGroups {
 
 impl Tool for TabGroups {
     const NAME: &str = "tab_groups";
+    const DESTRUCTIVE: bool = false;
+    const OPEN_WORLD: bool = false;
     const DESCRIPTION: &str = "\
         Organise tabs of one window into groups. create takes tabIds, add takes groupId and tabIds, update takes \
         groupId, and ungroup takes either. One bad id changes nothing.";

@@ -15,10 +15,13 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 pub struct TabsClose {
     /// Close the tab that has this name, and free the name.
+    #[schemars(extend("narrowsWith" = []))]
     name: Option<String>,
     /// Close every tab in the groups that have this title.
+    #[schemars(extend("narrowsWith" = []))]
     group: Option<String>,
     /// Close every tab that this agent opened with this `owner`.
+    #[schemars(extend("narrowsWith" = []))]
     owner: Option<String>,
     /// Close even a tab that this agent did not open, or a page with unsaved work.
     #[serde(default)]

@@ -66,6 +66,7 @@ impl TabsCreate {
 
 impl Tool for TabsCreate {
     const NAME: &str = "tabs_create";
+    const DESTRUCTIVE: bool = false;
     const DESCRIPTION: &str = "Open a background tab and make it current. A tab with a name reopens if closed. \
         group and owner are labels for tabs_close. active shows it to the person.";
     const SETS: &[ToolSet] = &[ToolSet::Core];

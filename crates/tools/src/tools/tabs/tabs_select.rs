@@ -22,6 +22,7 @@ pub struct TabsSelect {
 
 impl Tool for TabsSelect {
     const NAME: &str = "tabs_select";
+    const DESTRUCTIVE: bool = false;
     const DESCRIPTION: &str =
         "Make a tab current, by tabId or name; both together name it. show brings it in front of the person.";
     const SETS: &[ToolSet] = &[ToolSet::Core];

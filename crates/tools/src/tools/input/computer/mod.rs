@@ -29,6 +29,7 @@ pub struct Computer {
     /// The element: a ref, CSS, XPath, or its exact text or name. For a drag, where to drop.
     r#ref: Option<String>,
     /// Which match of `ref` to use, counting from 0.
+    #[schemars(extend("emptyCountsWith" = ["ref"]))]
     nth: Option<usize>,
     /// `[x, y]` in the pixels of a screenshot of the viewport, instead of `ref`.
     coordinate: Option<[f64; 2]>,
@@ -45,12 +46,15 @@ pub struct Computer {
     /// How long to wait, or how long a drag takes, in seconds. At most 30.
     duration: Option<f64>,
     /// `down` by default.
+    #[schemars(extend("onlyWith" = ["action=scroll"]))]
     scroll_direction: Option<Direction>,
     /// How far to scroll, in ticks of 100 pixels. The default is 3.
+    #[schemars(extend("onlyWith" = ["action=scroll"]))]
     scroll_amount: Option<f64>,
     /// How many times to click or to press the keys, at most 100. The target is looked up again for each click.
     repeat: Option<u32>,
     /// Drop on this side of `ref` instead of on its middle.
+    #[schemars(extend("onlyWith" = ["action=left_click_drag", "action=mouse_up"]))]
     position: Option<Position>,
     /// Capture the whole page. A tall page is returned as tiles, or saved at full size with `output_file` (`.png` or
     /// `.jpg`).
