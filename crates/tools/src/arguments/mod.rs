@@ -3,6 +3,7 @@
 
 mod conditions;
 mod output_name;
+mod placeholders;
 mod schema;
 mod shared;
 mod values;
@@ -54,7 +55,7 @@ pub fn bad_combination(sentence: impl Into<String>) -> Failure {
     ArgumentError::BadCombination(sentence.into()).into()
 }
 
-/// Deserialises arguments that have passed `Schema::fit` into the tool's own type.
+/// Deserialises arguments that have passed `Schema::coerce` into the tool's own type.
 pub fn read<T: DeserializeOwned>(arguments: Map<String, Value>) -> Result<T> {
     serde_path_to_error::deserialize(Value::Object(arguments))
         .map_err(|error| invalid(&error.path().to_string(), error.inner()))

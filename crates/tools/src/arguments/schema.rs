@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{ArgumentError, Shared, SharedArguments};
+use super::{ArgumentError, Shared, SharedArguments, placeholders::PlaceholderRules};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
@@ -34,6 +34,8 @@ pub struct Schema {
     /// The field's doc comment. It is left out of the tool list, which costs tokens in every conversation.
     #[serde(skip)]
     pub help: Option<String>,
+    #[serde(skip)]
+    pub placeholder_rules: PlaceholderRules,
 }
 
 impl Schema {
@@ -70,10 +72,13 @@ impl Schema {
                     .map(|(name, property)| (name.clone(), Self::flattened(property)))
                     .collect(),
                 required: words("required").collect(),
-                help: None,
+                ..Self::default()
             },
         };
         flat.help = full["description"].as_str().map(|help| help.replace('\n', " ")).or(flat.help);
+        if full.is_object() {
+            flat.placeholder_rules = PlaceholderRules::deserialize(full).expect("each rule is a list of conditions");
+        }
         flat
     }
 

@@ -66,3 +66,19 @@ fn every_step_declares_which_of_its_arguments_are_refs() {
         }
     }
 }
+
+/// A misspelt condition would never hold, and nothing else would show it.
+#[test]
+fn placeholder_rules_name_real_arguments() {
+    for tool in REGISTRY.in_set(ToolSet::All) {
+        let rules = tool.schema.properties.values().map(|property| &property.placeholder_rules);
+        for condition in
+            rules.flat_map(|it| [&it.empty_counts_with, &it.narrows_with, &it.only_with]).flatten().flatten()
+        {
+            let (name, word) =
+                condition.split_once('=').map_or((&**condition, None), |(name, word)| (name, Some(word)));
+            let is_real = |argument: &Schema| word.is_none_or(|word| argument.choices.iter().any(|it| it == word));
+            assert!(tool.schema.properties.get(name).is_some_and(is_real), "{}: {condition}", tool.name);
+        }
+    }
+}
