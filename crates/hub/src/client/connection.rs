@@ -10,6 +10,7 @@ use std::{
 
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
+use serde_json::Value;
 use tabwright_browser::time;
 use tabwright_protocol::{
     agent::{FromHub, ToHub, ToolCall, ToolResult},
@@ -29,6 +30,8 @@ use crate::{
 };
 
 const MAX_QUEUED_CALLS: usize = 16;
+/// The hub cannot parse a message of 128 levels, and would end the connection with all its other calls.
+const MAX_NESTING: usize = 100;
 
 type PendingCalls = Mutex<HashMap<u64, (Caller, oneshot::Sender<ToolResult>)>>;
 
@@ -56,6 +59,9 @@ impl Connection {
     }
 
     pub async fn call(&self, call: ToolCall, caller: &Caller, deadline: Instant) -> Result<ToolResult, HubError> {
+        if call.arguments.values().any(|value| is_deeper_than(value, MAX_NESTING)) {
+            return Err(HubError::TooDeep(MAX_NESTING));
+        }
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let message =
             to_json(&ToHub::Call { id, call, asking: caller.elicitor.as_ref().map(|elicitor| elicitor.mode) });
@@ -81,6 +87,14 @@ impl Connection {
             self.outgoing.try_send(to_json(&ToHub::Cancel { id })).ok();
         }
         result.flatten().ok_or(HubError::NoReply)
+    }
+}
+
+fn is_deeper_than(value: &Value, levels: usize) -> bool {
+    match value {
+        Value::Array(items) => levels == 0 || items.iter().any(|item| is_deeper_than(item, levels - 1)),
+        Value::Object(fields) => levels == 0 || fields.values().any(|field| is_deeper_than(field, levels - 1)),
+        _ => false,
     }
 }
 

@@ -51,6 +51,9 @@ pub(super) enum SocketError {
 
 impl SocketError {
     pub fn into_unreachable(self, hub: &HubRecord) -> HubError {
+        if matches!(&self, Self::Io(error) if error.kind() == std::io::ErrorKind::PermissionDenied) {
+            return HubError::Sandboxed;
+        }
         HubError::Unreachable { pid: hub.pid, port: hub.port, reason: self.to_string() }
     }
 }

@@ -1,6 +1,7 @@
 //! The MCP server. Standard input and every door use the same [`Adapter`], each with its own [`Backend`].
 
 mod elicitation;
+pub(crate) mod incoming;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use std::{
 };
 
 use async_trait::async_trait;
+use incoming::{Answering, Incoming};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -18,6 +20,7 @@ use rmcp::{
         PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
     },
     service::{RequestContext, ServerInitializeError},
+    transport::async_rw::AsyncRwTransport,
 };
 use tabwright_protocol::{
     ErrorCode,
@@ -76,7 +79,9 @@ impl Adapter {
     ) -> std::io::Result<()> {
         let input_ended = CancellationToken::new();
         let input = input.chain(CancelOnRead(input_ended.clone()));
-        match self.serve_with_ct((input, output), input_ended).await {
+        let transport =
+            Answering::new(Incoming::lines(input), AsyncRwTransport::new_server(tokio::io::empty(), output));
+        match self.serve_with_ct(transport, input_ended).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
             Err(error) => Err(std::io::Error::other(error)),
@@ -108,8 +113,8 @@ impl ServerHandler for Adapter {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = REGISTRY.in_set(self.tools).map(|spec| {
-            Tool::new(spec.name, spec.description, spec.input_schema())
-                .annotate(ToolAnnotations::new().read_only(spec.read_only))
+            let hints = ToolAnnotations::new().read_only(spec.read_only).destructive(spec.destructive);
+            Tool::new(spec.name, spec.description, spec.input_schema()).annotate(hints.open_world(spec.open_world))
         });
         let listed = ListToolsResult::with_all_items(tools.collect());
         self.backend.warm_up(&client_info(&context));

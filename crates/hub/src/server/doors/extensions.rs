@@ -20,7 +20,7 @@ use tokio::{sync::broadcast::error::RecvError, task::JoinSet};
 use super::{call_tool, identity, is_open};
 use crate::{
     error::HubError,
-    mcp::{Adapter, Backend, ClientInfo},
+    mcp::{Adapter, Backend, ClientInfo, incoming::Incoming},
     server::hub::Hub,
     wire::to_json,
 };
@@ -53,9 +53,10 @@ pub(in crate::server) fn serve(hub: Arc<Hub>, browser: Arc<Browser>, profile: St
 }
 
 async fn answer(backend: ExtensionBackend, request: &str) -> Option<ServerJsonRpcMessage> {
-    let request = match serde_json::from_str(request) {
-        Ok(ClientJsonRpcMessage::Request(request)) => request,
-        Ok(ClientJsonRpcMessage::Notification(_)) => return None,
+    let request = match Incoming::read(request.as_bytes()) {
+        Incoming::Message(ClientJsonRpcMessage::Request(request)) => request,
+        Incoming::Message(ClientJsonRpcMessage::Notification(_)) => return None,
+        Incoming::Refused(answer) => return Some(answer),
         _ => {
             let error = ErrorData::invalid_request("Send one JSON-RPC 2.0 request.", None);
             return Some(ServerJsonRpcMessage::error(error, None));

@@ -42,12 +42,16 @@ pub(in crate::server) fn route(hub: &Arc<Hub>) -> MethodRouter<Arc<Hub>> {
         if !auth::has_bearer_token(&hub.state.home, request.headers(), HubSecret::Http) {
             return auth::unauthorized(HubSecret::Http);
         }
-        if request.method() == Method::DELETE
-            && let Some(key) = session_key(request.headers())
-        {
+        let ends_session = request.method() == Method::DELETE;
+        if ends_session && let Some(key) = session_key(request.headers()) {
             hub.sessions.set_lifetime(&identity(Door::Http, &key, String::new()).id, AgentLifetime::WhileConnected);
         }
-        service.handle(request).await.into_response()
+        let mut response = service.handle(request).await.into_response();
+        // rmcp answers 202, which the Python SDK reports as a failure to end the session.
+        if ends_session && response.status() == StatusCode::ACCEPTED {
+            *response.status_mut() = StatusCode::NO_CONTENT;
+        }
+        response
     })
 }
 

@@ -9,6 +9,7 @@ use reqwest::multipart::{Form, Part};
 use rmcp::{
     model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
     service::serve_directly_with_ct,
+    transport::sink_stream::SinkStreamTransport,
 };
 use serde::Deserialize;
 use tabwright_protocol::agent::{AgentIdentity, Door, Image, ToolCall, ToolResult, ToolSet};
@@ -23,9 +24,12 @@ use url::Url;
 
 use super::{call_tool, identity};
 use crate::{
-    mcp::{Adapter, Backend, ClientInfo},
+    mcp::{
+        Adapter, Backend, ClientInfo,
+        incoming::{Answering, Incoming},
+    },
     server::hub::Hub,
-    wire::{MAX_CALL_BYTES, to_json},
+    wire::{MAX_CALL_BYTES, MAX_REPLY_BYTES, to_json},
 };
 
 const MIN_RETRY_DELAY: Duration = Duration::from_millis(250);
@@ -53,7 +57,9 @@ pub(super) async fn stay_connected(hub: Arc<Hub>, url: Url) {
 }
 
 async fn serve(hub: &Arc<Hub>, url: &Url) -> tungstenite::Result<()> {
-    let limits = WebSocketConfig::default().max_message_size(Some(MAX_CALL_BYTES));
+    // A message over the socket's limit ends the connection. That limit is high, so that a large call can be refused.
+    let limits =
+        WebSocketConfig::default().max_message_size(Some(MAX_REPLY_BYTES)).max_frame_size(Some(MAX_REPLY_BYTES));
     let connecting = connect_async_with_config(url.as_str(), Some(limits), true);
     let (socket, _) = timeout(CONNECT_TIMEOUT, connecting).await.map_err(std::io::Error::from)??;
     let (sink, frames) = socket.split();
@@ -64,13 +70,18 @@ async fn serve(hub: &Arc<Hub>, url: &Url) -> tungstenite::Result<()> {
         Some((timeout(IDLE_TIMEOUT, frames.next()).await.ok()??.ok()?, (frames, guard)))
     });
     let requests =
-        frames.filter_map(|frame| ready(serde_json::from_slice::<ClientJsonRpcMessage>(&frame.into_data()).ok()));
+        frames.filter(|frame| ready(frame.is_text() || frame.is_binary())).map(|frame| match frame.into_data() {
+            text if text.len() > MAX_CALL_BYTES => Incoming::too_large(&text, &text),
+            text => Incoming::read(&text),
+        });
     let replies =
         sink.with(|reply: ServerJsonRpcMessage| ready(Ok::<_, tungstenite::Error>(Message::text(to_json(&reply)))));
+    let transport =
+        Answering::new(requests, SinkStreamTransport::new(replies, stream::empty::<ClientJsonRpcMessage>()));
     let adapter = Adapter::new(ToolSet::All, CenterBackend { hub: hub.clone(), url: url.clone() });
     let _cancel_on_drop = disconnected.clone().drop_guard();
     // The initialization handshake is skipped, because the Center never sends `notifications/initialized`.
-    serve_directly_with_ct(adapter, (replies, Box::pin(requests)), None, disconnected).waiting().await.ok();
+    serve_directly_with_ct(adapter, transport, None, disconnected).waiting().await.ok();
     Ok(())
 }
 
