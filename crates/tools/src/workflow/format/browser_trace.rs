@@ -9,6 +9,8 @@ use crate::dispatch::Arguments;
 
 const DEFAULT_WAIT_MS: f64 = 250.0;
 const PIXELS_PER_TICK: f64 = 100.0;
+/// The modifier keys of the DevTools protocol, from the lowest bit.
+const MODIFIER_BITS: [&str; 4] = ["alt", "ctrl", "meta", "shift"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -63,8 +65,13 @@ struct Fields {
     text: Option<String>,
     append: bool,
     key: Option<String>,
-    modifiers: Vec<String>,
+    modifiers: Option<Modifiers>,
+    /// BrowserTrace reads this only for `mouse_down` and `mouse_up`.
     button: Option<String>,
+    delay_after_ms: f64,
+    condition: Option<String>,
+    pattern: Option<String>,
+    url: Option<String>,
     delta_x: f64,
     delta_y: f64,
     duration_ms: Option<f64>,
@@ -77,12 +84,19 @@ struct Fields {
 }
 
 #[derive(Deserialize)]
+#[serde(untagged, expecting = "it must be a number from 0 to 15, or a list of keys")]
+enum Modifiers {
+    Bits(u8),
+    Names(Vec<String>),
+}
+
+#[derive(PartialEq, Deserialize)]
 struct SourceLocator {
     strategies: Vec<Strategy>,
     nth: Option<usize>,
 }
 
-#[derive(Deserialize)]
+#[derive(PartialEq, Deserialize)]
 #[serde(tag = "kind", content = "value", rename_all = "lowercase")]
 enum Strategy {
     Css(String),
@@ -114,15 +128,22 @@ pub fn convert(file: Value) -> Result<Macro, MacroError> {
 
 fn steps(source: &[SourceStep], list: &str) -> Result<Vec<Step>, MacroError> {
     let mut converted_steps = Vec::new();
-    for (index, step) in source.iter().enumerate() {
+    let mut source = source.iter().enumerate().peekable();
+    while let Some((index, step)) = source.next() {
         let path = format!("{list}[{index}]");
         let invalid = |problem| MacroError::at(&path, problem);
         match step {
             SourceStep::Do(fields) if fields.r#type != "wait_for" => {
-                converted_steps.extend(fields.actions().map_err(invalid)?)
+                let release = source.next_if(|(_, next)| matches!(next, SourceStep::Do(up) if fields.clicks_with(up)));
+                converted_steps.extend(fields.actions(release.is_some()).map_err(invalid)?);
+                converted_steps.extend(match release {
+                    Some((_, SourceStep::Do(up))) => up.pause(),
+                    _ => fields.pause(),
+                });
             }
             SourceStep::Do(fields) | SourceStep::WaitFor(fields) => {
-                converted_steps.push(Step::WaitFor(fields.condition().map_err(invalid)?))
+                converted_steps.push(Step::WaitFor(fields.condition().map_err(invalid)?));
+                converted_steps.extend(fields.pause());
             }
             SourceStep::If { when, then, r#else } => converted_steps.push(Step::If {
                 when: when.condition().map_err(invalid)?,
@@ -145,7 +166,43 @@ fn without_nulls(object: Value) -> Arguments {
     arguments
 }
 
+/// BrowserTrace takes a pattern as part of the URL or as a regular expression. We wait only for a part.
+fn url_part(pattern: &str) -> Result<String, String> {
+    let part = pattern.trim_start_matches(".*").trim_end_matches(".*");
+    let part = part.replace(r"\.", ".").replace(r"\/", "/").replace(r"\?", "?");
+    if part.is_empty() || part.contains(['\\', '^', '$', '*', '|', '(', '[', '{']) || part.contains(".+") {
+        return Err("Tabwright waits for a part of a URL, and not for a regular expression; give such a part".into());
+    }
+    Ok(part)
+}
+
 impl Fields {
+    /// Whether this presses another button than the left one, and `next` releases it in the same place. Tabwright can
+    /// click those buttons, but not hold them.
+    fn clicks_with(&self, next: &Self) -> bool {
+        (&*self.r#type, &*next.r#type) == ("mouse_down", "mouse_up")
+            && matches!(self.button.as_deref(), Some("right" | "middle"))
+            && (&self.button, &self.target, self.x, self.y) == (&next.button, &next.target, next.x, next.y)
+    }
+
+    fn pause(&self) -> Option<Step> {
+        let arguments = without_nulls(json!({"action": "wait", "duration": self.delay_after_ms / 1000.0}));
+        (self.delay_after_ms > 0.0).then(|| Step::Do(Action::new("computer", arguments)))
+    }
+
+    fn held_keys(&self) -> Option<String> {
+        let keys = match self.modifiers.as_ref()? {
+            Modifiers::Names(names) => names.join("+").to_lowercase(),
+            // BrowserTrace holds these only while it presses a key.
+            Modifiers::Bits(_) if !self.r#type.starts_with("key_") => return None,
+            Modifiers::Bits(bits) => {
+                let held = MODIFIER_BITS.into_iter().enumerate().filter(|(bit, _)| (bits >> bit) & 1 == 1);
+                held.map(|(_, key)| key).collect::<Vec<_>>().join("+")
+            }
+        };
+        Some(keys).filter(|keys| !keys.is_empty())
+    }
+
     fn locator(&self) -> Result<Option<Locator>, String> {
         match (&self.target, &self.uid) {
             (None, Some(_)) => Err("a uid holds for one visit only; export the macro with locators".into()),
@@ -155,6 +212,10 @@ impl Fields {
 
     /// Our conditions take a single selector, so all strategies of the same kind as the first are joined into one.
     fn condition(&self) -> Result<Arguments, String> {
+        if self.condition.as_deref() == Some("url") {
+            let part = url_part(self.pattern.as_deref().or(self.url.as_deref()).unwrap_or_default())?;
+            return Ok(without_nulls(json!({"url": part, "timeoutMs": self.timeout_ms})));
+        }
         let locator = self.locator()?;
         if locator.as_ref().is_some_and(|locator| locator.nth.is_some_and(|nth| nth > 0)) {
             return Err("a condition cannot have an nth; put the position into its selector".into());
@@ -170,12 +231,12 @@ impl Fields {
         ))
     }
 
-    fn actions(&self) -> Result<Vec<Step>, String> {
+    fn actions(&self, is_released: bool) -> Result<Vec<Step>, String> {
         let target = self.locator()?;
         let step = |tool: &str, arguments| Step::Do(Action::new(tool, arguments));
         let computer = |action: &str, more: Value| {
             let coordinate = self.x.zip(self.y).filter(|_| target.is_none());
-            let modifiers = Some(self.modifiers.join("+").to_lowercase()).filter(|held| !held.is_empty());
+            let modifiers = self.held_keys();
             let mut arguments = without_nulls(
                 json!({"action": action, "ref": target, "coordinate": coordinate, "modifiers": modifiers}),
             );
@@ -187,11 +248,13 @@ impl Fields {
         };
         let seconds = self.duration_ms.map(|milliseconds| milliseconds / 1000.0);
         Ok(vec![match (&*self.r#type, self.button.as_deref().unwrap_or("left")) {
-            ("click", button) => computer(&format!("{button}_click"), json!({})),
-            ("right_click", _) => computer("right_click", json!({})),
-            (action @ ("double_click" | "mouse_down" | "mouse_up"), "left") => computer(action, json!({})),
+            ("navigate", _) => Step::Do(Action::visit(self.url.as_deref().ok_or("navigate needs a url")?)),
+            ("click", _) => computer("left_click", json!({})),
+            (action @ ("right_click" | "double_click"), _) => computer(action, json!({})),
+            ("mouse_down", button) if is_released => computer(&format!("{button}_click"), json!({})),
+            (action @ ("mouse_down" | "mouse_up"), "left") => computer(action, json!({})),
             ("move" | "hover", _) => computer("hover", json!({})),
-            ("drag", "left") => {
+            ("drag", _) => {
                 let from = self.from_target.as_ref().map(SourceLocator::converted);
                 let coordinate = self.from_x.zip(self.from_y).filter(|_| from.is_none());
                 computer(
@@ -263,8 +326,34 @@ mod tests {
     }
 
     #[test]
+    fn modifiers_buttons_delays_and_urls_mean_what_they_do_in_browser_trace() {
+        let source = json!([
+            {"do": {"type": "navigate", "url": "https://shop.test/"}},
+            {"do": {"type": "key_press", "key": "k", "modifiers": 10, "delayAfterMs": 250}},
+            {"do": {"type": "click", "x": 3, "y": 4, "button": "right", "modifiers": 2}},
+            {"do": {"type": "mouse_down", "x": 3, "y": 4, "button": "middle"}},
+            {"do": {"type": "mouse_up", "x": 3, "y": 4, "button": "middle"}},
+            {"waitFor": {"condition": "url", "pattern": r".*shop\.test/done", "timeoutMs": 900}},
+        ]);
+        let expected = json!([
+            {"do": {"tool": "navigate", "url": "https://shop.test/"}},
+            {"do": {"tool": "computer", "action": "key", "modifiers": "ctrl+shift", "text": "k"}},
+            {"do": {"tool": "computer", "action": "wait", "duration": 0.25}},
+            {"do": {"tool": "computer", "action": "left_click", "coordinate": [3.0, 4.0]}},
+            {"do": {"tool": "computer", "action": "middle_click", "coordinate": [3.0, 4.0]}},
+            {"waitFor": {"url": "shop.test/done", "timeoutMs": 900}},
+        ]);
+        assert_eq!(converted(source).unwrap(), expected);
+    }
+
+    #[test]
     fn what_cannot_be_replayed_is_named() {
-        for action in [json!({"type": "click", "uid": "m_1"}), json!({"type": "teleport"})] {
+        for action in [
+            json!({"type": "click", "uid": "m_1"}),
+            json!({"type": "teleport"}),
+            json!({"type": "mouse_down", "x": 1, "y": 1, "button": "right"}),
+            json!({"type": "wait_for", "condition": "url", "pattern": r"/orders/\d+$"}),
+        ] {
             let error = converted(json!([{"do": {"type": "wait"}}, {"do": action}])).unwrap_err();
             assert!(error.to_string().starts_with("`workflow.steps[1]`"), "{error}");
         }
