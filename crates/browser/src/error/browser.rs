@@ -27,6 +27,12 @@ pub enum BrowserError {
          Navigate elsewhere, or ask the person to deal with it."
     )]
     Unattachable,
+    #[error(
+        "The browser's administrator has a policy that keeps extensions from using the debugger ({}), so no page can \
+         be used. Do not retry. Tell the person; only the administrator can change that.",
+        quoted(.0, 100)
+    )]
+    BlockedByPolicy(String),
     #[error("Another extension has put a frame in this page, which keeps the debugger out. Reload the page.")]
     ForeignFrame,
     #[error(
@@ -69,6 +75,8 @@ impl BrowserError {
             Self::Detached
         } else if says(&["chrome-extension:// URL of different extension"]) {
             Self::ForeignFrame
+        } else if says(&["restricted by policy"]) {
+            Self::BlockedByPolicy(message)
         } else if says(&["Cannot attach to this target", "Cannot access", "cannot be scripted"]) {
             Self::Unattachable
         } else if says(&["No SW"]) {
@@ -103,7 +111,7 @@ impl Fault for BrowserError {
             Self::TabClosed => ErrorCode::TabClosed,
             Self::Crashed => ErrorCode::TabCrashed,
             Self::CancelledByPerson => ErrorCode::Paused,
-            Self::Unattachable | Self::ForeignFrame => ErrorCode::RestrictedPage,
+            Self::Unattachable | Self::BlockedByPolicy(_) | Self::ForeignFrame => ErrorCode::RestrictedPage,
             Self::ErrorPage { reason, .. } if reason == SIGN_IN_PROMPT => ErrorCode::NeedsUser,
             Self::ErrorPage { .. } => ErrorCode::NavigationFailed,
             Self::DocumentGone | Self::NodeGone(_) => ErrorCode::StaleRef,
@@ -115,6 +123,20 @@ impl Fault for BrowserError {
             Self::Detached | Self::ScriptFailed(_) | Self::Unreadable { .. } | Self::Refused { .. } => {
                 ErrorCode::BrowserError
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_managed_browsers_refusal_is_not_worth_retrying() {
+        for text in ["Host access is restricted by policy.", "Screenshot capture is restricted by policy."] {
+            let error = BrowserError::from_chrome("attach", text.into());
+            assert_eq!(error.code(), ErrorCode::RestrictedPage);
+            assert!(error.to_string().contains(text) && error.to_string().contains("administrator"));
         }
     }
 }
