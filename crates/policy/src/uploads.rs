@@ -1,6 +1,6 @@
 //! Which files may be sent to a page. Every path here is already resolved: absolute, with no links or `..`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 /// Paths from the root of any drive, in lower case.
 const SYSTEM_FOLDERS: &str = "boot dev etc library private/etc private/library private/system private/var/db \
@@ -8,6 +8,9 @@ const SYSTEM_FOLDERS: &str = "boot dev etc library private/etc private/library p
 
 /// Where applications keep their data in the person's home, including browser profiles. Dot-folders are blocked too.
 const APPLICATION_FOLDERS: [&str; 4] = ["appdata", "library", "ntuser.dat", "snap"];
+
+/// Where macOS keeps the person's own files from Dropbox, OneDrive, Google Drive and iCloud Drive, in their home.
+const CLOUD_FOLDERS: [&str; 2] = ["library/cloudstorage", "library/mobile documents/com~apple~clouddocs"];
 
 /// Blocked at any depth, so that a copy in a backup or in another user's home is covered.
 const KEY_FOLDERS: [&str; 4] = [".aws", ".gnupg", ".ssh", ".tabwright"];
@@ -35,7 +38,7 @@ pub struct UploadPolicy {
 impl UploadPolicy {
     /// Refuses a file or folder in an always-blocked place.
     pub fn check_place(&self, path: &Path) -> Result<(), UploadRefusal> {
-        self.blocked_place(&components(path))
+        self.blocked_place(&components(path), is_on_drive(path))
             .map_or(Ok(()), |place| Err(UploadRefusal::Blocked { path: path.into(), place }))
     }
 
@@ -48,23 +51,35 @@ impl UploadPolicy {
         }
     }
 
-    fn blocked_place(&self, path: &[String]) -> Option<&'static str> {
-        let in_home = path.strip_prefix(components(&self.user_home).as_slice()).and_then(<[_]>::first);
-        let starts_with = |folder: &str| folder.split('/').eq(path.iter().take(folder.split('/').count()));
+    fn blocked_place(&self, path: &[String], is_on_drive: bool) -> Option<&'static str> {
+        let from_home = path.strip_prefix(components(&self.user_home).as_slice()).unwrap_or_default();
+        let in_home = from_home.first();
+        let is_in_cloud = CLOUD_FOLDERS.iter().any(|folder| is_in(from_home, folder));
+        // `C:\dev` is a common folder for projects, and holds no devices.
+        let is_in_system = |folder: &str| is_in(path, folder) && !(is_on_drive && folder == "dev");
         if path.starts_with(&components(&self.tabwright_home)) {
             Some("Tabwright's own folder")
         } else if in_home.is_some_and(|name| name.starts_with('.')) {
             Some("the home's hidden files")
         } else if path.iter().any(|name| KEY_FOLDERS.contains(&name.as_str())) {
             Some("a folder of keys")
-        } else if in_home.is_some_and(|name| APPLICATION_FOLDERS.contains(&name.as_str())) {
+        } else if in_home.is_some_and(|name| APPLICATION_FOLDERS.contains(&name.as_str())) && !is_in_cloud {
             Some("a folder of application data")
-        } else if in_home.is_none() && SYSTEM_FOLDERS.split(' ').any(starts_with) {
+        } else if in_home.is_none() && SYSTEM_FOLDERS.split(' ').any(is_in_system) {
             Some("a system folder")
         } else {
             None
         }
     }
+}
+
+fn is_in(path: &[String], folder: &str) -> bool {
+    folder.split('/').eq(path.iter().take(folder.split('/').count()))
+}
+
+/// Whether the path starts with a Windows drive letter.
+fn is_on_drive(path: &Path) -> bool {
+    matches!(path.components().next(), Some(Component::Prefix(it)) if matches!(it.kind(), Prefix::Disk(_) | Prefix::VerbatimDisk(_)))
 }
 
 /// In lower case, because macOS and Windows ignore case.

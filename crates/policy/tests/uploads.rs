@@ -36,3 +36,23 @@ fn blocked_places_stay_blocked_under_an_allowed_parent() {
         assert_eq!(check(file, &["/"]), Ok(()), "{file}");
     }
 }
+
+#[test]
+fn cloud_drives_in_the_library_hold_the_persons_own_files() {
+    let in_library = |file| check(&format!("/home/ada/Library/{file}"), &["/"]);
+    for file in ["CloudStorage/Dropbox/a.pdf", "Mobile Documents/com~apple~CloudDocs/a.pdf"] {
+        assert_eq!(in_library(file), Ok(()), "{file}");
+    }
+    for file in ["CloudStorage/Dropbox/.ssh/id_rsa", "Mobile Documents/com~apple~mail/a.plist", "CloudStorage2/a"] {
+        assert!(in_library(file).is_err(), "{file}");
+    }
+}
+
+#[test]
+fn dev_is_a_system_folder_except_on_a_windows_drive() {
+    assert!(check("/dev/zero", &["/"]).is_err());
+    if cfg!(windows) {
+        assert_eq!(check(r"C:\dev\a.txt", &[r"C:\dev"]), Ok(()));
+        assert!(check(r"\\wsl$\Debian\dev\zero", &[r"\\wsl$\Debian\dev"]).is_err());
+    }
+}
