@@ -34,6 +34,8 @@ pub enum Edit {
     Server(ServerFormat, ServerEntry),
     /// The content of a file that belongs to Tabwright alone.
     OwnFile(String),
+    /// A file that an earlier version wrote, which is removed.
+    ObsoleteFile,
     /// The marked section in a file of instructions for agents.
     Instructions,
     /// Entries of Claude Code's `permissions.deny`.
@@ -80,7 +82,7 @@ impl Change {
             return replace_file(&self.path, &update.after).context("it cannot be written");
         }
         // The person made this symlink, perhaps to a dotfiles repository, so keep it and empty its target.
-        if self.path.is_symlink() && !matches!(self.edit, Edit::OwnFile(_)) {
+        if self.path.is_symlink() && !matches!(self.edit, Edit::OwnFile(_) | Edit::ObsoleteFile) {
             let is_json = self.path.extension().is_some_and(|extension| extension == "json");
             return replace_file(&self.path, if is_json { "{}\n" } else { "" }).context("it cannot be written");
         }
@@ -105,6 +107,7 @@ impl Edit {
             }
             Self::Server(ServerFormat::Toml, server) => toml::add_server(text, server),
             Self::OwnFile(contents) => Ok(contents.clone()),
+            Self::ObsoleteFile => Ok(String::new()),
             Self::Instructions => instructions::add(text),
             Self::DenyRules(rules) => json::add_deny_rules(text, rules),
         }
@@ -114,7 +117,7 @@ impl Edit {
         match self {
             Self::Server(ServerFormat::Json { servers_key, .. }, _) => json::remove_server(text, servers_key),
             Self::Server(ServerFormat::Toml, _) => toml::remove_server(text),
-            Self::OwnFile(_) => Ok(String::new()),
+            Self::OwnFile(_) | Self::ObsoleteFile => Ok(String::new()),
             Self::Instructions => instructions::remove(text),
             Self::DenyRules(rules) => json::remove_deny_rules(text, rules),
         }
@@ -122,6 +125,10 @@ impl Edit {
 }
 
 impl FileUpdate {
+    pub fn removes_file(&self) -> bool {
+        self.after.is_empty()
+    }
+
     /// The lines from the first difference to the last, marked `-` and `+`. They are masked, because they may include
     /// the credentials of other servers.
     pub fn diff(&self) -> Vec<String> {

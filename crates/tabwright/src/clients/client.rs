@@ -1,6 +1,6 @@
 //! Where each MCP client keeps its settings, and what `setup` changes there.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -8,6 +8,7 @@ use super::{Change, Edit, Folders, Part, SERVER_NAME, ServerEntry, ServerFormat,
 use crate::platform::{self, folder_from_env};
 
 const SKILL: &str = include_str!("../../../../skills/tabwright/SKILL.md");
+const CLAUDE_DESKTOP_FILE: &str = "claude_desktop_config.json";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Client {
@@ -18,6 +19,7 @@ pub enum Client {
     Codex,
     Gemini,
     Antigravity,
+    Devin,
     Windsurf,
     Zed,
 }
@@ -44,9 +46,17 @@ impl Client {
             Self::Codex => "Codex",
             Self::Gemini => "Gemini CLI",
             Self::Antigravity => "Antigravity",
+            Self::Devin => "Devin",
             Self::Windsurf => "Windsurf",
             Self::Zed => "Zed",
         }
+    }
+
+    /// What the person must know once `setup` has changed this client's files.
+    pub fn advice(self) -> Option<&'static str> {
+        (self == Self::ClaudeDesktop).then_some(
+            "A running Claude Desktop can overwrite this change. If it is running, quit it and run setup again.",
+        )
     }
 
     /// The value that selects this client in `--client`.
@@ -70,7 +80,9 @@ impl Client {
         let home = &folders.user_home;
         match self {
             Self::ClaudeCode => folder_from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude")),
-            Self::ClaudeDesktop => platform::claude_desktop_folder(home),
+            Self::ClaudeDesktop => {
+                unshadowed(platform::claude_desktop_folder(home), platform::application_settings(home).join("Claude"))
+            }
             Self::Cursor => home.join(".cursor"),
             Self::Vscode => platform::application_settings(home).join("Code/User"),
             Self::Codex => folder_from_env("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
@@ -79,6 +91,8 @@ impl Client {
                 [current, older] if older.is_dir() && !current.is_dir() => older,
                 [current, _] => current,
             },
+            // Like Zed, it uses `~/.config` on macOS too.
+            Self::Devin => platform::zed_folder(home).with_file_name("devin"),
             Self::Windsurf => home.join(".codeium/windsurf"),
             Self::Zed => platform::zed_folder(home),
         }
@@ -93,6 +107,7 @@ impl Client {
             (_, Self::Vscode) => ".vscode",
             (_, Self::Codex) => ".codex",
             (_, Self::Gemini) => ".gemini",
+            (_, Self::Devin) => ".devin",
             (_, Self::Zed) => ".zed",
             (_, Self::ClaudeDesktop | Self::Antigravity | Self::Windsurf) => return None,
         };
@@ -107,11 +122,11 @@ impl Client {
                 folder_from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| folders.user_home.clone()).join(".claude.json")
             }
             (Self::ClaudeCode, Scope::Project) => folders.project.join(".mcp.json"),
-            (Self::ClaudeDesktop, _) => folder.join("claude_desktop_config.json"),
+            (Self::ClaudeDesktop, _) => folder.join(CLAUDE_DESKTOP_FILE),
             (Self::Cursor | Self::Vscode, _) => folder.join("mcp.json"),
             (Self::Codex, _) => folder.join("config.toml"),
             (Self::Gemini | Self::Zed, _) => folder.join("settings.json"),
-            (Self::Antigravity | Self::Windsurf, _) => folder.join("mcp_config.json"),
+            (Self::Antigravity | Self::Devin | Self::Windsurf, _) => folder.join("mcp_config.json"),
         })
     }
 
@@ -138,7 +153,8 @@ impl Client {
         let root = if scope == Scope::User { &folders.user_home } else { &folders.project };
         let skills = match (self, scope) {
             (Self::ClaudeDesktop | Self::Zed, _) => None,
-            (Self::Codex, _) => Some(root.join(".agents")),
+            // Gemini CLI also reads Codex's folder, and warns of a skill that it finds twice.
+            (Self::Codex | Self::Gemini, _) => Some(root.join(".agents")),
             (Self::Vscode, Scope::User) => Some(root.join(".copilot")),
             (Self::Vscode, Scope::Project) => Some(root.join(".github")),
             _ => Some(folder.clone()),
@@ -162,14 +178,43 @@ impl Client {
             }
             _ => None,
         };
-        let skill =
-            skills.map(|root| (root.join("skills").join(SERVER_NAME).join("SKILL.md"), Edit::OwnFile(SKILL.into())));
+        let skill_in = |root: &Path| root.join("skills").join(SERVER_NAME).join("SKILL.md");
+        let skill = skills.map(|root| (skill_in(&root), Edit::OwnFile(SKILL.into())));
+        let earlier_skill = Some(skill_in(&folder)).filter(|file| self == Self::Gemini && file.exists());
         let parts = [
             (Part::Server, Some((server_file, Edit::Server(self.server_format(), server.clone())))),
             (Part::Skill, skill),
+            (Part::Skill, earlier_skill.map(|file| (file, Edit::ObsoleteFile))),
             (Part::Instructions, instructions.map(|file| (file, Edit::Instructions))),
             (Part::DenyRules, deny_rules_file),
         ];
         parts.into_iter().filter_map(|(part, change)| change.map(|(path, edit)| Change { part, path, edit })).collect()
+    }
+}
+
+/// Installed as an MSIX package, Claude Desktop reads the usual file until its private folder has one. Creating that one
+/// would hide all the person's other servers.
+fn unshadowed(private: PathBuf, usual: PathBuf) -> PathBuf {
+    if usual.join(CLAUDE_DESKTOP_FILE).exists() && !private.join(CLAUDE_DESKTOP_FILE).exists() {
+        usual
+    } else {
+        private
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn claude_desktops_usual_file_is_never_shadowed() {
+        let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let [private, usual] = [0, 1].map(|index| folders[index].path());
+        let chosen = || unshadowed(private.into(), usual.into());
+        assert_eq!(chosen(), private);
+        for folder in [usual, private] {
+            std::fs::write(folder.join(CLAUDE_DESKTOP_FILE), "{}").unwrap();
+            assert_eq!(chosen(), folder);
+        }
     }
 }

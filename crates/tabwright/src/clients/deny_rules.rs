@@ -11,6 +11,7 @@ use super::{Folders, SERVER_NAME, ServerEntry};
 /// all its subcommands, because a rule for `sites allow` would miss an option placed between the two words. A leading
 /// `--port` is denied for the same reason.
 const COMMANDS: [&str; 8] = ["sites", "uploads", "secrets", "doors", "pair", "extension", "setup", "--port"];
+const WINDOWS_NAME: &str = "tabwright.exe";
 const REASON: &str = "Only the person changes what Tabwright allows. Ask them.";
 
 pub fn claude_code(folders: &Folders) -> Vec<String> {
@@ -22,14 +23,19 @@ pub fn claude_code(folders: &Folders) -> Vec<String> {
         }
     }
     .replace('\\', "/");
-    let commands = COMMANDS.map(|command| format!("Bash(*{SERVER_NAME} {command}*)"));
+    // On Windows, the program's name may have its ending, and after that the quote that closes its path.
+    let programs = [SERVER_NAME.to_owned(), format!("{WINDOWS_NAME}*")];
+    let commands: Vec<String> = (["Bash", "PowerShell"].iter())
+        .flat_map(|shell| programs.iter().map(move |program| (shell, program)))
+        .flat_map(|(shell, program)| COMMANDS.map(|command| format!("{shell}(*{program} {command}*)")))
+        .collect();
     let reads = ["*.secret", "secrets.json", "extension/**", "profile/**"].map(|file| format!("Read({home}/{file})"));
     let edits = ["config.toml", "*.secret", "secrets.json", "extension/**"].map(|file| format!("Edit({home}/{file})"));
     [commands.as_slice(), &reads, &edits].concat()
 }
 
 pub fn codex(server: &ServerEntry) -> String {
-    let programs = quoted_list([SERVER_NAME, &server.command]);
+    let programs = quoted_list([SERVER_NAME, WINDOWS_NAME, &server.command]);
     let rule = |command: &str| {
         format!(
             "prefix_rule(pattern = [[{programs}], {command:?}], decision = \"forbidden\", justification = {REASON:?})\n"
@@ -39,7 +45,7 @@ pub fn codex(server: &ServerEntry) -> String {
 }
 
 pub fn gemini(server: &ServerEntry) -> String {
-    let prefixes: Vec<String> = [SERVER_NAME, &server.command]
+    let prefixes: Vec<String> = [SERVER_NAME, WINDOWS_NAME, &server.command]
         .iter()
         .flat_map(|program| COMMANDS.map(|command| format!("{program} {command}")))
         .collect();
