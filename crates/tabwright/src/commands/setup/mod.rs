@@ -208,6 +208,7 @@ impl Setup {
                     }
                 }
             }
+            client.advice().inspect(|advice| println!("  {advice}"));
         }
         outcome
     }
@@ -218,7 +219,7 @@ impl Setup {
             println!("{line} (up to date)");
             return Ok(false);
         };
-        let verb = if direction == Direction::Install { "written" } else { "removed" };
+        let verb = if direction == Direction::Install && !update.removes_file() { "written" } else { "removed" };
         if !self.args.dry_run {
             change.commit(&update, &self.folders)?;
             println!("{line} ({verb})");
