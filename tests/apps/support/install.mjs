@@ -33,10 +33,10 @@ export function fromPypi(name, version) {
   });
 }
 
-/** Returns the package's own folder. */
-export function fromNpm(name, version) {
+/** Returns the package's own folder. `optional` also installs its optional dependencies, such as a native program. */
+export function fromNpm(name, version, { optional = false } = {}) {
   const folder = installOnce(name, version, (folder, run) => {
-    const flags = ['--ignore-scripts', '--omit=optional', '--no-audit', '--no-fund'];
+    const flags = ['--ignore-scripts', optional ? '--include=optional' : '--omit=optional', '--no-audit', '--no-fund'];
     run('npm', 'install', '--prefix', folder, ...flags, `${name}@${version}`);
   });
   return join(folder, 'node_modules', name);
