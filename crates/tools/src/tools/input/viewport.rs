@@ -51,6 +51,8 @@ pub struct Viewport {
 
 impl Tool for Viewport {
     const NAME: &str = "viewport";
+    const DESTRUCTIVE: bool = false;
+    const OPEN_WORLD: bool = false;
     const DESCRIPTION: &str = "Emulate in this tab: a size, device (iPhone 15), network (offline, slow-3g), cpu slowdown, \
         geolocation (lat,lon) and more. With no arguments, reports.";
     const SHARED: &[Shared] = &[Shared::TabId];
