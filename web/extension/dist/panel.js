@@ -48,13 +48,13 @@ function toast(text, kind = "note") {
 // extension/src/ui/common/steps.ts
 var timeFormat = new Intl.DateTimeFormat(void 0, { timeStyle: "medium", hourCycle: "h23" });
 function row({ at, what, site, state, outcome }) {
-  const result = outcome && h("span", { class: "outcome" }, outcome);
+  const result2 = outcome && h("span", { class: "outcome" }, outcome);
   return h(
     "li",
     { class: `step ${state}` },
     h("time", {}, timeFormat.format(at)),
     h("p", { class: "what" }, what),
-    state !== "decision" && h("p", { class: "about" }, result, site && h("span", { class: "site" }, site))
+    state !== "decision" && h("p", { class: "about" }, result2, site && h("span", { class: "site" }, site))
   );
 }
 function stepList(steps, label) {
@@ -175,7 +175,8 @@ async function renderAgents({ overview, pause }, limits) {
   ]);
   const tabsOf = (ids) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
   const { agents = [], takenTabs = [] } = overview ?? {};
-  const isFree = (id) => id !== void 0 && !takenTabs.includes(id);
+  const recordedTab = overview?.recording?.isLive ? overview.recording.tab : void 0;
+  const isFree = (id) => id !== void 0 && !takenTabs.includes(id) && id !== recordedTab;
   const givableTabId = !pause.cause && /^https?:/.test(current?.url ?? "") && isFree(current?.id) ? current?.id : void 0;
   byId("taken-section").hidden = takenTabs.length === 0;
   render(byId("taken"), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
@@ -192,11 +193,138 @@ async function renderAgents({ overview, pause }, limits) {
   render(byId("agents"), none, ...cards);
 }
 
+// extension/src/ui/common/macro-steps.ts
+function controls(step, number, { key, edit }) {
+  const { id, what, isOptional } = step;
+  const toggle = () => edit(step, isOptional ? "makeRequired" : "makeOptional");
+  return h(
+    "span",
+    { class: "edits" },
+    isOptional !== null && button("Optional", `optional ${key} ${id} ${what}`, toggle, {
+      class: "small link",
+      "aria-pressed": String(isOptional),
+      "aria-label": `Step ${number} is optional`,
+      title: "A run skips an optional step if its element is not there"
+    }),
+    button("×", `drop ${key} ${id} ${what}`, () => edit(step, "drop"), {
+      class: "small link",
+      "aria-label": `Drop step ${number}`,
+      title: "Drop this step"
+    })
+  );
+}
+function macroSteps(steps, editor, limit2 = Infinity) {
+  const rows = steps.map(
+    (step, index) => h(
+      "li",
+      { class: step.isGap ? "gap" : void 0 },
+      h("span", { class: "number" }, String(index + 1)),
+      h("p", {}, step.what),
+      editor && controls(step, index + 1, editor)
+    )
+  );
+  return rows.length > 0 && h("ul", { class: "macro-steps", "aria-label": "Steps" }, ...rows.slice(-limit2));
+}
+function checkList(checks) {
+  const text = checks.length ? `A run succeeds only if ${checks.join(", and ")}.` : "Nothing was recorded that shows success, so look at the tab after a run.";
+  return h("p", { class: "detail" }, text);
+}
+
+// extension/src/ui/common/recorder.ts
+var ALWAYS_NOTE = "“Always allow” also lets agents read pages and act there, signed in as you.";
+var offer;
+async function start(tabId, grant) {
+  const site = (await sendCommand({ do: "startRecording", tabId, grant }))?.ungrantedSite;
+  offer = site ? { tabId, site } : void 0;
+  await sendCommand({ do: "look" });
+}
+function grantButtons(tabId, site) {
+  const allow = (always) => () => start(tabId, { site, always });
+  return [
+    button("Allow for this recording", `allow ${tabId} ${site}`, allow(false), { class: "primary" }),
+    button("Always allow", `always ${tabId} ${site}`, allow(true))
+  ];
+}
+function offerCard(tabId, site) {
+  const cancel = () => (offer = void 0, sendCommand({ do: "look" }));
+  return h(
+    "div",
+    { class: "card recorder offer" },
+    h("h3", {}, `${site} is not allowed yet`),
+    h("p", { class: "detail" }, ALWAYS_NOTE),
+    h("div", { class: "choices" }, ...grantButtons(tabId, site), button("Cancel", "cancel offer", cancel))
+  );
+}
+function startRow(tab, isPaused) {
+  const id = /^https?:/.test(tab?.url ?? "") ? tab?.id : void 0;
+  const hint = id === void 0 ? "Open a site to record a macro." : "Do a task once, replay it later.";
+  const label = h("span", { class: "line" }, h("span", { class: "dot live" }), "Record");
+  const press = () => id !== void 0 && start(id, null);
+  return h(
+    "div",
+    { class: "line" },
+    button(label, `record ${id}`, press, { disabled: id === void 0 || isPaused }),
+    h("p", { class: "detail grow" }, hint)
+  );
+}
+function liveCard(recording, isInView, options) {
+  const { tab, site, asked, steps, ungrantedSite } = recording;
+  const stop = () => {
+    void sendCommand({ do: "stopRecording" });
+    options.openPanel?.();
+  };
+  return h(
+    "div",
+    { class: "card recorder live" },
+    h(
+      "div",
+      { class: "line" },
+      h("span", { class: "dot live" }),
+      h("h3", { class: "grow" }, "Recording", h("small", {}, site)),
+      button("Stop recording", "stop recording", stop, { class: "small primary" })
+    ),
+    asked && h("p", {}, `${asked[0]} asked you to show: “${asked[1]}”`),
+    !isInView && h(
+      "div",
+      { class: "line" },
+      h("p", { class: "detail grow" }, "Only the tab where you began is recorded."),
+      button("Show the tab", `recorded tab ${tab}`, () => showTab(tab), { class: "small" })
+    ),
+    ungrantedSite && h("p", { class: "warning" }, `Nothing is recorded on ${ungrantedSite}, which is not allowed.`),
+    ungrantedSite && h("p", { class: "detail" }, ALWAYS_NOTE),
+    ungrantedSite && h("div", { class: "choices" }, ...grantButtons(tab, ungrantedSite)),
+    macroSteps(steps, void 0, options.steps) || h("p", { class: "detail" }, "Do the task in the tab, then stop.")
+  );
+}
+function reviewCard(openPanel) {
+  return h(
+    "div",
+    { class: "card recorder line" },
+    h("h3", { class: "grow" }, "Your recording is not saved yet"),
+    button("Review it", "review", openPanel, { class: "small primary" })
+  );
+}
+async function renderRecorder({ overview, pause }, options) {
+  const [current] = await chrome.tabs.query({ active: true, currentWindow: true });
+  const recording = overview?.recording;
+  if (recording || offer?.tabId !== current?.id) offer = void 0;
+  const card6 = () => {
+    if (recording?.isLive) return liveCard(recording, recording.tab === current?.id, options);
+    if (recording) return options.openPanel && reviewCard(options.openPanel);
+    return offer ? offerCard(offer.tabId, offer.site) : startRow(current, Boolean(pause.cause));
+  };
+  byId("recorder-section").hidden = !overview;
+  render(byId("recorder"), card6());
+}
+
 // extension/src/ui/common/requests.ts
-var STYLES = { session: "primary", once: "primary", never: "danger" };
+var STYLES = { session: "primary", once: "primary", record: "primary", never: "danger" };
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
-    const decide = () => sendCommand({ do: "decide", decision: { question: id, choice } });
+    const decide = () => {
+      void sendCommand({ do: "decide", decision: { question: id, choice } });
+      if (choice === "record" && tab !== null) void showTabWithPanel(tab);
+    };
     return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
   });
   const isHandover = choices.some(({ choice }) => choice === "hand_back");
@@ -206,7 +334,7 @@ function card2({ id, title, detail, choices, tab }) {
     "li",
     { class: "card request" },
     h("h3", { id: `title-${id}` }, title),
-    h("p", { class: isHandover ? "message" : "detail" }, detail),
+    h("p", { class: isHandover || choices.some(({ choice }) => choice === "record") ? "message" : "detail" }, detail),
     h("div", { class: "choices", role: "group", "aria-labelledby": `title-${id}` }, look, ...answers)
   );
 }
@@ -283,6 +411,189 @@ function renderStatus(state) {
   control.onclick = () => sendCommand({ do: "setPaused", paused: isOn });
 }
 
+// extension/src/ui/panel/fields.ts
+var typed = /* @__PURE__ */ new Map();
+var typedIn = (key, initial) => typed.get(key) ?? initial;
+function forgetTyped(keyPrefix) {
+  for (const key of typed.keys()) if (key.startsWith(keyPrefix)) typed.delete(key);
+}
+function textField(tag, key, initial, attributes) {
+  const field = h(tag, { "data-key": key, autocomplete: "off", spellcheck: "false", ...attributes });
+  field.value = typedIn(key, initial);
+  field.addEventListener("input", () => typed.set(key, field.value));
+  return field;
+}
+function form(key, submit, ...children) {
+  const element = h("form", { "data-key": key }, ...children);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
+  });
+  return element;
+}
+
+// extension/src/ui/panel/macros.ts
+var PAGE_SIZE = 8;
+var RESULTS = {
+  running: ["off", "Running"],
+  done: ["good", "Done"],
+  failed: ["bad", "Failed, and changed nothing"],
+  failedMidway: ["bad", "Failed, but its steps may have had an effect"]
+};
+var opened;
+var isDeleting = false;
+var showsReport = false;
+var limit = PAGE_SIZE;
+var keyOf = ({ site, name }) => `${site}/${name}`;
+var inputKey = (saved, { name, isSecret }) => `${isSecret ? "secret" : "input"} ${keyOf(saved)} ${name}`;
+var refresh = () => sendCommand({ do: "look" });
+async function openMacro(next) {
+  [opened, isDeleting] = [next, false];
+  forgetTyped("secret ");
+  await refresh();
+}
+var openFrom = async (command) => openMacro((await sendCommand(command))?.openedMacro ?? opened);
+async function run() {
+  if (!opened) return;
+  const { saved, inputs } = opened;
+  const values = inputs.map((input) => [
+    input.name,
+    typedIn(inputKey(saved, input), input.default ?? "")
+  ]);
+  if (!await sendCommand({ do: "runMacro", saved, inputs: values })) return;
+  forgetTyped("secret ");
+  for (const field of byId("macros").querySelectorAll("[type=password]")) field.value = "";
+}
+function inputField(saved, input) {
+  const [key, initial, required] = [inputKey(saved, input), input.default ?? "", input.default === null];
+  const field = input.isSecret ? textField("input", key, "", { type: "password", name: input.name, required }) : textField("textarea", key, initial, { rows: "1", name: input.name, required });
+  return h("label", {}, input.name, field);
+}
+function result({ state, summary: summary2, lines, tab }) {
+  const toggle = () => (showsReport = !showsReport, refresh());
+  const attributes = { class: "small link", "aria-expanded": String(showsReport) };
+  const [tone, text] = RESULTS[state];
+  return h(
+    "div",
+    { class: `result ${tone}`, role: "status" },
+    h(
+      "div",
+      { class: "line" },
+      h("strong", { class: "grow" }, text),
+      state === "running" && button("Cancel", "cancel run", () => sendCommand({ do: "cancelRun" }), { class: "small" }),
+      tab !== null && button("Show the tab", `run tab ${tab}`, () => showTab(tab), { class: "small" })
+    ),
+    summary2 && h("p", {}, summary2),
+    lines.length > 0 && button("What each step did", "run report", toggle, attributes),
+    ...(showsReport ? lines : []).map((line) => h("p", { class: "detail" }, line))
+  );
+}
+function details({ saved, steps, inputs, checks }, isBusy) {
+  const key = keyOf(saved);
+  const editor = {
+    key,
+    edit: ({ id, what }, edit) => openFrom({ do: "editMacro", saved, step: id, shown: what, edit })
+  };
+  const remove = isDeleting ? button("Delete for good", `delete ${key}`, () => sendCommand({ do: "deleteMacro", saved }), { class: "danger" }) : button("Delete", `ask delete ${key}`, () => (isDeleting = true, refresh()));
+  return h(
+    "div",
+    { class: "notes" },
+    macroSteps(steps, editor),
+    checkList(checks),
+    form(
+      `run ${key}`,
+      run,
+      ...inputs.map((input) => inputField(saved, input)),
+      h("div", { class: "choices" }, h("button", { class: "primary", disabled: isBusy }, "Run"), remove)
+    )
+  );
+}
+function card3(saved, latestRun) {
+  const key = keyOf(saved);
+  const shown = opened && keyOf(opened.saved) === key ? opened : void 0;
+  const toggle = () => shown ? openMacro(void 0) : openFrom({ do: "readMacro", saved });
+  const summary2 = h("span", {}, h("strong", {}, saved.name), h("small", {}, saved.site));
+  return h(
+    "li",
+    { class: "card macro" },
+    button(summary2, `macro ${key}`, toggle, { "aria-expanded": String(Boolean(shown)) }),
+    shown && details(shown, latestRun?.state === "running"),
+    latestRun && keyOf(latestRun.saved) === key && result(latestRun)
+  );
+}
+function renderMacros(overview) {
+  const { macros = [], run: latestRun = null } = overview ?? {};
+  const pinned = [opened?.saved, latestRun?.saved].flatMap((saved) => saved ? [keyOf(saved)] : []);
+  const listed = macros.filter((saved, index) => index < limit || pinned.includes(keyOf(saved)));
+  const showMore = () => (limit += PAGE_SIZE, refresh());
+  const more = listed.length < macros.length && h("li", {}, button("Show more macros", "more macros", showMore, { class: "small link" }));
+  byId("macros-section").hidden = macros.length === 0;
+  render(byId("macros"), ...listed.map((saved) => card3(saved, latestRun)), more);
+}
+
+// extension/src/ui/panel/draft.ts
+var latest;
+var keyOf2 = ({ began }, field) => `draft ${began} ${field}`;
+var nameOf = (draft) => typedIn(keyOf2(draft, "name"), draft.asked?.[1] ?? "").trim();
+var replacedName;
+async function save() {
+  const draft = latest?.recording;
+  if (!draft) return;
+  const name = nameOf(draft);
+  const inputs = draft.inputs.map(({ key, name: name2 }) => [key, typedIn(keyOf2(draft, key), name2).trim()]);
+  const saved = (await sendCommand({ do: "saveRecording", name, inputs, replace: name === replacedName }))?.openedMacro;
+  if (!saved) return;
+  forgetTyped("draft ");
+  toast(`Saved “${name}”.`);
+  await openMacro(saved);
+}
+function inputRow(draft, { key, name, value, isInAddress }) {
+  const attributes = { "aria-label": `Input name for “${value}”`, placeholder: "fixed", maxlength: "40" };
+  return h("li", {}, h("p", {}, `“${value}”`, isInAddress && h("small", {}, " in the address")), textField("input", keyOf2(draft, key), name, attributes));
+}
+function card4(draft, { macros }) {
+  const { began, site, asked, interruption, steps, inputs, checks, warnings } = draft;
+  const gaps = steps.filter(({ isGap }) => isGap).length;
+  replacedName = macros.find((saved) => saved.site === site && saved.name === nameOf(draft))?.name;
+  const edit = { key: String(began), edit: ({ id }, edit2) => sendCommand({ do: "editRecording", step: id, edit: edit2 }) };
+  const gapNote = `${gaps === 1 ? "One step" : `${gaps} steps`} could not be recorded. A run stops there and asks you, unless you drop the step.`;
+  const nameAttributes = { id: "macro-name", required: true, maxlength: "60" };
+  return h(
+    "div",
+    { class: "card recorder" },
+    h("h3", {}, `New macro for ${site}`),
+    // One element holds the notes, so that the form below keeps its place and its focus as they come and go.
+    h(
+      "div",
+      { class: "notes" },
+      interruption && h("p", { class: "warning" }, `The recording ended because ${interruption}.`),
+      asked && h("p", {}, `${asked[0]} is waiting, and gets the macro when you save it.`),
+      macroSteps(steps, edit) || h("p", { class: "detail" }, "There are no steps."),
+      gaps > 0 && h("p", { class: "warning" }, gapNote),
+      ...warnings.map((warning) => h("p", { class: "warning" }, warning)),
+      steps.length > 0 && checkList(checks)
+    ),
+    form(
+      `save ${began}`,
+      save,
+      inputs.length > 0 && h("h4", {}, "Inputs ", h("small", {}, "A value with no name stays fixed.")),
+      inputs.length > 0 && h("ul", { class: "offered" }, ...inputs.map((input) => inputRow(draft, input))),
+      h("label", {}, "Macro name", textField("input", keyOf2(draft, "name"), asked?.[1] ?? "", nameAttributes)),
+      h(
+        "div",
+        { class: "choices" },
+        h("button", { class: "primary", disabled: steps.length === 0 }, replacedName ? "Replace macro" : "Save macro"),
+        button("Discard", `discard ${began}`, () => sendCommand({ do: "discardRecording" }), { class: "danger" })
+      )
+    )
+  );
+}
+function renderDraft(overview) {
+  latest = overview;
+  const draft = overview?.recording;
+  render(byId("draft"), draft && !draft.isLive ? card4(draft, overview) : void 0);
+}
+
 // extension/src/ui/panel/grants.ts
 function row2(set, { site, access }) {
   const name = site === "*" ? "Any site" : site;
@@ -306,13 +617,13 @@ function renderGrants(sets) {
 }
 
 // extension/src/ui/panel/history.ts
-var PAGE_SIZE = 10;
+var PAGE_SIZE2 = 10;
 var MAX_SITES = 4;
 var dateFormat = new Intl.DateTimeFormat(void 0, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
-var query = { site: "", limit: PAGE_SIZE, open: null };
+var query = { site: "", limit: PAGE_SIZE2, open: null };
 var lastAgentIds;
 var pluralize = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-function card3({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }) {
+function card5({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }) {
   const isOpen = query.open === id;
   const otherSites = sites.length > MAX_SITES && ` and ${sites.length - MAX_SITES} more`;
   const summary2 = h(
@@ -339,7 +650,7 @@ function card3({ id, agent, began, calls, failures, sites, steps, stepsLeftOut }
 }
 function renderHistory({ sessions, hasMore }) {
   const nothing = query.site.trim() ? "No session on record went to such a site." : "No session has ended yet.";
-  render(byId("history"), sessions.length === 0 && h("li", { class: "empty" }, nothing), ...sessions.map(card3));
+  render(byId("history"), sessions.length === 0 && h("li", { class: "empty" }, nothing), ...sessions.map(card5));
   byId("older").hidden = !hasMore;
 }
 async function read(changes) {
@@ -356,8 +667,8 @@ function refreshHistory(overview) {
 }
 function setUpHistorySearch() {
   const search = byId("search", HTMLInputElement);
-  search.oninput = () => read({ site: search.value, limit: PAGE_SIZE });
-  byId("older").onclick = () => read({ limit: query.limit + PAGE_SIZE });
+  search.oninput = () => read({ site: search.value, limit: PAGE_SIZE2 });
+  byId("older").onclick = () => read({ limit: query.limit + PAGE_SIZE2 });
 }
 
 // extension/src/ui/panel/main.ts
@@ -368,5 +679,7 @@ void pollState((state) => {
   renderRequests(state.requests);
   renderGrants(state.overview?.ruleSets ?? []);
   refreshHistory(state.overview);
-  return renderAgents(state, { tabs: 4, steps: 6 });
+  renderDraft(state.overview);
+  renderMacros(state.overview);
+  return Promise.all([renderAgents(state, { tabs: 4, steps: 6 }), renderRecorder(state, { steps: Infinity })]);
 });

@@ -181,7 +181,8 @@ async function renderAgents({ overview, pause }, limits) {
   ]);
   const tabsOf = (ids) => ids.flatMap((id) => open.find((tab) => tab.id === id) ?? []);
   const { agents = [], takenTabs = [] } = overview ?? {};
-  const isFree = (id) => id !== void 0 && !takenTabs.includes(id);
+  const recordedTab = overview?.recording?.isLive ? overview.recording.tab : void 0;
+  const isFree = (id) => id !== void 0 && !takenTabs.includes(id) && id !== recordedTab;
   const givableTabId = !pause.cause && /^https?:/.test(current?.url ?? "") && isFree(current?.id) ? current?.id : void 0;
   byId("taken-section").hidden = takenTabs.length === 0;
   render(byId("taken"), ...tabsOf(takenTabs).map((tab) => tabRow(tab, true)));
@@ -209,11 +210,134 @@ function mcpConfig(overview) {
   return config;
 }
 
+// extension/src/ui/common/macro-steps.ts
+function controls(step, number, { key, edit }) {
+  const { id, what, isOptional } = step;
+  const toggle = () => edit(step, isOptional ? "makeRequired" : "makeOptional");
+  return h(
+    "span",
+    { class: "edits" },
+    isOptional !== null && button("Optional", `optional ${key} ${id} ${what}`, toggle, {
+      class: "small link",
+      "aria-pressed": String(isOptional),
+      "aria-label": `Step ${number} is optional`,
+      title: "A run skips an optional step if its element is not there"
+    }),
+    button("×", `drop ${key} ${id} ${what}`, () => edit(step, "drop"), {
+      class: "small link",
+      "aria-label": `Drop step ${number}`,
+      title: "Drop this step"
+    })
+  );
+}
+function macroSteps(steps, editor, limit = Infinity) {
+  const rows = steps.map(
+    (step, index) => h(
+      "li",
+      { class: step.isGap ? "gap" : void 0 },
+      h("span", { class: "number" }, String(index + 1)),
+      h("p", {}, step.what),
+      editor && controls(step, index + 1, editor)
+    )
+  );
+  return rows.length > 0 && h("ul", { class: "macro-steps", "aria-label": "Steps" }, ...rows.slice(-limit));
+}
+
+// extension/src/ui/common/recorder.ts
+var ALWAYS_NOTE = "“Always allow” also lets agents read pages and act there, signed in as you.";
+var offer;
+async function start(tabId, grant) {
+  const site = (await sendCommand({ do: "startRecording", tabId, grant }))?.ungrantedSite;
+  offer = site ? { tabId, site } : void 0;
+  await sendCommand({ do: "look" });
+}
+function grantButtons(tabId, site) {
+  const allow = (always) => () => start(tabId, { site, always });
+  return [
+    button("Allow for this recording", `allow ${tabId} ${site}`, allow(false), { class: "primary" }),
+    button("Always allow", `always ${tabId} ${site}`, allow(true))
+  ];
+}
+function offerCard(tabId, site) {
+  const cancel = () => (offer = void 0, sendCommand({ do: "look" }));
+  return h(
+    "div",
+    { class: "card recorder offer" },
+    h("h3", {}, `${site} is not allowed yet`),
+    h("p", { class: "detail" }, ALWAYS_NOTE),
+    h("div", { class: "choices" }, ...grantButtons(tabId, site), button("Cancel", "cancel offer", cancel))
+  );
+}
+function startRow(tab, isPaused) {
+  const id = /^https?:/.test(tab?.url ?? "") ? tab?.id : void 0;
+  const hint = id === void 0 ? "Open a site to record a macro." : "Do a task once, replay it later.";
+  const label = h("span", { class: "line" }, h("span", { class: "dot live" }), "Record");
+  const press = () => id !== void 0 && start(id, null);
+  return h(
+    "div",
+    { class: "line" },
+    button(label, `record ${id}`, press, { disabled: id === void 0 || isPaused }),
+    h("p", { class: "detail grow" }, hint)
+  );
+}
+function liveCard(recording, isInView, options) {
+  const { tab, site, asked, steps, ungrantedSite } = recording;
+  const stop = () => {
+    void sendCommand({ do: "stopRecording" });
+    options.openPanel?.();
+  };
+  return h(
+    "div",
+    { class: "card recorder live" },
+    h(
+      "div",
+      { class: "line" },
+      h("span", { class: "dot live" }),
+      h("h3", { class: "grow" }, "Recording", h("small", {}, site)),
+      button("Stop recording", "stop recording", stop, { class: "small primary" })
+    ),
+    asked && h("p", {}, `${asked[0]} asked you to show: “${asked[1]}”`),
+    !isInView && h(
+      "div",
+      { class: "line" },
+      h("p", { class: "detail grow" }, "Only the tab where you began is recorded."),
+      button("Show the tab", `recorded tab ${tab}`, () => showTab(tab), { class: "small" })
+    ),
+    ungrantedSite && h("p", { class: "warning" }, `Nothing is recorded on ${ungrantedSite}, which is not allowed.`),
+    ungrantedSite && h("p", { class: "detail" }, ALWAYS_NOTE),
+    ungrantedSite && h("div", { class: "choices" }, ...grantButtons(tab, ungrantedSite)),
+    macroSteps(steps, void 0, options.steps) || h("p", { class: "detail" }, "Do the task in the tab, then stop.")
+  );
+}
+function reviewCard(openPanel2) {
+  return h(
+    "div",
+    { class: "card recorder line" },
+    h("h3", { class: "grow" }, "Your recording is not saved yet"),
+    button("Review it", "review", openPanel2, { class: "small primary" })
+  );
+}
+async function renderRecorder({ overview, pause }, options) {
+  const [current] = await chrome.tabs.query({ active: true, currentWindow: true });
+  const recording = overview?.recording;
+  if (recording || offer?.tabId !== current?.id) offer = void 0;
+  const card3 = () => {
+    if (recording?.isLive) return liveCard(recording, recording.tab === current?.id, options);
+    if (recording) return options.openPanel && reviewCard(options.openPanel);
+    return offer ? offerCard(offer.tabId, offer.site) : startRow(current, Boolean(pause.cause));
+  };
+  byId("recorder-section").hidden = !overview;
+  render(byId("recorder"), card3());
+}
+
 // extension/src/ui/common/requests.ts
-var STYLES = { session: "primary", once: "primary", never: "danger" };
+var STYLES = { session: "primary", once: "primary", record: "primary", never: "danger" };
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
-    const decide = () => sendCommand({ do: "decide", decision: { question: id, choice } });
+    const decide = () => {
+      void sendCommand({ do: "decide", decision: { question: id, choice } });
+      if (choice === "record" && tab !== null) void showTabWithPanel(tab);
+    };
     return button(label, `${id} ${choice}`, decide, { class: STYLES[choice] });
   });
   const isHandover = choices.some(({ choice }) => choice === "hand_back");
@@ -223,7 +347,7 @@ function card2({ id, title, detail, choices, tab }) {
     "li",
     { class: "card request" },
     h("h3", { id: `title-${id}` }, title),
-    h("p", { class: isHandover ? "message" : "detail" }, detail),
+    h("p", { class: isHandover || choices.some(({ choice }) => choice === "record") ? "message" : "detail" }, detail),
     h("div", { class: "choices", role: "group", "aria-labelledby": `title-${id}` }, look, ...answers)
   );
 }
@@ -335,14 +459,15 @@ async function renderGroups() {
 
 // extension/src/ui/popup/main.ts
 byId("settings").onclick = () => chrome.runtime.openOptionsPage();
-byId("open-panel").onclick = async () => {
+async function openPanel() {
   const { id } = await chrome.windows.getCurrent();
   if (id !== void 0) await chrome.sidePanel.open({ windowId: id });
-};
+}
+byId("open-panel").onclick = openPanel;
 void pollState((state) => {
   renderStatus(state);
   renderRequests(state.requests);
   const config = mcpConfig(state.overview);
   byId("copy-config").onclick = () => copy(config, "the MCP config");
-  return Promise.all([renderAgents(state, { tabs: 3, steps: 3 }), renderGroups()]);
+  return Promise.all([renderAgents(state, { tabs: 3, steps: 3 }), renderGroups(), renderRecorder(state, { steps: 3, openPanel })]);
 });

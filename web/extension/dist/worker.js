@@ -1,4 +1,4 @@
-const BUILD_STAMP = "27d4028dcca72054";
+const BUILD_STAMP = "ad190003b9105e83";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -259,9 +259,16 @@ function setPendingRequests(next) {
 
 // extension/src/background/notifications/badge.ts
 var watchedTabs = /* @__PURE__ */ new Set();
+var recording;
+function setRecordingBadge(state2) {
+  recording = state2;
+  return updateBadge();
+}
 async function globalBadge() {
   const { kind } = connectionState();
   if ((await loadPause()).cause) return { text: "off", color: "#57606a", title: "agents are paused" };
+  if (recording === "on") return { text: "REC", color: "#d92d20", title: "recording a macro" };
+  if (recording) return { text: "REC", color: "#57606a", title: "recording a macro, but not on this site" };
   const { length } = awaitedRequests();
   if (length) return { text: String(length), color: "#b45309", title: "an agent is waiting for you" };
   if (kind === "refused" || kind === "unpaired") return { text: "!", color: "#b42318", title: "not paired" };
@@ -974,6 +981,35 @@ function handleNotificationClicks(decide) {
   });
 }
 
+// extension/src/background/notifications/recording.ts
+var mark = (tabId) => ({
+  target: { tabId },
+  origin: "USER",
+  files: ["recording-mark.css"]
+});
+var markedTab;
+var onceMarked = chrome.storage.session.get("onceMarked").then((stored) => new Set(stored.onceMarked));
+var updating = Promise.resolve();
+function updateMark(tabId) {
+  updating = updating.then(() => chrome.scripting.removeCSS(mark(tabId))).then(() => markedTab === tabId ? chrome.scripting.insertCSS(mark(tabId)) : void 0).catch(() => {
+  });
+}
+async function showRecording({ tab, isRecorded }) {
+  const before = markedTab;
+  markedTab = isRecorded && tab !== null ? tab : void 0;
+  const shown = setRecordingBadge(tab === null ? void 0 : isRecorded ? "on" : "gap");
+  const tabs = await onceMarked;
+  if (tab !== null && !tabs.has(tab)) void chrome.storage.session.set({ onceMarked: [...tabs.add(tab)] });
+  for (const tabId of /* @__PURE__ */ new Set([before, markedTab])) if (tabId !== void 0) updateMark(tabId);
+  await shown;
+}
+function unmarkRestoredPages() {
+  void onceMarked.then((tabs) => tabs.forEach(updateMark));
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+    void onceMarked.then((tabs) => frameId === 0 && tabId !== markedTab && tabs.has(tabId) && updateMark(tabId));
+  });
+}
+
 // extension/src/background/calls/person.ts
 var ANSWER_TIMEOUT_MS = 15e3;
 var pending = /* @__PURE__ */ new Map();
@@ -981,6 +1017,7 @@ var lastTicket2 = 0;
 var personCalls = {
   ShowRequests: ({ pause: pause2, requests: requests2 }) => Promise.all([applyPause(pause2), showRequests(requests2)]),
   Notify: ({ changes }) => notifySettingsLoosened(changes),
+  ShowRecording: showRecording,
   AnswerPerson: (answer) => pending.get(answer.ticket)?.(answer)
 };
 async function sendToHub(command) {
@@ -996,6 +1033,126 @@ function abandonPendingCommands() {
   for (const resolve of pending.values()) resolve();
 }
 
+// extension/src/background/calls/source-files.ts
+var TIMEOUT_MS = 1e4;
+async function fetchSourceFile({ url, withCookies, maxBytes }) {
+  try {
+    const response = await fetch(url, {
+      credentials: withCookies ? "include" : "omit",
+      redirect: "manual",
+      cache: "no-store",
+      signal: AbortSignal.timeout(TIMEOUT_MS)
+    });
+    if (response.type === "opaqueredirect") return { failed: "it redirects" };
+    if (!response.ok || !response.body) return { failed: `status ${response.status}` };
+    const reader = response.body.getReader();
+    const chunks = [];
+    let bytes = 0;
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      bytes += read.value.length;
+      if (bytes > maxBytes) return await reader.cancel().then(() => "tooLarge");
+      chunks.push(read.value);
+    }
+    return { text: await new Blob(chunks).text() };
+  } catch {
+    return { failed: "no answer" };
+  }
+}
+
+// extension/src/shared/marked-element.ts
+async function markInPage(token, awaitsClick) {
+  const world = globalThis;
+  const hovered = () => {
+    let found;
+    for (let root = document; root; ) {
+      const next = [...root.querySelectorAll(":hover")].at(-1);
+      found = next ?? found;
+      root = next instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(next) : void 0;
+    }
+    return found;
+  };
+  const clicked = () => new Promise((resolve) => {
+    const done = new AbortController();
+    const signal = AbortSignal.any([done.signal, AbortSignal.timeout(15e3)]);
+    signal.addEventListener("abort", () => resolve(void 0));
+    const swallow = (event) => {
+      if (!event.isTrusted) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      if (event.type !== "pointerup") return;
+      resolve(hovered());
+      setTimeout(() => done.abort());
+    };
+    for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+      addEventListener(type, swallow, { capture: true, signal });
+    }
+  });
+  const seen = world.menuTarget?.deref();
+  const element = awaitsClick ? await clicked() : seen?.isConnected ? seen : hovered();
+  if (!element) return void 0;
+  world.pointed?.outline.cancel();
+  const frame = { outline: "3px solid #0f766e", outlineOffset: "1px" };
+  world.pointed = { token, element, outline: element.animate([frame, frame], 6e5) };
+  const text = element instanceof HTMLElement ? element.innerText.replace(/\s+/g, " ").trim() : "";
+  return `<${element.localName}> ${text.slice(0, 80)}`;
+}
+function unmarkInPage(token) {
+  const { pointed } = globalThis;
+  if (pointed?.token === token) pointed.outline.cancel();
+}
+async function markElement({ tabId, frameId, token }, awaitsClick = false) {
+  const target = { tabId, frameIds: [frameId] };
+  const marking = chrome.scripting.executeScript({
+    target,
+    func: markInPage,
+    args: [token, awaitsClick],
+    injectImmediately: true
+  });
+  return (await marking.catch(() => []))[0]?.result ?? void 0;
+}
+function unmarkElement({ tabId, frameId, token }) {
+  const target = { tabId, frameIds: [frameId] };
+  chrome.scripting.executeScript({ target, func: unmarkInPage, args: [token] }).catch(() => {
+  });
+}
+
+// extension/src/background/context-menu.ts
+var ITEM_ID = "point";
+var WINDOW_SIZE = { width: 420, height: 360 };
+async function askForNote(tab, tabId, frameId) {
+  const mark2 = { tabId, frameId, token: crypto.randomUUID() };
+  const element = await markElement(mark2) ?? "";
+  const query = new URLSearchParams({
+    mark: JSON.stringify(mark2),
+    element,
+    site: URL.parse(tab.url ?? "")?.host ?? ""
+  });
+  const { left = 0, top = 0, width = 0 } = await chrome.windows.get(tab.windowId);
+  const opened = await chrome.windows.create({ url: `point.html?${query}`, type: "popup", ...WINDOW_SIZE });
+  if (opened?.id === void 0) return;
+  const corner = { left: left + width - WINDOW_SIZE.width - 24, top: top + 96 };
+  chrome.windows.update(opened.id, { ...WINDOW_SIZE, ...corner }).catch(() => {
+  });
+  chrome.windows.onRemoved.addListener(function unmark(windowId) {
+    if (windowId !== opened.id) return;
+    chrome.windows.onRemoved.removeListener(unmark);
+    unmarkElement(mark2);
+  });
+}
+function offerContextMenu() {
+  chrome.contextMenus.removeAll(
+    () => chrome.contextMenus.create({
+      id: ITEM_ID,
+      title: "Show this to an agent…",
+      contexts: ["page", "frame", "selection", "link", "editable", "image", "video", "audio"],
+      documentUrlPatterns: ["http://*/*", "https://*/*"]
+    })
+  );
+  chrome.contextMenus.onClicked.addListener(({ menuItemId, frameId = 0 }, tab) => {
+    if (menuItemId === ITEM_ID && tab?.id !== void 0) void askForNote(tab, tab.id, frameId);
+  });
+}
+
 // extension/src/background/controls.ts
 async function handleUiCommand(message) {
   if (message.do === "setPaused") await setPause(message.paused ? "switch" : null).then(updateBadge);
@@ -1009,6 +1166,8 @@ async function handleUiCommand(message) {
     requests: pendingRequests(),
     overview: answer?.overview,
     history: answer?.history ?? void 0,
+    openedMacro: answer?.openedMacro ?? void 0,
+    ungrantedSite: answer?.ungrantedSite ?? void 0,
     problem: answer ? answer.problem ?? void 0 : unanswered
   };
 }
@@ -1026,7 +1185,9 @@ function handleControls() {
     if (kind === "connected") return void updateBadge();
     abandonPendingCommands();
     void showRequests([]);
+    void showRecording({ tab: null, isRecorded: false });
   });
+  unmarkRestoredPages();
   void updateBadge();
 }
 
@@ -1075,6 +1236,7 @@ function welcomeNewUsers() {
 // extension/src/background/worker.ts
 void chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
 handleControls();
+offerContextMenu();
 relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();
@@ -1088,6 +1250,7 @@ stayConnected({
     ...downloadCalls,
     ...tabCalls,
     ...groupCalls,
+    FetchSourceFile: fetchSourceFile,
     ...externalCalls,
     ...personCalls
   },

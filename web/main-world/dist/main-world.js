@@ -65,6 +65,109 @@ function toWellFormedJson(value) {
   return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|\\)/g, (escape) => escape === "\\\\" ? escape : "\uFFFD");
 }
 
+// src/frameworks.ts
+var MAX_OWNERS = 30;
+function expando(element, pattern) {
+  const key = Reflect.ownKeys(element).find((key2) => pattern.test(key2.toString()));
+  return key && Reflect.get(element, key);
+}
+var stemOf = (file = "") => /([^/\\]*?)(\.\w+)?$/.exec(file)?.[1] ?? "";
+function nameOf(type) {
+  return type ? type.displayName || type.name || type.__name || nameOf(type.render ?? type.type) : "";
+}
+function currentFibers(fiber) {
+  const path = [];
+  for (let at = fiber; at; at = at.return) path.push(at);
+  const current = /* @__PURE__ */ new Set();
+  let found = path.pop()?.stateNode?.current;
+  for (const step of path.reverse()) {
+    found = found?.child;
+    while (found && found !== step && found !== step.alternate) found = found.sibling;
+    if (found) current.add(found);
+  }
+  return current;
+}
+function* reactOwners(element) {
+  let fiber = expando(element, /^__reactFiber\$/);
+  if (!fiber || !("_debugOwner" in fiber)) return;
+  const current = currentFibers(fiber);
+  while (fiber) {
+    if (fiber.alternate && current.has(fiber.alternate)) fiber = fiber.alternate;
+    const owner = fiber._debugOwner ?? fiber.owner;
+    const source = fiber._debugSource;
+    yield {
+      name: owner ? (owner.name ?? nameOf(owner.type)) || "Anonymous" : "",
+      stack: (fiber._debugStack ?? fiber.debugStack)?.stack,
+      file: source?.fileName,
+      line: source?.lineNumber,
+      column: source?.columnNumber
+    };
+    fiber = owner;
+  }
+}
+function markupOf(element) {
+  let text = "";
+  for (let child = element.firstChild; child && !(child instanceof Element); child = child.nextSibling) {
+    if (child instanceof Text) text += child.data;
+  }
+  return {
+    tag: element.localName,
+    attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value.slice(0, 1e3)])),
+    text: text.replace(/\s+/g, " ").trim().slice(0, 100)
+  };
+}
+function* vueOwners(element) {
+  let drawn = element;
+  while (drawn && !drawn.__vnode) drawn = drawn.parentElement;
+  let markup = markupOf(element);
+  for (let owner = drawn?.__vnode?.ctx; owner; owner = owner.vnode.ctx) {
+    const { name, __name, __file } = owner.type;
+    const component = name || __name || stemOf(__file) || "Anonymous";
+    yield { name: component, file: __file, markup };
+    markup = { tag: stemOf(__file) || component, attributes: {}, text: "" };
+  }
+}
+function* svelteOwners({ __svelte_meta: meta }) {
+  if (!meta) return;
+  const { file, line, char } = meta.loc;
+  yield { name: stemOf(file), file, line: char === void 0 ? line : line + 1 };
+  for (let frame = meta.parent; frame; frame = frame.parent) {
+    if (frame.type === "component") yield { name: stemOf(frame.file), file: frame.file, line: frame.line };
+  }
+}
+function ownersOf(element) {
+  for (const search of [reactOwners, svelteOwners, vueOwners]) {
+    const owners = search(element).take(MAX_OWNERS).toArray();
+    if (owners.length) return toWellFormedJson(owners);
+  }
+  return "[]";
+}
+function handlersOf(element) {
+  const propsOf = (props) => Object.entries(props ?? {}).filter(([name]) => /^on[A-Z]/.test(name));
+  const { jQuery } = window;
+  const found = [
+    ...propsOf(expando(element, /^__reactProps\$/)),
+    ...propsOf(element.__vnode?.props),
+    ...Object.entries(expando(element, /^Symbol\(events\)$/) ?? {}),
+    // Earlier releases of Svelte 5 keep a delegated handler under the event's name.
+    ...Object.entries(element).flatMap(
+      ([key, value]) => key.startsWith("__") && `on${key.slice(2)}` in element ? [[key.slice(2), value]] : []
+    ),
+    ...Object.entries(jQuery?._data?.(element, "events") ?? {}).map(([type, all]) => [
+      type,
+      all.map((it) => it.handler)
+    ])
+  ];
+  const handlers = found.flatMap(([event, value]) => [value].flat().map((handler) => [event, handler]));
+  return Object.fromEntries(
+    handlers.filter(([, handler]) => typeof handler === "function").map(([event, handler], n) => [`${n} ${event}`, handler])
+  );
+}
+function parentBelowBody(element) {
+  const parent = element.parentElement ?? element.parentNode?.host;
+  return parent === document.body || parent === document.documentElement ? void 0 : parent;
+}
+
 // src/to-json.ts
 var MAX_DEPTH = 30;
 var MAX_VALUES = 2e6;
@@ -95,7 +198,10 @@ var callToJson = (script) => toJson(script());
 return {
   callToJson,
   findEditors,
+  handlersOf,
   monacoField,
+  ownersOf,
+  parentBelowBody,
   restoreLeavePrompts,
   silenceLeavePrompts,
   toJson

@@ -2,9 +2,9 @@
 //! the rest, since Chrome renames and adds fields between versions.
 
 pub mod cookies;
-pub mod demonstration;
 pub mod css;
 pub mod debugger;
+pub mod demonstration;
 pub mod dom;
 pub mod emulation;
 mod event;

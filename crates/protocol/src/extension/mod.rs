@@ -4,8 +4,8 @@ pub mod debugger;
 pub mod downloads;
 pub mod external;
 pub mod groups;
-pub mod macros;
 pub mod inspect;
+pub mod macros;
 pub mod person;
 pub mod tabs;
 

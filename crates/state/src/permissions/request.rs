@@ -38,9 +38,10 @@ impl PermissionRequest {
     pub fn sites(&self) -> BTreeSet<Site> {
         match self {
             Self::Sites(hosts) => hosts.iter().map(Host::site_to_grant).collect(),
-            Self::Confirmation { url, .. } | Self::Help { url, .. } | Self::Demonstration { url, .. } | Self::Point { url, .. } => {
-                Host::of_url(url).iter().map(Host::site_to_grant).collect()
-            }
+            Self::Confirmation { url, .. }
+            | Self::Help { url, .. }
+            | Self::Demonstration { url, .. }
+            | Self::Point { url, .. } => Host::of_url(url).iter().map(Host::site_to_grant).collect(),
         }
     }
 
@@ -52,7 +53,10 @@ impl PermissionRequest {
     pub fn tab(&self) -> Option<TabId> {
         match self {
             Self::Sites(_) => None,
-            Self::Confirmation { tab, .. } | Self::Help { tab, .. } | Self::Demonstration { tab, .. } | Self::Point { tab, .. } => Some(*tab),
+            Self::Confirmation { tab, .. }
+            | Self::Help { tab, .. }
+            | Self::Demonstration { tab, .. }
+            | Self::Point { tab, .. } => Some(*tab),
         }
     }
 

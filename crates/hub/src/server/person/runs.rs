@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabwright_protocol::{
-    agent::{AgentIdentity, AgentLifetime, Door, Progress, ToolCall, ToolResult, ToolSet},
+    agent::{AgentIdentity, AgentLifetime, Progress, ToolCall, ToolResult},
     extension::macros::{MacroName, RunOverview, RunState},
     handshake::Token,
 };
@@ -74,7 +74,7 @@ pub(super) fn start(
 async fn call(hub: &Hub, profile: &Profile, run: &Arc<Run>, arguments: Value) -> ToolResult {
     let (id, name) = (Token::random().to_hex(), AGENT_NAME.to_owned());
     let pinned = Some(profile.name.clone());
-    let identity = AgentIdentity { id: id.clone(), name, tools: ToolSet::All, profile: pinned, door: Door::Local };
+    let identity = AgentIdentity { id: id.clone(), name, profile: pinned, ..AgentIdentity::default() };
     let session = match hub.sessions.join(identity, AgentLifetime::WhileConnected) {
         Ok(session) => session,
         Err(refusal) => return refusal,

@@ -1,7 +1,7 @@
 //! Saying what an action caused, and what else has happened in a tab since the last reply.
 
-mod fields;
 mod faults;
+mod fields;
 mod lines;
 pub mod pointed;
 

@@ -47,6 +47,7 @@ impl Tool for PageTools {
     const NAME: &str = "page_tools";
     const DESCRIPTION: &str = "List or call the page's WebMCP tools.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::MaxChars];
+    const SCRIPT_RESULT: Option<&str> = Some("Receipt & { value?: unknown }");
     const PANEL_WORDING: PanelWording = &[("call", "Call the page's tool {}"), ("", "List the page's tools")];
     const IS_STEP: bool = true;
 
@@ -131,7 +132,9 @@ async fn call(context: &ToolContext, called: PageTool, input: Map<String, Value>
             CallOutcome::Returned(output) if output["isError"] == true => {
                 return Err(PageToolError::Failed(text_of(&output)).into());
             }
-            CallOutcome::Returned(output) => Reply::saying("returned").page(site.as_str(), text_of(&output)),
+            CallOutcome::Returned(output) => {
+                Reply::saying("returned").page(site.as_str(), text_of(&output)).field("value", output)
+            }
             CallOutcome::FilledForm => Reply::saying("the tool only fills in its form, which has not been submitted"),
             CallOutcome::PageLeft => Reply::saying("the page was left before the tool returned"),
             CallOutcome::DialogOpened => Reply::saying("the tool waits on a dialog"),
