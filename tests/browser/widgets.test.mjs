@@ -181,3 +181,8 @@ test('a slider without ARIA is stepped until the input beside it has the value',
   assert.match(await refuses(agent, '#span', [10, 500]), /from 0 to 100/);
   assert.deepEqual(await valueOf(agent, 'ends'), [10, 70]);
 });
+
+test('a slider that disappears on the way to its value is not reported as filled', async ({ agent }) => {
+  await agent.open('<div id=level role=slider tabindex=0 aria-valuenow=0 onkeydown="this.remove()">Level</div>');
+  assert.match(await agent.fails('outcome_unknown', 'form_input', { ref: '#level', value: 9 }), /stopped short/);
+});

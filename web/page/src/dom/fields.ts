@@ -12,8 +12,7 @@ export function isField(element: Element): element is NativeField {
 
 export const selectedLabels = (select: HTMLSelectElement) => [...select.selectedOptions].map(({ label }) => label);
 
-const DROPDOWN_WORDS =
-  /select(?!ed|-none|-all|-text)|drop-?down(?!-menu)|combo|cho(ices|sen|oser)|ts-wrapper|(?<!(date|time|colou?r)-?)picker/i;
+const DROPDOWN_WORDS = /select(?!ed|-none|-all|-text)|drop-?down(?!-menu)|combo|cho(ices|sen|oser)|ts-wrapper|picker/i;
 
 /** Whether the page's own names for the element call it a dropdown. */
 export const isNamedDropdown = (element: Element) =>
@@ -23,5 +22,7 @@ export const isNamedDropdown = (element: Element) =>
 export function isDropdownInput(field: Element): boolean {
   if (attribute(field, 'role') === 'combobox') return true;
   const isNameless = field instanceof HTMLInputElement && field.type === 'text' && !field.name;
-  return isNameless && !!field.parentElement && isNamedDropdown(field.parentElement);
+  const wrapper = isNameless ? field.parentElement : null;
+  // A picker's text box parses a date or a colour, and has no options.
+  return !!wrapper && isNamedDropdown(wrapper) && !/picker/i.test(attribute(wrapper, 'class') ?? '');
 }

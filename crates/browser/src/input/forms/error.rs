@@ -40,6 +40,8 @@ pub(super) enum FormError {
     NoColorInput(String),
     #[error("{0} emptied on the Enter after the first line, so it may have sent that line. The rest was not typed.")]
     SentOnEnter(String),
+    #[error("{0} went out of reach while it was being stepped, so it may have stopped short. Look at the page.")]
+    LostWhileStepping(String),
     #[error("The calendar of {field} does not offer {date}. Choose another day.")]
     NoSuchDay { field: String, date: String },
 }
@@ -75,7 +77,7 @@ impl Fault for FormError {
     fn code(&self) -> ErrorCode {
         match self {
             Self::SeveralOptions { .. } => ErrorCode::Ambiguous,
-            Self::Unconfirmed(_) | Self::SentOnEnter(_) => ErrorCode::OutcomeUnknown,
+            Self::Unconfirmed(_) | Self::SentOnEnter(_) | Self::LostWhileStepping(_) => ErrorCode::OutcomeUnknown,
             _ => ErrorCode::ValueRejected,
         }
     }

@@ -7,6 +7,7 @@ use tokio::time::Instant;
 
 use super::{
     FillOptions, FillResult, ReadyField,
+    error::FormError,
     widget::{self, Leave},
 };
 use crate::{
@@ -15,6 +16,8 @@ use crate::{
 };
 
 const MAX_PRESSES: f64 = 1_000.0;
+/// React takes a long run of updates with no frame between them for an endless loop, and removes the whole app.
+const PRESSES_PER_FRAME: u32 = 8;
 const MAX_HANDLE_ROUNDS: usize = 6;
 /// A slider without ARIA may write its value on a timer, some time after the key.
 const HANDLE_TIMEOUT: Duration = Duration::from_millis(700);
@@ -36,7 +39,12 @@ pub(super) async fn fill(
     } else {
         step_to(input, ready, wanted).await?;
     }
-    widget::confirm(input, ready, Expected::Number { number: wanted }).await
+    let filled = widget::confirm(input, ready, Expected::Number { number: wanted }).await?;
+    if filled.value.is_some() {
+        Ok(filled)
+    } else {
+        Err(FormError::LostWhileStepping(ready.element.to_string()).into())
+    }
 }
 
 /// Sets a range input. A slider that the page draws around one often tells the app only when a key or a drag ends, so
@@ -114,9 +122,12 @@ async fn step_handle_to(input: &Input<'_>, ready: &ReadyField, wanted: f64) -> R
 
 async fn press_repeatedly(input: &Input<'_>, ready: &ReadyField, key: &Chord, presses: u32) -> Result<Option<f64>> {
     let document = &ready.element.document;
-    for _ in 0..presses {
+    for press in 1..=presses {
         if !keyboard::send_chord(input, document, key).await? {
             return Ok(None);
+        }
+        if press % PRESSES_PER_FRAME == 0 {
+            input.page.call(document, &AwaitFrames { count: 1 }).await?;
         }
     }
     input.page.call(document, &AwaitFrames { count: presses.min(1) }).await?;
