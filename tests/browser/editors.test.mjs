@@ -93,6 +93,8 @@ test('an editor that learns of paragraphs only from Enter gets them, and one tha
       event.preventDefault(); sent.push(chat.textContent); chat.innerHTML = '<p><br></p>';
     }</script>`);
   await agent.ok('form_input', { ref: '#page', value: 'One\nTwo' });
+  await agent.ok('form_input', { ref: '#chat', value: 'a\ndraft' });
+  assert.deepEqual(await valueOf(agent, 'sent'), []);
   assert.match(await agent.fails('outcome_unknown', 'form_input', { ref: '#chat', value: 'a\nb\nc' }), /may have sent/);
   assert.deepEqual(await valueOf(agent, '[model, sent]'), [['One', 'Two'], ['a']]);
 });

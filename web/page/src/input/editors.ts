@@ -102,8 +102,9 @@ async function awaitPaste(): Promise<PasteOutcome> {
   if (isDone) return 'taken';
   if (!current || isCodeEditor(current.field)) return 'ignored';
   noteIgnoredPaste(current.field);
-  // In a chat box, Enter sends the message. Those that handle no paste hold bare text, and not paragraphs.
-  return current.field.matches(':has(> p):not([enterkeyhint=send], [aria-multiline=false])') ? 'needsEnter' : 'ignored';
+  // In a chat box, Enter sends the message. Such a box starts empty, and seldom holds paragraphs.
+  const holdsParagraphs = current.field.matches(':has(> p):not([enterkeyhint=send], [aria-multiline=false])');
+  return holdsParagraphs && current.field.textContent.trim() ? 'needsEnter' : 'ignored';
 }
 
 export const editorHandlers: Handlers<EditorCalls> = {
