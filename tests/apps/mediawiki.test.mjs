@@ -88,45 +88,75 @@ test('MediaWiki: create a page, find it by a suggestion, and edit it', async ({ 
   ]);
 });
 
-test('MediaWiki: an edit that the person records replays for ten rows', { timeout: 180_000 }, async ({ person, tabwright, t }) => {
-  const { app, revisions, seed } = await startWiki(t, '$wgRateLimits = [];');
-  const teas = ['Assam', 'Black tea', 'Ceylon', 'Dragon well', 'Earl Grey', 'Genmaicha', 'Hōjicha', 'Keemun', "Lady's blend", 'Pu-erh & co'];
-  seed(...['Green tea', ...teas].map((tea) => app.write(`pages/${tea}.txt`, `${tea} is a tea.`)));
+test(
+  'MediaWiki: an edit that the person records replays for ten rows',
+  { timeout: 180_000 },
+  async ({ person, tabwright, t }) => {
+    const { app, revisions, seed } = await startWiki(t, '$wgRateLimits = [];');
+    const teas = [
+      'Assam',
+      'Black tea',
+      'Ceylon',
+      'Dragon well',
+      'Earl Grey',
+      'Genmaicha',
+      'Hōjicha',
+      'Keemun',
+      "Lady's blend",
+      'Pu-erh & co',
+    ];
+    seed(...['Green tea', ...teas].map((tea) => app.write(`pages/${tea}.txt`, `${tea} is a tea.`)));
 
-  const panel = await openRecorder(person);
-  const tab = await panel.record(app.url('/index.php'));
-  await tab.until(() => window.mw?.loader.getState('mediawiki.page.ready') === 'ready');
-  await tab.click('#searchInput');
-  await typeKeys(tab, 'Green tea');
-  await tab.until(() => document.querySelector('.suggestions-result')?.checkVisibility());
-  await tab.press('Enter');
-  await arrives(tab, 'Green tea is a tea');
-  await tab.click('Edit');
-  await arrives(tab, 'Editing Green tea');
-  await tab.click('#wpTextbox1');
-  await tab.press('Enter');
-  await typeKeys(tab, 'Steep for 2 minutes.');
-  await tab.click('#wpSummary');
-  await typeKeys(tab, 'Add the time');
-  await tab.click('#wpSave');
-  await tab.until(() => !document.querySelector('#wpSave'));
-  await arrives(tab, 'Steep for 2 minutes');
-  assert.equal((await panel.stop()).length, 6);
-  await panel.save('add brewing time', { 'Green tea': 'page', 'Steep for 2 minutes.': 'line' });
+    const panel = await openRecorder(person);
+    const tab = await panel.record(app.url('/index.php'));
+    await tab.until(() => window.mw?.loader.getState('mediawiki.page.ready') === 'ready');
+    await tab.click('#searchInput');
+    await typeKeys(tab, 'Green tea');
+    await tab.until(() => document.querySelector('.suggestions-result')?.checkVisibility());
+    await tab.press('Enter');
+    await arrives(tab, 'Green tea is a tea');
+    await tab.click('Edit');
+    await arrives(tab, 'Editing Green tea');
+    await tab.click('#wpTextbox1');
+    await tab.press('Enter');
+    await typeKeys(tab, 'Steep for 2 minutes.');
+    await tab.click('#wpSummary');
+    await typeKeys(tab, 'Add the time');
+    await tab.click('#wpSave');
+    await tab.until(() => !document.querySelector('#wpSave'));
+    await arrives(tab, 'Steep for 2 minutes');
+    assert.equal((await panel.stop()).length, 6);
+    await panel.save('add brewing time', { 'Green tea': 'page', 'Steep for 2 minutes.': 'line' });
 
-  const rows = teas.map((page, index) => ({ page, line: `Steep for ${index + 3} minutes.`, summary: `Row ${index}` }));
-  const table = (name, rows) => app.write(name, ['page,line,summary', ...rows.map((row) => Object.values(row).join())].join('\n'));
-  await tabwright.ok('run', 'add brewing time', '--inputs', table('teas.csv', rows));
-  for (const { page, line, summary } of rows) {
-    const text = `${page} is a tea.`;
-    assert.deepEqual(revisions(page), [{ summary: 'Import', text }, { summary, text: `${text}\n\n${line}` }]);
-  }
-  assert.deepEqual(revisions().slice(1), [{ summary: 'Add the time', text: 'Green tea is a tea.\n\nSteep for 2 minutes.' }]);
+    const rows = teas.map((page, index) => ({
+      page,
+      line: `Steep for ${index + 3} minutes.`,
+      summary: `Row ${index}`,
+    }));
+    const table = (name, rows) =>
+      app.write(name, ['page,line,summary', ...rows.map((row) => Object.values(row).join())].join('\n'));
+    await tabwright.ok('run', 'add brewing time', '--inputs', table('teas.csv', rows));
+    for (const { page, line, summary } of rows) {
+      const text = `${page} is a tea.`;
+      assert.deepEqual(revisions(page), [
+        { summary: 'Import', text },
+        { summary, text: `${text}\n\n${line}` },
+      ]);
+    }
+    assert.deepEqual(revisions().slice(1), [
+      { summary: 'Add the time', text: 'Green tea is a tea.\n\nSteep for 2 minutes.' },
+    ]);
 
-  const missing = await tabwright.run(['run', 'add brewing time', '--inputs', table('missing.csv', [{ ...rows[0], page: 'Coffee' }])]);
-  assert.equal(missing.code, 1, 'a page that does not exist fails its row');
-  assert.deepEqual(revisions('Coffee'), []);
-});
+    const missing = await tabwright.run([
+      'run',
+      'add brewing time',
+      '--inputs',
+      table('missing.csv', [{ ...rows[0], page: 'Coffee' }]),
+    ]);
+    assert.equal(missing.code, 1, 'a page that does not exist fails its row');
+    assert.deepEqual(revisions('Coffee'), []);
+  },
+);
 
 test('VisualEditor: write paragraphs, replace them, and add to them', async ({ agent, t }) => {
   const extension = join(installed, 'extensions-core/VisualEditor');

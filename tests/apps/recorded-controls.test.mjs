@@ -10,9 +10,12 @@ const picked = new RegExp(process.env.CONTROLS ?? '');
 /** Clicks the innermost visible element with that text or selector, once it has stopped moving. */
 async function click(tab, target) {
   const point = await tab.until(async (target) => {
-    const all = (root) => [...root.querySelectorAll('*')].flatMap((it) => [it, ...(it.shadowRoot ? all(it.shadowRoot) : [])]);
+    const all = (root) =>
+      [...root.querySelectorAll('*')].flatMap((it) => [it, ...(it.shadowRoot ? all(it.shadowRoot) : [])]);
     const fits = (it) => (/^[A-Z]/.test(target) ? it.textContent.trim() === target : it.matches(target));
-    const element = all(document.body).findLast((it) => fits(it) && it.checkVisibility() && it.getBoundingClientRect().width > 3);
+    const element = all(document.body).findLast(
+      (it) => fits(it) && it.checkVisibility() && it.getBoundingClientRect().width > 3,
+    );
     const place = () => JSON.stringify(element?.getBoundingClientRect());
     const before = place();
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
@@ -90,7 +93,13 @@ for (const [name, editor] of Object.entries(EDITORS).filter(([name]) => picked.t
     const act = async (tab) => {
       await click(tab, name === 'TinyMCE' ? 'iframe' : editor.selector);
       for (const type of ['keyDown', 'keyUp']) {
-        await tab.session.send('Input.dispatchKeyEvent', { type, key: 'End', code: 'End', windowsVirtualKeyCode: 35, modifiers: 2 });
+        await tab.session.send('Input.dispatchKeyEvent', {
+          type,
+          key: 'End',
+          code: 'End',
+          windowsVirtualKeyCode: 35,
+          modifiers: 2,
+        });
       }
       await typeKeys(tab, ' first');
       await tab.until(() => window.model().endsWith('text first'));

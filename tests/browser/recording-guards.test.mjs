@@ -50,12 +50,16 @@ test('no password, card, code, stored secret or token reaches the macro, the pan
   const shown = await panel.text();
   await panel.save('sign in');
   await picture(panel, 'panel-secrets');
-  const stored = readdirSync(tabwright.home).filter((name) => /\.(db|sqlite|log)/.test(name)).map((name) => join(tabwright.home, name));
+  const stored = readdirSync(tabwright.home)
+    .filter((name) => /\.(db|sqlite|log)/.test(name))
+    .map((name) => join(tabwright.home, name));
   const everything = [shown, await panel.text(), ...stored.map((path) => readFileSync(path, 'latin1'))].join();
   for (const secret of Object.values(secrets)) assert.ok(!everything.includes(secret), secret);
   assert.ok(everything.includes('{{secret:shop}}'));
 
-  const asked = await panel.evaluate(() => [...document.querySelectorAll('.macro [type=password]')].map((it) => it.name));
+  const asked = await panel.evaluate(() =>
+    [...document.querySelectorAll('.macro [type=password]')].map((it) => it.name),
+  );
   assert.equal(asked.length, 5, asked.join());
   const values = Object.fromEntries(asked.map((name) => [name, /url/.test(name) ? url : '123456']));
   assert.match(await panel.run({ ...values, password: 'other-Pass-1' }), /^Done/);
@@ -72,7 +76,8 @@ test('a page cannot forge or read steps, and agents are kept out of the tab', as
   if (process.env.SCREENSHOTS) await tab.screenshot(join(process.env.SCREENSHOTS, 'tab-recording.png'));
   const globals = await tab.evaluate(() => {
     const [button, box, field, select] = [...'abcd'].map((id) => document.getElementById(id));
-    for (const type of ['pointerdown', 'pointerup', 'dblclick']) button.dispatchEvent(new PointerEvent(type, { bubbles: true }));
+    for (const type of ['pointerdown', 'pointerup', 'dblclick'])
+      button.dispatchEvent(new PointerEvent(type, { bubbles: true }));
     box.click();
     box.labels[0].click();
     field.focus();
@@ -86,7 +91,8 @@ test('a page cannot forge or read steps, and agents are kept out of the tab', as
   await tab.click('Real');
   const listed = [...(await agent.ok('tabs_context')).matchAll(/^\W*(\d+) /gm)].map(([, id]) => Number(id));
   const refusals = [];
-  for (const id of listed.filter((id) => id !== Number(tabId))) refusals.push((await agent.call('read_page', { tabId: id })).text);
+  for (const id of listed.filter((id) => id !== Number(tabId)))
+    refusals.push((await agent.call('read_page', { tabId: id })).text);
   assert.match(refusals.join(), /taken over this tab/);
   assert.ok(!refusals.join().includes('Forged'));
 
@@ -106,11 +112,18 @@ test('a page cannot forge or read steps, and agents are kept out of the tab', as
 test('what cannot be recorded is a gap, at which a run asks the person', async ({ site, person }) => {
   person.mayLoseFocus();
   const foreign = site.page('<button style="width:100%;height:40px">Private frame</button>', UNGRANTED_HOST);
-  const away = site.route('/away', `<input aria-label="Private"><a href="${site.url('/home')}">Home</a>`, UNGRANTED_HOST);
-  const url = site.route('/home', `<h1>Shop</h1><button onclick="fetch('/first', { method: 'POST' })">First</button>
+  const away = site.route(
+    '/away',
+    `<input aria-label="Private"><a href="${site.url('/home')}">Home</a>`,
+    UNGRANTED_HOST,
+  );
+  const url = site.route(
+    '/home',
+    `<h1>Shop</h1><button onclick="fetch('/first', { method: 'POST' })">First</button>
     <canvas id="canvas" width="200" height="60"></canvas><iframe id="frame" height="60" src="${foreign}"></iframe>
     <div id="handle" style="user-select: none; width: 80px">Handle</div>
-    <a href="${away}">Away</a> <a href="/home" target="_blank">Help</a>`);
+    <a href="${away}">Away</a> <a href="/home" target="_blank">Help</a>`,
+  );
   const panel = await openRecorder(person);
   const tab = await panel.record(url);
   await tab.click('First');
@@ -178,7 +191,9 @@ test('an agent asks for a demonstration, and gets the macro only if the person s
   person,
 }) => {
   person.mayLoseFocus();
-  const url = site.page(`<input aria-label="Tag"><button onclick="fetch('/tags', { method: 'POST', body: previousSibling.value })">Add</button>`);
+  const url = site.page(
+    `<input aria-label="Tag"><button onclick="fetch('/tags', { method: 'POST', body: previousSibling.value })">Add</button>`,
+  );
   await agent.ok('navigate', { url });
   const [panel, tab] = [await openRecorder(person), await person.tab(url)];
   const ask = { action: 'record', name: 'add a tag' };

@@ -16,7 +16,8 @@ async function drag(person, tab, from, to) {
   await mouse(tab, 'mousePressed', from);
   for (const point of [{ ...from, x: from.x + 20 }, to]) await mouse(tab, 'mouseMoved', point, { buttons: 1 });
   const { data } = await intercepted;
-  for (const type of ['dragEnter', 'dragOver', 'drop']) await tab.session.send('Input.dispatchDragEvent', { type, ...to, data });
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await tab.session.send('Input.dispatchDragEvent', { type, ...to, data });
   await mouse(tab, 'mouseReleased', to);
 }
 
@@ -35,7 +36,7 @@ test('drags, menus, sliders, radio buttons and shortcuts replay, and selecting t
     <script>onkeydown = (event) => { if (event.ctrlKey && event.key === 's') event.preventDefault(), log('saved') }</script>`);
   const panel = await openRecorder(person);
   const tab = await panel.record(url);
-  await tab.click('html');
+  await clickAt(tab, { x: 600, y: 600 });
   const { y } = await pointOf(tab, byId, 'text');
   await mouse(tab, 'mousePressed', { x: 20, y });
   await mouse(tab, 'mouseMoved', { x: 150, y }, { buttons: 1 });
@@ -68,12 +69,15 @@ test('a part of the address becomes an input, a toast is the outcome, and the ma
   person,
 }) => {
   site.route('/approve', ({ body }) => ({ ok: body !== '13' }));
-  site.route('/invoice', `<button onclick="approve()">Approve</button><p id="toast" role="status"></p><script>
+  site.route(
+    '/invoice',
+    `<button onclick="approve()">Approve</button><p id="toast" role="status"></p><script>
     async function approve() {
       const { ok } = await (await fetch('/approve', { method: 'POST', body: location.search.slice(4) })).json();
       toast.textContent = ok ? 'The invoice was sent' : 'Nothing to do';
       setTimeout(() => (toast.textContent = ''), 2500);
-    }</script>`);
+    }</script>`,
+  );
   const panel = await openRecorder(person);
   const tab = await panel.record(site.url('/invoice?id=417'));
   await tab.click('Approve');

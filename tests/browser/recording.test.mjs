@@ -14,13 +14,16 @@ test('a form is recorded, reviewed, saved, and run from the panel with other val
   person,
   tabwright,
 }) => {
-  site.route('/new', `<h1>New customer</h1><form method="post" action="/customers">
+  site.route(
+    '/new',
+    `<h1>New customer</h1><form method="post" action="/customers">
     <p><label>Name <input name="name"></label>
     <p><label>Plan <select name="plan"><option>Free<option>Pro<option>Team</select></label>
     <p><input type="checkbox" id="news" name="news"><label for="news">Newsletter</label>
     <p><label>Notes <textarea name="notes">Met in May.</textarea></label>
     <p><label>Seats <input name="seats" type="number"></label>
-    <p><button><svg width="12" height="12"></svg> Create</button></form>`);
+    <p><button><svg width="12" height="12"></svg> Create</button></form>`,
+  );
   site.route('/customers', (request, response) => {
     if (fieldsOf(request).name === 'Taken') return '<p class="error">That name is taken.</p>';
     response.writeHead(303, { location: '/customers/7' }).end();
@@ -69,7 +72,10 @@ test('a form is recorded, reviewed, saved, and run from the panel with other val
   await picture(panel, 'panel-done');
   const expected = { name: 'Grace', plan: 'Team', news: 'on', notes: 'Met in May.\r\nLikes ships.', seats: '3' };
   assert.deepEqual(fieldsOf(await site.received('/customers', 2)), expected);
-  assert.match(await panel.run({ who: 'Taken' }), /^Failed, but its steps may have had an effect[^]*That name is taken/);
+  assert.match(
+    await panel.run({ who: 'Taken' }),
+    /^Failed, but its steps may have had an effect[^]*That name is taken/,
+  );
   await picture(panel, 'panel-failed');
   assert.match(await tabwright.ok('log'), /Side panel.*form_input/);
 
@@ -82,7 +88,10 @@ test('a form is recorded, reviewed, saved, and run from the panel with other val
 });
 
 test('keys, double clicks, dialogs, frames, shadow roots and the back button replay', async ({ site, person }) => {
-  const frame = site.page(`${LOG}<button style="width:100%;height:40px" onclick="log('frame')">In frame</button>`, HOSTS[1]);
+  const frame = site.page(
+    `${LOG}<button style="width:100%;height:40px" onclick="log('frame')">In frame</button>`,
+    HOSTS[1],
+  );
   site.route('/other', `${LOG}<h1>Other</h1><button onclick="log('other').then(() => history.back())">Return</button>`);
   const url = site.page(`${LOG}<h1>Start</h1>
     <style>li ul { display: none; position: absolute; background: #fff; margin: 0 } li:hover ul { display: block }</style>
@@ -162,7 +171,8 @@ test('keys, double clicks, dialogs, frames, shadow roots and the back button rep
 });
 
 test('a welcome that comes once is optional, and a file is an input', async ({ site, person, tabwright }) => {
-  const url = site.page(`<dialog id="welcome"><h2>Welcome</h2><form method="dialog"><button>Got it</button></form></dialog>
+  const url =
+    site.page(`<dialog id="welcome"><h2>Welcome</h2><form method="dialog"><button>Got it</button></form></dialog>
     <button onclick="fetch('/starred', { method: 'POST' })">Star</button>
     <button onclick="Object.assign(document.createElement('input'), { type: 'file' }).click()">Attach</button>
     <script>if (!localStorage.seen) welcome.showModal(); localStorage.seen = 1</script>`);

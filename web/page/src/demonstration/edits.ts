@@ -68,7 +68,15 @@ export function touch(field: Element, initial?: string): void {
   if (current?.field !== field) {
     endEdit();
     initial ??= valueOf(field);
-    current = { field, target: targetOf(field), number: ++lastNumber, initial, latest: initial, isPartial: !isReadable(field), isUnread: true };
+    current = {
+      field,
+      target: targetOf(field),
+      number: ++lastNumber,
+      initial,
+      latest: initial,
+      isPartial: !isReadable(field),
+      isUnread: true,
+    };
   }
   current.isUnread = true;
   clearTimeout(timer);

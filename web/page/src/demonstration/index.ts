@@ -128,7 +128,9 @@ export const demonstrationHandlers: Handlers<DemonstrationCalls> = {
     // They are added each time, because `document.open` removes them. A listener is never added twice.
     for (const [type, listener] of LISTENERS) addEventListener(type, listener, { capture: true, signal });
     addEventListener('input', onScriptedInput, { capture: true, signal });
-    (Reflect.get(window, 'navigation') as EventTarget | undefined)?.addEventListener('navigate', onNavigate, { signal });
+    (Reflect.get(window, 'navigation') as EventTarget | undefined)?.addEventListener('navigate', onNavigate, {
+      signal,
+    });
     checkFocusedFrame();
     const root = document.firstElementChild;
     const [editor] = root ? CodeEditor.needingSearch(root) : [];

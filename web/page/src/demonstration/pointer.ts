@@ -60,9 +60,15 @@ function hitBy(event: MouseEvent): Element | undefined {
 /** Many dropdowns draw a box around an input that is only as wide as its caret. */
 function fieldInBoxAt(hit: Element): Element | undefined {
   if (hit.textContent.trim() || boxOf(hit).width < MIN_BOX_WIDTH_PX || tagOf(hit) === 'canvas') return undefined;
-  const boxes = inclusiveAncestors(hit).take(2).filter((at) => !isPageRoot(at) && boxOf(at).height <= MAX_BOX_HEIGHT_PX);
-  const fields = boxes.map((box) => queryAll('input:not([type=hidden], [aria-hidden=true])', box)).find((all) => all.length);
-  return fields?.length === 1 && /^(combobox|textbox|searchbox)$/.test(fields.map((it) => roleOf(it)).join()) ? fields[0] : undefined;
+  const boxes = inclusiveAncestors(hit)
+    .take(2)
+    .filter((at) => !isPageRoot(at) && boxOf(at).height <= MAX_BOX_HEIGHT_PX);
+  const fields = boxes
+    .map((box) => queryAll('input:not([type=hidden], [aria-hidden=true])', box))
+    .find((all) => all.length);
+  return fields?.length === 1 && /^(combobox|textbox|searchbox)$/.test(fields.map((it) => roleOf(it)).join())
+    ? fields[0]
+    : undefined;
 }
 
 /** What the person would say that they clicked: the control, and not the icon inside it. */

@@ -4,7 +4,7 @@ import { toWellFormedJson } from '../../../handlers';
 import type { Gap, PersonEvent, PersonEvents, PersonTarget } from '../../../protocol';
 import { idOf } from '../dom';
 import { recordElement } from '../locators/recording';
-import { watchNewContent } from '../notices/new-content';
+import { noticeHandlers } from '../notices';
 
 const FOLLOW_UPS = /^(doubleClick|retract|missed|pageTraversed|pickerCancelled)$/;
 const source = Math.random().toString(36).slice(2);
@@ -32,7 +32,7 @@ export function report(event: PersonEvent): void {
   if (last?.is === 'missed' && event.is === 'missed' && last.gap === event.gap) return;
   if (last?.is === 'fill' && event.is === 'fill' && last.edit === event.edit) uncollected.pop();
   // What appears from here on is the page's answer to this action. A report from a timer comes after that answer.
-  if (!FOLLOW_UPS.test(event.is) && Reflect.get(window, 'event')) watchNewContent();
+  if (!FOLLOW_UPS.test(event.is) && Reflect.get(window, 'event')) void noticeHandlers.WatchNotices({});
   uncollected.push([++lastNumber, event]);
   const send = Reflect.get(globalThis, recording.binding) as ((payload: string) => void) | undefined;
   send?.(toWellFormedJson(message()));

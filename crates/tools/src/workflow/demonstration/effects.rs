@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use tabwright_browser::Page;
-use tabwright_protocol::page::notices::{Notice, NoticeKind};
 use tokio::time::Instant;
 
 use crate::workflow::outcome::observed::{Observed, Watch};
 
 /// A request that starts later, while the person reads or thinks, is taken to be the page's own polling or autosave.
 const REQUEST_WINDOW: Duration = Duration::from_millis(1500);
-/// For this long after an action the page's messages are read again and again, since a toast soon goes.
+/// For this long after an action the page's messages are read again and again, since the next action replaces them.
 const MESSAGE_WINDOW: Duration = Duration::from_secs(10);
 
 pub struct Effects {
@@ -50,18 +49,5 @@ impl Effects {
             now.notices = std::mem::take(&mut self.observed.notices);
         }
         self.observed = now;
-    }
-
-    /// A message that has gone still counts, unless it was shown while a request was on its way, as "Saving…" is.
-    pub fn add_notices(&mut self, mut notices: Vec<Notice>) {
-        if self.observed.writes().any(|request| request.is_pending) {
-            return;
-        }
-        let is_message =
-            |notice: &Notice| notice.is_new && matches!(notice.kind, NoticeKind::Success | NoticeKind::Status);
-        let mut gone = std::mem::take(&mut self.observed.notices);
-        gone.retain(|old| is_message(old) && !notices.contains(old));
-        notices.append(&mut gone);
-        self.observed.notices = notices;
     }
 }

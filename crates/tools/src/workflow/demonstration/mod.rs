@@ -102,7 +102,7 @@ impl Demonstration {
         let entries = &mut this.lock().entries;
         let effects = entries.list.last_mut().filter(|last| last.id == id)?.effects.as_mut()?;
         effects.refresh(&page);
-        effects.add_notices(notices);
+        effects.observed.notices = notices;
         Some(())
     }
 

@@ -4,7 +4,12 @@ import { button, h, byId, render } from './dom';
 import { showTab, showTabWithPanel } from '../../shared/show-tab';
 import { sendCommand } from './worker-client';
 
-const STYLES: Partial<Record<PersonChoice, string>> = { session: 'primary', once: 'primary', record: 'primary', never: 'danger' };
+const STYLES: Partial<Record<PersonChoice, string>> = {
+  session: 'primary',
+  once: 'primary',
+  record: 'primary',
+  never: 'danger',
+};
 
 function card({ id, title, detail, choices, tab }: PendingRequest): HTMLElement {
   const answers = choices.map(({ choice, label }) => {

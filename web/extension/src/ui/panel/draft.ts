@@ -29,14 +29,22 @@ async function save(): Promise<void> {
 
 function inputRow(draft: RecordingOverview, { key, name, value, isInAddress }: OfferedInput): HTMLElement {
   const attributes = { 'aria-label': `Input name for “${value}”`, placeholder: 'fixed', maxlength: '40' };
-  return h('li', {}, h('p', {}, `“${value}”`, isInAddress && h('small', {}, ' in the address')), textField('input', keyOf(draft, key), name, attributes));
+  return h(
+    'li',
+    {},
+    h('p', {}, `“${value}”`, isInAddress && h('small', {}, ' in the address')),
+    textField('input', keyOf(draft, key), name, attributes),
+  );
 }
 
 function card(draft: RecordingOverview, { macros }: Overview): HTMLElement {
   const { began, site, asked, interruption, steps, inputs, checks, warnings } = draft;
   const gaps = steps.filter(({ isGap }) => isGap).length;
   replacedName = macros.find((saved) => saved.site === site && saved.name === nameOf(draft))?.name;
-  const edit: StepEditor = { key: String(began), edit: ({ id }, edit) => sendCommand({ do: 'editRecording', step: id, edit }) };
+  const edit: StepEditor = {
+    key: String(began),
+    edit: ({ id }, edit) => sendCommand({ do: 'editRecording', step: id, edit }),
+  };
   const gapNote = `${gaps === 1 ? 'One step' : `${gaps} steps`} could not be recorded. A run stops there and asks you, unless you drop the step.`;
   const nameAttributes = { id: 'macro-name', required: true, maxlength: '60' };
   return h(

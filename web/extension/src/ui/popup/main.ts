@@ -19,5 +19,9 @@ void pollState((state) => {
   renderRequests(state.requests);
   const config = mcpConfig(state.overview);
   byId('copy-config').onclick = () => copy(config, 'the MCP config');
-  return Promise.all([renderAgents(state, { tabs: 3, steps: 3 }), renderGroups(), renderRecorder(state, { steps: 3, openPanel })]);
+  return Promise.all([
+    renderAgents(state, { tabs: 3, steps: 3 }),
+    renderGroups(),
+    renderRecorder(state, { steps: 3, openPanel }),
+  ]);
 });
