@@ -87,7 +87,7 @@ test('the network is slow or offline, and can be restored from the error page', 
   const timed = `const began = performance.now(); await fetch('/data.txt'); performance.now() - began`;
   await agent.ok('viewport', { network: 'Slow 4G' });
   assert.ok((await valueOf(agent, timed)) > 550);
-  assert.match(await agent.ok('viewport', { network: 'offline' }), /emulating network offline$/m);
+  assert.match(await agent.ok('viewport', { network: 'offline' }), /^emulating network offline · op_\d+$/);
   const all = `[navigator.onLine, await fetch('/data.txt').then(() => 'ok', () => 'failed'),
     await cue((ports) => frames[0].postMessage(1, '*', ports)), await cue((ports) => worker.postMessage(1, ports))]`;
   assert.deepEqual(await valueOf(agent, all), [false, 'failed', 'failed', 'failed']);

@@ -1,6 +1,8 @@
 // Routes are judged by what the page got and what its server received.
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { assert, configure, HOSTS, test, UNGRANTED_HOST, until, within } from '../harness/index.mjs';
+import { openPopup } from '../harness/popup.mjs';
 
 configure({ extensions: [join(import.meta.dirname, 'password-manager-extension')] });
 
@@ -181,6 +183,28 @@ test('routes come back when Chrome detaches the debugger, even between calls', a
   await tab.until(() => document.querySelector('login-menu'));
   const isMocked = async () => (await within(tab.evaluate(`ask('/api')`), 'an answer', 3000)) === '200 mock';
   await until(isMocked, 'the route', 4000);
+});
+
+test('routes and emulation outlast a crash, but not a handover', async ({ agent, site, person }) => {
+  site.route('/api.txt', 'real');
+  await agent.ok('route', { urlPattern: '/api', body: 'mock' });
+  await agent.ok('viewport', { timezone: 'Asia/Tokyo' });
+  const url = site.page(`<script>${asking('page', '/api.txt')}</script>`);
+  await agent.ok('navigate', { url });
+  const crashed = once(person.devtools, 'Inspector.targetCrashed');
+  (await person.tab(url)).session.send('Page.crash').catch(() => {});
+  await crashed;
+  await until(async () => (await agent.call('read_page')).failed);
+  await agent.ok('navigate', { url: 'reload' });
+  assert.equal(await told(site, 'page', 2), '200 mock');
+  assert.equal(await valueOf(agent, 'new Date(0).getTimezoneOffset()'), '-540');
+
+  const popup = await openPopup(person);
+  const help = agent.ok('ask_user', { message: 'Sign in' });
+  await popup.answer('Sign in', 'Hand back');
+  await help;
+  assert.equal(await valueOf(agent, `await ask('/api.txt')`), '200 real');
+  assert.doesNotMatch(await agent.ok('viewport'), /emulat/);
 });
 
 test('routes end when the agent leaves, and a dead hub leaves no request hanging', async ({

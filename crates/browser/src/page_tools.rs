@@ -86,7 +86,12 @@ pub fn is_list_incomplete(page: &Page) -> bool {
 pub async fn call(page: &Page, called: &PageTool, input: Map<String, Value>) -> Result<CallOutcome> {
     let PageTool { document, tool } = called;
     page.gate().check_input(&document.site)?;
-    let invoke = InvokeTool { frame_id: document.frame.clone(), tool_name: tool.name.clone(), input };
+    let invoke = InvokeTool {
+        frame_id: document.frame.clone(),
+        tool_name: tool.name.clone(),
+        tool_id: tool.tool_id.clone(),
+        input,
+    };
     let invocation_id = page.send(document, &invoke).await?.invocation_id;
     let ended = page.tab().wait_until(|state| {
         if let Some(response) = state.page_tools.take_response(&invocation_id) {

@@ -5,7 +5,10 @@ use super::{Done, commands, page::FrameId, received, runtime::RemoteObject};
 commands! {
     /// Announces the tools that exist already, each time that it is sent.
     "WebMCP.enable" Enable {} => Done;
-    "WebMCP.invokeTool" InvokeTool { frame_id: FrameId, tool_name: String, input: Map<String, Value> } => Invocation;
+    /// Chrome 156 goes by `tool_name` and later versions by `tool_id`. Each ignores the other.
+    "WebMCP.invokeTool" InvokeTool {
+        frame_id: FrameId, tool_name: String, tool_id: Option<Value>, input: Map<String, Value>,
+    } => Invocation;
     "WebMCP.cancelInvocation" CancelInvocation { invocation_id: String } => Done;
 }
 
@@ -15,6 +18,7 @@ received! {
     /// Only a tool that a form declares has a `backend_node_id`.
     Tool {
         name: String,
+        tool_id: Option<Value>,
         description: String,
         input_schema: Value,
         annotations: Annotations,

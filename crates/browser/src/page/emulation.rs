@@ -42,8 +42,9 @@ impl Page {
         if emulation.device.is_some() && tab.emulation().device.is_none() {
             tab.learn_chrome_version(&self.environment(&top).await?.user_agent);
         }
+        let is_redrawn = emulation.looks_different_from(&tab.emulation());
         tab.set_emulation(agent_id, emulation).await?;
-        self.call(&top, &AwaitFrames { count: 3 }).await
+        self.call(&top, &AwaitFrames { count: if is_redrawn { 3 } else { 0 } }).await
     }
 
     pub async fn environment(&self, document: &Document) -> Result<Environment> {

@@ -58,6 +58,18 @@ pub struct Emulation {
     pub timezone: Option<String>,
 }
 
+impl Emulation {
+    /// Whether the page looks or reads different under `other`, as opposed to only running at another speed.
+    pub fn looks_different_from(&self, other: &Self) -> bool {
+        let without_speed = |emulation: &Self| Self {
+            network: emulation.network.filter(NetworkProfile::is_offline),
+            cpu_slowdown: None,
+            ..emulation.clone()
+        };
+        without_speed(self) != without_speed(other)
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error(
     "Chrome refused the time zone or locale, so nothing was changed: {}. Give a time zone such as Europe/Berlin, and \

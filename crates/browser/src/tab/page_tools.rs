@@ -48,9 +48,11 @@ impl PageTools {
     }
 
     pub(super) fn remove(&mut self, tools: Vec<Tool>) {
-        for tool in tools {
-            self.tools.shift_remove(&(tool.frame_id, tool.name));
-        }
+        let is_same = |one: &Tool, other: &Tool| {
+            one.frame_id == other.frame_id
+                && if one.tool_id.is_some() { one.tool_id == other.tool_id } else { one.name == other.name }
+        };
+        self.tools.retain(|_, kept| !tools.iter().any(|removed| is_same(removed, kept)));
     }
 
     /// Chrome does not announce the end of a document's tools.

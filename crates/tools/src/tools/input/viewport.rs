@@ -70,25 +70,19 @@ impl Tool for Viewport {
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let page = context.page()?;
         if self == Self::default() {
-            return report(page).await;
+            return report(page, true).await;
         }
         let before = page.tab().emulation();
         let emulation = self.applied_to(if self.clear { Emulation::default() } else { before.clone() })?;
         let needs_reload = (before.device, &before.locale) != (emulation.device, &emulation.locale)
             && page.top().is_ok_and(|top| top.site.has_host());
+        let has_receipt = emulation.looks_different_from(&before) && !page.shows_error_page();
         let change = async {
             page.emulate(emulation).await?;
-            let reply = report(page).await?;
-            Ok(if needs_reload {
-                reply.note("reload for a page that chose its device or language on loading")
-            } else {
-                reply
-            })
+            let reply = report(page, self.concerns_screen()).await?;
+            Ok(if needs_reload { reply.note("reload if the page adapts only on loading") } else { reply })
         };
-        match page.shows_error_page() {
-            true => change.await,
-            false => context.actions()?.run_simple(IfUnchanged::KeepSilent, change).await,
-        }
+        if has_receipt { context.actions()?.run_simple(IfUnchanged::KeepSilent, change).await } else { change.await }
     }
 
     fn record_as(&self) -> RecordAs {
@@ -97,6 +91,13 @@ impl Tool for Viewport {
 }
 
 impl Viewport {
+    fn concerns_screen(&self) -> bool {
+        (self.width, self.height, self.device_scale_factor, self.mobile) != (None, None, None, None)
+            || self.color_scheme.is_some()
+            || self.device.is_some()
+            || self.clear
+    }
+
     fn applied_to(&self, earlier: Emulation) -> Result<Emulation> {
         let find_device = |name: &str| preset("device", name, Device::ALL, |device| device.name);
         let find_network = |name: &str| preset("network", name, NetworkProfile::ALL, |network| network.name);
@@ -167,14 +168,22 @@ fn parse_timezone(text: &str) -> Result<String> {
     }
 }
 
-async fn report(page: &Page) -> Result<Reply> {
+/// Without `with_screen`, the screen is described only if there is nothing else to say.
+async fn report(page: &Page, with_screen: bool) -> Result<Reply> {
     let emulation = page.tab().emulation();
     if page.shows_error_page() {
         let reply = Reply::saying("the tab shows an error page; the settings apply to its next load");
         return Ok(reply.then(overrides(&emulation, None)));
     }
+    let mut others = overrides(&emulation, None);
+    if !others.is_empty() {
+        others = overrides(&emulation, Some(&page.environment(&page.top()?).await?));
+        if !with_screen {
+            return Ok(others);
+        }
+    }
     let view = dom::viewport(page).await?;
-    let reply = Reply::saying(format!(
+    let screen = Reply::saying(format!(
         "viewport {:.0}×{:.0}, pixel ratio {}, {}{}{}; page {:.0}×{:.0}",
         view.viewport.width,
         view.viewport.height,
@@ -185,11 +194,7 @@ async fn report(page: &Page) -> Result<Reply> {
         view.page_width,
         view.page_height,
     ));
-    if overrides(&emulation, None).is_empty() {
-        return Ok(reply);
-    }
-    let seen = page.environment(&page.top()?).await?;
-    Ok(reply.then(overrides(&emulation, Some(&seen))))
+    Ok(screen.then(others))
 }
 
 /// Names the overrides other than the screen's, and says where the page has `seen` something else.
