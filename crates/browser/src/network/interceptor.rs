@@ -29,6 +29,9 @@ pub struct PausedRequest {
     /// The site that the response is for: that of the document or worker that asked, of a frame's parent, or of the
     /// top document that is being loaded.
     pub requester: Option<Url>,
+    pub is_in_top_frame: bool,
+    /// Its frame shows a PDF, and so has no scripts but ours.
+    pub is_from_pdf: bool,
 }
 
 impl PausedRequest {

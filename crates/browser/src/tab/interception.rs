@@ -205,6 +205,8 @@ async fn describe(tab: &Tab, event: &fetch::RequestPaused) -> Option<PausedReque
         headers: event.request.headers.clone(),
         kind: event.resource_type.clone(),
         requester: None,
+        is_in_top_frame: false,
+        is_from_pdf: false,
     };
     if request.preflighted_method().is_some() {
         request.requester = request.header("origin").and_then(|origin| Url::parse(origin).ok());
@@ -220,7 +222,10 @@ async fn describe(tab: &Tab, event: &fetch::RequestPaused) -> Option<PausedReque
         None => Some(None),
     });
     let site = timeout(REPORT_TIMEOUT, reported).await.ok().flatten();
-    request.requester = site.or_else(|| tab.state().frames.site_of(&event.frame_id).filter(|_| !is_document));
+    let document = tab.state().frames.document(&event.frame_id);
+    request.is_in_top_frame = document.as_ref().is_some_and(|document| document.parent.is_none());
+    request.is_from_pdf = document.as_ref().is_some_and(|document| document.is_pdf);
+    request.requester = site.or(document.filter(|_| !is_document).map(|document| document.site));
     Some(request)
 }
 

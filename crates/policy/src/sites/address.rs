@@ -115,9 +115,9 @@ impl Host {
         Self::from_canonical(&format!("{id}.{LOCAL_FILES_DOMAIN}"))
     }
 
-    /// The inverse of `of_local_folder`.
+    /// The inverse of `of_local_folder`. A subdomain belongs to the same folder.
     pub fn local_folder_id(&self) -> Option<&str> {
-        self.name.strip_suffix(LOCAL_FILES_DOMAIN)?.strip_suffix('.')
+        self.name.strip_suffix(LOCAL_FILES_DOMAIN)?.strip_suffix('.')?.rsplit('.').next()
     }
 
     pub fn is_loopback(&self) -> bool {

@@ -6,6 +6,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use http::StatusCode;
+use mime_guess::Mime;
 use percent_encoding::percent_decode_str;
 use tabwright_browser::{
     Result, Tab,
@@ -16,6 +17,10 @@ use tabwright_store::{LocalFile, LocalFileError};
 use url::Url;
 
 use super::{Refusal, SiteGate};
+
+const MEDIA_SUBDOMAIN: &str = "media.";
+/// Without `allow-same-origin`, the frame gets an origin of its own.
+const FRAME_SANDBOX: &str = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-top-navigation";
 
 impl SiteGate {
     /// A caller that proves no secret has only the sites that were granted to it.
@@ -62,50 +67,96 @@ impl Interceptor for FileServer {
     }
 
     async fn decide(&self, request: &PausedRequest) -> Decision {
-        let host = Host::of_url(request.url.as_str());
-        let Some(folder_id) = host.as_ref().and_then(Host::local_folder_id) else { return Decision::default() };
+        let folder_of = |url: &Url| Some(Host::of_url(url.as_str())?.local_folder_id()?.to_owned());
+        let Some(folder_id) = folder_of(&request.url) else { return Decision::default() };
         // Another site's page or frame may share the tab. It must not even learn which files exist.
-        let is_own = request.requester.as_ref().is_some_and(|site| site.origin() == request.url.origin());
+        let is_own = request.requester.as_ref().and_then(folder_of).as_ref() == Some(&folder_id);
         if !is_own || request.is_for_service_worker() || !self.0.may_read(request.url.as_str()) {
             return Handling::Fail.into();
         }
-        let answer = self.answer(request, folder_id).await.unwrap_or_else(|status| Answer {
-            status,
-            headers: vec![("content-type".to_owned(), "text/plain".to_owned())],
-            body: status.to_string().into_bytes().into(),
-        });
-        Handling::Answer(answer).into()
+        let Some(path) = path_of(&request.url) else { return refusal(StatusCode::FORBIDDEN).into() };
+        if request.method != "GET" {
+            return refusal(StatusCode::METHOD_NOT_ALLOWED).into();
+        }
+        let mime = mime_guess::from_path(&path).first_or_octet_stream();
+        let is_on_media_host = request.url.host_str().is_some_and(|host| host.starts_with(MEDIA_SUBDOMAIN));
+        let handling = match (Use::of(request, &mime), is_on_media_host) {
+            (Use::Media, false) => {
+                let location = request.url.as_str().replacen("://", &format!("://{MEDIA_SUBDOMAIN}"), 1);
+                answer(StatusCode::TEMPORARY_REDIRECT, &[("location", &location)], Vec::new())
+            }
+            (Use::Media, true) | (Use::OwnPdf, _) | (Use::Page | Use::Code, false) => {
+                self.serve(LocalFile { folder_id, path }, &mime, request).await
+            }
+            (Use::Data, _) | (Use::Page | Use::Code, true) => {
+                let notice = "a local page cannot read other files, as in Chrome itself; if it must, serve its folder \
+                    from a web server";
+                return Decision { notice: Some(notice.to_owned()), ..Handling::Fail.into() };
+            }
+        };
+        handling.into()
+    }
+}
+
+/// What a request wants a file for. A page may be anybody's, so it can show and run the files beside it but not read
+/// them.
+enum Use {
+    Page,
+    /// A script, style sheet or font.
+    Code,
+    /// A picture, recording or framed PDF. It comes from a second origin, so that scripts cannot look into it.
+    Media,
+    /// Tabwright fetches the PDF that a frame shows, in order to read its text.
+    OwnPdf,
+    Data,
+}
+
+impl Use {
+    fn of(request: &PausedRequest, mime: &Mime) -> Self {
+        let is_pdf = mime.subtype() == "pdf";
+        match (request.kind.as_str(), mime.type_().as_str(), mime.subtype().as_str()) {
+            ("Document", ..) if is_pdf && !request.is_in_top_frame => Self::Media,
+            ("Document", ..) => Self::Page,
+            ("XHR" | "Fetch", ..) if is_pdf && request.is_from_pdf => Self::OwnPdf,
+            ("Image" | "Media" | "Other", "image" | "audio" | "video", _) => Self::Media,
+            ("Script" | "Other", _, "javascript") | ("Stylesheet", _, "css") => Self::Code,
+            ("Font", _, subtype) if mime.type_() == "font" || subtype.contains("font") => Self::Code,
+            _ => Self::Data,
+        }
     }
 }
 
 impl FileServer {
-    async fn answer(&self, request: &PausedRequest, folder_id: &str) -> std::result::Result<Answer, StatusCode> {
-        if !matches!(request.method.as_str(), "GET" | "HEAD") {
-            return Err(StatusCode::METHOD_NOT_ALLOWED);
-        }
-        let file =
-            LocalFile { folder_id: folder_id.to_owned(), path: path_of(&request.url).ok_or(StatusCode::FORBIDDEN)? };
-        let mime = mime_guess::from_path(&file.path).first_or_octet_stream();
+    async fn serve(&self, file: LocalFile, mime: &Mime, request: &PausedRequest) -> Handling {
         let config = self.0.state.config.clone();
-        let read = tokio::task::spawn_blocking(move || config.read_local_file(&file)).await;
-        let mut bytes = read.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?.map_err(|error| match error {
+        let bytes = match tokio::task::spawn_blocking(move || config.read_local_file(&file)).await {
+            Ok(Ok(bytes)) => bytes,
             // A link out of the folder must not show whether its target exists.
-            LocalFileError::Missing | LocalFileError::Outside { .. } => StatusCode::NOT_FOUND,
-            LocalFileError::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            _ => StatusCode::FORBIDDEN,
-        })?;
+            Ok(Err(LocalFileError::Missing | LocalFileError::Outside { .. })) => return refusal(StatusCode::NOT_FOUND),
+            Ok(Err(LocalFileError::TooLarge)) => return refusal(StatusCode::PAYLOAD_TOO_LARGE),
+            _ => return refusal(StatusCode::FORBIDDEN),
+        };
         // Chrome guesses the encoding of a file, but assumes an old one for an https page that names none.
         let is_utf8 = mime.type_() == "text" && str::from_utf8(&bytes).is_ok();
         let content_type = if is_utf8 { format!("{mime}; charset=utf-8") } else { mime.to_string() };
-        if request.method == "HEAD" {
-            bytes.clear();
+        let mut headers = vec![("content-type", content_type.as_str()), ("x-content-type-options", "nosniff")];
+        // A page must not reach into another through the window or frame that it opened.
+        match (request.kind.as_str(), request.is_in_top_frame) {
+            ("Document", true) => headers.push(("cross-origin-opener-policy", "noopener-allow-popups")),
+            ("Document", false) if mime.subtype() != "pdf" => headers.push(("content-security-policy", FRAME_SANDBOX)),
+            _ => {}
         }
-        Ok(Answer {
-            status: StatusCode::OK,
-            headers: vec![("content-type".to_owned(), content_type)],
-            body: bytes.into(),
-        })
+        answer(StatusCode::OK, &headers, bytes)
     }
+}
+
+fn answer(status: StatusCode, headers: &[(&str, &str)], body: Vec<u8>) -> Handling {
+    let headers = headers.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    Handling::Answer(Answer { status, headers, body: body.into() })
+}
+
+fn refusal(status: StatusCode) -> Handling {
+    answer(status, &[("content-type", "text/plain")], status.to_string().into_bytes())
 }
 
 /// `None` if a segment hides a separator, or names a drive or stream as on Windows.
