@@ -3,6 +3,7 @@ import { test } from '../tests/harness/index.mjs';
 import { benchmarkCalls } from './calls.mjs';
 import { benchmarkExtract } from './extract.mjs';
 import { benchmarkFloods, benchmarkScale } from './scale.mjs';
+import { benchmarkScript } from './script.mjs';
 import { benchmarkTabs } from './tabs.mjs';
 import { benchmarkWorkflow } from './workflow.mjs';
 
@@ -12,6 +13,7 @@ const BENCHMARKS = {
   floods: benchmarkFloods,
   extract: benchmarkExtract,
   workflow: benchmarkWorkflow,
+  script: benchmarkScript,
   tabs: benchmarkTabs,
 };
 
