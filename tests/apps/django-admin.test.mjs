@@ -41,5 +41,16 @@ for (const [language, save] of [
     const query =
       "import sqlite3; print(*sqlite3.connect('db.sqlite3').execute('SELECT group_concat(name) FROM (SELECT name FROM auth_group ORDER BY id)').fetchone())";
     assert.equal(run('-c', query).trim(), `Editors,${names.filter((name) => name !== 'Editors')}`);
+
+    // A script renames each group that begins with E or R, and is stopped by the name that is taken.
+    const code = `await navigate({ url: inputs.list });
+      const { rows } = await extract({ record: '#result_list tbody tr', fields: { name: 'th', url: { sel: 'a', get: 'href' } } });
+      for (const { name, url } of rows.filter(({ name }) => /^[ER]/.test(name))) {
+        await navigate({ url });
+        await form_input({ ref: '#id_name', value: name.startsWith('R') ? 'Sales' : name.toUpperCase(), submit: true });
+      }`;
+    const stopped = await agent.fails('unexpected_outcome', 'run_script', { code, inputs: { list: app.url('/admin/auth/group/') } });
+    assert.match(stopped, /line 5.*(already exists|existiert bereits)/);
+    assert.equal(run('-c', query).trim(), `EDITORS,Sales,ERROR HANDLERS,${names.at(-1)}`);
   });
 }
