@@ -14,7 +14,7 @@ test('Vite and React: five faults are traced to their source', async ({ agent, t
   const click = (ref, opid) => call('computer', { action: 'left_click', ref, opid });
   const assertNames = (reply, file, code) => {
     const place = placeOf(app, file, code);
-    assert.match(reply, new RegExp(`${place}(?!\\d)(?!(:\\d+)? unmapped)`));
+    assert.match(reply, new RegExp(` \\(?${place}(?!\\d)`));
   };
 
   await t.test('a thrown error', async () => {

@@ -217,6 +217,8 @@ test('a trace holds nothing of another tab in the same process, and no secret', 
     <iframe src="${site.page(noisy('ungranted'), UNGRANTED_HOST)}"></iframe>
     <img src="${site.url('/pixel', 'denied.test')}">
     <script>${BLOCK} block(60); fetch('/account?access_token=Zx81kQ0pLm27vB9w')</script>`);
+  // A window from `window.open` takes the focus for a moment.
+  person.mayLoseFocus();
   await agent.click('text=Open');
   assert.ok(await (await person.tab('/elsewhere')).evaluate('Boolean(opener.document)'), 'the tabs share a process');
 

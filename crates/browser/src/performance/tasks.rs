@@ -76,7 +76,7 @@ pub(super) fn long_spans(timeline: &Timeline, traced: Option<&TracedDocument>, w
     });
     let mut spans = timeline.long_tasks.clone();
     for span in in_trace.chain(timeline.scripts.iter().map(|script| script.span).filter(is_long)) {
-        if spans.iter().all(|listed| listed.overlap(&span) < span.duration() / 2.0) {
+        if spans.iter().all(|listed| listed.overlap(&span) < span.duration().min(listed.duration()) / 2.0) {
             spans.push(span);
         }
     }

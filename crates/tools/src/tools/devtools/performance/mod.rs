@@ -31,7 +31,7 @@ pub struct Performance {
 
 impl Tool for Performance {
     const NAME: &str = "performance";
-    const DESCRIPTION: &str = "Why a load or action was slow. output_file: a DevTools trace.";
+    const DESCRIPTION: &str = "Why a load or action was slow. output_file: DevTools trace.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
     const PANEL_WORDING: PanelWording =
         &[("reload", "Reload the page to measure its speed"), ("", "Measure the page's speed")];
