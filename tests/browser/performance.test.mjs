@@ -147,7 +147,7 @@ test("a repeated action is traced to the app's own function, through minified Re
   site.route('/teas', []);
   const page = await agent.open('<div></div><script src="/app.js"></script>');
 
-  assert.match(await agent.ok('performance', { opid: 'refresh' }), /no action "refresh"; the next one .* traced/);
+  assert.match(await agent.ok('performance', { opid: 'refresh' }), /an action "refresh" on this page; the next one .* traced/);
   await agent.click(refOf(page, 'Refresh'), { opid: 'refresh' });
   assert.match(await agent.ok('performance', { opid: 'refresh' }), /: 1[2-9]\d ms in shop.jsx:2\nrequests: 1,/);
 
@@ -161,7 +161,7 @@ test("a repeated action is traced to the app's own function, through minified Re
   assert.match(await agent.ok('performance', { opid }), /^ \d+ ms at \d+ ms: 1[2-9]\d ms in shop.jsx:2$/m);
 
   await agent.ok('navigate', { url: 'reload' });
-  await agent.fails('not_found', 'performance', { opid });
+  assert.match(await agent.ok('performance', { opid }), /^no timings of an action/);
 });
 
 test('a page with every fault many times over is described in under 500 tokens', async ({ agent, site }) => {

@@ -16,7 +16,6 @@ mod vitals;
 use std::time::Duration;
 
 use tabwright_protocol::{
-    ErrorCode,
     page::{
         outline::ElementDescription,
         performance::{DescribeEntries, EntryKind, ReadTimeline, ShiftEntry, TimeSpan, Timeline},
@@ -27,7 +26,7 @@ use tokio::time::Instant;
 use crate::{
     cdp::performance::GetMetrics,
     dom::{self, Element},
-    error::{Fault, Result},
+    error::Result,
     page::Page,
     source_maps::SourceMaps,
     tab::Document,
@@ -43,22 +42,13 @@ pub use tasks::{LongTask, Work};
 pub use trace::Trace;
 pub use vitals::{Interaction, Lcp};
 
+const MIN_EXPLAINED_SHIFT: f64 = 0.001;
 const MAX_EXPLAINED_SHIFTS: usize = 2;
 const MAX_EXPLAINED_TASKS: usize = 3;
 const SOURCE_MAP_TIMEOUT: Duration = Duration::from_secs(5);
 
-#[derive(Debug, thiserror::Error)]
-#[error("The tab has left the page on which that action ran, and Chrome keeps no timings of it. Repeat the action.")]
-struct PageLeft;
-
-impl Fault for PageLeft {
-    fn code(&self) -> ErrorCode {
-        ErrorCode::NotFound
-    }
-}
-
 pub enum LargestPaint {
-    Measured(Lcp, Option<Element>),
+    Measured(Lcp, Option<Box<Element>>),
     /// The page was hidden before it painted, and a hidden page is not laid out or painted.
     Hidden,
     NotYet,
@@ -106,13 +96,10 @@ pub async fn measure_load(page: &Page) -> Result<Report> {
     measure(page, &page.top()?, None).await
 }
 
-/// `None` if the tab remembers no action with this opid.
+/// `None` if no action with this opid has run on the tab's present page. Chrome keeps no timings of earlier pages.
 pub async fn measure_action(page: &Page, opid: &str) -> Result<Option<Report>> {
-    let Some(action) = actions::find(page, opid) else { return Ok(None) };
     let top = page.top()?;
-    if action.documents.1 != top.id {
-        return Err(PageLeft.into());
-    }
+    let Some(action) = actions::find(page, opid).filter(|action| action.documents.1 == top.id) else { return Ok(None) };
     measure(page, &top, Some(action)).await.map(Some)
 }
 
@@ -129,6 +116,7 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
     let paint = vitals::largest_paint(&timeline).filter(|_| in_page.is_none());
     let mut shifts = vitals::worst_burst(&timeline.shifts, window);
     let cls = vitals::total_score(&shifts);
+    shifts.retain(|shift| shift.score >= MIN_EXPLAINED_SHIFT);
     shifts.sort_by(|a, b| b.score.total_cmp(&a.score));
     shifts.extend(vitals::largest_expected_shift(&timeline.shifts, window));
     shifts.truncate(MAX_EXPLAINED_SHIFTS);
@@ -169,7 +157,7 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
         });
     Ok(Report {
         largest_paint: in_page.is_none().then(|| match paint {
-            Some(paint) => LargestPaint::Measured(vitals::lcp(&timeline, paint), elements.painted.map(register)),
+            Some(paint) => LargestPaint::Measured(vitals::lcp(&timeline, paint), elements.painted.map(register).map(Box::new)),
             None if timeline.first_hidden.is_some() => LargestPaint::Hidden,
             None => LargestPaint::NotYet,
         }),

@@ -43,18 +43,20 @@ struct Calls {
     samples: Vec<u64>,
 }
 
+/// Where in a script a sample was taken. Both count from 0.
+pub(super) type LineAndColumn = (u32, u32);
+
 struct Sample {
     time: f64,
     /// `None` while the thread did none of this tab's work.
     node: Option<u64>,
-    /// The line and column that ran, counted from 0.
-    position: Option<(u32, u32)>,
+    position: Option<LineAndColumn>,
 }
 
 /// The time that was spent at one position, with the functions that led there, innermost first.
 pub(super) struct Stack<'a> {
     pub functions: Vec<&'a Function>,
-    pub position: Option<(u32, u32)>,
+    pub position: Option<LineAndColumn>,
     pub microseconds: f64,
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use tabwright_protocol::page::performance::{TimeSpan, Timeline};
 
 use super::{
-    profile::{Function, Stack},
+    profile::{Function, LineAndColumn, Stack},
     trace::Trace,
 };
 use crate::{
@@ -122,7 +122,7 @@ fn is_page_script(url: &str) -> bool {
 async fn busiest_function<'a>(maps: &SourceMaps<'_>, stacks: &[Stack<'a>]) -> Option<Work> {
     let mut places: HashMap<&Function, Place> = HashMap::new();
     // Each function's time, and the position in it at which most of that was spent.
-    let mut charged: IndexMap<&'a Function, (f64, Option<(u32, u32)>)> = IndexMap::new();
+    let mut charged: IndexMap<&'a Function, (f64, Option<LineAndColumn>)> = IndexMap::new();
     for stack in stacks.iter().take(MAX_STACKS) {
         let mut culprit = None;
         for &function in &stack.functions {

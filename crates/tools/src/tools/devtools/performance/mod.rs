@@ -66,7 +66,7 @@ impl Tool for Performance {
                     performance::trace_next(page, opid);
                     let opid = quoted(opid, 60);
                     return Ok(reply.note(format!(
-                        "this tab has had no action {opid}; the next one with that opid will be traced, so act and ask again"
+                        "no timings of an action {opid} on this page; the next one with that opid will be traced, so act and ask again"
                     )));
                 }
             },

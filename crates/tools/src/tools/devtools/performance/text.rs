@@ -32,7 +32,7 @@ pub fn describe(context: &ToolContext, origin: &str, report: &Report) -> String 
 fn write(writer: &Writer, report: &Report) -> String {
     let mut lines = Vec::new();
     match &report.largest_paint {
-        Some(LargestPaint::Measured(lcp, element)) => lines.push(writer.lcp(lcp, element)),
+        Some(LargestPaint::Measured(lcp, element)) => lines.push(writer.lcp(lcp, element.as_deref())),
         Some(LargestPaint::NotYet) => lines.push("LCP: none, since no text or image was painted before input".into()),
         Some(LargestPaint::Hidden) | None => {}
     }
@@ -41,7 +41,7 @@ fn write(writer: &Writer, report: &Report) -> String {
         lines.extend(report.shifts.iter().take(writer.list_length).map(|shift| writer.shift(shift)));
     }
     lines.push(match &report.inp {
-        Some((interaction, target)) => writer.interaction(interaction, target),
+        Some((interaction, target)) => writer.interaction(interaction, target.as_ref()),
         None if report.interaction_count == Some(0) => "INP: no input yet".into(),
         None if report.full.contains(&EntryKind::Event) => "INP: not known".into(),
         None => format!("INP under {MIN_KEPT_INTERACTION_MS} ms"),
@@ -115,8 +115,8 @@ impl Writer<'_> {
         if end < masked.len() { format!("{}…", &masked[..end]) } else { masked }
     }
 
-    fn element(&self, element: &Option<Element>) -> String {
-        element.as_ref().map_or("an element that is gone".into(), |element| self.present(element))
+    fn element(&self, element: Option<&Element>) -> String {
+        element.map_or("an element that is gone".into(), |element| self.present(element))
     }
 
     fn present(&self, element: &Element) -> String {
@@ -138,7 +138,7 @@ impl Writer<'_> {
         escape_refs(&text).into_owned()
     }
 
-    fn lcp(&self, lcp: &Lcp, element: &Option<Element>) -> String {
+    fn lcp(&self, lcp: &Lcp, element: Option<&Element>) -> String {
         let Lcp { value, first_byte, .. } = *lcp;
         let rest = value - first_byte;
         let phases = match (lcp.load, &lcp.url) {
@@ -172,7 +172,7 @@ impl Writer<'_> {
         format!(" {} at {:.0} ms{remark}: {what}", score(shift.score), shift.time)
     }
 
-    fn interaction(&self, interaction: &Interaction, target: &Option<Element>) -> String {
+    fn interaction(&self, interaction: &Interaction, target: Option<&Element>) -> String {
         let Interaction { event, value, input_delay, processing, .. } = interaction;
         let (rating, target) = (rating(*value, INP_LIMITS), self.element(target));
         let presentation = (value - input_delay - processing).max(0.0);
@@ -203,7 +203,8 @@ impl Writer<'_> {
     fn task(&self, LongTask { span, work }: &LongTask) -> String {
         let work = match work {
             Work::Function { name, place, milliseconds } => {
-                format!("{:.0} ms in {}", milliseconds.min(span.duration()), self.function(name, place))
+                let spread = if *milliseconds < span.duration() / 4.0 { "many functions, at most " } else { "" };
+ format!("{spread}{:.0} ms in {}", milliseconds.min(span.duration()), self.function(name, place))
             }
             Work::EntryPoint { name, place } => format!("began in {}", self.function(name, place)),
             Work::Script => "a script".into(),
