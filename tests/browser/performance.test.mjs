@@ -147,7 +147,7 @@ test("a repeated action is traced to the app's own function, through minified Re
   site.route('/teas', []);
   const page = await agent.open('<div></div><script src="/app.js"></script>');
 
-  assert.match(await agent.ok('performance', { opid: 'refresh' }), /no action "refresh"; the next one .* traced/);
+  assert.match(await agent.ok('performance', { opid: 'refresh' }), /an action "refresh" on this page; the next one .* traced/);
   await agent.click(refOf(page, 'Refresh'), { opid: 'refresh' });
   assert.match(await agent.ok('performance', { opid: 'refresh' }), /: 1[2-9]\d ms in shop.jsx:2\nrequests: 1,/);
 
@@ -161,7 +161,7 @@ test("a repeated action is traced to the app's own function, through minified Re
   assert.match(await agent.ok('performance', { opid }), /^ \d+ ms at \d+ ms: 1[2-9]\d ms in shop.jsx:2$/m);
 
   await agent.ok('navigate', { url: 'reload' });
-  await agent.fails('not_found', 'performance', { opid });
+  assert.match(await agent.ok('performance', { opid }), /^no timings of an action/);
 });
 
 test('a page with every fault many times over is described in under 500 tokens', async ({ agent, site }) => {
@@ -217,6 +217,8 @@ test('a trace holds nothing of another tab in the same process, and no secret', 
     <iframe src="${site.page(noisy('ungranted'), UNGRANTED_HOST)}"></iframe>
     <img src="${site.url('/pixel', 'denied.test')}">
     <script>${BLOCK} block(60); fetch('/account?access_token=Zx81kQ0pLm27vB9w')</script>`);
+  // A window from `window.open` takes the focus for a moment.
+  person.mayLoseFocus();
   await agent.click('text=Open');
   assert.ok(await (await person.tab('/elsewhere')).evaluate('Boolean(opener.document)'), 'the tabs share a process');
 

@@ -31,7 +31,7 @@ pub struct Performance {
 
 impl Tool for Performance {
     const NAME: &str = "performance";
-    const DESCRIPTION: &str = "Why a load or action was slow. output_file: a DevTools trace.";
+    const DESCRIPTION: &str = "Why a load or action was slow. output_file: DevTools trace.";
     const SHARED: &[Shared] = &[Shared::TabId, Shared::OutputFile];
     const PANEL_WORDING: PanelWording =
         &[("reload", "Reload the page to measure its speed"), ("", "Measure the page's speed")];
@@ -66,7 +66,7 @@ impl Tool for Performance {
                     performance::trace_next(page, opid);
                     let opid = quoted(opid, 60);
                     return Ok(reply.note(format!(
-                        "this tab has had no action {opid}; the next one with that opid will be traced, so act and ask again"
+                        "no timings of an action {opid} on this page; the next one with that opid will be traced, so act and ask again"
                     )));
                 }
             },
