@@ -82,3 +82,18 @@ test("Gemini CLI's own argument is ignored, and a misspelt one is not", async ({
   await agent.ok('tabs_context', { wait_for_previous: true });
   assert.match(await agent.fails('bad_arguments', 'tabs_context', { qeury: '', cursor: 0 }), /no argument "qeury"/);
 });
+
+test('a route keeps an empty body that is meant, and an empty pattern clears none', async ({ agent, site }) => {
+  const model = await strictModel(agent);
+  for (const path of ['/empty', '/late', '/mocked']) site.route(path, 'real');
+  await agent.open('Shop');
+  await agent.ok('route', { urlPattern: '/empty', body: '' });
+  await model.ok('route', { urlPattern: '/late', delayMs: 1 });
+  await model.ok('route', { urlPattern: '/mocked', status: 503 });
+  await agent.fails('bad_arguments', 'route', { clear: true, urlPattern: '' });
+  const text = `const read = async (answer) => answer.status + ':' + (await answer.text()).endsWith('real');
+    (await Promise.all(['/empty', '/late', '/mocked'].map((path) => fetch(path).then(read)))).join()`;
+  assert.match(await agent.ok('javascript_tool', { text }), /200:false,200:true,503:false/);
+  assert.equal(site.requestsTo('/empty').length, 0);
+  assert.match(await model.ok('route', { clear: true }), /cleared 3 routes/);
+});
