@@ -2,7 +2,10 @@
 import { assert } from '../tests/harness/index.mjs';
 import { tokensOf, typical } from './measure.mjs';
 
-const ROWS = Array.from({ length: 50 }, (_, n) => `<tr><td>${n}<td><button>Keep ${n}</button> <button>Drop ${n}</button>`);
+const ROWS = Array.from(
+  { length: 50 },
+  (_, n) => `<tr><td>${n}<td><button>Keep ${n}</button> <button>Drop ${n}</button>`,
+);
 const PAGE = `<table><tr><th>Number<th>Action${ROWS.join('')}</table><p>Pressed: <span id="pressed">0</span>
   <script>onclick = () => pressed.textContent++</script>`;
 const WORK = `for (const { Number: n } of (await extract()).rows)

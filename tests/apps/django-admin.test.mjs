@@ -49,7 +49,10 @@ for (const [language, save] of [
         await navigate({ url });
         await form_input({ ref: '#id_name', value: name.startsWith('R') ? 'Sales' : name.toUpperCase(), submit: true });
       }`;
-    const stopped = await agent.fails('unexpected_outcome', 'run_script', { code, inputs: { list: app.url('/admin/auth/group/') } });
+    const stopped = await agent.fails('unexpected_outcome', 'run_script', {
+      code,
+      inputs: { list: app.url('/admin/auth/group/') },
+    });
     assert.match(stopped, /line 5.*(already exists|existiert bereits)/);
     assert.equal(run('-c', query).trim(), `EDITORS,Sales,ERROR HANDLERS,${names.at(-1)}`);
   });

@@ -318,7 +318,12 @@ async function renderRecorder({ overview, pause }, options) {
 }
 
 // extension/src/ui/common/requests.ts
-var STYLES = { session: "primary", once: "primary", record: "primary", never: "danger" };
+var STYLES = {
+  session: "primary",
+  once: "primary",
+  record: "primary",
+  never: "danger"
+};
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
     const decide = () => {
@@ -549,13 +554,21 @@ async function save() {
 }
 function inputRow(draft, { key, name, value, isInAddress }) {
   const attributes = { "aria-label": `Input name for “${value}”`, placeholder: "fixed", maxlength: "40" };
-  return h("li", {}, h("p", {}, `“${value}”`, isInAddress && h("small", {}, " in the address")), textField("input", keyOf2(draft, key), name, attributes));
+  return h(
+    "li",
+    {},
+    h("p", {}, `“${value}”`, isInAddress && h("small", {}, " in the address")),
+    textField("input", keyOf2(draft, key), name, attributes)
+  );
 }
 function card4(draft, { macros }) {
   const { began, site, asked, interruption, steps, inputs, checks, warnings } = draft;
   const gaps = steps.filter(({ isGap }) => isGap).length;
   replacedName = macros.find((saved) => saved.site === site && saved.name === nameOf(draft))?.name;
-  const edit = { key: String(began), edit: ({ id }, edit2) => sendCommand({ do: "editRecording", step: id, edit: edit2 }) };
+  const edit = {
+    key: String(began),
+    edit: ({ id }, edit2) => sendCommand({ do: "editRecording", step: id, edit: edit2 })
+  };
   const gapNote = `${gaps === 1 ? "One step" : `${gaps} steps`} could not be recorded. A run stops there and asks you, unless you drop the step.`;
   const nameAttributes = { id: "macro-name", required: true, maxlength: "60" };
   return h(

@@ -331,7 +331,12 @@ async function renderRecorder({ overview, pause }, options) {
 }
 
 // extension/src/ui/common/requests.ts
-var STYLES = { session: "primary", once: "primary", record: "primary", never: "danger" };
+var STYLES = {
+  session: "primary",
+  once: "primary",
+  record: "primary",
+  never: "danger"
+};
 function card2({ id, title, detail, choices, tab }) {
   const answers = choices.map(({ choice, label }) => {
     const decide = () => {
@@ -469,5 +474,9 @@ void pollState((state) => {
   renderRequests(state.requests);
   const config = mcpConfig(state.overview);
   byId("copy-config").onclick = () => copy(config, "the MCP config");
-  return Promise.all([renderAgents(state, { tabs: 3, steps: 3 }), renderGroups(), renderRecorder(state, { steps: 3, openPanel })]);
+  return Promise.all([
+    renderAgents(state, { tabs: 3, steps: 3 }),
+    renderGroups(),
+    renderRecorder(state, { steps: 3, openPanel })
+  ]);
 });

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "ad190003b9105e83";
+const BUILD_STAMP = "789132308ecb8628";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
