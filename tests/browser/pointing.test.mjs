@@ -94,16 +94,11 @@ async function chooseFromMenu(person, tab, selector) {
   const windows = () => xdotool('search', '--onlyvisible', '--name', '').trim().split('\n');
   const before = windows();
   await tab.moveTo(selector);
-  // With no window manager, nothing gives the focus back when a note's window has closed.
-  xdotool('getmouselocation', 'windowfocus', '%1', 'sleep', 0.1);
-  // Chrome drops a click that comes just after its tab or window has changed.
-  const openMenu = () => {
-    xdotool('click', 3, 'sleep', 0.3);
-    return windows().find((id) => !before.includes(id));
-  };
-  const menu = await until(openMenu, 'the menu');
+  xdotool('click', 3);
+  const menu = await until(() => windows().find((id) => !before.includes(id)), 'the menu');
   const height = Number(xdotool('getwindowgeometry', '--shell', menu).match(/HEIGHT=(\d+)/)[1]);
-  xdotool('mousemove', '--window', menu, 100, height - 94, 'sleep', 0.2, 'click', 1);
+  // Chrome ignores a click that comes as soon as the menu has opened.
+  xdotool('sleep', 0.3, 'mousemove', '--window', menu, 100, height - 94, 'sleep', 0.2, 'click', 1);
   const form = await person.tab('point.html');
   await form.until(() => document.querySelector('#send')?.disabled === false);
   const send = async (note) => {
@@ -141,6 +136,8 @@ test('an element from the context menu reaches the agent with the note', async (
 });
 
 test('a pick takes the element from the context menu, with secrets masked', async (world) => {
+  // On a screen with no window manager, Chrome opens no more menus after the last test's window has closed.
+  await world.person.restart();
   const { tab } = await openShop(world, '<input type="password" value="hunter22-secret"><p>Hint: hunter22-secret');
   const form = await chooseFromMenu(world.person, tab, 'p');
   const reply = world.agent.ok('inspect', { pick: true });
