@@ -147,7 +147,10 @@ test("a repeated action is traced to the app's own function, through minified Re
   site.route('/teas', []);
   const page = await agent.open('<div></div><script src="/app.js"></script>');
 
-  assert.match(await agent.ok('performance', { opid: 'refresh' }), /an action "refresh" on this page; the next one .* traced/);
+  assert.match(
+    await agent.ok('performance', { opid: 'refresh' }),
+    /an action "refresh" on this page; the next one .* traced/,
+  );
   await agent.click(refOf(page, 'Refresh'), { opid: 'refresh' });
   assert.match(await agent.ok('performance', { opid: 'refresh' }), /: 1[2-9]\d ms in shop.jsx:2\nrequests: 1,/);
 

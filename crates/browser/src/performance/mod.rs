@@ -15,11 +15,9 @@ mod vitals;
 
 use std::time::Duration;
 
-use tabwright_protocol::{
-    page::{
-        outline::ElementDescription,
-        performance::{DescribeEntries, EntryKind, ReadTimeline, ShiftEntry, TimeSpan, Timeline},
-    },
+use tabwright_protocol::page::{
+    outline::ElementDescription,
+    performance::{DescribeEntries, EntryKind, ReadTimeline, ShiftEntry, TimeSpan, Timeline},
 };
 use tokio::time::Instant;
 
@@ -157,7 +155,9 @@ async fn measure(page: &Page, top: &Document, action: Option<PastAction>) -> Res
         });
     Ok(Report {
         largest_paint: in_page.is_none().then(|| match paint {
-            Some(paint) => LargestPaint::Measured(vitals::lcp(&timeline, paint), elements.painted.map(register).map(Box::new)),
+            Some(paint) => {
+                LargestPaint::Measured(vitals::lcp(&timeline, paint), elements.painted.map(register).map(Box::new))
+            }
             None if timeline.first_hidden.is_some() => LargestPaint::Hidden,
             None => LargestPaint::NotYet,
         }),

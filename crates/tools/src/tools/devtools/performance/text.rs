@@ -204,7 +204,7 @@ impl Writer<'_> {
         let work = match work {
             Work::Function { name, place, milliseconds } => {
                 let spread = if *milliseconds < span.duration() / 4.0 { "many functions, at most " } else { "" };
- format!("{spread}{:.0} ms in {}", milliseconds.min(span.duration()), self.function(name, place))
+                format!("{spread}{:.0} ms in {}", milliseconds.min(span.duration()), self.function(name, place))
             }
             Work::EntryPoint { name, place } => format!("began in {}", self.function(name, place)),
             Work::Script => "a script".into(),
