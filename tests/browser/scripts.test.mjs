@@ -114,6 +114,7 @@ test('a failure names its line and its code, and says what had been done', async
     [`document.title`, /outside the page[^]*document is not defined/],
     [`await new Promise(() => {})`, /nothing will settle/],
     [`navigate('https://example.com')`, /one object/],
+    [`const { rows } = extract(); rows.length`, /missing `await`/],
     [`return { rows: extract() }`, /await it/],
   ]) {
     assert.match(await agent.fails('script_error', 'run_script', { code }), said);
@@ -293,6 +294,16 @@ test('an action that the site refuses throws, and a batch does not call its row 
     ['done', 'failed', 'failed', 'done'],
   );
   assert.equal(Object.values(results[0]).at(-1), 'Ada joined');
+});
+
+test('an error message refuses an action that sent no request, and a warning does not', async ({ agent }) => {
+  const showing = (html) => `document.body.insertAdjacentHTML('beforeend', '${html}')`;
+  await agent.open(`<p class=error>The last backup failed</p>
+    <button onclick="${showing('<p class=text-danger>This cannot be undone.')}">Archive</button>
+    <button onclick="${showing('<div role=alert>Name is required</div>')}">Save</button>`);
+  const code = `await computer({ action: 'left_click', ref: 'Archive' });
+    await computer({ action: 'left_click', ref: 'Save' });`;
+  assert.match(await agent.fails('unexpected_outcome', 'run_script', { code }), /line 2.*says "Name is required"\./);
 });
 
 test('the declarations accept the examples in the manual, and refuse a misspelt argument', async ({ tabwright }) => {

@@ -160,7 +160,10 @@ impl<'js> Engine<'js> {
             _ if error.is_null() => Problem::TooMuchMemory,
             Some("out of memory") => Problem::TooMuchMemory,
             Some("Maximum call stack size exceeded") => Problem::TooDeep,
-            _ => Problem::Thrown(values::display(&self.ctx, error.clone()).chars().take(MAX_MESSAGE_CHARS).collect()),
+            _ => match values::display(&self.ctx, error.clone()).chars().take(MAX_MESSAGE_CHARS).collect::<String>() {
+                message if message.starts_with("TypeError") && self.host.has_calls() => Problem::ThrownDuringCall(message),
+                message => Problem::Thrown(message),
+            },
         };
         stop_at(&error, problem)
     }

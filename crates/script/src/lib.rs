@@ -98,6 +98,8 @@ pub struct Stop {
 pub enum Problem {
     Syntax(String),
     Thrown(String),
+    /// A `TypeError` while a call was running, which suggests that the script used a promise as its value.
+    ThrownDuringCall(String),
     /// The script did not catch the error of the call with this id.
     CallFailed(u32),
     /// It waits for a promise that no call or timer can settle.

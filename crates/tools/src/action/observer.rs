@@ -34,6 +34,10 @@ pub trait CallObserver: Send + Sync {
     /// Chrome did not send a form, because one of its fields is invalid.
     fn form_refused(&self, _reason: &str) {}
 
+    /// Called only for a script's call, at the moment when the page's changes are read, so that whatever this asks of
+    /// the page travels in the same command.
+    async fn while_reading_changes(&self, _page: &Page) {}
+
     /// The action has settled, and its receipt is written.
     async fn after_action(&self, _page: &Page) {}
 

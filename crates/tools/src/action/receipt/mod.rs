@@ -205,7 +205,10 @@ impl Receipts {
             return reading.await;
         }
         // Asked for at the same moment, the title travels in the same command as the changes.
-        let title = async { if self.is_readable(settled) { navigation::title(&self.page).await.ok() } else { None } };
+        let title = async {
+            self.is_readable(settled).then_some(())?;
+            join(navigation::title(&self.page), self.observer.while_reading_changes(&self.page)).await.0.ok()
+        };
         let (reply, title) = join(reading, title).await;
         let changed = has_navigated || reply.parts.iter().any(|part| matches!(part, Part::Fenced { .. }));
         reply.then(page_fields(&self.page, self.tab.id, title, changed))

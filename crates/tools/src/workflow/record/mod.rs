@@ -15,7 +15,7 @@ use tabwright_browser::{
     settle::Settled,
     text::shortened,
 };
-use tabwright_protocol::page::{Point, Rect, locators::RecordedLocator};
+use tabwright_protocol::page::{Point, Rect, locators::RecordedLocator, notices::Notice};
 use tabwright_state::{TabHandle, TabId};
 
 use super::{
@@ -56,6 +56,8 @@ pub struct StepRecorder {
     is_passive: bool,
     on_success: OnSuccess,
     record: Mutex<StepRecord>,
+    /// The page's messages, if they were read together with its changes.
+    notices: Mutex<Option<Vec<Notice>>>,
     /// Targets that have been found, but whose locators have not been recorded yet.
     pending_targets: Mutex<Vec<(Target, Element)>>,
 }
@@ -142,8 +144,8 @@ impl StepRecorder {
         let is_passive = given.get("action").is_some_and(|action| PASSIVE_ACTIONS.iter().any(|name| action == name));
         let record =
             Mutex::new(StepRecord { enters_value, only_fills: enters_value && !submits, ..StepRecord::default() });
-        let pending_targets = Mutex::default();
-        Self { mode, action, unreported_refs, has_coordinates, is_passive, on_success, record, pending_targets }
+        let (notices, pending_targets) = Default::default();
+        Self { mode, action, unreported_refs, has_coordinates, is_passive, on_success, record, notices, pending_targets }
     }
 
     pub fn record(&self) -> StepRecord {
@@ -254,12 +256,23 @@ impl CallObserver for StepRecorder {
         self.record.lock().form_refusal = Some(reason.to_owned());
     }
 
-    /// Reading the page's messages costs a round trip, so it is done only after a request that changed something.
+    async fn while_reading_changes(&self, page: &Page) {
+        let watch = self.record.lock().watch.clone().filter(|watch| watch.watches_notices());
+        if let Some(watch) = watch {
+            let notices = watch.read_notices(page).await;
+            *self.notices.lock() = Some(notices);
+        }
+    }
+
+    /// Reading the page's messages now costs a round trip, so it is done only after a request that changed something.
     async fn after_action(&self, page: &Page) {
         let StepRecord { watch: Some(watch), only_fills, .. } = self.record() else { return };
         let mut observed = watch.observe(page);
-        if observed.wrote() && !only_fills {
-            observed.notices = watch.read_notices(page).await;
+        let already_read = self.notices.lock().take();
+        match already_read {
+            Some(notices) => observed.notices = notices,
+            None if observed.wrote() && !only_fills => observed.notices = watch.read_notices(page).await,
+            None => {}
         }
         self.record.lock().observed = Some(observed);
     }

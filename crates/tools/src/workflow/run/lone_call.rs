@@ -1,5 +1,8 @@
 //! Judges a call that belongs to no macro and that no model will look at, as a script's are.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tabwright_browser::{Fault, Result};
 use tabwright_protocol::ErrorCode;
 use tabwright_state::Effect;
@@ -13,6 +16,10 @@ use crate::{
         record::StepRecord,
     },
 };
+
+static WARNING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\?\s*$|\b(be undone|be reverted|are you sure|irreversible|permanently)\b").expect("it is valid")
+});
 
 #[derive(Debug, thiserror::Error)]
 enum CallError {
@@ -44,6 +51,11 @@ pub async fn check_lone_call(
         return Err(OutcomeError::NotSent(reason).into());
     }
     let (Some(watch), Some(mut observed)) = (record.watch, record.observed) else { return Ok(()) };
+    // With no request to go by, only a message that the action raised counts, and not a warning that asks to go on.
+    if !observed.wrote() {
+        let is_new_document = observed.is_new_document;
+        observed.notices.retain(|it| it.is_new && !is_new_document && is_marked(it) && !WARNING.is_match(&it.text));
+    }
     // Preparing the values takes time, so it is done only if a message might be a refusal.
     let may_be_refused = !Entered::new([]).refusals(&observed.notices).is_empty();
     let entered = Entered::new(if may_be_refused { entered() } else { Vec::new() });
