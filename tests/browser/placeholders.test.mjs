@@ -46,7 +46,8 @@ test('an empty value that is meant still counts', async ({ agent, site }) => {
   await agent.open(`<body onclick="${report('event.target.id || event.clientX')}" style="margin: 0; height: 400px">
     <p style="margin: 0; padding: 40px"><button id="one">Pick</button><button id="two">Pick</button>`);
   await agent.fails('ambiguous', 'computer', { action: 'left_click', ref: 'Pick', text: '' });
-  await agent.click('Pick', { nth: 0, text: '' });
+  await agent.fails('ambiguous', 'computer', { action: 'left_click', ref: 'Pick', nth: 0, text: '' });
+  await agent.click('Pick', { nth: 0 });
   await agent.ok('computer', { action: 'left_click', ref: '', nth: 0, coordinate: [0, 0] });
   await site.received('/report', 2);
   assert.deepEqual(

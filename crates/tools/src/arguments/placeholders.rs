@@ -21,8 +21,10 @@ const ADDED_BY_CLIENTS: [&str; 1] = ["wait_for_previous"];
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PlaceholderRules {
-    /// The empty value is meant, as in `nth: 0`.
+    /// The empty value is meant, as in `value: ""`.
     pub empty_counts_with: Option<Vec<String>>,
+    /// Beside other placeholders, the empty value is one too. A filler `nth: 0` would press the first of many matches.
+    pub filler_with: Option<Vec<String>>,
     /// The argument picks what the call destroys, so leaving it out would destroy something else. If it is empty, the
     /// call is refused, unless another such argument is given or the model had to fill in every argument.
     pub narrows_with: Option<Vec<String>>,
@@ -85,7 +87,8 @@ impl Schema {
             let Some(property) = self.optional(name) else { return true };
             let only_with = &property.placeholder_rules.only_with;
             let is_unused = is_padded && only_with.is_some() && !self.applies(sent, only_with);
-            !is_unused && (self.counts(sent, name) || !is_placeholder(&property.typed(value)))
+            let is_filler = is_padded && self.applies(sent, &property.placeholder_rules.filler_with);
+            !is_unused && ((self.counts(sent, name) && !is_filler) || !is_placeholder(&property.typed(value)))
         });
         kept
     }

@@ -31,7 +31,7 @@ pub struct FormInput {
     /// or name.
     r#ref: Option<String>,
     /// Which match of `ref` to use, counting from 0.
-    #[schemars(extend("emptyCountsWith" = ["ref"]))]
+    #[schemars(extend("emptyCountsWith" = ["ref"], "fillerWith" = []))]
     nth: Option<usize>,
     /// Text, a number, `true` or `false`, an option's label or value, or a list of those for a multiple choice or a range.
     /// Dates and times are ISO 8601.

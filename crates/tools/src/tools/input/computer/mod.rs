@@ -29,7 +29,7 @@ pub struct Computer {
     /// The element: a ref, CSS, XPath, or its exact text or name. For a drag, where to drop.
     r#ref: Option<String>,
     /// Which match of `ref` to use, counting from 0.
-    #[schemars(extend("emptyCountsWith" = ["ref"]))]
+    #[schemars(extend("emptyCountsWith" = ["ref"], "fillerWith" = []))]
     nth: Option<usize>,
     /// `[x, y]` in the pixels of a screenshot of the viewport, instead of `ref`.
     coordinate: Option<[f64; 2]>,
