@@ -84,7 +84,7 @@ impl Receipts {
     pub async fn after_action(&self, action: &Action<'_>, if_unchanged: IfUnchanged, used: usize) -> Reply {
         let page = &self.page;
         let deadline = Instant::now() + self.state.config.current_or_closed().limits.settle;
-        let mut settled = action.settle_by(deadline).await;
+        let (mut settled, mut awaits_timer) = (action.settle_by(deadline).await, false);
         loop {
             page.reattach().await;
             let copied = self.store_copied(action);
@@ -98,6 +98,11 @@ impl Receipts {
             }
 
             let (side_effects, later_timer) = action.side_effects().await;
+            // The timer may have fired since the page was read, so the page is read once more.
+            if std::mem::replace(&mut awaits_timer, later_timer.is_some()) && later_timer.is_none() {
+                settled = action.settle_by(deadline).await;
+                continue;
+            }
             settled.pending.extend(later_timer);
             // Drawing, focusing or scrolling is usually all that the input was for. After any other side effect, such
             // as a changed style, the real result may still be on its way.
