@@ -161,7 +161,9 @@ impl<'js> Engine<'js> {
             Some("out of memory") => Problem::TooMuchMemory,
             Some("Maximum call stack size exceeded") => Problem::TooDeep,
             _ => match values::display(&self.ctx, error.clone()).chars().take(MAX_MESSAGE_CHARS).collect::<String>() {
-                message if message.starts_with("TypeError") && self.host.has_calls() => Problem::ThrownDuringCall(message),
+                message if message.starts_with("TypeError") && self.host.has_calls() => {
+                    Problem::ThrownDuringCall(message)
+                }
                 message => Problem::Thrown(message),
             },
         };

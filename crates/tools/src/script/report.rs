@@ -196,9 +196,10 @@ impl Report {
                 Some(thrown(failed(ErrorCode::ScriptError, "It is not valid JavaScript, so none of it ran.")?, message))
             }
             Problem::Thrown(message) => Some(thrown(failed(ErrorCode::ScriptError, advice_for(message))?, message)),
-            Problem::ThrownDuringCall(message) => {
-                Some(thrown(failed(ErrorCode::ScriptError, "A call had not finished; check for a missing `await`.")?, message))
-            }
+            Problem::ThrownDuringCall(message) => Some(thrown(
+                failed(ErrorCode::ScriptError, "A call had not finished; check for a missing `await`.")?,
+                message,
+            )),
             Problem::Deadlock => failed(ErrorCode::ScriptError, "It waits for a promise that nothing will settle."),
             Problem::Crashed => failed(ErrorCode::ScriptError, "The process that ran it has ended."),
             Problem::TooSlow => {

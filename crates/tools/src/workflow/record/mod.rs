@@ -145,7 +145,17 @@ impl StepRecorder {
         let record =
             Mutex::new(StepRecord { enters_value, only_fills: enters_value && !submits, ..StepRecord::default() });
         let (notices, pending_targets) = Default::default();
-        Self { mode, action, unreported_refs, has_coordinates, is_passive, on_success, record, notices, pending_targets }
+        Self {
+            mode,
+            action,
+            unreported_refs,
+            has_coordinates,
+            is_passive,
+            on_success,
+            record,
+            notices,
+            pending_targets,
+        }
     }
 
     pub fn record(&self) -> StepRecord {
