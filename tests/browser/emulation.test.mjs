@@ -142,7 +142,7 @@ test('a malformed setting says what is valid', async ({ agent }) => {
   for (const [settings, said] of [
     [{ device: 'Nokia' }, /iPhone 15, .* or none/],
     [{ network: '5g' }, /offline, slow-3g/],
-    [{ cpu: 0 }, /from 1 to 20/],
+    [{ cpu: 0.5 }, /from 1 to 20/],
     [{ geolocation: '91,0' }, /latitude from -90/],
     [{ locale: 'de,fr' }, /one language tag/],
     [{ timezone: 'New York' }, /IANA/],

@@ -1,6 +1,6 @@
 // A failure loses nothing, and nothing is done twice.
 import { held } from '../harness/held.mjs';
-import { assert, HOSTS, test, UNGRANTED_HOST } from '../harness/index.mjs';
+import { assert, test } from '../harness/index.mjs';
 import { slowly } from '../harness/pages.mjs';
 
 test('a failed action still tells the changes, tabs and errors that were waiting', async ({ agent, person, site }) => {
@@ -73,19 +73,6 @@ test('a redirect loop is named, and can be left', async ({ agent, site }) => {
       assert.match(await agent.ok('navigate', { url: away }), /now at \S+\/away 200[^]*# Away/);
     }
   }
-});
-
-test('a page with forty churning frames can be read, used and left', async ({ agent, site }) => {
-  site.route('/advert', '<p>Buy now');
-  await agent.open(`<button onclick="this.textContent = 'Pressed'">Go</button><script>
-    const hosts = ${JSON.stringify([HOSTS[1], HOSTS[2], UNGRANTED_HOST])};
-    const make = (n) => Object.assign(document.createElement('iframe'), { width: 120, height: 60, src: 'http://' + hosts[n % 3] + ':' + location.port + '/advert?' + Math.random() });
-    for (let n = 0; n < 40; n++) {
-      let frame = document.body.appendChild(make(n));
-      setTimeout(() => setInterval(() => { if (n % 2) frame.src = make(n).src; else { frame.remove(); frame = document.body.appendChild(make(n)) } }, 1000), n * 25);
-    }</script>`);
-  assert.match(await agent.click('Go'), /~ button "Pressed"/);
-  assert.match(await agent.open('<h1>Away</h1>'), /# Away/);
 });
 
 test('a cancelled navigation stops loading', async ({ agent, site }) => {

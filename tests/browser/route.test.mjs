@@ -238,7 +238,7 @@ test('routes end when the agent leaves, and a dead hub leaves no request hanging
 test('a malformed route says what is wrong', async ({ agent }) => {
   for (const [route, said] of [
     [{ urlPattern: '**/api/*' }, /not a wildcard/],
-    [{ urlPattern: '' }, /empty/],
+    [{ urlPattern: '' }, /Give `urlPattern`/],
     [{ urlPattern: 'a b' }, /%20/],
     [{ urlPattern: undefined }, /Give `urlPattern`/],
     [{ status: undefined }, /Say what happens/],
@@ -248,7 +248,7 @@ test('a malformed route says what is wrong', async ({ agent }) => {
     [{ method: 'GET, POST' }, /one method/],
     [{ headers: { 'a b': '1' } }, /not a header's name/],
     [{ headers: { a: '1\r\nb: 2' } }, /one line/],
-    [{ times: 0 }, /from 1/],
+    [{ times: 2e6 }, /from 1/],
   ]) {
     assert.match(await agent.fails('bad_arguments', 'route', { urlPattern: '/api', status: 200, ...route }), said);
   }

@@ -8,7 +8,7 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tabwright_protocol::page::demonstration::{Gap, WatchPerson};
-use tokio::time::timeout;
+use tokio::{sync::oneshot, task::JoinSet, time::timeout};
 
 use crate::{
     cdp::demonstration::{AddWorldBinding, EnablePage},
@@ -29,7 +29,10 @@ pub struct Watcher {
     observer: Arc<Mutex<Observer>>,
     since: i64,
     /// The documents that have been searched for editors' models, each with the editor that prompted the search.
-    searched: Mutex<HashSet<(DocumentId, u32)>>,
+    searched: Arc<Mutex<HashSet<(DocumentId, u32)>>>,
+    /// A call runs to its end even when it is no longer waited for, since its answer may hold events, and it may be
+    /// attaching the debugger again.
+    calls: Mutex<JoinSet<()>>,
 }
 
 impl Watcher {
@@ -40,7 +43,7 @@ impl Watcher {
         let observer = Arc::new(Mutex::new(Observer::new(page.gate.clone(), since, url, Box::new(report))));
         let tapped = observer.clone();
         page.tab().set_tap(Some(Arc::new(move |tab, event| tapped.lock().on_event(tab, event))));
-        Self { page, observer, since, searched: Mutex::default() }
+        Self { page, observer, since, searched: Arc::default(), calls: Mutex::default() }
     }
 
     /// Keeps every granted document listening, until the tab is lost. `show` is told the top document's site after each
@@ -88,13 +91,17 @@ impl Watcher {
 
     /// Returns the top document, if it has answered.
     async fn call_all(&self, stop: bool) -> Option<DocumentId> {
+        while self.calls.lock().try_join_next().is_some() {}
         let mut documents = self.page.documents();
         documents.retain(|document| self.page.allows(document));
         let calls = documents.iter().map(async |document| {
             // A call to a document that has been replaced must not hold up the first call to its successor.
             let gone = self.page.tab().wait_until(|state| state.frames.frame_of(document).is_none().then_some(()));
+            let (answered, answer) = oneshot::channel();
+            let call = self.call(document.clone(), stop);
+            self.calls.lock().spawn(async move { _ = answered.send(Box::pin(call).await.is_ok()) });
             let has_answered = tokio::select! {
-                answer = timeout(CALL_TIMEOUT, Box::pin(self.call(document, stop))) => matches!(answer, Ok(Ok(()))),
+                answer = timeout(CALL_TIMEOUT, answer) => matches!(answer, Ok(Ok(true))),
                 () = gone => false,
             };
             (has_answered && document.parent.is_none()).then_some(document.id)
@@ -102,18 +109,21 @@ impl Watcher {
         join_all(calls).await.into_iter().flatten().next()
     }
 
-    async fn call(&self, document: &Document, stop: bool) -> Result<()> {
-        let page = &self.page;
-        drop(page.send(document, &EnablePage { enable_file_chooser_opened_event: !stop }));
-        // The binding is added after the script, because only then is its world certain to exist.
-        page.script(document, World::Isolated).await?;
-        drop(page.send(document, &AddWorldBinding { name: BINDING, execution_context_name: FALLBACK_WORLD }));
-        let events = page.call(document, &WatchPerson { since: self.since, binding: BINDING, stop }).await?;
-        let editor = events.editor.filter(|editor| self.searched.lock().insert((document.id, editor.0)));
-        self.observer.lock().on_input(page.tab(), events);
-        match editor {
-            Some(editor) => find_editor_models(page, document, editor).await,
-            None => Ok(()),
+    fn call(&self, document: Document, stop: bool) -> impl Future<Output = Result<()>> + use<> {
+        let (page, observer, searched) = (self.page.clone(), self.observer.clone(), self.searched.clone());
+        let request = WatchPerson { since: self.since, binding: BINDING, stop };
+        async move {
+            drop(page.send(&document, &EnablePage { enable_file_chooser_opened_event: !stop }));
+            // The binding is added after the script, because only then is its world certain to exist.
+            page.script(&document, World::Isolated).await?;
+            drop(page.send(&document, &AddWorldBinding { name: BINDING, execution_context_name: FALLBACK_WORLD }));
+            let events = page.call(&document, &request).await?;
+            let editor = events.editor.filter(|editor| searched.lock().insert((document.id, editor.0)));
+            observer.lock().on_input(page.tab(), events);
+            match editor {
+                Some(editor) => find_editor_models(&page, &document, editor).await,
+                None => Ok(()),
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ import { CodeEditor } from '../dom/editor-models';
 import { drawnTextOf, isCodeEditor, wholeTextOf } from '../input/editor-values';
 import { codeBoxesFrom, fieldKindOf } from '../input/field-kinds';
 import { valueOf } from '../input/values';
-import { report, reportGap, targetOf } from './report';
+import { nextEditNumber, report, reportGap, targetOf } from './report';
 
 /** Editors update their text some time after the input, and many fire no `input` event. */
 const READ_DELAY_MS = 100;
@@ -39,7 +39,6 @@ interface Edit {
 }
 
 let current: Edit | undefined;
-let lastNumber = 0;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** The field whose value is changed by input to `element`. For a row of code boxes, that is the first. */
@@ -71,7 +70,7 @@ export function touch(field: Element, initial?: string): void {
     current = {
       field,
       target: targetOf(field),
-      number: ++lastNumber,
+      number: nextEditNumber(),
       initial,
       latest: initial,
       isPartial: !isReadable(field),
@@ -145,5 +144,5 @@ export function endEdit(): void {
 
 /** A step that sets a field in one go. */
 export function reportToggle(target: PersonTarget, isOn: boolean): void {
-  report({ is: 'fill', target, edit: ++lastNumber, values: [String(isOn)], kind: 'toggle', secret: null });
+  report({ is: 'fill', target, edit: nextEditNumber(), values: [String(isOn)], kind: 'toggle', secret: null });
 }

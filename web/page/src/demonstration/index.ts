@@ -3,7 +3,6 @@ import type { Handlers } from '../../../handlers';
 import type { DemonstrationCalls } from '../../../protocol';
 import { focusedElement, idOf, isField, isSensitive, shadowRootOf } from '../dom';
 import { CodeEditor } from '../dom/editor-models';
-import { watchSignal } from '../runtime/watching';
 import { editedFieldOf, endEdit, isBeingEdited, noteInput, touch } from './edits';
 import { onKeyDown } from './keyboard';
 import { onContextMenu, onDoubleClick, onDragStart, onDrop, onPointerDown, onPointerUp } from './pointer';
@@ -11,6 +10,8 @@ import { collect, report, reportGap, reportTo, targetOf } from './report';
 
 /** Seconds without a call from the hub, after which it is taken to be gone. They are counted, as dialogs stop timers. */
 const MAX_SILENT_SECONDS = 10;
+
+const world = globalThis as { wasWatched?: boolean; stopListening?: () => void };
 
 let listening: AbortController | undefined;
 let silentSeconds = 0;
@@ -92,7 +93,6 @@ const onNavigate = trusted((event: Event & { navigationType?: string; userInitia
 /** Whether the person used a page that loaded during the recording before this script was there to see it. */
 function hasMissedInput(since: number): boolean {
   // A page that returns from the back-forward cache gets a new copy of this script, but keeps its globals.
-  const world = globalThis as { wasWatched?: boolean };
   const isNew = !world.wasWatched && performance.timeOrigin > since;
   world.wasWatched = true;
   return isNew && ['pointerdown', 'keydown', 'beforeinput'].some((type) => performance.eventCounts.get(type));
@@ -108,7 +108,9 @@ function start(since: number): AbortController {
   const started = new AbortController();
   const clock = setInterval(() => ++silentSeconds > MAX_SILENT_SECONDS && stop(), 1000);
   started.signal.addEventListener('abort', () => clearInterval(clock));
-  watchSignal().addEventListener('abort', stop, { signal: started.signal });
+  // An earlier copy of this script listens until this one does, so that no input falls between the two.
+  world.stopListening?.();
+  world.stopListening = stop;
   focusedFrame = focusedElement() ?? undefined;
   if (hasMissedInput(since)) reportGap('tooEarly');
   return started;
@@ -120,7 +122,7 @@ export const demonstrationHandlers: Handlers<DemonstrationCalls> = {
     if (request.stop) {
       if (listening) checkFocusedFrame();
       else if (hasMissedInput(request.since)) reportGap('tooEarly');
-      stop();
+      world.stopListening?.();
       return collect();
     }
     silentSeconds = 0;

@@ -1,6 +1,7 @@
 // Keeps the text of messages as they appear, since a toast may be gone by the time that its action has settled.
 import type { NoticeKind } from '../../../protocol';
 import { textOf } from '../outline/text-renderer';
+import { delay } from '../runtime/waits';
 import { candidateAt, markedMessages } from './marked';
 
 const MAX_KEPT = 10;
@@ -24,7 +25,7 @@ export function keepBriefMessages(appeared: Node[]): void {
       if (text && !PROGRESS.test(text) && hasRoom) messages.set(element, { text, kind });
     }
   };
-  if (candidates.length) for (const delay of [0, FADE_MS]) setTimeout(look, delay);
+  if (candidates.length) for (const ms of [0, FADE_MS]) void delay(ms).then(look);
 }
 
 /** The last text of each message that has appeared during the action, and is gone or empty now. */

@@ -1,5 +1,7 @@
 // Remembers which nodes have appeared since the last action began.
 import { knownRoots } from '../dom/tree';
+import { delay } from '../runtime/waits';
+import { watchSignal } from '../runtime/watching';
 
 const MAX_NODES = 200;
 const WATCH_MS = 30_000;
@@ -14,7 +16,7 @@ const HIDING = /\b(none|hidden|hide|invisible)\b/;
 const SHOWING = /\b(show|shown|visible|active|open)\b/;
 
 let appeared: Set<Node> | undefined;
-let stop: (() => void) | undefined;
+let watch: AbortController | undefined;
 
 function wasRevealed({ target, attributeName, oldValue }: MutationRecord): boolean {
   if (attributeName === 'hidden' || attributeName === 'open') return true;
@@ -25,7 +27,8 @@ function wasRevealed({ target, attributeName, oldValue }: MutationRecord): boole
 
 /** `onAppeared` is also given the nodes as they come. */
 export function watchNewContent(onAppeared: (nodes: Node[]) => void): void {
-  stop?.();
+  watch?.abort();
+  watch = new AbortController();
   const nodes = (appeared = new Set<Node>());
   const observer = new MutationObserver((records) => {
     const fresh = [];
@@ -41,11 +44,7 @@ export function watchNewContent(onAppeared: (nodes: Node[]) => void): void {
     onAppeared(fresh);
   });
   for (const root of [document, ...(knownRoots()?.values() ?? [])]) observer.observe(root, OPTIONS);
-  const timer = setTimeout(() => observer.disconnect(), WATCH_MS);
-  stop = () => {
-    observer.disconnect();
-    clearTimeout(timer);
-  };
+  void delay(WATCH_MS, AbortSignal.any([watch.signal, watchSignal()])).then(() => observer.disconnect());
 }
 
 /** The nodes that have appeared, or `undefined` if no action has begun in this document, so that all of it is new. */
