@@ -61,7 +61,8 @@ pub struct LogSnapshot<T> {
 impl TabState {
     /// Why the tab shows Chrome's error page, if it does.
     pub(crate) fn load_failure(&self) -> Option<String> {
-        let url = self.frames.top()?.unreachable_url.as_deref()?;
+        // A request's URL has no fragment.
+        let url = self.frames.top()?.unreachable_url.as_deref()?.split('#').next()?;
         let is_for_url = |request: &&Request| request.exchange.url == url || request.exchange.url == origin_of(url);
         let request = self.network.iter().rev().filter(|request| request.is_document()).find(is_for_url);
         Some(
