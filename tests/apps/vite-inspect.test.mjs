@@ -67,7 +67,7 @@ function apply() {
 
 <template>
   <div>
-    <button>Back</button>
+    <button class="back" @keyup.enter.prevent="apply">Back</button>
     <button class="pay" @click="apply">Pay now</button>
   </div>
 </template>
@@ -139,6 +139,12 @@ async function start(t, [versions, plugin, files], devSourcemap) {
   return app;
 }
 
+/** The source map that Vite now serves for a file, which holds its text. */
+async function servedSource(app, file) {
+  const script = await (await fetch(app.url(`/${file}`))).text();
+  return Buffer.from(script.split('base64,').at(-1), 'base64').toString();
+}
+
 for (const [name, setup] of Object.entries(APPS)) {
   for (const devSourcemap of [false, true]) {
     test(`${name}, ${devSourcemap ? 'with' : 'without'} CSS maps`, async ({ agent, t }) => {
@@ -172,6 +178,30 @@ for (const [name, setup] of Object.entries(APPS)) {
       app.write(component, `\n\n\n${app.read(component).replace('Pay now', 'Pay today')}`);
       await until(async () => (await agent.ok('read_page')).includes('Pay today'), 'the hot update');
       await check();
+      if (!/\.(vue|svelte)$/.test(component)) return;
+
+      // These edits bring a hot update of the styles alone, or none. Neither may reload the page.
+      await agent.ok('javascript_tool', { text: 'window.isSamePage = true' });
+      for (const [mark, edit] of [
+        ['.first', (text) => text.replace(/<style.*\n/, '$&div { top: 0 } /* .first */\nbutton { left: 0 }\n')],
+        ['above', (text) => `<!-- above -->\n\n\n\n${text}`],
+      ]) {
+        app.write(component, edit(app.read(component)));
+        await until(async () => (await servedSource(app, component)).includes(mark), 'Vite to see the edit');
+        await until(
+          () =>
+            check().then(
+              () => true,
+              () => false,
+            ),
+          'the places to move',
+          3000,
+        ).catch(check);
+      }
+      if (name === 'Vue') {
+        assertHas(await agent.ok('inspect', { ref: '.back' }), `onKeyup ${placeOf('function apply')}\n`);
+      }
+      assertHas(await agent.ok('javascript_tool', { text: '`same: ${window.isSamePage}`' }), 'same: true');
     });
   }
 }

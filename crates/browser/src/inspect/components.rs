@@ -66,11 +66,7 @@ async fn locate(document: &Document, maps: &SourceMaps<'_>, owner: &Owner) -> Op
     if owner.column > 0 {
         return Some(maps.locate_jsx(session, &file, owner.line, owner.column).await);
     }
-    let line = match &owner.markup {
-        Some(markup) => {
-            maps.component_text(session, &file).await.and_then(|it| templates::line_of_element(&it, markup))
-        }
-        None => Some(owner.line),
-    };
+    let Some(markup) = &owner.markup else { return Some(maps.locate_recorded(session, &file, owner.line).await) };
+    let line = maps.component_text(session, &file).await.and_then(|it| templates::line_of_element(&it, markup));
     Some(Place::in_source(&maps.project_path(&file), line.unwrap_or(0), 0))
 }

@@ -19,6 +19,8 @@ const MAX_EVENT_TYPES: usize = 20;
 const MAX_LISTENERS: usize = 6;
 /// How far up to look for an element that has none, such as the icon in a button.
 const MAX_ANCESTORS: usize = 3;
+/// Vue wraps a handler once for its keys, and once for its other modifiers.
+const MAX_WRAPPERS: usize = 2;
 
 pub struct Listener {
     /// An event type, or a prop such as `onClick`.
@@ -100,13 +102,35 @@ impl Finder<'_> {
         let handlers = self.properties(&handlers).await.unwrap_or_default().result;
         join_all(handlers.into_iter().take(MAX_EVENT_TYPES).map(|handler| async move {
             let event = handler.name.split_once(' ').map_or("", |(_, event)| event).to_owned();
-            Listener { event, place: self.locate_function(handler.value).await.map(Place::without_column) }
+            Listener { event, place: self.locate_handler(handler.value).await.map(Place::without_column) }
         }))
         .await
     }
 
-    async fn locate_function(&self, function: Option<RemoteObject>) -> Option<Place> {
-        let mut properties = self.properties(&function?).await?;
+    async fn locate_handler(&self, handler: Option<RemoteObject>) -> Option<Place> {
+        let mut function = handler?;
+        let mut place = self.locate_function(&function).await?;
+        for _ in 0..MAX_WRAPPERS {
+            if !place.is_library {
+                break;
+            }
+            let Some(inner) = self.behind_modifiers(&function).await else { break };
+            place = self.locate_function(&inner).await?;
+            function = inner;
+        }
+        Some(place)
+    }
+
+    /// For `@keyup.enter` and the like, Vue wraps the handler in a function whose closure alone refers to it.
+    async fn behind_modifiers(&self, wrapper: &RemoteObject) -> Option<RemoteObject> {
+        let scopes = self.properties(self.properties(wrapper).await?.internal("[[Scopes]]")?).await?;
+        let variables = self.properties(scopes.result.first()?.value.as_ref()?).await?.result;
+        variables.iter().find(|it| it.name == "modifiers")?;
+        variables.into_iter().find(|it| it.name == "fn")?.value
+    }
+
+    async fn locate_function(&self, function: &RemoteObject) -> Option<Place> {
+        let mut properties = self.properties(function).await?;
         if let Some(bound) = properties.internal("[[TargetFunction]]").cloned() {
             properties = self.properties(&bound).await?;
         }

@@ -81,7 +81,13 @@ impl<'a> Sheets<'a> {
                 return Ok(place);
             }
             match self.maps.locate_in_sheet(self.document, sheet, (range.start_line, range.start_column)).await {
-                Ok(place) => return Ok(Place { file: self.maps.project_path(&place.file), ..place.without_column() }),
+                Ok(place) => {
+                    let importer = vite_id.as_ref().and_then(|id| id.split('?').next()).unwrap_or(&place.file);
+                    return Ok(Place {
+                        file: self.maps.imported_path(&place.file, importer),
+                        ..place.without_column()
+                    });
+                }
                 Err(unmapped) => reason = unmapped,
             }
             if let Some(id) = vite_id {

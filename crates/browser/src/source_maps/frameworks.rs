@@ -1,6 +1,10 @@
 //! Finds the places that frameworks and dev servers name only roughly.
 
-use super::{Place, Position, SourceMaps, place::source_path, script_number};
+use super::{
+    Place, Position, SourceMaps,
+    place::{file_name, source_path},
+    script_number,
+};
 use crate::cdp::{Session, debugger::ScriptParsed};
 
 /// How many JSX calls before an element's own record are tried. All of its children's calls are among them.
@@ -16,24 +20,41 @@ impl SourceMaps<'_> {
     /// A file's path within its project, if the URL that it was loaded from shows that. Otherwise `path` itself.
     pub(crate) fn project_path(&self, path: &str) -> String {
         let state = self.page.tab().state();
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = file_name(path);
         let urls = state.network.iter().filter(|it| it.kind == "Script").map(|it| &it.exchange.url);
         let served = urls.filter(|url| url.contains(name) && serves(url, path)).map(|url| source_path(url, None));
         served.max_by_key(String::len).unwrap_or_else(|| path.to_owned())
     }
 
+    /// Like `project_path`, for a file that has no URL because it was compiled into the file at `importer`.
+    pub(crate) fn imported_path(&self, path: &str, importer: &str) -> String {
+        let root = importer.strip_suffix(&self.project_path(importer)).filter(|root| !root.is_empty());
+        root.and_then(|root| path.strip_prefix(root)).map_or_else(|| self.project_path(path), str::to_owned)
+    }
+
     /// The newest script that was compiled from the file.
-    async fn compiled_script(&self, session: &Session, path: &str) -> Option<ScriptParsed> {
+    pub(super) async fn compiled_script(&self, session: &Session, path: &str) -> Option<ScriptParsed> {
         let scripts = self.scripts(session).await;
         let compiled = scripts.iter().filter(|script| !script.url.contains("type=style") && serves(&script.url, path));
         compiled.max_by_key(|script| (source_path(&script.url, None).len(), script_number(script))).cloned()
     }
 
-    /// The text of a Vue or Svelte file, from the source map of the script that it was compiled to.
+    /// The text of a Vue or Svelte file: as it is now, or else from the source map of the script that the page has.
     pub(crate) async fn component_text(&self, session: &Session, path: &str) -> Option<String> {
         let script = self.compiled_script(session, path).await?;
+        if let Some(current) = Box::pin(self.current_text(&script.url, file_name(path))).await {
+            return Some(current.to_string());
+        }
         let (file, _) = self.script(&position_in(session, &script, 0, 0)).await.ok()?;
-        self.permitted_map(&file).ok()?.component_text(path.rsplit('/').next()?).map(str::to_owned)
+        self.permitted_map(&file).ok()?.component_text(file_name(path)).map(str::to_owned)
+    }
+
+    /// The place of a line that was recorded when the component was compiled, as Svelte does for each element.
+    pub(crate) async fn locate_recorded(&self, session: &Session, path: &str, line: u32) -> Place {
+        let recorded = Place::in_source(&self.project_path(path), line, 0);
+        let Some(script) = self.compiled_script(session, path).await else { return recorded };
+        let Ok((file, _)) = self.script(&position_in(session, &script, 0, 0)).await else { return recorded };
+        Box::pin(self.after_edits(recorded, &file, &script.url)).await
     }
 
     /// The place of a JSX call in React 19's stack, which dates from when the element was first drawn.

@@ -57,7 +57,7 @@ impl SourceMaps<'_> {
 }
 
 /// Looks for the line as far as the first argument after the column. If it occurs several times, their order decides.
-fn find_again(old: &str, new: &str, line: usize, column: usize) -> Option<(usize, usize)> {
+pub(super) fn find_again(old: &str, new: &str, line: usize, column: usize) -> Option<(usize, usize)> {
     let text = old.lines().nth(line)?;
     let at = text.char_indices().nth(column)?.0;
     let start = text[..text[at..].find([',', ')']).map_or(text.len(), |end| at + end + 1)].trim_start();

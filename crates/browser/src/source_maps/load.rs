@@ -56,7 +56,7 @@ pub(super) async fn load_map(page: &Page, served: Served) -> Result<SourceMap, U
 }
 
 /// The extension fetches it, so that the page, its service worker and its logs see nothing.
-async fn fetch(page: &Page, url: &Url) -> Result<String, Unmapped> {
+pub(super) async fn fetch(page: &Page, url: &Url) -> Result<String, Unmapped> {
     if !matches!(url.scheme(), "http" | "https") {
         return Err(Unmapped::NotFetched("it is not on the web".into()));
     }
@@ -72,7 +72,7 @@ async fn fetch(page: &Page, url: &Url) -> Result<String, Unmapped> {
     }
 }
 
-async fn off_thread(
+pub(super) async fn off_thread(
     parse: impl FnOnce() -> Result<SourceMap, Unmapped> + Send + 'static,
 ) -> Result<SourceMap, Unmapped> {
     tokio::task::spawn_blocking(parse).await.unwrap_or_else(|_| Err(Unmapped::Malformed("it cannot be parsed".into())))

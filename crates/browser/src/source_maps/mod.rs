@@ -4,6 +4,7 @@
 //! nothing. Only for the others, such as those from `eval`, is the debugger switched on.
 
 mod cache;
+mod edits;
 mod frameworks;
 mod hot_updates;
 mod load;
@@ -54,13 +55,22 @@ pub struct SourceMaps<'a> {
     /// The scripts of each session in which the debugger has been switched on.
     scripts: Once<Session, Arc<[ScriptParsed]>>,
     files: Once<Version, Arc<ServedFile>>,
+    /// The text that the dev server now has for the component at each URL.
+    current_texts: Once<url::Url, Option<Arc<str>>>,
 }
 
 impl<'a> SourceMaps<'a> {
     /// A map that has not been read within `time_limit` from now leaves its places unmapped.
     pub fn new(page: &'a Page, time_limit: Duration) -> Self {
         let deadline = Instant::now() + time_limit;
-        Self { page, time_limit, deadline, scripts: Once::default(), files: Once::default() }
+        Self {
+            page,
+            time_limit,
+            deadline,
+            scripts: Once::default(),
+            files: Once::default(),
+            current_texts: Once::default(),
+        }
     }
 
     /// Never fails: a position that cannot be mapped is given as it is, with the reason.
@@ -83,7 +93,9 @@ impl<'a> SourceMaps<'a> {
     async fn map(&self, position: &Position) -> Result<Place, Unmapped> {
         let (file, (first_line, first_column)) = self.script(position).await?;
         let indent = if position.line == first_line { first_column } else { 0 };
-        self.look_up(&file, position.line.saturating_sub(first_line), position.column.saturating_sub(indent))
+        let place =
+            self.look_up(&file, position.line.saturating_sub(first_line), position.column.saturating_sub(indent))?;
+        Ok(Box::pin(self.after_edits(place, &file, &position.url)).await)
     }
 
     /// Like `locate`, for an offset in UTF-16 code units from the start of the script's file.
@@ -96,7 +108,10 @@ impl<'a> SourceMaps<'a> {
             return self.unmapped(url, 0, 0, file.map.as_ref().err().cloned().unwrap_or(Unmapped::Gone));
         };
         let (line, column) = (line as u32, offset - file.line_starts[line]);
-        self.look_up(&file, line, column).unwrap_or_else(|reason| self.unmapped(url, line + 1, column + 1, reason))
+        match self.look_up(&file, line, column) {
+            Ok(place) => Box::pin(self.after_edits(place, &file, url)).await,
+            Err(reason) => self.unmapped(url, line + 1, column + 1, reason),
+        }
     }
 
     /// Like `locate`, for a function or a listener, of whose script DevTools gives only the id.
@@ -118,7 +133,13 @@ impl<'a> SourceMaps<'a> {
         let copy =
             Served { url: sheet.url.clone(), text: sheet.text.clone(), map_url: sheet.map_url.clone(), ..*sheet };
         let file = self.file(Version::StyleSheet(document.id, hasher.finish()), async { Ok(copy) }).await;
-        self.look_up(&file, line, column)
+        let place = self.look_up(&file, line, column)?;
+        if self.permitted_map(&file)?.component_text(place::file_name(&place.file)).is_some()
+            && let Some(script) = self.compiled_script(&document.session, &place.file).await
+        {
+            return Ok(Box::pin(self.after_edits(place, &file, &script.url)).await);
+        }
+        Ok(place)
     }
 
     /// A place in a served file. The line and the column count from 1.

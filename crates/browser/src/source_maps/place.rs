@@ -54,6 +54,8 @@ pub enum Unmapped {
     Gone,
     #[error("a hot update has changed that code since; reload")]
     Replaced,
+    #[error("it has been edited since the page loaded it, and the line could not be followed")]
+    Edited,
     #[error("an @import or a plugin may have shifted its lines; set css.devSourcemap in Vite")]
     ViteStyle,
 }
@@ -101,6 +103,10 @@ impl fmt::Display for Place {
 
 pub(super) fn is_library(file: &str) -> bool {
     file.contains("node_modules/") || file.ends_with("/@vite/client") || file.ends_with("/@react-refresh")
+}
+
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The path by which a developer knows a map's source. `base` is the URL that the map's sources are relative to.
