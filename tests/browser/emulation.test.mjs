@@ -56,7 +56,7 @@ test('locale, time zone and motion reach frames and workers, and end with the ag
   assert.match(reply, /\nemulating iPad, locale de-DE, time zone Asia\/Tokyo, reduced motion\n/);
   assert.match(
     await agent.fails('bad_arguments', 'viewport', { timezone: 'Mars/Base', locale: 'fr' }),
-    /nothing was changed/,
+    /nothing was changed: "Invalid timezone id[^"{]*"\. Give/,
   );
   const tabId = (await agent.ok('navigate', { url })).match(/tab (\d+)/)[1];
   const emulated = { language: 'de-DE', number: '1.234,5', offset: -540, isPhone: true };
@@ -148,6 +148,17 @@ test('a malformed setting says what is valid', async ({ agent }) => {
     [{ timezone: 'New York' }, /IANA/],
   ]) {
     assert.match(await agent.fails('bad_arguments', 'viewport', settings), said);
+  }
+});
+
+test('a failed load gives its reason once, for a URL with a fragment too', async ({ agent, site }) => {
+  const url = `${site.page('<p>Routed')}#/all`;
+  await agent.ok('navigate', { url });
+  await agent.ok('viewport', { network: 'offline' });
+  for (const to of ['reload', site.page('<p>Other')]) {
+    const failure = await agent.fails('navigation_failed', 'navigate', { url: to });
+    assert.match(failure, /net::ERR_INTERNET_DISCONNECTED.*viewport has set/);
+    assert.doesNotMatch(failure, /meanwhile/);
   }
 });
 

@@ -78,7 +78,8 @@ impl Drop for StopLoadingGuard<'_> {
 /// Of a load's many requests, the result holds only those that a mock changed.
 pub async fn navigate(page: &Page, navigation: Navigation) -> Result<Settled> {
     let began = Instant::now();
-    let mut settled = navigate_with_recovery(page, navigation).await?;
+    let mut settled =
+        navigate_with_recovery(page, navigation).await.inspect_err(|failure| result::mark_reported(page, failure))?;
     settled.requests = page.requests(|request| request.interference.is_some() && request.seen_at >= began).entries;
     Ok(settled)
 }

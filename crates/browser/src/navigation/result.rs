@@ -4,7 +4,7 @@ use tabwright_protocol::page::settle::DescribeDocument;
 
 use super::error::NavigationError;
 use crate::{
-    error::{Result, load_error_advice},
+    error::{Failure, Result, load_error_advice},
     page::Page,
     tab::Document,
     text::origin_of,
@@ -34,6 +34,15 @@ pub(super) fn check_loaded(page: &Page) -> Result<()> {
             Err(NavigationError::Failed { origin: origin_of(document.site.as_str()), reason }.into())
         }
         _ => Ok(()),
+    }
+}
+
+/// Keeps the receipt from repeating what the failure says. After a redirect, the error page may be another site's.
+pub(super) fn mark_reported(page: &Page, failure: &Failure) {
+    if let Some(NavigationError::Failed { origin, .. } | NavigationError::SignInPrompt(origin)) = failure.downcast_ref()
+        && current(page).is_some_and(|now| now.failure.is_some() && origin_of(now.document.site.as_str()) == *origin)
+    {
+        take_change(page);
     }
 }
 

@@ -78,6 +78,14 @@ impl Emulation {
 )]
 struct Refused(String);
 
+impl Refused {
+    /// Chrome wraps its reason in JSON, with a code that says nothing more.
+    fn new(answer: &str) -> Self {
+        let json: serde_json::Value = serde_json::from_str(answer).unwrap_or_default();
+        Self(json["message"].as_str().unwrap_or(answer).to_owned())
+    }
+}
+
 impl Fault for Refused {
     fn code(&self) -> ErrorCode {
         ErrorCode::BadArguments
@@ -110,7 +118,7 @@ impl Tab {
         if let Err(failure) = self.await_reply(answers, COMMAND_TIMEOUT).await {
             change(self, before);
             return Err(match failure.browser() {
-                Some(BrowserError::Refused { message, .. }) => Refused(message.clone()).into(),
+                Some(BrowserError::Refused { message, .. }) => Refused::new(message).into(),
                 _ => failure,
             });
         }
