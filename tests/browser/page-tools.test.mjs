@@ -45,6 +45,19 @@ test("a page's tools are mentioned, listed and called, and end with it", async (
   assert.doesNotMatch(await core.ok('navigate', { url }), /page_tools/);
 });
 
+test('a call that lacks a required property does not reach the page', async ({ agent, site }) => {
+  const inputSchema = { type: 'object', required: ['item'], properties: { to: { required: ['city'] } } };
+  await agent.open(offering(`{ ...${ADD}, inputSchema: ${JSON.stringify(inputSchema)} }`));
+  const refusal = (input) => agent.fails('bad_arguments', 'page_tools', { name: 'add_item', input });
+  assert.match(await refusal(undefined), /was not called[^]*<page.*\nitem\n/);
+  assert.match(await refusal({ to: {} }), /\nitem, to\.city\n/);
+  await agent.ok('page_tools', { name: 'add_item', input: { item: '' } });
+  assert.deepEqual(
+    site.requestsTo('/added').map(({ body }) => body),
+    ['{"item":""}'],
+  );
+});
+
 test('a consequential tool waits for the person', async ({ agent, site, person }) => {
   const popup = await openPopup(person);
   const execute = `execute: (input) => post('/called', input).then(() => 'done')`;

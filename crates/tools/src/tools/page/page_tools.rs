@@ -43,6 +43,20 @@ impl Fault for NoSuchTool {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("The tool was not called, because `input` lacks what its schema requires. Add these properties.")]
+struct MissingInput(Vec<String>);
+
+impl Fault for MissingInput {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::BadArguments
+    }
+
+    fn page_text(&self) -> Option<String> {
+        Some(self.0.join(", "))
+    }
+}
+
 impl Tool for PageTools {
     const NAME: &str = "page_tools";
     const DESCRIPTION: &str = "List or call the page's WebMCP tools.";
@@ -123,6 +137,11 @@ fn describe(listed: &PageTool) -> String {
 async fn call(context: &ToolContext, called: PageTool, input: Map<String, Value>) -> Result<Reply> {
     let (page, gate, site) = (context.page()?, &context.gate, &called.document.site);
     gate.check_may_act(site.as_str())?;
+    // Chrome does not check a call against the schema, and pages count on it that somebody does.
+    let missing = missing_properties(&called.tool.input_schema, &input);
+    if !missing.is_empty() {
+        return Err(MissingInput(missing).into());
+    }
     let masker = context.secrets.strict_masker();
     if let Some(confirmation) = confirmations::for_page_tool(gate, &called, &input, masker) {
         gate.confirm(context.tab()?.id(), site, confirmation, true).await?;
@@ -141,6 +160,17 @@ async fn call(context: &ToolContext, called: PageTool, input: Map<String, Value>
         })
     };
     context.actions()?.run_simple(IfUnchanged::KeepSilent, calling).await
+}
+
+/// The required properties that are absent from `input` or from an object in it, such as `address.city`.
+fn missing_properties(schema: &Value, input: &Map<String, Value>) -> Vec<String> {
+    let required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let mut missing: Vec<_> = required.filter(|name| !input.contains_key(*name)).map(str::to_owned).collect();
+    for (name, value) in input {
+        let Some(object) = value.as_object() else { continue };
+        missing.extend(missing_properties(&schema["properties"][name], object).iter().map(|it| format!("{name}.{it}")));
+    }
+    missing
 }
 
 /// Many tools wrap their text as an MCP result does.
