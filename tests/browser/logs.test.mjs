@@ -139,7 +139,7 @@ test('the console has calls, uncaught errors and browser entries, with positions
   await agent.open('<script>for (let n = 0; n < 3; n++) console.info("Again")</script>', 'localhost');
   const all = await agent.ok('read_console_messages');
   assert.match(all, /info: Basket has 2 {"id": 7} \[1, "a"\] \(\S+\/app\.js:1:9 unmapped\)/);
-  assert.match(all, /error: Uncaught TypeError.*\(\S+\/app\.js:4:8 unmapped\)/);
+  assert.match(all, /error: Uncaught TypeError.*\n {2}at \S+\/app\.js:4:8 unmapped\n/);
   assert.match(all, /Nobody caught it/);
   assert.match(all, /error: Failed to load resource.*gone\.png/);
   assert.match(all, /info ×3: Again/);

@@ -1,6 +1,6 @@
 // Errors and logs point at the lines that were written. The maps are esbuild's.
 import { transform } from 'esbuild';
-import { assert, HOSTS, test, UNGRANTED_HOST } from '../harness/index.mjs';
+import { assert, HOSTS, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
 
 const CART = `type Coupon = { percent: number };
 
@@ -38,10 +38,7 @@ test('a map is found inline, by a link, by a header, in an index and in eval', a
     assert.equal(await failingClick(agent), 'src/cart.ts:4:17', String(script).slice(0, 200));
   }
   const log = await agent.ok('read_console_messages', { limit: 1 });
-  assert.match(
-    log,
-    /\(src\/cart\.ts:4:17\)\n {2}at discount \(src\/cart\.ts:4:17\)\n {2}at .*\(src\/cart\.ts:6:51\)\n/,
-  );
+  assert.match(log, /'percent'\)\n {2}at discount \(src\/cart\.ts:4:17\)\n {2}at .*\(src\/cart\.ts:6:51\)\n/);
   assert.doesNotMatch(await agent.ok('read_network_requests'), /\.map/);
 });
 
@@ -60,6 +57,21 @@ test('library frames are folded, and the place is in the page’s own code', asy
     await agent.ok('read_console_messages'),
     /\n {2}… 3 library frames \(kit\.js\)\n {2}at .*src\/cart\.ts:3:3/,
   );
+});
+
+test('the log leaves out the library that called the page’s code, and a library’s own place', async ({
+  agent,
+  site,
+}) => {
+  site.route('/node_modules/runner/index.js', `console.info('runner is ready'); function run(work) { work() }`);
+  await agent.open(`<link rel="icon" href="data:,"><script src="/node_modules/runner/index.js"></script>
+    <script>function work() { null.x } setTimeout(run, 0, work)</script>`);
+  const log = await until(async () => {
+    const log = await agent.ok('read_console_messages');
+    return log.includes('TypeError') && log;
+  });
+  assert.match(log, /runner is ready\n.*'x'\)\n {2}at work /);
+  assert.doesNotMatch(log, /library|node_modules/);
 });
 
 test('a position that cannot be mapped says so, and why', async ({ agent, site }) => {

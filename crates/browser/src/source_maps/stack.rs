@@ -78,6 +78,11 @@ fn position_in(entry: &ConsoleEntry, url: &str, line: u32, column: u32) -> Posit
 
 fn fold(lines: &[Line]) -> String {
     let is_library = |line: &Line| matches!(line, Line::Frame(_, place) if place.is_library);
+    // The frames below the page's own last one only show how the framework came to call it.
+    let lines = match lines.iter().rposition(|line| !is_library(line)) {
+        Some(last) if matches!(lines[last], Line::Frame(..)) => &lines[..=last],
+        _ => lines,
+    };
     let runs = lines.chunk_by(|one, next| is_library(one) && is_library(next));
     let folded = runs.map(|run| match &run[0] {
         Line::Text(text) => (*text).to_owned(),

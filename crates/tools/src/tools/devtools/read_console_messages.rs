@@ -85,11 +85,15 @@ impl Tool for ReadConsoleMessages {
         }
         let (reply, shown) = listing(context, log, "messages", self.limit, line);
         let reply = reply.then(notes);
-        if context.shared.output_file.as_ref().is_none_or(|name| name.format() == Format::Text) {
+        if is_listed_as_text(context) {
             return Ok(reply);
         }
         Ok(reply.data(Data::Json(serde_json::to_value(shown).expect("entries are plain data"))))
     }
+}
+
+fn is_listed_as_text(context: &ToolContext) -> bool {
+    context.shared.output_file.as_ref().is_none_or(|name| name.format() == Format::Text)
 }
 
 /// Expands the entries' objects, and turns their positions into places in the source. Returns what is left to say.
@@ -101,7 +105,11 @@ async fn make_readable(context: &ToolContext, entries: &mut [ConsoleEntry]) -> R
     let mut notes = IndexSet::new();
     for (entry, located) in entries.iter_mut().zip(located) {
         entry.text = secrets.mask(&located.text);
-        entry.place = located.logged_at.map(|place| place.to_string());
+        match located.logged_at {
+            // A line in a library is long to write, and not one that the developer would change.
+            Some(place) if place.is_library && is_listed_as_text(context) => entry.source = None,
+            place => entry.place = place.map(|place| place.to_string()),
+        }
         notes.extend(located.notes);
     }
     let more = (notes.len() > MAX_NOTES).then(|| format!("{} more files are unmapped", notes.len() - MAX_NOTES));
@@ -112,8 +120,12 @@ async fn make_readable(context: &ToolContext, entries: &mut [ConsoleEntry]) -> R
 
 fn line(entry: &ConsoleEntry) -> String {
     let repeats = if entry.count > 1 { format!(" ×{}", entry.count) } else { String::new() };
-    let source =
-        entry.place.as_ref().or(entry.source.as_ref()).map(|source| format!(" ({source})")).unwrap_or_default();
     let (first, rest) = entry.text.split_at(entry.text.find('\n').unwrap_or(entry.text.len()));
+    let source = entry.place.as_ref().or(entry.source.as_ref());
+    let is_first_frame = |source: &&String| {
+        let frame = rest.lines().find(|line| line.starts_with("at "));
+        frame.is_some_and(|frame| frame.trim_end_matches(')').ends_with(source.as_str()))
+    };
+    let source = source.filter(|it| !is_first_frame(it)).map(|source| format!(" ({source})")).unwrap_or_default();
     format!("{} {}{repeats}: {first}{source}{}", time_of_day(entry.time), entry.level, rest.replace('\n', "\n  "))
 }
