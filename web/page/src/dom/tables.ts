@@ -9,7 +9,7 @@ export const ROWS = 'tr, [role=row]';
 export const MAX_COLUMNS = 500;
 /** Layout tables use a huge `colspan` to mean "all columns", which as text would be a long run of empty cells. */
 const MAX_EMPTY_COLUMNS_AT_END = 19;
-const TABLES = 'table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]';
+export const TABLES = 'table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]';
 
 /** One column of one row, and the cell that covers it. */
 export interface Slot {
