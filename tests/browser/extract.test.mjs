@@ -298,3 +298,42 @@ test('spans shift no column in the outline, page text or rows', async ({ agent }
     2020: '1350',
   });
 });
+
+test('a table with a header wins with two rows, one or none, and controls are no records', async ({ agent }) => {
+  const buttons = ['first_page', 'chevron_left', 'chevron_right', 'last_page'].map(
+    (it) => `<button class=b>${it}</button>`,
+  );
+  const fields = ['Sort on', 'Group on', 'Then on'].map(
+    (it) => `<tr><th>${it}:<td><select><option>${it} date</select><td><input value="${it}">`,
+  );
+  const controls = `<div class=pager>${buttons.join('')}</div><form><table class=form>${fields.join('')}</table></form>`;
+  const links = range(12).map((n) => `<li><a href="/q/${n}">Saved query ${n}</a>`);
+  const header = '<tr><th>ID<th>Title<th>Status';
+  const rowsOf = async (html) => {
+    await agent.open(`${html}${controls}<ul class=side>${links.join('')}</ul>`);
+    return rowsIn(await agent.ok('extract', {}));
+  };
+  const [row, record] = ['<tr><td>3<td>Leak<td>open', { ID: '3', Title: 'Leak', Status: 'open' }];
+  assert.deepEqual(await rowsOf(`<table>${header}${row}</table>`), [record]);
+  assert.equal((await rowsOf(`<table>${header}${row}<tr><td>4<td>Rust<td>open</table>`)).length, 2);
+  const part = (html) => `<div><table style="table-layout: fixed; width: 600px">${html}</table></div>`;
+  const split = await rowsOf(part(header) + part(row));
+  assert.deepEqual(split.map(Object.values), [Object.values(record)]);
+  const cells = (role, texts) => `<div role=row>${texts.map((it) => `<span role=${role}>${it}</span>`).join('')}</div>`;
+  const aria = cells('columnheader', Object.keys(record)) + cells('cell', Object.values(record));
+  assert.deepEqual(await rowsOf(`<div role=table>${aria}</div>`), [record]);
+
+  for (const rest of ['', '<tr><td colspan=3>No results']) {
+    await rowsOf(`<table class=list>${header}${rest}</table>`);
+    const reply = await agent.ok('extract', { output_file: 'none.csv' });
+    assert.match(reply, /count: 0, dropped: 0\nwarning: the table has a header and no rows/);
+    assert.deepEqual(parse(readFileSync(pathIn(reply)), { bom: true }), [Object.keys(record)]);
+  }
+
+  const cards = range(12).map(
+    (n) => `<div class=card><h3>Product number ${n}</h3><p class=price>$${n}.50</p><input value=1></div>`,
+  );
+  assert.equal((await rowsOf(`<table>${header}${row}</table>${cards.join('')}`))[11].title, 'Product number 11');
+  await agent.open(controls);
+  await agent.fails('not_found', 'extract', {});
+});

@@ -50,7 +50,8 @@ export class Columns {
     if (grid?.headerIndexes.length) return grid.headerIndexes.map((index) => cellsOfSlots(grid.slotsAt(index), true));
     const rows = table instanceof HTMLTableElement ? [...table.rows] : queryAll('[role=row]', table);
     const firstOfData = rows.findIndex((row) => !isHeaderRow(row));
-    return rows.slice(0, Math.max(firstOfData, 0)).map((header) => this.cellsOf(header));
+    const countIfEmpty = Math.max(1, rows.filter((row) => row.parentElement?.localName === 'thead').length);
+    return rows.slice(0, firstOfData < 0 ? countIfEmpty : firstOfData).map((header) => this.cellsOf(header));
   }
 
   /** The heading of each column in the row's table. If there are several header rows, their texts are joined. */

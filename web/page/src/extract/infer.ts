@@ -1,12 +1,16 @@
 // Infers a page's main list. The best one has many records whose fields are always present but differ in value.
 import type { FieldSpec, Inference, InferRecords, RecordSpec } from '../../../protocol';
 import { InvalidSelectorError } from '../dom';
+import { ROWS } from '../dom/tables';
+import { Columns } from './columns';
+import { areControls } from './controls';
 import { DocumentView } from './document-view';
 import { FieldReader } from './fields';
 import { Grid } from './grid';
 import { groupsIn, isPeripheral, selectorFor, withModifiedRows, type Group } from './groups';
 import { columnFields, proposeFields, sampleColumns, type ColumnSample, type ProposedField } from './propose-fields';
 import { matchesOf, Records } from './records';
+import { rowSelectorFor, shortTablesIn, type ShortTable } from './short-tables';
 import { sideScrollerOf, sweep, viewGrid } from './sweep';
 
 const MAX_CANDIDATES = 40;
@@ -14,6 +18,12 @@ const SCORING_SAMPLE_SIZE = 12;
 const FIELD_SAMPLE_SIZE = 300;
 /** A longer value is probably prose, so its extra length does not raise the score. */
 const MAX_SCORED_CHARS = 40;
+/** A header shows that a table is meant as a list, so it is scored as if it had at least this many rows. */
+const ASSUMED_ROWS = 3;
+/** Items with fewer fields than this are most often a menu, and need a far higher score to beat a table. */
+const MIN_RECORD_FIELDS = 2;
+const MENU_WEIGHT = 0.1;
+const PERIPHERAL_WEIGHT = 0.05;
 const WHOLE_TEXT: RecordSpec['fields'] = [['text', { sel: null, get: null, many: false, strip: null }]];
 
 /**
@@ -41,11 +51,27 @@ function withoutInnerRecords(proposed: ProposedField[]): ProposedField[] {
   return positions > 1 && atEach.length > 1 ? proposed.filter((field) => positionOf(field) <= 1) : proposed;
 }
 
-function scoreOf(members: Element[], view: DocumentView): number {
+interface Rating {
+  score: number;
+  /** The fields whose values differ, of which links and lists count for less than one. */
+  fieldCount: number;
+}
+
+const isUnderHeader = (member: Element, view: DocumentView) =>
+  member.matches(ROWS) && new Columns(view).headingsFor(member).some(Boolean);
+
+function scoreOf(first: Element, count: number, contentScore: number, fieldCount: number, tagWeight: number): number {
+  // The parts of records outnumber the records, so the number of fields has to weigh more than the number of members.
+  const placeWeight = isPeripheral(first) ? PERIPHERAL_WEIGHT : 1;
+  return (count - 0.9) * contentScore * Math.min(fieldCount, 6) * tagWeight * placeWeight;
+}
+
+function rate(members: Element[], view: DocumentView): Rating {
   const tried = sampleEvenly(members, SCORING_SAMPLE_SIZE);
   const sample = tried.filter((member) => view.isShown(member));
   const [first] = sample;
-  if (!first || sample.length < 2) return 0;
+  if (!first || sample.length < 2 || (areControls(sample) && !isUnderHeader(first, view)))
+    return { score: 0, fieldCount: 0 };
   const records = new Records(members, view);
   let [fieldCount, contentScore] = [0, 0];
   for (const field of withoutInnerRecords(proposeFields(records, sample, false))) {
@@ -58,11 +84,10 @@ function scoreOf(members: Element[], view: DocumentView): number {
   }
   const count = (members.length * sample.length) / tried.length;
   const tagWeight = first.matches('tr, [role=row], dt') ? 2 : first.matches('p, span, pre, h2, h3, h4') ? 0.3 : 1;
-  // The parts of records outnumber the records, so the number of fields has to weigh more than the number of members.
-  return (count - 0.9) * contentScore * Math.min(fieldCount, 6) * tagWeight * (isPeripheral(first) ? 0.05 : 1);
+  return { score: scoreOf(first, count, contentScore, fieldCount, tagWeight), fieldCount };
 }
 
-function bestGroup(view: DocumentView): (Group & { score: number }) | undefined {
+function bestGroup(view: DocumentView): (Group & Rating) | undefined {
   const textVolumeOf = ({ members }: Group) => {
     const sample = sampleEvenly(members, 5).filter((member) => view.isShown(member));
     const lengths = sample.map((member) => Math.min(view.hasShadows ? 100 : member.textContent.length, 200));
@@ -73,7 +98,7 @@ function bestGroup(view: DocumentView): (Group & { score: number }) | undefined 
     .map((group) => ({ group, volume: textVolumeOf(group) }))
     .sort((a, b) => b.volume - a.volume)
     .slice(0, MAX_CANDIDATES);
-  const scored = largest.map(({ group }) => ({ ...group, score: scoreOf(group.members, view) }));
+  const scored = largest.map(({ group }) => ({ ...group, ...rate(group.members, view) }));
   const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
   const [best] = ranked;
   if (!best) return undefined;
@@ -90,7 +115,35 @@ function bestGroup(view: DocumentView): (Group & { score: number }) | undefined 
   // A grid may keep its pinned rows in a table of their own.
   const parts = Grid.of(whole.members, view)?.parts.values();
   if (parts) return { ...best, step: whole.step, members: [...parts].flat().filter((row) => row.matches(whole.step)) };
-  return { ...withModifiedRows(whole, groups), score: best.score };
+  return { ...best, ...withModifiedRows(whole, groups), score: best.score };
+}
+
+function scoreOfTable({ table, headings, rows }: ShortTable): number {
+  const lengths = headings.filter(Boolean).map((heading) => Math.min(heading.length, MAX_SCORED_CHARS));
+  const contentScore = lengths.reduce((sum, length) => sum + Math.sqrt(length), 0);
+  return scoreOf(table, Math.max(rows.length, ASSUMED_ROWS), contentScore, lengths.length, rows.length ? 2 : 1.5);
+}
+
+/** The short table that is more likely to be the page's main list than `group`, if there is one. */
+function betterTable(group: (Group & Rating) | undefined, view: DocumentView): ShortTable | undefined {
+  const tables = shortTablesIn(view);
+  const [best] = tables.toSorted((a, b) => scoreOfTable(b) - scoreOfTable(a));
+  const first = group?.members[0];
+  if (!best || !first) return best;
+  if (best.rows.length > 1 && best.rows.some((row) => group.members.includes(row))) return undefined;
+  if (best.table.contains(first)) return best;
+  if (isUnderHeader(first, view) && group.members.length > best.rows.length && !isPeripheral(first)) return undefined;
+  // A group around one table is the page's layout. If most of its members have a table, that is a part of each record.
+  const holders = group.members.filter((member) => tables.some(({ table }) => member.contains(table)));
+  if (holders.length > 1 && holders.length * 2 > group.members.length) return undefined;
+  const isLayout = group.members.length <= ASSUMED_ROWS * 2 && holders.some((member) => member.contains(best.table));
+  const weight = group.fieldCount < MIN_RECORD_FIELDS ? MENU_WEIGHT : 1;
+  return isLayout || scoreOfTable(best) > group.score * weight ? best : undefined;
+}
+
+function fieldsOfEmptyTable({ headings }: ShortTable): RecordSpec['fields'] {
+  const unseen = { name: undefined, hasLinks: false, hasValues: false, isGutter: false };
+  return withDistinctNames(columnFields(headings.map((heading) => ({ heading, ...unseen }))));
 }
 
 /** Drops fields that are empty, duplicates or rare details. */
@@ -137,15 +190,19 @@ export async function inferRecords(request: InferRecords): Promise<Inference> {
   const view = new DocumentView();
   const nothing = { spec: null, score: 0, frames: view.frames() };
   const group = request.record === null ? bestGroup(view) : undefined;
-  const record = request.record ?? (group && selectorFor(group, view));
+  const table = request.record === null ? betterTable(group, view) : undefined;
+  const record = request.record ?? (table ? rowSelectorFor(table, view) : group && selectorFor(group, view));
   if (record === undefined) return nothing;
+  const score = table ? scoreOfTable(table) : group?.score;
+  if (table && !table.rows.length)
+    return { ...nothing, spec: { record, fields: fieldsOfEmptyTable(table), anchor: null }, score: score ?? 0 };
   try {
     const records = new Records(matchesOf(record, view), view);
     const sample = sampleEvenly(records.all, FIELD_SAMPLE_SIZE).filter((member) => view.isShown(member));
     if (!sample.length) return nothing;
     const swept = request.mayScroll ? await sweptFields(record) : undefined;
     const fields = withDistinctNames(swept ?? usefulFields(proposeFields(records, sample, true), records, sample));
-    return { ...nothing, spec: { record, fields, anchor: null }, score: group?.score ?? records.all.length };
+    return { ...nothing, spec: { record, fields, anchor: null }, score: score ?? records.all.length };
   } catch (error) {
     // Return the invalid selector as it is. `ReadRecords` will report the error.
     if (error instanceof InvalidSelectorError)

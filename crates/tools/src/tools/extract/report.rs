@@ -204,7 +204,11 @@ impl Report<'_> {
             .collect();
         let mut warn = |applies: bool, warning: String| warnings.extend(applies.then_some(warning));
         let found_none = count == 0 && diagnostics.dropped == 0 && self.results.this_page.visible == 0;
-        warn(found_none && diagnostics.hidden == 0, "nothing matches `record`; without a spec one is inferred".into());
+        let why_none = match self.plan.source {
+            Source::Inferred { record: None } => "the table has a header and no rows",
+            _ => "nothing matches `record`; without a spec one is inferred",
+        };
+        warn(found_none && diagnostics.hidden == 0, why_none.into());
         warn(diagnostics.hidden > 0, format!("records left out because they are not visible: {}", diagnostics.hidden));
         warn(diagnostics.cut > 0, format!("values cut at 100,000 characters or 1,000 items: {}", diagnostics.cut));
         // A call that stops early has said so already, but not that columns are missing too.
