@@ -1,6 +1,7 @@
 //! Runs a workflow's steps. Each goes through the dispatcher, and so through the same checks as an agent's own call.
 
 mod check;
+mod error_page;
 mod lone_call;
 mod optional;
 mod outcomes;
@@ -10,6 +11,7 @@ mod validate;
 use std::{sync::Arc, time::Duration};
 
 use check::Checker;
+pub use error_page::blame_error_page;
 use futures_util::future::BoxFuture;
 pub use lone_call::check_lone_call;
 use tabwright_browser::{
@@ -188,7 +190,10 @@ impl Run {
             skipped: Vec::new(),
         };
         if let Err(failure) = runner.run_all(start, &steps).await {
-            let failure = runner.blame_sign_in(failure).await;
+            let mut failure = runner.blame_sign_in(failure).await;
+            if let Some(tab) = runner.run.tab {
+                failure = Box::pin(blame_error_page(context, tab, failure)).await;
+            }
             runner.run.failure = Some((runner.at.clone(), failure));
         }
         runner.run.final_screenshot = runner.screenshot().await;
@@ -198,13 +203,16 @@ impl Run {
     /// Enters the run's tab for optional work, such as a screenshot. Gives up rather than ask the person for permission
     /// or wait for a browser that is not responding.
     async fn try_enter_tab(&self, context: &ToolContext) -> Option<(ToolContext, TabPermit)> {
-        use ErrorCode::{BrowserReconnecting, Cancelled, NoBrowser, OutcomeUnknown, PageUnresponsive};
-        let code = self.failure.as_ref().map(|(_, failure)| failure.code());
-        if let Some(NoBrowser | BrowserReconnecting | OutcomeUnknown | Cancelled | PageUnresponsive) = code {
+        if self.failure.as_ref().is_some_and(|(_, failure)| !leaves_tab_readable(failure.code())) {
             return None;
         }
         try_enter_tab(context, self.tab?).await
     }
+}
+
+fn leaves_tab_readable(failure: ErrorCode) -> bool {
+    use ErrorCode::{BrowserReconnecting, Cancelled, NoBrowser, OutcomeUnknown, PageUnresponsive};
+    !matches!(failure, NoBrowser | BrowserReconnecting | OutcomeUnknown | Cancelled | PageUnresponsive)
 }
 
 /// Enters a tab in order to read it, unless the person would have to be asked for permission.
