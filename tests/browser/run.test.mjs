@@ -197,3 +197,26 @@ test('a refused row is failed, results are short, and a second run says that not
   assert.equal(results.length, 3);
   assert.match(results[2], /failed,unexpected_outcome,.*POST \/book got 422/);
 });
+
+test("a failed row names its page's error status, or the options to choose from", async ({ site, tabwright }) => {
+  const macro = { ...JSON.parse(readFileSync(booking(site))), startUrl: site.url('/{{input:page}}') };
+  site.route('/gone', (_, response) => response.writeHead(404, { 'content-type': 'text/html' }).end('<h1>Gone</h1>'));
+  const rows = fileWith('rows.csv', 'guest,table,page\nAda,Bar,gone\nBo,Roof,form\n');
+  const { stderr } = await tabwright.run(['run', fileWith('book.json', macro), '--inputs', rows]);
+  const results = readFileSync(rows.replace('.csv', '.book.results.csv'), 'utf8').replaceAll('""', '"');
+  for (const said of [stderr, results]) {
+    assert.match(said, /\[not_found\] .*\(steps\[0\]\): The page loaded with status 404, /);
+    assert.match(said, /no option "Roof"\. Choose one of these: "Window", "Bar"\./);
+  }
+});
+
+test("a script's optional input needs no column", async ({ site, tabwright }) => {
+  const code = `await navigate({ url: '${site.route('/form', FORM)}' });
+    await form_input({ ref: 'Guest', value: inputs.guest });
+    await form_input({ ref: 'Table', value: inputs.table || 'Bar', submit: true });`;
+  const run = (table) => tabwright.run(['run', fileWith('book.js', code), '--inputs', fileWith('rows.csv', table)]);
+  assert.equal((await run('guest\nAda\n')).code, 0);
+  assert.equal(site.requestsTo('/book')[0].body, 'guest=Ada&table=Bar');
+  assert.match((await run('table\nBar\n')).stderr, /no column is named "guest"/);
+  assert.match((await run('guest,table\nBo,Roof\n')).stderr, /one of these: "Window", "Bar"/);
+});

@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
             let runs = stop.is_none() && self.should_run(&key);
             if runs {
                 let result = self.run_row(row, key.clone()).await?;
-                let message = format!("line {}: {}", row.line, result.text.lines().next().unwrap_or_default());
+                let message = format!("line {}: {}", row.line, self.runner.task.summary(&result.text, true));
                 match RunStatus::of(result.error) {
                     RunStatus::Done => {}
                     status if status.stops_batch() => stop = Some((status, message)),

@@ -87,7 +87,8 @@ async fn run_task(args: Args, context: &Context) -> anyhow::Result<RunStatus> {
     anyhow::ensure!(!task.is_script() || args.save.len() < 2, "a script's value is saved once; give one --save");
     let rows = match &args.inputs {
         Some(path) => {
-            let reader = RowReader { inputs: &task.inputs, fixed_values: &fixed_values, args: &args.table };
+            let optional = &task.optional_inputs();
+            let reader = RowReader { inputs: &task.inputs, optional, fixed_values: &fixed_values, args: &args.table };
             reader.read(path).with_context(|| path.display().to_string())?
         }
         None => vec![Row { line: 1, values: fixed_values.clone(), secrets_digest: None }],

@@ -53,6 +53,8 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 
 pub struct RowReader<'a> {
     pub inputs: &'a IndexMap<String, Input>,
+    /// The inputs that need no column.
+    pub optional: &'a [&'a String],
     /// These come from `--input`, and are added to every row.
     pub fixed_values: &'a Values,
     pub args: &'a TableArgs,
@@ -138,7 +140,7 @@ impl RowReader<'_> {
 
     fn rows(&self, header: &Record, records: &[Record]) -> anyhow::Result<Vec<Row>> {
         let table = Table { header, records, args: self.args };
-        let columns = table.columns(self.inputs, &self.fixed_values.keys().collect::<Vec<_>>())?;
+        let columns = table.columns(self.inputs, self.optional, &self.fixed_values.keys().collect::<Vec<_>>())?;
         table.check_rows(&columns)?;
         ensure!(!records.is_empty(), "it has a header and no rows");
         let row = |record: &Record| {
@@ -161,7 +163,7 @@ mod tests {
         let optional = Input { default: Some("x".into()), secret: false };
         let inputs = [("first_name".to_owned(), Input::default()), ("city".to_owned(), optional)].into();
         let joined = |row: Row| (row.line, row.public_values(&inputs).into_values().collect::<Vec<_>>().join("|"));
-        Ok(RowReader { inputs: &inputs, fixed_values: &Values::new(), args }
+        Ok(RowReader { inputs: &inputs, optional: &[], fixed_values: &Values::new(), args }
             .read_csv(text)?
             .into_iter()
             .map(joined)

@@ -71,11 +71,12 @@ impl Table<'_> {
         columns.iter().map(|&it| format!("{flag} {}", shell_word(&self.name_of(it)))).collect::<Vec<_>>().join(" ")
     }
 
-    /// The index of each input's column. Every input must have a column or be among `given`, and every column must be
-    /// an input or be ignored, because a misspelt name would otherwise send the recorded value for every row.
+    /// The index of each input's column. Every input must have a column or be `optional` or `given`, and every column
+    /// must be an input or be ignored, because a misspelt name would otherwise send the recorded value for every row.
     pub fn columns(
         &self,
         inputs: &IndexMap<String, Input>,
+        optional: &[&String],
         given: &[&String],
     ) -> anyhow::Result<IndexMap<String, usize>> {
         let (line, mut columns, mut unused) = (self.header.line, IndexMap::new(), Vec::new());
@@ -99,7 +100,9 @@ impl Table<'_> {
                 None => {}
             }
         }
-        let lacking = inputs.iter().filter(|(name, _)| !columns.contains_key(*name) && !given.contains(name));
+        let lacking = inputs
+            .iter()
+            .filter(|(name, _)| !columns.contains_key(*name) && !given.contains(name) && !optional.contains(name));
         let lacking = lacking.map(|(name, input)| {
             let value = input.default.as_deref().filter(|it| !input.secret && it.len() <= 60).unwrap_or("VALUE");
             let flag = shell_word(&format!("{name}={value}"));

@@ -8,6 +8,7 @@ use tabwright_tools::{Input, Macro, Script};
 use super::rows::Values;
 
 const MAX_SUMMARY_CHARS: usize = 500;
+const MAX_LISTED_CHARS: usize = 200;
 /// The most that the tool allows. A person at a terminal can interrupt a script.
 const SCRIPT_TIMEOUT_MS: u64 = 3_600_000;
 
@@ -54,6 +55,12 @@ impl Task {
         self.arguments.get("code").is_some()
     }
 
+    /// The inputs that need no column. A script has its own fallback for them, whereas a macro's default is only what
+    /// happened to be recorded.
+    pub fn optional_inputs(&self) -> Vec<&String> {
+        self.inputs.iter().filter(|(_, it)| self.is_script() && it.default.is_some()).map(|(name, _)| name).collect()
+    }
+
     /// Fails on a value for no input, and on an input that has neither a value nor a default.
     pub fn check_values(&self, values: &Values) -> anyhow::Result<()> {
         if let Some(name) = values.keys().find(|name| !self.inputs.contains_key(*name)) {
@@ -71,14 +78,35 @@ impl Task {
         arguments
     }
 
-    /// One short line about a row's result; of an error, its first. Summarizing a summary leaves it as it is.
+    /// One short line about a row's result. Summarizing a summary leaves it as it is.
     pub fn summary(&self, text: &str, is_error: bool) -> String {
-        let first_line = text.lines().next().unwrap_or_default();
-        let summary = if is_error || first_line == text { first_line.into() } else { (self.summarize)(text) };
-        match summary.char_indices().nth(MAX_SUMMARY_CHARS) {
-            Some((end, _)) => format!("{}…", &summary[..end]),
-            None => summary,
-        }
+        let summary = match is_error {
+            _ if !text.contains('\n') => text.into(),
+            true => summarize_error(text),
+            false => (self.summarize)(text),
+        };
+        shortened(summary, MAX_SUMMARY_CHARS)
+    }
+}
+
+fn shortened(text: String, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// An error's first line, with the options or matches that it speaks of. Those are the start of its page text.
+fn summarize_error(reply: &str) -> String {
+    let first = reply.lines().next().unwrap_or_default();
+    let page_text = reply.lines().skip_while(|line| !line.starts_with("<page ")).skip(1);
+    let listed: Vec<_> = page_text.take_while(|line| !line.is_empty() && !line.starts_with("</page ")).collect();
+    let with_list = |lines: &[&str]| shortened(lines.join("; ").replace(char::is_control, " "), MAX_LISTED_CHARS);
+    match first.rsplit_once("one of these.") {
+        _ if listed.is_empty() => first.into(),
+        Some((before, after)) => format!("{before}one of these: {}.{after}", with_list(&listed[..1])),
+        None if first.starts_with("[ambiguous]") => format!("{first} Matches: {}", with_list(&listed)),
+        None => first.into(),
     }
 }
 
