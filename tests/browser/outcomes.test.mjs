@@ -177,6 +177,23 @@ test('steps are listed and chosen, and a part of a URL becomes an input', async 
   assert.deepEqual(Object.fromEntries(new URLSearchParams(posted(site, '/api')[1])), { title: 'R&D #1/é', id: '8' });
 });
 
+test('a number at the end of a word in a URL becomes an input, unless it ends two words', async ({ agent, site }) => {
+  const urlOf = async (path) => {
+    const macro = {
+      kind: 'tabwright-macro',
+      version: 2,
+      startUrl: site.url(path),
+      steps: [{ waitFor: { text: 'a' } }],
+    };
+    const { failed, text } = await agent.call('workflow', { action: 'export', macro, inputs: { id: '7' } });
+    return failed ? text : macroIn(text).startUrl.replace(site.url('/'), '/');
+  };
+  assert.equal(await urlOf('/t/issue7?a=b17'), '/t/issue{{input:id}}?a=b17');
+  assert.equal(await urlOf('/v7/issue?id=7'), '/v7/issue?id={{input:id}}');
+  assert.match(await urlOf('/v7/issue7'), /several places/);
+  assert.match(await urlOf('/t/issue17/a3f7'), /no URL has it/);
+});
+
 test('a macro and a journal of version 1 go on where they stopped', async ({ site, tabwright }) => {
   site.route('/book', '<h1>Booked</h1>');
   site.route(

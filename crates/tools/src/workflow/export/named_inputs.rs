@@ -55,12 +55,22 @@ pub fn name_inputs(tools: &Registry, workflow: &mut Macro, named: IndexMap<Strin
         let mention = Regex::new(&pattern).ok().filter(|_| value.len() >= MIN_DISTINCTIVE_BYTES);
         let is_typed = workflow.entered_values(tools).contains(&value);
         let placeholder = placeholder(&name);
-        let mut substitution =
-            Substitution { tools, value: &value, placeholder, mention, is_typed, was_seen: false, is_ambiguous: false };
-        if let Some(url) = &mut workflow.start_url {
-            substitution.replace_in_url(url);
+        let mut substitution = Substitution {
+            tools,
+            value: &value,
+            placeholder,
+            mention,
+            is_typed,
+            was_seen: false,
+            is_ambiguous: false,
+            ends_word: false,
+            stem: None,
+        };
+        substitution.replace_in_macro(workflow);
+        if !substitution.was_seen && !is_typed && value.parse::<u64>().is_ok() {
+            substitution.ends_word = true;
+            substitution.replace_in_macro(workflow);
         }
-        substitution.steps(&mut workflow.steps);
         if substitution.is_ambiguous {
             return Err(invalid("a URL has that value in several places; write {{input:NAME}} in the macro instead"));
         }
@@ -85,9 +95,20 @@ struct Substitution<'a> {
     /// A step so far has typed the value, or has opened a URL with it.
     was_seen: bool,
     is_ambiguous: bool,
+    /// The value is a number that is nowhere on its own, so it is looked for at the end of a word, as in `issue7`.
+    ends_word: bool,
+    /// The letters before that number where it was first found. After other letters it may mean something else.
+    stem: Option<String>,
 }
 
 impl Substitution<'_> {
+    fn replace_in_macro(&mut self, workflow: &mut Macro) {
+        if let Some(url) = &mut workflow.start_url {
+            self.replace_in_url(url);
+        }
+        self.steps(&mut workflow.steps);
+    }
+
     fn steps(&mut self, steps: &mut [Step]) {
         for step in steps {
             match step {
@@ -175,12 +196,19 @@ impl Substitution<'_> {
         }
         let after_scheme = url.find("://").map(|at| at + 3);
         let start = after_scheme.map_or(0, |at| url[at..].find(['/', '?', '#']).map_or(url.len(), |end| at + end));
-        let separators: &[&[char]] =
-            if self.is_typed { &[&URL_SEPARATORS] } else { &[&URL_SEPARATORS, &WORD_SEPARATORS] };
+        let separators: &[&[char]] = match (self.is_typed, self.ends_word) {
+            (true, _) => &[&URL_SEPARATORS],
+            (_, true) => &[&WORD_SEPARATORS],
+            _ => &[&URL_SEPARATORS, &WORD_SEPARATORS],
+        };
         let Some(places) = separators.iter().map(|it| self.places_in(url, start, it)).find(|it| !it.is_empty()) else {
             return;
         };
         self.is_ambiguous |= places.len() > 1 && self.mention.is_none();
+        for place in places.iter().filter(|_| self.ends_word) {
+            let stem = url[..place.start].rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+            self.is_ambiguous |= self.stem.get_or_insert_with(|| stem.to_owned()).as_str() != stem;
+        }
         self.was_seen = true;
         places.into_iter().rev().for_each(|place| url.replace_range(place, &self.placeholder));
     }
@@ -189,14 +217,16 @@ impl Substitution<'_> {
         let (mut places, mut at) = (Vec::new(), start);
         for part in url[start..].split_inclusive(separators) {
             let word = part.strip_suffix(separators).unwrap_or(part);
-            let (place, rest) = (at..at + word.len(), &url[at + word.len()..]);
+            let end = at + word.len();
+            let word = if self.ends_word { word.trim_start_matches(|c: char| c.is_ascii_alphabetic()) } else { word };
+            let (place, rest) = (end - word.len()..end, &url[end..]);
             at += part.len();
             // Forms write a space as `+`, and wikis as `_`.
             let spellings = [word.to_owned(), word.replace('+', " "), word.replace('_', " ")];
             let is_value = spellings.iter().any(|it| percent_decode_str(it).decode_utf8_lossy() == self.value);
             // Before the value has been typed, a folder of that name is a coincidence, as `/admin/` is for a role.
             let is_folder = rest.starts_with('/') && self.is_typed && !self.was_seen;
-            let is_placeholder = url[..place.start].ends_with("{{input:");
+            let is_placeholder = url[..at - part.len()].ends_with("{{input:");
             if is_value && !word.is_empty() && !rest.starts_with('=') && !is_folder && !is_placeholder {
                 places.push(place);
             }
