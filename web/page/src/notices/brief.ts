@@ -1,7 +1,7 @@
 // Keeps the text of messages as they appear, since a toast may be gone by the time that its action has settled.
 import type { NoticeKind } from '../../../protocol';
-import { textOf } from '../outline/text-renderer';
 import { candidateAt, markedMessages } from './marked';
+import { messageTextOf } from './message-text';
 
 const MAX_KEPT = 10;
 /** A message is looked at again after this long, because it may be fading in. */
@@ -19,7 +19,7 @@ export function keepBriefMessages(appeared: Node[]): void {
   const messages = kept;
   const look = () => {
     for (const [element, kind] of markedMessages(candidates.filter((it) => it.isConnected))) {
-      const text = textOf(element);
+      const text = messageTextOf(element);
       const hasRoom = messages.has(element) || messages.size < MAX_KEPT;
       if (text && !PROGRESS.test(text) && hasRoom) messages.set(element, { text, kind });
     }
@@ -29,5 +29,5 @@ export function keepBriefMessages(appeared: Node[]): void {
 
 /** The last text of each message that has appeared during the action, and is gone or empty now. */
 export function briefMessages() {
-  return [...kept].filter(([element]) => !element.isConnected || !textOf(element)).map(([, message]) => message);
+  return [...kept].filter(([element]) => !element.isConnected || !messageTextOf(element)).map(([, message]) => message);
 }

@@ -11,9 +11,9 @@ import {
   referencedBy,
   shorten,
 } from '../dom';
-import { textOf } from '../outline/text-renderer';
 import { briefMessages } from './brief';
 import { isShort, markedMessages, MAX_CHARS, MAX_MARKED, NOT_MESSAGE } from './marked';
+import { messageTextOf } from './message-text';
 import { newContent } from './new-content';
 
 const MAX_BLOCKS = 40;
@@ -23,7 +23,7 @@ const ITEM = 'tr, li, [role=row], [role=listitem]';
 /** A field that the page has marked as invalid. Chrome's own message may quote the value, so a secret's is left out. */
 function describeInvalid(field: Element): string {
   const own = isField(field) && !isSensitive(field) ? field.validationMessage : '';
-  const reason = referencedBy(field, 'aria-errormessage').map(textOf).join(' ') || own;
+  const reason = referencedBy(field, 'aria-errormessage').map(messageTextOf).join(' ') || own;
   return `${nameOf(field).replace(/:$/, '') || 'A field'} is invalid${reason && `: ${reason}`}`;
 }
 
@@ -62,7 +62,7 @@ export function readNotices(): Notice[] {
   const marked = markedMessages();
   for (const [element, kind] of marked) {
     const holdsAnother = marked.some(([other]) => other !== element && element.contains(other));
-    if (kind !== 'status' || !holdsAnother) add(textOf(element), kind, isNew(element));
+    if (kind !== 'status' || !holdsAnother) add(messageTextOf(element), kind, isNew(element));
   }
   for (const { text, kind } of briefMessages()) add(text, kind, true);
   const invalid = queryAll('[aria-invalid=true], :is(input, select, textarea):user-invalid', document);
@@ -71,7 +71,7 @@ export function readNotices(): Notice[] {
   const content = document.querySelector('main, [role=main]') ?? document.body ?? document.documentElement;
   for (const block of textBlocks(appeared ?? [content]).take(MAX_BLOCKS)) {
     if (marked.some(([element]) => element.contains(block))) continue;
-    add(textOf(block), block.matches('h1, h2') ? 'heading' : block.closest(ITEM) ? 'item' : 'plain', true);
+    add(messageTextOf(block), block.matches('h1, h2') ? 'heading' : block.closest(ITEM) ? 'item' : 'plain', true);
   }
   return [...notices.values()];
 }

@@ -199,11 +199,14 @@ export class TextRenderer implements Renderer {
 }
 
 /** The visible text of a small element, on one line. */
-export function textOf(element: Element): string {
+export const textOf = (element: Element) => textWithout(element, () => false);
+
+export function textWithout(element: Element, isLeftOut: (it: RenderedElement) => boolean): string {
   const renderer: Renderer = {
     text: collapse,
-    element({ style: { display }, tag }, content) {
-      if (tag === 'select' || tag === 'br') return ' ';
+    element(it, content) {
+      if (it.tag === 'select' || it.tag === 'br' || isLeftOut(it)) return ' ';
+      const { display } = it.style;
       const border = display === 'inline' || display === 'contents' ? '' : display.startsWith('inline') ? EDGE : ' ';
       return border + content() + border;
     },
