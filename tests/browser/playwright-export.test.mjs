@@ -81,3 +81,30 @@ test('an exported test passes on the working page and fails on a broken one', as
   assert.match(broken.order, /toBeVisible[^]*saved/);
   assert.match(broken['recorded task'], /toBeVisible[^]*milk/);
 });
+
+test("a custom slider is set, an icon's name is not asserted, and a doubtful step is named", async ({
+  agent,
+  site,
+}) => {
+  await agent.open(`<div role="slider" id="level" aria-label="Level" aria-valuemin="0" aria-valuemax="100" aria-valuenow="10" tabindex="0">Level</div>
+    <button id="save">Save</button><p role="status" id="out"></p><script>
+    const steps = { ArrowUp: 5, ArrowRight: 5, ArrowDown: -5, ArrowLeft: -5 };
+    level.onkeydown = ({ key }) => (level.ariaValueNow = +level.ariaValueNow + (steps[key] ?? 0));
+    save.onclick = async () => {
+      await fetch('/levels', { method: 'POST', body: level.ariaValueNow });
+      out.innerHTML = '<i aria-hidden="true" style="display: inline-block">check_circle</i>Saved';
+    };</script>`);
+  await agent.ok('form_input', { ref: 'Level', value: 65 });
+  await agent.click('Save');
+  const reply = await agent.ok('workflow', { action: 'export', output_file: 'level.spec.ts' });
+  assert.doesNotMatch(reply + readFileSync(pathIn(reply), 'utf8'), /check_circle|by hand/);
+  assert.deepEqual(await playwright([pathIn(reply)]), { 'recorded task': undefined });
+  assert.equal(site.requestsTo('/levels')[1].body, '65');
+
+  const ref = { locators: ['css=#size'], fingerprint: { role: 'div', name: 'Size' } };
+  const steps = [{ do: { tool: 'form_input', ref, value: 'Large' } }];
+  const macro = { kind: 'tabwright-macro', version: 2, startUrl: site.url('/'), steps };
+  const warned = await agent.ok('workflow', { action: 'export', macro, output_file: 'size.spec.ts' });
+  assert.match(warned, /warning: step 1 sets a custom control/);
+  assert.match(readFileSync(pathIn(warned), 'utf8'), /by hand\.\n *await setField/);
+});

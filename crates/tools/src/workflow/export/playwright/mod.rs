@@ -44,6 +44,27 @@ pub fn has_assertions(workflow: &Macro) -> bool {
     })
 }
 
+/// The roles of the fields that the test can set. An element without a role is known by its tag.
+const SETTABLE_ROLES: &str = "checkbox combobox input listbox menuitemcheckbox menuitemradio radio radiogroup \
+    searchbox select slider spinbutton switch textarea textbox";
+const NEEDS_HAND: &str = "sets a custom control, which Playwright may not be able to fill; check that step by hand";
+
+fn sets_custom_control(call: &Call) -> bool {
+    let role = call.fingerprint()["role"].as_str();
+    role.is_some_and(|role| !SETTABLE_ROLES.split_whitespace().any(|known| known == role)) && !call.is_input_element()
+}
+
+/// A warning for each step whose code may not work as it is.
+pub fn warnings(workflow: &Macro) -> Vec<String> {
+    let needs_hand = |step: &Step| {
+        all_steps(std::slice::from_ref(step), "", 0).into_iter().any(|(_, _, step)| {
+            matches!(step, Step::Do(action) if action.tool == "form_input" && sets_custom_control(&Call(&action.arguments)))
+        })
+    };
+    let numbered = (1_usize..).zip(&workflow.steps).filter(|(_, step)| needs_hand(step));
+    numbered.map(|(number, _)| format!("warning: step {number} {NEEDS_HAND}")).collect()
+}
+
 /// `values` are those with which the macro ran. An input that is secret, or has no value, comes from the environment.
 pub fn render(workflow: &Macro, values: &IndexMap<String, String>) -> Result<String> {
     let inputs = workflow.all_inputs().into_iter().map(|(name, input)| {
@@ -64,12 +85,14 @@ pub fn render(workflow: &Macro, values: &IndexMap<String, String>) -> Result<Str
     }
     let title = literal(workflow.name.as_deref().unwrap_or("recorded task"));
     let test = block(format!("test({title}, async ({{ page }}) => {{"), body, "});").join("\n");
-    let is_used = |helper: &&str| {
+    // A helper may call those that come after it.
+    let mut helpers = String::new();
+    for helper in HELPERS.split("\n\n") {
         let name = helper.split("function ").nth(1).and_then(|rest| rest.split('(').next());
-        name.is_some_and(|name| test.contains(&format!("{name}(")))
-    };
-    let helpers: String =
-        HELPERS.split("\n\n").filter(is_used).map(|helper| format!("\n{}\n", helper.trim_end())).collect();
+        if name.map(|name| format!("{name}(")).is_some_and(|call| test.contains(&call) || helpers.contains(&call)) {
+            helpers += &format!("\n{}\n", helper.trim_end());
+        }
+    }
     let types: String = ["Locator", "Page"]
         .iter()
         .filter(|name| helpers.contains(**name))
@@ -167,7 +190,9 @@ impl Writer {
             // Given a string, Playwright ignores case and would take "Not saved" for "Saved".
             let is_plain = words.chars().all(|c| c.is_ascii_alphabetic() || c == ' ');
             let wanted = if is_plain {
-                format!(r"/(?<![Nn]ot |[Nn]ot be |[a-z]){}/", words.replace(' ', r"\s+"))
+                // The name of an icon may come right before a capital, as in "checkSaved".
+                let in_word = if words.starts_with(char::is_lowercase) { "|[a-z]" } else { "" };
+                format!(r"/(?<![Nn]ot |[Nn]ot be {in_word}){}/", words.replace(' ', r"\s+"))
             } else {
                 text(words)
             };
@@ -197,6 +222,16 @@ impl<'a> Call<'a> {
 
     fn has(&self, name: &str) -> bool {
         self.0.contains_key(name)
+    }
+
+    /// Null if the target is only a selector.
+    fn fingerprint(&self) -> &'a Value {
+        self.0.get("ref").map_or(&Value::Null, |target| &target["fingerprint"])
+    }
+
+    fn is_input_element(&self) -> bool {
+        let Some(kind) = self.fingerprint()["attributes"]["type"].as_str() else { return false };
+        !matches!(kind, "button" | "submit")
     }
 
     fn target(&self, key: &str) -> std::result::Result<String, String> {
@@ -253,7 +288,9 @@ fn form_input(call: &Call) -> Lines {
         Some(Value::Array(values)) => text(&values.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", ")),
         other => literal(&other.map(Value::to_string).unwrap_or_default()),
     };
-    let role = call.0.get("ref").and_then(|target| target["fingerprint"]["role"].as_str());
+    // An editor has the role of a text field too, but neither a `type` nor a `name`.
+    let is_plain = matches!(call.fingerprint()["role"].as_str(), Some("textbox" | "searchbox" | "spinbutton"))
+        && (call.is_input_element() || call.fingerprint()["attributes"]["name"].is_string());
     let pick = call.get("pick").or(call.is_set("pick").then_some("true")).filter(|pick| !matches!(*pick, "" | "false"));
     let mut lines = match pick {
         Some(pick) => {
@@ -266,13 +303,14 @@ fn form_input(call: &Call) -> Lines {
         None if call.is_set("append") => {
             vec![format!("{field}.press('ControlOrMeta+End')"), format!("page.keyboard.insertText({value})")]
         }
-        None if matches!(role, Some("textbox" | "searchbox" | "spinbutton")) => vec![format!("{field}.fill({value})")],
+        None if is_plain => vec![format!("{field}.fill({value})")],
         None => vec![format!("setField({field}, {value})")],
     };
     if call.is_set("submit") {
         lines.push(format!("submitFrom({field})"));
     }
-    Ok(lines.into_iter().map(|line| format!("await {line};")).collect())
+    let warning = sets_custom_control(call).then(|| format!("// The next line {NEEDS_HAND}."));
+    Ok(warning.into_iter().chain(lines.into_iter().map(|line| format!("await {line};"))).collect())
 }
 
 fn computer(call: &Call) -> Lines {
