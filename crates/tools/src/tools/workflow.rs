@@ -273,6 +273,7 @@ async fn save_test(
         reply =
             reply.note("warning: no outcome was recorded, so the test asserts nothing; end the steps with a wait_for");
     }
+    reply = playwright::warnings(&workflow).into_iter().fold(reply, Reply::note);
     let test = playwright::render(&workflow, &recording.values)?;
     context.save_output(reply.data(Data::Bytes(test.into_bytes())), file, None).await
 }
