@@ -92,3 +92,68 @@ test('code boxes that have no maxlength are masked', async ({ agent }) => {
   assert.doesNotMatch(replies, /975318|= "\d"/);
   assert.equal(await valueOf(agent, `[...code.querySelectorAll('input')].map((it) => it.value).join('')`), '975318');
 });
+
+/** A select with a filter. `leaves` is the script that decides when it shows its choice again. */
+const filterSelect = (
+  leaves,
+  more = '',
+) => `<div><input id=owner role=combobox aria-controls=list aria-expanded=false value=alice>${more}</div>
+  <ul id=list role=listbox hidden><li role=option>alice<li role=option>bob</ul><input id=other><script>let chosen = 'alice', timer;
+  const show = (isOpen) => { owner.ariaExpanded = isOpen; list.hidden = !isOpen; if (!isOpen) owner.value = chosen };
+  owner.oninput = owner.onclick = () => show(true);
+  list.onclick = ({ target }) => { chosen = target.textContent; show(false) };
+  ${leaves}</script>`;
+const ON_PRESS_OUTSIDE = `onmousedown = ({ target }) => target === owner || list.contains(target) || show(false)`;
+const ON_TIMER = `owner.onblur = () => (timer = setTimeout(show, 400, false)); owner.onfocus = () => clearTimeout(timer)`;
+
+test('a select that drops its text only later takes neither other text nor none', async ({ agent }) => {
+  for (const [leaves, value, says] of [
+    [ON_PRESS_OUTSIDE, 'bo', /no option "bo"/],
+    [ON_TIMER, '', /could not be emptied, and shows "alice"/],
+  ]) {
+    await agent.open(filterSelect(leaves));
+    assert.match(await agent.fails('value_rejected', 'form_input', { ref: '#owner', value }), says);
+    assert.equal(await valueOf(agent, 'chosen'), 'alice');
+  }
+});
+
+test('a select is emptied with its clear button, and a multi-select in its list', async ({ agent }) => {
+  await agent.open(
+    filterSelect(ON_PRESS_OUTSIDE, `<button aria-label=Clear onclick="chosen = ''; show(false)">×</button>`),
+  );
+  await fill(agent, '#owner', '');
+  assert.equal(await valueOf(agent, 'chosen'), '');
+
+  await agent.open(`<div id=tags role=combobox tabindex=0 aria-controls=list style="height: 20px" onclick="list.hidden = false">red, green</div>
+    <ul id=list role=listbox aria-multiselectable=true hidden><li role=option aria-selected=true>red<li role=option aria-selected=true>green</ul>
+    <script>const chosen = new Set(['red', 'green']); onkeydown = () => (list.hidden = true);
+    list.onclick = ({ target }) => { chosen.delete(target.textContent); target.ariaSelected = false; tags.textContent = [...chosen].join(', ') }</script>`);
+  await fill(agent, '#tags', []);
+  assert.equal(await valueOf(agent, 'chosen.size'), 0);
+});
+
+test('a slider is known by its caption, and gets there though late echoes set it back', async ({ agent }) => {
+  const page =
+    await agent.open(`<div>Level</div><div><div id=thumb role=slider tabindex=0 aria-valuenow=10 style="height: 20px"></div></div>
+    <script>let local = 10, saved;
+    thumb.onkeydown = ({ key }) => {
+      const sent = (local += /Up|Right/.test(key) ? 5 : -5);
+      if (sent === 40 && !window.hasLost) { hasLost = true; local -= 15 }
+      setTimeout(() => (thumb.ariaValueNow = saved = sent), 60);
+    }</script>`);
+  assert.match(page, /slider ~"Level"/);
+  await fill(agent, 'Level', 65);
+  assert.equal(await valueOf(agent, 'saved'), 65);
+});
+
+test("a date field takes a spreadsheet's midnight, and quotes what it refuses", async ({ agent }) => {
+  await agent.open('<input id=due type=date><input id=at type=datetime-local><input id=day placeholder=dd/mm/yyyy>');
+  for (const ref of ['#due', '#at', '#day']) await fill(agent, ref, '2027-12-01 0:00:00');
+  const refusal = await agent.fails('value_rejected', 'form_input', { ref: '#due', value: '2027-12-02 9:30:00' });
+  assert.match(refusal, /such as 2031-12-24, not "2027-12-02 9:30:00"/);
+  assert.deepEqual(await valueOf(agent, '[due.value, at.value, day.value]'), [
+    '2027-12-01',
+    '2027-12-01T00:00',
+    '01/12/2027',
+  ]);
+});

@@ -10,7 +10,7 @@ const MAX_HINT_CHARS = 40;
 const MAX_REMEMBERED = 10_000;
 const MAX_DESCENDANTS = 6;
 const FIELDS = 'input, select, textarea';
-const CONTROLS = `${FIELDS}, button`;
+const CONTROLS = `${FIELDS}, button, [role=slider]`;
 
 /** Words in ids and classes that describe styling or implementation rather than purpose. */
 const STOP_WORDS = new Set(
@@ -62,6 +62,12 @@ function textBefore(field: Element): string {
   return '';
 }
 
+/** The words before a slider that the page draws. A bare number there is its value or the end of its scale. */
+export function captionOfSlider(slider: Element): string {
+  const text = textBefore(slider);
+  return /\p{L}/u.test(text) ? text : '';
+}
+
 function* hintCandidates(element: Element): Generator<string | null | undefined, undefined> {
   // The classes inside an editor change with its text and its caret, and so would the guess.
   const isEditor = element instanceof HTMLElement && element.isContentEditable;
@@ -81,6 +87,7 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     if (after instanceof Text) yield after.data;
     yield textBefore(element);
   }
+  if (attribute(element, 'role') === 'slider') yield captionOfSlider(element);
   for (const name of ['data-testid', 'data-action', 'data-icon', 'name', 'id']) {
     for (const part of parts) yield meaningfulWords(attribute(part, name));
   }

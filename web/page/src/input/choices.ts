@@ -1,7 +1,7 @@
 // Judges whether a list or dropdown has taken the options that were chosen in it.
 import type { Verdict } from '../../../protocol';
 import { selectedLabels } from '../dom';
-import { faceOf, textsInFace } from './faces';
+import { clearButtonOf, faceOf, textsInFace } from './faces';
 import {
   allowsSeveral,
   bestMatches,
@@ -49,7 +49,7 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
   const face = textsInFace(field, seen.options);
   const typed = typedIn(field);
   const texts = face.map(({ text }) => text);
-  const shown = [...texts, typed].filter(Boolean).join(', ');
+  const shown = [...texts, texts.includes(typed) ? '' : typed].filter(Boolean).join(', ');
   const withParts = (some: string[]) =>
     some
       .flatMap((text) => [text, ...text.split(seen.isNested ? /[,/>›]/ : ',')])
@@ -83,8 +83,9 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
   const showsMore = seen.isMultiple && drawn.some((text) => isOtherOption(text) && !ourParts.includes(text));
 
   const judge = (): Verdict => {
-    // An emptied field may show a placeholder, but not what it showed before.
-    if (!wanted.length) return typed || texts.some((text) => earlier.has(fold(text))) ? 'lacks' : 'holds';
+    // An emptied field may show a placeholder, but neither an option nor what it showed before.
+    if (!wanted.length)
+      return typed || drawn.some((text) => earlier.has(text) || isOtherOption(text)) ? 'lacks' : 'holds';
     if (!isShown.includes(false)) return exclusive && (leftOver.length || showsMore) ? 'holdsMore' : 'holds';
     const showsOther = all.some(isOtherOption);
     const areSelected = labels.map(fold).every((label) => selected.includes(label) || seen.marked.has(label));
@@ -95,6 +96,6 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
     return showsOther || typed || options.length || isShown.includes(true) ? 'lacks' : 'unknown';
   };
   // Over a hidden select, Backspace may turn a chip back into text instead of removing it.
-  const remover = select && removerOf(field, leftOver);
+  const remover = (select && removerOf(field, leftOver)) ?? (wanted.length ? undefined : clearButtonOf(field));
   return { shown, verdict: judge(), isRenamed: isExact.includes(false), held, chips: chips.length, remover };
 }

@@ -16,7 +16,7 @@ const UNITS = ['year', 'month', 'day', 'hour', 'minute', 'second'] as const;
 type Unit = (typeof UNITS)[number] | 'period';
 export type Moment = Partial<Record<Unit, number>>;
 
-const ISO = /^(?:(\d{4})-(\d\d)(?:-(\d\d))?)?(?:(?:^|[T ])(\d\d):(\d\d)(?::(\d\d))?)?$/;
+const ISO = /^(?:(\d{4})-(\d\d)(?:-(\d\d))?)?(?:(?:^|[T ])(\d\d?):(\d\d)(?::(\d\d))?)?$/;
 const MAX_SEGMENTS = 14;
 
 export function parseIso(text: string): Moment | undefined {
@@ -28,6 +28,10 @@ export function parseIso(text: string): Moment | undefined {
   const exists = new Date(year, month - 1, day).getMonth() === month - 1 && hour < 24 && minute < 60;
   return exists && Object.keys(moment).length ? moment : undefined;
 }
+
+/** A spreadsheet writes a plain date with this time. */
+export const isMidnight = ({ day, hour, minute, second = 0 }: Moment) =>
+  day !== undefined && hour === 0 && minute === 0 && second === 0;
 
 const padded = (number: number, length = 2) => String(number).padStart(length, '0');
 
@@ -49,7 +53,9 @@ export function monthNamedIn(text: string): number | undefined {
 export const numbersIn = (text: string) => (text.match(/\d+/g) ?? []).map(Number);
 
 /** Whether `text` has every part of the date or time, in any order. */
-export function showsMoment(text: string, { year, month, day, hour, minute }: Moment): boolean {
+export function showsMoment(text: string, moment: Moment): boolean {
+  const { year, month, day } = moment;
+  const { hour, minute }: Moment = isMidnight(moment) && !text.includes(':') ? {} : moment;
   const numbers = numbersIn(text);
   const take = (number: number) => numbers.includes(number) && numbers.splice(numbers.indexOf(number), 1).length > 0;
   return (
@@ -62,11 +68,13 @@ export function showsMoment(text: string, { year, month, day, hour, minute }: Mo
 }
 
 /** The date in the format that the field's placeholder, title or description asks for, such as `mm/dd/yyyy`. */
-export function inFormatOf(field: Element, { year, month, day, hour }: Moment): string | undefined {
-  if (year === undefined || month === undefined || day === undefined || hour !== undefined) return undefined;
+export function inFormatOf(field: Element, moment: Moment): string | undefined {
+  const { year, month, day, hour } = moment;
+  if (year === undefined || month === undefined || day === undefined) return undefined;
   const descriptions = referencedBy(field, 'aria-describedby').map((it) => it.textContent);
   const attributes = ['placeholder', 'title', 'data-date-format'].map((name) => attribute(field, name));
   const hints = [...attributes, nameOf(field), ...descriptions].join(' ').toLowerCase();
+  if (hour !== undefined && (!isMidnight(moment) || hints.includes('h:m'))) return undefined;
   const format = /\b(mm|dd|yyyy)([-./])(mm|dd)\2(dd|yyyy)\b/.exec(hints)?.[0];
   return format?.replace('yyyy', padded(year, 4)).replace('mm', padded(month)).replace('dd', padded(day));
 }

@@ -14,12 +14,16 @@ import {
   parentOf,
   queryAll,
   roleOf,
+  showsOnHover,
 } from '../dom';
 
 const MAX_FACE_DEPTH = 6;
 const MAX_FACE_NODES = 2000;
 const MIN_OPENER_PX = 20;
 const MAX_DROPDOWN_HEIGHT_PX = 120;
+const MAX_ICON_PX = 48;
+const CLEAR_NAME = /^clear( (value|selection|selected|input|text|entry))?$/i;
+const CLEAR_CLASS = /[_-]clear([_-]?(icon|button|indicator))?(\s|$)/i;
 
 /** One run of text in a face. A chip is one of several choices, each of which can be removed. */
 export interface FaceText {
@@ -32,14 +36,16 @@ function hasOutline(element: Element): boolean {
   return parseFloat(borderBottomWidth) > 0 || boxShadow !== 'none';
 }
 
+export const holdsOtherField = (container: Element, field: Element) =>
+  queryAll('input, select, textarea', container).some((it) => it !== field && isVisible(it));
+
 /** An input is often only the caret of a box that shows the choice beside it. */
 export function faceOf(field: Element): Element {
   if (!(field instanceof HTMLInputElement)) return field;
-  const isOtherField = (it: Element) => it !== field && isVisible(it);
   const around: Element[] = [];
   for (const at of inclusiveAncestors(field).take(MAX_FACE_DEPTH)) {
     if (isPageRoot(at) || at instanceof HTMLFormElement || labelsOf(field).some((label) => encloses(at, label))) break;
-    if (queryAll('input, select, textarea', at).some(isOtherField)) break;
+    if (holdsOtherField(at, field)) break;
     if (hasOutline(at) && isVisible(at)) return at;
     around.push(at);
   }
@@ -52,6 +58,34 @@ export function openerOf(field: Element): Element {
     isVisible(it) && boxOf(it).width >= MIN_OPENER_PX && getComputedStyle(it).pointerEvents !== 'none';
   return inclusiveAncestors(field).take(MAX_FACE_DEPTH).find(takesClicks) ?? field;
 }
+
+/** The small button at the edge of the face that removes its choice. */
+export function clearButtonOf(field: Element): Element | undefined {
+  const face = boxOf(faceOf(field));
+  const isNamedSo = (it: Element) =>
+    ['aria-label', 'title'].some((name) => CLEAR_NAME.test(attribute(it, name) ?? '')) ||
+    CLEAR_CLASS.test(attribute(it, 'class') ?? '');
+  const isAtFace = ({ width, top, bottom, left, right }: DOMRect) =>
+    width > 0 &&
+    width <= MAX_ICON_PX &&
+    top < face.bottom &&
+    bottom > face.top &&
+    Math.max(left - face.right, face.left - right) < MAX_ICON_PX / 2;
+  for (const at of inclusiveAncestors(field).take(MAX_FACE_DEPTH)) {
+    if (isPageRoot(at) || at instanceof HTMLFormElement || holdsOtherField(at, field)) break;
+    const button = queryAll('[aria-label], [title], [class*=clear i]', at).find(
+      (it) => isNamedSo(it) && !encloses(it, field) && isAtFace(boxOf(it)) && (isVisible(it) || showsOnHover(it)),
+    );
+    if (button) return button;
+  }
+  return undefined;
+}
+
+/** Whether this is the field's floating label, which is drawn inside its face. */
+const isCaption = (holder: Element, text: string, field: Element) =>
+  field instanceof HTMLInputElement &&
+  holder.matches('label, [class*=label i]') &&
+  text === attribute(field, 'aria-label');
 
 function isChip(holder: Element, field: Element): boolean {
   for (const at of inclusiveAncestors(holder).take(4)) {
@@ -72,7 +106,8 @@ export function textsInFace(field: Element, rows: Set<Element>): FaceText[] {
     const children = childrenOf(at);
     const text = normalizeText(children.map((child) => (child instanceof Text ? child.data : '')).join(''));
     const holder = at instanceof HTMLSlotElement ? parentOf(at) : at;
-    if (/[\p{L}\p{N}]/u.test(text) && holder && isVisible(holder)) texts.push({ text, isChip: isChip(holder, field) });
+    if (/[\p{L}\p{N}]/u.test(text) && holder && isVisible(holder) && !isCaption(holder, text, field))
+      texts.push({ text, isChip: isChip(holder, field) });
     pending.push(...children.filter((child) => child instanceof Element).reverse());
   }
   return texts;

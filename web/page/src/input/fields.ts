@@ -21,9 +21,11 @@ import {
   sensitiveKindOf,
   visibleLabelOf,
 } from '../dom';
+import { captionOfSlider } from '../dom/hints';
 import { sliderBeside, sliderOfHandle } from '../dom/sliders';
 import { noteEntered } from './blur';
 import { rememberFace } from './choices';
+import { isPressable } from './controls';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
 import { boundsOf, rectToVisualViewport } from './geometry';
 import { queryWithSlots, TOGGLES, watchForOptions } from './options';
@@ -46,6 +48,18 @@ function captionedBy(label: HTMLLabelElement): Element | undefined {
   const follower = label.previousElementSibling ? null : label.nextElementSibling;
   const target = rootOf(label).getElementById(label.htmlFor) ?? labelledBy(label)[0] ?? follower;
   return target && !encloses(label, target) && !target.closest('label') ? target : undefined;
+}
+
+/** The slider without a name that follows these words. */
+function sliderAfter(caption: Element): Element | undefined {
+  if (isPressable(caption) || getComputedStyle(caption).cursor === 'pointer') return undefined;
+  const next = inclusiveAncestors(caption)
+    .take(3)
+    .find((at) => at.nextElementSibling)?.nextElementSibling;
+  if (!next) return undefined;
+  const [slider, another] = next.matches('[role=slider]') ? [next] : queryAll('[role=slider]', next);
+  const text = normalizeText(caption.textContent);
+  return slider && !another && text && !nameOf(slider) && captionOfSlider(slider) === text ? slider : undefined;
 }
 
 /** What the page draws in place of a hidden input or select. */
@@ -83,6 +97,7 @@ function namedField(element: Element): Element {
   const all = inside();
   const captioned = outer instanceof HTMLLabelElement && !all.length && captionedBy(outer);
   if (captioned) return fieldFor(captioned);
+  if (!all.length) return sliderAfter(element) ?? element;
   const visible = all.filter((it) => isVisible(it) || visibleLabelOf(it) || codeEditorOf(it));
   const [first, ...others] = visible.length ? visible : all;
   return first && (!others.length || codeBoxesFrom(first)?.length === others.length + 1) ? first : element;

@@ -1,6 +1,7 @@
 // Sets selects and date, colour and range inputs by script, because our input cannot reach Chrome's own pickers.
 import type { ApproachValue, NameOption, SetField, ValueRefusal } from '../../../protocol';
 import { elementOf, isSensitive, normalizeText } from '../dom';
+import { isMidnight, parseIso } from './dates';
 import { dispatchValueEvents } from './events';
 import { hasNativeList } from './native-ui';
 import { bestMatches, MAX_LABELS } from './options';
@@ -55,7 +56,10 @@ function normalizeValue(type: string, text: string): string | undefined {
   }
   const probe = document.createElement('input');
   probe.type = type;
-  probe.value = text;
+  const moment = parseIso(text);
+  const isPlainDate = type === 'date' && moment && isMidnight(moment);
+  // The input wants two digits for the hour.
+  probe.value = isPlainDate ? text.replace(/[T ].*/, '') : text.replace(/(?<=^|[T ])\d:/, '0$&');
   return probe.value || !text ? probe.value : undefined;
 }
 

@@ -17,6 +17,7 @@ import {
   elementOf,
   encloses,
   focusedElement,
+  inclusiveAncestors,
   isPageRoot,
   isSensitive,
   isVisible,
@@ -33,7 +34,7 @@ import { judgeDropdown, judgeList, rememberFace } from './choices';
 import { judgeColor, looksLikeColorPicker, rememberInputs } from './color-pickers';
 import { submitterOf } from './controls';
 import { exampleFor, inFormatOf, parseIso, planSegments, readSegments, showsMoment } from './dates';
-import { looksLikeDropdown } from './faces';
+import { holdsOtherField, looksLikeDropdown } from './faces';
 import { isTextControl } from './field-kinds';
 import { watchForOptions } from './options';
 import { handlesOf } from './ranges';
@@ -115,6 +116,22 @@ export function planWidget({ node, values }: PlanWidget): WidgetPlan | null {
   return looksLikeDropdown(element, values) ? { is: 'dropdown' } : null;
 }
 
+/** Presses the mouse outside the field, but inside any dialog or popup that holds it. No click follows. */
+function pressBeside(field: Element): void {
+  let beside = field;
+  for (const at of inclusiveAncestors(field).drop(1)) {
+    // A press on the outermost element of a dialog often counts as one on its backdrop.
+    if (at === document.documentElement || at instanceof HTMLDialogElement) break;
+    if (/dialog$/.test(roleOf(at)) || getComputedStyle(at).position === 'fixed') break;
+    beside = at;
+    if (holdsOtherField(at, field)) break;
+  }
+  const init = { bubbles: true, composed: true, pointerType: 'mouse' };
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
+    beside.dispatchEvent(new PointerEvent(type, init));
+  }
+}
+
 export async function commitField({ node, confirm, refocus }: CommitField): Promise<void> {
   const field = elementOf(node);
   // After a choice, some fields take the focus back in a later task.
@@ -133,6 +150,12 @@ export async function commitField({ node, confirm, refocus }: CommitField): Prom
   focused.blur();
   await frames(FRAMES_TO_REVERT);
   await drainTasks();
+  // Some fields ignore the loss of focus while their list is open, and drop their text only with the next click.
+  if (field.ariaExpanded === 'true' && widgetOf(field) === 'combobox') {
+    pressBeside(field);
+    await frames(FRAMES_TO_REVERT);
+    await drainTasks();
+  }
   if (refocus && focusedElement() === document.body) focused.focus({ preventScroll: true });
 }
 

@@ -44,7 +44,13 @@ pub(super) async fn enter(
     let takes_tags =
         input.unless_interrupted(&ready.element.document, takes_tags(input, ready, wanted)).await? == Some(true);
     let is_one_of_several = options.values.len() > 1;
-    widget::leave(input, ready, if is_one_of_several { Leave::ForGood } else { Leave::AndReturn }).await?;
+    if is_search_box && !is_one_of_several {
+        widget::leave(input, ready, Leave::AndReturn).await?;
+    } else {
+        // A field may drop its text on a timer, which coming back too soon would cancel.
+        widget::leave(input, ready, Leave::ForGood).await?;
+        super::settle(input).await;
+    }
     let is_kept = super::verify(input, &mut typed).await.is_ok()
         && typed.value.as_ref().is_none_or(|value| {
             matches!(value.value_match, ValueMatch::Same | ValueMatch::Reformatted | ValueMatch::Cut)
@@ -64,7 +70,10 @@ pub(super) async fn enter(
         };
     }
     if is_kept {
-        typed.caveat = (!is_search_box).then_some(Caveat::NoOption);
+        if !is_search_box {
+            typed.caveat = Some(Caveat::NoOption);
+            widget::return_to(input, ready).await?;
+        }
         return Ok(Entered::Text(typed.into()));
     }
     if now.is_some_and(|now| now.held == [true]) {

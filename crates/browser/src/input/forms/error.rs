@@ -1,9 +1,6 @@
 //! Errors in filling a field.
 
-use tabwright_protocol::{
-    ErrorCode,
-    page::input::{FieldValue, ValueRefusal},
-};
+use tabwright_protocol::{ErrorCode, page::input::FieldValue};
 
 use crate::{
     dom::{Element, escape_refs},
@@ -34,6 +31,8 @@ pub(super) enum FormError {
     Refused { field: String, holds: String, suggests: bool },
     #[error("The page did not take the value: {field} shows {}. Read the page for a message.", quoted(.shows, 200))]
     NotTaken { field: String, shows: String },
+    #[error("{field} could not be emptied, and shows {}. It may need one of its options.", quoted(.shows, 200))]
+    NotCleared { field: String, shows: String },
     #[error("The option was clicked, but {0} does not show what is chosen. Look at the page before repeating it.")]
     Unconfirmed(String),
     #[error("{0} was clicked, but showed no input for a hex colour. Read the page, and click a colour.")]
@@ -60,16 +59,6 @@ fn option_advice(options: &[String]) -> &'static str {
 impl FormError {
     pub(super) fn refused(field: &Element, value: &FieldValue) -> Self {
         Self::Refused { field: field.to_string(), holds: value.shown.clone(), suggests: field.role == "combobox" }
-    }
-
-    pub(super) fn from_refusal(field: String, refusal: ValueRefusal) -> Self {
-        match refusal {
-            ValueRefusal::Format { example } => Self::Format { field, expected: format!("a value such as {example}") },
-            ValueRefusal::OneValueOnly => Self::Format { field, expected: "one value".into() },
-            ValueRefusal::NoSuchOption { wanted, options } => Self::NoSuchOption { field, wanted, options },
-            ValueRefusal::SeveralOptions { wanted, options } => Self::SeveralOptions { field, wanted, options },
-            ValueRefusal::OptionDisabled { wanted } => Self::OptionDisabled { field, wanted },
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Fills any kind of form control, and reads its value back.
 
+mod clear;
 mod color;
 mod combobox;
 mod date;
@@ -15,7 +16,7 @@ use std::time::Duration;
 
 use tabwright_protocol::page::input::{
     Blur, Caveat, Commit, Field, FieldKind, FieldValue, InspectField, NameOption, ReadField, ReadWidget, SetField,
-    ValueMatch, Widget,
+    ValueMatch, ValueRefusal, Widget,
 };
 use tabwright_protocol::page::outline::ElementDescription;
 
@@ -31,6 +32,7 @@ use crate::{
     dom::{self, Element},
     error::{Failure, Result},
     settle, tab,
+    text::quoted,
 };
 use error::FormError;
 
@@ -97,6 +99,12 @@ impl ReadyField {
 
     fn format_error(&self, expected: &str) -> Failure {
         FormError::Format { field: self.element.to_string(), expected: expected.to_owned() }.into()
+    }
+
+    /// The error for values that are not written like `example`.
+    fn example_error(&self, example: &str, values: &[String]) -> Failure {
+        let given = if self.field.secret.is_some() { "that".to_owned() } else { quoted(&values.join(", "), 80) };
+        self.format_error(&format!("a value such as {example}, not {given}"))
     }
 
     fn single_value<'a>(&self, values: &'a [String]) -> Result<&'a str> {
@@ -177,7 +185,16 @@ async fn set_native(input: &Input<'_>, ready: ReadyField, options: &FillOptions)
     input.before_send(document)?;
     let set = SetField { node: *node, values: options.values.clone(), append: options.append };
     if let Some(Some(refusal)) = input.unless_interrupted(document, input.page.call(document, &set)).await? {
-        return Err(FormError::from_refusal(ready.element.to_string(), refusal).into());
+        let field = ready.element.to_string();
+        return Err(match refusal {
+            ValueRefusal::Format { example } => ready.example_error(&example, &options.values),
+            ValueRefusal::OneValueOnly => ready.format_error("one value"),
+            ValueRefusal::NoSuchOption { wanted, options } => FormError::NoSuchOption { field, wanted, options }.into(),
+            ValueRefusal::SeveralOptions { wanted, options } => {
+                FormError::SeveralOptions { field, wanted, options }.into()
+            }
+            ValueRefusal::OptionDisabled { wanted } => FormError::OptionDisabled { field, wanted }.into(),
+        });
     }
     read_back(input, &ready.element, ready.read_request(None)).await
 }

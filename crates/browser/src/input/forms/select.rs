@@ -7,7 +7,7 @@ use tabwright_protocol::{
 use tokio::time::Instant;
 
 use super::{
-    FillOptions, FillResult, ReadyField,
+    FillOptions, FillResult, ReadyField, clear,
     combobox::{self, Entered},
     error::FormError,
     lists::{split_at_commas, split_path},
@@ -65,7 +65,7 @@ pub(super) async fn choose_in_list(
 }
 
 /// Looks at the list afresh before each click, because a choice may deselect the others or redraw them.
-async fn deselect_others(input: &Input<'_>, ready: &ReadyField, wanted: &[String]) -> Result<()> {
+pub(super) async fn deselect_others(input: &Input<'_>, ready: &ReadyField, wanted: &[String]) -> Result<()> {
     let mut clicked = Vec::new();
     loop {
         let look = async {
@@ -77,6 +77,8 @@ async fn deselect_others(input: &Input<'_>, ready: &ReadyField, wanted: &[String
         let Some(option) = next.filter(|_| clicked.len() < MAX_DESELECTED) else { return Ok(()) };
         click_option(input, ready, &option).await?;
         clicked.push(option.label);
+        // An app whose server holds the choices would apply the next click to the old ones.
+        super::settle(input).await;
     }
 }
 
@@ -84,7 +86,7 @@ pub(super) fn is_no_such_option(failure: &Failure) -> bool {
     matches!(failure.downcast_ref(), Some(FormError::NoSuchOption { .. }))
 }
 
-fn is_typed(ready: &ReadyField) -> bool {
+pub(super) fn is_typed(ready: &ReadyField) -> bool {
     let is_combobox = matches!(ready.field.widget, Some(Widget::Combobox | Widget::SearchBox));
     is_combobox && ready.field.kind != FieldKind::Dropdown && !ready.field.read_only
 }
@@ -93,6 +95,9 @@ fn is_typed(ready: &ReadyField) -> bool {
 pub(super) async fn choose(input: &Input<'_>, ready: &ReadyField, options: &FillOptions) -> Result<FillResult> {
     let values = options.pick.clone().map_or_else(|| options.values.clone(), |pick| vec![pick]);
     let options = FillOptions { values, pick: None, ..options.clone() };
+    if !options.append && options.values.iter().all(String::is_empty) {
+        return Box::pin(clear::clear(input, ready, &options)).await;
+    }
     let filled = Box::pin(choose_all(input, ready, &options)).await;
     if !filled.as_ref().is_err_and(is_no_such_option) {
         return filled;
@@ -105,7 +110,7 @@ pub(super) async fn choose(input: &Input<'_>, ready: &ReadyField, options: &Fill
     }
 }
 
-async fn choose_all(input: &Input<'_>, ready: &ReadyField, options: &FillOptions) -> Result<FillResult> {
+pub(super) async fn choose_all(input: &Input<'_>, ready: &ReadyField, options: &FillOptions) -> Result<FillResult> {
     let (wanted, exclusive) = (&options.values, !options.append);
     let expecting =
         |labels: &[String]| Expected::Dropdown { wanted: wanted.clone(), labels: labels.to_vec(), exclusive };
@@ -166,7 +171,12 @@ async fn finish(input: &Input<'_>, ready: &ReadyField, chosen: &[String], exclus
 }
 
 /// Whether the open list marks just what was chosen. Its face may show only a count, which proves nothing.
-async fn are_marked(input: &Input<'_>, ready: &ReadyField, chosen: &[String], exclusive: bool) -> Result<bool> {
+pub(super) async fn are_marked(
+    input: &Input<'_>,
+    ready: &ReadyField,
+    chosen: &[String],
+    exclusive: bool,
+) -> Result<bool> {
     let is_right = async || -> Result<bool> {
         let list = find_options(input, ready, chosen).await?;
         let are_chosen = list.matches.iter().flatten().all(|option| option.selected || !option.exact);
@@ -179,21 +189,18 @@ async fn are_marked(input: &Input<'_>, ready: &ReadyField, chosen: &[String], ex
     is_right().await
 }
 
-/// Removes the choices that a combobox shows beside its empty text.
-pub(super) async fn clear(input: &Input<'_>, ready: &ReadyField) -> Result<FillResult> {
-    let expected = Expected::Dropdown { wanted: Vec::new(), labels: Vec::new(), exclusive: true };
-    let chips = widget::read(input, ready, &expected).await?.map_or(0, |now| now.chips);
-    remove_chips(input, ready, &expected, chips.max(1)).await?;
-    widget::leave(input, ready, Leave::ForGood).await?;
-    widget::confirm(input, ready, expected).await
-}
-
 /// Clicks the buttons that remove unwanted chips. Without any, Backspace in the empty field removes the last chip.
-async fn remove_chips(input: &Input<'_>, ready: &ReadyField, expected: &Expected, chips: usize) -> Result<()> {
+pub(super) async fn remove_chips(
+    input: &Input<'_>,
+    ready: &ReadyField,
+    expected: &Expected,
+    chips: usize,
+) -> Result<()> {
     let mut has_clicked = false;
     for _ in 0..chips {
         let Some(remover) = widget::read(input, ready, expected).await?.and_then(|now| now.remover) else { break };
         super::click_element(input, &dom::register(input.page, &ready.element.document, remover)).await?;
+        super::settle(input).await;
         has_clicked = true;
     }
     if has_clicked {
@@ -232,12 +239,12 @@ async fn confirm_in_list(
     Ok(FillResult { value: Some(now.value), chosen, ..FillResult::new(&ready.element) })
 }
 
-fn is_open(list: &Options) -> bool {
+pub(super) fn is_open(list: &Options) -> bool {
     list.expanded != Some(false) && !list.labels.is_empty()
 }
 
 /// Clicks the field unless its list is open, and returns whether it did.
-async fn open(input: &Input<'_>, ready: &ReadyField) -> Result<bool> {
+pub(super) async fn open(input: &Input<'_>, ready: &ReadyField) -> Result<bool> {
     if is_open(&find_options(input, ready, &[]).await?) {
         return Ok(false);
     }
@@ -249,7 +256,7 @@ pub(super) async fn click_opener(input: &Input<'_>, ready: &ReadyField) -> Resul
     super::click_element(input, &dom::register(input.page, &ready.element.document, opener)).await
 }
 
-async fn close(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
+pub(super) async fn close(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
     if is_typed(ready) {
         // Escape may also clear such a field.
         return widget::leave(input, ready, Leave::ForGood).await;
@@ -360,7 +367,7 @@ pub(super) async fn click_match(
 /// Options arrive in batches, so a partial match is accepted only once the list has stopped changing and the
 /// requests and timers that the input caused have ended. A virtual list is
 /// searched page by page.
-async fn wait_for_options(
+pub(super) async fn wait_for_options(
     input: &Input<'_>,
     ready: &ReadyField,
     wanted: &str,

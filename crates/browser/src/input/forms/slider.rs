@@ -18,6 +18,11 @@ use crate::{
 const MAX_PRESSES: f64 = 1_000.0;
 /// React takes a long run of updates with no frame between them for an endless loop, and removes the whole app.
 const PRESSES_PER_FRAME: u32 = 8;
+/// How many runs of presses may bring a slider no nearer before it is given up.
+const MAX_STALLS: u32 = 2;
+/// A slider is at rest once its value has stayed the same for this long.
+const REST_TIME: Duration = Duration::from_millis(150);
+const MAX_MOVING_TIME: Duration = Duration::from_secs(2);
 const MAX_HANDLE_ROUNDS: usize = 6;
 /// A slider without ARIA may write its value on a timer, some time after the key.
 const HANDLE_TIMEOUT: Duration = Duration::from_millis(700);
@@ -69,28 +74,64 @@ pub(super) async fn fill_range(input: &Input<'_>, ready: &ReadyField, options: &
 
 pub(super) async fn step_to(input: &Input<'_>, ready: &ReadyField, wanted: f64) -> Result<()> {
     keyboard::focus(input, &mut ActionTarget::from(ready.element.clone())).await?;
-    let value = ready.read(input, &ready.read_request(None)).await?;
-    let mut current: f64 = value.and_then(|value| value.shown.parse().ok()).unwrap_or_default();
+    let mut current = read_number(input, ready).await?.unwrap_or_default();
     for (increase, decrease) in [("PageUp", "PageDown"), ("ArrowUp", "ArrowDown"), ("ArrowRight", "ArrowLeft")] {
         // Page Up and Page Down scroll the page if the widget ignores them, so try them only for a large change.
         if increase == "PageUp" && (wanted - current).abs() < 100.0 {
             continue;
         }
         let key_at = |current: f64| Chord::from_name(if wanted > current { increase } else { decrease });
-        // Press once to measure the step, then as often as the remaining distance needs.
-        let Some(after) = press_repeatedly(input, ready, &key_at(current), u32::from(current != wanted)).await? else {
+        if current == wanted {
             break;
-        };
+        }
+        // Press once to measure the step, then as often as the remaining distance needs.
+        let mut after = press_repeatedly(input, ready, &key_at(current), 1).await?;
+        if after == Some(current) {
+            after = read_at_rest(input, ready).await?;
+        }
+        let Some(after) = after else { break };
         let step = (after - std::mem::replace(&mut current, after)).abs();
-        if step > 0.0 {
-            let presses = ((wanted - current).abs() / step).round().min(MAX_PRESSES) as u32;
-            current = press_repeatedly(input, ready, &key_at(current), presses).await?.unwrap_or(current);
-            if increase != "PageUp" {
+        if step == 0.0 {
+            continue;
+        }
+        // A server's late echo of one press undoes those after it, so go on for as long as the slider gets nearer.
+        let (mut presses_left, mut nearest, mut stalls) = (MAX_PRESSES, (wanted - current).abs(), 0);
+        while stalls < MAX_STALLS {
+            let presses = ((wanted - current).abs() / step).round().min(presses_left);
+            if presses == 0.0 {
                 break;
             }
+            presses_left -= presses;
+            let mut after = press_repeatedly(input, ready, &key_at(current), presses as u32).await?;
+            if after.is_some_and(|after| after != wanted) {
+                after = read_at_rest(input, ready).await?;
+            }
+            let Some(after) = after else { return Ok(()) };
+            current = after;
+            let distance = (wanted - current).abs();
+            stalls += u32::from(distance >= nearest);
+            nearest = nearest.min(distance);
+        }
+        if increase != "PageUp" {
+            break;
         }
     }
     Ok(())
+}
+
+/// The value once the page has answered the keys so far, and the slider has stopped moving.
+async fn read_at_rest(input: &Input<'_>, ready: &ReadyField) -> Result<Option<f64>> {
+    super::settle(input).await;
+    let deadline = Instant::now() + MAX_MOVING_TIME;
+    let (mut value, mut since) = (read_number(input, ready).await?, Instant::now());
+    while value.is_some() && since.elapsed() < REST_TIME && Instant::now() < deadline {
+        input.unless_interrupted(&ready.element.document, input.page.wait_for_mutation()).await?;
+        let now = read_number(input, ready).await?;
+        if now != value {
+            (value, since) = (now, Instant::now());
+        }
+    }
+    Ok(value)
 }
 
 /// The handles share one element that takes the keys, and a click chooses which of them the keys move.
@@ -131,6 +172,10 @@ async fn press_repeatedly(input: &Input<'_>, ready: &ReadyField, key: &Chord, pr
         }
     }
     input.page.call(document, &AwaitFrames { count: presses.min(1) }).await?;
+    read_number(input, ready).await
+}
+
+async fn read_number(input: &Input<'_>, ready: &ReadyField) -> Result<Option<f64>> {
     let value = ready.read(input, &ready.read_request(None)).await?;
     Ok(value.and_then(|value| value.shown.parse().ok()))
 }

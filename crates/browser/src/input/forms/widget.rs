@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use tabwright_protocol::page::input::{
-    CommitField, Expected, FieldKind, FindSubmitter, PlanWidget, ReadWidget, Verdict, Widget, WidgetPlan, WidgetValue,
+    Caret, CommitField, Expected, FieldKind, FindSubmitter, FocusElement, PlanWidget, ReadWidget, Verdict, Widget,
+    WidgetPlan, WidgetValue,
 };
 use tokio::time::Instant;
 
@@ -41,12 +42,6 @@ pub(super) async fn fill(input: &Input<'_>, ready: &ReadyField, options: &FillOp
     Ok(Some(match field.widget {
         _ if field.read_only => return Ok(None),
         Some(Widget::Range | Widget::DrawnSlider) => slider::fill_range(input, ready, options).await?,
-        Some(Widget::Combobox | Widget::SearchBox) if is_text && options.values == [""] && field.value.length > 0 => {
-            type_and_leave(input, ready, "").await?
-        }
-        Some(Widget::Combobox | Widget::SearchBox) if is_text && options.values.concat().is_empty() => {
-            select::clear(input, ready).await?
-        }
         Some(Widget::Combobox | Widget::SearchBox) if is_text => select::choose(input, ready, options).await?,
         Some(Widget::Number) if is_text && !options.append => {
             let text = ready.single_value(&options.values)?;
@@ -84,7 +79,7 @@ async fn plan(input: &Input<'_>, ready: &ReadyField, options: &FillOptions) -> R
 
 async fn follow(input: &Input<'_>, ready: &ReadyField, plan: WidgetPlan, options: &FillOptions) -> Result<FillResult> {
     match plan {
-        WidgetPlan::Format { example } => Err(ready.format_error(&format!("a value such as {example}"))),
+        WidgetPlan::Format { example } => Err(ready.example_error(&example, &options.values)),
         WidgetPlan::Segments { segments } => date::fill_segments(input, ready, segments, &options.values).await,
         WidgetPlan::ParsedText { text, is_date: true } => date::fill_text(input, ready, &text, &options.values).await,
         WidgetPlan::ParsedText { text, .. } => type_and_leave(input, ready, &text).await,
@@ -114,6 +109,12 @@ pub(super) async fn leave(input: &Input<'_>, ready: &ReadyField, how: Leave) -> 
         input.page.call(document, &commit).await
     };
     input.unless_interrupted(document, send).await.map(drop)
+}
+
+/// Gives the focus back to a field that was left, so that keys still go to it. The page is free to refuse.
+pub(super) async fn return_to(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
+    let focus = FocusElement { node: ready.element.node, caret: Caret::Kept, exclusive: false };
+    input.call_after_input(&ready.element.document, &focus).await.map(drop)
 }
 
 fn read_request(ready: &ReadyField, expected: &Expected) -> ReadWidget {
