@@ -30,6 +30,8 @@ stage([
   ['select, no such option', 'Apple', 'Kiwi', REFUSED, control(A.Select, { options, showSearch: true })],
   ['select that ignores the choice', 'Apple', 'Pear', REFUSED, control(A.Select, { options, onChange: undefined })],
   ['select, multiple', ['Apple'], ['Pear', 'Plum'], ['Pear', 'Plum'], control(A.Select, { options, mode: 'multiple' })],
+  ['select, cleared', 'Apple', '', null, control(A.Select, { options, allowClear: true })],
+  ['select, multiple, cleared', ['Apple', 'Pear'], [], [], control(A.Select, { options, mode: 'multiple' })],
   ['tags', [], ['red', 'blue'], ['red', 'blue'], control(A.Select, { mode: 'tags' })],
   ['autocomplete', '', 'Kiwi', 'Kiwi', control(A.AutoComplete, { options })],
   ['tree select', null, 'Pear', 'Pear', control(A.TreeSelect, { treeData: tree, treeDefaultExpandAll: true })],
