@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     dispatch::{ParsedCall, StepOutcome, ToolContext},
     response::{FailureWithReceipt, Part, Reply, output::DataMasker, render},
-    workflow::{History, check_lone_call},
+    workflow::{History, blame_error_page, check_lone_call},
 };
 
 /// What one call came to. All text in it is masked.
@@ -39,9 +39,11 @@ pub async fn perform(
     if has_acted {
         context.gate.mark_acted();
     }
-    let doubt = match reply {
-        Ok(_) => check_lone_call(context, recorder.record(), entered).await.err(),
-        Err(_) => None,
+    let record = recorder.record();
+    let (reply, doubt) = match (reply, record.tab) {
+        (Ok(done), _) => (Ok(done), check_lone_call(context, record, entered).await.err()),
+        (Err(failure), Some(tab)) => (Err(Box::pin(blame_error_page(context, tab, failure)).await), None),
+        (Err(failure), None) => (Err(failure), None),
     };
     // A reply can hold megabytes of rows, and masking them on the hub's own thread would hold up other agents.
     let converting = move || Outcome { has_acted, ..convert(id, reply, doubt, max_chars, masker.as_ref()) };

@@ -20,4 +20,4 @@ pub(crate) use format::inputs::input_values;
 pub(crate) use format::read_steps;
 pub use format::{Input, Macro, MacroError};
 pub(crate) use history::History;
-pub(crate) use run::{Run, RunOptions, check_lone_call};
+pub(crate) use run::{Run, RunOptions, blame_error_page, check_lone_call};
