@@ -100,6 +100,7 @@ test('recording goes on beside a password manager, and what that fills in is a g
   const panel = await openRecorder(person);
   const tab = await panel.record(url);
   await tab.click('[name=user]');
+  await tab.until(() => document.documentElement.dataset.removed);
   await typeKeys(tab, 'ada');
   await panel.shows('“ada”');
   await tab.evaluate(() => {

@@ -10,6 +10,9 @@ function open() {
   frame.style = 'position: fixed; left: 0; top: 200px; width: 200px; height: 100px';
   host.attachShadow({ mode: 'closed' }).append(frame);
   document.body.append(host);
+  new MutationObserver(() => (document.documentElement.dataset.removed = 'yes')).observe(frame.parentNode, {
+    childList: true,
+  });
   return frame;
 }
 

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "789132308ecb8628";
+const BUILD_STAMP = "b9f1d47df3ae3ff6";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -300,6 +300,36 @@ async function updateBadge() {
     chrome.action.setBadgeTextColor({ color: "#ffffff" }),
     chrome.action.setTitle({ title: title ? `Tabwright: ${title}` : "Tabwright" })
   ]);
+}
+
+// extension/src/background/notifications/recording.ts
+var mark = (tabId) => ({
+  target: { tabId },
+  origin: "USER",
+  files: ["recording-mark.css"]
+});
+var markedTab;
+var onceMarked = chrome.storage.session.get("onceMarked").then((stored) => new Set(stored.onceMarked));
+var isBeingRecorded = (tabId) => markedTab === tabId;
+var updating = Promise.resolve();
+function updateMark(tabId) {
+  updating = updating.then(() => chrome.scripting.removeCSS(mark(tabId))).then(() => markedTab === tabId ? chrome.scripting.insertCSS(mark(tabId)) : void 0).catch(() => {
+  });
+}
+async function showRecording({ tab, isRecorded }) {
+  const before = markedTab;
+  markedTab = isRecorded && tab !== null ? tab : void 0;
+  const shown = setRecordingBadge(tab === null ? void 0 : isRecorded ? "on" : "gap");
+  const tabs = await onceMarked;
+  if (tab !== null && !tabs.has(tab)) void chrome.storage.session.set({ onceMarked: [...tabs.add(tab)] });
+  for (const tabId of /* @__PURE__ */ new Set([before, markedTab])) if (tabId !== void 0) updateMark(tabId);
+  await shown;
+}
+function unmarkRestoredPages() {
+  void onceMarked.then((tabs) => tabs.forEach(updateMark));
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+    void onceMarked.then((tabs) => frameId === 0 && tabId !== markedTab && tabs.has(tabId) && updateMark(tabId));
+  });
 }
 
 // extension/src/background/calls/foreign-frames.ts
@@ -699,7 +729,7 @@ var debuggerCalls = {
     wantedEvents.set(tabId, new Set(events));
     setTabWatched(tabId, true);
     void storeRunMarker();
-    if (droppedTabs.delete(tabId)) await keepPageFocused(tabId);
+    if (droppedTabs.delete(tabId) && !isBeingRecorded(tabId)) await keepPageFocused(tabId);
   },
   Detach({ tabId }) {
     restoreForeignFrames(tabId);
@@ -978,35 +1008,6 @@ function handleNotificationClicks(decide) {
     if (!pressed) void chrome.notifications.clear(id);
     else if ("choice" in pressed) decide(id, pressed.choice);
     else pressed.press();
-  });
-}
-
-// extension/src/background/notifications/recording.ts
-var mark = (tabId) => ({
-  target: { tabId },
-  origin: "USER",
-  files: ["recording-mark.css"]
-});
-var markedTab;
-var onceMarked = chrome.storage.session.get("onceMarked").then((stored) => new Set(stored.onceMarked));
-var updating = Promise.resolve();
-function updateMark(tabId) {
-  updating = updating.then(() => chrome.scripting.removeCSS(mark(tabId))).then(() => markedTab === tabId ? chrome.scripting.insertCSS(mark(tabId)) : void 0).catch(() => {
-  });
-}
-async function showRecording({ tab, isRecorded }) {
-  const before = markedTab;
-  markedTab = isRecorded && tab !== null ? tab : void 0;
-  const shown = setRecordingBadge(tab === null ? void 0 : isRecorded ? "on" : "gap");
-  const tabs = await onceMarked;
-  if (tab !== null && !tabs.has(tab)) void chrome.storage.session.set({ onceMarked: [...tabs.add(tab)] });
-  for (const tabId of /* @__PURE__ */ new Set([before, markedTab])) if (tabId !== void 0) updateMark(tabId);
-  await shown;
-}
-function unmarkRestoredPages() {
-  void onceMarked.then((tabs) => tabs.forEach(updateMark));
-  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
-    void onceMarked.then((tabs) => frameId === 0 && tabId !== markedTab && tabs.has(tabId) && updateMark(tabId));
   });
 }
 

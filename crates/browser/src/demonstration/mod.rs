@@ -85,7 +85,7 @@ impl Watcher {
         if self.page.reattach().await {
             self.page.top().inspect(|top| self.observer.lock().reattached_at(&top.url)).ok();
         } else {
-            self.observer.lock().gap(Gap::OtherSite);
+            self.observer.lock().failed_to_reattach();
         }
     }
 

@@ -59,6 +59,7 @@ pub(super) struct Observer {
     requested: Option<String>,
     page_traversed: bool,
     dialog: Option<page::JavascriptDialogOpening>,
+    is_on_restricted_page: bool,
 }
 
 fn read<T: DeserializeOwned + Default>(event: &DevToolsEvent) -> T {
@@ -67,8 +68,20 @@ fn read<T: DeserializeOwned + Default>(event: &DevToolsEvent) -> T {
 
 impl Observer {
     pub fn new(gate: Arc<dyn Gate>, since: i64, url: String, report: Box<dyn Fn(Observation) + Send + Sync>) -> Self {
-        let (last_numbers, started, requested, page_traversed, dialog) = Default::default();
-        Self { gate, since, report, last_numbers, trail: vec![url], started, requested, page_traversed, dialog }
+        let (last_numbers, started, requested, page_traversed, dialog, is_on_restricted_page) = Default::default();
+        let trail = vec![url];
+        Self {
+            gate,
+            since,
+            report,
+            last_numbers,
+            trail,
+            started,
+            requested,
+            page_traversed,
+            dialog,
+            is_on_restricted_page,
+        }
     }
 
     pub fn gap(&self, gap: Gap) {
@@ -212,12 +225,26 @@ impl Observer {
         (self.report)(Observation::Arrived(url));
     }
 
-    /// The tab may have gone elsewhere while the debugger was away, and only the person can have taken it there.
+    /// The tab shows a page to which no debugger can attach, such as one of Chrome's own.
+    pub fn failed_to_reattach(&mut self) {
+        self.is_on_restricted_page = true;
+        self.gap(Gap::OtherSite);
+    }
+
+    /// The tab may have gone elsewhere while the debugger was away. From a restricted page, that is the person opening
+    /// an address. From any other it may have been a form that was sent, which opening the address would not repeat.
     pub fn reattached_at(&mut self, url: &str) {
+        let was_restricted = std::mem::take(&mut self.is_on_restricted_page);
         if self.trail.last().is_some_and(|last| last != url) {
             let (url, navigation_type) = (url.to_owned(), "differentDocument".to_owned());
-            self.started =
-                Some(page::FrameStartedNavigating { url: url.clone(), navigation_type, ..Default::default() });
+            self.started = was_restricted.then(|| page::FrameStartedNavigating {
+                url: url.clone(),
+                navigation_type,
+                ..Default::default()
+            });
+            if !was_restricted {
+                self.gap(Gap::Interrupted);
+            }
             self.on_commit(url, true);
         }
     }

@@ -120,6 +120,7 @@ pub enum Gap {
     OtherFrame,
     OtherTab,
     TooEarly,
+    Interrupted,
     Position,
     Drag,
     Typing,

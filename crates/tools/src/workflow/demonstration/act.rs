@@ -204,6 +204,7 @@ fn describe(gap: Gap) -> &'static str {
         Gap::OtherFrame => "what was done in a frame of a site that is not allowed",
         Gap::OtherTab => "what was done in a new tab",
         Gap::TooEarly => "a click or key that came before the recorder had reached the new page",
+        Gap::Interrupted => "what led to another page while Chrome had interrupted the recording",
         Gap::Position => "a click on a spot that is no control, such as a canvas or the background",
         Gap::Drag => "a drag",
         Gap::Typing => "typing outside a field",

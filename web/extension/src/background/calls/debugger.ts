@@ -4,6 +4,7 @@ import type { DebuggerCalls } from '../../../../protocol';
 import { emit, send } from '../connection';
 import { storeRunMarker } from '../connection/identity';
 import { setTabWatched } from '../notifications/badge';
+import { isBeingRecorded } from '../notifications/recording';
 import { openInBackground } from './new-tab';
 import { restoreDiscardedTab } from './discarded-tabs';
 import {
@@ -38,7 +39,8 @@ export const debuggerCalls: Handlers<DebuggerCalls> = {
     wantedEvents.set(tabId, new Set(events));
     setTabWatched(tabId, true);
     void storeRunMarker();
-    if (droppedTabs.delete(tabId)) await keepPageFocused(tabId);
+    // The person is typing in a recorded tab, and would lose a key while input is ignored.
+    if (droppedTabs.delete(tabId) && !isBeingRecorded(tabId)) await keepPageFocused(tabId);
   },
 
   Detach({ tabId }) {

@@ -14,6 +14,8 @@ let markedTab: number | undefined;
 const onceMarked = chrome.storage.session
   .get<{ onceMarked?: number[] }>('onceMarked')
   .then((stored) => new Set(stored.onceMarked));
+export const isBeingRecorded = (tabId: number) => markedTab === tabId;
+
 let updating: Promise<unknown> = Promise.resolve();
 
 /** One update runs at a time, so that a late insertion cannot follow the removal. */
