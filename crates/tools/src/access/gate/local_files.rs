@@ -47,7 +47,12 @@ impl SiteGate {
     /// If `url` is the address of a local file, makes the tab able to load such addresses until the agent leaves it.
     pub async fn serve_local_files(self: &Arc<Self>, tab: &Arc<Tab>, url: &str) -> Result<()> {
         let agent_id = &self.agent.identity.id;
-        if !url.contains(LOCAL_FILES_DOMAIN) || tab.interceptor::<FileServer>(agent_id).is_some() {
+        if !url.contains(LOCAL_FILES_DOMAIN) {
+            return Ok(());
+        }
+        if let Some(server) = tab.interceptor::<FileServer>(agent_id) {
+            // Its gate is an earlier call's, and may have read the rules just before this folder was allowed.
+            server.0.cached_config.lock().take();
             return Ok(());
         }
         tab.set_interceptor(agent_id, Some(FileServer(self.clone()))).await
