@@ -1,7 +1,10 @@
 // A page that keeps every core busy by replacing its frames.
 import { assert, HOSTS, test, UNGRANTED_HOST } from '../harness/index.mjs';
 
-test('a page with forty churning frames can be read, used and left', async ({ agent, site }) => {
+// On two cores, Chrome alone can need most of the usual time limit for this page.
+const LONG = { timeout: 180_000 };
+
+test('a page with forty churning frames can be read, used and left', LONG, async ({ agent, site }) => {
   site.route('/advert', '<p>Buy now');
   await agent.open(`<button onclick="this.textContent = 'Pressed'">Go</button><script>
     const hosts = ${JSON.stringify([HOSTS[1], HOSTS[2], UNGRANTED_HOST])};
