@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { Agent, assert, temporaryFolder, test } from '../harness/index.mjs';
-import { fromCondaForge, fromPypi } from './support/install.mjs';
+import { fromCondaForge, fromNpm, fromPypi } from './support/install.mjs';
 
 const run = async (command, args, options) => (await promisify(execFile)(command, args, options)).stdout;
 const inRepository = (path) => join(import.meta.dirname, '../..', path);
@@ -105,4 +105,14 @@ test("the bundle is valid, and its manifest's command serves MCP", LONG, async (
   await run(mcpb, ['validate', join(unpacked, 'manifest.json')]);
   const { server } = JSON.parse(readFileSync(join(unpacked, 'manifest.json'), 'utf8'));
   await assertSession(server.mcp_config.command.replace('${__dirname}', unpacked), [], newUser(tabwright), site);
+});
+
+test('Claude Code accepts the plugin, which has the skill', LONG, async ({ tabwright }) => {
+  const { named } = await packages(tabwright);
+  const claude = join(fromNpm('@anthropic-ai/claude-code', '2.1.358', { optional: true }), 'cli-wrapper.cjs');
+  const [user, unpacked] = [newUser(tabwright), temporaryFolder()];
+  await run('unzip', ['-q', named(/plugin.*\.zip$/), '-d', unpacked]);
+  const env = { ...user.env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_TELEMETRY: '1' };
+  assert.match(await run(process.execPath, [claude, 'plugin', 'validate', unpacked], { ...user, env }), /passed/);
+  assert.match(readFileSync(join(unpacked, 'skills/tabwright/SKILL.md'), 'utf8'), /^name: tabwright$/m);
 });
