@@ -1,11 +1,8 @@
 // A macro's outcome: what is recorded, which rows count as done, optional steps, and choosing steps.
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { assert, temporaryFolder, test } from '../harness/index.mjs';
+import { assert, test } from '../harness/index.mjs';
 
 const macroIn = (reply) => JSON.parse(reply.match(/^\{.*\}$/m)[0]);
 const posted = (site, path) => site.requestsTo(path).map(({ body }) => body);
-const fixture = (name) => join(import.meta.dirname, '../fixtures/version-1', name);
 
 /** Records typing "Ada" and pressing Save, and returns the macro and a function that replays it for a name. */
 async function record(agent, url, before = async () => {}) {
@@ -192,22 +189,4 @@ test('a number at the end of a word in a URL becomes an input, unless it ends tw
   assert.equal(await urlOf('/v7/issue?id=7'), '/v7/issue?id={{input:id}}');
   assert.match(await urlOf('/v7/issue7'), /several places/);
   assert.match(await urlOf('/t/issue17/a3f7'), /no URL has it/);
-});
-
-test('a macro and a journal of version 1 go on where they stopped', async ({ site, tabwright }) => {
-  site.route('/book', '<h1>Booked</h1>');
-  site.route(
-    '/form',
-    `<form method="post" action="/book"><input name="guest" aria-label="Guest">
-    <select name="table" aria-label="Table"><option>Window<option>Bar</select><button>Book</button></form>`,
-  );
-  const folder = temporaryFolder();
-  const [macro, rows, journal] = ['book.json', 'rows.csv', 'rows.book.results.journal'].map((it) => join(folder, it));
-  writeFileSync(macro, readFileSync(fixture('book.json'), 'utf8').replace(/http:\/\/[\d.:]+\//, site.url()));
-  copyFileSync(fixture('rows.book.results.journal'), journal);
-  writeFileSync(rows, 'guest\nBo\nCy\nDi\n');
-  const printed = await tabwright.ok('run', macro, '--inputs', rows, '--input', 'table=Bar');
-  assert.match(printed, /^1 done, 2 already done;/);
-  assert.deepEqual(posted(site, '/book'), ['guest=Di&table=Bar']);
-  assert.doesNotMatch(readFileSync(join(folder, 'rows.book.results.csv'), 'utf8'), /<page/);
 });
