@@ -74,5 +74,6 @@ export function fingerprintOf(element: Element): Fingerprint {
     const isStableValue = name === 'id' ? isStableId(value) : name !== 'href' || !value?.includes('?');
     if (value && isStableValue && value.length <= MAX_NAME_CHARS) attributes[name] = value;
   }
-  return { role: roleOrTagOf(element), name: nameOrTextOf(element), section: sectionOf(element), attributes };
+  const inFrame = window !== window.top;
+  return { role: roleOrTagOf(element), name: nameOrTextOf(element), section: sectionOf(element), attributes, inFrame };
 }

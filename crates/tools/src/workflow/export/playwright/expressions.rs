@@ -131,6 +131,15 @@ pub fn locator(target: &Value, nth: Option<u64>) -> Option<String> {
     Some(nth.map_or_else(|| found.clone(), |nth| format!("{found}.nth({nth})")))
 }
 
+pub fn is_in_frame(target: &Value) -> bool {
+    target["fingerprint"]["inFrame"] == true
+}
+
+/// A locator that begins at `page` looks only in the top document. This one looks in every frame.
+pub fn in_any_frame(locator: &str) -> String {
+    format!("(await inAnyFrame(page, (page) => {locator}))")
+}
+
 /// Playwright's name for a chord such as `cmd+a`.
 pub fn chord(keys: &str) -> String {
     let key = |name: &str| match &*name.to_lowercase() {

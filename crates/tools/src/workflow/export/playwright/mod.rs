@@ -2,7 +2,7 @@
 
 mod expressions;
 
-use expressions::{chord, from_environment, literal, locator, regex, text, text_with, url};
+use expressions::{chord, from_environment, in_any_frame, is_in_frame, literal, locator, regex, text, text_with, url};
 use indexmap::IndexMap;
 use serde_json::Value;
 use tabwright_browser::{Fault, Result};
@@ -78,7 +78,9 @@ pub fn render(workflow: &Macro, values: &IndexMap<String, String>) -> Result<Str
         body.push("};".into());
     }
     body.extend(workflow.start_url.iter().map(|start| format!("await page.goto({});", url(start))));
-    let mut writer = Writer::default();
+    let mut arguments =
+        all_steps(&workflow.steps, "", 0).into_iter().flat_map(|(.., step)| step.arguments().1.values());
+    let mut writer = Writer { variables: 0, uses_frames: arguments.any(is_in_frame) };
     for index in 0..workflow.steps.len() {
         let lines = writer.step(&workflow.steps[index..]);
         body.extend(lines.map_err(|reason| NoEquivalent { number: index + 1, reason })?);
@@ -93,9 +95,9 @@ pub fn render(workflow: &Macro, values: &IndexMap<String, String>) -> Result<Str
             helpers += &format!("\n{}\n", helper.trim_end());
         }
     }
-    let types: String = ["Locator", "Page"]
+    let types: String = ["Frame", "Locator", "Page"]
         .iter()
-        .filter(|name| helpers.contains(**name))
+        .filter(|name| helpers.contains(&format!(" {name}")))
         .map(|name| format!(", type {name}"))
         .collect();
     Ok(format!("import {{ expect, test{types} }} from '@playwright/test';\n\n{test}\n{helpers}"))
@@ -105,10 +107,11 @@ fn block(opening: String, inner: Vec<String>, closing: &str) -> Vec<String> {
     [opening].into_iter().chain(inner.into_iter().map(|line| format!("  {line}"))).chain([closing.to_owned()]).collect()
 }
 
-#[derive(Default)]
 struct Writer {
     /// How many variables have been declared, to give each a name of its own.
     variables: usize,
+    /// Some target is in a frame, so the texts that the test waits for may be there too.
+    uses_frames: bool,
 }
 
 impl Writer {
@@ -128,9 +131,10 @@ impl Writer {
                 let answer = steps.get(1).and_then(|next| if let Step::Do(next) = next { Some(next) } else { None });
                 self.action(action, answer.filter(|next| next.tool == "dialog"))?
             }
-            Step::WaitFor(when) => wait(&Call(when))?,
+            Step::WaitFor(when) => wait(&Call(when), self.uses_frames)?,
             Step::If { when, then, r#else } => {
-                let mut lines = block(format!("if ({}) {{", condition(&Call(when))?), self.steps(then)?, "}");
+                let mut lines =
+                    block(format!("if ({}) {{", condition(&Call(when), self.uses_frames)?), self.steps(then)?, "}");
                 if !r#else.is_empty() {
                     lines.pop();
                     lines.extend(block("} else {".into(), self.steps(r#else)?, "}"));
@@ -139,7 +143,7 @@ impl Writer {
             }
             Step::While { when, max_iterations, steps } => {
                 let limit = format!("expect(round).toBeLessThan({});", max_iterations.unwrap_or(DEFAULT_ITERATIONS));
-                let opening = format!("for (let round = 0; {}; round++) {{", condition(&Call(when))?);
+                let opening = format!("for (let round = 0; {}; round++) {{", condition(&Call(when), self.uses_frames)?);
                 block(opening, [vec![limit], self.steps(steps)?].concat(), "}")
             }
         })
@@ -196,12 +200,15 @@ impl Writer {
             } else {
                 text(words)
             };
-            after.push(format!(
-                "await expect(page.getByText({wanted}).filter({{ visible: true }}).first()).toBeVisible();"
-            ));
+            let shown = framed_if(self.uses_frames, format!("page.getByText({wanted}).filter({{ visible: true }})"));
+            after.push(format!("await expect({shown}.first()).toBeVisible();"));
         }
         (before, after)
     }
+}
+
+fn framed_if(may_be_in_frame: bool, locator: String) -> String {
+    if may_be_in_frame { in_any_frame(&locator) } else { locator }
 }
 
 /// A step's arguments.
@@ -234,7 +241,15 @@ impl<'a> Call<'a> {
         !matches!(kind, "button" | "submit")
     }
 
+    fn is_in_frame(&self, key: &str) -> bool {
+        self.0.get(key).is_some_and(is_in_frame)
+    }
+
     fn target(&self, key: &str) -> std::result::Result<String, String> {
+        Ok(framed_if(self.is_in_frame(key), self.locator(key)?))
+    }
+
+    fn locator(&self, key: &str) -> std::result::Result<String, String> {
         let nth = self.number("nth").filter(|_| key == "ref").map(|nth| nth as u64);
         self.0
             .get(key)
@@ -295,10 +310,8 @@ fn form_input(call: &Call) -> Lines {
     let mut lines = match pick {
         Some(pick) => {
             let option = if pick == "true" { value.clone() } else { text(pick) };
-            vec![
-                format!("{field}.fill({value})"),
-                format!("page.getByRole('option', {{ name: {option} }}).first().click()"),
-            ]
+            let option = framed_if(call.is_in_frame("ref"), format!("page.getByRole('option', {{ name: {option} }})"));
+            vec![format!("{field}.fill({value})"), format!("{option}.first().click()")]
         }
         None if call.is_set("append") => {
             vec![format!("{field}.press('ControlOrMeta+End')"), format!("page.keyboard.insertText({value})")]
@@ -370,17 +383,18 @@ fn computer(call: &Call) -> Lines {
 }
 
 /// The locators for a condition's element and text, and whether they must match something or nothing.
-fn awaited(call: &Call) -> std::result::Result<(Vec<String>, bool), String> {
+fn awaited(call: &Call, uses_frames: bool) -> std::result::Result<(Vec<String>, bool), String> {
     let state = call.get("state").unwrap_or("visible");
     let visible = if matches!(state, "present" | "absent") { "" } else { ".filter({ visible: true })" };
-    let element = call.has("ref").then(|| call.target("ref")).transpose()?.map(|it| format!("{it}{visible}"));
+    let element = call.has("ref").then(|| call.locator("ref")).transpose()?.map(|it| format!("{it}{visible}"));
     let words = call.get("text").map(|words| format!("page.getByText({}).filter({{ visible: true }})", text(words)));
-    Ok((element.into_iter().chain(words).collect(), !matches!(state, "hidden" | "absent")))
+    let locators = element.into_iter().chain(words).map(|locator| framed_if(uses_frames, locator));
+    Ok((locators.collect(), !matches!(state, "hidden" | "absent")))
 }
 
-fn wait(call: &Call) -> Lines {
+fn wait(call: &Call, uses_frames: bool) -> Lines {
     let timeout = format!("{{ timeout: {} }}", call.number("timeoutMs").unwrap_or(10_000.0));
-    let (locators, is_shown) = awaited(call)?;
+    let (locators, is_shown) = awaited(call, uses_frames)?;
     let state = match call.get("state") {
         Some("popup") => return Err("a test works in one tab".into()),
         Some("stable" | "network_idle") => Some("await page.waitForLoadState('networkidle');".to_owned()),
@@ -390,12 +404,16 @@ fn wait(call: &Call) -> Lines {
         .get("url")
         .map(|part| format!("await expect.poll(() => page.url(), {timeout}).toContain({});", text(part)));
     let not = if is_shown { ".not" } else { "" };
-    let elements = locators.iter().map(|locator| format!("await expect({locator}){not}.toHaveCount(0, {timeout});"));
+    let elements = locators.iter().map(|locator| match uses_frames {
+        // The frame itself may come or go during the wait, so it is looked for each time.
+        true => format!("await expect.poll(async () => {locator}.count(), {timeout}){not}.toBe(0);"),
+        false => format!("await expect({locator}){not}.toHaveCount(0, {timeout});"),
+    });
     Ok(state.into_iter().chain(url).chain(elements).collect())
 }
 
-fn condition(call: &Call) -> std::result::Result<String, String> {
-    let (locators, is_shown) = awaited(call)?;
+fn condition(call: &Call, uses_frames: bool) -> std::result::Result<String, String> {
+    let (locators, is_shown) = awaited(call, uses_frames)?;
     let url = call.get("url").map(|part| format!("page.url().includes({})", text(part)));
     let not = if is_shown { "" } else { "!" };
     let tests: Vec<_> =
