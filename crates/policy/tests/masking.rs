@@ -303,3 +303,17 @@ fn a_known_value_is_masked_when_cut_between_its_words() {
         &["…«otter 9 violin» and on", "it is «plum otter» \n  «9 violin».", "«plum otter»…", "an otter\n9 violin"],
     );
 }
+
+#[test]
+fn the_words_of_a_known_value_are_masked_in_what_a_line_said_before() {
+    assert_masks(
+        &Masker::knowing(["plum otter 9 violin"]),
+        &[
+            "~ Use plum jam (was «otter 9 violin» today)",
+            "~ Play the violin (was Use «plum otter 9»)",
+            "~ plum or violin (was «otter 9»)",
+            "~ 10 items (was 9)",
+            "~ An otter (was an otter too)",
+        ],
+    );
+}

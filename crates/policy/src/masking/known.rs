@@ -7,6 +7,8 @@ use super::{Findings, MARK, is_handle, is_word_byte, truncated::ELLIPSIS};
 const MIN_BYTES: usize = 3;
 /// A shorter prefix of a value reveals little, and often begins an ordinary word too.
 const MIN_PREFIX_BYTES: usize = 4;
+/// A receipt shows 60 characters of what a line said before.
+const MAX_OLD_TEXT_BYTES: usize = 256;
 
 /// What `encodeURIComponent` escapes.
 const URI_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
@@ -72,6 +74,7 @@ impl KnownValue {
         self.find_truncated(text, found);
         if self.text.contains(' ') && !matches!(self.scope, MatchScope::WholeValue) {
             self.find_cut_at_space(text, found);
+            self.find_in_old_text(text, found);
         }
         for (start, value) in text.match_indices(&self.text) {
             let end = start + value.len();
@@ -105,6 +108,27 @@ impl KnownValue {
                     found.secrets.push(start..start + tail.len());
                 }
             }
+        }
+    }
+
+    /// A receipt's changed line ends with `(was …)`, which has only the words that differ from the new text. They may
+    /// begin or end in the middle of the value.
+    fn find_in_old_text(&self, text: &str, found: &mut Findings) {
+        let spaces = || self.text.match_indices(' ').map(|(space, _)| space);
+        for (at, opening) in text.match_indices("(was ") {
+            let start = at + opening.len();
+            let nearby = &text[start..text.floor_char_boundary(start + MAX_OLD_TEXT_BYTES)];
+            let line = nearby.lines().next().unwrap_or_default();
+            let closings = line.match_indices([')', ELLIPSIS]).map(|(end, _)| line[..end].trim_end_matches('"'));
+            let tails = spaces().map(|space| &self.text[space + 1..]).filter(|tail| line.starts_with(tail));
+            let mut parts: Vec<_> = tails.map(|tail| 0..tail.len()).collect();
+            for old in closings {
+                let heads = spaces().filter(|&space| old.ends_with(&self.text[..space]));
+                parts.extend(heads.map(|length| old.len() - length..old.len()));
+                parts.extend(self.text.contains(&format!(" {old} ")).then_some(0..old.len()));
+            }
+            parts.retain(|part| part.len() >= MIN_PREFIX_BYTES);
+            found.secrets.extend(parts.into_iter().map(|part| start + part.start..start + part.end));
         }
     }
 
