@@ -1,7 +1,7 @@
 // Less common input while recording, and another extension's frames, for which Chrome drops the debugger.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { assert, configure, test } from '../harness/index.mjs';
+import { assert, configure, test, until } from '../harness/index.mjs';
 import { arrives, clickAt, mouse, openRecorder, pointOf, typeKeys } from '../harness/recorder.mjs';
 
 configure({ extensions: [join(import.meta.dirname, 'password-manager-extension')] });
@@ -115,5 +115,28 @@ test('recording goes on beside a password manager, and what that fills in is a g
     'Not recorded: a password or card that was filled in for you, as by a password manager',
     'Click “Send”',
   ]);
+  await panel.click('Discard');
+});
+
+test('a page that is reached while Chrome has interrupted the recording is a gap', async ({ site, person }) => {
+  site.route('/sent', 'Signed in');
+  const panel = await openRecorder(person);
+  const tab = await panel.record(site.page('<html data-menu="focus"><form action="/sent"><input name="user"></form>'));
+  // The interruption lasts a few milliseconds, so the test holds it open.
+  await person.inWorker(() => {
+    const { attach } = chrome.debugger;
+    chrome.debugger.attach = async (...args) => {
+      chrome.debugger.attach = attach;
+      await new Promise((resume) => Object.assign(globalThis, { resume }));
+      return attach(...args);
+    };
+  });
+  await tab.click('[name=user]');
+  await until(() => person.inWorker(() => 'resume' in globalThis), 'the interruption');
+  await tab.evaluate(() => document.forms[0].submit());
+  await tab.until(() => location.pathname === '/sent');
+  await person.inWorker(() => globalThis.resume());
+  await arrives(tab, 'Signed in');
+  assert.match((await panel.stop()).at(-1), /^Not recorded: what led to another page while Chrome had interrupted/);
   await panel.click('Discard');
 });

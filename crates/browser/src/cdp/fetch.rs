@@ -45,3 +45,30 @@ received! {
         network_id: Option<String>,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    /// Chrome's rules for a pattern: `*` is any text, `?` is one character or none, and a backslash escapes.
+    fn matches(pattern: &[u8], url: &[u8]) -> bool {
+        match pattern {
+            [] => url.is_empty(),
+            [b'*', rest @ ..] => (0..=url.len()).any(|taken| matches(rest, &url[taken..])),
+            [b'?', rest @ ..] => (0..=url.len().min(1)).any(|taken| matches(rest, &url[taken..])),
+            [b'\\', byte, rest @ ..] | [byte, rest @ ..] => url.first() == Some(byte) && matches(rest, &url[1..]),
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_pattern_matches_the_urls_that_contain_its_text(part in r"[a*?\\]{1,3}", url in r"[ab*?\\]{0,12}") {
+            let pattern = RequestPattern::containing(&part).url_pattern;
+            prop_assert_eq!(matches(pattern.as_bytes(), url.as_bytes()), url.contains(&part));
+        }
+    }
+}

@@ -133,7 +133,37 @@ pub(super) fn map_url_in(script: &str) -> Option<&str> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_position_gets_the_nearest_mapping_before_it_on_its_line(
+            mappings in prop::collection::btree_map((0..6u32, 0..40u32), (0..900u32, 0..90u32), 1..30),
+            (line, column) in (0..7u32, 0..45u32),
+            section_line in prop::option::of(0..3u32),
+        ) {
+            let mut builder = sourcemap::SourceMapBuilder::new(None);
+            for (&(line, column), &(to_line, to_column)) in &mappings {
+                builder.add(line, column, to_line, to_column, Some("a.ts"), None, false);
+            }
+            let mut json = Vec::new();
+            builder.into_sourcemap().to_writer(&mut json).unwrap();
+            let mut json: serde_json::Value = serde_json::from_slice(&json).unwrap();
+            if let Some(line) = section_line {
+                json = serde_json::json!({"version": 3, "sections": [{"offset": {"line": line, "column": 0}, "map": json}]});
+            }
+            let map = SourceMap::parse(json.to_string().as_bytes(), None).unwrap();
+            let nearest = mappings.range((line, 0)..=(line, column)).next_back();
+            prop_assert_eq!(
+                map.look_up(line + section_line.unwrap_or(0), column).ok().map(|place| (place.line, place.column)),
+                nearest.map(|(_, (line, column))| (line + 1, column + 1))
+            );
+        }
+    }
 
     #[test]
     fn only_a_closing_comment_names_the_map() {

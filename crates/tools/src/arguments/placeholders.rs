@@ -136,3 +136,45 @@ fn is_blank(value: &Value) -> bool {
         _ => is_empty(value),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+    use serde_json::json;
+
+    use super::*;
+
+    /// An empty value of the type, and one that is not.
+    fn values_of(property: &Schema) -> [Value; 2] {
+        match property.r#type {
+            Type::String => [json!(""), json!(property.choices.first().map_or("0", String::as_str))],
+            Type::Integer | Type::Number => [json!(0), json!("2")],
+            Type::Boolean => [json!(""), json!(true)],
+            Type::Array => [json!("[]"), json!([1])],
+            Type::Object => [json!({}), json!({"a": ""})],
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn padding_is_dropped_and_nothing_else_changes(tool: Index, picks in prop::collection::vec(0..3usize, 40)) {
+            let schema = &tool.get(&crate::REGISTRY.0).schema;
+            let (mut meant, mut sent) = (Arguments::new(), Arguments::new());
+            for ((name, property), pick) in schema.properties.iter().zip(picks) {
+                let ([empty, filled], rules) = (values_of(property), &property.placeholder_rules);
+                if schema.required.contains(name) || (pick == 0 && rules.only_with.is_none()) {
+                    meant.insert(name.clone(), filled.clone());
+                    sent.insert(name.clone(), filled);
+                } else if pick == 1 && rules.empty_counts_with.is_none() {
+                    sent.insert(name.clone(), empty);
+                }
+            }
+            match schema.parse_padded(sent, Ok) {
+                Ok(read) => prop_assert_eq!(read, meant),
+                Err(refusal) => prop_assert!(refusal.to_string().contains("is empty, so nothing was done")),
+            }
+        }
+    }
+}

@@ -176,3 +176,43 @@ fn path_of(url: &Url) -> Option<PathBuf> {
     }
     Some(if url.path().ends_with('/') { path.join("index.html") } else { path })
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{fs, os::unix::fs::symlink};
+
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::test_support::TestHub;
+
+    #[test]
+    fn no_address_reaches_a_file_that_is_hidden_or_outside_the_folder() {
+        let (hub, root) = (TestHub::new(""), tempfile::tempdir().unwrap());
+        let (config, at) = (&hub.state.config, |path: &str| root.path().join(path));
+        for folder in ["site", "site/sub", "site/.git", "site-2", ""] {
+            fs::create_dir_all(at(folder)).unwrap();
+            fs::write(at(folder).join("index.html"), folder).unwrap();
+        }
+        for (link, target) in [("site/up", ""), ("site/git", "site/.git"), ("site/same", "site/sub")] {
+            symlink(at(target), at(link)).unwrap();
+        }
+        config.allow_upload_folder(&at("site")).unwrap();
+        let folder_id = config.locate_local_file(&at("site/index.html")).unwrap().folder_id;
+        let served = |path: &str| {
+            let path = path_of(&Url::parse(&format!("https://files.example/{path}")).ok()?)?;
+            config.read_local_file(&LocalFile { folder_id: folder_id.clone(), path }).ok()
+        };
+        assert_eq!(served("same/").unwrap(), b"site/sub");
+
+        let paths = r"((\.\.|%2e%2E|\.|sub|up|same|git|\.git|%2egit|site|site-2|)(/|/|/|%2f|%5C|\\)){0,4}";
+        let settings = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+        proptest!(settings, |(path in paths)| {
+            let opened = config.locate_local_file(&at("site").join(&path).join("index.html"));
+            let opened = opened.ok().and_then(|file| config.read_local_file(&file).ok());
+            for content in served(&path).into_iter().chain(opened) {
+                prop_assert!(content == b"site" || content == b"site/sub");
+            }
+        });
+    }
+}
