@@ -200,6 +200,7 @@ fn a_mistake_is_explained_in_plain_words() {
         ("[uploads]\nfolders = \"/srv\"", "a list in brackets"),
         ("[http]\nenabled = yes", "write true"),
         ("\nport = \"80\"", "a number from 1 to 65535"),
+        ("\nport =\u{a0}80", "no-break space"),
         ("\n[limit]", "no setting `limit` here"),
     ] {
         let error = file.parse(text).unwrap_err().to_string();

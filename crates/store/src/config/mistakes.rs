@@ -23,7 +23,9 @@ fn pattern(source: &str) -> Regex {
 pub(super) fn explain(line: &str, is_in_sites: bool, problem: &str) -> String {
     let short_rule = SHORT_RULE.captures(line).filter(|rule| is_in_sites && &rule["key"] != "access");
     let bare_word = BARE_WORD.captures_iter(line).find(|found| !matches!(&found["word"], "true" | "false"));
-    if let Some(rule) = short_rule {
+    if line.split('#').next().is_some_and(|code| code.contains('\u{a0}')) {
+        "it has a no-break space, as text copied from a web page may; type its spaces again".into()
+    } else if let Some(rule) = short_rule {
         let site = rule["key"].trim_matches(['"', '\'']);
         format!("write a site's rule as \"{site}\" = {{ access = \"{}\" }}", &rule["access"])
     } else if let Some(site) = BARE_SITE.captures(line).filter(|_| is_in_sites) {
