@@ -67,3 +67,26 @@ test('a header that has the same number as the first row does not swallow that r
   await agent.open(`<table aria-rowcount=3><thead><tr aria-rowindex=1><th>Tree<th>Age<tbody>${rows.join('')}</table>`);
   assert.match(await agent.ok('extract'), /count: 3[^]*\{"Tree":"oak","Age":"7"\}/);
 });
+
+test('a virtual grid that has cells and no rows is read under its header', async ({ agent }) => {
+  await agent.open(`<div><table style="border-spacing:0"><thead><tr>
+      ${['id', 'name', 'size'].map((name) => `<th style="width:100px;padding:0">${name}`).join('')}</table>
+    <div class=cells id=pane style="position:relative;height:200px;overflow:auto"><div style="height:1200px"></div></div></div>
+    <script>
+      (pane.onscroll = () => {
+        const first = Math.floor(pane.scrollTop / 30);
+        pane.firstChild.replaceChildren();
+        for (let row = first; row < Math.min(first + 9, 40); row++)
+          for (const [column, text] of [row, 'Item ' + row, row % 3].entries()) {
+            const cell = pane.firstChild.appendChild(document.createElement('div'));
+            cell.style.cssText = 'position:absolute;height:30px;left:' + column * 100 + 'px;top:' + row * 30 + 'px';
+            cell.textContent = text;
+          }
+      })();
+    </script>`);
+  const { rows } = await extractAll(agent, { scroll: true });
+  assert.deepEqual(
+    rows,
+    range(40).map((n) => ({ id: `${n}`, name: `Item ${n}`, size: `${n % 3}` })),
+  );
+});

@@ -8,6 +8,7 @@ import { DocumentView } from './document-view';
 import { FieldReader } from './fields';
 import { Grid } from './grid';
 import { groupsIn, isPeripheral, selectorFor, withModifiedRows, type Group } from './groups';
+import { looseCellsUnder } from './loose-cells';
 import { columnFields, proposeFields, sampleColumns, type ColumnSample, type ProposedField } from './propose-fields';
 import { matchesOf, Records } from './records';
 import { rowSelectorFor, shortTablesIn, type ShortTable } from './short-tables';
@@ -141,9 +142,20 @@ function betterTable(group: (Group & Rating) | undefined, view: DocumentView): S
   return isLayout || scoreOfTable(best) > group.score * weight ? best : undefined;
 }
 
-function fieldsOfEmptyTable({ headings }: ShortTable): RecordSpec['fields'] {
+function specOfRowlessTable(table: ShortTable, view: DocumentView): RecordSpec {
+  const loose = looseCellsUnder(table, view);
   const unseen = { name: undefined, hasLinks: false, hasValues: false, isGutter: false };
-  return withDistinctNames(columnFields(headings.map((heading) => ({ heading, ...unseen }))));
+  const fields = columnFields(table.headings.map((heading) => ({ heading, ...unseen })));
+  const inLooseCell = (field: ProposedField) => {
+    const column = field.sel?.slice('column='.length) ?? '';
+    const index = /^\d+$/.test(column) ? Number(column) - 1 : table.headings.indexOf(column);
+    return { ...field, sel: loose?.cells[index] ?? null };
+  };
+  return {
+    record: loose?.record ?? rowSelectorFor(table, view),
+    fields: withDistinctNames(loose ? fields.map(inLooseCell) : fields),
+    anchor: null,
+  };
 }
 
 /** Drops fields that are empty, duplicates or rare details. */
@@ -194,8 +206,7 @@ export async function inferRecords(request: InferRecords): Promise<Inference> {
   const record = request.record ?? (table ? rowSelectorFor(table, view) : group && selectorFor(group, view));
   if (record === undefined) return nothing;
   const score = table ? scoreOfTable(table) : group?.score;
-  if (table && !table.rows.length)
-    return { ...nothing, spec: { record, fields: fieldsOfEmptyTable(table), anchor: null }, score: score ?? 0 };
+  if (table && !table.rows.length) return { ...nothing, spec: specOfRowlessTable(table, view), score: score ?? 0 };
   try {
     const records = new Records(matchesOf(record, view), view);
     const sample = sampleEvenly(records.all, FIELD_SAMPLE_SIZE).filter((member) => view.isShown(member));
