@@ -202,3 +202,12 @@ test('look-alikes are told apart by more than their own label, and a heading end
   assert.match(await agent.ok('find', { query: 'core' }), /under "Crates"/);
   assert.doesNotMatch(await agent.ok('find', { query: 'Entry' }), /Crates/);
 });
+
+test('a stale ref names its successor, even if that has been redrawn since', async ({ agent }) => {
+  const outline = await agent.open(`<div id=pane><p id=query>one</p><div id=bar></div></div>
+    <script>const draw = () => void (bar.innerHTML = '<button>Run</button>'); draw()</script>`);
+  const next = refOf(await run(agent, `query.textContent = 'two'; draw()`), 'Run');
+  await run(agent, 'draw()');
+  const error = await agent.fails('stale_ref', 'computer', { action: 'left_click', ref: refOf(outline, 'Run') });
+  assert.match(error, new RegExp(`likely successor[^]*button "Run" ${next}`));
+});

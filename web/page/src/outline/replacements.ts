@@ -8,14 +8,18 @@ import { MAX_MARK_NAME_CHARS, type LineElement } from './model';
 import { readUncached } from './read-outline';
 
 const MAX_REMEMBERED = 500;
+const MAX_ADDED = 10_000;
 const MAX_SUGGESTED = 3;
 /** The share of words that two rows must have in common to count as the same row. */
 const MIN_SIMILARITY = 0.7;
 
 /** Elements that left the outline. They are kept so that the text of their old rows can still be read. */
 const removed = new Map<NodeId, Element>();
-/** Elements that were added to the outline. Only these can have replaced another. */
-const added = new WeakSet<Element>();
+/**
+ * What was added to the outline. Only these can have replaced another element. They are kept by id, because that passes
+ * to the next copy if the page redraws them again.
+ */
+const added = new Set<NodeId>();
 
 export function noteReplacements(changes: Change[]): void {
   for (const change of changes.slice(0, MAX_REMEMBERED * 4)) {
@@ -23,10 +27,11 @@ export function noteReplacements(changes: Change[]): void {
     for (const { element } of gone?.marks ?? []) if (!element.isConnected) removed.set(idOf(element), element);
     if (change.kind !== 'removed' && change.kind !== 'moved') {
       for (const { element } of change.line.marks)
-        if (!gone?.marks.some((it) => it.element === element)) added.add(element);
+        if (!gone?.marks.some((it) => it.element === element)) added.add(idOf(element));
     }
   }
   evictOldest(removed, MAX_REMEMBERED);
+  evictOldest(added, MAX_ADDED);
 }
 
 function wordsAround(element: Element, name: string): Set<string> {
@@ -49,7 +54,7 @@ export function findReplacements({ node, role, name }: FindReplacements): Candid
     // The name may contain a counter that has changed, so fall back to the id.
     if (!candidates.length && old.id)
       candidates = marks.map(({ element }) => element).filter((it) => it.getAttribute('id') === old.id);
-    candidates = candidates.filter((element) => added.has(element)).slice(0, MAX_REMEMBERED);
+    candidates = candidates.filter((element) => added.has(idOf(element))).slice(0, MAX_REMEMBERED);
     // An identical button in another row is not a successor, so compare the rows' text.
     const before = wordsAround(old, name);
     const similarity = new Map(candidates.map((element) => [element, jaccard(before, wordsAround(element, name))]));
