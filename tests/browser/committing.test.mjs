@@ -157,3 +157,37 @@ test("a date field takes a spreadsheet's midnight, and quotes what it refuses", 
     '01/12/2027',
   ]);
 });
+
+test('leaving a field does not close the popover that it is in', async ({ agent }) => {
+  await agent.open(`${LOG}<div id=box tabindex=-1 style="position:absolute">
+      <input id=day type=number onblur="log(value)"><input id=note onblur="log(value)" oninput="setTimeout(Date, 30)">
+    </div>
+    <script>
+      box.addEventListener('focusout', () => (window.closing = setTimeout(() => box.remove())));
+      box.addEventListener('focusin', () => clearTimeout(window.closing));
+    </script>`);
+  assert.match(await fill(agent, '#note', 'Late'), /^set /);
+  assert.deepEqual([...new Set(await logOf(agent))], ['Late']);
+  assert.equal(await valueOf(agent, 'document.activeElement.id'), 'note');
+});
+
+test('a title that ignores input until it is clicked is filled', async ({ agent }) => {
+  await agent.open(`${LOG}<input id=old value=Draft onclick="this.edits = true"
+    oninput="if (!this.edits) value = 'Draft'" onblur="log(value)">`);
+  assert.match(await fill(agent, '#old', 'Sales'), /^set /);
+  assert.deepEqual(await logOf(agent), ['Sales']);
+});
+
+test('a field is chosen over a menu link of the same name, and an option is found beside its icon', async ({
+  agent,
+}) => {
+  const row = (name) => `<div style="display:flex" onclick="log(face.textContent = '${name}'); rows.hidden = true">
+    <span role=img aria-label=table><svg width=9 height=9></svg></span>${name}</div>`;
+  await agent.open(`${LOG}<a href=/posts aria-haspopup=true>Posts</a><label><input type=radio id=posts>Posts</label>
+    <div id=face role=combobox tabindex=0 onclick="rows.hidden = false">Choose</div>
+    <div id=rows hidden>${row('orders')}${row('old orders')}</div>`);
+  await fill(agent, 'Posts', true);
+  assert.equal(await valueOf(agent, 'posts.checked'), true);
+  await fill(agent, '#face', 'orders');
+  assert.deepEqual(await logOf(agent), ['orders']);
+});

@@ -192,3 +192,30 @@ test('javascript_tool takes scripts as models write them, and runs each once', a
   assert.match(await fail('return nothing.here'), /not defined\n.*:1:1\)?\n(?! +at)/);
   assert.equal(await run('runs'), '2');
 });
+
+test('one block of a block editor is replaced, and a placeholder is not taken for its text', async ({ agent }) => {
+  const block = (id, text) => `<p id=${id} role=document contenteditable=true aria-label=${id}>${text}</p>`;
+  const outline = await agent.open(`<style>#caption:empty::after { content: 'Add caption' }</style>
+    <div id=post tabindex=-1>${block('intro', 'Old <b>words</b>')}${block('caption', '')}${block('end', 'Kept')}</div>
+    <script>
+      post.onkeydown = (event) => {
+        if (event.key !== 'a' || String(getSelection()) !== event.target.textContent) return;
+        event.preventDefault();
+        post.contentEditable = true;
+        post.focus();
+        getSelection().selectAllChildren(post);
+      };
+    </script>`);
+  assert.match(outline, /textbox "caption" ref_\d+ placeholder="Add caption" editable\ntextbox "end"/);
+  const texts = () => valueOf(agent, '[...post.children].map((block) => block.textContent)');
+  const fields = [
+    { ref: '#intro', value: 'New' },
+    { ref: '#caption', value: 'Boats' },
+  ];
+  await agent.ok('form_input', { fields });
+  assert.deepEqual(await texts(), ['New', 'Boats', 'Kept']);
+
+  await agent.ok('computer', { action: 'key', text: 'cmd+a cmd+a' });
+  await agent.call('form_input', { ref: '#intro', value: 'Other' });
+  assert.deepEqual((await texts()).slice(1), ['Boats', 'Kept']);
+});

@@ -1,13 +1,14 @@
 // Reads the words that `::before` and `::after` add to a page.
-import { Background } from './backgrounds';
+import { Background, backgroundOf } from './backgrounds';
 import { isIconFont } from './icons';
 import { hasLegibleText } from './legibility';
 import { generatedText, MAX_NAME_CHARS } from './names';
 import { pseudoTextSelector } from './style-rules';
-import { shorten } from './text';
+import { normalizeText, shorten, stripInvisibleChars } from './text';
 
 /** Asking this many elements one by one costs about as much as one search of a large document. */
 const MAX_SINGLE_MATCHES = 300;
+const MAX_PLACEHOLDER_PARTS = 10;
 
 /** Tells which elements a style rule may give such words. Reading every element's pseudo-elements would be too slow. */
 export class GeneratedTextHosts {
@@ -40,10 +41,30 @@ function isHidden(style: CSSStyleDeclaration): boolean {
 }
 
 /** The readable words of a pseudo-element. Empty for bullets, arrows and the glyphs of icon fonts. */
-export function generatedWords(host: Background, pseudo: '::before' | '::after'): string {
+function readableWords(host: Background, pseudo: '::before' | '::after'): string {
   const text = generatedText(host.element, pseudo).replace(/\p{Co}/gu, '');
   if (!/\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}]/u.test(text)) return '';
   const style = getComputedStyle(host.element, pseudo);
   if (isIconFont(style) || isHidden(style) || !hasLegibleText(new Background(host.element, style, host))) return '';
   return shorten(text, MAX_NAME_CHARS);
+}
+
+const isBlank = (editor: Element) => !stripInvisibleChars(editor.textContent).trim();
+
+/** The words that a pseudo-element adds to the page. In an empty editor they are its placeholder, and not its text. */
+export function generatedWords(host: Background, pseudo: '::before' | '::after'): string {
+  const words = readableWords(host, pseudo);
+  const editor = words && host.element.closest('[contenteditable]:not([contenteditable=false])');
+  return editor && isBlank(editor) ? '' : words;
+}
+
+/** The words that an editor shows while it is empty. */
+export function placeholderOf(editor: Element): string {
+  if (!isBlank(editor)) return '';
+  const parts = [editor, ...editor.querySelectorAll('*').values().take(MAX_PLACEHOLDER_PARTS)];
+  const words = parts
+    .filter((part) => part.checkVisibility())
+    .map(backgroundOf)
+    .flatMap((host) => [readableWords(host, '::before'), readableWords(host, '::after')]);
+  return normalizeText(words.join(' '));
 }

@@ -115,6 +115,7 @@ export function roleOf(element: Element, tag = tagOf(element)): string {
   if (!Element.prototype.hasAttributes.call(element)) return nativeRole(element, tag);
   for (const explicit of attribute(element, 'role')?.toLowerCase().split(/\s+/) ?? []) {
     if (explicit === 'img') return 'image';
+    if (/^(document|none|presentation)$/.test(explicit) && isEditingHost(element, tag)) return 'textbox';
     if (CONTROL_ROLES.has(explicit) || NAMED_BY_CONTENT.has(explicit) || OTHER_ROLES.has(explicit)) return explicit;
     if (explicit === 'none' || explicit === 'presentation') {
       const native = nativeRole(element, tag);

@@ -1,9 +1,9 @@
 // Many apps read a text field only when it is left. So a filled field is left and entered again, unless that might close
 // the field itself or its suggestions.
 import type { Blur, Caveat } from '../../../protocol';
-import { focusedElement } from '../dom';
+import { closest, focusedElement } from '../dom';
 import { drainTasks, nextFrame, promiseTurns } from '../runtime/waits';
-import { showsSuggestions } from './options';
+import { floats, showsSuggestions } from './options';
 
 /**
  * The fields that the agent clicked or focused. One that the page focused itself may be an inline editor or a prompt,
@@ -21,6 +21,18 @@ export function watchWork(test: () => boolean): void {
   hasStartedWork = test;
 }
 
+/**
+ * Takes the focus from a field, and returns where it was put. A popover closes when the focus leaves it, so there the
+ * focus goes to the popover itself, as it would with a click beside the field.
+ */
+export function leave(field: HTMLElement): Element {
+  const popover = closest(field, (at) => at !== field && at.matches('[tabindex="-1"]') && floats(at));
+  if (popover instanceof HTMLElement) popover.focus({ preventScroll: true });
+  if (popover && focusedElement() === popover) return popover;
+  field.blur();
+  return document.body;
+}
+
 export async function blurAndReturn(field: HTMLInputElement | HTMLTextAreaElement, when: Blur): Promise<Caveat | null> {
   if (when === 'no' || focusedElement() !== field) return null;
   // A form reads its fields when it is sent.
@@ -31,11 +43,11 @@ export async function blurAndReturn(field: HTMLInputElement | HTMLTextAreaElemen
   if (showsSuggestions(field)) return withheld;
 
   const { value, selectionStart, selectionEnd } = field;
-  field.blur();
+  const holder = leave(field);
   // The page has to take the value before it hears of the focus again.
   await promiseTurns();
   if (when === 'now' || hasStartedWork()) await nextFrame().then(drainTasks);
-  if (focusedElement() !== document.body) return null;
+  if (focusedElement() !== holder) return null;
   field.focus({ preventScroll: true });
   if (selectionStart !== null && field.value === value) field.setSelectionRange(selectionStart, selectionEnd);
   return null;

@@ -66,7 +66,9 @@ export function fieldKindOf(element: Element): FieldKind {
       return { is: element.type === 'number' ? 'number' : 'line' };
     }
   }
-  if (isEditingHost(element) || Reflect.get(element, 'editContext')) return { is: 'editor' };
+  // A block editor makes its whole page editable while several blocks are selected. Each block is still its own field.
+  if (isEditingHost(element) || attribute(element, 'contenteditable') === 'true' || Reflect.get(element, 'editContext'))
+    return { is: 'editor' };
   const role = roleOf(element);
   if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || attribute(element, 'aria-pressed') !== null) {
     return { is: 'toggle', radio: false };

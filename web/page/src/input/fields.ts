@@ -119,7 +119,10 @@ export function pickField({ nodes, name }: PickField): ElementDescription | null
     !/^(other|pressable)$/.test(fieldKindOf(it).is) ||
     it.matches('[role=group], fieldset, [aria-expanded], [aria-haspopup]') ||
     handlesOf(it) !== undefined;
-  const found = [...new Set(nodes.map(elementOf).filter(isNamed).map(fieldFor))].filter(mayBeSet);
+  const settable = [...new Set(nodes.map(elementOf).filter(isNamed).map(fieldFor))].filter(mayBeSet);
+  // A link that opens a menu is rarely what is to be set, if a field has the same name.
+  const fields = settable.filter((it) => roleOf(it) !== 'link');
+  const found = fields.length ? fields : settable;
   const [first, second, ...more] = found.filter((it) => !found.some((outer) => outer !== it && encloses(outer, it)));
   if (!first || more.length) return null;
   if (!second) return describe(first);

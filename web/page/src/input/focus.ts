@@ -13,11 +13,12 @@ import {
 import { sliderOfHandle } from '../dom/sliders';
 import { noteEntered } from './blur';
 import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
-import { beginEdit } from './editor-values';
+import { beginEdit, isCodeEditor, wholeTextOf } from './editor-values';
+import { swallow } from './events';
 import { isTextControl } from './field-kinds';
 import { describeField, fieldFor } from './fields';
 import { isFrame } from './geometry';
-import { interceptKeys, interceptText } from './hit-target-interceptor';
+import { interceptKeys, interceptText, onSelectAll } from './hit-target-interceptor';
 
 function hasFocus(element: Element): boolean {
   const focused = focusedElement();
@@ -36,6 +37,20 @@ function placeCaret(field: Element, caret: Caret): void {
     selection?.selectAllChildren(field);
     if (caret !== 'selectAll') selection?.collapseToEnd();
   }
+}
+
+/**
+ * The hub selects an editor's text with the select-all shortcut. In a block editor, that selects every block if the
+ * block's own text is selected already, or if it has none.
+ */
+function prepareSelectAll(editor: Element): void {
+  const selection = getSelection();
+  if (!wholeTextOf(editor) && !editor.querySelector('img, svg, video, iframe, hr, table')) return onSelectAll(swallow);
+  selection?.collapseToEnd();
+  // An editor may have turned the shortcut off.
+  onSelectAll(({ type }) => {
+    if (type === 'keyup' && selection?.isCollapsed && hasFocus(editor)) selection.selectAllChildren(editor);
+  });
 }
 
 export function focusElement({ node, caret, exclusive }: FocusElement): Actionability<null> {
@@ -66,6 +81,7 @@ export function focusElement({ node, caret, exclusive }: FocusElement): Actionab
   if (exclusive) {
     beginEdit(field, caret === 'end');
     interceptText(field);
+    if (caret === 'selectAll' && isEditingHost(field) && !isCodeEditor(field)) prepareSelectAll(field);
   }
   return { ready: null };
 }

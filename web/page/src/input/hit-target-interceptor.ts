@@ -160,6 +160,17 @@ export function interceptText(field: Element): void {
   for (const type of ['keydown', 'keypress', 'beforeinput'] as const) onTrusted(type, signal, check);
 }
 
+/** Calls `listener` for the press and the release of the select-all shortcut, while the interceptor is installed. */
+export function onSelectAll(listener: (event: KeyboardEvent) => unknown): void {
+  if (!current) return;
+  for (const type of ['keydown', 'keyup'] as const)
+    onTrusted(
+      type,
+      current.signal,
+      (event) => event.key === 'a' && (event.ctrlKey || event.metaKey) && listener(event),
+    );
+}
+
 /**
  * Reading does not clear the result, because the hub asks again if the debugger was dropped before the answer arrived.
  */

@@ -157,12 +157,14 @@ function rowsNear(field: Element): Element[] {
 function rowsIn(lists: Element[]): Element[] {
   const isBlock = (it: Element) => !getComputedStyle(it).display.startsWith('inline');
   const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll('*')].slice(0, MAX_OPTIONS)).filter(isBlock);
-  const isRow = (it: Element) => it.matches('li') || ![...it.children].some(isBlock);
+  // An icon beside the text is a block too if the row is a flex container.
+  const isRow = (it: Element) =>
+    it.matches('li') || ![...it.children].some((child) => isBlock(child) && child.textContent.trim());
   const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
   return rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
 }
 
-const floats = (it: Element) => !isPageRoot(it) && /absolute|fixed/.test(getComputedStyle(it).position);
+export const floats = (it: Element) => !isPageRoot(it) && /absolute|fixed/.test(getComputedStyle(it).position);
 
 /** Whether a list has appeared at a text field. One line that is not floating is a message, such as "Too short". */
 export function showsSuggestions(field: Element): boolean {
@@ -241,6 +243,8 @@ export function labelOf(option: Element): string {
 
 export const textsOf = (option: Element) => [
   labelOf(option),
+  // The label includes the names of icons.
+  normalizeText(option.textContent),
   ...['value', 'data-value'].flatMap((name) => attribute(option, name) ?? []),
 ];
 

@@ -133,7 +133,8 @@ function byRole(selector: string, scopes: Scope[]): Element[] {
   if (!role) throw new InvalidSelectorError('It should read like role=button[name="Save"]');
   const name = quoted && quoted.slice(1, -1).replace(/\\(.)/g, '$1');
   const candidates = name ? [...textCandidates(name, scopes)] : queryAll('*', document, scopes);
-  const named = candidates.filter((it) => roleOf(it) === role && (name === undefined || nameOf(it) === name));
+  const hasRole = (it: Element) => roleOf(it) === role || (role === 'document' && it.role === role);
+  const named = candidates.filter((it) => hasRole(it) && (name === undefined || nameOf(it) === name));
   return preferUsable(named.length || !name ? named : elementsGuessedAs(name).filter((it) => roleOf(it) === role));
 }
 

@@ -15,6 +15,7 @@ import {
   tagOf,
   type NativeField,
 } from '../dom';
+import { placeholderOf } from '../dom/generated-text';
 import { quote, type LineElement } from './model';
 
 const MAX_VALUE_CHARS = 1000;
@@ -97,7 +98,9 @@ export function detailsOf(mark: LineElement, reveal: boolean): string {
   const { element, role, name } = mark;
   const details = [];
   const value = maskedValue(element, valueOf(mark), reveal);
-  const placeholder = isField(element) && normalizeText(attribute(element, 'placeholder') ?? '');
+  const placeholder = isField(element)
+    ? normalizeText(attribute(element, 'placeholder') ?? '')
+    : role === 'textbox' && placeholderOf(element);
   if (value === MASKED && isSensitive(element)) details.push(`= ${MASKED}`);
   else if (value) details.push(`= ${quote(stripInvisibleChars(shorten(value, MAX_VALUE_CHARS)))}`);
   else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
