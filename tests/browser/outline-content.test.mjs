@@ -192,3 +192,15 @@ test("navigate reports the last page's console errors as earlier ones", async ({
     /console error: "New trouble" at \S+ unmapped\nbefore this action:\nconsole error: "Old trouble"/,
   );
 });
+
+test('wrappers and icons do not take the place of what they belong to', async ({ agent }) => {
+  const icon = (more) => `<svg width=16 height=16 style="display:block" ${more}></svg>`;
+  const outline = await agent.open(`<div onclick=""><div role=dialog><h1>Save</h1><p>Sure?</p></div></div>
+    <div onclick=""><h2>Details</h2>a.png <input aria-label=Alt><input aria-label=Title></div>
+    <div draggable=true>${icon('role=img aria-label="text type"')}<div>region</div></div>
+    <svg class=tick aria-hidden=true width=16 height=16 style="cursor:pointer;pointer-events:none"></svg>
+    <table><tr><td>Ann<td><button>Edit</button> | <a href=/trash>Trash</a></table>`);
+  assert.doesNotMatch(outline, /clickable|# \[/);
+  assert.match(outline, /draggable "region"/);
+  assert.match(outline, /\| Ann \| \\\| \[Trash\]/);
+});

@@ -12,9 +12,12 @@ const MAY_BE_WORDS = /attr\(|var\(|(^|\s)"[^"]*(\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}])/u
 type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText';
 type Selectors = Record<RuleKind, string[]>;
 
-function effectOf({ display, visibility, opacity }: CSSStyleDeclaration): 'shows' | 'hides' | undefined {
+function effectOf(style: CSSStyleDeclaration): 'shows' | 'hides' | undefined {
+  const { display, visibility, opacity, position, left } = style;
   if (display === 'none' || visibility === 'hidden' || opacity === '0') return 'hides';
-  return display || visibility || opacity ? 'shows' : undefined;
+  // Controls are also kept far off the page, where the keyboard can still reach them.
+  const movesBack = position === 'static' || /^(0px|auto)$/.test(left);
+  return display || visibility || opacity || movesBack ? 'shows' : undefined;
 }
 
 /** Rewrites a hover rule's selectors so that they match, without any hover, the elements that it would show. */

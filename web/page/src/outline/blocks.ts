@@ -1,5 +1,5 @@
 // Formats a block as a heading, table row, control or group, once its content has been read.
-import { attribute, nameOf, shorten, tagOf } from '../dom';
+import { attribute, nameOf, roleOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import { inColumns } from '../dom/tables';
@@ -95,9 +95,10 @@ export function formatRow(block: Block, inView: boolean, clickable: boolean): bo
   const cells = block.items.map((item) => ({ item, element: item.element, lines: linesOf(item) }));
   // The text of a cell that spans rows is not repeated, because this row is not read again when that cell changes.
   const columns = inColumns(element, cells, (above) => (above ? ' (as above) |' : ' |'));
+  const isInnerRow = (line: Line) => line.text.startsWith('| ') && roleOf(line.element) === 'row';
   const isPlain = (lines: Line[]) =>
     lines.every(
-      ({ kind, text }) => kind === 'control' || kind === 'heading' || (kind === 'text' && !text.startsWith('| ')),
+      (line) => line.kind === 'control' || line.kind === 'heading' || (line.kind === 'text' && !isInnerRow(line)),
     ) && lines.filter(({ kind }) => kind !== 'control').length <= MAX_LINES_IN_CELL;
   const filled = cells.length + columns.filter((column) => column === ' (as above) |').length;
   if (filled < 2 || !cells.every(({ lines }) => isPlain(lines)) || cells.every(({ lines }) => !lines.length)) {
@@ -142,7 +143,10 @@ export function formatControl(
   const isWords = (line?: Line) => line && !line.marks.length && line.text.length <= MAX_HOISTED_NAME_CHARS;
   const title =
     role === 'link' || role === 'clickable' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
-  const first = title ?? lines[0];
+  // An icon before the text, such as one for a file's type, is the same on many items.
+  const isImage = (line?: Line) => line?.kind === 'text' && /^!\[[^\]]*\]$/.test(line.text);
+  const caption = role === 'draggable' && isImage(lines[0]) && isWords(lines[1]) && !isImage(lines[1]);
+  const first = title ?? lines[caption ? 1 : 0];
   if (first && isWords(first) && (!mark.name || mark.name === plainText(first))) {
     mark.name = plainText(first).replace(/^!\[(.*)\]$/, '$1');
     block.items = withoutLine(block, first).items;
@@ -185,7 +189,7 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
     line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));
   if (ownLinesOf(block).every(isWordless)) return false;
   if (hint === 'pointer') return true;
-  if (holdsRows(block, lines)) return false;
+  if (holdsRows(block, lines) || isPanel(lines)) return false;
   if (lines[0]?.kind === 'group' && !block.element.matches('[aria-label], [aria-labelledby]')) return false;
   // A row that only takes the focus does nothing when clicked. The link in it does.
   const isPlainRow = hint === 'focusable' && block.element.matches(':is(tr, li, [role=row]):not([aria-selected])');
@@ -193,6 +197,13 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   // Code samples have listeners to show their copy buttons, and are focusable so that they can be scrolled.
   if (block.size > MAX_CLICKABLE_ELEMENTS || block.element.matches('pre, pre > code, :has(> pre)')) return false;
   return box.width * box.height < (innerWidth * innerHeight) / 2;
+}
+
+/** Whether these lines are a dialog, or a heading with fields. A listener around those handles clicks on their parts. */
+function isPanel(lines: Line[]): boolean {
+  const fields = lines.filter(({ kind, marks }) => kind === 'control' && marks[0]?.role === 'textbox');
+  const isDialog = (line: Line) => /dialog$/.test(line.marks[0]?.role ?? '');
+  return lines.some(isDialog) || (lines[0]?.kind === 'heading' && fields.length > 1);
 }
 
 /** The lines in a block, without the content of its controls. */

@@ -54,7 +54,9 @@ export function clickHintOf(element: Element, role: string, ownCursor: string | 
   if (!ownCursor && !withListeners.has(element) && !mayHaveClickHint(element)) return undefined;
   if (isPageRoot(element)) return undefined;
   if (attribute(element, 'draggable') === 'true' || ownCursor === 'grab' || ownCursor === 'move') return 'draggable';
-  if (ownCursor === 'pointer') return 'pointer';
+  // An icon that is drawn over a control lets clicks through to it.
+  const isDecoration = () => element.ariaHidden === 'true' && getComputedStyle(element).pointerEvents === 'none';
+  if (ownCursor === 'pointer' && !isDecoration()) return 'pointer';
   if (hasListener(element)) return 'listener';
   const tabIndex = attribute(element, 'tabindex');
   return tabIndex !== null && (Number.parseInt(tabIndex) >= 0 || role === 'gridcell') ? 'focusable' : undefined;
