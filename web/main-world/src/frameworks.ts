@@ -2,6 +2,8 @@
 import { toWellFormedJson } from '../../handlers';
 
 const MAX_OWNERS = 30;
+/** How far up to look for the handlers of an element that has none, such as the icon in a button. */
+const MAX_ANCESTORS = 3;
 
 interface Owner {
   name: string;
@@ -151,7 +153,7 @@ export function ownersOf(element: Element): string {
 }
 
 /** The handlers that a framework calls for the element. Each key is a number, a space and the event. */
-export function handlersOf(element: Drawn): Record<string, unknown> {
+function handlersOf(element: Drawn): Record<string, unknown> {
   const propsOf = (props: unknown) => Object.entries(props ?? {}).filter(([name]) => /^on[A-Z]/.test(name));
   const { jQuery } = window as {
     jQuery?: { _data?: (of: Element, key: string) => Record<string, { handler: unknown }[]> | undefined };
@@ -177,7 +179,22 @@ export function handlersOf(element: Drawn): Record<string, unknown> {
   );
 }
 
-export function parentBelowBody(element: Element): Element | undefined {
+/** Stops below the elements that take the events of a whole app, since their listeners say nothing about one element. */
+function parentInApp(element: Element): Element | undefined {
   const parent = element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host;
-  return parent === document.body || parent === document.documentElement ? undefined : parent;
+  const isRoot = parent === document.body || parent === document.documentElement;
+  return !parent || isRoot || expando(parent, /^__reactContainer\$/) ? undefined : parent;
+}
+
+/** The handlers of the element, or of its nearest ancestor that has any, and under numbers the ancestors on the way. */
+export function nearestHandlers(element: Element): Record<string, unknown> {
+  const ancestors: Element[] = [];
+  let handlers = handlersOf(element);
+  while (!Object.keys(handlers).length && ancestors.length < MAX_ANCESTORS) {
+    const parent = parentInApp(ancestors.at(-1) ?? element);
+    if (!parent) break;
+    ancestors.push(parent);
+    handlers = handlersOf(parent);
+  }
+  return { ...Object.fromEntries(ancestors.entries()), ...handlers };
 }

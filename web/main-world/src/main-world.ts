@@ -2,5 +2,5 @@
 // any built-in that they use.
 export { restoreLeavePrompts, silenceLeavePrompts } from './beforeunload';
 export { findEditors, monacoField } from './find-editors';
-export { handlersOf, ownersOf, parentBelowBody } from './frameworks';
+export { nearestHandlers, ownersOf } from './frameworks';
 export { callToJson, toJson } from './to-json';

@@ -1,12 +1,19 @@
-use super::{Done, commands, dom::BackendNodeId, received};
+use super::{
+    Done, commands,
+    dom::{BackendNodeId, Resolved},
+    received,
+};
 
 commands! {
     "CSS.enable" Enable {} => Done;
     "CSS.disable" Disable {} => Done;
     "CSS.getMatchedStylesForNode" GetMatchedStyles { node_id: i64 } => MatchedStyles;
     "CSS.getStyleSheetText" GetStyleSheetText { style_sheet_id: String } => StyleSheetText;
+    /// It also enables the DOM domain, which the CSS domain needs.
     "DOM.getDocument" GetDocument { depth: i32 } => Done;
     "DOM.requestNode" RequestNode { object_id: String } => RequestedNode;
+    /// Gives a handle in the main world.
+    "DOM.resolveNode" ResolveRequestedNode { node_id: i64, object_group: &'static str } => Resolved;
     "DOM.describeNode" DescribeOwner { backend_node_id: BackendNodeId } => OwnerDescription;
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use futures_util::future::join_all;
+use futures_util::future::{join, join_all};
 
 use crate::{
     cdp::{
-        inspect::{GetOwnListeners, GetProperties, Properties},
+        inspect::{GetOwnListeners, GetProperties, OwnListener, Properties, Property},
         runtime::{Argument, RemoteObject},
     },
     page::Page,
@@ -17,8 +17,6 @@ use crate::{
 /// An element with more event types is the root at which a framework takes all events.
 const MAX_EVENT_TYPES: usize = 20;
 const MAX_LISTENERS: usize = 6;
-/// How far up to look for an element that has none, such as the icon in a button.
-const MAX_ANCESTORS: usize = 3;
 /// Vue wraps a handler once for its keys, and once for its other modifiers.
 const MAX_WRAPPERS: usize = 2;
 
@@ -43,19 +41,22 @@ struct Finder<'a> {
 }
 
 /// `handle` is the element in the main world.
-pub(super) async fn list(page: &Page, document: &Document, maps: &SourceMaps<'_>, mut handle: String) -> Listeners {
+pub(super) async fn list(page: &Page, document: &Document, maps: &SourceMaps<'_>, handle: String) -> Listeners {
     let finder = Finder { page, document, maps };
-    let mut ancestor = None;
-    for _ in 0..=MAX_ANCESTORS {
-        let (mut listed, native, parent) = tokio::join!(
-            finder.of_frameworks(&handle),
-            finder.native(&handle),
-            finder.call("parentBelowBody", &handle)
-        );
+    let (own, (ancestors, handlers)) = join(finder.native(Some(handle.clone())), finder.nearest_handlers(handle)).await;
+    let level_of_handlers = ancestors.len();
+    let mut levels = vec![(None, own)];
+    if levels[0].1.is_empty() {
+        let finder = &finder;
+        let above = ancestors.into_iter().map(|it| async move { (it.description, finder.native(it.object_id).await) });
+        levels.extend(join_all(above).await);
+    }
+    for (level, (ancestor, native)) in levels.into_iter().enumerate() {
+        let handlers = if level == level_of_handlers { handlers.as_slice() } else { &[] };
+        let (mut listed, native) = join(finder.locate_handlers(handlers), finder.locate_native(native)).await;
         // A framework's own listeners only pass events on to the handlers that were found.
-        let has_handlers = !listed.is_empty();
         listed.extend(
-            native.into_iter().filter(|it| !has_handlers || it.place.as_ref().is_some_and(|it| !it.is_library)),
+            native.into_iter().filter(|it| handlers.is_empty() || it.place.as_ref().is_some_and(|it| !it.is_library)),
         );
         let mut seen = HashSet::new();
         listed.retain(|it| seen.insert((it.event.clone(), it.place.as_ref().map(Place::to_string))));
@@ -63,18 +64,21 @@ pub(super) async fn list(page: &Page, document: &Document, maps: &SourceMaps<'_>
             let more = listed.drain(listed.len().min(MAX_LISTENERS)..).count();
             return Listeners { listed, more, ancestor };
         }
-        let Some(RemoteObject { object_id: Some(parent), description, .. }) = parent else { break };
-        (handle, ancestor) = (parent, description);
     }
     Listeners::default()
 }
 
 impl Finder<'_> {
-    async fn call(&self, export: &str, handle: &str) -> Option<RemoteObject> {
-        self.page
-            .invoke(self.document, World::Main, export, vec![Argument::ObjectId(handle.to_owned())], false)
-            .await
-            .ok()
+    /// The element's ancestors as far as the first that has a framework's handlers, and those handlers. There are no
+    /// ancestors if the element has some itself.
+    async fn nearest_handlers(&self, handle: String) -> (Vec<RemoteObject>, Vec<Property>) {
+        let arguments = vec![Argument::ObjectId(handle)];
+        let Ok(found) = self.page.invoke(self.document, World::Main, "nearestHandlers", arguments, false).await else {
+            return Default::default();
+        };
+        let properties = self.properties(&found).await.unwrap_or_default().result;
+        let (handlers, ancestors): (Vec<_>, Vec<_>) = properties.into_iter().partition(|it| it.name.contains(' '));
+        (ancestors.into_iter().filter_map(|it| it.value).collect(), handlers)
     }
 
     async fn properties(&self, object: &RemoteObject) -> Option<Properties> {
@@ -83,12 +87,14 @@ impl Finder<'_> {
         self.page.send(self.document, &command).await.ok()
     }
 
-    async fn native(&self, handle: &str) -> Vec<Listener> {
-        let found = self.page.send(self.document, &GetOwnListeners { object_id: handle.to_owned() }).await;
-        let listeners = found.unwrap_or_default().listeners;
-        if listeners.iter().map(|it| &it.r#type).collect::<HashSet<_>>().len() > MAX_EVENT_TYPES {
-            return Vec::new();
-        }
+    async fn native(&self, handle: Option<String>) -> Vec<OwnListener> {
+        let Some(object_id) = handle else { return Vec::new() };
+        let found = self.page.send(self.document, &GetOwnListeners { object_id }).await.unwrap_or_default().listeners;
+        let is_root = found.iter().map(|it| &it.r#type).collect::<HashSet<_>>().len() > MAX_EVENT_TYPES;
+        if is_root { Vec::new() } else { found }
+    }
+
+    async fn locate_native(&self, listeners: Vec<OwnListener>) -> Vec<Listener> {
         let session = &self.document.session;
         join_all(listeners.into_iter().map(|it| async move {
             let place = self.maps.locate_in_script(session, &it.script_id, it.line_number, it.column_number).await;
@@ -97,12 +103,10 @@ impl Finder<'_> {
         .await
     }
 
-    async fn of_frameworks(&self, handle: &str) -> Vec<Listener> {
-        let Some(handlers) = self.call("handlersOf", handle).await else { return Vec::new() };
-        let handlers = self.properties(&handlers).await.unwrap_or_default().result;
-        join_all(handlers.into_iter().take(MAX_EVENT_TYPES).map(|handler| async move {
+    async fn locate_handlers(&self, handlers: &[Property]) -> Vec<Listener> {
+        join_all(handlers.iter().take(MAX_EVENT_TYPES).map(|handler| async move {
             let event = handler.name.split_once(' ').map_or("", |(_, event)| event).to_owned();
-            Listener { event, place: self.locate_handler(handler.value).await.map(Place::without_column) }
+            Listener { event, place: self.locate_handler(handler.value.clone()).await.map(Place::without_column) }
         }))
         .await
     }

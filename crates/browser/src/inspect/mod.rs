@@ -15,7 +15,7 @@ use futures_util::future::join;
 use tabwright_protocol::page::inspect::{ExplainLayout, Layout};
 
 use crate::{
-    cdp::{dom::DescribeNode, inspect::ResolveInMainWorld},
+    cdp::css::ResolveRequestedNode,
     dom::{self, Element},
     error::{BrowserError, Result},
     page::Page,
@@ -51,30 +51,38 @@ pub async fn inspect(page: &Page, element: &Element, properties: &[String]) -> R
     let document = &element.document;
     let maps = &SourceMaps::new(page, SOURCE_MAP_TIMEOUT);
     let explain = ExplainLayout { node: element.node };
-    let (mut layout, handle) = tokio::try_join!(page.call(document, &explain), page.handle_of(document, element.node))?;
+    let (mut layout, handle, sheets) = tokio::try_join!(
+        page.call(document, &explain),
+        page.handle_of(document, element.node),
+        Sheets::open(page, document, maps)
+    )?;
     let causes = std::mem::take(&mut layout.obstacles);
+    let inspected = sheets.request_node(element.node, handle).await?;
 
     let of_styles = async {
-        let sheets = Sheets::open(page, document, maps).await?;
         let mut obstacles = Vec::new();
         for cause in causes {
-            let node = cause.culprit.as_ref().map_or(element.node, |(culprit, _)| culprit.node);
+            let node = match &cause.culprit {
+                Some((culprit, _)) => {
+                    sheets.request_node(culprit.node, page.handle_of(document, culprit.node).await?).await?
+                }
+                None => inspected,
+            };
             let declarations = styles::winners(&sheets, node, &cause.properties).await?;
             let culprit = cause.culprit.map(|(culprit, tag)| (dom::register(page, document, culprit), tag));
             obstacles.push(Obstacle { effect: cause.effect, culprit, declarations });
         }
-        Result::Ok((styles::report(&sheets, element.node, properties).await?, obstacles))
+        Result::Ok((styles::report(&sheets, inspected, properties).await?, obstacles))
     };
     let of_scripts = async {
         // What frameworks and listeners attach to an element can be seen only in the page's own world.
-        let backend_node_id = page.send(document, &DescribeNode { object_id: handle }).await?.node.backend_node_id;
-        let resolve = ResolveInMainWorld { backend_node_id, object_group: CALL_OBJECT_GROUP };
+        let resolve = ResolveRequestedNode { node_id: inspected.id, object_group: CALL_OBJECT_GROUP };
         let handle =
             page.send(document, &resolve).await?.object.object_id.ok_or(BrowserError::NodeGone(element.node))?;
         let listing = Box::pin(listeners::list(page, document, maps, handle.clone()));
-        let (listeners, components) = join(listing, Box::pin(components::list(page, document, maps, handle))).await;
-        Result::Ok((listeners, components))
+        Result::Ok(join(listing, Box::pin(components::list(page, document, maps, handle))).await)
     };
-    let ((styles, obstacles), (listeners, components)) = tokio::try_join!(Box::pin(of_styles), Box::pin(of_scripts))?;
+    // The scripts go first, because their quick command would otherwise queue behind the matching of styles.
+    let ((listeners, components), (styles, obstacles)) = tokio::try_join!(Box::pin(of_scripts), Box::pin(of_styles))?;
     Ok(Inspection { layout, obstacles, styles, listeners, components })
 }

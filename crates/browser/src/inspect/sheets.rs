@@ -16,7 +16,7 @@ use crate::{
             self, DescribeOwner, GetDocument, GetMatchedStyles, GetStyleSheetText, MatchedStyles, RequestNode,
             StyleSheetHeader,
         },
-        overlay::{DisableDom, EnableDom},
+        overlay::DisableDom,
     },
     error::Result,
     page::Page,
@@ -27,6 +27,13 @@ use crate::{
 
 /// The text of a sheet, and the file that Vite says it came from.
 type Details = (Served, Option<String>);
+
+/// An element, with the id that DevTools' DOM domain has for it while the `Sheets` live.
+#[derive(Clone, Copy)]
+pub(super) struct DomNode {
+    pub node: NodeId,
+    pub id: i64,
+}
 
 /// Keeps DevTools' CSS and DOM domains on until it is dropped.
 pub(super) struct Sheets<'a> {
@@ -43,18 +50,19 @@ impl<'a> Sheets<'a> {
         cursor::hide(page.tab());
         let mut sheets = Self { page, document, maps, headers: Vec::new(), details: Mutex::default() };
         let enabling = async {
-            let (dom, css) = (page.send(document, &EnableDom {}), page.send(document, &css::Enable {}));
-            tokio::try_join!(dom, css, page.send(document, &GetDocument { depth: 0 }))
+            tokio::try_join!(page.send(document, &GetDocument { depth: 0 }), page.send(document, &css::Enable {}))
         };
         sheets.headers = page.tab().collect_announced(&document.session, enabling).await?;
         Ok(sheets)
     }
 
-    pub async fn matched(&self, node: NodeId) -> Result<MatchedStyles> {
-        let Self { page, document, .. } = *self;
-        let object_id = page.handle_of(document, node).await?;
-        let node_id = page.send(document, &RequestNode { object_id }).await?.node_id;
-        page.send(document, &GetMatchedStyles { node_id }).await
+    /// `handle` is that of `node`.
+    pub async fn request_node(&self, node: NodeId, handle: String) -> Result<DomNode> {
+        Ok(DomNode { node, id: self.page.send(self.document, &RequestNode { object_id: handle }).await?.node_id })
+    }
+
+    pub async fn matched(&self, element: DomNode) -> Result<MatchedStyles> {
+        self.page.send(self.document, &GetMatchedStyles { node_id: element.id }).await
     }
 
     /// Where the declaration is written, or else words for where it comes from.

@@ -2,14 +2,11 @@
 
 use futures_util::future::join_all;
 use indexmap::{IndexMap, IndexSet};
-use tabwright_protocol::page::{
-    NodeId,
-    inspect::{ComputedStyles, ReadComputedStyles},
-};
+use tabwright_protocol::page::inspect::{ComputedStyles, ReadComputedStyles};
 
 use super::{
     cascade::{Cascade, Origin, variables_in},
-    sheets::Sheets,
+    sheets::{DomNode, Sheets},
 };
 use crate::{error::Result, source_maps::Place};
 
@@ -78,16 +75,16 @@ struct Styles<'a> {
 }
 
 /// The page's own declarations that give these properties their values.
-pub(super) async fn winners(sheets: &Sheets<'_>, node: NodeId, properties: &[String]) -> Result<Vec<Declared>> {
+pub(super) async fn winners(sheets: &Sheets<'_>, element: DomNode, properties: &[String]) -> Result<Vec<Declared>> {
     if properties.is_empty() {
         return Ok(Vec::new());
     }
-    let styles = Styles::read(sheets, node, properties).await?;
+    let styles = Styles::read(sheets, element, properties).await?;
     Ok(join_all(styles.winners(properties).into_keys().map(|index| styles.declared(index))).await)
 }
 
-pub(super) async fn report(sheets: &Sheets<'_>, node: NodeId, asked: &[String]) -> Result<StyleReport> {
-    let styles = &Styles::read(sheets, node, asked).await?;
+pub(super) async fn report(sheets: &Sheets<'_>, element: DomNode, asked: &[String]) -> Result<StyleReport> {
+    let styles = &Styles::read(sheets, element, asked).await?;
     let declarations = &styles.cascade.declarations;
     let is_wanted =
         |name: &String| asked.is_empty() || asked.iter().any(|it| name.starts_with(it) || it.starts_with(name));
@@ -132,11 +129,12 @@ pub(super) async fn report(sheets: &Sheets<'_>, node: NodeId, asked: &[String]) 
 }
 
 impl<'a> Styles<'a> {
-    async fn read(sheets: &'a Sheets<'a>, node: NodeId, asked: &[String]) -> Result<Self> {
-        let mut cascade = Cascade::new(&sheets.matched(node).await?);
+    async fn read(sheets: &'a Sheets<'a>, element: DomNode, asked: &[String]) -> Result<Self> {
+        let mut cascade = Cascade::new(&sheets.matched(element).await?);
         let declared = cascade.declarations.iter().map(|it| it.name.clone());
         let names: IndexSet<_> = declared.chain(asked.iter().cloned()).chain(ALWAYS.map(String::from)).collect();
-        let request = ReadComputedStyles { node, names: names.into_iter().collect(), asked: asked.to_vec() };
+        let request =
+            ReadComputedStyles { node: element.node, names: names.into_iter().collect(), asked: asked.to_vec() };
         let mut computed = sheets.page.call(sheets.document, &request).await?;
         cascade.longhands = std::mem::take(&mut computed.longhands);
         Ok(Self { sheets, cascade, computed })
