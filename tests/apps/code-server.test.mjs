@@ -54,4 +54,8 @@ test('code-server: open a file, edit it, save it, and search the folder', async 
   await task.press('cmd+s');
   assert.equal(app.read('project/bake.py'), `${code}print([\n    1`);
   assert.ok((await agent.ok('get_page_text', { ref, max_chars: 100_000 })).includes(code));
+
+  await agent.ok('performance', { opid: 'open' });
+  assert.match(await agent.click(refOf(files, 'recipe.txt'), { opid: 'open' }), /Bake the pears/);
+  assert.match(await agent.ok('performance', { opid: 'open', output_file: 'open.json' }), /bytes to .*open\.json/);
 });

@@ -3,8 +3,6 @@ use super::{Done, commands, received};
 commands! {
     "Tracing.start" Start { transfer_mode: &'static str, trace_config: TraceConfig } => Done;
     "Tracing.end" End {} => Done;
-    /// Used only because it collects all garbage first. The commands that are meant for that are refused to extensions.
-    "Runtime.queryObjects" QueryObjects { prototype_object_id: String, object_group: &'static str } => Done;
 }
 
 #[derive(Debug, Clone, Default, serde::Serialize)]

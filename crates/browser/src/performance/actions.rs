@@ -2,18 +2,15 @@
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
+use tabwright_protocol::page::performance::CollectGarbage;
 use tokio::time::Instant;
 
 use super::recorder::{Recorder, Subject};
-use crate::{
-    cdp::tracing::QueryObjects,
-    page::Page,
-    tab::{CALL_OBJECT_GROUP, DocumentId},
-};
+use crate::{page::Page, tab::DocumentId};
 
 const MAX_ACTIONS: usize = 200;
 /// An action is not held up for longer than this by another tab's trace.
-const TRACE_PATIENCE: Duration = Duration::from_secs(5);
+const TRACE_TURN_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub(super) struct PastAction {
@@ -57,15 +54,11 @@ fn top_document(page: &Page) -> Option<DocumentId> {
 /// V8's profiler cannot see a loop that was optimized before it started, and charges that time to the caller. A garbage
 /// collection discards such code.
 async fn start_trace(page: &Page) -> Recorder {
-    let collect_garbage = async {
-        let top = page.top()?;
-        let prototype_object_id = page.document_handle(&top).await?;
-        page.tab().state().sessions_with_handles.insert(top.session.clone());
-        page.send(&top, &QueryObjects { prototype_object_id, object_group: CALL_OBJECT_GROUP }).await
-    };
-    // If the page cannot answer, the action itself will say so.
-    drop(collect_garbage.await);
-    Recorder::start(page, TRACE_PATIENCE).await
+    if let Ok(top) = page.top() {
+        // If the page cannot answer, the action itself will say so.
+        drop(page.call(&top, &CollectGarbage {}).await);
+    }
+    Recorder::start(page, TRACE_TURN_TIMEOUT).await
 }
 
 impl<'a> ActionTimer<'a> {
@@ -79,9 +72,10 @@ impl<'a> ActionTimer<'a> {
         Self { page, opid: None, began: Instant::now(), document: top_document(page), recorder }
     }
 
-    /// An action that never gets its opid has not begun, and is not remembered.
-    pub fn set_opid(&mut self, opid: Option<&str>) {
-        self.opid = opid.map(Arc::from);
+    /// Marks the end of the preparations, whose work is not the page's. An action that never gets here is not
+    /// remembered.
+    pub fn begin(&mut self, opid: Option<&str>) {
+        (self.opid, self.began) = (opid.map(Arc::from), Instant::now());
     }
 }
 

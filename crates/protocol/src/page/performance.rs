@@ -10,7 +10,12 @@ use crate::calls::calls;
 calls!(PerformanceCalls for PageScript {
     ReadTimeline => Timeline,
     DescribeEntries => EntryElements,
+    CollectGarbage => (),
 });
+
+/// Answers once V8 has made a full garbage collection, or has not been brought to one in time.
+#[derive(Debug, Serialize, TS)]
+pub struct CollectGarbage {}
 
 #[derive(Debug, Serialize, TS)]
 pub struct ReadTimeline {}

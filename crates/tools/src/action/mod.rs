@@ -138,7 +138,7 @@ impl Actions {
             try_join(receipts.take_baseline(), settle::begin_action(page, ActionOptions { clipboard, ..options }));
         let ((), prepared, found) = join3(self.policy.observer.examine_targets(page), preparing, first_look).await;
         let (earlier_changes, action) = prepared?;
-        timer.set_opid(action.op());
+        timer.begin(action.op());
         let earlier = receipts.before_action(earlier_changes).await?;
         let outcome = async {
             let found = found?;

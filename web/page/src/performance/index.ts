@@ -2,6 +2,7 @@ import type { Handlers } from '../../../handlers';
 import type { PerformanceCalls } from '../../../protocol';
 import { describe } from '../dom';
 import { buffered } from './entries';
+import { collectGarbage } from './garbage';
 import { describeMovement } from './shifts';
 import { readTimeline } from './timeline';
 
@@ -11,6 +12,7 @@ const isAt = (time: number | null) => (entry: PerformanceEntry) =>
 
 export const performanceHandlers: Handlers<PerformanceCalls> = {
   ReadTimeline: readTimeline,
+  CollectGarbage: collectGarbage,
 
   DescribeEntries({ paint, shifts, interaction }) {
     const painted = buffered('largest-contentful-paint').findLast(isAt(paint))?.element;
