@@ -98,6 +98,13 @@ test('a shift is explained when its container moves too, or when it follows a cl
   await agent.open('<img src="/hero.png" alt="Garden" style="display: block"><h1>Teas</h1>');
   assert.match(await agent.ok('performance', { reload: true }), /px down, likely pushed by image "Garden"/);
 
+  // The list is as high as the offer, but it was pushed down too.
+  await agent.open(`<nav style="height: 90px; background: tan">Teas</nav><main style="height: 300px">Sencha</main>
+    <script>fetch('/offer.txt').then((response) => response.text()).then((text) => {
+      document.querySelector('nav').insertAdjacentHTML('beforebegin', '<aside style="height: 90px">' + text + '</aside>');
+    })</script><body style="min-height: 100vh">`);
+  assert.match(await agent.ok('performance', { reload: true }), /90 px down, likely pushed by complementary "Free/);
+
   // The heading's margin belongs to the body until the offer comes before it.
   await agent.open(`<h1>Teas</h1><div style="height: 300px; background: tan"></div>
     <button onclick="document.querySelector('aside').remove()">Dismiss</button>

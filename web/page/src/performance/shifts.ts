@@ -45,6 +45,12 @@ function offsetOf({ previousRect: from, currentRect: to }: ShiftSource): [right:
 
 const distanceOf = (source: ShiftSource) => Math.max(...offsetOf(source).map(Math.abs));
 
+/** Whether the element is, or is inside, a box that moved without growing. It was then there before the shift. */
+function wasCarried(element: Element, source: ShiftSource): boolean {
+  const { node, previousRect: from, currentRect: to } = source;
+  return Boolean(node?.contains(element)) && distanceOf(source) > 0 && to.height <= from.height + TOLERANCE_PX;
+}
+
 /** Describes the element whose movement counted most. */
 export function describeMovement(sources: ShiftSource[], score: number): ShiftMovement | null {
   const impact = (it: ShiftSource) => it.previousRect.width * it.previousRect.height * (distanceOf(it) + 1);
@@ -61,6 +67,7 @@ export function describeMovement(sources: ShiftSource[], score: number): ShiftMo
 
   // If several elements fit, nothing tells which of them is new.
   const candidates = isInside ? elementsIn(element) : elementsAbove(element);
-  const [pusher, rival] = down > 2 * TOLERANCE_PX ? withHeight(candidates, down) : [];
+  const fitting = down > 2 * TOLERANCE_PX ? withHeight(candidates, down) : [];
+  const [pusher, rival] = fitting.filter((candidate) => !sources.some((it) => wasCarried(candidate, it)));
   return { element: describe(element), isInside, right, down, pusher: pusher && !rival ? describe(pusher) : null };
 }

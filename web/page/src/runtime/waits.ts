@@ -42,7 +42,7 @@ export function drainTasks(): Promise<void> {
 }
 
 export async function frames(count: number): Promise<void> {
-  for (let firstFrameDrawn = 0; firstFrameDrawn < count; firstFrameDrawn++) await nextFrame();
+  for (let drawn = 0; drawn < count; drawn++) await nextFrame();
 }
 
 /** Resolves at the first mutation in any of `roots`, or when `signal` aborts. */
