@@ -1,3 +1,4 @@
+use futures_util::future::try_join;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -177,14 +178,15 @@ async fn report(page: &Page, with_screen: bool) -> Result<Reply> {
         let reply = Reply::saying("the tab shows an error page; the settings apply to its next load");
         return Ok(reply.then(overrides(&emulation, None)));
     }
-    let mut others = overrides(&emulation, None);
-    if !others.is_empty() {
-        others = overrides(&emulation, Some(&page.environment(&page.top()?).await?));
-        if !with_screen {
-            return Ok(others);
-        }
+    let has_overrides = !overrides(&emulation, None).is_empty();
+    let describe = async {
+        let seen = if has_overrides { Some(page.environment(&page.top()?).await?) } else { None };
+        Ok(overrides(&emulation, seen.as_ref()))
+    };
+    if has_overrides && !with_screen {
+        return describe.await;
     }
-    let view = dom::viewport(page).await?;
+    let (others, view) = try_join(describe, dom::viewport(page)).await?;
     let screen = Reply::saying(format!(
         "viewport {:.0}×{:.0}, pixel ratio {}, {}{}{}; page {:.0}×{:.0}",
         view.viewport.width,
