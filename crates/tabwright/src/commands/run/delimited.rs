@@ -2,11 +2,13 @@
 
 use anyhow::{bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1250, WINDOWS_1252};
 
 use super::record::Record;
 
 pub const DELIMITERS: [u8; 4] = *b",;\t|";
+/// With fewer bytes outside ASCII than this, the detector often takes one encoding for another.
+const MIN_BYTES_TO_DETECT: usize = 32;
 
 /// Returns the text, and its encoding. A byte-order mark decides that; failing that `given` does, or it is detected.
 pub fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> anyhow::Result<(String, &'static Encoding)> {
@@ -21,7 +23,31 @@ pub fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> anyhow::Result<
         "it is not text in {}. Save it as .xlsx or as \"CSV UTF-8\", or pass --encoding NAME",
         encoding.name()
     );
+    if given.is_none() && encoding != UTF_8 && Encoding::for_bom(bytes).is_none() {
+        check_guess(bytes, &text, encoding)?;
+    }
     Ok((text.into_owned(), encoding))
+}
+
+/// A guess from a few letters is trusted only if the two commonest encodings read them the same way.
+fn check_guess(bytes: &[u8], text: &str, guess: &'static Encoding) -> anyhow::Result<()> {
+    if bytes.iter().filter(|byte| !byte.is_ascii()).count() >= MIN_BYTES_TO_DETECT {
+        return Ok(());
+    }
+    for other in [WINDOWS_1252, WINDOWS_1250] {
+        let other_text = other.decode(bytes).0;
+        let is_separator = |c: char| c.is_ascii() && (c.is_control() || DELIMITERS.contains(&(c as u8)));
+        let mut cells = text.split(is_separator).zip(other_text.split(is_separator));
+        if let Some((cell, other_cell)) = cells.find(|(one, other)| one != other) {
+            bail!(
+                "its encoding is not clear: a cell reads {cell:.60} in {}, but {other_cell:.60} in {}. \
+                 Pass --encoding NAME, or save it as \"CSV UTF-8\"",
+                guess.name(),
+                other.name()
+            );
+        }
+    }
+    Ok(())
 }
 
 pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {

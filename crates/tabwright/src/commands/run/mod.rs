@@ -169,7 +169,10 @@ fn load_macro(source: &str, context: &Context) -> anyhow::Result<Macro> {
     if !Path::new(source).is_file() && !source.ends_with(".json") {
         return Ok(Macro::load(&Database::open(&context.home)?, source, |_| true)?);
     }
-    let read = || anyhow::Ok(Macro::read(serde_json::from_str(&rows::read_text(Path::new(source))?)?)?);
+    let read = || {
+        let json = serde_json::from_str(&rows::read_text(Path::new(source))?).context("it is not valid JSON")?;
+        anyhow::Ok(Macro::read(json)?)
+    };
     read().with_context(|| source.to_owned())
 }
 

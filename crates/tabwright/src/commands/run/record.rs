@@ -17,6 +17,12 @@ impl Record {
         self.cells.get(index).map_or("", String::as_str)
     }
 
+    pub fn copy_cell(&mut self, from: &Self, index: usize) {
+        self.cells.resize(self.cells.len().max(index + 1), String::new());
+        self.cells[index] = from.cell(index).into();
+        self.unreadable.extend(from.unreadable.iter().filter(|(at, _)| *at == index).cloned());
+    }
+
     /// The number of cells up to the last that is filled.
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)

@@ -26,7 +26,7 @@ pub type Values = IndexMap<String, String>;
 pub struct Row {
     pub line: u64,
     pub values: Values,
-    /// A short hash that tells apart rows which differ only in secret columns. It has too few bits to identify them.
+    /// A short hash that tells apart rows which differ only in secret columns.
     pub secrets_digest: Option<String>,
 }
 
@@ -159,15 +159,29 @@ impl RowReader<'_> {
 mod tests {
     use super::*;
 
-    fn read(text: &str, args: &TableArgs) -> anyhow::Result<Vec<(u64, String)>> {
+    type Rows = anyhow::Result<Vec<(u64, String)>>;
+
+    fn read_with(args: &TableArgs, read: impl Fn(&RowReader) -> anyhow::Result<Vec<Row>>) -> Rows {
         let optional = Input { default: Some("x".into()), secret: false };
         let inputs = [("first_name".to_owned(), Input::default()), ("city".to_owned(), optional)].into();
         let joined = |row: Row| (row.line, row.public_values(&inputs).into_values().collect::<Vec<_>>().join("|"));
-        Ok(RowReader { inputs: &inputs, optional: &[], fixed_values: &Values::new(), args }
-            .read_csv(text)?
-            .into_iter()
-            .map(joined)
-            .collect())
+        let rows = read(&RowReader { inputs: &inputs, optional: &[], fixed_values: &Values::new(), args })?;
+        Ok(rows.into_iter().map(joined).collect())
+    }
+
+    fn read(text: &str, args: &TableArgs) -> Rows {
+        read_with(args, |reader| reader.read_csv(text))
+    }
+
+    fn read_sheet(name: &str, args: TableArgs) -> Rows {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/layouts.xlsx");
+        read_with(&TableArgs { sheet: Some(name.into()), ..args }, |reader| reader.read(&path))
+    }
+
+    #[test]
+    fn a_merged_cell_counts_for_each_of_its_rows() {
+        let rows = read_sheet("Merged", TableArgs::default()).unwrap();
+        assert_eq!(rows, [(2, "Ada|Rome".into()), (3, "Bo|Rome".into()), (4, "Cy|Oslo".into())]);
     }
 
     #[test]
@@ -188,6 +202,17 @@ mod tests {
                 [(lines[0], "Zoë|Paris, 5e".into()), (lines[1], "007|".into())],
                 "{text}"
             );
+        }
+    }
+
+    #[test]
+    fn a_few_letters_that_encodings_read_differently_are_not_guessed_at() {
+        let decoded = |text: &str, encoding: &'static Encoding| delimited::decode(&encoding.encode(text).0, None);
+        let (western, central) = (encoding_rs::WINDOWS_1252, encoding_rs::WINDOWS_1250);
+        assert_eq!(decoded("Bo,Köln", western).unwrap().0, "Bo,Köln");
+        for (cell, encoding) in [("£20", western), ("Gdańsk", central)] {
+            let refusal = decoded(&format!("Bo,{cell}"), encoding).unwrap_err().to_string();
+            assert!(refusal.contains(cell) && refusal.contains("--encoding"), "{refusal}");
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use anyhow::ensure;
-use calamine::{DataRef, NumberFormat, Reader, SheetType, SheetVisible, Xlsx};
+use anyhow::{Context as _, ensure};
+use calamine::{DataRef, Dimensions, NumberFormat, Reader, SheetType, SheetVisible, Xlsx};
 use ssfmt::{DateSystem, FormatOptions};
 
 use super::record::Record;
@@ -15,7 +15,8 @@ const FIRST_INEXACT: f64 = 1e15;
 
 /// The visible sheets by name, or only the sheet `wanted`.
 pub fn read_sheets(path: &Path, wanted: Option<&str>) -> anyhow::Result<Vec<(String, Vec<Record>)>> {
-    let mut book: Xlsx<_> = calamine::open_workbook(path)?;
+    let mut book: Xlsx<_> =
+        calamine::open_workbook(path).context("it is no workbook, is damaged, or has a password")?;
     let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let sheets = sheets.filter(|it| wanted.map_or(it.visible == SheetVisible::Visible, |name| it.name == name));
     let names: Vec<_> = sheets.map(|sheet| sheet.name.clone()).collect();
@@ -64,6 +65,13 @@ fn read_sheet<R: std::io::Read + std::io::Seek>(
                 Err("a formula that was never calculated. Open the file in a spreadsheet and save it".into()),
             )?;
         }
+    }
+    drop(formulas);
+    // A cell that is merged over several rows is shown in all of them, but stored only in the first.
+    for Dimensions { start: (top, column), end: (bottom, _) } in book.merge_cells_by_sheet_name(name)? {
+        let mut rows = records.range_mut(top..=bottom.max(top)).map(|(_, record)| record);
+        let Some(first) = rows.next().filter(|first| first.line == u64::from(top) + 1) else { continue };
+        rows.for_each(|record| record.copy_cell(first, column as usize));
     }
     Ok(records.into_values().collect())
 }
