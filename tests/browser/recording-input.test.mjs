@@ -140,3 +140,26 @@ test('a page that is reached while Chrome has interrupted the recording is a gap
   assert.match((await panel.stop()).at(-1), /^Not recorded: what led to another page while Chrome had interrupted/);
   await panel.click('Discard');
 });
+
+test("a change inside a text is replayed on that text, and does not overwrite another's", async (context) => {
+  const { agent, site, person } = context;
+  const texts = { 11: 'Dear Ada, the tea has come.', 12: 'Dear Bo, your cups are late.' };
+  site.route(
+    '/letter',
+    ({ query }) => `${LOG}<textarea id="letter" aria-label="Letter">${texts[query.id]}</textarea>
+      <button onclick="log(letter.value)">Save</button>`,
+  );
+  const panel = await openRecorder(person);
+  const tab = await panel.record(site.url('/letter?id=11'));
+  await tab.click('#letter');
+  await tab.evaluate(() => document.querySelector('textarea').setSelectionRange(14, 14));
+  await typeKeys(tab, 'green ');
+  await tab.click('Save');
+  await site.received('/log');
+  await panel.stop();
+  await panel.save('amend', { 11: 'id' });
+  await agent.ok('workflow', { name: 'amend' });
+  const refusal = await agent.fails('not_found', 'workflow', { name: 'amend', inputs: { id: '12' } });
+  assert.match(refusal, /"Letter" with the text that was edited when recording/);
+  assert.deepEqual(logged(site), Array(2).fill('Dear Ada, the green tea has come.'));
+});

@@ -54,6 +54,10 @@ pub struct Fingerprint {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub look_alikes: Option<usize>,
+    /// A hash of the text that it held. Only a field that holds the same text matches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub text_digest: Option<String>,
     /// It was in a frame. Only an exported Playwright test needs this, since a replay searches every frame.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[ts(as = "Option<bool>", optional)]

@@ -16,6 +16,7 @@ import { CodeEditor } from '../dom/editor-models';
 import { drawnTextOf, isCodeEditor, wholeTextOf } from '../input/editor-values';
 import { codeBoxesFrom, fieldKindOf } from '../input/field-kinds';
 import { valueOf } from '../input/values';
+import { textDigestOf } from '../locators/recording';
 import { nextEditNumber, report, reportGap, targetOf } from './report';
 
 /** Editors update their text some time after the input, and many fire no `input` event. */
@@ -39,6 +40,8 @@ interface Edit {
 }
 
 let current: Edit | undefined;
+/** What each field held before the person first changed it. */
+const originalTexts = new Map<Element, string>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** The field whose value is changed by input to `element`. For a row of code boxes, that is the first. */
@@ -100,6 +103,26 @@ function entered({ field, initial, latest }: Edit): [FillKind, string[]] {
   return kept && latest !== kept ? ['append', [latest.slice(kept.length)]] : ['text', [latest]];
 }
 
+/** Whether most of `before` is still at the start and the end of `after`. */
+function keepsMostOf(before: string, after: string): boolean {
+  const [a, b] = [normalizeText(before), normalizeText(after)];
+  let [start, end] = [0, 0];
+  while (start < a.length && a[start] === b[start]) start++;
+  while (end < a.length - start && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return (start + end) * 2 > a.length;
+}
+
+/** A change inside a text is replayed as the whole new text, which must not overwrite another record's. */
+function tiedToText({ field, target, initial, latest, secret }: Edit, kind: FillKind): PersonTarget {
+  const original = originalTexts.get(field) ?? initial;
+  originalTexts.set(field, original);
+  const copy = structuredClone(target);
+  const { fingerprint } = copy.recorded.locator;
+  if (fingerprint && kind === 'text' && !secret && keepsMostOf(original, latest))
+    fingerprint.textDigest = textDigestOf(original);
+  return copy;
+}
+
 /** Reports the value if it has changed. A change that follows no input of the person's is the page's, and is ignored. */
 export function readEdit(): void {
   const edit = current;
@@ -122,7 +145,7 @@ export function readEdit(): void {
   edit.secret ??= sensitiveKindOf(field);
   const [kind, values] = entered(edit);
   if (values.join().length > MAX_VALUE_CHARS) return reportGap('tooLong');
-  report({ is: 'fill', target, edit: edit.number, values, kind, secret: edit.secret ?? null });
+  report({ is: 'fill', target: tiedToText(edit, kind), edit: edit.number, values, kind, secret: edit.secret ?? null });
 }
 
 /** Call on a trusted `input` event. A page can cause one by `execCommand`, so only a touched field counts. */
@@ -141,6 +164,8 @@ export function endEdit(): void {
   clearTimeout(timer);
   current = undefined;
 }
+
+export const forgetEdits = () => originalTexts.clear();
 
 /** A step that sets a field in one go. */
 export function reportToggle(target: PersonTarget, isOn: boolean): void {

@@ -3,7 +3,7 @@ import type { Handlers } from '../../../handlers';
 import type { DemonstrationCalls } from '../../../protocol';
 import { focusedElement, idOf, isField, isSensitive, shadowRootOf } from '../dom';
 import { CodeEditor } from '../dom/editor-models';
-import { editedFieldOf, endEdit, isBeingEdited, noteInput, touch } from './edits';
+import { editedFieldOf, endEdit, forgetEdits, isBeingEdited, noteInput, touch } from './edits';
 import { onKeyDown } from './keyboard';
 import { onContextMenu, onDoubleClick, onDragStart, onDrop, onPointerDown, onPointerUp } from './pointer';
 import { collect, report, reportGap, reportTo, targetOf } from './report';
@@ -100,6 +100,7 @@ function hasMissedInput(since: number): boolean {
 
 function stop(): void {
   endEdit();
+  forgetEdits();
   listening?.abort();
   listening = undefined;
 }

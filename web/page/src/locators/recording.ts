@@ -6,10 +6,24 @@ import type {
   RecordedLocator,
   RecordLocator,
 } from '../../../protocol';
-import { CONTROL_ROLES, describe, elementOf, isSensitive, queryAll, roleOf, scopesIn, tagOf, type Scope } from '../dom';
+import {
+  CONTROL_ROLES,
+  describe,
+  elementOf,
+  isSensitive,
+  normalizeText,
+  queryAll,
+  roleOf,
+  scopesIn,
+  tagOf,
+  type Scope,
+} from '../dom';
+import { isCodeEditor, wholeTextOf } from '../input/editor-values';
+import { valueOf } from '../input/values';
 import { contextOf, enclosingRecordOf } from '../outline/element-context';
 import { isUsable, select } from '../outline/selector-engine';
 import { locatorsOf, quoteSelectorValue, testIdSelector } from '../outline/selector-generator';
+import { digestOf } from '../runtime/digest';
 import { isInDialog } from './dialogs';
 import { fingerprintOf, isNear, nameOrTextOf, roleOrTagOf, rowTextsOf, sectionOf } from './fingerprint';
 
@@ -83,6 +97,15 @@ export function recordElement(element: Element, thorough: boolean): RecordedLoca
 
 export const recordLocator = ({ node, thorough }: RecordLocator) => recordElement(elementOf(node), thorough);
 
+export const textDigestOf = (text: string) => digestOf(normalizeText(text));
+
+/** A code editor whose model is out of reach draws only some of its lines, so its text cannot be compared. */
+function holdsText(field: Element, digest: string | undefined): boolean {
+  if (digest === undefined || (isCodeEditor(field) && wholeTextOf(field) === undefined)) return true;
+  // A macro must not be able to test guesses at a password.
+  return !isSensitive(field) && textDigestOf(valueOf(field)) === digest;
+}
+
 export function listLocatorCandidates({
   locator: { locators, fingerprint },
   anyName,
@@ -93,7 +116,9 @@ export function listLocatorCandidates({
   const matches = locators.map((selector) => new Set(selector === nameSelector ? [] : select(selector, scopes)));
   const lookAlikes = !fingerprint ? [] : anyName ? ofRole(fingerprint, scopes) : lookAlikesOf(fingerprint, scopes);
   const all = new Set([...matches.flatMap((found) => [...found]), ...lookAlikes]);
-  const near = all.values().filter((element) => isNear(element, fingerprint?.near ?? []));
+  const near = all
+    .values()
+    .filter((element) => isNear(element, fingerprint?.near ?? []) && holdsText(element, fingerprint?.textDigest));
   const taken = near.take(MAX_CANDIDATES + 1).toArray();
   const listed = taken.slice(0, MAX_CANDIDATES).map((element, index) => {
     const visible = isUsable(element);

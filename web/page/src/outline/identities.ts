@@ -2,6 +2,7 @@
 // the hub gives a view that comes back, even in another document, the refs that it had before.
 import type { NodeId } from '../../../protocol';
 import { attribute, idOf } from '../dom';
+import { digestOf } from '../runtime/digest';
 import { hasLookAlikeSibling } from './clickable';
 import { linesOf, type Block } from './model';
 import { groupsAround, ownTraitsOf, saysSomething, standsAlone } from './redraws';
@@ -11,16 +12,6 @@ import { placesIn, type Place } from './rows';
 const MIN_TITLE_CHARS = 25;
 /** An `href` that leads nowhere, so that only a script knows what the link does. */
 const NO_DESTINATION = /^(#(?![/!])|javascript:|$)/i;
-
-/** Two 32-bit multiplicative hashes. A key holds a row's whole text, which is too long to send for each mark. */
-function digestOf(text: string): string {
-  let [low, high] = [0x811c9dc5, text.length];
-  for (let n = 0; n < text.length; n++) {
-    low = Math.imul(low ^ text.charCodeAt(n), 0x01000193);
-    high = Math.imul((high ^ (high >>> 15)) + text.charCodeAt(n), 0x5bd1e995);
-  }
-  return `${(low >>> 0).toString(36)}.${(high >>> 0).toString(36)}`;
-}
 
 function hasDestination(element: Element): boolean {
   return !NO_DESTINATION.test(attribute(element, 'href') ?? '') && attribute(element, 'onclick') === null;

@@ -72,7 +72,8 @@ pub fn describe(locator: &Locator) -> String {
     } else {
         format!(" near {}", quoted(&fingerprint.near.join(", "), 80))
     };
-    format!("{} {}{near}", shortened(&fingerprint.role, 30).escape_debug(), quoted(&fingerprint.name, 80))
+    let holding = if fingerprint.text_digest.is_some() { " with the text that was edited when recording" } else { "" };
+    format!("{} {}{near}{holding}", shortened(&fingerprint.role, 30).escape_debug(), quoted(&fingerprint.name, 80))
 }
 
 /// Unless `thorough` is set, an element in a large document gets only a fingerprint and no selectors.

@@ -180,14 +180,15 @@ impl Entries {
     }
 
     fn fill(&mut self, fill: Fill) {
-        let is_same_field = |other: &Fill| other.target.id == fill.target.id;
+        let id = fill.target.id.clone();
+        let is_same_field = |other: &Fill| other.target.id == id;
         let same_edit = self.list.iter_mut().rev().find_map(|entry| match &mut entry.act {
             Act::Fill(other) if is_same_field(other) && other.edit == fill.edit => Some(other),
             _ => None,
         });
         if let Some(earlier) = same_edit {
             *earlier = fill;
-            return;
+            return self.untie_repeated_fill(&id);
         }
         // Filling a field focuses it, and replaces what was put there just before.
         let is_superseded = |act: &Act| match act {
@@ -196,6 +197,16 @@ impl Entries {
         };
         while self.pop_if(is_superseded).is_some() {}
         self.push(Act::Fill(fill));
+        self.untie_repeated_fill(&id);
+    }
+
+    /// Only the first step that fills a field finds it with its original text.
+    fn untie_repeated_fill(&mut self, field_id: &str) {
+        let fingerprints = self.list.iter_mut().filter_map(|entry| match &mut entry.act {
+            Act::Fill(Fill { target, .. }) if target.id == field_id => target.recorded.locator.fingerprint.as_mut(),
+            _ => None,
+        });
+        fingerprints.skip(1).for_each(|fingerprint| fingerprint.text_digest = None);
     }
 
     fn choose(&mut self, option: PersonTarget, label: String, field: Option<PersonTarget>) {
