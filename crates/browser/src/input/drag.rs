@@ -148,9 +148,13 @@ pub(super) async fn drag_to(
             Err(_) if attempt == 0 => return Err(dom::stale_element_error(input.page, &element).await),
             _ => break,
         };
-        let point = dom::frame_transform(input.page, &element.document).await?.point(drop_point.point);
+        let transform = dom::frame_transform(input.page, &element.document).await?;
+        let point = transform.point(drop_point.point);
         actionability::wait_for_input_routing(input.page).await?;
         actionability::hit_test(input.page, point, PointerAction::Hover).await?;
+        if let Some(approach) = drop_point.approach.filter(|_| drop_point.misplaced) {
+            move_once(input, transform.point(approach), options.modifiers).await?;
+        }
         let duration = if attempt == 0 { options.duration } else { Duration::ZERO };
         move_in_steps(input, point, DragOptions { duration, ..options }).await?;
         if side.is_none() {

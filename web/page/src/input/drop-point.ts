@@ -1,4 +1,4 @@
-import type { DropPoint, FindDropPoint } from '../../../protocol';
+import type { DropPoint, FindDropPoint, Side } from '../../../protocol';
 import { boxOf, elementOf, inclusiveAncestors, NodeGoneError, parentOf } from '../dom';
 import { nextFrame } from '../runtime/waits';
 import { boundsOf, centerOf, containsPoint, intersection, toVisualViewport } from './geometry';
@@ -6,6 +6,8 @@ import { visibleAreaOf } from './scrolling';
 import { isAnimated } from './waiting';
 
 const MAX_WAIT_FRAMES = 40;
+const MAX_ITEM_DEPTH = 8;
+const PLACEHOLDER = ':is([class*=sort i], [class*=drag i], [class*=drop i], [class*=dnd i])[class*=placeholder i]';
 const FRACTION = { before: 0.2, after: 0.8 };
 
 /** The ancestors of these two elements that are siblings, which are presumably items of one list. */
@@ -14,6 +16,30 @@ function siblingsHolding(one: Element, other: Element): [Element, Element] | und
   const item = inclusiveAncestors(one).find((at) => others.has(parentOf(at)));
   const otherItem = item && others.get(parentOf(item));
   return item && otherItem && item !== otherItem ? [item, otherItem] : undefined;
+}
+
+const isInFlow = (element: Element) =>
+  boxOf(element).height > 0 && !/absolute|fixed/.test(getComputedStyle(element).position);
+
+/** The list item around `target`, and the placeholder with which its list shows where the dragged item would land. */
+function itemAndPlaceholder(target: Element): [Element, Element] | undefined {
+  for (const item of inclusiveAncestors(target).take(MAX_ITEM_DEPTH)) {
+    const placeholders = parentOf(item)?.querySelectorAll(`:scope > ${PLACEHOLDER}`) ?? [];
+    const placeholder = [...placeholders].find((it) => it !== item && isInFlow(it));
+    if (placeholder) return [item, placeholder];
+  }
+  return undefined;
+}
+
+/** Goes by the boxes, because some lists move their items with transforms and leave the DOM as it is. */
+function isBeside(placeholder: Element, side: Side, item: Element, horizontal: boolean): boolean {
+  const sign = horizontal && getComputedStyle(item).direction === 'rtl' ? -1 : 1;
+  const inOrder = [...(parentOf(item)?.children ?? [])]
+    .filter(isInFlow)
+    .map((element) => ({ element, box: boxOf(element) }))
+    .sort((a, b) => (Math.abs(a.box.y - b.box.y) < a.box.height / 2 ? sign * (a.box.x - b.box.x) : a.box.y - b.box.y))
+    .map(({ element }) => element);
+  return inOrder[inOrder.indexOf(item) + (side === 'before' ? -1 : 1)] === placeholder;
 }
 
 function isInHorizontalList(item: Element): boolean {
@@ -42,21 +68,24 @@ export async function findDropPoint({ node, side, dragged }: FindDropPoint): Pro
   const [moved, neighbor] = (source && siblingsHolding(source, element)) ?? [];
   const isPeer =
     moved && neighbor && moved.localName === neighbor.localName && neighbor.textContent === element.textContent;
-  const item = side && isPeer ? neighbor : element;
+  const [listItem, placeholder] = (side && itemAndPlaceholder(element)) ?? [];
+  const item = listItem ?? (side && isPeer ? neighbor : element);
   const horizontal = isInHorizontalList(item);
 
-  const dropPoint = () => {
+  const pointOn = (side: Side | null) => {
     const box = boundsOf(item);
     if (!side) return centerOf(intersection(box, visibleAreaOf(item)) ?? box);
     const reversed = horizontal && getComputedStyle(item).direction === 'rtl';
     const along = reversed ? 1 - FRACTION[side] : FRACTION[side];
     return { x: box.x + box.width * (horizontal ? along : 0.5), y: box.y + box.height * (horizontal ? 0.5 : along) };
   };
-  if (!containsPoint(visibleAreaOf(item), dropPoint()))
+  if (!containsPoint(visibleAreaOf(item), pointOn(side)))
     item.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  const point = toVisualViewport(pointOn(side));
+  if (side && placeholder) {
+    const approach = toVisualViewport(pointOn(side === 'before' ? 'after' : 'before'));
+    return { point, approach, misplaced: !isBeside(placeholder, side, item, horizontal) };
+  }
   const wrongSide = side === 'before' ? neighbor?.nextElementSibling : neighbor?.previousElementSibling;
-  return {
-    point: toVisualViewport(dropPoint()),
-    misplaced: side !== null && moved !== undefined && wrongSide === moved,
-  };
+  return { point, approach: null, misplaced: side !== null && moved !== undefined && wrongSide === moved };
 }

@@ -160,6 +160,8 @@ pub struct DropPoint {
     pub point: Point,
     /// The list has already moved the dragged item to the wrong side of the element.
     pub misplaced: bool,
+    /// Where the move to `point` has to start, for a list that goes by the direction in which the pointer moves.
+    pub approach: Option<Point>,
 }
 
 /// Asks how far the pressed element has moved from under the pointer.
