@@ -36,6 +36,8 @@ const hasOwnText = (element: Element) =>
   element.matches('input, select, textarea') ||
   childrenOf(element).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
 
+const leadsSomewhere = (link: Element) => !/^(#?$|javascript:)/i.test(attribute(link, 'href') ?? '');
+
 /** Removes the start that a class shares with one around it, as `line-item-price` does inside `line-item`. */
 function withoutNamespace(className: string, element: Element): string {
   const words = className.split('-');
@@ -128,6 +130,8 @@ function* descend(parent: FieldPath): Generator<ProposedField & { path: string[]
   const { path, elements, many } = parent;
   const [first] = elements;
   if (!first || NON_DATA_TAGS.test(tagOf(first)) || path.length > MAX_DEPTH) return;
+  // A record's closed menu holds commands, and no data.
+  if (path.length && !elements.some(takesPlace)) return;
   const propose = (name: string, get: string | null = null) => ({
     ...field(name, null, { get, many }),
     path,
@@ -137,7 +141,7 @@ function* descend(parent: FieldPath): Generator<ProposedField & { path: string[]
   const isRead = parent.isRead || (isWhole && path.length > 0);
   const name = parent.name ?? 'text';
   if (isWhole && !parent.isRead) yield propose(name);
-  if (tagOf(first) === 'a' && !(many && parent.isRead))
+  if (tagOf(first) === 'a' && !(many && parent.isRead) && elements.some(leadsSomewhere))
     yield propose(/^(link|text|title|name)$/.test(name) ? 'url' : `${name}_url`, 'href');
   if (tagOf(first) === 'img') yield propose('image', 'src');
   if (many) return;

@@ -4,7 +4,7 @@ import { safeCut, shorten } from '../dom';
 import type { Change } from './diff';
 import { rowAmongNamesakes } from './element-context';
 import { withBriefHoverRuns } from './hover-runs';
-import { excerpt, label, plainText, quote, serializeMark, SLOT, type Line } from './model';
+import { excerpt, label, plainText, quote, serializeMark, SLOT, type Line, type LineElement } from './model';
 
 export const MAX_LINES = 500;
 /** Of a longer run of removed lines, only the first few are listed. */
@@ -64,11 +64,28 @@ function describeEdit(before: Line, line: Line): Description {
   const long = line.text.length > MAX_WHOLE_LINE_CHARS && line.kind === 'text';
   const { text, marks } = long ? excerpt(line, start - CONTEXT_CHARS, newEnd + CONTEXT_CHARS) : line;
   const shown = text.replace(/ options: ".*/, (options) => (before.text.endsWith(options) ? '' : options));
-  const was = wordsOf(before.text, start, oldEnd).replaceAll(SLOT, '').trim();
+  const words = wordsOf(before.text, start, oldEnd);
+  // The words may be only the end of a link's text.
+  const was = words
+    .replace(/^([^[]*)\]\x7f/, '$1')
+    .replaceAll(SLOT, '')
+    .trim();
   const hovering = line.text === `${before.text} on hover`;
   const oldText = was && !IMPLIED_STATES.test(was) ? ` (was ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})` : '';
   return { text: `~ ${shown}${oldText}`, marks, weight: hovering ? 'minor' : weightOf(line) };
 }
+
+/** The mark of a card, whose line leaves out its name because its content follows. */
+function cardMarkOf({ kind, text, marks: [mark] }: Line): LineElement | undefined {
+  return kind === 'control' && mark?.name && text.startsWith(`${mark.role} ${SLOT}`) ? mark : undefined;
+}
+
+function withName(line: Line): Line {
+  const mark = cardMarkOf(line);
+  return mark ? { ...line, text: label(mark) } : line;
+}
+
+const anchorText = (line: Line) => cardMarkOf(line)?.name ?? plainText(line);
 
 function describeChange(change: Change, indent: string, previous?: Change): Description {
   const { line } = change;
@@ -86,9 +103,9 @@ function describeChange(change: Change, indent: string, previous?: Change): Desc
       return { text: `~ ${shown.text} (redrawn)`, marks: shown.marks, weight: 'minor' };
     }
     case 'moved': {
-      const { text, marks } = excerpt(line, 0, 100);
+      const { text, marks } = excerpt(withName(line), 0, 100);
       const follows = previous?.kind === 'moved' && previous.line === change.after;
-      const where = change.after ? `after ${quote(shorten(plainText(change.after), CONTEXT_CHARS))}` : 'to the start';
+      const where = change.after ? `after ${quote(shorten(anchorText(change.after), CONTEXT_CHARS))}` : 'to the start';
       return { text: `~ ${text} (moved ${follows ? 'next' : where})`, marks, weight: weightOf(line) };
     }
   }
@@ -102,7 +119,9 @@ function isIncidental(change: Change): boolean {
 
 /** Drops what is incidental, unless there is nothing else, and shortens the hover controls of new rows. */
 function worthListing(all: Change[]): Change[] {
-  const changes = all.every(isIncidental) ? all : all.filter((change) => !isIncidental(change));
+  // The line that reports a move already has the new refs.
+  const isRepeat = ({ kind, line }: Change, n: number) => kind === 'replaced' && all[n - 1]?.line === line;
+  const changes = all.every(isIncidental) ? all : all.filter((it, n) => !isIncidental(it) && !isRepeat(it, n));
   return changes.every(({ kind, line }) => kind === 'added' || !line.text.endsWith(' on hover'))
     ? withBriefHoverRuns(changes)
     : changes;

@@ -11,6 +11,7 @@ export type Change =
 
 /** How far back to look for a line that describes where something has moved to. */
 const LOOKBACK_LINES = 8;
+const MAX_CARD_LINES = 30;
 
 /** The unit of comparison: a line, or a whole block that both versions share. */
 interface Unit {
@@ -18,17 +19,29 @@ interface Unit {
   depth: number;
   index: number;
   match?: Unit;
+  /** The group that the unit is directly in, such as a board's column. */
+  group?: Line;
+  /** For each line of a card, all its lines. A card is a small control with content, which moves as a whole. */
+  card?: Unit[];
 }
 
 type IsShared = (block: Block) => boolean;
 
-function unitsOf(block: Block, isShared: IsShared, depth = 0, units: Unit[] = []): Unit[] {
-  const head = headOf(block);
-  if (head) units.push({ item: head, depth, index: units.length });
+const isCard = ({ head, items }: Block) =>
+  items.length > 0 && head?.kind === 'control' && /^(clickable|draggable)$/.test(head.marks[0]?.role ?? '');
+
+function unitsOf(block: Block, isShared: IsShared, depth = 0, units: Unit[] = [], outer?: Line): Unit[] {
+  const [head, start] = [headOf(block), units.length];
+  if (head) units.push({ item: head, depth, index: start, group: outer });
   const inner = head ? depth + 1 : depth;
+  const group = head?.kind === 'group' ? head : outer;
   for (const item of block.items) {
-    if (isBlock(item) && !isShared(item)) unitsOf(item, isShared, inner, units);
-    else units.push({ item, depth: inner, index: units.length });
+    if (isBlock(item) && !isShared(item)) unitsOf(item, isShared, inner, units, group);
+    else units.push({ item, depth: inner, index: units.length, group });
+  }
+  if (isCard(block) && units.length - start <= MAX_CARD_LINES) {
+    const card = units.slice(start);
+    if (!card.some((unit) => unit.card || isBlock(unit.item))) for (const unit of card) unit.card = card;
   }
   return units;
 }
@@ -58,6 +71,33 @@ function pairUnique(before: Unit[], after: Unit[], keyOf: Key): void {
   }
 }
 
+/**
+ * Pairs the lines of cards that read the same, and like no other. Line by line, those that all cards have would be
+ * paired with the lines of other cards.
+ */
+function pairCards(before: Unit[], after: Unit[]): void {
+  const [old = [], now = []] = [before, after].map((units) => {
+    const last = units.at(-1)?.index ?? 0;
+    return units.filter((unit) => unit.card?.[0] === unit && unit.index + unit.card.length - 1 <= last);
+  });
+  const texts = new Map(
+    [...old, ...now].map(({ item, card = [] }) => [item, card.map((it) => textOf(it.item)).join()]),
+  );
+  pairUnique(old, now, (item) => texts.get(item));
+  for (const { card = [], match: head } of now) {
+    for (const [n, unit] of card.entries()) {
+      const match = head?.card?.[n];
+      if (match) [unit.match, match.match] = [match, unit];
+    }
+  }
+}
+
+/** Whether the unit is part of a card that is now in another group. Its order among the other cards may be the same. */
+function hasChangedGroup({ card, group, match }: Unit): boolean {
+  const old = match?.group;
+  return !!card && !!group && !!old && old.element !== group.element && old.text !== group.text;
+}
+
 /** Pairs the unpaired units that have equal keys, keeping the pairs in order. */
 function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
   const waiting = Map.groupBy(before.filter(({ match }) => !match).reverse(), ({ item }) => keyOf(item));
@@ -75,7 +115,7 @@ function longestOrderedRun(after: Unit[]): Set<Unit> {
   const ends: Unit[] = [];
   const previous = new Map<Unit, Unit | undefined>();
   for (const unit of after) {
-    if (!unit.match) continue;
+    if (!unit.match || hasChangedGroup(unit)) continue;
     let [low, high] = [0, ends.length];
     while (low < high) {
       const middle = (low + high) >> 1;
@@ -102,6 +142,10 @@ function differenceOf(before: Item, line: Item): Change[] {
 
 /** The line before `index` that best describes the position. Text and list items are preferred to buttons. */
 function anchorLineBefore(units: Unit[], index: number): Line | undefined {
+  const previous = units[index - 1];
+  const item = previous?.card?.[0]?.item ?? previous?.item;
+  if (item && isBlock(item) && isCard(item)) return item.head;
+  if (item && !isBlock(item) && previous?.card && previous.card !== units[index]?.card) return item;
   const lines = units
     .slice(Math.max(0, index - LOOKBACK_LINES), index)
     .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK_LINES) : item));
@@ -138,6 +182,7 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
   const before = allBefore.slice(start, allBefore.length - end);
   const after = allAfter.slice(start, allAfter.length - end);
 
+  pairCards(before, after);
   pairUnique(before, after, identityOf);
   pairUnique(before, after, textOf);
   pairUnique(before, after, (item) => item.element);
@@ -153,7 +198,10 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
     for (const unit of now) {
       const { item, depth, match, index } = unit;
       const line = isBlock(item) ? linesOf(item)[0] : item;
-      if (line && moved.has(unit)) changes.push({ kind: 'moved', line, after: anchorLineBefore(allAfter, index) });
+      const cardHead = unit.card?.[0];
+      const movesWithCard = cardHead && cardHead !== unit && moved.has(cardHead);
+      if (line && moved.has(unit) && !movesWithCard)
+        changes.push({ kind: 'moved', line, after: anchorLineBefore(allAfter, index) });
       if (match) changes.push(...differenceOf(match.item, item));
       else if (line) changes.push({ kind: 'added', line, depth });
     }

@@ -1,11 +1,12 @@
 // Lists the elements whose children need not be walked: frames, media, images, and most links and controls.
-import { attribute, codeEditorOf, CONTROL_ROLES, isField, nameOf, shorten } from '../dom';
+import { attribute, codeEditorOf, CONTROL_ROLES, isField, nameOf, normalizeText, shorten } from '../dom';
 import { isAccessibilitySwitch } from '../dom/accessibility-switch';
 import { matchesBackground, rememberBackground } from '../dom/backgrounds';
 import { parseColor } from '../dom/colors';
 import { iconStateOf } from '../dom/icons';
 import { areasOf } from '../dom/image-maps';
 import { hasLegibleText, type Legibility } from '../dom/legibility';
+import { generatedText } from '../dom/names';
 import { isTextLaidOut, paintsText, MIN_VISIBLE_PX } from '../dom/visibility';
 import { fallbackLinesOf } from './canvas-fallback';
 import { clickHintOf } from './clickable';
@@ -53,8 +54,9 @@ export class LeafReader {
       this.addImage(it, builder);
       return true;
     }
-    if (tag === 'i' && role === 'generic' && !element.firstChild && !clickHintOf(element, role, it.ownCursor))
-      this.addIconState(it, builder);
+    const isEmpty = (tag === 'i' || tag === 'span') && role === 'generic' && !element.firstChild;
+    if (isEmpty && (tag === 'i' || element.hasAttribute('title')) && !clickHintOf(element, role, it.ownCursor))
+      if (!this.addTitledIcon(it, builder) && tag === 'i') this.addIconState(it, builder);
     if (!CONTROL_ROLES.has(role) || (role === 'listbox' && tag !== 'select')) return false;
     if (!usable && role === 'button' && isAccessibilitySwitch(element) && element.checkVisibility()) {
       this.addControl(markOf(element, role), { ...it, inView: true }, builder);
@@ -149,6 +151,18 @@ export class LeafReader {
       builder.space();
       builder.writeLink(linkLabel(mark), mark, inView);
     }
+  }
+
+  /** Writes an icon that CSS draws and a tooltip explains, such as a message's "Unread". Returns whether it was one. */
+  private addTitledIcon({ element, context, inView }: Visit, builder: LineBuilder): boolean {
+    const title = normalizeText(attribute(element, 'title') ?? '');
+    if (!title || !context.visible || context.omitText) return false;
+    const { width, height } = element.getBoundingClientRect();
+    // A glyph that floats leaves its element without a size.
+    const isDrawn = Math.min(width, height) > MIN_VISIBLE_PX || generatedText(element, '::before').trim() !== '';
+    if (!isDrawn || width > MAX_ICON_PX) return false;
+    builder.write(`![${shorten(title, MAX_HIDDEN_NAME_CHARS)}]`, inView);
+    return true;
   }
 
   /** Writes an icon without a name, such as a rating's star, if it shows a state. */

@@ -37,6 +37,13 @@ export function ownTraitsOf(place: Place): string[] {
   return [mark.role, mark.name, ...groups, ...records];
 }
 
+/** A card is the same card whichever others are in its column, so the rows around it count without their cards. */
+function rowWordsOf({ rows }: Place): string[] {
+  const isCard = ({ isRecord, isSmall, block }: Branch) => isRecord && isSmall && block.head?.kind === 'control';
+  const card = rows.findIndex((row) => isCard(row) && row.lines.slice(1).some(isContent));
+  return rows.map((row, n) => (card >= 0 && n > card ? row.ownWords : row.words));
+}
+
 /** Returns a function whose result is equal for two marks only if they and their surroundings read the same. */
 function keyMaker(): (place: Place) => string {
   // Long texts are shared by many marks, so keys hold a number for each.
@@ -44,7 +51,7 @@ function keyMaker(): (place: Place) => string {
   const numberOf = (text: string) => numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
   return (place) => {
     const { rows, headings, caption } = place;
-    const around = standsAlone(place) ? [] : [headings, rows.length ? caption : '', ...rows.map((row) => row.words)];
+    const around = standsAlone(place) ? [] : [headings, rows.length ? caption : '', ...rowWordsOf(place)];
     return [...ownTraitsOf(place), ...around].map(numberOf).join();
   };
 }
@@ -72,6 +79,20 @@ function lookAlikeRows(marksByRow: Map<Branch | undefined, Place[]>): Branch[] {
   });
 }
 
+/** The rows that changed while the pointer was over them. */
+const hovered = new WeakSet<Element>();
+
+/** Whether the pointer has entered or left the row, which may swap its details, and its title is the same link as before. */
+function isChangedByHover({ block: { element } }: Branch, current: Branch, places: Place[]): boolean {
+  const wasHovered = hovered.delete(element);
+  if (element.matches(':hover')) hovered.add(element);
+  else if (!wasHovered) return false;
+  const marks = current.lines.flatMap((line) => line.marks);
+  const titles = places.filter(({ mark, isRepeated }) => mark.role === 'link' && !mark.guessed && !isRepeated);
+  const isKept = ({ mark }: Place) => marks.some((it) => it.element === mark.element && it.name === mark.name);
+  return titles.length > 0 && titles.every(isKept);
+}
+
 /** The elements that are still listed, but in a row that now shows another record. Virtual lists reuse rows so. */
 function recycledElements(before: Place[], now: Map<Element, Place>): Set<Element> {
   const recycled = new Set<Element>();
@@ -81,7 +102,8 @@ function recycledElements(before: Place[], now: Map<Element, Place>): Set<Elemen
     const survivor = marksByRow.get(row)?.find(({ mark }) => now.has(mark.element));
     const path = survivor && now.get(survivor.mark.element)?.branch.path;
     const current = path?.find(({ block }) => block.element === row.block.element);
-    return current && current.words !== row.words ? { row, current } : [];
+    if (!current || current.words === row.words) return [];
+    return isChangedByHover(row, current, marksByRow.get(row) ?? []) ? [] : { row, current };
   });
   if (!edits.length) return recycled;
 

@@ -13,9 +13,13 @@ const COUNT = /\(\d+\)|(?<!\S)\d+(?= \p{L})/gu;
 export class Branch {
   /** The block is a row by its markup, or because its siblings look like it and have the same controls. */
   isRow: boolean;
+  /** The row is a card, or has the same controls as its siblings, so it is a record of its own. */
+  isRecord: boolean;
   readonly depth: number;
+  readonly children: Branch[] = [];
   private knownLines?: Line[];
   private knownWords?: string;
+  private knownOwnWords?: string;
 
   constructor(
     readonly block: Block,
@@ -23,6 +27,8 @@ export class Branch {
   ) {
     this.depth = parent ? parent.depth + 1 : 0;
     const isCard = block.items.length > 0 && CONTENT_ROLES.test(block.head?.marks[0]?.role ?? '');
+    parent?.children.push(this);
+    this.isRecord = isCard;
     this.isRow = block.bullet !== undefined || isCard || /^(li|tr|article)$/.test(tagOf(block.element));
   }
 
@@ -37,6 +43,14 @@ export class Branch {
   /** All that the block says, without states such as `checked`. A large block is known by its first line. */
   get words(): string {
     return (this.knownWords ??= (this.isSmall ? this.lines : this.lines.slice(0, 1)).map(wordsOf).join('\n'));
+  }
+
+  /** What the block says apart from the records in it, as a board's column does apart from its cards. */
+  get ownWords(): string {
+    return (this.knownOwnWords ??= [
+      ...[this.block.head ?? [], ...this.block.items].flat().flatMap((item) => (isBlock(item) ? [] : wordsOf(item))),
+      ...this.children.flatMap((child) => (child.isRecord ? [] : child.ownWords || [])),
+    ].join('\n'));
   }
 
   /** This branch and those around it, innermost first. */
@@ -87,7 +101,7 @@ function inferRows(namesakes: Place[]): void {
   const items = new Set(namesakes.flatMap(({ branch }) => branch.path.find((it) => it.parent === list) ?? []));
   const lookOf = ({ block: { element } }: Branch) => `${tagOf(element)} ${attribute(element, 'class')?.split(' ')[0]}`;
   for (const alike of Map.groupBy(items, lookOf).values())
-    if (alike.length > 1) for (const it of alike) it.isRow = true;
+    if (alike.length > 1) for (const it of alike) it.isRow = it.isRecord = true;
 }
 
 function saysMoreThan(row: Branch, { mark, line }: Place): boolean {
