@@ -1,4 +1,4 @@
-import { attribute } from './tree';
+import { attribute, inclusiveAncestors } from './tree';
 
 export type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -25,4 +25,17 @@ export function isDropdownInput(field: Element): boolean {
   const wrapper = isNameless ? field.parentElement : null;
   // A picker's text box parses a date or a colour, and has no options.
   return !!wrapper && isNamedDropdown(wrapper) && !/picker/i.test(attribute(wrapper, 'class') ?? '');
+}
+
+const MAX_WRAPPER_DEPTH = 6;
+
+/** The field that a library has taken out of the tab order, to draw the widget around `input` right after it. */
+export function replacedFieldOf(input: Element): Element | undefined {
+  for (const wrapper of inclusiveAncestors(input).drop(1).take(MAX_WRAPPER_DEPTH)) {
+    const before = wrapper.previousElementSibling;
+    if (!before?.matches(':is(select, textarea, input[type=text])[tabindex="-1"]')) continue;
+    const isHidden = before.ariaHidden === 'true' || !before.checkVisibility({ opacityProperty: true });
+    return isHidden && wrapper.querySelectorAll('input').length <= 1 ? before : undefined;
+  }
+  return undefined;
 }

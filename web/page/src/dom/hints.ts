@@ -2,6 +2,8 @@
 import { codeEditorOf } from './code-editors';
 import type { NodeId } from '../../../protocol';
 import { evictOldest } from '../runtime/collections';
+import { replacedFieldOf } from './fields';
+import { labelsOf } from './labels';
 import { connectedElementOf, idOf } from './node-ids';
 import { normalizeText, shorten } from './text';
 import { attribute, parentNodeOf } from './tree';
@@ -54,6 +56,7 @@ function textBefore(field: Element): string {
       continue;
     }
     at = at.previousSibling;
+    if (at instanceof HTMLInputElement && at.type === 'hidden') continue;
     if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
     const text = normalizeText(shorten(at instanceof Text ? at.data : shown, 500));
@@ -76,6 +79,9 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     .values()
     .take(MAX_DESCENDANTS);
   const parts = [element, ...descendants];
+  // The text before a widget's own input is its last chip, so the caption is that of the field that it replaces.
+  const replaced = element instanceof HTMLInputElement && replacedFieldOf(element);
+  if (replaced) yield labelsOf(replaced).find((label) => label.checkVisibility())?.innerText ?? textBefore(replaced);
   for (const part of parts) {
     for (const name of ['title', 'aria-label', 'data-tooltip', 'data-bs-title', 'data-placeholder']) {
       yield attribute(part, name);

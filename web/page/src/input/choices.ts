@@ -46,7 +46,9 @@ function removerOf(field: Element, chips: string[]): Element | undefined {
 /** `labels` are those of the options that were chosen for `wanted`. A face may show them shorter or longer. */
 export function judgeDropdown(field: Element, wanted: string[], labels: string[], exclusive: boolean) {
   const seen = seenIn(field);
-  const face = textsInFace(field, seen.options);
+  // A face that is redrawn with several parts looks like a list that has opened inside the field.
+  const isRow = (it: Element) => field.ariaExpanded !== 'false' || it.matches('li, [role]');
+  const face = textsInFace(field, new Set([...seen.options].filter(isRow)));
   const typed = typedIn(field);
   const texts = face.map(({ text }) => text);
   const shown = [...texts, texts.includes(typed) ? '' : typed].filter(Boolean).join(', ');
@@ -64,8 +66,10 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
     .map(fold)
     .filter((text) => text && !earlier.has(text) && !isOtherOption(text));
 
-  const held = wanted.map((text) => drawn.includes(fold(text)));
-  const isExact = labels.map((label) => all.includes(fold(label)));
+  const chipTexts = face.flatMap(({ text, isChip }) => (isChip ? fold(text) : []));
+  const areChips = (list: string) => list.split(/[,;]/).every((part) => chipTexts.includes(fold(part)));
+  const held = wanted.map((text) => drawn.includes(fold(text)) || areChips(text));
+  const isExact = labels.map((label) => all.includes(fold(label)) || areChips(label));
   const isShown = labels.map(
     (label, n) => isExact[n] || held[n] || fresh.some((text) => hasWords(text, label) || hasWords(label, text)),
   );

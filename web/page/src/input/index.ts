@@ -18,7 +18,7 @@ import { selectText } from './selection';
 import { readField } from './values';
 import { readViewport } from './viewport';
 import { awaitMutation } from './waiting';
-import { commitField, findSubmitter, planWidget, readWidget } from './widgets';
+import { closeListInDialog, commitField, findSubmitter, planWidget, readWidget } from './widgets';
 
 export const inputHandlers: Handlers<InputCalls> = {
   CheckActionability: checkActionability,
@@ -41,6 +41,7 @@ export const inputHandlers: Handlers<InputCalls> = {
   FindOptions: findOptions,
   PlanWidget: planWidget,
   CommitField: commitField,
+  CloseListInDialog: closeListInDialog,
   ReadWidget: readWidget,
   PickField: pickField,
   FindRangeEnds: findRangeEnds,

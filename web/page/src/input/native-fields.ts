@@ -1,11 +1,11 @@
 // Sets selects and date, colour and range inputs by script, because our input cannot reach Chrome's own pickers.
 import type { ApproachValue, NameOption, SetField, ValueRefusal } from '../../../protocol';
-import { elementOf, isSensitive, normalizeText } from '../dom';
+import { elementOf, isRendered, isSensitive, normalizeText } from '../dom';
 import { isMidnight, parseIso } from './dates';
 import { dispatchValueEvents } from './events';
 import { hasNativeList } from './native-ui';
 import { bestMatches, MAX_LABELS } from './options';
-import { setExpectedValue, valueOf } from './values';
+import { noteMenu, setExpectedValue, valueOf } from './values';
 
 const EXAMPLES: Partial<Record<string, string>> = {
   color: '#1a73e8',
@@ -63,6 +63,18 @@ function normalizeValue(type: string, text: string): string | undefined {
   return probe.value || !text ? probe.value : undefined;
 }
 
+/**
+ * A select such as "Add a field…" goes back to its first option after each choice. Unlike one that refuses the choice, it
+ * also shows another field. Call the result once the page has heard of the choice.
+ */
+function menuTest(select: HTMLSelectElement): () => boolean {
+  if (select.selectedIndex < 1 || select.options[0]?.value !== '') return () => false;
+  const countFields = () =>
+    [...(select.form ?? document).querySelectorAll('input, select, textarea')].filter(isRendered).length;
+  const fields = countFields();
+  return () => select.selectedIndex === 0 && countFields() > fields;
+}
+
 export function setField({ node, values, append }: SetField): ValueRefusal | null {
   const field = elementOf(node) as HTMLSelectElement | HTMLInputElement;
   field.focus({ preventScroll: true });
@@ -78,7 +90,9 @@ export function setField({ node, values, append }: SetField): ValueRefusal | nul
     field.value = value;
     setExpectedValue(field, value);
   }
+  const hasActedAsMenu = field instanceof HTMLSelectElement ? menuTest(field) : undefined;
   dispatchValueEvents(field);
+  if (hasActedAsMenu?.()) noteMenu(field);
   // Many pages take a slider's value only when it is let go.
   if (field.type === 'range') {
     for (const type of ['pointerup', 'mouseup']) field.dispatchEvent(new PointerEvent(type, { bubbles: true }));

@@ -16,13 +16,15 @@ import { drainTasks, nextFrame } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 import { blurAndReturn } from './blur';
 import { compareEditorText, drawnTextOf, hasIgnoredPaste, wholeTextOf } from './editor-values';
+import { textsInFace } from './faces';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
-import { isSelected, optionsInside } from './options';
+import { hasWords, isSelected, optionsInside } from './options';
 
 const MAX_SHOWN_CHARS = 200;
 
 const initialValues = new WeakMap<Element, string>();
 const expectedValues = new WeakMap<Element, string>();
+const menus = new WeakSet<Element>();
 const committed = new WeakMap<Element, AbortController>();
 
 export function valueOf(field: Element): string {
@@ -49,6 +51,22 @@ export function rememberValue(field: Element): void {
 
 export function setExpectedValue(field: Element, value: string): void {
   expectedValues.set(field, value);
+}
+
+/** Notes that a select has acted on a choice and gone back to its first option, as it is meant to. */
+export function noteMenu(select: Element): void {
+  menus.add(select);
+  setExpectedValue(select, valueOf(select));
+}
+
+/** The chips beside an input, if it has made any of `wanted`, as a field for tags or recipients does. */
+function chipsMadeOf(field: Element, wanted: string): string[] | undefined {
+  if (!(field instanceof HTMLInputElement) || !wanted.trim().endsWith(field.value.trim())) return undefined;
+  const chips = textsInFace(field, new Set()).flatMap(({ text, isChip }) => (isChip ? text : []));
+  // A chip may show only the name of `Ann Lee <ann@example.com>`.
+  const parts = wanted.split(/[,;<>]/).concat(wanted);
+  const isMade = (chip: string) => parts.some((part) => hasWords(part, chip) && hasWords(chip, part));
+  return chips.some(isMade) ? chips : undefined;
 }
 
 function compareValue(field: Element, value: string, wanted: string): ValueMatch {
@@ -78,11 +96,13 @@ export function readValue(field: Element, wanted: string | null, reveal: boolean
   const valueMatch = compare(field, value, wanted ?? expectedValues.get(field) ?? '');
   // An input mask may rewrite a value, but an editor that holds other text has not taken it.
   const isRefused = editorText !== undefined && valueMatch === 'different';
+  const chips = wanted && valueMatch === 'different' ? chipsMadeOf(field, wanted) : undefined;
+  const shown = chips ? [...chips, value.trim()].filter(Boolean).join(', ') : value;
   return {
-    shown: masked && value ? MASKED : shorten(value, MAX_SHOWN_CHARS),
+    shown: masked && shown ? MASKED : shorten(shown, MAX_SHOWN_CHARS),
     masked,
     length: value.length,
-    valueMatch,
+    valueMatch: chips ? 'chips' : valueMatch,
     changed: !isRefused && value !== initialValues.get(field),
     validationMessage: value ? validationMessageOf(field, masked) : null,
     caveat: null,
@@ -151,6 +171,7 @@ async function readCommitting(
   const before = commits === 'unlessDifferent' ? await read() : undefined;
   if (before?.valueMatch === 'different') return before;
   if (commits !== 'no' && isTextControl(field) && valueOf(field) !== initialValues.get(field)) commit(field);
+  if (menus.delete(field)) return { ...(await read()), caveat: 'menu' };
   const isOnlyShown = commits !== 'no' && hasIgnoredPaste(field);
   const caveat = isTextControl(field) ? await blurAndReturn(field, blur) : isOnlyShown ? 'onlyShown' : null;
   return { ...(await read()), caveat };

@@ -1,5 +1,6 @@
 // Fields that the page builds itself: how to operate one, and whether it has taken a value.
 import type {
+  CloseListInDialog,
   CommitField,
   ElementDescription,
   FindSubmitter,
@@ -41,6 +42,7 @@ import { handlesOf } from './ranges';
 import { readValue } from './values';
 
 const MAX_SHOWN_CHARS = 200;
+const MAX_OPENER_DEPTH = 4;
 /** Some fields restore their value only once their popup has closed, a few frames after they lose the focus. */
 const FRAMES_TO_REVERT = 4;
 
@@ -116,13 +118,16 @@ export function planWidget({ node, values }: PlanWidget): WidgetPlan | null {
   return looksLikeDropdown(element, values) ? { is: 'dropdown' } : null;
 }
 
+const isDialog = (element: Element) =>
+  /dialog$/.test(roleOf(element)) || getComputedStyle(element).position === 'fixed';
+
 /** Presses the mouse outside the field, but inside any dialog or popup that holds it. No click follows. */
 function pressBeside(field: Element): void {
   let beside = field;
   for (const at of inclusiveAncestors(field).drop(1)) {
     // A press on the outermost element of a dialog often counts as one on its backdrop.
     if (at === document.documentElement || at instanceof HTMLDialogElement) break;
-    if (/dialog$/.test(roleOf(at)) || getComputedStyle(at).position === 'fixed') break;
+    if (isDialog(at)) break;
     beside = at;
     if (holdsOtherField(at, field)) break;
   }
@@ -130,6 +135,18 @@ function pressBeside(field: Element): void {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
     beside.dispatchEvent(new PointerEvent(type, init));
   }
+}
+
+export async function closeListInDialog({ node }: CloseListInDialog): Promise<boolean> {
+  const field = elementOf(node);
+  const opener = inclusiveAncestors(field)
+    .take(MAX_OPENER_DEPTH)
+    .find((at) => at.ariaExpanded === 'true');
+  if (!opener || !closest(opener, isDialog)) return false;
+  pressBeside(opener);
+  await frames(FRAMES_TO_REVERT);
+  await drainTasks();
+  return opener.ariaExpanded !== 'true';
 }
 
 export async function commitField({ node, confirm, refocus }: CommitField): Promise<void> {

@@ -33,8 +33,12 @@ pub(super) async fn enter(
         }
         typed => typed?,
     };
-    if typed.value.is_none() {
-        return Ok(Entered::Text(typed.into()));
+    let Some(value) = &typed.value else { return Ok(Entered::Text(typed.into())) };
+    if value.value_match == ValueMatch::Chips {
+        if value.length > 0 {
+            finish_chips(input, ready, wanted).await?;
+        }
+        return Ok(Entered::Option(wanted.to_owned()));
     }
     let is_search_box = ready.field.widget == Some(Widget::SearchBox);
     if !is_search_box && let Some(label) = select::click_exact_match(input, ready, wanted).await? {
@@ -80,6 +84,17 @@ pub(super) async fn enter(
         return Ok(Entered::Option(wanted.to_owned()));
     }
     wait_and_choose(input, ready, wanted).await.map(Entered::Option)
+}
+
+/// For a field that has made chips of the text up to its last comma. Fails if it makes none of the rest.
+async fn finish_chips(input: &Input<'_>, ready: &ReadyField, wanted: &str) -> Result<()> {
+    widget::leave(input, ready, Leave::AfterEnter).await?;
+    match ready.read(input, &ready.read_request(Some(wanted))).await? {
+        Some(now) if now.length > 0 => {
+            Err(FormError::NotTaken { field: ready.element.to_string(), shows: now.shown }.into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Only its list says that a field takes several values. If the text has filtered out every option, the field is emptied

@@ -196,7 +196,9 @@ async fn set_native(input: &Input<'_>, ready: ReadyField, options: &FillOptions)
             ValueRefusal::OptionDisabled { wanted } => FormError::OptionDisabled { field, wanted }.into(),
         });
     }
-    read_back(input, &ready.element, ready.read_request(None)).await
+    let filled = read_back(input, &ready.element, ready.read_request(None)).await?;
+    let is_menu = filled.caveat == Some(Caveat::Menu);
+    Ok(if is_menu { FillResult { chosen: options.values.clone(), check: None, ..filled } } else { filled })
 }
 
 async fn toggle(input: &Input<'_>, radio: bool, ready: &ReadyField, options: &FillOptions) -> Result<FillResult> {
@@ -324,7 +326,7 @@ impl FillResult {
     fn refusal(&self) -> Option<FormError> {
         let value = self.value.as_ref().filter(|_| self.check.is_some())?;
         let refused = match value.value_match {
-            ValueMatch::Same | ValueMatch::Reformatted | ValueMatch::Cut => false,
+            ValueMatch::Same | ValueMatch::Reformatted | ValueMatch::Cut | ValueMatch::Chips => false,
             ValueMatch::Contains | ValueMatch::Different => !value.changed || value.length == 0,
         };
         refused.then(|| FormError::refused(&self.field, value))

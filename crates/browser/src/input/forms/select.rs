@@ -2,7 +2,10 @@
 
 use tabwright_protocol::{
     ErrorCode,
-    page::input::{AwaitFrames, Expected, FieldKind, FindOptions, ListOption, Options, Verdict, Widget, WidgetValue},
+    page::input::{
+        AwaitFrames, CloseListInDialog, Expected, FieldKind, FindOptions, ListOption, Options, Verdict, Widget,
+        WidgetValue,
+    },
 };
 use tokio::time::Instant;
 
@@ -206,7 +209,7 @@ pub(super) async fn remove_chips(
     if has_clicked {
         // The click may also have opened the list.
         let is_open = is_open(&find_options(input, ready, &[]).await?);
-        return if is_open { press_escape(input).await } else { Ok(()) };
+        return if is_open { dismiss(input, ready).await } else { Ok(()) };
     }
     keyboard::move_focus(input, &mut ready.element.clone().into()).await?;
     // Some fields select a chip on the first press, and remove it on the second.
@@ -261,7 +264,17 @@ pub(super) async fn close(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
         // Escape may also clear such a field.
         return widget::leave(input, ready, Leave::ForGood).await;
     }
-    press_escape(input).await
+    dismiss(input, ready).await
+}
+
+/// Escape is the last resort, because many pages also close the dialog around the field on it, with all that was typed.
+async fn dismiss(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
+    let dom::Element { document, node, .. } = &ready.element;
+    input.before_send(document)?;
+    match input.call_after_input(document, &CloseListInDialog { node: *node }).await? {
+        Some(false) => press_escape(input).await,
+        _ => Ok(()),
+    }
 }
 
 pub(super) async fn press_escape(input: &Input<'_>) -> Result<()> {

@@ -145,6 +145,8 @@ pub enum Caveat {
     OnlyShown,
     /// A combobox kept the text, and none of its options was chosen.
     NoOption,
+    /// The select is a menu: it acted on the choice, and went back to its first option.
+    Menu,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
@@ -173,6 +175,8 @@ pub enum ValueMatch {
     Reformatted,
     /// The field holds as much of the wanted text as `maxlength` allows.
     Cut,
+    /// The field has made chips of the text. `shown` has them, and `length` counts only what is left as text.
+    Chips,
     Different,
 }
 

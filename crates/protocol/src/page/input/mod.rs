@@ -35,6 +35,7 @@ calls!(InputCalls for PageScript {
     FindOptions => Options,
     PlanWidget => Option<WidgetPlan>,
     CommitField => (),
+    CloseListInDialog => bool,
     ReadWidget => WidgetValue,
     PickField => Option<ElementDescription>,
     FindRangeEnds => Vec<RangeEnd>,

@@ -95,6 +95,12 @@ pub struct CommitField {
     pub refocus: bool,
 }
 
+/// Tries to close the open list of a field in a dialog with a press beside the field. Replies whether that closed it.
+#[derive(Debug, Serialize, TS)]
+pub struct CloseListInDialog {
+    pub node: NodeId,
+}
+
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct ReadWidget {
     pub node: NodeId,

@@ -256,6 +256,7 @@ fn describe(FillResult { field, value, chosen, caveat, .. }: &FillResult, append
         }
         ValueMatch::Same => format!("set {field} to {short}"),
         ValueMatch::Contains if appended => format!("added to {field}"),
+        ValueMatch::Chips => format!("added to {field}, which shows {holds}"),
         ValueMatch::Cut => format!("filled {field}, but it takes only {} characters and holds {holds}", value.length),
         _ => format!("filled {field}; the page made it {holds}"),
     } + doubt;
