@@ -1,10 +1,10 @@
 use std::{
     fs::File,
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
-use crate::{Result, StoreError};
+use crate::{Result, StoreError, files};
 
 /// The folder that holds all of Tabwright's state: `TABWRIGHT_HOME`, or `~/.tabwright`.
 #[derive(Debug, Clone)]
@@ -47,11 +47,7 @@ impl Home {
 
     /// Atomically writes a file in the home that only its owner can access.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-        file.write_all(contents.as_ref())?;
-        file.as_file().sync_all()?;
-        file.persist(self.0.join(name))?;
-        Ok(())
+        files::write_and_rename(tempfile::NamedTempFile::new_in(&self.0)?, contents.as_ref(), &self.0.join(name))
     }
 
     /// Takes the lock that keeps two processes from editing the home's files at once. It is released when the returned

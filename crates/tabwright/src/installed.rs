@@ -5,6 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use jiff::Timestamp;
+use tabwright_store::files;
+
 use crate::context::Context;
 
 /// Folders of npx, pnpm, Bun, uvx and pipx, whose content is replaced or deleted without notice.
@@ -31,12 +34,17 @@ pub fn make_lasting(context: &Context) -> io::Result<()> {
     if path != copy_in_home(context) || path == context.program {
         return Ok(());
     }
-    let (new, old) = (path.with_extension("new"), path.with_extension("old"));
-    fs::create_dir_all(path.parent().expect("it is in a folder"))?;
+    let (folder, new) = (path.parent().expect("it is in a folder"), path.with_extension("new"));
+    fs::create_dir_all(folder)?;
     fs::copy(&context.program, &new)?;
-    // Windows cannot replace or delete a running program, but it can rename one.
-    fs::rename(&path, &old).ok();
-    fs::rename(&new, &path)?;
-    fs::remove_file(&old).ok();
+    if files::rename(&new, &path).is_err() {
+        // Windows cannot replace or delete a running program, but it can rename one. An earlier one may still run too.
+        files::rename(&path, &path.with_extension(format!("{}.old", Timestamp::now().as_millisecond())))?;
+        files::rename(&new, &path)?;
+    }
+    let copies = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+    for old in copies.filter(|copy| copy.extension().is_some_and(|ending| ending == "old")) {
+        fs::remove_file(old).ok();
+    }
     Ok(())
 }

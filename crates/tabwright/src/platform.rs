@@ -5,17 +5,45 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
-/// Lets a child outlive this process and its terminal, and shields it from signals sent to this process group.
-pub fn detach(command: &mut Command) {
-    #[cfg(unix)]
-    command.process_group(0);
-    #[cfg(windows)]
-    {
-        const DETACHED_PROCESS: u32 = 0x8;
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+/// Starts a child that outlives this process and its terminal, and that gets no signal sent to this process group.
+#[cfg(unix)]
+pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    command.process_group(0).spawn()
+}
+
+#[cfg(windows)]
+pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    const DETACHED_PROCESS: u32 = 0x8;
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    const CREATE_BREAKAWAY_FROM_JOB: u32 = 0x0100_0000;
+    const MAX_HANDLE: usize = 0x1_0000;
+    // The child would inherit every handle that this process did, and whoever reads our output would wait for it to
+    // end. Launchers such as uvx pass extra copies of the standard handles, so all are tried. They are multiples of 4.
+    for handle in (4..=MAX_HANDLE).step_by(4) {
+        set_inheritable(handle, false).ok();
+    }
+    // A client may end our job object, with every process in it. If the job forbids leaving, the child stays in it.
+    let flags = DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP;
+    match command.creation_flags(flags | CREATE_BREAKAWAY_FROM_JOB).spawn() {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => command.creation_flags(flags).spawn(),
+        spawned => spawned,
+    }
+}
+
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn set_inheritable(handle: usize, is_inheritable: bool) -> io::Result<()> {
+    const HANDLE_FLAG_INHERIT: u32 = 1;
+    // SAFETY: the function touches no memory of ours, and fails for a number that is not an open handle.
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn SetHandleInformation(handle: usize, mask: u32, flags: u32) -> i32;
+    }
+    match SetHandleInformation(handle, HANDLE_FLAG_INHERIT, is_inheritable.into()) {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
     }
 }
 
@@ -119,23 +147,13 @@ pub fn browser_with_pipes(program: &Path, input: &PipeReader, output: &PipeWrite
 }
 
 #[cfg(windows)]
-#[allow(unsafe_code)]
 pub fn browser_with_pipes(program: &Path, input: &PipeReader, output: &PipeWriter) -> io::Result<Command> {
-    use std::os::windows::io::{AsRawHandle, RawHandle};
-    const HANDLE_FLAG_INHERIT: u32 = 1;
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
-    }
-    let handles = [input.as_raw_handle(), output.as_raw_handle()];
-    for handle in handles {
-        // SAFETY: the handle is borrowed from an open pipe.
-        if unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) } == 0 {
-            return Err(io::Error::last_os_error());
-        }
-    }
+    use std::{os::windows::io::AsRawHandle, process::Stdio};
+    let [input, output] = [input.as_raw_handle() as usize, output.as_raw_handle() as usize];
+    set_inheritable(input, true)?;
+    set_inheritable(output, true)?;
     let mut command = Command::new(program);
-    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0] as usize, handles[1] as usize));
+    command.arg(format!("--remote-debugging-io-pipes={input},{output}")).stdin(Stdio::null()).stdout(Stdio::null());
     Ok(command)
 }
 

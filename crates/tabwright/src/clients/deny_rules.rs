@@ -19,9 +19,10 @@ pub fn claude_code(folders: &Folders) -> Vec<String> {
     // Claude Code's rules use POSIX paths on every system, and start an absolute path with two slashes.
     let home = match folders.tabwright_home.strip_prefix(canonicalize_if_present(&folders.user_home)) {
         Ok(inside) => format!("~/{}", inside.display()),
-        Err(_) => {
-            format!("//{}", folders.tabwright_home.display().to_string().replacen(':', "", 1).trim_start_matches('/'))
-        }
+        Err(_) => match folders.tabwright_home.display().to_string().split_once(":\\") {
+            Some((drive, path)) if cfg!(windows) => format!("//{}/{path}", drive.to_lowercase()),
+            _ => format!("/{}", folders.tabwright_home.display()),
+        },
     }
     .replace('\\', "/");
     // On Windows, the program's name may have its ending, and after that the quote that closes its path.

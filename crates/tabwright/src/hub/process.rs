@@ -65,7 +65,6 @@ async fn spawn_and_read_line(
         std::fs::rename(&log, log.with_extension("old.log"))?;
     }
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(File::options().create(true).append(true).open(log)?);
-    platform::detach(&mut command);
-    let output = command.spawn()?.stdout.take().context("it has no output")?;
+    let output = platform::spawn_detached(&mut command)?.stdout.take().context("it has no output")?;
     timeout(max_wait, BufReader::new(output).lines().next_line()).await??.context("it ended at once")
 }

@@ -1,7 +1,9 @@
 //! End-to-end tests of the commands that need no browser.
-#![cfg(unix)]
 
+mod hub;
 mod manual;
 mod settings;
 mod setup;
 mod user;
+#[cfg(windows)]
+mod windows;

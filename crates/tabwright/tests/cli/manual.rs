@@ -17,6 +17,7 @@ fn the_manual_lists_every_command() {
 #[test]
 fn the_manuals_example_settings_are_valid() {
     let page = include_str!("../../../../docs/configuration.md");
+    let page = if cfg!(windows) { page.replace("\"/home/", "\"C:/Users/") } else { page.into() };
     let user = User::new();
     user.write(".tabwright/config.toml", page.split("```").find_map(|block| block.strip_prefix("toml")).unwrap());
     let config = ConfigFile::new(&Home::at(user.path(".tabwright")).unwrap()).current().unwrap();

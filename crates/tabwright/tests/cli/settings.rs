@@ -1,3 +1,4 @@
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use jiff::Timestamp;
@@ -47,8 +48,10 @@ fn upload_folders_are_resolved_and_blocked_ones_refused() {
     let user = User::new();
     user.write("project/out/a.txt", "");
     user.write(".ssh/id", "");
+    #[cfg(unix)]
     symlink(user.path(".ssh"), user.path("project/keys")).unwrap();
-    for blocked in ["keys", "../.tabwright", "/etc"] {
+    let [keys, system] = if cfg!(windows) { [r"..\.SSH", r"C:\Windows"] } else { ["keys", "/etc"] };
+    for blocked in [keys, "../.tabwright", system] {
         assert_has(&user.fails(&format!("uploads allow {blocked}")), "can never be uploaded from");
     }
     assert_has(&user.fails("uploads allow out/a.txt"), "not a folder");
@@ -67,6 +70,7 @@ fn a_secret_is_stored_privately_and_never_shown() {
     assert_has(&stored.text, "{{secret:shop}}");
     let home = Home::at(user.path(".tabwright")).unwrap();
     assert_eq!(Secrets::new(&home).get("shop").unwrap().unwrap().value, " hunter 2");
+    #[cfg(unix)]
     assert_eq!(user.path(".tabwright/secrets.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert_has(&user.fails("secrets set shop --site other.example"), "nothing was stored");
     assert!(!user.run_with_input("secrets set any --site *", "x").succeeded);

@@ -1,16 +1,24 @@
+#[cfg(unix)]
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::{
     collections::BTreeMap,
     fs,
-    os::unix::fs::{PermissionsExt, symlink},
     path::{Path, PathBuf},
 };
 
 use base64::prelude::*;
 use serde_json::{Value, json};
 
-use crate::user::{PROGRAM, User, assert_has};
+use crate::user::{User, assert_has, program};
 
-const APPLICATIONS: &str = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
+const APPLICATIONS: &str = if cfg!(target_os = "macos") {
+    "Library/Application Support"
+} else if cfg!(windows) {
+    "AppData/Roaming"
+} else {
+    ".config"
+};
+const ZED: &str = if cfg!(windows) { "AppData/Roaming/zed/settings.json" } else { ".config/zed/settings.json" };
 
 /// Every file in the user's home folder, except those in `.tabwright`.
 fn files(user: &User) -> BTreeMap<PathBuf, String> {
@@ -53,12 +61,12 @@ fn each_client_is_registered_where_it_looks_and_removed_without_a_trace() {
         ("gemini", ".gemini/settings.json", "mcpServers"),
         ("antigravity", ".gemini/config/mcp_config.json", "mcpServers"),
         ("windsurf", ".codeium/windsurf/mcp_config.json", "mcpServers"),
-        ("zed", ".config/zed/settings.json", "context_servers"),
+        ("zed", ZED, "context_servers"),
     ] {
         let user = User::new();
         user.succeeds(&format!("setup --yes --client {options}"));
         let entry = &settings(&user, file)[list]["tabwright"];
-        assert_eq!((entry["command"].as_str(), entry.get("env")), (Some(PROGRAM), None), "{options}");
+        assert_eq!((entry["command"].as_str(), entry.get("env")), (program().to_str(), None), "{options}");
         assert!(list != "servers" || entry["type"] == "stdio");
         assert!(user.path(".tabwright/extension/manifest.json").exists());
 
@@ -82,7 +90,7 @@ fn user_with_clients() -> User {
         "{\n\t\"permissions\": {\n\t\t\"deny\": [\n\t\t\t\"WebFetch\"\n\t\t]\n\t}\n}\n",
     );
     user.write(".claude/CLAUDE.md", "# Mine\r\n\r\nBe brief.\r\n");
-    user.write(".config/zed/settings.json", "\u{feff}// Zed\r\n{\r\n    \"theme\": \"One\", // dark\r\n}\r\n");
+    user.write(ZED, "\u{feff}// Zed\r\n{\r\n    \"theme\": \"One\", // dark\r\n}\r\n");
     user.write(
         ".codex/config.toml",
         "# Codex\r\nmodel = \"x\"\r\n\r\n[mcp_servers.other] # keep\r\ncommand = \"o\"\r\n",
@@ -97,13 +105,11 @@ fn found_clients_keep_their_comments_and_line_ends_and_removal_restores_them() {
     let before = files(&user);
     let report = user.succeeds("setup --yes");
     assert!(!report.contains("Gemini CLI") && !report.contains("Cursor"), "{report}");
-    assert_has(&user.read(".gemini/antigravity/mcp_config.json"), PROGRAM);
+    assert_has(&user.read(".gemini/antigravity/mcp_config.json"), &json!(program()).to_string());
     assert_has(&user.read(".claude/skills/tabwright/SKILL.md"), "name: tabwright");
     assert_has(&user.read(".claude/settings.json"), "\t\t\t\"Edit(~/.tabwright/config.toml)\"");
     assert_has(&user.read(".codex/rules/tabwright.rules"), r#""sites"], decision = "forbidden""#);
-    for (file, kept) in
-        [(".config/zed/settings.json", "// dark"), (".codex/config.toml", "# keep"), (".claude/CLAUDE.md", "Be brief.")]
-    {
+    for (file, kept) in [(ZED, "// dark"), (".codex/config.toml", "# keep"), (".claude/CLAUDE.md", "Be brief.")] {
         let text = user.read(file);
         assert!(
             text.contains(kept) && text.contains("tabwright") && !text.replace("\r\n", "").contains('\n'),
@@ -154,7 +160,7 @@ fn a_file_that_cannot_be_edited_safely_is_left_alone_and_the_rest_go_on() {
         user.write(file, text);
         assert_has(&user.fails(&format!("setup --yes --client {client},zed")), reason);
         assert_eq!(user.read(file), text);
-        assert_has(&user.read(".config/zed/settings.json"), PROGRAM);
+        assert_has(&user.read(ZED), &json!(program()).to_string());
     }
 }
 
@@ -164,22 +170,27 @@ fn an_entry_keeps_the_persons_options_and_gains_the_home_and_port() {
     let home = user.path("elsewhere").display().to_string();
     user.variables = vec![("TABWRIGHT_HOME", home.clone()), ("TABWRIGHT_PORT", "4321".into())];
     let old = json!({ "command": "/old/tabwright", "args": ["--tools", "core"], "env": { "A": "1" } });
-    user.write("dotfiles/mcp.json", &json!({ "mcpServers": { "tabwright": old } }).to_string());
-    fs::set_permissions(user.path("dotfiles/mcp.json"), fs::Permissions::from_mode(0o640)).unwrap();
-    fs::create_dir(user.path(".cursor")).unwrap();
-    symlink(user.path("dotfiles/mcp.json"), user.path(".cursor/mcp.json")).unwrap();
+    let file = if cfg!(unix) { "dotfiles/mcp.json" } else { ".cursor/mcp.json" };
+    user.write(file, &json!({ "mcpServers": { "tabwright": old } }).to_string());
+    #[cfg(unix)]
+    {
+        fs::set_permissions(user.path(file), fs::Permissions::from_mode(0o640)).unwrap();
+        fs::create_dir(user.path(".cursor")).unwrap();
+        symlink(user.path(file), user.path(".cursor/mcp.json")).unwrap();
+    }
 
     let report = user.succeeds("setup --yes --client cursor,codex");
     let env = json!({ "A": "1", "TABWRIGHT_HOME": home, "TABWRIGHT_PORT": "4321" });
-    let entry = json!({ "command": PROGRAM, "args": ["--tools", "core"], "env": env });
-    assert_eq!(settings(&user, "dotfiles/mcp.json")["mcpServers"]["tabwright"], entry);
+    let entry = json!({ "command": program(), "args": ["--tools", "core"], "env": env });
+    assert_eq!(settings(&user, file)["mcpServers"]["tabwright"], entry);
     assert_eq!(settings(&user, ".codex/config.toml")["mcp_servers"]["tabwright"]["env"]["TABWRIGHT_PORT"], "4321");
-    assert_eq!(user.path("dotfiles/mcp.json").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    #[cfg(unix)]
+    assert_eq!(user.path(file).metadata().unwrap().permissions().mode() & 0o777, 0o640);
 
     let link: url::Url = report.split_whitespace().find(|word| word.starts_with("cursor://")).unwrap().parse().unwrap();
     let config = link.query_pairs().find(|(key, _)| key == "config").unwrap().1;
     let linked: Value = serde_json::from_slice(&BASE64_STANDARD.decode(&*config).unwrap()).unwrap();
-    assert_eq!(linked["command"], PROGRAM);
+    assert_eq!(linked["command"], json!(program()));
 }
 
 #[test]

@@ -3,16 +3,20 @@
 use std::{
     fs,
     io::Write,
+    net::TcpListener,
     path::PathBuf,
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
 };
 
 use tempfile::TempDir;
 
-pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tabwright");
+pub fn program() -> PathBuf {
+    std::path::absolute(env!("CARGO_BIN_EXE_tabwright")).unwrap()
+}
 
 pub struct User {
     folder: TempDir,
+    pub program: PathBuf,
     pub variables: Vec<(&'static str, String)>,
 }
 
@@ -24,13 +28,26 @@ pub struct Run {
 
 impl User {
     pub fn new() -> Self {
-        let user = Self { folder: TempDir::new().unwrap(), variables: Vec::new() };
+        let user = Self { folder: TempDir::new().unwrap(), program: program(), variables: Vec::new() };
         fs::create_dir(user.path("project")).unwrap();
         user
     }
 
+    /// A user whose hub has a port of its own, and is stopped at the end.
+    pub fn with_hub() -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let mut user = Self::new();
+        user.variables.push(("TABWRIGHT_PORT", port.to_string()));
+        user
+    }
+
+    /// The process id of the running hub.
+    pub fn hub(&self) -> Option<u64> {
+        serde_json::from_str::<serde_json::Value>(&self.run_with_input("status --json", "").text).ok()?["pid"].as_u64()
+    }
+
     pub fn path(&self, in_home: &str) -> PathBuf {
-        self.folder.path().canonicalize().unwrap().join(in_home)
+        dunce::canonicalize(self.folder.path()).unwrap().join(in_home).components().collect()
     }
 
     pub fn read(&self, in_home: &str) -> String {
@@ -42,20 +59,27 @@ impl User {
         fs::write(self.path(in_home), text).unwrap();
     }
 
-    /// Runs in `~/project`, with none of this machine's environment.
-    pub fn run_with_input(&self, arguments: &str, input: &str) -> Run {
-        let mut child = Command::new(PROGRAM)
+    /// Starts the program in `~/project`, with none of this machine's settings.
+    pub fn start(&self, arguments: &str) -> Child {
+        Command::new(&self.program)
             .args(arguments.split(' '))
             .env_clear()
-            .env("HOME", self.path(""))
-            .env("TMPDIR", std::env::temp_dir())
+            .envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)))
+            .envs(["HOME", "USERPROFILE"].map(|name| (name, self.path(""))))
+            .envs(["TMPDIR", "TMP"].map(|name| (name, std::env::temp_dir())))
+            .env("APPDATA", self.path("AppData/Roaming"))
+            .env("LOCALAPPDATA", self.path("AppData/Local"))
             .envs(self.variables.clone())
             .current_dir(self.path("project"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
-            .unwrap();
+            .unwrap()
+    }
+
+    pub fn run_with_input(&self, arguments: &str, input: &str) -> Run {
+        let mut child = self.start(arguments);
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
         Run {
@@ -76,6 +100,14 @@ impl User {
         let run = self.run_with_input(arguments, "");
         assert!(!run.succeeded, "`{arguments}` succeeded: {}", run.text);
         run.text
+    }
+}
+
+impl Drop for User {
+    fn drop(&mut self) {
+        if self.path(".tabwright/hub.json").exists() {
+            self.run_with_input("stop", "");
+        }
     }
 }
 
