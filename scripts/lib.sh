@@ -35,7 +35,8 @@ format_tools() {
 
 need_rust() {
   has cargo || die "Install Rust 1.95 or later from https://rustup.rs, then try again."
-  has cc || install_package build-essential "Install a C compiler (on macOS: xcode-select --install), then try again."
+  # On Windows, Rust finds Visual Studio's compiler by itself.
+  has cc || [[ ${OS:-} == Windows_NT ]] || install_package build-essential "Install a C compiler (on macOS: xcode-select --install), then try again."
 }
 
 need_node_packages() {
@@ -47,9 +48,12 @@ need_node_packages() {
 }
 
 need_browser_tests() {
-  [[ $(uname) == Linux ]] || die "The browser tests need Linux, with Chromium and Xvfb. \`cargo test\` runs anywhere."
   need_rust
   need_node_packages
+  if [[ $(uname) != Linux ]]; then
+    [[ -n ${CHROMIUM:-} ]] || die "Name Chromium or Chrome for Testing in CHROMIUM. CONTRIBUTING.md says how to get one."
+    return
+  fi
   has "${CHROMIUM:-chromium}" || install_package chromium "Install Chromium, or name it in CHROMIUM, then try again."
   has Xvfb || install_package xvfb "Install Xvfb, then try again."
   { has openbox && has xdotool && has xev; } ||

@@ -19,7 +19,7 @@ jobs:
     container:
       image: node:22-trixie
       options: --init --shm-size=2g
-    timeout-minutes: 45
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
         with:
@@ -38,7 +38,10 @@ jobs:
       matrix:
         os: [macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 120
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v5
         with:
@@ -46,6 +49,22 @@ jobs:
       - uses: dtolnay/rust-toolchain@v1
         with:
           toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
+          components: rust-docs
       - uses: Swatinem/rust-cache@v2
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - run: cargo test --workspace --locked
-      - run: cargo run --locked -- demo
+      - name: Run the demo in the runner's Google Chrome
+        run: cargo run --locked -- demo
+      - run: npm ci
+      # Google Chrome ignores --load-extension, which the tests use.
+      - name: Install Chrome for Testing
+        run: |
+          npx playwright install --no-shell chromium
+          echo "CHROMIUM=$(node -p "require('@playwright/test').chromium.executablePath()")" >>"$GITHUB_ENV"
+      - name: Add the loopback addresses that the tests use as other sites
+        if: runner.os == 'macOS'
+        run: for address in 127.0.0.2 127.0.0.3; do sudo ifconfig lo0 alias "$address" up; done
+      # The files share the one desktop, so they run one at a time.
+      - run: node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { assert, Tabwright, temporaryFolder, test, until, within } from '../harness/index.mjs';
 import { kill, startProcess } from '../harness/processes.mjs';
 import { RawClient } from '../harness/raw-client.mjs';
+import { requireUnix } from '../harness/systems.mjs';
 
 const TABWRIGHT_BROWSER = process.env.CHROMIUM ?? 'chromium';
 
@@ -24,6 +25,7 @@ test('the demo books a table, and leaves the home alone', async ({ t }) => {
 });
 
 test('`browser` opens a paired profile, follows an upgrade, and closes when told to', async ({ site, t }) => {
+  requireUnix('SIGTERM');
   const tabwright = await freshHome(t);
   const args = [
     'browser',

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { WebSocket, WebSocketServer } from 'ws';
 import { assert, test, until } from '../harness/index.mjs';
 import { RawClient } from '../harness/raw-client.mjs';
+import { requireUnix } from '../harness/systems.mjs';
 
 const originOf = (person) => ({ origin: `chrome-extension://${person.extensionId}` });
 
@@ -77,6 +78,7 @@ test('content scripts can read neither storage nor the pairing file', async ({ s
 });
 
 test('each secret is private and opens only its own role', async ({ agent, person, tabwright }) => {
+  requireUnix('file modes');
   await agent.ok('tabs_context');
   for (const name of ['agent.secret', 'browser.secret', 'extension/pairing.json']) {
     assert.equal(statSync(join(tabwright.home, name)).mode & 0o777, 0o600, name);

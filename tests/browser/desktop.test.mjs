@@ -5,9 +5,11 @@ import { execFileSync } from 'node:child_process';
 import { assert, HOSTS, test, until } from '../harness/index.mjs';
 import { slowly } from '../harness/pages.mjs';
 import { startProcess } from '../harness/processes.mjs';
+import { requireLinux } from '../harness/systems.mjs';
 
 /** Starts a window manager and another program on the browser's screen, and gives that program the focus. */
 async function focusAnotherProgram(person, t) {
+  requireLinux('X11, to give another program the focus');
   const env = { ...process.env, DISPLAY: person.display };
   const xdotool = (...args) => {
     try {

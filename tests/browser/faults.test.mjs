@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { assert, refOf, Tabwright, test, until } from '../harness/index.mjs';
 import { kill } from '../harness/processes.mjs';
+import { requireUnix } from '../harness/systems.mjs';
 
 const titleOf = (agent) => agent.ok('javascript_tool', { text: 'document.title' });
 
@@ -68,6 +69,7 @@ for (const [fault, strike] of Object.entries(FAULTS)) {
 }
 
 test('a read that the hub dies under is answered by the next hub', async ({ agent, site, tabwright }) => {
+  requireUnix('SIGSTOP');
   await agent.open('<p>Still here</p>');
   kill(tabwright.hub().pid, 'SIGSTOP');
   const reply = agent.ok('get_page_text');

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { assert, HOSTS, temporaryFolder, test, until } from '../harness/index.mjs';
+import { requireLinux } from '../harness/systems.mjs';
 
 const [allowed, elsewhere] = [temporaryFolder(), temporaryFolder()];
 
@@ -91,6 +92,7 @@ test('files reach inputs, pickers and drop zones, in a cross-site frame', async 
 });
 
 test('100 MB arrive whole while the hub stays small', async ({ agent, site, person, tabwright }) => {
+  requireLinux('/proc, to measure memory');
   await withoutFileAccess(person);
   await tabwright.ok('uploads', 'allow', allowed);
   const bytes = randomBytes(100 * 2 ** 20);

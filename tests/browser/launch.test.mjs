@@ -2,21 +2,23 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Agent, assert, HOSTS, Tabwright, temporaryFolder, test, until } from '../harness/index.mjs';
-import { atExit, kill } from '../harness/processes.mjs';
+import { atExit, isDead, kill } from '../harness/processes.mjs';
+import { requireUnix } from '../harness/systems.mjs';
 
 const [SITE, , OTHER_SITE] = HOSTS;
 
 /** A home whose browser notes each of its starts, and reaches nothing but loopback. */
 async function freshHome(t, site) {
+  requireUnix('a shell script that stands for the browser');
   const tabwright = await Tabwright.create();
   t.after(() => tabwright.killHub());
   const [program, starts] = ['browser', 'starts'].map((name) => join(tabwright.home, '..', name));
-  const flags = `--disable-background-networking --password-store=basic '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*'`;
+  const flags = `--disable-background-networking --password-store=basic --use-mock-keychain '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*'`;
   const script = `#!/bin/sh\necho $$ >>'${starts}'\nexec '${process.env.CHROMIUM ?? 'chromium'}' ${flags} "$@"\n`;
   writeFileSync(program, script, { mode: 0o755 });
   Object.assign(tabwright.env, { TABWRIGHT_BROWSER: program, HOME: temporaryFolder() });
   const started = () => (existsSync(starts) ? readFileSync(starts, 'utf8').trim().split('\n').map(Number) : []);
-  const running = () => started().filter((pid) => existsSync(`/proc/${pid}`));
+  const running = () => started().filter((pid) => !isDead(pid));
   atExit(() => running().forEach((pid) => kill(pid)));
   const launch = async (...args) => {
     const agent = await Agent.overStdio(tabwright, { site, args: ['--launch', ...args] });

@@ -2,7 +2,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { assert, refOf, temporaryFolder, test } from '../harness/index.mjs';
+import { assert, refOf, savedPath, temporaryFolder, test } from '../harness/index.mjs';
 import { lines, pdfOf } from './pdf-files.mjs';
 
 /** An allowed folder with these files, inside another that holds `private.html`. */
@@ -45,7 +45,7 @@ test('a page opens with its relative resources, links and later edits', async ({
 test('an output file and a PDF open', async ({ agent, tabwright }) => {
   await agent.open('<p>A page');
   const saved = await agent.ok('javascript_tool', { text: `'<h1>Report</h1>'`, output_file: 'report.html' });
-  assert.match(await agent.ok('navigate', { url: saved.match(/\/\S+\.html/)[0] }), /# Report/);
+  assert.match(await agent.ok('navigate', { url: savedPath(saved) }), /# Report/);
   const folder = await allowed(tabwright, { 'bill.pdf': pdfOf([lines('Total due 42')]) });
   await agent.ok('navigate', { url: join(folder, 'bill.pdf') });
   assert.match(await agent.ok('get_page_text'), /Total due 42/);

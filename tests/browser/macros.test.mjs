@@ -1,7 +1,7 @@
 // Where macros meet inputs, secrets and extraction.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { assert, temporaryFolder, test } from '../harness/index.mjs';
+import { assert, savedPath, temporaryFolder, test } from '../harness/index.mjs';
 import { extractAll, pathIn, range, readJsonLines } from './extracting.mjs';
 
 const macroIn = (reply) => JSON.parse(reply.match(/^\{.*\}$/m)[0]);
@@ -22,7 +22,7 @@ test('a paged extraction is saved, follows its input, and fails a run when it br
   await agent.ok('workflow', { action: 'save', name: 'search', inputs: { q: 'red boots' } });
   assert.match(await agent.ok('site_memory'), /macro "search"/);
 
-  const names = (reply) => readJsonLines(reply.match(/\/\S+\.jsonl/)[0]).map(({ name }) => name);
+  const names = (reply) => readJsonLines(savedPath(reply)).map(({ name }) => name);
   assert.deepEqual(names(await tabwright.ok('run', 'search', '--input', 'q=hats')), ['hats 1', 'hats 2']);
   failsOn = '2';
   const { code, stdout } = await tabwright.run(['run', 'search', '--input', 'q=caps']);

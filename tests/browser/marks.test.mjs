@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
-import { assert, HOSTS, test, UNGRANTED_HOST } from '../harness/index.mjs';
+import { assert, HOSTS, savedPath, test, UNGRANTED_HOST } from '../harness/index.mjs';
 
 /** The rows of each digit in the labels' font, with the leftmost pixel in the lowest bit. */
 const DIGITS = [
@@ -46,7 +46,7 @@ test('the refs drawn on a screenshot reach the controls beside them', async ({ a
     <script>new MutationObserver(() => fetch('/changed')).observe(document, { subtree: true, attributes: true })</script>`);
   const reply = await agent.ok('computer', { action: 'screenshot', marks: true, output_file: 'marks.png' });
   assert.match(reply, /controls marked: 3;/);
-  const labels = readLabels(PNG.sync.read(readFileSync(reply.match(/\/\S+\.png/)[0])));
+  const labels = readLabels(PNG.sync.read(readFileSync(savedPath(reply))));
   assert.equal(labels.length, 3);
   assert.equal(site.requestsTo('/changed').length, 0);
 

@@ -8,10 +8,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { Agent, assert, Tabwright, temporaryFolder, test, until } from '../harness/index.mjs';
 import { picture } from '../harness/popup.mjs';
 import { startDisplay } from '../harness/processes.mjs';
+import { requireLinux, requireUnix } from '../harness/systems.mjs';
 
 /** Runs in an empty user's home, so that no real client's settings are read or written. */
 function run(tabwright, args, home = temporaryFolder()) {
-  return tabwright.run(args, { env: { HOME: home, PATH: '' }, cwd: home });
+  return tabwright.run(args, { env: { HOME: home, USERPROFILE: home, LOCALAPPDATA: home, PATH: '' }, cwd: home });
 }
 
 async function ownTabwright(t) {
@@ -21,6 +22,7 @@ async function ownTabwright(t) {
 }
 
 test('setup asks, waits for the browser, and leaves a client entry that works', async ({ newBrowser, site, t }) => {
+  requireLinux("util-linux's script, for a terminal");
   const tabwright = await ownTabwright(t);
   const home = temporaryFolder();
   mkdirSync(join(home, '.claude'));
@@ -60,6 +62,7 @@ test('setup asks, waits for the browser, and leaves a client entry that works', 
 });
 
 test('one answer sets everything up, and the extension then welcomes the person', async ({ newBrowser, t }) => {
+  requireLinux("util-linux's script, for a terminal");
   const tabwright = await ownTabwright(t);
   const home = temporaryFolder();
   mkdirSync(join(home, '.claude'));
@@ -106,6 +109,7 @@ test('doctor passes on a sound install, by a round trip that leaves no tab behin
 });
 
 test('doctor names each broken link with its fix', async ({ t }) => {
+  requireUnix('file modes');
   const tabwright = await ownTabwright(t);
   const home = temporaryFolder();
   const extension = await tabwright.ok('extension');

@@ -3,11 +3,13 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assert, Tabwright, temporaryFolder, test } from '../harness/index.mjs';
+import { requireUnix } from '../harness/systems.mjs';
 
 const inRepository = (path) => join(import.meta.dirname, '../..', path);
 const output = (...command) => execFileSync(...command, { encoding: 'utf8' }).trim();
 
 test('the store zip holds no key or secret, loads, and is paired by a pasted code', async ({ newBrowser, t }) => {
+  requireUnix('shell scripts');
   const extension = temporaryFolder();
   output('unzip', ['-q', output(inRepository('scripts/package-extension'), [temporaryFolder()]), '-d', extension]);
   const manifest = JSON.parse(readFileSync(join(extension, 'manifest.json'), 'utf8'));
@@ -35,6 +37,7 @@ test('the listing gives a reason for each permission', () => {
 });
 
 test('binary and extension have one version, and another tag is refused', async ({ tabwright }) => {
+  requireUnix('shell scripts');
   const script = inRepository('scripts/version');
   const version = (await tabwright.ok('--version')).split(' ')[1];
   assert.equal(output(script, [`v${version}`]), version);

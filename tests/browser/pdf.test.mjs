@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import jpeg from 'jpeg-js';
-import { assert, HOSTS, refOf, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
+import { assert, HOSTS, refOf, savedPath, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
 import { bomb, lines, LOCK, pdfOf, PICTURE } from './pdf-files.mjs';
 
 const BILL = pdfOf([lines('Water bill', 'for March'), lines('Meter 42', 'Total 733.10')]);
@@ -10,7 +10,7 @@ const send = (response, pdf, headers) =>
   response.writeHead(200, { 'content-type': 'application/pdf', ...headers }).end(pdf);
 const serve = (site, path, pdf, host) => site.route(path, (_, response) => send(response, pdf), host);
 const save = async (agent, more) =>
-  readFileSync((await agent.ok('get_page_text', { output_file: 'a.pdf', ...more })).match(/\/\S+\.pdf/)[0]);
+  readFileSync(savedPath(await agent.ok('get_page_text', { output_file: 'a.pdf', ...more })));
 
 test('a PDF behind a sign-in is read, searched and saved', async ({ agent, site }) => {
   const url = site.route('/bill', ({ headers }, response) =>

@@ -1,7 +1,7 @@
 // Exported tests, run by the real Playwright Test.
 import { execFile, execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { assert, temporaryFolder, test } from '../harness/index.mjs';
 import { pathIn } from './extracting.mjs';
 
@@ -12,14 +12,15 @@ const HOSTILE = 'Pay \'"`${process.exit(7)}` */ \\';
 /** Runs the files, and returns each test's error by its title, or `undefined` if it passed. */
 async function playwright(files, env) {
   const folder = temporaryFolder();
-  const executablePath = execFileSync('which', [process.env.CHROMIUM ?? 'chromium'], { encoding: 'utf8' }).trim();
+  const browser = process.env.CHROMIUM ?? 'chromium';
+  const executablePath = isAbsolute(browser) ? browser : execFileSync('which', [browser], { encoding: 'utf8' }).trim();
   const config = {
     workers: 1,
     expect: { timeout: 1000 },
     use: { actionTimeout: 3000, launchOptions: { executablePath } },
   };
   writeFileSync(join(folder, 'playwright.config.mjs'), `export default ${JSON.stringify(config)};`);
-  symlinkSync(MODULES, join(folder, 'node_modules'));
+  symlinkSync(MODULES, join(folder, 'node_modules'), 'junction');
   for (const file of files) copyFileSync(file, join(folder, basename(file)));
   const command = [join(MODULES, '@playwright/test/cli.js'), 'test', '--reporter=json'];
   const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env } };

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { assert, HOSTS, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
 import { openPopup, watchNotifications } from '../harness/popup.mjs';
+import { requireLinux } from '../harness/systems.mjs';
 
 const SHOP = `<style>button, iframe { margin: 70px 20px; padding: 12px } .pay { color: crimson } .icon::before { content: 'Star' }</style>
   <h1>Shop</h1><button class="pay">Pay now</button><span class="icon"></span>
@@ -10,6 +11,7 @@ const SHOP = `<style>button, iframe { margin: 70px 20px; padding: 12px } .pay { 
 
 /** Brings the tab at `url` to the front, and returns it with the person's mouse and keyboard. */
 async function sitAt(person, url) {
+  requireLinux('X11, to move the real mouse');
   const env = { ...process.env, DISPLAY: person.display };
   const xdotool = (...args) => String(spawnSync('xdotool', args.map(String), { env }).stdout);
   person.mayLoseFocus();

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assert, temporaryFolder, test, until } from '../harness/index.mjs';
+import { requireUnix } from '../harness/systems.mjs';
 
 const FORM = `<form method="post" action="/book"><input name="guest" aria-label="Guest">
   <select name="table" aria-label="Table"><option>Window<option>Bar</select><button>Book</button></form>`;
@@ -128,6 +129,7 @@ test('an expired sign-in halts a batch, which goes on afterwards', async ({ site
 });
 
 test('Ctrl-C ends a batch after its row, and --restart runs every row again', async ({ site, tabwright }) => {
+  requireUnix('SIGINT');
   const file = booking(site);
   const rows = fileWith('rows.csv', 'guest,table\nAda,Bar\nBo,Bar\n');
   let answer;

@@ -5,14 +5,13 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { getEncoding } from 'js-tiktoken';
 import { held } from '../harness/held.mjs';
-import { assert, configure, temporaryFolder, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
+import { assert, configure, savedPath, temporaryFolder, test, UNGRANTED_HOST, until } from '../harness/index.mjs';
 import { openPopup } from '../harness/popup.mjs';
 
 configure({ unattended: false });
 
 const posted = (site, path) => site.requestsTo(path).map(({ body }) => body);
 const valueIn = (reply) => JSON.parse(reply.match(/^returned\n<page \w+ script>\n(.*)/)[1]);
-const pathIn = (reply) => reply.match(/\/\S+\/outputs\/\S+\w/)[0];
 const post = (path, body) => `fetch('${path}', { method: 'POST', body: ${body} })`;
 
 const customers = Array.from({ length: 50 }, (_, n) => ({ name: `Firm ${n + 1}`, status: n % 3 ? 'Paid' : 'Overdue' }));
@@ -147,9 +146,9 @@ test('scripts are taken as models write them, and no value is lost on its way ou
     assert.deepEqual(valueIn(await agent.ok('run_script', { code, inputs: { n: 2 } })), expected, code);
   }
   const table = await agent.ok('run_script', { code: `[{ a: '=1', b: 2 }]`, output_file: 'rows.csv' });
-  assert.match(readFileSync(pathIn(table), 'utf8'), /a,b\r?\n'=1,2/);
+  assert.match(readFileSync(savedPath(table), 'utf8'), /a,b\r?\n'=1,2/);
   const long = await agent.ok('run_script', { code: 'Array.from({ length: 9000 }, (_, n) => n)' });
-  assert.equal(JSON.parse(readFileSync(pathIn(long), 'utf8')).length, 9000);
+  assert.equal(JSON.parse(readFileSync(savedPath(long), 'utf8')).length, 9000);
 });
 
 test('tabs work side by side, and a call that could reach the wrong one is refused', async ({ agent, site }) => {
@@ -313,7 +312,7 @@ test('the declarations accept the examples in the manual, and refuse a misspelt 
   assert.ok(examples.length > 1);
   writeFileSync(join(folder, 'tabwright.d.ts'), await tabwright.ok('types'));
   writeFileSync(join(folder, 'examples.ts'), `${examples.join('')}// @ts-expect-error\nfind({ qurey: 'a' });\n`);
-  const tsc = join(import.meta.dirname, '../../node_modules/.bin/tsc');
+  const tsc = join(import.meta.dirname, '../../node_modules/typescript/bin/tsc');
   const options = ['--noEmit', '--strict', '--lib', 'esnext', 'tabwright.d.ts', 'examples.ts'];
-  assert.equal(execFileSync(tsc, options, { cwd: folder, encoding: 'utf8' }), '');
+  assert.equal(execFileSync(process.execPath, [tsc, ...options], { cwd: folder, encoding: 'utf8' }), '');
 });

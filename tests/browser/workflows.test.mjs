@@ -1,13 +1,12 @@
 // The workflow tool: running steps, recording macros, replaying them, and walkthroughs.
 import { readFileSync } from 'node:fs';
 import jpeg from 'jpeg-js';
-import { assert, bundle, refOf, test, until } from '../harness/index.mjs';
+import { assert, bundle, refOf, savedPath, test, until } from '../harness/index.mjs';
 import { idOf } from '../harness/tabs.mjs';
 
 const click = (ref, more) => ({ do: { tool: 'computer', action: 'left_click', ref, ...more } });
 const fill = (ref, value) => ({ do: { tool: 'form_input', ref, value } });
 const macroIn = (reply) => JSON.parse(reply.match(/^\{.*\}$/m)[0]);
-const pathIn = (reply) => reply.match(/\/\S+\/outputs\/\S+\w/)[0];
 const posted = (site, path) => site.requestsTo(path).map(({ body }) => body);
 
 const PAGER = `<h1>Pager</h1><p id="page">Page 1</p><input aria-label="Note">
@@ -42,7 +41,7 @@ test('steps, branches and loops run in one call, with one receipt', async ({ age
   assert.match(text, /Page 3/);
   assert.doesNotMatch(text, /Page 2/);
 
-  const trace = readFileSync(pathIn(text), 'utf8')
+  const trace = readFileSync(savedPath(text), 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
@@ -196,7 +195,7 @@ test('a report and a film show each step, and hold no secret or markup of the pa
     click('Missing', { action: 'scroll_to', ref: 'ref_999999' }),
   ];
   const failure = await agent.fails('not_found', 'workflow', { steps, output_file: 'walk.html' });
-  const html = readFileSync(pathIn(failure), 'utf8');
+  const html = readFileSync(savedPath(failure), 'utf8');
   assert.doesNotMatch(html + failure, /correct-horse/);
   const report = await person.openTab(site.route('/report', html));
   const seen = await report.evaluate(() => ({
@@ -211,7 +210,7 @@ test('a report and a film show each step, and hold no secret or markup of the pa
   );
 
   const film = readFileSync(
-    pathIn(await agent.ok('workflow', { action: 'export', runId: 'last', output_file: 'walk.gif' })),
+    savedPath(await agent.ok('workflow', { action: 'export', runId: 'last', output_file: 'walk.gif' })),
   );
   const frames = await report.evaluate(
     async (bytes) => {

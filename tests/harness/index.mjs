@@ -1,9 +1,11 @@
 // One browser and one hub for each test file; a fresh agent and site for each test. CONTRIBUTING.md has the tour.
+import { join } from 'node:path';
 import { after, test as nodeTest } from 'node:test';
 import { Agent } from './agent.mjs';
 import { Person } from './person.mjs';
 import { startDisplay } from './processes.mjs';
 import { HOSTS, Site } from './site.mjs';
+import { Unsupported } from './systems.mjs';
 import { Tabwright, temporaryFolder } from './tabwright.mjs';
 
 export { default as assert } from 'node:assert/strict';
@@ -11,6 +13,7 @@ export { Agent, refOf } from './agent.mjs';
 export { bundle } from './bundle.mjs';
 export { extensionIdOf } from './person.mjs';
 export { HOSTS, UNGRANTED_HOST } from './site.mjs';
+export { savedPath } from './systems.mjs';
 export { freePort, Tabwright, temporaryFolder } from './tabwright.mjs';
 export { until, within } from './wait.mjs';
 
@@ -26,7 +29,7 @@ export function configure(options) {
   Object.assign(settings, options);
 }
 
-/** Each browser has its own screen, so that none takes another's focus. */
+/** On Linux each browser has its own screen, so that none takes another's focus. */
 async function startBrowser(options, undo) {
   const display = await startDisplay();
   undo.push(display.close);
@@ -38,7 +41,8 @@ async function startBrowser(options, undo) {
 async function startWorld() {
   const tabwright = await Tabwright.create();
   cleanups.push(() => tabwright.killHub());
-  const extension = await tabwright.ok('extension');
+  await tabwright.ok('extension');
+  const extension = join(tabwright.home, 'extension');
   for (const site of settings.allow) {
     await tabwright.ok('sites', 'allow', site, ...(settings.unattended ? ['--unattended'] : []));
   }
@@ -79,7 +83,12 @@ export function test(name, ...rest) {
       people.push(await startBrowser({ extension, ...options }, undo));
       return people.at(-1);
     };
-    await body({ agent: await newAgent(), site, person, tabwright, newAgent, newBrowser, t });
+    try {
+      await body({ agent: await newAgent(), site, person, tabwright, newAgent, newBrowser, t });
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      return t.skip(error.message);
+    }
     for (const someone of people) if (someone.isRunning) await someone.assertUndisturbed();
   });
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { DevTools } from './devtools.mjs';
 import { PersonTab } from './person-tab.mjs';
 import { startProcess } from './processes.mjs';
+import { IS_WINDOWS } from './systems.mjs';
 import { until } from './wait.mjs';
 
 const FLAGS = [
@@ -20,16 +21,18 @@ const FLAGS = [
   '--disable-component-extensions-with-background-pages',
   '--hide-crash-restore-bubble',
   '--password-store=basic',
+  '--use-mock-keychain',
   '--no-proxy-server',
   // Nothing leaves this machine, and any name under .test is the test's own site.
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.*',
-  ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 
 /** The id that Chrome gives the unpacked extension in `folder`. */
 export function extensionIdOf(folder) {
   const { key } = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
-  const digest = createHash('sha256').update(key ? Buffer.from(key, 'base64') : folder);
+  const path = Buffer.from(folder, IS_WINDOWS ? 'utf16le' : 'utf8');
+  const digest = createHash('sha256').update(key ? Buffer.from(key, 'base64') : path);
   return digest
     .digest('hex')
     .slice(0, 32)

@@ -6,10 +6,12 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { atExit, kill } from './processes.mjs';
+import { atExit, isDead, isHub, kill } from './processes.mjs';
+import { IS_WINDOWS } from './systems.mjs';
 import { until } from './wait.mjs';
 
-const BINARY = resolve(process.env.TABWRIGHT_BIN ?? join(import.meta.dirname, '../../target/debug/tabwright'));
+const PROGRAM = resolve(process.env.TABWRIGHT_BIN ?? join(import.meta.dirname, '../../target/debug/tabwright'));
+const BINARY = IS_WINDOWS ? PROGRAM.replace(/(\.exe)?$/, '.exe') : PROGRAM;
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -21,26 +23,9 @@ export async function freePort() {
 
 /** A folder that goes when this process ends. */
 export function temporaryFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tw-')));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'tw-')));
   atExit(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
-}
-
-function commandOf(pid) {
-  try {
-    return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-/** A dying process loses its command line before its sockets, which close with its last thread. */
-function isDead(pid) {
-  try {
-    return /State:\tZ[^]*Threads:\t1\n/.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
-  } catch {
-    return true;
-  }
 }
 
 export class Tabwright {
@@ -83,7 +68,7 @@ export class Tabwright {
   hub() {
     try {
       const record = JSON.parse(this.read('hub.json'));
-      return commandOf(record.pid).includes('\0hub\0') ? record : undefined;
+      return isHub(record.pid, this.home) ? record : undefined;
     } catch {
       return undefined;
     }
