@@ -1,13 +1,15 @@
-import { assert, test } from '../harness/index.mjs';
+import { assert, refOf, test } from '../harness/index.mjs';
+import { contentOf } from '../harness/outline.mjs';
 
 const READINGS = [
   ['read_page', {}],
   ['find', { query: 'start' }],
+  ['read_page', { depth: 50 }],
   ['get_page_text', {}],
   ['read_page', { ref_id: 'Start' }],
 ];
 
-/** Each reading answers within its budget and finds the page's start, and the tab lives. Returns the outline. */
+/** Each reading answers within its budget and finds the page's start, and the tab lives. Returns the replies. */
 async function survives(agent, build) {
   await agent.open(`<button>Start</button><div id=stage></div><script>${build}</script>`);
   const replies = [];
@@ -18,17 +20,21 @@ async function survives(agent, build) {
     replies.push(reply);
   }
   assert.match(await agent.ok('javascript_tool', { text: `stage.before('Alive'); 6 * 7` }), /42[^]*\+ Alive/);
-  return replies[0];
+  return replies;
 }
 
 test('a million elements give a bounded outline that says where it stops', { timeout: 180_000 }, async ({ agent }) => {
-  const outline = await survives(agent, `stage.innerHTML = ('<p>a' + '<i></i>'.repeat(99)).repeat(10_000)`);
+  const [overview, found, outline] = await survives(agent, `stage.innerHTML = ('<p>a' + '<i></i>'.repeat(99)).repeat(10_000)`);
+  assert.match(overview, /about \d+ screens( more)?, cursor=/);
   assert.match(outline, /ref_\d+ goes on past the most that is read at once/);
+  assert.match(found, /the page is too large to search whole/);
+  const reply = await agent.ok('javascript_tool', { text: `stage.lastChild.firstChild.data = 'z'; undefined` });
+  assert.equal(contentOf(reply), 'parts of this large page that were not read may have changed; some now read:\n z');
 });
 
 test('10,000 levels of nesting give a ref that leads deeper', async ({ agent }) => {
   // Chrome itself cannot lay out boxes nested this deep, so the deepest are not drawn.
-  const outline = await survives(
+  const [outline] = await survives(
     agent,
     `let at = stage;
      for (let n = 0; n < 10_000; n++) {
@@ -42,7 +48,7 @@ test('10,000 levels of nesting give a ref that leads deeper', async ({ agent }) 
 });
 
 test('a text node of 50 MB is read in part, and the rest is counted', { timeout: 180_000 }, async ({ agent }) => {
-  const outline = await survives(agent, `stage.textContent = ('word' + ' '.repeat(96)).repeat(500_000)`);
+  const [outline] = await survives(agent, `stage.textContent = ('word' + ' '.repeat(96)).repeat(500_000)`);
   assert.match(outline, /has 49000000 more characters/);
 });
 
@@ -53,4 +59,69 @@ test('the last of 200,000 elements is found, and a change to it is reported alon
   assert.match(await agent.ok('find', { query: 'r49999r' }), /^1 match\n.*\ntext "Row r49999r x"/);
   const reply = await agent.ok('javascript_tool', { text: `stage.lastChild.lastChild.textContent = 'y'; undefined` });
   assert.match(reply, />\n~ Row r49999r y \(was x\)\n<\/page/);
+});
+
+const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join('');
+const row = (n) => `<tr id=r${n}><td>Row ${n}<td><input type=checkbox aria-label=Pick><td><button>Delete</button>`;
+const TABLE = `<table><tbody id=rows>${times(2500, row)}</table>`;
+const lastCursor = (reply) => [...reply.matchAll(/cursor=(\S+)/g)].at(-1)[1];
+const rowsIn = (reply) => [...reply.matchAll(/Row (\d+)/g)].map(([, n]) => Number(n));
+
+test('an overview of a large page has the viewport, overlays and the end, and its cursors skip nothing', async ({
+  agent,
+}) => {
+  const page = `${TABLE}<footer>The end</footer><div><p style="position: fixed; top: 0">Saved</div>`;
+  const top = await agent.open(page);
+  assert.match(top, /Row 0 [^]*\n *… \d+ lines.* and about \d+ screens more, cursor=\S+\n[^]*Saved/);
+
+  await agent.ok('javascript_tool', { text: 'r1500.scrollIntoView()' });
+  // Most lines have namesakes, so that a cursor cannot go by its line's text alone.
+  for (const max_chars of [3000, 3020, 3040]) {
+    const middle = await agent.ok('read_page', { max_chars });
+    assert.ok(rowsIn(middle).includes(1500), middle);
+    const [, cursor] = middle.match(/Row 1500 [^]*?cursor=(\S+)/);
+    const next = await agent.ok('read_page', { cursor, max_chars });
+    assert.equal(rowsIn(next)[0], rowsIn(middle).at(-1) + 1, next);
+    assert.equal(rowsIn(await agent.ok('read_page', { cursor: lastCursor(next) }))[0], rowsIn(next).at(-1) + 1);
+  }
+  assert.equal(rowsIn(await agent.ok('read_page', { max_chars: 1_000_000 })).length, 2500);
+});
+
+test("a heading's ref is offered only for a section that ends where the overview says", async ({ agent }) => {
+  const section = (n) => `<h2>Part ${n}</h2>${times(40, (line) => `<p>Line ${n}.${line} <b>here</b></p>`)}`;
+  const outline = await agent.open(times(150, section));
+  const [, part, ref_id] = outline.match(/## Part (5\d) (ref_\d+) … about \d screens?\n/);
+  assert.match(contentOf(await agent.ok('read_page', { ref_id })), new RegExp(`Line ${part}.39 here$`));
+
+  const roomy = await agent.ok('read_page', { max_chars: 10_000 });
+  for (const [, screens] of roomy.matchAll(/ref_\d+ … .*about (\d+) screens/g)) assert.ok(screens < 5, roomy);
+  assert.match(roomy, /… .*about \d\d+ screens( more)?, cursor=\S+\n<\/page/);
+});
+
+test('a receipt compares the parts that the overview left unread', async ({ agent }) => {
+  const edit = `r2400.cells[0].append(' edited'); r2000.querySelector('input').checked = true; r1800.remove()`;
+  const outline = await agent.open(`<button onclick="${edit}">Edit</button>${TABLE}`);
+  const receipt = contentOf(await agent.click(refOf(outline, 'Edit')));
+  assert.match(
+    receipt,
+    /^- \| Row 1800 .*\n- +checkbox.*\n- +button.*\n~ checkbox "Pick" ref checked.*\n~ \| Row 2400 edited .*$/,
+  );
+});
+
+test('what changed in unread parts before an action is not given as added', async ({ agent, person }) => {
+  // A page that keeps changing still has its unread parts when the next call comes.
+  const page = `<p id=note hidden></p>${TABLE}<script>setInterval(() => (note.textContent = Date.now()), 10)</script>`;
+  const changesAfter = async (change) => {
+    const [, url] = (await agent.open(page)).match(/<page \w+ (\S+)>/);
+    await (await person.tab(url)).evaluate(change);
+    return contentOf(await agent.ok('javascript_tool', { text: 'undefined' }));
+  };
+  const edited = await changesAfter(`r0.cells[0].append('!'); r2400.cells[0].append('?')`);
+  assert.match(
+    edited,
+    /^~ \| Row 0! .*\nparts of this large page .* may have changed; some now read:\n \| Row 2400\? /,
+  );
+  const redrawn = await changesAfter(`rows.innerHTML += ''; 0`);
+  assert.doesNotMatch(redrawn, /^\+/m);
+  assert.match(redrawn, /most of the page changed|may have changed/);
 });

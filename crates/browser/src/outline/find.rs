@@ -28,6 +28,8 @@ pub struct SearchResults {
     /// The best first.
     pub matches: Vec<Match>,
     pub total: usize,
+    /// A document is larger or deeper than is read at once, and the rest was not searched.
+    pub is_cut: bool,
     /// The origins of visible frames that were not searched because they are not granted.
     pub denied_origins: Vec<String>,
 }
@@ -44,16 +46,17 @@ async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usi
         Box::pin(async move {
             let call = |settings| FindElements { settings, query: query.to_owned(), scope, limit };
             let reply = probe::call(page, &document, call).await?;
-            Ok(((reply.found, reply.total), reply.frames))
+            Ok(((reply.found, reply.total, reply.is_cut), reply.frames))
         })
     })
     .await?;
 
     let (by_document, denied_origins) = frames.into_values();
     let (mut results, mut matches) = (SearchResults { denied_origins, ..Default::default() }, Vec::new());
-    for (document, (found, total)) in by_document {
+    for (document, (found, total, is_cut)) in by_document {
         matches.extend(found.into_iter().map(|result| (document.clone(), result)));
         results.total += total;
+        results.is_cut |= is_cut;
     }
     matches.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
     for (document, FindResult { text, mark, context, href, locator, words, url, .. }) in matches.into_iter().take(limit)

@@ -76,7 +76,11 @@ pub(super) fn fold(
 /// Whether `fold` shows every line.
 pub(super) fn fits(lines: &[Line], limits: Limits) -> bool {
     let total_width: usize = lines.iter().map(|line| line.indent() + width(&line.text, limits.ref_chars) + 1).sum();
-    total_width <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| line.depth < limits.depth)
+    total_width <= limits.budget && limits.cursor.is_none() && lines.iter().all(|line| can_show(line, limits))
+}
+
+fn can_show(line: &Line, limits: Limits) -> bool {
+    line.depth < limits.depth && line.unread.is_none()
 }
 
 /// Shows only the lines at the sorted indexes in `focus`, with the landmarks and headings above them.
@@ -116,7 +120,7 @@ impl<'a> Folder<'a> {
     }
 
     fn continue_reading(&mut self) {
-        let rest: Vec<_> = (self.start..self.lines.len()).filter(|&n| self.is_within_depth(n)).collect();
+        let rest: Vec<_> = (self.start..self.lines.len()).filter(|&n| self.can_show(n)).collect();
         let Some(&first) = rest.first() else { return };
         // Show one line even if it is over budget, so that a cursor always advances.
         self.set_form(first, Some(Form::Full));
@@ -161,7 +165,7 @@ impl<'a> Folder<'a> {
     fn close_small_gaps(&mut self) {
         let shown: Vec<_> = self.shown.keys().copied().chain([self.lines.len()]).collect();
         for gap in shown.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|gap| (1..=3).contains(&gap.len())) {
-            if gap.clone().all(|n| self.is_within_depth(n)) {
+            if gap.clone().all(|n| self.can_show(n)) {
                 self.try_show(&gap.map(|n| (n, Form::Full)).collect::<Vec<_>>(), self.spent);
             }
         }
@@ -171,8 +175,8 @@ impl<'a> Folder<'a> {
         self.limits.budget * percent / 100
     }
 
-    fn is_within_depth(&self, n: usize) -> bool {
-        self.lines[n].depth < self.limits.depth
+    fn can_show(&self, n: usize) -> bool {
+        can_show(&self.lines[n], self.limits)
     }
 
     fn is_aside(&self, n: usize) -> bool {
@@ -185,12 +189,12 @@ impl<'a> Folder<'a> {
     /// Shows lines, each with the landmarks and headings above it, until one would take the total past `max_spent`.
     fn show_until(&mut self, wanted: impl Iterator<Item = usize>, form: Form, max_spent: usize) {
         for n in wanted {
-            if !self.is_within_depth(n) || self.shown.get(&n) >= Some(&form) {
+            if !self.can_show(n) || self.shown.get(&n) >= Some(&form) {
                 continue;
             }
             let ancestors = self.sections.ancestors(n).take_while(|ancestor| !self.shown.contains_key(ancestor));
             let mut batch: Vec<_> = ancestors.map(|ancestor| (ancestor, Form::Brief)).collect();
-            batch.retain(|&(ancestor, _)| self.is_within_depth(ancestor));
+            batch.retain(|&(ancestor, _)| self.can_show(ancestor));
             batch.push((n, form));
             if !(self.try_show(&batch, max_spent) || (self.shown.is_empty() && self.try_show(&[(n, form)], max_spent)))
             {
@@ -237,7 +241,10 @@ impl<'a> Folder<'a> {
             let inside = n + 1..if n < self.start { n + 1 } else { self.sections.end[n].min(next) };
             // Offer a ref only for a section that is entirely hidden. A cursor continues a partly shown one without
             // repeats.
-            let folds = !inside.is_empty() && self.limits.cursor.is_none() && inside.end == self.sections.end[n];
+            let folds = !inside.is_empty()
+                && self.limits.cursor.is_none()
+                && inside.end == self.sections.end[n]
+                && !self.may_end_unread(n);
             match (&line.heading_mark, line.heading_level()) {
                 (Some(heading_mark @ LineElement(_, _, name)), Some(level))
                     if form == Form::Brief && line.marks.len() > 1 =>
@@ -259,20 +266,41 @@ impl<'a> Folder<'a> {
             hidden.start = hidden.start.max(if folds { inside.end } else { n + 1 });
         }
         if !hidden.is_empty() {
-            let line = &self.lines[hidden.start];
-            let cursor = Cursor::at(line, self.sections.offsets[hidden.start]);
+            let (line, cursor) = (&self.lines[hidden.start], self.cursor_at(hidden.start));
             text +=
                 &format!("{:indent$}… {}, cursor={cursor}\n", "", self.describe_hidden(hidden), indent = line.indent());
         }
         (text, marks)
     }
 
+    /// Whether a heading's section may end inside an unread part, so that its ref would not lead to all that follows.
+    fn may_end_unread(&self, n: usize) -> bool {
+        let Some(level) = self.lines[n].heading_level() else { return false };
+        self.sections.unread_in(n..self.sections.end[n]).any(|part| part.heading_level.is_some_and(|it| it <= level))
+    }
+
+    /// An unread part has no text to be found by, so its cursor is that of the line before it.
+    fn cursor_at(&self, n: usize) -> Cursor {
+        let n = (0..=n).rfind(|&n| self.lines[n].unread.is_none()).unwrap_or(0);
+        let (line, offset) = (&self.lines[n], self.sections.offsets[n]);
+        if self.limits.cursor.is_some() { Cursor::at(line, offset) } else { Cursor::in_overview(line, offset) }
+    }
+
     fn describe_hidden(&self, hidden: Range<usize>) -> String {
         let counted = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        match self.sections.controls_before[hidden.end] - self.sections.controls_before[hidden.start] {
-            0 => counted(hidden.len(), "line"),
-            controls => format!("{}, {}", counted(hidden.len(), "line"), counted(controls, "control")),
-        }
+        let (parts, screens) = (self.sections.unread_in(hidden.clone()))
+            .fold((0, 0.0_f64), |(parts, screens), part| (parts + 1, screens + part.screens));
+        let lines = counted(hidden.len() - parts, "line");
+        let read = match self.sections.controls_before[hidden.end] - self.sections.controls_before[hidden.start] {
+            0 => lines,
+            controls => format!("{lines}, {}", counted(controls, "control")),
+        };
+        let unread = match screens {
+            _ if parts == 0 => return read,
+            ..1.0 => "under a screen".to_owned(),
+            _ => format!("about {}", counted(screens.round() as usize, "screen")),
+        };
+        if parts == hidden.len() { unread } else { format!("{read} and {unread} more") }
     }
 
     fn write(&self, out: &mut String, mut assign_ref: impl FnMut(usize, &LineElement) -> Ref) {

@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, fmt::Write};
 
-use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
+use tabwright_protocol::page::{
+    NodeId,
+    outline::{LineElement, LineKind, SLOT, UnreadPart},
+};
 
 use crate::{
     dom::{Ref, escape_refs},
@@ -27,6 +30,10 @@ pub(super) struct Line {
     pub heading_mark: Option<LineElement>,
     /// The index of the document that the line came from.
     pub document: usize,
+    /// What the line stands for, if it is of kind `Unread`. Such a line is never shown.
+    pub unread: Option<UnreadPart>,
+    /// An element by which a cursor finds the line, where its offset is not that in the whole outline.
+    pub anchor: Option<NodeId>,
 }
 
 impl Line {

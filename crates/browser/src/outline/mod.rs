@@ -71,10 +71,14 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
     let (start, scope) = resolve_scope(page, options.scope.as_ref()).await?;
     let start_id = start.id;
     let remembers = options.reader.is_some();
+    let is_whole_page = options.scope.is_none() && options.cursor.is_none() && options.depth.is_none();
+    let budget = (is_whole_page && !options.only_interactive).then_some(options.budget);
+    let anchor = options.cursor.and_then(Cursor::anchor);
     let mut frames = dom::visit_frames(page, &start, &|document| {
-        let (scope, remembers) = if document.id == start_id { (scope, remembers) } else { (None, false) };
+        let (scope, remembers, budget, anchor) =
+            if document.id == start_id { (scope, remembers, budget, anchor) } else { Default::default() };
         Box::pin(async move {
-            let read = |settings| ReadOutline { settings, scope, remembers };
+            let read = |settings| ReadOutline { settings, scope, remembers, budget, anchor };
             let outline = probe::call_for_document(page, &document, read).await?;
             let frames = outline.lines.iter().filter(|line| line.0 == LineKind::Frame);
             let frames = frames.filter_map(|line| Some(line.4.first()?.0)).collect();
@@ -88,8 +92,7 @@ async fn read_once(page: &Page, options: OutlineOptions) -> Result<String> {
         _ => Default::default(),
     };
     let (mut lines, mut documents) = (Vec::new(), Vec::new());
-    append_frame_lines(frames, 0, true, &mut lines, &mut documents);
-    let is_whole_page = options.scope.is_none() && options.cursor.is_none() && options.depth.is_none();
+    append_frame_lines(frames, None, &mut lines, &mut documents);
     let mut focus = None;
     if options.only_interactive {
         lines = line::only_interactive(lines);
@@ -135,28 +138,33 @@ fn ref_chars(count: usize) -> usize {
     Ref(RefCounter::last() + count as u64 + 1_000).to_string().len()
 }
 
-/// Appends a frame's lines, with those of each frame inside it under that frame's own line.
+/// Appends a frame's lines, with those of each frame inside it under that frame's own line. `host` is the index of that
+/// line.
 fn append_frame_lines(
     frame: FrameResult<Outline>,
-    depth: usize,
-    in_view: bool,
+    host: Option<usize>,
     lines: &mut Vec<Line>,
     documents: &mut Vec<Document>,
 ) {
     let FrameResult::Read { document, value, inner } = frame else { return };
     let index = documents.len();
     documents.push(document);
-    let mut inner = inner.into_iter();
-    for OutlineLine(kind, own_depth, own_in_view, mut text, mut marks) in value.lines {
+    let (depth, in_view, host_anchor) =
+        host.map_or((0, true, None), |host| (lines[host].depth + 1, lines[host].in_view, lines[host].anchor));
+    let (mut inner, mut unread) = (inner.into_iter(), value.unread.into_iter());
+    let mut anchors = value.anchors.into_iter().peekable();
+    for (n, OutlineLine(kind, own_depth, own_in_view, mut text, mut marks)) in value.lines.into_iter().enumerate() {
+        let unread = if kind == LineKind::Unread { unread.next() } else { None };
+        let anchor = anchors.next_if(|&(at, _)| at == n).map(|(_, node)| node).or(host_anchor);
         let heading_mark = marks.pop_if(|_| kind == LineKind::Heading);
         let frame = if kind == LineKind::Frame { inner.next().map(|(_, frame)| frame) } else { None };
         if let Some(placeholder) = frame.as_ref().and_then(FrameResult::placeholder) {
             text = format!("{text} {placeholder}");
         }
         let (depth, in_view) = (depth + own_depth, in_view && own_in_view);
-        lines.push(Line { kind, depth, in_view, text, marks, heading_mark, document: index });
+        lines.push(Line { kind, depth, in_view, text, marks, heading_mark, document: index, unread, anchor });
         if let Some(frame) = frame {
-            append_frame_lines(frame, depth + 1, in_view, lines, documents);
+            append_frame_lines(frame, Some(lines.len() - 1), lines, documents);
         }
     }
 }

@@ -78,7 +78,7 @@ impl ShownLandmarks {
         repeated.retain(|landmark| {
             let can_fold = |line: &Line| {
                 matches!(line.kind, LineKind::Group | LineKind::Note)
-                    || (!line.is_group() && line.marks.iter().all(is_target))
+                    || (!line.is_group() && line.unread.is_none() && line.marks.iter().all(is_target))
             };
             lines[landmark.lines.clone()].iter().all(can_fold)
         });
@@ -96,6 +96,8 @@ impl ShownLandmarks {
             marks: heads.iter().map(|head| head.marks[0].clone()).collect(),
             heading_mark: None,
             document: 0,
+            unread: None,
+            anchor: None,
         };
         repeated.iter().rev().for_each(|landmark| drop(lines.drain(landmark.lines.clone())));
         lines.push(note);

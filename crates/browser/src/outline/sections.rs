@@ -1,6 +1,8 @@
 //! How an outline's lines nest under its landmarks and headings.
 
-use tabwright_protocol::page::outline::LineKind;
+use std::ops::Range;
+
+use tabwright_protocol::page::outline::{LineKind, UnreadPart};
 
 use super::line::Line;
 
@@ -15,6 +17,8 @@ pub(super) struct Sections {
     pub offsets: Vec<usize>,
     /// The number of controls before each line, plus a final entry for the total.
     pub controls_before: Vec<usize>,
+    /// The unread parts, with the indexes of their lines.
+    unread: Vec<(usize, UnreadPart)>,
 }
 
 impl Sections {
@@ -25,6 +29,7 @@ impl Sections {
             rank: Vec::with_capacity(lines.len()),
             offsets: vec![0],
             controls_before: vec![0],
+            unread: lines.iter().enumerate().filter_map(|(n, line)| Some((n, line.unread?))).collect(),
         };
         let mut stack: Vec<usize> = Vec::new();
         for (n, line) in lines.iter().enumerate() {
@@ -45,6 +50,11 @@ impl Sections {
         }
         stack.into_iter().for_each(|unclosed| sections.end[unclosed] = lines.len());
         sections
+    }
+
+    pub fn unread_in(&self, lines: Range<usize>) -> impl Iterator<Item = UnreadPart> {
+        let from = self.unread.partition_point(|&(n, _)| n < lines.start);
+        self.unread[from..].iter().take_while(move |&&(n, _)| n < lines.end).map(|&(_, part)| part)
     }
 
     /// The landmarks and headings that a line is under, innermost first.

@@ -24,7 +24,17 @@ fn line(n: usize, kind: LineKind, depth: usize, size: usize) -> Line {
         _ => (format!("role \"w{n}w\" {SLOT}"), 1),
     };
     let heading_mark = (kind == LineKind::Heading).then(mark);
-    Line { kind, depth, in_view: false, text, marks: vec![mark(); marks], heading_mark, document: 0 }
+    Line {
+        kind,
+        depth,
+        in_view: false,
+        text,
+        marks: vec![mark(); marks],
+        heading_mark,
+        document: 0,
+        unread: None,
+        anchor: None,
+    }
 }
 
 fn outlines(longest_line: usize) -> impl Strategy<Value = Vec<Line>> {

@@ -74,12 +74,29 @@ pub struct ReadOutline {
     pub scope: Option<NodeId>,
     /// The outline is for a receipt: the hub is going to remember its passages, and side panes are folded.
     pub remembers: bool,
+    /// Only an overview of this many characters will be shown, so parts of a large page may be left unread.
+    pub budget: Option<usize>,
+    /// The element of a cursor, to be located in [`Outline::anchors`].
+    pub anchor: Option<NodeId>,
 }
 
 #[derive(Debug, Deserialize, TS)]
 pub struct Outline {
     pub lines: Vec<OutlineLine>,
     pub news: PassageNews,
+    /// One for each line of kind `Unread`.
+    pub unread: Vec<UnreadPart>,
+    /// The indexes of lines, each with an element by which a cursor can find that line in the whole outline.
+    pub anchors: Vec<(usize, NodeId)>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct UnreadPart {
+    /// Its height, in viewports.
+    pub screens: f64,
+    /// The level of the highest heading in it.
+    pub heading_level: Option<usize>,
 }
 
 /// What the hub needs in order to fold the passages that an agent has already seen. A passage is a line with a mark, and
@@ -107,6 +124,8 @@ pub enum LineKind {
     Frame,
     /// A line which says that a limit was reached.
     Note,
+    /// Stands for a part of a large page that was not read.
+    Unread,
 }
 
 /// A mark: the node, role and name of an element that gets a ref. This and [`OutlineLine`] are tuples to keep the JSON
@@ -216,9 +235,12 @@ pub struct FindElements {
 }
 
 #[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct FindResults {
     pub found: Vec<FindResult>,
     pub total: usize,
+    /// The document is larger or deeper than is read at once.
+    pub is_cut: bool,
     pub frames: Vec<NodeId>,
 }
 

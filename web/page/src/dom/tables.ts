@@ -73,15 +73,17 @@ function layOut(rows: Element[], into: Map<Element, Slots>): void {
 
 const currentCache = cachedUntilMicrotask(() => ({
   slots: new Map<Element, Slots>(),
-  hasSpans: new Map<Element, boolean>(),
+  row: new Map<Element, boolean>(),
+  col: new Map<Element, boolean>(),
 }));
 
-/** Whether any cell in the row's group of rows may span rows or columns. */
-function hasSpans(row: Element): boolean {
-  const [known, group] = [currentCache().hasSpans, row.parentElement ?? row];
-  const spans = ['rowspan', 'colspan', 'aria-rowspan', 'aria-colspan'];
-  if (!known.has(group))
-    known.set(group, group.querySelector(spans.map((name) => `[${name}]:not([${name}="1"])`).join()) !== null);
+/** Whether any cell in the row's group of rows may span rows, or columns. */
+function hasSpans(row: Element, axis: 'row' | 'col'): boolean {
+  const [known, group] = [currentCache()[axis], row.parentElement ?? row];
+  if (!known.has(group)) {
+    const spans = [`${axis}span`, `aria-${axis}span`].map((name) => `[${name}]:not([${name}="1"])`);
+    known.set(group, group.querySelector(spans.join()) !== null);
+  }
   return known.get(group) === true;
 }
 
@@ -92,7 +94,7 @@ export function isHeaderRow(row: Element): boolean {
 
 export function slotsOf(row: Element): Slots {
   const { slots } = currentCache();
-  if (!slots.has(row)) layOut(hasSpans(row) ? withSiblings(row).filter((it) => it.matches(ROWS)) : [row], slots);
+  if (!slots.has(row)) layOut(hasSpans(row, 'row') ? withSiblings(row).filter((it) => it.matches(ROWS)) : [row], slots);
   return slots.get(row) ?? [];
 }
 
@@ -105,7 +107,7 @@ export function inColumns<T extends { element: Element }, U>(
   cells: T[],
   fill: (above?: Element) => U,
 ): (T | U)[] {
-  if (!hasSpans(row)) return cells;
+  if (!hasSpans(row, 'row') && !hasSpans(row, 'col')) return cells;
   const byElement = new Map(cells.map((cell) => [cell.element, cell]));
   const slots = slotsOf(row);
   const placed = new Set(slots.map((slot) => slot?.cell));

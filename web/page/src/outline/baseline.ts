@@ -1,21 +1,22 @@
 // Keeps the baseline, which is the outline of this document that an agent last saw, and reports changes against it.
-import type { Changes, NodeId, ReadChanges, ReadResult, ReadSettings } from '../../../protocol';
+import type { ChangeLine, Changes, NodeId, ReadChanges, ReadResult, ReadSettings } from '../../../protocol';
 import { beforeNodeGone, idOf, isVisible, parentOf } from '../dom';
 import { watchSignal } from '../runtime/watching';
 import { describeChanges } from './change-lines';
-import { changeCount, ChangeWatcher } from './change-watcher';
+import { changeCount, ChangeWatcher, type DirtySet } from './change-watcher';
 import { listenerCount } from './clickable';
 import { diff, type Change } from './diff';
 import { FocusTracker } from './focus-tracker';
-import { MAX_ELEMENTS } from './limits';
 import { linesOf, type Block, type Line } from './model';
 import { describeNewContent } from './new-content';
+import { elementCount, MAX_ELEMENTS_READ_WHOLE, skipFarContent } from './overview';
 import { beginPassages, NO_NEWS, updatePassages } from './passages';
+import { readAhead } from './read-ahead';
 import { followRedraw, withSuccessors } from './redraws';
 import { isContent } from './rows';
-import { Snapshot } from './snapshot';
+import { readDocument, Snapshot } from './snapshot';
 import { noteReplacements } from './replacements';
-import { walk } from './walker';
+import { changesInSkipped, changesPastLimit, describeUnreadChanges, hasLostNodes } from './unread-changes';
 
 /** If elements were added in more places than this, one search for listeners in the whole document is faster. */
 const MAX_PROBES = 8;
@@ -29,23 +30,36 @@ const MAX_ELEMENTS_FOR_WHOLE_PROBE = 2000;
  */
 const MAX_ELEMENTS_TO_FOLLOW = { replaced: 100_000, severalLines: 20_000, oneLine: 2000 };
 
+interface Baseline {
+  snapshot: Snapshot;
+  focusTracker: FocusTracker;
+  version: string | undefined;
+  url: string;
+  /** The outline that the last reply was made from, if that had only as much as an allowance gives. */
+  overview?: { allowance: number; root: Block };
+}
+
 let watcher: ChangeWatcher | undefined;
-let baseline: { snapshot: Snapshot; focusTracker: FocusTracker; version: string | undefined; url: string } | undefined;
+let baseline: Baseline | undefined;
 let acting = false;
 let followedAt: number | undefined;
 
 const isRemoved = ({ marks }: Line) => marks.some(({ element }) => !element.isConnected);
+
+/** A ref follows a row only if no other row reads the same, which an outline with unread parts cannot show. */
+const mayFollowRows = () => baseline?.url === location.href && !baseline.snapshot.isPartial;
 
 // The page may have redrawn since the last reply. During an action a ref stays put, so that input is never redirected.
 beforeNodeGone(() => {
   watcher?.peek();
   if (acting || !baseline || (watcher && followedAt === changeCount())) return;
   followedAt = changeCount();
+  if (sizeOf(baseline.snapshot) > MAX_ELEMENTS_TO_FOLLOW.replaced) return;
   const { root, reveal } = baseline.snapshot;
-  if (root.size > MAX_ELEMENTS_TO_FOLLOW.replaced) return;
-  const fresh = { ...root, items: walk(document.documentElement, reveal) };
-  followRedraw(root, fresh, { isSameUrl: baseline.url === location.href, onlyRemoved: true });
+  followRedraw(root, readDocument(reveal), { isSameUrl: mayFollowRows(), onlyRemoved: true });
 });
+
+const sizeOf = ({ isPartial, root }: Snapshot) => (isPartial ? elementCount() : root.size);
 
 function mayHaveRedrawn(changes: Change[], size: number): boolean {
   const lost = changes.flatMap((it) => (it.kind === 'added' ? [] : 'before' in it ? it.before : it.line));
@@ -55,11 +69,13 @@ function mayHaveRedrawn(changes: Change[], size: number): boolean {
   return texts > 0 && size <= MAX_ELEMENTS_TO_FOLLOW[texts > 1 ? 'severalLines' : 'oneLine'];
 }
 
-/** Lets refs follow what the last update redrew, and returns the changes that remain after that. */
-function afterFollowing(snapshot: Snapshot, changes: Change[]): Change[] {
+/** Updates the snapshot, lets refs follow what was redrawn, and returns the changes that remain after that. */
+function afterFollowing(snapshot: Snapshot, dirty: DirtySet): Change[] {
+  const isSameUrl = mayFollowRows();
+  const changes = snapshot.update(dirty);
   if (!mayHaveRedrawn(changes, snapshot.root.size)) return changes;
   const before = snapshot.previousRoot();
-  const successors = followRedraw(before, snapshot.root, { isSameUrl: baseline?.url === location.href });
+  const successors = followRedraw(before, snapshot.root, { isSameUrl });
   return successors.size ? diff(withSuccessors(before, successors), snapshot.root) : changes;
 }
 
@@ -75,7 +91,7 @@ function ensureWatcher(): ChangeWatcher {
  */
 export function afterProbing<T>({ probed }: ReadSettings, read: () => T): ReadResult<T> {
   const root = document.documentElement as Element | null;
-  if (probed || !root || root.getElementsByTagName('*').length > MAX_ELEMENTS) return { done: read() };
+  if (probed || !root) return { done: read() };
   // Force any pending style and layout work now, so that the hub's layout stamp includes it.
   root.getBoundingClientRect();
   return { probe: [] };
@@ -95,27 +111,52 @@ function unchangedSnapshot(settings: ReadSettings): Snapshot | undefined {
   return isUnchanged ? baseline?.snapshot : undefined;
 }
 
-/** The last full outline, if reading the document again would give the same result. */
+/** The whole outline, if reading the document again would give the same result as last time. */
 export function unchangedOutline(settings: ReadSettings): Block | undefined {
-  return unchangedSnapshot(settings)?.root;
+  const snapshot = unchangedSnapshot(settings);
+  snapshot?.complete();
+  return snapshot?.root;
 }
 
-export function renewBaseline(settings: ReadSettings): Block {
+/** The size up to which a new outline is compared with the baseline for refs to follow. Zero if it is not. */
+function maxSizeToFollow(old: Snapshot, isQuiet: boolean): number {
+  const size = sizeOf(old);
+  if (size > MAX_ELEMENTS_TO_FOLLOW.replaced) return 0;
+  const kind = linesOf(old.root).some(isRemoved) ? 'replaced' : isQuiet ? 'oneLine' : 'severalLines';
+  return size <= MAX_ELEMENTS_TO_FOLLOW[kind] ? MAX_ELEMENTS_TO_FOLLOW[kind] : 0;
+}
+
+function takeSnapshot(reveal: boolean, isQuiet: boolean, allowance?: number): Snapshot {
+  const maxSize = baseline ? maxSizeToFollow(baseline.snapshot, isQuiet) : 0;
+  // A document has more elements than its outline reads, since some are hidden or inside links.
+  const skip = allowance && elementCount() > 2 * maxSize ? skipFarContent(allowance) : undefined;
+  const snapshot = new Snapshot(reveal, (root) => watcher?.watch(root), skip);
+  if (baseline && !snapshot.isPartial && snapshot.root.size <= maxSize)
+    followRedraw(baseline.snapshot.root, snapshot.root, { isSameUrl: mayFollowRows() });
+  if (snapshot.isPartial) void readAhead(snapshot, ensureWatcher(), () => baseline?.snapshot === snapshot);
+  return snapshot;
+}
+
+/** With an `allowance`, the outline that is returned may have unread parts. */
+export function renewBaseline(settings: ReadSettings, allowance?: number): Block {
+  const { reveal } = settings;
   const isQuiet = watcher !== undefined && !watcher.peek().content.size && !watcher.peek().everything;
   ensureWatcher().take();
-  const snapshot = unchangedSnapshot(settings) ?? new Snapshot(settings.reveal, (root) => watcher?.watch(root));
-  if (baseline && baseline.snapshot !== snapshot) {
-    const { root } = baseline.snapshot;
-    const limit = linesOf(root).some(isRemoved) ? 'replaced' : isQuiet ? 'oneLine' : 'severalLines';
-    if (Math.max(root.size, snapshot.root.size) <= MAX_ELEMENTS_TO_FOLLOW[limit])
-      followRedraw(root, snapshot.root, { isSameUrl: baseline.url === location.href });
-  }
-  const focusTracker = new FocusTracker(settings.reveal);
-  baseline = { snapshot, focusTracker, version: versionOf(settings), url: location.href };
-  return snapshot.root;
+  const unchanged = unchangedSnapshot(settings);
+  const snapshot = unchanged ?? takeSnapshot(reveal, isQuiet, allowance);
+  let overview = unchanged && baseline?.overview?.allowance === allowance ? baseline?.overview : undefined;
+  if (!allowance) snapshot.complete();
+  else if (snapshot.isPartial && !unchanged) overview = { allowance, root: snapshot.root };
+  // Even if the whole outline is at hand, reading a part of it again is faster than sending all of it.
+  else if (snapshot.isPartial || snapshot.root.size > MAX_ELEMENTS_READ_WHOLE)
+    overview ??= { allowance, root: readDocument(reveal, skipFarContent(allowance)) };
+  const focusTracker = new FocusTracker(reveal);
+  baseline = { snapshot, focusTracker, version: versionOf(settings), url: location.href, overview };
+  return overview?.root ?? snapshot.root;
 }
 
-export const baselineRoot = () => baseline?.snapshot.root;
+/** The outline that `renewBaseline` last returned. */
+export const shownRoot = () => baseline?.overview?.root ?? baseline?.snapshot.root;
 
 function visibleFrames(): NodeId[] {
   return [...(baseline?.snapshot.frames ?? [])].filter((frame) => frame.isConnected && isVisible(frame)).map(idOf);
@@ -123,7 +164,7 @@ function visibleFrames(): NodeId[] {
 
 export function readChanges(request: ReadChanges): ReadResult<Changes> {
   const { settings, timing } = request;
-  const isCurrent = watcher && baseline?.snapshot.reveal === settings.reveal;
+  const isCurrent = watcher && baseline?.snapshot.reveal === settings.reveal && !baseline.snapshot.isPartial;
   const result = timing === 'beforeStep' && isCurrent ? { done: noChanges(false) } : changesSinceBaseline(request);
   if ('done' in result && timing !== 'afterwards') {
     acting = true;
@@ -152,30 +193,57 @@ function changesSinceBaseline({ settings, allIfNew, timing, remembers }: ReadCha
     const { noise, inputTarget } = ensureWatcher();
     const dirty = ensureWatcher().take();
     dirty.everything ||= resumed;
-    const changes =
-      !acting && dirty.isEmpty && !snapshot.hasAlteredFields() ? [] : afterFollowing(snapshot, snapshot.update(dirty));
+    const { changes, unread } = updateSnapshot(snapshot, dirty, inputTarget);
     const isNewUrl = baseline?.url !== location.href;
     if (baseline) baseline.url = location.href;
     noteReplacements(changes);
-    return finish(noise.filter(changes, inputTarget), { isNewUrl, remembers });
+    return finish(noise.filter(changes, inputTarget), { isNewUrl, remembers, unread });
   };
   if (settings.probed || !watcher) return afterProbing(settings, update);
   const { noise } = watcher;
   const added = [...watcher.peek().added].filter((element) => element.isConnected && !noise.isNoisy(element));
   const scopes = added.length > MAX_PROBES ? [...new Set(added.flatMap((it) => parentOf(it) ?? []))] : added;
-  const isSmall = snapshot.root.size <= MAX_ELEMENTS_FOR_WHOLE_PROBE;
+  const isSmall = sizeOf(snapshot) <= MAX_ELEMENTS_FOR_WHOLE_PROBE;
   if (scopes.length > (isSmall ? 0 : MAX_PROBES)) return afterProbing(settings, update);
   return scopes.length ? { probe: scopes.map(idOf) } : { done: update() };
 }
 
-function finish(changes: Change[], { isNewUrl = false, remembers = false } = {}): Changes {
+/** Leaves the snapshot whole and up to date. `unread` reports the changes that it had nothing to compare with. */
+function updateSnapshot(
+  snapshot: Snapshot,
+  dirty: DirtySet,
+  inputTarget?: Element,
+): { changes: Change[]; unread: ChangeLine[] } {
+  const { unread: skipped, limit, reveal } = snapshot;
+  if (!acting && dirty.isEmpty && !snapshot.hasAlteredFields()) {
+    snapshot.complete();
+    return { changes: [], unread: [] };
+  }
+  if (skipped.length) {
+    // New elements out of view may only be the unread ones, drawn again.
+    const mayBeRedrawn = hasLostNodes(skipped);
+    const changes = afterFollowing(snapshot, dirty).filter(
+      ({ kind, line }) => !line.unread && (!mayBeRedrawn || kind !== 'added' || line.inView),
+    );
+    snapshot.complete();
+    return { changes, unread: describeUnreadChanges(changesInSkipped(dirty, skipped), reveal) };
+  }
+  const pastLimit = limit ? changesPastLimit(dirty, limit, acting ? inputTarget : undefined) : [];
+  const elements = pastLimit.filter((element) => !snapshot.hasBlockFor(element));
+  const changes = afterFollowing(snapshot, dirty);
+  // Not every change past the limit is noticed, so a receipt must not say that nothing changed.
+  const hasOthers = snapshot.limit?.isConnected === true && acting && !changes.length;
+  return { changes, unread: describeUnreadChanges({ elements, hasOthers }, reveal) };
+}
+
+function finish(changes: Change[], { isNewUrl = false, remembers = false, unread = [] as ChangeLine[] } = {}): Changes {
   const snapshot = baseline?.snapshot;
   const newContent = snapshot && describeNewContent(changes, snapshot.root, () => snapshot.previousRoot(), isNewUrl);
   const { lines, unsent } = newContent ?? describeChanges(changes);
   const news =
     snapshot && changes.length ? (newContent && remembers ? beginPassages : updatePassages)(snapshot.root) : NO_NEWS;
   snapshot?.forgetPrevious();
-  lines.push(...(baseline?.focusTracker.changes(acting, watcher?.inputTarget) ?? []));
+  lines.push(...unread, ...(baseline?.focusTracker.changes(acting, watcher?.inputTarget) ?? []));
   watcher?.noise.reset();
   acting = false;
   return { ...noChanges(false), lines, unsent, news };

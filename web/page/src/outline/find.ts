@@ -92,7 +92,7 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
     };
   });
   const frames = placed.filter(({ line }) => line.kind === 'frame').map(({ line }) => idOf(line.element));
-  return { found, total: good.length, frames };
+  return { found, total: good.length, frames, isCut: placed.some(({ line }) => line.kind === 'note') };
 }
 
 function targetOf({ href, hash }: HTMLAnchorElement): string | null {

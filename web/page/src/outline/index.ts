@@ -1,14 +1,15 @@
 import type { Handlers } from '../../../handlers';
-import type { NodeId, OutlineCalls } from '../../../protocol';
+import type { NodeId, OutlineCalls, ReadSettings } from '../../../protocol';
 import { describe, elementOf, scopesIn } from '../dom';
-import { afterProbing, baselineRoot, readChanges, renewBaseline, unchangedOutline } from './baseline';
+import { afterProbing, readChanges, renewBaseline, shownRoot, unchangedOutline } from './baseline';
 import { tagNativeControls } from './clickable';
 import { findElements } from './find';
 import { fragmentRange } from './fragment';
 import { withBriefHoverRuns } from './hover-runs';
 import { flatten } from './model';
+import { allowanceFor, describeUnread } from './overview';
 import { beginPassages, NO_NEWS, updatePassages } from './passages';
-import { readUncached, serializeLines } from './read-outline';
+import { anchorsAfterUnread, locateAnchor, readUncached, serializeLines } from './read-outline';
 import { readText } from './read-text';
 import { selectElements } from './selector-engine';
 import { locatorsOf } from './selector-generator';
@@ -17,29 +18,31 @@ import { findReplacements } from './replacements';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
 
+const readScope = (scope: Element | undefined, settings: ReadSettings) =>
+  readUncached(scope, settings.reveal, () => unchangedOutline(settings));
+
 export const outlineHandlers: Handlers<OutlineCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
   TagNativeControls: tagNativeControls,
-  ReadOutline: ({ settings, scope, remembers }) =>
+  ReadOutline: ({ settings, scope, remembers, budget, anchor }) =>
     afterProbing(settings, () => {
       const element = scopeOf(scope);
-      const root = element ? undefined : renewBaseline(settings);
-      const all = withBriefHoverRuns(root ? flatten(root) : readUncached(element, settings.reveal));
+      const root = element ? undefined : renewBaseline(settings, budget === null ? undefined : allowanceFor(budget));
+      const all = withBriefHoverRuns(root ? flatten(root) : readScope(element, settings));
       const placed = remembers ? withSidePanesFolded(all) : all;
       const news = root ? (remembers ? beginPassages : updatePassages)(root) : NO_NEWS;
-      return { lines: serializeLines(placed), news };
+      const unread = placed.flatMap(({ line }) => (line.unread ? describeUnread(line.unread.nodes) : []));
+      const anchors = anchor === null ? anchorsAfterUnread(placed) : locateAnchor(placed, anchor);
+      return { lines: serializeLines(placed), news, unread, anchors };
     }),
   LocateFragment: () => {
-    const root = baselineRoot();
+    const root = shownRoot();
     return root ? fragmentRange(withSidePanesFolded(withBriefHoverRuns(flatten(root)))) : null;
   },
   ReadChanges: readChanges,
   SelectElements: selectElements,
   FindElements: ({ settings, query, scope, limit }) =>
-    afterProbing(settings, () => {
-      const known = scope === null && unchangedOutline(settings);
-      return findElements(query, known ? flatten(known) : readUncached(scopeOf(scope), settings.reveal), limit);
-    }),
+    afterProbing(settings, () => findElements(query, readScope(scopeOf(scope), settings), limit)),
   FindReplacements: findReplacements,
   ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],
   ReadText: readText,

@@ -28,6 +28,26 @@ export interface Line {
   inView: boolean;
   /** A heading's level. */
   level?: number;
+  /** What a line of kind `unread` stands for. */
+  unread?: UnreadNodes;
+}
+
+/**
+ * The flags that an element inherits from its ancestors. They are cached with a block so that it can be reread alone.
+ */
+export interface InheritedFlags {
+  /** Text is left out because it is already listed as the name of a control or group. */
+  omitText: boolean;
+  /** The element appears only on hover, so only its controls are listed. */
+  onHover: boolean;
+  depth: number;
+}
+
+/** Adjacent children of `parent` that a walk has skipped. */
+export interface UnreadNodes {
+  parent: Element;
+  nodes: Node[];
+  flags: InheritedFlags;
 }
 
 export interface Block {

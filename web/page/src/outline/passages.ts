@@ -19,6 +19,7 @@ function passagesIn(root: Block): Map<NodeId, string> | undefined {
   const found = new Map<NodeId, string>();
   let [ids, text] = [[] as NodeId[], ''];
   for (const line of linesOf(root)) {
+    if (line.unread) return undefined;
     if (line.marks.length) {
       const next = line.marks.map(({ element }) => idOf(element));
       for (const id of ids) found.set(id, text + next[0]);

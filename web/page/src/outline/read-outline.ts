@@ -1,9 +1,9 @@
 // Reads the outline of a document or of one element, and serialises it for the hub.
-import type { OutlineLine } from '../../../protocol';
-import { encloses, focusedElement, isRendered, roleOf } from '../dom';
+import type { NodeId, OutlineLine } from '../../../protocol';
+import { connectedElementOf, encloses, focusedElement, idOf, isRendered, roleOf } from '../dom';
 import { findCovers } from '../dom/legibility';
 import { markOf } from './controls';
-import { flatten, label, plainText, serializeMark, type Block, type Item, type PlacedLine } from './model';
+import { flatten, label, plainText, serializeMark, type Block, type Item, type Line, type PlacedLine } from './model';
 import { detailsOf } from './states';
 import { walk } from './walker';
 
@@ -19,17 +19,40 @@ export function serializeLines(placed: PlacedLine[]): OutlineLine[] {
   });
 }
 
-/** Reads `scope`, or the whole document, without using or updating the baseline. */
-export function readUncached(scope: Element | undefined, reveal: boolean): PlacedLine[] {
-  const element = scope ?? document.documentElement;
-  const read = (root: Element) => flatten(blockOf(root, walk(root, reveal)));
-  if (!scope) return read(element);
+const anchorOf = ({ marks, element }: Line) => marks[0]?.element ?? element;
+
+/** An element for each line after the first unread part. Offsets there are not those of the whole outline. */
+export function anchorsAfterUnread(placed: PlacedLine[]): [number, NodeId][] {
+  const first = placed.findIndex(({ line }) => line.unread);
+  return first < 0 ? [] : placed.slice(first).map(({ line }, n) => [first + n, idOf(anchorOf(line))]);
+}
+
+/** The first line that has the element. One past the limit of the outline is at the note which says so. */
+export function locateAnchor(placed: PlacedLine[], anchor: NodeId): [number, NodeId][] {
+  const element = connectedElementOf(anchor);
+  let at = placed.findIndex(({ line }) => line.element === element || line.marks.some((it) => it.element === element));
+  if (at < 0 && element && placed.at(-1)?.line.kind === 'note') at = placed.length - 1;
+  return at < 0 ? [] : [[at, anchor]];
+}
+
+/**
+ * Reads `scope`, or the whole document, without updating the baseline. `knownOutline` may save reading the whole
+ * document.
+ */
+export function readUncached(
+  scope: Element | undefined,
+  reveal: boolean,
+  knownOutline?: () => Block | undefined,
+): PlacedLine[] {
+  const outlineOf = (root: Element) => blockOf(root, walk(root, reveal));
+  const readWhole = () => flatten(knownOutline?.() ?? outlineOf(document.documentElement));
+  if (!scope) return readWhole();
   if (roleOf(scope) === 'heading') {
-    const section = sectionOf(scope, read(document.documentElement));
+    const section = sectionOf(scope, readWhole());
     if (section) return section;
   }
   findCovers();
-  const placed = read(scope);
+  const placed = flatten(outlineOf(scope));
   return placed.length || !isRendered(scope) ? placed : lineForHiddenInput(scope, reveal);
 }
 

@@ -41,12 +41,14 @@ export function withSidePanesFolded(placed: PlacedLine[]): PlacedLine[] {
     if (n < next) continue;
     const { line, depth } = entry;
     const pane = mayBeSidePane(line) ? groupAt(placed, n) : [];
-    const { length: count } = linesBelowView(pane);
+    const below = linesBelowView(pane);
+    const count = below.length;
     if (count < MIN_FOLDED_LINES || placed.length - pane.length < MIN_LINES_BESIDE || !isAtTheSide(line)) {
       kept.push(entry);
       continue;
     }
-    const note: Line = { ...line, kind: 'note', text: `… ${count} more lines; read_page with ref_id ${SLOT}` };
+    const amount = below.some((it) => it.line.unread) ? 'many' : count;
+    const note: Line = { ...line, kind: 'note', text: `… ${amount} more lines; read_page with ref_id ${SLOT}` };
     kept.push(...pane.slice(0, -count), { line: note, depth: depth + 1, bullet: false });
     next = n + pane.length;
   }

@@ -13,10 +13,12 @@ import { takeUncoveredElements } from '../dom/legibility';
 import { MIN_VISIBLE_PX } from '../dom/visibility';
 import type { DirtySet } from './change-watcher';
 import { diff, type Change } from './diff';
-import { isBlock, type Block } from './model';
+import { MAX_ELEMENTS } from './limits';
+import { isBlock, type Block, type InheritedFlags, type Item, type UnreadNodes } from './model';
 import { fieldStateOf } from './states';
-import type { InheritedFlags, WalkCache } from './visit';
-import { walk } from './walker';
+import { skipAfter, skipNodes, unreadIn, type SkipRule } from './unread';
+import type { WalkCache } from './visit';
+import { walk, walkUnread } from './walker';
 
 /** A page of up to this many elements is always reread in full, so no effect of a style rule can be missed. */
 const MAX_SMALL_PAGE_ELEMENTS = 600;
@@ -37,6 +39,12 @@ interface CachedBlock {
 export class Snapshot implements WalkCache {
   root: Block;
   readonly frames = new Set<Element>();
+  /** The parts that `root` lacks until `complete` is called. */
+  unread: UnreadNodes[] = [];
+  limit?: Node;
+  /** The unread parts whose blocks are not cached yet. */
+  private waiting: UnreadNodes[];
+  private elementsReadAhead = 0;
   private cached = new Map<Element, CachedBlock>();
   private readonly hidden = new WeakSet<Element>();
   private readonly fields = new Map<NativeField, string>();
@@ -53,15 +61,18 @@ export class Snapshot implements WalkCache {
   constructor(
     readonly reveal: boolean,
     readonly noteRoot: (root: ShadowRoot) => void,
+    skip?: SkipRule,
   ) {
-    this.root = this.readAll();
+    this.root = this.read(skip);
+    this.waiting = [...this.unread];
+  }
+
+  get isPartial(): boolean {
+    return this.unread.length > 0;
   }
 
   mayReuseIn(parent: Element): boolean {
-    if (!this.reuse) return false;
-    return !inclusiveAncestors(parent).some(
-      (ancestor) => this.stale.has(ancestor) || this.cached.get(ancestor)?.merges,
-    );
+    return this.reuse && !this.stale.has(parent) && !this.cached.get(parent)?.merges;
   }
 
   reusable(element: Element): Block | undefined {
@@ -87,6 +98,29 @@ export class Snapshot implements WalkCache {
     this.frames.add(frame);
   }
 
+  /** Caches the blocks of about this many unread elements. Returns false once there is nothing left to cache. */
+  readAhead(elements: number): boolean {
+    const part = this.elementsReadAhead < MAX_ELEMENTS && this.waiting.shift();
+    if (!part) return false;
+    const items = walkUnread(part, this.reveal, { cache: this, skip: skipAfter(elements) });
+    this.waiting.unshift(...unreadIn(items));
+    this.elementsReadAhead += sizeOf(items);
+    return true;
+  }
+
+  /** Adds the unread parts. If the page has changed, `update` must come first, or its changes would go unreported. */
+  complete(): void {
+    this.reuse = true;
+    if (this.isPartial) this.root = this.read();
+    this.waiting = [];
+    this.endUpdate();
+  }
+
+  /** Whether the element is in a block that is compared when it changes, even if it lies past the limit. */
+  hasBlockFor(element: Element): boolean {
+    return (this.cachedBlockAround(element)?.block.size ?? Infinity) <= MAX_NEARBY_ELEMENTS;
+  }
+
   /** Whether a script has set a field's value or state. That fires no event and causes no mutation. */
   hasAlteredFields(): boolean {
     return this.alteredFields().length > 0;
@@ -102,12 +136,8 @@ export class Snapshot implements WalkCache {
   update(dirty: DirtySet): Change[] {
     this.previous = { root: this.root, blocks: new Map() };
     const uncovered = takeUncoveredElements();
-    if (
-      dirty.everything ||
-      this.root.size <= MAX_SMALL_PAGE_ELEMENTS ||
-      dirty.stateChanged.size > MAX_STATE_CHANGES * 10
-    )
-      return this.renew();
+    const needsAll = dirty.everything || dirty.stateChanged.size > MAX_STATE_CHANGES * 10;
+    if (needsAll || (this.root.size <= MAX_SMALL_PAGE_ELEMENTS && !this.isPartial)) return this.renew();
     this.stale = new Set([...dirty.restyled, ...dirty.added, ...this.alteredFields(), ...uncovered]);
     for (const [n, element] of [...dirty.stateChanged].reverse().entries())
       this.invalidateNearby(element, n < MAX_STATE_CHANGES);
@@ -116,7 +146,9 @@ export class Snapshot implements WalkCache {
       this.stale.add(element);
       changed.push(element);
     }
-    this.touched = new Set(changed.flatMap((element) => [...inclusiveAncestors(element)]));
+    this.touched = new Set([...changed, this.limit ?? []].flat().flatMap((node) => [...inclusiveAncestors(node)]));
+    // What was read of a partial outline is little. `complete` then uses `stale` and `touched` for the cached rest.
+    if (this.isPartial) return this.compareWithFresh();
     this.pass++;
 
     const changes: Change[][] = [];
@@ -130,8 +162,12 @@ export class Snapshot implements WalkCache {
       if (!found) return [...changes.flat(), ...this.renew()];
       changes.push(found);
     }
-    [this.reuse, this.touched, this.stale] = [false, new Set(), new Set()];
+    this.endUpdate();
     return changes.flat();
+  }
+
+  private endUpdate(): void {
+    [this.reuse, this.touched, this.stale] = [false, new Set(), new Set()];
   }
 
   /** A copy of the outline as it was before the last update. */
@@ -148,21 +184,25 @@ export class Snapshot implements WalkCache {
   }
 
   private renew(): Change[] {
-    const before = this.root;
-    this.root = this.readAll();
-    return diff(before, this.root);
-  }
-
-  private readAll(): Block {
-    this.pass++;
-    this.reuse = false;
+    this.endUpdate();
     this.cached = new Map();
     this.fields.clear();
     this.frames.clear();
-    const element = document.documentElement as Element | null;
-    const items = element ? walk(element, this.reveal, this) : [];
-    const size = items.reduce((sum, item) => sum + (isBlock(item) ? item.size : 0), 0);
-    return { element: element ?? document.createElement('html'), items, size };
+    return this.compareWithFresh();
+  }
+
+  /** Reads the document again, without the parts that were unread before. */
+  private compareWithFresh(): Change[] {
+    const before = this.root;
+    this.root = this.read(this.isPartial ? skipNodes(new Set(this.unread.flatMap(({ nodes }) => nodes))) : undefined);
+    return diff(before, this.root);
+  }
+
+  private read(skip?: SkipRule): Block {
+    this.pass++;
+    const root = readDocument(this.reveal, skip, this);
+    this.unread = skip ? unreadIn(root.items) : [];
+    return root;
   }
 
   /** The block to reread for a change in `element`: the innermost one that can be replaced by itself. */
@@ -186,7 +226,7 @@ export class Snapshot implements WalkCache {
       const { block, flags } = cached;
       this.reuse = true;
       this.readId++;
-      const [fresh, ...others] = walk(block.element, this.reveal, this, flags);
+      const [fresh, ...others] = walk(block.element, this.reveal, { cache: this, flags });
       if (fresh && isBlock(fresh) && fresh.element === block.element && !others.length) {
         const changes = diff(block, fresh, this.isShared);
         this.forgetInside(block);
@@ -241,6 +281,14 @@ export class Snapshot implements WalkCache {
     if (!drawn && !was && isRendered(element) && getComputedStyle(element).display === 'contents') return false;
     return was === (drawn && element.getBoundingClientRect().height >= MIN_VISIBLE_PX);
   }
+}
+
+const sizeOf = (items: Item[]) => items.reduce((sum, item) => sum + (isBlock(item) ? item.size : 1), 0);
+
+export function readDocument(reveal: boolean, skip?: SkipRule, cache?: WalkCache): Block {
+  const element = document.documentElement as Element | null;
+  const items = element ? walk(element, reveal, { cache, skip }) : [];
+  return { element: element ?? document.createElement('html'), items, size: sizeOf(items) };
 }
 
 function* siblingsOf(element: Element): Generator<Element> {

@@ -1,18 +1,7 @@
 // The types that describe an element while the walker visits it.
 import type { Background } from '../dom/backgrounds';
 import type { InheritedVisibility, Visibility } from '../dom/visibility';
-import type { Block } from './model';
-
-/**
- * The flags that an element inherits from its ancestors. They are cached with a block so that it can be reread alone.
- */
-export interface InheritedFlags {
-  /** Text is left out because it is already listed as the name of a control or group. */
-  omitText: boolean;
-  /** The element appears only on hover, so only its controls are listed. */
-  onHover: boolean;
-  depth: number;
-}
+import type { Block, InheritedFlags } from './model';
 
 export interface Context extends InheritedFlags {
   visibility: InheritedVisibility | Visibility;
@@ -22,13 +11,17 @@ export interface Context extends InheritedFlags {
   inView?: boolean;
   visible: boolean;
   cursor: string;
+  /** The cached blocks of the children may be reused. */
+  reuses: boolean;
   /** The block that lays out the element's text. Only its `text-indent` applies to that text. */
   lines: { style: CSSStyleDeclaration; indentAway?: boolean };
 }
 
 /** Receives what a walk finds, so that the next walk can reuse the blocks that have not changed. */
 export interface WalkCache {
-  /** Whether blocks directly inside `parent` may be reused at all. */
+  /** The node before which reading stopped, if the page has more than is read at once. The walk sets it. */
+  limit?: Node;
+  /** False if no block at any depth inside `parent` may be reused. */
   mayReuseIn(parent: Element): boolean;
   reusable(element: Element): Block | undefined;
   noteBlock(block: Block, flags: InheritedFlags, merges: boolean): void;

@@ -3,6 +3,7 @@ import {
   childrenOf,
   codeEditorOf,
   CONTROL_ROLES,
+  inclusiveAncestors,
   isRendered,
   nameOf,
   parentOf,
@@ -42,17 +43,39 @@ import { isOverlay, isPermalink, labelUseOf, markOf } from './controls';
 import { LeafReader } from './leaves';
 import { isRenderedChild, MAX_CHARS, MAX_DEPTH, MAX_ELEMENTS, MAX_TEXT_NODE_CHARS, NON_RENDERED_TAGS } from './limits';
 import { LineBuilder } from './line-builder';
-import { SLOT, type Block, type Item, type Line, type LineElement } from './model';
-import type { Context, InheritedFlags, Visit, WalkCache } from './visit';
+import {
+  SLOT,
+  type Block,
+  type InheritedFlags,
+  type Item,
+  type Line,
+  type LineElement,
+  type UnreadNodes,
+} from './model';
+import type { SkipRule } from './unread';
+import type { Context, Visit, WalkCache } from './visit';
 
 const MIN_PANE_PX = 100;
+/** How far past the limits a walk may go in order to end where an earlier one did. */
+const LIMIT_SLACK = 1.1;
 const ROOT_FLAGS: InheritedFlags = { omitText: false, onHover: false, depth: 0 };
 /** Text without a match reads the same under every `white-space` mode, so that style need not be read. */
 const SIGNIFICANT_WHITESPACE = /[\n\t]| {2}|^ /;
 
+interface Options {
+  cache?: WalkCache;
+  flags?: InheritedFlags;
+  skip?: SkipRule;
+}
+
 /** Returns the outline of `element` and its descendants. */
-export function walk(element: Element, reveal: boolean, cache?: WalkCache, flags = ROOT_FLAGS): Item[] {
-  return Legibility.filter((legibility) => new Walker(reveal, legibility, cache).read(element, flags));
+export function walk(element: Element, reveal: boolean, { cache, flags = ROOT_FLAGS, skip }: Options = {}): Item[] {
+  return Legibility.filter((legibility) => new Walker(reveal, legibility, cache, skip).read(element, flags));
+}
+
+/** Reads the elements among nodes that an earlier walk has skipped, so that their blocks are cached. */
+export function walkUnread(unread: UnreadNodes, reveal: boolean, { cache, skip }: Options): Item[] {
+  return Legibility.filter((legibility) => new Walker(reveal, legibility, cache, skip).readUnread(unread));
 }
 
 class Walker {
@@ -63,11 +86,15 @@ class Walker {
   private characters = 0;
   private clippedTexts = 0;
   private exhausted = false;
+  private skips = 0;
+  /** The value of `elements` at the last element that was in the viewport. */
+  private lastInView = 0;
 
   constructor(
     reveal: boolean,
     private readonly legibility: Legibility,
     private readonly cache?: WalkCache,
+    private readonly skipRule?: SkipRule,
   ) {
     this.leaves = new LeafReader(reveal, legibility, cache);
   }
@@ -75,27 +102,60 @@ class Walker {
   read(element: Element, flags: InheritedFlags): Item[] {
     const parent = parentOf(element);
     if (parent && ((!flags.onHover && !isRendered(parent)) || !isRenderedChild(parent, element))) return [];
+    const builder = new LineBuilder(element);
+    this.visit(element, builder, this.contextIn(parent, element, flags));
+    return builder.finish();
+  }
+
+  readUnread({ parent, nodes, flags }: UnreadNodes): Item[] {
+    if (!flags.onHover && !isRendered(parent)) return [];
+    const [builder, context] = [new LineBuilder(parent), this.contextIn(parent, parent, flags)];
+    for (const [n, node] of nodes.entries()) {
+      if (this.skip(parent, nodes, n, context, builder)) break;
+      if (node instanceof Element && node.isConnected && isRenderedChild(parent, node))
+        this.visit(node, builder, context);
+    }
+    return builder.finish();
+  }
+
+  /** The context in which a walk starts at `element`. */
+  private contextIn(parent: Element | null, element: Element, flags: InheritedFlags): Context {
     const parentVisibility = parent && visibilityOf(parent);
     const style = parent && getComputedStyle(parent);
     const visible =
       !parentVisibility ||
       (parentVisibility.unclipped && !parentVisibility.transparent && style?.visibility === 'visible');
-    const builder = new LineBuilder(element);
-    this.visit(element, builder, {
+    return {
       ...flags,
       visibility: parentVisibility ?? rootVisibility(),
       background: parent ? backgroundOf(parent) : undefined,
       visible,
       cursor: style?.cursor ?? 'auto',
       lines: { style: style ?? getComputedStyle(element) },
-    });
-    return builder.finish();
+      reuses: !parent || inclusiveAncestors(parent).every((ancestor) => this.cache?.mayReuseIn(ancestor)),
+    };
+  }
+
+  /** Adds a line for the siblings that are left unread from `start` on, if any are, and returns their number. */
+  private skip(parent: Element, siblings: Node[], start: number, context: Context, builder: LineBuilder): number {
+    const { elements: read, lastInView } = this;
+    const count = this.skipRule?.({ parent, siblings, start, read, readSinceView: read - lastInView });
+    if (!count) return 0;
+    const { omitText, onHover, depth } = context;
+    const unread = { parent, nodes: siblings.slice(start, start + count), flags: { omitText, onHover, depth } };
+    const element = unread.nodes.find((node) => node instanceof Element) ?? parent;
+    builder.add({ kind: 'unread', text: '(unread)', marks: [], element, inView: false, unread });
+    this.skips++;
+    // No block around the line may count as small, or its content would be merged.
+    this.elements += MAX_MERGED_ELEMENTS;
+    return count;
   }
 
   private visit(element: Element, builder: LineBuilder, outer: Context): void {
     this.elements++;
     const it = this.inspect(element, outer);
     if (!it) return;
+    if (it.inView) this.lastInView = this.elements;
     if (it.tag === 'br') return builder.endLine();
     if (this.leaves.read(it, builder)) return;
 
@@ -184,13 +244,14 @@ class Walker {
         omitText: outer.omitText,
         onHover,
         depth: outer.depth + 1,
+        reuses: outer.reuses && this.cache?.mayReuseIn(element) === true,
       },
     };
   }
 
   private readBlock(it: Visit, builder: LineBuilder, outer: Context, control: boolean, hint?: ClickHint): Block {
     const { element, role, style, visibility, inView, context } = it;
-    const [before, clippedBefore] = [this.elements, this.clippedTexts];
+    const { elements: before, clippedTexts: clippedBefore, skips } = this;
     if (style.contentVisibility !== 'hidden') this.readContent(it, builder);
     const block: Block = { element, items: builder.finish(), size: this.elements - before + 1 };
 
@@ -208,7 +269,8 @@ class Walker {
     } else if (role === 'heading' && small) formatHeading(block, inView);
     else if (role === 'listitem') block.bullet = true;
     else if (role !== 'generic' || overflow) formatGroup(block, context.visible ? role : 'generic', overflow, inView);
-    this.cache?.noteBlock(block, outer, small && (control || hint !== undefined || mergesContent(role)));
+    if (this.skips === skips)
+      this.cache?.noteBlock(block, outer, small && (control || hint !== undefined || mergesContent(role)));
     return block;
   }
 
@@ -218,22 +280,19 @@ class Walker {
     if (root) this.cache?.noteRoot(root);
     if (root) this.generatedTextHosts.enter(root);
     if (context.depth > MAX_DEPTH) return builder.add(note(element, 'is nested too deeply; read on with it as ref_id'));
-    const reuse = this.cache?.mayReuseIn(element);
     const generates = context.visible && !context.omitText && this.generatedTextHosts.has(element);
     if (generates) builder.write(generatedWords(background, '::before'), it.inView);
     let drawn: boolean | undefined;
     let whitespace: string | undefined;
-    for (const child of childrenOf(element, root)) {
-      if (this.elements > MAX_ELEMENTS || this.characters > MAX_CHARS) {
-        if (!this.exhausted)
-          builder.add(note(element, 'goes on past the most that is read at once; select parts by CSS'));
-        this.exhausted = true;
-        return;
-      }
-      if (tag === 'details' && !isRenderedChild(element, child)) {
+    const children = childrenOf(element, root);
+    for (let n = 0, child; (child = children[n]); n++) {
+      if (this.endsBefore(child)) return this.stopBefore(child, element, builder);
+      const skipped = this.skipRule && this.skip(element, children, n, context, builder);
+      if (skipped) n += skipped - 1;
+      else if (tag === 'details' && !isRenderedChild(element, child)) {
         if (child instanceof Element) this.cache?.noteHidden(child, true);
       } else if (child instanceof Element) {
-        const cached = reuse && this.cache?.reusable(child);
+        const cached = context.reuses && this.cache?.reusable(child);
         if (cached) {
           this.elements += cached.size;
           builder.add(cached);
@@ -254,6 +313,21 @@ class Walker {
       }
     }
     if (generates) builder.write(generatedWords(background, '::after'), it.inView);
+  }
+
+  /** If a walk ended anywhere but where the last one did, the lines between would seem to be added or removed. */
+  private endsBefore(node: Node): boolean {
+    const earlierEnd = this.cache?.limit;
+    if (this.exhausted || node === earlierEnd) return true;
+    const slack = earlierEnd?.isConnected ? LIMIT_SLACK : 1;
+    return this.elements > MAX_ELEMENTS * slack || this.characters > MAX_CHARS * slack;
+  }
+
+  private stopBefore(node: Node, parent: Element, builder: LineBuilder): void {
+    if (this.exhausted) return;
+    this.exhausted = true;
+    if (this.cache) this.cache.limit = node;
+    builder.add(note(parent, 'goes on past the most that is read at once; select parts by CSS'));
   }
 
   private readText(

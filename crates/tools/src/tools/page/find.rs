@@ -70,6 +70,9 @@ impl Tool for Find {
         if pdfs.len() > pdf::MAX_PDFS {
             notes.push(format!("only {} of {} PDFs were searched; pass the ref of another", pdf::MAX_PDFS, pdfs.len()));
         }
+        if found.is_cut {
+            notes.push("the page is too large to search whole; pass the ref or selector of a later part".to_owned());
+        }
         // The two kinds of match have no common score, so each may take half of the list.
         found.total += in_pdfs.len();
         found.matches.truncate(limit - in_pdfs.len().min(limit / 2));
