@@ -24,7 +24,10 @@ async function survives(agent, build) {
 }
 
 test('a million elements give a bounded outline that says where it stops', { timeout: 180_000 }, async ({ agent }) => {
-  const [overview, found, outline] = await survives(agent, `stage.innerHTML = ('<p>a' + '<i></i>'.repeat(99)).repeat(10_000)`);
+  const [overview, found, outline] = await survives(
+    agent,
+    `stage.innerHTML = ('<p>a' + '<i></i>'.repeat(99)).repeat(10_000)`,
+  );
   assert.match(overview, /about \d+ screens( more)?, cursor=/);
   assert.match(outline, /ref_\d+ goes on past the most that is read at once/);
   assert.match(found, /the page is too large to search whole/);
@@ -67,10 +70,8 @@ const TABLE = `<table><tbody id=rows>${times(2500, row)}</table>`;
 const lastCursor = (reply) => [...reply.matchAll(/cursor=(\S+)/g)].at(-1)[1];
 const rowsIn = (reply) => [...reply.matchAll(/Row (\d+)/g)].map(([, n]) => Number(n));
 
-test('an overview of a large page has the viewport, overlays and the end, and its cursors skip nothing', async ({
-  agent,
-}) => {
-  const page = `${TABLE}<footer>The end</footer><div><p style="position: fixed; top: 0">Saved</div>`;
+test('an overview of a large page has the viewport and overlays, and its cursors skip nothing', async ({ agent }) => {
+  const page = `<style>.toast { position: fixed; top: 0 }</style>${TABLE}<div>The end<p class=toast>Saved</div>`;
   const top = await agent.open(page);
   assert.match(top, /Row 0 [^]*\n *… \d+ lines.* and about \d+ screens more, cursor=\S+\n[^]*Saved/);
 

@@ -9,7 +9,7 @@ const NOT_HOVER = /:not\([^()]*:hover[^()]*\)/g;
 const PSEUDO = /::(before|after)$/;
 const MAY_BE_WORDS = /attr\(|var\(|(^|\s)"[^"]*(\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}])/u;
 
-type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText';
+type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText' | 'fixed';
 type Selectors = Record<RuleKind, string[]>;
 
 function effectOf(style: CSSStyleDeclaration): 'shows' | 'hides' | undefined {
@@ -64,6 +64,7 @@ function collect(rules: CSSRuleList, outer: string, found: Selectors): void {
       if (MAY_BE_WORDS.test(style.content)) found.pseudoText.push(...pseudoHosts(selector));
       if (stretches(style)) found.pseudoStretched.push(...pseudoHosts(selector));
     }
+    if (style?.position === 'fixed') found.fixed.push(...splitSelectors(selector));
     if (cssRules?.length) collect(cssRules, selector, found);
   }
 }
@@ -80,7 +81,7 @@ function selectorsOf(sheet: CSSStyleSheet, kind: RuleKind): string[] {
   }
   let known = bySheet.get(sheet);
   if (known?.ruleCount !== rules.length) {
-    const found: Selectors = { shownOnHover: [], pseudoBackground: [], pseudoStretched: [], pseudoText: [] };
+    const found: Selectors = { shownOnHover: [], pseudoBackground: [], pseudoStretched: [], pseudoText: [], fixed: [] };
     collect(rules, ':root', found);
     bySheet.set(sheet, (known = { ...found, ruleCount: rules.length }));
   }
@@ -111,6 +112,7 @@ function matcherFor(kind: RuleKind): (element: Element) => boolean {
 }
 
 export const pseudoTextSelector = selectorFor('pseudoText');
+export const fixedSelector = selectorFor('fixed');
 export const hoverRuleShows = matcherFor('shownOnHover');
 const hasPseudoBackground = matcherFor('pseudoBackground');
 const hasStretchedPseudo = matcherFor('pseudoStretched');

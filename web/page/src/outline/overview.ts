@@ -2,6 +2,7 @@
 // headings. A reply has no room for more, so the rest is only measured.
 import type { UnreadPart } from '../../../protocol';
 import { attribute, boxOf, focusedElement, inclusiveAncestors, rangeOf, tagOf } from '../dom';
+import { fixedSelector } from '../dom/style-rules';
 import { cachedUntilMicrotask } from '../runtime/collections';
 import { hasManyDescendants, type SkipRule } from './unread';
 
@@ -49,9 +50,10 @@ function levelOf(heading: Element): number {
 }
 
 const landmarksAndHeadings = cachedUntilMicrotask(() => {
-  const found = [...document.querySelectorAll(`${HEADINGS}, ${LANDMARKS}, ${ALWAYS_READ}`)];
+  const alwaysRead = [ALWAYS_READ, fixedSelector(document)].filter(Boolean).join();
+  const found = [...document.querySelectorAll(`${HEADINGS}, ${LANDMARKS}, ${alwaysRead}`)];
   const matching = (selector: string) => found.filter((element) => element.matches(selector));
-  return { headings: matching(HEADINGS), landmarks: matching(LANDMARKS), alwaysRead: matching(ALWAYS_READ) };
+  return { headings: matching(HEADINGS), landmarks: matching(LANDMARKS), alwaysRead: matching(alwaysRead) };
 });
 
 /** The highest headings, and among equals those from the viewport on. */

@@ -23,6 +23,7 @@ import {
   type Scope,
 } from '../dom';
 import { elementsGuessedAs } from '../dom/hints';
+import { cachedUntilMicrotask } from '../runtime/collections';
 import { hasListener } from './clickable';
 import { candidateOf } from './element-context';
 import { NON_RENDERED_TAGS } from './limits';
@@ -37,6 +38,34 @@ export const isUsable = (element: Element) =>
   isVisible(element) ||
   visibleLabelOf(element) !== undefined ||
   (CONTROL_ROLES.has(roleOf(element)) && showsOnHover(element));
+
+/** A longer text node is not the start of a name that anyone types. */
+const MAX_START_CHARS = 5000;
+
+interface SearchIndex {
+  /** The text nodes that are not blank, and their texts in lower case. */
+  nodes: Node[];
+  texts: string[];
+  named: Element[];
+}
+
+/** `find` tries up to twenty selectors in one call, and each would otherwise search the whole document again. */
+const indexes = cachedUntilMicrotask(() => new Map<Scope, SearchIndex>());
+
+function indexOf(scope: Scope): SearchIndex {
+  const known = indexes().get(scope);
+  if (known) return known;
+  const index: SearchIndex = { nodes: [], texts: [], named: [...scope.querySelectorAll(NAMED)] };
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode() as Text | null);) {
+    const text = node.length < MAX_START_CHARS && normalizeText(node.data).toLowerCase();
+    if (!text) continue;
+    index.nodes.push(node);
+    index.texts.push(text);
+  }
+  indexes().set(scope, index);
+  return index;
+}
 
 /** A cheap prefilter for the elements whose text or name may be `wanted`. It errs on the side of too many. */
 function textCandidates(wanted: string, scopes: Scope[]): Set<Element> {
@@ -55,11 +84,9 @@ function textCandidates(wanted: string, scopes: Scope[]): Set<Element> {
   };
   // An element's full text begins with one of its text nodes. Text that begins with a label or an image is found
   // through `NAMED`.
-  const starts = (text: string | null) => isPart(text) && folded.startsWith(normalizeText(text ?? '').toLowerCase());
-  for (const scope of scopes) {
-    const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
-    for (let text; (text = texts.nextNode());) if (starts(text.nodeValue)) addWithAncestors(text);
-    for (const element of scope.querySelectorAll(NAMED)) {
+  for (const { nodes, texts, named } of scopes.map(indexOf)) {
+    texts.forEach((text, n) => folded.startsWith(text) && addWithAncestors(nodes[n] as Node));
+    for (const element of named) {
       const explicit = ['aria-label', 'title', 'placeholder', 'alt'].map((name) => element.getAttribute(name));
       if (element instanceof HTMLInputElement && /^(submit|reset|button)$/.test(element.type))
         explicit.push(nameOf(element));
