@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { assert } from '../tests/harness/index.mjs';
 import { tokensOf, typical } from './measure.mjs';
 
-const SPEC = {
+export const SPEC = {
   record: '.person',
   fields: {
     name: '.name',
@@ -18,10 +18,12 @@ const person = (n) =>
   `<div class=person><a class=name href="/people/${n}">Person ${n}</a> <span class=role>Role ${n % 13}</span> ` +
   `<span class=city>City ${n % 97}</span> ${n % 5 ? `<a href="tel:555-${n}">Call</a>` : ''}</div>`;
 
+export const people = (count) => Array.from({ length: count }, (_, n) => person(n)).join('');
+
 export async function benchmarkExtract({ agent, site }) {
   const figures = {};
   for (const records of [10_000, 100_000]) {
-    const url = site.page(Array.from({ length: records }, (_, n) => person(n)).join(''));
+    const url = site.page(people(records));
     await agent.ok('navigate', { url, waitUntil: 'load' });
     const { ms, result } = await typical(3, () => agent.ok('extract', { ...SPEC, output_file: 'people.csv' }));
     const lines = readFileSync(result.match(/bytes to (.+)/)[1], 'utf8')

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { readSheet } from 'read-excel-file/node';
@@ -195,6 +195,28 @@ test('CSV and XLSX read back whole, and no page text becomes a formula', async (
     { a: '1', b: 'x\ny' },
     { a: '', b: 'true' },
   ]);
+});
+
+test('rows that are too many for memory reach every format whole and masked', async ({ agent, tabwright }) => {
+  const text = (n) => `Row ${n} ${'wide '.repeat(100)}end`;
+  const row = (n) => `<tr><td>${n}<td>${text(n)}<td>${n ? 'none' : 'Authorization: Bearer Zx81kQ0pLm27vB9w'}`;
+  await agent.open(`<table id="rows"><tr><th>id<th>text<th>note${range(3000).map(row).join('')}</table>`);
+  const expected = range(3000).map((n) => [n, text(n), n ? 'none' : 'Authorization: Bearer [masked]']);
+  const filesBefore = readdirSync(tabwright.home);
+  const readers = {
+    xlsx: async (path) => (await readSheet(path)).slice(1),
+    csv: (path) => parse(readFileSync(path), { from: 2 }),
+    json: (path) => JSON.parse(readFileSync(path, 'utf8')).map(Object.values),
+  };
+  const spec = { record: '#rows tr:has(td)', fields: { id: 'td', text: 'td + td', note: 'td:last-child' } };
+  for (const [ending, read] of Object.entries(readers)) {
+    const reply = await agent.ok('extract', { ...spec, output_file: `wide.${ending}` });
+    assert.match(reply, /saved 3000 rows[^]*note 3000\/3000[^]*secrets masked in the file: 1$/m);
+    const rows = (await read(pathIn(reply))).map(([id, ...others]) => [Number(id), ...others]);
+    assert.deepEqual(rows, expected);
+  }
+  const added = readdirSync(tabwright.home).filter((name) => name !== 'outputs' && !filesBefore.includes(name));
+  assert.deepEqual(added, []);
 });
 
 test('an ending that does not fit is refused before the script runs', async ({ agent }) => {

@@ -11,11 +11,15 @@ mod installed;
 mod platform;
 mod terminal;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
 use clap::Parser;
+use tabwright_hub::server::Allocator;
 
 use commands::Cli;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> ExitCode {
     // The hub starts these workers. They are not commands for people, and need neither a home nor a runtime.
@@ -32,7 +36,9 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // A worker thread keeps the memory that it has freed until it ends.
+    let keep_alive = Duration::from_secs(1);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_keep_alive(keep_alive).build()?;
     let outcome = runtime.block_on(cli.run());
     // Dropping the runtime would wait for a pending read of standard input, which cannot be cancelled.
     runtime.shutdown_background();

@@ -1,13 +1,16 @@
 //! Keeps the source maps that were used last, for all tabs together.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Weak};
 
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use url::Url;
 
 use super::{map::SourceMap, place::Unmapped};
-use crate::{cdp::Session, tab::DocumentId};
+use crate::{
+    cdp::Session,
+    tab::{DocumentId, Tab},
+};
 
 const MAX_BYTES: usize = 32 << 20;
 const MAX_FILES: usize = 500;
@@ -32,23 +35,39 @@ pub(super) struct ServedFile {
     pub map: Result<SourceMap, Unmapped>,
 }
 
-/// Each file with its size in bytes, the least recently used first.
-type Files = IndexMap<Version, (usize, Arc<ServedFile>)>;
+struct Entry {
+    file: Arc<ServedFile>,
+    bytes: usize,
+    owner: Weak<Mutex<Owner>>,
+}
 
-static FILES: LazyLock<Mutex<Files>> = LazyLock::new(Mutex::default);
+/// Lives as long as a tab does, and then takes that tab's files out of the cache.
+#[derive(Default)]
+struct Owner;
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        FILES.lock().retain(|_, entry| entry.owner.strong_count() > 0);
+    }
+}
+
+/// The least recently used come first.
+static FILES: LazyLock<Mutex<IndexMap<Version, Entry>>> = LazyLock::new(Mutex::default);
 
 pub(super) fn get(version: &Version) -> Option<Arc<ServedFile>> {
     let mut files = FILES.lock();
     let entry = files.shift_remove(version)?;
-    files.insert(version.clone(), entry.clone());
-    Some(entry.1)
+    let file = entry.file.clone();
+    files.insert(version.clone(), entry);
+    Some(file)
 }
 
-pub(super) fn insert(version: Version, file: Arc<ServedFile>) {
+pub(super) fn insert(tab: &Tab, version: Version, file: Arc<ServedFile>) {
     let bytes = file.line_starts.len() * size_of::<u32>() + file.map.as_ref().map_or(0, SourceMap::bytes);
+    let owner = Arc::downgrade(&tab.slot::<Owner>());
     let mut files = FILES.lock();
-    files.insert(version, (bytes, file));
-    while files.len() > MAX_FILES || (files.len() > 1 && files.values().map(|it| it.0).sum::<usize>() > MAX_BYTES) {
+    files.insert(version, Entry { file, bytes, owner });
+    while files.len() > MAX_FILES || (files.len() > 1 && files.values().map(|it| it.bytes).sum::<usize>() > MAX_BYTES) {
         files.shift_remove_index(0);
     }
 }

@@ -264,7 +264,7 @@ impl<'a> SourceMaps<'a> {
             let file = Arc::new(ServedFile { line_starts, map_url, map });
             // A page that is blocked by a dialog gives no script either, but may do so later.
             if !matches!(file.map, Err(Unmapped::Gone)) {
-                cache::insert(version.clone(), file.clone());
+                cache::insert(self.page.tab(), version.clone(), file.clone());
             }
             file
         };

@@ -4,6 +4,7 @@ mod auth;
 mod doors;
 mod hub;
 mod lifetime;
+mod memory;
 mod person;
 mod routes;
 mod sessions;
@@ -21,6 +22,7 @@ use std::{
 use axum::serve::ListenerExt;
 use hub::Hub;
 use lifetime::Lifetime;
+pub use memory::Allocator;
 use semver::Version;
 use tabwright_state::State;
 use tabwright_store::Home;
@@ -96,6 +98,7 @@ impl Server {
             served = axum::serve(listener, routes::router(&hub)) => served?,
             () = hub.lifetime.wait_for_exit(|| hub.has_work()) => {}
             () = doors::watch_config(&hub) => {}
+            () = memory::release_unused(&hub.state) => {}
             () = interrupt => {}
         }
         hub.lifetime.shut_down();

@@ -47,6 +47,16 @@ struct AgentList {
     last_departure: Option<Timestamp>,
 }
 
+impl AgentList {
+    fn holds_no_refs(&self) -> bool {
+        self.connected.is_empty() && self.absent.is_empty() && is_older(self.last_departure, REF_TTL)
+    }
+}
+
+fn is_older(time: Option<Timestamp>, age: SignedDuration) -> bool {
+    time.is_some_and(|time| Timestamp::now().duration_since(time) > age)
+}
+
 impl Agents {
     pub(crate) fn load(database: &Arc<Database>, profiles: &Arc<Profiles>) -> Result<Self, StoreError> {
         resume_ref_counter(database.state(REF_COUNTER_KEY)?.unwrap_or_default(), database);
@@ -76,13 +86,12 @@ impl Agents {
         if list.connected.len() >= limit {
             return Err(StateError::TooManyAgents(limit));
         }
-        let is_older = |time: Option<Timestamp>, age| time.is_some_and(|t| Timestamp::now().duration_since(t) > age);
         for (id, _) in list.absent.extract_if(|_, record| is_older(record.absent_since, ABSENT_AGENT_TTL)) {
             drop(self.database.remove_state(&record_key(&id)));
         }
         // Longer refs cost agents more tokens, so numbering starts again once no agent can still hold an old ref.
-        if list.connected.is_empty() && list.absent.is_empty() && is_older(list.last_departure, REF_TTL) {
-            self.profiles.connected().iter().for_each(|profile| profile.browser.forget_tabs());
+        if list.holds_no_refs() {
+            self.forget_tabs();
             resume_ref_counter(0, &self.database);
         }
 
@@ -109,6 +118,17 @@ impl Agents {
         if list.connected.iter().all(|other| other.identity.id != agent.identity.id) {
             drop(self.database.remove_state(&record_key(&agent.identity.id)));
         }
+    }
+
+    /// Drops the logs and refs of the tabs that agents left open, once no agent can come back for them.
+    pub fn forget_abandoned_tabs(&self) {
+        if self.list.lock().holds_no_refs() {
+            self.forget_tabs();
+        }
+    }
+
+    fn forget_tabs(&self) {
+        self.profiles.connected().iter().for_each(|profile| profile.browser.forget_tabs());
     }
 
     /// The groups that belong to any agent, whether connected or absent.

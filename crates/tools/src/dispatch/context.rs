@@ -98,6 +98,11 @@ impl ToolContext {
         output::check_writable(name, &self.dispatcher.state.home)
     }
 
+    /// A store for rows that may be too many to keep in memory.
+    pub fn new_row_store(&self) -> output::RowStore {
+        output::RowStore::in_folder(self.dispatcher.state.home.path().to_owned())
+    }
+
     /// Moves the reply's content into an output file. The dispatcher does this for the shared `output_file` argument.
     pub async fn save_output(&self, reply: Reply, name: &OutputName, masker: Option<&Masker>) -> Result<Reply> {
         output::save(reply, name, &self.dispatcher.state.home, masker).await

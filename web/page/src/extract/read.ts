@@ -10,7 +10,7 @@ import { extentOf, sweepRows, type SweptRows } from './grid-rows';
 import { matchesOf, Records } from './records';
 import { contentTopOf, isAtEnd, lastRowRead, scrollerOf } from './scroll';
 
-const MAX_BATCH_CHARS = 1_500_000;
+const MAX_BATCH_CHARS = 300_000;
 const BATCH_TIMEOUT_MS = 1500;
 
 /**

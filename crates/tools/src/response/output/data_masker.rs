@@ -1,6 +1,6 @@
 //! Masks structured data value by value before it is serialised, so that JSON and CSV stay well formed.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, io};
 
 use serde_json::Value;
 use tabwright_policy::{MARK, Masked, Masker, mask_cookie};
@@ -25,19 +25,30 @@ impl<'a> DataMasker<'a> {
         }
     }
 
+    pub fn table(&mut self, table: &mut Table) -> io::Result<()> {
+        if self.masker.is_none() {
+            return Ok(());
+        }
+        let mut masked = table.rows.new_like();
+        for row in table.rows.iter() {
+            masked.push(self.row(&table.columns, row?));
+        }
+        table.rows = masked;
+        table.columns.iter_mut().for_each(|column| self.text(column));
+        Ok(())
+    }
+
     /// A cell is masked according to its column's name. In a table of names and values, the row's name is used instead.
-    pub fn table(&mut self, table: &mut Table) {
+    pub fn row(&mut self, columns: &[String], mut row: Vec<Value>) -> Vec<Value> {
         let position = |names: &[&str]| {
-            table.columns.iter().position(|column| names.iter().any(|name| column.eq_ignore_ascii_case(name)))
+            columns.iter().position(|column| names.iter().any(|name| column.eq_ignore_ascii_case(name)))
         };
         let pair = position(&["name", "key"]).zip(position(&["value"]));
-        for row in &mut table.rows {
-            let named = pair.and_then(|(name, value)| Some((row[name].as_str()?.to_owned(), value)));
-            for (index, (column, cell)) in table.columns.iter().zip(row).enumerate() {
-                self.json(named.as_ref().filter(|(_, at)| *at == index).map_or(column, |(name, _)| name), cell);
-            }
+        let named = pair.and_then(|(name, value)| Some((row[name].as_str()?.to_owned(), value)));
+        for (index, (column, cell)) in columns.iter().zip(&mut row).enumerate() {
+            self.json(named.as_ref().filter(|(_, at)| *at == index).map_or(column, |(name, _)| name), cell);
         }
-        table.columns.iter_mut().for_each(|column| self.text(column));
+        row
     }
 
     /// `name` is the key under which `value` is stored, which may show that it is a secret.

@@ -26,8 +26,8 @@ pub fn csv_writer<W: Write>(mut out: W) -> io::Result<csv::Writer<W>> {
 pub fn write_csv(table: &Table, out: impl Write) -> io::Result<()> {
     let mut csv = csv_writer(out)?;
     csv.write_record(table.columns.iter().map(|name| escape_formula(name).into_owned()))?;
-    for row in &table.rows {
-        for cell in row {
+    for row in table.rows.iter() {
+        for cell in &row? {
             csv.write_field(escape_formula(&text_of(cell)).as_bytes())?;
         }
         csv.write_record(None::<&[u8]>)?;
@@ -54,7 +54,7 @@ pub fn write_markdown(table: &Table, mut out: impl Write) -> io::Result<()> {
     let mut line = |cells: Vec<String>| writeln!(out, "| {} |", cells.join(" | "));
     line(table.columns.iter().map(|name| escaped(name)).collect())?;
     line(vec!["---".to_owned(); table.columns.len()])?;
-    table.rows.iter().try_for_each(|row| line(row.iter().map(|cell| escaped(&text_of(cell))).collect()))
+    table.rows.iter().try_for_each(|row| line(row?.iter().map(|cell| escaped(&text_of(cell))).collect()))
 }
 
 fn escaped(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod data_masker;
 mod delimited;
+mod row_store;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ use std::{
     path::PathBuf,
 };
 
-use serde::Serialize;
+use serde::{Serialize, Serializer, ser::SerializeSeq};
 use serde_json::Value;
 use tabwright_browser::{Fault, Result};
 use tabwright_policy::{MARK, Masker};
@@ -24,11 +25,15 @@ use crate::arguments::{Format, OutputName};
 
 pub use data_masker::DataMasker;
 pub use delimited::{csv_writer, escape_formula};
-pub use table::{Table, is_filled};
+pub use row_store::{RowStore, bytes_of};
+pub use table::{Row, Table, is_filled};
+
+/// Rows that could not be saved anywhere go into the error, up to about the size of the longest reply.
+const MAX_ROW_BYTES_IN_ERROR: usize = 5 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error("Could not write the output file: {cause}. Check the space and permissions of Tabwright's home.{kept}")]
-struct WriteError {
+pub struct WriteError {
     cause: io::Error,
     /// What became of the call's work.
     kept: String,
@@ -93,7 +98,7 @@ fn save_data(
     masker: Option<&Masker>,
 ) -> std::result::Result<Reply, WriteError> {
     let mut masker = DataMasker::new(masker);
-    mask(&mut data, name.format(), &mut masker);
+    mask(&mut data, name.format(), &mut masker)?;
 
     let mut notes = Reply::default();
     let mut summary = None;
@@ -103,7 +108,7 @@ fn save_data(
         let must_be_table = name.format() == Format::Xlsx || (name.format() == Format::Csv && !value.is_string());
         match (are_records || must_be_table).then(|| Table::of(items)).flatten() {
             Some(table) if must_be_table || name.format() == Format::Markdown => data = Data::Table(table),
-            Some(table) => summary = Some((table.rows.len(), table.summary())),
+            Some(table) => summary = Some((table.rows.count(), table.summary()?)),
             None if must_be_table => {
                 name = name.with_format(Format::Json);
                 notes = notes.note("too many rows or columns for a table, so it was written as JSON");
@@ -112,7 +117,7 @@ fn save_data(
         }
     }
     if let Data::Table(table) = &data {
-        summary = Some((table.rows.len(), table.summary()));
+        summary = Some((table.rows.count(), table.summary()?));
     }
 
     let (path, bytes, cut_cells) = match write_file(&data, &name, home) {
@@ -141,7 +146,7 @@ fn save_data(
 fn write_file(data: &Data, name: &OutputName, home: &Home) -> io::Result<(PathBuf, u64, usize)> {
     let (path, file) = name.create(home)?;
     let mut out = BufWriter::new(&file);
-    let written = write(data, name.format(), &mut out).and_then(|cut_cells| out.flush().map(|()| cut_cells));
+    let written = write(data, name.format(), home, &mut out).and_then(|cut_cells| out.flush().map(|()| cut_cells));
     // Delete a partly written file, so that nobody mistakes it for a complete one.
     let cut_cells = written.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     Ok((path, file.metadata()?.len(), cut_cells))
@@ -153,26 +158,32 @@ fn keep_rows(data: &Data, cause: io::Error) -> WriteError {
     let rescue = || {
         let mut file = tempfile::Builder::new().prefix("tabwright-rows-").suffix(".jsonl").tempfile()?;
         let mut out = BufWriter::new(&mut file);
-        write_lines(table.objects(), &mut out).and_then(|()| out.flush())?;
+        write_objects(table, &mut out).and_then(|()| out.flush())?;
         drop(out);
         io::Result::Ok(file.keep()?.1)
     };
     let (kept, rows) = match rescue() {
         Ok(path) => {
-            (format!(" All {} rows were saved to {} instead.", table.rows.len(), path.display()), String::new())
+            (format!(" All {} rows were saved to {} instead.", table.rows.count(), path.display()), String::new())
         }
         Err(_) => {
-            let lines = table.objects().map(|row| serde_json::json!(row).to_string() + "\n");
-            (" The rows follow, as far as they fit.".to_owned(), lines.collect())
+            let mut lines = String::new();
+            for row in table.objects().map_while(io::Result::ok) {
+                lines += &format!("{}\n", serde_json::json!(row));
+                if lines.len() > MAX_ROW_BYTES_IN_ERROR {
+                    break;
+                }
+            }
+            (" The rows follow, as far as they fit.".to_owned(), lines)
         }
     };
     WriteError { cause, kept, rows: Some(rows) }
 }
 
-fn mask(data: &mut Data, format: Format, masker: &mut DataMasker) {
+fn mask(data: &mut Data, format: Format, masker: &mut DataMasker) -> io::Result<()> {
     match data {
         Data::Bytes(bytes) => masker.count += str::from_utf8(bytes).map_or(0, |text| text.matches(MARK).count()),
-        Data::Table(table) => masker.table(table),
+        Data::Table(table) => masker.table(table)?,
         Data::Json(Value::String(text)) => {
             let should_stay_json = matches!(format, Format::Json | Format::Har);
             match should_stay_json.then(|| serde_json::from_str(text).ok()).flatten() {
@@ -187,10 +198,11 @@ fn mask(data: &mut Data, format: Format, masker: &mut DataMasker) {
         }
         Data::Json(value) => masker.json("", value),
     }
+    Ok(())
 }
 
 /// Returns the number of cells that had to be truncated.
-fn write(data: &Data, format: Format, mut out: impl Write) -> io::Result<usize> {
+fn write(data: &Data, format: Format, home: &Home, mut out: impl Write + Send) -> io::Result<usize> {
     match (data, format) {
         (Data::Bytes(bytes), _) => out.write_all(bytes)?,
         (Data::Json(Value::String(text)), _) => out.write_all(text.as_bytes())?,
@@ -199,14 +211,24 @@ fn write(data: &Data, format: Format, mut out: impl Write) -> io::Result<usize> 
         (Data::Json(value), _) => writeln!(out, "{value:#}")?,
         (Data::Table(table), Format::Csv) => delimited::write_csv(table, out)?,
         (Data::Table(table), Format::Markdown) => delimited::write_markdown(table, out)?,
-        (Data::Table(table), Format::Json) => serde_json::to_writer_pretty(out, &table.objects().collect::<Vec<_>>())?,
-        (Data::Table(table), Format::Xlsx) => {
-            let (bytes, cut_cells) = workbook::workbook(table).map_err(io::Error::other)?;
-            return out.write_all(&bytes).map(|()| cut_cells);
-        }
-        (Data::Table(table), _) => write_lines(table.objects(), out)?,
+        (Data::Table(table), Format::Json) => write_array(table, out)?,
+        (Data::Table(table), Format::Xlsx) => return workbook::write_workbook(table, home.path(), out),
+        (Data::Table(table), _) => write_objects(table, out)?,
     }
     Ok(0)
+}
+
+fn write_array(table: &Table, out: impl Write) -> io::Result<()> {
+    let mut json = serde_json::Serializer::pretty(out);
+    let mut array = json.serialize_seq(Some(table.rows.count()))?;
+    for row in table.objects() {
+        array.serialize_element(&row?)?;
+    }
+    Ok(array.end()?)
+}
+
+fn write_objects(table: &Table, mut out: impl Write) -> io::Result<()> {
+    table.objects().try_for_each(|row| write_lines([row?], &mut out))
 }
 
 fn write_lines(items: impl IntoIterator<Item: Serialize>, mut out: impl Write) -> io::Result<()> {

@@ -1,11 +1,13 @@
 //! Rows under named columns, and their summary.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, io};
 
 use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use tabwright_browser::text::shortened;
+
+use super::RowStore;
 
 /// These are Excel's limits, less one row for the header.
 const MAX_COLUMNS: usize = 16_384;
@@ -21,15 +23,15 @@ const SAMPLE_CHARS: usize = 80;
 #[derive(Debug, Default)]
 pub struct Table {
     pub columns: Vec<String>,
-    pub rows: Vec<Vec<Value>>,
+    pub rows: RowStore,
 }
 
 /// Serialises as an object.
-pub struct Row<'a>(&'a [String], &'a [Value]);
+pub struct Row<'a>(pub &'a [String], pub Vec<Value>);
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().zip(self.1))
+        serializer.collect_map(self.0.iter().zip(&self.1))
     }
 }
 
@@ -41,39 +43,41 @@ impl Table {
         if columns.len() > MAX_COLUMNS || items.len() > MAX_ROWS || columns.len() * items.len() > MAX_CELLS {
             return None;
         }
-        let row = |item| {
+        let mut rows = RowStore::default();
+        for item in items {
             let mut row = vec![Value::Null; columns.len()];
             for (name, cell) in named_cells(item) {
                 row[columns.get_index_of(&name)?] = cell.clone();
             }
-            Some(row)
-        };
-        let rows = items.iter().map(row).collect::<Option<_>>()?;
+            rows.push(row);
+        }
         Some(Self { columns: columns.into_iter().map(Cow::into_owned).collect(), rows })
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = Row<'_>> {
-        self.rows.iter().map(|row| Row(&self.columns, row))
+    pub fn objects(&self) -> impl Iterator<Item = io::Result<Row<'_>>> {
+        self.rows.iter().map(|row| Ok(Row(&self.columns, row?)))
     }
 
     /// The fields, each with the number of rows that have a value for it.
-    pub fn fill_rates(&self) -> String {
-        let rate = |(index, name): (usize, &String)| {
-            let filled = self.rows.iter().filter(|row| is_filled(&row[index])).count();
-            format!("{} {filled}/{}", shortened(name, 40), self.rows.len())
-        };
+    pub fn fill_rates(&self) -> io::Result<String> {
+        let mut filled = vec![0; self.columns.len().min(SUMMARY_COLUMNS)];
+        for row in self.rows.iter() {
+            filled.iter_mut().zip(&row?).for_each(|(filled, cell)| *filled += usize::from(is_filled(cell)));
+        }
+        let rate = |(name, filled): (&String, usize)| format!("{} {filled}/{}", shortened(name, 40), self.rows.count());
         let more = self.columns.len().checked_sub(SUMMARY_COLUMNS + 1).map(|more| format!("{} more fields", more + 1));
-        let rates: Vec<_> = self.columns.iter().enumerate().take(SUMMARY_COLUMNS).map(rate).chain(more).collect();
-        format!("fill_rates: {}", rates.join(", "))
+        let rates: Vec<_> = self.columns.iter().zip(filled).map(rate).chain(more).collect();
+        Ok(format!("fill_rates: {}", rates.join(", ")))
     }
 
-    pub(super) fn summary(&self) -> String {
+    pub(super) fn summary(&self) -> io::Result<String> {
         let columns: Vec<_> = self.columns.iter().take(SUMMARY_COLUMNS).map(|name| shortened(name, 40)).collect();
-        let sample = |row: &Vec<Value>| {
-            let cells = columns.iter().cloned().zip(row.iter().map(sample_cell));
-            format!("\nsample: {}", Value::Object(cells.collect()))
-        };
-        self.fill_rates() + &self.rows.iter().take(SAMPLES).map(sample).collect::<String>()
+        let mut summary = self.fill_rates()?;
+        for row in self.rows.iter().take(SAMPLES) {
+            let cells = columns.iter().cloned().zip(row?.iter().map(sample_cell)).collect();
+            summary += &format!("\nsample: {}", Value::Object(cells));
+        }
+        Ok(summary)
     }
 }
 

@@ -1,6 +1,12 @@
 //! Writes a table as an Excel workbook. Its cells are typed, so text is never evaluated as a formula.
 
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use std::{
+    io::{self, Write},
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::Path,
+};
+
+use rust_xlsxwriter::{Format, Workbook, XlsxError, cell_autofit_width};
 use serde_json::Value;
 use tabwright_browser::text::shortened;
 
@@ -9,19 +15,37 @@ use super::table::{Table, is_filled, text_of};
 /// Excel's limit on the length of a cell, in UTF-16 code units.
 pub const MAX_CELL_UNITS: usize = 32_767;
 const MAX_DECIMALS: usize = 15;
+const MAX_COLUMN_PIXELS: u32 = 400;
+/// A column is made wide enough for this many of its first rows.
+const MEASURED_ROWS: usize = 200;
 
-/// Returns the file's bytes, and the number of cells that had to be truncated.
-pub fn workbook(table: &Table) -> Result<(Vec<u8>, usize), XlsxError> {
+/// Returns the number of cells that had to be truncated. The sheet is built in a temporary file in `folder`.
+pub fn write_workbook(table: &Table, folder: &Path, out: impl Write + Send) -> io::Result<usize> {
+    // The library panics if that file cannot be written, and the caller must still get the chance to keep the rows.
+    let written = catch_unwind(AssertUnwindSafe(|| write(table, folder, out)));
+    written.map_err(|_| io::Error::other("its temporary file could not be written"))?.map_err(io::Error::other)
+}
+
+fn write(table: &Table, folder: &Path, out: impl Write + Send) -> Result<usize, XlsxError> {
+    let mut columns: Vec<_> = table.columns.iter().map(|name| Column::named(name)).collect();
+    for (index, row) in table.rows.iter().enumerate() {
+        for (column, cell) in columns.iter_mut().zip(&row?).filter(|(_, cell)| is_filled(cell)) {
+            column.note(&text_of(cell), index < MEASURED_ROWS);
+        }
+    }
+    let number_formats: Vec<_> = columns.iter().map(Column::number_format).collect();
+
     let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet();
+    let sheet = workbook.set_tempdir(folder)?.add_worksheet_with_constant_memory()?.set_freeze_panes(1, 0)?;
+    for ((index, name), column) in (0..).zip(&table.columns).zip(&columns) {
+        sheet.set_column_autofit_width(index, column.pixels.min(MAX_COLUMN_PIXELS))?;
+        sheet.write_string_with_format(0, index, shortened(name, 1000), &Format::new().set_bold())?;
+    }
     let mut cut_cells = 0;
-    for (column, name) in (0..).zip(&table.columns) {
-        sheet.write_string_with_format(0, column, shortened(name, 1000), &Format::new().set_bold())?;
-        let cells = || table.rows.iter().map(|row| &row[usize::from(column)]);
-        let number_format = number_format(cells());
-        for (row, cell) in (1..).zip(cells()).filter(|(_, cell)| is_filled(cell)) {
+    for (row, cells) in (1..).zip(table.rows.iter()) {
+        for (column, cell) in (0..).zip(&cells?).filter(|(_, cell)| is_filled(cell)) {
             let text = text_of(cell);
-            match (cell, &number_format, plain_number(&text)) {
+            match (cell, &number_formats[usize::from(column)], plain_number(&text)) {
                 (Value::Bool(truth), ..) => sheet.write_boolean(row, column, *truth)?,
                 (_, Some(format), Some(number)) => sheet.write_number_with_format(row, column, number, format)?,
                 (Value::Number(_), _, Some(number)) => sheet.write_number(row, column, number)?,
@@ -33,20 +57,39 @@ pub fn workbook(table: &Table) -> Result<(Vec<u8>, usize), XlsxError> {
             };
         }
     }
-    sheet.set_freeze_panes(1, 0)?.set_autofit_max_row(200).set_autofit_max_width(400).autofit();
-    Ok((workbook.save_to_buffer()?, cut_cells))
+    workbook.save_to_writer(out).map(|()| cut_cells)
 }
 
-/// Returns a number format that displays every cell of the column exactly as the page wrote it, if there is one.
-fn number_format<'a>(cells: impl Iterator<Item = &'a Value>) -> Option<Format> {
-    let texts = cells.filter(|cell| is_filled(cell)).map(text_of);
-    let numbers: Vec<_> = texts.map(|text| Some((plain_number(&text)?, text))).collect::<Option<_>>()?;
-    let decimals = numbers.first()?.1.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MAX_DECIMALS));
-    if numbers.iter().all(|(number, text)| number.to_string() == **text) {
-        Some(Format::new())
-    } else {
-        let is_fixed = numbers.iter().all(|(number, text)| format!("{number:.decimals$}") == **text);
-        is_fixed.then(|| Format::new().set_num_format(format!("0.{}", "0".repeat(decimals))))
+/// What a column's cells have in common.
+struct Column {
+    pixels: u32,
+    /// The number of decimals in its first cell.
+    decimals: Option<usize>,
+    /// Every cell is a number in its shortest form.
+    is_general: bool,
+    /// Every cell is a number with exactly `decimals` decimals.
+    is_fixed: bool,
+}
+
+impl Column {
+    fn named(name: &str) -> Self {
+        Self { pixels: cell_autofit_width(name), decimals: None, is_general: true, is_fixed: true }
+    }
+
+    fn note(&mut self, text: &str, is_measured: bool) {
+        if is_measured {
+            self.pixels = text.lines().map(cell_autofit_width).fold(self.pixels, u32::max);
+        }
+        let own_decimals = || text.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MAX_DECIMALS));
+        let (number, decimals) = (plain_number(text), *self.decimals.get_or_insert_with(own_decimals));
+        self.is_general = self.is_general && number.is_some_and(|number| number.to_string() == text);
+        self.is_fixed = self.is_fixed && number.is_some_and(|number| format!("{number:.decimals$}") == text);
+    }
+
+    /// Returns a number format that displays every cell exactly as the page wrote it, if there is one.
+    fn number_format(&self) -> Option<Format> {
+        let fixed = Format::new().set_num_format(format!("0.{}", "0".repeat(self.decimals?)));
+        if self.is_general { Some(Format::new()) } else { self.is_fixed.then_some(fixed) }
     }
 }
 

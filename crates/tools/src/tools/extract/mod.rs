@@ -23,6 +23,7 @@ use reader::Reader;
 use recipe::Recipe;
 use report::Report;
 use results::Results;
+use rows::Rows;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -169,7 +170,9 @@ impl Tool for Extract {
     async fn run(self, context: &ToolContext) -> Result<Reply> {
         let (plan, page) = (&self.plan()?, context.page()?);
         let recipe = Recipe::named_in(context, plan)?;
-        let mut reader = Reader { page, plan, results: Results { page_number: plan.start_page, ..Results::default() } };
+        let rows = Rows::new(context.new_row_store(), plan.paging.is_none());
+        let mut reader =
+            Reader { page, plan, results: Results { rows, page_number: plan.start_page, ..Results::default() } };
         match (&plan.source, &recipe) {
             (Source::Given(spec), _) => reader.set_spec(spec.clone(), None)?,
             (_, Some(recipe)) => reader.set_spec(recipe.spec.clone(), recipe.key.as_deref())?,

@@ -1,5 +1,7 @@
 //! Builds the reply: the rows, why the extraction ended, how to resume it, and warnings about the rows.
 
+use std::io;
+
 use tabwright_browser::{
     Fault, Page, Result, navigation,
     text::{origin_of, quoted},
@@ -19,7 +21,7 @@ use super::{
 use crate::dispatch::ToolContext;
 use crate::response::{
     Data, Reply,
-    output::{DataMasker, Table},
+    output::{DataMasker, Row, Table, WriteError},
 };
 
 const MAX_WARNINGS: usize = 10;
@@ -86,12 +88,12 @@ impl Report<'_> {
         }
         let mut table = std::mem::take(&mut self.results.rows.table);
         if self.context.wants_fields {
-            DataMasker::new(self.context.secrets.masker().as_ref()).table(&mut table);
-            reply = reply.field("rows", Vec::from_iter(table.objects()));
+            DataMasker::new(self.context.secrets.masker().as_ref()).table(&mut table).map_err(WriteError::from)?;
+            reply = reply.field("rows", table.objects().collect::<io::Result<Vec<_>>>().map_err(WriteError::from)?);
         }
         match &self.context.shared.output_file {
             Some(_) => Ok(reply.report().data(Data::Table(table))),
-            None => Ok(self.with_rows(reply, table, &origin, &stop).await),
+            None => Ok(self.with_rows(reply, table, &origin, &stop).await.map_err(WriteError::from)?),
         }
     }
 
@@ -241,23 +243,23 @@ impl Report<'_> {
     /// Adds as many rows as fit in the reply. All rows are also saved to a file if they came from several pages and
     /// some do not fit, since they are hard to read again, or if the call was cancelled, since the reply may never
     /// arrive.
-    async fn with_rows(&self, reply: Reply, table: Table, origin: &str, stop: &StopReason) -> Reply {
-        if table.rows.is_empty() {
-            return reply;
+    async fn with_rows(&self, reply: Reply, table: Table, origin: &str, stop: &StopReason) -> io::Result<Reply> {
+        if table.rows.count() == 0 {
+            return Ok(reply);
         }
         let masker = self.context.secrets.masker();
-        let mut text = table.fill_rates();
+        let mut text = table.fill_rates()?;
         let mut room = self.context.budget().saturating_sub(reply.chars() + text.len() + NOTE_CHARS);
         let mut shown = 0;
-        for row in &table.rows {
-            let mut one = Table { columns: table.columns.clone(), rows: vec![row.clone()] };
-            DataMasker::new(masker.as_ref()).table(&mut one);
-            let line = one.objects().map(|row| serde_json::json!(row).to_string()).collect::<String>();
+        let (mut data_masker, mut columns) = (DataMasker::new(masker.as_ref()), table.columns.clone());
+        columns.iter_mut().for_each(|column| data_masker.text(column));
+        for row in table.rows.iter() {
+            let line = serde_json::json!(Row(&columns, data_masker.row(&table.columns, row?))).to_string();
             let Some(left) = room.checked_sub(line.chars().count() + 1) else { break };
             (room, shown) = (left, shown + 1);
             text.extend(["\n", &line]);
         }
-        let left_out = table.rows.len() - shown;
+        let left_out = table.rows.count() - shown;
         let mut reply = reply.fenced(origin, text);
         if self.results.pages_with_rows > 1 && left_out > 0 || matches!(stop, StopReason::Cancelled) {
             let name = FALLBACK_FILE.to_owned().try_into().expect("it is a bare name");
@@ -268,7 +270,7 @@ impl Report<'_> {
         } else if left_out > 0 {
             reply = reply.note(format!("{left_out} more rows; output_file takes them all"));
         }
-        reply
+        Ok(reply)
     }
 }
 

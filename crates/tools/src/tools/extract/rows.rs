@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use crate::response::output::{Table, is_filled};
+use crate::response::output::{RowStore, Table, bytes_of, is_filled};
 
 pub const MAX_ROWS: usize = 500_000;
 pub const MAX_MEGABYTES: usize = 128;
@@ -53,6 +53,10 @@ pub struct Rows {
     pub key: Option<usize>,
     pub fill: FillCounts,
     pub duplicates: usize,
+    /// No other page follows, and no row will be replaced, so rows need not be recognised later.
+    is_single_read: bool,
+    /// The hash of each whole row, in the table's order.
+    hashes: Vec<u64>,
     /// The page on which each row was first seen, by the hash of its key, or of the whole row if it has no key.
     first_seen_on: HashMap<u64, u32>,
     /// The `loose_hash` of every row while `ignore_link_queries` is on. Empty otherwise.
@@ -62,6 +66,10 @@ pub struct Rows {
 }
 
 impl Rows {
+    pub fn new(store: RowStore, is_single_read: bool) -> Self {
+        Self { table: Table { columns: Vec::new(), rows: store }, is_single_read, ..Self::default() }
+    }
+
     /// Adds the row unless it is a duplicate, and returns whether it was added. Without a key, equal rows on the same
     /// page are all kept, since a list such as a bank statement can really contain them.
     pub fn add(&mut self, row: Vec<Value>, page: u32) -> bool {
@@ -72,9 +80,14 @@ impl Rows {
             self.duplicates += 1;
             return false;
         }
-        self.first_seen_on.insert(identity, page);
+        if has_key || !self.is_single_read {
+            self.first_seen_on.insert(identity, page);
+        }
+        if !self.is_single_read {
+            self.hashes.push(self.hasher.hash_one(row.as_slice()));
+        }
         self.fill.add(&row);
-        self.bytes += row.iter().map(bytes_of).sum::<usize>();
+        self.bytes += bytes_of(&row);
         self.table.rows.push(row);
         true
     }
@@ -90,8 +103,8 @@ impl Rows {
     /// Sets whether rows that differ from an earlier one only in their links' queries count as duplicates. This is for
     /// a page that may be an earlier one served again, whose links often carry different query strings.
     pub fn ignore_link_queries(&mut self, ignore: bool) {
-        self.loose_hashes =
-            self.table.rows.iter().take_while(|_| ignore).filter_map(|row| self.loose_hash(row)).collect();
+        let rows = ignore.then(|| self.table.rows.iter()).into_iter().flatten().map_while(Result::ok);
+        self.loose_hashes = rows.filter_map(|row| self.loose_hash(&row)).collect();
     }
 
     /// Hashes the row without its links' queries and fragments. Returns `None` for a row that has only links, since
@@ -107,12 +120,14 @@ impl Rows {
 
     /// Replaces the row `old` with `new`. If there is no such row, `new` is returned so that the caller can add it.
     pub fn replace(&mut self, old: &[Value], new: Vec<Value>) -> Option<Vec<Value>> {
-        let Some(at) = self.table.rows.iter().rposition(|row| row == old) else { return Some(new) };
+        let old_hash = self.hasher.hash_one(old);
+        let Some(at) = self.hashes.iter().rposition(|&hash| hash == old_hash) else { return Some(new) };
+        self.hashes[at] = self.hasher.hash_one(new.as_slice());
         self.first_seen_on.entry(self.identity(&new).0).or_default();
         for ((filled, old), new) in self.fill.filled.iter_mut().zip(old).zip(&new) {
             *filled = *filled + usize::from(is_filled(new)) - usize::from(is_filled(old));
         }
-        self.table.rows[at] = new;
+        self.table.rows.replace(at, new);
         None
     }
 
@@ -121,17 +136,12 @@ impl Rows {
     }
 
     pub fn count(&self) -> usize {
-        self.table.rows.len()
+        self.table.rows.count()
     }
 
     pub fn is_full(&self) -> bool {
         self.count() >= MAX_ROWS || self.bytes >= MAX_MEGABYTES << 20
     }
-}
-
-fn bytes_of(cell: &Value) -> usize {
-    let inner = cell.as_array().map_or(0, |items| items.iter().map(bytes_of).sum());
-    size_of::<Value>() + cell.as_str().map_or(inner, str::len)
 }
 
 #[cfg(test)]
