@@ -1,8 +1,17 @@
+/** What a call may truly say while a part is down. */
+const EXPECTED_OUTCOMES = ['done', 'outcome_unknown', 'browser_reconnecting', 'no_browser', 'tab_closed', 'no_tab'];
+
 /** Compares what agents were told of each action with what the pages' server saw. An action is named by a token. */
 export class Ledger {
   #issued = new Map();
   #seen = [];
   #misreads = [];
+  #unexpected = [];
+  /** The tokens of the requests for a quote that reached the server. */
+  quoted = new Set();
+  misrouted = [];
+  /** Changes with each fault that may end routes, and is undefined while such a fault lasts. */
+  epoch = 1;
 
   /** `outcome` is `done`, or the failure's code. Until one is given, the action's fate is unknown. */
   issue(token, page) {
@@ -18,6 +27,18 @@ export class Ledger {
 
   misread(page, text) {
     this.#misreads.push({ page, text });
+  }
+
+  answered(tool, outcome, text) {
+    if (!EXPECTED_OUTCOMES.includes(outcome)) this.#unexpected.push({ tool, text });
+  }
+
+  /** The clicks and submits that were done, but whose receipt ended before their echo was on the page. */
+  get withoutEcho() {
+    const lacksEcho = ({ token, text }) => !text.includes(`Echo of ${token}.`);
+    return [...this.#issued.values()].filter(
+      (it) => it.outcome === 'done' && it.tool !== 'javascript_tool' && lacksEcho(it),
+    );
   }
 
   get actions() {
@@ -38,6 +59,9 @@ export class Ledger {
       ],
       reportedDoneButNotDone: actions.filter(({ token, outcome }) => outcome === 'done' && !times.has(token)),
       reportedFailedButDone: actions.filter((action) => isRefusal(action) && times.has(action.token)),
+      reportedAsWithoutEffect: this.withoutEcho.filter(({ text }) => text.includes('nothing changed')),
+      misrouted: this.misrouted,
+      unexpectedFailures: this.#unexpected,
     };
   }
 }

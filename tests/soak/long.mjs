@@ -8,7 +8,9 @@ test('fifty agents work while the parts die', { timeout: Infinity }, async (cont
   const { hubMb, largestAgentMb, slowestRecoveryMs } = await soak(context, {
     agents: 50,
     calls,
-    faults: 20,
+    faults: Math.min(Math.max(Math.round(calls / 500), 8), 60),
+    // Longer than the time for which a page may leave a command unanswered.
+    suspensionMs: 12_000,
     seed,
     seconds,
   });

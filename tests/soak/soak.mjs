@@ -1,22 +1,16 @@
 // Many agents at work while the parts die at random. docs/performance.md gives the method.
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { assert } from '../harness/index.mjs';
 import { kill } from '../harness/processes.mjs';
 import { Ledger } from './ledger.mjs';
-import { servePages, Worker } from './worker.mjs';
+import { servePages } from './pages.mjs';
+import { Worker } from './worker.mjs';
 
 /** The hub is killed only in this first part of the run. One hub serves the rest, so that any growth shows. */
 const HUB_KILLING_SHARE = 0.3;
-/** What a call may truly say while a part is down. */
-const EXPECTED_OUTCOMES = [
-  'done',
-  'killed',
-  'outcome_unknown',
-  'browser_reconnecting',
-  'no_browser',
-  'tab_closed',
-  'no_tab',
-];
+/** The other faults restart a part, which ends every route. */
+const FAULTS_THAT_KEEP_ROUTES = ['kill an agent', 'suspend'];
 
 function seeded(seed) {
   let state = Math.imul(seed, 0x9e3779b1);
@@ -34,7 +28,7 @@ const count = (tally, key) => (tally[key] = (tally[key] ?? 0) + 1);
 
 /** Runs the soak inside a harness test, checks the ledger, and returns the figures. */
 export async function soak({ agent: probe, newAgent, site, person, tabwright, t }, plan) {
-  const { agents, calls, faults, seed, seconds = Infinity } = plan;
+  const { agents, calls, faults, seed, seconds = Infinity, suspensionMs = 300 } = plan;
   const [ledger, random, began] = [new Ledger(), seeded(seed), performance.now()];
   const figures = { seed, agents, outcomes: {}, faults: {}, slowestRecoveryMs: 0, hubMb: [] };
   servePages(site, ledger);
@@ -63,6 +57,13 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
       const victim = workers[Math.floor(random() * agents)];
       victim.isKilled = true;
       kill(victim.agent.pid);
+    },
+    suspend: async () => {
+      const { processInfo } = await person.devtools.send('SystemInfo.getProcessInfo');
+      const pids = [tabwright.hub().pid, ...processInfo.map(({ id }) => id)];
+      for (const pid of pids) kill(pid, 'SIGSTOP');
+      await sleep(suspensionMs);
+      for (const pid of pids) kill(pid, 'SIGCONT');
     },
   };
 
@@ -96,11 +97,14 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
       if (!deck.length) deck = Object.keys(strikes).slice(1);
       const [fault] = mayKillHub && round % 2 === 0 ? ['kill the hub'] : deck.splice(random() * deck.length, 1);
       count(figures.faults, fault);
+      const keepsRoutes = FAULTS_THAT_KEEP_ROUTES.includes(fault);
+      if (!keepsRoutes) ledger.epoch = undefined;
       await strikes[fault]();
       const back = performance.now();
       // A call that the fault itself caught may fail. The one after it may not.
       if ((await probe.call('tabs_context')).failed) await probe.ok('tabs_context');
       figures.slowestRecoveryMs = Math.max(figures.slowestRecoveryMs, Math.round(performance.now() - back));
+      if (!keepsRoutes) ledger.epoch = round + 2;
     }
   }
 
@@ -111,15 +115,16 @@ export async function soak({ agent: probe, newAgent, site, person, tabwright, t 
   Object.assign(figures, {
     calls: made,
     actions: ledger.actions,
+    receiptsWithoutEcho: ledger.withoutEcho.length,
     seconds: Math.round((performance.now() - began) / 1000),
   });
   t.diagnostic(JSON.stringify(figures));
 
-  for (const [kind, cases] of Object.entries(ledger.violations())) assert.deepEqual(cases.slice(0, 5), [], kind);
-  assert.deepEqual(
-    Object.keys(figures.outcomes).filter((outcome) => !EXPECTED_OUTCOMES.includes(outcome)),
-    [],
+  const violations = Object.entries(ledger.violations()).filter(([, cases]) => cases.length);
+  const examples = violations.map(
+    ([kind, cases]) => `${kind}: ${cases.length}, such as ${JSON.stringify(cases.slice(0, 5), null, 2)}`,
   );
+  assert.ok(!violations.length, examples.join('\n'));
   assert.ok(figures.outcomes.done > made / 2, 'most calls must succeed');
   return figures;
 }
