@@ -2,7 +2,9 @@
 import { test } from '../tests/harness/index.mjs';
 import { benchmarkCalls } from './calls.mjs';
 import { benchmarkExtract } from './extract.mjs';
-import { benchmarkFloods, benchmarkScale } from './scale.mjs';
+import { benchmarkFloods } from './floods.mjs';
+import { benchmarkMemory } from './memory.mjs';
+import { benchmarkScale } from './scale.mjs';
 import { benchmarkScript } from './script.mjs';
 import { benchmarkTabs } from './tabs.mjs';
 import { benchmarkWorkflow } from './workflow.mjs';
@@ -12,6 +14,7 @@ const BENCHMARKS = {
   scale: benchmarkScale,
   floods: benchmarkFloods,
   extract: benchmarkExtract,
+  memory: benchmarkMemory,
   workflow: benchmarkWorkflow,
   script: benchmarkScript,
   tabs: benchmarkTabs,

@@ -1,8 +1,8 @@
-// How costs grow with the page, and what a flooding page does to its neighbours.
+// How costs grow with the page.
 import { assert, refOf } from '../tests/harness/index.mjs';
-import { megabytesOf, timed, typical } from './measure.mjs';
+import { typical } from './measure.mjs';
 
-const COUNTER = `<button onclick="count.textContent = 'Count ' + ++count.dataset.n">Add</button><p id="count" data-n="0"></p>`;
+export const COUNTER = `<button onclick="count.textContent = 'Count ' + ++count.dataset.n">Add</button><p id="count" data-n="0"></p>`;
 const row = (n) => `<li><a href="/item/${n}">Item ${n}</a> <span>In stock</span> <b>${n % 90} EUR</b></li>`;
 /** Sections of 100 rows, with four elements to a row. */
 const list = (elements) =>
@@ -43,32 +43,6 @@ export async function benchmarkScale({ agent }) {
       'click ms': await clickMs(agent, outline),
       "the page's own frame ms": Number((await agent.ok('javascript_tool', { text: OWN_FRAME })).match(/^\d+$/m)),
     };
-  }
-  return figures;
-}
-
-const FLOODS = {
-  none: '',
-  console: `setInterval(() => { for (let n = 0; n < 100; n++) console.log('x'.repeat(500), Math.random()) }, 4)`,
-  network: `for (let n = 0; n < 6; n++) (async () => { for (;;) await (await fetch('/noise.txt?' + Math.random())).text() })()`,
-};
-const FLOOD_MS = 5000;
-
-export async function benchmarkFloods({ agent, site, newAgent, tabwright }) {
-  site.route('/noise.txt', 'x'.repeat(2000));
-  const [figures, neighbour] = [{}, await newAgent()];
-  for (const [name, script] of Object.entries(FLOODS)) {
-    await neighbour.ok('navigate', { url: site.page(`<script>${script}</script>`, 'localhost'), waitUntil: 'load' });
-    const times = [];
-    for (let spent = 0; spent < FLOOD_MS;) {
-      spent += (await timed(async () => times.push(await clickMs(agent, await agent.open(COUNTER))))).ms;
-    }
-    figures[`flood: ${name}`] = {
-      'first click ms': times[0],
-      'later click ms': times.at(-1),
-      'hub MB': megabytesOf(tabwright.hub().pid),
-    };
-    await neighbour.ok('navigate', { url: 'about:blank', force: true });
   }
   return figures;
 }

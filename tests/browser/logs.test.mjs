@@ -169,6 +169,34 @@ test('a page that floods between calls is not listened to, and works again at th
   assert.match(await agent.ok('read_console_messages', { pattern: 'heard' }), /messages: 1 /);
 });
 
+test('a loop of requests between calls is not recorded, though the console is', async ({ agent, site, person }) => {
+  const url = site.page('<link rel="icon" href="data:,"><p>Busy');
+  await agent.ok('navigate', { url });
+  const tab = await person.tab(url);
+  await tab.evaluate(async () => {
+    const post = () => fetch('/beat', { method: 'POST' });
+    for (let n = 0; n < 15; n++) await Promise.all(Array.from({ length: 60 }, post));
+    console.log('Still heard');
+  });
+  assert.match(await agent.ok('read_console_messages'), /Still heard[^]*the page flooded the network/);
+  assert.match(await run(agent, `await fetch('/again'); 0`), /GET \/again 404/);
+});
+
+test('a page that floods stays offline', async ({ agent, site, person }) => {
+  const url = site.page('<p>Noisy');
+  await agent.ok('navigate', { url });
+  await agent.ok('viewport', { network: 'offline' });
+  const tab = await person.tab(url);
+  await tab.evaluate(async () => {
+    for (let n = 0; n < 8000; n++) {
+      console.log(n);
+      if (n % 100 === 0) await fetch('/leak').catch(() => {});
+    }
+  });
+  assert.match(await agent.ok('read_page'), /flooded its logs, so no console messages were recorded/);
+  assert.deepEqual(site.requestsTo('/leak'), []);
+});
+
 test('flooded logs keep their newest entries and say what they dropped', async ({ agent }) => {
   await agent.open('<link rel="icon" href="data:,"><p>Flood');
   await run(agent, `for (let n = 1; n <= 1500; n++) console.log('line ' + n)`);

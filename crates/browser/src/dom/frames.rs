@@ -87,6 +87,7 @@ fn visit_children<'s, 'a: 's, T: Send + 's>(
             Some(document) if !page.allows(&document) => FrameResult::Denied(document),
             // Chrome holds back a navigating frame's commands until the next document has arrived.
             Some(document) if page.is_navigating(&document) => FrameResult::Unavailable,
+            Some(document) if page.is_short_lived(&document) => FrameResult::Unavailable,
             Some(document) => match page.with_frame_timeout(&document, visit(document.clone())).await {
                 Ok((value, frames)) => {
                     let inner = visit_children(page, &document, frames, visit, depth + 1).await;

@@ -6,6 +6,7 @@ use std::{
 };
 
 use tabwright_protocol::page::{NodeId, input::AwaitMutation};
+use tokio::time::Instant;
 
 use super::Page;
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
         page::FrameId,
     },
     error::{BrowserError, Result},
-    tab::{Document, DocumentId},
+    tab::{Document, DocumentId, Frame},
 };
 
 /// A stuck frame must not hold up the rest of the page. One that has timed out before gets the shorter limit.
@@ -96,12 +97,25 @@ impl Page {
         if let Some(document) = documents.iter().find(|document| Some(&document.frame) == known.as_ref()) {
             return Some(document.clone());
         }
+        if self.has_only_short_lived_new_frames(parent, &documents) {
+            return None;
+        }
         let document = self.child_document(parent, node).await.ok()??;
         let cache = &mut *cache.lock();
         cache.0.retain(|_, frame| documents.iter().any(|document| document.frame == *frame));
         self.tab().slot::<StalledFrames>().lock().0.retain(|id| documents.iter().any(|document| document.id == *id));
         cache.0.insert((parent.id, node), document.frame.clone());
         Some(document)
+    }
+
+    /// If so, finding out which element holds which of them would cost two round trips for nothing.
+    fn has_only_short_lived_new_frames(&self, parent: &Document, documents: &[Document]) -> bool {
+        if !self.tab().state().frame_churn.is_churning(Instant::now()) {
+            return false;
+        }
+        let visited = self.visited_frames();
+        let is_new = |it: &&Document| it.parent.as_ref() == Some(&parent.frame) && !visited.contains(&it.frame);
+        documents.iter().filter(is_new).all(|document| self.is_navigating(document) || self.is_short_lived(document))
     }
 
     /// The frames that `cached_child_document` has been asked for.
@@ -121,6 +135,15 @@ impl Page {
         let mut documents = self.active_documents();
         documents.retain(|document| document.parent.is_none() || !self.is_navigating(document));
         documents
+    }
+
+    /// Whether the page will probably replace this subframe's document before a reply could make use of it. Injecting
+    /// the page script into each such document would bring the browser to a halt.
+    pub(crate) fn is_short_lived(&self, document: &Document) -> bool {
+        let state = self.tab().state();
+        let is_short_lived =
+            |frame: &Frame| state.frame_churn.is_short_lived(&frame.url, frame.seen_at, Instant::now());
+        state.frames.frame_of(document).is_some_and(is_short_lived)
     }
 
     pub(crate) fn is_navigating(&self, document: &Document) -> bool {

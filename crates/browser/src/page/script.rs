@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
+use futures_util::future::{BoxFuture, FutureExt, Shared, WeakShared};
 use serde_json::Value;
 use tabwright_protocol::{
     Call,
@@ -38,6 +39,10 @@ const WORLD_EVENT_TIMEOUT: Duration = Duration::from_millis(30);
 /// A main-world handle on each document, with the attach count at which it was made. It is valid only in that session.
 #[derive(Default)]
 struct DocumentHandles(HashMap<DocumentId, (u32, String)>);
+
+/// The extension's call that is opening worlds, if one is, and the documents that there were when it was sent.
+#[derive(Default)]
+struct OpeningWorlds(Option<(WeakShared<BoxFuture<'static, bool>>, Vec<DocumentId>)>);
 
 impl Page {
     /// Calls the page script in one document, injecting it first if necessary. If Chrome detaches the debugger
@@ -173,8 +178,7 @@ impl Page {
 
     async fn make_isolated_world(&self, document: &Document) -> Result<()> {
         let tab = self.tab();
-        let open = OpenScriptWorlds { tab_id: tab.id() };
-        if let Ok(Ok(())) = timeout(OPEN_WORLDS_TIMEOUT, tab.call_extension(&open)).await {
+        if timeout(OPEN_WORLDS_TIMEOUT, self.open_worlds(document)).await == Ok(true) {
             let announced = tab.wait_until(|state| {
                 state.frames.context(&document.frame, World::Isolated).filter(|it| it.belongs_to_extension()).map(drop)
             });
@@ -186,6 +190,22 @@ impl Page {
         let fallback = CreateIsolatedWorld { frame_id: document.frame.clone(), world_name: FALLBACK_WORLD };
         self.send(document, &fallback).await?;
         Ok(())
+    }
+
+    /// Gives whether the extension could do it. Its call visits every frame, so frames that are read together share one.
+    fn open_worlds(&self, document: &Document) -> Shared<BoxFuture<'static, bool>> {
+        let slot = self.tab().slot::<OpeningWorlds>();
+        let running = &mut slot.lock().0;
+        if let Some((call, documents)) = running
+            && let Some(call) = call.upgrade().filter(|_| documents.contains(&document.id))
+        {
+            return call;
+        }
+        let tab = self.tab().clone();
+        let call =
+            async move { tab.call_extension(&OpenScriptWorlds { tab_id: tab.id() }).await.is_ok() }.boxed().shared();
+        *running = call.downgrade().map(|call| (call, self.documents().iter().map(|document| document.id).collect()));
+        call
     }
 
     pub(crate) async fn context(&self, document: &Document, world: World) -> Result<ExecutionContext> {

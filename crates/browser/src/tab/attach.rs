@@ -6,6 +6,7 @@ use tabwright_protocol::{
     extension::debugger::{Attach, Detach, ReadDiscardedTabSize, RemoveForeignFrames, RestoreDiscardedTab},
     page::settle::StopWatching,
 };
+use tokio::time::Instant;
 
 use super::{
     Tab,
@@ -294,6 +295,21 @@ impl Tab {
             self.notify_scripts(&StopWatching {});
             self.send_and_forget(&None, &page::StopScreencast {});
             self.send_and_forget(&None, &SetFocusEmulationEnabled { enabled: false });
+        }
+    }
+
+    /// Frames that keep loading cost much less in a hidden page. Suspending takes the page's focus, which would close a
+    /// menu that an action has opened, so it is done early only if the agent has not acted in the page.
+    pub(super) fn suspend_if_churning(self: &Arc<Self>) {
+        let should_suspend = {
+            let (state, now) = (self.state(), Instant::now());
+            let is_untouched =
+                state.causes.action.as_ref().is_none_or(|it| it.id.is_none() || it.top_committed.is_some());
+            let is_idle = !state.attachment.is_in_use() && !state.causes.is_recent(now);
+            is_untouched && is_idle && state.frame_churn.is_churning(now)
+        };
+        if should_suspend {
+            self.suspend();
         }
     }
 

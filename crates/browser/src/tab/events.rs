@@ -53,11 +53,19 @@ impl Tab {
                     self.release_to_user();
                 }
                 self.update(|state| state.commit(session, navigated.frame));
+                self.suspend_if_churning();
                 if restored {
                     self.read_frames(session);
                     page_tools::watch(self, session);
                     emulation::restore_location(self, session);
                     self.update(|state| state.frames.restored());
+                }
+            }
+            Event::RequestSent(sent) => {
+                let is_api_call = matches!(sent.r#type.as_str(), "Fetch" | "XHR");
+                self.update(|state| state.request_sent(session, *sent));
+                if is_api_call {
+                    rate_limit::count_api_call(self);
                 }
             }
             Event::RequestPaused(paused) => interception::on_request_paused(self, session, *paused),
@@ -78,6 +86,11 @@ impl TabState {
         });
         self.causes.committed(&frame.id, frame.parent_id.is_none(), Instant::now());
         self.page_tools.document_ended(&frame.id, frame.parent_id.is_none());
+        let action = self.causes.action.as_ref().and_then(|action| action.id.clone());
+        match frame.parent_id {
+            Some(_) => self.frame_churn.frame_loaded(&frame.url, self.frames.count(), action, Instant::now()),
+            None => self.frame_churn = Default::default(),
+        }
         self.frames.navigated(session, frame);
     }
 
@@ -164,7 +177,6 @@ impl TabState {
             Event::ToolsRemoved(removed) => self.page_tools.remove(removed.tools),
             Event::ToolResponded(response) if self.attachment.is_in_use() => self.page_tools.responded(*response),
 
-            Event::RequestSent(sent) => self.request_sent(session, *sent),
             Event::RequestHeaders(extra) | Event::ResponseHeaders(extra) => self.network.add_extra_info(extra),
             Event::ResponseReceived(received) | Event::SocketOpened(received) => self.network.on_response(*received),
             Event::DataReceived(data) => self.data_received(&data),
@@ -191,6 +203,7 @@ impl TabState {
             Event::SocketClosed(closed) => self.network.on_finished(session, &closed),
             Event::NavigationRequested(_)
             | Event::SessionAttached(_)
+            | Event::RequestSent(_)
             | Event::RequestPaused(_)
             | Event::ToolResponded(_)
             | Event::BindingCalled(_)

@@ -10,7 +10,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use tokio::sync::OnceCell;
+use tokio::{sync::OnceCell, time::Instant};
 use url::Url;
 
 use crate::cdp::{
@@ -71,6 +71,8 @@ pub(crate) struct Frame {
     /// The URL that failed, if the frame shows Chrome's error page.
     pub unreachable_url: Option<String>,
     pub loaded: LoadState,
+    /// When we learned of this document.
+    pub seen_at: Instant,
     is_pdf: bool,
     /// How often the document has navigated within itself.
     pub same_document_navigations: u64,
@@ -92,6 +94,7 @@ impl Frame {
             url: "about:blank".to_owned(),
             unreachable_url: None,
             loaded: LoadState::Committed,
+            seen_at: Instant::now(),
             is_pdf: false,
             same_document_navigations: 0,
             navigating_to: None,
@@ -130,6 +133,10 @@ impl Frames {
 
     pub fn top_document(&self) -> Option<Document> {
         self.document(self.frames.iter().find(|(_, frame)| frame.parent.is_none())?.0)
+    }
+
+    pub fn count(&self) -> usize {
+        self.frames.len()
     }
 
     pub fn get(&self, id: &str) -> Option<&Frame> {

@@ -11,6 +11,7 @@ mod downloads;
 mod emulation;
 mod event_queue;
 mod events;
+mod frame_churn;
 mod frames;
 mod input;
 mod interception;

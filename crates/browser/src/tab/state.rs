@@ -8,6 +8,7 @@ use super::{
     dialogs::Dialogs,
     downloads::TabDownloads,
     event_queue::EventQueue,
+    frame_churn::FrameChurn,
     frames::{DocumentId, Frames},
     interception::Interception,
     page_tools::PageTools,
@@ -27,6 +28,7 @@ use crate::{
 pub(crate) struct TabState {
     pub attachment: Attachment,
     pub frames: Frames,
+    pub frame_churn: FrameChurn,
     pub dialogs: Dialogs,
     pub network: NetworkLog,
     pub interception: Interception,
