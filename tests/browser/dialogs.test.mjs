@@ -122,6 +122,7 @@ for (const [name, opener] of Object.entries(OPENERS)) {
     assert.match(await agent.ok('wait_for', { state: 'popup' }), new RegExp(`tab ${tabId}`));
     await agent.ok('wait_for', { text: 'Opened', tabId });
     await until(async () => (await shown()) === before);
+    assert.match(await agent.ok('computer', { action: 'screenshot', tabId }), /screenshot/);
     await agent.ok('tabs_close', { tabId });
   });
 }

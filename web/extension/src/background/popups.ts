@@ -27,7 +27,11 @@ async function moveToBackground(openerId: number, openedId: number): Promise<voi
   if (!opened.active || previousId === undefined || previousId === openerId) return;
 
   // The emptied window closes, and the window manager gives the focus back to whichever program had it.
-  if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
+  if (opened.windowId !== opener.windowId) {
+    await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
+    // Chrome draws no frames for a tab whose window has closed, until it has been the active tab of another.
+    await chrome.tabs.update(openedId, { active: true });
+  }
   await chrome.tabs.update(previousId, { active: true });
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }
