@@ -43,9 +43,9 @@ test('a full-page screenshot names the panes and images that it lacks', async ({
   assert.doesNotMatch(await fullPage(agent), /missing|in part/);
 });
 
-test('a save picker is not called an upload', async ({ agent }) => {
+test('a folder picker is not called an upload', async ({ agent }) => {
   await agent.open(
-    `<button onclick="showSaveFilePicker().catch((error) => (out.textContent = error.name))">Export</button><p id=out>`,
+    `<button onclick="showDirectoryPicker().catch((error) => (out.textContent = error.name))">Export</button><p id=out>`,
   );
   const receipt = await agent.click('Export');
   assert.match(receipt, /AbortError[^]*only the person/);

@@ -17,6 +17,7 @@ import {
 import { beginAction, enter, isInBackgroundTask, runningAction, startupAction } from './causes';
 import { redirectClipboard } from './clipboard';
 import { serveEditors } from './editors';
+import { replaceFilePickers } from './file-pickers';
 import { Hub, takeBinding } from './hub';
 import { trackMessages } from './messages';
 import { trackOperations } from './operations';
@@ -79,6 +80,7 @@ export function install(channel: string): void {
     return answer;
   };
   redirectClipboard(ask);
+  replaceFilePickers();
   serveEditors(editorChannelOf(channel));
   trackPasswords(hub);
   trackTimers();
