@@ -13,6 +13,7 @@ use super::origin::is_tracker_frame;
 use crate::cdp::runtime::StackTrace;
 
 const MAX_KINDS: usize = 500;
+const MIN_ONE_WAY_KINDS: usize = 3;
 /// How many of a stack's innermost frames identify the code that made a request.
 const CALLER_FRAMES: usize = 4;
 /// How many of a message's first words identify its kind.
@@ -119,18 +120,27 @@ impl Recurrences {
 
 /// The kinds of message and request that got no pushed answer the last time. They are hardly waited for again.
 #[derive(Default)]
-pub(crate) struct UnansweredKinds(IndexSet<Signature>);
+pub(crate) struct UnansweredKinds {
+    kinds: IndexSet<Signature>,
+    has_seen_answer: bool,
+}
 
 impl UnansweredKinds {
     pub fn contains(&self, signature: Signature) -> bool {
-        self.0.contains(&signature)
+        self.kinds.contains(&signature)
+    }
+
+    /// Whether the server seems never to answer, as when it only passes a page's edits on to other people.
+    pub fn is_one_way(&self) -> bool {
+        !self.has_seen_answer && self.kinds.len() >= MIN_ONE_WAY_KINDS
     }
 
     pub fn learn(&mut self, signature: Signature, was_answered: bool) {
+        self.has_seen_answer |= was_answered;
         if was_answered {
-            self.0.shift_remove(&signature);
-        } else if self.0.insert(signature) && self.0.len() > MAX_KINDS {
-            self.0.shift_remove_index(0);
+            self.kinds.shift_remove(&signature);
+        } else if self.kinds.insert(signature) && self.kinds.len() > MAX_KINDS {
+            self.kinds.shift_remove_index(0);
         }
     }
 }

@@ -251,6 +251,7 @@ impl Causes {
             Some(action) => {
                 action.activity += 1;
                 action.messages.send(kind, background.unanswered.contains(kind), now);
+                action.messages.expects_answer &= !background.unanswered.is_one_way();
             }
             None => drop(background.messages.record(kind, now)),
         }

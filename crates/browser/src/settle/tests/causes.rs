@@ -158,6 +158,15 @@ fn a_kind_of_message_that_went_unanswered_is_hardly_awaited_again() {
 }
 
 #[test]
+fn no_answer_is_called_pending_from_a_server_that_has_never_given_one() {
+    let mut tab = Scenario::acting();
+    tab.send("move").send("edit").send("sort").after(2000).reply();
+    tab.act().send("paste").after(1499).assert_waiting("Push").after(1).assert_settled("");
+    tab.reply().after(100).receive("pasted");
+    tab.act().send("save").after(1500).assert_settled("Push");
+}
+
+#[test]
 fn an_answer_after_the_reply_restores_the_full_wait() {
     let mut tab = Scenario::acting();
     tab.send("save").after(2000).reply().after(100).receive("saved");
