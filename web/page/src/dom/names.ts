@@ -18,6 +18,8 @@ const MAX_NODES = 400;
 const EXCLUDED_CONTAINER_ROLES =
   /^(menu|menubar|tree|treegrid|grid|group|dialog|tablist|tabpanel|toolbar|navigation|iframe)$/;
 const IGNORED_TAGS = /^(script|style|noscript|template|desc|title|datalist)$/;
+/** Chrome uses such a text as a name, but it says nothing, and would hide the title of the button around it. */
+const FILLER_ALT = /^(icon|img|spacer)$/i;
 const CAPTION_OF: Partial<Record<string, string>> = { fieldset: 'legend', table: 'caption', svg: 'title' };
 const DEFAULT_LABEL: Partial<Record<string, string>> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
@@ -111,7 +113,7 @@ function nativeName(element: Element, tag: string, context: NameContext): string
     const alt = element.type === 'image' && (attribute(element, 'alt') || attribute(element, 'title'));
     return alt || (attribute(element, 'value') ?? DEFAULT_LABEL[element.type] ?? '');
   }
-  if (tag === 'img' || tag === 'area') return attribute(element, 'alt') ?? '';
+  if (tag === 'img' || tag === 'area') return (attribute(element, 'alt') ?? '').replace(FILLER_ALT, '');
   if (tag === 'option' || tag === 'optgroup') return attribute(element, 'label') ?? '';
   const captionTag = CAPTION_OF[tag];
   const caption = captionTag && [...element.children].find((child) => tagOf(child) === captionTag);

@@ -26,6 +26,7 @@ import { statesOf } from './states';
 export const MAX_MERGED_ELEMENTS = 200;
 const MAX_CLICKABLE_ELEMENTS = 60;
 const MAX_LINES_IN_CELL = 6;
+const MANY_EMPTY_CELLS = `|${' |'.repeat(8)}`;
 const MAX_HOISTED_NAME_CHARS = 150;
 
 const GROUP_ROLES =
@@ -89,6 +90,13 @@ function cellOf(lines: Line[], below: Line[]): Line[] {
   return words.length || !first ? words : [{ ...first, text: `(${first.marks[0]?.role})`, marks: [] }];
 }
 
+/** Replaces the empty cells at the end of a row, of which a spreadsheet has many, with their number. */
+function countEmptyCells(row: string): string {
+  let end = row.length;
+  while (row.endsWith('| |', end) && !row.endsWith('\\| |', end)) end -= 2;
+  return `${row.slice(0, end)} (${(row.length - end) / 2} empty) |`;
+}
+
 /** Turns a row into one line, with its controls under it. Returns false if the row is only used for page layout. */
 export function formatRow(block: Block, inView: boolean, clickable: boolean): boolean {
   const { element } = block;
@@ -118,6 +126,7 @@ export function formatRow(block: Block, inView: boolean, clickable: boolean): bo
     text += `${cell.text && ' '}${cell.text.replaceAll('|', '\\|')}${order ? ` (${order})` : ''} |`;
     marks.push(...cell.marks);
   }
+  if (text.endsWith(MANY_EMPTY_CELLS)) text = countEmptyCells(text);
   const row: Line = { kind: 'text', text, marks, element, inView };
   if (clickable) {
     marks.push({ element, role: 'row', name: shorten(plainText(row), 80), guessed: false });

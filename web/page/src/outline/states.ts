@@ -22,6 +22,9 @@ const MAX_VALUE_CHARS = 1000;
 const MAX_OPTIONS = 12;
 
 const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+export const LOOKS_DISABLED = '.disabled, .is-disabled, li.disabled > *';
+const STATE_CLASS = /(?:^|\s)(?:is-)?(pressed|selected|active)(?=\s|$)/;
+const ARIA_STATES = '[aria-pressed], [aria-selected], [aria-current], [aria-expanded], [aria-checked]';
 const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
 /** Input types that are listed because the role alone does not say what the field accepts. */
 const LISTED_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
@@ -75,6 +78,15 @@ function optionsOf({ options }: HTMLSelectElement): string {
   return `options: ${labels.join(', ')}${more}`;
 }
 
+/** What a control's classes say of its state, for the many that have no ARIA attributes. `~` marks it as a guess. */
+function guessedState(element: Element, role: string): string | undefined {
+  if (!/^(clickable|button|link|menuitem)$/.test(role)) return undefined;
+  if (element.matches(LOOKS_DISABLED)) return '~disabled';
+  if (role === 'link' || role === 'menuitem' || element.matches(ARIA_STATES)) return undefined;
+  const word = STATE_CLASS.exec(attribute(element, 'class') ?? '')?.[1];
+  return word && `~${word}`;
+}
+
 export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'>): string[] {
   const states = [];
   const is = (name: string) => attribute(element, `aria-${name}`) === 'true';
@@ -85,6 +97,7 @@ export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'
   if (!/^(false)?$/.test(attribute(element, 'aria-current') ?? '')) states.push('current');
   states.push(expandedState(element));
   if (isDisabled(element)) states.push('disabled');
+  else states.push(guessedState(element, role));
   if (is('readonly') || (field && 'readOnly' in field && field.readOnly)) states.push('read-only');
   if (isEditingHost(element)) states.push('editable');
   if (is('required') || field?.required) states.push('required');
