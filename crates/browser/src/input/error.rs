@@ -17,13 +17,17 @@ pub enum InputError {
     Disabled(String),
     #[error("{0} keeps moving, so nothing was pressed. Try again once it is still.")]
     Moving(String),
-    #[error("{0} ignores the pointer at present, so nothing was done. Close what is open over the page, or wait.")]
+    #[error(
+        "{0} ignores the pointer at present, so nothing was done. It is disabled, or something is open over the page."
+    )]
     IgnoresPointer(String),
     #[error("{target} is covered by {by}, so nothing was done. Close or answer that first.")]
     Covered { target: String, by: String },
     #[error("{0} is filled by several controls, so nothing was pressed. Name one of them; read_page lists them.")]
     Crowded(String),
-    #[error("{0} cannot take the focus, so nothing was typed. Click it first, or name a field.")]
+    #[error(
+        "{0} cannot take the focus, so nothing was typed. Name a field, or click it (double-click a cell) to open one."
+    )]
     Unfocusable(String),
     #[error(
         "The page gave the focus to {by} instead of {target}, so nothing {}was typed. Use or close that first.",
@@ -51,7 +55,10 @@ pub enum InputError {
          Look at the page before repeating it."
     )]
     StuckAfterInput,
-    #[error("No field has the focus, so nothing was typed. Give ref, or use the key action for shortcuts.")]
+    #[error(
+        "No field has the focus, so nothing was typed. Give ref, or double-click a cell to edit it. For shortcuts, use \
+         the key action."
+    )]
     NothingFocused,
     #[error("{0} takes no text, so nothing was typed. Give the ref of a field, or use the key action.")]
     TakesNoText(String),
