@@ -18,6 +18,7 @@ import { evictOldest } from './runtime/collections';
 import { screenshotHandlers } from './screenshot';
 import { secretHandlers } from './secrets';
 import { settleHandlers } from './settle';
+import { wheelHandlers } from './wheel';
 
 const handlers: Handlers<PageCalls> = {
   ...inputHandlers,
@@ -34,6 +35,7 @@ const handlers: Handlers<PageCalls> = {
   ...pdfHandlers,
   ...performanceHandlers,
   ...screenshotHandlers,
+  ...wheelHandlers,
 };
 
 async function answer(method: keyof PageCalls, request: string): Promise<PageAnswer<unknown>> {

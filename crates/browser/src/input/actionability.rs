@@ -5,7 +5,7 @@
 use tabwright_protocol::{
     Call,
     page::{
-        NodeId, PageScript, Point, Rect,
+        PageScript, Point, Rect,
         input::{
             ActionPoint, Actionability, AwaitFrames, CheckActionability, CheckFrameActionability, HitTest,
             HitTestResult, Obstruction, PointerAction,
@@ -19,6 +19,7 @@ use super::{
     error::InputError,
     mouse,
     target::{self, ActionTarget, PointerTarget, Precheck},
+    wheel,
 };
 use crate::{
     dom::{self, Element},
@@ -92,9 +93,10 @@ async fn wait_for_point(
 ) -> Result<ResolvedPoint> {
     let deadline = Instant::now() + target.time_limit;
     let mut hovered = Vec::new();
+    let mut revealed = None;
     loop {
         let element = &target.element;
-        let failure = match try_point(input, element, element.node, pointer_action, check_stability).await {
+        let failure = match try_point(input, element, pointer_action, check_stability).await {
             // The target is a frame, so the input goes to whichever element is at that point inside it.
             Ok(Attempt::Ready(resolved)) if resolved.action_point.in_frame => {
                 return hit_test(input.page, resolved.top_point, pointer_action).await;
@@ -103,12 +105,21 @@ async fn wait_for_point(
             // The element appears only while another one is hovered, as in a menu. Hover over that one and try again.
             Ok(Attempt::Blocked(_, Obstruction::NeedsHover { over })) if !hovered.contains(&over) => {
                 hovered.push(over);
-                if let Attempt::Ready(hover_point) =
-                    try_point(input, element, over, PointerAction::Hover, false).await?
-                {
-                    mouse::move_to(input, &hover_point).await?;
+                if let Some(resolved) = hover_point(input, &Element { node: over, ..element.clone() }).await? {
+                    mouse::move_to(input, &resolved).await?;
                 }
                 continue;
+            }
+            Ok(Attempt::Blocked(document, Obstruction::OutsideViewport)) if revealed != Some(element.node) => {
+                revealed = Some(element.node);
+                match wheel::reveal(input, element).await {
+                    Ok(true) => {
+                        check_stability = true;
+                        continue;
+                    }
+                    Ok(false) => obstruction_error(input.page, element, &document, Obstruction::OutsideViewport),
+                    Err(failure) => failure,
+                }
             }
             Ok(Attempt::Blocked(document, obstruction)) => {
                 obstruction_error(input.page, element, &document, obstruction)
@@ -122,15 +133,22 @@ async fn wait_for_point(
     }
 }
 
-/// Makes one attempt to find a point that hits `node`, which is `element` or the node whose hover reveals it.
+/// Where to hover over the element, if that is possible at present.
+pub(super) async fn hover_point(input: &Input<'_>, element: &Element) -> Result<Option<Box<ResolvedPoint>>> {
+    Ok(match try_point(input, element, PointerAction::Hover, false).await? {
+        Attempt::Ready(resolved) => Some(resolved),
+        Attempt::Blocked(..) => None,
+    })
+}
+
+/// Makes one attempt to find a point that hits the element.
 async fn try_point(
     input: &Input<'_>,
     element: &Element,
-    node: NodeId,
     pointer_action: PointerAction,
     check_stability: bool,
 ) -> Result<Attempt> {
-    let own_document = &element.document;
+    let (own_document, node) = (&element.document, element.node);
     crate::pdf::refuse_input(own_document)?;
     let actionability = match target::take_precheck(input, node) {
         Some(Precheck::Click(action_point)) if pointer_action == PointerAction::Press => {

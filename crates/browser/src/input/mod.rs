@@ -14,6 +14,7 @@ mod keys;
 pub mod mouse;
 pub mod scroll;
 pub mod target;
+pub mod wheel;
 
 use std::time::Duration;
 

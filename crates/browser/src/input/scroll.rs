@@ -10,6 +10,7 @@ use super::{
     keys::Modifiers,
     mouse::{self, move_event},
     target::{ActionTarget, PointerTarget},
+    wheel,
 };
 use crate::{
     cdp::input::DispatchMouseEvent,
@@ -34,6 +35,9 @@ pub struct ScrollResult {
     pub position: ScrollPosition,
 }
 
+/// One notch of a mouse wheel.
+pub const TICK_PIXELS: f64 = 100.0;
+const MAX_TICKS: f64 = 100.0;
 const MAX_DISTANCE: f64 = 1e9;
 /// Longer than any PDF, and within the range of Chrome's layout.
 const MAX_WHEEL_DISTANCE: f64 = 1e7;
@@ -63,11 +67,19 @@ pub async fn by(
     let resolved = actionability::resolve_point(input, &mut target, PointerAction::Hover, false).await?;
     input.policy.before_action(&resolved.element, Some((resolved.top_point, resolved.bounds))).await;
     let (document, node) = (&resolved.document, Some(resolved.element.node));
-    input.page.call(document, &BeginScroll { node, vertical, by: by.filter(|_| distance.is_infinite()) }).await?;
+    let begin = BeginScroll { node, vertical, by: by.filter(|_| distance.is_infinite()) };
+    let has_scroller = input.page.call(document, &begin).await?;
     if distance.is_finite() {
         mouse::move_to(input, &resolved).await?;
-        let wheel = wheel_event(resolved.session_point, modifiers | keyboard::held_modifiers(input.page), options);
-        input.unless_interrupted(document, input.page.send(document, &wheel)).await?;
+        // A page that scrolls by its own script may count the events and ignore their distance.
+        let ticks = if has_scroller { 1.0 } else { (distance.abs() / TICK_PIXELS).ceil().clamp(1.0, MAX_TICKS) };
+        let options = ScrollOptions { distance: distance / ticks, ..options };
+        let event = wheel_event(resolved.session_point, modifiers | keyboard::held_modifiers(input.page), options);
+        for _ in 0..ticks as u32 {
+            if input.unless_interrupted(document, input.page.send(document, &event)).await?.is_none() {
+                break;
+            }
+        }
     }
     read_result(input, document).await
 }
@@ -100,7 +112,7 @@ pub async fn over_pdf(input: &Input<'_>, target: Option<&PointerTarget>, options
     Ok(true)
 }
 
-fn wheel_event(at: Point, modifiers: Modifiers, options: ScrollOptions) -> DispatchMouseEvent {
+pub(super) fn wheel_event(at: Point, modifiers: Modifiers, options: ScrollOptions) -> DispatchMouseEvent {
     let (delta_x, delta_y) = if options.vertical { (0.0, options.distance) } else { (options.distance, 0.0) };
     DispatchMouseEvent { r#type: "mouseWheel", delta_x, delta_y, ..move_event(at, modifiers, false) }
 }
@@ -114,6 +126,12 @@ async fn read_result(input: &Input<'_>, document: &Document) -> Result<Option<Sc
 }
 
 pub async fn into_view(input: &Input<'_>, target: &mut ActionTarget) -> Result<()> {
+    // If the element has left the page, the next call looks it up again or says so.
+    if let Err(failure) = wheel::reveal(input, &target.element).await
+        && !failure.is_gone()
+    {
+        return Err(failure);
+    }
     actionability::call_when_actionable(input, target, |element| ScrollIntoView { node: element.node }).await?;
     // The ancestors of a cross-site frame scroll a moment later than the frame does.
     actionability::wait_for_input_routing(input.page).await?;

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{NodeId, PageScript};
+use super::{NodeId, PageScript, outline::ElementDescription};
 use crate::calls::calls;
 
 calls!(ExtractCalls for PageScript {
@@ -12,6 +12,7 @@ calls!(ExtractCalls for PageScript {
     InferRecords => Inference,
     ProbeRecords => RecordProbe,
     ScrollRecords => bool,
+    ReadRecordPane => Option<RecordPane>,
     AwaitRecords => (),
 });
 
@@ -166,6 +167,23 @@ pub enum ScrollTarget {
     Forward,
     /// Scrolls away from the end and back, which makes an infinite list try to load more again.
     EndAgain,
+}
+
+/// Finds the pane without a scrollbar that the records are in, which only the wheel moves.
+#[derive(Debug, Serialize, TS)]
+pub struct ReadRecordPane {
+    pub record: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RecordPane {
+    pub pane: ElementDescription,
+    pub height: f64,
+    /// The position and text of the last record, which change when the pane moves.
+    pub last_record: String,
+    /// No row has more than its number, as in the endless part of a spreadsheet below its data.
+    pub is_blank: bool,
 }
 
 /// Answers once the document has changed since its records were last read.

@@ -14,6 +14,7 @@ pub mod performance;
 pub mod screenshot;
 pub mod secrets;
 pub mod settle;
+pub mod wheel;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -57,6 +58,8 @@ pub struct PageCalls {
     pub performance: performance::PerformanceCalls,
     #[ts(flatten)]
     pub screenshot: screenshot::ScreenshotCalls,
+    #[ts(flatten)]
+    pub wheel: wheel::WheelCalls,
 }
 
 /// Identifies an element within one document's page script. Agents never see these ids; the hub maps them to refs.

@@ -3,12 +3,13 @@ import type { ExtractCalls } from '../../../protocol';
 import { inferRecords } from './infer';
 import { probeRecords } from './probe';
 import { awaitRecords, readRecords } from './read';
-import { scrollRecords } from './scroll';
+import { readRecordPane, scrollRecords } from './scroll';
 
 export const extractHandlers: Handlers<ExtractCalls> = {
   ReadRecords: readRecords,
   InferRecords: inferRecords,
   ProbeRecords: probeRecords,
   ScrollRecords: scrollRecords,
+  ReadRecordPane: readRecordPane,
   AwaitRecords: awaitRecords,
 };

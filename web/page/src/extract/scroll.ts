@@ -1,6 +1,7 @@
 // Scrolls through a list that loads or renders its rows on demand.
-import type { ScrollRecords } from '../../../protocol';
-import { boxOf, closest, isPageRoot, pageScroller } from '../dom';
+import type { ReadRecordPane, RecordPane, ScrollRecords } from '../../../protocol';
+import { boxOf, closest, describe, isPageRoot, pageScroller, shorten } from '../dom';
+import { clippedPaneOf, scrollAroundPanes } from '../dom/clipped-panes';
 import { frames } from '../runtime/waits';
 import { canvasAround, DocumentView } from './document-view';
 import { Grid, rowIndexOf } from './grid';
@@ -82,8 +83,28 @@ export async function scrollRecords({ record, to }: ScrollRecords): Promise<bool
     scrollTo(before + stepThrough(grid, rows, scroller));
   } else {
     // Keep the last row rendered, so that no row between it and the next batch can be skipped.
-    last?.scrollIntoView({ block: 'start', inline: 'nearest', behavior: 'instant' });
+    if (last) scrollAroundPanes(last, { block: 'start', inline: 'nearest' }, () => true);
     if (scroller.scrollTop <= before + 1) scrollTo(before + scroller.clientHeight * SCROLL_FRACTION);
   }
   return Math.abs(scroller.scrollTop - before) >= 1;
+}
+
+function hasOnlyRowNumber(record: Element): boolean {
+  const [first, ...others] = [...record.children].map((cell) => cell.textContent.trim());
+  return others.length > 0 && /^\d+$/.test(first ?? '') && !others.some(Boolean);
+}
+
+export function readRecordPane({ record }: ReadRecordPane): RecordPane | null {
+  const view = new DocumentView();
+  const records = matchesOf(record, view).filter((element) => view.isShown(element));
+  const last = records.at(-1);
+  const pane = last && clippedPaneOf(last);
+  if (!pane) return null;
+  return {
+    pane: describe(pane),
+    height: pane.clientHeight,
+    lastRecord: `${Math.round(boxOf(last).top - boxOf(pane).top)} ${shorten(last.textContent, 1000)}`,
+    // The first rows may be headers, which stay in place.
+    isBlank: records.slice(Math.floor(records.length / 4)).every(hasOnlyRowNumber),
+  };
 }

@@ -28,6 +28,7 @@ import {
   visibleLabelOf,
 } from '../dom';
 import { exposeAccessibilitySwitch, isAccessibilitySwitch } from '../dom/accessibility-switch';
+import { clippingOf } from '../dom/clipped-panes';
 import { areaBounds, imageOf } from '../dom/image-maps';
 import { nextFrame } from '../runtime/waits';
 import { controlAt, describeControl, hitsTarget, isControl, isPressable, nestedControlAt } from './controls';
@@ -46,7 +47,7 @@ import {
   viewport,
 } from './geometry';
 import { interceptPress } from './hit-target-interceptor';
-import { scrollPointTo, visibleAreaOf } from './scrolling';
+import { alignInView, scrollPointTo, visibleAreaOf } from './scrolling';
 import { isAnimated, isMoving } from './waiting';
 
 const MAX_RECTS = 12;
@@ -158,9 +159,12 @@ export async function checkActionability({
 }: CheckActionability): Promise<Actionability<ActionPoint>> {
   const target = targetFor(elementOf(node));
   if (isAccessibilitySwitch(target) && !isVisible(target)) exposeAccessibilitySwitch(target);
+  // The hub turns the wheel over the pane, and asks again.
+  if (clippingOf(target) && target.checkVisibility({ visibilityProperty: true }))
+    return { blocked: { why: 'outsideViewport' } };
   // Some pages fade content in only once it is scrolled into view, so scroll before checking visibility.
   if (checkStability && isRendered(target) && !clientRectsOf(target).some((rect) => intersection(rect, viewport()))) {
-    target.scrollIntoView({ block: 'center', behavior: 'instant' });
+    alignInView(target, 'center');
   }
   const clickTargets = clickTargetsFor(target);
   if (!clickTargets[0]) return { blocked: hiddenObstruction(target) };
@@ -171,7 +175,7 @@ export async function checkActionability({
   let obstruction: Obstruction = { why: 'outsideViewport' };
   for (const block of [undefined, ...ALIGNMENTS]) {
     for (const clickTarget of clickTargets) {
-      if (block) clickTarget.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+      if (block) alignInView(clickTarget, block);
       let found = findHitPoint(clickTarget, target);
       if (block && 'point' in found) {
         // Scroll listeners run with the next frame, and may move sticky headers or remove rows. So wait and check
@@ -185,7 +189,7 @@ export async function checkActionability({
       if (obstruction.why === 'outsideViewport' || block === 'center') obstruction = found.obstruction;
     }
   }
-  clickTargets[0].scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  alignInView(clickTargets[0], 'center', 'center');
   return { blocked: obstruction };
 }
 

@@ -9,6 +9,7 @@ import {
   isRendered,
   pageScroller,
 } from '../dom';
+import { scrollAroundPanes } from '../dom/clipped-panes';
 import { nextFrame } from '../runtime/waits';
 import { boundsOf, centerOf, containsPoint, intersection, viewport } from './geometry';
 
@@ -53,11 +54,23 @@ export function scrollPointTo(element: Element, getPoint: () => Point, height: n
   }
 }
 
+const HEIGHT_OF = { start: 0.15, center: 0.5, end: 0.85 };
+
+/** Scrolls the element into view, without moving a pane that has no scrollbar and already shows it. */
+export function alignInView(
+  element: Element,
+  block: keyof typeof HEIGHT_OF,
+  inline: ScrollLogicalPosition = 'nearest',
+): void {
+  if (scrollAroundPanes(element, { block, inline }))
+    scrollPointTo(element, () => centerOf(boundsOf(element)), HEIGHT_OF[block]);
+}
+
 export function scrollIntoView({ node }: ScrollIntoView): Actionability<null> {
   const element = elementOf(node);
   if (!isRendered(element)) return { blocked: { why: 'hidden' } };
   const block = boundsOf(element).height > viewport().height ? 'start' : 'center';
-  element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  alignInView(element, block);
   const box = boundsOf(element);
   return intersection(box, viewport()) || containsPoint(viewport(), box)
     ? { ready: null }

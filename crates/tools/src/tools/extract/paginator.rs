@@ -225,7 +225,7 @@ impl<'a, 'r> Paginator<'a, 'r> {
 
     async fn scroll(&self, to: ScrollTarget) -> OrStop<bool> {
         let (Some(list), Some(spec)) = (&self.reader.results.list, &self.reader.results.spec) else { return Ok(false) };
-        Ok(paging::scroll(self.reader.page, list, &spec.record, to).await?)
+        Ok(paging::scroll(self.context, list, &spec.record, to).await?)
     }
 
     /// Returns the most recent API call that failed with an authorisation, rate limit or server error.

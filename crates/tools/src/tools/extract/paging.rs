@@ -8,13 +8,14 @@ use tabwright_browser::{
     input::{
         mouse::{self, ClickOptions},
         target::ActionTarget,
+        wheel,
     },
     navigation::{self, Destination, Navigation},
     settle::{self, ActionOptions},
 };
 use tabwright_protocol::{
     ErrorCode,
-    page::extract::{ScrollRecords, ScrollTarget},
+    page::extract::{ReadRecordPane, ScrollRecords, ScrollTarget},
 };
 use tokio::time::Instant;
 use url::Url;
@@ -26,6 +27,8 @@ use crate::{
 
 const PLACEHOLDER: &str = "{page}";
 const MAX_CONTROLS_TRIED: usize = 4;
+/// Bounds the way back to the top of a pane that moves by one row for each turn of the wheel.
+const MAX_TURNS_TO_TOP: u32 = 5000;
 const LOAD_TIMEOUT: Duration = Duration::from_secs(30);
 /// This is longer than for an ordinary action, because rows that arrive too late would be missed without any error.
 const SETTLE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -68,12 +71,28 @@ pub async fn load(page: &Page, to: Destination) -> Result<()> {
 }
 
 /// Returns whether the list moved.
-pub async fn scroll(page: &Page, list: &Document, record: &str, to: ScrollTarget) -> Result<bool> {
+pub async fn scroll(context: &ToolContext, list: &Document, record: &str, to: ScrollTarget) -> Result<bool> {
+    let page = context.page()?;
     page.gate().check_input(&list.site)?;
     let action =
         settle::begin_action(page, ActionOptions { is_without_input: true, ..ActionOptions::default() }).await?;
-    let moved = page.call(list, &ScrollRecords { record: record.to_owned(), to }).await?;
+    let (scroll, read_pane) =
+        (ScrollRecords { record: record.to_owned(), to }, ReadRecordPane { record: record.to_owned() });
+    let mut moved = page.call(list, &scroll).await?;
+    let mut pane = if moved && to != ScrollTarget::Top { None } else { page.call(list, &read_pane).await? };
     action.settle_by(Instant::now() + SETTLE_TIMEOUT).await;
+
+    let is_to_top = to == ScrollTarget::Top;
+    for _ in 0..if is_to_top { MAX_TURNS_TO_TOP } else { 1 } {
+        let Some(before) = pane.filter(|pane| is_to_top || !pane.is_blank) else { break };
+        // Half of the height leaves room for a page that moves further than the wheel says.
+        let distance = if is_to_top { -before.height * 10.0 } else { before.height / 2.0 };
+        let action = settle::begin_action(page, ActionOptions::default()).await?;
+        wheel::turn(&context.actions()?.input(), list, before.pane, distance).await?;
+        action.settle_by(Instant::now() + SETTLE_TIMEOUT).await;
+        pane = page.call(list, &read_pane).await?.filter(|now| now.last_record != before.last_record);
+        moved |= pane.is_some();
+    }
     Ok(moved)
 }
 

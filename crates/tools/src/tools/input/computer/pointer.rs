@@ -14,7 +14,6 @@ use tabwright_protocol::page::input::Side;
 use super::{Action, Computer, Direction, Position};
 use crate::{arguments::bad_combination, response::Reply};
 
-const TICK_PIXELS: f64 = 100.0;
 const DEFAULT_TICKS: f64 = 3.0;
 
 impl Computer {
@@ -84,7 +83,7 @@ impl Computer {
 
     async fn scroll(&self, input: &Input<'_>, target: Option<PointerTarget>) -> Result<String> {
         let direction = self.scroll_direction.unwrap_or_default();
-        let pixels = self.scroll_amount.unwrap_or(DEFAULT_TICKS) * TICK_PIXELS;
+        let pixels = self.scroll_amount.unwrap_or(DEFAULT_TICKS) * scroll::TICK_PIXELS;
         let distance = match direction {
             Direction::Up | Direction::Left => -pixels,
             Direction::Down | Direction::Right => pixels,
@@ -98,7 +97,7 @@ impl Computer {
         }
         let scrolled = scroll::by(input, target, options).await?;
         let Some(ScrollResult { scroller, position }) = scrolled else {
-            return Ok("turned the wheel, but nothing there scrolls that way".to_owned());
+            return Ok("turned the wheel; nothing there has a scrollbar that way".to_owned());
         };
         let what = scroller.map_or("the page".to_owned(), |scroller| scroller.to_string());
         let at = format!("{:.0} of {:.0} px", position.at, position.max);
