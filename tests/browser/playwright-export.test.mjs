@@ -2,7 +2,7 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
-import { assert, temporaryFolder, test } from '../harness/index.mjs';
+import { assert, HOSTS, temporaryFolder, test } from '../harness/index.mjs';
 import { pathIn } from './extracting.mjs';
 
 const MODULES = join(import.meta.dirname, '../../node_modules');
@@ -108,4 +108,18 @@ test("a custom slider is set, an icon's name is not asserted, and a doubtful ste
   const warned = await agent.ok('workflow', { action: 'export', macro, output_file: 'size.spec.ts' });
   assert.match(warned, /warning: step 1 sets a custom control/);
   assert.match(readFileSync(pathIn(warned), 'utf8'), /by hand\.\n *await setField/);
+});
+
+test("an exported test finds the targets and the message in another site's frame", async ({ agent, site }) => {
+  const form = `<select aria-label="Size" id="size"><option>Small<option>Large</select><p role="status" id="out"></p>
+    <ul><li>Tea <button>Add</button><li>Cups <button id="add">Add</button></ul><script>
+    add.onclick = () => fetch('/items', { method: 'POST', body: size.value }).then(() => (out.textContent = 'Item saved'));
+    </script>`;
+  await agent.open(`<h1>Shop</h1><iframe src="${site.page(form, HOSTS[1])}" height="300"></iframe>`);
+  await agent.ok('form_input', { ref: 'Size', value: 'Large' });
+  await agent.click('#add');
+  await agent.ok('wait_for', { text: 'Item saved' });
+  const file = pathIn(await agent.ok('workflow', { action: 'export', output_file: 'frame.spec.ts' }));
+  assert.deepEqual(await playwright([file]), { 'recorded task': undefined });
+  assert.equal(site.requestsTo('/items')[1].body, 'Large');
 });
