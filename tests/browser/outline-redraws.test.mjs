@@ -137,6 +137,31 @@ test('a list that rewrites its rows in place takes its refs along', async ({ age
   assert.deepEqual(reached, ['stale', 'Row 2', 'Row 3']);
 });
 
+test('refs follow rows that were rewritten since the last reply, also by an earlier step', async (context) => {
+  const { agent, site, person } = context;
+  const url = site.page(`<ul>${'<li><span></span><button>Delete</button>'.repeat(5)}</ul><p id="note"></p><script>
+    const names = ['Ann', 'Bob', 'Cy', 'Di', 'Ed', 'Flo', 'Gus', 'Hal', 'Ida', 'Jo'];
+    const draw = () => document.querySelectorAll('span').forEach((it, n) => (it.textContent = names[n]));
+    document.querySelectorAll('button').forEach((it, n) => {
+      it.onclick = () => (fetch('/hit', { method: 'POST', body: names.splice(n, 1) }), draw());
+    });
+    draw();
+  </script>`);
+  const [ann, bob, cy, di, ed] = deleteRefs(await agent.ok('navigate', { url }));
+  const steps = [ann, bob, di].map((ref) => ({ do: { tool: 'computer', action: 'left_click', ref } }));
+  await agent.ok('workflow', { steps });
+  assert.deepEqual(
+    site.requestsTo('/hit').map(({ body }) => body),
+    ['Ann', 'Bob', 'Di'],
+  );
+  assert.match(await agent.ok('workflow', { action: 'export', runId: 'last' }), /"Ann"[^]*"Bob"[^]*"Di"/);
+
+  // A new element delays the reading of the page until its listeners are known.
+  const tab = await person.tab(url);
+  await tab.evaluate(`names.shift(); draw(); void (note.innerHTML = '<b>Cy has left</b>')`);
+  assert.deepEqual([await reachedBy(agent, site, ed), await reachedBy(agent, site, cy)], ['Ed', 'stale']);
+});
+
 test('when most of a page changes, the receipt gives the new page', async ({ agent }) => {
   await agent.open(`<nav><p><a href=/a>Inbox</a><p><a href=/b>Sent</a></nav><main id=view></main>
     <script>view.innerHTML = Array.from({ length: 30 }, (_, n) => '<p>Mail ' + n).join('')</script>`);

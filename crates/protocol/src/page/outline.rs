@@ -156,6 +156,8 @@ pub enum ChangeTiming {
     BeforeAction,
     /// Like `BeforeAction`, but the changes so far are kept for a later report.
     BeforeStep,
+    /// Like `BeforeStep`, for a step that uses a ref. Refs first follow the rows that earlier steps have rewritten.
+    BeforeStepWithRef,
     Afterwards,
 }
 

@@ -136,7 +136,8 @@ impl Actions {
         let clipboard = self.agent.clipboard.lock().clone();
         let preparing =
             try_join(receipts.take_baseline(), settle::begin_action(page, ActionOptions { clipboard, ..options }));
-        let ((), prepared, found) = join3(self.policy.observer.examine_targets(page), preparing, first_look).await;
+        // The baseline goes first, because reading it may move the target's ref to another element.
+        let (prepared, (), found) = join3(preparing, self.policy.observer.examine_targets(page), first_look).await;
         let (earlier_changes, action) = prepared?;
         timer.begin(action.op());
         let earlier = receipts.before_action(earlier_changes).await?;

@@ -9,6 +9,9 @@ pub trait CallObserver: Send + Sync {
     /// True for a workflow's step, whose changes to the page are reported once, at the end of the workflow.
     fn defers_receipt(&self) -> bool;
 
+    /// Whether the call names an element by a ref.
+    fn uses_ref(&self) -> bool;
+
     /// Whether the next `before_input` should be given a position even if that costs a round trip.
     fn wants_position(&self) -> bool;
 

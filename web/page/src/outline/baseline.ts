@@ -12,7 +12,7 @@ import { describeNewContent } from './new-content';
 import { elementCount, MAX_ELEMENTS_READ_WHOLE, skipFarContent } from './overview';
 import { beginPassages, NO_NEWS, updatePassages } from './passages';
 import { readAhead } from './read-ahead';
-import { followRedraw, withSuccessors } from './redraws';
+import { followRedraw, withSuccessors, type Successors } from './redraws';
 import { isContent } from './rows';
 import { readDocument, Snapshot } from './snapshot';
 import { noteReplacements } from './replacements';
@@ -37,6 +37,8 @@ interface Baseline {
   url: string;
   /** The outline that the last reply was made from, if that had only as much as an allowance gives. */
   overview?: { allowance: number; root: Block };
+  /** A later outline than the snapshot's that refs have already followed, and the moves that led there. */
+  followed?: { root: Block; moves: Successors[]; at: number };
 }
 
 let watcher: ChangeWatcher | undefined;
@@ -49,15 +51,34 @@ const isRemoved = ({ marks }: Line) => marks.some(({ element }) => !element.isCo
 /** A ref follows a row only if no other row reads the same, which an outline with unread parts cannot show. */
 const mayFollowRows = () => baseline?.url === location.href && !baseline.snapshot.isPartial;
 
+/** The outline that says which element has which ref. */
+const followedRoot = ({ followed, snapshot }: Baseline) => followed?.root ?? snapshot.root;
+
 // The page may have redrawn since the last reply. During an action a ref stays put, so that input is never redirected.
 beforeNodeGone(() => {
   watcher?.peek();
   if (acting || !baseline || (watcher && followedAt === changeCount())) return;
   followedAt = changeCount();
   if (sizeOf(baseline.snapshot) > MAX_ELEMENTS_TO_FOLLOW.replaced) return;
-  const { root, reveal } = baseline.snapshot;
-  followRedraw(root, readDocument(reveal), { isSameUrl: mayFollowRows(), onlyRemoved: true });
+  const fresh = readDocument(baseline.snapshot.reveal);
+  followRedraw(followedRoot(baseline), fresh, { isSameUrl: mayFollowRows(), onlyRemoved: true });
 });
+
+/** Whether some element's content may have been replaced, and not only added to. */
+function mayHaveRewritten({ everything, content, added }: DirtySet): boolean {
+  const hasGrown = ({ children }: Element) => new Set([...children].map((child) => added.has(child))).size === 2;
+  return everything || !content.values().every(hasGrown);
+}
+
+/** For an action that starts before the snapshot is updated. Its target's row may show another record by now. */
+function followRewrittenRows(): void {
+  if (!baseline || !watcher || !mayHaveRewritten(watcher.peek())) return;
+  const { snapshot, followed } = baseline;
+  if (followed?.at === changeCount() || sizeOf(snapshot) > MAX_ELEMENTS_TO_FOLLOW.severalLines) return;
+  const root = readDocument(snapshot.reveal);
+  const moved = followRedraw(followedRoot(baseline), root, { isSameUrl: mayFollowRows() });
+  baseline.followed = { root, moves: [...(followed?.moves ?? []), moved], at: changeCount() };
+}
 
 const sizeOf = ({ isPartial, root }: Snapshot) => (isPartial ? elementCount() : root.size);
 
@@ -73,10 +94,12 @@ function mayHaveRedrawn(changes: Change[], size: number): boolean {
 function afterFollowing(snapshot: Snapshot, dirty: DirtySet): Change[] {
   const isSameUrl = mayFollowRows();
   const changes = snapshot.update(dirty);
-  if (!mayHaveRedrawn(changes, snapshot.root.size)) return changes;
+  const followed = baseline?.followed;
+  if (baseline) baseline.followed = undefined;
+  if (!followed && !mayHaveRedrawn(changes, snapshot.root.size)) return changes;
   const before = snapshot.previousRoot();
-  const successors = followRedraw(before, snapshot.root, { isSameUrl });
-  return successors.size ? diff(withSuccessors(before, successors), snapshot.root) : changes;
+  const moves = [...(followed?.moves ?? []), followRedraw(followed?.root ?? before, snapshot.root, { isSameUrl })];
+  return moves.some(({ size }) => size) ? diff(moves.reduce(withSuccessors, before), snapshot.root) : changes;
 }
 
 function ensureWatcher(): ChangeWatcher {
@@ -132,7 +155,7 @@ function takeSnapshot(reveal: boolean, isQuiet: boolean, allowance?: number): Sn
   const skip = allowance && elementCount() > 2 * maxSize ? skipFarContent(allowance) : undefined;
   const snapshot = new Snapshot(reveal, (root) => watcher?.watch(root), skip);
   if (baseline && !snapshot.isPartial && snapshot.root.size <= maxSize)
-    followRedraw(baseline.snapshot.root, snapshot.root, { isSameUrl: mayFollowRows() });
+    followRedraw(followedRoot(baseline), snapshot.root, { isSameUrl: mayFollowRows() });
   if (snapshot.isPartial) void readAhead(snapshot, ensureWatcher(), () => baseline?.snapshot === snapshot);
   return snapshot;
 }
@@ -165,7 +188,10 @@ function visibleFrames(): NodeId[] {
 export function readChanges(request: ReadChanges): ReadResult<Changes> {
   const { settings, timing } = request;
   const isCurrent = watcher && baseline?.snapshot.reveal === settings.reveal && !baseline.snapshot.isPartial;
-  const result = timing === 'beforeStep' && isCurrent ? { done: noChanges(false) } : changesSinceBaseline(request);
+  const isStep = timing === 'beforeStep' || timing === 'beforeStepWithRef';
+  const result = isStep && isCurrent ? { done: noChanges(false) } : changesSinceBaseline(request);
+  const isUnread = timing === 'beforeStepWithRef' || (timing === 'beforeAction' && 'probe' in result);
+  if (isUnread) followRewrittenRows();
   if ('done' in result && timing !== 'afterwards') {
     acting = true;
     watcher?.beginAction();

@@ -66,7 +66,11 @@ pub(super) struct Receipts {
 impl Receipts {
     /// Makes the present outline the one that the action's changes are measured from, and gives the changes up to now.
     pub async fn take_baseline(&self) -> Result<String> {
-        let timing = if self.observer.defers_receipt() { ChangeTiming::BeforeStep } else { ChangeTiming::BeforeAction };
+        let timing = match self.observer.defers_receipt() {
+            true if self.observer.uses_ref() => ChangeTiming::BeforeStepWithRef,
+            true => ChangeTiming::BeforeStep,
+            false => ChangeTiming::BeforeAction,
+        };
         if self.page.dialog().is_some() {
             Ok(String::new())
         } else {

@@ -51,6 +51,7 @@ pub struct StepRecorder {
     action: Option<Action>,
     /// Refs whose elements the tool does not report through `target_found`, so they are looked up before it runs.
     unreported_refs: Vec<Target>,
+    uses_ref: bool,
     has_coordinates: bool,
     /// The call only waits, scrolls or points, so nothing that follows is its outcome.
     is_passive: bool,
@@ -123,13 +124,11 @@ impl StepRecorder {
             RecordAs::Step | RecordAs::StepIfSaved if tool.is_step => Some(Action::new(tool.name, arguments)),
             _ => None,
         };
-        let (mut unreported_refs, mut has_coordinates) = (Vec::new(), false);
+        let (mut refs, mut has_coordinates) = (Vec::new(), false);
         if let Some(Action { arguments, .. }) = &action {
             let role = |name: &String| (tool.argument_role)(&[name], arguments);
             has_coordinates = arguments.keys().any(|name| matches!(role(name), Some(ArgumentRole::Coordinate { .. })));
-            if !tool.reports_targets {
-                unreported_refs = Roles::of_tool(tool, arguments).refs();
-            }
+            refs = Roles::of_tool(tool, arguments).refs();
         }
         let given = &call.arguments;
         let role = |name: &str| (tool.argument_role)(&[name], given);
@@ -148,7 +147,8 @@ impl StepRecorder {
         Self {
             mode,
             action,
-            unreported_refs,
+            uses_ref: !refs.is_empty(),
+            unreported_refs: if tool.reports_targets { Vec::new() } else { refs },
             has_coordinates,
             is_passive,
             on_success,
@@ -192,6 +192,10 @@ pub async fn record_locators(page: &Page, refs: &[Target]) -> Vec<(Target, Recor
 impl CallObserver for StepRecorder {
     fn defers_receipt(&self) -> bool {
         self.mode == Mode::Step
+    }
+
+    fn uses_ref(&self) -> bool {
+        self.uses_ref
     }
 
     fn wants_position(&self) -> bool {
