@@ -238,3 +238,26 @@ test('arguments that would be ignored are refused', async ({ agent }) => {
     assert.match(await agent.fails('bad_arguments', 'computer', wrong), says);
   }
 });
+
+test('an HTML drag finds the gap beside an item, and waits for a page that throttles its moves', async ({ agent }) => {
+  const gap = (id) => `<div id=${id} style="height:16px" ondragover="event.preventDefault()" ondrop="log(id)"></div>`;
+  await agent.open(`${LOG}<section><p draggable=true id=tool>Divider</p><p draggable=true>Text</p></section>
+    <section style="padding:60px 0">${gap('above')}<div id=chart style="height:150px">Chart</div>${gap('below')}</section>
+    <section><div id=slow style="height:200px">Slow</div></section>
+    <script>
+      let latest, known, timer;
+      slow.ondragover = (event) => {
+        event.preventDefault();
+        latest = event.offsetY < 100 ? 'top' : 'bottom';
+        clearTimeout(timer);
+        timer = setTimeout(() => (known = latest), 120);
+      };
+      slow.ondrop = () => log(known ?? 'nowhere');
+    </script>`);
+  const drag = (ref, position) =>
+    agent.ok('computer', { action: 'left_click_drag', start_ref: '#tool', ref, position });
+  await drag('#chart', 'before');
+  await drag('#chart', 'after');
+  await drag('#slow', 'after');
+  assert.deepEqual(await logOf(agent), ['above', 'below', 'bottom']);
+});

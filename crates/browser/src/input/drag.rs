@@ -22,6 +22,7 @@ use crate::{
     dom::{self, Element},
     error::{PartialFailure, Result},
     page::Page,
+    settle,
     tab::HeldButton,
 };
 
@@ -31,6 +32,8 @@ const FRAME_INTERVAL: Duration = Duration::from_millis(16);
 const DRAG_START_DISTANCES: [f64; 2] = [6.0, 12.0];
 /// How often to move again when a sortable list has put the dragged item on the wrong side of the destination.
 const MAX_CORRECTIONS: usize = 3;
+/// How long to wait for the page to handle the last move. Resting longer on a folder or a tab may open it.
+const THROTTLE_TIMEOUT: Duration = Duration::from_millis(300);
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct DragOptions {
@@ -203,6 +206,10 @@ async fn move_once(input: &Input<'_>, point: Point, modifiers: Modifiers) -> Res
 }
 
 async fn release_button(input: &Input<'_>, modifiers: Modifiers) -> Result<()> {
+    if mouse::with_state(input.page, |mouse| mouse.held.as_ref().is_some_and(|held| held.dragged.is_some())) {
+        // A page that throttles `dragover` would otherwise drop the item where the pointer was a moment ago.
+        Box::pin(settle::settle_so_far(input.page, THROTTLE_TIMEOUT)).await;
+    }
     let (top, modifiers) = (input.page.top()?, modifiers | keyboard::held_modifiers(input.page));
     input.before_send(&top)?;
     let (point, held) =

@@ -1,7 +1,9 @@
 import type { DropPoint, FindDropPoint, Side } from '../../../protocol';
 import { boxOf, elementOf, inclusiveAncestors, NodeGoneError, parentOf } from '../dom';
 import { nextFrame } from '../runtime/waits';
-import { boundsOf, centerOf, containsPoint, intersection, toVisualViewport } from './geometry';
+import { watchDrag } from './drop-refusals';
+import { takesText } from './field-kinds';
+import { boundsOf, centerOf, containsPoint, intersection, toVisualViewport, viewport } from './geometry';
 import { visibleAreaOf } from './scrolling';
 import { isAnimated } from './waiting';
 
@@ -9,13 +11,19 @@ const MAX_WAIT_FRAMES = 40;
 const MAX_ITEM_DEPTH = 8;
 const PLACEHOLDER = ':is([class*=sort i], [class*=drag i], [class*=drop i], [class*=dnd i])[class*=placeholder i]';
 const FRACTION = { before: 0.2, after: 0.8 };
+/** How far outside an item the gap beside it is tried. */
+const GAP_PX = 6;
 
 /** The ancestors of these two elements that are siblings, which are presumably items of one list. */
 function siblingsHolding(one: Element, other: Element): [Element, Element] | undefined {
   const others = new Map(inclusiveAncestors(other).map((at) => [parentOf(at), at]));
   const item = inclusiveAncestors(one).find((at) => others.has(parentOf(at)));
   const otherItem = item && others.get(parentOf(item));
-  return item && otherItem && item !== otherItem ? [item, otherItem] : undefined;
+  // If the dragged element is one of several there, these are two panes, such as a palette and a canvas.
+  const own = one.closest('[draggable=true]');
+  const isPane =
+    own && own !== item && item?.contains(own) && parentOf(own)?.querySelectorAll(':scope > [draggable=true]')[1];
+  return item && otherItem && item !== otherItem && !isPane ? [item, otherItem] : undefined;
 }
 
 const isInFlow = (element: Element) =>
@@ -72,11 +80,13 @@ export async function findDropPoint({ node, side, dragged }: FindDropPoint): Pro
   const item = listItem ?? (side && isPeer ? neighbor : element);
   const horizontal = isInHorizontalList(item);
 
-  const pointOn = (side: Side | null) => {
+  const pointOn = (side: Side | null, inGap = false) => {
     const box = boundsOf(item);
     if (!side) return centerOf(intersection(box, visibleAreaOf(item)) ?? box);
     const reversed = horizontal && getComputedStyle(item).direction === 'rtl';
-    const along = reversed ? 1 - FRACTION[side] : FRACTION[side];
+    const gap = GAP_PX / (horizontal ? box.width : box.height);
+    const fraction = inGap ? { before: -gap, after: 1 + gap }[side] : FRACTION[side];
+    const along = reversed ? 1 - fraction : fraction;
     return { x: box.x + box.width * (horizontal ? along : 0.5), y: box.y + box.height * (horizontal ? 0.5 : along) };
   };
   if (!containsPoint(visibleAreaOf(item), pointOn(side)))
@@ -85,6 +95,18 @@ export async function findDropPoint({ node, side, dragged }: FindDropPoint): Pro
   if (side && placeholder) {
     const approach = toVisualViewport(pointOn(side === 'before' ? 'after' : 'before'));
     return { point, approach, misplaced: !isBeside(placeholder, side, item, horizontal) };
+  }
+  // A list that sorts its own items, or an editor, need not announce that it takes the drop.
+  const drag = side && !isPeer && !takesText(item) ? watchDrag() : undefined;
+  const refusedAt = drag?.refusedAt;
+  if (drag?.hasTriedGap && !refusedAt) return { point, approach: null, misplaced: false };
+  if (drag && refusedAt) {
+    const gap = pointOn(side, true);
+    if (!drag.hasTriedGap && containsPoint(viewport(), gap)) {
+      drag.hasTriedGap = true;
+      return { point: toVisualViewport(gap), approach: null, misplaced: true };
+    }
+    if (!containsPoint(boundsOf(item), refusedAt)) return { point, approach: null, misplaced: true };
   }
   const wrongSide = side === 'before' ? neighbor?.nextElementSibling : neighbor?.previousElementSibling;
   return { point, approach: null, misplaced: side !== null && moved !== undefined && wrongSide === moved };
