@@ -204,3 +204,13 @@ test('wrappers and icons do not take the place of what they belong to', async ({
   assert.match(outline, /draggable "region"/);
   assert.match(outline, /\| Ann \| \\\| \[Trash\]/);
 });
+
+test('what is kept off the page is listed only if hovering brings it back', async ({ agent, site }) => {
+  const outline = await agent.open(`<style>
+      .actions { position: relative; left: -9999em } li:hover .actions { position: static }
+    </style>
+    <nav style="position:fixed;right:0">Tools<div style="position:absolute;top:-1000em"><a href=/x>Export</a></div></nav>
+    <ul><li>Ann<div class=actions><button onclick="${hit("'edit'")}">Quick edit</button></div></ul>`);
+  assert.doesNotMatch(outline, /Export/);
+  assert.equal(await reachedBy(agent, site, 'Quick edit'), 'edit');
+});

@@ -30,6 +30,7 @@ const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Thinner boxes count as hidden. Pages use one-pixel boxes for text that is meant only for screen readers. */
 export const MIN_VISIBLE_PX = 1.5;
 const MIN_OPACITY = 0.02;
+const OFF_PAGE_PX = 5000;
 /** Inline elements whose text is only fallback content. */
 const REPLACED = new Set(['iframe', 'object', 'canvas', 'video', 'audio', 'svg']);
 
@@ -54,10 +55,12 @@ function overlaps(box: Clip, clip: Clip): boolean {
   return overlapsX && overlapsY && box.left < clip.right && box.top < clip.bottom;
 }
 
-function isClippedAway(style: CSSStyleDeclaration, positioned: boolean): boolean {
+function isClippedAway(style: CSSStyleDeclaration, box: DOMRect, positioned: boolean): boolean {
   const path = style.clipPath;
   if (path !== 'none' && /^(inset\((50|[5-9]\d|100)%\)|inset\(.*100%|circle\(0(px|%)?[ )])/.test(path)) return true;
   if (!positioned) return false;
+  // A closed submenu may be kept far above the page. Inside a fixed box, nothing else would clip it.
+  if (box.bottom < -OFF_PAGE_PX && parseFloat(style.top) < -OFF_PAGE_PX) return true;
   const edges = /^rect\((.+)\)/.exec(style.getPropertyValue('clip'))?.[1]?.split(',').map(parseFloat);
   const [top = NaN, right = NaN, bottom = NaN, left = NaN] = edges ?? [];
   return right - left < MIN_VISIBLE_PX || bottom - top < MIN_VISIBLE_PX;
@@ -107,7 +110,7 @@ export function computeVisibility(
   transparent ||= Number(style.opacity) < MIN_OPACITY;
   const flat = box.width < MIN_VISIBLE_PX || box.height < MIN_VISIBLE_PX;
   const shrunk = flat && (/^matrix\((0, 0,|.*, 0, 0, [^,]+, [^,]+$)/.test(style.transform) || style.scale === '0');
-  if (shrunk || (display !== 'inline' && isClippedAway(style, isOutOfFlow))) clip = absoluteClip = NOWHERE;
+  if (shrunk || (display !== 'inline' && isClippedAway(style, box, isOutOfFlow))) clip = absoluteClip = NOWHERE;
 
   let unclipped = overlaps(box, clip);
   const overflow = display === 'inline' ? 'visible' : style.overflow;
