@@ -167,15 +167,19 @@ test('leaving a field does not close the popover that it is in', async ({ agent 
       box.addEventListener('focusin', () => clearTimeout(window.closing));
     </script>`);
   assert.match(await fill(agent, '#note', 'Late'), /^set /);
-  assert.deepEqual([...new Set(await logOf(agent))], ['Late']);
-  assert.equal(await valueOf(agent, 'document.activeElement.id'), 'note');
+  assert.match(await fill(agent, '#day', '15'), /^set /);
+  assert.deepEqual([...new Set(await logOf(agent))], ['Late', '15']);
+  assert.equal(await valueOf(agent, 'document.activeElement.id'), 'day');
 });
 
 test('a title that ignores input until it is clicked is filled', async ({ agent }) => {
   await agent.open(`${LOG}<input id=old value=Draft onclick="this.edits = true"
-    oninput="if (!this.edits) value = 'Draft'" onblur="log(value)">`);
+    oninput="if (!this.edits) value = 'Draft'" onblur="log(value)">
+    <input id=blank style="cursor:pointer" onclick="this.edits = true" oninput="if (this.edits) window.saved = value">`);
   assert.match(await fill(agent, '#old', 'Sales'), /^set /);
   assert.deepEqual(await logOf(agent), ['Sales']);
+  await fill(agent, '#blank', 'Costs');
+  assert.equal(await valueOf(agent, 'window.saved ?? null'), 'Costs');
 });
 
 test('a field is chosen over a menu link of the same name, and an option is found beside its icon', async ({

@@ -186,3 +186,27 @@ test('a slider that disappears on the way to its value is not reported as filled
   await agent.open('<div id=level role=slider tabindex=0 aria-valuenow=0 onkeydown="this.remove()">Level</div>');
   assert.match(await agent.fails('outcome_unknown', 'form_input', { ref: '#level', value: 9 }), /stopped short/);
 });
+
+test('a multi-select that only its class marks takes commas, and is not named after a choice', async ({ agent }) => {
+  await agent.open(`<h4>Product</h4><div class="select-multiple" style="border:1px solid" onclick="show(true)">
+      <span id=chips><span class=tag>Oar</span></span><input id=field role=combobox readonly aria-controls=list style="border:0">
+    </div><div id=list role=listbox hidden></div>
+    <script>
+      const chosen = new Set(['Oar']);
+      const show = (open) => { list.hidden = !open; field.ariaExpanded = open };
+      field.onkeydown = () => show(false);
+      for (const name of ['Oar', 'Rope', 'Sail']) {
+        const option = Object.assign(document.createElement('div'), { role: 'option', textContent: name });
+        list.append(option);
+        option.ariaSelected = chosen.has(name);
+        option.onclick = () => {
+          if (!chosen.delete(name)) chosen.add(name);
+          option.ariaSelected = chosen.has(name);
+          chips.innerHTML = [...chosen].map((it) => '<span class=tag>' + it + '</span>').join(' ');
+          field.focus();
+        };
+      }
+    </script>`);
+  assert.match(await fill(agent, '#field', 'Rope, Sail'), /^chose "Rope", "Sail" in combobox ~"Product"/);
+  assert.deepEqual(await valueOf(agent, '[...chosen]'), ['Rope', 'Sail']);
+});

@@ -6,11 +6,12 @@ import { replacedFieldOf } from './fields';
 import { labelsOf } from './labels';
 import { connectedElementOf, idOf } from './node-ids';
 import { normalizeText, shorten } from './text';
-import { attribute, parentNodeOf } from './tree';
+import { attribute, inclusiveAncestors, parentNodeOf } from './tree';
 
 const MAX_HINT_CHARS = 40;
 const MAX_REMEMBERED = 10_000;
 const MAX_DESCENDANTS = 6;
+const MAX_WRAPPERS = 6;
 const FIELDS = 'input, select, textarea';
 const CONTROLS = `${FIELDS}, button, [role=slider]`;
 
@@ -65,6 +66,14 @@ function textBefore(field: Element): string {
   return '';
 }
 
+/** The box that is drawn around a combobox. The text inside it is what has been chosen, and not a caption. */
+function boxAround(field: Element): Element {
+  const isDrawn = (at: Element) => getComputedStyle(at).borderBottomWidth !== '0px';
+  const box = inclusiveAncestors(field).take(MAX_WRAPPERS).find(isDrawn);
+  // The page's own rows and cards have borders too, but they hold the caption as well.
+  return box && /select|combo/i.test(attribute(box, 'class') ?? '') ? box : field;
+}
+
 /** The words before a slider that the page draws. A bare number there is its value or the end of its scale. */
 export function captionOfSlider(slider: Element): string {
   const text = textBefore(slider);
@@ -91,7 +100,7 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
   if (element.matches(FIELDS)) {
     const after = element.matches('[type=checkbox], [type=radio]') && element.nextSibling;
     if (after instanceof Text) yield after.data;
-    yield textBefore(element);
+    yield textBefore(attribute(element, 'role') === 'combobox' ? boxAround(element) : element);
   }
   if (attribute(element, 'role') === 'slider') yield captionOfSlider(element);
   for (const name of ['data-testid', 'data-action', 'data-icon', 'name', 'id']) {

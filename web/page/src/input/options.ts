@@ -35,6 +35,7 @@ export const TOGGLES =
   'input[type=radio], input[type=checkbox], [role=radio], [role=checkbox], [role=switch], [aria-pressed]';
 const BRANCHES = '[aria-haspopup], [aria-expanded], [class*=expand], [class*=submenu]';
 const TAG_FIELD_CLASS = /(^|[\s_-])(tags?|chips?|tokens?)[_-]?(input|field)?(\s|$)/i;
+const MULTI_SELECT_CLASS = /select\S*[_-]multi(ple)?(\s|$)/i;
 const STATES = ['aria-checked', 'aria-pressed', 'aria-selected'];
 
 /** What a field's list has shown during this fill. It is kept because the list closes once an option is chosen. */
@@ -267,9 +268,11 @@ export function findOptions({ node, wanted, scrollToPage }: FindOptions): Option
   known.typed = field instanceof HTMLInputElement && !wanted.length ? known.typed : (field as HTMLInputElement).value;
   const select = selectBehind(field);
   const hasMarks = usesMarks(options);
-  const isForTags = inclusiveAncestors(field)
-    .take(3)
-    .some((at) => TAG_FIELD_CLASS.test(attribute(at, 'class') ?? ''));
+  const isInClass = (name: RegExp, levels: number) =>
+    inclusiveAncestors(field)
+      .take(levels)
+      .some((at) => name.test(attribute(at, 'class') ?? ''));
+  const isForTags = isInClass(TAG_FIELD_CLASS, 3) || isInClass(MULTI_SELECT_CLASS, 7);
   // Marks do not say how many are allowed. A text field's suggestions count as choices only once one is marked.
   const mayMarkSeveral = hasMarks && (!(field instanceof HTMLInputElement) || options.some(hasCheckMark));
   known.isMultiple ||= select?.multiple ?? (allowsSeveral(options) || mayMarkSeveral || isForTags);

@@ -31,6 +31,7 @@ import {
 import { isDropdownInput } from '../dom/fields';
 import { isDrawnSlider, sliderOfHandle, sliderValueOf } from '../dom/sliders';
 import { drainTasks, frames } from '../runtime/waits';
+import { leave } from './blur';
 import { judgeDropdown, judgeList, rememberFace } from './choices';
 import { judgeColor, looksLikeColorPicker, rememberInputs } from './color-pickers';
 import { submitterOf } from './controls';
@@ -83,7 +84,8 @@ export function widgetOf(field: Element): Widget | null {
     role === 'spinbutton' ||
     field.inputMode === 'decimal' ||
     (field.inputMode === 'numeric' && !!field.ariaRoleDescription);
-  if (!(isCombobox || isNumber) || isSensitive(field)) return null;
+  if (isSensitive(field)) return null;
+  if (!(isCombobox || isNumber)) return getComputedStyle(field).cursor === 'pointer' ? 'clickToEdit' : null;
   if (!isCombobox) return isInlineEditor(field) ? null : 'number';
   if (filtersPopup(field)) return null;
   return isSearchBox(field) ? 'searchBox' : 'combobox';
@@ -164,7 +166,7 @@ export async function commitField({ node, confirm, refocus }: CommitField): Prom
   // A bare slider announces its value from a timer of its own. Settling follows only what this second event causes.
   sliderOfHandle(field)?.input.dispatchEvent(new Event('change', { bubbles: true }));
   if (!(focused instanceof HTMLElement)) return;
-  focused.blur();
+  const holder = leave(focused);
   await frames(FRAMES_TO_REVERT);
   await drainTasks();
   // Some fields ignore the loss of focus while their list is open, and drop their text only with the next click.
@@ -173,7 +175,7 @@ export async function commitField({ node, confirm, refocus }: CommitField): Prom
     await frames(FRAMES_TO_REVERT);
     await drainTasks();
   }
-  if (refocus && focusedElement() === document.body) focused.focus({ preventScroll: true });
+  if (refocus && focusedElement() === holder) focused.focus({ preventScroll: true });
 }
 
 export function findSubmitter({ node }: FindSubmitter): ElementDescription | null {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tabwright_protocol::ErrorCode;
 use tabwright_protocol::page::input::{
     Caret, CommitField, Expected, FieldKind, FindSubmitter, FocusElement, PlanWidget, ReadWidget, Verdict, Widget,
     WidgetPlan, WidgetValue,
@@ -27,7 +28,7 @@ pub(super) enum Leave {
     AfterEnter,
 }
 
-/// Returns `None`, having sent no input, if the field needs nothing beyond what its kind says.
+/// Returns `None`, having entered nothing, if the value can be entered as the field's kind says.
 pub(super) async fn fill(input: &Input<'_>, ready: &ReadyField, options: &FillOptions) -> Result<Option<FillResult>> {
     let field = &ready.field;
     let adds_text = options.append && field.kind == FieldKind::Line && field.value.length > 0;
@@ -43,6 +44,13 @@ pub(super) async fn fill(input: &Input<'_>, ready: &ReadyField, options: &FillOp
         _ if field.read_only => return Ok(None),
         Some(Widget::Range | Widget::DrawnSlider) => slider::fill_range(input, ready, options).await?,
         Some(Widget::Combobox | Widget::SearchBox) if is_text => select::choose(input, ready, options).await?,
+        Some(Widget::ClickToEdit) if is_text => {
+            return match super::click_element(input, &ready.element).await {
+                // Typing needs only the focus, which a covered field can still take.
+                Err(failure) if failure.code() != ErrorCode::Covered => Err(failure),
+                _ => Ok(None),
+            };
+        }
         Some(Widget::Number) if is_text && !options.append => {
             let text = ready.single_value(&options.values)?;
             let Some(number) = text.trim().parse::<f64>().ok().filter(|number| number.is_finite()) else {

@@ -80,6 +80,8 @@ pub enum Widget {
     /// The handle of a slider that has no ARIA role, and keeps its value in an input beside it.
     Handle,
     MixedCheckbox,
+    /// A text field with a pointer cursor, such as a title, whose app may ignore it until it has been clicked.
+    ClickToEdit,
 }
 
 /// Sets a [`FieldKind::Native`] field by script.
