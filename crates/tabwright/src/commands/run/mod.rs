@@ -1,5 +1,6 @@
 mod batch;
 mod delimited;
+mod hidden_rows;
 mod journal;
 mod record;
 mod rows;

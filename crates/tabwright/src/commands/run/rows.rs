@@ -10,8 +10,9 @@ use tabwright_tools::Input;
 
 use super::{
     delimited::{self, DELIMITERS},
+    hidden_rows,
     record::Record,
-    table::{Table, TableArgs, input_of},
+    table::{HiddenRows, Table, TableArgs, input_of},
     workbook,
 };
 
@@ -106,8 +107,21 @@ impl RowReader<'_> {
             names.len() < 2,
             "the sheets {names:?} all have columns named after inputs. Choose one with --sheet NAME"
         );
-        let (header, _, records) = tables.pop().with_context(|| self.no_header())?;
-        self.rows(&header, &self.data_in(records.into_iter(), &header))
+        let (header, sheet, records) = tables.pop().with_context(|| self.no_header())?;
+        let mut records = self.data_in(records.into_iter(), &header);
+        if !matches!(self.args.hidden_rows, Some(HiddenRows::Run)) {
+            let hidden = hidden_rows::in_sheet(path, &sheet)?;
+            let left_out: Vec<_> = records.extract_if(.., |record| hidden.contains(&record.line)).collect();
+            if let (Some(first), None) = (left_out.first(), self.args.hidden_rows) {
+                bail!(
+                    "some rows are hidden or filtered out: {} in all, from line {}. \
+                     Pass --hidden-rows skip or --hidden-rows run",
+                    left_out.len(),
+                    first.line
+                );
+            }
+        }
+        self.rows(&header, &records)
     }
 
     /// The header is the first of the rows that name the most inputs.
@@ -157,6 +171,8 @@ impl RowReader<'_> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     type Rows = anyhow::Result<Vec<(u64, String)>>;
@@ -185,6 +201,17 @@ mod tests {
     }
 
     #[test]
+    fn rows_that_are_filtered_out_run_only_if_asked_to() {
+        let lines = |hidden_rows| {
+            let rows = read_sheet("R&D", TableArgs { hidden_rows, ..TableArgs::default() });
+            rows.map(|rows| rows.into_iter().map(|(line, _)| line).collect::<Vec<_>>())
+        };
+        assert!(lines(None).unwrap_err().to_string().contains("1 in all, from line 3"));
+        assert_eq!(lines(Some(HiddenRows::Skip)).unwrap(), [2, 4]);
+        assert_eq!(lines(Some(HiddenRows::Run)).unwrap(), [2, 3, 4]);
+    }
+
+    #[test]
     fn csv_files_saved_by_spreadsheets_are_read() {
         let args = TableArgs {
             ignored_columns: vec!["notes".into()],
@@ -202,6 +229,34 @@ mod tests {
                 [(lines[0], "Zoë|Paris, 5e".into()), (lines[1], "007|".into())],
                 "{text}"
             );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn what_a_spreadsheet_writes_is_read_back(
+            rows in prop::collection::vec(prop::array::uniform2("[a-zé0]([aé ,;|\t\n\"']{0,6}[a0\"])?"), 1..6),
+            delimiter in prop::sample::select(&DELIMITERS[..]),
+            line_end in prop::sample::select(vec![csv::Terminator::CRLF, csv::Terminator::Any(b'\n')]),
+        ) {
+            let mut writer = csv::WriterBuilder::new().delimiter(delimiter).terminator(line_end).from_writer(Vec::new());
+            writer.write_record(["First name", "City"]).unwrap();
+            rows.iter().for_each(|row| writer.write_record(row).unwrap());
+            let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+            let mut next_line = 2;
+            let numbered = rows.iter().map(|row| row.join("|")).map(|row| {
+                let line = next_line;
+                next_line += row.lines().count() as u64;
+                (line, row)
+            });
+            prop_assert_eq!(read(&text, &TableArgs::default()).unwrap(), numbered.collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn no_text_makes_the_reader_panic(body in "[aé,;\t\r\n\"\u{feff}]{0,40}") {
+            drop(read(&format!("first_name,city\n{body}"), &TableArgs::default()));
         }
     }
 

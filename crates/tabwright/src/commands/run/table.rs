@@ -27,9 +27,18 @@ pub struct TableArgs {
     /// The sheet of an .xlsx file to read [default: the one whose columns are named after the inputs]
     #[arg(long, value_name = "NAME", requires = "inputs")]
     pub sheet: Option<String>,
+    /// What to do with the rows of an .xlsx file that are hidden or filtered out
+    #[arg(long, value_name = "ACTION", requires = "inputs")]
+    pub hidden_rows: Option<HiddenRows>,
     /// The encoding of a CSV file, such as windows-1252 [default: detected]
     #[arg(long, value_name = "NAME", requires = "inputs")]
     pub encoding: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum HiddenRows {
+    Skip,
+    Run,
 }
 
 /// Ignores case and punctuation, so that the column `First name` matches the input `first_name`.
