@@ -359,3 +359,14 @@ test('a table with a header wins with two rows, one or none, and controls are no
   await agent.open(controls);
   await agent.fails('not_found', 'extract', {});
 });
+
+test('the tables that inference passed over are named, each with a spec that reads it', async ({ agent }) => {
+  const card = (n) =>
+    `<li><h3>Story ${n} of the week</h3><p>What happened on day ${n}</p><a href="/${n}">By author ${n}</a>`;
+  await agent.open(`<ul>${Array.from({ length: 30 }, (_, n) => card(n)).join('')}</ul>
+    <table><tr><th>Size<th>Price<tr><td>S<td>4<tr><td>L<td>6</table>`);
+  const [, spec] = (await agent.ok('extract', {})).match(/^other tables, not read: (\{.*\}) \(Size, Price\)$/m);
+  const table = await agent.ok('extract', JSON.parse(spec));
+  assert.match(table, /^count: 2[^]*"L"/);
+  assert.doesNotMatch(table, /other tables/);
+});

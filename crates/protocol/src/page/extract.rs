@@ -124,9 +124,12 @@ pub struct Inference {
 
 /// Finds out why the `empty` fields have no values, and whether the list seems to be virtualised.
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ProbeRecords {
     pub spec: RecordSpec,
     pub empty: Vec<String>,
+    /// The records were inferred, so the agent may have meant another table.
+    pub lists_tables: bool,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -138,6 +141,8 @@ pub struct RecordProbe {
     pub stated_rows: Option<usize>,
     /// The records are a canvas's fallback content.
     pub is_on_canvas: bool,
+    /// Describes the tables that were not read, if `lists_tables` is set.
+    pub other_tables: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]

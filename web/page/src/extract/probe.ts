@@ -8,6 +8,7 @@ import { FieldReader } from './fields';
 import { Grid } from './grid';
 import { matchesOf, Records } from './records';
 import { scrollerOf } from './scroll';
+import { otherTables } from './short-tables';
 import { statedCount } from './stated-count';
 
 const SAMPLE_SIZE = 500;
@@ -59,7 +60,7 @@ function hasUndrawnRows(grid: Grid, rows: Element[], view: DocumentView): boolea
   return box.scrollHeight > Math.max(box === scroller ? box.clientHeight : 0, drawn + drawn / heights.length);
 }
 
-export function probeRecords({ spec, empty }: ProbeRecords): RecordProbe {
+export function probeRecords({ spec, empty, listsTables }: ProbeRecords): RecordProbe {
   const view = new DocumentView();
   const records = new Records(matchesOf(spec.record, view), view);
   const shown = records.all.values().filter((record) => view.isShown(record));
@@ -80,5 +81,6 @@ export function probeRecords({ spec, empty }: ProbeRecords): RecordProbe {
     seemsVirtual: isVirtual,
     statedRows: statedCount(rows, fits) ?? (rowCount > headers ? rowCount - headers : null),
     isOnCanvas: sample.slice(0, 1).some(canvasAround),
+    otherTables: listsTables ? otherTables(records.all, grid?.table, view) : [],
   };
 }

@@ -1,5 +1,5 @@
 // Finds the tables that have a header and few rows or none. Too little repeats in them to be found as a group.
-import { boxOf, queryAll } from '../dom';
+import { boxOf, queryAll, shorten } from '../dom';
 import { cellsIn, isHeaderRow, ROWS, tableOf, TABLES, takesPlace } from '../dom/tables';
 import { Columns } from './columns';
 import type { DocumentView } from './document-view';
@@ -8,6 +8,8 @@ import { classesOf, selectorFor, selectorStep } from './groups';
 
 const MAX_ROWS = 5;
 const MAX_TABLES = 200;
+const MAX_LISTED = 3;
+const MAX_HEADINGS_CHARS = 60;
 const MAX_OFFSET_PX = 3;
 /** Outside its `thead`, an empty table has at most a header and a row that says "No results". */
 const MAX_ROWS_OF_EMPTY_TABLE = 2;
@@ -39,7 +41,8 @@ function isAlignedWith(header: Element, row: Element): boolean {
   return cellsIn(row).filter(takesPlace).every(isUnderHeading);
 }
 
-export function shortTablesIn(view: DocumentView): ShortTable[] {
+/** Every table that has a header. Of a long one, only the first rows are listed. */
+function headedTablesIn(view: DocumentView): (ShortTable & { isShort: boolean })[] {
   const columns = new Columns(view);
   const isShown = (table: Element) => !table.closest('th') && view.isShown(table);
   const shown = queryAll(TABLES, document, view.scopes).filter(isShown).slice(0, MAX_TABLES);
@@ -60,8 +63,21 @@ export function shortTablesIn(view: DocumentView): ShortTable[] {
     const others = all.filter((row) => !row.parentElement?.matches('thead, tfoot'));
     if (!rows.length && others.length > MAX_ROWS_OF_EMPTY_TABLE) return [];
     const distinct = Grid.of(rows, view)?.distinct(rows) ?? rows;
-    return distinct.length <= MAX_ROWS && all.length < MAX_ROWS * 4 ? [{ table, headings, rows: distinct }] : [];
+    return { table, headings, rows: distinct, isShort: distinct.length <= MAX_ROWS && all.length < MAX_ROWS * 4 };
   });
+}
+
+export const shortTablesIn = (view: DocumentView): ShortTable[] => headedTablesIn(view).filter((it) => it.isShort);
+
+/** The tables that hold none of the `records` and are in none, each with its selector and headings. */
+export function otherTables(records: Element[], grid: Element | undefined, view: DocumentView): string[] {
+  const isRead = (table: Element) =>
+    grid?.contains(table) || records.some((it) => table.contains(it) || it.contains(table));
+  const others = headedTablesIn(view).filter(({ table, rows }) => rows.length && !isRead(table));
+  const describe = (it: ShortTable) =>
+    `${JSON.stringify({ record: rowSelectorFor(it, view) })} (${shorten(it.headings.filter(Boolean).join(', '), MAX_HEADINGS_CHARS)})`;
+  const rest = others.length > MAX_LISTED ? [`${others.length - MAX_LISTED} more`] : [];
+  return [...others.slice(0, MAX_LISTED).map(describe), ...rest];
 }
 
 /** A selector for the table's data rows, which also fits those that it has on another page. */

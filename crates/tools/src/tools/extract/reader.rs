@@ -155,7 +155,8 @@ impl Reader<'_> {
             .enumerate()
             .filter(|(column, _)| self.results.rows.fill.is_empty(*column))
             .map(|(_, name)| name.clone());
-        let probe = ProbeRecords { spec: spec.clone(), empty: empty.collect() };
+        let lists_tables = matches!(self.plan.source, Source::Inferred { record: None });
+        let probe = ProbeRecords { spec: spec.clone(), empty: empty.collect(), lists_tables };
         if self.results.this_page.visible > 0 {
             self.results.diagnostics.probe = self.page.call(list, &probe).await.unwrap_or_default();
         }

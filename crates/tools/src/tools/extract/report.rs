@@ -86,6 +86,9 @@ impl Report<'_> {
         if let (Source::Inferred { .. }, Some(spec)) = (&self.plan.source, &self.results.spec) {
             reply = reply.fenced(&origin, format!("inferred spec: {}", as_arguments(spec, None)));
         }
+        if let tables @ [_, ..] = &self.results.diagnostics.probe.other_tables[..] {
+            reply = reply.fenced(&origin, format!("other tables, not read: {}", tables.join("; ")));
+        }
         let mut table = std::mem::take(&mut self.results.rows.table);
         if self.context.wants_fields {
             DataMasker::new(self.context.secrets.masker().as_ref()).table(&mut table).map_err(WriteError::from)?;
