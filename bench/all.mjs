@@ -3,6 +3,7 @@ import { test } from '../tests/harness/index.mjs';
 import { benchmarkCalls } from './calls.mjs';
 import { benchmarkExtract } from './extract.mjs';
 import { benchmarkFloods } from './floods.mjs';
+import { benchmarkLargePages } from './large-pages.mjs';
 import { benchmarkMemory } from './memory.mjs';
 import { benchmarkScale } from './scale.mjs';
 import { benchmarkScript } from './script.mjs';
@@ -12,6 +13,7 @@ import { benchmarkWorkflow } from './workflow.mjs';
 const BENCHMARKS = {
   calls: benchmarkCalls,
   scale: benchmarkScale,
+  'large-pages': benchmarkLargePages,
   floods: benchmarkFloods,
   extract: benchmarkExtract,
   memory: benchmarkMemory,

@@ -109,20 +109,40 @@ test('a receipt compares the parts that the overview left unread', async ({ agen
   );
 });
 
-test('what changed in unread parts before an action is not given as added', async ({ agent, person }) => {
-  // A page that keeps changing still has its unread parts when the next call comes.
-  const page = `<p id=note hidden></p>${TABLE}<script>setInterval(() => (note.textContent = Date.now()), 10)</script>`;
+/** Opens `TABLE`, and keeps the page so busy that what its outline left unread stays so until `idle` is set. */
+async function openBusy({ agent, site, person }) {
+  const url = site.page(TABLE);
+  await agent.ok('navigate', { url });
+  const tab = await person.tab(url);
+  await tab.evaluate(`rows.onclick = ({ target }) => (window.clicked = target.closest('tr').cells[0].textContent);
+    (function spin() { if (!window.idle) scheduler.postTask(spin) })();
+    document.body.className = 'busy'`);
+  assert.match(await agent.ok('read_page'), /screens/);
+  return tab;
+}
+
+test('what changed in unread parts before an action is not given as added', async (context) => {
   const changesAfter = async (change) => {
-    const [, url] = (await agent.open(page)).match(/<page \w+ (\S+)>/);
-    await (await person.tab(url)).evaluate(change);
-    return contentOf(await agent.ok('javascript_tool', { text: 'undefined' }));
+    await (await openBusy(context)).evaluate(`${change}; window.idle = true`);
+    return contentOf(await context.agent.ok('javascript_tool', { text: 'undefined' }));
   };
   const edited = await changesAfter(`r0.cells[0].append('!'); r2400.cells[0].append('?')`);
   assert.match(
     edited,
-    /^~ \| Row 0! .*\nparts of this large page .* may have changed; some now read:\n \| Row 2400\? /,
+    /^~ \| Row 0! .*\nparts of this large page .* may have changed; some now read:\n \| Row 2400\? [^+]*$/,
   );
-  const redrawn = await changesAfter(`rows.innerHTML += ''; 0`);
+  const redrawn = await changesAfter(`rows.innerHTML += ''`);
   assert.doesNotMatch(redrawn, /^\+/m);
   assert.match(redrawn, /most of the page changed|may have changed/);
+});
+
+test('a ref that find gave in an unread part does not stay on a reused row', async (context) => {
+  const { agent } = context;
+  const tab = await openBusy(context);
+  await tab.evaluate(`r0.cells[0].append('!')`);
+  const [ref] = (await agent.ok('find', { query: 'Delete button 2400' })).match(/ref_\d+(?= in "Row 2400 )/);
+  await tab.evaluate(`r2400.cells[0].textContent = 'Row 2401'; r2401.cells[0].textContent = 'Row 2400';
+    window.idle = true`);
+  assert.match(await agent.click(ref), /before this action:[^]*~ \| Row 0! /);
+  assert.equal(await tab.evaluate('clicked'), 'Row 2400');
 });

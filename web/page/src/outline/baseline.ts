@@ -30,6 +30,12 @@ const MAX_ELEMENTS_FOR_WHOLE_PROBE = 2000;
  */
 const MAX_ELEMENTS_TO_FOLLOW = { replaced: 100_000, severalLines: 20_000, oneLine: 2000 };
 
+interface Update {
+  changes: Change[];
+  /** Reports the changes that there was nothing to compare with. */
+  unread: ChangeLine[];
+}
+
 interface Baseline {
   snapshot: Snapshot;
   focusTracker: FocusTracker;
@@ -39,6 +45,8 @@ interface Baseline {
   overview?: { allowance: number; root: Block };
   /** A later outline than the snapshot's that refs have already followed, and the moves that led there. */
   followed?: { root: Block; moves: Successors[]; at: number };
+  /** What had changed when the snapshot was completed, if no reply has reported that yet. */
+  unreported?: Update;
 }
 
 let watcher: ChangeWatcher | undefined;
@@ -156,8 +164,31 @@ function takeSnapshot(reveal: boolean, isQuiet: boolean, allowance?: number): Sn
   const snapshot = new Snapshot(reveal, (root) => watcher?.watch(root), skip);
   if (baseline && !snapshot.isPartial && snapshot.root.size <= maxSize)
     followRedraw(followedRoot(baseline), snapshot.root, { isSameUrl: mayFollowRows() });
-  if (snapshot.isPartial) void readAhead(snapshot, ensureWatcher(), () => baseline?.snapshot === snapshot);
+  if (snapshot.isPartial) void completeWhenIdle(snapshot);
   return snapshot;
+}
+
+/** Whether the page is small enough that its reused rows may be noticed, which needs a complete snapshot. */
+const mayNoticeReuse = () => elementCount() <= 2 * MAX_ELEMENTS_TO_FOLLOW.severalLines;
+
+async function completeWhenIdle(snapshot: Snapshot): Promise<void> {
+  // After a change to everything, what is read ahead would only have to be read again.
+  const isWorthReading = () => baseline?.snapshot === snapshot && watcher?.peek().everything === false;
+  await readAhead(snapshot, isWorthReading);
+  if (isWorthReading() || (baseline?.snapshot === snapshot && mayNoticeReuse())) completeSnapshot();
+}
+
+function completeSnapshot(): void {
+  if (!baseline?.snapshot.isPartial || !watcher) return;
+  // The watcher keeps what it has seen, since the next report has to search the added elements for listeners.
+  baseline.unreported = updateSnapshot(baseline.snapshot, watcher.peek());
+  baseline.snapshot.forgetPrevious();
+  if (baseline.unreported.changes.length) baseline.version = undefined;
+}
+
+/** Call before giving out refs that may be in unread parts, so that they do not stay on rows that are reused. */
+export function completeForRefs(): void {
+  if (baseline?.snapshot.isPartial && mayNoticeReuse()) completeSnapshot();
 }
 
 /** With an `allowance`, the outline that is returned may have unread parts. */
@@ -219,9 +250,10 @@ function changesSinceBaseline({ settings, allIfNew, timing, remembers }: ReadCha
     const { noise, inputTarget } = ensureWatcher();
     const dirty = ensureWatcher().take();
     dirty.everything ||= resumed;
-    const { changes, unread } = updateSnapshot(snapshot, dirty, inputTarget);
+    const updates = [baseline?.unreported ?? [], updateSnapshot(snapshot, dirty, inputTarget)].flat();
+    const [changes, unread] = [updates.flatMap((it) => it.changes), updates.flatMap((it) => it.unread)];
     const isNewUrl = baseline?.url !== location.href;
-    if (baseline) baseline.url = location.href;
+    if (baseline) [baseline.url, baseline.unreported] = [location.href, undefined];
     noteReplacements(changes);
     return finish(noise.filter(changes, inputTarget), { isNewUrl, remembers, unread });
   };
@@ -234,12 +266,8 @@ function changesSinceBaseline({ settings, allIfNew, timing, remembers }: ReadCha
   return scopes.length ? { probe: scopes.map(idOf) } : { done: update() };
 }
 
-/** Leaves the snapshot whole and up to date. `unread` reports the changes that it had nothing to compare with. */
-function updateSnapshot(
-  snapshot: Snapshot,
-  dirty: DirtySet,
-  inputTarget?: Element,
-): { changes: Change[]; unread: ChangeLine[] } {
+/** Leaves the snapshot whole and up to date. */
+function updateSnapshot(snapshot: Snapshot, dirty: DirtySet, inputTarget?: Element): Update {
   const { unread: skipped, limit, reveal } = snapshot;
   if (!acting && dirty.isEmpty && !snapshot.hasAlteredFields()) {
     snapshot.complete();

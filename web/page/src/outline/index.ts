@@ -1,12 +1,12 @@
 import type { Handlers } from '../../../handlers';
 import type { NodeId, OutlineCalls, ReadSettings } from '../../../protocol';
 import { describe, elementOf, scopesIn } from '../dom';
-import { afterProbing, readChanges, renewBaseline, shownRoot, unchangedOutline } from './baseline';
+import { afterProbing, completeForRefs, readChanges, renewBaseline, shownRoot, unchangedOutline } from './baseline';
 import { tagNativeControls } from './clickable';
 import { findElements } from './find';
 import { fragmentRange } from './fragment';
 import { withBriefHoverRuns } from './hover-runs';
-import { flatten } from './model';
+import { flatten, type PlacedLine } from './model';
 import { allowanceFor, describeUnread } from './overview';
 import { beginPassages, NO_NEWS, updatePassages } from './passages';
 import { anchorsAfterUnread, locateAnchor, readUncached, serializeLines } from './read-outline';
@@ -18,8 +18,10 @@ import { findReplacements } from './replacements';
 
 const scopeOf = (node: NodeId | null) => (node === null ? undefined : elementOf(node));
 
-const readScope = (scope: Element | undefined, settings: ReadSettings) =>
-  readUncached(scope, settings.reveal, () => unchangedOutline(settings));
+function readScope(scope: Element | undefined, settings: ReadSettings): PlacedLine[] {
+  completeForRefs();
+  return readUncached(scope, settings.reveal, () => unchangedOutline(settings));
+}
 
 export const outlineHandlers: Handlers<OutlineCalls> = {
   DescribeElement: ({ node }) => describe(elementOf(node)),
