@@ -2,7 +2,6 @@
 # TABWRIGHT_DOWNLOAD_URL names a mirror. The block keeps these settings out of the shell that runs this.
 & {
     $ErrorActionPreference = 'Stop'
-    $ProgressPreference = 'SilentlyContinue'
 
     $target = 'x86_64-pc-windows-msvc'
     $expected = ('@CHECKSUMS@'.Split(' ') -join "`n" | ConvertFrom-StringData)[$target]
@@ -15,15 +14,17 @@
     $stage = (New-Item -ItemType Directory -Force (Join-Path $folder ([guid]::NewGuid()))).FullName
     try {
         $archive = Join-Path $stage 'archive.zip'
-        Invoke-WebRequest -UseBasicParsing "$source/$name.zip" -OutFile $archive
+        # PowerShell's own commands for downloading and unpacking take brackets in a folder's name for wildcards.
+        (New-Object Net.WebClient).DownloadFile("$source/$name.zip", $archive)
         if ((Get-FileHash -LiteralPath $archive -Algorithm SHA256).Hash -ne $expected) {
             throw 'The download is not the released file, so nothing was installed.'
         }
-        Expand-Archive -LiteralPath $archive $stage
+        Add-Type -AssemblyName System.IO.Compression.FileSystem
+        [IO.Compression.ZipFile]::ExtractToDirectory($archive, $stage)
         # Windows cannot replace or delete a running program, but it can rename one.
-        Get-ChildItem -LiteralPath $folder -Filter 'tabwright.*.old' | Remove-Item -ErrorAction SilentlyContinue
         if (Test-Path -LiteralPath $program) { Rename-Item -LiteralPath $program "tabwright.$([guid]::NewGuid()).old" }
         Move-Item -LiteralPath (Join-Path $stage "$name/tabwright.exe") $program
+        Get-ChildItem -LiteralPath $folder -Filter 'tabwright.*.old' | Remove-Item -ErrorAction SilentlyContinue
     } finally {
         Remove-Item -Recurse -Force -LiteralPath $stage
     }
@@ -33,8 +34,10 @@
         $path = (Get-Item 'HKCU:\Environment').GetValue('Path', '', 'DoNotExpandEnvironmentNames')
         if ($path.Split(';') -notcontains $folder) {
             Set-ItemProperty 'HKCU:\Environment' Path "$path;$folder".TrimStart(';') -Type ExpandString
+            # Deleting a variable this way makes Windows announce the change, so that new terminals get the new PATH.
+            [Environment]::SetEnvironmentVariable("TABWRIGHT_$([guid]::NewGuid())", [NullString]::Value, 'User')
         }
         $env:Path += ";$folder"
     }
-    Write-Output "Installed. Next, run: & '$program' setup"
+    Write-Output "Installed. Next, run: & '$($program.Replace("'", "''"))' setup"
 }

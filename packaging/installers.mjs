@@ -15,7 +15,7 @@ export function buildInstallers({ version, downloads, platforms, folder }) {
   }
 }
 
-export function buildFormula({ version, homepage, downloads, platforms, folder }) {
+export function buildFormula({ homepage, downloads, platforms, folder }) {
   const source = ({ cpu, archive }) => `    on_${cpu === 'x64' ? 'intel' : 'arm'} do
       url "${downloads}/${archive}"
       sha256 "${sha256(join(folder, archive))}"
@@ -28,7 +28,6 @@ export function buildFormula({ version, homepage, downloads, platforms, folder }
   const formula = `class Tabwright < Formula
   desc "${DESCRIPTION}"
   homepage "${homepage}"
-  version "${version}"
   license "MIT"
 
 ${sources.join('')}  def install

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { buildInstallers } from '../../packaging/installers.mjs';
 import { Agent, assert, temporaryFolder, test } from '../harness/index.mjs';
 import { fromCondaForge, fromNpm, fromPypi } from './support/install.mjs';
 
@@ -96,6 +97,65 @@ test('the shell installer installs the archive, and refuses another file', LONG,
   assert.deepEqual(readdirSync(join(user.cwd, '.local/bin')), []);
   await install(site.folder('/files/', folder).slice(0, -1));
   await assertWorks(join(user.cwd, '.local/bin/tabwright'), [], user, site);
+});
+
+test('the PowerShell installer installs and updates, and refuses another file', LONG, async ({ site }) => {
+  const [release, folder] = [temporaryFolder(), join(temporaryFolder(), "O'Neil [é]")];
+  const target = 'x86_64-pc-windows-msvc';
+  const pwsh = join(fromCondaForge('powershell', '7.6.6'), 'bin/pwsh');
+  const downloads = site.folder('/files/', release).slice(0, -1);
+  const publish = async (version) => {
+    const [name, archive] = [`tabwright-${version}-${target}`, `tabwright-${version}-${target}.zip`];
+    mkdirSync(join(release, name));
+    writeFileSync(join(release, name, 'tabwright.exe'), version);
+    await run('zip', ['-qr', archive, name], { cwd: release });
+    buildInstallers({ version, downloads, platforms: [{ target, archive }], folder: release });
+    site.route('/install.ps1', (_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'application/octet-stream' })
+        .end(readFileSync(join(release, 'install.ps1'))),
+    );
+    return join(release, archive);
+  };
+  const env = {
+    HOME: temporaryFolder(),
+    TABWRIGHT_INSTALL_DIR: folder,
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+  };
+  const install = () => run(pwsh, ['-NoProfile', '-Command', `irm ${site.url('/install.ps1')} | iex`], { env });
+  const installed = () => readFileSync(join(folder, 'tabwright.exe'), 'utf8');
+  for (const version of ['1.0.0', '1.1.0']) {
+    await publish(version);
+    assert.match(await install(), /run: & '.*O''Neil .*tabwright\.exe' setup/);
+    assert.equal(installed(), version);
+  }
+  writeFileSync(await publish('1.2.0'), 'something else');
+  await assert.rejects(install(), /not the released file/);
+  assert.equal(installed(), '1.1.0');
+  assert.deepEqual(readdirSync(folder), ['tabwright.exe']);
+});
+
+test("the formula is valid Ruby, and cargo binstall's templates name the archive", LONG, async ({ tabwright }) => {
+  const { named } = await packages(tabwright);
+  assert.equal(await run(join(fromCondaForge('ruby', '4.0.6'), 'bin/ruby'), ['-wc', named(/\.rb$/)]), 'Syntax OK\n');
+
+  const [, version, target] = named(/\.tar\.gz$/).match(/tabwright-(.+)-(\w+-unknown-linux-gnu)\.tar\.gz$/);
+  const repo = 'https://github.com/example/tabwright';
+  const values = {
+    repo,
+    name: 'tabwright',
+    bin: 'tabwright',
+    version,
+    target,
+    'archive-suffix': '.tar.gz',
+    'binary-ext': '',
+  };
+  const manifest = readFileSync(inRepository('crates/tabwright/Cargo.toml'), 'utf8');
+  const filled = (key) => manifest.match(`${key} = "(.*)"`)[1].replace(/{ (\S+) }/g, (_, name) => values[name]);
+  assert.ok(readFileSync(named(/\.rb$/), 'utf8').includes(`url "${filled('pkg-url')}"`));
+  assert.ok((await run('tar', ['-tzf', named(/\.tar\.gz$/)])).split('\n').includes(filled('bin-dir')));
 });
 
 test("the bundle is valid, and its manifest's command serves MCP", LONG, async ({ tabwright, site }) => {
