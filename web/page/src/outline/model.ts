@@ -112,7 +112,7 @@ function isOneLink({ text, marks }: Line): boolean {
   return (
     marks.length === 1 &&
     text.startsWith('[') &&
-    (text.endsWith(SLOT) || /^ \([a-z ,-]+\)$/.test(text.slice(text.indexOf(SLOT) + 1)))
+    (text.endsWith(SLOT) || /^ \([a-z ,~-]+\)$/.test(text.slice(text.indexOf(SLOT) + 1)))
   );
 }
 

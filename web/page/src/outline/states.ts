@@ -22,7 +22,7 @@ const MAX_VALUE_CHARS = 1000;
 const MAX_OPTIONS = 12;
 
 const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
-export const LOOKS_DISABLED = '.disabled, .is-disabled, li.disabled > *';
+export const LOOKS_DISABLED = '.disabled, .is-disabled, li.disabled > *, [disabled]:not([disabled=false])';
 const STATE_CLASS = /(?:^|\s)(?:is-)?(pressed|selected|active)(?=\s|$)/;
 const ARIA_STATES = '[aria-pressed], [aria-selected], [aria-current], [aria-expanded], [aria-checked]';
 const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;

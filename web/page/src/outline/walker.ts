@@ -365,10 +365,14 @@ function isLinkInRow(anchor: Element, cursor: string): boolean {
   return cursor === 'pointer' && anchor.textContent.trim() !== '' && anchor.closest('tr, li, [role=row]') !== null;
 }
 
+/** Remembered because a later read may reuse the blocks inside a box, and then does not meet their clipped text. */
+const clipsText = new WeakSet<Element>();
+
 function overflowOf({ element, style, visibility, display }: Visit, clippedTexts: number): Overflow {
   if (display.startsWith('inline') && visibility.box.height < MIN_PANE_PX) return undefined;
   const scrolls = /auto|scroll/.test(style.overflowY);
-  if (!scrolls && (clippedTexts < 3 || visibility.box.height < MIN_PANE_PX)) return undefined;
+  if (clippedTexts >= 3) clipsText.add(element);
+  if (!scrolls && (!clipsText.has(element) || visibility.box.height < MIN_PANE_PX)) return undefined;
   if (element.scrollHeight <= element.clientHeight + 4) return undefined;
   return scrolls ? 'scrollable' : 'clipped';
 }
