@@ -32,7 +32,7 @@ use crate::{
     },
     network::{Body, Request},
     page::Page,
-    tab::{COMMAND_TIMEOUT, Document},
+    tab::{COMMAND_TIMEOUT, Document, DocumentId},
     text::origin_of,
 };
 use cache::{ServedFile, Version};
@@ -46,6 +46,14 @@ const MAX_FILE_BYTES: usize = 24 << 20;
 const MIN_TIME_TO_RETRY: Duration = Duration::from_secs(2);
 
 type Once<Key, Value> = Mutex<HashMap<Key, Arc<OnceCell<Value>>>>;
+
+/// The scripts that the debugger last listed for `locate_in_script`.
+#[derive(Default)]
+struct ScriptUrls {
+    /// The top document, the session and the agent that they were listed for.
+    owner: Option<(DocumentId, Session, Option<String>)>,
+    by_id: HashMap<String, String>,
+}
 
 /// Looks places up for one call. Dropping it switches off whatever it has switched on.
 pub struct SourceMaps<'a> {
@@ -116,9 +124,22 @@ impl<'a> SourceMaps<'a> {
 
     /// Like `locate`, for a function or a listener, of whose script DevTools gives only the id.
     pub(crate) async fn locate_in_script(&self, session: &Session, id: &str, line: u32, column: u32) -> Option<Place> {
-        let url = self.scripts(session).await.iter().find(|script| script.script_id == id)?.url.clone();
+        let url = self.script_url(session, id).await?;
         let position = Position { url, line, column, script_id: Some(id.into()), session: session.clone(), ran: None };
         Some(self.locate(&position).await)
+    }
+
+    /// Asks the debugger only about a script that is newer than its last answer, since it lists them all each time.
+    async fn script_url(&self, session: &Session, id: &str) -> Option<String> {
+        let (slot, top) = (self.page.tab().slot::<ScriptUrls>(), self.page.top().ok()?.id);
+        let owner = Some((top, session.clone(), self.page.gate().agent_id().map(str::to_owned)));
+        let known = || Some(slot.lock()).filter(|it| it.owner == owner)?.by_id.get(id).cloned();
+        if known().is_none() {
+            let scripts = self.scripts(session).await;
+            let by_id = scripts.iter().map(|script| (script.script_id.clone(), script.url.clone())).collect();
+            *slot.lock() = ScriptUrls { owner: owner.clone(), by_id };
+        }
+        known()
     }
 
     /// Maps a position in a style sheet. It counts from 0, and from the start of the sheet's own text.
