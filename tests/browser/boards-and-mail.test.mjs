@@ -31,10 +31,16 @@ test('a combobox that makes chips of its text gets each value once, and keeps it
 
 test('a plain field that makes chips says what it shows', async ({ agent }) => {
   await agent.open(recipients(''));
-  await agent.ok('form_input', { ref: '#to', value: 'ann@a.test' });
+  await agent.ok('form_input', { ref: 'To', value: 'ann@a.test' });
   const reply = await agent.ok('form_input', { ref: '#to', value: 'bob@b.test' });
   assert.match(reply, /^added to textbox ~"To" ref_\d+, which shows "ann@a.test, bob@b.test"/);
   assert.deepEqual(await valueOf(agent, 'chips()'), ['ann@a.test', 'bob@b.test']);
+});
+
+test('a label whose `for` names nothing stands for the field after it', async ({ agent }) => {
+  await agent.open('<hr><label for="tags[]">Tags</label><input type=hidden><input id=tags name=labels>');
+  await agent.ok('form_input', { ref: 'label', value: 'urgent' });
+  assert.equal(await valueOf(agent, 'tags.value'), 'urgent');
 });
 
 test('a dropdown is set, or found to lack an option, without closing a dialog that Escape closes', async ({
@@ -108,17 +114,34 @@ const BOARD = `<div id=board></div><script>
   draw(['Logo', 'Copy', 'Forms', 'Search'], ['Blog', 'Menu', 'Icons', 'Fonts'], []);
 </script>`;
 
+test("a board's cards are listed under their columns, and a card's move names its new place", async ({ agent }) => {
+  const page = contentOf(await agent.open(BOARD));
+  assert.match(
+    page,
+    /cell "Open" ref\n {2}clickable[^]*Search[^]*cell "Doing" ref\n[^]*Blog[^]*cell "Done" ref empty$/,
+  );
+  const changes = await run(agent, `draw(['Logo', 'Copy', 'Forms'], ['Search', 'Blog', 'Menu', 'Icons', 'Fonts'], [])`);
+  assert.match(changes, /^~ clickable "Search.*" ref \(moved after "cell \\"Doing\\""\)$/m);
+  assert.doesNotMatch(changes, /Logo|Blog|Due soon$/m);
+});
+
+test('wrappers that add nothing to their controls are not listed', async ({ agent }) => {
+  const page = await agent.open(`<div role=menuitem><button>Reply</button></div><label for=receipt>Receipt</label>
+    <input id=receipt type=checkbox hidden><label for=receipt style="display: block; height: 20px; cursor: pointer"></label>`);
+  assert.equal(contentOf(page), 'button "Reply" ref\ncheckbox "Receipt" ref unchecked');
+});
+
 test('when a board is redrawn, its receipt names only the card that has moved', async ({ agent }) => {
   await agent.open(BOARD);
   const changes = await run(agent, `draw(['Copy', 'Forms', 'Logo', 'Search'], ['Blog', 'Menu', 'Icons', 'Fonts'], [])`);
-  assert.match(changes, /^~ clickable "Logo.*" ref \(moved after "Forms.*"\)$/);
+  assert.match(changes, /^~ clickable "Logo.*" ref \(moved after "Forms.*"\)\n~ cell "Done" ref empty \(redrawn\)$/);
 });
 
 const INBOX = `${LOG}<style>
     .size, tr:hover .date { display: none } tr:hover .size { display: inline }
-    .unread { display: inline-block; width: 8px; height: 8px; background: orange }
+    .unread::before { content: '●'; float: left }
   </style><p><a id=folder href=/inbox>Inbox 26</a></p><table>${[
-    ['Monday', 'Lunch', '<span class=unread title=Unread></span>'],
+    ['Monday', 'Lunch', '<span class=unread title=Unread onclick="log(0)"></span>'],
     ['Tuesday', 'Invoice', '<span title=Draft></span>'],
     ['Friday', 'Offsite', ''],
   ]

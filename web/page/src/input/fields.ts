@@ -16,6 +16,7 @@ import {
   normalizeText,
   queryAll,
   referencedBy,
+  replacedFieldOf,
   roleOf,
   rootOf,
   sensitiveKindOf,
@@ -45,7 +46,9 @@ function labelledBy(label: Element): Element[] {
 
 /** What a label is for, if that is not a native control. */
 function captionedBy(label: HTMLLabelElement): Element | undefined {
-  const follower = label.previousElementSibling ? null : label.nextElementSibling;
+  // A label whose `for` names nothing is still meant for a field, wherever it stands.
+  let follower = label.previousElementSibling && !label.htmlFor ? null : label.nextElementSibling;
+  while (follower?.matches('input[type=hidden]')) follower = follower.nextElementSibling;
   const target = rootOf(label).getElementById(label.htmlFor) ?? labelledBy(label)[0] ?? follower;
   return target && !encloses(label, target) && !target.closest('label') ? target : undefined;
 }
@@ -67,7 +70,9 @@ function drawnFor(field: Element): Element | undefined {
   const slider = sliderBeside(field);
   if (slider) return slider.handles.length === 1 ? slider.handles[0] : slider.track;
   const standIn = standInOf(field);
-  return standIn && fieldFor(standIn);
+  if (standIn) return fieldFor(standIn);
+  const input = isTextControl(field) ? field.nextElementSibling?.querySelector('input') : undefined;
+  return input && replacedFieldOf(input) === field && isVisible(input) ? input : undefined;
 }
 
 /**

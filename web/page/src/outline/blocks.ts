@@ -4,6 +4,7 @@ import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import { inColumns } from '../dom/tables';
 import type { ClickHint } from './clickable';
+import { formatColumnCell, linesInCell } from './column-cells';
 import {
   headOf,
   isBlock,
@@ -100,7 +101,7 @@ function countEmptyCells(row: string): string {
 /** Turns a row into one line, with its controls under it. Returns false if the row is only used for page layout. */
 export function formatRow(block: Block, inView: boolean, clickable: boolean): boolean {
   const { element } = block;
-  const cells = block.items.map((item) => ({ item, element: item.element, lines: linesOf(item) }));
+  const cells = block.items.map((item) => ({ item, element: item.element, lines: linesInCell(item) }));
   // The text of a cell that spans rows is not repeated, because this row is not read again when that cell changes.
   const columns = inColumns(element, cells, (above) => (above ? ' (as above) |' : ' |'));
   const isInnerRow = (line: Line) => line.text.startsWith('| ') && roleOf(line.element) === 'row';
@@ -149,6 +150,10 @@ export function formatControl(
   const explicit = editable || attribute(element, 'aria-label') || attribute(element, 'aria-labelledby');
   const mark = { element, role, name: explicit ? nameOf(element, role, false) : '', guessed: false };
   const lines = block.size <= MAX_MERGED_ELEMENTS && !editable ? linesOf(block) : [];
+  // Many menus put each link or button in an item of its own, which adds nothing to it.
+  const isControl = ({ kind, marks, text }: Line) =>
+    kind === 'control' || marks.some((it) => text.startsWith(linkLabel(it)));
+  if (role === 'menuitem' && !mark.name && lines.length && lines.every(isControl) && !details(mark)) return;
   const isWords = (line?: Line) => line && !line.marks.length && line.text.length <= MAX_HOISTED_NAME_CHARS;
   const title =
     role === 'link' || role === 'clickable' ? lines.slice(0, 3).find(({ kind }) => kind === 'heading') : undefined;
@@ -263,6 +268,7 @@ export function formatGroup(block: Block, role: string, overflow: Overflow, inVi
       return;
     }
   }
+  if (role === 'cell' && !overflow) return formatColumnCell(block, inView);
   const dialog = role === 'dialog' || role === 'alertdialog';
   const always = dialog || GROUP_ROLES.test(role) || NOTICE_ROLES.test(role);
   if (!always && !overflow && !GROUP_ROLES_IF_NAMED.test(role)) return;

@@ -112,7 +112,12 @@ export function isOverlay(element: Element, style: CSSStyleDeclaration, { box, u
 export function labelUseOf(label: HTMLLabelElement): 'replacesControl' | 'namesControl' | 'text' {
   const { control } = label;
   if (!control) return 'text';
-  if (!isVisible(control)) return visibleLabelOf(control) === label ? 'replacesControl' : 'text';
+  if (!isVisible(control)) {
+    const drawn = visibleLabelOf(control);
+    if (drawn === label) return 'replacesControl';
+    // A second label without words only draws the switch.
+    return drawn && !label.textContent.trim() ? 'namesControl' : 'text';
+  }
   const overridden = attribute(control, 'aria-label') ?? attribute(control, 'aria-labelledby');
   const isName = overridden === null || overridden === normalizeText(label.textContent);
   return isName && label.textContent.length < MAX_NAME_CHARS ? 'namesControl' : 'text';

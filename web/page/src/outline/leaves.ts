@@ -55,8 +55,8 @@ export class LeafReader {
       return true;
     }
     const isEmpty = (tag === 'i' || tag === 'span') && role === 'generic' && !element.firstChild;
-    if (isEmpty && (tag === 'i' || element.hasAttribute('title')) && !clickHintOf(element, role, it.ownCursor))
-      if (!this.addTitledIcon(it, builder) && tag === 'i') this.addIconState(it, builder);
+    if (isEmpty && !this.addTitledIcon(it, builder) && tag === 'i' && !clickHintOf(element, role, it.ownCursor))
+      this.addIconState(it, builder);
     if (!CONTROL_ROLES.has(role) || (role === 'listbox' && tag !== 'select')) return false;
     if (!usable && role === 'button' && isAccessibilitySwitch(element) && element.checkVisibility()) {
       this.addControl(markOf(element, role), { ...it, inView: true }, builder);
@@ -154,13 +154,14 @@ export class LeafReader {
   }
 
   /** Writes an icon that CSS draws and a tooltip explains, such as a message's "Unread". Returns whether it was one. */
-  private addTitledIcon({ element, context, inView }: Visit, builder: LineBuilder): boolean {
+  private addTitledIcon({ element, role, ownCursor, context, inView }: Visit, builder: LineBuilder): boolean {
     const title = normalizeText(attribute(element, 'title') ?? '');
     if (!title || !context.visible || context.omitText) return false;
     const { width, height } = element.getBoundingClientRect();
-    // A glyph that floats leaves its element without a size.
-    const isDrawn = Math.min(width, height) > MIN_VISIBLE_PX || generatedText(element, '::before').trim() !== '';
-    if (!isDrawn || width > MAX_ICON_PX) return false;
+    const hasSize = Math.min(width, height) > MIN_VISIBLE_PX;
+    // A clickable icon is listed as a control. A glyph that floats leaves its element without a size to click.
+    if (hasSize ? clickHintOf(element, role, ownCursor) : !generatedText(element, '::before').trim()) return false;
+    if (width > MAX_ICON_PX) return false;
     builder.write(`![${shorten(title, MAX_HIDDEN_NAME_CHARS)}]`, inView);
     return true;
   }
