@@ -23,7 +23,7 @@ pub enum Act {
     },
     Drag {
         from: PersonTarget,
-        to: PersonTarget,
+        to: Box<PersonTarget>,
     },
     Fill(Fill),
     Key {

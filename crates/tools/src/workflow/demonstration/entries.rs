@@ -133,7 +133,7 @@ impl Entries {
             PersonEvent::Retract { id } => drop(self.pop_if(
                 |act| matches!(act, Act::Pointer { target, .. } | Act::Fill(Fill { target, .. }) if target.id == id),
             )),
-            PersonEvent::Drag { from, to } => self.push(Act::Drag { from, to }),
+            PersonEvent::Drag { from, to } => self.push(Act::Drag { from, to: to.into() }),
             PersonEvent::Fill { target, edit, values, kind, secret } => {
                 self.fill(Fill { target, edit: Some(edit), values, kind, secret, pick: None })
             }
