@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { har } from 'har-validator';
 import { WebSocketServer } from 'ws';
 import { held } from '../harness/held.mjs';
-import { assert, test } from '../harness/index.mjs';
+import { assert, savedPath, test } from '../harness/index.mjs';
 
 const run = (agent, text) => agent.ok('javascript_tool', { text });
 const linesOf = (reply) => reply.split('\n').filter((line) => line.startsWith('req_'));
-const savedFile = (reply) => readFileSync(reply.match(/(\/\S+outputs\/\S+\.\w+)/)[1]);
+const savedFile = (reply) => readFileSync(savedPath(reply));
 
 async function shop({ agent, site }) {
   site.route('/items', { items: [{ id: 7, name: 'Sencha' }] });

@@ -1,7 +1,7 @@
 // Less common input while recording, and another extension's frames, for which Chrome drops the debugger.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { assert, configure, test, until } from '../harness/index.mjs';
+import { assert, configure, savedPath, test, until } from '../harness/index.mjs';
 import { arrives, clickAt, mouse, openRecorder, pointOf, typeKeys } from '../harness/recorder.mjs';
 
 configure({ extensions: [join(import.meta.dirname, 'password-manager-extension')] });
@@ -89,7 +89,7 @@ test('a part of the address becomes an input, a toast is the outcome, and the ma
   assert.match(await panel.run({ invoice: '52' }), /^Done/);
   assert.equal((await site.received('/approve', 2)).body, '52');
   const exported = await agent.ok('workflow', { action: 'export', name: 'approve', output_file: 'approve.spec.ts' });
-  const spec = readFileSync(exported.match(/\/\S+\.spec\.ts/)[0], 'utf8');
+  const spec = readFileSync(savedPath(exported), 'utf8');
   assert.match(spec, /getByRole\(.button., \{ name: .Approve.[^]*getByText.*invoice.*sent/);
 });
 

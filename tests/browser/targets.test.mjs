@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { assert, refOf, test } from '../harness/index.mjs';
+import { assert, refOf, savedPath, test } from '../harness/index.mjs';
 import { contentOf, lines } from '../harness/outline.mjs';
 
 const read = async (agent, ref_id) => contentOf(await agent.ok('read_page', { ref_id }));
@@ -167,7 +167,7 @@ test('get_page_text gives the main content in each format', async ({ agent, site
 test('the cursors of get_page_text lead through all that a file of it holds', async ({ agent, site }) => {
   await agent.ok('navigate', { url: site.rustDocs('book/ch04-01-what-is-ownership.html') });
   const saved = readFileSync(
-    (await agent.ok('get_page_text', { output_file: 'ownership.md' })).match(/\/\S+\.md/)[0],
+    savedPath(await agent.ok('get_page_text', { output_file: 'ownership.md' })),
     'utf8',
   );
   assert.match(saved, /^## What Is Ownership\?[^]*```rust\n[^]*too much ceremony/);
@@ -182,7 +182,7 @@ test('the cursors of get_page_text lead through all that a file of it holds', as
 
 test('a page is printed to PDF, unless that would show a secret', async ({ agent }) => {
   await agent.open(`${ARTICLE}<input autocomplete=cc-number id=card>`);
-  const path = (await agent.ok('get_page_text', { output_file: 'tea.pdf' })).match(/\/\S+\.pdf/)[0];
+  const path = savedPath(await agent.ok('get_page_text', { output_file: 'tea.pdf' }));
   assert.match(readFileSync(path, 'latin1'), /^%PDF-[^]*\/Title \(Tea\)[^]*%%EOF\s*$/);
   await run(agent, `card.value = '4111111111111111'; 0`);
   await agent.fails('denied', 'get_page_text', { output_file: 'tea.pdf' });
