@@ -37,6 +37,14 @@ test('a plain field that makes chips says what it shows', async ({ agent }) => {
   assert.deepEqual(await valueOf(agent, 'chips()'), ['ann@a.test', 'bob@b.test']);
 });
 
+test('a value that a chip field drops does not cost it an earlier chip', async ({ agent }) => {
+  await agent.open(recipients(''));
+  await agent.ok('form_input', { ref: '#to', value: 'ann@a.test' });
+  await run(agent, `to.oninput = () => (to.value = '')`);
+  await agent.fails('value_rejected', 'form_input', { ref: '#to', value: 'nobody' });
+  assert.deepEqual(await valueOf(agent, 'chips()'), ['ann@a.test']);
+});
+
 test('a label whose `for` names nothing stands for the field after it', async ({ agent }) => {
   await agent.open('<hr><label for="tags[]">Tags</label><input type=hidden><input id=tags name=labels>');
   await agent.ok('form_input', { ref: 'label', value: 'urgent' });

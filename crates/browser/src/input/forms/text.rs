@@ -85,11 +85,15 @@ pub(super) async fn fill(input: &Input<'_>, mut ready: ReadyField, options: &Fil
         let is_final = options.is_last && *input.reattach_count.lock() == reattach_count;
         return Ok(FillResult { is_final, ..FillResult::checked(&ready.element, value, first_read)? });
     }
-    if value.is_some_and(|value| !value.changed && value.length > 0) {
+    let has_text = value.as_ref().is_some_and(|value| value.length > 0);
+    if has_text && value.is_some_and(|value| !value.changed) {
         // A title that is edited in place may ignore all input until it has been clicked.
         super::click_element(input, &ready.element).await?;
     }
-    send_text_checked(input, ready, node, Caret::SelectAll, "", TypingMode::Insert).await?;
+    // In an empty field, Backspace might remove a chip.
+    if has_text {
+        send_text_checked(input, ready, node, Caret::SelectAll, "", TypingMode::Insert).await?;
+    }
     send_text_checked(input, ready, node, Caret::Kept, text, TypingMode::KeyByKey).await?;
     super::read_back(input, &ready.element, read_request(Commit::Yes)).await
 }
