@@ -212,5 +212,6 @@ test('what is kept off the page is listed only if hovering brings it back', asyn
     <nav style="position:fixed;right:0">Tools<div style="position:absolute;top:-1000em"><a href=/x>Export</a></div></nav>
     <ul><li>Ann<div class=actions><button onclick="${hit("'edit'")}">Quick edit</button></div></ul>`);
   assert.doesNotMatch(outline, /Export/);
+  assert.match(outline, /button "Quick edit" ref_\d+ on hover/);
   assert.equal(await reachedBy(agent, site, 'Quick edit'), 'edit');
 });

@@ -241,7 +241,7 @@ test('arguments that would be ignored are refused', async ({ agent }) => {
 
 test('an HTML drag finds the gap beside an item, and waits for a page that throttles its moves', async ({ agent }) => {
   const gap = (id) => `<div id=${id} style="height:16px" ondragover="event.preventDefault()" ondrop="log(id)"></div>`;
-  await agent.open(`${LOG}<section><p draggable=true id=tool>Divider</p><p draggable=true>Text</p></section>
+  await agent.open(`${LOG}<section><div><p draggable=true id=tool>Divider</p></div><p draggable=true>Text</p></section>
     <section style="padding:60px 0">${gap('above')}<div id=chart style="height:150px">Chart</div>${gap('below')}</section>
     <section><div id=slow style="height:200px">Slow</div></section>
     <script>

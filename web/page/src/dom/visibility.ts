@@ -30,7 +30,7 @@ const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Thinner boxes count as hidden. Pages use one-pixel boxes for text that is meant only for screen readers. */
 export const MIN_VISIBLE_PX = 1.5;
 const MIN_OPACITY = 0.02;
-const OFF_PAGE_PX = 5000;
+export const OFF_PAGE_PX = 5000;
 /** Inline elements whose text is only fallback content. */
 const REPLACED = new Set(['iframe', 'object', 'canvas', 'video', 'audio', 'svg']);
 

@@ -23,6 +23,7 @@ import {
   indentsAway,
   inlineVisibility,
   MIN_VISIBLE_PX,
+  OFF_PAGE_PX,
   rootVisibility,
   visibilityOf,
 } from '../dom/visibility';
@@ -213,7 +214,8 @@ class Walker {
     const overlay =
       (visibility.transparent && outer.visible && isOverlay(element, style, visibility)) ||
       (!visible && tag === 'input' && isDrawnSlider(element));
-    onHover ||= !drawn && !overlay && outer.visible && visibility.unclipped && hoverRuleShows(element);
+    const isHidden = visibility.unclipped ? !drawn : box.right < -OFF_PAGE_PX;
+    onHover ||= isHidden && !overlay && outer.visible && hoverRuleShows(element);
 
     const background = new Background(element, style, outer.background);
     this.legibility.enter(background, display, visible && visibility !== outer.visibility ? visibility : undefined);
