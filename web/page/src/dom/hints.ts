@@ -1,5 +1,7 @@
 // Guesses the purpose of a control that has no accessible name.
+import { boxOf } from './boxes';
 import { codeEditorOf } from './code-editors';
+import { parseColor } from './colors';
 import type { NodeId } from '../../../protocol';
 import { evictOldest } from '../runtime/collections';
 import { replacedFieldOf } from './fields';
@@ -12,7 +14,10 @@ const MAX_HINT_CHARS = 40;
 const MAX_REMEMBERED = 10_000;
 const MAX_DESCENDANTS = 6;
 const MAX_WRAPPERS = 6;
+/** Enough for an icon or a short caption, and a pair of arrows. */
+const MAX_WRAPPER_MARGIN_PX = 100;
 const FIELDS = 'input, select, textarea';
+const TOGGLES = '[type=checkbox], [type=radio]';
 const CONTROLS = `${FIELDS}, button, [role=slider]`;
 
 /** Words in ids and classes that describe styling or implementation rather than purpose. */
@@ -74,6 +79,43 @@ function boxAround(field: Element): Element {
   return box && /select|combo/i.test(attribute(box, 'class') ?? '') ? box : field;
 }
 
+/** The text that follows a checkbox or radio button on its line. */
+function textAfter(field: Element): string {
+  for (let at = field.nextSibling; at; at = at.nextSibling) {
+    if (at instanceof Text && at.data.trim()) return at.data;
+    if (!(at instanceof HTMLElement) || !at.checkVisibility({ opacityProperty: true })) continue;
+    const isInline = getComputedStyle(at).display.startsWith('inline') || at.matches('span, label');
+    if (!isInline || at.matches(`br, ${CONTROLS}`) || at.querySelector(CONTROLS)) break;
+    if (at.innerText.trim()) return at.innerText;
+  }
+  return '';
+}
+
+/** Whether nothing follows the last of a row of toggles, so that the text between two belongs to the second. */
+function hasCaptionsFirst(toggle: Element): boolean {
+  const last = toggle.parentElement?.lastElementChild;
+  return !!last?.matches(TOGGLES) && !textAfter(last);
+}
+
+/** The tooltip of a box that is little larger than the field. A web component often has it outside its shadow root. */
+function wrapperTitleOf(field: Element): string | null {
+  const { width, height } = boxOf(field);
+  for (const at of inclusiveAncestors(field).drop(1).take(MAX_WRAPPERS)) {
+    const box = boxOf(at);
+    if (box.width > width + MAX_WRAPPER_MARGIN_PX || box.height > height * 3) break;
+    if (attribute(at, 'title')?.trim()) return attribute(at, 'title');
+  }
+  return null;
+}
+
+/** The colour of an empty box that has one of its own, as the swatches of a palette do. */
+function swatchColorOf(element: Element): string {
+  if (!(element instanceof HTMLElement) || element.firstChild || element.matches(FIELDS)) return '';
+  if (!element.style.backgroundColor) return '';
+  const [red, green, blue, alpha] = parseColor(getComputedStyle(element).backgroundColor);
+  return alpha ? `#${Uint8Array.of(red, green, blue).toHex()}` : '';
+}
+
 /** The words before a slider that the page draws. A bare number there is its value or the end of its scale. */
 export function captionOfSlider(slider: Element): string {
   const text = textBefore(slider);
@@ -98,11 +140,12 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     if (part instanceof SVGTitleElement) yield part.textContent;
   }
   if (element.matches(FIELDS)) {
-    const after = element.matches('[type=checkbox], [type=radio]') && element.nextSibling;
-    if (after instanceof Text) yield after.data;
+    if (element.matches(TOGGLES) && !hasCaptionsFirst(element)) yield textAfter(element);
     yield textBefore(attribute(element, 'role') === 'combobox' ? boxAround(element) : element);
+    yield wrapperTitleOf(element);
   }
   if (attribute(element, 'role') === 'slider') yield captionOfSlider(element);
+  yield swatchColorOf(element);
   for (const name of ['data-testid', 'data-action', 'data-icon', 'name', 'id']) {
     for (const part of parts) yield meaningfulWords(attribute(part, name));
   }

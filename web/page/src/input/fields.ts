@@ -7,6 +7,7 @@ import {
   describe,
   elementOf,
   encloses,
+  focusedElement,
   inclusiveAncestors,
   isDisabled,
   isEditingHost,
@@ -24,6 +25,7 @@ import {
 } from '../dom';
 import { captionOfSlider } from '../dom/hints';
 import { sliderBeside, sliderOfHandle } from '../dom/sliders';
+import { hasListener } from '../outline/clickable';
 import { noteEntered } from './blur';
 import { rememberFace } from './choices';
 import { isPressable } from './controls';
@@ -156,6 +158,7 @@ export function describeField(element: Element, reveal: boolean, kind = fieldKin
     kind,
     secret: sensitiveKindOf(element) ?? null,
     readOnly,
+    listensForPress: hasListener(element) && focusedElement() !== element,
     widget: widgetOf(element),
     value: readValue(element, null, reveal),
     bounds: rectToVisualViewport(boundsOf(element)),

@@ -164,7 +164,7 @@ export function formatControl(
   if (first && isWords(first) && (!mark.name || mark.name === plainText(first))) {
     mark.name = plainText(first).replace(/^!\[(.*)\]$/, '$1');
     block.items = withoutLine(block, first).items;
-  } else if (!mark.name && (editable || !linesOf(block).length)) {
+  } else if (!mark.name && (editable || !linesOf(block).length || isSplitButton(element, lines))) {
     const name = nameOf(element, role, !editable);
     [mark.name, mark.guessed] = [name || hintOf(element), !name];
   }
@@ -201,7 +201,7 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   if (hint === 'draggable') return true;
   const isWordless = (line: Line) =>
     line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));
-  if (ownLinesOf(block).every(isWordless)) return false;
+  if (ownLinesOf(block).every(isWordless)) return hint === 'pointer' && isSplitButton(block.element, lines);
   if (hint === 'pointer') return true;
   if (holdsRows(block, lines) || isPanel(lines)) return false;
   if (lines[0]?.kind === 'group' && !block.element.matches('[aria-label], [aria-labelledby]')) return false;
@@ -218,6 +218,12 @@ function isPanel(lines: Line[]): boolean {
   const fields = lines.filter(({ kind, marks }) => kind === 'control' && marks[0]?.role === 'textbox');
   const isDialog = (line: Line) => /dialog$/.test(line.marks[0]?.role ?? '');
   return lines.some(isDialog) || (lines[0]?.kind === 'heading' && fields.length > 1);
+}
+
+/** An icon button with a tooltip, which holds only a nameless handle such as the arrow that opens its menu. */
+function isSplitButton(element: Element, [only, ...others]: Line[]): boolean {
+  const handle = only?.kind === 'control' && !others.length ? only.marks[0] : undefined;
+  return handle?.role === 'clickable' && handle.guessed && !!attribute(element, 'title')?.trim();
 }
 
 /** The lines in a block, without the content of its controls. */

@@ -152,6 +152,11 @@ async fn fill_ready(input: &Input<'_>, ready: ReadyField, options: &FillOptions)
     }
     match &ready.field.kind {
         FieldKind::Line | FieldKind::Number | FieldKind::Lines | FieldKind::Editor | FieldKind::Boxes { .. } => {
+            // A spreadsheet's formula bar shows any text, but keeps it only if a click began the edit. A field with a
+            // label is not clicked, since its listener more likely opens a calendar.
+            if ready.field.kind == FieldKind::Line && ready.field.listens_for_press && ready.element.guessed {
+                click_element(input, &ready.element).await?;
+            }
             let mut filled = text::fill(input, ready, options).await?;
             if !options.is_last && filled.check.is_some() {
                 filled.caveat.get_or_insert(Caveat::BlurDue);

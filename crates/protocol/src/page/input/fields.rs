@@ -19,6 +19,8 @@ pub struct Field {
     pub kind: FieldKind,
     pub secret: Option<SecretKind>,
     pub read_only: bool,
+    /// The field lacks the focus, and has a listener of its own for presses of the mouse.
+    pub listens_for_press: bool,
     pub widget: Option<Widget>,
     pub value: FieldValue,
     pub bounds: Rect,

@@ -1,0 +1,47 @@
+// Toolbars and sheets that have no ARIA attributes or labels.
+import { assert, test } from '../harness/index.mjs';
+
+const ICON = `<img alt=icon width=16 height=16 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`;
+
+test('controls are named by their tooltips, colours and the text that follows them', async ({ agent }) => {
+  const outline = await agent.open(`<div title="Bold" style="cursor: pointer; width: 20px">${ICON}</div>
+    <div title="Shapes" style="cursor: pointer; width: 20px">${ICON}<div class=handle onclick="" style="height: 5px"></div></div>
+    <button>${ICON} Export</button><hr>
+    <span title="Font size">${ICON}<span><template shadowrootmode=open><input size=2></template></span></span>
+    <div style="cursor: pointer; width: 15px; height: 15px; background-color: #00ff80" class=square></div>
+    <p><input type=radio name=order checked><span>Up</span><br><input type=radio name=order> <span>Down</span>`);
+  assert.doesNotMatch(outline, /icon/);
+  assert.match(
+    outline,
+    /clickable "Bold"[^]*clickable "Shapes"[^]*button "Export"[^]*textbox ~"Font size"[^]*clickable ~"#00ff80"/,
+  );
+  assert.match(outline, /radio ~"Up" ref_\d+ checked[^]*radio ~"Down" ref_\d+ unchecked/);
+});
+
+test('states that only a class shows are given as guesses', async ({ agent }) => {
+  const outline = await agent.open(`<button onclick="this.classList.toggle('pressed')">Bold</button>
+    <button class="not-active hover:active">Plain</button><ul><li class=disabled><a href="#paste">Paste</a></ul>`);
+  assert.match(outline, /"Plain" ref_\d+\n\[Paste\]ref_\d+ \(~disabled\)/);
+  assert.match(await agent.click('Bold'), /~ button "Bold" ref_\d+ ~pressed/);
+});
+
+test("a large sheet's empty cells are counted, and its pane stays listed", async ({ agent }) => {
+  const row = (n) => `<tr><td onclick="this.textContent += '!'">Row ${n}${'<td>&nbsp;'.repeat(20)}`;
+  const rows = Array.from({ length: 60 }, (_, n) => row(n)).join('');
+  const outline = await agent.open(
+    `<div style="height: 200px; overflow: hidden" onclick="this.append(' ')"><table>${rows}</table></div>`,
+  );
+  assert.match(outline, /clipped\n \| \[Row 0\]ref_\d+ \| \(20 empty\) \|\n/);
+  for (const name of ['Row 1', 'Row 2']) assert.doesNotMatch(await agent.click(name), /clipped/);
+});
+
+test('a formula bar that starts to edit on a press is clicked before it is filled', async ({ agent }) => {
+  await agent.open(`<input id=bar><p id=cell></p><script>
+    let isEditing = false;
+    bar.onmousedown = () => (isEditing = true);
+    bar.onkeydown = ({ key }) => {
+      if (key === 'Enter') [cell.textContent, bar.value] = [isEditing ? 'Holds ' + bar.value : '', ''];
+    };
+  </script>`);
+  assert.match(await agent.ok('form_input', { ref: 'input', value: 'Total', submit: true }), /\+ Holds Total/);
+});
