@@ -29,6 +29,30 @@ const FAULTS = {
   'the extension reloads': ({ person }) => person.reloadExtension(),
 };
 
+test('the page script that a reload of the extension leaves behind throws no errors', async (context) => {
+  const { agent, site, person } = context;
+  await agent.open(`<form onsubmit="echo.replaceChildren('Sent'); return false"><input aria-label="Note"></form>
+    <div><button onclick="echo.innerHTML = '<span>Pressed</span>'">Go</button></div><p id="echo"></p>`);
+  await agent.click('Go');
+  const { reply } = await startEndlessAction(agent, site);
+  await person.reloadExtension();
+  await reply;
+  await titleOf(agent);
+  const receipts =
+    (await agent.ok('form_input', { ref: 'Note', value: 'x', submit: true })) + (await agent.click('Go'));
+  assert.match(receipts, /Sent[^]*Pressed/);
+  assert.doesNotMatch(receipts, /console error/);
+});
+
+test('a target that is not found names the frames that could not be searched', async ({ agent, site }) => {
+  const never = site.route('/never', () => new Promise(() => {}));
+  await agent.ok('navigate', {
+    url: site.page(`<h1>Shop</h1><iframe src="${never}"></iframe>`),
+    waitUntil: 'domcontentloaded',
+  });
+  assert.match(await agent.fails('not_found', 'read_page', { ref: '#pay' }), /not loaded or did not answer: 1\./);
+});
+
 for (const [fault, strike] of Object.entries(FAULTS)) {
   test(`when ${fault}, the agent keeps its tab and an old ref names no new element`, async (context) => {
     const { agent, site } = context;

@@ -1,6 +1,8 @@
 /** What a call may truly say while a part is down. */
 const EXPECTED_OUTCOMES = ['done', 'outcome_unknown', 'browser_reconnecting', 'no_browser', 'tab_closed', 'no_tab'];
 
+export const IN_SCRIPT = 'a call from a script';
+
 /** Compares what agents were told of each action with what the pages' server saw. An action is named by a token. */
 export class Ledger {
   #issued = new Map();
@@ -30,7 +32,10 @@ export class Ledger {
   }
 
   answered(tool, outcome, text) {
-    if (!EXPECTED_OUTCOMES.includes(outcome)) this.#unexpected.push({ tool, text });
+    const isBusyFrame = outcome === 'not_found' && text.includes('not loaded or did not answer');
+    // A script keeps its own tab, and names it once the agent knows that it is closed.
+    const isScriptsTab = outcome === 'tab_not_found' && tool === IN_SCRIPT;
+    if (!EXPECTED_OUTCOMES.includes(outcome) && !isBusyFrame && !isScriptsTab) this.#unexpected.push({ tool, text });
   }
 
   /** The clicks and submits that were done, but whose receipt ended before their echo was on the page. */

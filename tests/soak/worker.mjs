@@ -1,4 +1,5 @@
 // One agent's share of the soak.
+import { IN_SCRIPT } from './ledger.mjs';
 import { BUTTONS, KINDS, SERVER_QUOTE } from './pages.mjs';
 
 const SCRIPT_ACTIONS = 2;
@@ -82,7 +83,7 @@ export class Worker {
     }
     JSON.parse(text.match(/^replies: (.*)$/m)[1]).forEach(([outcome, encoded], n) => {
       Object.assign(actions[n], { outcome, text: decodeURIComponent(encoded) });
-      this.ledger.answered('a call from a script', outcome, actions[n].text);
+      this.ledger.answered(IN_SCRIPT, outcome, actions[n].text);
     });
     return actions.findLast(({ outcome }) => outcome !== 'done')?.outcome ?? 'done';
   }

@@ -13,10 +13,10 @@ pub enum TargetError {
     #[error("{} cannot be read as a selector. {problem}.", quoted(.selector, MAX_QUOTED_CHARS))]
     Invalid { selector: String, problem: String },
     #[error(
-        "Nothing matches {}. Text must match exactly; find searches loosely.{}",
-        quoted(.selector, MAX_QUOTED_CHARS), denied_frames_note(.denied_origins)
+        "Nothing matches {}. Text must match exactly; find searches loosely.{}{}",
+        quoted(.selector, MAX_QUOTED_CHARS), denied_frames_note(.denied_origins), unavailable_frames_note(*.unavailable_frames)
     )]
-    NotFound { selector: String, denied_origins: Vec<String> },
+    NotFound { selector: String, denied_origins: Vec<String>, unavailable_frames: usize },
     #[error("{} has {total} {}, so there is no nth {nth}. nth counts from 0.", quoted(.selector, MAX_QUOTED_CHARS), match_noun(*.total))]
     NoSuchMatch { selector: String, nth: usize, total: usize },
     #[error("{} matches {total} elements. Use one of their refs, or nth (from 0).", quoted(.selector, MAX_QUOTED_CHARS))]
@@ -41,6 +41,10 @@ fn denied_frames_note(denied_origins: &[String]) -> String {
             denied_origins.join(", ")
         ),
     }
+}
+
+fn unavailable_frames_note(count: usize) -> String {
+    if count == 0 { String::new() } else { format!(" Frames that are not loaded or did not answer: {count}.") }
 }
 
 fn stale_reason(with_document: bool) -> &'static str {

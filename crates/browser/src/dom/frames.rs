@@ -45,6 +45,13 @@ impl<T> FrameResult<T> {
         (values, denied_origins)
     }
 
+    pub fn count_unavailable(&self) -> usize {
+        match self {
+            Self::Read { inner, .. } => inner.iter().map(|(_, frame)| frame.count_unavailable()).sum(),
+            frame => usize::from(matches!(frame, Self::Unavailable)),
+        }
+    }
+
     /// The text to show in place of a frame's content when it could not be read.
     pub fn placeholder(&self) -> Option<String> {
         match self {

@@ -50,6 +50,7 @@ struct Matches {
     total: usize,
     /// The origins of visible frames that were not searched because they are not granted.
     denied_origins: Vec<String>,
+    unavailable_frames: usize,
 }
 
 /// Finds the one element that `target` matches now. It does not wait or retry.
@@ -61,13 +62,14 @@ pub async fn resolve(page: &Page, target: &Target) -> Result<Element> {
         };
     }
     let (selector, nth) = (target.selector.clone(), target.nth.unwrap_or(0));
-    let Matches { candidates, total, denied_origins } = select(page, &selector, nth.saturating_add(1), false).await?;
+    let Matches { candidates, total, denied_origins, unavailable_frames } =
+        select(page, &selector, nth.saturating_add(1), false).await?;
     if total > 1 && target.nth.is_none() {
         return only_usable_match(page, selector).await;
     }
     match candidates.into_iter().nth(nth) {
         Some((document, candidate)) => Ok(refs::register(page, &document, candidate.element)),
-        None if total == 0 => Err(TargetError::NotFound { selector, denied_origins }.into()),
+        None if total == 0 => Err(TargetError::NotFound { selector, denied_origins, unavailable_frames }.into()),
         None => Err(TargetError::NoSuchMatch { selector, nth, total }.into()),
     }
 }
@@ -204,6 +206,7 @@ async fn select(page: &Page, selector: &str, limit: usize, with_context: bool) -
     })
     .await?;
 
+    let unavailable_frames = frames.count_unavailable();
     let (by_document, mut denied_origins) = frames.into_values();
     let (mut candidates, mut total) = (Vec::new(), 0);
     for (document, (matches, count)) in by_document {
@@ -212,5 +215,5 @@ async fn select(page: &Page, selector: &str, limit: usize, with_context: bool) -
     }
     candidates.truncate(limit);
     denied_origins.truncate(MAX_LISTED);
-    Ok(Matches { candidates, total, denied_origins })
+    Ok(Matches { candidates, total, denied_origins, unavailable_frames })
 }

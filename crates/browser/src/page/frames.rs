@@ -16,6 +16,7 @@ use crate::{
     },
     error::{BrowserError, Result},
     tab::{Document, DocumentId, Frame},
+    time,
 };
 
 /// A stuck frame must not hold up the rest of the page. One that has timed out before gets the shorter limit.
@@ -78,13 +79,13 @@ impl Page {
         });
         let outcome = tokio::select! {
             biased;
-            outcome = tokio::time::timeout(time_limit, work) => outcome,
+            outcome = time::timeout(time_limit, work) => outcome,
             () = leaving => return Err(BrowserError::DocumentGone.into()),
         };
         let stalled = &mut cache.lock().0;
         match outcome {
-            Ok(_) => stalled.remove(&document.id),
-            Err(_) => stalled.insert(document.id),
+            Some(_) => stalled.remove(&document.id),
+            None => stalled.insert(document.id),
         };
         outcome.unwrap_or(Err(BrowserError::Unresponsive.into()))
     }

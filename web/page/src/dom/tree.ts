@@ -61,7 +61,12 @@ export function shadowRootOf(element: Element, tag = tagOf(element)): ShadowRoot
   if (!SHADOW_HOSTS.has(tag) && !tag.includes('-')) return null;
   const open = element.shadowRoot;
   if (open || !(element instanceof HTMLElement)) return open;
-  return extensionDom?.openOrClosedShadowRoot(element) ?? null;
+  try {
+    return extensionDom?.openOrClosedShadowRoot(element) ?? null;
+  } catch {
+    // A reload of the extension leaves this copy's listeners running, and their errors would pass for the page's.
+    return null;
+  }
 }
 
 /** The parent in the flat tree: the node's slot, its shadow root's host, or its parent element. */
