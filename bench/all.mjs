@@ -1,5 +1,5 @@
 // Every benchmark, or those named as arguments. docs/performance.md has the current figures.
-import { test } from '../tests/harness/index.mjs';
+import { configure, test } from '../tests/harness/index.mjs';
 import { benchmarkCalls } from './calls.mjs';
 import { benchmarkExtract } from './extract.mjs';
 import { benchmarkFloods } from './floods.mjs';
@@ -8,10 +8,14 @@ import { benchmarkMemory } from './memory.mjs';
 import { benchmarkScale } from './scale.mjs';
 import { benchmarkScript } from './script.mjs';
 import { benchmarkTabs } from './tabs.mjs';
+import { benchmarkTools } from './tools.mjs';
 import { benchmarkWorkflow } from './workflow.mjs';
+
+configure({ flags: ['--enable-features=WebMCP'] });
 
 const BENCHMARKS = {
   calls: benchmarkCalls,
+  tools: benchmarkTools,
   scale: benchmarkScale,
   'large-pages': benchmarkLargePages,
   floods: benchmarkFloods,

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "b9f1d47df3ae3ff6";
+const BUILD_STAMP = "e616055180d948d4";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -1212,7 +1212,10 @@ async function moveToBackground(openerId, openedId) {
   const [opener, opened] = await Promise.all([chrome.tabs.get(openerId), chrome.tabs.get(openedId)]);
   const previousId = recentTabs.get(opener.windowId)?.find((tabId) => tabId !== openedId);
   if (!opened.active || previousId === void 0 || previousId === openerId) return;
-  if (opened.windowId !== opener.windowId) await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
+  if (opened.windowId !== opener.windowId) {
+    await chrome.tabs.move(openedId, { windowId: opener.windowId, index: -1 });
+    await chrome.tabs.update(openedId, { active: true });
+  }
   await chrome.tabs.update(previousId, { active: true });
   if (opener.groupId >= 0) await chrome.tabs.group({ groupId: opener.groupId, tabIds: openedId });
 }

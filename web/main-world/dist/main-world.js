@@ -67,6 +67,7 @@ function toWellFormedJson(value) {
 
 // src/frameworks.ts
 var MAX_OWNERS = 30;
+var MAX_ANCESTORS = 3;
 function expando(element, pattern) {
   const key = Reflect.ownKeys(element).find((key2) => pattern.test(key2.toString()));
   return key && Reflect.get(element, key);
@@ -163,9 +164,21 @@ function handlersOf(element) {
     handlers.filter(([, handler]) => typeof handler === "function").map(([event, handler], n) => [`${n} ${event}`, handler])
   );
 }
-function parentBelowBody(element) {
+function parentInApp(element) {
   const parent = element.parentElement ?? element.parentNode?.host;
-  return parent === document.body || parent === document.documentElement ? void 0 : parent;
+  const isRoot = parent === document.body || parent === document.documentElement;
+  return !parent || isRoot || expando(parent, /^__reactContainer\$/) ? void 0 : parent;
+}
+function nearestHandlers(element) {
+  const ancestors = [];
+  let handlers = handlersOf(element);
+  while (!Object.keys(handlers).length && ancestors.length < MAX_ANCESTORS) {
+    const parent = parentInApp(ancestors.at(-1) ?? element);
+    if (!parent) break;
+    ancestors.push(parent);
+    handlers = handlersOf(parent);
+  }
+  return { ...Object.fromEntries(ancestors.entries()), ...handlers };
 }
 
 // src/to-json.ts
@@ -198,10 +211,9 @@ var callToJson = (script) => toJson(script());
 return {
   callToJson,
   findEditors,
-  handlersOf,
   monacoField,
+  nearestHandlers,
   ownersOf,
-  parentBelowBody,
   restoreLeavePrompts,
   silenceLeavePrompts,
   toJson
