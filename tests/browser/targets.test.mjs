@@ -166,10 +166,7 @@ test('get_page_text gives the main content in each format', async ({ agent, site
 
 test('the cursors of get_page_text lead through all that a file of it holds', async ({ agent, site }) => {
   await agent.ok('navigate', { url: site.rustDocs('book/ch04-01-what-is-ownership.html') });
-  const saved = readFileSync(
-    savedPath(await agent.ok('get_page_text', { output_file: 'ownership.md' })),
-    'utf8',
-  );
+  const saved = readFileSync(savedPath(await agent.ok('get_page_text', { output_file: 'ownership.md' })), 'utf8');
   assert.match(saved, /^## What Is Ownership\?[^]*```rust\n[^]*too much ceremony/);
   let read = '';
   for (let cursor = '0'; cursor;) {

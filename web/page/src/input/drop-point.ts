@@ -22,7 +22,12 @@ function siblingsHolding(one: Element, other: Element): [Element, Element] | und
   // If the dragged element is one of several there, these are two panes, such as a palette and a canvas.
   const own = one.closest('[draggable=true]');
   const isFellow = (it: Element) => !it.contains(own) && !own?.contains(it) && it.classList[0] === own?.classList[0];
-  const isPane = own && item?.querySelectorAll(`${CSS.escape(own.localName)}[draggable=true]`).values().some(isFellow);
+  const isPane =
+    own &&
+    item
+      ?.querySelectorAll(`${CSS.escape(own.localName)}[draggable=true]`)
+      .values()
+      .some(isFellow);
   return item && otherItem && item !== otherItem && !isPane ? [item, otherItem] : undefined;
 }
 
