@@ -180,3 +180,14 @@ test("extract infers no columns from a record's closed menu", async ({ agent }) 
   assert.match(reply, /"title":"Logo"/);
   assert.doesNotMatch(reply, /\/close\/|menu_url/);
 });
+
+test('a row that is dragged by its first cell drops on the right side of another', async ({ agent, site }) => {
+  const rows = ['Rent', 'Travel', 'Dining'].map(
+    (name) => `<div style="display:flex;height:40px" ondragover="event.preventDefault()"
+      ondrop="fetch('/dropped', { method: 'POST', body: event.clientY - this.offsetTop < 20 ? 'before' : 'after' })">
+      <div draggable=true style="width:200px">${name}</div><div style="width:100px">0.00</div></div>`,
+  );
+  await agent.open(rows.join(''));
+  await agent.ok('computer', { action: 'left_click_drag', start_ref: 'Dining', ref: 'Travel', position: 'before' });
+  assert.equal((await site.received('/dropped')).body, 'before');
+});

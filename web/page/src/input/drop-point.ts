@@ -84,6 +84,8 @@ export async function findDropPoint({ node, side, dragged }: FindDropPoint): Pro
   const [listItem, placeholder] = (side && itemAndPlaceholder(element)) ?? [];
   const item = listItem ?? (side && isPeer ? neighbor : element);
   const horizontal = isInHorizontalList(item);
+  // What is beside the item may be only the other cells of its row, so the point has to suit a vertical list too.
+  const mayBeCell = horizontal && !listItem && neighbor !== undefined && !isInHorizontalList(neighbor);
 
   const pointOn = (side: Side | null, inGap = false) => {
     const box = boundsOf(item);
@@ -92,7 +94,8 @@ export async function findDropPoint({ node, side, dragged }: FindDropPoint): Pro
     const gap = GAP_PX / (horizontal ? box.width : box.height);
     const fraction = inGap ? { before: -gap, after: 1 + gap }[side] : FRACTION[side];
     const along = reversed ? 1 - fraction : fraction;
-    return { x: box.x + box.width * (horizontal ? along : 0.5), y: box.y + box.height * (horizontal ? 0.5 : along) };
+    const across = mayBeCell ? FRACTION[side] : 0.5;
+    return { x: box.x + box.width * (horizontal ? along : 0.5), y: box.y + box.height * (horizontal ? across : along) };
   };
   if (!containsPoint(visibleAreaOf(item), pointOn(side)))
     item.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
