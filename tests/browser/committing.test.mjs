@@ -195,3 +195,10 @@ test('a field is chosen over a menu link of the same name, and an option is foun
   await fill(agent, '#face', 'orders');
   assert.deepEqual(await logOf(agent), ['orders']);
 });
+
+test('a combobox that closes when it is left is not said to have chosen nothing', async ({ agent }) => {
+  await agent.open(`<p id=cell><input role=combobox aria-label=Category aria-expanded=true aria-controls=choices
+    onblur="cell.textContent = choices.firstChild.textContent"></p><ul role=listbox id=choices><li role=option>Groceries 450</ul>`);
+  const reply = await agent.ok('form_input', { ref: 'Category', value: 'Groceries' });
+  assert.match(reply, /could not be read back[^]*\+ Groceries 450/);
+});

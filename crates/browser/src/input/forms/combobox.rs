@@ -73,6 +73,10 @@ pub(super) async fn enter(
             _ => Ok(Entered::Option(wanted.to_owned())),
         };
     }
+    if is_kept && !is_search_box && now.is_none() {
+        // A cell's editor closes when it is left, and may have taken its first option as it did.
+        return Ok(Entered::Text(FillResult::new(&ready.element).into()));
+    }
     if is_kept {
         if !is_search_box {
             typed.caveat = Some(Caveat::NoOption);
