@@ -90,3 +90,63 @@ test('a virtual grid that has cells and no rows is read under its header', async
     range(40).map((n) => ({ id: `${n}`, name: `Item ${n}`, size: `${n % 3}` })),
   );
 });
+
+test('a grid is outlined in its drawn order, with pinned cells in their rows', async (context) => {
+  const { agent } = context;
+  await openGrid(context, 'AG Grid', 40, { ensureDomOrder: false, animateRows: false });
+  const [first, second] = Object.keys(gridData(1, 20)[0]);
+  const rowsOf = (text) => text.split('\n').filter((line) => /\| .*r\d+c1\b/.test(line));
+  const [row] = rowsOf(await agent.ok('read_page'));
+  assert.match(row, /r\d+c0\b.*r\d+c1\b.*r\d+c19\b/);
+
+  await agent.ok('javascript_tool', {
+    text: `document.querySelector('[role=gridcell][col-id="${second}"]').append('!')`,
+  });
+  assert.match(await agent.ok('read_page'), /r\d+c0\b.*r\d+c1!/);
+
+  await agent.click(first);
+  await agent.click(first);
+  const drawn = rowsIn(await agent.ok('extract', { limit: 8 })).map((it) => it[first]);
+  const outlined = rowsOf(await agent.ok('read_page')).map((line) => /r\d+c0/.exec(line)[0]);
+  assert.deepEqual(outlined.slice(0, 8), drawn);
+});
+
+test('a sort that only renumbers rows is reported, and fields reach every part of a row', async ({ agent }) => {
+  const row = (n, cells) => `<div role=row aria-rowindex=${n} style="display:flex;order:${n}">${cells}</div>`;
+  const cell = (n, text, role = 'gridcell') => `<div role=${role} aria-colindex=${n} class=c${n}>${text}</div>`;
+  const header = (n, text) => cell(n, `<div role=columnheader>${text}</div>`, 'columnheader');
+  const part = (rows) => `<div style="display:grid">${rows.map((cells, n) => row(n + 1, cells)).join('')}</div>`;
+  await agent.open(`<button onclick="for (const row of document.querySelectorAll('[role=row]:nth-child(n+3)'))
+      row.style.order = row.ariaRowIndex = 7 - row.ariaRowIndex">Sort</button>
+    <div role=grid style="display:flex">
+      ${part([header(1, ''), header(1, 'Tree'), cell(1, 'oak'), cell(1, 'elm')])}
+      ${part([header(2, 'Size'), header(2, 'Height'), cell(2, '30'), cell(2, '25')])}
+    </div>${'<p>Filler</p>'.repeat(600)}`);
+  assert.match(await agent.click('Sort'), /\| (elm \| 25|oak \| 30) \|.*moved/);
+  const fields = { tree: 'column=Tree', byHeading: 'column=Height', byCss: '.c2' };
+  assert.deepEqual(rowsIn(await agent.ok('extract', { record: '[role=row]', fields })), [
+    { tree: 'elm', byHeading: '25', byCss: '25' },
+    { tree: 'oak', byHeading: '30', byCss: '30' },
+  ]);
+});
+
+test('cells that share one row element are outlined in the rows in which they are drawn', async ({ agent }) => {
+  const cells = range(4).map(
+    (n) => `<div role=gridcell style="position:absolute;left:${(n % 2) * 50}px;top:${(n >> 1) * 30}px">v${n}</div>`,
+  );
+  const outline = await agent.open(`<div role=grid><div role=row style="height:60px">${cells.join('')}</div></div>`);
+  assert.match(outline, /\| v0 \| v1 \|\n *\| v2 \| v3 \|/);
+});
+
+test('text in later rows that no inferred field reads is warned about', async ({ agent, site }) => {
+  const page = (n, extra) =>
+    `<ul>${range(4)
+      .map(
+        (i) => `<li><b>Payee ${n}-${i}</b> <i>${n}.${i}0</i> <u>${i ? '' : extra}</u> <button>Edit ${extra}</button>`,
+      )
+      .join('')}</ul>`;
+  const first = site.route('/ledger/1', page(1, ''));
+  site.route('/ledger/2', page(2, 'Refund'));
+  const reply = await agent.ok('extract', { url_template: first.replace(/1$/, '{page}'), max_pages: 2 });
+  assert.match(reply, /later rows with text that no inferred field reads: 1\./);
+});

@@ -62,6 +62,8 @@ pub struct ReadRecords {
     pub tracks_edits: bool,
     /// A grid may be scrolled sideways, to read the columns that it does not draw.
     pub may_scroll: bool,
+    /// Count the rows whose fields miss some of the record's text.
+    pub checks_fields: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -85,6 +87,8 @@ pub struct RecordBatch {
     pub dropped: usize,
     /// The number of values or lists that were truncated.
     pub cut: usize,
+    /// The number of records that show text which no field has read, if `checks_fields` is set.
+    pub partial: usize,
     pub remaining: usize,
     pub frames: Vec<NodeId>,
     /// The number of rows that have been read from this list, by earlier calls too.

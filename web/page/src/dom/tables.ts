@@ -38,10 +38,10 @@ export function spanOf(cell: Element): { rows: number; columns: number } {
   };
 }
 
-/** A row's cells, hidden ones included, but not those of a table inside it. */
+/** A row's cells, hidden ones included, but not those of a table inside it, nor content that repeats its cell's role. */
 export function cellsIn(row: Element): Element[] {
   if (row instanceof HTMLTableRowElement) return [...row.cells];
-  const isOwn = (cell: Element) => cell.parentElement?.closest(ROWS) === row;
+  const isOwn = (cell: Element) => cell.parentElement?.closest(`${ROWS}, ${ARIA_CELLS}`) === row;
   const own = [...row.querySelectorAll(ARIA_CELLS)].filter(isOwn);
   return own.length ? own : [...(row.shadowRoot?.querySelectorAll(ARIA_CELLS) ?? [])];
 }

@@ -12,6 +12,7 @@ const cellsOfSlots = (slots: Slots, isHeader: boolean): Cells =>
 export class Columns {
   private readonly cells = new Map<Element, Cells>();
   private readonly headings = new Map<Element, string[]>();
+  private readonly ownHeadings = new Map<Element, string[]>();
   private readonly hiddenColumns = new Map<Element, number[]>();
 
   constructor(private readonly view: DocumentView) {}
@@ -71,9 +72,22 @@ export class Columns {
     return headings;
   }
 
+  /** A heading under a group's heading may be named by itself, if no other column has it. */
+  private indexOf(heading: string, row: Element): number {
+    const index = this.headingsFor(row).indexOf(heading);
+    const table = tableOf(row);
+    if (index >= 0 || !table) return index;
+    let own = this.ownHeadings.get(table);
+    if (!own) {
+      own = Array.from(this.headersOf(table, row).at(-1) ?? [], (cell) => (cell ? this.view.textOf(cell) : ''));
+      this.ownHeadings.set(table, own);
+    }
+    return own.indexOf(heading) === own.lastIndexOf(heading) ? own.indexOf(heading) : -1;
+  }
+
   /** `column` is a heading, or a column number that starts at 1. */
   cellIn(row: Element, column: string): Element | undefined {
-    const index = /^\d+$/.test(column) ? Number(column) - 1 : this.headingsFor(row).indexOf(column);
+    const index = /^\d+$/.test(column) ? Number(column) - 1 : this.indexOf(column, row);
     return this.cellsOf(row)[index];
   }
 }

@@ -12,6 +12,7 @@ import {
   splitSelectors,
   topLevelIndexes,
 } from '../dom';
+import { partsOf } from '../dom/numbered-rows';
 import { ARIA_CELLS } from '../dom/tables';
 import { Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
@@ -89,7 +90,8 @@ export class FieldReader {
       return (record) => after(this.records.siblingsAfter(record));
     }
     const scoped = isRelative ? `:scope ${css}` : css;
-    const inside: Finder = (record) => this.records.ownedBy(record, this.queryInside(record, scoped));
+    const inside: Finder = (record) =>
+      (partsOf(record) ?? [record]).flatMap((part) => this.records.ownedBy(part, this.queryInside(part, scoped)));
     if (isRelative || this.records.all[0]?.localName !== 'dt') return inside;
     // The `<dd>` elements after a `<dt>` count as part of that record.
     const after = this.finder(

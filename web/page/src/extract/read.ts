@@ -9,6 +9,7 @@ import { Grid, rowIndexOf } from './grid';
 import { extentOf, sweepRows, type SweptRows } from './grid-rows';
 import { matchesOf, Records } from './records';
 import { contentTopOf, isAtEnd, lastRowRead, scrollerOf } from './scroll';
+import { hasUnreadText } from './unread-text';
 
 const MAX_BATCH_CHARS = 300_000;
 const BATCH_TIMEOUT_MS = 1500;
@@ -84,7 +85,7 @@ class RecordReader {
     const deadline = performance.now() + BATCH_TIMEOUT_MS;
     const rows: Cell[][] = [];
     const isFirst = this.next === 0;
-    let [characters, dropped] = [0, 0];
+    let [characters, dropped, partial] = [0, 0, 0];
     this.fields.cut = isFirst ? (this.swept?.cut ?? 0) : 0;
     for (let record; (record = queue[this.next]); this.next++) {
       const isLate = this.next % 64 === 63 && rows.length > 0 && performance.now() > deadline;
@@ -93,6 +94,7 @@ class RecordReader {
       if (!row) continue;
       if (anchor >= 0 && !row[anchor]?.length) dropped++;
       else rows.push(row);
+      if (request.checksFields && hasUnreadText(record, row, records.view)) partial++;
       for (const cell of row) characters += String(cell).length + 3;
     }
     const [visible, remaining] = [queue.length, queue.length - this.next];
@@ -100,6 +102,7 @@ class RecordReader {
     const { hidden, grid, seen } = this;
     return {
       ...{ rows, revised: this.revised.splice(0), visible, hidden, dropped, cut: this.fields.cut, remaining, frames },
+      partial,
       remembered: seen?.rows.size ?? 0,
       blank: seen?.blank.size ?? 0,
       grid: grid ? extentOf(grid, this.swept) : null,

@@ -1,5 +1,5 @@
 // Formats a block as a heading, table row, control or group, once its content has been read.
-import { attribute, nameOf, roleOf, shorten, tagOf } from '../dom';
+import { attribute, boxOf, nameOf, roleOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import { inColumns } from '../dom/tables';
@@ -15,6 +15,7 @@ import {
   quote,
   SLOT,
   type Block,
+  type Item,
   type Line,
   type LineElement,
 } from './model';
@@ -98,9 +99,24 @@ function countEmptyCells(row: string): string {
   return `${row.slice(0, end)} (${(row.length - end) / 2} empty) |`;
 }
 
+/** Some virtual grids have one row element for all their cells, and place each cell by itself. */
+function drawnRowsOf({ element, items }: Block): Item[][] {
+  const [first, last] = [items[0]?.element, items.at(-1)?.element];
+  if (tagOf(element) === 'tr' || !first || !last || boxOf(last).top < boxOf(first).bottom - 1) return [items];
+  if (!items.every((item) => getComputedStyle(item.element).position === 'absolute')) return [items];
+  return [...Map.groupBy(items, (item) => Math.round(boxOf(item.element).top)).values()];
+}
+
 /** Turns a row into one line, with its controls under it. Returns false if the row is only used for page layout. */
 export function formatRow(block: Block, inView: boolean, clickable: boolean): boolean {
   const { element } = block;
+  const drawn = drawnRowsOf(block);
+  if (drawn.length > 1) {
+    const rows = drawn.map((items): Block => ({ ...block, items }));
+    for (const row of rows) formatRow(row, inView, false);
+    block.items = rows.flatMap(({ head, items }) => (head ? [head, ...items] : items));
+    return true;
+  }
   const cells = block.items.map((item) => ({ item, element: item.element, lines: linesInCell(item) }));
   // The text of a cell that spans rows is not repeated, because this row is not read again when that cell changes.
   const columns = inColumns(element, cells, (above) => (above ? ' (as above) |' : ' |'));

@@ -157,6 +157,9 @@ export class ChangeWatcher {
     if (attributeName !== null) {
       if (element.getAttribute(attributeName) === oldValue && oldValue !== null) return;
       dirty.mark(dirty.restyled, element);
+      // A grid sorts its rows and cells by giving them other numbers, which changes the order within their parent.
+      const isRenumbered = attributeName === 'aria-rowindex' || attributeName === 'aria-colindex';
+      if (isRenumbered && element.parentElement) dirty.mark(dirty.content, element.parentElement);
       return this.noteState(element);
     }
     // A shadow host's children may be displayed in any of its slots, so the whole host is reread.

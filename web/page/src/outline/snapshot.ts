@@ -10,6 +10,7 @@ import {
   type NativeField,
 } from '../dom';
 import { takeUncoveredElements } from '../dom/legibility';
+import { sharingRowsWith } from '../dom/numbered-rows';
 import { MIN_VISIBLE_PX } from '../dom/visibility';
 import type { DirtySet } from './change-watcher';
 import { diff, type Change } from './diff';
@@ -298,11 +299,16 @@ function* siblingsOf(element: Element): Generator<Element> {
   }
 }
 
-/** Other elements whose lines depend on this one: a field's labels, a label's field, and a button's popover. */
+/** Other elements whose lines depend on this one: a field's labels, a label's field, a button's popover, and the other parts of a grid's row. */
 function dependentsOf(element: Element): Element[] {
   const control = element.closest('label')?.control;
   const labels = isField(element) ? labelsOf(element) : [];
-  return [...labels, ...(control ? [control] : []), ...referencedBy(element, 'popovertarget')];
+  return [
+    ...labels,
+    ...(control ? [control] : []),
+    ...referencedBy(element, 'popovertarget'),
+    ...sharingRowsWith(element),
+  ];
 }
 
 function inDocumentOrder(a: Element, b: Element): number {

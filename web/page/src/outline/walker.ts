@@ -3,6 +3,7 @@ import {
   childrenOf,
   codeEditorOf,
   CONTROL_ROLES,
+  encloses,
   inclusiveAncestors,
   isRendered,
   nameOf,
@@ -16,8 +17,10 @@ import {
 import { Background, backgroundOf } from '../dom/backgrounds';
 import { generatedWords, GeneratedTextHosts } from '../dom/generated-text';
 import { hasLegibleText, Legibility } from '../dom/legibility';
+import { columnNumberOf, holdsNumberedRows, inNumberedOrder, partsOf, rowNumberOf } from '../dom/numbered-rows';
 import { isDrawnSlider } from '../dom/sliders';
 import { hoverRuleShows } from '../dom/style-rules';
+import { isHeaderRow } from '../dom/tables';
 import {
   computeVisibility,
   indentsAway,
@@ -90,6 +93,8 @@ class Walker {
   private skips = 0;
   /** The value of `elements` at the last element that was in the viewport. */
   private lastInView = 0;
+  /** The element that is read, if it is read by itself and not as a part of the page's outline. */
+  private scope?: Element;
 
   constructor(
     reveal: boolean,
@@ -103,6 +108,7 @@ class Walker {
   read(element: Element, flags: InheritedFlags): Item[] {
     const parent = parentOf(element);
     if (parent && ((!flags.onHover && !isRendered(parent)) || !isRenderedChild(parent, element))) return [];
+    if (!this.cache) this.scope = element;
     const builder = new LineBuilder(element);
     this.visit(element, builder, this.contextIn(parent, element, flags));
     return builder.finish();
@@ -159,6 +165,7 @@ class Walker {
     if (it.inView) this.lastInView = this.elements;
     if (it.tag === 'br') return builder.endLine();
     if (this.leaves.read(it, builder)) return;
+    if (it.role === 'row' && this.laterParts(element) === undefined) return;
 
     const { tag, role, display, usable, context } = it;
     const control = usable && CONTROL_ROLES.has(role) && role !== 'listbox';
@@ -184,6 +191,25 @@ class Walker {
       if (!isInline) builder.edge();
       this.readContent(it, builder);
       if (!isInline) builder.edge();
+    }
+  }
+
+  /** A row that is drawn in parts is read at its first part. Returns undefined for the others. */
+  private laterParts(row: Element): Element[] | undefined {
+    const [first = row, ...later] = partsOf(row) ?? [];
+    if (first === row) return later;
+    return this.scope && !encloses(this.scope, first) ? [] : undefined;
+  }
+
+  private readLaterParts({ element, context }: Visit, builder: LineBuilder): void {
+    for (const part of this.laterParts(element) ?? []) {
+      const inPart = { ...this.contextIn(part, part, context), inView: undefined, reuses: false };
+      // The header has no scrollbar but moves with the rows, whose cells are listed even while they are out of view.
+      if (isHeaderRow(part)) {
+        const clip = { ...inPart.visibility.clip, left: -Infinity, right: Infinity };
+        inPart.visibility = { transparent: inPart.visibility.transparent, clip, absoluteClip: clip };
+      }
+      for (const cell of inNumberedOrder([...part.children], columnNumberOf)) this.visit(cell, builder, inPart);
     }
   }
 
@@ -255,6 +281,7 @@ class Walker {
     const { element, role, style, visibility, inView, context } = it;
     const { elements: before, clippedTexts: clippedBefore, skips } = this;
     if (style.contentVisibility !== 'hidden') this.readContent(it, builder);
+    if (role === 'row') this.readLaterParts(it, builder);
     const block: Block = { element, items: builder.finish(), size: this.elements - before + 1 };
 
     const small = block.size <= MAX_MERGED_ELEMENTS;
@@ -286,7 +313,7 @@ class Walker {
     if (generates) builder.write(generatedWords(background, '::before'), it.inView);
     let drawn: boolean | undefined;
     let whitespace: string | undefined;
-    const children = childrenOf(element, root);
+    const children = inDrawnOrder(it, childrenOf(element, root));
     for (let n = 0, child; (child = children[n]); n++) {
       if (this.endsBefore(child)) return this.stopBefore(child, element, builder);
       const skipped = this.skipRule && this.skip(element, children, n, context, builder);
@@ -360,6 +387,13 @@ class Walker {
       builder.add(note(element, `has ${node.length - text.length} more characters`));
     }
   }
+}
+
+/** A real table draws its rows and cells in DOM order, whatever their numbers say. */
+function inDrawnOrder({ element, role, display }: Visit, children: Node[]): Node[] {
+  if (children.length < 2 || display.startsWith('table')) return children;
+  if (role === 'row') return inNumberedOrder(children, columnNumberOf);
+  return display !== 'inline' && holdsNumberedRows(element) ? inNumberedOrder(children, rowNumberOf) : children;
 }
 
 /** An `<a>` without a URL inherits its pointer cursor in a clickable row, so the cursor alone would not earn it a ref. */

@@ -91,6 +91,9 @@ impl Reader<'_> {
             max,
             tracks_edits,
             may_scroll,
+            checks_fields: self.plan.paging.is_some()
+                && matches!(self.plan.source, Source::Inferred { .. })
+                && !self.results.diagnostics.omits_text,
             reveal: self.page.documents().iter().all(may_reveal),
         };
         let FirstBatches { batches, denied_origins, unavailable_frames } =
@@ -110,7 +113,12 @@ impl Reader<'_> {
 
     fn add_batch(&mut self, batch: RecordBatch) -> OrStop<()> {
         self.results.extent.note(&batch);
-        let RecordBatch { mut rows, mut dropped, cut, revised, grid, .. } = batch;
+        let RecordBatch { mut rows, mut dropped, cut, partial, revised, grid, .. } = batch;
+        if self.results.page_number == self.plan.start_page {
+            self.results.diagnostics.omits_text |= partial > 0;
+        } else {
+            self.results.diagnostics.partial += partial;
+        }
         // A grid's rows are told apart by their numbers, so equal ones from different scrolls are not repeats.
         let is_one_page = grid.is_some() && matches!(self.plan.paging, Some(Paging::Scroll));
         let page = if is_one_page { self.plan.start_page } else { self.results.page_number };

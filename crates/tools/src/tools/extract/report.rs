@@ -216,6 +216,10 @@ impl Report<'_> {
         warn(found_none && diagnostics.hidden == 0, why_none.into());
         warn(diagnostics.hidden > 0, format!("records left out because they are not visible: {}", diagnostics.hidden));
         warn(diagnostics.cut > 0, format!("values cut at 100,000 characters or 1,000 items: {}", diagnostics.cut));
+        warn(
+            diagnostics.partial > 0,
+            format!("later rows with text that no inferred field reads: {}. Add it to `fields`", diagnostics.partial),
+        );
         // A call that stops early has said so already, but not that columns are missing too.
         let is_said = match stop {
             StopReason::Incomplete => true,

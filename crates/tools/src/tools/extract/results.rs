@@ -43,6 +43,10 @@ pub struct Diagnostics {
     pub hidden: usize,
     /// The number of values that were truncated.
     pub cut: usize,
+    /// The inferred fields leave out some text of the rows that they were inferred from, as they do on purpose.
+    pub omits_text: bool,
+    /// The number of later rows that show text which no inferred field reads.
+    pub partial: usize,
     pub backoffs: usize,
     pub denied_origins: Vec<String>,
     pub unavailable_frames: usize,
