@@ -10,3 +10,7 @@ export const readEditorEvent = (channel: string) => `${channel}.read`;
 export const editorTextEvent = (channel: string) => `${channel}.text`;
 /** Dispatched on `performance`. Its detail is a list of Monaco's editors. */
 export const editorsFoundEvent = (channel: string) => `${channel}.found`;
+/** Dispatched on an editor's container. Its detail is two offsets in the editor's text, as `from,to`. */
+export const selectInEditorEvent = (channel: string) => `${channel}.select`;
+/** The answer, on `performance`, once that range is selected. */
+export const editorSelectedEvent = (channel: string) => `${channel}.selected`;

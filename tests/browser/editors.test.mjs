@@ -53,12 +53,53 @@ for (const [name, editor] of Object.entries(EDITORS)) {
     assert.deepEqual(await state(), before);
     if (editor.isCode) assert.match(await agent.ok('read_page'), /get_page_text with this ref has all/);
 
+    if (editor.isCode) {
+      await agent.click(ref);
+      assert.match(await agent.ok('computer', { action: 'select_text', ref, text: 'line 1500 {' }), /^selected/);
+      await agent.ok('computer', { action: 'type', text: 'middle' });
+      assert.equal(await model(), long.replace('line 1500 {', 'middle'));
+    }
+
     for (const value of ['https://example.test/ "one" (line', '']) {
       await fill(ref, value);
       assert.equal(await model(), value);
     }
   });
 }
+
+test('a double click selects a word that Monaco redraws, and select_text needs no ref', async (world) => {
+  const { agent } = world;
+  await openEditor(world, EDITORS.Monaco);
+  await agent.ok('computer', { action: 'select_text', text: 'text' });
+  await agent.ok('computer', { action: 'type', text: '30' });
+  assert.doesNotMatch(await agent.ok('computer', { action: 'double_click', ref: 'old' }), /presses reached/);
+  await agent.ok('computer', { action: 'type', text: '60' });
+  assert.equal(await valueOf(agent, 'model()'), '60\n  30');
+});
+
+/** Looks like Monaco, and draws the last two lines of what is pasted. */
+const DRAWN_EDITOR = `<div class="monaco-editor"><div style="position: relative; height: 60px">
+  <textarea class="inputarea" aria-label="Code" spellcheck="false" autocorrect="off"
+    style="position: absolute; width: 1px; height: 1px; padding: 0; border: 0"></textarea>
+  <div class="lines-content"><div class="view-lines"><div class="view-line">old</div></div></div></div></div><script>
+  document.querySelector('textarea').addEventListener('paste', (event) => {
+    event.preventDefault();
+    const drawn = event.clipboardData.getData('text/plain').split('\\n').slice(-2);
+    document.querySelector('.view-lines').innerHTML = drawn.map((it) => '<div class="view-line">' + it + '</div>').join('');
+  })</script>`;
+
+test('an editor whose model is out of reach is not said to hold only what it draws', async ({ agent }) => {
+  assert.match(await agent.open(DRAWN_EDITOR), /get_page_text with this ref may have more/);
+  const reply = await agent.ok('form_input', { ref: 'textarea', value: 'one\ntwo\nthree' });
+  assert.match(reply, /^typed "one.*cannot be checked/);
+  assert.match(await agent.fails('not_found', 'computer', { action: 'select_text', text: 'two' }), /its own selection/);
+});
+
+test('an editor is found through a global of the app', async ({ agent }) => {
+  await agent.open(`${DRAWN_EDITOR}<script>const node = document.querySelector('.monaco-editor');
+    window.editors = [{ getValue: () => 'undrawn', getDomNode: () => node, getContainerDomNode: () => node.parentElement }]</script>`);
+  assert.equal(pageText(await agent.ok('get_page_text', { ref: 'textarea' })), 'undrawn');
+});
 
 test('an editor that does not take the text fails the call, and its form is not sent', async (world) => {
   const { agent, site } = world;

@@ -286,6 +286,7 @@ pub(super) fn obstruction_error(
         Obstruction::Covered { by } => InputError::Covered { target, by: describe(by) },
         Obstruction::OnlyChildControls => InputError::Crowded(target),
         Obstruction::Unfocusable => InputError::Unfocusable(target),
+        Obstruction::OwnSelection => InputError::OwnSelection,
         Obstruction::FocusTaken { by } => {
             let has_typed = page.sent_input.lock().characters > 0;
             InputError::FocusTaken { target, by: describe(by), has_typed }

@@ -72,6 +72,11 @@ pub enum InputError {
     NothingHeld,
     #[error("{} is not in the visible text there. It must match exactly, case included.", quoted(.0, 80))]
     NoSuchText(String),
+    #[error(
+        "That is in a code editor, which keeps its own selection, so nothing was selected. Give the editor's ref. \
+         If you did, click in it and select with keys."
+    )]
+    OwnSelection,
 }
 
 impl InputError {
@@ -93,7 +98,7 @@ impl Fault for InputError {
             Self::OutsideViewport | Self::NothingHeld => ErrorCode::BadArguments,
             Self::OpaqueFrame => ErrorCode::RestrictedPage,
             Self::MovedDuringClick(_) | Self::NotObserved(_) | Self::StuckAfterInput => ErrorCode::OutcomeUnknown,
-            Self::NothingFocused | Self::NoSuchText(_) => ErrorCode::NotFound,
+            Self::NothingFocused | Self::NoSuchText(_) | Self::OwnSelection => ErrorCode::NotFound,
             Self::Unfocusable(_) | Self::TakesNoText(_) | Self::ReadOnly(_) | Self::FormInvalid { .. } => {
                 ErrorCode::ValueRejected
             }

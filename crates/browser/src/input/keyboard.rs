@@ -4,7 +4,7 @@ use futures_util::future::{try_join_all, try_join3};
 use tabwright_protocol::ErrorCode;
 use tabwright_protocol::page::input::{
     Actionability, AwaitFrames, Blur, Caret, Commit, Field, FieldKind, FieldValue, Focus, FocusElement, Focused,
-    ReadField, ReadFocus, SelectText,
+    Obstruction, ReadField, ReadFocus, SelectText,
 };
 use tokio::time::Instant;
 use unicode_segmentation::UnicodeSegmentation;
@@ -305,6 +305,7 @@ pub async fn select_text(input: &Input<'_>, within: Option<&mut ActionTarget>, t
     let in_document = async |document: &Document| -> Result<usize> {
         Ok(match input.page.call(document, &select(None)).await? {
             Actionability::Ready(found) => found,
+            Actionability::Blocked(Obstruction::OwnSelection) => return Err(InputError::OwnSelection.into()),
             Actionability::Blocked(_) => 0,
         })
     };
@@ -318,6 +319,7 @@ pub async fn select_text(input: &Input<'_>, within: Option<&mut ActionTarget>, t
             in_document(&inner).await?
         }
         Some(target) => {
+            dom::find_editor_models(input.page, &target.element.document, target.element.node).await?;
             let found =
                 actionability::call_when_actionable(input, target, |element| select(Some(element.node))).await?;
             input.policy.before_action(&target.element, None).await;

@@ -1,5 +1,5 @@
 // Reads the text of Monaco, CodeMirror and Ace, which draw only the lines in view.
-import { editorTextEvent, readEditorEvent } from '../../../editor-channel';
+import { editorSelectedEvent, editorTextEvent, readEditorEvent, selectInEditorEvent } from '../../../editor-channel';
 import { codeEditorOf } from './code-editors';
 
 /** The selectors of a library's elements. */
@@ -81,6 +81,17 @@ export class CodeEditor {
     this.container.dispatchEvent(new Event(readEditorEvent(channel), { composed: true }));
     performance.removeEventListener(editorTextEvent(channel), listener);
     return typeof text === 'string' ? text : undefined;
+  }
+
+  /** Selects a range of `wholeText`. Returns false if the model cannot be reached. */
+  select(from: number, to: number): boolean {
+    let isSelected = false;
+    const listener = () => (isSelected = true);
+    performance.addEventListener(editorSelectedEvent(channel), listener);
+    const init = { composed: true, detail: `${from},${to}` };
+    this.container.dispatchEvent(new CustomEvent(selectInEditorEvent(channel), init));
+    performance.removeEventListener(editorSelectedEvent(channel), listener);
+    return isSelected;
   }
 
   /** The lines that are drawn, from top to bottom. Monaco keeps them in any order. */

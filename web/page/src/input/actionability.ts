@@ -13,6 +13,7 @@ import type {
 } from '../../../protocol';
 import {
   closest,
+  codeEditorOf,
   describe,
   elementAt,
   elementOf,
@@ -29,6 +30,7 @@ import {
 } from '../dom';
 import { exposeAccessibilitySwitch, isAccessibilitySwitch } from '../dom/accessibility-switch';
 import { clippingOf } from '../dom/clipped-panes';
+import { CodeEditor } from '../dom/editor-models';
 import { areaBounds, imageOf } from '../dom/image-maps';
 import { nextFrame } from '../runtime/waits';
 import { controlAt, describeControl, hitsTarget, isControl, isPressable, nestedControlAt } from './controls';
@@ -123,8 +125,13 @@ function hiddenObstruction(target: Element): Obstruction {
   return { why: 'hidden' };
 }
 
-/** An icon or caption with `pointer-events: none` is replaced by the button that contains it. */
+/**
+ * An icon or caption with `pointer-events: none` is replaced by the button that contains it, and a code editor's hidden
+ * field by what the editor draws.
+ */
 function targetFor(element: Element): Element {
+  const editor = codeEditorOf(element);
+  if (editor) return editor;
   if (isControl(element) || getComputedStyle(element).pointerEvents !== 'none') return element;
   return closest(element, isPressable) ?? element;
 }
@@ -132,6 +139,13 @@ function targetFor(element: Element): Element {
 function isDisabledControl(element: Element): boolean {
   const control = controlAt(element);
   return isDisabled(element) || (control !== undefined && isDisabled(control));
+}
+
+/** A code editor redraws a word when it is pressed, so the second press of a double click lands on another element. */
+function pressAreaOf(target: Element): Element {
+  const editor = CodeEditor.around(target);
+  const isCode = editor?.layer.contains(target) && (controlAt(target) ?? editor.field) === editor.field;
+  return editor && isCode ? editor.container : target;
 }
 
 function prepareActionPoint(
@@ -142,7 +156,7 @@ function prepareActionPoint(
   scrolled: boolean,
 ): ActionPoint {
   const inFrame = isFrame(hit);
-  if (pointerAction !== 'hover' && !inFrame) interceptPress(target, point, pointerAction);
+  if (pointerAction !== 'hover' && !inFrame) interceptPress(pressAreaOf(target), point, pointerAction);
   const focused = focusedElement();
   return {
     position: { point: toVisualViewport(point), bounds: rectToVisualViewport(boundsOf(target)), scrolled },

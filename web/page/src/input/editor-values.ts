@@ -29,6 +29,14 @@ export function drawnTextOf(field: Element): string | undefined {
   return lines?.map(({ text }) => text).join('\n') ?? codeEditorOf(field)?.innerText.trim();
 }
 
+/** Whether an editor whose model cannot be reached draws a part of `wanted`, and so may hold all of it. */
+export function drawsPartOf(field: Element, wanted: string): boolean {
+  if (!CodeEditor.ofField(field) || wholeTextOf(field) !== undefined) return false;
+  // A long line may be drawn as several.
+  const [drawn = '', whole = ''] = [drawnTextOf(field) ?? '', wanted].map((text) => text.replace(/\s/g, ''));
+  return drawn !== '' && drawn !== whole && whole.includes(drawn);
+}
+
 export function beginEdit(field: Element, appends: boolean): void {
   ignoringPaste.delete(field);
   keptTexts.set(field, (appends && wholeTextOf(field)) || '');

@@ -1,5 +1,6 @@
 import type { Actionability, SelectText } from '../../../protocol';
 import { childrenOf, closest, elementOf, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
+import { CodeEditor } from '../dom/editor-models';
 import { isTextControl } from './field-kinds';
 
 const MAX_CHARACTERS = 5_000_000;
@@ -50,9 +51,26 @@ function selectInField(field: HTMLInputElement | HTMLTextAreaElement, wanted: st
   return found.length;
 }
 
+/** A code editor keeps its own selection, and draws only the lines in view. Undefined if its model cannot be reached. */
+function selectInEditor(editor: CodeEditor, wanted: string | null): number | undefined {
+  const text = editor.wholeText();
+  if (text === undefined) return undefined;
+  const found = wanted === null ? [...text.matchAll(/.+/gs)] : occurrences(text, wanted);
+  if (!found[0]) return 0;
+  (editor.field as HTMLElement).focus({ preventScroll: true });
+  if (!editor.select(found[0].index, found[0].index + found[0][0].length)) return undefined;
+  editor.container.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  return found.length;
+}
+
 export function selectText({ node, text: wanted }: SelectText): Actionability<number> {
   const scope = node === null ? document.documentElement : elementOf(node);
-  if (node !== null && !isVisible(scope)) return { blocked: { why: 'hidden' } };
+  const around = CodeEditor.around(scope);
+  const code = around && [around.container, around.field, around.layer].includes(scope) ? around : undefined;
+  if (node !== null && !isVisible(code?.container ?? scope)) return { blocked: { why: 'hidden' } };
+  const inModel = code && selectInEditor(code, wanted);
+  if (inModel !== undefined) return { ready: inModel };
+  if (code && !isEditingHost(code.field)) return { blocked: { why: 'ownSelection' } };
   if (isTextControl(scope)) return { ready: selectInField(scope, wanted) };
 
   const { text, starts } = textUnder(scope);
@@ -73,6 +91,13 @@ export function selectText({ node, text: wanted }: SelectText): Actionability<nu
 
   // The keys that follow must go to the frame that holds the selection.
   if (!document.hasFocus()) window.focus();
+  const holder = first[0].parentElement && CodeEditor.around(first[0].parentElement);
+  if (holder?.layer.contains(first[0]) && !isEditingHost(holder.field)) {
+    // Such an editor ignores the document's selection. Its model tells which text was meant only if there is one match.
+    const matches = occurrences(holder.wholeText() ?? '', found[0][0]);
+    const isSelected = matches.length === 1 && selectInEditor(holder, found[0][0]);
+    return isSelected ? { ready: found.length } : { blocked: { why: 'ownSelection' } };
+  }
   const editor = closest(first[0], isEditingHost);
   if (editor instanceof HTMLElement) editor.focus({ preventScroll: true });
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();

@@ -15,7 +15,7 @@ import { sliderValueOf } from '../dom/sliders';
 import { drainTasks, nextFrame } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 import { blurAndReturn } from './blur';
-import { compareEditorText, drawnTextOf, hasIgnoredPaste, wholeTextOf } from './editor-values';
+import { compareEditorText, drawnTextOf, drawsPartOf, hasIgnoredPaste, wholeTextOf } from './editor-values';
 import { textsInFace } from './faces';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
 import { hasWords, isSelected, optionsInside } from './options';
@@ -90,7 +90,7 @@ export function validationMessageOf(field: Element, masked: boolean): string | n
 
 export function readValue(field: Element, wanted: string | null, reveal: boolean): FieldValue {
   const editorText = wholeTextOf(field);
-  const value = editorText ?? valueOf(field);
+  const value = editorText ?? (wanted && drawsPartOf(field, wanted) ? wanted : valueOf(field));
   const masked = !reveal && isSensitive(field);
   const compare = editorText === undefined ? compareValue : compareEditorText;
   const valueMatch = compare(field, value, wanted ?? expectedValues.get(field) ?? '');
@@ -172,7 +172,7 @@ async function readCommitting(
   if (before?.valueMatch === 'different') return before;
   if (commits !== 'no' && isTextControl(field) && valueOf(field) !== initialValues.get(field)) commit(field);
   if (menus.delete(field)) return { ...(await read()), caveat: 'menu' };
-  const isOnlyShown = commits !== 'no' && hasIgnoredPaste(field);
+  const isOnlyShown = commits !== 'no' && (hasIgnoredPaste(field) || drawsPartOf(field, wanted ?? ''));
   const caveat = isTextControl(field) ? await blurAndReturn(field, blur) : isOnlyShown ? 'onlyShown' : null;
   return { ...(await read()), caveat };
 }

@@ -23,7 +23,8 @@ export function addEditorPart({ element, tag, role, context, inView }: Visit, bu
   const text = editor.wholeText();
   const isShort = text !== undefined && text.length <= MAX_VALUE_CHARS;
   const value = isShort && text ? [`= ${quote(stripInvisibleChars(text))}`] : [];
-  const rest = isShort ? [] : ['(the drawn lines follow; get_page_text with this ref has all)'];
+  const more = text === undefined ? 'may have more' : 'has all';
+  const rest = isShort ? [] : [`(the drawn lines follow; get_page_text with this ref ${more})`];
   const line = [label(mark), ...value, ...statesOf(mark), ...rest].join(' ');
   builder.add({ kind: 'control', text: line, marks: [mark], element: editor.field, inView });
   for (const { text, box } of isShort ? [] : editor.drawnLines()) {

@@ -32,6 +32,8 @@ pub enum Obstruction {
     /// Every point of the element hits one of several controls inside it.
     OnlyChildControls,
     Unfocusable,
+    /// The text is in a code editor that ignores the document's selection, and could not be selected in its model.
+    OwnSelection,
     FocusTaken {
         by: ElementDescription,
     },
