@@ -187,6 +187,65 @@ test('a slider that disappears on the way to its value is not reported as filled
   assert.match(await agent.fails('outcome_unknown', 'form_input', { ref: '#level', value: 9 }), /stopped short/);
 });
 
+/** A dropdown that holds its list, keeps its caption, and lists its choices after itself once it is closed. */
+const sidebarDropdown = (hasMarks) => `<style>#list { position: absolute; background: #fff } #list a { display: flex }
+    .check { visibility: hidden; width: 9px; background: red } .checked .check { visibility: visible }</style>
+  <div id=field role=combobox tabindex=0 aria-controls=list aria-expanded=false>
+    <a style="display: flex"><b>Labels</b><i>*</i></a>
+    <div id=list role=listbox hidden><input placeholder=Filter>${['bug', 'docs', 'urgent']
+      .map(
+        (name) =>
+          `<a href="#" id=${name}>${hasMarks ? '<i class=check></i>' : ''}<div>${name}</div><div>About ${name}s</div></a>`,
+      )
+      .join('')}</div></div><div id=after>None</div>
+  <script>
+    const chosen = () => [...list.querySelectorAll('.checked')].map((it) => it.id);
+    const show = (open) => {
+      list.hidden = !open; field.ariaExpanded = open; field.className = open ? 'open' : '';
+      if (!open) after.innerHTML = chosen().map((it) => '<p>' + it).join('') || 'None';
+    };
+    field.onkeydown = ({ key }) => key === 'Escape' && show(false);
+    field.onclick = (event) => {
+      event.preventDefault();
+      const row = event.target.closest('#list a');
+      row?.classList.toggle('checked');
+      row?.blur();
+      show(!row || ${hasMarks});
+    };
+  </script>`;
+
+test('a dropdown that lists its choice after itself is read back there', async ({ agent }) => {
+  await agent.open(sidebarDropdown(false));
+  assert.match(await fill(agent, '#field', 'docs'), /^chose "docs" in [^;]*$/m);
+  assert.deepEqual(await valueOf(agent, 'chosen()'), ['docs']);
+});
+
+test('an open list inside its dropdown is not its value, and its filter is not the field', async ({ agent }) => {
+  await agent.open(sidebarDropdown(true));
+  assert.doesNotMatch(await agent.click('#field'), /combobox.*= ".*urgent/);
+  await fill(agent, '#field', 'bug');
+  await fill(agent, '#field', ['bug', 'urgent']);
+  assert.deepEqual(await valueOf(agent, 'chosen()'), ['bug', 'urgent']);
+  await fill(agent, '#field', 'urgent');
+  assert.equal(await valueOf(agent, 'after.innerText'), 'urgent');
+});
+
+test('a suggestion keeps its highlighted word whole, and may lead elsewhere', async ({ agent }) => {
+  await agent.open(`<label><input id=field role=combobox aria-controls=list placeholder="Go to"><ul id=list role=listbox hidden>
+    <li role=option>Food:<span style="display: inline-block">Rest</span>aurant</li></ul></label>
+    <script>
+      field.oninput = () => (list.hidden = false);
+      list.onclick = (event) => {
+        event.preventDefault();
+        list.innerHTML = field.value = '';
+        history.pushState(null, '', '/restaurant');
+      };
+    </script>`);
+  assert.match(await agent.ok('computer', { action: 'type', ref: '#field', text: 'R' }), /combobox "Go to"/);
+  const reply = await fill(agent, '#field', 'Food', { pick: 'true' });
+  assert.match(reply, /^chose "Food:Restaurant" in [^]*now at \S+\/restaurant/);
+});
+
 test('a multi-select that only its class marks takes commas, and is not named after a choice', async ({ agent }) => {
   await agent.open(`<h4>Product</h4><div class="select-multiple" style="border:1px solid" onclick="show(true)">
       <span id=chips><span class=tag>Oar</span></span><input id=field role=combobox readonly aria-controls=list style="border:0">

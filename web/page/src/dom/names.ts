@@ -13,10 +13,11 @@ export const MAX_NAME_CHARS = 300;
 const MAX_SCREEN_READER_TEXT_CHARS = 80;
 const MAX_DEPTH = 60;
 const MAX_NODES = 400;
+const MAX_HIGHLIGHT_GAP_PX = 3;
 
 /** Containers whose content does not contribute to an ancestor's name. */
 const EXCLUDED_CONTAINER_ROLES =
-  /^(menu|menubar|tree|treegrid|grid|group|dialog|tablist|tabpanel|toolbar|navigation|iframe)$/;
+  /^(listbox|menu|menubar|tree|treegrid|grid|group|dialog|tablist|tabpanel|toolbar|navigation|iframe)$/;
 const IGNORED_TAGS = /^(script|style|noscript|template|desc|title|datalist)$/;
 /** Chrome uses such a text as a name, but it says nothing, and would hide the title of the button around it. */
 const FILLER_ALT = /^(icon|img|spacer)$/i;
@@ -78,6 +79,18 @@ function hasConcealedText(element: Element, style: CSSStyleDeclaration): boolean
   );
 }
 
+/** Whether this box marks the typed letters in a suggestion. Chrome would set it off with spaces, and split the word. */
+function isHighlight(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.display !== 'inline-block' || element.firstElementChild || !element.textContent) return false;
+  const gaps = [style.marginLeft, style.paddingLeft, style.paddingRight, style.marginRight].map(parseFloat);
+  const hasOwnWidth = element.computedStyleMap().get('width')?.toString() !== 'auto';
+  return gaps.reduce((sum, gap) => sum + gap) < MAX_HIGHLIGHT_GAP_PX && !hasOwnWidth && isInRunOfOption(element);
+}
+
+const isInRunOfOption = (element: Element) =>
+  element.closest('[role=option]') !== null &&
+  [...(element.parentNode?.childNodes ?? [])].some((node) => node instanceof Text && node.data.trim());
+
 /** The text that `element` contributes to another element's name. */
 function innerName(element: Element, context: NameContext, depth: number): string {
   const tag = tagOf(element);
@@ -99,7 +112,7 @@ function innerName(element: Element, context: NameContext, depth: number): strin
   const content =
     depth && !context.inLabelledBy && EXCLUDED_CONTAINER_ROLES.test(role) ? '' : contentText(element, context, depth);
   const text = content.trim() || role === 'generic' ? content : (attribute(element, 'title') ?? content);
-  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+  return display === 'inline' || display === 'contents' || isHighlight(element, style) ? text : ` ${text} `;
 }
 
 function nativeName(element: Element, tag: string, context: NameContext): string {

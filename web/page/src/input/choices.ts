@@ -1,7 +1,7 @@
 // Judges whether a list or dropdown has taken the options that were chosen in it.
 import type { Verdict } from '../../../protocol';
 import { selectedLabels } from '../dom';
-import { clearButtonOf, faceOf, textsInFace } from './faces';
+import { clearButtonOf, faceOf, textsAfter, textsInFace } from './faces';
 import {
   allowsSeveral,
   bestMatches,
@@ -20,12 +20,14 @@ const REMOVERS = ':is([class*=remove i], [aria-label^=remove i], [title^=remove 
 
 /** What each face showed before the fill. */
 const earlierTexts = new WeakMap<Element, Set<string>>();
+const earlierUrls = new WeakMap<Element, string>();
 
 const typedIn = (field: Element) => (field instanceof HTMLInputElement ? field.value : '');
 
 export function rememberFace(field: Element): void {
   const texts = [typedIn(field), ...textsInFace(field, new Set()).map(({ text }) => text)];
   earlierTexts.set(field, new Set(texts.map(fold)));
+  earlierUrls.set(field, location.href);
 }
 
 export function judgeList(list: Element, wanted: string[], exclusive: boolean) {
@@ -99,7 +101,16 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
     if (isSummary && !showsOther) return 'holds';
     return showsOther || typed || options.length || isShown.includes(true) ? 'lacks' : 'unknown';
   };
+  let verdict = judge();
+  if (isShown.includes(false) && verdict !== 'lacks') {
+    const after = field.ariaExpanded === 'true' ? [] : textsAfter(field, seen.options);
+    const isListed = (label: string, n: number) =>
+      after.some((text) => [label, wanted[n] ?? ''].map(fold).includes(fold(text)));
+    if (labels.every(isListed)) return { shown: after.join(', '), verdict: 'holds' as const, held };
+    // A field for going somewhere keeps no choice.
+    if ((earlierUrls.get(field) ?? location.href) !== location.href) verdict = 'holds';
+  }
   // Over a hidden select, Backspace may turn a chip back into text instead of removing it.
   const remover = (select && removerOf(field, leftOver)) ?? (wanted.length ? undefined : clearButtonOf(field));
-  return { shown, verdict: judge(), isRenamed: isExact.includes(false), held, chips: chips.length, remover };
+  return { shown, verdict, isRenamed: isExact.includes(false), held, chips: chips.length, remover };
 }

@@ -22,6 +22,7 @@ const MAX_FACE_NODES = 2000;
 const MIN_OPENER_PX = 20;
 const MAX_DROPDOWN_HEIGHT_PX = 120;
 const MAX_ICON_PX = 48;
+const CONTROLS = 'input, select, textarea, [role=combobox], [aria-haspopup]';
 const CLEAR_NAME = /^clear( (value|selection|selected|input|text|entry))?$/i;
 const CLEAR_CLASS = /[_-]clear([_-]?(icon|button|indicator))?(\s|$)/i;
 
@@ -98,9 +99,9 @@ function isChip(holder: Element, field: Element): boolean {
 }
 
 /** The visible text of the face, without the field's own typed value and without the rows of its list. */
-export function textsInFace(field: Element, rows: Set<Element>): FaceText[] {
+export function textsInFace(field: Element, rows: Set<Element>, face = faceOf(field)): FaceText[] {
   const texts: FaceText[] = [];
-  const pending = [faceOf(field)];
+  const pending = [face];
   for (let at, count = 0; count < MAX_FACE_NODES && (at = pending.pop()); count++) {
     if (rows.has(at) || at.matches('[role=listbox], [role=menu], legend, style, svg, select')) continue;
     const children = childrenOf(at);
@@ -111,6 +112,13 @@ export function textsInFace(field: Element, rows: Set<Element>): FaceText[] {
     pending.push(...children.filter((child) => child instanceof Element).reverse());
   }
   return texts;
+}
+
+/** The text that follows a dropdown whose face is only a caption. Its choices are often listed there. */
+export function textsAfter(field: Element, rows: Set<Element>): string[] {
+  const next = field instanceof HTMLInputElement ? null : field.nextElementSibling;
+  if (!next || next.matches(CONTROLS) || queryAll(CONTROLS, next).some(isVisible)) return [];
+  return textsInFace(field, rows, next).map(({ text }) => text);
 }
 
 /** Whether an element with no role for it seems to open a list. It is clicked only if so, as a click could do harm. */

@@ -92,7 +92,9 @@ function namedField(element: Element): Element {
       .slice(0, 200)
       .filter((it) => isRendered(it) && isField(it) && !it.matches('textarea[readonly][aria-hidden=true]'));
   if (fieldKindOf(element).is === 'dropdown') {
-    return inside().find((it) => isTextControl(it) && !it.readOnly && isVisible(it)) ?? element;
+    // A search box in the open list only filters it.
+    const isInList = (it: Element) => element.contains(it.closest('[role=listbox], [role=menu]'));
+    return inside().find((it) => isTextControl(it) && !it.readOnly && isVisible(it) && !isInList(it)) ?? element;
   }
   if (isField(element)) return element;
   if (element instanceof HTMLOptionElement) return element.closest('select') ?? element;

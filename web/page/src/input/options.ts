@@ -162,7 +162,9 @@ function rowsIn(lists: Element[]): Element[] {
   const isRow = (it: Element) =>
     it.matches('li') || ![...it.children].some((child) => isBlock(child) && child.textContent.trim());
   const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
-  return rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
+  const outermost = rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
+  // A link is one choice. Its later lines describe the first.
+  return outermost.filter((row, n) => !outermost[n - 1]?.closest('a[href]')?.contains(row));
 }
 
 export const floats = (it: Element) => !isPageRoot(it) && /absolute|fixed/.test(getComputedStyle(it).position);
@@ -203,7 +205,9 @@ function optionsOf(field: Element): Element[] {
   const drawn = (list: Element) => (list.checkVisibility() && !boxOf(list).width && parentOf(list)) || list;
   const lists = owned.filter((list) => list.matches('[role=listbox], [role=menu]')).map(drawn);
   const unmarked = rowsIn(lists.filter((list) => !encloses(list, field)));
-  return unmarked.length ? unmarked : rowsNear(field);
+  // If the list is inside the field, then whatever else is there belongs to its face.
+  const holdsList = lists.some((list) => list !== field && encloses(field, list));
+  return unmarked.length || holdsList ? unmarked : rowsNear(field);
 }
 
 export const fold = (text: string) => normalizeText(text).normalize('NFKC').toLowerCase();

@@ -23,7 +23,8 @@ const MAX_OPTIONS = 12;
 
 const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 export const LOOKS_DISABLED = '.disabled, .is-disabled, li.disabled > *, [disabled]:not([disabled=false])';
-const STATE_CLASS = /(?:^|\s)(?:is-)?(pressed|selected|active)(?=\s|$)/;
+export const LOOKS_CHECKED = '.checked, .is-checked';
+const STATE_CLASS = /(?:^|\s)(?:is-)?(pressed|selected|active|inactive)(?=\s|$)/;
 const ARIA_STATES = '[aria-pressed], [aria-selected], [aria-current], [aria-expanded], [aria-checked]';
 const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
 /** Input types that are listed because the role alone does not say what the field accepts. */
@@ -40,7 +41,10 @@ function valueOf({ element, role, name }: LineElement): string {
   if (element instanceof HTMLMeterElement) return String(element.value);
   if (RANGE_ROLES.test(role)) return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';
   if (role !== 'combobox' || !(element instanceof HTMLElement) || element.isContentEditable) return '';
-  const shown = normalizeText(element.innerText);
+  // An open list may be inside its combobox, and is no part of the value.
+  const list = element.querySelector<HTMLElement>('[role=listbox], [role=menu]');
+  const options = list?.checkVisibility() ? normalizeText(list.innerText) : '';
+  const shown = normalizeText(normalizeText(element.innerText).replace(options, ''));
   return shown === name ? '' : shorten(shown, 100);
 }
 
@@ -82,7 +86,9 @@ function optionsOf({ options }: HTMLSelectElement): string {
 function guessedState(element: Element, role: string): string | undefined {
   if (!/^(clickable|button|link|menuitem)$/.test(role)) return undefined;
   if (element.matches(LOOKS_DISABLED)) return '~disabled';
-  if (role === 'link' || role === 'menuitem' || element.matches(ARIA_STATES)) return undefined;
+  if (element.matches(ARIA_STATES)) return undefined;
+  if (element.matches(LOOKS_CHECKED)) return '~checked';
+  if (role === 'link' || role === 'menuitem') return undefined;
   const word = STATE_CLASS.exec(attribute(element, 'class') ?? '')?.[1];
   return word && `~${word}`;
 }

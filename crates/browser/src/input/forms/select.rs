@@ -272,7 +272,13 @@ async fn dismiss(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
     let dom::Element { document, node, .. } = &ready.element;
     input.before_send(document)?;
     match input.call_after_input(document, &CloseListInDialog { node: *node }).await? {
-        Some(false) => press_escape(input).await,
+        Some(false) => {
+            // A click on an option may have left the focus nowhere, and Escape would then not reach the list.
+            if keyboard::read_focus(input).await?.1.field.is_none() {
+                widget::return_to(input, ready).await?;
+            }
+            press_escape(input).await
+        }
         _ => Ok(()),
     }
 }
