@@ -51,3 +51,24 @@ test('a folder picker is not called an upload', async ({ agent }) => {
   assert.match(receipt, /AbortError[^]*only the person/);
   assert.doesNotMatch(receipt, /upload_file/);
 });
+
+test("a diff's signs, a separator's gap and states in classes are kept", async ({ agent }) => {
+  const outline =
+    await agent.open(`<style>[data-sign]::before { content: attr(data-sign) } .dot::before { content: '•' }</style>
+    <table><tr><td>8<td data-sign="-"><td>old<tr><td>8<td data-sign="+"><td>new</table>
+    <p>Kin Soy<span class=dot></span>Dinner</p><button class=inactive>Notes</button>`);
+  assert.match(outline, /button "Notes" ref_\d+ ~inactive/);
+  for (const text of [outline, await agent.ok('get_page_text')])
+    assert.match(text, /8 \| \\?- \| old[^]*8 \| \\?\+ \| new[^]*Kin Soy Dinner/);
+});
+
+test('boxes that read alike are named once and keep their refs, and a guess may be a tag', async ({ agent, site }) => {
+  const day = (_, n) => `<div class=day onclick="fetch('/day', { method: 'POST', body: ${n} })"></div>`;
+  const outline = await agent.open(`<title>Days</title><input name=title>
+    <style>.day { float: left; width: 9px; height: 9px; background: red; cursor: pointer }</style>
+    ${Array.from({ length: 70 }, day).join('')}`);
+  assert.equal(outline.match(/clickable/g).length, 1);
+  await agent.click(outline.match(/ref_\d+/g).at(-1));
+  assert.equal((await site.received('/day')).body, '69');
+  assert.match(await agent.ok('form_input', { ref: 'title', value: 'May' }), /^set textbox/);
+});

@@ -39,18 +39,20 @@ function valuesIn(object) {
   if (object instanceof EventTarget || ArrayBuffer.isView(object)) return [];
   if (object instanceof Map) return [...object].flat();
   if (object instanceof Set) return [...object];
-  return Object.keys(object).map((key) => Reflect.getOwnPropertyDescriptor(object, key)?.value);
+  return ownValuesOf(object);
 }
+var ownValuesOf = (object) => Object.keys(object).map((key) => Reflect.getOwnPropertyDescriptor(object, key)?.value);
+var isObject = (value) => !!value && (typeof value === "object" || typeof value === "function");
 function findEditors(scopes, channel) {
   const wanted = new Set([...document.querySelectorAll(FIELDS)].map((it) => it.closest(".monaco-editor")));
   const editors = [];
   const objects = new Set(Array.from(scopes).flatMap((it) => it.description === "Global" ? [] : [it.object]));
+  for (const value of ownValuesOf(window)) if (isObject(value)) objects.add(value);
   for (const object of objects) {
     if (!wanted.size) break;
     try {
       if (wanted.delete(editorElementOf(object))) editors.push(object);
-      for (const value of objects.size < MAX_OBJECTS ? valuesIn(object) : [])
-        if (value && (typeof value === "object" || typeof value === "function")) objects.add(value);
+      for (const value of objects.size < MAX_OBJECTS ? valuesIn(object) : []) if (isObject(value)) objects.add(value);
     } catch {
     }
   }

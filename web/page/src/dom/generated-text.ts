@@ -40,10 +40,15 @@ function isHidden(style: CSSStyleDeclaration): boolean {
   return Number(style.opacity) < 0.1 || isFlat || isAway || isClipped || isShrunk;
 }
 
-/** The readable words of a pseudo-element. Empty for bullets, arrows and the glyphs of icon fonts. */
+/**
+ * The readable words of a pseudo-element. Empty for arrows and the glyphs of icon fonts, and a space for a separator,
+ * which may be all that keeps two words apart.
+ */
 function readableWords(host: Background, pseudo: '::before' | '::after'): string {
   const text = generatedText(host.element, pseudo).replace(/\p{Co}/gu, '');
-  if (!/\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}]/u.test(text)) return '';
+  // In a table, a sign alone marks a line of a diff, or belongs to a number.
+  const isSign = /^\s*[-+−]\s*$/.test(text) && host.element.closest('td') !== null;
+  if (!isSign && !/\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}]/u.test(text)) return /[•·›»|]/.test(text) ? ' ' : '';
   const style = getComputedStyle(host.element, pseudo);
   if (isIconFont(style) || isHidden(style) || !hasLegibleText(new Background(host.element, style, host))) return '';
   return shorten(text, MAX_NAME_CHARS);

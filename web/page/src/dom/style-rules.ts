@@ -7,7 +7,7 @@ import { closest, rootOf } from './tree';
 const HOVER = /(?<!\\):hover\b/g;
 const NOT_HOVER = /:not\([^()]*:hover[^()]*\)/g;
 const PSEUDO = /::(before|after)$/;
-const MAY_BE_WORDS = /attr\(|var\(|(^|\s)"[^"]*(\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}])/u;
+const MAY_BE_WORDS = /attr\(|var\(|(^|\s)"[^"]*(\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}•·›»|])|^"[-+−]"$/u;
 
 type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText' | 'fixed';
 type Selectors = Record<RuleKind, string[]>;

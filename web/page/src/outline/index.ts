@@ -6,6 +6,7 @@ import { tagNativeControls } from './clickable';
 import { findElements } from './find';
 import { fragmentRange } from './fragment';
 import { withBriefHoverRuns } from './hover-runs';
+import { withBriefLookAlikes } from './look-alikes';
 import { flatten, type PlacedLine } from './model';
 import { allowanceFor, describeUnread } from './overview';
 import { beginPassages, NO_NEWS, updatePassages } from './passages';
@@ -30,7 +31,7 @@ export const outlineHandlers: Handlers<OutlineCalls> = {
     afterProbing(settings, () => {
       const element = scopeOf(scope);
       const root = element ? undefined : renewBaseline(settings, budget === null ? undefined : allowanceFor(budget));
-      const all = withBriefHoverRuns(root ? flatten(root) : readScope(element, settings));
+      const all = withBriefLookAlikes(withBriefHoverRuns(root ? flatten(root) : readScope(element, settings)));
       const placed = remembers ? withSidePanesFolded(all) : all;
       const news = root ? (remembers ? beginPassages : updatePassages)(root) : NO_NEWS;
       const unread = placed.flatMap(({ line }) => (line.unread ? describeUnread(line.unread.nodes) : []));
@@ -39,7 +40,7 @@ export const outlineHandlers: Handlers<OutlineCalls> = {
     }),
   LocateFragment: () => {
     const root = shownRoot();
-    return root ? fragmentRange(withSidePanesFolded(withBriefHoverRuns(flatten(root)))) : null;
+    return root ? fragmentRange(withSidePanesFolded(withBriefLookAlikes(withBriefHoverRuns(flatten(root))))) : null;
   },
   ReadChanges: readChanges,
   SelectElements: selectElements,

@@ -3,6 +3,7 @@ import type { ChangeLine } from '../../../protocol';
 import { MAX_LINES, weightOf } from './change-lines';
 import type { Change } from './diff';
 import { withBriefHoverRuns } from './hover-runs';
+import { withBriefLookAlikes } from './look-alikes';
 import { flatten, serializeMark, type Block, type PlacedLine } from './model';
 import { groupAt, withSidePanesFolded } from './side-panes';
 
@@ -31,9 +32,9 @@ export function describeNewContent(
   const oldLength = all.length - count('added') + count('removed');
   if (!isNewView && lost < Math.max(MIN_LOST_LINES, oldLength * MIN_LOST_SHARE)) return undefined;
 
-  const placed = withSidePanesFolded(withBriefHoverRuns(all));
+  const placed = withSidePanesFolded(withBriefLookAlikes(withBriefHoverRuns(all)));
   const changed = new Set(changes.map(({ line }) => line.element));
-  const old = withBriefHoverRuns(flatten(oldRoot()));
+  const old = withBriefLookAlikes(withBriefHoverRuns(flatten(oldRoot())));
   const oldGroups = new Set(old.flatMap(({ line }, n) => (line.kind === 'group' ? textOf(groupAt(old, n)) : [])));
   const lines: ChangeLine[] = [{ text: 'most of the page changed, and it now shows:', marks: [], weight: 'urgent' }];
   let next = 0;

@@ -242,8 +242,9 @@ export function select(selector: string, scopes: Scope[]): Element[] {
       if (!asText.length) throw error;
     }
   }
-  // "Title" and "Menu" are also valid tag selectors. If the text matched, drop the tag matches that nobody can see.
-  if (asText.length) asQuery = asQuery.filter(isUsable);
+  // "Title" and "Menu" are also valid tag selectors. If a text or a guess matched, drop the tags that nobody can see.
+  const isGuess = () => asQuery.length > 0 && /^\w+$/.test(selector) && elementsGuessedAs(selector).length > 0;
+  if (asText.length || isGuess()) asQuery = asQuery.filter(isUsable);
   if (!asQuery.length) return withGuessedFields(asText, byShownName(selector, scopes));
   return asText.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : asQuery;
 }
