@@ -176,3 +176,11 @@ test('when most of a page changes, the receipt gives the new page', async ({ age
     `,
   );
 });
+
+test('a row keeps its refs when a popup in it closes', async ({ agent }) => {
+  const options = ['Heading', 'Image', 'Quote'].map((name) => `<div role=option>${name}</div>`).join('');
+  const outline = await agent.open(`<ul><li>Intro <button>Add</button><li>Body <button>Add</button>
+    <input aria-label=Title><div role=listbox onclick="this.remove()">${options}</div></ul>`);
+  assert.doesNotMatch(await agent.click('Quote'), /redrawn/);
+  await agent.ok('form_input', { ref: refOf(outline, 'Title'), value: 'Kept' });
+});

@@ -6,6 +6,7 @@ import { isContent, placesIn, withoutCounts, type Branch, type Place } from './r
 
 /** Landmarks that belong to the site, and mean the same whatever content is shown beside them. */
 const SITE_ROLES = /^(navigation|banner|contentinfo|search)$/;
+const POPUP_ROLES = /^(menu|listbox|tooltip|dialog)$/;
 const RECORD_ATTRIBUTES = ['data-id', 'data-key', 'href'];
 
 /** For each element whose ref has left it, the element that has that ref now. */
@@ -58,11 +59,20 @@ function keyMaker(): (place: Place) => string {
 
 const tokensOf = (text: string) => new Set(text.match(/[\p{L}\p{N}]+/gu));
 
+/** The lines of the popups in a row that have since closed. They said nothing about which record the row shows. */
+function closedPopupLines(branch: Branch, now: Map<Element, Place>): Line[] {
+  return branch.children.flatMap((child) => {
+    const mark = child.block.head?.marks[0];
+    return mark && POPUP_ROLES.test(mark.role) && !now.has(mark.element) ? child.lines : closedPopupLines(child, now);
+  });
+}
+
 /** The words that a row displays. Names that are guessed, or meant for screen readers, count only if it has no others. */
-function contentOf(row: Branch): Set<string> {
+function contentOf(row: Branch, now: Map<Element, Place>): Set<string> {
   const isDisplayed = ({ kind, marks: [mark] }: Line) =>
     kind !== 'control' || !(mark?.guessed || mark?.element.hasAttribute('aria-label'));
-  const content = row.lines.filter(isContent);
+  const closed = new Set(closedPopupLines(row, now));
+  const content = row.lines.filter((line) => isContent(line) && !closed.has(line));
   return tokensOf((content.some(isDisplayed) ? content.filter(isDisplayed) : content).map(withoutCounts).join(' '));
 }
 
@@ -112,13 +122,13 @@ function recycledElements(before: Place[], now: Map<Element, Place>): Set<Elemen
   for (const row of candidates) {
     const list = owners.get(row.parent) ?? new Map<string, Branch | undefined>();
     owners.set(row.parent, list);
-    for (const word of contentOf(row)) list.set(word, list.has(word) ? undefined : row);
+    for (const word of contentOf(row, now)) list.set(word, list.has(word) ? undefined : row);
   }
   const oldTexts = new Set(candidates.map((row) => row.words));
   for (const { row, current } of edits) {
     const ownerOf = (word: string) => owners.get(row.parent)?.get(word);
     const words = tokensOf(current.words);
-    const own = [...contentOf(row)].filter((word) => ownerOf(word) === row);
+    const own = [...contentOf(row, now)].filter((word) => ownerOf(word) === row);
     const taken = [...words].filter((word) => (ownerOf(word) ?? row) !== row);
     if (own.length ? isAnotherRecord(own, words, taken) : oldTexts.has(current.words) && !hasOwnInput(current))
       for (const { mark } of marksByRow.get(row) ?? []) if (now.has(mark.element)) recycled.add(mark.element);
