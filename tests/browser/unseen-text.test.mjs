@@ -227,3 +227,12 @@ for (const theme of ['light', 'dark']) {
     await assertLosesNothing(agent);
   });
 }
+
+test('a closed drawer that waits under the scrollbar is left out', async ({ agent }) => {
+  const outline = await agent.open(`<!doctype html><style>::-webkit-scrollbar { width: 15px }</style>
+    <p style="height: 300vh">Long page</p>
+    <div style="position: fixed; top: 0; left: 100%; width: 200px"><button>Closed</button></div>
+    <div style="position: fixed; top: 0; right: 0"><button>Open</button></div>`);
+  assert.match(outline, /"Open"/);
+  assert.doesNotMatch(outline, /Closed/);
+});

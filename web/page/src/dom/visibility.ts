@@ -30,6 +30,7 @@ const NOWHERE: Clip = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Thinner boxes count as hidden. Pages use one-pixel boxes for text that is meant only for screen readers. */
 export const MIN_VISIBLE_PX = 1.5;
 const MIN_OPACITY = 0.02;
+const MAX_SCROLLBAR_PX = 30;
 export const OFF_PAGE_PX = 5000;
 /** Inline elements whose text is only fallback content. */
 const REPLACED = new Set(['iframe', 'object', 'canvas', 'video', 'audio', 'svg']);
@@ -45,6 +46,13 @@ export function rootVisibility(): InheritedVisibility {
     top: -scrollY - body.scrollTop,
   };
   return { clip, absoluteClip: clip, transparent: false };
+}
+
+/** A closed drawer waits just beyond this width, which puts its edge under the scrollbar. */
+function widthBesideScrollbar(): number {
+  const width = document.scrollingElement?.clientWidth ?? innerWidth;
+  // On a phone, a page that is too wide makes the window wider than its root.
+  return innerWidth - width <= MAX_SCROLLBAR_PX ? width : innerWidth;
 }
 
 function overlaps(box: Clip, clip: Clip): boolean {
@@ -100,7 +108,7 @@ export function computeVisibility(
   if (isOutOfFlow && element.matches(':modal, :popover-open')) {
     [clip, transparent] = [EVERYWHERE, false];
   } else if (position === 'fixed' && element instanceof HTMLElement && !element.offsetParent) {
-    clip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+    clip = { left: 0, top: 0, right: widthBesideScrollbar(), bottom: innerHeight };
     // If a fixed box is partly in view, the page's own scrolling code usually brings the rest in, so that is not
     // clipped.
     if (overlaps(box, clip)) clip = { ...clip, top: -Infinity, bottom: Infinity };
