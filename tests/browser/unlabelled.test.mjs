@@ -45,3 +45,13 @@ test('a formula bar that starts to edit on a press is clicked before it is fille
   </script>`);
   assert.match(await agent.ok('form_input', { ref: 'input', value: 'Total', submit: true }), /\+ Holds Total/);
 });
+
+test('fields in a table go by its headers, and a label that is a cell stays in its row', async ({ agent }) => {
+  const outline = await agent.open(`<table><thead><tr><th><th>Name<th>Type<th>Operator<th>Value<tbody>
+    <tr><td><input type=checkbox id=pick><th><label for=pick>total</label><td>int
+    <td><select><option title=Equal>=</select><td><input id=fieldID_1></table>
+    <p><input type=checkbox id=all><label for=all>Check all</label> <select name=bulk><option>Drop</select>
+    <p><button>${ICON.replace('icon', 'Print')} Print</button> <button>Bora Bora</button>`);
+  assert.match(outline, /\| total \| int \|[^]*combobox ~"total Operator"[^]*textbox ~"total Value"/);
+  assert.match(outline, /combobox ~"bulk"[^]*button "Print" [^]*button "Bora Bora"/);
+});

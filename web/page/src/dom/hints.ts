@@ -7,6 +7,7 @@ import { evictOldest } from '../runtime/collections';
 import { replacedFieldOf } from './fields';
 import { labelsOf } from './labels';
 import { connectedElementOf, idOf } from './node-ids';
+import { isHeaderRow, slotsOf } from './tables';
 import { normalizeText, shorten } from './text';
 import { attribute, inclusiveAncestors, parentNodeOf } from './tree';
 
@@ -53,10 +54,10 @@ function fileName(url: string | null | undefined): string | undefined {
   return /([^/#]+?)(\.\w+)?\/?$/.exec(url.slice(0, 2000).replace(/\?[^#]*/, ''))?.[1];
 }
 
-/** The text just before a field, which a person would read as its label. */
-function textBefore(field: Element): string {
+/** The text just before a field, which a person would read as its label. It is not looked for outside `scope`. */
+function textBefore(field: Element, scope?: Element): string {
   let at: Node | null = field;
-  for (let steps = 0; at && steps < 8; steps++) {
+  for (let steps = 0; at && at !== scope && steps < 8; steps++) {
     if (!at.previousSibling) {
       at = parentNodeOf(at);
       continue;
@@ -64,11 +65,31 @@ function textBefore(field: Element): string {
     at = at.previousSibling;
     if (at instanceof HTMLInputElement && at.type === 'hidden') continue;
     if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
+    // The label of a checkbox follows it, and so comes before the next field.
+    if (at instanceof HTMLLabelElement && at.control?.matches(TOGGLES) && at.control !== field) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
     const text = normalizeText(shorten(at instanceof Text ? at.data : shown, 500));
     if (text) return text.length <= MAX_HINT_CHARS ? text : '';
   }
   return '';
+}
+
+/**
+ * The headers of a cell's row and column. In the first two columns there is no need for them, because what comes before
+ * a field there is the row's title and not some other value.
+ */
+function headersOf(cell: HTMLTableCellElement): string {
+  const row = cell.parentElement;
+  const table = cell.closest('table');
+  const header = table?.tHead?.lastElementChild ?? table?.rows[0];
+  if (!row || !header || header === row || !isHeaderRow(header)) return '';
+  const slots = slotsOf(row);
+  const column = slots.findIndex((slot) => slot?.cell === cell);
+  const heading = slotsOf(header)[column];
+  if (column < 2 || !heading || heading.isFromLeft) return '';
+  const textOf = (at?: Element) => (at instanceof HTMLElement && !at.querySelector(FIELDS) ? at.innerText.trim() : '');
+  const title = slots.slice(0, column).find((slot) => slot?.cell.localName === 'th')?.cell;
+  return textOf(heading.cell) && `${textOf(title)} ${textOf(heading.cell)}`;
 }
 
 /** The box that is drawn around a combobox. The text inside it is what has been chosen, and not a caption. */
@@ -126,7 +147,7 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
   // The classes inside an editor change with its text and its caret, and so would the guess.
   const isEditor = element instanceof HTMLElement && element.isContentEditable;
   const descendants = element
-    .querySelectorAll(isEditor ? '[data-placeholder]' : '*')
+    .querySelectorAll(isEditor ? '[data-placeholder]' : ':not(option, optgroup)')
     .values()
     .take(MAX_DESCENDANTS);
   const parts = [element, ...descendants];
@@ -141,7 +162,10 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
   }
   if (element.matches(FIELDS)) {
     if (element.matches(TOGGLES) && !hasCaptionsFirst(element)) yield textAfter(element);
-    yield textBefore(attribute(element, 'role') === 'combobox' ? boxAround(element) : element);
+    const box = attribute(element, 'role') === 'combobox' ? boxAround(element) : element;
+    const cell = box.closest('td');
+    if (cell) yield textBefore(box, cell) || headersOf(cell);
+    yield textBefore(box);
     yield wrapperTitleOf(element);
   }
   if (attribute(element, 'role') === 'slider') yield captionOfSlider(element);

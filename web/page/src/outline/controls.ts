@@ -30,7 +30,14 @@ const MAX_SHOWN_CHARS = 60;
 const PRESSABLE_ROLES = /^(button|link|tab|menuitem|option|clickable)$/;
 
 export function markOf(element: Element, role: string, name = nameOf(element, role)): LineElement {
-  return { element, role, name: name || hintOf(element), guessed: !name, shows: textBesideName(element, role, name) };
+  const shows = textBesideName(element, role, name);
+  return { element, role, name: withoutEcho(element, name) || hintOf(element), guessed: !name, shows };
+}
+
+/** An icon whose `alt` repeats the text beside it doubles the name, as in "Edit Edit". */
+function withoutEcho(element: Element, name: string): string {
+  const half = name.slice(0, name.length >> 1);
+  return name === `${half} ${half}` && normalizeText(element.textContent) === half ? half : name;
 }
 
 /** The words that a person sees on a control whose `aria-label` says something else. */
@@ -118,6 +125,9 @@ export function labelUseOf(label: HTMLLabelElement): 'replacesControl' | 'namesC
     // A second label without words only draws the switch.
     return drawn && !label.textContent.trim() ? 'namesControl' : 'text';
   }
+  // The label of a row's checkbox may be a cell of its own, which would otherwise read as empty.
+  if (control.matches('[type=checkbox], [type=radio]') && label.closest('td, th')?.contains(control) === false)
+    return 'text';
   const overridden = attribute(control, 'aria-label') ?? attribute(control, 'aria-labelledby');
   const isName = overridden === null || overridden === normalizeText(label.textContent);
   return isName && label.textContent.length < MAX_NAME_CHARS ? 'namesControl' : 'text';
