@@ -183,3 +183,14 @@ test('scroll reads every row of a list that recycles them, in order, from wherev
   );
   assert.doesNotMatch(rest.reply, /duplicates/);
 });
+
+test('a column whose heading counts the rows is read on every page', async ({ agent, site }) => {
+  const table = (from) => `<table><thead><tr><th>Title <small>${from}-${from + 1} of 4 pages</small><th>Status<tbody>
+    <tr><td>Post ${from}<td>live<tr><td>Post ${from + 1}<td>draft</table>`;
+  await agent.open(`${table(1)}<a href="${site.page(table(3))}">Next</a>`);
+  const { rows } = await extractAll(agent, { next: 'Next' });
+  assert.deepEqual(
+    rows.map((row) => row.Title),
+    ['Post 1', 'Post 2', 'Post 3', 'Post 4'],
+  );
+});

@@ -6,6 +6,7 @@ import { NON_RENDERED_TAGS } from '../outline/limits';
 import { FieldReader } from './fields';
 import { classesOf, selectorStep } from './groups';
 import type { Records } from './records';
+import { beforeRange } from './stated-count';
 
 export interface ProposedField extends FieldSpec {
   name: string;
@@ -232,8 +233,9 @@ export function columnFields(columns: ColumnSample[]): ProposedField[] {
     if (/^\[[ x]\]$/.test(heading) || (!heading && (isGutter || !(hasValues || hasLinks)))) return [];
     const isDistinct =
       /\D/.test(heading) && heading.length <= 40 && columns.filter((it) => it.heading === heading).length === 1;
-    const sel = `column=${isDistinct ? heading : n + 1}`;
-    const name = shorten(heading, MAX_NAME_CHARS) || (column.name ?? `column_${n + 1}`);
+    const lasting = beforeRange(heading);
+    const sel = `column=${isDistinct && lasting === heading ? heading : n + 1}`;
+    const name = shorten(lasting, MAX_NAME_CHARS) || (column.name ?? `column_${n + 1}`);
     return [field(name, sel), ...(hasLinks ? [field(`${name}_url`, sel, { get: 'href' })] : [])];
   });
 }

@@ -9,6 +9,12 @@ const OF = '(?:of|out of|von|sur|de|di|van)';
 const RANGE = new RegExp(String.raw`${NUMBER} ?(?:[-–—]|to|bis|à|a) ?${NUMBER} (?:\p{L}+ )?${OF} ${NUMBER}`, 'giu');
 const SHOWING = new RegExp(`(?:showing|displaying) ()${NUMBER} ${OF} ${NUMBER}`, 'gi');
 
+/** The part of a text before a range such as "1–50 of 71", which differs on each page. */
+export function beforeRange(text: string): string {
+  const start = text.search(RANGE);
+  return start < 0 ? text : text.slice(0, start).trim();
+}
+
 /** `fits` says whether a page of that many rows can be this list. That keeps out the pager of another list. */
 export function statedCount(records: Element[], fits: (pageSize: number) => boolean): number | undefined {
   const [first, last] = [records[0], records.at(-1)];
