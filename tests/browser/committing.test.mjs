@@ -202,3 +202,28 @@ test('a combobox that closes when it is left is not said to have chosen nothing'
   const reply = await agent.ok('form_input', { ref: 'Category', value: 'Groceries' });
   assert.match(reply, /could not be read back[^]*\+ Groceries 450/);
 });
+
+test("a grid's cell is filled through the editor that it opens, and Enter saves that editor", async ({ agent }) => {
+  await agent.open(`${LOG}<form onsubmit="log('deleted'); return false"><button>Delete</button>
+    <table width=400><tr><td id=cell contenteditable>Old<td id=plain contenteditable>Old</table>
+    <textarea id=editor hidden></textarea></form><script>
+    cell.ondblclick = () => {
+      const { x, y, width, height } = cell.getBoundingClientRect();
+      editor.style = \`position: fixed; left: \${x}px; top: \${y}px; width: \${width}px; height: \${height - 6}px\`;
+      [editor.value, editor.hidden] = [cell.textContent, false];
+      editor.focus();
+    };
+    editor.onkeydown = ({ key }) => {
+      if (key !== 'Enter') return;
+      log((cell.textContent = editor.value));
+      editor.hidden = true;
+      return false;
+    };
+  </script>`);
+  await fill(agent, '#cell', 'Rye');
+  await fill(agent, '#plain', 'Oats');
+  assert.equal(await valueOf(agent, 'plain.textContent'), 'Oats');
+  await agent.ok('computer', { action: 'double_click', ref: '#cell' });
+  await fill(agent, '#editor', 'Spelt', { submit: true });
+  assert.deepEqual(await logOf(agent), ['Rye', 'Spelt']);
+});

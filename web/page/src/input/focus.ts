@@ -17,7 +17,7 @@ import { beginEdit, isCodeEditor, wholeTextOf } from './editor-values';
 import { swallow } from './events';
 import { isTextControl } from './field-kinds';
 import { describeField, fieldFor } from './fields';
-import { isFrame } from './geometry';
+import { boundsOf, centerOf, isFrame } from './geometry';
 import { interceptKeys, interceptText, onSelectAll } from './hit-target-interceptor';
 
 function hasFocus(element: Element): boolean {
@@ -86,6 +86,14 @@ export function focusElement({ node, caret, exclusive }: FocusElement): Actionab
   return { ready: null };
 }
 
+/** A grid lays its editor over the cell, and saves it on Enter. The buttons of the form around the grid do other things. */
+function liesOverCell(field: Element): boolean {
+  if (!(field instanceof HTMLTextAreaElement)) return false;
+  const { x, y } = centerOf(boundsOf(field));
+  const cell = document.elementsFromPoint(x, y).find((it) => it.matches('td, [role=gridcell]'));
+  return !!cell && !cell.contains(field) && !!field.form?.contains(cell);
+}
+
 export function readFocus({ reveal }: ReadFocus): Focus {
   const focused = focusedElement();
   if (focused && isFrame(focused)) return { frame: idOf(focused) };
@@ -93,7 +101,8 @@ export function readFocus({ reveal }: ReadFocus): Focus {
   if (!focused || (focused === document.body && !isEditingHost(focused))) {
     return { here: { field: null, onEnter: null, onSpace: null, submitter: null } };
   }
-  const submitter = submitterOf(focused);
+  const button = submitterOf(focused);
+  const submitter = button && !liesOverCell(focused) ? button : undefined;
   const onSpace = isPressable(focused) ? describeControl(focused) : null;
   return {
     here: {

@@ -19,6 +19,7 @@ import {
   encloses,
   focusedElement,
   inclusiveAncestors,
+  isEditingHost,
   isPageRoot,
   isSensitive,
   isVisible,
@@ -70,6 +71,7 @@ function isSearchBox(field: HTMLInputElement): boolean {
 
 export function widgetOf(field: Element): Widget | null {
   if (attribute(field, 'aria-checked') === 'mixed') return 'mixedCheckbox';
+  if (field.matches('td, th, [role=gridcell]') && isEditingHost(field)) return 'editableCell';
   if (!(field instanceof HTMLInputElement)) return sliderOfHandle(field) ? 'handle' : null;
   if (field.indeterminate) return 'mixedCheckbox';
   if (field.type === 'range') return isDrawnSlider(field) && field.step !== 'any' ? 'drawnSlider' : 'range';

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use tabwright_protocol::ErrorCode;
 use tabwright_protocol::page::input::{
-    Caret, CommitField, Expected, FieldKind, FindSubmitter, FocusElement, PlanWidget, ReadWidget, Verdict, Widget,
-    WidgetPlan, WidgetValue,
+    Caret, CommitField, Expected, Field, FieldKind, FindSubmitter, FocusElement, PlanWidget, ReadWidget, Verdict,
+    Widget, WidgetPlan, WidgetValue,
 };
 use tokio::time::Instant;
 
@@ -13,7 +13,11 @@ use super::{FillOptions, FillResult, ReadyField, color, date, error::FormError, 
 use crate::{
     dom::{self, Element},
     error::Result,
-    input::Input,
+    input::{
+        Input, keyboard,
+        mouse::{self, ClickOptions},
+        target::ActionTarget,
+    },
 };
 
 /// How long a field may take to show a value, for example because it asks its server first.
@@ -51,6 +55,7 @@ pub(super) async fn fill(input: &Input<'_>, ready: &ReadyField, options: &FillOp
                 _ => Ok(None),
             };
         }
+        Some(Widget::EditableCell) => return Box::pin(fill_cell(input, ready, options)).await,
         Some(Widget::Number) if is_text && !options.append => {
             let text = ready.single_value(&options.values)?;
             let Some(number) = text.trim().parse::<f64>().ok().filter(|number| number.is_finite()) else {
@@ -62,6 +67,21 @@ pub(super) async fn fill(input: &Input<'_>, ready: &ReadyField, options: &FillOp
         }
         _ => return Ok(None),
     }))
+}
+
+/// Fills the editor that a double click on the cell opens. Returns `None` if the cell takes the text itself.
+async fn fill_cell(input: &Input<'_>, cell: &ReadyField, options: &FillOptions) -> Result<Option<FillResult>> {
+    let text = cell.single_value(&options.values)?;
+    let double = ClickOptions { count: 2, ..ClickOptions::default() };
+    mouse::click(input, &mut ActionTarget::from(cell.element.clone()).into(), double).await?;
+    let (document, focused) = keyboard::read_focus(input).await?;
+    let is_editor = |field: &Field| matches!(field.kind, FieldKind::Line | FieldKind::Lines);
+    let Some(field) = focused.field.filter(is_editor) else { return Ok(None) };
+    let element = dom::register(input.page, &document, field.element.clone());
+    let editor = ReadyField { element, field, reveal: cell.reveal };
+    text::fill(input, editor.clone(), &FillOptions { is_last: false, ..options.clone() }).await?;
+    leave(input, &editor, Leave::AfterEnter).await?;
+    super::read_back(input, &cell.element, cell.read_request(Some(text))).await.map(Some)
 }
 
 /// Asks the page only if the field or the value is unusual, so that plain text costs no round trip.

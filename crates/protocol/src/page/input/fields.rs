@@ -84,6 +84,8 @@ pub enum Widget {
     MixedCheckbox,
     /// A text field with a pointer cursor, such as a title, whose app may ignore it until it has been clicked.
     ClickToEdit,
+    /// A table cell that is editable itself. Its grid may still keep only what is typed into an editor that it opens.
+    EditableCell,
 }
 
 /// Sets a [`FieldKind::Native`] field by script.
