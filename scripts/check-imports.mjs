@@ -7,7 +7,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 const inside = (rule) => ({ inside: { ...rule, stopBy: 'end' } });
 const IN_USE = inside({ kind: 'use_declaration' });
-const IN_TEST = inside({ follows: { kind: 'attribute_item', regex: 'cfg\\(test\\)' }, kind: 'mod_item' });
+const IN_TEST = inside({ follows: { kind: 'attribute_item', regex: 'cfg\\((all\\()?test\\b' }, kind: 'mod_item' });
 const RULES = {
   use: { kind: 'use_declaration' },
   // A path in a macro's arguments is not parsed, so these two match only the first segment of a path.
