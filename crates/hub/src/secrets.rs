@@ -1,4 +1,4 @@
-//! The secrets that clients authenticate with. Each use reads the file again, so a new secret takes effect at once.
+//! The random secrets in the home. Each use reads the file again, so a new secret takes effect at once.
 
 use std::{
     fs,
@@ -17,6 +17,9 @@ pub enum HubSecret {
     /// The bearer token of the HTTP door. Unlike the others, it is itself sent over the wire, and may leave this computer.
     #[strum(to_string = "http.secret")]
     Http,
+    /// The key of the hashes in batch journals. It is never replaced, since those batches could then not be resumed.
+    #[strum(to_string = "journal.secret")]
+    Journal,
 }
 
 impl From<Role> for HubSecret {

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
-use tabwright_protocol::{ErrorCode, agent::ToolResult};
+use tabwright_protocol::{ErrorCode, agent::ToolResult, handshake::Token};
 use tabwright_tools::{csv_writer, escape_formula};
 use tokio_util::sync::CancellationToken;
 
@@ -61,7 +61,7 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn open(runner: &'a Runner, path: &'a Path, rerun: Rerun) -> anyhow::Result<Self> {
+    pub fn open(runner: &'a Runner, path: &'a Path, rerun: Rerun, key: Token) -> anyhow::Result<Self> {
         let journal_path = path.with_extension("journal");
         anyhow::ensure!(
             !path.exists() || journal_path.exists() || rerun == Rerun::All,
@@ -71,7 +71,7 @@ impl<'a> Batch<'a> {
             journal_path.display()
         );
         let journal =
-            Journal::open(&journal_path, rerun == Rerun::All).with_context(|| journal_path.display().to_string())?;
+            Journal::open(&journal_path, rerun == Rerun::All, key).with_context(|| journal_path.display().to_string())?;
         let results =
             File::create(path).and_then(csv_writer).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { runner, journal, results, path, rerun })
@@ -94,7 +94,7 @@ impl<'a> Batch<'a> {
             let values = row.public_values(&inputs);
             let first = RowKey {
                 values: values.clone().into_iter().collect(),
-                secrets_digest: row.secrets_digest.clone(),
+                secrets_digest: row.secrets_digest.as_deref().map(|digest| self.journal.keyed_digest(digest)),
                 copy: 0,
             };
             let key = RowKey { copy: *copies.entry(first.clone()).and_modify(|copy| *copy += 1).or_insert(0), ..first };

@@ -18,6 +18,7 @@ use std::{
 
 use anyhow::{Context as _, bail};
 use indicatif::ProgressBar;
+use tabwright_hub::secrets::HubSecret;
 use tabwright_protocol::ErrorCode;
 use tabwright_store::{Database, SavedKind};
 use tabwright_tools::{Macro, Script};
@@ -115,7 +116,7 @@ async fn run_task(args: Args, context: &Context) -> anyhow::Result<RunStatus> {
         dunce::canonicalize(&results).ok() != dunce::canonicalize(path).ok(),
         "--results would overwrite the rows"
     );
-    Batch::open(&runner, &results, rerun)?.run(&rows, &fixed_values).await
+    Batch::open(&runner, &results, rerun, HubSecret::Journal.read(&context.home)?)?.run(&rows, &fixed_values).await
 }
 
 async fn run_once(runner: &Runner, row: &Row, files: &[String], keep_open: bool) -> anyhow::Result<RunStatus> {
