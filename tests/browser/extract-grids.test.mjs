@@ -115,13 +115,14 @@ test('a sort that only renumbers rows is reported, and fields reach every part o
   const row = (n, cells) => `<div role=row aria-rowindex=${n} style="display:flex;order:${n}">${cells}</div>`;
   const cell = (n, text, role = 'gridcell') => `<div role=${role} aria-colindex=${n} class=c${n}>${text}</div>`;
   const header = (n, text) => cell(n, `<div role=columnheader>${text}</div>`, 'columnheader');
-  const part = (rows) => `<div style="display:grid">${rows.map((cells, n) => row(n + 1, cells)).join('')}</div>`;
+  const part = (rows) => `<div style="display:grid" onclick="">${rows.map((cells, n) => row(n + 1, cells)).join('')}</div>`;
   await agent.open(`<button onclick="for (const row of document.querySelectorAll('[role=row]:nth-child(n+3)'))
       row.style.order = row.ariaRowIndex = 7 - row.ariaRowIndex">Sort</button>
     <div role=grid style="display:flex">
       ${part([header(1, ''), header(1, 'Tree'), cell(1, 'oak'), cell(1, 'elm')])}
       ${part([header(2, 'Size'), header(2, 'Height'), cell(2, '30'), cell(2, '25')])}
     </div>${'<p>Filler</p>'.repeat(600)}`);
+  assert.doesNotMatch(await agent.ok('read_page', { ref_id: '[role=grid]' }), /clickable/);
   assert.match(await agent.click('Sort'), /\| (elm \| 25|oak \| 30) \|.*moved/);
   const fields = { tree: 'column=Tree', byHeading: 'column=Height', byCss: '.c2' };
   assert.deepEqual(rowsIn(await agent.ok('extract', { record: '[role=row]', fields })), [

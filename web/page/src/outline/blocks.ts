@@ -213,7 +213,8 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   if (block.size > MAX_MERGED_ELEMENTS) return false;
   const box = block.element.getBoundingClientRect();
   const lines = linesOf(block);
-  if (!lines.length) return box.width > 1 && box.height > 1;
+  // A grid's pane only seems empty, since its cells are listed with the pinned parts of their rows.
+  if (!lines.length) return box.width > 1 && box.height > 1 && !block.element.querySelector('[aria-rowindex]');
   if (hint === 'draggable') return true;
   const isWordless = (line: Line) =>
     line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));
