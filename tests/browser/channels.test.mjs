@@ -304,7 +304,7 @@ test('a first look waits for an app that draws itself, or says that it has not',
   );
   assert.match(
     await agent.open('<div id="root"></div><script>0</script>'),
-    /still pending: the page's start \(it shows nothing yet\)/,
+    /still pending: the page's start \(it shows nothing, and seems to be doing nothing\)/,
   );
 
   const url = site.page(app);

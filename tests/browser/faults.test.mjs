@@ -50,7 +50,7 @@ test('a target that is not found names the frames that could not be searched', a
     url: site.page(`<h1>Shop</h1><iframe src="${never}"></iframe>`),
     waitUntil: 'domcontentloaded',
   });
-  assert.match(await agent.fails('not_found', 'read_page', { ref: '#pay' }), /not loaded or did not answer: 1\./);
+  assert.match(await agent.fails('not_found', 'read_page', { ref_id: '#pay' }), /not loaded or did not answer: 1\./);
 });
 
 for (const [fault, strike] of Object.entries(FAULTS)) {

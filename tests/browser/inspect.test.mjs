@@ -82,6 +82,13 @@ test('the winner is the declaration whose value Chrome computes', async ({ agent
   }
 });
 
+test('ancestors that only pass a value on are left out', async ({ agent }) => {
+  await agent.open(`<style>body { font-size: 20px } div, p { font: inherit }</style><div><p><b>Total</b></p></div>`);
+  const reply = await inspect(agent, 'b');
+  assertHas(reply, 'font-size: 20px · body');
+  assert.doesNotMatch(reply, /font: inherit/);
+});
+
 test('what hides, clips or covers an element is named', async ({ agent, site }) => {
   site.route(
     '/a.css',

@@ -68,7 +68,7 @@ test("its grants hold for the sites named, and never in the person's own browser
     ['--allow', SITE],
     ['--tools', 'core', '--launch', '--allow', SITE],
   ])
-    assert.notEqual((await tabwright.run(args)).code, 0);
+    assert.equal((await tabwright.run(args)).code, 2);
 });
 
 test('a browser that cannot be opened is named in the error', async ({ site, t }) => {

@@ -153,6 +153,14 @@ test('the console has calls, uncaught errors and browser entries, with positions
   assert.match(await agent.ok('read_console_messages'), /messages: 0/);
 });
 
+test("an earlier page's errors are not passed off as the present one's", async ({ agent }) => {
+  await agent.open(`<p>Broken<script>console.error('no prices')</script>`);
+  assert.doesNotMatch(await agent.ok('read_console_messages'), /present page/);
+  await agent.open(`<p>Mended<script>console.info('ready')</script>`);
+  assert.match(await agent.ok('read_console_messages'), /only the last 1 came since the present page loaded/);
+  assert.match(await agent.ok('read_console_messages', { onlyErrors: true }), /all are from before the present page/);
+});
+
 test('a page that floods between calls is not listened to, and works again at the next', async ({ agent, site }) => {
   const start = held();
   site.route('/start', start.route);

@@ -98,12 +98,23 @@ test('a shift is explained when its container moves too, or when it follows a cl
   await agent.open('<img src="/hero.png" alt="Garden" style="display: block"><h1>Teas</h1>');
   assert.match(await agent.ok('performance', { reload: true }), /px down, likely pushed by image "Garden"/);
 
+  await agent.ok('route', { urlPattern: '/unused', delayMs: 1 });
+  assert.match(await agent.ok('performance'), /this tab has routes/);
+  await agent.ok('route', { clear: true });
+
   // The list is as high as the offer, but it was pushed down too.
   await agent.open(`<nav style="height: 90px; background: tan">Teas</nav><main style="height: 300px">Sencha</main>
     <script>fetch('/offer.txt').then((response) => response.text()).then((text) => {
       document.querySelector('nav').insertAdjacentHTML('beforebegin', '<aside style="height: 90px">' + text + '</aside>');
     })</script><body style="min-height: 100vh">`);
   assert.match(await agent.ok('performance', { reload: true }), /90 px down, likely pushed by complementary "Free/);
+
+  // The top of the list is out of view before the shift, so that Chrome gives only a part of its box.
+  await agent.open(`<main style="height: 400px; background: tan">Sencha</main><div style="height: 3000px"></div>
+    <style>html { overflow-anchor: none }</style><script>scrollTo(0, 100); fetch('/offer.txt').then((response) => response.text()).then((text) => {
+      document.querySelector('main').insertAdjacentHTML('beforebegin', '<aside style="height: 200px">' + text + '</aside>');
+    })</script>`);
+  assert.match(await agent.ok('performance', { reload: true }), /200 px down, likely pushed by complementary "Free/);
 
   // The heading's margin belongs to the body until the offer comes before it.
   await agent.open(`<h1>Teas</h1><div style="height: 300px; background: tan"></div>

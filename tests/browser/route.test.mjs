@@ -238,6 +238,7 @@ test('routes end when the agent leaves, and a dead hub leaves no request hanging
 test('a malformed route says what is wrong', async ({ agent }) => {
   for (const [route, said] of [
     [{ urlPattern: '**/api/*' }, /not a wildcard/],
+    [{ urlPattern: '/api/orders/:id' }, /not a wildcard/],
     [{ urlPattern: '' }, /Give `urlPattern`/],
     [{ urlPattern: 'a b' }, /%20/],
     [{ urlPattern: undefined }, /Give `urlPattern`/],

@@ -42,7 +42,8 @@ interface Fiber {
 /** `ctx` is the component whose template has the node. For a slot's content that is not the one that shows it. */
 interface VueNode {
   ctx?: VueInstance | null;
-  props?: object | null;
+  /** The Vite plugin of Vue's DevTools records `FILE:LINE:COLUMN` here. */
+  props?: { __v_inspector?: string } | null;
 }
 
 interface VueInstance {
@@ -125,10 +126,12 @@ function* vueOwners(element: Drawn): Generator<Owner> {
   let drawn: Drawn | null = element;
   while (drawn && !drawn.__vnode) drawn = drawn.parentElement;
   let markup = markupOf(element);
-  for (let owner = drawn?.__vnode?.ctx; owner; owner = owner.vnode.ctx) {
+  let node = element.__vnode;
+  for (let owner = drawn?.__vnode?.ctx; owner; node = owner.vnode, owner = node.ctx) {
     const { name, __name, __file } = owner.type;
     const component = name || __name || stemOf(__file) || 'Anonymous';
-    yield { name: component, file: __file, markup };
+    const [, file, line] = /^(.*):(\d+):\d+$/.exec(node?.props?.__v_inspector ?? '') ?? [];
+    yield { name: component, file: __file, ...(file && __file?.endsWith(file) ? { line: Number(line) } : { markup }) };
     markup = { tag: stemOf(__file) || component, attributes: {}, text: '' };
   }
 }

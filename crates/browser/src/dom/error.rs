@@ -19,7 +19,7 @@ pub enum TargetError {
     NotFound { selector: String, denied_origins: Vec<String>, unavailable_frames: usize },
     #[error("{} has {total} {}, so there is no nth {nth}. nth counts from 0.", quoted(.selector, MAX_QUOTED_CHARS), match_noun(*.total))]
     NoSuchMatch { selector: String, nth: usize, total: usize },
-    #[error("{} matches {total} elements. Use one of their refs, or nth (from 0).", quoted(.selector, MAX_QUOTED_CHARS))]
+    #[error("{} matches {total} elements. Use one of their refs, or a narrower selector.", quoted(.selector, MAX_QUOTED_CHARS))]
     Ambiguous { selector: String, total: usize, listed: Vec<String> },
     #[error("{0} has never been given out. Take a ref from read_page or find.")]
     UnknownRef(Ref),

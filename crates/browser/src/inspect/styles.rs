@@ -170,7 +170,8 @@ impl<'a> Styles<'a> {
         for (winner, beaten) in &mut winners {
             beaten.retain(|it| is_pages(it) && !is_reset(it) && declarations[*it].value != declarations[*winner].value);
         }
-        winners.retain(|winner, beaten| is_pages(winner) || !beaten.is_empty());
+        let passes_on = |index: &usize| declarations[*index].level > 0 && declarations[*index].value == "inherit";
+        winners.retain(|winner, beaten| !passes_on(winner) && (is_pages(winner) || !beaten.is_empty()));
         winners.sort_by_cached_key(|index, beaten| {
             let it = &declarations[*index];
             let rank = FIRST.iter().position(|start| it.name.starts_with(start)).unwrap_or(FIRST.len());

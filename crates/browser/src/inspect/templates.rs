@@ -57,7 +57,7 @@ fn fit(mut rest: &str, element: &Markup) -> Option<usize> {
         let name = before.trim_end_matches('=').rsplit(char::is_whitespace).next()?;
         if name.starts_with([':', '@', '#'])
             || name.starts_with("v-")
-            || matches!(name, "style" | "ref" | "key" | "src")
+            || matches!(name, "style" | "ref" | "key" | "src" | "data-v-inspector")
         {
             continue;
         }

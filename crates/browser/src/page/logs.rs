@@ -30,6 +30,8 @@ impl Page {
         let logged = log.entries.len();
         log.entries.retain(|entry| self.allows_entry(entry));
         log.withheld += logged - log.entries.len();
+        let top = self.tab().state().frames.top().map(|top| top.document);
+        log.entries.iter_mut().for_each(|entry| entry.earlier_page = entry.document.is_some() && entry.document != top);
         log
     }
 

@@ -28,6 +28,8 @@ const INACTIVITY_TIMEOUT: Duration = Duration::from_millis(1200);
 pub enum BusyReason {
     #[strum(to_string = "it shows nothing yet")]
     Blank,
+    #[strum(to_string = "it shows nothing, and seems to be doing nothing")]
+    BlankAndIdle,
     #[strum(to_string = "it shows a spinner")]
     Spinner,
     #[strum(to_string = "it is waiting for its server")]
@@ -121,6 +123,9 @@ impl StartupMonitor {
         };
         let limit = if stability.is_blank { STARTUP_TIMEOUT } else { RENDER_TIMEOUT };
         let since = if stability.is_blank { self.began } else { *self.first_content_at.get_or_insert(now) };
+        if stability.is_blank && stable_for > INACTIVITY_TIMEOUT {
+            return StartupStatus::TimedOut(BusyReason::BlankAndIdle);
+        }
         if now - since > limit || stable_for > INACTIVITY_TIMEOUT {
             return StartupStatus::TimedOut(reason);
         }

@@ -56,7 +56,7 @@ pub enum Unmapped {
     Replaced,
     #[error("it has been edited since the page loaded it, and the line could not be followed")]
     Edited,
-    #[error("an @import or a plugin may have shifted its lines; set css.devSourcemap in Vite")]
+    #[error("its file and line are wrong if it has an @import or a plugin changes it; set css.devSourcemap in Vite")]
     ViteStyle,
 }
 

@@ -52,6 +52,9 @@ pub struct ConsoleEntry {
     pub place: Option<String>,
     /// How many times in a row it was logged.
     pub count: u64,
+    /// The tab has loaded another page since, or the same one again. Set when the log is read.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub earlier_page: bool,
     #[serde(skip)]
     pub(crate) site: Option<Url>,
     #[serde(skip)]
@@ -235,6 +238,7 @@ impl ConsoleLog {
             source,
             place,
             count,
+            earlier_page: false,
             site,
             session,
             document,

@@ -200,6 +200,8 @@ impl Profiles {
     fn not_connected_error(&self, selector: ProfileSelector) -> StateError {
         let name_of = |key: &str| self.registry.lock().profiles.get(key).map(|record| record.name.clone());
         let name = match (self.first_expected(selector), selector) {
+            // The separate browser closes with its last agent, so the person is told of both ways to get a browser.
+            (Some((key, _)), ProfileSelector::Any) if self.registry.lock().profiles[&key].is_separate => None,
             (Some((key, _)), _) => return StateError::Reconnecting(name_of(&key).unwrap_or_default()),
             (None, ProfileSelector::Any) => None,
             (None, ProfileSelector::Key(key)) => name_of(key),

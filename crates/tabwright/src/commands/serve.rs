@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use tabwright_hub::{
     client::{HubBackend, HubClient},
     mcp::Adapter,
@@ -43,7 +44,9 @@ pub async fn run(args: Args, context: Context) -> anyhow::Result<ExitCode> {
     // MCP clients' deny rules match the word after the program's name.
     let is_launch_first =
         std::env::args_os().nth(1).is_some_and(|word| word.as_encoded_bytes().starts_with(b"--launch"));
-    anyhow::ensure!(allow.is_empty() || is_launch_first, "with --allow, --launch must be the first option");
+    if !allow.is_empty() && !is_launch_first {
+        clap::Error::raw(ErrorKind::ArgumentConflict, "with --allow, --launch must be the first option\n").exit();
+    }
     let profile = launch.map(|_| SEPARATE_PROFILE.to_owned()).or(profile);
     let grants = CommandLineGrants { sites: allow.iter().map(ToString::to_string).collect(), unattended };
     let for_clients = context.clone();

@@ -38,9 +38,12 @@ function elementsAbove(moved: Element): Element[] {
   return earlier.filter((element) => boxOf(element).bottom <= top + TOLERANCE_PX);
 }
 
-/** Chrome clips both boxes to the viewport, so one that is outside it gives no distance. */
+/** Chrome clips both boxes to the viewport, so only an edge that is inside it in both gives a distance. */
 function offsetOf({ previousRect: from, currentRect: to }: ShiftSource): [right: number, down: number] {
-  return from.height > 0 && to.height > 0 ? [to.x - from.x, to.y - from.y] : [0, 0];
+  if (from.height <= 0 || to.height <= 0) return [0, 0];
+  if (scrollY <= 0 || Math.min(from.y, to.y) > 0) return [to.x - from.x, to.y - from.y];
+  const hasBottoms = Math.max(from.bottom, to.bottom) < (visualViewport?.height ?? innerHeight) - TOLERANCE_PX;
+  return [to.x - from.x, hasBottoms ? to.bottom - from.bottom : 0];
 }
 
 const distanceOf = (source: ShiftSource) => Math.max(...offsetOf(source).map(Math.abs));

@@ -58,7 +58,7 @@ fn a_page_that_never_stops_changing_times_out_counted_from_its_first_content() {
 
 #[test]
 fn a_blank_page_or_a_spinner_with_no_sign_of_work_times_out_early() {
-    assert_eq!(start_up(|_| Stability { is_blank: true, ..STATIC }), (TimedOut(Blank), 1250));
+    assert_eq!(start_up(|_| Stability { is_blank: true, ..STATIC }), (TimedOut(BlankAndIdle), 1250));
     assert_eq!(start_up(|_| Stability { shows_spinner: true, ..STATIC }), (TimedOut(Spinner), 1250));
 }
 

@@ -70,8 +70,8 @@ impl<'a> Batch<'a> {
             path.display(),
             journal_path.display()
         );
-        let journal =
-            Journal::open(&journal_path, rerun == Rerun::All, key).with_context(|| journal_path.display().to_string())?;
+        let journal = Journal::open(&journal_path, rerun == Rerun::All, key)
+            .with_context(|| journal_path.display().to_string())?;
         let results =
             File::create(path).and_then(csv_writer).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { runner, journal, results, path, rerun })

@@ -241,7 +241,7 @@ impl Setup {
     /// Returns whether there was anything to change.
     fn apply(&self, change: &Change, direction: Direction, line: &str) -> anyhow::Result<bool> {
         let Some(update) = change.prepare(direction)? else {
-            println!("{line} (up to date)");
+            println!("{line} ({})", if direction == Direction::Install { "up to date" } else { "nothing to remove" });
             return Ok(false);
         };
         let verb = if direction == Direction::Install && !update.removes_file() { "written" } else { "removed" };

@@ -84,6 +84,11 @@ impl Tool for ReadConsoleMessages {
             page.tab().clear_console();
         }
         let (reply, shown) = listing(context, log, "messages", self.limit, line);
+        let reply = match shown.iter().filter(|entry| entry.earlier_page).count() {
+            0 => reply,
+            count if count == shown.len() => reply.note("all are from before the present page loaded"),
+            count => reply.note(format!("only the last {} came since the present page loaded", shown.len() - count)),
+        };
         let reply = reply.then(notes);
         if is_listed_as_text(context) {
             return Ok(reply);

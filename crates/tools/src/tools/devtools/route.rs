@@ -221,7 +221,11 @@ fn check_pattern(pattern: &str) -> Result<()> {
     check_bytes("urlPattern", pattern.len(), MAX_PATTERN_BYTES)?;
     let problem = if pattern.is_empty() {
         "it is empty; / matches every request"
-    } else if pattern.contains(['*', '\\']) || pattern.starts_with('^') || pattern.ends_with('$') {
+    } else if pattern.contains(['*', '\\'])
+        || pattern.contains("/:")
+        || pattern.starts_with('^')
+        || pattern.ends_with('$')
+    {
         "it is a plain part of the URL, such as /api/orders, and not a wildcard pattern or regular expression"
     } else if pattern.contains('#') {
         "a request's URL has no #fragment"

@@ -3,12 +3,13 @@ mod text;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwright_browser::{
-    Gate, Result,
+    Gate, Page, Result,
     performance::{self, Report, Trace, Work},
     text::{origin_of, quoted, shortened},
 };
 use tabwright_state::Effect;
 
+use super::routes::Routes;
 use crate::{
     action::action_options,
     arguments::{Format, NAVIGATION_TIMEOUT, Shared, invalid},
@@ -73,7 +74,7 @@ impl Tool for Performance {
         };
         let url = page.top()?.url;
         reply = reply.page(&url, text::describe(context, &origin_of(&url), &report));
-        reply = text::caveats(&report).into_iter().fold(reply, Reply::note);
+        reply = text::caveats(&report).into_iter().chain(conditions(context, page)).fold(reply, Reply::note);
 
         let is_saving = context.shared.output_file.is_some();
         let is_wanted = is_saving || has_unprofiled_script(&report);
@@ -106,6 +107,18 @@ impl Tool for Performance {
     fn argument_role(path: &[&str], _: &Arguments) -> Option<ArgumentRole> {
         (path == ["opid"]).then_some(ArgumentRole::VisitOnly)
     }
+}
+
+/// Names what makes the figures differ from those of a real visit.
+fn conditions(context: &ToolContext, page: &Page) -> Option<String> {
+    let emulation = page.tab().emulation();
+    let conditions = [
+        page.tab().interceptor::<Routes>(&context.agent.identity.id).map(|_| "routes"),
+        emulation.network.map(|_| "an emulated network"),
+        emulation.cpu_slowdown.map(|_| "a slowed CPU"),
+    ];
+    let conditions: Vec<_> = conditions.into_iter().flatten().collect();
+    (!conditions.is_empty()).then(|| format!("this tab has {}", conditions.join(" and ")))
 }
 
 fn has_unprofiled_script(report: &Report) -> bool {
