@@ -19,6 +19,9 @@ use crate::cdp::{
     runtime::ExecutionContext,
 };
 
+/// How many documents are remembered although a later DevTools session did not report them.
+const MAX_UNCLAIMED_DOCUMENTS: usize = 100;
+
 /// The name of the isolated world that we create where the extension cannot have its own, as on `about:blank`.
 pub(crate) const FALLBACK_WORLD: &str = "Tabwright";
 const PDF_VIEWER: &str = "mhjfbmdgcfjbbpaeojofohoefgiehjai";
@@ -239,9 +242,8 @@ impl Frames {
         });
         let mut resumable: Vec<_> =
             is_persistent.map(|(id, frame)| (id.clone(), frame.loader_id.clone(), frame.document)).collect();
-        if self.frames.is_empty() {
-            resumable.append(&mut self.resumable);
-        }
+        // The session may have ended before it reported the frames that the one before it remembered.
+        resumable.extend(self.resumable.drain(..).take(MAX_UNCLAIMED_DOCUMENTS));
         *self = Self { resumable: if is_page_alive { resumable } else { Vec::new() }, ..Self::default() };
     }
 
