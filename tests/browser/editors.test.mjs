@@ -260,3 +260,17 @@ test('one block of a block editor is replaced, and a placeholder is not taken fo
   await agent.call('form_input', { ref: '#intro', value: 'Other' });
   assert.deepEqual((await texts()).slice(1), ['Boats', 'Kept']);
 });
+
+test('an editor that puts its caret back after select-all still has its text replaced', async ({ agent }) => {
+  await agent.open(`<div id=note contenteditable style="white-space: pre-wrap">old</div><script>
+    note.onkeydown = ({ key }) => key === 'a' && setTimeout(() => getSelection().collapseToEnd());
+    note.onpaste = (event) => {
+      event.preventDefault();
+      const range = getSelection().getRangeAt(0);
+      range.deleteContents();
+      range.insertNode(new Text(event.clipboardData.getData('text/plain')));
+    };
+  </script>`);
+  await agent.ok('form_input', { ref: '#note', value: 'one\ntwo' });
+  assert.equal(await valueOf(agent, 'note.textContent'), 'one\ntwo');
+});

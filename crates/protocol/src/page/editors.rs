@@ -18,6 +18,8 @@ calls!(EditorCalls for PageScript {
 pub struct PreparePaste {
     pub node: NodeId,
     pub text: String,
+    /// All of the editor's text has been selected, to be replaced.
+    pub replaces: bool,
 }
 
 /// Waits for the paste to show in the editor.

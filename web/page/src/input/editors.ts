@@ -65,7 +65,15 @@ function dispatchPaste(field: Element, text: string): boolean {
   return !target.dispatchEvent(input);
 }
 
-async function preparePaste({ node, text }: PreparePaste): Promise<boolean> {
+/** An editor that redraws before it has noticed the new selection puts its old caret back. */
+function reselectAll(field: Element): void {
+  const selection = getSelection();
+  if (!selection?.isCollapsed || !field.contains(selection.anchorNode) || isCodeEditor(field)) return;
+  selection.selectAllChildren(field);
+  document.dispatchEvent(new Event('selectionchange'));
+}
+
+async function preparePaste({ node, text, replaces }: PreparePaste): Promise<boolean> {
   const field = elementOf(node);
   const before = valueOf(field);
   // A rich-text editor takes one typed line well, whereas it may turn a pasted one into a link or an attachment.
@@ -75,6 +83,7 @@ async function preparePaste({ node, text }: PreparePaste): Promise<boolean> {
   await drainTasks();
   paste = undefined;
   replaceNextKey(() => {
+    if (replaces && before.trim()) reselectAll(field);
     paste = { field, text, before, isAccepted: false };
     paste.isAccepted = dispatchPaste(field, text);
   });

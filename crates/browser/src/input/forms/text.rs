@@ -145,7 +145,7 @@ async fn send_text(
     }
     Ok(match mode {
         _ if text.is_empty() => caret != Caret::SelectAll || press("Backspace").await?,
-        TypingMode::Insert if ready.field.kind == FieldKind::Editor => paste_or_insert(input, ready, text).await?,
+        TypingMode::Insert if ready.field.kind == FieldKind::Editor => paste_or_insert(input, ready, caret, text).await?,
         TypingMode::Insert => keyboard::insert_text(input, document, text).await?,
         TypingMode::KeyByKey => keyboard::type_keys(input, document, text).await?,
     })
@@ -153,9 +153,10 @@ async fn send_text(
 
 /// Pastes into an editor, or inserts the text if the editor does not handle a paste. Returns false if the page
 /// interrupted the input.
-async fn paste_or_insert(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<bool> {
+async fn paste_or_insert(input: &Input<'_>, ready: &ReadyField, caret: Caret, text: &str) -> Result<bool> {
     let Element { document, node, .. } = &ready.element;
-    if input.call_script(document, &PreparePaste { node: *node, text: text.to_owned() }).await? {
+    let prepare = PreparePaste { node: *node, text: text.to_owned(), replaces: caret == Caret::SelectAll };
+    if input.call_script(document, &prepare).await? {
         let outcome = match keyboard::send_chord(input, document, &Chord::unidentified()).await? {
             true => input.call_after_input(document, &AwaitPaste {}).await?,
             false => None,
