@@ -56,7 +56,9 @@ test("a diff's signs, a separator's gap and states in classes are kept", async (
   const outline =
     await agent.open(`<style>[data-sign]::before { content: attr(data-sign) } .dot::before { content: '•' }</style>
     <table><tr><td>8<td data-sign="-"><td>old<tr><td>8<td data-sign="+"><td>new</table>
-    <p>Kin Soy<span class=dot></span>Dinner</p><button class=inactive>Notes</button>`);
+    <p>Kin Soy<span class=dot></span>Dinner</p><button class=inactive>Notes</button>
+    <a href=/bug class=checked>bug</a><button class="svelte-qkzwe trash"></button>`);
+  assert.match(outline, /\[bug\]ref_\d+ \(~checked\)[^]*button ~"trash"/);
   assert.match(outline, /button "Notes" ref_\d+ ~inactive/);
   for (const text of [outline, await agent.ok('get_page_text')])
     assert.match(text, /8 \| \\?- \| old[^]*8 \| \\?\+ \| new[^]*Kin Soy Dinner/);
@@ -71,4 +73,11 @@ test('boxes that read alike are named once and keep their refs, and a guess may 
   await agent.click(outline.match(/ref_\d+/g).at(-1));
   assert.equal((await site.received('/day')).body, '69');
   assert.match(await agent.ok('form_input', { ref: 'title', value: 'May' }), /^set textbox/);
+});
+
+test('extract infers a column whose only class another shares, and keeps separated words apart', async ({ agent }) => {
+  const row = (_, n) => `<li><span class=what><b>Shop</b><span class=dot></span>Meal ${n}</span>
+    <span class="change num">${n}.50</span> <span class=num>10${n}.25</span>`;
+  await agent.open(`<style>.dot::before { content: '•' }</style><ol>${Array.from({ length: 6 }, row).join('')}</ol>`);
+  assert.match(await agent.ok('extract'), /"Shop Meal 3".*"3.50".*"103.25"/);
 });

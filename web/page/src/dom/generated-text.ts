@@ -9,6 +9,7 @@ import { normalizeText, shorten, stripInvisibleChars } from './text';
 /** Asking this many elements one by one costs about as much as one search of a large document. */
 const MAX_SINGLE_MATCHES = 300;
 const MAX_PLACEHOLDER_PARTS = 10;
+const SEPARATOR = /[•·›»|]/;
 
 /** Tells which elements a style rule may give such words. Reading every element's pseudo-elements would be too slow. */
 export class GeneratedTextHosts {
@@ -48,11 +49,15 @@ function readableWords(host: Background, pseudo: '::before' | '::after'): string
   const text = generatedText(host.element, pseudo).replace(/\p{Co}/gu, '');
   // In a table, a sign alone marks a line of a diff, or belongs to a number.
   const isSign = /^\s*[-+−]\s*$/.test(text) && host.element.closest('td') !== null;
-  if (!isSign && !/\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}]/u.test(text)) return /[•·›»|]/.test(text) ? ' ' : '';
+  if (!isSign && !/\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}]/u.test(text)) return SEPARATOR.test(text) ? ' ' : '';
   const style = getComputedStyle(host.element, pseudo);
   if (isIconFont(style) || isHidden(style) || !hasLegibleText(new Background(host.element, style, host))) return '';
   return shorten(text, MAX_NAME_CHARS);
 }
+
+/** Whether this is an empty element that only draws a mark between two texts. */
+export const isSeparator = (element: Element) =>
+  !element.firstChild && SEPARATOR.test(generatedText(element, '::before') + generatedText(element, '::after'));
 
 const isBlank = (editor: Element) => !stripInvisibleChars(editor.textContent).trim();
 

@@ -36,7 +36,7 @@ function meaningfulWords(identifier: string | null | undefined): string {
   const tokens = identifier?.slice(0, 300).split(/\s+/) ?? [];
   const words = tokens
     // Skip generated class names and utility variants such as `hover:underline`.
-    .filter((token) => !/[:[]|^(css|sc|jsx)-/.test(token))
+    .filter((token) => !/[:[]|^(css|sc|jsx|svelte)-/.test(token))
     .flatMap((token) => token.split(/[^\p{L}\d]+/u))
     .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
     .flatMap((part) =>

@@ -1,6 +1,7 @@
 // Reads a document that does not change in the meantime, so each element's visibility is computed only once.
 import type { NodeId } from '../../../protocol';
 import { idOf, isRendered, isVisible, normalizeText, parentOf, queryAll, scopesIn } from '../dom';
+import { isSeparator } from '../dom/generated-text';
 import { takesPlace } from '../dom/tables';
 import { computeVisibility, rootVisibility, type InheritedVisibility, type Visibility } from '../dom/visibility';
 import { displayedValue, renderVisible, type Renderer } from '../outline/render-visible';
@@ -76,7 +77,8 @@ export class DocumentView {
     element: ({ element, tag, style, visible }, content) => {
       const value = /^(input|select|textarea)$/.test(tag) ? displayedValue(element, this.reveal) : undefined;
       if (value !== undefined) return visible ? ` ${value} ` : '';
-      return tag !== 'br' && /^(inline|contents)$/.test(style.display) ? content() : ` ${content()} `;
+      const isInline = tag !== 'br' && /^(inline|contents)$/.test(style.display);
+      return isInline && !isSeparator(element) ? content() : ` ${content()} `;
     },
   };
 

@@ -104,8 +104,19 @@ function childrenByStep(parents: Element[]): Map<string, { className?: string; s
     soleTags.has(tagOf(child))
       ? undefined
       : classesOf(child).sort((a, b) => classScore(selectorStep(child, b)) - classScore(selectorStep(child, a)))[0];
-  const fullStep = (child: Element) =>
-    selectorStep(child, chosen(child)) + (child.classList.length || soleTags.has(tagOf(child)) ? '' : ':not([class])');
+  // `.num` alone would find the `.change.num` before it, and that column would be read twice.
+  const rivals = new Map<string, Set<string>>();
+  for (const child of siblingSets.flat()) {
+    const own = chosen(child);
+    for (const step of own ? classesOf(child).flatMap((name) => (name === own ? [] : selectorStep(child, name))) : [])
+      if (uses.get(step)?.repeats) rivals.set(step, (rivals.get(step) ?? new Set<string>()).add(own ?? ''));
+  }
+  const fullStep = (child: Element) => {
+    const step = selectorStep(child, chosen(child));
+    if (!child.classList.length && !soleTags.has(tagOf(child))) return `${step}:not([class])`;
+    const others = [...(rivals.get(step) ?? [])].filter((name) => !child.classList.contains(name));
+    return others.length ? `${step}:not(${others.map((name) => `.${CSS.escape(name)}`).join()})` : step;
+  };
 
   const byStep = new Map<string, { className?: string; siblingSets: Element[][] }>();
   for (const siblings of siblingSets) {

@@ -15,14 +15,14 @@ import { iconStateOf, isIconFont } from '../dom/icons';
 import { asName, MAX_NAME_CHARS } from '../dom/names';
 import type { Visibility } from '../dom/visibility';
 import { linkLabel, quote, type LineElement } from './model';
-import { LOOKS_DISABLED, statesOf } from './states';
+import { LOOKS_CHECKED, LOOKS_DISABLED, statesOf } from './states';
 import { textOf } from './text-renderer';
 
 const NEEDS_OWN_LINE = `a[href], button, input:not([type=hidden]), select, textarea, iframe, h1, h2, h3, h4, h5, h6, [tabindex="0"],
   [role]:not([role=img], [role=presentation], [role=none], [role=status])`;
 /** Most links have no state, and one selector match is faster than reading each attribute. */
 const HAS_STATE = `[aria-current], [aria-expanded], [aria-pressed], [aria-selected], [draggable], [aria-disabled], [aria-disabled] *,
-  ${LOOKS_DISABLED}`;
+  ${LOOKS_DISABLED}, ${LOOKS_CHECKED}`;
 /** Matches an element whose name can only come from its own text. */
 const TEXT_ONLY = ':not([aria-label], [aria-labelledby], [title], :has(*))';
 const MIN_OVERLAY_PX = 8;
