@@ -115,7 +115,8 @@ test('a sort that only renumbers rows is reported, and fields reach every part o
   const row = (n, cells) => `<div role=row aria-rowindex=${n} style="display:flex;order:${n}">${cells}</div>`;
   const cell = (n, text, role = 'gridcell') => `<div role=${role} aria-colindex=${n} class=c${n}>${text}</div>`;
   const header = (n, text) => cell(n, `<div role=columnheader>${text}</div>`, 'columnheader');
-  const part = (rows) => `<div style="display:grid" onclick="">${rows.map((cells, n) => row(n + 1, cells)).join('')}</div>`;
+  const part = (rows) =>
+    `<div style="display:grid" onclick="">${rows.map((cells, n) => row(n + 1, cells)).join('')}</div>`;
   await agent.open(`<button onclick="for (const row of document.querySelectorAll('[role=row]:nth-child(n+3)'))
       row.style.order = row.ariaRowIndex = 7 - row.ariaRowIndex">Sort</button>
     <div role=grid style="display:flex">

@@ -123,10 +123,12 @@ function* vueOwners(element) {
   let drawn = element;
   while (drawn && !drawn.__vnode) drawn = drawn.parentElement;
   let markup = markupOf(element);
-  for (let owner = drawn?.__vnode?.ctx; owner; owner = owner.vnode.ctx) {
+  let node = element.__vnode;
+  for (let owner = drawn?.__vnode?.ctx; owner; node = owner.vnode, owner = node.ctx) {
     const { name, __name, __file } = owner.type;
     const component = name || __name || stemOf(__file) || "Anonymous";
-    yield { name: component, file: __file, markup };
+    const [, file, line] = /^(.*):(\d+):\d+$/.exec(node?.props?.__v_inspector ?? "") ?? [];
+    yield { name: component, file: __file, ...file && __file?.endsWith(file) ? { line: Number(line) } : { markup } };
     markup = { tag: stemOf(__file) || component, attributes: {}, text: "" };
   }
 }

@@ -69,6 +69,8 @@ impl Page {
         document: &Document,
         work: impl Future<Output = Result<T>>,
     ) -> Result<T> {
+        // Unboxed, the work would be stored in this future once for each place that awaits it.
+        let work = Box::pin(work);
         if document.parent.is_none() {
             return work.await;
         }

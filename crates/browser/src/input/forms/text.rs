@@ -145,7 +145,9 @@ async fn send_text(
     }
     Ok(match mode {
         _ if text.is_empty() => caret != Caret::SelectAll || press("Backspace").await?,
-        TypingMode::Insert if ready.field.kind == FieldKind::Editor => paste_or_insert(input, ready, caret, text).await?,
+        TypingMode::Insert if ready.field.kind == FieldKind::Editor => {
+            paste_or_insert(input, ready, caret, text).await?
+        }
         TypingMode::Insert => keyboard::insert_text(input, document, text).await?,
         TypingMode::KeyByKey => keyboard::type_keys(input, document, text).await?,
     })
