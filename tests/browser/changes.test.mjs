@@ -194,3 +194,13 @@ test('receipts of random edits to a large page add up to a fresh reading of it',
   // A new style sheet has the whole page read again and compared with what the edits left.
   assert.equal(await changesBy(agent, `document.head.append(document.createElement('style'))`), '');
 });
+
+test('a large page reports what a distant rule shows, and a line says which words it lost', async ({ agent }) => {
+  await agent.open(`<style>body:has(#more:not(:checked)) #terms { display: none }</style>
+    <label><input type=checkbox id=more>More</label>${BALLAST}
+    <footer><div><div><p id=terms>Small print</p></div></div><p id=drink>Green iced tea</p></footer>${BALLAST}`);
+  assert.match(await changesByClick(agent, '#more'), /^\+ Small print$/m);
+  assert.equal(await changesBy(agent, `drink.textContent = 'Green tea'`), '~ Green tea (without iced)');
+  assert.equal(await changesBy(agent, `document.styleSheets[0].insertRule('#drink { display: none }')`), '- Green tea');
+  assert.equal(await changesBy(agent, `document.styleSheets[0].deleteRule(0)`), '+ Green tea');
+});

@@ -208,3 +208,25 @@ test('a stale ref names its successor, even if that has been redrawn since', asy
   const error = await agent.fails('stale_ref', 'computer', { action: 'left_click', ref: refOf(outline, 'Run') });
   assert.match(error, new RegExp(`likely successor[^]*button "Run" ${next}`));
 });
+
+test('a name in a modal dialog beats its namesake behind it, but not one on top of it', async ({ agent, site }) => {
+  const button = (path, style = '') =>
+    `<button style="${style}" onclick="fetch('${path}', { method: 'POST' })">Save</button>`;
+  await agent.open(`${button('/page')}<div style="position: fixed; inset: 0">
+    <div role=dialog aria-modal=true style="margin: 90px">${button('/dialog')}</div></div>
+    <div id=menu hidden>${button('/menu', 'position: fixed; top: 200px')}</div>`);
+  await agent.click('Save');
+  await site.received('/dialog');
+  await agent.ok('javascript_tool', { text: 'menu.hidden = false' });
+  await agent.fails('ambiguous', 'computer', { action: 'left_click', ref: 'Save' });
+  assert.equal(site.requestsTo('/page').length, 0);
+});
+
+test("a diagram's label that lets clicks through stands for the shape under it", async ({ agent, site }) => {
+  const node = (y, name) => `<g transform="translate(0 ${y})"><rect width=120 height=30 fill=tan id=${name} />
+    <g><text x=10 y=20 pointer-events=none>${name}</text></g></g>`;
+  await agent.open(`<svg>${node(0, 'Weigh')}${node(50, 'Pack')}</svg>
+    <script>onclick = ({ target }) => fetch('/node', { method: 'POST', body: target.id })</script>`);
+  await agent.click('text=Pack');
+  assert.equal((await site.received('/node')).body, 'Pack');
+});

@@ -9,7 +9,7 @@ const NOT_HOVER = /:not\([^()]*:hover[^()]*\)/g;
 const PSEUDO = /::(before|after)$/;
 const MAY_BE_WORDS = /attr\(|var\(|(^|\s)"[^"]*(\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}•·›»|])|^"[-+−]"$/u;
 
-type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText' | 'fixed';
+type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText' | 'fixed' | 'display';
 type Selectors = Record<RuleKind, string[]>;
 
 function effectOf(style: CSSStyleDeclaration): 'shows' | 'hides' | undefined {
@@ -65,9 +65,12 @@ function collect(rules: CSSRuleList, outer: string, found: Selectors): void {
       if (stretches(style)) found.pseudoStretched.push(...pseudoHosts(selector));
     }
     if (style?.position === 'fixed') found.fixed.push(...splitSelectors(selector));
+    if (style?.display || style?.visibility) found.display.push(selector);
     if (cssRules?.length) collect(cssRules, selector, found);
   }
 }
+
+const NO_SELECTORS: string[] = [];
 
 /** A sheet is scanned again only when its number of rules has changed. */
 const bySheet = new WeakMap<CSSStyleSheet, Selectors & { ruleCount: number }>();
@@ -77,16 +80,29 @@ function selectorsOf(sheet: CSSStyleSheet, kind: RuleKind): string[] {
   try {
     rules = sheet.cssRules;
   } catch {
-    return []; // The rules of a cross-origin sheet cannot be read.
+    return NO_SELECTORS; // The rules of a cross-origin sheet cannot be read.
   }
   let known = bySheet.get(sheet);
   if (known?.ruleCount !== rules.length) {
-    const found: Selectors = { shownOnHover: [], pseudoBackground: [], pseudoStretched: [], pseudoText: [], fixed: [] };
+    const found: Selectors = {
+      shownOnHover: [],
+      pseudoBackground: [],
+      pseudoStretched: [],
+      pseudoText: [],
+      fixed: [],
+      display: [],
+    };
     collect(rules, ':root', found);
     bySheet.set(sheet, (known = { ...found, ruleCount: rules.length }));
   }
   return known[kind];
 }
+
+const sheetsOf = (root: Document | ShadowRoot) =>
+  [...root.styleSheets, ...root.adoptedStyleSheets].filter((sheet) => !sheet.disabled);
+
+/** The selector lists of the rules that show or hide. A sheet gives the same array until its rules change. */
+export const displaySelectorsBySheet = () => sheetsOf(document).map((sheet) => selectorsOf(sheet, 'display'));
 
 /** One selector for all the rules of a kind, or an empty string if there are none. */
 function selectorFor(kind: RuleKind): (root: Document | ShadowRoot) => string {
@@ -94,8 +110,9 @@ function selectorFor(kind: RuleKind): (root: Document | ShadowRoot) => string {
   return (root) => {
     let selector = byRoot().get(root);
     if (selector === undefined) {
-      const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].filter((sheet) => !sheet.disabled);
-      const list = sheets.flatMap((sheet) => selectorsOf(sheet, kind)).join();
+      const list = sheetsOf(root)
+        .flatMap((sheet) => selectorsOf(sheet, kind))
+        .join();
       // `:is()` ignores selectors that it cannot match, such as pseudo-elements, instead of throwing.
       byRoot().set(root, (selector = list && `:is(${list})`));
     }

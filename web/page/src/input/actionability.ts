@@ -53,6 +53,8 @@ import { alignInView, scrollPointTo, visibleAreaOf } from './scrolling';
 import { isAnimated, isMoving } from './waiting';
 
 const MAX_RECTS = 12;
+/** A shape that is taller than this many labels is a background. */
+const MAX_LINES_IN_SHAPE = 8;
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 /** The points to try in a box, as fractions of its width and height, ordered from the centre outwards. */
 const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94]
@@ -125,6 +127,21 @@ function hiddenObstruction(target: Element): Obstruction {
   return { why: 'hidden' };
 }
 
+/** A diagram often draws a node's label beside its shape in the markup, and lets clicks pass through to that shape. */
+function shapeUnder(label: Element): Element | undefined {
+  const box = label.getBoundingClientRect();
+  const isAround = (shape: Element) => {
+    const { left, right, top, bottom, height } = shape.getBoundingClientRect();
+    const fits = left <= box.left && right >= box.right && top <= box.top && bottom >= box.bottom;
+    return fits && height <= box.height * MAX_LINES_IN_SHAPE && getComputedStyle(shape).pointerEvents !== 'none';
+  };
+  const groups = inclusiveAncestors(label).filter((at) => at instanceof SVGGElement);
+  return groups
+    .take(2)
+    .map((group) => [...group.children].findLast((it) => it instanceof SVGGeometryElement && isAround(it)))
+    .find(Boolean);
+}
+
 /**
  * An icon or caption with `pointer-events: none` is replaced by the button that contains it, and a code editor's hidden
  * field by what the editor draws.
@@ -133,7 +150,7 @@ function targetFor(element: Element): Element {
   const editor = codeEditorOf(element);
   if (editor) return editor;
   if (isControl(element) || getComputedStyle(element).pointerEvents !== 'none') return element;
-  return closest(element, isPressable) ?? element;
+  return closest(element, isPressable) ?? shapeUnder(element) ?? element;
 }
 
 function isDisabledControl(element: Element): boolean {

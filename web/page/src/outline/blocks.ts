@@ -213,8 +213,10 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
   if (block.size > MAX_MERGED_ELEMENTS) return false;
   const box = block.element.getBoundingClientRect();
   const lines = linesOf(block);
-  // A grid's pane only seems empty, since its cells are listed with the pinned parts of their rows.
-  if (!lines.length) return box.width > 1 && box.height > 1 && !block.element.querySelector('[aria-rowindex]');
+  // A grid's pane may seem empty or short, since its cells are listed with the pinned parts of their rows.
+  if (!block.element.matches('[aria-rowindex], [role=row]') && block.element.querySelector('[aria-rowindex]'))
+    return false;
+  if (!lines.length) return box.width > 1 && box.height > 1;
   if (hint === 'draggable') return true;
   const isWordless = (line: Line) =>
     line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));

@@ -71,7 +71,10 @@ function describeEdit(before: Line, line: Line): Description {
     .replaceAll(SLOT, '')
     .trim();
   const hovering = line.text === `${before.text} on hover`;
-  const oldText = was && !IMPLIED_STATES.test(was) ? ` (was ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})` : '';
+  // "Green tea (was iced)" would read as if the whole line had been "iced".
+  const verb = line.kind === 'text' && !line.text.slice(start, newEnd).trim() ? 'without' : 'was';
+  const oldText =
+    was && !IMPLIED_STATES.test(was) ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})` : '';
   return { text: `~ ${shown}${oldText}`, marks, weight: hovering ? 'minor' : weightOf(line) };
 }
 

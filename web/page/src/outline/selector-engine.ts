@@ -2,6 +2,8 @@
 import type { SelectElements, SelectorMatches } from '../../../protocol';
 import {
   CONTROL_ROLES,
+  elementAt,
+  encloses,
   idOf,
   inclusiveAncestors,
   InvalidSelectorError,
@@ -185,7 +187,20 @@ function withGuessedFields(texts: Element[], guessed: Element[]): Element[] {
 /** Drops hidden duplicates, such as those in a mobile menu, if there is a match that a person can use. */
 function preferUsable(elements: Element[]): Element[] {
   const usable = elements.length > 1 ? elements.filter(isUsable) : [];
-  return inPageOrder(usable.length ? usable : elements);
+  const reachable = usable.length > 1 ? withoutThoseBehindModal(usable) : usable;
+  return inPageOrder([reachable, usable].find(({ length }) => length) ?? elements);
+}
+
+/** A menu that opens from a dialog is often outside it in the document, so an element on top of all else stays too. */
+function withoutThoseBehindModal(elements: Element[]): Element[] {
+  const modals = [...document.querySelectorAll(':modal, [aria-modal=true]')].filter(isVisible);
+  const isInModal = (element: Element) => modals.some((modal) => encloses(modal, element));
+  const isOnTop = (element: Element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const hit = elementAt(x + width / 2, y + height / 2);
+    return hit !== null && encloses(element, hit);
+  };
+  return elements.some(isInModal) ? elements.filter((it) => isInModal(it) || isOnTop(it)) : elements;
 }
 
 function inPageOrder(elements: Element[]): Element[] {

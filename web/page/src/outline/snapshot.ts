@@ -16,6 +16,7 @@ import type { DirtySet } from './change-watcher';
 import { diff, type Change } from './diff';
 import { MAX_ELEMENTS } from './limits';
 import { isBlock, type Block, type InheritedFlags, type Item, type UnreadNodes } from './model';
+import { RuleWatcher } from './rule-watcher';
 import { fieldStateOf } from './states';
 import { skipAfter, skipNodes, unreadIn, type SkipRule } from './unread';
 import type { WalkCache } from './visit';
@@ -49,6 +50,7 @@ export class Snapshot implements WalkCache {
   private cached = new Map<Element, CachedBlock>();
   private readonly hidden = new WeakSet<Element>();
   private readonly fields = new Map<NativeField, string>();
+  private readonly rules = new RuleWatcher();
   private pass = 0;
   /** The root before the last update, and what each block that the update changed in place held before. */
   private previous?: { root: Block; blocks: Map<Block, Block> };
@@ -136,10 +138,10 @@ export class Snapshot implements WalkCache {
   /** Rereads the parts that `dirty` marks, and returns what changed. */
   update(dirty: DirtySet): Change[] {
     this.previous = { root: this.root, blocks: new Map() };
-    const uncovered = takeUncoveredElements();
+    const [uncovered, byRules] = [takeUncoveredElements(), this.rules.takeRestyled()];
     const needsAll = dirty.everything || dirty.stateChanged.size > MAX_STATE_CHANGES * 10;
-    if (needsAll || (this.root.size <= MAX_SMALL_PAGE_ELEMENTS && !this.isPartial)) return this.renew();
-    this.stale = new Set([...dirty.restyled, ...dirty.added, ...this.alteredFields(), ...uncovered]);
+    if (needsAll || !byRules || (this.root.size <= MAX_SMALL_PAGE_ELEMENTS && !this.isPartial)) return this.renew();
+    this.stale = new Set([...dirty.restyled, ...dirty.added, ...this.alteredFields(), ...uncovered, ...byRules]);
     for (const [n, element] of [...dirty.stateChanged].reverse().entries())
       this.invalidateNearby(element, n < MAX_STATE_CHANGES);
     const changed = [...this.stale, ...dirty.content].filter((element) => element.isConnected);
