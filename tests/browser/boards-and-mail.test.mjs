@@ -81,6 +81,35 @@ test('a select that adds a field and resets itself has not refused the choice', 
   await agent.fails('value_rejected', 'form_input', { ref: '#add', value: 'Fax' });
 });
 
+test('a select may reset itself once the server has answered, and a late refusal keeps its receipt', async ({
+  agent,
+  site,
+}) => {
+  site.route('/choices', 'none');
+  await agent.open(`<select id=add aria-label=Add><option value="">Add a filter…<option>Owner<option>Size<option>Age
+    </select><select id=size aria-label=Unit><option value=""><option>kg</select><script>
+    add.onchange = async () => {
+      await fetch('/choices');
+      const name = add.value;
+      add.insertAdjacentHTML('afterend', name === 'Age' ? '<p>Not in your plan' : '<input aria-label=' + name + '>');
+      add.selectedIndex = 0;
+    };
+    onchange = ({ target }) => {
+      if (target.ariaLabel !== 'Owner') return;
+      size.selectedIndex = 0;
+      target.insertAdjacentHTML('afterend', '<input aria-label=Team>');
+    };
+  </script>`);
+  assert.match(await agent.ok('form_input', { ref: '#add', value: 'Owner' }), /\+ textbox "Owner"/);
+  const fill = (...fields) => ({ fields: fields.map(([ref, value]) => ({ ref, value })) });
+  await agent.ok('form_input', fill(['#add', 'Size'], ['[aria-label=Size]', '3']));
+  const refusal = await agent.fails('value_rejected', 'form_input', { ref: '#add', value: 'Age' });
+  assert.match(refusal, /\+ Not in your plan[^]*GET \/choices/);
+  assert.doesNotMatch(refusal, /set combobox/);
+  // Here it is the next field that resets the select.
+  await agent.fails('value_rejected', 'form_input', fill(['#size', 'kg'], ['[aria-label=Owner]', 'Ann']));
+});
+
 test("a drag lands on the right side in a list that places items by the pointer's direction", async ({ agent }) => {
   const cards = (names) => [...names].map((name) => `<div class=card><a href=#>${name}</a><br>.</div>`).join('');
   await agent.open(`<style>.list { float: left; width: 200px } .list > * { height: 60px; user-select: none }</style>

@@ -261,6 +261,11 @@ impl Actions {
         }
     }
 
+    /// Keeps the receipt of an action that turned out to have failed, since no later reply would repeat it.
+    pub fn keep_for_failure(&self, receipt: Reply) {
+        *self.failure_receipt.lock() = receipt;
+    }
+
     pub fn with_failure_receipt(&self, cause: Failure) -> Failure {
         match std::mem::take(&mut self.failure_receipt.lock().parts) {
             receipt if receipt.is_empty() => cause,

@@ -5,7 +5,7 @@ import { isMidnight, parseIso } from './dates';
 import { dispatchValueEvents } from './events';
 import { hasNativeList } from './native-ui';
 import { bestMatches, MAX_LABELS } from './options';
-import { noteMenu, setExpectedValue, valueOf } from './values';
+import { setExpectedValue, valueOf, watchForMenu } from './values';
 
 const EXAMPLES: Partial<Record<string, string>> = {
   color: '#1a73e8',
@@ -90,9 +90,8 @@ export function setField({ node, values, append }: SetField): ValueRefusal | nul
     field.value = value;
     setExpectedValue(field, value);
   }
-  const hasActedAsMenu = field instanceof HTMLSelectElement ? menuTest(field) : undefined;
+  if (field instanceof HTMLSelectElement) watchForMenu(field, menuTest(field));
   dispatchValueEvents(field);
-  if (hasActedAsMenu?.()) noteMenu(field);
   // Many pages take a slider's value only when it is let go.
   if (field.type === 'range') {
     for (const type of ['pointerup', 'mouseup']) field.dispatchEvent(new PointerEvent(type, { bubbles: true }));

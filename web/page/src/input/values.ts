@@ -25,6 +25,7 @@ const MAX_SHOWN_CHARS = 200;
 const initialValues = new WeakMap<Element, string>();
 const expectedValues = new WeakMap<Element, string>();
 const menus = new WeakSet<Element>();
+let possibleMenu: { select: Element; hasActed: () => boolean } | undefined;
 const committed = new WeakMap<Element, AbortController>();
 
 export function valueOf(field: Element): string {
@@ -46,6 +47,9 @@ export function valueOf(field: Element): string {
 }
 
 export function rememberValue(field: Element): void {
+  checkForMenu();
+  // From here on, the select may be reset by what is done to this field.
+  possibleMenu = undefined;
   initialValues.set(field, valueOf(field));
 }
 
@@ -53,8 +57,16 @@ export function setExpectedValue(field: Element, value: string): void {
   expectedValues.set(field, value);
 }
 
-/** Notes that a select has acted on a choice and gone back to its first option, as it is meant to. */
-export function noteMenu(select: Element): void {
+/** A select that acts on a choice and goes back to its first option may do so only once the server has answered. */
+export function watchForMenu(select: Element, hasActed: () => boolean): void {
+  menus.delete(select);
+  possibleMenu = { select, hasActed };
+}
+
+function checkForMenu(): void {
+  if (!possibleMenu?.hasActed()) return;
+  const { select } = possibleMenu;
+  possibleMenu = undefined;
   menus.add(select);
   setExpectedValue(select, valueOf(select));
 }
@@ -171,6 +183,7 @@ async function readCommitting(
   const before = commits === 'unlessDifferent' ? await read() : undefined;
   if (before?.valueMatch === 'different') return before;
   if (commits !== 'no' && isTextControl(field) && valueOf(field) !== initialValues.get(field)) commit(field);
+  checkForMenu();
   if (menus.delete(field)) return { ...(await read()), caveat: 'menu' };
   const isOnlyShown = commits !== 'no' && (hasIgnoredPaste(field) || drawsPartOf(field, wanted ?? ''));
   const caveat = isTextControl(field) ? await blurAndReturn(field, blur) : isOnlyShown ? 'onlyShown' : null;

@@ -278,6 +278,9 @@ pub async fn verify(input: &Input<'_>, filled: &mut FillResult) -> Result<bool> 
         return Ok(false);
     }
     let now = input.call_after_input(&filled.field.document, check).await.ok().flatten();
+    if now.as_ref().is_some_and(|now| now.caveat == Some(Caveat::Menu)) {
+        return Ok(false);
+    }
     let differs = now.is_some() && now != filled.value;
     if differs {
         filled.value = now;

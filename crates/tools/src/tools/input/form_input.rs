@@ -188,10 +188,18 @@ impl Tool for FormInput {
             .run(options, if_unchanged, target::precheck_fill(input, found), |found| Box::pin(act(found)))
             .await?;
 
-        let others = (filled.len() > 1).then(|| "entered every field".to_owned());
+        let count = filled.len();
+        let others = (count > 1).then(|| "entered every field".to_owned());
         for result in filled.iter_mut().filter(|_| !self.submit) {
-            let changed =
-                forms::verify(input, result).await.map_err(|cause| PartialFailure::after(others.clone(), cause))?;
+            let changed = match forms::verify(input, result).await {
+                Ok(changed) => changed,
+                Err(cause) => {
+                    // The reply begins with a line for each field, which says that it was set.
+                    reply.parts.drain(..count);
+                    context.actions()?.keep_for_failure(reply);
+                    return Err(PartialFailure::after(others, cause));
+                }
+            };
             if let (true, Some(value)) = (changed, &result.value) {
                 reply = reply.note(format!("{} now holds {}", result.field, quoted(&value.shown, 200)));
             }
