@@ -34,6 +34,18 @@ test('back, forward, reload and fragments', async ({ agent, site }) => {
   assert.equal(loads, before);
 });
 
+test("a fragment or history move within a document waits for the page's router", async ({ agent, site }) => {
+  const url = site.page(`<main></main><script>
+    onhashchange = () => setTimeout(() => {
+      document.querySelector('main').innerHTML = '<h1>View ' + location.hash.slice(1) + '</h1>';
+    }, 250);
+  </script>`);
+  await agent.ok('navigate', { url });
+  assert.match(await agent.ok('navigate', { url: `${url}#one` }), /# View one/);
+  assert.match(await agent.ok('navigate', { url: `${url}#two` }), /# View two/);
+  assert.match(await agent.ok('navigate', { url: 'back' }), /# View one/);
+});
+
 test('redirects by header and by script end at the last page', async ({ agent, site }) => {
   site.route('/last', '<h1>Arrived</h1>');
   site.route('/scripted', '<script>location.replace("/last")</script>');

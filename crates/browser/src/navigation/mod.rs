@@ -144,7 +144,11 @@ async fn navigate_once(page: &Page, navigation: &Navigation) -> Result<Settled> 
                     "Chrome's PDF viewer does not move for a new #fragment; scroll it, or pass page to get_page_text";
                 tab.report(TabEvent::Line(line.to_owned()));
             }
-            let action = settle::start_action(page, None, navigation.force.then_some(DialogAnswer::Accept(None)));
+            let mut action = settle::start_action(page, None, navigation.force.then_some(DialogAnswer::Accept(None)));
+            // Chrome does not say in advance whether a history entry belongs to the same document.
+            if navigation.wait_until.is_none() && (entry.is_some() || is_fragment_jump(page, &navigation.to)) {
+                Box::pin(action.follow_in_same_document()).await;
+            }
             let committed = commit::start_and_wait(page, &navigation.to, entry);
             if navigation.wait_until == Some(WaitUntil::None) {
                 let started = tab.wait_until(|state| state.frames.is_top_navigating().then_some(()));

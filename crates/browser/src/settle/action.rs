@@ -76,6 +76,8 @@ pub struct Action<'a> {
     watched_since: Mutex<Option<Instant>>,
     /// This value only waits for an action that another one owns, so dropping it ends nothing.
     is_borrowed: bool,
+    /// This is a navigation that the top document's script has been told to follow.
+    is_followed_navigation: bool,
 }
 
 #[derive(Debug, Default)]
@@ -133,6 +135,7 @@ fn new_action(page: &Page, id: Option<Arc<str>>, is_borrowed: bool) -> Action<'_
         startup: Mutex::default(),
         watched_since: Mutex::default(),
         is_borrowed,
+        is_followed_navigation: false,
     }
 }
 
@@ -165,6 +168,14 @@ impl Action<'_> {
         self.page
             .call(document, &BeginAction { reveal: self.page.reveals_secrets(document), ..self.begin.clone() })
             .await
+    }
+
+    /// Follows the timers and transitions with which the page answers a navigation that keeps its document.
+    pub(crate) async fn follow_in_same_document(&mut self) {
+        let (Ok(top), None) = (self.page.top(), self.page.dialog()) else { return };
+        (self.begin.may_leave, self.is_followed_navigation) = (true, true);
+        // A stuck page must not keep the agent from leaving it.
+        drop(timeout(FRAME_TIMEOUT, self.begin_in(&top)).await);
     }
 
     /// Begins the action in the frames that have been read since it began.
@@ -385,6 +396,9 @@ impl Drop for Action<'_> {
                     tab.notify_scripts(&EndAction {});
                 }
             });
+        }
+        if self.is_followed_navigation {
+            tab.notify_scripts(&EndAction {});
         }
         beforeunload::restore_prompts(tab);
     }
