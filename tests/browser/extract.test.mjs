@@ -370,3 +370,16 @@ test('the tables that inference passed over are named, each with a spec that rea
   assert.match(table, /^count: 2[^]*"L"/);
   assert.doesNotMatch(table, /other tables/);
 });
+
+test("a table's group headings and detail rows are not records", async ({ agent }) => {
+  const issue = (n) => `<tr><td><td>${n}<td>Crash ${n}<tr><td colspan=3>Steps for ${n}`;
+  await agent.open(`<table><thead><tr><th><th>Id<th>Subject<tbody>
+    <tr><td colspan=3>Bugs${range(7).map(issue).join('')}<tr><td><td colspan=2>Total`);
+  const fields = { id: 'column=Id', subject: 'column=Subject' };
+  const reply = await agent.ok('extract', { record: 'tbody tr', fields });
+  assert.match(reply, /^count: 8,[^]*warning: rows that span the columns/);
+  assert.deepEqual(
+    rowsIn(reply).map(({ id }) => id),
+    [...range(7).map(String), 'Total'],
+  );
+});

@@ -84,6 +84,8 @@ pub struct RecordBatch {
     /// The number of visible records in the document, including those already read.
     pub visible: usize,
     pub hidden: usize,
+    /// Table rows with text were left out because they span columns and fill no field.
+    pub has_spanning_rows: bool,
     pub dropped: usize,
     /// The number of values or lists that were truncated.
     pub cut: usize,

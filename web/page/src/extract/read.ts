@@ -1,6 +1,7 @@
 // Reads rows in batches that are small enough to send and quick enough not to freeze the page.
 import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
 import { InvalidSelectorError, rememberRoots } from '../dom';
+import { cellsIn, ROWS, spanOf } from '../dom/tables';
 import { nextMutation } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 import { DocumentView } from './document-view';
@@ -44,6 +45,7 @@ class RecordReader {
   private readonly queue: Element[];
   private readonly grid: Grid | undefined;
   private readonly hidden: number;
+  private readonly hasSpanningRows: boolean;
   private readonly top: number;
   /** An element that has moved further than this has been recycled. */
   private readonly maxShift: number;
@@ -62,6 +64,9 @@ class RecordReader {
     this.queue = this.records.all.filter((record) => view.isShown(record));
     this.hidden = this.records.all.length - this.queue.length;
     this.grid = Grid.of(this.queue, view);
+    const spanning = this.grid ? new Set<Element>() : this.spanningRows();
+    this.hasSpanningRows = spanning.values().some((row) => /\S/.test(row.textContent));
+    this.queue = this.queue.filter((record) => !spanning.has(record));
     const [first] = this.queue;
     const scroller = first && scrollerOf(first);
     this.top = scroller ? contentTopOf(scroller) : 0;
@@ -76,6 +81,14 @@ class RecordReader {
       // A virtualised list positions its rows with CSS, so their DOM order means nothing.
       this.queue.sort((a, b) => view.visibilityOf(a).box.top - view.visibilityOf(b).box.top);
     }
+  }
+
+  /** The table rows that span columns and fill no field, such as a group's heading or the details under a row. */
+  private spanningRows(): Set<Element> {
+    const spans = (row: Element) => row.matches(ROWS) && cellsIn(row).some((cell) => spanOf(cell).columns > 1);
+    const rows = this.queue.filter((row) => spans(row) && !this.readers.some((read) => read(row)?.length));
+    // If that is every row, it is the fields that are wrong.
+    return new Set(rows.length < this.queue.length ? rows : []);
   }
 
   batch(max: number): RecordBatch {
@@ -103,6 +116,7 @@ class RecordReader {
     return {
       ...{ rows, revised: this.revised.splice(0), visible, hidden, dropped, cut: this.fields.cut, remaining, frames },
       partial,
+      hasSpanningRows: this.hasSpanningRows,
       remembered: seen?.rows.size ?? 0,
       blank: seen?.blank.size ?? 0,
       grid: grid ? extentOf(grid, this.swept) : null,

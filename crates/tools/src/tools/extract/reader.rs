@@ -101,6 +101,7 @@ impl Reader<'_> {
 
         let hidden = batches.iter().map(|(_, batch)| batch.hidden).sum();
         self.results.diagnostics.hidden = self.results.diagnostics.hidden.max(hidden);
+        self.results.diagnostics.has_spanning_rows |= batches.iter().any(|(_, batch)| batch.has_spanning_rows);
         self.results.diagnostics.denied_origins = denied_origins;
         self.results.diagnostics.unavailable_frames = unavailable_frames;
         self.results.this_page.visible = batches.iter().map(|(_, batch)| batch.visible).sum();

@@ -215,6 +215,10 @@ impl Report<'_> {
         };
         warn(found_none && diagnostics.hidden == 0, why_none.into());
         warn(diagnostics.hidden > 0, format!("records left out because they are not visible: {}", diagnostics.hidden));
+        warn(
+            diagnostics.has_spanning_rows,
+            "rows that span the columns and fill no field, such as group headings or details, were left out".into(),
+        );
         warn(diagnostics.cut > 0, format!("values cut at 100,000 characters or 1,000 items: {}", diagnostics.cut));
         warn(
             diagnostics.partial > 0,

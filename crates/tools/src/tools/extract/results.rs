@@ -41,6 +41,7 @@ pub struct PageCounts {
 pub struct Diagnostics {
     pub dropped: usize,
     pub hidden: usize,
+    pub has_spanning_rows: bool,
     /// The number of values that were truncated.
     pub cut: usize,
     /// The inferred fields leave out some text of the rows that they were inferred from, as they do on purpose.
