@@ -194,3 +194,10 @@ test('a column whose heading counts the rows is read on every page', async ({ ag
     ['Post 1', 'Post 2', 'Post 3', 'Post 4'],
   );
 });
+
+test('a link to the next page that has become plain text marks the last page', async ({ agent, site }) => {
+  const next = (page) => (page < 2 ? '<a href="?page=2">Next</a>' : '<span>Next</span>');
+  const template = listAt(site, (page) => `<ul>${items(pageOf(page))}</ul>${next(page)}`);
+  await agent.ok('navigate', { url: template.replace('{page}', 1) });
+  assert.match(await agent.ok('extract', { ...SPEC, next: 'Next' }), /^count: 10,[^]*halted: last_page/);
+});

@@ -63,6 +63,7 @@ impl<'a, 'r> Paginator<'a, 'r> {
                 Paging::Scroll if has_moved => {}
                 Paging::Scroll => return Err(StopReason::EndOfList),
                 _ if visible == 0 || (fill.rows == 0 && dropped > 0) => return Err(StopReason::EmptyPage),
+                _ if self.next.as_ref().is_some_and(NextControl::has_become_text) => return Err(StopReason::LastPage),
                 _ => return Err(StopReason::DuplicatePage),
             }
         }

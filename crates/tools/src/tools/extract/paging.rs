@@ -101,17 +101,25 @@ pub struct NextControl {
     selector: String,
     /// The control's name, if it was given as a ref. A ref is valid on only one page, so later pages need a selector.
     name: Option<String>,
+    /// For the first match that was clicked and for the latest, whether it was a link or button.
+    were_controls: Option<(bool, bool)>,
 }
 
 impl NextControl {
     pub fn new(selector: &str) -> Self {
-        Self { selector: selector.to_owned(), name: None }
+        Self { selector: selector.to_owned(), name: None, were_controls: None }
+    }
+
+    /// Many pagers disable their link on the last page by leaving only its text.
+    pub fn has_become_text(&self) -> bool {
+        self.were_controls == Some((true, false))
     }
 
     /// Returns false if the control is missing, hidden or disabled.
     pub async fn click(&mut self, context: &ToolContext) -> Result<bool> {
         let page = context.page()?;
         for control in self.find(page).await?.into_iter().take(MAX_CONTROLS_TRIED) {
+            let is_control = matches!(control.role.as_str(), "link" | "button");
             let (input, action) =
                 (&context.actions()?.input(), settle::begin_action(page, ActionOptions::default()).await?);
             match mouse::click(input, &mut ActionTarget::from(control).into(), ClickOptions::default()).await {
@@ -119,6 +127,7 @@ impl NextControl {
                 Err(failure) if failure.code() == ErrorCode::Disabled => break,
                 clicked => clicked?,
             };
+            self.were_controls.get_or_insert((is_control, is_control)).1 = is_control;
             action.settle_by(Instant::now() + SETTLE_TIMEOUT).await;
             return Ok(true);
         }
