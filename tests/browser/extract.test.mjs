@@ -383,3 +383,10 @@ test("a table's group headings and detail rows are not records", async ({ agent 
     [...range(7).map(String), 'Total'],
   );
 });
+
+test('a narrow table is picked over a longer menu', async ({ agent }) => {
+  const menu = range(40).map((n) => `<li><a href="/settings/${n}">Settings page number ${n}</a>`);
+  const rows = range(7).map((n) => `<tr><td><a href="/status/${n}">Status ${n}</a><td><a href="/drop/${n}">Delete</a>`);
+  await agent.open(`<ul>${menu.join('')}</ul><table><thead><tr><th>Status<th>Actions<tbody>${rows.join('')}</table>`);
+  assert.equal(rowsIn(await agent.ok('extract', {}))[0].Status, 'Status 0');
+});

@@ -101,8 +101,11 @@ function bestGroup(view: DocumentView): (Group & Rating) | undefined {
     .slice(0, MAX_CANDIDATES);
   const scored = largest.map(({ group }) => ({ ...group, ...rate(group.members, view) }));
   const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  const [best] = ranked;
-  if (!best) return undefined;
+  const [top] = ranked;
+  if (!top) return undefined;
+  const isHeaded = ({ members: [first] }: Group) => first !== undefined && isUnderHeader(first, view);
+  const beatsMenu = (group: Group & Rating) => group.score > top.score * MENU_WEIGHT && isHeaded(group);
+  const best = (top.fieldCount < MIN_RECORD_FIELDS && ranked.find(beatsMenu)) || top;
   // The richest part of each record can outscore the whole record, so prefer an enclosing group that has more text.
   const holdsBest = ({ members }: Group) =>
     members.length === best.members.length && members.every((member, n) => member.contains(best.members[n] ?? null));
