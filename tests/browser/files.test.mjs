@@ -91,6 +91,14 @@ test('files reach inputs, pickers and drop zones, in a cross-site frame', async 
   assert.deepEqual(got(site), [pdf, pdf, csv, pdf, csv]);
 });
 
+test('a button stands for the transparent file input that covers it', async ({ agent, site, tabwright }) => {
+  await tabwright.ok('uploads', 'allow', allowed);
+  await agent.open(`${SEND}<div style="position: relative; margin-top: 200vh"><button>Import</button>
+    <input type=file style="position: absolute; inset: 0; opacity: 0" onchange="send(this.files)"></div>`);
+  await agent.ok('upload_file', { ref: 'Import', paths: [fileAt(allowed, 'notes.txt', 'notes')] });
+  assert.deepEqual(got(site), [['notes.txt', 'text/plain', 'notes']]);
+});
+
 test('100 MB arrive whole while the hub stays small', async ({ agent, site, person, tabwright }) => {
   requireLinux('/proc, to measure memory');
   await withoutFileAccess(person);

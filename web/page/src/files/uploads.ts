@@ -1,8 +1,10 @@
 // Uploads files that the hub sends as bytes. Chrome lets an extension pass a path only if the person has given it
 // access to all their files.
 import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
-import { closest, elementAt, elementEvenIfDetached, elementOf, encloses, idOf, isDisabled } from '../dom';
+import { closest, elementAt, elementEvenIfDetached, elementOf, encloses, idOf, inclusiveAncestors, isDisabled } from '../dom';
 import { dispatchValueEvents } from '../input/events';
+
+const MAX_WRAPPERS = 3;
 
 /** The parts are Blobs, which live in the browser's own store, so a large file does not fill the page's memory. */
 let staged: (StageFile & { parts: Blob[] })[] = [];
@@ -31,11 +33,23 @@ function isFileInput(element: Element | null | undefined): element is HTMLInputE
   return element instanceof HTMLInputElement && element.type === 'file';
 }
 
+/** A transparent file input that is laid over the button in the same wrapper, and so takes its clicks. */
+function inputOver(button: Element): Element | undefined {
+  const wrappers = inclusiveAncestors(button).drop(1).take(MAX_WRAPPERS);
+  const inputs = [...wrappers.flatMap((wrapper) => wrapper.querySelectorAll(':scope > input[type=file]'))];
+  const transparent = inputs.filter((input) => getComputedStyle(input).opacity === '0');
+  if (!transparent.length) return undefined;
+  button.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const { x, y, width, height } = button.getBoundingClientRect();
+  const hit = elementAt(x + width / 2, y + height / 2);
+  return transparent.find((input) => input === hit);
+}
+
 export function findFileInput({ node }: FindFileInput): FileInput | null {
   const element = elementEvenIfDetached(node);
   const label = closest(element, (around) => around instanceof HTMLLabelElement) as HTMLLabelElement | undefined;
-  const input = [element, label?.control].find(isFileInput);
-  if (!input) return null;
+  const input = [element, label?.control].find(isFileInput) ?? inputOver(element);
+  if (!isFileInput(input)) return null;
   const { multiple, webkitdirectory: folder, accept } = input;
   return { node: idOf(input), multiple, disabled: isDisabled(input), folder, accept };
 }
