@@ -204,3 +204,13 @@ test('a large page reports what a distant rule shows, and a line says which word
   assert.equal(await changesBy(agent, `document.styleSheets[0].insertRule('#drink { display: none }')`), '- Green tea');
   assert.equal(await changesBy(agent, `document.styleSheets[0].deleteRule(0)`), '+ Green tea');
 });
+
+test('an added option replaces nothing, and a moved row says which row it follows', async ({ agent }) => {
+  const row = (name) => `<tr id=${name}><td>${name}<td><button>Sort</button>`;
+  await agent.open(`<select id=list multiple aria-label=Columns><option>Id<option>Date</select>
+    <table>${['New', 'Open', 'Done', 'Shut'].map(row).join('')}</table>
+    <button onclick="list.add(new Option('Owner')); Done.after(New)">Change</button>`);
+  const receipt = await agent.click('Change');
+  assert.match(receipt, /"Date", "Owner"$/m);
+  assert.match(receipt, /New .*\(moved after .* in "Done/);
+});

@@ -71,10 +71,13 @@ function describeEdit(before: Line, line: Line): Description {
     .replaceAll(SLOT, '')
     .trim();
   const hovering = line.text === `${before.text} on hover`;
+  const hasMoreOptions = before.text.includes(' options: "') && line.text.startsWith(`${before.text}, `);
   // "Green tea (was iced)" would read as if the whole line had been "iced".
   const verb = line.kind === 'text' && !line.text.slice(start, newEnd).trim() ? 'without' : 'was';
   const oldText =
-    was && !IMPLIED_STATES.test(was) ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})` : '';
+    was && !hasMoreOptions && !IMPLIED_STATES.test(was)
+      ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})`
+      : '';
   return { text: `~ ${shown}${oldText}`, marks, weight: hovering ? 'minor' : weightOf(line) };
 }
 
@@ -89,6 +92,13 @@ function withName(line: Line): Line {
 }
 
 const anchorText = (line: Line) => cardMarkOf(line)?.name ?? plainText(line);
+
+/** The line that a moved one now follows. A control that each row has is told apart by its row. */
+function describeAnchor(line: Line): string {
+  const [mark] = line.marks;
+  const row = mark && line.kind === 'control' ? rowAmongNamesakes(mark) : undefined;
+  return quote(shorten(anchorText(line), CONTEXT_CHARS)) + (row ? ` ${row.text}` : '');
+}
 
 function describeChange(change: Change, indent: string, previous?: Change): Description {
   const { line } = change;
@@ -108,7 +118,7 @@ function describeChange(change: Change, indent: string, previous?: Change): Desc
     case 'moved': {
       const { text, marks } = excerpt(withName(line), 0, 100);
       const follows = previous?.kind === 'moved' && previous.line === change.after;
-      const where = change.after ? `after ${quote(shorten(anchorText(change.after), CONTEXT_CHARS))}` : 'to the start';
+      const where = change.after ? `after ${describeAnchor(change.after)}` : 'to the start';
       return { text: `~ ${text} (moved ${follows ? 'next' : where})`, marks, weight: weightOf(line) };
     }
   }
