@@ -389,4 +389,5 @@ test('a narrow table is picked over a longer menu', async ({ agent }) => {
   const rows = range(7).map((n) => `<tr><td><a href="/status/${n}">Status ${n}</a><td><a href="/drop/${n}">Delete</a>`);
   await agent.open(`<ul>${menu.join('')}</ul><table><thead><tr><th>Status<th>Actions<tbody>${rows.join('')}</table>`);
   assert.equal(rowsIn(await agent.ok('extract', {}))[0].Status, 'Status 0');
+  assert.match(await agent.fails('bad_arguments', 'extract', { record: 'ref_1' }), /not a ref/);
 });

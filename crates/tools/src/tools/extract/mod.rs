@@ -28,7 +28,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use stop_reason::StopReason;
-use tabwright_browser::Result;
+use tabwright_browser::{Result, dom::Ref};
 use tabwright_protocol::page::extract::{RecordSelection, RecordSpec};
 use tabwright_state::Effect;
 
@@ -123,6 +123,9 @@ impl Extract {
 
     fn source(&self) -> Result<Source> {
         check_bytes("record", self.record.as_ref().map_or(0, String::len), MAX_SELECTOR_BYTES)?;
+        if self.record.as_ref().is_some_and(|record| record.trim().parse::<Ref>().is_ok()) {
+            return Err(invalid("record", "it takes CSS or XPath for each record, not a ref; find gives a selector"));
+        }
         match (self.recipe.clone(), self.record.clone(), &self.fields) {
             (Some(name), None, None) => Ok(Source::Recipe(name)),
             (Some(_), ..) => {
