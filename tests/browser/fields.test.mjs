@@ -325,3 +325,26 @@ test('an editor that takes its keys through a hidden field has a ref, and is fil
   await agent.ok('computer', { action: 'type', text: '?' });
   assert.equal(await valueOf(agent, 'code.getValue()'), 'one\ntwo!?');
 });
+
+test('fields given by ref are still filled after an earlier one redraws the form', async ({ agent, site }) => {
+  const outline = await agent.open(`<form action=/saved method=post></form><script>
+    const form = document.forms[0];
+    const draw = (kind, people) => form.innerHTML = '<select name=kind aria-label=Kind><option>' + kind +
+      '<option>Task<option>Idea</select><input name=title aria-label=Title><button>Save</button>' +
+      people.map((name) => '<p>' + name + ' <input aria-label=Hours>').join('');
+    draw('Bug', ['Ann', 'Bob']);
+    form.onchange = ({ target }) => target.name === 'kind' && draw(target.value, ['Bob']);
+  </script>`);
+  const fill = (value, ref) => ({
+    fields: [
+      { ref: 'Kind', value },
+      { ref, value: '7' },
+    ],
+  });
+  // Bob's field is now the only one of its name, but it is not Ann's.
+  const receipt = await agent.fails('stale_ref', 'form_input', fill('Task', /"Hours" (ref_\d+)/.exec(outline)[1]));
+  assert.doesNotMatch(receipt, /= "7"/);
+  const title = /"Title" (ref_\d+)/.exec(await agent.ok('read_page', {}))[1];
+  await agent.ok('form_input', { ...fill('Idea', title), submit: true });
+  assert.equal((await site.received('/saved')).body, 'kind=Idea&title=7');
+});

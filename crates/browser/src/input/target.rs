@@ -13,6 +13,7 @@ use tabwright_protocol::{
         input::{
             ActionPoint, Actionability, AwaitFrames, CheckActionability, Field, InspectField, PickField, PointerAction,
         },
+        outline::FindRedrawnField,
     },
 };
 use tokio::time::Instant;
@@ -90,6 +91,21 @@ pub async fn pick_field(input: &Input<'_>, selector: &Target, failure: Failure) 
     let element = dom::register(input.page, document, input.page.call(document, &pick).await?.ok_or(failure)?);
     input.policy.target_resolved(selector, &element).await;
     Ok(element.into())
+}
+
+/// Finds a field that is to be filled after others. Filling those may have redrawn the form that its ref was in.
+pub async fn find_later_field(input: &Input<'_>, selector: &Target) -> Result<ActionTarget> {
+    let old = dom::resolve_cached(input.page, selector);
+    match (find(input, selector.clone()).await, old) {
+        (Ok(found), _) => Ok(found),
+        (Err(failure), Some(Element { document, node, .. })) if failure.code() == ErrorCode::StaleRef => {
+            let redrawn = input.page.call(&document, &FindRedrawnField { node }).await.ok().flatten();
+            let element = dom::register(input.page, &document, redrawn.ok_or(failure)?);
+            input.policy.target_resolved(selector, &element).await;
+            Ok(element.into())
+        }
+        (Err(failure), _) => pick_field(input, selector, failure).await,
+    }
 }
 
 /// Waits one frame and finds the target again, because the page's reaction to an earlier action may have replaced it.

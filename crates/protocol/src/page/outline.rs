@@ -15,6 +15,7 @@ calls!(OutlineCalls for PageScript {
     SelectElements => SelectorMatches,
     FindElements => ReadResult<FindResults>,
     FindReplacements => Vec<Candidate>,
+    FindRedrawnField => Option<ElementDescription>,
     ListLocators => Vec<String>,
     ReadText => PageText,
 });
@@ -269,6 +270,12 @@ pub struct FindReplacements {
     pub node: Option<NodeId>,
     pub role: String,
     pub name: String,
+}
+
+/// Finds the field that has taken the place of `node` since the running action began, if that is certain.
+#[derive(Debug, Serialize, TS)]
+pub struct FindRedrawnField {
+    pub node: NodeId,
 }
 
 /// Lists selectors that match only this element in its document, the most portable first.

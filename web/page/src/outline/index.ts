@@ -12,6 +12,7 @@ import { allowanceFor, describeUnread } from './overview';
 import { beginPassages, NO_NEWS, updatePassages } from './passages';
 import { anchorsAfterUnread, locateAnchor, readUncached, serializeLines } from './read-outline';
 import { readText } from './read-text';
+import { findRedrawnField } from './redrawn-field';
 import { selectElements } from './selector-engine';
 import { locatorsOf } from './selector-generator';
 import { withSidePanesFolded } from './side-panes';
@@ -47,6 +48,7 @@ export const outlineHandlers: Handlers<OutlineCalls> = {
   FindElements: ({ settings, query, scope, limit }) =>
     afterProbing(settings, () => findElements(query, readScope(scopeOf(scope), settings), limit)),
   FindReplacements: findReplacements,
+  FindRedrawnField: findRedrawnField,
   ListLocators: ({ node }) => [...locatorsOf(elementOf(node), scopesIn(document))],
   ReadText: readText,
 };

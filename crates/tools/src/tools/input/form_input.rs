@@ -153,10 +153,7 @@ impl Tool for FormInput {
                 let fill = async {
                     let mut element = match first.take() {
                         Some(element) => element,
-                        None => match target::find(input, target.clone()).await {
-                            Err(failure) => Box::pin(target::pick_field(input, &target, failure)).await?,
-                            Ok(found) => found,
-                        },
+                        None => Box::pin(target::find_later_field(input, &target)).await?,
                     };
                     forms::fill(input, &mut element, &entry).await
                 };
