@@ -1,7 +1,16 @@
 // Uploads files that the hub sends as bytes. Chrome lets an extension pass a path only if the person has given it
 // access to all their files.
 import type { ChooseFiles, DropFiles, FileInput, FindFileInput, StageBytes, StageFile } from '../../../protocol';
-import { closest, elementAt, elementEvenIfDetached, elementOf, encloses, idOf, inclusiveAncestors, isDisabled } from '../dom';
+import {
+  closest,
+  elementAt,
+  elementEvenIfDetached,
+  elementOf,
+  encloses,
+  idOf,
+  inclusiveAncestors,
+  isDisabled,
+} from '../dom';
 import { dispatchValueEvents } from '../input/events';
 
 const MAX_WRAPPERS = 3;
