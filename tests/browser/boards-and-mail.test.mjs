@@ -174,6 +174,27 @@ test('when a board is redrawn, its receipt names only the card that has moved', 
   assert.match(changes, /^~ clickable "Logo.*" ref \(moved after "Forms.*"\)\n~ cell "Done" ref empty \(redrawn\)$/);
 });
 
+const treeRow = (name) => `<div draggable=true><div style="cursor: pointer"><div></div>${name}</div></div>`;
+
+test('rows have not moved when their box starts or stops scrolling', async ({ agent }) => {
+  await agent.open(`<main><div id=tree style="max-height: 120px; overflow: auto">${['Casts', 'Schemas'].map(treeRow).join('')}
+    <div id=more hidden style="height: 200px">Tables</div></div></main>`);
+  for (const hidden of [false, true]) {
+    const changes = await run(agent, `more.hidden = ${hidden}`);
+    assert.match(changes, /Tables/);
+    assert.doesNotMatch(changes, /moved/);
+  }
+});
+
+test('a new row is not taken for another that has gone, and a row that moves goes by its words', async ({ agent }) => {
+  await agent.open(`<div id=tree></div><p>One<p>Two<p>Three</p><div id=tabs>${treeRow('Register')}</div>`);
+  const changes = await run(agent, `tabs.replaceChildren(); tree.innerHTML = '${treeRow('Local')}'`);
+  assert.match(changes, /^\+ draggable ref\n\+ {2}clickable "Local" ref$/m);
+  assert.doesNotMatch(changes, /moved/);
+  await run(agent, `tree.firstChild.firstChild.firstChild.remove()`);
+  assert.doesNotMatch(await run(agent, `tabs.append(tree.firstChild)`), /"clickable/);
+});
+
 const INBOX = `${LOG}<style>
     .size, tr:hover .date { display: none } tr:hover .size { display: inline }
     .unread::before { content: '●'; float: left }

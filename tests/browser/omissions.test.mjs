@@ -81,3 +81,14 @@ test('extract infers a column whose only class another shares, and keeps separat
   await agent.open(`<style>.dot::before { content: '•' }</style><ol>${Array.from({ length: 6 }, row).join('')}</ol>`);
   assert.match(await agent.ok('extract'), /"Shop Meal 3".*"3.50".*"103.25"/);
 });
+
+test('an icon between two words keeps them apart', async ({ agent }) => {
+  const outline = await agent.open('<p>Servers<svg aria-hidden=true width=12 height=12></svg>Local</p>');
+  for (const text of [outline, await agent.ok('get_page_text')]) assert.match(text, /Servers Local/);
+});
+
+test("a table's text says so if only some of its rows are drawn", async ({ agent }) => {
+  const table = (rows, name) => `<table aria-rowcount=${rows}><tr><th>Name<th>City<tr><td>${name}<td>Oslo</table>`;
+  await agent.open(table(2, 'Ann') + table(241, 'Bob'));
+  assert.match(await agent.ok('get_page_text'), /Ann[^…]*Bob \| Oslo \|\n\n… The table has more rows than are drawn/);
+});

@@ -55,3 +55,25 @@ test('fields in a table go by its headers, and a label that is a cell stays in i
   assert.match(outline, /\| total \| int \|[^]*combobox ~"total Operator"[^]*textbox ~"total Value"/);
   assert.match(outline, /combobox ~"bulk"[^]*button "Print" [^]*button "Bora Bora"/);
 });
+
+test('a field is not named after its value, its state, a help link or the cell beside it', async ({ agent }) => {
+  const outline = await agent.open(`<div><label>Folder type</label> <a href=/help>Help</a>
+      <select><option>Send<option>Receive</select><select class="ng-pristine ng-valid unit"><option>kB</select>
+      <input type=checkbox name=false class=shared></div>
+    <div>Owner</div><div><span aria-live=polite style="position: absolute; clip: rect(0, 0, 0, 0)">Ann selected</span>
+      <div class=css-1x2y-control style="border: 1px solid"><div>Ann</div><div><input role=combobox></div></div></div>
+    <div role=grid><div role=row><b role=columnheader aria-colindex=2>City</b><b role=columnheader aria-colindex=3>Credit</b></div>
+      <div role=row><span role=gridcell aria-colindex=2>Oslo</span><span role=gridcell aria-colindex=3><input></span></div></div>
+    <span aria-label="Save rows"><button disabled class=grouped style="height: 20px"></button></span>`);
+  assert.deepEqual(
+    [...outline.matchAll(/~"(.*?)"/g)].map(([, guess]) => guess),
+    ['Folder type', 'unit', 'shared', 'Owner', 'Credit', 'Save rows'],
+  );
+  assert.match(await agent.ok('form_input', { ref: 'Folder type', value: 'Receive' }), /= "Receive"/);
+});
+
+test('a dialog without a role is not taken for a link', async ({ agent }) => {
+  const outline = await agent.open(`<div style="position: fixed; inset: 0"><div style="width: 300px" onclick="">
+    <h4>Remove folder</h4><p>Are you sure?</p><button>Yes</button></div></div>`);
+  assert.match(outline, /^#### Remove folder\nAre you sure\?/m);
+});

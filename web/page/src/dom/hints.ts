@@ -7,7 +7,8 @@ import { evictOldest } from '../runtime/collections';
 import { replacedFieldOf } from './fields';
 import { labelsOf } from './labels';
 import { connectedElementOf, idOf } from './node-ids';
-import { isHeaderRow, slotsOf } from './tables';
+import { columnNumberOf } from './numbered-rows';
+import { ARIA_CELLS, isHeaderRow, slotsOf, tableOf } from './tables';
 import { normalizeText, shorten } from './text';
 import { attribute, inclusiveAncestors, parentNodeOf } from './tree';
 
@@ -27,16 +28,15 @@ const STOP_WORDS = new Set(
   far fas fab fa field flex focus font form full fw glyphicon grid h has hover i ico icon icons image img inline inner
   input is item items js justify large lg light link lucide material md mdi medium mui ng only outline outlined p png
   pointer primary regular relative absolute root rounded row sc secondary shadow size sm small solid sprite svg symbols
-  text transition ui v w white gray black wrap wrapper x xl xs clickable mb ml mr mt mx my pb pl pr pt px py gap`.split(
-    /\s+/,
-  ),
+  text transition ui v w white gray black wrap wrapper x xl xs clickable mb ml mr mt mx my pb pl pr pt px py gap
+  true false null undefined`.split(/\s+/),
 );
 
 function meaningfulWords(identifier: string | null | undefined): string {
   const tokens = identifier?.slice(0, 300).split(/\s+/) ?? [];
   const words = tokens
-    // Skip generated class names and utility variants such as `hover:underline`.
-    .filter((token) => !/[:[]|^(css|sc|jsx|svelte)-/.test(token))
+    // Skip generated class names, a form's states, and utility variants such as `hover:underline`.
+    .filter((token) => !/[:[]|^(css|sc|jsx|svelte|ng)-/.test(token))
     .flatMap((token) => token.split(/[^\p{L}\d]+/u))
     .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
     .flatMap((part) =>
@@ -54,6 +54,12 @@ function fileName(url: string | null | undefined): string | undefined {
   return /([^/#]+?)(\.\w+)?\/?$/.exec(url.slice(0, 2000).replace(/\?[^#]*/, ''))?.[1];
 }
 
+/** A link between a label and its field, such as "Help", is not the field's caption. */
+function isLinkAfterLabel(node: Node): boolean {
+  const label = node instanceof HTMLAnchorElement && node.previousElementSibling;
+  return label instanceof HTMLLabelElement && !label.control;
+}
+
 /** The text just before a field, which a person would read as its label. It is not looked for outside `scope`. */
 function textBefore(field: Element, scope?: Element): string {
   let at: Node | null = field;
@@ -65,6 +71,7 @@ function textBefore(field: Element, scope?: Element): string {
     at = at.previousSibling;
     if (at instanceof HTMLInputElement && at.type === 'hidden') continue;
     if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
+    if (isLinkAfterLabel(at)) continue;
     // The label of a checkbox follows it, and so comes before the next field.
     if (at instanceof HTMLLabelElement && at.control?.matches(TOGGLES) && at.control !== field) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
@@ -92,12 +99,23 @@ function headersOf(cell: HTMLTableCellElement): string {
   return textOf(heading.cell) && `${textOf(title)} ${textOf(heading.cell)}`;
 }
 
+/** The header of a cell's column in an ARIA grid. As in a table, the first two columns need none. */
+function columnHeaderOf(cell: Element): string {
+  const column = columnNumberOf(cell);
+  const header = column > 2 && tableOf(cell)?.querySelector(`[role=columnheader][aria-colindex="${column}"]`);
+  return header instanceof HTMLElement && header !== cell ? header.innerText : '';
+}
+
 /** The box that is drawn around a combobox. The text inside it is what has been chosen, and not a caption. */
 function boxAround(field: Element): Element {
   const isDrawn = (at: Element) => getComputedStyle(at).borderBottomWidth !== '0px';
   const box = inclusiveAncestors(field).take(MAX_WRAPPERS).find(isDrawn);
   // The page's own rows and cards have borders too, but they hold the caption as well.
-  return box && /select|combo/i.test(attribute(box, 'class') ?? '') ? box : field;
+  if (!box || !/select|combo|control(\s|$)/i.test(attribute(box, 'class') ?? '')) return field;
+  // What the widget announces to screen readers is no caption either.
+  const isAnnouncer = box.previousElementSibling?.matches('[aria-live]');
+  const widget = box.parentElement;
+  return isAnnouncer && widget && boxOf(widget).height <= boxOf(box).height + 1 ? widget : box;
 }
 
 /** The text that follows a checkbox or radio button on its line. */
@@ -165,8 +183,13 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     const box = attribute(element, 'role') === 'combobox' ? boxAround(element) : element;
     const cell = box.closest('td');
     if (cell) yield textBefore(box, cell) || headersOf(cell);
+    const ariaCell = !cell && box.closest(ARIA_CELLS);
+    if (ariaCell) yield textBefore(box, ariaCell) || columnHeaderOf(ariaCell);
     yield textBefore(box);
     yield wrapperTitleOf(element);
+  } else if (element.matches(':not([role]) > button:disabled:only-child') && element.parentElement) {
+    // A disabled button gets no mouse events, so its tooltip is put on a wrapper.
+    yield attribute(element.parentElement, 'aria-label') ?? attribute(element.parentElement, 'title');
   }
   if (attribute(element, 'role') === 'slider') yield captionOfSlider(element);
   yield swatchColorOf(element);

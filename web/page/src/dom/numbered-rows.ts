@@ -1,7 +1,7 @@
 // A grid that numbers its rows and cells often places them by CSS. Their order in the DOM then means nothing, and one
 // row may be drawn in several parts, such as one for its pinned columns and one for the rest.
 import { cachedUntilMicrotask } from '../runtime/collections';
-import { ariaNumber, cellsIn, tableOf } from './tables';
+import { ariaNumber, cellsIn, ROWS, tableOf } from './tables';
 import { isRendered } from './visibility';
 
 const NUMBERED_ROWS = '[role=row][aria-rowindex]';
@@ -22,6 +22,13 @@ export function holdsNumberedRows(element: Element): boolean {
   const first = element.firstElementChild;
   const isRow = (child?: Element | null) => child?.hasAttribute('aria-rowindex') === true;
   return isRow(first) || isRow(first?.nextElementSibling);
+}
+
+/** Whether a table says that it has more rows than it holds, as a virtual or paged one does. */
+export function lacksRows(table: Element): boolean {
+  const stated = ariaNumber(table, 'rowcount');
+  const rows = stated ? [...table.querySelectorAll(ROWS)] : [];
+  return rows.length > 0 && new Set(rows.map((row) => rowNumberOf(row) || row)).size < stated;
 }
 
 const currentCache = cachedUntilMicrotask(() => new Map<Element, Map<Element, Element[]>>());

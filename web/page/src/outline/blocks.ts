@@ -29,6 +29,7 @@ export const MAX_MERGED_ELEMENTS = 200;
 const MAX_CLICKABLE_ELEMENTS = 60;
 const MAX_LINES_IN_CELL = 6;
 const MANY_EMPTY_CELLS = `|${' |'.repeat(8)}`;
+const MIN_BACKDROP_SHARE = 0.9;
 const MAX_HOISTED_NAME_CHARS = 150;
 
 const GROUP_ROLES =
@@ -195,8 +196,14 @@ export function formatControl(
     });
   }
   // The line shows no name because the content follows it, but errors and `find` still need one.
-  if (!mark.name && lines[0]) mark.name = shorten(lines.slice(0, 3).map(plainText).join(' '), 80);
+  if (!mark.name && lines[0]) mark.name = shorten(lines.slice(0, 3).map(wordsOf).join(' '), 80);
   block.head = head;
+}
+
+/** What a person reads on a line. The role of a clickable text is no part of that. */
+function wordsOf(line: Line): string {
+  const [mark] = line.marks;
+  return line.kind === 'control' && mark?.role === 'clickable' && !mark.guessed ? mark.name : plainText(line);
 }
 
 function withoutLine(block: Block, line: Line): Block {
@@ -222,7 +229,7 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
     line.kind === 'control' || line.kind === 'group' || (line.marks.length && !/[\p{L}\d]/u.test(withoutLinks(line)));
   if (ownLinesOf(block).every(isWordless)) return hint === 'pointer' && isSplitButton(block.element, lines);
   if (hint === 'pointer') return true;
-  if (holdsRows(block, lines) || isPanel(lines)) return false;
+  if (holdsRows(block, lines) || isPanel(block.element, lines)) return false;
   if (lines[0]?.kind === 'group' && !block.element.matches('[aria-label], [aria-labelledby]')) return false;
   // A row that only takes the focus does nothing when clicked. The link in it does.
   const isPlainRow = hint === 'focusable' && block.element.matches(':is(tr, li, [role=row]):not([aria-selected])');
@@ -233,10 +240,17 @@ export function isRealTarget(block: Block, hint: ClickHint): boolean {
 }
 
 /** Whether these lines are a dialog, or a heading with fields. A listener around those handles clicks on their parts. */
-function isPanel(lines: Line[]): boolean {
+function isPanel(element: Element, lines: Line[]): boolean {
   const fields = lines.filter(({ kind, marks }) => kind === 'control' && marks[0]?.role === 'textbox');
   const isDialog = (line: Line) => /dialog$/.test(line.marks[0]?.role ?? '');
-  return lines.some(isDialog) || (lines[0]?.kind === 'heading' && fields.length > 1);
+  return lines.some(isDialog) || (lines[0]?.kind === 'heading' && (fields.length > 1 || isOnBackdrop(element)));
+}
+
+/** Whether the element is alone on a layer that covers the page, as a dialog without a role is. */
+function isOnBackdrop({ parentElement: layer }: Element): boolean {
+  if (layer?.childElementCount !== 1 || getComputedStyle(layer).position !== 'fixed') return false;
+  const { width, height } = boxOf(layer);
+  return width * height > innerWidth * innerHeight * MIN_BACKDROP_SHARE;
 }
 
 /** An icon button with a tooltip, which holds only a nameless handle such as the arrow that opens its menu. */

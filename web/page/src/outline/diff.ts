@@ -21,23 +21,41 @@ interface Unit {
   match?: Unit;
   /** The group that the unit is directly in, such as a board's column. */
   group?: Line;
+  within: Ancestry;
   /** For each line of a card, all its lines. A card is a small control with content, which moves as a whole. */
   card?: Unit[];
 }
+
+/** The elements of the blocks around a unit, from the innermost. */
+interface Ancestry {
+  element: Element;
+  outer?: Ancestry;
+}
+
+const includes = (ancestry: Ancestry | undefined, element: Element): boolean =>
+  !!ancestry && (ancestry.element === element || includes(ancestry.outer, element));
 
 type IsShared = (block: Block) => boolean;
 
 const isCard = ({ head, items }: Block) =>
   items.length > 0 && head?.kind === 'control' && /^(clickable|draggable)$/.test(head.marks[0]?.role ?? '');
 
-function unitsOf(block: Block, isShared: IsShared, depth = 0, units: Unit[] = [], outer?: Line): Unit[] {
+function unitsOf(
+  block: Block,
+  isShared: IsShared,
+  depth = 0,
+  units: Unit[] = [],
+  outer?: Line,
+  around?: Ancestry,
+): Unit[] {
   const [head, start] = [headOf(block), units.length];
-  if (head) units.push({ item: head, depth, index: start, group: outer });
+  const within = { element: block.element, outer: around };
+  if (head) units.push({ item: head, depth, index: start, group: outer, within });
   const inner = head ? depth + 1 : depth;
   const group = head?.kind === 'group' ? head : outer;
   for (const item of block.items) {
-    if (isBlock(item) && !isShared(item)) unitsOf(item, isShared, inner, units, group);
-    else units.push({ item, depth: inner, index: units.length, group });
+    if (isBlock(item) && !isShared(item)) unitsOf(item, isShared, inner, units, group, within);
+    else units.push({ item, depth: inner, index: units.length, group, within });
   }
   if (isCard(block) && units.length - start <= MAX_CARD_LINES) {
     const card = units.slice(start);
@@ -93,9 +111,11 @@ function pairCards(before: Unit[], after: Unit[]): void {
 }
 
 /** Whether the unit is part of a card that is now in another group. Its order among the other cards may be the same. */
-function hasChangedGroup({ card, group, match }: Unit): boolean {
+function hasChangedGroup({ card, group, match, within }: Unit): boolean {
   const old = match?.group;
-  return !!card && !!group && !!old && old.element !== group.element && old.text !== group.text;
+  if (!card || !group || !old || old.element === group.element || old.text === group.text) return false;
+  // A box becomes a group when its content grows enough to scroll, and that moves nothing.
+  return !includes(match.within, group.element) || !includes(within, old.element);
 }
 
 /** Pairs the unpaired units that have equal keys, keeping the pairs in order. */
@@ -131,6 +151,9 @@ function longestOrderedRun(after: Unit[]): Set<Unit> {
 }
 
 const textOf: Key = (item) => (isBlock(item) ? item : item.text);
+/** The line of a card may be only its role, which does not show that two cards are the same one. */
+const contentOf: Key = (item) =>
+  !isBlock(item) && item.kind === 'control' ? `${item.text} ${item.marks[0]?.name ?? ''}` : textOf(item);
 /** Identifies a unit by its shared block or by its first element with a ref. Plain text has no identity. */
 const identityOf: Key = (item) => (isBlock(item) ? item : item.marks[0]?.element);
 
@@ -184,7 +207,7 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
 
   pairCards(before, after);
   pairUnique(before, after, identityOf);
-  pairUnique(before, after, textOf);
+  pairUnique(before, after, contentOf);
   pairUnique(before, after, (item) => item.element);
   const unmoved = longestOrderedRun(after);
 

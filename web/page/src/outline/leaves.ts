@@ -167,9 +167,11 @@ export class LeafReader {
   }
 
   /** Writes an icon without a name, such as a rating's star, if it shows a state. */
-  private addIconState({ element, context, visibility, inView }: Visit, builder: LineBuilder): void {
+  private addIconState({ element, tag, context, visibility, inView }: Visit, builder: LineBuilder): void {
     if (!context.visible || context.omitText || visibility.box.width > MAX_ICON_PX) return;
     const icon = iconStateOf(element);
     if (icon.includes(' ')) builder.write(`![~${icon}]`, inView);
+    // An icon may be all that separates two words, as in a breadcrumb trail.
+    else if (tag === 'svg') builder.edge();
   }
 }

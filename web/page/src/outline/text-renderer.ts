@@ -1,5 +1,6 @@
 // Renders visible content as Markdown or plain text.
 import { attribute, collapse, nameOf, roleOf, shorten, stripInvisibleChars } from '../dom';
+import { lacksRows } from '../dom/numbered-rows';
 import { inColumns } from '../dom/tables';
 import { editorPartText } from './editor-text';
 import { SLOT } from './model';
@@ -96,6 +97,8 @@ export class TextRenderer implements Renderer {
     }
     const { display } = style;
     const text = this.structured(it, content);
+    // An icon may be all that separates two words, as in a breadcrumb trail.
+    if (tag === 'svg' && visible && !text && display === 'inline') return EDGE;
     if (display === 'inline' || display === 'contents' || display === 'table-cell') return text;
     return display.startsWith('inline') ? EDGE + text + EDGE : `\n${text}\n`;
   }
@@ -115,7 +118,9 @@ export class TextRenderer implements Renderer {
       const text = content();
       this.rowsInTable = outer;
       this.tablesSeen++;
-      return PARAGRAPH + text + PARAGRAPH;
+      const note =
+        it.visible && lacksRows(element) ? '… The table has more rows than are drawn; extract reads them.' : '';
+      return PARAGRAPH + text + PARAGRAPH + (note && note + PARAGRAPH);
     }
     if (role === 'list') {
       const outer = this.itemNumber;
