@@ -77,3 +77,36 @@ test('a dialog without a role is not taken for a link', async ({ agent }) => {
     <h4>Remove folder</h4><p>Are you sure?</p><button>Yes</button></div></div>`);
   assert.match(outline, /^#### Remove folder\nAre you sure\?/m);
 });
+
+test('a field is not named after another column, another row or its group', async ({ agent }) => {
+  const box = '<td><input type=checkbox name=flag>';
+  const outline = await agent.open(`<table><thead><tr><th>Pick<th>Email<th><select><option>All</select> Locale
+    <th><div><input type=radio>Deny</div><div><input type=radio>Allow</div>Admin<th><input type=checkbox> Upload
+    <tbody><tr><td><td>ann@a.test<td>German<td><td>none<tr>${box}<td>bo@a.test<td>French${box}${box}</table>
+    <table><tr><th><th>Read<th>Write<tr><th>Wiki${box}${box}</table>
+    <fieldset><legend>Width</legend><label title=Thin><input type=radio></label><label title=Bold><input type=radio></label></fieldset>
+    <div style="position: relative"><input readonly tabindex=-1 value=Harbour style="position: absolute"><input value=Har></div>`);
+  assert.match(outline, /combobox ~"Locale"[^]*French.*\n.*~"flag".*\n.*~"Admin".*\n.*~"Upload"/);
+  assert.match(outline, /~"Wiki Read"[^]*~"Wiki Write"[^]*radio ~"Thin"[^]*radio ~"Bold"[^]*= "Har"/);
+  assert.doesNotMatch(outline, /Harbour/);
+});
+
+test('check marks, crosses and rows of stars are read as values', async ({ agent }) => {
+  const icon = (name) => `<span class="glyphicon glyphicon-${name}"></span>`;
+  const stars = (lit) => icon('star').repeat(lit) + icon('star-empty').repeat(5 - lit);
+  const outline = await agent.open(`<style>.glyphicon::before { content: '\\e013' }</style>
+    <table><tr><th>User<th>Password<th>Score<tr><td>Ann<td>${icon('ok')}<td>${stars(4)}
+    <tr><td>Bo<td>${icon('remove')}<td>${stars(5)}</table>
+    <p style="color: white">${icon('ok')}<p>${icon('ok')} Saved</p>
+    <b>Yours</b><div style="cursor: pointer" onclick="children[2].className = 'glyphicon glyphicon-star'">${stars(2)}</div>`);
+  assert.match(outline, /Ann \| !\[~check\] \| !\[~4 of 5 stars\] \|\n.*Bo \| !\[~cross\] \| !\[~5 stars, all alike/);
+  assert.match(outline, /\|\nSaved\nYours\nclickable ~"Yours" ref_\d+ icon="2 of 5 stars"\n</);
+  assert.match(await agent.click('div'), /~ clickable ~"Yours" ref_\d+ icon="3 of 5 stars"/);
+  assert.match(await agent.ok('get_page_text', {}), /Ann \| ✓ \| 4 of 5 stars \|\n\| Bo \| ✗/);
+  assert.match(await agent.ok('extract', {}), /"Ann","Password":"✓","Score":"4 of 5 stars"/);
+});
+
+test('a list whose items have numbered ids is not named after its first', async ({ agent }) => {
+  const outline = await agent.open('<div onclick=""><div id=81>Salt River</div><div id=27>Last Road</div></div>');
+  assert.match(outline, /\nclickable "Salt River" ref_\d+\nclickable "Last Road"/);
+});

@@ -269,3 +269,27 @@ test('a multi-select that only its class marks takes commas, and is not named af
   assert.match(await fill(agent, '#field', 'Rope, Sail'), /^chose "Rope", "Sail" in combobox ~"Product"/);
   assert.deepEqual(await valueOf(agent, '[...chosen]'), ['Rope', 'Sail']);
 });
+
+test('a message that repeats the search is not taken for an option', async ({ agent }) => {
+  await agent.open(`<button id=field role=combobox aria-label=Tags aria-owns=list aria-expanded=false>None</button>
+    <div id=popup hidden style="position: absolute"><input id=query><ul id=list role=listbox aria-multiselectable=true></ul></div>
+    <script>
+      const chosen = new Set();
+      const show = (open) => { popup.hidden = !open; field.ariaExpanded = open };
+      const draw = () => {
+        const names = ['Oar', 'Rope', 'Sail'].filter((name) => name.includes(query.value));
+        const rows = names.map((name) => '<li role=option aria-selected=' + chosen.has(name) + '>' + name);
+        list.innerHTML = rows.join('') || '<li>No results for "' + query.value + '"';
+      };
+      field.onclick = () => { show(true); draw() };
+      query.oninput = draw;
+      onkeydown = ({ key }) => key === 'Escape' && show(false);
+      list.onclick = ({ target }) => {
+        if (!target.role) return;
+        target.ariaSelected = !chosen.delete(target.textContent) && !!chosen.add(target.textContent);
+        field.textContent = [...chosen].join(', ');
+      };
+    </script>`);
+  assert.match(await fill(agent, '#field', 'Rope, Sail'), /^chose "Rope", "Sail"/);
+  assert.deepEqual(await valueOf(agent, '[...chosen]'), ['Rope', 'Sail']);
+});

@@ -107,6 +107,8 @@ fn check_value_in_text(key: Key, syntax: Syntax, text: &str, value: Range<usize>
 pub(super) fn check_value(key: Key, text: &str, value: Range<usize>, found: &mut Findings) {
     let content = &text[value.clone()];
     match key {
+        // A table of rights may have a column "Password" that holds checkboxes.
+        Key::Secret if matches!(content, "[x]" | "[ ]" | "✓" | "✗") => {}
         Key::Secret => found.secrets.push(value),
         Key::Token if is_token(content) => found.secrets.push(value),
         Key::MaybeSecret if is_opaque(content, 16) => found.secrets.push(value),

@@ -2,6 +2,7 @@
 import { boxOf } from './boxes';
 import { codeEditorOf } from './code-editors';
 import { parseColor } from './colors';
+import { titleOfHeader } from './column-titles';
 import type { NodeId } from '../../../protocol';
 import { evictOldest } from '../runtime/collections';
 import { replacedFieldOf } from './fields';
@@ -11,6 +12,7 @@ import { columnNumberOf } from './numbered-rows';
 import { ARIA_CELLS, isHeaderRow, slotsOf, tableOf } from './tables';
 import { normalizeText, shorten } from './text';
 import { attribute, inclusiveAncestors, parentNodeOf } from './tree';
+import { ratingIn } from './value-icons';
 
 const MAX_HINT_CHARS = 40;
 const MAX_REMEMBERED = 10_000;
@@ -74,6 +76,8 @@ function textBefore(field: Element, scope?: Element): string {
     if (isLinkAfterLabel(at)) continue;
     // The label of a checkbox follows it, and so comes before the next field.
     if (at instanceof HTMLLabelElement && at.control?.matches(TOGGLES) && at.control !== field) break;
+    // A legend names the whole group, and not its first choice.
+    if (at instanceof HTMLLegendElement && field.matches('[type=radio]')) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
     const text = normalizeText(shorten(at instanceof Text ? at.data : shown, 500));
     if (text) return text.length <= MAX_HINT_CHARS ? text : '';
@@ -83,20 +87,23 @@ function textBefore(field: Element, scope?: Element): string {
 
 /**
  * The headers of a cell's row and column. In the first two columns there is no need for them, because what comes before
- * a field there is the row's title and not some other value.
+ * a field there is the row's title and not some other value. Undefined if the cell goes by no header.
  */
-function headersOf(cell: HTMLTableCellElement): string {
+function headersOf(cell: HTMLTableCellElement, isToggle: boolean): string | undefined {
   const row = cell.parentElement;
   const table = cell.closest('table');
   const header = table?.tHead?.lastElementChild ?? table?.rows[0];
-  if (!row || !header || header === row || !isHeaderRow(header)) return '';
+  if (!row || !header || header === row || !isHeaderRow(header)) return undefined;
   const slots = slotsOf(row);
   const column = slots.findIndex((slot) => slot?.cell === cell);
   const heading = slotsOf(header)[column];
-  if (column < 2 || !heading || heading.isFromLeft) return '';
+  // The row above is another record.
+  if (column === 0 && isToggle) return '';
+  const startsMatrix = isToggle && cell.nextElementSibling?.querySelector(TOGGLES);
+  if ((column < 2 && !startsMatrix) || !heading || heading.isFromLeft) return undefined;
   const textOf = (at?: Element) => (at instanceof HTMLElement && !at.querySelector(FIELDS) ? at.innerText.trim() : '');
   const title = slots.slice(0, column).find((slot) => slot?.cell.localName === 'th')?.cell;
-  return textOf(heading.cell) && `${textOf(title)} ${textOf(heading.cell)}`;
+  return `${textOf(title)} ${titleOfHeader(heading.cell)}`;
 }
 
 /** The header of a cell's column in an ARIA grid. As in a table, the first two columns need none. */
@@ -179,19 +186,24 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     if (part instanceof SVGTitleElement) yield part.textContent;
   }
   if (element.matches(FIELDS)) {
+    for (const label of labelsOf(element)) yield attribute(label, 'title');
     if (element.matches(TOGGLES) && !hasCaptionsFirst(element)) yield textAfter(element);
     const box = attribute(element, 'role') === 'combobox' ? boxAround(element) : element;
-    const cell = box.closest('td');
-    if (cell) yield textBefore(box, cell) || headersOf(cell);
+    const cell = box.closest<HTMLTableCellElement>('td, thead th');
+    const isInHead = cell?.parentElement?.parentElement?.localName === 'thead';
+    const header = cell && (isInHead ? titleOfHeader(cell) : headersOf(cell, element.matches(TOGGLES)));
+    if (cell) yield textBefore(box, cell) || header;
     const ariaCell = !cell && box.closest(ARIA_CELLS);
     if (ariaCell) yield textBefore(box, ariaCell) || columnHeaderOf(ariaCell);
-    yield textBefore(box);
+    // Under a header, the cell before this one belongs to another column.
+    if (typeof header !== 'string') yield textBefore(box);
     yield wrapperTitleOf(element);
   } else if (element.matches(':not([role]) > button:disabled:only-child') && element.parentElement) {
     // A disabled button gets no mouse events, so its tooltip is put on a wrapper.
     yield attribute(element.parentElement, 'aria-label') ?? attribute(element.parentElement, 'title');
   }
   if (attribute(element, 'role') === 'slider') yield captionOfSlider(element);
+  if (ratingIn(element)) yield captionOfSlider(element) || 'rating';
   yield swatchColorOf(element);
   for (const name of ['data-testid', 'data-action', 'data-icon', 'name', 'id']) {
     for (const part of parts) yield meaningfulWords(attribute(part, name));

@@ -14,6 +14,7 @@ import {
 } from '../dom';
 import { partsOf } from '../dom/numbered-rows';
 import { ARIA_CELLS } from '../dom/tables';
+import { textOfIcon } from '../dom/value-icons';
 import { Columns } from './columns';
 import { asCss, asXPath, type Records } from './records';
 
@@ -137,7 +138,8 @@ export class FieldReader {
   private iconTextOf(cell: Element): string {
     if (!cell.matches(`td, th, ${ARIA_CELLS}`)) return '';
     const pictures = this.queryInside(cell, 'img, [role=img]').filter((picture) => this.records.view.isShown(picture));
-    return normalizeText(pictures.map((it) => nameOf(it, 'image')).join(' '));
+    const names = normalizeText(pictures.map((it) => nameOf(it, 'image')).join(' '));
+    return names || normalizeText(this.queryInside(cell, 'i, span, svg').map(textOfIcon).join(' '));
   }
 
   private urlOf(element: Element, name: string): string {

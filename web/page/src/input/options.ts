@@ -207,7 +207,12 @@ function optionsOf(field: Element): Element[] {
   const unmarked = rowsIn(lists.filter((list) => !encloses(list, field)));
   // If the list is inside the field, then whatever else is there belongs to its face.
   const holdsList = lists.some((list) => list !== field && encloses(field, list));
-  return unmarked.length || holdsList ? unmarked : rowsNear(field);
+  const rows = unmarked.length || holdsList ? unmarked : rowsNear(field);
+  // Where options have had a role, a row without one is a message, such as `No results for "Plum"`.
+  const hadRoles = seenIn(field)
+    .options.values()
+    .some((option) => option.matches(OPTIONS));
+  return hadRoles ? rows.filter((row) => getComputedStyle(row).cursor === 'pointer') : rows;
 }
 
 export const fold = (text: string) => normalizeText(text).normalize('NFKC').toLowerCase();

@@ -5,6 +5,7 @@ import { generatedName } from '../dom/names';
 import { inColumns } from '../dom/tables';
 import type { ClickHint } from './clickable';
 import { formatColumnCell, linesInCell } from './column-cells';
+import { looksOf } from './controls';
 import {
   headOf,
   isBlock,
@@ -178,10 +179,13 @@ export function formatControl(
   const isImage = (line?: Line) => line?.kind === 'text' && /^!\[[^\]]*\]$/.test(line.text);
   const caption = role === 'draggable' && isImage(lines[0]) && isWords(lines[1]) && !isImage(lines[1]);
   const first = title ?? lines[caption ? 1 : 0];
-  if (first && isWords(first) && (!mark.name || mark.name === plainText(first))) {
-    mark.name = plainText(first).replace(/^!\[(.*)\]$/, '$1');
+  // What an icon is guessed to show is the control's state, and not its name.
+  const isIcon = lines.length === 1 && first?.kind === 'text' && /^!\[~[^\]]*\]$/.test(first.text);
+  if (isIcon && looksOf(mark)) block.items = [];
+  if (first && !isIcon && isWords(first) && (!mark.name || mark.name === plainText(first))) {
+    mark.name = plainText(first).replace(/^!\[(?!.*!\[)(.*)\]$/, '$1');
     block.items = withoutLine(block, first).items;
-  } else if (!mark.name && (editable || !linesOf(block).length || isSplitButton(element, lines))) {
+  } else if (!mark.name && (editable || isIcon || !linesOf(block).length || isSplitButton(element, lines))) {
     const name = nameOf(element, role, !editable);
     [mark.name, mark.guessed] = [name || hintOf(element), !name];
   }

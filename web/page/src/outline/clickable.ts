@@ -77,6 +77,12 @@ function haveOwnData(items: Element[]): boolean {
   return names.some((name) => new Set(items.map((item) => attribute(item, name))).size === items.length);
 }
 
+/** Whether the items' ids differ only in a number, as those of records do. */
+function haveNumberedIds(items: Element[]): boolean {
+  const ids = items.map((item) => attribute(item, 'id') ?? '');
+  return new Set(ids).size === items.length && new Set(ids.map((id) => id.replace(/\d+/g, '0'))).size === 1;
+}
+
 /**
  * If the element is a list that handles the clicks on its items, makes each item clickable and returns true. A row is
  * not such a list: it has siblings that look like it.
@@ -91,7 +97,7 @@ export function shareWithChildren(element: Element, hint: ClickHint): boolean {
     return false;
   if (!/^(li|tr)$/.test(tagOf(first))) {
     const areAlike = hint === 'pointer' && count > 2 && first.hasAttribute('class');
-    if (hasLookAlikeSibling(element) || !(areAlike || haveOwnData(items))) return false;
+    if (hasLookAlikeSibling(element) || !(areAlike || haveOwnData(items) || haveNumberedIds(items))) return false;
   }
   for (const item of items) withListeners.add(item);
   return true;

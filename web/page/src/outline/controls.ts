@@ -13,6 +13,7 @@ import {
 import { hintOf } from '../dom/hints';
 import { iconStateOf, isIconFont } from '../dom/icons';
 import { asName, MAX_NAME_CHARS } from '../dom/names';
+import { ratingIn } from '../dom/value-icons';
 import type { Visibility } from '../dom/visibility';
 import { linkLabel, quote, type LineElement } from './model';
 import { LOOKS_CHECKED, LOOKS_DISABLED, statesOf } from './states';
@@ -63,7 +64,7 @@ export function looksOf({ element, role, name, shows }: LineElement): string | u
   if (shows) return `shows ${quote(shows)}`;
   if (!PRESSABLE_ROLES.test(role) || /\S/.test(element.textContent) || element.hasAttribute('aria-pressed'))
     return undefined;
-  const icon = iconStateOf(element);
+  const icon = ratingIn(element) || iconStateOf(element);
   return icon && icon !== name.toLowerCase() ? `icon=${quote(icon)}` : undefined;
 }
 
@@ -110,6 +111,15 @@ export function isOverlay(element: Element, style: CSSStyleDeclaration, { box, u
   if (attribute(element, 'aria-hidden') === 'true') return false;
   if (attribute(element, 'role') === 'combobox') return true;
   return style.pointerEvents !== 'none' && Math.min(box.width, box.height) >= MIN_OVERLAY_PX;
+}
+
+/** Whether this input only draws the greyed completion behind the field after it, which has no such value yet. */
+export function isCompletionHint(element: Element): boolean {
+  const field = element.nextElementSibling;
+  if (!(field instanceof HTMLInputElement) || field.readOnly || !element.matches('[readonly][tabindex="-1"]'))
+    return false;
+  const [hint, box] = [element.getBoundingClientRect(), field.getBoundingClientRect()];
+  return (['left', 'top', 'width'] as const).every((side) => Math.abs(hint[side] - box[side]) < 2) && isVisible(field);
 }
 
 /**

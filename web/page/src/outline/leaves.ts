@@ -7,10 +7,20 @@ import { iconStateOf } from '../dom/icons';
 import { areasOf } from '../dom/image-maps';
 import { hasLegibleText, type Legibility } from '../dom/legibility';
 import { generatedText } from '../dom/names';
+import { valueOfIcon } from '../dom/value-icons';
 import { isTextLaidOut, paintsText, MIN_VISIBLE_PX } from '../dom/visibility';
 import { fallbackLinesOf } from './canvas-fallback';
 import { clickHintOf } from './clickable';
-import { hasComplexContent, isEmptyBox, isPermalink, linkMarkOf, linkText, looksOf, markOf } from './controls';
+import {
+  hasComplexContent,
+  isCompletionHint,
+  isEmptyBox,
+  isPermalink,
+  linkMarkOf,
+  linkText,
+  looksOf,
+  markOf,
+} from './controls';
 import { addEditorPart } from './editors';
 import type { LineBuilder } from './line-builder';
 import { label, linkLabel, type Line, type LineElement } from './model';
@@ -55,14 +65,16 @@ export class LeafReader {
       return true;
     }
     const isEmpty = (tag === 'i' || tag === 'span') && role === 'generic' && !element.firstChild;
-    if (isEmpty && !this.addTitledIcon(it, builder) && tag === 'i' && !clickHintOf(element, role, it.ownCursor))
-      this.addIconState(it, builder);
+    if (isEmpty && !this.addTitledIcon(it, builder) && !clickHintOf(element, role, it.ownCursor)) {
+      if (this.addIconState(it, builder)) return true;
+    }
     if (!CONTROL_ROLES.has(role) || (role === 'listbox' && tag !== 'select')) return false;
     if (!usable && role === 'button' && isAccessibilitySwitch(element) && element.checkVisibility()) {
       this.addControl(markOf(element, role), { ...it, inView: true }, builder);
       return true;
     }
     if (!usable) return isField(element);
+    if (tag === 'input' && isCompletionHint(element)) return true;
     if (hasComplexContent(element, role)) return false;
     if (!context.onHover && it.display !== 'contents' && isEmptyBox(element, visibility) && !codeEditorOf(element))
       return true;
@@ -166,12 +178,20 @@ export class LeafReader {
     return true;
   }
 
-  /** Writes an icon without a name, such as a rating's star, if it shows a state. */
-  private addIconState({ element, tag, context, visibility, inView }: Visit, builder: LineBuilder): void {
-    if (!context.visible || context.omitText || visibility.box.width > MAX_ICON_PX) return;
-    const icon = iconStateOf(element);
-    if (icon.includes(' ')) builder.write(`![~${icon}]`, inView);
-    // An icon may be all that separates two words, as in a breadcrumb trail.
-    else if (tag === 'svg') builder.edge();
+  /** Writes an icon without a name, such as a rating's star, if it shows a state. Returns whether it does. */
+  private addIconState({ element, tag, context, visibility, inView }: Visit, builder: LineBuilder): boolean {
+    if (!context.visible || context.omitText) return false;
+    let icon = valueOfIcon(element);
+    if (icon === undefined) {
+      if (tag === 'span' || visibility.box.width > MAX_ICON_PX) return false;
+      icon = iconStateOf(element);
+      if (!icon.includes(' ')) {
+        // An icon may be all that separates two words, as in a breadcrumb trail.
+        if (tag === 'svg') builder.edge();
+        return false;
+      }
+    }
+    if (icon) builder.write(`![~${icon}]`, inView);
+    return true;
   }
 }

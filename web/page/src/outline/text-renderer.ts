@@ -2,6 +2,7 @@
 import { attribute, collapse, nameOf, roleOf, shorten, stripInvisibleChars } from '../dom';
 import { lacksRows } from '../dom/numbered-rows';
 import { inColumns } from '../dom/tables';
+import { textOfIcon } from '../dom/value-icons';
 import { editorPartText } from './editor-text';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
@@ -95,6 +96,8 @@ export class TextRenderer implements Renderer {
       this.frames.push(element);
       return `${PARAGRAPH}${SLOT}${PARAGRAPH}`;
     }
+    const icon = visible && textOfIcon(element);
+    if (icon && !nameOf(element)) return EDGE + icon + EDGE;
     const { display } = style;
     const text = this.structured(it, content);
     // An icon may be all that separates two words, as in a breadcrumb trail.
