@@ -23,7 +23,7 @@ import {
   sensitiveKindOf,
   visibleLabelOf,
 } from '../dom';
-import { captionOfSlider } from '../dom/hints';
+import { captionOfSlider } from '../dom/captions';
 import { sliderBeside, sliderOfHandle } from '../dom/sliders';
 import { hasListener } from '../outline/clickable';
 import { noteEntered } from './blur';
