@@ -206,11 +206,11 @@ test('a large page reports what a distant rule shows, and a line says which word
 });
 
 test('an added option replaces nothing, and a moved row says which row it follows', async ({ agent }) => {
-  const row = (name) => `<tr id=${name}><td>${name}<td><button>Sort</button>`;
+  const row = (name) => `<li id=${name}><button>${name}</button> <button>Sort</button>`;
   await agent.open(`<select id=list multiple aria-label=Columns><option>Id<option>Date</select>
-    <table>${['New', 'Open', 'Done', 'Shut'].map(row).join('')}</table>
+    <ul>${['New', 'Open', 'Done', 'Shut'].map(row).join('')}</ul>
     <button onclick="list.add(new Option('Owner')); Done.after(New)">Change</button>`);
   const receipt = await agent.click('Change');
   assert.match(receipt, /"Date", "Owner"$/m);
-  assert.match(receipt, /New .*\(moved after .* in "Done/);
+  assert.match(receipt, /"New" .*\(moved after button "Sort" in "Done/);
 });

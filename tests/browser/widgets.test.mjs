@@ -283,7 +283,7 @@ test('a message that repeats the search is not taken for an option', async ({ ag
       };
       field.onclick = () => { show(true); draw() };
       query.oninput = draw;
-      onkeydown = ({ key }) => key === 'Escape' && show(false);
+      addEventListener('keydown', ({ key }) => key === 'Escape' && show(false));
       list.onclick = ({ target }) => {
         if (!target.role) return;
         target.ariaSelected = !chosen.delete(target.textContent) && !!chosen.add(target.textContent);

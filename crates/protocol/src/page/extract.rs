@@ -74,6 +74,7 @@ pub enum RecordsRead {
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct RecordBatch {
     /// One cell for each field: null, a text, or a list of texts.
     #[ts(type = "(string | string[] | null)[][]")]

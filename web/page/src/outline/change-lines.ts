@@ -97,7 +97,8 @@ const anchorText = (line: Line) => cardMarkOf(line)?.name ?? plainText(line);
 function describeAnchor(line: Line): string {
   const [mark] = line.marks;
   const row = mark && line.kind === 'control' ? rowAmongNamesakes(mark) : undefined;
-  return quote(shorten(anchorText(line), CONTEXT_CHARS)) + (row ? ` ${row.text}` : '');
+  const text = shorten(anchorText(line), CONTEXT_CHARS);
+  return row ? `${text} ${row.text}` : quote(text);
 }
 
 function describeChange(change: Change, indent: string, previous?: Change): Description {

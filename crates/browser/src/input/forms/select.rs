@@ -326,7 +326,8 @@ async fn search_and_click(input: &Input<'_>, ready: &ReadyField, wanted: &str) -
         let list = find_options(input, ready, &[]).await?;
         if list.filter.is_some() && list.expanded != Some(false) {
             // A list that stays filtered would hide the earlier choices.
-            if widget::type_text(input, &filter, "").await?.value.is_some_and(|value| value.length > 0) {
+            let stays_filtered = widget::type_text(input, &filter, "").await?.value.is_some_and(|it| it.length > 0);
+            if stays_filtered && label.is_some() {
                 return Err(FormError::Unconfirmed(ready.element.to_string()).into());
             }
             super::settle(input).await;
