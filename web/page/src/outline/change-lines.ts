@@ -72,8 +72,10 @@ function describeEdit(before: Line, line: Line): Description {
     .trim();
   const hovering = line.text === `${before.text} on hover`;
   const hasMoreOptions = before.text.includes(' options: "') && line.text.startsWith(`${before.text}, `);
-  // "Green tea (was iced)" would read as if the whole line had been "iced".
-  const verb = line.kind === 'text' && !line.text.slice(start, newEnd).trim() ? 'without' : 'was';
+  // "Green tea (was iced)" would read as if the whole line had been "iced". Words that were widened to a whole
+  // quotation or secret are not all gone, so they keep "was".
+  const isRemoval = !line.text.slice(start, newEnd).trim() && words.length === oldEnd - start;
+  const verb = line.kind === 'text' && isRemoval ? 'without' : 'was';
   const oldText =
     was && !hasMoreOptions && !IMPLIED_STATES.test(was)
       ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})`
