@@ -28,6 +28,8 @@ test('each agent has its own current tab, and is told when it closes', async ({ 
   assert.match(await titleIn(other), /Other/);
 
   await person.chrome(async () => chrome.tabs.remove((await chrome.tabs.query({ title: 'First' }))[0].id));
+  // Chrome may tell the hub later than it answers here, and a listing brings the hub up to date.
+  assert.doesNotMatch(await other.ok('tabs_context'), /First/);
   const told = await agent.fails('tab_closed', 'navigate', { url: titled(site, 'Third') });
   assert.match(told, new RegExp(`tab, ${first}, was closed`));
   await agent.fails('tab_closed', 'javascript_tool', { text: '1' });
