@@ -1,6 +1,7 @@
 // Finds the nearby text that a person would read as the label of a field that has none.
 import { boxOf } from './boxes';
 import { titleOfHeader } from './column-titles';
+import { FIELDS, TOGGLES } from './fields';
 import { labelsOf } from './labels';
 import { columnNumberOf } from './numbered-rows';
 import { ARIA_CELLS, isHeaderRow, slotsOf, tableOf } from './tables';
@@ -11,8 +12,6 @@ export const MAX_CAPTION_CHARS = 40;
 const MAX_WRAPPERS = 6;
 /** Enough for an icon or a short caption, and a pair of arrows. */
 const MAX_WRAPPER_MARGIN_PX = 100;
-export const FIELDS = 'input, select, textarea';
-const TOGGLES = '[type=checkbox], [type=radio]';
 const CONTROLS = `${FIELDS}, button, [role=slider]`;
 
 /** A link between a label and its field, such as "Help", is not the field's caption. */

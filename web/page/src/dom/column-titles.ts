@@ -1,9 +1,7 @@
 // Reads a column's title from a header cell that may also hold filters, or controls for the whole column.
 import { cachedUntilMicrotask } from '../runtime/collections';
+import { FIELDS, TOGGLES } from './fields';
 import { normalizeText } from './text';
-
-const FIELDS = 'input, select, textarea';
-const TOGGLES = '[type=checkbox], [type=radio]';
 
 const titles = cachedUntilMicrotask(() => new Map<Element, string>());
 

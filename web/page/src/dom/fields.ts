@@ -1,5 +1,8 @@
 import { attribute, inclusiveAncestors } from './tree';
 
+export const FIELDS = 'input, select, textarea';
+export const TOGGLES = '[type=checkbox], [type=radio]';
+
 export type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function isField(element: Element): element is NativeField {

@@ -1,10 +1,10 @@
 // Guesses the purpose of a control that has no accessible name.
-import { captionOfSlider, captionsOf, FIELDS, MAX_CAPTION_CHARS, textBefore } from './captions';
+import { captionOfSlider, captionsOf, MAX_CAPTION_CHARS, textBefore } from './captions';
 import { codeEditorOf } from './code-editors';
 import { parseColor } from './colors';
 import type { NodeId } from '../../../protocol';
 import { evictOldest } from '../runtime/collections';
-import { replacedFieldOf } from './fields';
+import { FIELDS, replacedFieldOf } from './fields';
 import { labelsOf } from './labels';
 import { connectedElementOf, idOf } from './node-ids';
 import { normalizeText, shorten } from './text';

@@ -2,6 +2,7 @@
 import type { FieldSpec } from '../../../protocol';
 import {
   attribute,
+  FIELDS,
   maskedValue,
   nameOf,
   normalizeText,
@@ -127,7 +128,7 @@ export class FieldReader {
     if (get === 'text') return view.textOf(element) || this.iconTextOf(element);
     if (get === 'href' || get === 'src') return this.urlOf(element, get);
     if (get === 'textContent') return maskedValue(element, normalizeText(element.textContent), view.reveal);
-    const isField = element.matches('input, select, textarea');
+    const isField = element.matches(FIELDS);
     const value = get === 'value' && isField ? (element as HTMLInputElement).value : attribute(element, get);
     // A boolean attribute such as `disabled` has an empty value when it is set.
     if (value === '' && BOOLEAN_ATTRIBUTES.test(get)) return 'true';

@@ -1,6 +1,6 @@
 // Proposes fields for a sample of records, by descending through all the records in parallel.
 import type { FieldSpec } from '../../../protocol';
-import { attribute, childrenOf, inclusiveAncestors, shadowRootOf, shorten, tagOf } from '../dom';
+import { attribute, childrenOf, FIELDS, inclusiveAncestors, shadowRootOf, shorten, tagOf } from '../dom';
 import { takesPlace } from '../dom/tables';
 import { NON_RENDERED_TAGS } from '../outline/limits';
 import { FieldReader } from './fields';
@@ -34,7 +34,7 @@ const field = (name: string, sel: string | null, more: Partial<FieldSpec> = {}):
 });
 
 const hasOwnText = (element: Element) =>
-  element.matches('input, select, textarea') ||
+  element.matches(FIELDS) ||
   childrenOf(element).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
 
 const leadsSomewhere = (link: Element) => !/^(#?$|javascript:)/i.test(attribute(link, 'href') ?? '');

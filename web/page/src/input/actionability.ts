@@ -18,6 +18,7 @@ import {
   elementAt,
   elementOf,
   encloses,
+  FIELDS,
   focusedElement,
   idOf,
   inclusiveAncestors,
@@ -107,7 +108,7 @@ function findHitPoint(clickTarget: Element, target: Element): PointSearch {
 
 /** Pages often lay a transparent native control over one that they draw themselves. */
 function isTransparentControl(element: Element): boolean {
-  if (!element.matches('input, select, textarea')) return false;
+  if (!element.matches(FIELDS)) return false;
   const parent = parentOf(element);
   return element.checkVisibility({ visibilityProperty: true }) && parent !== null && isVisible(parent);
 }

@@ -5,6 +5,7 @@ import {
   childrenOf,
   closest,
   encloses,
+  FIELDS,
   inclusiveAncestors,
   isNamedDropdown,
   isPageRoot,
@@ -38,7 +39,7 @@ function hasOutline(element: Element): boolean {
 }
 
 export const holdsOtherField = (container: Element, field: Element) =>
-  queryAll('input, select, textarea', container).some((it) => it !== field && isVisible(it));
+  queryAll(FIELDS, container).some((it) => it !== field && isVisible(it));
 
 /** An input is often only the caret of a box that shows the choice beside it. */
 export function faceOf(field: Element): Element {

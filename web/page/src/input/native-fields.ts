@@ -1,6 +1,6 @@
 // Sets selects and date, colour and range inputs by script, because our input cannot reach Chrome's own pickers.
 import type { ApproachValue, NameOption, SetField, ValueRefusal } from '../../../protocol';
-import { elementOf, isRendered, isSensitive, normalizeText } from '../dom';
+import { elementOf, FIELDS, isRendered, isSensitive, normalizeText } from '../dom';
 import { isMidnight, parseIso } from './dates';
 import { dispatchValueEvents } from './events';
 import { hasNativeList } from './native-ui';
@@ -69,8 +69,7 @@ function normalizeValue(type: string, text: string): string | undefined {
  */
 function menuTest(select: HTMLSelectElement): () => boolean {
   if (select.selectedIndex < 1 || select.options[0]?.value !== '') return () => false;
-  const countFields = () =>
-    [...(select.form ?? document).querySelectorAll('input, select, textarea')].filter(isRendered).length;
+  const countFields = () => [...(select.form ?? document).querySelectorAll(FIELDS)].filter(isRendered).length;
   const fields = countFields();
   return () => select.selectedIndex === 0 && countFields() > fields;
 }

@@ -1,5 +1,5 @@
 import type { ReadViewport, ViewportInfo } from '../../../protocol';
-import { boxOf, isSensitive, pageScroller, queryAll } from '../dom';
+import { boxOf, FIELDS, isSensitive, pageScroller, queryAll } from '../dom';
 import { rectToVisualViewport, viewport } from './geometry';
 
 /**
@@ -17,7 +17,7 @@ export function readViewport({ withSecrets }: ReadViewport): ViewportInfo {
   const { scrollWidth, scrollHeight, clientWidth, clientHeight } = pageScroller();
   const shown = viewport();
   const bars = scale === 1 ? { x: innerWidth - clientWidth, y: innerHeight - clientHeight } : { x: 0, y: 0 };
-  const fields = withSecrets ? queryAll('input, textarea, select').filter(showsSecret) : [];
+  const fields = withSecrets ? queryAll(FIELDS).filter(showsSecret) : [];
   return {
     viewport: { x: pageLeft, y: pageTop, width: shown.width + bars.x, height: shown.height + bars.y },
     pageWidth: scrollWidth,

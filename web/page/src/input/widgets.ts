@@ -17,6 +17,7 @@ import {
   describe,
   elementOf,
   encloses,
+  FIELDS,
   focusedElement,
   inclusiveAncestors,
   isEditingHost,
@@ -60,7 +61,7 @@ function filtersPopup(field: Element): boolean {
   if (!list || focusedElement() !== field) return false;
   const floats = (at: Element) => !isPageRoot(at) && /absolute|fixed/.test(getComputedStyle(at).position);
   const popup = closest(list, (at) => floats(at) && encloses(at, field));
-  if (!popup || queryAll('input, select, textarea', popup).filter(isVisible).length > 1) return false;
+  if (!popup || queryAll(FIELDS, popup).filter(isVisible).length > 1) return false;
   return isVisible(list) && closest(list, floats) === popup;
 }
 

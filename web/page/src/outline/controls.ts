@@ -8,6 +8,7 @@ import {
   normalizeText,
   shadowRootOf,
   shorten,
+  TOGGLES,
   visibleLabelOf,
 } from '../dom';
 import { hintOf } from '../dom/hints';
@@ -136,8 +137,7 @@ export function labelUseOf(label: HTMLLabelElement): 'replacesControl' | 'namesC
     return drawn && !label.textContent.trim() ? 'namesControl' : 'text';
   }
   // The label of a row's checkbox may be a cell of its own, which would otherwise read as empty.
-  if (control.matches('[type=checkbox], [type=radio]') && label.closest('td, th')?.contains(control) === false)
-    return 'text';
+  if (control.matches(TOGGLES) && label.closest('td, th')?.contains(control) === false) return 'text';
   const overridden = attribute(control, 'aria-label') ?? attribute(control, 'aria-labelledby');
   const isName = overridden === null || overridden === normalizeText(label.textContent);
   return isName && label.textContent.length < MAX_NAME_CHARS ? 'namesControl' : 'text';
