@@ -33,6 +33,12 @@ const MAX_ICON_PX = 48;
 const MIN_FRAME_PX = 4;
 const MAX_HIDDEN_NAME_CHARS = 40;
 
+/** Another extension's frame, such as a password manager's menu, is no part of the page and is about to be taken out. */
+const isForeignFrame = (frame: Element) =>
+  frame instanceof HTMLIFrameElement &&
+  frame.src.startsWith('chrome-extension:') &&
+  document.contentType !== 'application/pdf';
+
 export class LeafReader {
   constructor(
     private readonly reveal: boolean,
@@ -127,6 +133,7 @@ export class LeafReader {
   }
 
   private addFrame({ element, inView }: Visit, builder: LineBuilder): void {
+    if (isForeignFrame(element)) return;
     const mark = { element, role: 'iframe', name: shorten(nameOf(element), 100), guessed: false };
     this.cache?.noteFrame(element);
     builder.add({ kind: 'frame', text: label(mark), marks: [mark], element, inView });
