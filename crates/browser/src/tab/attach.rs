@@ -223,14 +223,14 @@ impl Tab {
         self.send_and_forget(session, &page::Enable {});
         // The tracker's binding is defined only where the runtime is enabled.
         self.send_and_forget(session, &runtime::Enable {});
-        // A navigation starts as soon as the frames are known, so install the tracker first or the next document may
-        // miss it.
+        // A navigation starts as soon as the frames are known, so install the tracker and start the logs first. Otherwise
+        // the next document may miss the tracker, and the log its first requests.
         tracker::install(self, session);
+        self.record_logs(session);
         self.read_frames(session);
         self.send_and_forget(session, &page::SetLifecycleEventsEnabled { enabled: true });
         self.send_and_forget(session, &performance::Enable {});
         page_tools::watch(self, session);
-        self.record_logs(session);
         self.attach_to_children(session);
     }
 
