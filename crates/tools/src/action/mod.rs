@@ -150,9 +150,11 @@ impl Actions {
         let mut reply = match outcome.await {
             Ok(reply) => reply.report(),
             Err(cause) => {
-                // Input that was sent before the failure may have had effects, which the agent must be told.
+                // Input that was sent before the failure may have had effects, which the agent must be told. So may a
+                // value that the page saw and refused, though a select is set without any input.
                 let delivered = page.sent_input_summary();
-                let receipt = match delivered.is_some() && leaves_page_readable(&cause) {
+                let may_have_effects = delivered.is_some() || cause.code() == ErrorCode::ValueRejected;
+                let receipt = match may_have_effects && leaves_page_readable(&cause) {
                     true => Box::pin(receipts.after_action(&action, IfUnchanged::KeepSilent, earlier.chars())).await,
                     false => Reply::default(),
                 };
