@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 use tabwright_browser::{
-    Page,
+    BrowserError::{Backlog, Detached, Disconnected, Refused, ScriptFailed},
+    Failure, Page,
     navigation::NavigationResult,
     network::Request,
     settle::Pending,
@@ -139,4 +140,32 @@ pub fn side_effects_line(effects: &[SideEffect]) -> Option<String> {
     };
     let words: Vec<_> = effects.iter().map(word).collect();
     (!words.is_empty()).then(|| format!("no text or control changed, but the page {}", words.join(", ")))
+}
+
+/// Why the page could not be read after an action. A passing fault's own advice is to try again, which here would
+/// repeat the action.
+pub fn why_unread(failure: &Failure) -> String {
+    match failure.browser() {
+        Some(Backlog | Detached | Disconnected | Refused { .. } | ScriptFailed(_)) => {
+            format!("{}. Do not repeat the action; call read_page for its result.", failure.code())
+        }
+        _ => failure.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabwright_browser::BrowserError::Crashed;
+
+    use super::*;
+
+    #[test]
+    fn a_receipt_never_advises_trying_again() {
+        let refused = Refused { method: "Runtime.callFunctionOn", message: "Internal error".into() };
+        for error in [Backlog, Detached, Disconnected, refused, ScriptFailed("out of memory".into())] {
+            let line = why_unread(&error.into());
+            assert!(line.contains("Do not repeat") && !line.to_lowercase().contains("try again"), "{line}");
+        }
+        assert!(why_unread(&Crashed.into()).contains("reload"));
+    }
 }

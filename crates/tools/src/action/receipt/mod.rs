@@ -10,7 +10,7 @@ use std::{sync::Arc, time::Duration};
 use fields::page_fields;
 pub use fields::request_fields;
 use futures_util::future::join;
-use lines::{DENIED_SITE, comma_list, navigation_line, pending_line, requests_line, side_effects_line};
+use lines::{DENIED_SITE, comma_list, navigation_line, pending_line, requests_line, side_effects_line, why_unread};
 use tabwright_browser::{
     Failure, Fault, Page, Result,
     error::PartialFailure,
@@ -242,7 +242,7 @@ impl Receipts {
         self.observer.settled(page, navigation.as_ref(), settled);
         let mut headline = navigation.as_ref().map(|navigation| navigation_line(page, &self.secrets, navigation));
         if !self.is_readable(settled) || self.observer.defers_receipt() {
-            let lost = page.top().err().map(|failure| format!("afterwards: {failure}"));
+            let lost = page.top().err().map(|failure| format!("afterwards: {}", why_unread(&failure)));
             return headline.or(lost).map(Reply::saying).unwrap_or_default();
         }
 
@@ -266,7 +266,7 @@ impl Receipts {
         match (content, page.top()) {
             (Ok(content), Ok(top)) => reply.page(&top.url, content),
             (Err(failure), _) | (_, Err(failure)) => {
-                reply.note(format!("the page could not be read afterwards: {failure}"))
+                reply.note(format!("the page could not be read afterwards: {}", why_unread(&failure)))
             }
         }
     }
