@@ -42,9 +42,14 @@ impl Page {
         if emulation.device.is_some() && tab.emulation().device.is_none() {
             tab.learn_chrome_version(&self.environment(&top).await?.user_agent);
         }
-        let is_redrawn = emulation.looks_different_from(&tab.emulation());
+        let count = match (emulation.looks_different_from(&tab.emulation()), emulation.width.and(emulation.height)) {
+            (false, _) => 0,
+            (true, Some(_)) => 1,
+            // The window's own size reaches the page some frames after the command.
+            (true, None) => 3,
+        };
         tab.set_emulation(agent_id, emulation).await?;
-        self.call(&top, &AwaitFrames { count: if is_redrawn { 3 } else { 0 } }).await
+        self.call(&top, &AwaitFrames { count }).await
     }
 
     pub async fn environment(&self, document: &Document) -> Result<Environment> {
