@@ -62,12 +62,13 @@ test('a field is not named after its value, its state, a help link or the cell b
       <input type=checkbox name=false class=shared></div>
     <div>Owner</div><div><span aria-live=polite style="position: absolute; clip: rect(0, 0, 0, 0)">Ann selected</span>
       <div class=css-1x2y-control style="border: 1px solid"><div>Ann</div><div><input role=combobox style="border: 0"></div></div></div>
+    <div>Team</div><div class=select-box style="border: 1px solid"><span>Sales</span><input role=combobox></div>
     <div role=grid><div role=row><b role=columnheader aria-colindex=2>City</b><b role=columnheader aria-colindex=3>Credit</b></div>
       <div role=row><span role=gridcell aria-colindex=2>Oslo</span><span role=gridcell aria-colindex=3><input></span></div></div>
     <span aria-label="Save rows"><button disabled class=grouped style="height: 20px"></button></span>`);
   assert.deepEqual(
     [...outline.matchAll(/~"(.*?)"/g)].map(([, guess]) => guess),
-    ['Folder type', 'unit', 'shared', 'Owner', 'Credit', 'Save rows'],
+    ['Folder type', 'unit', 'shared', 'Owner', 'Team', 'Credit', 'Save rows'],
   );
   assert.match(await agent.ok('form_input', { ref: 'Folder type', value: 'Receive' }), /= "Receive"/);
 });

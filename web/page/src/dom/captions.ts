@@ -74,9 +74,12 @@ function columnHeaderOf(cell: Element): string {
 /** The box that is drawn around a combobox. The text inside it is what has been chosen, and not a caption. */
 function boxAround(field: Element): Element {
   const isDrawn = (at: Element) => getComputedStyle(at).borderBottomWidth !== '0px';
-  const box = inclusiveAncestors(field).take(MAX_WRAPPERS).find(isDrawn);
+  const isWidget = (at: Element) => /select|combo|control(\s|$)/i.test(attribute(at, 'class') ?? '');
+  const box = inclusiveAncestors(field)
+    .take(MAX_WRAPPERS)
+    .find((at) => isDrawn(at) && (at !== field || isWidget(at)));
   // The page's own rows and cards have borders too, but they hold the caption as well.
-  if (!box || !/select|combo|control(\s|$)/i.test(attribute(box, 'class') ?? '')) return field;
+  if (!box || !isWidget(box)) return field;
   // What the widget announces to screen readers is no caption either.
   const isAnnouncer = box.previousElementSibling?.matches('[aria-live]');
   const widget = box.parentElement;
