@@ -274,3 +274,13 @@ test('an editor that puts its caret back after select-all still has its text rep
   await agent.ok('form_input', { ref: '#note', value: 'one\ntwo' });
   assert.equal(await valueOf(agent, 'note.textContent'), 'one\ntwo');
 });
+
+test('a code editor with its spelling check on has its text replaced', async (world) => {
+  const { html, ...rest } = EDITORS['CodeMirror 5'];
+  await openEditor(world, { ...rest, html: html.replace('lineNumbers: true', 'spellcheck: true') });
+  assert.doesNotMatch(
+    await world.agent.ok('form_input', { ref: '.CodeMirror', value: 'a\n\nb' }),
+    /selection:|made it/,
+  );
+  assert.equal(await valueOf(world.agent, 'model()'), 'a\n\nb');
+});

@@ -152,3 +152,25 @@ test('text in later rows that no inferred field reads is warned about', async ({
   const reply = await agent.ok('extract', { url_template: first.replace(/1$/, '{page}'), max_pages: 2 });
   assert.match(reply, /later rows with text that no inferred field reads: 1\./);
 });
+
+test('a grid that places each cell by itself, with no table, is read by rows', async ({ agent }) => {
+  await agent.open(`<div id=head style="position: relative; height: 25px"></div>
+    <div id=pane style="height: 300px; overflow: auto"><div id=cells class=cells style="position: relative; height: 2500px"></div></div><script>
+    const rowOf = (top, texts) => texts.map((text, n) =>
+      '<div class=cell style="position: absolute; top: ' + top + 'px; left: ' + n * 70 + 'px; width: 70px; height: 25px">' + text + '</div>').join('');
+    head.innerHTML = rowOf(0, ['id', 'state', 'channel']);
+    (pane.onscroll = () => {
+      const first = Math.floor(pane.scrollTop / 25);
+      const shown = Array.from({ length: Math.min(14, 100 - first) }, (_, n) => first + n);
+      cells.innerHTML = shown.map((n) => rowOf(n * 25, [n, n % 2 ? 'paid' : 'open', 'web'])).join('');
+    })()</script>`);
+  const { rows } = await extractAll(agent, { scroll: true });
+  assert.deepEqual(
+    rows,
+    range(100).map((n) => ({ id: `${n}`, state: n % 2 ? 'paid' : 'open', channel: 'web' })),
+  );
+
+  assert.doesNotMatch(await agent.ok('extract'), /columns in view/);
+  await agent.ok('javascript_tool', { text: `cells.style.width = '3000px'` });
+  assert.match(await agent.ok('extract'), /only the columns in view/);
+});

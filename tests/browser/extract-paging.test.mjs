@@ -201,3 +201,17 @@ test('a link to the next page that has become plain text marks the last page', a
   await agent.ok('navigate', { url: template.replace('{page}', 1) });
   assert.match(await agent.ok('extract', { ...SPEC, next: 'Next' }), /^count: 10,[^]*halted: last_page/);
 });
+
+test('a "More" row that loads rows as it comes into view is followed, and is no record', async ({ agent }) => {
+  await agent.open(`<div style="height: 400px; overflow: auto"><table><thead><tr><th>id<th>name<tbody id=rows></table></div><script>
+    let count = 0;
+    function more() {
+      window.last?.remove();
+      for (let n = 0; n < 30; n++) rows.insertAdjacentHTML('beforeend', '<tr><td>' + count++ + '<td>Party ' + count);
+      if (count === 90) return;
+      rows.insertAdjacentHTML('beforeend', '<tr id=last><td colspan=2><button onclick=more()>More</button>');
+      new IntersectionObserver(([row]) => row.isIntersecting && more()).observe(last);
+    }
+    more()</script>`);
+  assert.deepEqual(idsOf((await extractAll(agent, { next: 'More' })).rows), range(90));
+});

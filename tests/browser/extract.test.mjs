@@ -391,3 +391,11 @@ test('a narrow table is picked over a longer menu', async ({ agent }) => {
   assert.equal(rowsIn(await agent.ok('extract', {}))[0].Status, 'Status 0');
   assert.match(await agent.fails('bad_arguments', 'extract', { record: 'ref_1' }), /not a ref/);
 });
+
+test('two fields that have the same classes in another order are both inferred', async ({ agent }) => {
+  const item = (n) => `<li><a href="/run/${n}">Run ${n}</a><div><div class="small mono flex">09:4${n}</div>
+    <div class=flex>${n} tasks</div><div class="flex small mono">1${n}s</div></div>`;
+  await agent.open(`<ul>${range(6).map(item).join('')}</ul>`);
+  const values = Object.values(rowsIn(await agent.ok('extract'))[1]);
+  for (const value of ['09:41', '1 tasks', '11s']) assert.ok(values.includes(value), values.join());
+});

@@ -87,3 +87,12 @@ test('a cancelled navigation stops loading', async ({ agent, site }) => {
   await closed;
   assert.match(await agent.ok('read_page'), /# Here/);
 });
+
+test('a popup that closes on a click does not invite a second try', async ({ agent, site, person }) => {
+  person.mayLoseFocus();
+  const popup = site.page(`<button onclick="opener.document.body.append('Inserted'); window.close()">Insert</button>`);
+  await agent.open(`<button onclick="window.open('${popup}', 'pick', 'width=400,height=300')">Pick</button>`);
+  const tabId = Number((await agent.click('Pick')).match(/opened tab (\d+)/)[1]);
+  const { text } = await agent.call('computer', { action: 'left_click', ref: 'Insert', tabId });
+  assert.match(text, /^clicked|may have happened/m);
+});

@@ -348,3 +348,17 @@ test('fields given by ref are still filled after an earlier one redraws the form
   await agent.ok('form_input', { ...fill('Idea', title), submit: true });
   assert.equal((await site.received('/saved')).body, 'kind=Idea&title=7');
 });
+
+test('a field that is swapped for its twin as it takes the focus is filled', async ({ agent }) => {
+  await agent.open(`<input id=shown aria-label=Quantity><input id=edited type=number aria-label=Quantity hidden>
+    <input aria-label=Note><script>
+    shown.onfocus = () => { shown.hidden = true; edited.hidden = false; setTimeout(() => edited.focus()) };
+    edited.onblur = () => { shown.value = edited.value + '.00'; edited.hidden = true; shown.hidden = false }</script>`);
+  await agent.ok('form_input', {
+    fields: [
+      { ref: 'Quantity', value: '1200' },
+      { ref: 'Note', value: 'x' },
+    ],
+  });
+  assert.equal(await valueOf(agent, 'shown.value'), '1200.00');
+});

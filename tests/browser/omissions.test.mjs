@@ -90,5 +90,45 @@ test('an icon between two words keeps them apart', async ({ agent }) => {
 test("a table's text says so if only some of its rows are drawn", async ({ agent }) => {
   const table = (rows, name) => `<table aria-rowcount=${rows}><tr><th>Name<th>City<tr><td>${name}<td>Oslo</table>`;
   await agent.open(table(2, 'Ann') + table(241, 'Bob'));
-  assert.match(await agent.ok('get_page_text'), /Ann[^…]*Bob \| Oslo \|\n\n… The table has more rows than are drawn/);
+  assert.match(await agent.ok('get_page_text'), /Ann[^…]*Bob \| Oslo \|\n\n… This has more rows than are drawn/);
+});
+
+test('raised, lowered and struck-out numbers keep their meaning', async ({ agent }) => {
+  const row = (name) =>
+    `<tr><td>${name}<td>10<sup>6</sup>, 1<sup>st</sup>, 11<sub>2</sub>, H<sub>2</sub>O<td><del>30</del> 15`;
+  const outline = await agent.open(`<table><tr><th>Name<th>Dose<th>Price${row('A')}${row('B')}</table>`);
+  for (const text of [outline, await agent.ok('get_page_text'), await agent.ok('extract')])
+    assert.match(text, /10\^6, 1st, 11_2, H2O.*~~30~~ 15/);
+});
+
+test('a button that a label names shows its own text too', async ({ agent }) => {
+  await agent.open(
+    `<label for=day>Due</label> <button id=day>Jan 4</button> <button onclick="day.textContent = 'Jan 15'">Later</button>`,
+  );
+  assert.match(await agent.click('Later'), /"Due" ref_\d+ shows "Jan 15"/);
+});
+
+test('text under a tooltip that the pointer has opened is still read', async ({ agent }) => {
+  await agent.open(`<style>.tip { display: none; position: absolute; top: 100%; width: 300px; height: 100px; background: white }
+    .add:hover .tip { display: block }</style>
+    <div class=add style="position: relative"><button onclick="problem.hidden = false">Add</button><div class=tip>400 rows</div></div>
+    <p id=problem hidden>Name is required</p>`);
+  assert.match(await agent.click('Add'), /Name is required/);
+});
+
+test('each reader says that a virtual list has more rows than it draws', async ({ agent }) => {
+  const listOf = (drawn) =>
+    `<div style="height: 300px; overflow: auto"><ol style="position: relative; height: 900px; margin: 0">${Array.from(
+      { length: drawn },
+      (_, n) => `<li style="position: absolute; top: ${n * 30}px"><b>Batch ${n}</b> <i>loaded ${n * 7} rows</i>`,
+    ).join('')}</ol></div>`;
+  const readAll = async (drawn) => [
+    await agent.open(listOf(drawn)),
+    await agent.ok('get_page_text'),
+    await agent.ok('find', { query: 'failure' }),
+    await agent.ok('extract'),
+  ];
+  const WARNING = /partly drawn|with scroll|scroll: true/;
+  for (const reply of await readAll(20)) assert.match(reply, WARNING);
+  for (const reply of await readAll(30)) assert.doesNotMatch(reply, WARNING);
 });

@@ -163,13 +163,16 @@ test('refs follow rows that were rewritten since the last reply, also by an earl
 });
 
 test('when most of a page changes, the receipt gives the new page', async ({ agent }) => {
-  await agent.open(`<nav><p><a href=/a>Inbox</a><p><a href=/b>Sent</a></nav><main id=view></main>
+  await agent.open(`<nav>${'<p>Folder'.repeat(8)}</nav><aside><p>Ann<p>Away</aside><main id=view></main>
     <script>view.innerHTML = Array.from({ length: 30 }, (_, n) => '<p>Mail ' + n).join('')</script>`);
   assert.equal(
     contentOf(await run(agent, `view.innerHTML = '<h1>Hello</h1><button>Reply</button>'`)),
     lines`
       most of the page changed, and it now shows:
-      navigation ref … as before
+      navigation ref … 8 lines, unchanged
+      complementary ref
+       Ann
+       Away
       main ref
        # Hello
        button "Reply" ref

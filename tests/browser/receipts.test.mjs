@@ -97,6 +97,38 @@ test('a loop that the action starts is not waited for without end', async ({ age
   assert.doesNotMatch(receipt, /pending/);
 });
 
+test('a chain of requests with timers between its steps is not taken for a loop', async ({ agent, site }) => {
+  site.route('/step', slowly(200));
+  site.route('/slow', slowly(1400));
+  for (const steps of [
+    `for (let n = 0; n < 8; n++) { await fetch('/step?' + n); await pause(0); await pause(0) }`,
+    `await pause(50); await fetch('/slow'); await pause(50); await fetch('/step'); await pause(50)`,
+  ]) {
+    const pause = '<script>const pause = (ms) => new Promise((go) => setTimeout(go, ms))</script>';
+    await agent.open(pageWith(`show('Draft'); (async () => { ${steps}; show('Form ready') })()`, pause));
+    assert.match(await agent.click('Go'), /Form ready/);
+  }
+});
+
+test("a click event that the page makes up causes no error in the page's name", async ({ agent }) => {
+  await agent.open(pageWith(`out.dispatchEvent(new Event('click', { bubbles: true })); show('Switched')`));
+  assert.doesNotMatch(await agent.click('Go'), /console error/);
+});
+
+test("a hidden panel's controls are not said to be redrawn as those of another", async ({ agent }) => {
+  const panel = (id, more) => `<div id=${id} ${more}><p>${id}</p><button>New</button><button>Delete</button></div>`;
+  await agent.open(
+    pageWith('Addresses.hidden = true; Notes.hidden = false', panel('Addresses', '') + panel('Notes', 'hidden')),
+  );
+  assert.match(await agent.click('Go'), /"New" ref_\d+, button "Delete" ref_\d+ \(not the earlier one/);
+});
+
+test("the paste shortcut outside a field reaches the page's own handler", async ({ newAgent }) => {
+  const agent = await newAgent();
+  await agent.open(pageWith('', `<script>onkeydown = (e) => e.key === 'v' && show('Moved 2 files')</script>`));
+  assert.match(await agent.ok('computer', { action: 'key', text: 'cmd+v' }), /Moved 2 files[^]*no text was pasted/);
+});
+
 test('at the cap a receipt says what is pending, and the rest is told once, later', async ({ agent, site }) => {
   const answer = held('Finally');
   site.route('/stuck', answer.route);

@@ -57,7 +57,11 @@ test('Tom Select takes its options, and flatpickr a day that is years away', asy
     <label for="some">Basket</label><select id="some" multiple>${options}</select>
     <input id="day" aria-label="Born"><script src="/app.js"></script>`);
   assert.match(await fill(agent, '#one-ts-control', 'Pear'), /^chose "Pear"/);
+  await agent.ok('javascript_tool', {
+    text: `one.nextElementSibling.onmousedown = () => (window.wasPressed = true); 0`,
+  });
   await fill(agent, '#some-ts-control', ['Pear', 'Plum']);
+  assert.equal(await valueOf(agent, '!!window.wasPressed'), false, "the other select's choice is no option");
   assert.match(await fill(agent, 'Born', '1984-12-24'), /^set textbox "Born" ref_\d+ to "24.12.1984"/);
   assert.match(await refuses(agent, 'Born', '1984-12-25'), /does not offer 1984-12-25/);
   const state = '[widgets[0].getValue(), widgets[1].getValue().toSorted(), widgets[2].selectedDates[0].toDateString()]';
@@ -76,7 +80,7 @@ test('a dropdown that ignores the choice is refused, and its form is not sent', 
 });
 
 test('a search box takes any text, and its suggestions are left alone', async ({ agent, site }) => {
-  await agent.open(`${LOG}<form role="search" action="/found"><input name="words" role="combobox" aria-label="Search" aria-controls="list" oninput="list.hidden = false">
+  await agent.open(`${LOG}<form role="search" action="/found"><input name="words" role="combobox" aria-label="Search" aria-controls="list" oninput="menu.hidden = false">
     <ul id="list" role="listbox" hidden onclick="log('chose')"><li role="option">tea</ul></form>`);
   assert.match(await fill(agent, 'Search', 'tea'), /^set combobox/);
   assert.deepEqual(await logOf(agent), []);
@@ -292,4 +296,37 @@ test('a message that repeats the search is not taken for an option', async ({ ag
     </script>`);
   assert.match(await fill(agent, '#field', 'Rope, Sail'), /^chose "Rope", "Sail"/);
   assert.deepEqual(await valueOf(agent, '[...chosen]'), ['Rope', 'Sail']);
+});
+
+test('a list that closes after the first of several choices says which were not made', async ({ agent }) => {
+  for (const close of [`field.oninput = () => box.remove()`, 'box.hidden = true']) {
+    await agent.open(`<p id=chosen></p><div id=box><input id=field role=combobox aria-label=Regions aria-controls=list>
+      <div id=list role=listbox aria-multiselectable=true></div></div><script>
+      field.oninput = () => (list.innerHTML = ['North', 'West'].filter((it) => it.includes(field.value)).map((it) => '<div role=option>' + it + '</div>').join(''));
+      list.onmousedown = (e) => e.preventDefault();
+      list.onclick = (e) => { chosen.append(e.target.textContent); field.value = list.innerHTML = ''; ${close} }</script>`);
+    const { text, failed } = await agent.call('form_input', { ref: 'Regions', value: ['North', 'West'] });
+    assert.ok(failed, text);
+    assert.match(text, /Before that: chose "North"/);
+    assert.doesNotMatch(text, /nothing was/);
+  }
+});
+
+test("a missing option is not blamed on the widget's own placeholder", async ({ agent }) => {
+  await agent.open(`<div class=select-control style="display: grid; border: 1px solid; width: 300px" onmousedown="event.preventDefault(); field.focus(); draw()">
+    <div id=hint style="grid-area: 1/1; z-index: 1">Select</div>
+    <div style="grid-area: 1/1"><input id=field role=combobox aria-label=Column aria-controls=list style="width: 2px; border: 0; padding: 0"></div></div>
+    <div id=list role=listbox></div><script>
+    const draw = () => (list.innerHTML = 'price'.includes(field.value) ? '<div role=option>price</div>' : '');
+    field.oninput = draw;
+    field.onblur = () => (field.value = list.innerHTML = '')</script>`);
+  assert.match(await refuses(agent, 'Column', 'quantity'), /has no option "quantity"[^]*"price"/);
+});
+
+test('a suggestion that a toast partly covers is picked', async ({ agent }) => {
+  await agent.open(`<input aria-label=Action oninput="menu.hidden = false"><p id=out></p>
+    <ul id=menu role=listbox hidden style="position: absolute; top: 30px; width: 400px; padding: 0; list-style: none">
+    <li><a href=# style="display: block" onclick="out.textContent = 'Opened'">Shipments</a></ul>
+    <div style="position: fixed; left: 190px; top: 20px; width: 300px; height: 90px; background: teal">Saved</div>`);
+  assert.match(await fill(agent, 'Action', 'Ship', { pick: 'Shipments' }), /Opened/);
 });

@@ -13,9 +13,9 @@ pub struct PartialFailure {
 }
 
 /// A failure's text may end in a colon that introduces its page text. Another sentence follows here, so it becomes a
-/// full stop.
+/// full stop. The text may also say that nothing was done, which holds only for the step that failed.
 fn as_sentence(cause: &Failure) -> String {
-    let text = cause.to_string();
+    let text = cause.to_string().replace(", so nothing was ", ", so nothing more was ");
     text.strip_suffix(':').map_or(text.clone(), |sentence| format!("{sentence}."))
 }
 

@@ -20,7 +20,7 @@ use crate::{
     dom::{self, Element},
     error::{BrowserError, Fault, PartialFailure, Result},
     page::Page,
-    tab::{self, Document, KeyboardState},
+    tab::{self, Document, KeyboardState, TabEvent},
 };
 
 /// Each key takes a few milliseconds, so longer text is inserted all at once after its first key.
@@ -137,7 +137,11 @@ pub async fn press(input: &Input<'_>, chord: &Chord, action: KeyAction) -> Resul
         return Err(FocusOnControl(dom::register(input.page, &document, control).to_string()).into());
     }
     if result.paste_refused {
-        return Err(InputError::PasteRefused.into());
+        if focused.field.as_ref().is_some_and(|field| !matches!(field.kind, FieldKind::Pressable | FieldKind::Other)) {
+            return Err(InputError::PasteRefused.into());
+        }
+        // Outside a field, the page may use the shortcut for a clipboard of its own.
+        input.page.tab().report(TabEvent::Line("no text was pasted, since this agent has copied none".into()));
     }
     let in_secret_field = focused.field.is_some_and(|field| field.secret.is_some());
     Ok(KeyPressResult { in_secret_field, interrupted })

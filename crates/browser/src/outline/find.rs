@@ -1,7 +1,7 @@
 //! Searches the outline for elements that match a plain-text query.
 
 use serde::Serialize;
-use tabwright_protocol::page::outline::{FindElements, FindResult, LineElement};
+use tabwright_protocol::page::outline::{FindElements, FindResult, FindResults, LineElement};
 
 use super::{line::fill_refs, probe};
 use crate::{
@@ -30,6 +30,8 @@ pub struct SearchResults {
     pub total: usize,
     /// A document is larger or deeper than is read at once, and the rest was not searched.
     pub is_cut: bool,
+    /// A list draws only the rows near its view, and the others were not searched.
+    pub is_partly_drawn: bool,
     /// The origins of visible frames that were not searched because they are not granted.
     pub denied_origins: Vec<String>,
 }
@@ -45,18 +47,20 @@ async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usi
         let scope = scope.filter(|_| document.id == start_id);
         Box::pin(async move {
             let call = |settings| FindElements { settings, query: query.to_owned(), scope, limit };
-            let reply = probe::call(page, &document, call).await?;
-            Ok(((reply.found, reply.total, reply.is_cut), reply.frames))
+            let mut reply = probe::call(page, &document, call).await?;
+            let frames = std::mem::take(&mut reply.frames);
+            Ok((reply, frames))
         })
     })
     .await?;
 
     let (by_document, denied_origins) = frames.into_values();
     let (mut results, mut matches) = (SearchResults { denied_origins, ..Default::default() }, Vec::new());
-    for (document, (found, total, is_cut)) in by_document {
+    for (document, FindResults { found, total, is_cut, is_partly_drawn, .. }) in by_document {
         matches.extend(found.into_iter().map(|result| (document.clone(), result)));
         results.total += total;
         results.is_cut |= is_cut;
+        results.is_partly_drawn |= is_partly_drawn;
     }
     matches.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
     for (document, FindResult { text, mark, context, href, locator, words, url, .. }) in matches.into_iter().take(limit)

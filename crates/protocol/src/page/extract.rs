@@ -144,6 +144,8 @@ pub struct ProbeRecords {
 pub struct RecordProbe {
     pub findings: Vec<(String, FieldFinding)>,
     pub seems_virtual: bool,
+    /// A grid without row elements has columns that it does not draw.
+    pub lacks_columns: bool,
     /// The list's total according to the page, as in "1–100 of 5,000".
     pub stated_rows: Option<usize>,
     /// The records are a canvas's fallback content.

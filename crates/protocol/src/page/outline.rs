@@ -244,6 +244,8 @@ pub struct FindResults {
     pub total: usize,
     /// The document is larger or deeper than is read at once.
     pub is_cut: bool,
+    /// A list draws only the rows near its view.
+    pub is_partly_drawn: bool,
     pub frames: Vec<NodeId>,
 }
 

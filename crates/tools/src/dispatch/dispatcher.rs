@@ -59,12 +59,18 @@ enum Interruption {
     OutcomeUnknown,
     #[error("The action may have happened, so look at the page before repeating it. Then came: {0}")]
     FailedMidway(Failure),
+    #[error(
+        "The tab closed during the action, as a popup does once it has finished, so the action may have happened. \
+         Look at the page that opened it before repeating it."
+    )]
+    TabClosed,
 }
 
 impl Fault for Interruption {
     fn code(&self) -> ErrorCode {
         match self {
             Self::Cancelled => ErrorCode::Cancelled,
+            Self::TabClosed => ErrorCode::TabClosed,
             Self::OutcomeUnknown | Self::FailedMidway(_) => ErrorCode::OutcomeUnknown,
         }
     }
@@ -274,6 +280,7 @@ fn explain(gate: &SiteGate, failure: Failure) -> Failure {
         _ if is_paused => refused(Refusal::Paused),
         _ if let Some(refusal) = gate.takeover_refusal() => refusal.into(),
         Some(Disconnected | Detached | Crashed) if gate.has_acted() => Interruption::OutcomeUnknown.into(),
+        Some(BrowserError::TabClosed) if gate.has_acted() => Interruption::TabClosed.into(),
         _ if failure.is_outcome_unknown() && gate.has_acted() => Interruption::FailedMidway(failure).into(),
         _ => gate.request_missing_site(failure),
     }

@@ -35,8 +35,9 @@ export class Action {
   readonly unfinished = newMap<unknown, PendingWork>();
   /** The due time of each timer whose delay is too long to wait for. */
   readonly laterTimers = newMap<unknown, number>();
-  /** When each kind of callback was first scheduled, for detecting loops. */
-  readonly loops = newMap<number, number>();
+  /** When each kind of callback was first and last scheduled, for detecting loops. */
+  readonly loops = newMap<number, { began: number; lastAt: number; requests: number }>();
+  requests = 0;
   readonly sideEffects = newMap<SideEffect, true>();
   readonly cleanups = newMap<() => void, true>();
   isLooping = false;

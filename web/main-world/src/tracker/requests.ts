@@ -18,6 +18,7 @@ const marked = withoutPrototype<Record<'withinAction' | 'withinBackground', Trap
 const send: Trap = (native, self, args) => {
   const { action, isTraced } = currentCause();
   action?.noteQueued();
+  if (action) action.requests++;
   return (isTraced ? marked.withinAction : action ? callNative : marked.withinBackground)(native, self, args);
 };
 

@@ -10,6 +10,8 @@ const TIMER_SLACK_MS = 1000;
  * These callbacks may never run: Chrome does not render an iframe that is out of view, and a busy page is never idle.
  */
 const FRAME_TIMEOUT_MS = 200;
+/** Timers with no delay that are further apart than this have waited for something else, and are no loop. */
+const MAX_STEP_GAP_MS = 200;
 /** How many times the wait is restarted for timers that bypassed our wrappers. */
 const MAX_UNSEEN_ROUNDS = 2;
 
@@ -44,15 +46,23 @@ class Callback {
 withoutPrototype(Callback.prototype);
 
 /** Whether this callback has been rescheduled for longer than a loop is waited for. */
-function isLongLoop(action: Action, callback: Native, delay: number): boolean {
+function isLongLoop(action: Action, callback: Native, delay: number, isTimeout: boolean): boolean {
   // Each key press restarts a debounce timer for as long as the typing lasts, which is not a loop.
   if (isHandlingInput()) return false;
   // Each round makes a new closure, so a loop is identified by the length of its source and by its delay.
   const kind = sourceOf(callback).length * MAX_AWAITED_DELAY_MS + delay;
   const time = now();
-  const began = action.loops.get(kind);
-  if (began === undefined) action.loops.set(kind, time);
-  const isOverLimit = began !== undefined && time + delay > began + MAX_AWAITED_DELAY_MS;
+  const { requests } = action;
+  const loop = action.loops.get(kind);
+  // Libraries such as jQuery run each step of a chain of requests in a timer with no delay.
+  const isStep = isTimeout && !delay;
+  const longestPause = isStep ? MAX_STEP_GAP_MS : delay + MAX_AWAITED_DELAY_MS;
+  if (!loop || time - loop.lastAt > longestPause || (isStep && loop.requests !== requests)) {
+    action.loops.set(kind, { began: time, lastAt: time, requests });
+    return false;
+  }
+  loop.lastAt = time;
+  const isOverLimit = time + delay > loop.began + MAX_AWAITED_DELAY_MS;
   action.isLooping ||= isOverLimit;
   return isOverLimit;
 }
@@ -80,7 +90,11 @@ function scheduling(kind: Kind): Trap {
     const delay = (typeof given === 'number' || typeof given === 'string') && +given > 0 ? +given : 0;
     let cause = currentCause();
     let action = cause.action ?? (kind === 'timeout' ? startupAction() : undefined);
-    if (delay > MAX_AWAITED_DELAY_MS ? kind === 'interval' : action && isLongLoop(action, callback, delay)) {
+    if (
+      delay > MAX_AWAITED_DELAY_MS
+        ? kind === 'interval'
+        : action && isLongLoop(action, callback, delay, kind === 'timeout')
+    ) {
       cause = BACKGROUND;
       action = undefined;
     }

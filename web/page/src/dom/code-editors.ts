@@ -13,8 +13,11 @@ function isTiny(element: Element): boolean {
 /** If `element` is the hidden field of a code editor, returns the editor's visible container. */
 export function codeEditorOf(element: Element): HTMLElement | undefined {
   if (element instanceof HTMLFormElement) return undefined;
+  // An editor for prose, such as EasyMDE, leaves the spelling check on.
   const takesCode =
-    element instanceof HTMLTextAreaElement && !element.spellcheck && attribute(element, 'autocorrect') === 'off';
+    element instanceof HTMLTextAreaElement &&
+    attribute(element, 'autocorrect') === 'off' &&
+    (!element.spellcheck || attribute(element, 'autocapitalize') === 'off');
   if (!(takesCode || Reflect.get(element, 'editContext')) || attribute(element, 'tabindex') === '-1') return undefined;
   const { position, opacity } = getComputedStyle(element);
   if (position !== 'absolute' || !element.checkVisibility({ visibilityProperty: true })) return undefined;

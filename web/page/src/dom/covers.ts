@@ -5,10 +5,13 @@ import { boxOf, contains, rangeOf } from './boxes';
 import { pixelsOf } from './colors';
 import { PseudoCover } from './pseudo-covers';
 import { paintsOver } from './stacking';
+import { hoverRuleShows } from './style-rules';
+import { attribute } from './tree';
 import { visibilityOf } from './visibility';
 
 const POPUPS = `dialog, [popover], [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu], [role=listbox],
   [role=tooltip]`;
+const POPUP_CLASS = /tooltip|pop(over|per|up)|drop-?down|menu|suggest|autocomplete/i;
 const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=option], [role=menuitem]';
 /** A line box is a little taller than its letters, so it may stick out of a cover by this much. */
 const TOLERANCE_PX = 2;
@@ -45,9 +48,13 @@ function scrolls({ element, style }: Background): boolean {
   return element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
 }
 
-/** Menus and dialogs often have no role, so an absolutely positioned box that contains a control counts as one too. */
+/** Popups often have no role. An absolutely positioned box is one if its class, a control or a hover rule suggests so. */
 function isPopup({ element, style }: Background): boolean {
-  return element.matches(POPUPS) || (style.position === 'absolute' && element.querySelector(CONTROLS) !== null);
+  if (element.matches(POPUPS)) return true;
+  if (style.position !== 'absolute') return false;
+  return (
+    POPUP_CLASS.test(attribute(element, 'class') ?? '') || !!element.querySelector(CONTROLS) || hoverRuleShows(element)
+  );
 }
 
 /** The paths down to the cover and to the text's parent, each starting just below their common ancestor. */

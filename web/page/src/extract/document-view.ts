@@ -3,6 +3,7 @@ import type { NodeId } from '../../../protocol';
 import { idOf, isRendered, isVisible, normalizeText, parentOf, queryAll, scopesIn } from '../dom';
 import { isSeparator } from '../dom/generated-text';
 import { takesPlace } from '../dom/tables';
+import { withMarks } from '../dom/text-marks';
 import { computeVisibility, rootVisibility, type InheritedVisibility, type Visibility } from '../dom/visibility';
 import { displayedValue, renderVisible, type Renderer } from '../outline/render-visible';
 
@@ -67,20 +68,23 @@ export class DocumentView {
     if (canvasAround(element)) return normalizeText(fallbackTextOf(element, this.reveal));
     const parent = parentOf(element);
     const inherited = parent ? this.visibilityOf(parent) : this.page;
-    if (!this.gridCells.has(element)) return normalizeText(renderVisible(element, this.renderer, inherited));
+    const renderer = this.rendererOf(element);
+    if (!this.gridCells.has(element)) return normalizeText(renderVisible(element, renderer, inherited));
     const unclipped = { transparent: inherited.transparent, clip: EVERYWHERE, absoluteClip: EVERYWHERE };
-    return normalizeText(renderVisible(element, { ...this.renderer, ignoresCovers: true }, unclipped));
+    return normalizeText(renderVisible(element, { ...renderer, ignoresCovers: true }, unclipped));
   }
 
-  private readonly renderer: Renderer = {
+  private readonly rendererOf = (root: Element): Renderer => ({
     text: (text) => text,
     element: ({ element, tag, style, visible }, content) => {
       const value = /^(input|select|textarea)$/.test(tag) ? displayedValue(element, this.reveal) : undefined;
       if (value !== undefined) return visible ? ` ${value} ` : '';
       const isInline = tag !== 'br' && /^(inline|contents)$/.test(style.display);
-      return isInline && !isSeparator(element) ? content() : ` ${content()} `;
+      // A field of its own, such as an old price, needs no marks to set it apart.
+      const text = element === root ? content() : withMarks(element, tag, content());
+      return isInline && !isSeparator(element) ? text : ` ${text} `;
     },
-  };
+  });
 
   frames(): NodeId[] {
     return queryAll('iframe, frame', document, this.scopes).filter(isVisible).map(idOf);

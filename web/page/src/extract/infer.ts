@@ -8,8 +8,15 @@ import { DocumentView } from './document-view';
 import { FieldReader } from './fields';
 import { Grid } from './grid';
 import { groupsIn, isPeripheral, selectorFor, withModifiedRows, type Group } from './groups';
-import { looseCellsUnder } from './loose-cells';
-import { columnFields, proposeFields, sampleColumns, type ColumnSample, type ProposedField } from './propose-fields';
+import { looseCellsAmong, looseCellsUnder } from './loose-cells';
+import {
+  columnFields,
+  field as fieldOf,
+  proposeFields,
+  sampleColumns,
+  type ColumnSample,
+  type ProposedField,
+} from './propose-fields';
 import { matchesOf, Records } from './records';
 import { rowSelectorFor, shortTablesIn, type ShortTable } from './short-tables';
 import { sideScrollerOf, sweep, viewGrid } from './sweep';
@@ -161,6 +168,12 @@ function specOfRowlessTable(table: ShortTable, view: DocumentView): RecordSpec {
   };
 }
 
+function specOfLooseCells(cells: Element[], view: DocumentView): RecordSpec | undefined {
+  const loose = looseCellsAmong(cells, view);
+  const fields = loose?.cells.map((sel, n) => fieldOf(loose.headings[n] || `column_${n + 1}`, sel));
+  return loose && { record: loose.record, fields: withDistinctNames(fields ?? []), anchor: null };
+}
+
 /** Drops fields that are empty, duplicates or rare details. */
 function usefulFields(proposed: ProposedField[], records: Records, sample: Element[]): ProposedField[] {
   const columns = new Set<string>();
@@ -210,6 +223,8 @@ export async function inferRecords(request: InferRecords): Promise<Inference> {
   if (record === undefined) return nothing;
   const score = table ? scoreOfTable(table) : group?.score;
   if (table && !table.rows.length) return { ...nothing, spec: specOfRowlessTable(table, view), score: score ?? 0 };
+  const loose = !table && group && specOfLooseCells(group.members, view);
+  if (loose) return { ...nothing, spec: loose, score: score ?? 0 };
   try {
     const records = new Records(matchesOf(record, view), view);
     const sample = sampleEvenly(records.all, FIELD_SAMPLE_SIZE).filter((member) => view.isShown(member));

@@ -3,9 +3,11 @@
 import type { FieldFinding, FieldSpec, ProbeRecords, RecordProbe } from '../../../protocol';
 import { isValidCss } from '../dom';
 import { ariaNumber, isHeaderRow, ROWS, tableOf } from '../dom/tables';
+import { isVirtualPane } from '../dom/virtual-lists';
 import { canvasAround, DocumentView } from './document-view';
 import { FieldReader } from './fields';
 import { Grid } from './grid';
+import { lacksLooseColumns } from './loose-cells';
 import { matchesOf, Records } from './records';
 import { scrollerOf } from './scroll';
 import { otherTables } from './short-tables';
@@ -44,7 +46,8 @@ function seemsVirtual(visible: Element[], view: DocumentView): boolean {
   const rowText = visible.reduce((length, record) => length + record.textContent.length, 0);
   const isInner = scroller !== document.scrollingElement;
   const isAlone = isInner ? scroller.textContent.length < rowText * 2 : getComputedStyle(first).position === 'absolute';
-  return isAlone && scroller.scrollHeight > 2 * Math.max(extent, scroller.clientHeight);
+  const isMostlyBlank = scroller.scrollHeight > 2 * Math.max(extent, scroller.clientHeight);
+  return (isAlone && isMostlyBlank) || (isInner && isVirtualPane(scroller));
 }
 
 /** Whether the grid's own scroller has room for more rows than it draws. */
@@ -79,6 +82,7 @@ export function probeRecords({ spec, empty, listsTables }: ProbeRecords): Record
   return {
     findings,
     seemsVirtual: isVirtual,
+    lacksColumns: sample.slice(0, 1).some(lacksLooseColumns),
     statedRows: statedCount(rows, fits) ?? (rowCount > headers ? rowCount - headers : null),
     isOnCanvas: sample.slice(0, 1).some(canvasAround),
     otherTables: listsTables ? otherTables(records.all, grid?.table, view) : [],

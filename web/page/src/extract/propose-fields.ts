@@ -28,7 +28,7 @@ const NAME_OF_TAG: Partial<Record<string, string>> = {
   code: 'code',
 };
 
-const field = (name: string, sel: string | null, more: Partial<FieldSpec> = {}): ProposedField => ({
+export const field = (name: string, sel: string | null, more: Partial<FieldSpec> = {}): ProposedField => ({
   ...{ name, sel, get: null, many: false, strip: null },
   ...more,
 });
@@ -78,18 +78,22 @@ function childrenByStep(parents: Element[]): Map<string, { className?: string; s
       (child) => !NON_RENDERED_TAGS.has(tagOf(child)) && (tagOf(child) !== 'tr' || takesPlace(child)),
     ),
   );
-  const uses = new Map<string, { siblingSets: number; repeats: boolean }>();
+  const uses = new Map<string, { siblingSets: number; elements: number }>();
   for (const siblings of siblingSets) {
     const steps = siblings.flatMap((child) => classesOf(child).map((name) => selectorStep(child, name)));
     for (const [step, { length }] of Map.groupBy(steps, (step) => step)) {
-      const use = uses.get(step) ?? { siblingSets: 0, repeats: false };
-      uses.set(step, { siblingSets: use.siblingSets + 1, repeats: use.repeats || length > 1 });
+      const use = uses.get(step) ?? { siblingSets: 0, elements: 0 };
+      uses.set(step, { siblingSets: use.siblingSets + 1, elements: use.elements + length });
     }
   }
+  const repeatsOf = (step: string) => {
+    const { siblingSets = 0, elements = 0 } = uses.get(step) ?? {};
+    return elements - siblingSets;
+  };
   // A class scores low if siblings share it or few records have it, because it then does not identify a field.
   const classScore = (step: string) => {
-    const { siblingSets = 0, repeats = false } = uses.get(step) ?? {};
-    return repeats || siblingSets * 5 < parents.length ? siblingSets / (parents.length + 1) : siblingSets;
+    const { siblingSets = 0 } = uses.get(step) ?? {};
+    return repeatsOf(step) || siblingSets * 5 < parents.length ? siblingSets / (parents.length + 1) : siblingSets;
   };
   // A tag that occurs once in each record is one field, even if its class varies from record to record.
   const soleTags = new Set<string>();
@@ -100,16 +104,19 @@ function childrenByStep(parents: Element[]): Map<string, { className?: string; s
     );
     if (isOnceEach && !isSameKind && similar.length >= parents.length * 0.9) soleTags.add(tag);
   }
+  // Siblings that have the same classes in another order must get the same one, so that their positions tell them apart.
+  const byMerit = (a: string, b: string) =>
+    classScore(b) - classScore(a) || repeatsOf(a) - repeatsOf(b) || (repeatsOf(a) && a.localeCompare(b));
   const chosen = (child: Element) =>
     soleTags.has(tagOf(child))
       ? undefined
-      : classesOf(child).sort((a, b) => classScore(selectorStep(child, b)) - classScore(selectorStep(child, a)))[0];
+      : classesOf(child).sort((a, b) => byMerit(selectorStep(child, a), selectorStep(child, b)))[0];
   // `.num` alone would find the `.change.num` before it, and that column would be read twice.
   const rivals = new Map<string, Set<string>>();
   for (const child of siblingSets.flat()) {
     const own = chosen(child);
     for (const step of own ? classesOf(child).flatMap((name) => (name === own ? [] : selectorStep(child, name))) : [])
-      if (uses.get(step)?.repeats) rivals.set(step, (rivals.get(step) ?? new Set<string>()).add(own ?? ''));
+      if (repeatsOf(step)) rivals.set(step, (rivals.get(step) ?? new Set<string>()).add(own ?? ''));
   }
   const fullStep = (child: Element) => {
     const step = selectorStep(child, chosen(child));

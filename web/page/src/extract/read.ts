@@ -2,6 +2,7 @@
 import type { ReadRecords, RecordBatch, RecordsRead } from '../../../protocol';
 import { InvalidSelectorError, rememberRoots } from '../dom';
 import { cellsIn, ROWS, spanOf } from '../dom/tables';
+import { textWithout } from '../outline/text-renderer';
 import { nextMutation } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 import { DocumentView } from './document-view';
@@ -12,6 +13,7 @@ import { matchesOf, Records } from './records';
 import { contentTopOf, isAtEnd, lastRowRead, scrollerOf } from './scroll';
 import { hasUnreadText } from './unread-text';
 
+const BUTTONS = 'button, [role=button], input[type=submit], input[type=button]';
 const MAX_BATCH_CHARS = 300_000;
 const BATCH_TIMEOUT_MS = 1500;
 
@@ -37,6 +39,9 @@ function isSameRecord(before: Cell[], after: Cell[]): boolean {
   const kept = before.flatMap((cell, n) => (cell?.length ? String(cell) === String(after[n]) : []));
   return kept.length > 0 && kept.filter(Boolean).length * 2 >= kept.length;
 }
+
+const hasOnlyButtons = (row: Element) =>
+  row.querySelector(BUTTONS) !== null && !textWithout(row, ({ element }) => element.matches(BUTTONS));
 
 class RecordReader {
   private readonly fields: FieldReader;
@@ -83,10 +88,12 @@ class RecordReader {
     }
   }
 
-  /** The table rows that span columns and fill no field, such as a group's heading or the details under a row. */
+  /** The table rows that span columns and hold no record, such as a group's heading, a row's details or a pager. */
   private spanningRows(): Set<Element> {
     const spans = (row: Element) => row.matches(ROWS) && cellsIn(row).some((cell) => spanOf(cell).columns > 1);
-    const rows = this.queue.filter((row) => spans(row) && !this.readers.some((read) => read(row)?.length));
+    const rows = this.queue.filter(
+      (row) => spans(row) && (hasOnlyButtons(row) || !this.readers.some((read) => read(row)?.length)),
+    );
     // If that is every row, it is the fields that are wrong.
     return new Set(rows.length < this.queue.length ? rows : []);
   }

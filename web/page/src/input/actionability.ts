@@ -84,6 +84,11 @@ function* pointsOn(element: Element, target: Element): Generator<Point> {
   }
 }
 
+function fills(inner: Element, outer: Element): boolean {
+  const [part, whole] = [boundsOf(inner), boundsOf(outer)];
+  return part.width * part.height >= whole.width * whole.height * 0.9;
+}
+
 function findHitPoint(clickTarget: Element, target: Element): PointSearch {
   let cover: Element | undefined;
   const inner = new Map<Element, PointSearch>();
@@ -96,8 +101,8 @@ function findHitPoint(clickTarget: Element, target: Element): PointSearch {
     } else if (hit && (!cover || encloses(cover, target))) cover = hit;
   }
   // If a single control fills the target, clicking the target means clicking that control.
-  const [only] = inner.values();
-  if (only && inner.size === 1 && !cover) return only;
+  const [[control, only] = []] = inner;
+  if (control && only && inner.size === 1 && (!cover || fills(control, clickTarget))) return only;
   if (inner.size > 1) return { obstruction: { why: 'onlyChildControls' } };
   if (!cover) return { obstruction: { why: 'outsideViewport' } };
   if (!encloses(cover, target) || document.querySelector(':modal')) return { obstruction: coveredBy(cover, target) };

@@ -4,6 +4,7 @@ import {
   boxOf,
   childrenOf,
   closest,
+  elementAt,
   encloses,
   FIELDS,
   inclusiveAncestors,
@@ -58,7 +59,13 @@ export function faceOf(field: Element): Element {
 export function openerOf(field: Element): Element {
   const takesClicks = (it: Element) =>
     isVisible(it) && boxOf(it).width >= MIN_OPENER_PX && getComputedStyle(it).pointerEvents !== 'none';
-  return inclusiveAncestors(field).take(MAX_FACE_DEPTH).find(takesClicks) ?? field;
+  const around = [...inclusiveAncestors(field).take(MAX_FACE_DEPTH)];
+  const opener = around.find(takesClicks) ?? field;
+  // The widget's own placeholder or chosen value may lie over its input.
+  const { x, y, width, height } = boxOf(opener);
+  const hit = elementAt(x + width / 2, y + height / 2);
+  const holder = hit && around.find((at) => encloses(at, hit));
+  return holder && encloses(holder, opener) && encloses(faceOf(field), holder) ? holder : opener;
 }
 
 /** The small button at the edge of the face that removes its choice. */

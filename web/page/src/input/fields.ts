@@ -67,6 +67,19 @@ function sliderAfter(caption: Element): Element | undefined {
   return slider && !another && text && !nameOf(slider) && captionOfSlider(slider) === text ? slider : undefined;
 }
 
+/** A page may swap a field for its copy of another type, such as formatted text for a number that is being edited. */
+function twinOf(field: Element): Element | undefined {
+  if (!(field instanceof HTMLInputElement) || !isTextControl(field) || isRendered(field)) return undefined;
+  const isTwin = (it: Element | null): it is HTMLInputElement =>
+    it instanceof HTMLInputElement &&
+    isTextControl(it) &&
+    it.type !== field.type &&
+    it.name === field.name &&
+    it.className === field.className &&
+    isVisible(it);
+  return [field.nextElementSibling, field.previousElementSibling].find(isTwin);
+}
+
 /** What the page draws in place of a hidden input or select. */
 function drawnFor(field: Element): Element | undefined {
   const slider = sliderBeside(field);
@@ -82,7 +95,7 @@ function drawnFor(field: Element): Element | undefined {
  */
 export function fieldFor(element: Element): Element {
   const field = namedField(element);
-  return drawnFor(field) ?? field;
+  return drawnFor(field) ?? twinOf(field) ?? field;
 }
 
 function namedField(element: Element): Element {

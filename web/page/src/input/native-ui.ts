@@ -48,7 +48,7 @@ export function suppressNativeUi(signal: AbortSignal, report: (kind: NativeUi) =
   // This also handles untrusted clicks, because pages call `click()` on hidden colour inputs.
   const onClick = (event: MouseEvent) => {
     const [first] = event.composedPath();
-    if (hasPicker(first as Element) || hasPicker(under(event))) prevent(event, 'picker');
+    if (hasPicker(first as Element) || (event.isTrusted && hasPicker(under(event)))) prevent(event, 'picker');
   };
   addEventListener('click', onClick, { capture: true, signal });
 }

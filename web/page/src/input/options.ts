@@ -28,6 +28,7 @@ import { selectBehind } from './stand-ins';
 export const MAX_LABELS = 40;
 const MAX_OPTIONS = 3000;
 const MAX_CHANGES = 500;
+const MAX_WIDGET_DEPTH = 3;
 /** How far from its field a list with no ARIA roles may be. */
 const MAX_LIST_DISTANCE_PX = 80;
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=row][aria-selected]';
@@ -136,6 +137,13 @@ export function optionsInside(list: Element): Element[] {
 export const gapBetween = (a: DOMRect, b: DOMRect) =>
   Math.max(a.top - b.bottom, b.top - a.bottom, a.left - b.right, b.left - a.right);
 
+/** Whether this is a neighbouring combobox's face. That changes as it loses the focus, and may have the same words. */
+function isInOtherWidget(row: Element, field: Element): boolean {
+  const around = [...inclusiveAncestors(row).take(MAX_WIDGET_DEPTH)].filter((at) => !encloses(at, field));
+  const widget = around.at(-1);
+  return !!widget && !around.some(floats) && widget.querySelector('input[role=combobox]') !== null;
+}
+
 /** The rows of anything that has appeared near the field since `watchForOptions`. */
 function rowsNear(field: Element): Element[] {
   const fieldBox = boxOf(field);
@@ -152,7 +160,7 @@ function rowsNear(field: Element): Element[] {
   const lists = recent.filter(
     (it) => isNear(it) || (it.parentElement && !encloses(it.parentElement, field) && isNear(it.parentElement)),
   );
-  return rowsIn(lists);
+  return rowsIn(lists).filter((row) => !isInOtherWidget(row, field));
 }
 
 function rowsIn(lists: Element[]): Element[] {
@@ -197,9 +205,14 @@ function optionsOf(field: Element): Element[] {
   // The observer does not see into shadow roots, so options there always count as recent.
   const isRecent = (it: Element) =>
     rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field));
+  // A field that names its list takes no options from the list of another.
+  const others = owned.length ? queryAll('[role=combobox][aria-controls]').filter((it) => !encloses(it, field)) : [];
+  const foreign = others
+    .flatMap((it) => referencedBy(it, 'aria-controls'))
+    .filter((it) => !owned.some((own) => encloses(own, it)));
   const recent = queryAll(OPTIONS)
     .slice(0, MAX_OPTIONS)
-    .filter((it) => isRecent(it) && isVisible(it));
+    .filter((it) => isRecent(it) && isVisible(it) && !foreign.some((list) => encloses(list, it)));
   if (recent.length) return recent;
   // A virtual list may keep its roles in an invisible copy, beside the rows that it draws.
   const drawn = (list: Element) => (list.checkVisibility() && !boxOf(list).width && parentOf(list)) || list;

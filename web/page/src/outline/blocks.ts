@@ -299,7 +299,7 @@ function withoutLinks({ text, marks }: Line): string {
 }
 
 /** A `clipped` box has more text than it shows and no scrollbar. The page may have its own way to scroll it. */
-export type Overflow = 'scrollable' | 'clipped' | undefined;
+export type Overflow = 'scrollable' | 'partly drawn, scrollable' | 'clipped' | undefined;
 
 /** Gives landmarks, dialogs, notices and scrollable boxes a line of their own, with their content indented under it. */
 export function formatGroup(block: Block, role: string, overflow: Overflow, inView: boolean): void {

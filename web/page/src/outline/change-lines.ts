@@ -103,6 +103,14 @@ function describeAnchor(line: Line): string {
   return row ? `${text} ${row.text}` : quote(text);
 }
 
+/** The earlier control may still be in the page, as in another tab's panel. The new one then acts on something else. */
+function replacementNote(change: Change): string {
+  const isHidden = ({ element }: LineElement) => element.isConnected && !element.checkVisibility();
+  return 'before' in change && change.before.marks.some(isHidden)
+    ? '(not the earlier one, which is hidden)'
+    : '(redrawn)';
+}
+
 function describeChange(change: Change, indent: string, previous?: Change): Description {
   const { line } = change;
   switch (change.kind) {
@@ -116,7 +124,7 @@ function describeChange(change: Change, indent: string, previous?: Change): Desc
       return describeEdit(change.before, line);
     case 'replaced': {
       const shown = line.text.length > MAX_WHOLE_LINE_CHARS ? excerpt(line, 0, MAX_WHOLE_LINE_CHARS) : line;
-      return { text: `~ ${shown.text} (redrawn)`, marks: shown.marks, weight: 'minor' };
+      return { text: `~ ${shown.text} ${replacementNote(change)}`, marks: shown.marks, weight: 'minor' };
     }
     case 'moved': {
       const { text, marks } = excerpt(withName(line), 0, 100);
@@ -155,10 +163,12 @@ function rowOf({ kind, line }: Change, previous?: Change): string {
 function describeRedrawn(run: Change[]): Description | undefined {
   if (run.length < 2 || run.length > MAX_REDRAWN_IN_A_LINE) return undefined;
   if (!run.every(({ kind, line }) => kind === 'replaced' && line.kind === 'control')) return undefined;
+  const [note, another] = new Set(run.map(replacementNote));
+  if (another) return undefined;
   const marks = run.flatMap(({ line }) => line.marks);
   if (new Set(marks.map(label)).size < marks.length || marks.some((mark) => !mark.name || rowAmongNamesakes(mark)))
     return undefined;
-  return { text: `~ ${marks.map(label).join(', ')} (redrawn)`, marks, weight: 'minor' };
+  return { text: `~ ${marks.map(label).join(', ')} ${note}`, marks, weight: 'minor' };
 }
 
 export function describeChanges(all: Change[]): { lines: ChangeLine[]; unsent: number } {

@@ -13,6 +13,7 @@ import {
 } from '../dom';
 import { hintOf } from '../dom/hints';
 import { iconStateOf, isIconFont } from '../dom/icons';
+import { labelsOf } from '../dom/labels';
 import { asName, MAX_NAME_CHARS } from '../dom/names';
 import { ratingIn } from '../dom/value-icons';
 import type { Visibility } from '../dom/visibility';
@@ -42,10 +43,10 @@ function withoutEcho(element: Element, name: string): string {
   return name === `${half} ${half}` && normalizeText(element.textContent) === half ? half : name;
 }
 
-/** The words that a person sees on a control whose `aria-label` says something else. */
+/** The words that a person sees on a control whose label says something else. */
 function textBesideName(element: Element, role: string, name: string): string | undefined {
   const isLabelled = attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby');
-  if (!isLabelled || !PRESSABLE_ROLES.test(role)) return undefined;
+  if (!PRESSABLE_ROLES.test(role) || !(isLabelled || (role === 'button' && labelsOf(element).length))) return undefined;
   const named = name.toLowerCase();
   const isNew = (text: string) =>
     text

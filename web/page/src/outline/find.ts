@@ -92,7 +92,10 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
     };
   });
   const frames = placed.filter(({ line }) => line.kind === 'frame').map(({ line }) => idOf(line.element));
-  return { found, total: good.length, frames, isCut: placed.some(({ line }) => line.kind === 'note') };
+  const isPartlyDrawn = placed.some(
+    ({ line }) => line.kind === 'group' && line.text.endsWith(' partly drawn, scrollable'),
+  );
+  return { found, total: good.length, frames, isPartlyDrawn, isCut: placed.some(({ line }) => line.kind === 'note') };
 }
 
 function targetOf({ href, hash }: HTMLAnchorElement): string | null {

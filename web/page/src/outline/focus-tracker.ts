@@ -11,6 +11,7 @@ import {
   shorten,
   tagOf,
 } from '../dom';
+import { CodeEditor } from '../dom/editor-models';
 import { label, quote, serializeMark } from './model';
 
 const MAX_SELECTION_CHARS = 200;
@@ -21,6 +22,8 @@ function selectedText(focused: Element | null, reveal: boolean): string {
     // Email and number fields have no selection offsets, but the document's selection includes their text.
     const text =
       selectionStart === null ? String(getSelection() ?? '') : value.slice(selectionStart, selectionEnd ?? 0);
+    // A code editor's hidden field may keep a selection that has been replaced since.
+    if (text && CodeEditor.ofField(focused)?.wholeText()?.includes(text) === false) return '';
     return maskedValue(focused, text, reveal);
   }
   const root = focused && (rootOf(focused) as Partial<Document>);

@@ -13,6 +13,8 @@ const MIN_LOST_SHARE = 0.6;
 const MIN_CHANGES_AT_NEW_URL = 30;
 const MIN_CHANGED_SHARE_AT_NEW_URL = 0.5;
 const MAX_INDENT = 12;
+/** A short group is often a part of a record, which no reply may have shown yet. The hub folds what one has shown. */
+const MAX_UNFOLDED_LINES = 6;
 
 const textOf = (placed: PlacedLine[]) => placed.map(({ line }) => line.text).join('\n');
 
@@ -43,8 +45,12 @@ export function describeNewContent(
     if (lines.length >= MAX_LINES) return { lines, unsent: placed.length - n };
     let text = `${' '.repeat(Math.min(depth, MAX_INDENT))}${bullet ? '• ' : ''}${line.text}`;
     const group = line.kind === 'group' ? groupAt(placed, n) : [];
-    if (group.length > 2 && oldGroups.has(textOf(group)) && !group.some((it) => changed.has(it.line.element)))
-      [text, next] = [`${text} … as before`, n + group.length];
+    if (
+      group.length > MAX_UNFOLDED_LINES &&
+      oldGroups.has(textOf(group)) &&
+      !group.some((it) => changed.has(it.line.element))
+    )
+      [text, next] = [`${text} … ${group.length - 1} lines, unchanged`, n + group.length];
     lines.push({ text, marks: line.marks.map(serializeMark), weight: weightOf(line) });
   }
   return { lines, unsent: 0 };

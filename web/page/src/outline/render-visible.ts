@@ -27,6 +27,8 @@ export interface RenderedElement {
   tag: string;
   style: CSSStyleDeclaration;
   visible: boolean;
+  /** It scrolls or clips its content. */
+  overflows: boolean;
 }
 
 export interface Renderer {
@@ -82,6 +84,7 @@ function renderOnce(
       tag,
       style,
       visible: visibility.unclipped && !visibility.transparent && style.visibility === 'visible',
+      overflows: visibility !== outer && visibility.overflows,
     };
     const background = new Background(element, style, parentBackground);
     legibility.enter(background, display, it.visible && visibility !== outer ? visibility : undefined);

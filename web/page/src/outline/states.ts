@@ -24,7 +24,7 @@ const MAX_OPTIONS = 12;
 const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 export const LOOKS_DISABLED = '.disabled, .is-disabled, li.disabled > *, [disabled]:not([disabled=false])';
 export const LOOKS_CHECKED = '.checked, .is-checked';
-const STATE_CLASS = /(?:^|\s)(?:is-)?(pressed|selected|active|inactive)(?=\s|$)/;
+const STATE_CLASS = /(?:^|\s|[a-z]_|--)(?:is-)?(pressed|selected|active|inactive)(?=\s|$)/;
 const ARIA_STATES = '[aria-pressed], [aria-selected], [aria-current], [aria-expanded], [aria-checked]';
 const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
 /** Input types that are listed because the role alone does not say what the field accepts. */

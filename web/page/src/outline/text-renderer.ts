@@ -2,7 +2,9 @@
 import { attribute, collapse, nameOf, roleOf, shorten, stripInvisibleChars } from '../dom';
 import { lacksRows } from '../dom/numbered-rows';
 import { inColumns } from '../dom/tables';
+import { withMarks } from '../dom/text-marks';
 import { textOfIcon } from '../dom/value-icons';
+import { isVirtualPane } from '../dom/virtual-lists';
 import { editorPartText } from './editor-text';
 import { SLOT } from './model';
 import { displayedValue, renderVisible, type RenderedElement, type Renderer } from './render-visible';
@@ -16,6 +18,7 @@ const CELL = '\x04';
 const EDGE = '\x05';
 /** A cell that spans rows is repeated in each of them, up to this length. */
 const MAX_REPEATED_CHARS = 200;
+const PARTIAL_NOTE = '… This has more rows than are drawn; extract with scroll reads them.';
 
 /* eslint-disable no-control-regex */
 const resolveEdges = (text: string) =>
@@ -44,8 +47,6 @@ const EMPHASIS: Partial<Record<string, string>> = {
   b: '**',
   em: '*',
   i: '*',
-  del: '~~',
-  s: '~~',
   code: '`',
   kbd: '`',
 };
@@ -99,11 +100,13 @@ export class TextRenderer implements Renderer {
     const icon = visible && textOfIcon(element);
     if (icon && !nameOf(element)) return EDGE + icon + EDGE;
     const { display } = style;
-    const text = this.structured(it, content);
+    const text = withMarks(element, tag, this.structured(it, content));
     // An icon may be all that separates two words, as in a breadcrumb trail.
     if (tag === 'svg' && visible && !text && display === 'inline') return EDGE;
     if (display === 'inline' || display === 'contents' || display === 'table-cell') return text;
-    return display.startsWith('inline') ? EDGE + text + EDGE : `\n${text}\n`;
+    if (display.startsWith('inline')) return EDGE + text + EDGE;
+    const isPartial = visible && it.overflows && !text.includes(PARTIAL_NOTE) && isVirtualPane(element);
+    return `\n${text}\n${isPartial ? PARAGRAPH + PARTIAL_NOTE + PARAGRAPH : ''}`;
   }
 
   private structured(it: RenderedElement, content: () => string): string {
@@ -121,8 +124,7 @@ export class TextRenderer implements Renderer {
       const text = content();
       this.rowsInTable = outer;
       this.tablesSeen++;
-      const note =
-        it.visible && lacksRows(element) ? '… The table has more rows than are drawn; extract reads them.' : '';
+      const note = it.visible && !text.includes(PARTIAL_NOTE) && lacksRows(element) ? PARTIAL_NOTE : '';
       return PARAGRAPH + text + PARAGRAPH + (note && note + PARAGRAPH);
     }
     if (role === 'list') {

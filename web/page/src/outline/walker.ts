@@ -21,6 +21,8 @@ import { columnNumberOf, holdsNumberedRows, inNumberedOrder, partsOf, rowNumberO
 import { isDrawnSlider } from '../dom/sliders';
 import { hoverRuleShows } from '../dom/style-rules';
 import { isHeaderRow } from '../dom/tables';
+import { marksAround } from '../dom/text-marks';
+import { isVirtualPane } from '../dom/virtual-lists';
 import {
   computeVisibility,
   indentsAway,
@@ -188,8 +190,11 @@ class Walker {
       if (field) this.leaves.addControl(markOf(field, roleOf(field)), it, inner);
       builder.add(this.readBlock(it, inner, outer, control, hint));
     } else {
+      const [open, close] = context.visible && !context.omitText ? marksAround(element, tag) : [];
       if (!isInline) builder.edge();
+      if (open) builder.write(open, it.inView);
       this.readContent(it, builder);
+      if (close) builder.write(close, it.inView);
       if (!isInline) builder.edge();
     }
   }
@@ -287,7 +292,7 @@ class Walker {
     const small = block.size <= MAX_MERGED_ELEMENTS;
     const overflow =
       context.visible && visibility.overflows ? overflowOf(it, this.clippedTexts - clippedBefore) : undefined;
-    const container = overflow === 'scrollable' || isContainer(role);
+    const container = (!!overflow && overflow !== 'clipped') || isContainer(role);
     const clickable = hint !== undefined && (!container || hint === 'pointer') && isRealTarget(block, hint);
     const details = (mark: LineElement) => this.leaves.details(mark, it);
     if (control) formatControl(block, role, details, inView);
@@ -410,7 +415,7 @@ function overflowOf({ element, style, visibility, display }: Visit, clippedTexts
   if (clippedTexts >= 3) clipsText.add(element);
   if (!scrolls && (!clipsText.has(element) || visibility.box.height < MIN_PANE_PX)) return undefined;
   if (element.scrollHeight <= element.clientHeight + 4) return undefined;
-  return scrolls ? 'scrollable' : 'clipped';
+  return scrolls ? (isVirtualPane(element) ? 'partly drawn, scrollable' : 'scrollable') : 'clipped';
 }
 
 /** Whether a legend or caption is already listed as the name of its parent. */

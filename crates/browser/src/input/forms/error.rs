@@ -41,6 +41,8 @@ pub(super) enum FormError {
     SentOnEnter(String),
     #[error("{0} went out of reach while it was being stepped, so it may have stopped short. Look at the page.")]
     LostWhileStepping(String),
+    #[error("{field} left the page before {} could be chosen. Open it again, and use append.", quoted(.rest, 200))]
+    GoneMidway { field: String, rest: String },
     #[error("The calendar of {field} does not offer {date}. Choose another day.")]
     NoSuchDay { field: String, date: String },
 }

@@ -15,8 +15,8 @@ mod widget;
 use std::time::Duration;
 
 use tabwright_protocol::page::input::{
-    Blur, Caveat, Commit, Field, FieldKind, FieldValue, InspectField, NameOption, ReadField, ReadWidget, SetField,
-    ValueMatch, ValueRefusal, Widget,
+    Actionability, Blur, Caveat, Commit, Field, FieldKind, FieldValue, InspectField, NameOption, ReadField, ReadWidget,
+    SetField, ValueMatch, ValueRefusal, Widget,
 };
 use tabwright_protocol::page::outline::ElementDescription;
 
@@ -119,7 +119,27 @@ pub async fn fill(input: &Input<'_>, target: &mut ActionTarget, options: &FillOp
     let options = listed.as_ref().unwrap_or(options);
     match Box::pin(range::fill(input, &ready, options)).await? {
         Some(ends) => Ok(ends),
-        None => Ok(vec![fill_ready(input, ready, options).await?]),
+        None => Ok(vec![fill_or_twin(input, ready, options).await?]),
+    }
+}
+
+/// If the page has swapped the field for another as it took the focus, that one is filled instead.
+async fn fill_or_twin(input: &Input<'_>, ready: ReadyField, options: &FillOptions) -> Result<FillResult> {
+    let (element, reveal) = (ready.element.clone(), ready.reveal);
+    let filled = fill_ready(input, ready, options).await;
+    let lost_focus = |failure: &Failure| {
+        use InputError::{FocusTaken, Hidden, Unfocusable};
+        matches!(failure.downcast_ref(), Some(FocusTaken { .. } | Hidden(_) | Unfocusable(_)))
+    };
+    if !filled.as_ref().is_err_and(lost_focus) {
+        return filled;
+    }
+    match input.page.call(&element.document, &InspectField { node: element.node, reveal }).await {
+        Ok(Actionability::Ready(field)) if field.element.node != element.node => {
+            let element = dom::register(input.page, &element.document, field.element.clone());
+            Box::pin(fill_ready(input, ReadyField { element, field, reveal }, options)).await
+        }
+        _ => filled,
     }
 }
 

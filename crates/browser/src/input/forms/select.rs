@@ -24,6 +24,7 @@ use crate::{
         keyboard::{self, KeyAction},
         keys::Chord,
     },
+    text::quoted,
 };
 
 /// A list counts as complete once it has stayed the same for this many looks.
@@ -123,15 +124,25 @@ pub(super) async fn choose_all(input: &Input<'_>, ready: &ReadyField, options: &
         let held = widget::read(input, ready, &expecting(wanted)).await?.map(|now| now.held).unwrap_or_default();
         let mut chosen = Vec::new();
         for (index, value) in wanted.iter().enumerate() {
-            chosen.push(match held.get(index) {
+            let entered = match held.get(index) {
                 // Where several can be chosen, choosing one again would remove it.
-                Some(true) if is_typed(ready) => value.clone(),
-                _ if is_typed(ready) => match Box::pin(combobox::enter(input, ready, value, options)).await? {
-                    Entered::Option(label) => label,
-                    Entered::Text(filled) => return Ok(*filled),
-                },
-                _ => choose_from_closed(input, ready, value, OptionWait::Long).await?,
-            });
+                Some(true) if is_typed(ready) => Ok(Entered::Option(value.clone())),
+                _ if is_typed(ready) => Box::pin(combobox::enter(input, ready, value, options)).await,
+                _ => choose_from_closed(input, ready, value, OptionWait::Long).await.map(Entered::Option),
+            };
+            let failure = match entered {
+                Ok(Entered::Option(label)) => {
+                    chosen.push(label);
+                    continue;
+                }
+                Ok(Entered::Text(filled)) if wanted.len() == 1 => return Ok(*filled),
+                Ok(Entered::Text(_)) => {
+                    FormError::GoneMidway { field: ready.element.to_string(), rest: wanted[index..].join(", ") }.into()
+                }
+                Err(failure) => failure,
+            };
+            let done = (!chosen.is_empty()).then(|| format!("chose {}", quoted(&chosen.join(", "), 200)));
+            return Err(PartialFailure::after(done, failure));
         }
         input.unless_interrupted(&ready.element.document, Box::pin(finish(input, ready, &chosen, exclusive))).await?;
         let expected = expecting(&chosen);

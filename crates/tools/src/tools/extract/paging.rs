@@ -117,6 +117,18 @@ impl NextControl {
 
     /// Returns false if the control is missing, hidden or disabled.
     pub async fn click(&mut self, context: &ToolContext) -> Result<bool> {
+        // Scrolling to a "More" button may load the next rows by itself, and replace the button.
+        let mut was_replaced = false;
+        for _ in 0..MAX_CONTROLS_TRIED {
+            match self.click_once(context).await {
+                Err(failure) if failure.code() == ErrorCode::StaleRef => was_replaced = true,
+                clicked => return Ok(clicked? || was_replaced),
+            }
+        }
+        Ok(true)
+    }
+
+    async fn click_once(&mut self, context: &ToolContext) -> Result<bool> {
         let page = context.page()?;
         for control in self.find(page).await?.into_iter().take(MAX_CONTROLS_TRIED) {
             let is_control = matches!(control.role.as_str(), "link" | "button");

@@ -234,6 +234,10 @@ impl Report<'_> {
         let blank = self.results.extent.blank;
         warn(blank > 0, format!("rows left out because they were blank or still loading: {blank}"));
         warn(
+            diagnostics.probe.lacks_columns,
+            "the grid draws only the columns in view, so some are missing; widen it with viewport".into(),
+        );
+        warn(
             diagnostics.probe.is_on_canvas,
             "these rows are a canvas's text for screen readers; the picture may differ".into(),
         );

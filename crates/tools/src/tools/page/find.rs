@@ -73,6 +73,9 @@ impl Tool for Find {
         if found.is_cut {
             notes.push("the page is too large to search whole; pass the ref or selector of a later part".to_owned());
         }
+        if found.is_partly_drawn {
+            notes.push("a list draws only the rows near its view; extract with scroll reads the others".to_owned());
+        }
         // The two kinds of match have no common score, so each may take half of the list.
         found.total += in_pdfs.len();
         found.matches.truncate(limit - in_pdfs.len().min(limit / 2));
