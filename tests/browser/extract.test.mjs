@@ -399,3 +399,13 @@ test('two fields that have the same classes in another order are both inferred',
   const values = Object.values(rowsIn(await agent.ok('extract'))[1]);
   for (const value of ['09:41', '1 tasks', '11s']) assert.ok(values.includes(value), values.join());
 });
+
+test('the rows of a log are inferred as its records, and not their cells', async ({ agent }) => {
+  const cells = (n) => [`<a href=#${n}>10:45:${n}</a>`, 'send', 'INFO', `sent batch ${n}`];
+  const row = (n) =>
+    `<div><div style="display: flex">${cells(n)
+      .map((it, column) => `<div class="box c${column}">${it}</div>`)
+      .join('')}</div></div>`;
+  await agent.open(range(12).map(row).join(''));
+  assert.match(await agent.ok('extract'), /^count: 12,/);
+});

@@ -132,3 +132,41 @@ test('each reader says that a virtual list has more rows than it draws', async (
   for (const reply of await readAll(20)) assert.match(reply, WARNING);
   for (const reply of await readAll(30)) assert.doesNotMatch(reply, WARNING);
 });
+
+test('list numbers, an inline legend, a folding heading and covered or disabled inputs are listed', async ({
+  agent,
+}) => {
+  const outline = await agent.open(`<ol start=2><li>Tag<li>Ship</ol>
+    <fieldset style="display: inline"><legend>Selected (3)</legend><button>Delete</button></fieldset>
+    <h3><a id=edit href=#edit onclick="">Modify</a></h3>
+    <div style="position: relative">Photo<div style="position: absolute; inset: 0; opacity: 0"><input type=file aria-label=Replace></div></div>
+    <input type=checkbox aria-label=Beta disabled style="opacity: 0; pointer-events: none">
+    <ul role=menu><li role=menuitem><svg width=9 height=9 data-testid=CheckBoxIcon></svg>Pruned</ul>`);
+  const expected = [
+    /^2\. Tag\n3\. Ship/m,
+    /"Selected \(3\)"/,
+    /### \[Modify\]ref/,
+    /"Replace"/,
+    /"Beta".* disabled/,
+    /"Pruned" \S+ ~checked/,
+  ];
+  for (const line of expected) assert.match(outline, line);
+});
+
+test("find matches short words in a value, and a row's own checkbox", async ({ agent }) => {
+  const row = (name) =>
+    `<div><div><input type=checkbox></div><a href=#${name} style="display: block">${name} run</a></div>`;
+  await agent.open(
+    `<input aria-label=Address value="Flat 4B, 12 Elm St">${['monthly', 'nightly', 'weekly'].map(row).join('')}`,
+  );
+  assert.match(await agent.ok('find', { query: 'Flat 4B' }), /"Address"/);
+  assert.match(await agent.ok('find', { query: 'checkbox nightly', limit: 1 }), /^checkbox .*nightly/m);
+});
+
+test('grey stars are not read as filled, and a click lights them', async ({ agent }) => {
+  await agent.open(`<style>i { color: #ccc; cursor: pointer } i::before { content: '★' } .two i:nth-child(-n+2) { color: gold }</style>
+    <div id=stars>${'<i class="fas fa-star"></i>'.repeat(5)}</div>
+    <script>for (const star of stars.children) star.onclick = () => (stars.className = 'two')</script>`);
+  assert.doesNotMatch(await agent.ok('read_page'), /filled/);
+  assert.equal((await agent.click('i:nth-child(2)')).match(/icon="star filled"/g).length, 2);
+});

@@ -129,6 +129,20 @@ test("the paste shortcut outside a field reaches the page's own handler", async 
   assert.match(await agent.ok('computer', { action: 'key', text: 'cmd+v' }), /Moved 2 files[^]*no text was pasted/);
 });
 
+test("a new row's button is not said to be that of a removed row, moved", async ({ agent }) => {
+  const card = (name) => `<div><h5>${name}</h5><button>Delete</button></div>`;
+  const swap = `cards.lastChild.remove(); cards.insertAdjacentHTML('afterbegin', '${card('gamma')}')`;
+  await agent.open(pageWith(swap, `<div id=cards>${['alpha', 'delta', 'beta'].map(card).join('')}</div>`));
+  const receipt = await agent.click('Go');
+  assert.match(receipt, /^\+ button "Delete"/m);
+  assert.doesNotMatch(receipt, /moved/);
+});
+
+test('a moved focus does not hide that the page changed its looks', async ({ agent }) => {
+  await agent.open(pageWith(`document.body.style.background = 'tan'; field.focus()`, '<button id=field>Next</button>'));
+  assert.match(await agent.click('Go'), /focus: button "Next"[^]*changed styles/);
+});
+
 test('at the cap a receipt says what is pending, and the rest is told once, later', async ({ agent, site }) => {
   const answer = held('Finally');
   site.route('/stuck', answer.route);

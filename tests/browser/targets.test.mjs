@@ -71,7 +71,7 @@ test("a stale ref suggests its successor, and never another row's look-alike", a
 
   const newBob = refOf(redrawn.slice(redrawn.indexOf('<page')), 'Delete');
   await run(agent, `draw('Cy')`);
-  assert.match(await agent.fails('stale_ref', 'read_page', { ref_id: newBob }), /Nothing like it/);
+  assert.match(await agent.fails('stale_ref', 'read_page', { ref_id: newBob }), /No successor/);
 });
 
 test('after a reload a ref is stale, and its successor has a new one', async ({ agent }) => {

@@ -111,3 +111,14 @@ test('a list whose items have numbered ids is not named after its first', async 
   const outline = await agent.open('<div onclick=""><div id=81>Salt River</div><div id=27>Last Road</div></div>');
   assert.match(outline, /\nclickable "Salt River" ref_\d+\nclickable "Last Road"/);
 });
+
+test('a field is named after its own item or row, and not after the one above', async ({ agent }) => {
+  const outline =
+    await agent.open(`<ul role=menu><li role=menuitem>Waiting<li role=menuitem><div><input type=checkbox></div><div>Best</div></ul>
+    <table><tr><th>city<td><select><option>NULL</select><td><textarea>Oslo</textarea></table>`);
+  assert.deepEqual(
+    [...outline.matchAll(/~"(.*?)"/g)].map(([, guess]) => guess),
+    ['Best', 'city', 'city'],
+  );
+  await agent.fails('ambiguous', 'form_input', { ref: 'city', value: 'Bergen' });
+});

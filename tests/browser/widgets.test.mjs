@@ -330,3 +330,17 @@ test('a suggestion that a toast partly covers is picked', async ({ agent }) => {
     <div style="position: fixed; left: 190px; top: 20px; width: 300px; height: 90px; background: teal">Saved</div>`);
   assert.match(await fill(agent, 'Action', 'Ship', { pick: 'Shipments' }), /Opened/);
 });
+
+test('an option whose checkbox is ticked already stays chosen', async ({ agent }) => {
+  await agent.open(`<div id=face role=combobox aria-label=Regions aria-controls=menu aria-expanded=false tabindex=0>us</div>
+    <div id=menu role=menu hidden>${['eu', 'us', 'apac'].map((it) => `<div role=menuitem><label style="display: block"><input type=checkbox value=${it} ${it === 'us' ? 'checked' : ''}>${it}</label></div>`).join('')}</div><script>
+    const show = (isOpen) => { menu.hidden = !isOpen; face.ariaExpanded = isOpen };
+    const chosen = () => [...menu.querySelectorAll(':checked')].map((it) => it.value).join(', ');
+    face.onclick = () => show(menu.hidden);
+    onkeydown = (e) => e.key === 'Escape' && show(false);
+    menu.onchange = () => (face.textContent = chosen() || 'Select a region')</script>`);
+  for (const value of ['us', 'us, apac', 'eu']) {
+    await fill(agent, 'Regions', value);
+    assert.equal(await valueOf(agent, 'chosen()'), value);
+  }
+});

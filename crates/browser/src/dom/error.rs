@@ -53,7 +53,7 @@ fn stale_reason(with_document: bool) -> &'static str {
 
 fn stale_advice(replacements: &[String]) -> &'static str {
     match replacements {
-        [] => "Nothing like it has taken its place; read the page again.",
+        [] => "No successor was recognised; read the page again.",
         [_] => "This is its likely successor; check it before you use its ref:",
         _ => "These look like it; check before you use one:",
     }

@@ -12,6 +12,7 @@ export const MAX_CAPTION_CHARS = 40;
 const MAX_WRAPPERS = 6;
 /** Enough for an icon or a short caption, and a pair of arrows. */
 const MAX_WRAPPER_MARGIN_PX = 100;
+const ITEMS = 'li, [role^=menuitem], [role=option], [role=treeitem]';
 const CONTROLS = `${FIELDS}, button, [role=slider]`;
 
 /** A link between a label and its field, such as "Help", is not the field's caption. */
@@ -125,6 +126,10 @@ export function captionOfSlider(slider: Element): string {
 export function* captionsOf(field: Element): Generator<string | null | undefined, undefined> {
   for (const label of labelsOf(field)) yield attribute(label, 'title');
   if (field.matches(TOGGLES) && !hasCaptionsFirst(field)) yield textAfter(field);
+  // The text before a list item belongs to the item above.
+  const item = field.matches(TOGGLES) && field.closest<HTMLElement>(ITEMS);
+  if (item && item.querySelectorAll(FIELDS).length === 1 && item.innerText.length <= MAX_CAPTION_CHARS)
+    yield item.innerText;
   const box = attribute(field, 'role') === 'combobox' ? boxAround(field) : field;
   const cell = box.closest<HTMLTableCellElement>('td, thead th');
   const isInHead = cell?.parentElement?.parentElement?.localName === 'thead';
@@ -135,4 +140,8 @@ export function* captionsOf(field: Element): Generator<string | null | undefined
   // Under a header, the cell before this one belongs to another column.
   if (typeof header !== 'string') yield textBefore(box);
   yield wrapperTitleOf(field);
+  // A row's title stands for all its fields. If only the first had it, that one would be taken for the row's value.
+  const title = header === undefined && cell?.parentElement?.firstElementChild;
+  if (title instanceof HTMLElement && title.matches('th') && title !== cell && !title.querySelector(FIELDS))
+    yield title.innerText;
 }

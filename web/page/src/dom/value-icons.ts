@@ -59,6 +59,13 @@ function isColored(star: Element): boolean {
   return Math.max(...channels) - Math.min(...channels) >= MIN_CHROMA;
 }
 
+/** For a star in a row whose stars all have the same shape, so that only its colour says whether it counts. */
+export function stateOfRatingStar(icon: Element): string {
+  const stars = isStar(icon) ? starsIn(icon.parentElement) : [];
+  if (!stars.length || new Set(stars.map(iconStateOf)).size > 1 || iconStateOf(icon) === 'star empty') return '';
+  return isColored(icon) ? 'star filled' : 'star grey';
+}
+
 /** As in `4 of 5 stars`, for an element whose children are stars. */
 export function ratingIn(element: Element | null): string {
   const stars = starsIn(element);

@@ -15,6 +15,7 @@ const MAX_CLASSES = 8;
 const MAX_ANCESTORS = 12;
 const SIBLING_SAMPLE_SIZE = 24;
 const SHAPE_DEPTH = 3;
+const MIN_CELLS = 4;
 
 export const classesOf = (element: Element) => [...element.classList].slice(0, MAX_CLASSES);
 export const selectorStep = (element: Element, className?: string) =>
@@ -38,11 +39,14 @@ function arePartsOfRecords(members: Element[]): boolean {
   const [first = [], second] = siblingSets;
   if (!second || first.length < 2 || first[0] instanceof HTMLTableRowElement) return false;
   const signaturesOf = (elements: Iterable<Element>) => [...elements].map(signatureOf).join();
-  const differ = (trait: (member: Element) => string) => new Set(first.map(trait)).size === first.length;
+  const kindsOf = (trait: (member: Element) => string) => new Set(first.map(trait)).size;
+  const shapes = kindsOf((member) => signaturesOf(member.children));
+  // Several of a row's cells may hold plain text, and so have the same shape.
+  const areCells = first.length >= MIN_CELLS && shapes > 1;
   return (
     signaturesOf(first) === signaturesOf(second) &&
-    differ(signatureOf) &&
-    differ((member) => signaturesOf(member.children))
+    kindsOf(signatureOf) === first.length &&
+    (areCells || shapes === first.length)
   );
 }
 
@@ -70,6 +74,8 @@ export function groupsIn(view: DocumentView): Group[] {
   return [...groups.values()].flatMap((byStep) => {
     const found = [...byStep]
       .filter(([, members]) => members.length > 1 && !arePartsOfRecords(members))
+      // Wrappers without classes look alike at every level, but one inside another is not a second record.
+      .filter(([step, [first, second = null]]) => step !== 'div' || !first?.contains(second))
       .map(([step, members]) => ({ step, members }));
     // If several steps select the same elements, keep the first one that has a class, since it is the most specific.
     const ranked = found.sort((a, b) => Number(b.step.includes('.')) - Number(a.step.includes('.')));

@@ -45,8 +45,12 @@ function isFileInput(element: Element | null | undefined): element is HTMLInputE
 /** A transparent file input that is laid over the button in the same wrapper, and so takes its clicks. */
 function inputOver(button: Element): Element | undefined {
   const wrappers = inclusiveAncestors(button).drop(1).take(MAX_WRAPPERS);
-  const inputs = [...wrappers.flatMap((wrapper) => wrapper.querySelectorAll(':scope > input[type=file]'))];
-  const transparent = inputs.filter((input) => getComputedStyle(input).opacity === '0');
+  const inputs = [
+    ...wrappers.flatMap((wrapper) =>
+      wrapper.querySelectorAll(':scope > input[type=file], :scope > * > input[type=file]'),
+    ),
+  ];
+  const transparent = inputs.filter((input) => !input.checkVisibility({ opacityProperty: true }));
   if (!transparent.length) return undefined;
   button.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   const { x, y, width, height } = button.getBoundingClientRect();

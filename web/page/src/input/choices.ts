@@ -98,7 +98,8 @@ export function judgeDropdown(field: Element, wanted: string[], labels: string[]
     if (areSelected && (allowsSeveral(options) || !showsOther)) return 'holds';
     // A face may show a code or a count instead of the labels.
     const isSummary = fresh.some((text) => labels.length === 1 || /\d/.test(text));
-    if (isSummary && !showsOther) return 'holds';
+    // If the choice was on show before, what has taken its place is a placeholder.
+    if (isSummary && !showsOther && !wanted.some((text) => earlier.has(fold(text)))) return 'holds';
     return showsOther || typed || options.length || isShown.includes(true) ? 'lacks' : 'unknown';
   };
   let verdict = judge();

@@ -84,13 +84,20 @@ export function seenIn(field: Element): Seen {
   return known;
 }
 
+/** The native input that says whether an option is chosen: the option itself, or a checkbox in one with no state. */
+function toggleOf(option: Element): HTMLInputElement | null {
+  if (option instanceof HTMLInputElement) return option;
+  return STATES.some((name) => option.hasAttribute(name)) ? null : option.querySelector('input[type=checkbox]');
+}
+
 export function isSelected(option: Element): boolean {
-  if (option instanceof HTMLInputElement) return option.checked;
+  const toggle = toggleOf(option);
+  if (toggle) return toggle.checked;
   return STATES.map((name) => attribute(option, name)).find((state) => state !== null) === 'true';
 }
 
 export function hasState(option: Element): boolean {
-  return option instanceof HTMLInputElement || STATES.some((name) => attribute(option, name) !== null);
+  return toggleOf(option) !== null || STATES.some((name) => attribute(option, name) !== null);
 }
 
 /**
@@ -115,7 +122,9 @@ export function selectedAmong(options: Element[]): Element[] {
 }
 
 export function allowsSeveral([option]: Element[]): boolean {
-  return !!option && !!closest(option, (at) => at.matches('[aria-multiselectable=true], [role=menuitemcheckbox]'));
+  if (!option) return false;
+  if (option.contains(toggleOf(option)?.parentElement ?? null)) return true;
+  return !!closest(option, (at) => at.matches('[aria-multiselectable=true], [role=menuitemcheckbox]'));
 }
 
 /** Like `queryAll`, and also finds what a web component's slots show. */

@@ -3,7 +3,7 @@ import { attribute, boxOf, nameOf, roleOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
 import { inColumns } from '../dom/tables';
-import type { ClickHint } from './clickable';
+import { hasListener, type ClickHint } from './clickable';
 import { formatColumnCell, linesInCell } from './column-cells';
 import { looksOf } from './controls';
 import {
@@ -61,6 +61,8 @@ function joined(lines: Line[], separator: string): Pick<Line, 'text' | 'marks'> 
 }
 
 function isSelfLink(link: Element, heading: Element): boolean {
+  // Such a link may fold its section.
+  if (link.hasAttribute('onclick') || hasListener(link)) return false;
   return [heading, link, heading.parentElement].some((it) => it?.id && attribute(link, 'href') === `#${it.id}`);
 }
 
@@ -200,14 +202,14 @@ export function formatControl(
     });
   }
   // The line shows no name because the content follows it, but errors and `find` still need one.
-  if (!mark.name && lines[0]) mark.name = shorten(lines.slice(0, 3).map(wordsOf).join(' '), 80);
+  if (!mark.name && lines[0]) mark.name = shorten(lines.slice(0, 3).map(wordsOf).filter(Boolean).join(' '), 80);
   block.head = head;
 }
 
-/** What a person reads on a line. The role of a clickable text is no part of that. */
+/** What a person reads on a line. A control's role and states are no part of that. */
 function wordsOf(line: Line): string {
   const [mark] = line.marks;
-  return line.kind === 'control' && mark?.role === 'clickable' && !mark.guessed ? mark.name : plainText(line);
+  return line.kind !== 'control' || !mark ? plainText(line) : mark.guessed ? '' : mark.name;
 }
 
 function withoutLine(block: Block, line: Line): Block {

@@ -15,7 +15,7 @@ import { hintOf } from '../dom/hints';
 import { iconStateOf, isIconFont } from '../dom/icons';
 import { labelsOf } from '../dom/labels';
 import { asName, MAX_NAME_CHARS } from '../dom/names';
-import { ratingIn } from '../dom/value-icons';
+import { ratingIn, stateOfRatingStar } from '../dom/value-icons';
 import type { Visibility } from '../dom/visibility';
 import { linkLabel, quote, type LineElement } from './model';
 import { LOOKS_CHECKED, LOOKS_DISABLED, statesOf } from './states';
@@ -66,7 +66,7 @@ export function looksOf({ element, role, name, shows }: LineElement): string | u
   if (shows) return `shows ${quote(shows)}`;
   if (!PRESSABLE_ROLES.test(role) || /\S/.test(element.textContent) || element.hasAttribute('aria-pressed'))
     return undefined;
-  const icon = ratingIn(element) || iconStateOf(element);
+  const icon = ratingIn(element) || stateOfRatingStar(element) || iconStateOf(element);
   return icon && icon !== name.toLowerCase() ? `icon=${quote(icon)}` : undefined;
 }
 
@@ -112,7 +112,13 @@ export function isOverlay(element: Element, style: CSSStyleDeclaration, { box, u
   if (!isField(element) || !unclipped || style.visibility !== 'visible' || visibleLabelOf(element)) return false;
   if (attribute(element, 'aria-hidden') === 'true') return false;
   if (attribute(element, 'role') === 'combobox') return true;
-  return style.pointerEvents !== 'none' && Math.min(box.width, box.height) >= MIN_OVERLAY_PX;
+  return (style.pointerEvents !== 'none' || element.disabled) && Math.min(box.width, box.height) >= MIN_OVERLAY_PX;
+}
+
+/** Whether this file input is all there is in a transparent wrapper, which is laid over something visible. */
+export function isWrappedFileInput(element: Element): boolean {
+  const holder = element.matches('input[type=file]:only-child') && element.parentElement?.parentElement;
+  return !!holder && isVisible(holder);
 }
 
 /** Whether this input only draws the greyed completion behind the field after it, which has no such value yet. */

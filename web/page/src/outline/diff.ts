@@ -12,6 +12,8 @@ export type Change =
 /** How far back to look for a line that describes where something has moved to. */
 const LOOKBACK_LINES = 8;
 const MAX_CARD_LINES = 30;
+/** The line of a table row that has only fields, which does not tell it from the other rows. */
+const ROW_OF_FIELDS = /^\|( \(\w+\) \|| \|)+$/;
 
 /** The unit of comparison: a line, or a whole block that both versions share. */
 interface Unit {
@@ -157,6 +159,17 @@ const contentOf: Key = (item) =>
 /** Identifies a unit by its shared block or by its first element with a ref. Plain text has no identity. */
 const identityOf: Key = (item) => (isBlock(item) ? item : item.marks[0]?.element);
 
+/**
+ * Whether a new row has a control that reads like one of a removed row, such as a delete button. That is not the old
+ * control in another place.
+ */
+function isLookAlike({ item, match, index, card }: Unit, before: Unit[], after: Unit[]): boolean {
+  if (!match || card || isBlock(item) || item.kind !== 'control' || identityOf(item) === identityOf(match.item))
+    return false;
+  const isUnpaired = (unit?: Unit) => !!unit && !unit.match && !isBlock(unit.item) && unit.item.kind !== 'control';
+  return isUnpaired(after[index - 1]) && isUnpaired(before[match.index - 1]);
+}
+
 function differenceOf(before: Item, line: Item): Change[] {
   if (isBlock(before) || isBlock(line)) return [];
   if (before.text !== line.text) return [{ kind: 'changed', line, before }];
@@ -172,13 +185,13 @@ function anchorLineBefore(units: Unit[], index: number): Line | undefined {
   const lines = units
     .slice(Math.max(0, index - LOOKBACK_LINES), index)
     .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK_LINES) : item));
-  return (
-    lines
-      .slice(-LOOKBACK_LINES)
-      .findLast(
-        ({ kind, marks }) => kind !== 'control' || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? ''),
-      ) ?? lines.at(-1)
-  );
+  const anchor = lines
+    .slice(-LOOKBACK_LINES)
+    .findLast(
+      ({ kind, marks }) => kind !== 'control' || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? ''),
+    );
+  // "After" a group's own line would mean at its start.
+  return anchor && anchor.kind !== 'group' ? anchor : lines.at(-1);
 }
 
 /** Removes the items that both blocks share at either end, but keeps a few for `anchorLineBefore`. */
@@ -207,9 +220,12 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
 
   pairCards(before, after);
   pairUnique(before, after, identityOf);
-  pairUnique(before, after, contentOf);
+  pairUnique(before, after, (item) => (!isBlock(item) && ROW_OF_FIELDS.test(item.text) ? undefined : contentOf(item)));
   pairUnique(before, after, (item) => item.element);
   const unmoved = longestOrderedRun(after);
+  for (const unit of after)
+    if (unit.match && !unmoved.has(unit) && isLookAlike(unit, allBefore, allAfter))
+      [unit.match.match, unit.match] = [undefined, undefined];
 
   const changes: Change[] = [];
   const diffRange = (old: Unit[], now: Unit[]) => {

@@ -14,6 +14,7 @@ import {
   shorten,
   showsOnHover,
   tagOf,
+  TOGGLES,
   visibleLabelOf,
 } from '../dom';
 import { imageOf } from '../dom/image-maps';
@@ -36,7 +37,10 @@ export function enclosingRecordOf(element: Element): Element | undefined {
       break;
     if (ancestor.textContent.trim().length <= own) continue;
     if (/^(row|listitem|article)$/.test(roleOf(ancestor))) return ancestor;
-    if (!fallback && hasWordsBesideControls(ancestor)) fallback = ancestor;
+    if (fallback) continue;
+    // All the words in a checkbox's row may be in a link.
+    if (hasWordsBesideControls(ancestor) || (element.matches(TOGGLES) && ancestor.querySelector('a[href]')))
+      fallback = ancestor;
   }
   return fallback;
 }
@@ -61,7 +65,8 @@ export function rowAmongNamesakes({ element, name }: LineElement): { element: El
       .some((it) => nameOf(it) === name && (it.checkVisibility() || showsOnHover(it)));
   if (!record || !(hasNamesake(record.nextElementSibling) || hasNamesake(record.previousElementSibling)))
     return undefined;
-  return { element: record, text: `in ${quote(shorten(textOf(record), MAX_ROW_CHARS))}` };
+  const words = textOf(record);
+  return words ? { element: record, text: `in ${quote(shorten(words, MAX_ROW_CHARS))}` } : undefined;
 }
 
 export function contextOf(element: Element): string {

@@ -27,6 +27,12 @@ function extrasOf({ element }: LineElement, line: Line): string {
   return `${attributes.join(' ')} ${line.kind === 'control' ? line.text.slice(line.text.indexOf(SLOT)) : ''}`;
 }
 
+/** A row's checkbox comes before the row's text, so the text before it is that of another row. */
+function rowTextOf({ element, role }: LineElement): string | undefined {
+  const row = role === 'checkbox' ? enclosingRecordOf(element) : undefined;
+  return row instanceof HTMLElement ? row.innerText : undefined;
+}
+
 function snippetOf({ line, mark }: Hit, query: Query): string {
   if (mark) return label(mark) + (line.kind === 'control' ? line.text.slice(line.text.indexOf(SLOT) + 1) : '');
   const words = plainText(line);
@@ -61,13 +67,13 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
       const score = query.score({
         role: mark.role,
         name: mark.shows ? `${mark.name} ${mark.shows}` : mark.name,
-        nearbyText,
+        nearbyText: () => rowTextOf(mark) ?? nearbyText,
         extras: () => extrasOf(mark, line),
       });
       if (score) hits.push({ score: score + (line.inView ? 0.02 : 0), line, mark, heading });
       best = Math.max(best, score);
     }
-    const score = prose ? query.score({ role: line.kind, name, nearbyText: '', extras: () => '' }) : 0;
+    const score = prose ? query.score({ role: line.kind, name, nearbyText: () => '', extras: () => '' }) : 0;
     if (score > best) hits.push({ score, line, heading });
     if (line.kind === 'heading') heading = line;
   }

@@ -28,7 +28,10 @@ function selectedText(focused: Element | null, reveal: boolean): string {
   }
   const root = focused && (rootOf(focused) as Partial<Document>);
   const selection = root?.getSelection?.() ?? getSelection();
-  return selection?.type === 'Range' ? String(selection) : '';
+  // A field keeps its selection when it loses the focus, and a code editor's hidden one may hold old text.
+  const isInField =
+    selection?.anchorNode?.childNodes[selection.anchorOffset] instanceof HTMLTextAreaElement && selection.isCollapsed;
+  return selection?.type === 'Range' && !isInField ? String(selection) : '';
 }
 
 export class FocusTracker {

@@ -57,6 +57,8 @@ export interface Block {
   items: Item[];
   /** The block is a list item. */
   bullet?: boolean;
+  /** The block is a list whose items show numbers, starting with this one. */
+  firstNumber?: number;
   /** The number of elements that were read to build the block. */
   size: number;
   /** The id of the last partial read that reused this block without reading it. */
@@ -81,25 +83,32 @@ export function headOf({ head, items }: Block): Line | undefined {
 export interface PlacedLine {
   line: Line;
   depth: number;
-  bullet: boolean;
+  /** What stands before the line if it starts a list item, or else nothing. */
+  bullet: string;
 }
 
 /** The lines of `item` in reading order. */
-export function flatten(item: Item, depth = 0, placed: PlacedLine[] = []): PlacedLine[] {
+export function flatten(item: Item, depth = 0, placed: PlacedLine[] = [], number?: number): PlacedLine[] {
   if (!isBlock(item)) {
-    placed.push({ line: item, depth, bullet: false });
+    placed.push({ line: item, depth, bullet: '' });
     return placed;
   }
   const start = placed.length;
   const head = headOf(item);
-  if (head) placed.push({ line: head, depth, bullet: false });
-  for (const inner of item.items) flatten(inner, head || item.bullet ? depth + 1 : depth, placed);
+  if (head) placed.push({ line: head, depth, bullet: '' });
+  let next = item.firstNumber;
+  for (const inner of item.items) {
+    flatten(inner, head || item.bullet ? depth + 1 : depth, placed, next);
+    // After anything but a plain item, such as a part that was not read, the count is no longer sure.
+    if (next !== undefined) next = isBlock(inner) && inner.bullet ? next + 1 : undefined;
+  }
   const first = placed[start];
   if (item.bullet && first && first.line.kind !== 'group') {
     first.depth = depth;
     // A list of links or buttons reads well enough without bullets.
-    first.bullet =
+    const needsBullet =
       first.line.kind === 'text' ? !isOneLink(first.line) : first.line.kind === 'control' && placed.length > start + 1;
+    first.bullet = !needsBullet ? '' : number === undefined ? '• ' : `${number}. `;
   }
   return placed;
 }

@@ -43,7 +43,7 @@ export function describeNewContent(
   for (const [n, { line, depth, bullet }] of placed.entries()) {
     if (n < next) continue;
     if (lines.length >= MAX_LINES) return { lines, unsent: placed.length - n };
-    let text = `${' '.repeat(Math.min(depth, MAX_INDENT))}${bullet ? '• ' : ''}${line.text}`;
+    let text = `${' '.repeat(Math.min(depth, MAX_INDENT))}${bullet}${line.text}`;
     const group = line.kind === 'group' ? groupAt(placed, n) : [];
     if (
       group.length > MAX_UNFOLDED_LINES &&

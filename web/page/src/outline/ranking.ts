@@ -41,7 +41,7 @@ interface Searchable {
   /** The element's id, placeholder, value, link target and similar attributes. */
   extras: () => string;
   /** The text of the row or line that the element is in. */
-  nearbyText: string;
+  nearbyText: () => string;
 }
 
 export class Query {
@@ -62,6 +62,7 @@ export class Query {
     const folded = fold(name);
     let rest: string | undefined;
     let own: string[] | undefined;
+    let near: string[] | undefined;
     let [sum, inName, byRole, elsewhere] = [0, 0, 0, 0];
     for (const word of this.words) {
       const isRole = word === role || ROLES_OF_WORD.get(word)?.includes(role);
@@ -85,8 +86,10 @@ export class Query {
       else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
         sum += 0.6;
         elsewhere++;
-      } else if (nearbyText && wordsOf(fold(nearbyText)).map(singular).includes(word)) sum += 0.8;
+      } else if ((near ??= wordsOf(fold(nearbyText())).map(singular)).includes(word)) sum += 0.8;
     }
+    // Words of one or two letters are not looked for in a field's value, but the whole query is.
+    if (elsewhere && this.words.length > 1 && rest?.includes(this.phrase)) sum = Math.max(sum, this.words.length);
     const whole = folded === this.phrase ? 1 : folded.includes(this.phrase) && (inName || !this.words.length) ? 0.4 : 0;
     if (!whole && !inName && !elsewhere && (!byRole || sum < this.words.length * 0.75)) return 0;
     const coverage = this.words.length ? sum / this.words.length : 1;

@@ -14,7 +14,7 @@ export function serializeLines(placed: PlacedLine[]): OutlineLine[] {
     const marks = line.marks.map(serializeMark);
     if (kind === 'heading')
       marks.push(serializeMark({ element, role: 'heading', name: plainText(line), guessed: false }));
-    const text = `${bullet ? '• ' : ''}${line.text}${kind === 'control' && element === focused ? ' focused' : ''}`;
+    const text = `${bullet}${line.text}${kind === 'control' && element === focused ? ' focused' : ''}`;
     return [kind, depth, inView, text, marks];
   });
 }

@@ -49,7 +49,7 @@ export function withSidePanesFolded(placed: PlacedLine[]): PlacedLine[] {
     }
     const amount = below.some((it) => it.line.unread) ? 'many' : count;
     const note: Line = { ...line, kind: 'note', text: `… ${amount} more lines; read_page with ref_id ${SLOT}` };
-    kept.push(...pane.slice(0, -count), { line: note, depth: depth + 1, bullet: false });
+    kept.push(...pane.slice(0, -count), { line: note, depth: depth + 1, bullet: '' });
     next = n + pane.length;
   }
   return kept;

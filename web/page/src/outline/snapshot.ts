@@ -236,7 +236,7 @@ export class Snapshot implements WalkCache {
         this.root.size += fresh.size - block.size;
         if (!this.previous?.blocks.has(block)) this.previous?.blocks.set(block, { ...block });
         // The parent block refers to the old object, so that is updated in place.
-        Object.assign(block, { head: undefined, bullet: undefined }, fresh);
+        Object.assign(block, { head: undefined, bullet: undefined, firstNumber: undefined }, fresh);
         const entry = this.cached.get(block.element);
         if (entry) entry.block = block;
         return changes;

@@ -24,6 +24,7 @@ const MAX_OPTIONS = 12;
 const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 export const LOOKS_DISABLED = '.disabled, .is-disabled, li.disabled > *, [disabled]:not([disabled=false])';
 export const LOOKS_CHECKED = '.checked, .is-checked';
+const CHECKED_BOX_ICON = '[data-testid=CheckBoxIcon]:not(input + *), [class*=check-square], [class*=square-check]';
 const STATE_CLASS = /(?:^|\s|[a-z]_|--)(?:is-)?(pressed|selected|active|inactive)(?=\s|$)/;
 const ARIA_STATES = '[aria-pressed], [aria-selected], [aria-current], [aria-expanded], [aria-checked]';
 const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
@@ -88,6 +89,7 @@ function guessedState(element: Element, role: string): string | undefined {
   if (element.matches(LOOKS_DISABLED)) return '~disabled';
   if (element.matches(ARIA_STATES)) return undefined;
   if (element.matches(LOOKS_CHECKED)) return '~checked';
+  if (role === 'menuitem' && element.querySelector(CHECKED_BOX_ICON)) return '~checked';
   if (role === 'link' || role === 'menuitem') return undefined;
   const word = STATE_CLASS.exec(attribute(element, 'class') ?? '')?.[1];
   return word && `~${word}`;

@@ -45,7 +45,7 @@ import {
   type Overflow,
 } from './blocks';
 import { clickHintOf, hasListener, shareWithChildren, type ClickHint } from './clickable';
-import { isOverlay, isPermalink, labelUseOf, markOf } from './controls';
+import { isOverlay, isPermalink, isWrappedFileInput, labelUseOf, markOf } from './controls';
 import { LeafReader } from './leaves';
 import { isRenderedChild, MAX_CHARS, MAX_DEPTH, MAX_ELEMENTS, MAX_TEXT_NODE_CHARS, NON_RENDERED_TAGS } from './limits';
 import { LineBuilder } from './line-builder';
@@ -183,6 +183,9 @@ class Walker {
       hint ||
       use === 'replacesControl' ||
       needsBlock(role) ||
+      // Their legend or caption is shown only as the name of their block.
+      tag === 'fieldset' ||
+      tag === 'table' ||
       !(isInline || /^(inline|ruby)/.test(display))
     ) {
       const inner = new LineBuilder(element);
@@ -243,7 +246,9 @@ class Walker {
     const visible = drawn && visibility.unclipped && !onHover;
     this.cache?.noteHidden(element, !drawn || box.height < MIN_VISIBLE_PX);
     const overlay =
-      (visibility.transparent && outer.visible && isOverlay(element, style, visibility)) ||
+      (visibility.transparent &&
+        (outer.visible || isWrappedFileInput(element)) &&
+        isOverlay(element, style, visibility)) ||
       (!visible && tag === 'input' && isDrawnSlider(element));
     const isHidden = visibility.unclipped ? !drawn : box.right < -OFF_PAGE_PX;
     onHover ||= isHidden && !overlay && outer.visible && hoverRuleShows(element);
@@ -289,6 +294,7 @@ class Walker {
     if (role === 'row') this.readLaterParts(it, builder);
     const block: Block = { element, items: builder.finish(), size: this.elements - before + 1 };
 
+    if (element instanceof HTMLOListElement && isNumbered(element, style)) block.firstNumber = element.start;
     const small = block.size <= MAX_MERGED_ELEMENTS;
     const overflow =
       context.visible && visibility.overflows ? overflowOf(it, this.clippedTexts - clippedBefore) : undefined;
@@ -393,6 +399,9 @@ class Walker {
     }
   }
 }
+
+const isNumbered = (list: HTMLOListElement, style: CSSStyleDeclaration) =>
+  style.listStyleType === 'decimal' && !list.reversed && !list.querySelector(':scope > [value]');
 
 /** A real table draws its rows and cells in DOM order, whatever their numbers say. */
 function inDrawnOrder({ element, role, display }: Visit, children: Node[]): Node[] {

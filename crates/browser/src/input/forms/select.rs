@@ -103,7 +103,11 @@ pub(super) async fn choose(input: &Input<'_>, ready: &ReadyField, options: &Fill
         return Box::pin(clear::clear(input, ready, &options)).await;
     }
     let filled = Box::pin(choose_all(input, ready, &options)).await;
-    if !filled.as_ref().is_err_and(is_no_such_option) {
+    let is_unknown = |failure: &Failure| {
+        is_no_such_option(failure)
+            || (is_typed(ready) && matches!(failure.downcast_ref(), Some(FormError::NotTaken { .. })))
+    };
+    if !filled.as_ref().is_err_and(is_unknown) {
         return filled;
     }
     let list = find_options(input, ready, &[]).await?;
@@ -335,7 +339,8 @@ async fn search_and_click(input: &Input<'_>, ready: &ReadyField, wanted: &str) -
     let restore = async {
         input.page.call(&ready.element.document, &AwaitFrames { count: 1 }).await?;
         let list = find_options(input, ready, &[]).await?;
-        if list.filter.is_some() && list.expanded != Some(false) {
+        // A list that has been filtered to nothing may not show which box filters it.
+        if (list.filter.is_some() || label.is_none()) && list.expanded != Some(false) {
             // A list that stays filtered would hide the earlier choices.
             let stays_filtered = widget::type_text(input, &filter, "").await?.value.is_some_and(|it| it.length > 0);
             if stays_filtered && label.is_some() {

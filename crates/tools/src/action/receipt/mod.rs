@@ -98,7 +98,12 @@ impl Receipts {
             let has_effect = !content.is_empty() || !events.is_empty() || page.dialog().is_some();
             let events = faults::failed_answers(page, &self.secrets, &settled.requests).await.then(events);
             if has_effect || if_unchanged == IfUnchanged::KeepSilent || self.observer.defers_receipt() {
-                return content.then(self.effects(&settled, events));
+                // A moved focus alone would suggest that the action did nothing else.
+                let is_only_focus =
+                    if_unchanged == IfUnchanged::Watch && events.is_empty() && shows_only_focus(&content);
+                let side_effects = if is_only_focus { action.side_effects().await.0 } else { Vec::new() };
+                let line = side_effects_line(&side_effects).map(Reply::saying).unwrap_or_default();
+                return content.then(line).then(self.effects(&settled, events));
             }
 
             let (side_effects, later_timer) = action.side_effects().await;
@@ -297,6 +302,10 @@ impl Receipts {
         }
         reply
     }
+}
+
+fn shows_only_focus(content: &Reply) -> bool {
+    matches!(&content.parts[..], [Part::Fenced { text, .. }] if text.starts_with("focus: ") && !text.contains('\n'))
 }
 
 /// Whether the failure concerns the action's target or value, so that the page itself can still be read.
