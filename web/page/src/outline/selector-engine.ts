@@ -273,9 +273,11 @@ export function selectElements({ selector, limit, withFrames, withContext }: Sel
     if (error instanceof InvalidSelectorError) return { invalid: error.message };
     throw error;
   }
+  // The hub may not know of a frame that is still loading, and an error has to say that it was not searched.
+  const listsFrames = withFrames || !found.length;
   // Every frame has a body, but the selector `body` means the page's, so frames are not searched then.
   const frames =
-    withFrames && !found.some(isPageRoot) ? queryAll('iframe, frame, object, embed', document, scopes) : [];
+    listsFrames && !found.some(isPageRoot) ? queryAll('iframe, frame, object, embed', document, scopes) : [];
   const matches = found.slice(0, limit).map((element) => candidateOf(element, withContext));
   return { matches: { matches, total: found.length, frames: frames.filter(isVisible).map(idOf) } };
 }
