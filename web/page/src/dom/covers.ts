@@ -48,7 +48,7 @@ function scrolls({ element, style }: Background): boolean {
   return element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
 }
 
-/** Popups often have no role. An absolutely positioned box is one if its class, a control or a hover rule suggests so. */
+/** Popups often have no role, so an absolutely positioned box with a popup's class, a control or a hover rule counts. */
 function isPopup({ element, style }: Background): boolean {
   if (element.matches(POPUPS)) return true;
   if (style.position !== 'absolute') return false;

@@ -1,5 +1,6 @@
 // Some virtual grids have no row elements. They place each cell by its own `left` and `top`. The header is a
-// table of its own, or more such cells. The first cell of each row then serves as the record, and the other cells are its siblings.
+// table of its own, or more such cells. The first cell of each row then serves as the record, and the other cells are
+// its siblings.
 import { attribute, boxOf, elementAt, withSiblings } from '../dom';
 import { cellsIn, ROWS, takesPlace } from '../dom/tables';
 import type { DocumentView } from './document-view';

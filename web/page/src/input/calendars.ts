@@ -21,7 +21,7 @@ function calendarOf(field: Element): Element | undefined {
   const isCalendar = (it: Element) => !encloses(it, field) && daysIn(it).length >= MIN_DAYS;
   const touchesField = (it: Element) => gapBetween(boxOf(it), boxOf(field)) < MAX_GAP_PX;
   const appeared = changedElements().filter(isCalendar);
-  // It may have been open already, for example because it opens when its field gets the focus. Only its days are new then.
+  // It may have been open already, if it opens when its field gets the focus. Only its days are new then.
   const holdsNews = (it: Element) => !appeared.length || appeared.some((part) => encloses(it, part));
   const found = [
     ...appeared,
