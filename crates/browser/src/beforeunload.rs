@@ -21,6 +21,9 @@ use crate::{
 };
 
 const TOP_FRAME_TIMEOUT: Duration = Duration::from_secs(3);
+/// A page that is loading many frames answers late without being stuck. This must end before a command's own timeout.
+const CROWDED_TOP_FRAME_TIMEOUT: Duration = Duration::from_secs(9);
+const MANY_FRAMES: usize = 8;
 const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
@@ -119,8 +122,9 @@ async fn blocks_unload(page: &Page) -> Result<bool> {
     }
     // The back-forward cache keeps the page as it is, and it must not be restored with an action still running.
     page.tab().notify_scripts(&EndAction {});
+    let top_limit = if page.documents().len() > MANY_FRAMES { CROWDED_TOP_FRAME_TIMEOUT } else { TOP_FRAME_TIMEOUT };
     let checks = page.responsive_documents().into_iter().map(async |document| {
-        let time_limit = if document.parent.is_none() { TOP_FRAME_TIMEOUT } else { FRAME_TIMEOUT };
+        let time_limit = if document.parent.is_none() { top_limit } else { FRAME_TIMEOUT };
         match timeout(time_limit, page.call(&document, &BlocksUnload {})).await {
             Ok(Err(failure)) if failure.code() == ErrorCode::DialogOpen => Err(failure),
             Err(_) if document.parent.is_none() => Err(BrowserError::Unresponsive.into()),
