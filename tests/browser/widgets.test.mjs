@@ -80,7 +80,7 @@ test('a dropdown that ignores the choice is refused, and its form is not sent', 
 });
 
 test('a search box takes any text, and its suggestions are left alone', async ({ agent, site }) => {
-  await agent.open(`${LOG}<form role="search" action="/found"><input name="words" role="combobox" aria-label="Search" aria-controls="list" oninput="menu.hidden = false">
+  await agent.open(`${LOG}<form role="search" action="/found"><input name="words" role="combobox" aria-label="Search" aria-controls="list" oninput="list.hidden = false">
     <ul id="list" role="listbox" hidden onclick="log('chose')"><li role="option">tea</ul></form>`);
   assert.match(await fill(agent, 'Search', 'tea'), /^set combobox/);
   assert.deepEqual(await logOf(agent), []);
