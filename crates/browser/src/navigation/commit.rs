@@ -1,12 +1,11 @@
 //! Starts a navigation and waits until it commits or fails.
 
+use std::time::Duration;
+
+use tokio::time::timeout;
 use url::Url;
 
-use super::{
-    Destination,
-    error::NavigationError,
-    redirect_loop::{LastStop, STOP_TIMEOUT},
-};
+use super::{Destination, error::NavigationError};
 use crate::{
     cdp::page::{Navigate, NavigateToHistoryEntry, Reload},
     error::{Failure, Result, SIGN_IN_PROMPT},
@@ -15,6 +14,9 @@ use crate::{
     tab::{TabEvent, TabState},
     text::origin_of,
 };
+
+/// Chrome can report that a navigation was cancelled before it reports the one that took its place.
+const SUPERSEDING_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// Starts the navigation, and returns when the tab holds the new document or it is clear that none is coming.
 pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry: Option<i64>) -> Result<()> {
@@ -42,7 +44,7 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
                     })
                     .await;
                 }
-                return handle_load_error(page, url, reason, navigated.is_download);
+                return handle_load_error(page, url, reason, navigated.is_download).await;
             }
             if let Some(loader_id) = navigated.loader_id {
                 return wait_for_commit(page, &loader_id).await;
@@ -76,16 +78,24 @@ async fn wait_for_commit(page: &Page, loader_id: &str) -> Result<()> {
     if commit.await { Ok(()) } else { Err(NavigationError::Superseded.into()) }
 }
 
-fn handle_load_error(page: &Page, url: &Url, reason: String, is_download: bool) -> Result<()> {
+/// Whether the page started a navigation of its own, once ours to `url` has been cancelled.
+async fn is_superseded(page: &Page, url: &Url) -> bool {
+    let other = page.tab().wait_until(|state| {
+        let goes_elsewhere = state.frames.top()?.navigating_to.as_ref().is_some_and(|to| to != url.as_str());
+        (goes_elsewhere || state.causes.has_page_navigated_itself()).then_some(())
+    });
+    timeout(SUPERSEDING_TIMEOUT, other).await.is_ok()
+}
+
+async fn handle_load_error(page: &Page, url: &Url, reason: String, is_download: bool) -> Result<()> {
     let origin = origin_of(url.as_str());
     let status = page.tab().state().network.last_navigation().and_then(|request| request.status());
-    let follows_stop = page.tab().slot::<LastStop>().lock().0.is_some_and(|at| at.elapsed() < STOP_TIMEOUT);
     match (reason.as_str(), status) {
         _ if is_download => page.tab().report(TabEvent::Line("the URL is a download, so the page stayed".to_owned())),
         ("net::ERR_ABORTED", Some(status @ (204 | 205))) => {
             page.tab().report(TabEvent::Line(format!("the server answered {status} with no page, so the page stayed")));
         }
-        ("net::ERR_ABORTED", _) if follows_stop || page.tab().state().causes.has_page_navigated_itself() => {
+        ("net::ERR_ABORTED", _) if is_superseded(page, url).await => {
             return Err(NavigationError::Superseded.into());
         }
         (SIGN_IN_PROMPT, _) => return Err(NavigationError::SignInPrompt(origin).into()),

@@ -85,8 +85,11 @@ pub async fn navigate(page: &Page, navigation: Navigation) -> Result<Settled> {
 }
 
 async fn navigate_with_recovery(page: &Page, navigation: Navigation) -> Result<Settled> {
-    // A tab that cannot be attached to usually loads without the debugger, but interceptors would miss that load.
-    if page.tab().is_intercepting()
+    // A tab that cannot be attached to usually loads without the debugger. Interceptors would miss that load, and so
+    // would the status and the logs of the page that replaces a crashed one.
+    let replaces_crashed_page = matches!(navigation.to, Destination::Url(_))
+        && matches!(page.tab().state().blocking_error(), Some(BrowserError::Crashed));
+    if (page.tab().is_intercepting() || replaces_crashed_page)
         && page.tab().wake().await.is_err_and(|failure| can_recover_by_navigating(&navigation, failure.browser()))
     {
         return Box::pin(navigate_from_blank_page(page, navigation)).await;

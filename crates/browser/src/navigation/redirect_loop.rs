@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 
 use crate::{
     cdp::{
@@ -11,36 +11,41 @@ use crate::{
     },
     error::Result,
     page::Page,
-    tab::TabState,
+    tab::{Tab, TabState},
 };
 
 const BLANK: &str = "about:blank";
 pub(super) const MAX_STOP_ATTEMPTS: usize = 3;
-pub(super) const STOP_TIMEOUT: Duration = Duration::from_secs(1);
+const BLANK_TIMEOUT: Duration = Duration::from_secs(2);
+/// A navigation that the old page asked for can still start, or commit, this long after the blank page is there.
+const LATE_NAVIGATION: Duration = Duration::from_millis(300);
 
-/// When a redirecting page was last stopped. The stop may still cancel the load that follows it.
-#[derive(Default)]
-pub(super) struct LastStop(pub Option<Instant>);
-
-/// Replaces the page with a blank one. The page's own navigations would cancel ours, so its scripts are disabled
-/// meanwhile.
+/// Replaces the page with a blank one. The page's own navigations would cancel ours, so scripts stay disabled until the
+/// blank page has lasted.
 pub(super) async fn stop(page: &Page) -> Result<()> {
     let tab = page.tab();
-    let is_blank = |state: &mut TabState| {
-        state.frames.top().filter(|top| top.url == BLANK && top.navigating_to.is_none()).map(drop)
-    };
+    let is_blank =
+        |state: &TabState| state.frames.top().is_some_and(|top| top.url == BLANK && top.navigating_to.is_none());
+    let scripts_off = ScriptsOff(tab);
     for _ in 0..MAX_STOP_ATTEMPTS {
         tab.send_and_forget(&None, &StopLoading {});
         tab.send_and_forget(&None, &SetScriptExecutionDisabled { value: true });
         tab.send_and_forget(&None, &Navigate { url: BLANK.to_owned() });
-        let has_stopped = timeout(STOP_TIMEOUT, tab.wait_until(is_blank)).await.is_ok();
-        // The old page may have started one last navigation.
-        tab.send_and_forget(&None, &StopLoading {});
-        tab.send_and_forget(&None, &SetScriptExecutionDisabled { value: false });
-        if has_stopped {
-            tab.slot::<LastStop>().lock().0 = Some(Instant::now());
+        if timeout(BLANK_TIMEOUT, tab.wait_until(|state| is_blank(state).then_some(()))).await.is_ok()
+            && timeout(LATE_NAVIGATION, tab.wait_until(|state| (!is_blank(state)).then_some(()))).await.is_err()
+        {
             return Ok(());
         }
     }
+    drop(scripts_off);
     page.abandon_stuck_page().await.map(drop)
+}
+
+/// Enables the tab's scripts when dropped, so that a cancelled call does not leave them off.
+struct ScriptsOff<'a>(&'a Tab);
+
+impl Drop for ScriptsOff<'_> {
+    fn drop(&mut self) {
+        self.0.send_and_forget(&None, &SetScriptExecutionDisabled { value: false });
+    }
 }
