@@ -54,6 +54,16 @@ test('a crashed tab says so, and a reload revives it', async ({ agent, person })
   assert.match(await agent.click('Add'), /Count 1/);
 });
 
+test('a crash during a load is reported, and the next page has its status', async ({ agent, person, site }) => {
+  site.route('/never', () => new Promise(() => {}));
+  const url = site.page('<p>Loading</p><img src="/never">');
+  const loading = agent.call('navigate', { url, waitUntil: 'load' });
+  await site.received('/never');
+  (await person.tab(url)).session.send('Page.crash').catch(() => {});
+  assert.match((await loading).text, /crashed/);
+  assert.match(await agent.open('<h1>Next</h1>'), /now at \S+ 200[^]*# Next/);
+});
+
 test('a stuck or paused page fails in time with the way forward, and other tabs work on', async ({
   agent,
   newAgent,

@@ -17,12 +17,12 @@ use crate::{
     error::{BrowserError, Fault, Result},
     gate::Gate,
     page::Page,
-    tab::{Tab, World, invocation},
+    tab::{COMMAND_TIMEOUT, Tab, World, invocation},
 };
 
 const TOP_FRAME_TIMEOUT: Duration = Duration::from_secs(3);
 /// A page that is loading many frames answers late without being stuck. This must end before a command's own timeout.
-const CROWDED_TOP_FRAME_TIMEOUT: Duration = Duration::from_secs(9);
+const CROWDED_TOP_FRAME_TIMEOUT: Duration = COMMAND_TIMEOUT.saturating_sub(Duration::from_secs(1));
 const MANY_FRAMES: usize = 8;
 const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
 

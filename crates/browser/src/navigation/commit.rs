@@ -8,7 +8,7 @@ use url::Url;
 use super::{Destination, error::NavigationError};
 use crate::{
     cdp::page::{Navigate, NavigateToHistoryEntry, Reload},
-    error::{Failure, Result, SIGN_IN_PROMPT},
+    error::{BrowserError, Failure, Result, SIGN_IN_PROMPT},
     network::Outcome,
     page::Page,
     tab::{TabEvent, TabState},
@@ -66,16 +66,16 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
     Ok(())
 }
 
-/// Fails if the old page starts a navigation that cancels the one with this loader.
+/// Fails if the old page crashes, or starts a navigation that cancels the one with this loader.
 async fn wait_for_commit(page: &Page, loader_id: &str) -> Result<()> {
-    let commit = page.tab().wait_until(|state| {
-        let request = state.network.get(loader_id);
-        let has_committed = state.frames.has_committed(loader_id) || state.blocking_error().is_some();
-        let is_cancelled =
-            request.is_some_and(|request| matches!(request.outcome, Outcome::Failed(_) | Outcome::Abandoned));
-        (has_committed || is_cancelled).then_some(has_committed)
+    let commit = page.tab().wait_until(|state| match state.blocking_error() {
+        _ if state.frames.has_committed(loader_id) => Some(Ok(())),
+        Some(crash @ BrowserError::Crashed) => Some(Err(crash.into())),
+        Some(_) => Some(Ok(())),
+        None => matches!(state.network.get(loader_id)?.outcome, Outcome::Failed(_) | Outcome::Abandoned)
+            .then(|| Err(NavigationError::Superseded.into())),
     });
-    if commit.await { Ok(()) } else { Err(NavigationError::Superseded.into()) }
+    commit.await
 }
 
 /// Whether the page started a navigation of its own, once ours to `url` has been cancelled.

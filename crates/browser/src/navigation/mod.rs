@@ -87,9 +87,11 @@ pub async fn navigate(page: &Page, navigation: Navigation) -> Result<Settled> {
 async fn navigate_with_recovery(page: &Page, navigation: Navigation) -> Result<Settled> {
     // A tab that cannot be attached to usually loads without the debugger. Interceptors would miss that load, and so
     // would the status and the logs of the page that replaces a crashed one.
-    let replaces_crashed_page = matches!(navigation.to, Destination::Url(_))
-        && matches!(page.tab().state().blocking_error(), Some(BrowserError::Crashed));
-    if (page.tab().is_intercepting() || replaces_crashed_page)
+    let replaces_crashed_page = || {
+        matches!(navigation.to, Destination::Url(_))
+            && matches!(page.tab().state().blocking_error(), Some(BrowserError::Crashed))
+    };
+    if (page.tab().is_intercepting() || replaces_crashed_page())
         && page.tab().wake().await.is_err_and(|failure| can_recover_by_navigating(&navigation, failure.browser()))
     {
         return Box::pin(navigate_from_blank_page(page, navigation)).await;
@@ -108,10 +110,12 @@ async fn navigate_with_recovery(page: &Page, navigation: Navigation) -> Result<S
         outcome = navigate_once(page, &navigation).await;
     }
     let is_stuck = outcome.as_ref().is_err_and(|failure| failure.code() == ErrorCode::PageUnresponsive);
-    if !(is_stuck && navigation.force && matches!(navigation.to, Destination::Url(_) | Destination::Reload)) {
-        return outcome;
+    let is_forced = navigation.force && matches!(navigation.to, Destination::Url(_) | Destination::Reload);
+    let has_crashed = outcome.as_ref().is_err_and(|failure| failure.code() == ErrorCode::TabCrashed);
+    if (is_stuck && is_forced) || (has_crashed && replaces_crashed_page()) {
+        return navigate_from_blank_page(page, navigation).await;
     }
-    navigate_from_blank_page(page, navigation).await
+    outcome
 }
 
 async fn navigate_from_blank_page(page: &Page, navigation: Navigation) -> Result<Settled> {

@@ -72,6 +72,12 @@ impl Line {
     }
 }
 
+/// The rest of a line that starts a list item, which it does with `• ` or with a number such as `12. `.
+pub(super) fn after_bullet(text: &str) -> Option<&str> {
+    let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    if after_digits.len() < text.len() { after_digits.strip_prefix(". ") } else { text.strip_prefix("• ") }
+}
+
 /// An upper bound on the length of `text` once its refs are filled in and escaped.
 pub(super) fn width(text: &str, ref_chars: usize) -> usize {
     text.chars().count() + text.matches(SLOT).count() * (ref_chars - 1) + text.matches("ref_").count()
@@ -109,7 +115,7 @@ pub(super) fn only_interactive(lines: Vec<Line>) -> Vec<Line> {
             !line.is_group() && !line.marks.is_empty() && line.marks.iter().all(|mark| uses[&mark.2] > 1);
         let is_context = is_prose && context_wanted > 0;
         context_wanted = match line.kind {
-            _ if is_context && !line.text.starts_with(['|', '•']) => context_wanted - 1,
+            _ if is_context && !line.text.starts_with('|') && after_bullet(&line.text).is_none() => context_wanted - 1,
             LineKind::Control if has_namesakes => MAX_CONTEXT_LINES,
             LineKind::Text if has_namesakes && line.text.starts_with('[') => MAX_CONTEXT_LINES,
             _ => 0,

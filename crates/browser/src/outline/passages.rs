@@ -11,6 +11,7 @@ use std::{
 
 use tabwright_protocol::page::{NodeId, outline::PassageNews};
 
+use super::line::after_bullet;
 use crate::{
     dom::{self, Ref},
     page::Page,
@@ -212,7 +213,8 @@ fn refs_in(line: &str) -> Vec<Ref> {
 }
 
 fn starts_with_any(line: &str, starts: &[&str]) -> bool {
-    let text = line.trim_start_matches([' ', '•']);
+    let text = line.trim_start_matches(' ');
+    let text = after_bullet(text).unwrap_or(text);
     starts.iter().any(|start| text.starts_with(start))
 }
 

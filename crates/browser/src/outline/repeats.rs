@@ -8,7 +8,7 @@ use std::{
 
 use tabwright_protocol::page::outline::{LineElement, LineKind, SLOT};
 
-use super::line::Line;
+use super::line::{Line, after_bullet};
 
 const SITE_LANDMARKS: [&str; 5] = ["navigation", "banner", "contentinfo", "complementary", "search"];
 /// With fewer lines than this to fold, the note would save too little.
@@ -64,7 +64,8 @@ impl ShownLandmarks {
         // A name is a target only if nothing else on the page has it. Fields keep their refs, except a search box.
         let mut uses: HashMap<&str, usize> = HashMap::new();
         for line in lines.iter().filter(|line| !line.is_group()) {
-            let text = line.marks.is_empty().then(|| line.text.trim_start_matches(['#', '•', ' ']));
+            let text = after_bullet(&line.text).unwrap_or(&line.text).trim_start_matches(['#', ' ']);
+            let text = line.marks.is_empty().then_some(text);
             for name in line.marks.iter().map(|mark| mark.2.as_str()).chain(text) {
                 *uses.entry(name).or_default() += 1;
             }

@@ -326,4 +326,5 @@ export function formatGroup(block: Block, role: string, overflow: Overflow, inVi
   const modal = dialog && (element.matches(':modal') || attribute(element, 'aria-modal') === 'true');
   const text = `${label(mark)}${modal ? ' modal' : ''}${overflow ? ` ${overflow}` : ''}`;
   block.head = { kind: dialog && inView ? 'dialog' : 'group', text, marks: [mark], element, inView };
+  block.head.isPartlyDrawn = overflow === 'partly drawn, scrollable';
 }

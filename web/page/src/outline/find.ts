@@ -98,9 +98,7 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
     };
   });
   const frames = placed.filter(({ line }) => line.kind === 'frame').map(({ line }) => idOf(line.element));
-  const isPartlyDrawn = placed.some(
-    ({ line }) => line.kind === 'group' && line.text.endsWith(' partly drawn, scrollable'),
-  );
+  const isPartlyDrawn = placed.some(({ line }) => line.isPartlyDrawn);
   return { found, total: good.length, frames, isPartlyDrawn, isCut: placed.some(({ line }) => line.kind === 'note') };
 }
 

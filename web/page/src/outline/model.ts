@@ -26,6 +26,8 @@ export interface Line {
   element: Element;
   /** The line was in the viewport when it was read. */
   inView: boolean;
+  /** The line heads a virtual list. */
+  isPartlyDrawn?: boolean;
   /** A heading's level. */
   level?: number;
   /** What a line of kind `unread` stands for. */

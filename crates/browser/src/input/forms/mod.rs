@@ -31,7 +31,8 @@ use super::{
 use crate::{
     dom::{self, Element},
     error::{Failure, Result},
-    settle, tab,
+    settle,
+    tab::{self, Document},
     text::quoted,
 };
 use error::FormError;
@@ -136,8 +137,7 @@ async fn fill_or_twin(input: &Input<'_>, ready: ReadyField, options: &FillOption
     }
     match input.page.call(&element.document, &InspectField { node: element.node, reveal }).await {
         Ok(Actionability::Ready(field)) if field.element.node != element.node => {
-            let element = dom::register(input.page, &element.document, field.element.clone());
-            Box::pin(fill_ready(input, ReadyField { element, field, reveal }, options)).await
+            Box::pin(fill_ready(input, announce(input, &element.document, field).await, options)).await
         }
         _ => filled,
     }
@@ -151,16 +151,21 @@ async fn fill_element(input: &Input<'_>, element: Element, value: String) -> Res
 async fn inspect(input: &Input<'_>, target: &mut ActionTarget) -> Result<ReadyField> {
     input.page.gate().check_input(&target.element.document.site)?;
     tab::check_rendered(input.page.tab()).await?;
-    let reveals = |element: &Element| input.page.reveals_secrets(&element.document);
-    let inspect = |element: &Element| InspectField { node: element.node, reveal: reveals(element) };
+    let inspect =
+        |element: &Element| InspectField { node: element.node, reveal: input.page.reveals_secrets(&element.document) };
     let field = match target::take_precheck(input, target.element.node) {
         Some(Precheck::Fill(field)) => field,
         _ => actionability::call_when_actionable(input, target, inspect).await?,
     };
-    let element = dom::register(input.page, &target.element.document, field.element.clone());
-    let is_top = element.document.parent.is_none();
+    Ok(announce(input, &target.element.document, field).await)
+}
+
+/// Gives the field its ref, and tells the policy that it is about to be filled.
+async fn announce(input: &Input<'_>, document: &Document, field: Field) -> ReadyField {
+    let element = dom::register(input.page, document, field.element.clone());
+    let is_top = document.parent.is_none();
     input.policy.before_action(&element, is_top.then(|| (field.bounds.centre(), field.bounds))).await;
-    Ok(ReadyField { reveal: reveals(&element), element, field })
+    ReadyField { reveal: input.page.reveals_secrets(document), element, field }
 }
 
 async fn fill_ready(input: &Input<'_>, ready: ReadyField, options: &FillOptions) -> Result<FillResult> {

@@ -27,6 +27,7 @@ use crate::{
 
 const PLACEHOLDER: &str = "{page}";
 const MAX_CONTROLS_TRIED: usize = 4;
+const MAX_CLICK_ATTEMPTS: usize = 4;
 /// Bounds the way back to the top of a pane that moves by one row for each turn of the wheel.
 const MAX_TURNS_TO_TOP: u32 = 5000;
 const LOAD_TIMEOUT: Duration = Duration::from_secs(30);
@@ -119,7 +120,7 @@ impl NextControl {
     pub async fn click(&mut self, context: &ToolContext) -> Result<bool> {
         // Scrolling to a "More" button may load the next rows by itself, and replace the button.
         let mut was_replaced = false;
-        for _ in 0..MAX_CONTROLS_TRIED {
+        for _ in 0..MAX_CLICK_ATTEMPTS {
             match self.click_once(context).await {
                 Err(failure) if failure.code() == ErrorCode::StaleRef => was_replaced = true,
                 clicked => return Ok(clicked? || was_replaced),
