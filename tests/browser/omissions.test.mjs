@@ -170,3 +170,9 @@ test('grey stars are not read as filled, and a click lights them', async ({ agen
   assert.doesNotMatch(await agent.ok('read_page'), /filled/);
   assert.equal((await agent.click('i:nth-child(2)')).match(/icon="star filled"/g).length, 2);
 });
+
+test('short state classes are read, and a copy of no height is not', async ({ agent }) => {
+  const outline = await agent.open(`<button class="tab sel">List</button><button class=on>Wrap</button>
+    <button class=add-on>More</button><button>us<div style="height: 0; overflow: hidden">us</div></button>`);
+  assert.match(outline, /"List" ref_\d+ ~selected[^]*"Wrap" ref_\d+ ~on[^]*"More" ref_\d+\s+button "us" ref/);
+});

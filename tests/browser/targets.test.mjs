@@ -230,3 +230,24 @@ test("a diagram's label that lets clicks through stands for the shape under it",
   await agent.click('text=Pack');
   assert.equal((await site.received('/node')).body, 'Pack');
 });
+
+test("a field is found without its label's colon or asterisk", async ({ agent }) => {
+  await agent.open('<label>Username: <input id=user></label><label>Team * <input id=team></label><p>Note:</p>');
+  await agent.ok('form_input', { ref: 'Username', value: 'ann' });
+  await agent.ok('form_input', { ref: 'Team', value: 'red' });
+  assert.match(await run(agent, `user.value + ' ' + team.value`), /ann red/);
+  await agent.fails('not_found', 'read_page', { ref_id: 'Note' });
+});
+
+test('a dialog is named as the cover, and not its backdrop', async ({ agent }) => {
+  await agent.open(`<button>Behind</button><div style="position: fixed; inset: 0; background: #0008"></div>
+    <div role=dialog aria-label=Welcome style="position: fixed; top: 40%; left: 40%; background: #fff">Hello</div>`);
+  assert.match(await agent.fails('covered', 'computer', { action: 'left_click', ref: 'Behind' }), /dialog "Welcome"/);
+});
+
+test('a page that annotates on mouseup hears of a selection, and a button does not', async ({ agent }) => {
+  await agent.open(`<p>Ann met Bob in Oslo.</p><button>Send it</button><p id=out></p>
+    <script>onmouseup = () => (out.textContent += 'Marked ' + getSelection())</script>`);
+  assert.match(await agent.ok('computer', { action: 'select_text', text: 'Oslo' }), /Marked Oslo/);
+  assert.doesNotMatch(await agent.ok('computer', { action: 'select_text', text: 'Send' }), /Marked/);
+});

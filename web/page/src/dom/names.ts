@@ -73,6 +73,8 @@ function embeddedValue(element: Element, role: string): string | undefined {
  */
 function hasConcealedText(element: Element, style: CSSStyleDeclaration): boolean {
   if (!(firstChildOf(element) instanceof Text)) return false;
+  // A box of no height often holds a bold copy of a label, to keep room for it.
+  if (style.height === '0px' && style.overflowY === 'hidden') return true;
   if (style.opacity === '0' || !hasLegibleText(backgroundOf(element))) return true;
   return (
     element.textContent.length > MAX_SCREEN_READER_TEXT_CHARS && isRendered(element) && !visibilityOf(element).unclipped

@@ -13,6 +13,7 @@ const MAX_STARS = 10;
 const MAX_ICON_PX = 48;
 /** A colour whose channels differ by less than this is a grey. */
 const MIN_CHROMA = 50;
+const MAX_BLACK = 70;
 
 const isIcon = (element: Element) =>
   element.localName === 'svg' || (/^(i|span)$/.test(element.localName) && !element.firstChild);
@@ -53,9 +54,13 @@ function starsIn(element: Element | null): Element[] {
   return isRow && stars.length >= MIN_STARS ? stars : [];
 }
 
-function isColored(star: Element): boolean {
+function channelsOf(star: Element): number[] {
   const style = getComputedStyle(star);
-  const channels = parseColor(star instanceof SVGElement ? style.fill : style.color).slice(0, 3);
+  return parseColor(star instanceof SVGElement ? style.fill : style.color).slice(0, 3);
+}
+
+function isColored(star: Element): boolean {
+  const channels = channelsOf(star);
   return Math.max(...channels) - Math.min(...channels) >= MIN_CHROMA;
 }
 
@@ -63,7 +68,9 @@ function isColored(star: Element): boolean {
 export function stateOfRatingStar(icon: Element): string {
   const stars = isStar(icon) ? starsIn(icon.parentElement) : [];
   if (!stars.length || new Set(stars.map(iconStateOf)).size > 1 || iconStateOf(icon) === 'star empty') return '';
-  return isColored(icon) ? 'star filled' : 'star grey';
+  if (isColored(icon)) return 'star filled';
+  // With no coloured star beside it, a black one may be lit or not.
+  return stars.some(isColored) || Math.max(...channelsOf(icon)) > MAX_BLACK ? 'star grey' : '';
 }
 
 /** As in `4 of 5 stars`, for an element whose children are stars. */

@@ -23,6 +23,7 @@ import {
   idOf,
   inclusiveAncestors,
   isDisabled,
+  isPageRoot,
   isRendered,
   isVisible,
   parentOf,
@@ -64,11 +65,22 @@ const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94]
 
 type PointSearch = { point: Point; hit: Element } | { obstruction: Obstruction };
 
+/** The open modal dialog, if `hit` is its backdrop: an empty box that fills the viewport, or one around the dialog. */
+function modalOver(hit: Element): Element | undefined {
+  const { width, height } = hit.getBoundingClientRect();
+  const isBlankSheet = width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && !hit.textContent.trim();
+  const dialogs = [...document.querySelectorAll('[role$=dialog], [aria-modal=true]')].filter(isVisible);
+  return (
+    document.querySelector(':modal') ??
+    dialogs.findLast((dialog) => isBlankSheet || (!isPageRoot(hit) && encloses(hit, dialog)))
+  );
+}
+
 /** Names the dialog or banner that the covering element is part of, since that is what the agent has to dismiss. */
 function coveredBy(hit: Element, target: Element): Obstruction {
   const outside = [...inclusiveAncestors(hit).filter((at) => !encloses(at, target))];
   const isFixedOrSticky = (at: Element) => /fixed|sticky/.test(getComputedStyle(at).position);
-  const dialog = outside.find((at) => at.matches('dialog, [role$=dialog]')) ?? document.querySelector(':modal');
+  const dialog = outside.find((at) => at.matches('dialog, [role$=dialog]')) ?? modalOver(hit);
   const cover = dialog && !encloses(dialog, target) ? dialog : (outside.find(isFixedOrSticky) ?? controlAt(hit) ?? hit);
   return { why: 'covered', by: describe(cover) };
 }

@@ -1,6 +1,7 @@
 import type { Actionability, SelectText } from '../../../protocol';
 import { childrenOf, closest, elementOf, isEditingHost, isRendered, isSensitive, isVisible, parentOf } from '../dom';
 import { CodeEditor } from '../dom/editor-models';
+import { isPressable } from './controls';
 import { isTextControl } from './field-kinds';
 
 const MAX_CHARACTERS = 5_000_000;
@@ -105,5 +106,23 @@ export function selectText({ node, text: wanted }: SelectText): Actionability<nu
     Math.max(0, Math.min(textNode.length, offset - start));
   getSelection()?.setBaseAndExtent(first[0], within(first, from), last[0], within(last, to));
   parentOf(first[0])?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  if (!editor) releaseMouseOver(last[0]);
   return { ready: found.length };
+}
+
+/** Pages that annotate or quote text read the selection when the mouse is released. A control might act on that. */
+function releaseMouseOver(text: Text): void {
+  const target = parentOf(text);
+  const end = [...(getSelection()?.getRangeAt(0).getClientRects() ?? [])].at(-1);
+  if (!target || !end || closest(target, isPressable)) return;
+  const init = {
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: window,
+    clientX: end.right,
+    clientY: end.bottom,
+  };
+  target.dispatchEvent(new PointerEvent('pointerup', { ...init, pointerType: 'mouse', isPrimary: true }));
+  target.dispatchEvent(new MouseEvent('mouseup', init));
 }

@@ -35,6 +35,7 @@ const NAMED =
   '[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)';
 const ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
 const MAX_ANCESTORS = 12;
+const LABEL_ENDINGS = [':', ' :', '*', ' *', ':*', ': *'];
 
 export const isUsable = (element: Element) =>
   isVisible(element) ||
@@ -175,6 +176,11 @@ function byShownName(selector: string, scopes: Scope[]): Element[] {
   return tilde || !quoted?.trim() ? guessed : withGuessedFields(byText(name, scopes), guessed);
 }
 
+/** The fields whose label is `text` but for a closing colon or asterisk, which people leave out. */
+function byBareLabel(text: string, scopes: Scope[]): Element[] {
+  return preferUsable(LABEL_ENDINGS.flatMap((ending) => byText(text + ending, scopes)).filter(isField));
+}
+
 /** The words before a field without a label select that field, as a label would, unless they can be clicked. */
 function withGuessedFields(texts: Element[], guessed: Element[]): Element[] {
   if (!texts.length) return guessed;
@@ -260,7 +266,10 @@ export function select(selector: string, scopes: Scope[]): Element[] {
   // "Title" and "Menu" are also valid tag selectors. If a text or a guess matched, drop the tags that nobody can see.
   const isGuess = () => asQuery.length > 0 && /^\w+$/.test(selector) && elementsGuessedAs(selector).length > 0;
   if (asText.length || isGuess()) asQuery = asQuery.filter(isUsable);
-  if (!asQuery.length) return withGuessedFields(asText, byShownName(selector, scopes));
+  if (!asQuery.length) {
+    const named = withGuessedFields(asText, byShownName(selector, scopes));
+    return named.length ? named : byBareLabel(selector, scopes);
+  }
   return asText.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : asQuery;
 }
 

@@ -91,8 +91,9 @@ function guessedState(element: Element, role: string): string | undefined {
   if (element.matches(LOOKS_CHECKED)) return '~checked';
   if (role === 'menuitem' && element.querySelector(CHECKED_BOX_ICON)) return '~checked';
   if (role === 'link' || role === 'menuitem') return undefined;
+  if (element.matches('.sel')) return '~selected';
   const word = STATE_CLASS.exec(attribute(element, 'class') ?? '')?.[1];
-  return word && `~${word}`;
+  return word ? `~${word}` : element.matches('.on, .is-on') ? '~on' : undefined;
 }
 
 export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'>): string[] {
