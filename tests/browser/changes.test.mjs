@@ -214,3 +214,25 @@ test('an added option replaces nothing, and a moved row says which row it follow
   assert.match(receipt, /"Date", "Owner"$/m);
   assert.match(receipt, /"New" .*\(moved after button "Sort" in "Done/);
 });
+
+test('a row of fields that moves is placed by the value of the row before it', async ({ agent }) => {
+  const row = (value) => `<div><input aria-label=Tag value=${value}><button id=${value}>Up</button></div>`;
+  await agent.open(`<h5>Tags</h5><div id=tags>${['alpha', 'beta', 'gamma'].map(row).join('')}</div>
+    <script>tags.onclick = ({ target: { parentNode: row } }) => row.previousElementSibling.before(row)</script>`);
+  assert.match(await agent.click('#gamma'), /"gamma" \(moved after "alpha"\)|"beta" \(moved after "gamma"\)/);
+});
+
+test('a check mark stays with its own row when rows of fields are redrawn in another order', async ({ agent }) => {
+  await agent.open(`<div id=rows></div><button onclick="draw(['bob', 1], ['eve', 1])">Save</button><script>
+    const row = ([name, writes]) => \`<div><div><input aria-label=Who value="\${name}"></div>
+      <div><label><input type=checkbox \${writes ? 'checked' : ''}>write</label></div></div>\`;
+    const draw = (...all) => (rows.innerHTML = all.map(row).join(''));
+    draw(['eve', 1], ['', 0])</script>`);
+  assert.match(await agent.click('Save'), /"bob".*\n\+ checkbox "write" ref_\d+ checked/);
+});
+
+test('a changed figure comes with its caption, and a new list keeps its nesting', async ({ agent }) => {
+  await agent.open(`<div><p>Failures</p><p id=share>0%</p></div><div id=out></div>
+    <button onclick="share.textContent = '7%'; out.innerHTML = '<ul><li>Admin<ul><li>Report</ul><li>Shop</ul>'">Go</button>`);
+  assert.match(await agent.click('Go'), /~ 7% \(was 0%\) in "Failures 7%"\n\+ Admin\n\+ {2}Report\n\+ Shop/);
+});

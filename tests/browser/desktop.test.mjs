@@ -180,7 +180,10 @@ async function assertOpensAsForAPerson({ agent, site, person }, desktop, url, ha
   assert.deepEqual(byAgent, await observed(site, 2));
 }
 
-test('a tab with an opener, a name or a file opens as it would for a person, but takes no focus', async (world) => {
+// The time limit is for all of its cases together.
+const MANY_CASES = { timeout: 240_000 };
+
+test('a tab with an opener, a name or a file opens as for a person, but takes no focus', MANY_CASES, async (world) => {
   const { site, person, newAgent, t } = world;
   const desktop = await focusAnotherProgram(person, t);
   const check = (title, html, hasOpener, name, headers) =>

@@ -176,3 +176,26 @@ test('short state classes are read, and a copy of no height is not', async ({ ag
     <button class=add-on>More</button><button>us<div style="height: 0; overflow: hidden">us</div></button>`);
   assert.match(outline, /"List" ref_\d+ ~selected[^]*"Wrap" ref_\d+ ~on[^]*"More" ref_\d+\s+button "us" ref/);
 });
+
+test('a checkbox that a library draws with a dash is mixed, and its classes give it no name', async ({ agent }) => {
+  const outline = await agent.open('<input type=checkbox data-indeterminate=true class="PrivateSwitchBase-input">');
+  assert.match(outline, /checkbox ref_\d+ mixed/);
+});
+
+test('find searches all of a long value, and keeps a header apart from the rows', async ({ agent }) => {
+  await agent.open(`<textarea aria-label=Notes>${'lorem ipsum '.repeat(200)} zebra</textarea>
+    <table><thead><tr><th colspan=2><input type=checkbox id=all></thead>
+    <tr><td><input type=checkbox id=admin><td>Admin<tr><td><input type=checkbox id=shopper><td>Shopper</table>`);
+  assert.match(await agent.ok('find', { query: 'zebra' }), /^1 match[^]*"Notes"/);
+  const found = await agent.ok('find', { query: 'checkbox Shopper' });
+  assert.match(found, /#shopper/);
+  assert.doesNotMatch(found, /#all/);
+});
+
+test('extract says when a control leads to more rows', async ({ agent }) => {
+  const list = '<table><tr><th>Name<th>Town<tr><td>Ann<td>Oslo<tr><td>Bob<td>Rome</table>';
+  await agent.open(`${list}<p><button>Load more</button>`);
+  assert.match(await agent.ok('extract'), /seems to lead to more rows/);
+  await agent.open(`${list}<p><button disabled>Next</button>`);
+  assert.doesNotMatch(await agent.ok('extract'), /more rows/);
+});

@@ -59,7 +59,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
 test('a receipt of a redraw lists only what is new, on a small page and a large one', async ({ agent }) => {
   for (const ballast of ['', `<aside>${'<p>Other <b>words</b></p>'.repeat(1500)}</aside>`]) {
     await agent.open(pageOf(LAYOUTS.list) + ballast);
-    assert.equal(contentOf(await run(agent, `draw('Ann', 'Di', 'Bob', 'Cy')`)), '+ Di\n+ button "Delete" ref');
+    assert.equal(contentOf(await run(agent, `draw('Ann', 'Di', 'Bob', 'Cy')`)), '+ Di\n+  button "Delete" ref');
     assert.equal(
       contentOf(await run(agent, `list.children[2].lastChild.disabled = true`)),
       '~ button "Delete" ref disabled in "Bob Delete"',

@@ -251,3 +251,11 @@ test('a page that annotates on mouseup hears of a selection, and a button does n
   assert.match(await agent.ok('computer', { action: 'select_text', text: 'Oslo' }), /Marked Oslo/);
   assert.doesNotMatch(await agent.ok('computer', { action: 'select_text', text: 'Send' }), /Marked/);
 });
+
+test('a miss says that a frame which is still loading was not searched', async ({ agent, site }) => {
+  site.route('/never', () => new Promise(() => {}));
+  await agent.open('<p>Outer');
+  await run(agent, `document.body.append(Object.assign(document.createElement('iframe'), { src: '/never' }))`);
+  await site.received('/never');
+  assert.match(await agent.fails('not_found', 'read_page', { ref_id: 'Inner' }), /not loaded or did not answer/);
+});

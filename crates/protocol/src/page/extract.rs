@@ -148,6 +148,8 @@ pub struct RecordProbe {
     pub lacks_columns: bool,
     /// The list's total according to the page, as in "1–100 of 5,000".
     pub stated_rows: Option<usize>,
+    /// A control such as "Next" or "Load more" follows the list.
+    pub has_pager: bool,
     /// The records are a canvas's fallback content.
     pub is_on_canvas: bool,
     /// Describes the tables that were not read, if `lists_tables` is set.

@@ -42,3 +42,10 @@ export function replacedFieldOf(input: Element): Element | undefined {
   }
   return undefined;
 }
+
+/** Some libraries draw the dash themselves, and say so only in an attribute. */
+export function isMixed(box: HTMLInputElement): boolean {
+  return (
+    box.type === 'checkbox' && (box.indeterminate || box.matches('[aria-checked=mixed], [data-indeterminate=true]'))
+  );
+}

@@ -27,8 +27,8 @@ const STOP_WORDS = new Set(
 function meaningfulWords(identifier: string | null | undefined): string {
   const tokens = identifier?.slice(0, 300).split(/\s+/) ?? [];
   const words = tokens
-    // Skip generated class names, a form's states, and utility variants such as `hover:underline`.
-    .filter((token) => !/[:[]|^(css|sc|jsx|svelte|ng)-/.test(token))
+    // Skip generated class names, a library's own parts, a form's states, and utility variants such as `hover:underline`.
+    .filter((token) => !/[:[]|^(css|sc|jsx|svelte|ng|(Mui|Private)[A-Z]\w*)-|ripple/.test(token))
     .flatMap((token) => token.split(/[^\p{L}\d]+/u))
     .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
     .flatMap((part) =>

@@ -1,6 +1,8 @@
 // A virtual list draws only the rows near its view, and leaves the rest of its scrolling area blank.
 import { boxOf, rangeOf } from './boxes';
 
+type Box = Pick<DOMRect, 'top' | 'bottom'>;
+
 /** A virtual list draws far fewer nodes than this. */
 const MAX_NODES = 5000;
 const MIN_PANE_PX = 100;
@@ -20,9 +22,17 @@ export function isVirtualPane(pane: Element): boolean {
   const boxes = drawn
     .map((node) => (node instanceof Text ? rangeOf(node).getBoundingClientRect() : boxOf(node)))
     .filter(({ height }) => height > 0);
-  const extent = Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));
+  const extent = extentOf(boxes);
   return extent > clientHeight * 0.7 && scrollHeight - extent > clientHeight * 0.6;
 }
+
+/** How many pixels of a scroller's height these rows leave blank, above and below them. */
+export function blankAround(rows: Box[], scroller: Element): number {
+  return scroller.scrollHeight - extentOf(rows);
+}
+
+const extentOf = (boxes: Box[]) =>
+  Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));
 
 /** The walk does not enter a shadow root or a slot, so such an element counts as drawn all over. */
 const isLeaf = (element: Element) => element.shadowRoot !== null || element.matches(`${LEAVES}, slot`);

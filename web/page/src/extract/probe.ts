@@ -3,11 +3,12 @@
 import type { FieldFinding, FieldSpec, ProbeRecords, RecordProbe } from '../../../protocol';
 import { isValidCss } from '../dom';
 import { ariaNumber, isHeaderRow, ROWS, tableOf } from '../dom/tables';
-import { isVirtualPane } from '../dom/virtual-lists';
+import { blankAround, isVirtualPane } from '../dom/virtual-lists';
 import { canvasAround, DocumentView } from './document-view';
 import { FieldReader } from './fields';
 import { Grid } from './grid';
 import { lacksLooseColumns } from './loose-cells';
+import { hasPager } from './pager';
 import { matchesOf, Records } from './records';
 import { scrollerOf } from './scroll';
 import { otherTables } from './short-tables';
@@ -42,11 +43,11 @@ function seemsVirtual(visible: Element[], view: DocumentView): boolean {
   if (!first || visible.length > SAMPLE_SIZE) return false;
   const scroller = scrollerOf(first);
   const boxes = visible.map((record) => view.visibilityOf(record).box);
-  const extent = Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map((box) => box.top));
   const rowText = visible.reduce((length, record) => length + record.textContent.length, 0);
   const isInner = scroller !== document.scrollingElement;
   const isAlone = isInner ? scroller.textContent.length < rowText * 2 : getComputedStyle(first).position === 'absolute';
-  const isMostlyBlank = scroller.scrollHeight > 2 * Math.max(extent, scroller.clientHeight);
+  const isMostlyBlank =
+    scroller.scrollHeight > 2 * scroller.clientHeight && blankAround(boxes, scroller) > scroller.scrollHeight / 2;
   return (isAlone && isMostlyBlank) || (isInner && isVirtualPane(scroller));
 }
 
@@ -84,6 +85,7 @@ export function probeRecords({ spec, empty, listsTables }: ProbeRecords): Record
     seemsVirtual: isVirtual,
     lacksColumns: sample.slice(0, 1).some(lacksLooseColumns),
     statedRows: statedCount(rows, fits) ?? (rowCount > headers ? rowCount - headers : null),
+    hasPager: records.all.slice(-1).some(hasPager),
     isOnCanvas: sample.slice(0, 1).some(canvasAround),
     otherTables: listsTables ? otherTables(records.all, grid?.table, view) : [],
   };

@@ -20,6 +20,7 @@ import {
   shorten,
   visibleLabelOf,
 } from '../dom';
+import { blankAround } from '../dom/virtual-lists';
 import { watchSignal } from '../runtime/watching';
 import { hasCheckMark } from './check-marks';
 import { openerOf } from './faces';
@@ -286,8 +287,7 @@ function virtualPaneOf(options: Element[]): Element | undefined {
   if (!first || !last) return undefined;
   const scrolls = (at: Element) => at.scrollHeight > at.clientHeight && getComputedStyle(at).overflowY !== 'visible';
   const pane = inclusiveAncestors(first).drop(1).take(5).find(scrolls);
-  const drawnHeight = boxOf(last).bottom - boxOf(first).top;
-  return pane && pane.scrollHeight > drawnHeight + 3 * boxOf(first).height ? pane : undefined;
+  return pane && blankAround([boxOf(first), boxOf(last)], pane) > 3 * boxOf(first).height ? pane : undefined;
 }
 
 export function findOptions({ node, wanted, scrollToPage }: FindOptions): Options {

@@ -14,6 +14,7 @@ import type {
 import {
   attribute,
   closest,
+  isMixed,
   describe,
   elementOf,
   encloses,
@@ -74,7 +75,7 @@ export function widgetOf(field: Element): Widget | null {
   if (attribute(field, 'aria-checked') === 'mixed') return 'mixedCheckbox';
   if (field.matches('td, th, [role=gridcell]') && isEditingHost(field)) return 'editableCell';
   if (!(field instanceof HTMLInputElement)) return sliderOfHandle(field) ? 'handle' : null;
-  if (field.indeterminate) return 'mixedCheckbox';
+  if (isMixed(field)) return 'mixedCheckbox';
   if (field.type === 'range') return isDrawnSlider(field) && field.step !== 'any' ? 'drawnSlider' : 'range';
   if (!isTextControl(field) || field.list) return null;
   const role = roleOf(field);

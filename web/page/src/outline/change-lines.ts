@@ -2,9 +2,19 @@
 import type { ChangeLine, ChangeWeight } from '../../../protocol';
 import { safeCut, shorten } from '../dom';
 import type { Change } from './diff';
-import { rowAmongNamesakes } from './element-context';
+import { captionOfFigure, rowAmongNamesakes } from './element-context';
 import { withBriefHoverRuns } from './hover-runs';
-import { excerpt, label, plainText, quote, serializeMark, SLOT, type Line, type LineElement } from './model';
+import {
+  enteredText,
+  excerpt,
+  label,
+  plainText,
+  quote,
+  serializeMark,
+  SLOT,
+  type Line,
+  type LineElement,
+} from './model';
 
 export const MAX_LINES = 500;
 /** Of a longer run of removed lines, only the first few are listed. */
@@ -93,7 +103,7 @@ function withName(line: Line): Line {
   return mark ? { ...line, text: label(mark) } : line;
 }
 
-const anchorText = (line: Line) => cardMarkOf(line)?.name ?? plainText(line);
+const anchorText = (line: Line) => cardMarkOf(line)?.name ?? (enteredText(line) || plainText(line));
 
 /** The line that a moved one now follows. A control that each row has is told apart by its row. */
 function describeAnchor(line: Line): string {
@@ -151,9 +161,13 @@ function worthListing(all: Change[]): Change[] {
     : changes;
 }
 
-/** Says which row a control is in, if its neighbours have the same control and the line before does not say it. */
+/**
+ * Says which row a control is in, if its neighbours have the same control and the line before does not say it, or what
+ * a bare figure counts.
+ */
 function rowOf({ kind, line }: Change, previous?: Change): string {
   const [mark, other] = line.marks;
+  if (kind === 'changed' && line.kind === 'text' && !mark) return captionOfFigure(line);
   if (!mark || other || kind === 'removed' || kind === 'moved' || line.kind !== 'control') return '';
   const row = rowAmongNamesakes(mark);
   return row && !(previous && row.element.contains(previous.line.element)) ? ` ${row.text}` : '';

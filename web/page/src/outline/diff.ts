@@ -1,5 +1,5 @@
 // Compares two versions of a block. This module never touches the DOM, so it can be tested without a browser.
-import { headOf, isBlock, linesOf, type Block, type Item, type Line } from './model';
+import { enteredText, headOf, isBlock, linesOf, type Block, type Item, type Line } from './model';
 
 export type Change =
   | { kind: 'added'; line: Line; depth: number }
@@ -26,6 +26,8 @@ interface Unit {
   within: Ancestry;
   /** For each line of a card, all its lines. A card is a small control with content, which moves as a whole. */
   card?: Unit[];
+  /** In one of several rows of controls, the line of its first field. The other lines alone would fit any row. */
+  row?: string;
 }
 
 /** The elements of the blocks around a unit, from the innermost. */
@@ -42,6 +44,19 @@ type IsShared = (block: Block) => boolean;
 const isCard = ({ head, items }: Block) =>
   items.length > 0 && head?.kind === 'control' && /^(clickable|draggable)$/.test(head.marks[0]?.role ?? '');
 
+/** Siblings are rows of controls if they start with the same field. */
+function markRowsOfControls(siblings: Unit[][]): void {
+  const fieldOf = ([first]: Unit[]) => {
+    const mark = first && !isBlock(first.item) && first.item.kind === 'control' ? first.item.marks[0] : undefined;
+    return mark && /^(textbox|combobox)$/.test(mark.role) ? `${mark.role} ${mark.name}` : undefined;
+  };
+  if (siblings.length < 2) return;
+  for (const [field, rows] of Map.groupBy(siblings, fieldOf)) {
+    if (field === undefined || rows.length < 2) continue;
+    for (const [first, ...rest] of rows) for (const unit of rest) unit.row ??= enteredText(first?.item as Line);
+  }
+}
+
 function unitsOf(
   block: Block,
   isShared: IsShared,
@@ -53,12 +68,16 @@ function unitsOf(
   const [head, start] = [headOf(block), units.length];
   const within = { element: block.element, outer: around };
   if (head) units.push({ item: head, depth, index: start, group: outer, within });
-  const inner = head ? depth + 1 : depth;
   const group = head?.kind === 'group' ? head : outer;
+  const children: Unit[][] = [];
   for (const item of block.items) {
+    const first = units.length;
+    const inner = head || (block.bullet && first > start) ? depth + 1 : depth;
     if (isBlock(item) && !isShared(item)) unitsOf(item, isShared, inner, units, group, within);
-    else units.push({ item, depth: inner, index: units.length, group, within });
+    else units.push({ item, depth: inner, index: first, group, within });
+    if (units.length - first > 1 && units.length - first <= MAX_CARD_LINES) children.push(units.slice(first));
   }
+  markRowsOfControls(children);
   if (isCard(block) && units.length - start <= MAX_CARD_LINES) {
     const card = units.slice(start);
     if (!card.some((unit) => unit.card || isBlock(unit.item))) for (const unit of card) unit.card = card;
@@ -75,14 +94,14 @@ function isSame(a: Item, b: Item): boolean {
   return !isBlock(a) && !isBlock(b) && a.element === b.element && a.text === b.text && sameMarks(a, b);
 }
 
-type Key = (item: Item) => unknown;
+type Key = (item: Item, row?: string) => unknown;
 
 /** Pairs the unpaired units whose key occurs exactly once on each side. */
 function pairUnique(before: Unit[], after: Unit[], keyOf: Key): void {
   const [old, now] = [before, after].map((units) =>
     Map.groupBy(
       units.filter(({ match }) => !match),
-      ({ item }) => keyOf(item),
+      ({ item, row }) => keyOf(item, row),
     ),
   );
   for (const [key, [unit, ...others]] of now ?? []) {
@@ -122,10 +141,10 @@ function hasChangedGroup({ card, group, match, within }: Unit): boolean {
 
 /** Pairs the unpaired units that have equal keys, keeping the pairs in order. */
 function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
-  const waiting = Map.groupBy(before.filter(({ match }) => !match).reverse(), ({ item }) => keyOf(item));
+  const waiting = Map.groupBy(before.filter(({ match }) => !match).reverse(), ({ item, row }) => keyOf(item, row));
   let reached = -1;
   for (const unit of after) {
-    const queue = unit.match ? undefined : waiting.get(keyOf(unit.item));
+    const queue = unit.match ? undefined : waiting.get(keyOf(unit.item, unit.row));
     let match = queue?.pop();
     while (match && match.index < reached) match = queue?.pop();
     if (match) [unit.match, match.match, reached] = [match, unit, match.index];
@@ -152,10 +171,10 @@ function longestOrderedRun(after: Unit[]): Set<Unit> {
   return run;
 }
 
-const textOf: Key = (item) => (isBlock(item) ? item : item.text);
+const textOf: Key = (item, row = '') => (isBlock(item) ? item : row + item.text);
 /** The line of a card may be only its role, which does not show that two cards are the same one. */
-const contentOf: Key = (item) =>
-  !isBlock(item) && item.kind === 'control' ? `${item.text} ${item.marks[0]?.name ?? ''}` : textOf(item);
+const contentOf: Key = (item, row = '') =>
+  !isBlock(item) && item.kind === 'control' ? `${row}${item.text} ${item.marks[0]?.name ?? ''}` : textOf(item, row);
 /** Identifies a unit by its shared block or by its first element with a ref. Plain text has no identity. */
 const identityOf: Key = (item) => (isBlock(item) ? item : item.marks[0]?.element);
 
@@ -185,11 +204,14 @@ function anchorLineBefore(units: Unit[], index: number): Line | undefined {
   const lines = units
     .slice(Math.max(0, index - LOOKBACK_LINES), index)
     .flatMap(({ item }) => (isBlock(item) ? linesOf(item).slice(-LOOKBACK_LINES) : item));
-  const anchor = lines
-    .slice(-LOOKBACK_LINES)
-    .findLast(
-      ({ kind, marks }) => kind !== 'control' || /clickable|draggable|option|tab|item/.test(marks[0]?.role ?? ''),
-    );
+  const moved = units[index]?.item;
+  const own = moved && linesOf(moved)[0]?.marks[0];
+  // To look back past a control like the moved one would skip a whole row.
+  const isAnchor = ({ kind, marks: [mark] }: Line) =>
+    kind !== 'control' ||
+    /clickable|draggable|option|tab|item/.test(mark?.role ?? '') ||
+    (own !== undefined && mark?.role === own.role && mark.name === own.name);
+  const anchor = lines.slice(-LOOKBACK_LINES).findLast(isAnchor);
   // "After" a group's own line would mean at its start.
   return anchor && anchor.kind !== 'group' ? anchor : lines.at(-1);
 }
@@ -220,7 +242,9 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
 
   pairCards(before, after);
   pairUnique(before, after, identityOf);
-  pairUnique(before, after, (item) => (!isBlock(item) && ROW_OF_FIELDS.test(item.text) ? undefined : contentOf(item)));
+  pairUnique(before, after, (item, row) =>
+    !isBlock(item) && ROW_OF_FIELDS.test(item.text) ? undefined : contentOf(item, row),
+  );
   pairUnique(before, after, (item) => item.element);
   const unmoved = longestOrderedRun(after);
   for (const unit of after)

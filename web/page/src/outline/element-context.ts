@@ -18,7 +18,7 @@ import {
   visibleLabelOf,
 } from '../dom';
 import { imageOf } from '../dom/image-maps';
-import { quote, type LineElement } from './model';
+import { quote, type Line, type LineElement } from './model';
 import { textOf } from './text-renderer';
 
 const MAX_CONTEXT_CHARS = 70;
@@ -35,7 +35,11 @@ export function enclosingRecordOf(element: Element): Element | undefined {
   for (let ancestor = element.parentElement; ancestor && !isPageRoot(ancestor); ancestor = ancestor.parentElement) {
     if (ancestor.childElementCount > MAX_RECORD_ELEMENTS || ancestor.querySelectorAll('*').length > MAX_RECORD_ELEMENTS)
       break;
-    if (ancestor.textContent.trim().length <= own) continue;
+    if (ancestor.textContent.trim().length <= own) {
+      // The text beyond a table's header is that of other rows.
+      if (ancestor instanceof HTMLTableRowElement && ancestor.querySelector(':scope > th')) break;
+      continue;
+    }
     if (/^(row|listitem|article)$/.test(roleOf(ancestor))) return ancestor;
     if (fallback) continue;
     // All the words in a checkbox's row may be in a link.
@@ -67,6 +71,13 @@ export function rowAmongNamesakes({ element, name }: LineElement): { element: El
     return undefined;
   const words = textOf(record);
   return words ? { element: record, text: `in ${quote(shorten(words, MAX_ROW_CHARS))}` } : undefined;
+}
+
+/** For a line that is only a figure, the short card that it is in, as in ` in "Failures 3%"`. */
+export function captionOfFigure({ text, element }: Line): string {
+  const card = /\d/.test(text) && !/\p{L}{3}/u.test(text) ? enclosingRecordOf(element) : undefined;
+  const words = card && !card.querySelector('a[href], button, input, select, textarea') ? textOf(card) : '';
+  return words.length <= MAX_ROW_CHARS && /\p{L}/u.test(words) ? ` in ${quote(words)}` : '';
 }
 
 export function contextOf(element: Element): string {

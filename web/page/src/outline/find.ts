@@ -1,6 +1,7 @@
 // Ranks the outline's lines and elements against a query.
 import type { FindResult, FindResults } from '../../../protocol';
-import { attribute, describe, idOf, safeCut, scopesIn, shorten } from '../dom';
+import { attribute, describe, idOf, maskedValue, safeCut, scopesIn, shorten } from '../dom';
+import { CodeEditor } from '../dom/editor-models';
 import { contextOf, enclosingRecordOf } from './element-context';
 import { label, plainText, quote, serializeMark, SLOT, type Line, type LineElement, type PlacedLine } from './model';
 import { fold, Query } from './ranking';
@@ -24,7 +25,15 @@ interface Hit {
 
 function extrasOf({ element }: LineElement, line: Line): string {
   const attributes = SEARCHED_ATTRIBUTES.map((name) => attribute(element, name)?.slice(0, 200) ?? '');
-  return `${attributes.join(' ')} ${line.kind === 'control' ? line.text.slice(line.text.indexOf(SLOT)) : ''}`;
+  const details = line.kind === 'control' ? `${line.text.slice(line.text.indexOf(SLOT))} ${wholeValueOf(element)}` : '';
+  return `${attributes.join(' ')} ${details}`;
+}
+
+/** A line shows only the start of a long value, and an editor draws only some of its lines. */
+function wholeValueOf(element: Element): string {
+  const editor = CodeEditor.ofField(element);
+  if (editor) return editor.wholeText() ?? '';
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? maskedValue(element, element.value, false) : '';
 }
 
 /** A row's checkbox comes before the row's text, so the text before it is that of another row. */

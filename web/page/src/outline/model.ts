@@ -133,6 +133,12 @@ export function plainText({ text, marks, kind }: Line): string {
   return marks.length ? words.replace(/\[([^[\x7f]*)\]\x7f/g, '$1').replace(/ ?\x7f/g, '') : words;
 }
 
+/** The value that a field's line shows, or '' if it has none. */
+export function enteredText({ kind, text }: Line): string {
+  const quoted = kind === 'control' && /\x7f = ("(?:[^"\\]|\\.)*")/.exec(text)?.[1];
+  return quoted ? (JSON.parse(quoted) as string) : '';
+}
+
 export function quote(text: string): string {
   return JSON.stringify(text.replaceAll(SLOT, '').toWellFormed());
 }

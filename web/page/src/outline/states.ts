@@ -5,6 +5,7 @@ import {
   isDisabled,
   isEditingHost,
   isField,
+  isMixed,
   isSensitive,
   MASKED,
   maskedValue,
@@ -51,7 +52,7 @@ function valueOf({ element, role, name }: LineElement): string {
 
 function checkedState(element: Element): string {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
-    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked ? 'checked' : 'unchecked';
+    return isMixed(element) ? 'mixed' : element.checked ? 'checked' : 'unchecked';
   }
   const explicit = attribute(element, 'aria-checked');
   return explicit === 'mixed' ? 'mixed' : explicit === 'true' ? 'checked' : 'unchecked';

@@ -230,6 +230,10 @@ impl Report<'_> {
             stop => stop.may_have_more() && self.shortfall().is_some_and(|it| it.columns.is_none()),
         };
         let unread = self.unread().filter(|_| !is_said);
+        warn(
+            unread.is_none() && self.plan.paging.is_none() && diagnostics.probe.has_pager,
+            "a control after the list seems to lead to more rows; give it as next".into(),
+        );
         warn(unread.is_some(), unread.unwrap_or_default());
         let blank = self.results.extent.blank;
         warn(blank > 0, format!("rows left out because they were blank or still loading: {blank}"));
