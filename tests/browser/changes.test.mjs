@@ -236,3 +236,19 @@ test('a changed figure comes with its caption, and a new list keeps its nesting'
     <button onclick="share.textContent = '7%'; out.innerHTML = '<ul><li>Admin<ul><li>Report</ul><li>Shop</ul>'">Go</button>`);
   assert.match(await agent.click('Go'), /~ 7% \(was 0%\) in "Failures 7%"\n\+ Admin\n\+ {2}Report\n\+ Shop/);
 });
+
+test('of redrawn links that read the same, none is picked as the new one', async ({ agent }) => {
+  await agent.open(`<button onclick="draw('Home', 'Team', 'Shop')">Expand</button><div id=names></div><div id=menus></div>
+    <script>const draw = (...all) => {
+      names.innerHTML = all.map((name) => '<div>' + name + '</div>').join('');
+      menus.innerHTML = '<div><a href=#>Options</a></div>'.repeat(all.length);
+    }; draw('Home', 'Shop')</script>`);
+  assert.equal((await agent.click('Expand')).match(/\+ \[Options\]/g).length, 3);
+});
+
+test("a link's old words come without its markup, and a checkbox without a label with its row", async ({ agent }) => {
+  await agent.open(`<a href=# onclick="this.textContent = 'Collapse all'; return false">Expand all</a>
+    <table>${['Ann', 'Bob'].map((name) => `<tr><td><input type=checkbox name=rowid id=${name}><td>${name}`).join('')}</table>`);
+  assert.match(await agent.click('Expand all'), /\(was Expand\)/);
+  assert.match(await agent.click('#Bob'), /checked in "Bob"/);
+});

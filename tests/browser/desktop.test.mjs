@@ -235,6 +235,18 @@ test('a named target is reused, and the page hears from it, with the window mini
   await restoreWindow(person, desktop);
 });
 
+test('each named tab is drawn, and leaves no window behind', async ({ agent, site, person, t }) => {
+  await focusAnotherProgram(person, t);
+  site.route('/drawn', `<p id=out></p><script>requestAnimationFrame(() => (out.textContent = 'Drawn'))</script>`);
+  await agent.open('<a href=/drawn target=first>First</a> <a href=/drawn target=second>Second</a>');
+  for (const link of ['First', 'Second']) {
+    const tabId = Number((await agent.click(link)).match(/opened tab (\d+)/)[1]);
+    await agent.ok('computer', { action: 'screenshot', tabId });
+    await agent.ok('wait_for', { text: 'Drawn', tabId });
+  }
+  assert.equal(await person.chrome(async () => (await chrome.windows.getAll()).length), 1);
+});
+
 test("a named link's own referrer policy is kept", async ({ agent, site }) => {
   const link = '<a href="/target" target="help" referrerpolicy="origin">Open</a>';
   await agent.ok('navigate', { url: serveOpenerAndTarget(site, link) });

@@ -362,3 +362,33 @@ test('a field that is swapped for its twin as it takes the focus is filled', asy
   });
   assert.equal(await valueOf(agent, 'shown.value'), '1200.00');
 });
+
+test("the rows of a grid in a shadow root are not a dropdown's options", async ({ agent }) => {
+  await agent.open(`<input aria-label=Sort id=sort readonly role=button aria-haspopup=listbox onclick="choices.hidden = false">
+    <div id=choices role=listbox hidden onclick="sort.value = event.target.textContent; this.hidden = true">
+      <div role=option>accuracy</div><div role=option>loss</div></div>
+    <div><template shadowrootmode=open><table role=grid><tr role=row aria-selected=false><td>run</table></template></div>`);
+  assert.match(await agent.ok('form_input', { ref: 'Sort', value: 'loss' }), /= "loss"/);
+});
+
+test('a date that the calendar rewrites as it closes is refused at once', async ({ agent }) => {
+  const days = Array.from({ length: 31 }, (_, n) => `<i>${n + 1}</i>`).join(' ');
+  await agent.open(`<form><input aria-label=Born id=born onfocus="calendar.hidden = false"></form>
+    <div id=calendar class=picker hidden style="position: absolute">March 1990 ${days}</div>
+    <script>onmousedown = ({ target }) => {
+      if (target === born || calendar.hidden) return;
+      calendar.hidden = true;
+      born.value = new Date(born.value).toISOString().slice(0, 10);
+    }</script>`);
+  assert.match((await agent.call('form_input', { ref: 'Born', value: '1990-02-30' })).text, /1990-03-02/);
+});
+
+test('a comma inside a label does not split it', async ({ agent }) => {
+  const option = (label) => `<div role=option aria-selected=false onclick="this.ariaSelected = true">${label}</div>`;
+  await agent.open(`<div role=listbox aria-label=Tags aria-multiselectable=true>
+    ${['VIP', 'Smith', 'Smith, Jones'].map(option).join('')}</div>`);
+  assert.match(
+    await agent.ok('form_input', { ref: 'Tags', value: 'VIP, Smith, Jones' }),
+    /chose "VIP", "Smith, Jones"/,
+  );
+});

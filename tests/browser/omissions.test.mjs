@@ -199,3 +199,26 @@ test('extract says when a control leads to more rows', async ({ agent }) => {
   await agent.open(`${list}<p><button disabled>Next</button>`);
   assert.doesNotMatch(await agent.ok('extract'), /more rows/);
 });
+
+test("a chart's narrow axis, deleted text and tags in a row are read as they look", async ({ agent }) => {
+  const outline = await agent.open(`<style>.tag { padding: 0 6px }</style>
+    <svg width=44 height=200><text y=20>0.75</text></svg><p><span role=deletion>old</span> new
+    <ul>${'<li><span class=tag>shop</span><span class=tag>tools</span>'.repeat(3)}</ul>`);
+  assert.match(outline, /0\.75[^]*~~old~~ new[^]*shop tools/);
+  assert.match(await agent.ok('get_page_text'), /shop tools/);
+  assert.match(await agent.ok('extract', { record: 'li', fields: { tags: '.' } }), /"shop tools"/);
+});
+
+test('a link that hovering only brightens is not promised on hover', async ({ agent }) => {
+  const outline = await agent.open(`<style>p:hover * { opacity: 1 }</style>
+    <p>Item <a href=#history style="display: none">History</a>`);
+  assert.doesNotMatch(outline, /History/);
+});
+
+test("a name is guessed from a tooltip, the icon that is shown, or a drawn checkbox's row", async ({ agent }) => {
+  const outline = await agent.open(`<style>button, [role=checkbox] { width: 20px; height: 20px }</style>
+    <button><span class=hover-tip data-app-tooltip="Add plugin"></span></button>
+    <button><i class=pause></i><i class=arrow hidden></i></button>
+    <div><div><div role=checkbox tabindex=0 aria-checked=true id=box-run1></div></div><div>Run 0.1</div></div>`);
+  assert.match(outline, /~"Add plugin"[^]*~"pause"[^]*checkbox ~"Run 0.1"/);
+});

@@ -1,4 +1,4 @@
-const BUILD_STAMP = "e616055180d948d4";
+const BUILD_STAMP = "b6cfa41b6beb8fcc";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -565,6 +565,35 @@ function navigateFromPlaceholder(tabId, request) {
   return chrome.scripting.executeScript({ target: { tabId }, func: navigate, args: [request] });
 }
 
+// extension/src/background/calls/move-hidden-tab.ts
+var CLOSE_TIMEOUT_MS = 2e3;
+var MINIMIZED = { state: "minimized", focused: false };
+async function waitForWindowClose(windowId, empty) {
+  const { promise, resolve } = Promise.withResolvers();
+  const onRemoved = (id) => id === windowId && resolve();
+  const timer = setTimeout(resolve, CLOSE_TIMEOUT_MS);
+  chrome.windows.onRemoved.addListener(onRemoved);
+  try {
+    await Promise.all([empty(), promise]);
+  } finally {
+    clearTimeout(timer);
+    chrome.windows.onRemoved.removeListener(onRemoved);
+  }
+}
+async function moveHiddenTab(tabId, place) {
+  const { windowId, groupId, incognito } = place;
+  let blanks = [];
+  try {
+    const second = await chrome.windows.create({ ...MINIMIZED, incognito, url: "about:blank" });
+    blanks = second?.tabs?.flatMap(({ id }) => id ?? []) ?? [];
+    const own = (await chrome.tabs.get(tabId)).windowId;
+    await waitForWindowClose(own, () => chrome.tabs.move(tabId, { windowId: second?.id, index: -1 }));
+  } finally {
+    await chrome.tabs.move(tabId, { windowId, index: -1 }).finally(() => chrome.tabs.remove(blanks));
+    if (groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE) await chrome.tabs.group({ tabIds: tabId, groupId });
+  }
+}
+
 // related-tab-channel.ts
 var openerFrameName = (token) => `${token} opener`;
 
@@ -635,7 +664,11 @@ async function openUnrelated(opener, openerId, request) {
 async function openRelated(opener, openerId, token) {
   const tabId = opener.incognito ? void 0 : await createRelatedTab(openerId, token);
   if (tabId === void 0) return navigateFromPage(openerId, token, "openPopup");
-  const tab = await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => chrome.tabs.get(tabId));
+  if ((await chrome.windows.get(opener.windowId)).type === "normal") {
+    await moveHiddenTab(tabId, opener);
+    await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => void 0);
+  }
+  const tab = await chrome.tabs.get(tabId);
   downloadUrls.set(tabId, "");
   const result = await startNavigation(tabId, () => navigateFromPage(openerId, token, "navigate"));
   if (result?.kind === "navigated") {
@@ -656,25 +689,7 @@ async function openInBackground(openerId, request) {
 
 // extension/src/background/calls/discarded-tabs.ts
 var BLANK = "about:blank";
-var CLOSE_TIMEOUT_MS = 2e3;
 var moveQueue = Promise.resolve();
-async function waitForWindowClose(windowId, empty) {
-  const { promise, resolve } = Promise.withResolvers();
-  const onRemoved = (id) => id === windowId && resolve();
-  const timer = setTimeout(resolve, CLOSE_TIMEOUT_MS);
-  chrome.windows.onRemoved.addListener(onRemoved);
-  try {
-    await Promise.all([empty(), promise]);
-  } finally {
-    clearTimeout(timer);
-    chrome.windows.onRemoved.removeListener(onRemoved);
-  }
-}
-async function moveBack(tabId, { windowId, groupId, pinned }) {
-  await chrome.tabs.move(tabId, { windowId, index: -1 });
-  if (pinned) await chrome.tabs.update(tabId, { pinned });
-  if (groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE) await chrome.tabs.group({ tabIds: tabId, groupId });
-}
 async function keepGroupOpen({ windowId, groupId, index }, blanks) {
   if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || (await chrome.tabs.query({ groupId })).length > 1) return;
   const { id } = await chrome.tabs.create({ windowId, index: index + 1, url: BLANK, active: false });
@@ -686,18 +701,12 @@ var isViewDetached = ({ width, active, splitViewId = -1 }) => !width && !active 
 async function attachViewToWindow(tabId) {
   const tab = await chrome.tabs.get(tabId);
   if (!isViewDetached(tab)) return;
-  const minimized = { state: "minimized", focused: false, incognito: tab.incognito };
   const blanks = [];
   try {
     await keepGroupOpen(tab, blanks);
-    const second = await chrome.windows.create({ ...minimized, url: BLANK });
-    blanks.push(...second?.tabs?.flatMap(({ id }) => id ?? []) ?? []);
-    const first = await chrome.windows.create({ ...minimized, tabId });
-    try {
-      await waitForWindowClose(first?.id, () => chrome.tabs.move(tabId, { windowId: second?.id, index: -1 }));
-    } finally {
-      await moveBack(tabId, tab);
-    }
+    await chrome.windows.create({ ...MINIMIZED, incognito: tab.incognito, tabId });
+    await moveHiddenTab(tabId, tab);
+    if (tab.pinned) await chrome.tabs.update(tabId, { pinned: true });
   } finally {
     await chrome.tabs.remove(blanks);
   }

@@ -122,6 +122,17 @@ export function captionOfSlider(slider: Element): string {
   return /\p{L}/u.test(text) ? text : '';
 }
 
+/** The only words in the row of a checkbox or switch that the page draws, if it has no other. */
+export function captionOfToggle(toggle: Element): string {
+  const row = inclusiveAncestors(toggle)
+    .take(MAX_WRAPPERS)
+    .find((at) => at.textContent.trim());
+  if (!(row instanceof HTMLElement) || row === toggle || row.textContent.length > MAX_CAPTION_CHARS * 10) return '';
+  const isAlone = row.querySelectorAll(`${FIELDS}, [role=checkbox], [role=switch], [role=radio]`).length === 1;
+  const text = isAlone ? row.innerText.trim() : '';
+  return text.length <= MAX_CAPTION_CHARS && !text.includes('\n') ? text : '';
+}
+
 /** A field's possible captions, the likeliest first. */
 export function* captionsOf(field: Element): Generator<string | null | undefined, undefined> {
   for (const label of labelsOf(field)) yield attribute(label, 'title');

@@ -1,5 +1,5 @@
 // Guesses the purpose of a control that has no accessible name.
-import { captionOfSlider, captionsOf, MAX_CAPTION_CHARS, textBefore } from './captions';
+import { captionOfSlider, captionOfToggle, captionsOf, MAX_CAPTION_CHARS, textBefore } from './captions';
 import { codeEditorOf } from './code-editors';
 import { parseColor } from './colors';
 import type { NodeId } from '../../../protocol';
@@ -13,6 +13,7 @@ import { ratingIn } from './value-icons';
 
 const MAX_REMEMBERED = 10_000;
 const MAX_DESCENDANTS = 6;
+const ARIA_TOGGLES = ':not(input):is([role=checkbox], [role=switch], [role=radio])';
 
 /** Words in ids and classes that describe styling or implementation rather than purpose. */
 const STOP_WORDS = new Set(
@@ -28,7 +29,7 @@ function meaningfulWords(identifier: string | null | undefined): string {
   const tokens = identifier?.slice(0, 300).split(/\s+/) ?? [];
   const words = tokens
     // Skip generated class names, a library's own parts, a form's states, and utility variants such as `hover:underline`.
-    .filter((token) => !/[:[]|^(css|sc|jsx|svelte|ng|(Mui|Private)[A-Z]\w*)-|ripple/.test(token))
+    .filter((token) => !/[:[]|^(css|sc|jsx|svelte|ng|mdc|mat-mdc|(Mui|Private)[A-Z]\w*)-|ripple/.test(token))
     .flatMap((token) => token.split(/[^\p{L}\d]+/u))
     .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
     .flatMap((part) =>
@@ -60,7 +61,12 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
   const descendants = element
     .querySelectorAll(isEditor ? '[data-placeholder]' : ':not(option, optgroup)')
     .values()
-    .take(MAX_DESCENDANTS);
+    .take(MAX_DESCENDANTS)
+    // A part that is not displayed stands for another state, unless it is a tooltip.
+    .filter(
+      (part) =>
+        part.childNodes.length > 0 || !(part instanceof HTMLElement) || getComputedStyle(part).display !== 'none',
+    );
   const parts = [element, ...descendants];
   // The text before a widget's own input is its last chip, so the caption is that of the field that it replaces.
   const replaced = element instanceof HTMLInputElement && replacedFieldOf(element);
@@ -69,6 +75,7 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     for (const name of ['title', 'aria-label', 'data-tooltip', 'data-bs-title', 'data-placeholder']) {
       yield attribute(part, name);
     }
+    yield attribute(part, part.getAttributeNames().find((name) => /^data-.*-tooltip$/.test(name)) ?? 'tooltip');
     if (part instanceof SVGTitleElement) yield part.textContent;
   }
   if (element.matches(FIELDS)) {
@@ -77,10 +84,11 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     // A disabled button gets no mouse events, so its tooltip is put on a wrapper.
     yield attribute(element.parentElement, 'aria-label') ?? attribute(element.parentElement, 'title');
   }
+  if (element.matches(ARIA_TOGGLES)) yield captionOfToggle(element);
   if (attribute(element, 'role') === 'slider') yield captionOfSlider(element);
   if (ratingIn(element)) yield captionOfSlider(element) || 'rating';
   yield swatchColorOf(element);
-  for (const name of ['data-testid', 'data-action', 'data-icon', 'name', 'id']) {
+  for (const name of ['data-testid', 'data-action', 'data-icon', 'svgicon', 'name', 'id']) {
     for (const part of parts) yield meaningfulWords(attribute(part, name));
   }
   for (const part of parts) {

@@ -9,7 +9,8 @@ const NOT_HOVER = /:not\([^()]*:hover[^()]*\)/g;
 const PSEUDO = /::(before|after)$/;
 const MAY_BE_WORDS = /attr\(|var\(|(^|\s)"[^"]*(\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}•·›»|])|^"[-+−]"$/u;
 
-type RuleKind = 'shownOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText' | 'fixed' | 'display';
+type RuleKind =
+  'shownOnHover' | 'displayedOnHover' | 'pseudoBackground' | 'pseudoStretched' | 'pseudoText' | 'fixed' | 'display';
 type Selectors = Record<RuleKind, string[]>;
 
 function effectOf(style: CSSStyleDeclaration): 'shows' | 'hides' | undefined {
@@ -58,7 +59,11 @@ function collect(rules: CSSRuleList, outer: string, found: Selectors): void {
       for (const kind of Object.keys(found) as RuleKind[]) found[kind].push(...selectorsOf(rule.styleSheet, kind));
     }
     const { style, cssRules } = rule as Partial<CSSStyleRule>;
-    if (style && selector.includes(':hover')) found.shownOnHover.push(...shownOnHover(selector, style));
+    if (style && selector.includes(':hover')) {
+      const shown = shownOnHover(selector, style);
+      found.shownOnHover.push(...shown);
+      if (style.display) found.displayedOnHover.push(...shown);
+    }
     if (style && selector.includes('::')) {
       if (setsBackground(style)) found.pseudoBackground.push(...pseudoHosts(selector));
       if (MAY_BE_WORDS.test(style.content)) found.pseudoText.push(...pseudoHosts(selector));
@@ -86,6 +91,7 @@ function selectorsOf(sheet: CSSStyleSheet, kind: RuleKind): string[] {
   if (known?.ruleCount !== rules.length) {
     const found: Selectors = {
       shownOnHover: [],
+      displayedOnHover: [],
       pseudoBackground: [],
       pseudoStretched: [],
       pseudoText: [],
@@ -131,6 +137,8 @@ function matcherFor(kind: RuleKind): (element: Element) => boolean {
 export const pseudoTextSelector = selectorFor('pseudoText');
 export const fixedSelector = selectorFor('fixed');
 export const hoverRuleShows = matcherFor('shownOnHover');
+/** For an element with `display: none`, which a change of opacity would not show. */
+export const hoverRuleDisplays = matcherFor('displayedOnHover');
 const hasPseudoBackground = matcherFor('pseudoBackground');
 const hasStretchedPseudo = matcherFor('pseudoStretched');
 

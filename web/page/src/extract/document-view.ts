@@ -3,7 +3,7 @@ import type { NodeId } from '../../../protocol';
 import { idOf, isRendered, isVisible, normalizeText, parentOf, queryAll, scopesIn } from '../dom';
 import { isSeparator } from '../dom/generated-text';
 import { takesPlace } from '../dom/tables';
-import { withMarks } from '../dom/text-marks';
+import { isSetOff, withMarks } from '../dom/text-marks';
 import { computeVisibility, rootVisibility, type InheritedVisibility, type Visibility } from '../dom/visibility';
 import { displayedValue, renderVisible, type Renderer } from '../outline/render-visible';
 
@@ -82,7 +82,7 @@ export class DocumentView {
       const isInline = tag !== 'br' && /^(inline|contents)$/.test(style.display);
       // A field of its own, such as an old price, needs no marks to set it apart.
       const text = element === root ? content() : withMarks(element, tag, content());
-      return isInline && !isSeparator(element) ? text : ` ${text} `;
+      return isInline && !isSeparator(element) && !isSetOff(element, style) ? text : ` ${text} `;
     },
   });
 

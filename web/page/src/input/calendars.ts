@@ -3,7 +3,7 @@ import type { CalendarStep, FindDay } from '../../../protocol';
 import { attribute, boxOf, closest, describe, elementOf, encloses, isDisabled, queryAll } from '../dom';
 import { monthNamedIn, numbersIn, parseIso } from './dates';
 import { dispatchValueEvents } from './events';
-import { changedElements, gapBetween } from './options';
+import { changedElements, floats, gapBetween } from './options';
 
 const CALENDARS = '[class*=calendar i], [class*=picker i], [role=dialog]';
 const MAX_GAP_PX = 24;
@@ -28,6 +28,12 @@ function calendarOf(field: Element): Element | undefined {
     ...queryAll(CALENDARS).filter((it) => holdsNews(it) && touchesField(it) && isCalendar(it)),
   ];
   return found.find((inner) => !found.some((outer) => outer !== inner && encloses(outer, inner)));
+}
+
+/** Whether the field's calendar lies over the page. */
+export function hasOpenCalendar(field: Element): boolean {
+  const calendar = calendarOf(field);
+  return !!calendar && closest(calendar, (at) => floats(at) && !encloses(at, field)) !== undefined;
 }
 
 /** The days of the first month shown, without the neighbouring months' days and week numbers around them. */

@@ -212,9 +212,13 @@ function optionsOf(field: Element): Element[] {
   const owned = ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(owner, name));
   const explicit = [field, ...owned].flatMap(optionsInside);
   if (explicit.length) return [...new Set(explicit)];
-  // The observer does not see into shadow roots, so options there always count as recent.
+  // The observer does not see into shadow roots. Options there count as recent if they float or share the field's root,
+  // since the others belong to some list or grid of the page.
+  const mayHaveOpened = (it: Element) =>
+    (rootOf(it) === rootOf(field) && !it.matches('[role=row]')) ||
+    closest(it, (at) => floats(at) && !encloses(at, field));
   const isRecent = (it: Element) =>
-    rootOf(it) !== document || closest(it, (at) => changed.has(at) && !encloses(at, field));
+    (rootOf(it) !== document && mayHaveOpened(it)) || closest(it, (at) => changed.has(at) && !encloses(at, field));
   // A field that names its list takes no options from the list of another.
   const others = owned.length ? queryAll('[role=combobox][aria-controls]').filter((it) => !encloses(it, field)) : [];
   const foreign = others
@@ -329,6 +333,7 @@ export function findOptions({ node, wanted, scrollToPage }: FindOptions): Option
     matches: matched.map(({ found, exact }) => found.slice(0, MAX_LABELS).map((it) => describeOption(it, exact))),
     extraSelected: selected.filter((option) => !isWanted(option)).map((option) => describeOption(option, true)),
     labels: options.slice(0, MAX_LABELS).map((option) => shorten(labelOf(option), 80)),
+    commaLabels: [...known.labels, ...values.keys()].filter((label) => label.includes(',')).slice(0, MAX_OPTIONS),
     opener: describe(openerOf(field)),
     expanded: expanded === null ? null : expanded === 'true',
     multiple: known.isMultiple,

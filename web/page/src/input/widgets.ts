@@ -38,6 +38,7 @@ import { leave } from './blur';
 import { judgeDropdown, judgeList, rememberFace } from './choices';
 import { judgeColor, looksLikeColorPicker, rememberInputs } from './color-pickers';
 import { submitterOf } from './controls';
+import { hasOpenCalendar } from './calendars';
 import { exampleFor, inFormatOf, parseIso, planSegments, readSegments, showsMoment } from './dates';
 import { holdsOtherField, looksLikeDropdown } from './faces';
 import { isTextControl } from './field-kinds';
@@ -173,8 +174,9 @@ export async function commitField({ node, confirm, refocus }: CommitField): Prom
   const holder = leave(focused);
   await frames(FRAMES_TO_REVERT);
   await drainTasks();
-  // Some fields ignore the loss of focus while their list is open, and drop their text only with the next click.
-  if (field.ariaExpanded === 'true' && widgetOf(field) === 'combobox') {
+  // Some fields ignore the loss of focus while their list or calendar is open, and drop or rewrite their text only with
+  // the next click.
+  if ((field.ariaExpanded === 'true' && widgetOf(field) === 'combobox') || hasOpenCalendar(field)) {
     pressBeside(field);
     await frames(FRAMES_TO_REVERT);
     await drainTasks();

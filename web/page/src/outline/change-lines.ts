@@ -75,9 +75,10 @@ function describeEdit(before: Line, line: Line): Description {
   const { text, marks } = long ? excerpt(line, start - CONTEXT_CHARS, newEnd + CONTEXT_CHARS) : line;
   const shown = text.replace(/ options: ".*/, (options) => (before.text.endsWith(options) ? '' : options));
   const words = wordsOf(before.text, start, oldEnd);
-  // The words may be only the end of a link's text.
+  // The words may be only the start or the end of a link's text.
   const was = words
     .replace(/^([^[]*)\]\x7f/, '$1')
+    .replace(/\[([^\]]*)$/, '$1')
     .replaceAll(SLOT, '')
     .trim();
   const hovering = line.text === `${before.text} on hover`;

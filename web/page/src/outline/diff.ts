@@ -151,6 +151,25 @@ function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
   }
 }
 
+/**
+ * Redrawn controls that stand together, read the same and have changed in number, as in a grid's column of menus.
+ * Nothing says which of them is the new one.
+ */
+function unclearRepeats(before: Unit[], after: Unit[]): Set<Unit> {
+  const elements = new Set(before.map(({ item }) => identityOf(item)));
+  const [old, now] = [before, after].map((units) =>
+    Map.groupBy(
+      units.filter(({ item, match }) => !match && !isBlock(item) && item.marks.length),
+      ({ item, row }) => textOf(item, row),
+    ),
+  );
+  const isUnclear = ([text, units]: [unknown, Unit[]]) =>
+    units.length > 1 &&
+    units.length !== old?.get(text)?.length &&
+    units.every(({ item, index }, n) => index - n === units[0]?.index && !elements.has(identityOf(item)));
+  return new Set([...(now ?? [])].filter(isUnclear).flatMap(([, units]) => units));
+}
+
 /** The longest increasing subsequence of the paired units. All other paired units count as moved. */
 function longestOrderedRun(after: Unit[]): Set<Unit> {
   const ends: Unit[] = [];
@@ -254,7 +273,12 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
   const changes: Change[] = [];
   const diffRange = (old: Unit[], now: Unit[]) => {
     const moved = new Set(now.filter(({ match }) => match));
-    pairInOrder(old, now, textOf);
+    const unclear = unclearRepeats(old, now);
+    pairInOrder(
+      old,
+      now.filter((unit) => !unclear.has(unit)),
+      textOf,
+    );
     pairInOrder(old, now, (item) => item.element);
     for (const { item, depth, match } of old)
       if (!match && !isBlock(item)) changes.push({ kind: 'removed', line: item, depth });
@@ -263,8 +287,10 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
       const line = isBlock(item) ? linesOf(item)[0] : item;
       const cardHead = unit.card?.[0];
       const movesWithCard = cardHead && cardHead !== unit && moved.has(cardHead);
+      const previous = allAfter[index - 1];
+      const follows = unit.row !== undefined && previous && moved.has(previous) && linesOf(previous.item).at(-1);
       if (line && moved.has(unit) && !movesWithCard)
-        changes.push({ kind: 'moved', line, after: anchorLineBefore(allAfter, index) });
+        changes.push({ kind: 'moved', line, after: follows || anchorLineBefore(allAfter, index) });
       if (match) changes.push(...differenceOf(match.item, item));
       else if (line) changes.push({ kind: 'added', line, depth });
     }

@@ -58,15 +58,19 @@ function hasWordsBesideControls(element: Element): boolean {
   return false;
 }
 
-/** The control's row, if the row before or after it has a control with the same name. */
-export function rowAmongNamesakes({ element, name }: LineElement): { element: Element; text: string } | undefined {
+/** The control's row, if the row before or after it has a control with the same name, or likewise with none. */
+export function rowAmongNamesakes({
+  element,
+  name,
+  guessed,
+}: LineElement): { element: Element; text: string } | undefined {
   const record = name ? enclosingRecordOf(element) : undefined;
   const hasNamesake = (row?: Element | null) =>
     row &&
     row.classList[0] === record?.classList[0] &&
     Iterator.from(row.getElementsByTagName(tagOf(element)))
       .take(MAX_NAMESAKE_CANDIDATES)
-      .some((it) => nameOf(it) === name && (it.checkVisibility() || showsOnHover(it)));
+      .some((it) => nameOf(it) === (guessed ? '' : name) && (it.checkVisibility() || showsOnHover(it)));
   if (!record || !(hasNamesake(record.nextElementSibling) || hasNamesake(record.previousElementSibling)))
     return undefined;
   const words = textOf(record);

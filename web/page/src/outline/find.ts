@@ -33,7 +33,9 @@ function extrasOf({ element }: LineElement, line: Line): string {
 function wholeValueOf(element: Element): string {
   const editor = CodeEditor.ofField(element);
   if (editor) return editor.wholeText() ?? '';
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? maskedValue(element, element.value, false) : '';
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
+    ? maskedValue(element, element.value, false)
+    : '';
 }
 
 /** A row's checkbox comes before the row's text, so the text before it is that of another row. */

@@ -39,6 +39,10 @@ const isForeignFrame = (frame: Element) =>
   frame.src.startsWith('chrome-extension:') &&
   document.contentType !== 'application/pdf';
 
+/** A narrow drawing that is tall and has text is a chart's axis. */
+const isIcon = (svg: Element, { width, height }: { width: number; height: number }) =>
+  width <= MAX_ICON_PX && (height <= MAX_ICON_PX || !svg.querySelector('text'));
+
 export class LeafReader {
   constructor(
     private readonly reveal: boolean,
@@ -66,7 +70,7 @@ export class LeafReader {
       } else this.addControl(mark, it, builder);
       return true;
     }
-    if (role === 'image' || (tag === 'svg' && role === 'generic' && visibility.box.width <= MAX_ICON_PX)) {
+    if (role === 'image' || (tag === 'svg' && role === 'generic' && isIcon(element, visibility.box))) {
       this.addImage(it, builder);
       return true;
     }

@@ -2,7 +2,7 @@
 import { attribute, collapse, nameOf, roleOf, shorten, stripInvisibleChars } from '../dom';
 import { lacksRows } from '../dom/numbered-rows';
 import { inColumns } from '../dom/tables';
-import { withMarks } from '../dom/text-marks';
+import { isSetOff, withMarks } from '../dom/text-marks';
 import { textOfIcon } from '../dom/value-icons';
 import { isVirtualPane } from '../dom/virtual-lists';
 import { editorPartText } from './editor-text';
@@ -103,6 +103,7 @@ export class TextRenderer implements Renderer {
     const text = withMarks(element, tag, this.structured(it, content));
     // An icon may be all that separates two words, as in a breadcrumb trail.
     if (tag === 'svg' && visible && !text && display === 'inline') return EDGE;
+    if (display === 'inline' && isSetOff(element, style)) return EDGE + text;
     if (display === 'inline' || display === 'contents' || display === 'table-cell') return text;
     if (display.startsWith('inline')) return EDGE + text + EDGE;
     const isPartial = visible && it.overflows && !text.includes(PARTIAL_NOTE) && isVirtualPane(element);
@@ -218,7 +219,7 @@ export function textWithout(element: Element, isLeftOut: (it: RenderedElement) =
       if (it.tag === 'select' || it.tag === 'br' || isLeftOut(it)) return ' ';
       const { display } = it.style;
       const border = display === 'inline' || display === 'contents' ? '' : display.startsWith('inline') ? EDGE : ' ';
-      return border + content() + border;
+      return (border || (isSetOff(it.element, it.style) ? EDGE : '')) + content() + border;
     },
   };
   return oneLine(renderVisible(element, renderer));

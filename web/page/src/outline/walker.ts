@@ -19,9 +19,9 @@ import { generatedWords, GeneratedTextHosts } from '../dom/generated-text';
 import { hasLegibleText, Legibility } from '../dom/legibility';
 import { columnNumberOf, holdsNumberedRows, inNumberedOrder, partsOf, rowNumberOf } from '../dom/numbered-rows';
 import { isDrawnSlider } from '../dom/sliders';
-import { hoverRuleShows } from '../dom/style-rules';
+import { hoverRuleDisplays, hoverRuleShows } from '../dom/style-rules';
 import { isHeaderRow } from '../dom/tables';
-import { marksAround } from '../dom/text-marks';
+import { isSetOff, marksAround } from '../dom/text-marks';
 import { isVirtualPane } from '../dom/virtual-lists';
 import {
   computeVisibility,
@@ -194,7 +194,7 @@ class Walker {
       builder.add(this.readBlock(it, inner, outer, control, hint));
     } else {
       const [open, close] = context.visible && !context.omitText ? marksAround(element, tag) : [];
-      if (!isInline) builder.edge();
+      if (!isInline || isSetOff(element, it.style)) builder.edge();
       if (open) builder.write(open, it.inView);
       this.readContent(it, builder);
       if (close) builder.write(close, it.inView);
@@ -233,7 +233,7 @@ class Walker {
       // Documentation has a hidden permalink at every heading. They are never listed, so skip the costly hover check.
       if (tag === 'a' && !element.firstElementChild && roleOf(element, tag) === 'link' && isPermalink(element))
         return undefined;
-      if (!(outer.visible || onHover) || !hoverRuleShows(element)) return undefined;
+      if (!(outer.visible || onHover) || !hoverRuleDisplays(element)) return undefined;
       onHover = true;
     }
 

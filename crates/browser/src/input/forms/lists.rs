@@ -28,8 +28,18 @@ pub(super) fn from_json(ready: &ReadyField, options: &FillOptions) -> Option<Fil
     Some(FillOptions { values, is_list: true, ..options.clone() })
 }
 
-pub(super) fn split_at_commas(values: &[String]) -> Option<Vec<String>> {
-    split(values, &[','])
+/// The commas within any of `whole`, which are labels in lower case, do not count.
+pub(super) fn split_at_commas(values: &[String], whole: &[String]) -> Option<Vec<String>> {
+    let parts = split(values, &[','])?;
+    let (mut rest, mut joined) = (&parts[..], Vec::new());
+    while !rest.is_empty() {
+        let most = whole.iter().map(|label| label.split(',').count()).max().unwrap_or(1).min(rest.len());
+        let count = (2..=most).rev().find(|&count| whole.contains(&rest[..count].join(", ").to_lowercase()));
+        let (label, after) = rest.split_at(count.unwrap_or(1));
+        joined.push(label.join(", "));
+        rest = after;
+    }
+    (joined.len() > 1).then_some(joined)
 }
 
 /// The steps of a path through nested lists, such as `Fruit / Plum`.

@@ -21,7 +21,7 @@ pub(super) async fn fill(
         return Ok(None);
     }
     // For one handle, `1,000` is not two values.
-    let split = lists::split_at_commas(&options.values).filter(|_| ready.field.kind == FieldKind::Other);
+    let split = lists::split_at_commas(&options.values, &[]).filter(|_| ready.field.kind == FieldKind::Other);
     let Ok(values) = split.unwrap_or_else(|| options.values.clone()).try_into() else { return Ok(None) };
     let document = &ready.element.document;
     let ends = input.page.call(document, &FindRangeEnds { node: ready.element.node, values }).await?;

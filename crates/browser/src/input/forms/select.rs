@@ -52,7 +52,9 @@ pub(super) async fn choose_in_list(
     let mut list = find_options(input, ready, &wanted).await?;
     if !multiple {
         ready.single_value(&wanted)?;
-    } else if let Some(parts) = split_at_commas(&wanted).filter(|_| list.matches.iter().all(Vec::is_empty)) {
+    } else if let Some(parts) =
+        split_at_commas(&wanted, &list.comma_labels).filter(|_| list.matches.iter().all(Vec::is_empty))
+    {
         list = find_options(input, ready, &parts).await?;
         wanted = parts;
     }
@@ -112,7 +114,7 @@ pub(super) async fn choose(input: &Input<'_>, ready: &ReadyField, options: &Fill
     }
     let list = find_options(input, ready, &[]).await?;
     let path = split_path(&options.values).filter(|_| list.is_nested);
-    match path.or_else(|| split_at_commas(&options.values).filter(|_| list.multiple)) {
+    match path.or_else(|| split_at_commas(&options.values, &list.comma_labels).filter(|_| list.multiple)) {
         Some(values) => Box::pin(choose_all(input, ready, &FillOptions { values, ..options })).await,
         None => filled,
     }

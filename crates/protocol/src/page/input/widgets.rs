@@ -24,6 +24,8 @@ pub struct Options {
     /// The options that are selected but were not asked for.
     pub extra_selected: Vec<ListOption>,
     pub labels: Vec<String>,
+    /// The known labels that have a comma, in lower case.
+    pub comma_labels: Vec<String>,
     /// What to click to open the list.
     pub opener: ElementDescription,
     /// The field's `aria-expanded`.

@@ -2,6 +2,7 @@
 import type { NewTabRequest } from '../../../../protocol';
 import { emit } from '../connection';
 import { loadPlaceholder, navigateFromPlaceholder } from './placeholder-page';
+import { moveHiddenTab } from './move-hidden-tab';
 import { createRelatedTab, navigateFromPage } from './related-tab';
 import { describeTab, waitForCommit, withoutFragment } from './tabs';
 
@@ -56,7 +57,12 @@ async function openRelated(opener: chrome.tabs.Tab, openerId: number, token: str
   const tabId = opener.incognito ? undefined : await createRelatedTab(openerId, token);
   if (tabId === undefined) return navigateFromPage(openerId, token, 'openPopup');
   // Chrome moves no tab into a popup or an app's window. The tab then stays in its minimised window.
-  const tab = await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => chrome.tabs.get(tabId));
+  if ((await chrome.windows.get(opener.windowId)).type === 'normal') {
+    await moveHiddenTab(tabId, opener);
+    // Chrome refuses a position that has come to lie inside a group meanwhile.
+    await chrome.tabs.move(tabId, positionAfter(opener)).catch(() => undefined);
+  }
+  const tab = await chrome.tabs.get(tabId);
   downloadUrls.set(tabId, '');
   const result = await startNavigation(tabId, () => navigateFromPage(openerId, token, 'navigate'));
   if (result?.kind === 'navigated') {
