@@ -220,6 +220,8 @@ test('a handed-over tab leads with "Show the tab", which keeps the message in si
 test('the popup opens the side panel', async ({ person }) => {
   const sidePanels = () => person.inWorker(() => chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] }));
   await until(async () => (await sidePanels()).length === 0);
-  await (await openPopup(person)).click('Side panel');
+  const popup = await openPopup(person);
+  await popup.shows('Connected');
+  await popup.click('Side panel');
   await until(async () => (await sidePanels()).length === 1);
 });

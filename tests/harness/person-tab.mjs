@@ -18,7 +18,7 @@ export class PersonTab {
   /** Resolves with the first truthy result of `code` in the page. */
   until(code, ...args) {
     const unlessNavigating = (error) => {
-      if (!/navigated or closed/.test(error.message)) throw error;
+      if (!/navigated or closed|context was destroyed/.test(error.message)) throw error;
     };
     return until(() => this.evaluate(code, ...args).catch(unlessNavigating), String(code));
   }
@@ -44,14 +44,17 @@ export class PersonTab {
   /** Waits for a control, named by its text or a CSS selector, and gives it a trusted click. */
   async click(target) {
     await this.#awake();
-    const point = await this.until((target) => {
+    const point = await this.until(async (target) => {
       const controls = [...document.querySelectorAll('button, a, label, summary, [role]')];
       const named = controls.find((control) => control.checkVisibility() && control.innerText?.trim() === target);
       const element = named ?? (CSS.supports(`selector(${target})`) ? document.querySelector(target) : null);
       if (!element?.checkVisibility()) return null;
       element.scrollIntoView({ block: 'center' });
       const { x, y, width, height } = element.getBoundingClientRect();
-      return { x: x + width / 2, y: y + height / 2 };
+      // A click is dropped before the first paint, and misses a control that is moving.
+      for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+      const now = element.getBoundingClientRect();
+      return now.x === x && now.y === y && { x: x + width / 2, y: y + height / 2 };
     }, target);
     for (const type of ['mousePressed', 'mouseReleased']) {
       await this.session.send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 });

@@ -1,6 +1,6 @@
 //! Finding, opening and closing tabs on an agent's behalf.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::{join_all, try_join_all};
 use tabwright_browser::Result;
@@ -8,6 +8,7 @@ use tabwright_protocol::extension::{
     groups::{GetGroup, GroupInfo, ListGroups, UngroupTabs},
     tabs::{AllowDiscarding, CloseTabs, CreateTab, TabInfo},
 };
+use tokio::time::{Instant, sleep};
 
 use crate::{
     agents::{Agent, NamedTab, Tags},
@@ -17,6 +18,9 @@ use crate::{
     profiles::{ChromeId, Profile, ProfileSelector, TabHandle},
     state::State,
 };
+
+const TAB_EVENT_TIMEOUT: Duration = Duration::from_millis(500);
+const TAB_EVENT_POLL: Duration = Duration::from_millis(10);
 
 #[derive(Debug, Clone, Default)]
 pub struct NewTab {
@@ -44,12 +48,19 @@ pub(super) async fn sync(state: &State, profile: &Arc<Profile>) -> Result<Vec<Ta
 
 /// `None` if the tab does not exist, or is in a profile that the agent may not use.
 pub async fn find(state: &State, agent: &Agent, id: TabId) -> Result<Option<TabHandle>> {
-    let Some((profile, ChromeId::Tab(tab))) = state.profiles.locate(&agent.identity, id.0).await? else {
-        return Ok(None);
-    };
-    let Some(info) = profile.browser.tab_info(tab).await? else { return Ok(None) };
-    agent.note_url(id, &info.url);
-    Ok(Some(state.profiles.tab_handle(&profile, info)))
+    let deadline = Instant::now() + TAB_EVENT_TIMEOUT;
+    while let Some((profile, ChromeId::Tab(tab))) = state.profiles.locate(&agent.identity, id.0).await? {
+        if let Some(info) = profile.browser.tab_info(tab).await? {
+            agent.note_url(id, &info.url);
+            return Ok(Some(state.profiles.tab_handle(&profile, info)));
+        }
+        // An event is on its way, which says whether the tab was closed or only got a new id by being discarded.
+        if Instant::now() >= deadline {
+            break;
+        }
+        sleep(TAB_EVENT_POLL).await;
+    }
+    Ok(None)
 }
 
 /// Returns the given tab, or else the agent's current one. It never falls back on the tab that the person is viewing.
