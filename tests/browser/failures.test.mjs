@@ -75,6 +75,11 @@ test('a redirect loop is named, and can be left', async ({ agent, site }) => {
   }
 });
 
+test('a navigation that ends on a blank page fails', async ({ agent, site }) => {
+  const url = site.page(`<script>location.replace('about:blank')</script>`);
+  assert.match(await agent.fails('navigation_failed', 'navigate', { url }), /tab is blank/);
+});
+
 test('a cancelled navigation stops loading', async ({ agent, site }) => {
   await agent.open('<h1>Here</h1>');
   let closed;
