@@ -18,8 +18,15 @@ use crate::{
 /// Chrome can report that a navigation was cancelled before it reports the one that took its place.
 const SUPERSEDING_TIMEOUT: Duration = Duration::from_millis(500);
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Response {
+    Page,
+    /// A download, or an answer with no content. The tab keeps its page.
+    NoPage,
+}
+
 /// Starts the navigation, and returns when the tab holds the new document or it is clear that none is coming.
-pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry: Option<i64>) -> Result<()> {
+pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry: Option<i64>) -> Result<Response> {
     let tab = page.tab();
     let position = |state: &TabState| state.frames.top().map(|top| (top.document, top.same_document_navigations));
     let loader = |state: &TabState| state.frames.top().map(|top| top.loader_id.clone());
@@ -28,7 +35,7 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
     match (to, history_entry) {
         // Stay on a new tab's blank page, because it can run scripts and one that we navigate to cannot.
         (Destination::Url(url), _) if url.scheme() == "about" && page.top().is_ok_and(|top| top.site == *url) => {
-            return Ok(());
+            return Ok(Response::Page);
         }
         (Destination::Url(url), _) => {
             let navigated = tab.send_unchecked(&None, &Navigate { url: url.to_string() }).await;
@@ -44,10 +51,10 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
                     })
                     .await;
                 }
-                return handle_load_error(page, url, reason, navigated.is_download).await;
+                return handle_load_error(page, url, reason, navigated.is_download).await.map(|()| Response::NoPage);
             }
             if let Some(loader_id) = navigated.loader_id {
-                return wait_for_commit(page, &loader_id).await;
+                return wait_for_commit(page, &loader_id).await.map(|()| Response::Page);
             }
         }
         (_, Some(entry_id)) => drop(tab.send_unchecked(&None, &NavigateToHistoryEntry { entry_id }).await?),
@@ -63,7 +70,7 @@ pub(super) async fn start_and_wait(page: &Page, to: &Destination, history_entry:
         (position(state) != before || was_cancelled || state.blocking_error().is_some()).then_some(())
     })
     .await;
-    Ok(())
+    Ok(Response::Page)
 }
 
 /// Fails if the old page crashes, or starts a navigation that cancels the one with this loader.

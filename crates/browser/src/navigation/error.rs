@@ -18,12 +18,14 @@ pub(super) enum NavigationError {
     EndOfHistory,
     #[error("The page went somewhere else by itself, which cancelled this navigation. Try again.")]
     Superseded,
+    #[error("The tab is blank: the load was interrupted, or the page left by itself. Try again.")]
+    Blank,
 }
 
 impl Fault for NavigationError {
     fn code(&self) -> ErrorCode {
         match self {
-            Self::Failed { .. } | Self::EndOfHistory | Self::Superseded => ErrorCode::NavigationFailed,
+            Self::Failed { .. } | Self::EndOfHistory | Self::Superseded | Self::Blank => ErrorCode::NavigationFailed,
             Self::SignInPrompt(_) => ErrorCode::NeedsUser,
             Self::NoResponse(_) => ErrorCode::Timeout,
         }

@@ -25,6 +25,7 @@ use crate::{
     tab::{DetachCause, LoadState, Tab, TabEvent, TabState},
     time::Deadlines,
 };
+use commit::Response;
 use error::NavigationError;
 pub use loads::{loads_since, page_load_since, wait_for_loads_since};
 use redirect_loop::MAX_STOP_ATTEMPTS;
@@ -138,6 +139,7 @@ async fn navigate_once(page: &Page, navigation: &Navigation) -> Result<Settled> 
         Err(_) => Some(navigate_without_debugger(page, &navigation.to).await?),
         Ok(()) => None,
     };
+    let mut response = Response::Page;
     let action = match action {
         Some(action) => action,
         None => {
@@ -159,14 +161,14 @@ async fn navigate_once(page: &Page, navigation: &Navigation) -> Result<Settled> 
             let committed = commit::start_and_wait(page, &navigation.to, entry);
             if navigation.wait_until == Some(WaitUntil::None) {
                 let started = tab.wait_until(|state| state.frames.is_top_navigating().then_some(()));
-                tokio::select! { biased; committed = committed => committed?, () = started => {} }
+                tokio::select! { biased; committed = committed => committed.map(drop)?, () = started => {} }
                 return Ok(action.outcome(true));
             }
             let loading = StopLoadingGuard(tab);
             let committed = timeout_at(deadline, committed).await;
             let committed = committed.map_err(|_| NavigationError::NoResponse(navigation.timeout))?;
             std::mem::forget(loading);
-            committed?;
+            response = committed?;
             action
         }
     };
@@ -196,6 +198,9 @@ async fn navigate_once(page: &Page, navigation: &Navigation) -> Result<Settled> 
     std::mem::forget(loading);
     page.reattach().await;
     result::check_loaded(page)?;
+    if response == Response::Page && matches!(&navigation.to, Destination::Url(url) if url.scheme() != "about") {
+        result::check_not_blank(page)?;
+    }
     Ok(action.outcome(settled.is_ok()))
 }
 

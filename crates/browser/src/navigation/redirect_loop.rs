@@ -14,7 +14,7 @@ use crate::{
     tab::{Tab, TabState},
 };
 
-const BLANK: &str = "about:blank";
+pub(super) const BLANK: &str = "about:blank";
 pub(super) const MAX_STOP_ATTEMPTS: usize = 3;
 const BLANK_TIMEOUT: Duration = Duration::from_secs(2);
 /// A navigation that the old page asked for can still start, or commit, this long after the blank page is there.
