@@ -143,9 +143,7 @@ async fn resolve_ref(page: &Page, reference: Ref) -> Result<std::result::Result<
             if was_assigned { TargetError::ForeignRef(reference) } else { TargetError::UnknownRef(reference) }.into()
         );
     };
-    let Some(document) = page.documents().into_iter().find(|document| document.id == entry.document) else {
-        return Ok(Err(entry));
-    };
+    let Some(document) = page.find_document(entry.document).await? else { return Ok(Err(entry)) };
     match page.call(&document, &DescribeElement { node: entry.node }).await {
         Ok(mut described) => {
             // Keep the role that the outline showed, which is more informative than the tag name.

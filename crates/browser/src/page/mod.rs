@@ -76,7 +76,7 @@ impl Page {
     /// The tab's top document, whether or not the gate admits it.
     pub fn top(&self) -> Result<Document> {
         let state = self.tab().state();
-        if let Some(error) = state.attachment.error() {
+        if let Some(error) = state.documents_error() {
             return Err(error.into());
         }
         if let Some(url) = state.frames.top().and_then(|top| top.unreachable_url.as_deref()) {
@@ -112,7 +112,7 @@ impl Page {
     pub fn check(&self, document: &Document) -> Result<()> {
         let site = {
             let state = self.tab().state();
-            if let Some(error) = state.attachment.error() {
+            if let Some(error) = state.documents_error() {
                 return Err(error.into());
             }
             state.frames.frame_of(document).and_then(|_| state.frames.site_of(&document.frame))

@@ -6,19 +6,21 @@ use tabwright_protocol::extension::{
     debugger::WasDetachedByChrome,
     tabs::{GetTab, NavigateTab},
 };
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 use url::Url;
 
 use super::Page;
 use crate::{
     error::{BrowserError, Result},
-    tab::{COMMAND_TIMEOUT, DetachCause},
+    tab::{COMMAND_TIMEOUT, DetachCause, Document, DocumentId, TabState},
 };
 
 /// Chrome sends no event when a tab can be attached to again, or when a navigation ends while the debugger is detached,
 /// so both are polled.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
 const REATTACH_TIMEOUT: Duration = Duration::from_secs(1);
+/// After a reattach, each cross-site frame reports its document separately, a little later than the top one.
+const FRAME_REPORT_TIMEOUT: Duration = Duration::from_millis(500);
 const MAX_RETRIES: u32 = 5;
 
 impl Page {
@@ -27,7 +29,7 @@ impl Page {
     /// refs.
     pub async fn reattach(&self) -> bool {
         let deadline = Instant::now() + REATTACH_TIMEOUT;
-        while self.tab().state().attachment.detach_cause == Some(DetachCause::Detached) && Instant::now() < deadline {
+        while self.needs_attaching() && Instant::now() < deadline {
             match self.tab().wake().await {
                 Ok(()) => return true,
                 Err(failure) => {
@@ -40,22 +42,43 @@ impl Page {
         false
     }
 
-    /// How often the debugger has been attached to the tab.
+    fn needs_attaching(&self) -> bool {
+        let state = self.tab().state();
+        state.attachment.detach_cause.map_or(!state.frames.is_known(), |cause| cause == DetachCause::Detached)
+    }
+
+    /// How often the debugger has been attached to the tab. An attachment counts once its frames are known, so that
+    /// work which started before that is repeated.
     pub(crate) fn attach_count(&self) -> u32 {
-        self.tab().state().attachment.count
+        let state = self.tab().state();
+        let is_attaching = state.attachment.detach_cause.is_none() && !state.frames.is_known();
+        state.attachment.count - u32::from(is_attaching)
+    }
+
+    /// The document with this id, if it is still in the tab.
+    pub(crate) async fn find_document(&self, id: DocumentId) -> Result<Option<Document>> {
+        let find = |state: &TabState| state.frames.documents().into_iter().find(|document| document.id == id);
+        self.retry_if_detached(|| async {
+            let reported = self.tab().wait_until(|state| match (state.documents_error(), find(state)) {
+                (Some(error), _) => Some(Err(error.into())),
+                (None, None) if state.frames.may_resume(id) => None,
+                (None, found) => Some(Ok(found)),
+            });
+            timeout(FRAME_REPORT_TIMEOUT, reported).await.unwrap_or(Ok(None))
+        })
+        .await
     }
 
     /// Reattaches if Chrome detached the debugger, and returns whether the attach count has changed from
     /// `attach_count`. It never reattaches after a deliberate detach, as when the person takes over the tab.
     async fn was_reattached(&self, attach_count: u32) -> bool {
         let tab = self.tab();
-        if tab.is_attached() && self.attach_count() == attach_count {
+        if tab.state().documents_error().is_none() && self.attach_count() == attach_count {
             return false;
         }
         Box::pin(async {
             tab.wait_for_attach_lock().await;
-            let is_detached = tab.state().attachment.detach_cause == Some(DetachCause::Detached);
-            if is_detached && tab.call_extension(&WasDetachedByChrome { tab_id: tab.id() }).await.unwrap_or(false) {
+            if self.needs_attaching() && tab.call_extension(&WasDetachedByChrome { tab_id: tab.id() }).await.unwrap_or(false) {
                 self.reattach().await;
             }
         })

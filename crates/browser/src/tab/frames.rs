@@ -130,6 +130,16 @@ impl Frames {
         self.frames.values().find(|frame| frame.parent.is_none())
     }
 
+    /// Whether the current DevTools session has reported the top frame. Until it has, a missing frame may still exist.
+    pub fn is_known(&self) -> bool {
+        !self.top_loaders.is_empty()
+    }
+
+    /// Whether the document existed when the debugger last detached, and has not been reported since.
+    pub fn may_resume(&self, id: DocumentId) -> bool {
+        self.resumable.iter().any(|(.., document)| *document == id)
+    }
+
     pub fn is_top_navigating(&self) -> bool {
         self.top().is_some_and(|top| top.navigating_to.is_some())
     }

@@ -84,6 +84,11 @@ impl TabState {
         self.attachment.error().or_else(|| self.dialogs.unanswered().cloned().map(BrowserError::DialogOpen))
     }
 
+    /// Why the tab's documents cannot be looked up. A tab counts as detached until a new session has reported them.
+    pub(crate) fn documents_error(&self) -> Option<BrowserError> {
+        self.attachment.error().or_else(|| (!self.frames.is_known()).then_some(BrowserError::Detached))
+    }
+
     /// The error for a command that timed out. Chrome holds commands while the tab waits for a new document, so the
     /// page may only be loading.
     pub(super) fn timeout_error(&self) -> BrowserError {
