@@ -133,6 +133,10 @@ impl Browser {
         {
             tab::on_download_began(&opener, tab.url.clone(), None, Some(tab.id));
             opener.report(TabEvent::TabOpened(tab.clone()));
+        } else if let ExtensionEvent::OpenedTabRedirected { opener_id, tab_id, url } = event
+            && let Some(opener) = self.known_tab(*opener_id).filter(|opener| opener.is_agent_driven())
+        {
+            tab::on_download_began(&opener, url.clone(), None, Some(*tab_id));
         }
     }
 

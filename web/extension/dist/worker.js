@@ -1,4 +1,4 @@
-const BUILD_STAMP = "b6cfa41b6beb8fcc";
+const BUILD_STAMP = "772b37342932e3ce";
 // handlers.ts
 function toWellFormedJson(value) {
   const json = JSON.stringify(value);
@@ -335,6 +335,7 @@ function unmarkRestoredPages() {
 // extension/src/background/calls/foreign-frames.ts
 var REMOVAL_MS = 3e4;
 var RENEW_AFTER_MS = 5e3;
+var ATTEMPT_TIMEOUT_MS = 500;
 var renewedAt = /* @__PURE__ */ new Map();
 function removeFramesFor(milliseconds) {
   const MAX_REMOVALS_AT_ONCE = 50;
@@ -422,6 +423,11 @@ async function keepPageFocused(tabId) {
     send2("Input.dispatchKeyEvent", { type: "keyUp" }),
     send2("Input.setIgnoreInputEvents", { ignore: false })
   ]);
+}
+async function tryRemovingForeignFrames(tabId) {
+  const timeout = new Promise((resolve) => setTimeout(resolve, ATTEMPT_TIMEOUT_MS));
+  await Promise.race([removeForeignFrames(tabId).catch(() => {
+  }), timeout]);
 }
 
 // extension/src/background/calls/tabs.ts
@@ -734,6 +740,7 @@ async function detach(tabId) {
 var debuggerCalls = {
   async Attach({ tabId, events }) {
     await detach(tabId);
+    if (droppedTabs.has(tabId) && !isBeingRecorded(tabId)) await tryRemovingForeignFrames(tabId);
     await chrome.debugger.attach({ tabId }, "1.3");
     wantedEvents.set(tabId, new Set(events));
     setTabWatched(tabId, true);
@@ -828,12 +835,12 @@ var downloadCalls = {
   async ClaimDownload({ url, inNewTab }) {
     const requestedAt = Date.now();
     const gotPage = new AbortController();
-    const onCommitted = ({ tabId }) => tabId === inNewTab && gotPage.abort();
+    const onCommitted = (loaded) => loaded.tabId === inNewTab && (loaded.url !== "about:blank" || loaded.url === url) && gotPage.abort();
     const distance = (item) => Math.abs(Date.parse(item.startTime) - requestedAt);
     const claim = async () => {
       const recordedUrl = inNewTab === null ? void 0 : downloadUrlOf(inNewTab);
-      if (inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url)
-        return null;
+      const shown = inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => void 0))?.url;
+      if (shown && (shown !== "about:blank" || url === shown)) return null;
       const recent = await chrome.downloads.search({
         startedAfter: new Date(requestedAt - MAX_DOWNLOAD_AGE_MS).toISOString()
       });
@@ -1201,6 +1208,21 @@ function handleControls() {
   void updateBadge();
 }
 
+// extension/src/background/empty-tabs.ts
+var emptyTabs = /* @__PURE__ */ new Map();
+function relayRedirectsOfEmptyTabs() {
+  const { onCreatedNavigationTarget, onBeforeNavigate, onCommitted } = chrome.webNavigation;
+  onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    if (isAttached(sourceTabId)) emptyTabs.set(tabId, { openerId: sourceTabId, firstUrl: url });
+  });
+  onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
+    const opened = frameId === 0 ? emptyTabs.get(tabId) : void 0;
+    if (opened && url !== opened.firstUrl) emit({ type: "openedTabRedirected", openerId: opened.openerId, tabId, url });
+  });
+  onCommitted.addListener(({ tabId, url }) => url !== "about:blank" && emptyTabs.delete(tabId));
+  chrome.tabs.onRemoved.addListener((tabId) => emptyTabs.delete(tabId));
+}
+
 // extension/src/background/popups.ts
 var recentTabs = /* @__PURE__ */ new Map();
 function movePopupsToBackground() {
@@ -1253,6 +1275,7 @@ offerContextMenu();
 relayDebuggerEvents();
 watchDownloads();
 relayTabEvents();
+relayRedirectsOfEmptyTabs();
 movePopupsToBackground();
 restoreTabBadgesOnNavigation();
 relayExternalRequests();

@@ -6,9 +6,10 @@ use super::{Failure, Fault};
 
 /// A failure after part of the call has taken effect.
 #[derive(Debug, thiserror::Error)]
-#[error("{} Before that: {done}.", as_sentence(.cause))]
+#[error("{} {account}", as_sentence(.cause))]
 pub struct PartialFailure {
-    done: String,
+    /// What was done and what was not, in whole sentences.
+    account: String,
     cause: Failure,
 }
 
@@ -22,12 +23,17 @@ fn as_sentence(cause: &Failure) -> String {
 impl PartialFailure {
     /// Adds `done`, which describes what has already taken effect, to `cause`.
     pub fn after(done: Option<String>, cause: Failure) -> Failure {
+        Self::stopping(done, cause, 0)
+    }
+
+    /// Like `after`, for a form that had `fields_left` more fields.
+    pub fn stopping(done: Option<String>, cause: Failure, fields_left: usize) -> Failure {
+        let done = done.map(|done| format!("Before that: {done}."));
+        let left = (fields_left > 0).then(|| format!("Later fields not filled: {fields_left}."));
+        let account = done.into_iter().chain(left).collect::<Vec<_>>().join(" ");
         // A failure with an unknown outcome is not wrapped, because the dispatcher must recognize it in order to say
         // so.
-        match done {
-            Some(done) if !cause.is_outcome_unknown() => Self { done, cause }.into(),
-            _ => cause,
-        }
+        if account.is_empty() || cause.is_outcome_unknown() { cause } else { Self { account, cause }.into() }
     }
 
     /// The failure that stopped a call, without any `PartialFailure` around it.

@@ -14,7 +14,7 @@ use crate::{
     tab::{Tab, TabState},
 };
 
-pub(super) const BLANK: &str = "about:blank";
+const BLANK: &str = "about:blank";
 pub(super) const MAX_STOP_ATTEMPTS: usize = 3;
 const BLANK_TIMEOUT: Duration = Duration::from_secs(2);
 /// A navigation that the old page asked for can still start, or commit, this long after the blank page is there.
@@ -24,8 +24,6 @@ const LATE_NAVIGATION: Duration = Duration::from_millis(300);
 /// blank page has lasted.
 pub(super) async fn stop(page: &Page) -> Result<()> {
     let tab = page.tab();
-    let is_blank =
-        |state: &TabState| state.frames.top().is_some_and(|top| top.url == BLANK && top.navigating_to.is_none());
     let scripts_off = ScriptsOff(tab);
     for _ in 0..MAX_STOP_ATTEMPTS {
         tab.send_and_forget(&None, &StopLoading {});
@@ -48,4 +46,8 @@ impl Drop for ScriptsOff<'_> {
     fn drop(&mut self) {
         self.0.send_and_forget(&None, &SetScriptExecutionDisabled { value: false });
     }
+}
+
+pub(super) fn is_blank(state: &TabState) -> bool {
+    state.frames.top().is_some_and(|top| top.url == BLANK && top.navigating_to.is_none())
 }

@@ -2,7 +2,7 @@
 
 use tabwright_protocol::page::settle::DescribeDocument;
 
-use super::{error::NavigationError, redirect_loop::BLANK};
+use super::{error::NavigationError, redirect_loop::is_blank};
 use crate::{
     error::{Failure, Result, load_error_advice},
     page::Page,
@@ -39,8 +39,7 @@ pub(super) fn check_loaded(page: &Page) -> Result<()> {
 
 /// A load that was interrupted can leave a new tab on its blank page, with no error from Chrome.
 pub(super) fn check_not_blank(page: &Page) -> Result<()> {
-    let is_blank = page.tab().state().frames.top().is_some_and(|top| top.url == BLANK && top.navigating_to.is_none());
-    if is_blank { Err(NavigationError::Blank.into()) } else { Ok(()) }
+    if is_blank(&page.tab().state()) { Err(NavigationError::Blank.into()) } else { Ok(()) }
 }
 
 /// Keeps the receipt from repeating what the failure says. After a redirect, the error page may be another site's.

@@ -11,8 +11,9 @@ use super::{
 };
 use crate::{dom, error::Result, page::Page};
 
-/// The space reserved for the line that counts the omitted changes.
-const NOTE_CHARS: usize = 60;
+const MAX_MARKED_GAPS: usize = 4;
+/// The space reserved for the lines that count the omitted changes.
+const NOTE_CHARS: usize = 60 + 14 * MAX_MARKED_GAPS;
 
 /// Returns `+`, `-` and `~` lines for what has changed since the last outline or the last call to this function. The
 /// result is empty if nothing has changed, or if the top document has never been read.
@@ -62,8 +63,19 @@ pub async fn changes_for(page: &Page, timing: ChangeTiming, budget: usize, reade
         let lines: Vec<_> = all[..outline_end].iter().map(with_refs).collect();
         showing.show(&lines.iter().map(String::as_str).collect::<Vec<_>>(), kept[..outline_end].to_vec(), budget / 2)
     });
+    let (mut gap, mut marked_gaps) = (0, 0);
     for (line, &is_kept) in all.iter().zip(&kept).skip(outline_end) {
-        if is_kept { out.push(with_refs(line)) } else { left_out += 1 }
+        if !is_kept {
+            (gap, left_out) = (gap + usize::from(line.1.text.starts_with('+')), left_out + 1);
+            continue;
+        }
+        // A list that is cut short would otherwise look complete.
+        if gap > 0 && marked_gaps < MAX_MARKED_GAPS {
+            out.push(format!("+ … {gap} more"));
+            marked_gaps += 1;
+        }
+        gap = 0;
+        out.push(with_refs(line));
     }
     if unsent + left_out > 0 {
         out.push(format!("… {} more changes; read_page shows the page as it is", unsent + left_out));

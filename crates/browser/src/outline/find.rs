@@ -28,6 +28,8 @@ pub struct SearchResults {
     /// The best first.
     pub matches: Vec<Match>,
     pub total: usize,
+    /// The words of the query that even the best match lacks.
+    pub missing: Vec<String>,
     /// A document is larger or deeper than is read at once, and the rest was not searched.
     pub is_cut: bool,
     /// A list draws only the rows near its view, and the others were not searched.
@@ -63,6 +65,7 @@ async fn find_once(page: &Page, query: &str, scope: Option<&Element>, limit: usi
         results.is_partly_drawn |= is_partly_drawn;
     }
     matches.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
+    results.missing = matches.first().map(|(_, best)| best.missing.clone()).unwrap_or_default();
     for (document, FindResult { text, mark, context, href, locator, words, url, .. }) in matches.into_iter().take(limit)
     {
         let mut line = String::new();

@@ -78,7 +78,9 @@ impl Page {
         }
         Box::pin(async {
             tab.wait_for_attach_lock().await;
-            if self.needs_attaching() && tab.call_extension(&WasDetachedByChrome { tab_id: tab.id() }).await.unwrap_or(false) {
+            if self.needs_attaching()
+                && tab.call_extension(&WasDetachedByChrome { tab_id: tab.id() }).await.unwrap_or(false)
+            {
                 self.reattach().await;
             }
         })

@@ -165,8 +165,7 @@ impl Tab {
 
     async fn wake_once(self: &Arc<Self>) -> Result<()> {
         let detach_cause = self.state().attachment.detach_cause;
-        let is_detached = matches!(detach_cause, Some(DetachCause::Detached | DetachCause::CancelledByPerson));
-        if is_detached {
+        if matches!(detach_cause, Some(DetachCause::Detached | DetachCause::CancelledByPerson)) {
             Box::pin(self.attach()).await?;
         }
         if let Some(error) = self.state().attachment.error() {
@@ -187,13 +186,25 @@ impl Tab {
                 },
             );
         }
-        // Chrome may keep a new session but refuse its commands. Only an awaited command shows that.
-        let probe = async { Box::pin(self.send(&None, &page::GetFrameTree {}, COMMAND_TIMEOUT)).await };
-        tokio::select! {
-            biased;
-            ready = self.with_timeout(self.wait_until(|state| state.frames.top().map(|_| Ok(()))), COMMAND_TIMEOUT) => ready,
-            Err(failure) = probe, if is_detached => Err(failure),
+        // Chrome may keep a new session but refuse its commands, for a while or for good. Only an awaited command
+        // shows that. Its reply comes after the frames that the session asked for, unless that request was refused.
+        if !self.state().frames.is_known() {
+            let probe = Box::pin(self.send(&None, &page::GetFrameTree {}, COMMAND_TIMEOUT));
+            tokio::select! {
+                biased;
+                () = self.wait_until(|state| state.frames.is_known().then_some(())) => {}
+                answer = probe => match answer {
+                    // The event about a detach can arrive before the reply about the attach, and is then lost.
+                    Err(failure) if matches!(failure.browser(), Some(BrowserError::Detached)) && self.is_attached() => {}
+                    answer => drop(answer?),
+                },
+            }
         }
+        if !self.state().frames.is_known() {
+            self.mark_detached(DetachCause::Detached);
+            return Err(BrowserError::Detached.into());
+        }
+        Ok(())
     }
 
     async fn attach(self: &Arc<Self>) -> Result<()> {
@@ -210,6 +221,9 @@ impl Tab {
         self.update(|state| {
             (state.attachment.detach_cause, state.attachment.is_restricted) = (None, false);
             state.attachment.count += 1;
+            // A session whose commands were refused goes on sending events, and nothing will end what they began.
+            state.frames.reset_after_detach(true);
+            state.network.abandon(|_| true);
             state.network.start_recording();
             state.console.start_recording(state.recording.ownership == Ownership::Given);
         });

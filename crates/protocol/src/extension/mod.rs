@@ -81,6 +81,12 @@ pub enum ExtensionEvent {
     },
     /// Some tab was shown, moved, grouped or otherwise changed.
     TabsChanged,
+    /// A tab that a page opened has been sent to another URL before it had any page.
+    OpenedTabRedirected {
+        opener_id: ChromeTabId,
+        tab_id: ChromeTabId,
+        url: String,
+    },
     /// A page opened a tab or a window.
     TabOpened {
         opener_id: ChromeTabId,

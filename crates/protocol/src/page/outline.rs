@@ -252,6 +252,8 @@ pub struct FindResults {
 #[derive(Debug, Deserialize, TS)]
 pub struct FindResult {
     pub score: f64,
+    /// The words of the query that are neither in the match nor near it.
+    pub missing: Vec<String>,
     /// Contains one slot, for the ref of `mark`.
     pub text: String,
     pub mark: LineElement,

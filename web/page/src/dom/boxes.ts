@@ -25,3 +25,8 @@ export function contains(outer: Clip, inner: Clip, tolerance: number): boolean {
   const fitsHorizontally = inner.left >= outer.left - tolerance && inner.right <= outer.right + tolerance;
   return fitsHorizontally && inner.top >= outer.top - tolerance && inner.bottom <= outer.bottom + tolerance;
 }
+
+/** The room that a box's margins and padding leave to the left and right of its content, in all. */
+export function sideGapsOf({ marginLeft, paddingLeft, paddingRight, marginRight }: CSSStyleDeclaration): number {
+  return [marginLeft, paddingLeft, paddingRight, marginRight].reduce((sum, gap) => sum + parseFloat(gap), 0);
+}

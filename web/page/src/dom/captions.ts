@@ -1,7 +1,7 @@
 // Finds the nearby text that a person would read as the label of a field that has none.
 import { boxOf } from './boxes';
 import { titleOfHeader } from './column-titles';
-import { FIELDS, TOGGLES } from './fields';
+import { ARIA_TOGGLES, FIELDS, isDropdownInput, TOGGLES } from './fields';
 import { labelsOf } from './labels';
 import { columnNumberOf } from './numbered-rows';
 import { ARIA_CELLS, isHeaderRow, slotsOf, tableOf } from './tables';
@@ -10,8 +10,10 @@ import { attribute, inclusiveAncestors, parentNodeOf } from './tree';
 
 export const MAX_CAPTION_CHARS = 40;
 const MAX_WRAPPERS = 6;
+const MAX_COLUMN_HEADINGS = 12;
 /** Enough for an icon or a short caption, and a pair of arrows. */
 const MAX_WRAPPER_MARGIN_PX = 100;
+const PAGER_LINK = /^\W*(prev(ious)?|first|back)\W*$/i;
 const ITEMS = 'li, [role^=menuitem], [role=option], [role=treeitem]';
 const CONTROLS = `${FIELDS}, button, [role=slider]`;
 
@@ -19,6 +21,17 @@ const CONTROLS = `${FIELDS}, button, [role=slider]`;
 function isLinkAfterLabel(node: Node): boolean {
   const label = node instanceof HTMLAnchorElement && node.previousElementSibling;
   return label instanceof HTMLLabelElement && !label.control;
+}
+
+/** If `row` holds the headings of several columns, the one above the field, which may be none. */
+function headingAbove(field: Element, row: HTMLElement): string | undefined {
+  const hasText = (it: Element): it is HTMLElement => it instanceof HTMLElement && it.innerText.trim() !== '';
+  const headings = row.childElementCount <= MAX_COLUMN_HEADINGS ? [...row.children].filter(hasText) : [];
+  const [first, second] = headings.map(boxOf);
+  const { left, right, top } = boxOf(field);
+  if (!first || !second || first.right > second.left + 1 || first.bottom > top + 1) return undefined;
+  const above = headings.find((it) => boxOf(it).left < right && boxOf(it).right > left + 1);
+  return normalizeText(above?.innerText ?? '');
 }
 
 /** The text just before a field, which a person would read as its label. It is not looked for outside `scope`. */
@@ -33,13 +46,17 @@ export function textBefore(field: Element, scope?: Element): string {
     if (at instanceof HTMLInputElement && at.type === 'hidden') continue;
     if (at instanceof Element && (at.matches(CONTROLS) || at.querySelector(CONTROLS))) break;
     if (isLinkAfterLabel(at)) continue;
+    if (at instanceof HTMLAnchorElement && PAGER_LINK.test(at.textContent)) break;
     // The label of a checkbox follows it, and so comes before the next field.
     if (at instanceof HTMLLabelElement && at.control?.matches(TOGGLES) && at.control !== field) break;
     // A legend names the whole group, and not its first choice.
     if (at instanceof HTMLLegendElement && field.matches('[type=radio]')) break;
     const shown = at instanceof HTMLElement && at.checkVisibility({ opacityProperty: true }) ? at.innerText : '';
     const text = normalizeText(shorten(at instanceof Text ? at.data : shown, 500));
-    if (text) return text.length <= MAX_CAPTION_CHARS ? text : '';
+    if (!text) continue;
+    if (at instanceof HTMLLabelElement) return text;
+    const caption = at instanceof HTMLElement && shown.includes('\n') ? (headingAbove(field, at) ?? text) : text;
+    return caption.length <= MAX_CAPTION_CHARS ? caption : '';
   }
   return '';
 }
@@ -128,7 +145,7 @@ export function captionOfToggle(toggle: Element): string {
     .take(MAX_WRAPPERS)
     .find((at) => at.textContent.trim());
   if (!(row instanceof HTMLElement) || row === toggle || row.textContent.length > MAX_CAPTION_CHARS * 10) return '';
-  const isAlone = row.querySelectorAll(`${FIELDS}, [role=checkbox], [role=switch], [role=radio]`).length === 1;
+  const isAlone = row.querySelectorAll(`${FIELDS}, ${ARIA_TOGGLES}`).length === 1;
   const text = isAlone ? row.innerText.trim() : '';
   return text.length <= MAX_CAPTION_CHARS && !text.includes('\n') ? text : '';
 }
@@ -141,7 +158,7 @@ export function* captionsOf(field: Element): Generator<string | null | undefined
   const item = field.matches(TOGGLES) && field.closest<HTMLElement>(ITEMS);
   if (item && item.querySelectorAll(FIELDS).length === 1 && item.innerText.length <= MAX_CAPTION_CHARS)
     yield item.innerText;
-  const box = attribute(field, 'role') === 'combobox' ? boxAround(field) : field;
+  const box = isDropdownInput(field) ? boxAround(field) : field;
   const cell = box.closest<HTMLTableCellElement>('td, thead th');
   const isInHead = cell?.parentElement?.parentElement?.localName === 'thead';
   const header = cell && (isInHead ? titleOfHeader(cell) : headersOf(cell, field.matches(TOGGLES)));

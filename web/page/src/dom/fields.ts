@@ -2,6 +2,7 @@ import { attribute, inclusiveAncestors } from './tree';
 
 export const FIELDS = 'input, select, textarea';
 export const TOGGLES = '[type=checkbox], [type=radio]';
+export const ARIA_TOGGLES = ':not(input):is([role=checkbox], [role=switch], [role=radio])';
 
 export type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -34,6 +35,8 @@ const MAX_WRAPPER_DEPTH = 6;
 
 /** The field that a library has taken out of the tab order, to draw the widget around `input` right after it. */
 export function replacedFieldOf(input: Element): Element | undefined {
+  const select = input.matches('select + button[role=combobox]') && input.previousElementSibling;
+  if (select && !select.checkVisibility({ opacityProperty: true })) return select;
   for (const wrapper of inclusiveAncestors(input).drop(1).take(MAX_WRAPPER_DEPTH)) {
     const before = wrapper.previousElementSibling;
     if (!before?.matches(':is(select, textarea, input[type=text])[tabindex="-1"]')) continue;

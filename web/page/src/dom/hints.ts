@@ -4,7 +4,7 @@ import { codeEditorOf } from './code-editors';
 import { parseColor } from './colors';
 import type { NodeId } from '../../../protocol';
 import { evictOldest } from '../runtime/collections';
-import { FIELDS, replacedFieldOf } from './fields';
+import { ARIA_TOGGLES, FIELDS, replacedFieldOf } from './fields';
 import { labelsOf } from './labels';
 import { connectedElementOf, idOf } from './node-ids';
 import { normalizeText, shorten } from './text';
@@ -13,7 +13,18 @@ import { ratingIn } from './value-icons';
 
 const MAX_REMEMBERED = 10_000;
 const MAX_DESCENDANTS = 6;
-const ARIA_TOGGLES = ':not(input):is([role=checkbox], [role=switch], [role=radio])';
+const LABEL_ATTRIBUTES = [
+  'title',
+  'aria-label',
+  'data-tooltip',
+  'data-bs-title',
+  'data-original-title',
+  'data-bs-original-title',
+  'data-placeholder',
+];
+/** Classes for alignment and size. Their words may have a meaning elsewhere, as in `arrow-right`. */
+const LAYOUT_CLASS =
+  /^((text|float|pull|align)-(left|right|start|end)|(input|btn)-(mini|x*large|block-level)|span\d+)$/;
 
 /** Words in ids and classes that describe styling or implementation rather than purpose. */
 const STOP_WORDS = new Set(
@@ -22,7 +33,7 @@ const STOP_WORDS = new Set(
   input is item items js justify large lg light link lucide material md mdi medium mui ng only outline outlined p png
   pointer primary regular relative absolute root rounded row sc secondary shadow size sm small solid sprite svg symbols
   text transition ui v w white gray black wrap wrapper x xl xs clickable mb ml mr mt mx my pb pl pr pt px py gap
-  true false null undefined`.split(/\s+/),
+  autogen spinner true false null undefined`.split(/\s+/),
 );
 
 function meaningfulWords(identifier: string | null | undefined): string {
@@ -30,6 +41,7 @@ function meaningfulWords(identifier: string | null | undefined): string {
   const words = tokens
     // Skip generated class names, a library's own parts, a form's states, and utility variants such as `hover:underline`.
     .filter((token) => !/[:[]|^(css|sc|jsx|svelte|ng|mdc|mat-mdc|(Mui|Private)[A-Z]\w*)-|ripple/.test(token))
+    .filter((token) => !LAYOUT_CLASS.test(token))
     .flatMap((token) => token.split(/[^\p{L}\d]+/u))
     .filter((part) => !/\d.*\p{L}|\p{L}\d{3}/u.test(part))
     .flatMap((part) =>
@@ -69,10 +81,11 @@ function* hintCandidates(element: Element): Generator<string | null | undefined,
     );
   const parts = [element, ...descendants];
   // The text before a widget's own input is its last chip, so the caption is that of the field that it replaces.
-  const replaced = element instanceof HTMLInputElement && replacedFieldOf(element);
+  const replaced = element.matches('input, [role=combobox]') && replacedFieldOf(element);
   if (replaced) yield labelsOf(replaced).find((label) => label.checkVisibility())?.innerText ?? textBefore(replaced);
-  for (const part of parts) {
-    for (const name of ['title', 'aria-label', 'data-tooltip', 'data-bs-title', 'data-placeholder']) {
+  // A cell is not named after a control that appears in it on hover.
+  for (const part of parts.filter((it) => it === element || !it.matches('a[href], button'))) {
+    for (const name of LABEL_ATTRIBUTES) {
       yield attribute(part, name);
     }
     yield attribute(part, part.getAttributeNames().find((name) => /^data-.*-tooltip$/.test(name)) ?? 'tooltip');

@@ -1,6 +1,7 @@
 // Computes accessible names, following https://www.w3.org/TR/accname-1.2/ as Chrome implements it.
 import { backgroundOf } from './backgrounds';
-import { selectedLabels } from './fields';
+import { sideGapsOf } from './boxes';
+import { replacedFieldOf, selectedLabels } from './fields';
 import { labelsOf } from './labels';
 import { hasLegibleText } from './legibility';
 import { NAMED_BY_CONTENT, roleOf } from './roles';
@@ -84,9 +85,8 @@ function hasConcealedText(element: Element, style: CSSStyleDeclaration): boolean
 /** Whether this box marks the typed letters in a suggestion. Chrome would set it off with spaces, and split the word. */
 function isHighlight(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.display !== 'inline-block' || element.firstElementChild || !element.textContent) return false;
-  const gaps = [style.marginLeft, style.paddingLeft, style.paddingRight, style.marginRight].map(parseFloat);
   const hasOwnWidth = element.computedStyleMap().get('width')?.toString() !== 'auto';
-  return gaps.reduce((sum, gap) => sum + gap) < MAX_HIGHLIGHT_GAP_PX && !hasOwnWidth && isInRunOfOption(element);
+  return sideGapsOf(style) < MAX_HIGHLIGHT_GAP_PX && !hasOwnWidth && isInRunOfOption(element);
 }
 
 const isInRunOfOption = (element: Element) =>
@@ -152,14 +152,30 @@ function contextFor(element: Element): NameContext {
   return { visited: new Set([element]), inLabelledBy: false, includeHidden: false, visibility };
 }
 
+/** Some libraries that replace a `<select>` label their widget with the option that it shows. */
+function isNamedByItsValue(combobox: Element): boolean {
+  const labels = referencedBy(combobox, 'aria-labelledby');
+  const namesItself = labels.length
+    ? labels.every((label) => combobox.contains(label))
+    : attribute(combobox, 'title') === combobox.textContent.trim() && !attribute(combobox, 'aria-label');
+  return namesItself && !!replacedFieldOf(combobox);
+}
+
+/** A placeholder without letters is a sample value, and the caption beside the field says more. */
+function placeholderAsName(field: Element): string {
+  const placeholder = attribute(field, 'placeholder') ?? attribute(field, 'aria-placeholder') ?? '';
+  return /\p{L}/u.test(placeholder) ? placeholder : '';
+}
+
 /** The accessible name. `byContent` forces a name from the content even if the role does not normally allow one. */
 export function nameOf(element: Element, role = roleOf(element), byContent = NAMED_BY_CONTENT.has(role)): string {
+  if (role === 'combobox' && isNamedByItsValue(element)) return '';
   const context = contextFor(element);
   return asName(
     authorName(element, tagOf(element), context) ||
       (byContent && asName(contentText(element, context, 0))) ||
       attribute(element, 'title')?.trim() ||
-      (attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? ''),
+      placeholderAsName(element),
   );
 }
 

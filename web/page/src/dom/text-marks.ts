@@ -1,4 +1,5 @@
 // Raised, lowered and struck-out text would change its meaning as plain text: 10⁶ would read as 106.
+import { sideGapsOf } from './boxes';
 import { attribute } from './tree';
 
 const NO_MARKS = ['', ''] as const;
@@ -26,6 +27,5 @@ export function isSetOff(element: Element, style: CSSStyleDeclaration): boolean 
   const before = element.previousSibling;
   if (!(before instanceof HTMLElement) || !before.className || before.classList[0] !== element.classList[0])
     return false;
-  const gaps = [style.marginLeft, style.paddingLeft, style.paddingRight, style.marginRight].map(parseFloat);
-  return gaps.reduce((sum, gap) => sum + gap) >= MIN_GAP_PX;
+  return sideGapsOf(style) >= MIN_GAP_PX;
 }

@@ -17,6 +17,7 @@ import { partsOf } from '../dom/numbered-rows';
 import { ARIA_CELLS } from '../dom/tables';
 import { textOfIcon } from '../dom/value-icons';
 import { Columns } from './columns';
+import { GROUP_HEADING, GroupHeadings } from './group-headings';
 import { asCss, asXPath, type Records } from './records';
 
 export type Cell = string | string[] | null;
@@ -32,6 +33,7 @@ export class FieldReader {
   /** Some field is read from outside its record's element, so unchanged markup does not imply unchanged values. */
   readsOutsideRecord = false;
   readonly columns: Columns;
+  readonly groupHeadings = new GroupHeadings();
 
   constructor(private readonly records: Records) {
     this.columns = new Columns(records.view);
@@ -61,6 +63,10 @@ export class FieldReader {
       this.readsOutsideRecord = true;
       const column = sel.slice('column='.length).trim();
       return (record) => [this.columns.cellIn(record, column) ?? []].flat();
+    }
+    if (sel === GROUP_HEADING) {
+      this.readsOutsideRecord = true;
+      return (record) => [this.groupHeadings.above(record) ?? []].flat();
     }
     const xpath = asXPath(sel);
     if (xpath) return this.xpathFinder(xpath.replace(/^(\(*)\//, '$1./'));

@@ -60,7 +60,8 @@ export function groupsIn(view: DocumentView): Group[] {
     const steps = stepsOf(element);
     if (!steps.length) continue;
     const parent = element.parentElement;
-    if (parent?.localName === 'tfoot') continue;
+    // A chart's ticks and labels repeat, but are not its data.
+    if (parent?.localName === 'tfoot' || element instanceof SVGElement) continue;
     const table = element instanceof HTMLTableRowElement ? element.closest('table') : null;
     const place = table ?? `${signatureOf(parent?.parentElement ?? null)} > ${signatureOf(parent)}`;
     const byStep = groups.get(place) ?? new Map<string, Element[]>();

@@ -9,6 +9,7 @@ import { FieldReader } from './fields';
 import { Grid } from './grid';
 import { groupsIn, isPeripheral, selectorFor, withModifiedRows, type Group } from './groups';
 import { looseCellsAmong, looseCellsUnder } from './loose-cells';
+import { multiRowRecordsOf } from './multi-row-records';
 import {
   columnFields,
   field as fieldOf,
@@ -223,6 +224,12 @@ export async function inferRecords(request: InferRecords): Promise<Inference> {
   if (record === undefined) return nothing;
   const score = table ? scoreOfTable(table) : group?.score;
   if (table && !table.rows.length) return { ...nothing, spec: specOfRowlessTable(table, view), score: score ?? 0 };
+  const [row] = table?.rows ?? group?.members ?? [];
+  const multiRow = row && multiRowRecordsOf(row, view);
+  if (multiRow) {
+    const spec = { record: multiRow.record, fields: withDistinctNames(multiRow.fields), anchor: null };
+    return { ...nothing, spec, score: score ?? 0 };
+  }
   const loose = !table && group && specOfLooseCells(group.members, view);
   if (loose) return { ...nothing, spec: loose, score: score ?? 0 };
   try {

@@ -4,6 +4,7 @@ import { attribute, childrenOf, FIELDS, inclusiveAncestors, shadowRootOf, shorte
 import { takesPlace } from '../dom/tables';
 import { NON_RENDERED_TAGS } from '../outline/limits';
 import { FieldReader } from './fields';
+import { GROUP_HEADING } from './group-headings';
 import { classesOf, selectorStep } from './groups';
 import type { Records } from './records';
 import { beforeRange } from './stated-count';
@@ -38,6 +39,11 @@ const hasOwnText = (element: Element) =>
   childrenOf(element).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
 
 const leadsSomewhere = (link: Element) => !/^(#?$|javascript:)/i.test(attribute(link, 'href') ?? '');
+
+function hasOneLink(cell: Element): boolean {
+  const [link, another] = cell.querySelectorAll('a[href]');
+  return !!link && !another && leadsSomewhere(link);
+}
 
 /** Removes the start that a class shares with one around it, as `line-item-price` does inside `line-item`. */
 function withoutNamespace(className: string, element: Element): string {
@@ -237,7 +243,7 @@ export function sampleColumns(sample: Element[], fields: FieldReader): ColumnSam
     columns[n] = {
       heading: headings[n] ?? '',
       name: nameFor(first, classesOf(first).find(isOwn)),
-      hasLinks: cells.filter((cell) => cell.querySelectorAll('a[href]').length === 1).length * 2 > rows.length,
+      hasLinks: cells.filter(hasOneLink).length * 2 > rows.length,
       hasValues: cells.some((cell) => fields.valueOf(cell, 'text')),
       isGutter: cells.every((cell) => cell.matches('[role=rowheader][aria-colindex]') && !/\D/.test(cell.textContent)),
     };
@@ -263,7 +269,11 @@ export function proposeFields(records: Records, sample: Element[], isFinal: bool
   const fields = new FieldReader(records);
   const [first] = sample;
   if (!first) return [];
-  if (first.matches('tr, [role=row]')) return columnFields(sampleColumns(sample, fields));
+  if (first.matches('tr, [role=row]')) {
+    // A single heading is the table's title.
+    const isGrouped = new Set(sample.flatMap((row) => fields.groupHeadings.above(row) ?? [])).size > 1;
+    return [...columnFields(sampleColumns(sample, fields)), ...(isGrouped ? [field('group', GROUP_HEADING)] : [])];
+  }
 
   const root = { path: [], elements: sample, name: nameFor(first, undefined), many: false, isRead: false };
   const found = [...descend(root).take(MAX_FIELDS)];

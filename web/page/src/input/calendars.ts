@@ -3,7 +3,7 @@ import type { CalendarStep, FindDay } from '../../../protocol';
 import { attribute, boxOf, closest, describe, elementOf, encloses, isDisabled, queryAll } from '../dom';
 import { monthNamedIn, numbersIn, parseIso } from './dates';
 import { dispatchValueEvents } from './events';
-import { changedElements, floats, gapBetween } from './options';
+import { changedElements, gapBetween, isInPopup } from './options';
 
 const CALENDARS = '[class*=calendar i], [class*=picker i], [role=dialog]';
 const MAX_GAP_PX = 24;
@@ -33,7 +33,7 @@ function calendarOf(field: Element): Element | undefined {
 /** Whether the field's calendar lies over the page. */
 export function hasOpenCalendar(field: Element): boolean {
   const calendar = calendarOf(field);
-  return !!calendar && closest(calendar, (at) => floats(at) && !encloses(at, field)) !== undefined;
+  return !!calendar && isInPopup(calendar, field);
 }
 
 /** The days of the first month shown, without the neighbouring months' days and week numbers around them. */

@@ -11,8 +11,10 @@ import {
   roleOf,
   sensitiveKindOf,
 } from '../dom';
+import { boxOf, contains } from '../dom/boxes';
 import { surroundingsOf } from './surroundings';
 
+const MAX_LAYER_MARGIN_PX = 16;
 const PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
 
 export function isPressable(element: Element): boolean {
@@ -33,7 +35,14 @@ export function controlAt(hit: Element): Element | undefined {
 }
 
 export function hitsTarget(hit: Element, target: Element): boolean {
-  return encloses(target, hit) || (labelsOf(target).length > 0 && controlAt(hit) === target);
+  return encloses(target, hit) || (labelsOf(target).length > 0 && controlAt(hit) === target) || isLayerOf(hit, target);
+}
+
+/** Whether this is the empty, transparent box that a page lays over a drawing to take its mouse events. */
+function isLayerOf(layer: Element, drawing: Element): boolean {
+  if (!drawing.matches('canvas, svg') || layer.firstChild || !layer.parentElement?.contains(drawing)) return false;
+  const isSameSize = contains(boxOf(drawing), boxOf(layer), MAX_LAYER_MARGIN_PX);
+  return isSameSize && getComputedStyle(layer).backgroundColor === 'rgba(0, 0, 0, 0)';
 }
 
 /** A separate control inside `target` that would receive a click on `hit`, such as the Delete button in a row. */

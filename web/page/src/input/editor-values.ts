@@ -45,12 +45,19 @@ export function beginEdit(field: Element, appends: boolean): void {
 /** Removes white space, and the marks of Markdown that a rich-text editor may turn into formatting. */
 const withoutLayout = (text: string) => text.replace(/^\s*\d+\.\s/gm, '').replace(/[\s*_~`#>-]/g, '');
 
+/** In other code, changed white space is most often damage from automatic indentation. */
+function isSameJson(a: string, b: string): boolean {
+  const tokensOf = (json: string) => json.match(/"(?:\\.|[^"\\])*"|\S/g)?.join('');
+  return /^\s*[[{]/.test(b) && tokensOf(a) === tokensOf(b);
+}
+
 export function compareEditorText(field: Element, text: string, wanted: string): ValueMatch {
   const isCode = isCodeEditor(field);
   const plain = (it: string) =>
     (isCode ? it : stripInvisibleChars(it).replaceAll('\u00a0', ' ')).replace(/\r\n?/g, '\n');
   const [actual, kept, added] = [plain(text), plain(keptTexts.get(field) ?? ''), plain(wanted)];
   if (actual === kept + added) return kept ? 'contains' : 'same';
+  if (isCode && isSameJson(actual, kept + added)) return 'reformatted';
   if (isCode || withoutLayout(actual) !== withoutLayout(kept + added)) return 'different';
   if (!withoutLayout(added) && text === (keptTexts.get(field) ?? '')) return 'different';
   return kept && actual.endsWith(added) ? 'contains' : 'reformatted';

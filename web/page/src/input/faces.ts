@@ -46,8 +46,9 @@ export const holdsOtherField = (container: Element, field: Element) =>
 export function faceOf(field: Element): Element {
   if (!(field instanceof HTMLInputElement)) return field;
   const around: Element[] = [];
+  const captions = labelsOf(field).filter((label) => label.textContent.trim());
   for (const at of inclusiveAncestors(field).take(MAX_FACE_DEPTH)) {
-    if (isPageRoot(at) || at instanceof HTMLFormElement || labelsOf(field).some((label) => encloses(at, label))) break;
+    if (isPageRoot(at) || at instanceof HTMLFormElement || captions.some((label) => encloses(at, label))) break;
     if (holdsOtherField(at, field)) break;
     if (hasOutline(at) && isVisible(at)) return at;
     around.push(at);

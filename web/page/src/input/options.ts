@@ -29,6 +29,7 @@ import { selectBehind } from './stand-ins';
 export const MAX_LABELS = 40;
 const MAX_OPTIONS = 3000;
 const MAX_CHANGES = 500;
+const MIN_ICON_OPTIONS = 3;
 const MAX_WIDGET_DEPTH = 3;
 /** How far from its field a list with no ARIA roles may be. */
 const MAX_LIST_DISTANCE_PX = 80;
@@ -180,12 +181,21 @@ function rowsIn(lists: Element[]): Element[] {
   const isRow = (it: Element) =>
     it.matches('li') || ![...it.children].some((child) => isBlock(child) && child.textContent.trim());
   const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
+  // In a picker for icons, the options have no text, and the rows that have some are its headings.
+  const icons = [...new Set(lists.flatMap((list) => [...list.querySelectorAll('button')]))].filter(
+    (it) => !it.textContent.trim() && isVisible(it) && !rows.some((row) => row.contains(it)),
+  );
+  if (icons.length >= rows.length && new Set(icons.map(labelOf)).size >= MIN_ICON_OPTIONS) return icons;
   const outermost = rows.filter((row) => !rows.some((outer) => outer !== row && outer.contains(row)));
   // A link is one choice. Its later lines describe the first.
   return outermost.filter((row, n) => !outermost[n - 1]?.closest('a[href]')?.contains(row));
 }
 
 export const floats = (it: Element) => !isPageRoot(it) && /absolute|fixed/.test(getComputedStyle(it).position);
+
+/** Whether the element is in a box that floats over the page, apart from the field. */
+export const isInPopup = (element: Element, field: Element) =>
+  closest(element, (at) => floats(at) && !encloses(at, field)) !== undefined;
 
 /** Whether a list has appeared at a text field. One line that is not floating is a message, such as "Too short". */
 export function showsSuggestions(field: Element): boolean {
@@ -195,7 +205,7 @@ export function showsSuggestions(field: Element): boolean {
   if (options.some(isVisible)) return true;
   const rows = changed.size ? rowsNear(field) : [];
   const apart = rows.filter((row) => !row.closest('label') && gapBetween(boxOf(row), boxOf(field)) > -4);
-  return apart.length > 1 || apart.some((row) => closest(row, (at) => floats(at) && !encloses(at, field)));
+  return apart.length > 1 || apart.some((row) => isInPopup(row, field));
 }
 
 /** The search box in the popup that holds the field's list. */
@@ -215,8 +225,7 @@ function optionsOf(field: Element): Element[] {
   // The observer does not see into shadow roots. Options there count as recent if they float or share the field's root,
   // since the others belong to some list or grid of the page.
   const mayHaveOpened = (it: Element) =>
-    (rootOf(it) === rootOf(field) && !it.matches('[role=row]')) ||
-    closest(it, (at) => floats(at) && !encloses(at, field));
+    (rootOf(it) === rootOf(field) && !it.matches('[role=row]')) || isInPopup(it, field);
   const isRecent = (it: Element) =>
     (rootOf(it) !== document && mayHaveOpened(it)) || closest(it, (at) => changed.has(at) && !encloses(at, field));
   // A field that names its list takes no options from the list of another.

@@ -1,9 +1,12 @@
 // Reads a field's value back, and compares it with the value that was requested.
 import type { FieldValue, ReadField, ValueMatch } from '../../../protocol';
 import {
+  boxOf,
   codeEditorOf,
   elementOf,
+  encloses,
   isSensitive,
+  isVisible,
   MASKED,
   nameOf,
   normalizeText,
@@ -12,15 +15,18 @@ import {
   shorten,
 } from '../dom';
 import { sliderValueOf } from '../dom/sliders';
+import { textOf } from '../outline/text-renderer';
 import { drainTasks, nextFrame } from '../runtime/waits';
 import { watchSignal } from '../runtime/watching';
 import { blurAndReturn } from './blur';
 import { compareEditorText, drawnTextOf, drawsPartOf, hasIgnoredPaste, wholeTextOf } from './editor-values';
 import { textsInFace } from './faces';
 import { codeBoxesFrom, fieldKindOf, isTextControl } from './field-kinds';
-import { hasWords, isSelected, optionsInside } from './options';
+import { changedElements, gapBetween, hasWords, isInPopup, isSelected, optionsInside } from './options';
 
 const MAX_SHOWN_CHARS = 200;
+const MAX_CHIP_DISTANCE_PX = 80;
+const CHIPS = 'button, [role=button], [class*=chip i]';
 
 const initialValues = new WeakMap<Element, string>();
 const expectedValues = new WeakMap<Element, string>();
@@ -71,10 +77,20 @@ function checkForMenu(): void {
   setExpectedValue(select, valueOf(select));
 }
 
+/** Some fields for tags list them outside their box, each as a button that removes it. */
+function newButtonsBeside(field: Element): string[] {
+  const isBeside = (it: Element) => isVisible(it) && gapBetween(boxOf(it), boxOf(field)) < MAX_CHIP_DISTANCE_PX;
+  const buttons = changedElements()
+    .filter((it) => !encloses(it, field))
+    .flatMap((it) => (it.matches(CHIPS) ? it : [...it.querySelectorAll(CHIPS)]));
+  return [...new Set(buttons)].filter((it) => isBeside(it) && !isInPopup(it, field)).map(textOf);
+}
+
 /** The chips beside an input, if it has made any of `wanted`, as a field for tags or recipients does. */
 function chipsMadeOf(field: Element, wanted: string): string[] | undefined {
   if (!(field instanceof HTMLInputElement) || !wanted.trim().endsWith(field.value.trim())) return undefined;
-  const chips = textsInFace(field, new Set()).flatMap(({ text, isChip }) => (isChip ? text : []));
+  const inFace = textsInFace(field, new Set()).flatMap(({ text, isChip }) => (isChip ? text : []));
+  const chips = inFace.length || field.value ? inFace : newButtonsBeside(field);
   // A chip may show only the name of `Ann Lee <ann@example.com>`.
   const parts = wanted.split(/[,;<>]/).concat(wanted);
   const isMade = (chip: string) => parts.some((part) => hasWords(part, chip) && hasWords(chip, part));
@@ -106,8 +122,8 @@ export function readValue(field: Element, wanted: string | null, reveal: boolean
   const masked = !reveal && isSensitive(field);
   const compare = editorText === undefined ? compareValue : compareEditorText;
   const valueMatch = compare(field, value, wanted ?? expectedValues.get(field) ?? '');
-  // An input mask may rewrite a value, but an editor that holds other text has not taken it.
-  const isRefused = editorText !== undefined && valueMatch === 'different';
+  // An input mask may rewrite a value, but an editor or a checkbox that holds another has not taken it.
+  const isRefused = valueMatch === 'different' && (editorText !== undefined || fieldKindOf(field).is === 'toggle');
   const chips = wanted && valueMatch === 'different' ? chipsMadeOf(field, wanted) : undefined;
   const shown = chips ? [...chips, value.trim()].filter(Boolean).join(', ') : value;
   return {

@@ -22,7 +22,6 @@ import {
   focusedElement,
   inclusiveAncestors,
   isEditingHost,
-  isPageRoot,
   isSensitive,
   isVisible,
   MASKED,
@@ -42,7 +41,7 @@ import { hasOpenCalendar } from './calendars';
 import { exampleFor, inFormatOf, parseIso, planSegments, readSegments, showsMoment } from './dates';
 import { holdsOtherField, looksLikeDropdown } from './faces';
 import { isTextControl } from './field-kinds';
-import { watchForOptions } from './options';
+import { floats, watchForOptions } from './options';
 import { handlesOf } from './ranges';
 import { readValue } from './values';
 
@@ -61,7 +60,6 @@ function isInlineEditor(field: HTMLInputElement): boolean {
 function filtersPopup(field: Element): boolean {
   const [list] = referencedBy(field, 'aria-controls');
   if (!list || focusedElement() !== field) return false;
-  const floats = (at: Element) => !isPageRoot(at) && /absolute|fixed/.test(getComputedStyle(at).position);
   const popup = closest(list, (at) => floats(at) && encloses(at, field));
   if (!popup || queryAll(FIELDS, popup).filter(isVisible).length > 1) return false;
   return isVisible(list) && closest(list, floats) === popup;

@@ -93,7 +93,12 @@ function cellOf(lines: Line[], below: Line[]): Line[] {
     else below.push(line);
   }
   const [first] = lines;
-  return words.length || !first ? words : [{ ...first, text: `(${first.marks[0]?.role})`, marks: [] }];
+  if (words.length || !first) return words;
+  // A header's button for sorting holds the column's title.
+  const [mark] = first.marks;
+  const isTitle = mark?.role === 'button' && mark.element.matches(':is(th, [role=columnheader]) *') && !mark.guessed;
+  const text = isTitle && mark.element.textContent.trim() ? mark.name : `(${mark?.role})`;
+  return [{ ...first, text, marks: [] }];
 }
 
 /** Replaces the empty cells at the end of a row, of which a spreadsheet has many, with their number. */

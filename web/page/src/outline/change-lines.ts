@@ -20,6 +20,8 @@ export const MAX_LINES = 500;
 /** Of a longer run of removed lines, only the first few are listed. */
 const MAX_REMOVED_IN_A_ROW = 5;
 const ABRIDGED_LINES = 2;
+/** Sorting a table moves most of its rows, and a list of the moves would not show the new order. */
+const MAX_MOVED_IN_A_ROW = 20;
 /** Finding a control's row reads the DOM, which is too slow for a long list of changes. */
 const MAX_CHANGES_WITH_ROWS = 40;
 const MAX_REDRAWN_IN_A_LINE = 12;
@@ -27,6 +29,7 @@ const MAX_WHOLE_LINE_CHARS = 240;
 const CONTEXT_CHARS = 60;
 /** Old states that need no "(was …)", because the new line already shows the opposite. */
 const IMPLIED_STATES = /^(checked|unchecked|expanded|collapsed|placeholder=.*)$/;
+const FIGURE = /^[^\p{L}\s]*\d[^\p{L}\s]*$/u;
 const QUOTATION = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
 interface Description extends Pick<Line, 'text' | 'marks'> {
@@ -69,12 +72,18 @@ function wordsOf(text: string, start: number, end: number): string {
   return text.slice(start, end);
 }
 
+/** If a link gains its state at `at`, where the link starts. Old words from after it would read as if it were new. */
+function startOfLink(before: string, after: string, at: number): number {
+  const gainsState = after.startsWith(`]${SLOT} (`, at - 3) && before[at] !== '(';
+  return gainsState ? before.lastIndexOf('[', at - 1) : at;
+}
+
 function describeEdit(before: Line, line: Line): Description {
   const [start, oldEnd, newEnd] = differingWords(before.text, line.text);
   const long = line.text.length > MAX_WHOLE_LINE_CHARS && line.kind === 'text';
   const { text, marks } = long ? excerpt(line, start - CONTEXT_CHARS, newEnd + CONTEXT_CHARS) : line;
   const shown = text.replace(/ options: ".*/, (options) => (before.text.endsWith(options) ? '' : options));
-  const words = wordsOf(before.text, start, oldEnd);
+  const words = wordsOf(before.text, start < oldEnd ? startOfLink(before.text, line.text, start) : start, oldEnd);
   // The words may be only the start or the end of a link's text.
   const was = words
     .replace(/^([^[]*)\]\x7f/, '$1')
@@ -86,7 +95,10 @@ function describeEdit(before: Line, line: Line): Description {
   // "Green tea (was iced)" would read as if the whole line had been "iced". Words that were widened to a whole
   // quotation or secret are not all gone, so they keep "was".
   const isRemoval = !line.text.slice(start, newEnd).trim() && words.length === oldEnd - start;
-  const verb = line.kind === 'text' && isRemoval ? 'without' : 'was';
+  const now = line.text.slice(start, newEnd).trim();
+  const isOneOfFigures =
+    line.kind === 'text' && FIGURE.test(was) && FIGURE.test(now) && /\d/.test(line.text.replace(now, ''));
+  const verb = line.kind === 'text' && isRemoval ? 'without' : isOneOfFigures ? `${now} was` : 'was';
   const oldText =
     was && !hasMoreOptions && !IMPLIED_STATES.test(was)
       ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})`
@@ -204,7 +216,9 @@ export function describeChanges(all: Change[]): { lines: ChangeLine[]; unsent: n
     }
     const depthOf = (change: Change) => ('depth' in change ? change.depth : 0);
     const shallowest = run.reduce((least, change) => Math.min(least, depthOf(change)), Infinity);
-    const isAbridged = first.kind === 'removed' && run.length > MAX_REMOVED_IN_A_ROW;
+    const isAbridged =
+      (first.kind === 'removed' && run.length > MAX_REMOVED_IN_A_ROW) ||
+      (first.kind === 'moved' && run.length > MAX_MOVED_IN_A_ROW);
     for (const [n, change] of (isAbridged ? run.slice(0, ABRIDGED_LINES) : run).entries()) {
       const previous = changes[start + n - 1];
       descriptions.push(() => {
@@ -215,7 +229,9 @@ export function describeChanges(all: Change[]): { lines: ChangeLine[]; unsent: n
     }
     if (isAbridged) {
       const weight = weightOf(first.line);
-      descriptions.push(() => ({ text: `- … and ${run.length - ABRIDGED_LINES} more lines`, marks: [], weight }));
+      const more = `… and ${run.length - ABRIDGED_LINES} more lines`;
+      const text = first.kind === 'moved' ? `~ ${more} have moved; read_page shows the new order` : `- ${more}`;
+      descriptions.push(() => ({ text, marks: [], weight }));
       weights.push(weight);
     }
     start = end;

@@ -93,8 +93,8 @@ export function shareWithChildren(element: Element, hint: ClickHint): boolean {
   if (!first || count < 2 || count > MAX_SHARING_CHILDREN) return false;
   const items = [...element.children];
   if (items.some((item) => lookOf(item) !== lookOf(first) || !item.textContent.trim())) return false;
-  if (element.querySelector(`${CONTROLS}, [role], [contenteditable]`) || element.closest('[contenteditable]'))
-    return false;
+  const controls = element.querySelectorAll(`${CONTROLS}, [role], [contenteditable]`).values();
+  if (controls.some((control) => control.checkVisibility()) || element.closest('[contenteditable]')) return false;
   if (!/^(li|tr)$/.test(tagOf(first))) {
     const areAlike = hint === 'pointer' && count > 2 && first.hasAttribute('class');
     if (hasLookAlikeSibling(element) || !(areAlike || haveOwnData(items) || haveNumberedIds(items))) return false;

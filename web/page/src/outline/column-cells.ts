@@ -7,6 +7,7 @@ import { textOf } from './text-renderer';
 /** Lower cells are left alone, so that an ordinary table costs nothing more. */
 const MIN_CELL_HEIGHT_PX = 100;
 const MAX_HEADING_CHARS = 40;
+const WRAPPER_ROLES = /^(form|group|toolbar|radiogroup)$/;
 
 /** The heading's first words, without the counts and buttons beside them, which change with the column's content. */
 function titleOf(header: Element): string {
@@ -42,5 +43,14 @@ export function formatColumnCell(block: Block, inView: boolean): void {
 
 /** A cell's lines for a row that fits in one line, where its place says which column it is in. */
 export function linesInCell(item: Item): Line[] {
-  return linesOf(isBlock(item) && item.head?.marks[0]?.role === 'cell' ? { ...item, head: undefined } : item);
+  const lines = linesOf(isBlock(item) && item.head?.marks[0]?.role === 'cell' ? { ...item, head: undefined } : item);
+  const holdsCommands = () => lines.every(({ kind, marks }) => kind !== 'control' || marks[0]?.role === 'button');
+  // The form or toolbar around a row's buttons says nothing that the row does not.
+  const isWrapper = ({ kind, text, marks: [mark] }: Line) =>
+    kind === 'group' &&
+    mark &&
+    WRAPPER_ROLES.test(mark.role) &&
+    text === label(mark) &&
+    (!mark.name || holdsCommands());
+  return lines.filter((line) => !isWrapper(line));
 }

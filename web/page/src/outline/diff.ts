@@ -14,6 +14,10 @@ const LOOKBACK_LINES = 8;
 const MAX_CARD_LINES = 30;
 /** The line of a table row that has only fields, which does not tell it from the other rows. */
 const ROW_OF_FIELDS = /^\|( \(\w+\) \|| \|)+$/;
+/** The link that a row starts with. If that has been replaced by another, the row shows another record. */
+const ROW_TITLE = /^\| \[([^\]]+)\]/;
+/** The words before a line's colon, or else its first word. */
+const CAPTION = /^[^:]{1,40}:|\S+/;
 
 /** The unit of comparison: a line, or a whole block that both versions share. */
 interface Unit {
@@ -26,7 +30,7 @@ interface Unit {
   within: Ancestry;
   /** For each line of a card, all its lines. A card is a small control with content, which moves as a whole. */
   card?: Unit[];
-  /** In one of several rows of controls, the line of its first field. The other lines alone would fit any row. */
+  /** In one of several rows of controls, the value of its first field. The other lines alone would fit any row. */
   row?: string;
 }
 
@@ -152,6 +156,24 @@ function pairInOrder(before: Unit[], after: Unit[], keyOf: Key): void {
 }
 
 /**
+ * Pairs the unpaired units of each element. Where an element has gained or lost lines, as between `<br>`s, their order
+ * does not tell which is which, so they go by their captions.
+ */
+function pairWithinElements(before: Unit[], after: Unit[]): void {
+  const [old, now] = [before, after].map((units) =>
+    Map.groupBy(
+      units.filter(({ match }) => !match),
+      ({ item }) => item.element,
+    ),
+  );
+  const captionOf: Key = (item) => (isBlock(item) ? item : (CAPTION.exec(item.text)?.[0] ?? item));
+  for (const [element, units] of now ?? []) {
+    const earlier = old?.get(element) ?? [];
+    pairInOrder(earlier, units, earlier.length === units.length ? () => element : captionOf);
+  }
+}
+
+/**
  * Redrawn controls that stand together, read the same and have changed in number, as in a grid's column of menus.
  * Nothing says which of them is the new one.
  */
@@ -210,6 +232,12 @@ function isLookAlike({ item, match, index, card }: Unit, before: Unit[], after: 
 
 function differenceOf(before: Item, line: Item): Change[] {
   if (isBlock(before) || isBlock(line)) return [];
+  const [oldTitle, title] = [before, line].map(({ text }) => ROW_TITLE.exec(text)?.[1]);
+  if (oldTitle && title && oldTitle !== title && !sameMarks(before, line))
+    return [
+      { kind: 'removed', line: before, depth: 0 },
+      { kind: 'added', line, depth: 0 },
+    ];
   if (before.text !== line.text) return [{ kind: 'changed', line, before }];
   return sameMarks(before, line) ? [] : [{ kind: 'replaced', line, before }];
 }
@@ -279,7 +307,7 @@ export function diff(oldBlock: Block, newBlock: Block, isShared: IsShared = () =
       now.filter((unit) => !unclear.has(unit)),
       textOf,
     );
-    pairInOrder(old, now, (item) => item.element);
+    pairWithinElements(old, now);
     for (const { item, depth, match } of old)
       if (!match && !isBlock(item)) changes.push({ kind: 'removed', line: item, depth });
     for (const unit of now) {

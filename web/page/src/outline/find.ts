@@ -1,10 +1,10 @@
 // Ranks the outline's lines and elements against a query.
 import type { FindResult, FindResults } from '../../../protocol';
-import { attribute, describe, idOf, maskedValue, safeCut, scopesIn, shorten } from '../dom';
+import { attribute, describe, idOf, maskedValue, roleOf, safeCut, scopesIn, shorten } from '../dom';
 import { CodeEditor } from '../dom/editor-models';
-import { contextOf, enclosingRecordOf } from './element-context';
+import { contextOf, enclosingRecordOf, rowAmongNamesakes } from './element-context';
 import { label, plainText, quote, serializeMark, SLOT, type Line, type LineElement, type PlacedLine } from './model';
-import { fold, Query } from './ranking';
+import { fold, Query, type Match } from './ranking';
 import { locatorsOf } from './selector-generator';
 import { textOf } from './text-renderer';
 
@@ -14,10 +14,11 @@ const MAX_WORDS_CHARS = 2000;
 const SNIPPET_RADIUS_CHARS = 80;
 /** Each locator costs a search of the document. */
 const MAX_LOCATORS = 10;
+/** Reading a row from the DOM is slow, so later controls go by the line before them. */
+const MAX_ROWS_READ = 2000;
 const SEARCHED_ATTRIBUTES = ['id', 'name', 'placeholder', 'title', 'type', 'data-testid', 'href'];
 
-interface Hit {
-  score: number;
+interface Hit extends Match {
   line: Line;
   mark?: LineElement;
   heading?: Line;
@@ -38,10 +39,11 @@ function wholeValueOf(element: Element): string {
     : '';
 }
 
-/** A row's checkbox comes before the row's text, so the text before it is that of another row. */
-function rowTextOf({ element, role }: LineElement): string | undefined {
-  const row = role === 'checkbox' ? enclosingRecordOf(element) : undefined;
-  return row instanceof HTMLElement ? row.innerText : undefined;
+/** The line before a row's control may be only a part of the row, or belong to the row above. */
+function rowTextOf(mark: LineElement): string | undefined {
+  const row = enclosingRecordOf(mark.element);
+  if (!(row instanceof HTMLElement)) return undefined;
+  return mark.role === 'checkbox' || roleOf(row) === 'row' || rowAmongNamesakes(mark) ? row.innerText : undefined;
 }
 
 function snippetOf({ line, mark }: Hit, query: Query): string {
@@ -61,13 +63,16 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
 
   const nameCounts = new Map<string, number>();
   const hits: Hit[] = [];
-  let heading: Line | undefined;
-  let nearbyText = '';
+  /** The headings that the current line is under, the outermost first. */
+  let headings: Line[] = [];
+  let [nearbyText, rowsRead] = ['', 0];
   // A heading's section ends with the landmark or group that it is in.
-  const groups: { depth: number; outerHeading?: Line }[] = [];
+  const groups: { depth: number; outerHeadings: Line[] }[] = [];
   for (const { line, depth } of placed) {
-    while (depth <= (groups.at(-1)?.depth ?? -1)) heading = groups.pop()?.outerHeading;
-    if (line.kind === 'group' || line.kind === 'dialog') groups.push({ depth, outerHeading: heading });
+    while (depth <= (groups.at(-1)?.depth ?? -1)) headings = groups.pop()?.outerHeadings ?? [];
+    if (line.kind === 'group' || line.kind === 'dialog') groups.push({ depth, outerHeadings: headings });
+    if (line.kind === 'heading') headings = headings.filter(({ level = 0 }) => level < (line.level ?? 0));
+    const heading = headings.at(-1);
     const prose = line.kind === 'text' || line.kind === 'heading';
     const name = prose ? plainText(line) : '';
     if (prose) nearbyText = name.length < 200 ? name : '';
@@ -75,30 +80,31 @@ export function findElements(words: string, placed: PlacedLine[], limit: number)
     for (const mark of line.marks) {
       const key = `${mark.role} ${mark.name}`;
       nameCounts.set(key, (nameCounts.get(key) ?? 0) + 1);
-      const score = query.score({
+      const match = query.match({
         role: mark.role,
         name: mark.shows ? `${mark.name} ${mark.shows}` : mark.name,
-        nearbyText: () => rowTextOf(mark) ?? nearbyText,
+        nearbyText: () => ((mark.role === 'checkbox' || rowsRead++ < MAX_ROWS_READ) && rowTextOf(mark)) || nearbyText,
         extras: () => extrasOf(mark, line),
       });
-      if (score) hits.push({ score: score + (line.inView ? 0.02 : 0), line, mark, heading });
-      best = Math.max(best, score);
+      if (match) hits.push({ ...match, score: match.score + (line.inView ? 0.02 : 0), line, mark, heading });
+      best = Math.max(best, match?.score ?? 0);
     }
-    const score = prose ? query.score({ role: line.kind, name, nearbyText: () => '', extras: () => '' }) : 0;
-    if (score > best) hits.push({ score, line, heading });
-    if (line.kind === 'heading') heading = line;
+    const match = prose && query.match({ role: line.kind, name, nearbyText: () => '', extras: () => '' });
+    if (match && match.score > best) hits.push({ ...match, line, heading });
+    if (line.kind === 'heading') headings = [...headings, line];
   }
   hits.sort((a, b) => b.score - a.score);
   const good = hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * MIN_RELATIVE_SCORE);
   const scopes = good.length ? scopesIn(document) : [];
 
   const found = good.slice(0, limit).map((hit, rank): FindResult => {
-    const { score, mark, line, heading } = hit;
+    const { score, missing, mark, line, heading } = hit;
     const element = mark?.element ?? line.element;
     const unique = mark && nameCounts.get(`${mark.role} ${mark.name}`) === 1;
     const under = heading ? `under ${quote(shorten(plainText(heading), 60))}` : '';
     return {
       score,
+      missing,
       text: snippetOf(hit, query),
       mark: serializeMark(mark ?? { ...describe(element), element }),
       context: mark ? (unique && under) || contextOf(element) || under : under,

@@ -29,6 +29,7 @@ import type { Visit, WalkCache } from './visit';
 
 const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
 const MEDIA = new Set(['canvas', 'video', 'audio', 'progressbar', 'meter']);
+const ICON_CLASS = /\b(fa|bi|mdi|glyphicon|icon)-/;
 const MAX_ICON_PX = 48;
 const MIN_FRAME_PX = 4;
 const MAX_HIDDEN_NAME_CHARS = 40;
@@ -148,7 +149,10 @@ export class LeafReader {
     if (context.onHover && isPermalink(element)) return;
     if (this.isUnreadableLink(it)) return;
     const mark = this.limitHiddenName(linkMarkOf(element, it.tag), it);
-    const ownLine = !display.startsWith('inline') && display !== 'contents';
+    const isBlock = !display.startsWith('inline') && display !== 'contents';
+    // A link that floats at the right of a line comes before that line's text, and would seem to end the line above.
+    const leadsLine = isBlock && builder.isAtLineStart && element.nextSibling !== null && it.style.float === 'right';
+    const ownLine = isBlock && !leadsLine;
     if (ownLine) builder.endLine();
     builder.writeLink(linkText(mark, context.onHover), mark, inView);
     if (ownLine) builder.endLine();
@@ -194,7 +198,9 @@ export class LeafReader {
     if (!context.visible || context.omitText) return false;
     let icon = valueOfIcon(element);
     if (icon === undefined) {
-      if (tag === 'span' || visibility.box.width > MAX_ICON_PX) return false;
+      // Most empty spans are no icons, and one test of the class is cheap.
+      const mayBeIcon = tag !== 'span' || ICON_CLASS.test(attribute(element, 'class') ?? '');
+      if (!mayBeIcon || visibility.box.width > MAX_ICON_PX) return false;
       icon = iconStateOf(element);
       if (!icon.includes(' ')) {
         // An icon may be all that separates two words, as in a breadcrumb trail.

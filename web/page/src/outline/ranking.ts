@@ -44,9 +44,17 @@ interface Searchable {
   nearbyText: () => string;
 }
 
+export interface Match {
+  score: number;
+  /** The words of the query that are neither in the element nor near it. */
+  missing: string[];
+}
+
 export class Query {
   private readonly phrase: string;
   readonly words: string[];
+  /** The same words as the query spells them. */
+  private readonly spellings: string[];
 
   constructor(query: string) {
     this.phrase = fold(query)
@@ -54,31 +62,23 @@ export class Query {
       .trim();
     const all = wordsOf(this.phrase);
     const significant = all.filter((word) => !STOP_WORDS.has(word));
-    this.words = (significant.length ? significant : all).slice(0, 20).map(singular);
+    this.spellings = (significant.length ? significant : all).slice(0, 20);
+    this.words = this.spellings.map(singular);
   }
 
-  /** Returns zero for no match, and more than one if every word matches. */
-  score({ role, name, extras, nearbyText }: Searchable): number {
+  /** Returns undefined for no match. The score is more than one if every word matches. */
+  match({ role, name, extras, nearbyText }: Searchable): Match | undefined {
     const folded = fold(name);
     let rest: string | undefined;
     let own: string[] | undefined;
-    let near: string[] | undefined;
     let [sum, inName, byRole, elsewhere] = [0, 0, 0, 0];
+    let missing = [];
     for (const word of this.words) {
       const isRole = word === role || ROLES_OF_WORD.get(word)?.includes(role);
-      if (folded.includes(word)) {
-        own ??= wordsOf(folded).map(singular);
-        // Non-Latin scripts may have no spaces between words, so a substring counts as a full match.
-        const strength =
-          own.includes(word) || /[^\p{Script=Latin}\d]/u.test(word)
-            ? 1
-            : own.some((it) => it.startsWith(word))
-              ? 0.7
-              : word.length > 3
-                ? 0.4
-                : 0;
+      const strength = folded.includes(word) ? strengthOf(word, (own ??= wordsOf(folded).map(singular))) : 0;
+      if (strength) {
         sum += isRole ? 1 : strength;
-        if (strength) inName++;
+        inName++;
       } else if (isRole) {
         sum += 0.9;
         byRole++;
@@ -86,15 +86,33 @@ export class Query {
       else if (word.length > 2 && (rest ??= fold(extras())).includes(word)) {
         sum += 0.6;
         elsewhere++;
-      } else if ((near ??= wordsOf(fold(nearbyText())).map(singular)).includes(word)) sum += 0.8;
+      } else missing.push(word);
+    }
+    const whole = folded === this.phrase ? 1 : folded.includes(this.phrase) && (inName || !this.words.length) ? 0.4 : 0;
+    if (!whole && !inName && !elsewhere && !byRole) return undefined;
+    if (missing.length) {
+      const near = wordsOf(fold(nearbyText())).map(singular);
+      sum += missing.filter((word) => near.includes(word)).length * 0.8;
+      missing = missing.filter((word) => !near.includes(word));
     }
     // Words of one or two letters are not looked for in a field's value, but the whole query is.
-    if (elsewhere && this.words.length > 1 && rest?.includes(this.phrase)) sum = Math.max(sum, this.words.length);
-    const whole = folded === this.phrase ? 1 : folded.includes(this.phrase) && (inName || !this.words.length) ? 0.4 : 0;
-    if (!whole && !inName && !elsewhere && (!byRole || sum < this.words.length * 0.75)) return 0;
+    if (elsewhere && this.words.length > 1 && rest?.includes(this.phrase))
+      [sum, missing] = [Math.max(sum, this.words.length), []];
     const coverage = this.words.length ? sum / this.words.length : 1;
-    if (coverage < 0.4) return 0;
+    if (coverage < (whole || inName || elsewhere ? 0.4 : 0.75)) return undefined;
     const brevity = own?.length ? Math.min(1, inName / own.length) : 0;
-    return coverage + whole + brevity * 0.5 + (role === 'text' ? 0 : role === 'heading' ? 0.1 : 0.15);
+    const score = coverage + whole + brevity * 0.5 + (role === 'text' ? 0 : role === 'heading' ? 0.1 : 0.15);
+    // A word for a kind of element is only a hint, so nobody is misled if it does not fit.
+    const isMissing = (spelling: string) => missing.includes(singular(spelling)) && !ROLES_OF_WORD.has(spelling);
+    return { score, missing: whole ? [] : this.spellings.filter(isMissing) };
   }
+}
+
+/** How well a word matches a name that contains it. */
+function strengthOf(word: string, wordsOfName: string[]): number {
+  // Non-Latin scripts may have no spaces between words, so a substring counts as a full match.
+  if (wordsOfName.includes(word) || /[^\p{Script=Latin}\d]/u.test(word)) return 1;
+  // 11 is not a part of 118, but it is of 11px.
+  if (/^\d+$/.test(word) && !wordsOfName.some((it) => it.split(/\D+/).includes(word))) return 0;
+  return wordsOfName.some((it) => it.startsWith(word)) ? 0.7 : word.length > 3 ? 0.4 : 0;
 }

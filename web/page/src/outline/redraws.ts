@@ -1,7 +1,7 @@
 // Keeps each ref with its row when the page redraws. A ref moves to another element only if that is certain to mean the
 // same thing, and it ends when the page reuses its element for another row.
 import { attribute, reassignIds } from '../dom';
-import { isBlock, type Block, type Line } from './model';
+import { isBlock, type Block, type Line, type LineElement } from './model';
 import { isContent, placesIn, withoutCounts, type Branch, type Place } from './rows';
 
 /** Landmarks that belong to the site, and mean the same whatever content is shown beside them. */
@@ -73,7 +73,12 @@ function contentOf(row: Branch, now: Map<Element, Place>): Set<string> {
     kind !== 'control' || !(mark?.guessed || mark?.element.hasAttribute('aria-label'));
   const closed = new Set(closedPopupLines(row, now));
   const content = row.lines.filter((line) => isContent(line) && !closed.has(line));
-  return tokensOf((content.some(isDisplayed) ? content.filter(isDisplayed) : content).map(withoutCounts).join(' '));
+  // A link that has only been hidden, as when the pointer leaves its cell, said nothing about the record either.
+  const isHidden = ({ element }: LineElement) =>
+    element.isConnected && !element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  const wordsOf = (line: Line) =>
+    line.marks.filter(isHidden).reduce((words, { name }) => words.replace(name, ''), withoutCounts(line));
+  return tokensOf((content.some(isDisplayed) ? content.filter(isDisplayed) : content).map(wordsOf).join(' '));
 }
 
 /** The rows that have a control in common with another row of their list. */

@@ -4,6 +4,7 @@ import {
   CONTROL_ROLES,
   elementAt,
   encloses,
+  FIELDS,
   idOf,
   inclusiveAncestors,
   InvalidSelectorError,
@@ -35,6 +36,7 @@ const NAMED =
   '[aria-label], [aria-labelledby], [title], [placeholder], [alt], input, select, textarea, svg:has(> title)';
 const ROLE_SELECTOR = /^([\w-]+)(?:\[name=("(?:\\.|[^"\\])*")\])?$/;
 const MAX_ANCESTORS = 12;
+const MAX_WORDLESS_CONTROLS = 500;
 const LABEL_ENDINGS = [':', ' :', '*', ' *', ':*', ': *'];
 
 export const isUsable = (element: Element) =>
@@ -165,7 +167,8 @@ function byRole(selector: string, scopes: Scope[]): Element[] {
   const candidates = name ? [...textCandidates(name, scopes)] : queryAll('*', document, scopes);
   const hasRole = (it: Element) => roleOf(it) === role || (role === 'document' && it.role === role);
   const named = candidates.filter((it) => hasRole(it) && (name === undefined || nameOf(it) === name));
-  return preferUsable(named.length || !name ? named : elementsGuessedAs(name).filter((it) => roleOf(it) === role));
+  if (named.length || !name) return preferUsable(named);
+  return preferUsable([...elementsGuessedAs(name), ...byGeneratedName(name, scopes)].filter(hasRole));
 }
 
 /** Reads a name as the outline writes it: `"Save"`, or a guess such as `~"trash"`, `~trash` or just `trash`. */
@@ -178,13 +181,24 @@ function byShownName(selector: string, scopes: Scope[]): Element[] {
 
 /** The fields whose label is `text` but for a closing colon or asterisk, which people leave out. */
 function byBareLabel(text: string, scopes: Scope[]): Element[] {
-  return preferUsable(LABEL_ENDINGS.flatMap((ending) => byText(text + ending, scopes)).filter(isField));
+  return LABEL_ENDINGS.flatMap((ending) => byText(text + ending, scopes)).filter(isField);
+}
+
+/** The controls whose name comes from CSS, as with some icon fonts. The document has no text to find them by. */
+function byGeneratedName(name: string, scopes: Scope[]): Element[] {
+  return Iterator.from(queryAll('button, a[href], [role=button]', document, scopes))
+    .filter((control) => !control.textContent.trim())
+    .take(MAX_WORDLESS_CONTROLS)
+    .filter((control) => nameOf(control) === name)
+    .toArray();
 }
 
 /** The words before a field without a label select that field, as a label would, unless they can be clicked. */
 function withGuessedFields(texts: Element[], guessed: Element[]): Element[] {
   if (!texts.length) return guessed;
-  const fields = guessed.filter((it) => isField(it) && isUsable(it) && !it.matches(':disabled'));
+  const fields = guessed.filter(
+    (it) => it.matches(`${FIELDS}, [role=combobox]`) && isUsable(it) && !it.matches(':disabled'),
+  );
   const isClickable = (it: Element) =>
     CONTROL_ROLES.has(roleOf(it)) || hasListener(it) || getComputedStyle(it).cursor === 'pointer';
   return fields.length && !texts.some(isClickable) ? fields : texts;
@@ -268,7 +282,9 @@ export function select(selector: string, scopes: Scope[]): Element[] {
   if (asText.length || isGuess()) asQuery = asQuery.filter(isUsable);
   if (!asQuery.length) {
     const named = withGuessedFields(asText, byShownName(selector, scopes));
-    return named.length ? named : byBareLabel(selector, scopes);
+    return named.length
+      ? named
+      : preferUsable([...byBareLabel(selector, scopes), ...byGeneratedName(selector, scopes)]);
   }
   return asText.length ? inPageOrder([...new Set([...asQuery, ...asText])]) : asQuery;
 }

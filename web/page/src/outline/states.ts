@@ -10,6 +10,7 @@ import {
   MASKED,
   maskedValue,
   normalizeText,
+  safeCut,
   selectedLabels,
   shorten,
   stripInvisibleChars,
@@ -20,13 +21,21 @@ import { placeholderOf } from '../dom/generated-text';
 import { quote, type LineElement } from './model';
 
 const MAX_VALUE_CHARS = 1000;
+const VALUE_END_CHARS = 40;
 const MAX_OPTIONS = 12;
+/** A list box shows its options on the page, and their order is often what is being edited. */
+const MAX_OPTIONS_IN_LIST_BOX = 40;
 
 const CHECKABLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 export const LOOKS_DISABLED = '.disabled, .is-disabled, li.disabled > *, [disabled]:not([disabled=false])';
 export const LOOKS_CHECKED = '.checked, .is-checked';
 const CHECKED_BOX_ICON = '[data-testid=CheckBoxIcon]:not(input + *), [class*=check-square], [class*=square-check]';
 const STATE_CLASS = /(?:^|\s|[a-z]_|--)(?:is-)?(pressed|selected|active|inactive)(?=\s|$)/;
+/** These words say a state only as a whole class, and not as the end of one. */
+const SHORT_STATE_CLASSES = [
+  ['.sel', 'selected'],
+  ['.on, .is-on', 'on'],
+] as const;
 const ARIA_STATES = '[aria-pressed], [aria-selected], [aria-current], [aria-expanded], [aria-checked]';
 const RANGE_ROLES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
 /** Input types that are listed because the role alone does not say what the field accepts. */
@@ -54,7 +63,7 @@ function checkedState(element: Element): string {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
     return isMixed(element) ? 'mixed' : element.checked ? 'checked' : 'unchecked';
   }
-  const explicit = attribute(element, 'aria-checked');
+  const explicit = attribute(element, 'aria-checked') ?? attribute(element, 'aria-pressed');
   return explicit === 'mixed' ? 'mixed' : explicit === 'true' ? 'checked' : 'unchecked';
 }
 
@@ -75,12 +84,13 @@ function boundsOf(element: Element): string | undefined {
   return ends.filter(Boolean).join(' ') || undefined;
 }
 
-function optionsOf({ options }: HTMLSelectElement): string {
+function optionsOf({ options, size }: HTMLSelectElement): string {
+  const most = size > 1 ? MAX_OPTIONS_IN_LIST_BOX : MAX_OPTIONS;
   const shown = Iterator.from(options)
     .filter((option) => !option.hidden)
-    .take(MAX_OPTIONS);
+    .take(most);
   const labels = [...shown].map((option) => quote(shorten(normalizeText(option.label), 60)));
-  const more = options.length > MAX_OPTIONS ? ` and ${options.length - labels.length} more` : '';
+  const more = options.length > most ? ` and ${options.length - labels.length} more` : '';
   return `options: ${labels.join(', ')}${more}`;
 }
 
@@ -92,9 +102,10 @@ function guessedState(element: Element, role: string): string | undefined {
   if (element.matches(LOOKS_CHECKED)) return '~checked';
   if (role === 'menuitem' && element.querySelector(CHECKED_BOX_ICON)) return '~checked';
   if (role === 'link' || role === 'menuitem') return undefined;
-  if (element.matches('.sel')) return '~selected';
-  const word = STATE_CLASS.exec(attribute(element, 'class') ?? '')?.[1];
-  return word ? `~${word}` : element.matches('.on, .is-on') ? '~on' : undefined;
+  const classes = attribute(element, 'class') ?? '';
+  const word =
+    STATE_CLASS.exec(classes)?.[1] ?? SHORT_STATE_CLASSES.find(([selector]) => element.matches(selector))?.[1];
+  return word && `~${word}`;
 }
 
 export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'>): string[] {
@@ -102,7 +113,7 @@ export function statesOf({ element, role }: Pick<LineElement, 'element' | 'role'
   const is = (name: string) => attribute(element, `aria-${name}`) === 'true';
   const field = isField(element) ? element : undefined;
   if (CHECKABLE_ROLES.test(role)) states.push(checkedState(element));
-  if (is('pressed')) states.push('pressed');
+  else if (is('pressed')) states.push('pressed');
   if (is('selected')) states.push('selected');
   if (!/^(false)?$/.test(attribute(element, 'aria-current') ?? '')) states.push('current');
   states.push(expandedState(element));
@@ -127,7 +138,11 @@ export function detailsOf(mark: LineElement, reveal: boolean): string {
   if (value === MASKED && isSensitive(element)) details.push(`= ${MASKED}`);
   else if (value) details.push(`= ${quote(stripInvisibleChars(shorten(value, MAX_VALUE_CHARS)))}`);
   else if (placeholder && placeholder !== name) details.push(`placeholder=${quote(shorten(placeholder, 100))}`);
-  if (value.length > MAX_VALUE_CHARS) details.push(`(${value.length} characters)`);
+  if (value.length > MAX_VALUE_CHARS) {
+    // Typing changes the end, which a receipt could not show otherwise.
+    const end = stripInvisibleChars(value.slice(safeCut(value, value.length - VALUE_END_CHARS, 'after')));
+    details.push(`(${value.length} characters, ending ${quote(end)})`);
+  }
   if (element instanceof HTMLInputElement && LISTED_INPUT_TYPES.test(element.type))
     details.push(`type=${element.type}`);
   if (RANGE_ROLES.test(role)) details.push(boundsOf(element));

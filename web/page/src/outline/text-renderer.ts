@@ -162,7 +162,10 @@ export class TextRenderer implements Renderer {
     });
     const cells = inColumns(row, own, repeat).map(({ words }) => words);
     // A row that holds tables or frames, or has only one cell, is page layout rather than data.
-    if (this.tablesSeen > tables || cells.length < 2 || text.includes(SLOT)) return text.replaceAll(CELL, '\n');
+    const isLayout = this.tablesSeen > tables || cells.length < 2 || text.includes(SLOT);
+    // Code would lose its lines and indentation in a cell.
+    const hasCode = text.includes(KEPT_BREAK) && row.querySelector('pre')?.textContent.trim().includes('\n');
+    if (isLayout || hasCode) return text.replaceAll(CELL, '\n');
     if (!cells.some(Boolean)) return '';
     if (!this.markdown) return `\n${protectWhitespace(cells.join('\t'))}\n`;
     const rule = this.rowsInTable++ ? '' : `|${' --- |'.repeat(cells.length)}\n`;

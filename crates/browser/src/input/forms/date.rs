@@ -41,6 +41,15 @@ pub(super) async fn fill_segments(
     widget::confirm(input, ready, expected).await
 }
 
+/// Sets one part of a date or time, which takes only real keys. Returns `None` if the text is not a number.
+pub(super) async fn fill_segment(input: &Input<'_>, ready: &ReadyField, text: &str) -> Result<Option<FillResult>> {
+    let Ok(number) = text.parse::<u32>().map(f64::from) else { return Ok(None) };
+    input.policy.before_typing(&ready.element.document, &ready.field, text).await?;
+    let segment = Segment { element: ready.field.element.clone(), keys: Some(text.to_owned()), number };
+    type_segments(input, ready, &[segment]).await?;
+    widget::confirm(input, ready, Expected::Number { number }).await.map(Some)
+}
+
 async fn type_segments(input: &Input<'_>, ready: &ReadyField, segments: &[Segment]) -> Result<()> {
     let document = &ready.element.document;
     for Segment { element, keys, number } in segments {

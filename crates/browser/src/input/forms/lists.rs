@@ -32,9 +32,10 @@ pub(super) fn from_json(ready: &ReadyField, options: &FillOptions) -> Option<Fil
 pub(super) fn split_at_commas(values: &[String], whole: &[String]) -> Option<Vec<String>> {
     let parts = split(values, &[','])?;
     let (mut rest, mut joined) = (&parts[..], Vec::new());
+    let most = whole.iter().map(|label| label.split(',').count()).max().unwrap_or(1);
     while !rest.is_empty() {
-        let most = whole.iter().map(|label| label.split(',').count()).max().unwrap_or(1).min(rest.len());
-        let count = (2..=most).rev().find(|&count| whole.contains(&rest[..count].join(", ").to_lowercase()));
+        let count =
+            (2..=most.min(rest.len())).rev().find(|&count| whole.contains(&rest[..count].join(", ").to_lowercase()));
         let (label, after) = rest.split_at(count.unwrap_or(1));
         joined.push(label.join(", "));
         rest = after;

@@ -43,6 +43,9 @@ pub(super) async fn fill(input: &Input<'_>, ready: &ReadyField, options: &FillOp
     if let Some(plan) = plan(input, ready, options).await? {
         return follow(input, ready, plan, options).await.map(Some);
     }
+    if field.kind == FieldKind::Editor && ready.element.role == "spinbutton" {
+        return Box::pin(date::fill_segment(input, ready, ready.single_value(&options.values)?)).await;
+    }
     let is_text = matches!(field.kind, FieldKind::Line | FieldKind::Number) && options.pick.is_none();
     Ok(Some(match field.widget {
         _ if field.read_only => return Ok(None),

@@ -100,15 +100,15 @@ pub async fn scroll(context: &ToolContext, list: &Document, record: &str, to: Sc
 /// The control that leads to the next page. It is looked up again on every page.
 pub struct NextControl {
     selector: String,
-    /// The control's name, if it was given as a ref. A ref is valid on only one page, so later pages need a selector.
-    name: Option<String>,
+    /// The control, if it was given as a ref. A ref may be valid on only one page, so later pages need a selector.
+    given: Option<Element>,
     /// For the first match that was clicked and for the latest, whether it was a link or button.
     were_controls: Option<(bool, bool)>,
 }
 
 impl NextControl {
     pub fn new(selector: &str) -> Self {
-        Self { selector: selector.to_owned(), name: None, were_controls: None }
+        Self { selector: selector.to_owned(), given: None, were_controls: None }
     }
 
     /// Many pagers disable their link on the last page by leaving only its text.
@@ -155,13 +155,16 @@ impl NextControl {
                 true => dom::unique_selectors(page, &element).await?.into_iter().next().unwrap_or(target.selector),
                 false => Target::by_role(&element.role, &element.name).selector,
             };
-            self.name = Some(element.name.clone());
+            self.given = Some(element.clone());
             return Ok(vec![element]);
         }
         let mut found = dom::resolve_all(page, &target).await?;
         // On the last page, the selector may match a different control that has taken this one's position.
-        if let Some(name) = &self.name {
-            found.retain(|element| element.name == *name);
+        if let Some(given) = &self.given {
+            if found.is_empty() {
+                found = dom::resolve_all(page, &Target::new(given.reference.to_string())).await.unwrap_or_default();
+            }
+            found.retain(|element| element.name == given.name);
         }
         // Matches with the same role and name are not ambiguous: many lists have a pager both above and below.
         if found.iter().any(|element| (&element.role, &element.name) != (&found[0].role, &found[0].name)) {

@@ -19,7 +19,7 @@ use crate::{
     action::{IfUnchanged, action_options},
     arguments::{Shared, bad_combination, check_bytes, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
-    response::Reply,
+    response::{Part, Reply},
 };
 
 const MAX_FIELDS: usize = 100;
@@ -149,7 +149,8 @@ impl Tool for FormInput {
         let mut filled: Vec<FillResult> = Vec::new();
         let act = async |found| {
             let mut first = Some(found);
-            for (target, entry) in entries {
+            let count = entries.len();
+            for (index, (target, entry)) in entries.into_iter().enumerate() {
                 let fill = async {
                     let mut element = match first.take() {
                         Some(element) => element,
@@ -157,7 +158,8 @@ impl Tool for FormInput {
                     };
                     forms::fill(input, &mut element, &entry).await
                 };
-                let result = fill.await.map_err(|cause| PartialFailure::after(filled_so_far(&filled), cause))?;
+                let stopped = |cause| PartialFailure::stopping(filled_so_far(&filled), cause, count - index - 1);
+                let result = fill.await.map_err(stopped)?;
                 filled.extend(result);
             }
             let left = forms::leave_last(input, &mut filled).await;
@@ -187,7 +189,8 @@ impl Tool for FormInput {
 
         let count = filled.len();
         let others = (count > 1).then(|| "entered every field".to_owned());
-        for result in filled.iter_mut().filter(|_| !self.submit) {
+        for (index, result) in filled.iter_mut().enumerate().filter(|_| !self.submit) {
+            let was_unread = result.value.is_none();
             let changed = match forms::verify(input, result).await {
                 Ok(changed) => changed,
                 Err(cause) => {
@@ -197,7 +200,9 @@ impl Tool for FormInput {
                     return Err(PartialFailure::after(others, cause));
                 }
             };
-            if let (true, Some(value)) = (changed, &result.value) {
+            if changed && was_unread {
+                reply.parts[index] = Part::Note(describe(result, self.append, false));
+            } else if let (true, Some(value)) = (changed, &result.value) {
                 reply = reply.note(format!("{} now holds {}", result.field, quoted(&value.shown, 200)));
             }
         }

@@ -70,6 +70,9 @@ impl Tool for Find {
         if pdfs.len() > pdf::MAX_PDFS {
             notes.push(format!("only {} of {} PDFs were searched; pass the ref of another", pdf::MAX_PDFS, pdfs.len()));
         }
+        if !found.missing.is_empty() && in_pdfs.is_empty() {
+            notes.push(format!("the best match lacks: {}", found.missing.join(", ")));
+        }
         if found.is_cut {
             notes.push("the page is too large to search whole; pass the ref or selector of a later part".to_owned());
         }

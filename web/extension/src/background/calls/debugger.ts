@@ -13,6 +13,7 @@ import {
   restoreForeignFrames,
   restoreAllForeignFrames,
   extendFrameRemoval,
+  tryRemovingForeignFrames,
 } from './foreign-frames';
 
 const DEFAULT_VIEWPORT: [number, number] = [1280, 800];
@@ -35,6 +36,8 @@ async function detach(tabId: number): Promise<void> {
 export const debuggerCalls: Handlers<DebuggerCalls> = {
   async Attach({ tabId, events }) {
     await detach(tabId);
+    // Chrome lets us attach while another extension's frame is still loading, and refuses our commands once it has.
+    if (droppedTabs.has(tabId) && !isBeingRecorded(tabId)) await tryRemovingForeignFrames(tabId);
     await chrome.debugger.attach({ tabId }, '1.3');
     wantedEvents.set(tabId, new Set(events));
     setTabWatched(tabId, true);

@@ -48,13 +48,14 @@ export const downloadCalls: Handlers<DownloadCalls> = {
   async ClaimDownload({ url, inNewTab }) {
     const requestedAt = Date.now();
     const gotPage = new AbortController();
-    const onCommitted = ({ tabId }: { tabId: number }) => tabId === inNewTab && gotPage.abort();
+    const onCommitted = (loaded: { tabId: number; url: string }) =>
+      loaded.tabId === inNewTab && (loaded.url !== 'about:blank' || loaded.url === url) && gotPage.abort();
     const distance = (item: Item) => Math.abs(Date.parse(item.startTime) - requestedAt);
     const claim = async () => {
       const recordedUrl = inNewTab === null ? undefined : downloadUrlOf(inNewTab);
       // A tab that has loaded a page by now was not opened for a download.
-      if (inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url)
-        return null;
+      const shown = inNewTab !== null && !recordedUrl && (await chrome.tabs.get(inNewTab).catch(() => undefined))?.url;
+      if (shown && (shown !== 'about:blank' || url === shown)) return null;
       const recent = await chrome.downloads.search({
         startedAfter: new Date(requestedAt - MAX_DOWNLOAD_AGE_MS).toISOString(),
       });

@@ -4,6 +4,7 @@
 /** The page restores the frames by itself this long after the last renewal, even if this worker has died. */
 const REMOVAL_MS = 30_000;
 const RENEW_AFTER_MS = 5_000;
+const ATTEMPT_TIMEOUT_MS = 500;
 
 /** For each tab whose frames are being removed, when that was last renewed. */
 const renewedAt = new Map<number, number>();
@@ -119,4 +120,10 @@ export async function keepPageFocused(tabId: number): Promise<void> {
     send('Input.dispatchKeyEvent', { type: 'keyUp' }),
     send('Input.setIgnoreInputEvents', { ignore: false }),
   ]);
+}
+
+/** For a tab that may have no such frame. Its page may be one that takes no scripts, or be held by a dialog. */
+export async function tryRemovingForeignFrames(tabId: number): Promise<void> {
+  const timeout = new Promise((resolve) => setTimeout(resolve, ATTEMPT_TIMEOUT_MS));
+  await Promise.race([removeForeignFrames(tabId).catch(() => {}), timeout]);
 }
