@@ -91,6 +91,18 @@ test('files reach inputs, pickers and drop zones, in a cross-site frame', async 
   assert.deepEqual(got(site), [pdf, pdf, csv, pdf, csv]);
 });
 
+test('nothing is dropped on a zone behind a modal dialog', async ({ agent, site, tabwright }) => {
+  await tabwright.ok('uploads', 'allow', allowed);
+  await agent.open(`${SEND}<div id=zone ondragover="event.preventDefault()"
+    ondrop="event.preventDefault(); send(event.dataTransfer.files)">Drop here</div>
+    <dialog id=d><button onclick="d.close()">Close</button></dialog><script>d.showModal()</script>`);
+  const drop = { ref: '#zone', paths: [fileAt(allowed, 'notes.txt', 'notes')], method: 'drop' };
+  await agent.fails('value_rejected', 'upload_file', drop);
+  await agent.click('Close');
+  await agent.ok('upload_file', drop);
+  assert.deepEqual(got(site), [['notes.txt', 'text/plain', 'notes']]);
+});
+
 test('a button stands for the transparent file input that covers it', async ({ agent, site, tabwright }) => {
   await tabwright.ok('uploads', 'allow', allowed);
   await agent.open(`${SEND}<div style="position: relative; margin-top: 200vh"><button>Import</button>

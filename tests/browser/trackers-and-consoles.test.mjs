@@ -30,7 +30,7 @@ test('an earlier value says which figure or link it belonged to', async ({ agent
     <button onclick="r.className = l.className = 'disabled'; t.textContent = 'Resent: 0 / 9'">Go</button>`);
   const receipt = await agent.click('Go');
   assert.match(receipt, /\(was \[Remove\] \[Load\]\)/);
-  assert.match(receipt, /0 \/ 9 \(9 was 8\)/);
+  assert.match(receipt, /0 \/ 9 \(was 8, now 9\)/);
 });
 
 test('a table keeps its columns around a form, and code in a cell keeps its lines', async ({ agent }) => {
@@ -109,14 +109,15 @@ test('a row that is reused for another record is not reported as an edit of the 
   assert.match(await agent.click('Go'), /- \| extract \| queued \|\n\+ \| \[transform\]/);
 });
 
-test('a file that is sent to a tab which was opened empty is reported', async ({ agent, site }) => {
+test('a file that is sent to a tab which was opened empty is reported', async ({ agent, site, person }) => {
   site.route('/export', (_, response) =>
     response.writeHead(200, { 'content-disposition': 'attachment; filename=rows.csv' }).end('a,b'),
   );
   for (const first of [' ', 'about:blank']) {
     await agent.open(`<form id=f action="/export" method=post target="${first.length}"></form>
       <button onclick="window.open('${first}', f.target); f.submit()">Export</button>`);
-    const replies = (await agent.click('Export')) + (await agent.ok('downloads', { action: 'wait' }));
+    const replies =
+      (await person.movesFocus(() => agent.click('Export'))) + (await agent.ok('downloads', { action: 'wait' }));
     assert.equal(readFileSync(/complete: "([^"]+)"/.exec(replies)[1], 'utf8'), 'a,b');
   }
 });

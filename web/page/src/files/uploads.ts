@@ -11,6 +11,7 @@ import {
   inclusiveAncestors,
   isDisabled,
 } from '../dom';
+import { isBehindModal } from '../dom/modals';
 import { dispatchValueEvents } from '../input/events';
 
 const MAX_WRAPPERS = 3;
@@ -83,6 +84,8 @@ export async function dropFiles({ node }: DropFiles): Promise<boolean> {
   const box = zone.getBoundingClientRect();
   const clientX = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
   const clientY = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+  const topmost = elementAt(clientX, clientY);
+  if (isBehindModal(zone) && !(topmost && encloses(zone, topmost))) return false;
   // Drop zones often show an overlay when a drag enters, and the overlay receives the drop. So hit-test for each event.
   const target = () => {
     const hit = elementAt(clientX, clientY);

@@ -98,10 +98,10 @@ function describeEdit(before: Line, line: Line): Description {
   const now = line.text.slice(start, newEnd).trim();
   const isOneOfFigures =
     line.kind === 'text' && FIGURE.test(was) && FIGURE.test(now) && /\d/.test(line.text.replace(now, ''));
-  const verb = line.kind === 'text' && isRemoval ? 'without' : isOneOfFigures ? `${now} was` : 'was';
+  const verb = line.kind === 'text' && isRemoval ? 'without' : 'was';
   const oldText =
     was && !hasMoreOptions && !IMPLIED_STATES.test(was)
-      ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)})`
+      ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)}${isOneOfFigures ? `, now ${now}` : ''})`
       : '';
   return { text: `~ ${shown}${oldText}`, marks, weight: hovering ? 'minor' : weightOf(line) };
 }

@@ -26,6 +26,7 @@ import {
   type Scope,
 } from '../dom';
 import { elementsGuessedAs } from '../dom/hints';
+import { openModals } from '../dom/modals';
 import { cachedUntilMicrotask } from '../runtime/collections';
 import { hasListener } from './clickable';
 import { candidateOf } from './element-context';
@@ -213,7 +214,7 @@ function preferUsable(elements: Element[]): Element[] {
 
 /** A menu that opens from a dialog is often outside it in the document, so an element on top of all else stays too. */
 function withoutThoseBehindModal(elements: Element[]): Element[] {
-  const modals = [...document.querySelectorAll(':modal, [aria-modal=true]')].filter(isVisible);
+  const modals = openModals();
   const isInModal = (element: Element) => modals.some((modal) => encloses(modal, element));
   const isOnTop = (element: Element) => {
     const { x, y, width, height } = element.getBoundingClientRect();

@@ -73,7 +73,9 @@ enum UploadFailure {
     Disabled,
     #[error("The file input takes one file. Upload them one at a time.")]
     SingleFileOnly,
-    #[error("{0} did not take the drop. Name the drop zone itself, or use method \"picker\".")]
+    #[error(
+        "{0} did not take the drop. Name the drop zone itself, close any dialog over it, or use method \"picker\"."
+    )]
     DropRejected(String),
 }
 
