@@ -26,6 +26,9 @@ export function contains(outer: Clip, inner: Clip, tolerance: number): boolean {
   return fitsHorizontally && inner.top >= outer.top - tolerance && inner.bottom <= outer.bottom + tolerance;
 }
 
+/** A narrower gap does not read as a space. */
+export const MIN_GAP_PX = 4;
+
 /** The room that a box's margins and padding leave to the left and right of its content, in all. */
 export function sideGapsOf({ marginLeft, paddingLeft, paddingRight, marginRight }: CSSStyleDeclaration): number {
   return [marginLeft, paddingLeft, paddingRight, marginRight].reduce((sum, gap) => sum + parseFloat(gap), 0);

@@ -62,8 +62,8 @@ export function textBefore(field: Element, scope?: Element): string {
 }
 
 /**
- * The headers of a cell's row and column. In the first two columns there is no need for them, because what comes before
- * a field there is the row's title and not some other value. Undefined if the cell goes by no header.
+ * The headers of a cell's row and column. In the second column there is no need for them if what comes before
+ * the field is the row's title and not some other value. Undefined if the cell goes by no header.
  */
 function headersOf(cell: HTMLTableCellElement, isToggle: boolean): string | undefined {
   const row = cell.parentElement;
@@ -76,7 +76,8 @@ function headersOf(cell: HTMLTableCellElement, isToggle: boolean): string | unde
   // The row above is another record.
   if (column === 0 && isToggle) return '';
   const startsMatrix = isToggle && cell.nextElementSibling?.querySelector(TOGGLES);
-  if ((column < 2 && !startsMatrix) || !heading || heading.isFromLeft) return undefined;
+  const followsTitle = column === 1 && !slots[0]?.cell.querySelector(FIELDS);
+  if ((followsTitle && !startsMatrix) || !heading || heading.isFromLeft) return undefined;
   const textOf = (at?: Element) => (at instanceof HTMLElement && !at.querySelector(FIELDS) ? at.innerText.trim() : '');
   const title = slots.slice(0, column).find((slot) => slot?.cell.localName === 'th')?.cell;
   return `${textOf(title)} ${titleOfHeader(heading.cell)}`;
@@ -114,6 +115,13 @@ function textAfter(field: Element): string {
     if (at.innerText.trim()) return at.innerText;
   }
   return '';
+}
+
+/** For a toggle that is alone in a box at the start of its line. What floats at the right comes first only in the markup. */
+function textAfterWrapper({ parentElement: wrapper }: Element): string {
+  if (wrapper?.childElementCount !== 1 || wrapper.textContent.trim()) return '';
+  const before = wrapper.previousElementSibling;
+  return before && getComputedStyle(before).float === 'right' ? textAfter(wrapper) : '';
 }
 
 /** Whether nothing follows the last of a row of toggles, so that the text between two belongs to the second. */
@@ -154,6 +162,7 @@ export function captionOfToggle(toggle: Element): string {
 export function* captionsOf(field: Element): Generator<string | null | undefined, undefined> {
   for (const label of labelsOf(field)) yield attribute(label, 'title');
   if (field.matches(TOGGLES) && !hasCaptionsFirst(field)) yield textAfter(field);
+  if (field.matches(TOGGLES)) yield textAfterWrapper(field);
   // The text before a list item belongs to the item above.
   const item = field.matches(TOGGLES) && field.closest<HTMLElement>(ITEMS);
   if (item && item.querySelectorAll(FIELDS).length === 1 && item.innerText.length <= MAX_CAPTION_CHARS)

@@ -48,18 +48,23 @@ export function clippingOf(element: Element): { pane: Element; distance: number 
 }
 
 /**
- * Like `scrollIntoView`, but leaves a clipped pane where it is if `keeps` says so, by default when it already shows the
- * element. Returns whether one had to be put back, which leaves the element off the position that was asked for.
+ * Like `scrollIntoView`, but leaves a clipped pane where it is if `keeps` says so, by default when it shows the
+ * element without moving. Returns whether one had to be put back, which leaves the element off the position that was asked for.
  */
 export function scrollAroundPanes(
   element: Element,
   options: ScrollIntoViewOptions,
   keeps = (pane: Element) => distanceOutside(element, pane) === 0,
 ): boolean {
-  const panes = [...inclusiveAncestors(element).drop(1).filter(isClippedPane).filter(keeps)];
+  const panes = [...inclusiveAncestors(element).drop(1).filter(isClippedPane)];
   const offsets = panes.map((pane) => ({ pane, top: pane.scrollTop }));
   element.scrollIntoView({ ...options, behavior: 'instant' });
-  const moved = offsets.filter(({ pane, top }) => pane.scrollTop !== top);
-  for (const { pane, top } of moved) pane.scrollTo({ top, behavior: 'instant' });
-  return moved.length > 0;
+  let hasRestored = false;
+  for (const { pane, top } of offsets.filter(({ pane, top }) => pane.scrollTop !== top)) {
+    const moved = pane.scrollTop;
+    pane.scrollTo({ top, behavior: 'instant' });
+    if (keeps(pane)) hasRestored = true;
+    else pane.scrollTo({ top: moved, behavior: 'instant' });
+  }
+  return hasRestored;
 }

@@ -52,3 +52,8 @@ export function isMixed(box: HTMLInputElement): boolean {
     box.type === 'checkbox' && (box.indeterminate || box.matches('[aria-checked=mixed], [data-indeterminate=true]'))
   );
 }
+
+/** Some toolkits give a dropdown's face the role of a list, with the chosen option as its only one. */
+export const isClosedListBox = (element: Element) =>
+  element.matches('[role=listbox][aria-haspopup][aria-expanded]') &&
+  element.querySelectorAll('[role=option]').length < 2;

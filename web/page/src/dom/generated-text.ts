@@ -1,5 +1,6 @@
 // Reads the words that `::before` and `::after` add to a page.
 import { Background, backgroundOf } from './backgrounds';
+import { MIN_GAP_PX, sideGapsOf } from './boxes';
 import { isIconFont } from './icons';
 import { hasLegibleText } from './legibility';
 import { generatedText, MAX_NAME_CHARS } from './names';
@@ -52,7 +53,9 @@ function readableWords(host: Background, pseudo: '::before' | '::after'): string
   if (!isSign && !/\p{L}{2}|[\p{N}\p{Sc}%\p{Lo}]/u.test(text)) return SEPARATOR.test(text) ? ' ' : '';
   const style = getComputedStyle(host.element, pseudo);
   if (isIconFont(style) || isHidden(style) || !hasLegibleText(new Background(host.element, style, host))) return '';
-  return shorten(text, MAX_NAME_CHARS);
+  const words = shorten(text, MAX_NAME_CHARS);
+  if (isSign || sideGapsOf(style) < MIN_GAP_PX) return words;
+  return pseudo === '::before' ? `${words} ` : ` ${words}`;
 }
 
 /** Whether this is an empty element that only draws a mark between two texts. */

@@ -31,6 +31,12 @@ export function lacksRows(table: Element): boolean {
   return rows.length > 0 && new Set(rows.map((row) => rowNumberOf(row) || row)).size < stated;
 }
 
+export function lacksColumns(table: Element): boolean {
+  const stated = ariaNumber(table, 'colcount');
+  const cells = stated ? [...table.querySelectorAll('[aria-colindex]')] : [];
+  return cells.length > 0 && new Set(cells.map(columnNumberOf)).size < stated;
+}
+
 const currentCache = cachedUntilMicrotask(() => new Map<Element, Map<Element, Element[]>>());
 
 /** Rows with one number are parts of one row only if no column is in two of them. Otherwise one is a copy. */

@@ -1,9 +1,8 @@
 // Raised, lowered and struck-out text would change its meaning as plain text: 10⁶ would read as 106.
-import { sideGapsOf } from './boxes';
+import { MIN_GAP_PX, sideGapsOf } from './boxes';
 import { attribute } from './tree';
 
 const NO_MARKS = ['', ''] as const;
-const MIN_GAP_PX = 4;
 
 /** What to write before and after the text of an inline element. */
 export function marksAround(element: Element, tag: string): readonly [string, string] {
@@ -25,6 +24,8 @@ export function withMarks(element: Element, tag: string, content: string): strin
 /** Whether an inline element follows one like it with room, but no space, between them, as tags in a row do. */
 export function isSetOff(element: Element, style: CSSStyleDeclaration): boolean {
   const before = element.previousSibling;
+  // In SVG, a span that sets both its coordinates starts a new line.
+  if (before instanceof SVGTSpanElement) return element.matches('[x]:is([y], [dy])');
   if (!(before instanceof HTMLElement) || !before.className || before.classList[0] !== element.classList[0])
     return false;
   return sideGapsOf(style) >= MIN_GAP_PX;

@@ -91,6 +91,23 @@ function clipInside(clip: Clip, box: DOMRect, overflows: string): Clip {
   return inner;
 }
 
+/** The `overflow` and size of each box that has been seen to scroll. */
+const scrollers = new WeakMap<Element, { overflow: string; width: number; height: number }>();
+
+/** Pages lock a scrolling box while a dialog is open. What it holds has not gone, so it still counts as scrolling. */
+function unlockedOverflow(element: Element, { width, height }: DOMRect, overflow: string): string {
+  if (overflow !== 'hidden') {
+    scrollers.set(element, { overflow, width, height });
+    return overflow;
+  }
+  const earlier = scrollers.get(element);
+  const hasSameSize =
+    earlier &&
+    Math.abs(earlier.width - width) <= MAX_SCROLLBAR_PX &&
+    Math.abs(earlier.height - height) <= MAX_SCROLLBAR_PX;
+  return hasSameSize ? earlier.overflow : overflow;
+}
+
 /** Computes an element's visibility from its parent's. `display` must not be `none`. */
 export function computeVisibility(
   element: Element,
@@ -124,7 +141,7 @@ export function computeVisibility(
   const overflow = display === 'inline' ? 'visible' : style.overflow;
   const overflows = overflow !== 'visible' && !isPageRoot(element);
   if (overflows) {
-    clip = unclipped ? clipInside(clip, box, overflow) : NOWHERE;
+    clip = unclipped ? clipInside(clip, box, unlockedOverflow(element, box, overflow)) : NOWHERE;
     unclipped &&= clip !== NOWHERE;
   }
   const positioned = position !== 'static';

@@ -11,11 +11,13 @@ import {
   scopesIn,
   shorten,
   splitSelectors,
+  stripInvisibleChars,
   topLevelIndexes,
 } from '../dom';
 import { partsOf } from '../dom/numbered-rows';
 import { ARIA_CELLS } from '../dom/tables';
 import { textOfIcon } from '../dom/value-icons';
+import { displayedValue } from '../outline/render-visible';
 import { Columns } from './columns';
 import { GROUP_HEADING, GroupHeadings } from './group-headings';
 import { asCss, asXPath, type Records } from './records';
@@ -25,6 +27,7 @@ type Finder = (record: Element) => Element[];
 
 const MAX_VALUE_CHARS = 100_000;
 const MAX_VALUES = 1_000;
+const EXACT_TEXTS = 'input, textarea, pre';
 const BOOLEAN_ATTRIBUTES = /^(checked|disabled|selected|open|required|readonly|hidden)$/;
 
 export class FieldReader {
@@ -58,7 +61,7 @@ export class FieldReader {
 
   finder(selector: string | null): Finder {
     const sel = selector?.trim();
-    if (!sel || sel === '.') return (record) => [record];
+    if (!sel || sel === '.' || sel === ':scope') return (record) => [record];
     if (sel.startsWith('column=')) {
       this.readsOutsideRecord = true;
       const column = sel.slice('column='.length).trim();
@@ -131,7 +134,7 @@ export class FieldReader {
   /** Returns an empty string if the element has no such value. */
   valueOf(element: Element, get: string): string {
     const { view } = this.records;
-    if (get === 'text') return view.textOf(element) || this.iconTextOf(element);
+    if (get === 'text') return this.withExactSpaces(element, view.textOf(element)) || this.iconTextOf(element);
     if (get === 'href' || get === 'src') return this.urlOf(element, get);
     if (get === 'textContent') return maskedValue(element, normalizeText(element.textContent), view.reveal);
     const isField = element.matches(FIELDS);
@@ -139,6 +142,16 @@ export class FieldReader {
     // A boolean attribute such as `disabled` has an empty value when it is set.
     if (value === '' && BOOLEAN_ATTRIBUTES.test(get)) return 'true';
     return maskedValue(element, value?.trim() ?? '', view.reveal || !isField || !/value/i.test(get));
+  }
+
+  /** If the text is all that of one field or one piece of code, its white space is part of the value. */
+  private withExactSpaces(element: Element, text: string): string {
+    const holder =
+      text &&
+      (element.matches(EXACT_TEXTS) ? element : element.firstElementChild && element.querySelector(EXACT_TEXTS));
+    const exact =
+      holder && (displayedValue(holder, this.records.view.reveal) ?? stripInvisibleChars(holder.textContent));
+    return exact && normalizeText(exact) === text ? exact.replace(/^\n+/, '').trimEnd() : text;
   }
 
   /** The names of the icons in a table cell, which may say yes or no with an icon alone. */

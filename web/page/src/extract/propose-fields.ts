@@ -38,6 +38,12 @@ const hasOwnText = (element: Element) =>
   element.matches(FIELDS) ||
   childrenOf(element).some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
 
+/** The spans in a line of a log or of code only colour its words, and differ from line to line. */
+const isLineOfCode = (element: Element) =>
+  element.childElementCount > 0 &&
+  element.matches(':not(:has(:not(span)))') &&
+  getComputedStyle(element).whiteSpaceCollapse === 'preserve';
+
 const leadsSomewhere = (link: Element) => !/^(#?$|javascript:)/i.test(attribute(link, 'href') ?? '');
 
 function hasOneLink(cell: Element): boolean {
@@ -124,9 +130,11 @@ function childrenByStep(parents: Element[]): Map<string, { className?: string; s
     for (const step of own ? classesOf(child).flatMap((name) => (name === own ? [] : selectorStep(child, name))) : [])
       if (repeatsOf(step)) rivals.set(step, (rivals.get(step) ?? new Set<string>()).add(own ?? ''));
   }
+  const hasEmptyClass = siblingSets.flat().some((child) => attribute(child, 'class') === '');
+  const withoutClass = hasEmptyClass ? ':not([class]:not([class=""]))' : ':not([class])';
   const fullStep = (child: Element) => {
     const step = selectorStep(child, chosen(child));
-    if (!child.classList.length && !soleTags.has(tagOf(child))) return `${step}:not([class])`;
+    if (!child.classList.length && !soleTags.has(tagOf(child))) return step + withoutClass;
     const others = [...(rivals.get(step) ?? [])].filter((name) => !child.classList.contains(name));
     return others.length ? `${step}:not(${others.map((name) => `.${CSS.escape(name)}`).join()})` : step;
   };
@@ -162,7 +170,8 @@ function* descend(parent: FieldPath): Generator<ProposedField & { path: string[]
     path,
     isDetail: parent.isRead,
   });
-  const isWhole = elements.some(hasOwnText) || /^h\d$/.test(tagOf(first)) || (many && !parent.isRead);
+  const isWhole =
+    elements.some(hasOwnText) || isLineOfCode(first) || /^h\d$/.test(tagOf(first)) || (many && !parent.isRead);
   const isRead = parent.isRead || (isWhole && path.length > 0);
   const name = parent.name ?? 'text';
   if (isWhole && !parent.isRead) yield propose(name);

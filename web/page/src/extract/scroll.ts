@@ -40,6 +40,13 @@ export function innerScrollerOf(record: Element, axis: 'x' | 'y'): Element | und
   return (canvas && scrollerOver(canvas, axis)) ?? closest(record, (box) => box !== record && scrolls(box, axis));
 }
 
+/** Some grids are moved sideways by an empty box that is only there for its scrollbar. */
+export function scrollbarOf(grid: Element): Element | undefined {
+  return [...grid.querySelectorAll('div:not([role=row], [role=row] *)')].find(
+    (box) => !box.textContent.trim() && scrolls(box, 'x'),
+  );
+}
+
 export const scrollerOf = (record: Element) => innerScrollerOf(record, 'y') ?? pageScroller();
 
 export const isAtEnd = ({ scrollTop, clientHeight, scrollHeight }: Element) =>

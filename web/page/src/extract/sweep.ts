@@ -5,7 +5,7 @@ import { drainTasks, frames, nextFrame } from '../runtime/waits';
 import { DocumentView } from './document-view';
 import { Grid } from './grid';
 import { matchesOf, Records } from './records';
-import { innerScrollerOf } from './scroll';
+import { innerScrollerOf, scrollbarOf } from './scroll';
 
 /** A step as a share of the grid's width. The short one is for grids whose pinned columns leave little room. */
 const STEPS = [0.7, 0.2];
@@ -33,7 +33,7 @@ export function sideScrollerOf(grid: Grid): Element | undefined {
   if (grid.drawnColumns.length === ariaNumber(grid.table, 'colcount')) return undefined;
   const parts = grid.bodyParts.values().filter((_, n) => n < 20);
   const page = pageScroller();
-  const inner = parts.map((part) => innerScrollerOf(part, 'x')).find(Boolean);
+  const inner = parts.map((part) => innerScrollerOf(part, 'x')).find(Boolean) ?? scrollbarOf(grid.table);
   return inner ?? (page.scrollWidth > page.clientWidth + 1 ? page : undefined);
 }
 

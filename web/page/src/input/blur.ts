@@ -49,6 +49,8 @@ export async function blurAndReturn(field: HTMLInputElement | HTMLTextAreaElemen
   if (when === 'now' || hasStartedWork()) await nextFrame().then(drainTasks);
   if (focusedElement() !== holder) return null;
   field.focus({ preventScroll: true });
-  if (selectionStart !== null && field.value === value) field.setSelectionRange(selectionStart, selectionEnd);
+  // The page may have changed the field's type to one that has no selection.
+  if (field.selectionStart !== null && selectionStart !== null && field.value === value)
+    field.setSelectionRange(selectionStart, selectionEnd);
   return null;
 }

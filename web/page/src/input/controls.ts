@@ -7,7 +7,9 @@ import {
   describe,
   encloses,
   inclusiveAncestors,
+  isVisible,
   labelsOf,
+  nameOf,
   roleOf,
   sensitiveKindOf,
 } from '../dom';
@@ -15,6 +17,7 @@ import { boxOf, contains } from '../dom/boxes';
 import { surroundingsOf } from './surroundings';
 
 const MAX_LAYER_MARGIN_PX = 16;
+const REJECTION = /^\W*(reject|decline|deny|refuse)\b/i;
 const PRESSABLE = /^(button|link|checkbox|radio|switch|tab|option|menuitem\w*)$/;
 
 export function isPressable(element: Element): boolean {
@@ -79,6 +82,14 @@ export function describeControl(element: Element, submits = isSubmitButton(eleme
 export function submitterOf(field: Element): Element | undefined {
   const form = formOf(field);
   return form && fieldsOf(form).find(isSubmitButton);
+}
+
+/** If the field's form asks for a decision, a submit button that says the opposite of its first. */
+export function oppositeSubmitterOf(field: Element): Element | undefined {
+  const form = formOf(field);
+  const [first, ...others] = form ? fieldsOf(form).filter(isSubmitButton) : [];
+  const rejects = (button: Element) => REJECTION.test(nameOf(button));
+  return first && others.find((button) => rejects(button) !== rejects(first) && isVisible(button));
 }
 
 /** The control that Enter activates. In a form's field, that is the form's first submit button. */

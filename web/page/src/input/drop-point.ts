@@ -13,6 +13,8 @@ const PLACEHOLDER = ':is([class*=sort i], [class*=drag i], [class*=drop i], [cla
 const FRACTION = { before: 0.2, after: 0.8 };
 /** How far outside an item the gap beside it is tried. */
 const GAP_PX = 6;
+/** In a tree, a drop any further from an item's edge may go into that item. */
+const TREE_EDGE_PX = 3;
 
 /** The ancestors of these two elements that are siblings, which are presumably items of one list. */
 function siblingsHolding(one: Element, other: Element): [Element, Element] | undefined {
@@ -87,12 +89,16 @@ export async function findDropPoint({ node, side, dragged }: FindDropPoint): Pro
   // What is beside the item may be only the other cells of its row, so the point has to suit a vertical list too.
   const mayBeCell = horizontal && !listItem && neighbor !== undefined && !isInHorizontalList(neighbor);
 
+  const isInTree = !horizontal && element.closest('[role=tree], [role=treegrid]') !== null;
+
   const pointOn = (side: Side | null, inGap = false) => {
     const box = boundsOf(item);
     if (!side) return centerOf(intersection(box, visibleAreaOf(item)) ?? box);
     const reversed = horizontal && getComputedStyle(item).direction === 'rtl';
     const gap = GAP_PX / (horizontal ? box.width : box.height);
-    const fraction = inGap ? { before: -gap, after: 1 + gap }[side] : FRACTION[side];
+    const edge = TREE_EDGE_PX / box.height;
+    const onItem = isInTree ? { before: edge, after: 1 - edge } : FRACTION;
+    const fraction = (inGap ? { before: -gap, after: 1 + gap } : onItem)[side];
     const along = reversed ? 1 - fraction : fraction;
     const across = mayBeCell ? FRACTION[side] : 0.5;
     return { x: box.x + box.width * (horizontal ? along : 0.5), y: box.y + box.height * (horizontal ? across : along) };

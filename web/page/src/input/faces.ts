@@ -8,6 +8,7 @@ import {
   encloses,
   FIELDS,
   inclusiveAncestors,
+  isClosedListBox,
   isNamedDropdown,
   isPageRoot,
   isVisible,
@@ -100,6 +101,7 @@ const isCaption = (holder: Element, text: string, field: Element) =>
 function isChip(holder: Element, field: Element): boolean {
   for (const at of inclusiveAncestors(holder).take(4)) {
     if (encloses(at, field)) return false;
+    if (at.querySelector(':scope > [aria-label^=remove i]')) return true;
     const isFilled = getComputedStyle(at).backgroundColor !== 'rgba(0, 0, 0, 0)' || hasOutline(at);
     if (isFilled && (attribute(at, 'data-value') !== null || queryAll('svg, button, a, [role=button]', at).length))
       return true;
@@ -112,7 +114,8 @@ export function textsInFace(field: Element, rows: Set<Element>, face = faceOf(fi
   const texts: FaceText[] = [];
   const pending = [face];
   for (let at, count = 0; count < MAX_FACE_NODES && (at = pending.pop()); count++) {
-    if (rows.has(at) || at.matches('[role=listbox], [role=menu], legend, style, svg, select')) continue;
+    if (rows.has(at) || (at.matches('[role=listbox], [role=menu], legend, style, svg, select') && !isClosedListBox(at)))
+      continue;
     const children = childrenOf(at);
     const text = normalizeText(children.map((child) => (child instanceof Text ? child.data : '')).join(''));
     const holder = at instanceof HTMLSlotElement ? parentOf(at) : at;
@@ -137,7 +140,9 @@ export function looksLikeDropdown(element: Element, wanted: string[]): boolean {
   if (boxOf(element).height > MAX_DROPDOWN_HEIGHT_PX) return false;
   const near = [...inclusiveAncestors(element).take(3)].filter((at) => !isPageRoot(at));
   const isHiddenRow = (it: Element) => wanted.includes(normalizeText(it.textContent)) && !isVisible(it);
-  const lists = [element, ...near.slice(0, 2).flatMap((at) => at.nextElementSibling ?? [])];
+  const after = ({ nextElementSibling: next }: Element) =>
+    (next?.matches('input[type=hidden]') ? next.nextElementSibling : next) ?? [];
+  const lists = [element, ...near.slice(0, 2).flatMap(after)];
   const { cursor } = getComputedStyle(element);
   return (
     attribute(control, 'aria-expanded') !== null ||

@@ -1,6 +1,16 @@
 // Classifies an element by how it has to be filled in.
 import type { FieldKind } from '../../../protocol';
-import { attribute, boxOf, codeEditorOf, idOf, inclusiveAncestors, isEditingHost, isRendered, roleOf } from '../dom';
+import {
+  attribute,
+  boxOf,
+  codeEditorOf,
+  idOf,
+  inclusiveAncestors,
+  isClosedListBox,
+  isEditingHost,
+  isRendered,
+  roleOf,
+} from '../dom';
 import { sliderOfHandle } from '../dom/sliders';
 import { isPressable } from './controls';
 
@@ -77,6 +87,7 @@ export function fieldKindOf(element: Element): FieldKind {
   if (/^(slider|spinbutton)$/.test(role)) {
     return { is: 'slider', min: numberIn(element, 'aria-valuemin'), max: numberIn(element, 'aria-valuemax') };
   }
+  if (isClosedListBox(element)) return { is: 'dropdown' };
   if (
     /^(listbox|radiogroup|tree)$/.test(role) ||
     (role === 'grid' && element.querySelector('[role=row][aria-selected]'))

@@ -24,6 +24,7 @@ import {
   visibleLabelOf,
 } from '../dom';
 import { captionOfSlider } from '../dom/captions';
+import { elementsGuessedAs } from '../dom/hints';
 import { sliderBeside, sliderOfHandle } from '../dom/sliders';
 import { hasListener } from '../outline/clickable';
 import { noteEntered } from './blur';
@@ -141,7 +142,8 @@ export function pickField({ nodes, name }: PickField): ElementDescription | null
     !/^(other|pressable)$/.test(fieldKindOf(it).is) ||
     it.matches('[role=group], fieldset, [aria-expanded], [aria-haspopup]') ||
     handlesOf(it) !== undefined;
-  const settable = [...new Set(nodes.map(elementOf).filter(isNamed).map(fieldFor))].filter(mayBeSet);
+  const named = [...new Set(nodes.map(elementOf).filter(isNamed).map(fieldFor))].filter(mayBeSet);
+  const settable = named.length ? named : elementsGuessedAs(name).filter((it) => isVisible(it) && mayBeSet(it));
   // A link that opens a menu is rarely what is to be set, if a field has the same name.
   const fields = settable.filter((it) => roleOf(it) !== 'link');
   const found = fields.length ? fields : settable;

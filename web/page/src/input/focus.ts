@@ -12,13 +12,14 @@ import {
 } from '../dom';
 import { sliderOfHandle } from '../dom/sliders';
 import { noteEntered } from './blur';
-import { controlOnEnter, describeControl, isPressable, submitterOf } from './controls';
+import { controlOnEnter, describeControl, isPressable, oppositeSubmitterOf, submitterOf } from './controls';
 import { beginEdit, isCodeEditor, wholeTextOf } from './editor-values';
 import { swallow } from './events';
 import { isTextControl } from './field-kinds';
 import { describeField, fieldFor } from './fields';
-import { boundsOf, centerOf, isFrame } from './geometry';
+import { boundsOf, centerOf, containsPoint, isFrame } from './geometry';
 import { interceptKeys, interceptText, onSelectAll } from './hit-target-interceptor';
+import { alignInView, visibleAreaOf } from './scrolling';
 
 function hasFocus(element: Element): boolean {
   const focused = focusedElement();
@@ -68,7 +69,7 @@ export function focusElement({ node, caret, exclusive }: FocusElement): Actionab
       if (hasFocus(field) || !(candidate instanceof HTMLElement || candidate instanceof SVGElement)) continue;
       candidate.focus({ preventScroll: true });
     }
-    field.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    if (!containsPoint(visibleAreaOf(field), centerOf(boundsOf(field)))) alignInView(field, 'center');
     if (!hasFocus(field) && !(holder && hasFocus(holder))) {
       const now = focusedElement();
       const modal = document.querySelector(':modal');
@@ -99,10 +100,11 @@ export function readFocus({ reveal }: ReadFocus): Focus {
   if (focused && isFrame(focused)) return { frame: idOf(focused) };
   interceptKeys();
   if (!focused || (focused === document.body && !isEditingHost(focused))) {
-    return { here: { field: null, onEnter: null, onSpace: null, submitter: null } };
+    return { here: { field: null, onEnter: null, onSpace: null, submitter: null, opposite: null } };
   }
   const button = submitterOf(focused);
   const submitter = button && !liesOverCell(focused) ? button : undefined;
+  const opposite = submitter && oppositeSubmitterOf(focused);
   const onSpace = isPressable(focused) ? describeControl(focused) : null;
   return {
     here: {
@@ -110,6 +112,7 @@ export function readFocus({ reveal }: ReadFocus): Focus {
       onEnter: controlOnEnter(focused),
       onSpace,
       submitter: submitter ? describe(submitter) : null,
+      opposite: opposite ? describe(opposite) : null,
     },
   };
 }

@@ -9,6 +9,7 @@ import {
   encloses,
   focusedElement,
   inclusiveAncestors,
+  isClosedListBox,
   isPageRoot,
   isVisible,
   nameOf,
@@ -177,10 +178,15 @@ function rowsNear(field: Element): Element[] {
 function rowsIn(lists: Element[]): Element[] {
   const isBlock = (it: Element) => !getComputedStyle(it).display.startsWith('inline');
   const blocks = lists.flatMap((list) => [list, ...list.querySelectorAll('*')].slice(0, MAX_OPTIONS)).filter(isBlock);
+  const holdsOpenList = (item: Element) => item.querySelector('li')?.checkVisibility() === true;
   // An icon beside the text is a block too if the row is a flex container.
   const isRow = (it: Element) =>
-    it.matches('li') || ![...it.children].some((child) => isBlock(child) && child.textContent.trim());
-  const rows = [...new Set(blocks)].filter((it) => isRow(it) && it.textContent.trim() && isVisible(it));
+    (it.matches('li') && !holdsOpenList(it)) ||
+    ![...it.children].some((child) => isBlock(child) && child.textContent.trim());
+  const isAnnouncement = (it: Element) => it.matches('[aria-live], [role=status]');
+  const rows = [...new Set(blocks)].filter(
+    (it) => isRow(it) && !isAnnouncement(it) && it.textContent.trim() && isVisible(it),
+  );
   // In a picker for icons, the options have no text, and the rows that have some are its headings.
   const icons = [...new Set(lists.flatMap((list) => [...list.querySelectorAll('button')]))].filter(
     (it) => !it.textContent.trim() && isVisible(it) && !rows.some((row) => row.contains(it)),
@@ -220,7 +226,7 @@ function filterOf(field: Element, [option]: Element[]): Element | undefined {
 function optionsOf(field: Element): Element[] {
   const owner = closest(field, (at) => at.matches('[aria-controls], [aria-owns]')) ?? field;
   const owned = ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(owner, name));
-  const explicit = [field, ...owned].flatMap(optionsInside);
+  const explicit = [...(isClosedListBox(field) ? [] : [field]), ...owned].flatMap(optionsInside);
   if (explicit.length) return [...new Set(explicit)];
   // The observer does not see into shadow roots. Options there count as recent if they float or share the field's root,
   // since the others belong to some list or grid of the page.
@@ -235,7 +241,10 @@ function optionsOf(field: Element): Element[] {
     .filter((it) => !owned.some((own) => encloses(own, it)));
   const recent = queryAll(OPTIONS)
     .slice(0, MAX_OPTIONS)
-    .filter((it) => isRecent(it) && isVisible(it) && !foreign.some((list) => encloses(list, it)));
+    .filter(
+      (it) =>
+        isRecent(it) && isVisible(it) && !closest(it, isClosedListBox) && !foreign.some((list) => encloses(list, it)),
+    );
   if (recent.length) return recent;
   // A virtual list may keep its roles in an invisible copy, beside the rows that it draws.
   const drawn = (list: Element) => (list.checkVisibility() && !boxOf(list).width && parentOf(list)) || list;

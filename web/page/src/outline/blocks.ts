@@ -1,7 +1,8 @@
 // Formats a block as a heading, table row, control or group, once its content has been read.
-import { attribute, boxOf, nameOf, roleOf, shorten, tagOf } from '../dom';
+import { attribute, boxOf, isClosedListBox, nameOf, normalizeText, roleOf, shorten, tagOf } from '../dom';
 import { hintOf } from '../dom/hints';
 import { generatedName } from '../dom/names';
+import { lacksColumns, lacksRows } from '../dom/numbered-rows';
 import { inColumns } from '../dom/tables';
 import { hasListener, type ClickHint } from './clickable';
 import { formatColumnCell, linesInCell } from './column-cells';
@@ -56,8 +57,14 @@ export function mergesContent(role: string): boolean {
   return role === 'row' || role === 'heading' || NOTICE_ROLES.test(role);
 }
 
+const isCode = (line?: Line) => line?.text.startsWith(' ') && line.element.matches('pre, pre *, :has(> code)');
+
+/** Code keeps its indentation. */
 function joined(lines: Line[], separator: string): Pick<Line, 'text' | 'marks'> {
-  return { text: lines.map(({ text }) => text.trim()).join(separator), marks: lines.flatMap(({ marks }) => marks) };
+  return {
+    text: lines.map(({ text }, n) => (n || !isCode(lines[0]) ? text.trim() : text)).join(separator),
+    marks: lines.flatMap(({ marks }) => marks),
+  };
 }
 
 function isSelfLink(link: Element, heading: Element): boolean {
@@ -96,8 +103,11 @@ function cellOf(lines: Line[], below: Line[]): Line[] {
   if (words.length || !first) return words;
   // A header's button for sorting holds the column's title.
   const [mark] = first.marks;
-  const isTitle = mark?.role === 'button' && mark.element.matches(':is(th, [role=columnheader]) *') && !mark.guessed;
-  const text = isTitle && mark.element.textContent.trim() ? mark.name : `(${mark?.role})`;
+  const button = mark?.role === 'button' && mark.element.matches(':is(th, [role=columnheader]) *') && mark.element;
+  const title = button instanceof HTMLElement ? normalizeText(button.innerText) : '';
+  // The name shows that the words are meant to be read, and are not those of an icon font.
+  const text =
+    title && mark?.name.toLowerCase().includes(title.toLowerCase()) && !mark.guessed ? title : `(${mark?.role})`;
   return [{ ...first, text, marks: [] }];
 }
 
@@ -308,6 +318,12 @@ function withoutLinks({ text, marks }: Line): string {
 /** A `clipped` box has more text than it shows and no scrollbar. The page may have its own way to scroll it. */
 export type Overflow = 'scrollable' | 'partly drawn, scrollable' | 'clipped' | undefined;
 
+/** Whether a grid says that it has more rows or columns than it holds, and no pane inside it says so already. */
+function lacksCells(block: Block, role: string): boolean {
+  if (!/^(grid|treegrid|table)$/.test(role) || !(lacksRows(block.element) || lacksColumns(block.element))) return false;
+  return !linesOf(block).some(({ isPartlyDrawn }) => isPartlyDrawn);
+}
+
 /** Gives landmarks, dialogs, notices and scrollable boxes a line of their own, with their content indented under it. */
 export function formatGroup(block: Block, role: string, overflow: Overflow, inView: boolean): void {
   const { element } = block;
@@ -323,13 +339,14 @@ export function formatGroup(block: Block, role: string, overflow: Overflow, inVi
   const always = dialog || GROUP_ROLES.test(role) || NOTICE_ROLES.test(role);
   if (!always && !overflow && !GROUP_ROLES_IF_NAMED.test(role)) return;
   const name = shorten(nameOf(element, role, false), 100);
+  const isPartlyDrawn = overflow === 'partly drawn, scrollable' || lacksCells(block, role);
   const dataTable =
     role === 'table' && (!(element instanceof HTMLTableElement) || element.querySelector(':scope > * > tr > th'));
   if (!always && !overflow && !name && !dataTable) return;
 
   const mark = { element, role: role === 'generic' ? 'group' : role, name, guessed: false };
   const modal = dialog && (element.matches(':modal') || attribute(element, 'aria-modal') === 'true');
-  const text = `${label(mark)}${modal ? ' modal' : ''}${overflow ? ` ${overflow}` : ''}`;
+  const text = `${label(mark)}${modal ? ' modal' : ''}${isClosedListBox(element) ? ' collapsed' : ''}${isPartlyDrawn && !overflow?.startsWith('partly') ? ' partly drawn' : ''}${overflow ? ` ${overflow}` : ''}`;
   block.head = { kind: dialog && inView ? 'dialog' : 'group', text, marks: [mark], element, inView };
-  block.head.isPartlyDrawn = overflow === 'partly drawn, scrollable';
+  block.head.isPartlyDrawn = isPartlyDrawn;
 }

@@ -98,7 +98,9 @@ function describeEdit(before: Line, line: Line): Description {
   const now = line.text.slice(start, newEnd).trim();
   const isOneOfFigures =
     line.kind === 'text' && FIGURE.test(was) && FIGURE.test(now) && /\d/.test(line.text.replace(now, ''));
-  const verb = line.kind === 'text' && isRemoval ? 'without' : 'was';
+  // After a field's value, an old name would read as an old value.
+  const isRenamedField = enteredText(line) !== '' && start < before.text.indexOf(SLOT) && !was.includes(' = ');
+  const verb = line.kind === 'text' && isRemoval ? 'without' : isRenamedField ? 'was named' : 'was';
   const oldText =
     was && !hasMoreOptions && !IMPLIED_STATES.test(was)
       ? ` (${verb} ${shorten(was.replace(/^= /, ''), CONTEXT_CHARS)}${isOneOfFigures ? `, now ${now}` : ''})`

@@ -83,6 +83,13 @@ function haveNumberedIds(items: Element[]): boolean {
   return new Set(ids).size === items.length && new Set(ids.map((id) => id.replace(/\d+/g, '0'))).size === 1;
 }
 
+/** A click on the middle of an item that holds a list would land on one of that list's rows. */
+function rowsOf(item: Element): Element[] {
+  const inner = item.querySelector(':scope > :is(ul, ol)');
+  if (!inner?.checkVisibility()) return [item];
+  return [...item.children].flatMap((child) => (child === inner ? [...inner.children].flatMap(rowsOf) : child));
+}
+
 /**
  * If the element is a list that handles the clicks on its items, makes each item clickable and returns true. A row is
  * not such a list: it has siblings that look like it.
@@ -92,13 +99,15 @@ export function shareWithChildren(element: Element, hint: ClickHint): boolean {
   const { childElementCount: count, firstElementChild: first } = element;
   if (!first || count < 2 || count > MAX_SHARING_CHILDREN) return false;
   const items = [...element.children];
-  if (items.some((item) => lookOf(item) !== lookOf(first) || !item.textContent.trim())) return false;
+  // The classes of a list's items may differ, as when one is highlighted.
+  const isAlike = (item: Element) => (tagOf(first) === 'li' ? tagOf(item) === 'li' : lookOf(item) === lookOf(first));
+  if (!items.every((item) => isAlike(item) && item.textContent.trim())) return false;
   const controls = element.querySelectorAll(`${CONTROLS}, [role], [contenteditable]`).values();
   if (controls.some((control) => control.checkVisibility()) || element.closest('[contenteditable]')) return false;
   if (!/^(li|tr)$/.test(tagOf(first))) {
     const areAlike = hint === 'pointer' && count > 2 && first.hasAttribute('class');
     if (hasLookAlikeSibling(element) || !(areAlike || haveOwnData(items) || haveNumberedIds(items))) return false;
   }
-  for (const item of items) withListeners.add(item);
+  for (const item of items.flatMap(rowsOf)) withListeners.add(item);
   return true;
 }

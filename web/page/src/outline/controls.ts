@@ -52,7 +52,8 @@ function textBesideName(element: Element, role: string, name: string): string | 
     text
       .toLowerCase()
       .match(/\p{L}{2,}|[\p{N}\p{Lo}]+/gu)
-      ?.some((word) => !named.includes(word));
+      // A button with a <label> is a field, whose value may well be a word of that label.
+      ?.some((word) => !named.includes(word) || (!isLabelled && normalizeText(text).toLowerCase() !== named));
   const isButtonInput = element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type);
   if (!isButtonInput && !isNew(element.textContent)) return undefined;
   let text = isButtonInput ? element.value : textOf(element);

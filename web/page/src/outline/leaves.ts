@@ -75,7 +75,10 @@ export class LeafReader {
       this.addImage(it, builder);
       return true;
     }
-    const isEmpty = (tag === 'i' || tag === 'span') && role === 'generic' && !element.firstChild;
+    const isEmpty =
+      (tag === 'i' || tag === 'span' || (tag === 'div' && element.hasAttribute('title'))) &&
+      role === 'generic' &&
+      !element.firstChild;
     if (isEmpty && !this.addTitledIcon(it, builder) && !clickHintOf(element, role, it.ownCursor)) {
       if (this.addIconState(it, builder)) return true;
     }

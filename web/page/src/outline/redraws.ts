@@ -84,7 +84,10 @@ function contentOf(row: Branch, now: Map<Element, Place>): Set<string> {
 /** The rows that have a control in common with another row of their list. */
 function lookAlikeRows(marksByRow: Map<Branch | undefined, Place[]>): Branch[] {
   const rows = [...marksByRow.keys()].filter((row) => row !== undefined);
-  const namesIn = (row: Branch) => new Set(marksByRow.get(row)?.map(({ mark }) => `${mark.role} ${mark.name}`));
+  const namesIn = (row: Branch) =>
+    new Set(
+      marksByRow.get(row)?.flatMap(({ mark, line }) => (line.kind === 'group' ? [] : `${mark.role} ${mark.name}`)),
+    );
   return [...Map.groupBy(rows, (row) => row.parent).values()].flatMap((list) => {
     const uses = Map.groupBy(
       list.flatMap((row) => [...namesIn(row)]),

@@ -102,6 +102,8 @@ function guessedState(element: Element, role: string): string | undefined {
   if (element.matches(LOOKS_CHECKED)) return '~checked';
   if (role === 'menuitem' && element.querySelector(CHECKED_BOX_ICON)) return '~checked';
   if (role === 'link' || role === 'menuitem') return undefined;
+  // On the box around a list, `selected` speaks of the list's items.
+  if (element.matches('.selected:has(> ul:only-child)')) return undefined;
   const classes = attribute(element, 'class') ?? '';
   const word =
     STATE_CLASS.exec(classes)?.[1] ?? SHORT_STATE_CLASSES.find(([selector]) => element.matches(selector))?.[1];

@@ -35,6 +35,11 @@ const oneLine = (text: string) =>
     .trim();
 const protectWhitespace = (text: string) => text.replaceAll('\n', KEPT_BREAK).replaceAll(' ', KEPT_SPACE);
 const restoreWhitespace = (text: string) => text.replaceAll(KEPT_BREAK, '\n').replaceAll(KEPT_SPACE, ' ');
+/** Code keeps its indentation. */
+const cellText = (text: string, cell?: Element) =>
+  text.includes(KEPT_SPACE + KEPT_SPACE) && cell?.querySelector('pre')
+    ? resolveBreaks(text).replace(/[\n\x01]+/g, ' ')
+    : oneLine(text);
 const prefixed = (text: string, first: string, rest: string) =>
   protectWhitespace(
     first +
@@ -154,7 +159,7 @@ export class TextRenderer implements Renderer {
     const own = text
       .split(CELL)
       .slice(0, -1)
-      .map((words, n) => ({ element: this.cells[n] ?? row, words: oneLine(words) }));
+      .map((words, n) => ({ element: this.cells[n] ?? row, words: cellText(words, this.cells[n]) }));
     this.cells = outer;
     for (const { element, words } of own) this.cellTexts.set(element, words.replaceAll(SLOT, ''));
     const repeat = (above?: Element) => ({
@@ -187,6 +192,7 @@ export class TextRenderer implements Renderer {
     if (!/\S/.test(text)) return text;
     if (tag === 'pre') {
       const code = restoreWhitespace(resolveBreaks(text)).trimEnd();
+      if (!/[\n`]/.test(code) && element.closest('td')) return protectWhitespace(`\`${code}\``);
       const fence = '`'.repeat(
         (code.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3),
       );

@@ -43,6 +43,8 @@ pub(super) enum FormError {
     LostWhileStepping(String),
     #[error("{field} left the page before {} could be chosen. Open it again, and use append.", quoted(.rest, 200))]
     GoneMidway { field: String, rest: String },
+    #[error("The form has both {first} and {opposite}, so it was not submitted. Click the one that you mean.")]
+    AsksForDecision { first: String, opposite: String },
     #[error("The calendar of {field} does not offer {date}. Choose another day.")]
     NoSuchDay { field: String, date: String },
 }
@@ -67,7 +69,7 @@ impl FormError {
 impl Fault for FormError {
     fn code(&self) -> ErrorCode {
         match self {
-            Self::SeveralOptions { .. } => ErrorCode::Ambiguous,
+            Self::SeveralOptions { .. } | Self::AsksForDecision { .. } => ErrorCode::Ambiguous,
             Self::Unconfirmed(_) | Self::SentOnEnter(_) | Self::LostWhileStepping(_) => ErrorCode::OutcomeUnknown,
             _ => ErrorCode::ValueRejected,
         }

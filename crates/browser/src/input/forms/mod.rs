@@ -322,6 +322,11 @@ pub async fn submit(input: &Input<'_>, filled: &FillResult) -> Result<Option<Ele
     }
     keyboard::focus(input, &mut target).await?;
     let (document, focused) = keyboard::read_focus(input).await?;
+    if let (Some(first), Some(opposite)) = (&focused.submitter, focused.opposite) {
+        let [first, opposite] =
+            [first.clone(), opposite].map(|it| dom::register(input.page, &document, it).to_string());
+        return Err(FormError::AsksForDecision { first, opposite }.into());
+    }
     let is_line = |field: &Field| matches!(field.kind, FieldKind::Line | FieldKind::Number | FieldKind::Boxes { .. });
     let button = focused.submitter.filter(|_| !focused.field.as_ref().is_some_and(is_line));
     let button = button.map(|button| dom::register(input.page, &document, button));

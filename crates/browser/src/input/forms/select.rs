@@ -21,6 +21,7 @@ use crate::{
     error::{Failure, PartialFailure, Result},
     input::{
         ACTIONABILITY_TIMEOUT, Input,
+        error::InputError,
         keyboard::{self, KeyAction},
         keys::Chord,
     },
@@ -154,7 +155,11 @@ pub(super) async fn choose_all(input: &Input<'_>, ready: &ReadyField, options: &
         let expected = expecting(&chosen);
         match widget::wait_for(input, ready, &expected).await? {
             Some(now) if now.verdict == Verdict::HoldsMore && !has_removed_chips => {
-                remove_chips(input, ready, &expected, now.chips).await?;
+                let removing = Box::pin(remove_chips(input, ready, &expected, now.chips));
+                // Removing a chip may redraw the field.
+                if input.unless_interrupted(&ready.element.document, removing).await?.is_none() {
+                    return Ok(FillResult { chosen, ..FillResult::new(&ready.element) });
+                }
                 has_removed_chips = true;
             }
             // A list that is filtered late can redraw an option between the press and the release, which loses the click.
@@ -273,7 +278,11 @@ pub(super) async fn open(input: &Input<'_>, ready: &ReadyField) -> Result<bool> 
 
 pub(super) async fn click_opener(input: &Input<'_>, ready: &ReadyField) -> Result<()> {
     let opener = find_options(input, ready, &[]).await?.opener;
-    super::click_element(input, &dom::register(input.page, &ready.element.document, opener)).await
+    match super::click_element(input, &dom::register(input.page, &ready.element.document, opener)).await {
+        // A list that opens on the press may scroll its field away, and needs no click.
+        Err(failure) if matches!(failure.downcast_ref(), Some(InputError::MovedDuringClick(_))) => Ok(()),
+        clicked => clicked,
+    }
 }
 
 pub(super) async fn close(input: &Input<'_>, ready: &ReadyField) -> Result<()> {

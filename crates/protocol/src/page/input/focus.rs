@@ -47,6 +47,8 @@ pub struct Focused {
     pub on_space: Option<Control>,
     /// The first submit button of the focused element's form.
     pub submitter: Option<ElementDescription>,
+    /// Another submit button of that form, which decides the opposite of the first, as "Reject" does after "Accept".
+    pub opposite: Option<ElementDescription>,
 }
 
 /// Selects the first occurrence of `text`, or all of the element's text. Replies with the number of occurrences.

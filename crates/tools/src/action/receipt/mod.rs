@@ -14,6 +14,7 @@ use lines::{DENIED_SITE, comma_list, navigation_line, pending_line, requests_lin
 use tabwright_browser::{
     Failure, Fault, Page, Result,
     error::PartialFailure,
+    input::InputError,
     navigation::{self, NavigationResult},
     outline::{self, OutlineOptions, Reader},
     settle::{Action, Pending, Settled},
@@ -308,12 +309,15 @@ fn shows_only_focus(content: &Reply) -> bool {
     matches!(&content.parts[..], [Part::Fenced { text, .. }] if text.starts_with("focus: ") && !text.contains('\n'))
 }
 
-/// Whether the failure concerns the action's target or value, so that the page itself can still be read.
+/// Whether the failure concerns the action's target, value or outcome, so that the page itself can still be read.
 pub(super) fn leaves_page_readable(failure: &Failure) -> bool {
     use ErrorCode::*;
     let concerns_target = matches!(
         failure.code(),
         NotFound | Ambiguous | StaleRef | NotVisible | Covered | Disabled | ValueRejected | Timeout | ScriptError
     );
-    concerns_target && PartialFailure::root_cause(failure).browser().is_none_or(|error| error.code() == StaleRef)
+    let cause = PartialFailure::root_cause(failure);
+    let is_unconfirmed =
+        failure.code() == OutcomeUnknown && !matches!(cause.downcast_ref(), Some(InputError::StuckAfterInput));
+    (concerns_target || is_unconfirmed) && cause.browser().is_none_or(|error| error.code() == StaleRef)
 }

@@ -205,6 +205,9 @@ impl<'a, 'r> Paginator<'a, 'r> {
             (Paging::Next(selector), ..) => {
                 let control = self.next.get_or_insert_with(|| NextControl::new(selector));
                 if !control.click(self.context).await? {
+                    if self.reader.results.diagnostics.probe.has_pager {
+                        control.check_exists(self.reader.page).await?;
+                    }
                     return Err(if refused.is_some() { StopReason::RateLimited } else { StopReason::LastPage });
                 }
                 if self.is_virtual_grid() {

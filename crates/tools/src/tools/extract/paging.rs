@@ -116,6 +116,14 @@ impl NextControl {
         self.were_controls == Some((true, false))
     }
 
+    /// Fails if the selector has never matched anything.
+    pub async fn check_exists(&self, page: &Page) -> Result<()> {
+        if self.were_controls.is_none() && self.given.is_none() {
+            dom::resolve(page, &Target { nth: Some(0), ..Target::new(&self.selector) }).await?;
+        }
+        Ok(())
+    }
+
     /// Returns false if the control is missing, hidden or disabled.
     pub async fn click(&mut self, context: &ToolContext) -> Result<bool> {
         // Scrolling to a "More" button may load the next rows by itself, and replace the button.
