@@ -37,7 +37,7 @@ test('awkward targets get the click, and nothing else does', async ({ agent }) =
 
 test('a hidden checkbox is clicked by its label, clear of the link in it', async ({ agent }) => {
   await agent.open(
-    `<input type="checkbox" id="terms" hidden><label for="terms">I <a href="/terms">accept all of the terms</a>.</label>`,
+    `<input type="checkbox" id="terms" hidden><label for="terms">I <a href="/terms">accept all of the terms, and all that they refer to</a>.</label>`,
   );
   await agent.click('#terms');
   assert.deepEqual(await valueOf(agent, '[terms.checked, location.pathname]'), [true, '/page-1']);

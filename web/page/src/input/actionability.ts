@@ -27,6 +27,7 @@ import {
   isRendered,
   isVisible,
   parentOf,
+  rangeOf,
   showsOnHover,
   visibleLabelOf,
 } from '../dom';
@@ -40,6 +41,7 @@ import { takesText } from './field-kinds';
 import {
   boundingRectOf,
   boundsOf,
+  centerOf,
   clientRectsOf,
   cornersOf,
   frameMatrix,
@@ -93,6 +95,12 @@ function* pointsOn(element: Element, target: Element): Generator<Point> {
     for (const { x, y, width, height } of shown.slice(0, MAX_RECTS)) {
       yield { x: x + width * fractionX, y: y + height * fractionY };
     }
+  }
+  // A label may be nearly all link, and its own few words lie between the samples.
+  const words = element instanceof HTMLLabelElement ? [...element.childNodes].filter((it) => it instanceof Text) : [];
+  for (const rect of words.flatMap((text) => [...rangeOf(text).getClientRects()]).slice(0, MAX_RECTS)) {
+    const part = intersection(rect, visibleArea);
+    if (part) yield centerOf(part);
   }
 }
 

@@ -5,7 +5,8 @@ use tabwright_protocol::page::{
     NodeId,
     editors::{AwaitPaste, PasteOutcome, PreparePaste},
     input::{
-        Actionability, Blur, Caret, Commit, FieldKind, FieldValue, FocusElement, Obstruction, ReadField, ValueMatch,
+        Actionability, AwaitFrames, Blur, Caret, Commit, FieldKind, FieldValue, FocusElement, Obstruction, ReadField,
+        ValueMatch,
     },
 };
 
@@ -142,6 +143,10 @@ async fn send_text(
     if ready.field.kind == FieldKind::Editor {
         let to_end = if cfg!(target_os = "macos") { "cmd+ArrowDown" } else { "ctrl+End" };
         press(if caret == Caret::SelectAll { "cmd+a" } else { to_end }).await?;
+        // An editor hears of its new selection in a later task. A Backspace before that would delete one character.
+        if text.is_empty() {
+            input.call_after_input(document, &AwaitFrames { count: 1 }).await?;
+        }
     }
     Ok(match mode {
         _ if text.is_empty() => caret != Caret::SelectAll || press("Backspace").await?,
