@@ -47,20 +47,20 @@ test('an announcement is no option, and an unconfirmed choice comes with its rec
   assert.match(await agent.fails('outcome_unknown', 'form_input', { ref: 'Pick', value: 'Tea' }), /\+ Noted/);
 });
 
-const chips = (onOpen, onRemove) => `<div id=b style="height: 300px; overflow: auto"><div style="height: 240px"></div>
+const CHIPS = `<div id=b style="height: 300px; overflow: auto"><div style="height: 240px"></div>
   <div style="position: relative"><div id=c class=select-control style="border: 1px solid; padding: 6px; display: flex"><span id=held style="display: flex"></span>
     <input id=i aria-label=Systems role=combobox style="border: 0"></div><div id=m style="position: absolute; width: 100%"></div></div></div><script>
   let chosen = ['linux'];
   const draw = () => { m.innerHTML = ''; i.value = ''; held.innerHTML = chosen.map((name) => '<div><div>' + name + '</div><div role=button aria-label="Remove ' + name + '">×</div></div>').join('') };
   const show = () => (m.innerHTML = '<div role=listbox aria-multiselectable=true>' + ['linux', 'mac', 'win'].filter((it) => !chosen.includes(it)).map((it) => '<div role=option style="height: 40px">' + it + '</div>').join('') + '</div>');
   i.oninput = show;
-  c.onmousedown = () => { show(); ${onOpen} };
-  i.onkeydown = ({ key }) => { if (key === 'Backspace' && !i.value) { chosen.pop(); draw(); ${onRemove} } };
+  c.onmousedown = show;
+  i.onkeydown = ({ key }) => { if (key === 'Backspace' && !i.value) { chosen.pop(); draw() } };
   m.onclick = ({ target }) => { chosen.push(target.textContent); draw() };
   draw()</script>`;
 
 test('chips without a background are replaced', async ({ agent }) => {
-  await agent.open(chips('', ''));
+  await agent.open(CHIPS);
   await agent.ok('form_input', { ref: '#i', value: 'mac' });
   assert.deepEqual((await agent.ok('read_page')).match(/Remove \w+/g), ['Remove mac']);
 });

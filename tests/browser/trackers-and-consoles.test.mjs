@@ -150,7 +150,10 @@ test('a checkbox that is redrawn is read back, and one that the page ticks again
     const keep = (on) => draw(a, on, 'keep(this.checked)');
     const restore = () => draw(b, true, 'fetch(\\'/preview\\').then(restore)');
     keep(false), restore()</script>`);
-  assert.match(await agent.ok('form_input', { ref: '#a input', value: 'true' }), /^set checkbox "a" \S+ to "true"/);
+  assert.match(
+    await agent.ok('form_input', { ref: '#a input', value: 'true' }),
+    /^set checkbox "a" \S+ to "true" · op/,
+  );
   await agent.fails('value_rejected', 'form_input', { ref: '#b input', value: 'false' });
   const fields = [
     { ref: '#a input', value: 'maybe' },

@@ -1,23 +1,37 @@
 //! An error that also says what the call had already done.
 
+use std::fmt;
+
 use tabwright_protocol::ErrorCode;
 
 use super::{Failure, Fault};
 
 /// A failure after part of the call has taken effect.
 #[derive(Debug, thiserror::Error)]
-#[error("{} {account}", as_sentence(.cause))]
 pub struct PartialFailure {
-    /// What was done and what was not, in whole sentences.
-    account: String,
+    done: Option<String>,
+    /// How many fields of a form were not reached.
+    fields_left: usize,
     cause: Failure,
 }
 
-/// A failure's text may end in a colon that introduces its page text. Another sentence follows here, so it becomes a
-/// full stop. The text may also say that nothing was done, which holds only for the step that failed.
-fn as_sentence(cause: &Failure) -> String {
-    let text = cause.to_string().replace(", so nothing was ", ", so nothing more was ");
-    text.strip_suffix(':').map_or(text.clone(), |sentence| format!("{sentence}."))
+impl fmt::Display for PartialFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A failure's text may end in a colon that introduces its page text. Another sentence follows here.
+        let text = self.cause.to_string();
+        let text = text.strip_suffix(':').map_or(text.clone(), |sentence| format!("{sentence}."));
+        match &self.done {
+            // The text may say that nothing was done, which holds only for the step that failed.
+            Some(done) => {
+                write!(f, "{} Before that: {done}.", text.replace(", so nothing was ", ", so nothing more was "))?
+            }
+            None => f.write_str(&text)?,
+        }
+        if self.fields_left > 0 {
+            write!(f, " Later fields not filled: {}.", self.fields_left)?;
+        }
+        Ok(())
+    }
 }
 
 impl PartialFailure {
@@ -28,12 +42,15 @@ impl PartialFailure {
 
     /// Like `after`, for a form that had `fields_left` more fields.
     pub fn stopping(done: Option<String>, cause: Failure, fields_left: usize) -> Failure {
-        let done = done.map(|done| format!("Before that: {done}."));
-        let left = (fields_left > 0).then(|| format!("Later fields not filled: {fields_left}."));
-        let account = done.into_iter().chain(left).collect::<Vec<_>>().join(" ");
         // A failure with an unknown outcome is not wrapped, because the dispatcher must recognize it in order to say
         // so.
-        if account.is_empty() || cause.is_outcome_unknown() { cause } else { Self { account, cause }.into() }
+        let adds_nothing = done.is_none() && fields_left == 0;
+        if adds_nothing || cause.is_outcome_unknown() { cause } else { Self { done, fields_left, cause }.into() }
+    }
+
+    /// Whether the failure already says what had taken effect before it.
+    pub fn says_what_was_done(failure: &Failure) -> bool {
+        failure.downcast_ref::<Self>().is_some_and(|it| it.done.is_some() || Self::says_what_was_done(&it.cause))
     }
 
     /// The failure that stopped a call, without any `PartialFailure` around it.

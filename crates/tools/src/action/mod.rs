@@ -160,7 +160,7 @@ impl Actions {
                 };
                 *self.failure_receipt.lock() = receipt.then(earlier);
                 let mentions_input =
-                    cause.downcast_ref::<PartialFailure>().is_some() || cause.code() == ErrorCode::OutcomeUnknown;
+                    PartialFailure::says_what_was_done(&cause) || cause.code() == ErrorCode::OutcomeUnknown;
                 return Err(PartialFailure::after(delivered.filter(|_| !mentions_input), cause));
             }
         };

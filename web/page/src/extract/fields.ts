@@ -2,7 +2,7 @@
 import type { FieldSpec } from '../../../protocol';
 import {
   attribute,
-  FIELDS,
+  isField,
   maskedValue,
   nameOf,
   normalizeText,
@@ -137,21 +137,19 @@ export class FieldReader {
     if (get === 'text') return this.withExactSpaces(element, view.textOf(element)) || this.iconTextOf(element);
     if (get === 'href' || get === 'src') return this.urlOf(element, get);
     if (get === 'textContent') return maskedValue(element, normalizeText(element.textContent), view.reveal);
-    const isField = element.matches(FIELDS);
-    const value = get === 'value' && isField ? (element as HTMLInputElement).value : attribute(element, get);
+    const value = get === 'value' && isField(element) ? element.value : attribute(element, get);
     // A boolean attribute such as `disabled` has an empty value when it is set.
     if (value === '' && BOOLEAN_ATTRIBUTES.test(get)) return 'true';
-    return maskedValue(element, value?.trim() ?? '', view.reveal || !isField || !/value/i.test(get));
+    return maskedValue(element, value?.trim() ?? '', view.reveal || !isField(element) || !/value/i.test(get));
   }
 
   /** If the text is all that of one field or one piece of code, its white space is part of the value. */
   private withExactSpaces(element: Element, text: string): string {
-    const holder =
-      text &&
-      (element.matches(EXACT_TEXTS) ? element : element.firstElementChild && element.querySelector(EXACT_TEXTS));
+    const inner = element.firstElementChild && element.querySelector(EXACT_TEXTS);
+    const holder = isField(element) || element instanceof HTMLPreElement ? element : inner;
     const exact =
       holder && (displayedValue(holder, this.records.view.reveal) ?? stripInvisibleChars(holder.textContent));
-    return exact && normalizeText(exact) === text ? exact.replace(/^\n+/, '').trimEnd() : text;
+    return text && exact && normalizeText(exact) === text ? exact.replace(/^\n+/, '').trimEnd() : text;
   }
 
   /** The names of the icons in a table cell, which may say yes or no with an icon alone. */

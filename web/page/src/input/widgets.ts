@@ -36,7 +36,7 @@ import { drainTasks, frames } from '../runtime/waits';
 import { leave } from './blur';
 import { judgeDropdown, judgeList, rememberFace } from './choices';
 import { judgeColor, looksLikeColorPicker, rememberInputs } from './color-pickers';
-import { submitterOf } from './controls';
+import { oppositeSubmitterOf, submitterOf } from './controls';
 import { hasOpenCalendar } from './calendars';
 import { exampleFor, inFormatOf, parseIso, planSegments, readSegments, showsMoment } from './dates';
 import { holdsOtherField, looksLikeDropdown } from './faces';
@@ -183,7 +183,8 @@ export async function commitField({ node, confirm, refocus }: CommitField): Prom
 }
 
 export function findSubmitter({ node }: FindSubmitter): ElementDescription | null {
-  const button = submitterOf(elementOf(node));
+  const field = elementOf(node);
+  const button = oppositeSubmitterOf(field) ? undefined : submitterOf(field);
   return button ? describe(button) : null;
 }
 

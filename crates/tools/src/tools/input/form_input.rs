@@ -19,7 +19,7 @@ use crate::{
     action::{IfUnchanged, action_options},
     arguments::{Shared, bad_combination, check_bytes, invalid},
     dispatch::{ArgumentRole, Arguments, PanelWording, Scope, Tool, ToolContext},
-    response::{Part, Reply},
+    response::Reply,
 };
 
 const MAX_FIELDS: usize = 100;
@@ -190,7 +190,7 @@ impl Tool for FormInput {
         let count = filled.len();
         let others = (count > 1).then(|| "entered every field".to_owned());
         for (index, result) in filled.iter_mut().enumerate().filter(|_| !self.submit) {
-            let was_unread = result.value.is_none();
+            let unread_line = result.value.is_none().then(|| describe(result, self.append, false));
             let changed = match forms::verify(input, result).await {
                 Ok(changed) => changed,
                 Err(cause) => {
@@ -200,8 +200,9 @@ impl Tool for FormInput {
                     return Err(PartialFailure::after(others, cause));
                 }
             };
-            if changed && was_unread {
-                reply.parts[index] = Part::Note(describe(result, self.append, false));
+            if let Some(unread_line) = unread_line.filter(|_| changed) {
+                let line = reply.parts[index].text_mut();
+                *line = line.replacen(&unread_line, &describe(result, self.append, false), 1);
             } else if let (true, Some(value)) = (changed, &result.value) {
                 reply = reply.note(format!("{} now holds {}", result.field, quoted(&value.shown, 200)));
             }
