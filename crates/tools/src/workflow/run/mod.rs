@@ -17,6 +17,7 @@ pub use lone_call::check_lone_call;
 use tabwright_browser::{
     Failure, Fault, Gate, Result, Target,
     dom::{TargetError, locators},
+    error::PartialFailure,
     wait,
 };
 use tabwright_protocol::{ErrorCode, page::locators::RecordedLocator};
@@ -74,10 +75,11 @@ fn cause_of(failure: &Failure) -> &Failure {
 
 /// Whether the step's element was replaced before any press, key or text was sent, so that it is safe to retry.
 ///
-/// Once such input has been sent, `Actions::run` wraps the error in a `PartialFailure`. This function must not look
-/// inside that wrapper, or a retry would send the input twice.
+/// Once such input has been sent, the error says so, and a retry would send the input twice.
 fn is_stale(failure: &Failure) -> bool {
-    matches!(cause_of(failure).downcast_ref(), Some(TargetError::Stale { .. }))
+    let cause = cause_of(failure);
+    !PartialFailure::says_what_was_done(cause)
+        && matches!(PartialFailure::root_cause(cause).downcast_ref(), Some(TargetError::Stale { .. }))
 }
 
 /// Identifies a step, by a `number` for people, such as `3.1`, and by its JSON `path`.

@@ -24,7 +24,7 @@ use crate::{
 fn may_be_obstructed(failure: &Failure) -> bool {
     use ErrorCode::{Covered, Disabled, NotFound, NotVisible};
     matches!(failure.code(), Covered | Disabled | NotFound | NotVisible)
-        && cause_of(failure).downcast_ref::<PartialFailure>().is_none()
+        && !PartialFailure::says_what_was_done(cause_of(failure))
 }
 
 impl Runner<'_> {
