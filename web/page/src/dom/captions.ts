@@ -161,16 +161,17 @@ export function captionOfToggle(toggle: Element): string {
 /** A field's possible captions, the likeliest first. */
 export function* captionsOf(field: Element): Generator<string | null | undefined, undefined> {
   for (const label of labelsOf(field)) yield attribute(label, 'title');
-  if (field.matches(TOGGLES) && !hasCaptionsFirst(field)) yield textAfter(field);
-  if (field.matches(TOGGLES)) yield textAfterWrapper(field);
+  const isToggle = field.matches(TOGGLES);
+  if (isToggle && !hasCaptionsFirst(field)) yield textAfter(field);
+  if (isToggle) yield textAfterWrapper(field);
   // The text before a list item belongs to the item above.
-  const item = field.matches(TOGGLES) && field.closest<HTMLElement>(ITEMS);
+  const item = isToggle && field.closest<HTMLElement>(ITEMS);
   if (item && item.querySelectorAll(FIELDS).length === 1 && item.innerText.length <= MAX_CAPTION_CHARS)
     yield item.innerText;
   const box = isDropdownInput(field) ? boxAround(field) : field;
   const cell = box.closest<HTMLTableCellElement>('td, thead th');
   const isInHead = cell?.parentElement?.parentElement?.localName === 'thead';
-  const header = cell && (isInHead ? titleOfHeader(cell) : headersOf(cell, field.matches(TOGGLES)));
+  const header = cell && (isInHead ? titleOfHeader(cell) : headersOf(cell, isToggle));
   if (cell) yield textBefore(box, cell) || header;
   const ariaCell = !cell && box.closest(ARIA_CELLS);
   if (ariaCell) yield textBefore(box, ariaCell) || columnHeaderOf(ariaCell);

@@ -48,8 +48,8 @@ export function clippingOf(element: Element): { pane: Element; distance: number 
 }
 
 /**
- * Like `scrollIntoView`, but leaves a clipped pane where it is if `keeps` says so, by default when it shows the
- * element without moving. Returns whether one had to be put back, which leaves the element off the position that was asked for.
+ * Like `scrollIntoView`, but leaves a clipped pane where it is if `keeps` says so, by default when it shows the element
+ * without moving. Returns whether one had to be put back, which leaves the element off the position that was asked for.
  */
 export function scrollAroundPanes(
   element: Element,

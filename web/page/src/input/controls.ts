@@ -89,7 +89,9 @@ export function oppositeSubmitterOf(field: Element): Element | undefined {
   const form = formOf(field);
   const [first, ...others] = form ? fieldsOf(form).filter(isSubmitButton) : [];
   const rejects = (button: Element) => REJECTION.test(nameOf(button));
-  return first && others.find((button) => rejects(button) !== rejects(first) && isVisible(button));
+  if (!first || !others.length) return undefined;
+  const firstRejects = rejects(first);
+  return others.find((button) => rejects(button) !== firstRejects && isVisible(button));
 }
 
 /** The control that Enter activates. In a form's field, that is the form's first submit button. */

@@ -339,14 +339,16 @@ export function formatGroup(block: Block, role: string, overflow: Overflow, inVi
   const always = dialog || GROUP_ROLES.test(role) || NOTICE_ROLES.test(role);
   if (!always && !overflow && !GROUP_ROLES_IF_NAMED.test(role)) return;
   const name = shorten(nameOf(element, role, false), 100);
-  const isPartlyDrawn = overflow === 'partly drawn, scrollable' || lacksCells(block, role);
   const dataTable =
     role === 'table' && (!(element instanceof HTMLTableElement) || element.querySelector(':scope > * > tr > th'));
   if (!always && !overflow && !name && !dataTable) return;
 
   const mark = { element, role: role === 'generic' ? 'group' : role, name, guessed: false };
   const modal = dialog && (element.matches(':modal') || attribute(element, 'aria-modal') === 'true');
-  const text = `${label(mark)}${modal ? ' modal' : ''}${isClosedListBox(element) ? ' collapsed' : ''}${isPartlyDrawn && !overflow?.startsWith('partly') ? ' partly drawn' : ''}${overflow ? ` ${overflow}` : ''}`;
+  const isVirtual = overflow === 'partly drawn, scrollable';
+  const lacks = !isVirtual && lacksCells(block, role);
+  const states = [modal && 'modal', isClosedListBox(element) && 'collapsed', lacks && 'partly drawn', overflow];
+  const text = [label(mark), ...states.filter(Boolean)].join(' ');
   block.head = { kind: dialog && inView ? 'dialog' : 'group', text, marks: [mark], element, inView };
-  block.head.isPartlyDrawn = isPartlyDrawn;
+  block.head.isPartlyDrawn = isVirtual || lacks;
 }

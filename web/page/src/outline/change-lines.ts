@@ -90,12 +90,12 @@ function describeEdit(before: Line, line: Line): Description {
     .replace(/\[([^\]]*)$/, '$1')
     .replaceAll(SLOT, '')
     .trim();
+  const now = line.text.slice(start, newEnd).trim();
   const hovering = line.text === `${before.text} on hover`;
   const hasMoreOptions = before.text.includes(' options: "') && line.text.startsWith(`${before.text}, `);
   // "Green tea (was iced)" would read as if the whole line had been "iced". Words that were widened to a whole
   // quotation or secret are not all gone, so they keep "was".
-  const isRemoval = !line.text.slice(start, newEnd).trim() && words.length === oldEnd - start;
-  const now = line.text.slice(start, newEnd).trim();
+  const isRemoval = !now && words.length === oldEnd - start;
   const isOneOfFigures =
     line.kind === 'text' && FIGURE.test(was) && FIGURE.test(now) && /\d/.test(line.text.replace(now, ''));
   // After a field's value, an old name would read as an old value.
